@@ -1,0 +1,1 @@
+"""Migrate, cross-check and autograde Octave/MATLAB coursework."""

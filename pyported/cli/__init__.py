@@ -1,0 +1,60 @@
+"""The ``pyported`` command. Each subcommand is the ``command`` of the module named after it."""
+
+import importlib
+import os
+from typing import Any
+
+import click
+
+from pyported.errors import PyportedError
+
+# Listed here so that --help imports none of them.
+COMMANDS = {
+    "fit": "Fit a regularized linear or logistic model to a data file.",
+    "check": "Check one student's code and name the mistake.",
+    "grade": "Grade a class, from the LMS download to the gradebook.",
+    "migrate": "Translate Octave code to NumPy, checked against Octave.",
+    "init": "Draft an assignment from your own solutions.",
+    "validate": "Test an assignment's tests.",
+    "pack": "Build a student handout or a Gradescope autograder.",
+    "doctor": "Say what this machine has and how to get what is missing.",
+}
+
+
+class CouldNotRun(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"pyported.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except PyportedError as error:
+            raise CouldNotRun(str(error)) from error
+        except OSError as error:
+            place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+            raise CouldNotRun(f"{place}{error.strerror or error}") from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="pyported")
+def main() -> None:
+    """Migrate, cross-check and autograde Octave/MATLAB coursework.
+
+    Exit status: 0 all good; 1 done, and something differs or failed; 2 it could not be done.
+    """

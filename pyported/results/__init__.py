@@ -1,0 +1,51 @@
+"""Results, and their stored form as JSON."""
+
+from dataclasses import is_dataclass
+from typing import Any
+
+from pyported.errors import InputError
+from pyported.results.model import FORMAT, Counterexample, Diagnosis, Note, Result, Status, Verdict
+
+__all__ = [
+    "Counterexample",
+    "Diagnosis",
+    "Note",
+    "Result",
+    "Status",
+    "Verdict",
+    "from_json",
+    "to_json",
+]
+
+
+def to_json(record: Any) -> Any:
+    """Like ``dataclasses.asdict``, without its deep copies, which a large class would feel."""
+    if isinstance(record, str | int | float | None):
+        return record
+    if is_dataclass(record):
+        return {name: to_json(value) for name, value in vars(record).items()}
+    return [to_json(item) for item in record] if isinstance(record, tuple) else record
+
+
+def from_json(document: dict[str, Any]) -> Result:
+    if document["format"] != FORMAT:
+        raise InputError(f"this result has format {document['format']}: upgrade pyported to read it")
+    return Result(
+        **document
+        | {
+            "parts": tuple(map(_verdict, document["parts"])),
+            "files": tuple(document["files"]),
+            "notes": tuple(Note(**note) for note in document["notes"]),
+        }
+    )
+
+
+def _verdict(part: dict[str, Any]) -> Verdict:
+    return Verdict(
+        **part
+        | {
+            "mistake": part["mistake"] and Diagnosis(**part["mistake"]),
+            "notes": tuple(Note(**note) for note in part["notes"]),
+            "counterexample": part["counterexample"] and Counterexample(**part["counterexample"]),
+        }
+    )

@@ -1,0 +1,1 @@
+"""Run Octave or Python code under limits."""

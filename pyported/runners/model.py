@@ -1,0 +1,64 @@
+"""What goes into a runner and what comes out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from pyported.values import Value
+
+Language: TypeAlias = Literal["octave", "python"]
+
+
+@dataclass(frozen=True)
+class Program:
+    """All that the running code can see: relative path to contents, read-only.
+
+    Octave has the top folder on its path, where ``load`` and ``fopen`` also look for data, and an
+    empty, writable current folder. Plotting, ``pause`` and ``keyboard`` do nothing unless the
+    program brings its own.
+    """
+
+    language: Language
+    files: Mapping[str, bytes]
+
+
+@dataclass(frozen=True)
+class Call:
+    args: tuple[Value, ...]
+    nargout: int = 1
+
+
+@dataclass(frozen=True)
+class Job:
+    """Calls of one function, made in order in a process of their own.
+
+    ``seconds`` limits the time that all the calls together spend computing or sleeping; waiting
+    for a busy machine is free. For Python, ``function`` is ``"path/to/file.py:name"``.
+    """
+
+    function: str
+    calls: Sequence[Call]
+    seconds: float = 5.0
+    # Python only: what to put in the place of the program's own definitions, or beside them.
+    overrides: Mapping[str, Value] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str
+    identifier: str = ""  # Octave's error identifier, or the Python exception's name
+    file: str = ""  # the innermost place in the program's own files
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one call did: it returned ``values``, raised ``error`` or ran out of time."""
+
+    values: tuple[Value, ...] = ()
+    error: Failure | None = None
+    timeout: bool = False
+
+    @property
+    def returned(self) -> bool:
+        return self.error is None and not self.timeout
