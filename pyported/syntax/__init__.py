@@ -1,0 +1,1 @@
+"""Octave source: lexer, grammar and tree."""
