@@ -1,0 +1,108 @@
+"""``fminunc`` and ``fmincg``: Octave's arguments and outputs around one search."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyported.errors import ArgumentError
+from pyported.optimize.objective import CENTRAL_STEP, Objective, Vector
+from pyported.optimize.options import Options
+from pyported.optimize.search import Search
+from pyported.optimize.settings import Settings, fminunc_settings, given_options, number
+
+FMINCG_ITERATIONS = 100
+
+
+def fminunc(
+    fun: Callable[..., Any], x0: ArrayLike, options: Options | None = None, *, nargout: int = 3
+) -> Any:
+    """Minimize ``fun`` from ``x0``: ``x, fval, info = fminunc(fun, x0, options)``.
+
+    ``fun`` gets an array in the shape of ``x0`` and returns the cost or, with ``GradObj`` on,
+    ``(cost, gradient)``. The result is the first ``nargout`` of Octave's six outputs, ``x, fval,
+    info, output, grad, hess``; with ``nargout=1`` it is ``x`` itself.
+
+    ``info`` is positive on convergence (1 flat gradient, 2 small step, 3 small decrease), 0 if
+    ``MaxIter`` or ``MaxFunEvals`` ended the run, -1 if ``OutputFcn`` did, and -3 if no step helps
+    although the gradient is not flat, which usually means that the gradient is wrong.
+    """
+    _check_function(fun)
+    if nargout not in range(1, 7):
+        raise ArgumentError(f"nargout must be from 1 to 6, not {nargout!r}")
+    start = _starting_point(x0)
+    settings = fminunc_settings(options, start.size)
+    objective = Objective(fun, start.shape, settings)
+
+    # Trial points overflow a naive cost as a matter of course, and the search handles that.
+    with np.errstate(all="ignore"):
+        search = Search(objective, start.ravel(order="F"), settings)
+        info = search.run()
+        x, cost, gradient = search.best
+        steps = len(search.costs)
+        output = {"iterations": steps + 1, "successful": steps, "funcCount": objective.calls}
+        outputs = (objective.shaped(x), cost, int(info), output, objective.shaped(gradient))
+        if nargout == 6:
+            return (*outputs, _hessian(objective, x))
+    return outputs[0] if nargout == 1 else outputs[: int(nargout)]
+
+
+def fmincg(
+    f: Callable[..., Any], X: ArrayLike, options: Options | None = None, *args: Any
+) -> tuple[Vector, Vector, int]:
+    """Minimize ``f(X, *args)``, which returns ``(cost, gradient)``: ``X, fX, i = fmincg(...)``.
+
+    ``fX`` is the cost after each of the ``i`` iterations. The search goes on until rounding stops
+    it or for ``MaxIter`` iterations (100); a negative ``MaxIter`` limits calls of ``f`` instead.
+    Only the interface is the course's: the method is the quasi-Newton one of ``fminunc``, which
+    converges where conjugate gradients are still far off.
+    """
+    _check_function(f)
+    start = _starting_point(X)
+    limit = number({"MaxIter": FMINCG_ITERATIONS, **given_options("fmincg", options)}, "MaxIter")
+    settings = Settings(
+        has_gradient=True,
+        max_iterations=limit if limit >= 0 else math.inf,
+        max_calls=math.inf if limit >= 0 else -limit,
+    )
+    objective = Objective((lambda x: f(x, *args)) if args else f, start.shape, settings)
+
+    with np.errstate(all="ignore"):
+        search = Search(objective, start.ravel(order="F"), settings)
+        search.run()
+    return objective.shaped(search.best.x), np.array(search.costs), len(search.costs)
+
+
+def _check_function(function: object) -> None:
+    if not callable(function):
+        raise ArgumentError(
+            f"the first argument must be a function, such as lambda t: cost(t, X, y), "
+            f"not {type(function).__name__}"
+        )
+
+
+def _starting_point(x0: ArrayLike) -> Vector:
+    try:
+        start = np.asarray(x0)
+    except ValueError as error:
+        raise ArgumentError("the starting point must be an array of real numbers") from error
+    if start.dtype.kind not in "biuf" or not np.isfinite(start).all():
+        raise ArgumentError("the starting point must be an array of finite real numbers")
+    return start.astype(np.float64)
+
+
+def _hessian(objective: Objective, x: Vector) -> Vector:
+    """Central differences of the gradient; NaN where they reach outside the function's domain."""
+    objective.central = True
+    # Differences of differences need a longer step to rise above rounding.
+    relative_step = CENTRAL_STEP if objective.settings.has_gradient else CENTRAL_STEP**0.75
+    steps = relative_step * np.maximum(np.abs(x), objective.settings.typical_x)
+    hessian = np.full((x.size, x.size), np.nan)
+    for index, step in enumerate(np.diag(steps)):
+        _, above = objective.evaluate(x + step)
+        _, below = objective.evaluate(x - step)
+        if above is not None and below is not None:
+            hessian[index] = (above - below) / (2 * steps[index])
+    return (hessian + hessian.T) / 2

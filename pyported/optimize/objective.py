@@ -1,0 +1,111 @@
+"""The user's function as the search sees it: flat float64 in, a float and a flat gradient out."""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyported.errors import ArgumentError, DivergenceError
+from pyported.optimize.settings import Settings
+
+Vector: TypeAlias = NDArray[np.float64]
+
+# The steps that balance truncation against rounding.
+FORWARD_STEP = float(np.finfo(np.float64).eps) ** (1 / 2)
+CENTRAL_STEP = float(np.finfo(np.float64).eps) ** (1 / 3)
+
+
+class Objective:
+    def __init__(self, function: Callable[..., Any], shape: tuple[int, ...], settings: Settings):
+        self.function = function
+        self.shape = shape
+        self.settings = settings
+        self.central = settings.central_differences
+        self.calls = 0
+
+    def evaluate(self, x: Vector) -> tuple[float, Vector | None]:
+        """The cost and gradient. The gradient is ``None`` if either is not finite."""
+        if self.settings.has_gradient:
+            returned = self._call(x)
+            if not isinstance(returned, tuple | list) or len(returned) < 2:
+                raise ArgumentError(
+                    "the function must return (cost, gradient); "
+                    "if it has no gradient, use fminunc and leave GradObj off"
+                )
+            cost = self._as_cost(returned[0])
+            if not math.isfinite(cost):
+                return cost, None
+            gradient = _as_gradient(returned[1], x.size)
+        else:
+            cost = self._cost(x)
+            if not math.isfinite(cost):
+                return cost, None
+            gradient = self._differences(x, cost)
+        # One dot product finds any NaN or Inf, and any gradient too large to work with.
+        return cost, gradient if math.isfinite(gradient.dot(gradient)) else None
+
+    def shaped(self, x: Vector) -> Vector:
+        """A copy in the shape of the starting point, which the user may keep or change."""
+        return x.copy() if len(self.shape) == 1 else x.copy().reshape(self.shape, order="F")
+
+    def _call(self, x: Vector) -> Any:
+        self.calls += 1
+        return self.function(self.shaped(x))
+
+    def _cost(self, x: Vector) -> float:
+        returned = self._call(x)
+        # As in Octave, a function with more outputs may be asked for only its first.
+        return self._as_cost(returned[0] if isinstance(returned, tuple | list) else returned)
+
+    def _as_cost(self, value: Any) -> float:
+        cost = float(value) if isinstance(value, float) else _as_real_scalar(value)
+        if self.settings.check_values and not math.isfinite(cost):
+            raise DivergenceError(f"FunValCheck: the cost is {value}, not a finite real number")
+        return cost
+
+    def _differences(self, x: Vector, cost: float) -> Vector:
+        relative_step = CENTRAL_STEP if self.central else FORWARD_STEP
+        steps = relative_step * np.maximum(np.abs(x), self.settings.typical_x)
+        moved = x.copy()
+        slopes = []
+        for index, (middle, step) in enumerate(zip(x.tolist(), steps.tolist(), strict=True)):
+            moved[index] = high = middle + step
+            low, cost_high, cost_low = middle, self._cost(moved), cost
+            if self.central or not math.isfinite(cost_high):
+                moved[index] = low = middle - step
+                cost_low = self._cost(moved)
+                # At the edge of the function's domain, look to the other side only.
+                if not math.isfinite(cost_high):
+                    high, cost_high = middle, cost
+                elif not math.isfinite(cost_low):
+                    low, cost_low = middle, cost
+            moved[index] = middle
+            slopes.append((cost_high - cost_low) / (high - low))
+        return np.array(slopes)
+
+
+def _as_real_scalar(value: Any) -> float:
+    array = np.asarray(value)
+    if array.dtype.kind not in "biufc":
+        raise ArgumentError(f"the cost must be a number, not {type(value).__name__}")
+    if array.size != 1:
+        raise ArgumentError(f"the cost must be one number, but has shape {array.shape}")
+    scalar = array.item()
+    # A complex cost, as from log(-1), means that the point is outside the function's domain.
+    return float(scalar.real) if scalar.imag == 0 else math.nan
+
+
+def _as_gradient(value: Any, size: int) -> Vector:
+    gradient = np.asarray(value)
+    if gradient.dtype.kind == "c":
+        gradient = np.where(gradient.imag == 0, gradient.real, np.nan)
+    elif gradient.dtype.kind not in "biuf":
+        raise ArgumentError(f"the gradient must be numbers, not {type(value).__name__}")
+    if gradient.size != size:
+        raise ArgumentError(
+            f"the gradient has shape {gradient.shape}, but there are {size} parameters"
+        )
+    # Always a copy: the function may return the same buffer each time.
+    return gradient.astype(np.float64, order="F").ravel(order="F")
