@@ -1,0 +1,170 @@
+"""List the files of a folder or a zip without reading them. Nothing is ever extracted to disk."""
+
+import os
+import re
+import stat
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from pyported.errors import InputError
+
+JUNK = frozenset(
+    {
+        "__MACOSX",
+        ".DS_Store",
+        "Thumbs.db",
+        "desktop.ini",
+        ".git",
+        ".ipynb_checkpoints",
+        ".venv",
+        "__pycache__",
+        "node_modules",
+        "site-packages",
+    }
+)
+_UTF8_FLAG = 0x800
+_ENCRYPTED_FLAG = 0x1
+_DIRECTORY_BYTES_PER_FILE = 400
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+
+
+class UnreadableError(InputError):
+    """One file cannot be read. The files beside it may be fine."""
+
+
+class Entry(NamedTuple):
+    """One file, which is at ``origin``: a path on disk, or a member of an open zip."""
+
+    path: str  # relative, with forward slashes
+    size: int
+    origin: str | tuple[zipfile.ZipFile, zipfile.ZipInfo]
+    obstacle: str = ""  # why it cannot be read, if that is known beforehand
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def suffix(self) -> str:
+        _, dot, ending = self.name.rpartition(".")
+        return dot and dot + ending.lower()
+
+    def at(self, path: str) -> "Entry":
+        return Entry(path, self.size, self.origin, self.obstacle)
+
+    def read(self) -> bytes:
+        """At most ``size`` bytes, whatever the archive really holds."""
+        if self.obstacle:
+            raise UnreadableError(f"{self.path} {self.obstacle}")
+        try:
+            if isinstance(self.origin, str):
+                with open(self.origin, "rb") as file:  # noqa: PTH123 (Path objects are slow)
+                    return file.read(self.size)
+            archive, member = self.origin
+            with archive.open(member) as packed:
+                return packed.read(self.size + 1)  # reaching the end is what tests the checksum
+        except OSError as error:
+            raise UnreadableError(f"{self.path} cannot be read: {error.strerror}") from error
+        except _DAMAGE as error:
+            raise UnreadableError(f"{self.path} is damaged: {error}") from error
+
+
+@contextmanager
+def open_entries(path: Path, limit: int) -> Iterator[list[Entry]]:
+    """The files of a folder, of a zip, or the one file at ``path``."""
+    if path.is_dir():
+        yield _folder_entries(path, limit)
+    elif not path.is_file():
+        raise InputError(f"{path}: no such file or folder")
+    elif path.suffix.lower() == ".zip":
+        with path.open("rb") as file:
+            yield zip_entries(file, str(path), limit)
+    else:
+        yield [Entry(_disk_name(path.name), path.stat().st_size, str(path))]
+
+
+def zip_entries(file: IO[bytes], label: str, limit: int) -> list[Entry]:
+    """The members of a zip, which can be read for as long as ``file`` is open."""
+    try:
+        # ZipFile has no public way to ask for the size of the directory before loading it all.
+        end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
+        crowded = end and (end[4] > limit or end[5] > limit * _DIRECTORY_BYTES_PER_FILE)
+        archive = None if crowded else zipfile.ZipFile(file)
+    except (OSError, *_DAMAGE) as error:
+        raise UnreadableError(f"{label} is damaged, or is not a zip file") from error
+    if archive is None:
+        raise too_many_files(label, limit)
+
+    entries = []
+    for member in archive.infolist():
+        name = _member_name(member)
+        parts = [part for part in name.split("/") if part not in ("", ".")]
+        if ".." in parts or re.match(r"/.|[A-Za-z]:/", name):
+            raise InputError(f"{label} is refused: its path {name!r} leads out of the archive")
+        if parts and not name.endswith("/") and not any(map(_is_junk, parts)):
+            entries.append(
+                Entry("/".join(parts), member.file_size, (archive, member), _obstacle(member))
+            )
+    return entries
+
+
+def too_many_files(label: str, limit: int) -> InputError:
+    return InputError(f"{label} holds more than the limit of {limit:,} files")
+
+
+def _folder_entries(root: Path, limit: int) -> list[Entry]:
+    entries: list[Entry] = []
+    folders = [("", str(root))]
+    for prefix, folder in folders:
+        try:
+            with os.scandir(folder) as listing:
+                items = [item for item in listing if not _is_junk(item.name)]
+            for item in items:
+                path = prefix + _disk_name(item.name)
+                if item.is_dir(follow_symlinks=False):
+                    folders.append((f"{path}/", item.path))
+                elif item.is_file(follow_symlinks=False):
+                    entries.append(Entry(path, item.stat().st_size, item.path))
+                else:
+                    entries.append(Entry(path, 0, item.path, "is a link or a special file"))
+        except OSError as error:
+            if not prefix:
+                raise
+            entries.append(Entry(prefix[:-1], 0, folder, f"cannot be read: {error.strerror}"))
+        if len(entries) + len(folders) > limit:
+            raise too_many_files(str(root), limit)
+    return sorted(entries, key=lambda entry: entry.path)
+
+
+def _is_junk(name: str) -> bool:
+    return name in JUNK or name.startswith("._")
+
+
+def _disk_name(name: str) -> str:
+    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    name = member.filename.replace("\\", "/")
+    if name.isascii():
+        return name
+    if not member.flag_bits & _UTF8_FLAG:
+        # macOS and several LMSs write UTF-8 without saying so; ZipFile has read it as cp437.
+        name = name.encode("cp437", errors="replace").decode(errors="backslashreplace")
+    return unicodedata.normalize("NFC", name)
+
+
+def _obstacle(member: zipfile.ZipInfo) -> str:
+    if stat.S_ISLNK(member.external_attr >> 16):
+        return "is a link or a special file"
+    if member.flag_bits & _ENCRYPTED_FLAG:
+        return "is protected by a password"
+    # ZipFile unpacks the other methods without any bound on memory.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        return "is packed with a method other than deflate"
+    return ""

@@ -1,0 +1,107 @@
+"""Read what grading can use of one submission: its code and its small data files."""
+
+import io
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyported.errors import InputError
+from pyported.lms.entries import Entry, UnreadableError, open_entries, too_many_files, zip_entries
+
+CODE = frozenset({".m", ".py", ".ipynb"})
+DATA = frozenset({".txt", ".csv", ".dat", ".mat", ".npy"})
+# These may hold the student's work, so a person has to hear about them.
+CLOSED = frozenset({".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".mlx"})
+
+MB = 2**20
+MAX_FILES = 50_000
+MAX_DEPTH = 4
+MAX_CODE_BYTES = 64 * MB
+MAX_ZIP_BYTES = 256 * MB
+MAX_DATA_FILE_BYTES = MB // 4
+MAX_DATA_BYTES = 8 * MB
+
+_SECRET = re.compile("token|login|credential|password|secret", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A file inside a zip has a path such as ``work.zip/ex2/sigmoid.m``."""
+
+    files: Mapping[str, bytes]
+    problems: tuple[str, ...] = ()  # a sentence for each file that may hold work but was not read
+    ignored: tuple[str, ...] = ()  # the paths of files that grading has no use for
+
+
+def read_tree(path: str | Path) -> Tree:
+    """Read a folder, a zip or a single file. Raises InputError past a limit."""
+    with open_entries(Path(path), MAX_FILES) as entries:
+        return read_entries(entries, str(path))
+
+
+def read_entries(entries: Iterable[Entry], label: str) -> Tree:
+    reader = _Reader(label)
+    reader.add_all(entries, depth=0)
+    return Tree(dict(sorted(reader.files.items())), tuple(reader.problems), tuple(reader.ignored))
+
+
+class _Reader:
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self.files: dict[str, bytes] = {}
+        self.problems: list[str] = []
+        self.ignored: list[str] = []
+        self.count = self.code_bytes = self.data_bytes = self.zip_bytes = 0
+
+    def add_all(self, entries: Iterable[Entry], depth: int) -> None:
+        for entry in sorted(entries, key=lambda entry: entry.path):
+            self.count += 1
+            if self.count > MAX_FILES:
+                raise too_many_files(self.label, MAX_FILES)
+            try:
+                self._add(entry, depth)
+            except UnreadableError as error:
+                self.problems.append(str(error))
+
+    def _add(self, entry: Entry, depth: int) -> None:
+        suffix = entry.suffix
+        if suffix in CODE:
+            self.code_bytes += entry.size
+            self._hold_to(MAX_CODE_BYTES, self.code_bytes, "code", entry)
+            self._keep(entry)
+        elif suffix == ".zip":
+            self._open_zip(entry, depth + 1)
+        elif suffix in CLOSED:
+            raise UnreadableError(f"{entry.path} was not opened: {suffix} files cannot be read")
+        elif entry.obstacle and not suffix:
+            raise UnreadableError(f"{entry.path} {entry.obstacle}")  # it may be a folder
+        elif suffix in DATA and self._is_wanted_data(entry):
+            self.data_bytes += entry.size
+            self._keep(entry)
+        else:
+            self.ignored.append(entry.path)
+
+    def _is_wanted_data(self, entry: Entry) -> bool:
+        room = min(MAX_DATA_FILE_BYTES, MAX_DATA_BYTES - self.data_bytes)
+        return entry.size <= room and not entry.obstacle and not _SECRET.search(entry.name)
+
+    def _keep(self, entry: Entry) -> None:
+        contents = entry.read()
+        if self.files.get(entry.path, contents) != contents:
+            self.problems.append(f"{entry.path} is there twice, differing; the last was read")
+        self.files[entry.path] = contents
+
+    def _open_zip(self, entry: Entry, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise InputError(f"{self.label}: zips are nested more than the limit of {MAX_DEPTH}")
+        self.zip_bytes += entry.size
+        self._hold_to(MAX_ZIP_BYTES, self.zip_bytes, "zip files", entry)
+        members = zip_entries(io.BytesIO(entry.read()), entry.path, MAX_FILES)
+        self.add_all((member.at(f"{entry.path}/{member.path}") for member in members), depth)
+
+    def _hold_to(self, limit: int, total: int, what: str, entry: Entry) -> None:
+        if total > limit:
+            raise InputError(
+                f"{self.label}: {entry.path} takes it past the limit of {limit // MB} MB of {what}"
+            )
