@@ -33,7 +33,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Handle:
-    """A function passed as an argument: ``Handle("@(x) x.^2 - a", "lambda x: x**2 - a", {"a": 2})``.
+    """A function as an argument: ``Handle("@(x) x.^2 - a", "lambda x: x**2 - a", {"a": 2})``.
 
     The Python text may use ``np``. Either text may be empty if no code in that language needs it.
     """
