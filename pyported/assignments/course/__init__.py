@@ -1,0 +1,1 @@
+"""The eight exercises of the machine-learning course, as ordinary assignments."""

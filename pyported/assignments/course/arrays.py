@@ -1,0 +1,22 @@
+"""Array helpers shared by the cases and the mistakes."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+
+def with_ones(X: Array) -> Array:
+    return np.column_stack([np.ones(len(X)), X])
+
+
+def unroll(*matrices: Array) -> Array:
+    return np.concatenate([matrix.ravel(order="F") for matrix in matrices])
+
+
+def roll(params: Array, shapes: list[tuple[int, int]]) -> tuple[Array, Array]:
+    """The two matrices inside an unrolled vector."""
+    first, second = np.split(params, [shapes[0][0] * shapes[0][1]])
+    return first.reshape(shapes[0], order="F"), second.reshape(shapes[1], order="F")
