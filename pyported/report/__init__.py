@@ -1,0 +1,1 @@
+"""Results as terminal text, HTML and CSV, and the folders they are written to."""
