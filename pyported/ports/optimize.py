@@ -1,0 +1,70 @@
+"""Gradient descent and gradient checking, for any cost function."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyported.errors import ArgumentError, DivergenceError
+from pyported.ports.arguments import Floats, count, floats, non_negative
+
+
+def descend(
+    f: Callable[[Floats], tuple[float, Floats]], theta: ArrayLike, alpha: float, num_iters: int
+) -> tuple[Floats, Floats]:
+    """Gradient descent on ``J, grad = f(theta)``. Returns theta and the cost after each step.
+
+    Raises DivergenceError if the cost overflows or has not settled by the last two steps.
+    """
+    theta = floats(theta, "theta").copy()
+    alpha = non_negative(alpha, "alpha")
+    costs = np.empty(count(num_iters, "num_iters", least=0) + 1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        costs[0], grad = f(theta)
+        if not math.isfinite(costs[0]):
+            raise ArgumentError(
+                "the starting cost is not finite: the data or theta hold NaN or Inf"
+            )
+        if np.shape(grad) != theta.shape:
+            raise ArgumentError(f"the gradient has shape {np.shape(grad)}, theta {theta.shape}")
+        for step in range(1, len(costs)):
+            theta = theta - alpha * grad
+            cost, grad = f(theta)
+            if not math.isfinite(cost):
+                raise _diverged(alpha, f"overflows at step {step}")
+            costs[step] = cost
+
+    rise = (costs - np.minimum.accumulate(costs))[-2:].max()
+    rounding = 1e-9 * abs(costs[0]) + 1e-20 * np.vdot(theta, theta)
+    if rise > rounding:
+        raise _diverged(alpha, f"climbs from {costs.min():.6g} to {costs[-2:].max():.6g}")
+    return theta, costs[1:]
+
+
+def _diverged(alpha: float, symptom: str) -> DivergenceError:
+    return DivergenceError(
+        f"gradient descent diverges with alpha = {alpha:g}: the cost {symptom}. "
+        "Lower alpha, or scale the features with featureNormalize"
+    )
+
+
+def computeNumericalGradient(J: Callable[[Floats], Any], theta: ArrayLike) -> Floats:
+    """Central differences with a step of 1e-4. ``J`` returns the cost, or (cost, gradient)."""
+    step = 1e-4
+    theta = floats(theta, "theta")
+
+    def cost(position: int, shift: float) -> float:
+        moved = theta.copy()
+        moved.flat[position] += shift
+        value = J(moved)
+        return float(np.asarray(value[0] if isinstance(value, tuple) else value).item())
+
+    rises = [cost(position, step) - cost(position, -step) for position in range(theta.size)]
+    return np.reshape(rises, theta.shape) / (2 * step)
+
+
+def _gradient_error(f: Callable[[Floats], tuple[float, Floats]], theta: Floats) -> float:
+    analytic, numerical = f(theta)[1], computeNumericalGradient(f, theta)
+    return float(np.linalg.norm(numerical - analytic) / np.linalg.norm(numerical + analytic))
