@@ -1,0 +1,94 @@
+% The probes that instrumented code calls. Each function is put in a file of its own.
+
+function __trace_start__()
+  global __trace_left__ __trace_log__
+  __trace_left__ = repmat(BUDGET, 1, PLACES);
+  __trace_log__ = {};
+end
+
+function __trace_reach__(id)
+  % A statement is probed only its first few times, so that loops run at nearly full speed.
+  global __trace_left__ __trace_log__
+  if __trace_left__(id) == BUDGET
+    __trace_log__{end + 1} = sprintf('[%d,"reached"]', id);
+    % New code may call a well-worn function with new shapes.
+    __trace_left__(__trace_left__ == 0) = 1;
+  end
+  __trace_left__(id) -= 1;
+end
+
+function value = __trace_value__(id, value)
+  global __trace_log__
+  __trace_log__{end + 1} = sprintf('[%d,%s]', id, __trace_describe__(value, 4));
+end
+
+function value = __trace_sample__(id, value)
+  % For anonymous functions, which have no statements to count.
+  global __trace_left__
+  if __trace_left__(id)
+    __trace_left__(id) -= 1;
+    __trace_value__(id, value);
+  end
+end
+
+function __trace_grown__(id)
+  global __trace_log__
+  __trace_log__{end + 1} = sprintf('[%d,"grown"]', id);
+end
+
+function text = __trace_describe__(value, depth)
+  % JSON: [class, size, 0 for fractions or 1 for whole or 2 for complex numbers, contents]
+  number = 0;
+  inside = '';
+  if isnumeric(value)
+    some = value(1:min(end, 50));
+    number = max(2 * iscomplex(value), full(all(some == fix(some) & isfinite(some))));
+  elseif depth && iscell(value)
+    for k = 1:min(numel(value), 8)
+      inside = [inside, ',', __trace_describe__(value{k}, depth - 1)];
+    end
+  elseif depth && isstruct(value)
+    for k = 1:min(numel(value), 4)
+      for [item, name] = value(k)
+        inside = [inside, ',["', regexprep(name, '\W', '_'), '",', ...
+                  __trace_describe__(item, depth - 1), ']'];
+      end
+    end
+  elseif depth && isa(value, 'containers.Map')
+    inside = [',', __trace_describe__(values(value), depth - 1)];
+  end
+  shape = sprintf(',%d', min(builtin('size', value), 9));
+  text = sprintf('["%s",[%s],%d,[%s]]', class(value), shape(2:end), number, inside(2:end));
+end
+
+function text = __trace_report__()
+  global __trace_log__
+  text = ['[', strjoin(unique(__trace_log__), ','), ']'];
+end
+
+function [text, failed] = __trace_call__(name, count, varargin)
+  __trace_start__();
+  results = cell(1, count);
+  failed = false;
+  try
+    [results{:}] = feval(name, varargin{:});
+  catch
+    failed = true;
+  end
+  text = __trace_report__();
+end
+
+function [text, message] = __trace_script__(name)
+  __trace_start__();
+  message = '';
+  try
+    __trace_workspace__(name);
+  catch problem
+    message = problem.message;
+  end
+  text = __trace_report__();
+end
+
+function __trace_workspace__(__trace_name__)
+  eval([__trace_name__, ';']);
+end

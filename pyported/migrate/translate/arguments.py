@@ -1,0 +1,59 @@
+"""Octave's values in the form that translated functions take."""
+
+from typing import Any
+
+import numpy as np
+
+from pyported.migrate.trace.kinds import Form, Kind
+from pyported.values import Handle, Row, Value
+
+
+def python_argument(value: Value, kind: Kind | None) -> Value:
+    """``value`` for a parameter of ``kind``: vectors 1-D, counts ``int`` and cells lists."""
+    if isinstance(value, str | Handle) or value is None:
+        return value
+    if isinstance(value, dict):
+        fields = {k: python_argument(v, kind.field(k) if kind else None) for k, v in value.items()}
+        return [fields] if kind and kind.is_list else fields
+    if isinstance(value, list | tuple):
+        return _cell(list(value), kind)
+    if hasattr(value, "toarray"):
+        value = value.toarray()
+    array = np.asarray(value.values if isinstance(value, Row) else value)
+    if array.dtype.names:
+        names = array.dtype.names
+        single = kind.shaped(Form.SCALAR) if kind else None
+        return [python_argument({k: item[k] for k in names}, single) for item in array.T.flat]
+    if array.dtype == object:
+        items = _cell(list(array.T.flat), kind)
+        if not kind or kind.is_list:
+            return items
+        cells = np.fromiter(items, dtype=object, count=len(items))
+        return cells.reshape(array.shape, order="F")
+    if array.dtype.kind == "U":
+        return ["".join(row) for row in array]
+    if array.dtype == np.int64:
+        array = array.astype(float)
+    if isinstance(value, Row) and kind and kind.form is Form.MATRIX:
+        array = array.reshape(1, -1)
+    return _numbers(array, kind)
+
+
+def _cell(items: list[Value], kind: Kind | None) -> list[Value]:
+    if kind and len(kind.items) == len(items):
+        return list(map(python_argument, items, kind.items))
+    return [python_argument(item, kind.item if kind else None) for item in items]
+
+
+def _numbers(array: np.ndarray[Any, Any], kind: Kind | None) -> Value:
+    form = kind.form if kind else Form.ANY
+    if kind and form is Form.ARRAY:
+        return array.reshape(array.shape + (1,) * (kind.dimensions - array.ndim))
+    if form is Form.MATRIX:
+        return array if array.ndim >= 2 else array.reshape(-1, 1)
+    if array.size == 1 and form in (Form.SCALAR, Form.ANY):
+        number = array.reshape(())[()]
+        is_count = kind is not None and kind.type == "int" and float(number).is_integer()
+        return int(number) if is_count else number
+    is_vector = array.size == 0 or sum(size != 1 for size in array.shape) <= 1
+    return array.ravel() if is_vector else array

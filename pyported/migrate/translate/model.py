@@ -1,0 +1,68 @@
+"""What translating a file gives."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from pyported.errors import PyportedError
+from pyported.migrate.trace.kinds import Kind
+from pyported.migrate.translate.arguments import python_argument
+from pyported.values import Value
+
+NoteKind: TypeAlias = Literal["edge_case", "dropped", "assumed"]
+
+
+class Refusal(PyportedError):
+    """The source holds a construct that has no faithful translation."""
+
+    def __init__(self, construct: str, path: str = "", line: int = 0) -> None:
+        super().__init__(construct, path, line)
+        self.construct, self.path, self.line = construct, path, line
+
+    def __str__(self) -> str:
+        return f"{self.path}, line {self.line}: cannot translate {self.construct}"
+
+
+class Note(NamedTuple):
+    line: int
+    kind: NoteKind
+    message: str
+
+
+class Variable(NamedTuple):
+    """Octave's value is that of ``python_name`` plus ``offset``."""
+
+    python_name: str
+    offset: int = 0
+
+
+@dataclass(frozen=True)
+class Signature:
+    """A translated function's name in Python, and the kinds of its values by their Octave names."""
+
+    name: str
+    parameters: tuple[tuple[str, Kind], ...]
+    outputs: tuple[tuple[str, Kind], ...]
+
+    def parameter_kind(self, position: int) -> Kind | None:
+        if self.parameters and position >= len(self.parameters) - 1:
+            name, kind = self.parameters[-1]
+            if name == "varargin":
+                extra = position - len(self.parameters) + 1
+                return kind.items[extra] if extra < len(kind.items) else kind.item
+        return self.parameters[position][1] if position < len(self.parameters) else None
+
+    def arguments(self, args: Sequence[Value]) -> tuple[Value, ...]:
+        """Octave's arguments, or a case's, as the Python function takes them."""
+        return tuple(python_argument(arg, self.parameter_kind(k)) for k, arg in enumerate(args))
+
+
+@dataclass(frozen=True)
+class Translation:
+    module: str
+    text: str
+    notes: tuple[Note, ...] = ()
+    helpers: tuple[str, ...] = ()  # from pyported.compat
+    siblings: tuple[str, ...] = ()  # the paths of the sources that it imports
+    signature: Signature | None = None  # of a function file
+    variables: Mapping[str, Variable] = field(default_factory=dict)  # of a script
