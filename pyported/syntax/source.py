@@ -1,11 +1,12 @@
 """Source files as text."""
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1251", "cp1252", "latin_1"]
+# Tried in order after any byte-order mark. GBK's common subset goes before Western text, which
+# cannot pass for it; the rest of GBK goes after, as it would take "ña" for one character.
+_ENCODINGS = ["utf-8", "gb2312", "cp1252", "gbk", "latin-1"]
 
 
 def decode_source(data: bytes) -> str:
     """The text of a file, however its editor saved it. Line endings stay as they are."""
-    # Code looks like noise to the library, so no amount of noise may rule an encoding out.
-    return str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf")).best())
+    return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
