@@ -9,6 +9,8 @@ from importlib import import_module
 _MODULES = {
     "loading": "load",
     "optimize": "fmincg fminunc optimget optimset",
+    "ports.anomaly": "estimateGaussian multivariateGaussian selectThreshold",
+    "ports.clustering": "computeCentroids findClosestCentroids kMeansInitCentroids runkMeans",
     "ports.linear": (
         "computeCost computeCostMulti featureNormalize gradientDescent gradientDescentMulti "
         "gradientDescentReg learningCurve linearRegCostFunction normalEqn normalEqnReg "
@@ -18,7 +20,15 @@ _MODULES = {
         "costFunction costFunctionReg logisticDescentReg lrCostFunction mapFeature oneVsAll "
         "predict predictOneVsAll sigmoid trainLogisticReg"
     ),
+    "ports.neural": (
+        "checkNNGradients debugInitializeWeights nnCostFunction randInitializeWeights "
+        "sigmoidGradient"
+    ),
     "ports.optimize": "computeNumericalGradient descend",
+    "ports.recommender": "checkCostFunction cofiCostFunc normalizeRatings",
+    "ports.reduction": "pca projectData recoverData",
+    "ports.spam": "emailFeatures getVocabList porterStemmer processEmail readFile",
+    "ports.svm": ("dataset3Params gaussianKernel kernelMatrix linearKernel svmPredict svmTrain"),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 

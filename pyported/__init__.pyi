@@ -4,6 +4,13 @@ from pyported.optimize import fmincg as fmincg
 from pyported.optimize import fminunc as fminunc
 from pyported.optimize import optimget as optimget
 from pyported.optimize import optimset as optimset
+from pyported.ports.anomaly import estimateGaussian as estimateGaussian
+from pyported.ports.anomaly import multivariateGaussian as multivariateGaussian
+from pyported.ports.anomaly import selectThreshold as selectThreshold
+from pyported.ports.clustering import computeCentroids as computeCentroids
+from pyported.ports.clustering import findClosestCentroids as findClosestCentroids
+from pyported.ports.clustering import kMeansInitCentroids as kMeansInitCentroids
+from pyported.ports.clustering import runkMeans as runkMeans
 from pyported.ports.linear import computeCost as computeCost
 from pyported.ports.linear import computeCostMulti as computeCostMulti
 from pyported.ports.linear import featureNormalize as featureNormalize
@@ -28,7 +35,29 @@ from pyported.ports.logistic import predict as predict
 from pyported.ports.logistic import predictOneVsAll as predictOneVsAll
 from pyported.ports.logistic import sigmoid as sigmoid
 from pyported.ports.logistic import trainLogisticReg as trainLogisticReg
+from pyported.ports.neural import checkNNGradients as checkNNGradients
+from pyported.ports.neural import debugInitializeWeights as debugInitializeWeights
+from pyported.ports.neural import nnCostFunction as nnCostFunction
+from pyported.ports.neural import randInitializeWeights as randInitializeWeights
+from pyported.ports.neural import sigmoidGradient as sigmoidGradient
 from pyported.ports.optimize import computeNumericalGradient as computeNumericalGradient
 from pyported.ports.optimize import descend as descend
+from pyported.ports.recommender import checkCostFunction as checkCostFunction
+from pyported.ports.recommender import cofiCostFunc as cofiCostFunc
+from pyported.ports.recommender import normalizeRatings as normalizeRatings
+from pyported.ports.reduction import pca as pca
+from pyported.ports.reduction import projectData as projectData
+from pyported.ports.reduction import recoverData as recoverData
+from pyported.ports.spam import emailFeatures as emailFeatures
+from pyported.ports.spam import getVocabList as getVocabList
+from pyported.ports.spam import porterStemmer as porterStemmer
+from pyported.ports.spam import processEmail as processEmail
+from pyported.ports.spam import readFile as readFile
+from pyported.ports.svm import dataset3Params as dataset3Params
+from pyported.ports.svm import gaussianKernel as gaussianKernel
+from pyported.ports.svm import kernelMatrix as kernelMatrix
+from pyported.ports.svm import linearKernel as linearKernel
+from pyported.ports.svm import svmPredict as svmPredict
+from pyported.ports.svm import svmTrain as svmTrain
 
 __version__: str

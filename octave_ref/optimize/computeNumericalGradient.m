@@ -11,4 +11,4 @@ function numgrad = computeNumericalGradient(J, theta)
   end
 end
 
-%!assert(computeNumericalGradient(@(t) sum(t .^ 2), [1 2; 3 4]), [2 4; 6 8], 1e-9)
+%!assert(computeNumericalGradient(@(t) sum(t(:) .^ 2), [1 2; 3 4]), [2 4; 6 8], 1e-9)

@@ -32,7 +32,7 @@ def floats(value: ArrayLike, name: str) -> Floats:
 
 
 def vector(value: ArrayLike, name: str, size: int | None = None, per: str = "") -> Floats:
-    """A row, column or scalar as a 1-D array, with one entry ``per`` something if ``size`` is set."""
+    """A row, column or scalar as a 1-D array. ``size`` asks for one entry ``per`` something."""
     array = floats(value, name)
     if array.ndim != 1:
         if array.size and (array.ndim > 2 or (array.ndim == 2 and 1 not in array.shape)):
@@ -147,3 +147,9 @@ def penalty(lambda_: ArrayLike, parameters: int) -> float | Floats:
     require_finite(weights, "lambda_")
     non_negative(weights.min(), "every entry of lambda_")
     return weights
+
+
+def row_blocks(rows: int, columns: int) -> list[slice]:
+    """Slices that cut a matrix into pieces small enough to work on in the processor's cache."""
+    height = max(2**16 // columns, 16)
+    return [slice(start, start + height) for start in range(0, rows, height)]

@@ -1,0 +1,40 @@
+"""Principal component analysis. X has a row for each example and is already centred."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyported.errors import ArgumentError
+from pyported.ports.arguments import Floats, count, matrix, require_finite
+
+
+def pca(X: ArrayLike) -> tuple[Floats, Floats]:
+    """The directions as columns of U, and their variances, largest first, on the diagonal of S.
+
+    A direction's sign is arbitrary. U's first row is never positive, as in the course's figures.
+    """
+    X = matrix(X, "X")
+    covariance = X.T @ X / len(X)
+    require_finite(covariance, "X")
+    variances, directions = np.linalg.eigh(covariance)
+    U = directions[:, ::-1]
+    return U * np.copysign(1.0, -U[0]), np.diag(np.abs(variances[::-1]))
+
+
+def projectData(X: ArrayLike, U: ArrayLike, K: int) -> Floats:
+    """The m x K coordinates of the rows of X along the first K columns of U."""
+    directions = _leading(U, K)
+    return matrix(X, "X", len(directions), "one for each row of U") @ directions
+
+
+def recoverData(Z: ArrayLike, U: ArrayLike, K: int) -> Floats:
+    """The m x n points whose coordinates along the first K columns of U are the rows of Z."""
+    directions = _leading(U, K)
+    return np.dot(matrix(Z, "Z", directions.shape[1], "as K says"), directions.T)
+
+
+def _leading(U: ArrayLike, K: int) -> Floats:
+    U = matrix(U, "U")
+    K = count(K, "K")
+    if U.shape[1] < K:
+        raise ArgumentError(f"K is {K}, but U has only {U.shape[1]} columns")
+    return U[:, :K]
