@@ -55,7 +55,7 @@ def _cholesky(Sigma2: Floats, n: int) -> Floats:
 def selectThreshold(yval: ArrayLike, pval: ArrayLike) -> tuple[float, float]:
     """The first epsilon for which ``pval < epsilon`` has the best F1 score, and that score.
 
-    Epsilon takes 1000 equal steps from min(pval) to max(pval). If none finds an anomaly, both are 0.
+    Epsilon takes 1000 steps from min(pval) to max(pval). If none finds an anomaly, both are 0.
     """
     pval = vector(pval, "pval")
     yval = vector(yval, "yval", len(pval), "entry of pval")
