@@ -6,6 +6,7 @@ raises: what it cannot read becomes an ``ERROR`` token, and it goes on.
 """
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 
@@ -148,7 +149,7 @@ class _Lexer:
         self.header_ends_at_paren = False
 
     def run(self) -> list[Token]:
-        readers = {
+        readers: dict[str, Callable[[str], None]] = {
             "name": self.name,
             "newline": self.newline,
             "comment": self.comment,

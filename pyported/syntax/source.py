@@ -9,4 +9,4 @@ _ENCODINGS = ["utf-8", "gb2312", "cp1252", "gbk", "latin-1"]
 
 def decode_source(data: bytes) -> str:
     """The text of a file, however its editor saved it. Line endings stay as they are."""
-    return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+    return (UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "") if data else ""

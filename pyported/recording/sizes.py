@@ -1,0 +1,66 @@
+"""Choose new sizes for a call, keeping the relations between the recorded ones."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from itertools import combinations_with_replacement, permutations
+
+from numpy.random import Generator
+
+# Larger sizes shrink to about this, so that a failing case can be read.
+READABLE = 9
+
+
+def new_sizes(
+    sizes: Collection[int], counts: Collection[int], held: Collection[int], rng: Generator
+) -> dict[int, int]:
+    """A new value for each size in use, and for each count that a size is made from.
+
+    ``counts`` are the whole-number arguments, such as the ``n`` of a vector with ``2 * n`` elements.
+    Sizes keep their order, so a tall matrix stays tall and different sizes stay different.
+    """
+    chosen = {size: size for size in held}
+    free_counts = {count for count in counts if count > 1}
+    previous = 1
+    for size in sorted({*sizes, *held}):
+        if size not in chosen:
+            smaller = sorted(known for known in {*chosen, *free_counts} if known < size)
+            new = partial(_new_count, chosen=chosen, rng=rng)
+            chosen[size] = _derived(size, smaller, new) or _independent(size, previous, rng)
+        previous = max(previous, chosen[size])
+    return chosen
+
+
+def _new_count(count: int, chosen: dict[int, int], rng: Generator) -> int:
+    if count not in chosen:
+        chosen[count] = _independent(count, 1, rng)
+    return chosen[count]
+
+
+def _derived(size: int, smaller: list[int], new: Callable[[int], int]) -> int | None:
+    """The new size, if the old one is one more than another or counts unrolled matrices."""
+    smaller = smaller[-8:]
+    if size - 1 in smaller:
+        return new(size - 1) + 1
+    for a, b in combinations_with_replacement(smaller, 2):
+        if size == a * b:
+            return new(a) * new(b)
+    for a, b, c in permutations(smaller, 3):
+        for count in (_two_layers, _two_factors):
+            if size == count(a, b, c):
+                return count(new(a), new(b), new(c))
+    return None
+
+
+def _two_layers(inputs: int, hidden: int, outputs: int) -> int:
+    return hidden * (inputs + 1) + outputs * (hidden + 1)
+
+
+def _two_factors(rows: int, columns: int, rank: int) -> int:
+    return (rows + columns) * rank
+
+
+def _independent(size: int, above: int, rng: Generator) -> int:
+    if size >= 8 and size.bit_count() == 1:  # an FFT needs this
+        return int(2 ** max(above.bit_length(), rng.integers(2, 5)))
+    low = max(above + 1, min(size - 1, READABLE - 4), 2)
+    return int(rng.integers(low, low + 4))
