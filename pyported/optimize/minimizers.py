@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyported.errors import ArgumentError
-from pyported.optimize.objective import CENTRAL_STEP, Objective, Vector
+from pyported.optimize.curvature import hessian
+from pyported.optimize.objective import Objective, Vector
 from pyported.optimize.options import Options
-from pyported.optimize.search import Search
+from pyported.optimize.progress import Progress
+from pyported.optimize.search import search
 from pyported.optimize.settings import Settings, fminunc_settings, given_options, number
 
 FMINCG_ITERATIONS = 100
@@ -38,14 +40,14 @@ def fminunc(
 
     # Trial points overflow a naive cost as a matter of course, and the search handles that.
     with np.errstate(all="ignore"):
-        search = Search(objective, start.ravel(order="F"), settings)
-        info = search.run()
-        x, cost, gradient = search.best
-        steps = len(search.costs)
+        progress = Progress(objective, start.ravel(order="F"))
+        info = search(progress)
+        x, cost, gradient = progress.best
+        steps = len(progress.costs)
         output = {"iterations": steps + 1, "successful": steps, "funcCount": objective.calls}
         outputs = (objective.shaped(x), cost, int(info), output, objective.shaped(gradient))
         if nargout == 6:
-            return (*outputs, _hessian(objective, x))
+            return (*outputs, hessian(objective, progress.best))
     return outputs[0] if nargout == 1 else outputs[: int(nargout)]
 
 
@@ -66,13 +68,19 @@ def fmincg(
         has_gradient=True,
         max_iterations=limit if limit >= 0 else math.inf,
         max_calls=math.inf if limit >= 0 else -limit,
+        # Until it changes variables, the search moves only along gradients, like conjugate
+        # gradients. Of many equal minima it then finds the same one: the nearest to the start.
+        first_round=min(abs(limit) / 2, FMINCG_ITERATIONS),
     )
     objective = Objective((lambda x: f(x, *args)) if args else f, start.shape, settings)
 
     with np.errstate(all="ignore"):
-        search = Search(objective, start.ravel(order="F"), settings)
-        search.run()
-    return objective.shaped(search.best.x), np.array(search.costs), len(search.costs)
+        progress = Progress(objective, start.ravel(order="F"))
+        search(progress)
+    # A line search that gave up may still have found a lower point.
+    if progress.costs:
+        progress.costs[-1] = progress.best.cost
+    return objective.shaped(progress.best.x), np.array(progress.costs), len(progress.costs)
 
 
 def _check_function(function: object) -> None:
@@ -91,18 +99,3 @@ def _starting_point(x0: ArrayLike) -> Vector:
     if start.dtype.kind not in "biuf" or not np.isfinite(start).all():
         raise ArgumentError("the starting point must be an array of finite real numbers")
     return start.astype(np.float64)
-
-
-def _hessian(objective: Objective, x: Vector) -> Vector:
-    """Central differences of the gradient; NaN where they reach outside the function's domain."""
-    objective.central = True
-    # Differences of differences need a longer step to rise above rounding.
-    relative_step = CENTRAL_STEP if objective.settings.has_gradient else CENTRAL_STEP**0.75
-    steps = relative_step * np.maximum(np.abs(x), objective.settings.typical_x)
-    hessian = np.full((x.size, x.size), np.nan)
-    for index, step in enumerate(np.diag(steps)):
-        _, above = objective.evaluate(x + step)
-        _, below = objective.evaluate(x - step)
-        if above is not None and below is not None:
-            hessian[index] = (above - below) / (2 * steps[index])
-    return (hessian + hessian.T) / 2

@@ -1,8 +1,9 @@
 """The user's function as the search sees it: flat float64 in, a float and a flat gradient out."""
 
 import math
+import sys
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +13,11 @@ from pyported.optimize.settings import Settings
 
 Vector: TypeAlias = NDArray[np.float64]
 
-# The steps that balance truncation against rounding.
-FORWARD_STEP = float(np.finfo(np.float64).eps) ** (1 / 2)
-CENTRAL_STEP = float(np.finfo(np.float64).eps) ** (1 / 3)
+
+class Point(NamedTuple):
+    x: Vector
+    cost: float
+    gradient: Vector
 
 
 class Objective:
@@ -23,6 +26,8 @@ class Objective:
         self.shape = shape
         self.settings = settings
         self.central = settings.central_differences
+        self.typical_x = settings.typical_x
+        self.precision = sys.float_info.epsilon
         self.calls = 0
 
     def evaluate(self, x: Vector) -> tuple[float, Vector | None]:
@@ -39,7 +44,7 @@ class Objective:
                 return cost, None
             gradient = _as_gradient(returned[1], x.size)
         else:
-            cost = self._cost(x)
+            cost = self.cost(x)
             if not math.isfinite(cost):
                 return cost, None
             gradient = self._differences(x, cost)
@@ -50,32 +55,50 @@ class Objective:
         """A copy in the shape of the starting point, which the user may keep or change."""
         return x.copy() if len(self.shape) == 1 else x.copy().reshape(self.shape, order="F")
 
+    def scales(self, x: Vector) -> Vector:
+        return np.maximum(np.abs(x), self.typical_x)
+
+    def steps(self, x: Vector, order: int) -> Vector:
+        """Steps for differences that balance truncation against rounding, and add to x exactly."""
+        moved: Vector = x + self.precision ** (1 / (order + 1)) * self.scales(x)
+        return moved - x
+
+    def fit_steps_to(self, curvatures: Vector, cost_scale: float) -> None:
+        """Shorten the steps of parameters to which the cost has proved very sensitive."""
+        reach = np.sqrt(cost_scale / np.abs(curvatures))
+        reach[~np.isfinite(curvatures)] = 0
+        self.typical_x = np.fmax(np.fmin(reach, self.settings.typical_x), self.typical_x / 1e4)
+
     def _call(self, x: Vector) -> Any:
         self.calls += 1
         return self.function(self.shaped(x))
 
-    def _cost(self, x: Vector) -> float:
+    def cost(self, x: Vector) -> float:
         returned = self._call(x)
         # As in Octave, a function with more outputs may be asked for only its first.
         return self._as_cost(returned[0] if isinstance(returned, tuple | list) else returned)
 
     def _as_cost(self, value: Any) -> float:
-        cost = float(value) if isinstance(value, float) else _as_real_scalar(value)
+        if isinstance(value, float):
+            cost = float(value)
+        else:
+            cost = _as_real_scalar(value)
+            if np.asarray(value).dtype == np.float32:
+                self.precision = float(np.finfo(np.float32).eps)
         if self.settings.check_values and not math.isfinite(cost):
             raise DivergenceError(f"FunValCheck: the cost is {value}, not a finite real number")
         return cost
 
     def _differences(self, x: Vector, cost: float) -> Vector:
-        relative_step = CENTRAL_STEP if self.central else FORWARD_STEP
-        steps = relative_step * np.maximum(np.abs(x), self.settings.typical_x)
+        steps = self.steps(x, order=2 if self.central else 1)
         moved = x.copy()
         slopes = []
         for index, (middle, step) in enumerate(zip(x.tolist(), steps.tolist(), strict=True)):
             moved[index] = high = middle + step
-            low, cost_high, cost_low = middle, self._cost(moved), cost
+            low, cost_high, cost_low = middle, self.cost(moved), cost
             if self.central or not math.isfinite(cost_high):
                 moved[index] = low = middle - step
-                cost_low = self._cost(moved)
+                cost_low = self.cost(moved)
                 # At the edge of the function's domain, look to the other side only.
                 if not math.isfinite(cost_high):
                     high, cost_high = middle, cost

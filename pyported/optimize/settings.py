@@ -21,6 +21,7 @@ class Settings:
     has_gradient: bool
     max_iterations: float
     max_calls: float = math.inf
+    first_round: float = 0  # iterations for which the search must not change variables
     cost_tolerance: float = 0.0
     step_tolerance: float = 0.0
     gradient_tolerance: float = 0.0

@@ -1,0 +1,72 @@
+"""Measuring the Hessian, and the change of variables that makes it the identity."""
+
+import math
+
+import numpy as np
+
+from pyported.optimize.objective import Objective, Point, Vector
+
+# Curvatures below these fractions of the typical one are lost in the error of the differences.
+NOISE_WITH_GRADIENT = 1e-10
+NOISE_WITHOUT_GRADIENT = 1e-7
+
+
+def calls_to_measure(objective: Objective) -> int:
+    size = math.prod(objective.shape)
+    return size if objective.settings.has_gradient else size * (size + 3) // 2
+
+
+def hessian(objective: Objective, point: Point) -> Vector:
+    """Finite differences. An entry is not finite where a step leaves the function's domain."""
+    if objective.settings.has_gradient:
+        return _from_gradients(objective, point)
+    return _from_costs(objective, point)
+
+
+def whitening(objective: Objective, curvature: Vector, point: Point) -> Vector:
+    """A basis in which the cost is round and Newton's step has length 1.
+
+    That is the length of the first step that L-BFGS-B tries. Negative curvature counts as
+    positive, so that the step leads away from a saddle.
+    """
+    curvature = np.where(np.isfinite(curvature), curvature, 0)
+    diagonal = np.abs(curvature.diagonal())
+    # Where none shows, take the curvature that would make the step as large as the parameter.
+    diagonal = np.where(diagonal > 0, diagonal, np.abs(point.gradient) / objective.scales(point.x))
+    scales = np.where(diagonal > 0, diagonal, diagonal.max() or 1) ** -0.5
+    values, vectors = np.linalg.eigh(curvature * scales * scales[:, None])
+    noise = NOISE_WITH_GRADIENT if objective.settings.has_gradient else NOISE_WITHOUT_GRADIENT
+    basis = scales[:, None] * vectors / np.sqrt(np.maximum(np.abs(values), noise))
+    return np.asarray(basis * np.linalg.norm(point.gradient @ basis))
+
+
+def newton_point(point: Point, basis: Vector) -> Point | None:
+    """Where the minimum is, and how low, if the cost is quadratic; ``None`` on overflow."""
+    slopes = point.gradient @ basis
+    slope = float(np.linalg.norm(slopes))
+    if not 0 < slope < math.inf:
+        return None
+    return Point(point.x - basis @ (slopes / slope), point.cost - slope / 2, np.zeros(slopes.size))
+
+
+def _from_gradients(objective: Objective, point: Point) -> Vector:
+    steps = objective.steps(point.x, order=1)
+    gradients = np.full((steps.size, steps.size), np.nan)
+    for index, moved in enumerate(point.x + np.diag(steps)):
+        _, gradient = objective.evaluate(moved)
+        if gradient is not None:
+            gradients[index] = gradient
+    slopes = (gradients - point.gradient) / steps[:, None]
+    return np.asarray(slopes + slopes.T) / 2
+
+
+def _from_costs(objective: Objective, point: Point) -> Vector:
+    steps = objective.steps(point.x, order=2)
+    moves = np.diag(steps)
+    moved = point.x + moves
+    rises = np.array([objective.cost(x) for x in moved]) - point.cost
+    double_rises = np.empty_like(moves)
+    for row, move in enumerate(moves):
+        costs = np.array([objective.cost(x) for x in moved[row:] + move])
+        double_rises[row, row:] = double_rises[row:, row] = costs - point.cost
+    return np.asarray((double_rises - rises - rises[:, None]) / np.outer(steps, steps))
