@@ -1,5 +1,6 @@
 """What an assignment is. An ``assignment.py`` builds one from these classes."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,17 @@ from pyported.errors import AssignmentError
 from pyported.values import Value
 
 FORMAT = 1
+
+
+def _require(condition: object, remedy: str) -> None:
+    if not condition:
+        raise AssignmentError(remedy)
+
+
+def _require_names(names: Iterable[str], known: Sequence[str], what: str) -> None:
+    _require(not isinstance(names, str), f"write {what} as a list: [{names!r}]")
+    for name in names:
+        _require(name in known, f"{name!r} in {what} must be one of: {', '.join(known)}")
 
 
 @dataclass(frozen=True, init=False)
@@ -46,6 +58,14 @@ class Part:
     atol: float = 1e-9  # beside rtol, for elements that should be zero
     rule: Rule | None = None  # takes the place of the tolerances
 
+    def __post_init__(self) -> None:
+        for setting in ("points", "rtol", "atol"):
+            number = getattr(self, setting)
+            _require(
+                isinstance(number, int | float) and 0 <= number < math.inf,
+                f"give the part {self.name!r} a number from 0 up as its {setting}, not {number!r}",
+            )
+
 
 @dataclass(frozen=True)
 class Mistake:
@@ -65,7 +85,7 @@ class Function:
     parts: Sequence[Part]
     solution: Callable[..., Value] | None = None  # by default found in the assignment's solutions
     mistakes: Sequence[Mistake] = ()
-    uses: Sequence[str] = ()  # graded functions it may build on; their errors are carried forward
+    uses: Sequence[str] = ()  # earlier functions it may build on; their errors are carried forward
     seconds: float = 5.0
     # The outputs that an untouched starter file gives for these arguments, if not all zeros.
     starter: Callable[..., Value] | None = None
@@ -74,6 +94,22 @@ class Function:
     indices: Sequence[str] = ()
     # and may unroll these row by row. Each maps the arguments to the shapes of the matrices inside.
     unrolled: Mapping[str, Callable[..., Sequence[tuple[int, int]]]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        _require(callable(self.cases), f"the cases of {self.name} must be a function of rng")
+        _require(self.parts, f"give {self.name} at least one Part")
+        _require(self.seconds > 0, f"give {self.name} a time limit above 0 seconds")
+        for part in self.parts:
+            _require(
+                isinstance(part, Part), f"write each part of {self.name} as Part(name, points)"
+            )
+            _require_names(part.outputs, self.outputs, f"the outputs of {part.name!r}")
+        _require_names(self.indices, self.inputs + self.outputs, f"the indices of {self.name}")
+        _require_names(self.unrolled, self.inputs + self.outputs, f"what {self.name} unrolls")
+
+    def positions(self, part: Part) -> tuple[int, ...]:
+        """Which outputs the part grades, counted from 0."""
+        return tuple(map(self.outputs.index, part.outputs or self.outputs))
 
     @cached_property
     def _header(self) -> tuple[tuple[str, ...], str, tuple[str, ...]]:
@@ -115,6 +151,24 @@ class Assignment:
     # and Python functions by name. Students' code can read all of these.
     python_helpers: Mapping[str, Callable[..., Value]] = field(default_factory=dict)
     folder: Path = Path()
+
+    def __post_init__(self) -> None:
+        _require(
+            self.format == FORMAT,
+            f"this pyported reads format {FORMAT}, not {self.format!r}: upgrade pyported",
+        )
+        _require(self.functions, "give the assignment at least one Function")
+        for setting in ("solutions", "helpers"):
+            value = getattr(self, setting)
+            _require(not isinstance(value, str | Path), f"write {setting} as a list: [{value!r}]")
+        names = [function.name for function in self.functions]
+        parts = [part.name for function in self.functions for part in function.parts]
+        for listed in (names, parts):
+            for name in listed:
+                _require(listed.count(name) == 1, f"{name!r} is there twice: rename one")
+        for position, function in enumerate(self.functions):
+            # In this order, two empty functions cannot earn points by calling each other.
+            _require_names(function.uses, names[:position], f"what {function.name} uses")
 
     @property
     def max_score(self) -> float:

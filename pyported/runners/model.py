@@ -20,6 +20,7 @@ class Program:
 
     language: Language
     files: Mapping[str, bytes]
+    usual_names: bool = False  # the files' names are no secret, so a worker may remember them
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Call:
     nargout: int = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
     """Calls of one function, made in order in a process of their own.
 
@@ -53,7 +54,11 @@ class Failure:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What one call did: it returned ``values``, raised ``error`` or ran out of time."""
+    """What one call did: it returned ``values``, raised ``error`` or ran out of time.
+
+    Octave gives ``nargout`` values; Python as many as it returned. Once a job is out of time or
+    its process has died, its remaining calls end the same way.
+    """
 
     values: tuple[Value, ...] = ()
     error: Failure | None = None

@@ -1,0 +1,37 @@
+"""Draw a part's cases from a seed."""
+
+import zlib
+from itertools import islice
+
+import numpy as np
+
+from pyported.assignments.blame import blamed, place_of
+from pyported.assignments.model import Case, Function, Part
+from pyported.errors import AssignmentError
+
+MAX_CASES = 1000
+
+
+def draw_cases(function: Function, part: Part, seed: int) -> list[Case]:
+    """The same for the same seed, whatever else the assignment holds."""
+    generate = part.cases or function.cases
+    rng = np.random.default_rng([seed, zlib.crc32(function.name.encode())])
+    with blamed(generate):
+        cases = list(islice(generate(rng), MAX_CASES + 1))
+    if problem := _problem(function, cases):
+        raise AssignmentError(f"{place_of(generate)}: the cases for {function.name} {problem}")
+    return cases
+
+
+def _problem(function: Function, cases: list[Case]) -> str:
+    wanted = f"Case({', '.join(function.inputs)})"
+    if len(cases) > MAX_CASES:
+        return f"number more than {MAX_CASES}: yield fewer"
+    for case in cases:
+        if not isinstance(case, Case):
+            return f"include a {type(case).__name__}: yield {wanted}"
+        if len(case.args) > len(function.inputs) and "varargin" not in function.inputs:
+            return f"have {len(case.args)} arguments: yield {wanted}"
+    if all(case.edge for case in cases):
+        return f"could never cost a point: yield at least one {wanted} that is not an edge case"
+    return ""

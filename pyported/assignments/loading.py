@@ -1,0 +1,59 @@
+"""Load an assignment from its folder."""
+
+import os
+import sys
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+
+from pyported.assignments.blame import blamed
+from pyported.assignments.model import Assignment
+from pyported.errors import AssignmentError
+
+FILE_NAME = "assignment.py"
+BUILT_IN = tuple(f"ex{number}" for number in range(1, 9))
+
+_HERE = Path(__file__).resolve().parent
+# Inside the package when installed from a wheel, beside it in a checkout.
+OCTAVE_REF = next(filter(Path.is_dir, (up / "octave_ref" for up in _HERE.parents[:2])), Path())
+
+
+def assignment_file(name: str | os.PathLike[str]) -> Path:
+    """``ex1``..``ex8`` are always the built-in ones; ``./ex1`` is a folder."""
+    if isinstance(name, str) and name.lower() in BUILT_IN:
+        return _HERE / "course" / name.lower() / FILE_NAME
+    path = Path(name).resolve()
+    file = path if path.name == FILE_NAME else path / FILE_NAME
+    if not file.is_file():
+        raise AssignmentError(
+            f"{name} is neither ex1..ex8 nor a folder with an {FILE_NAME}. "
+            "`pyported init` drafts one from your solutions."
+        )
+    return file
+
+
+def load_assignment(name: str | os.PathLike[str]) -> Assignment:
+    """Run the assignment's file, which is the instructor's own code, and take its ``assignment``."""
+    file = assignment_file(name)
+    module = ModuleType(f"pyported.assignments.loaded_{zlib.crc32(bytes(file))}")
+    module.__file__ = str(file)
+    sys.modules[module.__name__] = module
+    with blamed(file):
+        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+    assignment = getattr(module, "assignment", None)
+    if not isinstance(assignment, Assignment):
+        raise AssignmentError(f"{file}, line 1: end the file with `assignment = Assignment(...)`")
+    assignment = replace(assignment, folder=file.parent)
+    for helper in assignment.helpers:
+        if not (file.parent / helper).exists():
+            raise AssignmentError(
+                f"{_line_naming(file, str(helper))}: the helper {helper} is not in {file.parent}: "
+                "put it there, or take it off the list"
+            )
+    return assignment
+
+
+def _line_naming(file: Path, text: str) -> str:
+    lines = file.read_text("utf-8", "replace").splitlines()
+    return f"{file}, line {next((n for n, line in enumerate(lines, 1) if text in line), 1)}"

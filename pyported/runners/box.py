@@ -1,0 +1,82 @@
+"""The folder through which a worker gets programs and jobs, and gives back results."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+from pyported.errors import ArgumentError
+from pyported.runners import limits
+
+_MEMORY_FOLDER = Path("/dev/shm")
+
+
+class Box:
+    def __init__(self, private: bool) -> None:
+        roomy = _MEMORY_FOLDER.is_dir() and shutil.disk_usage(_MEMORY_FOLDER).free > limits.MEMORY
+        self._outer = tempfile.TemporaryDirectory(
+            prefix="pyported-", dir=_MEMORY_FOLDER if roomy else None, ignore_cleanup_errors=True
+        )
+        self.outer = Path(self._outer.name).resolve()
+        self.path = self.outer / "box"
+        self.scratch = self.outer / "scratch"  # for workers that have no sandbox to supply one
+        (self.path / "code").mkdir(parents=True)
+        self.scratch.mkdir()
+        self.scratch.chmod(0o777)
+        if not private:
+            self.outer.chmod(0o711)
+        self._job = (self.path / "job").open("wb", buffering=0)
+        self._results = (self.path / "results").open("w+b", buffering=0)
+        self._staged: Mapping[str, bytes] = {}
+
+    def open_up(self) -> None:
+        """Let a worker that is another user read all this, whatever our umask."""
+        for path in (self.path, *self.path.rglob("*")):
+            path.chmod(0o755)
+        (self.path / "results").chmod(0o666)
+
+    def stage(self, files: Mapping[str, bytes]) -> None:
+        """Make the code folder hold these files and nothing else."""
+        code = self.path / "code"
+        if any("/" in name for name in self._staged):
+            shutil.rmtree(code)
+            self._make_folder(code)
+            self._staged = {}
+        kept = {name for name, data in self._staged.items() if files.get(name) is data}
+        for name in self._staged.keys() - kept:
+            (code / name).unlink()
+        self._staged = dict(files)
+        for name in files.keys() - kept:
+            relative = PurePosixPath(name)
+            if relative.is_absolute() or ".." in relative.parts:
+                raise ArgumentError(f"{name} is outside its program's folder")
+            if "/" in name:
+                self._make_folder(code / relative.parent)
+            (code / name).write_bytes(files[name])
+            (code / name).chmod(0o644)
+
+    def _make_folder(self, folder: Path) -> None:
+        if not folder.is_dir():
+            self._make_folder(folder.parent)
+            folder.mkdir()
+            folder.chmod(0o755)
+
+    def post(self, job: bytes) -> None:
+        for file in (self._job, self._results):
+            file.seek(0)
+            file.truncate()
+        if self._job.write(job) != len(job):
+            raise OSError(f"no space is left in {self.outer.parent}")
+
+    def collect(self) -> bytes:
+        self._results.seek(0)
+        return self._results.read(min(os.fstat(self._results.fileno()).st_size, limits.DISK)) or b""
+
+    def results_mode(self) -> int:
+        return os.fstat(self._results.fileno()).st_mode
+
+    def close(self) -> None:
+        self._job.close()
+        self._results.close()
+        self._outer.cleanup()

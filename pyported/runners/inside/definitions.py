@@ -1,0 +1,207 @@
+"""Load a function from a student's script or notebook without running the script.
+
+Only the definitions, imports and assignments that the function needs are run. Whatever else the
+file does (loading data, plotting, submitting, importing what is not installed) never happens.
+"""
+
+import __future__
+
+import ast
+import builtins
+import contextlib
+import dis
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from types import CodeType, ModuleType, SimpleNamespace
+from typing import Any
+
+from pyported.runners.inside.source import Source, loose, read_source
+
+_PLOTTING = {"matplotlib", "mpl_toolkits", "seaborn", "IPython"}
+_NAME_LOADS = {dis.opmap["LOAD_GLOBAL"], dis.opmap["LOAD_NAME"]}
+
+
+class _Idle:
+    """Stands in for a plotting library: whatever is asked of it does nothing."""
+
+    def __getattr__(self, name: str) -> "_Idle":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *args: object, **kwargs: object) -> "_Idle":
+        return self
+
+    def __getitem__(self, key: object) -> "_Idle":
+        return self
+
+    def __iter__(self) -> Iterator["_Idle"]:
+        return iter((self, self))
+
+
+class Project:
+    """A program's files. ``overrides`` replace or supply definitions, however they are spelt."""
+
+    def __init__(self, root: Path, main_file: str, overrides: Mapping[str, Any]) -> None:
+        self.root = root
+        self.main_file = root / main_file
+        self.overrides = {loose(name): value for name, value in overrides.items()}
+        self.modules: dict[Path, _Module] = {}
+        self.builtins = vars(builtins) | {"xrange": range, "open": self.open_data}
+        self.builtins["__import__"] = self.import_module
+        sys.path.insert(0, str(self.main_file.parent))
+
+    def function(self, name: str) -> Callable[..., Any]:
+        module = self.module(self.main_file)
+        if name not in vars(module.public) and not module.run_bindings(name):
+            raise NameError(f"{self.main_file.name} does not define {name}")
+        function: Callable[..., Any] = vars(module.public)[name]
+        return function
+
+    def module(self, path: Path) -> "_Module":
+        if path not in self.modules:
+            source = read_source(path.read_text("utf-8-sig", "replace"), str(path))
+            self.modules[path] = _Module(self, path, source)
+        return self.modules[path]
+
+    def import_module(
+        self,
+        name: str,
+        importer: Mapping[str, Any] | None = None,
+        local_names: object = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> Any:
+        steps = name.split(".") if name else []
+        here = Path((importer or {}).get("__file__", self.main_file)).parent
+        for folder in (here, *here.parents):
+            if not folder.is_relative_to(self.root):
+                break
+            if found := self._own_module(folder, steps, fromlist or ()):
+                return found
+        if steps and steps[0] in _PLOTTING and sys._getframe(1).f_code.co_name == "<module>":
+            return _Idle()
+        try:
+            return __import__(name, {}, {}, fromlist or ())
+        except (ModuleNotFoundError, ValueError):
+            # The course's own helper module is often not handed in.
+            supplied = all(loose(item) in self.overrides or item == "*" for item in fromlist or ())
+            if not supplied or not (fromlist or "util" in name.lower()):
+                raise
+            return _Module(self, here / f"{name}.py", Source()).public
+
+    def _own_module(self, folder: Path, steps: list[str], fromlist: Sequence[str]) -> Any:
+        path = folder.joinpath(*steps)
+        if steps and path.with_suffix(".py").is_file():
+            found: Any = self.module(path.with_suffix(".py")).public
+        elif fromlist and all((path / f"{item}.py").is_file() for item in fromlist):
+            found = SimpleNamespace(**{i: self.module(path / f"{i}.py").public for i in fromlist})
+        elif steps and (path / "__init__.py").is_file():
+            found = self.module(path / "__init__.py").public
+        else:
+            return None
+        for step in [] if fromlist else reversed(steps[1:]):
+            found = SimpleNamespace(**{step: found})
+        return found
+
+    def open_data(self, file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
+        """Like Octave, look for data beside the code, whichever folder the student had it in."""
+        if "r" in mode and isinstance(file, str | Path) and not Path(file).exists():
+            name = str(file).replace("\\", "/").rpartition("/")[2]
+            places = (self.main_file.parent / file, self.root / name)
+            file = next((place for place in places if place.is_file()), file)
+        return open(file, mode, *args, **kwargs)  # noqa: PTH123
+
+
+class _Module:
+    def __init__(self, project: Project, path: Path, source: Source) -> None:
+        self.project = project
+        self.path = path
+        self.source = source
+        self.visited: set[str] = set()
+        self.public = ModuleType(path.stem)
+        self.namespace = vars(self.public)
+        self.namespace.update(
+            __file__=str(path), __builtins__=project.builtins, __getattr__=self.attribute
+        )
+
+    def attribute(self, name: str) -> Any:
+        self.require(name)
+        if name not in self.namespace:
+            raise AttributeError(f"module {self.path.stem!r} has no attribute {name!r}")
+        return self.namespace[name]
+
+    def require(self, name: str) -> None:
+        if name in self.visited or name.startswith("__"):
+            return
+        self.visited.add(name)
+        if loose(name) in self.project.overrides and not self._names_a_module(name):
+            self.namespace[name] = self.project.overrides[loose(name)]
+        elif not self.run_bindings(name):
+            self._search_star_imports(name)
+
+    def _names_a_module(self, name: str) -> bool:
+        return any(isinstance(item, ast.Import) for item in self.source.bindings.get(name, ()))
+
+    def run_bindings(self, name: str) -> bool:
+        self.visited.add(name)
+        defined = False
+        for statement in self.source.bindings.get(name, ()):
+            if isinstance(statement, SyntaxError):
+                if not defined:
+                    self.namespace[name] = _Broken(statement)
+                continue
+            assigns = isinstance(statement, ast.Assign | ast.AnnAssign)
+            if assigns and defined and not _wraps(statement, name):
+                continue  # `predict = predict(theta, X)` further down the script
+            try:
+                self._run(statement)
+                defined |= not assigns
+            except Exception as error:
+                if not assigns and name not in self.namespace:
+                    self.namespace[name] = _Broken(error)
+        return name in self.namespace
+
+    def _run(self, statement: ast.stmt) -> None:
+        lazy_annotations = __future__.annotations.compiler_flag
+        code = compile(ast.Module([statement], []), self.path, "exec", lazy_annotations)
+        for name in _global_names(code):
+            self.require(name)
+        exec(code, self.namespace)
+
+    def _search_star_imports(self, name: str) -> None:
+        for statement in reversed(self.source.star_imports):
+            with contextlib.suppress(Exception):
+                module = self.project.import_module(statement.module or "", self.namespace, {}, "*")
+                if name in getattr(module, "__all__", [name]):
+                    self.namespace[name] = getattr(module, name)
+                    return
+
+
+class _Broken:
+    """A definition or import that failed. It costs only the code that goes on to use it."""
+
+    def __init__(self, error: Exception) -> None:
+        self._error = error
+
+    def __call__(self, *args: object, **kwargs: object) -> None:
+        raise self._error.with_traceback(None)
+
+    def __getattr__(self, name: str) -> None:
+        self()
+
+
+def _wraps(statement: ast.stmt, name: str) -> bool:
+    """Whether this is like ``sigmoid = np.vectorize(sigmoid)``."""
+    match statement:
+        case ast.Assign(value=ast.Call(args=[ast.Name(id=argument)])):
+            return argument == name
+    return False
+
+
+def _global_names(code: CodeType) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opcode in _NAME_LOADS)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _global_names(constant)

@@ -1,0 +1,89 @@
+"""Serve Python jobs, as the package's docstring describes."""
+
+import gc
+import os
+import pickle
+import platform
+import random
+import sys
+import traceback
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyported.runners.inside.definitions import Project
+from pyported.values import Value
+from pyported.values.binary import encode_variable
+from pyported.values.binary.layout import HEADER
+from pyported.values.convert import from_python, to_python
+
+
+def serve() -> None:
+    box = Path(os.environ["PYPORTED_BOX"])
+    warnings.simplefilter("ignore")
+    np.seterr(all="ignore")
+    np.random.seed(0)
+    gc.freeze()  # or each child's collector would copy the pages it inherits
+    os.write(1, f"ready {platform.python_version()}\n".encode())
+    while os.read(0, 1):
+        child = os.fork() if os.environ["PYPORTED_FORK"] == "1" else 0
+        if child == 0:
+            try:
+                nowhere = os.open(os.devnull, os.O_RDWR)
+                for stream in range(3):
+                    os.dup2(nowhere, stream)
+                run_job(box)
+            finally:
+                os._exit(0)
+        os.waitpid(child, 0)
+        try:
+            os.waitpid(-1, os.WNOHANG)
+        except ChildProcessError:
+            os.write(1, b"clean\n")
+        else:
+            os.write(1, b"dirty\n")
+
+
+def run_job(box: Path) -> None:
+    target, calls, overrides = pickle.loads((box / "job").read_bytes())
+    file, _, name = target.rpartition(":")
+    random.seed(0)
+    project = Project(box / "code", file, overrides)
+    with (box / "results").open("ab", buffering=0) as results:
+        results.write(HEADER)
+        for args, nargout in calls:
+            try:
+                returned = project.function(name)(*map(to_python, args))
+                record = encode_variable("record", _outputs(returned, nargout))
+            except BaseException as error:  # sys.exit() too costs only this call
+                record = encode_variable("record", _failure(error))
+            results.write(record)
+
+
+def _outputs(returned: Any, nargout: int) -> list[Value]:
+    if returned is None:
+        return []
+    several = isinstance(returned, tuple) or (isinstance(returned, list) and nargout > 1)
+    return [from_python(value) for value in (returned if several else [returned])]
+
+
+def _failure(error: BaseException) -> dict[str, Value]:
+    frames = traceback.walk_tb(error.__traceback__)
+    places = [(frame.f_code.co_filename, line) for frame, line in frames][::-1]
+    message = str(error)
+    if isinstance(error, SyntaxError):
+        places.insert(0, (error.filename or "", error.lineno or 0))
+        message = error.msg
+    return {
+        "message": f"{type(error).__name__}: {message}",
+        "identifier": type(error).__name__,
+        "files": [file for file, _ in places],
+        "lines": np.array([line for _, line in places]),
+    }
+
+
+if __name__ == "__main__":
+    sys.dont_write_bytecode = True
+    serve()

@@ -1,0 +1,153 @@
+"""What differs between an Octave worker and a Python one."""
+
+import os
+import pickle
+import shutil
+import site
+import sys
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Protocol
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from pyported.runners.installation import Octave
+from pyported.runners.model import Job
+from pyported.runners.sandbox import PACKAGE
+from pyported.values import Value
+from pyported.values.binary import encode_file
+
+# With no screen and no keyboard these would fail or wait for ever.
+IDLE_FUNCTIONS = frozenset(
+    """axes axis bar beep box caxis cla clabel clc clf close colorbar colormap contour contourf
+    drawnow errorbar ezplot figure fill fplot gca gcf grid histogram hold image imagesc imshow kbhit
+    keyboard legend line loglog mesh more pause plot plot3 quiver saveas scatter scatter3 semilogx
+    semilogy set shading shg stairs stem subplot surf text title view waitforbuttonpress xlabel xlim
+    xticks ylabel ylim yticks zlabel zlim""".split()  # noqa: SIM905
+)
+REFUSED_FUNCTIONS = {
+    "exit": "exit would end Octave: use return",
+    "quit": "quit would end Octave: use return",
+    "input": "input waits for the keyboard, and nobody is there",
+}
+
+# All of pyported that sandboxed code can import. None of it holds an answer.
+_SHARED_MODULES = ("__init__.py", "errors.py", "values", "optimize", "loading", "compat")
+
+
+class Interpreter(Protocol):
+    name: str
+
+    @property
+    def prefixes(self) -> Sequence[Path]:
+        """Where it is installed."""
+
+    def furnish(self, box: Path) -> None:
+        """Put the server in a new box."""
+
+    def command(self, box: str) -> list[str]: ...
+
+    def environment(self, box: str) -> Mapping[str, str]: ...
+
+    def encode(self, job: Job) -> bytes: ...
+
+
+class OctaveInterpreter:
+    name = "Octave"
+
+    def __init__(self, octave: Octave) -> None:
+        self._octave = octave
+        self._encoded: WeakKeyDictionary[Job, bytes] = WeakKeyDictionary()
+
+    @property
+    def prefixes(self) -> Sequence[Path]:
+        return [self._octave.prefix]
+
+    def furnish(self, box: Path) -> None:
+        stubs = box / "stubs"
+        stubs.mkdir()
+        shutil.copy(PACKAGE / "runners/inside/pyported_serve.m", stubs)
+        bodies = dict.fromkeys(IDLE_FUNCTIONS, "varargout = num2cell (zeros (1, nargout));")
+        bodies |= {name: f'error ("{why}");' for name, why in REFUSED_FUNCTIONS.items()}
+        for name, body in bodies.items():
+            (stubs / f"{name}.m").write_text(f"function varargout = {name} (varargin)\n{body}\n")
+
+    def command(self, box: str) -> list[str]:
+        quiet = ["--no-history", "--norc", "--quiet", "--no-window-system", "--no-line-editing"]
+        start = 'warning ("off", "all"); addpath ([getenv("PYPORTED_BOX") "/stubs"]);'
+        return [str(self._octave.executable), *quiet, "--eval", f"{start} pyported_serve"]
+
+    def environment(self, box: str) -> Mapping[str, str]:
+        return self._octave.env
+
+    def encode(self, job: Job) -> bytes:
+        if job not in self._encoded:
+            calls = np.empty((2, len(job.calls)), object)
+            for column, call in enumerate(job.calls):
+                calls[0, column], calls[1, column] = call.nargout, call.args
+            self._encoded[job] = encode_file({"name": job.function, "calls": calls})
+        return self._encoded[job]
+
+
+class PythonInterpreter:
+    name = "Python"
+
+    @property
+    def prefixes(self) -> Sequence[Path]:
+        installed = Path(sys.executable).resolve().parent.parent
+        return [Path(sys.prefix), Path(sys.base_prefix), installed, *self._link_prefixes()]
+
+    def _link_prefixes(self) -> list[Path]:
+        link = Path(sys.executable)
+        return [(link.parent / link.readlink()).parent.parent] if link.is_symlink() else []
+
+    def furnish(self, box: Path) -> None:
+        for name in (*_SHARED_MODULES, "runners/inside"):
+            source, copy = PACKAGE / name, box / "lib" / "pyported" / name
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            if source.is_dir():
+                shutil.copytree(source, copy)
+            elif source.exists():
+                shutil.copy2(source, copy)
+
+    def command(self, box: str) -> list[str]:
+        return [sys.executable, "-B", "-P", "-X", "utf8", "-m", "pyported.runners.inside.server"]
+
+    def environment(self, box: str) -> Mapping[str, str]:
+        environment = {
+            "PYTHONPATH": f"{box}/lib",
+            "PYTHONHASHSEED": "0",
+            "PYTHONUSERBASE": site.getuserbase(),
+            "MPLBACKEND": "Agg",
+        }
+        if sys.platform == "linux" and sys.base_prefix != "/usr":
+            # Without /proc, a relocatable Python cannot find its own libraries.
+            environment["LD_LIBRARY_PATH"] = os.fspath(Path(sys.base_prefix, "lib"))
+        return environment
+
+    def encode(self, job: Job) -> bytes:
+        calls = [(call.args, call.nargout) for call in job.calls]
+        overrides = {name: _Shipped(value) for name, value in job.overrides.items()}
+        return pickle.dumps((job.function, calls, overrides))
+
+
+class _Shipped:
+    """Unpickles as the value, even where the module that defined it cannot be imported."""
+
+    def __init__(self, value: Value) -> None:
+        self._pickled = (_by_value if callable(value) else pickle.dumps)(value)
+
+    def __reduce__(self) -> tuple[Value, ...]:
+        return pickle.loads, (self._pickled,)
+
+
+@lru_cache(maxsize=256)
+def _by_value(function: Value) -> bytes:
+    import cloudpickle
+
+    for name, module in list(sys.modules.items()):
+        if name.startswith(("pyported.ports", "pyported.assignments")):
+            cloudpickle.register_pickle_by_value(module)
+    return bytes(cloudpickle.dumps(function))

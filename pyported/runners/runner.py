@@ -1,0 +1,102 @@
+"""Run jobs on warm workers, replacing any worker that a job has left its mark on."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from pyported.errors import RunnerError
+from pyported.runners import limits
+from pyported.runners.installation import find_octave
+from pyported.runners.languages import Interpreter, OctaveInterpreter, PythonInterpreter
+from pyported.runners.model import Failure, Job, Language, Outcome, Program
+from pyported.runners.records import read_outcomes
+from pyported.runners.sandbox import Confinement
+from pyported.runners.worker import Ending, Worker
+from pyported.version import VERSION
+
+_UNFINISHED = {
+    Ending.OUT_OF_TIME: Outcome(timeout=True),
+    Ending.OUT_OF_MEMORY: Outcome(
+        error=Failure(f"it used more than {limits.MEMORY // limits.MIB} MiB of memory")
+    ),
+    Ending.FINISHED: Outcome(error=Failure("it ended the whole program instead of returning")),
+}
+
+
+class Runner:
+    """Runs code in a sandbox, unless it is ``trusted`` or is to run as another ``user``.
+
+    Use one for each process, from one thread.
+    """
+
+    def __init__(
+        self,
+        octave: str | os.PathLike[str] | None = None,
+        trusted: bool = False,
+        user: int | None = None,
+    ) -> None:
+        self._octave_path = octave
+        self._confinement = Confinement(trusted, user)
+        self._workers: dict[Language, Worker] = {}
+        self._versions: dict[str, str] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.popitem()[1].close()
+
+    def start(self, language: Language) -> None:
+        """Let an interpreter start in the background, ahead of its first job."""
+        self._worker(language)
+
+    def version(self, language: Language) -> str:
+        if language not in self._versions:
+            self._versions[language] = self._worker(language).version()
+        return self._versions[language]
+
+    def versions(self) -> dict[str, str]:
+        """Of pyported and the interpreters used so far."""
+        return {"pyported": VERSION, "numpy": np.__version__} | self._versions
+
+    def run(self, program: Program, jobs: Sequence[Job]) -> list[list[Outcome]]:
+        """For each job, the outcome of each of its calls."""
+        try:
+            return [self._run(program, job) for job in jobs]
+        except OSError as error:
+            raise RunnerError(f"could not run the code: {error}") from error
+        finally:
+            if self._confinement.user is not None:
+                self.close()  # with no sandbox to inspect, no worker is known to be clean
+
+    def _run(self, program: Program, job: Job) -> list[Outcome]:
+        # A process may be killed from outside, so a death counts only when it happens again.
+        for _ in range(2):
+            worker = self._worker(program.language)
+            ending, records = worker.run(program, job)
+            self._versions[program.language] = worker.version()
+            outcomes = read_outcomes(records, len(job.calls), worker.box_path)
+            if len(outcomes) == len(job.calls) or ending is Ending.OUT_OF_TIME:
+                break
+        if ending is Ending.WORKER_LOST and len(outcomes) < len(job.calls):
+            raise RunnerError(f"{program.language.title()} stopped twice while running the code")
+        return outcomes + [_UNFINISHED[ending] for _ in job.calls[len(outcomes) :]]
+
+    def _worker(self, language: Language) -> Worker:
+        if language in self._workers and not self._workers[language].reusable:
+            self._workers.pop(language).close()
+        if language not in self._workers:
+            interpreter = self._octave if language == "octave" else PythonInterpreter()
+            self._workers[language] = Worker(interpreter, self._confinement)
+        return self._workers[language]
+
+    @cached_property
+    def _octave(self) -> Interpreter:
+        return OctaveInterpreter(find_octave(self._octave_path))

@@ -1,0 +1,131 @@
+"""The command that starts a worker: in bubblewrap, as an unprivileged user, or trusted."""
+
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyported.errors import SetupError
+from pyported.runners import limits
+
+PACKAGE = Path(__file__).resolve().parent.parent
+BOX = "/box"
+SCRATCH = "/tmp"
+
+_SYSTEM_FOLDERS = ("bin", "lib", "lib64", "libexec", "share")
+_SYSTEM_SETTINGS = ("/etc/alternatives", "/etc/ld.so.cache")
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
+_UNASSIGNED_UIDS = range(61184, 65520)  # kept free for short-lived users by systemd's convention
+
+_TRUSTED = "If you trust the code, --trusted runs it without a sandbox."
+
+
+@dataclass(frozen=True)
+class Confinement:
+    """With neither field set, bubblewrap."""
+
+    trusted: bool = False
+    user: int | None = None
+
+    @property
+    def sandboxed(self) -> bool:
+        return not self.trusted and self.user is None
+
+
+def could_not_start(reason: str) -> SetupError:
+    return SetupError(
+        f"the sandbox could not start, so nothing was run: {reason}\n"
+        "It needs Linux namespaces. On Ubuntu 24.04, allow them with "
+        "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; "
+        f"start a Docker container with --privileged. {_TRUSTED}"
+    )
+
+
+def bubblewrap(
+    server: Sequence[str], box: Path, prefixes: Sequence[Path], seccomp_fd: int, info_fd: int
+) -> list[str]:
+    """``server`` as process 1, seeing the system, the software under ``prefixes`` and its box."""
+    command = [_program("bwrap", "bubblewrap"), "--as-pid-1", "--die-with-parent"]
+    command += ["--seccomp", str(seccomp_fd), "--info-fd", str(info_fd), "--cap-drop", "ALL"]
+    command += [f"--unshare-{kind}" for kind in ("pid", "net", "ipc", "uts", "cgroup-try")]
+    # First, as software may be installed below it. There is no /proc: it opens the worker's memory.
+    command += ["--size", str(limits.DISK), "--perms", "1777", "--tmpfs", SCRATCH]
+    command += _software(prefixes)
+    for device in _DEVICES:
+        command += ["--dev-bind", device, device]
+    command += ["--ro-bind", str(box), BOX, "--bind", str(box / "results"), f"{BOX}/results"]
+    command += ["--remount-ro", "/", "--chdir", SCRATCH]
+    if os.geteuid() != 0:
+        return [*command, "--unshare-user", "--", *_limited(server)]
+    # Root ignores the limit on processes, and a user of its own keeps each worker's count apart.
+    command += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--"]
+    return _ended_with_us(command + _as_user(secrets.choice(_UNASSIGNED_UIDS), server))
+
+
+def unsandboxed(server: Sequence[str], confinement: Confinement) -> list[str]:
+    if confinement.user is not None:
+        return _ended_with_us(_as_user(confinement.user, server))
+    if sys.platform == "linux" and all(map(shutil.which, ("setpriv", "timeout"))):
+        return _ended_with_us(server)
+    return list(server)
+
+
+def _software(prefixes: Sequence[Path]) -> list[str]:
+    visible = [Path(setting) for setting in _SYSTEM_SETTINGS]
+    for prefix in dict.fromkeys([Path("/usr"), Path("/"), *prefixes]):
+        # Not the whole prefix: /usr/src, or a project that is its own environment, holds more.
+        visible += [prefix / name for name in (*_SYSTEM_FOLDERS, "pyvenv.cfg")]
+    visible = [path for path in visible if path.exists()]
+    arguments = []
+    # Left to itself, bubblewrap makes these folders private to root.
+    for folder in sorted({parent for path in visible for parent in path.parents} | {Path("/dev")}):
+        arguments += ["--dir", str(folder)]
+    for path in visible:
+        arguments += ["--ro-bind", str(path), str(path)]
+    for path in visible:
+        if PACKAGE.is_relative_to(path.resolve()):  # an installed pyported holds the answers
+            ours = str(path / PACKAGE.relative_to(path.resolve()))
+            arguments += ["--tmpfs", ours, "--remount-ro", ours]
+    return arguments
+
+
+def _limited(server: Sequence[str]) -> list[str]:
+    return [
+        _program("prlimit", "util-linux"),
+        f"--as={limits.MEMORY}",
+        f"--nproc={limits.PROCESSES}",
+        f"--nofile={limits.OPEN_FILES}",
+        f"--fsize={limits.DISK}",
+        "--core=0",
+        *server,
+    ]
+
+
+def _as_user(uid: int, server: Sequence[str]) -> list[str]:
+    identity = [f"--reuid={uid}", f"--regid={uid}", "--clear-groups", "--inh-caps=-all"]
+    return [_program("setpriv", "util-linux"), *identity, "--no-new-privs", *_limited(server)]
+
+
+def _ended_with_us(command: Sequence[str]) -> list[str]:
+    """If we are killed, the kernel tells ``timeout`` that time is up, and it ends the group.
+
+    Bubblewrap's own --die-with-parent cannot signal a process that has become another user.
+    """
+    on_our_death = [_program("setpriv", "util-linux"), "--pdeathsig=ALRM"]
+    return [*on_our_death, _program("timeout", "coreutils"), "--signal=KILL", "0", *command]
+
+
+def _program(name: str, package: str) -> str:
+    if sys.platform != "linux":
+        raise SetupError(f"the sandbox needs Linux, so nothing was run. {_TRUSTED}")
+    # What runs inside the sandbox has to be the system's own.
+    found = shutil.which(name, path=None if name == "bwrap" else os.defpath)
+    if not found:
+        raise SetupError(
+            f"the sandbox needs {name}, so nothing was run. "
+            f"Install it with `sudo apt-get install {package}`. {_TRUSTED}"
+        )
+    return found

@@ -1,0 +1,198 @@
+"""One warm interpreter, which runs each job in a child of its own."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import tempfile
+import threading
+import time
+from enum import Enum, auto
+from pathlib import Path
+from queue import Empty, SimpleQueue
+
+from pyported.errors import RunnerError, SetupError
+from pyported.runners import limits, sandbox
+from pyported.runners.box import Box
+from pyported.runners.languages import Interpreter
+from pyported.runners.meter import POLL_SECONDS, Meter
+from pyported.runners.model import Job, Program
+from pyported.runners.seccomp import seccomp_filter
+
+FORKS = hasattr(os, "fork")
+_START_SECONDS = 120
+
+
+class Ending(Enum):
+    FINISHED = auto()
+    OUT_OF_TIME = auto()
+    OUT_OF_MEMORY = auto()
+    WORKER_LOST = auto()
+
+
+class Worker:
+    """Starts in the background. It serves another job only while it is ``reusable``."""
+
+    def __init__(self, interpreter: Interpreter, confinement: sandbox.Confinement) -> None:
+        self._interpreter = interpreter
+        self._confinement = confinement
+        self._replies: SimpleQueue[bytes] = SimpleQueue()
+        self._version = ""
+        self._clean = True
+        self._listed_names: set[str] = set()
+        with contextlib.ExitStack() as resources:
+            self._box = Box(private=confinement.user is None)
+            resources.callback(self._box.close)
+            interpreter.furnish(self._box.path)
+            self._box.open_up()
+            self._log = resources.enter_context(tempfile.TemporaryFile())
+            self._info = resources.enter_context(tempfile.TemporaryFile())
+            self.box_path = sandbox.BOX if confinement.sandboxed else self._box.path.as_posix()
+            self._process = resources.enter_context(self._launch())
+            self._listener = threading.Thread(target=self._listen, daemon=True)
+            self._listener.start()
+            resources.callback(self._kill)
+            self._resources = resources.pop_all()
+
+    def _launch(self) -> subprocess.Popen[bytes]:
+        server = self._interpreter.command(self.box_path)
+        with tempfile.TemporaryFile(buffering=0) as seccomp:
+            passed: tuple[int, ...] = ()
+            if self._confinement.sandboxed:
+                passed = seccomp_fd, info_fd = seccomp.fileno(), self._info.fileno()
+                prefixes = self._interpreter.prefixes
+                command = sandbox.bubblewrap(server, self._box.path, prefixes, seccomp_fd, info_fd)
+                seccomp.write(seccomp_filter())
+                seccomp.seek(0)
+            else:
+                command = sandbox.unsandboxed(server, self._confinement)
+            return subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._log,
+                cwd=self._box.scratch,
+                env=self._environment(),
+                pass_fds=passed,
+                start_new_session=True,  # no terminal, and one group to end
+            )
+
+    def _environment(self) -> dict[str, str]:
+        scratch = sandbox.SCRATCH if self._confinement.sandboxed else str(self._box.scratch)
+        inherited = os.environ if self._confinement.trusted else {"PATH": os.defpath}
+        return {
+            **inherited,
+            # Some processors need these for OpenBLAS to compute correctly.
+            **{name: value for name, value in os.environ.items() if name.startswith("OPENBLAS_")},
+            **self._interpreter.environment(self.box_path),
+            "HOME": scratch,
+            "TMPDIR": scratch,
+            "LC_ALL": "C.UTF-8",
+            "OMP_NUM_THREADS": "1",
+            "OPENBLAS_NUM_THREADS": "1",
+            "PYPORTED_BOX": self.box_path,
+            "PYPORTED_FORK": str(int(FORKS)),
+            "PYPORTED_NULL": os.devnull,
+        }
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        while reply := self._process.stdout.readline(100):
+            self._replies.put(reply.strip())
+        self._replies.put(b"")
+
+    def version(self) -> str:
+        """Waits until the interpreter has started."""
+        if not self._version:
+            try:
+                reply = self._replies.get(timeout=_START_SECONDS)
+            except Empty:
+                raise RunnerError(f"{self._interpreter.name} did not start in time") from None
+            if not reply.startswith(b"ready "):
+                raise self._start_error()
+            self._version = reply.split()[1].decode()
+            self._scratch = self._box.scratch
+            if self._confinement.sandboxed:
+                self._info.seek(0)
+                pid = json.load(self._info)["child-pid"]
+                self._scratch = Path(f"/proc/{pid}/root{sandbox.SCRATCH}")
+            self._untouched = self._traces()
+        return self._version
+
+    def _start_error(self) -> SetupError:
+        self._log.seek(0)
+        reason = self._log.read(2000).decode(errors="replace").strip() or "it said nothing"
+        if reason.startswith(("bwrap:", "setpriv:", "prlimit:")) and self._confinement.sandboxed:
+            return sandbox.could_not_start(reason)
+        program = self._interpreter.command(self.box_path)[0]
+        return SetupError(f"{program} did not start as {self._interpreter.name}: {reason}")
+
+    def _traces(self) -> tuple[int, ...]:
+        """Changes if a job leaves anything in the only two places that it can write to."""
+        scratch = self._scratch.stat()
+        return scratch.st_ctime_ns, scratch.st_size, scratch.st_mode, self._box.results_mode()
+
+    @property
+    def reusable(self) -> bool:
+        try:
+            return self._clean and (not self._version or self._traces() == self._untouched)
+        except OSError:
+            return False
+
+    def run(self, program: Program, job: Job) -> tuple[Ending, bytes]:
+        """How the job ended, and the records that it wrote."""
+        encoded = self._interpreter.encode(job)
+        self._clean = False
+        self._box.stage(program.files)
+        self._box.post(encoded)
+        self.version()
+        assert self._process.stdin
+        with contextlib.suppress(BrokenPipeError):
+            os.write(self._process.stdin.fileno(), self._order(program))
+        ending = self._wait(job.seconds)
+        if not self._clean:
+            self._kill()  # before reading, so that nothing is still writing
+        return ending, self._box.collect()
+
+    def _order(self, program: Program) -> bytes:
+        if program.files.keys() == self._listed_names:
+            return b"-"
+        if not program.usual_names:
+            return b"c"
+        self._listed_names = set(program.files)
+        return b"s"
+
+    def _wait(self, seconds: float) -> Ending:
+        meter = Meter(self._process.pid)
+        while meter.seconds <= seconds:
+            try:
+                reply = self._replies.get(timeout=POLL_SECONDS)
+            except Empty:
+                meter.sample()
+            else:
+                if FORKS:
+                    self._clean = reply == b"clean"
+                    return Ending.FINISHED if reply else Ending.WORKER_LOST
+                # The server is running the job itself, and has let go of its pipes.
+                if self._process.poll() is not None:
+                    return Ending.FINISHED
+                time.sleep(POLL_SECONDS)
+                meter.sample()
+                self._replies.put(reply)
+            if meter.memory > limits.MEMORY:
+                return Ending.OUT_OF_MEMORY
+        return Ending.OUT_OF_TIME
+
+    def _kill(self) -> None:
+        """Ending the sandbox's first process ends all the others in it."""
+        if self._process.returncode is None:
+            if hasattr(os, "killpg"):
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.kill()
+            self._process.wait()
+        self._listener.join(timeout=5)
+
+    def close(self) -> None:
+        self._resources.close()
