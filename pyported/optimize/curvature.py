@@ -57,7 +57,7 @@ def _from_gradients(objective: Objective, point: Point) -> Vector:
         if gradient is not None:
             gradients[index] = gradient
     slopes = (gradients - point.gradient) / steps[:, None]
-    return np.asarray(slopes + slopes.T) / 2
+    return np.asarray((slopes + slopes.T) / 2)
 
 
 def _from_costs(objective: Objective, point: Point) -> Vector:

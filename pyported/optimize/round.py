@@ -38,7 +38,7 @@ class Round:
 
         x = self.origin.x
         with suppress(_EndOfRound):
-            minimize(
+            minimize(  # type: ignore[call-overload]  # the stubs want arrays known to be 1-D
                 self._cost,
                 x if self.basis is None else np.zeros(x.size),
                 method="L-BFGS-B",

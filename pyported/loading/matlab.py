@@ -1,0 +1,68 @@
+"""MAT files up to version 7, read by SciPy and given the types that Octave gives them."""
+
+import io
+import warnings
+from typing import Any
+
+import numpy as np
+
+from pyported.errors import InputError
+from pyported.values import Value
+from pyported.values.convert import is_sparse
+
+
+def decode_mat(data: bytes) -> dict[str, Value]:
+    # Whole numbers are stored as small integers. mat_dtype restores their class but drops
+    # imaginary parts, so a file that has any is read a second time without it.
+    typed, dropped_imaginary = _read(data, mat_dtype=True)
+    stored = _read(data, mat_dtype=False)[0] if dropped_imaginary else typed
+    return {
+        name: _as_in_octave(value, stored[name], name)
+        for name, value in typed.items()
+        if not name.startswith("__")
+    }
+
+
+def _read(data: bytes, mat_dtype: bool) -> tuple[dict[str, Any], bool]:
+    from scipy.io import loadmat
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        stream: Any = io.BytesIO(data)  # the stubs allow only a path
+        try:
+            variables = loadmat(stream, mat_dtype=mat_dtype, chars_as_strings=False)
+        except Exception as error:  # SciPy raises half a dozen kinds for a damaged file
+            raise InputError(
+                f"the MAT file is damaged, or holds a type that SciPy cannot read ({error}). "
+                "If Octave can load it, save it from there without -v6 or -v7"
+            ) from error
+    return variables, any(item.category is np.exceptions.ComplexWarning for item in caught)
+
+
+def _as_in_octave(value: Any, stored: Any, name: str) -> Value:
+    from scipy.io.matlab import MatlabFunction, MatlabObject, MatlabOpaque
+    from scipy.sparse import csc_array
+
+    if is_sparse(value):
+        return csc_array(value, dtype=float if value.dtype.kind in "iu" else value.dtype)
+    if not isinstance(value, np.ndarray) or isinstance(
+        value, MatlabFunction | MatlabObject | MatlabOpaque
+    ):
+        raise InputError(f"{name} holds an object, such as a table or string: save plain arrays")
+    if value.dtype.names is not None:
+        fields = {key: _as_in_octave(value[key], stored[key], name) for key in value.dtype.names}
+        if value.shape == (1, 1):
+            return {key: cell[0, 0] for key, cell in fields.items()}
+        for key, cell in fields.items():
+            value[key] = cell
+        return value
+    if value.dtype == object:
+        if value.shape == (1, 1) and value[0, 0] is None:  # how SciPy gives struct()
+            return {}
+        items = (_as_in_octave(*pair, name) for pair in zip(value.flat, stored.flat, strict=True))
+        return np.fromiter(items, object, value.size).reshape(value.shape)
+    if value.dtype.kind == "U":
+        return "".join(value.flat) if value.size == 0 or value.shape == (1, value.size) else value
+    if stored.dtype.kind == "c":
+        return stored.astype(np.result_type(value.dtype, np.complex64))
+    return value.astype(value.dtype.newbyteorder("="), copy=False)
