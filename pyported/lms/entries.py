@@ -6,7 +6,7 @@ import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -21,6 +21,7 @@ JUNK = frozenset(
         "desktop.ini",
         ".git",
         ".ipynb_checkpoints",
+        ".pyported",
         ".venv",
         "__pycache__",
         "node_modules",
@@ -38,7 +39,10 @@ class UnreadableError(InputError):
 
 
 class Entry(NamedTuple):
-    """One file, which is at ``origin``: a path on disk, or a member of an open zip."""
+    """One file, which is at ``origin``: a path on disk, or a member of an open zip.
+
+    An entry whose path ends in a slash is a folder, listed so that an empty one is not lost.
+    """
 
     path: str  # relative, with forward slashes
     size: int
@@ -75,10 +79,10 @@ class Entry(NamedTuple):
 
 
 @contextmanager
-def open_entries(path: Path, limit: int) -> Iterator[list[Entry]]:
+def open_entries(path: Path, limit: int, without: Iterable[Path] = ()) -> Iterator[list[Entry]]:
     """The files of a folder, of a zip, or the one file at ``path``."""
     if path.is_dir():
-        yield _folder_entries(path, limit)
+        yield _folder_entries(path.resolve(), limit, {str(other.resolve()) for other in without})
     elif not path.is_file():
         raise InputError(f"{path}: no such file or folder")
     elif path.suffix.lower() == ".zip":
@@ -106,10 +110,9 @@ def zip_entries(file: IO[bytes], label: str, limit: int) -> list[Entry]:
         parts = [part for part in name.split("/") if part not in ("", ".")]
         if ".." in parts or re.match(r"/.|[A-Za-z]:/", name):
             raise InputError(f"{label} is refused: its path {name!r} leads out of the archive")
-        if parts and not name.endswith("/") and not any(map(_is_junk, parts)):
-            entries.append(
-                Entry("/".join(parts), member.file_size, (archive, member), _obstacle(member))
-            )
+        if parts and not any(map(_is_junk, parts)):
+            path = "/".join([*parts, ""] if name.endswith("/") else parts)
+            entries.append(Entry(path, member.file_size, (archive, member), _obstacle(member)))
     return entries
 
 
@@ -117,13 +120,17 @@ def too_many_files(label: str, limit: int) -> InputError:
     return InputError(f"{label} holds more than the limit of {limit:,} files")
 
 
-def _folder_entries(root: Path, limit: int) -> list[Entry]:
+def _folder_entries(root: Path, limit: int, without: set[str]) -> list[Entry]:
     entries: list[Entry] = []
     folders = [("", str(root))]
     for prefix, folder in folders:
         try:
             with os.scandir(folder) as listing:
-                items = [item for item in listing if not _is_junk(item.name)]
+                items = [
+                    item for item in listing if not (_is_junk(item.name) or item.path in without)
+                ]
+            if prefix and not items:
+                entries.append(Entry(prefix, 0, folder))
             for item in items:
                 path = prefix + _disk_name(item.name)
                 if item.is_dir(follow_symlinks=False):

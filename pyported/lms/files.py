@@ -2,8 +2,8 @@
 
 import io
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pyported.errors import InputError
@@ -12,7 +12,7 @@ from pyported.lms.entries import Entry, UnreadableError, open_entries, too_many_
 CODE = frozenset({".m", ".py", ".ipynb"})
 DATA = frozenset({".txt", ".csv", ".dat", ".mat", ".npy"})
 # These may hold the student's work, so a person has to hear about them.
-CLOSED = frozenset({".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".mlx"})
+CLOSED = frozenset({".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"})
 
 MB = 2**20
 MAX_FILES = 50_000
@@ -23,6 +23,7 @@ MAX_DATA_FILE_BYTES = MB // 4
 MAX_DATA_BYTES = 8 * MB
 
 _SECRET = re.compile("token|login|credential|password|secret", re.IGNORECASE)
+_CODE_NAME = re.compile(r"(?:^|/)([^/]*?)(?:-\d+| ?\(\d+\))?\.(m|py|ipynb)$")
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,37 @@ def read_entries(entries: Iterable[Entry], label: str) -> Tree:
     reader = _Reader(label)
     reader.add_all(entries, depth=0)
     return Tree(dict(sorted(reader.files.items())), tuple(reader.problems), tuple(reader.ignored))
+
+
+def read_attempts(attempts: Sequence[Iterable[Entry]], label: str) -> tuple[Tree, list[str]]:
+    """The last attempt that holds work, completed from earlier ones, and the paths taken from them.
+
+    Students often hand in again only the file that they changed. Attempts come oldest first.
+    """
+    trees = (read_entries(attempt, label) for attempt in reversed(attempts))
+    latest = Tree({})
+    for tree in trees:
+        latest = Tree(tree.files, tree.problems, latest.ignored + tree.ignored)
+        if tree.problems or _code_names(tree.files):
+            break
+    files = dict(latest.files)
+    for _ in attempts[1:]:
+        try:
+            earlier = next(trees, Tree({})).files
+        except InputError:
+            break  # an attempt that was past a limit has been replaced
+        present = _code_names(files)
+        languages = {language for _, language in present}
+        for path, contents in earlier.items():
+            if any(name not in present and name[1] in languages for name in _code_names([path])):
+                files[path] = contents
+    return replace(latest, files=files), sorted(files.keys() - latest.files.keys())
+
+
+def _code_names(paths: Iterable[str]) -> set[tuple[str, bool]]:
+    """Each code file's name without its copy number, and whether it is Octave."""
+    found = (_CODE_NAME.search(path.lower()) for path in paths)
+    return {(name[1], name[2] == "m") for name in found if name}
 
 
 class _Reader:
@@ -79,7 +111,7 @@ class _Reader:
         elif suffix in DATA and self._is_wanted_data(entry):
             self.data_bytes += entry.size
             self._keep(entry)
-        else:
+        elif entry.name:
             self.ignored.append(entry.path)
 
     def _is_wanted_data(self, entry: Entry) -> bool:

@@ -1,0 +1,141 @@
+"""Fill in one column of the teacher's own gradebook export."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyported.errors import InputError
+from pyported.lms.download import SYSTEMS
+from pyported.lms.matching import Matcher
+from pyported.lms.model import Column, HandIn, Lms, Member, Roster, name_words
+from pyported.lms.table import Table, read_table
+
+_TITLE_ROWS = 10
+_NO_GRADE = re.compile(r"-?|needs (grading|marking).*|in progress.*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Filled:
+    contents: bytes
+    written: int
+    problems: list[tuple[int, str]]  # the place of a hand-in in the list, and what to look at
+    absent: list[Member]  # those for whom nothing was handed in
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    table: Table
+    first_row: int
+    system: Lms
+    roster: Roster
+    column: Column
+    maximum: float  # of the column, to which scores are scaled; 0 if it has none
+
+    def fill(
+        self,
+        source: Lms,
+        hand_ins: Sequence[HandIn],
+        scores: Sequence[float | None],
+        max_score: float,
+        *,
+        replace: bool = False,
+    ) -> Filled:
+        """Write each score that is not None into the one row that is surely that student's."""
+        matcher = Matcher(self.roster, same_lms=source is self.system)
+        matches = [matcher.match(hand_in) for hand_in in hand_ins]
+        claims = Counter(member.row for match in matches for member in match.members)
+        values, problems = {}, []
+        for place, (match, score) in enumerate(zip(matches, scores, strict=True)):
+            if match.problem:
+                problems.append((place, match.problem))
+            if score is None or not match.sure:
+                continue
+            grade = round(score * self.maximum / max_score if self.maximum else score, 2)
+            for member in match.members:
+                old = self._cell(member)
+                if claims[member.row] > 1:
+                    problem = "another submission fits the same row, so neither was written"
+                    problems.append((place, f"{problem} ({member.name})"))
+                elif _number(old) == grade:
+                    continue
+                elif replace or _NO_GRADE.fullmatch(old):
+                    values[self.first_row + member.row] = f"{grade:.10g}"
+                else:
+                    problem = f"the gradebook already has {old!r}, which was kept"
+                    problems.append((place, f"{problem}; --replace-grades writes {grade:g}"))
+        if self._has_decimal_commas():
+            values = {row: value.replace(".", ",") for row, value in values.items()}
+        absent = [member for member in self.roster.members if member.row not in claims]
+        contents = self.table.with_cells(self.column.index, values)
+        return Filled(contents, len(values), problems, absent)
+
+    def _cell(self, member: Member) -> str:
+        row = self.table.rows[self.first_row + member.row]
+        return row[self.column.index] if self.column.index < len(row) else ""
+
+    def _has_decimal_commas(self) -> bool:
+        marks: defaultdict[str, int] = defaultdict(int)
+        for cell in [self.column.maximum, *(cell for row in self.table.rows for cell in row)]:
+            if found := re.fullmatch(r"\d+([.,])\d\d?", cell):
+                marks[found[1]] += 1
+        return marks[","] > marks["."] if marks else self.table.separator == ";"
+
+
+def read_gradebook(path: Path, assignment: str, column: str | None = None) -> Gradebook:
+    """``column`` is a title; without it, the only column or the one named after the assignment."""
+    table = read_table(path)
+    for system in SYSTEMS.values():
+        for first_row, header in enumerate(table.rows[:_TITLE_ROWS], start=1):
+            if sum(map(bool, header)) < 2:
+                continue
+            rows = [row + [""] * (len(header) - len(row)) for row in table.rows[first_row:]]
+            if (roster := system.roster(header, rows)) and roster.members:
+                _refuse_shifted_rows(path, header, rows, first_row)
+                chosen = _choose_column(path, header, roster.columns, assignment, column)
+                return Gradebook(table, first_row, system, roster, chosen, _maximum(path, chosen))
+    raise InputError(
+        f"{path} is not a gradebook with students in it: expected an export from Canvas, "
+        "Blackboard or Brightspace, Moodle's grading worksheet, or a table with an ID, "
+        "Username, Email or Name column"
+    )
+
+
+def _refuse_shifted_rows(path: Path, header: list[str], rows: list[list[str]], first: int) -> None:
+    for number, row in enumerate(rows, start=first + 1):
+        if any(row[len(header) :]):
+            raise InputError(f"{path}, row {number}: there are more cells than in the header")
+
+
+def _choose_column(
+    path: Path, header: list[str], columns: Sequence[Column], assignment: str, title: str | None
+) -> Column:
+    if title is None and len(columns) == 1:
+        return columns[0]
+    wanted = name_words(title or assignment)
+    fitting = [
+        column
+        for column in columns
+        if wanted in (name_words(column.title), name_words(header[column.index]))
+    ] or [column for column in columns if set(wanted) <= set(name_words(column.title))]
+    if len(fitting) == 1:
+        return fitting[0]
+    if not columns:
+        raise InputError(f"{path} has no column for grades: add the assignment, and export again")
+    choices = ", ".join(repr(header[column.index]) for column in fitting or columns)
+    raise InputError(f"{path}: say with --column where the grades go: {choices}")
+
+
+def _maximum(path: Path, column: Column) -> float:
+    maximum = _number(column.maximum or "0")
+    if maximum is None:
+        raise InputError(f"{path}: {column.title} has the maximum {column.maximum!r}, no number")
+    return maximum
+
+
+def _number(text: str) -> float | None:
+    """Gradebooks give at most two decimals, so a comma before three digits marks thousands."""
+    if re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", text):
+        return float(text.replace(",", ""))
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", text) else None

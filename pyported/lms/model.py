@@ -1,0 +1,87 @@
+"""What every LMS module makes of a download and of a gradebook."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from pyported.lms.entries import Entry
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """What one student handed in. The paths of the entries are the student's own."""
+
+    id: str
+    name: str
+    attempts: Sequence[Sequence[Entry]]  # oldest first
+    keys: tuple[str, ...] = ()  # what other systems may know them by: username, number, e-mail
+    late: bool = False
+    submitted: str = ""
+    remarks: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()  # why a person must look before the grade counts
+
+
+@dataclass(frozen=True)
+class Download:
+    hand_ins: Sequence[HandIn]
+    unattributed: Sequence[Entry]
+
+
+@dataclass(frozen=True)
+class Member:
+    """One student's row of a gradebook."""
+
+    row: int
+    name: str
+    keys: tuple[str, ...]
+    id: str = ""  # the id in the same LMS's download, which means nothing to any other
+    groups: tuple[str, ...] = ()
+    stand_in: str = ""  # the name in the download under blind marking
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of a gradebook that takes grades."""
+
+    index: int
+    title: str
+    maximum: str = ""
+
+
+@dataclass(frozen=True)
+class Roster:
+    members: Sequence[Member]
+    columns: Sequence[Column]
+    shared_ids: bool = False  # a group may have the same id as a student outside it
+
+
+class Lms(Protocol):
+    """A module for one LMS."""
+
+    TITLE: str
+
+    def collect(self, entries: Sequence[Entry]) -> Download:
+        """Attribute the files whose names are this LMS's."""
+
+    def roster(self, header: list[str], rows: list[list[str]]) -> Roster | None:
+        """Read a gradebook, if the header is this LMS's. Rows are as long as the header."""
+
+
+def name_words(name: str) -> tuple[str, ...]:
+    """The same for "Doe, Jane" and "jane_doe"."""
+    return tuple(sorted(ordered_words(name)))
+
+
+def ordered_words(name: str) -> tuple[str, ...]:
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    # Not \w, which leaves out the vowel signs of Indic scripts and Thai.
+    return tuple(re.findall(r"[^\s!-/:-@\[-`{-~’]+", folded))
+
+
+def cells_under(header: Sequence[str], *titles: str) -> Callable[[Sequence[str]], tuple[str, ...]]:
+    """A function that picks a row's filled cells under those titles that the header has."""
+    folded = [cell.casefold() for cell in header]
+    places = [folded.index(title.casefold()) for title in titles if title.casefold() in folded]
+    return lambda row: tuple(row[place] for place in places if row[place])
