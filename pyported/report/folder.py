@@ -26,16 +26,24 @@ class Journal:
             if self.file.read(1) != b"\n":
                 self._write(b"\n")
 
-    def __iter__(self) -> Iterator[Any]:
+    def records(self) -> Iterator[tuple[int, Any]]:
+        """Each whole record, after its place in the file."""
+        place = 0
         with self.path.open("rb") as lines:
             for line in lines:
-                try:
-                    yield json.loads(line)
-                except ValueError:
-                    continue
+                with suppress(ValueError):
+                    yield place, json.loads(line)
+                place += len(line)
 
-    def append(self, record: object) -> None:
+    def at(self, place: int) -> Any:
+        with self.path.open("rb") as lines:
+            lines.seek(place)
+            return json.loads(lines.readline())
+
+    def append(self, record: object) -> int:
+        place = self.file.seek(0, os.SEEK_END)
         self._write(json.dumps(record).encode() + b"\n")
+        return place
 
     def close(self) -> None:
         self.file.close()
@@ -50,10 +58,12 @@ class OutputFolder:
     """Use it in a ``with`` block. Names are relative, with forward slashes.
 
     A file is ours if the journal holds its name and the digest of its present contents.
+    Commands that name different journals leave each other's files alone.
     """
 
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: str | Path, journal: str = "made") -> None:
         self.path = Path(path)
+        self._name = journal
         self.private = self.path / PRIVATE
         self._made: defaultdict[str, set[str]] = defaultdict(set)
         self._wanted: set[str] = set()
@@ -63,9 +73,9 @@ class OutputFolder:
             raise InputError(f"{self.path} is a file: name a folder for the output")
         self.path.mkdir(parents=True, exist_ok=True)
         self.private.mkdir(exist_ok=True)
-        self._journal = Journal(self.private / "made.jsonl")
+        self._journal = Journal(self.private / f"{self._name}.jsonl")
         self._lock()
-        for name, digest in self._journal:
+        for _, (name, digest) in self._journal.records():
             self._made[name].add(digest)
         return self
 
@@ -84,7 +94,7 @@ class OutputFolder:
         self._wanted.add(name)
         if self._replaceable_digest(name, digest) == digest:
             return target
-        draft = self.private / "draft"
+        draft = self.private / f"{self._name}.draft"
         try:
             with _naming(target):
                 draft.write_bytes(data)

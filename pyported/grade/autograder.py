@@ -1,0 +1,78 @@
+"""What runs inside Gradescope's container: one submission in, ``results.json`` out."""
+
+import json
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pyported.assignments import load_assignment
+from pyported.check import Checker, Submission
+from pyported.errors import AssignmentError, InputError
+from pyported.grade.review import doubts_about
+from pyported.lms.files import read_tree
+from pyported.report.terminal import feedback_text
+from pyported.results import Result
+from pyported.runners import Runner
+
+STUDENT_UID = 61_000  # belongs to no account, and so owns no file
+_PRIVATE = 0o700
+
+
+def main(root: Path) -> None:
+    """On a failure of ours no results are written, which Gradescope shows as its own error."""
+    started = time.monotonic()
+    results = root / "results"
+    results.mkdir(exist_ok=True)
+    # Containers seldom let bubblewrap start, so file modes keep the student's code out instead.
+    for folder in root, root / "source", results:
+        folder.chmod(_PRIVATE)
+    (results / "results.json").unlink(missing_ok=True)
+    document = _grade(root) | {
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+        "execution_time": round(time.monotonic() - started),
+    }
+    (results / "results.json").write_text(json.dumps(document, indent=2, allow_nan=False))
+
+
+def _grade(root: Path) -> dict[str, Any]:
+    config = json.loads((root / "source/config.json").read_bytes())
+    folder = root / "source" / config["assignment"]
+    assignment = load_assignment(str(folder) if folder.is_dir() else config["assignment"])
+    with Runner(user=STUDENT_UID) as runner:
+        checker = Checker(assignment, runner, seed=config["seed"], strict=config["strict"])
+        try:
+            tree = read_tree(root / "submission")
+            result = checker.check(Submission(files=tree.files))
+        except AssignmentError:
+            raise
+        except InputError as error:
+            return {"score": 0, "output": f"Not graded: {error}. Mend this and hand in again."}
+    notes = [note.message for note in result.notes]
+    return {
+        "score": result.score,
+        "output": "\n".join(dict.fromkeys([*doubts_about(result, tree), *tree.problems, *notes])),
+        "tests": _tests(result),
+    }
+
+
+def _tests(result: Result) -> list[dict[str, Any]]:
+    return [
+        {
+            "number": str(number),
+            "name": part.name,
+            "score": part.score,
+            "max_score": part.max_score,
+            "status": "passed" if part.status == "pass" else "failed",
+            "output": feedback_text(replace(result, parts=(part,))),
+        }
+        for number, part in enumerate(result.parts, start=1)
+    ]
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, as root, to build the image.
+set -euo pipefail
+umask 022
+here=$(cd "$(dirname "$0")" && pwd)
+
+export DEBIAN_FRONTEND=noninteractive
+apt-get update
+apt-get install -y --no-install-recommends octave python3 python3-venv
+python=/usr/bin/python3
+if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+    apt-get install -y --no-install-recommends python3.11 python3.11-venv
+    python=/usr/bin/python3.11
+fi
+
+# Students' code can read this environment, so pyported, which holds the answers, stays out of it.
+"$python" -m venv /opt/pyported
+/opt/pyported/bin/pip install --no-cache-dir -r "$here/requirements.txt"
+/opt/pyported/bin/python -m compileall -q "$here/lib"
+chmod 700 "$here"

@@ -1,0 +1,86 @@
+"""Build the zip that Gradescope makes an autograder from."""
+
+import io
+import json
+import os
+import secrets
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+from pyported.assignments import Assignment
+from pyported.errors import AssignmentError, InputError
+from pyported.grade.sources import assignment_files, is_ours, named_paths, package_files
+
+FORMAT = 1
+SCRIPTS = ("setup.sh", "run_autograder")
+_SEED_BITS = 48
+
+
+def build_bundle(
+    assignment: Assignment, output_path: Path, *, seed: int | None = None, strict: bool = False
+) -> Path:
+    """The bundle carries pyported itself. Without a seed it gets one that students cannot know."""
+    place, files = _assignment(assignment, output_path)
+    seed = secrets.randbits(_SEED_BITS) if seed is None else seed
+    config = {"format": FORMAT, "assignment": place, "seed": seed, "strict": strict}
+    requirements = [line for line in metadata.requires("pyported") or () if "extra ==" not in line]
+    own = assignment.folder / "requirements.txt"
+    requirements += own.read_text("utf-8-sig").splitlines() if own.is_file() else []
+    files |= {f"lib/{name}": data for name, data in package_files().items()}
+    files |= {name: (Path(__file__).with_name("bundle") / name).read_bytes() for name in SCRIPTS}
+    files |= {
+        "config.json": json.dumps(config, indent=2).encode(),
+        "requirements.txt": "\n".join([*requirements, ""]).encode(),
+    }
+    _write_new(Path(output_path), _zip(files))
+    return Path(output_path)
+
+
+def _assignment(assignment: Assignment, output_path: Path) -> tuple[str, dict[str, bytes]]:
+    """How the bundle names the assignment, and its files, laid out so that its paths still hold."""
+    if is_ours(assignment.folder):
+        return assignment.name, {}
+    for path in named_paths(assignment):
+        if path.is_absolute():
+            raise AssignmentError(
+                f"{assignment.name} names {path}, which Gradescope will not have: "
+                "give the path relative to the assignment's folder"
+            )
+    folder = assignment.folder.resolve()
+    files = {
+        Path(os.path.normpath(folder / name)): data
+        for name, data in assignment_files(assignment, [Path(output_path)]).items()
+    }
+    root = os.path.commonpath([folder, *files])
+
+    def moved(path: Path) -> str:
+        return ("assignment" / path.relative_to(root)).as_posix()
+
+    return moved(folder), {moved(path): data for path, data in files.items()}
+
+
+def _zip(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in sorted(files.items()):
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, so that the mode counts wherever this is built
+            member.external_attr = (0o100755 if name in SCRIPTS else 0o100644) << 16
+            contents = data.replace(b"\r\n", b"\n") if name in SCRIPTS else data
+            archive.writestr(member, contents, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _write_new(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        file = path.open("xb")
+    except FileExistsError:
+        raise InputError(f"{path} already exists: move it away, or choose another name") from None
+    try:
+        with file:
+            file.write(data)
+    except BaseException:
+        path.unlink()
+        raise

@@ -1,0 +1,65 @@
+"""The files that decide a grade, beside the student's: the assignment's and pyported's own."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import pyported
+from pyported.assignments import OCTAVE_REF, Assignment
+from pyported.lms.entries import open_entries
+from pyported.lms.files import MAX_FILES
+
+PACKAGE = Path(pyported.__file__).resolve().parent
+_DOCUMENTS = frozenset({".zip", ".pdf", ".md", ".html", ".docx", ".xlsx", ".pyc"})
+
+
+def package_files() -> dict[str, bytes]:
+    """pyported as it is laid out when installed."""
+    reference = {f"octave_ref/{name}": data for name, data in _read(OCTAVE_REF, ()).items()}
+    package = _read(PACKAGE, (), skip=frozenset({".pyc"}))
+    return {f"pyported/{name}": data for name, data in (package | reference).items()}
+
+
+def is_ours(path: Path) -> bool:
+    return any(path.resolve().is_relative_to(home) for home in (PACKAGE, OCTAVE_REF.resolve()))
+
+
+def named_paths(assignment: Assignment) -> list[Path]:
+    """The paths in the assignment's description, as written, less those that pyported ships."""
+    wrong = [mistake.wrong for function in assignment.functions for mistake in function.mistakes]
+    named = [*assignment.solutions, *assignment.helpers, *(w for w in wrong if isinstance(w, str))]
+    return [Path(path) for path in named if not is_ours(assignment.folder / path)]
+
+
+def assignment_files(assignment: Assignment, without: Iterable[Path] = ()) -> dict[str, bytes]:
+    """By path relative to the assignment's folder. A built-in assignment has none."""
+    folder = assignment.folder.resolve()
+    if is_ours(folder):
+        return {}
+    outputs = [store.parent.parent for store in folder.glob("*/.pyported/results.jsonl")]
+    files = _read(folder, [*without, *outputs])
+    for path in named_paths(assignment):
+        place = Path(os.path.normpath(path)).as_posix()
+        if (folder / path).is_file():
+            files[place] = (folder / path).read_bytes()
+        elif (folder / path).is_dir() and place != ".":
+            files |= {f"{place}/{name}": data for name, data in _read(folder / path, ()).items()}
+    return files
+
+
+def digest(files: Mapping[str, bytes], salt: str = "") -> str:
+    running = hashlib.sha256(salt.encode(errors="backslashreplace"))
+    for name, data in sorted(files.items()):
+        running.update(f"\0{name}\0{len(data)}\0".encode(errors="backslashreplace"))
+        running.update(data)
+    return running.hexdigest()
+
+
+def _read(
+    folder: Path, without: Iterable[Path], skip: frozenset[str] = _DOCUMENTS
+) -> dict[str, bytes]:
+    # These are the teacher's files, so links to files are followed.
+    with open_entries(folder, MAX_FILES, without) as entries:
+        paths = {e.path: Path(str(e.origin)) for e in entries if e.suffix not in skip}
+    return {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
