@@ -1,6 +1,7 @@
 function [X, fX, i] = fmincg(f, X, options, varargin)
   % Minimise [cost, gradient] = f(X, ...) from X, in at most options.MaxIter iterations (100).
   % fX is the cost after each iteration and i is their number. Further arguments are passed to f.
+  % A negative MaxIter stops the search once f has been called that often.
   %
   % This has the signature of the course's fmincg, but the method is limited-memory BFGS, which
   % reaches the minimum on problems where conjugate gradients run out of iterations.
@@ -40,9 +41,10 @@ function [X, fX, i] = fmincg(f, X, options, varargin)
   noise = 1e-28 * abs(cost);
   fX = zeros(0, 1);
   i = 0;
+  spent = 0;
   settled = 0;
 
-  while i < max_iter && settled < 2
+  while spent < abs(max_iter) && settled < 2
     a = T * (S' * grad);
     direction = gamma * (Y * a - grad);
     direction = direction - S * (T' * (a + Y' * direction));
@@ -51,7 +53,7 @@ function [X, fX, i] = fmincg(f, X, options, varargin)
       break;
     end
 
-    [step, new_cost, new_grad] = lineSearch(f, x, direction, cost, slope);
+    [step, new_cost, new_grad, calls] = lineSearch(f, x, direction, cost, slope);
     if step == 0
       break;
     end
@@ -61,6 +63,7 @@ function [X, fX, i] = fmincg(f, X, options, varargin)
     cost = new_cost;
     grad = new_grad;
     i = i + 1;
+    spent = spent + 1 + (max_iter < 0) * (calls - 1);
     fX(i, 1) = cost;
     settled = (settled + 1) * (s' * s <= 1e-20 * (x' * x));
 
@@ -71,7 +74,7 @@ function [X, fX, i] = fmincg(f, X, options, varargin)
       T = [T, T * (S' * y) / -root; 0 * a', 1];
       S = [S, s / root];
       Y = [Y, y / root];
-      if i > memory && size(S, 2) > memory
+      if size(S, 2) > memory
         T = T(2:end, 2:end);
         S = S(:, 2:end);
         Y = Y(:, 2:end);
@@ -81,7 +84,7 @@ function [X, fX, i] = fmincg(f, X, options, varargin)
   X = reshape(x, shape);
 end
 
-function [step, cost, grad] = lineSearch(f, x, direction, start_cost, start_slope)
+function [step, cost, grad, calls] = lineSearch(f, x, direction, start_cost, start_slope)
   % A step after which the cost is no higher and the slope has mostly gone, or 0 if there is none.
   % Slopes guide the search: near a minimum they stay accurate when costs differ only by rounding.
   highest = start_cost + 1e-13 * abs(start_cost);
@@ -89,7 +92,7 @@ function [step, cost, grad] = lineSearch(f, x, direction, start_cost, start_slop
   low_slope = start_slope;
   high = Inf;
   step = 1;
-  for trial = 1:30
+  for calls = 1:30
     [cost, grad] = f(x + step * direction);
     grad = grad(:);
     slope = grad' * direction;
@@ -120,19 +123,25 @@ function [step, cost, grad] = lineSearch(f, x, direction, start_cost, start_slop
   end
 
   step = 0;
-  if low > 0
+  if low > 0 && best{2} < start_cost
     [step, cost, grad] = best{:};
   end
 end
 
 %!test
-%! rosenbrock = @(x) deal(100 * (x(2) - x(1) ^ 2) ^ 2 + (1 - x(1)) ^ 2, ...
-%!                        [400 * x(1) * (x(1) ^ 2 - x(2)) + 2 * (x(1) - 1); 200 * (x(2) - x(1) ^ 2)]);
+%! gap = @(x) x(2) - x(1) ^ 2;
+%! rosenbrock = @(x) deal(100 * gap(x) ^ 2 + (1 - x(1)) ^ 2, ...
+%!                        [2 * (x(1) - 1) - 400 * x(1) * gap(x); 200 * gap(x)]);
 %! [x, fX, i] = fmincg(rosenbrock, [-1.2; 1]);
 %! assert(x, [1; 1], 1e-8);
 %! assert(size(fX), [i 1]);
 %! [~, ~, i] = fmincg(rosenbrock, [-1.2; 1], optimset('MaxIter', 3));
 %! assert(i, 3);
+%! [~, ~, i] = fmincg(rosenbrock, [-1.2; 1], struct('MaxIter', -20));
+%! assert(i > 3 && i < 20);
 %!assert(fmincg(@(x, c) deal(sum((x - c) .^ 2), 2 * (x - c)), [0 0], [], [3 4]), [3 4], 1e-10)
 %!assert(fmincg(@(x) deal(0, 0 * x), [1; 2]), [1; 2])
+%!test
+%! [~, ~, i] = fmincg(@(x) deal(1 + x ^ 2, -2 * x), 1e-3);  % a gradient with the wrong sign
+%! assert(i, 0);
 %!error <not finite> fmincg(@(x) deal(NaN, x), 1)

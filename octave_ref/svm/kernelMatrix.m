@@ -44,10 +44,11 @@ function agrees = agreesOnSample(K, kernelFunction, A, B)
   [~, largest] = max(K(:));
   [~, smallest] = min(K(:));
   [is, js] = ind2sub(size(K), [largest, smallest, round(linspace(1, numel(K), 14))]);
+  rounding = 1e-13 * abs(K(largest));
   agrees = true;
   for pair = [is; js]
     value = kernelFunction(A(pair(1), :)', B(pair(2), :)');
-    agrees = agrees && abs(value - K(pair(1), pair(2))) <= 1e-10 * abs(value);
+    agrees = agrees && abs(value - K(pair(1), pair(2))) <= 1e-10 * abs(value) + rounding;
   end
 end
 

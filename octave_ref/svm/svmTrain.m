@@ -20,7 +20,7 @@ function model = svmTrain(X, Y, C, kernelFunction, tol, max_passes)
   lowest = min(0, C * y);
   highest = max(0, C * y);
   gap = y;
-  while true
+  for iter = 1:max(1e6, 100 * numel(y))
     % Move weight to the example that most wants it, from the one that gains most by giving it.
     wanting = gap;
     wanting(weights >= highest) = -Inf;
@@ -37,6 +37,9 @@ function model = svmTrain(X, Y, C, kernelFunction, tol, max_passes)
     weights(i) = min(weights(i) + step, highest(i));
     weights(j) = max(weights(j) - step, lowest(j));
     gap = gap - step * (K(:, i) - K(:, j));
+  end
+  if top - bottom >= tol
+    error('svmTrain: no convergence in %d steps: lower C, or scale the features', iter);
   end
 
   on_margin = weights > lowest & weights < highest;

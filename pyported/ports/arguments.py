@@ -14,10 +14,12 @@ from pyported.errors import ArgumentError
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 
+_DOUBLE = np.dtype(np.float64)
+
 
 def floats(value: ArrayLike, name: str) -> Floats:
     """``value`` as float64, of any shape. It may share memory with ``value``: never write to it."""
-    if type(value) is np.ndarray and value.dtype == np.float64:
+    if type(value) is np.ndarray and value.dtype is _DOUBLE:
         return value
     if isinstance(value, np.ndarray) and np.any(getattr(value, "mask", False)):
         raise ArgumentError(f"{name} has masked entries: fill or drop them first")
@@ -106,18 +108,15 @@ def require_finite(array: Floats, name: str) -> None:
 
 def positions(labels: Floats, name: str, highest: int) -> Indices:
     """Labels 1..highest as positions counted from 0."""
-    if labels.size and not (labels.min() >= 1 and labels.max() <= highest):
-        wrong = ~((labels >= 1) & (labels <= highest))
-    else:
-        whole = labels.astype(np.intp)
-        wrong = whole != labels
-        if not np.count_nonzero(wrong):
-            whole -= 1
-            return whole
-    raise ArgumentError(
-        f"{name} must hold whole numbers from 1 to {highest}, counted from 1 as in Octave, "
-        f"but it holds {labels[wrong][0]:g}"
-    )
+    allowed = np.rint(labels)
+    wrong = allowed.clip(1.0, float(highest), out=allowed) != labels
+    if np.count_nonzero(wrong):
+        raise ArgumentError(
+            f"{name} must hold whole numbers from 1 to {highest}, counted from 1 as in Octave, "
+            f"but it holds {labels[wrong][0]:g}"
+        )
+    allowed -= 1.0
+    return allowed.astype(np.intp)
 
 
 def examples(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
@@ -149,7 +148,9 @@ def penalty(lambda_: ArrayLike, parameters: int) -> float | Floats:
     return weights
 
 
-def row_blocks(rows: int, columns: int) -> list[slice]:
+def row_blocks(rows: int, columns: int, elements: int = 2**16) -> list[slice]:
     """Slices that cut a matrix into pieces small enough to work on in the processor's cache."""
-    height = max(2**16 // columns, 16)
+    if rows * columns <= elements:
+        return [slice(None)]
+    height = max(elements // columns, 16)
     return [slice(start, start + height) for start in range(0, rows, height)]

@@ -1,5 +1,7 @@
 """K-means. X has a row for each point, and clusters are numbered from 1."""
 
+import random
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,7 +12,6 @@ from pyported.ports.arguments import (
     count,
     matrix,
     positions,
-    require_finite,
     row_blocks,
     vector,
 )
@@ -21,19 +22,30 @@ def findClosestCentroids(X: ArrayLike, centroids: ArrayLike) -> Indices:
 
     As in Octave, the NaN centroid of an empty cluster is never chosen.
     """
-    from scipy.spatial.distance import cdist
-
     X = matrix(X, "X")
     centroids = matrix(centroids, "centroids", X.shape[1], "like X")
-    require_finite(X, "X")
-    (usable,) = np.isfinite(centroids).all(axis=1).nonzero()
-    if not len(usable):
-        raise ArgumentError("every row of centroids holds NaN or Inf")
-    centroids = centroids[usable]
-    nearest = np.empty(len(X), np.intp)
-    for rows in row_blocks(len(X), len(centroids)):
-        cdist(X[rows], centroids, "sqeuclidean").argmin(axis=1, out=nearest[rows])
-    return (usable + 1)[nearest]
+    K = len(centroids)
+    # argmin is slow on short rows. The first of the nearest has the largest of these instead.
+    countdown = np.arange(K, 0, -1, dtype=np.min_scalar_type(K))[:, None]
+    idx = np.full(len(X), K + 1)
+    for rows in row_blocks(len(X), K):
+        distances = _squared_distances(centroids, X[rows])
+        least = np.fmin.reduce(distances)
+        if not least.max() < np.inf:
+            raise ArgumentError("X, or every one of the centroids, holds NaN or Inf")
+        idx[rows] -= ((distances == least) * countdown).max(axis=0)
+    return idx
+
+
+def _squared_distances(A: Floats, B: Floats) -> Floats:
+    """From differences, since |a|² - 2a·b + |b|² loses every digit far from the origin."""
+    total = np.zeros((len(A), len(B)))
+    apart = np.empty_like(total)
+    for a, b in zip(A.T, B.T, strict=True):
+        np.subtract(a[:, None], b.copy(), out=apart)
+        apart *= apart
+        total += apart
+    return total
 
 
 def computeCentroids(X: ArrayLike, idx: ArrayLike, K: int) -> Floats:
@@ -55,6 +67,8 @@ def kMeansInitCentroids(
     K = count(K, "K")
     if len(X) < K:
         raise ArgumentError(f"K is {K}, but X has only {len(X)} rows to choose from")
+    if rng is None:  # seeding a generator would take longer than all the rest
+        return X.take(random.sample(range(len(X)), K), axis=0)
     return X[np.random.default_rng(rng).choice(len(X), K, replace=False)]
 
 

@@ -4,6 +4,8 @@ X has a row for each example and, except in featureNormalize and polyFeatures, a
 ones. ``lambda_`` is one penalty, or one for each parameter; the first is never penalised.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -47,7 +49,7 @@ def linearRegCostFunction(
 
 
 def _error(X: Floats, y: Floats, theta: Floats) -> float:
-    residual = X.dot(theta)
+    residual = X @ theta
     residual -= y
     return float(residual.dot(residual)) / (2 * len(y))
 
@@ -111,12 +113,32 @@ def normalEqn(X: ArrayLike, y: ArrayLike) -> Floats:
 def normalEqnReg(X: ArrayLike, y: ArrayLike, lambda_: ArrayLike) -> Floats:
     """θ = (XᵀX + λL)⁻¹Xᵀy, with L = diag(0, 1, ..., 1); the shortest θ if that is singular."""
     X, y = examples(X, y)
+    weights = np.zeros(X.shape[1])
+    weights += penalty(lambda_, len(weights))
+    weights[0] = 0
+    theta = _solve_directly(X, y, weights)
+    return _solve_by_svd(X, y, weights) if theta is None else theta
+
+
+def _solve_directly(X: Floats, y: Floats, weights: Floats) -> Floats | None:
+    """The textbook formula, or None if the columns are too nearly dependent to trust it."""
+    gram = X.T @ X
+    gram.ravel()[:: len(gram) + 1] += weights
+    try:
+        inverse = np.linalg.inv(gram)
+    except np.linalg.LinAlgError:
+        return None
+    # The sum of the variance inflation factors: a condition number that ignores the units.
+    if not gram.diagonal().dot(abs(inverse.diagonal())) < 1e3:
+        return None
+    theta: Floats = inverse.dot(y @ X)
+    return theta if math.isfinite(theta[0]) else None
+
+
+def _solve_by_svd(X: Floats, y: Floats, weights: Floats) -> Floats:
     require_finite(X, "X")
     require_finite(y, "y")
-    n = X.shape[1]
-    weights = np.full(n, penalty(lambda_, n))
-    weights[0] = 0
-
+    n = len(weights)
     # The same equations as least squares, since forming XᵀX would lose half the digits.
     A = np.vstack([X, np.diag(np.sqrt(weights))])
     b = np.concatenate([y, np.zeros(n)])

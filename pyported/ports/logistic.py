@@ -21,12 +21,15 @@ from pyported.ports.arguments import (
     positions,
     regression,
     require_binary,
+    require_finite,
+    row_blocks,
     vector,
 )
 from pyported.ports.optimize import descend
 
 # exp overflows a little above this. Here the sigmoid is already exactly 1, and log(1 + eᶻ) is z.
-_SATURATED = 700.0
+_SATURATED = np.array(700.0)
+_ONE = np.array(1.0)  # NumPy converts a Python float anew for every operation
 
 
 @overload
@@ -38,7 +41,7 @@ def sigmoid(z: ArrayLike) -> float | Floats: ...
 def sigmoid(z: ArrayLike) -> float | Floats:
     """1 / (1 + e⁻ᶻ) of each element, in z's shape."""
     odds: Floats = np.exp(np.minimum(floats(z, "z"), _SATURATED))
-    odds /= 1.0 + odds
+    odds /= _ONE + odds
     return odds
 
 
@@ -66,7 +69,8 @@ def lrCostFunction(
 def _signs(y: Floats) -> Floats:
     """+1 where y is 0 and -1 where it is 1, so that sign * z is how wrong a score z is."""
     require_binary(y, "y")
-    return 1.0 - 2.0 * y
+    signs: Floats = _ONE - y - y
+    return signs
 
 
 def _log_loss(z: Floats, signs: Floats) -> tuple[float, Floats]:
@@ -74,16 +78,23 @@ def _log_loss(z: Floats, signs: Floats) -> tuple[float, Floats]:
     wrongness = z * signs
     odds = np.exp(np.minimum(wrongness, _SATURATED))
     loss = np.maximum(np.log1p(odds), wrongness, out=wrongness)
-    odds /= 1.0 + odds
+    odds /= _ONE + odds
     odds *= signs
     return float(np.add.reduce(loss, axis=None)), odds
 
 
 def _cost(X: Floats, signs: Floats, theta: Floats, lambda_: float | Floats) -> tuple[float, Floats]:
-    loss, residual = _log_loss(X @ theta, signs)
-    shrink = lambda_ * theta
-    shrink[0] = 0
-    return (loss + float(shrink.dot(theta)) / 2) / len(X), (residual @ X + shrink) / len(X)
+    grad = lambda_ * theta
+    grad[0] = 0
+    total = float(grad.dot(theta)) / 2
+    # A block of a large X is still in the cache when the gradient needs it a second time.
+    for rows in row_blocks(len(X), len(theta), elements=2**19):
+        block = X[rows]
+        loss, residual = _log_loss(block @ theta, signs[rows])
+        total += loss
+        grad += residual @ block
+    m = float(len(X))
+    return total / m, grad / m
 
 
 def predict(theta: ArrayLike, X: ArrayLike) -> Floats:
@@ -134,6 +145,7 @@ def trainLogisticReg(X: ArrayLike, y: ArrayLike, lambda_: ArrayLike) -> tuple[Fl
     from pyported.optimize import fminunc, optimset
 
     X, y = examples(X, y)
+    require_finite(X, "X")
     signs, weights = _signs(y), penalty(lambda_, X.shape[1])
     options = optimset("GradObj", "on", "MaxIter", 400)
     theta, J, exit_flag = fminunc(

@@ -84,7 +84,8 @@ def randInitializeWeights(
 def debugInitializeWeights(fan_out: int, fan_in: int) -> Floats:
     """Fixed weights for tests: sin(1) / 10, sin(2) / 10, ... down the columns."""
     rows, columns = count(fan_out, "fan_out"), count(fan_in, "fan_in") + 1
-    return np.sin(np.arange(1.0, rows * columns + 1)).reshape(rows, columns, order="F") / 10
+    sines: Floats = np.sin(np.arange(1.0, rows * columns + 1))
+    return sines.reshape(rows, columns, order="F") / 10
 
 
 def checkNNGradients(lambda_: float = 0.0) -> float:

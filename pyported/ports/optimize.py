@@ -29,6 +29,8 @@ def descend(
             )
         if np.shape(grad) != theta.shape:
             raise ArgumentError(f"the gradient has shape {np.shape(grad)}, theta {theta.shape}")
+        # The second term is for a start so near a perfect fit that its cost is all rounding.
+        rounding = 1e-9 * abs(costs[0]) + 1e-20 * np.vdot(theta, theta)
         for step in range(1, len(costs)):
             theta = theta - alpha * grad
             cost, grad = f(theta)
@@ -37,7 +39,6 @@ def descend(
             costs[step] = cost
 
     rise = (costs - np.minimum.accumulate(costs))[-2:].max()
-    rounding = 1e-9 * abs(costs[0]) + 1e-20 * np.vdot(theta, theta)
     if rise > rounding:
         raise _diverged(alpha, f"climbs from {costs.min():.6g} to {costs[-2:].max():.6g}")
     return theta, costs[1:]
@@ -62,7 +63,8 @@ def computeNumericalGradient(J: Callable[[Floats], Any], theta: ArrayLike) -> Fl
         return float(np.asarray(value[0] if isinstance(value, tuple) else value).item())
 
     rises = [cost(position, step) - cost(position, -step) for position in range(theta.size)]
-    return np.reshape(rises, theta.shape) / (2 * step)
+    numgrad: Floats = np.reshape(rises, theta.shape) / (2 * step)
+    return numgrad
 
 
 def _gradient_error(f: Callable[[Floats], tuple[float, Floats]], theta: Floats) -> float:

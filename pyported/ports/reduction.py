@@ -1,10 +1,12 @@
 """Principal component analysis. X has a row for each example and is already centred."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pyported.errors import ArgumentError
-from pyported.ports.arguments import Floats, count, matrix, require_finite
+from pyported.ports.arguments import Floats, count, matrix
 
 
 def pca(X: ArrayLike) -> tuple[Floats, Floats]:
@@ -13,11 +15,12 @@ def pca(X: ArrayLike) -> tuple[Floats, Floats]:
     A direction's sign is arbitrary. U's first row is never positive, as in the course's figures.
     """
     X = matrix(X, "X")
-    covariance = X.T @ X / len(X)
-    require_finite(covariance, "X")
-    variances, directions = np.linalg.eigh(covariance)
+    scatter = X.T @ X
+    if not math.isfinite(sum(scatter.diagonal().tolist())):
+        raise ArgumentError("X holds NaN or Inf: remove or fill in those values")
+    spreads, directions = np.linalg.eigh(scatter)
     U = directions[:, ::-1]
-    return U * np.copysign(1.0, -U[0]), np.diag(np.abs(variances[::-1]))
+    return U * np.copysign(1.0, -U[0]), np.diag(np.abs(spreads[::-1]) / len(X))
 
 
 def projectData(X: ArrayLike, U: ArrayLike, K: int) -> Floats:
@@ -29,7 +32,8 @@ def projectData(X: ArrayLike, U: ArrayLike, K: int) -> Floats:
 def recoverData(Z: ArrayLike, U: ArrayLike, K: int) -> Floats:
     """The m x n points whose coordinates along the first K columns of U are the rows of Z."""
     directions = _leading(U, K)
-    return np.dot(matrix(Z, "Z", directions.shape[1], "as K says"), directions.T)
+    X_rec: Floats = matrix(Z, "Z", directions.shape[1], "as K says").dot(directions.T)
+    return X_rec
 
 
 def _leading(U: ArrayLike, K: int) -> Floats:

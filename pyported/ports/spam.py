@@ -1,5 +1,6 @@
 """E-mails as features. Stemming is NLTK's, from the ``svm`` extra. Words are numbered from 1."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -24,11 +25,12 @@ _PLACEHOLDERS = (
 
 
 def readFile(filename: str | os.PathLike[str]) -> str:
-    """The whole text of a file. Bytes that are not UTF-8, as in much old mail, become U+FFFD."""
+    """The whole text of a file. Bytes that are not Unicode, as in much old mail, become U+FFFD."""
     try:
-        return Path(filename).read_bytes().decode("utf-8-sig", errors="replace")
+        data = Path(filename).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {filename}: {error.strerror}") from error
+    return data.decode(json.detect_encoding(data), errors="replace")
 
 
 def getVocabList(filename: str | os.PathLike[str] = "vocab.txt") -> list[str]:

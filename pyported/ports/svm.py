@@ -24,6 +24,8 @@ from pyported.ports.arguments import (
 Kernel: TypeAlias = Callable[[Floats, Floats], float]
 Model: TypeAlias = dict[str, Any]
 
+MAX_EXAMPLES = 20_000  # their kernel matrix takes 3.2 GB
+
 
 def linearKernel(x1: ArrayLike, x2: ArrayLike) -> float:
     """The dot product of two vectors."""
@@ -48,6 +50,11 @@ def kernelMatrix(kernelFunction: Kernel, A: ArrayLike, B: ArrayLike) -> Floats:
         raise ArgumentError("kernelFunction must be a function of two vectors, like linearKernel")
     A = matrix(A, "A")
     B = matrix(B, "B", A.shape[1], "like A")
+    if len(A) * len(B) > MAX_EXAMPLES**2:
+        raise ArgumentError(
+            f"a kernel matrix of {len(A):,} by {len(B):,} examples is past the limit of "
+            f"{MAX_EXAMPLES:,} by {MAX_EXAMPLES:,}: use a sample of them"
+        )
     names = _names_in(kernelFunction)
     K = None
     if "linearKernel" in names:

@@ -16,10 +16,18 @@ function results = callEach(file, calls, count)
       args{position} = given.(sprintf('arg%d', position));
       if isfield(args{position}, 'handle')
         args{position} = eval(args{position}.handle);
+      elseif isfield(args{position}, 'bytes')
+        args{position} = char(args{position}.bytes(:)');
       end
     end
     outputs = cell(1, count);
-    [outputs{:}] = feval(name, args{:});
+    try
+      [outputs{:}] = feval(name, args{:});
+    catch failure
+      % oct2py cannot format an error with a deep stack, so the message travels as a value.
+      results.error = sprintf('call %d: %s', k, failure.message);
+      return;
+    end
     for position = 1:count
       results.(sprintf('call%d_%d', k, position)) = outputs{position};
     end

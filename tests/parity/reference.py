@@ -44,6 +44,8 @@ def call_each(session, function, calls, nargout=1):
         for k, args in enumerate(calls, 1)
     }
     results = session.feval("callEach", str(file), sent, nargout, nout=1)
+    if "error" in results:
+        raise RuntimeError(f"{function}, {results['error']}")
     return [
         tuple(_received(results[f"call{k}_{i}"]) for i in range(1, nargout + 1))
         for k in range(1, len(sent) + 1)
@@ -53,6 +55,9 @@ def call_each(session, function, calls, nargout=1):
 def _sendable(value):
     if isinstance(value, Handle):
         return {"handle": value.octave}
+    if isinstance(value, str) and not value.isascii():
+        # oct2py would cut the text off after as many bytes as it has characters.
+        return {"bytes": np.frombuffer(value.encode(), np.uint8)}
     return tuple(value) if isinstance(value, list) else to_octave(value)
 
 
