@@ -20,3 +20,13 @@ def roll(params: Array, shapes: list[tuple[int, int]]) -> tuple[Array, Array]:
     """The two matrices inside an unrolled vector."""
     first, second = np.split(params, [shapes[0][0] * shapes[0][1]])
     return first.reshape(shapes[0], order="F"), second.reshape(shapes[1], order="F")
+
+
+def unchanged(values: Array) -> Array:
+    return values
+
+
+def zeroed(values: Array, index: Any) -> Array:
+    copy = np.array(values, dtype=float)
+    copy[index] = 0
+    return copy

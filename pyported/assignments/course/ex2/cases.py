@@ -8,7 +8,6 @@ from numpy.random import Generator
 from pyported.assignments.course import draw
 from pyported.assignments.course.arrays import Array, with_ones
 from pyported.assignments.model import Case
-from pyported.values import Row
 
 SIZES = ((3, 2), (5, 3), (7, 5), (9, 7))
 
@@ -16,7 +15,7 @@ SIZES = ((3, 2), (5, 3), (7, 5), (9, 7))
 def any_shape(rng: Generator) -> Iterator[Case]:
     yield Case(float(draw.decimals(rng, 1, low=1.1)[0]))
     yield Case(draw.decimals(rng, 3, high=4))
-    yield Case(Row(draw.decimals(rng, 4, high=4)))
+    yield Case(draw.decimals(rng, 1, 4, high=4))
     yield Case(np.array([[0, 1], [-1, 1]]) * draw.decimals(rng, 2, 2, high=3))
     yield Case(np.abs(draw.decimals(rng, 2, 3, high=6)) * [1, -1, 1])
     yield Case(draw.decimals(rng, 4, 2, high=4))

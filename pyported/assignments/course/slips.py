@@ -1,0 +1,48 @@
+"""Wrong implementations, made from a right formula by changing some of its steps.
+
+A formula is a function whose keyword arguments are its steps, and whose defaults are right. Hints
+describe what the numbers show, in words that fit either language, and never state the answer.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import Any, TypeAlias
+
+from pyported.assignments.model import Mistake
+from pyported.values import Value
+
+Step: TypeAlias = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Slip:
+    id: str
+    hint: str
+    changes: Mapping[str, Value]
+
+
+def slip(id: str, hint: str, **changes: Step | float | slice) -> Slip:
+    return Slip(id, hint, changes)
+
+
+def paired(firsts: list[Slip], seconds: list[Slip]) -> list[Slip]:
+    """Slips in two different steps, made together."""
+    return [
+        Slip(f"{a.id}+{b.id}", f"Two things. {a.hint} {b.hint}", {**a.changes, **b.changes})
+        for a, b in product(firsts, seconds)
+    ]
+
+
+def alone_and_paired(firsts: list[Slip], seconds: list[Slip]) -> list[Slip]:
+    return [*firsts, *seconds, *paired(firsts, seconds)]
+
+
+def mistakes(formula: Step, *slips: Slip | Iterable[Slip]) -> list[Mistake]:
+    groups = ([group] if isinstance(group, Slip) else group for group in slips)
+    return [
+        Mistake(each.id, each.hint, partial(formula, **each.changes))
+        for group in groups
+        for each in group
+    ]
