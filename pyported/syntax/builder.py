@@ -103,13 +103,13 @@ class Builder:
     def comment(self, parts: Parts) -> tree.Comment:
         text, trailing = parts[0].text, parts[0].kind == "TRAILING_COMMENT"
         first, *lines = NEWLINE.split(text)
-        if lines:
-            if lines[-1].strip() in ("%}", "#}"):
+        if first.rstrip(" \t") in ("%{", "#{"):
+            if lines and lines[-1].strip() in ("%}", "#}"):
                 lines.pop()
             return tree.Comment("\n".join(lines), trailing, block=True, span=_whole(parts))
         if first[0] in ".\\":  # the rest of a continued line
             first = first.lstrip(".\\").strip()
-            first = first if first[0] in "%#" else f"% {first}"
+            first = "% " + first.lstrip("%#").strip()
         return tree.Comment(first[1:], trailing, span=_whole(parts))
 
     def blank(self, parts: Parts) -> tree.Blank:

@@ -100,7 +100,8 @@ _NEVER_COMMANDS = frozenset({"e", "pi", "I", "i", "Inf", "inf", "J", "j", "NaN",
 NEWLINE = re.compile(r"\r\n?|\n")
 _OPERATOR = "|".join(map(re.escape, sorted(OPERATORS, key=len, reverse=True)))
 _SINGLE_QUOTED = r"'(?:[^'\r\n]|'')*+'"
-_DOUBLE_QUOTED = r'"(?:\.\.\.[ \t]*(?:\r\n?|\n)|[^"\\\r\n]|""|\\\r\n|\\[\s\S])*+"'
+_DOUBLE_OPENED = r'"(?:\.\.\.[ \t]*(?:\r\n?|\n)|[^"\\\r\n]|""|\\\r\n|\\[\s\S])*+'
+_DOUBLE_QUOTED = _DOUBLE_OPENED + '"'
 _TOKEN = re.compile(
     rf"""[ \t\ufeff]*+(?:
       (?P<name>[A-Za-z_][A-Za-z0-9_]*)
@@ -112,7 +113,7 @@ _TOKEN = re.compile(
     | (?P<continuation>\.\.\.[^\r\n]*|\\[ \t]*+(?:[%\#][^\r\n]*+)?(?=[\r\n]))
     | (?P<string>{_DOUBLE_QUOTED})
     | (?P<operator>{_OPERATOR})
-    | (?P<other>"[^\r\n]*|[\s\S])
+    | (?P<other>{_DOUBLE_OPENED}|[\s\S])
     )""",
     re.VERBOSE,
 )
@@ -155,9 +156,9 @@ class _Lexer:
             "comment": self.comment,
             "number": lambda text: self.code("NUMBER", text),
             "continuation": self.continuation,
-            "string": self.string,
+            "string": lambda text: self.quoted("STRING", text),
             "operator": self.operator,
-            "other": lambda text: self.code("ERROR", text),
+            "other": lambda text: self.quoted("ERROR", text),
         }
         while found := _TOKEN.match(self.text, self.position):
             group = found.lastgroup or ""
@@ -250,8 +251,7 @@ class _Lexer:
             else:
                 break
             end = self.position
-        if self.text.startswith(("'", '"'), end):
-            self.code("ERROR", self.rest_of_line())
+        self.after_value = False
 
     def rest_of_line(self) -> str:
         found = _REST_OF_LINE.match(self.text, self.position)
@@ -261,8 +261,8 @@ class _Lexer:
         self.emit(kind, text)
         self.line += len(NEWLINE.findall(text))
 
-    def string(self, text: str) -> None:
-        self.code("STRING", text)
+    def quoted(self, kind: str, text: str) -> None:
+        self.code(kind, text)
         self.line += len(NEWLINE.findall(text))
 
     def operator(self, text: str) -> None:
@@ -294,6 +294,7 @@ class _Lexer:
         self.leave_anonymous_function()
         self.code(kind, text)
         if self.nesting and self.nesting.pop() == "parameters":
+            self.leave_anonymous_function()  # one that this is the body of ends where this does
             self.nesting.append("body")
             self.after_value = False
         elif self.header and self.header_ends_at_paren and text == ")" and not self.nesting:
@@ -302,7 +303,7 @@ class _Lexer:
                 self.end_header()
 
     def leave_anonymous_function(self) -> None:
-        while self.nesting and self.nesting[-1] == "body":
+        if self.nesting and self.nesting[-1] == "body":
             self.nesting.pop()
 
     def separator(self, kind: str, text: str) -> None:
@@ -312,7 +313,7 @@ class _Lexer:
             self.header = ""
 
     def newline(self, text: str) -> None:
-        if self.nesting[-1:] == ["body"] and self.breaks_line_after_body():
+        if self.nesting[-2:] in (["body"], ["[", "body"]):
             self.leave_anonymous_function()
         if not self.nesting:
             self.separator("NEWLINE", text)
@@ -321,10 +322,6 @@ class _Lexer:
         else:
             self.position += len(text)
         self.line += 1
-
-    def breaks_line_after_body(self) -> bool:
-        outer = next((item for item in reversed(self.nesting) if item != "body"), "[")
-        return outer == "["
 
     def continuation(self, text: str) -> None:
         self.emit("CONTINUATION", text)
