@@ -58,7 +58,8 @@ def vector_like(model: Array, length: int, rng: Generator) -> Array:
         return drawn
     steps = np.diff(model)
     if sums_to_one(model):
-        return (abs(drawn) + 0.1) / (abs(drawn) + 0.1).sum()
+        weights = rng.integers(1, 10, length)
+        return np.asarray(weights / weights.sum())
     if len(model) > 2 and (np.all(steps > 0) or np.all(steps < 0)):
         return _monotonic(model, length, rng)
     if len(model) > 2 and np.array_equal(np.sort(model), np.arange(1, len(model) + 1)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.resources import files as package_files
 
 from pyported.runners.model import Call
-from pyported.syntax.lexer import tokenize
+from pyported.syntax.lexer import Token, tokenize
 from pyported.values import Value
 
 MAX_CALLS = 16  # for each function
@@ -27,6 +27,8 @@ end
 class RecordedCall:
     args: tuple[Value, ...]
     values: tuple[Value, ...]
+    # From Python, for each argument, the words that apply: none, list, integer, rank0 .. rank2.
+    forms: tuple[str, ...] = ()
 
     @property
     def nargout(self) -> int:
@@ -38,8 +40,8 @@ class RecordedCall:
         return Call(self.args, self.nargout)
 
 
-def octave_file(name: str) -> bytes:
-    return package_files("pyported.recording").joinpath("octave", name).read_bytes()
+def sandboxed_file(name: str) -> bytes:
+    return package_files("pyported.recording").joinpath("sandboxed", name).read_bytes()
 
 
 def wrap(
@@ -49,7 +51,7 @@ def wrap(
 
     In Octave, ``__recorded_calls__()`` then returns the log, for ``read_log``.
     """
-    log = octave_file("__recorded_calls__.m")
+    log = sandboxed_file("__recorded_calls__.m")
     log = log.replace(b"MAX_CALLS", b"%d" % max_calls).replace(b"MAX_BYTES", b"%d" % MAX_BYTES)
     wrapped = {**files, "__recorded_calls__.m": log}
     for name in names:
@@ -62,7 +64,7 @@ def wrap(
 def renamed(source: bytes, name: str) -> bytes:
     """A function file with its first function called ``name``. A script is left as it is."""
     text = source.decode("latin-1")  # byte for byte
-    header = []
+    header: list[Token] = []
     for token in tokenize(text):
         if header and token.kind in ("LPAREN", "NEWLINE", "SEMICOLON"):
             break

@@ -53,7 +53,7 @@ class _Redrawing:
         return held & self.used
 
     def is_description(self, place: Place, leaf: Value) -> bool:
-        """Whether these few whole numbers describe other values, as a struct's list of sizes does."""
+        """Whether these few whole numbers describe other values, as a list of sizes does."""
         if is_sparse(leaf) or not 0 < leaf.size <= READABLE or leaf.dtype.kind != "f":
             return False
         if not is_whole(leaf) or not np.all((leaf > 0) & np.isfinite(leaf)):
@@ -80,8 +80,8 @@ class _Redrawing:
             new = float(f"{number * rng.uniform(0.5, 1.5):.2g}")
             return new if (abs(new) < 1) == (size < 1) else number  # it may be a probability
         if size > 2 * READABLE:
-            choices = [size, round(size * rng.uniform(0.5, 1)), rng.integers(5, 2 * READABLE)]
-            return math.copysign(rng.choice(choices), number)
+            choices = [size, round(size * rng.uniform(0.5, 1)), int(rng.integers(5, 2 * READABLE))]
+            return math.copysign(choices[rng.integers(3)], number)
         return math.copysign(max(size + rng.integers(-2, 4), min(size, 1)), number)
 
     def leaf(self, place: Place, leaf: Value) -> Value:
@@ -102,7 +102,8 @@ class _Redrawing:
             return numbers_like(leaf, leaf.shape, self.rng).astype(leaf.dtype)
         if leaf.dtype.kind != "f":
             return leaf
-        return np.full_like(leaf, self.sizes.get(number, self.scalars.get(number, number)))
+        new = self.sizes.get(number, self.scalars.get(number, number))
+        return np.array([[new]], leaf.dtype)
 
     def array(self, leaf: Array, shape: tuple[int, ...]) -> Array:
         if leaf.dtype == bool:

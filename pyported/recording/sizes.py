@@ -15,7 +15,7 @@ def new_sizes(
 ) -> dict[int, int]:
     """A new value for each size in use, and for each count that a size is made from.
 
-    ``counts`` are the whole-number arguments, such as the ``n`` of a vector with ``2 * n`` elements.
+    ``counts`` are the whole-number arguments, such as the ``n`` of a vector of ``n * n``.
     Sizes keep their order, so a tall matrix stays tall and different sizes stay different.
     """
     chosen = {size: size for size in held}
@@ -61,6 +61,6 @@ def _two_factors(rows: int, columns: int, rank: int) -> int:
 
 def _independent(size: int, above: int, rng: Generator) -> int:
     if size >= 8 and size.bit_count() == 1:  # an FFT needs this
-        return int(2 ** max(above.bit_length(), rng.integers(2, 5)))
+        return 1 << max(above.bit_length(), int(rng.integers(2, 5)))
     low = max(above + 1, min(size - 1, READABLE - 4), 2)
     return int(rng.integers(low, low + 4))

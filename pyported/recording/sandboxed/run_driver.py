@@ -1,0 +1,159 @@
+"""Run a Python driver and log its calls. This file is copied into the sandbox and runs there."""
+
+import ast
+import copy
+import math
+import runpy
+import sys
+import time
+import traceback
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from pyported.values.convert import from_python
+
+HERE = Path(__file__).parent
+
+
+def run_driver(driver: str, names: list[str], seconds: float, max_calls: int) -> tuple[Any, Any]:
+    """Each call as a struct, and the failure that ended the driver, if any."""
+    for item in HERE.iterdir():  # the driver looks for its data in the current folder
+        with suppress(OSError):
+            Path(item.name).symlink_to(item)
+    log = _Log(names, time.process_time() + seconds, max_calls)
+    failure: list[Any] = []
+    sys.argv = [driver]
+    sys.setprofile(log.event)
+    try:
+        runpy.run_path(str(HERE / driver), run_name="__main__")
+    except SystemExit:
+        pass
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [at.lineno for at in frames if at.filename == str(HERE / driver)]
+        failure = [f"{type(error).__name__}: {error}", type(error).__name__, (lines or [0])[-1]]
+    finally:
+        sys.setprofile(None)
+    return {f"call{n}": call for n, call in enumerate(log.calls)}, failure
+
+
+class _Log:
+    def __init__(self, names: list[str], deadline: float, max_calls: int) -> None:
+        self.names = set(names)
+        self.deadline = deadline
+        self.max_calls = max_calls
+        self.counts: Counter[str] = Counter()
+        self.kept: Counter[str] = Counter()
+        self.open_calls: dict[FrameType, dict[str, Any]] = {}
+        self.calls: list[dict[str, Any]] = []
+
+    def event(self, frame: FrameType, event: str, value: Any) -> None:
+        code = frame.f_code
+        if code.co_qualname not in self.names or Path(code.co_filename).parent != HERE:
+            return
+        if event == "call" and self.is_wanted(code.co_name):
+            args = [frame.f_locals[name] for name in code.co_varnames[: code.co_argcount]]
+            with suppress(TypeError, ValueError):
+                self.open_calls[frame] = {
+                    "name": code.co_name,
+                    "args": _numbered([_data(arg) for arg in args]),
+                    "forms": _numbered([_form(arg) for arg in args]),
+                }
+        elif event == "return" and (call := self.open_calls.pop(frame, None)) and value is not None:
+            values = value if isinstance(value, tuple) else (value,)
+            self.calls.append(call | {"values": _numbered(copy.deepcopy(list(values)))})
+
+    def is_wanted(self, name: str) -> bool:
+        if time.process_time() > self.deadline:
+            raise TimeoutError("the driver was stopped, as its time was up")
+        self.counts[name] += 1
+        count = self.counts[name]
+        is_due = count <= self.max_calls // 2 or count.bit_count() == 1
+        self.kept[name] += is_due
+        return is_due and self.kept[name] <= self.max_calls
+
+
+def _numbered(items: list[Any]) -> dict[str, Any]:
+    """A list of numbers would travel as one array."""
+    return {f"item{n}": item for n, item in enumerate(items)}
+
+
+def _form(arg: Any) -> str:
+    """What Octave's binary format cannot say about it."""
+    words = ["none"] if arg is None else ["list"] if isinstance(arg, list | tuple) else []
+    with suppress(ValueError):
+        array = np.asarray(arg)
+        words += ["integer"] * (array.dtype.kind == "i") + [f"rank{min(array.ndim, 2)}"]
+    return " ".join(words)
+
+
+def _data(arg: Any) -> Any:
+    if not callable(arg):
+        return from_python(copy.deepcopy(arg))
+    captured: dict[str, Any] = {}
+    return {"handle_text": _expression(arg, captured), "handle_captured": captured}
+
+
+def _expression(function: Any, captured: dict[str, Any]) -> str:
+    """Text that makes the function again from ``np`` and the values added to ``captured``."""
+    name = getattr(function, "__name__", "")
+    if function in (getattr(np, name, None), getattr(math, name, None)):
+        return f"np.{name}" if hasattr(np, name) else f"__import__('math').{name}"
+    if not isinstance(function, FunctionType):
+        raise TypeError("only functions can be recorded")
+    node = _as_lambda(function.__code__)
+    cells = (cell.cell_contents for cell in function.__closure__ or ())
+    scope = function.__globals__ | dict(zip(function.__code__.co_freevars, cells, strict=True))
+    parameters = [parameter.arg for parameter in node.args.args]
+    for parameter, default in zip(
+        parameters[::-1], (function.__defaults__ or ())[::-1], strict=False
+    ):
+        captured[parameter] = _data(default)
+    with_defaults = parameters[len(parameters) - len(node.args.defaults) :]
+    node.args.defaults = [ast.Name(parameter) for parameter in with_defaults]
+    for used in ast.walk(node.body):
+        if isinstance(used, ast.Name) and used.id in scope and used.id not in parameters:
+            value = scope[used.id]
+            if isinstance(value, ModuleType):
+                used.id = (
+                    "np"
+                    if value is np
+                    else f"__import__('importlib').import_module({value.__name__!r})"
+                )
+            elif value is function:
+                raise TypeError("a recursive function cannot be recorded")
+            else:
+                captured[used.id] = _data(value)
+    return ast.unparse(node)
+
+
+def _as_lambda(code: CodeType) -> ast.Lambda:
+    """The source of a lambda, or of a function that is one ``return``."""
+    places = {(line, column) for line, _, column, end in code.co_positions() if end}
+    found = []
+    with suppress(OSError):
+        for node in ast.walk(ast.parse(Path(code.co_filename).read_bytes())):
+            match node:
+                case (
+                    ast.Lambda(args, body)
+                    | ast.FunctionDef(
+                        args=args,
+                        body=[ast.Return(ast.expr() as body)]
+                        | [ast.Expr(ast.Constant()), ast.Return(ast.expr() as body)],
+                    )
+                ):
+                    if (
+                        node.lineno == code.co_firstlineno
+                        and (body.lineno, body.col_offset) in places
+                    ):
+                        found.append(ast.Lambda(args, body))
+    if not found:
+        raise TypeError("only a function of one expression can be recorded")
+    for parameter in found[-1].args.args:
+        parameter.annotation = None
+    return found[-1]

@@ -1,0 +1,34 @@
+"""The file in which ``init`` leaves a function's cases, and the generator that draws on it."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from runpy import run_path
+
+from numpy.random import Generator
+
+from pyported.assignments.blame import blamed
+from pyported.assignments.model import Case, Cases
+from pyported.errors import AssignmentError
+
+
+def stored_cases(file: Path, count: int = 10) -> Cases:
+    """All of the file's ``RECORDED`` cases, and ``count`` of its ``FRESH`` ones, by the seed."""
+    if not file.is_file():
+        raise AssignmentError(f"{file} is missing: restore it, or write a case generator instead")
+
+    @cache
+    def read() -> tuple[list[Case], list[Case]]:
+        with blamed(file):
+            names = run_path(str(file))
+            return list(names.get("RECORDED", ())), list(names.get("FRESH", ()))
+
+    def cases(rng: Generator) -> Iterator[Case]:
+        recorded, fresh = read()
+        if not recorded and not fresh:
+            raise AssignmentError(f"{file} has no cases: add some to RECORDED or FRESH")
+        yield from recorded
+        for index in rng.permutation(len(fresh))[:count]:
+            yield fresh[index]
+
+    return cases

@@ -1,0 +1,165 @@
+"""Make a pool of cases from recorded calls, keeping those on which the solution behaves well."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from numpy.random import Generator
+
+from pyported.recording.behaviour import Behaviour, Values, is_steady, nudged
+from pyported.recording.calls import RecordedCall
+from pyported.recording.forms import Forms
+from pyported.recording.fresh import fresh
+from pyported.recording.handles import shifted
+from pyported.recording.leaves import element_count
+from pyported.recording.literals import literal
+from pyported.runners import Call, Job, Outcome, Program, Runner
+from pyported.values import Handle
+
+RECORDED_KEPT = 4
+FRESH_KEPT = 40
+ROUNDS = 8
+DRAWS_PER_ROUND = 30
+MAX_ELEMENTS = 1000  # in a case's arguments, and in its results
+MAX_ELEMENTS_REPLAYED = 100_000
+SECONDS_PER_BATCH = 2.0
+MAX_TIMEOUTS = 4
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The arguments of cases, and why there are none if so."""
+
+    recorded: Sequence[Values] = ()
+    fresh: Sequence[Values] = ()
+    nargout: int = 0  # how many outputs the solution gives
+    seconds_per_call: float = 0.0
+    problem: str = ""
+
+
+def vetted_cases(
+    runner: Runner,
+    program: Program,
+    function: str,
+    calls: Sequence[RecordedCall],
+    nargout: int,
+    rng: Generator,
+) -> Pool:
+    """``function`` is named as for a ``Job``; ``nargout`` is how many outputs it declares."""
+    trial = _Trial(runner, program, function, Forms(calls), nargout)
+    calls = list({literal(c.args) if _fits(c) else id(c): c for c in calls}.values())
+    small = [call for call in calls if _size(call) <= MAX_ELEMENTS_REPLAYED]
+    replayed, problem = trial.replay(small)
+    models = replayed + [call for call in calls if _size(call) > MAX_ELEMENTS_REPLAYED]
+    if not models:
+        return Pool(problem=problem)
+    new = trial.fresh_cases(models, replayed, rng)
+    kept = [call for call in replayed if _fits(call)] or ([] if new else replayed[:1])
+    # Spread over the driver's run, and ending with its last.
+    kept = kept[:: -max(1, len(kept) // RECORDED_KEPT)][:RECORDED_KEPT][::-1]
+    recorded = [trial.forms.arguments(call.args) for call in kept]
+    if not recorded and not new:
+        return Pool(problem="the driver's arguments are too large, and no smaller ones worked")
+    started = time.perf_counter()
+    timed = trial.run([*(call.args for call in kept), *new[:8]])
+    seconds = (time.perf_counter() - started) / len(timed)
+    return Pool(recorded, list(map(trial.forms.arguments, new)), trial.nargout, seconds)
+
+
+def _size(call: RecordedCall) -> int:
+    return max(element_count(call.args), element_count(call.values))
+
+
+def _fits(call: RecordedCall) -> bool:
+    return _size(call) <= MAX_ELEMENTS
+
+
+@dataclass
+class _Trial:
+    runner: Runner
+    program: Program
+    function: str
+    forms: Forms
+    nargout: int
+    timeouts: int = 0
+
+    def run(self, cases: Sequence[Values]) -> list[Outcome]:
+        """A call that never ends costs only itself, until there have been too many."""
+        outcomes: list[Outcome] = []
+        while len(outcomes) < len(cases) and self.timeouts < MAX_TIMEOUTS:
+            batch = cases[len(outcomes) :][:10]
+            calls = [Call(self.forms.arguments(args), self.nargout) for args in batch]
+            [results] = self.runner.run(
+                self.program, [Job(self.function, calls, SECONDS_PER_BATCH)]
+            )
+            finished = [outcome for outcome in results if not outcome.timeout]
+            self.timeouts += len(finished) < len(results)
+            outcomes += results[: len(finished) + 1]
+        return outcomes + [Outcome(timeout=True)] * (len(cases) - len(outcomes))
+
+    def replay(self, calls: list[RecordedCall]) -> tuple[list[RecordedCall], str]:
+        """The calls that give their results again, with every output; and why the last did not."""
+        outcomes = self.run([call.args for call in calls])
+        asked = max((call.nargout for call in calls), default=self.nargout)
+        if 0 < asked < self.nargout and any(outcome.error for outcome in outcomes):
+            self.nargout = asked  # the later outputs are not always set
+            return self.replay(calls)
+        shaken = self.run([nudged(call.args, whole_arrays=False) for call in calls])
+        good, problem = [], ""
+        for call, outcome, other in zip(calls, outcomes, shaken, strict=True):
+            if outcome.error:
+                problem = f"it fails when called alone: {outcome.error.message}"
+            elif outcome.timeout:
+                problem = f"one call takes over {SECONDS_PER_BATCH:g} seconds"
+            elif not is_steady(call.values, outcome.values):
+                problem = "its results change from run to run (random numbers, or a global?)"
+            elif other.returned and not is_steady(outcome.values, other.values):
+                problem = "rounding errors in the driver's arguments change its results"
+            else:
+                good.append(replace(call, values=outcome.values))
+        self.timeouts = 0
+        return good, problem
+
+    def steady(self, calls: Sequence[RecordedCall], whole_arrays: bool) -> list[RecordedCall]:
+        shaken = self.run([nudged(call.args, whole_arrays) for call in calls])
+        pairs = zip(calls, shaken, strict=True)
+        # A solution may refuse the nudged arguments, as one that checks for a sum of 1 would.
+        return [call for call, got in pairs if got.error or is_steady(call.values, got.values)]
+
+    def fresh_cases(
+        self, models: list[RecordedCall], replayed: list[RecordedCall], rng: Generator
+    ) -> list[Values]:
+        behaviour = Behaviour(models)
+        # Whole numbers that are labels cannot be nudged; those in a singular matrix must be.
+        whole_arrays = len(self.steady(replayed, whole_arrays=True)) == len(replayed) > 0
+        seen = {literal(call.args) for call in models if _fits(call)}
+        kept: list[Values] = []
+        for round_number in range(ROUNDS):
+            draws = []
+            for _ in range(DRAWS_PER_ROUND):
+                model = models[rng.integers(len(models))]
+                args = _draw(model.args, rng, caution=(round_number + 1) / (ROUNDS + 2))
+                if element_count(args) <= MAX_ELEMENTS and (text := literal(args)) not in seen:
+                    seen.add(text)
+                    draws.append(args)
+            ran = zip(draws, self.run(draws), strict=True)
+            calls = [RecordedCall(args, got.values) for args, got in ran if got.returned]
+            calls = [c for c in calls if _fits(c) and behaviour.is_normal(c.args, c.values)]
+            kept += [call.args for call in self.steady(calls, whole_arrays)]
+            if len(kept) >= FRESH_KEPT:
+                break
+        return kept[:FRESH_KEPT]
+
+
+def _draw(args: Values, rng: Generator, caution: float) -> Values:
+    """The more cautious, the likelier that the sizes and some arguments stay as recorded."""
+    resize = rng.random() > caution
+    new = fresh(args, rng, resize)
+    if not resize:
+        new = tuple(
+            old if rng.random() < 0.4 else item for old, item in zip(args, new, strict=True)
+        )
+    if rng.random() > caution:
+        shift = float(rng.choice([-1, 1]) * rng.integers(5, 50) / 100)
+        new = tuple(shifted(item, shift) if isinstance(item, Handle) else item for item in new)
+    return new
