@@ -89,6 +89,7 @@ class Function:
     seconds: float = 5.0
     # The outputs that an untouched starter file gives for these arguments, if not all zeros.
     starter: Callable[..., Value] | None = None
+    rows: Sequence[str] = ()  # outputs that a Python solution gives 1-D, and Octave as a row
     gradient: bool = False  # the second output is the gradient of the first
     # Python answers may count these arguments and outputs from 0,
     indices: Sequence[str] = ()
@@ -104,6 +105,7 @@ class Function:
                 isinstance(part, Part), f"write each part of {self.name} as Part(name, points)"
             )
             _require_names(part.outputs, self.outputs, f"the outputs of {part.name!r}")
+        _require_names(self.rows, self.outputs, f"the rows of {self.name}")
         _require_names(self.indices, self.inputs + self.outputs, f"the indices of {self.name}")
         _require_names(self.unrolled, self.inputs + self.outputs, f"what {self.name} unrolls")
 

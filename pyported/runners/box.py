@@ -38,12 +38,14 @@ class Box:
 
     def stage(self, files: Mapping[str, bytes]) -> None:
         """Make the code folder hold these files and nothing else."""
+        if files == self._staged:
+            return
         code = self.path / "code"
         if any("/" in name for name in self._staged):
             shutil.rmtree(code)
             self._make_folder(code)
             self._staged = {}
-        kept = {name for name, data in self._staged.items() if files.get(name) is data}
+        kept = {name for name, data in self._staged.items() if files.get(name) == data}
         for name in self._staged.keys() - kept:
             (code / name).unlink()
         self._staged = dict(files)

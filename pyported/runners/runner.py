@@ -1,7 +1,7 @@
 """Run jobs on warm workers, replacing any worker that a job has left its mark on."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -41,7 +41,7 @@ class Runner:
         self._octave_path = octave
         self._confinement = Confinement(trusted, user)
         self._workers: dict[Language, Worker] = {}
-        self._versions: dict[str, str] = {}
+        self._versions: dict[Language, str] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -62,9 +62,11 @@ class Runner:
             self._versions[language] = self._worker(language).version()
         return self._versions[language]
 
-    def versions(self) -> dict[str, str]:
-        """Of pyported and the interpreters used so far."""
-        return {"pyported": VERSION, "numpy": np.__version__} | self._versions
+    def versions(self, languages: Iterable[Language] | None = None) -> dict[str, str]:
+        """Of pyported and these interpreters; by default, those used so far."""
+        chosen = list(self._versions if languages is None else languages)
+        interpreters = {str(language): self.version(language) for language in chosen}
+        return {"pyported": VERSION, "numpy": np.__version__, **interpreters}
 
     def run(self, program: Program, jobs: Sequence[Job]) -> list[list[Outcome]]:
         """For each job, the outcome of each of its calls."""

@@ -50,7 +50,6 @@ class Project:
         self.modules: dict[Path, _Module] = {}
         self.builtins = vars(builtins) | {"xrange": range, "open": self.open_data}
         self.builtins["__import__"] = self.import_module
-        sys.path.insert(0, str(self.main_file.parent))
 
     def function(self, name: str) -> Callable[..., Any]:
         module = self.module(self.main_file)

@@ -50,6 +50,7 @@ def run_job(box: Path) -> None:
     target, calls, overrides = pickle.loads((box / "job").read_bytes())
     file, _, name = target.rpartition(":")
     random.seed(0)
+    sys.path.insert(0, str((box / "code" / file).parent))
     project = Project(box / "code", file, overrides)
     with (box / "results").open("ab", buffering=0) as results:
         results.write(HEADER)

@@ -1,6 +1,7 @@
 """What a Python file defines, found without running it and in spite of syntax errors."""
 
 import ast
+import copy
 import re
 import warnings
 from collections.abc import Iterator
@@ -22,8 +23,24 @@ class Source:
     bindings: dict[str, list[ast.stmt | SyntaxError]] = field(default_factory=dict)
     star_imports: list[ast.ImportFrom] = field(default_factory=list)
 
+    def definition(self, name: str) -> ast.stmt | SyntaxError | None:
+        """The statement that makes this name a function, if this file has one."""
+        statements = self.bindings.get(name, [])
+        usable = [item for item in statements if _is_function(item)]
+        broken = [item for item in statements if isinstance(item, SyntaxError)]
+        return [None, *broken, *usable][-1]
+
     def bind(self, name: str, statement: ast.stmt | SyntaxError) -> None:
         self.bindings.setdefault(name, []).append(statement)
+
+
+def _is_function(statement: ast.stmt | SyntaxError) -> bool:
+    match statement:
+        case ast.FunctionDef() | ast.Assign(value=ast.Lambda() | ast.Attribute() | ast.Name()):
+            return True
+        case ast.Assign(value=ast.Call(func=ast.Attribute(attr="vectorize"))):
+            return True
+    return False
 
 
 def read_source(text: str, filename: str) -> Source:
@@ -79,7 +96,8 @@ def _collect(statements: list[ast.stmt], source: Source) -> None:
                 source.star_imports.append(statement)
             case ast.Import() | ast.ImportFrom():
                 for alias in statement.names:
-                    alone = type(statement)(**vars(statement) | {"names": [alias]})
+                    alone = copy.copy(statement)
+                    alone.names = [alias]
                     source.bind(alias.asname or alias.name.partition(".")[0], alone)
             case ast.Assign(targets=targets):
                 for target in targets:
@@ -90,7 +108,8 @@ def _collect(statements: list[ast.stmt], source: Source) -> None:
                 source.bind(name, statement)
             case ast.Try():
                 # Fallbacks first: the body's bindings replace theirs if they work.
-                for block in [*statement.handlers, statement]:
-                    _collect(block.body, source)
+                for handler in statement.handlers:
+                    _collect(handler.body, source)
+                _collect(statement.body, source)
             case ast.If() if "__name__" not in ast.unparse(statement.test):
                 _collect(statement.orelse + statement.body, source)

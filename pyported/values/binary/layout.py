@@ -1,5 +1,7 @@
 """What the reader and the writer agree on."""
 
+from typing import Any
+
 import numpy as np
 
 HEADER = b"Octave-1-L\0"
@@ -11,7 +13,7 @@ MAX_DEPTH = 50
 STORAGE = tuple(np.dtype(code) for code in ("u1", "<u2", "<u4", "i1", "<i2", "<i4", "<f4", "<f8"))
 
 # The words before "scalar" or "matrix" in a type's name.
-FLOATING = {
+FLOATING: dict[str, np.dtype[Any]] = {
     "": np.dtype(np.float64),
     "float": np.dtype(np.float32),
     "complex": np.dtype(np.complex128),

@@ -183,7 +183,7 @@ class _Reader:
     def permutation(self) -> NDArray[np.float64]:
         size, by_columns = self.count(), self.take(1)[0]
         self.imply(size * size)
-        matrix = np.eye(size)[self.raw(EXACT["int64"], size)]
+        matrix: NDArray[np.float64] = np.eye(size)[self.raw(EXACT["int64"], size)]
         return matrix.T if by_columns else matrix
 
     def sparse(self, element: str) -> Value:

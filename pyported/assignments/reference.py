@@ -1,0 +1,118 @@
+"""Run an assignment's own code: its reference solutions and its known wrong ones."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from pyported.assignments.blame import blamed
+from pyported.assignments.loading import FILE_NAME
+from pyported.assignments.model import Assignment, Function, Mistake
+from pyported.assignments.solutions import helper_files, octave_solution, solution_files
+from pyported.errors import AssignmentError
+from pyported.runners import Call, Failure, Job, Outcome, Program, Runner
+from pyported.runners.inside.definitions import Project
+from pyported.runners.inside.source import read_source
+from pyported.values import Value
+from pyported.values.convert import from_python, to_python
+from pyported.values.text import octave_literal
+
+
+class Reference:
+    def __init__(self, assignment: Assignment, runner: Runner) -> None:
+        self._assignment = assignment
+        self._runner = runner
+        self._borrowed: dict[str, Callable[..., Value]] = {}
+
+    @cached_property
+    def octave(self) -> Program:
+        return octave_solution(self._assignment)
+
+    def solve(self, function: Function, calls: Sequence[Call]) -> list[tuple[Value, ...]]:
+        """The right outputs for each call. Raises AssignmentError if the solution has none."""
+        if function.solution:
+            with blamed(function.solution):
+                outcomes = [_call(function.solution, call) for call in calls]
+        elif f"{function.name}.m" in self.octave.files:
+            outcomes = self._run(self.octave, function.name, function, calls)
+        elif file := self._python_file(function):
+            outcomes = self._run(self._python, f"{file.name}:{function.name}", function, calls)
+        else:
+            raise AssignmentError(
+                f"{self._assignment.folder / FILE_NAME}: no solution defines {function.name}: put "
+                f"{function.name}.m or a .py file in {', '.join(map(str, self._assignment.solutions))}"
+            )
+        for call, outcome in zip(calls, outcomes, strict=True):
+            if len(outcome.values) < call.nargout:
+                raise self._unsolved(function, call, outcome)
+        return [outcome.values for outcome in outcomes]
+
+    def err(self, function: Function, mistake: Mistake, calls: Sequence[Call]) -> list[Outcome]:
+        """What an answer with this mistake does."""
+        if callable(mistake.wrong):
+            return [attempt(mistake.wrong, call) for call in calls]
+        path = self._assignment.folder / mistake.wrong
+        if not path.is_file():
+            raise AssignmentError(f"{path} is missing: the mistake {mistake.id!r} names it")
+        if path.suffix == ".m":
+            files = {**self.octave.files, f"{function.name}.m": path.read_bytes()}
+            return self._run(Program("octave", files), function.name, function, calls)
+        files = {**self._python.files, "mistaken.py": path.read_bytes()}
+        return self._run(Program("python", files), f"mistaken.py:{function.name}", function, calls)
+
+    def python_function(self, function: Function) -> Callable[..., Value] | None:
+        """The solution without the rest of its file, to lend to Python code."""
+        if function.solution or not (file := self._python_file(function)):
+            return function.solution
+        if function.name not in self._borrowed:
+            project = Project(file.parent, file.name, self._assignment.python_helpers)
+            self._borrowed[function.name] = project.function(function.name)
+        return self._borrowed[function.name]
+
+    @cached_property
+    def _python(self) -> Program:
+        return Program("python", helper_files(self._assignment) | solution_files(self._assignment))
+
+    def _python_file(self, function: Function) -> Path | None:
+        for place in self._assignment.solutions:
+            path = self._assignment.folder / place
+            for file in sorted(path.glob("*.py")) if path.is_dir() else [path]:
+                if file.suffix == ".py" and file.is_file():
+                    source = read_source(file.read_text("utf-8-sig", "replace"), file.name)
+                    if source.definition(function.name):
+                        return file
+        return None
+
+    def _run(
+        self, program: Program, target: str, function: Function, calls: Sequence[Call]
+    ) -> list[Outcome]:
+        overrides = self._assignment.python_helpers if program.language == "python" else {}
+        return self._runner.run(program, [Job(target, calls, function.seconds, overrides)])[0]
+
+    def _unsolved(self, function: Function, call: Call, outcome: Outcome) -> AssignmentError:
+        place, cause = str(self._assignment.folder / FILE_NAME), "it returns too few outputs"
+        if outcome.timeout:
+            cause = f"it takes more than {function.seconds:g} seconds"
+        elif error := outcome.error:
+            cause = error.message
+            place = f"{error.file}, line {error.line}" if error.file else place
+        arguments = ", ".join(map(octave_literal, call.args))[:300]
+        return AssignmentError(
+            f"{place}: the solution fails on {function.name}({arguments}): {cause}. "
+            "Correct the solution, or the cases."
+        )
+
+
+def attempt(function: Callable[..., Value], call: Call) -> Outcome:
+    """Call the instructor's own Python function here, where it may fail."""
+    try:
+        return _call(function, call)
+    except Exception as error:
+        return Outcome(error=Failure(str(error), type(error).__name__))
+
+
+def _call(function: Callable[..., Value], call: Call) -> Outcome:
+    with np.errstate(all="ignore"):
+        returned = function(*map(to_python, call.args))
+    return Outcome(tuple(map(from_python, returned if isinstance(returned, tuple) else [returned])))

@@ -1,0 +1,83 @@
+"""The ways in which Python code may hold the same arguments and outputs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, combinations, product
+from typing import Literal
+
+import numpy as np
+
+from pyported.assignments import Function
+from pyported.runners import Call
+from pyported.values import Row, Value
+
+_MAX_VECTORS_TO_MIX = 3
+
+_Orders = tuple[Literal["C", "F"], Literal["C", "F"]]  # as it is unrolled, and as it should be
+
+
+@dataclass(frozen=True)
+class Convention:
+    function: Function
+    first_index: int = 1
+    by_rows: bool = False  # how matrices are unrolled
+    upright: frozenset[str] = frozenset()  # the vector arguments that are 2-D, as in Octave
+
+    def arguments(self, args: tuple[Value, ...]) -> tuple[Value, ...]:
+        converted = []
+        for name, value in zip(self.function.inputs, args, strict=False):
+            value = self.to_student(name, value, args)
+            if name in self.upright and _is_vector(value):
+                value = np.atleast_2d(value.values) if isinstance(value, Row) else value[:, None]
+            converted.append(value)
+        return (*converted, *args[len(converted) :])
+
+    def to_student(self, name: str, value: Value, args: tuple[Value, ...]) -> Value:
+        return self._convert(name, value, args, self.first_index - 1, ("F", "C"))
+
+    def from_student(self, name: str, value: Value, args: tuple[Value, ...]) -> Value:
+        return self._convert(name, value, args, 1 - self.first_index, ("C", "F"))
+
+    def _convert(
+        self, name: str, value: Value, args: tuple[Value, ...], shift: int, orders: _Orders
+    ) -> Value:
+        if isinstance(value, Row):
+            return Row(self._convert(name, np.asarray(value.values), args, shift, orders))
+        if not isinstance(value, np.ndarray | int | float) or np.asarray(value).dtype.kind in "OUV":
+            return value
+        if shift and name in self.function.indices:
+            return value + shift
+        if self.by_rows and name in self.function.unrolled:
+            return _unroll_again(np.asarray(value), self.function.unrolled[name](*args), orders)
+        return value
+
+
+def conventions(function: Function, calls: Sequence[Call]) -> Iterator[Convention]:
+    """NumPy's usual ways first."""
+    vectors = [
+        name
+        for at, name in enumerate(function.inputs)
+        if any(at < len(call.args) and _is_vector(call.args[at]) for call in calls)
+    ]
+    mixed = range(1, len(vectors)) if len(vectors) <= _MAX_VECTORS_TO_MIX else ()
+    sizes = dict.fromkeys([0, len(vectors), *mixed])
+    for upright, first_index, by_rows in product(
+        chain.from_iterable(combinations(vectors, size) for size in sizes),
+        (0, 1) if function.indices else (1,),
+        (True, False) if function.unrolled else (False,),
+    ):
+        yield Convention(function, first_index, by_rows, frozenset(upright))
+
+
+def _is_vector(value: Value) -> bool:
+    return isinstance(value, Row) or (isinstance(value, np.ndarray) and value.ndim == 1)
+
+
+def _unroll_again(vector: Value, shapes: Sequence[tuple[int, int]], orders: _Orders) -> Value:
+    ends = np.cumsum([rows * columns for rows, columns in shapes])
+    if vector.size != ends[-1] or vector.size not in vector.shape:
+        return vector
+    blocks = zip(np.split(vector.ravel(), ends[:-1]), shapes, strict=True)
+    return np.concatenate(
+        [block.reshape(shape, order=orders[0]).ravel(orders[1]) for block, shape in blocks]
+    )

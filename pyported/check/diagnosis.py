@@ -1,0 +1,101 @@
+"""Name the mistake behind wrong answers, from their behaviour alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pyported.assignments import Mistake
+from pyported.assignments.reference import Reference, attempt
+from pyported.check.patterns import general_mistake
+from pyported.check.question import Marks, Question
+from pyported.results import Diagnosis
+from pyported.runners import Failure, Outcome
+from pyported.values import Value
+from pyported.values.compare import plain
+
+# Code that cannot even be read or found has none of the listed mistakes.
+_NEVER_RAN = frozenset(
+    {"Octave:parse-error", "Octave:undefined-function", "SyntaxError", "NameError", "ImportError"}
+)
+_PLACEHOLDERS = frozenset({"pyported:not-attempted", "NotImplementedError"})
+
+
+class Catalogue:
+    def __init__(self, reference: Reference) -> None:
+        self._reference = reference
+        self._behaviours: dict[Question, list[tuple[Mistake, Marks]]] = {}
+
+    def known_mistake(self, marks: Marks) -> Diagnosis | None:
+        """The assignment's own mistake that does what this answer does on every case."""
+        cases = marks.question.ordinary
+        if marks.right_inside_task:
+            cases = range(len(marks.outcomes))
+        fitting = [
+            mistake for mistake, wrong in self._of(marks.question) if _same(wrong, marks, cases)
+        ]
+        if len({mistake.id for mistake in fitting}) != 1:
+            return None  # with two that the cases cannot tell apart, either might be false
+        return Diagnosis(fitting[0].id, fitting[0].hint)
+
+    def diagnose(self, marks: Marks) -> Diagnosis | None:
+        return self.known_mistake(marks) or general_mistake(marks)
+
+    def _of(self, question: Question) -> list[tuple[Mistake, Marks]]:
+        if question not in self._behaviours:
+            function, calls = question.function, question.calls
+            self._behaviours[question] = [
+                (mistake, question.mark(self._reference.err(function, mistake, calls)))
+                for mistake in function.mistakes
+            ]
+        return self._behaviours[question]
+
+
+def _same(wrong: Marks, marks: Marks, cases: Sequence[int]) -> bool:
+    question = marks.question
+    if not any(question.answered(wrong.outcomes[number]) for number in cases):
+        return False  # crashing on everything is no signature
+    if [n for n in wrong.wrong if n in cases] != [n for n in marks.wrong if n in cases]:
+        return False
+    for number in marks.wrong:
+        model, outcome = wrong.outcomes[number], marks.outcomes[number]
+        if number not in cases:
+            continue
+        if model.error:
+            if not outcome.error or outcome.error.identifier in _NEVER_RAN:
+                return False
+        elif not (question.answered(model) and question.agrees(number, model.values, outcome)):
+            return False
+    return True
+
+
+def is_untouched(marks: Marks) -> bool:
+    """Whether it does what the starter file does."""
+    question = marks.question
+    return all(_like_starter(question, n, marks.outcomes[n]) for n in question.ordinary)
+
+
+def _like_starter(question: Question, number: int, outcome: Outcome) -> bool:
+    if outcome.error:
+        return _is_placeholder(outcome.error)
+    if not question.answered(outcome):
+        return outcome.returned and not outcome.values
+    if all(_is_blank(outcome.values[at]) for at in question.positions):
+        return True
+    if question.function.starter is None:
+        return False
+    starter = attempt(question.function.starter, question.calls[number]).values
+    compared = [at for at in question.positions if at < len(starter)]
+    return bool(compared) and not any(
+        question.differs(starter[at], outcome.values[at]) for at in compared
+    )
+
+
+def _is_placeholder(failure: Failure) -> bool:
+    return failure.identifier in _PLACEHOLDERS
+
+
+def _is_blank(value: Value) -> bool:
+    value = plain(value)
+    if isinstance(value, np.ndarray):
+        return value.size == 0 or (value.dtype == float and not value.any())
+    return isinstance(value, str | dict) and not value

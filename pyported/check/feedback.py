@@ -1,0 +1,149 @@
+"""Put marks into words."""
+
+import hashlib
+from dataclasses import replace
+
+import numpy as np
+
+from pyported.assignments import Function
+from pyported.check.answer import Answer, Reading
+from pyported.check.question import Marks
+from pyported.check.submission import Copy
+from pyported.results import Counterexample, Note, Verdict
+from pyported.runners import Outcome
+from pyported.runners.inside.source import loose
+from pyported.values import Row, Value
+from pyported.values.compare import difference, plain
+from pyported.values.convert import to_octave
+from pyported.values.text import describe
+
+MAX_SHOWN_ELEMENTS = 60
+MAX_SHOWN_CHARACTERS = 2000
+
+
+def describe_failure(verdict: Verdict, marks: Marks, answer: Answer, reading: Reading) -> Verdict:
+    """Add the status, the smallest failing case and what went wrong on it."""
+    question, function = marks.question, marks.question.function
+    failed = [number for number in marks.wrong if number in question.ordinary] or marks.wrong
+    # After a call that never ends, the later ones were not made.
+    hung = next(
+        (number for number in failed if marks.outcomes[number].timeout), len(question.cases)
+    )
+    number = min(
+        (number for number in failed if number <= hung),
+        key=lambda number: sum(np.size(plain(value)) for value in question.cases[number].args),
+    )
+    call, outcome, expected = (
+        question.calls[number],
+        marks.outcomes[number],
+        question.expected[number],
+    )
+    at = question.positions[0]
+    actual = ""
+    if outcome.timeout:
+        message = f"It did not finish within {function.seconds:g} seconds."
+        verdict = replace(verdict, status="timeout", message=message)
+    elif outcome.error:
+        error, notes = answer.explain(outcome.error)
+        verdict = replace(verdict, status="error", message=error.message, line=error.line)
+        verdict = replace(verdict, file=error.file or verdict.file, notes=(*verdict.notes, *notes))
+    elif not question.answered(outcome):
+        message = f"It returns too few outputs. Expected: {function.signature}"
+        verdict = replace(verdict, status="error", message=message)
+    else:
+        at, message = _first_difference(marks, expected, outcome)
+        actual = _shown(reading, marks, number, at, outcome.values[at])
+        verdict = replace(verdict, status="fail", message=message)
+    inputs, line = reading.call_text(call)
+    wanted = _shown(reading, marks, number, at, expected[at])
+    counterexample = Counterexample(inputs, function.outputs[at], wanted, actual, line)
+    return replace(verdict, counterexample=counterexample, behaviour=_behaviour(marks))
+
+
+def _first_difference(
+    marks: Marks, expected: tuple[Value, ...], outcome: Outcome
+) -> tuple[int, str]:
+    question, part = marks.question, marks.question.part
+    ordinary = not marks.right_inside_task
+    total = len(question.ordinary if ordinary else question.cases)
+    count = f"on {sum(number < total for number in marks.wrong)} of {total} cases"
+    for at in question.positions:
+        if found := difference(expected[at], outcome.values[at], part.rtol, part.atol):
+            name = question.function.outputs[at]
+            if describe(plain(expected[at])) != describe(plain(outcome.values[at])):
+                return (
+                    at,
+                    f"{name} is wrong {count}. Here it is {found.actual}, not {found.expected}.",
+                )
+            return at, f"{name} is wrong {count}."
+    return question.positions[0], f"The result is not accepted {count}."
+
+
+def _shown(reading: Reading, marks: Marks, number: int, at: int, value: Value) -> str:
+    function = marks.question.function
+    if np.prod(getattr(value, "shape", ()), dtype=float) > MAX_SHOWN_ELEMENTS:
+        flat = plain(value)
+        if not isinstance(flat, np.ndarray) or flat.dtype.kind not in "fc":
+            return describe(value)
+        start = reading.output_text(marks.question.calls[number], at, flat.ravel(order="F")[:8])
+        return f"{describe(value)} that starts {start}"
+    if function.outputs[at] in function.rows and isinstance(value, np.ndarray) and value.ndim == 1:
+        value = Row(value)
+    return reading.output_text(marks.question.calls[number], at, value)[:MAX_SHOWN_CHARACTERS]
+
+
+def _behaviour(marks: Marks) -> str:
+    digest = hashlib.blake2b(digest_size=6)
+    for outcome in marks.outcomes[: len(marks.question.ordinary)]:
+        if not marks.question.answered(outcome):
+            digest.update((outcome.error.message if outcome.error else "").encode())
+            continue
+        for value in marks.question.graded(outcome.values):
+            digest.update(describe(value).encode())
+            if isinstance(value, np.ndarray) and value.dtype.kind in "fc":
+                numbers = np.round(value.ravel()[:200], 9) + 0.0
+                digest.update(" ".join(f"{number:.5g}" for number in numbers.tolist()).encode())
+    return digest.hexdigest()
+
+
+def edge_notes(marks: Marks, strict: bool) -> list[Note]:
+    edges = dict.fromkeys(marks.question.cases[number].edge for number in marks.wrong)
+    cost = "" if strict else " This costs nothing."
+    return [Note("edge_case", f"It goes wrong on an edge case: {edge}.{cost}") for edge in edges]
+
+
+def orientation_notes(marks: Marks) -> list[Note]:
+    """For Octave, where a row and a column are different things."""
+    question, notes = marks.question, []
+    last = question.ordinary[-1]
+    for at in question.positions:
+        name, expected = question.function.outputs[at], question.expected[last][at]
+        actual = marks.outcomes[last].values[at]
+        if not isinstance(actual, np.ndarray) or not isinstance(expected, np.ndarray):
+            continue
+        shape = to_octave(Row(expected) if name in question.function.rows else expected).shape
+        if actual.shape != shape and actual.shape == shape[::-1] and 1 in shape:
+            got, wanted = ("row", "column") if shape[1] == 1 else ("column", "row")
+            message = f"{name} is a {got} where a {wanted} is expected. This costs nothing."
+            notes.append(Note("orientation", message))
+    return notes
+
+
+def signature_note(function: Function, copy: Copy) -> Note | None:
+    """If the student's parameters are other than the assignment's, or in another order."""
+    if copy.parameters is None:
+        return None
+    theirs = [loose(name) for name in copy.parameters]
+    moved = any(
+        loose(name) in theirs and theirs.index(loose(name)) != at
+        for at, name in enumerate(function.inputs)
+    )
+    if copy.takes(len(function.inputs)) and not moved:
+        return None
+    expected = function.signature
+    if copy.language == "python":
+        inputs = ", ".join(function.inputs).replace("lambda", "lambda_")
+        expected = f"{function.name}({inputs}), returning {', '.join(function.outputs)}"
+    return Note(
+        "signature", f"Yours is {copy.name}({', '.join(copy.parameters)}). Expected: {expected}"
+    )

@@ -1,0 +1,135 @@
+"""Give a verdict on each part of one version of an answer."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from pyported.assignments import Function
+from pyported.check import feedback
+from pyported.check.answer import Answer, Reading
+from pyported.check.context import Context
+from pyported.check.diagnosis import is_untouched
+from pyported.check.gradients import inconsistent_gradient
+from pyported.check.question import Marks
+from pyported.check.submission import Version
+from pyported.results import Diagnosis, Note, Verdict
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    reading: Reading
+    marks: Sequence[Marks]  # one for each part
+
+
+class Marking:
+    def __init__(self, context: Context, answer: Answer, version: Version, strict: bool) -> None:
+        self._context = context
+        self._answer = answer
+        self._version = version
+        self._strict = strict
+        self._faulty: list[Function] = []
+
+    def verdicts(self) -> list[Verdict]:
+        verdicts = []
+        for function in self._context.assignment.functions:
+            if function.name in self._version:
+                verdicts += self._mark(function)
+            else:
+                verdicts += missing(function)
+                self._faulty.append(function)
+        return verdicts
+
+    def _mark(self, function: Function) -> list[Verdict]:
+        own = self._best(function, self._answer.readings(function))
+        assert own
+        helped, lent = None, self._faulty_foundations(function)
+        if all(marks.passes(self._strict) for marks in own.marks):
+            own.reading.accept()
+        else:
+            self._faulty.append(function)
+            if lent and not all(map(is_untouched, own.marks)):
+                helped = self._best(function, self._answer.readings(function, lent))
+        return [self._verdict(own, helped, at, lent) for at in range(len(function.parts))]
+
+    def _faulty_foundations(self, function: Function) -> list[Function]:
+        used = set(function.uses)
+        for earlier in reversed(self._context.assignment.functions):
+            if earlier.name in used:
+                used.update(earlier.uses)
+        return [faulty for faulty in self._faulty if faulty.name in used]
+
+    def _best(self, function: Function, readings: Iterable[Reading]) -> _Attempt | None:
+        """One reading has to serve for all of a function's cases."""
+        paper, attempts = self._context.paper(function), []
+        for reading in readings:
+            outcomes = reading.run(paper.calls)
+            attempts.append(_Attempt(reading, paper.mark(outcomes)))
+            if all(marks.passes(self._strict) for marks in attempts[-1].marks):
+                return attempts[-1]
+            if outcomes[-1].timeout or all(map(is_untouched, attempts[-1].marks)):
+                break
+        if len(attempts) < 2:
+            return next(iter(attempts), None)
+        return max(attempts, key=self._merit)
+
+    def _merit(self, attempt: _Attempt) -> tuple[int, ...]:
+        failed = [marks for marks in attempt.marks if not marks.passes(self._strict)]
+        return (
+            -len(failed),
+            sum(bool(self._context.catalogue.known_mistake(marks)) for marks in failed),
+            -sum(len(marks.wrong) for marks in failed),
+            sum(m.question.answered(outcome) for m in failed for outcome in m.outcomes),
+        )
+
+    def _verdict(
+        self, own: _Attempt, helped: _Attempt | None, at: int, lent: Sequence[Function]
+    ) -> Verdict:
+        """Of the run with borrowed code only a pass or a mistake's name is told, so none leaks."""
+        marks = own.marks[at]
+        function, part = marks.question.function, marks.question.part
+        copy = self._version[function.name]
+        notes = list(self._answer.notes(function))
+        verdict = Verdict(
+            part.name, function.name, "pass", part.points, part.points, file=copy.path
+        )
+        if marks.right_inside_task:
+            notes += feedback.edge_notes(marks, self._strict)
+            notes += feedback.orientation_notes(marks) if copy.language == "octave" else []
+        if marks.passes(self._strict):
+            return replace(verdict, notes=tuple(notes))
+        if helped and helped.marks[at].passes(self._strict):
+            message = f"This is right once {self._files_of(lent)} is, so it keeps its points."
+            return replace(verdict, notes=(*notes, Note("carried_forward", message)))
+        telling = helped or own
+        if is_untouched(telling.marks[at]):
+            message = "It still gives what the starter file gives."
+            return replace(verdict, status="not_attempted", score=0, message=message)
+        if helped:
+            message = (
+                f"Correct {self._files_of(lent)} first. This part fails even when that is right."
+            )
+            notes.append(Note("carried_forward", message))
+        signature = feedback.signature_note(function, copy)
+        verdict = replace(
+            verdict,
+            score=0,
+            notes=(*notes, signature) if signature else tuple(notes),
+            mistake=None if signature else self._diagnose(telling, at),
+        )
+        return feedback.describe_failure(verdict, marks, self._answer, own.reading)
+
+    def _diagnose(self, attempt: _Attempt, at: int) -> Diagnosis | None:
+        marks = attempt.marks[at]
+        named = self._context.catalogue.diagnose(marks)
+        return named or inconsistent_gradient(marks, attempt.reading)
+
+    def _files_of(self, functions: Sequence[Function]) -> str:
+        suffix = ".m" if self._answer.language == "octave" else ""
+        return " or ".join(function.name + suffix for function in functions)
+
+
+def missing(function: Function) -> list[Verdict]:
+    message = f"No file defines it. Expected: {function.signature}"
+    return [
+        Verdict(part.name, function.name, "missing", 0, part.points, message=message)
+        for part in function.parts
+    ]

@@ -1,0 +1,133 @@
+"""Run a student's Octave functions."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from pyported.assignments import Function
+from pyported.check.context import Context
+from pyported.check.octave_files import code_of, is_octave, stem_of, words_in
+from pyported.check.portability import (
+    SIZE_VECTOR_FILES,
+    SIZE_VECTOR_NOTE,
+    portability_notes,
+    rejects_size_vector,
+)
+from pyported.check.submission import Version, folder_of
+from pyported.results import Note
+from pyported.runners import Call, Failure, Language, Outcome, Program
+from pyported.runners.languages import IDLE_FUNCTIONS, REFUSED_FUNCTIONS
+from pyported.syntax.modernise import modernise
+from pyported.syntax.source import decode_source
+from pyported.values.text import octave_literal
+
+_FILE_NAME = re.compile(r"[\w-]+\.\w+")
+
+
+class OctaveAnswer:
+    language: Language = "octave"
+
+    def __init__(self, context: Context, files: Mapping[str, bytes], version: Version) -> None:
+        self.context = context
+        self._submitted = files
+        self._version = version
+        self._home = folder_of(next(iter(version.values())).path)
+        self._paths: dict[str, str] = {}  # where each staged file was in the submission
+        self._notes: dict[str, list[Note]] = {}
+        self._files = dict(context.helpers)
+        self._usual_names = True
+        for name, copy in version.items():
+            self._stage(name, copy.path, copy.code)
+        self._stage_extras()
+
+    def _stage(self, name: str, path: str, text: str) -> None:
+        modern = modernise(text)
+        self._files[f"{name}.m"] = modern.text.encode(errors="replace")
+        self._paths[f"{name}.m"] = path
+        if modern.changes:
+            change = modern.changes[0]
+            message = (
+                f"{path}, line {change.line}: newer Octave rejects `{change.old}`, so it was read "
+                f"as `{change.new}`. This costs nothing."
+            )
+            self._notes[name] = [Note("modernised", message)]
+
+    def _stage_extras(self) -> None:
+        """Of the student's other files, only those that the graded code names."""
+        reserved = {*self.context.functions, *IDLE_FUNCTIONS, *REFUSED_FUNCTIONS}
+        others = [path for path in self._submitted if path not in self._paths.values()]
+        others.sort(key=lambda path: (folder_of(path) == self._home, -len(path)))
+        functions = {stem_of(path): path for path in others if is_octave(path)}
+        data = {path.rpartition("/")[2]: path for path in others if not path.endswith(".m")}
+        unread = [copy.code for copy in self._version.values()] if others else []
+        while unread:
+            text = unread.pop()
+            for name in sorted(words_in(text) & functions.keys() - reserved):
+                if f"{name}.m" not in self._files:
+                    unread.append(decode_source(self._submitted[functions[name]]))
+                    self._stage(name, functions[name], unread[-1])
+                    self._usual_names = False
+            for name in set(_FILE_NAME.findall(code_of(text))) & data.keys() - self._files.keys():
+                self._files[name] = self._submitted[data[name]]
+                self._usual_names = False
+
+    def readings(self, function: Function, lent: Sequence[Function] = ()) -> Iterator["_Reading"]:
+        borrowed = self._borrow(lent)
+        if borrowed or not lent:
+            usual = self._usual_names and borrowed.keys() <= self._files.keys()
+            yield _Reading(self, function, Program("octave", self._files | borrowed, usual))
+
+    def _borrow(self, lent: Sequence[Function]) -> dict[str, bytes]:
+        """The lent functions and the ungraded reference files that they call."""
+        borrowed: dict[str, bytes] = {}
+        unread = [function.name for function in lent]
+        while unread:
+            name = f"{unread.pop()}.m"
+            if name in self.context.reference.octave.files and name not in borrowed:
+                borrowed[name] = self.context.reference.octave.files[name]
+                unread += words_in(decode_source(borrowed[name])) - self.context.functions.keys()
+        return borrowed
+
+    def allow_size_vectors(self, function: Function, program: Program) -> Program:
+        if SIZE_VECTOR_NOTE not in self._notes.setdefault(function.name, []):
+            self._notes[function.name].append(SIZE_VECTOR_NOTE)
+        return Program("octave", {**program.files, **SIZE_VECTOR_FILES})
+
+    def notes(self, function: Function) -> list[Note]:
+        return self._notes.get(function.name, [])
+
+    def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
+        path = self._paths.get(failure.file, "")
+        message = failure.message.partition("\n")[0]
+        own = replace(failure, message=message, file=path, line=failure.line if path else 0)
+        return own, portability_notes(failure)
+
+
+@dataclass
+class _Reading:
+    answer: OctaveAnswer
+    function: Function
+    program: Program
+
+    def run(self, calls: Sequence[Call]) -> list[Outcome]:
+        job = self.answer.context.paper(self.function).job
+        if calls is not job.calls:
+            job = replace(job, calls=calls)
+        outcomes = self.answer.context.runner.run(self.program, [job])[0]
+        if any(outcome.error and rejects_size_vector(outcome.error) for outcome in outcomes):
+            self.program = self.answer.allow_size_vectors(self.function, self.program)
+            outcomes = self.answer.context.runner.run(self.program, [job])[0]
+        return outcomes
+
+    def call_text(self, call: Call) -> tuple[dict[str, str], str]:
+        arguments = [octave_literal(argument) for argument in call.args]
+        outputs = ", ".join(self.function.outputs[: call.nargout])
+        targets = f"[{outputs}]" if call.nargout > 1 else outputs
+        line = f"{targets} = {self.function.name}({', '.join(arguments)})"
+        return dict(zip(self.function.inputs, arguments, strict=False)), line
+
+    def output_text(self, call: Call, position: int, value: object) -> str:
+        return octave_literal(value, digits=7)
+
+    def accept(self) -> None:
+        """Octave has one way of calling."""

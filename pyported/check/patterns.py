@@ -1,0 +1,170 @@
+"""General mistakes: patterns in wrong answers that need no knowledge of the assignment."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyported.check.question import Marks, Question
+from pyported.results import Diagnosis
+from pyported.values import Value
+from pyported.values.compare import plain
+from pyported.values.convert import to_octave
+
+Array = NDArray[Any]
+
+
+def general_mistake(marks: Marks) -> Diagnosis | None:
+    question = marks.question
+    wrong = [number for number in marks.wrong if number in question.ordinary]
+    if len(wrong) < 2:
+        return None  # one case fits almost any pattern
+    if (output := _wrong_output(marks)) and (found := next(_value_patterns(output), None)):
+        return found
+    conditions = list(_conditions(marks, set(question.ordinary) - set(wrong)))
+    return conditions[0] if len(conditions) == 1 else None
+
+
+@dataclass(frozen=True)
+class _Output:
+    """The one output that is wrong, on each case."""
+
+    question: Question
+    name: str
+    expected: Sequence[Array]
+    actual: Sequence[Array]
+
+    def always(self, explain: Callable[[Array], Array | None]) -> bool:
+        return self.equals([explain(expected) for expected in self.expected])
+
+    def equals(self, values: Sequence[Array | None]) -> bool:
+        return not any(
+            value is None or self.question.differs(value, actual)
+            for value, actual in zip(values, self.actual, strict=True)
+        )
+
+
+def _wrong_output(marks: Marks) -> _Output | None:
+    question = marks.question
+    if not all(question.answered(marks.outcomes[number]) for number in question.ordinary):
+        return None
+    outputs = []
+    for at in question.positions:
+        expected = [plain(question.expected[number][at]) for number in question.ordinary]
+        actual = [plain(marks.outcomes[number].values[at]) for number in question.ordinary]
+        output = _Output(question, question.function.outputs[at], expected, actual)
+        if not output.equals(expected):
+            outputs.append(output)
+    if len(outputs) == 1 and all(map(_is_numeric, [*outputs[0].expected, *outputs[0].actual])):
+        return outputs[0]
+    return None
+
+
+def _is_numeric(value: Value) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind in "fc"
+
+
+def _value_patterns(output: _Output) -> Iterator[Diagnosis]:
+    name = output.name
+    if output.always(np.negative):
+        yield Diagnosis("sign", f"{name} has the right size but the opposite sign.")
+    if output.always(np.transpose):
+        yield Diagnosis("transposed", f"{name} is transposed: its rows and columns are swapped.")
+    for step, direction in ((1, "high"), (-1, "low")):
+        if output.equals([expected + step for expected in output.expected]):
+            yield Diagnosis("off_by_one", f"{name} is too {direction} by exactly 1 everywhere.")
+    yield from _factors(output)
+    for end, cut in (("first", slice(1, None)), ("last", slice(-1))):
+        if output.equals([value[cut] if value.ndim else None for value in output.expected]):
+            yield Diagnosis("off_by_one", f"{name} lacks its {end} entry: check the range's ends.")
+        if _agree(output, cut, slice(None)):
+            yield Diagnosis("off_by_one", f"{name} has one entry too many, its {end}.")
+    if all(value.ndim <= 1 for value in output.expected) and _agree(output, *[slice(1, None)] * 2):
+        yield Diagnosis(
+            "first_element", f"Only the first element of {name} is wrong. How is it special?"
+        )
+
+
+def _agree(output: _Output, of_actual: slice, of_expected: slice) -> bool:
+    """Whether these slices are equal on every case, and are more than nothing on several."""
+    pairs = [
+        (np.atleast_1d(expected)[of_expected], np.atleast_1d(actual)[of_actual])
+        for expected, actual in zip(output.expected, output.actual, strict=True)
+    ]
+    telling = sum(len(np.unique(expected)) > 1 for expected, _ in pairs)
+    return telling > 1 and not any(output.question.differs(*pair) for pair in pairs)
+
+
+def _factors(output: _Output) -> Iterator[Diagnosis]:
+    ratios = {
+        number: complex(actual.flat[at] / expected.flat[at]).real
+        for number, (expected, actual) in enumerate(
+            zip(output.expected, output.actual, strict=True)
+        )
+        if expected.shape == actual.shape and np.all(np.isfinite(expected)) and expected.any()
+        for at in [np.argmax(np.abs(expected))]
+    }
+    if len(ratios) < 2 or not all(1e-12 < abs(ratio) < 1e12 for ratio in ratios.values()):
+        return
+    first, ratio = next(iter(ratios.items()))
+    if output.always(lambda expected: ratio * expected):
+        yield Diagnosis("factor", f"{output.name} is always {ratio:.4g} times the right value.")
+    for label, sizes in _sizes(output.question).items():
+        for power, verb in ((1, "multiplied"), (-1, "divided")):
+            constant = round(ratio / sizes[first] ** power, 9)
+            scaled = [constant * s**power * e for s, e in zip(sizes, output.expected, strict=True)]
+            if constant in (1, 2, 0.5) and output.equals(scaled):
+                twice = "" if constant == 1 else f", and then by a factor of {constant:g}"
+                yield Diagnosis(
+                    "factor", f"{output.name} is the right value {verb} by the {label}{twice}."
+                )
+
+
+def _arguments(question: Question) -> Iterator[tuple[str, list[Array]]]:
+    """Each numeric argument on every case, as Octave holds it."""
+    for at, name in enumerate(question.function.inputs):
+        cases = [question.cases[number].args for number in question.ordinary]
+        values = [to_octave(args[at]) for args in cases if at < len(args)]
+        if len(values) == len(cases) and all(_is_numeric(plain(value)) for value in values):
+            yield name, values
+
+
+def _sizes(question: Question) -> dict[str, tuple[int, ...]]:
+    """The sizes that vary among the cases. Of several that always go together, a matrix's is used."""
+    labels: dict[tuple[int, ...], str] = {}
+    arguments = sorted(_arguments(question), key=lambda item: all(1 in v.shape for v in item[1]))
+    for name, values in arguments:
+        for axis, word in enumerate(("rows", "columns")):
+            sizes = tuple(value.shape[axis] for value in values)
+            if len(set(sizes)) > 1 and all(sizes):
+                labels.setdefault(sizes, f"number of {word} of {name}")
+    return {label: sizes for sizes, label in labels.items()}
+
+
+def _conditions(marks: Marks, right: set[int]) -> Iterator[Diagnosis]:
+    """What the cases that pass have in common, and no case that fails has."""
+
+    def exactly(holds: Sequence[Any]) -> bool:
+        return bool(right) and {number for number, flag in enumerate(holds) if flag} == right
+
+    for name, values in _arguments(marks.question):
+        scalar = [value.shape == (1, 1) for value in values]
+        if all(scalar) and exactly([value[0, 0] == 0 for value in values]):
+            yield Diagnosis(
+                "only_for_zero", f"It is right only when {name} is 0: check the terms with {name}."
+            )
+        if exactly(scalar):
+            yield Diagnosis(
+                "only_for_scalars",
+                f"It is right only when {name} is a single number. It has to work on each element.",
+            )
+            return
+    for label, sizes in _sizes(marks.question).items() if len(right) > 1 else ():
+        size = sizes[min(right)]
+        if exactly([each == size for each in sizes]):
+            yield Diagnosis(
+                "only_for_one_size",
+                f"It is right only when the {label} is {size}. Is that number written in your code?",
+            )

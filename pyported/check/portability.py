@@ -1,0 +1,52 @@
+"""Code that works only in MATLAB, with a package or in another version of Octave."""
+
+import re
+
+from pyported.results import Note
+from pyported.runners import Failure
+
+# Given a vector as one of several dimensions, Octave 7 takes its first element; Octave 10 refuses.
+SIZE_VECTOR_FILES = {
+    f"{name}.m": f"""function result = {name} (varargin)
+  for k = find (nargin > 1 & cellfun ("isnumeric", varargin) & cellfun ("numel", varargin) > 1)
+    varargin{{k}} = varargin{{k}}(1);
+  end
+  result = builtin ("{name}", varargin{{:}});
+end
+""".encode()
+    for name in ("ones", "zeros", "true", "false", "NaN", "Inf")
+}
+SIZE_VECTOR_NOTE = Note(
+    "modernised",
+    "Newer Octave rejects a whole size as one dimension, as in ones(size(X), 1), so its first "
+    "element was used. Write size(X, 1). This costs nothing.",
+)
+
+_MATLAB_ONLY = frozenset(
+    """array2table bsxfunc dummyvar fitcsvm fitlm full2sparse ind2vec logsig maxk mink mse onehotencode
+    optimoptions readmatrix readtable string sumsqr table tansig vec2ind""".split()  # noqa: SIM905
+)
+_UNDEFINED = re.compile(r"'(\w+)' undefined")
+_PACKAGE = re.compile(r"belongs to the (\w+) package|package (\w+) is not installed")
+_ALL_OPTION = re.compile(r"""['"]all['"]|DIM must be a valid dimension.*all""")
+
+
+def rejects_size_vector(failure: Failure) -> bool:
+    return "dimensions must be scalars" in failure.message
+
+
+def portability_notes(failure: Failure) -> list[Note]:
+    undefined = _UNDEFINED.match(failure.message)
+    name = undefined[1] if undefined else ""
+    if package := _PACKAGE.search(failure.message):
+        message = (
+            f"This needs Octave's {package[1] or package[2]} package, which is not loaded here."
+        )
+        return [Note("needs_package", f"{message} Use core Octave only.")]
+    if name in _MATLAB_ONLY or "not yet implemented in Octave" in failure.message:
+        message = f"{name or 'This function'} exists in MATLAB, but not in this Octave."
+        return [Note("needs_matlab", message)]
+    if _ALL_OPTION.search(failure.message) and not undefined:
+        message = "The 'all' option needs MATLAB or a newer Octave. x(:) works everywhere."
+        return [Note("needs_matlab", message)]
+    return []

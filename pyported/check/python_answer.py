@@ -1,0 +1,161 @@
+"""Run a student's Python functions, in whichever convention they follow."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from pyported.assignments import Function
+from pyported.check.context import Context
+from pyported.check.conventions import Convention, conventions
+from pyported.check.notebooks import place_in_notebook
+from pyported.check.python_files import PythonFiles
+from pyported.check.submission import Copy, Version, folder_of
+from pyported.results import Note
+from pyported.runners import Call, Failure, Job, Language, Outcome, Program
+from pyported.runners.inside.source import loose
+from pyported.values import Value
+from pyported.values.compare import plain
+from pyported.values.text import python_literal
+
+_NOT_A_GRADIENT = re.compile("desc|check|sigmoid|numer")
+
+
+class PythonAnswer:
+    language: Language = "python"
+
+    def __init__(
+        self, context: Context, files: Mapping[str, bytes], code: PythonFiles, version: Version
+    ) -> None:
+        self.context = context
+        self._code = code
+        self._version = version
+        self.first_indices: dict[str, int] = {}  # for the outputs of functions that have passed
+        homes = tuple({folder_of(copy.path) for copy in version.values()})
+        staged = {name: data for name, data in context.helpers.items() if not name.endswith(".m")}
+        for path, data in files.items():
+            if path in code.texts:
+                staged[path] = code.texts[path].encode(errors="replace")
+            elif path.startswith(homes) and not path.endswith((".m", ".py", ".ipynb")):
+                name = path.rpartition("/")[2]
+                if name not in staged and any(name in copy.code for copy in version.values()):
+                    staged[path] = data
+        self.program = Program("python", staged)
+
+    def readings(self, function: Function, lent: Sequence[Function] = ()) -> Iterator["_Reading"]:
+        solutions = {each.name: self.context.reference.python_function(each) for each in lent}
+        borrowed = {name: solution for name, solution in solutions.items() if solution}
+        if lent and not borrowed:
+            return
+        copy = self._version[function.name]
+        for helpers in self._helper_choices(copy):
+            for convention in conventions(function, self.context.paper(function).calls):
+                if all(
+                    self.first_indices.get(name, convention.first_index) == convention.first_index
+                    for name in function.indices
+                    if name in function.inputs
+                ):
+                    reading = _Reading(self, copy, convention, {**helpers, **borrowed})
+                    yield reading
+                    yield from self._other_outputs(reading)
+
+    def _helper_choices(self, copy: Copy) -> Iterator[Mapping[str, Value]]:
+        """Ours; then the student's own, whose signatures their code may rely on."""
+        ours = self.context.assignment.python_helpers
+        yield ours
+        used = {loose(name) for name in ours if loose(name) in loose(copy.code)}
+        if theirs := {loose(found.name) for found in self._code.copies(used)}:
+            yield {name: helper for name, helper in ours.items() if loose(name) not in theirs}
+
+    def _other_outputs(self, tried: "_Reading") -> Iterator["_Reading"]:
+        function = tried.convention.function
+        if tried.returned_count > len(function.outputs):
+            yield replace(tried, skipped=tried.returned_count - len(function.outputs))
+        if tried.returned_count == 1 and function.gradient:
+            for gradient in self._gradients(tried.copy, len(function.inputs)):
+                yield replace(tried, gradient=gradient)
+
+    def _gradients(self, cost: Copy, count: int) -> Iterator[Copy]:
+        """Functions that could be the gradient of one that returns only the cost."""
+        nearby = [path for path in self._code.texts if folder_of(path) == folder_of(cost.path)]
+        for path in sorted(nearby, key=lambda path: path != cost.path):
+            for copy in (
+                self._code.defined_in(path) if "grad" in loose(self._code.texts[path]) else ()
+            ):
+                name = loose(copy.name)
+                if "grad" in name and not _NOT_A_GRADIENT.search(name) and copy.takes(count):
+                    yield copy
+
+    def notes(self, function: Function) -> list[Note]:
+        return []
+
+    def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
+        notes = []
+        if failure.identifier in ("ModuleNotFoundError", "ImportError"):
+            notes.append(Note("needs_package", "This needs a package that is not installed here."))
+        if failure.file not in self._code.texts:
+            return replace(failure, file="", line=0), notes
+        if failure.file.endswith(".ipynb"):
+            place = place_in_notebook(self._code.texts[failure.file], failure.line)
+            return replace(failure, message=f"{place}: {failure.message}", line=0), notes
+        return failure, notes
+
+
+@dataclass
+class _Reading:
+    answer: PythonAnswer
+    copy: Copy
+    convention: Convention
+    overrides: Mapping[str, Value]
+    skipped: int = 0  # extra outputs before the ones asked for
+    gradient: Copy | None = None  # a second function that gives the second output
+    returned_count: int = 0
+
+    def run(self, calls: Sequence[Call]) -> list[Outcome]:
+        outcomes = self._call(self.copy, calls)
+        self.returned_count = max((len(outcome.values) for outcome in outcomes), default=0)
+        if self.gradient:
+            outcomes = [
+                _joined(cost, gradient) if call.nargout > 1 else cost
+                for call, cost, gradient in zip(
+                    calls, outcomes, self._call(self.gradient, calls), strict=True
+                )
+            ]
+        return [self._in_octave_terms(*pair) for pair in zip(calls, outcomes, strict=True)]
+
+    def _call(self, copy: Copy, calls: Sequence[Call]) -> list[Outcome]:
+        # Python returns all its outputs at once, so parts with the same cases share their calls.
+        distinct = {id(call.args): call.args for call in calls}
+        function = self.convention.function
+        count = 1 if copy is self.gradient else len(function.outputs)
+        converted = [Call(self.convention.arguments(args), count) for args in distinct.values()]
+        job = Job(f"{copy.path}:{copy.name}", converted, function.seconds, self.overrides)
+        outcomes = self.answer.context.runner.run(self.answer.program, [job])[0]
+        by_arguments = dict(zip(distinct, outcomes, strict=True))
+        return [by_arguments[id(call.args)] for call in calls]
+
+    def _in_octave_terms(self, call: Call, outcome: Outcome) -> Outcome:
+        if not outcome.values:
+            return outcome
+        named = zip(self.convention.function.outputs, outcome.values[self.skipped :], strict=False)
+        return Outcome(tuple(self.convention.from_student(*pair, call.args) for pair in named))
+
+    def call_text(self, call: Call) -> tuple[dict[str, str], str]:
+        arguments = [python_literal(value) for value in self.convention.arguments(call.args)]
+        name = (self.gradient if self.gradient and call.nargout > 1 else self.copy).name
+        inputs = dict(zip(self.convention.function.inputs, arguments, strict=False))
+        return inputs, f"{name}({', '.join(arguments)})"
+
+    def output_text(self, call: Call, position: int, value: object) -> str:
+        name = self.convention.function.outputs[position]
+        return python_literal(self.convention.to_student(name, plain(value), call.args), digits=7)
+
+    def accept(self) -> None:
+        function = self.convention.function
+        for name in set(function.indices) & set(function.outputs):
+            self.answer.first_indices[name] = self.convention.first_index
+
+
+def _joined(cost: Outcome, gradient: Outcome) -> Outcome:
+    if not gradient.returned:
+        return gradient
+    return Outcome(cost.values + gradient.values[-1:]) if cost.values else cost

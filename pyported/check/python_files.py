@@ -1,0 +1,58 @@
+"""Find the functions in a submission's scripts and notebooks."""
+
+import ast
+from collections.abc import Collection, Iterator, Mapping
+
+from pyported.check.notebooks import notebook_code
+from pyported.check.submission import Copy
+from pyported.runners.inside.source import loose, read_source
+from pyported.syntax.source import decode_source
+
+MAX_CODE_CHARACTERS = 2_000_000
+
+
+class PythonFiles:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.texts: dict[str, str] = {}
+        self.problems: list[str] = []
+        for path, data in files.items():
+            if path.endswith((".py", ".ipynb")) and ".ipynb_checkpoints/" not in path:
+                self._read(path, data)
+
+    def _read(self, path: str, data: bytes) -> None:
+        try:
+            text = notebook_code(data) if path.endswith(".ipynb") else decode_source(data)
+        except ValueError as error:
+            self.problems.append(f"{path} is not a readable notebook: {error}")
+            return
+        if len(text) > MAX_CODE_CHARACTERS:
+            self.problems.append(f"{path} has more than {MAX_CODE_CHARACTERS:,} characters of code")
+        else:
+            self.texts[path] = text.replace("\r\n", "\n").replace("\r", "\n")
+
+    def copies(self, wanted: Collection[str]) -> Iterator[Copy]:
+        """The definitions of functions in ``wanted`` (loose names)."""
+        for path, text in self.texts.items():
+            flat = loose(text)
+            if any(name in flat for name in wanted):
+                yield from (copy for copy in self.defined_in(path) if loose(copy.name) in wanted)
+
+    def defined_in(self, path: str) -> Iterator[Copy]:
+        text = self.texts[path]
+        source = read_source(text, path)
+        stem = loose(path.rpartition("/")[2].partition(".")[0])
+        for name in source.bindings:
+            if definition := source.definition(name):
+                rank = 0 if stem == loose(name) else 2 if "util" in stem else 1
+                parameters, required = _parameters(definition)
+                yield Copy("python", path, name, parameters, text, rank, required)
+
+
+def _parameters(definition: ast.stmt | SyntaxError) -> tuple[tuple[str, ...] | None, int]:
+    match definition:
+        case ast.FunctionDef(args=args) | ast.Assign(value=ast.Lambda(args=args)) if (
+            not args.vararg
+        ):
+            names = tuple(argument.arg for argument in args.posonlyargs + args.args)
+            return names, len(names) - len(args.defaults)
+    return None, 0

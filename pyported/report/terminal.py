@@ -1,0 +1,78 @@
+"""A Result as text for the student: safe to hand back, and safe to print."""
+
+import re
+from collections.abc import Iterator
+
+from pyported.results import Counterexample, Result, Verdict
+
+STATUS_WORDS = {
+    "pass": "pass",
+    "fail": "WRONG",
+    "error": "ERROR",
+    "timeout": "TIMEOUT",
+    "missing": "missing",
+    "not_attempted": "not attempted",
+}
+
+# A student's error message or file name could otherwise rewrite the teacher's terminal.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def feedback_text(result: Result) -> str:
+    return "".join(f"{line}\n" for line, _ in feedback_lines(result))
+
+
+def feedback_lines(result: Result) -> Iterator[tuple[str, str | None]]:
+    """Each line, with the colour that a terminal may give it."""
+    for line, colour in _lines(result):
+        yield printable(line), colour
+
+
+def _lines(result: Result) -> Iterator[tuple[str, str | None]]:
+    yield f"{result.assignment}: {result.score:g} of {result.max_score:g} points", None
+    yield f"Files: {', '.join(result.files) or 'none that this assignment asks for'}", None
+    yield "", None
+    width = max(len(part.name) for part in result.parts)
+    for part in result.parts:
+        points = f"{part.score:g}/{part.max_score:g}"
+        colour = {"pass": "green", "missing": "yellow", "not_attempted": "yellow"}
+        line = f"  {part.name:{width}}  {points:>7}  {STATUS_WORDS[part.status]}"
+        yield line, colour.get(part.status, "red")
+    told: set[str] = set()
+    for part in result.parts:
+        if details := list(_details(part, told)):
+            place = f"{part.file}, line {part.line}" if part.line else part.file or part.function
+            yield "", None
+            yield f"{part.name} ({place})", "cyan"
+            yield from ((f"  {line}", None) for line in details)
+    for note in result.notes:
+        yield "", None
+        yield f"Note: {note.message}", "yellow"
+
+
+def _details(part: Verdict, told: set[str]) -> Iterator[str]:
+    if part.message and part.status != "not_attempted":
+        yield part.message
+    if part.mistake:
+        yield f"Mistake: {part.mistake.message}"
+    if part.counterexample:
+        yield from _counterexample(part.counterexample)
+    for note in part.notes:
+        if (key := f"{part.function} {note.message}") not in told:
+            told.add(key)
+            yield f"Note: {note.message}"
+
+
+def _counterexample(example: Counterexample) -> Iterator[str]:
+    if example.inputs:
+        yield "Smallest failing input:"
+    yield from (f"  {name} = {value}" for name, value in example.inputs.items())
+    yield f"Expected {example.output} = {example.expected}"
+    if example.actual:
+        yield f"   Yours {example.output} = {example.actual}"
+    yield "To see it, paste:"
+    yield f"  {example.reproduce}"
