@@ -1,0 +1,28 @@
+"""The code that was graded, as text for the teacher's page."""
+
+from pyported.lms.files import Tree
+from pyported.results import Result
+from pyported.syntax.source import decode_source
+
+MAX_CHARACTERS = 200_000
+
+
+def listings(result: Result | None, tree: Tree) -> dict[str, str]:
+    """By path, in the order of the parts."""
+    paths = [*(part.file for part in result.parts), *result.files] if result else []
+    return {
+        path: _code(path, tree.files[path]) for path in dict.fromkeys(paths) if path in tree.files
+    }
+
+
+def _code(path: str, contents: bytes) -> str:
+    if path.lower().endswith(".ipynb"):
+        from pyported.check.notebooks import notebook_code
+
+        text = notebook_code(contents)
+    else:
+        text = decode_source(contents)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    return (
+        text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}\n[the rest is not shown]"
+    )

@@ -1,0 +1,94 @@
+"""Turn hand-ins into rows: read each, grade it unless its result is stored, and review it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from pyported.errors import InputError, RunnerError
+from pyported.grade.pool import Pool
+from pyported.grade.review import doubts_about
+from pyported.grade.sources import digest
+from pyported.grade.store import Store
+from pyported.grade.worker import Answer
+from pyported.lms.files import Tree, read_attempts
+from pyported.lms.model import HandIn
+from pyported.results import Result
+
+_SEED_SAMPLE = 20
+_SEED_HEX_DIGITS = 12
+
+
+@dataclass(frozen=True)
+class Graded:
+    place: int  # in the list of hand-ins
+    tree: Tree
+    result: Result | None
+    doubts: tuple[str, ...]
+    remarks: tuple[str, ...] = ()
+    reused: bool = False
+
+
+def class_seed(hand_ins: Sequence[HandIn]) -> int:
+    """A seed drawn from the work itself: no student can know it, and every rerun finds it again."""
+    sample = ""
+    for tree in islice(_readable(hand_ins), _SEED_SAMPLE):
+        sample = digest(tree.files, sample)
+    return int(digest({}, sample)[:_SEED_HEX_DIGITS], 16)
+
+
+def grade_all(hand_ins: Sequence[HandIn], pool: Pool, store: Store, salt: str) -> Iterator[Graded]:
+    """In the order in which they finish. Only the files being graded are held in memory."""
+    waiting: dict[str, list[tuple[int, Tree, list[str]]]] = {}  # identical work is graded once
+    fresh = set()
+
+    def settle(answers: Iterable[tuple[str, Answer]]) -> Iterator[Graded]:
+        for key, answer in answers:
+            if isinstance(answer, Result):
+                store.put(key, answer)
+            for place, tree, borrowed in waiting.pop(key):
+                yield _review(place, hand_ins[place], tree, borrowed, answer, reused=False)
+
+    for place, hand_in in enumerate(hand_ins):
+        try:
+            tree, borrowed = read_attempts(hand_in.attempts, "the submission")
+        except InputError as error:
+            yield _review(place, hand_in, Tree({}), [], error, reused=False)
+            continue
+        key = digest(tree.files, salt)
+        if key in waiting:
+            waiting[key].append((place, tree, borrowed))
+        elif result := store.get(key):
+            yield _review(place, hand_in, tree, borrowed, result, reused=key not in fresh)
+        else:
+            fresh.add(key)
+            waiting[key] = [(place, tree, borrowed)]
+            yield from settle(pool.submit(key, tree.files))
+    yield from settle(pool.drain())
+
+
+def _review(
+    place: int, hand_in: HandIn, tree: Tree, borrowed: list[str], answer: Answer, *, reused: bool
+) -> Graded:
+    remarks = list(hand_in.remarks)
+    if len(hand_in.attempts) > 1:
+        remarks.append(f"the last of {len(hand_in.attempts)} attempts")
+    if isinstance(answer, RunnerError):
+        doubts = [f"pyported failed, through no fault of the student; run it again ({answer})"]
+    elif not isinstance(answer, Result):
+        doubts = [*tree.problems, str(answer)]
+    else:
+        doubts = doubts_about(answer, tree)
+        remarks += [problem for problem in tree.problems if problem not in doubts]
+        remarks += [
+            f"{path} is from an earlier attempt" for path in borrowed if path in answer.files
+        ]
+    result = answer if isinstance(answer, Result) else None
+    return Graded(place, tree, result, (*hand_in.doubts, *doubts), tuple(remarks), reused)
+
+
+def _readable(hand_ins: Sequence[HandIn]) -> Iterator[Tree]:
+    for hand_in in hand_ins:
+        try:
+            yield read_attempts(hand_in.attempts, hand_in.name)[0]
+        except InputError:
+            continue

@@ -1,0 +1,78 @@
+"""One worker process: a Runner and a Checker, which it applies to one submission after another."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from typing import TYPE_CHECKING, TypeAlias
+
+from pyported.errors import AssignmentError, InputError, PyportedError, RunnerError, SetupError
+from pyported.results import Result
+
+if TYPE_CHECKING:
+    from pyported.check import Checker
+
+Files: TypeAlias = Mapping[str, bytes]
+Answer: TypeAlias = Result | PyportedError
+
+# With one of these no submission can be graded, so they stop the class.
+FATAL = (SetupError, AssignmentError)
+
+
+@dataclass(frozen=True)
+class Settings:
+    assignment: str  # a name or a folder: each worker loads it for itself
+    seed: int | None = None
+    strict: bool = False
+    octave: str | None = None
+    trusted: bool = False
+
+
+def serve(connection: "Connection[Answer, Files]", settings: Settings) -> None:
+    _follow_parent()
+    from pyported.assignments import load_assignment
+    from pyported.check import Checker
+    from pyported.runners import Runner
+
+    with suppress(EOFError, ConnectionError):
+        try:
+            with Runner(octave=settings.octave, trusted=settings.trusted) as runner:
+                assignment = load_assignment(settings.assignment)
+                checker = Checker(assignment, runner, seed=settings.seed, strict=settings.strict)
+                while True:
+                    connection.send(_answer(checker, connection.recv()))
+        except PyportedError as error:
+            connection.send(error if isinstance(error, FATAL) else SetupError(str(error)))
+
+
+def _answer(checker: "Checker", files: Files) -> Answer:
+    from pyported.check import Submission
+
+    try:
+        return checker.check(Submission(files=files))
+    except FATAL:
+        raise
+    except InputError as error:
+        return InputError(str(error))
+    except Exception as error:  # a fault of ours must cost neither a point nor the class
+        return RunnerError(str(error) if isinstance(error, RunnerError) else repr(error))
+
+
+def _follow_parent() -> None:
+    """End when the parent says so or dies, and only then."""
+    if sys.platform != "win32":
+        os.setsid()  # Ctrl-C must not reach a student's code, where it would look like a crash
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    parent = multiprocessing.parent_process()
+
+    def watch() -> None:
+        if parent:
+            parent.join()
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,98 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from pyported.assignments import load_assignment
+from pyported.errors import InputError
+from pyported.grade.gradescope import build_bundle
+from tests.grade.classes import RIGHT, WRONG, octave, write_assignment
+from tests.lms.archives import write_folder, zipped
+
+as_root = pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope's container runs as root")
+
+
+@pytest.fixture(scope="module")
+def root():
+    """Gradescope's folders, at a place that any user can reach, as /autograder is."""
+    with tempfile.TemporaryDirectory() as home:
+        Path(home).chmod(0o755)
+        assignment = load_assignment(write_assignment(Path(home, "hw")))
+        bundle = build_bundle(assignment, Path(home, "bundle.zip"))
+        shutil.rmtree(assignment.folder)
+        root = Path(home, "autograder")
+        shutil.unpack_archive(bundle, root / "source")
+        shutil.copy(root / "source/run_autograder", root)
+        (root / "results").mkdir()
+        (root / "results").chmod(0o777)
+        yield root
+
+
+def autograde(root, files):
+    shutil.rmtree(root / "submission", ignore_errors=True)
+    write_folder(root / "submission", files)
+    environment = os.environ | {"PYPORTED_PYTHON": sys.executable}
+    subprocess.run(["bash", "run_autograder"], cwd=root, env=environment, check=True)
+    return json.loads((root / "results/results.json").read_text())
+
+
+@as_root
+def test_results_follow_gradescopes_contract(root):
+    right, wrong = autograde(root, {"twice.m": RIGHT}), autograde(root, {"hw/twice.m": WRONG})
+    assert (right["score"], right["tests"][0]["status"]) == (10, "passed")
+    [test] = wrong["tests"]
+    assert (wrong["score"], test["score"], test["max_score"]) == (0, 0, 10)
+    assert (test["name"], test["status"]) == ("Twice", "failed")
+    assert "You square it." in test["output"]
+    assert wrong["output_format"] == wrong["test_output_format"] == "text"
+
+
+@as_root
+def test_student_code_can_neither_read_the_reference_nor_write_the_results(root):
+    reference = root / "source/assignment/solutions/twice.m"
+    assert reference.exists()
+    kept_out = (
+        f'getuid() != 0 && fopen("{reference}") < 0 && fopen("{root}/source/config.json") < 0'
+        f' && fopen("{root}/results/results.json", "w") < 0'
+    )
+    assert autograde(root, {"twice.m": octave(f"y = 2 * x * ({kept_out});")})["score"] == 10
+
+
+@as_root
+def test_a_refused_submission_is_told_why(root):
+    assert "leads out" in autograde(root, {"a.zip": zipped({"../a.m": ""})})["output"]
+
+
+def test_the_bundle_carries_pyported_and_a_seed_of_its_own(tmp_path):
+    seeds = set()
+    for name in "a.zip", "b.zip":
+        with zipfile.ZipFile(build_bundle(load_assignment("ex2"), tmp_path / name)) as bundle:
+            seeds.add(json.loads(bundle.read("config.json"))["seed"])
+            assert bundle.getinfo("run_autograder").external_attr >> 16 & 0o111
+            assert bundle.read("setup.sh").startswith(b"#!")
+            assert "lib/pyported/octave_ref/logistic/sigmoid.m" in bundle.namelist()
+            assert b"numpy" in bundle.read("requirements.txt")
+    assert len(seeds) == 2
+    with pytest.raises(InputError, match="already exists"):
+        build_bundle(load_assignment("ex2"), tmp_path / "a.zip")
+
+
+def test_solutions_beside_the_assignments_folder_keep_their_place(tmp_path):
+    folder = write_assignment(tmp_path / "course/hw")
+    (folder / "solutions").rename(tmp_path / "course/shared")
+    text = (folder / "assignment.py").read_text()
+    text = text.replace('name="hw",', 'name="hw", solutions=["../shared"],')
+    write_folder(tmp_path / "course", {"hw/assignment.py": text, "exam.m": ""})
+    with zipfile.ZipFile(build_bundle(load_assignment(folder), tmp_path / "a.zip")) as bundle:
+        assert json.loads(bundle.read("config.json"))["assignment"] == "assignment/hw"
+        assert [name for name in bundle.namelist() if name.startswith("assignment/")] == [
+            "assignment/hw/assignment.py",
+            "assignment/shared/twice.m",
+            "assignment/shared/twice.py",
+        ]
