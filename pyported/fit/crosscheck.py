@@ -1,0 +1,58 @@
+"""The same fit, from the same unmapped data, by octave_ref in real Octave."""
+
+from pathlib import Path
+
+import numpy as np
+
+from pyported.assignments import OCTAVE_REF
+from pyported.errors import RunnerError
+from pyported.fit.models import LOGISTIC
+from pyported.fit.study import Fit, Study
+from pyported.fit.summary import CrossCheck
+from pyported.runners import Call, Job, Program, Runner
+
+SECONDS = 600
+PREDICTION_TOLERANCE = 1e-4  # of the range of y
+
+
+def cross_check(study: Study, fit: Fit, runner: Runner) -> CrossCheck:
+    examples = study.dataset.training
+    request = {
+        "model": study.model.name,
+        "solver": study.solver.name,
+        "degree": study.polynomial.degree,
+        "lambda": fit.lambda_,
+        "normalize": study.normalize,
+        "alpha": fit.solution.alpha,
+        "steps": fit.solution.steps,
+    }
+    job = Job("fitInOctave", [Call((examples.X, examples.y, request), nargout=3)], SECONDS)
+    [[outcome]] = runner.run(_program(), [job])
+    if not outcome.returned:
+        cause = outcome.error.message if outcome.error else f"it passed the limit of {SECONDS} s"
+        raise RunnerError(f"Octave could not fit λ = {fit.lambda_:g}: {cause}")
+    theta, cost, accuracy = outcome.values[0].ravel(), *(v.item() for v in outcome.values[1:])
+    if not np.isfinite([cost, *theta]).all():
+        raise RunnerError(f"Octave's fit for λ = {fit.lambda_:g} is not finite")
+
+    # Predictions are compared, not θ: they are the same even where many θ fit equally well.
+    X, link = study.training.X, study.model.link
+    prediction_difference = float(np.abs(link(X @ theta) - link(X @ fit.theta)).max())
+    spread = float(np.ptp(examples.y) or abs(examples.y[0]))
+    return CrossCheck(
+        version=runner.version("octave"),
+        theta=theta,
+        cost=cost,
+        accuracy=accuracy if study.model is LOGISTIC else None,
+        cost_difference=abs(cost - fit.cost),
+        theta_difference=float(np.abs(theta - fit.theta).max()),
+        prediction_difference=prediction_difference,
+        agrees=study.model.same_cost(cost, fit.cost, examples.y)
+        and prediction_difference <= PREDICTION_TOLERANCE * spread,
+    )
+
+
+def _program() -> Program:
+    folders = [OCTAVE_REF / topic for topic in ("linear", "logistic", "optimize")]
+    files = [file for folder in [*folders, Path(__file__).parent] for file in folder.glob("*.m")]
+    return Program("octave", {file.name: file.read_bytes() for file in files})
