@@ -34,7 +34,7 @@ def assignment_file(name: str | os.PathLike[str]) -> Path:
 
 
 def load_assignment(name: str | os.PathLike[str]) -> Assignment:
-    """Run the assignment's file, which is the instructor's own code, and take its ``assignment``."""
+    """Run the assignment's file, the instructor's own code, and take its ``assignment``."""
     file = assignment_file(name)
     module = ModuleType(f"pyported.assignments.loaded_{zlib.crc32(bytes(file))}")
     module.__file__ = str(file)

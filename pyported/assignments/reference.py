@@ -39,9 +39,10 @@ class Reference:
         elif file := self._python_file(function):
             outcomes = self._run(self._python, f"{file.name}:{function.name}", function, calls)
         else:
+            folders = ", ".join(map(str, self._assignment.solutions))
             raise AssignmentError(
                 f"{self._assignment.folder / FILE_NAME}: no solution defines {function.name}: put "
-                f"{function.name}.m or a .py file in {', '.join(map(str, self._assignment.solutions))}"
+                f"{function.name}.m or a .py file in {folders}"
             )
         for call, outcome in zip(calls, outcomes, strict=True):
             if len(outcome.values) < call.nargout:
@@ -113,6 +114,8 @@ def attempt(function: Callable[..., Value], call: Call) -> Outcome:
 
 
 def _call(function: Callable[..., Value], call: Call) -> Outcome:
+    if outputs_for := getattr(function, "outputs_for", None):  # a handout's stored answers
+        return Outcome(outputs_for(call.args) or ())
     with np.errstate(all="ignore"):
         returned = function(*map(to_python, call.args))
     return Outcome(tuple(map(from_python, returned if isinstance(returned, tuple) else [returned])))

@@ -132,7 +132,7 @@ def _arguments(question: Question) -> Iterator[tuple[str, list[Array]]]:
 
 
 def _sizes(question: Question) -> dict[str, tuple[int, ...]]:
-    """The sizes that vary among the cases. Of several that always go together, a matrix's is used."""
+    """The sizes that vary among the cases. Of several that go together, a matrix's is used."""
     labels: dict[tuple[int, ...], str] = {}
     arguments = sorted(_arguments(question), key=lambda item: all(1 in v.shape for v in item[1]))
     for name, values in arguments:
@@ -166,5 +166,5 @@ def _conditions(marks: Marks, right: set[int]) -> Iterator[Diagnosis]:
         if exactly([each == size for each in sizes]):
             yield Diagnosis(
                 "only_for_one_size",
-                f"It is right only when the {label} is {size}. Is that number written in your code?",
+                f"It is right only when the {label} is {size}. Is that number in your code?",
             )

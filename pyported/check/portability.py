@@ -23,7 +23,7 @@ SIZE_VECTOR_NOTE = Note(
 )
 
 _MATLAB_ONLY = frozenset(
-    """array2table bsxfunc dummyvar fitcsvm fitlm full2sparse ind2vec logsig maxk mink mse onehotencode
+    """array2table dummyvar fitcsvm fitlm ind2vec logsig maxk mink mse onehotencode
     optimoptions readmatrix readtable string sumsqr table tansig vec2ind""".split()  # noqa: SIM905
 )
 _UNDEFINED = re.compile(r"'(\w+)' undefined")

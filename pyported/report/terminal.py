@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pyported.results import Counterexample, Result, Verdict
 
@@ -43,8 +44,10 @@ def _lines(result: Result) -> Iterator[tuple[str, str | None]]:
         line = f"  {part.name:{width}}  {points:>7}  {STATUS_WORDS[part.status]}"
         yield line, colour.get(part.status, "red")
     told: set[str] = set()
-    for part in result.parts:
-        if details := list(_details(part, told)):
+    for earlier, part in pairwise([None, *result.parts]):
+        if earlier and part.status != "fail" and _gist(earlier) == _gist(part):
+            continue
+        if details := list(part_details(part, told)):
             place = f"{part.file}, line {part.line}" if part.line else part.file or part.function
             yield "", None
             yield f"{part.name} ({place})", "cyan"
@@ -54,7 +57,14 @@ def _lines(result: Result) -> Iterator[tuple[str, str | None]]:
         yield f"Note: {note.message}", "yellow"
 
 
-def _details(part: Verdict, told: set[str]) -> Iterator[str]:
+def _gist(part: Verdict) -> tuple[object, ...]:
+    """One crash costs all of a function's parts, and is told once."""
+    return part.function, part.status, part.message, part.line, part.mistake, part.notes
+
+
+def part_details(part: Verdict, told: set[str] | None = None) -> Iterator[str]:
+    """Notes already ``told`` are left out."""
+    told = set() if told is None else told
     if part.message and part.status != "not_attempted":
         yield part.message
     if part.mistake:

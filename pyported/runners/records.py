@@ -18,7 +18,7 @@ _POSITION = re.compile(r" near line \d+, column \d+")
 
 
 def read_outcomes(data: bytes, count: int, box: str) -> list[Outcome]:
-    """Outcomes for the first calls. There are fewer than ``count`` only if the job stopped early."""
+    """Outcomes for the first calls. There are fewer than ``count`` if the job stopped early."""
     outcomes: list[Outcome] = []
     if not data or not count:
         return outcomes

@@ -1,0 +1,59 @@
+import importlib.util
+import sys
+from collections.abc import Callable
+
+import click
+
+from pyported.cli import options
+from pyported.errors import PyportedError, SetupError
+from pyported.runners import Language, Runner, find_octave
+from pyported.version import VERSION
+
+
+@click.command("doctor")
+@options.octave_option
+@options.json_option
+def command(octave: str | None, as_json: bool) -> None:
+    """Say what this machine has, and how to get what is missing.
+
+    Exits with 1 if Octave or the sandbox does not work.
+    """
+    findings = {"Octave": _finding(lambda: _octave(octave))}
+    languages: list[Language] = ["python", "octave"] if findings["Octave"]["ok"] else ["python"]
+    findings["Sandbox"] = _finding(lambda: _sandbox(octave, languages))
+    ready = all(finding["ok"] for finding in findings.values())
+    findings["SVM extra"] = _finding(_svm_extra)
+    if as_json:
+        options.print_json(findings)
+    else:
+        click.echo(f"pyported {VERSION}, Python {sys.version.split()[0]}")
+        for name, finding in findings.items():
+            word, colour = ("ok", "green") if finding["ok"] else ("missing", "red")
+            click.echo(f"{name:10} {click.style(f'{word:8}', fg=colour)} {finding['message']}")
+    sys.exit(not ready)
+
+
+def _finding(probe: Callable[[], str]) -> dict[str, object]:
+    try:
+        return {"ok": True, "message": probe()}
+    except PyportedError as error:
+        return {"ok": False, "message": str(error)}
+
+
+def _octave(path: str | None) -> str:
+    with Runner(path, trusted=True) as runner:
+        return f"{runner.version('octave')} at {find_octave(path).executable}"
+
+
+def _sandbox(octave: str | None, languages: list[Language]) -> str:
+    with Runner(octave) as runner:
+        runner.versions(languages)
+    return f"bubblewrap runs {' and '.join(map(str.title, languages))}"
+
+
+def _svm_extra() -> str:
+    if importlib.util.find_spec("sklearn") is None:
+        raise SetupError(
+            'only svmTrain and porterStemmer need it: pip install ".[svm]" in the clone'
+        )
+    return "installed"

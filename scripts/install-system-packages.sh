@@ -1,0 +1,34 @@
+#!/bin/sh
+# Install whichever of the named programs are missing, with the system's package manager.
+set -eu
+
+packages=""
+for program in "$@"; do
+  command -v "$program" >/dev/null && continue
+  case "$program" in
+    octave-cli) [ -n "${OCTAVE_EXECUTABLE:-}" ] || packages="$packages octave" ;;
+    bwrap) [ "$(uname)" != Linux ] || packages="$packages bubblewrap" ;;
+    chromedriver) packages="$packages chromium-driver" ;;
+    *) packages="$packages $program" ;;
+  esac
+done
+[ -n "$packages" ] || exit 0
+
+sudo=""
+[ "$(id -u)" = 0 ] || sudo=sudo
+echo "Installing with the system's package manager:$packages"
+if command -v apt-get >/dev/null; then
+  # Octave is several times slower with the reference BLAS that it would otherwise get.
+  case "$packages" in *octave*) packages="$packages libopenblas0" ;; esac
+  $sudo apt-get update -qq
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $packages
+elif command -v dnf >/dev/null; then
+  $sudo dnf install -y $packages
+elif command -v pacman >/dev/null; then
+  $sudo pacman -S --needed --noconfirm $packages
+elif command -v brew >/dev/null; then
+  brew install $packages
+else
+  echo "No apt-get, dnf, pacman or brew here: install$packages yourself, then try again." >&2
+  exit 1
+fi

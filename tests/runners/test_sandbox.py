@@ -1,0 +1,156 @@
+"""Each promise of the sandbox. Every probe aims only at things that these tests made."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from pyported.assignments import OCTAVE_REF
+from pyported.errors import SetupError
+from pyported.runners import Runner, limits
+from pyported.runners.sandbox import PACKAGE
+from tests.runners.programs import octave, python, value
+
+
+def test_there_is_no_network(runner):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+        connect = f"socket.create_connection(('127.0.0.1', {port}), 1).close(); return 1"
+        with Runner(trusted=True) as unconfined:
+            assert value(python(unconfined, connect)) == 1
+        assert python(runner, connect).error.identifier == "PermissionError"
+
+
+def test_the_teachers_files_and_the_answers_cannot_be_seen(runner, tmp_path):
+    private = tmp_path / "grades.csv"
+    private.write_text("private")
+    for path in (private, OCTAVE_REF, PACKAGE / "ports", PACKAGE / "assignments", Path("/proc")):
+        assert path.exists()
+        assert not value(python(runner, "return os.path.exists(x)", str(path)))
+        assert not value(octave(runner, "y = exist(x, 'file');", str(path)))
+    assert python(runner, "import pyported.ports").error.identifier == "ModuleNotFoundError"
+    assert python(runner, "from pyported import sigmoid").error
+    assert value(python(runner, "from pyported import optimset; return len(optimset('TolX', 1))"))
+
+
+def test_the_teachers_environment_cannot_be_seen(monkeypatch):
+    monkeypatch.setenv("LMS_PASSWORD", "private")
+    with Runner() as fresh:
+        assert value(octave(fresh, "y = ['<' getenv('LMS_PASSWORD') '>'];")) == "<>"
+
+
+def test_only_the_scratch_folder_can_be_written(runner):
+    body = """
+        folders = ("/", "/tmp", "/box", "/box/code", "/usr/lib", "/dev", sys.prefix + "/lib")
+        return " ".join(folder for folder in folders if os.access(folder, os.W_OK))
+    """
+    assert value(python(runner, body)) == "/tmp"
+
+
+def test_memory_is_limited(runner):
+    assert "out of memory" in octave(runner, "y = numel(ones(20000) + 1);").error.message
+    assert python(runner, "return len(bytearray(3 * 2**30))").error.identifier == "MemoryError"
+
+
+def test_disk_is_limited(runner):
+    body = """
+        for number in range(100):
+            pathlib.Path(str(number)).write_bytes(bytes(2**20))
+    """
+    assert "No space left" in python(runner, body).error.message
+
+
+def test_output_and_results_are_limited(runner):
+    assert value(octave(runner, "for k = 1:50, disp(blanks(1e5)); end; y = 1;")) == 1
+    assert "larger than 64 MiB" in python(runner, "return 'a' * 70_000_000").error.message
+
+
+def sleepers(marker):
+    return [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", marker]]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_processes_are_limited_and_none_is_left_behind(runner):
+    marker = f"30.{os.getpid()}"
+    body = """
+        for started in range(200):
+            try:
+                if os.fork() == 0:
+                    os.setsid()
+                    os.execvp("sleep", ["sleep", x])
+            except BlockingIOError:
+                break
+        return started
+    """
+    assert 0 < value(python(runner, body, marker)) < limits.PROCESSES
+    wait_until(lambda: not sleepers(marker))
+
+
+def test_killing_pyported_ends_the_students_code():
+    marker = f"31.{os.getpid()}"
+    script = (
+        "from tests.runners.programs import *; from pyported.runners import Runner\n"
+        f"python(Runner(), 'os.execvp(\"sleep\", [\"sleep\", x])', '{marker}', seconds=30)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], cwd=PACKAGE.parent) as host:
+        wait_until(lambda: sleepers(marker))
+        host.kill()
+    wait_until(lambda: not sleepers(marker))
+
+
+def test_without_a_sandbox_nothing_runs_unless_trusted(monkeypatch, tmp_path):
+    refusing = tmp_path / "bwrap"
+    refusing.write_text("#!/bin/sh\necho 'bwrap: No permissions to create namespace' >&2\n")
+    refusing.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    touch = f"pathlib.Path({str(tmp_path / 'ran')!r}).touch()"
+    with Runner() as confined, pytest.raises(SetupError, match=r"(?s)No permissions.*--trusted"):
+        python(confined, touch)
+    assert not (tmp_path / "ran").exists()
+    with Runner(trusted=True) as trusted:
+        python(trusted, touch)
+    assert (tmp_path / "ran").exists()
+
+
+def test_a_missing_bubblewrap_says_how_to_install_it(monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda *args, **kwargs: None)
+    with Runner() as confined, pytest.raises(SetupError, match="apt-get install bubblewrap"):
+        python(confined, "pass")
+
+
+ORDINARY_USER = """
+import os, shutil, sys, psutil
+from pathlib import Path
+from pyported.runners import Runner, languages
+from tests.runners.programs import octave, value
+
+if os.geteuid() == 0:  # the checkout may be private to root
+    languages.PACKAGE = Path(sys.argv[1])
+    os.setgroups([]), os.setgid(65534), os.setuid(65534)
+with Runner(shutil.which("octave-cli")) as runner:
+    assert value(octave(runner, "fclose(fopen('left', 'w')); y = exist('/proc');")) == 0
+    assert value(octave(runner, "y = exist('/tmp/left');")) == 0
+    start = "p = fork(); if p < 0, break; elseif p == 0, exec('sleep', '30'); end"
+    assert 1 < value(octave(runner, f"for y = 1:200, {start}, end")) <= 32
+"""
+
+
+def test_it_holds_for_an_ordinary_user():
+    with tempfile.TemporaryDirectory() as public:
+        shutil.copytree(PACKAGE / "runners", Path(public, "runners"))
+        Path(public).chmod(0o755)
+        command = [sys.executable, "-c", ORDINARY_USER, public]
+        subprocess.run(command, cwd=PACKAGE.parent, check=True)
