@@ -2,5 +2,6 @@
 
 from pyported.optimize.minimizers import fmincg, fminunc
 from pyported.optimize.options import optimget, optimset
+from pyported.optimize.settings import Hessian
 
-__all__ = ["fmincg", "fminunc", "optimget", "optimset"]
+__all__ = ["Hessian", "fmincg", "fminunc", "optimget", "optimset"]

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from pyported.errors import ArgumentError
 from pyported.optimize.objective import Objective, Point, Vector
 
 # Curvatures below these fractions of the typical one are lost in the error of the differences.
@@ -11,13 +12,22 @@ NOISE_WITH_GRADIENT = 1e-10
 NOISE_WITHOUT_GRADIENT = 1e-7
 
 
-def calls_to_measure(objective: Objective) -> int:
+def calls_to_measure(objective: Objective) -> float:
+    if objective.settings.hessian:
+        return objective.settings.hessian.price
     size = math.prod(objective.shape)
     return size if objective.settings.has_gradient else size * (size + 3) // 2
 
 
-def hessian(objective: Objective, point: Point) -> Vector:
-    """Finite differences. An entry is not finite where a step leaves the function's domain."""
+def measure_hessian(objective: Objective, point: Point) -> Vector:
+    """An entry is not finite where a difference would leave the function's domain."""
+    if objective.settings.hessian:
+        exact = np.asarray(objective.settings.hessian.function(objective.shaped(point.x)), float)
+        if exact.shape != (point.x.size, point.x.size):
+            raise ArgumentError(
+                f"the Hessian has shape {exact.shape}, but there are {point.x.size} parameters"
+            )
+        return exact
     if objective.settings.has_gradient:
         return _from_gradients(objective, point)
     return _from_costs(objective, point)
@@ -34,10 +44,22 @@ def whitening(objective: Objective, curvature: Vector, point: Point) -> Vector:
     # Where none shows, take the curvature that would make the step as large as the parameter.
     diagonal = np.where(diagonal > 0, diagonal, np.abs(point.gradient) / objective.scales(point.x))
     scales = np.where(diagonal > 0, diagonal, diagonal.max() or 1) ** -0.5
-    values, vectors = np.linalg.eigh(curvature * scales * scales[:, None])
     noise = NOISE_WITH_GRADIENT if objective.settings.has_gradient else NOISE_WITHOUT_GRADIENT
-    basis = scales[:, None] * vectors / np.sqrt(np.maximum(np.abs(values), noise))
+    basis = scales[:, None] * _inverse_root(curvature * scales * scales[:, None], noise)
     return np.asarray(basis * np.linalg.norm(point.gradient @ basis))
+
+
+def _inverse_root(matrix: Vector, noise: float) -> Vector:
+    from scipy.linalg.lapack import dpotrf, dtrtri
+
+    # Cholesky's factor takes a tenth of the time of the eigenvectors, where it exists.
+    factor, failed = dpotrf(matrix)
+    if not failed:
+        root = np.asarray(dtrtri(factor)[0])
+        if np.linalg.norm(root) ** 2 < 1 / noise:
+            return root
+    values, vectors = np.linalg.eigh(matrix)
+    return np.asarray(vectors / np.sqrt(np.maximum(np.abs(values), noise)))
 
 
 def newton_point(point: Point, basis: Vector) -> Point | None:

@@ -8,18 +8,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyported.errors import ArgumentError
-from pyported.optimize.curvature import hessian
+from pyported.optimize.curvature import measure_hessian
 from pyported.optimize.objective import Objective, Vector
 from pyported.optimize.options import Options
 from pyported.optimize.progress import Progress
 from pyported.optimize.search import search
-from pyported.optimize.settings import Settings, fminunc_settings, given_options, number
+from pyported.optimize.settings import Hessian, Settings, fminunc_settings, given_options, number
 
 FMINCG_ITERATIONS = 100
 
 
 def fminunc(
-    fun: Callable[..., Any], x0: ArrayLike, options: Options | None = None, *, nargout: int = 3
+    fun: Callable[..., Any],
+    x0: ArrayLike,
+    options: Options | None = None,
+    *,
+    nargout: int = 3,
+    hessian: Hessian | None = None,
 ) -> Any:
     """Minimize ``fun`` from ``x0``: ``x, fval, info = fminunc(fun, x0, options)``.
 
@@ -30,12 +35,14 @@ def fminunc(
     ``info`` is positive on convergence (1 flat gradient, 2 small step, 3 small decrease), 0 if
     ``MaxIter`` or ``MaxFunEvals`` ended the run, -1 if ``OutputFcn`` did, and -3 if no step helps
     although the gradient is not flat, which usually means that the gradient is wrong.
+
+    ``hessian`` is not Octave's. It spares the search its finite differences of the gradient.
     """
     _check_function(fun)
     if nargout not in range(1, 7):
         raise ArgumentError(f"nargout must be from 1 to 6, not {nargout!r}")
     start = _starting_point(x0)
-    settings = fminunc_settings(options, start.size)
+    settings = fminunc_settings(options, start.size, hessian)
     objective = Objective(fun, start.shape, settings)
 
     # Trial points overflow a naive cost as a matter of course, and the search handles that.
@@ -47,7 +54,7 @@ def fminunc(
         output = {"iterations": steps + 1, "successful": steps, "funcCount": objective.calls}
         outputs = (objective.shaped(x), cost, int(info), output, objective.shaped(gradient))
         if nargout == 6:
-            return (*outputs, hessian(objective, progress.best))
+            return (*outputs, measure_hessian(objective, progress.best))
     return outputs[0] if nargout == 1 else outputs[: int(nargout)]
 
 

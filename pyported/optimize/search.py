@@ -9,14 +9,17 @@ import math
 
 import numpy as np
 
-from pyported.optimize.curvature import calls_to_measure, hessian, newton_point, whitening
+from pyported.optimize.curvature import calls_to_measure, measure_hessian, newton_point, whitening
+from pyported.optimize.newton import newton_steps
 from pyported.optimize.objective import Point, Vector
 from pyported.optimize.progress import Info, Progress, norm
 from pyported.optimize.round import Round
 
 SHORTEST_ROUND = 20  # iterations
 LARGEST_MEASURED = 1000  # parameters; past this a dense Hessian costs more than it saves
+SHORTEST_EXACT_ROUND = 12
 FEW_CALLS = 10
+CHEAP_HESSIAN = 2  # calls
 FLAT = 1e-3  # relative slope of the cost against a relative change of any parameter
 CLOSE = 1e-6  # relative length of a Newton step that rounding may keep us from taking
 ZERO_COST = 1e-12
@@ -28,7 +31,10 @@ def search(progress: Progress) -> Info:
         return Info.STOPPED
     if progress.start.x.size == 0 or progress.out_of_budget():
         return Info.LIMIT
-    reason = _run_rounds(progress)
+    exact = progress.settings.hessian
+    reason = newton_steps(progress) if exact and exact.price <= CHEAP_HESSIAN else None
+    if reason is None:
+        reason = _run_rounds(progress)
     x, _, gradient = progress.best
     meets_octaves_test = norm(gradient) <= progress.settings.gradient_tolerance * x.size * norm(x)
     return Info.FLAT_GRADIENT if reason > 0 and meets_octaves_test else reason
@@ -36,14 +42,17 @@ def search(progress: Progress) -> Info:
 
 def _run_rounds(progress: Progress) -> Info:
     objective, size = progress.objective, progress.start.x.size
-    # Long enough that measuring takes at most twice the calls of the round before it.
-    length = max(SHORTEST_ROUND, size // 2) if size <= LARGEST_MEASURED else math.inf
+    exact = progress.settings.hessian
+    # Long enough that measuring takes at most twice the time of the round before it.
+    length = max(SHORTEST_EXACT_ROUND, exact.price / 2) if exact else max(SHORTEST_ROUND, size / 2)
+    if size > LARGEST_MEASURED:
+        length = math.inf
     reason = Round(progress, None, max(length, progress.settings.first_round)).run()
     if reason in (Info.LIMIT, Info.STOPPED):
         return reason
     # A flat gradient can hide a parameter on a much larger scale than the others, and only the
     # Hessian can tell. Ask it whenever that is cheap beside the work done so far.
-    cheap = calls_to_measure(objective) <= max(FEW_CALLS, objective.calls / 2)
+    cheap = calls_to_measure(objective) <= max(0 if exact else FEW_CALLS, objective.calls / 2)
     if reason and not cheap and _is_flat(progress):
         return reason
 
@@ -69,7 +78,7 @@ def _measure(progress: Progress) -> Vector | None:
     curvature = None
     affordable = objective.calls + calls_to_measure(objective) < progress.settings.max_calls
     if affordable and best.x.size <= LARGEST_MEASURED:
-        curvature = hessian(objective, best)
+        curvature = measure_hessian(objective, best)
         objective.fit_steps_to(curvature.diagonal(), max(abs(progress.start.cost), abs(best.cost)))
     if not progress.settings.has_gradient:
         # Near the optimum, forward differences give nothing but their own error.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pyported.errors import ArgumentError
 from pyported.optimize.options import FMINUNC_DEFAULTS, Options, is_empty, standardized
@@ -14,6 +14,14 @@ from pyported.optimize.options import FMINUNC_DEFAULTS, Options, is_empty, stand
 # Octave's own tests stop well short of the optimum (5e-3 in theta on the course's data), so ours
 # use this fraction of TolFun and TolX.
 TOLERANCE_SCALE = 1e-3
+
+
+@dataclass(frozen=True)
+class Hessian:
+    """The exact second derivatives at x, and how many calls of the cost they take as long as."""
+
+    function: Callable[[NDArray[np.float64]], ArrayLike]
+    price: float = 1
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,7 @@ class Settings:
     typical_x: NDArray[np.float64] | float = 1.0
     check_values: bool = False
     output_function: Callable[..., Any] | None = None
+    hessian: Hessian | None = None
 
 
 def given_options(caller: str, options: Options | None) -> dict[str, Any]:
@@ -39,11 +48,13 @@ def given_options(caller: str, options: Options | None) -> dict[str, Any]:
     return standardized(caller, options)
 
 
-def fminunc_settings(options: Options | None, size: int) -> Settings:
+def fminunc_settings(options: Options | None, size: int, hessian: Hessian | None) -> Settings:
     given = {**FMINUNC_DEFAULTS, **given_options("fminunc", options)}
     output_function = given["OutputFcn"]
     if output_function is not None and not callable(output_function):
         raise ArgumentError(f"OutputFcn must be a function, not {output_function!r}")
+    if hessian is not None and not isinstance(hessian, Hessian):
+        raise ArgumentError("hessian must be pyported.optimize.Hessian(function)")
     tol_fun = _tolerance(given, "TolFun")
     return Settings(
         has_gradient=_switch(given, "GradObj"),
@@ -56,6 +67,7 @@ def fminunc_settings(options: Options | None, size: int) -> Settings:
         typical_x=_typical_x(given["TypicalX"], size),
         check_values=_switch(given, "FunValCheck"),
         output_function=output_function,
+        hessian=hessian,
     )
 
 
