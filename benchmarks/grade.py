@@ -1,0 +1,223 @@
+"""Grade made-up classes for ex2, beside the usual ways of running a class's code.
+
+    python -m benchmarks.grade [--students N] [--scale]
+
+Our side is the whole command: start-up, reading a Canvas zip, judging, naming mistakes and writing
+every report. The other sides make the same calls on the same cores; only pytest also compares.
+--scale grades ten times the class instead, and measures its memory and its page.
+"""
+
+import argparse
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from examples.class_download import answer, zipped
+from pyported.assignments import draw_cases, load_assignment
+from pyported.grade.pool import usable_cores
+from pyported.runners import find_octave
+from pyported.values.binary import encode_file
+from pyported.values.convert import to_python
+
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+CORES = usable_cores()
+SEED = 1
+
+ONE_OCTAVE = """
+load /calls; results = cell (1, columns (calls));
+for k = 1:columns (calls)
+  try, [results{k}{1:calls{2, k}}] = feval (calls{1, k}, calls{3, k}{:}); end
+end
+save -binary /tmp/results results
+"""
+ONE_PYTEST = """
+import pickle, numpy as np, pytest, ex2
+PARTS = pickle.load(open("../parts.pickle", "rb"))
+
+@pytest.mark.parametrize("name, cases", PARTS)
+def test_part(name, cases):
+    for args, expected in cases:
+        actual = getattr(ex2, name)(*args)
+        for pair in zip(actual, expected) if type(expected) is tuple else [(actual, expected)]:
+            assert np.allclose(*pair, rtol=1e-6, atol=1e-9)
+"""
+
+
+def parts():
+    """For each part of ex2: the function, how many outputs are asked for, and the arguments."""
+    for function in load_assignment("ex2").functions:
+        for part in function.parts:
+            outputs = max(map(function.outputs.index, part.outputs or function.outputs)) + 1
+            yield function.name, outputs, [case.args for case in draw_cases(function, part, SEED)]
+
+
+def write_folders(home, count, *, python):
+    folders = [home / f"{number}{'py' * python}" for number in range(count)]
+    for number, folder in enumerate(folders):
+        folder.mkdir(exist_ok=True)
+        for name, contents in answer(number, python=python).items():
+            (folder / name).write_bytes(contents)
+    return folders
+
+
+def seconds_each(work, items):
+    started = time.perf_counter()
+    with ThreadPoolExecutor(CORES) as threads:
+        list(threads.map(work, items))
+    return (time.perf_counter() - started) / len(items)
+
+
+def ours(home, count, *, python, watch=False):
+    """Seconds a submission, the peak memory of all processes together, and the output folder."""
+    download, output = home / "class.zip", Path(tempfile.mkdtemp(dir=home))
+    files = {
+        f"student{number}_{1000 + number}_{number}_{name}": contents
+        for number in range(count)
+        for name, contents in answer(number, python=python).items()
+    }
+    download.write_bytes(zipped(files))
+    command = [sys.executable, "-m", "pyported", "grade", download, "-a", "ex2", "-o", output]
+    started, peak = time.perf_counter(), 0
+    process = psutil.Popen([*command, "--seed", str(SEED)], stdout=subprocess.DEVNULL)
+    while watch and process.poll() is None:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        time.sleep(0.2)
+    assert process.wait() == 0
+    return (time.perf_counter() - started) / count, peak, output
+
+
+def new_octave_each(home, count):
+    calls = [(name, outputs, args) for name, outputs, cases in parts() for args in cases]
+    cells = np.empty((3, len(calls)), object)
+    for column, call in enumerate(calls):
+        for row, value in enumerate(call):
+            cells[row, column] = value
+    (home / "calls").write_bytes(encode_file({"calls": cells}))
+    octave = find_octave()
+    sandbox = ["bwrap", "--unshare-all", "--die-with-parent", "--dev", "/dev", "--tmpfs", "/tmp"]
+    for path in "/usr", "/lib", "/lib64", "/etc", octave.prefix:
+        sandbox += ["--ro-bind-try", path, path]
+    sandbox += ["--ro-bind", home / "calls", "/calls", "--chdir", "/code"]
+
+    def run(folder):
+        subprocess.run(
+            [
+                *sandbox,
+                "--ro-bind",
+                folder,
+                "/code",
+                octave.executable,
+                "-qfH",
+                "--eval",
+                ONE_OCTAVE,
+            ],
+            env=os.environ | octave.env,
+            check=True,
+            capture_output=True,
+        )
+
+    return seconds_each(run, write_folders(home, count, python=False))
+
+
+def oct2py_loop(home, count):
+    """One session for each core, started before the clock."""
+    from oct2py import Oct2PyError
+
+    from tests.parity.reference import open_session
+
+    calls = [(name, outputs, args) for name, outputs, cases in parts() for args in cases]
+    folders = write_folders(home, count, python=False)
+
+    def run(share):
+        session, own = share
+        for folder in own:
+            session.addpath(str(folder))
+            for name, outputs, args in calls:
+                with suppress(Oct2PyError):
+                    session.feval(name, *map(to_python, args), nout=outputs)
+            session.rmpath(str(folder))
+
+    with ExitStack() as stack:
+        shares = [(stack.enter_context(open_session()), folders[n::CORES]) for n in range(CORES)]
+        return seconds_each(run, shares) * CORES / count
+
+
+def pytest_each(home, count):
+    right = {}
+    exec(answer(0, python=True, wrong=0)["ex2.py"], right)
+    spelled = {name.replace("_", ""): name for name in right}
+    table = []
+    for function, _, cases in parts():
+        name, inputs = spelled[function.lower()], [tuple(map(to_python, args)) for args in cases]
+        table.append((name, [(args, right[name](*args)) for args in inputs]))
+    (home / "parts.pickle").write_bytes(pickle.dumps(table))
+
+    def run(folder):
+        (folder / "test_ex2.py").write_text(ONE_PYTEST)
+        command = [sys.executable, "-m", "pytest", "-q", "--tb=line", "-p", "no:cacheprovider"]
+        environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
+        assert b" passed" in done.stdout or b"6 failed" in done.stdout, done.stdout
+
+    return seconds_each(run, write_folders(home, count, python=True))
+
+
+def page_seconds(page):
+    """From asking Chromium for the page until its script has drawn the table."""
+    from tests.report.browser import open_chromium
+
+    with open_chromium() as chromium:
+        started = time.perf_counter()
+        chromium.get(page.as_uri())
+        assert chromium.find_element("css selector", "#rows a").is_displayed()
+        return time.perf_counter() - started
+
+
+def compare(home, students):
+    octave, python = (ours(home, students, python=python)[0] for python in (False, True))
+    print("| Class | Against | Ours, ms each | Theirs, ms each | Ratio | Target |")
+    print("|---|---|---|---|---|---|")
+    for language, own, name, theirs, target in [
+        ("Octave", octave, "a new sandboxed Octave each", new_octave_each(home, 100), 4),
+        ("Octave", octave, "an oct2py loop", oct2py_loop(home, 4 * CORES), 40),
+        ("Python", python, "a pytest process each", pytest_each(home, 30), 10),
+    ]:
+        figures = f"{1000 * own:.1f} | {1000 * theirs:.0f} | {theirs / own:.1f}× | {target}×"
+        print(f"| {students:,} in {language} | {name} | {figures} |")
+
+
+def scale(home, students):
+    print("| Octave submissions | Seconds | Peak memory, MB | Page opens in, s |")
+    print("|---|---|---|---|")
+    for count in students, 10 * students:
+        each, peak, output = ours(home, count, python=False, watch=True)
+        page = page_seconds(output / "index.html")
+        print(f"| {count:,} | {each * count:.1f} | {peak / 1e6:.0f} | {page:.2f} |")
+        shutil.rmtree(output)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=1000)
+    parser.add_argument("--scale", action="store_true")
+    options = parser.parse_args()
+    calls = sum(len(cases) for _, _, cases in parts())
+    print(f"{CORES} cores, {calls} calls a submission\n")
+    with tempfile.TemporaryDirectory() as home:
+        (scale if options.scale else compare)(Path(home), options.students)
+
+
+if __name__ == "__main__":
+    main()
