@@ -142,16 +142,29 @@ def logisticDescentReg(
 
 def trainLogisticReg(X: ArrayLike, y: ArrayLike, lambda_: ArrayLike) -> tuple[Floats, float, int]:
     """Minimise costFunctionReg with fminunc, from zero. Returns theta, J and the exit flag."""
-    from pyported.optimize import fminunc, optimset
+    from pyported.optimize import Hessian, fminunc, optimset
 
     X, y = examples(X, y)
     require_finite(X, "X")
     signs, weights = _signs(y), penalty(lambda_, X.shape[1])
+    m, n = X.shape
+    # Its price is in calls of the cost. On small data both are all overhead.
+    hessian = Hessian(lambda t: _hessian(X, t, weights), 1 if m * n * n < 1e6 else 3 + n / 10)
     options = optimset("GradObj", "on", "MaxIter", 400)
     theta, J, exit_flag = fminunc(
-        lambda t: _cost(X, signs, t, weights), np.zeros(X.shape[1]), options
+        lambda t: _cost(X, signs, t, weights), np.zeros(n), options, hessian=hessian
     )
     return theta, J, exit_flag
+
+
+def _hessian(X: Floats, theta: Floats, lambda_: float | Floats) -> Floats:
+    total = np.diag(np.full(len(theta), lambda_))
+    total[0, 0] = 0
+    for rows in row_blocks(len(X), len(theta), elements=2**17):
+        block = X[rows]
+        weighted = block * (0.5 / np.cosh(block @ theta / 2))[:, None]  # √(h(1 - h))
+        total += weighted.T @ weighted
+    return total / len(X)
 
 
 def oneVsAll(X: ArrayLike, y: ArrayLike, num_labels: int, lambda_: ArrayLike) -> Floats:
@@ -159,8 +172,10 @@ def oneVsAll(X: ArrayLike, y: ArrayLike, num_labels: int, lambda_: ArrayLike) ->
     X, y = examples(X, y)
     num_labels = count(num_labels, "num_labels")
     classes = positions(y, "y", num_labels)
-    X = np.column_stack([np.ones(len(X)), X])
-    return np.array([trainLogisticReg(X, classes == k, lambda_)[0] for k in range(num_labels)])
+    # Always laid out by rows, so that how X lies in memory cannot change where the search stops.
+    design = np.ones((len(X), X.shape[1] + 1))
+    design[:, 1:] = X
+    return np.array([trainLogisticReg(design, classes == k, lambda_)[0] for k in range(num_labels)])
 
 
 def predictOneVsAll(all_theta: ArrayLike, X: ArrayLike) -> Indices:

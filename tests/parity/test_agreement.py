@@ -37,7 +37,8 @@ def grading_calls(function, seeds=SEEDS):
 
 @pytest.fixture
 def in_folder_with_vocabulary(octave, tmp_path, monkeypatch):
-    shutil.copy(ASSIGNMENTS[5].folder / "vocab.txt", tmp_path)
+    (vocabulary,) = ASSIGNMENTS[5].folder.rglob("vocab.txt")
+    shutil.copy(vocabulary, tmp_path)
     monkeypatch.chdir(tmp_path)
     previous = octave.feval("pwd")
     octave.feval("cd", str(tmp_path), nout=0)

@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 import pyported as port
 from pyported.errors import DivergenceError
+from pyported.ports.logistic import _hessian
 from tests.parity import cases
 from tests.parity.cases import design
 
@@ -137,6 +138,18 @@ def test_logistic_optima_are_scikit_learns(rng):
         fitted = LogisticRegression(C=1 / 2, tol=1e-12, solver="newton-cholesky")
         fitted.fit(X[:, 1:], y == label)
         assert_allclose(theta, [*fitted.intercept_, *fitted.coef_[0]], atol=1e-5)
+
+
+def test_the_hessian_that_guides_training_is_the_gradients_derivative(rng):
+    X, y, theta = design(rng, 30, 4), rng.random(30) < 0.5, rng.normal(size=4)
+    lambda_ = np.array([9.0, 1, 2, 3])
+    rows = [
+        port.computeNumericalGradient(
+            lambda t, j=j: port.costFunctionReg(t, X, y, lambda_)[1][j], theta
+        )
+        for j in range(4)
+    ]
+    assert_allclose(_hessian(X, theta, lambda_), rows, atol=1e-8)
 
 
 def test_a_cost_in_blocks_is_the_sum_of_its_parts(rng):
