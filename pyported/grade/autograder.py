@@ -3,7 +3,6 @@
 import json
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from pyported.check import Checker, Submission
 from pyported.errors import AssignmentError, InputError
 from pyported.grade.review import doubts_about
 from pyported.lms.files import read_tree
-from pyported.report.terminal import feedback_text
+from pyported.report.terminal import part_details, printable
 from pyported.results import Result
 from pyported.runners import Runner
 
@@ -68,7 +67,7 @@ def _tests(result: Result) -> list[dict[str, Any]]:
             "score": part.score,
             "max_score": part.max_score,
             "status": "passed" if part.status == "pass" else "failed",
-            "output": feedback_text(replace(result, parts=(part,))),
+            "output": "\n".join(map(printable, part_details(part))),
         }
         for number, part in enumerate(result.parts, start=1)
     ]
