@@ -99,8 +99,7 @@ def _shows_work(verdicts: Sequence[Verdict]) -> bool:
 def _other_copy(
     chosen: Version, verdicts: Sequence[Verdict], other: Version, other_verdicts: Sequence[Verdict]
 ) -> Note:
-    paths = sorted({copy.path for copy in other.values()} - {copy.path for copy in chosen.values()})
-    listed = ", ".join(paths) or "other files"
+    listed = ", ".join(sorted({c.path for name, c in other.items() if c != chosen.get(name)}))
     if [verdict.score for verdict in verdicts] == [verdict.score for verdict in other_verdicts]:
         return Note("copies", f"There is another copy, which earns the same points: {listed}.")
     return Note(

@@ -27,6 +27,10 @@ class Convention:
         converted = []
         for name, value in zip(self.function.inputs, args, strict=False):
             value = self.to_student(name, value, args)
+            if name in self.function.indices and isinstance(value, np.ndarray):
+                value = value.astype(int)
+            if type(value) is float:
+                value = np.float64(value)  # still a float, and it has a shape
             if name in self.upright and _is_vector(value):
                 value = np.atleast_2d(value.values) if isinstance(value, Row) else value[:, None]
             converted.append(value)

@@ -9,12 +9,12 @@ from pyported.assignments.reference import Reference, attempt
 from pyported.check.patterns import general_mistake
 from pyported.check.question import Marks, Question
 from pyported.results import Diagnosis
-from pyported.runners import Failure, Outcome
+from pyported.runners import Outcome
 from pyported.values import Value
 from pyported.values.compare import plain
 
 # Code that cannot even be read or found has none of the listed mistakes.
-_NEVER_RAN = frozenset(
+NEVER_RAN = frozenset(
     {"Octave:parse-error", "Octave:undefined-function", "SyntaxError", "NameError", "ImportError"}
 )
 _PLACEHOLDERS = frozenset({"pyported:not-attempted", "NotImplementedError"})
@@ -61,7 +61,7 @@ def _same(wrong: Marks, marks: Marks, cases: Sequence[int]) -> bool:
         if number not in cases:
             continue
         if model.error:
-            if not outcome.error or outcome.error.identifier in _NEVER_RAN:
+            if not outcome.error or outcome.error.identifier in NEVER_RAN:
                 return False
         elif not (question.answered(model) and question.agrees(number, model.values, outcome)):
             return False
@@ -76,10 +76,10 @@ def is_untouched(marks: Marks) -> bool:
 
 def _like_starter(question: Question, number: int, outcome: Outcome) -> bool:
     if outcome.error:
-        return _is_placeholder(outcome.error)
+        return outcome.error.identifier in _PLACEHOLDERS
     if not question.answered(outcome):
         return outcome.returned and not outcome.values
-    if all(_is_blank(outcome.values[at]) for at in question.positions):
+    if all(is_blank(outcome.values[at]) for at in question.positions):
         return True
     if question.function.starter is None:
         return False
@@ -90,11 +90,7 @@ def _like_starter(question: Question, number: int, outcome: Outcome) -> bool:
     )
 
 
-def _is_placeholder(failure: Failure) -> bool:
-    return failure.identifier in _PLACEHOLDERS
-
-
-def _is_blank(value: Value) -> bool:
+def is_blank(value: Value) -> bool:
     value = plain(value)
     if isinstance(value, np.ndarray):
         return value.size == 0 or (value.dtype == float and not value.any())

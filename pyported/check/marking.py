@@ -65,7 +65,8 @@ class Marking:
             attempts.append(_Attempt(reading, paper.mark(outcomes)))
             if all(marks.passes(self._strict) for marks in attempts[-1].marks):
                 return attempts[-1]
-            if outcomes[-1].timeout or all(map(is_untouched, attempts[-1].marks)):
+            unreadable = all(o.error and o.error.identifier == "SyntaxError" for o in outcomes)
+            if unreadable or outcomes[-1].timeout or all(map(is_untouched, attempts[-1].marks)):
                 break
         if len(attempts) < 2:
             return next(iter(attempts), None)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pyported.assignments import Function
 from pyported.check.context import Context
 from pyported.check.conventions import Convention, conventions
+from pyported.check.diagnosis import is_blank
 from pyported.check.notebooks import place_in_notebook
 from pyported.check.python_files import PythonFiles
 from pyported.check.submission import Copy, Version, folder_of
@@ -120,6 +121,8 @@ class _Reading:
                     calls, outcomes, self._call(self.gradient, calls), strict=True
                 )
             ]
+        if all(is_blank(value) for outcome in outcomes for value in outcome.values):
+            return outcomes  # a starter's zeros are not indices
         return [self._in_octave_terms(*pair) for pair in zip(calls, outcomes, strict=True)]
 
     def _call(self, copy: Copy, calls: Sequence[Call]) -> list[Outcome]:
@@ -129,7 +132,8 @@ class _Reading:
         count = 1 if copy is self.gradient else len(function.outputs)
         converted = [Call(self.convention.arguments(args), count) for args in distinct.values()]
         job = Job(f"{copy.path}:{copy.name}", converted, function.seconds, self.overrides)
-        outcomes = self.answer.context.runner.run(self.answer.program, [job])[0]
+        program = replace(self.answer.program, preload=copy.slow_imports)
+        outcomes = self.answer.context.runner.run(program, [job])[0]
         by_arguments = dict(zip(distinct, outcomes, strict=True))
         return [by_arguments[id(call.args)] for call in calls]
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from pyported.check.notebooks import notebook_code
 from pyported.check.submission import Copy
-from pyported.runners.inside.source import loose, read_source
+from pyported.runners.inside.source import Source, loose, read_source
 from pyported.syntax.source import decode_source
 
 MAX_CODE_CHARACTERS = 2_000_000
@@ -45,7 +45,20 @@ class PythonFiles:
             if definition := source.definition(name):
                 rank = 0 if stem == loose(name) else 2 if "util" in stem else 1
                 parameters, required = _parameters(definition)
-                yield Copy("python", path, name, parameters, text, rank, required)
+                imports = _slow_imports(definition, source) if "scipy" in text else ()
+                yield Copy("python", path, name, parameters, text, rank, required, imports)
+
+
+def _slow_imports(definition: ast.stmt | SyntaxError, source: Source) -> tuple[str, ...]:
+    """SciPy's optimizers take longer to import than a hundred functions take to grade."""
+    nodes = ast.walk(definition) if isinstance(definition, ast.AST) else ()
+    for name in {node.id for node in nodes if isinstance(node, ast.Name)}:
+        for statement in source.bindings.get(name, ()):
+            if isinstance(statement, ast.Import | ast.ImportFrom) and "scipy" in ast.dump(
+                statement
+            ):
+                return ("scipy.optimize",)
+    return ()
 
 
 def _parameters(definition: ast.stmt | SyntaxError) -> tuple[tuple[str, ...] | None, int]:

@@ -14,6 +14,7 @@ from pyported.runners.inside.source import loose
 
 MAX_VERSIONS = 8
 
+_EXERCISE_NUMBER = re.compile(r"(?<![a-z])ex(?:ercise)?[ _-]?0?([1-8])(?!\d)", re.IGNORECASE)
 _SIGNATURE = re.compile(r'"\[?[\w, ]+\]? = (\w+)\(')
 
 
@@ -33,6 +34,7 @@ class Copy:
     code: str
     rank: int = 0  # lower is more surely meant as the answer
     required: int = 0  # how many parameters have no default
+    slow_imports: tuple[str, ...] = ()
 
     @property
     def place(self) -> str:
@@ -45,6 +47,7 @@ class Copy:
 
 Version = Mapping[str, Copy]  # one copy of each function that the student wrote
 _Place = dict[str, list[Copy]]
+_Places = dict[tuple[Language, str], _Place]
 
 
 def folder_of(path: str) -> str:
@@ -53,17 +56,10 @@ def folder_of(path: str) -> str:
 
 def versions(assignment: Assignment, copies: Iterable[Copy]) -> list[Version]:
     """The distinct sets of files that could be the answer to this assignment, likeliest first."""
-    functions = {loose(function.name): function for function in assignment.functions}
-    places: dict[tuple[Language, str], _Place] = defaultdict(dict)
-    for (language, place), found in _by_place(copies).items():
-        if assignment.name in BUILT_IN and _is_another_exercise(assignment.name, found):
-            continue
-        for name in filter(found.__contains__, functions):
-            count = len(functions[name].inputs)
-            best = min((not copy.takes(count), copy.rank) for copy in found[name])
-            places[language, place][functions[name].name] = [
-                copy for copy in found[name] if (not copy.takes(count), copy.rank) == best
-            ]
+    everything = _by_place(copies)
+    if assignment.name in BUILT_IN:
+        everything = _places_of_exercise(assignment.name, everything)
+    places = {key: found for key in everything if (found := _graded(assignment, everything[key]))}
     distinct: dict[frozenset[tuple[str, str]], Version] = {}
     for key in sorted(places, key=lambda key: (-len(places[key]), len(key[1]), key)):
         if distinct and 2 * len(places[key]) <= max(map(len, places.values())):
@@ -78,14 +74,34 @@ def versions(assignment: Assignment, copies: Iterable[Copy]) -> list[Version]:
     return list(distinct.values())
 
 
-def _by_place(copies: Iterable[Copy]) -> dict[tuple[Language, str], _Place]:
-    places: dict[tuple[Language, str], _Place] = defaultdict(dict)
+def _graded(assignment: Assignment, found: _Place) -> _Place:
+    """For each graded function, the copies that are most surely meant as it."""
+    place: _Place = {}
+    for function in assignment.functions:
+        count = len(function.inputs)
+        # A second script may define costFunction again, with a parameter more, as costFunctionReg.
+        copies = found.get(loose(function.name)) or [
+            copy
+            for earlier in assignment.functions
+            if earlier.name in function.uses and function.name.startswith(earlier.name)
+            for copy in found.get(loose(earlier.name), ())
+            if copy.language == "python"
+            and len(copy.parameters or ()) == count > len(earlier.inputs)
+        ]
+        if copies:
+            best = min((not copy.takes(count), copy.rank) for copy in copies)
+            place[function.name] = [c for c in copies if (not c.takes(count), c.rank) == best]
+    return place
+
+
+def _by_place(copies: Iterable[Copy]) -> _Places:
+    places: _Places = defaultdict(dict)
     for copy in copies:
         places[copy.language, copy.place].setdefault(loose(copy.name), []).append(copy)
     return places
 
 
-def _completed(key: tuple[Language, str], places: Mapping[tuple[Language, str], _Place]) -> _Place:
+def _completed(key: tuple[Language, str], places: _Places) -> _Place:
     """What a place lacks is taken from the nearest one in the same language."""
 
     def distance(other: tuple[Language, str]) -> tuple[int, str]:
@@ -119,6 +135,26 @@ def _is_another_exercise(name: str, place: _Place) -> bool:
     shared = {"sigmoid", "predict", "featurenormalize"}  # given as helpers in other exercises
     others = frozenset().union(*exercises.values()) - exercises[name] - shared
     return own <= shared and not others.isdisjoint(place)
+
+
+def _places_of_exercise(name: str, places: _Places) -> _Places:
+    """Later exercises' folders often hold copies of an earlier one's files."""
+
+    def leans_elsewhere(path: str, place: _Place) -> bool:
+        if numbers := _EXERCISE_NUMBER.findall(path):
+            return f"ex{numbers[-1]}" != name
+        counts = {other: len(names & place.keys()) for other, names in course_functions().items()}
+        return counts[name] < max(counts.values())
+
+    possible = {
+        key: place
+        for key, place in places.items()
+        if course_functions()[name] & place.keys() and not _is_another_exercise(name, place)
+    }
+    own = {key: place for key, place in possible.items() if not leans_elsewhere(key[1], place)}
+    # A misnamed folder is still the answer, unless a better one holds at least half of it.
+    has = frozenset().union(*own.values()) & course_functions()[name]
+    return own if 2 * len(has) >= len(course_functions()[name]) else possible
 
 
 def exercises_in(copies: Iterable[Copy]) -> list[str]:

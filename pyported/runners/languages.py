@@ -94,6 +94,9 @@ class OctaveInterpreter:
 class PythonInterpreter:
     name = "Python"
 
+    def __init__(self, preload: Sequence[str]) -> None:
+        self._preload = preload
+
     @property
     def prefixes(self) -> Sequence[Path]:
         installed = Path(sys.executable).resolve().parent.parent
@@ -113,7 +116,8 @@ class PythonInterpreter:
                 shutil.copy2(source, copy)
 
     def command(self, box: str) -> list[str]:
-        return [sys.executable, "-B", "-P", "-X", "utf8", "-m", "pyported.runners.inside.server"]
+        server = ["-m", "pyported.runners.inside.server", *self._preload]
+        return [sys.executable, "-B", "-P", "-X", "utf8", *server]
 
     def environment(self, box: str) -> Mapping[str, str]:
         environment = {

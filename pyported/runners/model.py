@@ -21,6 +21,7 @@ class Program:
     language: Language
     files: Mapping[str, bytes]
     usual_names: bool = False  # the files' names are no secret, so a worker may remember them
+    preload: tuple[str, ...] = ()  # Python modules to import once, in a worker kept for them
 
 
 @dataclass(frozen=True)

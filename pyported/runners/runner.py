@@ -40,7 +40,7 @@ class Runner:
     ) -> None:
         self._octave_path = octave
         self._confinement = Confinement(trusted, user)
-        self._workers: dict[Language, Worker] = {}
+        self._workers: dict[tuple[str, ...], Worker] = {}
         self._versions: dict[Language, str] = {}
 
     def __enter__(self) -> Self:
@@ -81,7 +81,7 @@ class Runner:
     def _run(self, program: Program, job: Job) -> list[Outcome]:
         # A process may be killed from outside, so a death counts only when it happens again.
         for _ in range(2):
-            worker = self._worker(program.language)
+            worker = self._worker(program.language, program.preload)
             ending, records = worker.run(program, job)
             self._versions[program.language] = worker.version()
             outcomes = read_outcomes(records, len(job.calls), worker.box_path)
@@ -91,13 +91,14 @@ class Runner:
             raise RunnerError(f"{program.language.title()} stopped twice while running the code")
         return outcomes + [_UNFINISHED[ending] for _ in job.calls[len(outcomes) :]]
 
-    def _worker(self, language: Language) -> Worker:
-        if language in self._workers and not self._workers[language].reusable:
-            self._workers.pop(language).close()
-        if language not in self._workers:
-            interpreter = self._octave if language == "octave" else PythonInterpreter()
-            self._workers[language] = Worker(interpreter, self._confinement)
-        return self._workers[language]
+    def _worker(self, language: Language, preload: tuple[str, ...] = ()) -> Worker:
+        kind = (language, *preload)
+        if kind in self._workers and not self._workers[kind].reusable:
+            self._workers.pop(kind).close()
+        if kind not in self._workers:
+            interpreter = self._octave if language == "octave" else PythonInterpreter(preload)
+            self._workers[kind] = Worker(interpreter, self._confinement)
+        return self._workers[kind]
 
     @cached_property
     def _octave(self) -> Interpreter:

@@ -95,5 +95,5 @@ def test_the_workers_memory_cannot_be_reached(runner):
 def test_a_worker_killed_from_outside_costs_the_student_nothing():
     with Runner() as runner:
         octave(runner, "y = 1;")
-        os.killpg(runner._workers["octave"]._process.pid, 9)
+        os.killpg(runner._workers["octave",]._process.pid, 9)
         assert value(octave(runner, "y = 2;")) == 2

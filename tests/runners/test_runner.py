@@ -64,7 +64,7 @@ def test_waiting_for_a_core_is_free(runner, monkeypatch):
 def test_a_job_killed_from_outside_is_run_again():
     with Runner() as runner:
         python(runner, "pass")
-        launcher = psutil.Process(runner._workers["python"]._process.pid)
+        launcher = psutil.Process(runner._workers["python",]._process.pid)
         idle = launcher.children(recursive=True)
 
         def kill_the_job():
@@ -85,6 +85,6 @@ def test_systems_without_fork_run_each_job_in_a_new_process(monkeypatch):
 
 def test_a_missing_octave_says_how_to_install_it_and_python_still_runs():
     with Runner("no-such-octave") as runner:
-        with pytest.raises(SetupError, match="no Octave at no-such-octave. Install it with"):
+        with pytest.raises(SetupError, match=r"no Octave at no-such-octave.+Install it with"):
             octave(runner, "y = 1;")
         assert value(python(runner, "return 1")) == 1

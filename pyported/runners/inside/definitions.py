@@ -84,6 +84,8 @@ class Project:
         try:
             return __import__(name, {}, {}, fromlist or ())
         except (ModuleNotFoundError, ValueError):
+            for elsewhere in sorted(self.root.rglob(f"{name}.py")):  # added to sys.path, perhaps
+                return self.module(elsewhere).public
             # The course's own helper module is often not handed in.
             supplied = all(loose(item) in self.overrides or item == "*" for item in fromlist or ())
             if not supplied or not (fromlist or "util" in name.lower()):

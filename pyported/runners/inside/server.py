@@ -1,6 +1,7 @@
 """Serve Python jobs, as the package's docstring describes."""
 
 import gc
+import importlib
 import os
 import pickle
 import platform
@@ -25,6 +26,8 @@ def serve() -> None:
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     np.random.seed(0)
+    for module in sys.argv[1:]:
+        importlib.import_module(module)
     gc.freeze()  # or each child's collector would copy the pages it inherits
     os.write(1, f"ready {platform.python_version()}\n".encode())
     while os.read(0, 1):
@@ -86,5 +89,4 @@ def _failure(error: BaseException) -> dict[str, Value]:
 
 
 if __name__ == "__main__":
-    sys.dont_write_bytecode = True
     serve()

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _STARTS_A_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+_PYTHON_2_PRINT = re.compile(r"^([ \t]*)print(?:[ \t]+\w|[ \t]*['\"]).*(?<![\\(,%])$", re.M)
 _DEFINES = re.compile(r"(?:def|class)\s+(\w+)")
 
 
@@ -47,6 +48,7 @@ def read_source(text: str, filename: str) -> Source:
     source = Source()
     parsed = _parse(text, filename)
     if isinstance(parsed, SyntaxError):
+        text = _PYTHON_2_PRINT.sub(r"\1pass", text)  # printing is ignored in any case
         _salvage(text, filename, source)
     else:
         _collect(parsed, source)
