@@ -99,7 +99,7 @@ class _Redrawing:
     def scalar(self, leaf: Array) -> Array:
         number = leaf.item()
         if leaf.dtype.kind == "c":
-            return numbers_like(leaf, leaf.shape, self.rng).astype(leaf.dtype)
+            return np.asarray(numbers_like(leaf, leaf.shape, self.rng), leaf.dtype)
         if leaf.dtype.kind != "f":
             return leaf
         new = self.sizes.get(number, self.scalars.get(number, number))

@@ -33,6 +33,7 @@ class Pool:
     recorded: Sequence[Values] = ()
     fresh: Sequence[Values] = ()
     nargout: int = 0  # how many outputs the solution gives
+    constant: Sequence[int] = ()  # the positions of the outputs that never change
     seconds_per_call: float = 0.0
     problem: str = ""
 
@@ -61,9 +62,15 @@ def vetted_cases(
     if not recorded and not new:
         return Pool(problem="the driver's arguments are too large, and no smaller ones worked")
     started = time.perf_counter()
-    timed = trial.run([*(call.args for call in kept), *new[:8]])
+    timed = trial.run([*(call.args for call in kept), *new[:20]])
     seconds = (time.perf_counter() - started) / len(timed)
-    return Pool(recorded, list(map(trial.forms.arguments, new)), trial.nargout, seconds)
+    constant = _constant([outcome.values for outcome in timed if outcome.returned])
+    return Pool(recorded, list(map(trial.forms.arguments, new)), trial.nargout, constant, seconds)
+
+
+def _constant(results: list[Values]) -> list[int]:
+    columns = enumerate(zip(*results, strict=False))
+    return [at for at, seen in columns if all(is_steady(seen[:1], (value,)) for value in seen)]
 
 
 def _size(call: RecordedCall) -> int:

@@ -133,27 +133,32 @@ def _expression(function: Any, captured: dict[str, Any]) -> str:
 
 
 def _as_lambda(code: CodeType) -> ast.Lambda:
-    """The source of a lambda, or of a function that is one ``return``."""
-    places = {(line, column) for line, _, column, end in code.co_positions() if end}
-    found = []
-    with suppress(OSError):
-        for node in ast.walk(ast.parse(Path(code.co_filename).read_bytes())):
-            match node:
-                case (
-                    ast.Lambda(args, body)
-                    | ast.FunctionDef(
-                        args=args,
-                        body=[ast.Return(ast.expr() as body)]
-                        | [ast.Expr(ast.Constant()), ast.Return(ast.expr() as body)],
-                    )
-                ):
-                    if (
-                        node.lineno == code.co_firstlineno
-                        and (body.lineno, body.col_offset) in places
-                    ):
-                        found.append(ast.Lambda(args, body))
-    if not found:
-        raise TypeError("only a function of one expression can be recorded")
-    for parameter in found[-1].args.args:
-        parameter.annotation = None
-    return found[-1]
+    match definition := definition_of(code):
+        case ast.Lambda():
+            return definition
+        case ast.FunctionDef(body=[*docstring, ast.Return(ast.expr() as body)]) if len(
+            docstring
+        ) == bool(ast.get_docstring(definition)):
+            return ast.Lambda(definition.args, body)
+    raise TypeError("only a function of one expression can be recorded")
+
+
+def definition_of(code: CodeType) -> ast.FunctionDef | ast.Lambda | None:
+    """A function's source, without its annotations. Of several lambdas on a line, the right one."""
+    starts = {(line, column) for line, _, column, end in code.co_positions() if end}
+    try:
+        nodes = list(ast.walk(ast.parse(Path(code.co_filename).read_bytes())))
+    except OSError:
+        return None
+    for node in nodes:
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    for node in nodes:
+        if getattr(node, "lineno", None) != code.co_firstlineno:
+            continue
+        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+            node.returns = None
+            return node
+        if isinstance(node, ast.Lambda) and (node.body.lineno, node.body.col_offset) in starts:
+            return node
+    return None

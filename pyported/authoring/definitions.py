@@ -1,0 +1,126 @@
+"""The functions that an instructor's files define, in either language."""
+
+import ast
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from pyported.errors import InputError
+from pyported.runners import Language
+from pyported.syntax import parse
+from pyported.syntax.lexer import TRIVIA, tokenize
+from pyported.syntax.source import decode_source
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    file: str
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    mentions: frozenset[str]  # every name in its code
+
+    @property
+    def language(self) -> Language:
+        return "octave" if self.file.endswith(".m") else "python"
+
+    @property
+    def target(self) -> str:
+        """How a ``Job`` names it."""
+        return self.name if self.language == "octave" else f"{self.file}:{self.name}"
+
+    def returning(self, count: int) -> "Definition":
+        """With as many outputs as it was seen to give."""
+        named = [name for name in self.outputs if name != "varargout"]
+        unnamed = (f"result{number + 1}" for number in range(len(named), count))
+        return replace(self, outputs=(*named, *unnamed)[:count])
+
+    @property
+    def signature(self) -> str:
+        outputs = ", ".join(self.outputs)
+        left = f"[{outputs}]" if len(self.outputs) > 1 else outputs
+        return f"{left} = {self.name}({', '.join(self.inputs)})"
+
+
+def defined_in(file: str, data: bytes) -> list[Definition]:
+    """The functions that other files can call. A script has none."""
+    text = decode_source(data)
+    return _octave_definitions(file, text) if file.endswith(".m") else _python(file, text)
+
+
+def _octave_definitions(file: str, text: str) -> list[Definition]:
+    parsed = parse(text, file)
+    name = file.removesuffix(".m")  # Octave goes by this, whatever the header says
+    if parsed.is_script or not name.isidentifier():
+        return []
+    function = parsed.functions[0]
+    names = (parameter.name for parameter in function.parameters)
+    inputs = tuple(f"unused{n}" if name == "~" else name for n, name in enumerate(names, 1))
+    return [Definition(name, file, inputs, function.outputs, mentioned_in(file, text))]
+
+
+def parse_python(file: str, text: str) -> ast.Module:
+    try:
+        return ast.parse(text, file)
+    except SyntaxError as error:
+        raise InputError(f"{file}, line {error.lineno or 1}: {error.msg}") from error
+
+
+def _python(file: str, text: str) -> list[Definition]:
+    return [
+        Definition(
+            node.name,
+            file,
+            tuple(parameter.arg for parameter in node.args.posonlyargs + node.args.args),
+            _python_outputs(node),
+            mentioned_in(file, ast.unparse(node)),
+        )
+        for node in parse_python(file, text).body
+        if isinstance(node, ast.FunctionDef) and not node.name.startswith("_")
+    ]
+
+
+def _python_outputs(function: ast.FunctionDef) -> tuple[str, ...]:
+    """Named after the variables of the last of its longest ``return`` statements."""
+    returns: list[list[ast.expr]] = [[]]
+    pending: list[ast.AST] = [*reversed(function.body)]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Return) and node.value:
+            returns.append(node.value.elts if isinstance(node.value, ast.Tuple) else [node.value])
+        elif not isinstance(node, ast.FunctionDef | ast.ClassDef):
+            pending += list(ast.iter_child_nodes(node))[::-1]
+    values = max(reversed(returns), key=len)
+    names: list[str] = []
+    for number, value in enumerate(values, 1):
+        unnamed = f"result{number}" if len(values) > 1 else "result"
+        names.append(value.id if isinstance(value, ast.Name) and value.id not in names else unnamed)
+    return tuple(names)
+
+
+def mentioned_in(file: str, text: str) -> frozenset[str]:
+    """The words of the code, those in strings too: ``feval("f")`` and ``load data`` need files."""
+    if file.endswith(".m"):
+        text = " ".join(token.text for token in tokenize(text) if token.kind not in TRIVIA)
+    return frozenset(re.findall(r"\w+", text))
+
+
+def is_named(file: str, words: frozenset[str]) -> bool:
+    stem = file.rpartition("/")[2].rpartition(".")[0] or file
+    return words.issuperset(re.findall(r"\w+", stem) or [stem])
+
+
+def reachable(files: Mapping[str, bytes], starts: Iterable[str]) -> dict[str, bytes]:
+    """The files ``starts``, and those that they name, directly or not. No other is read."""
+    found: dict[str, bytes] = {}
+    pending = [name for name in starts if name in files]
+    while pending:
+        name = pending.pop()
+        if name not in found:
+            found[name] = files[name]
+            if name.endswith((".m", ".py")):
+                words = mentioned_in(name, decode_source(found[name]))
+                other_language = ".py" if name.endswith(".m") else ".m"
+                named = (other for other in files if is_named(other, words))
+                pending += [other for other in named if not other.endswith(other_language)]
+    return found

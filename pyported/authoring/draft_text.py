@@ -1,0 +1,166 @@
+"""The text of a drafted assignment's files."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from pyported.assignments.model import FORMAT
+from pyported.authoring.definitions import Definition
+from pyported.recording.leaves import leaves
+from pyported.recording.literals import literal
+from pyported.recording.vetting import Pool
+from pyported.values import Handle, Value
+
+POINTS_PER_PART = 10
+_TOLERANCE = re.compile(r"tol|^eps", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One function of the draft."""
+
+    definition: Definition
+    pool: Pool
+    uses: Sequence[str] = ()
+
+    @property
+    def has_cases(self) -> bool:
+        return bool(self.pool.recorded or self.pool.fresh)
+
+    @property
+    def cases_file(self) -> str:
+        return f"cases/{self.definition.name}.py"
+
+    @property
+    def to_do(self) -> str:
+        """What the instructor must do before students can be graded on it."""
+        name = self.definition.name
+        if not self.has_cases:
+            cause = f" ({self.pool.problem})" if self.pool.problem else ""
+            return f"write {name}_cases in assignment.py{cause}"
+        if self.definition.inputs and not self.pool.fresh:
+            return f"add cases to {self.cases_file}: no fresh one behaved like the driver's"
+        if self.definition.inputs and len(self.pool.constant) == self.pool.nargout:
+            return f"add cases to {self.cases_file}: all of these have the same answer"
+        return ""
+
+    @property
+    def advice(self) -> Iterator[str]:
+        for name in filter(_TOLERANCE.search, self.definition.inputs):
+            yield f"The answer depends on how `{name}` is applied: say that in the task."
+        cases = [*self.pool.recorded, *self.pool.fresh]
+        handles = [leaf for args in cases for _, leaf in leaves(args) if isinstance(leaf, Handle)]
+        for language in ("Octave", "Python"):
+            if not all(getattr(handle, language.lower()) for handle in handles):
+                yield f"For answers in {language}, give each Handle its {language} text."
+
+
+def quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def listed(names: Iterable[str]) -> str:
+    return f"[{', '.join(map(quoted, names))}]"
+
+
+def value_imports(text: str) -> list[str]:
+    """The imports that the literals in ``text`` need."""
+    imports = {"np.": "import numpy as np", "scipy.sparse.": "import scipy.sparse"}
+    return [line for use, line in imports.items() if use in text]
+
+
+def names_used(text: str, *names: str) -> str:
+    return ", ".join(name for name in names if f"{name}(" in text)
+
+
+def case_text(args: Sequence[Value], edge: str = "") -> str:
+    return f"Case({', '.join([*map(literal, args), *([f'edge={quoted(edge)}'] if edge else [])])})"
+
+
+def cases_text(entry: Entry) -> str:
+    def table(name: str, cases: Sequence[Sequence[Value]]) -> str:
+        return "".join([f"{name} = [\n", *(f"    {case_text(args)},\n" for args in cases), "]\n"])
+
+    body = (
+        "# The driver's own calls. Every check uses all of them.\n"
+        f"{table('RECORDED', entry.pool.recorded)}\n"
+        "# New ones with the same structure. The seed picks some.\n"
+        f"{table('FRESH', entry.pool.fresh)}"
+    )
+    head = [
+        f'"""Cases for {entry.definition.signature}. Add or delete lines freely."""',
+        "",
+        *value_imports(body),
+        f"from pyported.assignments import {names_used(body, 'Case', 'Handle', 'Row')}",
+    ]
+    return "\n".join([*head, "", body])
+
+
+def assignment_text(name: str, entries: Sequence[Entry], has_helpers: bool) -> str:
+    unwritten = [entry for entry in entries if not entry.has_cases]
+    has_stored = len(unwritten) < len(entries)
+    lines = [
+        '"""Points, parts and cases. Run `pyported validate` on this folder after a change."""',
+        "",
+    ]
+    lines += ["from pathlib import Path", ""] * has_stored
+    if unwritten:
+        lines += [
+            "from pyported.assignments import Assignment, Case, Function, Handle, Part, Row",
+            "from pyported.errors import AssignmentError",
+        ]
+    else:
+        lines += ["from pyported.assignments import Assignment, Function, Part"]
+    lines += [
+        "from pyported.recording import stored_cases",
+        "",
+        "HERE = Path(__file__).parent",
+    ] * has_stored
+    for entry in unwritten:
+        lines += ["", "", *_generator_to_write(entry.definition), ""]
+    lines += ["", "assignment = Assignment(", f"    format={FORMAT},", f"    name={quoted(name)},"]
+    lines += ['    helpers=["helpers"],  # students get these files'] * has_helpers
+    lines += ["    functions=["]
+    for entry in entries:
+        lines += [
+            "        Function(",
+            *(f"            {line}" for line in _settings(entry)),
+            "        ),",
+        ]
+    return re.sub("\n{4,}", "\n\n\n", "\n".join([*lines, "    ],", ")", ""]))
+
+
+def _generator_to_write(definition: Definition) -> list[str]:
+    wanted = f"yield Case({', '.join(definition.inputs)})"
+    return [
+        f"def {definition.name}_cases(rng):",
+        "    # Yield about ten, of several sizes. An argument may be, for example:",
+        "    #   rng.uniform(1, 2)   rng.normal(size=(4, 3))   rng.normal(size=4), a column",
+        '    #   Row(rng.normal(size=4))   Handle("@(x) x^2 - a", "lambda x: x**2 - a", {"a": 2})',
+        f"    raise AssignmentError({quoted(f'replace this line with `{wanted}`')})",
+    ]
+
+
+def _settings(entry: Entry) -> Iterator[str]:
+    name, outputs = entry.definition.name, entry.definition.outputs
+    yield from (f"# {line}" for line in entry.advice)
+    yield f"{quoted(entry.definition.signature)},"
+    yield (
+        f"stored_cases(HERE / {quoted(entry.cases_file)})," if entry.has_cases else f"{name}_cases,"
+    )
+    # A part for an output that never changes would be free points.
+    if len(outputs) == 1 or entry.pool.constant:
+        yield f"[Part({quoted(name)}, {POINTS_PER_PART})],"
+    else:
+        yield "["
+        for output in outputs:
+            yield f"    Part({quoted(f'{name}: {output}')}, {POINTS_PER_PART}, {listed([output])}),"
+        yield "],"
+    if entry.uses:
+        yield f"uses={listed(entry.uses)},"
+    # Room for an answer ten times slower than the solution, on 14 cases a part.
+    seconds = 140 * len(outputs) * entry.pool.seconds_per_call
+    if seconds > 5:
+        yield f"seconds={10 * math.ceil(seconds / 10)},"

@@ -1,0 +1,96 @@
+"""Copy a rule or helper out of an assignment as source text, with all it needs and no solution."""
+
+import ast
+import sys
+import textwrap
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from types import FunctionType, ModuleType
+
+import numpy as np
+
+from pyported.assignments import Assignment
+from pyported.assignments.blame import place_of
+from pyported.errors import AssignmentError
+from pyported.recording.literals import literal
+from pyported.recording.sandboxed.run_driver import definition_of
+from pyported.values import Value
+
+_PLAIN = (type(None), bool, int, float, complex, str, np.generic, np.ndarray)
+
+
+class Excerpts:
+    """``expression(value)`` gives text that works below the ``definitions`` gathered so far."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.definitions: list[str] = []
+        self._folder = assignment.folder
+        self._secrets = [
+            function.solution for function in assignment.functions if function.solution
+        ]
+        self._graded = {function.name for function in assignment.functions}
+        self._makers: dict[Callable[..., Value], str] = {}
+        self._copying: list[Callable[..., Value]] = []
+
+    def expression(self, value: Value) -> str:
+        if isinstance(value, _PLAIN):
+            return literal(value)
+        if isinstance(value, list | tuple):
+            items = "".join(f"{self.expression(item)}, " for item in value)
+            return f"[{items}]" if isinstance(value, list) else f"({items})"
+        if isinstance(value, dict):
+            pairs = (f"{self.expression(k)}: {self.expression(v)}" for k, v in value.items())
+            return f"{{{', '.join(pairs)}}}"
+        if isinstance(value, partial):
+            args, keywords = map(self.expression, ((value.func, *value.args), value.keywords))
+            return f"import_module('functools').partial(*{args}, **{keywords})"
+        if isinstance(value, ModuleType) and self._is_installed(value):
+            return f"import_module({value.__name__!r})"
+        return self._callable(value)
+
+    def _is_installed(self, module: ModuleType | None) -> bool:
+        """Whether a student who has pyported has it too."""
+        if module is None or module.__name__.startswith("pyported.assignments.loaded_"):
+            return False
+        file = Path(getattr(module, "__file__", None) or "/")
+        return module.__name__.startswith("pyported") or not file.is_relative_to(self._folder)
+
+    def _callable(self, value: Value) -> str:
+        name = getattr(value, "__qualname__", getattr(value, "__name__", ""))
+        module = sys.modules.get(getattr(value, "__module__", None) or "numpy")
+        if module and self._is_installed(module) and getattr(module, name, None) is value:
+            return f"import_module({module.__name__!r}).{name}"
+        if name in self._graded or any(value is secret for secret in self._secrets):
+            raise self._refusal(value, "uses the solution: compare with `expected` instead")
+        if not isinstance(value, FunctionType) or value in self._copying:
+            what = name or type(value).__name__
+            raise self._refusal(value, f"uses {what}: keep to plain functions and data")
+        if value not in self._makers:
+            self._copy(value)
+        return f"{self._makers[value]}()"
+
+    def _copy(self, function: FunctionType) -> None:
+        """Inside a function of its own, so that its names can clash with no others."""
+        code = function.__code__
+        node = definition_of(code)
+        if node is None:
+            raise self._refusal(function, "has no source to copy: make it a plain function")
+        self._copying.append(function)
+        node.args.defaults = [ast.Name(self.expression(v)) for v in function.__defaults__ or ()]
+        cells = (cell.cell_contents for cell in function.__closure__ or ())
+        scope = function.__globals__ | dict(zip(code.co_freevars, cells, strict=True))
+        used = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} & scope.keys()
+        used -= {*code.co_varnames, *code.co_cellvars, code.co_name}
+        lines = [f"{name} = {self.expression(scope[name])}" for name in sorted(used)]
+        if isinstance(node, ast.Lambda):
+            lines.append(f"return {ast.unparse(node)}")
+        else:
+            lines += [ast.unparse(node), f"return {node.name}"]
+        self._copying.pop()
+        maker = self._makers[function] = f"make_function_{len(self._makers) + 1}"
+        self.definitions.append(f"def {maker}():\n" + textwrap.indent("\n".join(lines), "    "))
+
+    def _refusal(self, value: Value, cause: str) -> AssignmentError:
+        user = self._copying[-1] if self._copying else value
+        return AssignmentError(f"{place_of(user)}: a handout needs this function, but it {cause}")

@@ -1,0 +1,177 @@
+"""What students get: starter files, helpers, and sample cases with their expected values."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+
+from pyported.assignments import Assignment, Function, Part
+from pyported.assignments.model import FORMAT
+from pyported.assignments.reference import attempt
+from pyported.assignments.solutions import helper_files, solution_files
+from pyported.authoring.draft_text import case_text, listed, quoted, value_imports
+from pyported.authoring.excerpts import Excerpts
+from pyported.authoring.starters import starter_files
+from pyported.check import Checker, Submission
+from pyported.check.context import Context
+from pyported.check.question import Question
+from pyported.errors import AssignmentError
+from pyported.recording.literals import literal
+from pyported.runners import Language, Runner
+
+FOLDER = "samples"
+
+_README = """\
+# {title}
+
+Write your answers in {files}.
+
+To check them on sample cases, install pyported and run this here:
+
+    pyported check . -a {folder}
+
+On macOS and Windows, add `--trusted`. Grading uses other cases, so solve the task in general.
+
+| Function | Points |
+|---|---|
+{rows}
+"""
+
+
+def handout_files(assignment: Assignment, runner: Runner, language: Language) -> dict[str, bytes]:
+    starters = starter_files(assignment, language)
+    helpers = helper_files(assignment)
+    seed = _sample_seed(assignment)
+    _refuse_leaks(Checker(assignment, runner, seed), starters, helpers)
+    context = Context(assignment, runner, seed)
+    rows = (
+        f"| `{function.signature}` | {sum(part.points for part in function.parts):g} |"
+        for function in assignment.functions
+    )
+    readme = _README.format(
+        title=assignment.title or assignment.name,
+        files=", ".join(f"`{name}`" for name in starters),
+        folder=FOLDER,
+        rows="\n".join(rows),
+    )
+    other_language = ".py" if language == "octave" else ".m"
+    return {
+        "README.md": readme.encode(),
+        **{name: data for name, data in helpers.items() if not name.endswith(other_language)},
+        **starters,
+        # The check's own copies, which stay as they are whatever the student edits.
+        **{f"{FOLDER}/helpers/{name}": data for name, data in helpers.items()},
+        f"{FOLDER}/assignment.py": _assignment_text(context).encode(),
+    }
+
+
+def _sample_seed(assignment: Assignment) -> int:
+    """Not the assignment's own."""
+    return int(hashlib.sha256(f"handout {assignment.seed}".encode()).hexdigest()[:12], 16)
+
+
+def _refuse_leaks(checker: Checker, starters: dict[str, bytes], helpers: dict[str, bytes]) -> None:
+    assignment = checker.assignment
+    place = assignment.folder / "assignment.py"
+    solutions = solution_files(assignment)
+    for function in assignment.functions:
+        for name, data in helpers.items():
+            in_python = name.endswith(".py") and f"def {function.name}(".encode() in data
+            if (
+                in_python
+                or name == f"{function.name}.m"
+                or data == solutions.get(f"{function.name}.m")
+            ):
+                raise AssignmentError(
+                    f"{place}: the helper {name} holds {function.name}, which students are to "
+                    "write: take it out of the helpers"
+                )
+    for verdict in checker.check(Submission(starters)).parts:
+        if verdict.score:
+            raise AssignmentError(
+                f"{place}: the starter for {verdict.function} already passes {verdict.name!r}: "
+                "put all of the answer inside its marked block, or add a case where zero is wrong"
+            )
+
+
+def _assignment_text(context: Context) -> str:
+    assignment = context.assignment
+    excerpts = Excerpts(assignment)
+    settings = [
+        f"format={FORMAT}",
+        f"name={quoted(assignment.name)}",
+        f"title={quoted(assignment.title)}",
+        "solutions=[]",
+    ]
+    if context.helpers:
+        settings.append('helpers=["helpers"]')
+    if assignment.python_helpers:
+        settings.append(f"python_helpers={excerpts.expression(dict(assignment.python_helpers))}")
+    tables, functions = [], []
+    for number, function in enumerate(assignment.functions, 1):
+        samples = f"SAMPLES_{number}"
+        parts = [_samples(context, question) for question in context.paper(function).questions]
+        tables.append(f"{samples} = {_block('Samples(', parts, ')')}")
+        functions.append(_block("Function(", list(_settings(function, samples, excerpts)), ")"))
+    settings.append(_block("functions=[", functions, "]"))
+    body = "\n\n\n".join(
+        [*excerpts.definitions, *tables, _block("assignment = Assignment(", settings, ")")]
+    )
+    head = [
+        '"""Sample cases and their expected values, for `pyported check`."""',
+        "",
+        *["from importlib import import_module"] * ("import_module(" in body),
+        *value_imports(body),
+        "from pyported.assignments import Assignment, Case, Function, Handle, Mistake, Part, Row",
+        "from pyported.authoring import Sample, Samples",
+    ]
+    return "\n".join([*head, "", "", body, ""])
+
+
+def _block(opening: str, items: Sequence[str], closing: str) -> str:
+    lines = (f"    {line}" for item in items for line in f"{item},".split("\n"))
+    return "\n".join([opening, *lines, closing])
+
+
+def _samples(context: Context, question: Question) -> str:
+    function, calls = question.function, question.calls
+    wrong = {m.id: context.reference.err(function, m, calls) for m in function.mistakes}
+    lines = []
+    for number, case in enumerate(question.cases):
+        starter = attempt(function.starter, calls[number]).values if function.starter else ()
+        mistaken = {name: got[number].values for name, got in wrong.items() if got[number].returned}
+        values = map(literal, (question.expected[number], starter, mistaken))
+        lines.append(f"Sample({case_text(case.args, case.edge)}, {', '.join(values)})")
+    return _block("[", lines, "]")
+
+
+def _settings(function: Function, samples: str, excerpts: Excerpts) -> Iterator[str]:
+    """All but ``uses``: with no solutions to lend, no error can be carried forward."""
+    yield quoted(function.signature)
+    yield f"{samples}.cases()"
+    parts = enumerate(function.parts)
+    yield _block("[", [_part(part, f"{samples}.cases({n})", excerpts) for n, part in parts], "]")
+    yield f"solution={samples}.solution"
+    yield f"seconds={function.seconds!r}"
+    if function.starter:
+        yield f"starter={samples}.starter"
+    if function.gradient:
+        yield "gradient=True"
+    for setting in ("rows", "indices"):
+        if names := getattr(function, setting):
+            yield f"{setting}={listed(names)}"
+    if function.unrolled:
+        yield f"unrolled={excerpts.expression(dict(function.unrolled))}"
+    if function.mistakes:
+        mistakes = [
+            f"Mistake({quoted(each.id)}, {quoted(each.hint)}, {samples}.wrong({quoted(each.id)}))"
+            for each in function.mistakes
+        ]
+        yield _block("mistakes=[", mistakes, "]")
+
+
+def _part(part: Part, cases: str, excerpts: Excerpts) -> str:
+    judged = (
+        f"rule={excerpts.expression(part.rule)}"
+        if part.rule
+        else f"rtol={part.rtol!r}, atol={part.atol!r}"
+    )
+    return f"Part({quoted(part.name)}, {part.points!r}, {listed(part.outputs)}, {cases}, {judged})"

@@ -1,0 +1,70 @@
+"""Find the small changes to a solution that its cases do not notice."""
+
+import random
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pyported.assignments import Assignment
+from pyported.assignments.solutions import helper_files, solution_files
+from pyported.authoring.definitions import Definition, reachable
+from pyported.authoring.mutants import Mutant, octave_mutants, python_mutants
+from pyported.check.question import Paper
+from pyported.runners import Job, Program, Runner
+from pyported.syntax.source import decode_source
+
+# A change that loops for ever is given up on after this, or ten times the solution's own time.
+LEAST_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Survivor:
+    file: str
+    line: int
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Mutation:
+    tried: int = 0
+    survivors: Sequence[Survivor] = ()
+
+
+def mutate(
+    assignment: Assignment, runner: Runner, definition: Definition, paper: Paper, limit: int
+) -> Mutation:
+    """A change is caught if it would cost a point. At most ``limit`` are tried."""
+    helpers = helper_files(assignment)
+    files = helpers | reachable(helpers | solution_files(assignment), [definition.file])
+    overrides = assignment.python_helpers if definition.language == "python" else {}
+
+    def passes(source: bytes, job: Job) -> bool:
+        program = Program(definition.language, files | {definition.file: source})
+        [outcomes] = runner.run(program, [job])
+        return all(marks.right_inside_task for marks in paper.mark(outcomes))
+
+    started = time.perf_counter()
+    if not passes(
+        files[definition.file],
+        Job(definition.target, paper.calls, paper.function.seconds, overrides),
+    ):
+        return Mutation()  # every change would seem to be caught
+    seconds = max(LEAST_SECONDS, 10 * (time.perf_counter() - started))
+    job = Job(definition.target, paper.calls, min(seconds, paper.function.seconds), overrides)
+    mutants = _sample(definition, decode_source(files[definition.file]), limit)
+    survivors = [
+        Survivor(definition.file, mutant.line, mutant.old, mutant.new)
+        for mutant in mutants
+        if passes(mutant.text.encode(), job)
+    ]
+    return Mutation(len(mutants), survivors)
+
+
+def _sample(definition: Definition, text: str, limit: int) -> list[Mutant]:
+    if definition.language == "octave":
+        mutants = octave_mutants(definition.file, text)
+    else:
+        mutants = python_mutants(text, definition.name)
+    chosen = random.Random(0).sample(mutants, min(limit, len(mutants)))
+    return sorted(chosen, key=lambda mutant: mutant.line)

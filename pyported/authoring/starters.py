@@ -1,0 +1,141 @@
+"""Starter files: each graded function's header and help text, without its solution."""
+
+import ast
+import keyword
+from collections.abc import Iterator, Mapping
+from itertools import takewhile
+
+from pyported.assignments import Assignment, Function
+from pyported.assignments.solutions import solution_files
+from pyported.authoring.definitions import parse_python
+from pyported.runners import Language
+from pyported.syntax import parse, tree
+from pyported.syntax.marked import blank_marked
+from pyported.syntax.source import decode_source
+
+
+def solution_language(assignment: Assignment) -> Language:
+    files = solution_files(assignment)
+    in_octave = any(f"{function.name}.m" in files for function in assignment.functions)
+    return "octave" if in_octave else "python"
+
+
+def starter_files(assignment: Assignment, language: Language) -> dict[str, bytes]:
+    """In either language, whichever the solutions are in."""
+    files = solution_files(assignment)
+    if language == "octave":
+        starters = {f"{each.name}.m": _octave(each, files) for each in assignment.functions}
+    else:
+        starters = _python_files(assignment, files)
+    return {name: text.encode() for name, text in starters.items()}
+
+
+def _octave_source(function: Function, files: Mapping[str, bytes]) -> tuple[str, tree.File]:
+    text = decode_source(files.get(f"{function.name}.m", b"")).replace("\r\n", "\n")
+    return text, parse(text, f"{function.name}.m")
+
+
+def _help(parsed: tree.File) -> list[str]:
+    """The first run of comment lines, under the header or else above it."""
+    if not parsed.functions:
+        return []
+    for body in (parsed.functions[0].body, parsed.body):
+        comments = takewhile(lambda item: isinstance(item, tree.Comment), body)
+        if texts := [item.text for item in comments if isinstance(item, tree.Comment)]:
+            return [line.rstrip() for line in "\n".join(texts).splitlines()]
+    return []
+
+
+def _octave(function: Function, files: Mapping[str, bytes]) -> str:
+    text, parsed = _octave_source(function, files)
+    if parsed.functions:
+        # Later functions and embedded tests in the file are part of the answer.
+        marked = blank_marked(text[: parsed.functions[0].span.end] + "\n")
+        if marked is not None:
+            return marked
+    described = [f"%{line}" for line in _help(parsed) if "SOLUTION" not in line]
+    body = [
+        *described,
+        *(f"{output} = 0;" for output in function.outputs),
+        "",
+        "% YOUR CODE HERE",
+        "",
+    ]
+    lines = [
+        f"function {function.signature.strip()}",
+        *(f"  {line}".rstrip() for line in body),
+        "end",
+    ]
+    return "\n".join([*lines, ""])
+
+
+def _python_definitions(
+    files: Mapping[str, bytes],
+) -> Iterator[tuple[str, ast.Module, ast.FunctionDef]]:
+    for name, data in files.items():
+        if name.endswith(".py"):
+            text = decode_source(data).replace("\r\n", "\n")
+            module = parse_python(name, text)
+            yield from ((text, module, n) for n in module.body if isinstance(n, ast.FunctionDef))
+
+
+def _python_files(assignment: Assignment, files: Mapping[str, bytes]) -> dict[str, str]:
+    """One file, so that no function needs to import another."""
+    found = {node.name: (text, module, node) for text, module, node in _python_definitions(files)}
+    private = {name.removesuffix(".py") for name in files}
+    imports = {"import numpy as np": None}
+    functions = []
+    for function in assignment.functions:
+        if function.name not in found:
+            described = "\n".join(
+                line.strip() for line in _help(_octave_source(function, files)[1])
+            )
+            names = (f"{name}_" if keyword.iskeyword(name) else name for name in function.inputs)
+            functions.append(_python_stub(function, ", ".join(names), described))
+            continue
+        text, module, node = found[function.name]
+        if marked := _marked_python(text, node):
+            imports |= dict.fromkeys(_imports(module, private))
+        stub = _python_stub(function, _parameters(node), ast.get_docstring(node) or "")
+        functions.append(marked or stub)
+    return {"answers.py": "\n\n\n".join(["\n".join(imports), *functions]) + "\n"}
+
+
+def _parameters(node: ast.FunctionDef) -> str:
+    """Without annotations, whose names the starter does not import."""
+    for parameter in ast.walk(node.args):
+        if isinstance(parameter, ast.arg):
+            parameter.annotation = None
+    return ast.unparse(node.args)
+
+
+def _imports(module: ast.Module, private: set[str]) -> Iterator[str]:
+    for node in module.body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            source = node.module if isinstance(node, ast.ImportFrom) else node.names[0].name
+            if source not in private and source != "__future__":
+                yield ast.unparse(node)
+
+
+def _marked_python(text: str, node: ast.FunctionDef) -> str | None:
+    lines = text.splitlines(keepends=True)
+    # A closing marker may come after the last statement.
+    after = takewhile(lambda line: line.startswith((" ", "\t")), lines[node.end_lineno :])
+    marked = blank_marked("".join([*lines[node.lineno - 1 : node.end_lineno], *after]))
+    try:
+        return marked.rstrip() if marked and ast.parse(marked) else None
+    except SyntaxError:  # the block was all that its `def` or `for` held
+        return None
+
+
+def _python_stub(function: Function, parameters: str, described: str) -> str:
+    escaped = described.replace("\\", "\\\\").replace('"', '\\"')
+    docstring = f'"""{escaped}"""'.splitlines() if described else []
+    body = [
+        *docstring,
+        f"# YOUR CODE HERE: return {', '.join(function.outputs)}",
+        "raise NotImplementedError",
+    ]
+    return "\n".join(
+        [f"def {function.name}({parameters}):", *(f"    {line}".rstrip() for line in body)]
+    )

@@ -1,0 +1,147 @@
+"""Test an assignment's tests."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from pyported.assignments import Assignment, Function, Mistake, draw_cases
+from pyported.assignments.solutions import solution_files
+from pyported.authoring.definitions import Definition, defined_in, reachable
+from pyported.authoring.mutation import Mutation, mutate
+from pyported.authoring.starters import solution_language, starter_files
+from pyported.check import Checker, Submission
+from pyported.check.context import Context
+from pyported.check.question import Question
+from pyported.errors import AssignmentError
+from pyported.recording.literals import literal
+from pyported.runners import Outcome, Runner
+
+SEEDS = 3
+MUTANTS = 40  # for each function
+
+
+@dataclass(frozen=True)
+class Problem:
+    check: str  # reference, repeatable, starter, constant or mistakes
+    message: str
+
+
+@dataclass
+class Findings:
+    """About one function."""
+
+    name: str
+    cases: int = 0
+    mistakes: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    mutation: Mutation = field(default_factory=Mutation)
+
+    def add(self, check: str, message: str) -> None:
+        if Problem(check, message) not in self.problems:
+            self.problems.append(Problem(check, message))
+
+
+def validate(
+    assignment: Assignment, runner: Runner, seeds: int = SEEDS, mutants: int = MUTANTS
+) -> list[Findings]:
+    """Grading draws its own seed, so everything but the mutants is tried on several."""
+    findings = {
+        each.name: Findings(each.name, mistakes=len(each.mistakes)) for each in assignment.functions
+    }
+    definitions = _definitions(assignment)
+    for seed in range(assignment.seed, assignment.seed + seeds):
+        context = Context(assignment, runner, seed)
+        solvable = True
+        for function in assignment.functions:
+            try:
+                _check_function(context, function, seed, findings[function.name])
+            except AssignmentError as error:
+                findings[function.name].add("reference", str(error))
+                solvable = False
+        if not solvable:
+            break
+        _check_files(Checker(assignment, runner, seed, strict=True), definitions, findings)
+        _check_starters(Checker(assignment, runner, seed), findings)
+        for name, definition in definitions.items() if seed == assignment.seed and mutants else ():
+            paper = context.paper(context.functions[name])
+            findings[name].mutation = mutate(assignment, runner, definition, paper, mutants)
+    return list(findings.values())
+
+
+def _definitions(assignment: Assignment) -> dict[str, Definition]:
+    """Of the graded functions that a file defines: the ``.m`` file, if there are two."""
+    names = [function.name for function in assignment.functions]
+    found = {
+        definition.name: definition
+        for file, data in sorted(
+            solution_files(assignment).items(), key=lambda item: item[0].endswith(".m")
+        )
+        if file.endswith(".py") or file.removesuffix(".m") in names
+        for definition in defined_in(file, data)
+    }
+    return {name: found[name] for name in names if name in found}
+
+
+def _check_function(context: Context, function: Function, seed: int, findings: Findings) -> None:
+    questions = context.paper(function).questions
+    findings.cases = max(len(question.cases) for question in questions)
+    for question in questions:
+        for check, message in _faults(context, question, seed):
+            findings.add(check, f"{question.part.name}: {message}")
+    for mistake in function.mistakes:
+        is_reported = any(repr(mistake.id) in problem.message for problem in findings.problems)
+        if not is_reported and (fault := _mistake_fault(context, questions, mistake)):
+            findings.add("mistakes", f"with seed {seed}, {fault}")
+
+
+def _faults(context: Context, question: Question, seed: int) -> Iterator[tuple[str, str]]:
+    function = question.function
+    first, second = (draw_cases(function, question.part, seed) for _ in range(2))
+    if [literal(case.args) for case in first] != [literal(case.args) for case in second]:
+        yield "repeatable", "one seed gives different cases: draw every random number from rng"
+    if question.mark([Outcome(values) for values in question.expected]).wrong:
+        yield "reference", "its rule rejects the solution's own answer, or raises an error"
+        return
+    # In another order, so that random numbers and remembered state come out differently.
+    again = context.reference.solve(function, [*question.calls, *question.calls[::-1]])
+    if question.mark([Outcome(values) for values in again[: len(question.calls) - 1 : -1]]).wrong:
+        yield "repeatable", "the solution's answers change from run to run: give the part a rule"
+    constant = question.mark([Outcome(question.expected[0])] * len(question.cases))
+    if constant.right_inside_task and function.inputs and question.part.points:
+        yield "constant", "one fixed answer passes every case: vary the cases, or tighten the part"
+
+
+def _mistake_fault(context: Context, questions: Sequence[Question], mistake: Mistake) -> str:
+    marks = [q.mark(context.reference.err(q.function, mistake, q.calls)) for q in questions]
+    failed = [each for each in marks if each.wrong]
+    if not failed:
+        return f"the mistake {mistake.id!r} passes every case: add one that shows it"
+    if any(context.catalogue.known_mistake(each) for each in failed):
+        return ""
+    errors = [outcome.error for each in failed for outcome in each.outcomes]
+    if all(errors) and errors[0]:
+        return f"the mistake {mistake.id!r} crashes on every case: {errors[0].message}"
+    return f"the mistake {mistake.id!r} behaves like another: add a case that tells them apart"
+
+
+def _check_files(
+    checker: Checker, definitions: Mapping[str, Definition], findings: Mapping[str, Findings]
+) -> None:
+    """The solution files, handed in as a student would."""
+    files = solution_files(checker.assignment)
+    for language in ("octave", "python"):
+        own = {name: each.file for name, each in definitions.items() if each.language == language}
+        verdicts = checker.check(Submission(reachable(files, own.values()))).parts if own else ()
+        for verdict in verdicts:
+            if verdict.function in own and verdict.status != "pass":
+                message = (
+                    f"{verdict.name}: {own[verdict.function]} does not pass. {verdict.message}"
+                )
+                findings[verdict.function].add("reference", message)
+
+
+def _check_starters(checker: Checker, findings: Mapping[str, Findings]) -> None:
+    starters = starter_files(checker.assignment, solution_language(checker.assignment))
+    for verdict in checker.check(Submission(starters)).parts:
+        if verdict.score:
+            message = f"{verdict.name}: the empty starter earns its points"
+            findings[verdict.function].add("starter", f"{message}: add a case where it is wrong")

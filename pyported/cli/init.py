@@ -1,0 +1,101 @@
+import sys
+from pathlib import Path
+
+import click
+
+from pyported.authoring.draft import Draft, Request, draft_assignment
+from pyported.cli import options
+from pyported.recording.driver import SECONDS
+from pyported.report.folder import OutputFolder
+from pyported.runners import Runner
+
+
+@click.command("init")
+@click.argument("solutions", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    metavar="DIR",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The new assignment's folder.",
+)
+@click.option(
+    "--script",
+    "drivers",
+    metavar="DRIVER",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A .m or .py file that calls the solutions. May be repeated.",
+)
+@click.option(
+    "--function",
+    "names",
+    metavar="NAME",
+    multiple=True,
+    help="Grade only this, and give students the other .m files that it calls. May be repeated.",
+)
+@click.option(
+    "--seconds",
+    type=click.FloatRange(min=0, min_open=True, max=3600),
+    default=SECONDS,
+    show_default=True,
+    help="Stop a driver after this long, keeping the calls made so far.",
+)
+@options.octave_option
+@options.trusted_option
+@options.json_option
+def command(
+    solutions: Path,
+    output: Path,
+    drivers: tuple[Path, ...],
+    names: tuple[str, ...],
+    seconds: float,
+    octave: str | None,
+    trusted: bool,
+    as_json: bool,
+) -> None:
+    """Draft an assignment from your own solutions.
+
+    SOLUTIONS is a folder of .m or .py files, or one file. With a driver, the draft has its calls
+    and fresh cases like them. The exit status is 1 if something is left for you to fill in.
+    """
+    with Runner(octave, trusted) as runner:
+        draft = draft_assignment(runner, Request(solutions, output, drivers, names, seconds))
+    with OutputFolder(output, journal="drafted") as folder:
+        folder.check(draft.files)
+        for name, data in draft.files.items():
+            folder.write(name, data)
+        folder.remove_stale()
+    if as_json:
+        options.print_json(_document(draft, output))
+    else:
+        _describe(draft, output)
+    sys.exit(any(entry.to_do for entry in draft.entries))
+
+
+def _document(draft: Draft, output: Path) -> dict[str, object]:
+    functions = [
+        {
+            "name": entry.definition.name,
+            "recorded": len(entry.pool.recorded),
+            "fresh": len(entry.pool.fresh),
+            "to_do": entry.to_do or None,
+            "advice": list(entry.advice),
+        }
+        for entry in draft.entries
+    ]
+    return {"folder": str(output), "functions": functions, "notes": draft.notes}
+
+
+def _describe(draft: Draft, output: Path) -> None:
+    for note in draft.notes:
+        click.secho(note, fg="yellow")
+    for entry in draft.entries:
+        counts = f": {len(entry.pool.recorded)} recorded and {len(entry.pool.fresh)} fresh cases"
+        click.echo(entry.definition.signature + (counts if entry.has_cases else ""))
+        if entry.to_do:
+            click.secho(f"  To do: {entry.to_do}.", fg="yellow")
+        for line in entry.advice:
+            click.echo(f"  {line}")
+    click.echo(f"\nWrote {output / 'assignment.py'}. Next: pyported validate {output}")

@@ -1,0 +1,88 @@
+from pathlib import Path
+
+import click
+
+from pyported.assignments import Assignment, load_assignment
+from pyported.cli import options
+from pyported.runners import Language, Runner
+
+
+@click.command("pack")
+@click.argument("name", metavar="ASSIGNMENT")
+@click.option("--student", is_flag=True, help="Build the handout.  [default]")
+@click.option("--gradescope", is_flag=True, help="Build a Gradescope autograder.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    help="A folder, or the autograder's zip.  [default: NAME-handout or NAME-gradescope.zip]",
+)
+@click.option(
+    "--language",
+    type=click.Choice(["octave", "python"]),
+    help="Of the handout's starter files.  [default: the solutions']",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    help="The autograder draws its cases from this.  [default: a new secret one]",
+)
+@options.strict_option
+@options.octave_option
+@options.trusted_option
+@options.json_option
+def command(
+    name: str,
+    student: bool,
+    gradescope: bool,
+    output: Path | None,
+    language: Language | None,
+    seed: int | None,
+    strict: bool,
+    octave: str | None,
+    trusted: bool,
+    as_json: bool,
+) -> None:
+    """Build a student handout or a Gradescope autograder.
+
+    A handout has starter files and sample cases, so that `pyported check` works at home. It holds
+    no solution and no seed. An autograder holds both: keep it from students.
+    """
+    if gradescope and (student or language):
+        raise click.UsageError("--student and --language are for a handout, not for --gradescope")
+    if not gradescope and (strict or seed is not None):
+        raise click.UsageError("--seed and --strict are for --gradescope")
+    assignment = load_assignment(name)
+    stem = assignment.folder.name
+    if gradescope:
+        from pyported.grade.gradescope import build_bundle
+
+        output = output or Path(f"{stem}-gradescope.zip")
+        build_bundle(assignment, output, seed=seed, strict=strict)
+        advice = "Upload it to Gradescope as the autograder. It holds the solutions."
+    else:
+        output = output or Path(f"{stem}-handout")
+        with Runner(octave, trusted) as runner:
+            _write_handout(assignment, runner, language, output)
+        advice = "Students check their work there with: pyported check . -a samples"
+    if as_json:
+        options.print_json({"assignment": assignment.name, "output": str(output)})
+    else:
+        click.echo(f"Wrote {output}. {advice}")
+
+
+def _write_handout(
+    assignment: Assignment, runner: Runner, language: Language | None, output: Path
+) -> None:
+    from pyported.authoring.handout import handout_files
+    from pyported.authoring.starters import solution_language
+    from pyported.report.folder import OutputFolder
+
+    if assignment.folder.is_relative_to(output.resolve()):
+        raise click.UsageError(f"{output} holds the assignment itself: choose another folder")
+    files = handout_files(assignment, runner, language or solution_language(assignment))
+    with OutputFolder(output, journal="handout") as folder:
+        folder.check(files)
+        for name, data in files.items():
+            folder.write(name, data)
+        folder.remove_stale()

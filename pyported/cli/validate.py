@@ -1,0 +1,73 @@
+import sys
+from dataclasses import asdict
+
+import click
+
+from pyported.assignments import load_assignment
+from pyported.authoring.validate import MUTANTS, SEEDS, Findings, validate
+from pyported.cli import options
+from pyported.runners import Runner
+
+
+@click.command("validate")
+@click.argument("name", metavar="ASSIGNMENT")
+@click.option(
+    "--seeds",
+    type=click.IntRange(min=1),
+    default=SEEDS,
+    show_default=True,
+    help="How many seeds to draw the cases from.",
+)
+@click.option(
+    "--mutants",
+    type=click.IntRange(min=0),
+    default=MUTANTS,
+    show_default=True,
+    help="How many small changes to try in each solution, at most.",
+)
+@options.octave_option
+@options.trusted_option
+@options.json_option
+def command(
+    name: str, seeds: int, mutants: int, octave: str | None, trusted: bool, as_json: bool
+) -> None:
+    """Test an assignment's tests.
+
+    The solution must earn full marks every time, an empty starter and a fixed answer none, and the
+    cases must tell the listed mistakes apart. Small changes to the solution that still pass are
+    listed; as some change nothing, they do not affect the exit status.
+    """
+    assignment = load_assignment(name)
+    with Runner(octave, trusted) as runner:
+        findings = validate(assignment, runner, seeds, mutants)
+    problems = sum(len(each.problems) for each in findings)
+    if as_json:
+        functions = [asdict(each) for each in findings]
+        options.print_json(
+            {"assignment": assignment.name, "valid": not problems, "functions": functions}
+        )
+    else:
+        for each in findings:
+            _describe(each)
+        counted = f"has {problems} problem{'s' * (problems > 1)}" if problems else "is valid"
+        click.echo(f"\n{assignment.name} {counted}.")
+    sys.exit(bool(problems))
+
+
+def _describe(findings: Findings) -> None:
+    tried, survivors = findings.mutation.tried, findings.mutation.survivors
+    facts = [f"{findings.cases} cases"] * bool(findings.cases)
+    facts += [f"{findings.mistakes} known mistake{'s' * (findings.mistakes > 1)}"] * bool(
+        findings.mistakes
+    )
+    facts += [f"{tried - len(survivors)} of {tried} small changes caught"] * bool(tried)
+    click.secho(
+        "FAIL" if findings.problems else "ok  ",
+        fg="red" if findings.problems else "green",
+        nl=False,
+    )
+    click.echo(f"  {', '.join([findings.name, *facts])}")
+    for problem in findings.problems:
+        click.secho(f"      {problem.message}", fg="red")
+    for each in survivors:
+        click.echo(f"      not caught: {each.file}, line {each.line}: {each.old}  ->  {each.new}")
