@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from pyported.assignments.course.arrays import Array, unchanged, zeroed
+from pyported.assignments.course.arrays import Array, zeroed
 from pyported.assignments.course.penalty import PRECEDENCE, penalty_slips, regularise
-from pyported.assignments.course.slips import Step, slip
+from pyported.assignments.course.slips import Step, slip, variants
 
 # A guard such as log(h + 1e-5) is no mistake. On our cases it moves a cost by less than this.
 LOG_GUARD = 2e-4
@@ -29,14 +29,14 @@ def regression(
     *,
     hypothesis: Step = np.matmul,
     loss: Step = lambda h, y: (h - y) ** 2 / 2,
-    average: Step = np.mean,
+    average: Step = lambda losses: np.sum(losses) / len(losses),
     slope: Step = lambda X, errors: X.T @ errors / len(X),
-    result: Step = unchanged,
+    result: Step = lambda data, penalty, theta: data + penalty,
     **penalty: Step,
 ) -> tuple[float, Array]:
     h = hypothesis(X, theta)
     cost, shrinkage = regularise(theta, lambda_, len(y), **penalty)
-    return average(loss(h, y)) + cost, result(slope(X, h - y) + shrinkage)
+    return average(loss(h, y)) + cost, result(slope(X, h - y), shrinkage, theta)
 
 
 logistic_regression = partial(
@@ -44,6 +44,12 @@ logistic_regression = partial(
 )
 
 AVERAGES = [
+    slip(
+        "cost_never_set",
+        "J is never given a value, so Octave uses its built-in J, the imaginary unit.",
+        average=lambda losses: 1j,
+        cost_factor=lambda lambda_, m: 0,
+    ),
     slip(
         "cost_not_averaged",
         "Your cost is a total over the examples, so it grows with their number. What is m for?",
@@ -173,11 +179,11 @@ HYPOTHESES = [
 ]
 
 
-def _never_allocated(grad: Array) -> Array:
+def _never_allocated(data: Array, penalty: Array, theta: Array) -> Array:
     """``grad(1) = a; grad(2:end) = b`` on no ``grad``: the range is empty, and b must be scalar."""
-    if len(grad) > 2:
+    if len(theta) > 2:
         raise ValueError("nonconformant arguments")
-    return grad[:1]
+    return data[:1]
 
 
 def first_three(values: Array) -> Array:
@@ -218,22 +224,38 @@ GRADIENTS = [
         "Each example's error belongs with that example's features.",
         slope=lambda X, errors: X.sum(axis=0) * np.mean(errors),
     ),
-    slip(
+    *variants(
         "gradient_summed",
         "The entries of the gradient are added into one number. "
         "A matrix product already sums over the examples.",
-        slope=lambda X, errors: np.sum(X.T @ errors) / len(X),
+        {"slope": lambda X, errors: np.sum(X.T @ errors) / len(X)},
+        {"result": lambda data, penalty, theta: np.sum(data + penalty)},
     ),
+    *variants(
+        "three_parameters",
+        THREE_PARAMETERS,
+        {"result": lambda data, penalty, theta: first_three(data + penalty)},
+        {"result": lambda data, penalty, theta: first_three(data + penalty)[:3]},
+        {"result": lambda data, penalty, theta: first_three(data + penalty - theta) + theta},
+    ),
+]
+
+_ASSEMBLIES = [
     slip(
         "grad_not_allocated",
         "grad has only its first entry when the rest are assigned, so 2:end selects nothing. "
         "Give grad its full size before you fill it.",
         result=_never_allocated,
     ),
-    slip("three_parameters", THREE_PARAMETERS, result=first_three),
+    slip(
+        "penalty_too_short",
+        "The penalty's vector is one entry shorter than the gradient that it is added to. "
+        "The exempt parameter still needs a place in it.",
+        result=lambda data, penalty, theta: data + penalty[1:],
+    ),
 ]
 
-PENALTIES = penalty_slips(
+PENALTIES = _ASSEMBLIES + penalty_slips(
     "the first parameter (the intercept)",
     (
         "two_parameters_exempt",

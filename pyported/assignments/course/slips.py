@@ -27,6 +27,11 @@ def slip(id: str, hint: str, **changes: Step | float | slice) -> Slip:
     return Slip(id, hint, changes)
 
 
+def variants(id: str, hint: str, *ways: Mapping[str, Step]) -> list[Slip]:
+    """One cause, which shows differently with the code around it."""
+    return [Slip(id, hint, changes) for changes in ways]
+
+
 def paired(firsts: list[Slip], seconds: list[Slip]) -> list[Slip]:
     """Slips in two different steps, made together."""
     return [

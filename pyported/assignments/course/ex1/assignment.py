@@ -46,6 +46,7 @@ assignment = Assignment(
             [Part("Feature normalisation", 0)],
             solution=linear.featureNormalize,
             mistakes=mistakes.NORMALIZE,
+            rows=["mu", "sigma"],
             starter=lambda X: (X, 0 * X[0], 0 * X[0]),
         ),
         Function(

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyported.assignments.course import regression
 from pyported.assignments.course.arrays import Array, unchanged, with_ones, zeroed
-from pyported.assignments.course.slips import Step, mistakes, slip
+from pyported.assignments.course.slips import Step, mistakes, slip, variants
 
 
 def cost(X: Array, y: Array, theta: Array, **steps: Step) -> float:
@@ -26,13 +26,13 @@ def descent(
     num_iters: int,
     slope: Step = lambda X, y, path, alpha: _slope(X, y, path[-1]),
     rate: Step = lambda alpha, m: alpha,
+    move: Step = np.subtract,
     history: Step = lambda costs: costs[1:],
-    answer: int = -1,
 ) -> tuple[Array, Array]:
     path = [theta]
     for _ in range(int(num_iters)):
-        path.append(path[-1] - rate(alpha, len(y)) * slope(X, y, path, alpha))
-    return path[answer], history(np.array([cost(X, y, point) for point in path]))
+        path.append(move(path[-1], rate(alpha, len(y)) * slope(X, y, path, alpha)))
+    return path[-1], history(np.array([cost(X, y, point) for point in path]))
 
 
 def _one_at_a_time(X: Array, y: Array, path: list[Array], alpha: float) -> Array:
@@ -93,6 +93,14 @@ DESCENT = mistakes(
         "alpha_ignored",
         "Your steps are the whole gradient: the learning rate has no effect.",
         rate=lambda alpha, m: 1,
+    ),
+    variants(
+        "replaced_by_step",
+        "A parameter is replaced by its step, not moved by it. "
+        "Is its old value missing from the update, or is there an = where a - belongs?",
+        {"move": lambda theta, step: step},
+        {"move": lambda theta, step: np.append(step[0], (theta - step)[1:])},
+        {"move": lambda theta, step: np.append((theta - step)[0], step[1:])},
     ),
     slip(
         "history_before_step",

@@ -19,7 +19,8 @@ def one_vs_all(rng: Generator) -> Iterator[Case]:
 
 def _spread(rng: Generator, scores: Array, count: int) -> list[int]:
     """Rows with clear winners, in turn from each class. Empty unless the last and two more win."""
-    clear, winners = draw.lead(scores) > 0.05, scores.argmax(axis=1)
+    lead, winners = draw.lead(scores), scores.argmax(axis=1)
+    clear = (lead > 0.05) & (lead < 0.3)  # but near enough for a small slip to change the winner
     classes = np.unique(winners[clear])[::-1]
     if len(classes) < 3 or classes[0] != scores.shape[1] - 1:
         return []

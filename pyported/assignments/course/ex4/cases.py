@@ -1,4 +1,4 @@
-"""No two layers have the same size, and one network has more than ten classes."""
+"""No two layers have the same size. One network has the digits' ten classes, one has more."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from pyported.assignments.course.arrays import Array
 from pyported.assignments.model import Case
 
 # Examples, inputs, hidden units, classes.
-SIZES = ((4, 1, 2, 3), (7, 3, 5, 4), (13, 2, 4, 12))
+SIZES = ((4, 1, 2, 3), (7, 3, 5, 4), (11, 2, 4, 10), (13, 2, 4, 12))
 
 
 def shapes(

@@ -9,7 +9,7 @@ from pyported.assignments.course.arrays import Array, roll, unroll, zeroed
 from pyported.assignments.course.ex4.cases import shapes
 from pyported.assignments.course.penalty import penalty_slips, regularise
 from pyported.assignments.course.regression import cross_entropy, logistic
-from pyported.assignments.course.slips import Step, mistakes, slip
+from pyported.assignments.course.slips import Step, mistakes, slip, variants
 
 
 def sigmoid_gradient(z: Array, formula: Step = lambda z, g: g * (1 - g)) -> Array:
@@ -86,8 +86,8 @@ def cost(
     )
 
 
-def _ten_classes(y: Array, classes: int) -> Array:
-    if classes > 10:
+def _only_for(handled: range, y: Array, classes: int) -> Array:
+    if classes not in handled:
         raise IndexError("out of bound")
     return _one_hot(y, classes)
 
@@ -122,10 +122,11 @@ COST = mistakes(
         "The outputs are compared with the label itself. Each output unit needs its own 0 or 1.",
         targets=lambda y, classes: np.tile(y[:, None], classes),
     ),
-    slip(
-        "at_most_ten_classes",
-        "Your code fails beyond ten classes. Take their number from num_labels.",
-        targets=_ten_classes,
+    variants(
+        "ten_classes",
+        "Your code counts on ten classes, as the digits have. Take their number from num_labels.",
+        {"targets": partial(_only_for, range(11))},
+        {"targets": partial(_only_for, range(10, 11))},
     ),
     slip(
         "first_layer_penalised_only",

@@ -11,7 +11,7 @@ from pyported.assignments.course.ex1.cases import SEVERAL_FEATURES, problem
 from pyported.assignments.model import Case
 
 # Training examples, validation examples, columns.
-SPLITS = ((3, 4, 2), (6, 4, 3), (7, 9, 4))
+SPLITS = ((3, 4, 2), (6, 4, 3), (11, 13, 4))
 
 
 def cost(rng: Generator) -> Iterator[Case]:

@@ -15,8 +15,8 @@ VOCABULARY_SIZE = 1899
 KNOWN = ("bank", "cash", "click", "deal", "gift", "help", "list", "mail", "plan", "ship", "work")
 INFLECTED = ("asked", "books", "calling", "helped", "jumping", "offers", "walked", "winning")
 UNKNOWN = ("fjord", "kiwi", "plum", "quartz", "yacht")
-# Each of these begins a vocabulary word, or begins or ends with one.
-OVERLAPPING = ("ban", "cashbox", "shi", "network", "planet")
+# Each of these is a piece of a vocabulary word, or has one as a piece.
+OVERLAPPING = ("ban", "cashbox", "shi", "lick", "network", "planet")
 FIRST_AND_LAST = ("aardvark", "zoom")
 
 
