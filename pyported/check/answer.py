@@ -19,6 +19,9 @@ class Reading(Protocol):
     def output_text(self, call: Call, position: int, value: object) -> str:
         """An output as the student's function would return it."""
 
+    def notes(self) -> list[Note]:
+        """What had to be allowed for, to run it."""
+
     def accept(self) -> None:
         """This reading passed, so later functions must be consistent with it."""
 
@@ -28,8 +31,6 @@ class Answer(Protocol):
 
     def readings(self, function: Function, lent: Sequence[Function] = ()) -> Iterator[Reading]:
         """Likeliest first, with the reference in the place of the student's ``lent`` functions."""
-
-    def notes(self, function: Function) -> list[Note]: ...
 
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         """The failure in terms of the student's own files, and what else is known about it."""

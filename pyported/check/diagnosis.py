@@ -25,20 +25,27 @@ class Catalogue:
         self._reference = reference
         self._behaviours: dict[Question, list[tuple[Mistake, Marks]]] = {}
 
-    def known_mistake(self, marks: Marks) -> Diagnosis | None:
+    def known_mistake(self, marks: Marks, all_parts: Sequence[Marks] = ()) -> Diagnosis | None:
         """The assignment's own mistake that does what this answer does on every case."""
-        cases = marks.question.ordinary
-        if marks.right_inside_task:
-            cases = range(len(marks.outcomes))
-        fitting = [
-            mistake for mistake, wrong in self._of(marks.question) if _same(wrong, marks, cases)
-        ]
-        if len({mistake.id for mistake in fitting}) != 1:
-            return None  # with two that the cases cannot tell apart, either might be false
-        return Diagnosis(fitting[0].id, fitting[0].hint)
+        fitting = self._fitting(marks)
+        if any(marks.outcomes[number].error for number in marks.wrong):
+            # Many mistakes crash alike, so it has to explain the function's other parts too.
+            for other in all_parts:
+                if not other.right_inside_task:
+                    fitting = {id: fitting[id] for id in fitting.keys() & self._fitting(other)}
+        # With two that the cases cannot tell apart, either might be false.
+        return Diagnosis(*fitting.popitem()) if len(fitting) == 1 else None
 
-    def diagnose(self, marks: Marks) -> Diagnosis | None:
-        return self.known_mistake(marks) or general_mistake(marks)
+    def diagnose(self, marks: Marks, all_parts: Sequence[Marks]) -> Diagnosis | None:
+        return self.known_mistake(marks, all_parts) or general_mistake(marks)
+
+    def _fitting(self, marks: Marks) -> dict[str, str]:
+        cases = range(len(marks.outcomes)) if marks.right_inside_task else marks.question.ordinary
+        return {
+            mistake.id: mistake.hint
+            for mistake, wrong in reversed(self._of(marks.question))
+            if _same(wrong, marks, cases)
+        }
 
     def _of(self, question: Question) -> list[tuple[Mistake, Marks]]:
         if question not in self._behaviours:

@@ -57,7 +57,7 @@ def describe_failure(verdict: Verdict, marks: Marks, answer: Answer, reading: Re
     inputs, line = reading.call_text(call)
     wanted = _shown(reading, marks, number, at, expected[at])
     counterexample = Counterexample(inputs, function.outputs[at], wanted, actual, line)
-    return replace(verdict, counterexample=counterexample, behaviour=_behaviour(marks))
+    return replace(verdict, counterexample=counterexample, behaviour=behaviour(marks))
 
 
 def _first_difference(
@@ -92,7 +92,8 @@ def _shown(reading: Reading, marks: Marks, number: int, at: int, value: Value) -
     return reading.output_text(marks.question.calls[number], at, value)[:MAX_SHOWN_CHARACTERS]
 
 
-def _behaviour(marks: Marks) -> str:
+def behaviour(marks: Marks) -> str:
+    """The same text for answers that do the same."""
     digest = hashlib.blake2b(digest_size=6)
     for outcome in marks.outcomes[: len(marks.question.ordinary)]:
         if not marks.question.answered(outcome):

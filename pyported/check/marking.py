@@ -46,7 +46,7 @@ class Marking:
             own.reading.accept()
         else:
             self._faulty.append(function)
-            if lent and not all(map(is_untouched, own.marks)):
+            if lent:
                 helped = self._best(function, self._answer.readings(function, lent))
         return [self._verdict(own, helped, at, lent) for at in range(len(function.parts))]
 
@@ -88,7 +88,7 @@ class Marking:
         marks = own.marks[at]
         function, part = marks.question.function, marks.question.part
         copy = self._version[function.name]
-        notes = list(self._answer.notes(function))
+        notes = own.reading.notes()
         verdict = Verdict(
             part.name, function.name, "pass", part.points, part.points, file=copy.path
         )
@@ -104,7 +104,7 @@ class Marking:
         if is_untouched(telling.marks[at]):
             message = "It still gives what the starter file gives."
             return replace(verdict, status="not_attempted", score=0, message=message)
-        if helped:
+        if helped and feedback.behaviour(helped.marks[at]) != feedback.behaviour(marks):
             message = (
                 f"Correct {self._files_of(lent)} first. This part fails even when that is right."
             )
@@ -120,7 +120,7 @@ class Marking:
 
     def _diagnose(self, attempt: _Attempt, at: int) -> Diagnosis | None:
         marks = attempt.marks[at]
-        named = self._context.catalogue.diagnose(marks)
+        named = self._context.catalogue.diagnose(marks, attempt.marks)
         return named or inconsistent_gradient(marks, attempt.reading)
 
     def _files_of(self, functions: Sequence[Function]) -> str:

@@ -33,7 +33,7 @@ class OctaveAnswer:
         self._version = version
         self._home = folder_of(next(iter(version.values())).path)
         self._paths: dict[str, str] = {}  # where each staged file was in the submission
-        self._notes: dict[str, list[Note]] = {}
+        self.modernised: dict[str, Note] = {}
         self._files = dict(context.helpers)
         self._usual_names = True
         for name, copy in version.items():
@@ -50,7 +50,7 @@ class OctaveAnswer:
                 f"{path}, line {change.line}: newer Octave rejects `{change.old}`, so it was read "
                 f"as `{change.new}`. This costs nothing."
             )
-            self._notes[name] = [Note("modernised", message)]
+            self.modernised[name] = Note("modernised", message)
 
     def _stage_extras(self) -> None:
         """Of the student's other files, only those that the graded code names."""
@@ -88,14 +88,6 @@ class OctaveAnswer:
                 unread += words_in(decode_source(borrowed[name])) - self.context.functions.keys()
         return borrowed
 
-    def allow_size_vectors(self, function: Function, program: Program) -> Program:
-        if SIZE_VECTOR_NOTE not in self._notes.setdefault(function.name, []):
-            self._notes[function.name].append(SIZE_VECTOR_NOTE)
-        return Program("octave", {**program.files, **SIZE_VECTOR_FILES})
-
-    def notes(self, function: Function) -> list[Note]:
-        return self._notes.get(function.name, [])
-
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         path = self._paths.get(failure.file, "")
         message = failure.message.partition("\n")[0]
@@ -108,6 +100,7 @@ class _Reading:
     answer: OctaveAnswer
     function: Function
     program: Program
+    allowed_size_vectors: bool = False
 
     def run(self, calls: Sequence[Call]) -> list[Outcome]:
         job = self.answer.context.paper(self.function).job
@@ -115,7 +108,8 @@ class _Reading:
             job = replace(job, calls=calls)
         outcomes = self.answer.context.runner.run(self.program, [job])[0]
         if any(outcome.error and rejects_size_vector(outcome.error) for outcome in outcomes):
-            self.program = self.answer.allow_size_vectors(self.function, self.program)
+            self.program = Program("octave", {**self.program.files, **SIZE_VECTOR_FILES})
+            self.allowed_size_vectors = True
             outcomes = self.answer.context.runner.run(self.program, [job])[0]
         return outcomes
 
@@ -128,6 +122,11 @@ class _Reading:
 
     def output_text(self, call: Call, position: int, value: object) -> str:
         return octave_literal(value, digits=7)
+
+    def notes(self) -> list[Note]:
+        modernised = self.answer.modernised.get(self.function.name)
+        notes = [modernised] if modernised else []
+        return [*notes, SIZE_VECTOR_NOTE] if self.allowed_size_vectors else notes
 
     def accept(self) -> None:
         """Octave has one way of calling."""

@@ -13,12 +13,18 @@ from pyported.check.python_files import PythonFiles
 from pyported.check.submission import Copy, Version, folder_of
 from pyported.results import Note
 from pyported.runners import Call, Failure, Job, Language, Outcome, Program
+from pyported.runners.inside import older_numpy
 from pyported.runners.inside.source import loose
 from pyported.values import Value
 from pyported.values.compare import plain
 from pyported.values.text import python_literal
 
 _NOT_A_GRADIENT = re.compile("desc|check|sigmoid|numer")
+_OLDER_NUMPY = Note(
+    "modernised",
+    "It was run as NumPy 1 would run it: NumPy 2 has dropped names such as np.float, and no longer "
+    "takes an array of one element for a number. This costs nothing.",
+)
 
 
 class PythonAnswer:
@@ -86,13 +92,12 @@ class PythonAnswer:
                 if "grad" in name and not _NOT_A_GRADIENT.search(name) and copy.takes(count):
                     yield copy
 
-    def notes(self, function: Function) -> list[Note]:
-        return []
-
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         notes = []
         if failure.identifier in ("ModuleNotFoundError", "ImportError"):
             notes.append(Note("needs_package", "This needs a package that is not installed here."))
+        if "'x0' must only have one dimension" in failure.message:
+            notes.append(Note("needs_version", "Only older SciPy accepts a 2-D starting point."))
         if failure.file not in self._code.texts:
             return replace(failure, file="", line=0), notes
         if failure.file.endswith(".ipynb"):
@@ -134,6 +139,10 @@ class _Reading:
         job = Job(f"{copy.path}:{copy.name}", converted, function.seconds, self.overrides)
         program = replace(self.answer.program, preload=copy.slow_imports)
         outcomes = self.answer.context.runner.run(program, [job])[0]
+        if any(o.error and older_numpy.SYMPTOMS.search(o.error.message) for o in outcomes):
+            self.overrides = {**self.overrides, older_numpy.SWITCH: True}
+            job = replace(job, overrides=self.overrides)
+            outcomes = self.answer.context.runner.run(program, [job])[0]
         by_arguments = dict(zip(distinct, outcomes, strict=True))
         return [by_arguments[id(call.args)] for call in calls]
 
@@ -152,6 +161,9 @@ class _Reading:
     def output_text(self, call: Call, position: int, value: object) -> str:
         name = self.convention.function.outputs[position]
         return python_literal(self.convention.to_student(name, plain(value), call.args), digits=7)
+
+    def notes(self) -> list[Note]:
+        return [_OLDER_NUMPY] if older_numpy.SWITCH in self.overrides else []
 
     def accept(self) -> None:
         function = self.convention.function

@@ -16,6 +16,7 @@ from pathlib import Path
 from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
+from pyported.runners.inside import older_numpy
 from pyported.runners.inside.source import Source, loose, read_source
 
 _PLOTTING = {"matplotlib", "mpl_toolkits", "seaborn", "IPython"}
@@ -50,6 +51,9 @@ class Project:
         self.modules: dict[Path, _Module] = {}
         self.builtins = vars(builtins) | {"xrange": range, "open": self.open_data}
         self.builtins["__import__"] = self.import_module
+        self.older_numpy = older_numpy.SWITCH in overrides
+        if self.older_numpy:
+            older_numpy.restore(self.builtins)
 
     def function(self, name: str) -> Callable[..., Any]:
         module = self.module(self.main_file)
@@ -137,8 +141,10 @@ class _Module:
         if name in self.visited or name.startswith("__"):
             return
         self.visited.add(name)
-        if loose(name) in self.project.overrides and not self._names_a_module(name):
-            self.namespace[name] = self.project.overrides[loose(name)]
+        override = self.project.overrides.get(loose(name))
+        # `import sigmoid` names a file, for which only a class can stand in.
+        if override is not None and (isinstance(override, type) or not self._names_a_module(name)):
+            self.namespace[name] = override
         elif not self.run_bindings(name):
             self._search_star_imports(name)
 
@@ -165,6 +171,8 @@ class _Module:
         return name in self.namespace
 
     def _run(self, statement: ast.stmt) -> None:
+        if self.project.older_numpy:
+            statement = older_numpy.Rewriter().visit(statement)
         lazy_annotations = __future__.annotations.compiler_flag
         code = compile(ast.Module([statement], []), self.path, "exec", lazy_annotations)
         for name in _global_names(code):

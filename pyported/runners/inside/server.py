@@ -76,7 +76,8 @@ def _outputs(returned: Any, nargout: int) -> list[Value]:
 def _failure(error: BaseException) -> dict[str, Value]:
     frames = traceback.walk_tb(error.__traceback__)
     places = [(frame.f_code.co_filename, line) for frame, line in frames][::-1]
-    message = str(error)
+    # Where Python is installed would give away the teacher's user name.
+    message = str(error).replace(f"{sys.prefix}/", "").replace(f"{sys.base_prefix}/", "")
     if isinstance(error, SyntaxError):
         places.insert(0, (error.filename or "", error.lineno or 0))
         message = error.msg

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _STARTS_A_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
-_PYTHON_2_PRINT = re.compile(r"^([ \t]*)print(?:[ \t]+\w|[ \t]*['\"]).*(?<![\\(,%])$", re.M)
+_PYTHON_2_PRINT = re.compile(r"^([ \t]*)print(?:[ \t]+\w|[ \t]*['\"]).*", re.M)
 _DEFINES = re.compile(r"(?:def|class)\s+(\w+)")
 
 
@@ -48,11 +48,17 @@ def read_source(text: str, filename: str) -> Source:
     source = Source()
     parsed = _parse(text, filename)
     if isinstance(parsed, SyntaxError):
-        text = _PYTHON_2_PRINT.sub(r"\1pass", text)  # printing is ignored in any case
+        text = _PYTHON_2_PRINT.sub(_without_print, text)
         _salvage(text, filename, source)
     else:
         _collect(parsed, source)
     return source
+
+
+def _without_print(found: re.Match[str]) -> str:
+    """Printing is ignored in any case. A statement that goes on to the next line is left."""
+    line = found[0].rstrip()
+    return line if line.endswith("\\") or line.count("(") > line.count(")") else f"{found[1]}pass"
 
 
 def _parse(text: str, filename: str) -> list[ast.stmt] | SyntaxError:

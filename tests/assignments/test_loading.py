@@ -1,0 +1,57 @@
+import pytest
+
+from pyported.assignments import load_assignment
+from pyported.check import Checker, Submission
+from pyported.errors import AssignmentError
+
+TEXT = """from pyported.assignments import Assignment, Case, Function, Handle, Part
+
+def cases(rng):
+    yield Case(Handle("@(x) a * x", "lambda x: a * x", {"a": 3}), rng.random())
+
+assignment = Assignment(format=1, name="own", functions=[
+    Function("y = twice(f, x)", cases, [Part("Twice", 2, ["y"])]),
+])
+"""
+ANSWERS = {
+    "twice.m": b"function y = twice(f, x)\n y = f(f(x));",
+    "any.py": b"def twice(f, x):\n    return f(f(x))",
+}
+
+
+def write(folder, text, solution="twice.m"):
+    (folder / "assignment.py").write_text(text)
+    (folder / "solutions").mkdir()
+    (folder / "solutions" / solution).write_bytes(ANSWERS[solution])
+
+
+@pytest.mark.parametrize("solution", ANSWERS)
+@pytest.mark.parametrize("answer", ANSWERS)
+def test_a_solution_in_either_language_grades_both(runner, tmp_path, solution, answer):
+    write(tmp_path, TEXT, solution)
+    checker = Checker(load_assignment(tmp_path), runner)
+    assert checker.check(Submission({answer: ANSWERS[answer]})).score == 2
+    assert checker.check(Submission({answer: ANSWERS[answer].replace(b"f(x)", b"x")})).score == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("format=1", "format=2", "line 6: .*upgrade pyported"),
+        ('["y"]', '["z"]', "line 7: 'z' .* must be one of: y"),
+        ('["y"]', '"y"', "line 7: write .* as a list"),
+        (", 2,", ", -2,", "line 7: .*from 0 up"),
+        ("y = twice", "twice", "line 7: .*write it as"),
+        ("def cases(rng):", "def cases(rng)", "line 3: expected ':'"),
+        ("rng.random()", "rng.randum()", "line 4: AttributeError"),
+        ("rng.random())", "1, 2)", "line 3: .*have 3 arguments"),
+        ('name="own"', 'name="own", helpers=["lost.m"]', "line 6: the helper lost.m"),
+        ("y = twice", "y = thrice", "no solution defines thrice"),
+        ("rng.random()", "{}", "twice.m, line 2: the solution fails on"),
+    ],
+)
+def test_an_error_names_its_file_line_and_remedy(runner, tmp_path, old, new, told):
+    write(tmp_path, TEXT.replace(old, new))
+    answers = {"twice.m": ANSWERS["twice.m"], "thrice.m": b"function y = thrice(f, x)"}
+    with pytest.raises(AssignmentError, match=told):
+        Checker(load_assignment(tmp_path), runner).check(Submission(answers))

@@ -1,0 +1,75 @@
+import pytest
+
+from pyported.check import Submission
+from pyported.check.checker import exercises_answered
+from pyported.errors import InputError
+from tests.check.answers import OCTAVE, PYTHON, check, kinds, spoilt
+
+EX3 = {
+    "sigmoid.m": OCTAVE["sigmoid.m"],
+    "predict.m": "function p = predict(Theta1, Theta2, X)\n p = 0;",
+    "oneVsAll.m": "function all_theta = oneVsAll(X, y, num_labels, lambda)\n all_theta = 0;",
+}
+
+
+def inside(folder, files):
+    return {f"{folder}/{name}": text for name, text in files.items()}
+
+
+@pytest.mark.parametrize(
+    "name", ["Sigmoid.m", "sigmoid-1.m", "sigmoid (2).m", "a/b/sigmoid.m", "my_sigmoid.m"]
+)
+def test_a_file_under_another_name(runner, name):
+    files = {name if old == "sigmoid.m" else old: text for old, text in OCTAVE.items()}
+    result = check(runner, files)
+    assert result.score == 100
+    assert name in result.files
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig", "gbk"])
+def test_a_file_as_an_editor_saves_it(runner, encoding):
+    text = f"% 逻辑回归\n{OCTAVE['sigmoid.m']}".replace("\n", "\r\n")
+    assert check(runner, OCTAVE | {"sigmoid.m": text.encode(encoding)}).score == 100
+
+
+def test_another_exercises_files_are_no_answer(runner):
+    assert (
+        check(runner, inside("week3", OCTAVE) | inside("week4", EX3)).files[0].startswith("week3")
+    )
+    assert check(runner, EX3).files == ()
+
+
+def test_an_untouched_copy_is_passed_over(runner):
+    blank = {
+        name: text.split("\n")[0] + "\n[g, J, grad, p] = deal(0);" for name, text in OCTAVE.items()
+    }
+    result = check(runner, inside("a", blank) | inside("b", OCTAVE))
+    assert (result.score, result.notes) == (100, ())
+
+
+def test_differing_copies_need_a_person(runner):
+    wrong = spoilt("predict.m", "0.5", "0.2")
+    assert kinds(check(runner, inside("a", wrong) | inside("b", OCTAVE))) == ["needs_person"]
+    assert kinds(check(runner, OCTAVE | {"predict-1.m": wrong["predict.m"]})) == ["needs_person"]
+    assert kinds(check(runner, wrong | {"ex2.py": PYTHON})) == ["needs_person"]
+
+
+def test_a_whole_class_is_refused(runner):
+    files = {f"{n}/sigmoid.m": f"{OCTAVE['sigmoid.m']} % {n}" for n in range(20)}
+    with pytest.raises(InputError, match="pyported grade"):
+        check(runner, files)
+
+
+@pytest.mark.parametrize(
+    ("files", "found"),
+    [
+        (OCTAVE, ["ex2"]),
+        ({"a.py": PYTHON}, ["ex2"]),
+        ({"sigmoid.m": OCTAVE["sigmoid.m"]}, ["ex2"]),
+        (EX3, ["ex3"]),
+        (inside("a", OCTAVE) | inside("b", EX3), ["ex2", "ex3"]),
+        ({"other.m": "x = 1"}, []),
+    ],
+)
+def test_the_exercise_is_worked_out(files, found):
+    assert exercises_answered(Submission({k: v.encode() for k, v in files.items()})) == found

@@ -1,0 +1,120 @@
+import json
+
+import pytest
+
+from pyported.assignments import load_assignment
+from pyported.check import Checker, Submission
+from pyported.runners import Runner
+from tests.check.answers import PYTHON, check, kinds, parts, spoilt
+
+
+def notebook(*cells):
+    cells = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": "# Title"}, *cells]})
+
+
+def test_grading_python_needs_no_octave():
+    with Runner("no-such-octave") as runner:
+        result = Checker(load_assignment("ex2"), runner).check(
+            Submission({"a.py": PYTHON.encode()})
+        )
+    assert (result.score, result.language) == (100, "python")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "import numpy as np",
+            "import numpy as np, absent\nfrom absent import *\ndata = open('x')",
+        ),
+        ("import numpy as np", "import numpy as np\nprint 'old'\nwhile True: input()"),
+        ("import numpy as np", "from numpy import *\nimport numpy as np\nimport os; os._exit(1)"),
+        ("def predict", "import matplotlib.pyplot as plt\ndef predict"),
+        ("    h = ", "    print 'h is', theta,\n    h = "),
+        ("costFunction", "cost_function"),
+        ("1 / (1 + np", "np.ones(z.shape) / (1 + np"),
+        ("1 - y - h", "1 - y[:, :1] - h"),
+        (
+            "np.mean(-np.log(abs(1 - y - h)))",
+            "np.float(np.mean(-np.log(abs(1 - y - h))).reshape(1))",
+        ),
+        (">= 0.5", ">= 0.5, 'and more'"),
+        (">= 0.5", ">= 0.5\npredict = predict(np.ones(1), np.ones((1, 1)))"),
+    ],
+)
+def test_other_ways_of_writing_a_right_answer(runner, old, new):
+    assert old in PYTHON
+    assert check(runner, {"ex2.py": PYTHON.replace(old, new)}).score == 100
+
+
+def test_a_notebook_with_magics_a_broken_cell_and_a_helper_module(runner):
+    cells = PYTHON.replace("np.exp", "utils.power").split("\n\n")
+    files = {
+        "exercise2.ipynb": notebook("%matplotlib inline\n!ls\nimport utils", "x = = 1", *cells),
+        "utils.py": "from submission import Grader\nimport numpy\npower = numpy.exp\nGrader().send()",
+    }
+    assert check(runner, files).score == 100
+
+
+def test_an_error_names_its_line_or_cell(runner):
+    broken = PYTHON.replace(">= 0.5", ">= half")
+    part = parts(check(runner, {"a.py": broken}), "predict")[0]
+    assert (part.status, part.file, part.line) == ("error", "a.py", 12)
+    part = parts(check(runner, {"a.ipynb": notebook(*broken.split("\n\n"))}), "predict")[0]
+    assert part.message.startswith("cell 5, line 2: NameError")
+
+
+def test_a_cost_with_a_separate_gradient_function(runner):
+    gradient = "\ndef gradient(theta, X, y):\n    return X.T @ (sigmoid(X @ theta) - y) / len(X)\n"
+    code = PYTHON.replace(", X.T @ (h - y) / len(X)", "") + gradient
+    assert [part.status for part in parts(check(runner, {"a.py": code}), "costFunction")] == [
+        "pass"
+    ] * 2
+
+
+def test_both_languages_get_the_same_verdicts(runner):
+    results = [
+        check(runner, spoilt("costFunctionReg.m", "theta(1) = 0;", "")),
+        check(runner, {"a.py": PYTHON.replace("theta[0] = 0", "pass")}),
+    ]
+    in_octave, in_python = ([(p.status, p.mistake, p.behaviour) for p in r.parts] for r in results)
+    assert in_octave == in_python
+    assert in_python[-1][1] is not None
+
+
+def test_an_error_is_carried_forward(runner):
+    result = check(runner, {"a.py": PYTHON.replace("np.exp(-z)", "np.exp(z)")})
+    assert (result.score, kinds(result.parts[-1])) == (95, ["carried_forward"])
+
+
+def test_another_signature_shows_the_expected_one(runner):
+    code = PYTHON.replace("predict(theta, X)", "predict(X, theta)")
+    part = parts(check(runner, {"a.py": code}), "predict")[0]
+    assert part.score == 0
+    assert "Expected: predict(theta, X), returning p" in part.notes[0].message
+
+
+CLUSTERS = """
+import numpy as np
+def findClosestCentroids(X, centroids):
+    return np.linalg.norm(X[:, None] - centroids, axis=2).argmin(axis=1) + {0}
+def computeCentroids(X, idx, K):
+    return np.array([X[idx == k + {1}].mean(axis=0) for k in range(K)])
+"""
+
+
+@pytest.mark.parametrize(
+    ("bases", "score"), [((0, 0), 60), ((1, 1), 60), ((0, 1), 30), ((2, 2), 0)]
+)
+def test_indices_may_start_at_0_or_1_if_consistent(runner, bases, score):
+    assert check(runner, {"a.py": CLUSTERS.format(*bases)}, "ex7").score == score
+
+
+def test_a_starter_that_returns_index_0_is_not_attempted(runner):
+    starter = "def findClosestCentroids(X, centroids):\n    return [0] * len(X)"
+    assert check(runner, {"a.py": starter}, "ex7").parts[0].status == "not_attempted"
+
+
+def test_an_unreadable_notebook_needs_a_person(runner):
+    assert kinds(check(runner, {"a.ipynb": "{cut short"})) == ["needs_person"]
