@@ -60,7 +60,8 @@ class Checker:
         else:
             answer = PythonAnswer(self._context, submission.files, python, version)
         self._context.runner.start(answer.language)
-        return Marking(self._context, answer, version, self.strict).verdicts()
+        with self._context.runner.one_author():
+            return Marking(self._context, answer, version, self.strict).verdicts()
 
     def _result(self, version: Version, verdicts: Sequence[Verdict], notes: list[Note]) -> Result:
         languages = {copy.language for copy in version.values()}

@@ -1,7 +1,8 @@
 """Run jobs on warm workers, replacing any worker that a job has left its mark on."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Self
 
@@ -42,6 +43,8 @@ class Runner:
         self._confinement = Confinement(trusted, user)
         self._workers: dict[tuple[str, ...], Worker] = {}
         self._versions: dict[Language, str] = {}
+        self._sharing = False
+        self._last: tuple[Program, Job] | None = None  # if its process may still be there
 
     def __enter__(self) -> Self:
         return self
@@ -68,6 +71,21 @@ class Runner:
         interpreters = {str(language): self.version(language) for language in chosen}
         return {"pyported": VERSION, "numpy": np.__version__, **interpreters}
 
+    @contextmanager
+    def one_author(self) -> Iterator[None]:
+        """Inside, jobs in a row with the same files and overrides may share a process."""
+        self._sharing = True
+        try:
+            yield
+        finally:
+            self._sharing = False
+            self._end_children()
+
+    def _end_children(self) -> None:
+        self._last = None
+        for worker in self._workers.values():
+            worker.end_child()
+
     def run(self, program: Program, jobs: Sequence[Job]) -> list[list[Outcome]]:
         """For each job, the outcome of each of its calls."""
         try:
@@ -81,10 +99,15 @@ class Runner:
     def _run(self, program: Program, job: Job) -> list[Outcome]:
         # A process may be killed from outside, so a death counts only when it happens again.
         for _ in range(2):
+            if self._last and _view(*self._last) != _view(program, job):
+                self._end_children()
             worker = self._worker(program.language, program.preload)
             ending, records = worker.run(program, job)
+            self._last = program, job
             self._versions[program.language] = worker.version()
             outcomes = read_outcomes(records, len(job.calls), worker.box_path)
+            if not self._sharing or len(outcomes) < len(job.calls):
+                self._end_children()
             if len(outcomes) == len(job.calls) or ending is Ending.OUT_OF_TIME:
                 break
         if ending is Ending.WORKER_LOST and len(outcomes) < len(job.calls):
@@ -103,3 +126,8 @@ class Runner:
     @cached_property
     def _octave(self) -> Interpreter:
         return OctaveInterpreter(find_octave(self._octave_path))
+
+
+def _view(program: Program, job: Job) -> object:
+    """What a job's process gets to see. One that was lent an answer must serve no other view."""
+    return program, {name: id(value) for name, value in job.overrides.items()}

@@ -22,6 +22,7 @@ from pyported.runners.seccomp import seccomp_filter
 
 FORKS = hasattr(os, "fork")
 _START_SECONDS = 120
+_END_SECONDS = 5
 
 
 class Ending(Enum):
@@ -40,6 +41,7 @@ class Worker:
         self._replies: SimpleQueue[bytes] = SimpleQueue()
         self._version = ""
         self._clean = True
+        self._paused = False  # the last job's process is waiting for another
         self._listed_names: set[str] = set()
         with contextlib.ExitStack() as resources:
             self._box = Box(private=confinement.user is None)
@@ -143,17 +145,25 @@ class Worker:
     def run(self, program: Program, job: Job) -> tuple[Ending, bytes]:
         """How the job ended, and the records that it wrote."""
         encoded = self._interpreter.encode(job)
-        self._clean = False
+        resume = self._paused
+        self._clean = self._paused = False
         self._box.stage(program.files)
         self._box.post(encoded)
         self.version()
-        assert self._process.stdin
-        with contextlib.suppress(BrokenPipeError):
-            os.write(self._process.stdin.fileno(), self._order(program))
-        ending = self._wait(job.seconds)
-        if not self._clean:
+        ending, reply = self._ask(b"r" if resume else self._order(program), job.seconds)
+        if reply == b"paused":
+            self._paused = True
+        elif not self._clean:
             self._kill()  # before reading, so that nothing is still writing
         return ending, self._box.collect()
+
+    def end_child(self) -> None:
+        """Call this before a job that may not share the last one's process."""
+        if self._paused:
+            self._clean = self._paused = False
+            self._clean = self._ask(b"e", _END_SECONDS)[1] == b"clean"
+            if not self._clean:
+                self._kill()
 
     def _order(self, program: Program) -> bytes:
         if program.files.keys() == self._listed_names:
@@ -163,7 +173,10 @@ class Worker:
         self._listed_names = set(program.files)
         return b"s"
 
-    def _wait(self, seconds: float) -> Ending:
+    def _ask(self, order: bytes, seconds: float) -> tuple[Ending, bytes]:
+        assert self._process.stdin
+        with contextlib.suppress(BrokenPipeError):
+            os.write(self._process.stdin.fileno(), order)
         meter = Meter(self._process.pid)
         while meter.seconds <= seconds:
             try:
@@ -172,17 +185,17 @@ class Worker:
                 meter.sample()
             else:
                 if FORKS:
-                    self._clean = reply == b"clean"
-                    return Ending.FINISHED if reply else Ending.WORKER_LOST
+                    self._clean = reply in (b"clean", b"paused")
+                    return Ending.FINISHED if reply else Ending.WORKER_LOST, reply
                 # The server is running the job itself, and has let go of its pipes.
                 if self._process.poll() is not None:
-                    return Ending.FINISHED
+                    return Ending.FINISHED, b""
                 time.sleep(POLL_SECONDS)
                 meter.sample()
                 self._replies.put(reply)
             if meter.memory > limits.MEMORY:
-                return Ending.OUT_OF_MEMORY
-        return Ending.OUT_OF_TIME
+                return Ending.OUT_OF_MEMORY, b""
+        return Ending.OUT_OF_TIME, b""
 
     def _kill(self) -> None:
         """Ending the sandbox's first process ends all the others in it."""

@@ -53,7 +53,8 @@ def test_a_second_mistake_is_named_through_the_first(runner):
 
 
 def test_a_lent_reference_never_shows_in_feedback(runner):
-    thief = "function p = predict(theta, X)\n error('%s', strrep(fileread(which('sigmoid')), \"\\n\", ' '));"
+    thief = """function p = predict(theta, X)
+      error('%s', strrep(fileread(which('sigmoid')), char(10), ' '));"""
     result = check(
         runner, OCTAVE | {"sigmoid.m": "function g = sigmoid(z)\ng=z;", "predict.m": thief}
     )
@@ -62,7 +63,8 @@ def test_a_lent_reference_never_shows_in_feedback(runner):
 
 
 def test_two_empty_functions_earn_nothing_by_calling_each_other(runner):
-    body = "function [J, grad] = costFunction(theta, X, y)\n[J, grad] = costFunctionReg(theta, X, y, 0);"
+    body = """function [J, grad] = costFunction(theta, X, y)
+      [J, grad] = costFunctionReg(theta, X, y, 0);"""
     result = check(runner, OCTAVE | {"costFunction.m": body})
     assert [part.score for part in parts(result, "costFunction")] == [0, 0]
 

@@ -52,7 +52,7 @@ def test_a_notebook_with_magics_a_broken_cell_and_a_helper_module(runner):
     cells = PYTHON.replace("np.exp", "utils.power").split("\n\n")
     files = {
         "exercise2.ipynb": notebook("%matplotlib inline\n!ls\nimport utils", "x = = 1", *cells),
-        "utils.py": "from submission import Grader\nimport numpy\npower = numpy.exp\nGrader().send()",
+        "utils.py": "from lost import Grader\nimport numpy\npower = numpy.exp\nGrader().send()",
     }
     assert check(runner, files).score == 100
 

@@ -4,18 +4,23 @@ function pyported_serve ()
   box = getenv ("PYPORTED_BOX");
   forks = strcmp (getenv ("PYPORTED_FORK"), "1");
   crash_dumps_octave_core (false);
-  rand ("state", 0);
-  randn ("state", 0);
+  signals = SIG ();
+  % Read once here, or every child would.
+  mean (repmat (isequal (1, 1), 2, 1));
   nowhere = fopen (getenv ("PYPORTED_NULL"), "r+");
   printf ("ready %s\n", OCTAVE_VERSION);
   fflush (stdout);
 
+  child = 0;
   while (order = fread (stdin, 1))
     if (order == "s")
       addpath ([box "/code"]);
     end
-    child = 0;
-    if (forks)
+    if (order == "r")
+      kill (child, signals.CONT);
+    elseif (order == "e")
+      kill (child, signals.KILL);
+    elseif (forks)
       child = fork ();
     end
     if (child == 0)
@@ -26,7 +31,14 @@ function pyported_serve ()
         if (order == "c")
           addpath ([box "/code"]);
         end
+        places = [path(), pwd()];
         run_job (box);
+        while (forks && strcmp (places, [path(), pwd()]))
+          kill (getpid (), signals.STOP);
+          clear ("-global");
+          warning ("off", "all");
+          run_job (box);
+        end
       unwind_protect_cleanup
         kill (getpid (), 9);  % far quicker than an orderly exit
       end_unwind_protect
@@ -34,8 +46,10 @@ function pyported_serve ()
     elseif (child < 0)
       return;
     end
-    waitpid (child);
-    if (waitpid (-1, WNOHANG) < 0)
+    [~, status] = waitpid (child, WUNTRACED);
+    if (WIFSTOPPED (status))
+      puts ("paused\n");
+    elseif (waitpid (-1, WNOHANG) < 0)
       puts ("clean\n");
     else
       puts ("dirty\n");
@@ -45,6 +59,8 @@ function pyported_serve ()
 end
 
 function run_job (box)
+  rand ("state", 0);
+  randn ("state", 0);
   job = load ("-binary", [box "/job"]);
   results = [box "/results"];
   name = job.name;

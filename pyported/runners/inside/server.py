@@ -1,11 +1,13 @@
 """Serve Python jobs, as the package's docstring describes."""
 
+import codecs
 import gc
 import importlib
 import os
 import pickle
 import platform
 import random
+import signal
 import sys
 import traceback
 import warnings
@@ -15,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from pyported.runners.inside.definitions import Project
+from pyported.runners.inside.source import read_source
 from pyported.values import Value
 from pyported.values.binary import encode_variable
 from pyported.values.binary.layout import HEADER
@@ -23,35 +26,59 @@ from pyported.values.convert import from_python, to_python
 
 def serve() -> None:
     box = Path(os.environ["PYPORTED_BOX"])
-    warnings.simplefilter("ignore")
-    np.seterr(all="ignore")
+    forks = os.environ["PYPORTED_FORK"] == "1"
+    _warm_up()
+    gc.freeze()  # or each child's collector would copy the pages it inherits
+    os.write(1, f"ready {platform.python_version()}\n".encode())
+    child = 0
+    while order := os.read(0, 1):
+        if order in b"re":
+            os.kill(child, signal.SIGCONT if order == b"r" else signal.SIGKILL)
+        elif forks:
+            child = os.fork()
+        if child == 0:
+            _be_child(box, forks)
+        os.write(1, _wait_for(child))
+
+
+def _warm_up() -> None:
+    """What Python loads on first use is loaded once here, or every child would."""
+    codecs.lookup("utf-8-sig")
+    read_source("import a\ndef f(): pass", "")
     np.random.seed(0)
     for module in sys.argv[1:]:
         importlib.import_module(module)
-    gc.freeze()  # or each child's collector would copy the pages it inherits
-    os.write(1, f"ready {platform.python_version()}\n".encode())
-    while os.read(0, 1):
-        child = os.fork() if os.environ["PYPORTED_FORK"] == "1" else 0
-        if child == 0:
-            try:
-                nowhere = os.open(os.devnull, os.O_RDWR)
-                for stream in range(3):
-                    os.dup2(nowhere, stream)
-                run_job(box)
-            finally:
-                os._exit(0)
-        os.waitpid(child, 0)
-        try:
-            os.waitpid(-1, os.WNOHANG)
-        except ChildProcessError:
-            os.write(1, b"clean\n")
-        else:
-            os.write(1, b"dirty\n")
+
+
+def _be_child(box: Path, pauses: bool) -> None:
+    try:
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in range(3):
+            os.dup2(nowhere, stream)
+        run_job(box)
+        while pauses:
+            os.kill(os.getpid(), signal.SIGSTOP)
+            run_job(box)
+    finally:
+        os._exit(0)
+
+
+def _wait_for(child: int) -> bytes:
+    if os.WIFSTOPPED(os.waitpid(child, os.WUNTRACED)[1]):
+        return b"paused\n"
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return b"clean\n"
+    return b"dirty\n"
 
 
 def run_job(box: Path) -> None:
     target, calls, overrides = pickle.loads((box / "job").read_bytes())
     file, _, name = target.rpartition(":")
+    warnings.simplefilter("ignore")
+    np.seterr(all="ignore")
+    np.random.seed(0)
     random.seed(0)
     sys.path.insert(0, str((box / "code" / file).parent))
     project = Project(box / "code", file, overrides)

@@ -1,0 +1,57 @@
+"""One author's jobs may share a process. Nobody else's do."""
+
+import pytest
+
+from pyported.runners import Call, Job, Program
+from tests.runners.programs import value
+
+pytestmark = pytest.mark.parity
+
+
+def run(runner, program, function, **options):
+    return runner.run(program, [Job(function, [Call(())], **options)])[0][0]
+
+
+def octave_program(**bodies):
+    files = {f"{name}.m": f"function y = {name}()\n{body}\nend" for name, body in bodies.items()}
+    return Program("octave", {name: text.encode() for name, text in files.items()})
+
+
+@pytest.mark.parametrize(
+    ("program", "function"),
+    [
+        (octave_program(f="y = getpid();"), "f"),
+        (Program("python", {"f.py": b"from os import getpid"}), "f.py:getpid"),
+    ],
+)
+def test_a_process_is_shared_only_inside_one_block_and_one_view(runner, program, function):
+    more = Program(program.language, {**program.files, "lent.txt": b""})
+    with runner.one_author():
+        first = value(run(runner, program, function))
+        assert value(run(runner, program, function)) == first
+        lent = value(run(runner, program, function, overrides={"g": 1}))
+        after_lent = value(run(runner, program, function))
+        with_more = value(run(runner, more, function))
+    with runner.one_author():
+        next_author = value(run(runner, more, function))
+    assert len({first, lent, after_lent, with_more, next_author}) == 5
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "global g; g = 1; rand(5); warning('error', 'Octave:singular-matrix');",
+        "clear all; fclose('all');",
+        "rmpath('/box/code');",
+        "cd /box;",
+        "builtin('exit');",
+        "while true, end",
+    ],
+)
+def test_what_one_function_does_costs_the_next_nothing(runner, body):
+    honest = "global g; [1 1; 1 1] \\ [1; 1]; y = [pwd(), mat2str([numel(g), rand()])];"
+    program = octave_program(rough=f"{body}\ny = 1;", honest=honest)
+    alone = value(run(runner, program, "honest"))
+    with runner.one_author():
+        run(runner, program, "rough", seconds=0.2)
+        assert value(run(runner, program, "honest")) == alone
