@@ -149,7 +149,8 @@ class _Drafting:
                 calls.setdefault(name, []).extend(made)
             if failure := recording.failure:
                 place = f" at line {failure.line}" if failure.line else ""
-                self.draft.notes.append(f"{driver} stopped{place}: {failure.message.strip()}.")
+                cause = failure.message.strip().partition("\n")[0].rstrip(".")
+                self.draft.notes.append(f"{driver} stopped{place}: {cause}.")
         return calls
 
     def entry(self, program: Program, definition: Definition, calls: list[RecordedCall]) -> Entry:

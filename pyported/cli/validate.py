@@ -56,7 +56,7 @@ def command(
 
 def _describe(findings: Findings) -> None:
     tried, survivors = findings.mutation.tried, findings.mutation.survivors
-    facts = [f"{findings.cases} cases"] * bool(findings.cases)
+    facts = [f"{findings.cases} case{'s' * (findings.cases > 1)}"] * bool(findings.cases)
     facts += [f"{findings.mistakes} known mistake{'s' * (findings.mistakes > 1)}"] * bool(
         findings.mistakes
     )

@@ -44,9 +44,9 @@ def is_labels(model: Array) -> bool:
 
 
 def labels(classes: Array, shape: tuple[int, ...], rng: Generator) -> Array:
-    """Every class occurs, if there is room."""
+    """Every class occurs twice, if there is room: a class of one member is an edge case."""
     count = int(np.prod(shape))
-    drawn = np.append(rng.permutation(classes), rng.choice(classes, count))[:count]
+    drawn = np.append(np.tile(rng.permutation(classes), 2), rng.choice(classes, count))[:count]
     return rng.permutation(drawn).reshape(shape)
 
 

@@ -6,22 +6,17 @@ import numpy as np
 
 from pyported.recording.calls import RecordedCall
 from pyported.recording.leaves import (
-    Place,
     is_numeric,
     is_scalar,
-    is_whole,
     leaves,
-    map_leaves,
     numbers_of,
 )
 from pyported.values import Value
 from pyported.values.compare import difference
-from pyported.values.convert import is_sparse
 
 Values = tuple[Value, ...]
 
 MAX_GROWTH = 1e4
-NUDGE = 1e-13
 # Ten times tighter than a part's default tolerances.
 STEADY_RTOL, STEADY_ATOL = 1e-7, 1e-10
 
@@ -61,20 +56,6 @@ def _oddities(args: Values, values: Values) -> set[str]:
 def _largest(values: Values) -> float:
     arrays = (numbers_of(leaf) for _, leaf in leaves(values) if is_numeric(leaf))
     return max((float(np.max(abs(a[np.isfinite(a)] * 1.0), initial=0)) for a in arrays), default=0)
-
-
-def nudged(args: Values, whole_arrays: bool) -> Values:
-    """The arguments with rounding errors. Equal numbers stay equal, so symmetry is kept."""
-
-    def nudge(place: Place, leaf: Value) -> Value:
-        if not is_numeric(leaf) or is_sparse(leaf) or leaf.dtype not in (np.float64, np.complex128):
-            return leaf
-        if is_whole(leaf) and (is_scalar(leaf) or not whole_arrays):
-            return leaf
-        with np.errstate(all="ignore"):
-            return np.where(np.isfinite(leaf), leaf * (1 + NUDGE * np.sin(1e3 * abs(leaf))), leaf)
-
-    return map_leaves(nudge, args)
 
 
 def is_steady(values: Values, other: Values) -> bool:

@@ -3,6 +3,8 @@
 import math
 import re
 import string
+from collections.abc import Collection
+from itertools import permutations
 
 import numpy as np
 from numpy.random import Generator
@@ -19,17 +21,35 @@ MAX_SIDE_STUDIED = 400
 TINY = 1e-3
 
 
-def fresh(args: tuple[Value, ...], rng: Generator, resize: bool = True) -> tuple[Value, ...]:
-    """Arguments like ``args``, as Octave holds them.
+def fresh(
+    args: tuple[Value, ...], rng: Generator, resize: bool = True, keep: Collection[int] = ()
+) -> tuple[Value, ...]:
+    """Arguments like ``args``, as Octave holds them. Those at the positions ``keep`` stay.
 
     Structure is inferred, so some draws are outside the function's domain: run them to find out.
     """
     with np.errstate(all="ignore"):
-        return map_leaves(_Redrawing(args, rng, resize).leaf, args)
+        drawn = list(map_leaves(_Redrawing(args, rng, resize and not keep, keep).leaf, args))
+    for mask, masked in permutations(range(len(args)), 2):
+        if _marks_entries(args[mask], args[masked]) and drawn[masked].any():
+            entries = drawn[masked]
+            others = rng.choice(entries[entries != 0], entries.shape)
+            drawn[masked] = np.where(entries != 0, entries, others) * (drawn[mask] != 0)
+    return tuple(drawn)
+
+
+def _marks_entries(mask: Value, array: Value) -> bool:
+    """Whether ``mask`` is 1 where ``array`` has an entry and 0 where it is 0, as with ratings."""
+    if not all(isinstance(each, np.ndarray) and is_numeric(each) for each in (mask, array)):
+        return False
+    return mask.size > 4 and np.array_equal(mask, array != 0) and 0 < mask.mean() < 1
 
 
 class _Redrawing:
-    def __init__(self, args: tuple[Value, ...], rng: Generator, resize: bool) -> None:
+    def __init__(
+        self, args: tuple[Value, ...], rng: Generator, resize: bool, keep: Collection[int]
+    ) -> None:
+        self.keep = keep
         self.rng = rng
         found = list(leaves(args))
         numeric = [(place, leaf) for place, leaf in found if is_numeric(leaf)]
@@ -39,8 +59,23 @@ class _Redrawing:
         scalars = [leaf.item() for _, leaf in numeric if is_scalar(leaf) and leaf.dtype.kind == "f"]
         self.counts = {int(number) for number in scalars if number.is_integer()}
         held = self.held_sizes(numeric) if resize else self.used
-        self.sizes = new_sizes(self.used, self.counts, held, rng)
-        self.scalars = self.new_scalars(scalars)
+        self.sizes = new_sizes(self.least_sizes(numeric), self.counts, held, rng)
+        # What stays may depend on any number: a count of its classes, or the other end of a range.
+        self.scalars = {} if keep else self.new_scalars(scalars)
+
+    def least_sizes(self, numeric: list[tuple[Place, Value]]) -> dict[int, int]:
+        """Leave room for two members of each class, even if a few classes are added."""
+        least = dict.fromkeys(self.used, 2)
+        for _, leaf in numeric:
+            if (
+                not is_sparse(leaf)
+                and leaf.size in self.used
+                and leaf.size in leaf.shape
+                and is_labels(leaf)
+            ):
+                classes = len(np.unique(leaf))
+                least[leaf.size] = min(leaf.size, 4 if classes == 2 else 2 * (classes + 3))
+        return least
 
     def held_sizes(self, numeric: list[tuple[Place, Value]]) -> set[int]:
         held = set()
@@ -85,6 +120,8 @@ class _Redrawing:
         return math.copysign(max(size + rng.integers(-2, 4), min(size, 1)), number)
 
     def leaf(self, place: Place, leaf: Value) -> Value:
+        if place[0] in self.keep:
+            return leaf
         if isinstance(leaf, str):
             return self.text(leaf)
         if not is_numeric(leaf) or 0 in leaf.shape or self.is_description(place, leaf):
@@ -108,7 +145,7 @@ class _Redrawing:
     def array(self, leaf: Array, shape: tuple[int, ...]) -> Array:
         if leaf.dtype == bool:
             if leaf.ndim == 2 and leaf.any() and not leaf.all():
-                return array_like(leaf.astype(float), shape, self.rng) != 0
+                return array_like(leaf.astype(float), shape, self.rng).astype(bool)
             return labels(np.array([False, True]), shape, self.rng)
         model = leaf.astype(complex if leaf.dtype.kind == "c" else float)
         if model.ndim == 2 and min(model.shape) > MAX_SIDE_STUDIED:

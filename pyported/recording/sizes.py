@@ -1,6 +1,6 @@
 """Choose new sizes for a call, keeping the relations between the recorded ones."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from itertools import combinations_with_replacement, permutations
 
@@ -11,11 +11,12 @@ READABLE = 9
 
 
 def new_sizes(
-    sizes: Collection[int], counts: Collection[int], held: Collection[int], rng: Generator
+    sizes: Mapping[int, int], counts: Collection[int], held: Collection[int], rng: Generator
 ) -> dict[int, int]:
     """A new value for each size in use, and for each count that a size is made from.
 
-    ``counts`` are the whole-number arguments, such as the ``n`` of a vector of ``n * n``.
+    ``sizes`` gives the least that each may become. ``counts`` are the whole-number arguments, such
+    as the ``n`` of a vector of ``n * n``.
     Sizes keep their order, so a tall matrix stays tall and different sizes stay different.
     """
     chosen = {size: size for size in held}
@@ -25,7 +26,9 @@ def new_sizes(
         if size not in chosen:
             smaller = sorted(known for known in {*chosen, *free_counts} if known < size)
             new = partial(_new_count, chosen=chosen, rng=rng)
-            chosen[size] = _derived(size, smaller, new) or _independent(size, previous, rng)
+            derived = _derived(size, smaller, new) or 0
+            above = max(previous, sizes[size] - 1)
+            chosen[size] = derived if derived >= sizes[size] else _independent(size, above, rng)
         previous = max(previous, chosen[size])
     return chosen
 

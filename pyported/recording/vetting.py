@@ -3,16 +3,18 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from numpy.random import Generator
 
-from pyported.recording.behaviour import Behaviour, Values, is_steady, nudged
+from pyported.recording.behaviour import Behaviour, Values, is_steady
 from pyported.recording.calls import RecordedCall
 from pyported.recording.forms import Forms
 from pyported.recording.fresh import fresh
 from pyported.recording.handles import shifted
 from pyported.recording.leaves import element_count
 from pyported.recording.literals import literal
+from pyported.recording.rounding import nudged, with_nudged_quotients
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.values import Handle
 
@@ -90,15 +92,21 @@ class _Trial:
     nargout: int
     timeouts: int = 0
 
-    def run(self, cases: Sequence[Values]) -> list[Outcome]:
+    @cached_property
+    def nudged_program(self) -> Program:
+        return with_nudged_quotients(self.program)
+
+    def run_nudged(self, calls: Sequence[RecordedCall], whole_arrays: bool) -> list[Outcome]:
+        return self.run([nudged(call.args, whole_arrays) for call in calls], self.nudged_program)
+
+    def run(self, cases: Sequence[Values], program: Program | None = None) -> list[Outcome]:
         """A call that never ends costs only itself, until there have been too many."""
         outcomes: list[Outcome] = []
         while len(outcomes) < len(cases) and self.timeouts < MAX_TIMEOUTS:
             batch = cases[len(outcomes) :][:10]
             calls = [Call(self.forms.arguments(args), self.nargout) for args in batch]
-            [results] = self.runner.run(
-                self.program, [Job(self.function, calls, SECONDS_PER_BATCH)]
-            )
+            job = Job(self.function, calls, SECONDS_PER_BATCH)
+            [results] = self.runner.run(program or self.program, [job])
             finished = [outcome for outcome in results if not outcome.timeout]
             self.timeouts += len(finished) < len(results)
             outcomes += results[: len(finished) + 1]
@@ -111,7 +119,7 @@ class _Trial:
         if 0 < asked < self.nargout and any(outcome.error for outcome in outcomes):
             self.nargout = asked  # the later outputs are not always set
             return self.replay(calls)
-        shaken = self.run([nudged(call.args, whole_arrays=False) for call in calls])
+        shaken = self.run_nudged(calls, whole_arrays=False)
         good, problem = [], ""
         for call, outcome, other in zip(calls, outcomes, shaken, strict=True):
             if outcome.error:
@@ -121,14 +129,14 @@ class _Trial:
             elif not is_steady(call.values, outcome.values):
                 problem = "its results change from run to run (random numbers, or a global?)"
             elif other.returned and not is_steady(outcome.values, other.values):
-                problem = "rounding errors in the driver's arguments change its results"
+                problem = "on the driver's arguments, rounding errors change its results"
             else:
                 good.append(replace(call, values=outcome.values))
         self.timeouts = 0
         return good, problem
 
     def steady(self, calls: Sequence[RecordedCall], whole_arrays: bool) -> list[RecordedCall]:
-        shaken = self.run([nudged(call.args, whole_arrays) for call in calls])
+        shaken = self.run_nudged(calls, whole_arrays)
         pairs = zip(calls, shaken, strict=True)
         # A solution may refuse the nudged arguments, as one that checks for a sum of 1 would.
         return [call for call, got in pairs if got.error or is_steady(call.values, got.values)]
@@ -160,12 +168,8 @@ class _Trial:
 
 def _draw(args: Values, rng: Generator, caution: float) -> Values:
     """The more cautious, the likelier that the sizes and some arguments stay as recorded."""
-    resize = rng.random() > caution
-    new = fresh(args, rng, resize)
-    if not resize:
-        new = tuple(
-            old if rng.random() < 0.4 else item for old, item in zip(args, new, strict=True)
-        )
+    keep = [at for at in range(len(args)) if rng.random() < caution / 3]
+    new = fresh(args, rng, resize=rng.random() > caution, keep=keep)
     if rng.random() > caution:
         shift = float(rng.choice([-1, 1]) * rng.integers(5, 50) / 100)
         new = tuple(shifted(item, shift) if isinstance(item, Handle) else item for item in new)
