@@ -40,6 +40,12 @@ _LISTED = 20
     help="Your LMS's export. A filled-in copy goes to DIR.",
 )
 @click.option("--column", metavar="TITLE", help="The gradebook's column, if it is not plain which.")
+@click.option(
+    "--out-of",
+    type=click.FloatRange(min=0, min_open=True, max=1e6),
+    metavar="POINTS",
+    help="Scale the gradebook's grades to this.  [default: the column's maximum]",
+)
 @click.option("--replace-grades", is_flag=True, help="Replace grades that the column already has.")
 @click.option(
     "--lms", type=click.Choice(list(SYSTEMS)), help="SOURCE's layout.  [default: recognised]"
@@ -62,6 +68,7 @@ def command(
     output: Path,
     gradebook: Path | None,
     column: str | None,
+    out_of: float | None,
     replace_grades: bool,
     lms: str | None,
     jobs: int | None,
@@ -80,9 +87,9 @@ def command(
     from pyported.grade.run import GradebookRequest, grade_class
     from pyported.grade.worker import Settings
 
-    if (column or replace_grades) and not gradebook:
-        raise click.UsageError("--column and --replace-grades need --gradebook")
-    request = GradebookRequest(gradebook, column, replace_grades) if gradebook else None
+    if (column or out_of or replace_grades) and not gradebook:
+        raise click.UsageError("--column, --out-of and --replace-grades need --gradebook")
+    request = GradebookRequest(gradebook, column, out_of, replace_grades) if gradebook else None
     settings = Settings(assignment, seed, strict, octave, trusted)
     try:
         with _progress_bar() as progress:

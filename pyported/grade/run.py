@@ -27,6 +27,7 @@ from pyported.runners import find_octave
 class GradebookRequest:
     path: Path
     column: str | None = None
+    out_of: float | None = None
     replace: bool = False  # the grades that are already in the column
 
     @property
@@ -48,7 +49,9 @@ def grade_class(
     assignment = load_assignment(settings.assignment)
     if output.resolve() in (source.resolve(), assignment.folder.resolve()):
         raise InputError(f"{output} holds the input: name a folder of its own for the output")
-    book = gradebook and read_gradebook(gradebook.path, assignment.name, gradebook.column)
+    book = gradebook and read_gradebook(
+        gradebook.path, assignment.name, gradebook.column, gradebook.out_of
+    )
     elsewhere = [source, output, assignment.folder, *([gradebook.path] if gradebook else [])]
     with (
         open_download(source, lms=lms, without=elsewhere) as (system, download),
@@ -140,11 +143,11 @@ def _fill_gradebook(
     scores = [row.score for row in roll.rows]
     filled = book.fill(system, hand_ins, scores, roll.max_score, replace=request.replace)
     folder.write(request.output, filled.contents)
-    scale = f", scaled to {book.maximum:g}" if book.maximum not in (0, roll.max_score) else ""
+    where = f"the column {book.column.title!r}, out of {book.maximum or roll.max_score:g}"
     problems = [Attention(roll.rows[place], problem) for place, problem in filled.problems]
     return replace(
         roll,
         attention=[*roll.attention, *problems],
         absent=[member.name or member.keys[0] for member in filled.absent],
-        gradebook=f"{filled.written} written to the column {book.column.title!r}{scale}",
+        gradebook=f"{filled.written} written to {where}",
     )

@@ -19,7 +19,7 @@ _PATH = re.compile(
 _TIME = re.compile(r"(.*) (\d\d?)[:_h]?(\d\d) ?([AP]M)?", re.I)
 _DAYS = ("%b %d %Y", "%B %d %Y", "%d %B %Y", "%d %b %Y", "%Y-%m-%d")
 _STUDENT_NUMBER = re.compile(r"\b[A-Za-z]{0,3}\d{4,}\b")
-_ASSIGNMENT = re.compile(r"(.*) Points Grade(?: *<.*?MaxPoints:(\d[\d.,]*).*>)?.*", re.S)
+_ASSIGNMENT = re.compile(r"(.*) Points Grade(?: *<.*?MaxPoints: *(\d[\d.,]*).*>)?.*", re.S | re.I)
 
 
 def collect(entries: Sequence[Entry]) -> Download:
@@ -70,8 +70,6 @@ def _read_time(text: str) -> datetime | None:
 
 
 def roster(header: list[str], rows: list[list[str]]) -> Roster | None:
-    if "End-of-Line Indicator" not in header:
-        return None
     name = cells_under(header, "Last Name", "First Name")
     keys = cells_under(header, "OrgDefinedId", "Username", "Email")
     members = [
@@ -84,4 +82,4 @@ def roster(header: list[str], rows: list[list[str]]) -> Roster | None:
         for index, title in enumerate(header)
         if (found := _ASSIGNMENT.fullmatch(title))
     ]
-    return Roster(members, columns)
+    return Roster(members, columns) if columns else None

@@ -49,20 +49,23 @@ def _hand_in(user: str, files: list[tuple[re.Match[str], Entry]]) -> HandIn:
 
 
 def roster(header: list[str], rows: list[list[str]]) -> Roster | None:
-    if "ID" not in header or "Section" not in header:
+    folded = [title.casefold() for title in header]
+    if "id" not in folded or "section" not in folded:
         return None
     name = cells_under(header, "Student", "LastName", "FirstName")
     keys = cells_under(header, "SIS User ID", "SIS Login ID", "Integration ID")
-    user = header.index("ID")
+    user = folded.index("id")
     members = [
         Member(number, ", ".join(name(row)), keys(row), row[user])
         for number, row in enumerate(rows)
         if row[user]
     ]
-    possible = next((row for row in rows if name(row) == ("Points Possible",)), [""] * len(header))
+    # The label "Points Possible" is translated; it is the row with numbers and no student.
+    unowned = (row for row in rows if not row[user] and any(cell[:1].isdigit() for cell in row))
+    possible = next(unowned, [""] * len(header))
     columns = [
         Column(index, found[1], possible[index])
         for index, title in enumerate(header)
         if (found := _ASSIGNMENT.fullmatch(title))
     ]
-    return Roster(members, columns)
+    return Roster(members, columns) if columns else None

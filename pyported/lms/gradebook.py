@@ -1,18 +1,20 @@
 """Fill in one column of the teacher's own gradebook export."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pyported.errors import InputError
+from pyported.lms import folders, moodle
 from pyported.lms.download import SYSTEMS
 from pyported.lms.matching import Matcher
 from pyported.lms.model import Column, HandIn, Lms, Member, Roster, name_words
 from pyported.lms.table import Table, read_table
 
 _TITLE_ROWS = 10
+_DECIMAL = re.compile(r"\d+([.,])\d\d?")
 _NO_GRADE = re.compile(r"-?|needs (grading|marking).*|in progress.*", re.IGNORECASE)
 
 
@@ -76,17 +78,18 @@ class Gradebook:
         return row[self.column.index] if self.column.index < len(row) else ""
 
     def _has_decimal_commas(self) -> bool:
-        marks: defaultdict[str, int] = defaultdict(int)
-        for cell in [self.column.maximum, *(cell for row in self.table.rows for cell in row)]:
-            if found := re.fullmatch(r"\d+([.,])\d\d?", cell):
-                marks[found[1]] += 1
+        cells = (cell for row in self.table.rows for cell in row)
+        marks = Counter(found[1] for cell in cells if (found := _DECIMAL.fullmatch(cell)))
         return marks[","] > marks["."] if marks else self.table.separator == ";"
 
 
-def read_gradebook(path: Path, assignment: str, column: str | None = None) -> Gradebook:
+def read_gradebook(
+    path: Path, assignment: str, column: str | None = None, out_of: float | None = None
+) -> Gradebook:
     """``column`` is a title; without it, the only column or the one named after the assignment."""
     table = read_table(path)
-    for system in SYSTEMS.values():
+    # Those known only by their shape go last.
+    for system in sorted(SYSTEMS.values(), key=lambda system: system in (moodle, folders)):
         for first_row, header in enumerate(table.rows[:_TITLE_ROWS], start=1):
             if sum(map(bool, header)) < 2:
                 continue
@@ -94,7 +97,8 @@ def read_gradebook(path: Path, assignment: str, column: str | None = None) -> Gr
             if (roster := system.roster(header, rows)) and roster.members:
                 _refuse_shifted_rows(path, header, rows, first_row)
                 chosen = _choose_column(path, header, roster.columns, assignment, column)
-                return Gradebook(table, first_row, system, roster, chosen, _maximum(path, chosen))
+                maximum = out_of or _maximum(path, chosen)
+                return Gradebook(table, first_row, system, roster, chosen, maximum)
     raise InputError(
         f"{path} is not a gradebook with students in it: expected an export from Canvas, "
         "Blackboard or Brightspace, Moodle's grading worksheet, or a table with an ID, "
@@ -128,9 +132,12 @@ def _choose_column(
 
 
 def _maximum(path: Path, column: Column) -> float:
-    maximum = _number(column.maximum or "0")
+    maximum = 0 if column.maximum is None else _number(column.maximum)
     if maximum is None:
-        raise InputError(f"{path}: {column.title} has the maximum {column.maximum!r}, no number")
+        raise InputError(
+            f"{path}: the points possible for {column.title!r} are not a number "
+            f"({column.maximum!r}): give them with --out-of"
+        )
     return maximum
 
 

@@ -47,7 +47,7 @@ class Column:
 
     index: int
     title: str
-    maximum: str = ""
+    maximum: str | None = None  # None in a plain table; empty where an LMS should have given it
 
 
 @dataclass(frozen=True)

@@ -28,9 +28,9 @@ def collect(entries: Sequence[Entry]) -> Download:
 
 def roster(header: list[str], rows: list[list[str]]) -> Roster | None:
     """The grading worksheet. Its words are translated, so it is known by its shape."""
-    filled = [(number, row) for number, row in enumerate(rows) if any(row)]
+    filled = [(number, row) for number, row in enumerate(rows) if _IDENTIFIER.fullmatch(row[0])]
     identifiers = [found for _, row in filled if (found := _IDENTIFIER.fullmatch(row[0]))]
-    if len(identifiers) < len(filled) or len({found[1] for found in identifiers}) != 1:
+    if _IDENTIFIER.fullmatch(header[0]) or len({found[1] for found in identifiers}) != 1:
         return None
     grade = _grade_column(header, [row for _, row in filled])
     if grade is None:
@@ -57,6 +57,8 @@ def _grade_column(header: list[str], rows: list[list[str]]) -> int | None:
         return header.index("Grade") if "Grade" in header[:-1] else None
     # The maximum is followed by "Grade can be changed" and two dates.
     for index in reversed(range(2, len(header) - 3)):
-        if _NUMBER.fullmatch(rows[0][index]) and all(row[index] == rows[0][index] for row in rows):
+        maximum, changeable = rows[0][index : index + 2]
+        same = all(row[index] == maximum for row in rows)
+        if same and _NUMBER.fullmatch(maximum) and changeable[:1].isalpha():
             return index - 1
     return None

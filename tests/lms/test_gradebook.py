@@ -50,9 +50,10 @@ def student(number, name, *keys):
 @pytest.fixture
 def fill(tmp_path):
     def fill(template, source, scores, old=("", "", ""), encoding="utf-8", column=None, **options):
+        out_of = options.pop("out_of", None)
         path = tmp_path / "export.csv"
         path.write_bytes(template.format(*old).encode(encoding))
-        book = read_gradebook(path, "ex2", column)
+        book = read_gradebook(path, "ex2", column, out_of)
         hand_ins, points = zip(*scores, strict=True)
         filled = book.fill(source, hand_ins, points, 100, **options)
         return filled.contents.decode(encoding), filled
@@ -138,6 +139,16 @@ def test_the_column_can_be_named_and_is_never_guessed(fill):
     assert "B,85,," in fill(CANVAS, canvas, scores, column="EX1")[0]
     with pytest.raises(InputError, match=r"--column.*ex1 \(11\)"):
         fill(CANVAS.replace("ex2", "2"), canvas, scores)
+
+
+def test_an_lms_column_with_no_maximum_is_never_filled_unscaled(fill):
+    scores = [(student("4823", "doejane"), 85)]
+    translated = CANVAS.replace("Points Possible", "Mögliche Punkte")
+    assert fill(translated, canvas, scores)[0] == translated.format("", "", "8.5")
+    bare = CANVAS.replace("10.00", "")
+    with pytest.raises(InputError, match="--out-of"):
+        fill(bare, canvas, scores)
+    assert fill(bare, canvas, scores, out_of=20)[0] == bare.format("", "", "17")
 
 
 @pytest.mark.parametrize(
