@@ -73,8 +73,8 @@ def _notes(fit: Fit) -> list[str]:
         notes.append(f"Not converged: {fit.solution.shortfall}.")
     if fit.unbounded:
         notes.append(
-            "Some or all rows of one class can be set apart exactly, so the cost falls for ever as θ grows and "
-            "this θ is one of many. Any λ above 0 has a single best θ."
+            "Some or all rows of one class can be set apart exactly, so the cost falls for ever "
+            "as θ grows and this θ is one of many. Any λ above 0 has a single best θ."
         )
     elif not fit.unique:
         notes.append(

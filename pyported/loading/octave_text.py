@@ -24,6 +24,8 @@ _NUMBERS = re.compile(rb"[^#%]*")
 def decode_text(data: bytes) -> dict[str, Value]:
     if data.partition(b"\n")[0].endswith(b"\r"):
         data = data.replace(b"\r\n", b"\n")
+    if not data.endswith(b"\n"):  # its last number may have lost digits
+        raise InputError("the last line has no line break, so the file seems to be cut short")
     reader = _TextReader(data, 0)
     variables = {}
     try:

@@ -4,7 +4,6 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,46 +28,59 @@ class Table:
 
 
 def parse_table(text: str, decimal: str | None) -> Table:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if "#" in text or "%" in text:
-        text = _COMMENT.sub("", text)
-    lines = text.split("\n")
+    lines = [
+        _COMMENT.sub("", line) if "#" in line or "%" in line else line
+        for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    ]
     filled = [number for number, line in enumerate(lines, 1) if line.strip(_BLANK)]
     sample = [lines[number - 1] for number in filled[-_SAMPLE:]]
     separator = _separator(sample, decimal)
     header, first = _heading(_rows(lines, separator, 1), _usual_width(sample, separator))
 
     body = [number for number in filled if number >= first.line]
-    values = None
-    if decimal != "," and separator != ";":
-        with suppress(ValueError):  # the careful reader below knows more forms, and explains
-            values = np.loadtxt(
-                [lines[number - 1] for number in body],
-                delimiter=separator.strip(_WHITESPACE) or None,
-                comments=None,
-                ndmin=2,
-            )
+    values = _read_quickly([lines[number - 1] for number in body], separator, decimal)
     if values is None:
         rows = list(_rows(lines, separator, first.line))
         header, rows = _without_margins(header, rows, separator)
         values = np.array(read_numbers(rows, separator, decimal), dtype=np.float64)
         body = [row.line for row in rows]
 
-    names = list(header.cells) if header else []
-    while names and not names[-1]:
-        names.pop()
     if separator == "," and decimal is None:
         _refuse_if_in_doubt(header, first, values)
-    if header and len(names) > values.shape[1] and separator != _WHITESPACE and all(names):
-        raise InputError(
-            f"line {header.line} names {len(names)} columns, but line {first.line} "
-            f"has {values.shape[1]}"
-        )
-    if len(names) != values.shape[1]:
-        names = []
+    names = _names(header, first, values.shape[1], separator)
     if names and not names[0] and _counts_rows(values[:, 0]):  # pandas and R write these
         names, values = names[1:], np.ascontiguousarray(values[:, 1:])
     return Table(values, tuple(names), body)
+
+
+def _read_quickly(
+    lines: list[str], separator: str, decimal: str | None
+) -> NDArray[np.float64] | None:
+    """NumPy's reader is ten times as fast as ours, but knows fewer forms and cannot explain."""
+    if separator == ";" and decimal != "." and not any("." in line for line in lines):
+        lines = [line.replace(",", ".") for line in lines]
+    elif separator == ";" or decimal == ",":
+        return None
+    try:
+        return np.loadtxt(
+            lines, delimiter=separator.strip(_WHITESPACE) or None, comments=None, ndmin=2
+        )
+    except ValueError:
+        return None
+
+
+def _names(header: Row | None, first: Row, width: int, separator: str) -> list[str]:
+    """Empty if the row above the numbers is a title rather than a name for each column."""
+    if header is None:
+        return []
+    names = list(header.cells)
+    while not names[-1]:
+        names.pop()
+    if len(names) > width and separator != _WHITESPACE and all(names):
+        raise InputError(
+            f"line {header.line} names {len(names)} columns, but line {first.line} has {width}"
+        )
+    return names if len(names) == width else []
 
 
 def _separator(sample: list[str], decimal: str | None) -> str:
@@ -117,7 +129,10 @@ def _heading(rows: Iterator[Row], width: int) -> tuple[Row | None, Row]:
         if all(map(is_number, cells)):
             return header, suspect or row
         worded = [cell for cell in cells if cell != "-"]  # a row of units may have dashes
-        if worded and all(map(_is_name, worded)) and (len(cells) >= width or not suspect):
+        with_units = len(cells) == width and all(cell[0].isdigit() for cell in cells)  # 12kg
+        if with_units:
+            suspect = suspect or row
+        elif worded and all(map(_is_name, worded)) and (len(cells) >= width or not suspect):
             suspect = None  # whatever stands above a header is a title
             header = row if worded == cells else header
         elif len(cells) == width or not _is_name(cells[0]):
@@ -155,7 +170,8 @@ def _without_margins(
     if len(kept) == width:
         return header, rows
     if header:
-        names = [name for column, name in enumerate(header.cells) if column in kept or name]
+        places = named.union(kept)
+        names = [name for column, name in enumerate(header.cells) if column in places]
         header = Row(header.line, names)
     return header, [Row(line, [cells[column] for column in kept]) for line, cells in rows]
 

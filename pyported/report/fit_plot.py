@@ -84,9 +84,12 @@ class Predictions:
             for label, colour in ((1, BLUE), (0, ORANGE)):
                 name = f" {_short(target)} = {label}"
                 chances = self.predicted[self.y == label]
-                axes.hist(chances, bins=20, range=(0, 1), color=colour, alpha=0.65, label=name)
+                shares = np.full(len(chances), 100 / len(self.y))
+                axes.hist(
+                    chances, 20, range=(0, 1), weights=shares, color=colour, alpha=0.65, label=name
+                )
             axes.axvline(0.5, color=INK, linewidth=1)
-            return f"predicted probability that {target} = 1", "rows"
+            return f"predicted probability that {target} = 1", "% of rows"
         _dots(axes, self.predicted, self.y, color=BLUE, label="data")
         ends = [self.y.min(), self.y.max()]
         axes.plot(ends, ends, color=ORANGE, linewidth=2, label="perfect prediction")

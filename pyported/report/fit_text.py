@@ -31,7 +31,9 @@ COLUMNS = (
 def fit_text(summary: dict[str, Any]) -> str:
     fits = summary["fits"]
     sections = [_heading(summary), _theta(summary), _results(summary)]
-    sections += [textwrap.fill(f"{_label(fit)}: {note}", 90) for fit in fits for note in fit["notes"]]
+    sections += [
+        textwrap.fill(f"{_label(fit)}: {note}", 90) for fit in fits for note in fit["notes"]
+    ]
     sections += [_cross_check(fit) for fit in fits if "octave" in fit]
     return "\n\n".join(sections)
 
