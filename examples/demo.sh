@@ -13,7 +13,8 @@ show_faults() {
   show "$@" || [ $? = 1 ]
 }
 
-show pyported fit examples/data/sensors.csv --degree 6 --lambda 1 --cross-check
+show pyported fit examples/data/sensors.csv --degree 6 --lambda 100 --lambda 1 --lambda 0 \
+  --cross-check --plot "$out/fit.png" --force
 show_faults pyported check examples/submission
 python examples/class_download.py "$out" >/dev/null
 show_faults pyported grade "$out/submissions.zip" -a ex2 -o "$out/graded"

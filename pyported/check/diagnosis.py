@@ -83,7 +83,9 @@ def is_untouched(marks: Marks) -> bool:
 
 def _like_starter(question: Question, number: int, outcome: Outcome) -> bool:
     if outcome.error:
-        return outcome.error.identifier in _PLACEHOLDERS
+        # Some Python starters are no more than `return J`, with J assigned nowhere.
+        unset = [f"NameError: name {name!r} is not defined" for name in question.function.outputs]
+        return outcome.error.identifier in _PLACEHOLDERS or outcome.error.message in unset
     if not question.answered(outcome):
         return outcome.returned and not outcome.values
     if all(is_blank(outcome.values[at]) for at in question.positions):

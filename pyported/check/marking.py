@@ -27,6 +27,7 @@ class Marking:
         self._version = version
         self._strict = strict
         self._faulty: list[Function] = []
+        self._shaky: list[Function] = []
 
     def verdicts(self) -> list[Verdict]:
         verdicts = []
@@ -44,6 +45,9 @@ class Marking:
         helped, lent = None, self._faulty_foundations(function)
         if all(marks.passes(self._strict) for marks in own.marks):
             own.reading.accept()
+            # It can still spoil a caller: on an edge case, or in Python by changing its arguments.
+            shaky = self._answer.language == "python" or any(marks.wrong for marks in own.marks)
+            self._shaky += [function] if shaky and not self._strict else []
         else:
             self._faulty.append(function)
             if lent:
@@ -55,7 +59,8 @@ class Marking:
         for earlier in reversed(self._context.assignment.functions):
             if earlier.name in used:
                 used.update(earlier.uses)
-        return [faulty for faulty in self._faulty if faulty.name in used]
+        faulty = [other for other in self._faulty if other.name in used]
+        return faulty or [other for other in self._shaky if other.name in used]
 
     def _best(self, function: Function, readings: Iterable[Reading]) -> _Attempt | None:
         """One reading has to serve for all of a function's cases."""
@@ -98,11 +103,13 @@ class Marking:
         if marks.passes(self._strict):
             return replace(verdict, notes=tuple(notes))
         if helped and helped.marks[at].passes(self._strict):
-            message = f"This is right once {self._files_of(lent)} is, so it keeps its points."
+            message = (
+                f"This goes wrong only through {self._files_of(lent)}, so it keeps its points."
+            )
             return replace(verdict, notes=(*notes, Note("carried_forward", message)))
         telling = helped or own
         if is_untouched(telling.marks[at]):
-            message = "It still gives what the starter file gives."
+            message = "It still does what the starter file does."
             return replace(verdict, status="not_attempted", score=0, message=message)
         if helped and feedback.behaviour(helped.marks[at]) != feedback.behaviour(marks):
             message = (

@@ -83,11 +83,13 @@ class PythonAnswer:
 
     def _gradients(self, cost: Copy, count: int) -> Iterator[Copy]:
         """Functions that could be the gradient of one that returns only the cost."""
-        nearby = [path for path in self._code.texts if folder_of(path) == folder_of(cost.path)]
-        for path in sorted(nearby, key=lambda path: path != cost.path):
-            for copy in (
-                self._code.defined_in(path) if "grad" in loose(self._code.texts[path]) else ()
-            ):
+        texts = self._code.texts
+        scripts = [path for path in texts if path.endswith(".py") and "grad" in loose(texts[path])]
+        beside = [path for path in scripts if folder_of(path) == cost.place]
+        home = "\n".join(texts[path] for path in (cost.path, *beside))
+        imported = [path for path in scripts if f"{path[:-3].replace('/', '.')} import" in home]
+        for path in dict.fromkeys([cost.path, *beside, *imported]):
+            for copy in self._code.defined_in(path):
                 name = loose(copy.name)
                 if "grad" in name and not _NOT_A_GRADIENT.search(name) and copy.takes(count):
                     yield copy

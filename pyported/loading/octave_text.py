@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pyported.errors import InputError
 from pyported.values import Handle, Value
 from pyported.values.binary.layout import EXACT, FLOATING, MAX_DEPTH
-from pyported.values.binary.read import _Reader
+from pyported.values.binary.read import Reader
 
 _DTYPES: dict[str, Any] = {**EXACT, **FLOATING}
 _KEYWORD = re.compile(rb"\s*[#%] (\w+): ?(.*)(?:\n|\Z)")
@@ -37,7 +37,7 @@ def decode_text(data: bytes) -> dict[str, Value]:
     return variables
 
 
-class _TextReader(_Reader):
+class _TextReader(Reader):
     def variable(self, depth: int) -> tuple[str, Value]:
         if depth > MAX_DEPTH:
             raise InputError(f"cells or structs are nested more than {MAX_DEPTH} deep")

@@ -118,3 +118,17 @@ def test_a_starter_that_returns_index_0_is_not_attempted(runner):
 
 def test_an_unreadable_notebook_needs_a_person(runner):
     assert kinds(check(runner, {"a.ipynb": "{cut short"})) == ["needs_person"]
+
+
+def test_a_starter_that_returns_an_unset_name_is_not_attempted(runner):
+    assert (
+        check(runner, {"a.py": "def sigmoid(z):\n    return g"}).parts[0].status == "not_attempted"
+    )
+
+
+def test_a_function_that_changes_its_arguments_does_not_cost_its_caller(runner):
+    code = PYTHON.replace(
+        "    h = sigmoid(X @ theta)", "    h = sigmoid(X @ theta)\n    theta *= 0"
+    )
+    result = check(runner, {"a.py": code})
+    assert (result.score, kinds(result.parts[-1])) == (100, ["carried_forward"])

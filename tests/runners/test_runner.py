@@ -88,3 +88,10 @@ def test_a_missing_octave_says_how_to_install_it_and_python_still_runs():
         with pytest.raises(SetupError, match=r"no Octave at no-such-octave.+Install it with"):
             octave(runner, "y = 1;")
         assert value(python(runner, "return 1")) == 1
+
+
+def test_an_output_that_is_never_set_is_an_error_of_that_call_alone(runner):
+    program = Program("octave", {"f.m": b"function [a, b] = f(x)\n b = 1; if x, a = 1; end"})
+    unset, both = runner.run(program, [Job("f", [Call((0,), 2), Call((1,), 2)])])[0]
+    assert "undefined" in unset.error.message
+    assert both.returned

@@ -72,6 +72,11 @@ function run_job (box)
         feval (name, args{:});
       else
         [record{:}] = feval (name, args{:});
+        for k = find (cellfun ("isempty", record))
+          if (strcmp (cellfun (@class, record(k), "UniformOutput", false), "unknown"))
+            error ("element number %d undefined in return list", k);  % Octave 10 would not say
+          end
+        end
       end
     catch problem
       record = struct ("message", problem.message, "identifier", problem.identifier);

@@ -26,7 +26,7 @@ def decode_variables(data: bytes) -> Iterator[tuple[str, Value]]:
     """Each name and value in turn, so that those before a damaged one are not lost."""
     if not data.startswith(HEADER):
         raise InputError("not in Octave's binary format")
-    reader = _Reader(data, len(HEADER))
+    reader = Reader(data, len(HEADER))
     while reader.position < len(data):
         try:
             variable = reader.variable(depth=0)
@@ -37,7 +37,7 @@ def decode_variables(data: bytes) -> Iterator[tuple[str, Value]]:
         yield variable
 
 
-class _Reader:
+class Reader:
     def __init__(self, data: bytes, position: int) -> None:
         self.data = data
         self.position = position
