@@ -6,7 +6,7 @@ import numpy as np
 
 from pyported.assignments.course.arrays import Array, zeroed
 from pyported.assignments.course.penalty import PRECEDENCE, penalty_slips, regularise
-from pyported.assignments.course.slips import Step, slip, variants
+from pyported.assignments.course.slips import Slip, Step, slip, variants
 
 # A guard such as log(h + 1e-5) is no mistake. On our cases it moves a cost by less than this.
 LOG_GUARD = 2e-4
@@ -15,6 +15,10 @@ LOG_GUARD = 2e-4
 def logistic(z: Array) -> Array:
     probabilities: Array = 1 / (1 + np.exp(-z))
     return probabilities
+
+
+def squared_error(h: Array, y: Array) -> Array:
+    return np.asarray((h - y) ** 2 / 2)
 
 
 def cross_entropy(h: Array, y: Array, log: Step = np.log) -> Array:
@@ -28,15 +32,16 @@ def regression(
     lambda_: float = 0,
     *,
     hypothesis: Step = np.matmul,
-    loss: Step = lambda h, y: (h - y) ** 2 / 2,
+    loss: Step = squared_error,
     average: Step = lambda losses: np.sum(losses) / len(losses),
+    error: Step = np.subtract,
     slope: Step = lambda X, errors: X.T @ errors / len(X),
     result: Step = lambda data, penalty, theta: data + penalty,
     **penalty: Step,
 ) -> tuple[float, Array]:
     h = hypothesis(X, theta)
     cost, shrinkage = regularise(theta, lambda_, len(y), **penalty)
-    return average(loss(h, y)) + cost, result(slope(X, h - y), shrinkage, theta)
+    return average(loss(h, y)) + cost, result(slope(X, error(h, y)), shrinkage, theta)
 
 
 logistic_regression = partial(
@@ -78,6 +83,23 @@ AVERAGES = [
     ),
 ]
 
+
+def _row_minus_column(loss: Step) -> list[Slip]:
+    """The matrix is summed twice, to a number, or once, to a row."""
+
+    def every_pair(h: Array, y: Array) -> Array:
+        return np.asarray(loss(h, y[:, None]).sum(axis=0))
+
+    return variants(
+        "row_minus_column",
+        "Every prediction meets every target: a row combined with a column "
+        "silently makes a matrix. "
+        "Check the shapes of both.",
+        {"loss": every_pair},
+        {"loss": every_pair, "average": lambda losses: losses / len(losses)},
+    )
+
+
 SQUARED_ERRORS = [
     slip(
         "cost_times_m",
@@ -99,12 +121,7 @@ SQUARED_ERRORS = [
         "You square the sum of the errors, so they cancel first. Which step should come first?",
         loss=lambda h, y: (h - y) * np.sum(h - y) / 2,
     ),
-    slip(
-        "row_minus_column",
-        "Every prediction is compared with every target: a row minus a column silently makes a "
-        "matrix. Check the shapes on both sides of the subtraction.",
-        loss=lambda h, y: np.sum((h[:, None] - y) ** 2, axis=1) / 2,
-    ),
+    *_row_minus_column(squared_error),
     slip(
         "intercept_ignored",
         "Your predictions leave out the first parameter. X already has its column of ones.",
@@ -156,7 +173,7 @@ CROSS_ENTROPIES = [
     slip(
         "squared_error_cost",
         "This is the squared-error cost of linear regression. Classification has its own.",
-        loss=lambda h, y: (h - y) ** 2 / 2,
+        loss=squared_error,
     ),
 ]
 
@@ -164,6 +181,15 @@ CROSS_ENTROPIES = [
 _complex_cross_entropy = partial(cross_entropy, log=np.emath.log)
 
 HYPOTHESES = [
+    *_row_minus_column(cross_entropy),
+    slip(
+        "theta_unused",
+        "The sigmoid is applied to X alone, and theta plays no part. What is an example's score?",
+        hypothesis=lambda X, theta: logistic(X),
+        loss=lambda h, y: cross_entropy(h, y[:, None]),
+        average=lambda losses: losses.mean(axis=0),
+        error=lambda h, y: h - y[:, None],
+    ),
     slip(
         "sigmoid_missing",
         "You use the raw scores as if they were probabilities. What turns one into the other?",

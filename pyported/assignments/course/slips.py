@@ -27,6 +27,11 @@ def slip(id: str, hint: str, **changes: Step | float | slice) -> Slip:
     return Slip(id, hint, changes)
 
 
+def restated(slips: list[Slip], id: str, **changes: Step) -> Slip:
+    """One of these slips, as it is made in another formula."""
+    return Slip(id, next(each.hint for each in slips if each.id == id), changes)
+
+
 def variants(id: str, hint: str, *ways: Mapping[str, Step]) -> list[Slip]:
     """One cause, which shows differently with the code around it."""
     return [Slip(id, hint, changes) for changes in ways]

@@ -26,6 +26,8 @@ POINTS = {
     "ex8": [15, 15, 20, 30, 10, 10],
 }
 
+ONLY_AT_AN_EDGE = {"half_counts_as_zero", "lone_member_collapses"}
+
 
 @pytest.mark.parametrize("exercise", BUILT_IN)
 def test_parts_and_points_are_the_courses(exercise):
@@ -40,7 +42,8 @@ def unnamed_mistakes(assignment, seed):
         paper = context.paper(function)
         for mistake in function.mistakes:
             marks = paper.mark(context.reference.err(function, mistake, paper.calls))
-            failed = [each for each in marks if not each.right_inside_task]
+            strict = mistake.id in ONLY_AT_AN_EDGE
+            failed = [each for each in marks if not each.passes(strict)]
             names = {context.catalogue.known_mistake(each) for each in failed} - {None}
             if {name.id for name in names} != {mistake.id}:
                 yield f"{function.name} {mistake.id}"

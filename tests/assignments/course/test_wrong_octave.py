@@ -25,6 +25,7 @@ MISTAKES = {
             "theta = theta - step",
             "theta = [theta(1) - step(1); theta(2) = step(2)]",
         ),
+        ("row_minus_column", "(X * theta - y);", "sum(theta' * X' - y, 2);"),
         ("ascent", "theta - step", "theta + step"),
         ("gradient_summed", "theta - step", "theta - sum(step)"),
         ("step_not_averaged", "alpha / m", "alpha"),
@@ -54,6 +55,8 @@ MISTAKES = {
         ("sigmoid_missing", "sigmoid", ""),
         ("sigmoid_before_product", "sigmoid(X * theta)", "sigmoid(X) * theta"),
         ("zero_label_term_negated", "- (1 - y)", "+ (1 - y)"),
+        ("theta_unused", "sigmoid(X * theta)", "sigmoid(X)"),
+        ("row_minus_column", "log(h) - (1 - y) .* log(1 - h)", "log(h') - ~y .* log(1 - h')"),
         ("log_base_10", "log(", "log10("),
         ("gradient_summed", "X' * (h - y)", "sum(X' * (h - y))"),
         ("errors_reversed", "(h - y)", "(y - h)"),
@@ -61,6 +64,7 @@ MISTAKES = {
     ],
     "ex2 predict": [
         ("raw_score_threshold", "sigmoid", ""),
+        ("theta_unused", " * theta", ""),
         ("probabilities_returned", " >= 0.5", ""),
     ],
     "ex2 costFunctionReg": [

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyported.assignments.course import regression
 from pyported.assignments.course.arrays import Array, unchanged, with_ones, zeroed
-from pyported.assignments.course.slips import Step, mistakes, slip, variants
+from pyported.assignments.course.slips import Step, mistakes, restated, slip, variants
 
 
 def cost(X: Array, y: Array, theta: Array, **steps: Step) -> float:
@@ -67,10 +67,14 @@ DESCENT = mistakes(
         "Each error is weighted by a parameter's feature.",
         slope=lambda X, y, path, alpha: _slope(X, y, path[-1])[0],
     ),
-    slip(
+    restated(
+        regression.SQUARED_ERRORS,
+        "row_minus_column",
+        slope=lambda X, y, path, alpha: X.T @ (np.sum(X @ path[-1]) / len(y) - y),
+    ),
+    restated(
+        regression.GRADIENTS,
         "gradient_summed",
-        "The entries of the gradient are added into one number, which moves every parameter. "
-        "A matrix product already sums over the examples.",
         slope=lambda X, y, path, alpha: np.sum(_slope(X, y, path[-1])),
     ),
     slip(
@@ -112,6 +116,12 @@ DESCENT = mistakes(
         "theta is right, but J_history also holds the starting cost. "
         "It has one entry for each step.",
         history=unchanged,
+    ),
+    variants(
+        "history_twice",
+        "theta is right, but J_history gets two entries for each step. Is the cost recorded twice?",
+        {"history": lambda costs: np.repeat(costs[1:], 2)},
+        {"history": lambda costs: np.repeat(costs, 2)[1:-1]},
     ),
     slip(
         "history_last_only",

@@ -5,7 +5,7 @@ import numpy as np
 from pyported.assignments.course import regression
 from pyported.assignments.course.arrays import Array, unchanged, unroll, zeroed
 from pyported.assignments.course.regression import logistic, logistic_regression
-from pyported.assignments.course.slips import Step, mistakes, slip
+from pyported.assignments.course.slips import Step, mistakes, restated, slip
 
 
 def sigmoid(
@@ -89,8 +89,10 @@ COST = mistakes(
 REGULARISED_COST = mistakes(logistic_regression, regression.PENALTIES) + COST
 
 
-def predict(theta: Array, X: Array, decide: Step = lambda scores: scores >= 0) -> Array:
-    return np.asarray(decide(X @ theta))
+def predict(
+    theta: Array, X: Array, score: Step = np.matmul, decide: Step = lambda scores: scores >= 0
+) -> Array:
+    return np.asarray(decide(score(X, theta)))
 
 
 PREDICT = mistakes(
@@ -99,6 +101,21 @@ PREDICT = mistakes(
         "raw_score_threshold",
         "You compare the raw score with 0.5, but that threshold is meant for a probability.",
         decide=lambda scores: scores >= 0.5,
+    ),
+    slip(
+        "theta_unused",
+        "You decide on each element of X, and theta plays no part. What is an example's score?",
+        score=lambda X, theta: X,
+    ),
+    restated(
+        regression.HYPOTHESES,
+        "sigmoid_before_product",
+        score=lambda X, theta: logistic(X) @ theta - 0.5,
+    ),
+    slip(
+        "half_counts_as_zero",
+        "A probability of exactly 0.5 gives 0. To which class does the task assign it?",
+        decide=lambda scores: scores > 0,
     ),
     slip(
         "always_one",

@@ -9,7 +9,7 @@ from pyported.assignments.course.arrays import Array, roll, unroll, zeroed
 from pyported.assignments.course.ex4.cases import shapes
 from pyported.assignments.course.penalty import penalty_slips, regularise
 from pyported.assignments.course.regression import cross_entropy, logistic
-from pyported.assignments.course.slips import Step, mistakes, slip, variants
+from pyported.assignments.course.slips import Step, mistakes, restated, slip, variants
 
 
 def sigmoid_gradient(z: Array, formula: Step = lambda z, g: g * (1 - g)) -> Array:
@@ -161,9 +161,9 @@ COST = mistakes(
         "With this cost, that factor cancels.",
         output_error=lambda h, Y: (h - Y) * h * (1 - h),
     ),
-    slip(
+    restated(
+        regression.GRADIENTS,
         "errors_reversed",
-        "The errors' share of the gradient points downhill. Which is subtracted from which?",
         output_error=lambda h, Y: Y - h,
     ),
     slip(
@@ -171,9 +171,9 @@ COST = mistakes(
         "Going backwards you drop the last hidden unit, not the bias unit.",
         outgoing=lambda Theta2: Theta2[:, :-1],
     ),
-    slip(
+    restated(
+        regression.GRADIENTS,
         "gradient_not_averaged",
-        "Your gradient is a total over the examples. The cost is an average; so is its derivative.",
         accumulate=lambda delta, a: delta.T @ a,
     ),
     slip(

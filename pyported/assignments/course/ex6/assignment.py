@@ -37,7 +37,7 @@ assignment = Assignment(
         Function(
             "[C, sigma] = dataset3Params(X, y, Xval, yval)",
             cases.search,
-            [Part("Choice of C and sigma", 25, rule=rules.best_pair)],
+            [Part("C and sigma (stand-in SVM)", 25, rule=rules.best_pair)],
             solution=formulas.search,
             mistakes=mistakes.SEARCH,
             uses=["gaussianKernel"],

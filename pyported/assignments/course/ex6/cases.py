@@ -37,10 +37,13 @@ def _labelled(rng: Generator, first: tuple[float, float], rows: int) -> tuple[Ar
 
 
 def search(rng: Generator) -> Iterator[Case]:
-    """The first training example is the (C, sigma) at which the stand-in classifier does best."""
-    for Cs, sigmas in ([3, 10], [0.03, 0.3]), ([0.03, 0.1], [1, 3]):
-        C, sigma = rng.choice(Cs), rng.choice(sigmas)
-        yield Case(*_labelled(rng, (C, sigma), 4), *_labelled(rng, (0.3, 10), 14))
+    """The first training example is the (C, sigma) at which the stand-in classifier does best.
+
+    The task only suggests a grid, so points depend on pairs one step from the course's answer.
+    """
+    far = "a best pair near the ends of the suggested range"
+    for best, edge in ((3, 0.3), ""), ((1, 0.03), ""), ((0.03, 3), far):
+        yield Case(*_labelled(rng, best, 4), *_labelled(rng, (0.3, 10), 14), edge=edge)
 
 
 def emails(rng: Generator) -> Iterator[Case]:

@@ -29,12 +29,13 @@ def search(
     Xval: Array,
     yval: Array,
     pairs: Step = lambda: product(GRID, GRID),
+    gamma: Step = lambda sigma: 0.5 / sigma**2,
     judged_on: Step = lambda training, validation: validation,
     choose: Step = np.argmax,
     result: Step = unchanged,
 ) -> tuple[float, float]:
     tried, judge = list(pairs()), judged_on((X, y), (Xval, yval))
-    accuracies = [SVC(C, gamma=0.5 / sigma**2).fit(X, y).score(*judge) for C, sigma in tried]
+    accuracies = [SVC(C, gamma=gamma(sigma)).fit(X, y).score(*judge) for C, sigma in tried]
     C, sigma = result(tried[choose(accuracies)])
     return C, sigma
 

@@ -76,6 +76,11 @@ SEARCH = mistakes(
         result=reversed,
     ),
     slip(
+        "gamma_for_sigma",
+        "You search for scikit-learn's gamma and return it as sigma. How are the two related?",
+        gamma=unchanged,
+    ),
+    slip(
         "grid_stops_at_one",
         "Your search never tries values above 1. Other data can need a larger C or sigma.",
         pairs=lambda: product(GRID[:5], GRID[:5]),

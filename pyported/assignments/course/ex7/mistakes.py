@@ -85,6 +85,12 @@ MEANS = mistakes(
         centre=lambda members, X, K: members.mean(),
     ),
     slip(
+        "lone_member_collapses",
+        "A cluster of one point gets the mean of that point's coordinates. "
+        "Given a single row, Octave's mean and sum run along it, unless you name the dimension.",
+        centre=lambda members, X, K: members.mean(axis=0 if len(members) > 1 else 1),
+    ),
+    slip(
         "first_feature_only",
         "Every coordinate is the mean of the first feature. Do you select whole rows of X?",
         centre=lambda members, X, K: members[:, 0].mean(),

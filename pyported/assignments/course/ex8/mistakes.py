@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pyported.assignments.course import penalty
+from pyported.assignments.course import penalty, regression
 from pyported.assignments.course.arrays import Array, roll, unchanged, unroll
 from pyported.assignments.course.ex8.cases import shapes
 from pyported.assignments.course.penalty import regularise, without_bias
-from pyported.assignments.course.slips import Step, mistakes, slip
+from pyported.assignments.course.slips import Step, mistakes, restated, slip
 
 
 def gaussian(
@@ -133,9 +133,9 @@ COST = mistakes(
         "It needs the same terms as the cost.",
         gradient_mask=np.ones_like,
     ),
-    slip(
+    restated(
+        regression.SQUARED_ERRORS,
         "cost_not_halved",
-        "The squared errors count twice as much as they should. Check the constant in front.",
         loss=lambda errors, R: np.sum(errors**2),
     ),
     slip(
@@ -153,15 +153,14 @@ COST = mistakes(
         "Your cost has an entry for each user. In Octave, one sum of a matrix leaves a row.",
         loss=lambda errors, R: np.sum(errors**2, axis=0) / 2,
     ),
-    slip(
+    restated(
+        regression.PENALTIES,
         "penalty_not_halved",
-        "The penalty in the cost is twice too large. Check the constant in front of it.",
         cost_factor=lambda lambda_, m: lambda_,
     ),
-    slip(
+    restated(
+        regression.PENALTIES,
         "gradient_penalty_halved",
-        "The penalty's share of the gradient is half what it should be. "
-        "What happens to the 2 when you differentiate a square?",
         gradient_factor=lambda lambda_, m: lambda_ / 2,
     ),
     slip(
