@@ -35,8 +35,13 @@ class Kind:
     fields: tuple[tuple[str, Kind], ...] = ()  # of a struct, or of each in an array of them
     item: Kind | None = None  # what any element of a cell holds
     items: tuple[Kind, ...] = ()  # each element of a short cell, or each of several outputs
-    whole: bool = False  # only whole numbers were seen
-    selected: bool = False  # the data decide how many rows or elements there are
+    whole: bool = False  # a float that is certain to be a whole number
+    # The data decide how many rows or elements there are or, of a Python number, whether it is 0.
+    selected: bool = False
+    blank: bool = False  # it may be [] instead
+    # What a trace saw at least once: "fraction", "nan", "oblong" (not square), "none" (no
+    # elements) or "single" (one element, where the code alone does not show that).
+    marks: frozenset[str] = frozenset()
 
     @property
     def is_number(self) -> bool:
@@ -80,6 +85,8 @@ class Kind:
             form=form,
             dimensions=dimensions if form is Form.ARRAY else 0,
             items=(),
+            blank=False,
+            marks=frozenset(),
             selected=self.selected and form is not Form.SCALAR,
         )
 
@@ -96,12 +103,10 @@ def outputs(*kinds: Kind) -> Kind:
     return Kind("outputs", items=kinds)
 
 
-def form_of(shape: tuple[int, ...]) -> Form:
-    if len(shape) > 2:
-        return Form.ARRAY
-    if shape == (0, 0):
+def form_of(rows: int, columns: int) -> Form:
+    if rows == columns == 0:
         return Form.EMPTY
-    return form_with(many_rows=shape[0] != 1, many_columns=shape[1] != 1)
+    return form_with(many_rows=rows != 1, many_columns=columns != 1)
 
 
 def form_with(*, many_rows: bool, many_columns: bool) -> Form:
@@ -127,10 +132,15 @@ def join(first: Kind, second: Kind) -> Kind:
     if first == second:
         return first
     for blank, other in ((first, second), (second, first)):
-        if blank.type == "nothing" or (blank.form is Form.EMPTY and blank.is_number):
+        if blank.type == "nothing":
             return other
+    for blank, other in ((first, second), (second, first)):
+        if blank.form is Form.EMPTY and blank.is_number:
+            return replace(other, blank=True)
     order = (Form.EMPTY, Form.SCALAR, Form.COLUMN, Form.MATRIX, Form.ARRAY, Form.ANY)
-    form = max(second, first, key=lambda k: order.index(Form.COLUMN if k.is_vector else k.form)).form
+    form = max(
+        second, first, key=lambda k: order.index(Form.COLUMN if k.is_vector else k.form)
+    ).form
     fields = dict(first.fields)
     for name, kind in second.fields:
         fields[name] = join(fields.get(name, kind), kind)
@@ -144,6 +154,8 @@ def join(first: Kind, second: Kind) -> Kind:
         tuple(map(join, first.items, second.items)) if same_length else (),
         first.whole and second.whole,
         first.selected or second.selected,
+        first.blank or second.blank,
+        first.marks | second.marks,
     )
 
 

@@ -49,8 +49,8 @@ class Trace:
     kinds: Mapping[Place, tuple[Kind, ...]] = field(default_factory=dict)
     reached: frozenset[Place] = frozenset()
     grown: frozenset[Place] = frozenset()  # assignments past the end of an array
-    # The arguments that were given as scalars or 1-D, as (function, position).
-    flat_arguments: frozenset[tuple[str, int]] = frozenset()
+    # The ranks that arguments were given in from Python, as (function, position, rank).
+    given_ranks: frozenset[tuple[str, int, int]] = frozenset()
 
     def __or__(self, other: Trace) -> Trace:
         kinds = dict(self.kinds)
@@ -60,7 +60,7 @@ class Trace:
             kinds,
             self.reached | other.reached,
             self.grown | other.grown,
-            self.flat_arguments | other.flat_arguments,
+            self.given_ranks | other.given_ranks,
         )
 
     def each(self, source: Source, node: tree.Node, label: str = "") -> tuple[Kind, ...]:
@@ -69,6 +69,10 @@ class Trace:
 
     def seen(self, source: Source, node: tree.Node, label: str = "") -> Kind | None:
         return join_all(self.each(source, node, label))
+
+    def saw_nan(self, source: Source) -> bool:
+        seen = (kinds for place, kinds in self.kinds.items() if place.path == source.path)
+        return any("nan" in kind.marks for kinds in seen for kind in kinds)
 
     def lines_run(self, source: Source) -> set[int]:
         return {place.span.line for place in self.reached if place.path == source.path}

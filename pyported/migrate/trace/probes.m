@@ -31,18 +31,21 @@ function value = __trace_sample__(id, value)
   end
 end
 
-function __trace_grown__(id)
+function value = __trace_first__(value, ~)
+end
+
+function __trace_event__(id, event)
   global __trace_log__
-  __trace_log__{end + 1} = sprintf('[%d,"grown"]', id);
+  __trace_log__{end + 1} = sprintf('[%d,"%s"]', id, event);
 end
 
 function text = __trace_describe__(value, depth)
-  % JSON: [class, size, 0 for fractions or 1 for whole or 2 for complex numbers, contents]
-  number = 0;
+  % JSON: [class, rows, columns, dimensions, complex, fraction, NaN, asymmetric, contents]
+  facts = [0, 0, 0, 0];
   inside = '';
   if isnumeric(value)
-    some = value(1:min(end, 50));
-    number = max(2 * iscomplex(value), full(all(some == fix(some) & isfinite(some))));
+    facts = [iscomplex(value), nnz(value != fix(value)) > 0, nnz(value != value) > 0, ...
+             !issquare(value) || nnz(value != value') > 0];
   elseif depth && iscell(value)
     for k = 1:min(numel(value), 8)
       inside = [inside, ',', __trace_describe__(value{k}, depth - 1)];
@@ -57,8 +60,8 @@ function text = __trace_describe__(value, depth)
   elseif depth && isa(value, 'containers.Map')
     inside = [',', __trace_describe__(values(value), depth - 1)];
   end
-  shape = sprintf(',%d', min(builtin('size', value), 9));
-  text = sprintf('["%s",[%s],%d,[%s]]', class(value), shape(2:end), number, inside(2:end));
+  text = sprintf('["%s",%d,%d,%d,%d,%d,%d,%d,[%s]]', class(value), size(value, 1), size(value, 2), ...
+                 ndims(value), facts, inside(2:end));
 end
 
 function text = __trace_report__()

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from pyported.migrate.trace.instrument import Instrumented
 from pyported.migrate.trace.model import Source, Trace
 from pyported.runners import Call, Failure, Job, Outcome, Program, Runner
@@ -38,15 +36,13 @@ def trace_jobs(
             if failed.item():
                 trace |= Trace(reached=seen.reached)
             else:
-                flat = {(job.function, k) for k, arg in enumerate(call.args) if _is_flat(arg)}
-                trace |= replace(seen, flat_arguments=frozenset(flat))
+                ranks = {(job.function, k, _rank(arg)) for k, arg in enumerate(call.args)}
+                trace |= replace(seen, given_ranks=frozenset(ranks))
     return trace
 
 
-def _is_flat(argument: Value) -> bool:
-    if isinstance(argument, np.ndarray):
-        return argument.ndim < 2
-    return isinstance(argument, Row | int | float | complex | np.generic)
+def _rank(argument: Value) -> int:
+    return 1 if isinstance(argument, Row) else getattr(argument, "ndim", 0)
 
 
 def trace_script(

@@ -76,28 +76,29 @@ def _parsed(template: str, count: int) -> ast.stmt:
     return ast.parse(template.format(*(f"__{k}__" for k in range(count)))).body[0]
 
 
-def _filled(template: Any, parts: dict[str, ast.expr]) -> Any:
+def filled(template: Any, parts: dict[str, ast.expr]) -> Any:
+    """A copy of a tree with ``parts`` in the place of the names that they are listed under."""
     if isinstance(template, list):
-        return [_filled(item, parts) for item in template]
+        return [filled(item, parts) for item in template]
     if isinstance(template, ast.Name) and template.id in parts:
         return parts[template.id]
     if not isinstance(template, ast.AST):
         return template
-    return type(template)(**{k: _filled(v, parts) for k, v in ast.iter_fields(template)})
+    return type(template)(**{k: filled(v, parts) for k, v in ast.iter_fields(template)})
 
 
 def statement(template: str, *parts: Part) -> ast.stmt:
     """The statement ``template`` with ``parts`` in the place of ``{}`` or ``{0}``, ``{1}``..."""
     nodes = {f"__{k}__": node_of(part) for k, part in enumerate(parts)}
-    filled: ast.stmt = _filled(_parsed(template, len(parts)), nodes)
-    return filled
+    result: ast.stmt = filled(_parsed(template, len(parts)), nodes)
+    return result
 
 
 def code(template: str, *parts: Part, kind: Kind = NOTHING, shared: bool = False) -> Code:
     """Like ``statement``, for an expression. Parentheses come where the tree needs them."""
-    filled = statement(template, *parts)
-    assert isinstance(filled, ast.Expr)
-    return Code(filled.value, kind, shared=shared)
+    result = statement(template, *parts)
+    assert isinstance(result, ast.Expr)
+    return Code(result.value, kind, shared=shared)
 
 
 def call_code(function: str | Code, *args: Part, kind: Kind = NOTHING, **keywords: Part) -> Code:
@@ -141,6 +142,44 @@ def plus(value: Code, amount: int) -> Code:
     if rest is None:
         return Code(node_of(offset), value.kind)
     if offset == 0:
-        return Code(rest, value.kind, shared=True)
+        return Code(rest, value.kind, shared=isinstance(rest, ast.Name | ast.Subscript))
     op = ast.Add() if offset > 0 else ast.Sub()
     return Code(ast.BinOp(rest, op, ast.Constant(abs(offset))), value.kind)
+
+
+def add(left: Code, right: Code, sign: int = 1) -> Code:
+    """The sum or difference of two integers, with their constants gathered at the end."""
+    first, first_offset = split_constant(left.node)
+    second, second_offset = split_constant(right.node)
+    offset = first_offset + sign * second_offset
+    if second is None:
+        return plus(left, sign * second_offset)
+    if first is None and sign < 0:
+        return (
+            code("{} - {}", offset, second, kind=left.kind)
+            if offset
+            else code("-{}", second, kind=left.kind)
+        )
+    if first is None:
+        return plus(Code(second, left.kind), offset)
+    return plus(code("{} + {}" if sign > 0 else "{} - {}", first, second, kind=left.kind), offset)
+
+
+def called(value: Code) -> str:
+    """The function, such as ``np.zeros``, that ``value`` is a call of."""
+    match value.node:
+        case ast.Call(ast.Name(name)):
+            return name
+        case ast.Call(ast.Attribute(ast.Name(module), name)):
+            return f"{module}.{name}"
+    return ""
+
+
+def arguments_of(value: Code, kind: Kind = NOTHING) -> list[Code]:
+    assert isinstance(value.node, ast.Call)
+    return [Code(arg, kind) for arg in value.node.args]
+
+
+def own_names_in(node: ast.AST) -> set[str]:
+    names = (inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name))
+    return {name.removeprefix(OWN) for name in names if name.startswith(OWN)}

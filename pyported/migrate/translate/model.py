@@ -23,6 +23,10 @@ class Refusal(PyportedError):
         return f"{self.path}, line {self.line}: cannot translate {self.construct}"
 
 
+class UnknownShape(Refusal):
+    """The construct needs to know a rank, where the code so far worked for any."""
+
+
 class Note(NamedTuple):
     line: int
     kind: NoteKind
@@ -43,6 +47,8 @@ class Signature:
     name: str
     parameters: tuple[tuple[str, Kind], ...]
     outputs: tuple[tuple[str, Kind], ...]
+    stores: bool = False  # it assigns to elements, so arrays of integers will not do for it
+    returns_argument: bool = False  # an output may be one of the arrays that it was given
 
     def parameter_kind(self, position: int) -> Kind | None:
         if self.parameters and position >= len(self.parameters) - 1:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import ast
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -14,6 +15,7 @@ from pyported.syntax import tree
 
 if TYPE_CHECKING:
     from pyported.migrate.translate.expressions import Expressions
+    from pyported.migrate.translate.scope import Scope
 
 
 @dataclass
@@ -30,14 +32,18 @@ class BuiltinCall:
         return self.expressions.arguments(self.nodes)
 
     @property
+    def scope(self) -> Scope:
+        return self.expressions.scope
+
+    @property
     def seen(self) -> Kind | None:
         """The kind of result that the trace saw."""
-        return self.expressions.scope.seen(self.node)
+        return self.scope.seen(self.node)
 
     @property
     def state(self) -> dict[str, Any]:
         """For entries to remember things along one function or script."""
-        return self.expressions.scope.state
+        return self.scope.state
 
     def text(self, position: int) -> str | None:
         return self.args[position].text if position < len(self.args) else None
@@ -55,11 +61,11 @@ class BuiltinCall:
         return Refusal(f"{self.name} {how}")
 
     def note(self, kind: NoteKind, message: str) -> None:
-        self.expressions.scope.note(self.node, kind, message)
+        self.scope.note(self.node, kind, message)
 
 
 # An entry gives an expression or, for a whole statement, any number of them.
-Entry: TypeAlias = Callable[[BuiltinCall], Code | list[Code]]
+Entry: TypeAlias = Callable[[BuiltinCall], Code | Sequence[Code | ast.stmt]]
 
 BUILTINS: dict[str, Entry] = {}
 IMPORTS: dict[str, str] = {}

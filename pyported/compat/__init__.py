@@ -1,0 +1,49 @@
+"""What translated code calls where NumPy and Python have no equivalent of Octave's behaviour."""
+
+from pyported.compat.arrays import (
+    cell_table,
+    first_output,
+    grow,
+    inclusive_range,
+    magic,
+    natural,
+    round_half_away,
+    saturate,
+    stack_columns,
+    stack_rows,
+)
+from pyported.compat.formatting import mat2str, num2str, sprintf
+from pyported.compat.text import (
+    character_codes,
+    fscanf,
+    function_text,
+    read_line,
+    str2double,
+    strfind,
+    strtok,
+    with_characters,
+)
+
+__all__ = [
+    "cell_table",
+    "character_codes",
+    "first_output",
+    "fscanf",
+    "function_text",
+    "grow",
+    "inclusive_range",
+    "magic",
+    "mat2str",
+    "natural",
+    "num2str",
+    "read_line",
+    "round_half_away",
+    "saturate",
+    "sprintf",
+    "stack_columns",
+    "stack_rows",
+    "str2double",
+    "strfind",
+    "strtok",
+    "with_characters",
+]

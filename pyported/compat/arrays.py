@@ -1,0 +1,117 @@
+"""Octave's ways with numbers and arrays."""
+
+import math
+from collections.abc import Sequence
+from copy import copy
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+_EPSILON = float(np.finfo(float).eps)
+
+
+def inclusive_range(start: float, stop: float, step: float = 1) -> NDArray[np.float64]:
+    """``start:step:stop``. It includes ``stop`` even if rounding puts the last step just past it."""
+    if math.isnan(start + stop + step):
+        return np.array([np.nan])
+    if step == 0 or (stop - start) / step < 0:
+        return np.array([])
+    count = math.floor((stop - start) / step) + 1
+    beyond = start + count * step
+    if abs(beyond - stop) < 3 * _EPSILON * max(abs(beyond), abs(stop)):
+        count += 1
+    values = start + step * np.arange(count, dtype=float)
+    return np.minimum(values, stop) if step > 0 else np.maximum(values, stop)
+
+
+def round_half_away(x: ArrayLike) -> Any:
+    """Round halves away from zero, where NumPy rounds them to the even number."""
+    if np.iscomplexobj(x):
+        return round_half_away(np.real(x)) + 1j * round_half_away(np.imag(x))  # type: ignore[arg-type]
+    fraction, whole = np.modf(x)
+    return whole + np.trunc(2 * fraction)
+
+
+def saturate(x: ArrayLike, dtype: DTypeLike) -> Any:
+    """Convert to an integer type by rounding, and stop at its limits instead of wrapping round."""
+    limits = np.iinfo(np.dtype(dtype))
+    rounded = round_half_away(np.nan_to_num(np.asarray(x, dtype=float)))
+    return np.clip(rounded, limits.min, limits.max).astype(dtype)
+
+
+def grow(array: Any, *shape: int, fill: Any = None) -> Any:
+    """``array`` padded to at least ``shape``, as assigning past its end does in Octave.
+
+    Numbers are padded with zeros, and lists with ``fill`` or else with empty arrays.
+    """
+    if isinstance(array, list):
+        filler = np.array([]) if fill is None else fill
+        return array + [copy(filler) for _ in range(shape[0] - len(array))]
+    wanted = tuple(map(max, array.shape, shape))
+    if wanted == array.shape:
+        return array
+    grown = np.zeros(wanted, dtype=array.dtype)
+    if array.dtype == object:
+        grown.fill(np.array([]))
+    grown[tuple(map(slice, array.shape))] = array
+    return grown
+
+
+def stack_rows(parts: Sequence[ArrayLike]) -> NDArray[Any]:
+    """``np.vstack``, passing over empty parts as ``[a; b]`` does."""
+    filled = [part for part in parts if np.size(part)]
+    return np.vstack(filled) if filled else np.empty((0, 0))
+
+
+def stack_columns(parts: Sequence[ArrayLike]) -> NDArray[Any]:
+    """``np.column_stack``, passing over empty parts as ``[a, b]`` does."""
+    filled = [part for part in parts if np.size(part)]
+    return np.column_stack(filled) if filled else np.empty((0, 0))
+
+
+def cell_table(rows: Sequence[Sequence[Any]]) -> NDArray[np.object_]:
+    """A cell array with several rows and columns: a 2-D array that holds anything."""
+    items = [item for row in rows for item in row]
+    return np.fromiter(items, dtype=object, count=len(items)).reshape(len(rows), -1)
+
+
+def first_output(result: Any) -> Any:
+    """The first output of a function that may have returned one or several."""
+    return result[0] if isinstance(result, tuple) else result
+
+
+def natural(value: Any) -> Any:
+    """What ``load`` read, as translated code holds it: vectors 1-D, and cell arrays as lists."""
+    if isinstance(value, dict):
+        return {name: natural(item) for name, item in value.items()}
+    if not isinstance(value, np.ndarray):
+        return value
+    is_vector = value.size == 0 or value.size in value.shape
+    if value.dtype.names:
+        return [{name: natural(item[name]) for name in value.dtype.names} for item in value.T.flat]
+    if value.dtype == object:
+        rows = [[natural(item) for item in row] for row in np.atleast_2d(value)]
+        return [item for row in rows for item in row] if is_vector else cell_table(rows)
+    if value.size == 1:
+        return value.flat[0]
+    return value.ravel() if is_vector else value
+
+
+def magic(n: int) -> NDArray[np.float64]:
+    """The magic square that Octave and MATLAB give."""
+    row, column = np.indices((n, n), dtype=float)
+    if n % 2:
+        return n * ((row + column + (n + 1) // 2) % n) + (row + 2 * column + 1) % n + 1
+    if n % 4 == 0:
+        count = n * row + column + 1
+        on_diagonals = (row + 1) % 4 // 2 == (column + 1) % 4 // 2
+        return np.where(on_diagonals, n * n + 1 - count, count)
+    # Strachey's method: four odd squares, with some of their columns exchanged.
+    half, k = n // 2, (n - 2) // 4
+    square = np.tile(magic(half), (2, 2)) + half**2 * np.kron(
+        [[0, 2], [3, 1]], np.ones((half, half))
+    )
+    exchanged = (column < k) | (column > n - k)
+    exchanged ^= (row % half == k) & np.isin(column, (0, k)) & (k > 0)
+    return np.where(exchanged, np.roll(square, half, axis=0), square)

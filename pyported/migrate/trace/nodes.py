@@ -1,0 +1,50 @@
+"""Questions about a tree that both tracing and translating ask."""
+
+from collections.abc import Iterator
+
+from pyported.syntax import tree
+
+Chain = tree.Index | tree.CellIndex | tree.Field | tree.DynamicField
+Loop = tree.For | tree.While | tree.DoUntil
+
+
+def root_name(target: tree.Expression) -> str | None:
+    """The variable that ``target`` is, or is a part of."""
+    while isinstance(target, Chain):
+        target = target.base
+    return target.id if isinstance(target, tree.Name) else None
+
+
+def call_of(node: tree.Node) -> tree.Index | None:
+    """A statement such as ``f``, ``f(x)`` or ``f x``, in the second spelling."""
+    match node:
+        case tree.Command(name, words):
+            args = tuple(tree.String(word, span=node.span) for word in words)
+            return tree.Index(tree.Name(name, span=node.span), args, span=node.span)
+        case tree.ExpressionStatement(tree.Name() as function):
+            return tree.Index(function, (), span=function.span)
+        case tree.ExpressionStatement(tree.Index(tree.Name()) as call):
+            return call
+    return None
+
+
+def targets_in(node: tree.Node) -> Iterator[tree.Expression]:
+    """Everything that is assigned to within ``node``."""
+    for inner in tree.walk(node):
+        if isinstance(inner, tree.Assign | tree.AssignExpression):
+            yield from inner.targets
+        elif isinstance(inner, tree.For):
+            yield from (
+                inner.target.rows[0] if isinstance(inner.target, tree.Matrix) else [inner.target]
+            )
+
+
+def replaced_in(node: tree.Node) -> set[str]:
+    """The variables that are given a whole new value within ``node``."""
+    return {target.id for target in targets_in(node) if isinstance(target, tree.Name)}
+
+
+def stored_in(node: tree.Node) -> set[str]:
+    """The variables that have a part changed within ``node``."""
+    parts = (target for target in targets_in(node) if isinstance(target, Chain))
+    return set(filter(None, map(root_name, parts)))

@@ -1,0 +1,206 @@
+"""Rewrite a tree so that running it calls the probes in probes.m."""
+
+from dataclasses import replace
+from typing import Any
+
+from pyported.migrate.trace.model import Place, runs
+from pyported.migrate.trace.nodes import Chain, Loop, call_of, replaced_in, root_name, stored_in
+from pyported.syntax import tree
+from pyported.syntax.unparse import unparse
+
+# The functions whose translation depends on the shape that their first argument turns out to have.
+_SHAPE_SENSITIVE = frozenset(
+    "all any cummax cummin cumprod cumsum diff dot eig fft ifft max mean meansq median min mode "
+    "norm prod range sort std sum sumsq svd trapz var vecnorm".split()
+)
+
+
+def _raw(text: str) -> tree.Statement:
+    """Octave text as a statement: a name is written out as it stands."""
+    return tree.ExpressionStatement(tree.Name(text))
+
+
+_DECLARE = _raw("global __trace_left__")
+
+
+def _probe(function: str, number: int, value: tree.Expression) -> tree.Expression:
+    return tree.Index(tree.Name(function), (tree.Number(str(number)), value))
+
+
+class Prober:
+    """Writes each simple statement twice: with probes for its first few runs, and without."""
+
+    def __init__(self, path: str, places: list[Place]) -> None:
+        self._path = path
+        self._places = places
+
+    def file(self, node: tree.File) -> tree.File:
+        return tree.File(((_DECLARE,) if node.is_script else ()) + self._block(node.body))
+
+    def _number(self, node: tree.Node, label: str = "") -> int:
+        self._places.append(Place(self._path, node.span, label))
+        return len(self._places)
+
+    def _variable(self, node: tree.Node, name: str, label: str = "") -> tree.Statement:
+        return _raw(f"__trace_value__({self._number(node, label or name)}, {name})")
+
+    def _if_defined(self, node: tree.Node, name: str, label: str = "") -> tree.Statement:
+        test = tree.Name(f"exist('{name}', 'var')")
+        probe = self._variable(node, name, label)
+        return tree.If(
+            (tree.Clause(test, (probe,)),),
+            (_raw(f"__trace_event__({len(self._places)}, 'unset')"),),
+        )
+
+    def _counted(
+        self, node: tree.Node, label: str, probed: tree.Block = (), plain: tree.Block | None = None
+    ) -> tree.Statement:
+        number = self._number(node, label)
+        test = tree.Name(f"__trace_left__({number})")
+        return tree.If((tree.Clause(test, (_raw(f"__trace_reach__({number})"), *probed)),), plain)
+
+    def _block(self, nodes: tree.Block) -> tree.Block:
+        code = (node for node in nodes if runs(node) or isinstance(node, tree.FunctionDefinition))
+        return tuple(new for node in code for new in self._statement(node))
+
+    def _statement(self, node: tree.Statement) -> tree.Block:
+        if isinstance(node, tree.FunctionDefinition):
+            return (self._function(node),)
+        call = call_of(node)
+        if call and root_name(call) in ("clear", "clearvars"):
+            # The counters are global, so "clear all" must spare them.
+            words = [arg.value for arg in call.args if isinstance(arg, tree.String)]
+            everything = any(word == "all" or word.startswith("-") for word in words)
+            return (self._counted(node, ""), _raw("clear()") if everything else node, _DECLARE)
+        if isinstance(node, tree.Assign | tree.ExpressionStatement | tree.Command):
+            quiet = replace(node, prints=False)
+            return (self._counted(node, "", self._probed(quiet), (quiet,)),)
+        compound = self._compound(node)
+        if isinstance(node, Loop):
+            return self._watched_loop(node, compound)
+        return (self._counted(node, ""), compound)
+
+    def _compound(self, node: Any) -> Any:
+        names = ("body", "otherwise", "handler", "cleanup")
+        changes = {k: self._block(getattr(node, k)) for k in names if getattr(node, k, None)}
+        if hasattr(node, "clauses"):
+            changes["clauses"] = tuple(map(self._compound, node.clauses))
+        if isinstance(node, tree.For) and isinstance(node.target, tree.Name):
+            first = self._counted(node, "body", (self._variable(node, node.target.id),))
+            changes["body"] = (first, *changes.get("body", ()))
+        return replace(node, **changes)
+
+    def _watched_loop(self, node: tree.Statement, loop: tree.Statement) -> tree.Block:
+        """An array may outgrow its size long after the probes in the loop are spent."""
+        names = sorted(stored_in(node) - replaced_in(node))
+        if not names:
+            return (self._counted(node, ""), loop)
+        flag = f"__trace_loop{self._number(node, 'loop')}__"
+        before = tuple(_count(name, name, f"{flag}{name}") for name in names)
+        after = [
+            step for name in names for step in self._grown(node, name, name, flag + name, name)
+        ]
+        return (
+            self._counted(node, "", (*before, _raw(f"{flag} = 1")), (_raw(f"{flag} = 0"),)),
+            loop,
+            tree.If((tree.Clause(tree.Name(flag), tuple(after)),)),
+        )
+
+    def _grown(
+        self, node: tree.Node, root: str, array: str, before: str, label: str = ""
+    ) -> tree.Block:
+        report = f"__trace_event__({self._number(node, label)}, 'grown')"
+        return (
+            _count(root, array, "__trace_after__"),
+            _raw(f"if __trace_after__ > {before}, {report}; end"),
+        )
+
+    def _function(self, node: tree.FunctionDefinition) -> tree.Statement:
+        names = [parameter.name for parameter in node.parameters if parameter.name != "~"]
+        entry = tuple(self._if_defined(node, name) for name in names)
+        leave = tuple(self._if_defined(node, name, f"={name}") for name in node.outputs)
+        body = tree.UnwindProtect(self._block(node.body), (self._counted(node, "exit", leave),))
+        return replace(node, body=(_DECLARE, self._counted(node, "entry", entry), body))
+
+    def _probed(self, node: tree.Assign | tree.ExpressionStatement | tree.Command) -> tree.Block:
+        call = call_of(node)
+        if call and root_name(call) == "load":
+            # The variables that it defines show as the fields of a struct.
+            loaded = _probe("__trace_value__", self._number(call, "loaded"), call)
+            return (node, tree.ExpressionStatement(loaded))
+        if isinstance(node, tree.Command):
+            return (node,)
+        if isinstance(node, tree.ExpressionStatement):
+            return (replace(node, value=self._inside(node.value)),)
+        before: list[tree.Statement] = []
+        after: list[tree.Statement] = []
+        for position, target in enumerate(node.targets):
+            name, array = root_name(target), _indexed(target)
+            if name and array:
+                counter = f"__trace_before{position}__"
+                before.append(_count(name, unparse(array), counter))
+                after += self._grown(target, name, unparse(array), counter)
+            if name:
+                after.append(self._variable(node, name))
+        single = len(node.targets) == 1
+        value = self._expression(node.value) if single else self._inside(node.value)
+        return (*before, replace(node, value=value), *after)
+
+    def _expression(self, node: Any, wanted: bool = False) -> Any:
+        is_power = isinstance(node, tree.Binary) and node.op in ("^", ".^")
+        is_call = isinstance(node, tree.Index) and isinstance(node.base, tree.Name)
+        # A field or a cell's content may be several values, of which a probe would pass on one.
+        is_one = not isinstance(node, Chain | tree.Colon | tree.Number | tree.String)
+        has_end = any(isinstance(inner, tree.End) for inner in tree.walk(node))
+        if (is_power or is_call or (wanted and is_one)) and not has_end:
+            return _probe("__trace_value__", self._number(node), self._inside(node))
+        return self._inside(node)
+
+    def _inside(self, node: Any) -> Any:
+        """``node`` with probes in it but not around it, so that it gives all its outputs."""
+        match node:
+            case tree.AnonymousFunction():
+                return self._anonymous(node, {})
+            case tree.AssignExpression() | tree.Increment():
+                return node
+            case tree.Binary("\\" | "/" as op, left, right):
+                sides = self._expression(left, op == "\\"), self._expression(right, op == "/")
+                return tree.Binary(op, *sides)
+            case tree.Index(base, args) | tree.CellIndex(base, args):
+                watch = isinstance(base, tree.Name) and base.id in _SHAPE_SENSITIVE
+                probed = (self._expression(arg, watch and k == 0) for k, arg in enumerate(args))
+                return replace(node, base=self._inside(base), args=tuple(probed))
+            case tree.Field(base) | tree.DynamicField(base):
+                return replace(node, base=self._inside(base))
+        return tree.map_children(node, self._expression)
+
+    def _anonymous(self, node: Any, owners: dict[str, tree.Node]) -> Any:
+        """Probe the parameters of anonymous functions where their bodies use them."""
+        match node:
+            case tree.AnonymousFunction(parameters):
+                owners = owners | {parameter.name: node for parameter in parameters}
+            case tree.Name(name) if name in owners and name != "varargin":
+                return _probe("__trace_sample__", self._number(owners[name], name), node)
+            case tree.Index(tree.Name(name), args) if name in owners:
+                # "end" among the indices needs the variable itself, so it is probed on the side.
+                probed = replace(node, args=tuple(self._anonymous(arg, owners) for arg in args))
+                sample = self._anonymous(node.base, owners)
+                return tree.Index(tree.Name("__trace_first__"), (probed, sample))
+        return tree.map_children(node, lambda child: self._anonymous(child, owners))
+
+
+def _count(root: str, array: str, counter: str) -> tree.Statement:
+    return _raw(
+        f"{counter} = 0; if exist('{root}', 'var'), try, {counter} = numel({array}); end, end"
+    )
+
+
+def _indexed(target: tree.Expression) -> tree.Expression | None:
+    """The array that the last index in ``target`` goes into, unless finding it has side effects."""
+    while isinstance(target, Chain):
+        if isinstance(target, tree.Index | tree.CellIndex):
+            inner = (arg for part in tree.walk(target.base) for arg in getattr(part, "args", ()))
+            simple = all(isinstance(arg, tree.Name | tree.Number | tree.End) for arg in inner)
+            return target.base if simple else None
+        target = target.base
+    return None

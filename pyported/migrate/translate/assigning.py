@@ -1,0 +1,206 @@
+"""Assignments to whole variables."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pyported.migrate.trace.kinds import NUMBER_TYPES, UNKNOWN, Form, Kind
+from pyported.migrate.trace.nodes import root_name
+from pyported.migrate.translate import sharing
+from pyported.migrate.translate.code import (
+    OWN,
+    Code,
+    code,
+    own_name,
+    own_names_in,
+    plus,
+    split_constant,
+    statement,
+    tuple_code,
+)
+from pyported.migrate.translate.concatenation import is_spread
+from pyported.migrate.translate.convert import as_int, as_type
+from pyported.migrate.translate.expressions import Expressions
+from pyported.migrate.translate.model import Refusal
+from pyported.migrate.translate.ranges import steps_of
+from pyported.migrate.translate.scope import Binding, Scope
+from pyported.migrate.translate.storing import Store
+from pyported.syntax import tree
+
+
+def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
+    targets, value = node.targets, node.value
+    if node.op != "=":
+        value = tree.Binary(node.op[:-1], targets[0], value, span=node.span)
+    if isinstance(value, tree.AssignExpression):
+        inner = tree.Assign(value.targets, value.op, value.value, span=value.span)
+        return assignment(expressions, inner) + assignment(
+            expressions, replace(node, value=value.targets[0])
+        )
+    scope = expressions.scope
+    scope.state["assigning"] = set(map(root_name, targets))
+    if len(targets) > 1:
+        return _several(expressions, node)
+    if value == tree.Matrix(()) and isinstance(targets[0], tree.Index):
+        return Store(expressions, node, targets[0]).delete()
+    return _one(expressions, node, targets[0], expressions.value(value))
+
+
+def _one(
+    expressions: Expressions, node: tree.Assign, target: tree.Expression, value: Code
+) -> list[ast.stmt]:
+    if isinstance(target, tree.Ignored):
+        return [ast.Expr(value.node)]
+    if isinstance(target, tree.Name):
+        return [bind(expressions.scope, node, target.id, value)]
+    return Store(expressions, node, target).assign(value)
+
+
+def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
+    """``name = value``"""
+    value = value.having(_refined(scope, node, name, value)) if not value.parts else value
+    value = widened(scope, name, value)
+    kind, offset = value.kind, 0
+    if kind.is_scalar and kind.whole and name in scope.usage.counts:
+        value = as_int(value)
+    if _counts_from_zero(scope, name, value):
+        steps = steps_of(value)
+        value = (
+            steps.shifted(code("1"), -1).written(form=kind.form)
+            if steps
+            else plus(as_int(value), -1)
+        )
+        offset = 1
+    if value.number == 0 and scope.usage.assignments[name] > 1:
+        value = value.having(replace(value.kind, selected=True))
+    value, sites = sharing.share(scope, (node.span, name), value)
+    own = frozenset() if isinstance(value.node, ast.List | ast.Dict) else sites
+    scope.bindings[name] = Binding(value.kind, offset, shares=own, holds=sites)
+    return _written(name, value)
+
+
+def _refined(scope: Scope, node: tree.Node, name: str, value: Code) -> Kind:
+    """The kind of ``value``, with the gaps filled from the trace."""
+    kind, seen = value.kind, scope.seen(node, name)
+    if kind.type == "nothing" and not seen:
+        raise Refusal(f"assigning `{value}`, which gives no value")
+    if not seen:
+        return kind
+    if kind.type in ("unknown", "nothing"):
+        ranks = {each.rank for each in scope.each_seen(node, name)}
+        return (
+            seen.shaped(Form.ANY) if len(ranks) > 1 and seen.is_number and scope.is_free else seen
+        )
+    if kind.type == "struct" == seen.type:
+        return replace(kind, fields=tuple((dict(seen.fields) | dict(kind.fields)).items()))
+    if kind.type == "cell" == seen.type and (kind.item or UNKNOWN).type == "unknown":
+        return replace(kind, item=seen.item, items=kind.items or seen.items)
+    if kind.is_number and seen.is_scalar and kind.rank and not kind.selected:
+        return replace(kind, marks=kind.marks | {"single"})
+    return kind
+
+
+def widened(scope: Scope, name: str, value: Code) -> Code:
+    """``value`` in the type that later assignments to its elements need."""
+    if value.kind.type not in NUMBER_TYPES or value.kind.is_scalar:
+        return value
+    for type_ in ("complex", "float"):
+        if scope.decided("type", name, type_):
+            narrower = NUMBER_TYPES.index(value.kind.type) < NUMBER_TYPES.index(type_)
+            return as_type(value, type_) if narrower else value
+    return value
+
+
+def _counts_from_zero(scope: Scope, name: str, value: Code) -> bool:
+    """Whether ``name`` is only an index, and is simpler for counting from 0."""
+    is_output = scope.function is not None and name in scope.function.outputs
+    if is_output or not value.kind.is_number or value.kind.type == "bool":
+        return False
+    if scope.decided("from one", name) or not scope.usage.only_indexes(name):
+        return False
+    steps = steps_of(value)
+    is_setting = value.number is not None and scope.usage.assignments[name] == 1
+    if split_constant(steps.start.node if steps else value.node)[1] < 1 or is_setting:
+        scope.decide("from one", name)
+        return False
+    return True
+
+
+def _written(name: str, value: Code) -> ast.stmt:
+    match value.node:
+        case ast.Lambda(arguments, body):
+            return ast.FunctionDef(OWN + name, arguments, [ast.Return(body)], [], lineno=0)
+        case ast.BinOp(ast.Name(left), op, right) if left == OWN + name and (
+            value.kind.is_scalar or value.kind.type == "text"
+        ):
+            if not isinstance(op, ast.MatMult):
+                return ast.AugAssign(own_name(name), op, right)
+    return statement("{} = {}", own_name(name), value)
+
+
+def _several(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
+    """``[a, b] = f(x)``"""
+    scope, targets = expressions.scope, node.targets
+    live = scope.liveness.after.get(node.span, frozenset())
+    unused = frozenset(
+        k
+        for k, target in enumerate(targets)
+        if isinstance(target, tree.Ignored)
+        or (scope.function and isinstance(target, tree.Name) and target.id not in live)
+    )
+    result = expressions.outputs(node.value, len(targets), unused)
+    if is_spread(result):
+        assert isinstance(result.node, ast.Starred)
+        kinds: Sequence[Kind] = [result.kind] * len(targets)
+        result = code("{}[:{}]", result.node.value, len(targets), shared=True)
+    elif result.kind.type != "outputs" or len(result.kind.items) < len(targets):
+        raise Refusal(f"taking {len(targets)} values from `{result}`")
+    else:
+        kinds = result.kind.items
+    wanted = [k for k in range(len(targets)) if k not in unused] or [0]
+    if result.parts and not _reads_earlier_target(targets, result.parts, wanted):
+        return [s for k in wanted for s in _one(expressions, node, targets[k], result.parts[k])]
+    if result.parts:
+        result = tuple_code(*result.parts[: len(targets)])
+        kinds = kinds[: len(targets)]
+    return _unpacked(expressions, node, result, kinds)
+
+
+def _reads_earlier_target(
+    targets: tuple[tree.Expression, ...], parts: tuple[Code, ...], wanted: list[int]
+) -> bool:
+    return any(
+        root_name(targets[earlier]) in own_names_in(parts[later].node)
+        for later in wanted
+        for earlier in wanted
+        if earlier < later
+    )
+
+
+def _unpacked(
+    expressions: Expressions, node: tree.Assign, result: Code, kinds: Sequence[Kind]
+) -> list[ast.stmt]:
+    """Unpack straight into the targets, and through a temporary where a target needs more."""
+    scope = expressions.scope
+    names: list[ast.expr] = []
+    after: list[ast.stmt] = []
+    for target, kind in zip(node.targets, kinds, strict=False):
+        if isinstance(target, tree.Ignored):
+            names.append(ast.Name("_"))
+            continue
+        name = (
+            target.id
+            if isinstance(target, tree.Name)
+            else scope.unused_name(f"output{len(names) + 1}")
+        )
+        names.append(own_name(name))
+        if result.shared and sharing.can_change(Code(result.node, kind)):
+            sharing.share(scope, (node.span, name), replace(result, kind=kind))
+        for step in _one(
+            expressions, node, target, Code(own_name(name), kind, shared=result.shared)
+        ):
+            if ast.unparse(ast.fix_missing_locations(step)) != f"{OWN}{name} = {OWN}{name}":
+                after.append(step)
+    spare = len(kinds) - len(names)
+    names += [ast.Name("_")] * spare if spare < 3 else [ast.Starred(ast.Name("_"))]
+    return [statement("{} = {}", ast.Tuple(names), result), *after]

@@ -1,0 +1,189 @@
+"""Linear algebra."""
+
+from pyported.migrate.trace.kinds import FLOAT, INT, Form, Kind, outputs
+from pyported.migrate.translate.builtins.common import (
+    COLUMN,
+    MATRIX,
+    complex_if,
+    define,
+    like_first,
+    several,
+)
+from pyported.migrate.translate.code import Code, call_code, code
+from pyported.migrate.translate.convert import as_float, as_matrix, as_number, flattened, shaped
+from pyported.migrate.translate.table import BuiltinCall, builtin
+
+define("det", "M", "np.linalg.det({})", FLOAT)
+define("trace", "M", "np.trace({})", FLOAT)
+define("rank", "M", "np.linalg.matrix_rank({})", INT)
+define("cond", "M", "np.linalg.cond({})", FLOAT)
+define("cond", "Mx", "np.linalg.cond({}, {})", FLOAT)
+define("expm", "F", "scipy.linalg.expm({})", MATRIX)
+define("logm", "F", "scipy.linalg.logm({})", MATRIX)
+define("sqrtm", "F", "scipy.linalg.sqrtm({})", MATRIX)
+define("null", "F", "scipy.linalg.null_space({})", MATRIX)
+define("orth", "F", "scipy.linalg.orth({})", MATRIX)
+define("cross", "vv", "np.cross({}, {})", like_first)
+define("blkdiag", "MM", "scipy.linalg.block_diag({}, {})", MATRIX)
+define("blkdiag", "MMM", "scipy.linalg.block_diag({}, {}, {})", MATRIX)
+define("corr", "M", "np.corrcoef({}, rowvar=False)", MATRIX)
+define("corr", "vv", "np.corrcoef({}, {})[0, 1]", FLOAT)
+define("corrcoef", "M", "np.corrcoef({}, rowvar=False)", MATRIX)
+define("corrcoef", "vv", "np.corrcoef({}, {})", MATRIX)
+
+
+def _matrix(call: BuiltinCall, most: int = 1) -> tuple[Code, Kind]:
+    """The first argument, and the kind of a matrix made from it."""
+    matrix = as_matrix(as_number(call.takes(1, most)[0]))
+    return matrix, complex_if(MATRIX, matrix.kind)
+
+
+@builtin("inv", "inverse", "pinv")
+def _inverse(call: BuiltinCall) -> Code:
+    matrix, kind = _matrix(call)
+    if call.args[0].kind.is_scalar and call.name != "pinv":
+        return code("np.divide(1, {})", call.args[0], kind=kind.shaped(Form.SCALAR))
+    if call.name == "pinv":
+        # Octave's tolerance grows with the size, and so does NumPy's with rtol=None.
+        return code("np.linalg.pinv({}, rtol=None)", matrix, kind=kind)
+    return code("np.linalg.inv({})", matrix, kind=kind)
+
+
+@builtin("norm")
+def _norm(call: BuiltinCall) -> Code:
+    array, *options = call.takes(1, 3)
+    array = shaped(as_number(array))
+    if array.kind.is_scalar:
+        return code("abs({})", array, kind=FLOAT)
+    word = (options[-1].text or "").lower() if options else ""
+    if word in ("rows", "columns", "cols"):
+        order, kind = options[:-1], FLOAT.shaped(Form.COLUMN if word == "rows" else Form.ROW)
+        return call_code(
+            "np.linalg.norm", as_matrix(array), *order, axis=int(word == "rows"), kind=kind
+        )
+    if word == "fro" or (array.kind.rank == 1 and (not options or options[0].number == 2)):
+        return code("np.linalg.norm({})", array, kind=FLOAT)
+    if word not in ("", "inf") or len(options) > 1:
+        raise call.refuse()
+    p = code("np.inf") if word else options[0] if options else 2
+    if array.kind.rank == 2 and not (isinstance(p, int) or p.number == 2):
+        if any(kind.form is Form.ROW for kind in call.scope.each_seen(call.nodes[0])):
+            array = code("{0}[0] if len({0}) == 1 else {0}", array)
+    return code("np.linalg.norm({}, {})", array, p, kind=FLOAT)
+
+
+@builtin("kron")
+def _kron(call: BuiltinCall) -> Code:
+    x, y = (shaped(as_number(arg)) for arg in call.takes(2))
+    kind = complex_if(MATRIX, x.kind, y.kind)
+    if x.kind.is_vector and x.kind.form is y.kind.form:
+        return code("np.kron({}, {})", as_float(x), y, kind=kind.shaped(x.kind.form))
+    return code("np.kron({}, {})", as_float(as_matrix(x)), as_matrix(y), kind=kind)
+
+
+@builtin("cov")
+def _cov(call: BuiltinCall) -> Code:
+    array = shaped(call.takes(1, 2)[0])
+    if len(call.args) == 2 and call.number(1) not in (0, 1):
+        raise call.refuse("of two arrays, which Octave's versions treat differently")
+    ddof = int(call.number(1) != 1)
+    if array.kind.rank < 2:
+        return code("np.var({}, ddof={})", array, ddof, kind=FLOAT)
+    return code("np.atleast_2d(np.cov({}, rowvar=False, ddof={}))", array, ddof, kind=MATRIX)
+
+
+@builtin("chol")
+def _chol(call: BuiltinCall) -> Code:
+    matrix, kind = _matrix(call, 2)
+    return call_code(
+        "scipy.linalg.cholesky",
+        matrix,
+        kind=kind,
+        **({"lower": True} if call.text(1) == "lower" else {}),
+    )
+
+
+@builtin("svd")
+def _svd(call: BuiltinCall) -> Code:
+    matrix, kind = _matrix(call, 2)
+    if call.nargout < 2:
+        return code("np.linalg.svd({}, compute_uv=False)", matrix, kind=COLUMN)
+    is_full = len(call.args) == 1
+    seen = call.scope.seen(call.nodes[0])
+    parts = call_code("np.linalg.svd", matrix, **({} if is_full else {"full_matrices": False}))
+    parts = call.scope.named(parts, "factors")
+    diagonal = code("np.diag({}.S)", parts, kind=MATRIX)
+    if is_full and (seen is None or "oblong" in seen.marks):
+        diagonal = code("scipy.linalg.diagsvd({0}.S, len({0}.U), len({0}.Vh))", parts, kind=MATRIX)
+    right = code("{}.Vh.conj().T" if kind.type == "complex" else "{}.Vh.T", parts, kind=kind)
+    return several(code("{}.U", parts, kind=kind), diagonal, right)
+
+
+@builtin("eig")
+def _eig(call: BuiltinCall) -> Code:
+    matrix, kind = _matrix(call)
+    seen = call.scope.seen(call.nodes[0])
+    # Octave's eigenvalues come sorted if the matrix is symmetric.
+    is_symmetric = seen is not None and "asymmetric" not in seen.marks
+    if is_symmetric:
+        call.note(
+            "assumed", "the matrix given to eig is taken to be symmetric, as it was when traced"
+        )
+    result = kind if is_symmetric else complex_if(kind, call.seen or Kind("complex"))
+    if call.nargout < 2:
+        function = "np.linalg.eigvalsh" if is_symmetric else "np.linalg.eigvals"
+        return call_code(function, matrix, kind=result.shaped(Form.COLUMN))
+    parts = call.scope.named(
+        call_code("np.linalg.eigh" if is_symmetric else "np.linalg.eig", matrix), "eigen"
+    )
+    values = code("np.diag({}.eigenvalues)", parts, kind=result)
+    return several(code("{}.eigenvectors", parts, kind=result), values)
+
+
+@builtin("qr")
+def _qr(call: BuiltinCall) -> Code:
+    matrix, kind = _matrix(call, 2)
+    if call.nargout != 2:
+        raise call.refuse(f"with {call.nargout} outputs")
+    mode = {"mode": "complete"} if len(call.args) == 1 else {}
+    return call_code("np.linalg.qr", matrix, kind=outputs(kind, kind), **mode)
+
+
+@builtin("lu")
+def _lu(call: BuiltinCall) -> Code:
+    matrix, kind = _matrix(call)
+    if call.nargout < 2:
+        raise call.refuse("with one output")
+    if call.nargout == 2:
+        return code("scipy.linalg.lu({}, permute_l=True)", matrix, kind=outputs(kind, kind))
+    parts = call.scope.named(code("scipy.linalg.lu({})", matrix), "factors")
+    lower, upper = (code("{}[{}]", parts, k, kind=kind) for k in (1, 2))
+    return several(lower, upper, code("{}[0].T", parts, kind=MATRIX))
+
+
+@builtin("conv2")
+def _conv2(call: BuiltinCall) -> Code:
+    image, kernel = (as_float(as_matrix(as_number(arg))) for arg in call.takes(2, 3)[:2])
+    kind = complex_if(MATRIX, image.kind, kernel.kind)
+    mode = call.text(2) if len(call.args) == 3 else "full"
+    if mode == "same":
+        # Of an even kernel, Octave and SciPy take different elements for the centre.
+        kernel = call.scope.named(kernel, "kernel")
+        kernel = code("np.pad({0}, [(0, 1 - n % 2) for n in {0}.shape])", kernel)
+    if mode is None:
+        raise call.refuse()
+    return code("scipy.signal.convolve2d({}, {}, mode={})", image, kernel, mode, kind=kind)
+
+
+@builtin("conv")
+def _conv(call: BuiltinCall) -> Code:
+    x, y = (shaped(as_number(arg)) for arg in call.takes(2, 3)[:2])
+    form = next((side.kind.form for side in (x, y) if side.kind.is_vector), Form.ROW)
+    form = call.seen.form if call.seen and call.seen.is_vector else form
+    kind = complex_if(FLOAT.shaped(form), x.kind, y.kind)
+    full = code("np.convolve({}, {})", as_float(flattened(x)), flattened(y), kind=kind)
+    if len(call.args) == 2 or call.text(2) == "full":
+        return full
+    if call.text(2) != "same":
+        raise call.refuse()
+    return code("{}[len({}) // 2 :][: len({})]", full, flattened(y), flattened(x), kind=kind)

@@ -1,0 +1,246 @@
+"""Structs, cell arrays, maps, and functions that apply a function."""
+
+import ast
+
+from pyported.migrate.trace.kinds import BOOL, TEXT, UNKNOWN, Form, Kind, join_all
+from pyported.migrate.translate.builtins.common import several
+from pyported.migrate.translate.code import Code, call_code, code, list_code, own_name, statement
+from pyported.migrate.translate.concatenation import concatenated, elements, is_spread
+from pyported.migrate.translate.convert import shaped
+from pyported.migrate.translate.handles import call_handle, function_argument, function_value
+from pyported.migrate.translate.indexing import field, spread
+from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.syntax import tree
+
+
+def _texts(form: Form) -> Kind:
+    return Kind("cell", form, item=TEXT)
+
+
+@builtin("struct")
+def _struct(call: BuiltinCall) -> Code:
+    if len(call.args) == 1 and call.args[0].kind.form is Form.EMPTY:
+        return code("[]", kind=Kind("struct", Form.EMPTY))
+    names, values = call.args[::2], call.args[1::2]
+    if len(names) != len(values):
+        raise call.refuse()
+    # A cell gives one value to each element of a struct array.
+    values = [v.parts[0] if v.kind.type == "cell" and len(v.parts) == 1 else v for v in values]
+    spans = [
+        k for k, v in enumerate(call.args[1::2]) if v.kind.type == "cell" and len(v.parts) != 1
+    ]
+    items = {
+        k: Code(
+            own_name(call.scope.unused_name(names[k].text or f"item{k}")),
+            values[k].kind.item or UNKNOWN,
+        )
+        for k in spans
+    }
+    each = [items.get(k, value) for k, value in enumerate(values)]
+    kind = Kind(
+        "struct", fields=tuple((n.text or "", v.kind) for n, v in zip(names, each, strict=True))
+    )
+    one = Code(
+        ast.Dict([name.node for name in names], [value.node for value in each]), kind, shared=True
+    )
+    if not spans:
+        return one
+    if values[spans[0]].kind.form is Form.EMPTY:
+        return code("[]", kind=Kind("struct", Form.EMPTY))
+    return _for_each(
+        one,
+        list(items.values()),
+        [values[k] for k in spans],
+        kind.shaped(values[spans[0]].kind.form),
+    )
+
+
+def _for_each(body: Code, names: list[Code], sources: list[Code], kind: Kind) -> Code:
+    if len(names) == 1:
+        loop = ast.comprehension(names[0].node, sources[0].node, [], 0)
+    else:
+        zipped = call_code("zip", *sources, strict=True)
+        loop = ast.comprehension(ast.Tuple([name.node for name in names]), zipped.node, [], 0)
+    return Code(ast.ListComp(body.node, [loop]), kind, shared=True)
+
+
+def _one_struct(struct: Code) -> Code:
+    return code("{}[0]", struct) if struct.kind.is_list else struct
+
+
+@builtin("isfield", "isKey")
+def _isfield(call: BuiltinCall) -> Code:
+    struct, name = call.takes(2)
+    if name.kind.type == "cell":
+        return code(
+            "np.array([name in {} for name in {}])",
+            _one_struct(struct),
+            name,
+            kind=name.kind.of("bool"),
+        )
+    if struct.kind.is_list:
+        return code("any({1} in item for item in {0})", struct, name, kind=BOOL)
+    if struct.kind.type not in ("struct", "map") or struct.kind.blank:
+        return code("isinstance({0}, dict) and {1} in {0}", struct, name, kind=BOOL)
+    return code("{1} in {0}", struct, name, kind=BOOL)
+
+
+@builtin("fieldnames")
+def _fieldnames(call: BuiltinCall) -> Code:
+    return code("list({})", _one_struct(*call.takes(1)), kind=_texts(Form.COLUMN))
+
+
+@builtin("getfield")
+def _getfield(call: BuiltinCall) -> Code:
+    return field(*call.takes(2))
+
+
+@builtin("setfield")
+def _setfield(call: BuiltinCall) -> Code:
+    struct, name, value = call.takes(3)
+    kind = Kind("struct", fields=struct.kind.fields).with_field(name.text or "", value.kind)
+    return Code(ast.Dict([None, name.node], [struct.node, value.node]), kind, shared=True)
+
+
+@builtin("rmfield")
+def _rmfield(call: BuiltinCall) -> Code:
+    struct, name = call.takes(2)
+    if struct.kind.is_list:
+        raise call.refuse("of a struct array")
+    test = "not in" if name.kind.type == "cell" else "!="
+    template = f"{{{{key: value for key, value in {{}}.items() if key {test} {{}}}}}}"
+    return code(template, struct, name, kind=struct.kind, shared=True)
+
+
+@builtin("struct2cell")
+def _struct2cell(call: BuiltinCall) -> Code:
+    [struct] = call.takes(1)
+    kind = Kind("cell", Form.COLUMN, item=join_all(kind for _, kind in struct.kind.fields))
+    return code("list({}.values())", struct, kind=kind, shared=True)
+
+
+@builtin("num2cell")
+def _num2cell(call: BuiltinCall) -> Code:
+    array = shaped(*call.takes(1))
+    if array.kind.rank > 1:
+        raise call.refuse("of a matrix")
+    kind = Kind(
+        "cell",
+        array.kind.form if array.kind.rank else Form.ROW,
+        item=array.kind.shaped(Form.SCALAR),
+    )
+    return code("list({})", elements(array), kind=kind)
+
+
+@builtin("cell2mat")
+def _cell2mat(call: BuiltinCall) -> Code:
+    [cell] = call.takes(1)
+    if not cell.kind.is_list or cell.kind.item is None:
+        raise call.refuse("of anything but one row or column of cells")
+    return concatenated(list(cell.parts) or [spread(cell, cell.kind.item)], cell.kind.form)
+
+
+@builtin("containers.Map")
+def _map(call: BuiltinCall) -> Code:
+    if not call.args or (call.text(0) or "").lower() == "keytype":
+        return code("{{}}", kind=Kind("map"))
+    keys, values = call.takes(2, 4)[:2]
+    if keys.kind.type != "cell" and (keys.kind.type == "text" or keys.kind.is_scalar):
+        return code("{{{}: {}}}", keys, values, kind=Kind("map", item=values.kind))
+    item = values.kind.item if values.kind.type == "cell" else values.kind.shaped(Form.SCALAR)
+    return code("dict(zip({}, {}, strict=True))", keys, values, kind=Kind("map", item=item))
+
+
+@builtin("keys", "values")
+def _map_contents(call: BuiltinCall) -> Code:
+    [mapping] = call.takes(1)
+    if call.name == "keys":
+        return code("sorted({})", mapping, kind=call.seen or _texts(Form.ROW))
+    kind = Kind("cell", Form.ROW, item=mapping.kind.item)
+    return code("[{0}[key] for key in sorted({0})]", mapping, kind=kind, shared=True)
+
+
+@builtin("remove")
+def _remove(call: BuiltinCall) -> list[ast.stmt]:
+    return [statement("del {}[{}]", *call.takes(2))]
+
+
+@builtin("deal")
+def _deal(call: BuiltinCall) -> Code:
+    values = call.args * max(call.nargout, 1) if len(call.args) == 1 else call.args
+    if any(map(is_spread, values)):
+        return values[0] if len(call.args) == 1 else spread(list_code(*values), UNKNOWN)
+    return several(*values)
+
+
+@builtin("cellfun", "arrayfun")
+def _apply_to_each(call: BuiltinCall) -> Code:
+    args = call.expressions.arguments(call.nodes[1:])
+    uniform = True
+    if len(args) > 2 and (args[-2].text or "").lower().startswith("uni"):
+        args, uniform = args[:-2], bool(args[-1].number)
+    if not args or any(arg.kind.type == "text" and arg.text for arg in args[1:]):
+        raise call.refuse("with these options")
+    function = call.nodes[0]
+    names = (
+        [p.name for p in function.parameters]
+        if isinstance(function, tree.AnonymousFunction)
+        else []
+    )
+    items = []
+    for position, arg in enumerate(map(shaped, args)):
+        name = (
+            names[position]
+            if position < len(names)
+            else call.scope.unused_name(f"item{position or ''}")
+        )
+        if call.name == "arrayfun" and arg.kind.type == "cell":
+            raise call.refuse("of a cell array")
+        kind = (
+            (arg.kind.item or UNKNOWN) if call.name == "cellfun" else arg.kind.shaped(Form.SCALAR)
+        )
+        items.append(Code(own_name(name), kind, shared=True))
+    body, first = function_argument(call.expressions, function, items), args[0]
+    form = first.kind.form if first.kind.is_vector else Form.ROW
+    results = _for_each(
+        body, items, [elements(arg) for arg in args], Kind("cell", form, item=body.kind)
+    )
+    if not uniform:
+        if first.kind.rank > 1:
+            raise call.refuse("that makes a cell array of several rows and columns")
+        return results
+    if body.kind.type == "text":
+        return code("''.join({})", results, kind=TEXT)
+    type_ = body.kind.type if body.kind.is_number else "float"
+    result = code(
+        "np.array({})" if body.kind.rank == 0 else "np.ravel({})", results, kind=Kind(type_, form)
+    )
+    if first.kind.rank > 1:
+        return code("{}.reshape({}.shape, order='F')", result, first, kind=first.kind.of(type_))
+    return code("{}[0]", results, kind=Kind(type_)) if first.kind.is_scalar else result
+
+
+@builtin("feval")
+def _feval(call: BuiltinCall) -> Code:
+    match call.nodes:
+        case (tree.String(name) | tree.FunctionHandle(name), *args):
+            direct = tree.Index(tree.Name(name), tuple(args), span=call.node.span)
+            return call.expressions.outputs(direct, call.nargout)
+        case (function, *args):
+            handle = function_value(call.expressions, function)
+            return call_handle(
+                call.expressions, handle, call.expressions.arguments(args), call.node, call.nargout
+            )
+    raise call.refuse()
+
+
+@builtin("str2func")
+def _str2func(call: BuiltinCall) -> Code:
+    call.takes(1)
+    return function_value(call.expressions, call.nodes[0])
+
+
+@builtin("func2str")
+def _func2str(call: BuiltinCall) -> Code:
+    call.note("assumed", "func2str gives a function's name, or the names that a lambda uses")
+    return code("function_text({})", *call.takes(1), kind=TEXT)

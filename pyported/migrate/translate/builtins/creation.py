@@ -1,0 +1,149 @@
+"""New arrays: constant, evenly spaced and random."""
+
+from pyported.migrate.trace.kinds import BOOL, FLOAT, INT, NOTHING, SIZED_INTEGERS, Form, Kind
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, define, several
+from pyported.migrate.translate.code import Code, call_code, code, constant, plus, same
+from pyported.migrate.translate.convert import as_count, as_int, as_type, flattened, shaped
+from pyported.migrate.translate.sizes import layout
+from pyported.migrate.translate.table import BuiltinCall, builtin
+
+_FILLS = {
+    "true": ("True", "np.ones({}, dtype=bool)", BOOL),
+    "false": ("False", "np.zeros({}, dtype=bool)", BOOL),
+    "zeros": ("0", "np.zeros({})", FLOAT),
+    "ones": ("1", "np.ones({})", FLOAT),
+    **dict.fromkeys(("Inf", "inf"), ("np.inf", "np.full({}, np.inf)", FLOAT)),
+    **dict.fromkeys(("NaN", "nan", "NA"), ("np.nan", "np.full({}, np.nan)", FLOAT)),
+}
+
+define("logspace", "xx", "np.logspace({}, {})", ROW)
+define("logspace", "xxn", "np.logspace({}, {}, {})", ROW)
+define("hilb", "n", "scipy.linalg.hilbert({})", MATRIX)
+define("vander", "v", "np.vander({})", MATRIX)
+define("toeplitz", "v", "scipy.linalg.toeplitz({})", MATRIX)
+define("toeplitz", "vv", "scipy.linalg.toeplitz({}, {})", MATRIX)
+define("magic", "n", "magic({})", MATRIX)
+define("hamming", "n", "np.hamming({})", COLUMN)
+define("hanning", "n", "np.hanning({})", COLUMN)
+define("blackman", "n", "np.blackman({})", COLUMN)
+define("bartlett", "n", "np.bartlett({})", COLUMN)
+define("randperm", "n", "np.random.permutation({}) + 1", ROW.of("int"))
+define("randperm", "nn", "np.random.permutation({})[:{}] + 1", ROW.of("int"))
+
+
+def dimensions(call: BuiltinCall, args: list[Code]) -> list[Code]:
+    """The sizes in the arguments of ``zeros`` and its like."""
+    if len(args) != 1:
+        return [as_count(arg) for arg in args] or [constant(1), constant(1)]
+    size = shaped(args[0])
+    if size.kind.is_scalar:
+        return [as_count(size)] * 2
+    if size.parts:
+        return [as_count(part) for part in size.parts]
+    # The sizes are in a variable, so only the trace knows which of them are 1.
+    seen = call.seen or MATRIX
+    listed = [
+        as_int(code("{}[{}]", size, k, kind=size.kind.shaped(Form.SCALAR)))
+        for k in range(max(seen.rank, 2))
+    ]
+    one = {Form.ROW: 0, Form.COLUMN: 1}.get(seen.form)
+    return [constant(1) if k == one else length for k, length in enumerate(listed)]
+
+
+def _shape(call: BuiltinCall, args: list[Code], type_: str) -> tuple[Code, Kind]:
+    if len(args) == 1 and args[0].kind.type == "shape":
+        return args[0], Kind(type_, Form.ANY)
+    return layout(dimensions(call, args), type_)
+
+
+@builtin(*_FILLS)
+def _filled(call: BuiltinCall) -> Code:
+    value, template, kind = _FILLS[call.name]
+    args, type_ = call.args, None
+    if args and args[-1].text is not None:
+        args, type_ = (
+            args[:-1],
+            {"logical": "bool", "double": "float"}.get(args[-1].text, args[-1].text),
+        )
+        if type_ not in ("bool", "float", *SIZED_INTEGERS):
+            raise call.refuse(f"of class {type_}")
+    shape, array = _shape(call, args, kind.type)
+    result = (
+        code(value, kind=INT if value.isdigit() else kind)
+        if array.is_scalar
+        else code(template, shape, kind=array)
+    )
+    return as_type(result, type_) if type_ else result
+
+
+@builtin("eye")
+def _eye(call: BuiltinCall) -> Code:
+    rows, columns = dimensions(call, call.takes(1, 2))
+    return call_code("np.eye", *([rows] if same(rows, columns) else [rows, columns]), kind=MATRIX)
+
+
+@builtin("cell")
+def _cell(call: BuiltinCall) -> Code:
+    sizes = dimensions(call, call.args) if call.args else [constant(0)] * 2
+    shape, kind = layout(sizes, "cell")
+    if all(size.number == 0 for size in sizes):
+        return code("[]", kind=kind.shaped(Form.EMPTY))
+    if kind.rank == 2:
+        return code("grow(np.empty((0, 0), dtype=object), {}, {})", *sizes, kind=kind)
+    if kind.rank > 2:
+        raise call.refuse("with more than two dimensions")
+    return code(
+        "[np.array([])] * {}", shape, kind=kind.shaped(kind.form if kind.rank else Form.ROW)
+    )
+
+
+@builtin("linspace")
+def _linspace(call: BuiltinCall) -> Code:
+    start, stop, *count = call.takes(2, 3)
+    if not (start.kind.is_scalar and stop.kind.is_scalar):
+        raise call.refuse("between vectors")
+    n = as_count(count[0]) if count else constant(100)
+    if any(kind.is_scalar for kind in call.scope.each_seen(call.node)):
+        # Of one point, Octave gives the end and NumPy the start.
+        return code("np.linspace({0} if {2} > 1 else {1}, {1}, {2})", start, stop, n, kind=ROW)
+    return code("np.linspace({}, {}, {})", start, stop, n, kind=ROW)
+
+
+@builtin("meshgrid", "ndgrid")
+def _grid(call: BuiltinCall) -> Code:
+    axes = [flattened(arg) for arg in call.takes(1, 2)]
+    axes = axes * 2 if len(axes) == 1 else axes
+    indexing = {"indexing": "ij"} if call.name == "ndgrid" else {}
+    kind = several(*(axis.having(MATRIX.of(axis.kind.type)) for axis in axes)).kind
+    return call_code("np.meshgrid", *axes, kind=kind, **indexing)
+
+
+@builtin("rand", "randn")
+def _random(call: BuiltinCall) -> Code:
+    if call.text(0) in ("seed", "state", "twister"):
+        return _seed(call)
+    shape, kind = _shape(call, call.args, "float")
+    if kind.form is Form.ANY:
+        return code(f"np.random.{call.name}(*{{}})", shape, kind=kind)
+    sizes = dimensions(call, call.args) if kind.rank > 1 else [shape] * kind.rank
+    return call_code(f"np.random.{call.name}", *sizes, kind=kind)
+
+
+@builtin("rng")
+def _seed(call: BuiltinCall) -> Code:
+    call.note("assumed", "NumPy draws other random numbers than Octave from the same seed")
+    seed = call.takes(1, 2)[-1 if call.name != "rng" else 0]
+    return call_code("np.random.seed", as_count(seed) if seed.kind.is_number else 0, kind=NOTHING)
+
+
+@builtin("randi")
+def _random_integers(call: BuiltinCall) -> Code:
+    limits, *sizes = call.takes(1, 4)
+    low, high = limits.parts if len(limits.parts) == 2 else (constant(1), limits)
+    if not high.kind.is_scalar:
+        low, high = (
+            code("{}[{}]", limits, k, kind=limits.kind.shaped(Form.SCALAR)) for k in (0, 1)
+        )
+    shape, kind = _shape(call, sizes, "int")
+    size = [] if kind.is_scalar else [shape]
+    return call_code("np.random.randint", as_int(low), plus(as_int(high), 1), *size, kind=kind)

@@ -1,0 +1,241 @@
+"""Functions that work on each element, and constants."""
+
+import ast
+from dataclasses import replace
+from functools import reduce
+
+from pyported.migrate.trace.kinds import BOOL, COMPLEX, FLOAT, INT, SIZED_INTEGERS, join, wider_type
+from pyported.migrate.translate.builtins.common import complex_if, define
+from pyported.migrate.translate.code import Code, called, code
+from pyported.migrate.translate.convert import as_bool, as_float, as_int, as_number, as_type
+from pyported.migrate.translate.handles import function_argument
+from pyported.migrate.translate.operators import binary, broadcast, saturated, transposed, unary
+from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.syntax import tree
+
+_FLOAT_RESULT = {
+    **{name: f"np.{name}({{0}})" for name in "exp expm1 log1p sin cos tan sinh cosh tanh".split()},
+    **{name: f"np.{name}({{0}})" for name in "cbrt deg2rad rad2deg sinc".split()},
+    **{f"a{name}": f"np.arc{name}({{0}})" for name in "tan sinh cosh".split()},
+    **{name: f"scipy.special.{name}({{0}})" for name in "erf erfc erfinv gamma gammaln".split()},
+    **{f"{name}d": f"scipy.special.{name}dg({{0}})" for name in "sin cos tan".split()},
+    **{f"a{name}d": f"np.rad2deg(np.arc{name}({{0}}))" for name in "sin cos tan".split()},
+    "sec": "1 / np.cos({0})",
+    "csc": "1 / np.sin({0})",
+    "cot": "1 / np.tan({0})",
+    "lgamma": "scipy.special.gammaln({0})",
+    "factorial": "np.round(scipy.special.factorial({0}))",
+    "pow2": "np.exp2({0})",
+}
+_REAL_RESULT = {"angle": "np.angle({0})", "arg": "np.angle({0})", "imag": "np.imag({0})"}
+# NumPy gives NaN where these leave the real line, unless they come from np.emath.
+_MAY_TURN_COMPLEX = {name: name for name in ("sqrt", "log", "log2", "log10")} | {
+    "asin": "arcsin",
+    "acos": "arccos",
+    "atanh": "arctanh",
+}
+_ROUNDING = {"floor": "np.floor", "ceil": "np.ceil", "fix": "np.trunc", "round": "round_half_away"}
+_OF_TWO = {
+    "atan2": "np.arctan2({0}, {1})",
+    "hypot": "np.hypot({0}, {1})",
+    "beta": "scipy.special.beta({0}, {1})",
+    "nthroot": "np.sign({0}) * np.abs({0}) ** (1 / {1})",
+    "nchoosek": "np.round(scipy.special.comb({0}, {1}))",
+}
+_OF_INTEGERS = {
+    "gcd": "np.gcd({0}, {1})",
+    "lcm": "np.lcm({0}, {1})",
+    "bitand": "{0} & {1}",
+    "bitor": "{0} | {1}",
+    "bitxor": "{0} ^ {1}",
+}
+_OPERATORS = {
+    "plus": "+",
+    "minus": "-",
+    "times": ".*",
+    "rdivide": "./",
+    "ldivide": ".\\",
+    "power": ".^",
+    "mtimes": "*",
+    "mrdivide": "/",
+    "mldivide": "\\",
+    "mpower": "^",
+    "and": "&",
+    "or": "|",
+    "eq": "==",
+    "ne": "!=",
+    "lt": "<",
+    "le": "<=",
+    "gt": ">",
+    "ge": ">=",
+}
+
+define("pi", "", "np.pi", FLOAT)
+define("e", "", "np.e", FLOAT)
+define("i j I J", "", "1j", COMPLEX)
+define("realmax", "", "np.finfo(float).max", FLOAT)
+define("realmin", "", "np.finfo(float).tiny", FLOAT)
+define("flintmax", "", "2.0**53", FLOAT)
+define("intmax", "", "np.iinfo(np.int32).max", INT)
+define("eps", "", "np.finfo(float).eps", FLOAT)
+define("eps", "x", "np.spacing(np.abs({}), dtype=float)", lambda x: x.of("float"))
+define("isnan", "x", "np.isnan({})", lambda x: x.of("bool"))
+define("isinf", "x", "np.isinf({})", lambda x: x.of("bool"))
+define("isfinite", "x", "np.isfinite({})", lambda x: x.of("bool"))
+define("conj", "x", "np.conj({})", lambda x: x.of(x.type))
+define("nextpow2", "x", "math.ceil(math.log2(abs({})))", INT)
+define("isprime", "n", "{0} > 1 and all({0} % k for k in range(2, math.isqrt({0}) + 1))", BOOL)
+
+
+@builtin(*_FLOAT_RESULT, *_REAL_RESULT)
+def _function(call: BuiltinCall) -> Code:
+    x = _no_narrower_than_double(*call.takes(1))
+    if call.name in _REAL_RESULT:
+        return code(_REAL_RESULT[call.name], x, kind=x.kind.of("float"))
+    return code(_FLOAT_RESULT[call.name], x, kind=complex_if(x.kind.of("float"), x.kind))
+
+
+def _no_narrower_than_double(x: Code) -> Code:
+    """NumPy would work on booleans and small integers in half precision."""
+    x = as_number(x)
+    return x if x.kind.type == "int" else as_float(x)
+
+
+@builtin(*_MAY_TURN_COMPLEX)
+def _may_turn_complex(call: BuiltinCall) -> Code:
+    x = _no_narrower_than_double(*call.takes(1))
+    kind = complex_if(x.kind.of("float"), x.kind, call.seen)
+    if call.name == "sqrt" and (x.number or 0) < 0:
+        kind = COMPLEX
+    module = "np.emath" if kind.type == "complex" != x.kind.type else "np"
+    return code(f"{module}.{_MAY_TURN_COMPLEX[call.name]}({{}})", x, kind=kind)
+
+
+@builtin("abs", "sign", "real")
+def _keeps_type(call: BuiltinCall) -> Code:
+    x = as_number(*call.takes(1))
+    x = as_int(x) if x.kind.type == "bool" else x
+    is_real = x.kind.type == "complex" and call.name != "sign"
+    function = "abs" if call.name == "abs" and x.kind.is_scalar else f"np.{call.name}"
+    kind = replace(x.kind.of("float" if is_real else x.kind.type), whole=x.kind.whole)
+    return code(f"{function}({{}})", x, kind=kind, shared=call.name == "real" and x.shared)
+
+
+@builtin(*_ROUNDING)
+def _rounding(call: BuiltinCall) -> Code:
+    x = as_number(*call.takes(1))
+    if x.kind.type not in ("float", "complex", "unknown"):
+        return x
+    match x.node:
+        case ast.BinOp(left, ast.Div(), right) if call.name == "floor" and _are_integers(call):
+            return code("{} // {}", left, right, kind=x.kind.of("int"))
+    kind = replace(complex_if(x.kind.of("float"), x.kind), whole=x.kind.type != "complex")
+    return code(f"{_ROUNDING[call.name]}({{}})", x, kind=kind)
+
+
+def _are_integers(call: BuiltinCall) -> bool:
+    """Whether the argument is one integer divided by another."""
+    match call.nodes:
+        case (tree.Binary("/" | "./", left, right),):
+            with call.scope.collecting(None):
+                return all(call.expressions.value(n).kind.type == "int" for n in (left, right))
+    return False
+
+
+@builtin("mod", "rem")
+def _remainder(call: BuiltinCall) -> Code:
+    (x, y), kind = broadcast(*(as_int(a) if a.kind.type == "bool" else a for a in call.takes(2)))
+    if call.name == "rem":
+        return code("np.fmod({}, {})", x, y, kind=kind)
+    if y.number == 0:
+        return x
+    return code("{} % {}", x, y, kind=kind)
+
+
+@builtin(*_OF_TWO, "complex")
+def _of_two(call: BuiltinCall) -> Code:
+    (x, y), kind = broadcast(*call.takes(2))
+    if call.name == "complex":
+        return code("{} + 1j * {}", x, y, kind=kind.of("complex"))
+    if call.name == "nchoosek" and not kind.is_scalar:
+        raise call.refuse("of a vector")
+    return code(_OF_TWO[call.name], x, y, kind=kind.of("float"))
+
+
+@builtin(*_OF_INTEGERS, "bitshift")
+def _of_integers(call: BuiltinCall) -> Code:
+    (x, y), kind = broadcast(*map(as_int, call.takes(2)))
+    template = _OF_INTEGERS.get(call.name, "np.floor({0} * 2.0 ** {1})")
+    return code(template, x, y, kind=kind if call.name in _OF_INTEGERS else kind.of("float"))
+
+
+@builtin(*_OPERATORS)
+def _operator(call: BuiltinCall) -> Code:
+    return reduce(lambda a, b: binary(_OPERATORS[call.name], a, b), call.takes(2, 9))
+
+
+@builtin("not", "uminus")
+def _unary(call: BuiltinCall) -> Code:
+    return unary("!" if call.name == "not" else "-", *call.takes(1))
+
+
+@builtin("transpose", "ctranspose")
+def _transpose(call: BuiltinCall) -> Code:
+    return transposed(call.takes(1)[0], conjugate=call.name == "ctranspose")
+
+
+@builtin("xor")
+def _xor(call: BuiltinCall) -> Code:
+    (x, y), kind = broadcast(*call.takes(2))
+    return code("np.logical_xor({}, {})", x, y, kind=kind.of("bool"))
+
+
+@builtin("ifelse", "merge")
+def _choice(call: BuiltinCall) -> Code:
+    mask, x, y = call.takes(3)
+    if mask.kind.is_scalar:
+        return code("{1} if {0} else {2}", mask, x, y, kind=join(x.kind, y.kind), shared=True)
+    (mask, x, y), kind = broadcast(mask, x, y)
+    return code(
+        "np.where({}, {}, {})", mask, x, y, kind=kind.of(wider_type(x.kind.type, y.kind.type))
+    )
+
+
+@builtin("bsxfun")
+def _bsxfun(call: BuiltinCall) -> Code:
+    if len(call.nodes) != 3:
+        raise call.refuse()
+    function, x, y = call.nodes[0], *call.expressions.arguments(call.nodes[1:])
+    if not isinstance(function, tree.FunctionHandle):
+        raise call.refuse("of anything but a named function")
+    return function_argument(call.expressions, function, [x, y])
+
+
+@builtin("double", "full", "single")
+def _double(call: BuiltinCall) -> Code:
+    x = as_number(*call.takes(1))
+    if call.name == "single":
+        call.note("assumed", "single precision is worked in double")
+    keeps = call.name == "full" or x.kind.type == "int" or called(x) == "ord"
+    return x if keeps else as_float(x)
+
+
+@builtin("logical")
+def _logical(call: BuiltinCall) -> Code:
+    return as_bool(*call.takes(1))
+
+
+@builtin(*SIZED_INTEGERS)
+def _sized_integer(call: BuiltinCall) -> Code:
+    return saturated(as_number(*call.takes(1)), call.name)
+
+
+@builtin("idivide")
+def _idivide(call: BuiltinCall) -> Code:
+    x, y = call.takes(2, 3)[:2]
+    kind = broadcast(x, y)[1]
+    quotient = binary("./", as_float(x), as_float(y))
+    rounding = _ROUNDING.get(call.text(2) or "fix")
+    if rounding is None:
+        raise call.refuse()
+    return as_type(code(f"{rounding}({{}})", quotient, kind=kind.of("float")), kind.type)

@@ -1,0 +1,85 @@
+"""The workspace, a function's own call, and the clock."""
+
+import ast
+
+from pyported.migrate.trace.kinds import EMPTY, FLOAT, INT
+from pyported.migrate.translate import optional
+from pyported.migrate.translate.assigning import bind
+from pyported.migrate.translate.builtins.common import define
+from pyported.migrate.translate.code import Code, code, constant, statement
+from pyported.migrate.translate.table import BUILTINS, BuiltinCall, builtin
+
+define("time", "", "time.time()", FLOAT)
+define("cputime", "", "time.process_time()", FLOAT)
+
+
+@builtin(
+    *"addpath beep clc diary echo fflush format home more narginchk output_precision".split(),
+    *"page_output_immediately page_screen_output pause pkg rmpath".split(),
+)
+def _dropped(call: BuiltinCall) -> list[Code]:
+    """These concern Octave's own window, path and settings."""
+    return []
+
+
+@builtin("clear", "clearvars")
+def _clear(call: BuiltinCall) -> list[ast.stmt]:
+    scope = call.scope
+    named = [
+        arg.text for arg in call.args if arg.text != "all" and not (arg.text or "").startswith("-")
+    ]
+    steps = []
+    for name in [name for name in named if name] if named else list(scope.bindings):
+        if name in scope.usage.stored and scope.loops:
+            steps.append(bind(scope, call.node, name, code("np.array([])", kind=EMPTY)))
+        else:
+            scope.bindings.pop(name, None)
+    return steps
+
+
+@builtin("nargin")
+def _nargin(call: BuiltinCall) -> Code:
+    call.takes(0)
+    return optional.nargin(call.scope)
+
+
+@builtin("nargout", "isargout")
+def _nargout(call: BuiltinCall) -> Code:
+    if call.scope.function is None:
+        raise call.refuse("outside a function")
+    call.note(
+        "assumed", "a Python function cannot know how many outputs are wanted, so it works out all"
+    )
+    return constant(len(call.scope.function.outputs) if call.name == "nargout" else True)
+
+
+@builtin("exist")
+def _exist(call: BuiltinCall) -> Code:
+    scope, name, what = call.scope, call.text(0), call.text(1)
+    if what == "dir" or (what == "file" and not scope.module.defines(name or "")):
+        found = "7 * Path({}).is_dir()" if what == "dir" else "2 * Path({}).is_file()"
+        return code(found, call.takes(2)[0], kind=INT)
+    if name is None:
+        raise call.refuse("of a name that is not written out")
+    if name == "OCTAVE_VERSION":
+        return constant(5)  # the branch that was traced is the one for Octave
+    binding = scope.bindings.get(name)
+    if scope.function and name in optional.named_parameters(scope.function):
+        return optional.was_given(scope, name)
+    if (binding and binding.partial) or (scope.loops and name in scope.usage.variables):
+        raise call.refuse("of a variable that only some paths set")
+    if binding or what == "var":
+        return constant(int(binding is not None))
+    return constant(2 if scope.module.defines(name) or name in BUILTINS else 0)
+
+
+@builtin("tic")
+def _tic(call: BuiltinCall) -> Code | list[ast.stmt]:
+    now = code("time.perf_counter()", kind=FLOAT)
+    return now if call.nargout else [statement("tic = {}", now)]
+
+
+@builtin("toc")
+def _toc(call: BuiltinCall) -> Code:
+    elapsed = code("time.perf_counter() - {}", *(call.args or [code("tic")]), kind=FLOAT)
+    return elapsed if call.nargout else code("print(f'Elapsed time is {{{}:g}} seconds')", elapsed)

@@ -1,0 +1,110 @@
+"""Polynomials, interpolation, signals, integrals and optimizers."""
+
+from pyported.migrate.trace.kinds import FLOAT, INT, UNKNOWN, Kind, outputs
+from pyported.migrate.translate.builtins.common import (
+    COLUMN,
+    MATRIX,
+    ROW,
+    complex_if,
+    define,
+    like_first,
+)
+from pyported.migrate.translate.calls import with_one_output
+from pyported.migrate.translate.code import Code, call_code, code
+from pyported.migrate.translate.convert import flattened, shaped
+from pyported.migrate.translate.handles import function_value
+from pyported.migrate.translate.table import BuiltinCall, builtin
+
+_OPTIONS = Kind("struct")
+
+define("polyval", "vx", "np.polyval({}, {})", lambda _, x: x.of("float"))
+define("polyfit", "vvn", "np.polyfit({}, {}, {})", ROW)
+define("polyder", "v", "np.polyder({})", ROW)
+define("polyint", "v", "np.polyint({})", ROW)
+define("poly", "x", "np.poly({})", ROW)
+define("deconv", "vv", "np.polydiv({}, {})[0]", like_first)
+define("filter", "vvv", "scipy.signal.lfilter({}, {}, {})", lambda _b, _a, x: like_first(x))
+define(
+    "spline", "vvx", "scipy.interpolate.CubicSpline({}, {})({})", lambda _x, _y, at: at.of("float")
+)
+define("fftshift", "x", "np.fft.fftshift({})", like_first)
+define("ifftshift", "x", "np.fft.ifftshift({})", like_first)
+define("fft2", "M", "np.fft.fft2({})", MATRIX.of("complex"))
+define("ifft2", "M", "np.fft.ifft2({})", MATRIX.of("complex"))
+define("unwrap", "v", "np.unwrap({})", like_first)
+define("optimget", "**", "optimget({}, {})", UNKNOWN)
+define(
+    "optimget",
+    "***",
+    "optimget({}, {}, {})",
+    lambda _o, _n, default: default.of("float") if default.is_number else default,
+)
+
+
+@builtin("roots")
+def _roots(call: BuiltinCall) -> Code:
+    kind = complex_if(COLUMN, call.seen or Kind("complex"))
+    return code("np.roots({})", flattened(*call.takes(1)), kind=kind)
+
+
+@builtin("interp1")
+def _interp1(call: BuiltinCall) -> Code:
+    x, y, at, *_ = call.takes(3, 4)
+    method = call.text(3) if len(call.args) == 4 else "linear"
+    if shaped(y).kind.rank > 1 or method not in ("linear", "spline", "pchip"):
+        raise call.refuse("of a matrix, or by this method")
+    template = {
+        "linear": "np.interp({2}, {0}, {1}, left=np.nan, right=np.nan)",
+        "spline": "scipy.interpolate.CubicSpline({0}, {1}, extrapolate=False)({2})",
+        "pchip": "scipy.interpolate.PchipInterpolator({0}, {1}, extrapolate=False)({2})",
+    }[method]
+    return code(template, x, y, at, kind=at.kind.of("float"))
+
+
+def _function_of_one_number(call: BuiltinCall, count: int) -> tuple[Code, list[Code]]:
+    if len(call.nodes) != count:
+        raise call.refuse(f"with {len(call.nodes)} arguments")
+    function = function_value(call.expressions, call.nodes[0])
+    return with_one_output(function), call.expressions.arguments(call.nodes[1:])
+
+
+@builtin("integral", "quad", "quadgk", "quadcc")
+def _integral(call: BuiltinCall) -> Code:
+    function, limits = _function_of_one_number(call, 3)
+    return code("scipy.integrate.quad({}, {}, {})[0]", function, *limits, kind=FLOAT)
+
+
+@builtin("fzero")
+def _fzero(call: BuiltinCall) -> Code:
+    function, [start] = _function_of_one_number(call, 2)
+    if start.kind.is_scalar:
+        call.note("assumed", "from one starting point, SciPy may find another zero than Octave")
+        return code("scipy.optimize.newton({}, {}, tol=1e-12)", function, start, kind=FLOAT)
+    ends = start.parts or [code("*{}", flattened(start))]
+    return call_code("scipy.optimize.brentq", function, *ends, xtol=1e-15, kind=FLOAT)
+
+
+@builtin("fminbnd")
+def _fminbnd(call: BuiltinCall) -> Code:
+    function, limits = _function_of_one_number(call, 3)
+    return code("scipy.optimize.fminbound({}, {}, {}, xtol=1e-8)", function, *limits, kind=FLOAT)
+
+
+@builtin("optimset")
+def _optimset(call: BuiltinCall) -> Code:
+    return call_code("optimset", *call.args, kind=_OPTIONS)
+
+
+@builtin("fminunc", "fmincg")
+def _minimizer(call: BuiltinCall) -> Code:
+    if len(call.nodes) < 2:
+        raise call.refuse()
+    function = function_value(call.expressions, call.nodes[0])
+    start, *rest = call.expressions.arguments(call.nodes[1:])
+    best = shaped(start).kind.of("float")
+    if call.name == "fmincg":
+        return call_code("fmincg", function, start, *rest, kind=outputs(best, COLUMN, INT))
+    kinds = [best, FLOAT, INT, _OPTIONS, best, MATRIX][: max(call.nargout, 1)]
+    count = {} if len(kinds) == 3 else {"nargout": len(kinds)}
+    kind = outputs(*kinds) if len(kinds) > 1 else best
+    return call_code("fminunc", function, start, *rest, kind=kind, **count)

@@ -1,0 +1,107 @@
+"""Regular expressions."""
+
+import ast
+import re
+from dataclasses import replace
+
+from pyported.compat.formatting import unescape
+from pyported.migrate.trace.kinds import INT, TEXT, Form, Kind
+from pyported.migrate.translate.builtins.common import several
+from pyported.migrate.translate.builtins.text import TEXTS, for_each_text
+from pyported.migrate.translate.code import Code, code, constant
+from pyported.migrate.translate.strings import as_text
+from pyported.migrate.translate.table import BuiltinCall, builtin
+
+_PLACES = Kind("int", Form.ROW, selected=True)
+# For each output of regexp: its value for one match, its value for no match, and its kinds.
+_OUTPUTS = {
+    "start": ("found.start() + 1", "np.array([])", INT, _PLACES),
+    "end": ("found.end()", "np.array([])", INT, _PLACES),
+    "match": ("found[0]", "''", TEXT, TEXTS),
+    "tokens": (
+        "list(found.groups('') or [found[0]])",
+        "[]",
+        TEXTS,
+        Kind("cell", Form.ROW, item=TEXTS),
+    ),
+}
+
+
+def _raw(text: str) -> Code:
+    """A literal that shows its backslashes as they are."""
+    can_be_raw = "\\" in text and text.isprintable() and '"' not in text and text[-1] != "\\"
+    return Code(ast.Name(f'r"{text}"'), TEXT) if can_be_raw else constant(text)
+
+
+def _pattern(call: BuiltinCall, options: set[str]) -> Code:
+    flags = "i" * ("ignorecase" in options or call.name == "regexpi") + "m" * (
+        "lineanchors" in options
+    )
+    text = call.text(1)
+    if text is None:
+        call.note("assumed", "the pattern is taken to mean the same to Python's re")
+        return code("{} + {}", f"(?s{flags})", as_text(call.args[1]))
+    text = re.sub(r"\(\?<(?=\w)", "(?P<", text)
+    if "." in re.sub(r"\\.|\[[^\]]*\]", "", text):
+        flags += "s"  # in Octave a dot matches a newline too
+    try:
+        matches_nothing = re.fullmatch(text, "") is not None
+    except re.error as error:
+        raise call.refuse(f"with a pattern that Python reads differently ({error})") from None
+    if matches_nothing or "[:" in text:
+        raise call.refuse("with a POSIX class, or a pattern that can match no characters")
+    return _raw(f"(?{flags}){text}" if flags else text)
+
+
+def _options(call: BuiltinCall, start: int, known: set[str]) -> list[str]:
+    options = [(arg.text or "").lower() for arg in call.args[start:]]
+    if not set(options) <= known | {"once", "ignorecase", "lineanchors"}:
+        raise call.refuse("with these options")
+    return options
+
+
+@builtin("regexprep")
+def _regexprep(call: BuiltinCall) -> Code:
+    text, _, replacement, *_ = call.takes(3, 6)
+    options = set(_options(call, 3, set()))
+    if replacement.text is None:
+        replacement = code("lambda _: {}", as_text(replacement))
+    else:
+        plain = unescape(replacement.text).replace("\\$", "\0").replace("\\", "\\\\")
+        numbered = re.sub(
+            r"\$(\d)(?=(\d?))",
+            lambda m: rf"\g<{m[1]}>" if m[2] or m[1] == "0" else rf"\{m[1]}",
+            plain,
+        )
+        replacement = _raw(numbered.replace("\0", "$"))
+    template = "re.sub({1}, {2}, {0}, count=1)" if "once" in options else "re.sub({1}, {2}, {0})"
+    return for_each_text(text, template, _pattern(call, options), replacement)
+
+
+@builtin("regexp", "regexpi")
+def _regexp(call: BuiltinCall) -> Code:
+    text = as_text(call.takes(2, 8)[0])
+    options = _options(call, 2, {*_OUTPUTS, "split"})
+    pattern = _pattern(call, set(options))
+    results = []
+    for output in [name for name in options if name in (*_OUTPUTS, "split")] or ["start", "end"]:
+        if output == "split":
+            results.append(
+                code("re.split({0}, {1})[:: re.compile({0}).groups + 1]", pattern, text, kind=TEXTS)
+            )
+            continue
+        value, nothing, one, many = _OUTPUTS[output]
+        if "once" in options:
+            template = f"{value} if (found := re.search({{}}, {{}})) else {nothing}"
+            results.append(code(template, pattern, text, kind=replace(one, blank=one.is_number)))
+        else:
+            listed = f"[{value} for found in re.finditer({{}}, {{}})]"
+            results.append(
+                code(
+                    f"np.array({listed}, dtype=int)" if many.is_number else listed,
+                    pattern,
+                    text,
+                    kind=many,
+                )
+            )
+    return several(*results)

@@ -1,0 +1,120 @@
+"""Output, input, warnings and errors."""
+
+import ast
+import re
+
+from pyported.migrate.trace.kinds import FLOAT, TEXT, Form
+from pyported.migrate.translate.code import Code, call_code, code, statement
+from pyported.migrate.translate.convert import as_condition
+from pyported.migrate.translate.operators import binary
+from pyported.migrate.translate.strings import as_text, formatted
+from pyported.migrate.translate.table import BuiltinCall, builtin
+
+
+def _without_newline(text: Code) -> Code | None:
+    """``text`` less the newline that it ends with, if it plainly does."""
+    match text.node:
+        case ast.Constant(str() as value) if value.endswith("\n"):
+            return Code(ast.Constant(value[:-1]), TEXT)
+        case ast.JoinedStr([*values, ast.Constant(str() as last)]) if last.endswith("\n"):
+            return Code(ast.JoinedStr([*values, ast.Constant(last[:-1])]), TEXT)
+    return None
+
+
+def _print(text: Code, file: Code | None = None) -> Code:
+    to = (
+        {}
+        if file is None or file.number == 1 or str(file) == "sys.stdout"
+        else {"file": code("sys.stderr") if file.number == 2 else file}
+    )
+    line = _without_newline(text)
+    if line is None:
+        return call_code("print", text, end="", **to)
+    return call_code("print", *([] if line.text == "" else [line]), **to)
+
+
+@builtin("fprintf", "printf")
+def _printf(call: BuiltinCall) -> Code:
+    args, file = call.takes(1, 99), None
+    if call.name == "fprintf" and args[0].kind.type != "text" and len(args) > 1:
+        file, *args = args
+    to_screen = file is None or file.kind.type != "file"
+    return _print(formatted(args[0], args[1:], for_display=to_screen), file)
+
+
+@builtin("puts", "fputs")
+def _puts(call: BuiltinCall) -> Code:
+    *file, text = call.takes(1 if call.name == "puts" else 2)
+    return _print(as_text(text), *file)
+
+
+@builtin("disp", "display")
+def _disp(call: BuiltinCall) -> Code:
+    [value] = call.takes(1)
+    if value.kind.type == "text" and value.kind.form is Form.MATRIX:
+        return code("print(*{}, sep='\\n')", value)
+    return code("print({})", value)
+
+
+def _message(args: list[Code]) -> Code:
+    """The text of an error or warning, without any identifier before it."""
+    has_identifier = len(args) > 1 and re.fullmatch(r"[\w-]+(:[\w-]+)+", args[0].text or "")
+    template, *values = args[1:] if has_identifier else args
+    text = formatted(template, values, for_display=True)
+    return _without_newline(text) or text
+
+
+@builtin("error")
+def _error(call: BuiltinCall) -> list[ast.stmt]:
+    return [statement("raise ValueError({})", _message(call.takes(1, 99)))]
+
+
+@builtin("print_usage")
+def _print_usage(call: BuiltinCall) -> list[ast.stmt]:
+    return [statement("raise TypeError({})", f"Invalid call to {call.scope.source.name}")]
+
+
+@builtin("rethrow")
+def _rethrow(call: BuiltinCall) -> list[ast.stmt]:
+    return [statement("raise {}", *call.takes(1))]
+
+
+@builtin("warning")
+def _warning(call: BuiltinCall) -> list[Code]:
+    if call.text(0) in ("on", "off", "error"):
+        return []
+    return [code("warnings.warn({}, stacklevel=2)", _message(call.takes(1, 99)))]
+
+
+@builtin("assert")
+def _assert(call: BuiltinCall) -> list[ast.stmt]:
+    first, *rest = call.takes(1, 99)
+    if not rest:
+        return [statement("assert {}", as_condition(first))]
+    if rest[0].kind.type == "text" and first.kind.type != "text":
+        return [statement("assert {}, {}", as_condition(first), _message(rest))]
+    if first.kind.type == "text":
+        return [statement("assert {} == {}", first, rest[0])]
+    if len(rest) == 1:
+        return [statement("assert {}", as_condition(binary("==", first, rest[0])))]
+    # A negative tolerance is a relative one.
+    relative = (rest[1].number or 0) < 0
+    tolerances = (-(rest[1].number or 0), 0) if relative else (0, rest[1])
+    return [statement("assert np.allclose({}, {}, rtol={}, atol={})", first, rest[0], *tolerances)]
+
+
+@builtin("input")
+def _input(call: BuiltinCall) -> Code:
+    prompt = (
+        formatted(call.takes(1, 2)[0], [])
+        if call.text(0) and "%" not in (call.text(0) or "")
+        else call.args[0]
+    )
+    typed = code("input({})", prompt, kind=TEXT)
+    if len(call.args) == 2:
+        return typed
+    if call.seen and call.seen.is_vector:
+        template = "np.array(re.findall(r'[^][,;\\s]+', {}), dtype=float)"
+        return code(template, typed, kind=call.seen.of("float"))
+    call.note("assumed", "what is typed is taken to be one number")
+    return code("float({})", typed, kind=FLOAT)

@@ -1,0 +1,188 @@
+"""Questions about a value's size and type."""
+
+from functools import reduce
+
+from pyported.migrate.trace.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind
+from pyported.migrate.translate.builtins.common import several
+from pyported.migrate.translate.code import Code, arguments_of, called, code, constant, list_code
+from pyported.migrate.translate.convert import as_count, as_matrix, as_number, shaped
+from pyported.migrate.translate.operators import binary, short_circuit
+from pyported.migrate.translate.sizes import element_count, shape_code, sizes
+from pyported.migrate.translate.table import BuiltinCall, builtin
+
+_NUMERIC = ("int", "float", "complex", *SIZED_INTEGERS)
+# The types that each test accepts, and the same test on a value whose type varies.
+_TYPE_TESTS = {
+    "ischar": (("text",), "isinstance({}, str)"),
+    "iscell": (("cell",), "isinstance({}, list)"),
+    "isstruct": (("struct",), "isinstance({}, dict)"),
+    "is_function_handle": (("handle",), "callable({})"),
+    "islogical": (("bool",), "np.asarray({}).dtype == bool"),
+    "isbool": (("bool",), "np.asarray({}).dtype == bool"),
+    "isnumeric": (_NUMERIC, "not isinstance({0}, list) and np.asarray({0}).dtype.kind in 'iufc'"),
+    "isfloat": (("int", "float", "complex"), "np.asarray({}).dtype.kind in 'ifc'"),
+    "isinteger": (SIZED_INTEGERS, "np.asarray({}).dtype.kind == 'u'"),
+    "issparse": ((), "False"),
+}
+_CLASSES = {
+    **dict.fromkeys(("int", "float", "complex"), "double"),
+    **{name: name for name in ("cell", "struct", *SIZED_INTEGERS)},
+    "bool": "logical",
+    "text": "char",
+    "handle": "function_handle",
+}
+_CLASS_TESTS = {
+    "numeric": "isnumeric",
+    "float": "isfloat",
+    "double": "isfloat",
+    "integer": "isinteger",
+    "logical": "islogical",
+    "char": "ischar",
+    "cell": "iscell",
+    "struct": "isstruct",
+    "function_handle": "is_function_handle",
+}
+
+
+@builtin("size")
+def _size(call: BuiltinCall) -> Code:
+    value, *axis = call.takes(1, 2)
+    if value.kind.form is Form.ANY and not axis and call.nargout <= 1:
+        return code("np.shape({})", value, kind=Kind("shape", Form.ANY))
+    lengths = sizes(value)
+    if axis and axis[0].number is not None:
+        position = int(axis[0].number) - 1
+        return lengths[position] if position < len(lengths) else constant(1)
+    if axis:
+        return code("{}[{} - 1]", shape_code(lengths), as_count(axis[0]), kind=INT)
+    if call.nargout <= 1:
+        listed = shape_code(lengths) if value.kind.rank > 1 else list_code(*lengths)
+        return Code(code("np.array({})", listed).node, Kind("int", Form.ROW), tuple(lengths))
+    lengths += [constant(1)] * (call.nargout - len(lengths))
+    last = reduce(lambda a, b: binary("*", a, b), lengths[call.nargout - 1 :])
+    each = several(*lengths[: call.nargout - 1], last)
+    # Unpacking the shape reads best, unless it would hide that a size is 1.
+    return Code(shape_code(list(each.parts)).node, each.kind) if value.kind.rank > 1 else each
+
+
+@builtin("rows", "columns")
+def _rows(call: BuiltinCall) -> Code:
+    return sizes(*call.takes(1))[call.name == "columns"]
+
+
+@builtin("numel")
+def _numel(call: BuiltinCall) -> Code:
+    return element_count(*call.takes(1))
+
+
+@builtin("length")
+def _length(call: BuiltinCall) -> Code:
+    [value] = call.takes(1)
+    if shaped(value).kind.rank < 2:
+        return element_count(value)
+    may_be_empty = value.kind.selected or "none" in value.kind.marks
+    template = "max({0}.shape) if {0}.size else 0" if may_be_empty else "max({0}.shape)"
+    return code(template, value, kind=INT)
+
+
+@builtin("ndims")
+def _ndims(call: BuiltinCall) -> Code:
+    return constant(max(shaped(*call.takes(1)).kind.rank, 2))
+
+
+@builtin("isempty")
+def _isempty(call: BuiltinCall) -> Code:
+    [value] = call.takes(1)
+    if value.kind.type == "unknown":
+        return code(
+            "not (len({0}) if isinstance({0}, str | list) else np.size({0}))", value, kind=BOOL
+        )
+    if value.kind.is_scalar:
+        return code("np.size({}) == 0", value, kind=BOOL)
+    if called(value) == "strfind":
+        return code("{1} not in {0}", *arguments_of(value), kind=BOOL)
+    return code("{} == 0", element_count(value), kind=BOOL)
+
+
+@builtin("isscalar")
+def _isscalar(call: BuiltinCall) -> Code:
+    return binary("==", element_count(*call.takes(1)), constant(1))
+
+
+@builtin("isrow", "iscolumn", "isvector", "issquare", "ismatrix")
+def _has_shape(call: BuiltinCall) -> Code:
+    rows, columns, *more = sizes(*call.takes(1))
+    if more or call.name == "ismatrix":
+        return constant(not more)
+    is_row, is_column = binary("==", rows, constant(1)), binary("==", columns, constant(1))
+    tests = {"isrow": is_row, "iscolumn": is_column, "issquare": binary("==", rows, columns)}
+    return tests.get(call.name) or short_circuit("||", is_row, is_column)
+
+
+def _type_test(name: str, value: Code) -> Code:
+    types, template = _TYPE_TESTS[name]
+    # The trace shows only the arguments that it happened to see, so those are tested as they come.
+    is_settled = value.kind.type != "unknown" and not value.shared
+    if (
+        is_settled
+        or (name == "isstruct" and value.kind.is_list)
+        or value.kind.type in SIZED_INTEGERS
+    ):
+        return constant(value.kind.type in types)
+    if name == "iscell" and value.kind.type in ("cell", "struct") and value.kind.rank != 1:
+        return constant(value.kind.type in types)
+    return code(template, value, kind=BOOL)
+
+
+@builtin(*_TYPE_TESTS)
+def _is_of_type(call: BuiltinCall) -> Code:
+    return _type_test(call.name, *call.takes(1))
+
+
+@builtin("isa")
+def _isa(call: BuiltinCall) -> Code:
+    value, _ = call.takes(2)
+    if call.text(1) not in _CLASS_TESTS:
+        raise call.refuse("of this class")
+    return _type_test(_CLASS_TESTS[call.text(1) or ""], value)
+
+
+@builtin("class")
+def _class(call: BuiltinCall) -> Code:
+    [value] = call.takes(1)
+    if value.kind.type not in _CLASSES:
+        raise call.refuse("of a value whose class varies")
+    return constant(_CLASSES[value.kind.type])
+
+
+@builtin("isreal", "iscomplex")
+def _isreal(call: BuiltinCall) -> Code:
+    # Octave drops an imaginary part that is all zeros, and NumPy does not.
+    template = "np.all(np.isreal({}))" if call.name == "isreal" else "np.any(np.iscomplex({}))"
+    return code(template, as_number(*call.takes(1)), kind=BOOL)
+
+
+@builtin("iscellstr")
+def _iscellstr(call: BuiltinCall) -> Code:
+    template = "isinstance({0}, list) and all(isinstance(item, str) for item in {0})"
+    return code(template, *call.takes(1), kind=BOOL)
+
+
+@builtin("isequal")
+def _isequal(call: BuiltinCall) -> Code:
+    first, *others = call.takes(2, 9)
+    return reduce(lambda a, b: short_circuit("&&", a, b), (_equal(call, first, x) for x in others))
+
+
+def _equal(call: BuiltinCall, first: Code, second: Code) -> Code:
+    kinds = first.kind, second.kind
+    plain = ("text",), ("cell", "text")
+    contents = {(k.type, k.item.type) if k.item else (k.type,) for k in kinds}
+    if contents <= set(plain) or all(k.is_number and k.is_scalar and not k.blank for k in kinds):
+        return code("{} == {}", first, second, kind=BOOL)
+    if any(kind.type in ("cell", "struct") for kind in kinds):
+        raise call.refuse("of structs, or of cells that hold more than text")
+    sides = [as_number(first), as_number(second)]
+    if sides[0].kind.form is not sides[1].kind.form and Form.EMPTY not in (k.form for k in kinds):
+        sides = [as_matrix(side) for side in sides]
+    return code("np.array_equal({}, {})", *sides, kind=BOOL)

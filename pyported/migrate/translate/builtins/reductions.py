@@ -1,0 +1,286 @@
+"""Sums, means, extremes and the like, along one dimension."""
+
+import ast
+from dataclasses import dataclass, replace
+
+from pyported.migrate.trace.kinds import INT, SIZED_INTEGERS, Form, Kind
+from pyported.migrate.translate.builtins.common import complex_if, several
+from pyported.migrate.translate.code import Code, Part, call_code, code, constant, plus
+from pyported.migrate.translate.convert import as_count, as_float, as_number, flattened, shaped
+from pyported.migrate.translate.operators import binary, broadcast
+from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.syntax import tree
+
+_SIMPLE = {
+    "sum": "np.sum",
+    "prod": "np.prod",
+    "mean": "np.mean",
+    "median": "np.median",
+    "any": "np.any",
+    "all": "np.all",
+    "range": "np.ptp",
+}
+_SQUARED = {"sumsq": "np.sum", "meansq": "np.mean"}
+_CUMULATIVE = {
+    "cumsum": "np.cumsum",
+    "cumprod": "np.cumprod",
+    "cummax": "np.fmax.accumulate",
+    "cummin": "np.fmin.accumulate",
+}
+# Applied twice to a matrix, each of these gives what it gives of all the elements.
+_NESTING = ("sum", "prod", "mean", "any", "all", "max", "min")
+
+
+@dataclass(frozen=True)
+class Along:
+    """An array and the direction that a function works in."""
+
+    array: Code
+    axis: Code | None = None  # None for a 1-D array, or for all the elements
+    is_trivial: bool = False  # the dimension has size 1
+
+    def applied(self, function: str, kind: Kind, array: Code | None = None, **more: Part) -> Code:
+        axis: dict[str, Part] = {"axis": self.axis} if self.axis else {}
+        return call_code(function, array or self.array, kind=kind, **axis, **more)
+
+    def reduced(self, function: str, type_: str, array: Code | None = None, **more: Part) -> Code:
+        kind = self.array.kind
+        axis = self.axis.number if self.axis else None
+        if self.axis is None:
+            return self.applied(function, Kind(type_), array, **more)
+        if kind.rank == 2:
+            form = Form.COLUMN if axis == 1 else Form.ROW
+            return self.applied(
+                function, Kind(type_, form, selected=kind.selected and axis == 1), array, **more
+            )
+        if axis == kind.rank - 1:
+            fewer = kind.of(type_).shaped(Form.MATRIX if axis == 2 else Form.ARRAY, kind.rank - 1)
+            return self.applied(function, fewer, array, **more)
+        return self.applied(function, kind.of(type_), array, **more, keepdims=True)
+
+    @property
+    def length(self) -> Code:
+        if self.axis is None:
+            return code("len({})", self.array, kind=INT)
+        return code("{}.shape[{}]", self.array, self.axis, kind=INT)
+
+
+def along(call: BuiltinCall, array: Code, dimension: Code | None = None) -> Along:
+    """Without ``dimension``, Octave takes the first whose size is not 1, and so must we."""
+    array = shaped(as_number(array))
+    kind = array.kind
+    if dimension is not None and dimension.text == "all":
+        return Along(flattened(array))
+    if dimension is not None and dimension.number is None:
+        if kind.rank != 2:
+            raise call.refuse("along a dimension that is not a fixed number")
+        call.note("assumed", f"the result of {call.name} is taken to be a row")
+        return Along(array, plus(as_count(dimension), -1))
+    if dimension is not None:
+        axis = int(dimension.number or 0) - 1
+        if kind.rank >= 2:
+            return Along(array, constant(axis), is_trivial=axis >= kind.rank)
+        crosswise = kind.is_scalar or (kind.is_vector and axis != (kind.form is Form.ROW))
+        return Along(array, is_trivial=crosswise)
+    if kind.rank < 2:
+        return Along(array, is_trivial=kind.is_scalar and not kind.blank)
+    seen = {each.form for each in call.scope.each_seen(call.nodes[0])}
+    if kind.rank > 2:
+        return Along(array, constant(0))
+    message = f"given a single row, Octave's {call.name} works along it and not down the columns"
+    if kind.selected or Form.ROW in seen:
+        call.note(
+            "edge_case", f"{message}; so does the translation, but axis=0 may be what was meant"
+        )
+        array = call.scope.named(array, "rows")
+        return Along(array, code("1 if len({}) == 1 else 0", array))
+    if seen != {Form.COLUMN}:
+        call.note("edge_case", f"{message}; the translation always works down the columns")
+    return Along(array, constant(0))
+
+
+def _operand(call: BuiltinCall, position: int) -> Along:
+    """The first argument, along the dimension that is given at ``position``."""
+    match call.nodes:
+        case (tree.Index(tree.Name(inner), (node, *rest)),) if (
+            inner == call.name in _NESTING and not call.expressions.is_variable(inner)
+        ):
+            whole = as_number(call.expressions.value(node))
+            is_plain = not rest or (len(rest) == 1 and inner not in ("max", "min"))
+            if is_plain and shaped(whole).kind.rank <= 2 and call.nargout < 2:
+                return Along(whole, is_trivial=whole.kind.is_scalar)
+    args = call.takes(1, position + 1)
+    result = along(call, args[0], args[position] if position < len(args) else None)
+    match result.array.node:
+        case ast.Call(ast.Attribute(matrix, "ravel")) if call.name in _NESTING and call.nargout < 2:
+            return Along(Code(matrix, result.array.kind)) if not result.is_trivial else result
+    return result
+
+
+@builtin(*_SIMPLE, *_SQUARED)
+def _reduction(call: BuiltinCall) -> Code:
+    operand = _operand(call, 1)
+    array, name = operand.array, call.name
+    if name in _SQUARED:
+        size = code("np.abs({})", array, kind=array.kind.of("float"))
+        array = binary(".^", size if array.kind.type == "complex" else as_float(array), constant(2))
+    if name == "prod" or (name == "range" and array.kind.type == "bool"):
+        array = as_float(array)  # a product of integers soon overflows
+    type_ = complex_if(Kind("float"), array.kind).type
+    if name in ("any", "all"):
+        type_ = "bool"
+    elif name == "sum" and array.kind.type in ("bool", "int"):
+        type_ = "int"
+    if operand.is_trivial and name not in ("any", "all", "range"):
+        return array
+    if operand.is_trivial:
+        return code("{} != 0" if type_ == "bool" else "0 * {}", array, kind=array.kind.of(type_))
+    return operand.reduced((_SIMPLE | _SQUARED)[name], type_, array)
+
+
+@builtin("std", "var")
+def _spread(call: BuiltinCall) -> Code:
+    operand = _operand(call, 2)
+    weight = call.args[1] if len(call.args) > 1 else constant(0)
+    if weight.kind.form is not Form.EMPTY and weight.number not in (0, 1):
+        raise call.refuse("with weights")
+    if operand.is_trivial:
+        return code("0.0 * {}", operand.array, kind=operand.array.kind.of("float"))
+    if weight.number == 1:
+        return operand.reduced(f"np.{call.name}", "float")
+    ddof = constant(1)
+    short = {
+        Form.SCALAR,
+        *([Form.COLUMN] if call.number(2) == 2 else [Form.ROW] if call.number(2) == 1 else []),
+    }
+    if operand.array.kind.selected or short & {k.form for k in call.scope.each_seen(call.nodes[0])}:
+        # Of a single number Octave gives 0, and NumPy with ddof=1 gives NaN.
+        count = operand.length if call.number(2) else code("{}.size", operand.array)
+        ddof = code("1 if {} > 1 else 0", count)
+    return operand.reduced(f"np.{call.name}", "float", ddof=ddof)
+
+
+@builtin("mode")
+def _mode(call: BuiltinCall) -> Code:
+    operand = _operand(call, 1)
+    if operand.is_trivial:
+        return operand.array
+    result = operand.reduced("scipy.stats.mode", operand.array.kind.type)
+    return code("{}.mode", result, kind=result.kind)
+
+
+@builtin(*_CUMULATIVE)
+def _cumulative(call: BuiltinCall) -> Code:
+    operand = _operand(call, 1)
+    array = as_float(operand.array) if call.name == "cumprod" else operand.array
+    kind = array.kind.of(
+        "int" if array.kind.type == "bool" and call.name == "cumsum" else array.kind.type
+    )
+    return array if operand.is_trivial else operand.applied(_CUMULATIVE[call.name], kind, array)
+
+
+@builtin("diff")
+def _diff(call: BuiltinCall) -> Code:
+    operand = _operand(call, 2)
+    array = as_float(operand.array) if operand.array.kind.type == "bool" else operand.array
+    if operand.is_trivial:
+        raise call.refuse("along a dimension of size 1")
+    has_order = (
+        len(call.args) > 1 and call.args[1].kind.form is not Form.EMPTY and call.number(1) != 1
+    )
+    order = {"n": as_count(call.args[1])} if has_order else {}
+    return operand.applied("np.diff", array.kind.of(array.kind.type), array, **order)
+
+
+@builtin("max", "min")
+def _extreme(call: BuiltinCall) -> Code:
+    name, skips_nan = call.name, call.scope.saw_nan
+    if len(call.nodes) == 2:
+        return _of_pair(call)
+    operand = _operand(call, 2)
+    array = operand.array
+    if array.kind.type == "complex":
+        raise call.refuse("of complex numbers")
+    if operand.is_trivial:
+        place = (
+            constant(1)
+            if array.kind.is_scalar
+            else code("np.ones({}.shape, dtype=int)", array, kind=array.kind.of("int"))
+        )
+        return several(array, place)
+    if call.nargout > 1 and not call.unused:
+        operand = replace(operand, array=call.scope.named(array, "values"))
+    skips_nan = skips_nan and array.kind.type == "float"
+    value = operand.reduced(f"np.nan{name}" if skips_nan else f"np.{name}", array.kind.type)
+    # np.nanargmax raises an error if all are NaN, where Octave gives the first.
+    no_nan = code("np.fmax({}, -np.inf)" if name == "max" else "np.fmin({}, np.inf)", operand.array)
+    place = operand.reduced(f"np.arg{name}", "int", no_nan if skips_nan else None)
+    return several(value, plus(place, 1))
+
+
+def _of_pair(call: BuiltinCall) -> Code:
+    (x, y), kind = broadcast(*call.args)
+    if kind.type == "complex":
+        raise call.refuse("of complex numbers")
+    if kind.is_scalar and kind.type in ("int", "bool", *SIZED_INTEGERS):
+        return call_code(call.name, x, y, kind=kind)
+    whole = all(side.kind.whole or side.kind.type == "int" for side in (x, y))
+    # Unlike np.maximum, these pass over NaN as Octave does.
+    return call_code(
+        f"np.f{call.name}", x, y, kind=replace(kind, whole=whole and kind.type == "float")
+    )
+
+
+@builtin("nnz")
+def _nnz(call: BuiltinCall) -> Code:
+    return code("np.count_nonzero({})", as_number(*call.takes(1)), kind=replace(INT, selected=True))
+
+
+@builtin("dot")
+def _dot(call: BuiltinCall) -> Code:
+    x, y, *dimension = (shaped(as_number(arg)) for arg in call.takes(2, 3))
+    x = as_float(x) if x.kind.type == "bool" else x
+    if x.kind.rank < 2 and y.kind.rank < 2 and not dimension:
+        kind = complex_if(Kind("float"), x.kind, y.kind)
+        return call_code("np.vdot" if x.kind.type == "complex" else "np.dot", x, y, kind=kind)
+    product = binary(
+        ".*", code("np.conj({})", x, kind=x.kind) if x.kind.type == "complex" else x, y
+    )
+    operand = along(call, product, *dimension)
+    return product if operand.is_trivial else operand.reduced("np.sum", product.kind.type)
+
+
+@builtin("vecnorm")
+def _vecnorm(call: BuiltinCall) -> Code:
+    operand = _operand(call, 2)
+    if operand.is_trivial:
+        return code("np.abs({})", operand.array, kind=operand.array.kind.of("float"))
+    is_default = len(call.args) < 2 or call.number(1) == 2 or call.args[1].kind.form is Form.EMPTY
+    return operand.reduced(
+        "np.linalg.norm", "float", **({} if is_default else {"ord": call.args[1]})
+    )
+
+
+@builtin("trapz", "cumtrapz")
+def _trapezoids(call: BuiltinCall) -> Code:
+    *x, y = call.takes(1, 2)
+    operand = along(call, y)
+    spacing = {"dx" if x[0].kind.is_scalar else "x": x[0]} if x else {}
+    kind = complex_if(y.kind.of("float"), y.kind)
+    if call.name == "trapz":
+        return operand.reduced("np.trapezoid", kind.type, **spacing)
+    return operand.applied("scipy.integrate.cumulative_trapezoid", kind, **spacing, initial=0)
+
+
+@builtin("fft", "ifft")
+def _fourier(call: BuiltinCall) -> Code:
+    operand = _operand(call, 2)
+    has_length = len(call.args) > 1 and call.args[1].kind.form is not Form.EMPTY
+    if operand.is_trivial and has_length:
+        raise call.refuse("along a dimension of size 1")
+    length = {"n": as_count(call.args[1])} if has_length else {}
+    result = operand.applied(f"np.fft.{call.name}", operand.array.kind.of("complex"), **length)
+    if call.name == "ifft" and call.seen and call.seen.type == "float":
+        # Octave's result is real when the spectrum is symmetric.
+        return code("np.real_if_close({}, tol=1e6)", result, kind=result.kind.of("float"))
+    return operand.array if operand.is_trivial else result

@@ -1,0 +1,155 @@
+"""Matrices in brackets and cells in braces."""
+
+import ast
+from dataclasses import replace
+from functools import reduce
+
+from pyported.migrate.trace.kinds import EMPTY, TEXT, Form, Kind, join_all, wider_type
+from pyported.migrate.translate.code import Code, call_code, code, list_code
+from pyported.migrate.translate.convert import as_matrix, flattened, shaped, with_rank
+from pyported.migrate.translate.model import Refusal
+from pyported.migrate.translate.strings import as_text, joined_text
+
+
+def matrix_code(rows: list[list[Code]]) -> Code:
+    if not rows:
+        return code("np.array([])", kind=EMPTY)
+    parts = [part for row in rows for part in row]
+    if len(rows) > 1 and len(rows[0]) > 1 and all(map(_is_one_number, parts)):
+        nested = list_code(*(list_code(*row) for row in rows))
+        return call_code("np.array", nested, kind=Kind(_common_type(parts), Form.MATRIX))
+    return concatenated([concatenated(row, Form.ROW) for row in rows], Form.COLUMN)
+
+
+def _is_one_number(part: Code) -> bool:
+    return (
+        part.kind.is_scalar and part.kind.is_number and not part.kind.blank and not is_spread(part)
+    )
+
+
+def is_spread(part: Code) -> bool:
+    """Whether ``part`` stands for any number of values, as ``c{:}`` does."""
+    return isinstance(part.node, ast.Starred)
+
+
+def _common_type(parts: list[Code]) -> str:
+    filled = [part.kind for part in parts if part.kind.form is not Form.EMPTY or part.kind.blank]
+    type_ = reduce(wider_type, (kind.type for kind in filled or [EMPTY]))
+    # NumPy's empty array is of floats, and so is whatever is joined to it.
+    return wider_type(type_, "float") if any(p.kind.form is Form.EMPTY for p in parts) else type_
+
+
+def concatenated(parts: list[Code], direction: Form) -> Code:
+    """``parts`` side by side if ``direction`` is ROW, or one under another if it is COLUMN."""
+    if len(parts) == 1 and not is_spread(parts[0]):
+        return parts[0]
+    types = {part.kind.type for part in parts}
+    if types & {"cell", "struct"}:
+        return _joined_lists(parts, direction)
+    if "text" in types:
+        return _joined_texts(parts, direction)
+    if types & {"handle", "nothing", "map"}:
+        raise Refusal("a matrix of things that are not numbers")
+    kind = Kind(_common_type([shaped(part) for part in parts]), direction)
+    kind = replace(kind, selected=any(part.kind.selected and part.kind.rank for part in parts))
+    forms = {part.kind.form for part in parts}
+    if forms == {Form.SCALAR} and not any(part.kind.blank for part in parts):
+        listed = call_code("np.array", _listed(parts), kind=kind)
+        return listed if any(map(is_spread, parts)) else replace(listed, parts=tuple(parts))
+    if forms <= {Form.SCALAR, Form.EMPTY, direction}:
+        return _joined_vectors(parts, kind)
+    if Form.ARRAY in forms:
+        return along_axis(parts, 1 if direction is Form.ROW else 0)
+    return _stacked(parts, direction, replace(kind, form=Form.MATRIX))
+
+
+def _listed(parts: list[Code]) -> Code:
+    match parts:
+        case [Code(ast.Starred(values))]:
+            return Code(values)
+    return list_code(*parts)
+
+
+def _joined_vectors(parts: list[Code], kind: Kind) -> Code:
+    if any(is_spread(part) or (part.kind.is_scalar and part.kind.blank) for part in parts):
+        return call_code("np.hstack", _listed(parts), kind=kind)
+    if len(parts) == 2 and not parts[0].kind.is_scalar and parts[1].kind.is_scalar:
+        return call_code("np.append", *parts, kind=kind)
+    pieces = [list_code(part) if part.kind.is_scalar else part for part in parts]
+    return call_code("np.concatenate", list_code(*pieces), kind=kind)
+
+
+def _stacked(parts: list[Code], direction: Form, kind: Kind) -> Code:
+    # Each NumPy function takes a 1-D array to lie across the direction of stacking.
+    pieces = [as_matrix(part) if part.kind.form is direction else part for part in parts]
+    function = "np.column_stack" if direction is Form.ROW else "np.vstack"
+    if any(part.kind.blank or part.kind.form is Form.EMPTY for part in parts):
+        function = "stack_columns" if direction is Form.ROW else "stack_rows"
+        kind = replace(kind, selected=True)
+    return call_code(function, _listed(pieces), kind=kind)
+
+
+def along_axis(parts: list[Code], axis: int) -> Code:
+    rank = max(axis + 1, *(shaped(part).kind.rank for part in parts))
+    kind = Kind(_common_type(parts), Form.ARRAY, rank)
+    if axis == rank - 1 and all(part.kind.rank == axis for part in parts):
+        return call_code("np.stack", _listed(parts), axis=axis, kind=kind)
+    pieces = list_code(*(with_rank(part, rank) for part in parts))
+    return call_code("np.concatenate", pieces, axis=axis, kind=kind)
+
+
+def _joined_texts(parts: list[Code], direction: Form) -> Code:
+    if direction is Form.COLUMN:
+        return list_code(*parts, kind=Kind("text", Form.MATRIX))
+    pieces = [
+        code("''.join({})", _listed([part]), kind=TEXT) if is_spread(part) else as_text(part)
+        for part in parts
+    ]
+    return joined_text(pieces)
+
+
+def _joined_lists(parts: list[Code], direction: Form) -> Code:
+    is_cell = any(part.kind.type == "cell" for part in parts)
+    pieces: list[ast.expr] = []
+    kinds = []
+    for part in parts:
+        if part.kind.form is Form.EMPTY and part.kind.is_number:
+            continue
+        if part.kind.form is Form.MATRIX and part.kind.type == "cell":
+            raise Refusal("joining cell arrays that have several rows and columns")
+        if part.kind.is_list and (part.kind.type == "cell") == is_cell:
+            crosswise = part.kind.is_vector and part.kind.form is not direction
+            if crosswise and isinstance(part.node, ast.List) and len(part.node.elts) > 1:
+                raise Refusal("joining cell arrays into one with several rows and columns")
+            listed = part.node.elts if isinstance(part.node, ast.List) else [ast.Starred(part.node)]
+            pieces += listed
+            kinds += [part.kind.item if is_cell else part.kind.shaped(Form.SCALAR)]
+        else:
+            pieces.append(part.node)
+            kinds.append(part.kind)
+    item = join_all(filter(None, kinds))
+    kind = Kind("cell", direction, item=item) if is_cell or not item else item.shaped(direction)
+    return Code(ast.List(pieces), kind, shared=True)
+
+
+def cell_code(rows: list[list[Code]]) -> Code:
+    parts = [part for row in rows for part in row]
+    item = join_all(part.kind for part in parts)
+    if len(rows) > 1 and len(rows[0]) > 1:
+        nested = list_code(*(list_code(*row) for row in rows))
+        return code(
+            "cell_table({})", nested, kind=Kind("cell", Form.MATRIX, item=item), shared=True
+        )
+    form = Form.EMPTY if not parts else Form.COLUMN if len(rows) > 1 else Form.ROW
+    fixed = () if any(map(is_spread, parts)) else tuple(parts)
+    kind = Kind("cell", form, item=item, items=tuple(part.kind for part in fixed))
+    return Code(list_code(*parts).node, kind, fixed, shared=True)
+
+
+def elements(value: Code) -> Code:
+    """A 1-D array or a list, to be gone through in Octave's order."""
+    if value.kind.is_list or value.kind.type == "text":
+        return value
+    if value.kind.type == "struct":
+        return list_code(value, kind=value.kind.shaped(Form.ROW))
+    return flattened(value)

@@ -1,0 +1,207 @@
+"""An Octave expression as Python."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from pyported.migrate.trace.kinds import COMPLEX, UNKNOWN, Form
+from pyported.migrate.trace.nodes import replaced_in
+from pyported.migrate.translate import calls, handles, indexing, operators, optional
+from pyported.migrate.translate.code import Code, constant, own_name
+from pyported.migrate.translate.concatenation import cell_code, is_spread, matrix_code
+from pyported.migrate.translate.convert import as_condition
+from pyported.migrate.translate.model import Refusal
+from pyported.migrate.translate.ranges import range_code
+from pyported.migrate.translate.scope import Binding, Scope
+from pyported.migrate.translate.subscripts import ALL, Subscript, subscript, subscripted
+from pyported.syntax import tree
+
+# Past this a double is no longer exact, so a literal is better left a float.
+_LARGEST_INTEGER = 2**53
+
+
+@contextmanager
+def located(scope: Scope, node: tree.Node) -> Iterator[None]:
+    """Give the place of ``node`` to a refusal that has none yet."""
+    try:
+        yield
+    except Refusal as refusal:
+        if not refusal.line:
+            refusal.path, refusal.line = scope.source.path, node.line
+            refusal.args = (refusal.construct, refusal.path, refusal.line)
+        raise
+
+
+class Expressions:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self._ends: list[Code] = []  # what "end" means, innermost last
+
+    def value(self, node: tree.Expression) -> Code:
+        """The single value of ``node``."""
+        result = self.values(node)
+        if is_spread(result):
+            assert isinstance(result.node, ast.Starred)
+            return subscripted(Code(result.node.value), constant(0), kind=result.kind, shared=True)
+        return result
+
+    def values(self, node: tree.Expression) -> Code:
+        """Like ``value``, but ``c{:}`` and the like stay several values."""
+        with located(self.scope, node):
+            return self._translate(node)
+
+    def arguments(self, nodes: Sequence[tree.Expression]) -> list[Code]:
+        return [constant(":") if isinstance(n, tree.Colon) else self.values(n) for n in nodes]
+
+    def condition(self, node: tree.Expression) -> Code:
+        match node:
+            case tree.Binary("&&" | "||" as op, left, right):
+                first = self.condition(left)
+                if isinstance(first.node, ast.Constant) and bool(first.node.value) == (op == "||"):
+                    return first
+                with self.scope.collecting(None):
+                    return operators.short_circuit(op, first, self.condition(right))
+        return as_condition(self.value(node))
+
+    def subscripts(self, base: Code, nodes: Sequence[tree.Expression]) -> list[Subscript]:
+        result = []
+        for position, node in enumerate(nodes):
+            if isinstance(node, tree.Colon) or node == tree.String(":"):
+                result.append(ALL)
+                continue
+            size = indexing.extent(base, position, len(nodes))
+            self._ends.append(size)
+            try:
+                index = (
+                    self._range(node, True) if isinstance(node, tree.Range) else self.values(node)
+                )
+            finally:
+                self._ends.pop()
+            if is_spread(index):
+                raise Refusal("indices taken from a cell array")
+            result.append(subscript(index, size))
+        return result
+
+    def is_variable(self, name: str) -> bool:
+        """Octave settles this as it runs: a name is a function until it is assigned."""
+        scope = self.scope
+        if name in scope.bindings:
+            return True
+        # A loop may read in one round what it assigned in the round before.
+        if (
+            scope.loops
+            and name in replaced_in(scope.loops[0])
+            and not calls.is_function(scope, name)
+        ):
+            scope.bindings[name] = Binding(scope.seen_anywhere(name) or UNKNOWN)
+            return True
+        return False
+
+    def _translate(self, node: tree.Expression) -> Code:
+        match node:
+            case tree.Number():
+                return _number(node)
+            case tree.String(text):
+                return constant(text)
+            case tree.Name(name) if self.is_variable(name):
+                variable = self.scope.read(name)
+                return variable.having(UNKNOWN) if variable.kind.type == "nothing" else variable
+            case tree.End() if self._ends:
+                return self._ends[-1]
+            case tree.Unary(op, operand):
+                return operators.unary(op, self.value(operand))
+            case tree.Transpose(op, operand):
+                return operators.transposed(self.value(operand), conjugate=op == "'")
+            case tree.Binary():
+                return self._binary(node)
+            case tree.Range():
+                return self._range(node)
+            case tree.Name() | tree.Index():
+                return self.outputs(node, 1)
+            case tree.CellIndex(base, args):
+                cell = self.value(base)
+                if cell.kind.type == "unknown":
+                    cell = cell.having(replace(cell.kind, type="cell", form=Form.ROW))
+                return indexing.content(cell, self.subscripts(cell, args))
+            case tree.Field(tree.Name("containers"), "Map"):
+                return self.outputs(tree.Index(node, (), span=node.span), 1)
+            case tree.Field(base, name):
+                return indexing.field(self.value(base), constant(name))
+            case tree.DynamicField(base, key):
+                return indexing.field(self.value(base), self.value(key))
+            case tree.Matrix(rows):
+                return matrix_code([self.arguments(row) for row in rows])
+            case tree.Cell(rows):
+                return cell_code([self.arguments(row) for row in rows])
+            case tree.FunctionHandle():
+                return handles.named_function(self, node)
+            case tree.AnonymousFunction():
+                return handles.anonymous_function(self, node)
+            case tree.AssignExpression((tree.Name(name),), "=", value):
+                assigned = self.value(value)
+                self.scope.bindings[name] = Binding(assigned.kind)
+                return Code(
+                    ast.NamedExpr(own_name(name), assigned.node), assigned.kind, shared=True
+                )
+        raise Refusal(
+            f"`{self.scope.source.text[node.span.start : node.span.end]}` inside an expression"
+        )
+
+    def outputs(
+        self, node: tree.Expression, count: int, unused: frozenset[int] = frozenset()
+    ) -> Code:
+        """``node``, asked for ``count`` values."""
+        result = self.effect(node, count, unused)
+        if not isinstance(result, Code):
+            raise Refusal("taking a value from a function that gives none")
+        return result
+
+    def effect(
+        self, node: tree.Expression, count: int = 0, unused: frozenset[int] = frozenset()
+    ) -> Code | Sequence[Code | ast.stmt]:
+        """Like ``outputs``, but a call that is asked for no value may become statements."""
+        match node:
+            case tree.Name(name) if not self.is_variable(name):
+                return calls.call(self, name, (), node, count, unused)
+            case tree.Index(tree.Name(name), args) if not self.is_variable(name):
+                return calls.call(self, name, args, node, count, unused)
+            case tree.Index(tree.Field(tree.Name("containers"), "Map"), args):
+                return calls.call(self, "containers.Map", args, node, count, unused)
+            case tree.Index(base, args):
+                array = self.value(base)
+                if array.kind.type == "handle":
+                    return handles.call_handle(self, array, self.arguments(args), node, count)
+                if array.kind.type == "map":
+                    key = self.value(args[0])
+                    return subscripted(array, key, kind=array.kind.item or UNKNOWN, shared=True)
+                return indexing.indexed(array, self.subscripts(array, args))
+        return self.values(node)
+
+    def _binary(self, node: tree.Binary) -> Code:
+        if (about_arguments := optional.nargin_test(self.scope, node)) is not None:
+            return about_arguments
+        left = self.value(node.left)
+        if node.op in ("&&", "||"):
+            with self.scope.collecting(None):
+                return operators.binary(node.op, left, self.value(node.right))
+        watched = {"\\": node.left, "/": node.right}.get(node.op, node)
+        return operators.binary(node.op, left, self.value(node.right), self.scope.seen(watched))
+
+    def _range(self, node: tree.Range, is_index: bool = False) -> Code:
+        step = self.value(node.step) if node.step else None
+        return range_code(self.value(node.start), step, self.value(node.stop), is_index)
+
+
+def _number(node: tree.Number) -> Code:
+    value = node.value
+    if isinstance(value, complex):
+        return Code(ast.Constant(value), COMPLEX)
+    if not value.is_integer() or abs(value) > _LARGEST_INTEGER:
+        return constant(value)
+    if node.text.isdigit() or node.text.lower().startswith(("0x", "0b")):
+        return constant(int(value))
+    number = constant(value)
+    return number.having(replace(number.kind, whole=True))

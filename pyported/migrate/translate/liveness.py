@@ -1,0 +1,73 @@
+"""Which variables are still to be read, at each statement."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pyported.migrate.trace.nodes import Loop
+from pyported.syntax import tree
+
+Names = frozenset[str]
+
+
+def names_read(*nodes: tree.Node | None) -> Names:
+    inside = (inner for node in nodes if node for inner in tree.walk(node))
+    return frozenset(inner.id for inner in inside if isinstance(inner, tree.Name))
+
+
+class _Jumps(NamedTuple):
+    """What is live where ``break`` and ``continue`` lead."""
+
+    leave: Names = frozenset()
+    repeat: Names = frozenset()
+
+
+class Liveness:
+    def __init__(self, body: tree.Block, outputs: Iterable[str]) -> None:
+        self._outputs = frozenset(outputs)
+        self.after: dict[tree.Span, Names] = {}
+        self.at_head: dict[tree.Span, Names] = {}  # of a loop, before each round
+        self.in_body: dict[tree.Span, Names] = {}  # of a loop, at the start of its block
+        self.at_start = self._block(body, self._outputs, _Jumps())
+
+    def _block(self, body: tree.Block | None, live: Names, jumps: _Jumps) -> Names:
+        for node in reversed(body or ()):
+            self.after[node.span] = live
+            live = self._before(node, live, jumps)
+        return live
+
+    def _before(self, node: tree.Statement, live: Names, jumps: _Jumps) -> Names:
+        match node:
+            case tree.Assign(targets, "=", value):
+                whole = {target.id for target in targets if isinstance(target, tree.Name)}
+                parts = (target for target in targets if not isinstance(target, tree.Name))
+                return (live - whole) | names_read(value, *parts)
+            case tree.If(clauses, otherwise) | tree.Switch(_, clauses, otherwise):
+                tests = names_read(getattr(node, "subject", None), *(c.test for c in clauses))
+                blocks = [*(clause.body for clause in clauses), otherwise]
+                return tests.union(*(self._block(block, live, jumps) for block in blocks))
+            case tree.For() | tree.While() | tree.DoUntil():
+                return self._loop(node, live)
+            case tree.Try(body, _, other) | tree.UnwindProtect(body, other):
+                live |= self._block(other, live, jumps)
+                return live | self._block(body, live, jumps)
+            case tree.Break():
+                return jumps.leave
+            case tree.Continue():
+                return jumps.repeat
+            case tree.Return():
+                return self._outputs
+            case tree.FunctionDefinition():
+                return live
+        return live | names_read(node)
+
+    def _loop(self, node: Loop, live: Names) -> Names:
+        is_for = isinstance(node, tree.For)
+        given = names_read(node.target) if isinstance(node, tree.For) else frozenset()
+        head = self.at_head.get(node.span, live) | live | names_read(getattr(node, "test", None))
+        while True:
+            inside = self._block(node.body, head, _Jumps(live, head))
+            if inside - given <= head:
+                break
+            head |= inside - given
+        self.at_head[node.span], self.in_body[node.span] = head, inside
+        return head | names_read(getattr(node, "values", None) if is_for else None)

@@ -1,0 +1,119 @@
+"""One index, from Octave's counting to Python's."""
+
+import ast
+from dataclasses import dataclass
+from typing import Literal
+
+from pyported.migrate.trace.kinds import INT, Form, Kind
+from pyported.migrate.translate.code import (
+    Code,
+    arguments_of,
+    called,
+    code,
+    constant,
+    node_of,
+    plus,
+    same,
+    split_constant,
+)
+from pyported.migrate.translate.convert import as_int, flattened, shaped
+from pyported.migrate.translate.ranges import Steps, steps_of
+
+
+@dataclass(frozen=True)
+class Subscript:
+    mode: Literal["all", "one", "slice", "list", "mask"]
+    code: Code  # counting from 0
+    highest: Code | None = None  # the size that an array needs to have, to take this index
+    appends: bool = False  # it is "end + 1"
+
+    @property
+    def is_advanced(self) -> bool:
+        return self.mode in ("list", "mask")
+
+    @property
+    def is_first(self) -> bool:
+        """Whether this takes the whole of a dimension whose size is 1."""
+        return self.mode == "all" or (self.mode == "one" and self.code.number in (0, -1))
+
+    @property
+    def selects(self) -> bool:
+        return self.mode == "mask" or (self.mode == "list" and self.code.kind.selected)
+
+    def flat(self) -> Code:
+        return flattened(self.code) if self.is_advanced else self.code
+
+    def as_array(self, size: Code) -> Code:
+        """As ``np.ix_`` takes it."""
+        if self.mode == "one":
+            return code("[{}]", self.code)
+        if self.is_advanced:
+            return self.flat()
+        whole = code("np.arange({})", size)
+        return whole if self.mode == "all" else Code(ast.Subscript(whole.node, self.code.node))
+
+
+ALL = Subscript("all", Code(ast.Slice()))
+
+
+def subscript(index: Code, size: Code) -> Subscript:
+    """``index`` into a dimension that is ``size`` long."""
+    if index.kind.type == "bool":
+        if shaped(index).kind.is_scalar:
+            index = code("np.flatnonzero({})", index, kind=Kind("int", Form.ROW, selected=True))
+            return Subscript("list", index, constant(1))
+        return Subscript("mask", index)
+    if (steps := steps_of(index)) and (sliced := _slice(steps, size)):
+        highest = (
+            plus(steps.stop, -1)
+            if steps.step == 1
+            else code("np.max({}, initial=0)", index, kind=INT)
+        )
+        return Subscript("slice", Code(sliced, index.kind), highest)
+    index = as_int(index) if index.kind.type == "unknown" else shaped(as_int(index))
+    position = plus(index, -1)
+    if index.kind.is_scalar:
+        beyond = _past_end(position, size)
+        from_end = beyond is not None and beyond < 0
+        return Subscript("one", constant(beyond) if from_end else position, index, beyond == 0)
+    highest = code("np.max({}, initial=0)", index, kind=INT)
+    if index.parts and all(part.kind.is_scalar for part in index.parts):
+        listed = ast.List([plus(part, -1).node for part in index.parts])
+        return Subscript("list", Code(listed, index.kind), highest)
+    if called(position) == "np.flatnonzero":
+        [condition] = arguments_of(position, index.kind.of("bool"))
+        if isinstance(condition.node, ast.Compare):
+            return Subscript("mask", condition)
+    return Subscript("list", position, highest)
+
+
+def _past_end(position: Code, size: Code) -> int | None:
+    """``k``, if ``position`` is ``size + k``."""
+    rest, offset = split_constant(position.node)
+    return offset if rest is not None and same(Code(rest), size) else None
+
+
+def _slice(steps: Steps, size: Code) -> ast.Slice | None:
+    start, stop = plus(steps.start, -1), plus(steps.stop, -1)
+    step = None if steps.step == 1 else node_of(steps.step)
+    lower: ast.expr | None = _from_end(start, size)
+    upper: ast.expr | None = _from_end(stop, size)
+    if steps.step > 0:
+        lower = None if start.number == 0 else lower
+        upper = None if _past_end(stop, size) == 0 else upper
+    elif stop.number is None:
+        return None  # it may be -1, which a slice would take for the last element
+    else:
+        lower = None if _past_end(start, size) == -1 else lower
+        upper = None if stop.number < 0 else upper
+    return ast.Slice(lower, upper, step)
+
+
+def _from_end(position: Code, size: Code) -> ast.expr:
+    beyond = _past_end(position, size)
+    return node_of(beyond) if beyond is not None and beyond < 0 else position.node
+
+
+def subscripted(base: Code, *indices: Code, kind: Kind, shared: bool = False) -> Code:
+    inside = indices[0].node if len(indices) == 1 else ast.Tuple([index.node for index in indices])
+    return Code(ast.Subscript(base.node, inside), kind, shared=shared)
