@@ -1,0 +1,1 @@
+"""Translate Octave code to NumPy, and check the translation against Octave."""

@@ -1,0 +1,164 @@
+"""Run a draft on inputs that Octave has run, and say what each one shows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from pyported.migrate.draft import Draft
+from pyported.migrate.harness.judge import Judgement, judge
+from pyported.migrate.harness.model import Attempt, Observation, Trial
+from pyported.migrate.harness.recorded import Recording
+from pyported.migrate.inputs import Probe, Supply
+from pyported.migrate.inputs.edges import NAN, nudged
+from pyported.migrate.observe import Original
+from pyported.migrate.observe.original import SCRIPT
+from pyported.recording.leaves import is_numeric, leaves, numbers_of
+from pyported.runners import Call, Runner
+
+# "unstable": Octave's own answer changes with rounding, or is too near zero to compare.
+# "rejected": Python raises an error on an edge case for which Octave has only NaN or Inf.
+Finding = Literal["equal", "differs", "unstable", "rejected"]
+
+_NUDGES = 3
+_EXPLORING_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Comparison:
+    probe: Probe
+    recording: Recording
+    attempt: Attempt
+    judgement: Judgement
+    finding: Finding
+
+    @property
+    def differs(self) -> bool:
+        return self.finding == "differs"
+
+    @property
+    def counts(self) -> bool:
+        return self.finding in ("equal", "differs")
+
+
+def lines_run(results: Iterable[Comparison], module: str) -> set[int]:
+    equal = (result for result in results if result.finding == "equal")
+    return {line for result in equal for line in result.attempt.lines.get(module, ())}
+
+
+class Comparer:
+    def __init__(
+        self, runner: Runner, original: Original, supply: Supply, answers: Sequence[str]
+    ) -> None:
+        self._runner = runner
+        self._original = original
+        self._supply = supply
+        self._answers = list(answers)
+        self._known: dict[tuple[Probe, str], Comparison] = {}
+        self._wobbles: dict[Probe, list[Judgement]] = {}
+
+    def compare(self, draft: Draft, probes: Sequence[Probe]) -> list[Comparison]:
+        """For the probes that the draft can run. Only what has changed is run again."""
+        code = {entry: self._code(draft, entry) for entry in {probe.entry for probe in probes}}
+        keys = [(probe, code[probe.entry]) for probe in probes if code[probe.entry]]
+        new = [probe for probe, text in keys if (probe, text) not in self._known]
+        # A script's variables may fill most of what one job can return.
+        batches = [[probe] for probe in new if probe.call is SCRIPT]
+        for batch in [*batches, [probe for probe in new if probe.call is not SCRIPT]]:
+            recordings = [self._recording(draft, probe) for probe in batch]
+            attempts = draft.attempt(self._runner, recordings)
+            for probe, recording, attempt in zip(batch, recordings, attempts, strict=True):
+                judgement = judge(recording.trial, attempt.observed)
+                finding = self._finding(probe, recording.trial, attempt.observed, judgement)
+                result = Comparison(probe, recording, attempt, judgement, finding)
+                self._known[probe, code[probe.entry]] = result
+        return [self._known[key] for key in keys]
+
+    def explore(self, draft: Draft, names: Iterable[str], results: Sequence[Comparison]) -> bool:
+        """Search, in Python alone, for inputs that reach lines which have not run. Add them."""
+        reached: defaultdict[str, set[int]] = defaultdict(set)
+        for result in results:
+            for module, lines in result.attempt.lines.items():
+                reached[module].update(lines)
+        candidates = [
+            probe
+            for name in names
+            if self._code(draft, name) and draft.lines_missed(name, reached[draft.modules[name]])
+            for probe in self._supply.candidates(name)
+            if self._code(draft, probe.entry)
+        ]
+        recordings = [self._recording(draft, probe) for probe in candidates]
+        finds = defaultdict(list)
+        for probe, attempt in zip(candidates, draft.attempt(self._runner, recordings), strict=True):
+            module = draft.modules[probe.function]
+            finds[probe.function].append(
+                (probe, {*attempt.lines.get(module, ())} - reached[module])
+            )
+        added = False
+        for name, found in finds.items():
+            covered: set[int] = set()
+            # Those that reach least go first: they are the least strange.
+            for probe, lines in sorted(found, key=lambda find: len(find[1])):
+                if lines - covered and self._supply.admit(name, [probe]):
+                    covered |= lines
+                    added = True
+        return added
+
+    def _code(self, draft: Draft, entry: str) -> str:
+        """All that a run of ``entry`` depends on, or nothing if it cannot run."""
+        if entry not in draft.translations:
+            return ""
+        parts = [draft.texts.get(name, "") for name in draft.needs(entry)]
+        return "\n".join([*parts, repr(draft.translations[entry].signature)])
+
+    def _recording(self, draft: Draft, probe: Probe) -> Recording:
+        translation = draft.translations[probe.entry]
+        if probe.run:
+            expected, seconds = probe.run.observed, 2 + 10 * probe.run.seconds
+        else:
+            expected, seconds = Observation(), _EXPLORING_SECONDS
+        trial = Trial(
+            translation.module, expected, answers=self._answers, seconds=round(seconds, 1)
+        )
+        if signature := translation.signature:
+            outputs = self._original.sources[probe.function].tree.functions[0].outputs
+            args = signature.arguments(probe.call.args)
+            trial = replace(trial, function=signature.name, args=args, outputs=list(outputs))
+        else:
+            variables = {
+                name: (own, offset) for name, (own, offset) in translation.variables.items()
+            }
+            trial = replace(trial, variables=variables)
+        return draft.recording(probe.case.edge or probe.origin, probe.entry, trial)
+
+    def _finding(
+        self, probe: Probe, trial: Trial, observed: Observation, judgement: Judgement
+    ) -> Finding:
+        if probe.call is SCRIPT or judgement == Judgement():
+            return "differs" if judgement.difference else "equal"
+        if observed.error:
+            is_senseless = probe.case.edge.startswith(NAN) or _has_no_answer(trial.expected)
+            return "rejected" if probe.origin == "edge" and is_senseless else "differs"
+        wobbles = self._wobble(probe, trial)
+        if judgement.difference:
+            return "unstable" if any(wobble.difference for wobble in wobbles) else "differs"
+        noise = {name for wobble in wobbles for name in wobble.faint}
+        return "equal" if noise.issuperset(judgement.faint) else "unstable"
+
+    def _wobble(self, probe: Probe, trial: Trial) -> list[Judgement]:
+        """How Octave compares with itself when the input moves by rounding errors."""
+        if probe not in self._wobbles:
+            calls = [Call(nudged(probe.call.args, k), probe.call.nargout) for k in range(_NUDGES)]
+            seconds = self._supply.seconds(probe.function, len(calls))
+            runs = self._original.observe(probe.entry, calls, seconds)
+            # Each run draws new random numbers, so code that draws them cannot be tested so.
+            usable = [run for run in runs if run.ended and not run.observed.draws.size]
+            self._wobbles[probe] = [judge(trial, run.observed) for run in usable]
+        return self._wobbles[probe]
+
+
+def _has_no_answer(expected: Observation) -> bool:
+    numbers = [numbers_of(leaf) for _, leaf in leaves(tuple(expected.outputs)) if is_numeric(leaf)]
+    return any(not np.isfinite(array).all() for array in numbers)

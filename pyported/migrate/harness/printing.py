@@ -1,0 +1,56 @@
+"""Compare printed text by its words and numbers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+_TOKEN = re.compile(r"(?P<number>-?[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]{1,3})?)|[A-Za-z]+|[!-~]")
+_NOT_NUMBERS = {"nan": "NaN", "inf": "Inf"}
+
+
+def missing_text(pieces: Sequence[str], printed: str, rtol: float, faint: float) -> str | None:
+    """The first of Octave's ``pieces`` that is not in ``printed``, after those before it.
+
+    Python may print more in between, since it lays out displayed values in its own way.
+    """
+    tokens = _tokens(printed)
+    position = 0
+    for piece in _whole_words(pieces):
+        wanted = _tokens(piece)
+        for start in range(position, len(tokens) - len(wanted) + 1):
+            if all(_same(want, tokens[start + k], rtol, faint) for k, want in enumerate(wanted)):
+                position = start + len(wanted)
+                break
+        else:
+            return piece
+    return None
+
+
+def _whole_words(pieces: Sequence[str]) -> Iterator[str]:
+    """Lines and parts of lines, joined wherever a word or a number runs on."""
+    run = ""
+    for piece in pieces:
+        if not re.fullmatch(r"[\w.-]\w|\d\.", run[-1:] + piece[:1]):
+            yield from run.splitlines()
+            run = ""
+        run += piece
+    yield from run.splitlines()
+
+
+def _tokens(text: str) -> list[str | Decimal]:
+    return [
+        Decimal(found[0]) if found["number"] else _NOT_NUMBERS.get(found[0], found[0])
+        for found in _TOKEN.finditer(text)
+    ]
+
+
+def _same(want: str | Decimal, got: str | Decimal, rtol: float, faint: float) -> bool:
+    if want == got:
+        return True
+    if isinstance(want, str) or isinstance(got, str):
+        return False
+    exponent = int(want.as_tuple().exponent)
+    # Two values that agree may yet be rounded to either side of the last printed decimal.
+    rounding = 10.0**exponent if exponent < -3 else 0.0
+    gap = float(abs(want - got))
+    return gap <= rounding + rtol * abs(float(want)) or max(abs(want), abs(got)) < faint

@@ -1,0 +1,52 @@
+"""What came of migrating each file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from pyported.migrate.harness.recorded import Recording
+
+Status: TypeAlias = Literal["verified", "differs", "unchecked", "refused"]
+
+
+class Note(NamedTuple):
+    # "edge_case", "rests_on", "optimizer", "random", "rounding", "dropped", "assumed", "borrowed"
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    reason: str
+    inputs: int = 0  # on which it equals Octave
+    input: str = ""  # the Octave call on which it differs
+    line: int = 0  # of what was refused
+    notes: tuple[Note, ...] = ()
+    only_lines_missed: bool = False
+    is_skeleton: bool = False
+
+
+@dataclass(frozen=True)
+class Migrated:
+    name: str
+    is_script: bool
+    file_name: str
+    octave: str
+    module: str
+    python: str
+    verdict: Verdict
+    helpers: Sequence[str] = ()  # from pyported.compat
+    recordings: Sequence[Recording] = ()
+    pictures: Sequence[str] = ()
+    redrawn: Sequence[int] = ()
+    is_graded: bool = False
+
+
+@dataclass(frozen=True)
+class MigratedFolder:
+    place: str
+    files: Sequence[Migrated]
+    data: Mapping[str, bytes] = field(default_factory=dict)
+    # Translated callers that pass function handles, which only the tests need.
+    callers: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,34 @@
+function value = __watch_plain__ (value, abridge)
+  % A value as data that can be saved. With `abridge`, a large array becomes weighted sums.
+  if (isnumeric (value) || islogical (value))
+    if (abridge && numel (value) > LARGEST_ARRAY)
+      rows = ceil (numel (value) / BLOCKS);
+      padded = zeros (rows, BLOCKS);
+      padded(1:numel (value)) = double (value(:));
+      sizes = size (value);
+      value = struct ("size", sizes(sizes != 1), "sums", (1 + (1:rows) / rows) * padded);
+    else
+      value = full (value);
+    end
+  elseif (iscell (value))
+    for k = find (! cellfun ("isclass", value(:)', "char"))
+      value{k} = __watch_plain__ (value{k}, abridge);
+    end
+  elseif (isstruct (value))
+    for k = 1:numel (value)
+      for [item, name] = value(k)
+        value(k).(name) = __watch_plain__ (item, abridge);
+      end
+    end
+  elseif (isa (value, "function_handle") || isa (value, "inline"))
+    value = "<function>";
+  elseif (isa (value, "containers.Map"))
+    map = value;
+    value = struct ();
+    for key = keys (map)
+      value.(num2str (key{1})) = __watch_plain__ (map(key{1}), abridge);
+    end
+  elseif (! ischar (value))
+    value = ["<" class(value) ">"];
+  end
+end

@@ -1,0 +1,3 @@
+function printf (varargin)
+  __watch_log__ ("print", sprintf (varargin{:}));
+end

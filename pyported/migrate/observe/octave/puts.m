@@ -1,0 +1,3 @@
+function puts (text)
+  __watch_log__ ("print", text);
+end

@@ -1,0 +1,146 @@
+"""A folder's Octave code, ready to be run, traced and recorded."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from pyported.migrate.harness import codec
+from pyported.migrate.harness.model import Observation, Search
+from pyported.migrate.harness.snapshot import snapshot
+from pyported.migrate.observe.pictures import GraphicsCall, Pictures, Site
+from pyported.migrate.observe.stand_ins import stand_ins, watched_text
+from pyported.migrate.sources import Folder
+from pyported.migrate.trace import Instrumented, Source, Trace, trace_jobs
+from pyported.recording import RecordedCall, read_log, wrap
+from pyported.runners import Call, Job, Outcome, Program, Runner
+from pyported.syntax import tree
+from pyported.values import Value
+
+SCRIPT = Call((), nargout=-1)
+
+_MOST_HANGS = 2
+_RAISES = re.compile(r"\b(error|assert|print_usage)\b")
+
+
+@dataclass(frozen=True)
+class Run:
+    observed: Observation
+    clearings: Mapping[Site, str] = field(default_factory=dict)
+    seconds: float = 0.0
+    ended: bool = True  # by returning or by an error, rather than by a limit
+
+
+class Original:
+    def __init__(self, runner: Runner, folder: Folder, answers: Sequence[str]) -> None:
+        self.sources = dict(folder.sources)
+        self._runner = runner
+        self._answers = list(answers)
+        unreadable = {f"{name}.m": file.text.encode() for name, file in folder.unreadable.items()}
+        self._others = stand_ins() | folder.data | folder.untranslated | unreadable
+        self._watched = {s.path: watched_text(s).encode() for s in self.sources.values()}
+        self._keeps_state = any(
+            isinstance(node, tree.Declaration)
+            for source in self.sources.values()
+            for node in tree.walk(source.tree)
+        )
+
+    def add(self, source: Source) -> None:
+        self.sources[source.name] = source
+        self._watched[source.path] = watched_text(source).encode()
+
+    def observe(self, name: str, calls: Sequence[Call], seconds: float) -> list[Run]:
+        """A run for each call. One that hangs does not cost the calls after it."""
+        program = Program("octave", self._others | self._watched)
+        runs: list[Run] = []
+        while len(runs) < len(calls) and sum(not run.ended for run in runs) < _MOST_HANGS:
+            # Global and persistent variables start afresh only in a new process.
+            batch = calls[len(runs) :][: 1 if self._keeps_state else None]
+            job = Job("__watch_run__", [self._wrapped(name, call, 1) for call in batch], seconds)
+            for outcome in self._runner.run(program, [job])[0]:
+                runs.append(self._run(outcome, seconds))
+                if not outcome.returned:
+                    break
+        return runs + [Run(Observation(error="not tried"), ended=False)] * (len(calls) - len(runs))
+
+    def trace(self, jobs: Sequence[Job]) -> Trace:
+        return trace_jobs(self._runner, list(self.sources.values()), jobs, self._others)
+
+    def record(
+        self, name: str, calls: Sequence[Call], callees: Iterable[str], seconds: float, trace: bool
+    ) -> tuple[dict[str, list[RecordedCall]], Trace]:
+        """The calls that ``name`` makes to ``callees`` and, if asked for, its trace."""
+        probes = Instrumented(list(self.sources.values())) if trace else None
+        code = probes.files if probes else {s.path: s.text.encode() for s in self.sources.values()}
+        program = Program("octave", wrap(self._others | code, callees))
+        job = Job("__watch_calls__", [self._wrapped(name, call, 2) for call in calls], seconds)
+        logs, seen = defaultdict(list), Trace()
+        for outcome in self._runner.run(program, [job])[0]:
+            if outcome.returned:
+                log, report = outcome.values
+                for callee, made in read_log(log).items():
+                    logs[callee] += made
+                seen |= probes.read(report) if probes else Trace()
+        return logs, seen
+
+    def _wrapped(self, name: str, call: Call, nargout: int) -> Call:
+        return Call((name, call.nargout, self._answers, *call.args), nargout)
+
+    def _run(self, outcome: Outcome, seconds: float) -> Run:
+        if not outcome.returned:
+            error = outcome.error.message if outcome.error else f"no end after {seconds:g} s"
+            return Run(Observation(error=error), ended=False)
+        [seen] = outcome.values
+        events = defaultdict(list)
+        for event in seen["events"].flat:
+            kind, *details = event.flat
+            events[kind].append(details)
+        pictures = Pictures([self._graphics_call(*details) for details in events["graphics"]])
+        error, deliberate = self._error(seen)
+        observed = Observation(
+            outputs=[snapshot(value) for value in seen["outputs"].flat],
+            sections=_changes([snapshot(variables) for [variables] in events["section"]]),
+            printed=[text for [text] in events["print"] if isinstance(text, str)],
+            marks=pictures.marks,
+            searches=[_search(*details) for details in events["search"]],
+            draws=np.ravel(seen["draws"]),
+            error=error,
+            deliberate=deliberate,
+        )
+        return Run(observed, pictures.clearings, seen["seconds"].item())
+
+    def _graphics_call(self, name: str, args: Value, files: Value, lines: Value) -> GraphicsCall:
+        stack, callee = [], name
+        for file, line in zip(files.flat, lines.flat, strict=True):
+            caller = PurePosixPath(file).stem
+            if caller in self.sources:
+                stack.append(Site(caller, int(line), callee))
+            callee = caller
+        return GraphicsCall(name, list(args.flat), stack[::-1])
+
+    def _error(self, seen: Value) -> tuple[str, bool]:
+        message = " ".join(seen["error"].split())[:300] or seen["error"]
+        source = self.sources.get(seen["file"].removesuffix(".m"))
+        if not source:
+            return message, False
+        line = int(seen["line"].item())
+        code = "".join(source.text.split("\n")[line - 1 : line]).partition("%")[0]
+        return f"{source.path}, line {line}: {message}", bool(_RAISES.search(code))
+
+
+def _changes(sections: list[dict[str, Value]]) -> list[dict[str, Value]]:
+    """Each section keeps only the variables that it set, and the last one all."""
+    texts = [{name: codec.dumps(value) for name, value in part.items()} for part in sections]
+    changes = [
+        {name: value for name, value in section.items() if now[name] != before.get(name)}
+        for section, now, before in zip(sections[:-1], texts, [{}, *texts], strict=False)
+    ]
+    return changes + sections[-1:]
+
+
+def _search(start: Value, options: Value, at_start: Value, cost: Value, outputs: Value) -> Search:
+    found = start, options, list(at_start.flat), cost, cost, list(outputs.flat)
+    return Search(*map(snapshot, found))

@@ -1,0 +1,53 @@
+"""A pytest file that holds the Python to Octave's recorded values."""
+
+import re
+
+from pyported.migrate.harness.model import RECORDED
+from pyported.migrate.harness.recorded import recordings_text
+from pyported.migrate.model import MigratedFolder
+from pyported.migrate.tidy import tidy
+
+_HEAD = '''\
+"""The translations against values recorded from Octave. Run with pytest; Octave is not needed."""
+
+from pathlib import Path
+
+import pytest
+
+from pyported.migrate.harness.recorded import read_recordings
+
+HERE = Path(__file__).parent
+
+
+def recorded(module):
+    cases = read_recordings(HERE, module)
+    return pytest.mark.parametrize("case", cases, ids=[case.label for case in cases])
+'''
+_TEST = """
+@recorded({module!r})
+def test_{module}(case):
+    assert case.difference(HERE) == ""
+"""
+_SKIP = """
+def test_{module}():
+    pytest.skip({reason!r})
+"""
+
+
+def test_files(folder: MigratedFolder) -> dict[str, str | bytes]:
+    files: dict[str, str | bytes] = {}
+    text = _HEAD
+    for item in folder.files:
+        verdict = item.verdict
+        if item.recordings and (verdict.inputs or verdict.status == "differs"):
+            files[f"{RECORDED}/{item.module}.jsonl"] = recordings_text(list(item.recordings))
+            text += _TEST.format(module=item.module)
+        else:
+            text += _SKIP.format(module=item.module, reason=f"{verdict.status}: {verdict.reason}")
+    files |= {f"{RECORDED}/{module}.py": caller for module, caller in folder.callers.items()}
+    # pytest cannot collect two files of one name.
+    name = "test_" + re.sub(r"\W", "_", folder.place.rstrip("/") or "migration")
+    taken = {item.module for item in folder.files}
+    while name in taken:
+        name += "_"
+    return files | {f"{name}.py": tidy({name: text})[name]}

@@ -1,0 +1,115 @@
+"""Give recorded function handles their Python text, so that Python answers can be graded too.
+
+Each handle's body becomes a function file, which is recorded, translated and checked on its own.
+"""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pyported.migrate.trace import Source, trace_jobs
+from pyported.migrate.translate import Refusal, Translator
+from pyported.recording import RecordedCall, record_driver
+from pyported.recording.behaviour import is_steady
+from pyported.recording.forms import Forms
+from pyported.recording.leaves import Place, leaves, map_leaves
+from pyported.runners import Call, Job, Program, Runner
+from pyported.syntax import parse_expression, tree
+from pyported.syntax.unparse import unparse
+from pyported.values import Handle, Value
+from pyported.values.binary import encode_file
+
+_DRIVER = """\
+for call = load("handle_calls.bin").calls
+  [outputs{{1:{nargout}}}] = {function}(call{{1}}{{:}});
+end
+"""
+
+
+def add_python(
+    runner: Runner, program: Program, function: str, calls: Sequence[RecordedCall]
+) -> list[RecordedCall]:
+    """A handle that is not one NumPy expression, or whose translation differs, gets no text."""
+    handles = {
+        leaf.octave: leaf
+        for call in calls
+        for _, leaf in leaves(call.args)
+        if isinstance(leaf, Handle)
+    }
+    texts = {
+        text: _Extracted(handle).python(runner, program, function, calls)
+        for text, handle in handles.items()
+    }
+
+    def completed(place: Place, leaf: Value) -> Value:
+        return replace(leaf, python=texts[leaf.octave]) if isinstance(leaf, Handle) else leaf
+
+    return [replace(call, args=map_leaves(completed, call.args)) for call in calls]
+
+
+class _Extracted:
+    NAME = "extracted_handle"
+
+    def __init__(self, handle: Handle) -> None:
+        self.handle = handle
+        node = parse_expression(handle.octave)
+        if isinstance(node, tree.AnonymousFunction):
+            self.parameters = [parameter.name for parameter in node.parameters]
+            body = unparse(node.body)
+        else:
+            self.parameters, body = ["x"], f"{handle.octave[1:]}(x)"
+        self.call = f"{self.NAME}({', '.join([*self.parameters, *handle.captured])})"
+        self.text = f"function extracted = {self.call}\n  extracted = {body};\nend\n"
+
+    def python(
+        self, runner: Runner, program: Program, function: str, calls: Sequence[RecordedCall]
+    ) -> str:
+        uses = self.uses(runner, program, function, calls)
+        if not uses:
+            return ""
+        forms = Forms(uses)
+        made = [Call(forms.arguments(use.args)) for use in uses]
+        source = Source.parse(f"{self.NAME}.m", self.text)
+        trace = trace_jobs(runner, [source], [Job(self.NAME, made)], program.files)
+        try:
+            expression = _returned(Translator([source], trace).translate(source).text)
+        except Refusal:
+            return ""
+        # The same text in a function with no other names in reach.
+        module = f"import numpy as np\ndef {self.call}:\n    return {expression}\n"
+        check = Program("python", {"handle.py": module.encode()})
+        [outcomes] = runner.run(check, [Job(f"handle.py:{self.NAME}", made)])
+        pairs = zip(uses, outcomes, strict=True)
+        agrees = all(is_steady(use.values, outcome.values) for use, outcome in pairs)
+        return f"lambda {', '.join(self.parameters)}: {expression}" if agrees else ""
+
+    def uses(
+        self, runner: Runner, program: Program, function: str, calls: Sequence[RecordedCall]
+    ) -> Sequence[RecordedCall]:
+        """The calls that the solution makes to this handle. None if the stand-in will not do."""
+        stand_in = f"@({', '.join(self.parameters)}) {self.call}"
+
+        def redirected(place: Place, leaf: Value) -> Value:
+            is_this = isinstance(leaf, Handle) and leaf.octave == self.handle.octave
+            return replace(leaf, octave=stand_in) if is_this else leaf
+
+        nargout = max(1, min(call.nargout for call in calls))
+        files = {
+            **program.files,
+            f"{self.NAME}.m": self.text.encode(),
+            "handle_calls.bin": encode_file(
+                {"calls": [map_leaves(redirected, c.args) for c in calls]}
+            ),
+            "handle_driver.m": _DRIVER.format(function=function, nargout=nargout).encode(),
+        }
+        recording = record_driver(runner, Program("octave", files), "handle_driver.m", [self.NAME])
+        return () if recording.failure else recording.calls.get(self.NAME, ())
+
+
+def _returned(module: str) -> str:
+    """The expression of a function that has no other step."""
+    function = next(node for node in ast.parse(module).body if isinstance(node, ast.FunctionDef))
+    match function.body[1:] if ast.get_docstring(function) else function.body:
+        case [ast.Return(ast.expr() as value)] | [ast.Assign(value=value), ast.Return(ast.Name())]:
+            return ast.unparse(value)
+    raise Refusal("a handle that takes several steps")

@@ -1,0 +1,287 @@
+"""Find the Octave files to migrate, what they call, and the data that they read."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from pyported.assignments import Assignment
+from pyported.assignments.solutions import octave_solution
+from pyported.errors import InputError
+from pyported.lms.entries import Entry, open_entries
+from pyported.migrate.trace import Source
+from pyported.syntax import ParseError, tree
+from pyported.syntax.lexer import TRIVIA, tokenize
+from pyported.syntax.modernise import modernise
+from pyported.syntax.source import decode_source
+
+MB = 2**20
+MAX_FILES = 50_000
+MAX_SOURCE_BYTES = 1 * MB
+MAX_DATA_BYTES = 256 * MB
+
+# Octave runs the course's own copy; the Python uses pyported's.
+FROM_PYPORTED = "fmincg"
+
+_DATA = {".txt", ".csv", ".tsv", ".dat", ".data", ".mat", ".png", ".jpg", ".jpeg", ".bmp", ".tif"}
+_CREDENTIALS = re.compile(r"token\.mat|.*login.*\.mat", re.IGNORECASE)
+_SUBMITS = re.compile(r"submit.*\.m", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A file that cannot be parsed."""
+
+    text: str
+    line: int
+    reason: str
+
+    @property
+    def is_script(self) -> bool:
+        code = (t for t in tokenize(self.text) if t.kind not in TRIVIA and t.kind != "NEWLINE")
+        return next((token.kind for token in code), "") != "FUNCTION"
+
+
+@dataclass
+class Folder:
+    """Files that can call each other. All are known by the name that Octave calls them by."""
+
+    place: str = ""  # where it goes in the output folder: empty, or a path that ends in a slash
+    sources: dict[str, Source] = field(default_factory=dict)
+    unreadable: dict[str, Unreadable] = field(default_factory=dict)
+    originals: dict[str, tuple[str, str]] = field(default_factory=dict)  # file name and text
+    borrowed: set[str] = field(default_factory=set)  # from the assignment
+    untranslated: dict[str, bytes] = field(default_factory=dict)
+    data: dict[str, bytes] = field(default_factory=dict)
+    wanted: list[str] = field(default_factory=list)  # what to migrate
+    drivers: list[str] = field(default_factory=list)  # the scripts to run
+
+    def add(self, file_name: str, contents: bytes) -> str:
+        name = re.sub(r"\W|^(?=\d)", "_", file_name.removesuffix(".m"), flags=re.ASCII)
+        while name in self.originals:
+            name += "_"
+        original = decode_source(contents)
+        text = modernise(re.sub(r"\r\n?", "\n", original)).text
+        if name == FROM_PYPORTED:
+            self.untranslated[f"{name}.m"] = text.encode()
+            return name
+        self.originals[name] = file_name, original
+        try:
+            self.sources[name] = Source.parse(f"{name}.m", text)
+        except ParseError as error:
+            self.unreadable[name] = Unreadable(text, error.line, error.reason)
+        return name
+
+    def is_script(self, name: str) -> bool:
+        return (self.unreadable.get(name) or self.sources[name].tree).is_script
+
+    def callees(self, name: str) -> list[str]:
+        """What ``name`` calls, directly or not."""
+        found = [name]
+        for caller in found:
+            if caller in self.sources:
+                called = free_names(self.sources[caller]) & self.originals.keys()
+                found += sorted(called - set(found))
+        return found[1:]
+
+    def data_for(self, name: str, texts: Iterable[str] = ()) -> list[str]:
+        """The data files that ``name`` may read, if its arguments are ``texts``."""
+        involved = filter(None, map(self.sources.get, [name, *self.callees(name)]))
+        words = "\n".join([*map(_literal_text, involved), *texts])
+        return [path for path in self.data if _is_mentioned(path, words)]
+
+
+@cache
+def free_names(source: Source) -> frozenset[str]:
+    """The names that a file uses without defining them."""
+    used, defined = set(), {source.name}
+    for node in tree.walk(source.tree):
+        match node:
+            case tree.Name(name) | tree.FunctionHandle(name) | tree.Command(name):
+                used.add(name)
+            case tree.Index(tree.Name("feval" | "fminunc" | "fmincg"), (tree.String(name), *_)):
+                used.add(name)
+            case tree.Assign(targets):
+                defined |= {target.id for target in targets if isinstance(target, tree.Name)}
+            case tree.For(tree.Name(name)) | tree.Parameter(name) | tree.FunctionDefinition(name):
+                defined.add(name)
+    return frozenset(used - defined)
+
+
+@cache
+def _literal_text(source: Source) -> str:
+    nodes = list(tree.walk(source.tree))
+    strings = [node.value for node in nodes if isinstance(node, tree.String)]
+    words = [word for node in nodes if isinstance(node, tree.Command) for word in node.words]
+    return "\n".join(strings + words)
+
+
+def _is_mentioned(path: str, words: str) -> bool:
+    """By its name, without its ending, or as the start of a name that a number completes."""
+    file = PurePosixPath(path)
+    start = file.stem.rstrip("0123456789")
+    endings = rf"{re.escape(file.name)}|{re.escape(file.stem)}$"
+    if start and start != file.stem:
+        endings += rf"|{re.escape(start)}(?:%|$)"
+    return bool(re.search(rf"(?:^|/)(?:{endings})", words, re.MULTILINE))
+
+
+def find_folders(
+    source: Path,
+    output: Path,
+    scripts: Sequence[Path] = (),
+    assignment: Assignment | None = None,
+    functions_only: bool = False,
+) -> list[Folder]:
+    """What to migrate from a file, a folder or a zip: each folder with ``.m`` files on its own."""
+    is_single = source.is_file() and source.suffix.lower() != ".zip"
+    for path in [source, *scripts] if is_single else scripts:
+        _check_named_file(path)
+    root = source.parent if is_single else source
+    with open_entries(root, MAX_FILES, without=[output]) as entries:
+        listing = _Listing(entries)
+        places = [""] if is_single else listing.places(assignment)
+        if not places:
+            wanted = f"function of {assignment.name}" if assignment else ".m file to migrate"
+            raise InputError(f"{source} holds no {wanted}")
+        if scripts and len(places) > 1:
+            places = _places_of(scripts, root, places)
+        top = len(os.path.commonpath(places)) if all(places) else 0
+        folders = []
+        for place in places:
+            folder = Folder(place[top:].lstrip("/"))
+            names = {
+                entry.name: folder.add(entry.name, _code(entry)) for entry in listing.code[place]
+            }
+            drivers = [_driver(folder, names, script, root / place) for script in scripts]
+            own = [names[source.name]] if is_single else list(names.values())
+            _complete(folder, listing, place, assignment)
+            _choose(folder, own, drivers, assignment, functions_only)
+            _add_data(folder, listing, place, assignment)
+            folders.append(folder)
+    return folders
+
+
+def _check_named_file(path: Path) -> None:
+    if path.suffix != ".m":
+        raise InputError(f"{path} is not a .m file")
+    if _SUBMITS.fullmatch(path.name):
+        raise InputError(f"{path} sends work to a server, so it is never run or migrated")
+    if path.is_symlink():
+        raise InputError(f"{path} is a link: name the file itself")
+
+
+def _places_of(scripts: Sequence[Path], root: Path, places: list[str]) -> list[str]:
+    homes = {script.resolve().parent for script in scripts}
+    chosen = [place for place in places if {(root / place).resolve()} == homes]
+    if not chosen:
+        raise InputError(
+            f"{root} has .m files in several folders: name the one that --script is for"
+        )
+    return chosen
+
+
+class _Listing:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        submitting = {_place(entry) for entry in entries if _SUBMITS.fullmatch(entry.name)}
+        libraries = tuple(f"{place}lib/" for place in submitting)
+        kept = [entry for entry in entries if not entry.path.startswith(libraries)]
+        self.code: defaultdict[str, list[Entry]] = defaultdict(list)
+        for entry in kept:
+            # A pause.m of one's own only waits for a key.
+            is_wanted = entry.name != "pause.m" and not _SUBMITS.fullmatch(entry.name)
+            if entry.name.endswith(".m") and is_wanted:
+                self.code[_place(entry)].append(entry)
+        self.data = [e for e in kept if e.suffix in _DATA and not _CREDENTIALS.fullmatch(e.name)]
+
+    def places(self, assignment: Assignment | None) -> list[str]:
+        if not assignment:
+            return sorted(place for place in self.code if not place.endswith("private/"))
+        graded = {f"{function.name}.m" for function in assignment.functions}
+        counts = {place: sum(e.name in graded for e in files) for place, files in self.code.items()}
+        most = max(counts.values(), default=0)
+        return sorted(place for place, count in counts.items() if count == most > 0)
+
+
+def _place(entry: Entry) -> str:
+    return entry.path.removesuffix(entry.name)
+
+
+def _code(entry: Entry) -> bytes:
+    if entry.size > MAX_SOURCE_BYTES:
+        raise InputError(f"{entry.path} is past the limit of {MAX_SOURCE_BYTES // MB} MB a file")
+    return entry.read()
+
+
+def _driver(folder: Folder, names: Mapping[str, str], script: Path, home: Path) -> str:
+    is_beside = script.resolve().parent == home.resolve() and script.name in names
+    name = names[script.name] if is_beside else folder.add(script.name, script.read_bytes())
+    if broken := folder.unreadable.get(name):
+        raise InputError(f"{script}, line {broken.line}: {broken.reason}")
+    definitions = folder.sources[name].tree.functions if name in folder.sources else ()
+    if name not in folder.sources or (not folder.is_script(name) and definitions[0].parameters):
+        raise InputError(f"{script} needs arguments, so it cannot be a driver: name a script")
+    return name
+
+
+def _complete(folder: Folder, listing: _Listing, place: str, assignment: Assignment | None) -> None:
+    """Add what is called but lies elsewhere: on an added path, or in the assignment."""
+    supplied = octave_solution(assignment).files if assignment else {}
+    pending = list(folder.sources.values())
+    adds_paths = any("addpath" in free_names(source) for source in pending)
+    nearby = {
+        entry.name: entry
+        for other, entries in sorted(listing.code.items(), reverse=True)
+        if other == f"{place}private/" or adds_paths
+        for entry in entries
+    }
+    for source in pending:
+        for name in sorted(free_names(source) - folder.originals.keys()):
+            file_name = f"{name}.m"
+            if file_name in folder.untranslated:
+                continue
+            if file_name in nearby:
+                folder.add(file_name, _code(nearby[file_name]))
+            elif file_name in supplied:
+                folder.borrowed.add(folder.add(file_name, supplied[file_name]))
+            pending += [folder.sources[name]] if name in folder.sources else []
+
+
+def _choose(
+    folder: Folder,
+    own: list[str],
+    drivers: list[str],
+    assignment: Assignment | None,
+    functions_only: bool,
+) -> None:
+    own = [name for name in own if name in folder.originals]
+    functions = [name for name in own if not folder.is_script(name)]
+    scripts = [] if functions_only else drivers or [name for name in own if folder.is_script(name)]
+    chosen = functions + scripts
+    folder.wanted = sorted({*chosen, *(other for name in chosen for other in folder.callees(name))})
+    folder.drivers = drivers or [
+        name
+        for name, source in folder.sources.items()
+        if source.tree.is_script
+        and (name in scripts or (not assignment and {*folder.callees(name)} & {*functions}))
+    ]
+
+
+def _add_data(folder: Folder, listing: _Listing, place: str, assignment: Assignment | None) -> None:
+    involved = {*folder.wanted, *folder.drivers}
+    involved |= {other for name in folder.drivers for other in folder.callees(name)}
+    words = "\n".join(_literal_text(folder.sources[n]) for n in involved & folder.sources.keys())
+    size = 0
+    for entry in listing.data:
+        if entry.path.startswith(place) and not entry.obstacle and _is_mentioned(entry.path, words):
+            size += entry.size
+            if size > MAX_DATA_BYTES:
+                limit = f"{MAX_DATA_BYTES // MB} MB of data"
+                raise InputError(f"{entry.path} takes its folder past the limit of {limit}")
+            folder.data[entry.path.removeprefix(place)] = entry.read()
+    for path, contents in (octave_solution(assignment).files if assignment else {}).items():
+        if not path.endswith(".m") and _is_mentioned(path, words):
+            folder.data.setdefault(path, contents)

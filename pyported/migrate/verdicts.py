@@ -1,0 +1,179 @@
+"""Decide each file's status from the evidence."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from pyported.migrate.comparison import Comparison, lines_run
+from pyported.migrate.draft import Draft
+from pyported.migrate.harness.judge import FAINT
+from pyported.migrate.inputs import Probe, Supply
+from pyported.migrate.model import Note, Verdict
+from pyported.migrate.skeleton import skeleton_reason
+from pyported.migrate.sources import Folder
+from pyported.values.text import describe, octave_literal
+
+_FEWEST_FRESH = 2
+_LONGEST_ARGUMENT = 2_000
+
+
+def verdicts(
+    folder: Folder,
+    draft: Draft,
+    supply: Supply,
+    results: Sequence[Comparison],
+    traced: Collection[Probe],
+    scripts: Mapping[str, Probe],
+) -> dict[str, Verdict]:
+    found = {}
+    for name in folder.wanted:
+        own = [result for result in results if result.probe.function == name]
+        if refusal := draft.refusals.get(name):
+            place = f"line {refusal.line}: " if refusal.line else ""
+            reason = f"{place}cannot translate {refusal.construct}"
+            found[name] = Verdict("refused", reason, line=refusal.line)
+            continue
+        missed = draft.lines_missed(name, lines_run(results, draft.modules[name]))
+        if folder.is_script(name):
+            verdict = _of_script(scripts.get(name), own, missed)
+        else:
+            verdict = _of_function(name, folder, supply, own, traced, missed)
+        found[name] = replace(verdict, notes=tuple(_notes(name, folder, draft, own)))
+    return {name: _resting(name, folder, draft, found) for name in found}
+
+
+def _of_script(probe: Probe | None, own: Sequence[Comparison], missed: Sequence[str]) -> Verdict:
+    if not probe or not probe.run:
+        return Verdict("unchecked", "it was not run")
+    octave = probe.run.observed
+    if not probe.run.ended:
+        return Verdict("unchecked", f"Octave did not finish it: {octave.error} (see --seconds)")
+    if octave.error:
+        return Verdict("unchecked", f"the original stops in Octave at {octave.error}")
+    [result] = own
+    if result.differs:
+        return Verdict("differs", result.judgement.difference)
+    variables = {name for part in octave.sections for name in part}
+    variables &= result.recording.trial.variables.keys()
+    compared = f"{_count(len(variables), 'variable')}, {len(octave.marks)} plotted series"
+    reason = f"equal to Octave in {compared} and its printed text"
+    if missed:
+        return _lines_missed(reason, 1, missed)
+    return Verdict("verified", reason, inputs=1)
+
+
+def _of_function(
+    name: str,
+    folder: Folder,
+    supply: Supply,
+    own: Sequence[Comparison],
+    traced: Collection[Probe],
+    missed: Sequence[str],
+) -> Verdict:
+    equal = [result.probe for result in own if result.finding == "equal"]
+    if differing := [result for result in own if result.differs]:
+        worst = min(differing, key=lambda r: (r.probe.origin == "edge", len(_call_text(r.probe))))
+        edge = f"on an edge case ({worst.probe.case.edge}), " if worst.probe.case.edge else ""
+        return Verdict(
+            "differs", edge + worst.judgement.difference, len(equal), _call_text(worst.probe)
+        )
+    if not supply.returning(name):
+        if name in supply.failures:
+            return Verdict("unchecked", f"the original fails in Octave: {supply.failures[name]}")
+        return Verdict(
+            "unchecked", "no call of it was seen: give a driver with --script, or use -a"
+        )
+    if not own:
+        return Verdict("unchecked", "the function handles that it is given cannot be translated")
+    source = folder.sources[name]
+    if reason := skeleton_reason(source.text, supply.probes[name], supply.graded(name)):
+        return Verdict("unchecked", reason, len(equal), is_skeleton=True)
+
+    ordinary = [result for result in own if result.probe.origin != "edge"]
+    if 2 * sum(result.finding == "unstable" for result in ordinary) > len(ordinary):
+        reason = "on most inputs its result is decided by rounding errors, or is too near zero"
+        return Verdict("unchecked", reason, len(equal))
+    reason = f"equal to Octave on {_count(len(equal), 'input')}"
+    if source.tree.functions[0].parameters:
+        untraced = [probe.origin for probe in equal if probe not in traced]
+        fresh, edges = untraced.count("fresh"), untraced.count("edge")
+        if fresh + edges < _FEWEST_FRESH:
+            reason += ", but too few new ones could be made that the original accepts"
+            return Verdict("unchecked", reason, len(equal))
+        reason += f" (untraced: {fresh} fresh, {edges} edge)"
+    if missed:
+        return _lines_missed(reason, len(equal), missed)
+    return Verdict("verified", reason, len(equal))
+
+
+def _lines_missed(agreement: str, inputs: int, missed: Sequence[str]) -> Verdict:
+    lines = f"{_count(len(missed), 'line')} never ran, first `{missed[0]}`"
+    return Verdict("unchecked", f"{agreement}, but {lines}", inputs, only_lines_missed=True)
+
+
+def _resting(
+    name: str,
+    folder: Folder,
+    draft: Draft,
+    found: Mapping[str, Verdict],
+) -> Verdict:
+    """The verdict, in the light of what the file calls."""
+    verdict = found[name]
+    weak = {n: found[n] for n in draft.needs(name)[1:] if n in found}
+    weak = {other: below for other, below in weak.items() if below.status != "verified"}
+    if not weak:
+        return verdict
+    listed = ", ".join(f"{other} ({below.status})" for other, below in weak.items())
+    blocked = verdict.status == "differs" and "has not been translated" in verdict.reason
+    # A script has one input, and that was compared. A function may be given any other.
+    is_sound = folder.is_script(name) or all(below.only_lines_missed for below in weak.values())
+    if blocked or (verdict.status == "verified" and not is_sound):
+        agreement = "" if blocked else f"{verdict.reason}, but "
+        return replace(
+            verdict, status="unchecked", reason=f"{agreement}it calls {listed}", input=""
+        )
+    return replace(verdict, notes=(Note("rests_on", f"it calls {listed}"), *verdict.notes))
+
+
+def _notes(name: str, folder: Folder, draft: Draft, own: Sequence[Comparison]) -> Iterator[Note]:
+    if name in folder.borrowed:
+        yield Note("borrowed", f"{name}.m was missing, so the assignment's was migrated")
+    for note in dict.fromkeys(draft.translations[name].notes):
+        yield Note(note.kind, f"line {note.line}: {note.message}")
+    expected = [result.recording.trial.expected for result in own]
+    if any(seen.searches for seen in expected):
+        yield Note(
+            "optimizer",
+            "optimizers were compared at the optimum, and the rest from Octave's answer; "
+            "on its own the Python may stop at another point, of no higher cost",
+        )
+    if any(seen.draws.size for seen in expected):
+        yield Note(
+            "random", "compared with Octave's random draws replayed; on its own it draws others"
+        )
+    if rejected := [result for result in own if result.finding == "rejected"]:
+        edges = ", ".join(dict.fromkeys(result.probe.case.edge for result in rejected))
+        error = rejected[0].attempt.observed.error.partition(":")[0]
+        yield Note(
+            "edge_case", f"with {edges}, Python raises {error} where Octave goes on with NaN or Inf"
+        )
+    if unstable := sum(result.finding == "unstable" for result in own):
+        yield Note(
+            "rounding", f"{_count(unstable, 'input')} left out, as rounding decides Octave's answer"
+        )
+    equal = (result for result in own if result.finding == "equal")
+    if faint := dict.fromkeys(what for result in equal for what in result.judgement.faint):
+        yield Note(
+            "rounding", f"unequal, but below {FAINT:g} in both languages: {', '.join(faint)}"
+        )
+
+
+def _call_text(probe: Probe) -> str:
+    literals = ((octave_literal(arg), arg) for arg in probe.case.args)
+    shown = (
+        text if len(text) <= _LONGEST_ARGUMENT else f"<{describe(arg)}>" for text, arg in literals
+    )
+    return f"{probe.function}({', '.join(shown)})"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,21 @@
+"""Migrate a few files, written in the test."""
+
+from pyported.assignments import load_assignment
+from pyported.migrate.session import Session, Settings
+from pyported.migrate.sources import find_folders
+
+
+def write(folder, files):
+    for name, contents in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+    return folder
+
+
+def migrate(runner, folder, files, assignment=None, **settings):
+    """Each file's result by its name."""
+    loaded = load_assignment(assignment) if assignment else None
+    [found] = find_folders(write(folder, files), folder / "out", assignment=loaded)
+    migrated = Session(runner, found, Settings(loaded, **settings)).migrate()
+    return {item.name: item for item in migrated.files}

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from pyported.migrate.harness import codec
+from pyported.migrate.harness.judge import judge
+from pyported.migrate.harness.model import LARGEST_ARRAY, Observation, Search, Trial
+from pyported.migrate.harness.printing import missing_text
+from pyported.migrate.harness.snapshot import snapshot
+from pyported.migrate.inputs.edges import nudged
+
+NUMBERS = arrays.arrays(
+    st.sampled_from([np.float64, np.complex128, np.bool_, np.uint8]),
+    arrays.array_shapes(min_dims=0, min_side=0, max_side=12),
+)
+VALUES = st.recursive(
+    NUMBERS | st.text() | st.integers() | st.floats() | st.none(),
+    lambda inner: st.lists(inner) | st.tuples(inner) | st.dictionaries(st.text(), inner),
+    max_leaves=4,
+)
+
+
+@given(VALUES)
+def test_values_survive_being_stored(value):
+    restored = codec.loads(codec.dumps(value))
+    np.testing.assert_equal(restored, value)
+    assert type(restored) is type(value)
+    assert getattr(restored, "dtype", None) == getattr(value, "dtype", None)
+
+
+@pytest.mark.parametrize(
+    ("pieces", "printed", "missing"),
+    [
+        (["J = 0.693147\n"], "x = [1 2]\nJ = 0.693148\n", None),
+        (["J = 0.693147\n"], "J = 0.693247\n", "J = 0.693147"),
+        (["n = 12\n"], "n = 13\n", "n = 12"),
+        (["1", "2", " done\n"], "12 done\n", None),
+        (["a\n", "b\n"], "b\na\n", "b"),
+        (["gap 2.3e-11 NaN\n"], "gap 1.9e-11 nan\n", None),
+    ],
+)
+def test_printed_text(pieces, printed, missing):
+    assert missing_text(pieces, printed, 1e-7, 1e-9) == missing
+
+
+@given(st.integers(0, LARGEST_ARRAY))
+def test_a_large_array_is_abridged_without_hiding_one_wrong_element(position):
+    right = np.ones(LARGEST_ARRAY + 1)
+    wrong = right.copy()
+    wrong[position] = 1.001
+    expected, actual = (Observation([snapshot(v, abridge=True)]) for v in (right, wrong))
+    assert judge(Trial("f", expected, outputs=["y"]), actual).difference
+
+
+@pytest.mark.parametrize(
+    ("at_optimum", "reached", "complaint"),
+    [(1.0, 0.9, ""), (1.0, 2.0, "the optimizer reaches"), (1.1, 1.0, "at Octave's optimum")],
+)
+def test_an_optimizer_needs_the_same_cost_and_an_answer_as_good(at_optimum, reached, complaint):
+    octave = Observation(searches=[Search(0.0, {}, [5.0], 1.0, 1.0)])
+    python = Observation(searches=[Search(0.0, {}, [5.0], at_optimum, reached)])
+    found = judge(Trial("f", octave), python).difference
+    assert complaint in found if complaint else not found
+
+
+def test_a_nudge_keeps_ties_and_halves():
+    values = np.array([0.1, 0.1, 2.5, 3.0, *np.linspace(0.31, 0.37, 5)])
+    [moved] = nudged((values,), 0)
+    assert moved[0] == moved[1]
+    assert moved[2:4].tolist() == [2.5, 3.0]
+    assert 0 < np.abs(moved - values).max() < 1e-14

@@ -1,0 +1,76 @@
+import pytest
+
+from pyported.assignments import load_assignment
+from pyported.errors import InputError
+from pyported.migrate import sources
+from pyported.migrate.sources import find_folders
+from tests.migrate.folders import write
+
+
+def function(name, body="y = x;"):
+    return f"function y = {name}(x)\n{body}\nend\n"
+
+
+def find(path, **options):
+    return find_folders(path, path / "out", **options)
+
+
+def test_the_submit_script_its_library_and_its_token_are_left_alone(tmp_path):
+    files = {"submit.m": "x = 1;", "submitWeb.m": "x = 1;", "lib/helper.m": function("helper")}
+    write(tmp_path, files | {"go.m": "load token.mat\nsubmit", "token.mat": "secret"})
+    [folder] = find(tmp_path)
+    assert (list(folder.originals), folder.drivers, folder.data) == (["go"], ["go"], {})
+    for options in {"source": tmp_path / "submit.m"}, {"scripts": [tmp_path / "submit.m"]}:
+        with pytest.raises(InputError, match="never run"):
+            find_folders(**{"source": tmp_path, "output": tmp_path / "out"} | options)
+
+
+def test_one_file_brings_what_it_calls_and_uses_the_drivers_that_call_it(tmp_path):
+    files = {
+        "f.m": function("f", "h = 1; y = g(x) + h;"),
+        "g.m": function("g"),
+        "h.m": function("h"),
+    }
+    write(tmp_path, files | {"uses.m": "f(1);", "other.m": "h(1);"})
+    [folder] = find(tmp_path / "f.m")
+    assert (folder.wanted, folder.drivers) == (["f", "g"], ["uses"])
+
+
+def test_only_data_that_the_code_names_is_read(tmp_path):
+    script = "load points\nimread('in/a.png'); load(sprintf('run%d.txt', 2));"
+    data = ["points.mat", "in/a.png", "run2.txt"]
+    write(tmp_path, dict.fromkeys([*data, "grades.csv"], "1") | {"go.m": script})
+    assert sorted(find(tmp_path)[0].data) == sorted(data)
+
+
+def test_folders_are_apart_and_an_assignment_picks_its_own(tmp_path):
+    files = {"w/two/predict.m": function("predict", "y = sigmoid(x);"), "w/one/f.m": function("f")}
+    write(tmp_path, files)
+    assert [folder.place for folder in find(tmp_path)] == ["one/", "two/"]
+    [folder] = find(tmp_path, assignment=load_assignment("ex2"))
+    assert (folder.place, folder.borrowed) == ("", {"sigmoid"})
+
+
+def test_functions_on_an_added_path_are_found(tmp_path):
+    write(tmp_path, {"go.m": "addpath tools\nf(1);", "tools/f.m": function("f")})
+    assert find(tmp_path)[0].wanted == ["f", "go"]
+
+
+def test_a_script_name_becomes_an_identifier(tmp_path):
+    write(tmp_path, {"1st try.m": "x = 1;"})
+    assert find(tmp_path)[0].wanted == ["_1st_try"]
+
+
+def test_refusals(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match=r"holds no \.m file"):
+        find(tmp_path)
+    write(tmp_path, {"f.m": function("f"), "notes.txt": ""})
+    with pytest.raises(InputError, match="cannot be a driver"):
+        find(tmp_path, scripts=[tmp_path / "f.m"])
+    with pytest.raises(InputError, match=r"not a \.m file"):
+        find(tmp_path / "notes.txt")
+    with pytest.raises(InputError, match="no function of ex2"):
+        find(tmp_path, assignment=load_assignment("ex2"))
+    monkeypatch.setattr(sources, "MAX_SOURCE_BYTES", 5)
+    with pytest.raises(InputError, match="past the limit"):
+        find(tmp_path)
