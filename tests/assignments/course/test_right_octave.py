@@ -56,6 +56,7 @@ EDGES = [
     ("ex4 nnCostFunction", "eye(num_labels)", "eye(max(y))", "last class"),
     ("ex5 linearRegCostFunction", "X' * e", "sum(X .* e)'", "a single example"),
     ("ex6 dataset3Params", "for c = values", "for c = [1 3 10]", "ends of the suggested range"),
+    ("ex6 processEmail", "word_indices; find", "word_indices, find", "two unknown words"),
     ("ex7 computeCentroids", ", :), 1)", ", :))", "one member"),
     (
         "ex7 findClosestCentroids",

@@ -53,9 +53,11 @@ def emails(rng: Generator) -> Iterator[Case]:
     early, late = sorted(some(KNOWN, 2))
     yield Case(" ".join([late, *some(UNKNOWN, 1), early, late]))
     words = [*some(INFLECTED, 2), *OVERLAPPING, *FIRST_AND_LAST]
-    yield Case(" ".join(rng.permutation(words)).capitalize() + ".")
+    yield Case(" ".join([early.capitalize(), *rng.permutation(words)]) + ".")
     first, second, third = some(KNOWN, 3)
     yield Case(f"{first.upper()}, <b>{second}</b> {rng.integers(10, 99)} times!\n{third}?")
+    # In Octave, two empty results side by side are 0x2, and then refuse a number beside them.
+    yield Case(" ".join([*some(UNKNOWN, 2), late]), edge="two unknown words at the start")
     yield Case(" ".join(some(UNKNOWN, 2)), edge="no word of the vocabulary")
 
 
