@@ -18,6 +18,7 @@ from pyported.check.submission import (
     exercises_in,
     versions,
 )
+from pyported.errors import InputError
 from pyported.results import Note, Result, Verdict
 from pyported.runners import Runner
 from pyported.runners.inside.source import loose
@@ -60,6 +61,13 @@ class Checker:
         else:
             answer = PythonAnswer(self._context, submission.files, python, version)
         self._context.runner.start(answer.language)
+        for name in version:
+            if answer.language not in self._context.paper(self._context.functions[name]).languages:
+                language = answer.language.title()
+                raise InputError(
+                    f"{name} cannot be checked in {language}: "
+                    f"the assignment's cases for it have a Handle with no {language} text"
+                )
         with self._context.runner.one_author():
             return Marking(self._context, answer, version, self.strict).verdicts()
 

@@ -9,7 +9,7 @@ import numpy as np
 from pyported.assignments import Case, Function, Part, draw_cases
 from pyported.assignments.reference import Reference
 from pyported.runners import Call, Job, Outcome
-from pyported.values import Value
+from pyported.values import Handle, Value
 from pyported.values.compare import difference, plain
 from pyported.values.convert import to_python
 
@@ -103,6 +103,12 @@ class Paper:
         self._slots = sorted(slots, key=lambda slot: slot[1] not in slot[0].ordinary)
         self.calls = tuple(question.calls[number] for question, number in self._slots)
         self.job = Job(function.name, self.calls, function.seconds)  # encoded once for a class
+
+    @cached_property
+    def languages(self) -> set[str]:
+        """Those in which every function among the arguments is written out."""
+        handles = [arg for call in self.calls for arg in call.args if isinstance(arg, Handle)]
+        return {name for name in ("octave", "python") if all(getattr(h, name) for h in handles)}
 
     def mark(self, outcomes: Sequence[Outcome]) -> list[Marks]:
         by_slot = dict(zip(self._slots, outcomes, strict=True))

@@ -5,6 +5,7 @@ import click
 
 from pyported.authoring.draft import Draft, Request, draft_assignment
 from pyported.cli import options
+from pyported.migrate.python_handles import add_python
 from pyported.recording.driver import SECONDS
 from pyported.report.folder import OutputFolder
 from pyported.runners import Runner
@@ -60,8 +61,9 @@ def command(
     SOLUTIONS is a folder of .m or .py files, or one file. With a driver, the draft has its calls
     and fresh cases like them. The exit status is 1 if something is left for you to fill in.
     """
+    request = Request(solutions, output, drivers, names, seconds)
     with Runner(octave, trusted) as runner:
-        draft = draft_assignment(runner, Request(solutions, output, drivers, names, seconds))
+        draft = draft_assignment(runner, request, add_python)
     with OutputFolder(output, journal="drafted") as folder:
         folder.check(draft.files)
         for name, data in draft.files.items():

@@ -36,7 +36,7 @@ def is_labels(model: Array) -> bool:
     """Whether it holds a few whole numbers that name classes rather than measure something."""
     if np.iscomplexobj(model) or not is_whole(model) or not np.isfinite(model).all():
         return False
-    classes = np.unique(model)
+    classes = np.unique(model).astype(float)
     if classes.tolist() in ([0, 1], [-1, 1]):
         return True
     is_gapless = classes[0] in (0, 1) and classes[-1] - classes[0] == len(classes) - 1

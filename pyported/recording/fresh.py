@@ -10,7 +10,15 @@ import numpy as np
 from numpy.random import Generator
 
 from pyported.recording.arrays import Array, array_like, is_labels, labels, numbers_like
-from pyported.recording.leaves import Place, is_numeric, is_scalar, is_whole, leaves, map_leaves
+from pyported.recording.leaves import (
+    Place,
+    is_numeric,
+    is_scalar,
+    is_whole,
+    leaves,
+    map_leaves,
+    numbers_of,
+)
 from pyported.recording.sizes import READABLE, new_sizes
 from pyported.values import Value
 from pyported.values.convert import is_sparse
@@ -39,10 +47,19 @@ def fresh(
 
 
 def _marks_entries(mask: Value, array: Value) -> bool:
-    """Whether ``mask`` is 1 where ``array`` has an entry and 0 where it is 0, as with ratings."""
+    """Whether ``mask`` is 1 where ``array`` has entries, and ``array`` is 0 elsewhere."""
     if not all(isinstance(each, np.ndarray) and is_numeric(each) for each in (mask, array)):
         return False
-    return mask.size > 4 and np.array_equal(mask, array != 0) and 0 < mask.mean() < 1
+    if mask.shape != array.shape or mask.size <= 4 or np.unique(mask).tolist() != [0, 1]:
+        return False
+    return not array[mask == 0].any() and np.count_nonzero(array) > mask.sum() / 2
+
+
+def _is_extreme(leaf: Value) -> bool:
+    """Such as ``realmax``: the number itself is the point, and any like it would overflow."""
+    sizes = abs(numbers_of(leaf) * 1.0)
+    largest = float(np.max(sizes[np.isfinite(sizes)], initial=0))
+    return largest > 1e100 or 0 < largest < 1e-100
 
 
 class _Redrawing:
@@ -126,6 +143,8 @@ class _Redrawing:
             return self.text(leaf)
         if not is_numeric(leaf) or 0 in leaf.shape or self.is_description(place, leaf):
             return leaf
+        if _is_extreme(leaf):
+            return leaf
         if is_scalar(leaf):
             return self.scalar(leaf)
         shape = tuple(self.sizes.get(size, size) for size in leaf.shape)
@@ -140,7 +159,7 @@ class _Redrawing:
         if leaf.dtype.kind != "f":
             return leaf
         new = self.sizes.get(number, self.scalars.get(number, number))
-        return np.array([[new]], leaf.dtype)
+        return np.array(new, leaf.dtype).reshape(leaf.shape)
 
     def array(self, leaf: Array, shape: tuple[int, ...]) -> Array:
         if leaf.dtype == bool:

@@ -1,0 +1,3 @@
+function [low, at] = lowest(f, x)
+  [low, at] = min(f(x));
+end
