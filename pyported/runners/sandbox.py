@@ -1,14 +1,16 @@
 """The command that starts a worker: in bubblewrap, as an unprivileged user, or trusted."""
 
+import contextlib
 import os
 import secrets
 import shutil
+import stat
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyported.errors import SetupError
+from pyported.errors import ArgumentError, SetupError
 from pyported.runners import limits
 
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -17,6 +19,7 @@ SCRATCH = "/tmp"
 
 _SYSTEM_FOLDERS = ("bin", "lib", "lib64", "libexec", "share")
 _SYSTEM_SETTINGS = ("/etc/alternatives", "/etc/ld.so.cache")
+_COMMON_FOLDERS = ("/tmp", "/var/tmp", "/run/lock", "/dev/shm", "/dev/mqueue")
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 _UNASSIGNED_UIDS = range(61184, 65520)  # kept free for short-lived users by systemd's convention
 
@@ -29,6 +32,13 @@ class Confinement:
 
     trusted: bool = False
     user: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.user is not None:
+            import pwd
+
+            if any(account.pw_uid == self.user for account in pwd.getpwall()):
+                raise ArgumentError(f"user {self.user} has an account: choose an unused number")
 
     @property
     def sandboxed(self) -> bool:
@@ -65,9 +75,27 @@ def bubblewrap(
     return _ended_with_us(command + _as_user(secrets.choice(_UNASSIGNED_UIDS), server))
 
 
-def unsandboxed(server: Sequence[str], confinement: Confinement) -> list[str]:
-    if confinement.user is not None:
-        return _ended_with_us(_as_user(confinement.user, server))
+def as_other_user(server: Sequence[str], uid: int, seccomp_fd: int) -> list[str]:
+    """For where namespaces are forbidden. The filter, which keeps out the network, still works."""
+    loader = Path(__file__).with_name("load_filter.py").read_text()
+    filtered = [sys.executable, "-I", "-S", "-c", loader, str(seccomp_fd), *_as_user(uid, server)]
+    return _ended_with_us(filtered)
+
+
+def remove_files_of(uid: int) -> None:
+    """From the folders that anyone can write to, where one job could leave word for the next."""
+    folders = [Path(folder) for folder in _COMMON_FOLDERS]
+    for folder in folders:
+        for path in folder.glob("*"):
+            with contextlib.suppress(FileNotFoundError):
+                status = path.lstat()
+                if status.st_uid == uid:
+                    (shutil.rmtree if stat.S_ISDIR(status.st_mode) else os.unlink)(path)
+                elif stat.S_ISDIR(status.st_mode) and status.st_mode & stat.S_IWOTH:
+                    folders.append(path)
+
+
+def unsandboxed(server: Sequence[str]) -> list[str]:
     if sys.platform == "linux" and all(map(shutil.which, ("setpriv", "timeout"))):
         return _ended_with_us(server)
     return list(server)

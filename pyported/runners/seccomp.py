@@ -39,6 +39,8 @@ _FORBIDDEN = {
     "fsetxattr": (190, 7),
     "unshare": (272, 97),
     "setns": (308, 268),
+    "setpgid": (109, 154),  # so that ending the worker's group ends everything
+    "setsid": (112, 157),
     "setpriority": (141, 140),
     "ioprio_set": (251, 30),
     "sched_setparam": (142, 118),

@@ -46,6 +46,8 @@ class Worker:
         with contextlib.ExitStack() as resources:
             self._box = Box(private=confinement.user is None)
             resources.callback(self._box.close)
+            if confinement.user is not None:
+                resources.callback(sandbox.remove_files_of, confinement.user)
             interpreter.furnish(self._box.path)
             self._box.open_up()
             self._log = resources.enter_context(tempfile.TemporaryFile())
@@ -65,10 +67,14 @@ class Worker:
                 passed = seccomp_fd, info_fd = seccomp.fileno(), self._info.fileno()
                 prefixes = self._interpreter.prefixes
                 command = sandbox.bubblewrap(server, self._box.path, prefixes, seccomp_fd, info_fd)
+            elif self._confinement.user is not None:
+                passed = (seccomp.fileno(),)
+                command = sandbox.as_other_user(server, self._confinement.user, seccomp.fileno())
+            else:
+                command = sandbox.unsandboxed(server)
+            if passed:
                 seccomp.write(seccomp_filter())
                 seccomp.seek(0)
-            else:
-                command = sandbox.unsandboxed(server, self._confinement)
             return subprocess.Popen(
                 command,
                 stdin=subprocess.PIPE,

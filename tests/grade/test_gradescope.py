@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from pyported.assignments import load_assignment
-from pyported.errors import InputError
+from pyported.errors import ArgumentError, InputError
 from pyported.grade.gradescope import build_bundle
+from pyported.runners import Runner
 from tests.grade.classes import RIGHT, WRONG, octave, write_assignment
 from tests.lms.archives import write_folder, zipped
 
@@ -62,6 +63,26 @@ def test_student_code_can_neither_read_the_reference_nor_write_the_results(root)
         f' && fopen("{root}/results/results.json", "w") < 0'
     )
     assert autograde(root, {"twice.m": octave(f"y = 2 * x * ({kept_out});")})["score"] == 10
+
+
+@as_root
+def test_student_code_can_leave_nothing_for_its_next_run(root):
+    """A run that is lent a reference function could otherwise pass it to one that is shown."""
+    with tempfile.TemporaryDirectory() as name, tempfile.NamedTemporaryFile() as others:
+        Path(name).chmod(0o1777)
+        body = f"""
+            fclose(fopen("{name}/left", "w"));
+            kept_in = system("perl -MPOSIX -e 'exit(socket(S, 2, 1, 0) || setsid() > 0)'") == 0;
+            y = 2 * x * kept_in;
+        """
+        assert autograde(root, {"twice.m": octave(body)})["score"] == 10
+        assert not Path(name, "left").exists()
+        assert Path(others.name).exists()
+
+
+def test_a_real_account_is_never_used_as_its_files_would_be_removed():
+    with pytest.raises(ArgumentError, match="account"):
+        Runner(user=0)
 
 
 @as_root

@@ -89,7 +89,7 @@ def test_processes_are_limited_and_none_is_left_behind(runner):
         for started in range(200):
             try:
                 if os.fork() == 0:
-                    os.setsid()
+                    ctypes.CDLL(None).setsid()  # refused, or it would leave the worker's group
                     os.execvp("sleep", ["sleep", x])
             except BlockingIOError:
                 break
