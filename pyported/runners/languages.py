@@ -80,7 +80,8 @@ class OctaveInterpreter:
         return [str(self._octave.executable), *quiet, "--eval", f"{start} pyported_serve"]
 
     def environment(self, box: str) -> Mapping[str, str]:
-        return self._octave.env
+        # Symbols are then looked up once in the server, instead of anew in every child.
+        return {**self._octave.env, "LD_BIND_NOW": "1"}
 
     def encode(self, job: Job) -> bytes:
         if job not in self._encoded:
