@@ -1,6 +1,7 @@
 """What translated code calls where NumPy and Python have no equivalent of Octave's behaviour."""
 
 from pyported.compat.arrays import (
+    GLOBALS,
     cell_table,
     first_output,
     grow,
@@ -25,6 +26,7 @@ from pyported.compat.text import (
 )
 
 __all__ = [
+    "GLOBALS",
     "cell_table",
     "character_codes",
     "first_output",

@@ -11,6 +11,18 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 _EPSILON = float(np.finfo(float).eps)
 
 
+class _Globals:
+    """Octave's global and persistent variables. One that was never set is empty."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return np.array([])
+
+
+GLOBALS = _Globals()
+
+
 def inclusive_range(start: float, stop: float, step: float = 1) -> NDArray[np.float64]:
     """``start:step:stop``. It includes ``stop`` even if rounding puts the last step just past it."""
     if math.isnan(start + stop + step):

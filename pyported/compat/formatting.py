@@ -37,8 +37,9 @@ def sprintf(template: str, *args: Any) -> str:
             [arg if isinstance(arg, str) else ""] if is_whole else np.ravel(arg, order="F").tolist()
         )
     had_arguments, out = bool(waiting), []
+    takes_arguments = any(found["type"] != "%" for found in CONVERSION.finditer(template))
     while True:
-        position, left = 0, len(waiting)
+        position = 0
         for found in CONVERSION.finditer(template):
             literal, position = template[position : found.start()], found.end()
             if found["type"] == "%":
@@ -48,7 +49,7 @@ def sprintf(template: str, *args: Any) -> str:
             else:
                 out.append(literal + _converted(found.groupdict(""), waiting))
         out.append(template[position:])
-        if not waiting or len(waiting) == left:
+        if not (waiting and takes_arguments):
             return "".join(out)
 
 

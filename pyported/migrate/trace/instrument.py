@@ -48,7 +48,13 @@ class Instrumented:
             for source in sources
         }
         probes = files("pyported.migrate.trace").joinpath("probes.m").read_text(encoding="utf-8")
-        probes = probes.replace("BUDGET", str(BUDGET)).replace("PLACES", str(len(self._places)))
+        entries = [k + 1 for k, place in enumerate(self._places) if place.label == "(entry)"]
+        for word, value in {
+            "BUDGET": BUDGET,
+            "PLACES": len(self._places),
+            "ENTRIES": entries,
+        }.items():
+            probes = probes.replace(word, str(value))
         for found in re.finditer(r"(?ms)^function [^(]*?(\w+)\(.*?^end\n", probes):
             self.files[f"{found[1]}.m"] = found[0].encode()
 

@@ -57,7 +57,10 @@ class Prober:
     ) -> tree.Statement:
         number = self._number(node, label)
         test = tree.Name(f"__trace_left__({number})")
-        return tree.If((tree.Clause(test, (_raw(f"__trace_reach__({number})"), *probed)),), plain)
+        return tree.If(
+            (tree.Clause(test, (_raw(f"__trace_reach__({number}, {int(not label)})"), *probed)),),
+            plain,
+        )
 
     def _block(self, nodes: tree.Block) -> tree.Block:
         code = (node for node in nodes if runs(node) or isinstance(node, tree.FunctionDefinition))
@@ -75,6 +78,11 @@ class Prober:
         if isinstance(node, tree.Assign | tree.ExpressionStatement | tree.Command):
             quiet = replace(node, prints=False)
             return (self._counted(node, "", self._probed(quiet), (quiet,)),)
+        if isinstance(node, tree.Declaration):
+            return (
+                node,
+                self._counted(node, "", tuple(self._variable(node, v.name) for v in node.names)),
+            )
         compound = self._compound(node)
         if isinstance(node, Loop):
             return self._watched_loop(node, compound)
@@ -86,7 +94,7 @@ class Prober:
         if hasattr(node, "clauses"):
             changes["clauses"] = tuple(map(self._compound, node.clauses))
         if isinstance(node, tree.For) and isinstance(node.target, tree.Name):
-            first = self._counted(node, "body", (self._variable(node, node.target.id),))
+            first = self._counted(node, "(body)", (self._variable(node, node.target.id),))
             changes["body"] = (first, *changes.get("body", ()))
         return replace(node, **changes)
 
@@ -95,7 +103,7 @@ class Prober:
         names = sorted(stored_in(node) - replaced_in(node))
         if not names:
             return (self._counted(node, ""), loop)
-        flag = f"__trace_loop{self._number(node, 'loop')}__"
+        flag = f"__trace_loop{self._number(node, '(loop)')}__"
         before = tuple(_count(name, name, f"{flag}{name}") for name in names)
         after = [
             step for name in names for step in self._grown(node, name, name, flag + name, name)
@@ -119,8 +127,8 @@ class Prober:
         names = [parameter.name for parameter in node.parameters if parameter.name != "~"]
         entry = tuple(self._if_defined(node, name) for name in names)
         leave = tuple(self._if_defined(node, name, f"={name}") for name in node.outputs)
-        body = tree.UnwindProtect(self._block(node.body), (self._counted(node, "exit", leave),))
-        return replace(node, body=(_DECLARE, self._counted(node, "entry", entry), body))
+        body = tree.UnwindProtect(self._block(node.body), (self._counted(node, "(exit)", leave),))
+        return replace(node, body=(_DECLARE, self._counted(node, "(entry)", entry), body))
 
     def _probed(self, node: tree.Assign | tree.ExpressionStatement | tree.Command) -> tree.Block:
         call = call_of(node)

@@ -1,20 +1,25 @@
 % The probes that instrumented code calls. Each function is put in a file of its own.
 
 function __trace_start__()
-  global __trace_left__ __trace_log__
-  __trace_left__ = repmat(BUDGET, 1, PLACES);
+  global __trace_left__ __trace_log__ __trace_reached__
+  __trace_left__ = BUDGET * ones(1, PLACES);
+  __trace_reached__ = false(1, PLACES);
   __trace_log__ = {};
 end
 
-function __trace_reach__(id)
+function __trace_reach__(id, is_statement)
   % A statement is probed only its first few times, so that loops run at nearly full speed.
-  global __trace_left__ __trace_log__
-  if __trace_left__(id) == BUDGET
+  global __trace_left__ __trace_log__ __trace_reached__
+  if !__trace_reached__(id)
+    __trace_reached__(id) = true;
     __trace_log__{end + 1} = sprintf('[%d,"reached"]', id);
     % New code may call a well-worn function with new shapes.
     __trace_left__(__trace_left__ == 0) = 1;
   end
   __trace_left__(id) -= 1;
+  if is_statement
+    __trace_left__(ENTRIES) = 4 * BUDGET;  % for the calls that this statement makes
+  end
 end
 
 function value = __trace_value__(id, value)

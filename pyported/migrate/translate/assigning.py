@@ -19,13 +19,15 @@ from pyported.migrate.translate.code import (
     tuple_code,
 )
 from pyported.migrate.translate.concatenation import is_spread
-from pyported.migrate.translate.convert import as_int, as_type
+from pyported.migrate.translate.convert import as_float, as_int, as_type, in_form
 from pyported.migrate.translate.expressions import Expressions
 from pyported.migrate.translate.model import Refusal
 from pyported.migrate.translate.ranges import steps_of
 from pyported.migrate.translate.scope import Binding, Scope
 from pyported.migrate.translate.storing import Store
 from pyported.syntax import tree
+
+_DELETING = (tree.Matrix(()), tree.String(""), tree.String("", '"'))
 
 
 def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
@@ -41,7 +43,7 @@ def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     scope.state["assigning"] = set(map(root_name, targets))
     if len(targets) > 1:
         return _several(expressions, node)
-    if value == tree.Matrix(()) and isinstance(targets[0], tree.Index):
+    if value in _DELETING and isinstance(targets[0], tree.Index):
         return Store(expressions, node, targets[0]).delete()
     return _one(expressions, node, targets[0], expressions.value(value))
 
@@ -58,6 +60,16 @@ def _one(
 
 def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
     """``name = value``"""
+    if name in scope.declared:
+        value = in_form(value, scope.declared[name])
+        value = (
+            as_float(value) if value.kind.rank and scope.declared[name].type == "float" else value
+        )
+        scope.bindings[name] = Binding(scope.declared[name])
+        is_shared = value.shared and sharing.can_change(value)
+        return statement(
+            "{} = {}", own_name(name), sharing.copied(scope, value) if is_shared else value
+        )
     value = value.having(_refined(scope, node, name, value)) if not value.parts else value
     value = widened(scope, name, value)
     kind, offset = value.kind, 0

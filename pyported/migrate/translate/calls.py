@@ -88,6 +88,14 @@ def call_sibling(
     seen = scope.seen(node)
     if seen and result.kind.type in ("unknown", "nothing"):
         return result.having(seen)
+    if (
+        seen
+        and seen.is_vector
+        and result.kind.is_vector
+        and len({k.form for k in scope.each_seen(node)}) == 1
+    ):
+        # One function may serve for both rows and columns.
+        return replace(result, kind=replace(result.kind, form=seen.form))
     narrower = any(
         a.kind.rank < (signature.parameter_kind(k) or a.kind).rank for k, a in enumerate(args)
     )

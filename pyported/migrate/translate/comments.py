@@ -44,7 +44,7 @@ def comment_lines(node: tree.Comment, sections: bool) -> list[ast.stmt]:
         return [_line(_printable(f"# %{node.text}"))]
     text = node.text.lstrip("%#") or "-" * len(node.text)
     text = text if text[:1] in " \t" else f" {text}"
-    return [_line(_printable((_TRAILING if node.trailing else _COMMENT) + text.expandtabs(4)))]
+    return [_line((_TRAILING if node.trailing else _COMMENT) + _printable(text.expandtabs(4)))]
 
 
 def with_body(statements: list[ast.stmt]) -> list[ast.stmt]:

@@ -23,7 +23,10 @@ class _Jumps(NamedTuple):
 
 class Liveness:
     def __init__(self, body: tree.Block, outputs: Iterable[str]) -> None:
-        self._outputs = frozenset(outputs)
+        declarations = (
+            n for node in body for n in tree.walk(node) if isinstance(n, tree.Declaration)
+        )
+        self._outputs = frozenset(outputs) | {v.name for n in declarations for v in n.names}
         self.after: dict[tree.Span, Names] = {}
         self.at_head: dict[tree.Span, Names] = {}  # of a loop, before each round
         self.in_body: dict[tree.Span, Names] = {}  # of a loop, at the start of its block

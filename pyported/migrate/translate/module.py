@@ -18,6 +18,7 @@ from pyported.migrate.translate.comments import (
     leading_comments,
     source_text,
 )
+from pyported.migrate.translate.declarations import declared_names
 from pyported.migrate.translate.functions import (
     Function,
     parameter_kinds,
@@ -38,7 +39,7 @@ REPLACED = frozenset({"fmincg"})
 
 class Translator:
     def __init__(self, sources: Sequence[Source], trace: Trace) -> None:
-        self.trace = trace
+        self.sources, self.trace = sources, trace
         self.modules = {source.name: Module(self, source) for source in sources}
 
     def translate(self, source: Source) -> Translation:
@@ -49,6 +50,7 @@ class Translator:
 class Module:
     def __init__(self, translator: Translator, source: Source) -> None:
         self.source, self.trace = source, translator.trace
+        self.sources = translator.sources
         self._translator = translator
         self._definitions = {function.name: function for function in source.tree.functions}
         if not source.tree.is_script:
@@ -111,8 +113,7 @@ class Module:
             return kind is not None and kind.type == "int"
 
         if isinstance(node, tree.File):
-            code = (item for item in node.body if not isinstance(item, tree.FunctionDefinition))
-            node = replace(node, body=tuple(code))
+            node = _own_code(node)
             return Facts(node, Usage(node, [], wants_count), Liveness(node.body, ()))
         usage = Usage(node, [parameter.name for parameter in node.parameters], wants_count)
         return Facts(node, usage, Liveness(node.body, node.outputs))
@@ -166,14 +167,15 @@ class Module:
                 function = self._translated(name)
                 body.append(deepcopy(function.definition))
                 used |= naming.foreign_names(body[-1])
-                naming.settle_names(body[-1])
+                naming.settle_names(body[-1], declared_names(node))
                 notes += function.notes
             elif (
                 isinstance(node, tree.Comment) and main and not any(node is c for c in used_as_help)
             ):
                 body += comment_lines(replace(node, trailing=False), sections=False)
         module = ast.Module(body + script, [])
-        names = naming.settle_names(ast.Module(script, []), used)
+        names = naming.settle_names(ast.Module(script, []), declared_names(_own_code(file)), used)
+        used |= {"GLOBALS"} if declared_names(file) else set()
         imports, helpers, siblings = self._imports(module, used)
         module.body = opening + imports + module.body
         return Translation(
@@ -183,7 +185,11 @@ class Module:
             helpers,
             siblings,
             main.signature if main else None,
-            {k: Variable(names[k], offset) for k, offset in offsets.items() if k in names},
+            {
+                k: Variable(names[k], offset)
+                for k, offset in offsets.items()
+                if names.get(k, "").isidentifier()
+            },
         )
 
     def _script(self) -> tuple[list[ast.stmt], list[ast.stmt], list[Note], dict[str, int]]:
@@ -228,6 +234,11 @@ class Module:
             f"from {naming.module_name(s.name)} import {k}" for k, s in sorted(siblings.items())
         ]
         return ast.parse("\n".join(lines)).body, helpers, tuple(s.path for s in siblings.values())
+
+
+def _own_code(file: tree.File) -> tree.File:
+    code = (item for item in file.body if not isinstance(item, tree.FunctionDefinition))
+    return replace(file, body=tuple(code))
 
 
 def _passed_to(node: tree.Node, variable: str) -> Iterator[tuple[str, int]]:

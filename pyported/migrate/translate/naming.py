@@ -3,7 +3,7 @@
 import ast
 import keyword
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from pyported.migrate.translate.code import OWN
 
@@ -39,7 +39,9 @@ def foreign_names(node: ast.AST) -> set[str]:
     return {name for name in names if name.isidentifier()}
 
 
-def settle_names(node: ast.AST, reserved: Collection[str] = ()) -> dict[str, str]:
+def settle_names(
+    node: ast.AST, fixed: Mapping[str, str], reserved: Collection[str] = ()
+) -> dict[str, str]:
     """Give the variables in ``node`` their final names, and return them by their Octave names."""
     slots = [(inner, f) for inner, f in _slots(node) if getattr(inner, f).startswith(OWN)]
     own = {getattr(inner, field).removeprefix(OWN) for inner, field in slots}
@@ -49,7 +51,7 @@ def settle_names(node: ast.AST, reserved: Collection[str] = ()) -> dict[str, str
         final = name
         while keyword.iskeyword(final) or final in taken or (final != name and final in own):
             final += "_"
-        names[name] = final
+        names[name] = fixed.get(name, final)
     for inner, field in slots:
         old = getattr(inner, field)
         if old.startswith(OWN):  # a node can be in the tree twice

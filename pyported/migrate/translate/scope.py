@@ -63,6 +63,7 @@ class Scope:
         self.usage, self.liveness = facts.usage, facts.liveness
         self.function = facts.node if isinstance(facts.node, tree.FunctionDefinition) else None
         self.bindings: Bindings = {}
+        self.declared: dict[str, Kind] = {}  # global and persistent variables
         self.loops: list[Loop] = []
         self.notes: dict[Note, None] = {}
         self.state: dict[str, Any] = {}

@@ -41,7 +41,7 @@ def share(scope: Scope, site: Site, value: Code) -> tuple[Code, frozenset[Site]]
     if not (value.shared and can_change(value)):
         return value, frozenset()
     is_new_container = isinstance(value.node, ast.List | ast.Dict)
-    if scope.decided("copy", site):
+    if scope.decided("copy", site) or _owners(value.node) & scope.declared.keys():
         return copied(
             scope, value, deep=is_new_container or scope.decided("deep", site)
         ), frozenset()

@@ -11,6 +11,7 @@ from pyported.migrate.translate import flow, loops
 from pyported.migrate.translate.assigning import assignment
 from pyported.migrate.translate.code import OWN, Code, code, own_name, statement
 from pyported.migrate.translate.comments import blank_line, comment_lines, with_body
+from pyported.migrate.translate.declarations import declaration
 from pyported.migrate.translate.expressions import Expressions, located
 from pyported.migrate.translate.flow import Path
 from pyported.migrate.translate.model import Refusal
@@ -89,8 +90,8 @@ class Statements:
             case tree.Return():
                 out.append(statement("raise SystemExit"))
                 self.reachable = False
-            case tree.Declaration(kind):
-                raise Refusal(f"a {kind} variable")
+            case tree.Declaration():
+                out += declaration(self.expressions, node)
             case _:
                 raise Refusal(f"{type(node).__name__.lower()} outside a loop")
 

@@ -275,7 +275,7 @@ class Store:
             return self._replace(place, as_scalar(value)).kind
         if (appended := _appended(place, indices, value)) is not None:
             return self._replace(place, appended).kind
-        place = self._able_to_hold(self._with_dimensions(place, indices, seen), value)
+        place = self._able_to_hold(self._with_dimensions(place, indices, seen), value, seen)
         if place.kind.type in SIZED_INTEGERS and value.kind.type != place.kind.type:
             value = saturated(value, place.kind.type)
         only = indexing.along_vector(place.kind, indices)
@@ -319,13 +319,15 @@ class Store:
             return place
         return self._replace(place, with_rank(place, len(indices)))
 
-    def _able_to_hold(self, place: Code, value: Code) -> Code:
+    def _able_to_hold(self, place: Code, value: Code, seen: Kind | None) -> Code:
         """NumPy would cut a number down to the array's type, where Octave widens the array."""
         have, given = place.kind.type, value.kind.type
         if value.kind.type == "unknown":
             given = "float"
         if have not in NUMBER_TYPES or given not in NUMBER_TYPES:
             return place
+        if have == "bool" and seen and seen.type == "bool":
+            return place  # Octave, too, turns some numbers into true or false
         if given == "float" and not isinstance(value.node, ast.Constant):
             self._scope.decide("takes fractions", self._name)
         if wider_type(have, given) == have:

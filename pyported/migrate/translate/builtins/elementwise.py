@@ -149,7 +149,9 @@ def _remainder(call: BuiltinCall) -> Code:
         return code("np.fmod({}, {})", x, y, kind=kind)
     if y.number == 0:
         return x
-    return code("{} % {}", x, y, kind=kind)
+    # Octave leaves a number as it is when the divisor is 0.
+    template = "{0} % {1}" if y.kind.is_scalar else "np.where({1} == 0, {0}, {0} % {1})"
+    return code(template, x, y, kind=kind)
 
 
 @builtin(*_OF_TWO, "complex")
@@ -171,7 +173,8 @@ def _of_integers(call: BuiltinCall) -> Code:
 
 @builtin(*_OPERATORS)
 def _operator(call: BuiltinCall) -> Code:
-    return reduce(lambda a, b: binary(_OPERATORS[call.name], a, b), call.takes(2, 9))
+    seen = call.seen if "power" in call.name else None
+    return reduce(lambda a, b: binary(_OPERATORS[call.name], a, b, seen), call.takes(2, 9))
 
 
 @builtin("not", "uminus")

@@ -27,8 +27,6 @@ define("filter", "vvv", "scipy.signal.lfilter({}, {}, {})", lambda _b, _a, x: li
 define(
     "spline", "vvx", "scipy.interpolate.CubicSpline({}, {})({})", lambda _x, _y, at: at.of("float")
 )
-define("fftshift", "x", "np.fft.fftshift({})", like_first)
-define("ifftshift", "x", "np.fft.ifftshift({})", like_first)
 define("fft2", "M", "np.fft.fft2({})", MATRIX.of("complex"))
 define("ifft2", "M", "np.fft.ifft2({})", MATRIX.of("complex"))
 define("unwrap", "v", "np.unwrap({})", like_first)
@@ -39,6 +37,12 @@ define(
     "optimget({}, {}, {})",
     lambda _o, _n, default: default.of("float") if default.is_number else default,
 )
+
+
+@builtin("fftshift", "ifftshift")
+def _fftshift(call: BuiltinCall) -> Code:
+    array = shaped(*call.takes(1))
+    return code(f"np.fft.{call.name}({{}})", array, kind=array.kind) if array.kind.rank else array
 
 
 @builtin("roots")

@@ -41,7 +41,7 @@ define("strfind findstr", "ss", "strfind({}, {})", Kind("int", Form.ROW, selecte
 define("index", "ss", "{}.find({}) + 1", INT)
 define("rindex", "ss", "{}.rfind({}) + 1", INT)
 define("startsWith", "ss", "{}.startswith({})", BOOL)
-define("endsWith", "ss", "{}.endswith({})", BOOL)
+define("endsWith", "ss", "{}.rstrip().endswith({})", BOOL)
 define("substr", "snn", "{0}[{1} - 1 :][: {2}]", TEXT)
 define("dec2bin", "n", "format({}, 'b')", TEXT)
 define("dec2bin", "nn", "format({}, 'b').zfill({})", TEXT)

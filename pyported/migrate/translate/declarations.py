@@ -1,0 +1,53 @@
+"""``global`` and ``persistent`` variables, which become attributes of one shared object."""
+
+import ast
+import keyword
+from dataclasses import replace
+
+from pyported.migrate.trace.kinds import UNKNOWN, Kind, join_all
+from pyported.migrate.translate.code import own_name, statement
+from pyported.migrate.translate.convert import in_form
+from pyported.migrate.translate.expressions import Expressions
+from pyported.migrate.translate.scope import Binding, Scope
+from pyported.syntax import tree
+
+
+def declared_names(node: tree.Node) -> dict[str, str]:
+    """The Python for each variable that ``node`` declares."""
+    owner = f"{node.name}_" if isinstance(node, tree.FunctionDefinition) else ""
+    return {
+        variable.name: f"GLOBALS.{owner * (inner.kind == 'persistent')}{variable.name}"
+        + "_" * keyword.iskeyword(variable.name)
+        for inner in tree.walk(node)
+        if isinstance(inner, tree.Declaration)
+        for variable in inner.names
+    }
+
+
+def _kind(scope: Scope, name: str) -> Kind:
+    """Any function may have set it last, so it has the kind of all that it was seen to hold."""
+    wanted = declared_names(scope.facts.node)[name]
+    seen = [
+        kind
+        for source in scope.module.sources
+        for owner in (*source.tree.functions, *([source.tree] if source.tree.is_script else []))
+        if declared_names(owner).get(name) == wanted
+        for node in tree.walk(owner)
+        if isinstance(node, tree.Assign | tree.Declaration)
+        for kind in scope.trace.each(source, node, name)
+    ]
+    return join_all(seen) or UNKNOWN
+
+
+def declaration(expressions: Expressions, node: tree.Declaration) -> list[ast.stmt]:
+    scope, steps = expressions.scope, []
+    for variable in node.names:
+        kind = _kind(scope, variable.name)
+        if variable.default:
+            attribute = declared_names(scope.facts.node)[variable.name].partition(".")[2]
+            first = in_form(expressions.value(variable.default), kind)
+            template = "if {} not in vars(GLOBALS): {} = {}"
+            steps.append(statement(template, attribute, own_name(variable.name), first))
+        scope.bindings[variable.name] = Binding(kind)
+        scope.declared[variable.name] = replace(kind, marks=frozenset())
+    return steps
