@@ -16,7 +16,7 @@ from pyported.migrate.trace.kinds import (
     join,
     join_all,
 )
-from pyported.migrate.trace.model import Place, Source, Trace
+from pyported.migrate.trace.model import ENTRY, Place, Source, Trace
 from pyported.migrate.trace.prober import Prober
 from pyported.syntax.unparse import unparse
 
@@ -48,7 +48,7 @@ class Instrumented:
             for source in sources
         }
         probes = files("pyported.migrate.trace").joinpath("probes.m").read_text(encoding="utf-8")
-        entries = [k + 1 for k, place in enumerate(self._places) if place.label == "(entry)"]
+        entries = [k + 1 for k, place in enumerate(self._places) if place.label == ENTRY]
         for word, value in {
             "BUDGET": BUDGET,
             "PLACES": len(self._places),

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from pyported.migrate.trace.kinds import Kind, join_all
 from pyported.syntax import tree
 
+ENTRY = "(entry)"  # the label of a function's start
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -71,8 +73,12 @@ class Trace:
         return join_all(self.each(source, node, label))
 
     def saw_nan(self, source: Source) -> bool:
+        """Whether any array in ``source`` was seen to hold NaN."""
         seen = (kinds for place, kinds in self.kinds.items() if place.path == source.path)
-        return any("nan" in kind.marks for kinds in seen for kind in kinds)
+        return any("nan" in kind.marks and kind.rank for kinds in seen for kind in kinds)
+
+    def entered(self, source: Source, function: tree.FunctionDefinition) -> bool:
+        return Place(source.path, function.span, ENTRY) in self.reached
 
     def lines_run(self, source: Source) -> set[int]:
         return {place.span.line for place in self.reached if place.path == source.path}

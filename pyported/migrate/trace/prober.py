@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from pyported.migrate.trace.model import Place, runs
+from pyported.migrate.trace.model import ENTRY, Place, runs
 from pyported.migrate.trace.nodes import Chain, Loop, call_of, replaced_in, root_name, stored_in
 from pyported.syntax import tree
 from pyported.syntax.unparse import unparse
@@ -128,7 +128,7 @@ class Prober:
         entry = tuple(self._if_defined(node, name) for name in names)
         leave = tuple(self._if_defined(node, name, f"={name}") for name in node.outputs)
         body = tree.UnwindProtect(self._block(node.body), (self._counted(node, "(exit)", leave),))
-        return replace(node, body=(_DECLARE, self._counted(node, "(entry)", entry), body))
+        return replace(node, body=(_DECLARE, self._counted(node, ENTRY, entry), body))
 
     def _probed(self, node: tree.Assign | tree.ExpressionStatement | tree.Command) -> tree.Block:
         call = call_of(node)

@@ -115,6 +115,13 @@ def list_code(*parts: Part, kind: Kind = NOTHING) -> Code:
     return Code(ast.List(list(map(node_of, parts))), kind)
 
 
+def grouped(value: Code, *operators: type[ast.operator]) -> Code:
+    """In parentheses that only a reader needs, if ``value`` is one of these operations."""
+    if isinstance(value.node, ast.BinOp) and isinstance(value.node.op, operators):
+        return Code(ast.Call(ast.Name(""), [value.node], []), value.kind)
+    return value
+
+
 def same(first: Code, second: Code) -> bool:
     return ast.dump(first.node) == ast.dump(second.node)
 

@@ -87,6 +87,9 @@ def docstring(text: str, indent: str = "") -> list[ast.stmt]:
 
 
 def source_text(module: ast.Module) -> str:
-    text = ast.unparse(ast.fix_missing_locations(module))
+    for node in ast.walk(ast.fix_missing_locations(module)):
+        if isinstance(node, ast.Return) and isinstance(node.value, ast.Tuple):
+            node.value = ast.Name(", ".join(map(ast.unparse, node.value.elts)))  # no parentheses
+    text = ast.unparse(module)
     text = re.sub(r"\s*\0#", "  #", text)
     return re.sub(r"(?m)^[ ]+$", "", text).strip("\n") + "\n"

@@ -148,7 +148,9 @@ class _Builder:
             if left_out or parameter.default or scope.decided("optional", name):
                 return position
         return (
-            0 if scope.decided("nargin") and not scope.trace.lines_run(scope.source) else len(names)
+            0
+            if scope.decided("nargin") and not scope.trace.entered(scope.source, self._function)
+            else len(names)
         )
 
     def _arguments(self) -> ast.arguments:

@@ -4,7 +4,7 @@ import ast
 from dataclasses import replace
 
 from pyported.migrate.trace.kinds import TEXT, UNKNOWN, Form, Kind, form_with, join_all
-from pyported.migrate.translate.code import Code, call_code, code, constant
+from pyported.migrate.translate.code import Code, call_code, code, constant, plus, split_constant
 from pyported.migrate.translate.convert import as_matrix, flattened, shaped, with_rank
 from pyported.migrate.translate.model import Refusal
 from pyported.migrate.translate.sizes import element_count, sizes
@@ -42,6 +42,9 @@ def indexed(base: Code, indices: list[Subscript]) -> Code:
     if kind.form is Form.ANY and len(indices) == 1 and indices[0].mode == "all":
         return flattened(base)
     shaped(base)
+    rest, offset = split_constant(base.node)
+    if kind.type == "int" and kind.rank and rest and offset:
+        return plus(indexed(Code(rest, kind, shared=True), indices), offset)
     if kind.type == "text" and kind.form is Form.MATRIX:
         return _text_row(base, indices)
     only = along_vector(kind, indices)

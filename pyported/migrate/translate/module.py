@@ -100,7 +100,9 @@ class Module:
         home = self if name in self._definitions else self._translator.modules.get(name)
         if home is None or name in REPLACED or name not in home._definitions:
             return None
-        if name in home._in_progress or not self.trace.lines_run(home.source):
+        if name in home._in_progress or not self.trace.entered(
+            home.source, home._definitions[name]
+        ):
             return None
         function = home._function(name, None)
         return (
@@ -152,6 +154,17 @@ class Module:
             raise function
         return function
 
+    def _is_dead_weight(self, name: str) -> bool:
+        """Nothing calls the function, so nothing shows the shapes that translating it needs."""
+        names = (
+            getattr(n, "id", None) or getattr(n, "value", None) for n in tree.walk(self.source.tree)
+        )
+        handles = (
+            n.name for n in tree.walk(self.source.tree) if isinstance(n, tree.FunctionHandle)
+        )
+        is_named = name == self.source.name or name in handles or any(n == name for n in names)
+        return not is_named and isinstance(self._function(name, None), Refusal)
+
     def translation(self) -> Translation:
         file = self.source.tree
         main = None if file.is_script else self._translated(self.source.name)
@@ -164,6 +177,11 @@ class Module:
                 name = next(
                     (k for k, found in self._definitions.items() if found is node), node.name
                 )
+                if self._is_dead_weight(name):
+                    notes.append(
+                        Note(node.line, "dropped", f"{name} is never called, and is left out")
+                    )
+                    continue
                 function = self._translated(name)
                 body.append(deepcopy(function.definition))
                 used |= naming.foreign_names(body[-1])

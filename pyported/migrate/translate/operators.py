@@ -12,7 +12,7 @@ from pyported.migrate.trace.kinds import (
     form_with,
     wider_type,
 )
-from pyported.migrate.translate.code import Code, add, code, constant, plus, split_constant
+from pyported.migrate.translate.code import Code, add, code, constant, grouped, plus, split_constant
 from pyported.migrate.translate.convert import (
     as_bool,
     as_condition,
@@ -177,6 +177,8 @@ def _elementwise(op: str, left: Code, right: Code) -> Code:
         # NumPy would add them as "or", and refuses to subtract them.
         left = as_type(left, "int")
     (left, right), kind = broadcast(left, right)
+    if op in "*/" and not right.kind.is_scalar:
+        left = grouped(left, ast.MatMult)
     if op == "/":
         kind = replace(kind, type=wider_type(kind.type, "float"))
         if kind.is_scalar and (right.kind.selected or right.number == 0):
@@ -224,7 +226,7 @@ def _product(left: Code, right: Code) -> Code:
         return code("np.outer({}, {})", left, right, kind=kind)
     left = left if first is Form.ROW else as_matrix(left)
     right = right if second is Form.COLUMN else as_matrix(right)
-    return code("{} @ {}", left, right, kind=kind)
+    return code("{} @ {}", grouped(left, ast.Mult, ast.Div), right, kind=kind)
 
 
 def _division(op: str, left: Code, right: Code, seen: Kind | None) -> Code:

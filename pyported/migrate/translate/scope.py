@@ -110,7 +110,7 @@ class Scope:
 
     def named(self, value: Code, wanted: str) -> Code:
         """``value`` in a form that is cheap to repeat: if need be, a new variable."""
-        calls = (ast.Call, ast.BinOp, ast.Compare)
+        calls = (ast.Call, ast.BinOp, ast.Compare, ast.Slice)
         if self.prelude is None or not any(isinstance(n, calls) for n in ast.walk(value.node)):
             return value
         name = self.unused_name(wanted)

@@ -18,13 +18,15 @@ _SIZE_QUERIES = frozenset({"length", "numel", "size", "isempty", "rows", "column
 
 
 def _terms(node: tree.Expression, products: bool = True) -> Iterator[tree.Name]:
-    """The names that ``node`` is a sum, product or range of."""
+    """The names that ``node`` is a sum or range of and, by choice, a product or a part of."""
     match node:
         case tree.Name():
             yield node
         case tree.Binary(op, left, right) if op in ("+", "-") or (products and op in "*.*.^"):
             yield from _terms(left, products)
             yield from _terms(right, products)
+        case tree.Index(tree.Name() as array) if not products:
+            yield array
         case tree.Range() | tree.Unary("-") | tree.Transpose() | tree.Matrix():
             for child in tree.children(node):
                 assert isinstance(child, tree.Expression)

@@ -163,6 +163,8 @@ def _set_operation(call: BuiltinCall) -> Code:
 @builtin("ismember")
 def _ismember(call: BuiltinCall) -> Code:
     items, known = call.takes(2)
+    if items.kind.type == "cell" and known.kind.type == "text":
+        known = code("[{}]", known, kind=items.kind)
     if known.kind.type == "cell" and items.kind.type == "cell":
         each = "np.array([{} for item in {}])"
         place = code("{0}.index(item) + 1 if item in {0} else 0", known)
