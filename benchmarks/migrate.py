@@ -118,7 +118,9 @@ def other_functions(runner: Runner, repository: Path) -> list[dict]:
     rows = []
     for folder in find_folders(repository, NO_OUTPUT, functions_only=True):
         session = Session(runner, folder, Settings(seconds=20))
-        rows += function_rows(session, session.migrate(), folder.wanted)
+        migrated = session.migrate()
+        driven = [name for name in folder.wanted if name not in session.supply.guessed]
+        rows += function_rows(session, migrated, driven)
     return rows
 
 

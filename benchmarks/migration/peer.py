@@ -23,7 +23,7 @@ import numpy as np
 
 def run(name, whole_as_int, *args):
     array_class = importlib.import_module("mat2py.core._internal.array").MatArray
-    namespace = {}
+    namespace = {"__builtins__": importlib.import_module("builtins")}
     for path in sorted(pathlib.Path(__file__).with_name("translated").glob("*.py")):
         try:
             exec(compile(path.read_text(), str(path), "exec"), namespace)

@@ -37,7 +37,11 @@ _LONGEST_INPUT = 300
     metavar="DRIVER.m",
     help="Take inputs from this script's calls. Repeatable.  [default: the folder's scripts]",
 )
-@click.option("--functions-only", is_flag=True, help="Do not migrate scripts.")
+@click.option(
+    "--functions-only",
+    is_flag=True,
+    help="Leave out scripts and, with -a, what the assignment's functions do not need.",
+)
 @click.option("--notebook", is_flag=True, help="Write scripts as Jupyter notebooks.")
 @click.option("--starter", is_flag=True, help="Also write the students' version, to DIR/starter.")
 @click.option(

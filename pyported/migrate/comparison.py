@@ -12,15 +12,17 @@ from pyported.migrate.harness.judge import Judgement, judge
 from pyported.migrate.harness.model import Attempt, Observation, Trial
 from pyported.migrate.harness.recorded import Recording
 from pyported.migrate.inputs import Probe, Supply
-from pyported.migrate.inputs.edges import NAN, nudged
+from pyported.migrate.inputs.edges import NAN, SIZE_OF_ONE, nudged
 from pyported.migrate.observe import Original
 from pyported.migrate.observe.original import SCRIPT
 from pyported.recording.leaves import is_numeric, leaves, numbers_of
 from pyported.runners import Call, Runner
+from pyported.values import Value
 
 # "unstable": Octave's own answer changes with rounding, or is too near zero to compare.
 # "rejected": Python raises an error on an edge case for which Octave has only NaN or Inf.
-Finding = Literal["equal", "differs", "unstable", "rejected"]
+# "broken": when a size is 1 the original gives nothing, or an array, where it owes a single number.
+Finding = Literal["equal", "differs", "unstable", "rejected", "broken"]
 
 _NUDGES = 3
 _EXPLORING_SECONDS = 0.2
@@ -108,7 +110,7 @@ class Comparer:
 
     def _code(self, draft: Draft, entry: str) -> str:
         """All that a run of ``entry`` depends on, or nothing if it cannot run."""
-        if entry not in draft.translations:
+        if not draft.translations.keys() >= {*draft.needs(entry)}:
             return ""
         parts = [draft.texts.get(name, "") for name in draft.needs(entry)]
         return "\n".join([*parts, repr(draft.translations[entry].signature)])
@@ -138,6 +140,8 @@ class Comparer:
     ) -> Finding:
         if probe.call is SCRIPT or judgement == Judgement():
             return "differs" if judgement.difference else "equal"
+        if probe.case.edge == SIZE_OF_ONE and self._loses_a_number(probe.function, trial.expected):
+            return "broken"
         if observed.error:
             is_senseless = probe.case.edge.startswith(NAN) or _has_no_answer(trial.expected)
             return "rejected" if probe.origin == "edge" and is_senseless else "differs"
@@ -146,6 +150,17 @@ class Comparer:
             return "unstable" if any(wobble.difference for wobble in wobbles) else "differs"
         noise = {name for wobble in wobbles for name in wobble.faint}
         return "equal" if noise.issuperset(judgement.faint) else "unstable"
+
+    def _loses_a_number(self, name: str, expected: Observation) -> bool:
+        usual = [
+            p.run.observed.outputs
+            for p in self._supply.returning(name)
+            if p.run and p.origin != "edge"
+        ]
+        return any(
+            not _is_number(value) and all(_is_number(outputs[k]) for outputs in usual)
+            for k, value in enumerate(expected.outputs)
+        )
 
     def _wobble(self, probe: Probe, trial: Trial) -> list[Judgement]:
         """How Octave compares with itself when the input moves by rounding errors."""
@@ -157,6 +172,10 @@ class Comparer:
             usable = [run for run in runs if run.ended and not run.observed.draws.size]
             self._wobbles[probe] = [judge(trial, run.observed) for run in usable]
         return self._wobbles[probe]
+
+
+def _is_number(value: Value) -> bool:
+    return isinstance(value, np.ndarray) and value.size == 1
 
 
 def _has_no_answer(expected: Observation) -> bool:

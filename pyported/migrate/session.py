@@ -103,23 +103,35 @@ class Session:
 
     def _gather(self, recorded: dict[str, list[RecordedCall]]) -> None:
         """Callers come first: their calls are inputs for the functions that they call."""
-        supply = self.supply
-        for name in sorted(self._functions, key=lambda name: -len(self._folder.callees(name))):
-            if not supply.is_self_sufficient(name) and not recorded[name]:
-                continue
-            self._progress(f"Running {name} in Octave")
-            supply.start(name, recorded[name])
-            given = supply.returning(name)
-            self._trace |= self._traces(given)
-            if not given:
-                continue
-            if callees := self._lacking_inputs(self._folder.callees(name)):
-                calls = [probe.call for probe in given if probe.entry == given[-1].entry][-2:]
-                limit = _PROBE_SLOWDOWN * supply.seconds(name, len(calls))
-                made, _ = self._original.record(given[-1].entry, calls, callees, limit, False)
-                for callee in made:
-                    recorded[callee] += made[callee]
-            supply.add_untraced(name)
+        order = sorted(self._functions, key=lambda name: -len(self._folder.callees(name)))
+        uncalled = []
+        for name in order:
+            if self.supply.is_self_sufficient(name) or recorded[name]:
+                self._trace |= self._start(name, recorded)
+            else:
+                uncalled.append(name)
+        for name in uncalled:
+            recorded[name] = recorded[name] or self.supply.guess(name)
+            if recorded[name]:
+                self.supply.guessed.add(name)
+                # A guess must not shape the translation of a function whose real inputs are known.
+                self._trace |= _within(self._start(name, recorded), uncalled)
+
+    def _start(self, name: str, recorded: dict[str, list[RecordedCall]]) -> Trace:
+        """Find the function's inputs, and add its own calls to ``recorded``."""
+        self._progress(f"Running {name} in Octave")
+        self.supply.start(name, recorded[name])
+        given = self.supply.returning(name)
+        if not given:
+            return Trace()
+        if callees := self._lacking_inputs(self._folder.callees(name)):
+            calls = [probe.call for probe in given if probe.entry == given[-1].entry][-2:]
+            limit = _PROBE_SLOWDOWN * self.supply.seconds(name, len(calls))
+            made, _ = self._original.record(given[-1].entry, calls, callees, limit, False)
+            for callee in made:
+                recorded[callee] += made[callee]
+        self.supply.add_untraced(name)
+        return self._traces(given)
 
     def _traces(self, probes: Sequence[Probe]) -> Trace:
         self._traced.update(probes)
@@ -159,7 +171,8 @@ class Session:
         failing = defaultdict(list)
         for result in results:
             probe = result.probe
-            if result.differs and probe not in self._traced and probe.call is not SCRIPT:
+            is_new = probe not in self._traced and probe.call is not SCRIPT
+            if result.differs and is_new and probe.function not in self.supply.guessed:
                 failing[probe.function].append(probe)
         learnt = False
         for name, probes in failing.items():
@@ -205,3 +218,12 @@ class Session:
         used = {result.probe.entry for result in results} - {*folder.wanted}
         callers = {draft.modules[name]: draft.texts[name] for name in sorted(used)}
         return MigratedFolder(folder.place, files, folder.data, callers)
+
+
+def _within(trace: Trace, names: Sequence[str]) -> Trace:
+    paths = {f"{name}.m" for name in names}
+    return replace(
+        trace,
+        kinds={place: kinds for place, kinds in trace.kinds.items() if place.path in paths},
+        grown=frozenset(place for place in trace.grown if place.path in paths),
+    )

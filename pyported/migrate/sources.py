@@ -259,6 +259,9 @@ def _choose(
 ) -> None:
     own = [name for name in own if name in folder.originals]
     functions = [name for name in own if not folder.is_script(name)]
+    if assignment and functions_only and not drivers:
+        graded = {function.name for function in assignment.functions}
+        functions = [name for name in functions if name in graded] or functions
     scripts = [] if functions_only else drivers or [name for name in own if folder.is_script(name)]
     chosen = functions + scripts
     folder.wanted = sorted({*chosen, *(other for name in chosen for other in folder.callees(name))})

@@ -12,6 +12,7 @@ from pyported.migrate.skeleton import skeleton_reason
 from pyported.migrate.sources import Folder
 from pyported.values.text import describe, octave_literal
 
+_REMEDY = "give a driver with --script, or use -a"
 _FEWEST_FRESH = 2
 _LONGEST_ARGUMENT = 2_000
 
@@ -30,7 +31,15 @@ def verdicts(
         if refusal := draft.refusals.get(name):
             place = f"line {refusal.line}: " if refusal.line else ""
             reason = f"{place}cannot translate {refusal.construct}"
-            found[name] = Verdict("refused", reason, line=refusal.line)
+            untraced = (
+                name in folder.sources and not folder.is_script(name) and not supply.returning(name)
+            )
+            notes = (Note("untraced", _why_not_run(name, supply)),) if untraced else ()
+            found[name] = Verdict("refused", reason, line=refusal.line, notes=notes)
+            continue
+        if refused := [other for other in draft.needs(name) if other in draft.refusals]:
+            listed = ", ".join(f"{other} (refused)" for other in refused)
+            found[name] = Verdict("unchecked", f"it calls {listed}")
             continue
         missed = draft.lines_missed(name, lines_run(results, draft.modules[name]))
         if folder.is_script(name):
@@ -70,18 +79,19 @@ def _of_function(
     missed: Sequence[str],
 ) -> Verdict:
     equal = [result.probe for result in own if result.finding == "equal"]
-    if differing := [result for result in own if result.differs]:
+    differing = [result for result in own if result.differs]
+    if name in supply.guessed and own:
+        agreement = f"equal to Octave on {len(equal)} of {len(equal) + len(differing)} such inputs"
+        reason = f"no call of it was seen, so its shapes were guessed ({agreement}): {_REMEDY}"
+        return Verdict("unchecked", reason, len(equal))
+    if differing:
         worst = min(differing, key=lambda r: (r.probe.origin == "edge", len(_call_text(r.probe))))
         edge = f"on an edge case ({worst.probe.case.edge}), " if worst.probe.case.edge else ""
         return Verdict(
             "differs", edge + worst.judgement.difference, len(equal), _call_text(worst.probe)
         )
     if not supply.returning(name):
-        if name in supply.failures:
-            return Verdict("unchecked", f"the original fails in Octave: {supply.failures[name]}")
-        return Verdict(
-            "unchecked", "no call of it was seen: give a driver with --script, or use -a"
-        )
+        return Verdict("unchecked", _why_not_run(name, supply))
     if not own:
         return Verdict("unchecked", "the function handles that it is given cannot be translated")
     source = folder.sources[name]
@@ -105,6 +115,12 @@ def _of_function(
     return Verdict("verified", reason, len(equal))
 
 
+def _why_not_run(name: str, supply: Supply) -> str:
+    if name in supply.failures:
+        return f"the original fails in Octave: {supply.failures[name]}"
+    return f"no call of it was seen: {_REMEDY}"
+
+
 def _lines_missed(agreement: str, inputs: int, missed: Sequence[str]) -> Verdict:
     lines = f"{_count(len(missed), 'line')} never ran, first `{missed[0]}`"
     return Verdict("unchecked", f"{agreement}, but {lines}", inputs, only_lines_missed=True)
@@ -120,16 +136,14 @@ def _resting(
     verdict = found[name]
     weak = {n: found[n] for n in draft.needs(name)[1:] if n in found}
     weak = {other: below for other, below in weak.items() if below.status != "verified"}
-    if not weak:
+    if not weak or any(below.status == "refused" for below in weak.values()):
         return verdict
     listed = ", ".join(f"{other} ({below.status})" for other, below in weak.items())
-    blocked = verdict.status == "differs" and "has not been translated" in verdict.reason
     # A script has one input, and that was compared. A function may be given any other.
     is_sound = folder.is_script(name) or all(below.only_lines_missed for below in weak.values())
-    if blocked or (verdict.status == "verified" and not is_sound):
-        agreement = "" if blocked else f"{verdict.reason}, but "
+    if verdict.status == "verified" and not is_sound:
         return replace(
-            verdict, status="unchecked", reason=f"{agreement}it calls {listed}", input=""
+            verdict, status="unchecked", reason=f"{verdict.reason}, but it calls {listed}"
         )
     return replace(verdict, notes=(Note("rests_on", f"it calls {listed}"), *verdict.notes))
 
@@ -156,6 +170,9 @@ def _notes(name: str, folder: Folder, draft: Draft, own: Sequence[Comparison]) -
         yield Note(
             "edge_case", f"with {edges}, Python raises {error} where Octave goes on with NaN or Inf"
         )
+    if broken := next((result for result in own if result.finding == "broken"), None):
+        change = broken.judgement.difference
+        yield Note("edge_case", f"the original breaks down with {broken.probe.case.edge}: {change}")
     if unstable := sum(result.finding == "unstable" for result in own):
         yield Note(
             "rounding", f"{_count(unstable, 'input')} left out, as rounding decides Octave's answer"

@@ -28,7 +28,9 @@ SIGMOID = "function g = sigmoid(z)\n% Función logística\ng = 1 ./ (1 + exp(-z)
 FILES = {
     "sigmoid.m": SIGMOID.encode("latin-1"),
     "costFunctionReg.m": COST.replace("\n", "\r\n"),
-    "demo.m": """%% Data
+    "demo.m": """%% Demo
+
+%% Data
 % Three *examples*.
 X = load('points.txt');
 plot(X(:, 1), X(:, 2));
@@ -94,7 +96,7 @@ def test_the_notebook_has_a_cell_for_each_section(migrated):
     notebook = nbformat.read(migrated[0] / "demo.ipynb", as_version=4)
     nbformat.validate(notebook)
     prose = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
-    assert prose == ["## Data\n\nThree \\*examples\\*.", "## Cost"]
+    assert prose == ["# Demo", "## Data\n\nThree \\*examples\\*.", "## Cost"]
     assert notebook.cells[-1].source.endswith("plt.gcf()")
 
 

@@ -45,7 +45,7 @@ FILES = {
     "gallery.m": GALLERY,
     "segment.m": "function segment(a, b, varargin)\nplot(a, b, varargin{:});\nend\n",
     "asks.m": "n = input('How many? ');\ntotal = sum(1:n);\n",
-    "lacks.m": "x = 1;\nload('absent.mat');\n",
+    "lacks.m": "x = 1;\ny = load('absent.txt');\n",
 }
 
 
@@ -89,7 +89,8 @@ def test_a_script_that_never_ends_is_unchecked(runner, tmp_path):
     assert "did not finish" in items["spin"].verdict.reason
 
 
-SMALL = """%% One
+SMALL = """% Title
+%% One
 a = 2;
 %% Two
 a = 3;

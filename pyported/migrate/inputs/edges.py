@@ -14,6 +14,7 @@ from pyported.syntax import tree
 from pyported.values import Value
 
 NAN = "a NaN"
+SIZE_OF_ONE = "a size of 1"
 
 _MOST_PLACES = 6
 _MOST_CANDIDATES = 600
@@ -29,7 +30,7 @@ def edge_cases(args: Args, names: Sequence[str]) -> Iterator[Case]:
     named = {leaf.max() for _, leaf in arrays if leaf.size and _is_real(leaf) and is_whole(leaf)}
     free = [size for size in sizes if size not in named]
     for size in free:
-        yield Case(*_resized(args, {size: 1}), edge="a size of 1")
+        yield Case(*_resized(args, {size: 1}), edge=SIZE_OF_ONE)
     if len(free) > 1:
         yield Case(*_resized(args, {free[-1]: free[-2]}), edge="equal sizes")
 

@@ -12,6 +12,7 @@ import numpy as np
 from pyported.assignments import Assignment, Case, Function, draw_cases
 from pyported.migrate.inputs.edges import edge_cases, path_finders
 from pyported.migrate.inputs.forms import Args, as_case
+from pyported.migrate.inputs.guesses import guessed_arguments
 from pyported.migrate.inputs.handles import caller_for, has_handles
 from pyported.migrate.observe import Original, Run
 from pyported.migrate.trace import Source
@@ -25,6 +26,7 @@ Origin = Literal["given", "fresh", "edge"]
 
 SECONDS = 20.0  # for the given inputs of one function
 
+_GUESSING_SECONDS = 1.0
 _FRESH_DRAWS = 8
 _MOST_RECORDED = 5
 _LARGEST_REPLAYED = 2_500  # elements; a larger recorded call is only a model for fresh ones
@@ -47,6 +49,7 @@ class Supply:
         self.probes: defaultdict[str, list[Probe]] = defaultdict(list)
         self.failures: dict[str, str] = {}  # why no given input of a function can be used
         self.callers: dict[str, str] = {}  # those made for handles, by their text
+        self.guessed: set[str] = set()
         self._original = original
         self._graded = {f.name: f for f in assignment.functions} if assignment else {}
         self._seed = seed
@@ -84,6 +87,19 @@ class Supply:
             if self.returning(name):
                 self.failures.pop(name, None)
                 break
+
+    def guess(self, name: str) -> list[RecordedCall]:
+        """A call that the original accepts, if one can be found."""
+        count = len(self._definition(name).outputs)
+        guesses = guessed_arguments(self._parameters(name))
+        for batch in guesses[:4], guesses[4:]:
+            runs = self._original.observe(
+                name, [Call(args, count) for args in batch], _GUESSING_SECONDS
+            )
+            for args, run in zip(batch, runs, strict=True):
+                if not run.observed.error:
+                    return [RecordedCall(args, tuple(run.observed.outputs))]
+        return []
 
     def returning(self, name: str) -> list[Probe]:
         return [p for p in self.probes[name] if p.run and not p.run.observed.error]

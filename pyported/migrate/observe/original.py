@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -13,16 +13,18 @@ from pyported.migrate.harness.model import Observation, Search
 from pyported.migrate.harness.snapshot import snapshot
 from pyported.migrate.observe.pictures import GraphicsCall, Pictures, Site
 from pyported.migrate.observe.stand_ins import stand_ins, watched_text
-from pyported.migrate.sources import Folder
+from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.trace import Instrumented, Source, Trace, trace_jobs
 from pyported.recording import RecordedCall, read_log, wrap
+from pyported.recording.leaves import Place, map_leaves
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.syntax import tree
-from pyported.values import Value
+from pyported.values import Handle, Value
 
 SCRIPT = Call((), nargout=-1)
 
 _MOST_HANGS = 2
+_PROBE = re.compile(r"__trace_sample__ ?\(\d+, (\w+)\)")
 _RAISES = re.compile(r"\b(error|assert|print_usage)\b")
 
 
@@ -42,11 +44,12 @@ class Original:
         unreadable = {f"{name}.m": file.text.encode() for name, file in folder.unreadable.items()}
         self._others = stand_ins() | folder.data | folder.untranslated | unreadable
         self._watched = {s.path: watched_text(s).encode() for s in self.sources.values()}
-        self._keeps_state = any(
-            isinstance(node, tree.Declaration)
-            for source in self.sources.values()
-            for node in tree.walk(source.tree)
-        )
+        self._declaring = {
+            name
+            for name, source in self.sources.items()
+            if any(isinstance(node, tree.Declaration) for node in tree.walk(source.tree))
+        }
+        self._folder = folder
 
     def add(self, source: Source) -> None:
         self.sources[source.name] = source
@@ -55,10 +58,12 @@ class Original:
     def observe(self, name: str, calls: Sequence[Call], seconds: float) -> list[Run]:
         """A run for each call. One that hangs does not cost the calls after it."""
         program = Program("octave", self._others | self._watched)
+        called = {name} | free_names(self.sources[name])
+        keeps_state = any(self._declaring & {n, *self._folder.callees(n)} for n in called)
         runs: list[Run] = []
         while len(runs) < len(calls) and sum(not run.ended for run in runs) < _MOST_HANGS:
             # Global and persistent variables start afresh only in a new process.
-            batch = calls[len(runs) :][: 1 if self._keeps_state else None]
+            batch = calls[len(runs) :][: 1 if keeps_state else None]
             job = Job("__watch_run__", [self._wrapped(name, call, 1) for call in batch], seconds)
             for outcome in self._runner.run(program, [job])[0]:
                 runs.append(self._run(outcome, seconds))
@@ -82,7 +87,7 @@ class Original:
             if outcome.returned:
                 log, report = outcome.values
                 for callee, made in read_log(log).items():
-                    logs[callee] += made
+                    logs[callee] += [replace(c, args=map_leaves(_unprobed, c.args)) for c in made]
                 seen |= probes.read(report) if probes else Trace()
         return logs, seen
 
@@ -129,6 +134,13 @@ class Original:
         line = int(seen["line"].item())
         code = "".join(source.text.split("\n")[line - 1 : line]).partition("%")[0]
         return f"{source.path}, line {line}: {message}", bool(_RAISES.search(code))
+
+
+def _unprobed(place: Place, leaf: Value) -> Value:
+    """A handle that was made in probed code has probes in its text."""
+    return (
+        replace(leaf, octave=_PROBE.sub(r"\1", leaf.octave)) if isinstance(leaf, Handle) else leaf
+    )
 
 
 def _changes(sections: list[dict[str, Value]]) -> list[dict[str, Value]]:

@@ -1,7 +1,7 @@
 """A script as a Jupyter notebook, with a cell for each ``%%`` section."""
 
+import ast
 import re
-import textwrap
 from itertools import takewhile
 
 import nbformat
@@ -18,20 +18,22 @@ _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 def notebook_text(item: Migrated) -> str:
     cells = [("markdown", f"**{_escaped(text)}**") for text in warnings(item)]
+    code = item.python.removesuffix("plt.show()\n")
+    module = ast.parse(code)
+    if help_text := ast.get_docstring(module):
+        title, *prose = help_text.split("\n")
+        cells.append(("markdown", _markdown("#", title, prose)))
+        code = "\n".join(code.split("\n")[module.body[0].end_lineno :])
     cells += [("code", _KEEP_FIGURES)] if item.redrawn else []
-    for number, section in enumerate(SECTION.split(item.python.removesuffix("plt.show()\n"))):
+    for number, section in enumerate(SECTION.split(code)):
         lines = section.split("\n")
         if number:
-            title = lines.pop(0).strip(" =-*#%")
-            prose = list(takewhile(_is_prose, lines))
+            title = lines.pop(0)
+            prose = [line[1:] for line in takewhile(_is_prose, lines)]
+            cells.append(("markdown", _markdown("##", title, prose)))
             del lines[: len(prose)]
-            paragraphs = textwrap.dedent("\n".join(_escaped(line[1:]) for line in prose))
-            cells.append(
-                ("markdown", f"## {_escaped(title)}\n\n{paragraphs}" if title else paragraphs)
-            )
-        if number in item.redrawn:
-            lines.append("plt.gcf()")
-        cells.append(("code", "\n".join(lines)))
+        shown = "\nplt.gcf()" if number in item.redrawn else ""
+        cells.append(("code", "\n".join(lines).rstrip() + shown))
     notebook = v4.new_notebook(metadata={"kernelspec": _KERNEL})  # type: ignore[no-untyped-call]
     for kind, text in cells:
         if text.strip():
@@ -39,6 +41,12 @@ def notebook_text(item: Migrated) -> str:
             cell = make(text.strip("\n"), id=f"cell-{len(notebook.cells) + 1}")  # type: ignore[no-untyped-call]
             notebook.cells.append(cell)
     return f"{nbformat.writes(notebook)}\n"  # type: ignore[no-untyped-call]
+
+
+def _markdown(level: str, title: str, prose: list[str]) -> str:
+    heading = _escaped(title.strip(" =-*#%"))
+    text = "\n".join(_escaped(line.strip()) for line in prose)
+    return f"{level} {heading}\n\n{text}" if heading else text
 
 
 def _is_prose(line: str) -> bool:

@@ -5,7 +5,7 @@ Octave replaces a picture instead.
 """
 
 from pyported.migrate.plotting.options import (
-    GRAPHIC,
+    graphics,
     graphics_call,
     keywords,
     label,
@@ -41,19 +41,19 @@ _COLOUR_MAPS = {"autumn", "bone", "cool", "copper", "gray", "hot", "hsv", "jet",
 _COLOUR_MAPS |= {"summer", "viridis", "winter"}
 
 
-@builtin("hold", "drawnow", "shg", "box", "shading")
+@graphics("hold", "drawnow", "shg", "box", "shading")
 def needless(call: BuiltinCall) -> list[Code]:
     return []
 
 
-@builtin("figure")
+@graphics("figure")
 def figure(call: BuiltinCall) -> Code:
     numbers, rest = split_data(call)
     keywords(call, rest, {})
     return graphics_call("plt.figure", *(whole(number) for number in numbers[:1]))
 
 
-@builtin("subplot")
+@graphics("subplot")
 def subplot(call: BuiltinCall) -> Code:
     args = call.takes(1, 3)
     if not all(arg.kind.is_scalar for arg in args):
@@ -61,18 +61,18 @@ def subplot(call: BuiltinCall) -> Code:
     return graphics_call("plt.subplot", *map(whole, args))
 
 
-@builtin("clf", "cla", "gca", "gcf", "colorbar")
+@graphics("clf", "cla", "gca", "gcf", "colorbar")
 def same_name(call: BuiltinCall) -> Code:
     call.takes(0)
     return graphics_call(f"plt.{call.name}")
 
 
-@builtin("close")
+@graphics("close")
 def close(call: BuiltinCall) -> Code:
     return graphics_call("plt.close", *map(whole, call.takes(0, 1)))
 
 
-@builtin("title", "xlabel", "ylabel", "zlabel")
+@graphics("title", "xlabel", "ylabel", "zlabel")
 def axis_label(call: BuiltinCall) -> Code:
     if not call.args or call.args[0].kind.type != "text":
         raise call.refuse()
@@ -81,7 +81,7 @@ def axis_label(call: BuiltinCall) -> Code:
     return graphics_call(function, label(call.args[0]), **style)
 
 
-@builtin("text")
+@graphics("text")
 def text(call: BuiltinCall) -> Code:
     place, rest = split_data(call)
     if len(place) != 2 or not rest or not all(part.kind.is_scalar for part in place):
@@ -90,7 +90,7 @@ def text(call: BuiltinCall) -> Code:
     return graphics_call("plt.text", *place, label(rest[0]), **style)
 
 
-@builtin("legend")
+@graphics("legend")
 def legend(call: BuiltinCall) -> Code | list[Code]:
     labels, style = list(call.args), {}
     words = [(arg.text or "").lower() for arg in labels]
@@ -110,7 +110,7 @@ def legend(call: BuiltinCall) -> Code | list[Code]:
     return graphics_call("plt.legend", list_code(*map(label, labels)), **style)
 
 
-@builtin("axis")
+@graphics("axis")
 def axis(call: BuiltinCall) -> list[Code]:
     if call.nargout:
         raise call.refuse("with an output")
@@ -119,7 +119,7 @@ def axis(call: BuiltinCall) -> list[Code]:
         if arg.kind.is_number:
             steps.append(graphics_call("plt.axis", _listed(arg)))
         elif arg.text in _AXIS_WORDS:
-            steps.append(code(_AXIS_WORDS[arg.text], kind=GRAPHIC))
+            steps.append(code(_AXIS_WORDS[arg.text]))
         else:
             raise call.refuse()
     return steps
@@ -130,23 +130,23 @@ def _listed(vector: Code) -> Code:
     return list_code(*vector.parts) if is_flat else vector
 
 
-@builtin("xlim", "ylim", "zlim", "caxis", "xticks", "yticks")
+@graphics("xlim", "ylim", "zlim", "caxis", "xticks", "yticks")
 def limits(call: BuiltinCall) -> Code:
     [values] = call.takes(1)
     if not values.kind.is_number:
         raise call.refuse()
     if call.name == "caxis":
-        return code("plt.clim(*{})", _listed(values), kind=GRAPHIC)
+        return code("plt.clim(*{})", _listed(values))
     function = "plt.gca().set_zlim" if call.name == "zlim" else f"plt.{call.name}"
     return graphics_call(function, _listed(values))
 
 
-@builtin("grid")
+@graphics("grid")
 def grid(call: BuiltinCall) -> Code:
     return graphics_call("plt.grid", constant(call.text(0) != "off"))
 
 
-@builtin("view", "set")
+@graphics("view", "set")
 def looks(call: BuiltinCall) -> list[Code]:
     if call.name == "set":
         keywords(call, call.args[1:], {})
@@ -155,7 +155,7 @@ def looks(call: BuiltinCall) -> list[Code]:
     return []
 
 
-@builtin("colormap")
+@graphics("colormap")
 def colormap(call: BuiltinCall) -> Code:
     match call.nodes:
         case [tree.Name(name) | tree.String(name) | tree.Index(tree.Name(name))] if (
@@ -170,7 +170,7 @@ def colours(call: BuiltinCall) -> Code:
     return call_code(call.name, *call.takes(0, 1), kind=Kind("float", Form.MATRIX))
 
 
-@builtin("print", "saveas")
+@graphics("print", "saveas")
 def save_figure(call: BuiltinCall) -> Code:
     args = call.args[1:2] if call.name == "saveas" else call.args
     names = [arg for arg in args if arg.kind.type == "text" and (arg.text or " ")[0] != "-"]

@@ -3,17 +3,24 @@
 import ast
 
 from pyported.compat.graphics import LINE_PROPERTIES, short_format
-from pyported.migrate.plotting.options import graphics_call, is_text, keywords, split_data, whole
+from pyported.migrate.plotting.options import (
+    graphics,
+    graphics_call,
+    is_text,
+    keywords,
+    split_data,
+    whole,
+)
 from pyported.migrate.trace.kinds import Form
 from pyported.migrate.translate.code import Code, code, constant, list_code
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.table import BuiltinCall
 
 _LINE_FUNCTIONS = {"plot3": "axes3d().plot", "line": "plt.plot", "stairs": "plt.step"}
 _CONTOUR_PROPERTIES = {"linewidth": "linewidths", "linestyle": "linestyles"}
 _CONTOUR_PROPERTIES |= {"color": "colors", "linecolor": "colors"}
 
 
-@builtin("plot", "semilogx", "semilogy", "loglog", "plot3", "line", "stairs")
+@graphics("plot", "semilogx", "semilogy", "loglog", "plot3", "line", "stairs")
 def lines(call: BuiltinCall) -> Code:
     function = _LINE_FUNCTIONS.get(call.name, f"plt.{call.name}")
     rest = list(call.args)
@@ -63,7 +70,7 @@ def _counting(values: Code) -> Code:
     return code("np.arange(1, len({}) + 1)", values)
 
 
-@builtin("stem")
+@graphics("stem")
 def stem(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(data) not in (1, 2):
@@ -73,7 +80,7 @@ def stem(call: BuiltinCall) -> Code:
     return graphics_call("plt.stem", *_coordinates([_real(part) for part in data]))
 
 
-@builtin("bar")
+@graphics("bar")
 def bar(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(data) not in (1, 2) or not all(part.kind.is_vector for part in data):
@@ -83,7 +90,7 @@ def bar(call: BuiltinCall) -> Code:
     return graphics_call("plt.bar", *_coordinates(data))
 
 
-@builtin("hist")
+@graphics("hist")
 def hist(call: BuiltinCall) -> Code:
     values, *bins = call.takes(1, 2)
     if call.nargout or not values.kind.is_vector or (bins and not bins[0].kind.is_scalar):
@@ -92,7 +99,7 @@ def hist(call: BuiltinCall) -> Code:
     return graphics_call("plt.hist", values, bins=whole(count))
 
 
-@builtin("scatter", "scatter3")
+@graphics("scatter", "scatter3")
 def scatter(call: BuiltinCall) -> Code:
     count = 3 if call.name == "scatter3" else 2
     data, rest = split_data(call)
@@ -109,12 +116,12 @@ def scatter(call: BuiltinCall) -> Code:
     return graphics_call(function, *data[:count], **style)
 
 
-@builtin("quiver")
+@graphics("quiver")
 def quiver(call: BuiltinCall) -> Code:
     return graphics_call("plt.quiver", *call.takes(4), angles=constant("xy"))
 
 
-@builtin("contour", "contourf")
+@graphics("contour", "contourf")
 def contour(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if call.nargout or len(data) not in (1, 2, 3, 4):
@@ -145,7 +152,7 @@ def _grid(data: list[Code]) -> list[Code]:
     return [*(code("np.arange(1, {}.shape[{}] + 1)", heights, axis) for axis in (1, 0)), heights]
 
 
-@builtin("surf", "mesh")
+@graphics("surf", "mesh")
 def surface(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(data) not in (1, 3):
@@ -160,7 +167,7 @@ def surface(call: BuiltinCall) -> Code:
     return graphics_call("axes3d().plot_surface", *grid, z, cmap=constant("viridis"), **style)
 
 
-@builtin("imagesc", "image", "imshow")
+@graphics("imagesc", "image", "imshow")
 def image(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(rest) % 2:  # the limits may come last

@@ -2,13 +2,13 @@
 
 import ast
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from pyported.migrate.trace.kinds import Kind
+from pyported.migrate.trace.kinds import NOTHING, Kind
 from pyported.migrate.translate.code import Code, call_code, code, constant
-from pyported.migrate.translate.table import BuiltinCall
+from pyported.migrate.translate.table import BuiltinCall, Entry, builtin
 
-GRAPHIC = Kind("unknown")
+_HANDLE = Kind("unknown")
 
 _GREEK = (
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi|"
@@ -17,8 +17,21 @@ _GREEK = (
 _TEX = re.compile(rf"\\(?:{_GREEK})(?![A-Za-z])(?:[_^](?:[A-Za-z0-9]|\{{[\w ]+\}}))*")
 
 
-def graphics_call(function: str | Code, *args: Code | ast.expr, **keywords: Code) -> Code:
-    return call_code(function, *args, kind=GRAPHIC, **keywords)
+def graphics(*names: str) -> Callable[[Entry], Entry]:
+    """Like ``builtin``, for functions that give a handle only to a caller that takes it."""
+
+    def register(entry: Entry) -> Entry:
+        def with_handle(call: BuiltinCall) -> Code | list[Code]:
+            made = entry(call)
+            return made.having(_HANDLE) if call.nargout and isinstance(made, Code) else made
+
+        return builtin(*names)(with_handle)
+
+    return register
+
+
+def graphics_call(function: str, *args: Code | ast.expr, **keywords: Code) -> Code:
+    return call_code(function, *args, kind=NOTHING, **keywords)
 
 
 def is_text(value: Code) -> bool:
