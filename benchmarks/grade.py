@@ -8,6 +8,7 @@ every report. The other sides make the same calls on the same cores; only pytest
 """
 
 import argparse
+import ctypes
 import os
 import pickle
 import shutil
@@ -32,6 +33,7 @@ from pyported.values.convert import to_python
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 CORES = usable_cores()
 SEED = 1
+PR_SET_CHILD_SUBREAPER = 36
 
 ONE_OCTAVE = """
 load /calls; results = cell (1, columns (calls));
@@ -70,11 +72,21 @@ def write_folders(home, count, *, python):
     return folders
 
 
+def clocks():
+    """Seconds on the wall, and the processor time of this process and all that it has started."""
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    running = psutil.Process().children(recursive=True)
+    used = sum(os.times()[:4]) + sum(sum(child.cpu_times()[:4]) for child in running)
+    return np.array([time.perf_counter(), used])
+
+
 def seconds_each(work, items):
-    started = time.perf_counter()
+    started = clocks()
     with ThreadPoolExecutor(CORES) as threads:
         list(threads.map(work, items))
-    return (time.perf_counter() - started) / len(items)
+    return (clocks() - started) / len(items)
 
 
 def ours(home, count, *, python, watch=False):
@@ -87,7 +99,7 @@ def ours(home, count, *, python, watch=False):
     }
     download.write_bytes(zipped(files))
     command = [sys.executable, "-m", "pyported", "grade", download, "-a", "ex2", "-o", output]
-    started, peak = time.perf_counter(), 0
+    started, peak = clocks(), 0
     process = psutil.Popen([*command, "--seed", str(SEED)], stdout=subprocess.DEVNULL)
     while watch and process.poll() is None:
         with suppress(psutil.Error):
@@ -95,7 +107,7 @@ def ours(home, count, *, python, watch=False):
             peak = max(peak, sum(member.memory_info().rss for member in family))
         time.sleep(0.2)
     assert process.wait() == 0
-    return (time.perf_counter() - started) / count, peak, output
+    return (clocks() - started) / count, peak, output
 
 
 def new_octave_each(home, count):
@@ -187,24 +199,26 @@ def page_seconds(page):
 
 def compare(home, students):
     octave, python = (ours(home, students, python=python)[0] for python in (False, True))
-    print("| Class | Against | Ours, ms each | Theirs, ms each | Ratio | Target |")
-    print("|---|---|---|---|---|---|")
+    print("| Class | Against | Ours, ms | Theirs, ms | Ratio | In processor time | Target |")
+    print("|---|---|---|---|---|---|---|")
     for language, own, name, theirs, target in [
         ("Octave", octave, "a new sandboxed Octave each", new_octave_each(home, 100), 4),
         ("Octave", octave, "an oct2py loop", oct2py_loop(home, 4 * CORES), 40),
         ("Python", python, "a pytest process each", pytest_each(home, 30), 10),
     ]:
-        figures = f"{1000 * own:.1f} | {1000 * theirs:.0f} | {theirs / own:.1f}× | {target}×"
-        print(f"| {students:,} in {language} | {name} | {figures} |")
+        times = f"{1000 * own[0]:.1f} | {1000 * theirs[0]:.0f}"
+        ratios = " | ".join(f"{ratio:.1f}×" for ratio in theirs / own)
+        print(f"| {students:,} in {language} | {name} | {times} | {ratios} | {target}× |")
 
 
 def scale(home, students):
-    print("| Octave submissions | Seconds | Peak memory, MB | Page opens in, s |")
-    print("|---|---|---|---|")
+    print("| Octave submissions | Seconds | Processor seconds | Peak MB | Page opens in, s |")
+    print("|---|---|---|---|---|")
     for count in students, 10 * students:
         each, peak, output = ours(home, count, python=False, watch=True)
         page = page_seconds(output / "index.html")
-        print(f"| {count:,} | {each * count:.1f} | {peak / 1e6:.0f} | {page:.2f} |")
+        wall, processor = each * count
+        print(f"| {count:,} | {wall:.1f} | {processor:.1f} | {peak / 1e6:.0f} | {page:.2f} |")
         shutil.rmtree(output)
 
 
@@ -213,6 +227,8 @@ def main():
     parser.add_argument("--students", type=int, default=1000)
     parser.add_argument("--scale", action="store_true")
     options = parser.parse_args()
+    # Adopt orphans, or the time of a sandbox that was killed would go uncounted.
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     calls = sum(len(cases) for _, _, cases in parts())
     print(f"{CORES} cores, {calls} calls a submission\n")
     with tempfile.TemporaryDirectory() as home:

@@ -3,7 +3,7 @@
     python -m benchmarks.grade_corpus FOLDER [--exercises ex2 ex5] [--jobs N]
 
 FOLDER holds a folder for each repository. `check` reads them in place, with the assignment's own
-seed; `grade` draws its own seed for each layout, so this also shows that no grade hangs on a seed.
+seed; `grade` draws another, so this also shows whether a grade hangs on the seed.
 """
 
 import argparse

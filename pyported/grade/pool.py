@@ -65,7 +65,7 @@ class Pool:
         try:
             answer = line.recv()
         except (EOFError, OSError):
-            answer = RunnerError("its worker process died")
+            answer = RunnerError("its worker process died, or took too long to judge it")
         if isinstance(answer, FATAL):
             raise answer
         if isinstance(answer, RunnerError):

@@ -22,6 +22,7 @@ Answer: TypeAlias = Result | PyportedError
 
 # With one of these no submission can be graded, so they stop the class.
 FATAL = (SetupError, AssignmentError)
+JUDGING_SECONDS = 120  # of computing, so that a busy machine does not count
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,9 @@ def serve(connection: "Connection[Answer, Files]", settings: Settings) -> None:
 def _answer(checker: "Checker", files: Files) -> Answer:
     from pyported.check import Submission
 
+    if sys.platform != "win32":
+        # Reading and judging happen outside the sandbox. If they never end, this signal ends us.
+        signal.setitimer(signal.ITIMER_PROF, JUDGING_SECONDS)
     try:
         return checker.check(Submission(files=files))
     except FATAL:
@@ -64,10 +68,11 @@ def _answer(checker: "Checker", files: Files) -> Answer:
 
 
 def _follow_parent() -> None:
-    """End when the parent says so or dies, and only then."""
+    """End when the parent says so or dies, or when judging has taken too long."""
     if sys.platform != "win32":
         os.setsid()  # Ctrl-C must not reach a student's code, where it would look like a crash
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        for ending in signal.SIGTERM, signal.SIGPROF:
+            signal.signal(ending, lambda *_: sys.exit())  # so that the runner clears up
     parent = multiprocessing.parent_process()
 
     def watch() -> None:

@@ -28,6 +28,7 @@ JUNK = frozenset(
         "site-packages",
     }
 )
+MAX_PATH = 1000
 _UTF8_FLAG = 0x800
 _ENCRYPTED_FLAG = 0x1
 _DIRECTORY_BYTES_PER_FILE = 400
@@ -107,6 +108,8 @@ def zip_entries(file: IO[bytes], label: str, limit: int) -> list[Entry]:
     entries = []
     for member in archive.infolist():
         name = _member_name(member)
+        if len(name) > MAX_PATH:
+            raise InputError(f"{label} has a path longer than the limit of {MAX_PATH:,} characters")
         parts = [part for part in name.split("/") if part not in ("", ".")]
         if ".." in parts or re.match(r"/.|[A-Za-z]:/", name):
             raise InputError(f"{label} is refused: its path {name!r} leads out of the archive")

@@ -22,6 +22,7 @@ MAX_ZIP_BYTES = 256 * MB
 MAX_DATA_FILE_BYTES = MB // 4
 MAX_DATA_BYTES = 8 * MB
 
+_PROBLEMS_TOLD = 10
 _SECRET = re.compile("token|login|credential|password|secret", re.IGNORECASE)
 _CODE_NAME = re.compile(r"(?:^|/)([^/]*?)(?:-\d+| ?\(\d+\))?\.(m|py|ipynb)$")
 
@@ -44,7 +45,10 @@ def read_tree(path: str | Path) -> Tree:
 def read_entries(entries: Iterable[Entry], label: str) -> Tree:
     reader = _Reader(label)
     reader.add_all(entries, depth=0)
-    return Tree(dict(sorted(reader.files.items())), tuple(reader.problems), tuple(reader.ignored))
+    problems = reader.problems[:_PROBLEMS_TOLD]
+    if untold := len(reader.problems) - len(problems):
+        problems.append(f"{untold} more files were not read")
+    return Tree(dict(sorted(reader.files.items())), tuple(problems), tuple(reader.ignored))
 
 
 def read_attempts(attempts: Sequence[Iterable[Entry]], label: str) -> tuple[Tree, list[str]]:

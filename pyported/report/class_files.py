@@ -68,8 +68,8 @@ def _table_row(row: Row) -> dict[str, object]:
 
 
 def _feedback(row: Row) -> str:
-    if not row.result:
-        return f"{row.label}\n\nThis submission has not been graded yet.\n"
+    if not row.result or (row.doubts and not row.result.files):
+        return f"{row.label}\n\nThis submission is not graded yet: a teacher has to look at it.\n"
     held = "This score is provisional: a teacher has still to look at it.\n" if row.doubts else ""
     return f"{row.label}\n{held}\n{feedback_text(row.result).rstrip()}\n"
 

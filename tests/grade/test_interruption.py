@@ -11,7 +11,7 @@ import time
 import psutil
 import pytest
 
-from tests.grade.classes import grades, python, stored, write_assignment
+from tests.grade.classes import RIGHT, grades, octave, python, stored, write_assignment
 from tests.lms.archives import write_folder
 
 STUDENTS = 12
@@ -75,6 +75,22 @@ def test_a_worker_that_dies_costs_nobody_a_point(tmp_path, start):
     [worker] = [child for child in children if "--multiprocessing-fork" in child.cmdline()]
     worker.kill()
     finish(process, tmp_path / "out")
+
+
+def test_judging_that_never_ends_does_not_stop_the_class(tmp_path, cli):
+    endless = (
+        "def rule(args, expected, actual):\n"
+        "    while actual[0][0] == 99:\n"
+        "        pass\n"
+        "    return True\n"
+        "import pyported.grade.worker\n"
+        "pyported.grade.worker.JUDGING_SECONDS = 0.5\n"
+    )
+    file = write_assignment(tmp_path / "hw") / "assignment.py"
+    file.write_text(endless + file.read_text().replace('"Twice", 10', '"Twice", 10, rule=rule'))
+    write_folder(tmp_path / "class", {"a/twice.m": octave("y = 99 + 0 * x;"), "b/twice.m": RIGHT})
+    cli("grade", tmp_path / "class", "-a", file.parent, "-o", tmp_path / "out", "-j1")
+    assert [row["status"] for row in grades(tmp_path / "out").values()] == ["not graded", "graded"]
 
 
 def test_a_run_that_could_not_write_names_the_file_and_resumes(tmp_path, start):

@@ -65,7 +65,8 @@ def test_feedback_is_safe_to_hand_back(messy):
     assert len(list((output / "feedback").iterdir())) == 8
     feedback = (output / "feedback/1-1.txt").read_text()
     assert "You square it." in feedback
-    assert "007" not in feedback
+    assert "李" not in feedback
+    assert "not graded yet" in (output / "feedback/packed.txt").read_text()
     assert str(messy[1]["seed"]) not in feedback
     everything = "".join(path.read_text() for path in output.rglob("*") if path.is_file())
     assert SECRET[:5] not in everything

@@ -83,6 +83,11 @@ def test_limits(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="nested"):
         read_tree(write_zip(tmp_path / "deep.zip", {"a.zip": nested}))
 
+    with pytest.raises(InputError, match="path longer"):
+        read_tree(write_zip(tmp_path / "long.zip", {"a/" * 500 + "a.m": ""}))
+    closed = read_tree(write_zip(tmp_path / "closed.zip", {f"{n}.rar": "" for n in range(99)}))
+    assert closed.problems[10:] == ("89 more files were not read",)
+
     monkeypatch.setattr(files, "MAX_CODE_BYTES", files.MB)
     with pytest.raises(InputError, match="1 MB of code"):
         read_tree(write_zip(tmp_path / "big.zip", {"a.m": bytes(files.MB + 1)}))
