@@ -7,10 +7,13 @@ from pathlib import Path
 
 import pyported
 from pyported.assignments import OCTAVE_REF, Assignment
+from pyported.errors import AssignmentError
 from pyported.lms.entries import open_entries
-from pyported.lms.files import MAX_FILES
+from pyported.lms.files import MAX_FILES, MB
+from pyported.report.folder import PRIVATE
 
 PACKAGE = Path(pyported.__file__).resolve().parent
+MAX_BYTES = 256 * MB
 _DOCUMENTS = frozenset({".zip", ".pdf", ".md", ".html", ".docx", ".xlsx", ".pyc"})
 
 
@@ -37,7 +40,7 @@ def assignment_files(assignment: Assignment, without: Iterable[Path] = ()) -> di
     folder = assignment.folder.resolve()
     if is_ours(folder):
         return {}
-    outputs = [store.parent.parent for store in folder.glob("*/.pyported/results.jsonl")]
+    outputs = [private.parent for private in folder.glob(f"*/{PRIVATE}")]  # handouts, grades
     files = _read(folder, [*without, *outputs])
     for path in named_paths(assignment):
         place = Path(os.path.normpath(path)).as_posix()
@@ -62,4 +65,10 @@ def _read(
     # These are the teacher's files, so links to files are followed.
     with open_entries(folder, MAX_FILES, without) as entries:
         paths = {e.path: Path(str(e.origin)) for e in entries if e.suffix not in skip}
-    return {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
+    paths = {name: path for name, path in paths.items() if path.is_file()}
+    if sum(path.stat().st_size for path in paths.values()) > MAX_BYTES:
+        raise AssignmentError(
+            f"{folder} is past the limit of {MAX_BYTES // MB} MB for an assignment: "
+            "keep only the assignment's own files there"
+        )
+    return {name: path.read_bytes() for name, path in paths.items()}
