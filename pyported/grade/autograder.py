@@ -8,7 +8,7 @@ from typing import Any
 
 from pyported.assignments import load_assignment
 from pyported.check import Checker, Submission
-from pyported.errors import AssignmentError, InputError
+from pyported.errors import AssignmentError, InputError, PyportedError
 from pyported.grade.review import doubts_about
 from pyported.lms.files import read_tree
 from pyported.report.terminal import part_details, printable
@@ -74,4 +74,7 @@ def _tests(result: Result) -> list[dict[str, Any]]:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    try:
+        main(Path(sys.argv[1]))
+    except PyportedError as failure:
+        sys.exit(f"Error: {failure}")

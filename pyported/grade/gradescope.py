@@ -8,7 +8,7 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
-from pyported.assignments import Assignment
+from pyported.assignments import Assignment, draw_cases
 from pyported.errors import AssignmentError, InputError
 from pyported.grade.sources import assignment_files, is_ours, named_paths, package_files
 
@@ -23,6 +23,9 @@ def build_bundle(
     """The bundle carries pyported itself. Without a seed it gets one that students cannot know."""
     place, files = _assignment(assignment, output_path)
     seed = secrets.randbits(_SEED_BITS) if seed is None else seed
+    for function in assignment.functions:
+        for part in function.parts:
+            draw_cases(function, part, seed)  # an unfinished draft fails here, not on a student
     config = {"format": FORMAT, "assignment": place, "seed": seed, "strict": strict}
     requirements = [line for line in metadata.requires("pyported") or () if "extra ==" not in line]
     own = assignment.folder / "requirements.txt"

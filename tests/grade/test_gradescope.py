@@ -104,6 +104,14 @@ def test_the_bundle_carries_pyported_and_a_seed_of_its_own(tmp_path):
         build_bundle(load_assignment("ex2"), tmp_path / "a.zip")
 
 
+def test_an_unfinished_assignment_is_not_packed(tmp_path):
+    file = write_assignment(tmp_path / "hw") / "assignment.py"
+    file.write_text(file.read_text().replace("(2, 3, 5)", "()"))
+    with pytest.raises(InputError, match="the cases for twice"):
+        build_bundle(load_assignment(file), tmp_path / "a.zip")
+    assert not (tmp_path / "a.zip").exists()
+
+
 def test_solutions_beside_the_assignments_folder_keep_their_place(tmp_path):
     folder = write_assignment(tmp_path / "course/hw")
     (folder / "solutions").rename(tmp_path / "course/shared")
