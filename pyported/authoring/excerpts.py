@@ -20,12 +20,22 @@ from pyported.values import Value
 _PLAIN = (type(None), bool, int, float, complex, str, np.generic, np.ndarray)
 
 
+def _is_installed(module: ModuleType) -> bool:
+    """Whether it is a library, which a student can have too."""
+    package = module.__name__.partition(".")[0]
+    if package == "pyported":
+        return not module.__name__.startswith("pyported.assignments.loaded_")
+    folders = Path(getattr(module, "__file__", None) or "").parts
+    return package in sys.stdlib_module_names or not {"site-packages", "dist-packages"}.isdisjoint(
+        folders
+    )
+
+
 class Excerpts:
     """``expression(value)`` gives text that works below the ``definitions`` gathered so far."""
 
     def __init__(self, assignment: Assignment) -> None:
         self.definitions: list[str] = []
-        self._folder = assignment.folder
         self._secrets = [
             function.solution for function in assignment.functions if function.solution
         ]
@@ -45,21 +55,14 @@ class Excerpts:
         if isinstance(value, partial):
             args, keywords = map(self.expression, ((value.func, *value.args), value.keywords))
             return f"import_module('functools').partial(*{args}, **{keywords})"
-        if isinstance(value, ModuleType) and self._is_installed(value):
+        if isinstance(value, ModuleType) and _is_installed(value):
             return f"import_module({value.__name__!r})"
         return self._callable(value)
-
-    def _is_installed(self, module: ModuleType | None) -> bool:
-        """Whether a student who has pyported has it too."""
-        if module is None or module.__name__.startswith("pyported.assignments.loaded_"):
-            return False
-        file = Path(getattr(module, "__file__", None) or "/")
-        return module.__name__.startswith("pyported") or not file.is_relative_to(self._folder)
 
     def _callable(self, value: Value) -> str:
         name = getattr(value, "__qualname__", getattr(value, "__name__", ""))
         module = sys.modules.get(getattr(value, "__module__", None) or "numpy")
-        if module and self._is_installed(module) and getattr(module, name, None) is value:
+        if module and _is_installed(module) and getattr(module, name, None) is value:
             return f"import_module({module.__name__!r}).{name}"
         if name in self._graded or any(value is secret for secret in self._secrets):
             raise self._refusal(value, "uses the solution: compare with `expected` instead")

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 
-from pyported.assignments import Assignment, Function, Part
+from pyported.assignments import Assignment, Function, Mistake, Part
 from pyported.assignments.model import FORMAT
 from pyported.assignments.reference import attempt
 from pyported.assignments.solutions import helper_files, solution_files
@@ -131,9 +131,15 @@ def _block(opening: str, items: Sequence[str], closing: str) -> str:
     return "\n".join([opening, *lines, closing])
 
 
+def _keyed(mistakes: Sequence[Mistake]) -> dict[str, Mistake]:
+    """Several forms of one mistake may share its id."""
+    return {f"{mistake.id} {number}": mistake for number, mistake in enumerate(mistakes, 1)}
+
+
 def _samples(context: Context, question: Question) -> str:
     function, calls = question.function, question.calls
-    wrong = {m.id: context.reference.err(function, m, calls) for m in function.mistakes}
+    mistakes = _keyed(function.mistakes).items()
+    wrong = {key: context.reference.err(function, mistake, calls) for key, mistake in mistakes}
     lines = []
     for number, case in enumerate(question.cases):
         starter = attempt(function.starter, calls[number]).values if function.starter else ()
@@ -162,8 +168,8 @@ def _settings(function: Function, samples: str, excerpts: Excerpts) -> Iterator[
         yield f"unrolled={excerpts.expression(dict(function.unrolled))}"
     if function.mistakes:
         mistakes = [
-            f"Mistake({quoted(each.id)}, {quoted(each.hint)}, {samples}.wrong({quoted(each.id)}))"
-            for each in function.mistakes
+            f"Mistake({quoted(each.id)}, {quoted(each.hint)}, {samples}.wrong({quoted(key)}))"
+            for key, each in _keyed(function.mistakes).items()
         ]
         yield _block("mistakes=[", mistakes, "]")
 

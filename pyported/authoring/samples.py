@@ -15,7 +15,7 @@ class Sample:
     case: Case
     expected: tuple[Value, ...]
     starter: tuple[Value, ...] = ()
-    # By the mistake's id. One that crashes on this case has no entry.
+    # By the mistake's key. One that crashes on this case has no entry.
     mistaken: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)
 
 

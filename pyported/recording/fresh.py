@@ -4,7 +4,6 @@ import math
 import re
 import string
 from collections.abc import Collection
-from itertools import permutations
 
 import numpy as np
 from numpy.random import Generator
@@ -19,9 +18,10 @@ from pyported.recording.leaves import (
     map_leaves,
     numbers_of,
 )
+from pyported.recording.relations import related
 from pyported.recording.sizes import READABLE, new_sizes
 from pyported.values import Value
-from pyported.values.convert import is_sparse
+from pyported.values.convert import is_sparse, to_octave
 
 # The structure of a large matrix is judged by its top left corner.
 MAX_SIDE_STUDIED = 400
@@ -37,22 +37,8 @@ def fresh(
     Structure is inferred, so some draws are outside the function's domain: run them to find out.
     """
     with np.errstate(all="ignore"):
-        drawn = list(map_leaves(_Redrawing(args, rng, resize and not keep, keep).leaf, args))
-    for mask, masked in permutations(range(len(args)), 2):
-        if _marks_entries(args[mask], args[masked]) and drawn[masked].any():
-            entries = drawn[masked]
-            others = rng.choice(entries[entries != 0], entries.shape)
-            drawn[masked] = np.where(entries != 0, entries, others) * (drawn[mask] != 0)
-    return tuple(drawn)
-
-
-def _marks_entries(mask: Value, array: Value) -> bool:
-    """Whether ``mask`` is 1 where ``array`` has entries, and ``array`` is 0 elsewhere."""
-    if not all(isinstance(each, np.ndarray) and is_numeric(each) for each in (mask, array)):
-        return False
-    if mask.shape != array.shape or mask.size <= 4 or np.unique(mask).tolist() != [0, 1]:
-        return False
-    return not array[mask == 0].any() and np.count_nonzero(array) > mask.sum() / 2
+        drawn = map_leaves(_Redrawing(args, rng, resize and not keep, keep).leaf, args)
+        return related(tuple(map(to_octave, args)), drawn, rng)
 
 
 def _is_extreme(leaf: Value) -> bool:

@@ -13,7 +13,10 @@ from pyported.errors import AssignmentError
 
 
 def stored_cases(file: Path, count: int = 10) -> Cases:
-    """All of the file's ``RECORDED`` cases, and ``count`` of its ``FRESH`` ones, by the seed."""
+    """All of the file's ``RECORDED`` cases, and ``count`` of its ``FRESH`` ones, by the seed.
+
+    No seed draws more than half of the fresh ones, so that a handout never shows them all.
+    """
     if not file.is_file():
         raise AssignmentError(f"{file} is missing: restore it, or write a case generator instead")
 
@@ -28,7 +31,7 @@ def stored_cases(file: Path, count: int = 10) -> Cases:
         if not recorded and not fresh:
             raise AssignmentError(f"{file} has no cases: add some to RECORDED or FRESH")
         yield from recorded
-        for index in rng.permutation(len(fresh))[:count]:
+        for index in rng.permutation(len(fresh))[: min(count, (len(fresh) + 1) // 2)]:
             yield fresh[index]
 
     return cases

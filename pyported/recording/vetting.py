@@ -60,6 +60,9 @@ def vetted_cases(
     kept = [call for call in replayed if _fits(call)] or ([] if new else replayed[:1])
     # Spread over the driver's run, and ending with its last.
     kept = kept[:: -max(1, len(kept) // RECORDED_KEPT)][:RECORDED_KEPT][::-1]
+    if new:  # where few inputs are possible, the driver may have used most of them
+        others = (call for call in replayed if _fits(call) and all(call is not k for k in kept))
+        new = [*new, *(call.args for call in others)][:FRESH_KEPT]
     recorded = [trial.forms.arguments(call.args) for call in kept]
     if not recorded and not new:
         return Pool(problem="the driver's arguments are too large, and no smaller ones worked")

@@ -108,7 +108,7 @@ def test_helpers_are_given_and_other_solutions_are_used(cli, tmp_path):
         "offset.txt": "0.25\n",
         "unrelated.m": "this does not parse (",
         "token.mat": "private",
-        "demo.m": "function demo()\n above(@own, 1.5);\nend\nfunction y = own(x)\n y = 3 * x;\nend\n",
+        "demo.m": "function demo()\n above(@own, 1.5);\nfunction y = own(x)\n y = 3 * x;\n",
     }
     assert init(cli, tmp_path, files).exit_code == 0
     written = {path.relative_to(tmp_path / "hw").as_posix() for path in tmp_path.glob("hw/[!.]*/*")}

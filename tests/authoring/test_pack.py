@@ -108,9 +108,7 @@ def test_python_starters_for_octave_solutions(cli, tmp_path):
             "uses the solution: compare with `expected` instead",
         ),
         (
-            {
-                "text": "function v = direction(x)\n% BEGIN SOLUTION\n% END SOLUTION\nv = x / norm(x);"
-            },
+            {"text": "function v = direction(x)\n%BEGIN SOLUTION\n%END SOLUTION\nv=x/norm(x);"},
             "already passes",
         ),
     ],

@@ -6,6 +6,8 @@ import shlex
 import shutil
 from pathlib import Path
 
+from tests.authoring.folders import write
+
 ROOT = Path(__file__).parents[2]
 TUTORIAL = (ROOT / "docs/tutorial.md").read_text("utf-8")
 
@@ -39,3 +41,13 @@ def test_the_tutorial_goes_from_solutions_to_a_graded_class(cli, tmp_path, monke
     table = re.findall(r"\| `(student-\d+)` \| (\d+) \|", TUTORIAL)
     assert {each["student"]: each["score"] for each in results} == {s: int(p) for s, p in table}
     assert len(table) == 4
+
+
+def test_the_reference_pages_example_is_valid(cli, tmp_path):
+    page = (ROOT / "docs/assignments.md").read_text("utf-8")
+    solution = (
+        "function [value, v] = dominant(A)\n [v, value] = svd(A); v = v(:, 1); value = value(1);"
+    )
+    example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+    write(tmp_path, {"assignment.py": example, "solutions/dominant.m": solution})
+    assert cli("validate", tmp_path, "--mutants", 0).exit_code == 0

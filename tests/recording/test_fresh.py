@@ -72,6 +72,14 @@ def test_ratings_stay_inside_their_mask():
         assert np.array_equal(ratings != 0, rated)
 
 
+def test_subscripts_and_indices_stay_inside_their_array():
+    sizes = np.array([[3.0, 2, 4]])
+    for subscripts, new_sizes in draws(np.array([[3.0, 1, 4], [1, 2, 2]]), sizes):
+        assert np.all((subscripts >= 1) & (subscripts <= new_sizes))
+    for indices, new_sizes in draws(np.arange(1.0, 25), sizes):
+        assert indices.max() <= new_sizes.prod()
+
+
 def test_options_stay_and_prose_changes():
     drawn = draws("central", "some plain words", 1.5)
     assert {option for option, _, _ in drawn} == {"central"}
