@@ -1,8 +1,8 @@
 """Octave's ways with numbers and arrays."""
 
 import math
-from collections.abc import Sequence
-from copy import copy
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -55,17 +55,18 @@ def saturate(x: ArrayLike, dtype: DTypeLike) -> Any:
 def grow(array: Any, *shape: int, fill: Any = None) -> Any:
     """``array`` padded to at least ``shape``, as assigning past its end does in Octave.
 
-    Numbers are padded with zeros, and lists with ``fill`` or else with empty arrays.
+    Numbers are padded with zeros, and cells and structs with ``fill`` or else with empty arrays.
     """
+    filler = np.array([]) if fill is None else fill
     if isinstance(array, list):
-        filler = np.array([]) if fill is None else fill
-        return array + [copy(filler) for _ in range(shape[0] - len(array))]
+        return array + [deepcopy(filler) for _ in range(shape[0] - len(array))]
     wanted = tuple(map(max, array.shape, shape))
     if wanted == array.shape:
         return array
     grown = np.zeros(wanted, dtype=array.dtype)
     if array.dtype == object:
-        grown.fill(np.array([]))
+        for index in np.ndindex(wanted):
+            grown[index] = deepcopy(filler)
     grown[tuple(map(slice, array.shape))] = array
     return grown
 
@@ -85,7 +86,9 @@ def stack_columns(parts: Sequence[ArrayLike]) -> NDArray[Any]:
 def cell_table(rows: Sequence[Sequence[Any]]) -> NDArray[np.object_]:
     """A cell array with several rows and columns: a 2-D array that holds anything."""
     items = [item for row in rows for item in row]
-    return np.fromiter(items, dtype=object, count=len(items)).reshape(len(rows), -1)
+    return np.fromiter(items, dtype=object, count=len(items)).reshape(
+        len(rows), len(rows) and len(rows[0])
+    )
 
 
 def first_output(result: Any) -> Any:
@@ -93,19 +96,27 @@ def first_output(result: Any) -> Any:
     return result[0] if isinstance(result, tuple) else result
 
 
-def natural(value: Any) -> Any:
-    """What ``load`` read, as translated code holds it: vectors 1-D, and cell arrays as lists."""
+def natural(value: Any, ranks: Mapping[str, int] | None = None, rank: int = 0) -> Any:
+    """What ``load`` read, as translated code holds it: vectors 1-D, and cell arrays as lists.
+
+    ``ranks`` names the fields that stay arrays, of that many dimensions, however small they are.
+    """
+    ranks = ranks or {}
     if isinstance(value, dict):
-        return {name: natural(item) for name, item in value.items()}
-    if not isinstance(value, np.ndarray):
+        fields = {name: natural(item, ranks, ranks.get(name, 0)) for name, item in value.items()}
+        return [fields] if rank else fields
+    if isinstance(value, str) or not hasattr(value, "shape"):
         return value
-    is_vector = value.size == 0 or value.size in value.shape
-    if value.dtype.names:
-        return [{name: natural(item[name]) for name in value.dtype.names} for item in value.T.flat]
+    value = value.toarray() if hasattr(value, "toarray") else np.atleast_2d(value)
+    is_vector = rank < 2 and (value.size == 0 or value.size in value.shape)
+    if names := value.dtype.names:
+        value = cell_table(
+            [[{name: item[name] for name in names} for item in row] for row in value]
+        )
     if value.dtype == object:
-        rows = [[natural(item) for item in row] for row in np.atleast_2d(value)]
+        rows = [[natural(item, ranks) for item in row] for row in value]
         return [item for row in rows for item in row] if is_vector else cell_table(rows)
-    if value.size == 1:
+    if value.size == 1 and not rank:
         return value.flat[0]
     return value.ravel() if is_vector else value
 

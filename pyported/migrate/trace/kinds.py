@@ -59,7 +59,7 @@ class Kind:
     def is_list(self) -> bool:
         """Whether Python holds the value in a list."""
         if self.type == "struct":
-            return not self.is_scalar
+            return self.rank == 1
         return self.type == "cell" and self.form is not Form.MATRIX
 
     @property
@@ -144,6 +144,7 @@ def join(first: Kind, second: Kind) -> Kind:
     fields = dict(first.fields)
     for name, kind in second.fields:
         fields[name] = join(fields.get(name, kind), kind)
+    is_uneven = first.rank != second.rank
     same_length = len(first.items) == len(second.items)
     return Kind(
         wider_type(first.type, second.type),
@@ -155,7 +156,7 @@ def join(first: Kind, second: Kind) -> Kind:
         first.whole and second.whole,
         first.selected or second.selected,
         first.blank or second.blank,
-        first.marks | second.marks,
+        first.marks | second.marks | ({"uneven"} if is_uneven else set()),
     )
 
 

@@ -52,14 +52,14 @@ function text = __trace_describe__(value, depth)
     facts = [iscomplex(value), nnz(value != fix(value)) > 0, nnz(value != value) > 0, ...
              !issquare(value) || nnz(value != value') > 0];
   elseif depth && iscell(value)
-    for k = 1:min(numel(value), 8)
-      inside = [inside, ',', __trace_describe__(value{k}, depth - 1)];
+    for item = __trace_some__(value, 8)
+      inside = [inside, ',', __trace_describe__(item{1}, depth - 1)];
     end
   elseif depth && isstruct(value)
-    for k = 1:min(numel(value), 4)
-      for [item, name] = value(k)
-        inside = [inside, ',["', regexprep(name, '\W', '_'), '",', ...
-                  __trace_describe__(item, depth - 1), ']'];
+    for name = fieldnames(value)'
+      for item = __trace_some__({value.(name{1})}, 2)
+        inside = [inside, ',["', regexprep(name{1}, '\W', '_'), '",', ...
+                  __trace_describe__(item{1}, depth - 1), ']'];
       end
     end
   elseif depth && isa(value, 'containers.Map')
@@ -67,6 +67,20 @@ function text = __trace_describe__(value, depth)
   end
   text = sprintf('["%s",%d,%d,%d,%d,%d,%d,%d,[%s]]', class(value), size(value, 1), size(value, 2), ...
                  ndims(value), facts, inside(2:end));
+end
+
+function items = __trace_some__(items, most)
+  % A row of all the items if they are few, and otherwise of one of each sort.
+  items = reshape(items, 1, []);
+  if numel(items) > most
+    sorts = [1, 2, 4, 8, 16, 32] * [cellfun('size', items, 1) == 1; cellfun('size', items, 2) == 1;
+      cellfun('isempty', items); cellfun('isreal', items); cellfun('isclass', items, 'char');
+      cellfun('isclass', items, 'cell')];
+    [sorts, order] = sort(sorts);
+    items = items(order([true, diff(sorts) > 0] | [diff(sorts) > 0, true]));
+  elseif isempty(items)
+    items = {};
+  end
 end
 
 function text = __trace_report__()

@@ -23,13 +23,11 @@ def python_argument(value: Value, kind: Kind | None) -> Value:
     if array.dtype.names:
         names = array.dtype.names
         single = kind.shaped(Form.SCALAR) if kind else None
-        return [python_argument({k: item[k] for k in names}, single) for item in array.T.flat]
+        structs = [python_argument({k: item[k] for k in names}, single) for item in array.T.flat]
+        return _table(structs, array.shape) if kind and kind.rank == 2 else structs
     if array.dtype == object:
         items = _cell(list(array.T.flat), kind)
-        if not kind or kind.is_list:
-            return items
-        cells = np.fromiter(items, dtype=object, count=len(items))
-        return cells.reshape(array.shape, order="F")
+        return _table(items, array.shape) if kind and kind.rank == 2 else items
     if array.dtype.kind == "U":
         return ["".join(row) for row in array]
     if array.dtype == np.int64:
@@ -37,6 +35,10 @@ def python_argument(value: Value, kind: Kind | None) -> Value:
     if isinstance(value, Row) and kind and kind.form is Form.MATRIX:
         array = array.reshape(1, -1)
     return _numbers(array, kind)
+
+
+def _table(items: list[Value], shape: tuple[int, ...]) -> Value:
+    return np.fromiter(items, dtype=object, count=len(items)).reshape(shape, order="F")
 
 
 def _cell(items: list[Value], kind: Kind | None) -> list[Value]:

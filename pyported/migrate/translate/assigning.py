@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import NUMBER_TYPES, UNKNOWN, Form, Kind
+from pyported.migrate.trace.kinds import UNKNOWN, Form, Kind
 from pyported.migrate.trace.nodes import root_name
 from pyported.migrate.translate import sharing
 from pyported.migrate.translate.code import (
@@ -19,12 +19,13 @@ from pyported.migrate.translate.code import (
     tuple_code,
 )
 from pyported.migrate.translate.concatenation import is_spread
-from pyported.migrate.translate.convert import as_float, as_int, as_type, in_form
+from pyported.migrate.translate.convert import as_float, as_int, in_form
 from pyported.migrate.translate.expressions import Expressions
 from pyported.migrate.translate.model import Refusal
 from pyported.migrate.translate.ranges import steps_of
 from pyported.migrate.translate.scope import Binding, Scope
 from pyported.migrate.translate.storing import Store
+from pyported.migrate.translate.widening import widened
 from pyported.syntax import tree
 
 _DELETING = (tree.Matrix(()), tree.String(""), tree.String("", '"'))
@@ -71,7 +72,8 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
             "{} = {}", own_name(name), sharing.copied(scope, value) if is_shared else value
         )
     value = value.having(_refined(scope, node, name, value)) if not value.parts else value
-    value = widened(scope, name, value)
+    was = scope.bindings.get(name)
+    value = widened(scope, name, value, is_new=was is None or was.kind.is_scalar)
     kind, offset = value.kind, 0
     if kind.is_scalar and kind.whole and name in scope.usage.counts:
         value = as_int(value)
@@ -94,6 +96,8 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
 def _refined(scope: Scope, node: tree.Node, name: str, value: Code) -> Kind:
     """The kind of ``value``, with the gaps filled from the trace."""
     kind, seen = value.kind, scope.seen(node, name)
+    if kind.type == "unknown" and not seen:
+        return scope.seen_anywhere(name) or kind  # the line never ran, so go by the others
     if kind.type == "nothing" and not seen:
         raise Refusal(f"assigning `{value}`, which gives no value")
     if not seen:
@@ -110,17 +114,6 @@ def _refined(scope: Scope, node: tree.Node, name: str, value: Code) -> Kind:
     if kind.is_number and seen.is_scalar and kind.rank and not kind.selected:
         return replace(kind, marks=kind.marks | {"single"})
     return kind
-
-
-def widened(scope: Scope, name: str, value: Code) -> Code:
-    """``value`` in the type that later assignments to its elements need."""
-    if value.kind.type not in NUMBER_TYPES or value.kind.is_scalar:
-        return value
-    for type_ in ("complex", "float"):
-        if scope.decided("type", name, type_):
-            narrower = NUMBER_TYPES.index(value.kind.type) < NUMBER_TYPES.index(type_)
-            return as_type(value, type_) if narrower else value
-    return value
 
 
 def _counts_from_zero(scope: Scope, name: str, value: Code) -> bool:

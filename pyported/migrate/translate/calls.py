@@ -74,7 +74,7 @@ def call_sibling(
         wanted = signature.parameter_kind(position)
         if wanted is None:
             raise Refusal(f"a call of {signature.name} with too many arguments")
-        passed.append(arg if is_spread(arg) else _as_parameter(arg, wanted, signature))
+        passed.append(arg if is_spread(arg) else _as_parameter(arg, wanted))
         if wanted.form is Form.ANY and arg.kind.is_number:
             free.append(arg)
     kinds = [_output_kind(kind, free) for _, kind in signature.outputs]
@@ -112,7 +112,7 @@ def _output_kind(kind: Kind, free: list[Code]) -> Kind:
     return shape.of("complex" if shape.type == "complex" else kind.type)
 
 
-def _as_parameter(arg: Code, wanted: Kind, signature: Signature) -> Code:
+def _as_parameter(arg: Code, wanted: Kind) -> Code:
     if arg.kind.type == "handle":
         return with_one_output(arg) if len(wanted.items) == 1 else arg
     if arg.kind.form is Form.EMPTY and wanted.blank and wanted.type != "struct":
@@ -120,10 +120,8 @@ def _as_parameter(arg: Code, wanted: Kind, signature: Signature) -> Code:
     arg = in_form(arg, wanted)
     if wanted.type == "int" and arg.kind.is_number and arg.kind.is_scalar:
         return as_int(arg)
-    if wanted.type == "float" and arg.kind.is_number:
-        # The function was written for floats: booleans would not subtract, nor integers take halves.
-        if (arg.kind.type == "bool" and arg.kind.rank) or (signature.stores and arg.kind.rank):
-            return as_float(arg)
+    if wanted.type == "float" and arg.kind.type == "bool" and arg.kind.rank:
+        return as_float(arg)  # the function was written for numbers, and booleans do not subtract
     return arg
 
 

@@ -192,9 +192,11 @@ def in_form(value: Code, wanted: Kind) -> Code:
     kind = value.kind
     if kind.form is Form.EMPTY and kind.is_number and not wanted.is_number:
         return _empty(wanted) or value
-    if wanted.is_list and kind.type == "struct" and not kind.is_list:
+    if kind.type == wanted.type == "struct" and kind.is_list and wanted.is_scalar:
+        return code("{}[0]", value, kind=kind.shaped(Form.SCALAR), shared=value.shared)
+    if wanted.is_list and kind.type == wanted.type == "struct" and kind.is_scalar:
         return code("[{}]", value, kind=kind.shaped(wanted.form), shared=value.shared)
-    if kind.type == wanted.type == "struct" and not kind.is_list:
+    if kind.type == wanted.type == "struct" and kind.is_scalar:
         return _with_fields_in_form(value, wanted)
     if not (kind.is_number and wanted.is_number) or wanted.form is Form.ANY:
         return value

@@ -42,16 +42,16 @@ class Expressions:
 
     def value(self, node: tree.Expression) -> Code:
         """The single value of ``node``."""
-        result = self.values(node)
+        result = self.values(node, single=True)
         if is_spread(result):
             assert isinstance(result.node, ast.Starred)
             return subscripted(Code(result.node.value), constant(0), kind=result.kind, shared=True)
         return result
 
-    def values(self, node: tree.Expression) -> Code:
+    def values(self, node: tree.Expression, single: bool = False) -> Code:
         """Like ``value``, but ``c{:}`` and the like stay several values."""
         with located(self.scope, node):
-            return self._translate(node)
+            return self._translate(node, single)
 
     def arguments(self, nodes: Sequence[tree.Expression]) -> list[Code]:
         return [constant(":") if isinstance(n, tree.Colon) else self.values(n) for n in nodes]
@@ -100,7 +100,7 @@ class Expressions:
             return True
         return False
 
-    def _translate(self, node: tree.Expression) -> Code:
+    def _translate(self, node: tree.Expression, single: bool) -> Code:
         match node:
             case tree.Number():
                 return _number(node)
@@ -125,7 +125,8 @@ class Expressions:
                 cell = self.value(base)
                 if cell.kind.type == "unknown":
                     cell = cell.having(replace(cell.kind, type="cell", form=Form.ROW))
-                return indexing.content(cell, self.subscripts(cell, args))
+                indices = self.subscripts(cell, args)
+                return indexing.content(cell, [x.single() if single else x for x in indices])
             case tree.Field(tree.Name("containers"), "Map"):
                 return self.outputs(tree.Index(node, (), span=node.span), 1)
             case tree.Field(base, name):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from pyported.migrate.trace.kinds import Form, join
+from pyported.migrate.trace.kinds import join
 from pyported.migrate.translate.code import (
     OWN,
     Code,
@@ -18,6 +18,7 @@ from pyported.migrate.translate.code import (
 from pyported.migrate.translate.comments import is_comment
 from pyported.migrate.translate.convert import in_form
 from pyported.migrate.translate.scope import Binding, Bindings, Scope
+from pyported.migrate.translate.widening import widened
 
 
 @dataclass
@@ -58,23 +59,20 @@ def align(scope: Scope, path: Path, wanted: Bindings, names: Collection[str]) ->
         if have.offset != want.offset:
             scope.decide("from one", name)
         variable = Code(own_name(name), have.kind)
-
-        def converted(value: Code, have: Binding = have, want: Binding = want) -> Code:
-            if have.offset != want.offset:
-                value = plus(value, have.offset - want.offset)
-            keeps_blank = (
-                have.kind.form is Form.EMPTY and want.kind.is_scalar and want.kind.is_number
-            )
-            return value if keeps_blank else in_form(value, want.kind)
-
-        if same(converted(variable), variable):
+        converted = _converted(scope, name, variable, have, want)
+        if same(converted, variable):
             continue
         if last := _last_assignment(path.statements, name):
-            last.value = converted(Code(last.value, have.kind)).node
+            last.value = _converted(scope, name, Code(last.value, have.kind), have, want).node
         else:
-            path.statements.insert(
-                _end(path.statements), statement("{} = {}", variable, converted(variable))
-            )
+            path.statements.insert(_end(path.statements), statement("{} = {}", variable, converted))
+
+
+def _converted(scope: Scope, name: str, value: Code, have: Binding, want: Binding) -> Code:
+    if have.offset != want.offset:
+        value = plus(value, have.offset - want.offset)
+    value = in_form(value, want.kind)
+    return widened(scope, name, value, is_new=True) if have.kind.is_scalar else value
 
 
 def _last_assignment(statements: list[ast.stmt], name: str) -> ast.Assign | None:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pyported.migrate.trace.kinds import HANDLE, INT, NOTHING, UNKNOWN, Form, Kind, join_all
 from pyported.migrate.translate import sharing
-from pyported.migrate.translate.assigning import widened
 from pyported.migrate.translate.code import (
     OWN,
     Code,
@@ -28,6 +27,7 @@ from pyported.migrate.translate.model import Note, Refusal, Signature, UnknownSh
 from pyported.migrate.translate.optional import named_parameters
 from pyported.migrate.translate.scope import Binding, Facts, Scope
 from pyported.migrate.translate.statements import Statements
+from pyported.migrate.translate.widening import widened
 
 if TYPE_CHECKING:
     from pyported.migrate.translate.module import Module
@@ -126,9 +126,6 @@ class _Builder:
             name,
             tuple(self._kinds.items()),
             tuple(outputs.items()),
-            stores=any(
-                scope.decided("takes fractions", variable) for variable in scope.usage.stored
-            ),
             returns_argument=any(binding.shares or binding.holds for binding in held),
         )
         text = "\n\n".join(
@@ -186,15 +183,8 @@ class _Builder:
             start.append(statement("{} = {}", own_name("nargin"), count))
         for position, (name, kind) in enumerate(self._kinds.items()):
             variable = Code(own_name(name), kind, shared=True)
-            value = widened(scope, name, self._with_full_rank(variable, position))
+            value = widened(scope, name, self._with_full_rank(variable, position), is_new=True)
             site = (self._function.span, name)
-            if (
-                scope.decided("copy", site)
-                and value.shared
-                and scope.decided("takes fractions", name)
-                and kind.type == "float"
-            ):
-                value = code("{}.astype(float)", value, kind=kind)
             value, sites = sharing.share(scope, site, value)
             scope.bindings[name] = Binding(value.kind, shares=sites, holds=sites, given=True)
             if not same(value, variable):

@@ -53,7 +53,7 @@ def indexed(base: Code, indices: list[Subscript]) -> Code:
         short, long = indices if kind.form is Form.ROW else reversed(indices)
         only = long if short.mode == "one" else None
     if only is None:
-        if kind.is_list or kind.type in ("text", "struct"):
+        if kind.is_list or kind.type == "text" or (kind.type == "struct" and kind.is_scalar):
             raise Refusal(f"these indices into `{base}`")
         return block(
             with_rank(base, len(indices)) if len(indices) > 2 else as_matrix(base), indices
@@ -162,6 +162,13 @@ def _content_kind(cell: Kind, index: Subscript) -> Kind:
     return cell.item or UNKNOWN
 
 
+def _even(item: Code) -> Code:
+    """An element of a cell in which numbers lie beside vectors, as a vector like the rest."""
+    if "uneven" not in item.kind.marks or not (item.kind.is_vector and item.kind.is_number):
+        return item
+    return code("np.atleast_1d({})", item, kind=item.kind.shaped(item.kind.form), shared=True)
+
+
 def content(base: Code, indices: list[Subscript]) -> Code:
     """``base{indices}``. Several values come as one starred expression."""
     kind = base.kind
@@ -172,7 +179,7 @@ def content(base: Code, indices: list[Subscript]) -> Code:
     if all(index.mode == "one" for index in indices):
         if kind.is_list:
             only = along_vector(kind, indices) or indices[kind.form is Form.ROW]
-            return subscripted(base, only.code, kind=_content_kind(kind, only), shared=True)
+            return _even(subscripted(base, only.code, kind=_content_kind(kind, only), shared=True))
         return replace(indexed(base, indices), kind=kind.item or UNKNOWN, shared=True)
     return spread(indexed(base, indices), kind.item or UNKNOWN)
 
@@ -191,8 +198,8 @@ def field(base: Code, name: Code) -> Code:
     if kind.type not in ("struct", "unknown") and kind.form is not Form.EMPTY:
         raise Refusal(f"the field {name} of `{base}`, which is not a struct")
     found = field_kind(kind, name)
-    if kind.is_list:
-        return spread(code("[item[{}] for item in {}]", name, base), found)
+    if kind.type == "struct" and kind.rank:
+        return spread(code("[item[{}] for item in {}]", name, flattened(base)), found)
     return subscripted(base, name, kind=found, shared=True)
 
 

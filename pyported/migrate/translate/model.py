@@ -47,7 +47,6 @@ class Signature:
     name: str
     parameters: tuple[tuple[str, Kind], ...]
     outputs: tuple[tuple[str, Kind], ...]
-    stores: bool = False  # it assigns to elements, so arrays of integers will not do for it
     returns_argument: bool = False  # an output may be one of the arrays that it was given
 
     def parameter_kind(self, position: int) -> Kind | None:

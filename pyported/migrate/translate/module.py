@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from pyported import compat
 from pyported.migrate.trace import Source, Trace
-from pyported.migrate.trace.kinds import UNKNOWN, Kind
+from pyported.migrate.trace.kinds import NOTHING, UNKNOWN, Kind
 from pyported.migrate.translate import naming
 from pyported.migrate.translate.comments import (
     comment_lines,
@@ -19,6 +19,7 @@ from pyported.migrate.translate.comments import (
     source_text,
 )
 from pyported.migrate.translate.declarations import declared_names
+from pyported.migrate.translate.fields import Fields
 from pyported.migrate.translate.functions import (
     Function,
     parameter_kinds,
@@ -39,7 +40,9 @@ REPLACED = frozenset({"fmincg"})
 
 class Translator:
     def __init__(self, sources: Sequence[Source], trace: Trace) -> None:
-        self.sources, self.trace = sources, trace
+        self.sources = sources
+        self.fields = Fields(sources, trace)
+        self.trace = self.fields.consistent(trace)
         self.modules = {source.name: Module(self, source) for source in sources}
 
     def translate(self, source: Source) -> Translation:
@@ -50,7 +53,7 @@ class Translator:
 class Module:
     def __init__(self, translator: Translator, source: Source) -> None:
         self.source, self.trace = source, translator.trace
-        self.sources = translator.sources
+        self.sources, self.fields = translator.sources, translator.fields
         self._translator = translator
         self._definitions = {function.name: function for function in source.tree.functions}
         if not source.tree.is_script:
@@ -80,7 +83,8 @@ class Module:
             return function.signature
         node = home._definitions[name]
         scope = Scope(home, home._facts(node))
-        outputs = tuple((k, scope.seen(node, f"={k}") or UNKNOWN) for k in node.outputs)
+        seen = ((name, scope.seen(node, f"={name}") or NOTHING) for name in node.outputs)
+        outputs = tuple((name, UNKNOWN if kind == NOTHING else kind) for name, kind in seen)
         return Signature(
             naming.function_name(name), tuple(parameter_kinds(scope, given).items()), outputs
         )

@@ -4,6 +4,8 @@ import ast
 import keyword
 import re
 from collections.abc import Collection, Mapping
+from itertools import count
+from sys import stdlib_module_names
 
 from pyported.migrate.translate.code import OWN
 
@@ -21,8 +23,6 @@ def function_name(name: str) -> str:
 
 def module_name(name: str) -> str:
     """A module named like one in the standard library would be imported in its place."""
-    from sys import stdlib_module_names
-
     name = function_name(name)
     return f"{name}_" if name in stdlib_module_names or name in ("numpy", "matplotlib") else name
 
@@ -36,7 +36,26 @@ def _slots(node: ast.AST) -> list[tuple[ast.AST, str]]:
 def foreign_names(node: ast.AST) -> set[str]:
     """The names in ``node`` that did not come from the source's variables."""
     names = (getattr(inner, field) for inner, field in _slots(node))
+    return {name for name in names if name.isidentifier()} - _temporaries(node)
+
+
+def _temporaries(node: ast.AST) -> set[str]:
+    """The names that the translation itself brought in, for comprehensions and the like."""
+    binders = (ast.comprehension, ast.For, ast.NamedExpr)
+    targets = [inner.target for inner in ast.walk(node) if isinstance(inner, binders)]
+    lambdas = [inner.args for inner in ast.walk(node) if isinstance(inner, ast.Lambda)]
+    names = (
+        getattr(inner, field) for part in [*targets, *lambdas] for inner, field in _slots(part)
+    )
     return {name for name in names if name.isidentifier()}
+
+
+def _rename_temporaries(node: ast.AST, own: set[str]) -> None:
+    clashing = _temporaries(node) & own
+    for inner, field in _slots(node):
+        name = getattr(inner, field)
+        if name in clashing:
+            setattr(inner, field, next(f"{name}{k}" for k in count(2) if f"{name}{k}" not in own))
 
 
 def settle_names(
@@ -45,6 +64,7 @@ def settle_names(
     """Give the variables in ``node`` their final names, and return them by their Octave names."""
     slots = [(inner, f) for inner, f in _slots(node) if getattr(inner, f).startswith(OWN)]
     own = {getattr(inner, field).removeprefix(OWN) for inner, field in slots}
+    _rename_temporaries(node, own)
     taken = foreign_names(node) | set(reserved)
     names = {}
     for name in own:

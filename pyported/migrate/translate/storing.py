@@ -20,6 +20,7 @@ from pyported.migrate.translate.code import (
     call_code,
     code,
     constant,
+    list_code,
     own_name,
     plus,
     same,
@@ -43,6 +44,7 @@ from pyported.migrate.translate.scope import Binding
 from pyported.migrate.translate.sizes import element_count, sizes
 from pyported.migrate.translate.strings import as_text
 from pyported.migrate.translate.subscripts import Subscript, subscripted
+from pyported.migrate.translate.widening import widened
 from pyported.syntax import tree
 
 
@@ -169,17 +171,36 @@ class Store:
     def _field(self, place: Code, key: Code, steps: list[Chain], seen: Kind | None) -> Kind:
         if place.kind.form is Form.EMPTY and place.kind.type != "struct":
             place = self._replace(place, Code(ast.Dict([], []), Kind("struct")))
+        if place.kind.is_list and place.kind.type == "struct":
+            if not steps and self._value:
+                return self._field_of_each(place, key, self._value)
+            # Octave allows this only of an array of one.
+            one = code("{}[0]", place, kind=place.kind.shaped(Form.SCALAR))
+            return replace(self._field(one, key, steps, seen), form=place.kind.form)
         kind = place.kind
-        if kind.type != "struct" or kind.is_list:
+        if kind.type != "struct" or not kind.is_scalar:
             raise Refusal(f"setting a field of `{place}`, which is not a single struct")
         known = kind.field(key.text) if key.text else indexing.field_kind(kind, key)
         if steps and known is None:
             self._changes(place)
             self._emit("{}.setdefault({}, {})", place, key, _empty_for(steps))
             known = _empty_for(steps).kind
+        if self._value and not steps:
+            self._value = self._scope.module.fields.held(key.text, self._value)
         inner_seen = indexing.field_kind(seen, key) if seen else None
         inner = self._slot(subscripted(place, key, kind=known or EMPTY), steps, inner_seen)
         return replace(kind.with_field(key.text or "", inner), blank=False)
+
+    def _field_of_each(self, place: Code, key: Code, value: Code) -> Kind:
+        """``[s.name] = deal(value)``"""
+        match self._node.value:
+            case tree.Index(tree.Name("deal"), (_, _, *_) | (tree.CellIndex(),)) | tree.CellIndex():
+                raise Refusal("giving a field a different value in each element of a struct array")
+        sharing.change(self._scope, self._name, deep=True)
+        value = self._scope.module.fields.held(key.text, value)
+        own = sharing.copied(self._scope, value) if sharing.can_change(value) else value
+        self._emit("for item in {}: item[{}] = {}", place, key, own)
+        return place.kind.with_field(key.text or "", value.kind)
 
     def _element(
         self,
@@ -202,12 +223,16 @@ class Store:
                 if place.kind.is_list and empty.is_list
                 else self._replace(place, made)
             )
-        elif place.kind.type == "struct" and not place.kind.is_list:
+        elif place.kind.type == "struct" and place.kind.is_scalar:
             place = self._replace(place, in_form(place, place.kind.shaped(Form.ROW)))
         kind = place.kind
         indices = self._expressions.subscripts(place, step.args)
         only = indexing.along_vector(kind, indices) if kind.is_list else None
         indices = [only] if only else indices
+        if steps or isinstance(step, tree.CellIndex):
+            indices = [index.single() for index in indices]
+        elif only and kind.type == holds and only.mode != "one" and self._value:
+            return self._several_elements(place, only, self._value)
         if (
             kind.type != holds
             or (kind.is_list and not only)
@@ -232,7 +257,7 @@ class Store:
             new = self._value.kind
         else:
             if grows or (only and only.appends):
-                filler = {"fill": Code(ast.Dict([], []))} if holds == "struct" else {}
+                filler = {"fill": _blank_struct(kind)} if holds == "struct" else {}
                 wanted = [index.highest or constant(0) for index in indices]
                 self._emit("{} = {}", place, call_code("grow", place, *wanted, **filler))
             position = constant(-1) if only and only.appends else None
@@ -248,6 +273,27 @@ class Store:
         return replace(
             kind, item=join(old or new, new), items=_with_item(kind, indices, new), blank=False
         )
+
+    def _several_elements(self, place: Code, index: Subscript, value: Code) -> Kind:
+        """Part of a list, from another list or from one value for all."""
+        kind = place.kind
+        is_list = value.kind.is_list and value.kind.type == kind.type
+        one = value.parts[0] if is_list and len(value.parts) == 1 else None if is_list else value
+        self._changes(place)
+        if index.highest and self._grows(place):
+            self._emit("{0} = grow({0}, {1})", place, index.highest)
+        positions = code("np.arange(len({}))[{}]", place, index.flat())
+        if one:
+            self._emit("for position in {}: {}[position] = deepcopy({})", positions, place, one)
+        else:
+            template = (
+                "for position, item in zip({}, deepcopy({}), strict=True): {}[position] = item"
+            )
+            self._emit(template, positions, value, place)
+        new = one.kind if one else value.kind.item or value.kind.shaped(Form.SCALAR)
+        if kind.type == "struct":
+            return replace(join(kind.shaped(Form.SCALAR), new), form=kind.form)
+        return replace(kind, item=join(kind.item or new, new), items=())
 
     def _characters(self, place: Code, args: tuple[tree.Expression, ...], value: Code) -> Kind:
         if place.kind.type != "text":
@@ -314,10 +360,21 @@ class Store:
                 vector = kind.shaped(Form.COLUMN if down else Form.ROW)
                 if kind.form is Form.EMPTY and not self._statements and not self._scope.loops:
                     self._emit("{} = np.array([])", place)
-                return self._replace(place, flattened(place).having(vector))
+                return self._replace(
+                    place,
+                    widened(
+                        self._scope,
+                        self._name,
+                        flattened(place).having(vector),
+                        is_new=kind.is_scalar,
+                    ),
+                )
         if indexing.along_vector(kind, indices):
             return place
-        return self._replace(place, with_rank(place, len(indices)))
+        wider = with_rank(place, len(indices))
+        return self._replace(
+            place, widened(self._scope, self._name, wider, is_new=True) if kind.is_scalar else wider
+        )
 
     def _able_to_hold(self, place: Code, value: Code, seen: Kind | None) -> Code:
         """NumPy would cut a number down to the array's type, where Octave widens the array."""
@@ -328,7 +385,7 @@ class Store:
             return place
         if have == "bool" and seen and seen.type == "bool":
             return place  # Octave, too, turns some numbers into true or false
-        if given == "float" and not isinstance(value.node, ast.Constant):
+        if given == "float" and not value.kind.whole:
             self._scope.decide("takes fractions", self._name)
         if wider_type(have, given) == have:
             return place
@@ -409,6 +466,12 @@ def _empty_for(steps: list[Chain]) -> Code:
         if steps[1:]
         else code("np.array([])", kind=EMPTY)
     )
+
+
+def _blank_struct(kind: Kind) -> Code:
+    """What Octave pads a struct array with: every field, empty."""
+    names = [name for name, _ in kind.fields if name]
+    return code("dict.fromkeys({}, np.array([]))", list_code(*names)) if names else code("{{}}")
 
 
 def _with_item(cell: Kind, indices: list[Subscript], item: Kind) -> tuple[Kind, ...]:

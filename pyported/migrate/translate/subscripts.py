@@ -43,6 +43,16 @@ class Subscript:
     def flat(self) -> Code:
         return flattened(self.code) if self.is_advanced else self.code
 
+    def single(self) -> "Subscript":
+        """Where Octave allows only one element: the result of a ``find``, typically."""
+        if not self.is_advanced:
+            return self
+        places = code("np.flatnonzero({})", self.flat()) if self.mode == "mask" else self.code
+        if isinstance(places.node, ast.List):
+            return self
+        position = code("{}.item()", places, kind=INT)
+        return Subscript("one", position, plus(position, 1))
+
     def as_array(self, size: Code) -> Code:
         """As ``np.ix_`` takes it."""
         if self.mode == "one":

@@ -36,7 +36,10 @@ def _struct(call: BuiltinCall) -> Code:
         )
         for k in spans
     }
-    each = [items.get(k, value) for k, value in enumerate(values)]
+    each = [
+        call.scope.module.fields.held(names[k].text, items.get(k, value))
+        for k, value in enumerate(values)
+    ]
     kind = Kind(
         "struct", fields=tuple((n.text or "", v.kind) for n, v in zip(names, each, strict=True))
     )
@@ -98,6 +101,7 @@ def _getfield(call: BuiltinCall) -> Code:
 @builtin("setfield")
 def _setfield(call: BuiltinCall) -> Code:
     struct, name, value = call.takes(3)
+    value = call.scope.module.fields.held(name.text, value)
     kind = Kind("struct", fields=struct.kind.fields).with_field(name.text or "", value.kind)
     return Code(ast.Dict([None, name.node], [struct.node, value.node]), kind, shared=True)
 
@@ -209,6 +213,8 @@ def _apply_to_each(call: BuiltinCall) -> Code:
         if first.kind.rank > 1:
             raise call.refuse("that makes a cell array of several rows and columns")
         return results
+    if body.kind.type == "struct":
+        return results.having(body.kind.shaped(form))
     if body.kind.type == "text":
         return code("''.join({})", results, kind=TEXT)
     type_ = body.kind.type if body.kind.is_number else "float"

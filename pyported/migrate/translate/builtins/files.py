@@ -51,12 +51,19 @@ def _fscanf(call: BuiltinCall) -> Code:
     return call_code("fscanf", file, conversion, *count, kind=kind)
 
 
-def _as_seen(value: Code, seen: Kind) -> Code:
+def _as_seen(call: BuiltinCall, value: Code, seen: Kind) -> Code:
     """Something that ``load`` gives, where every array is 2-D, in the form that the trace saw."""
     if seen.type == "text":
         return value.having(seen)
     if not seen.is_number:
-        return code("natural({})", value, kind=seen)
+        widened = call.scope.module.fields.widened(seen)
+        ranks = call.scope.module.fields.ranks(widened)
+        return call_code(
+            "natural",
+            value,
+            kind=widened,
+            **({"ranks": ast.parse(repr(ranks), mode="eval").body} if ranks else {}),
+        )
     return (
         value.having(seen)
         if seen.rank > 1
@@ -71,7 +78,7 @@ def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
         raise call.refuse()
     loaded = code("load({})", as_text(args[0]), kind=MATRIX)
     if call.nargout:
-        return _as_seen(loaded, call.seen or MATRIX)
+        return _as_seen(call, loaded, call.seen or MATRIX)
     seen = call.scope.seen(call.node, "loaded")
     if seen is None:
         raise call.refuse("on a line that never ran, as what it defines is unknown")
@@ -79,14 +86,19 @@ def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
         if args[0].text is None:
             raise call.refuse("into a variable named after a file whose name is not written out")
         name = re.sub(r"\W", "_", PurePosixPath(args[0].text).stem)
-        return [bind(call.scope, call.node, name, _as_seen(loaded, seen))]
+        return [bind(call.scope, call.node, name, _as_seen(call, loaded, seen))]
     if len(seen.fields) > 1:
         loaded = call.scope.named(
             loaded,
             "data" if "data" not in call.scope.bindings and not seen.field("data") else "loaded",
         )
     return [
-        bind(call.scope, call.node, name, _as_seen(code("{}[{}]", loaded, constant(name)), kind))
+        bind(
+            call.scope,
+            call.node,
+            name,
+            _as_seen(call, code("{}[{}]", loaded, constant(name)), kind),
+        )
         for name, kind in seen.fields
     ]
 

@@ -5,7 +5,15 @@ from dataclasses import replace
 from pyported.migrate.trace.kinds import TEXT, Form, Kind
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.creation import dimensions
-from pyported.migrate.translate.code import Code, call_code, code, constant, plus, tuple_code
+from pyported.migrate.translate.code import (
+    Code,
+    call_code,
+    code,
+    constant,
+    own_names_in,
+    plus,
+    tuple_code,
+)
 from pyported.migrate.translate.concatenation import along_axis, concatenated
 from pyported.migrate.translate.convert import (
     as_count,
@@ -63,13 +71,24 @@ def _repmat(call: BuiltinCall) -> Code:
     if tiles.is_scalar:
         return array
     if not kind.is_number:
+        if kind.type == "struct" and kind.is_scalar and tiles.rank == 2:
+            template = "grow(np.empty((0, 0), dtype=object), {}, {}, fill={})"
+            return code(template, *counts, array, kind=kind.shaped(Form.MATRIX))
         if not tiles.is_vector or (kind.type == "text" and tiles.form is not Form.ROW):
             raise call.refuse("of text, cells or structs in two directions")
         if kind.type == "text":
             return code("{} * {}", array, shape, kind=TEXT)
-        items = array if kind.is_list else code("[{}]", array)
+        if kind.is_scalar:
+            return code(
+                "[deepcopy({}) for _ in range({})]"
+                if own_names_in(array.node)
+                else "[{} for _ in range({})]",
+                array,
+                shape,
+                kind=kind.shaped(tiles.form),
+            )
         template = "[deepcopy(item) for item in {} * {}]"
-        return code(template, items, shape, kind=kind.shaped(tiles.form))
+        return code(template, array, shape, kind=kind.shaped(tiles.form))
     result = kind.shaped(tiles.form, tiles.dimensions)
     if kind.is_scalar:
         return code("np.full({}, {})", shape, array, kind=result)
