@@ -6,7 +6,7 @@ from copy import deepcopy
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
 _EPSILON = float(np.finfo(float).eps)
 
@@ -24,7 +24,7 @@ GLOBALS = _Globals()
 
 
 def inclusive_range(start: float, stop: float, step: float = 1) -> NDArray[np.float64]:
-    """``start:step:stop``. It includes ``stop`` even if rounding puts the last step just past it."""
+    """``start:step:stop``. It includes ``stop`` even if rounding steps just past it."""
     if math.isnan(start + stop + step):
         return np.array([np.nan])
     if step == 0 or (stop - start) / step < 0:
@@ -40,14 +40,14 @@ def inclusive_range(start: float, stop: float, step: float = 1) -> NDArray[np.fl
 def round_half_away(x: ArrayLike) -> Any:
     """Round halves away from zero, where NumPy rounds them to the even number."""
     if np.iscomplexobj(x):
-        return round_half_away(np.real(x)) + 1j * round_half_away(np.imag(x))  # type: ignore[arg-type]
+        return round_half_away(np.real(x)) + 1j * round_half_away(np.imag(x))
     fraction, whole = np.modf(x)
     return whole + np.trunc(2 * fraction)
 
 
-def saturate(x: ArrayLike, dtype: DTypeLike) -> Any:
+def saturate(x: ArrayLike, dtype: type[np.integer[Any]]) -> Any:
     """Convert to an integer type by rounding, and stop at its limits instead of wrapping round."""
-    limits = np.iinfo(np.dtype(dtype))
+    limits = np.iinfo(dtype)
     rounded = round_half_away(np.nan_to_num(np.asarray(x, dtype=float)))
     return np.clip(rounded, limits.min, limits.max).astype(dtype)
 
@@ -121,7 +121,7 @@ def natural(value: Any, ranks: Mapping[str, int] | None = None, rank: int = 0) -
     return value.ravel() if is_vector else value
 
 
-def magic(n: int) -> NDArray[np.float64]:
+def magic(n: int) -> Any:
     """The magic square that Octave and MATLAB give."""
     row, column = np.indices((n, n), dtype=float)
     if n % 2:

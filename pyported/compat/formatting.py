@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 CONVERSION = re.compile(
-    r"%(?P<flags>[-+ 0#]*)(?P<width>\d+|\*)?(?P<precision>\.(?:\d+|\*)?)?l?(?P<type>[diuoxXfFeEgGcs%])"
+    r"%(?P<flags>[-+ 0#]*)(?P<width>\d+|\*)?(?P<precision>\.(?:\d+|\*)?)?"
+    r"l?(?P<type>[diuoxXfFeEgGcs%])"
 )
 _ESCAPE = re.compile(r"\\([0-7]{1,3}|x[0-9a-fA-F]{1,2}|[abfnrtv\\'\"])")
 _LETTERS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))

@@ -1,4 +1,4 @@
-"""What the translator knows about a value: its type and whether it is a scalar, vector or matrix."""
+"""What the translator knows about a value: its type, and its shape without the sizes."""
 
 from __future__ import annotations
 

@@ -55,7 +55,7 @@ def with_body(statements: list[ast.stmt]) -> list[ast.stmt]:
 def leading_comments(body: tree.Block) -> tuple[list[tree.Comment], tree.Block]:
     """The first run of comment lines, and the rest of ``body``."""
     start = next((k for k, node in enumerate(body) if not isinstance(node, tree.Blank)), 0)
-    found = []
+    found: list[tree.Comment] = []
     for node in body[start:]:
         if not isinstance(node, tree.Comment) or "YOUR CODE HERE" in node.text:
             break

@@ -42,11 +42,7 @@ class Expressions:
 
     def value(self, node: tree.Expression) -> Code:
         """The single value of ``node``."""
-        result = self.values(node, single=True)
-        if is_spread(result):
-            assert isinstance(result.node, ast.Starred)
-            return subscripted(Code(result.node.value), constant(0), kind=result.kind, shared=True)
-        return result
+        return _first(self.values(node, single=True))
 
     def values(self, node: tree.Expression, single: bool = False) -> Code:
         """Like ``value``, but ``c{:}`` and the like stay several values."""
@@ -130,7 +126,10 @@ class Expressions:
             case tree.Field(tree.Name("containers"), "Map"):
                 return self.outputs(tree.Index(node, (), span=node.span), 1)
             case tree.Field(base, name):
-                return indexing.field(self.value(base), constant(name))
+                struct = self.effect(base, 1, single=single)
+                if not isinstance(struct, Code):
+                    raise Refusal("taking a field from a function that gives no value")
+                return indexing.field(_first(struct), constant(name))
             case tree.DynamicField(base, key):
                 return indexing.field(self.value(base), self.value(key))
             case tree.Matrix(rows):
@@ -161,7 +160,11 @@ class Expressions:
         return result
 
     def effect(
-        self, node: tree.Expression, count: int = 0, unused: frozenset[int] = frozenset()
+        self,
+        node: tree.Expression,
+        count: int = 0,
+        unused: frozenset[int] = frozenset(),
+        single: bool = False,
     ) -> Code | Sequence[Code | ast.stmt]:
         """Like ``outputs``, but a call that is asked for no value may become statements."""
         match node:
@@ -178,8 +181,11 @@ class Expressions:
                 if array.kind.type == "map":
                     key = self.value(args[0])
                     return subscripted(array, key, kind=array.kind.item or UNKNOWN, shared=True)
-                return indexing.indexed(array, self.subscripts(array, args))
-        return self.values(node)
+                indices, seen = self.subscripts(array, args), self.scope.seen(node)
+                if array.kind.type == "struct" and (single or (seen and seen.is_scalar)):
+                    indices = [index.single() for index in indices]
+                return indexing.indexed(array, indices)
+        return self.values(node, single)
 
     def _binary(self, node: tree.Binary) -> Code:
         if (about_arguments := optional.nargin_test(self.scope, node)) is not None:
@@ -194,6 +200,12 @@ class Expressions:
     def _range(self, node: tree.Range, is_index: bool = False) -> Code:
         step = self.value(node.step) if node.step else None
         return range_code(self.value(node.start), step, self.value(node.stop), is_index)
+
+
+def _first(values: Code) -> Code:
+    if not isinstance(values.node, ast.Starred):
+        return values
+    return subscripted(Code(values.node.value), constant(0), kind=values.kind, shared=True)
 
 
 def _number(node: tree.Number) -> Code:

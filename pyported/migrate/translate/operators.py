@@ -29,7 +29,7 @@ from pyported.migrate.translate.model import Refusal
 from pyported.migrate.translate.ranges import steps_of
 
 COMPARISONS = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
-_OPPOSITES = {ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn}
+_OPPOSITES: dict[type, type] = {ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn}
 _OPPOSITES_BOTH_WAYS: dict[type, type] = {**_OPPOSITES, **{v: k for k, v in _OPPOSITES.items()}}
 
 

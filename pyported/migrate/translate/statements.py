@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pyported.migrate.trace.kinds import BOOL, Kind
 from pyported.migrate.trace.nodes import call_of, root_name
@@ -30,14 +31,19 @@ class Statements:
 
     def block(self, body: tree.Block, sections: bool = False) -> list[ast.stmt]:
         out: list[ast.stmt] = []
+        was_dropped = False
         for node in body:
             if isinstance(node, tree.Comment):
-                out += comment_lines(node, sections)
+                out += comment_lines(
+                    replace(node, trailing=False) if was_dropped else node, sections
+                )
             elif isinstance(node, tree.Blank):
                 out.append(blank_line())
             elif self.reachable and not isinstance(node, tree.FunctionDefinition):
+                length = len(out)
                 with located(self.scope, node), self.scope.collecting(out):
                     self._statement(node, out)
+                was_dropped = len(out) == length
         return out
 
     def path(self, body: tree.Block | None, start: Bindings) -> tuple[list[ast.stmt], Path | None]:

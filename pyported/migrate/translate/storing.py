@@ -259,7 +259,7 @@ class Store:
             if grows or (only and only.appends):
                 filler = {"fill": _blank_struct(kind)} if holds == "struct" else {}
                 wanted = [index.highest or constant(0) for index in indices]
-                self._emit("{} = {}", place, call_code("grow", place, *wanted, **filler))
+                self._emit("{} = {}", place, call_code("grow", place, *wanted, kind=kind, **filler))
             position = constant(-1) if only and only.appends else None
             slot = subscripted(
                 place, *([position] if position else [x.code for x in indices]), kind=old or EMPTY

@@ -38,7 +38,7 @@ def widened(scope: Scope, name: str, value: Code, is_new: bool = False) -> Code:
 
 
 def _is_float(node: ast.expr, name: str) -> bool:
-    """Whether ``node`` gives floats, whatever the types of the variables in it other than ``name``."""
+    """Whether ``node`` is sure to give floats, given that the variable ``name`` holds them."""
     match node:
         case ast.Constant(float()) | ast.BinOp(_, ast.Div()) | ast.List([]):
             return True

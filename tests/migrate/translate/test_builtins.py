@@ -1,5 +1,7 @@
 """Every entry of the table of built-ins, against Octave."""
 
+# ruff: noqa: E501
+
 import re
 
 import pytest

@@ -1,5 +1,7 @@
 """The language, against Octave: each snippet is traced on one input and compared on two."""
 
+# ruff: noqa: E501
+
 import numpy as np
 import pytest
 

@@ -66,9 +66,9 @@ def _norm(call: BuiltinCall) -> Code:
     if word not in ("", "inf") or len(options) > 1:
         raise call.refuse()
     p = code("np.inf") if word else options[0] if options else 2
-    if array.kind.rank == 2 and not (isinstance(p, int) or p.number == 2):
-        if any(kind.form is Form.ROW for kind in call.scope.each_seen(call.nodes[0])):
-            array = code("{0}[0] if len({0}) == 1 else {0}", array)
+    seen_as_row = any(kind.form is Form.ROW for kind in call.scope.each_seen(call.nodes[0]))
+    if array.kind.rank == 2 and seen_as_row and options:
+        array = code("{0}[0] if len({0}) == 1 else {0}", array)
     return code("np.linalg.norm({}, {})", array, p, kind=FLOAT)
 
 
@@ -95,12 +95,8 @@ def _cov(call: BuiltinCall) -> Code:
 @builtin("chol")
 def _chol(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call, 2)
-    return call_code(
-        "scipy.linalg.cholesky",
-        matrix,
-        kind=kind,
-        **({"lower": True} if call.text(1) == "lower" else {}),
-    )
+    template = "np.linalg.cholesky({})" if call.text(1) == "lower" else "scipy.linalg.cholesky({})"
+    return code(template, matrix, kind=kind)
 
 
 @builtin("svd")
@@ -110,7 +106,9 @@ def _svd(call: BuiltinCall) -> Code:
         return code("np.linalg.svd({}, compute_uv=False)", matrix, kind=COLUMN)
     is_full = len(call.args) == 1
     seen = call.scope.seen(call.nodes[0])
-    parts = call_code("np.linalg.svd", matrix, **({} if is_full else {"full_matrices": False}))
+    parts = code(
+        "np.linalg.svd({})" if is_full else "np.linalg.svd({}, full_matrices=False)", matrix
+    )
     parts = call.scope.named(parts, "factors")
     diagonal = code("np.diag({}.S)", parts, kind=MATRIX)
     if is_full and (seen is None or "oblong" in seen.marks):

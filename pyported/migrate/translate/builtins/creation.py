@@ -59,12 +59,9 @@ def _shape(call: BuiltinCall, args: list[Code], type_: str) -> tuple[Code, Kind]
 @builtin(*_FILLS)
 def _filled(call: BuiltinCall) -> Code:
     value, template, kind = _FILLS[call.name]
-    args, type_ = call.args, None
-    if args and args[-1].text is not None:
-        args, type_ = (
-            args[:-1],
-            {"logical": "bool", "double": "float"}.get(args[-1].text, args[-1].text),
-        )
+    args, type_ = call.args, ""
+    if args and (class_name := args[-1].text):
+        args, type_ = args[:-1], {"logical": "bool", "double": "float"}.get(class_name, class_name)
         if type_ not in ("bool", "float", *SIZED_INTEGERS):
             raise call.refuse(f"of class {type_}")
     shape, array = _shape(call, args, kind.type)
@@ -121,7 +118,7 @@ def _grid(call: BuiltinCall) -> Code:
 @builtin("rand", "randn")
 def _random(call: BuiltinCall) -> Code:
     if call.text(0) in ("seed", "state", "twister"):
-        return _seed(call)
+        return _seeded(call, call.takes(2)[1])
     shape, kind = _shape(call, call.args, "float")
     if kind.form is Form.ANY:
         return code(f"np.random.{call.name}(*{{}})", shape, kind=kind)
@@ -130,9 +127,12 @@ def _random(call: BuiltinCall) -> Code:
 
 
 @builtin("rng")
-def _seed(call: BuiltinCall) -> Code:
+def _rng(call: BuiltinCall) -> Code:
+    return _seeded(call, call.takes(1, 2)[0])
+
+
+def _seeded(call: BuiltinCall, seed: Code) -> Code:
     call.note("assumed", "NumPy draws other random numbers than Octave from the same seed")
-    seed = call.takes(1, 2)[-1 if call.name != "rng" else 0]
     return call_code("np.random.seed", as_count(seed) if seed.kind.is_number else 0, kind=NOTHING)
 
 

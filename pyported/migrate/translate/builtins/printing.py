@@ -3,7 +3,7 @@
 import ast
 import re
 
-from pyported.migrate.trace.kinds import FLOAT, TEXT, Form
+from pyported.migrate.trace.kinds import FLOAT, NOTHING, TEXT, Form
 from pyported.migrate.translate.code import Code, call_code, code, statement
 from pyported.migrate.translate.convert import as_condition
 from pyported.migrate.translate.operators import binary
@@ -29,16 +29,27 @@ def _print(text: Code, file: Code | None = None) -> Code:
     )
     line = _without_newline(text)
     if line is None:
-        return call_code("print", text, end="", **to)
-    return call_code("print", *([] if line.text == "" else [line]), **to)
+        return call_code("print", text, end="", kind=NOTHING, **to)
+    return call_code("print", *([] if line.text == "" else [line]), kind=NOTHING, **to)
 
 
 @builtin("fprintf", "printf")
-def _printf(call: BuiltinCall) -> Code:
+def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
     args, file = call.takes(1, 99), None
     if call.name == "fprintf" and args[0].kind.type != "text" and len(args) > 1:
         file, *args = args
     to_screen = file is None or file.kind.type != "file"
+    values = args[-1]
+    if (
+        len(args) == 2
+        and values.kind.is_vector
+        and values.kind.is_number
+        and call.scope.prelude is not None
+    ):
+        # Octave repeats the template for each element.
+        each = formatted(args[0], [code("value", kind=values.kind.shaped(Form.SCALAR))], to_screen)
+        if isinstance(each.node, ast.JoinedStr) and not (values.kind.selected or values.kind.blank):
+            return [statement("for value in {}: {}", values, _print(each, file))]
     return _print(formatted(args[0], args[1:], for_display=to_screen), file)
 
 

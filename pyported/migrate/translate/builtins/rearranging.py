@@ -258,7 +258,10 @@ def _sparse(call: BuiltinCall) -> Code:
     )
     shape = {"shape": tuple_code(*map(as_count, args[3:5]))} if len(args) > 3 else {}
     made = call_code(
-        "scipy.sparse.coo_array", code("({}, ({}, {}))", values, rows, columns), **shape
+        "scipy.sparse.coo_array",
+        code("({}, ({}, {}))", values, rows, columns),
+        kind=matrix,
+        **shape,
     )
     return code(
         "{}.toarray()", made, kind=matrix.of(values.kind.type) if values.kind.is_number else matrix
@@ -275,7 +278,7 @@ def _accumarray(call: BuiltinCall) -> Code:
     if values.kind.is_scalar:
         return code(
             "{} * {}",
-            call_code("np.bincount", plus(as_int(places), -1), **more),
+            call_code("np.bincount", plus(as_int(places), -1), kind=kind, **more),
             as_float(values),
             kind=kind,
         )

@@ -121,6 +121,9 @@ def _operand(call: BuiltinCall, position: int) -> Along:
 def _reduction(call: BuiltinCall) -> Code:
     operand = _operand(call, 1)
     array, name = operand.array, call.name
+    match array.node:
+        case ast.Call(ast.Attribute(ast.Compare() as test, "astype")) if name in ("mean", "sum"):
+            array = array if operand.is_trivial else Code(test, array.kind.of("bool"))
     if name in _SQUARED:
         size = code("np.abs({})", array, kind=array.kind.of("float"))
         array = binary(".^", size if array.kind.type == "complex" else as_float(array), constant(2))
@@ -192,9 +195,15 @@ def _diff(call: BuiltinCall) -> Code:
     return operand.applied("np.diff", array.kind.of(array.kind.type), array, **order)
 
 
+def may_meet_nan(call: BuiltinCall) -> bool:
+    """Probes see only the first rounds of a loop, so there NaN anywhere in the file counts."""
+    seen = call.scope.seen(call.nodes[0])
+    return call.scope.saw_nan if call.scope.loops or not seen else "nan" in seen.marks
+
+
 @builtin("max", "min")
 def _extreme(call: BuiltinCall) -> Code:
-    name, skips_nan = call.name, call.scope.saw_nan
+    name = call.name
     if len(call.nodes) == 2:
         return _of_pair(call)
     operand = _operand(call, 2)
@@ -210,7 +219,7 @@ def _extreme(call: BuiltinCall) -> Code:
         return several(array, place)
     if call.nargout > 1 and not call.unused:
         operand = replace(operand, array=call.scope.named(array, "values"))
-    skips_nan = skips_nan and array.kind.type == "float"
+    skips_nan = array.kind.type == "float" and may_meet_nan(call)
     value = operand.reduced(f"np.nan{name}" if skips_nan else f"np.{name}", array.kind.type)
     # np.nanargmax raises an error if all are NaN, where Octave gives the first.
     no_nan = code("np.fmax({}, -np.inf)" if name == "max" else "np.fmin({}, np.inf)", operand.array)

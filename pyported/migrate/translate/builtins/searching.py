@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pyported.migrate.trace.kinds import BOOL, INT, Form, Kind, wider_type
 from pyported.migrate.translate.builtins.common import define, several
-from pyported.migrate.translate.builtins.reductions import along
+from pyported.migrate.translate.builtins.reductions import along, may_meet_nan
 from pyported.migrate.translate.code import Code, code, list_code, plus
 from pyported.migrate.translate.convert import (
     as_count,
@@ -75,7 +75,7 @@ def _sort(call: BuiltinCall) -> Code:
     if descending:
         flip = "np.flip({}, axis={})" if operand.axis else "{0}[::-1]"
         values, keys = code(flip, values, operand.axis, kind=kind), unary("-", as_float(keys))
-        if call.scope.saw_nan:
+        if may_meet_nan(call):
             keys = code("np.fmax({}, -np.inf)", keys)  # NaN counts as the largest
     order = operand.applied("np.argsort", kind.of("int"), keys, stable=True)
     return several(values, plus(order, 1))

@@ -92,7 +92,7 @@ def _strrep(call: BuiltinCall) -> Code:
 def _str2double(call: BuiltinCall) -> Code:
     if call.name == "str2num":
         call.note("assumed", "the text given to str2num is taken to be one number")
-    return for_each_text(*call.takes(1), "str2double({})", kind=FLOAT)
+    return for_each_text(call.takes(1)[0], "str2double({})", kind=FLOAT)
 
 
 @builtin("strcmp", "strcmpi", "strncmp", "strncmpi")
