@@ -1,7 +1,10 @@
 """The ``pyported`` command. Each subcommand is the ``command`` of the module named after it."""
 
 import importlib
+import io
 import os
+import signal
+import sys
 from typing import Any
 
 import click
@@ -40,8 +43,15 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # not every console has θ
+        # `kill` and `timeout` then clean up as Ctrl-C does.
+        earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(130)  # click's own 1 would say that the work was done
         except BrokenPipeError:
             raise
         except PyportedError as error:
@@ -49,6 +59,8 @@ class Commands(click.Group):
         except OSError as error:
             place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
             raise CouldNotRun(f"{place}{error.strerror or error}") from error
+        finally:
+            signal.signal(signal.SIGTERM, earlier)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -12,7 +12,7 @@ from pyported.errors import SetupError
 INSTALL_OCTAVE = {
     "darwin": "brew install octave",
     "win32": "winget install GNU.Octave",
-}.get(sys.platform, "sudo apt-get install octave (or dnf, or pacman -S)")
+}.get(sys.platform, "sudo apt-get install octave")
 
 
 @dataclass(frozen=True)

@@ -41,8 +41,8 @@ class Interpreter(Protocol):
     name: str
 
     @property
-    def prefixes(self) -> Sequence[Path]:
-        """Where it is installed."""
+    def installed(self) -> Sequence[Path]:
+        """What it needs to see. A prefix may be ``~/.local`` or a project, which hold more."""
 
     def furnish(self, box: Path) -> None:
         """Put the server in a new box."""
@@ -62,8 +62,9 @@ class OctaveInterpreter:
         self._encoded: WeakKeyDictionary[Job, bytes] = WeakKeyDictionary()
 
     @property
-    def prefixes(self) -> Sequence[Path]:
-        return [self._octave.prefix]
+    def installed(self) -> Sequence[Path]:
+        folders = ("bin", "lib", "lib64", "libexec", "share/octave")
+        return [self._octave.prefix / folder for folder in folders]
 
     def furnish(self, box: Path) -> None:
         stubs = box / "stubs"
@@ -99,13 +100,16 @@ class PythonInterpreter:
         self._preload = preload
 
     @property
-    def prefixes(self) -> Sequence[Path]:
-        installed = Path(sys.executable).resolve().parent.parent
-        return [Path(sys.prefix), Path(sys.base_prefix), installed, *self._link_prefixes()]
-
-    def _link_prefixes(self) -> list[Path]:
-        link = Path(sys.executable)
-        return [(link.parent / link.readlink()).parent.parent] if link.is_symlink() else []
+    def installed(self) -> Sequence[Path]:
+        program = Path(sys.executable)
+        prefixes = [Path(sys.prefix), Path(sys.base_prefix), program.resolve().parent.parent]
+        names = ("bin", "lib", "lib64", "pyvenv.cfg")
+        paths = [prefix / name for prefix in prefixes for name in names]
+        if program.is_symlink():
+            paths.append((program.parent / program.readlink()).parent)
+        if site.ENABLE_USER_SITE:
+            paths.append(Path(site.getusersitepackages()))
+        return paths
 
     def furnish(self, box: Path) -> None:
         for name in (*_SHARED_MODULES, "runners/inside"):

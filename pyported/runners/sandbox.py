@@ -55,15 +55,15 @@ def could_not_start(reason: str) -> SetupError:
 
 
 def bubblewrap(
-    server: Sequence[str], box: Path, prefixes: Sequence[Path], seccomp_fd: int, info_fd: int
+    server: Sequence[str], box: Path, software: Sequence[Path], seccomp_fd: int, info_fd: int
 ) -> list[str]:
-    """``server`` as process 1, seeing the system, the software under ``prefixes`` and its box."""
+    """``server`` as process 1, seeing the system, the paths in ``software`` and its box."""
     command = [_program("bwrap", "bubblewrap"), "--as-pid-1", "--die-with-parent"]
     command += ["--seccomp", str(seccomp_fd), "--info-fd", str(info_fd), "--cap-drop", "ALL"]
     command += [f"--unshare-{kind}" for kind in ("pid", "net", "ipc", "uts", "cgroup-try")]
     # First, as software may be installed below it. There is no /proc: it opens the worker's memory.
     command += ["--size", str(limits.DISK), "--perms", "1777", "--tmpfs", SCRATCH]
-    command += _software(prefixes)
+    command += _mounts(software)
     for device in _DEVICES:
         command += ["--dev-bind", device, device]
     command += ["--ro-bind", str(box), BOX, "--bind", str(box / "results"), f"{BOX}/results"]
@@ -101,12 +101,10 @@ def unsandboxed(server: Sequence[str]) -> list[str]:
     return list(server)
 
 
-def _software(prefixes: Sequence[Path]) -> list[str]:
-    visible = [Path(setting) for setting in _SYSTEM_SETTINGS]
-    for prefix in dict.fromkeys([Path("/usr"), Path("/"), *prefixes]):
-        # Not the whole prefix: /usr/src, or a project that is its own environment, holds more.
-        visible += [prefix / name for name in (*_SYSTEM_FOLDERS, "pyvenv.cfg")]
-    visible = [path for path in visible if path.exists()]
+def _mounts(software: Sequence[Path]) -> list[str]:
+    system = [Path(top, name) for top in ("/usr", "/") for name in _SYSTEM_FOLDERS]
+    wanted = dict.fromkeys([*map(Path, _SYSTEM_SETTINGS), *system, *software])
+    visible = [path for path in wanted if path.exists()]
     arguments = []
     # Left to itself, bubblewrap makes these folders private to root.
     for folder in sorted({parent for path in visible for parent in path.parents} | {Path("/dev")}):

@@ -65,8 +65,8 @@ class Worker:
             passed: tuple[int, ...] = ()
             if self._confinement.sandboxed:
                 passed = seccomp_fd, info_fd = seccomp.fileno(), self._info.fileno()
-                prefixes = self._interpreter.prefixes
-                command = sandbox.bubblewrap(server, self._box.path, prefixes, seccomp_fd, info_fd)
+                software = self._interpreter.installed
+                command = sandbox.bubblewrap(server, self._box.path, software, seccomp_fd, info_fd)
             elif self._confinement.user is not None:
                 passed = (seccomp.fileno(),)
                 command = sandbox.as_other_user(server, self._confinement.user, seccomp.fileno())

@@ -1,7 +1,16 @@
 import json
+import os
+import signal
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
 
 from tests.check.answers import OCTAVE, spoilt
+from tests.runners.programs import sleepers, wait_until
 
 
 def write(folder, files):
@@ -44,3 +53,22 @@ def test_what_cannot_be_done_exits_2_with_the_remedy(cli, tmp_path):
     outcome = cli("check", write(tmp_path, OCTAVE), "--octave", "nowhere")
     assert (outcome.exit_code, outcome.stdout) == (2, "")
     assert "Install it with" in outcome.stderr
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_check_exits_130_and_leaves_nothing(tmp_path, ending):
+    marker = f"32.{os.getpid()}{ending:d}"
+    write(tmp_path, {"sigmoid.m": f"function g = sigmoid(z)\n exec('sleep', '{marker}');"})
+    script = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from pyported.cli import main; main()"
+    )
+    command = [sys.executable, "-c", script, "check", tmp_path]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as check:
+        wait_until(lambda: sleepers(marker))
+        opened = [Path(file.path) for file in psutil.Process(check.pid).open_files()]
+        (results,) = [path for path in opened if path.name == "results"]
+        check.send_signal(ending)
+        assert (check.stderr.read(), check.wait()) == (b"Interrupted.\n", 130)
+    assert not results.parent.parent.exists()
+    wait_until(lambda: not sleepers(marker))

@@ -1,4 +1,7 @@
+import time
 from textwrap import dedent, indent
+
+import psutil
 
 from pyported.runners import Call, Job, Program
 
@@ -23,3 +26,14 @@ def value(outcome):
     assert outcome.returned, outcome
     (result,) = outcome.values
     return result if isinstance(result, str) else result.item()
+
+
+def sleepers(marker):
+    return [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", marker]]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

@@ -6,17 +6,18 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import psutil
+import pluggy
 import pytest
 
 from pyported.assignments import OCTAVE_REF
 from pyported.errors import SetupError
-from pyported.runners import Runner, limits
+from pyported.runners import Runner, limits, sandbox
+from pyported.runners.installation import Octave
+from pyported.runners.languages import OctaveInterpreter, PythonInterpreter
 from pyported.runners.sandbox import PACKAGE
-from tests.runners.programs import octave, python, value
+from tests.runners.programs import octave, python, sleepers, value, wait_until
 
 
 def test_there_is_no_network(runner):
@@ -70,17 +71,6 @@ def test_disk_is_limited(runner):
 def test_output_and_results_are_limited(runner):
     assert value(octave(runner, "for k = 1:50, disp(blanks(1e5)); end; y = 1;")) == 1
     assert "larger than 64 MiB" in python(runner, "return 'a' * 70_000_000").error.message
-
-
-def sleepers(marker):
-    return [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", marker]]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_processes_are_limited_and_none_is_left_behind(runner):
@@ -154,3 +144,30 @@ def test_it_holds_for_an_ordinary_user():
         Path(public).chmod(0o755)
         command = [sys.executable, "-c", ORDINARY_USER, public]
         subprocess.run(command, cwd=PACKAGE.parent, check=True)
+
+
+def test_what_lies_beside_an_interpreter_cannot_be_seen(monkeypatch, tmp_path):
+    """As in ~/.local, which may hold a link to Python and also a keyring."""
+    private = tmp_path / "share" / "keyring"
+    private.parent.mkdir()
+    private.touch()
+    for folder in ("bin", "venv/bin"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "bin/python").symlink_to(Path(sys.executable).resolve())
+    (tmp_path / "venv/bin/python").symlink_to(tmp_path / "bin/python")
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "venv/bin/python"))
+    interpreters = PythonInterpreter(()), OctaveInterpreter(Octave(tmp_path / "bin/octave", {}))
+    for interpreter in interpreters:
+        assert tmp_path / "bin" in interpreter.installed
+        assert not any(map(private.is_relative_to, interpreter.installed))
+
+
+def test_an_installed_pyported_cannot_be_seen(monkeypatch):
+    """A wheel puts the answers among Python's packages, where pluggy stands in for them."""
+    installed = Path(pluggy.__file__).resolve().parent
+    count = "return len(os.listdir(x))"
+    with Runner() as before:
+        assert value(python(before, count, str(installed))) > 0
+    monkeypatch.setattr(sandbox, "PACKAGE", installed)
+    with Runner() as after:
+        assert value(python(after, count, str(installed))) == 0
