@@ -1,10 +1,13 @@
 """From a submission to its Result."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+
+import numpy as np
 
 from pyported.assignments import Assignment
 from pyported.check.answer import Answer
 from pyported.check.context import Context
+from pyported.check.copies import Marked, choose, misplaced
 from pyported.check.marking import Marking, missing
 from pyported.check.octave_answer import OctaveAnswer
 from pyported.check.octave_files import octave_copies
@@ -42,17 +45,18 @@ class Checker:
         """Raises RunnerError if our own machinery fails, so that no such failure is scored."""
         python = PythonFiles(submission.files)
         notes = [Note("needs_person", problem) for problem in python.problems]
-        found = versions(self.assignment, _copies(submission, python, self._names))
-        if not found:
-            parts = [part for function in self.assignment.functions for part in missing(function)]
-            return self._result({}, parts, notes)
-        marked = [(version, self._mark(submission, python, version)) for version in found]
-        worked = [entry for entry in marked if _shows_work(entry[1])] or marked[:1]
-        version, verdicts = max(worked, key=lambda entry: _score(entry[1]))
-        notes += [
-            _other_copy(version, verdicts, *other) for other in worked if other[0] is not version
+        copies = _copies(submission, python, self._names)
+        marked = [
+            Marked(version, meant, self._mark(submission, python, version))
+            for version, meant in versions(self.assignment, copies)
         ]
-        return self._result(version, verdicts, notes)
+        if not marked:
+            parts = [part for function in self.assignment.functions for part in missing(function)]
+            marked = [Marked({}, True, parts)]
+        best, others = choose(marked)
+        absent = [f.name for f in self.assignment.functions if f.name not in best.version]
+        notes += [*others, *misplaced(absent, submission.files, python.texts, copies)]
+        return self._result(best, notes)
 
     def _mark(self, submission: Submission, python: PythonFiles, version: Version) -> list[Verdict]:
         answer: Answer
@@ -68,16 +72,17 @@ class Checker:
                     f"{name} cannot be checked in {language}: "
                     f"the assignment's cases for it have a Handle with no {language} text"
                 )
-        with self._context.runner.one_author():
+        with self._context.runner.one_author(), np.errstate(all="ignore"):
             return Marking(self._context, answer, version, self.strict).verdicts()
 
-    def _result(self, version: Version, verdicts: Sequence[Verdict], notes: list[Note]) -> Result:
+    def _result(self, marked: Marked, notes: list[Note]) -> Result:
+        version = marked.version
         languages = {copy.language for copy in version.values()}
         return Result(
             assignment=self.assignment.name,
-            score=_score(verdicts),
+            score=marked.score,
             max_score=round(self.assignment.max_score, 9),
-            parts=tuple(verdicts),
+            parts=tuple(marked.verdicts),
             language="".join(languages),
             files=tuple(sorted({copy.path for copy in version.values()})),
             notes=tuple(notes),
@@ -95,24 +100,3 @@ def exercises_answered(submission: Submission) -> list[str]:
 
 def _copies(submission: Submission, python: PythonFiles, names: Collection[str]) -> list[Copy]:
     return [*octave_copies(submission.files, names), *python.copies(names)]
-
-
-def _score(verdicts: Sequence[Verdict]) -> float:
-    return round(sum(verdict.score for verdict in verdicts), 9)
-
-
-def _shows_work(verdicts: Sequence[Verdict]) -> bool:
-    return any(verdict.status not in ("missing", "not_attempted") for verdict in verdicts)
-
-
-def _other_copy(
-    chosen: Version, verdicts: Sequence[Verdict], other: Version, other_verdicts: Sequence[Verdict]
-) -> Note:
-    listed = ", ".join(sorted({c.path for name, c in other.items() if c != chosen.get(name)}))
-    if [verdict.score for verdict in verdicts] == [verdict.score for verdict in other_verdicts]:
-        return Note("copies", f"There is another copy, which earns the same points: {listed}.")
-    return Note(
-        "needs_person",
-        f"There are differing copies. The files graded earn {_score(verdicts):g}; "
-        f"with {listed} it would be {_score(other_verdicts):g}.",
-    )

@@ -1,20 +1,22 @@
 """Put marks into words."""
 
 import hashlib
+import math
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from pyported.assignments import Function
+from pyported.assignments import Function, Part
 from pyported.check.answer import Answer, Reading
 from pyported.check.question import Marks
 from pyported.check.submission import Copy
 from pyported.results import Counterexample, Note, Verdict
 from pyported.runners import Outcome
 from pyported.runners.inside.source import loose
-from pyported.values import Row, Value
-from pyported.values.compare import difference, plain
-from pyported.values.convert import to_octave
+from pyported.values import Handle, Row, Value
+from pyported.values.compare import close, plain
+from pyported.values.convert import is_cell, is_numeric, to_octave
 from pyported.values.text import describe
 
 MAX_SHOWN_ELEMENTS = 60
@@ -39,7 +41,7 @@ def describe_failure(verdict: Verdict, marks: Marks, answer: Answer, reading: Re
         question.expected[number],
     )
     at = question.positions[0]
-    actual = ""
+    actual, start = "", 0
     if outcome.timeout:
         message = f"It did not finish within {function.seconds:g} seconds."
         verdict = replace(verdict, status="timeout", message=message)
@@ -48,14 +50,16 @@ def describe_failure(verdict: Verdict, marks: Marks, answer: Answer, reading: Re
         verdict = replace(verdict, status="error", message=error.message, line=error.line)
         verdict = replace(verdict, file=error.file or verdict.file, notes=(*verdict.notes, *notes))
     elif not question.answered(outcome):
-        message = f"It returns too few outputs. Expected: {function.signature}"
+        returned = "too few outputs" if outcome.values else "nothing"
+        message = f"It returns {returned}. Expected: {', '.join(function.outputs)}"
         verdict = replace(verdict, status="error", message=message)
     else:
         at, message = _first_difference(marks, expected, outcome)
-        actual = _shown(reading, marks, number, at, outcome.values[at])
+        start = _first_wrong_element(question.part, expected[at], outcome.values[at])
+        actual = _shown(reading, marks, number, at, outcome.values[at], start)
         verdict = replace(verdict, status="fail", message=message)
     inputs, line = reading.call_text(call)
-    wanted = _shown(reading, marks, number, at, expected[at])
+    wanted = _shown(reading, marks, number, at, expected[at], start)
     counterexample = Counterexample(inputs, function.outputs[at], wanted, actual, line)
     return replace(verdict, counterexample=counterexample, behaviour=behaviour(marks))
 
@@ -63,30 +67,51 @@ def describe_failure(verdict: Verdict, marks: Marks, answer: Answer, reading: Re
 def _first_difference(
     marks: Marks, expected: tuple[Value, ...], outcome: Outcome
 ) -> tuple[int, str]:
-    question, part = marks.question, marks.question.part
+    question = marks.question
     ordinary = not marks.right_inside_task
     total = len(question.ordinary if ordinary else question.cases)
     count = f"on {sum(number < total for number in marks.wrong)} of {total} cases"
     for at in question.positions:
-        if found := difference(expected[at], outcome.values[at], part.rtol, part.atol):
-            name = question.function.outputs[at]
-            if describe(plain(expected[at])) != describe(plain(outcome.values[at])):
-                return (
-                    at,
-                    f"{name} is wrong {count}. Here it is {found.actual}, not {found.expected}.",
-                )
-            return at, f"{name} is wrong {count}."
+        if question.differs(expected[at], outcome.values[at]):
+            message = f"{question.function.outputs[at]} is wrong {count}."
+            got, wanted = outcome.values[at], expected[at]
+            if describe(plain(got)) != describe(plain(wanted)):
+                message += f" Here it is {describe(got)}, not {describe(wanted)}."
+            return at, message
     return question.positions[0], f"The result is not accepted {count}."
 
 
-def _shown(reading: Reading, marks: Marks, number: int, at: int, value: Value) -> str:
+def _first_wrong_element(part: Part, expected: Value, actual: Value) -> int:
+    want, got = plain(expected), plain(actual)
+    if not (is_numeric(want) and is_numeric(got) and want.shape == got.shape and want.size):
+        return 0
+    return int(np.argmin(close(want, got, part.rtol, part.atol).ravel(order="F")))
+
+
+def _elements(value: Value) -> int:
+    """Those inside cells, structs and handles too."""
+    if isinstance(value, Handle):
+        value = value.captured
+    if isinstance(value, Mapping):
+        return sum(map(_elements, value.values()))
+    count = math.prod(size or 1 for size in getattr(value, "shape", ()))
+    if not isinstance(value, np.ndarray) or count > MAX_SHOWN_ELEMENTS:
+        return count
+    if value.dtype.names:
+        return sum(_elements(value[name]) for name in value.dtype.names)
+    return sum(map(_elements, value.flat)) if is_cell(value) else count
+
+
+def _shown(reading: Reading, marks: Marks, number: int, at: int, value: Value, start: int) -> str:
+    """Of a long array, a few elements from ``start``."""
     function = marks.question.function
-    if np.prod(getattr(value, "shape", ()), dtype=float) > MAX_SHOWN_ELEMENTS:
-        flat = plain(value)
-        if not isinstance(flat, np.ndarray) or flat.dtype.kind not in "fc":
+    if _elements(value) > MAX_SHOWN_ELEMENTS:
+        if not is_numeric(flat := plain(value)):
             return describe(value)
-        start = reading.output_text(marks.question.calls[number], at, flat.ravel(order="F")[:8])
-        return f"{describe(value)} that starts {start}"
+        excerpt = flat.ravel(order="F")[start : start + 8]
+        text = reading.output_text(marks.question.calls[number], at, excerpt)
+        place = f"has, after its first {start} elements," if start else "starts"
+        return f"{describe(value)} that {place} {text}"
     if function.outputs[at] in function.rows and isinstance(value, np.ndarray) and value.ndim == 1:
         value = Row(value)
     return reading.output_text(marks.question.calls[number], at, value)[:MAX_SHOWN_CHARACTERS]

@@ -7,7 +7,7 @@ from pyported.assignments import Function
 from pyported.check import feedback
 from pyported.check.answer import Answer, Reading
 from pyported.check.context import Context
-from pyported.check.diagnosis import is_untouched
+from pyported.check.diagnosis import has_arithmetic, is_untouched
 from pyported.check.gradients import inconsistent_gradient
 from pyported.check.question import Marks
 from pyported.check.submission import Version
@@ -108,7 +108,8 @@ class Marking:
             )
             return replace(verdict, notes=(*notes, Note("carried_forward", message)))
         telling = helped or own
-        if is_untouched(telling.marks[at]):
+        untouched = is_untouched(telling.marks[at])
+        if untouched and not self._loses_its_work(function, telling):
             message = "It still does what the starter file does."
             return replace(verdict, status="not_attempted", score=0, message=message)
         if helped and feedback.behaviour(helped.marks[at]) != feedback.behaviour(marks):
@@ -121,9 +122,15 @@ class Marking:
             verdict,
             score=0,
             notes=(*notes, signature) if signature else tuple(notes),
-            mistake=None if signature else self._diagnose(telling, at),
+            mistake=None if signature or untouched else self._diagnose(telling, at),
         )
         return feedback.describe_failure(verdict, marks, self._answer, own.reading)
+
+    def _loses_its_work(self, function: Function, attempt: _Attempt) -> bool:
+        """As with a misspelt output, or no `return`. One part left for later is another matter."""
+        return all(map(is_untouched, attempt.marks)) and has_arithmetic(
+            self._answer.statements(function)
+        )
 
     def _diagnose(self, attempt: _Attempt, at: int) -> Diagnosis | None:
         marks = attempt.marks[at]

@@ -2,9 +2,12 @@
 
 import json
 import re
+import textwrap
 
-_CELL_MARK = "# pyported cell "
-_MAGIC = re.compile(r"^([ \t]*)(?:%[a-z]|![^=]|\?).*", re.MULTILINE)
+from pyported.runners.inside.source import CELL_MARK
+
+_PYLAB = "import numpy as np, matplotlib.pyplot as plt; from numpy import *"
+_MAGIC = re.compile(r"^([ \t]*)(?:%[a-z_]+(?!\S)|![^=]|\?).*", re.MULTILINE)
 
 
 def notebook_code(data: bytes) -> str:
@@ -12,7 +15,7 @@ def notebook_code(data: bytes) -> str:
     try:
         cells = json.loads(data)["cells"]
         return "".join(
-            f"{_CELL_MARK}{number}\n{_python(''.join(cell['source']))}\n"
+            f"{CELL_MARK}{number}\n{_python(''.join(cell['source']))}\n"
             for number, cell in enumerate(cells, 1)
             if cell["cell_type"] == "code"
         )
@@ -22,12 +25,13 @@ def notebook_code(data: bytes) -> str:
 
 def _python(cell: str) -> str:
     cell = re.sub(r"\A%%.*", "", cell.replace("\r\n", "\n"))
+    cell = re.sub(r"(?m)^%pylab.*", _PYLAB, textwrap.dedent(cell))  # as Jupyter runs it
     return _MAGIC.sub(r"\1pass", cell)
 
 
 def place_in_notebook(code: str, line: int) -> str:
     before = code.split("\n")[:line]
     for offset, text in enumerate(reversed(before)):
-        if text.startswith(_CELL_MARK):
-            return f"cell {text.removeprefix(_CELL_MARK)}, line {offset}"
+        if text.startswith(CELL_MARK):
+            return f"cell {text.removeprefix(CELL_MARK)}, line {offset}"
     return f"line {line}"

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from pyported.assignments import Function
 from pyported.check.context import Context
-from pyported.check.octave_files import code_of, is_octave, stem_of, words_in
+from pyported.check.octave_files import code_of, is_octave, statements_in, stem_of, words_in
 from pyported.check.portability import (
     SIZE_VECTOR_FILES,
     SIZE_VECTOR_NOTE,
     portability_notes,
     rejects_size_vector,
 )
-from pyported.check.submission import Version, folder_of
+from pyported.check.submission import MAX_CODE_CHARACTERS, Version, folder_of
 from pyported.results import Note
 from pyported.runners import Call, Failure, Language, Outcome, Program
 from pyported.runners.languages import IDLE_FUNCTIONS, REFUSED_FUNCTIONS
@@ -21,7 +21,7 @@ from pyported.syntax.modernise import modernise
 from pyported.syntax.source import decode_source
 from pyported.values.text import octave_literal
 
-_FILE_NAME = re.compile(r"[\w-]+\.\w+")
+_FILE_NAME = re.compile(r"[\w.-]+")
 
 
 class OctaveAnswer:
@@ -39,8 +39,12 @@ class OctaveAnswer:
         for name, copy in version.items():
             self._stage(name, copy.path, copy.code)
         self._stage_extras()
+        self._aliases = self._names_of_their_own()
 
     def _stage(self, name: str, path: str, text: str) -> None:
+        if len(text) > MAX_CODE_CHARACTERS:
+            refusal = f"it has more than {MAX_CODE_CHARACTERS:,} characters of code"
+            text = f'function varargout = {name} (varargin), error ("{refusal}");'
         modern = modernise(text)
         self._files[f"{name}.m"] = modern.text.encode(errors="replace")
         self._paths[f"{name}.m"] = path
@@ -71,11 +75,22 @@ class OctaveAnswer:
                 self._files[name] = self._submitted[data[name]]
                 self._usual_names = False
 
+    def _names_of_their_own(self) -> dict[str, str]:
+        """A student with a Sigmoid.m calls it as Sigmoid. Maps such a file's name to ours."""
+        stems = {stem_of(copy.path): name for name, copy in self._version.items()}
+        return {
+            f"{own}.m": f"{ours}.m"
+            for own, ours in stems.items()
+            if f"{own}.m" not in self._files and words_in(own) == {own}
+        }
+
     def readings(self, function: Function, lent: Sequence[Function] = ()) -> Iterator["_Reading"]:
         borrowed = self._borrow(lent)
         if borrowed or not lent:
-            usual = self._usual_names and borrowed.keys() <= self._files.keys()
-            yield _Reading(self, function, Program("octave", self._files | borrowed, usual))
+            files = self._files | borrowed
+            files |= {own: files[ours] for own, ours in self._aliases.items()}
+            usual = self._usual_names and files.keys() == self._files.keys()
+            yield _Reading(self, function, Program("octave", files, usual))
 
     def _borrow(self, lent: Sequence[Function]) -> dict[str, bytes]:
         """The lent functions and the ungraded reference files that they call."""
@@ -88,11 +103,18 @@ class OctaveAnswer:
                 unread += words_in(decode_source(borrowed[name])) - self.context.functions.keys()
         return borrowed
 
+    def statements(self, function: Function) -> list[str]:
+        return statements_in(self._version[function.name].code)
+
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
-        path = self._paths.get(failure.file, "")
+        file = self._aliases.get(failure.file, failure.file)
+        path = self._paths.get(file, "")
         message = failure.message.partition("\n")[0]
+        if message.startswith("invalid call to script"):
+            message += ": only comments may come before the `function` line"
         own = replace(failure, message=message, file=path, line=failure.line if path else 0)
-        return own, portability_notes(failure)
+        line = self._files[file].split(b"\n")[own.line - 1 : own.line] if path else []
+        return own, portability_notes(failure, b"".join(line).decode())
 
 
 @dataclass

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from pyported.check.question import Marks, Question
 from pyported.results import Diagnosis
-from pyported.values import Value
 from pyported.values.compare import plain
-from pyported.values.convert import to_octave
+from pyported.values.convert import is_numeric, to_octave
 
 Array = NDArray[Any]
 
@@ -57,13 +56,9 @@ def _wrong_output(marks: Marks) -> _Output | None:
         output = _Output(question, question.function.outputs[at], expected, actual)
         if not output.equals(expected):
             outputs.append(output)
-    if len(outputs) == 1 and all(map(_is_numeric, [*outputs[0].expected, *outputs[0].actual])):
+    if len(outputs) == 1 and all(map(is_numeric, [*outputs[0].expected, *outputs[0].actual])):
         return outputs[0]
     return None
-
-
-def _is_numeric(value: Value) -> bool:
-    return isinstance(value, np.ndarray) and value.dtype.kind in "fc"
 
 
 def _value_patterns(output: _Output) -> Iterator[Diagnosis]:
@@ -127,7 +122,7 @@ def _arguments(question: Question) -> Iterator[tuple[str, list[Array]]]:
     for at, name in enumerate(question.function.inputs):
         cases = [question.cases[number].args for number in question.ordinary]
         values = [to_octave(args[at]) for args in cases if at < len(args)]
-        if len(values) == len(cases) and all(_is_numeric(plain(value)) for value in values):
+        if len(values) == len(cases) and all(is_numeric(plain(value)) for value in values):
             yield name, values
 
 

@@ -14,7 +14,7 @@ SIZE_VECTOR_FILES = {
   result = builtin ("{name}", varargin{{:}});
 end
 """.encode()
-    for name in ("ones", "zeros", "true", "false", "NaN", "Inf")
+    for name in ("ones", "zeros", "true", "false", "NaN", "nan", "Inf", "inf")
 }
 SIZE_VECTOR_NOTE = Note(
     "modernised",
@@ -28,14 +28,23 @@ _MATLAB_ONLY = frozenset(
 )
 _UNDEFINED = re.compile(r"'(\w+)' undefined")
 _PACKAGE = re.compile(r"belongs to the (\w+) package|package (\w+) is not installed")
-_ALL_OPTION = re.compile(r"""['"]all['"]|DIM must be a valid dimension.*all""")
+_ALL_OPTION = re.compile(r""",\s*['"]all['"]\s*\)""")
+_REJECTED_OPTION = re.compile(r"""Invalid call to|\bDIM\b|['"]all['"]""")
+# The errors that only one of Octave 7 and Octave 10 gives.
+_ONE_VERSION = re.compile(
+    r"'(?:height|width|normalize|ismembertol|pagetranspose|tensorprod|shift)' undefined|"
+    r"var: X must be a floating point"
+)
 
 
 def rejects_size_vector(failure: Failure) -> bool:
     return "dimensions must be scalars" in failure.message
 
 
-def portability_notes(failure: Failure) -> list[Note]:
+def portability_notes(failure: Failure, line: str) -> list[Note]:
+    """``line`` is the code that failed."""
+    if _ONE_VERSION.match(failure.message):
+        return [Note("needs_version", "Another version of Octave accepts this, but not this one.")]
     undefined = _UNDEFINED.match(failure.message)
     name = undefined[1] if undefined else ""
     if package := _PACKAGE.search(failure.message):
@@ -46,7 +55,7 @@ def portability_notes(failure: Failure) -> list[Note]:
     if name in _MATLAB_ONLY or "not yet implemented in Octave" in failure.message:
         message = f"{name or 'This function'} exists in MATLAB, but not in this Octave."
         return [Note("needs_matlab", message)]
-    if _ALL_OPTION.search(failure.message) and not undefined:
+    if _ALL_OPTION.search(line) and _REJECTED_OPTION.search(failure.message):
         message = "The 'all' option needs MATLAB or a newer Octave. x(:) works everywhere."
         return [Note("needs_matlab", message)]
     return []

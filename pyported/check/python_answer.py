@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from pyported.assignments import Function
 from pyported.check.context import Context
 from pyported.check.conventions import Convention, conventions
@@ -14,12 +16,14 @@ from pyported.check.submission import Copy, Version, folder_of
 from pyported.results import Note
 from pyported.runners import Call, Failure, Job, Language, Outcome, Program
 from pyported.runners.inside import older_numpy
-from pyported.runners.inside.source import loose
+from pyported.runners.inside.source import loose, read_source
 from pyported.values import Value
 from pyported.values.compare import plain
+from pyported.values.convert import is_cell, is_numeric
 from pyported.values.text import python_literal
 
 _NOT_A_GRADIENT = re.compile("desc|check|sigmoid|numer")
+_UNDEFINED = re.compile(r"NameError: name '(\w+)'")
 _OLDER_NUMPY = Note(
     "modernised",
     "It was run as NumPy 1 would run it: NumPy 2 has dropped names such as np.float, and no longer "
@@ -94,6 +98,9 @@ class PythonAnswer:
                 if "grad" in name and not _NOT_A_GRADIENT.search(name) and copy.takes(count):
                     yield copy
 
+    def statements(self, function: Function) -> list[str]:
+        return self._code.statements(self._version[function.name])
+
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         notes = []
         if failure.identifier in ("ModuleNotFoundError", "ImportError"):
@@ -102,6 +109,13 @@ class PythonAnswer:
             notes.append(Note("needs_version", "Only older SciPy accepts a 2-D starting point."))
         if failure.file not in self._code.texts:
             return replace(failure, file="", line=0), notes
+        if undefined := _UNDEFINED.match(failure.message):
+            source = read_source(self._code.texts[failure.file], failure.file)
+            if undefined[1] in source.bindings:
+                advice = f"The rest of your script does not run, so {undefined[1]} has no value"
+                failure = replace(
+                    failure, message=f"{failure.message}. {advice}: use the arguments."
+                )
         if failure.file.endswith(".ipynb"):
             place = place_in_notebook(self._code.texts[failure.file], failure.line)
             return replace(failure, message=f"{place}: {failure.message}", line=0), notes
@@ -151,7 +165,8 @@ class _Reading:
     def _in_octave_terms(self, call: Call, outcome: Outcome) -> Outcome:
         if not outcome.values:
             return outcome
-        named = zip(self.convention.function.outputs, outcome.values[self.skipped :], strict=False)
+        values = map(_unboxed, outcome.values[self.skipped :])
+        named = zip(self.convention.function.outputs, values, strict=False)
         return Outcome(tuple(self.convention.from_student(*pair, call.args) for pair in named))
 
     def call_text(self, call: Call) -> tuple[dict[str, str], str]:
@@ -171,6 +186,13 @@ class _Reading:
         function = self.convention.function
         for name in set(function.indices) & set(function.outputs):
             self.answer.first_indices[name] = self.convention.first_index
+
+
+def _unboxed(value: Value) -> Value:
+    """An array of objects arrives as a cell, even if they are all numbers."""
+    if not is_cell(value) or not all(is_numeric(item) and item.size == 1 for item in value.flat):
+        return value
+    return np.reshape([item.item() for item in value.flat], value.shape)
 
 
 def _joined(cost: Outcome, gradient: Outcome) -> Outcome:

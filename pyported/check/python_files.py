@@ -1,14 +1,13 @@
 """Find the functions in a submission's scripts and notebooks."""
 
 import ast
+import contextlib
 from collections.abc import Collection, Iterator, Mapping
 
 from pyported.check.notebooks import notebook_code
-from pyported.check.submission import Copy
+from pyported.check.submission import MAX_CODE_CHARACTERS, Copy
 from pyported.runners.inside.source import Source, loose, read_source
 from pyported.syntax.source import decode_source
-
-MAX_CODE_CHARACTERS = 2_000_000
 
 
 class PythonFiles:
@@ -47,6 +46,15 @@ class PythonFiles:
                 parameters, required = _parameters(definition)
                 imports = _slow_imports(definition, source) if "scipy" in text else ()
                 yield Copy("python", path, name, parameters, text, rank, required, imports)
+
+    def statements(self, copy: Copy) -> list[str]:
+        """A function's assignments, and what it returns."""
+        definition = read_source(copy.code, copy.path).definition(copy.name)
+        nodes = ast.walk(definition) if isinstance(definition, ast.AST) else ()
+        kinds = ast.Assign | ast.AugAssign | ast.Return
+        with contextlib.suppress(RecursionError):
+            return [ast.unparse(node) for node in nodes if isinstance(node, kinds)]
+        return []
 
 
 def _slow_imports(definition: ast.stmt | SyntaxError, source: Source) -> tuple[str, ...]:

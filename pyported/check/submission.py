@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,7 +12,8 @@ from pyported.errors import InputError
 from pyported.runners import Language
 from pyported.runners.inside.source import loose
 
-MAX_VERSIONS = 8
+MAX_VERSIONS = 16
+MAX_CODE_CHARACTERS = 2_000_000
 
 _EXERCISE_NUMBER = re.compile(r"(?<![a-z])ex(?:ercise)?[ _-]?0?([1-8])(?!\d)", re.IGNORECASE)
 _SIGNATURE = re.compile(r'"\[?[\w, ]+\]? = (\w+)\(')
@@ -54,28 +55,31 @@ def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
-def versions(assignment: Assignment, copies: Iterable[Copy]) -> list[Version]:
-    """The distinct sets of files that could be the answer to this assignment, likeliest first."""
+def versions(assignment: Assignment, copies: Iterable[Copy]) -> list[tuple[Version, bool]]:
+    """Each distinct set of files that could be the answer, and whether it looks meant as such.
+
+    One that does not is a backup, or a folder with a few of the files. The likeliest come first.
+    """
     everything = _by_place(copies)
     if assignment.name in BUILT_IN:
         everything = _places_of_exercise(assignment.name, everything)
     places = {key: found for key in everything if (found := _graded(assignment, everything[key]))}
-    distinct: dict[frozenset[tuple[str, str]], Version] = {}
+    most = max(map(len, places.values()), default=0)
+    distinct: dict[frozenset[tuple[str, str]], tuple[Version, bool]] = {}
     for key in sorted(places, key=lambda key: (-len(places[key]), len(key[1]), key)):
-        if distinct and 2 * len(places[key]) <= max(map(len, places.values())):
-            break
-        for version in _combinations(_completed(key, places)):
-            distinct.setdefault(frozenset((n, c.code) for n, c in version.items()), version)
-    if len(distinct) > MAX_VERSIONS:
-        raise InputError(
-            f"this holds more than {MAX_VERSIONS} different answers to {assignment.name}. "
-            "Check one at a time, or use `pyported grade` for a class."
-        )
+        for version, meant in _combinations(_completed(key, places)):
+            code = frozenset((name, copy.code) for name, copy in version.items())
+            distinct.setdefault(code, (version, meant and 2 * len(places[key]) > most))
+            if len(distinct) > MAX_VERSIONS:
+                raise InputError(
+                    f"this holds more than {MAX_VERSIONS} different answers to {assignment.name}. "
+                    "Check one at a time, or use `pyported grade` for a class."
+                )
     return list(distinct.values())
 
 
 def _graded(assignment: Assignment, found: _Place) -> _Place:
-    """For each graded function, the copies that are most surely meant as it."""
+    """The copies of each graded function, those most surely meant as it first."""
     place: _Place = {}
     for function in assignment.functions:
         count = len(function.inputs)
@@ -89,8 +93,8 @@ def _graded(assignment: Assignment, found: _Place) -> _Place:
             and len(copy.parameters or ()) == count > len(earlier.inputs)
         ]
         if copies:
-            best = min((not copy.takes(count), copy.rank) for copy in copies)
-            place[function.name] = [c for c in copies if (not c.takes(count), c.rank) == best]
+            fitting = [copy for copy in copies if copy.takes(count)] or copies
+            place[function.name] = sorted(fitting, key=lambda copy: copy.rank)
     return place
 
 
@@ -113,10 +117,19 @@ def _completed(key: tuple[Language, str], places: _Places) -> _Place:
     return completed | places[key]
 
 
-def _combinations(place: _Place) -> Iterable[Version]:
+def _combinations(place: _Place) -> Iterator[tuple[Version, bool]]:
     """The first copy of each function, then the second of those that have one, and so on."""
-    for turn in range(max(map(len, place.values()))):
-        yield {name: copies[min(turn, len(copies) - 1)] for name, copies in place.items()}
+    meant = {name: [c for c in each if c.rank == each[0].rank] for name, each in place.items()}
+    for turn in range(max(map(len, meant.values()))):
+        yield {name: copies[min(turn, len(copies) - 1)] for name, copies in meant.items()}, True
+    # Then each file such as predict_final.m, in the place of the first copy.
+    first = {name: copies[0] for name, copies in place.items()}
+    spare: dict[str, dict[str, Copy]] = defaultdict(dict)
+    for name, copies in place.items():
+        for copy in copies[len(meant[name]) :]:
+            spare[copy.path][name] = copy
+    for replaced in spare.values():
+        yield first | replaced, False
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyported.values import Handle, Value
-from pyported.values.convert import is_sparse, to_octave
+from pyported.values.convert import is_cell, is_sparse, to_octave
 from pyported.values.text import describe, number_text
 
 MAX_DENSE_ELEMENTS = 25_000_000
@@ -112,7 +112,9 @@ def _as_cell(value: Value, like: Value) -> Value:
         return np.fromiter(structs, object, value.size).reshape(value.shape)
     if value.dtype == object:
         return value
-    if isinstance(like, np.ndarray) and like.dtype == object and like.ndim <= 1:
+    if is_cell(like) and like.shape == value.shape:
+        return value.astype(object)
+    if is_cell(like) and like.ndim <= 1:
         # A list of numbers, or of equal vectors, comes back from Python as an array.
         if like.ndim == 0:
             return np.fromiter([value], object, 1).reshape(())

@@ -15,6 +15,10 @@ def is_sparse(value: Value) -> bool:
     return hasattr(value, "tocsc")  # asking SciPy would import it
 
 
+def is_cell(value: Value) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype == object
+
+
 def cell_row(items: list[Value] | tuple[Value, ...]) -> NDArray[np.object_]:
     return np.fromiter(items, object, len(items)).reshape(1 if items else 0, len(items))
 
@@ -65,10 +69,10 @@ def from_python(value: Any) -> Value:
         return {name: from_python(item) for name, item in value.items()}
     if isinstance(value, list | tuple | range):
         items = [from_python(item) for item in value]
-        if all(map(_is_numeric, items)) and len({np.shape(item) for item in items}) <= 1:
+        if all(map(is_numeric, items)) and len({np.shape(item) for item in items}) <= 1:
             return np.array(items)
         return cell_row(items)
-    if isinstance(value, int | np.generic):
+    if isinstance(value, int | np.generic) and not isinstance(value, np.float16 | np.longdouble):
         return value
     if isinstance(value, numbers.Complex):
         return float(value) if isinstance(value, numbers.Real) else complex(value)
@@ -82,7 +86,7 @@ def from_python(value: Any) -> Value:
     return from_python(vars(value)) if hasattr(value, "__dict__") else value
 
 
-def _is_numeric(value: Value) -> bool:
+def is_numeric(value: Value) -> bool:
     numeric_types = int | float | complex | np.generic | np.ndarray
     return isinstance(value, numeric_types) and np.asarray(value).dtype.kind in "biufc"
 

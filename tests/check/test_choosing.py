@@ -73,3 +73,39 @@ def test_a_whole_class_is_refused(runner):
 )
 def test_the_exercise_is_worked_out(files, found):
     assert exercises_answered(Submission({k: v.encode() for k, v in files.items()})) == found
+
+
+def test_a_few_files_beside_a_whole_folder_are_not_passed_over(runner):
+    wrong = spoilt("predict.m", "0.5", "0.2")
+    for path in ("predict.m", "ex2/predict_final.m"):
+        result = check(runner, inside("ex2", wrong) | {path: OCTAVE["predict.m"]})
+        assert (result.score, kinds(result)) == (100, ["needs_person"])
+
+
+def test_a_worse_draft_is_mentioned_and_a_starter_is_not(runner):
+    draft = spoilt("predict.m", "0.5", "0.2")["predict.m"]
+    assert kinds(check(runner, OCTAVE | {"predict_old.m": draft})) == ["copies"]
+    starter = "function p = predict(theta, X)\n p = 0;"
+    result = check(runner, OCTAVE | {"predict.m": starter, "predict-1.m": OCTAVE["predict.m"]})
+    assert (result.score, result.notes) == (100, ())
+
+
+def test_a_function_is_called_by_the_name_that_the_student_gave_it(runner):
+    files = {k.replace("sig", "Sig"): v.replace("sigmoid", "Sigmoid") for k, v in OCTAVE.items()}
+    assert check(runner, files).score == 100
+    files["Sigmoid.m"] = files["Sigmoid.m"].replace("-z", "z")
+    assert check(runner, files).score == 95
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"answers.m": "1;\n" + OCTAVE["sigmoid.m"]},
+        {"sigmoid.m.txt": OCTAVE["sigmoid.m"]},
+        {"a.py": "class Model:\n    def sigmoid(self, z): pass"},
+    ],
+)
+def test_work_that_cannot_be_called_needs_a_person(runner, files):
+    result = check(runner, files)
+    assert kinds(result) == ["needs_person"]
+    assert result.notes[0].message.startswith(f"{next(iter(files))} defines sigmoid")

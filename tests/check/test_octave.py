@@ -27,6 +27,7 @@ def test_what_costs_nothing(runner, name, old, new, notes):
 
 def test_a_whole_size_as_one_dimension_passes_on_every_octave(runner):
     assert check(runner, spoilt("predict.m", "0.5;", "0.5 * ones(size(X), 1);")).score == 100
+    assert check(runner, spoilt("predict.m", "0.5;", "min(0.5, inf(size(X), 1));")).score == 100
 
 
 def test_strict_lets_an_edge_case_cost_points(runner):
@@ -136,3 +137,47 @@ def test_a_students_text_cannot_steer_the_terminal(runner):
     result = check(runner, spoilt("predict.m", " p = sig", ' error("%s", "\\033[2J"); p = sig'))
     assert "[2J" in feedback_text(result)
     assert "\033" not in feedback_text(result)
+
+
+@pytest.mark.parametrize("call", ["mean(X, 'all')", "std(X > 0)", "height(X)", "shift(X, 1)"])
+def test_what_only_some_octaves_accept_passes_or_is_named(runner, call):
+    part = parts(check(runner, spoilt("predict.m", " p = sig", f" {call}; p = sig")), "predict")[0]
+    assert part.status == "pass" or kinds(part) in (["needs_matlab"], ["needs_version"])
+
+
+def test_work_whose_result_is_lost_is_wrong_not_unattempted(runner):
+    misspelt = spoilt("sigmoid.m", " g = 1", " g = zeros(size(z));\n G = 1")
+    part = check(runner, misspelt).parts[0]
+    assert (part.status, part.counterexample.actual) == ("fail", "0")
+    starter = "function g = sigmoid(z)\n%{\n1 / z\n%}\ng = 0; % 1 / z\ndisp('to-do')"
+    assert check(runner, {"sigmoid.m": starter}).parts[0].status == "not_attempted"
+
+
+@pytest.mark.parametrize("wrapped", ["{g}", "num2cell(g)"])
+def test_the_right_numbers_in_a_cell_are_wrong(runner, wrapped):
+    part = check(runner, spoilt("sigmoid.m", "\nend", f"\ng = {wrapped};\nend")).parts[0]
+    assert "on 6 of 6 cases. Here it is a 1x1 cell, not a single number" in part.message
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "returned",
+    ["{1:1e5}", "struct('a', 1:1e5)", "feval(@(a) @() a, 1:1e5)", "1e308 * z", "sparse(z * i)"],
+)
+def test_an_odd_result_is_told_briefly(runner, returned):
+    part = check(runner, spoilt("sigmoid.m", "\nend", f"\ng = {returned};\nend")).parts[0]
+    assert part.status == "fail"
+    assert len(part.counterexample.actual) < 80
+
+
+def test_of_a_long_result_the_wrong_stretch_is_shown(runner):
+    code = "function x = emailFeatures(w)\n x = zeros(1899, 1); x(w) = 1; x(1000) = 7;"
+    result = check(runner, {"emailFeatures.m": code}, "ex6")
+    assert "first 999 elements, [7;" in parts(result, "emailFeatures")[0].counterexample.actual
+
+
+def test_very_long_code_is_read_or_refused(runner):
+    long_lines = {"sigmoid.m": f"{OCTAVE['sigmoid.m']}\n{'a' * 10**6} {'.' * 10**5}", "a.txt": ""}
+    assert check(runner, OCTAVE | long_lines).score == 100
+    too_long = {"sigmoid.m": OCTAVE["sigmoid.m"] + " " * 2_000_000}
+    assert "2,000,000 characters" in check(runner, too_long).parts[0].message

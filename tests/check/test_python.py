@@ -1,4 +1,5 @@
 import json
+from textwrap import indent
 
 import pytest
 
@@ -40,8 +41,22 @@ def test_grading_python_needs_no_octave():
             "np.float(np.mean(-np.log(abs(1 - y - h))).reshape(1))",
         ),
         (">= 0.5", ">= 0.5, 'and more'"),
+        (">= 0.5", ">= limit[0]\nlimit = np.zeros(1)\nlimit[0] = 1\nlimit /= 2"),
+        (">= 0.5", ">= 0.5\nlen = 3"),
+        (">= 0.5", ">= 0.5\nif a: pass" + "\nelif a: pass" * 1500),
+        (
+            ">= 0.5",
+            ">= A().at\nimport dataclasses\n@dataclasses.dataclass\nclass A:\n at: float = 0.5",
+        ),
+        ("import numpy as np", "if __name__ == '__main__':\n    import numpy as np"),
+        ("import numpy as np", "x = = 1\n# a stray '''\nimport numpy as np"),
+        ("    h = ", "    display(X), input('go on?'), breakpoint()\n    h = "),
+        ("1 / (1 + np.exp(-z))", "np.frompyfunc(lambda v: 1 / (1 + np.exp(-v)), 1, 1)(z)"),
+        ("1 / (1 + np.exp(-z))", "np.longdouble(1) / (1 + np.exp(-z))"),
+        ("def sigmoid", "from scipy.special import expit as sigmoid\ndef unused"),
         (">= 0.5", ">= 0.5\npredict = predict(np.ones(1), np.ones((1, 1)))"),
     ],
+    ids=lambda code: code[:60],
 )
 def test_other_ways_of_writing_a_right_answer(runner, old, new):
     assert old in PYTHON
@@ -132,3 +147,25 @@ def test_a_function_that_changes_its_arguments_does_not_cost_its_caller(runner):
     )
     result = check(runner, {"a.py": code})
     assert (result.score, kinds(result.parts[-1])) == (100, ["carried_forward"])
+
+
+def test_cells_are_read_as_jupyter_reads_them(runner):
+    code = PYTHON.replace("(1 + np", "(1 +\nnp")
+    code = code.replace("    h = ", "    print('%d'\n      %len(X))\n    h = ")
+    _, first, *rest = code.split("\n\n")
+    cells = notebook("%pylab inline", '"""never closed', first, *(indent(c, "  ") for c in rest))
+    assert check(runner, {"a.ipynb": cells}).score == 100
+
+
+@pytest.mark.parametrize(
+    ("body", "told"),
+    [
+        ("g = 1 / (1 + np.exp(-z))", "It returns nothing"),
+        ("return map(np.tanh, np.ravel(z))", "what it returns (map)"),
+        ("return z / m\nm = len(np.loadtxt('data.txt'))", "use the arguments"),
+    ],
+)
+def test_what_python_beginners_do_is_explained(runner, body, told):
+    part = check(runner, {"a.py": f"import numpy as np\ndef sigmoid(z):\n    {body}"}).parts[0]
+    assert part.status == "error"
+    assert told in part.message

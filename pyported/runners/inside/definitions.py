@@ -20,6 +20,7 @@ from pyported.runners.inside import older_numpy
 from pyported.runners.inside.source import Source, loose, read_source
 
 _PLOTTING = {"matplotlib", "mpl_toolkits", "seaborn", "IPython"}
+_INTERACTIVE = ("breakpoint", "display", "input")  # with nobody there, they do nothing
 _NAME_LOADS = {dis.opmap["LOAD_GLOBAL"], dis.opmap["LOAD_NAME"]}
 
 
@@ -50,6 +51,7 @@ class Project:
         self.overrides = {loose(name): value for name, value in overrides.items()}
         self.modules: dict[Path, _Module] = {}
         self.builtins = vars(builtins) | {"xrange": range, "open": self.open_data}
+        self.builtins |= dict.fromkeys(_INTERACTIVE, lambda *args, **kwargs: "")
         self.builtins["__import__"] = self.import_module
         self.older_numpy = older_numpy.SWITCH in overrides
         if self.older_numpy:
@@ -125,7 +127,7 @@ class _Module:
         self.path = path
         self.source = source
         self.visited: set[str] = set()
-        self.public = ModuleType(path.stem)
+        self.public = ModuleType(__name__)  # a dataclass looks its module up in sys.modules
         self.namespace = vars(self.public)
         self.namespace.update(
             __file__=str(path), __builtins__=project.builtins, __getattr__=self.attribute
@@ -159,7 +161,7 @@ class _Module:
                 if not defined:
                     self.namespace[name] = _Broken(statement)
                 continue
-            assigns = isinstance(statement, ast.Assign | ast.AnnAssign)
+            assigns = isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign)
             if assigns and defined and not _wraps(statement, name):
                 continue  # `predict = predict(theta, X)` further down the script
             try:
@@ -177,6 +179,9 @@ class _Module:
         code = compile(ast.Module([statement], []), self.path, "exec", lazy_annotations)
         for name in _global_names(code):
             self.require(name)
+            hides_builtin = name in self.project.builtins and name in self.namespace
+            if hides_builtin and not callable(self.namespace[name]) and _calls(statement, name):
+                del self.namespace[name]  # `sum = 0` further down the script
         exec(code, self.namespace)
 
     def _search_star_imports(self, name: str) -> None:
@@ -207,6 +212,11 @@ def _wraps(statement: ast.stmt, name: str) -> bool:
         case ast.Assign(value=ast.Call(args=[ast.Name(id=argument)])):
             return argument == name
     return False
+
+
+def _calls(statement: ast.stmt, name: str) -> bool:
+    called = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+    return any(isinstance(function, ast.Name) and function.id == name for function in called)
 
 
 def _global_names(code: CodeType) -> Iterator[str]:

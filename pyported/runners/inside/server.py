@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from pyported.errors import ArgumentError
 from pyported.runners.inside.definitions import Project
 from pyported.runners.inside.source import read_source
 from pyported.values import Value
@@ -87,10 +88,19 @@ def run_job(box: Path) -> None:
         for args, nargout in calls:
             try:
                 returned = project.function(name)(*map(to_python, args))
-                record = encode_variable("record", _outputs(returned, nargout))
+                record = _record(returned, nargout)
             except BaseException as error:  # sys.exit() too costs only this call
                 record = encode_variable("record", _failure(error))
             results.write(record)
+
+
+def _record(returned: Any, nargout: int) -> bytes:
+    try:
+        return encode_variable("record", _outputs(returned, nargout))
+    except (ArgumentError, RecursionError):
+        kinds = returned if isinstance(returned, tuple) else [returned]
+        listed = ", ".join(type(value).__name__ for value in kinds[:10])
+        raise TypeError(f"what it returns ({listed}) is not plain numbers or arrays") from None
 
 
 def _outputs(returned: Any, nargout: int) -> list[Value]:

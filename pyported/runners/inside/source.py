@@ -1,15 +1,19 @@
 """What a Python file defines, found without running it and in spite of syntax errors."""
 
 import ast
+import contextlib
 import copy
 import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+CELL_MARK = "# pyported cell "  # begins each cell of a notebook
+
 _STARTS_A_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _PYTHON_2_PRINT = re.compile(r"^([ \t]*)print(?:[ \t]+\w|[ \t]*['\"]).*", re.M)
 _DEFINES = re.compile(r"(?:def|class)\s+(\w+)")
+_DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
 
 
 def loose(name: str) -> str:
@@ -37,21 +41,23 @@ class Source:
 
 def _is_function(statement: ast.stmt | SyntaxError) -> bool:
     match statement:
-        case ast.FunctionDef() | ast.Assign(value=ast.Lambda() | ast.Attribute() | ast.Name()):
+        case ast.FunctionDef() | ast.ImportFrom(names=[ast.alias(asname=str())]):
             return True
-        case ast.Assign(value=ast.Call(func=ast.Attribute(attr="vectorize"))):
+        case ast.Assign(
+            [ast.Name(), *_],
+            ast.Lambda() | ast.Attribute() | ast.Name() | ast.Call(ast.Attribute(attr="vectorize")),
+        ):
             return True
     return False
 
 
 def read_source(text: str, filename: str) -> Source:
     source = Source()
-    parsed = _parse(text, filename)
-    if isinstance(parsed, SyntaxError):
-        text = _PYTHON_2_PRINT.sub(_without_print, text)
-        _salvage(text, filename, source)
-    else:
-        _collect(parsed, source)
+    first_line = 0
+    for cell in re.split(f"(?m)^(?={CELL_MARK})", text):
+        if _read(cell, first_line, filename, source):
+            _salvage(_PYTHON_2_PRINT.sub(_without_print, cell), first_line, filename, source)
+        first_line += cell.count("\n")
     return source
 
 
@@ -61,25 +67,30 @@ def _without_print(found: re.Match[str]) -> str:
     return line if line.endswith("\\") or line.count("(") > line.count(")") else f"{found[1]}pass"
 
 
-def _parse(text: str, filename: str) -> list[ast.stmt] | SyntaxError:
+def _read(text: str, first_line: int, filename: str, source: Source) -> SyntaxError | None:
+    """Add what this piece of a file binds, or return the reason why it cannot be read."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text, filename).body
+            module = ast.parse(text, filename)
     except SyntaxError as error:
+        error.lineno = (error.lineno or 1) + first_line
         return error
     except (ValueError, RecursionError, MemoryError):
-        return SyntaxError("Python cannot read this code", (filename, 1, 1, ""))
+        return SyntaxError("Python cannot read this code", (filename, first_line + 1, 1, ""))
+    if first_line:
+        ast.increment_lineno(module, first_line)
+    _collect(module.body, source)
+    return None
 
 
-def _salvage(text: str, filename: str, source: Source) -> None:
-    """Parse each top-level statement alone, so that a broken one costs only itself."""
-    for first_line, chunk in _chunks(text):
-        parsed = _parse(chunk, filename)
-        if not isinstance(parsed, SyntaxError):
-            _collect([ast.increment_lineno(node, first_line) for node in parsed], source)
-        elif defined := _DEFINES.match(chunk):
-            parsed.lineno = (parsed.lineno or 1) + first_line
-            source.bind(defined[1], parsed)
+def _salvage(text: str, first_line: int, filename: str, source: Source) -> None:
+    """If need be, read each top-level statement alone, so that a broken one costs only itself."""
+    if not _read(text, first_line, filename, source):
+        return
+    for offset, chunk in _chunks(text):
+        error = _read(chunk, first_line + offset, filename, source)
+        if error and (defined := _DEFINES.match(chunk)):
+            source.bind(defined[1], error)
 
 
 def _chunks(text: str) -> Iterator[tuple[int, str]]:
@@ -90,6 +101,8 @@ def _chunks(text: str) -> Iterator[tuple[int, str]]:
         if not open_quotes and not decorated and _STARTS_A_STATEMENT.match(line):
             yield start, "\n".join(lines[start:number])
             start = number
+        if not open_quotes and line.lstrip().startswith("#"):
+            continue
         for quotes in re.findall("\"\"\"|'''", line):
             open_quotes = "" if quotes == open_quotes else open_quotes or quotes
     yield start, "\n".join(lines[start:])
@@ -109,15 +122,25 @@ def _collect(statements: list[ast.stmt], source: Source) -> None:
                     source.bind(alias.asname or alias.name.partition(".")[0], alone)
             case ast.Assign(targets=targets):
                 for target in targets:
-                    for node in target.elts if isinstance(target, ast.Tuple) else [target]:
-                        if isinstance(node, ast.Name):
-                            source.bind(node.id, statement)
-            case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr()):
-                source.bind(name, statement)
+                    _bind_target(target, statement, source)
+            case ast.AugAssign(target=target) | ast.AnnAssign(target=target, value=ast.expr()):
+                _bind_target(target, statement, source)
             case ast.Try():
                 # Fallbacks first: the body's bindings replace theirs if they work.
                 for handler in statement.handlers:
                     _collect(handler.body, source)
                 _collect(statement.body, source)
-            case ast.If() if "__name__" not in ast.unparse(statement.test):
-                _collect(statement.orelse + statement.body, source)
+            case ast.If(test=ast.Compare(left=ast.Name(id="__name__")), body=script):
+                _collect([item for item in script if isinstance(item, _DEFINITIONS)], source)
+            case ast.If():
+                with contextlib.suppress(RecursionError):  # a thousand elifs
+                    _collect(statement.orelse + statement.body, source)
+
+
+def _bind_target(target: ast.expr, statement: ast.stmt, source: Source) -> None:
+    match target:
+        case ast.Name(id=name) | ast.Subscript(value=ast.Name(id=name)):
+            source.bind(name, statement)
+        case ast.Tuple(elts=targets):
+            for each in targets:
+                _bind_target(each, statement, source)

@@ -1,0 +1,76 @@
+"""Which of several marked copies counts, and what a person should know of the rest."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from pyported.check.submission import Copy, Version
+from pyported.results import Note, Verdict
+from pyported.runners.inside.source import loose
+from pyported.syntax.source import decode_source
+
+_DEFINITION = re.compile(r"^[ \t]*+(?:def\b|function\b(?:[^=(\n]*+=)?)[ \t]*+(\w++)[ \t]*\(", re.M)
+
+
+@dataclass(frozen=True)
+class Marked:
+    version: Version
+    meant: bool  # it does not look like a backup
+    verdicts: Sequence[Verdict]
+
+    @property
+    def score(self) -> float:
+        return round(sum(verdict.score for verdict in self.verdicts), 9)
+
+    @property
+    def attempted(self) -> set[str]:
+        idle = ("missing", "not_attempted")
+        return {verdict.function for verdict in self.verdicts if verdict.status not in idle}
+
+
+def choose(marked: Sequence[Marked]) -> tuple[Marked, list[Note]]:
+    """The best, and a note on each other that holds work of its own."""
+    best = max(marked, key=lambda each: (each.score, len(each.attempted)))
+    notes = []
+    for other in marked:
+        own = [name for name in other.attempted if other.version[name] != best.version.get(name)]
+        if own:
+            notes.append(_other_copy(best, other, sorted({other.version[n].path for n in own})))
+    return best, notes
+
+
+def _other_copy(best: Marked, other: Marked, paths: Sequence[str]) -> Note:
+    listed = ", ".join(paths)
+    gains = [b.score - a.score for a, b in zip(best.verdicts, other.verdicts, strict=True)]
+    if not any(gains):
+        return Note("copies", f"There is another copy, which earns the same points: {listed}.")
+    if max(gains) <= 0 and best.meant and not other.meant:
+        return Note("copies", f"This looks like a draft, and earns less: {listed}.")
+    return Note(
+        "needs_person",
+        f"There are differing copies. The files graded earn {best.score:g}; "
+        f"with {listed} it would be {other.score:g}.",
+    )
+
+
+def misplaced(
+    names: Sequence[str],
+    files: Mapping[str, bytes],
+    python_texts: Mapping[str, str],
+    copies: Sequence[Copy],
+) -> Iterator[Note]:
+    """Missing functions that some file does define, but where nothing can call them."""
+    wanted = {loose(name): name for name in names}
+    seen = {(copy.path, loose(copy.name)) for copy in copies}
+    for path, data in files.items() if wanted else ():
+        if b"function" not in data and b"def" not in data:
+            continue
+        text = python_texts.get(path) or decode_source(data)
+        defined = sorted(wanted.keys() & map(loose, _DEFINITION.findall(text)))
+        if hidden := [wanted[name] for name in defined if (path, name) not in seen]:
+            yield Note(
+                "needs_person",
+                f"{path} defines {', '.join(hidden)}, but not where it can be called. A function "
+                "has to come first in a .m file of its own name, or be at the top level of a .py "
+                "file or notebook.",
+            )
