@@ -101,7 +101,9 @@ def _check_function(function: object) -> None:
 def _starting_point(x0: ArrayLike) -> Vector:
     try:
         start = np.asarray(x0)
-    except ValueError as error:
+        if start.dtype == object:  # as from a pandas table of nullable columns
+            start = start.astype(np.float64)
+    except (TypeError, ValueError) as error:
         raise ArgumentError("the starting point must be an array of real numbers") from error
     if start.dtype.kind not in "biuf" or not np.isfinite(start).all():
         raise ArgumentError("the starting point must be an array of finite real numbers")

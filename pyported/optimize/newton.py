@@ -1,7 +1,9 @@
 """Newton's method, for small problems with an exact Hessian: it needs a fifth of the iterations."""
 
+import numpy as np
+
 from pyported.optimize.curvature import measure_hessian
-from pyported.optimize.objective import Point
+from pyported.optimize.objective import Point, Vector
 from pyported.optimize.progress import Info, Progress
 
 MOST_STEPS = 20
@@ -10,13 +12,11 @@ SINGULAR = 1e-10  # the share of a parameter's curvature that the others do not 
 
 def newton_steps(progress: Progress) -> Info | None:
     """Take full steps while they help; ``None`` leaves the rest to the general search."""
-    from scipy.linalg.lapack import dposv
-
     for _ in range(MOST_STEPS):
         old = progress.best
         hessian = measure_hessian(progress.objective, old)
-        factor, step, not_convex = dposv(hessian, old.gradient)
-        if not_convex or not (factor.diagonal() ** 2 / hessian.diagonal()).min() > SINGULAR:
+        step = _step(hessian, old.gradient)
+        if step is None:
             return None
         x = old.x - step
         expected = old._replace(cost=old.cost - float(old.gradient.dot(step)) / 2)
@@ -33,3 +33,14 @@ def newton_steps(progress: Progress) -> Info | None:
         if progress.out_of_budget():
             return Info.LIMIT
     return None
+
+
+def _step(hessian: Vector, gradient: Vector) -> Vector | None:
+    """With NumPy alone, because importing SciPy takes longer than a thousand small fits."""
+    try:
+        factor = np.linalg.cholesky(hessian)
+    except np.linalg.LinAlgError:
+        return None
+    if not (factor.diagonal() ** 2 / hessian.diagonal()).min() > SINGULAR:
+        return None
+    return np.asarray(np.linalg.solve(hessian, gradient), np.float64)

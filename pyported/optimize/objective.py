@@ -26,7 +26,7 @@ class Objective:
         self.shape = shape
         self.settings = settings
         self.central = settings.central_differences
-        self.typical_x = settings.typical_x
+        self.typical_x = self.widest_x = settings.typical_x
         self.precision = sys.float_info.epsilon
         self.calls = 0
 
@@ -67,22 +67,20 @@ class Objective:
         """Shorten the steps of parameters to which the cost has proved very sensitive."""
         reach = np.sqrt(cost_scale / np.abs(curvatures))
         reach[~np.isfinite(curvatures)] = 0
-        self.typical_x = np.fmax(np.fmin(reach, self.settings.typical_x), self.typical_x / 1e4)
+        self.typical_x = np.fmax(np.fmin(reach, self.widest_x), self.typical_x / 1e4)
 
     def _call(self, x: Vector) -> Any:
         self.calls += 1
         return self.function(self.shaped(x))
 
     def cost(self, x: Vector) -> float:
-        returned = self._call(x)
-        # As in Octave, a function with more outputs may be asked for only its first.
-        return self._as_cost(returned[0] if isinstance(returned, tuple | list) else returned)
+        return self._as_cost(first_output(self._call(x)))
 
     def _as_cost(self, value: Any) -> float:
         if isinstance(value, float):
             cost = float(value)
         else:
-            cost = _as_real_scalar(value)
+            cost = as_real_scalar(value)
             if np.asarray(value).dtype == np.float32:
                 self.precision = float(np.finfo(np.float32).eps)
         if self.settings.check_values and not math.isfinite(cost):
@@ -109,7 +107,15 @@ class Objective:
         return np.array(slopes)
 
 
-def _as_real_scalar(value: Any) -> float:
+def first_output(returned: Any) -> Any:
+    """As in Octave, a function with more outputs may be asked for only its first."""
+    # A list of nothing but numbers is a vector, not a cost and its gradient.
+    if isinstance(returned, tuple) or (isinstance(returned, list) and any(map(np.ndim, returned))):
+        return returned[0] if returned else None
+    return returned
+
+
+def as_real_scalar(value: Any) -> float:
     array = np.asarray(value)
     if array.dtype.kind not in "biufc":
         raise ArgumentError(f"the cost must be a number, not {type(value).__name__}")

@@ -60,7 +60,8 @@ def optimset(*args: Any, **named: Any) -> dict[str, Any]:
             )
         args = (FMINUNC_DEFAULTS,)
     if args and isinstance(args[0], Mapping):
-        options, args = dict(args[0]), args[1:]
+        options = {_standard_name("optimset", name): value for name, value in args[0].items()}
+        args = args[1:]
         if len(args) == 1 and isinstance(args[0], Mapping):
             named = {name: value for name, value in args[0].items() if not is_empty(value)} | named
             args = ()

@@ -12,6 +12,7 @@ import numpy as np
 from pyported.optimize.curvature import calls_to_measure, measure_hessian, newton_point, whitening
 from pyported.optimize.newton import newton_steps
 from pyported.optimize.objective import Point, Vector
+from pyported.optimize.probing import more_to_gain, widen_steps
 from pyported.optimize.progress import Info, Progress, norm
 from pyported.optimize.round import Round
 
@@ -62,7 +63,7 @@ def _run_rounds(progress: Progress) -> Info:
         if not before.gradient.any():
             return Info.FLAT_GRADIENT
         newton = None if basis is None else newton_point(before, basis)
-        if reason and newton and progress.same_cost(before, newton):
+        if reason and newton and progress.same_cost(before, newton) and not more_to_gain(progress):
             return reason
         reason = Round(progress, basis if newton else None, length).run()
         if reason in (Info.LIMIT, Info.STOPPED) or (reason and _is_flat(progress)):
@@ -78,6 +79,8 @@ def _measure(progress: Progress) -> Vector | None:
     curvature = None
     affordable = objective.calls + calls_to_measure(objective) < progress.settings.max_calls
     if affordable and best.x.size <= LARGEST_MEASURED:
+        if not progress.settings.has_gradient:
+            widen_steps(objective, best)
         curvature = measure_hessian(objective, best)
         objective.fit_steps_to(curvature.diagonal(), max(abs(progress.start.cost), abs(best.cost)))
     if not progress.settings.has_gradient:
@@ -92,9 +95,9 @@ def _measure(progress: Progress) -> Vector | None:
 def _is_flat(progress: Progress) -> bool:
     x, cost, gradient = progress.best
     accurate = progress.settings.has_gradient or progress.objective.central
-    if accurate and norm(gradient) <= progress.zero_gradient:
-        return True
-    return bool((np.abs(gradient) * np.maximum(np.abs(x), 1)).max() <= FLAT * abs(cost))
+    vanished = accurate and norm(gradient) <= progress.zero_gradient
+    flat = vanished or (np.abs(gradient) * np.maximum(np.abs(x), 1)).max() <= FLAT * abs(cost)
+    return bool(flat) and not more_to_gain(progress)
 
 
 def _verdict_on_stall(progress: Progress, newton: Point | None) -> Info:

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import rosen, rosen_der, rosen_hess
 
 from benchmarks.minimization.problems import logistic, with_ones
-from pyported import costFunctionReg, fminunc, optimset
+from pyported import costFunctionReg, fminunc, linearRegCostFunction, optimset
 from pyported.errors import ArgumentError, DivergenceError
 from pyported.optimize import Hessian
 
@@ -264,3 +264,28 @@ def test_the_functions_own_error_passes_through():
 def test_faults_are_named(fun, x0, options, message):
     with pytest.raises(ArgumentError, match=message):
         fminunc(fun, x0, options)
+
+
+@both_ways
+@pytest.mark.parametrize(("feature_unit", "y_unit"), [(1e-6, 1), (1e-9, 1), (1, 1e9), (1e-6, 1e12)])
+def test_a_parameter_on_a_far_larger_scale_is_not_left_behind(options, feature_unit, y_unit):
+    rng = np.random.default_rng(0)
+    X = with_ones(rng.normal(size=(100, 30)))
+    y = (X.sum(axis=1) + rng.normal(size=100)) * y_unit
+    least = np.linalg.lstsq(X, y)[1].item() / 200
+    X[:, 1] *= feature_unit
+    _, J, info = fminunc(lambda t: linearRegCostFunction(X, y, t, 0), np.zeros(31), options)
+    assert (J, info > 0) == (pytest.approx(least, rel=1e-9), True)
+
+
+@both_ways
+@pytest.mark.parametrize("distance", [1e12, 1e20])
+def test_a_distant_minimum_is_reached_or_not_claimed(options, distance):
+    x, _, info = fminunc(lambda x: ((x - distance) ** 2, 2 * (x - distance)), [0], options)
+    assert (info > 0) == (x[0] == pytest.approx(distance))
+
+
+def test_a_list_is_a_cost_and_its_gradient_but_never_a_vector_of_costs():
+    assert_allclose(fminunc(lambda x: list(bowl(x)), [0, 0], nargout=1), 3, atol=1e-6)
+    with pytest.raises(ArgumentError, match="must be one number"):
+        fminunc(lambda x: list(x**2), [1, 2])

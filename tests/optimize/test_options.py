@@ -49,3 +49,7 @@ def test_optimget_reads_a_hand_built_dict():
 def test_faulty_arguments_are_named(args, message):
     with pytest.raises(ArgumentError, match=message):
         optimset(*args)
+
+
+def test_a_new_value_replaces_one_under_another_spelling():
+    assert optimset({"gradobj": "on"}, "GradObj", "off") == {"GradObj": "off"}
