@@ -10,6 +10,7 @@ from pyported.fit.data import Dataset, Examples
 from pyported.ports.arguments import Floats
 from pyported.ports.linear import gradientDescentReg, linearRegCostFunction
 from pyported.ports.logistic import costFunctionReg, logisticDescentReg, predict, sigmoid
+from pyported.ports.neural import sigmoidGradient
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Model:
     cost: Callable[[Floats, Floats, Floats, Floats | float], tuple[float, Floats]]
     descent: Callable[[Floats, Floats, Floats, float, int, Floats], tuple[Floats, Floats]]
     link: Callable[[Floats], Floats]
-    steepest_link: float
+    slope: Callable[[Floats], Floats]  # of the link
 
     def same_cost(self, one: float, other: float, y: Floats) -> bool:
         """To seven digits: of the cost itself, or of a coin toss's if the classes separate."""
@@ -42,14 +43,14 @@ LINEAR = Model(
     cost=lambda theta, X, y, lambda_: linearRegCostFunction(X, y, theta, lambda_),
     descent=gradientDescentReg,
     link=lambda z: z,
-    steepest_link=1,
+    slope=np.ones_like,
 )
 LOGISTIC = Model(
     name="logistic",
     cost=costFunctionReg,
     descent=logisticDescentReg,
     link=sigmoid,
-    steepest_link=1 / 4,
+    slope=sigmoidGradient,
 )
 
 

@@ -1,12 +1,15 @@
 """Three ways to the same optimum. Each returns θ for the features as they were given."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from pyported.errors import DivergenceError
 from pyported.fit.data import Examples
 from pyported.fit.models import LINEAR, Model
-from pyported.optimize import fminunc, optimset
+from pyported.optimize import Hessian, fminunc, optimset
 from pyported.ports.arguments import Floats
 from pyported.ports.linear import normalEqnReg
 
@@ -15,6 +18,8 @@ DESCENT_BATCH = 100
 # Columns are dependent if a combination of them cancels to this fraction of their length.
 DEPENDENT = 1e-12
 WELL_CONDITIONED = 1e5
+# Up to this many multiplications, NumPy alone has the answer before SciPy could be imported.
+SMALL = 1e8
 
 
 @dataclass(frozen=True)
@@ -53,14 +58,21 @@ class Solver:
         scaled /= spreads
         scaled_penalties = penalties / spreads**2
 
-        curvature = model.steepest_link * (scaled.T @ scaled) + np.diag(scaled_penalties)
-        alpha = self.alpha or len(y) / float(np.linalg.eigvalsh(curvature)[-1])
+        curvature = model.slope(np.zeros(1)) * (scaled.T @ scaled) + np.diag(scaled_penalties)
+        safe_alpha = len(y) / float(np.linalg.eigvalsh(curvature)[-1])
+        alpha = self.alpha or safe_alpha
         lowest = model.cost(optimum.theta, X, y, penalties)[0]
         goal = lowest * (1 + 1e-12) + 1e-14 * (y.var() or y[0] ** 2)
         theta, steps, cost = np.zeros(X.shape[1]), 0, np.inf
         while cost > goal and steps < self.max_steps:
             batch = min(DESCENT_BATCH, self.max_steps - steps)
-            theta, history = model.descent(scaled, y, theta, alpha, batch, scaled_penalties)
+            try:
+                theta, history = model.descent(scaled, y, theta, alpha, batch, scaled_penalties)
+            except DivergenceError as error:
+                raise DivergenceError(
+                    f"gradient descent diverges with --alpha {alpha:g}. "
+                    f"Lower it, or leave it out to use {safe_alpha:.3g}"
+                ) from error
             steps, cost = steps + batch, history[-1]
 
         theta /= spreads
@@ -84,12 +96,20 @@ def _minimize(model: Model, examples: Examples, penalties: Floats, basis: Floats
         return J, grad @ basis
 
     options = optimset(GradObj="on", MaxIter=2000, TolFun=1e-12, TolX=1e-12)
-    z, J, info = fminunc(cost, np.zeros(basis.shape[1]), options)
+    small = examples.X.size * len(basis) <= SMALL
+    hessian = _hessian(model, examples.X, penalties, basis) if small else None
+    z, J, info = fminunc(cost, np.zeros(basis.shape[1]), options, hessian=hessian)
     converged = info > 0 or model.same_cost(J, 0, examples.y)  # no cost is below 0
     shortfall = "" if converged else f"fminunc ended with info {info}. Raise λ or lower --degree"
     theta = basis @ z
     theta[0] += offset
     return Solution(theta, basis.shape[1], shortfall)
+
+
+def _hessian(model: Model, X: Floats, penalties: Floats, basis: Floats) -> Hessian:
+    terms = X @ basis
+    shrinkage = (basis.T * penalties) @ basis
+    return Hessian(lambda z: ((terms.T * model.slope(terms @ z)) @ terms + shrinkage) / len(X))
 
 
 def independent_directions(X: Floats, penalties: Floats) -> Floats:
@@ -98,15 +118,14 @@ def independent_directions(X: Floats, penalties: Floats) -> Floats:
     Powers of a feature differ so much in size, and so little in shape, that no optimizer finds
     the minimum in θ itself.
     """
-    from scipy.linalg import LinAlgError, cholesky, solve_triangular
-
     gram = X.T @ X + np.diag(penalties)
     lengths = np.sqrt(gram.diagonal())
     lengths[lengths == 0] = 1
     try:
-        factor = cholesky(gram / lengths / lengths[:, None])
-        basis = solve_triangular(factor, np.eye(len(gram)))
-    except LinAlgError:
+        basis = _triangular_inverse(
+            np.linalg.cholesky(gram / lengths / lengths[:, None], upper=True)
+        )
+    except np.linalg.LinAlgError:
         basis = None
     if basis is None or np.linalg.norm(basis) > WELL_CONDITIONED:
         # Slower, but keeps the half of the digits that forming XᵀX loses.
@@ -115,3 +134,11 @@ def independent_directions(X: Floats, penalties: Floats) -> Floats:
         kept = sizes > DEPENDENT * sizes[0]
         basis = directions[kept].T / sizes[kept]
     return np.asarray(basis * np.sqrt(len(X)) / lengths[:, None])
+
+
+def _triangular_inverse(upper: NDArray[Any]) -> Floats:
+    if len(upper) ** 3 <= SMALL:
+        return np.asarray(np.linalg.inv(upper), np.float64)
+    from scipy.linalg import solve_triangular
+
+    return np.asarray(solve_triangular(upper, np.eye(len(upper))), np.float64)

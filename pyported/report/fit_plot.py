@@ -6,6 +6,7 @@ import io
 import math
 import textwrap
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -106,7 +107,8 @@ def render(summary: Summary, panels: list[Panel], file_format: str) -> bytes:
     columns = len(panels) if len(panels) <= 4 else 3
     rows = math.ceil(len(panels) / columns)
     image = io.BytesIO()
-    with rc_context(STYLE), warnings.catch_warnings():
+    fonts = _fonts_for("".join([*summary["features"][:2], summary["target"]]))
+    with rc_context(STYLE | {"font.family": fonts}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure((max(4 * columns, 5.5), 4.3 * rows + 0.4), dpi=130, layout="constrained")
         for index, (panel, fit) in enumerate(zip(panels, summary["fits"], strict=True)):
@@ -120,6 +122,24 @@ def render(summary: Summary, panels: list[Panel], file_format: str) -> bytes:
         figure.legend(*handles, loc="outside lower center", ncols=2, frameon=False)
         figure.savefig(image, format=file_format)
     return image.getvalue()
+
+
+def _fonts_for(text: str) -> list[str]:
+    """Matplotlib's own font, then installed ones for the characters it lacks, such as Chinese."""
+    from matplotlib.font_manager import findfont, fontManager, get_font
+
+    families = ["DejaVu Sans"]
+    missing = set(map(ord, text)) - get_font(findfont(families[0])).get_charmap().keys()
+    # Last Resort has a box for every character.
+    regular = [f for f in fontManager.ttflist if f.weight == 400 and "Last Resort" not in f.name]
+    for font in sorted(regular, key=lambda f: ("Sans" not in f.name, f.name)):
+        if not missing:
+            break
+        with suppress(OSError, RuntimeError):  # removed since Matplotlib listed it, or unreadable
+            if found := set(filter(get_font(font.fname).get_char_index, missing)):
+                families.append(font.name)
+                missing -= found
+    return families
 
 
 def _title(axes: Axes, fit: Summary) -> None:

@@ -1,7 +1,9 @@
 """The findings of ``pyported fit`` as text."""
 
 import textwrap
+import unicodedata
 from collections.abc import Sequence
+from itertools import starmap
 from typing import Any
 
 MOST_TERMS = 60
@@ -92,8 +94,15 @@ def _label(fit: dict[str, Any]) -> str:
 
 def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """Numbers to the right; the first column and any without a title to the left."""
-    widths = [max(map(len, column)) for column in zip(titles, *rows, strict=True)]
-    aligns = [">" if title and index else "<" for index, title in enumerate(titles)]
-    return "\n".join(
-        "  ".join(map("{:{}{}}".format, row, aligns, widths)).rstrip() for row in (titles, *rows)
-    )
+    widths = [max(map(_width, column)) for column in zip(titles, *rows, strict=True)]
+
+    def padded(index: int, cell: str) -> str:
+        padding = " " * (widths[index] - _width(cell))
+        return padding + cell if index and titles[index] else cell + padding
+
+    return "\n".join("  ".join(starmap(padded, enumerate(row))).rstrip() for row in (titles, *rows))
+
+
+def _width(text: str) -> int:
+    """In a terminal, where a Chinese character takes two columns."""
+    return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)

@@ -3,6 +3,8 @@
 import json
 import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -213,7 +215,7 @@ def test_each_kind_of_panel_keeps_names_as_text(fit, table, tmp_path, features, 
         ("1,0\n2,1\n3,5", ("--lambda", -1), "0 or more"),
         ("1,0\n2,1\n3,5", ("--lambda", "nan"), "finite"),
         ("1,0\n2,1\n3,5", ("--alpha", 1), "need --solver gd"),
-        ("1,0\n2,1\n3,5", ("--solver", "gd", "--alpha", 9), "diverges .* Lower alpha"),
+        ("1,0\n2,1\n3,5", ("--solver", "gd", "--alpha", 9), "--alpha 9. Lower it, .* use 1$"),
         ("1,0\n2,1\n3,5", ("--degree", 10**9), "limit of 5,000 terms"),
         ("1,0\n2,1\n3,5", ("--degree", 900), "powers exceed"),
         ("1,0\n2,1\n3,5", ("--plot", "out.docx"), "must end in .png"),
@@ -229,3 +231,23 @@ def test_what_cannot_be_fitted_is_refused_with_the_cause(cli, tmp_path, contents
     result = cli("fit", path, *options)
     assert (result.exit_code, result.stdout) == (2, "")
     assert re.search(message, result.stderr), result.stderr
+
+
+@pytest.mark.parametrize("data", [SENSORS, GROWTH])
+def test_a_small_fit_does_not_wait_for_scipy(data):
+    command = [sys.executable, "-Ximporttime", "-m", "pyported", "fit", data, "--degree=3"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "numpy" in imports
+    assert "scipy" not in imports
+
+
+def test_wide_characters_line_up(cli, tmp_path):
+    (tmp_path / "房 价.csv").write_text("面积,价格\n1,3\n2,5\n4,9\n", encoding="utf-8")
+    assert "\n1        1.00000\n面积     2.00000\n" in cli("fit", tmp_path / "房 价.csv").stdout
+
+
+def test_a_plot_borrows_a_font_for_characters_that_its_own_lacks(cli, table, tmp_path):
+    # Matplotlib ships a font with this letter, so the test needs none to be installed.
+    data = table([1, 2, 4], [3, 5, 9], header="\N{MATHEMATICAL ITALIC SMALL A},y")
+    assert cli("fit", data, "--plot", tmp_path / "fit.svg").exit_code == 0
+    assert "LastResort" not in (tmp_path / "fit.svg").read_text(encoding="utf-8")
