@@ -49,7 +49,7 @@ def read_file(path: str | os.PathLike[str], decimal: str | None = None) -> Table
     """Like ``load``, but a table comes with its column names and line numbers."""
     if decimal not in (None, ".", ","):
         raise ArgumentError(f"decimal must be '.' or ',', not {decimal!r}")
-    file = Path(path)
+    file = Path(os.path.expanduser(path))  # noqa: PTH111  # Path's raises for "~$draft.csv"
     if not file.suffix and not file.is_file() and Path(f"{file}.mat").is_file():
         file = Path(f"{file}.mat")
     try:

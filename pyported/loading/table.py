@@ -17,6 +17,7 @@ _MISSING = r"(?i:#(?:N/A|NV|DIV/0!|\w+[!?]|#+)|n/a|null|none|[-?])(?=[\s,;\"]|$)
 _COMMENT = re.compile(rf"(?!{_MISSING})[#%](?:(?<![^\n].).*|(?<=[ \t].) *[^\s,;\"].*)")
 _BLANK = ' \t,;|"\xa0\x1a'
 _WHITESPACE = " "
+_R_ROW = re.compile(r'"\d+".[^"]')  # write.table quotes its row numbers, and gives them no name
 _SAMPLE = 50  # rows from which the separator is told
 
 
@@ -47,6 +48,10 @@ def parse_table(text: str, decimal: str | None) -> Table:
 
     if separator == "," and decimal is None:
         _refuse_if_in_doubt(header, first, values)
+    if separator == "\t":
+        _refuse_if_spaces_may_separate([lines[number - 1] for number in body], first, decimal)
+    if header and len(header.cells) == values.shape[1] - 1 and _R_ROW.match(lines[first.line - 1]):
+        header = Row(header.line, ["", *header.cells])
     names = _names(header, first, values.shape[1], separator)
     if names and not names[0] and _counts_rows(values[:, 0]):  # pandas and R write these
         names, values = names[1:], np.ascontiguousarray(values[:, 1:])
@@ -135,17 +140,21 @@ def _heading(rows: Iterator[Row], width: int) -> tuple[Row | None, Row]:
         elif worded and all(map(_is_name, worded)) and (len(cells) >= width or not suspect):
             suspect = None  # whatever stands above a header is a title
             header = row if worded == cells else header
-        elif len(cells) == width or not _is_name(cells[0]):
+        elif len(cells) == width or not _is_name(cells[0]) or _is_full(header, width):
             suspect = suspect or row
     if suspect:
         return header, suspect
     raise InputError("there are no rows of numbers in the file")
 
 
+def _is_full(header: Row | None, width: int) -> bool:
+    return header is not None and sum(map(bool, header.cells)) == width > 1
+
+
 def _is_name(cell: str) -> bool:
-    return (
-        bool(re.search(r"[^\W\d]", cell)) and not is_number(cell) and not re.match(_MISSING, cell)
-    )
+    # U+FFFD stands for the letters of an encoding other than Unicode's.
+    has_letter = re.search(r"[^\W\d]|\ufffd", cell)
+    return bool(has_letter) and not is_number(cell) and not re.match(_MISSING, cell)
 
 
 def _without_margins(
@@ -190,6 +199,18 @@ def _refuse_if_in_doubt(header: Row | None, first: Row, values: NDArray[np.float
         raise InputError(
             f"line {first.line} may be data or the header that pandas gives unnamed columns. "
             "Delete it if it is a header; write its 0 as 0.0 if it is data"
+        )
+
+
+def _refuse_if_spaces_may_separate(body: list[str], first: Row, decimal: str | None) -> None:
+    """Between tabs, ``100 200`` is one number to a spreadsheet and two to Octave."""
+    spaced = [cell for cell in first.cells if " " in cell]
+    if not spaced or decimal or any("," in line for line in body):
+        return
+    if len({len(line.split()) for line in body}) == 1:
+        raise InputError(
+            f"line {first.line}: {spaced[0]!r} may be one number or two. If two, put a tab between "
+            "them; if one, give decimal='.' in load, --decimal . on the command line"
         )
 
 

@@ -170,3 +170,34 @@ def test_any_text_is_a_table_or_a_clear_error(text, decimal):
         return
     assert table.values.size
     assert len(table.values) == len(table.lines)
+
+
+def test_a_tilde_is_the_home_folder_as_in_octave(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "table.csv").write_text(PLAIN)
+    assert_array_equal(load("~/table.csv"), EXPECTED)
+
+
+@pytest.mark.parametrize(
+    ("header", "encoding"), [("面积,房间,价格", "gbk"), ("икс,игрек,зет", "cp1251")]
+)
+def test_a_header_without_latin_letters_may_be_in_a_legacy_encoding(tmp_path, header, encoding):
+    (tmp_path / "table.csv").write_text(f"{header}\n{PLAIN}", encoding=encoding)
+    assert_array_equal(load(tmp_path / "table.csv"), EXPECTED)
+
+
+def test_a_faulty_first_row_under_a_header_is_not_taken_for_a_title():
+    with pytest.raises(InputError, match="line 2"):
+        parse_table(f"a,b,c\nlost,1,\n{PLAIN}", None)
+
+
+def test_the_row_numbers_of_rs_write_table_are_dropped():
+    table = parse_table('"x" "y"\n"1" 5 6\n"2" 7 8\n', None)
+    assert (table.names, table.values.tolist()) == (("x", "y"), [[5, 6], [7, 8]])
+
+
+def test_a_space_between_tabs_on_every_line_is_in_doubt():
+    text = "1\t100 200\n3\t300 400\n"
+    with pytest.raises(InputError, match="line 1: '100 200' may be one number or two"):
+        parse_table(text, None)
+    assert parse_table(text, ".").values.tolist() == [[1, 100200], [3, 300400]]
