@@ -36,7 +36,7 @@ def assert_parity(
     path = Path(m_file)
     outputs = _outputs(path)[:nargout]
     calls = [Call(_arguments(case), nargout or len(outputs)) for case in cases]
-    if not calls or not calls[0].nargout:
+    if not calls or calls[0].nargout < 1:
         raise ArgumentError(f"{path}: nothing to compare. Give at least one case and one output.")
     with Runner(trusted=True) as runner:
         (originals,) = runner.run(_program(path), [Job(path.stem, calls, seconds)])

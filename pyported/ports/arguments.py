@@ -4,17 +4,19 @@ Cost functions run these on every call of an optimizer, so the usual case copies
 """
 
 import math
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyported.errors import ArgumentError
+from pyported.values.convert import is_sparse
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 
 _DOUBLE = np.dtype(np.float64)
+_NOT_REAL = {"c": "complex numbers", "M": "dates", "m": "durations", "V": "records"}
 
 
 def floats(value: ArrayLike, name: str) -> Floats:
@@ -23,13 +25,15 @@ def floats(value: ArrayLike, name: str) -> Floats:
         return value
     if isinstance(value, np.ndarray) and np.any(getattr(value, "mask", False)):
         raise ArgumentError(f"{name} has masked entries: fill or drop them first")
+    if is_sparse(value):  # as load gives it
+        value = cast(Any, value).toarray()
     try:
         array = np.asarray(value)
         if array.dtype.kind in "biufO" and value is not None:
             return array.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise ArgumentError(f"{name} must be a rectangular array of real numbers") from error
-    found = "None" if value is None else "complex numbers" if array.dtype.kind == "c" else "text"
+    found = "None" if value is None else _NOT_REAL.get(array.dtype.kind, "text")
     raise ArgumentError(f"{name} must hold real numbers, not {found}")
 
 
@@ -108,15 +112,23 @@ def require_finite(array: Floats, name: str) -> None:
 
 def positions(labels: Floats, name: str, highest: int) -> Indices:
     """Labels 1..highest as positions counted from 0."""
-    allowed = np.rint(labels)
-    wrong = allowed.clip(1.0, float(highest), out=allowed) != labels
-    if np.count_nonzero(wrong):
+    return whole_labels(labels, name, highest) - 1
+
+
+def whole_labels(labels: NDArray[Any], name: str, highest: int) -> Indices:
+    """A vector of labels 1..highest as integers. It may share memory with ``labels``."""
+    if labels.size and not (
+        # argmin takes half the time of min, and finds NaN too.
+        labels[labels.argmin()] >= 1
+        and labels[labels.argmax()] <= highest
+        and (labels.dtype.kind != "f" or not np.count_nonzero(np.rint(labels) != labels))
+    ):
+        wrong = np.rint(labels).clip(1, highest) != labels
         raise ArgumentError(
             f"{name} must hold whole numbers from 1 to {highest}, counted from 1 as in Octave, "
             f"but it holds {labels[wrong][0]:g}"
         )
-    allowed -= 1.0
-    return allowed.astype(np.intp)
+    return labels.astype(np.intp, copy=False)
 
 
 def examples(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:

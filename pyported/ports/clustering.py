@@ -10,6 +10,7 @@ from pyported.ports.arguments import (
     Floats,
     Indices,
     count,
+    floats,
     matrix,
     positions,
     row_blocks,
@@ -22,6 +23,9 @@ def findClosestCentroids(X: ArrayLike, centroids: ArrayLike) -> Indices:
 
     As in Octave, the NaN centroid of an empty cluster is never chosen.
     """
+    X, centroids = floats(X, "X"), floats(centroids, "centroids")
+    if X.ndim == 1 and centroids.shape[1:] == X.shape:
+        X = X[None]
     X = matrix(X, "X")
     centroids = matrix(centroids, "centroids", X.shape[1], "like X")
     K = len(centroids)

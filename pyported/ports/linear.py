@@ -142,8 +142,8 @@ def _solve_by_svd(X: Floats, y: Floats, weights: Floats) -> Floats:
     # The same equations as least squares, since forming XᵀX would lose half the digits.
     A = np.vstack([X, np.diag(np.sqrt(weights))])
     b = np.concatenate([y, np.zeros(n)])
-    # Columns of equal length, or the low powers of a polynomial would be taken for rounding error.
-    scale = np.linalg.norm(A, axis=0)
+    # Columns of equal size, or the low powers of a polynomial would be taken for rounding error.
+    scale = np.abs(A).max(axis=0)
     scale[scale == 0] = 1
     scaled, _, rank, _ = np.linalg.lstsq(A / scale, b)
     theta: Floats = scaled / scale

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyported.errors import ArgumentError
+from pyported.optimize import Hessian, fminunc, optimset
 from pyported.ports.arguments import (
     Floats,
     Indices,
@@ -142,8 +143,6 @@ def logisticDescentReg(
 
 def trainLogisticReg(X: ArrayLike, y: ArrayLike, lambda_: ArrayLike) -> tuple[Floats, float, int]:
     """Minimise costFunctionReg with fminunc, from zero. Returns theta, J and the exit flag."""
-    from pyported.optimize import Hessian, fminunc, optimset
-
     X, y = examples(X, y)
     require_finite(X, "X")
     signs, weights = _signs(y), penalty(lambda_, X.shape[1])

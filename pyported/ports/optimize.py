@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyported.errors import ArgumentError, DivergenceError
+from pyported.optimize.objective import as_real_scalar, first_output
 from pyported.ports.arguments import Floats, count, floats, non_negative
 
 
@@ -22,18 +23,16 @@ def descend(
     alpha = non_negative(alpha, "alpha")
     costs = np.empty(count(num_iters, "num_iters", least=0) + 1)
     with np.errstate(over="ignore", invalid="ignore"):
-        costs[0], grad = f(theta)
+        costs[0], grad = _cost_and_gradient(f, theta)
         if not math.isfinite(costs[0]):
             raise ArgumentError(
                 "the starting cost is not finite: the data or theta hold NaN or Inf"
             )
-        if np.shape(grad) != theta.shape:
-            raise ArgumentError(f"the gradient has shape {np.shape(grad)}, theta {theta.shape}")
         # The second term is for a start so near a perfect fit that its cost is all rounding.
         rounding = 1e-9 * abs(costs[0]) + 1e-20 * np.vdot(theta, theta)
         for step in range(1, len(costs)):
             theta = theta - alpha * grad
-            cost, grad = f(theta)
+            cost, grad = _cost_and_gradient(f, theta)
             if not math.isfinite(cost):
                 raise _diverged(alpha, f"overflows at step {step}")
             costs[step] = cost
@@ -42,6 +41,18 @@ def descend(
     if rise > rounding:
         raise _diverged(alpha, f"climbs from {costs.min():.6g} to {costs[-2:].max():.6g}")
     return theta, costs[1:]
+
+
+def _cost_and_gradient(f: Callable[[Floats], Any], theta: Floats) -> tuple[float, Floats]:
+    returned = f(theta)
+    if not isinstance(returned, tuple | list) or len(returned) != 2:
+        raise ArgumentError("f must return (cost, gradient)")
+    cost, grad = returned[0], floats(returned[1], "the gradient")
+    if grad.shape != theta.shape:
+        if grad.squeeze().shape != theta.squeeze().shape:
+            raise ArgumentError(f"the gradient has shape {grad.shape}, theta {theta.shape}")
+        grad = grad.reshape(theta.shape)
+    return cost if isinstance(cost, float) else as_real_scalar(cost), grad
 
 
 def _diverged(alpha: float, symptom: str) -> DivergenceError:
@@ -59,8 +70,7 @@ def computeNumericalGradient(J: Callable[[Floats], Any], theta: ArrayLike) -> Fl
     def cost(position: int, shift: float) -> float:
         moved = theta.copy()
         moved.flat[position] += shift
-        value = J(moved)
-        return float(np.asarray(value[0] if isinstance(value, tuple) else value).item())
+        return as_real_scalar(first_output(J(moved)))
 
     rises = [cost(position, step) - cost(position, -step) for position in range(theta.size)]
     numgrad: Floats = np.reshape(rises, theta.shape) / (2 * step)

@@ -91,10 +91,19 @@ def normalizeRatings(Y: ArrayLike, R: ArrayLike) -> tuple[Floats, Floats]:
     """Y less each movie's mean rating, with 0 where unrated, and the means (NaN if none)."""
     Y = matrix(Y, "Y")
     rated = _mask(R, Y)
-    Ynorm = np.where(rated, Y, 0.0)
+    Ynorm, Ymean = np.empty_like(Y), np.empty(len(Y))
     with np.errstate(invalid="ignore"):
-        Ymean = Ynorm.sum(axis=1) / np.count_nonzero(rated, axis=1)
-    np.subtract(Ynorm, Ymean[:, None], out=Ynorm, where=rated)
+        for rows in row_blocks(*Y.shape):
+            block, weights = Ynorm[rows], rated[rows].astype(np.float64)
+            means = np.vecdot(Y[rows], weights) / weights.sum(axis=1)
+            if np.isfinite(means).all():
+                np.subtract(Y[rows], means[:, None], out=block)
+                block *= weights
+                block += 0.0  # no negative zeros
+            else:  # multiplying is much the quicker way, but it leaves NaN behind
+                means = np.where(rated[rows], Y[rows], 0).sum(axis=1) / weights.sum(axis=1)
+                block[:] = np.where(rated[rows], Y[rows] - means[:, None], 0)
+            Ymean[rows] = means
     return Ynorm, Ymean
 
 

@@ -15,9 +15,11 @@ def pca(X: ArrayLike) -> tuple[Floats, Floats]:
     A direction's sign is arbitrary. U's first row is never positive, as in the course's figures.
     """
     X = matrix(X, "X")
-    scatter = X.T @ X
+    # BLAS multiplies matrices in tiles, which two or three columns leave mostly empty.
+    narrow = X.shape[1] <= 3 and len(X) > 500
+    scatter = np.vecdot(X.T[:, None], X.T) if narrow else X.T.dot(X)
     if not math.isfinite(sum(scatter.diagonal().tolist())):
-        raise ArgumentError("X holds NaN or Inf: remove or fill in those values")
+        raise ArgumentError("X holds NaN, Inf or values whose squares overflow")
     spreads, directions = np.linalg.eigh(scatter)
     U = directions[:, ::-1]
     return U * np.copysign(1.0, -U[0]), np.diag(np.abs(spreads[::-1]) / len(X))

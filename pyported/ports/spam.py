@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyported.errors import ArgumentError, InputError, SetupError
-from pyported.ports.arguments import Floats, Indices, count, positions, vector
+from pyported.ports.arguments import Floats, Indices, count, vector, whole_labels
 
 # Applied in order. Like any symbol that does not separate words, "~" is dropped from its word.
 _PLACEHOLDERS = (
@@ -83,6 +83,11 @@ def processEmail(email_contents: str, vocabList: Sequence[str] | None = None) ->
 
 def emailFeatures(word_indices: ArrayLike, n: int = 1899) -> Floats:
     """1 for each of the n vocabulary words that the e-mail holds, otherwise 0."""
-    x = np.zeros(count(n, "n"))
-    x[positions(vector(word_indices, "word_indices"), "word_indices", len(x))] = 1
-    return x
+    n = count(n, "n")
+    words = word_indices
+    # What processEmail returns needs no conversion.
+    if not (type(words) is np.ndarray and words.dtype == np.intp and words.ndim == 1):
+        words = vector(words, "word_indices")
+    x = np.zeros(n + 1)
+    x[whole_labels(words, "word_indices", n)] = 1.0
+    return x[1:]

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,7 @@ from pyported.ports.arguments import (
     require_binary,
     require_finite,
     row_blocks,
+    scalar,
     vector,
 )
 
@@ -37,7 +38,8 @@ def gaussianKernel(x1: ArrayLike, x2: ArrayLike, sigma: float) -> float:
     """exp(-‖x1 - x2‖² / 2σ²)."""
     x1 = vector(x1, "x1")
     apart = x1 - vector(x2, "x2", len(x1), "entry of x1")
-    return math.exp(-float(apart.dot(apart)) / (2 * positive(sigma, "sigma") ** 2))
+    sigma = positive(sigma, "sigma")
+    return math.exp(-float(apart.dot(apart)) / sigma / sigma / 2)
 
 
 def kernelMatrix(kernelFunction: Kernel, A: ArrayLike, B: ArrayLike) -> Floats:
@@ -55,6 +57,8 @@ def kernelMatrix(kernelFunction: Kernel, A: ArrayLike, B: ArrayLike) -> Floats:
             f"a kernel matrix of {len(A):,} by {len(B):,} examples is past the limit of "
             f"{MAX_EXAMPLES:,} by {MAX_EXAMPLES:,}: use a sample of them"
         )
+    if kernelFunction is cast(object, gaussianKernel):
+        raise ArgumentError("give gaussianKernel its sigma: lambda a, b: gaussianKernel(a, b, 0.1)")
     names = _names_in(kernelFunction)
     K = None
     if "linearKernel" in names:
@@ -63,8 +67,13 @@ def kernelMatrix(kernelFunction: Kernel, A: ArrayLike, B: ArrayLike) -> Floats:
         K = _decay_with_distance(kernelFunction, A, B)
     if K is not None and _agrees_on_sample(K, kernelFunction, A, B):
         return K
-    values = (kernelFunction(a, b) for a in A for b in B)
+    values = (_similarity(kernelFunction, a, b) for a in A for b in B)
     return np.fromiter(values, np.float64, len(A) * len(B)).reshape(len(A), len(B))
+
+
+def _similarity(kernel: Kernel, a: Floats, b: Floats) -> float:
+    value = kernel(a, b)
+    return value if isinstance(value, float) else scalar(value, "the result of kernelFunction")
 
 
 def _names_in(function: Kernel) -> tuple[str, ...]:
@@ -79,7 +88,7 @@ def _decay_with_distance(kernel: Kernel, A: Floats, B: Floats) -> Floats | None:
     origin, probe = np.zeros((2, A.shape[1]))
     for power in sorted(range(-20, 21), key=abs):
         probe[0] = distance = 4.0**power
-        value = kernel(probe, origin)
+        value = _similarity(kernel, probe, origin)
         if 1e-30 < value < 0.5:
             exponents = np.asarray(cdist(A, B, "sqeuclidean"), np.float64)
             exponents *= math.log(value) / distance**2
@@ -92,7 +101,8 @@ def _agrees_on_sample(K: Floats, kernel: Kernel, A: Floats, B: Floats) -> bool:
     pairs = (divmod(position, len(B)) for position in sample)
     rounding = 1e-13 * abs(K.flat[sample[0]])
     return all(
-        math.isclose(kernel(A[i], B[j]), K[i, j], rel_tol=1e-10, abs_tol=rounding) for i, j in pairs
+        math.isclose(_similarity(kernel, A[i], B[j]), K[i, j], rel_tol=1e-10, abs_tol=rounding)
+        for i, j in pairs
     )
 
 

@@ -27,7 +27,7 @@ def open_session():
         oct2py.octave.exit()  # importing starts a session of its own
         session = oct2py.Oct2Py(timeout=120, oned_as="column", keep_matlab_shapes=True)
     try:
-        session.addpath(*map(str, [HERE, *sorted(OCTAVE_REF.iterdir())]), nout=0)
+        session.addpath(*map(str, [HERE, *sorted(OCTAVE_REF.glob("*/"))]), nout=0)
         yield session
     finally:
         session.exit()

@@ -2,16 +2,19 @@
 
 import ast
 import inspect
+import os
 import re
+import subprocess
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import pyported
+from pyported.runners import find_octave
 from tests.parity.reference import OCTAVE_REF
 
-TOPICS = sorted(folder.name for folder in OCTAVE_REF.iterdir())
+TOPICS = sorted(folder.name for folder in OCTAVE_REF.glob("*/"))
 PACKAGE = Path(pyported.__file__).parent
 
 
@@ -77,3 +80,14 @@ def test_every_port_is_a_typed_top_level_name():
 def test_the_manual_lists_every_function():
     page = (OCTAVE_REF.parent / "docs" / "ports.md").read_text()
     assert [name for name in octave_functions() if f"{name.split('/')[1]}(" not in page] == []
+
+
+@pytest.mark.parity
+def test_the_driver_runs_from_any_folder(tmp_path):
+    data = OCTAVE_REF.parent / "examples/data/sensors.csv"
+    octave = find_octave()
+    command = [octave.executable, "-qfH", OCTAVE_REF / "driver.m", data, "3"]
+    printed = subprocess.check_output(command, cwd=tmp_path, env=os.environ | octave.env, text=True)
+    x1, x2, y = pyported.load(data).T
+    _, J, _ = pyported.trainLogisticReg(pyported.mapFeature(x1, x2), y, 3)
+    assert float(re.match(r"cost (\S+),", printed)[1]) == pytest.approx(J, abs=2e-6)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csc_array
 
 import pyported as port
 from pyported import ports
@@ -171,3 +172,42 @@ def test_using_a_port_loads_no_heavy_library():
         "print(list({'scipy', 'sklearn', 'nltk', 'matplotlib'} & sys.modules.keys()))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
+
+
+def test_a_sparse_matrix_gives_what_a_full_one_does():
+    assert port.computeCost(csc_array(X), Y, [1, 2]) == port.computeCost(X, Y, [1, 2])
+
+
+def test_one_point_may_be_a_vector():
+    assert_array_equal(port.findClosestCentroids([1, 3.5], X), [3])
+
+
+def test_functions_written_as_in_octave_may_return_a_1x1_matrix_and_a_row():
+    def cost(t):
+        return [t.T @ t, 2 * t.T]
+
+    column = np.array([[1.0], [2.0]])
+    assert_allclose(port.descend(cost, column, 0.25, 1)[0], column / 2)
+    assert_allclose(port.computeNumericalGradient(cost, column), 2 * column)
+    assert_allclose(port.kernelMatrix(lambda a, b: a[None] @ b[:, None], X, X), X @ X.T)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_units_whose_squares_leave_the_range_of_doubles(unit):
+    assert_allclose(port.normalEqn(X * [1, unit], [3, 5, 9]) * [1, unit], [1, 2])
+    assert port.gaussianKernel([0], [1], unit) == (unit > 1)
+
+
+@pytest.mark.parametrize("dtype", [np.intp, np.float64])
+@pytest.mark.parametrize("word", [-1, 0, 4])
+def test_a_word_outside_the_vocabulary_is_refused(dtype, word):
+    with pytest.raises(ArgumentError, match=f"from 1 to 3, .* holds {word}"):
+        port.emailFeatures(np.array([1, word], dtype), 3)
+
+
+@pytest.mark.parametrize("columns", [2, 4])
+def test_pca_of_many_rows_is_the_covariances_decomposition(columns):
+    points = np.random.default_rng(0).normal(size=(600, columns))
+    U, S = port.pca(points)
+    assert_allclose(U @ S @ U.T, points.T @ points / 600, atol=1e-14)
