@@ -20,7 +20,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.minimization.timing import least_seconds
+from benchmarks.timing import least_seconds
 from pyported import load
 from pyported.assignments import OCTAVE_REF
 from pyported.runners import find_octave

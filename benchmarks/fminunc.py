@@ -21,7 +21,7 @@ import numpy as np
 
 from benchmarks.minimization import problems
 from benchmarks.minimization.in_octave import solve_in_octave
-from benchmarks.minimization.timing import least_seconds
+from benchmarks.timing import least_seconds
 from pyported import fminunc, optimset
 from pyported.runners import Runner
 

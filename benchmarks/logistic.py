@@ -20,7 +20,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.minimization.problems import course_problems, with_ones
-from benchmarks.minimization.timing import least_seconds
+from benchmarks.timing import least_seconds
 from pyported import costFunctionReg, trainLogisticReg
 
 FINE, ROUGH = 1e-12, 1e-9  # above the least cost

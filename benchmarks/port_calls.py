@@ -127,7 +127,7 @@ def spam(rng, scale):
     endings = rng.choice(["", "", "s", "ing", "ed,", "ation."], 60 * scale)
     text = " ".join(map(str.__add__, rng.choice(roots, len(endings)), endings))
     yield Timed("spam/processEmail", 1, text, vocabulary)
-    yield Timed("spam/emailFeatures", 1, rng.integers(1, 1900, 53 * scale).astype(float))
+    yield Timed("spam/emailFeatures", 1, rng.integers(1, 1900, 53 * scale))
     if scale == 1:
         yield Timed("spam/porterStemmer", 1, "expecting")
 

@@ -15,9 +15,8 @@ import math
 import statistics
 import subprocess
 import tempfile
-import time
-import timeit
 import tracemalloc
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -25,6 +24,7 @@ import numpy as np
 
 import pyported
 from benchmarks.port_calls import Repeated, calls
+from benchmarks.timing import least_seconds
 from pyported.runners import find_octave
 from pyported.values import Handle
 from pyported.values.binary import encode_file
@@ -44,16 +44,7 @@ def python_seconds(call):
     ]
     if name == "svmPredict":
         args = [pyported.svmTrain(*args[:-1]), args[-1]]
-    timer = timeit.Timer("port(*args)", timer=time.process_time, globals=locals())
-    repeats, spent, batches = 1, 0, []
-    while spent < BUDGET or (len(batches) < 2 and spent < 2):
-        seconds = timer.timeit(repeats)
-        spent += seconds
-        if seconds < BUDGET / 20:
-            repeats *= 2
-        else:
-            batches.append(seconds / repeats)
-    return min(batches)
+    return least_seconds(partial(port, *args), BUDGET)[1]
 
 
 def octave_seconds(call, octave):
