@@ -123,6 +123,8 @@ def natural(value: Any, ranks: Mapping[str, int] | None = None, rank: int = 0) -
 
 def magic(n: int) -> Any:
     """The magic square that Octave and MATLAB give."""
+    if n == 2:
+        return np.array([[4.0, 3], [1, 2]])  # no such square exists, and this is what they give
     row, column = np.indices((n, n), dtype=float)
     if n % 2:
         return n * ((row + column + (n + 1) // 2) % n) + (row + 2 * column + 1) % n + 1

@@ -136,7 +136,7 @@ def join(first: Kind, second: Kind) -> Kind:
             return other
     for blank, other in ((first, second), (second, first)):
         if blank.form is Form.EMPTY and blank.is_number:
-            return replace(other, blank=True)
+            return replace(other, blank=True, marks=other.marks | (blank.marks & {"none"}))
     order = (Form.EMPTY, Form.SCALAR, Form.COLUMN, Form.MATRIX, Form.ARRAY, Form.ANY)
     form = max(
         second, first, key=lambda k: order.index(Form.COLUMN if k.is_vector else k.form)

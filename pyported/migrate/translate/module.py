@@ -26,11 +26,11 @@ from pyported.migrate.translate.functions import (
     settled,
     translate_function,
 )
-from pyported.migrate.translate.liveness import Liveness
+from pyported.migrate.translate.liveness import Liveness, names_read
 from pyported.migrate.translate.model import Note, Refusal, Signature, Translation, Variable
 from pyported.migrate.translate.scope import Facts, Scope
 from pyported.migrate.translate.statements import Statements
-from pyported.migrate.translate.table import IMPORTS
+from pyported.migrate.translate.table import BUILTINS, IMPORTS
 from pyported.migrate.translate.usage import Usage
 from pyported.syntax import tree
 
@@ -118,10 +118,13 @@ class Module:
             kind = None if plain else self._parameter_kind(name, position)
             return kind is not None and kind.type == "int"
 
+        loaded = [
+            name for name in names_read(node) if name not in BUILTINS and not self.defines(name)
+        ]
         if isinstance(node, tree.File):
             node = _own_code(node)
-            return Facts(node, Usage(node, [], wants_count), Liveness(node.body, ()))
-        usage = Usage(node, [parameter.name for parameter in node.parameters], wants_count)
+            return Facts(node, Usage(node, loaded, wants_count), Liveness(node.body, ()))
+        usage = Usage(node, [*loaded, *(each.name for each in node.parameters)], wants_count)
         return Facts(node, usage, Liveness(node.body, node.outputs))
 
     def _help(self, node: tree.FunctionDefinition) -> tuple[list[tree.Comment], tree.Block]:

@@ -1,7 +1,7 @@
 """How a function uses its variables, as far as the source alone shows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from pyported.migrate.trace.nodes import Chain, replaced_in, root_name, stored_in, targets_in
 from pyported.migrate.translate.liveness import names_read
@@ -34,15 +34,18 @@ def _terms(node: tree.Expression, products: bool = True) -> Iterator[tree.Name]:
 
 
 class Usage:
-    """``wants_count(function, position)`` says whether a sibling takes a count there."""
+    """``others`` are the variables that no statement assigns: parameters, and what is loaded.
+
+    ``wants_count(function, position)`` says whether a sibling takes a count there.
+    """
 
     def __init__(
-        self, node: tree.Node, parameters: list[str], wants_count: Callable[[str, int], bool]
+        self, node: tree.Node, others: Iterable[str], wants_count: Callable[[str, int], bool]
     ) -> None:
         self._nodes = list(tree.walk(node))
         self.replaced = replaced_in(node)
         self.stored = stored_in(node)
-        self.variables = self.replaced | self.stored | set(parameters)
+        self.variables = self.replaced | self.stored | set(others)
         self.names = names_read(node) | self.variables
         self.assignments = Counter(map(root_name, targets_in(node)))
         self.has_deep_stores = any(

@@ -224,7 +224,15 @@ def _extreme(call: BuiltinCall) -> Code:
     # np.nanargmax raises an error if all are NaN, where Octave gives the first.
     no_nan = code("np.fmax({}, -np.inf)" if name == "max" else "np.fmin({}, np.inf)", operand.array)
     place = operand.reduced(f"np.arg{name}", "int", no_nan if skips_nan else None)
-    return several(value, plus(place, 1))
+    results = value, plus(place, 1)
+    seen = call.scope.seen(call.nodes[0])
+    if array.kind.form is Form.EMPTY or (array.kind.rank == 1 and seen and "none" in seen.marks):
+        # Of no elements Octave gives [], where NumPy raises an error.
+        template = "{} if len({}) else np.array([])"
+        return several(
+            *(code(template, x, operand.array, kind=replace(x.kind, blank=True)) for x in results)
+        )
+    return several(*results)
 
 
 def _of_pair(call: BuiltinCall) -> Code:

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+
+from pyported.migrate.trace import Source, trace_jobs, trace_script
+from pyported.migrate.trace.kinds import Form, Kind, join
+from pyported.runners import Call, Job
+
+pytestmark = pytest.mark.parity
+
+BRANCHES = """\
+function y = branches(x)
+for k = 1:500
+  y = x;
+  if k == 400
+    y = x';
+  end
+end
+if numel(x) > 5
+  y = 0;
+  error('too long');
+end
+end
+"""
+
+
+def traced(runner, source, *arguments):
+    return trace_jobs(runner, [source], [Job(source.name, [Call((x,)) for x in arguments])])
+
+
+def test_a_line_reached_late_in_a_loop_is_still_traced(runner):
+    source = Source.parse("branches.m", BRANCHES)
+    trace = traced(runner, source, np.ones(3))
+    assert trace.lines_missed(source) == [9, 10]
+    late = source.tree.functions[0].body[0].body[1].clauses[0].body[0]
+    assert trace.seen(source, late, "y").form is Form.ROW
+
+
+def test_shapes_are_joined_over_calls_and_a_failed_call_adds_only_lines(runner):
+    source = Source.parse("branches.m", BRANCHES)
+    trace = traced(runner, source, 2.0, np.ones(3), np.ones((3, 3)))
+    assert trace.lines_missed(source) == []
+    forms = {kind.form for kind in trace.each(source, source.tree.functions[0], "x")}
+    assert forms == {Form.SCALAR, Form.COLUMN}
+
+
+def test_a_script_that_clears_everything_and_then_fails_keeps_its_trace(runner):
+    text = "clear all\ns.v = {1, 'a'};\ns.m = eye(2) * 1i;\nerror('stop here');\nnever = 1;\n"
+    source = Source.parse("stops.m", text)
+    trace, outcome = trace_script(runner, [source], "stops")
+    assert outcome.error.message == "stop here"
+    assert trace.lines_missed(source) == [5]
+    struct = trace.seen(source, source.tree.body[2], "s")
+    assert [item.type for item in struct.field("v").items] == ["float", "text"]
+    assert (struct.field("m").type, struct.field("m").form) == ("complex", Form.MATRIX)
+
+
+def test_one_odd_element_shows_in_a_long_struct_array(runner):
+    text = "s = struct('v', num2cell(1:50));\ns(37).v = [1, 2];\n"
+    source = Source.parse("long.m", text)
+    trace, _ = trace_script(runner, [source], "long")
+    assert trace.seen(source, source.tree.body[1], "s").field("v").form is Form.ROW
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "joined"),
+    [
+        (Form.SCALAR, Form.COLUMN, Form.COLUMN),
+        (Form.ROW, Form.MATRIX, Form.MATRIX),
+        (Form.EMPTY, Form.ROW, Form.ROW),
+    ],
+)
+def test_a_join_holds_both_in_either_order(first, second, joined):
+    for one, other in ((first, second), (second, first)):
+        assert join(Kind("float", one), Kind("float", other)).form is joined

@@ -1,0 +1,193 @@
+"""What the Python looks like, what it tells the user, and what is refused."""
+
+import numpy as np
+import pytest
+
+from pyported.migrate.trace import Source, trace_jobs, trace_script
+from pyported.migrate.translate import Refusal, Translator
+from pyported.runners import Call, Job
+from tests.migrate.translate.agreement import run_snippets
+
+SIGMOID = """\
+function g = sigmoid(z)
+  g = 1 ./ (1 + exp(-z));
+end
+"""
+COST = """\
+function [J, grad] = cost(theta, X, y, lambda)
+%COST Penalized logistic cost
+%   J = COST(theta, X, y, lambda) leaves the intercept out of the penalty.
+
+m = length(y); % number of examples
+
+% The intercept goes free.
+h = sigmoid(X * theta);
+rest = theta;
+rest(1) = 0;
+J = (-y' * log(h) - (1 - y)' * log(1 - h)) / m + lambda / (2 * m) * sum(rest .^ 2);
+grad = (X' * (h - y) + lambda * rest) / m;
+end
+"""
+COST_IN_PYTHON = '''\
+import numpy as np
+from sigmoid import sigmoid
+
+def cost(theta, X, y, lambda_):
+    """Penalized logistic cost
+
+    J = COST(theta, X, y, lambda) leaves the intercept out of the penalty.
+
+    Arrays: theta, y and grad are 1-D; X is 2-D.
+    """
+
+    m = len(y)  # number of examples
+
+    # The intercept goes free.
+    h = sigmoid(X @ theta)
+    rest = theta.copy()
+    rest[0] = 0
+    J = (-y @ np.log(h) - (1 - y) @ np.log(1 - h)) / m + lambda_ / (2 * m) * np.sum(rest ** 2)
+    grad = (X.T @ (h - y) + lambda_ * rest) / m
+    return J, grad
+'''
+SCRIPT = """\
+%% A first script
+% It has two parts.
+clear all; clc
+
+%% Load
+load('points.txt');
+lambda = 0.5
+high = find(points(:, 2) > 1);
+
+%% Report
+fprintf('%d of %d are high\\n', numel(high), rows(points));
+fprintf('%.1f\\n', points(:, 1) * lambda);
+total = sum(points(high, 1));
+"""
+
+IDIOMS = {
+    "z = 0; for k = 1:n, z = z + c(k); end": "for k in range(n):\n        z += c[k]",
+    "z = 1; for k = 1:n, z = z * s; end": "for _ in range(n):",
+    "z = 0; for k = 2:length(c), z = z + c(k) - c(k - 1); end": "for k in range(1, len(c)):",
+    "B(2:end, 1:end - 1)": "B[1:, :-1]",
+    "r(end:-1:1)": "r[::-1]",
+    "B(find(c > 0), :)": "B[c > 0, :]",
+    "k = find(c > 0); z = y(k);": "k = np.flatnonzero(c > 0)\n    z = y[k]",
+    "[~, z] = max(B, [], 2);": "z = np.argmax(B, axis=1) + 1",
+    "sum(sum(B .^ 2))": "z = np.sum(B ** 2)",
+    "[ones(3, 1), A]": "np.column_stack([np.ones(3), A])",
+    "c * r": "np.outer(c, r)",
+    "B - c": "B - c[:, None]",
+    "zeros(size(B))": "np.zeros(B.shape)",
+    "A \\ c": "np.linalg.solve(A, c)",
+    "for k = 1:n, z(k) = s / k; end": "z = np.zeros(n)",
+    "u = c; z = u + 1;": "u = c\n",
+    "sprintf('%d items at %.2f', length(c), s)": "f'{len(c)} items at {s:.2f}'",
+    "f = @(x) x * s; z = f(2);": "def f(x):",
+    "a = c(1); z = strcmp(w, w); z = a + z;": "a = c[0]",
+}
+EDGE_CASES = {
+    "mean(B)": "axis=0)",
+    "mean(B(c > 0, :))": "axis=1 if len(",
+}
+REFUSED = {
+    "z = 1;\neval('z = 2;');": (3, "`eval`, which runs text as code"),
+    "z = 1;\nif s > 9\n  z = no_such_thing(s);\nend": (4, "`no_such_thing`"),
+    "z = 0; k = 1;\nz = c(k++);": (3, "`k++` inside an expression"),
+    "z = 0;\ndo\n  z++;\n  if z < 2, continue; end\nuntil z > 3": (5, "continue inside do"),
+    "[z, u, v] = qr(A);": (2, "qr with 3 outputs"),
+    "z = several();\n function varargout = several(), varargout{1} = 1; end": (5, "varargout"),
+}
+
+
+@pytest.fixture(scope="module")
+def snippets(runner):
+    return run_snippets(runner, [*IDIOMS, *EDGE_CASES, *REFUSED])
+
+
+def test_a_function_reads_as_if_written_for_numpy(runner):
+    sources = [Source.parse("cost.m", COST), Source.parse("sigmoid.m", SIGMOID)]
+    args = (np.array([0.5, -1]), np.array([[1.0, 2], [1, 3], [1, 5]]), np.array([1.0, 0, 1]), 2)
+    trace = trace_jobs(runner, sources, [Job("cost", [Call(args, nargout=2)])])
+    translation = Translator(sources, trace).translate(sources[0])
+    assert translation.text == COST_IN_PYTHON
+    assert (translation.siblings, translation.helpers) == (("sigmoid.m",), ())
+
+
+def test_a_script_keeps_its_sections_and_prints_the_same(runner, tmp_path, monkeypatch, capsys):
+    source, points = Source.parse("first.m", SCRIPT), b"3 0\n4 2\n5 7\n"
+    trace, _ = trace_script(runner, [source], "first", {"points.txt": points})
+    translation = Translator([source], trace).translate(source)
+    assert translation.text.startswith('"""A first script\n\nIt has two parts.\n"""')
+    assert "\n# %% Load\n" in translation.text
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "points.txt").write_bytes(points)
+    namespace = {}
+    exec(translation.text, namespace)
+    assert capsys.readouterr().out == "lambda = 0.5\n2 of 3 are high\n1.5\n2.0\n2.5\n"
+    assert namespace["total"] == 9
+    assert translation.variables["lambda"] == ("lambda_", 0)
+    assert translation.variables["high"] == ("high", 1)
+
+
+@pytest.mark.parametrize(("text", "python"), IDIOMS.items())
+def test_idiom(snippets, text, python):
+    assert python in snippets[text].translation().text
+    snippets[text].assert_agrees()
+
+
+@pytest.mark.parametrize(("text", "python"), EDGE_CASES.items())
+def test_the_user_is_told_where_a_single_row_changes_the_meaning(snippets, text, python):
+    translation = snippets[text].translation()
+    [note] = translation.notes
+    assert (note.line, note.kind) == (2, "edge_case")
+    assert "single row" in note.message
+    assert python in translation.text
+
+
+def test_a_single_row_that_was_traced_is_treated_as_octave_does(runner):
+    source = Source.parse("centre.m", "function m = centre(X)\nm = mean(X);\nend\n")
+    calls = [Call((np.ones((3, 2)),)), Call((np.ones((1, 3)),))]
+    trace = trace_jobs(runner, [source], [Job("centre", calls)])
+    namespace = {}
+    exec(Translator([source], trace).translate(source).text, namespace)
+    assert namespace["centre"](np.array([[1.0, 2, 6]])).tolist() == [3]
+    assert namespace["centre"](np.array([[1.0, 2], [3, 6]])).tolist() == [2, 4]
+
+
+def test_integers_from_a_caller_do_not_cut_fractions_off(runner):
+    text = "function x = halve(x)\nx(1) = x(1) / 2;\nend\n"
+    source = Source.parse("halve.m", text)
+    trace = trace_jobs(runner, [source], [Job("halve", [Call((np.array([1.5, 2]),))])])
+    namespace = {}
+    exec(Translator([source], trace).translate(source).text, namespace)
+    assert namespace["halve"](np.array([1, 2])).tolist() == [0.5, 2]
+
+
+@pytest.mark.parametrize(("text", "expected"), REFUSED.items())
+def test_a_refusal_names_the_line_and_the_construct(snippets, text, expected):
+    line, construct = expected
+    with pytest.raises(Refusal) as raised:
+        snippets[text].translation()
+    assert str(raised.value).startswith(f"{snippets[text].source.path}, line {line}: ")
+    assert construct in raised.value.construct
+
+
+def test_a_function_without_its_end_still_returns(runner):
+    source = Source.parse("twice.m", "function r = twice(u)\nr = 2 * u;\n")
+    trace = trace_jobs(runner, [source], [Job("twice", [Call((3,))])])
+    namespace = {}
+    exec(Translator([source], trace).translate(source).text, namespace)
+    assert namespace["twice"](3) == 6
+
+
+def test_comments_and_help_stay_text(runner):
+    text = 'function z = odd()\n% ends with """ and \\\n\n% a \x0c b \x00 c\nz = \'"""\';\nend\n'
+    source = Source.parse("odd.m", text)
+    trace = trace_jobs(runner, [source], [Job("odd", [Call(())])])
+    namespace = {}
+    exec(Translator([source], trace).translate(source).text, namespace)
+    assert namespace["odd"]() == '"""'
+    assert namespace["odd"].__doc__ == 'ends with """ and \\'
