@@ -3,9 +3,9 @@
 from pyported.compat.arrays import (
     GLOBALS,
     cell_table,
-    first_output,
     grow,
     inclusive_range,
+    is_equal,
     magic,
     natural,
     round_half_away,
@@ -14,10 +14,10 @@ from pyported.compat.arrays import (
     stack_rows,
 )
 from pyported.compat.formatting import mat2str, num2str, sprintf
+from pyported.compat.functions import first_output, function_named, function_text
 from pyported.compat.text import (
     character_codes,
     fscanf,
-    function_text,
     read_line,
     str2double,
     strfind,
@@ -31,9 +31,11 @@ __all__ = [
     "character_codes",
     "first_output",
     "fscanf",
+    "function_named",
     "function_text",
     "grow",
     "inclusive_range",
+    "is_equal",
     "magic",
     "mat2str",
     "natural",

@@ -91,9 +91,15 @@ def cell_table(rows: Sequence[Sequence[Any]]) -> NDArray[np.object_]:
     )
 
 
-def first_output(result: Any) -> Any:
-    """The first output of a function that may have returned one or several."""
-    return result[0] if isinstance(result, tuple) else result
+def is_equal(first: Any, second: Any) -> bool:
+    """``isequal`` of values that may hold structs and cells."""
+    if isinstance(first, dict) and isinstance(second, dict):
+        return first.keys() == second.keys() and all(is_equal(first[k], second[k]) for k in first)
+    if isinstance(first, list) and isinstance(second, list):
+        return len(first) == len(second) and all(map(is_equal, first, second))
+    if isinstance(first, dict | list) or isinstance(second, dict | list):
+        return False
+    return np.array_equal(np.atleast_1d(first), np.atleast_1d(second))
 
 
 def natural(value: Any, ranks: Mapping[str, int] | None = None, rank: int = 0) -> Any:

@@ -80,10 +80,3 @@ def _next_word(file: TextIO) -> str:
         elif word:
             file.seek(position)
             return word
-
-
-def function_text(function: Any) -> str:
-    """A function's name or, of a lambda, the names that it uses, which ``func2str`` shows."""
-    if function.__name__ != "<lambda>":
-        return str(function.__name__)
-    return "@() " + " ".join(function.__code__.co_names)

@@ -191,6 +191,7 @@ def function_value(expressions: Expressions, node: tree.Expression) -> Code:
         except ParseError:
             raise Refusal(f"the function {text!r}") from None
     function = expressions.value(node)
-    if function.kind.type not in ("handle", "unknown"):
-        raise Refusal(f"calling a function by a name that is held in `{function}`")
-    return function
+    if function.kind.type == "handle":
+        return function
+    # Nothing is known of a function that is given by name, not even how many outputs it has.
+    return code("function_named({})", function, kind=replace(HANDLE, items=(UNKNOWN, UNKNOWN)))

@@ -37,7 +37,7 @@ EXAMPLES = [
         f"{{{name}(r), {name}(c), {name}(B), {name}(B, 2), {name}(r, 1), {name}(s)}}"
         for name in ALONG_A_DIMENSION
     ),
-    *(f"{{{name}(s, n), {name}(B, s), {name}(B, B + 1)}}" for name in OF_TWO),
+    *(f"{{{name}(s, n), {name}(B, s), {name}(B, round(B) + 1)}}" for name in OF_TWO),
     *(f"{{{name}(s), {name}(t), {name}(w), {name}(p), {name}(c > 0)}}" for name in TYPE_TESTS),
     *lines(r"""
 {log1p(r), acosh(r + 1), gamma(r), gammaln(r), lgamma(r), erfinv(r / 10), factorial(y), single(y)}
@@ -116,13 +116,22 @@ name = fullfile('.', 'note.txt'); f = fopen(name, 'w'); fprintf(f, '%d word\nlin
   f = fopen(name); z = {fscanf(f, '%d', 1), fscanf(f, '%s', 1), fgets(f), fgetl(f), feof(f), fgetl(f), feof(f), fgetl(f)};
   frewind(f); z{end + 1} = fscanf(f, '%c', Inf); fclose(f); z = [z, {fileread(name), filesep, exist(name, 'file')}];
 f = fopen('table.txt', 'w'); fprintf(f, '%g,%g\n', B); fclose(f); z = {load('table.txt'), csvread('table.txt'), dlmread('table.txt')};
+f = fopen('bytes', 'w'); fprintf(f, 'abcdefg'); fclose(f); z = helper();
+  function x = helper(), f = fopen('bytes', 'rb'); x = {fread(f, 1, 'int32', 0, 'ieee-be'), fread(f, inf, 'uint8')}; fclose(f); end
+a = c; b = B; d = n; f = t; g = r; save('kept.mat', 'a', 'b', 'd', 'f'); save('-ascii', 'kept.txt', 'g'); z = {load('kept.mat'), load('kept.txt')};
+imwrite(uint8(cat(3, A, A, 9 * A)), 'small.png'); z = imread('small.png');
+{speye(n) * 2, full(spdiags([c, y, c], -1:1, 3, 3)), pascal(n), primes(10 * n), perms(1:n), nchoosek(r, 2), size_equal(c, y), size_equal(c, c')}
+[h, f] = freqz(r, [1, 0.5], 8); z = {h, f, gradient(r), gradient(r, 0.5), zscore(B), center(c)};
+{round(1e4 * fsolve(@(x) [x(1) ^ 2 - s; x(2) - x(1)], [1; 1])), round(1e4 * lsode(@(x, time) -s * x, 1, [0, 0.5, 1]))}
+{numfields(p), cell2struct({s; t}, {'a'; 'b'}, 1), isequal(p, p), isequal({1, c}, {1, y}), isequal(w, w)}
+name = 'sin'; z = feval(name, r);
 u = 1; clear u; clearvars v; tic; z = {exist('u', 'var'), nargin, nargout, isargout(1), toc >= 0, time > 0, cputime >= 0};
 clc; format long; more off; fflush(stdout); pause(0); addpath('.'); narginchk(0, 9); output_precision(5); page_screen_output(false); z = 1;
 """),
 ]
 # Those that need a keyboard or a picture, or that do nothing, are tested with whole scripts.
-NEED_MORE_THAN_A_CALL = {"input", "imread", "fmincg"}
-DROPPED = {"beep", "diary", "echo", "home", "page_output_immediately", "pkg", "rmpath"}
+NEED_MORE_THAN_A_CALL = {"input", "fmincg"}
+DROPPED = {"beep", "diary", "echo", "home", "kbhit", "page_output_immediately", "pkg", "rmpath"}
 
 
 @pytest.fixture(scope="module")

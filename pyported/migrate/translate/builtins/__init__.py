@@ -37,7 +37,8 @@ __all__ = [
 
 provide("np", "import numpy as np")
 provide("deepcopy", "from copy import deepcopy")
-provide("compress", "from itertools import compress")
+for _function in ("combinations", "compress", "permutations"):
+    provide(_function, f"from itertools import {_function}")
 provide("Path", "from pathlib import Path")
 for _module in ("math", "re", "sys", "time", "warnings"):
     provide(_module, f"import {_module}")

@@ -2,7 +2,7 @@
 
 import ast
 
-from pyported.migrate.trace.kinds import BOOL, TEXT, UNKNOWN, Form, Kind, join_all
+from pyported.migrate.trace.kinds import BOOL, INT, TEXT, UNKNOWN, Form, Kind, join_all
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.code import Code, call_code, code, list_code, own_name, statement
 from pyported.migrate.translate.concatenation import concatenated, elements, is_spread
@@ -121,6 +121,20 @@ def _struct2cell(call: BuiltinCall) -> Code:
     [struct] = call.takes(1)
     kind = Kind("cell", Form.COLUMN, item=join_all(kind for _, kind in struct.kind.fields))
     return code("list({}.values())", struct, kind=kind, shared=True)
+
+
+@builtin("numfields")
+def _numfields(call: BuiltinCall) -> Code:
+    return code("len({})", _one_struct(*call.takes(1)), kind=INT)
+
+
+@builtin("cell2struct")
+def _cell2struct(call: BuiltinCall) -> Code:
+    values, names, *_ = call.takes(2, 3)
+    if not values.kind.is_list:
+        raise call.refuse("into a struct array")
+    kind = call.seen or Kind("struct")
+    return code("dict(zip({}, {}, strict=True))", names, values, kind=kind, shared=True)
 
 
 @builtin("num2cell")

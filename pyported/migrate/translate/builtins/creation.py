@@ -22,6 +22,17 @@ define("hilb", "n", "scipy.linalg.hilbert({})", MATRIX)
 define("vander", "v", "np.vander({})", MATRIX)
 define("toeplitz", "v", "scipy.linalg.toeplitz({})", MATRIX)
 define("toeplitz", "vv", "scipy.linalg.toeplitz({}, {})", MATRIX)
+define("speye", "n", "np.eye({})", MATRIX)
+define("speye", "nn", "np.eye({}, {})", MATRIX)
+define("spdiags", "Mvnn", "scipy.sparse.dia_array(({}.T, {}), shape=({}, {})).toarray()", MATRIX)
+define("pascal", "n", "scipy.linalg.pascal({}).astype(float)", MATRIX)
+define(
+    "primes",
+    "n",
+    "np.array([k for k in range(2, {} + 1) if all(k % d for d in range(2, math.isqrt(k) + 1))])",
+    ROW.of("int"),
+)
+define("perms", "v", "np.array(list(permutations(np.sort({})[::-1])))", MATRIX)
 define("magic", "n", "magic({})", MATRIX)
 define("hamming", "n", "np.hamming({})", COLUMN)
 define("hanning", "n", "np.hanning({})", COLUMN)

@@ -4,7 +4,16 @@ import ast
 from dataclasses import replace
 from functools import reduce
 
-from pyported.migrate.trace.kinds import BOOL, COMPLEX, FLOAT, INT, SIZED_INTEGERS, join, wider_type
+from pyported.migrate.trace.kinds import (
+    BOOL,
+    COMPLEX,
+    FLOAT,
+    INT,
+    SIZED_INTEGERS,
+    Form,
+    join,
+    wider_type,
+)
 from pyported.migrate.translate.builtins.common import complex_if, define
 from pyported.migrate.translate.code import Code, called, code
 from pyported.migrate.translate.convert import as_bool, as_float, as_int, as_number, as_type
@@ -157,10 +166,12 @@ def _remainder(call: BuiltinCall) -> Code:
 @builtin(*_OF_TWO, "complex")
 def _of_two(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*call.takes(2))
+    if call.name == "nchoosek" and x.kind.is_vector:
+        return code(
+            "np.array(list(combinations({}, {})))", x, as_int(y), kind=x.kind.shaped(Form.MATRIX)
+        )
     if call.name == "complex":
         return code("{} + 1j * {}", x, y, kind=kind.of("complex"))
-    if call.name == "nchoosek" and not kind.is_scalar:
-        raise call.refuse("of a vector")
     return code(_OF_TWO[call.name], x, y, kind=kind.of("float"))
 
 

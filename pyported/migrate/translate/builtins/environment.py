@@ -15,7 +15,7 @@ define("cputime", "", "time.process_time()", FLOAT)
 
 @builtin(
     *"addpath beep clc diary echo fflush format home more narginchk output_precision".split(),
-    *"page_output_immediately page_screen_output pause pkg rmpath".split(),
+    *"page_output_immediately page_screen_output kbhit pause pkg rmpath".split(),
 )
 def _dropped(call: BuiltinCall) -> list[Code]:
     """These concern Octave's own window, path and settings."""

@@ -5,15 +5,20 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from pyported.migrate.trace.kinds import BOOL, FLOAT, NOTHING, TEXT, Form, Kind
+from pyported.migrate.trace.kinds import BOOL, FLOAT, NOTHING, SIZED_INTEGERS, TEXT, Form, Kind
 from pyported.migrate.translate.assigning import bind
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, define
 from pyported.migrate.translate.code import Code, call_code, code, constant
-from pyported.migrate.translate.convert import in_form
+from pyported.migrate.translate.convert import as_count, as_float, as_matrix, as_scalar, in_form
 from pyported.migrate.translate.strings import as_text
 from pyported.migrate.translate.table import BuiltinCall, builtin, provide
 
 FILE = Kind("file")
+_PRECISIONS = {
+    **dict.fromkeys(("uchar", "unsigned char"), "u1"),
+    **{name: f"{name[0]}{int(name.lstrip('uint')) // 8}" for name in SIZED_INTEGERS},
+    **{"float32": "f4", "single": "f4", "float64": "f8", "double": "f8"},
+}
 
 # Octave's text is bytes, and Latin-1 is the encoding that gives each byte one character.
 define("fileread", "s", "Path({}).read_bytes().decode('latin-1')", TEXT)
@@ -32,7 +37,9 @@ define("fullfile", "sss", "str(Path({}, {}, {}))", TEXT)
 @builtin("fopen")
 def _fopen(call: BuiltinCall) -> Code:
     path, *mode = call.takes(1, 2)
-    letters = (call.text(1) or "").replace("t", "") if mode else "r"
+    if "fread" in call.scope.usage.names:
+        return code("open({}, 'rb')", as_text(path), kind=FILE)
+    letters = (call.text(1) or "").replace("t", "").replace("b", "") if mode else "r"
     if letters not in ("r", "w", "a"):
         raise call.refuse("in this mode")
     modes = [] if letters == "r" else [letters]
@@ -49,6 +56,42 @@ def _fscanf(call: BuiltinCall) -> Code:
     if conversion == "%c" and (not count or str(count[0]) == "np.inf"):
         return code("{}.read()", file, kind=kind)
     return call_code("fscanf", file, conversion, *count, kind=kind)
+
+
+@builtin("fread")
+def _fread(call: BuiltinCall) -> Code:
+    file, *rest = call.takes(1, 5)
+    count = rest[0] if rest else code("np.inf", kind=FLOAT)
+    precision = _PRECISIONS.get(call.text(2) or "" if rest[1:] else "uchar")
+    if precision is None or not count.kind.is_scalar or (rest[2:] and call.number(3) != 0):
+        raise call.refuse("into a matrix, with a skip or at this precision")
+    order = ">" if call.text(4) in ("b", "ieee-be") else "<"
+    limit = -1 if str(count) == "np.inf" else as_count(count)
+    numbers = code(
+        "np.fromfile({}, {}, {}).astype(float)", file, order + precision, limit, kind=COLUMN
+    )
+    return as_scalar(numbers) if count.number == 1 else numbers
+
+
+@builtin("save")
+def _save(call: BuiltinCall) -> Code:
+    options = {arg.text for arg in call.args if (arg.text or "").startswith("-")}
+    path, *names = [arg for arg in call.takes(1, 99) if arg.text not in options]
+    wanted = [name.text or "" for name in names] or list(call.scope.bindings)
+    if not set(wanted) <= call.scope.bindings.keys() or options & {"-append", "-struct"}:
+        raise call.refuse("of anything but variables that are named one by one")
+    values = [call.scope.read(name) for name in wanted]
+    if not all(value.kind.is_number or value.kind.type == "text" for value in values):
+        raise call.refuse("of cells, structs or handles")
+    arrays = [
+        as_matrix(v) if v.kind.form is Form.COLUMN and v.kind.is_number else v for v in values
+    ]
+    if "-ascii" in options and len(values) == 1:
+        return code("np.savetxt({}, np.atleast_2d({}), '%.8e')", path, arrays[0])
+    call.note("assumed", "save writes a MAT file, which load reads in both languages")
+    floats = [as_float(array) if array.kind.type == "int" else array for array in arrays]
+    saved = ast.Dict([ast.Constant(name) for name in wanted], [array.node for array in floats])
+    return code("scipy.io.savemat({}, {}, appendmat=False)", path, saved)
 
 
 def _as_seen(call: BuiltinCall, value: Code, seen: Kind) -> Code:
@@ -107,6 +150,14 @@ def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
 def _imread(call: BuiltinCall) -> Code:
     kind = call.seen or Kind("uint8", Form.ARRAY, 3)
     return code("np.array(Image.open({}))", as_text(*call.takes(1)), kind=kind)
+
+
+@builtin("imwrite")
+def _imwrite(call: BuiltinCall) -> Code:
+    image, path = call.takes(2)
+    if image.kind.type != "uint8":
+        image = code("saturate(255 * {}, np.uint8)", image)
+    return code("Image.fromarray({}).save({})", image, as_text(path))
 
 
 provide("Image", "from PIL import Image")

@@ -1,6 +1,6 @@
 """Polynomials, interpolation, signals, integrals and optimizers."""
 
-from pyported.migrate.trace.kinds import FLOAT, INT, UNKNOWN, Kind, outputs
+from pyported.migrate.trace.kinds import FLOAT, INT, UNKNOWN, Form, Kind, outputs
 from pyported.migrate.translate.builtins.common import (
     COLUMN,
     MATRIX,
@@ -8,10 +8,11 @@ from pyported.migrate.translate.builtins.common import (
     complex_if,
     define,
     like_first,
+    several,
 )
 from pyported.migrate.translate.calls import with_one_output
 from pyported.migrate.translate.code import Code, call_code, code
-from pyported.migrate.translate.convert import flattened, shaped
+from pyported.migrate.translate.convert import as_count, as_scalar, flattened, shaped
 from pyported.migrate.translate.handles import function_value
 from pyported.migrate.translate.table import BuiltinCall, builtin
 
@@ -29,6 +30,8 @@ define(
 )
 define("fft2", "M", "np.fft.fft2({})", MATRIX.of("complex"))
 define("ifft2", "M", "np.fft.ifft2({})", MATRIX.of("complex"))
+define("gradient", "v", "np.gradient({})", like_first)
+define("gradient", "vx", "np.gradient({}, {})", like_first)
 define("unwrap", "v", "np.unwrap({})", like_first)
 define("optimget", "**", "optimget({}, {})", UNKNOWN)
 define(
@@ -65,7 +68,7 @@ def _interp1(call: BuiltinCall) -> Code:
     return code(template, x, y, at, kind=at.kind.of("float"))
 
 
-def _function_of_one_number(call: BuiltinCall, count: int) -> tuple[Code, list[Code]]:
+def _function_and_numbers(call: BuiltinCall, count: int) -> tuple[Code, list[Code]]:
     if len(call.nodes) != count:
         raise call.refuse(f"with {len(call.nodes)} arguments")
     function = function_value(call.expressions, call.nodes[0])
@@ -74,13 +77,13 @@ def _function_of_one_number(call: BuiltinCall, count: int) -> tuple[Code, list[C
 
 @builtin("integral", "quad", "quadgk", "quadcc")
 def _integral(call: BuiltinCall) -> Code:
-    function, limits = _function_of_one_number(call, 3)
+    function, limits = _function_and_numbers(call, 3)
     return code("scipy.integrate.quad({}, {}, {})[0]", function, *limits, kind=FLOAT)
 
 
 @builtin("fzero")
 def _fzero(call: BuiltinCall) -> Code:
-    function, [start] = _function_of_one_number(call, 2)
+    function, [start] = _function_and_numbers(call, 2)
     if start.kind.is_scalar:
         call.note("assumed", "from one starting point, SciPy may find another zero than Octave")
         return code("scipy.optimize.newton({}, {}, tol=1e-12)", function, start, kind=FLOAT)
@@ -90,8 +93,39 @@ def _fzero(call: BuiltinCall) -> Code:
 
 @builtin("fminbnd")
 def _fminbnd(call: BuiltinCall) -> Code:
-    function, limits = _function_of_one_number(call, 3)
+    function, limits = _function_and_numbers(call, 3)
     return code("scipy.optimize.fminbound({}, {}, {}, xtol=1e-8)", function, *limits, kind=FLOAT)
+
+
+@builtin("fsolve")
+def _fsolve(call: BuiltinCall) -> Code:
+    function, [start] = _function_and_numbers(call, 2)
+    call.note("assumed", "SciPy's fsolve stops at other digits than Octave's")
+    root = code("scipy.optimize.fsolve({}, {})", function, start, kind=like_first(start.kind))
+    return as_scalar(root) if start.kind.is_scalar else root
+
+
+@builtin("lsode")
+def _lsode(call: BuiltinCall) -> Code:
+    function, (start, times) = _function_and_numbers(call, 3)
+    return code("scipy.integrate.odeint({}, {}, {})", function, start, times, kind=MATRIX)
+
+
+@builtin("freqz")
+def _freqz(call: BuiltinCall) -> Code:
+    numerator, *rest = call.takes(1, 3)
+    if not call.nargout:
+        raise call.refuse("that draws its own figure")
+    denominator = rest[0] if rest else 1
+    points = (as_count(rest[1]) if rest[1].kind.is_scalar else rest[1]) if rest[1:] else 512
+    form = rest[1].kind.form if rest[1:] and rest[1].kind.rank else Form.COLUMN
+    both = call.scope.named(
+        code("scipy.signal.freqz({}, {}, {})", numerator, denominator, points), "response"
+    )
+    return several(
+        code("{}[1]", both, kind=Kind("complex", form)),
+        code("{}[0]", both, kind=Kind("float", form)),
+    )
 
 
 @builtin("optimset")

@@ -104,6 +104,12 @@ def _isempty(call: BuiltinCall) -> Code:
     return code("{} == 0", element_count(value), kind=BOOL)
 
 
+@builtin("size_equal")
+def _size_equal(call: BuiltinCall) -> Code:
+    first, second = (shape_code(sizes(arg)) for arg in call.takes(2))
+    return code("{} == {}", first, second, kind=BOOL)
+
+
 @builtin("isscalar")
 def _isscalar(call: BuiltinCall) -> Code:
     return binary("==", element_count(*call.takes(1)), constant(1))
@@ -171,17 +177,17 @@ def _iscellstr(call: BuiltinCall) -> Code:
 @builtin("isequal")
 def _isequal(call: BuiltinCall) -> Code:
     first, *others = call.takes(2, 9)
-    return reduce(lambda a, b: short_circuit("&&", a, b), (_equal(call, first, x) for x in others))
+    return reduce(lambda a, b: short_circuit("&&", a, b), (_equal(first, x) for x in others))
 
 
-def _equal(call: BuiltinCall, first: Code, second: Code) -> Code:
+def _equal(first: Code, second: Code) -> Code:
     kinds = first.kind, second.kind
     plain = ("text",), ("cell", "text")
     contents = {(k.type, k.item.type) if k.item else (k.type,) for k in kinds}
     if contents <= set(plain) or all(k.is_number and k.is_scalar and not k.blank for k in kinds):
         return code("{} == {}", first, second, kind=BOOL)
-    if any(kind.type in ("cell", "struct") for kind in kinds):
-        raise call.refuse("of structs, or of cells that hold more than text")
+    if any(kind.type in ("cell", "struct", "unknown") for kind in kinds):
+        return code("is_equal({}, {})", first, second, kind=BOOL)
     sides = [as_number(first), as_number(second)]
     if sides[0].kind.form is not sides[1].kind.form and Form.EMPTY not in (k.form for k in kinds):
         sides = [as_matrix(side) for side in sides]

@@ -163,6 +163,15 @@ def _spread(call: BuiltinCall) -> Code:
     return operand.reduced(f"np.{call.name}", "float", ddof=ddof)
 
 
+@builtin("zscore", "center")
+def _standardized(call: BuiltinCall) -> Code:
+    array = call.scope.named(shaped(as_number(*call.takes(1))), "values")
+    axis = ", axis=0" if array.kind.rank > 1 else ""
+    centred = f"{{0}} - np.mean({{0}}{axis})"
+    template = centred if call.name == "center" else f"({centred}) / np.std({{0}}{axis}, ddof=1)"
+    return code(template, array, kind=array.kind.of("float"))
+
+
 @builtin("mode")
 def _mode(call: BuiltinCall) -> Code:
     operand = _operand(call, 1)
