@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.migration.peer import Peer
+from benchmarks.migration.peer import right_in_peer
 from benchmarks.migration.published import PUBLISHED, figures_shown, printed_by
 from pyported.assignments import BUILT_IN, load_assignment
 from pyported.check import Checker, Submission
@@ -69,7 +69,7 @@ def function_rows(session: Session, migrated, names: list[str]) -> Iterator[dict
             }
 
 
-def graded_functions(runner: Runner, home: Path, exercise: str, peer: Peer | None) -> list[dict]:
+def graded_functions(runner: Runner, home: Path, exercise: str, peer: Path | None) -> list[dict]:
     assignment = load_assignment(exercise)
     names = [function.name for function in assignment.functions]
     folder = find_folders(home, NO_OUTPUT, (), assignment, functions_only=True)[0]
@@ -85,11 +85,11 @@ def graded_functions(runner: Runner, home: Path, exercise: str, peer: Peer | Non
         {part.function for part in checker.check(Submission(files)).parts if part.status != "pass"}
         for files in (octave, python)
     ]
-    program = peer.program(folder) if peer else None
+    probes = {row["name"]: session.supply.returning(row["name"]) for row in rows}
+    right = right_in_peer(peer, folder, probes) if peer else ()
     for row in rows:
         row["marks"] = [row["name"] not in names for names in failed]
-        if peer:
-            row["peer"] = peer.is_right(runner, program, session.supply.returning(row["name"]))
+        row["peer"] = row["name"] in right
     return rows
 
 
@@ -135,7 +135,7 @@ def timing(home: Path, exercise: str) -> list[dict]:
 
 def tasks(runner: Runner, repository: Path, options) -> Iterator[tuple[str, str, object]]:
     homes = exercise_folders(repository)
-    peer = Peer(options.peer) if options.peer else None
+    peer = options.peer and options.peer.absolute()
     if not homes and any(repository.rglob("*.m")):
         yield "others", "", lambda: other_functions(runner, repository)
     for exercise, home in homes.items():
@@ -239,7 +239,7 @@ def main() -> None:
     parser.add_argument("repositories", nargs="*", help="folder names; by default all")
     parser.add_argument("--measure", nargs="+", choices=MEASURES, default=MEASURES)
     parser.add_argument("--only", nargs="+", help="exercises or drivers, such as ex2 ex2_reg")
-    parser.add_argument("--peer", type=Path, help="a virtual environment with mh-python and mat2py")
+    parser.add_argument("--peer", type=Path, help="a venv with mh-python, mat2py and psutil")
     parser.add_argument("--data", type=Path, help="ex1/ .. ex8/ with data that repositories lack")
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--list", action="store_true")

@@ -4,18 +4,20 @@ It gets every advantage: ordinary inputs only, the better of two ways of passing
 siblings loaded for it. Its output runs only in the sandbox.
 """
 
+import pickle
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pyported.migrate.inputs import Probe
 from pyported.migrate.sources import Folder
-from pyported.runners import Call, Job, Program, Runner
+from pyported.runners import Call, Job, Outcome, Program
 from pyported.values.compare import difference
 from pyported.values.convert import to_octave
 
 INPUTS = 3
+ROOT = Path(__file__).parents[2]
 
 ENTRY = b"""
 import importlib, pathlib
@@ -43,40 +45,41 @@ def run(name, whole_as_int, *args):
 """
 
 
-class Peer:
-    def __init__(self, environment: Path) -> None:
-        self.command = environment / "bin/mh_python"
-        [packages] = environment.glob("lib/python*/site-packages")
-        self.runtime = {
-            str(path.relative_to(packages)): path.read_bytes()
-            for package in ("mat2py", "executing")
-            for path in (packages / package).rglob("*.py")
-        }
+def right_in_peer(venv: Path, folder: Folder, probes: Mapping[str, Sequence[Probe]]) -> set[str]:
+    """The functions that the peer gets right. ``venv`` has mh-python, mat2py and psutil."""
+    chosen = [[p for p in found if p.origin == "given"][:INPUTS] for found in probes.values()]
+    calls = [
+        Call((probe.function, whole_as_int, *map(to_octave, probe.case.args)))
+        for ordinary in chosen
+        for whole_as_int in (False, True)
+        for probe in ordinary
+    ]
+    request = pickle.dumps((translated(venv, folder), [Job("entry.py:run", calls, 60)]))
+    command = [venv / "bin/python", "-m", "benchmarks.migration.peer_sandbox"]
+    done = subprocess.run(command, input=request, cwd=ROOT, stdout=subprocess.PIPE, check=True)
+    outcomes = iter(pickle.loads(done.stdout)[0])
+    right = set()
+    for name, ordinary in zip(probes, chosen, strict=True):
+        ways = [[agrees(probe, next(outcomes)) for probe in ordinary] for _ in range(2)]
+        if ordinary and any(map(all, ways)):
+            right.add(name)
+    return right
 
-    def program(self, folder: Folder) -> Program:
-        with tempfile.TemporaryDirectory() as scratch:
-            for name in folder.wanted:
-                Path(scratch, f"{name}.m").write_text(folder.originals[name][1], encoding="utf-8")
+
+def translated(venv: Path, folder: Folder) -> Program:
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in folder.wanted:
+            Path(scratch, f"{name}.m").write_text(folder.originals[name][1], encoding="utf-8")
             options = ["--python-alongside", "--single", "--octave", "--input-encoding", "utf-8"]
-            subprocess.run([self.command, *options, "."], cwd=scratch, capture_output=True)
-            made = {f"translated/{p.name}": p.read_bytes() for p in Path(scratch).glob("*.py")}
-        return Program("python", self.runtime | made | {"entry.py": ENTRY})
+            command = [venv / "bin/mh_python", *options, f"{name}.m"]
+            subprocess.run(command, cwd=scratch, capture_output=True)
+        made = {f"translated/{p.name}": p.read_bytes() for p in Path(scratch).glob("*.py")}
+    return Program("python", made | {"entry.py": ENTRY})
 
-    def is_right(self, runner: Runner, program: Program, probes: Sequence[Probe]) -> bool:
-        ordinary = [probe for probe in probes if probe.origin == "given"][:INPUTS]
-        calls = [
-            Call((probe.function, whole_as_int, *map(to_octave, probe.case.args)))
-            for whole_as_int in (False, True)
-            for probe in ordinary
-        ]
-        [outcomes] = runner.run(program, [Job("entry.py:run", calls, 20)])
-        right = [
-            outcome.returned
-            and len(outcome.values) == len(probe.run.observed.outputs)
-            and not any(
-                difference(want, got, 1e-7, 1e-9)
-                for want, got in zip(probe.run.observed.outputs, outcome.values, strict=True)
-            )
-            for probe, outcome in zip(ordinary * 2, outcomes, strict=True)
-        ]
-        return bool(ordinary) and (all(right[: len(ordinary)]) or all(right[len(ordinary) :]))
+
+def agrees(probe: Probe, outcome: Outcome) -> bool:
+    expected = probe.run.observed.outputs
+    if len(outcome.values) != len(expected):
+        return False
+    pairs = zip(expected, outcome.values, strict=True)
+    return not any(difference(want, got, 1e-7, 1e-9) for want, got in pairs)

@@ -66,16 +66,13 @@ class Comparer:
         code = {entry: self._code(draft, entry) for entry in {probe.entry for probe in probes}}
         keys = [(probe, code[probe.entry]) for probe in probes if code[probe.entry]]
         new = [probe for probe, text in keys if (probe, text) not in self._known]
-        # A script's variables may fill most of what one job can return.
-        batches = [[probe] for probe in new if probe.call is SCRIPT]
-        for batch in [*batches, [probe for probe in new if probe.call is not SCRIPT]]:
-            recordings = [self._recording(draft, probe) for probe in batch]
-            attempts = draft.attempt(self._runner, recordings)
-            for probe, recording, attempt in zip(batch, recordings, attempts, strict=True):
-                judgement = judge(recording.trial, attempt.observed)
-                finding = self._finding(probe, recording.trial, attempt.observed, judgement)
-                result = Comparison(probe, recording, attempt, judgement, finding)
-                self._known[probe, code[probe.entry]] = result
+        recordings = [self._recording(draft, probe) for probe in new]
+        attempts = draft.attempt(self._runner, recordings)
+        for probe, recording, attempt in zip(new, recordings, attempts, strict=True):
+            judgement = judge(recording.trial, attempt.observed)
+            finding = self._finding(probe, recording.trial, attempt.observed, judgement)
+            result = Comparison(probe, recording, attempt, judgement, finding)
+            self._known[probe, code[probe.entry]] = result
         return [self._known[key] for key in keys]
 
     def explore(self, draft: Draft, names: Iterable[str], results: Sequence[Comparison]) -> bool:

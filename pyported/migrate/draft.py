@@ -4,6 +4,7 @@ import ast
 import keyword
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from itertools import accumulate
 
 from pyported.migrate.harness import codec
 from pyported.migrate.harness.model import Attempt, Observation, Trial
@@ -22,6 +23,7 @@ def run(request):
     harness = importlib.import_module("pyported_harness.run")
     return harness.serve(str(pathlib.Path(__file__).with_name("translated")), request)
 """
+_JOB_BYTES = 8_000_000  # what comes back is about as large, and the sandbox limits it
 _START_SECONDS = 30  # for loading matplotlib and SciPy
 
 
@@ -76,8 +78,11 @@ class Draft:
         calls = [Call((codec.dumps([r.trial, r.draws, r.data]),)) for r in recordings]
         attempts: list[Attempt] = []
         while len(attempts) < len(calls):
-            seconds = _START_SECONDS + sum(r.trial.seconds for r in recordings[len(attempts) :])
-            job = Job("entry.py:run", calls[len(attempts) :], seconds)
+            start = len(attempts)
+            sizes = accumulate(len(call.args[0]) for call in calls[start:])
+            end = start + max(1, sum(size <= _JOB_BYTES for size in sizes))
+            seconds = _START_SECONDS + sum(r.trial.seconds for r in recordings[start:end])
+            job = Job("entry.py:run", calls[start:end], seconds)
             for outcome in runner.run(program, [job])[0]:
                 if not outcome.returned:
                     error = outcome.error.message if outcome.error else "no end in time"

@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from mpl_toolkits.mplot3d import Axes3D
 
+from .lines import unwatched
 from .model import Mark
 from .replay import replaced
 from .snapshot import snapshot
@@ -71,6 +72,8 @@ class Figures:
         stack.enter_context(plt.rc_context({"figure.max_open_warning": 0}))
         stack.callback(plt.close, "all")
         stack.enter_context(replaced(plt, "show", lambda *args, **named: None))
+        for name in ("gca", "figure", "subplot", "legend", "clf"):
+            stack.enter_context(replaced(plt, name, unwatched(getattr(plt, name))))
         for (owner, name), (kind, read) in _READERS.items():
             stack.enter_context(replaced(owner, name, self._spy(getattr(owner, name), kind, read)))
 
@@ -89,7 +92,7 @@ class Figures:
                 self._add(axes, kind, [np.asarray(part) for part in data])
             return drawn
 
-        return draw
+        return unwatched(draw)
 
     def _add(self, axes: Axes, kind: str, data: list[Any]) -> None:
         if not data[-1].size:

@@ -3,7 +3,9 @@
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import wraps
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
@@ -13,6 +15,21 @@ SECTION = re.compile(r"^# %%(?= |$)", re.MULTILINE)
 
 def section_starts(text: str) -> list[int]:
     return [text.count("\n", 0, found.start()) + 1 for found in SECTION.finditer(text)]
+
+
+def unwatched(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a library's function: watching its many inner calls would only slow it."""
+
+    @wraps(function)
+    def call(*args: Any, **named: Any) -> Any:
+        watcher = sys.gettrace()
+        sys.settrace(None)
+        try:
+            return function(*args, **named)
+        finally:
+            sys.settrace(watcher)
+
+    return call
 
 
 class Lines:

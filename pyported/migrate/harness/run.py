@@ -12,7 +12,7 @@ import sys
 import tempfile
 import traceback
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -121,20 +121,23 @@ class _Run:
         statements = ast.parse(text).body
         namespace: dict[str, Any] = {"__name__": "__main__", "__file__": str(path)}
         drawn_on = self.figures.drawn_on if self.figures else []
-        for number, end in enumerate([*section_starts(text), sys.maxsize]):
+        ends = [*section_starts(text), sys.maxsize]
+        expected = self.trial.expected.sections
+        for number, end in enumerate(ends):
             section = [statement for statement in statements if statement.lineno < end]
             del statements[: len(section)]
             earlier = len(drawn_on)
             exec(compile(ast.Module(section, []), path, "exec"), namespace)
-            self.sections.append(self._variables(namespace))
+            wanted = expected[-1:] if end == sys.maxsize else expected[number : number + 1]
+            self.sections.append(self._variables(namespace, wanted[0] if wanted else ()))
             if set(drawn_on[:earlier]) & set(drawn_on[earlier:]):
                 self.redrawn.append(number)
 
-    def _variables(self, namespace: dict[str, Any]) -> dict[str, Any]:
+    def _variables(self, namespace: dict[str, Any], wanted: Container[str]) -> dict[str, Any]:
         return {
             name: snapshot(namespace[own] + offset if offset else namespace[own], abridge=True)
             for name, (own, offset) in self.trial.variables.items()
-            if own in namespace
+            if own in namespace and name in wanted
         }
 
     def _describe(self, problem: BaseException) -> tuple[str, bool]:

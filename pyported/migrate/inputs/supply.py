@@ -27,6 +27,9 @@ Origin = Literal["given", "fresh", "edge"]
 SECONDS = 20.0  # for the given inputs of one function
 
 _GUESSING_SECONDS = 1.0
+_BATCH_SECONDS = 2.0
+_FIGURE_SECONDS = 0.2
+_FEWEST = 3
 _FRESH_DRAWS = 8
 _MOST_RECORDED = 5
 _LARGEST_REPLAYED = 2_500  # elements; a larger recorded call is only a model for fresh ones
@@ -108,12 +111,19 @@ class Supply:
         """Fresh inputs, and edge cases made from them."""
         drawn = self._drawn(name) + self._drawn(name) if name in self._graded else []
         ordinary = [case for case in drawn if not case.edge] or self._redrawn(name, _FRESH_DRAWS)
-        added = self.add(name, ordinary, "fresh")
+        added = self.add(name, self._affordable(name, ordinary), "fresh")
         edges = [case for case in drawn if case.edge]
         if usable := [p for p in added if p in self.returning(name)] or self.returning(name):
             model = max(usable, key=lambda probe: _variety(probe.case.args))
             edges += edge_cases(model.case.args, self._parameters(name))
-        self.add(name, edges, "edge")
+        self.add(name, self._affordable(name, edges), "edge")
+
+    def _affordable(self, name: str, cases: Sequence[Case]) -> Sequence[Case]:
+        """A slow function gets fewer."""
+        marks = max((len(p.run.observed.marks) for p in self.probes[name] if p.run), default=0)
+        drawing = _FIGURE_SECONDS * (1 + marks / 20) if marks else 0
+        seconds = max(self._seconds.get(name, 0) + drawing, 1e-3)
+        return cases[: max(_FEWEST, int(_BATCH_SECONDS / seconds))]
 
     def candidates(self, name: str) -> list[Probe]:
         """Inputs that may reach other lines. They have not been run."""
