@@ -72,10 +72,10 @@ class Trace:
     def seen(self, source: Source, node: tree.Node, label: str = "") -> Kind | None:
         return join_all(self.each(source, node, label))
 
-    def saw_nan(self, source: Source) -> bool:
-        """Whether any array in ``source`` was seen to hold NaN."""
+    def ranks_with_nan(self, source: Source) -> set[int]:
+        """The ranks of the values in ``source`` that were seen to hold NaN."""
         seen = (kinds for place, kinds in self.kinds.items() if place.path == source.path)
-        return any("nan" in kind.marks and kind.rank for kinds in seen for kind in kinds)
+        return {kind.rank for kinds in seen for kind in kinds if "nan" in kind.marks}
 
     def entered(self, source: Source, function: tree.FunctionDefinition) -> bool:
         return Place(source.path, function.span, ENTRY) in self.reached

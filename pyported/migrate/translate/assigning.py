@@ -121,14 +121,11 @@ def _counts_from_zero(scope: Scope, name: str, value: Code) -> bool:
     is_output = scope.function is not None and name in scope.function.outputs
     if is_output or not value.kind.is_number or value.kind.type == "bool":
         return False
-    if scope.decided("from one", name) or not scope.usage.only_indexes(name):
-        return False
     steps = steps_of(value)
     is_setting = value.number is not None and scope.usage.assignments[name] == 1
     if split_constant(steps.start.node if steps else value.node)[1] < 1 or is_setting:
-        scope.decide("from one", name)
         return False
-    return True
+    return not scope.decided("from one", name) and scope.usage.only_indexes(name)
 
 
 def _written(name: str, value: Code) -> ast.stmt:

@@ -13,6 +13,7 @@ from pyported.migrate.trace.kinds import (
 )
 from pyported.migrate.translate.code import (
     Code,
+    arguments_of,
     call_code,
     called,
     code,
@@ -135,6 +136,8 @@ def as_condition(value: Code) -> Code:
     kind = value.kind
     if kind.is_scalar and not kind.blank:
         return value
+    if called(value) == "strfind":
+        return code("{1} in {0}", *arguments_of(value), kind=BOOL)
     if kind.type == "text":
         return code("bool({})", value, kind=BOOL)
     if kind.selected or kind.blank or kind.form is Form.EMPTY:

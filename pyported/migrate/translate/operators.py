@@ -109,7 +109,7 @@ def short_circuit(op: str, left: Code, right: Code) -> Code:
         if isinstance(one.node, ast.Constant) and isinstance(one.node.value, bool):
             if one.node.value != decisive:
                 return other
-            if one is left:
+            if one is left or isinstance(other.node, ast.Compare):
                 return one
     operator = ast.Or() if decisive else ast.And()
     match left.node:

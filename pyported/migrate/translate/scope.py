@@ -95,8 +95,8 @@ class Scope:
         return Place(self.source.path, node.span, label) in self.trace.grown
 
     @cached_property
-    def saw_nan(self) -> bool:
-        return self.trace.saw_nan(self.source)
+    def ranks_with_nan(self) -> set[int]:
+        return self.trace.ranks_with_nan(self.source)
 
     def read(self, name: str) -> Code:
         binding = self.bindings[name]

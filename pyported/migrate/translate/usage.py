@@ -43,6 +43,7 @@ class Usage:
         self, node: tree.Node, others: Iterable[str], wants_count: Callable[[str, int], bool]
     ) -> None:
         self._nodes = list(tree.walk(node))
+        self._only_indexes: dict[str, bool] = {}
         self.replaced = replaced_in(node)
         self.stored = stored_in(node)
         self.variables = self.replaced | self.stored | set(others)
@@ -99,18 +100,34 @@ class Usage:
 
     def only_indexes(self, name: str) -> bool:
         """Whether ``name`` is read as an index, and otherwise only to be counted or stepped."""
-        uses = [term for arg in self._subscripts(self._nodes) for term in _terms(arg, False)]
-        if not any(term.id == name for term in uses):
-            return False
+        if name not in self._only_indexes:
+            self._only_indexes[name] = False  # ends the search if variables feed each other
+            self._only_indexes[name] = self._is_only_an_index(name)
+        return self._only_indexes[name]
+
+    def _is_only_an_index(self, name: str) -> bool:
+        indices = [term for arg in self._subscripts(self._nodes) for term in _terms(arg, False)]
+        harmless: list[tree.Expression] = []
         for node in self._nodes:
             match node:
-                case tree.Index(tree.Name(query), (tree.Name() as arg, *_)):
-                    uses += [arg] if query in _SIZE_QUERIES else []
+                case tree.Index(tree.Name(query), (tree.Name() as arg, *_)) if (
+                    query in _SIZE_QUERIES
+                ):
+                    harmless.append(arg)
                 case tree.Assign(targets, _, value):
-                    uses += [target for target in targets if isinstance(target, tree.Name)]
-                    uses += _terms(value, False) if targets == (tree.Name(name),) else []
-        allowed = set(map(id, uses))
-        return all(id(node) in allowed for node in self._nodes if node == tree.Name(name))
+                    harmless += [target for target in targets if isinstance(target, tree.Name)]
+                    terms = [term for term in _terms(value, False) if term.id == name]
+                    if terms and targets == (tree.Name(name),):
+                        harmless += terms
+                    elif (
+                        terms
+                        and isinstance(targets[0], tree.Name)
+                        and self.only_indexes(targets[0].id)
+                    ):
+                        indices += terms
+        allowed = set(map(id, indices + harmless))
+        uses = (node for node in self._nodes if isinstance(node, tree.Name) and node.id == name)
+        return tree.Name(name) in indices and all(id(node) in allowed for node in uses)
 
     def outputs_asked(self, name: str) -> set[int]:
         """How many outputs the calls of the handle ``name`` ask for."""

@@ -1,5 +1,7 @@
 """New arrays: constant, evenly spaced and random."""
 
+import ast
+
 from pyported.migrate.trace.kinds import BOOL, FLOAT, INT, NOTHING, SIZED_INTEGERS, Form, Kind
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, define, several
 from pyported.migrate.translate.code import Code, call_code, code, constant, plus, same
@@ -131,7 +133,7 @@ def _random(call: BuiltinCall) -> Code:
     if call.text(0) in ("seed", "state", "twister"):
         return _seeded(call, call.takes(2)[1])
     shape, kind = _shape(call, call.args, "float")
-    if kind.form is Form.ANY:
+    if kind.form is Form.ANY or (isinstance(shape.node, ast.Attribute) and kind.rank > 1):
         return code(f"np.random.{call.name}(*{{}})", shape, kind=kind)
     sizes = dimensions(call, call.args) if kind.rank > 1 else [shape] * kind.rank
     return call_code(f"np.random.{call.name}", *sizes, kind=kind)

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass, replace
 
-from pyported.migrate.trace.kinds import INT, SIZED_INTEGERS, Form, Kind
+from pyported.migrate.trace.kinds import INT, Form, Kind
 from pyported.migrate.translate.builtins.common import complex_if, several
 from pyported.migrate.translate.code import Code, Part, call_code, code, constant, plus
 from pyported.migrate.translate.convert import as_count, as_float, as_number, flattened, shaped
@@ -207,7 +207,7 @@ def _diff(call: BuiltinCall) -> Code:
 def may_meet_nan(call: BuiltinCall) -> bool:
     """Probes see only the first rounds of a loop, so there NaN anywhere in the file counts."""
     seen = call.scope.seen(call.nodes[0])
-    return call.scope.saw_nan if call.scope.loops or not seen else "nan" in seen.marks
+    return any(call.scope.ranks_with_nan) if call.scope.loops or not seen else "nan" in seen.marks
 
 
 @builtin("max", "min")
@@ -248,13 +248,12 @@ def _of_pair(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*call.args)
     if kind.type == "complex":
         raise call.refuse("of complex numbers")
-    if kind.is_scalar and kind.type in ("int", "bool", *SIZED_INTEGERS):
-        return call_code(call.name, x, y, kind=kind)
     whole = all(side.kind.whole or side.kind.type == "int" for side in (x, y))
+    kind = replace(kind, whole=whole and kind.type == "float")
+    if kind.is_scalar and (kind.type != "float" or not call.scope.ranks_with_nan):
+        return call_code(call.name, x, y, kind=kind)
     # Unlike np.maximum, these pass over NaN as Octave does.
-    return call_code(
-        f"np.f{call.name}", x, y, kind=replace(kind, whole=whole and kind.type == "float")
-    )
+    return call_code(f"np.f{call.name}", x, y, kind=kind)
 
 
 @builtin("nnz")
