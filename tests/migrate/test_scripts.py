@@ -43,7 +43,7 @@ FILES = {
     "fit.m": FIT,
     "points.txt": "1,2.1\n2,3.9\n3,6.2\n4,7.8\n",
     "gallery.m": GALLERY,
-    "segment.m": "function segment(a, b, varargin)\nplot(a, b, varargin{:});\nend\n",
+    "segment.m": "function segment(a, b, varargin)\nplot(a, b, varargin{:});\nplot(b, a);\n",
     "asks.m": "n = input('How many? ');\ntotal = sum(1:n);\n",
     "lacks.m": "x = 1;\ny = load('absent.txt');\n",
 }
@@ -71,7 +71,7 @@ def test_a_plot_without_hold_gets_a_figure_of_its_own(items):
 def test_each_kind_of_plot(items):
     assert items["gallery"].verdict.status == "verified", items["gallery"].verdict
     [recording] = items["gallery"].recordings
-    assert len(recording.trial.expected.marks) == 16
+    assert len(recording.trial.expected.marks) == 17
 
 
 def test_answers_are_typed_in_both_languages(items):

@@ -12,6 +12,7 @@ FILES = {
     "doubled.m": "function y = doubled(x)\ny = 2 * evaluated(x);\nend\n",
     "broken.m": "function y = broken(x)\ny = (x + ;\nend\n",
     "unused.m": "function y = unused(x)\ny = x + 1;\nend\n",
+    "product.m": "function y = product(A, x)\ny = A * x;\nend\n",
     "blank.m": """function J = blank(x)
 J = 0;
 % ===== YOUR CODE HERE =====
@@ -81,6 +82,7 @@ def test_refusals_name_the_line(items):
     ("name", "reason"),
     [
         ("unused", "no call of it"),
+        ("product", "shapes were guessed"),
         ("blank", "untouched skeleton"),
         ("rare", "1 line never ran, first `y = -1"),
         ("doubled", "calls evaluated (refused)"),

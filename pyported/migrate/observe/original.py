@@ -50,6 +50,8 @@ class Original:
             if any(isinstance(node, tree.Declaration) for node in tree.walk(source.tree))
         }
         self._folder = folder
+        # A function whose callers turn hold on is run with hold on when it is run alone, too.
+        self._holding: set[str] = set()
 
     def add(self, source: Source) -> None:
         self.sources[source.name] = source
@@ -66,7 +68,7 @@ class Original:
             batch = calls[len(runs) :][: 1 if keeps_state else None]
             job = Job("__watch_run__", [self._wrapped(name, call, 1) for call in batch], seconds)
             for outcome in self._runner.run(program, [job])[0]:
-                runs.append(self._run(outcome, seconds))
+                runs.append(self._run(outcome, seconds, name in self._holding))
                 if not outcome.returned:
                     break
         return runs + [Run(Observation(error="not tried"), ended=False)] * (len(calls) - len(runs))
@@ -94,7 +96,7 @@ class Original:
     def _wrapped(self, name: str, call: Call, nargout: int) -> Call:
         return Call((name, call.nargout, self._answers, *call.args), nargout)
 
-    def _run(self, outcome: Outcome, seconds: float) -> Run:
+    def _run(self, outcome: Outcome, seconds: float, hold: bool) -> Run:
         if not outcome.returned:
             error = outcome.error.message if outcome.error else f"no end after {seconds:g} s"
             return Run(Observation(error=error), ended=False)
@@ -103,7 +105,8 @@ class Original:
         for event in seen["events"].flat:
             kind, *details = event.flat
             events[kind].append(details)
-        pictures = Pictures([self._graphics_call(*details) for details in events["graphics"]])
+        pictures = Pictures([self._graphics_call(*details) for details in events["graphics"]], hold)
+        self._holding |= pictures.entered_holding
         error, deliberate = self._error(seen)
         observed = Observation(
             outputs=[snapshot(value) for value in seen["outputs"].flat],

@@ -56,21 +56,27 @@ class _Figure:
 
 
 class Pictures:
-    def __init__(self, calls: Sequence[GraphicsCall]) -> None:
+    def __init__(self, calls: Sequence[GraphicsCall], hold: bool) -> None:
         self.marks: list[Mark] = []
+        self.entered_holding: set[str] = set()  # functions that were called with hold on
         self._figures: dict[float, _Figure] = {}  # the current one is last
         self._count = 0
         self._has_numbers = False
         self._replacing: Counter[Site] = Counter()
         self._in_subplots: set[Site] = set()
         previous: Sequence[Site] = ()
+        if hold:
+            self._axes.hold = True
         for call in calls:
-            if call.name in _KINDS and call.stack:
-                self._draw(call, previous)
-            elif call.name in _ARRANGING and call.stack:
-                self._arrange(call, previous)
-            else:
+            if not call.stack or call.name not in (*_KINDS, *_ARRANGING):
                 continue
+            if self._figures and self._axes.hold:
+                callers = call.stack.index(_first_new(call.stack, previous)) + 1
+                self.entered_holding |= {site.file for site in call.stack[callers:]}
+            if call.name in _KINDS:
+                self._draw(call, previous)
+            else:
+                self._arrange(call, previous)
             previous = call.stack
 
     @property
