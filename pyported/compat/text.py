@@ -18,7 +18,7 @@ def character_codes(text: str) -> NDArray[np.int64]:
 def with_characters(text: str, index: Any, new: str) -> str:
     """``text`` with ``new``, or its one character repeated, at the places that ``index`` picks."""
     characters = np.array(list(text), dtype=object)
-    characters[index] = list(new)
+    characters[index] = list(new) if len(new) > 1 else new
     return "".join(characters)
 
 

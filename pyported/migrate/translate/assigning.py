@@ -64,6 +64,9 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
     if name in scope.declared:
         value = in_form(value, scope.declared[name])
         value = (
+            as_int(value) if scope.declared[name].type == "int" and value.kind.is_scalar else value
+        )
+        value = (
             as_float(value) if value.kind.rank and scope.declared[name].type == "float" else value
         )
         scope.bindings[name] = Binding(scope.declared[name])

@@ -87,9 +87,13 @@ def docstring(text: str, indent: str = "") -> list[ast.stmt]:
 
 
 def source_text(module: ast.Module) -> str:
-    for node in ast.walk(ast.fix_missing_locations(module)):
-        if isinstance(node, ast.Return) and isinstance(node.value, ast.Tuple):
-            node.value = ast.Name(", ".join(map(ast.unparse, node.value.elts)))  # no parentheses
+    # Innermost first, remove parentheses that ast.unparse would write and a person would not.
+    for node in reversed(list(ast.walk(ast.fix_missing_locations(module)))):
+        match node:
+            case ast.Return(ast.Tuple(values)):
+                node.value = ast.Name(", ".join(map(ast.unparse, values)))
+            case ast.Call(_, [ast.GeneratorExp() as only], []):
+                node.args = [ast.Name(ast.unparse(only)[1:-1])]
     text = ast.unparse(module)
     text = re.sub(r"\s*\0#", "  #", text)
     return re.sub(r"(?m)^[ ]+$", "", text).strip("\n") + "\n"

@@ -95,6 +95,11 @@ def as_int(value: Code) -> Code:
     return as_type(value, "int")
 
 
+def as_index(value: Code) -> Code:
+    """Like ``as_int``, of a value that Octave would not accept unless it were whole."""
+    return as_int(replace(value, kind=replace(value.kind, whole=True)))
+
+
 def as_count(value: Code) -> Code:
     """A Python integer. Like Octave, this takes the first of several sizes."""
     return as_int(first_element(value))

@@ -9,6 +9,7 @@ from pyported.migrate.translate.code import own_name, statement
 from pyported.migrate.translate.convert import in_form
 from pyported.migrate.translate.expressions import Expressions
 from pyported.migrate.translate.scope import Binding, Scope
+from pyported.migrate.translate.usage import Usage
 from pyported.syntax import tree
 
 
@@ -27,16 +28,23 @@ def declared_names(node: tree.Node) -> dict[str, str]:
 def _kind(scope: Scope, name: str) -> Kind:
     """Any function may have set it last, so it has the kind of all that it was seen to hold."""
     wanted = declared_names(scope.facts.node)[name]
-    seen = [
-        kind
+    owners = [
+        (source, owner)
         for source in scope.module.sources
         for owner in (*source.tree.functions, *([source.tree] if source.tree.is_script else []))
         if declared_names(owner).get(name) == wanted
+    ]
+    kind = join_all(
+        kind
+        for source, owner in owners
         for node in tree.walk(owner)
         if isinstance(node, tree.Assign | tree.Declaration)
         for kind in scope.trace.each(source, node, name)
-    ]
-    return join_all(seen) or UNKNOWN
+    )
+    if kind and kind.type == "float" and kind.is_scalar and "fraction" not in kind.marks:
+        usages = (Usage(owner, (), lambda *_: False) for _, owner in owners)
+        return replace(kind, type="int") if any(name in usage.counts for usage in usages) else kind
+    return kind or UNKNOWN
 
 
 def declaration(expressions: Expressions, node: tree.Declaration) -> list[ast.stmt]:

@@ -79,7 +79,10 @@ def translate_loop(statements: Statements, node: Loop, out: list[ast.stmt]) -> N
     )
     loop.body = with_body(loop.body)
     out.append(loop)
-    scope.bindings, statements.reachable = dict(head), True
+    is_endless = (
+        isinstance(loop, ast.While) and isinstance(loop.test, ast.Constant) and loop.test.value
+    )
+    scope.bindings, statements.reachable = dict(head), bool(jumps.breaks) or not is_endless
 
 
 def _round(

@@ -16,7 +16,7 @@ from pyported.migrate.translate.code import (
     constant,
     plus,
 )
-from pyported.migrate.translate.convert import as_int, as_number, first_element, shaped
+from pyported.migrate.translate.convert import as_index, as_int, as_number, first_element, shaped
 
 _LONGEST_RANGE_WORKED_OUT = 1e6
 
@@ -58,8 +58,10 @@ def range_code(start: Code, step: Code | None, stop: Code, is_index: bool = Fals
     whole = is_index or all(b.kind.type == "int" or b.kind.whole for b in (start, step))
     if whole and step.number:
         direction = 1 if step.number > 0 else -1
-        last = _last_integer(start, stop, direction)
-        return Steps(as_int(start), plus(last, direction), int(step.number)).written()
+        last = (
+            as_index(stop) if is_index and direction > 0 else _last_integer(start, stop, direction)
+        )
+        return Steps(as_index(start), plus(last, direction), int(step.number)).written()
     if whole:
         ending = code("{} + np.sign({})", as_int(stop), as_int(step))
         return call_code(

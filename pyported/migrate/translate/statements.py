@@ -171,6 +171,9 @@ class Statements:
     ) -> list[ast.stmt]:
         rest, path = self.path(otherwise, start)
         self.meet(node, [*paths, path])
+        blocks = [rest, *(body for _, body in branches)]
+        if not any(blocks) and not any(_may_have_effects(test) for test, _ in branches):
+            return []  # all that it did was dropped
         rest = with_body(rest) if rest and branches else rest
         for test, body in reversed(branches):
             rest = [ast.If(test.node, with_body(body), rest)]
@@ -184,6 +187,8 @@ class Statements:
             self.scope.bindings = start
             with self.scope.collecting(None):
                 choice = self.expressions.value(clause.test)
+            if choice.kind.type == "cell" and len(choice.parts) == 1:
+                [choice] = choice.parts
             template = "{} in {}" if choice.kind.type == "cell" else "{} == {}"
             body, path = self.path(clause.body, start)
             branches.append((code(template, subject, choice, kind=BOOL), body))
@@ -207,3 +212,8 @@ class Statements:
         self.meet(node, [path, handled])
         catch = ast.ExceptHandler(ast.Name("Exception"), name and OWN + name, with_body(handler))
         return ast.Try(with_body(body), [catch], [], [])
+
+
+def _may_have_effects(test: Code) -> bool:
+    calls = (node.func for node in ast.walk(test.node) if isinstance(node, ast.Call))
+    return any(not ast.unparse(function).startswith(("np.", "len")) for function in calls)

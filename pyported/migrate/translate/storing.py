@@ -415,8 +415,12 @@ class Store:
         left = replace(kind.shaped(kind.form if kind.rank else Form.ROW), selected=True)
         if only and only.mode == "all":
             return self._replace(place, code("{}[:0]", place, kind=left)).kind
-        if only and (kind.is_list or kind.type == "text"):
-            if kind.is_list and not only.is_advanced:
+        if only and kind.type == "text":
+            return self._replace(
+                place, code("with_characters({}, {}, '')", place, _as_value(only), kind=TEXT)
+            ).kind
+        if only and kind.is_list:
+            if not only.is_advanced:
                 self._changes(place)
                 self._emit("del {}", subscripted(place, only.code, kind=kind))
                 return left

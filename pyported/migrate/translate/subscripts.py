@@ -16,7 +16,7 @@ from pyported.migrate.translate.code import (
     same,
     split_constant,
 )
-from pyported.migrate.translate.convert import as_int, flattened, shaped
+from pyported.migrate.translate.convert import as_index, flattened, shaped
 from pyported.migrate.translate.ranges import Steps, steps_of
 
 
@@ -80,7 +80,7 @@ def subscript(index: Code, size: Code) -> Subscript:
             else code("np.max({}, initial=0)", index, kind=INT)
         )
         return Subscript("slice", Code(sliced, index.kind), highest)
-    index = as_int(index) if index.kind.type == "unknown" else shaped(as_int(index))
+    index = shaped(as_index(index))
     position = plus(index, -1)
     if index.kind.is_scalar:
         beyond = _past_end(position, size)
