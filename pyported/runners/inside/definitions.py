@@ -12,6 +12,7 @@ import contextlib
 import dis
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
@@ -66,7 +67,7 @@ class Project:
 
     def module(self, path: Path) -> "_Module":
         if path not in self.modules:
-            source = read_source(path.read_text("utf-8-sig", "replace"), str(path))
+            source = _read(path.read_text("utf-8-sig", "replace"), path, self.older_numpy)
             self.modules[path] = _Module(self, path, source)
         return self.modules[path]
 
@@ -173,11 +174,8 @@ class _Module:
         return name in self.namespace
 
     def _run(self, statement: ast.stmt) -> None:
-        if self.project.older_numpy:
-            statement = older_numpy.Rewriter().visit(statement)
-        lazy_annotations = __future__.annotations.compiler_flag
-        code = compile(ast.Module([statement], []), self.path, "exec", lazy_annotations)
-        for name in _global_names(code):
+        code, names = _compile(statement, self.path, self.project.older_numpy)
+        for name in names:
             self.require(name)
             hides_builtin = name in self.project.builtins and name in self.namespace
             if hides_builtin and not callable(self.namespace[name]) and _calls(statement, name):
@@ -204,6 +202,22 @@ class _Broken:
 
     def __getattr__(self, name: str) -> None:
         self()
+
+
+# One author's jobs share a process, and would each parse and compile the same code again.
+@lru_cache(maxsize=64)
+def _read(text: str, path: Path, to_be_rewritten: bool) -> Source:
+    """A tree that is to be rewritten changes in place, so it is kept apart."""
+    return read_source(text, str(path))
+
+
+@lru_cache(maxsize=1024)
+def _compile(statement: ast.stmt, path: Path, as_numpy_1: bool) -> tuple[CodeType, list[str]]:
+    if as_numpy_1:
+        statement = older_numpy.Rewriter().visit(statement)
+    lazy_annotations = __future__.annotations.compiler_flag
+    code = compile(ast.Module([statement], []), path, "exec", lazy_annotations)
+    return code, list(_global_names(code))
 
 
 def _wraps(statement: ast.stmt, name: str) -> bool:
