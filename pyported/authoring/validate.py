@@ -1,7 +1,7 @@
 """Test an assignment's tests."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pyported.assignments import Assignment, Function, Mistake, draw_cases
 from pyported.assignments.solutions import solution_files
@@ -50,21 +50,33 @@ def validate(
     definitions = _definitions(assignment)
     for seed in range(assignment.seed, assignment.seed + seeds):
         context = Context(assignment, runner, seed)
-        solvable = True
+        solved = []
         for function in assignment.functions:
             try:
                 _check_function(context, function, seed, findings[function.name])
+                solved.append(function.name)
             except AssignmentError as error:
                 findings[function.name].add("reference", str(error))
-                solvable = False
-        if not solvable:
+        if not solved:
             break
+        # One function's fault must not leave the others unchecked.
+        assignment = _only(assignment, solved)
+        definitions = {name: each for name, each in definitions.items() if name in solved}
         _check_files(Checker(assignment, runner, seed, strict=True), definitions, findings)
         _check_starters(Checker(assignment, runner, seed), findings)
         for name, definition in definitions.items() if seed == assignment.seed and mutants else ():
             paper = context.paper(context.functions[name])
             findings[name].mutation = mutate(assignment, runner, definition, paper, mutants)
     return list(findings.values())
+
+
+def _only(assignment: Assignment, names: Sequence[str]) -> Assignment:
+    functions = [
+        replace(function, uses=[name for name in function.uses if name in names])
+        for function in assignment.functions
+        if function.name in names
+    ]
+    return replace(assignment, functions=functions)
 
 
 def _definitions(assignment: Assignment) -> dict[str, Definition]:

@@ -12,7 +12,7 @@ from pyported.recording.calls import RecordedCall
 from pyported.recording.forms import Forms
 from pyported.recording.fresh import fresh
 from pyported.recording.handles import shifted
-from pyported.recording.leaves import element_count
+from pyported.recording.leaves import element_count, leaves
 from pyported.recording.literals import literal
 from pyported.recording.rounding import nudged, with_nudged_quotients
 from pyported.runners import Call, Job, Outcome, Program, Runner
@@ -129,8 +129,10 @@ class _Trial:
                 problem = f"it fails when called alone: {outcome.error.message}"
             elif outcome.timeout:
                 problem = f"one call takes over {SECONDS_PER_BATCH:g} seconds"
+            elif any(isinstance(leaf, Handle) for _, leaf in leaves(outcome.values)):
+                problem = "it returns a function, and only data can be compared"
             elif not is_steady(call.values, outcome.values):
-                problem = "its results change from run to run (random numbers, or a global?)"
+                problem = "its results change from run to run, as with random numbers or a global"
             elif other.returned and not is_steady(outcome.values, other.values):
                 problem = "on the driver's arguments, rounding errors change its results"
             else:

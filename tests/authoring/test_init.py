@@ -131,13 +131,18 @@ def test_calls_before_an_error_are_kept_and_random_solutions_are_left_to_do(cli,
     files = {
         "f.m": "function y = f(x)\n y = 2 * x;\n",
         "noisy.m": "function y = noisy(x)\n y = x + rand();\n",
-        "demo.m": "f(1.5); noisy(1.5);\nn = input('n? ');\n",
+        "scaler.m": "function g = scaler(a)\n g = @(x) a * x;\n",
+        "demo.m": "f(1.5); noisy(1.5); scaler(2);\nn = input('n? ');\n",
     }
     report = json.loads(init(cli, tmp_path, files, "--json").stdout)
     assert report["notes"][0].startswith("demo.m stopped at line 2: input waits")
-    f, noisy = report["functions"]
+    f, noisy, scaler = report["functions"]
     assert (f["recorded"], f["to_do"]) == (1, None)
     assert "change from run to run" in noisy["to_do"]
+    assert "returns a function" in scaler["to_do"]
+    validated = json.loads(cli("validate", tmp_path / "hw", "--json").stdout)["functions"]
+    assert [len(each["problems"]) for each in validated] == [0, 1, 1]
+    assert validated[0]["mutation"]["tried"] == 2
 
 
 def test_handles_get_python_text_that_gives_the_same_values(cli, tmp_path):
