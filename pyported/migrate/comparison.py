@@ -12,7 +12,7 @@ from pyported.migrate.harness.judge import Judgement, judge
 from pyported.migrate.harness.model import Attempt, Observation, Trial
 from pyported.migrate.harness.recorded import Recording
 from pyported.migrate.inputs import Probe, Supply
-from pyported.migrate.inputs.edges import NAN, SIZE_OF_ONE, nudged
+from pyported.migrate.inputs.edges import FRACTION, NAN, SIZE_OF_ONE, nudged
 from pyported.migrate.observe import Original
 from pyported.migrate.observe.original import SCRIPT
 from pyported.recording.leaves import is_numeric, leaves, numbers_of
@@ -22,7 +22,8 @@ from pyported.values import Value
 # "unstable": Octave's own answer changes with rounding, or is too near zero to compare.
 # "rejected": Python raises an error on an edge case for which Octave has only NaN or Inf.
 # "broken": when a size is 1 the original gives nothing, or an array, where it owes a single number.
-Finding = Literal["equal", "differs", "unstable", "rejected", "broken"]
+# "miscounted": Python raises an error for a fraction where only whole numbers were ever given.
+Finding = Literal["equal", "differs", "unstable", "rejected", "broken", "miscounted"]
 
 _NUDGES = 3
 _EXPLORING_SECONDS = 0.2
@@ -114,13 +115,15 @@ class Comparer:
 
     def _recording(self, draft: Draft, probe: Probe) -> Recording:
         translation = draft.translations[probe.entry]
+        seconds: float
         if probe.run:
-            expected, seconds = probe.run.observed, 2 + 10 * probe.run.seconds
+            expected, seconds = (
+                probe.run.observed,
+                int(3 + 10 * probe.run.seconds + len(probe.run.observed.marks) / 10),
+            )
         else:
             expected, seconds = Observation(), _EXPLORING_SECONDS
-        trial = Trial(
-            translation.module, expected, answers=self._answers, seconds=round(seconds, 1)
-        )
+        trial = Trial(translation.module, expected, answers=self._answers, seconds=seconds)
         if signature := translation.signature:
             outputs = self._original.sources[probe.function].tree.functions[0].outputs
             args = signature.arguments(probe.call.args)
@@ -140,6 +143,8 @@ class Comparer:
         if probe.case.edge == SIZE_OF_ONE and self._loses_a_number(probe.function, trial.expected):
             return "broken"
         if observed.error:
+            if probe.case.edge.startswith(FRACTION):
+                return "miscounted"
             is_senseless = probe.case.edge.startswith(NAN) or _has_no_answer(trial.expected)
             return "rejected" if probe.origin == "edge" and is_senseless else "differs"
         wobbles = self._wobble(probe, trial)

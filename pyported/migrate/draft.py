@@ -9,7 +9,7 @@ from itertools import accumulate
 from pyported.migrate.harness import codec
 from pyported.migrate.harness.model import Attempt, Observation, Trial
 from pyported.migrate.harness.recorded import Recording
-from pyported.migrate.observe.pictures import Site
+from pyported.migrate.observe.pictures import Clearing, Site
 from pyported.migrate.plotting.windows import showing, with_figures
 from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.tidy import tidy
@@ -34,7 +34,7 @@ class Draft:
         sources: Mapping[str, Source],
         names: Sequence[str],
         trace: Trace,
-        clearings: Mapping[Site, str],
+        clearings: Mapping[Site, Clearing],
     ) -> None:
         self.translations: dict[str, Translation] = {}
         self.refusals: dict[str, Refusal] = {}

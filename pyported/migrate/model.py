@@ -41,6 +41,7 @@ class Migrated:
     pictures: Sequence[str] = ()
     redrawn: Sequence[int] = ()
     is_graded: bool = False
+    is_translated: bool = True
 
 
 @dataclass(frozen=True)

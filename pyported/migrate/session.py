@@ -209,6 +209,7 @@ class Session:
                 found[name],
                 helpers=translation.helpers if translation else (),
                 recordings=[result.recording for result in own if result.counts],
+                is_translated=translation is not None,
                 is_graded=self.supply.graded(name) is not None,
             )
             if migrated.is_script and own:

@@ -32,7 +32,9 @@ def skeleton_reason(text: str, probes: Sequence[Probe], graded: Function | None)
             untouched = not acts
         if untouched:
             return "it is an untouched skeleton: its YOUR CODE HERE block is empty"
-    if outputs and not acts and all(_is_blank(value) for output in outputs for value, _ in output):
+    if not outputs and not acts:
+        return "it returns, prints and draws nothing that can be compared"
+    if not acts and all(_is_blank(value) for output in outputs for value, _ in output):
         return "it returns only zeros or empty values on every input, as a skeleton does"
     return ""
 

@@ -4,8 +4,10 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
 from pyported.assignments import Assignment
@@ -141,7 +143,8 @@ def find_folders(
     for path in [source, *scripts] if is_single else scripts:
         _check_named_file(path)
     root = source.parent if is_single else source
-    with open_entries(root, MAX_FILES, without=[output]) as entries:
+    opened = nullcontext(_around(source)) if is_single else open_entries(root, MAX_FILES, [output])
+    with opened as entries:
         listing = _Listing(entries)
         places = [""] if is_single else listing.places(assignment)
         if not places:
@@ -157,16 +160,30 @@ def find_folders(
                 entry.name: folder.add(entry.name, _code(entry)) for entry in listing.code[place]
             }
             drivers = [_driver(folder, names, script, root / place) for script in scripts]
-            own = [names[source.name]] if is_single else list(names.values())
+            own = [name for file, name in names.items() if not is_single or file == source.name]
             _complete(folder, listing, place, assignment)
             _choose(folder, own, drivers, assignment, functions_only)
             _add_data(folder, listing, place, assignment)
-            folders.append(folder)
+            folders += [folder] if folder.wanted else []
+    if not folders:
+        raise InputError(f"{source} holds nothing to migrate but scripts or {FROM_PYPORTED}.m")
     return folders
 
 
+def _around(file: Path) -> list[Entry]:
+    """Its folder and those directly inside: a single file may lie in a home folder."""
+    root = file.parent
+    nearby = islice(chain(root.glob("*"), root.glob("[!.]*/*")), MAX_FILES)
+    return [
+        Entry(path.relative_to(root).as_posix(), path.stat().st_size, str(path))
+        for path in sorted({root / file.name, *nearby})
+        if path.suffix.lower() in {".m", *_DATA} and not path.name.startswith(".")
+        if not path.is_symlink() and path.is_file()
+    ]
+
+
 def _check_named_file(path: Path) -> None:
-    if path.suffix != ".m":
+    if path.suffix != ".m" or path.name.startswith("."):
         raise InputError(f"{path} is not a .m file")
     if _SUBMITS.fullmatch(path.name):
         raise InputError(f"{path} sends work to a server, so it is never run or migrated")

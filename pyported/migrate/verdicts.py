@@ -10,6 +10,7 @@ from pyported.migrate.inputs import Probe, Supply
 from pyported.migrate.model import Note, Verdict
 from pyported.migrate.skeleton import skeleton_reason
 from pyported.migrate.sources import Folder
+from pyported.migrate.translate.model import UnknownShape
 from pyported.values.text import describe, octave_literal
 
 _REMEDY = "give a driver with --script, or use -a"
@@ -34,12 +35,15 @@ def verdicts(
             untraced = (
                 name in folder.sources and not folder.is_script(name) and not supply.returning(name)
             )
-            notes = (Note("untraced", _why_not_run(name, supply)),) if untraced else ()
-            found[name] = Verdict("refused", reason, line=refusal.line, notes=notes)
+            if untraced and isinstance(refusal, UnknownShape):
+                reason = f"not translated, for want of shapes: {_why_not_run(name, supply)}"
+                found[name] = Verdict("unchecked", reason)
+                continue
+            found[name] = Verdict("refused", reason, line=refusal.line)
             continue
         if refused := [other for other in draft.needs(name) if other in draft.refusals]:
-            listed = ", ".join(f"{other} (refused)" for other in refused)
-            found[name] = Verdict("unchecked", f"it calls {listed}")
+            reason = f"it calls what could not be translated: {', '.join(refused)}"
+            found[name] = Verdict("unchecked", reason)
             continue
         missed = draft.lines_missed(name, lines_run(results, draft.modules[name]))
         if folder.is_script(name):
@@ -106,7 +110,7 @@ def _of_function(
     if source.tree.functions[0].parameters:
         untraced = [probe.origin for probe in equal if probe not in traced]
         fresh, edges = untraced.count("fresh"), untraced.count("edge")
-        if fresh + edges < _FEWEST_FRESH:
+        if not fresh or fresh + edges < _FEWEST_FRESH:
             reason += ", but too few new ones could be made that the original accepts"
             return Verdict("unchecked", reason, len(equal))
         reason += f" (untraced: {fresh} fresh, {edges} edge)"
@@ -136,7 +140,7 @@ def _resting(
     verdict = found[name]
     weak = {n: found[n] for n in draft.needs(name)[1:] if n in found}
     weak = {other: below for other, below in weak.items() if below.status != "verified"}
-    if not weak or any(below.status == "refused" for below in weak.values()):
+    if not weak or draft.refusals.keys() & weak:
         return verdict
     listed = ", ".join(f"{other} ({below.status})" for other, below in weak.items())
     # A script has one input, and that was compared. A function may be given any other.

@@ -37,7 +37,9 @@ figure; plot3(t, t, t .^ 2, 'k'); hold on; scatter3(t, t, t);
 figure; imagesc(Z, [0 2]); colormap(gray); colorbar; axis image off
 figure; colours = hsv(5); scatter(t, t .^ 2, 15, colours); hold on
 segment([0 1], [1 0], '--k', 'LineWidth', 2);
-figure; hist(t, 3);
+figure(9); hist(t, 3);
+plot(t);
+figure(10); plot(t);
 """
 FILES = {
     "fit.m": FIT,
@@ -71,7 +73,8 @@ def test_a_plot_without_hold_gets_a_figure_of_its_own(items):
 def test_each_kind_of_plot(items):
     assert items["gallery"].verdict.status == "verified", items["gallery"].verdict
     [recording] = items["gallery"].recordings
-    assert len(recording.trial.expected.marks) == 17
+    assert len(recording.trial.expected.marks) == 19
+    assert len(items["gallery"].pictures) == 9
 
 
 def test_answers_are_typed_in_both_languages(items):

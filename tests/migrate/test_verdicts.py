@@ -85,9 +85,9 @@ def test_refusals_name_the_line(items):
         ("product", "shapes were guessed"),
         ("blank", "untouched skeleton"),
         ("rare", "1 line never ran, first `y = -1"),
-        ("doubled", "calls evaluated (refused)"),
+        ("doubled", "could not be translated: evaluated"),
         ("onBlank", "calls blank (unchecked)"),
-        ("driver", "evaluated (refused)"),
+        ("driver", "could not be translated: evaluated"),
     ],
 )
 def test_unchecked_says_why(items, name, reason):

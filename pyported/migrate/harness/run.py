@@ -19,6 +19,8 @@ from typing import Any
 
 import numpy as np
 
+from pyported.compat import GLOBALS
+
 from . import codec
 from .lines import Lines, section_starts
 from .model import RECORDED, Attempt, Observation, Trial
@@ -39,6 +41,7 @@ def serve(folder: str, request: str) -> str:
 def attempt(folder: Path, trial: Trial, draws: bool, data: Sequence[str]) -> Attempt:
     """Run in a scratch folder that holds the ``data`` files. ``draws`` if the code may plot."""
     run = _Run(folder.resolve(), trial)
+    vars(GLOBALS).clear()
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         for name in data:

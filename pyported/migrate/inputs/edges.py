@@ -13,6 +13,7 @@ from pyported.recording.leaves import Place, is_whole, leaves, map_leaves
 from pyported.syntax import tree
 from pyported.values import Value
 
+FRACTION = "a fraction"
 NAN = "a NaN"
 SIZE_OF_ONE = "a size of 1"
 
@@ -26,9 +27,9 @@ def edge_cases(args: Args, names: Sequence[str]) -> Iterator[Case]:
     found = list(leaves(args))
     arrays = [(place, leaf) for place, leaf in found if _is_array(leaf)]
     sizes = sorted({size for _, leaf in arrays for size in leaf.shape if size > 1})
-    # A size that a count or a label also gives cannot change alone.
+    # A size that a count or a label also gives, perhaps with 1 for a bias, cannot change alone.
     named = {leaf.max() for _, leaf in arrays if leaf.size and _is_real(leaf) and is_whole(leaf)}
-    free = [size for size in sizes if size not in named]
+    free = [size for size in sizes if named.isdisjoint({size, size - 1})]
     for size in free:
         yield Case(*_resized(args, {size: 1}), edge=SIZE_OF_ONE)
     if len(free) > 1:
@@ -54,6 +55,9 @@ def edge_cases(args: Args, names: Sequence[str]) -> Iterator[Case]:
             yield Case(*_changed(args, [place], _one_odd), edge=f"{name} alike but for one")
         elif _is_real(leaf) and is_whole(leaf) and leaf.size == 1 and leaf.item() not in sizes:
             yield Case(*_changed(args, [place], np.ones_like), edge=f"{name} = 1")
+        if leaf.dtype.kind == "f" and leaf.size and is_whole(leaf):
+            fractional = _changed(args, [place], lambda whole: whole + 0.25)
+            yield Case(*fractional, edge=f"{FRACTION} in {name}")
     for place, leaf in found[:_MOST_PLACES]:
         if isinstance(leaf, str) and " " in leaf:
             yield Case(

@@ -110,8 +110,13 @@ class Supply:
     def add_untraced(self, name: str) -> None:
         """Fresh inputs, and edge cases made from them."""
         drawn = self._drawn(name) + self._drawn(name) if name in self._graded else []
-        ordinary = [case for case in drawn if not case.edge] or self._redrawn(name, _FRESH_DRAWS)
+        ordinary = [case for case in drawn if not case.edge]
         added = self.add(name, self._affordable(name, ordinary), "fresh")
+        if not added:  # there is no assignment, or its cases are always the same
+            self._models.setdefault(name, [probe.case.args for probe in self.returning(name)])
+            added = self.add(
+                name, self._affordable(name, self._redrawn(name, _FRESH_DRAWS)), "fresh"
+            )
         edges = [case for case in drawn if case.edge]
         if usable := [p for p in added if p in self.returning(name)] or self.returning(name):
             model = max(usable, key=lambda probe: _variety(probe.case.args))

@@ -11,7 +11,7 @@ import numpy as np
 from pyported.migrate.harness import codec
 from pyported.migrate.harness.model import Observation, Search
 from pyported.migrate.harness.snapshot import snapshot
-from pyported.migrate.observe.pictures import GraphicsCall, Pictures, Site
+from pyported.migrate.observe.pictures import Clearing, GraphicsCall, Pictures, Site
 from pyported.migrate.observe.stand_ins import stand_ins, watched_text
 from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.trace import Instrumented, Source, Trace, trace_jobs
@@ -31,7 +31,7 @@ _RAISES = re.compile(r"\b(error|assert|print_usage)\b")
 @dataclass(frozen=True)
 class Run:
     observed: Observation
-    clearings: Mapping[Site, str] = field(default_factory=dict)
+    clearings: Mapping[Site, Clearing] = field(default_factory=dict)
     seconds: float = 0.0
     ended: bool = True  # by returning or by an error, rather than by a limit
 

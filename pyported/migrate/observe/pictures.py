@@ -37,6 +37,11 @@ class Site(NamedTuple):
     callee: str
 
 
+class Clearing(NamedTuple):
+    command: str
+    figure: int = 0
+
+
 class GraphicsCall(NamedTuple):
     name: str
     args: Sequence[Value]
@@ -80,16 +85,18 @@ class Pictures:
             previous = call.stack
 
     @property
-    def clearings(self) -> dict[Site, str]:
+    def clearings(self) -> dict[Site, Clearing]:
         """Where Octave drew over a picture, and the command that makes matplotlib start afresh."""
 
-        def command(site: Site) -> str:
+        def command(site: Site, position: int) -> Clearing:
             if site in self._in_subplots:
-                return "cla"
-            is_often = self._replacing[site] > _MOST_NEW_FIGURES
-            return "clf" if is_often or self._has_numbers else "figure"
+                return Clearing("cla")
+            if self._replacing[site] > (1 if self._has_numbers else _MOST_NEW_FIGURES):
+                return Clearing("clf")
+            # Far from the numbers that the code itself gives to its figures.
+            return Clearing("figure", 100 * position if self._has_numbers else 0)
 
-        return {site: command(site) for site in self._replacing}
+        return {site: command(site, position) for position, site in enumerate(self._replacing, 1)}
 
     @property
     def _figure(self) -> _Figure:

@@ -33,7 +33,7 @@ def _blanked(item: Migrated) -> str:
     """No solution may be left, so where the marks do not hold it, the whole body goes."""
     if not is_exercise(item):
         return item.python
-    blanked = blank_marked(item.python) if item.verdict.status != "refused" else None
+    blanked = blank_marked(item.python) if item.is_translated else None
     if blanked is None or (_code(blanked) == _code(item.python) and not item.is_script):
         return item.python if item.verdict.is_skeleton else _headers_only(item)
     return _with_pass(blanked) or _headers_only(item)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
 
-from pyported.migrate.observe.pictures import Site
+from pyported.migrate.observe.pictures import Clearing, Site
 from pyported.migrate.trace import Source
 from pyported.syntax import tree
 
@@ -20,7 +20,7 @@ def showing(script: str) -> str:
     return "\n".join([*lines, "plt.show()", ""])
 
 
-def with_figures(source: Source, clearings: Mapping[Site, str]) -> Source:
+def with_figures(source: Source, clearings: Mapping[Site, Clearing]) -> Source:
     """With a command before each plot that replaces a picture, and no opening ``close all``."""
     pending = {site: command for site, command in clearings.items() if site.file == source.name}
 
@@ -30,7 +30,9 @@ def with_figures(source: Source, clearings: Mapping[Site, str]) -> Source:
         names = {getattr(n, "id", getattr(n, "name", "")) for n in tree.walk(statement)}
         for site in pending:
             if statement.line <= site.line <= statement.span.end_line and site.callee in names:
-                return [tree.Command(pending.pop(site), ())]
+                command, figure = pending.pop(site)
+                args = (tree.Number(str(figure)),) if figure else ()
+                return [tree.ExpressionStatement(tree.Index(tree.Name(command), args))]
         return []
 
     def rewritten(node: tree.Node) -> tree.Node:
