@@ -32,8 +32,5 @@ class Answer(Protocol):
     def readings(self, function: Function, lent: Sequence[Function] = ()) -> Iterator[Reading]:
         """Likeliest first, with the reference in the place of the student's ``lent`` functions."""
 
-    def statements(self, function: Function) -> Sequence[str]:
-        """The function's code, a statement at a time and without comments."""
-
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         """The failure in terms of the student's own files, and what else is known about it."""

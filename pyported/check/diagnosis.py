@@ -1,6 +1,5 @@
 """Name the mistake behind wrong answers, from their behaviour alone."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,8 +18,6 @@ NEVER_RAN = frozenset(
     {"Octave:parse-error", "Octave:undefined-function", "SyntaxError", "NameError", "ImportError"}
 )
 _PLACEHOLDERS = frozenset({"pyported:not-attempted", "NotImplementedError"})
-_OPERATOR = re.compile(r"[\w)\]'][ .]*+[-+*/^@<>]")
-_SETTING_UP = re.compile(r"\b(?:zeros|ones|empty|reshape|for|range)\b|\[0[.0]*\] \*")
 
 
 class Catalogue:
@@ -82,11 +79,6 @@ def is_untouched(marks: Marks) -> bool:
     """Whether it does what the starter file does."""
     question = marks.question
     return all(_like_starter(question, n, marks.outcomes[n]) for n in question.ordinary)
-
-
-def has_arithmetic(statements: Sequence[str]) -> bool:
-    """Whether code that behaves like a starter holds work, whose result must be getting lost."""
-    return any(_OPERATOR.search(line) and not _SETTING_UP.search(line) for line in statements)
 
 
 def _like_starter(question: Question, number: int, outcome: Outcome) -> bool:

@@ -26,13 +26,10 @@ MAX_SHOWN_CHARACTERS = 2000
 def describe_failure(verdict: Verdict, marks: Marks, answer: Answer, reading: Reading) -> Verdict:
     """Add the status, the smallest failing case and what went wrong on it."""
     question, function = marks.question, marks.question.function
-    failed = [number for number in marks.wrong if number in question.ordinary] or marks.wrong
-    # After a call that never ends, the later ones were not made.
-    hung = next(
-        (number for number in failed if marks.outcomes[number].timeout), len(question.cases)
-    )
+    # After a call that stops the job, the later ones were not made.
+    stop = next((n for n in marks.costly if marks.outcomes[n].cut_short), len(question.cases))
     number = min(
-        (number for number in failed if number <= hung),
+        (number for number in marks.costly if number <= stop),
         key=lambda number: sum(np.size(plain(value)) for value in question.cases[number].args),
     )
     call, outcome, expected = (

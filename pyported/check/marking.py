@@ -7,7 +7,8 @@ from pyported.assignments import Function
 from pyported.check import feedback
 from pyported.check.answer import Answer, Reading
 from pyported.check.context import Context
-from pyported.check.diagnosis import has_arithmetic, is_untouched
+from pyported.check.diagnosis import is_untouched
+from pyported.check.effort import has_arithmetic
 from pyported.check.gradients import inconsistent_gradient
 from pyported.check.question import Marks
 from pyported.check.submission import Version
@@ -109,7 +110,8 @@ class Marking:
             return replace(verdict, notes=(*notes, Note("carried_forward", message)))
         telling = helped or own
         untouched = is_untouched(telling.marks[at])
-        if untouched and not self._loses_its_work(function, telling):
+        # A misspelt output or a forgotten `return` looks untouched too, but in every part.
+        if untouched and not (all(map(is_untouched, telling.marks)) and has_arithmetic(copy)):
             message = "It still does what the starter file does."
             return replace(verdict, status="not_attempted", score=0, message=message)
         if helped and feedback.behaviour(helped.marks[at]) != feedback.behaviour(marks):
@@ -126,14 +128,10 @@ class Marking:
         )
         return feedback.describe_failure(verdict, marks, self._answer, own.reading)
 
-    def _loses_its_work(self, function: Function, attempt: _Attempt) -> bool:
-        """As with a misspelt output, or no `return`. One part left for later is another matter."""
-        return all(map(is_untouched, attempt.marks)) and has_arithmetic(
-            self._answer.statements(function)
-        )
-
     def _diagnose(self, attempt: _Attempt, at: int) -> Diagnosis | None:
         marks = attempt.marks[at]
+        if any(marks.outcomes[number].cut_short for number in marks.costly):
+            return None  # a name has to explain every case, and some were never run
         named = self._context.catalogue.diagnose(marks, attempt.marks)
         return named or inconsistent_gradient(marks, attempt.reading)
 

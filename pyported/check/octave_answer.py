@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from pyported.assignments import Function
 from pyported.check.context import Context
-from pyported.check.octave_files import code_of, is_octave, statements_in, stem_of, words_in
+from pyported.check.octave_files import code_of, is_octave, stem_of, words_in
 from pyported.check.portability import (
     SIZE_VECTOR_FILES,
     SIZE_VECTOR_NOTE,
@@ -102,9 +102,6 @@ class OctaveAnswer:
                 borrowed[name] = self.context.reference.octave.files[name]
                 unread += words_in(decode_source(borrowed[name])) - self.context.functions.keys()
         return borrowed
-
-    def statements(self, function: Function) -> list[str]:
-        return statements_in(self._version[function.name].code)
 
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         file = self._aliases.get(failure.file, failure.file)

@@ -24,7 +24,7 @@ SIZE_VECTOR_NOTE = Note(
 
 _MATLAB_ONLY = frozenset(
     """array2table dummyvar fitcsvm fitlm ind2vec logsig maxk mink mse onehotencode
-    optimoptions readmatrix readtable string sumsqr table tansig vec2ind""".split()  # noqa: SIM905
+    optimoptions readmatrix readtable string sumsqr table tansig vec2ind""".split()
 )
 _UNDEFINED = re.compile(r"'(\w+)' undefined")
 _PACKAGE = re.compile(r"belongs to the (\w+) package|package (\w+) is not installed")

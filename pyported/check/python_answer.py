@@ -12,7 +12,7 @@ from pyported.check.conventions import Convention, conventions
 from pyported.check.diagnosis import is_blank
 from pyported.check.notebooks import place_in_notebook
 from pyported.check.python_files import PythonFiles
-from pyported.check.submission import Copy, Version, folder_of
+from pyported.check.submission import Copy, Version, folder_of, is_notebook
 from pyported.results import Note
 from pyported.runners import Call, Failure, Job, Language, Outcome, Program
 from pyported.runners.inside import older_numpy
@@ -98,9 +98,6 @@ class PythonAnswer:
                 if "grad" in name and not _NOT_A_GRADIENT.search(name) and copy.takes(count):
                     yield copy
 
-    def statements(self, function: Function) -> list[str]:
-        return self._code.statements(self._version[function.name])
-
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         notes = []
         if failure.identifier in ("ModuleNotFoundError", "ImportError"):
@@ -116,7 +113,7 @@ class PythonAnswer:
                 failure = replace(
                     failure, message=f"{failure.message}. {advice}: use the arguments."
                 )
-        if failure.file.endswith(".ipynb"):
+        if is_notebook(failure.file):
             place = place_in_notebook(self._code.texts[failure.file], failure.line)
             return replace(failure, message=f"{place}: {failure.message}", line=0), notes
         return failure, notes

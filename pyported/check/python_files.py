@@ -1,11 +1,10 @@
 """Find the functions in a submission's scripts and notebooks."""
 
 import ast
-import contextlib
 from collections.abc import Collection, Iterator, Mapping
 
 from pyported.check.notebooks import notebook_code
-from pyported.check.submission import MAX_CODE_CHARACTERS, Copy
+from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, is_notebook
 from pyported.runners.inside.source import Source, loose, read_source
 from pyported.syntax.source import decode_source
 
@@ -15,12 +14,12 @@ class PythonFiles:
         self.texts: dict[str, str] = {}
         self.problems: list[str] = []
         for path, data in files.items():
-            if path.endswith((".py", ".ipynb")) and ".ipynb_checkpoints/" not in path:
+            if path.lower().endswith((".py", ".ipynb")) and ".ipynb_checkpoints/" not in path:
                 self._read(path, data)
 
     def _read(self, path: str, data: bytes) -> None:
         try:
-            text = notebook_code(data) if path.endswith(".ipynb") else decode_source(data)
+            text = notebook_code(data) if is_notebook(path) else decode_source(data)
         except ValueError as error:
             self.problems.append(f"{path} is not a readable notebook: {error}")
             return
@@ -46,15 +45,6 @@ class PythonFiles:
                 parameters, required = _parameters(definition)
                 imports = _slow_imports(definition, source) if "scipy" in text else ()
                 yield Copy("python", path, name, parameters, text, rank, required, imports)
-
-    def statements(self, copy: Copy) -> list[str]:
-        """A function's assignments, and what it returns."""
-        definition = read_source(copy.code, copy.path).definition(copy.name)
-        nodes = ast.walk(definition) if isinstance(definition, ast.AST) else ()
-        kinds = ast.Assign | ast.AugAssign | ast.Return
-        with contextlib.suppress(RecursionError):
-            return [ast.unparse(node) for node in nodes if isinstance(node, kinds)]
-        return []
 
 
 def _slow_imports(definition: ast.stmt | SyntaxError, source: Source) -> tuple[str, ...]:

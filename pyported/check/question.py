@@ -79,6 +79,11 @@ class Marks:
     def right_inside_task(self) -> bool:
         return not self.wrong or self.wrong[0] not in self.question.ordinary
 
+    @property
+    def costly(self) -> Sequence[int]:
+        """The failed cases inside the task, or else the failed edge cases."""
+        return [number for number in self.wrong if number in self.question.ordinary] or self.wrong
+
     def passes(self, strict: bool) -> bool:
         return not self.wrong if strict else self.right_inside_task
 

@@ -40,7 +40,7 @@ class Copy:
     @property
     def place(self) -> str:
         """A notebook, or the folder of any other file."""
-        return self.path if self.path.endswith(".ipynb") else folder_of(self.path)
+        return self.path if is_notebook(self.path) else folder_of(self.path)
 
     def takes(self, count: int) -> bool:
         return self.parameters is None or self.required <= count <= len(self.parameters)
@@ -49,6 +49,10 @@ class Copy:
 Version = Mapping[str, Copy]  # one copy of each function that the student wrote
 _Place = dict[str, list[Copy]]
 _Places = dict[tuple[Language, str], _Place]
+
+
+def is_notebook(path: str) -> bool:
+    return path.lower().endswith(".ipynb")
 
 
 def folder_of(path: str) -> str:

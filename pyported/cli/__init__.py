@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+from functools import partial
 from typing import Any
 
 import click
@@ -45,8 +46,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # not every console has θ
-        # `kill` and `timeout` then clean up as Ctrl-C does.
-        earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        _end_as_ctrl_c_does(ctx)
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
@@ -59,8 +59,14 @@ class Commands(click.Group):
         except OSError as error:
             place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
             raise CouldNotRun(f"{place}{error.strerror or error}") from error
-        finally:
-            signal.signal(signal.SIGTERM, earlier)
+
+
+def _end_as_ctrl_c_does(ctx: click.Context) -> None:
+    """So that `kill`, `timeout` and a closed terminal clean up too. `nohup` still works."""
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, signal.default_int_handler)
+            ctx.call_on_close(partial(signal.signal, ending, signal.SIG_DFL))
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

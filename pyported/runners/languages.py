@@ -25,7 +25,7 @@ IDLE_FUNCTIONS = frozenset(
     drawnow errorbar ezplot figure fill fplot gca gcf grid histogram hold image imagesc imshow kbhit
     keyboard legend line loglog mesh more pause plot plot3 quiver saveas scatter scatter3 semilogx
     semilogy set shading shg stairs stem subplot surf text title view waitforbuttonpress xlabel xlim
-    xticks ylabel ylim yticks zlabel zlim""".split()  # noqa: SIM905
+    xticks ylabel ylim yticks zlabel zlim""".split()
 )
 REFUSED_FUNCTIONS = {
     "exit": "exit would end Octave: use return",

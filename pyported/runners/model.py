@@ -8,6 +8,8 @@ from pyported.values import Value
 
 Language: TypeAlias = Literal["octave", "python"]
 
+CUT_SHORT = "pyported:cut-short"  # identifies a failure that stands for the later calls too
+
 
 @dataclass(frozen=True)
 class Program:
@@ -68,3 +70,8 @@ class Outcome:
     @property
     def returned(self) -> bool:
         return self.error is None and not self.timeout
+
+    @property
+    def cut_short(self) -> bool:
+        """The job stopped here or earlier, so this call may never have been made."""
+        return self.timeout or (self.error is not None and self.error.identifier == CUT_SHORT)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyported.errors import InputError
 from pyported.runners import limits
-from pyported.runners.model import Failure, Outcome
+from pyported.runners.model import CUT_SHORT, Failure, Outcome
 from pyported.values import Value
 from pyported.values.binary import decode_variables
 
@@ -30,7 +30,7 @@ def read_outcomes(data: bytes, count: int, box: str) -> list[Outcome]:
     except InputError as error:
         too_large = f"it is larger than {limits.DISK // limits.MIB} MiB"
         cause = too_large if len(data) >= limits.DISK else str(error)
-        unreadable = Outcome(error=Failure(f"the result cannot be read: {cause}"))
+        unreadable = Outcome(error=Failure(f"the result cannot be read: {cause}", CUT_SHORT))
         outcomes += [unreadable] * (count - len(outcomes))
     return outcomes
 

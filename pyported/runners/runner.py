@@ -12,7 +12,7 @@ from pyported.errors import RunnerError
 from pyported.runners import limits
 from pyported.runners.installation import find_octave
 from pyported.runners.languages import Interpreter, OctaveInterpreter, PythonInterpreter
-from pyported.runners.model import Failure, Job, Language, Outcome, Program
+from pyported.runners.model import CUT_SHORT, Failure, Job, Language, Outcome, Program
 from pyported.runners.records import read_outcomes
 from pyported.runners.sandbox import Confinement
 from pyported.runners.worker import Ending, Worker
@@ -21,9 +21,11 @@ from pyported.version import VERSION
 _UNFINISHED = {
     Ending.OUT_OF_TIME: Outcome(timeout=True),
     Ending.OUT_OF_MEMORY: Outcome(
-        error=Failure(f"it used more than {limits.MEMORY // limits.MIB} MiB of memory")
+        error=Failure(f"it used more than {limits.MEMORY // limits.MIB} MiB of memory", CUT_SHORT)
     ),
-    Ending.FINISHED: Outcome(error=Failure("it ended the whole program instead of returning")),
+    Ending.FINISHED: Outcome(
+        error=Failure("it ended the whole program instead of returning", CUT_SHORT)
+    ),
 }
 
 

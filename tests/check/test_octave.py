@@ -151,6 +151,8 @@ def test_work_whose_result_is_lost_is_wrong_not_unattempted(runner):
     assert (part.status, part.counterexample.actual) == ("fail", "0")
     starter = "function g = sigmoid(z)\n%{\n1 / z\n%}\ng = 0; % 1 / z\ndisp('to-do')"
     assert check(runner, {"sigmoid.m": starter}).parts[0].status == "not_attempted"
+    marked = "function g = sigmoid(z)\n% YOUR CODE HERE\n% ======\ng = 0 * z;"
+    assert check(runner, {"sigmoid.m": marked}).parts[0].status == "not_attempted"
 
 
 @pytest.mark.parametrize("wrapped", ["{g}", "num2cell(g)"])
@@ -181,3 +183,10 @@ def test_very_long_code_is_read_or_refused(runner):
     assert check(runner, OCTAVE | long_lines).score == 100
     too_long = {"sigmoid.m": OCTAVE["sigmoid.m"] + " " * 2_000_000}
     assert "2,000,000 characters" in check(runner, too_long).parts[0].message
+
+
+def test_nothing_is_concluded_from_calls_that_were_never_made(runner):
+    stops = " if iscolumn(z) && !isscalar(z), builtin('quit'); end\n g = 1"
+    part = check(runner, spoilt("sigmoid.m", " g = 1", stops)).parts[0]
+    assert (part.status, part.mistake) == ("error", None)
+    assert ";" in part.counterexample.inputs["z"]

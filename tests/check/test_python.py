@@ -169,3 +169,27 @@ def test_what_python_beginners_do_is_explained(runner, body, told):
     part = check(runner, {"a.py": f"import numpy as np\ndef sigmoid(z):\n    {body}"}).parts[0]
     assert part.status == "error"
     assert told in part.message
+
+
+def test_a_starters_own_arithmetic_is_no_attempt(runner):
+    starter = "def sigmoid(z):\n    g = 0 * z\n    # YOUR CODE HERE\n{}    # =====\n    return g"
+    assert check(runner, {"a.py": starter.format("")}).parts[0].status == "not_attempted"
+    assert check(runner, {"a.py": starter.format("    G = 1 / z\n")}).parts[0].status == "fail"
+
+
+def test_a_suffix_in_capitals(runner):
+    assert check(runner, {"A.PY": PYTHON}).score == 100
+    assert check(runner, {"A.IPYNB": notebook(PYTHON)}).score == 100
+
+
+def test_an_unreadable_import_is_blamed_on_its_own_line(runner):
+    part = check(runner, {"a.py": PYTHON.replace("import ", "import\xa0")}).parts[0]
+    assert (part.line, "U+00A0" in part.message) == (2, True)
+
+
+def test_a_lent_reference_never_shows_in_feedback(runner):
+    thief = "def sigmoid(z): return z\ndef predict(theta, X): raise Exception(sigmoid(np.ones(1)))"
+    result = check(runner, {"a.py": f"import numpy as np\n{thief}"})
+    (part,) = parts(result, "predict")
+    assert (part.message, kinds(part)) == ("Exception: [1.]", ["carried_forward"])
+    assert "[0.731" not in str(result)

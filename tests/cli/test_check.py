@@ -4,13 +4,11 @@ import signal
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
-import psutil
 import pytest
 
 from tests.check.answers import OCTAVE, spoilt
-from tests.runners.programs import sleepers, wait_until
+from tests.runners.programs import box_of, sleepers, wait_until
 
 
 def write(folder, files):
@@ -66,9 +64,8 @@ def test_an_interrupted_check_exits_130_and_leaves_nothing(tmp_path, ending):
     command = [sys.executable, "-c", script, "check", tmp_path]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as check:
         wait_until(lambda: sleepers(marker))
-        opened = [Path(file.path) for file in psutil.Process(check.pid).open_files()]
-        (results,) = [path for path in opened if path.name == "results"]
+        box = box_of(check.pid)
         check.send_signal(ending)
         assert (check.stderr.read(), check.wait()) == (b"Interrupted.\n", 130)
-    assert not results.parent.parent.exists()
+    assert not box.exists()
     wait_until(lambda: not sleepers(marker))

@@ -1,4 +1,5 @@
 import time
+from pathlib import Path
 from textwrap import dedent, indent
 
 import psutil
@@ -26,6 +27,13 @@ def value(outcome):
     assert outcome.returned, outcome
     (result,) = outcome.values
     return result if isinstance(result, str) else result.item()
+
+
+def box_of(pid):
+    """The temporary folder of that process's only worker."""
+    opened = [Path(file.path) for file in psutil.Process(pid).open_files()]
+    (results,) = [path for path in opened if path.name == "results"]
+    return results.parent.parent
 
 
 def sleepers(marker):

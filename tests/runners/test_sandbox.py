@@ -17,7 +17,7 @@ from pyported.runners import Runner, limits, sandbox
 from pyported.runners.installation import Octave
 from pyported.runners.languages import OctaveInterpreter, PythonInterpreter
 from pyported.runners.sandbox import PACKAGE
-from tests.runners.programs import octave, python, sleepers, value, wait_until
+from tests.runners.programs import box_of, octave, python, sleepers, value, wait_until
 
 
 def test_there_is_no_network(runner):
@@ -97,8 +97,10 @@ def test_killing_pyported_ends_the_students_code():
     )
     with subprocess.Popen([sys.executable, "-c", script], cwd=PACKAGE.parent) as host:
         wait_until(lambda: sleepers(marker))
+        box = box_of(host.pid)
         host.kill()
     wait_until(lambda: not sleepers(marker))
+    shutil.rmtree(box)
 
 
 def test_without_a_sandbox_nothing_runs_unless_trusted(monkeypatch, tmp_path):

@@ -12,7 +12,7 @@ CELL_MARK = "# pyported cell "  # begins each cell of a notebook
 
 _STARTS_A_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _PYTHON_2_PRINT = re.compile(r"^([ \t]*)print(?:[ \t]+\w|[ \t]*['\"]).*", re.M)
-_DEFINES = re.compile(r"(?:def|class)\s+(\w+)")
+_DEFINES = re.compile(r"(?:def|class|import\s\S+\sas)\s+(\w+)")
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
 
 
