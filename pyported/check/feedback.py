@@ -11,7 +11,7 @@ from pyported.assignments import Function, Part
 from pyported.check.answer import Answer, Reading
 from pyported.check.question import Marks
 from pyported.check.submission import Copy
-from pyported.results import Counterexample, Note, Verdict
+from pyported.results import Counterexample, Diagnosis, Note, Verdict
 from pyported.runners import Outcome
 from pyported.runners.inside.source import loose
 from pyported.values import Handle, Row, Value
@@ -129,10 +129,11 @@ def behaviour(marks: Marks) -> str:
     return digest.hexdigest()
 
 
-def edge_notes(marks: Marks, strict: bool) -> list[Note]:
+def edge_notes(marks: Marks, strict: bool, mistake: Diagnosis | None) -> list[Note]:
     edges = dict.fromkeys(marks.question.cases[number].edge for number in marks.wrong)
+    hint = f" {mistake.message}" if mistake else ""
     cost = "" if strict else " This costs nothing."
-    return [Note("edge_case", f"It goes wrong on an edge case: {edge}.{cost}") for edge in edges]
+    return [Note("edge_case", f"It goes wrong on an edge case: {e}.{hint}{cost}") for e in edges]
 
 
 def orientation_notes(marks: Marks) -> list[Note]:

@@ -99,7 +99,8 @@ class Marking:
             part.name, function.name, "pass", part.points, part.points, file=copy.path
         )
         if marks.right_inside_task:
-            notes += feedback.edge_notes(marks, self._strict)
+            hint = self._diagnose(own, at) if marks.wrong and not self._strict else None
+            notes += feedback.edge_notes(marks, self._strict, hint)
             notes += feedback.orientation_notes(marks) if copy.language == "octave" else []
         if marks.passes(self._strict):
             return replace(verdict, notes=tuple(notes))

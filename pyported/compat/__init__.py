@@ -4,7 +4,6 @@ from pyported.compat.arrays import (
     GLOBALS,
     cell_table,
     grow,
-    inclusive_range,
     is_equal,
     magic,
     natural,
@@ -24,6 +23,7 @@ from pyported.compat.text import (
     strtok,
     with_characters,
 )
+from pyported.values.ranges import inclusive_range
 
 __all__ = [
     "GLOBALS",

@@ -190,3 +190,11 @@ def test_nothing_is_concluded_from_calls_that_were_never_made(runner):
     part = check(runner, spoilt("sigmoid.m", " g = 1", stops)).parts[0]
     assert (part.status, part.mistake) == ("error", None)
     assert ";" in part.counterexample.inputs["z"]
+
+
+def test_an_edge_case_that_costs_nothing_still_gets_its_hint(runner):
+    files = spoilt("predict.m", ">=", ">")
+    (strict,), (lenient,) = (
+        parts(check(runner, files, strict=s), "predict") for s in (True, False)
+    )
+    assert strict.mistake.message in lenient.notes[0].message

@@ -13,6 +13,7 @@ from pyported.values import Handle, Row
 from pyported.values.binary import decode_file, encode_file
 from pyported.values.compare import difference
 from pyported.values.text import octave_literal, python_literal
+from tests.runners.programs import octave
 from tests.values.strategies import values
 
 ECHO = Program(
@@ -122,3 +123,16 @@ def test_deep_nesting_is_refused():
         value = [value]
     with pytest.raises(InputError, match="nested"):
         decode_file(encode_file({"r": value}))
+
+
+@pytest.mark.parity
+def test_a_range_has_the_elements_that_octave_gives_it(runner):
+    body = """
+        y = {};
+        for first = [-1.1 0 0.3 1e6], for step = [0.001 0.1 -0.7 1/3], for count = -1:20
+          range = first:step:first + count * step;
+          y(end + 1, :) = {range, [range, 0](1:end - 1)};
+        end, end, end
+    """
+    for stored, expanded in octave(runner, body).values[0]:
+        assert difference(expanded, stored, rtol=1e-15, atol=1e-15) is None

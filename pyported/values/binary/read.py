@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pyported.errors import InputError
 from pyported.values import Handle, Value
 from pyported.values.binary.layout import ANONYMOUS, EXACT, FLOATING, HEADER, MAX_DEPTH, STORAGE
+from pyported.values.ranges import inclusive_range
 
 # Ranges and diagonal matrices are stored in a few bytes and can stand for any number of elements.
 MAX_IMPLIED_ELEMENTS = 25_000_000
@@ -163,14 +164,10 @@ class Reader:
         first, limit, step = self.numbers("", 3).tolist()
         if step == 0:
             count = max(int(limit), 0)  # how Octave stores a row of equal numbers
-            limit = first
-        else:
-            steps = (limit - first) / step
-            count = max(math.floor(steps + 3 * math.ulp(1.0) * max(abs(steps), 1)) + 1, 0)
-        self.imply(count)
-        # Rounding may carry the last element past the limit; Octave pulls it back.
-        row = np.clip(first + step * np.arange(count), min(first, limit), max(first, limit))
-        return np.asarray(row).reshape(1, count)
+            self.imply(count)
+            return np.full((1, count), first)
+        self.imply(max(int((limit - first) / step), 0))
+        return inclusive_range(first, limit, step).reshape(1, -1)
 
     def diagonal(self, element: str) -> NDArray[Any]:
         rows, columns = self.count(), self.count()

@@ -1,0 +1,22 @@
+"""The elements of an Octave range."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+_EPSILON = float(np.finfo(float).eps)
+
+
+def inclusive_range(start: float, stop: float, step: float = 1) -> NDArray[np.float64]:
+    """``start:step:stop``. It includes ``stop`` even if rounding steps just past it."""
+    if math.isnan(start + stop + step):
+        return np.array([np.nan])
+    if step == 0 or (stop - start) / step < 0:
+        return np.array([])
+    count = math.floor((stop - start) / step) + 1
+    beyond = start + count * step
+    if abs(beyond - stop) < 3 * _EPSILON * max(abs(beyond), abs(stop)):
+        count += 1
+    values = start + step * np.arange(count, dtype=float)
+    return np.minimum(values, stop) if step > 0 else np.maximum(values, stop)
