@@ -1,7 +1,7 @@
 """Run a draft on inputs that Octave has run, and say what each one shows."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -26,6 +26,7 @@ from pyported.values import Value
 Finding = Literal["equal", "differs", "unstable", "rejected", "broken", "miscounted"]
 
 _NUDGES = 3
+_EXPLORING_ROUNDS = 2
 _EXPLORING_SECONDS = 0.2
 
 
@@ -82,29 +83,36 @@ class Comparer:
         for result in results:
             for module, lines in result.attempt.lines.items():
                 reached[module].update(lines)
-        candidates = [
-            probe
-            for name in names
-            if self._code(draft, name) and draft.lines_missed(name, reached[draft.modules[name]])
-            for probe in self._supply.candidates(name)
-            if self._code(draft, probe.entry)
-        ]
-        recordings = [self._recording(draft, probe) for probe in candidates]
-        finds = defaultdict(list)
-        for probe, attempt in zip(candidates, draft.attempt(self._runner, recordings), strict=True):
-            module = draft.modules[probe.function]
-            finds[probe.function].append(
-                (probe, {*attempt.lines.get(module, ())} - reached[module])
-            )
+        models: dict[str, list[Probe]] = {name: [] for name in names if self._code(draft, name)}
         added = False
-        for name, found in finds.items():
-            covered: set[int] = set()
-            # Those that reach least go first: they are the least strange.
-            for probe, lines in sorted(found, key=lambda find: len(find[1])):
-                if lines - covered and self._supply.admit(name, [probe]):
-                    covered |= lines
-                    added = True
+        for _ in range(_EXPLORING_ROUNDS):
+            candidates = [
+                probe
+                for name, like in models.items()
+                if draft.lines_missed(name, reached[draft.modules[name]])
+                for probe in self._supply.candidates(name, like)
+                if self._code(draft, probe.entry)
+            ]
+            models = self._pioneers(draft, candidates, reached)
+            added |= bool(models)
         return added
+
+    def _pioneers(
+        self, draft: Draft, candidates: Sequence[Probe], reached: Mapping[str, set[int]]
+    ) -> dict[str, list[Probe]]:
+        """The candidates that reach new lines and that Octave accepts, the furthest first."""
+        attempts = draft.attempt(self._runner, [self._recording(draft, p) for p in candidates])
+        finds = []
+        for probe, attempt in zip(candidates, attempts, strict=True):
+            module = draft.modules[probe.function]
+            finds.append((probe, module, {*attempt.lines.get(module, ())} - reached[module]))
+        pioneers: defaultdict[str, list[Probe]] = defaultdict(list)
+        # Those that reach least go first: they are the least strange.
+        for probe, module, lines in sorted(finds, key=lambda find: len(find[2])):
+            if lines - reached[module] and self._supply.admit(probe.function, [probe]):
+                reached[module].update(lines)
+                pioneers[probe.function].insert(0, probe)
+        return pioneers
 
     def _code(self, draft: Draft, entry: str) -> str:
         """All that a run of ``entry`` depends on, or nothing if it cannot run."""

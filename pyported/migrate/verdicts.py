@@ -10,7 +10,7 @@ from pyported.migrate.inputs import Probe, Supply
 from pyported.migrate.model import Note, Verdict
 from pyported.migrate.skeleton import skeleton_reason
 from pyported.migrate.sources import Folder
-from pyported.migrate.translate.model import UnknownShape
+from pyported.migrate.translate.model import Refusal, UnknownShape
 from pyported.values.text import describe, octave_literal
 
 _REMEDY = "give a driver with --script, or use -a"
@@ -30,16 +30,7 @@ def verdicts(
     for name in folder.wanted:
         own = [result for result in results if result.probe.function == name]
         if refusal := draft.refusals.get(name):
-            place = f"line {refusal.line}: " if refusal.line else ""
-            reason = f"{place}cannot translate {refusal.construct}"
-            untraced = (
-                name in folder.sources and not folder.is_script(name) and not supply.returning(name)
-            )
-            if untraced and isinstance(refusal, UnknownShape):
-                reason = f"not translated, for want of shapes: {_why_not_run(name, supply)}"
-                found[name] = Verdict("unchecked", reason)
-                continue
-            found[name] = Verdict("refused", reason, line=refusal.line)
+            found[name] = _of_refusal(refusal, _why_untraced(name, folder, draft, supply, scripts))
             continue
         if refused := [other for other in draft.needs(name) if other in draft.refusals]:
             reason = f"it calls what could not be translated: {', '.join(refused)}"
@@ -54,6 +45,24 @@ def verdicts(
     return {name: _resting(name, folder, draft, found) for name in found}
 
 
+def _of_refusal(refusal: Refusal, why_untraced: str) -> Verdict:
+    if why_untraced and isinstance(refusal, UnknownShape):
+        return Verdict("unchecked", f"not translated, for want of shapes: {why_untraced}")
+    place = f"line {refusal.line}: " if refusal.line else ""
+    return Verdict("refused", f"{place}cannot translate {refusal.construct}", line=refusal.line)
+
+
+def _why_untraced(
+    name: str, folder: Folder, draft: Draft, supply: Supply, scripts: Mapping[str, Probe]
+) -> str:
+    if name in scripts and (run := scripts[name].run) and run.observed.error:
+        return f"the original stops in Octave: {run.observed.error}"
+    if not folder.is_script(name) and not supply.returning(name):
+        return _why_not_run(name, supply)
+    refused = [other for other in folder.callees(name) if other in draft.refusals]
+    return f"it calls {', '.join(refused)}" if refused else ""
+
+
 def _of_script(probe: Probe | None, own: Sequence[Comparison], missed: Sequence[str]) -> Verdict:
     if not probe or not probe.run:
         return Verdict("unchecked", "it was not run")
@@ -61,7 +70,7 @@ def _of_script(probe: Probe | None, own: Sequence[Comparison], missed: Sequence[
     if not probe.run.ended:
         return Verdict("unchecked", f"Octave did not finish it: {octave.error} (see --seconds)")
     if octave.error:
-        return Verdict("unchecked", f"the original stops in Octave at {octave.error}")
+        return Verdict("unchecked", f"the original stops in Octave: {octave.error}")
     [result] = own
     if result.differs:
         return Verdict("differs", result.judgement.difference)

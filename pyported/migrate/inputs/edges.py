@@ -55,6 +55,8 @@ def edge_cases(args: Args, names: Sequence[str]) -> Iterator[Case]:
             yield Case(*_changed(args, [place], _one_odd), edge=f"{name} alike but for one")
         elif _is_real(leaf) and is_whole(leaf) and leaf.size == 1 and leaf.item() not in sizes:
             yield Case(*_changed(args, [place], np.ones_like), edge=f"{name} = 1")
+            if not sizes:
+                yield Case(*_changed(args, [place], np.zeros_like), edge=f"{name} = 0")
         if leaf.dtype.kind == "f" and leaf.size and is_whole(leaf):
             fractional = _changed(args, [place], lambda whole: whole + 0.25)
             yield Case(*fractional, edge=f"{FRACTION} in {name}")
@@ -92,6 +94,9 @@ def path_finders(args: Args, names: Sequence[str], code: Sequence[tree.Node]) ->
             values = [np.full_like(leaf, number) for number in [*numbers, 20 * leaf.item()]]
         elif _is_array(leaf) and leaf.dtype.kind == "f":
             values = [-leaf, 0 * leaf, 1000 * leaf, leaf / 1000, leaf[::-1], leaf[1:], leaf[:, 1:]]
+            for part in np.s_[:1, :1], np.s_[:1], np.s_[:, :1], np.s_[-1:]:
+                values.append(leaf.copy())
+                values[-1][part] = 0
         edge = f"an unusual {_name(place, names)}"
         cases += [Case(*_replaced(args, place, value), edge=edge) for value in values]
     return cases[:_MOST_CANDIDATES]

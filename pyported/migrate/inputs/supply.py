@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 from typing import Literal
 
 import numpy as np
@@ -26,6 +27,7 @@ Origin = Literal["given", "fresh", "edge"]
 
 SECONDS = 20.0  # for the given inputs of one function
 
+_ENTRY = attrgetter("entry")
 _GUESSING_SECONDS = 1.0
 _BATCH_SECONDS = 2.0
 _FIGURE_SECONDS = 0.2
@@ -86,6 +88,8 @@ class Supply:
         for self._nargout[name] in dict.fromkeys([*counts, taken]):
             self._seen = {key for key in self._seen if key[0] != name}
             self.add(name, cases, "given")
+            if not cases:  # the redrawn inputs are small, and some may never end
+                self._seconds[name] = _BATCH_SECONDS / _FRESH_DRAWS
             self.add(name, self._redrawn(name, max(3, len(self._models.get(name, ())))), "given")
             if self.returning(name):
                 self.failures.pop(name, None)
@@ -130,12 +134,13 @@ class Supply:
         seconds = max(self._seconds.get(name, 0) + drawing, 1e-3)
         return cases[: max(_FEWEST, int(_BATCH_SECONDS / seconds))]
 
-    def candidates(self, name: str) -> list[Probe]:
-        """Inputs that may reach other lines. They have not been run."""
+    def candidates(self, name: str, models: Sequence[Probe] = ()) -> list[Probe]:
+        """Inputs like ``models`` that may reach other lines. They have not been run."""
         source = self._original.sources[name]
+        models = models or sorted(self.returning(name), key=lambda p: p.origin != "fresh")
         cases = [
             case
-            for probe in sorted(self.returning(name), key=lambda p: p.origin != "fresh")[:2]
+            for probe in models[:2]
             for case in path_finders(probe.case.args, self._parameters(name), [source.tree])
         ]
         return list(filter(None, (self._probe(name, case, "edge") for case in cases)))
@@ -152,7 +157,7 @@ class Supply:
     def admit(self, name: str, probes: Sequence[Probe]) -> list[Probe]:
         """Keep those on which the original returns, or raises an error of its own."""
         kept = []
-        for entry, group in groupby(probes, lambda probe: probe.entry):
+        for entry, group in groupby(sorted(probes, key=_ENTRY), _ENTRY):
             batch = list(group)
             calls = [probe.call for probe in batch]
             runs = self._original.observe(entry, calls, self.seconds(name, len(calls)))
@@ -169,7 +174,7 @@ class Supply:
 
     def seconds(self, name: str, count: int) -> float:
         """Long enough for ``count`` ordinary calls, and short enough to wait for one that hangs."""
-        return min(1 + 5 * count * self._seconds.get(name, SECONDS), SECONDS)
+        return min(1 + 2 * count * self._seconds.get(name, SECONDS), SECONDS)
 
     def _probe(self, name: str, case: Case, origin: Origin) -> Probe | None:
         nargout = self._nargout[name]
