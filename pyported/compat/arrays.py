@@ -43,6 +43,8 @@ def grow(array: Any, *shape: int, fill: Any = None) -> Any:
     filler = np.array([]) if fill is None else fill
     if isinstance(array, list):
         return array + [deepcopy(filler) for _ in range(shape[0] - len(array))]
+    if array.ndim < len(shape):  # it is []
+        array = array.reshape((0,) * len(shape))
     wanted = tuple(map(max, array.shape, shape))
     if wanted == array.shape:
         return array

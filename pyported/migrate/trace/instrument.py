@@ -16,8 +16,8 @@ from pyported.migrate.trace.kinds import (
     join,
     join_all,
 )
-from pyported.migrate.trace.model import ENTRY, Place, Source, Trace
-from pyported.migrate.trace.prober import Prober
+from pyported.migrate.trace.model import Place, Source, Trace
+from pyported.migrate.trace.prober import ENTRY, Prober
 from pyported.syntax.unparse import unparse
 
 # How many times each statement is probed in one call or script run.
@@ -81,7 +81,7 @@ def _kind(description: list[Any]) -> Kind:
     class_name, rows, columns, dimensions, is_complex, *flags, inside = description
     form = Form.ARRAY if dimensions > 2 else form_of(rows, columns)
     type_ = "complex" if is_complex else _TYPES.get(class_name, "unknown")
-    facts = dict(zip(("fraction", "nan", "asymmetric"), flags, strict=True))
+    facts = dict(zip(("fraction", "nan", "infinite", "zero", "asymmetric"), flags, strict=True))
     facts |= {"oblong": rows != columns, "none": not rows * columns}
     marks = frozenset(name for name, holds in facts.items() if holds)
     kind = Kind(type_, form, dimensions if form is Form.ARRAY else 0, marks=marks)

@@ -39,8 +39,9 @@ class Kind:
     # The data decide how many rows or elements there are or, of a Python number, whether it is 0.
     selected: bool = False
     blank: bool = False  # it may be [] instead
-    # What a trace saw at least once: "fraction", "nan", "oblong" (not square), "none" (no
-    # elements) or "single" (one element, where the code alone does not show that).
+    # What a trace saw at least once: "fraction", "nan", "infinite", "zero" (all zeros),
+    # "asymmetric", "oblong" (not square) or "none" (no elements). Also "uneven" (joined from
+    # different ranks) and "single" (always one element, though the code does not show that).
     marks: frozenset[str] = frozenset()
 
     @property

@@ -10,8 +10,6 @@ from typing import NamedTuple
 from pyported.migrate.trace.kinds import Kind, join_all
 from pyported.syntax import tree
 
-ENTRY = "(entry)"  # the label of a function's start
-
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -78,7 +76,10 @@ class Trace:
         return {kind.rank for kinds in seen for kind in kinds if "nan" in kind.marks}
 
     def entered(self, source: Source, function: tree.FunctionDefinition) -> bool:
-        return Place(source.path, function.span, ENTRY) in self.reached
+        """Whether a call showed what the function's parameters hold."""
+        return all(
+            self.each(source, function, p.name) for p in function.parameters if p.name != "~"
+        )
 
     def lines_run(self, source: Source) -> set[int]:
         return {place.span.line for place in self.reached if place.path == source.path}

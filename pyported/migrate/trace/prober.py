@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from pyported.migrate.trace.model import ENTRY, Place, runs
+from pyported.migrate.trace.model import Place, runs
 from pyported.migrate.trace.nodes import Chain, Loop, call_of, replaced_in, root_name, stored_in
 from pyported.syntax import tree
 from pyported.syntax.unparse import unparse
 
+ENTRY = "(entry)"  # the label of a function's start
 # The functions whose translation depends on the shape that their first argument turns out to have.
 _SHAPE_SENSITIVE = frozenset(
     "all any cummax cummin cumprod cumsum diff dot eig fft ifft max mean meansq median min mode "
@@ -171,8 +172,8 @@ class Prober:
                 return self._anonymous(node, {})
             case tree.AssignExpression() | tree.Increment():
                 return node
-            case tree.Binary("\\" | "/" as op, left, right):
-                sides = self._expression(left, op == "\\"), self._expression(right, op == "/")
+            case tree.Binary("\\" | "/" | "./" as op, left, right):
+                sides = self._expression(left, op == "\\"), self._expression(right, op != "\\")
                 return tree.Binary(op, *sides)
             case tree.Index(base, args) | tree.CellIndex(base, args):
                 watch = isinstance(base, tree.Name) and base.id in _SHAPE_SENSITIVE

@@ -24,7 +24,7 @@ from pyported.migrate.translate.expressions import Expressions
 from pyported.migrate.translate.model import Refusal
 from pyported.migrate.translate.ranges import steps_of
 from pyported.migrate.translate.scope import Binding, Scope
-from pyported.migrate.translate.storing import Store
+from pyported.migrate.translate.storing import store_into
 from pyported.migrate.translate.widening import widened
 from pyported.syntax import tree
 
@@ -41,11 +41,11 @@ def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
             expressions, replace(node, value=value.targets[0])
         )
     scope = expressions.scope
-    scope.state["assigning"] = set(map(root_name, targets))
+    scope.assigning = set(filter(None, map(root_name, targets)))
     if len(targets) > 1:
         return _several(expressions, node)
     if value in _DELETING and isinstance(targets[0], tree.Index):
-        return Store(expressions, node, targets[0]).delete()
+        return store_into(expressions, node, targets[0], None)
     return _one(expressions, node, targets[0], expressions.value(value))
 
 
@@ -56,7 +56,7 @@ def _one(
         return [ast.Expr(value.node)]
     if isinstance(target, tree.Name):
         return [bind(expressions.scope, node, target.id, value)]
-    return Store(expressions, node, target).assign(value)
+    return store_into(expressions, node, target, value)
 
 
 def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:

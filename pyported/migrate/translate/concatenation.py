@@ -109,27 +109,50 @@ def _joined_texts(parts: list[Code], direction: Form) -> Code:
 
 
 def _joined_lists(parts: list[Code], direction: Form) -> Code:
-    is_cell = any(part.kind.type == "cell" for part in parts)
-    pieces: list[ast.expr] = []
-    kinds = []
-    for part in parts:
-        if part.kind.form is Form.EMPTY and part.kind.is_number:
-            continue
-        if part.kind.form is Form.MATRIX and part.kind.type == "cell":
-            raise Refusal("joining cell arrays that have several rows and columns")
-        if part.kind.is_list and (part.kind.type == "cell") == is_cell:
-            crosswise = part.kind.is_vector and part.kind.form is not direction
-            if crosswise and isinstance(part.node, ast.List) and len(part.node.elts) > 1:
-                raise Refusal("joining cell arrays into one with several rows and columns")
-            listed = part.node.elts if isinstance(part.node, ast.List) else [ast.Starred(part.node)]
-            pieces += listed
-            kinds += [part.kind.item if is_cell else part.kind.shaped(Form.SCALAR)]
+    type_ = "cell" if any(part.kind.type == "cell" for part in parts) else "struct"
+    lists = [
+        _as_list(part, type_)
+        for part in parts
+        if part.kind.type == type_ or part.kind.form is not Form.EMPTY
+    ]
+    items = (x.kind.item if type_ == "cell" else x.kind.shaped(Form.SCALAR) for x in lists)
+    item = join_all(filter(None, items))
+    kind = (
+        Kind("cell", direction, item=item)
+        if type_ == "cell" or not item
+        else item.shaped(direction)
+    )
+    if all(x.kind.form in (direction, Form.EMPTY) or _has_one_item(x) for x in lists):
+        pieces = [
+            x.node.elts if isinstance(x.node, ast.List) else [ast.Starred(x.node)] for x in lists
+        ]
+        return Code(ast.List([node for piece in pieces for node in piece]), kind, shared=True)
+    # Each part gives whole rows, or whole columns, of a table.
+    lines: list[ast.expr] = []
+    for part in lists:
+        if part.kind.is_vector:
+            lines.append(part.node)
         else:
-            pieces.append(part.node)
-            kinds.append(part.kind)
-    item = join_all(filter(None, kinds))
-    kind = Kind("cell", direction, item=item) if is_cell or not item else item.shaped(direction)
-    return Code(ast.List(pieces), kind, shared=True)
+            is_turned = direction is Form.ROW and part.kind.rank == 2
+            lines.append(ast.Starred(code("{}.T", part).node if is_turned else part.node))
+    template = "cell_table({})" if direction is Form.COLUMN else "cell_table({}).T"
+    return code(template, ast.List(lines), kind=kind.shaped(Form.MATRIX), shared=True)
+
+
+def _as_list(part: Code, type_: str) -> Code:
+    """``part`` as an array of ``type_``, if it is only an element of one."""
+    kind = part.kind
+    if kind.type == type_ and (type_ == "cell" or kind.rank):
+        return part
+    one = Kind("cell", Form.ROW, item=kind) if type_ == "cell" else kind.shaped(Form.ROW)
+    return list_code(part, kind=one)
+
+
+def _has_one_item(items: Code) -> bool:
+    match items.node:
+        case ast.List([only]):
+            return not isinstance(only, ast.Starred)
+    return items.kind.is_scalar or len(items.kind.items) == 1
 
 
 def cell_code(rows: list[list[Code]]) -> Code:

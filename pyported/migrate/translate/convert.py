@@ -200,7 +200,15 @@ def in_form(value: Code, wanted: Kind) -> Code:
     kind = value.kind
     if kind.form is Form.EMPTY and kind.is_number and not wanted.is_number:
         return _empty(wanted) or value
+    if kind.type == wanted.type and kind.is_list and wanted.rank == 2:
+        table = "cell_table([{}]).T" if kind.form is Form.COLUMN else "cell_table([{}])"
+        empty = kind.form is Form.EMPTY
+        return code(
+            "cell_table([])" if empty else table, value, kind=kind.shaped(Form.MATRIX), shared=True
+        )
     if kind.type == wanted.type == "struct" and kind.is_list and wanted.is_scalar:
+        if kind.form is Form.EMPTY:
+            return code("{{}}", kind=wanted)
         return code("{}[0]", value, kind=kind.shaped(Form.SCALAR), shared=value.shared)
     if wanted.is_list and kind.type == wanted.type == "struct" and kind.is_scalar:
         return code("[{}]", value, kind=kind.shaped(wanted.form), shared=value.shared)
@@ -240,7 +248,7 @@ def _with_fields_in_form(value: Code, wanted: Kind) -> Code:
 
 
 def _empty(kind: Kind) -> Code | None:
-    if kind.is_list:
-        return code("[]", kind=kind)
+    if kind.type in ("cell", "struct") and kind.rank:
+        return code("[]" if kind.is_list else "cell_table([])", kind=kind)
     templates = {"text": "''", "struct": "{{}}"}
     return code(templates[kind.type], kind=kind) if kind.type in templates else None

@@ -181,6 +181,7 @@ class Expressions:
                 if array.kind.type == "map":
                     key = self.value(args[0])
                     return subscripted(array, key, kind=array.kind.item or UNKNOWN, shared=True)
+                array = indexing.folded(array, len(args))
                 indices, seen = self.subscripts(array, args), self.scope.seen(node)
                 if array.kind.type == "struct" and (single or (seen and seen.is_scalar)):
                     indices = [index.single() for index in indices]
@@ -194,8 +195,14 @@ class Expressions:
         if node.op in ("&&", "||"):
             with self.scope.collecting(None):
                 return operators.binary(node.op, left, self.value(node.right))
-        watched = {"\\": node.left, "/": node.right}.get(node.op, node)
-        return operators.binary(node.op, left, self.value(node.right), self.scope.seen(watched))
+        watched = {"\\": node.left, "/": node.right, "./": node.right}.get(node.op, node)
+        right, seen = self.value(node.right), self.scope.seen(watched)
+        if node.op in ("/", "./") and right.kind.is_scalar and right.number is None:
+            # Python raises an error for dividing by its own 0, which a count is.
+            is_suspect = self.scope.may_divide_by_zero and right.kind.type == "int"
+            if is_suspect or (seen and "zero" in seen.marks):
+                right = right.having(replace(right.kind, selected=True))
+        return operators.binary(node.op, left, right, seen)
 
     def _range(self, node: tree.Range, is_index: bool = False) -> Code:
         step = self.value(node.step) if node.step else None

@@ -119,7 +119,7 @@ def _arguments(scope: Scope, node: tree.AnonymousFunction, captured: set[str]) -
     later = {root_name(t) for t in targets_in(scope.facts.node) if t.span.start > node.span.end}
     if scope.loops:
         later |= replaced_in(scope.loops[0]) | stored_in(scope.loops[0])
-    later |= scope.state.get("assigning", set())
+    later |= scope.assigning
     bound = sorted(captured & later & scope.bindings.keys())
     defaults = [
         code("{}.copy()", own_name(name)).node

@@ -21,6 +21,15 @@ def extent(base: Code, position: int, count: int) -> Code:
     return known[position] if position < len(known) else constant(1)
 
 
+def folded(base: Code, count: int) -> Code:
+    """With fewer indices than dimensions, the last index runs through all that are left."""
+    if not 1 < count < base.kind.rank:
+        return base
+    kind = base.kind.shaped(Form.MATRIX if count == 2 else Form.ARRAY, count)
+    template = "{0}.reshape(*{0}.shape[:{1}], -1, order='F')"
+    return code(template, base, count - 1, kind=kind, shared=base.shared)
+
+
 def along_vector(kind: Kind, indices: list[Subscript]) -> Subscript | None:
     """The one index that matters, if the others only name a vector's single row or column."""
     if len(indices) == 1:

@@ -48,7 +48,7 @@ class _Header:
 
 def translate_loop(statements: Statements, node: Loop, out: list[ast.stmt]) -> None:
     scope = statements.scope
-    outer_preallocated = scope.state.get("preallocated", frozenset())
+    outer_preallocated = scope.preallocated
     _prepare_arrays(statements.expressions, node, out)
     header = _header(statements.expressions, node) if isinstance(node, tree.For) else None
     entry, live = Path(out, dict(scope.bindings)), scope.liveness.at_head[node.span]
@@ -67,7 +67,7 @@ def translate_loop(statements: Statements, node: Loop, out: list[ast.stmt]) -> N
     else:
         raise Refusal("a loop in which a variable keeps changing its type")
     scope.loops.pop()
-    scope.state["preallocated"] = outer_preallocated
+    scope.preallocated = outer_preallocated
     for path in repeats + jumps.breaks:
         flow.align(scope, path, head, live)
     from_zero = {n for n in live & entry.bindings.keys() if entry.bindings[n].kind.is_scalar}
@@ -179,7 +179,7 @@ def _prepare_arrays(expressions: Expressions, node: Loop, out: list[ast.stmt]) -
             zeros = expressions.value(tree.Index(tree.Name("zeros"), sizes, span=node.span))
             if not zeros.kind.is_scalar:
                 made.append(bind(scope, node, name, zeros))
-                scope.state["preallocated"] = scope.state.get("preallocated", frozenset()) | {name}
+                scope.preallocated |= {name}
     for name in sorted(stored_in(node) - scope.bindings.keys()):
         if scope.decided("create", node.span, name):
             made.append(bind(scope, node, name, code("np.array([])", kind=EMPTY)))

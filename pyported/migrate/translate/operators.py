@@ -119,7 +119,7 @@ def short_circuit(op: str, left: Code, right: Code) -> Code:
 
 
 def binary(op: str, left: Code, right: Code, seen: Kind | None = None) -> Code:
-    """``seen`` is what the trace saw: of the matrix in a division, or of the result of a power."""
+    """``seen`` is what the trace saw: of the divisor in a division, or of the result of a power."""
     if op in COMPARISONS:
         return _comparison(op, left, right)
     if op in ("&&", "||"):

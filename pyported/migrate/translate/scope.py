@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -65,8 +65,10 @@ class Scope:
         self.bindings: Bindings = {}
         self.declared: dict[str, Kind] = {}  # global and persistent variables
         self.loops: list[Loop] = []
+        self.preallocated: frozenset[str] = frozenset()  # made at full size for these loops
+        self.assigning: set[str] = set()  # the variables that the latest assignment sets
         self.notes: dict[Note, None] = {}
-        self.state: dict[str, Any] = {}
+        self.state: dict[str, Any] = {}  # for entries in the table of built-ins
         # Statements to go before the current one; None where nothing can, as in a lambda.
         self.prelude: list[ast.stmt] | None = None
         self._temporaries: set[str] = set()
@@ -97,6 +99,19 @@ class Scope:
     @cached_property
     def ranks_with_nan(self) -> set[int]:
         return self.trace.ranks_with_nan(self.source)
+
+    @cached_property
+    def may_divide_by_zero(self) -> bool:
+        """Whether finite arguments were seen to give Inf or NaN, perhaps too late for any probe."""
+        if (function := self.function) is None:
+            return False
+
+        def any_not_finite(labels: Iterable[str]) -> bool:
+            kinds = (kind for label in labels for kind in self.each_seen(function, label))
+            return any(kind.marks & {"nan", "infinite"} for kind in kinds)
+
+        given = any_not_finite(parameter.name for parameter in function.parameters)
+        return not given and any_not_finite(f"={name}" for name in function.outputs)
 
     def read(self, name: str) -> Code:
         binding = self.bindings[name]

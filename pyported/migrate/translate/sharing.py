@@ -38,7 +38,7 @@ def _owners(node: ast.expr) -> set[str]:
 
 def share(scope: Scope, site: Site, value: Code) -> tuple[Code, frozenset[Site]]:
     """``value`` as it is to be kept at ``site``, and the sites that its new holder then shares."""
-    if not (value.shared and can_change(value)):
+    if not (value.shared and can_change(value) and own_names_in(value.node)):
         return value, frozenset()
     is_new_container = isinstance(value.node, ast.List | ast.Dict)
     if scope.decided("copy", site) or _owners(value.node) & scope.declared.keys():

@@ -205,6 +205,8 @@ class Statements:
             cleanup, _ = self.path(node.cleanup, path.bindings if path else anywhere)
             self.reachable = self.reachable and path is not None
             return ast.Try(with_body(body), [], [], with_body(cleanup))
+        message = "Octave would catch an index of 0 or a range past the end; Python allows both"
+        self.scope.note(node, "edge_case", message)
         name = node.error_name
         if name:
             anywhere[name] = Binding(Kind("error"))

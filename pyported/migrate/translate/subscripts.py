@@ -53,6 +53,12 @@ class Subscript:
         position = code("{}.item()", places, kind=INT)
         return Subscript("one", position, plus(position, 1))
 
+    def as_argument(self) -> Code:
+        """As a function can be given it."""
+        if isinstance(self.code.node, ast.Slice):
+            return Code(ast.Subscript(code("np.s_").node, self.code.node))
+        return self.flat()
+
     def as_array(self, size: Code) -> Code:
         """As ``np.ix_`` takes it."""
         if self.mode == "one":

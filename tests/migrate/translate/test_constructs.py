@@ -33,6 +33,7 @@ OPERATORS = r"""
 {[1, c'], [c; 1], [c, y], [r; r], [A, c], [B; r], [1, 2; 3, s], [c', 1; r], [[], r], [[]; r], [ones(3, 1), A], [A, B; B, A], [s], []}
 {(-8) ^ (1 / 3), sqrt(c), log(-s), abs(fft(r)) .^ 2, (c + 1i * y)' * c, real((A + 1i) \ c)}
 hits = 0; misses = 0; for k = 1:3, if c(k) > 99, hits = hits + 1; end, end; z = hits / (hits + misses);
+m = length(c(2:1)); z = [1 / (2 * m), 0 ./ m];
 z = s; z += 1; z *= n; z -= 2; z /= 4; z ^= 2; z++; u = c; u += y; u(2) -= 1; z = {z, u, c};
 a = b = s; z = a + b;
 """

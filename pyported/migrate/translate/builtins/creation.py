@@ -1,8 +1,18 @@
 """New arrays: constant, evenly spaced and random."""
 
 import ast
+from dataclasses import replace
 
-from pyported.migrate.trace.kinds import BOOL, FLOAT, INT, NOTHING, SIZED_INTEGERS, Form, Kind
+from pyported.migrate.trace.kinds import (
+    BOOL,
+    EMPTY,
+    FLOAT,
+    INT,
+    NOTHING,
+    SIZED_INTEGERS,
+    Form,
+    Kind,
+)
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, define, several
 from pyported.migrate.translate.code import Code, call_code, code, constant, plus, same
 from pyported.migrate.translate.convert import as_count, as_int, as_type, flattened, shaped
@@ -96,6 +106,7 @@ def _eye(call: BuiltinCall) -> Code:
 def _cell(call: BuiltinCall) -> Code:
     sizes = dimensions(call, call.args) if call.args else [constant(0)] * 2
     shape, kind = layout(sizes, "cell")
+    kind = replace(kind, item=EMPTY)
     if all(size.number == 0 for size in sizes):
         return code("[]", kind=kind.shaped(Form.EMPTY))
     if kind.rank == 2:

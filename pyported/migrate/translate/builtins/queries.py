@@ -97,6 +97,12 @@ def _isempty(call: BuiltinCall) -> Code:
         return code(
             "not (len({0}) if isinstance({0}, str | list) else np.size({0}))", value, kind=BOOL
         )
+    if (
+        value.kind.type == "struct"
+        and value.kind.is_scalar
+        and (value.kind.fields or value.kind.blank)
+    ):
+        return code("len({}) == 0", value, kind=BOOL)
     if value.kind.is_scalar:
         return code("np.size({}) == 0", value, kind=BOOL)
     if called(value) == "strfind":

@@ -11,6 +11,7 @@ from pyported.migrate.translate.convert import (
     as_float,
     as_matrix,
     as_number,
+    as_scalar,
     flattened,
     shaped,
 )
@@ -162,7 +163,11 @@ def _set_operation(call: BuiltinCall) -> Code:
 
 @builtin("ismember")
 def _ismember(call: BuiltinCall) -> Code:
-    items, known = call.takes(2)
+    items, known, *_ = call.takes(2, 3 if call.text(2) == "rows" else 2)
+    if call.text(2):
+        equal = code("np.all({}[:, None] == {}, axis=2)", as_matrix(items), as_matrix(known))
+        found = code("{}.any(axis=1)", equal, kind=Kind("bool", Form.COLUMN))
+        return as_scalar(found) if items.kind.form is Form.ROW else found
     if items.kind.type == "cell" and known.kind.type == "text":
         known = code("[{}]", known, kind=items.kind)
     if known.kind.type == "cell" and items.kind.type == "cell":

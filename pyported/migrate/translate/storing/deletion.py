@@ -1,0 +1,45 @@
+"""``x(i) = []``"""
+
+from dataclasses import replace
+
+from pyported.migrate.trace.kinds import TEXT, Form, Kind
+from pyported.migrate.translate.code import Code, code
+from pyported.migrate.translate.convert import as_matrix, flattened, shaped
+from pyported.migrate.translate.indexing import along_vector, indexed
+from pyported.migrate.translate.model import Refusal
+from pyported.migrate.translate.operators import negation
+from pyported.migrate.translate.storing.store import Store
+from pyported.migrate.translate.subscripts import Subscript, subscripted
+
+
+def delete(store: Store, place: Code, indices: list[Subscript]) -> Kind:
+    kind = shaped(place).kind
+    only = along_vector(kind, indices)
+    if only is None:
+        return store.replace(place, _without_lines(as_matrix(place), indices)).kind
+    left = replace(kind.shaped(kind.form if kind.is_vector else Form.ROW), selected=True)
+    if kind.is_list and not only.is_advanced:
+        store.changes(place)
+        store.emit("del {}", subscripted(place, only.code, kind=kind))
+        return left
+    return store.replace(place, _without_elements(place, only).having(left)).kind
+
+
+def _without_elements(place: Code, index: Subscript) -> Code:
+    if place.kind.type == "text":
+        return code("with_characters({}, {}, '')", place, index.as_argument(), kind=TEXT)
+    if index.mode == "mask":
+        return indexed(flattened(place), [Subscript("mask", negation(index.flat()))])
+    if place.kind.is_list:
+        template = "np.delete(np.arange(len({})), {})"
+        kept = code(template, place, index.as_argument(), kind=Kind("int", Form.ROW))
+        return indexed(place, [Subscript("list", kept)])
+    return code("np.delete({}, {})", flattened(place), index.as_argument())
+
+
+def _without_lines(matrix: Code, indices: list[Subscript]) -> Code:
+    axis, *others = [axis for axis, index in enumerate(indices) if index.mode != "all"] or [0]
+    if others:
+        raise Refusal("deleting with more than one index that is not a colon")
+    kind = replace(matrix.kind, selected=True)
+    return code("np.delete({}, {}, axis={})", matrix, indices[axis].as_argument(), axis, kind=kind)
