@@ -76,6 +76,12 @@ def cell_table(rows: Sequence[Sequence[Any]]) -> NDArray[np.object_]:
     )
 
 
+def positions(items: ArrayLike, among: ArrayLike) -> Any:
+    """Where each of ``items`` last occurs ``among`` the others, counting from 1, or else 0."""
+    last = {value: k for k, value in enumerate(np.ravel(among, order="F").tolist(), 1)}
+    return np.vectorize(lambda item: last.get(item, 0), otypes=[int])(items)[()]
+
+
 def is_equal(first: Any, second: Any) -> bool:
     """``isequal`` of values that may hold structs and cells."""
     if isinstance(first, dict) and isinstance(second, dict):

@@ -41,7 +41,8 @@ class Kind:
     blank: bool = False  # it may be [] instead
     # What a trace saw at least once: "fraction", "nan", "infinite", "zero" (all zeros),
     # "asymmetric", "oblong" (not square) or "none" (no elements). Also "uneven" (joined from
-    # different ranks) and "single" (always one element, though the code does not show that).
+    # different ranks, with the name of each narrower form) and "single" (always one element,
+    # though the code does not show that).
     marks: frozenset[str] = frozenset()
 
     @property
@@ -145,7 +146,7 @@ def join(first: Kind, second: Kind) -> Kind:
     fields = dict(first.fields)
     for name, kind in second.fields:
         fields[name] = join(fields.get(name, kind), kind)
-    is_uneven = first.rank != second.rank
+    narrower = {k.form.value for k in (first, second) if k.rank < max(first.rank, second.rank)}
     same_length = len(first.items) == len(second.items)
     return Kind(
         wider_type(first.type, second.type),
@@ -157,7 +158,7 @@ def join(first: Kind, second: Kind) -> Kind:
         first.whole and second.whole,
         first.selected or second.selected,
         first.blank or second.blank,
-        first.marks | second.marks | ({"uneven"} if is_uneven else set()),
+        first.marks | second.marks | narrower | ({"uneven"} if narrower else set()),
     )
 
 

@@ -8,6 +8,7 @@ from pyported.migrate.trace.nodes import Chain, Loop, call_of, replaced_in, root
 from pyported.syntax import tree
 from pyported.syntax.unparse import unparse
 
+INNER = "(inner)"  # the label of an array inside the variable that is assigned to
 ENTRY = "(entry)"  # the label of a function's start
 # The functions whose translation depends on the shape that their first argument turns out to have.
 _SHAPE_SENSITIVE = frozenset(
@@ -115,9 +116,7 @@ class Prober:
             tree.If((tree.Clause(tree.Name(flag), tuple(after)),)),
         )
 
-    def _grown(
-        self, node: tree.Node, root: str, array: str, before: str, label: str = ""
-    ) -> tree.Block:
+    def _grown(self, node: tree.Node, root: str, array: str, before: str, label: str) -> tree.Block:
         report = f"__trace_event__({self._number(node, label)}, 'grown')"
         return (
             _count(root, array, "__trace_after__"),
@@ -143,14 +142,19 @@ class Prober:
             return (replace(node, value=self._inside(node.value)),)
         before: list[tree.Statement] = []
         after: list[tree.Statement] = []
-        for position, target in enumerate(node.targets):
+        for target in node.targets:
             name, array = root_name(target), _indexed(target)
-            if name and array:
-                counter = f"__trace_before{position}__"
-                before.append(_count(name, unparse(array), counter))
-                after += self._grown(target, name, unparse(array), counter)
-            if name:
-                after.append(self._variable(node, name))
+            if not name:
+                continue
+            # The variable may grow, and so may an array inside it.
+            arrays = {} if isinstance(target, tree.Name) else {name: name}
+            if array and array != tree.Name(name):
+                arrays[INNER] = unparse(array)
+            for label, text in arrays.items():
+                counter = f"__trace_before{len(before)}__"
+                before.append(_count(name, text, counter))
+                after += self._grown(target, name, text, counter, label)
+            after.append(self._variable(node, name))
         single = len(node.targets) == 1
         value = self._expression(node.value) if single else self._inside(node.value)
         return (*before, replace(node, value=value), *after)
@@ -179,6 +183,12 @@ class Prober:
                 watch = isinstance(base, tree.Name) and base.id in _SHAPE_SENSITIVE
                 probed = (self._expression(arg, watch and k == 0) for k, arg in enumerate(args))
                 return replace(node, base=self._inside(base), args=tuple(probed))
+            case tree.Range(start, step, stop):
+                return tree.Range(
+                    self._expression(start, True),
+                    step and self._expression(step),
+                    self._expression(stop),
+                )
             case tree.Field(base) | tree.DynamicField(base):
                 return replace(node, base=self._inside(base))
         return tree.map_children(node, self._expression)

@@ -55,8 +55,17 @@ def _one(
     if isinstance(target, tree.Ignored):
         return [ast.Expr(value.node)]
     if isinstance(target, tree.Name):
-        return [bind(expressions.scope, node, target.id, value)]
+        step = bind(expressions.scope, node, target.id, value)
+        return [] if _is_idle(step) else [step]
     return store_into(expressions, node, target, value)
+
+
+def _is_idle(step: ast.stmt) -> bool:
+    """``x = x``, which is what ``x = x(:)`` and ``x = x'`` come to for a vector."""
+    match step:
+        case ast.Assign([ast.Name(target)], ast.Name(source)):
+            return target == source
+    return False
 
 
 def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
@@ -78,7 +87,7 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
     was = scope.bindings.get(name)
     value = widened(scope, name, value, is_new=was is None or was.kind.is_scalar)
     kind, offset = value.kind, 0
-    if kind.is_scalar and kind.whole and name in scope.usage.counts:
+    if _is_count(scope, node, name, kind):
         value = as_int(value)
     if _counts_from_zero(scope, name, value):
         steps = steps_of(value)
@@ -117,6 +126,15 @@ def _refined(scope: Scope, node: tree.Node, name: str, value: Code) -> Kind:
     if kind.is_number and seen.is_scalar and kind.rank and not kind.selected:
         return replace(kind, marks=kind.marks | {"single"})
     return kind
+
+
+def _is_count(scope: Scope, node: tree.Node, name: str, kind: Kind) -> bool:
+    """Whether a float is better made an integer here than at each of its uses."""
+    if kind.type != "float" or not kind.is_scalar or kind.blank:
+        return False
+    seen = scope.seen(node, name)
+    was_whole = seen is not None and not seen.marks & {"fraction", "infinite"}
+    return name in scope.usage.counts if kind.whole else was_whole and name in scope.usage.indices
 
 
 def _counts_from_zero(scope: Scope, name: str, value: Code) -> bool:
@@ -199,13 +217,9 @@ def _unpacked(
             else scope.unused_name(f"output{len(names) + 1}")
         )
         names.append(own_name(name))
-        if result.shared and sharing.can_change(Code(result.node, kind)):
+        if result.shared:
             sharing.share(scope, (node.span, name), replace(result, kind=kind))
-        for step in _one(
-            expressions, node, target, Code(own_name(name), kind, shared=result.shared)
-        ):
-            if ast.unparse(ast.fix_missing_locations(step)) != f"{OWN}{name} = {OWN}{name}":
-                after.append(step)
+        after += _one(expressions, node, target, Code(own_name(name), kind, shared=result.shared))
     spare = len(kinds) - len(names)
     names += [ast.Name("_")] * spare if spare < 3 else [ast.Starred(ast.Name("_"))]
     return [statement("{} = {}", ast.Tuple(names), result), *after]

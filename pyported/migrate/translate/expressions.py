@@ -10,9 +10,10 @@ from dataclasses import replace
 from pyported.migrate.trace.kinds import COMPLEX, UNKNOWN, Form
 from pyported.migrate.trace.nodes import replaced_in
 from pyported.migrate.translate import calls, handles, indexing, operators, optional
-from pyported.migrate.translate.code import Code, constant, own_name
+from pyported.migrate.translate.code import Code, code, constant, own_name
 from pyported.migrate.translate.concatenation import cell_code, is_spread, matrix_code
 from pyported.migrate.translate.convert import as_condition
+from pyported.migrate.translate.liveness import names_read
 from pyported.migrate.translate.model import Refusal
 from pyported.migrate.translate.ranges import range_code
 from pyported.migrate.translate.scope import Binding, Scope
@@ -206,7 +207,20 @@ class Expressions:
 
     def _range(self, node: tree.Range, is_index: bool = False) -> Code:
         step = self.value(node.step) if node.step else None
-        return range_code(self.value(node.start), step, self.value(node.stop), is_index)
+        start, stop = self.value(node.start), self.value(node.stop)
+        is_whole = start.kind.type == "int" or start.kind.whole
+        if is_index and not is_whole and self._was_fraction(node.start):
+            # Octave rounds such a range, though it accepts no other fraction as an index.
+            steps = range_code(start, step, stop)
+            return code("round_half_away({})", steps, kind=steps.kind)
+        return range_code(start, step, stop, is_index)
+
+    def _was_fraction(self, node: tree.Expression) -> bool:
+        """Whether the trace saw a fraction at ``node``, or in a parameter that it is made from."""
+        scope = self.scope
+        given = (scope.seen(scope.facts.node, name) for name in names_read(node))
+        seen = [scope.seen(node), *(kind for kind in given if kind and kind.is_scalar)]
+        return any(kind and "fraction" in kind.marks for kind in seen)
 
 
 def _first(values: Code) -> Code:

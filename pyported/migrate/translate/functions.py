@@ -217,6 +217,9 @@ class _Builder:
             return variable
         if kind.rank == 1:
             return code("np.atleast_1d({})", variable, kind=kind, shared=True)
+        forms = {seen.form for seen in scope.each_seen(self._function, str(variable))}
+        if Form.COLUMN not in forms:
+            return code("np.atleast_2d({})", variable, kind=kind, shared=True)
         return code(
             "np.reshape({0}, (-1, 1)) if np.ndim({0}) < 2 else {0}",
             variable,

@@ -171,11 +171,18 @@ def _content_kind(cell: Kind, index: Subscript) -> Kind:
     return cell.item or UNKNOWN
 
 
-def _even(item: Code) -> Code:
-    """An element of a cell in which numbers lie beside vectors, as a vector like the rest."""
-    if "uneven" not in item.kind.marks or not (item.kind.is_vector and item.kind.is_number):
+def even(item: Code) -> Code:
+    """An element of a cell in which numbers of several ranks lie, in the highest of those."""
+    kind = item.kind
+    if "uneven" not in kind.marks or not kind.is_number:
         return item
-    return code("np.atleast_1d({})", item, kind=item.kind.shaped(item.kind.form), shared=True)
+    if kind.is_vector:
+        template = "np.atleast_1d({})"
+    elif kind.rank > 2 or {"row", "column"} <= kind.marks:
+        return item.having(kind.shaped(Form.ANY))
+    else:
+        template = "np.column_stack([{}])" if "column" in kind.marks else "np.atleast_2d({})"
+    return code(template, item, kind=kind.shaped(kind.form), shared=True)
 
 
 def content(base: Code, indices: list[Subscript]) -> Code:
@@ -188,8 +195,8 @@ def content(base: Code, indices: list[Subscript]) -> Code:
     if all(index.mode == "one" for index in indices):
         if kind.is_list:
             only = along_vector(kind, indices) or indices[kind.form is Form.ROW]
-            return _even(subscripted(base, only.code, kind=_content_kind(kind, only), shared=True))
-        return replace(indexed(base, indices), kind=kind.item or UNKNOWN, shared=True)
+            return even(subscripted(base, only.code, kind=_content_kind(kind, only), shared=True))
+        return even(replace(indexed(base, indices), kind=kind.item or UNKNOWN, shared=True))
     return spread(indexed(base, indices), kind.item or UNKNOWN)
 
 

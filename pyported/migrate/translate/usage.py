@@ -53,6 +53,10 @@ class Usage:
             isinstance(target, Chain) and isinstance(target.base, Chain)
             for target in targets_in(node)
         )
+        # Octave itself insists that these are whole numbers.
+        self.indices = {
+            arg.id for arg in self._subscripts(self._nodes) if isinstance(arg, tree.Name)
+        }
         self.counts = self._flowing_into(self._count_positions(wants_count))
 
     def _count_positions(self, wants_count: Callable[[str, int], bool]) -> set[str]:

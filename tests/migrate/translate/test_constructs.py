@@ -65,6 +65,7 @@ for k = 1:n, z(k, :) = r / k; end
 for k = n:-1:1, z(k, 1) = k; end
 z(1) = s; k = 1; while z(k) < 50, z(k + 1) = 2 * z(k); k = k + 1; end
 z = zeros(1, 7); for k = 1:8, z(k) = s; end
+u(1) = s; u(2) = n; u(4) = 1; q(1).a = 1; q(1).b = c; q(2).a = 2; v{1} = t; v{2} = r; z = {u, q, v};
 z = A; z(5, 4) = 1; u = r; u(7) = 2; v = s; v(3) = 1; z = {z, u, v};
 z = r; z(2) = []; u = B; u(:, [1, 3]) = []; v = B; v(c > 0, :) = []; a = c; a(a > 0) = []; b = r; b(2:3) = []; z = {z, u, v, a, b};
 z = w; z(2) = []; z(strcmp(z, 'fig')) = []; u = t; u(1:2) = []; u(u == ' ') = ''; z = {z, u};

@@ -85,7 +85,8 @@ IDIOMS = {
     "u = c; z = u + 1;": "u = c\n",
     "sprintf('%d items at %.2f', length(c), s)": "f'{len(c)} items at {s:.2f}'",
     "f = @(x) x * s; z = f(2);": "def f(x):",
-    "a = c(1); z = strcmp(w, w); z = a + z;": "a = c[0]",
+    "z{1} = s; z{2} = t;": "z = []\n    z.append(s)\n    z.append(t)",
+    "k = y(1); z = c(k) + k;": "k = int(y[0])",
 }
 EDGE_CASES = {
     "mean(B)": "axis=0)",

@@ -181,11 +181,7 @@ def _ismember(call: BuiltinCall) -> Code:
     items, known = as_number(items), flattened(as_number(known))
     template = "{} in {}" if items.kind.is_scalar else "np.isin({}, {})"
     found = code(template, items, known, kind=items.kind.of("bool"))
-    # Of equal elements, Octave names the last.
-    matches = code("np.equal.outer({0}, {1}) * np.arange(1, len({1}) + 1)", items, known)
-    return several(
-        found, code("np.max({}, axis=-1, initial=0)", matches, kind=items.kind.of("int"))
-    )
+    return several(found, code("positions({}, {})", items, known, kind=items.kind.of("int")))
 
 
 @builtin("histc")

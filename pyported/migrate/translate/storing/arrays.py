@@ -48,7 +48,9 @@ def store_numbers(
     store: Store, place: Code, indices: list[Subscript], value: Code, seen: Kind | None
 ) -> Kind:
     value = as_number(value)
-    grows = store.may_grow(shaped(place)) or any(index.appends for index in indices)
+    if len(indices) == 1 and store.is_next(place, indices[0]):
+        indices = [replace(indices[0], appends=True)]
+    grows = store.may_grow(shaped(place), indices) or any(index.appends for index in indices)
     if place.kind.is_scalar and all(index.is_first for index in indices):
         return store.replace(place, as_scalar(value)).kind
     if (appended := _appended(place, indices, value)) is not None:

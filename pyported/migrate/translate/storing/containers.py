@@ -148,7 +148,7 @@ def _element(
     """An element of a cell array or of a struct array."""
     in_braces = isinstance(step, tree.CellIndex)
     is_cell = in_braces or (not steps and "cell" in (place.kind.type, value and value.kind.type))
-    grows = store.may_grow(place)
+    grows = store.may_grow(place, [])
     place = _as_array(store, place, "cell" if is_cell else "struct", seen)
     kind = place.kind
     indices = store.expressions.subscripts(place, step.args)
@@ -165,11 +165,13 @@ def _element(
     if value and not (steps or in_braces) and value.kind.is_list:
         value = _only_item(value)
     store.changes(place)
-    appends = kind.is_list and indices[0].appends
+    appends = kind.is_list and store.is_next(place, indices[0])
     if appends and value and not steps:
         store.emit("{}.append({})", place, store.kept(value))
         return _holding(kind, indices, value.kind)
-    if grows or appends:
+    if appends and not is_cell:
+        store.emit("{}.append({})", place, _padding(kind))
+    elif grows or appends:
         _grow(
             store,
             place.having(join(kind, seen) if seen and seen.type == kind.type else kind),
@@ -177,6 +179,8 @@ def _element(
         )
     positions = [constant(-1)] if appends else [index.code for index in indices]
     element = subscripted(place, *positions, kind=_item_kind(kind) or EMPTY)
+    if steps and "uneven" in element.kind.marks and element.kind.is_number:
+        element = store.replace(element, indexing.even(element))
     return _holding(kind, indices, _into(store, element, steps, value, seen and _item_kind(seen)))
 
 
@@ -223,13 +227,15 @@ def _holding(array: Kind, indices: list[Subscript], item: Kind) -> Kind:
     return replace(array, item=any_item, items=tuple(items), blank=False)
 
 
+def _padding(structs: Kind) -> Code:
+    """A new element of a struct array has every field, empty."""
+    names = [name for name, _ in structs.fields if name]
+    return code("dict.fromkeys({}, np.array([]))", list_code(*names)) if names else code("{{}}")
+
+
 def _grow(store: Store, place: Code, indices: list[Subscript]) -> None:
-    kind, padding = place.kind, {}
-    if kind.type == "struct":  # Octave pads with structs that have every field, empty
-        names = list_code(*(name for name, _ in kind.fields if name))
-        padding["fill"] = (
-            code("dict.fromkeys({}, np.array([]))", names) if kind.fields else code("{{}}")
-        )
+    kind = place.kind
+    padding = {"fill": _padding(kind)} if kind.type == "struct" else {}
     sizes = [index.highest or constant(0) for index in indices]
     store.emit("{} = {}", place, call_code("grow", place, *sizes, kind=kind, **padding))
 
@@ -237,7 +243,7 @@ def _grow(store: Store, place: Code, indices: list[Subscript]) -> None:
 def _several_elements(store: Store, place: Code, index: Subscript, value: Code) -> Kind:
     """Part of a list, from another list or from one value for all."""
     store.changes(place)
-    if index.highest and store.may_grow(place):
+    if index.highest and store.may_grow(place, [index]):
         _grow(store, place, [index])
     positions = code("np.arange(len({}))[{}]", place, index.flat())
     if value.kind.is_list and value.kind.type == place.kind.type:

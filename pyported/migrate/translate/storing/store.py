@@ -4,9 +4,11 @@ import ast
 from dataclasses import replace
 
 from pyported.migrate.trace.kinds import Form
+from pyported.migrate.trace.prober import INNER
 from pyported.migrate.translate import sharing
-from pyported.migrate.translate.code import Code, Part, same, statement
+from pyported.migrate.translate.code import Code, Part, own_names_in, same, statement
 from pyported.migrate.translate.expressions import Expressions
+from pyported.migrate.translate.subscripts import Subscript
 from pyported.syntax import tree
 
 
@@ -65,15 +67,32 @@ class Store:
         self.scope.bindings[self.name] = replace(binding, holds=binding.holds | sites)
         return value
 
-    def may_grow(self, place: Code) -> bool:
-        """Whether the assignment may reach past the end of ``place``."""
-        scope, span = self.scope, self._target.span
-        if place.kind.form is Form.EMPTY or place.kind.blank:
-            scope.decide("grows", span)
-        if self.name in scope.preallocated:
-            return False
-        in_loops = any(scope.grew(loop, self.name) for loop in scope.loops)
-        return scope.decided("grows", span) or scope.grew(self._target) or in_loops
+    def may_grow(self, place: Code, indices: list[Subscript]) -> bool:
+        """Whether ``indices`` may reach past the end of ``place``."""
+        scope, site = self.scope, (self._target.span, str(place))
+        was_found = any(index.selects for index in indices)
+        if place.kind.form is Form.EMPTY or (place.kind.blank and not was_found):
+            scope.decide("grows", site)
+        if not isinstance(place.node, ast.Name):
+            return scope.decided("grows", site) or scope.grew(self._target, INNER)
+        watched = (self._target, *scope.loops)
+        grew = scope.decided("grows", site) or any(scope.grew(node, self.name) for node in watched)
+        return grew and self.name not in scope.preallocated
+
+    def is_next(self, place: Code, index: Subscript) -> bool:
+        """Whether ``index`` is just past the end: ``end + 1``, or the 2 in ``x(1) = a; x(2) = b``."""
+        if index.appends or index.mode != "one" or not isinstance(place.node, ast.Name):
+            return index.appends
+        name, length = place.node.id, 0
+        for earlier in reversed([*(self.scope.prelude or []), *self.statements]):
+            text = ast.unparse(ast.fix_missing_locations(earlier))
+            if text in (f"{name} = []", f"{name} = np.array([])"):
+                return index.code.number == length
+            if text.startswith((f"{name}.append(", f"{name} = np.append({name}, ")):
+                length += 1
+            elif self.name in own_names_in(earlier) and not text.startswith(f"{name}["):
+                break
+        return False
 
 
 def _reads(value: Code, place: Code) -> bool:
