@@ -69,7 +69,8 @@ def axes3d() -> Any:
 def hsv(count: float = 256) -> NDArray[np.float64]:
     """``count`` colours around the hue circle, a row of red, green and blue for each."""
     sixths = 6 * np.arange(int(count))[:, None] / count
-    return np.clip(np.abs((sixths + np.array([0, 4, 2])) % 6 - 3) - 1, 0.0, 1.0)
+    ramps = np.abs((sixths + np.array([0, 4, 2])) % 6 - 3) - 1
+    return np.asarray(np.clip(ramps, 0.0, 1.0))
 
 
 def gray(count: float = 256) -> NDArray[np.float64]:

@@ -11,6 +11,7 @@ from pyported.migrate.draft import Draft
 from pyported.migrate.harness.judge import Judgement, judge
 from pyported.migrate.harness.model import Attempt, Observation, Trial
 from pyported.migrate.harness.recorded import Recording
+from pyported.migrate.harness.replay import ReplayError
 from pyported.migrate.inputs import Probe, Supply
 from pyported.migrate.inputs.edges import FRACTION, NAN, SIZE_OF_ONE, nudged
 from pyported.migrate.observe import Original
@@ -25,7 +26,7 @@ from pyported.values import Value
 # "miscounted": Python raises an error for a fraction where only whole numbers were ever given.
 Finding = Literal["equal", "differs", "unstable", "rejected", "broken", "miscounted"]
 
-_NUDGES = 3
+_NUDGES = 8
 _EXPLORING_ROUNDS = 2
 _EXPLORING_SECONDS = 0.2
 
@@ -150,7 +151,8 @@ class Comparer:
             return "differs" if judgement.difference else "equal"
         if probe.case.edge == SIZE_OF_ONE and self._loses_a_number(probe.function, trial.expected):
             return "broken"
-        if observed.error:
+        # Running out of replayed numbers shows only that the two have taken different paths.
+        if observed.error and not observed.error.startswith(ReplayError.__name__):
             if probe.case.edge.startswith(FRACTION):
                 return "miscounted"
             is_senseless = probe.case.edge.startswith(NAN) or _has_no_answer(trial.expected)
@@ -177,10 +179,9 @@ class Comparer:
         if probe not in self._wobbles:
             calls = [Call(nudged(probe.call.args, k), probe.call.nargout) for k in range(_NUDGES)]
             seconds = self._supply.seconds(probe.function, len(calls))
-            runs = self._original.observe(probe.entry, calls, seconds)
-            # Each run draws new random numbers, so code that draws them cannot be tested so.
-            usable = [run for run in runs if run.ended and not run.observed.draws.size]
-            self._wobbles[probe] = [judge(trial, run.observed) for run in usable]
+            seed = probe.run.seed if probe.run else 0
+            runs = self._original.observe(probe.entry, calls, seconds, seed)
+            self._wobbles[probe] = [judge(trial, run.observed) for run in runs if run.ended]
         return self._wobbles[probe]
 
 

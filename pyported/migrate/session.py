@@ -84,7 +84,7 @@ class Session:
             call = SCRIPT if self._folder.is_script(name) else Call((), 0)
             is_wanted = call is SCRIPT and name in self._folder.wanted
             if is_wanted:
-                [run] = self._original.observe(name, [call], seconds)
+                [run] = self._original.observe(name, [call], seconds, seed=0)
                 self.scripts[name] = Probe(name, "given", Case(), name, call, run)
                 if not run.ended:
                     continue

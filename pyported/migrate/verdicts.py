@@ -1,5 +1,6 @@
 """Decide each file's status from the evidence."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -95,7 +96,7 @@ def _of_function(
     differing = [result for result in own if result.differs]
     if name in supply.guessed and own:
         agreement = f"equal to Octave on {len(equal)} of {len(equal) + len(differing)} such inputs"
-        reason = f"no call of it was seen, so its shapes were guessed ({agreement}): {_REMEDY}"
+        reason = f"no call of it was recorded, so its shapes were guessed ({agreement}): {_REMEDY}"
         return Verdict("unchecked", reason, len(equal))
     if differing:
         worst = min(differing, key=lambda r: (r.probe.origin == "edge", len(_call_text(r.probe))))
@@ -131,7 +132,7 @@ def _of_function(
 def _why_not_run(name: str, supply: Supply) -> str:
     if name in supply.failures:
         return f"the original fails in Octave: {supply.failures[name]}"
-    return f"no call of it was seen: {_REMEDY}"
+    return f"no call of it was recorded: {_REMEDY}"
 
 
 def _lines_missed(agreement: str, inputs: int, missed: Sequence[str]) -> Verdict:
@@ -164,8 +165,11 @@ def _resting(
 def _notes(name: str, folder: Folder, draft: Draft, own: Sequence[Comparison]) -> Iterator[Note]:
     if name in folder.borrowed:
         yield Note("borrowed", f"{name}.m was missing, so the assignment's was migrated")
-    for note in dict.fromkeys(draft.translations[name].notes):
-        yield Note(note.kind, f"line {note.line}: {note.message}")
+    places = defaultdict(list)
+    for note in draft.translations[name].notes:
+        places[note.kind, note.message].append(str(note.line))
+    for (kind, message), lines in places.items():
+        yield Note(kind, f"line{'s' if lines[1:] else ''} {', '.join(lines)}: {message}")
     expected = [result.recording.trial.expected for result in own]
     if any(seen.searches for seen in expected):
         yield Note(

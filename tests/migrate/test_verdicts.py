@@ -138,6 +138,15 @@ def test_wrong_translations_differ(runner, tmp_path, monkeypatch):
         assert verdict.input.startswith(f"f_{name}(")
 
 
+def test_inputs_that_rounding_decides_are_left_out(runner, tmp_path, monkeypatch):
+    monkeypatch.setattr(Draft, "_text", lambda self, name: "def chaos(x):\n    return x\n")
+    chaos = "function x = chaos(x)\nfor k = 1:200\n  x = sin(40 * x);\nend\nend\n"
+    files = {"chaos.m": chaos, "go.m": "chaos([0.31; 0.47]);\n"}
+    verdict = migrate(runner, tmp_path, files)["chaos"].verdict
+    assert verdict.status != "verified"
+    assert any(note.kind == "rounding" for note in verdict.notes)
+
+
 def test_tiny_results_are_not_passed_as_zero(runner, tmp_path, monkeypatch):
     monkeypatch.setattr(Draft, "_text", lambda self, name: "def energy(v):\n    return 3e-19 * v\n")
     files = {

@@ -1,5 +1,6 @@
 """Whether Python did what Octave did."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -109,6 +110,9 @@ def _first_difference(want: Value, got: Value) -> Difference | None:
         parts = [(f"{{{number}}}", *pair) for number, pair in enumerate(cells, 1)]
     elif isinstance(want, dict) and isinstance(got, list) and len(got) == 1:
         parts = [("", want, got[0])]  # a struct array of one element
+    elif isinstance(want, str) and isinstance(got, str) and "\ufffd" in want:
+        # Octave holds bytes, and these were not UTF-8: only the letters around them are known.
+        return difference(*(re.sub(r"[^\0-\x7f]+", "?", text) for text in (want, got)))
     elif _is_text_matrix(want) and isinstance(got, list):
         return difference(["".join(row) for row in want], got)
     else:

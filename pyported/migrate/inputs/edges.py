@@ -57,7 +57,7 @@ def edge_cases(args: Args, names: Sequence[str]) -> Iterator[Case]:
             yield Case(*_changed(args, [place], np.ones_like), edge=f"{name} = 1")
             if not sizes:
                 yield Case(*_changed(args, [place], np.zeros_like), edge=f"{name} = 0")
-        if leaf.dtype.kind == "f" and leaf.size and is_whole(leaf):
+        if len(place) == 1 and leaf.dtype.kind == "f" and leaf.size and is_whole(leaf):
             fractional = _changed(args, [place], lambda whole: whole + 0.25)
             yield Case(*fractional, edge=f"{FRACTION} in {name}")
     for place, leaf in found[:_MOST_PLACES]:
@@ -88,6 +88,7 @@ def path_finders(args: Args, names: Sequence[str], code: Sequence[tree.Node]) ->
         values: list[Value] = []
         if isinstance(leaf, str):
             values = [start + word for start, word in product(["", leaf, "relat"], words)]
+            values += [" ".join([leaf] * 20), f"{leaf} ."]
         elif _is_array(leaf) and leaf.dtype == bool:
             values = [~leaf]
         elif _is_array(leaf) and leaf.dtype.kind == "f" and leaf.size == 1:

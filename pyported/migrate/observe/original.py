@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import count
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -33,6 +35,7 @@ class Run:
     observed: Observation
     clearings: Mapping[Site, Clearing] = field(default_factory=dict)
     seconds: float = 0.0
+    seed: int = 0
     ended: bool = True  # by returning or by an error, rather than by a limit
 
 
@@ -50,6 +53,7 @@ class Original:
             if any(isinstance(node, tree.Declaration) for node in tree.walk(source.tree))
         }
         self._folder = folder
+        self._seeds = count(1)
         # A function whose callers turn hold on is run with hold on when it is run alone, too.
         self._holding: set[str] = set()
 
@@ -57,8 +61,13 @@ class Original:
         self.sources[source.name] = source
         self._watched[source.path] = watched_text(source).encode()
 
-    def observe(self, name: str, calls: Sequence[Call], seconds: float) -> list[Run]:
-        """A run for each call. One that hangs does not cost the calls after it."""
+    def observe(
+        self, name: str, calls: Sequence[Call], seconds: float, seed: int | None = None
+    ) -> list[Run]:
+        """A run for each call, with random numbers of its own unless ``seed`` is given.
+
+        One that hangs does not cost the calls after it.
+        """
         program = Program("octave", self._others | self._watched)
         called = {name} | free_names(self.sources[name])
         keeps_state = any(self._declaring & {n, *self._folder.callees(n)} for n in called)
@@ -66,9 +75,12 @@ class Original:
         while len(runs) < len(calls) and sum(not run.ended for run in runs) < _MOST_HANGS:
             # Global and persistent variables start afresh only in a new process.
             batch = calls[len(runs) :][: 1 if keeps_state else None]
-            job = Job("__watch_run__", [self._wrapped(name, call, 1) for call in batch], seconds)
-            for outcome in self._runner.run(program, [job])[0]:
-                runs.append(self._run(outcome, seconds, name in self._holding))
+            seeds = [next(self._seeds) if seed is None else seed for _ in batch]
+            job = Job(
+                "__watch_run__", list(map(partial(self._wrapped, name, 1), batch, seeds)), seconds
+            )
+            for used, outcome in zip(seeds, self._runner.run(program, [job])[0], strict=True):
+                runs.append(replace(self._run(outcome, seconds, name in self._holding), seed=used))
                 if not outcome.returned:
                     break
         return runs + [Run(Observation(error="not tried"), ended=False)] * (len(calls) - len(runs))
@@ -83,7 +95,9 @@ class Original:
         probes = Instrumented(list(self.sources.values())) if trace else None
         code = probes.files if probes else {s.path: s.text.encode() for s in self.sources.values()}
         program = Program("octave", wrap(self._others | code, callees))
-        job = Job("__watch_calls__", [self._wrapped(name, call, 2) for call in calls], seconds)
+        job = Job(
+            "__watch_calls__", [self._wrapped(name, 2, call, seed=0) for call in calls], seconds
+        )
         logs, seen = defaultdict(list), Trace()
         for outcome in self._runner.run(program, [job])[0]:
             if outcome.returned:
@@ -93,8 +107,8 @@ class Original:
                 seen |= probes.read(report) if probes else Trace()
         return logs, seen
 
-    def _wrapped(self, name: str, call: Call, nargout: int) -> Call:
-        return Call((name, call.nargout, self._answers, *call.args), nargout)
+    def _wrapped(self, name: str, nargout: int, call: Call, seed: int) -> Call:
+        return Call((name, call.nargout, self._answers, seed, *call.args), nargout)
 
     def _run(self, outcome: Outcome, seconds: float, hold: bool) -> Run:
         if not outcome.returned:

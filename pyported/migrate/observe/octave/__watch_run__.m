@@ -1,4 +1,4 @@
-function seen = __watch_run__ (name, count, answers, varargin)
+function seen = __watch_run__ (name, count, answers, seed, varargin)
   % Call a function for `count` outputs or, if that is negative, run a script. Say what it did.
   global __watch_events__ __watch_draws__ __watch_searching__ __watch_answers__
   __watch_events__ = __watch_draws__ = {};
@@ -7,6 +7,8 @@ function seen = __watch_run__ (name, count, answers, varargin)
   folder = [fileparts(mfilename ("fullpath")) "/"];
   outputs = cell (1, max (count, 0));
   seen = struct ("error", "", "file", "", "line", 0);
+  builtin ("rand", "state", seed);
+  builtin ("randn", "state", seed);
   IMAGE_PATH (folder);
   started = cputime ();
   try
