@@ -10,7 +10,7 @@ Status: TypeAlias = Literal["verified", "differs", "unchecked", "refused"]
 
 
 class Note(NamedTuple):
-    # "edge_case", "rests_on", "optimizer", "random", "rounding", "dropped", "assumed", "borrowed"
+    # edge_case, rests_on, optimizer, random, rounding, state, dropped, assumed or borrowed
     kind: str
     message: str
 

@@ -113,6 +113,11 @@ def free_names(source: Source) -> frozenset[str]:
     return frozenset(used - defined)
 
 
+def declares_variables(source: Source) -> bool:
+    """Whether it has global or persistent ones."""
+    return any(isinstance(node, tree.Declaration) for node in tree.walk(source.tree))
+
+
 @cache
 def _literal_text(source: Source) -> str:
     nodes = list(tree.walk(source.tree))

@@ -10,7 +10,7 @@ from pyported.migrate.harness.judge import FAINT
 from pyported.migrate.inputs import Probe, Supply
 from pyported.migrate.model import Note, Verdict
 from pyported.migrate.skeleton import skeleton_reason
-from pyported.migrate.sources import Folder
+from pyported.migrate.sources import Folder, declares_variables
 from pyported.migrate.translate.model import Refusal, UnknownShape
 from pyported.values.text import describe, octave_literal
 
@@ -165,6 +165,8 @@ def _resting(
 def _notes(name: str, folder: Folder, draft: Draft, own: Sequence[Comparison]) -> Iterator[Note]:
     if name in folder.borrowed:
         yield Note("borrowed", f"{name}.m was missing, so the assignment's was migrated")
+    if not folder.is_script(name) and declares_variables(folder.sources[name]):
+        yield Note("state", "each input started with its global and persistent variables unset")
     places = defaultdict(list)
     for note in draft.translations[name].notes:
         places[note.kind, note.message].append(str(note.line))

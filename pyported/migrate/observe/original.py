@@ -15,12 +15,11 @@ from pyported.migrate.harness.model import Observation, Search
 from pyported.migrate.harness.snapshot import snapshot
 from pyported.migrate.observe.pictures import Clearing, GraphicsCall, Pictures, Site
 from pyported.migrate.observe.stand_ins import stand_ins, watched_text
-from pyported.migrate.sources import Folder, free_names
+from pyported.migrate.sources import Folder, declares_variables, free_names
 from pyported.migrate.trace import Instrumented, Source, Trace, trace_jobs
 from pyported.recording import RecordedCall, read_log, wrap
 from pyported.recording.leaves import Place, map_leaves
 from pyported.runners import Call, Job, Outcome, Program, Runner
-from pyported.syntax import tree
 from pyported.values import Handle, Value
 
 SCRIPT = Call((), nargout=-1)
@@ -47,11 +46,7 @@ class Original:
         unreadable = {f"{name}.m": file.text.encode() for name, file in folder.unreadable.items()}
         self._others = stand_ins() | folder.data | folder.untranslated | unreadable
         self._watched = {s.path: watched_text(s).encode() for s in self.sources.values()}
-        self._declaring = {
-            name
-            for name, source in self.sources.items()
-            if any(isinstance(node, tree.Declaration) for node in tree.walk(source.tree))
-        }
+        self._declaring = {n for n, source in self.sources.items() if declares_variables(source)}
         self._folder = folder
         self._seeds = count(1)
         # A function whose callers turn hold on is run with hold on when it is run alone, too.
