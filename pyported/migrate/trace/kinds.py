@@ -39,10 +39,10 @@ class Kind:
     # The data decide how many rows or elements there are or, of a Python number, whether it is 0.
     selected: bool = False
     blank: bool = False  # it may be [] instead
-    # What a trace saw at least once: "fraction", "nan", "infinite", "zero" (all zeros),
-    # "asymmetric", "oblong" (not square) or "none" (no elements). Also "uneven" (joined from
-    # different ranks, with the name of each narrower form) and "single" (always one element,
-    # though the code does not show that).
+    # What a trace saw at least once: "fraction", "nan", "infinite", "zero" (all zeros), "none" (no
+    # elements), "asymmetric" or "oblong" (not square). And what was worked out since: "uneven"
+    # (joined from different ranks, with the name of each narrower form), "single" (always one
+    # element, though the code does not show that) or "ratio" (of two integers).
     marks: frozenset[str] = frozenset()
 
     @property

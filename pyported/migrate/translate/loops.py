@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 # Kinds only ever widen, so a few rounds settle them unless a value nests inside itself.
 _MOST_ROUNDS = 8
+# Each level may double the work, and Python itself allows only 20 nested blocks.
+MAX_LOOP_DEPTH = 10
 
 
 @dataclass
@@ -48,6 +50,8 @@ class _Header:
 
 def translate_loop(statements: Statements, node: Loop, out: list[ast.stmt]) -> None:
     scope = statements.scope
+    if len(scope.loops) >= MAX_LOOP_DEPTH:
+        raise Refusal(f"loops nested more than {MAX_LOOP_DEPTH} deep")
     outer_preallocated = scope.preallocated
     _prepare_arrays(statements.expressions, node, out)
     header = _header(statements.expressions, node) if isinstance(node, tree.For) else None

@@ -47,7 +47,10 @@ class Translator:
 
     def translate(self, source: Source) -> Translation:
         """Raises ``Refusal`` for a file that holds something with no faithful translation."""
-        return self.modules[source.name].translation()
+        try:
+            return self.modules[source.name].translation()
+        except RecursionError:
+            raise Refusal("code with this many branches or levels", source.path, 1) from None
 
 
 class Module:

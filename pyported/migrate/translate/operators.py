@@ -184,6 +184,8 @@ def _elementwise(op: str, left: Code, right: Code) -> Code:
         if kind.is_scalar and (right.kind.selected or right.number == 0):
             # Python's own numbers raise an error for this, where Octave gives Inf or NaN.
             return code("np.divide({}, {})", left, right, kind=kind)
+        if left.kind.type == right.kind.type == "int":
+            kind = replace(kind, marks=frozenset({"ratio"}))
         return code("{} / {}", left, right, kind=kind)
     if op != "*" and left.kind.type == right.kind.type == "int":
         return _integer_sum(left, right, 1 if op == "+" else -1, kind)

@@ -51,7 +51,7 @@ EXAMPLES = [
 {ifelse(s > 1, 10, 20), merge(c > 0, c, -c)}
 {zeros(n), zeros(n, 1), zeros(1, n), zeros(size(B)), zeros(size(c)), ones(2, n), ones([2, n]), zeros(2, 3, 2)}
 {true(1, n), false(n), NaN(2, n), Inf(1, 2), eye(n), eye(2, n), eye(size(B)), zeros(2, 2, 'uint8')}
-{linspace(0, s, 5), linspace(0, s), logspace(0, 2, n), logspace(0, 1), hilb(n), vander(c), toeplitz(r)}
+{linspace(0, s, 5), linspace(0, s), linspace(c, s, n), logspace(0, 2, n), logspace(0, 1), hilb(n), vander(c), toeplitz(r)}
 {magic(3), magic(4), magic(5), magic(6), magic(8), magic(10)}
 {hamming(n + 2), hanning(n + 2), blackman(n + 2), bartlett(n + 2)}
 [u, v] = meshgrid(r, c); [a, b] = ndgrid(r, c); z = {u, v, a, b};

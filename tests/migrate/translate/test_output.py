@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pyported.migrate.trace import Source, trace_jobs, trace_script
+from pyported.migrate.trace import Source, Trace, trace_jobs, trace_script
 from pyported.migrate.translate import Refusal, Translator
 from pyported.runners import Call, Job
 from tests.migrate.translate.agreement import run_snippets
@@ -85,6 +85,7 @@ IDIOMS = {
     "u = c; z = u + 1;": "u = c\n",
     "sprintf('%d items at %.2f', length(c), s)": "f'{len(c)} items at {s:.2f}'",
     "f = @(x) x * s; z = f(2);": "def f(x):",
+    "z = r(floor(length(r) / 2));": "r[len(r) // 2 - 1]",
     "z{1} = s; z{2} = t;": "z = []\n    z.append(s)\n    z.append(t)",
     "k = y(1); z = c(k) + k;": "k = int(y[0])",
 }
@@ -174,6 +175,20 @@ def test_a_refusal_names_the_line_and_the_construct(snippets, text, expected):
         snippets[text].translation()
     assert str(raised.value).startswith(f"{snippets[text].source.path}, line {line}: ")
     assert construct in raised.value.construct
+
+
+@pytest.mark.parametrize(
+    ("text", "construct"),
+    [
+        ("for k = 1:2\n" * 11 + "end\n" * 11, "loops nested more than 10 deep"),
+        ("x = 1;\nif x == 0\n" + "y = 1;\nelseif x\n" * 2000 + "end", "this many branches"),
+    ],
+    ids=["loops", "branches"],
+)
+def test_code_past_the_limits_is_refused(text, construct):
+    source = Source.parse("deep.m", text)
+    with pytest.raises(Refusal, match=construct):
+        Translator([source], Trace()).translate(source)
 
 
 def test_a_function_without_its_end_still_returns(runner):

@@ -121,9 +121,11 @@ def _cell(call: BuiltinCall) -> Code:
 @builtin("linspace")
 def _linspace(call: BuiltinCall) -> Code:
     start, stop, *count = call.takes(2, 3)
-    if not (start.kind.is_scalar and stop.kind.is_scalar):
-        raise call.refuse("between vectors")
     n = as_count(count[0]) if count else constant(100)
+    if shaped(start).kind.rank or shaped(stop).kind.rank:
+        return code(
+            "np.linspace({}, {}, {}, axis=1)", flattened(start), flattened(stop), n, kind=MATRIX
+        )
     if any(kind.is_scalar for kind in call.scope.each_seen(call.node)):
         # Of one point, Octave gives the end and NumPy the start.
         return code("np.linspace({0} if {2} > 1 else {1}, {1}, {2})", start, stop, n, kind=ROW)

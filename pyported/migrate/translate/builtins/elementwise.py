@@ -136,19 +136,10 @@ def _rounding(call: BuiltinCall) -> Code:
     if x.kind.type not in ("float", "complex", "unknown"):
         return x
     match x.node:
-        case ast.BinOp(left, ast.Div(), right) if call.name == "floor" and _are_integers(call):
+        case ast.BinOp(left, ast.Div(), right) if call.name == "floor" and "ratio" in x.kind.marks:
             return code("{} // {}", left, right, kind=x.kind.of("int"))
     kind = replace(complex_if(x.kind.of("float"), x.kind), whole=x.kind.type != "complex")
     return code(f"{_ROUNDING[call.name]}({{}})", x, kind=kind)
-
-
-def _are_integers(call: BuiltinCall) -> bool:
-    """Whether the argument is one integer divided by another."""
-    match call.nodes:
-        case (tree.Binary("/" | "./", left, right),):
-            with call.scope.collecting(None):
-                return all(call.expressions.value(n).kind.type == "int" for n in (left, right))
-    return False
 
 
 @builtin("mod", "rem")

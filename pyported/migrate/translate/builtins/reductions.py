@@ -105,10 +105,11 @@ def _operand(call: BuiltinCall, position: int) -> Along:
         case (tree.Index(tree.Name(inner), (node, *rest)),) if (
             inner == call.name in _NESTING and not call.expressions.is_variable(inner)
         ):
-            whole = as_number(call.expressions.value(node))
             is_plain = not rest or (len(rest) == 1 and inner not in ("max", "min"))
-            if is_plain and shaped(whole).kind.rank <= 2 and call.nargout < 2:
-                return Along(whole, is_trivial=whole.kind.is_scalar)
+            if is_plain and call.nargout < 2:
+                whole = shaped(as_number(call.expressions.value(node)))
+                if whole.kind.rank <= 2:
+                    return Along(whole, is_trivial=whole.kind.is_scalar)
     args = call.takes(1, position + 1)
     result = along(call, args[0], args[position] if position < len(args) else None)
     match result.array.node:

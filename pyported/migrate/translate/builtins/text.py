@@ -37,7 +37,7 @@ _CHARACTER_TESTS = {
 
 define("blanks", "n", "' ' * {}", TEXT)
 define("newline", "", "'\\n'", TEXT)
-define("strfind findstr", "ss", "strfind({}, {})", Kind("int", Form.ROW, selected=True))
+define("strfind", "ss", "strfind({}, {})", Kind("int", Form.ROW, selected=True))
 define("index", "ss", "{}.find({}) + 1", INT)
 define("rindex", "ss", "{}.rfind({}) + 1", INT)
 define("startsWith", "ss", "{}.startswith({})", BOOL)

@@ -11,6 +11,8 @@ from pyported.migrate.translate.expressions import Expressions
 from pyported.migrate.translate.subscripts import Subscript
 from pyported.syntax import tree
 
+_LOOK_BACK = 60  # statements, in search of where an array was empty
+
 
 class Store:
     """A *place* is the Python for the variable ``name``, or for something inside it."""
@@ -42,7 +44,7 @@ class Store:
         if not (place.kind.blank and isinstance(place.node, ast.Subscript)):
             return
         guard = statement(f"if len({{0}}) == 0: {{0}} = {empty}", place)
-        for earlier in reversed(self.scope.prelude or []):
+        for earlier in reversed((self.scope.prelude or [])[-_LOOK_BACK:]):
             if ast.dump(earlier) == ast.dump(guard):
                 return
             if not (
@@ -80,11 +82,11 @@ class Store:
         return grew and self.name not in scope.preallocated
 
     def is_next(self, place: Code, index: Subscript) -> bool:
-        """Whether ``index`` is just past the end: ``end + 1``, or the 2 in ``x(1) = a; x(2) = b``."""
+        """Whether ``index`` is just past the end: ``end + 1``, or 2 in ``x(1) = a; x(2) = b``."""
         if index.appends or index.mode != "one" or not isinstance(place.node, ast.Name):
             return index.appends
         name, length = place.node.id, 0
-        for earlier in reversed([*(self.scope.prelude or []), *self.statements]):
+        for earlier in reversed([*(self.scope.prelude or [])[-_LOOK_BACK:], *self.statements]):
             text = ast.unparse(ast.fix_missing_locations(earlier))
             if text in (f"{name} = []", f"{name} = np.array([])"):
                 return index.code.number == length
