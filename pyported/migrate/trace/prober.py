@@ -93,12 +93,26 @@ class Prober:
     def _compound(self, node: Any) -> Any:
         names = ("body", "otherwise", "handler", "cleanup")
         changes = {k: self._block(getattr(node, k)) for k in names if getattr(node, k, None)}
+        if hasattr(node, "test"):
+            changes["test"] = self._sampled(node.test)
         if hasattr(node, "clauses"):
             changes["clauses"] = tuple(map(self._compound, node.clauses))
         if isinstance(node, tree.For) and isinstance(node.target, tree.Name):
             first = self._counted(node, "(body)", (self._variable(node, node.target.id),))
             changes["body"] = (first, *changes.get("body", ()))
         return replace(node, **changes)
+
+    def _sampled(self, node: Any) -> Any:
+        """A condition is written only once, so it gets a few probes that count themselves."""
+        match node:
+            case tree.AnonymousFunction():
+                return node
+            case tree.Index(tree.Name(name), (first, *rest)) if (
+                name in _SHAPE_SENSITIVE and _can_probe(first)
+            ):
+                probe = _probe("__trace_sample__", self._number(first), self._sampled(first))
+                return replace(node, args=(probe, *rest))
+        return tree.map_children(node, self._sampled)
 
     def _watched_loop(self, node: tree.Statement, loop: tree.Statement) -> tree.Block:
         """An array may outgrow its size long after the probes in the loop are spent."""
@@ -161,11 +175,7 @@ class Prober:
 
     def _expression(self, node: Any, wanted: bool = False) -> Any:
         is_power = isinstance(node, tree.Binary) and node.op in ("^", ".^")
-        is_call = isinstance(node, tree.Index) and isinstance(node.base, tree.Name)
-        # A field or a cell's content may be several values, of which a probe would pass on one.
-        is_one = not isinstance(node, Chain | tree.Colon | tree.Number | tree.String)
-        has_end = any(isinstance(inner, tree.End) for inner in tree.walk(node))
-        if (is_power or is_call or (wanted and is_one)) and not has_end:
+        if (wanted or is_power or _is_call(node)) and _can_probe(node):
             return _probe("__trace_value__", self._number(node), self._inside(node))
         return self._inside(node)
 
@@ -206,6 +216,16 @@ class Prober:
                 sample = self._anonymous(node.base, owners)
                 return tree.Index(tree.Name("__trace_first__"), (probed, sample))
         return tree.map_children(node, lambda child: self._anonymous(child, owners))
+
+
+def _is_call(node: tree.Node) -> bool:
+    return isinstance(node, tree.Index) and isinstance(node.base, tree.Name)
+
+
+def _can_probe(node: tree.Node) -> bool:
+    # A field or a cell's content may be several values, of which a probe would pass on one.
+    is_one = _is_call(node) or not isinstance(node, Chain | tree.Colon | tree.Number | tree.String)
+    return is_one and not any(isinstance(inner, tree.End) for inner in tree.walk(node))
 
 
 def _count(root: str, array: str, counter: str) -> tree.Statement:

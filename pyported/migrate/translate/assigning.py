@@ -123,6 +123,11 @@ def _refined(scope: Scope, node: tree.Node, name: str, value: Code) -> Kind:
         return replace(kind, fields=tuple((dict(seen.fields) | dict(kind.fields)).items()))
     if kind.type == "cell" == seen.type and (kind.item or UNKNOWN).type == "unknown":
         return replace(kind, item=seen.item, items=kind.items or seen.items)
+    if kind.is_vector and {each.form for each in scope.each_seen(node, name)} - {Form.SCALAR} == {
+        seen.form
+    }:
+        # One function may serve for both rows and columns.
+        return replace(kind, form=seen.form) if seen.is_vector else kind
     if kind.is_number and seen.is_scalar and kind.rank and not kind.selected:
         return replace(kind, marks=kind.marks | {"single"})
     return kind

@@ -184,7 +184,8 @@ class Expressions:
                     return subscripted(array, key, kind=array.kind.item or UNKNOWN, shared=True)
                 array = indexing.folded(array, len(args))
                 indices, seen = self.subscripts(array, args), self.scope.seen(node)
-                if array.kind.type == "struct" and (single or (seen and seen.is_scalar)):
+                was_one = seen is not None and seen.is_scalar and not self.scope.loops
+                if array.kind.type == "struct" and (single or was_one):
                     indices = [index.single() for index in indices]
                 return indexing.indexed(array, indices)
         return self.values(node, single)

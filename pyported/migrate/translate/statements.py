@@ -170,7 +170,9 @@ class Statements:
         start: Bindings,
     ) -> list[ast.stmt]:
         rest, path = self.path(otherwise, start)
-        self.meet(node, [*paths, path])
+        # Of a row and a column the later path's orientation counts, and a branch that turns a
+        # vector round is there to settle that.
+        self.meet(node, [*paths, path] if otherwise else [path, *paths])
         blocks = [rest, *(body for _, body in branches)]
         if not any(blocks) and not any(_may_have_effects(test) for test, _ in branches):
             return []  # all that it did was dropped

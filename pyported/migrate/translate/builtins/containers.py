@@ -8,7 +8,7 @@ from pyported.migrate.translate.code import Code, call_code, code, list_code, ow
 from pyported.migrate.translate.concatenation import concatenated, elements, is_spread
 from pyported.migrate.translate.convert import shaped
 from pyported.migrate.translate.handles import call_handle, function_argument, function_value
-from pyported.migrate.translate.indexing import field, spread
+from pyported.migrate.translate.indexing import even, field, spread
 from pyported.migrate.translate.table import BuiltinCall, builtin
 from pyported.syntax import tree
 
@@ -37,7 +37,7 @@ def _struct(call: BuiltinCall) -> Code:
         for k in spans
     }
     each = [
-        call.scope.module.fields.held(names[k].text, items.get(k, value))
+        call.scope.module.fields.held(names[k].text, even(items[k]) if k in items else value)
         for k, value in enumerate(values)
     ]
     kind = Kind(
@@ -218,7 +218,7 @@ def _apply_to_each(call: BuiltinCall) -> Code:
             (arg.kind.item or UNKNOWN) if call.name == "cellfun" else arg.kind.shaped(Form.SCALAR)
         )
         items.append(Code(own_name(name), kind, shared=True))
-    body, first = function_argument(call.expressions, function, items), args[0]
+    body, first = function_argument(call.expressions, function, list(map(even, items))), args[0]
     form = first.kind.form if first.kind.is_vector else Form.ROW
     results = _for_each(
         body, items, [elements(arg) for arg in args], Kind("cell", form, item=body.kind)
