@@ -41,6 +41,8 @@ class Catalogue:
 
     def _fitting(self, marks: Marks) -> dict[str, str]:
         cases = range(len(marks.outcomes)) if marks.right_inside_task else marks.question.ordinary
+        if not any(marks.question.answered(marks.outcomes[number]) for number in cases):
+            return {}  # crashing on everything is no signature
         return {
             mistake.id: mistake.hint
             for mistake, wrong in reversed(self._of(marks.question))
@@ -59,8 +61,6 @@ class Catalogue:
 
 def _same(wrong: Marks, marks: Marks, cases: Sequence[int]) -> bool:
     question = marks.question
-    if not any(question.answered(wrong.outcomes[number]) for number in cases):
-        return False  # crashing on everything is no signature
     if [n for n in wrong.wrong if n in cases] != [n for n in marks.wrong if n in cases]:
         return False
     for number in marks.wrong:

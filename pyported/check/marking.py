@@ -27,41 +27,47 @@ class Marking:
         self._answer = answer
         self._version = version
         self._strict = strict
-        self._faulty: list[Function] = []
-        self._shaky: list[Function] = []
+        self._own: dict[str, _Attempt] = {}
 
     def verdicts(self) -> list[Verdict]:
-        verdicts = []
-        for function in self._context.assignment.functions:
+        functions = self._context.assignment.functions
+        # All the student's own runs come first, as they can share a process.
+        for function in functions:
             if function.name in self._version:
-                verdicts += self._mark(function)
-            else:
-                verdicts += missing(function)
-                self._faulty.append(function)
-        return verdicts
+                own = self._best(function, self._answer.readings(function))
+                assert own
+                self._own[function.name] = own
+                if self._passes(function):
+                    own.reading.accept()
+        return [verdict for function in functions for verdict in self._verdicts(function)]
 
-    def _mark(self, function: Function) -> list[Verdict]:
-        own = self._best(function, self._answer.readings(function))
-        assert own
-        helped, lent = None, self._faulty_foundations(function)
-        if all(marks.passes(self._strict) for marks in own.marks):
-            own.reading.accept()
-            # It can still spoil a caller: on an edge case, or in Python by changing its arguments.
-            shaky = self._answer.language == "python" or any(marks.wrong for marks in own.marks)
-            self._shaky += [function] if shaky and not self._strict else []
-        else:
-            self._faulty.append(function)
-            if lent:
-                helped = self._best(function, self._answer.readings(function, lent))
+    def _passes(self, function: Function) -> bool:
+        own = self._own.get(function.name)
+        return own is not None and all(marks.passes(self._strict) for marks in own.marks)
+
+    def _verdicts(self, function: Function) -> list[Verdict]:
+        if function.name not in self._own:
+            return missing(function)
+        lent = [] if self._passes(function) else self._faulty_foundations(function)
+        helped = self._best(function, self._answer.readings(function, lent)) if lent else None
+        own = self._own[function.name]
         return [self._verdict(own, helped, at, lent) for at in range(len(function.parts))]
 
     def _faulty_foundations(self, function: Function) -> list[Function]:
-        used = set(function.uses)
-        for earlier in reversed(self._context.assignment.functions):
-            if earlier.name in used:
-                used.update(earlier.uses)
-        faulty = [other for other in self._faulty if other.name in used]
-        return faulty or [other for other in self._shaky if other.name in used]
+        functions, names = self._context.assignment.functions, set(function.uses)
+        for earlier in reversed(functions):
+            if earlier.name in names:
+                names.update(earlier.uses)
+        used = [other for other in functions if other.name in names]
+        faulty = [other for other in used if not self._passes(other)]
+        return faulty or [other for other in used if self._may_spoil_callers(other)]
+
+    def _may_spoil_callers(self, function: Function) -> bool:
+        """One that passes still can: on an edge case, or by changing its arguments."""
+        return not self._strict and any(
+            marks.wrong or any(outcome.changed_arguments for outcome in marks.outcomes)
+            for marks in self._own[function.name].marks
+        )
 
     def _best(self, function: Function, readings: Iterable[Reading]) -> _Attempt | None:
         """One reading has to serve for all of a function's cases."""

@@ -66,6 +66,7 @@ class Outcome:
     values: tuple[Value, ...] = ()
     error: Failure | None = None
     timeout: bool = False
+    changed_arguments: bool = False  # Python only, and as the code's own process reports it
 
     @property
     def returned(self) -> bool:

@@ -23,8 +23,8 @@ def read_outcomes(data: bytes, count: int, box: str) -> list[Outcome]:
     if not data or not count:
         return outcomes
     try:
-        for _, record in decode_variables(data):
-            outcomes.append(_outcome(record, f"{box}/code/"))
+        for label, record in decode_variables(data):
+            outcomes.append(_outcome(label, record, f"{box}/code/"))
             if len(outcomes) == count:
                 break
     except InputError as error:
@@ -35,9 +35,9 @@ def read_outcomes(data: bytes, count: int, box: str) -> list[Outcome]:
     return outcomes
 
 
-def _outcome(record: Value, code: str) -> Outcome:
+def _outcome(label: str, record: Value, code: str) -> Outcome:
     if isinstance(record, np.ndarray) and record.dtype == object:
-        return Outcome(tuple(record.flat))
+        return Outcome(tuple(record.flat), changed_arguments=label == "changed")
     match record:
         case {
             "message": str(message),

@@ -18,5 +18,5 @@ def inclusive_range(start: float, stop: float, step: float = 1) -> NDArray[np.fl
     beyond = start + count * step
     if abs(beyond - stop) < 3 * _EPSILON * max(abs(beyond), abs(stop)):
         count += 1
-    values = start + step * np.arange(count, dtype=float)
+    values = np.append(float(start), start + step * np.arange(1, count))  # the step may be Inf
     return np.minimum(values, stop) if step > 0 else np.maximum(values, stop)

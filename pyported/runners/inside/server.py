@@ -87,16 +87,23 @@ def run_job(box: Path) -> None:
         results.write(HEADER)
         for args, nargout in calls:
             try:
-                returned = project.function(name)(*map(to_python, args))
-                record = _record(returned, nargout)
+                given = tuple(map(to_python, args))
+                returned = project.function(name)(*given)
+                label = "changed" if any(map(_changed, args, given)) else "record"
+                record = _record(label, returned, nargout)
             except BaseException as error:  # sys.exit() too costs only this call
                 record = encode_variable("record", _failure(error))
             results.write(record)
 
 
-def _record(returned: Any, nargout: int) -> bytes:
+def _changed(original: Value, given: Value) -> bool:
+    numeric = isinstance(original, np.ndarray) and not original.dtype.hasobject
+    return numeric and (original.shape, original.tobytes()) != (given.shape, given.tobytes())
+
+
+def _record(label: str, returned: Any, nargout: int) -> bytes:
     try:
-        return encode_variable("record", _outputs(returned, nargout))
+        return encode_variable(label, _outputs(returned, nargout))
     except (ArgumentError, RecursionError):
         kinds = returned if isinstance(returned, tuple) else [returned]
         listed = ", ".join(type(value).__name__ for value in kinds[:10])
