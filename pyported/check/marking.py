@@ -63,9 +63,9 @@ class Marking:
         return faulty or [other for other in used if self._may_spoil_callers(other)]
 
     def _may_spoil_callers(self, function: Function) -> bool:
-        """One that passes still can: on an edge case, or by changing its arguments."""
+        """One that passes still can: on an edge case, or by a surprise in Python."""
         return not self._strict and any(
-            marks.wrong or any(outcome.changed_arguments for outcome in marks.outcomes)
+            marks.wrong or any(outcome.surprising for outcome in marks.outcomes)
             for marks in self._own[function.name].marks
         )
 

@@ -66,7 +66,8 @@ class Outcome:
     values: tuple[Value, ...] = ()
     error: Failure | None = None
     timeout: bool = False
-    changed_arguments: bool = False  # Python only, and as the code's own process reports it
+    # Python only: it changed an argument, or returned something that only resembles an array.
+    surprising: bool = False
 
     @property
     def returned(self) -> bool:

@@ -37,7 +37,7 @@ def read_outcomes(data: bytes, count: int, box: str) -> list[Outcome]:
 
 def _outcome(label: str, record: Value, code: str) -> Outcome:
     if isinstance(record, np.ndarray) and record.dtype == object:
-        return Outcome(tuple(record.flat), changed_arguments=label == "changed")
+        return Outcome(tuple(record.flat), surprising=label == "surprising")
     match record:
         case {
             "message": str(message),

@@ -89,8 +89,8 @@ def run_job(box: Path) -> None:
             try:
                 given = tuple(map(to_python, args))
                 returned = project.function(name)(*given)
-                label = "changed" if any(map(_changed, args, given)) else "record"
-                record = _record(label, returned, nargout)
+                surprising = any(map(_changed, args, given)) or not _is_ordinary(returned)
+                record = _record("surprising" if surprising else "record", returned, nargout)
             except BaseException as error:  # sys.exit() too costs only this call
                 record = encode_variable("record", _failure(error))
             results.write(record)
@@ -99,6 +99,13 @@ def run_job(box: Path) -> None:
 def _changed(original: Value, given: Value) -> bool:
     numeric = isinstance(original, np.ndarray) and not original.dtype.hasobject
     return numeric and (original.shape, original.tobytes()) != (given.shape, given.tobytes())
+
+
+def _is_ordinary(returned: Any) -> bool:
+    if isinstance(returned, tuple):
+        return all(map(_is_ordinary, returned))
+    plain_array = type(returned) is np.ndarray and not returned.dtype.hasobject
+    return plain_array or isinstance(returned, int | float | np.generic)
 
 
 def _record(label: str, returned: Any, nargout: int) -> bytes:
