@@ -17,4 +17,6 @@ show pyported fit examples/data/sensors.csv --degree 6 --lambda 100 --lambda 1 -
   --cross-check --plot "$out/fit.png" --force
 show_faults pyported check examples/submission
 python examples/class_download.py "$out" >/dev/null
-show_faults pyported grade "$out/submissions.zip" -a ex2 -o "$out/graded"
+show_faults pyported grade "$out/submissions.zip" -a ex2 -o "$out/graded" \
+  --gradebook "$out/canvas-export.csv"
+show pyported migrate octave_ref/logistic -a ex2 --functions-only -o "$out/ex2-python"

@@ -12,7 +12,7 @@ from pyported.syntax.source import decode_source
 MAX_FILES = 5000
 MAX_BYTES = 100_000_000
 
-_DATA = frozenset(".mat .txt .csv .dat .tsv .npy .npz .json .png .jpg .wav .idx3-ubyte".split())  # noqa: SIM905
+_DATA = frozenset(".mat .txt .csv .dat .tsv .npy .npz .json .png .jpg .wav .idx3-ubyte".split())
 
 
 class Materials(Mapping[str, bytes]):

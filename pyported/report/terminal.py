@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from pyported.results import Counterexample, Result, Verdict
 
@@ -44,7 +43,7 @@ def _lines(result: Result) -> Iterator[tuple[str, str | None]]:
         line = f"  {part.name:{width}}  {points:>7}  {STATUS_WORDS[part.status]}"
         yield line, colour.get(part.status, "red")
     told: set[str] = set()
-    for earlier, part in pairwise([None, *result.parts]):
+    for earlier, part in zip((None, *result.parts), result.parts, strict=False):
         if earlier and part.status != "fail" and _gist(earlier) == _gist(part):
             continue
         if details := list(part_details(part, told)):

@@ -29,7 +29,7 @@ def to_json(record: Any) -> Any:
 
 def from_json(document: dict[str, Any]) -> Result:
     if document["format"] != FORMAT:
-        raise InputError(f"this result has format {document['format']}: upgrade pyported to read it")
+        raise InputError(f"this result has format {document['format']}: upgrade pyported")
     return Result(
         **document
         | {
@@ -41,11 +41,9 @@ def from_json(document: dict[str, Any]) -> Result:
 
 
 def _verdict(part: dict[str, Any]) -> Verdict:
-    return Verdict(
-        **part
-        | {
-            "mistake": part["mistake"] and Diagnosis(**part["mistake"]),
-            "notes": tuple(Note(**note) for note in part["notes"]),
-            "counterexample": part["counterexample"] and Counterexample(**part["counterexample"]),
-        }
-    )
+    nested: dict[str, Any] = {
+        "mistake": part["mistake"] and Diagnosis(**part["mistake"]),
+        "notes": tuple(Note(**note) for note in part["notes"]),
+        "counterexample": part["counterexample"] and Counterexample(**part["counterexample"]),
+    }
+    return Verdict(**part | nested)
