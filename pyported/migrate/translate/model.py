@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from pyported.errors import PyportedError
-from pyported.migrate.trace.kinds import Kind
+from pyported.migrate.trace.kinds import UNKNOWN, Kind
 from pyported.migrate.translate.arguments import python_argument
 from pyported.values import Value
 
@@ -54,7 +54,7 @@ class Signature:
             name, kind = self.parameters[-1]
             if name == "varargin":
                 extra = position - len(self.parameters) + 1
-                return kind.items[extra] if extra < len(kind.items) else kind.item
+                return kind.items[extra] if extra < len(kind.items) else kind.item or UNKNOWN
         return self.parameters[position][1] if position < len(self.parameters) else None
 
     def arguments(self, args: Sequence[Value]) -> tuple[Value, ...]:

@@ -238,8 +238,14 @@ def _division(op: str, left: Code, right: Code, seen: Kind | None) -> Code:
     if shaped(divisor).kind.form is not Form.MATRIX and seen and seen.is_scalar:
         return _elementwise("/", dividend, as_scalar(divisor))
     if op == "\\":
-        return solution(left, right, seen)
-    return transposed(solution(transposed(right), transposed(left), seen))
+        solved = solution(left, right, seen)
+    else:
+        solved = transposed(solution(transposed(right), transposed(left), seen))
+    if seen and "scalar" in seen.marks and solved.kind.rank == dividend.kind.rank:
+        # By a matrix of one element, Octave divides each element.
+        template = "{0} / {1}.item() if {1}.size == 1 else {2}"
+        return code(template, dividend, divisor, solved, kind=solved.kind)
+    return solved
 
 
 def solution(matrix: Code, values: Code, seen: Kind | None) -> Code:

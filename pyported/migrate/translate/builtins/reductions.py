@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass, replace
 
-from pyported.migrate.trace.kinds import INT, Form, Kind
+from pyported.migrate.trace.kinds import COMPLEX, INT, Form, Kind
 from pyported.migrate.translate.builtins.common import complex_if, several
 from pyported.migrate.translate.code import Code, Part, call_code, code, constant, plus
 from pyported.migrate.translate.convert import as_count, as_float, as_number, flattened, shaped
@@ -218,8 +218,12 @@ def _extreme(call: BuiltinCall) -> Code:
         return _of_pair(call)
     operand = _operand(call, 2)
     array = operand.array
-    if array.kind.type == "complex":
-        raise call.refuse("of complex numbers")
+    seen = call.scope.seen(call.nodes[0])
+    if array.kind.type == "complex" and seen and seen.type == "float":
+        array = code("np.real({})", array, kind=array.kind.of("float"))
+        operand = replace(operand, array=array)
+    if array.kind.type == "complex" and not operand.is_trivial:
+        return _by_magnitude(call, operand)
     if operand.is_trivial:
         place = (
             constant(1)
@@ -235,7 +239,6 @@ def _extreme(call: BuiltinCall) -> Code:
     no_nan = code("np.fmax({}, -np.inf)" if name == "max" else "np.fmin({}, np.inf)", operand.array)
     place = operand.reduced(f"np.arg{name}", "int", no_nan if skips_nan else None)
     results = value, plus(place, 1)
-    seen = call.scope.seen(call.nodes[0])
     if array.kind.form is Form.EMPTY or (array.kind.rank == 1 and seen and "none" in seen.marks):
         # Of no elements Octave gives [], where NumPy raises an error.
         template = "{} if len({}) else np.array([])"
@@ -245,10 +248,22 @@ def _extreme(call: BuiltinCall) -> Code:
     return several(*results)
 
 
+def _by_magnitude(call: BuiltinCall, operand: Along) -> Code:
+    if operand.array.kind.rank > 1:
+        raise call.refuse("of a complex matrix")
+    array = call.scope.named(operand.array, "values")
+    place = code(f"np.arg{call.name}(np.abs({{}}))", array, kind=INT)
+    return several(code("{}[{}]", array, place, kind=COMPLEX), plus(place, 1))
+
+
 def _of_pair(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*call.args)
     if kind.type == "complex":
-        raise call.refuse("of complex numbers")
+        if call.seen and call.seen.type == "complex":
+            raise call.refuse("of two complex numbers")
+        call.note("assumed", f"the arguments of {call.name} are taken to be real, as when traced")
+        x, y = (code("np.real({})", side, kind=side.kind.of("float")) for side in (x, y))
+        kind = kind.of("float")
     whole = all(side.kind.whole or side.kind.type == "int" for side in (x, y))
     kind = replace(kind, whole=whole and kind.type == "float")
     if kind.is_scalar and (kind.type != "float" or not call.scope.ranks_with_nan):
