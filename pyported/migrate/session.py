@@ -21,6 +21,7 @@ from pyported.runners import Call, Job, Runner
 _MOST_RETRACINGS = 3
 _MOST_RETRACED = 4  # inputs of one function at a time
 _PROBE_SLOWDOWN = 4
+_SLOW_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,8 @@ class Session:
         given = self.supply.returning(name)
         if not given:
             return Trace()
+        if any(probe.run and probe.run.seconds > _SLOW_SECONDS for probe in given):
+            given = given[-1:]  # any other that then differs is traced later
         if callees := self._lacking_inputs(self._folder.callees(name)):
             calls = [probe.call for probe in given if probe.entry == given[-1].entry][-2:]
             limit = _PROBE_SLOWDOWN * self.supply.seconds(name, len(calls))
