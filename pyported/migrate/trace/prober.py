@@ -179,6 +179,12 @@ class Prober:
             return _probe("__trace_value__", self._number(node), self._inside(node))
         return self._inside(node)
 
+    def _divisor(self, node: tree.Expression) -> Any:
+        inside = self._inside(node)
+        return (
+            _probe("__trace_divisor__", self._number(node), inside) if _can_probe(node) else inside
+        )
+
     def _inside(self, node: Any) -> Any:
         """``node`` with probes in it but not around it, so that it gives all its outputs."""
         match node:
@@ -187,8 +193,9 @@ class Prober:
             case tree.AssignExpression() | tree.Increment():
                 return node
             case tree.Binary("\\" | "/" | "./" as op, left, right):
-                sides = self._expression(left, op == "\\"), self._expression(right, op != "\\")
-                return tree.Binary(op, *sides)
+                if op == "\\":
+                    return tree.Binary(op, self._divisor(left), self._expression(right))
+                return tree.Binary(op, self._expression(left), self._divisor(right))
             case tree.Index(base, args) | tree.CellIndex(base, args):
                 watch = isinstance(base, tree.Name) and base.id in _SHAPE_SENSITIVE
                 probed = (self._expression(arg, watch and k == 0) for k, arg in enumerate(args))

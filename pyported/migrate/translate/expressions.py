@@ -120,7 +120,7 @@ class Expressions:
                 return self.outputs(node, 1)
             case tree.CellIndex(base, args):
                 cell = self.value(base)
-                if cell.kind.type == "unknown":
+                if cell.kind.type == "unknown" or cell.kind.form is Form.EMPTY:
                     cell = cell.having(replace(cell.kind, type="cell", form=Form.ROW))
                 indices = self.subscripts(cell, args)
                 return indexing.content(cell, [x.single() if single else x for x in indices])
