@@ -159,7 +159,7 @@ def _document(roll: Roll) -> dict[str, object]:
             {"student": item.row.id, "message": item.message} for item in roll.attention
         ],
         "unattributed": roll.unattributed,
-        "no_submission": roll.absent,
+        "no_submission": [{"student": each.id, "name": each.name} for each in roll.absent],
         "not_graded": [_student(row) for row in roll.rows if not row.result],
         "results": [_student(row) | to_json(row.result) for row in roll.rows if row.result],
     }

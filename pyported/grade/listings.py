@@ -1,15 +1,19 @@
-"""The code that was graded, as text for the teacher's page."""
+"""A student's code, as text for the teacher's page."""
 
-from pyported.lms.files import Tree
+from collections.abc import Sequence
+
+from pyported.lms.files import CODE, Tree
 from pyported.results import Result
 from pyported.syntax.source import decode_source
 
 MAX_CHARACTERS = 200_000
 
 
-def listings(result: Result | None, tree: Tree) -> dict[str, str]:
-    """By path, in the order of the parts."""
+def listings(result: Result | None, tree: Tree, doubts: Sequence[str]) -> dict[str, str]:
+    """By path, in the order of the parts, and then the files that a person has to look at."""
     paths = [*(part.file for part in result.parts), *result.files] if result else []
+    told = " ".join(doubts)
+    paths += [path for path in tree.files if path in told and path.lower().endswith(tuple(CODE))]
     return {
         path: _code(path, tree.files[path]) for path in dict.fromkeys(paths) if path in tree.files
     }

@@ -1,28 +1,78 @@
 """Decide whether a result can stand, or has to wait for a person."""
 
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+
 from pyported.lms.files import Tree
 from pyported.results import Result
 
 _SHOWN = 5
+_LIKENESS = 0.8
+# Kinds of note for code that may be right where the student ran it.
+_ENVIRONMENT = ("needs_package", "needs_matlab", "needs_version")
+_DOCUMENTS = (".mlx", ".txt", ".pdf", ".docx", ".rtf")
+_PYTHON_DEFINITION = re.compile(rb"\bdef +(\w+)")
 
 
 def doubts_about(result: Result, tree: Tree) -> list[str]:
-    """A file that we could not read must never turn into lost points unseen."""
+    """Work that we could not read, find or run must never turn into lost points unseen."""
     doubts = [note.message for note in result.notes if note.kind == "needs_person"]
     if result.score == result.max_score:
         return doubts
-    doubts += tree.problems
-    lacking = {p.function.lower() for p in result.parts if p.status in ("missing", "not_attempted")}
-    if all(part.status == "missing" for part in result.parts) and not tree.problems:
-        doubts.append(f"none of the functions was found in {_some([*tree.files, *tree.ignored])}")
-    elif lookalikes := [
-        path
-        for path in (*tree.files, *tree.ignored)
-        if path.rpartition("/")[2].lower().partition(".")[0] in lacking
-        and path.lower().endswith((".mlx", ".txt", ".pdf", ".docx", ".rtf"))
-    ]:
-        doubts.append(f"{_some(lookalikes)} may hold an answer, but is not a code file")
+    doubts += [*tree.problems, *_not_runnable_here(result), *_without_code(result, tree)]
+    if all(part.status == "missing" for part in result.parts):
+        paths = [*tree.files, *tree.ignored]
+        return doubts or [f"none of the functions was found in {_some(paths)}"]
+    told = " ".join(doubts)
+    if paths := [path for path in _overlooked(result, tree) if path not in told]:
+        doubts.append(f"{_some(paths)} may hold an answer under the wrong name or file type")
     return doubts
+
+
+def lacks_package(result: Result) -> bool:
+    """Such a result changes once the teacher installs it."""
+    return any(note.kind == "needs_package" for part in result.parts for note in part.notes)
+
+
+def _not_runnable_here(result: Result) -> list[str]:
+    found = {
+        part.function: f"{part.function} may work on another computer: {part.message}"
+        for part in result.parts
+        if part.score < part.max_score and any(note.kind in _ENVIRONMENT for note in part.notes)
+    }
+    return list(found.values())
+
+
+def _without_code(result: Result, tree: Tree) -> Iterator[str]:
+    """A failed upload, or an editor that saves rich text."""
+    paths = {part.file for part in result.parts if part.status != "pass"} & tree.files.keys()
+    if empty := sorted(path for path in paths if not tree.files[path].strip()):
+        yield f"there is nothing in {_some(empty)}"
+    if rich := sorted(path for path in paths if tree.files[path].startswith(b"{\\rtf")):
+        yield f"{_some(rich)} was saved as rich text, not as plain text"
+
+
+def _overlooked(result: Result, tree: Tree) -> Iterator[str]:
+    """Files, or Python functions, whose names are like that of a function with no answer."""
+    asked = {_plain(part.function) for part in result.parts}
+    missing = {_plain(part.function) for part in result.parts if part.status == "missing"}
+    blank = {_plain(part.function) for part in result.parts if part.status == "not_attempted"}
+    for path in (*tree.files, *tree.ignored) if missing or blank else ():
+        stem = _plain(path.rpartition("/")[2].partition(".")[0])
+        defined = _PYTHON_DEFINITION.findall(tree.files.get(path, b""))
+        names = {stem, *(_plain(name.decode()) for name in defined)} - (asked - missing)
+        if (
+            any(get_close_matches(name, names, 1, _LIKENESS) for name in missing)
+            or (stem in blank and path.lower().endswith(_DOCUMENTS))
+            or (missing and path.lower().endswith(".mlx"))
+        ):
+            yield path
+
+
+def _plain(name: str) -> str:
+    """The same for ``costFunction``, ``cost_function`` and ``costFunction-1``."""
+    return re.sub(r"-\d+$| ?\(\d+\)$|[\W_]", "", name).lower()
 
 
 def _some(paths: list[str]) -> str:

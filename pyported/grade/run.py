@@ -19,7 +19,7 @@ from pyported.lms.gradebook import Gradebook, read_gradebook
 from pyported.lms.model import Download, HandIn, Lms, name_words
 from pyported.report import class_files
 from pyported.report.folder import OutputFolder
-from pyported.report.roll import Attention, Roll, Row, file_names
+from pyported.report.roll import Absentee, Attention, Roll, Row, file_names
 from pyported.runners import find_octave
 
 
@@ -59,6 +59,7 @@ def grade_class(
         Store(folder.private) as store,
     ):
         hand_ins = download.hand_ins
+        names = book.names(system, hand_ins) if book else [hand_in.name for hand_in in hand_ins]
         stems = file_names([(hand_in.name, hand_in.id) for hand_in in hand_ins])
         folder.check([*class_files.names(stems), *([gradebook.output] if gradebook else [])])
         seed = settings.seed if settings.seed is not None else store.seed
@@ -71,8 +72,10 @@ def grade_class(
         progress(0, len(hand_ins))
         with Pool(settings, jobs or usable_cores()) as pool:
             for graded in grade_all(hand_ins, pool, store, salt):
-                row = rows[graded.place] = _row(hand_ins[graded.place], stems[graded.place], graded)
-                class_files.write_student(folder, row, listings(graded.result, graded.tree))
+                place = graded.place
+                row = rows[place] = _row(hand_ins[place], names[place], stems[place], graded)
+                code = listings(graded.result, graded.tree, graded.doubts)
+                class_files.write_student(folder, row, code)
                 progress(len(rows), len(hand_ins))
 
         roll = _roll(assignment, seed, system, download, [rows[place] for place in sorted(rows)])
@@ -95,10 +98,10 @@ def _fingerprint(assignment: Assignment, settings: Settings, without: Sequence[P
     return digest(assignment_files(assignment, without), digest(package_files(), choices))
 
 
-def _row(hand_in: HandIn, stem: str, graded: Graded) -> Row:
+def _row(hand_in: HandIn, name: str, stem: str, graded: Graded) -> Row:
     return Row(
         hand_in.id,
-        hand_in.name,
+        name,
         stem,
         graded.result,
         late=hand_in.late,
@@ -148,6 +151,6 @@ def _fill_gradebook(
     return replace(
         roll,
         attention=[*roll.attention, *problems],
-        absent=[member.name or member.keys[0] for member in filled.absent],
+        absent=[Absentee(member.known_as, member.name) for member in filled.absent],
         gradebook=f"{filled.written} written to {where}",
     )

@@ -6,7 +6,7 @@ from itertools import islice
 
 from pyported.errors import InputError, RunnerError
 from pyported.grade.pool import Pool
-from pyported.grade.review import doubts_about
+from pyported.grade.review import doubts_about, lacks_package
 from pyported.grade.sources import digest
 from pyported.grade.store import Store
 from pyported.grade.worker import Answer
@@ -43,7 +43,7 @@ def grade_all(hand_ins: Sequence[HandIn], pool: Pool, store: Store, salt: str) -
 
     def settle(answers: Iterable[tuple[str, Answer]]) -> Iterator[Graded]:
         for key, answer in answers:
-            if isinstance(answer, Result):
+            if isinstance(answer, Result) and not lacks_package(answer):
                 store.put(key, answer)
             for place, tree, borrowed in waiting.pop(key):
                 yield _review(place, hand_ins[place], tree, borrowed, answer, reused=False)

@@ -35,6 +35,16 @@ class Gradebook:
     column: Column
     maximum: float  # of the column, to which scores are scaled; 0 if it has none
 
+    def names(self, source: Lms, hand_ins: Sequence[HandIn]) -> list[str]:
+        """The gradebook's "Doe, Jane" for each "doejane" or "jdoe" of the download."""
+        matcher = Matcher(self.roster, same_lms=source is self.system)
+        names = []
+        for hand_in in hand_ins:
+            match = matcher.match(hand_in)
+            is_better = len(match.members) == 1 and not match.problem and " " not in hand_in.name
+            names.append((is_better and match.members[0].name) or hand_in.name)
+        return names
+
     def fill(
         self,
         source: Lms,

@@ -35,9 +35,11 @@ class Matcher:
     def match(self, hand_in: HandIn) -> Match:
         words = name_words(hand_in.name)
         if self.by_own_id:
-            if group := self.by_group.get(ordered_words(hand_in.name)):
-                return Match(_distinct(group), sure=True)
             members = self.by_id.get(hand_in.id, [])
+            # A group may be named after a student.
+            is_own = any(name_words(member.name) == words for member in members)
+            if not is_own and (group := self.by_group.get(ordered_words(hand_in.name))):
+                return Match(_distinct(group), sure=True)
             if len(members) == 1 and not _has_name(hand_in, members[0]):
                 if self.shared_ids:
                     return _only([], "id and name")

@@ -40,6 +40,11 @@ class Member:
     groups: tuple[str, ...] = ()
     stand_in: str = ""  # the name in the download under blind marking
 
+    @property
+    def known_as(self) -> str:
+        """What tells it from a namesake."""
+        return self.id or next(iter(self.keys), "")
+
 
 @dataclass(frozen=True)
 class Column:

@@ -36,11 +36,10 @@ def grades_csv(roll: Roll) -> str:
                 _as_text("; ".join(notes[row.stem])),
             ]
         )
-    for name in roll.absent:
-        writer.writerow(
-            ["", _as_text(name), "", _number(roll.max_score), "no submission"]
-            + [""] * (len(parts) + 3)
-        )
+    for absentee in roll.absent:
+        who = _as_text(absentee.id), _as_text(absentee.name)
+        empty = [""] * (len(parts) + 3)
+        writer.writerow([*who, "", _number(roll.max_score), "no submission", *empty])
     return text.getvalue()
 
 

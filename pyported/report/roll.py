@@ -33,7 +33,19 @@ class Row:
 
     @property
     def label(self) -> str:
-        return self.id if self.name in ("", self.id) else f"{self.name} ({self.id})"
+        return _label(self.name, self.id)
+
+
+@dataclass(frozen=True)
+class Absentee:
+    """A student in the gradebook who handed in nothing."""
+
+    id: str
+    name: str
+
+    @property
+    def label(self) -> str:
+        return _label(self.name, self.id)
 
 
 @dataclass(frozen=True)
@@ -52,7 +64,7 @@ class Roll:
     rows: Sequence[Row]
     attention: Sequence[Attention] = ()
     unattributed: Sequence[str] = ()  # files that belong to no student
-    absent: Sequence[str] = ()  # students in the gradebook who handed in nothing
+    absent: Sequence[Absentee] = ()
     gradebook: str = ""  # what was written there
 
     @property
@@ -74,6 +86,10 @@ def file_names(students: Sequence[tuple[str, str]]) -> list[str]:
         count = taken[stem.casefold()] = taken.get(stem.casefold(), 0) + 1
         stems.append(stem if count == 1 else f"{stem}~{count}")
     return stems
+
+
+def _label(name: str, number: str) -> str:
+    return f"{name} ({number})" if name and number and name != number else name or number
 
 
 def _safe(text: str) -> str:

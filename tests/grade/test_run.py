@@ -161,3 +161,15 @@ def test_the_example_class_gets_the_same_grades_with_any_number_of_jobs(tmp_path
         flawless = class_download.answer(number, python=is_python, wrong=0)
         is_right = class_download.answer(number, python=is_python) == flawless
         assert (rows[str(4000 + number)]["score"] == "100") == is_right
+
+
+def test_the_gradebook_gives_full_names_and_tells_absent_namesakes_apart(tmp_path, small):
+    rows = "Username,Name,hw\ns1,Jo Roe,\ns2,Al Doe,\ns3,,\ns4,Jo Roe,\n"
+    write_folder(tmp_path, {"book.csv": rows})
+    small("--gradebook", tmp_path / "book.csv", "-j", 1)
+    assert {key: (row["name"], row["status"]) for key, row in grades(tmp_path / "out").items()} == {
+        "s1": ("Jo Roe", "graded"),
+        "s2": ("Al Doe", "graded"),
+        "s3": ("s3", "graded"),
+        "s4": ("Jo Roe", "no submission"),
+    }

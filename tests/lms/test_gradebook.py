@@ -184,3 +184,9 @@ def test_only_the_chosen_cells_change(tmp_path_factory, rows, quoting, column):
     rows[-1][column] = "8,5"
     read_back = list(csv.reader(io.StringIO(changed, newline=""), skipinitialspace=False))
     assert read_back == rows
+
+
+def test_a_group_named_after_a_student_does_not_get_that_students_grade(fill):
+    worksheet = MOODLE.replace("Team B", "Jane Doe")
+    text, _ = fill(worksheet, moodle, [(student("1", "Jane Doe"), 70)])
+    assert text == worksheet.format("70", "", "")
