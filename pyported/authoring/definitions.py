@@ -19,6 +19,7 @@ class Definition:
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
     mentions: frozenset[str]  # every name in its code
+    keywords: tuple[str, ...] = ()  # keyword-only parameters, which no case can set
 
     @property
     def language(self) -> Language:
@@ -74,6 +75,7 @@ def _python(file: str, text: str) -> list[Definition]:
             tuple(parameter.arg for parameter in node.args.posonlyargs + node.args.args),
             _python_outputs(node),
             mentioned_in(file, ast.unparse(node)),
+            tuple(parameter.arg for parameter in node.args.kwonlyargs),
         )
         for node in parse_python(file, text).body
         if isinstance(node, ast.FunctionDef) and not node.name.startswith("_")

@@ -13,12 +13,10 @@ from pyported.authoring.draft_text import Entry, assignment_text, cases_text
 from pyported.authoring.materials import Materials, read_material
 from pyported.errors import InputError
 from pyported.recording import RecordedCall, record_driver
-from pyported.recording.leaves import leaves
 from pyported.recording.vetting import Pool, vetted_cases
 from pyported.runners import Language, Program, Runner
 from pyported.syntax import parse
 from pyported.syntax.unparse import unparse
-from pyported.values import Handle
 
 # Gives a function's recorded calls back with Python text for the handles among their arguments.
 AddPython: TypeAlias = Callable[[Runner, Program, str, Sequence[RecordedCall]], list[RecordedCall]]
@@ -180,11 +178,7 @@ class _Drafting:
         self.draft.entries = _foundations_first(entries, needs)
 
     def files_for_handles(self, entry: Entry) -> Collection[str]:
-        cases = [*entry.pool.recorded, *entry.pool.fresh]
-        texts = {
-            leaf.octave for args in cases for _, leaf in leaves(args) if isinstance(leaf, Handle)
-        }
-        words = mentioned_in("handles.m", "\n".join(texts))
+        words = mentioned_in("handles.m", "\n".join({each.octave for each in entry.handles}))
         return reachable(self.files, (f"{word}.m" for word in words)).keys()
 
     def needs(self, definition: Definition, for_handles: Collection[str]) -> set[str]:

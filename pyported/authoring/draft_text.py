@@ -6,14 +6,17 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from pyported.assignments.model import FORMAT
+from pyported.assignments.model import FORMAT, Part
 from pyported.authoring.definitions import Definition
+from pyported.recording.fresh import TINY
 from pyported.recording.leaves import leaves
 from pyported.recording.literals import literal
 from pyported.recording.vetting import Pool
 from pyported.values import Handle, Value
 
 POINTS_PER_PART = 10
+SLACK_PER_TOLERANCE = 10
+_STOPPING = re.compile(r"tol(erance)?$|^tol", re.IGNORECASE)
 _TOLERANCE = re.compile(r"tol|^eps", re.IGNORECASE)
 
 
@@ -26,8 +29,27 @@ class Entry:
     uses: Sequence[str] = ()
 
     @property
+    def cases(self) -> list[tuple[Value, ...]]:
+        return [*self.pool.recorded, *self.pool.fresh]
+
+    @property
     def has_cases(self) -> bool:
-        return bool(self.pool.recorded or self.pool.fresh)
+        return bool(self.cases)
+
+    @property
+    def handles(self) -> list[Handle]:
+        return [leaf for args in self.cases for _, leaf in leaves(args) if isinstance(leaf, Handle)]
+
+    @property
+    def slack(self) -> float:
+        """How far right answers may differ, when each may stop anywhere within its ``tol``."""
+        tolerances = [
+            value
+            for args in self.cases
+            for name, value in zip(self.definition.inputs, args, strict=False)
+            if _STOPPING.search(name) and isinstance(value, float) and 0 < value <= TINY
+        ]
+        return SLACK_PER_TOLERANCE * max(tolerances, default=0)
 
     @property
     def cases_file(self) -> str:
@@ -50,10 +72,10 @@ class Entry:
     def advice(self) -> Iterator[str]:
         for name in filter(_TOLERANCE.search, self.definition.inputs):
             yield f"The answer depends on how `{name}` is applied: say that in the task."
-        cases = [*self.pool.recorded, *self.pool.fresh]
-        handles = [leaf for args in cases for _, leaf in leaves(args) if isinstance(leaf, Handle)]
+        if keywords := ", ".join(self.definition.keywords):
+            yield f"Keyword-only arguments ({keywords}) keep their defaults in every case."
         for language in ("Octave", "Python"):
-            if not all(getattr(handle, language.lower()) for handle in handles):
+            if not all(getattr(handle, language.lower()) for handle in self.handles):
                 yield f"For answers in {language}, give each Handle its {language} text."
 
 
@@ -150,13 +172,16 @@ def _settings(entry: Entry) -> Iterator[str]:
     yield (
         f"stored_cases(HERE / {quoted(entry.cases_file)})," if entry.has_cases else f"{name}_cases,"
     )
+    # For the first output only: a later one may be the remaining error, for which 0 would pass.
+    slack = f", atol={entry.slack:.3g}" if entry.slack > Part.atol else ""
     # A part for an output that never changes would be free points.
     if len(outputs) == 1 or entry.pool.constant:
-        yield f"[Part({quoted(name)}, {POINTS_PER_PART})],"
+        yield f"[Part({quoted(name)}, {POINTS_PER_PART}{slack})],"
     else:
         yield "["
         for output in outputs:
-            yield f"    Part({quoted(f'{name}: {output}')}, {POINTS_PER_PART}, {listed([output])}),"
+            graded = listed([output]) + (slack if output == outputs[0] else "")
+            yield f"    Part({quoted(f'{name}: {output}')}, {POINTS_PER_PART}, {graded}),"
         yield "],"
     if entry.uses:
         yield f"uses={listed(entry.uses)},"

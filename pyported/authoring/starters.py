@@ -1,7 +1,9 @@
 """Starter files: each graded function's header and help text, without its solution."""
 
 import ast
+import builtins
 import keyword
+import re
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
 
@@ -12,6 +14,8 @@ from pyported.runners import Language
 from pyported.syntax import parse, tree
 from pyported.syntax.marked import blank_marked
 from pyported.syntax.source import decode_source
+
+_ASSIGNMENT = re.compile(r"[%#\s]*(\w[\w.]*(\(.*\))?|\[.*\]) *[-+*/]?=.*; *([%#].*)?$")
 
 
 def solution_language(assignment: Assignment) -> Language:
@@ -42,8 +46,15 @@ def _help(parsed: tree.File) -> list[str]:
     for body in (parsed.functions[0].body, parsed.body):
         comments = takewhile(lambda item: isinstance(item, tree.Comment), body)
         if texts := [item.text for item in comments if isinstance(item, tree.Comment)]:
-            return [line.rstrip() for line in "\n".join(texts).splitlines()]
+            lines = (line.rstrip() for line in "\n".join(texts).splitlines())
+            return [line for line in lines if not _is_old_code(line, parsed.functions[0].name)]
     return []
+
+
+def _is_old_code(comment: str, function: str) -> bool:
+    """An assignment that was commented out, as opposed to an example of a call."""
+    is_example = re.search(rf"\b{re.escape(function)} *\(", comment, re.IGNORECASE)
+    return bool(_ASSIGNMENT.match(comment)) and not is_example
 
 
 def _octave(function: Function, files: Mapping[str, bytes]) -> str:
@@ -84,6 +95,7 @@ def _python_files(assignment: Assignment, files: Mapping[str, bytes]) -> dict[st
     found = {node.name: (text, module, node) for text, module, node in _python_definitions(files)}
     private = {name.removesuffix(".py") for name in files}
     imports = {"import numpy as np": None}
+    constants: dict[str, str] = {}
     functions = []
     for function in assignment.functions:
         if function.name not in found:
@@ -96,13 +108,37 @@ def _python_files(assignment: Assignment, files: Mapping[str, bytes]) -> dict[st
         text, module, node = found[function.name]
         if marked := _marked_python(text, node):
             imports |= dict.fromkeys(_imports(module, private))
-        stub = _python_stub(function, _parameters(node), ast.get_docstring(node) or "")
-        functions.append(marked or stub)
-    return {"answers.py": "\n\n\n".join(["\n".join(imports), *functions]) + "\n"}
+        known = _constants(module)
+        docstring = ast.get_docstring(node) or ""
+        functions.append(marked or _python_stub(function, _parameters(node, known), docstring))
+        used = _names(ast.parse(functions[-1]))
+        constants |= {name: line for name, line in known.items() if name in used}
+    blocks = ["\n".join(imports), "\n".join(constants.values()), *functions]
+    return {"answers.py": "\n\n\n".join(filter(None, blocks)) + "\n"}
 
 
-def _parameters(node: ast.FunctionDef) -> str:
-    """Without annotations, whose names the starter does not import."""
+def _names(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def _constants(module: ast.Module) -> dict[str, str]:
+    """Lines such as ``TOL = 1e-8``, by name."""
+    found = {}
+    for node in module.body:
+        match node:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                if value and _names(value) <= {"np"}:
+                    found[name] = f"{name} = {ast.unparse(value)}"
+    return found
+
+
+def _parameters(node: ast.FunctionDef, constants: Mapping[str, str]) -> str:
+    """Without annotations or defaults that need names which the starter lacks."""
+    known = {"np", *constants, *dir(builtins)}
+    for defaults in node.args.defaults, node.args.kw_defaults:
+        for place, default in enumerate(defaults):
+            if default and not _names(default) <= known:
+                defaults[place] = ast.Constant(None)
     for parameter in ast.walk(node.args):
         if isinstance(parameter, ast.arg):
             parameter.annotation = None

@@ -64,7 +64,10 @@ def command(
         output = output or Path(f"{stem}-handout")
         with Runner(octave, trusted) as runner:
             _write_handout(assignment, runner, language, output)
-        advice = "Students check their work there with: pyported check . -a samples"
+        advice = (
+            "Skim the starter files, which keep your help text.\n"
+            "Students check their work there with: pyported check . -a samples"
+        )
     if as_json:
         options.print_json({"assignment": assignment.name, "output": str(output)})
     else:

@@ -14,6 +14,7 @@ from pyported.recording.fresh import fresh
 from pyported.recording.handles import shifted
 from pyported.recording.leaves import element_count, leaves
 from pyported.recording.literals import literal
+from pyported.recording.preconditions import preconditions
 from pyported.recording.rounding import nudged, with_nudged_quotients
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.values import Handle
@@ -22,6 +23,7 @@ RECORDED_KEPT = 4
 FRESH_KEPT = 40
 ROUNDS = 8
 DRAWS_PER_ROUND = 30
+TRIES_PER_DRAW = 30
 MAX_ELEMENTS = 1000  # in a case's arguments, and in its results
 MAX_ELEMENTS_REPLAYED = 100_000
 SECONDS_PER_BATCH = 2.0
@@ -174,7 +176,9 @@ class _Trial:
 def _draw(args: Values, rng: Generator, caution: float) -> Values:
     """The more cautious, the likelier that the sizes and some arguments stay as recorded."""
     keep = [at for at in range(len(args)) if rng.random() < caution / 3]
-    new = fresh(args, rng, resize=rng.random() > caution, keep=keep)
+    resize, wanted = rng.random() > caution, preconditions(args)
+    draws = (fresh(args, rng, resize, keep) for _ in range(TRIES_PER_DRAW))
+    new = next((drawn for drawn in draws if wanted <= preconditions(drawn)), args)
     if rng.random() > caution:
         shift = float(rng.choice([-1, 1]) * rng.integers(5, 50) / 100)
         new = tuple(shifted(item, shift) if isinstance(item, Handle) else item for item in new)

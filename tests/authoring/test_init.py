@@ -180,3 +180,54 @@ def test_what_cannot_be_drafted_is_explained(cli, tmp_path, files, driver, messa
     assert result.exit_code == 2
     assert message in result.output
     assert not (tmp_path / "hw").exists()
+
+
+def test_right_answers_by_other_means_pass_where_the_solution_assumes_things(cli, tmp_path):
+    solutions = """\
+        import numpy as np
+
+        def simpson(a, n):
+            y = np.linspace(a, 3.5, n + 1) ** 3
+            return (3.5 - a) / n / 3 * (y[0] + 4 * y[1:n:2].sum() + 2 * y[2:n:2].sum() + y[n])
+
+        def panels(y):
+            return y[0] + 4 * y[1:-1:2].sum() + 2 * y[2:-1:2].sum() + y[-1]
+
+        def width(span, scale):
+            return scale * (span[1] - span[0])
+
+        def root(a, tol):
+            low, high = 0, a + 1
+            while high - low > tol:
+                middle = (low + high) / 2
+                low, high = (middle, high) if middle**2 < a else (low, middle)
+            return low
+
+        simpson(0.5, 10), panels(np.array([0.5, 2, 1, 4, 3])), root(2.5, 1e-4)
+        width(np.array([0.0, 1.0]), 1.5)
+    """
+    others = """\
+        def simpson(a, n): return (3.5**4 - a**4) / 4
+        def panels(y): return sum(y[i] + 4 * y[i + 1] + y[i + 2] for i in range(0, len(y) - 2, 2))
+        def width(span, scale): return scale * abs(span[1] - span[0])
+        def root(a, tol): return a**0.5
+    """
+    assert init(cli, tmp_path, {"all.py": solutions}, driver="all.py").exit_code == 0
+    student = write(tmp_path / "student", {"answers.py": others})
+    assert list(statuses(cli, student, tmp_path / "hw").values()) == ["pass"] * 4
+    write(student, {"answers.py": others.replace("a**0.5", "a**0.5 + 0.01")})
+    assert statuses(cli, student, tmp_path / "hw")["root"] == "fail"
+
+
+def test_python_defaults_and_keyword_only_arguments(cli, tmp_path):
+    solutions = """\
+        import math
+        STEP = 0.5
+        def ahead(x, step=STEP, *, turn=math.pi, sign=1):
+            return x + sign * step * turn
+        ahead(1.5), ahead(1.5, sign=-1)
+    """
+    run = init(cli, tmp_path, {"all.py": solutions}, driver="all.py")
+    assert (run.exit_code, "Keyword-only arguments (turn, sign)" in run.stdout) == (0, True)
+    assert cli("pack", tmp_path / "hw", "-o", tmp_path / "out").exit_code == 0
+    assert run_path(tmp_path / "out/answers.py")["ahead"].__defaults__ == (0.5,)

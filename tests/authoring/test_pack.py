@@ -130,3 +130,11 @@ def test_gradescope(cli, tmp_path):
     with zipfile.ZipFile(tmp_path / "out") as bundle:
         assert json.loads(bundle.read("config.json"))["seed"] == 7
     assert pack(cli, tmp_path, "--gradescope", "--student").exit_code == 2
+
+
+def test_code_that_was_commented_out_is_no_part_of_the_help_text(cli, tmp_path):
+    comments = "way.\n      % v = direction([3 4]);\n      % v(:) = x / norm(x);  % old\n"
+    assert pack(cli, tmp_path, text=SOLUTION.replace("way.\n", comments)).exit_code == 0
+    starter = (tmp_path / "out/direction.m").read_text()
+    assert "direction([3 4])" in starter
+    assert "norm" not in starter

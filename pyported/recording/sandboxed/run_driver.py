@@ -56,7 +56,7 @@ class _Log:
         code = frame.f_code
         if code.co_qualname not in self.names or Path(code.co_filename).parent != HERE:
             return
-        if event == "call" and self.is_wanted(code.co_name):
+        if event == "call" and not _sets_keywords(frame) and self.is_wanted(code.co_name):
             args = [frame.f_locals[name] for name in code.co_varnames[: code.co_argcount]]
             with suppress(TypeError, ValueError):
                 self.open_calls[frame] = {
@@ -76,6 +76,14 @@ class _Log:
         is_due = count <= self.max_calls // 2 or count.bit_count() == 1
         self.kept[name] += is_due
         return is_due and self.kept[name] <= self.max_calls
+
+
+def _sets_keywords(frame: FrameType) -> bool:
+    """A case has positional arguments only, so it could not repeat this call."""
+    code = frame.f_code
+    defaults = getattr(frame.f_globals.get(code.co_name), "__kwdefaults__", None) or {}
+    names = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+    return any(name not in defaults or frame.f_locals[name] is not defaults[name] for name in names)
 
 
 def _numbered(items: list[Any]) -> dict[str, Any]:
