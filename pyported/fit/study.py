@@ -124,7 +124,9 @@ class Study:
             seen, unseen = self.training[fold_of != fold], self.training[fold_of == fold]
             theta = self.solver.solve(self.model, seen, self._penalties(lambda_, seen.X)).theta
             score = self.model.score(theta, unseen)
-            error += score.error * len(unseen.y)
+            # With no minimum θ grows for ever, and so does the error of any row that it gets wrong.
+            separated = lambda_ == 0 and self.model.score(theta, seen).accuracy == 1
+            error += np.inf if separated and score.accuracy != 1 else score.error * len(unseen.y)
             accuracy += (score.accuracy or 0) * len(unseen.y)
         return Score(error / len(y), accuracy / len(y) if self.model is LOGISTIC else None)
 

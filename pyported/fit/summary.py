@@ -50,7 +50,7 @@ def _fit(fit: Fit, verdict: str, check: CrossCheck | None) -> dict[str, Any]:
         "theta": fit.theta.tolist(),
         "accuracy": fit.training.accuracy,
         "training_error": fit.training.error,
-        "held_out_error": fit.held_out and fit.held_out.error,
+        "held_out_error": fit.held_out.error if fit.held_out and _bounded(fit) else None,
         "held_out_accuracy": fit.held_out and fit.held_out.accuracy,
         "verdict": verdict or None,
         "alpha": fit.solution.alpha or None,
@@ -61,6 +61,10 @@ def _fit(fit: Fit, verdict: str, check: CrossCheck | None) -> dict[str, Any]:
         "octave": check and _present(vars(check) | {"theta": check.theta.tolist()}),
     }
     return _present(entry)
+
+
+def _bounded(fit: Fit) -> bool:
+    return fit.held_out is None or fit.held_out.error < float("inf")
 
 
 def _present(entry: dict[str, Any]) -> dict[str, Any]:
