@@ -30,6 +30,8 @@ class Table:
             start, end = (cells[-1].end("cell"),) * 2 if absent > 0 else cells[column].span("cell")
             if self.text.startswith('"', start) or self.separator in value:
                 value = f'"{value}"'
+                if absent <= 0 and not self.text.startswith('"', start):
+                    start = cells[column].start()  # after a blank, a quotation mark is only text
             pieces += [self.text[done:start], self.separator * absent, value]
             done = end
         return "".join([*pieces, self.text[done:]]).encode(self.encoding, "surrogateescape")

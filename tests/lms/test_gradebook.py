@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from pyported.errors import InputError
@@ -172,6 +172,7 @@ def test_clear_refusals(fill, text, cause):
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     st.integers(0, 2),
 )
+@example(rows=[[" ", "", ""]], quoting=csv.QUOTE_MINIMAL, column=0)
 def test_only_the_chosen_cells_change(tmp_path_factory, rows, quoting, column):
     rows = [list("abcdefghijklmnopqrstuvwxyz" * 2), *rows]
     text = io.StringIO()
