@@ -183,6 +183,8 @@ def _settings(entry: Entry) -> Iterator[str]:
             graded = listed([output]) + (slack if output == outputs[0] else "")
             yield f"    Part({quoted(f'{name}: {output}')}, {POINTS_PER_PART}, {graded}),"
         yield "],"
+    if indices := [output for at, output in enumerate(outputs) if at in entry.pool.permutations]:
+        yield f"indices={listed(indices)},  # Python answers may count these from 0"
     if entry.uses:
         yield f"uses={listed(entry.uses)},"
     # Room for an answer ten times slower than the solution, on 14 cases a part.

@@ -1,3 +1,4 @@
+import shlex
 import sys
 from pathlib import Path
 
@@ -100,4 +101,5 @@ def _describe(draft: Draft, output: Path) -> None:
             click.secho(f"  To do: {entry.to_do}.", fg="yellow")
         for line in entry.advice:
             click.echo(f"  {line}")
-    click.echo(f"\nWrote {output / 'assignment.py'}. Next: pyported validate {output}")
+    step = shlex.join(["pyported", "validate", str(output)])
+    click.echo(f"\nWrote {output / 'assignment.py'}. Next: {step}")

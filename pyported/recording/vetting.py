@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 from numpy.random import Generator
 
 from pyported.recording.behaviour import Behaviour, Values, is_steady
@@ -40,6 +41,7 @@ class Pool:
     constant: Sequence[int] = ()  # the positions of the outputs that never change
     seconds_per_call: float = 0.0
     problem: str = ""
+    permutations: Sequence[int] = ()  # the positions of the outputs that reorder 1..n
 
 
 def vetted_cases(
@@ -71,13 +73,27 @@ def vetted_cases(
     started = time.perf_counter()
     timed = trial.run([*(call.args for call in kept), *new[:20]])
     seconds = (time.perf_counter() - started) / len(timed)
-    constant = _constant([outcome.values for outcome in timed if outcome.returned])
-    return Pool(recorded, list(map(trial.forms.arguments, new)), trial.nargout, constant, seconds)
+    outputs = list(zip(*(outcome.values for outcome in timed if outcome.returned), strict=False))
+    return Pool(
+        recorded,
+        list(map(trial.forms.arguments, new)),
+        trial.nargout,
+        [at for at, seen in enumerate(outputs) if _is_constant(seen)],
+        seconds,
+        permutations=[at for at, seen in enumerate(outputs) if _are_permutations(seen)],
+    )
 
 
-def _constant(results: list[Values]) -> list[int]:
-    columns = enumerate(zip(*results, strict=False))
-    return [at for at, seen in columns if all(is_steady(seen[:1], (value,)) for value in seen)]
+def _is_constant(seen: Values) -> bool:
+    return all(is_steady(seen[:1], (value,)) for value in seen)
+
+
+def _are_permutations(seen: Values) -> bool:
+    if not all(isinstance(value, np.ndarray) and value.dtype.kind in "fi" for value in seen):
+        return False
+    lists = [value.ravel().tolist() for value in seen]
+    is_shuffled = any(each != sorted(each) for each in lists)
+    return is_shuffled and all(sorted(each) == list(range(1, len(each) + 1)) for each in lists)
 
 
 def _size(call: RecordedCall) -> int:

@@ -231,3 +231,13 @@ def test_python_defaults_and_keyword_only_arguments(cli, tmp_path):
     assert (run.exit_code, "Keyword-only arguments (turn, sign)" in run.stdout) == (0, True)
     assert cli("pack", tmp_path / "hw", "-o", tmp_path / "out").exit_code == 0
     assert run_path(tmp_path / "out/answers.py")["ahead"].__defaults__ == (0.5,)
+
+
+def test_a_python_answer_may_count_a_permutation_from_zero(cli, tmp_path):
+    files = {
+        "order.m": "function p = order(x)\n [~, p] = sort(x);\n",
+        "demo.m": "order([0.31 2.52 -1.73 0.94]);",
+    }
+    assert init(cli, tmp_path, files).exit_code == 0
+    answer = {"a.py": "def order(x): return x.argsort(kind='stable')"}
+    assert statuses(cli, write(tmp_path / "student", answer), tmp_path / "hw") == {"order": "pass"}
