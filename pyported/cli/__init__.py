@@ -56,6 +56,8 @@ class Commands(click.Group):
             raise
         except PyportedError as error:
             raise CouldNotRun(str(error)) from error
+        except MemoryError as error:
+            raise CouldNotRun(f"this needs more memory than there is. {error}") from error
         except OSError as error:
             place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
             raise CouldNotRun(f"{place}{error.strerror or error}") from error

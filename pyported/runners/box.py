@@ -2,23 +2,31 @@
 
 import os
 import shutil
+import sys
 import tempfile
+import time
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from pyported.errors import ArgumentError
 from pyported.runners import limits
 
 _MEMORY_FOLDER = Path("/dev/shm")
+_PREFIX = "pyported-box-"
+_SECONDS_TO_LOCK = 60  # a younger folder may be about to be locked
 
 
 class Box:
     def __init__(self, private: bool) -> None:
         roomy = _MEMORY_FOLDER.is_dir() and shutil.disk_usage(_MEMORY_FOLDER).free > limits.MEMORY
         self._outer = tempfile.TemporaryDirectory(
-            prefix="pyported-", dir=_MEMORY_FOLDER if roomy else None, ignore_cleanup_errors=True
+            prefix=_PREFIX, dir=_MEMORY_FOLDER if roomy else None, ignore_cleanup_errors=True
         )
         self.outer = Path(self._outer.name).resolve()
+        self._lock = _lock(self.outer)
+        _remove_abandoned(self.outer.parent)
         self.path = self.outer / "box"
         self.scratch = self.outer / "scratch"  # for workers that have no sandbox to supply one
         (self.path / "code").mkdir(parents=True)
@@ -82,3 +90,29 @@ class Box:
         self._job.close()
         self._results.close()
         self._outer.cleanup()
+        if self._lock is not None:
+            os.close(self._lock)
+
+
+def _lock(folder: Path) -> int | None:
+    """A descriptor that holds the folder's lock, or None if it cannot be had."""
+    if sys.platform != "win32":
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY | os.O_NOFOLLOW | os.O_DIRECTORY)
+        with suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return descriptor
+        os.close(descriptor)
+    return None
+
+
+@cache
+def _remove_abandoned(parent: Path) -> None:
+    """A pyported that was killed leaves its boxes, with a student's files in them."""
+    for folder in parent.glob(f"{_PREFIX}*"):
+        with suppress(OSError):
+            old = time.time() - folder.lstat().st_mtime > _SECONDS_TO_LOCK
+            if old and (lock := _lock(folder)) is not None:
+                shutil.rmtree(folder, ignore_errors=True)
+                os.close(lock)
