@@ -15,18 +15,18 @@ from pyported.values.convert import is_sparse
 NUDGE = 1e-13
 
 # Whole quotients may be indices or counts, so they stay as they are.
-_OCTAVE_NUDGE = f"""\
+_OCTAVE_NUDGE = """\
 function x = __nudged__(x)
   if isfloat(x) && ! issparse(x)
     is_rounded = isfinite(x) & x != round(x);
-    x(is_rounded) *= 1 + {NUDGE};
+    x(is_rounded) *= 1 + {size};
   end
 end
 """
-_PYTHON_NUDGE = f"lambda x: x * (1 + {NUDGE} * (x != __import__('numpy').round(x)))"
+_PYTHON_NUDGE = "lambda x: x * (1 + {size} * (x != __import__('numpy').round(x)))"
 
 
-def nudged(args: tuple[Value, ...], whole_arrays: bool) -> tuple[Value, ...]:
+def nudged(args: tuple[Value, ...], whole_arrays: bool, size: float = NUDGE) -> tuple[Value, ...]:
     """The arguments with rounding errors. Equal numbers stay equal, so symmetry is kept."""
 
     def nudge(place: Place, leaf: Value) -> Value:
@@ -35,12 +35,12 @@ def nudged(args: tuple[Value, ...], whole_arrays: bool) -> tuple[Value, ...]:
         if is_whole(leaf) and (is_scalar(leaf) or not whole_arrays):
             return leaf
         with np.errstate(all="ignore"):
-            return np.where(np.isfinite(leaf), leaf * (1 + NUDGE * np.sin(1e3 * abs(leaf))), leaf)
+            return np.where(np.isfinite(leaf), leaf * (1 + size * np.sin(1e3 * abs(leaf))), leaf)
 
     return map_leaves(nudge, args)
 
 
-def with_nudged_quotients(program: Program) -> Program:
+def with_nudged_quotients(program: Program, size: float = NUDGE) -> Program:
     """This shows an unstable method even where every argument is a whole number."""
     files = dict(program.files)
     for name, data in program.files.items():
@@ -48,8 +48,9 @@ def with_nudged_quotients(program: Program) -> Program:
             if name.endswith(".m"):
                 files[name] = _octave(data.decode("latin-1")).encode("latin-1")
             elif name.endswith(".py"):
-                files[name] = ast.unparse(_PythonQuotients().visit(ast.parse(data))).encode()
-    return Program(program.language, files | {"__nudged__.m": _OCTAVE_NUDGE.encode()})
+                files[name] = ast.unparse(_PythonQuotients(size).visit(ast.parse(data))).encode()
+    files["__nudged__.m"] = _OCTAVE_NUDGE.format(size=size).encode()
+    return Program(program.language, files)
 
 
 def _octave(text: str) -> str:
@@ -64,8 +65,11 @@ def _octave(text: str) -> str:
 
 
 class _PythonQuotients(ast.NodeTransformer):
+    def __init__(self, size: float) -> None:
+        self.nudge = _PYTHON_NUDGE.format(size=size)
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
         if not isinstance(node.op, ast.Div):
             return node
-        return ast.Call(ast.parse(_PYTHON_NUDGE, mode="eval").body, [node], [])
+        return ast.Call(ast.parse(self.nudge, mode="eval").body, [node], [])

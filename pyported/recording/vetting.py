@@ -16,7 +16,7 @@ from pyported.recording.handles import shifted
 from pyported.recording.leaves import element_count, leaves
 from pyported.recording.literals import literal
 from pyported.recording.preconditions import preconditions
-from pyported.recording.rounding import nudged, with_nudged_quotients
+from pyported.recording.rounding import NUDGE, nudged, with_nudged_quotients
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.values import Handle
 
@@ -114,11 +114,9 @@ class _Trial:
     timeouts: int = 0
 
     @cached_property
-    def nudged_program(self) -> Program:
-        return with_nudged_quotients(self.program)
-
-    def run_nudged(self, calls: Sequence[RecordedCall], whole_arrays: bool) -> list[Outcome]:
-        return self.run([nudged(call.args, whole_arrays) for call in calls], self.nudged_program)
+    def nudged_programs(self) -> dict[float, Program]:
+        """Both ways, since a tie, as between two pivots, survives a nudge towards its winner."""
+        return {size: with_nudged_quotients(self.program, size) for size in (NUDGE, -NUDGE)}
 
     def run(self, cases: Sequence[Values], program: Program | None = None) -> list[Outcome]:
         """A call that never ends costs only itself, until there have been too many."""
@@ -140,9 +138,8 @@ class _Trial:
         if 0 < asked < self.nargout and any(outcome.error for outcome in outcomes):
             self.nargout = asked  # the later outputs are not always set
             return self.replay(calls)
-        shaken = self.run_nudged(calls, whole_arrays=False)
         good, problem = [], ""
-        for call, outcome, other in zip(calls, outcomes, shaken, strict=True):
+        for call, outcome in zip(calls, outcomes, strict=True):
             if outcome.error:
                 problem = f"it fails when called alone: {outcome.error.message}"
             elif outcome.timeout:
@@ -151,18 +148,22 @@ class _Trial:
                 problem = "it returns a function, and only data can be compared"
             elif not is_steady(call.values, outcome.values):
                 problem = "its results change from run to run, as with random numbers or a global"
-            elif other.returned and not is_steady(outcome.values, other.values):
-                problem = "on the driver's arguments, rounding errors change its results"
             else:
                 good.append(replace(call, values=outcome.values))
         self.timeouts = 0
-        return good, problem
+        steady = self.steady(good, whole_arrays=False)
+        if len(steady) < len(good):
+            problem = "on the driver's arguments, rounding errors change its results"
+        self.timeouts = 0
+        return steady, problem
 
     def steady(self, calls: Sequence[RecordedCall], whole_arrays: bool) -> list[RecordedCall]:
-        shaken = self.run_nudged(calls, whole_arrays)
-        pairs = zip(calls, shaken, strict=True)
-        # A solution may refuse the nudged arguments, as one that checks for a sum of 1 would.
-        return [call for call, got in pairs if got.error or is_steady(call.values, got.values)]
+        for size, program in self.nudged_programs.items():
+            shaken = self.run([nudged(call.args, whole_arrays, size) for call in calls], program)
+            pairs = zip(calls, shaken, strict=True)
+            # A solution may refuse the nudged arguments, as one that checks for a sum of 1 would.
+            calls = [call for call, got in pairs if got.error or is_steady(call.values, got.values)]
+        return list(calls)
 
     def fresh_cases(
         self, models: list[RecordedCall], replayed: list[RecordedCall], rng: Generator

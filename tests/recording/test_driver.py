@@ -69,3 +69,10 @@ def test_python_gets_ints_and_flat_vectors(runner):
     pool = vetted(runner, "function y = f(A, v, n)\n y = A ^ n * v;", "f([1 2; 3 4], [1; 5], 3);")
     for A, v, n in [*pool.recorded, *pool.fresh]:
         assert (A.ndim, A.dtype, v.ndim, type(n)) == (2, float, 1, int)
+
+
+def test_ties_that_rounding_could_break_either_way_are_dropped(runner):
+    larger = "function y = f(x)\n [~, k] = max([x(1) + x(2), x(3)]); y = k + x(1);"
+    pool = vetted(runner, larger, "f([2; 1; 5]);")
+    assert len(pool.fresh) > 20
+    assert all(x[0] + x[1] != x[2] for (x,) in pool.fresh)
