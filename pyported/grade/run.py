@@ -18,7 +18,7 @@ from pyported.lms.download import open_download
 from pyported.lms.gradebook import Gradebook, read_gradebook
 from pyported.lms.model import Download, HandIn, Lms, name_words
 from pyported.report import class_files
-from pyported.report.folder import OutputFolder
+from pyported.report.folder import PRIVATE, OutputFolder
 from pyported.report.roll import Absentee, Attention, Roll, Row, file_names
 from pyported.runners import find_octave
 
@@ -47,7 +47,7 @@ def grade_class(
 ) -> Roll:
     """Whatever can be refused is refused before any grading starts."""
     assignment = load_assignment(settings.assignment)
-    if output.resolve() in (source.resolve(), assignment.folder.resolve()):
+    if _holds_input(output.resolve(), source.resolve(), assignment.folder.resolve()):
         raise InputError(f"{output} holds the input: name a folder of its own for the output")
     book = gradebook and read_gradebook(
         gradebook.path, assignment.name, gradebook.column, gradebook.out_of
@@ -86,6 +86,13 @@ def grade_class(
         class_files.write_class(folder, roll)
         folder.remove_stale()
     return roll
+
+
+def _holds_input(output: Path, source: Path, assignment: Path) -> bool:
+    """The output folder is left out of the download, so a student's folder must never be it."""
+    is_new_to_us = output.is_dir() and not (output / PRIVATE).exists()
+    is_someones = output.is_relative_to(source) and is_new_to_us and any(output.iterdir())
+    return is_someones or output in (source, assignment)
 
 
 def _fingerprint(assignment: Assignment, settings: Settings, without: Sequence[Path]) -> str:

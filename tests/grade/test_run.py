@@ -173,3 +173,8 @@ def test_the_gradebook_gives_full_names_and_tells_absent_namesakes_apart(tmp_pat
         "s3": ("s3", "graded"),
         "s4": ("Jo Roe", "no submission"),
     }
+
+
+def test_a_students_folder_cannot_be_the_output(small):
+    run = small(output="class/s2")
+    assert (run.exit_code, "holds the input" in run.stderr) == (2, True)
