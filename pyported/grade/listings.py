@@ -1,6 +1,7 @@
 """A student's code, as text for the teacher's page."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from pyported.lms.files import CODE, Tree
 from pyported.results import Result
@@ -20,12 +21,12 @@ def listings(result: Result | None, tree: Tree, doubts: Sequence[str]) -> dict[s
 
 
 def _code(path: str, contents: bytes) -> str:
+    text = decode_source(contents)
     if path.lower().endswith(".ipynb"):
         from pyported.check.notebooks import notebook_code
 
-        text = notebook_code(contents)
-    else:
-        text = decode_source(contents)
+        with suppress(ValueError):  # a damaged notebook is shown as it is
+            text = notebook_code(contents)
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip()
     return (
         text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}\n[the rest is not shown]"

@@ -11,6 +11,7 @@ _SHOWN = 5
 _LIKENESS = 0.8
 # Kinds of note for code that may be right where the student ran it.
 _ENVIRONMENT = ("needs_package", "needs_matlab", "needs_version")
+_UNANSWERED = ("missing", "not_attempted")
 _DOCUMENTS = (".mlx", ".txt", ".pdf", ".docx", ".rtf")
 _PYTHON_DEFINITION = re.compile(rb"\bdef +(\w+)")
 
@@ -26,7 +27,8 @@ def doubts_about(result: Result, tree: Tree) -> list[str]:
         return doubts or [f"none of the functions was found in {_some(paths)}"]
     told = " ".join(doubts)
     if paths := [path for path in _overlooked(result, tree) if path not in told]:
-        doubts.append(f"{_some(paths)} may hold an answer under the wrong name or file type")
+        lacking = {part.function: None for part in result.parts if part.status in _UNANSWERED}
+        doubts.append(f"{_some(paths)} may hold {' or '.join(lacking)}, misnamed or not as code")
     return doubts
 
 

@@ -13,10 +13,11 @@ PYTHON = answer(1, python=True, wrong=0)["ex2.py"]
 HELD = {
     "misspelt": (OCTAVE | {"predcit.m": PREDICT.replace(b"predict", b"predcit")}, "predcit.m"),
     "misspelt-python": ({"ex2.py": PYTHON.replace(b"predict", b"predcit")}, "ex2.py"),
-    "no-extension": (OCTAVE | {"predict": PREDICT}, "predict may hold"),
+    "no-extension": (OCTAVE | {"predict": PREDICT}, "predict may hold predict"),
     "backup": (OCTAVE | {"predict-1.asv": PREDICT}, "predict-1.asv"),
     "live-script": (OCTAVE | {"homework.mlx": b"PK"}, "homework.mlx"),
     "text": (OCTAVE | {"predict.m.txt": PREDICT}, "predict.m.txt"),
+    "damaged": (OCTAVE | {"predict.ipynb": b'{"cells": ['}, "not a readable notebook"),
     "empty": (OCTAVE | {"predict.m": b""}, "nothing in predict.m"),
     "rich-text": (OCTAVE | {"predict.m": b"{\\rtf1 " + PREDICT + b"}"}, "rich text"),
     "matlab": (OCTAVE | {"predict.m": PREDICT.replace(b"sigmoid", b"logsig")}, "logsig"),
