@@ -13,6 +13,8 @@ _LIKENESS = 0.8
 _ENVIRONMENT = ("needs_package", "needs_matlab", "needs_version")
 _UNANSWERED = ("missing", "not_attempted")
 _DOCUMENTS = (".mlx", ".txt", ".pdf", ".docx", ".rtf")
+# A live script, or a file that lost its extension, may hold any function.
+_OPAQUE = re.compile(r".*\.mlx|(?!(readme|licen[cs]e|makefile)$)[^.]+", re.IGNORECASE)
 _PYTHON_DEFINITION = re.compile(rb"\bdef +(\w+)")
 
 
@@ -61,13 +63,14 @@ def _overlooked(result: Result, tree: Tree) -> Iterator[str]:
     missing = {_plain(part.function) for part in result.parts if part.status == "missing"}
     blank = {_plain(part.function) for part in result.parts if part.status == "not_attempted"}
     for path in (*tree.files, *tree.ignored) if missing or blank else ():
-        stem = _plain(path.rpartition("/")[2].partition(".")[0])
+        file = path.rpartition("/")[2]
+        stem = _plain(file.partition(".")[0])
         defined = _PYTHON_DEFINITION.findall(tree.files.get(path, b""))
         names = {stem, *(_plain(name.decode()) for name in defined)} - (asked - missing)
         if (
             any(get_close_matches(name, names, 1, _LIKENESS) for name in missing)
             or (stem in blank and path.lower().endswith(_DOCUMENTS))
-            or (missing and path.lower().endswith(".mlx"))
+            or (missing and _OPAQUE.fullmatch(file))
         ):
             yield path
 

@@ -13,7 +13,7 @@ PYTHON = answer(1, python=True, wrong=0)["ex2.py"]
 HELD = {
     "misspelt": (OCTAVE | {"predcit.m": PREDICT.replace(b"predict", b"predcit")}, "predcit.m"),
     "misspelt-python": ({"ex2.py": PYTHON.replace(b"predict", b"predcit")}, "ex2.py"),
-    "no-extension": (OCTAVE | {"predict": PREDICT}, "predict may hold predict"),
+    "no-extension": (OCTAVE | {"homework": PREDICT}, "homework may hold predict"),
     "backup": (OCTAVE | {"predict-1.asv": PREDICT}, "predict-1.asv"),
     "live-script": (OCTAVE | {"homework.mlx": b"PK"}, "homework.mlx"),
     "text": (OCTAVE | {"predict.m.txt": PREDICT}, "predict.m.txt"),
@@ -32,7 +32,7 @@ HELD = {
 def graded(tmp_path_factory, cli):
     home = tmp_path_factory.mktemp("review")
     students = {name: files for name, (files, _) in HELD.items()}
-    students["skipped"] = OCTAVE | {"plotData.m": b"1;", "report.pdf": b""}
+    students["skipped"] = OCTAVE | {"plotData.m": b"1;", "report.pdf": b"", "LICENSE": b""}
     for name, files in students.items():
         write_folder(home / "class" / name, files)
     arguments = "grade", home / "class", "-a", "ex2", "-o", home / "out", "-j", 1, "--json"
