@@ -26,9 +26,11 @@ def assignment_file(name: str | os.PathLike[str]) -> Path:
     path = Path(name).resolve()
     file = path if path.name == FILE_NAME else path / FILE_NAME
     if not file.is_file():
+        inside = next(path.glob(f"*/{FILE_NAME}"), None)
+        remedy = "`pyported init` drafts one from your solutions."
         raise AssignmentError(
             f"{name} is neither ex1..ex8 nor a folder with an {FILE_NAME}. "
-            "`pyported init` drafts one from your solutions."
+            + (f"Did you mean {Path(name, inside.parent.name)}?" if inside else remedy)
         )
     return file
 

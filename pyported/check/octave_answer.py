@@ -109,6 +109,8 @@ class OctaveAnswer:
         message = failure.message.partition("\n")[0]
         if message.startswith("invalid call to script"):
             message += ": only comments may come before the `function` line"
+            if path and not code_of(self._files[file].decode()).strip():
+                message = f"{path} has no code in it"
         own = replace(failure, message=message, file=path, line=failure.line if path else 0)
         line = self._files[file].split(b"\n")[own.line - 1 : own.line] if path else []
         return own, portability_notes(failure, b"".join(line).decode())

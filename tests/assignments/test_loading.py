@@ -55,3 +55,10 @@ def test_an_error_names_its_file_line_and_remedy(runner, tmp_path, old, new, tol
     answers = {"twice.m": ANSWERS["twice.m"], "thrice.m": b"function y = thrice(f, x)"}
     with pytest.raises(AssignmentError, match=told):
         Checker(load_assignment(tmp_path), runner).check(Submission(answers))
+
+
+def test_the_folder_above_an_assignment_points_to_it(tmp_path):
+    (tmp_path / "samples").mkdir()
+    write(tmp_path / "samples", TEXT)
+    with pytest.raises(AssignmentError, match=r"Did you mean .*samples\?"):
+        load_assignment(tmp_path)

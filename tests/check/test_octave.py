@@ -198,3 +198,9 @@ def test_an_edge_case_that_costs_nothing_still_gets_its_hint(runner):
         parts(check(runner, files, strict=s), "predict") for s in (True, False)
     )
     assert strict.mistake.message in lenient.notes[0].message
+
+
+def test_an_empty_file_is_called_empty(runner):
+    assert (
+        check(runner, {"sigmoid.m": "% to do\n"}).parts[0].message == "sigmoid.m has no code in it"
+    )
