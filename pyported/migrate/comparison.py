@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from pyported.migrate.draft import Draft
-from pyported.migrate.harness.judge import Judgement, judge
+from pyported.migrate.harness.judge import Judgement, gap, judge
 from pyported.migrate.harness.model import Attempt, Observation, Trial
 from pyported.migrate.harness.recorded import Recording
 from pyported.migrate.harness.replay import ReplayError
@@ -27,6 +27,7 @@ from pyported.values import Value
 Finding = Literal["equal", "differs", "unstable", "rejected", "broken", "miscounted"]
 
 _NUDGES = 8
+_WOBBLE_MARGIN = 30
 _EXPLORING_ROUNDS = 2
 _EXPLORING_SECONDS = 0.2
 
@@ -62,7 +63,7 @@ class Comparer:
         self._supply = supply
         self._answers = list(answers)
         self._known: dict[tuple[Probe, str], Comparison] = {}
-        self._wobbles: dict[Probe, list[Judgement]] = {}
+        self._reruns: dict[Probe, list[Observation]] = {}
 
     def compare(self, draft: Draft, probes: Sequence[Probe]) -> list[Comparison]:
         """For the probes that the draft can run. Only what has changed is run again."""
@@ -157,9 +158,12 @@ class Comparer:
                 return "miscounted"
             is_senseless = probe.case.edge.startswith(NAN) or _has_no_answer(trial.expected)
             return "rejected" if probe.origin == "edge" and is_senseless else "differs"
-        wobbles = self._wobble(probe, trial)
+        reruns = self._rerun_nudged(probe)
+        wobbles = [judge(trial, rerun) for rerun in reruns]
         if judgement.difference:
-            return "unstable" if any(wobble.difference for wobble in wobbles) else "differs"
+            is_unstable = any(wobble.difference for wobble in wobbles)
+            is_excused = is_unstable and _is_within_wobble(trial.expected, observed, reruns)
+            return "unstable" if is_excused else "differs"
         noise = {name for wobble in wobbles for name in wobble.faint}
         return "equal" if noise.issuperset(judgement.faint) else "unstable"
 
@@ -174,15 +178,28 @@ class Comparer:
             for k, value in enumerate(expected.outputs)
         )
 
-    def _wobble(self, probe: Probe, trial: Trial) -> list[Judgement]:
-        """How Octave compares with itself when the input moves by rounding errors."""
-        if probe not in self._wobbles:
+    def _rerun_nudged(self, probe: Probe) -> list[Observation]:
+        """What Octave does when the input moves by rounding errors."""
+        if probe not in self._reruns:
             calls = [Call(nudged(probe.call.args, k), probe.call.nargout) for k in range(_NUDGES)]
             seconds = self._supply.seconds(probe.function, len(calls))
             seed = probe.run.seed if probe.run else 0
             runs = self._original.observe(probe.entry, calls, seconds, seed)
-            self._wobbles[probe] = [judge(trial, run.observed) for run in runs if run.ended]
-        return self._wobbles[probe]
+            self._reruns[probe] = [run.observed for run in runs if run.ended]
+        return self._reruns[probe]
+
+
+def _is_within_wobble(
+    expected: Observation, actual: Observation, reruns: Sequence[Observation]
+) -> bool:
+    """A small wobble in Octave's answer must not excuse a large difference."""
+    for position, (want, got) in enumerate(zip(expected.outputs, actual.outputs, strict=False)):
+        moves = [
+            gap(want, rerun.outputs[position]) if rerun.outputs else np.inf for rerun in reruns
+        ]
+        if gap(want, got) > _WOBBLE_MARGIN * max(moves):
+            return False
+    return True
 
 
 def _is_number(value: Value) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyported.values import Value
-from pyported.values.compare import Difference, difference
+from pyported.values.compare import Difference, close, difference, plain
 
 from .model import Observation, Search, Trial
 from .printing import missing_text
@@ -100,6 +100,23 @@ def _other_differences(trial: Trial, actual: Observation) -> Iterator[str]:
             yield f"plot {number} is {want} in Octave, {got} in Python"
     if text := missing_text(expected.printed, "".join(actual.printed), RTOL, FAINT):
         yield f"Octave prints {text.strip()[:100]!r}, and Python does not"
+
+
+def gap(want: Value, got: Value) -> float:
+    """How far apart two values are: 0 if they count as equal, infinite if they are unlike."""
+    if not _first_difference(want, got):
+        return 0.0
+    first, second = plain(want), plain(got)
+    arrays = [value for value in (first, second) if isinstance(value, np.ndarray)]
+    if (
+        len(arrays) < 2
+        or first.shape != second.shape
+        or any(a.dtype.kind not in "fc" for a in arrays)
+    ):
+        return np.inf
+    with np.errstate(all="ignore"):
+        distances = np.abs(first - second)[~close(first, second, 0, 0)]
+    return float(np.nan_to_num(distances, nan=np.inf, posinf=np.inf).max())
 
 
 def _first_difference(want: Value, got: Value) -> Difference | None:
