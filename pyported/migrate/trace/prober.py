@@ -15,6 +15,8 @@ _SHAPE_SENSITIVE = frozenset(
     "all any cummax cummin cumprod cumsum diff dot eig fft ifft max mean meansq median min mode "
     "norm prod range sort std sum sumsq svd trapz var vecnorm".split()
 )
+# The position of the argument that gets a probe of its own.
+_WATCHED = dict.fromkeys(_SHAPE_SENSITIVE, 0) | {"mod": 1, "rem": 1}
 
 
 def _raw(text: str) -> tree.Statement:
@@ -107,11 +109,14 @@ class Prober:
         match node:
             case tree.AnonymousFunction():
                 return node
-            case tree.Index(tree.Name(name), (first, *rest)) if (
-                name in _SHAPE_SENSITIVE and _can_probe(first)
-            ):
-                probe = _probe("__trace_sample__", self._number(first), self._sampled(first))
-                return replace(node, args=(probe, *rest))
+            case tree.Index(tree.Name(name), args) if name in _WATCHED:
+                probed = (
+                    _probe("__trace_sample__", self._number(arg), self._sampled(arg))
+                    if k == _WATCHED[name] and _can_probe(arg)
+                    else self._sampled(arg)
+                    for k, arg in enumerate(args)
+                )
+                return replace(node, args=tuple(probed))
         return tree.map_children(node, self._sampled)
 
     def _watched_loop(self, node: tree.Statement, loop: tree.Statement) -> tree.Block:
@@ -197,8 +202,8 @@ class Prober:
                     return tree.Binary(op, self._divisor(left), self._expression(right))
                 return tree.Binary(op, self._expression(left), self._divisor(right))
             case tree.Index(base, args) | tree.CellIndex(base, args):
-                watch = isinstance(base, tree.Name) and base.id in _SHAPE_SENSITIVE
-                probed = (self._expression(arg, watch and k == 0) for k, arg in enumerate(args))
+                watched = _WATCHED.get(base.id) if isinstance(base, tree.Name) else None
+                probed = (self._expression(arg, k == watched) for k, arg in enumerate(args))
                 return replace(node, base=self._inside(base), args=tuple(probed))
             case tree.Range(start, step, stop):
                 return tree.Range(
@@ -217,11 +222,6 @@ class Prober:
                 owners = owners | {parameter.name: node for parameter in parameters}
             case tree.Name(name) if name in owners and name != "varargin":
                 return _probe("__trace_sample__", self._number(owners[name], name), node)
-            case tree.Index(tree.Name(name), args) if name in owners:
-                # "end" among the indices needs the variable itself, so it is probed on the side.
-                probed = replace(node, args=tuple(self._anonymous(arg, owners) for arg in args))
-                sample = self._anonymous(node.base, owners)
-                return tree.Index(tree.Name("__trace_first__"), (probed, sample))
         return tree.map_children(node, lambda child: self._anonymous(child, owners))
 
 

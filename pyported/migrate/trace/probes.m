@@ -44,9 +44,6 @@ function value = __trace_sample__(id, value)
   end
 end
 
-function value = __trace_first__(value, ~)
-end
-
 function __trace_event__(id, event)
   global __trace_log__
   __trace_log__{end + 1} = sprintf('[%d,"%s"]', id, event);

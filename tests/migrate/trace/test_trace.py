@@ -4,6 +4,7 @@ import pytest
 from pyported.migrate.trace import Source, trace_jobs, trace_script
 from pyported.migrate.trace.kinds import Form, Kind, join
 from pyported.runners import Call, Job
+from tests.migrate.folders import migrate
 
 pytestmark = pytest.mark.parity
 
@@ -72,3 +73,11 @@ def test_one_odd_element_shows_in_a_long_struct_array(runner):
 def test_a_join_holds_both_in_either_order(first, second, joined):
     for one, other in ((first, second), (second, first)):
         assert join(Kind("float", one), Kind("float", other)).form is joined
+
+
+def test_probes_stay_out_of_a_recorded_handle_that_indexes_its_argument(runner, tmp_path):
+    files = {
+        "step.m": "function y = step(f, y, h)\ny = y + h * f(y);\nend\n",
+        "driver.m": "y = step(@(u) [u(end); -sin(u(1))], [0.3; 1.2], 0.1);\n",
+    }
+    assert migrate(runner, tmp_path, files)["step"].verdict.status == "verified"
