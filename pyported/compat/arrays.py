@@ -28,6 +28,24 @@ def round_half_away(x: ArrayLike) -> Any:
     return whole + np.trunc(2 * fraction)
 
 
+def mod(x: ArrayLike, y: ArrayLike) -> Any:
+    """``x % y``, but 0 within a rounding error of a multiple, and ``x`` if ``y`` is 0."""
+    with np.errstate(all="ignore"):
+        return np.select([np.equal(y, 0), _is_multiple(x, y)], [x, 0.0], np.mod(x, y))[()]
+
+
+def rem(x: ArrayLike, y: ArrayLike) -> Any:
+    """``np.fmod``, but 0 within a rounding error of a multiple."""
+    return np.where(_is_multiple(x, y), 0.0, np.fmod(x, y))[()]
+
+
+def _is_multiple(x: ArrayLike, y: ArrayLike) -> Any:
+    quotient = np.divide(x, y)
+    nearest = np.round(quotient)
+    is_near = np.abs(quotient - nearest) < np.finfo(float).eps * np.abs(nearest)
+    return is_near & (np.mod(y, 1) != 0)
+
+
 def saturate(x: ArrayLike, dtype: type[np.integer[Any]]) -> Any:
     """Convert to an integer type by rounding, and stop at its limits instead of wrapping round."""
     limits = np.iinfo(dtype)
@@ -82,6 +100,12 @@ def positions(items: ArrayLike, among: ArrayLike) -> Any:
     return np.vectorize(lambda item: last.get(item, 0), otypes=[int])(items)[()]
 
 
+def sort_order(values: NDArray[Any], descending: bool = False) -> NDArray[np.intp]:
+    """Complex numbers go by magnitude and then by angle, unless all of them are real."""
+    keys = [np.angle(values), np.abs(values)] if np.any(values.imag) else [values.real]
+    return np.lexsort(np.negative(keys) if descending else keys)
+
+
 def is_equal(first: Any, second: Any) -> bool:
     """``isequal`` of values that may hold structs and cells."""
     if isinstance(first, dict) and isinstance(second, dict):
@@ -91,6 +115,11 @@ def is_equal(first: Any, second: Any) -> bool:
     if isinstance(first, dict | list) or isinstance(second, dict | list):
         return False
     return np.array_equal(np.atleast_1d(first), np.atleast_1d(second))
+
+
+def is_symmetric(matrix: NDArray[Any]) -> bool:
+    """Whether ``matrix`` equals its conjugate transpose, but for rounding errors."""
+    return bool(np.linalg.norm(matrix - matrix.conj().T) <= 1e-14 * np.linalg.norm(matrix))
 
 
 def natural(value: Any, ranks: Mapping[str, int] | None = None, rank: int = 0) -> Any:

@@ -102,7 +102,9 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
     value, sites = sharing.share(scope, (node.span, name), value)
     own = frozenset() if isinstance(value.node, ast.List | ast.Dict) else sites
     scope.bindings[name] = Binding(value.kind, offset, shares=own, holds=sites)
-    return _written(name, value)
+    # A number's place may be taken by an array, which "+=" would change for all who hold it.
+    may_be_shared = scope.function and value.kind.type != "int" and name in scope.usage.aliased
+    return _written(name, value, in_place=not may_be_shared)
 
 
 def _refined(scope: Scope, node: tree.Node, name: str, value: Code) -> Kind:
@@ -154,14 +156,14 @@ def _counts_from_zero(scope: Scope, name: str, value: Code) -> bool:
     return not scope.decided("from one", name) and scope.usage.only_indexes(name)
 
 
-def _written(name: str, value: Code) -> ast.stmt:
+def _written(name: str, value: Code, in_place: bool) -> ast.stmt:
     match value.node:
         case ast.Lambda(arguments, body):
             return ast.FunctionDef(OWN + name, arguments, [ast.Return(body)], [], lineno=0)
         case ast.BinOp(ast.Name(left), op, right) if left == OWN + name and (
             value.kind.is_scalar or value.kind.type == "text"
         ):
-            if not isinstance(op, ast.MatMult):
+            if in_place and not isinstance(op, ast.MatMult):
                 return ast.AugAssign(own_name(name), op, right)
     return statement("{} = {}", own_name(name), value)
 

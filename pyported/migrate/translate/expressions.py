@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import COMPLEX, UNKNOWN, Form
+from pyported.migrate.trace.kinds import COMPLEX, INT, UNKNOWN, Form
 from pyported.migrate.trace.nodes import replaced_in
 from pyported.migrate.translate import calls, handles, indexing, operators, optional
 from pyported.migrate.translate.code import Code, code, constant, own_name
 from pyported.migrate.translate.concatenation import cell_code, is_spread, matrix_code
-from pyported.migrate.translate.convert import as_condition
+from pyported.migrate.translate.convert import as_condition, as_count
 from pyported.migrate.translate.liveness import names_read
 from pyported.migrate.translate.model import Refusal
 from pyported.migrate.translate.ranges import range_code
@@ -214,7 +214,23 @@ class Expressions:
             # Octave rounds such a range, though it accepts no other fraction as an index.
             steps = range_code(start, step, stop)
             return code("round_half_away({})", steps, kind=steps.kind)
+        if is_index and (step is None or (step.number or 0) > 0) and self._may_pass_zero(node.stop):
+            # Octave's range is then empty, where a slice would count from the end.
+            stop = code("max({}, 0)", as_count(stop), kind=INT)
         return range_code(start, step, stop, is_index)
+
+    def _may_pass_zero(self, node: tree.Expression) -> bool:
+        """``end - d``, or a loop's counter less anything but 1."""
+        match node:
+            case tree.Binary("-", tree.End(), amount):
+                return not isinstance(amount, tree.Number)
+            case tree.Binary("-", tree.Name() as counter, amount) if amount != tree.Number("1"):
+                loops = (loop for loop in self.scope.loops if isinstance(loop, tree.For))
+                return any(loop.target == counter for loop in loops)
+            case tree.Binary("-" | "+" as op, tree.Binary() as rest, amount):
+                goes_back = op == "-" and not isinstance(amount, tree.Number)
+                return goes_back or self._may_pass_zero(rest)
+        return False
 
     def _was_fraction(self, node: tree.Expression) -> bool:
         """Whether the trace saw a fraction at ``node``, or in a parameter that it is made from."""

@@ -11,7 +11,15 @@ from pyported.migrate.trace.kinds import EMPTY, TEXT, UNKNOWN, Form, Kind, join_
 from pyported.migrate.trace.nodes import Loop, replaced_in, root_name, stored_in, targets_in
 from pyported.migrate.translate import flow, sharing
 from pyported.migrate.translate.assigning import bind
-from pyported.migrate.translate.code import Code, code, constant, own_name, plus, split_constant
+from pyported.migrate.translate.code import (
+    Code,
+    code,
+    constant,
+    own_name,
+    plus,
+    split_constant,
+    statement,
+)
 from pyported.migrate.translate.comments import with_body
 from pyported.migrate.translate.convert import shaped
 from pyported.migrate.translate.expressions import Expressions
@@ -20,7 +28,7 @@ from pyported.migrate.translate.liveness import names_read
 from pyported.migrate.translate.model import Refusal
 from pyported.migrate.translate.operators import transposed
 from pyported.migrate.translate.ranges import steps_of
-from pyported.migrate.translate.scope import Binding, Bindings
+from pyported.migrate.translate.scope import Binding, Bindings, Scope
 from pyported.migrate.translate.usage import only_accumulates
 from pyported.syntax import tree
 
@@ -55,6 +63,8 @@ def translate_loop(statements: Statements, node: Loop, out: list[ast.stmt]) -> N
     outer_preallocated = scope.preallocated
     _prepare_arrays(statements.expressions, node, out)
     header = _header(statements.expressions, node) if isinstance(node, tree.For) else None
+    if header and isinstance(header.target, ast.Name):
+        _empty_counter(scope, node, out)
     entry, live = Path(out, dict(scope.bindings)), scope.liveness.at_head[node.span]
     head, returns = entry.bindings, len(statements.returns)
     scope.loops.append(node)
@@ -87,6 +97,15 @@ def translate_loop(statements: Statements, node: Loop, out: list[ast.stmt]) -> N
         isinstance(loop, ast.While) and isinstance(loop.test, ast.Constant) and loop.test.value
     )
     scope.bindings, statements.reachable = dict(head), bool(jumps.breaks) or not is_endless
+
+
+def _empty_counter(scope: Scope, loop: Loop, out: list[ast.stmt]) -> None:
+    """A loop with no rounds leaves its counter empty in Octave, and unset in Python."""
+    if not (isinstance(loop, tree.For) and scope.function and (name := root_name(loop.target))):
+        return
+    returned = scope.seen(scope.function, f"={name}")
+    if returned and "none" in returned.marks:
+        out.append(statement("{} = np.array([])", own_name(name)))
 
 
 def _round(

@@ -176,6 +176,8 @@ def _elementwise(op: str, left: Code, right: Code) -> Code:
     if left.kind.type == right.kind.type == "bool" and op != "/":
         # NumPy would add them as "or", and refuses to subtract them.
         left = as_type(left, "int")
+    if op == "*" and _is_long_product(left, right):
+        left = as_float(left)
     (left, right), kind = broadcast(left, right)
     if op in "*/" and not right.kind.is_scalar:
         left = grouped(left, ast.MatMult)
@@ -192,6 +194,13 @@ def _elementwise(op: str, left: Code, right: Code) -> Code:
     whole = all(x.kind.whole or x.kind.type in ("int", "bool") for x in (left, right))
     return code(
         f"{{}} {op} {{}}", left, right, kind=replace(kind, whole=whole and kind.type == "float")
+    )
+
+
+def _is_long_product(*factors: Code) -> bool:
+    """Whether arrays of integers are multiplied again, which over a long range overflows."""
+    return all(x.kind.type == "int" and x.kind.rank for x in factors) and any(
+        isinstance(x.node, ast.BinOp) and isinstance(x.node.op, ast.Mult | ast.Pow) for x in factors
     )
 
 
@@ -268,16 +277,19 @@ def _power(base: Code, exponent: Code, seen: Kind | None) -> Code:
     if base.kind.type in ("bool", "int") and exponent.kind.type in ("bool", "int"):
         # NumPy's integers overflow without a word, and refuse negative powers.
         is_small = exponent.number is not None and 0 <= exponent.number <= 2
-        if not (base.kind.is_scalar and exponent.kind.is_scalar) and not is_small:
+        is_negative = isinstance(exponent.node, ast.UnaryOp) or (seen and "fraction" in seen.marks)
+        is_size_or_sign = base.number in (2, -1) and exponent.kind.is_scalar and not is_negative
+        if not (is_small or is_size_or_sign):
             base = as_float(base)
+    elif exponent.kind.type == "int" and (exponent.number or 0) < 0:
+        exponent = as_float(exponent)  # the base may be integers that a caller passed
     (base, exponent), kind = broadcast(base, exponent)
     if seen and seen.type == "complex" and kind.type != "complex":
         return code("np.emath.power({}, {})", base, exponent, kind=kind.of("complex"))
     if ast.unparse(base.node) == "np.e":
         return code("np.exp({})", exponent, kind=kind)
-    if kind.type in ("int", "bool"):
-        fraction = (exponent.number or 0) < 0 or (seen is not None and "fraction" in seen.marks)
-        kind = kind.of("float" if fraction else "int")
+    if kind.type == "bool":
+        kind = kind.of("int")
     return code("{} ** {}", base, exponent, kind=kind)
 
 

@@ -96,11 +96,23 @@ def subscript(index: Code, size: Code) -> Subscript:
     if index.parts and all(part.kind.is_scalar for part in index.parts):
         listed = ast.List([plus(part, -1).node for part in index.parts])
         return Subscript("list", Code(listed, index.kind), highest)
+    if pieces := _joined_ranges(index):
+        shifted = [piece.shifted(constant(1), -1).written().node for piece in pieces]
+        position = code("np.concatenate({})", ast.List(shifted), kind=index.kind)
     if called(position) == "np.flatnonzero":
         [condition] = arguments_of(position, index.kind.of("bool"))
         if isinstance(condition.node, ast.Compare):
             return Subscript("mask", condition)
     return Subscript("list", position, highest)
+
+
+def _joined_ranges(index: Code) -> list[Steps]:
+    """The parts of an index such as ``[1:i - 1, i + 1:n]``."""
+    match index.node:
+        case ast.Call(_, [ast.List(parts)], []) if called(index) == "np.concatenate":
+            ranges = [steps for part in parts if (steps := steps_of(Code(part, index.kind)))]
+            return ranges if len(ranges) == len(parts) else []
+    return []
 
 
 def _past_end(position: Code, size: Code) -> int | None:
@@ -117,7 +129,7 @@ def _slice(steps: Steps, size: Code) -> ast.Slice | None:
     if steps.step > 0:
         lower = None if start.number == 0 else lower
         upper = None if _past_end(stop, size) == 0 else upper
-    elif stop.number is None:
+    elif stop.number is None or (start.number is None and _past_end(start, size) is None):
         return None  # it may be -1, which a slice would take for the last element
     else:
         lower = None if _past_end(start, size) == -1 else lower

@@ -1,9 +1,10 @@
 """How a function uses its variables, as far as the source alone shows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 
-from pyported.migrate.trace.nodes import Chain, replaced_in, root_name, stored_in, targets_in
+from pyported.migrate.trace.nodes import Chain, Loop, replaced_in, root_name, stored_in, targets_in
 from pyported.migrate.translate.liveness import names_read
 from pyported.syntax import tree
 
@@ -33,6 +34,19 @@ def _terms(node: tree.Expression, products: bool = True) -> Iterator[tree.Name]:
                 yield from _terms(child, products)
 
 
+def _operands(node: tree.Node, operators: tuple[str, ...] = ("=",)) -> Iterator[tuple[str, str]]:
+    """The names whose values make up ``node``, each with every operator that is applied to it."""
+    match node:
+        case tree.Name(name) | tree.Index(tree.Name(name)):
+            yield from ((op, name) for op in operators)
+        case tree.Binary(op, left, right):
+            yield from _operands(left, (*operators, op))
+            yield from _operands(right, (*operators, op))
+        case tree.Unary() | tree.Transpose() | tree.Matrix():
+            for child in tree.children(node):
+                yield from _operands(child, operators)
+
+
 class Usage:
     """``others`` are the variables that no statement assigns: parameters, and what is loaded.
 
@@ -58,6 +72,56 @@ class Usage:
             arg.id for arg in self._subscripts(self._nodes) if isinstance(arg, tree.Name)
         }
         self.counts = self._flowing_into(self._count_positions(wants_count))
+
+    @cached_property
+    def aliased(self) -> set[str]:
+        """The variables that may hold the very same value as another, or as a caller's."""
+        given, copied, totals = set(), set(), set()
+        for node in self._nodes:
+            match node:
+                case tree.Parameter():
+                    given.add(node.name)
+                case tree.Assign((tree.Name(name),), "=", tree.Name(source)):
+                    given.add(name)
+                    copied.add(source)
+                case tree.Assign((tree.Name(name),), "=", tree.Number("0")):
+                    totals.add(name)
+        return given | (copied - totals)
+
+    def compounds(self, name: str, by_adding: bool) -> bool:
+        """Whether a loop multiplies ``name``, or by choice adds to it, round after round."""
+        operators = ("*", ".*", "^", ".^", *(("+", "-") if by_adding else ()))
+        sources = self._sources(name)
+        return name in sources and any(
+            op in operators and result in sources and name in self._sources(operand)
+            for op, operand, result in self._loop_steps
+        )
+
+    @cached_property
+    def _loop_steps(self) -> set[tuple[str, str, str]]:
+        """Each operator inside a loop, with a variable that it reads and the one that is set."""
+        loops = (node for node in self._nodes if isinstance(node, Loop))
+        steps = set()
+        for node in (inner for loop in loops for inner in tree.walk(loop)):
+            if isinstance(node, tree.Assign) and (result := root_name(node.targets[0])):
+                value = node.value
+                if node.op != "=":
+                    value = tree.Binary(node.op[:-1], node.targets[0], value)
+                steps |= {(op, operand, result) for op, operand in _operands(value)}
+        return steps
+
+    def _sources(self, name: str) -> set[str]:
+        """The variables whose values reach ``name`` inside loops."""
+        operands = defaultdict(set)
+        for _, operand, result in self._loop_steps:
+            operands[result].add(operand)
+        found: set[str] = set()
+        waiting = [name]
+        while waiting:
+            new = operands[waiting.pop()] - found
+            found |= new
+            waiting += new
+        return found
 
     def _count_positions(self, wants_count: Callable[[str, int], bool]) -> set[str]:
         places: list[tree.Expression] = list(self._subscripts(self._nodes))

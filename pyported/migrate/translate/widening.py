@@ -20,6 +20,11 @@ def widened(scope: Scope, name: str, value: Code, is_new: bool = False) -> Code:
     With ``is_new``, what ``name`` held so far has not been through here.
     """
     kind = value.kind
+    is_count = name in scope.usage.counts
+    if kind.type == "int" and not is_count and scope.usage.compounds(name, not kind.is_scalar):
+        # Factorials and recurrences soon pass 2**63, where NumPy's integers wrap round.
+        value = as_type(value, "float")
+        kind = value.kind
     if kind.type not in NUMBER_TYPES or kind.is_scalar:
         return value
     for type_ in ("complex", "float"):

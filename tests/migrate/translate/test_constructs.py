@@ -36,6 +36,12 @@ hits = 0; misses = 0; for k = 1:3, if c(k) > 99, hits = hits + 1; end, end; z = 
 m = length(c(2:1)); z = [1 / (2 * m), 0 ./ m];
 z = s; z += 1; z *= n; z -= 2; z /= 4; z ^= 2; z++; u = c; u += y; u(2) -= 1; z = {z, u, c};
 a = b = s; z = a + b;
+z = [1, 1]; for k = 3:n + 100, z(k) = z(k - 1) + z(k - 2); end
+M = [2, 1; 1, 3]; z = M; for k = 1:50, z = z * M; end
+u = [1; 1]; for k = 1:99, v = [u(2); u(1) + u(2)]; u = v; end; z = u;
+f = 1; for k = 1:n + 22, f *= k; end; z = sqrt(f);
+N = [10, 20, 400]; z = {N(n) ^ -2, N(3) ^ 9, 10 ^ N(2), 2 ^ -N(1), (-1) ^ N(1)};
+k = 1:n + 100000; z = sum(k .* (k + 1) .* (k + 2) .* (k + 3));
 """
 INDEXING = r"""
 {c(1), c(end), c(end - 1), c(2:end), c(1:end - 1), c([3, 1]), c(y), c(c > 0), c(:), r(:), r(end:-1:1), r(1:2:end), r(n:-1:2), r(end:-1:n)}
@@ -50,6 +56,7 @@ z = B; z(z > 4) = 1:nnz(B > 4); z(:) = z(end:-1:1); z([1, 3], [2, 4]) = [1, 2; 3
 z = 1:4; z(2) = s; u = [1, 2; 3, 4]; u(1) = 0.5; v = c > 0; v(1) = 7; a = zeros(1, 2); a(2) = 1i; z = {z, u, v, a};
 z = c; z([1, 2]) = z([2, 1]); u = A; u([1, 2], :) = u([2, 1], :); z = {z, u};
 k = find(c > 0); [~, m] = max(r); [~, o] = sort(c); z = {c(k), numel(k), r(m), A(o, :)};
+z = zeros(3, 4); for k = 1:4, z(:, k) = [sum(r(1:k - 2)), sum(r(k - 1:-1:1)), sum(r(1:end - k - n))]; end
 k = 1; z = zeros(1, 6); for a = 1:2, for b = 1:3, z(k) = B(a, b); k = k + 1; end, end
 """
 GROWTH = r"""
@@ -127,6 +134,9 @@ f = @(x) cost(x, A); [a, b] = f(c); z = {a, b, f(y), slope(f, c), slope(@(x) sum
   function [v, g] = cost(x, M), v = x' * M * x; if nargout > 1, g = (M + M') * x; end, end
   function d = slope(f, x), d = (f(x + 1e-3) - f(x)) / 1e-3; end
 f = @(x, k) x .^ k; g = @sin; h = @() s; u = @(v) v(end) + v(1); args = {c, 2}; z = {f(c, 2), f(s, n), g(B), h(), u(r), f(args{:})};
+z = {steps(c, n - 3), steps(c, 2)};
+  function k = steps(x, most), for k = 1:most, if x(k) < 0, return; end, end, end
+f = @(u, g) g(u(end)) + u(2:end, :); z = f(c, @sin);
 z = [tick(), tick()] - tick(); global G; G = s; z = [z, twice()];
   function k = tick(), persistent count; if isempty(count), count = 0; end; count++; k = count; end
   function x = twice(), global G; x = 2 * G; end

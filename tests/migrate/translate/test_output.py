@@ -87,6 +87,9 @@ IDIOMS = {
     "f = @(x) x * s; z = f(2);": "def f(x):",
     "z = r(floor(length(r) / 2));": "r[len(r) // 2 - 1]",
     "z{1} = s; z{2} = t;": "z = []\n    z.append(s)\n    z.append(t)",
+    "for k = 1:n, z(k).a = k; z(k).b = s; end": "['a'] = k + 1\n        z[k]['b'] = s",
+    "c([1:n - 1, n + 1:3])": "c[np.concatenate([np.arange(n - 1), np.arange(n, 3)])]",
+    "c .^ -2": "c ** (-2.0)",
     "k = y(1); z = c(k) + k;": "k = int(y[0])",
 }
 EDGE_CASES = {
@@ -166,6 +169,16 @@ def test_integers_from_a_caller_do_not_cut_fractions_off(runner):
     namespace = {}
     exec(Translator([source], trace).translate(source).text, namespace)
     assert namespace["halve"](np.array([1, 2])).tolist() == [0.5, 2]
+
+
+def test_an_array_in_the_place_of_a_number_is_not_changed(runner):
+    text = "function y = decay(y0)\ny = y0;\nfor k = 1:2\ny = y - y / 2;\nend\nend\n"
+    source = Source.parse("decay.m", text)
+    trace = trace_jobs(runner, [source], [Job("decay", [Call((1.5,))])])
+    namespace, start = {}, np.array([4.0, 8])
+    exec(Translator([source], trace).translate(source).text, namespace)
+    assert namespace["decay"](start).tolist() == [1, 2]
+    assert start.tolist() == [4, 8]
 
 
 @pytest.mark.parametrize(("text", "expected"), REFUSED.items())

@@ -1,6 +1,6 @@
 """Linear algebra."""
 
-from pyported.migrate.trace.kinds import FLOAT, INT, Form, Kind, outputs
+from pyported.migrate.trace.kinds import BOOL, FLOAT, INT, Form, Kind, outputs
 from pyported.migrate.translate.builtins.common import (
     COLUMN,
     MATRIX,
@@ -23,6 +23,7 @@ define("logm", "F", "scipy.linalg.logm({})", MATRIX)
 define("sqrtm", "F", "scipy.linalg.sqrtm({})", MATRIX)
 define("null", "F", "scipy.linalg.null_space({})", MATRIX)
 define("orth", "F", "scipy.linalg.orth({})", MATRIX)
+define("issymmetric", "M", "np.array_equal({0}, {0}.T)", BOOL)
 define("cross", "vv", "np.cross({}, {})", like_first)
 define("blkdiag", "MM", "scipy.linalg.block_diag({}, {})", MATRIX)
 define("blkdiag", "MMM", "scipy.linalg.block_diag({}, {}, {})", MATRIX)
@@ -120,20 +121,19 @@ def _svd(call: BuiltinCall) -> Code:
 @builtin("eig")
 def _eig(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call)
-    seen = call.scope.seen(call.nodes[0])
+    seen = call.scope.each_seen(call.nodes[0])
+    symmetric = {"asymmetric" not in each.marks for each in seen}
     # Octave's eigenvalues come sorted if the matrix is symmetric.
-    is_symmetric = seen is not None and "asymmetric" not in seen.marks
-    if is_symmetric:
-        call.note(
-            "assumed", "the matrix given to eig is taken to be symmetric, as it was when traced"
-        )
-    result = kind if is_symmetric else complex_if(kind, call.seen or Kind("complex"))
+    general, special = ("eigvals", "eigvalsh") if call.nargout < 2 else ("eig", "eigh")
+    template = f"np.linalg.{special if True in symmetric else general}({{0}})"
+    if True in symmetric and (False in symmetric or call.scope.function):
+        # Given any other matrix, eigh would read one triangle of it and not complain.
+        matrix = call.scope.named(matrix, "matrix")
+        template += f" if is_symmetric({{0}}) else np.linalg.{general}({{0}})"
+    result = kind if symmetric == {True} else complex_if(kind, call.seen or Kind("complex"))
     if call.nargout < 2:
-        function = "np.linalg.eigvalsh" if is_symmetric else "np.linalg.eigvals"
-        return call_code(function, matrix, kind=result.shaped(Form.COLUMN))
-    parts = call.scope.named(
-        call_code("np.linalg.eigh" if is_symmetric else "np.linalg.eig", matrix), "eigen"
-    )
+        return code(template, matrix, kind=result.shaped(Form.COLUMN))
+    parts = call.scope.named(code(template, matrix), "eigen")
     values = code("np.diag({}.eigenvalues)", parts, kind=result)
     return several(code("{}.eigenvectors", parts, kind=result), values)
 

@@ -145,12 +145,18 @@ def _rounding(call: BuiltinCall) -> Code:
 @builtin("mod", "rem")
 def _remainder(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*(as_int(a) if a.kind.type == "bool" else a for a in call.takes(2)))
+    divisor = call.scope.seen(call.nodes[-1])
+    if (y.number or 0) % 1 or (divisor and "fraction" in divisor.marks):
+        # In binary 0.3 is a hair short of three times 0.1, and Octave allows for that.
+        return code(f"{call.name}({{}}, {{}})", x, y, kind=kind)
     if call.name == "rem":
         return code("np.fmod({}, {})", x, y, kind=kind)
     if y.number == 0:
         return x
     # Octave leaves a number as it is when the divisor is 0.
     template = "{0} % {1}" if y.kind.is_scalar else "np.where({1} == 0, {0}, {0} % {1})"
+    if y.kind.is_scalar and divisor and "zero" in divisor.marks:
+        template += " if {1} else {0}"
     return code(template, x, y, kind=kind)
 
 

@@ -14,9 +14,15 @@ from pyported.migrate.translate.calls import with_one_output
 from pyported.migrate.translate.code import Code, call_code, code
 from pyported.migrate.translate.convert import as_count, as_scalar, flattened, shaped
 from pyported.migrate.translate.handles import function_value
+from pyported.migrate.translate.ranges import steps_of
 from pyported.migrate.translate.table import BuiltinCall, builtin
 
 _OPTIONS = Kind("struct")
+_INTERPOLANTS = {
+    "linear": "scipy.interpolate.make_interp_spline({0}, {1}, k=1)",
+    "spline": "scipy.interpolate.CubicSpline({0}, {1})",
+    "pchip": "scipy.interpolate.PchipInterpolator({0}, {1})",
+}
 
 define("polyval", "vx", "np.polyval({}, {})", lambda _, x: x.of("float"))
 define("polyfit", "vvn", "np.polyfit({}, {}, {})", ROW)
@@ -24,10 +30,6 @@ define("polyder", "v", "np.polyder({})", ROW)
 define("polyint", "v", "np.polyint({})", ROW)
 define("poly", "x", "np.poly({})", ROW)
 define("deconv", "vv", "np.polydiv({}, {})[0]", like_first)
-define("filter", "vvv", "scipy.signal.lfilter({}, {}, {})", lambda _b, _a, x: like_first(x))
-define(
-    "spline", "vvx", "scipy.interpolate.CubicSpline({}, {})({})", lambda _x, _y, at: at.of("float")
-)
 define("fft2", "M", "np.fft.fft2({})", MATRIX.of("complex"))
 define("ifft2", "M", "np.fft.ifft2({})", MATRIX.of("complex"))
 define("gradient", "v", "np.gradient({})", like_first)
@@ -56,16 +58,44 @@ def _roots(call: BuiltinCall) -> Code:
 
 @builtin("interp1")
 def _interp1(call: BuiltinCall) -> Code:
-    x, y, at, *_ = call.takes(3, 4)
-    method = call.text(3) if len(call.args) == 4 else "linear"
-    if shaped(y).kind.rank > 1 or method not in ("linear", "spline", "pchip"):
+    x, y, at, *options = call.takes(3, 5)
+    extrapolates = bool(options) and options[-1].text == "extrap"
+    methods = [option.text or "" for option in options[: -1 if extrapolates else None]]
+    method = methods[0] if methods else "linear"
+    if shaped(y).kind.rank > 1 or methods[1:] or method not in _INTERPOLANTS:
         raise call.refuse("of a matrix, or by this method")
-    template = {
-        "linear": "np.interp({2}, {0}, {1}, left=np.nan, right=np.nan)",
-        "spline": "scipy.interpolate.CubicSpline({0}, {1}, extrapolate=False)({2})",
-        "pchip": "scipy.interpolate.PchipInterpolator({0}, {1}, extrapolate=False)({2})",
-    }[method]
-    return code(template, x, y, at, kind=at.kind.of("float"))
+    template = _INTERPOLANTS[method] + ("({2})" if extrapolates else "({2}, extrapolate=False)")
+    if method == "linear" and not extrapolates:
+        template = "np.interp({2}, {0}, {1}, left=np.nan, right=np.nan)"
+    return code(template, *_ascending(call, x, y), at, kind=at.kind.of("float"))
+
+
+@builtin("spline")
+def _spline(call: BuiltinCall) -> Code:
+    x, y, at = call.takes(3)
+    if shaped(y).kind.rank > 1:
+        raise call.refuse("of a matrix")
+    curve = code(_INTERPOLANTS["spline"], *_ascending(call, x, y))
+    return code("{}({})", curve, at, kind=at.kind.of("float"))
+
+
+def _ascending(call: BuiltinCall, x: Code, y: Code) -> tuple[Code, Code]:
+    """Octave sorts the points. ``np.interp`` takes them to be sorted, and does not check."""
+    if (steps := steps_of(x)) and steps.step > 0:
+        return x, y
+    x = call.scope.named(flattened(x), "nodes")
+    order = call.scope.named(code("np.argsort({})", x), "order")
+    return code("{}[{}]", x, order), code("{}[{}]", flattened(y), order)
+
+
+@builtin("filter")
+def _filter(call: BuiltinCall) -> Code:
+    numerator, denominator, signal = call.takes(3)
+    coefficients = (x if x.kind.is_scalar else flattened(x) for x in (numerator, denominator))
+    samples = signal if shaped(signal).kind.rank else flattened(signal)
+    kind = complex_if(like_first(signal.kind), numerator.kind, denominator.kind, signal.kind)
+    axis = {"axis": 0} if signal.kind.rank > 1 else {}
+    return call_code("scipy.signal.lfilter", *coefficients, samples, kind=kind, **axis)
 
 
 def _function_and_numbers(call: BuiltinCall, count: int) -> tuple[Code, list[Code]]:

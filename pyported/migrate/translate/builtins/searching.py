@@ -5,7 +5,7 @@ from dataclasses import replace
 from pyported.migrate.trace.kinds import BOOL, INT, Form, Kind, wider_type
 from pyported.migrate.translate.builtins.common import define, several
 from pyported.migrate.translate.builtins.reductions import along, may_meet_nan
-from pyported.migrate.translate.code import Code, code, list_code, plus
+from pyported.migrate.translate.code import Code, call_code, code, list_code, plus
 from pyported.migrate.translate.convert import (
     as_count,
     as_float,
@@ -64,8 +64,13 @@ def _sort(call: BuiltinCall) -> Code:
         raise call.refuse("in a direction that is not written out")
     if array.kind.type in ("cell", "text"):
         return _sorted_text(array, descending)
-    if array.kind.type == "complex":
-        raise call.refuse("of complex numbers")
+    if array.kind.type == "complex" and array.kind.rank:
+        if array.kind.rank > 1 or any(option.kind.is_number for option in options):
+            raise call.refuse("of a complex matrix, or along a dimension")
+        array = call.scope.named(array, "values")
+        way = {"descending": True} if descending else {}
+        order = call_code("sort_order", array, kind=array.kind.of("int"), **way)
+        return several(code("{}[{}]", array, order, kind=array.kind.of("complex")), plus(order, 1))
     operand = along(call, array, *(option for option in options if option.kind.is_number))
     kind = operand.array.kind.of(operand.array.kind.type)
     if operand.is_trivial:

@@ -10,7 +10,15 @@ from dataclasses import replace
 from pyported.migrate.trace.kinds import EMPTY, Form, Kind, join
 from pyported.migrate.trace.nodes import Chain
 from pyported.migrate.translate import indexing, sharing
-from pyported.migrate.translate.code import Code, call_code, code, constant, list_code, own_name
+from pyported.migrate.translate.code import (
+    Code,
+    call_code,
+    code,
+    constant,
+    list_code,
+    own_name,
+    statement,
+)
 from pyported.migrate.translate.convert import as_float, in_form
 from pyported.migrate.translate.expressions import Expressions
 from pyported.migrate.translate.model import Refusal
@@ -237,7 +245,12 @@ def _grow(store: Store, place: Code, indices: list[Subscript]) -> None:
     kind = place.kind
     padding = {"fill": _padding(kind)} if kind.type == "struct" else {}
     sizes = [index.highest or constant(0) for index in indices]
-    store.emit("{} = {}", place, call_code("grow", place, *sizes, kind=kind, **padding))
+    step = statement("{} = {}", place, call_code("grow", place, *sizes, kind=kind, **padding))
+    is_fixed = not any(
+        isinstance(node, ast.Call | ast.Subscript) for size in sizes for node in ast.walk(size.node)
+    )
+    if not (is_fixed and isinstance(place.node, ast.Name) and store.has_just_run(step)):
+        store.statements.append(step)
 
 
 def _several_elements(store: Store, place: Code, index: Subscript, value: Code) -> Kind:

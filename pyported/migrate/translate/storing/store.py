@@ -44,15 +44,20 @@ class Store:
         if not (place.kind.blank and isinstance(place.node, ast.Subscript)):
             return
         guard = statement(f"if len({{0}}) == 0: {{0}} = {empty}", place)
+        if not self.has_just_run(guard):
+            self.changes(place, itself=False)
+            self.statements.append(guard)
+
+    def has_just_run(self, step: ast.stmt) -> bool:
+        """Whether ``step`` came before, with only assignments to elements since."""
         for earlier in reversed((self.scope.prelude or [])[-_LOOK_BACK:]):
-            if ast.dump(earlier) == ast.dump(guard):
-                return
+            if ast.dump(earlier) == ast.dump(step):
+                return True
             if not (
                 isinstance(earlier, ast.Assign) and isinstance(earlier.targets[0], ast.Subscript)
             ):
                 break
-        self.changes(place, itself=False)
-        self.statements.append(guard)
+        return False
 
     def changes(self, place: Code, itself: bool = True) -> None:
         """Record that ``place`` is changed in place or, if not ``itself``, that its holder is."""
