@@ -222,7 +222,7 @@ class Expressions:
     def _may_pass_zero(self, node: tree.Expression) -> bool:
         """``end - d``, or a loop's counter less anything but 1."""
         match node:
-            case tree.Binary("-", tree.End(), amount):
+            case tree.Binary("-", tree.End() | tree.Index(tree.Name("length" | "numel")), amount):
                 return not isinstance(amount, tree.Number)
             case tree.Binary("-", tree.Name() as counter, amount) if amount != tree.Number("1"):
                 loops = (loop for loop in self.scope.loops if isinstance(loop, tree.For))

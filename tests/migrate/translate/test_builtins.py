@@ -89,6 +89,7 @@ u = [NaN, 2, s; NaN, NaN, 1]; [a, b] = max(u); [d, f] = min(u, [], 2); z = {a, b
 {interp1(c, y, [0, 1.5]), interp1(4:-1:1, r, 1.5, 'pchip'), interp1(c, y, [0, 9], 'linear', 'extrap'), interp1(1:4, r, [0, 2.5], 'spline', 'extrap'), spline(c, y, 0)}
 {mod((-90:90) * 0.1, 0.3), rem((-90:90) / 10, 0.1), mod(0.3, 0.1), mod(s, 0.4), mod(n * 0.7, s - s + 0.1), mod(s, n - 3)}
 [v, k] = sort(c + 1i * y, 'descend'); z = {v, k, sort([1i, -1i, -2, s]), sort(roots([1, 1, -n])), sort((c + 1i) - 1i)};
+{zscore([c, ones(3, 1)]), gradient(B), gradient(B, s), unwrap(B * 1.1), r(1:length(r) - n - 2)}
 {filter([1, 1], 2, B), filter(1, [1, -0.5], c), issymmetric(A), issymmetric(A + A'), issymmetric(B)}
 {eig([2, 1; n - 2, 1]), eig(B * B'), eig([3, n - 3; n - 3, 1])}
 {interp1(1:4, r, [1.5, 3.25, 9]), interp1(1:4, r, 2.5, 'spline'), spline(1:4, r, [1.5, 5])}

@@ -32,9 +32,10 @@ define("poly", "x", "np.poly({})", ROW)
 define("deconv", "vv", "np.polydiv({}, {})[0]", like_first)
 define("fft2", "M", "np.fft.fft2({})", MATRIX.of("complex"))
 define("ifft2", "M", "np.fft.ifft2({})", MATRIX.of("complex"))
-define("gradient", "v", "np.gradient({})", like_first)
-define("gradient", "vx", "np.gradient({}, {})", like_first)
-define("unwrap", "v", "np.unwrap({})", like_first)
+# Of a matrix, the first output goes along the rows.
+define("gradient", "x", "np.gradient({}, axis=-1)", like_first)
+define("gradient", "xx", "np.gradient({}, {}, axis=-1)", like_first)
+define("unwrap", "x", "np.unwrap({}, axis=0)", like_first)
 define("optimget", "**", "optimget({}, {})", UNKNOWN)
 define(
     "optimget",

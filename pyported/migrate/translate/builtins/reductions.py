@@ -169,8 +169,13 @@ def _standardized(call: BuiltinCall) -> Code:
     array = call.scope.named(shaped(as_number(*call.takes(1))), "values")
     axis = ", axis=0" if array.kind.rank > 1 else ""
     centred = f"{{0}} - np.mean({{0}}{axis})"
-    template = centred if call.name == "center" else f"({centred}) / np.std({{0}}{axis}, ddof=1)"
-    return code(template, array, kind=array.kind.of("float"))
+    kind = array.kind.of("float")
+    if call.name == "center":
+        return code(centred, array, kind=kind)
+    spread = code(f"np.std({{}}{axis}, ddof=1)", array)
+    if call.name == "zscore":  # it makes a constant column zeros, and not NaN
+        spread = code("np.where({0} == 0, 1, {0})", call.scope.named(spread, "spread"))
+    return code(f"({centred}) / {{1}}", array, spread, kind=kind)
 
 
 @builtin("mode")
