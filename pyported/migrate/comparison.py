@@ -13,7 +13,7 @@ from pyported.migrate.harness.model import Attempt, Observation, Trial
 from pyported.migrate.harness.recorded import Recording
 from pyported.migrate.harness.replay import ReplayError
 from pyported.migrate.inputs import Probe, Supply
-from pyported.migrate.inputs.edges import FRACTION, NAN, SIZE_OF_ONE, nudged
+from pyported.migrate.inputs.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE, nudged
 from pyported.migrate.observe import Original
 from pyported.migrate.observe.original import SCRIPT
 from pyported.recording.leaves import is_numeric, leaves, numbers_of
@@ -154,7 +154,7 @@ class Comparer:
             return "broken"
         # Running out of replayed numbers shows only that the two have taken different paths.
         if observed.error and not observed.error.startswith(ReplayError.__name__):
-            if probe.case.edge.startswith(FRACTION):
+            if probe.case.edge.startswith((FRACTION, NEGATIVE)):
                 return "miscounted"
             is_senseless = probe.case.edge.startswith(NAN) or _has_no_answer(trial.expected)
             return "rejected" if probe.origin == "edge" and is_senseless else "differs"

@@ -189,3 +189,10 @@ def test_reported_faults(runner, tmp_path):
         assert items[f"f{k}"].verdict.status == "verified", items[f"f{k}"].verdict
         [recording] = items[f"f{k}"].recordings
         assert recording.trial.expected.outputs[0].ravel() == pytest.approx(expected)
+
+
+def test_a_whole_number_is_also_tried_negative(runner, tmp_path):
+    files = {"root.m": "function y = root(n)\ny = sqrt(n);\nend\n", "driver.m": "root(9);\n"}
+    root = migrate(runner, tmp_path, files)["root"]
+    assert root.verdict.status == "verified"
+    assert "emath.sqrt" in root.python

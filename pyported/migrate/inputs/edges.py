@@ -15,6 +15,7 @@ from pyported.values import Value
 
 FRACTION = "a fraction"
 NAN = "a NaN"
+NEGATIVE = "a negative number"
 SIZE_OF_ONE = "a size of 1"
 
 _MOST_PLACES = 6
@@ -57,6 +58,7 @@ def edge_cases(args: Args, names: Sequence[str]) -> Iterator[Case]:
             yield Case(*_changed(args, [place], np.ones_like), edge=f"{name} = 1")
             if not sizes:
                 yield Case(*_changed(args, [place], np.zeros_like), edge=f"{name} = 0")
+                yield Case(*_changed(args, [place], np.negative), edge=f"{NEGATIVE} for {name}")
         if len(place) == 1 and leaf.dtype.kind == "f" and leaf.size and is_whole(leaf):
             fractional = _changed(args, [place], lambda whole: whole + 0.25)
             yield Case(*fractional, edge=f"{FRACTION} in {name}")
