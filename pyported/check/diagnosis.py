@@ -1,5 +1,6 @@
 """Name the mistake behind wrong answers, from their behaviour alone."""
 
+import hashlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,12 +19,14 @@ NEVER_RAN = frozenset(
     {"Octave:parse-error", "Octave:undefined-function", "SyntaxError", "NameError", "ImportError"}
 )
 _PLACEHOLDERS = frozenset({"pyported:not-attempted", "NotImplementedError"})
+_MOST_REMEMBERED = 10_000
 
 
 class Catalogue:
     def __init__(self, reference: Reference) -> None:
         self._reference = reference
         self._behaviours: dict[Question, list[tuple[Mistake, Marks]]] = {}
+        self._fitted: dict[tuple[Question, bytes], dict[str, str]] = {}
 
     def known_mistake(self, marks: Marks, all_parts: Sequence[Marks] = ()) -> Diagnosis | None:
         """The assignment's own mistake that does what this answer does on every case."""
@@ -40,6 +43,16 @@ class Catalogue:
         return self.known_mistake(marks, all_parts) or general_mistake(marks)
 
     def _fitting(self, marks: Marks) -> dict[str, str]:
+        """Remembered, as a class makes the same few mistakes again and again."""
+        key = marks.question, _fingerprint(marks)
+        if key in self._fitted:
+            return dict(self._fitted[key])
+        fitting = self._search(marks)
+        if key[1] and len(self._fitted) < _MOST_REMEMBERED:
+            self._fitted[key] = dict(fitting)
+        return fitting
+
+    def _search(self, marks: Marks) -> dict[str, str]:
         cases = range(len(marks.outcomes)) if marks.right_inside_task else marks.question.ordinary
         if not any(marks.question.answered(marks.outcomes[number]) for number in cases):
             return {}  # crashing on everything is no signature
@@ -57,6 +70,19 @@ class Catalogue:
                 for mistake in function.mistakes
             ]
         return self._behaviours[question]
+
+
+def _fingerprint(marks: Marks) -> bytes:
+    """Equal only for exactly the same numbers on every case. Empty for any other answer."""
+    digest = hashlib.blake2b()
+    for outcome in marks.outcomes:
+        if not marks.question.answered(outcome):
+            return b""
+        for value in marks.question.graded(outcome.values):
+            if not isinstance(value, np.ndarray) or value.dtype != float:
+                return b""
+            digest.update(str(value.shape).encode() + value.tobytes())
+    return digest.digest()
 
 
 def _same(wrong: Marks, marks: Marks, cases: Sequence[int]) -> bool:

@@ -1,6 +1,7 @@
 """Serve Python jobs, as the package's docstring describes."""
 
 import codecs
+import dis
 import gc
 import importlib
 import os
@@ -45,7 +46,11 @@ def serve() -> None:
 def _warm_up() -> None:
     """What Python loads on first use is loaded once here, or every child would."""
     codecs.lookup("utf-8-sig")
-    read_source("import a\ndef f(): pass", "")
+    for _ in range(30):  # often enough for Python to have specialised the bytecode
+        read_source("import a\ndef f(x): return a.b(x) @ x / 2", "")
+        list(dis.get_instructions(_wait_for))
+        matrix = to_python(np.eye(2))
+        _record("", (np.log(np.exp(matrix @ matrix)).mean(), matrix > 0), 2)
     np.random.seed(0)
     for module in sys.argv[1:]:
         importlib.import_module(module)
