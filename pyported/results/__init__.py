@@ -30,14 +30,12 @@ def to_json(record: Any) -> Any:
 def from_json(document: dict[str, Any]) -> Result:
     if document["format"] != FORMAT:
         raise InputError(f"this result has format {document['format']}: upgrade pyported")
-    return Result(
-        **document
-        | {
-            "parts": tuple(map(_verdict, document["parts"])),
-            "files": tuple(document["files"]),
-            "notes": tuple(Note(**note) for note in document["notes"]),
-        }
-    )
+    nested: dict[str, Any] = {
+        "parts": tuple(map(_verdict, document["parts"])),
+        "files": tuple(document["files"]),
+        "notes": tuple(Note(**note) for note in document["notes"]),
+    }
+    return Result(**document | nested)
 
 
 def _verdict(part: dict[str, Any]) -> Verdict:

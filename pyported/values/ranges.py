@@ -18,5 +18,6 @@ def inclusive_range(start: float, stop: float, step: float = 1) -> NDArray[np.fl
     beyond = start + count * step
     if abs(beyond - stop) < 3 * _EPSILON * max(abs(beyond), abs(stop)):
         count += 1
-    values = np.append(float(start), start + step * np.arange(1, count))  # the step may be Inf
+    later = start + step * np.arange(1, count)  # not from 0, as the step may be Inf
+    values: NDArray[np.float64] = np.append(float(start), later)
     return np.minimum(values, stop) if step > 0 else np.maximum(values, stop)

@@ -129,7 +129,8 @@ def _first_difference(want: Value, got: Value) -> Difference | None:
         parts = [("", want, got[0])]  # a struct array of one element
     elif isinstance(want, str) and isinstance(got, str) and "\ufffd" in want:
         # Octave holds bytes, and these were not UTF-8: only the letters around them are known.
-        return difference(*(re.sub(r"[^\0-\x7f]+", "?", text) for text in (want, got)))
+        want, got = (re.sub(r"[^\0-\x7f]+", "?", text) for text in (want, got))
+        return difference(want, got)
     elif _is_text_matrix(want) and isinstance(got, list):
         return difference(["".join(row) for row in want], got)
     else:

@@ -37,9 +37,12 @@ class Replay:
         self.searching = False
 
     def install(self, stack: ExitStack) -> None:
+        def draw(*shape: int) -> Any:
+            return self._draw(shape)
+
         generators: dict[str, Callable[..., Any]] = {
-            "rand": lambda *shape: self._draw(shape),
-            "randn": lambda *shape: self._draw(shape),
+            "rand": draw,
+            "randn": draw,
             "randint": lambda low, high=None, size=None: self._draw_whole(size),
             "permutation": lambda count: self._draw_whole(count) - 1,
         }

@@ -93,7 +93,8 @@ class Original:
         job = Job(
             "__watch_calls__", [self._wrapped(name, 2, call, seed=0) for call in calls], seconds
         )
-        logs, seen = defaultdict(list), Trace()
+        logs: dict[str, list[RecordedCall]] = defaultdict(list)
+        seen = Trace()
         for outcome in self._runner.run(program, [job])[0]:
             if outcome.returned:
                 log, report = outcome.values

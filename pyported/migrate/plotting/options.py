@@ -21,7 +21,7 @@ def graphics(*names: str) -> Callable[[Entry], Entry]:
     """Like ``builtin``, for functions that give a handle only to a caller that takes it."""
 
     def register(entry: Entry) -> Entry:
-        def with_handle(call: BuiltinCall) -> Code | list[Code]:
+        def with_handle(call: BuiltinCall) -> Code | Sequence[Code | ast.stmt]:
             made = entry(call)
             return made.having(_HANDLE) if call.nargout and isinstance(made, Code) else made
 
