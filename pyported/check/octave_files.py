@@ -11,7 +11,7 @@ _COMMENT_LINE = re.compile(r"^[ \t]*[%#].*", re.MULTILINE)
 _CONTINUATION = re.compile(r"\.\.\..*\n?")
 _HEADER = re.compile(r"\s*function\b(?:[^=(\n]*=)?\s*([\w.]+)[ \t]*(?:\(([^)]*)\))?")
 # What an LMS or a browser adds to a name that it has seen before.
-_UPLOAD_MARK = re.compile(r"(?:-\d+|-[0-9a-f-]{36}| ?\(\d+\)|\.m)++$")
+_UPLOAD_MARK = re.compile(r"(?>(?:-\d+|-[0-9a-f-]{36}| ?\(\d+\)|\.m)+)$")
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _BLOCK_COMMENT_MARK = re.compile(r"^[ \t]*+[%#]([{}])[ \t]*$", re.MULTILINE)
 _TEXT_OR_COMMENT = re.compile(r"""(?<![\w)\]}.'])'[^'\n]*'|"[^"\n]*"|[%#].*""")

@@ -17,7 +17,8 @@ from pyported.values.binary.read import Reader
 
 _DTYPES: dict[str, Any] = {**EXACT, **FLOATING}
 _KEYWORD = re.compile(rb"\s*[#%] (\w+): ?(.*)(?:\n|\Z)")
-_COMMENTS = re.compile(rb"(?:\s|[#%](?! (?:name|type): ).*)*+")
+# Not possessive: before Python 3.11.5 that kept what a failed look-ahead had passed over.
+_COMMENTS = re.compile(rb"(?:\s+|[#%](?! (?:name|type): ).*)*")
 _NUMBERS = re.compile(rb"[^#%]*")
 
 
