@@ -1,5 +1,6 @@
 """Each status, reached from a small folder."""
 
+import numpy as np
 import pytest
 
 from pyported.migrate.draft import Draft
@@ -196,3 +197,13 @@ def test_a_whole_number_is_also_tried_negative(runner, tmp_path):
     root = migrate(runner, tmp_path, files)["root"]
     assert root.verdict.status == "verified"
     assert "emath.sqrt" in root.python
+
+
+def test_a_range_that_ends_below_one_stays_empty(runner, tmp_path):
+    files = {
+        "head.m": "function y = head(x, n, d)\ny = x(1:n - d);\nend\n",
+        "driver.m": "head([0.5; 1.5; 2.5; 3.5], 4, 1);\n",
+    }
+    names = {}
+    exec(migrate(runner, tmp_path, files)["head"].python, names)
+    assert len(names["head"](np.ones(4), 2, 3)) == 0

@@ -220,13 +220,12 @@ class Expressions:
         return range_code(start, step, stop, is_index)
 
     def _may_pass_zero(self, node: tree.Expression) -> bool:
-        """``end - d``, or a loop's counter less anything but 1."""
+        """``end - d``, or a variable less anything but 1."""
         match node:
             case tree.Binary("-", tree.End() | tree.Index(tree.Name("length" | "numel")), amount):
                 return not isinstance(amount, tree.Number)
-            case tree.Binary("-", tree.Name() as counter, amount) if amount != tree.Number("1"):
-                loops = (loop for loop in self.scope.loops if isinstance(loop, tree.For))
-                return any(loop.target == counter for loop in loops)
+            case tree.Binary("-", tree.Name(), amount):
+                return amount != tree.Number("1")
             case tree.Binary("-" | "+" as op, tree.Binary() as rest, amount):
                 goes_back = op == "-" and not isinstance(amount, tree.Number)
                 return goes_back or self._may_pass_zero(rest)
