@@ -91,7 +91,8 @@ class PythonAnswer:
         scripts = [path for path in texts if path.endswith(".py") and "grad" in loose(texts[path])]
         beside = [path for path in scripts if folder_of(path) == cost.place]
         home = "\n".join(texts[path] for path in (cost.path, *beside))
-        imported = [path for path in scripts if f"{path[:-3].replace('/', '.')} import" in home]
+        modules = {path: ".".join(path[:-3].split("/")[-2:]) for path in scripts}
+        imported = [path for path in scripts if f"{modules[path]} import" in home]
         for path in dict.fromkeys([cost.path, *beside, *imported]):
             for copy in self._code.defined_in(path):
                 name = loose(copy.name)

@@ -193,3 +193,14 @@ def test_a_lent_reference_never_shows_in_feedback(runner):
     (part,) = parts(result, "predict")
     assert (part.message, kinds(part)) == ("Exception: [1.]", ["carried_forward"])
     assert "[0.731" not in str(result)
+
+
+@pytest.mark.parametrize("wrapper", ["", "work.zip/mine/"])
+def test_a_gradient_imported_from_another_folder(runner, wrapper):
+    slope = "def gradient(theta, X, y):\n    return X.T @ (sigmoid(X @ theta) - y)"
+    files = {
+        f"{wrapper}ex2/a.py": "from tools.slopes import gradient\n"
+        + PYTHON.replace(", X.T @ (h - y) / len(X)", ""),
+        f"{wrapper}tools/slopes.py": f"from ex2.a import sigmoid\n{slope} / len(X)",
+    }
+    assert [part.score for part in parts(check(runner, files), "costFunction")] == [30, 30]
