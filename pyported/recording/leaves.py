@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from pyported.values import Handle, Value
-from pyported.values.convert import is_sparse, to_octave
+from pyported.values.convert import is_cell, is_sparse, to_octave
 
 # The argument's position, then a field's or captured variable's name, or "" for a cell's element.
 Place: TypeAlias = tuple[int | str, ...]
@@ -30,7 +30,7 @@ def _mapped(change: Change, place: Place, value: Value) -> Value:
         for name in value.dtype.names:
             structs[name] = _mapped(change, (*place, name), value[name])
         return structs
-    if isinstance(value, np.ndarray) and value.dtype == object:
+    if is_cell(value):
         items = (_mapped(change, (*place, ""), item) for item in value.flat)
         return np.fromiter(items, object, value.size).reshape(value.shape)
     return change(place, value)

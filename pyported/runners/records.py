@@ -9,6 +9,7 @@ from pyported.runners import limits
 from pyported.runners.model import CUT_SHORT, Failure, Outcome
 from pyported.values import Value
 from pyported.values.binary import decode_variables
+from pyported.values.convert import is_cell
 
 MAX_MESSAGE = 500
 
@@ -36,7 +37,7 @@ def read_outcomes(data: bytes, count: int, box: str) -> list[Outcome]:
 
 
 def _outcome(label: str, record: Value, code: str) -> Outcome:
-    if isinstance(record, np.ndarray) and record.dtype == object:
+    if is_cell(record):
         return Outcome(tuple(record.flat), surprising=label == "surprising")
     match record:
         case {

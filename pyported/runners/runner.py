@@ -67,10 +67,9 @@ class Runner:
             self._versions[language] = self._worker(language).version()
         return self._versions[language]
 
-    def versions(self, languages: Iterable[Language] | None = None) -> dict[str, str]:
-        """Of pyported and these interpreters; by default, those used so far."""
-        chosen = list(self._versions if languages is None else languages)
-        interpreters = {str(language): self.version(language) for language in chosen}
+    def versions(self, languages: Iterable[Language]) -> dict[str, str]:
+        """Of pyported and these interpreters."""
+        interpreters = {str(language): self.version(language) for language in languages}
         return {"pyported": VERSION, "numpy": np.__version__, **interpreters}
 
     @contextmanager

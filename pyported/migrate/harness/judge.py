@@ -10,6 +10,7 @@ import numpy as np
 
 from pyported.values import Value
 from pyported.values.compare import Difference, close, difference, plain
+from pyported.values.convert import is_cell
 
 from .model import Observation, Search, Trial
 from .printing import missing_text
@@ -122,7 +123,7 @@ def gap(want: Value, got: Value) -> float:
 def _first_difference(want: Value, got: Value) -> Difference | None:
     if isinstance(want, dict) and isinstance(got, dict) and want.keys() == got.keys():
         parts = [(f".{name}", want[name], got[name]) for name in want]
-    elif _is_cell(want) and isinstance(got, list) and want.size == len(got):
+    elif is_cell(want) and isinstance(got, list) and want.size == len(got):
         cells = zip(want.ravel(order="F"), got, strict=True)
         parts = [(f"{{{number}}}", *pair) for number, pair in enumerate(cells, 1)]
     elif isinstance(want, dict) and isinstance(got, list) and len(got) == 1:
@@ -139,10 +140,6 @@ def _first_difference(want: Value, got: Value) -> Difference | None:
         if found := _first_difference(wanted_part, actual_part):
             return replace(found, where=where + found.where)
     return None
-
-
-def _is_cell(value: Value) -> bool:
-    return isinstance(value, np.ndarray) and value.dtype == object
 
 
 def _is_text_matrix(value: Value) -> bool:

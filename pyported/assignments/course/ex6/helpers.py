@@ -67,12 +67,10 @@ class SVC:
 class svm:
     """Stands in for the module ``sklearn.svm``."""
 
-    stands_for_module = True
     SVC = SVC
 
 
 class sklearn:
-    stands_for_module = True
     svm = svm
 
 
