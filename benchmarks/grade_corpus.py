@@ -14,9 +14,9 @@ from pathlib import Path
 from pyported.assignments import BUILT_IN, load_assignment
 from pyported.check import Checker, Submission
 from pyported.errors import InputError
+from pyported.files.tree import read_tree
 from pyported.grade.run import grade_class
 from pyported.grade.worker import Settings
-from pyported.lms.files import read_tree
 from pyported.runners import Runner
 from tests.lms.archives import write_zip
 from tests.lms.layouts import LAYOUTS

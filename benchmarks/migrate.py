@@ -24,7 +24,7 @@ from benchmarks.migration.peer import right_in_peer
 from benchmarks.migration.published import PUBLISHED, figures_shown, printed_by
 from pyported.assignments import BUILT_IN, load_assignment
 from pyported.check import Checker, Submission
-from pyported.migrate.session import Session, Settings
+from pyported.migrate.pipeline import Session, Settings
 from pyported.migrate.sources import Folder, find_folders
 from pyported.runners import Runner
 

@@ -10,9 +10,9 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from pyported.files.text import decode_text
 from pyported.runners import Call, Job, Program, Runner
 from pyported.syntax import ParseError, parse
-from pyported.syntax.source import decode_source
 
 PARSES = b"""
 function parses(name)
@@ -40,7 +40,7 @@ def main() -> None:
         started = time.process_time()
         for (data, path), accepted in zip(paths.items(), theirs, strict=True):
             try:
-                parse(decode_source(data), str(path))
+                parse(decode_text(data), str(path))
                 counts[accepted, True] += 1
             except ParseError as error:
                 counts[accepted, False] += 1

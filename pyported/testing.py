@@ -7,10 +7,10 @@ from pathlib import Path
 from pyported.assignments import Case
 from pyported.assignments.reference import attempt
 from pyported.errors import ArgumentError
-from pyported.lms.files import DATA, MAX_DATA_BYTES
+from pyported.files.text import decode_text
+from pyported.files.tree import DATA, MAX_DATA_BYTES
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.syntax import parse
-from pyported.syntax.source import decode_source
 from pyported.values import Value
 from pyported.values.compare import difference
 from pyported.values.text import octave_literal
@@ -47,7 +47,7 @@ def assert_parity(
 
 
 def _outputs(path: Path) -> list[str]:
-    functions = parse(decode_source(path.read_bytes()), str(path)).functions
+    functions = parse(decode_text(path.read_bytes()), str(path)).functions
     if not functions:
         raise ArgumentError(f"{path} is a script, not a function")
     return list(functions[0].outputs)

@@ -10,8 +10,8 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from pyported.migrate.inputs import Probe
 from pyported.migrate.sources import Folder
+from pyported.migrate.verify.inputs import Probe
 from pyported.runners import Call, Job, Outcome, Program
 from pyported.values.compare import difference
 from pyported.values.convert import to_octave

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from pyported.assignments.blame import blamed, place_of
+from pyported.assignments.error_location import blamed, place_of
 from pyported.assignments.model import Case, Function, Part
 from pyported.errors import AssignmentError
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
-from pyported.assignments.blame import blamed
+from pyported.assignments.error_location import blamed
 from pyported.assignments.model import Assignment
 from pyported.errors import AssignmentError
 
@@ -22,7 +22,7 @@ OCTAVE_REF = next(filter(Path.is_dir, (up / "octave_ref" for up in _HERE.parents
 def assignment_file(name: str | os.PathLike[str]) -> Path:
     """``ex1``..``ex8`` are always the built-in ones; ``./ex1`` is a folder."""
     if isinstance(name, str) and name.lower() in BUILT_IN:
-        return _HERE / "course" / name.lower() / FILE_NAME
+        return _HERE.parent / "course" / name.lower() / FILE_NAME
     path = Path(name).resolve()
     file = path if path.name == FILE_NAME else path / FILE_NAME
     if not file.is_file():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pyported.assignments.blame import blamed
+from pyported.assignments.error_location import blamed
 from pyported.assignments.loading import FILE_NAME
 from pyported.assignments.model import Assignment, Function, Mistake
 from pyported.assignments.solutions import helper_files, octave_solution, solution_files

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from pyported.errors import InputError
+from pyported.files.text import decode_text
 from pyported.runners import Language
 from pyported.syntax import parse
 from pyported.syntax.lexer import TRIVIA, tokenize
-from pyported.syntax.source import decode_source
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Definition:
 
 def defined_in(file: str, data: bytes) -> list[Definition]:
     """The functions that other files can call. A script has none."""
-    text = decode_source(data)
+    text = decode_text(data)
     return _octave_definitions(file, text) if file.endswith(".m") else _python(file, text)
 
 
@@ -121,7 +121,7 @@ def reachable(files: Mapping[str, bytes], starts: Iterable[str]) -> dict[str, by
         if name not in found:
             found[name] = files[name]
             if name.endswith((".m", ".py")):
-                words = mentioned_in(name, decode_source(found[name]))
+                words = mentioned_in(name, decode_text(found[name]))
                 other_language = ".py" if name.endswith(".m") else ".m"
                 named = (other for other in files if is_named(other, words))
                 pending += [other for other in named if not other.endswith(other_language)]

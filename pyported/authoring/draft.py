@@ -11,9 +11,9 @@ import numpy as np
 from pyported.authoring.definitions import Definition, defined_in, mentioned_in, reachable
 from pyported.authoring.draft_text import Entry, assignment_text, cases_text
 from pyported.authoring.materials import Materials, read_material
+from pyported.cases.select import Pool, vetted_cases
 from pyported.errors import InputError
 from pyported.recording import RecordedCall, record_driver
-from pyported.recording.vetting import Pool, vetted_cases
 from pyported.runners import Language, Program, Runner
 from pyported.syntax import parse
 from pyported.syntax.unparse import unparse

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from pyported.assignments.model import FORMAT, Part
 from pyported.authoring.definitions import Definition
-from pyported.recording.fresh import TINY
-from pyported.recording.leaves import leaves
+from pyported.cases.fresh import TINY
+from pyported.cases.select import Pool
 from pyported.recording.literals import literal
-from pyported.recording.vetting import Pool
 from pyported.values import Handle, Value
+from pyported.values.walk import leaves
 
 POINTS_PER_PART = 10
 SLACK_PER_TOLERANCE = 10

@@ -11,7 +11,7 @@ from types import FunctionType, ModuleType
 import numpy as np
 
 from pyported.assignments import Assignment
-from pyported.assignments.blame import place_of
+from pyported.assignments.error_location import place_of
 from pyported.errors import AssignmentError
 from pyported.recording.literals import literal
 from pyported.recording.sandboxed.run_driver import definition_of

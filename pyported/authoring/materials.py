@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from pyported.errors import InputError
+from pyported.files.text import decode_text
 from pyported.syntax.modernise import modernise
-from pyported.syntax.source import decode_source
 
 MAX_FILES = 5000
 MAX_BYTES = 100_000_000
@@ -55,8 +55,8 @@ def read_material(path: Path) -> bytes:
         raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB")
     data = path.read_bytes()
     if path.suffix == ".m":
-        return modernise(decode_source(data)).text.encode()
-    return decode_source(data).encode() if path.suffix == ".py" else data
+        return modernise(decode_text(data)).text.encode()
+    return decode_text(data).encode() if path.suffix == ".py" else data
 
 
 def _files_under(folder: Path, without: Path) -> Iterator[Path]:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pyported.assignments import Assignment
 from pyported.assignments.solutions import helper_files, solution_files
 from pyported.authoring.definitions import Definition, reachable
-from pyported.authoring.mutants import Mutant, octave_mutants, python_mutants
+from pyported.cases.mutants import Mutant, octave_mutants, python_mutants
 from pyported.check.question import Paper
+from pyported.files.text import decode_text
 from pyported.runners import Job, Program, Runner
-from pyported.syntax.source import decode_source
 
 # A change that loops for ever is given up on after this, or ten times the solution's own time.
 LEAST_SECONDS = 0.2
@@ -52,7 +52,7 @@ def mutate(
         return Mutation()  # every change would seem to be caught
     seconds = max(LEAST_SECONDS, 10 * (time.perf_counter() - started))
     job = Job(definition.target, paper.calls, min(seconds, paper.function.seconds), overrides)
-    mutants = _sample(definition, decode_source(files[definition.file]), limit)
+    mutants = _sample(definition, decode_text(files[definition.file]), limit)
     survivors = [
         Survivor(definition.file, mutant.line, mutant.old, mutant.new)
         for mutant in mutants

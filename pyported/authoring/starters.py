@@ -10,10 +10,10 @@ from itertools import takewhile
 from pyported.assignments import Assignment, Function
 from pyported.assignments.solutions import solution_files
 from pyported.authoring.definitions import parse_python
+from pyported.files.text import decode_text
 from pyported.runners import Language
 from pyported.syntax import parse, tree
-from pyported.syntax.marked import blank_marked
-from pyported.syntax.source import decode_source
+from pyported.syntax.starter_markers import blank_marked
 
 _ASSIGNMENT = re.compile(r"[%#\s]*(\w[\w.]*(\(.*\))?|\[.*\]) *[-+*/]?=.*; *([%#].*)?$")
 
@@ -35,7 +35,7 @@ def starter_files(assignment: Assignment, language: Language) -> dict[str, bytes
 
 
 def _octave_source(function: Function, files: Mapping[str, bytes]) -> tuple[str, tree.File]:
-    text = decode_source(files.get(f"{function.name}.m", b"")).replace("\r\n", "\n")
+    text = decode_text(files.get(f"{function.name}.m", b"")).replace("\r\n", "\n")
     return text, parse(text, f"{function.name}.m")
 
 
@@ -85,7 +85,7 @@ def _python_definitions(
 ) -> Iterator[tuple[str, ast.Module, ast.FunctionDef]]:
     for name, data in files.items():
         if name.endswith(".py"):
-            text = decode_source(data).replace("\r\n", "\n")
+            text = decode_text(data).replace("\r\n", "\n")
             module = parse_python(name, text)
             yield from ((text, module, n) for n in module.body if isinstance(n, ast.FunctionDef))
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pyported.check.submission import Copy, Version
+from pyported.files.text import decode_text
 from pyported.results import Note, Verdict
 from pyported.runners.inside.source import loose
-from pyported.syntax.source import decode_source
 
 _DEFINITION = re.compile(r"^[ \t]*+(?:def\b|function\b(?:[^=(\n]*+=)?)[ \t]*+(\w++)[ \t]*\(", re.M)
 
@@ -65,7 +65,7 @@ def misplaced(
     for path, data in files.items() if wanted else ():
         if b"function" not in data and b"def" not in data:
             continue
-        text = python_texts.get(path) or decode_source(data)
+        text = python_texts.get(path) or decode_text(data)
         defined = sorted(wanted.keys() & map(loose, _DEFINITION.findall(text)))
         if hidden := [wanted[name] for name in defined if (path, name) not in seen]:
             yield Note(

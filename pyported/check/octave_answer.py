@@ -14,11 +14,11 @@ from pyported.check.portability import (
     rejects_size_vector,
 )
 from pyported.check.submission import MAX_CODE_CHARACTERS, Version, folder_of
+from pyported.files.text import decode_text
 from pyported.results import Note
 from pyported.runners import Call, Failure, Language, Outcome, Program
 from pyported.runners.languages import IDLE_FUNCTIONS, REFUSED_FUNCTIONS
 from pyported.syntax.modernise import modernise
-from pyported.syntax.source import decode_source
 from pyported.values.text import octave_literal
 
 _FILE_NAME = re.compile(r"[\w.-]+")
@@ -68,7 +68,7 @@ class OctaveAnswer:
             text = unread.pop()
             for name in sorted(words_in(text) & functions.keys() - reserved):
                 if f"{name}.m" not in self._files:
-                    unread.append(decode_source(self._submitted[functions[name]]))
+                    unread.append(decode_text(self._submitted[functions[name]]))
                     self._stage(name, functions[name], unread[-1])
                     self._usual_names = False
             for name in set(_FILE_NAME.findall(code_of(text))) & data.keys() - self._files.keys():
@@ -100,7 +100,7 @@ class OctaveAnswer:
             name = f"{unread.pop()}.m"
             if name in self.context.reference.octave.files and name not in borrowed:
                 borrowed[name] = self.context.reference.octave.files[name]
-                unread += words_in(decode_source(borrowed[name])) - self.context.functions.keys()
+                unread += words_in(decode_text(borrowed[name])) - self.context.functions.keys()
         return borrowed
 
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:

@@ -10,9 +10,9 @@ from pyported.assignments import Function
 from pyported.check.context import Context
 from pyported.check.conventions import Convention, conventions
 from pyported.check.diagnosis import is_blank
-from pyported.check.notebooks import place_in_notebook
 from pyported.check.python_files import PythonFiles
 from pyported.check.submission import Copy, Version, folder_of, is_notebook
+from pyported.files.notebooks import place_in_notebook
 from pyported.results import Note
 from pyported.runners import Call, Failure, Job, Language, Outcome, Program
 from pyported.runners.inside import older_numpy

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Collection, Iterator, Mapping
 
-from pyported.check.notebooks import notebook_code
 from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, is_notebook
+from pyported.files.notebooks import notebook_code
+from pyported.files.text import decode_text
 from pyported.runners.inside.source import Source, loose, read_source
-from pyported.syntax.source import decode_source
 
 
 class PythonFiles:
@@ -19,7 +19,7 @@ class PythonFiles:
 
     def _read(self, path: str, data: bytes) -> None:
         try:
-            text = notebook_code(data) if is_notebook(path) else decode_source(data)
+            text = notebook_code(data) if is_notebook(path) else decode_text(data)
         except ValueError as error:
             self.problems.append(f"{path} is not a readable notebook: {error}")
             return

@@ -9,7 +9,7 @@ from pyported.check import Checker, Submission
 from pyported.check.checker import exercises_answered
 from pyported.cli import options
 from pyported.errors import InputError
-from pyported.lms.files import read_tree
+from pyported.files.tree import read_tree
 from pyported.report.terminal import feedback_lines
 from pyported.results import Note, to_json
 from pyported.runners import Runner

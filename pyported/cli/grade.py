@@ -16,7 +16,7 @@ from pyported.cli.options import (
     trusted_option,
 )
 from pyported.lms.download import SYSTEMS
-from pyported.report.roll import Roll, Row
+from pyported.report.class_results import Roll, Row
 from pyported.report.terminal import printable
 from pyported.results import to_json
 

@@ -6,9 +6,9 @@ import click
 
 from pyported.authoring.draft import Draft, Request, draft_assignment
 from pyported.cli import options
+from pyported.files.output_folder import OutputFolder
 from pyported.migrate.python_handles import add_python
 from pyported.recording.driver import SECONDS
-from pyported.report.folder import OutputFolder
 from pyported.runners import Runner
 
 

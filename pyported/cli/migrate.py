@@ -89,10 +89,10 @@ def command(
         runner.start("octave")
         runner.start("python")
         from pyported.assignments import load_assignment
+        from pyported.files.output_folder import OutputFolder
         from pyported.migrate.output import REPORT, output_files, planned
-        from pyported.migrate.session import Session, Settings
+        from pyported.migrate.pipeline import Session, Settings
         from pyported.migrate.sources import find_folders
-        from pyported.report.folder import OutputFolder
 
         loaded = load_assignment(assignment) if assignment else None
         settings = Settings(loaded, seed, seconds, answers)

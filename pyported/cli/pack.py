@@ -79,7 +79,7 @@ def _write_handout(
 ) -> None:
     from pyported.authoring.handout import handout_files
     from pyported.authoring.starters import solution_language
-    from pyported.report.folder import OutputFolder
+    from pyported.files.output_folder import OutputFolder
 
     if assignment.folder.is_relative_to(output.resolve()):
         raise click.UsageError(f"{output} holds the assignment itself: choose another folder")

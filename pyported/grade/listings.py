@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from pyported.lms.files import CODE, Tree
+from pyported.files.text import decode_text
+from pyported.files.tree import CODE, Tree
 from pyported.results import Result
-from pyported.syntax.source import decode_source
 
 MAX_CHARACTERS = 200_000
 
@@ -21,9 +21,9 @@ def listings(result: Result | None, tree: Tree, doubts: Sequence[str]) -> dict[s
 
 
 def _code(path: str, contents: bytes) -> str:
-    text = decode_source(contents)
+    text = decode_text(contents)
     if path.lower().endswith(".ipynb"):
-        from pyported.check.notebooks import notebook_code
+        from pyported.files.notebooks import notebook_code
 
         with suppress(ValueError):  # a damaged notebook is shown as it is
             text = notebook_code(contents)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from pyported.lms.files import Tree
+from pyported.files.tree import Tree
 from pyported.results import Result
 
 _SHOWN = 5

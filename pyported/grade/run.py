@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pyported.assignments import Assignment, load_assignment
 from pyported.errors import InputError, SetupError
+from pyported.files.output_folder import PRIVATE, OutputFolder
 from pyported.grade.listings import listings
 from pyported.grade.pool import Pool, usable_cores
 from pyported.grade.schedule import Graded, class_seed, grade_all
@@ -18,8 +19,7 @@ from pyported.lms.download import open_download
 from pyported.lms.gradebook import Gradebook, read_gradebook
 from pyported.lms.model import Download, HandIn, Lms, name_words
 from pyported.report import class_files
-from pyported.report.folder import PRIVATE, OutputFolder
-from pyported.report.roll import Absentee, Attention, Roll, Row, file_names
+from pyported.report.class_results import Absentee, Attention, Roll, Row, file_names
 from pyported.runners import find_octave
 
 

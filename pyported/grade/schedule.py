@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from pyported.errors import InputError, RunnerError
+from pyported.files.tree import Tree, read_attempts
 from pyported.grade.pool import Pool
 from pyported.grade.review import doubts_about, lacks_package
 from pyported.grade.sources import digest
 from pyported.grade.store import Store
 from pyported.grade.worker import Answer
-from pyported.lms.files import Tree, read_attempts
 from pyported.lms.model import HandIn
 from pyported.results import Result
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pyported
 from pyported.assignments import OCTAVE_REF, Assignment
 from pyported.errors import AssignmentError
-from pyported.lms.entries import open_entries
-from pyported.lms.files import MAX_FILES, MB
-from pyported.report.folder import PRIVATE
+from pyported.files.entries import open_entries
+from pyported.files.output_folder import PRIVATE
+from pyported.files.tree import MAX_FILES, MB
 
 PACKAGE = Path(pyported.__file__).resolve().parent
 MAX_BYTES = 256 * MB

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Self
 
 from pyported.errors import InputError
-from pyported.report.folder import Journal
+from pyported.files.output_folder import Journal
 from pyported.results import Result, from_json, to_json
 
 FORMAT = 1

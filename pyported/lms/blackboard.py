@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pyported.lms.entries import Entry, UnreadableError
+from pyported.files.entries import Entry, UnreadableError
 from pyported.lms.model import Column, Download, HandIn, Member, Roster, cells_under
 
 TITLE = "Blackboard"

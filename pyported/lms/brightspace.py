@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
-from pyported.lms.entries import Entry
+from pyported.files.entries import Entry
 from pyported.lms.model import Column, Download, HandIn, Member, Roster, cells_under
 
 TITLE = "Brightspace"

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pyported.lms.entries import Entry
+from pyported.files.entries import Entry
 from pyported.lms.model import Column, Download, HandIn, Member, Roster, cells_under
 
 TITLE = "Canvas"

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from pyported.errors import InputError
+from pyported.files.entries import Entry, open_entries
+from pyported.files.tree import CLOSED, CODE
 from pyported.lms import blackboard, brightspace, canvas, folders, gradescope, moodle
-from pyported.lms.entries import Entry, open_entries
-from pyported.lms.files import CLOSED, CODE
 from pyported.lms.model import Download, HandIn, Lms
 
 MAX_FILES = 1_000_000

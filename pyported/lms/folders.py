@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pyported.lms.entries import Entry
-from pyported.lms.files import CLOSED
+from pyported.files.entries import Entry
+from pyported.files.tree import CLOSED
 from pyported.lms.model import Column, Download, HandIn, Member, Roster, cells_under
 
 TITLE = "a folder for each student"

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pyported.errors import InputError
-from pyported.lms.entries import Entry
-from pyported.lms.files import MB
+from pyported.files.entries import Entry
+from pyported.files.tree import MB
 from pyported.lms.model import Download, HandIn, Roster
 
 TITLE = "Gradescope"

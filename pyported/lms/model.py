@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from pyported.lms.entries import Entry
+from pyported.files.entries import Entry
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pyported.errors import InputError
-from pyported.lms.files import MB
+from pyported.files.tree import MB
 
 MAX_BYTES = 64 * MB
 _SEPARATORS = ",;\t"

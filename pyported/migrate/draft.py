@@ -9,12 +9,12 @@ from itertools import accumulate
 from pyported.migrate.harness import codec
 from pyported.migrate.harness.model import Attempt, Observation, Trial
 from pyported.migrate.harness.recorded import Recording
-from pyported.migrate.observe.pictures import Clearing, Site
-from pyported.migrate.plotting.windows import showing, with_figures
 from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.tidy import tidy
 from pyported.migrate.trace import Source, Trace
 from pyported.migrate.translate import Refusal, Translation, Translator
+from pyported.migrate.translate.builtins.plotting.windows import showing, with_figures
+from pyported.migrate.verify.observe.octave_figures import Clearing, Site
 from pyported.runners import Call, Job, Program, Runner
 
 _ENTRY = b"""\

@@ -7,17 +7,17 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pyported.cases.behaviour import is_steady
+from pyported.cases.forms import Forms
 from pyported.migrate.trace import Source, trace_jobs
 from pyported.migrate.translate import Refusal, Translator
 from pyported.recording import RecordedCall, record_driver
-from pyported.recording.behaviour import is_steady
-from pyported.recording.forms import Forms
-from pyported.recording.leaves import Place, leaves, map_leaves
 from pyported.runners import Call, Job, Program, Runner
 from pyported.syntax import parse_expression, tree
 from pyported.syntax.unparse import unparse
 from pyported.values import Handle, Value
 from pyported.values.binary import encode_file
+from pyported.values.walk import Place, leaves, map_leaves
 
 _DRIVER = """\
 for call = load("handle_calls.bin").calls

@@ -13,12 +13,12 @@ from pathlib import Path, PurePosixPath
 from pyported.assignments import Assignment
 from pyported.assignments.solutions import octave_solution
 from pyported.errors import InputError
-from pyported.lms.entries import Entry, open_entries
+from pyported.files.entries import Entry, open_entries
+from pyported.files.text import decode_text
 from pyported.migrate.trace import Source
 from pyported.syntax import ParseError, tree
 from pyported.syntax.lexer import TRIVIA, tokenize
 from pyported.syntax.modernise import modernise
-from pyported.syntax.source import decode_source
 
 MB = 2**20
 MAX_FILES = 50_000
@@ -65,7 +65,7 @@ class Folder:
         name = re.sub(r"\W|^(?=\d)", "_", file_name.removesuffix(".m"), flags=re.ASCII)
         while name in self.originals:
             name += "_"
-        original = decode_source(contents)
+        original = decode_text(contents)
         text = modernise(re.sub(r"\r\n?", "\n", original)).text
         if name == FROM_PYPORTED:
             self.untranslated[f"{name}.m"] = text.encode()

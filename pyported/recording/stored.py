@@ -7,7 +7,7 @@ from runpy import run_path
 
 from numpy.random import Generator
 
-from pyported.assignments.blame import blamed
+from pyported.assignments.error_location import blamed
 from pyported.assignments.model import Case, Cases
 from pyported.errors import AssignmentError
 

@@ -4,11 +4,11 @@ import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import quote
 
+from pyported.files.output_folder import OutputFolder
 from pyported.report import class_summary
-from pyported.report.folder import OutputFolder
+from pyported.report.class_results import Roll, Row
 from pyported.report.grades_csv import grades_csv
 from pyported.report.html import TEMPLATES, render_page
-from pyported.report.roll import Roll, Row
 from pyported.report.terminal import feedback_text
 
 INDEX = "index.html"

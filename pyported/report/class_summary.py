@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from pyported.report.roll import Roll
+from pyported.report.class_results import Roll
 
 BINS = 10
 OUTCOMES = {

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 
-from pyported.report.roll import Roll
+from pyported.report.class_results import Roll
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 

@@ -34,7 +34,7 @@ REFUSED_FUNCTIONS = {
 }
 
 # All of pyported that sandboxed code can import. None of it holds an answer.
-_SHARED_MODULES = ("__init__.py", "errors.py", "values", "optimize", "loading", "compat")
+_SHARED_MODULES = ("__init__.py", "errors.py", "values", "files", "optimize", "loading", "compat")
 
 
 class Interpreter(Protocol):
@@ -157,6 +157,6 @@ def _by_value(function: Value) -> bytes:
     import cloudpickle
 
     for name, module in list(sys.modules.items()):
-        if name.startswith(("pyported.ports", "pyported.assignments")):
+        if name.startswith(("pyported.ports", "pyported.course", "pyported.assignments")):
             cloudpickle.register_pickle_by_value(module)
     return bytes(cloudpickle.dumps(function))

@@ -4,8 +4,8 @@ import json
 import pytest
 
 from pyported.assignments import BUILT_IN, OCTAVE_REF, load_assignment
-from pyported.authoring.mutants import octave_mutants, python_mutants
 from pyported.authoring.validate import validate
+from pyported.cases.mutants import octave_mutants, python_mutants
 from pyported.syntax import parse
 from tests.authoring.folders import assignment
 

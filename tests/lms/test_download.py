@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyported.errors import InputError
+from pyported.files.tree import read_attempts
 from pyported.lms.download import SYSTEMS, open_download
-from pyported.lms.files import read_attempts
 from tests.lms.archives import write_folder, write_zip, zipped
 from tests.lms.layouts import LAYOUTS, receipt
 

@@ -1,7 +1,7 @@
 """Migrate a few files, written in the test."""
 
 from pyported.assignments import load_assignment
-from pyported.migrate.session import Session, Settings
+from pyported.migrate.pipeline import Session, Settings
 from pyported.migrate.sources import find_folders
 
 

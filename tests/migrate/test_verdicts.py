@@ -129,7 +129,7 @@ def test_wrong_translations_differ(runner, tmp_path, monkeypatch):
     }
     right = Draft._text
     monkeypatch.setattr(Draft, "_text", lambda self, name: wrong.get(name) or right(self, name))
-    monkeypatch.setattr("pyported.migrate.session._MOST_RETRACINGS", 0)
+    monkeypatch.setattr("pyported.migrate.pipeline._MOST_RETRACINGS", 0)
     files = {f"{name}.m": f"function y = {name}(x)\ny = abs(x);\nend\n" for name in wrong}
     files["driver.m"] = "".join(f"{name}([0.3; -1.7; 2.2]);\n" for name in wrong)
     items = migrate(runner, tmp_path, files)

@@ -3,8 +3,8 @@ import re
 import numpy as np
 import pytest
 
+from pyported.cases.select import vetted_cases
 from pyported.recording import record_driver
-from pyported.recording.vetting import vetted_cases
 from pyported.runners import Program
 
 

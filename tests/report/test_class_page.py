@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pyported.files.output_folder import OutputFolder
 from pyported.report import class_files
-from pyported.report.folder import OutputFolder
+from pyported.report.class_results import Attention, Roll, Row, file_names
 from pyported.report.grades_csv import grades_csv
-from pyported.report.roll import Attention, Roll, Row, file_names
 from pyported.results import Counterexample, Diagnosis, Result, Verdict
 from tests.report.browser import open_chromium
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from pyported.files.text import decode_text
 from pyported.syntax import ParseError, parse, parse_expression, parser, tree
 from pyported.syntax.lexer import KEYWORDS, OPERATORS
-from pyported.syntax.source import decode_source
 from pyported.syntax.unparse import unparse
 
 EVERY_STATEMENT = """\
@@ -213,7 +213,7 @@ def test_any_text_gives_a_tree_or_a_parse_error(text):
     ],
 )
 def test_comments_survive_their_encoding(comment, encoding):
-    text = decode_source(f"x = a\\b; %{comment}\r\n".encode(encoding))
+    text = decode_text(f"x = a\\b; %{comment}\r\n".encode(encoding))
     assert parse(text).body[1].text == comment
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pyported.migrate.model import Migrated, Verdict
 from pyported.migrate.tidy import tidy
-from pyported.syntax.marked import blank_marked
+from pyported.syntax.starter_markers import blank_marked
 
 STARTER = "starter"
 

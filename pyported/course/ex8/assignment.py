@@ -1,0 +1,48 @@
+"""Exercise 8."""
+
+from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
+from pyported.course import rules
+from pyported.course.ex8 import cases, mistakes
+from pyported.ports import anomaly, recommender
+
+assignment = Assignment(
+    format=1,
+    name="ex8",
+    title="Anomalies and recommenders",
+    solutions=[OCTAVE_REF / "anomaly", OCTAVE_REF / "recommender"],
+    helpers=[
+        OCTAVE_REF / "anomaly/multivariateGaussian.m",
+        OCTAVE_REF / "optimize/computeNumericalGradient.m",
+        OCTAVE_REF / "recommender/normalizeRatings.m",
+    ],
+    functions=[
+        Function(
+            "[mu, sigma2] = estimateGaussian(X)",
+            cases.samples,
+            [Part("Gaussian parameters", 15)],
+            solution=anomaly.estimateGaussian,
+            mistakes=mistakes.GAUSSIAN,
+        ),
+        Function(
+            "[bestEpsilon, bestF1] = selectThreshold(yval, pval)",
+            cases.threshold,
+            [Part("Threshold", 15, rule=rules.same_anomalies)],
+            solution=anomaly.selectThreshold,
+            mistakes=mistakes.THRESHOLD,
+        ),
+        Function(
+            "[J, grad] = cofiCostFunc(params, Y, R, num_users, num_movies, num_features, lambda)",
+            cases.regularised,
+            [
+                Part("Collaborative filtering cost", 20, ["J"], cases.unregularised),
+                Part("Collaborative filtering gradient", 30, ["grad"], cases.unregularised),
+                Part("Regularised cost", 10, ["J"]),
+                Part("Regularised gradient", 10, ["grad"]),
+            ],
+            solution=recommender.cofiCostFunc,
+            mistakes=mistakes.COST,
+            gradient=True,
+            unrolled={"params": cases.shapes, "grad": cases.shapes},
+        ),
+    ],
+)

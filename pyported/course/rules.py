@@ -1,0 +1,74 @@
+"""When an answer is right although it differs from the reference's."""
+
+import numpy as np
+
+from pyported.course.arrays import Array, with_ones
+from pyported.course.draw import lead
+from pyported.course.regression import logistic
+from pyported.values import Value
+
+Values = tuple[Value, ...]
+
+
+def _alike(expected: Value, actual: Value) -> bool:
+    """Whether ``actual`` is finite real numbers in the shape of ``expected``."""
+    numbers = np.asarray(actual)
+    same_form = numbers.dtype.kind == "f" and numbers.shape == np.shape(expected)
+    return same_form and bool(np.isfinite(numbers).all())
+
+
+def same_probabilities(args: Values, expected: Values, actual: Values) -> bool:
+    """Optimisers stop at different points near the optimum, but their classifiers agree."""
+    X, (want,), (got,) = with_ones(args[0]), expected, actual
+    if not _alike(want, got) or np.shape(want)[-1:] != X.shape[1:]:
+        return False
+    return np.allclose(logistic(X @ want.T), logistic(X @ got.T), rtol=0, atol=0.004)
+
+
+# On the course's own data, these are within one validation example of each other.
+_COURSE_ANSWERS = ((1, 0.1), (0.3, 0.1), (3, 0.1))
+
+
+def best_pair(args: Values, expected: Values, actual: Values) -> bool:
+    """The best pair to half a step of the grid, or the constants that the course allows."""
+    if not all(map(_alike, expected, actual)) or min(actual) <= 0:
+        return False
+    steps = 2 * np.log10(np.divide(actual, expected))
+    found = np.abs(steps).max() < 0.5
+    return bool(found or any(np.allclose(actual, pair) for pair in _COURSE_ANSWERS))
+
+
+def any_nearest(args: Values, expected: Values, actual: Values) -> bool:
+    """A point that is equally near two centroids may go to either."""
+    (X, centroids), (want,), (got,) = args, expected, actual
+    if not _alike(want, got) or np.shape(want) != (len(X),):
+        return False
+    distances = np.linalg.norm(X[:, None] - centroids, axis=2)
+    chosen = got[:, None] == np.arange(1, len(centroids) + 1)
+    nearest = np.any(chosen & (distances == distances.min(axis=1, keepdims=True)), axis=1)
+    return bool(np.all((got == want) | (nearest & (lead(-distances) == 0))))
+
+
+def _diagonal_matrix(S: Value) -> Array:
+    return np.diag(S) if np.ndim(S) == 1 else np.asarray(S)
+
+
+def same_components(args: Values, expected: Values, actual: Values) -> bool:
+    """Each direction may point either way, and S may be just its diagonal, as NumPy gives it."""
+    (U, S), (got_U, got_S) = ((U, _diagonal_matrix(S)) for U, S in (expected, actual))
+    if not (_alike(U, got_U) and _alike(S, got_S) and np.allclose(got_S, S, rtol=1e-6)):
+        return False
+    signs = np.sign(np.sum(U * got_U, axis=0))
+    determined = np.abs(np.diag(S)) > 1e-9
+    return np.allclose((got_U * signs)[:, determined], U[:, determined], rtol=0, atol=1e-6)
+
+
+def same_anomalies(args: Values, expected: Values, actual: Values) -> bool:
+    """Any threshold between the same two probabilities flags the same examples."""
+    if not all(map(_alike, expected, actual)):
+        return False
+    pval, (epsilon, F1), (got_epsilon, got_F1) = args[1], expected, actual
+    low = pval[pval < epsilon].max(initial=-np.inf)
+    high = pval[pval >= epsilon].min(initial=np.inf)
+    rounding = 1e-9 * pval.max()
+    return bool(low - rounding <= got_epsilon <= high + rounding and np.isclose(got_F1, F1))

@@ -1,0 +1,1 @@
+"""Find, read and write files: text, folders and archives, notebooks, and output folders."""

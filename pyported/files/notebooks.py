@@ -1,0 +1,37 @@
+"""A notebook's code cells as one Python text."""
+
+import json
+import re
+import textwrap
+
+CELL_MARK = "# pyported cell "  # begins each cell of a notebook
+
+_PYLAB = "import numpy as np, matplotlib.pyplot as plt; from numpy import *"
+_MAGIC = re.compile(r"^([ \t]*)(?:%[a-z_]+(?!\S)|![^=]|\?).*", re.MULTILINE)
+
+
+def notebook_code(data: bytes) -> str:
+    """Raises ValueError if it is not a notebook. nbformat would take longer than a whole check."""
+    try:
+        cells = json.loads(data)["cells"]
+        return "".join(
+            f"{CELL_MARK}{number}\n{_python(''.join(cell['source']))}\n"
+            for number, cell in enumerate(cells, 1)
+            if cell["cell_type"] == "code"
+        )
+    except (KeyError, TypeError, RecursionError) as error:
+        raise ValueError("it has no cells") from error
+
+
+def _python(cell: str) -> str:
+    cell = re.sub(r"\A%%.*", "", cell.replace("\r\n", "\n"))
+    cell = re.sub(r"(?m)^%pylab.*", _PYLAB, textwrap.dedent(cell))  # as Jupyter runs it
+    return _MAGIC.sub(r"\1pass", cell)
+
+
+def place_in_notebook(code: str, line: int) -> str:
+    before = code.split("\n")[:line]
+    for offset, text in enumerate(reversed(before)):
+        if text.startswith(CELL_MARK):
+            return f"cell {text.removeprefix(CELL_MARK)}, line {offset}"
+    return f"line {line}"

@@ -1,5 +1,0 @@
-"""The inputs on which a function is traced and checked."""
-
-from pyported.migrate.inputs.supply import Probe, Supply
-
-__all__ = ["Probe", "Supply"]

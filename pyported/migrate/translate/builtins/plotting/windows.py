@@ -1,0 +1,59 @@
+"""Where a matplotlib program must start and show its figures, which Octave does unasked."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import takewhile
+
+from pyported.migrate.trace import Source
+from pyported.migrate.verify.observe.octave_figures import Clearing, Site
+from pyported.syntax import tree
+
+_PYPLOT = "import matplotlib.pyplot as plt"
+
+
+def showing(script: str) -> str:
+    """The script, ending by showing its figures."""
+    lines = script.split("\n")
+    if _PYPLOT not in lines:
+        first = next(k for k, line in enumerate(lines) if line.startswith(("import ", "from ")))
+        lines.insert(first, _PYPLOT)
+    return "\n".join([*lines, "plt.show()", ""])
+
+
+def with_figures(source: Source, clearings: Mapping[Site, Clearing]) -> Source:
+    """With a command before each plot that replaces a picture, and no opening ``close all``."""
+    pending = {site: command for site, command in clearings.items() if site.file == source.name}
+
+    def command_before(statement: tree.Statement) -> list[tree.Statement]:
+        if not isinstance(statement, tree.ExpressionStatement | tree.Assign | tree.Command):
+            return []
+        names = {getattr(n, "id", getattr(n, "name", "")) for n in tree.walk(statement)}
+        for site in pending:
+            if statement.line <= site.line <= statement.span.end_line and site.callee in names:
+                command, figure = pending.pop(site)
+                args = (tree.Number(str(figure)),) if figure else ()
+                return [tree.ExpressionStatement(tree.Index(tree.Name(command), args))]
+        return []
+
+    def rewritten(node: tree.Node) -> tree.Node:
+        node = tree.map_children(node, rewritten)
+        for name in ("body", "otherwise", "handler", "cleanup"):
+            if isinstance(block := getattr(node, name, None), tuple):
+                steps = [step for item in block for step in (*command_before(item), item)]
+                node = replace(node, **{name: tuple(steps)})  # type: ignore[arg-type]
+        return node
+
+    file = rewritten(source.tree) if pending else source.tree
+    assert isinstance(file, tree.File)
+    opening = list(takewhile(_is_housekeeping, file.body))
+    kept = [
+        step for step in opening if not (isinstance(step, tree.Command) and step.name == "close")
+    ]
+    return Source(source.path, source.text, replace(file, body=(*kept, *file.body[len(opening) :])))
+
+
+def _is_housekeeping(statement: tree.Statement) -> bool:
+    match statement:
+        case tree.Command(name) | tree.ExpressionStatement(tree.Name(name)):
+            return name in ("clear", "clc", "close")
+    return isinstance(statement, tree.Comment | tree.Blank)

@@ -1,0 +1,1 @@
+"""Run the Octave original and the Python on the same inputs, and give each file a verdict."""

@@ -1,0 +1,72 @@
+"""Recognise starter code, which any translation would match."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pyported.assignments import Function
+from pyported.migrate.verify.inputs import Probe
+from pyported.syntax.lexer import TRIVIA, tokenize
+from pyported.syntax.starter_markers import blank_marked
+from pyported.values import Value
+from pyported.values.compare import difference
+from pyported.values.convert import to_python
+
+
+def skeleton_reason(text: str, probes: Sequence[Probe], graded: Function | None) -> str:
+    """Why agreement on these inputs would show nothing, if it would not."""
+    runs = [(p.case.args, p.run.observed) for p in probes if p.run and p.origin != "edge"]
+    runs = [(args, seen) for args, seen in runs if not seen.error]
+    if not runs:
+        return ""
+    # For each output, its value and the arguments on each run.
+    outputs = list(zip(*([(value, args) for value in s.outputs] for args, s in runs), strict=False))
+    acts = any(seen.marks or seen.printed for _, seen in runs)
+    if _has_empty_blocks(text):
+        if graded and graded.starter:
+            untouched = all(_is_starter(graded, args, seen.outputs) for args, seen in runs)
+        elif outputs:
+            is_constant = len(runs) > 1 and all(map(_is_constant, outputs))
+            untouched = is_constant or any(map(_is_idle, outputs))
+        else:
+            untouched = not acts
+        if untouched:
+            return "it is an untouched skeleton: its YOUR CODE HERE block is empty"
+    if not outputs and not acts:
+        return "it returns, prints and draws nothing that can be compared"
+    if not acts and all(_is_blank(value) for output in outputs for value, _ in output):
+        return "it returns only zeros or empty values on every input, as a skeleton does"
+    return ""
+
+
+def _has_empty_blocks(text: str) -> bool:
+    def code(source: str) -> list[str]:
+        return [t.text for t in tokenize(source) if t.kind not in TRIVIA and t.kind != "NEWLINE"]
+
+    blanked = blank_marked(text)
+    return blanked is not None and code(blanked) == code(text)
+
+
+def _is_starter(graded: Function, args: tuple[Value, ...], outputs: Sequence[Value]) -> bool:
+    assert graded.starter
+    given = graded.starter(*map(to_python, args))
+    pairs = zip(given if isinstance(given, tuple) else [given], outputs, strict=False)
+    return not any(difference(want, got, rtol=1e-9) for want, got in pairs)
+
+
+def _is_blank(value: Value) -> bool:
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biufc":
+        return not value.any()
+    return isinstance(value, str | np.ndarray) and not np.size(list(value))
+
+
+def _is_idle(output: Sequence[tuple[Value, tuple[Value, ...]]]) -> bool:
+    """Whether it is always blank, or an argument handed back."""
+    return all(
+        _is_blank(value) or any(not difference(arg, value) for arg in args)
+        for value, args in output
+    )
+
+
+def _is_constant(output: Sequence[tuple[Value, tuple[Value, ...]]]) -> bool:
+    return not any(difference(output[0][0], value) for value, _ in output)
