@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -96,6 +97,30 @@ class Runner:
         finally:
             if self._confinement.user is not None:
                 self.close()  # with no sandbox to inspect, no worker is known to be clean
+
+    def run_each(
+        self,
+        program: Program,
+        job: Job,
+        batch_size: int | None = None,
+        max_stops: int | None = None,
+    ) -> list[Outcome]:
+        """Make the job's calls so that one that hangs or ends its process costs only itself.
+
+        The calls after such a stop are made in a new process. Each process makes at most
+        ``batch_size`` calls, and has ``job.seconds`` for them. After ``max_stops`` stops the
+        remaining calls are not made, so there are then fewer outcomes than calls.
+        """
+        outcomes: list[Outcome] = []
+        stops = 0
+        while len(outcomes) < len(job.calls) and (max_stops is None or stops < max_stops):
+            batch = job.calls[len(outcomes) :][:batch_size]
+            for outcome in self.run(program, [replace(job, calls=batch)])[0]:
+                outcomes.append(outcome)
+                if outcome.cut_short:
+                    stops += 1
+                    break
+        return outcomes
 
     def _run(self, program: Program, job: Job) -> list[Outcome]:
         # A process may be killed from outside, so a death counts only when it happens again.

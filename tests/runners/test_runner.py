@@ -95,3 +95,35 @@ def test_an_output_that_is_never_set_is_an_error_of_that_call_alone(runner):
     unset, both = runner.run(program, [Job("f", [Call((0,), 2), Call((1,), 2)])])[0]
     assert "undefined" in unset.error.message
     assert both.returned
+
+
+STOPS_ON_DEMAND = b"""\
+import os, time
+made = []
+def f(x):
+    made.append(x)
+    if x == "hang":
+        time.sleep(60)
+    if x == "die":
+        os._exit(0)
+    if x == "raise":
+        raise ValueError
+    return len(made)
+"""
+
+
+def run_each(runner, words, **options):
+    """For each call, how many calls its process has made, or else how it stopped."""
+    job = Job("f.py:f", [Call((word,)) for word in words.split()], seconds=0.5)
+    outcomes = runner.run_each(Program("python", {"f.py": STOPS_ON_DEMAND}), job, **options)
+    return [value(o) if o.returned else o.error.identifier if o.error else "late" for o in outcomes]
+
+
+def test_a_call_that_hangs_or_ends_its_process_costs_only_itself(runner):
+    found = run_each(runner, "ok hang ok raise ok die ok")
+    assert found == [1, "late", 1, "ValueError", 3, "pyported:cut-short", 1]
+
+
+def test_each_batch_has_its_own_process_and_calls_end_after_too_many_stops(runner):
+    found = run_each(runner, "ok ok ok die ok", batch_size=2, max_stops=1)
+    assert found == [1, 2, 1, "pyported:cut-short"]
