@@ -199,16 +199,16 @@ def page_seconds(page):
 
 def compare(home, students):
     octave, python = (ours(home, students, python=python)[0] for python in (False, True))
-    print("| Class | Against | Ours, ms | Theirs, ms | Ratio | In processor time | Target |")
-    print("|---|---|---|---|---|---|---|")
-    for language, own, name, theirs, target in [
-        ("Octave", octave, "a new sandboxed Octave each", new_octave_each(home, 100), 4),
-        ("Octave", octave, "an oct2py loop", oct2py_loop(home, 4 * CORES), 40),
-        ("Python", python, "a pytest process each", pytest_each(home, 30), 10),
+    print("| Class | Against | Ours, ms | Theirs, ms | Ratio | In processor time |")
+    print("|---|---|---|---|---|---|")
+    for language, own, name, theirs in [
+        ("Octave", octave, "a new sandboxed Octave each", new_octave_each(home, 100)),
+        ("Octave", octave, "an oct2py loop", oct2py_loop(home, 4 * CORES)),
+        ("Python", python, "a pytest process each", pytest_each(home, 30)),
     ]:
         times = f"{1000 * own[0]:.1f} | {1000 * theirs[0]:.0f}"
         ratios = " | ".join(f"{ratio:.1f}×" for ratio in theirs / own)
-        print(f"| {students:,} in {language} | {name} | {times} | {ratios} | {target}× |")
+        print(f"| {students:,} in {language} | {name} | {times} | {ratios} |")
 
 
 def scale(home, students):
