@@ -7,11 +7,13 @@ from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
-from pyported.migrate.trace.kinds import (
+from pyported.migrate.kinds import (
     NOTHING,
     SIZED_INTEGERS,
     Form,
     Kind,
+    Property,
+    Type,
     form_of,
     join,
     join_all,
@@ -24,18 +26,26 @@ from pyported.syntax.unparse import unparse
 BUDGET = 3
 # As many elements of a cell as probes.m describes.
 _LONGEST_LISTED_CELL = 8
+# In the order that probes.m reports them.
+_FLAGS = (
+    Property.FRACTION,
+    Property.NAN,
+    Property.INFINITE,
+    Property.ALL_ZERO,
+    Property.ASYMMETRIC,
+)
 _TYPES = {
-    "double": "float",
-    "single": "float",
-    "logical": "bool",
-    "char": "text",
-    "cell": "cell",
-    "struct": "struct",
-    "function_handle": "handle",
-    "inline": "handle",
-    "containers.Map": "map",
-    "MException": "error",
-} | {name: name for name in SIZED_INTEGERS}
+    "double": Type.FLOAT,
+    "single": Type.FLOAT,
+    "logical": Type.BOOL,
+    "char": Type.TEXT,
+    "cell": Type.CELL,
+    "struct": Type.STRUCT,
+    "function_handle": Type.HANDLE,
+    "inline": Type.HANDLE,
+    "containers.Map": Type.MAP,
+    "MException": Type.ERROR,
+} | {type_.value: type_ for type_ in SIZED_INTEGERS}
 
 
 class Instrumented:
@@ -80,16 +90,16 @@ class Instrumented:
 def _kind(description: list[Any]) -> Kind:
     class_name, rows, columns, dimensions, is_complex, *flags, inside = description
     form = Form.ARRAY if dimensions > 2 else form_of(rows, columns)
-    type_ = "complex" if is_complex else _TYPES.get(class_name, "unknown")
-    facts = dict(zip(("fraction", "nan", "infinite", "zero", "asymmetric"), flags, strict=True))
-    facts |= {"oblong": rows != columns, "none": not rows * columns}
-    marks = frozenset(name for name, holds in facts.items() if holds)
-    kind = Kind(type_, form, dimensions if form is Form.ARRAY else 0, marks=marks)
-    if type_ == "text":
+    type_ = Type.COMPLEX if is_complex else _TYPES.get(class_name, Type.UNKNOWN)
+    holds = dict(zip(_FLAGS, flags, strict=True))
+    holds |= {Property.NOT_SQUARE: rows != columns, Property.NO_ELEMENTS: not rows * columns}
+    properties = frozenset(name for name in holds if holds[name])
+    kind = Kind(type_, form, dimensions if form is Form.ARRAY else 0, properties=properties)
+    if type_ is Type.TEXT:
         return kind.shaped(Form.MATRIX if rows > 1 else Form.ROW)
-    if type_ == "map":
+    if type_ is Type.MAP:
         return Kind(type_, item=_kind(inside[0]).item if inside else None)
-    if type_ == "cell":
+    if type_ is Type.CELL:
         items = tuple(map(_kind, inside))
         listed = items if rows * columns <= _LONGEST_LISTED_CELL else ()
         return replace(kind, item=join_all(items), items=listed)

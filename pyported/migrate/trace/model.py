@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from pyported.migrate.trace.kinds import Kind, join_all
+from pyported.migrate.kinds import Kind, Property, join_all
 from pyported.syntax import tree
 
 
@@ -73,7 +73,7 @@ class Trace:
     def ranks_with_nan(self, source: Source) -> set[int]:
         """The ranks of the values in ``source`` that were seen to hold NaN."""
         seen = (kinds for place, kinds in self.kinds.items() if place.path == source.path)
-        return {kind.rank for kinds in seen for kind in kinds if "nan" in kind.marks}
+        return {kind.rank for kinds in seen for kind in kinds if kind.has(Property.NAN)}
 
     def entered(self, source: Source, function: tree.FunctionDefinition) -> bool:
         """Whether a call showed what the function's parameters hold."""

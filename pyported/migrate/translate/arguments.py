@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pyported.migrate.trace.kinds import Form, Kind
+from pyported.migrate.kinds import Form, Kind, Type
 from pyported.values import Handle, Row, Value
 
 
@@ -55,7 +55,7 @@ def _numbers(array: np.ndarray[Any, Any], kind: Kind | None) -> Value:
         return array if array.ndim >= 2 else array.reshape(-1, 1)
     if array.size == 1 and form in (Form.SCALAR, Form.ANY):
         number = array.reshape(())[()]
-        is_count = kind is not None and kind.type == "int" and float(number).is_integer()
+        is_count = kind is not None and kind.type is Type.INT and float(number).is_integer()
         return int(number) if is_count else number
     is_vector = array.size == 0 or sum(size != 1 for size in array.shape) <= 1
     return array.ravel() if is_vector else array

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import UNKNOWN, Form, Kind
+from pyported.migrate.kinds import UNKNOWN, Form, Kind, Property, Type
 from pyported.migrate.trace.nodes import root_name
 from pyported.migrate.translate import sharing
 from pyported.migrate.translate.code import (
@@ -73,10 +73,14 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
     if name in scope.declared:
         value = in_form(value, scope.declared[name])
         value = (
-            as_int(value) if scope.declared[name].type == "int" and value.kind.is_scalar else value
+            as_int(value)
+            if scope.declared[name].type is Type.INT and value.kind.is_scalar
+            else value
         )
         value = (
-            as_float(value) if value.kind.rank and scope.declared[name].type == "float" else value
+            as_float(value)
+            if value.kind.rank and scope.declared[name].type is Type.FLOAT
+            else value
         )
         scope.bindings[name] = Binding(scope.declared[name])
         is_shared = value.shared and sharing.can_change(value)
@@ -98,56 +102,60 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
         )
         offset = 1
     if value.number == 0 and scope.usage.assignments[name] > 1:
-        value = value.having(replace(value.kind, selected=True))
+        value = value.having(replace(value.kind, data_dependent=True))
     value, sites = sharing.share(scope, (node.span, name), value)
     own = frozenset() if isinstance(value.node, ast.List | ast.Dict) else sites
     scope.bindings[name] = Binding(value.kind, offset, shares=own, holds=sites)
     # A number's place may be taken by an array, which "+=" would change for all who hold it.
-    may_be_shared = scope.function and value.kind.type != "int" and name in scope.usage.aliased
+    may_be_shared = (
+        scope.function and value.kind.type is not Type.INT and name in scope.usage.aliased
+    )
     return _written(name, value, in_place=not may_be_shared)
 
 
 def _refined(scope: Scope, node: tree.Node, name: str, value: Code) -> Kind:
     """The kind of ``value``, with the gaps filled from the trace."""
     kind, seen = value.kind, scope.seen(node, name)
-    if kind.type == "unknown" and not seen:
+    if kind.type is Type.UNKNOWN and not seen:
         return scope.seen_anywhere(name) or kind  # the line never ran, so go by the others
-    if kind.type == "nothing" and not seen:
+    if kind.type is Type.NOTHING and not seen:
         raise Refusal(f"assigning `{value}`, which gives no value")
     if not seen:
         return kind
-    if kind.type in ("unknown", "nothing"):
+    if kind.type in (Type.UNKNOWN, Type.NOTHING):
         ranks = {each.rank for each in scope.each_seen(node, name)}
         return (
             seen.shaped(Form.ANY) if len(ranks) > 1 and seen.is_number and scope.is_free else seen
         )
-    if kind.type == "struct" == seen.type:
+    if kind.type is Type.STRUCT == seen.type:
         return replace(kind, fields=tuple((dict(seen.fields) | dict(kind.fields)).items()))
-    if kind.type == "cell" == seen.type and (kind.item or UNKNOWN).type == "unknown":
+    if kind.type is Type.CELL == seen.type and (kind.item or UNKNOWN).type is Type.UNKNOWN:
         return replace(kind, item=seen.item, items=kind.items or seen.items)
     if kind.is_vector and {each.form for each in scope.each_seen(node, name)} - {Form.SCALAR} == {
         seen.form
     }:
         # One function may serve for both rows and columns.
         return replace(kind, form=seen.form) if seen.is_vector else kind
-    if kind.is_number and seen.is_scalar and kind.rank and not kind.selected:
-        return replace(kind, marks=kind.marks | {"single"})
+    if kind.is_number and seen.is_scalar and kind.rank and not kind.data_dependent:
+        return replace(kind, properties=kind.properties | {Property.ONE_ELEMENT})
     return kind
 
 
 def _is_count(scope: Scope, node: tree.Node, name: str, kind: Kind) -> bool:
     """Whether a float is better made an integer here than at each of its uses."""
-    if kind.type != "float" or not kind.is_scalar or kind.blank:
+    if kind.type is not Type.FLOAT or not kind.is_scalar or kind.nullable:
         return False
     seen = scope.seen(node, name)
-    was_whole = seen is not None and not seen.marks & {"fraction", "infinite"}
-    return name in scope.usage.counts if kind.whole else was_whole and name in scope.usage.indices
+    was_whole = seen is not None and not seen.has(Property.FRACTION, Property.INFINITE)
+    return (
+        name in scope.usage.counts if kind.is_whole else was_whole and name in scope.usage.indices
+    )
 
 
 def _counts_from_zero(scope: Scope, name: str, value: Code) -> bool:
     """Whether ``name`` is only an index, and is simpler for counting from 0."""
     is_output = scope.function is not None and name in scope.function.outputs
-    if is_output or not value.kind.is_number or value.kind.type == "bool":
+    if is_output or not value.kind.is_number or value.kind.type is Type.BOOL:
         return False
     steps = steps_of(value)
     is_setting = value.number is not None and scope.usage.assignments[name] == 1
@@ -161,7 +169,7 @@ def _written(name: str, value: Code, in_place: bool) -> ast.stmt:
         case ast.Lambda(arguments, body):
             return ast.FunctionDef(OWN + name, arguments, [ast.Return(body)], [], lineno=0)
         case ast.BinOp(ast.Name(left), op, right) if left == OWN + name and (
-            value.kind.is_scalar or value.kind.type == "text"
+            value.kind.is_scalar or value.kind.type is Type.TEXT
         ):
             if in_place and not isinstance(op, ast.MatMult):
                 return ast.AugAssign(own_name(name), op, right)
@@ -183,7 +191,7 @@ def _several(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
         assert isinstance(result.node, ast.Starred)
         kinds: Sequence[Kind] = [result.kind] * len(targets)
         result = code("{}[:{}]", result.node.value, len(targets), shared=True)
-    elif result.kind.type != "outputs" or len(result.kind.items) < len(targets):
+    elif result.kind.type is not Type.OUTPUTS or len(result.kind.items) < len(targets):
         raise Refusal(f"taking {len(targets)} values from `{result}`")
     else:
         kinds = result.kind.items

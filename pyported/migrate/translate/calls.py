@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pyported.migrate.trace.kinds import NOTHING, Form, Kind, outputs
+from pyported.migrate.kinds import NOTHING, Form, Kind, Type, outputs
 from pyported.migrate.translate.code import Code, call_code, code
 from pyported.migrate.translate.concatenation import is_spread
 from pyported.migrate.translate.convert import as_float, as_int, in_form
@@ -51,7 +51,7 @@ def call(
         raise Refusal(f"`{name}`, which {reason}")
     result = BUILTINS[name](BuiltinCall(name, nodes, count, node, expressions, unused))
     if isinstance(result, Code):
-        given = len(result.kind.items) if result.kind.type == "outputs" else 1
+        given = len(result.kind.items) if result.kind.type is Type.OUTPUTS else 1
         if given < count:
             raise Refusal(f"{name} with {count} outputs")
         return first_output(result) if count == 1 else result
@@ -59,7 +59,7 @@ def call(
 
 
 def first_output(result: Code) -> Code:
-    if result.kind.type != "outputs":
+    if result.kind.type is not Type.OUTPUTS:
         return result
     if result.parts:
         return result.parts[0]
@@ -86,7 +86,7 @@ def call_sibling(
         return result
     result = first_output(result)
     seen = scope.seen(node)
-    if seen and result.kind.type in ("unknown", "nothing"):
+    if seen and result.kind.type in (Type.UNKNOWN, Type.NOTHING):
         return result.having(seen)
     if (
         seen
@@ -109,18 +109,18 @@ def _output_kind(kind: Kind, free: list[Code]) -> Kind:
     if kind.form is not Form.ANY or not kind.is_number or not free:
         return kind
     shape = broadcast(*free)[1]
-    return shape.of("complex" if shape.type == "complex" else kind.type)
+    return shape.of(Type.COMPLEX if shape.type is Type.COMPLEX else kind.type)
 
 
 def _as_parameter(arg: Code, wanted: Kind) -> Code:
-    if arg.kind.type == "handle":
+    if arg.kind.type is Type.HANDLE:
         return with_one_output(arg) if len(wanted.items) == 1 else arg
-    if arg.kind.form is Form.EMPTY and wanted.blank and wanted.type != "struct":
+    if arg.kind.form is Form.EMPTY and wanted.nullable and wanted.type is not Type.STRUCT:
         return arg
     arg = in_form(arg, wanted)
-    if wanted.type == "int" and arg.kind.is_number and arg.kind.is_scalar:
+    if wanted.type is Type.INT and arg.kind.is_number and arg.kind.is_scalar:
         return as_int(arg)
-    if wanted.type == "float" and arg.kind.type == "bool" and arg.kind.rank:
+    if wanted.type is Type.FLOAT and arg.kind.type is Type.BOOL and arg.kind.rank:
         return as_float(arg)  # the function was written for numbers, and booleans do not subtract
     return arg
 

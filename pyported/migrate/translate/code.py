@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, TypeAlias
 
-from pyported.migrate.trace.kinds import BOOL, FLOAT, INT, NOTHING, TEXT, Kind
+from pyported.migrate.kinds import BOOL, FLOAT, INT, NOTHING, TEXT, Kind
 
 Constant: TypeAlias = bool | int | float | complex | str | None
 

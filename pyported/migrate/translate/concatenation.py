@@ -4,7 +4,7 @@ import ast
 from dataclasses import replace
 from functools import reduce
 
-from pyported.migrate.trace.kinds import EMPTY, TEXT, Form, Kind, join_all, wider_type
+from pyported.migrate.kinds import EMPTY, TEXT, Form, Kind, Type, join_all, wider_type
 from pyported.migrate.translate.code import Code, call_code, code, list_code
 from pyported.migrate.translate.convert import as_matrix, flattened, shaped, with_rank
 from pyported.migrate.translate.model import Refusal
@@ -23,7 +23,10 @@ def matrix_code(rows: list[list[Code]]) -> Code:
 
 def _is_one_number(part: Code) -> bool:
     return (
-        part.kind.is_scalar and part.kind.is_number and not part.kind.blank and not is_spread(part)
+        part.kind.is_scalar
+        and part.kind.is_number
+        and not part.kind.nullable
+        and not is_spread(part)
     )
 
 
@@ -32,11 +35,11 @@ def is_spread(part: Code) -> bool:
     return isinstance(part.node, ast.Starred)
 
 
-def _common_type(parts: list[Code]) -> str:
-    filled = [part.kind for part in parts if part.kind.form is not Form.EMPTY or part.kind.blank]
+def _common_type(parts: list[Code]) -> Type:
+    filled = [part.kind for part in parts if part.kind.form is not Form.EMPTY or part.kind.nullable]
     type_ = reduce(wider_type, (kind.type for kind in filled or [EMPTY]))
     # NumPy's empty array is of floats, and so is whatever is joined to it.
-    return wider_type(type_, "float") if any(p.kind.form is Form.EMPTY for p in parts) else type_
+    return wider_type(type_, Type.FLOAT) if any(p.kind.form is Form.EMPTY for p in parts) else type_
 
 
 def concatenated(parts: list[Code], direction: Form) -> Code:
@@ -44,16 +47,18 @@ def concatenated(parts: list[Code], direction: Form) -> Code:
     if len(parts) == 1 and not is_spread(parts[0]):
         return parts[0]
     types = {part.kind.type for part in parts}
-    if types & {"cell", "struct"}:
+    if types & {Type.CELL, Type.STRUCT}:
         return _joined_lists(parts, direction)
-    if "text" in types:
+    if Type.TEXT in types:
         return _joined_texts(parts, direction)
-    if types & {"handle", "nothing", "map"}:
+    if types & {Type.HANDLE, Type.NOTHING, Type.MAP}:
         raise Refusal("a matrix of things that are not numbers")
     kind = Kind(_common_type([shaped(part) for part in parts]), direction)
-    kind = replace(kind, selected=any(part.kind.selected and part.kind.rank for part in parts))
+    kind = replace(
+        kind, data_dependent=any(part.kind.data_dependent and part.kind.rank for part in parts)
+    )
     forms = {part.kind.form for part in parts}
-    if forms == {Form.SCALAR} and not any(part.kind.blank for part in parts):
+    if forms == {Form.SCALAR} and not any(part.kind.nullable for part in parts):
         listed = call_code("np.array", _listed(parts), kind=kind)
         return listed if any(map(is_spread, parts)) else replace(listed, parts=tuple(parts))
     if forms <= {Form.SCALAR, Form.EMPTY, direction}:
@@ -71,7 +76,7 @@ def _listed(parts: list[Code]) -> Code:
 
 
 def _joined_vectors(parts: list[Code], kind: Kind) -> Code:
-    if any(is_spread(part) or (part.kind.is_scalar and part.kind.blank) for part in parts):
+    if any(is_spread(part) or (part.kind.is_scalar and part.kind.nullable) for part in parts):
         return call_code("np.hstack", _listed(parts), kind=kind)
     if len(parts) == 2 and not parts[0].kind.is_scalar and parts[1].kind.is_scalar:
         return call_code("np.append", *parts, kind=kind)
@@ -83,9 +88,9 @@ def _stacked(parts: list[Code], direction: Form, kind: Kind) -> Code:
     # Each NumPy function takes a 1-D array to lie across the direction of stacking.
     pieces = [as_matrix(part) if part.kind.form is direction else part for part in parts]
     function = "np.column_stack" if direction is Form.ROW else "np.vstack"
-    if any(part.kind.blank or part.kind.form is Form.EMPTY for part in parts):
+    if any(part.kind.nullable or part.kind.form is Form.EMPTY for part in parts):
         function = "stack_columns" if direction is Form.ROW else "stack_rows"
-        kind = replace(kind, selected=True)
+        kind = replace(kind, data_dependent=True)
     return call_code(function, _listed(pieces), kind=kind)
 
 
@@ -100,7 +105,7 @@ def along_axis(parts: list[Code], axis: int) -> Code:
 
 def _joined_texts(parts: list[Code], direction: Form) -> Code:
     if direction is Form.COLUMN:
-        return list_code(*parts, kind=Kind("text", Form.MATRIX))
+        return list_code(*parts, kind=Kind(Type.TEXT, Form.MATRIX))
     pieces = [
         code("''.join({})", _listed([part]), kind=TEXT) if is_spread(part) else as_text(part)
         for part in parts
@@ -109,17 +114,17 @@ def _joined_texts(parts: list[Code], direction: Form) -> Code:
 
 
 def _joined_lists(parts: list[Code], direction: Form) -> Code:
-    type_ = "cell" if any(part.kind.type == "cell" for part in parts) else "struct"
+    type_ = Type.CELL if any(part.kind.type is Type.CELL for part in parts) else Type.STRUCT
     lists = [
         _as_list(part, type_)
         for part in parts
         if part.kind.type == type_ or part.kind.form is not Form.EMPTY
     ]
-    items = (x.kind.item if type_ == "cell" else x.kind.shaped(Form.SCALAR) for x in lists)
+    items = (x.kind.item if type_ is Type.CELL else x.kind.shaped(Form.SCALAR) for x in lists)
     item = join_all(filter(None, items))
     kind = (
-        Kind("cell", direction, item=item)
-        if type_ == "cell" or not item
+        Kind(Type.CELL, direction, item=item)
+        if type_ is Type.CELL or not item
         else item.shaped(direction)
     )
     if all(x.kind.form in (direction, Form.EMPTY) or _has_one_item(x) for x in lists):
@@ -139,12 +144,12 @@ def _joined_lists(parts: list[Code], direction: Form) -> Code:
     return code(template, ast.List(lines), kind=kind.shaped(Form.MATRIX), shared=True)
 
 
-def _as_list(part: Code, type_: str) -> Code:
+def _as_list(part: Code, type_: Type) -> Code:
     """``part`` as an array of ``type_``, if it is only an element of one."""
     kind = part.kind
-    if kind.type == type_ and (type_ == "cell" or kind.rank):
+    if kind.type == type_ and (type_ is Type.CELL or kind.rank):
         return part
-    one = Kind("cell", Form.ROW, item=kind) if type_ == "cell" else kind.shaped(Form.ROW)
+    one = Kind(Type.CELL, Form.ROW, item=kind) if type_ is Type.CELL else kind.shaped(Form.ROW)
     return list_code(part, kind=one)
 
 
@@ -161,18 +166,18 @@ def cell_code(rows: list[list[Code]]) -> Code:
     if len(rows) > 1 and len(rows[0]) > 1:
         nested = list_code(*(list_code(*row) for row in rows))
         return code(
-            "cell_table({})", nested, kind=Kind("cell", Form.MATRIX, item=item), shared=True
+            "cell_table({})", nested, kind=Kind(Type.CELL, Form.MATRIX, item=item), shared=True
         )
     form = Form.EMPTY if not parts else Form.COLUMN if len(rows) > 1 else Form.ROW
     fixed = () if any(map(is_spread, parts)) else tuple(parts)
-    kind = Kind("cell", form, item=item, items=tuple(part.kind for part in fixed))
+    kind = Kind(Type.CELL, form, item=item, items=tuple(part.kind for part in fixed))
     return Code(list_code(*parts).node, kind, fixed, shared=True)
 
 
 def elements(value: Code) -> Code:
     """A 1-D array or a list, to be gone through in Octave's order."""
-    if value.kind.is_list or value.kind.type == "text":
+    if value.kind.is_list or value.kind.type is Type.TEXT:
         return value
-    if value.kind.type == "struct":
+    if value.kind.type is Type.STRUCT:
         return list_code(value, kind=value.kind.shaped(Form.ROW))
     return flattened(value)

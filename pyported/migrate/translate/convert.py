@@ -3,13 +3,14 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import (
+from pyported.migrate.kinds import (
     BOOL,
     INT,
     NUMBER_TYPES,
     SIZED_INTEGERS,
     Form,
     Kind,
+    Type,
 )
 from pyported.migrate.translate.code import (
     Code,
@@ -25,7 +26,11 @@ from pyported.migrate.translate.code import (
 from pyported.migrate.translate.model import Refusal, UnknownShape
 
 _TAKE_DTYPE = ("np.zeros", "np.ones", "np.array", "np.arange", "np.eye", "np.full")
-_NOUNS = {"text": "text", "handle": "a function handle", "nothing": "a call that gives no value"}
+_NOUNS = {
+    Type.TEXT: "text",
+    Type.HANDLE: "a function handle",
+    Type.NOTHING: "a call that gives no value",
+}
 
 
 def shaped(value: Code) -> Code:
@@ -38,13 +43,13 @@ def shaped(value: Code) -> Code:
 def as_number(value: Code) -> Code:
     """Text counts as its character codes."""
     kind = value.kind
-    if kind.is_number or kind.type == "unknown":
+    if kind.is_number or kind.type is Type.UNKNOWN:
         return value
-    if kind.type == "text" and kind.form is not Form.MATRIX:
+    if kind.type is Type.TEXT and kind.form is not Form.MATRIX:
         if is_character(value):
             return code("ord({})", value, kind=INT)
-        return code("character_codes({})", value, kind=Kind("int", Form.ROW))
-    if kind.type == "file":
+        return code("character_codes({})", value, kind=Kind(Type.INT, Form.ROW))
+    if kind.type is Type.FILE:
         return code("{}.fileno()", value, kind=INT)
     shaped(value)
     raise Refusal(f"arithmetic on {_NOUNS.get(kind.type, f'a {kind.type}')}")
@@ -52,30 +57,30 @@ def as_number(value: Code) -> Code:
 
 def is_character(value: Code) -> bool:
     one_long = value.text is not None and len(value.text) == 1
-    return value.kind.type == "text" and (value.kind.is_scalar or one_long)
+    return value.kind.type is Type.TEXT and (value.kind.is_scalar or one_long)
 
 
 def as_scalar(value: Code) -> Code:
     """The one element of ``value``. At run time, more than one is an error."""
-    if value.kind.is_scalar or value.kind.type == "unknown":
+    if value.kind.is_scalar or value.kind.type is Type.UNKNOWN:
         return value
     if len(value.parts) == 1:
         return value.parts[0]
     return code("{}.item()", shaped(value), kind=value.kind.shaped(Form.SCALAR))
 
 
-def as_type(value: Code, type_: str) -> Code:
+def as_type(value: Code, type_: Type) -> Code:
     kind = replace(value.kind, type=type_)
     if value.kind.type == type_:
         return value
-    target = code(f"np.{type_}" if type_ in SIZED_INTEGERS else type_)
+    target = code(f"np.{type_}" if type_ in SIZED_INTEGERS else type_.value)
     if value.kind.is_scalar:
-        if value.number is not None and type_ in ("int", "float"):
-            return constant(int(value.number) if type_ == "int" else float(value.number))
+        if value.number is not None and type_ in (Type.INT, Type.FLOAT):
+            return constant(int(value.number) if type_ is Type.INT else float(value.number))
         return call_code(target, value, kind=kind)
     if value.kind.form is Form.ANY:
         return call_code("np.asarray", value, dtype=target, kind=kind)
-    if called(value) in _TAKE_DTYPE and (type_ != "int" or called(value) != "np.arange"):
+    if called(value) in _TAKE_DTYPE and (type_ is not Type.INT or called(value) != "np.arange"):
         assert isinstance(value.node, ast.Call)
         others = [keyword for keyword in value.node.keywords if keyword.arg != "dtype"]
         dtype = ast.keyword("dtype", target.node)
@@ -85,19 +90,19 @@ def as_type(value: Code, type_: str) -> Code:
 
 def as_int(value: Code) -> Code:
     value = as_number(value)
-    if value.kind.type == "int":
+    if value.kind.type is Type.INT:
         return value
-    if value.kind.type == "unknown":
+    if value.kind.type is Type.UNKNOWN:
         return code("int({})", value, kind=INT)
     rest, offset = split_constant(value.node)
-    if rest is not None and offset and value.kind.whole:
+    if rest is not None and offset and value.kind.is_whole:
         return plus(as_int(Code(rest, value.kind)), offset)
-    return as_type(value, "int")
+    return as_type(value, Type.INT)
 
 
 def as_index(value: Code) -> Code:
     """Like ``as_int``, of a value that Octave would not accept unless it were whole."""
-    return as_int(replace(value, kind=replace(value.kind, whole=True)))
+    return as_int(replace(value, kind=replace(value.kind, is_whole=True)))
 
 
 def as_count(value: Code) -> Code:
@@ -115,11 +120,11 @@ def first_element(value: Code) -> Code:
 
 def as_float(value: Code) -> Code:
     """For arithmetic that NumPy would get wrong in a narrower type."""
-    narrow = value.kind.type in ("bool", "int", *SIZED_INTEGERS)
-    return as_type(value, "float") if narrow else value
+    narrow = value.kind.type in (Type.BOOL, Type.INT, *SIZED_INTEGERS)
+    return as_type(value, Type.FLOAT) if narrow else value
 
 
-def at_least(value: Code, type_: str) -> Code:
+def at_least(value: Code, type_: Type) -> Code:
     """``value`` in a type that can hold numbers of ``type_``."""
     if value.kind.type not in NUMBER_TYPES:
         return value
@@ -128,24 +133,24 @@ def at_least(value: Code, type_: str) -> Code:
 
 def as_bool(value: Code) -> Code:
     """Each element as true or false."""
-    if value.kind.type == "bool":
+    if value.kind.type is Type.BOOL:
         return value
     if value.number is not None:
         return constant(bool(value.number))
     value = as_number(value)
-    return code("{} != 0", value, kind=value.kind.of("bool"))
+    return code("{} != 0", value, kind=value.kind.of(Type.BOOL))
 
 
 def as_condition(value: Code) -> Code:
     """What ``if`` makes of ``value``: it has elements, and all are true."""
     kind = value.kind
-    if kind.is_scalar and not kind.blank:
+    if kind.is_scalar and not kind.nullable:
         return value
     if called(value) == "strfind":
         return code("{1} in {0}", *arguments_of(value), kind=BOOL)
-    if kind.type == "text":
+    if kind.type is Type.TEXT:
         return code("bool({})", value, kind=BOOL)
-    if kind.selected or kind.blank or kind.form is Form.EMPTY:
+    if kind.data_dependent or kind.nullable or kind.form is Form.EMPTY:
         return code("np.size({0}) > 0 and np.all({0})", value, kind=BOOL)
     return code("np.all({})", value, kind=BOOL)
 
@@ -171,7 +176,7 @@ def as_matrix(value: Code) -> Code:
     kind = shaped(value).kind
     if kind.rank >= 2:
         return value
-    matrix = replace(kind.shaped(Form.MATRIX), blank=kind.blank or kind.form is Form.EMPTY)
+    matrix = replace(kind.shaped(Form.MATRIX), nullable=kind.nullable or kind.form is Form.EMPTY)
     if kind.form is Form.EMPTY:
         return code("np.empty((0, 0))", kind=matrix)
     if kind.is_scalar:
@@ -206,13 +211,13 @@ def in_form(value: Code, wanted: Kind) -> Code:
         return code(
             "cell_table([])" if empty else table, value, kind=kind.shaped(Form.MATRIX), shared=True
         )
-    if kind.type == wanted.type == "struct" and kind.is_list and wanted.is_scalar:
+    if kind.type == wanted.type is Type.STRUCT and kind.is_list and wanted.is_scalar:
         if kind.form is Form.EMPTY:
             return code("{{}}", kind=wanted)
         return code("{}[0]", value, kind=kind.shaped(Form.SCALAR), shared=value.shared)
-    if wanted.is_list and kind.type == wanted.type == "struct" and kind.is_scalar:
+    if wanted.is_list and kind.type == wanted.type is Type.STRUCT and kind.is_scalar:
         return code("[{}]", value, kind=kind.shaped(wanted.form), shared=value.shared)
-    if kind.type == wanted.type == "struct" and kind.is_scalar:
+    if kind.type == wanted.type is Type.STRUCT and kind.is_scalar:
         return _with_fields_in_form(value, wanted)
     if not (kind.is_number and wanted.is_number) or wanted.form is Form.ANY:
         return value
@@ -248,7 +253,7 @@ def _with_fields_in_form(value: Code, wanted: Kind) -> Code:
 
 
 def _empty(kind: Kind) -> Code | None:
-    if kind.type in ("cell", "struct") and kind.rank:
+    if kind.type in (Type.CELL, Type.STRUCT) and kind.rank:
         return code("[]" if kind.is_list else "cell_table([])", kind=kind)
-    templates = {"text": "''", "struct": "{{}}"}
+    templates = {Type.TEXT: "''", Type.STRUCT: "{{}}"}
     return code(templates[kind.type], kind=kind) if kind.type in templates else None

@@ -4,7 +4,7 @@ import ast
 import keyword
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import UNKNOWN, Kind, join_all
+from pyported.migrate.kinds import UNKNOWN, Kind, Property, Type, join_all
 from pyported.migrate.translate.code import own_name, statement
 from pyported.migrate.translate.convert import in_form
 from pyported.migrate.translate.expressions import Expressions
@@ -41,9 +41,11 @@ def _kind(scope: Scope, name: str) -> Kind:
         if isinstance(node, tree.Assign | tree.Declaration)
         for kind in scope.trace.each(source, node, name)
     )
-    if kind and kind.type == "float" and kind.is_scalar and "fraction" not in kind.marks:
+    if kind and kind.type is Type.FLOAT and kind.is_scalar and not kind.has(Property.FRACTION):
         usages = (Usage(owner, (), lambda *_: False) for _, owner in owners)
-        return replace(kind, type="int") if any(name in usage.counts for usage in usages) else kind
+        return (
+            replace(kind, type=Type.INT) if any(name in usage.counts for usage in usages) else kind
+        )
     return kind or UNKNOWN
 
 
@@ -57,5 +59,5 @@ def declaration(expressions: Expressions, node: tree.Declaration) -> list[ast.st
             template = "if {} not in vars(GLOBALS): {} = {}"
             steps.append(statement(template, attribute, own_name(variable.name), first))
         scope.bindings[variable.name] = Binding(kind)
-        scope.declared[variable.name] = replace(kind, marks=frozenset())
+        scope.declared[variable.name] = replace(kind, properties=frozenset())
     return steps

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import COMPLEX, INT, UNKNOWN, Form
+from pyported.migrate.kinds import COMPLEX, INT, UNKNOWN, Form, Property, Type
 from pyported.migrate.trace.nodes import replaced_in
 from pyported.migrate.translate import calls, handles, indexing, operators, optional
 from pyported.migrate.translate.code import Code, code, constant, own_name
@@ -105,7 +105,7 @@ class Expressions:
                 return constant(text)
             case tree.Name(name) if self.is_variable(name):
                 variable = self.scope.read(name)
-                return variable.having(UNKNOWN) if variable.kind.type == "nothing" else variable
+                return variable.having(UNKNOWN) if variable.kind.type is Type.NOTHING else variable
             case tree.End() if self._ends:
                 return self._ends[-1]
             case tree.Unary(op, operand):
@@ -120,8 +120,8 @@ class Expressions:
                 return self.outputs(node, 1)
             case tree.CellIndex(base, args):
                 cell = self.value(base)
-                if cell.kind.type == "unknown" or cell.kind.form is Form.EMPTY:
-                    cell = cell.having(replace(cell.kind, type="cell", form=Form.ROW))
+                if cell.kind.type is Type.UNKNOWN or cell.kind.form is Form.EMPTY:
+                    cell = cell.having(replace(cell.kind, type=Type.CELL, form=Form.ROW))
                 indices = self.subscripts(cell, args)
                 return indexing.content(cell, [x.single() if single else x for x in indices])
             case tree.Field(tree.Name("containers"), "Map"):
@@ -177,15 +177,15 @@ class Expressions:
                 return calls.call(self, "containers.Map", args, node, count, unused)
             case tree.Index(base, args):
                 array = self.value(base)
-                if array.kind.type == "handle":
+                if array.kind.type is Type.HANDLE:
                     return handles.call_handle(self, array, self.arguments(args), node, count)
-                if array.kind.type == "map":
+                if array.kind.type is Type.MAP:
                     key = self.value(args[0])
                     return subscripted(array, key, kind=array.kind.item or UNKNOWN, shared=True)
                 array = indexing.folded(array, len(args))
                 indices, seen = self.subscripts(array, args), self.scope.seen(node)
                 was_one = seen is not None and seen.is_scalar and not self.scope.loops
-                if array.kind.type == "struct" and (single or was_one):
+                if array.kind.type is Type.STRUCT and (single or was_one):
                     indices = [index.single() for index in indices]
                 return indexing.indexed(array, indices)
         return self.values(node, single)
@@ -201,15 +201,15 @@ class Expressions:
         right, seen = self.value(node.right), self.scope.seen(watched)
         if node.op in ("/", "./") and right.kind.is_scalar and right.number is None:
             # Python raises an error for dividing by its own 0, which a count is.
-            is_suspect = self.scope.may_divide_by_zero and right.kind.type == "int"
-            if is_suspect or (seen and "zero" in seen.marks):
-                right = right.having(replace(right.kind, selected=True))
+            is_suspect = self.scope.may_divide_by_zero and right.kind.type is Type.INT
+            if is_suspect or (seen and seen.has(Property.ALL_ZERO)):
+                right = right.having(replace(right.kind, data_dependent=True))
         return operators.binary(node.op, left, right, seen)
 
     def _range(self, node: tree.Range, is_index: bool = False) -> Code:
         step = self.value(node.step) if node.step else None
         start, stop = self.value(node.start), self.value(node.stop)
-        is_whole = start.kind.type == "int" or start.kind.whole
+        is_whole = start.kind.type is Type.INT or start.kind.is_whole
         if is_index and not is_whole and self._was_fraction(node.start):
             # Octave rounds such a range, though it accepts no other fraction as an index.
             steps = range_code(start, step, stop)
@@ -236,7 +236,7 @@ class Expressions:
         scope = self.scope
         given = (scope.seen(scope.facts.node, name) for name in names_read(node))
         seen = [scope.seen(node), *(kind for kind in given if kind and kind.is_scalar)]
-        return any(kind and "fraction" in kind.marks for kind in seen)
+        return any(kind and kind.has(Property.FRACTION) for kind in seen)
 
 
 def _first(values: Code) -> Code:
@@ -254,4 +254,4 @@ def _number(node: tree.Number) -> Code:
     if node.text.isdigit() or node.text.lower().startswith(("0x", "0b")):
         return constant(int(value))
     number = constant(value)
-    return number.having(replace(number.kind, whole=True))
+    return number.having(replace(number.kind, is_whole=True))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from pyported.migrate.kinds import Form, Kind, Property, Type, join
 from pyported.migrate.trace import Source, Trace
-from pyported.migrate.trace.kinds import Form, Kind, join
 from pyported.migrate.trace.nodes import targets_in
 from pyported.migrate.translate.code import Code
 from pyported.migrate.translate.convert import as_float, in_form
@@ -32,7 +32,7 @@ class Fields:
             for name, field in (pair for kind in kinds for pair in _fields_in(kind)):
                 key, shape = (
                     (name, _family(field)),
-                    replace(field.of(field.type), marks=field.marks),
+                    replace(field.of(field.type), properties=field.properties),
                 )
                 self._widest[key] = join(self._widest.get(key, shape), shape)
         self._stored = {
@@ -67,10 +67,10 @@ class Fields:
         if (
             widest
             and widest.rank > kind.rank
-            and kind.type in ("struct", "float", "complex", "bool")
+            and kind.type in (Type.STRUCT, Type.FLOAT, Type.COMPLEX, Type.BOOL)
         ):
-            is_blank = kind.blank or kind.form is Form.EMPTY
-            kind = replace(kind, form=widest.form, dimensions=widest.dimensions, blank=is_blank)
+            is_blank = kind.nullable or kind.form is Form.EMPTY
+            kind = replace(kind, form=widest.form, dimensions=widest.dimensions, nullable=is_blank)
         return self.widened(kind)
 
     def ranks(self, kind: Kind) -> dict[str, int]:
@@ -78,7 +78,7 @@ class Fields:
         return {
             name: field.rank
             for name, field in _fields_in(kind)
-            if "uneven" in self._widest.get((name, _family(field)), field).marks
+            if Property.MIXED_RANKS in self._widest.get((name, _family(field)), field).properties
         }
 
     def held(self, name: str | None, value: Code) -> Code:
@@ -86,5 +86,5 @@ class Fields:
         widest = self._widest.get((name or "", _family(value.kind)))
         if widest and widest.form is not Form.EMPTY and value.kind.form is not Form.ANY:
             value = in_form(value, widest)
-        is_changed_later = name in self._stored and value.kind.type == "int" and value.kind.rank
+        is_changed_later = name in self._stored and value.kind.type is Type.INT and value.kind.rank
         return as_float(value) if is_changed_later else value

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from pyported.migrate.trace.kinds import join
+from pyported.migrate.kinds import join
 from pyported.migrate.translate.code import (
     OWN,
     Code,

@@ -7,7 +7,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
-from pyported.migrate.trace.kinds import HANDLE, INT, NOTHING, UNKNOWN, Form, Kind, join_all
+from pyported.migrate.kinds import (
+    HANDLE,
+    INT,
+    NOTHING,
+    UNKNOWN,
+    Form,
+    Kind,
+    Property,
+    Type,
+    join_all,
+)
 from pyported.migrate.translate import sharing
 from pyported.migrate.translate.code import (
     OWN,
@@ -78,14 +88,14 @@ def parameter_kinds(scope: Scope, given: list[Kind] | None = None) -> dict[str, 
         if not seen and given is not None:
             seen = (given[position] if position < len(given) else NOTHING,)
         kind = (free_kind(seen) if scope.is_free else join_all(seen)) or UNKNOWN
-        is_count = kind.type == "float" and kind.is_scalar and name in scope.usage.counts
-        if is_count and not any("fraction" in each.marks for each in seen):
-            kind = replace(INT, blank=kind.blank)
-        if kind.type == "handle":
+        is_count = kind.type is Type.FLOAT and kind.is_scalar and name in scope.usage.counts
+        if is_count and not any(each.has(Property.FRACTION) for each in seen):
+            kind = replace(INT, nullable=kind.nullable)
+        if kind.type is Type.HANDLE:
             kind = _handle_kind(scope, name)
         kinds[name] = kind
     if len(kinds) < len(function.parameters):
-        rest = scope.seen(function, "varargin") or Kind("cell")
+        rest = scope.seen(function, "varargin") or Kind(Type.CELL)
         kinds["varargin"] = replace(rest, form=Form.ROW)
     return kinds
 
@@ -237,7 +247,9 @@ class _Builder:
                 scope.decide("unset", name)
             kind = join_all(binding.kind for binding in bindings if binding) or NOTHING
             kinds[name] = (
-                (scope.seen(self._function, f"={name}") or kind) if kind.type == "unknown" else kind
+                (scope.seen(self._function, f"={name}") or kind)
+                if kind.type is Type.UNKNOWN
+                else kind
             )
         for node, state in returns:
             scope.bindings = state

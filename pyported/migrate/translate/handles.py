@@ -6,7 +6,7 @@ import ast
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pyported.migrate.trace.kinds import FLOAT, HANDLE, UNKNOWN, Form, Kind, join_all, outputs
+from pyported.migrate.kinds import FLOAT, HANDLE, UNKNOWN, Form, Kind, Type, join_all, outputs
 from pyported.migrate.trace.nodes import replaced_in, root_name, stored_in, targets_in
 from pyported.migrate.translate import calls
 from pyported.migrate.translate.code import (
@@ -41,7 +41,7 @@ def free_kind(seen: tuple[Kind, ...]) -> Kind | None:
 
 def named_function(expressions: Expressions, node: tree.FunctionHandle) -> Code:
     scope = expressions.scope
-    if node.name in scope.bindings and scope.bindings[node.name].kind.type == "handle":
+    if node.name in scope.bindings and scope.bindings[node.name].kind.type is Type.HANDLE:
         return scope.read(node.name)
     if scope.module.defines(node.name):
         signature = scope.module.signature(node.name, None)
@@ -83,7 +83,7 @@ def anonymous_function(
         except UnknownShape:
             if kinds is attempts[-1]:
                 raise
-    results = body.kind.items if body.kind.type == "outputs" else (body.kind,)
+    results = body.kind.items if body.kind.type is Type.OUTPUTS else (body.kind,)
     arguments = _arguments(scope, node, own_names_in(body.node) - set(names))
     return Code(ast.Lambda(arguments, body.node), replace(HANDLE, items=results))
 
@@ -95,7 +95,7 @@ def applied(expressions: Expressions, node: tree.AnonymousFunction, args: list[C
     scope.bindings = dict(outer)
     for parameter, arg in zip(node.parameters, args, strict=False):
         is_rest = parameter.name == "varargin"
-        scope.bindings[parameter.name] = Binding(Kind("cell", Form.ROW) if is_rest else arg.kind)
+        scope.bindings[parameter.name] = Binding(Kind(Type.CELL, Form.ROW) if is_rest else arg.kind)
     try:
         with scope.collecting(None):
             match node.body:
@@ -141,17 +141,17 @@ def call_handle(
     known = handle.kind.items
     result = call_code(handle, *args)
     if count > 1:
-        if 0 < len(known) < count and known[0].type != "unknown":
+        if 0 < len(known) < count and known[0].type is not Type.UNKNOWN:
             raise Refusal(f"asking `{handle}` for {count} outputs")
-        if len(known) >= count and known[0].type != "unknown":
+        if len(known) >= count and known[0].type is not Type.UNKNOWN:
             return result.having(outputs(*known))
         # Nothing says how many outputs it has beyond those asked for.
         return code("{}[:{}]", result, count, kind=outputs(*[UNKNOWN] * count))
     first = known[0] if known else UNKNOWN
-    if len(known) > 1 and count == 0 and first.type != "unknown":
+    if len(known) > 1 and count == 0 and first.type is not Type.UNKNOWN:
         return result.having(outputs(*known))
     if len(known) > 1:
-        result = code("first_output({})" if first.type == "unknown" else "{}[0]", result)
+        result = code("first_output({})" if first.type is Type.UNKNOWN else "{}[0]", result)
     numbers = [arg for arg in args if arg.kind.is_number]
     if first.form is Form.ANY and first.is_number and numbers:
         return result.having(broadcast(*numbers)[1].of(first.type))
@@ -191,7 +191,7 @@ def function_value(expressions: Expressions, node: tree.Expression) -> Code:
         except ParseError:
             raise Refusal(f"the function {text!r}") from None
     function = expressions.value(node)
-    if function.kind.type == "handle":
+    if function.kind.type is Type.HANDLE:
         return function
     # Nothing is known of a function that is given by name, not even how many outputs it has.
     return code("function_named({})", function, kind=replace(HANDLE, items=(UNKNOWN, UNKNOWN)))

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import TEXT, UNKNOWN, Form, Kind, form_with, join_all
+from pyported.migrate.kinds import TEXT, UNKNOWN, Form, Kind, Property, Type, form_with, join_all
 from pyported.migrate.translate.code import Code, call_code, code, constant, plus, split_constant
 from pyported.migrate.translate.convert import as_matrix, flattened, shaped, with_rank
 from pyported.migrate.translate.model import Refusal
@@ -52,9 +52,9 @@ def indexed(base: Code, indices: list[Subscript]) -> Code:
         return flattened(base)
     shaped(base)
     rest, offset = split_constant(base.node)
-    if kind.type == "int" and kind.rank and rest and offset:
+    if kind.type is Type.INT and kind.rank and rest and offset:
         return plus(indexed(Code(rest, kind, shared=True), indices), offset)
-    if kind.type == "text" and kind.form is Form.MATRIX:
+    if kind.type is Type.TEXT and kind.form is Form.MATRIX:
         return _text_row(base, indices)
     only = along_vector(kind, indices)
     if only is None and kind.is_vector and len(indices) == 2:
@@ -62,17 +62,17 @@ def indexed(base: Code, indices: list[Subscript]) -> Code:
         short, long = indices if kind.form is Form.ROW else reversed(indices)
         only = long if short.mode == "one" else None
     if only is None:
-        if kind.is_list or kind.type == "text" or (kind.type == "struct" and kind.is_scalar):
+        if kind.is_list or kind.type is Type.TEXT or (kind.type is Type.STRUCT and kind.is_scalar):
             raise Refusal(f"these indices into `{base}`")
         return block(
             with_rank(base, len(indices)) if len(indices) > 2 else as_matrix(base), indices
         )
     if only.mode == "all":
-        if len(indices) > 1 or kind.is_scalar or kind.type == "text":
+        if len(indices) > 1 or kind.is_scalar or kind.type is Type.TEXT:
             return base
         column = flattened(base)
         return replace(column, kind=replace(column.kind, form=Form.COLUMN))
-    if kind.is_list or kind.type == "text":
+    if kind.is_list or kind.type is Type.TEXT:
         return _from_sequence(base, only)
     if kind.is_scalar and only.mode == "one":
         return base
@@ -90,14 +90,14 @@ def _linear(base: Code, index: Subscript) -> Code:
     if index.mode == "one":
         return subscripted(flattened(base), index.code, kind=kind.shaped(Form.SCALAR))
     if index.mode == "mask" and kind.rank == of_index.rank == 2:
-        selection = replace(kind.shaped(Form.COLUMN), selected=True)
+        selection = replace(kind.shaped(Form.COLUMN), data_dependent=True)
         return code("{}.T[{}.T]", base, index.code, kind=selection)
     if index.mode == "list" and of_index.rank >= 2:
         return subscripted(
             flattened(base), index.code, kind=kind.shaped(of_index.form, of_index.dimensions)
         )
     form = kind.form if kind.is_vector else Form.ROW if of_index.form is Form.ROW else Form.COLUMN
-    result = replace(kind.shaped(form), selected=index.selects or kind.selected)
+    result = replace(kind.shaped(form), data_dependent=index.selects or kind.data_dependent)
     return subscripted(
         flattened(base), index.flat(), kind=result, shared=base.shared and index.mode == "slice"
     )
@@ -110,15 +110,15 @@ def block(base: Code, indices: list[Subscript], squeezed: bool = False) -> Code:
     form = form_with(many_rows=0 in kept, many_columns=1 in kept)
     rank = max(kept, default=0) + 1
     kind = base.kind.shaped(Form.ARRAY if rank > 2 else form, rank)
-    selected = indices[0].selects or (indices[0].mode == "all" and base.kind.selected)
+    selected = indices[0].selects or (indices[0].mode == "all" and base.kind.data_dependent)
     kind = replace(
-        kind, selected=bool(kept) and (selected or (form is Form.ROW and indices[1].selects))
+        kind, data_dependent=bool(kept) and (selected or (form is Form.ROW and indices[1].selects))
     )
     if len(advanced) > 1 or (advanced and len(indices) > 2 and len(kept) < len(indices)):
         lengths = sizes(base)
         mesh = call_code("np.ix_", *(x.as_array(n) for x, n in zip(indices, lengths, strict=True)))
         result = subscripted(base, mesh, kind=base.kind.shaped(base.kind.form, len(indices)))
-        return replace(result, kind=replace(result.kind, selected=kind.selected))
+        return replace(result, kind=replace(result.kind, data_dependent=kind.data_dependent))
     inside: list[Code] = []
     for axis, index in enumerate(indices):
         inside.append(index.flat())
@@ -145,11 +145,14 @@ def _from_sequence(base: Code, index: Subscript) -> Code:
     part = kind.shaped(kind.form if kind.is_vector else Form.ROW)
     if index.mode == "one":
         item = subscripted(base, index.code, kind=kind.shaped(Form.SCALAR), shared=True)
-        if kind.type != "cell":
+        if kind.type is not Type.CELL:
             return item
         content = _content_kind(kind, index)
         return code(
-            "[{}]", item, kind=Kind("cell", Form.ROW, item=content, items=(content,)), shared=True
+            "[{}]",
+            item,
+            kind=Kind(Type.CELL, Form.ROW, item=content, items=(content,)),
+            shared=True,
         )
     if index.mode == "slice":
         return subscripted(base, index.code, kind=part, shared=True)
@@ -157,10 +160,10 @@ def _from_sequence(base: Code, index: Subscript) -> Code:
         picked = code("list(compress({}, {}))", base, index.flat(), kind=part, shared=True)
         return (
             code("''.join(compress({}, {}))", base, index.flat(), kind=part)
-            if kind.type == "text"
+            if kind.type is Type.TEXT
             else picked
         )
-    template = "''.join({}[k] for k in {})" if kind.type == "text" else "[{}[k] for k in {}]"
+    template = "''.join({}[k] for k in {})" if kind.type is Type.TEXT else "[{}[k] for k in {}]"
     return code(template, base, index.flat(), kind=part, shared=True)
 
 
@@ -174,23 +177,25 @@ def _content_kind(cell: Kind, index: Subscript) -> Kind:
 def even(item: Code) -> Code:
     """An element of a cell in which numbers of several ranks lie, in the highest of those."""
     kind = item.kind
-    if "uneven" not in kind.marks or not kind.is_number:
+    if not kind.has(Property.MIXED_RANKS) or not kind.is_number:
         return item
     if kind.is_vector:
         template = "np.atleast_1d({})"
-    elif kind.rank > 2 or {"row", "column"} <= kind.marks:
+    elif kind.rank > 2 or {Property.SOMETIMES_ROW, Property.SOMETIMES_COLUMN} <= kind.properties:
         return item.having(kind.shaped(Form.ANY))
     else:
-        template = "np.column_stack([{}])" if "column" in kind.marks else "np.atleast_2d({})"
+        template = (
+            "np.column_stack([{}])" if kind.has(Property.SOMETIMES_COLUMN) else "np.atleast_2d({})"
+        )
     return code(template, item, kind=kind.shaped(kind.form), shared=True)
 
 
 def content(base: Code, indices: list[Subscript]) -> Code:
     """``base{indices}``. Several values come as one starred expression."""
     kind = base.kind
-    if kind.type == "unknown":
-        base, kind = base.having(Kind("cell", Form.ROW)), Kind("cell", Form.ROW)
-    if kind.type != "cell":
+    if kind.type is Type.UNKNOWN:
+        base, kind = base.having(Kind(Type.CELL, Form.ROW)), Kind(Type.CELL, Form.ROW)
+    if kind.type is not Type.CELL:
         raise Refusal(f"braces after `{base}`, which is not a cell array")
     if all(index.mode == "one" for index in indices):
         if kind.is_list:
@@ -207,14 +212,14 @@ def spread(values: Code, kind: Kind) -> Code:
 def field(base: Code, name: Code) -> Code:
     """``base.name``"""
     kind = base.kind
-    if kind.type == "error" and name.text == "message":
+    if kind.type is Type.ERROR and name.text == "message":
         return code("str({})", base, kind=TEXT)
-    if kind.type == "map" and name.text == "Count":
+    if kind.type is Type.MAP and name.text == "Count":
         return element_count(base)
-    if kind.type not in ("struct", "unknown") and kind.form is not Form.EMPTY:
+    if kind.type not in (Type.STRUCT, Type.UNKNOWN) and kind.form is not Form.EMPTY:
         raise Refusal(f"the field {name} of `{base}`, which is not a struct")
     found = field_kind(kind, name)
-    if kind.type == "struct" and kind.rank:
+    if kind.type is Type.STRUCT and kind.rank:
         return spread(code("[item[{}] for item in {}]", name, flattened(base)), found)
     return subscripted(base, name, kind=found, shared=True)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from pyported.migrate.trace.kinds import EMPTY, TEXT, UNKNOWN, Form, Kind, join_all
+from pyported.migrate.kinds import EMPTY, TEXT, UNKNOWN, Form, Kind, Property, Type, join_all
 from pyported.migrate.trace.nodes import Loop, replaced_in, root_name, stored_in, targets_in
 from pyported.migrate.translate import flow, sharing
 from pyported.migrate.translate.assigning import bind
@@ -104,7 +104,7 @@ def _empty_counter(scope: Scope, loop: Loop, out: list[ast.stmt]) -> None:
     if not (isinstance(loop, tree.For) and scope.function and (name := root_name(loop.target))):
         return
     returned = scope.seen(scope.function, f"={name}")
-    if returned and "none" in returned.marks:
+    if returned and returned.has(Property.NO_ELEMENTS):
         out.append(statement("{} = np.array([])", own_name(name)))
 
 
@@ -137,7 +137,7 @@ def _header(expressions: Expressions, node: tree.For) -> _Header:
     match node.target:
         case tree.Name(name):
             pass
-        case tree.Matrix(((tree.Name(value), tree.Name(key)),)) if values.kind.type == "struct":
+        case tree.Matrix(((tree.Name(value), tree.Name(key)),)) if values.kind.type is Type.STRUCT:
             item = Binding(
                 scope.seen_anywhere(value) or join_all(k for _, k in values.kind.fields) or UNKNOWN
             )
@@ -145,7 +145,7 @@ def _header(expressions: Expressions, node: tree.For) -> _Header:
             return _Header(target, code("{}.items()", values), {key: Binding(TEXT), value: item})
         case _:
             raise Refusal("a loop whose variable is not a plain name")
-    if values.kind.type == "unknown":
+    if values.kind.type is Type.UNKNOWN:
         values = values.having(scope.seen(node, name) or UNKNOWN)
         values = values.having(
             values.kind.shaped(Form.ROW if values.kind.is_scalar else Form.MATRIX)
@@ -155,7 +155,7 @@ def _header(expressions: Expressions, node: tree.For) -> _Header:
         return _Header(ast.Name("_"), values, {})
 
     def is_handle(variable: str) -> bool:
-        return variable in scope.bindings and scope.bindings[variable].kind.type == "handle"
+        return variable in scope.bindings and scope.bindings[variable].kind.type is Type.HANDLE
 
     if values.shared and names_read(node.values) & stored_in(node):
         values = sharing.copied(scope, values)
@@ -173,13 +173,13 @@ def _items(values: Code, from_zero: bool) -> tuple[Code, Kind, int]:
         lowest = steps.start if steps.step > 0 else plus(steps.stop, 1)
         offset = int(from_zero and (lowest.number is None or lowest.number > 0))
         return steps.shifted(constant(offset), -1).written("range"), one, offset
-    if kind.type == "cell" and kind.form in (Form.ROW, Form.EMPTY):
-        single = Kind("cell", Form.ROW, item=kind.item)
+    if kind.type is Type.CELL and kind.form in (Form.ROW, Form.EMPTY):
+        single = Kind(Type.CELL, Form.ROW, item=kind.item)
         return code("([item] for item in {})", values), single, 0
     if kind.form in (Form.ROW, Form.EMPTY):
         if values.parts and not from_zero:
             return Code(ast.List([part.node for part in values.parts])), one, 0
-        offset = int(from_zero and kind.type == "int" and split_constant(values.node)[1] == 1)
+        offset = int(from_zero and kind.type is Type.INT and split_constant(values.node)[1] == 1)
         return plus(values, -offset) if offset else values, one, offset
     if kind.form is Form.MATRIX and kind.is_number:
         return transposed(values), kind.shaped(Form.COLUMN), 0
@@ -195,7 +195,12 @@ def _prepare_arrays(expressions: Expressions, node: Loop, out: list[ast.stmt]) -
     for name, store, bounds in _filled_arrays(node, {}, replaced_in(node)):
         binding, seen = scope.bindings.get(name), scope.seen(store, name)
         is_new = binding is None or (binding.kind.form is Form.EMPTY and binding.kind.is_number)
-        if is_new and seen and seen.type in ("float", "complex") and _only_subscripted(name, node):
+        if (
+            is_new
+            and seen
+            and seen.type in (Type.FLOAT, Type.COMPLEX)
+            and _only_subscripted(name, node)
+        ):
             if binding is None and scope.loops:
                 continue  # an outer loop would come round to make it again
             sizes = (tree.Number("1"), *bounds) if len(bounds) == 1 else bounds

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from pyported.errors import PyportedError
-from pyported.migrate.trace.kinds import UNKNOWN, Kind
+from pyported.migrate.kinds import UNKNOWN, Kind
 from pyported.migrate.translate.arguments import python_argument
 from pyported.values import Value
 

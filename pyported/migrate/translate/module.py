@@ -8,8 +8,8 @@ from copy import deepcopy
 from dataclasses import replace
 
 from pyported import compat
+from pyported.migrate.kinds import NOTHING, UNKNOWN, Kind, Type
 from pyported.migrate.trace import Source, Trace
-from pyported.migrate.trace.kinds import NOTHING, UNKNOWN, Kind
 from pyported.migrate.translate import naming
 from pyported.migrate.translate.comments import (
     comment_lines,
@@ -119,7 +119,7 @@ class Module:
     def _facts(self, node: tree.FunctionDefinition | tree.File, plain: bool = True) -> Facts:
         def wants_count(name: str, position: int) -> bool:
             kind = None if plain else self._parameter_kind(name, position)
-            return kind is not None and kind.type == "int"
+            return kind is not None and kind.type is Type.INT
 
         loaded = [
             name for name in names_read(node) if name not in BUILTINS and not self.defines(name)

@@ -1,6 +1,6 @@
 """``nargin``: a parameter that may be left out defaults to ``None``."""
 
-from pyported.migrate.trace.kinds import BOOL, INT
+from pyported.migrate.kinds import BOOL, INT
 from pyported.migrate.translate.code import Code, code, constant, own_name
 from pyported.migrate.translate.model import Refusal
 from pyported.migrate.translate.operators import COMPARISONS, negation, short_circuit

@@ -5,7 +5,7 @@ import ast
 from typing import NamedTuple
 
 from pyported.compat import inclusive_range
-from pyported.migrate.trace.kinds import INT, Form, Kind
+from pyported.migrate.kinds import INT, Form, Kind, Type
 from pyported.migrate.translate.code import (
     Code,
     add,
@@ -35,12 +35,12 @@ class Steps(NamedTuple):
         args = [self.start, self.stop, constant(self.step)]
         if self.step == 1:
             args = args[1:2] if self.start.number == 0 else args[:2]
-        return call_code(function, *args, kind=Kind("int", form))
+        return call_code(function, *args, kind=Kind(Type.INT, form))
 
 
 def steps_of(value: Code) -> Steps | None:
     """The bounds of ``value``, if it is a range of integers."""
-    if called(value) != "np.arange" or value.kind.type != "int":
+    if called(value) != "np.arange" or value.kind.type is not Type.INT:
         return None
     assert isinstance(value.node, ast.Call)
     args = arguments_of(value, INT)
@@ -52,10 +52,10 @@ def steps_of(value: Code) -> Steps | None:
 
 def range_code(start: Code, step: Code | None, stop: Code, is_index: bool = False) -> Code:
     start, step, stop = (
-        first_element(shaped(as_number(bound)) if bound.kind.type != "unknown" else bound)
+        first_element(shaped(as_number(bound)) if bound.kind.type is not Type.UNKNOWN else bound)
         for bound in (start, step or constant(1), stop)
     )
-    whole = is_index or all(b.kind.type == "int" or b.kind.whole for b in (start, step))
+    whole = is_index or all(b.kind.type is Type.INT or b.kind.is_whole for b in (start, step))
     if whole and step.number:
         direction = 1 if step.number > 0 else -1
         last = (
@@ -65,9 +65,9 @@ def range_code(start: Code, step: Code | None, stop: Code, is_index: bool = Fals
     if whole:
         ending = code("{} + np.sign({})", as_int(stop), as_int(step))
         return call_code(
-            "np.arange", as_int(start), ending, as_int(step), kind=Kind("int", Form.ROW)
+            "np.arange", as_int(start), ending, as_int(step), kind=Kind(Type.INT, Form.ROW)
         )
-    row = Kind("float", Form.ROW)
+    row = Kind(Type.FLOAT, Form.ROW)
     if evenly := _as_linspace(start.number, step.number, stop.number):
         return call_code("np.linspace", start, stop, evenly, kind=row)
     return call_code(
@@ -76,7 +76,11 @@ def range_code(start: Code, step: Code | None, stop: Code, is_index: bool = Fals
 
 
 def _last_integer(start: Code, stop: Code, direction: int) -> Code:
-    if stop.kind.type == "int" or stop.kind.whole or (direction > 0 and (start.number or 0) > 0):
+    if (
+        stop.kind.type is Type.INT
+        or stop.kind.is_whole
+        or (direction > 0 and (start.number or 0) > 0)
+    ):
         return as_int(stop)
     return code("math.floor({})" if direction > 0 else "math.ceil({})", stop, kind=INT)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from pyported.migrate.trace.kinds import Kind, join_all
+from pyported.migrate.kinds import Kind, Property, join_all
 from pyported.migrate.trace.model import Place, Source, Trace
 from pyported.migrate.trace.nodes import Loop
 from pyported.migrate.translate.code import Code, own_name, plus, statement
@@ -108,7 +108,7 @@ class Scope:
 
         def any_not_finite(labels: Iterable[str]) -> bool:
             kinds = (kind for label in labels for kind in self.each_seen(function, label))
-            return any(kind.marks & {"nan", "infinite"} for kind in kinds)
+            return any(kind.has(Property.NAN, Property.INFINITE) for kind in kinds)
 
         given = any_not_finite(parameter.name for parameter in function.parameters)
         return not given and any_not_finite(f"={name}" for name in function.outputs)

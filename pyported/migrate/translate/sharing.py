@@ -3,14 +3,15 @@
 import ast
 from dataclasses import replace
 
+from pyported.migrate.kinds import Type
 from pyported.migrate.translate.code import OWN, Code, code, own_names_in
 from pyported.migrate.translate.scope import Scope, Site
 
 
 def copied(scope: Scope, value: Code, deep: bool = False) -> Code:
     kind = value.kind
-    if kind.type in ("cell", "struct", "unknown"):
-        if deep or scope.usage.has_deep_stores or kind.type == "unknown":
+    if kind.type in (Type.CELL, Type.STRUCT, Type.UNKNOWN):
+        if deep or scope.usage.has_deep_stores or kind.type is Type.UNKNOWN:
             return code("deepcopy({})", value, kind=kind)
         return code("list({})" if kind.is_list else "{}.copy()", value, kind=kind)
     return code("{}.copy()", value, kind=kind)
@@ -21,7 +22,7 @@ def can_change(value: Code) -> bool:
     kind = value.kind
     if kind.is_number:
         return not kind.is_scalar
-    return kind.type in ("cell", "struct", "unknown")
+    return kind.type in (Type.CELL, Type.STRUCT, Type.UNKNOWN)
 
 
 def _owners(node: ast.expr) -> set[str]:
@@ -47,7 +48,9 @@ def share(scope: Scope, site: Site, value: Code) -> tuple[Code, frozenset[Site]]
         ), frozenset()
     for name in _owners(value.node) & scope.bindings.keys():
         binding = scope.bindings[name]
-        is_inside = binding.kind.type in ("cell", "struct") and not isinstance(value.node, ast.Name)
+        is_inside = binding.kind.type in (Type.CELL, Type.STRUCT) and not isinstance(
+            value.node, ast.Name
+        )
         if is_inside:
             scope.bindings[name] = replace(binding, holds=binding.holds | {site})
         else:

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import BOOL, Kind
+from pyported.migrate.kinds import BOOL, Kind, Type
 from pyported.migrate.trace.nodes import call_of, root_name
 from pyported.migrate.translate import flow, loops
 from pyported.migrate.translate.assigning import assignment
@@ -128,11 +128,11 @@ class Statements:
             steps = [ast.Expr(step.node) if isinstance(step, Code) else step for step in result]
             self.reachable = not (steps and isinstance(steps[-1], ast.Raise))
             return steps
-        if result.kind.type == "outputs" and result.parts:
+        if result.kind.type is Type.OUTPUTS and result.parts:
             result = result.parts[0]
-        if result.kind.type != "nothing" and node.prints:
+        if result.kind.type is not Type.NOTHING and node.prints:
             return [statement("print({})", result)]
-        if result.kind.type != "nothing" and "ans" in self.scope.usage.names:
+        if result.kind.type is not Type.NOTHING and "ans" in self.scope.usage.names:
             self.scope.bindings["ans"] = Binding(result.kind)
             return [statement("{} = {}", own_name("ans"), result)]
         return [ast.Expr(result.node)] if isinstance(result.node, ast.Call) else []
@@ -189,9 +189,9 @@ class Statements:
             self.scope.bindings = start
             with self.scope.collecting(None):
                 choice = self.expressions.value(clause.test)
-            if choice.kind.type == "cell" and len(choice.parts) == 1:
+            if choice.kind.type is Type.CELL and len(choice.parts) == 1:
                 [choice] = choice.parts
-            template = "{} in {}" if choice.kind.type == "cell" else "{} == {}"
+            template = "{} in {}" if choice.kind.type is Type.CELL else "{} == {}"
             body, path = self.path(clause.body, start)
             branches.append((code(template, subject, choice, kind=BOOL), body))
             paths.append(path)
@@ -211,7 +211,7 @@ class Statements:
         self.scope.note(node, "edge_case", message)
         name = node.error_name
         if name:
-            anywhere[name] = Binding(Kind("error"))
+            anywhere[name] = Binding(Kind(Type.ERROR))
         handler, handled = self.path(node.handler, anywhere)
         self.meet(node, [path, handled])
         catch = ast.ExceptHandler(ast.Name("Exception"), name and OWN + name, with_body(handler))

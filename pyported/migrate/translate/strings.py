@@ -3,7 +3,7 @@
 import ast
 
 from pyported.compat.formatting import CONVERSION, unescape
-from pyported.migrate.trace.kinds import TEXT, Form
+from pyported.migrate.kinds import TEXT, Form, Type
 from pyported.migrate.translate.code import Code, call_code, code, constant
 from pyported.migrate.translate.convert import as_int, flattened
 from pyported.migrate.translate.model import Refusal
@@ -12,7 +12,7 @@ from pyported.migrate.translate.model import Refusal
 def as_text(value: Code) -> Code:
     """Numbers count as character codes."""
     kind = value.kind
-    if kind.type in ("text", "unknown") and kind.form is not Form.MATRIX:
+    if kind.type in (Type.TEXT, Type.UNKNOWN) and kind.form is not Form.MATRIX:
         return value
     if not kind.is_number:
         raise Refusal(f"using `{value}` as one line of text")
@@ -111,12 +111,12 @@ def _specification(parts: dict[str, str], value: Code, for_display: bool) -> str
     flags, width, precision, type_ = (parts[k] for k in ("flags", "width", "precision", "type"))
     kind = value.kind
     align = "<" if "-" in flags and width else ""
-    if kind.type == "text" and kind.form is not Form.MATRIX:
+    if kind.type is Type.TEXT and kind.form is not Form.MATRIX:
         return f"{align or ('>' if width else '')}{width}{precision}" if type_ == "s" else None
     if (
         not (kind.is_scalar and kind.is_number)
-        or kind.type == "complex"
-        or kind.blank
+        or kind.type is Type.COMPLEX
+        or kind.nullable
         or "#" in flags
     ):
         return None
@@ -126,8 +126,8 @@ def _specification(parts: dict[str, str], value: Code, for_display: bool) -> str
         return f"{start}{'.0' if precision == '.' else precision}{type_}"
     if type_ not in "diu" or precision:
         return None
-    if kind.type == "int" and not start:
+    if kind.type is Type.INT and not start:
         return ""
-    if kind.type != "float" or kind.whole:
+    if kind.type is not Type.FLOAT or kind.is_whole:
         return f"{start}.0f"
     return f"{start}g" if for_display else None

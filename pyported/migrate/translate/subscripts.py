@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 from typing import Literal
 
-from pyported.migrate.trace.kinds import INT, Form, Kind
+from pyported.migrate.kinds import INT, Form, Kind, Type
 from pyported.migrate.translate.code import (
     Code,
     arguments_of,
@@ -38,7 +38,7 @@ class Subscript:
 
     @property
     def selects(self) -> bool:
-        return self.mode == "mask" or (self.mode == "list" and self.code.kind.selected)
+        return self.mode == "mask" or (self.mode == "list" and self.code.kind.data_dependent)
 
     def flat(self) -> Code:
         return flattened(self.code) if self.is_advanced else self.code
@@ -74,9 +74,11 @@ ALL = Subscript("all", Code(ast.Slice()))
 
 def subscript(index: Code, size: Code) -> Subscript:
     """``index`` into a dimension that is ``size`` long."""
-    if index.kind.type == "bool":
+    if index.kind.type is Type.BOOL:
         if shaped(index).kind.is_scalar:
-            index = code("np.flatnonzero({})", index, kind=Kind("int", Form.ROW, selected=True))
+            index = code(
+                "np.flatnonzero({})", index, kind=Kind(Type.INT, Form.ROW, data_dependent=True)
+            )
             return Subscript("list", index, constant(1))
         return Subscript("mask", index)
     if (steps := steps_of(index)) and (sliced := _slice(steps, size)):
@@ -100,7 +102,7 @@ def subscript(index: Code, size: Code) -> Subscript:
         shifted = [piece.shifted(constant(1), -1).written().node for piece in pieces]
         position = code("np.concatenate({})", ast.List(shifted), kind=index.kind)
     if called(position) == "np.flatnonzero":
-        [condition] = arguments_of(position, index.kind.of("bool"))
+        [condition] = arguments_of(position, index.kind.of(Type.BOOL))
         if isinstance(condition.node, ast.Compare):
             return Subscript("mask", condition)
     return Subscript("list", position, highest)

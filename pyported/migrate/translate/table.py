@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from pyported.migrate.trace.kinds import Kind
+from pyported.migrate.kinds import Kind
 from pyported.migrate.translate.code import Code
 from pyported.migrate.translate.model import NoteKind, Refusal
 from pyported.syntax import tree

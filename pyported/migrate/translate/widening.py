@@ -2,7 +2,7 @@
 
 import ast
 
-from pyported.migrate.trace.kinds import NUMBER_TYPES
+from pyported.migrate.kinds import NUMBER_TYPES, Type
 from pyported.migrate.translate.code import OWN, Code
 from pyported.migrate.translate.convert import as_type
 from pyported.migrate.translate.scope import Scope
@@ -21,24 +21,24 @@ def widened(scope: Scope, name: str, value: Code, is_new: bool = False) -> Code:
     """
     kind = value.kind
     is_count = name in scope.usage.counts
-    if kind.type == "int" and not is_count and scope.usage.compounds(name, not kind.is_scalar):
+    if kind.type is Type.INT and not is_count and scope.usage.compounds(name, not kind.is_scalar):
         # Factorials and recurrences soon pass 2**63, where NumPy's integers wrap round.
-        value = as_type(value, "float")
+        value = as_type(value, Type.FLOAT)
         kind = value.kind
     if kind.type not in NUMBER_TYPES or kind.is_scalar:
         return value
-    for type_ in ("complex", "float"):
+    for type_ in (Type.COMPLEX, Type.FLOAT):
         if scope.decided("type", name, type_) and NUMBER_TYPES.index(
             kind.type
         ) < NUMBER_TYPES.index(type_):
             return as_type(value, type_)
     if (
-        kind.type == "float"
+        kind.type is Type.FLOAT
         and scope.decided("takes fractions", name)
         and not _is_float(value.node, "" if is_new else name)
     ):
         # It comes from elsewhere, and a caller may well have passed integers.
-        return as_type(value.having(kind.of("int")), "float").having(kind)
+        return as_type(value.having(kind.of(Type.INT)), Type.FLOAT).having(kind)
     return value
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from pyported.migrate.kinds import Form, Kind, Type, join
 from pyported.migrate.trace import Source, trace_jobs, trace_script
-from pyported.migrate.trace.kinds import Form, Kind, join
 from pyported.runners import Call, Job
 from tests.migrate.folders import migrate
 
@@ -72,7 +72,7 @@ def test_one_odd_element_shows_in_a_long_struct_array(runner):
 )
 def test_a_join_holds_both_in_either_order(first, second, joined):
     for one, other in ((first, second), (second, first)):
-        assert join(Kind("float", one), Kind("float", other)).form is joined
+        assert join(Kind(Type.FLOAT, one), Kind(Type.FLOAT, other)).form is joined
 
 
 def test_probes_stay_out_of_a_recorded_handle_that_indexes_its_argument(runner, tmp_path):

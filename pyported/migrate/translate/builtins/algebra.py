@@ -1,6 +1,6 @@
 """Linear algebra."""
 
-from pyported.migrate.trace.kinds import BOOL, FLOAT, INT, Form, Kind, outputs
+from pyported.migrate.kinds import BOOL, FLOAT, INT, Form, Kind, Property, Type, outputs
 from pyported.migrate.translate.builtins.common import (
     COLUMN,
     MATRIX,
@@ -112,9 +112,9 @@ def _svd(call: BuiltinCall) -> Code:
     )
     parts = call.scope.named(parts, "factors")
     diagonal = code("np.diag({}.S)", parts, kind=MATRIX)
-    if is_full and (seen is None or "oblong" in seen.marks):
+    if is_full and (seen is None or seen.has(Property.NOT_SQUARE)):
         diagonal = code("scipy.linalg.diagsvd({0}.S, len({0}.U), len({0}.Vh))", parts, kind=MATRIX)
-    right = code("{}.Vh.conj().T" if kind.type == "complex" else "{}.Vh.T", parts, kind=kind)
+    right = code("{}.Vh.conj().T" if kind.type is Type.COMPLEX else "{}.Vh.T", parts, kind=kind)
     return several(code("{}.U", parts, kind=kind), diagonal, right)
 
 
@@ -122,7 +122,7 @@ def _svd(call: BuiltinCall) -> Code:
 def _eig(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call)
     seen = call.scope.each_seen(call.nodes[0])
-    symmetric = {"asymmetric" not in each.marks for each in seen}
+    symmetric = {not each.has(Property.ASYMMETRIC) for each in seen}
     # Octave's eigenvalues come sorted if the matrix is symmetric.
     general, special = ("eigvals", "eigvalsh") if call.nargout < 2 else ("eig", "eigh")
     template = f"np.linalg.{special if True in symmetric else general}({{0}})"
@@ -130,7 +130,7 @@ def _eig(call: BuiltinCall) -> Code:
         # Given any other matrix, eigh would read one triangle of it and not complain.
         matrix = call.scope.named(matrix, "matrix")
         template += f" if is_symmetric({{0}}) else np.linalg.{general}({{0}})"
-    result = kind if symmetric == {True} else complex_if(kind, call.seen or Kind("complex"))
+    result = kind if symmetric == {True} else complex_if(kind, call.seen or Kind(Type.COMPLEX))
     if call.nargout < 2:
         return code(template, matrix, kind=result.shaped(Form.COLUMN))
     parts = call.scope.named(code(template, matrix), "eigen")

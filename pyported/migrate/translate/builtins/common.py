@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import Form, Kind, outputs
+from pyported.migrate.kinds import Form, Kind, Type, outputs
 from pyported.migrate.translate.code import Code, code, tuple_code
 from pyported.migrate.translate.convert import as_count, as_float, as_matrix, as_number, flattened
 from pyported.migrate.translate.strings import as_text
 from pyported.migrate.translate.table import BuiltinCall, builtin
 
-ROW = Kind("float", Form.ROW)
-COLUMN = Kind("float", Form.COLUMN)
-MATRIX = Kind("float", Form.MATRIX)
+ROW = Kind(Type.FLOAT, Form.ROW)
+COLUMN = Kind(Type.FLOAT, Form.COLUMN)
+MATRIX = Kind(Type.FLOAT, Form.MATRIX)
 
 # How an argument is prepared, by its letter in a definition.
 _PREPARE: dict[str, Callable[[Code], Code]] = {
@@ -53,13 +53,13 @@ def _by_argument_count(call: BuiltinCall) -> Code:
 
 
 def complex_if(kind: Kind, *sources: Kind | None) -> Kind:
-    is_complex = any(source and source.type == "complex" for source in sources)
-    return replace(kind, type="complex") if is_complex and kind.type == "float" else kind
+    is_complex = any(source and source.type is Type.COMPLEX for source in sources)
+    return replace(kind, type=Type.COMPLEX) if is_complex and kind.type is Type.FLOAT else kind
 
 
 def like_first(first: Kind, *_: Kind) -> Kind:
     """Floats in the shape of the first argument, or in a row if that is one number."""
-    return first.of("float") if first.rank else ROW
+    return first.of(Type.FLOAT) if first.rank else ROW
 
 
 def several(*parts: Code) -> Code:

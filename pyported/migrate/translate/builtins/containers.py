@@ -2,7 +2,7 @@
 
 import ast
 
-from pyported.migrate.trace.kinds import BOOL, INT, TEXT, UNKNOWN, Form, Kind, join_all
+from pyported.migrate.kinds import BOOL, INT, TEXT, UNKNOWN, Form, Kind, Type, join_all
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.code import Code, call_code, code, list_code, own_name, statement
 from pyported.migrate.translate.concatenation import concatenated, elements, is_spread
@@ -14,20 +14,20 @@ from pyported.syntax import tree
 
 
 def _texts(form: Form) -> Kind:
-    return Kind("cell", form, item=TEXT)
+    return Kind(Type.CELL, form, item=TEXT)
 
 
 @builtin("struct")
 def _struct(call: BuiltinCall) -> Code:
     if len(call.args) == 1 and call.args[0].kind.form is Form.EMPTY:
-        return code("[]", kind=Kind("struct", Form.EMPTY))
+        return code("[]", kind=Kind(Type.STRUCT, Form.EMPTY))
     names, values = call.args[::2], call.args[1::2]
     if len(names) != len(values):
         raise call.refuse()
     # A cell gives one value to each element of a struct array.
-    values = [v.parts[0] if v.kind.type == "cell" and len(v.parts) == 1 else v for v in values]
+    values = [v.parts[0] if v.kind.type is Type.CELL and len(v.parts) == 1 else v for v in values]
     spans = [
-        k for k, v in enumerate(call.args[1::2]) if v.kind.type == "cell" and len(v.parts) != 1
+        k for k, v in enumerate(call.args[1::2]) if v.kind.type is Type.CELL and len(v.parts) != 1
     ]
     items = {
         k: Code(
@@ -41,7 +41,7 @@ def _struct(call: BuiltinCall) -> Code:
         for k, value in enumerate(values)
     ]
     kind = Kind(
-        "struct", fields=tuple((n.text or "", v.kind) for n, v in zip(names, each, strict=True))
+        Type.STRUCT, fields=tuple((n.text or "", v.kind) for n, v in zip(names, each, strict=True))
     )
     one = Code(
         ast.Dict([name.node for name in names], [value.node for value in each]), kind, shared=True
@@ -49,7 +49,7 @@ def _struct(call: BuiltinCall) -> Code:
     if not spans:
         return one
     if values[spans[0]].kind.form is Form.EMPTY:
-        return code("[]", kind=Kind("struct", Form.EMPTY))
+        return code("[]", kind=Kind(Type.STRUCT, Form.EMPTY))
     return _for_each(
         one,
         list(items.values()),
@@ -74,16 +74,16 @@ def _one_struct(struct: Code) -> Code:
 @builtin("isfield", "isKey")
 def _isfield(call: BuiltinCall) -> Code:
     struct, name = call.takes(2)
-    if name.kind.type == "cell":
+    if name.kind.type is Type.CELL:
         return code(
             "np.array([name in {} for name in {}])",
             _one_struct(struct),
             name,
-            kind=name.kind.of("bool"),
+            kind=name.kind.of(Type.BOOL),
         )
     if struct.kind.is_list:
         return code("any({1} in item for item in {0})", struct, name, kind=BOOL)
-    if struct.kind.type not in ("struct", "map") or struct.kind.blank:
+    if struct.kind.type not in (Type.STRUCT, Type.MAP) or struct.kind.nullable:
         return code("isinstance({0}, dict) and {1} in {0}", struct, name, kind=BOOL)
     return code("{1} in {0}", struct, name, kind=BOOL)
 
@@ -102,7 +102,7 @@ def _getfield(call: BuiltinCall) -> Code:
 def _setfield(call: BuiltinCall) -> Code:
     struct, name, value = call.takes(3)
     value = call.scope.module.fields.held(name.text, value)
-    kind = Kind("struct", fields=struct.kind.fields).with_field(name.text or "", value.kind)
+    kind = Kind(Type.STRUCT, fields=struct.kind.fields).with_field(name.text or "", value.kind)
     return Code(ast.Dict([None, name.node], [struct.node, value.node]), kind, shared=True)
 
 
@@ -111,7 +111,7 @@ def _rmfield(call: BuiltinCall) -> Code:
     struct, name = call.takes(2)
     if struct.kind.is_list:
         raise call.refuse("of a struct array")
-    test = "not in" if name.kind.type == "cell" else "!="
+    test = "not in" if name.kind.type is Type.CELL else "!="
     template = f"{{{{key: value for key, value in {{}}.items() if key {test} {{}}}}}}"
     return code(template, struct, name, kind=struct.kind, shared=True)
 
@@ -119,7 +119,7 @@ def _rmfield(call: BuiltinCall) -> Code:
 @builtin("struct2cell")
 def _struct2cell(call: BuiltinCall) -> Code:
     [struct] = call.takes(1)
-    kind = Kind("cell", Form.COLUMN, item=join_all(kind for _, kind in struct.kind.fields))
+    kind = Kind(Type.CELL, Form.COLUMN, item=join_all(kind for _, kind in struct.kind.fields))
     return code("list({}.values())", struct, kind=kind, shared=True)
 
 
@@ -133,7 +133,7 @@ def _cell2struct(call: BuiltinCall) -> Code:
     values, names, *_ = call.takes(2, 3)
     if not values.kind.is_list:
         raise call.refuse("into a struct array")
-    kind = call.seen or Kind("struct")
+    kind = call.seen or Kind(Type.STRUCT)
     return code("dict(zip({}, {}, strict=True))", names, values, kind=kind, shared=True)
 
 
@@ -143,7 +143,7 @@ def _num2cell(call: BuiltinCall) -> Code:
     if array.kind.rank > 1:
         raise call.refuse("of a matrix")
     kind = Kind(
-        "cell",
+        Type.CELL,
         array.kind.form if array.kind.rank else Form.ROW,
         item=array.kind.shaped(Form.SCALAR),
     )
@@ -161,12 +161,12 @@ def _cell2mat(call: BuiltinCall) -> Code:
 @builtin("containers.Map")
 def _map(call: BuiltinCall) -> Code:
     if not call.args or (call.text(0) or "").lower() == "keytype":
-        return code("{{}}", kind=Kind("map"))
+        return code("{{}}", kind=Kind(Type.MAP))
     keys, values = call.takes(2, 4)[:2]
-    if keys.kind.type != "cell" and (keys.kind.type == "text" or keys.kind.is_scalar):
-        return code("{{{}: {}}}", keys, values, kind=Kind("map", item=values.kind))
-    item = values.kind.item if values.kind.type == "cell" else values.kind.shaped(Form.SCALAR)
-    return code("dict(zip({}, {}, strict=True))", keys, values, kind=Kind("map", item=item))
+    if keys.kind.type is not Type.CELL and (keys.kind.type is Type.TEXT or keys.kind.is_scalar):
+        return code("{{{}: {}}}", keys, values, kind=Kind(Type.MAP, item=values.kind))
+    item = values.kind.item if values.kind.type is Type.CELL else values.kind.shaped(Form.SCALAR)
+    return code("dict(zip({}, {}, strict=True))", keys, values, kind=Kind(Type.MAP, item=item))
 
 
 @builtin("keys", "values")
@@ -174,7 +174,7 @@ def _map_contents(call: BuiltinCall) -> Code:
     [mapping] = call.takes(1)
     if call.name == "keys":
         return code("sorted({})", mapping, kind=call.seen or _texts(Form.ROW))
-    kind = Kind("cell", Form.ROW, item=mapping.kind.item)
+    kind = Kind(Type.CELL, Form.ROW, item=mapping.kind.item)
     return code("[{0}[key] for key in sorted({0})]", mapping, kind=kind, shared=True)
 
 
@@ -197,7 +197,7 @@ def _apply_to_each(call: BuiltinCall) -> Code:
     uniform = True
     if len(args) > 2 and (args[-2].text or "").lower().startswith("uni"):
         args, uniform = args[:-2], bool(args[-1].number)
-    if not args or any(arg.kind.type == "text" and arg.text for arg in args[1:]):
+    if not args or any(arg.kind.type is Type.TEXT and arg.text for arg in args[1:]):
         raise call.refuse("with these options")
     function = call.nodes[0]
     names = (
@@ -212,7 +212,7 @@ def _apply_to_each(call: BuiltinCall) -> Code:
             if position < len(names)
             else call.scope.unused_name(f"item{position or ''}")
         )
-        if call.name == "arrayfun" and arg.kind.type == "cell":
+        if call.name == "arrayfun" and arg.kind.type is Type.CELL:
             raise call.refuse("of a cell array")
         kind = (
             (arg.kind.item or UNKNOWN) if call.name == "cellfun" else arg.kind.shaped(Form.SCALAR)
@@ -221,17 +221,17 @@ def _apply_to_each(call: BuiltinCall) -> Code:
     body, first = function_argument(call.expressions, function, list(map(even, items))), args[0]
     form = first.kind.form if first.kind.is_vector else Form.ROW
     results = _for_each(
-        body, items, [elements(arg) for arg in args], Kind("cell", form, item=body.kind)
+        body, items, [elements(arg) for arg in args], Kind(Type.CELL, form, item=body.kind)
     )
     if not uniform:
         if first.kind.rank > 1:
             raise call.refuse("that makes a cell array of several rows and columns")
         return results
-    if body.kind.type == "struct":
+    if body.kind.type is Type.STRUCT:
         return results.having(body.kind.shaped(form))
-    if body.kind.type == "text":
+    if body.kind.type is Type.TEXT:
         return code("''.join({})", results, kind=TEXT)
-    type_ = body.kind.type if body.kind.is_number else "float"
+    type_ = body.kind.type if body.kind.is_number else Type.FLOAT
     result = code(
         "np.array({})" if body.kind.rank == 0 else "np.ravel({})", results, kind=Kind(type_, form)
     )

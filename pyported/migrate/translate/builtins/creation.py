@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import (
+from pyported.migrate.kinds import (
     BOOL,
     EMPTY,
     FLOAT,
@@ -12,6 +12,7 @@ from pyported.migrate.trace.kinds import (
     SIZED_INTEGERS,
     Form,
     Kind,
+    Type,
 )
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, define, several
 from pyported.migrate.translate.code import Code, call_code, code, constant, plus, same
@@ -19,6 +20,7 @@ from pyported.migrate.translate.convert import as_count, as_int, as_type, flatte
 from pyported.migrate.translate.sizes import layout
 from pyported.migrate.translate.table import BuiltinCall, builtin
 
+_CLASSES = {"logical": Type.BOOL, "double": Type.FLOAT} | {t.value: t for t in SIZED_INTEGERS}
 _FILLS = {
     "true": ("True", "np.ones({}, dtype=bool)", BOOL),
     "false": ("False", "np.zeros({}, dtype=bool)", BOOL),
@@ -42,7 +44,7 @@ define(
     "primes",
     "n",
     "np.array([k for k in range(2, {} + 1) if all(k % d for d in range(2, math.isqrt(k) + 1))])",
-    ROW.of("int"),
+    ROW.of(Type.INT),
 )
 define("perms", "v", "np.array(list(permutations(np.sort({})[::-1])))", MATRIX)
 define("magic", "n", "magic({})", MATRIX)
@@ -50,8 +52,8 @@ define("hamming", "n", "np.hamming({})", COLUMN)
 define("hanning", "n", "np.hanning({})", COLUMN)
 define("blackman", "n", "np.blackman({})", COLUMN)
 define("bartlett", "n", "np.bartlett({})", COLUMN)
-define("randperm", "n", "np.random.permutation({}) + 1", ROW.of("int"))
-define("randperm", "nn", "np.random.permutation({})[:{}] + 1", ROW.of("int"))
+define("randperm", "n", "np.random.permutation({}) + 1", ROW.of(Type.INT))
+define("randperm", "nn", "np.random.permutation({})[:{}] + 1", ROW.of(Type.INT))
 
 
 def dimensions(call: BuiltinCall, args: list[Code]) -> list[Code]:
@@ -73,8 +75,8 @@ def dimensions(call: BuiltinCall, args: list[Code]) -> list[Code]:
     return [constant(1) if k == one else length for k, length in enumerate(listed)]
 
 
-def _shape(call: BuiltinCall, args: list[Code], type_: str) -> tuple[Code, Kind]:
-    if len(args) == 1 and args[0].kind.type == "shape":
+def _shape(call: BuiltinCall, args: list[Code], type_: Type) -> tuple[Code, Kind]:
+    if len(args) == 1 and args[0].kind.type is Type.SHAPE:
         return args[0], Kind(type_, Form.ANY)
     return layout(dimensions(call, args), type_)
 
@@ -82,11 +84,11 @@ def _shape(call: BuiltinCall, args: list[Code], type_: str) -> tuple[Code, Kind]
 @builtin(*_FILLS)
 def _filled(call: BuiltinCall) -> Code:
     value, template, kind = _FILLS[call.name]
-    args, type_ = call.args, ""
+    args, type_ = call.args, None
     if args and (class_name := args[-1].text):
-        args, type_ = args[:-1], {"logical": "bool", "double": "float"}.get(class_name, class_name)
-        if type_ not in ("bool", "float", *SIZED_INTEGERS):
-            raise call.refuse(f"of class {type_}")
+        args, type_ = args[:-1], _CLASSES.get(class_name)
+        if type_ is None:
+            raise call.refuse(f"of class {class_name}")
     shape, array = _shape(call, args, kind.type)
     result = (
         code(value, kind=INT if value.isdigit() else kind)
@@ -105,7 +107,7 @@ def _eye(call: BuiltinCall) -> Code:
 @builtin("cell")
 def _cell(call: BuiltinCall) -> Code:
     sizes = dimensions(call, call.args) if call.args else [constant(0)] * 2
-    shape, kind = layout(sizes, "cell")
+    shape, kind = layout(sizes, Type.CELL)
     kind = replace(kind, item=EMPTY)
     if all(size.number == 0 for size in sizes):
         return code("[]", kind=kind.shaped(Form.EMPTY))
@@ -145,7 +147,7 @@ def _grid(call: BuiltinCall) -> Code:
 def _random(call: BuiltinCall) -> Code:
     if call.text(0) in ("seed", "state", "twister"):
         return _seeded(call, call.takes(2)[1])
-    shape, kind = _shape(call, call.args, "float")
+    shape, kind = _shape(call, call.args, Type.FLOAT)
     if kind.form is Form.ANY or (isinstance(shape.node, ast.Attribute) and kind.rank > 1):
         return code(f"np.random.{call.name}(*{{}})", shape, kind=kind)
     sizes = dimensions(call, call.args) if kind.rank > 1 else [shape] * kind.rank
@@ -170,6 +172,6 @@ def _random_integers(call: BuiltinCall) -> Code:
         low, high = (
             code("{}[{}]", limits, k, kind=limits.kind.shaped(Form.SCALAR)) for k in (0, 1)
         )
-    shape, kind = _shape(call, sizes, "int")
+    shape, kind = _shape(call, sizes, Type.INT)
     size = [] if kind.is_scalar else [shape]
     return call_code("np.random.randint", as_int(low), plus(as_int(high), 1), *size, kind=kind)

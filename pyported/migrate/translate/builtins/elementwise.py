@@ -4,13 +4,15 @@ import ast
 from dataclasses import replace
 from functools import reduce
 
-from pyported.migrate.trace.kinds import (
+from pyported.migrate.kinds import (
     BOOL,
     COMPLEX,
     FLOAT,
     INT,
     SIZED_INTEGERS,
     Form,
+    Property,
+    Type,
     join,
     wider_type,
 )
@@ -87,10 +89,10 @@ define("realmin", "", "np.finfo(float).tiny", FLOAT)
 define("flintmax", "", "2.0**53", FLOAT)
 define("intmax", "", "np.iinfo(np.int32).max", INT)
 define("eps", "", "np.finfo(float).eps", FLOAT)
-define("eps", "x", "np.spacing(np.abs({}), dtype=float)", lambda x: x.of("float"))
-define("isnan", "x", "np.isnan({})", lambda x: x.of("bool"))
-define("isinf", "x", "np.isinf({})", lambda x: x.of("bool"))
-define("isfinite", "x", "np.isfinite({})", lambda x: x.of("bool"))
+define("eps", "x", "np.spacing(np.abs({}), dtype=float)", lambda x: x.of(Type.FLOAT))
+define("isnan", "x", "np.isnan({})", lambda x: x.of(Type.BOOL))
+define("isinf", "x", "np.isinf({})", lambda x: x.of(Type.BOOL))
+define("isfinite", "x", "np.isfinite({})", lambda x: x.of(Type.BOOL))
 define("conj", "x", "np.conj({})", lambda x: x.of(x.type))
 define("nextpow2", "x", "math.ceil(math.log2(abs({})))", INT)
 define("isprime", "n", "{0} > 1 and all({0} % k for k in range(2, math.isqrt({0}) + 1))", BOOL)
@@ -100,53 +102,57 @@ define("isprime", "n", "{0} > 1 and all({0} % k for k in range(2, math.isqrt({0}
 def _function(call: BuiltinCall) -> Code:
     x = _no_narrower_than_double(*call.takes(1))
     if call.name in _REAL_RESULT:
-        return code(_REAL_RESULT[call.name], x, kind=x.kind.of("float"))
-    return code(_FLOAT_RESULT[call.name], x, kind=complex_if(x.kind.of("float"), x.kind))
+        return code(_REAL_RESULT[call.name], x, kind=x.kind.of(Type.FLOAT))
+    return code(_FLOAT_RESULT[call.name], x, kind=complex_if(x.kind.of(Type.FLOAT), x.kind))
 
 
 def _no_narrower_than_double(x: Code) -> Code:
     """NumPy would work on booleans and small integers in half precision."""
     x = as_number(x)
-    return x if x.kind.type == "int" else as_float(x)
+    return x if x.kind.type is Type.INT else as_float(x)
 
 
 @builtin(*_MAY_TURN_COMPLEX)
 def _may_turn_complex(call: BuiltinCall) -> Code:
     x = _no_narrower_than_double(*call.takes(1))
-    kind = complex_if(x.kind.of("float"), x.kind, call.seen)
+    kind = complex_if(x.kind.of(Type.FLOAT), x.kind, call.seen)
     if call.name == "sqrt" and (x.number or 0) < 0:
         kind = COMPLEX
-    module = "np.emath" if kind.type == "complex" != x.kind.type else "np"
+    module = "np.emath" if kind.type is Type.COMPLEX != x.kind.type else "np"
     return code(f"{module}.{_MAY_TURN_COMPLEX[call.name]}({{}})", x, kind=kind)
 
 
 @builtin("abs", "sign", "real")
 def _keeps_type(call: BuiltinCall) -> Code:
     x = as_number(*call.takes(1))
-    x = as_int(x) if x.kind.type == "bool" else x
-    is_real = x.kind.type == "complex" and call.name != "sign"
+    x = as_int(x) if x.kind.type is Type.BOOL else x
+    is_real = x.kind.type is Type.COMPLEX and call.name != "sign"
     function = "abs" if call.name == "abs" and x.kind.is_scalar else f"np.{call.name}"
-    kind = replace(x.kind.of("float" if is_real else x.kind.type), whole=x.kind.whole)
+    kind = replace(x.kind.of(Type.FLOAT if is_real else x.kind.type), is_whole=x.kind.is_whole)
     return code(f"{function}({{}})", x, kind=kind, shared=call.name == "real" and x.shared)
 
 
 @builtin(*_ROUNDING)
 def _rounding(call: BuiltinCall) -> Code:
     x = as_number(*call.takes(1))
-    if x.kind.type not in ("float", "complex", "unknown"):
+    if x.kind.type not in (Type.FLOAT, Type.COMPLEX, Type.UNKNOWN):
         return x
     match x.node:
-        case ast.BinOp(left, ast.Div(), right) if call.name == "floor" and "ratio" in x.kind.marks:
-            return code("{} // {}", left, right, kind=x.kind.of("int"))
-    kind = replace(complex_if(x.kind.of("float"), x.kind), whole=x.kind.type != "complex")
+        case ast.BinOp(left, ast.Div(), right) if call.name == "floor" and x.kind.has(
+            Property.INTEGER_RATIO
+        ):
+            return code("{} // {}", left, right, kind=x.kind.of(Type.INT))
+    kind = replace(
+        complex_if(x.kind.of(Type.FLOAT), x.kind), is_whole=x.kind.type is not Type.COMPLEX
+    )
     return code(f"{_ROUNDING[call.name]}({{}})", x, kind=kind)
 
 
 @builtin("mod", "rem")
 def _remainder(call: BuiltinCall) -> Code:
-    (x, y), kind = broadcast(*(as_int(a) if a.kind.type == "bool" else a for a in call.takes(2)))
+    (x, y), kind = broadcast(*(as_int(a) if a.kind.type is Type.BOOL else a for a in call.takes(2)))
     divisor = call.scope.seen(call.nodes[-1])
-    if (y.number or 0) % 1 or (divisor and "fraction" in divisor.marks):
+    if (y.number or 0) % 1 or (divisor and divisor.has(Property.FRACTION)):
         # In binary 0.3 is a hair short of three times 0.1, and Octave allows for that.
         return code(f"{call.name}({{}}, {{}})", x, y, kind=kind)
     if call.name == "rem":
@@ -155,7 +161,7 @@ def _remainder(call: BuiltinCall) -> Code:
         return x
     # Octave leaves a number as it is when the divisor is 0.
     template = "{0} % {1}" if y.kind.is_scalar else "np.where({1} == 0, {0}, {0} % {1})"
-    if y.kind.is_scalar and divisor and "zero" in divisor.marks:
+    if y.kind.is_scalar and divisor and divisor.has(Property.ALL_ZERO):
         template += " if {1} else {0}"
     return code(template, x, y, kind=kind)
 
@@ -168,15 +174,15 @@ def _of_two(call: BuiltinCall) -> Code:
             "np.array(list(combinations({}, {})))", x, as_int(y), kind=x.kind.shaped(Form.MATRIX)
         )
     if call.name == "complex":
-        return code("{} + 1j * {}", x, y, kind=kind.of("complex"))
-    return code(_OF_TWO[call.name], x, y, kind=kind.of("float"))
+        return code("{} + 1j * {}", x, y, kind=kind.of(Type.COMPLEX))
+    return code(_OF_TWO[call.name], x, y, kind=kind.of(Type.FLOAT))
 
 
 @builtin(*_OF_INTEGERS, "bitshift")
 def _of_integers(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*map(as_int, call.takes(2)))
     template = _OF_INTEGERS.get(call.name, "np.floor({0} * 2.0 ** {1})")
-    return code(template, x, y, kind=kind if call.name in _OF_INTEGERS else kind.of("float"))
+    return code(template, x, y, kind=kind if call.name in _OF_INTEGERS else kind.of(Type.FLOAT))
 
 
 @builtin(*_OPERATORS)
@@ -198,7 +204,7 @@ def _transpose(call: BuiltinCall) -> Code:
 @builtin("xor")
 def _xor(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*call.takes(2))
-    return code("np.logical_xor({}, {})", x, y, kind=kind.of("bool"))
+    return code("np.logical_xor({}, {})", x, y, kind=kind.of(Type.BOOL))
 
 
 @builtin("ifelse", "merge")
@@ -227,7 +233,7 @@ def _double(call: BuiltinCall) -> Code:
     x = as_number(*call.takes(1))
     if call.name == "single":
         call.note("assumed", "single precision is worked in double")
-    keeps = call.name == "full" or x.kind.type == "int" or called(x) == "ord"
+    keeps = call.name == "full" or x.kind.type is Type.INT or called(x) == "ord"
     return x if keeps else as_float(x)
 
 
@@ -238,7 +244,7 @@ def _logical(call: BuiltinCall) -> Code:
 
 @builtin(*SIZED_INTEGERS)
 def _sized_integer(call: BuiltinCall) -> Code:
-    return saturated(as_number(*call.takes(1)), call.name)
+    return saturated(as_number(*call.takes(1)), Type(call.name))
 
 
 @builtin("idivide")
@@ -249,4 +255,4 @@ def _idivide(call: BuiltinCall) -> Code:
     rounding = _ROUNDING.get(call.text(2) or "fix")
     if rounding is None:
         raise call.refuse()
-    return as_type(code(f"{rounding}({{}})", quotient, kind=kind.of("float")), kind.type)
+    return as_type(code(f"{rounding}({{}})", quotient, kind=kind.of(Type.FLOAT)), kind.type)

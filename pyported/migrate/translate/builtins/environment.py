@@ -2,7 +2,7 @@
 
 import ast
 
-from pyported.migrate.trace.kinds import EMPTY, FLOAT, INT
+from pyported.migrate.kinds import EMPTY, FLOAT, INT
 from pyported.migrate.translate import optional
 from pyported.migrate.translate.assigning import bind
 from pyported.migrate.translate.builtins.common import define

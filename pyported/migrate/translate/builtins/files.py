@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from pyported.migrate.trace.kinds import BOOL, FLOAT, NOTHING, SIZED_INTEGERS, TEXT, Form, Kind
+from pyported.migrate.kinds import BOOL, FLOAT, NOTHING, SIZED_INTEGERS, TEXT, Form, Kind, Type
 from pyported.migrate.translate.assigning import bind
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, define
 from pyported.migrate.translate.code import Code, call_code, code, constant
@@ -13,10 +13,10 @@ from pyported.migrate.translate.convert import as_count, as_float, as_matrix, as
 from pyported.migrate.translate.strings import as_text
 from pyported.migrate.translate.table import BuiltinCall, builtin, provide
 
-FILE = Kind("file")
+FILE = Kind(Type.FILE)
 _PRECISIONS = {
     **dict.fromkeys(("uchar", "unsigned char"), "u1"),
-    **{name: f"{name[0]}{int(name.lstrip('uint')) // 8}" for name in SIZED_INTEGERS},
+    **{name.value: f"{name[0]}{int(name.lstrip('uint')) // 8}" for name in SIZED_INTEGERS},
     **{"float32": "f4", "single": "f4", "float64": "f8", "double": "f8"},
 }
 
@@ -27,8 +27,8 @@ define("frewind", "*", "{}.seek(0)", NOTHING)
 define("fgetl", "*", "read_line({})", TEXT)
 define("fgets", "*", "read_line({}, keep_newline=True)", TEXT)
 define("feof", "*", "{0}.tell() >= Path({0}.name).stat().st_size", BOOL)
-define("stdout", "", "sys.stdout", Kind("stream"))
-define("stderr", "", "sys.stderr", Kind("stream"))
+define("stdout", "", "sys.stdout", Kind(Type.STREAM))
+define("stderr", "", "sys.stderr", Kind(Type.STREAM))
 define("filesep", "", "'/'", TEXT)
 define("fullfile", "ss", "str(Path({}, {}))", TEXT)
 define("fullfile", "sss", "str(Path({}, {}, {}))", TEXT)
@@ -81,7 +81,7 @@ def _save(call: BuiltinCall) -> Code:
     if not set(wanted) <= call.scope.bindings.keys() or options & {"-append", "-struct"}:
         raise call.refuse("of anything but variables that are named one by one")
     values = [call.scope.read(name) for name in wanted]
-    if not all(value.kind.is_number or value.kind.type == "text" for value in values):
+    if not all(value.kind.is_number or value.kind.type is Type.TEXT for value in values):
         raise call.refuse("of cells, structs or handles")
     arrays = [
         as_matrix(v) if v.kind.form is Form.COLUMN and v.kind.is_number else v for v in values
@@ -89,14 +89,14 @@ def _save(call: BuiltinCall) -> Code:
     if "-ascii" in options and len(values) == 1:
         return code("np.savetxt({}, np.atleast_2d({}), '%.8e')", path, arrays[0])
     call.note("assumed", "save writes a MAT file, which load reads in both languages")
-    floats = [as_float(array) if array.kind.type == "int" else array for array in arrays]
+    floats = [as_float(array) if array.kind.type is Type.INT else array for array in arrays]
     saved = ast.Dict([ast.Constant(name) for name in wanted], [array.node for array in floats])
     return code("scipy.io.savemat({}, {}, appendmat=False)", path, saved)
 
 
 def _as_seen(call: BuiltinCall, value: Code, seen: Kind) -> Code:
     """Something that ``load`` gives, where every array is 2-D, in the form that the trace saw."""
-    if seen.type == "text":
+    if seen.type is Type.TEXT:
         return value.having(seen)
     if not seen.is_number:
         widened = call.scope.module.fields.widened(seen)
@@ -125,7 +125,7 @@ def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
     seen = call.scope.seen(call.node, "loaded")
     if seen is None:
         raise call.refuse("on a line that never ran, as what it defines is unknown")
-    if seen.type != "struct":
+    if seen.type is not Type.STRUCT:
         if args[0].text is None:
             raise call.refuse("into a variable named after a file whose name is not written out")
         name = re.sub(r"\W", "_", PurePosixPath(args[0].text).stem)
@@ -148,14 +148,14 @@ def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
 
 @builtin("imread")
 def _imread(call: BuiltinCall) -> Code:
-    kind = call.seen or Kind("uint8", Form.ARRAY, 3)
+    kind = call.seen or Kind(Type.UINT8, Form.ARRAY, 3)
     return code("np.array(Image.open({}))", as_text(*call.takes(1)), kind=kind)
 
 
 @builtin("imwrite")
 def _imwrite(call: BuiltinCall) -> Code:
     image, path = call.takes(2)
-    if image.kind.type != "uint8":
+    if image.kind.type is not Type.UINT8:
         image = code("saturate(255 * {}, np.uint8)", image)
     return code("Image.fromarray({}).save({})", image, as_text(path))
 

@@ -1,6 +1,6 @@
 """Polynomials, interpolation, signals, integrals and optimizers."""
 
-from pyported.migrate.trace.kinds import FLOAT, INT, UNKNOWN, Form, Kind, outputs
+from pyported.migrate.kinds import FLOAT, INT, UNKNOWN, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import (
     COLUMN,
     MATRIX,
@@ -17,21 +17,21 @@ from pyported.migrate.translate.handles import function_value
 from pyported.migrate.translate.ranges import steps_of
 from pyported.migrate.translate.table import BuiltinCall, builtin
 
-_OPTIONS = Kind("struct")
+_OPTIONS = Kind(Type.STRUCT)
 _INTERPOLANTS = {
     "linear": "scipy.interpolate.make_interp_spline({0}, {1}, k=1)",
     "spline": "scipy.interpolate.CubicSpline({0}, {1})",
     "pchip": "scipy.interpolate.PchipInterpolator({0}, {1})",
 }
 
-define("polyval", "vx", "np.polyval({}, {})", lambda _, x: x.of("float"))
+define("polyval", "vx", "np.polyval({}, {})", lambda _, x: x.of(Type.FLOAT))
 define("polyfit", "vvn", "np.polyfit({}, {}, {})", ROW)
 define("polyder", "v", "np.polyder({})", ROW)
 define("polyint", "v", "np.polyint({})", ROW)
 define("poly", "x", "np.poly({})", ROW)
 define("deconv", "vv", "np.polydiv({}, {})[0]", like_first)
-define("fft2", "M", "np.fft.fft2({})", MATRIX.of("complex"))
-define("ifft2", "M", "np.fft.ifft2({})", MATRIX.of("complex"))
+define("fft2", "M", "np.fft.fft2({})", MATRIX.of(Type.COMPLEX))
+define("ifft2", "M", "np.fft.ifft2({})", MATRIX.of(Type.COMPLEX))
 # Of a matrix, the first output goes along the rows.
 define("gradient", "x", "np.gradient({}, axis=-1)", like_first)
 define("gradient", "xx", "np.gradient({}, {}, axis=-1)", like_first)
@@ -41,7 +41,7 @@ define(
     "optimget",
     "***",
     "optimget({}, {}, {})",
-    lambda _o, _n, default: default.of("float") if default.is_number else default,
+    lambda _o, _n, default: default.of(Type.FLOAT) if default.is_number else default,
 )
 
 
@@ -53,7 +53,7 @@ def _fftshift(call: BuiltinCall) -> Code:
 
 @builtin("roots")
 def _roots(call: BuiltinCall) -> Code:
-    kind = complex_if(COLUMN, call.seen or Kind("complex"))
+    kind = complex_if(COLUMN, call.seen or Kind(Type.COMPLEX))
     return code("np.roots({})", flattened(*call.takes(1)), kind=kind)
 
 
@@ -68,7 +68,7 @@ def _interp1(call: BuiltinCall) -> Code:
     template = _INTERPOLANTS[method] + ("({2})" if extrapolates else "({2}, extrapolate=False)")
     if method == "linear" and not extrapolates:
         template = "np.interp({2}, {0}, {1}, left=np.nan, right=np.nan)"
-    return code(template, *_ascending(call, x, y), at, kind=at.kind.of("float"))
+    return code(template, *_ascending(call, x, y), at, kind=at.kind.of(Type.FLOAT))
 
 
 @builtin("spline")
@@ -77,7 +77,7 @@ def _spline(call: BuiltinCall) -> Code:
     if shaped(y).kind.rank > 1:
         raise call.refuse("of a matrix")
     curve = code(_INTERPOLANTS["spline"], *_ascending(call, x, y))
-    return code("{}({})", curve, at, kind=at.kind.of("float"))
+    return code("{}({})", curve, at, kind=at.kind.of(Type.FLOAT))
 
 
 def _ascending(call: BuiltinCall, x: Code, y: Code) -> tuple[Code, Code]:
@@ -154,8 +154,8 @@ def _freqz(call: BuiltinCall) -> Code:
         code("scipy.signal.freqz({}, {}, {})", numerator, denominator, points), "response"
     )
     return several(
-        code("{}[1]", both, kind=Kind("complex", form)),
-        code("{}[0]", both, kind=Kind("float", form)),
+        code("{}[1]", both, kind=Kind(Type.COMPLEX, form)),
+        code("{}[0]", both, kind=Kind(Type.FLOAT, form)),
     )
 
 
@@ -170,7 +170,7 @@ def _minimizer(call: BuiltinCall) -> Code:
         raise call.refuse()
     function = function_value(call.expressions, call.nodes[0])
     start, *rest = call.expressions.arguments(call.nodes[1:])
-    best = shaped(start).kind.of("float")
+    best = shaped(start).kind.of(Type.FLOAT)
     if call.name == "fmincg":
         return call_code("fmincg", function, start, *rest, kind=outputs(best, COLUMN, INT))
     kinds = [best, FLOAT, INT, _OPTIONS, best, MATRIX][: max(call.nargout, 1)]

@@ -5,14 +5,14 @@ import re
 from dataclasses import replace
 
 from pyported.compat.formatting import unescape
-from pyported.migrate.trace.kinds import INT, TEXT, Form, Kind
+from pyported.migrate.kinds import INT, TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.text import TEXTS, for_each_text
 from pyported.migrate.translate.code import Code, code, constant
 from pyported.migrate.translate.strings import as_text
 from pyported.migrate.translate.table import BuiltinCall, builtin
 
-_PLACES = Kind("int", Form.ROW, selected=True)
+_PLACES = Kind(Type.INT, Form.ROW, data_dependent=True)
 # For each output of regexp: its value for one match, its value for no match, and its kinds.
 _OUTPUTS = {
     "start": ("found.start() + 1", "np.array([])", INT, _PLACES),
@@ -22,7 +22,7 @@ _OUTPUTS = {
         "list(found.groups('') or [found[0]])",
         "[]",
         TEXTS,
-        Kind("cell", Form.ROW, item=TEXTS),
+        Kind(Type.CELL, Form.ROW, item=TEXTS),
     ),
 }
 
@@ -93,7 +93,7 @@ def _regexp(call: BuiltinCall) -> Code:
         value, nothing, one, many = _OUTPUTS[output]
         if "once" in options:
             template = f"{value} if (found := re.search({{}}, {{}})) else {nothing}"
-            results.append(code(template, pattern, text, kind=replace(one, blank=one.is_number)))
+            results.append(code(template, pattern, text, kind=replace(one, nullable=one.is_number)))
         else:
             listed = f"[{value} for found in re.finditer({{}}, {{}})]"
             results.append(

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from pyported.migrate.trace.kinds import FLOAT, NOTHING, TEXT, Form
+from pyported.migrate.kinds import FLOAT, NOTHING, TEXT, Form, Type
 from pyported.migrate.translate.code import Code, call_code, code, statement
 from pyported.migrate.translate.convert import as_condition
 from pyported.migrate.translate.operators import binary
@@ -36,9 +36,9 @@ def _print(text: Code, file: Code | None = None) -> Code:
 @builtin("fprintf", "printf")
 def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
     args, file = call.takes(1, 99), None
-    if call.name == "fprintf" and args[0].kind.type != "text" and len(args) > 1:
+    if call.name == "fprintf" and args[0].kind.type is not Type.TEXT and len(args) > 1:
         file, *args = args
-    to_screen = file is None or file.kind.type != "file"
+    to_screen = file is None or file.kind.type is not Type.FILE
     values = args[-1]
     if (
         len(args) == 2
@@ -48,7 +48,9 @@ def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
     ):
         # Octave repeats the template for each element.
         each = formatted(args[0], [code("value", kind=values.kind.shaped(Form.SCALAR))], to_screen)
-        if isinstance(each.node, ast.JoinedStr) and not (values.kind.selected or values.kind.blank):
+        if isinstance(each.node, ast.JoinedStr) and not (
+            values.kind.data_dependent or values.kind.nullable
+        ):
             return [statement("for value in {}: {}", values, _print(each, file))]
     return _print(formatted(args[0], args[1:], for_display=to_screen), file)
 
@@ -62,7 +64,7 @@ def _puts(call: BuiltinCall) -> Code:
 @builtin("disp", "display")
 def _disp(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
-    if value.kind.type == "text" and value.kind.form is Form.MATRIX:
+    if value.kind.type is Type.TEXT and value.kind.form is Form.MATRIX:
         return code("print(*{}, sep='\\n')", value)
     return code("print({})", value)
 
@@ -102,9 +104,9 @@ def _assert(call: BuiltinCall) -> list[ast.stmt]:
     first, *rest = call.takes(1, 99)
     if not rest:
         return [statement("assert {}", as_condition(first))]
-    if rest[0].kind.type == "text" and first.kind.type != "text":
+    if rest[0].kind.type is Type.TEXT and first.kind.type is not Type.TEXT:
         return [statement("assert {}, {}", as_condition(first), _message(rest))]
-    if first.kind.type == "text":
+    if first.kind.type is Type.TEXT:
         return [statement("assert {} == {}", first, rest[0])]
     if len(rest) == 1:
         return [statement("assert {}", as_condition(binary("==", first, rest[0])))]
@@ -126,6 +128,6 @@ def _input(call: BuiltinCall) -> Code:
         return typed
     if call.seen and call.seen.is_vector:
         template = "np.array(re.findall(r'[^][,;\\s]+', {}), dtype=float)"
-        return code(template, typed, kind=call.seen.of("float"))
+        return code(template, typed, kind=call.seen.of(Type.FLOAT))
     call.note("assumed", "what is typed is taken to be one number")
     return code("float({})", typed, kind=FLOAT)

@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from pyported.migrate.trace.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind
+from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Property, Type
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.code import Code, arguments_of, called, code, constant, list_code
 from pyported.migrate.translate.convert import as_count, as_matrix, as_number, shaped
@@ -10,26 +10,26 @@ from pyported.migrate.translate.operators import binary, short_circuit
 from pyported.migrate.translate.sizes import element_count, shape_code, sizes
 from pyported.migrate.translate.table import BuiltinCall, builtin
 
-_NUMERIC = ("int", "float", "complex", *SIZED_INTEGERS)
+_NUMERIC = (Type.INT, Type.FLOAT, Type.COMPLEX, *SIZED_INTEGERS)
 # The types that each test accepts, and the same test on a value whose type varies.
 _TYPE_TESTS = {
-    "ischar": (("text",), "isinstance({}, str)"),
-    "iscell": (("cell",), "isinstance({}, list)"),
-    "isstruct": (("struct",), "isinstance({}, dict)"),
-    "is_function_handle": (("handle",), "callable({})"),
-    "islogical": (("bool",), "np.asarray({}).dtype == bool"),
-    "isbool": (("bool",), "np.asarray({}).dtype == bool"),
+    "ischar": ((Type.TEXT,), "isinstance({}, str)"),
+    "iscell": ((Type.CELL,), "isinstance({}, list)"),
+    "isstruct": ((Type.STRUCT,), "isinstance({}, dict)"),
+    "is_function_handle": ((Type.HANDLE,), "callable({})"),
+    "islogical": ((Type.BOOL,), "np.asarray({}).dtype == bool"),
+    "isbool": ((Type.BOOL,), "np.asarray({}).dtype == bool"),
     "isnumeric": (_NUMERIC, "not isinstance({0}, list) and np.asarray({0}).dtype.kind in 'iufc'"),
-    "isfloat": (("int", "float", "complex"), "np.asarray({}).dtype.kind in 'ifc'"),
+    "isfloat": ((Type.INT, Type.FLOAT, Type.COMPLEX), "np.asarray({}).dtype.kind in 'ifc'"),
     "isinteger": (SIZED_INTEGERS, "np.asarray({}).dtype.kind == 'u'"),
     "issparse": ((), "False"),
 }
 _CLASSES = {
-    **dict.fromkeys(("int", "float", "complex"), "double"),
-    **{name: name for name in ("cell", "struct", *SIZED_INTEGERS)},
-    "bool": "logical",
-    "text": "char",
-    "handle": "function_handle",
+    **dict.fromkeys((Type.INT, Type.FLOAT, Type.COMPLEX), "double"),
+    **{type_: type_.value for type_ in (Type.CELL, Type.STRUCT, *SIZED_INTEGERS)},
+    Type.BOOL: "logical",
+    Type.TEXT: "char",
+    Type.HANDLE: "function_handle",
 }
 _CLASS_TESTS = {
     "numeric": "isnumeric",
@@ -48,7 +48,7 @@ _CLASS_TESTS = {
 def _size(call: BuiltinCall) -> Code:
     value, *axis = call.takes(1, 2)
     if value.kind.form is Form.ANY and not axis and call.nargout <= 1:
-        return code("np.shape({})", value, kind=Kind("shape", Form.ANY))
+        return code("np.shape({})", value, kind=Kind(Type.SHAPE, Form.ANY))
     lengths = sizes(value)
     if axis and axis[0].number is not None:
         position = int(axis[0].number) - 1
@@ -57,7 +57,7 @@ def _size(call: BuiltinCall) -> Code:
         return code("{}[{} - 1]", shape_code(lengths), as_count(axis[0]), kind=INT)
     if call.nargout <= 1:
         listed = shape_code(lengths) if value.kind.rank > 1 else list_code(*lengths)
-        return Code(code("np.array({})", listed).node, Kind("int", Form.ROW), tuple(lengths))
+        return Code(code("np.array({})", listed).node, Kind(Type.INT, Form.ROW), tuple(lengths))
     lengths += [constant(1)] * (call.nargout - len(lengths))
     last = reduce(lambda a, b: binary("*", a, b), lengths[call.nargout - 1 :])
     each = several(*lengths[: call.nargout - 1], last)
@@ -80,7 +80,7 @@ def _length(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
     if shaped(value).kind.rank < 2:
         return element_count(value)
-    may_be_empty = value.kind.selected or "none" in value.kind.marks
+    may_be_empty = value.kind.data_dependent or value.kind.has(Property.NO_ELEMENTS)
     template = "max({0}.shape) if {0}.size else 0" if may_be_empty else "max({0}.shape)"
     return code(template, value, kind=INT)
 
@@ -93,14 +93,14 @@ def _ndims(call: BuiltinCall) -> Code:
 @builtin("isempty")
 def _isempty(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
-    if value.kind.type == "unknown":
+    if value.kind.type is Type.UNKNOWN:
         return code(
             "not (len({0}) if isinstance({0}, str | list) else np.size({0}))", value, kind=BOOL
         )
     if (
-        value.kind.type == "struct"
+        value.kind.type is Type.STRUCT
         and value.kind.is_scalar
-        and (value.kind.fields or value.kind.blank)
+        and (value.kind.fields or value.kind.nullable)
     ):
         return code("len({}) == 0", value, kind=BOOL)
     if value.kind.is_scalar:
@@ -134,14 +134,14 @@ def _has_shape(call: BuiltinCall) -> Code:
 def _type_test(name: str, value: Code) -> Code:
     types, template = _TYPE_TESTS[name]
     # The trace shows only the arguments that it happened to see, so those are tested as they come.
-    is_settled = value.kind.type != "unknown" and not value.shared
+    is_settled = value.kind.type is not Type.UNKNOWN and not value.shared
     if (
         is_settled
         or (name == "isstruct" and value.kind.is_list)
         or value.kind.type in SIZED_INTEGERS
     ):
         return constant(value.kind.type in types)
-    if name == "iscell" and value.kind.type in ("cell", "struct") and value.kind.rank != 1:
+    if name == "iscell" and value.kind.type in (Type.CELL, Type.STRUCT) and value.kind.rank != 1:
         return constant(value.kind.type in types)
     return code(template, value, kind=BOOL)
 
@@ -188,11 +188,11 @@ def _isequal(call: BuiltinCall) -> Code:
 
 def _equal(first: Code, second: Code) -> Code:
     kinds = first.kind, second.kind
-    plain = ("text",), ("cell", "text")
+    plain = (Type.TEXT,), (Type.CELL, Type.TEXT)
     contents = {(k.type, k.item.type) if k.item else (k.type,) for k in kinds}
-    if contents <= set(plain) or all(k.is_number and k.is_scalar and not k.blank for k in kinds):
+    if contents <= set(plain) or all(k.is_number and k.is_scalar and not k.nullable for k in kinds):
         return code("{} == {}", first, second, kind=BOOL)
-    if any(kind.type in ("cell", "struct", "unknown") for kind in kinds):
+    if any(kind.type in (Type.CELL, Type.STRUCT, Type.UNKNOWN) for kind in kinds):
         return code("is_equal({}, {})", first, second, kind=BOOL)
     sides = [as_number(first), as_number(second)]
     if sides[0].kind.form is not sides[1].kind.form and Form.EMPTY not in (k.form for k in kinds):

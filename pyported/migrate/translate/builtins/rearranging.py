@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import TEXT, Form, Kind
+from pyported.migrate.kinds import TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.creation import dimensions
 from pyported.migrate.translate.code import (
@@ -34,7 +34,7 @@ from pyported.migrate.translate.table import BuiltinCall, builtin
 @builtin("reshape")
 def _reshape(call: BuiltinCall) -> Code:
     array, *sizes = call.takes(2, 9)
-    if sizes[0].kind.type == "shape":
+    if sizes[0].kind.type is Type.SHAPE:
         kind = array.kind.shaped(Form.ANY)
         return code(
             "np.reshape({}, {}, order='F')", array, sizes[0], kind=kind, shared=array.shared
@@ -71,12 +71,12 @@ def _repmat(call: BuiltinCall) -> Code:
     if tiles.is_scalar:
         return array
     if not kind.is_number:
-        if kind.type == "struct" and kind.is_scalar and tiles.rank == 2:
+        if kind.type is Type.STRUCT and kind.is_scalar and tiles.rank == 2:
             template = "grow(np.empty((0, 0), dtype=object), {}, {}, fill={})"
             return code(template, *counts, array, kind=kind.shaped(Form.MATRIX))
-        if not tiles.is_vector or (kind.type == "text" and tiles.form is not Form.ROW):
+        if not tiles.is_vector or (kind.type is Type.TEXT and tiles.form is not Form.ROW):
             raise call.refuse("of text, cells or structs in two directions")
-        if kind.type == "text":
+        if kind.type is Type.TEXT:
             return code("{} * {}", array, shape, kind=TEXT)
         if kind.is_scalar:
             return code(
@@ -99,7 +99,10 @@ def _repmat(call: BuiltinCall) -> Code:
     counts += [constant(1)] * (array.kind.rank - len(counts))
     result = array.kind if array.kind.rank > 2 else kind.shaped(Form.MATRIX)
     return code(
-        "np.tile({}, {})", array, shape_code(counts), kind=replace(result, selected=tiles.selected)
+        "np.tile({}, {})",
+        array,
+        shape_code(counts),
+        kind=replace(result, data_dependent=tiles.data_dependent),
     )
 
 
@@ -225,7 +228,7 @@ def _sizes_in(size: Code) -> Code:
 @builtin("sub2ind")
 def _sub2ind(call: BuiltinCall) -> Code:
     size, *subscripts = call.takes(2, 9)
-    kind = broadcast(*subscripts)[1].of("int")
+    kind = broadcast(*subscripts)[1].of(Type.INT)
     places = tuple_code(*(plus(as_int(each), -1) for each in subscripts))
     return plus(
         code("np.ravel_multi_index({}, {}, order='F')", places, _sizes_in(size), kind=kind), 1
@@ -236,7 +239,7 @@ def _sub2ind(call: BuiltinCall) -> Code:
 def _ind2sub(call: BuiltinCall) -> Code:
     size, index = call.takes(2)
     places = code("np.unravel_index({}, {}, order='F')", plus(as_int(index), -1), _sizes_in(size))
-    places, kind = call.scope.named(places, "position"), index.kind.of("int")
+    places, kind = call.scope.named(places, "position"), index.kind.of(Type.INT)
     if call.nargout < 2:
         return index
     return several(*(plus(code("{}[{}]", places, k, kind=kind), 1) for k in range(call.nargout)))
@@ -245,7 +248,7 @@ def _ind2sub(call: BuiltinCall) -> Code:
 @builtin("sparse")
 def _sparse(call: BuiltinCall) -> Code:
     call.note("assumed", "a sparse matrix is held as a full one")
-    args, matrix = call.takes(1, 6), Kind("float", Form.MATRIX)
+    args, matrix = call.takes(1, 6), Kind(Type.FLOAT, Form.MATRIX)
     if len(args) == 1:
         return args[0]
     if len(args) == 2:
@@ -274,7 +277,7 @@ def _accumarray(call: BuiltinCall) -> Code:
     if shaped(places).kind.form is not Form.COLUMN or (size and len(size[0].parts) != 2):
         raise call.refuse("into more than one column")
     more = {"minlength": as_count(size[0])} if size else {}
-    kind = Kind("float", Form.COLUMN)
+    kind = Kind(Type.FLOAT, Form.COLUMN)
     if values.kind.is_scalar:
         return code(
             "{} * {}",

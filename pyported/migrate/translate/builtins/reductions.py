@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass, replace
 
-from pyported.migrate.trace.kinds import COMPLEX, INT, Form, Kind
+from pyported.migrate.kinds import COMPLEX, INT, Form, Kind, Property, Type
 from pyported.migrate.translate.builtins.common import complex_if, several
 from pyported.migrate.translate.code import Code, Part, call_code, code, constant, plus
 from pyported.migrate.translate.convert import as_count, as_float, as_number, flattened, shaped
@@ -43,7 +43,7 @@ class Along:
         axis: dict[str, Part] = {"axis": self.axis} if self.axis else {}
         return call_code(function, array or self.array, kind=kind, **axis, **more)
 
-    def reduced(self, function: str, type_: str, array: Code | None = None, **more: Part) -> Code:
+    def reduced(self, function: str, type_: Type, array: Code | None = None, **more: Part) -> Code:
         kind = self.array.kind
         axis = self.axis.number if self.axis else None
         if self.axis is None:
@@ -51,7 +51,10 @@ class Along:
         if kind.rank == 2:
             form = Form.COLUMN if axis == 1 else Form.ROW
             return self.applied(
-                function, Kind(type_, form, selected=kind.selected and axis == 1), array, **more
+                function,
+                Kind(type_, form, data_dependent=kind.data_dependent and axis == 1),
+                array,
+                **more,
             )
         if axis == kind.rank - 1:
             fewer = kind.of(type_).shaped(Form.MATRIX if axis == 2 else Form.ARRAY, kind.rank - 1)
@@ -83,12 +86,12 @@ def along(call: BuiltinCall, array: Code, dimension: Code | None = None) -> Alon
         crosswise = kind.is_scalar or (kind.is_vector and axis != (kind.form is Form.ROW))
         return Along(array, is_trivial=crosswise)
     if kind.rank < 2:
-        return Along(array, is_trivial=kind.is_scalar and not kind.blank)
+        return Along(array, is_trivial=kind.is_scalar and not kind.nullable)
     seen = {each.form for each in call.scope.each_seen(call.nodes[0])}
     if kind.rank > 2:
         return Along(array, constant(0))
     message = f"given a single row, Octave's {call.name} works along it and not down the columns"
-    if kind.selected or Form.ROW in seen:
+    if kind.data_dependent or Form.ROW in seen:
         call.note(
             "edge_case", f"{message}; so does the translation, but axis=0 may be what was meant"
         )
@@ -124,21 +127,23 @@ def _reduction(call: BuiltinCall) -> Code:
     array, name = operand.array, call.name
     match array.node:
         case ast.Call(ast.Attribute(ast.Compare() as test, "astype")) if name in ("mean", "sum"):
-            array = array if operand.is_trivial else Code(test, array.kind.of("bool"))
+            array = array if operand.is_trivial else Code(test, array.kind.of(Type.BOOL))
     if name in _SQUARED:
-        size = code("np.abs({})", array, kind=array.kind.of("float"))
-        array = binary(".^", size if array.kind.type == "complex" else as_float(array), constant(2))
-    if name == "prod" or (name == "range" and array.kind.type == "bool"):
+        size = code("np.abs({})", array, kind=array.kind.of(Type.FLOAT))
+        array = binary(
+            ".^", size if array.kind.type is Type.COMPLEX else as_float(array), constant(2)
+        )
+    if name == "prod" or (name == "range" and array.kind.type is Type.BOOL):
         array = as_float(array)  # a product of integers soon overflows
-    type_ = complex_if(Kind("float"), array.kind).type
+    type_ = complex_if(Kind(Type.FLOAT), array.kind).type
     if name in ("any", "all"):
-        type_ = "bool"
-    elif name == "sum" and array.kind.type in ("bool", "int"):
-        type_ = "int"
+        type_ = Type.BOOL
+    elif name == "sum" and array.kind.type in (Type.BOOL, Type.INT):
+        type_ = Type.INT
     if operand.is_trivial and name not in ("any", "all", "range"):
         return array
     if operand.is_trivial:
-        return code("{} != 0" if type_ == "bool" else "0 * {}", array, kind=array.kind.of(type_))
+        return code("{} != 0" if type_ is Type.BOOL else "0 * {}", array, kind=array.kind.of(type_))
     return operand.reduced((_SIMPLE | _SQUARED)[name], type_, array)
 
 
@@ -149,19 +154,21 @@ def _spread(call: BuiltinCall) -> Code:
     if weight.kind.form is not Form.EMPTY and weight.number not in (0, 1):
         raise call.refuse("with weights")
     if operand.is_trivial:
-        return code("0.0 * {}", operand.array, kind=operand.array.kind.of("float"))
+        return code("0.0 * {}", operand.array, kind=operand.array.kind.of(Type.FLOAT))
     if weight.number == 1:
-        return operand.reduced(f"np.{call.name}", "float")
+        return operand.reduced(f"np.{call.name}", Type.FLOAT)
     ddof = constant(1)
     short = {
         Form.SCALAR,
         *([Form.COLUMN] if call.number(2) == 2 else [Form.ROW] if call.number(2) == 1 else []),
     }
-    if operand.array.kind.selected or short & {k.form for k in call.scope.each_seen(call.nodes[0])}:
+    if operand.array.kind.data_dependent or short & {
+        k.form for k in call.scope.each_seen(call.nodes[0])
+    }:
         # Of a single number Octave gives 0, and NumPy with ddof=1 gives NaN.
         count = operand.length if call.number(2) else code("{}.size", operand.array)
         ddof = code("1 if {} > 1 else 0", count)
-    return operand.reduced(f"np.{call.name}", "float", ddof=ddof)
+    return operand.reduced(f"np.{call.name}", Type.FLOAT, ddof=ddof)
 
 
 @builtin("zscore", "center")
@@ -169,7 +176,7 @@ def _standardized(call: BuiltinCall) -> Code:
     array = call.scope.named(shaped(as_number(*call.takes(1))), "values")
     axis = ", axis=0" if array.kind.rank > 1 else ""
     centred = f"{{0}} - np.mean({{0}}{axis})"
-    kind = array.kind.of("float")
+    kind = array.kind.of(Type.FLOAT)
     if call.name == "center":
         return code(centred, array, kind=kind)
     spread = code(f"np.std({{}}{axis}, ddof=1)", array)
@@ -192,7 +199,7 @@ def _cumulative(call: BuiltinCall) -> Code:
     operand = _operand(call, 1)
     array = as_float(operand.array) if call.name == "cumprod" else operand.array
     kind = array.kind.of(
-        "int" if array.kind.type == "bool" and call.name == "cumsum" else array.kind.type
+        Type.INT if array.kind.type is Type.BOOL and call.name == "cumsum" else array.kind.type
     )
     return array if operand.is_trivial else operand.applied(_CUMULATIVE[call.name], kind, array)
 
@@ -200,7 +207,7 @@ def _cumulative(call: BuiltinCall) -> Code:
 @builtin("diff")
 def _diff(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
-    array = as_float(operand.array) if operand.array.kind.type == "bool" else operand.array
+    array = as_float(operand.array) if operand.array.kind.type is Type.BOOL else operand.array
     if operand.is_trivial:
         raise call.refuse("along a dimension of size 1")
     has_order = (
@@ -213,7 +220,9 @@ def _diff(call: BuiltinCall) -> Code:
 def may_meet_nan(call: BuiltinCall) -> bool:
     """Probes see only the first rounds of a loop, so there NaN anywhere in the file counts."""
     seen = call.scope.seen(call.nodes[0])
-    return any(call.scope.ranks_with_nan) if call.scope.loops or not seen else "nan" in seen.marks
+    return (
+        any(call.scope.ranks_with_nan) if call.scope.loops or not seen else seen.has(Property.NAN)
+    )
 
 
 @builtin("max", "min")
@@ -224,31 +233,36 @@ def _extreme(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
     array = operand.array
     seen = call.scope.seen(call.nodes[0])
-    if array.kind.type == "complex" and seen and seen.type == "float":
-        array = code("np.real({})", array, kind=array.kind.of("float"))
+    if array.kind.type is Type.COMPLEX and seen and seen.type is Type.FLOAT:
+        array = code("np.real({})", array, kind=array.kind.of(Type.FLOAT))
         operand = replace(operand, array=array)
-    if array.kind.type == "complex" and not operand.is_trivial:
+    if array.kind.type is Type.COMPLEX and not operand.is_trivial:
         return _by_magnitude(call, operand)
     if operand.is_trivial:
         place = (
             constant(1)
             if array.kind.is_scalar
-            else code("np.ones({}.shape, dtype=int)", array, kind=array.kind.of("int"))
+            else code("np.ones({}.shape, dtype=int)", array, kind=array.kind.of(Type.INT))
         )
         return several(array, place)
     if call.nargout > 1 and not call.unused:
         operand = replace(operand, array=call.scope.named(array, "values"))
-    skips_nan = array.kind.type == "float" and may_meet_nan(call)
+    skips_nan = array.kind.type is Type.FLOAT and may_meet_nan(call)
     value = operand.reduced(f"np.nan{name}" if skips_nan else f"np.{name}", array.kind.type)
     # np.nanargmax raises an error if all are NaN, where Octave gives the first.
     no_nan = code("np.fmax({}, -np.inf)" if name == "max" else "np.fmin({}, np.inf)", operand.array)
-    place = operand.reduced(f"np.arg{name}", "int", no_nan if skips_nan else None)
+    place = operand.reduced(f"np.arg{name}", Type.INT, no_nan if skips_nan else None)
     results = value, plus(place, 1)
-    if array.kind.form is Form.EMPTY or (array.kind.rank == 1 and seen and "none" in seen.marks):
+    if array.kind.form is Form.EMPTY or (
+        array.kind.rank == 1 and seen and seen.has(Property.NO_ELEMENTS)
+    ):
         # Of no elements Octave gives [], where NumPy raises an error.
         template = "{} if len({}) else np.array([])"
         return several(
-            *(code(template, x, operand.array, kind=replace(x.kind, blank=True)) for x in results)
+            *(
+                code(template, x, operand.array, kind=replace(x.kind, nullable=True))
+                for x in results
+            )
         )
     return several(*results)
 
@@ -263,15 +277,15 @@ def _by_magnitude(call: BuiltinCall, operand: Along) -> Code:
 
 def _of_pair(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*call.args)
-    if kind.type == "complex":
-        if call.seen and call.seen.type == "complex":
+    if kind.type is Type.COMPLEX:
+        if call.seen and call.seen.type is Type.COMPLEX:
             raise call.refuse("of two complex numbers")
         call.note("assumed", f"the arguments of {call.name} are taken to be real, as when traced")
-        x, y = (code("np.real({})", side, kind=side.kind.of("float")) for side in (x, y))
-        kind = kind.of("float")
-    whole = all(side.kind.whole or side.kind.type == "int" for side in (x, y))
-    kind = replace(kind, whole=whole and kind.type == "float")
-    if kind.is_scalar and (kind.type != "float" or not call.scope.ranks_with_nan):
+        x, y = (code("np.real({})", side, kind=side.kind.of(Type.FLOAT)) for side in (x, y))
+        kind = kind.of(Type.FLOAT)
+    whole = all(side.kind.is_whole or side.kind.type is Type.INT for side in (x, y))
+    kind = replace(kind, is_whole=whole and kind.type is Type.FLOAT)
+    if kind.is_scalar and (kind.type is not Type.FLOAT or not call.scope.ranks_with_nan):
         return call_code(call.name, x, y, kind=kind)
     # Unlike np.maximum, these pass over NaN as Octave does.
     return call_code(f"np.f{call.name}", x, y, kind=kind)
@@ -279,18 +293,20 @@ def _of_pair(call: BuiltinCall) -> Code:
 
 @builtin("nnz")
 def _nnz(call: BuiltinCall) -> Code:
-    return code("np.count_nonzero({})", as_number(*call.takes(1)), kind=replace(INT, selected=True))
+    return code(
+        "np.count_nonzero({})", as_number(*call.takes(1)), kind=replace(INT, data_dependent=True)
+    )
 
 
 @builtin("dot")
 def _dot(call: BuiltinCall) -> Code:
     x, y, *dimension = (shaped(as_number(arg)) for arg in call.takes(2, 3))
-    x = as_float(x) if x.kind.type == "bool" else x
+    x = as_float(x) if x.kind.type is Type.BOOL else x
     if x.kind.rank < 2 and y.kind.rank < 2 and not dimension:
-        kind = complex_if(Kind("float"), x.kind, y.kind)
-        return call_code("np.vdot" if x.kind.type == "complex" else "np.dot", x, y, kind=kind)
+        kind = complex_if(Kind(Type.FLOAT), x.kind, y.kind)
+        return call_code("np.vdot" if x.kind.type is Type.COMPLEX else "np.dot", x, y, kind=kind)
     product = binary(
-        ".*", code("np.conj({})", x, kind=x.kind) if x.kind.type == "complex" else x, y
+        ".*", code("np.conj({})", x, kind=x.kind) if x.kind.type is Type.COMPLEX else x, y
     )
     operand = along(call, product, *dimension)
     return product if operand.is_trivial else operand.reduced("np.sum", product.kind.type)
@@ -300,10 +316,10 @@ def _dot(call: BuiltinCall) -> Code:
 def _vecnorm(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
     if operand.is_trivial:
-        return code("np.abs({})", operand.array, kind=operand.array.kind.of("float"))
+        return code("np.abs({})", operand.array, kind=operand.array.kind.of(Type.FLOAT))
     is_default = len(call.args) < 2 or call.number(1) == 2 or call.args[1].kind.form is Form.EMPTY
     return operand.reduced(
-        "np.linalg.norm", "float", **({} if is_default else {"ord": call.args[1]})
+        "np.linalg.norm", Type.FLOAT, **({} if is_default else {"ord": call.args[1]})
     )
 
 
@@ -312,7 +328,7 @@ def _trapezoids(call: BuiltinCall) -> Code:
     *x, y = call.takes(1, 2)
     operand = along(call, y)
     spacing = {"dx" if x[0].kind.is_scalar else "x": x[0]} if x else {}
-    kind = complex_if(y.kind.of("float"), y.kind)
+    kind = complex_if(y.kind.of(Type.FLOAT), y.kind)
     if call.name == "trapz":
         return operand.reduced("np.trapezoid", kind.type, **spacing)
     return operand.applied("scipy.integrate.cumulative_trapezoid", kind, **spacing, initial=0)
@@ -325,8 +341,8 @@ def _fourier(call: BuiltinCall) -> Code:
     if operand.is_trivial and has_length:
         raise call.refuse("along a dimension of size 1")
     length = {"n": as_count(call.args[1])} if has_length else {}
-    result = operand.applied(f"np.fft.{call.name}", operand.array.kind.of("complex"), **length)
-    if call.name == "ifft" and call.seen and call.seen.type == "float":
+    result = operand.applied(f"np.fft.{call.name}", operand.array.kind.of(Type.COMPLEX), **length)
+    if call.name == "ifft" and call.seen and call.seen.type is Type.FLOAT:
         # Octave's result is real when the spectrum is symmetric.
-        return code("np.real_if_close({}, tol=1e6)", result, kind=result.kind.of("float"))
+        return code("np.real_if_close({}, tol=1e6)", result, kind=result.kind.of(Type.FLOAT))
     return operand.array if operand.is_trivial else result

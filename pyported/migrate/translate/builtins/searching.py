@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import BOOL, INT, Form, Kind, wider_type
+from pyported.migrate.kinds import BOOL, INT, Form, Kind, Type, wider_type
 from pyported.migrate.translate.builtins.common import define, several
 from pyported.migrate.translate.builtins.reductions import along, may_meet_nan
 from pyported.migrate.translate.code import Code, call_code, code, list_code, plus
@@ -26,20 +26,20 @@ _SET_OPERATIONS = {
 }
 
 define("issorted", "v", "np.all(np.diff({}) >= 0)", BOOL)
-define("lookup", "vx", "np.searchsorted({}, {}, side='right')", lambda _, y: y.of("int"))
+define("lookup", "vx", "np.searchsorted({}, {}, side='right')", lambda _, y: y.of(Type.INT))
 
 
-def _list_kind(type_: str, *sources: Code) -> Kind:
+def _list_kind(type_: Type, *sources: Code) -> Kind:
     """A row if the sources are rows, and otherwise a column."""
     is_row = all(x.kind.form in (Form.ROW, Form.SCALAR, Form.EMPTY) for x in sources)
-    return Kind(type_, Form.ROW if is_row else Form.COLUMN, selected=True)
+    return Kind(type_, Form.ROW if is_row else Form.COLUMN, data_dependent=True)
 
 
 @builtin("find")
 def _find(call: BuiltinCall) -> Code:
     array, *limit = call.takes(1, 3)
     array = shaped(as_number(array))
-    kind = _list_kind("int", array)
+    kind = _list_kind(Type.INT, array)
     if call.nargout > 1:
         if limit:
             raise call.refuse("with a limit and several outputs")
@@ -60,21 +60,23 @@ def _find(call: BuiltinCall) -> Code:
 def _sort(call: BuiltinCall) -> Code:
     array, *options = call.takes(1, 3)
     descending = any((option.text or "").lower() == "descend" for option in options)
-    if any(option.kind.type == "text" and option.text is None for option in options):
+    if any(option.kind.type is Type.TEXT and option.text is None for option in options):
         raise call.refuse("in a direction that is not written out")
-    if array.kind.type in ("cell", "text"):
+    if array.kind.type in (Type.CELL, Type.TEXT):
         return _sorted_text(array, descending)
-    if array.kind.type == "complex" and array.kind.rank:
+    if array.kind.type is Type.COMPLEX and array.kind.rank:
         if array.kind.rank > 1 or any(option.kind.is_number for option in options):
             raise call.refuse("of a complex matrix, or along a dimension")
         array = call.scope.named(array, "values")
         way = {"descending": True} if descending else {}
-        order = call_code("sort_order", array, kind=array.kind.of("int"), **way)
-        return several(code("{}[{}]", array, order, kind=array.kind.of("complex")), plus(order, 1))
+        order = call_code("sort_order", array, kind=array.kind.of(Type.INT), **way)
+        return several(
+            code("{}[{}]", array, order, kind=array.kind.of(Type.COMPLEX)), plus(order, 1)
+        )
     operand = along(call, array, *(option for option in options if option.kind.is_number))
     kind = operand.array.kind.of(operand.array.kind.type)
     if operand.is_trivial:
-        return several(array, code("np.ones_like({}, dtype=int)", array, kind=kind.of("int")))
+        return several(array, code("np.ones_like({}, dtype=int)", array, kind=kind.of(Type.INT)))
     if call.nargout > 1 and not call.unused:
         operand = replace(operand, array=call.scope.named(operand.array, "values"))
     values, keys = operand.applied("np.sort", kind), operand.array
@@ -83,7 +85,7 @@ def _sort(call: BuiltinCall) -> Code:
         values, keys = code(flip, values, operand.axis, kind=kind), unary("-", as_float(keys))
         if may_meet_nan(call):
             keys = code("np.fmax({}, -np.inf)", keys)  # NaN counts as the largest
-    order = operand.applied("np.argsort", kind.of("int"), keys, stable=True)
+    order = operand.applied("np.argsort", kind.of(Type.INT), keys, stable=True)
     return several(values, plus(order, 1))
 
 
@@ -92,8 +94,10 @@ def _sorted_text(items: Code, descending: bool) -> Code:
     kind = replace(items.kind, items=())
     values = code(f"sorted({{}}{reverse})", items, kind=kind)
     template = f"np.array(sorted(range(len({{0}})), key={{0}}.__getitem__{reverse}))"
-    order = plus(code(template, items, kind=kind.of("int")), 1)
-    return several(code("''.join({})", values, kind=kind) if kind.type == "text" else values, order)
+    order = plus(code(template, items, kind=kind.of(Type.INT)), 1)
+    return several(
+        code("''.join({})", values, kind=kind) if kind.type is Type.TEXT else values, order
+    )
 
 
 @builtin("sortrows")
@@ -111,7 +115,7 @@ def _sortrows(call: BuiltinCall) -> Code:
             if n
         ]
         keys = list_code(*reversed(picked))
-    order = code("np.lexsort({})", keys, kind=Kind("int", Form.COLUMN))
+    order = code("np.lexsort({})", keys, kind=Kind(Type.INT, Form.COLUMN))
     return several(code("{}[{}]", matrix, order, kind=matrix.kind), plus(order, 1))
 
 
@@ -121,20 +125,22 @@ def _unique(call: BuiltinCall) -> Code:
     words = {option.text for option in options}
     if not words <= {"rows", "first", "sorted"}:
         raise call.refuse("with these options")
-    if array.kind.type in ("cell", "text"):
+    if array.kind.type in (Type.CELL, Type.TEXT):
         values = code("sorted(set({}))", array, kind=replace(array.kind, items=()))
-        return code("''.join({})", values, kind=array.kind) if array.kind.type == "text" else values
+        return (
+            code("''.join({})", values, kind=array.kind) if array.kind.type is Type.TEXT else values
+        )
     if "rows" in words:
         return code(
             "np.unique({}, axis=0)",
             as_matrix(array),
-            kind=replace(array.kind.shaped(Form.MATRIX), selected=True),
+            kind=replace(array.kind.shaped(Form.MATRIX), data_dependent=True),
         )
     kind = _list_kind(array.kind.type, shaped(array))
     values = code("np.unique({})", array, kind=kind)
     if call.nargout < 2:
         return values
-    flat, places = call.scope.named(flattened(array), "values"), kind.of("int")
+    flat, places = call.scope.named(flattened(array), "values"), kind.of(Type.INT)
     first = plus(code("np.unique({}, return_index=True)[1]", flat, kind=places), 1)
     last = code("len({0}) - np.unique({0}[::-1], return_index=True)[1]", flat, kind=places)
     inverse = plus(code("np.unique({}, return_inverse=True)[1]", flat, kind=places), 1)
@@ -149,7 +155,7 @@ def _unique(call: BuiltinCall) -> Code:
 def _set_operation(call: BuiltinCall) -> Code:
     first, second = call.takes(2)
     function, operator = _SET_OPERATIONS[call.name]
-    if first.kind.type == second.kind.type == "cell":
+    if first.kind.type == second.kind.type is Type.CELL:
         kind = replace(first.kind.shaped(Form.ROW), item=first.kind.item or second.kind.item)
         return code(f"sorted(set({{}}) {operator} set({{}}))", first, second, kind=kind)
     if not (first.kind.is_number and second.kind.is_number):
@@ -160,7 +166,10 @@ def _set_operation(call: BuiltinCall) -> Code:
         both = code(
             "np.intersect1d({}, {}, return_indices=True)", flattened(first), flattened(second)
         )
-        both, places = call.scope.named(both, "common"), Kind("int", Form.COLUMN, selected=True)
+        both, places = (
+            call.scope.named(both, "common"),
+            Kind(Type.INT, Form.COLUMN, data_dependent=True),
+        )
         indices = (plus(code("{}[{}]", both, k, kind=places), 1) for k in (1, 2))
         return several(code("{}[0]", both, kind=kind), *indices)
     return code(f"{function}({{}}, {{}})", first, second, kind=kind)
@@ -171,22 +180,22 @@ def _ismember(call: BuiltinCall) -> Code:
     items, known, *_ = call.takes(2, 3 if call.text(2) == "rows" else 2)
     if call.text(2):
         equal = code("np.all({}[:, None] == {}, axis=2)", as_matrix(items), as_matrix(known))
-        found = code("{}.any(axis=1)", equal, kind=Kind("bool", Form.COLUMN))
+        found = code("{}.any(axis=1)", equal, kind=Kind(Type.BOOL, Form.COLUMN))
         return as_scalar(found) if items.kind.form is Form.ROW else found
-    if items.kind.type == "cell" and known.kind.type == "text":
+    if items.kind.type is Type.CELL and known.kind.type is Type.TEXT:
         known = code("[{}]", known, kind=items.kind)
-    if known.kind.type == "cell" and items.kind.type == "cell":
+    if known.kind.type is Type.CELL and items.kind.type is Type.CELL:
         each = "np.array([{} for item in {}])"
         place = code("{0}.index(item) + 1 if item in {0} else 0", known)
-        found = code(each, code("item in {}", known), items, kind=items.kind.of("bool"))
-        return several(found, code(each, place, items, kind=items.kind.of("int")))
-    if known.kind.type == "cell":
+        found = code(each, code("item in {}", known), items, kind=items.kind.of(Type.BOOL))
+        return several(found, code(each, place, items, kind=items.kind.of(Type.INT)))
+    if known.kind.type is Type.CELL:
         place = code("{1}.index({0}) + 1 if {0} in {1} else 0", items, known, kind=INT)
         return several(code("{} in {}", items, known, kind=BOOL), place)
     items, known = as_number(items), flattened(as_number(known))
     template = "{} in {}" if items.kind.is_scalar else "np.isin({}, {})"
-    found = code(template, items, known, kind=items.kind.of("bool"))
-    return several(found, code("positions({}, {})", items, known, kind=items.kind.of("int")))
+    found = code(template, items, known, kind=items.kind.of(Type.BOOL))
+    return several(found, code("positions({}, {})", items, known, kind=items.kind.of(Type.INT)))
 
 
 @builtin("histc")
@@ -196,5 +205,5 @@ def _histc(call: BuiltinCall) -> Code:
         raise call.refuse("of a matrix")
     # The last bin holds only what equals the last edge.
     template = "np.histogram({0}, np.append({1}, np.nextafter({1}[-1], np.inf)))[0]"
-    kind = replace(_list_kind("int", values), selected=False)
+    kind = replace(_list_kind(Type.INT, values), data_dependent=False)
     return code(template, values, call.scope.named(flattened(edges), "edges"), kind=kind)

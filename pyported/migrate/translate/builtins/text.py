@@ -3,7 +3,7 @@
 import re
 
 from pyported.compat.formatting import unescape
-from pyported.migrate.trace.kinds import BOOL, FLOAT, INT, TEXT, Form, Kind, outputs
+from pyported.migrate.kinds import BOOL, FLOAT, INT, TEXT, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import define
 from pyported.migrate.translate.code import Code, call_code, code, constant
 from pyported.migrate.translate.convert import as_count, is_character
@@ -16,7 +16,7 @@ from pyported.migrate.translate.strings import (
 )
 from pyported.migrate.translate.table import BuiltinCall, builtin
 
-TEXTS = Kind("cell", Form.ROW, item=TEXT)
+TEXTS = Kind(Type.CELL, Form.ROW, item=TEXT)
 _METHODS = {
     "lower": "{}.lower()",
     "tolower": "{}.lower()",
@@ -37,7 +37,7 @@ _CHARACTER_TESTS = {
 
 define("blanks", "n", "' ' * {}", TEXT)
 define("newline", "", "'\\n'", TEXT)
-define("strfind", "ss", "strfind({}, {})", Kind("int", Form.ROW, selected=True))
+define("strfind", "ss", "strfind({}, {})", Kind(Type.INT, Form.ROW, data_dependent=True))
 define("index", "ss", "{}.find({}) + 1", INT)
 define("rindex", "ss", "{}.rfind({}) + 1", INT)
 define("startsWith", "ss", "{}.startswith({})", BOOL)
@@ -55,12 +55,12 @@ define("mat2str", "Mn", "mat2str({}, {})", TEXT)
 
 def for_each_text(value: Code, template: str, *more: Code, kind: Kind = TEXT) -> Code:
     """``template`` applied to a text, or to each text in a cell array."""
-    if value.kind.type != "cell":
+    if value.kind.type is not Type.CELL:
         return code(template, as_text(value), *more, kind=kind)
     results = code("[{} for text in {}]", code(template, code("text"), *more), value)
     if kind.is_number:
         return code("np.array({})", results, kind=value.kind.of(kind.type))
-    return results.having(Kind("cell", value.kind.form, item=kind))
+    return results.having(Kind(Type.CELL, value.kind.form, item=kind))
 
 
 @builtin(*_METHODS)
@@ -78,7 +78,7 @@ def _character_test(call: BuiltinCall) -> Code:
     if is_character(value):
         return code(f"{{}}.{method}()", value, kind=BOOL)
     return code(
-        f"np.array([c.{method}() for c in {{}}], dtype=bool)", value, kind=Kind("bool", Form.ROW)
+        f"np.array([c.{method}() for c in {{}}], dtype=bool)", value, kind=Kind(Type.BOOL, Form.ROW)
     )
 
 
@@ -98,7 +98,7 @@ def _str2double(call: BuiltinCall) -> Code:
 @builtin("strcmp", "strcmpi", "strncmp", "strncmpi")
 def _strcmp(call: BuiltinCall) -> Code:
     first, second, *length = call.takes(3 if "n" in call.name else 2)
-    if second.kind.type == "cell" != first.kind.type:
+    if second.kind.type is Type.CELL != first.kind.type:
         first, second = second, first
     if first.kind.is_number or second.kind.is_number:
         return constant(False)
@@ -107,16 +107,16 @@ def _strcmp(call: BuiltinCall) -> Code:
     if length:
         template = f"len({{0}}) >= {{2}} and {{0}}[:{{2}}]{lower} == {{1}}[:{{2}}]{lower}"
     counts = list(map(as_count, length))
-    if second.kind.type == "cell":
+    if second.kind.type is Type.CELL:
         test = code(template, code("a"), code("b"), *counts)
         each = "np.array([{} for a, b in zip({}, {}, strict=True)])"
-        return code(each, test, first, second, kind=first.kind.of("bool"))
+        return code(each, test, first, second, kind=first.kind.of(Type.BOOL))
     return for_each_text(first, template, second, *counts, kind=BOOL)
 
 
 @builtin("strcat")
 def _strcat(call: BuiltinCall) -> Code:
-    if any(arg.kind.type == "cell" for arg in call.args):
+    if any(arg.kind.type is Type.CELL for arg in call.args):
         raise call.refuse("of cell arrays")
     # Trailing white space goes, but only when there are other arguments.
     pieces = [as_text(arg) for arg in call.takes(1, 99)]
@@ -166,15 +166,15 @@ def _strmatch(call: BuiltinCall) -> Code:
         if exact
         else "np.flatnonzero([text.startswith({}) for text in {}]) + 1"
     )
-    if texts.kind.type != "cell":
+    if texts.kind.type is not Type.CELL:
         raise call.refuse("in anything but a cell array")
-    return code(template, start, texts, kind=Kind("int", Form.COLUMN, selected=True))
+    return code(template, start, texts, kind=Kind(Type.INT, Form.COLUMN, data_dependent=True))
 
 
 @builtin("char")
 def _char(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
-    if value.kind.type == "cell":
+    if value.kind.type is Type.CELL:
         if call.seen and call.seen.form is Form.MATRIX:
             template = "[text.ljust(max(map(len, {0}))) for text in {0}]"
             return code(template, value, kind=call.seen)
@@ -185,7 +185,7 @@ def _char(call: BuiltinCall) -> Code:
 @builtin("cellstr")
 def _cellstr(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
-    if value.kind.type == "cell":
+    if value.kind.type is Type.CELL:
         return value
     rows = value if value.kind.form is Form.MATRIX else code("[{}]", value)
     return code("[row.rstrip() for row in {}]", rows, kind=TEXTS.shaped(Form.COLUMN))
@@ -194,7 +194,7 @@ def _cellstr(call: BuiltinCall) -> Code:
 @builtin("num2str")
 def _num2str(call: BuiltinCall) -> Code:
     value, *precision = call.takes(1, 2)
-    if value.kind.type == "int" and value.kind.is_scalar and not precision:
+    if value.kind.type is Type.INT and value.kind.is_scalar and not precision:
         return placeholder(value) if fits_in_f_string(value) else code("str({})", value, kind=TEXT)
     if value.kind.form in (Form.COLUMN, Form.MATRIX) and not (
         call.seen and call.seen.form is Form.ROW

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import NUMBER_TYPES, SIZED_INTEGERS, TEXT, Form, Kind, wider_type
+from pyported.migrate.kinds import NUMBER_TYPES, SIZED_INTEGERS, TEXT, Form, Kind, Type, wider_type
 from pyported.migrate.translate.code import Code, call_code, code, constant, plus, same, statement
 from pyported.migrate.translate.concatenation import concatenated
 from pyported.migrate.translate.convert import (
@@ -29,7 +29,7 @@ from pyported.syntax import tree
 def store_characters(
     store: Store, place: Code, args: tuple[tree.Expression, ...], value: Code
 ) -> Kind:
-    if place.kind.type != "text":
+    if place.kind.type is not Type.TEXT:
         place = store.replace(place, constant(""))
     index = along_vector(TEXT, store.expressions.subscripts(place, args))
     if index is None or place.kind.form is Form.MATRIX:
@@ -66,7 +66,7 @@ def store_numbers(
     store.changes(place)
     slot = _linear_slot(place, indices[0], value) if only else block(place, indices, squeezed=True)
     store.statements.append(_assignment(slot, _fitted(value, slot.kind)))
-    return replace(place.kind, whole=False, blank=False, marks=frozenset())
+    return replace(place.kind, is_whole=False, nullable=False, properties=frozenset())
 
 
 def _assignment(slot: Code, value: Code) -> ast.stmt:
@@ -116,16 +116,16 @@ def _with_dimensions(
 def _able_to_hold(store: Store, place: Code, value: Code, seen: Kind | None) -> Code:
     """NumPy would cut a number down to the array's type, where Octave widens the array."""
     have = place.kind.type
-    given = "float" if value.kind.type == "unknown" else value.kind.type
+    given = Type.FLOAT if value.kind.type is Type.UNKNOWN else value.kind.type
     if have not in NUMBER_TYPES or given not in NUMBER_TYPES:
         return place
-    if have == "bool" and seen and seen.type == "bool":
+    if have is Type.BOOL and seen and seen.type is Type.BOOL:
         return place  # Octave, too, turns some numbers into true or false
-    if given == "float" and not value.kind.whole:
+    if given is Type.FLOAT and not value.kind.is_whole:
         store.scope.decide("takes fractions", store.name)
     if wider_type(have, given) == have:
         return place
-    wider = "complex" if given == "complex" else "float"
+    wider = Type.COMPLEX if given is Type.COMPLEX else Type.FLOAT
     store.scope.decide("type", store.name, wider)
     return store.replace(place, as_type(place, wider))
 
@@ -160,7 +160,7 @@ def _linear_slot(place: Code, index: Subscript, value: Code) -> Code:
 def _fitted(value: Code, slot: Kind) -> Code:
     """Octave overlooks dimensions of size 1 when it matches a value to the place that takes it."""
     kind = value.kind
-    if kind.is_scalar or kind.type == "unknown":
+    if kind.is_scalar or kind.type is Type.UNKNOWN:
         return value
     if slot.is_scalar:
         return as_scalar(value)

@@ -7,7 +7,7 @@ trace saw of the place afterwards. It returns the place's new kind.
 import ast
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import EMPTY, Form, Kind, join
+from pyported.migrate.kinds import EMPTY, Form, Kind, Property, Type, join
 from pyported.migrate.trace.nodes import Chain
 from pyported.migrate.translate import indexing, sharing
 from pyported.migrate.translate.code import (
@@ -29,7 +29,7 @@ from pyported.migrate.translate.storing.store import Store
 from pyported.migrate.translate.subscripts import Subscript, subscripted
 from pyported.syntax import tree
 
-_STRUCT = Kind("struct")
+_STRUCT = Kind(Type.STRUCT)
 
 
 def store_into(
@@ -49,9 +49,9 @@ def store_into(
         scope.decide("create", scope.loops[0].span, name)
     elif name not in scope.bindings:
         store.emit("{} = np.array([])", own_name(name))
-    elif scope.bindings[name].kind.type == "nothing":
+    elif scope.bindings[name].kind.type is Type.NOTHING:
         store.emit("if {0} is None: {0} = np.array([])", own_name(name))
-    if name not in scope.bindings or scope.bindings[name].kind.type == "nothing":
+    if name not in scope.bindings or scope.bindings[name].kind.type is Type.NOTHING:
         scope.bindings[name] = Binding(EMPTY)
     kind = _into(store, scope.read(name), steps, value, scope.seen(node, name))
     scope.bindings[name] = replace(scope.bindings[name], kind=kind, given=False)
@@ -65,14 +65,14 @@ def _into(
         assert value is not None
         return _whole(store, place, value)
     step, *rest = steps
-    if place.kind.type == "unknown" and seen:
+    if place.kind.type is Type.UNKNOWN and seen:
         place = place.having(seen)
     kind, expressions = place.kind, store.expressions
     if isinstance(step, tree.Field):
         return _field(store, place, constant(step.name), rest, value, seen)
     if isinstance(step, tree.DynamicField):
         return _field(store, place, expressions.value(step.name), rest, value, seen)
-    if kind.type == "map":
+    if kind.type is Type.MAP:
         entry = subscripted(place, expressions.value(step.args[0]), kind=kind.item or EMPTY)
         item = _into(store, entry, rest, value, None)
         return replace(kind, item=join(kind.item or item, item))
@@ -80,16 +80,16 @@ def _into(
         return _element(store, place, step, rest, value, seen)
     if value is None:
         return delete(store, place, expressions.subscripts(place, step.args))
-    if {kind.type, value.kind.type} & {"cell", "struct"}:
+    if {kind.type, value.kind.type} & {Type.CELL, Type.STRUCT}:
         return _element(store, place, step, rest, value, seen)
-    if kind.type == "text" or (kind.form is Form.EMPTY and value.kind.type == "text"):
+    if kind.type is Type.TEXT or (kind.form is Form.EMPTY and value.kind.type is Type.TEXT):
         return store_characters(store, place, step.args, value)
     return store_numbers(store, place, expressions.subscripts(place, step.args), value, seen)
 
 
 def _whole(store: Store, place: Code, value: Code) -> Kind:
     """A field, or the content of a cell."""
-    if value.kind.rank and store.scope.decided("type", store.name, "float"):
+    if value.kind.rank and store.scope.decided("type", store.name, Type.FLOAT):
         value = as_float(value)
     store.changes(place, itself=False)
     store.emit("{} = {}", place, store.kept(value))
@@ -99,10 +99,10 @@ def _whole(store: Store, place: Code, value: Code) -> Kind:
 def _field(
     store: Store, place: Code, key: Code, steps: list[Chain], value: Code | None, seen: Kind | None
 ) -> Kind:
-    if place.kind.form is Form.EMPTY and place.kind.type != "struct":
+    if place.kind.form is Form.EMPTY and place.kind.type is not Type.STRUCT:
         place = store.replace(place, code("{{}}", kind=_STRUCT))
     kind = place.kind
-    if kind.type != "struct" or kind.rank > 1:
+    if kind.type is not Type.STRUCT or kind.rank > 1:
         raise Refusal(f"setting a field of `{place}`, which is not a single struct")
     store.fill_blank(place, "[{{}}]" if kind.is_list else "{{}}")
     if value and not steps:
@@ -120,7 +120,7 @@ def _field(
         known = empty.kind
     inner_seen = indexing.field_kind(seen, key) if seen else None
     inner = _into(store, subscripted(place, key, kind=known or EMPTY), steps, value, inner_seen)
-    return replace(kind.with_field(key.text or "", inner), blank=False)
+    return replace(kind.with_field(key.text or "", inner), nullable=False)
 
 
 def _empty_for(steps: list[Chain]) -> Code:
@@ -128,9 +128,9 @@ def _empty_for(steps: list[Chain]) -> Code:
     if isinstance(steps[0], tree.Field | tree.DynamicField):
         return code("{{}}", kind=_STRUCT)
     if isinstance(steps[0], tree.CellIndex):
-        return code("[]", kind=Kind("cell", Form.EMPTY))
+        return code("[]", kind=Kind(Type.CELL, Form.EMPTY))
     if steps[1:]:
-        return code("[]", kind=Kind("struct", Form.EMPTY))
+        return code("[]", kind=Kind(Type.STRUCT, Form.EMPTY))
     return code("np.array([])", kind=EMPTY)
 
 
@@ -155,9 +155,9 @@ def _element(
 ) -> Kind:
     """An element of a cell array or of a struct array."""
     in_braces = isinstance(step, tree.CellIndex)
-    is_cell = in_braces or (not steps and "cell" in (place.kind.type, value and value.kind.type))
+    is_cell = in_braces or (not steps and Type.CELL in (place.kind.type, value and value.kind.type))
     grows = store.may_grow(place, [])
-    place = _as_array(store, place, "cell" if is_cell else "struct", seen)
+    place = _as_array(store, place, Type.CELL if is_cell else Type.STRUCT, seen)
     kind = place.kind
     indices = store.expressions.subscripts(place, step.args)
     if kind.is_list:
@@ -187,12 +187,12 @@ def _element(
         )
     positions = [constant(-1)] if appends else [index.code for index in indices]
     element = subscripted(place, *positions, kind=_item_kind(kind) or EMPTY)
-    if steps and "uneven" in element.kind.marks and element.kind.is_number:
+    if steps and element.kind.has(Property.MIXED_RANKS) and element.kind.is_number:
         element = store.replace(element, indexing.even(element))
     return _holding(kind, indices, _into(store, element, steps, value, seen and _item_kind(seen)))
 
 
-def _as_array(store: Store, place: Code, type_: str, seen: Kind | None) -> Code:
+def _as_array(store: Store, place: Code, type_: Type, seen: Kind | None) -> Code:
     """``place`` as a list or a table of ``type_``, where so far it is empty or one struct."""
     kind = place.kind
     if kind.form is Form.EMPTY:
@@ -207,13 +207,13 @@ def _as_array(store: Store, place: Code, type_: str, seen: Kind | None) -> Code:
         raise Refusal(f"using `{place}` as an array of {type_}s")
     if kind.is_list:
         store.fill_blank(place, "[]")
-    if type_ == "struct" and kind.is_scalar:
+    if type_ is Type.STRUCT and kind.is_scalar:
         return store.replace(place, in_form(place, kind.shaped(Form.ROW)))
     return place
 
 
 def _item_kind(array: Kind) -> Kind | None:
-    return array.shaped(Form.SCALAR) if array.type == "struct" else array.item
+    return array.shaped(Form.SCALAR) if array.type is Type.STRUCT else array.item
 
 
 def _only_item(items: Code) -> Code:
@@ -225,14 +225,14 @@ def _only_item(items: Code) -> Code:
 def _holding(array: Kind, indices: list[Subscript], item: Kind) -> Kind:
     """The kind of ``array`` once it holds ``item`` at ``indices``."""
     any_item = join(_item_kind(array) or item, item)
-    if array.type == "struct":
+    if array.type is Type.STRUCT:
         return replace(any_item, form=array.form)
     position, items = indices[0].code.number, list(array.items)
     if len(indices) == 1 and position is not None and 0 <= position <= len(items):
         items[int(position) : int(position) + 1] = [item]
     else:
         items = []
-    return replace(array, item=any_item, items=tuple(items), blank=False)
+    return replace(array, item=any_item, items=tuple(items), nullable=False)
 
 
 def _padding(structs: Kind) -> Code:
@@ -243,7 +243,7 @@ def _padding(structs: Kind) -> Code:
 
 def _grow(store: Store, place: Code, indices: list[Subscript]) -> None:
     kind = place.kind
-    padding = {"fill": _padding(kind)} if kind.type == "struct" else {}
+    padding = {"fill": _padding(kind)} if kind.type is Type.STRUCT else {}
     sizes = [index.highest or constant(0) for index in indices]
     step = statement("{} = {}", place, call_code("grow", place, *sizes, kind=kind, **padding))
     is_fixed = not any(

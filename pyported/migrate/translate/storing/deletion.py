@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import TEXT, Form, Kind
+from pyported.migrate.kinds import TEXT, Form, Kind, Type
 from pyported.migrate.translate.code import Code, code
 from pyported.migrate.translate.convert import as_matrix, flattened, shaped
 from pyported.migrate.translate.indexing import along_vector, indexed
@@ -17,7 +17,7 @@ def delete(store: Store, place: Code, indices: list[Subscript]) -> Kind:
     only = along_vector(kind, indices)
     if only is None:
         return store.replace(place, _without_lines(as_matrix(place), indices)).kind
-    left = replace(kind.shaped(kind.form if kind.is_vector else Form.ROW), selected=True)
+    left = replace(kind.shaped(kind.form if kind.is_vector else Form.ROW), data_dependent=True)
     if kind.is_list and not only.is_advanced:
         store.changes(place)
         store.emit("del {}", subscripted(place, only.code, kind=kind))
@@ -26,13 +26,13 @@ def delete(store: Store, place: Code, indices: list[Subscript]) -> Kind:
 
 
 def _without_elements(place: Code, index: Subscript) -> Code:
-    if place.kind.type == "text":
+    if place.kind.type is Type.TEXT:
         return code("with_characters({}, {}, '')", place, index.as_argument(), kind=TEXT)
     if index.mode == "mask":
         return indexed(flattened(place), [Subscript("mask", negation(index.flat()))])
     if place.kind.is_list:
         template = "np.delete(np.arange(len({})), {})"
-        kept = code(template, place, index.as_argument(), kind=Kind("int", Form.ROW))
+        kept = code(template, place, index.as_argument(), kind=Kind(Type.INT, Form.ROW))
         return indexed(place, [Subscript("list", kept)])
     return code("np.delete({}, {})", flattened(place), index.as_argument())
 
@@ -41,5 +41,5 @@ def _without_lines(matrix: Code, indices: list[Subscript]) -> Code:
     axis, *others = [axis for axis, index in enumerate(indices) if index.mode != "all"] or [0]
     if others:
         raise Refusal("deleting with more than one index that is not a colon")
-    kind = replace(matrix.kind, selected=True)
+    kind = replace(matrix.kind, data_dependent=True)
     return code("np.delete({}, {}, axis={})", matrix, indices[axis].as_argument(), axis, kind=kind)

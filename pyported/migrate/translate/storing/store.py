@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.trace.kinds import Form
+from pyported.migrate.kinds import Form
 from pyported.migrate.trace.prober import INNER
 from pyported.migrate.translate import sharing
 from pyported.migrate.translate.code import Code, Part, own_names_in, same, statement
@@ -41,7 +41,7 @@ class Store:
 
     def fill_blank(self, place: Code, empty: str) -> None:
         """Where a cell or field may still hold [], put the ``empty`` container in it."""
-        if not (place.kind.blank and isinstance(place.node, ast.Subscript)):
+        if not (place.kind.nullable and isinstance(place.node, ast.Subscript)):
             return
         guard = statement(f"if len({{0}}) == 0: {{0}} = {empty}", place)
         if not self.has_just_run(guard):
@@ -78,7 +78,7 @@ class Store:
         """Whether ``indices`` may reach past the end of ``place``."""
         scope, site = self.scope, (self._target.span, str(place))
         was_found = any(index.selects for index in indices)
-        if place.kind.form is Form.EMPTY or (place.kind.blank and not was_found):
+        if place.kind.form is Form.EMPTY or (place.kind.nullable and not was_found):
             scope.decide("grows", site)
         if not isinstance(place.node, ast.Name):
             return scope.decided("grows", site) or scope.grew(self._target, INNER)

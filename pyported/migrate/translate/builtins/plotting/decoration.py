@@ -4,7 +4,7 @@ matplotlib always holds, so ``hold`` is dropped: ``migrate.observe.pictures`` fi
 Octave replaces a picture instead.
 """
 
-from pyported.migrate.trace.kinds import Form, Kind
+from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.translate.builtins.plotting.options import (
     graphics,
     graphics_call,
@@ -74,7 +74,7 @@ def close(call: BuiltinCall) -> Code:
 
 @graphics("title", "xlabel", "ylabel", "zlabel")
 def axis_label(call: BuiltinCall) -> Code:
-    if not call.args or call.args[0].kind.type != "text":
+    if not call.args or call.args[0].kind.type is not Type.TEXT:
         raise call.refuse()
     function = "plt.gca().set_zlabel" if call.name == "zlabel" else f"plt.{call.name}"
     style = keywords(call, call.args[1:], _TEXT_PROPERTIES)
@@ -103,9 +103,9 @@ def legend(call: BuiltinCall) -> Code | list[Code]:
         del labels[start : start + 2]
     if not labels or words == ["show"]:
         return graphics_call("plt.legend", **style)
-    if len(labels) == 1 and labels[0].kind.type == "cell":
+    if len(labels) == 1 and labels[0].kind.type is Type.CELL:
         return graphics_call("plt.legend", labels[0], **style)
-    if any(item.kind.type != "text" for item in labels):
+    if any(item.kind.type is not Type.TEXT for item in labels):
         raise call.refuse("with handles")
     return graphics_call("plt.legend", list_code(*map(label, labels)), **style)
 
@@ -167,13 +167,13 @@ def colormap(call: BuiltinCall) -> Code:
 
 @builtin("gray", "hsv")
 def colours(call: BuiltinCall) -> Code:
-    return call_code(call.name, *call.takes(0, 1), kind=Kind("float", Form.MATRIX))
+    return call_code(call.name, *call.takes(0, 1), kind=Kind(Type.FLOAT, Form.MATRIX))
 
 
 @graphics("print", "saveas")
 def save_figure(call: BuiltinCall) -> Code:
     args = call.args[1:2] if call.name == "saveas" else call.args
-    names = [arg for arg in args if arg.kind.type == "text" and (arg.text or " ")[0] != "-"]
+    names = [arg for arg in args if arg.kind.type is Type.TEXT and (arg.text or " ")[0] != "-"]
     if len(names) != 1:
         raise call.refuse("without one file name")
     return graphics_call("plt.savefig", names[0])

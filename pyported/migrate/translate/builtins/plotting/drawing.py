@@ -3,7 +3,7 @@
 import ast
 
 from pyported.compat.graphics import LINE_PROPERTIES, short_format
-from pyported.migrate.trace.kinds import Form
+from pyported.migrate.kinds import Form, Type
 from pyported.migrate.translate.builtins.plotting.options import (
     graphics,
     graphics_call,
@@ -49,7 +49,7 @@ def lines(call: BuiltinCall) -> Code:
 def _coordinates(data: list[Code]) -> list[Code]:
     if len(data) == 1:
         [y] = data
-        if y.kind.type == "complex":
+        if y.kind.type is Type.COMPLEX:
             return [code("{}.real", y), code("{}.imag", y)]
         return [constant(1) if y.kind.is_scalar else _counting(y), y]
     x, y, *others = map(_real, data)
@@ -61,8 +61,8 @@ def _coordinates(data: list[Code]) -> list[Code]:
 
 
 def _real(value: Code) -> Code:
-    is_complex = value.kind.type == "complex"
-    return code("{}.real", value, kind=value.kind.of("float")) if is_complex else value
+    is_complex = value.kind.type is Type.COMPLEX
+    return code("{}.real", value, kind=value.kind.of(Type.FLOAT)) if is_complex else value
 
 
 def _counting(values: Code) -> Code:

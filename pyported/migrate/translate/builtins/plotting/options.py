@@ -4,11 +4,11 @@ import ast
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from pyported.migrate.trace.kinds import NOTHING, Kind
+from pyported.migrate.kinds import NOTHING, Kind, Type
 from pyported.migrate.translate.code import Code, call_code, code, constant
 from pyported.migrate.translate.table import BuiltinCall, Entry, builtin
 
-_HANDLE = Kind("unknown")
+_HANDLE = Kind(Type.UNKNOWN)
 
 _GREEK = (
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi|"
@@ -35,11 +35,11 @@ def graphics_call(function: str, *args: Code | ast.expr, **keywords: Code) -> Co
 
 
 def is_text(value: Code) -> bool:
-    return value.kind.type == "text"
+    return value.kind.type is Type.TEXT
 
 
 def whole(value: Code) -> Code:
-    return code("int({})", value) if value.kind.type == "float" else value
+    return code("int({})", value) if value.kind.type is Type.FLOAT else value
 
 
 def split_data(call: BuiltinCall) -> tuple[list[Code], list[Code]]:
