@@ -14,6 +14,7 @@ from pyported.syntax import parse
 from pyported.values import Value
 from pyported.values.compare import difference
 from pyported.values.text import octave_literal
+from pyported.values.tolerance import Tolerance
 
 
 def assert_parity(
@@ -41,7 +42,7 @@ def assert_parity(
     with Runner(trusted=True) as runner:
         (originals,) = runner.run(_program(path), [Job(path.stem, calls, seconds)])
     for number, (call, original) in enumerate(zip(calls, originals, strict=True), 1):
-        if problem := _problem(original, attempt(port, call), outputs, rtol, atol):
+        if problem := _problem(original, attempt(port, call), outputs, Tolerance(rtol, atol)):
             arguments = ", ".join(map(octave_literal, call.args))
             raise AssertionError(f"case {number}: {problem}\n{path.stem}({arguments[:2000]})")
 
@@ -68,7 +69,7 @@ def _program(path: Path) -> Program:
     return Program("octave", {file.name: file.read_bytes() for file in beside})
 
 
-def _problem(original: Outcome, ported: Outcome, names: list[str], rtol: float, atol: float) -> str:
+def _problem(original: Outcome, ported: Outcome, names: list[str], tolerance: Tolerance) -> str:
     if not original.returned:
         return f"Octave failed: {original.error.message if original.error else 'out of time'}"
     if ported.error:
@@ -76,6 +77,6 @@ def _problem(original: Outcome, ported: Outcome, names: list[str], rtol: float, 
     if len(ported.values) < len(original.values):
         return f"the port returned {len(ported.values)} of {len(original.values)} outputs"
     for at, expected in enumerate(original.values):
-        if found := difference(expected, ported.values[at], rtol, atol):
+        if found := difference(expected, ported.values[at], tolerance):
             return f"{names[min(at, len(names) - 1)]} differs from Octave's: {found}"
     return ""

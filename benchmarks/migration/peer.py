@@ -15,6 +15,7 @@ from pyported.migrate.verify.inputs import Probe
 from pyported.runners import Call, Job, Outcome, Program
 from pyported.values.compare import difference
 from pyported.values.convert import to_octave
+from pyported.values.tolerance import Tolerance
 
 INPUTS = 3
 ROOT = Path(__file__).parents[2]
@@ -82,4 +83,4 @@ def agrees(probe: Probe, outcome: Outcome) -> bool:
     if len(outcome.values) != len(expected):
         return False
     pairs = zip(expected, outcome.values, strict=True)
-    return not any(difference(want, got, 1e-7, 1e-9) for want, got in pairs)
+    return not any(difference(want, got, Tolerance(1e-7, 1e-9)) for want, got in pairs)

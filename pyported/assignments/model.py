@@ -12,6 +12,7 @@ import numpy as np
 
 from pyported.errors import AssignmentError
 from pyported.values import Value
+from pyported.values.tolerance import Tolerance
 
 FORMAT = 1
 
@@ -65,6 +66,10 @@ class Part:
                 isinstance(number, int | float) and 0 <= number < math.inf,
                 f"give the part {self.name!r} a number from 0 up as its {setting}, not {number!r}",
             )
+
+    @property
+    def tolerance(self) -> Tolerance:
+        return Tolerance(self.rtol, self.atol)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from pyported.values.walk import is_whole
+from pyported.values.predicates import is_whole
 
 Array: TypeAlias = NDArray[Any]
 

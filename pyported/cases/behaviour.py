@@ -7,18 +7,15 @@ import numpy as np
 from pyported.recording.calls import RecordedCall
 from pyported.values import Value
 from pyported.values.compare import difference
-from pyported.values.walk import (
-    is_numeric,
-    is_scalar,
-    leaves,
-    numbers_of,
-)
+from pyported.values.predicates import is_numeric, is_scalar, numbers_of
+from pyported.values.tolerance import Tolerance
+from pyported.values.walk import leaves
 
 Values = tuple[Value, ...]
 
 MAX_GROWTH = 1e4
 # Ten times tighter than a part's default tolerances.
-STEADY_RTOL, STEADY_ATOL = 1e-7, 1e-10
+STEADY = Tolerance(rtol=1e-7, atol=1e-10)
 
 
 class Behaviour:
@@ -61,4 +58,4 @@ def _largest(values: Values) -> float:
 def is_steady(values: Values, other: Values) -> bool:
     """Whether the outputs that both have are the same but for rounding."""
     pairs = zip(values, other, strict=False)
-    return bool(other) and not any(difference(a, b, STEADY_RTOL, STEADY_ATOL) for a, b in pairs)
+    return bool(other) and not any(difference(a, b, STEADY) for a, b in pairs)

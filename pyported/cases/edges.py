@@ -11,7 +11,8 @@ from pyported.assignments import Case
 from pyported.cases.octave_arguments import Args, as_case
 from pyported.syntax import tree
 from pyported.values import Value
-from pyported.values.walk import Place, is_whole, leaves, map_leaves
+from pyported.values.predicates import is_whole
+from pyported.values.walk import Place, leaves, map_leaves
 
 FRACTION = "a fraction"
 NAN = "a NaN"

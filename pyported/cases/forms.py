@@ -12,8 +12,8 @@ import numpy as np
 
 from pyported.recording.calls import RecordedCall
 from pyported.values import Handle, Row, Value
-from pyported.values.convert import is_sparse
-from pyported.values.walk import Place, is_numeric, is_whole, leaves
+from pyported.values.predicates import is_numeric, is_sparse, is_whole
+from pyported.values.walk import Place, leaves
 
 
 class Forms:

@@ -12,16 +12,9 @@ from pyported.cases.arrays import Array, array_like, is_labels, labels, numbers_
 from pyported.cases.relations import related
 from pyported.cases.sizes import READABLE, new_sizes
 from pyported.values import Value
-from pyported.values.convert import is_sparse, to_octave
-from pyported.values.walk import (
-    Place,
-    is_numeric,
-    is_scalar,
-    is_whole,
-    leaves,
-    map_leaves,
-    numbers_of,
-)
+from pyported.values.convert import to_octave
+from pyported.values.predicates import is_numeric, is_scalar, is_sparse, is_whole, numbers_of
+from pyported.values.walk import Place, leaves, map_leaves
 
 # The structure of a large matrix is judged by its top left corner.
 MAX_SIDE_STUDIED = 400

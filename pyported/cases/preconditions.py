@@ -7,8 +7,8 @@ A right answer by other means would differ from it, so such a case must never be
 import numpy as np
 
 from pyported.values import Value
-from pyported.values.convert import is_sparse
-from pyported.values.walk import Place, is_numeric, is_scalar, leaves
+from pyported.values.predicates import is_numeric, is_scalar, is_sparse
+from pyported.values.walk import Place, leaves
 
 
 def preconditions(args: tuple[Value, ...]) -> set[tuple[Place, str]]:

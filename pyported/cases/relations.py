@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from pyported.cases.arrays import Array
 from pyported.values import Value
-from pyported.values.walk import is_whole
+from pyported.values.predicates import is_whole
 
 
 def related(

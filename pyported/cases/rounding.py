@@ -9,8 +9,8 @@ import numpy as np
 from pyported.runners import Program
 from pyported.syntax import ParseError, parse, tree
 from pyported.values import Value
-from pyported.values.convert import is_sparse
-from pyported.values.walk import Place, is_numeric, is_scalar, is_whole, map_leaves
+from pyported.values.predicates import is_numeric, is_scalar, is_sparse, is_whole
+from pyported.values.walk import Place, map_leaves
 
 NUDGE = 1e-13
 

@@ -11,8 +11,7 @@ from pyported.check.patterns import general_mistake
 from pyported.check.question import Marks, Question
 from pyported.results import Diagnosis
 from pyported.runners import Outcome
-from pyported.values import Value
-from pyported.values.compare import plain
+from pyported.values.predicates import is_blank
 
 # Code that cannot even be read or found has none of the listed mistakes.
 NEVER_RAN = frozenset(
@@ -123,10 +122,3 @@ def _like_starter(question: Question, number: int, outcome: Outcome) -> bool:
     return bool(compared) and not any(
         question.differs(starter[at], outcome.values[at]) for at in compared
     )
-
-
-def is_blank(value: Value) -> bool:
-    value = plain(value)
-    if isinstance(value, np.ndarray):
-        return value.size == 0 or (value.dtype == float and not value.any())
-    return isinstance(value, str | dict) and not value

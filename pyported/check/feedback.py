@@ -15,8 +15,9 @@ from pyported.results import Counterexample, Diagnosis, Note, Verdict
 from pyported.runners import Outcome
 from pyported.runners.inside.source import loose
 from pyported.values import Handle, Row, Value
-from pyported.values.compare import close, plain
-from pyported.values.convert import is_cell, is_numeric, to_octave
+from pyported.values.compare import plain
+from pyported.values.convert import to_octave
+from pyported.values.predicates import is_cell, is_numeric_array
 from pyported.values.text import describe
 
 MAX_SHOWN_ELEMENTS = 60
@@ -80,9 +81,11 @@ def _first_difference(
 
 def _first_wrong_element(part: Part, expected: Value, actual: Value) -> int:
     want, got = plain(expected), plain(actual)
-    if not (is_numeric(want) and is_numeric(got) and want.shape == got.shape and want.size):
+    if not (
+        is_numeric_array(want) and is_numeric_array(got) and want.shape == got.shape and want.size
+    ):
         return 0
-    return int(np.argmin(close(want, got, part.rtol, part.atol).ravel(order="F")))
+    return int(np.argmin(part.tolerance.accepts(want, got).ravel(order="F")))
 
 
 def _elements(value: Value) -> int:
@@ -103,7 +106,7 @@ def _shown(reading: Reading, marks: Marks, number: int, at: int, value: Value, s
     """Of a long array, a few elements from ``start``."""
     function = marks.question.function
     if _elements(value) > MAX_SHOWN_ELEMENTS:
-        if not is_numeric(flat := plain(value)):
+        if not is_numeric_array(flat := plain(value)):
             return describe(value)
         excerpt = flat.ravel(order="F")[start : start + 8]
         text = reading.output_text(marks.question.calls[number], at, excerpt)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from pyported.check.question import Marks, Question
 from pyported.results import Diagnosis
 from pyported.values.compare import plain
-from pyported.values.convert import is_numeric, to_octave
+from pyported.values.convert import to_octave
+from pyported.values.predicates import is_numeric_array
 
 Array = NDArray[Any]
 
@@ -56,7 +57,7 @@ def _wrong_output(marks: Marks) -> _Output | None:
         output = _Output(question, question.function.outputs[at], expected, actual)
         if not output.equals(expected):
             outputs.append(output)
-    if len(outputs) == 1 and all(map(is_numeric, [*outputs[0].expected, *outputs[0].actual])):
+    if len(outputs) == 1 and all(map(is_numeric_array, [*outputs[0].expected, *outputs[0].actual])):
         return outputs[0]
     return None
 
@@ -122,7 +123,7 @@ def _arguments(question: Question) -> Iterator[tuple[str, list[Array]]]:
     for at, name in enumerate(question.function.inputs):
         cases = [question.cases[number].args for number in question.ordinary]
         values = [to_octave(args[at]) for args in cases if at < len(args)]
-        if len(values) == len(cases) and all(is_numeric(plain(value)) for value in values):
+        if len(values) == len(cases) and all(is_numeric_array(plain(value)) for value in values):
             yield name, values
 
 

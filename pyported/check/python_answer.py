@@ -9,7 +9,6 @@ import numpy as np
 from pyported.assignments import Function
 from pyported.check.context import Context
 from pyported.check.conventions import Convention, conventions
-from pyported.check.diagnosis import is_blank
 from pyported.check.python_files import PythonFiles
 from pyported.check.submission import Copy, Version, folder_of, is_notebook
 from pyported.files.notebooks import place_in_notebook
@@ -19,7 +18,7 @@ from pyported.runners.inside import older_numpy
 from pyported.runners.inside.source import loose, read_source
 from pyported.values import Value
 from pyported.values.compare import plain
-from pyported.values.convert import is_cell, is_numeric
+from pyported.values.predicates import is_blank, is_cell, is_scalar
 from pyported.values.text import python_literal
 
 _NOT_A_GRADIENT = re.compile("desc|check|sigmoid|numer")
@@ -189,7 +188,7 @@ class _Reading:
 
 def _unboxed(value: Value) -> Value:
     """An array of objects arrives as a cell, even if they are all numbers."""
-    if not is_cell(value) or not all(is_numeric(item) and item.size == 1 for item in value.flat):
+    if not is_cell(value) or not all(map(is_scalar, value.flat)):
         return value
     return np.reshape([item.item() for item in value.flat], value.shape)
 

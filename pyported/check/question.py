@@ -11,7 +11,8 @@ from pyported.assignments.reference import Reference
 from pyported.runners import Call, Job, Outcome
 from pyported.values import Handle, Value
 from pyported.values.compare import difference, plain
-from pyported.values.convert import is_cell, is_numeric, to_python
+from pyported.values.convert import to_python
+from pyported.values.predicates import is_cell, is_numeric_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +57,9 @@ class Question:
             return False  # an answer of a size or kind that the rule cannot even work with
 
     def differs(self, expected: Value, actual: Value) -> bool:
-        if is_cell(actual) and actual.size and is_numeric(plain(expected)):
+        if is_cell(actual) and actual.size and is_numeric_array(plain(expected)):
             return True  # numbers in a cell are of no use to the code that calls it
-        return difference(expected, actual, self.part.rtol, self.part.atol) is not None
+        return difference(expected, actual, self.part.tolerance) is not None
 
     def mark(self, outcomes: Sequence[Outcome]) -> "Marks":
         wrong = [

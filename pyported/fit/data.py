@@ -11,7 +11,7 @@ from pyported.errors import InputError
 from pyported.loading import Table, read_file
 from pyported.ports.arguments import Floats
 from pyported.values import Value
-from pyported.values.convert import is_sparse
+from pyported.values.predicates import is_sparse
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyported.errors import InputError
 from pyported.values import Value
-from pyported.values.convert import is_sparse
+from pyported.values.predicates import is_sparse
 
 
 def decode_mat(data: bytes) -> dict[str, Value]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyported.errors import ArgumentError
-from pyported.values.convert import is_sparse
+from pyported.values.predicates import is_sparse
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]

@@ -9,7 +9,7 @@ from pyported.runners import limits
 from pyported.runners.model import CUT_SHORT, Failure, Outcome
 from pyported.values import Value
 from pyported.values.binary import decode_variables
-from pyported.values.convert import is_cell
+from pyported.values.predicates import is_cell
 
 MAX_MESSAGE = 500
 

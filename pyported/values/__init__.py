@@ -15,13 +15,31 @@ function handle    ``Handle``
 =================  ==========================================================================
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-Value: TypeAlias = Any
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array
+
+    Sparse: TypeAlias = csc_array[Any]
+else:
+    Sparse = Any  # so that importing this package does not import SciPy
+
+# Any full array. Its dtype says whether it holds numbers, text, a cell or a struct array.
+Array: TypeAlias = NDArray[Any]
+Numeric: TypeAlias = Array | Sparse
+Scalar: TypeAlias = int | float | complex | np.generic
+Struct: TypeAlias = Mapping[str, "Value"]
+# What is not a container, as Octave holds it.
+Leaf: TypeAlias = Union[Numeric, str, "Handle"]
+# A value as Octave holds it: what ``to_octave`` returns.
+OctaveValue: TypeAlias = Leaf | Struct
+# A value in the form of either language. None is Octave's ``[]``.
+Value: TypeAlias = Union[OctaveValue, Scalar, "Row", Sequence["Value"], None]
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyported.values import Handle, Value
-from pyported.values.convert import is_cell, is_sparse, to_octave
+from pyported.values import Handle, OctaveValue, Value
+from pyported.values.convert import to_octave
+from pyported.values.predicates import is_cell, is_empty, is_sparse
 from pyported.values.text import describe, number_text
+from pyported.values.tolerance import ROUNDING, Tolerance
 
 MAX_DENSE_ELEMENTS = 25_000_000
 
@@ -27,7 +29,7 @@ class Difference:
         return f"{place}expected {self.expected}, got {self.actual}"
 
 
-def plain(value: Value) -> Value:
+def plain(value: Value) -> OctaveValue:
     """Numbers as floats, vectors 1-D and scalars 0-D: what is left when form does not matter."""
     value = to_octave(value)
     if is_sparse(value) and value.shape[0] * value.shape[-1] <= MAX_DENSE_ELEMENTS:
@@ -46,9 +48,9 @@ def plain(value: Value) -> Value:
 
 
 def difference(
-    expected: Value, actual: Value, rtol: float = 1e-12, atol: float = 0.0
+    expected: Value, actual: Value, tolerance: Tolerance = ROUNDING
 ) -> Difference | None:
-    """None if every element is within ``atol + rtol * abs(expected)``.
+    """None if every element is within the tolerance.
 
     NaN equals NaN, and an infinity itself. Row or column, logical or double, sparse or full and
     the order of fields make no difference; nothing is broadcast.
@@ -57,35 +59,26 @@ def difference(
     if isinstance(want, np.ndarray) and isinstance(got, np.ndarray) and want.shape == got.shape:
         kinds = want.dtype.kind + got.dtype.kind
         if kinds in ("ff", "fc", "cf", "cc"):
-            return _numbers(want, got, rtol, atol)
+            return _numbers(want, got, tolerance)
         if want.size == 0 or (kinds == "UU" and np.array_equal(want, got)):
             return None
     if (parts := _matching_parts(want, got)) is not None:
         for where, wanted_part, actual_part in parts:
-            if found := difference(wanted_part, actual_part, rtol, atol):
+            if found := difference(wanted_part, actual_part, tolerance):
                 return replace(found, where=where + found.where)
         return None
     if isinstance(want, str | Handle) and want == got:
         return None
     if is_sparse(want) and is_sparse(got) and want.shape == got.shape:
         rows, columns = (abs(want) + abs(got)).nonzero()
-        return difference(want.tocsr()[rows, columns], got.tocsr()[rows, columns], rtol, atol)
-    if _is_empty(want) and _is_empty(got):
+        return difference(want.tocsr()[rows, columns], got.tocsr()[rows, columns], tolerance)
+    if is_empty(want) and is_empty(got):
         return None
     return Difference(describe(expected), describe(actual))
 
 
-def close(expected: NDArray[Any], actual: NDArray[Any], rtol: float, atol: float) -> NDArray[Any]:
-    """For each element, whether it is close enough."""
-    with np.errstate(all="ignore"):
-        near: NDArray[Any] = np.abs(actual - expected) - rtol * np.abs(expected) <= atol
-    if near.all():
-        return near
-    return np.asarray(near | (actual == expected) | (np.isnan(actual) & np.isnan(expected)))
-
-
-def _numbers(want: NDArray[Any], got: NDArray[Any], rtol: float, atol: float) -> Difference | None:
-    near = close(want, got, rtol, atol)
+def _numbers(want: NDArray[Any], got: NDArray[Any], tolerance: Tolerance) -> Difference | None:
+    near = tolerance.accepts(want, got)
     if near.all():
         return None
     index = np.unravel_index(np.argmin(near.ravel(order="F")), want.shape, order="F")
@@ -121,12 +114,6 @@ def _as_cell(value: Value, like: Value) -> Value:
         if value.shape[:1] == like.shape:
             return np.fromiter(value, object, len(value))
     return None
-
-
-def _is_empty(value: Value) -> bool:
-    return isinstance(value, str | np.ndarray) and (
-        value == "" if isinstance(value, str) else value.size == 0
-    )
 
 
 def _subscript(index: tuple[Any, ...], brackets: str) -> str:

@@ -8,22 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyported.errors import ArgumentError
-from pyported.values import Handle, Row, Value
-
-
-def is_sparse(value: Value) -> bool:
-    return hasattr(value, "tocsc")  # asking SciPy would import it
-
-
-def is_cell(value: Value) -> bool:
-    return isinstance(value, np.ndarray) and value.dtype == object
+from pyported.values import Handle, OctaveValue, Row, Scalar, Value
+from pyported.values.predicates import is_numeric_array, is_sparse
 
 
 def cell_row(items: list[Value] | tuple[Value, ...]) -> NDArray[np.object_]:
     return np.fromiter(items, object, len(items)).reshape(1 if items else 0, len(items))
 
 
-def to_octave(value: Value) -> Value:
+def to_octave(value: Value) -> OctaveValue:
     """The outermost level of a value as Octave will hold it."""
     if isinstance(value, Row):
         return to_octave(np.reshape(value.values, (1, -1)))
@@ -37,7 +30,7 @@ def to_octave(value: Value) -> Value:
     return value
 
 
-def to_python(value: Value) -> Value:
+def to_python(value: Value) -> Any:
     """A fresh copy of an argument, as Python code gets it."""
     if isinstance(value, np.ndarray):
         if value.dtype.names is not None:
@@ -69,7 +62,7 @@ def from_python(value: Any) -> Value:
         return {name: from_python(item) for name, item in value.items()}
     if isinstance(value, list | tuple | range):
         items = [from_python(item) for item in value]
-        if all(map(is_numeric, items)) and len({np.shape(item) for item in items}) <= 1:
+        if all(map(_is_number_or_array, items)) and len({np.shape(item) for item in items}) <= 1:
             return np.array(items)
         return cell_row(items)
     if isinstance(value, int | np.generic) and not isinstance(value, np.float16 | np.longdouble):
@@ -86,9 +79,8 @@ def from_python(value: Any) -> Value:
     return from_python(vars(value)) if hasattr(value, "__dict__") else value
 
 
-def is_numeric(value: Value) -> bool:
-    numeric_types = int | float | complex | np.generic | np.ndarray
-    return isinstance(value, numeric_types) and np.asarray(value).dtype.kind in "biufc"
+def _is_number_or_array(value: Value) -> bool:
+    return isinstance(value, Scalar | np.ndarray) and is_numeric_array(np.asarray(value))
 
 
 def _each(convert: Any, cell: NDArray[np.object_]) -> NDArray[np.object_]:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyported.values import Handle, Row, Value
-from pyported.values.convert import is_sparse, to_octave
+from pyported.values.convert import to_octave
+from pyported.values.predicates import is_sparse
 
 
 def number_text(number: Any, digits: int | None = None) -> str:

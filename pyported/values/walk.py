@@ -6,12 +6,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from pyported.values import Handle, Value
-from pyported.values.convert import is_cell, is_sparse, to_octave
+from pyported.values import Handle, Leaf, Value
+from pyported.values.convert import to_octave
+from pyported.values.predicates import is_cell, is_numeric, numbers_of
 
 # The argument's position, then a field's or captured variable's name, or "" for a cell's element.
 Place: TypeAlias = tuple[int | str, ...]
-Change: TypeAlias = Callable[[Place, Value], Value]
+Change: TypeAlias = Callable[[Place, Leaf], Value]
 
 
 def map_leaves(change: Change, args: tuple[Value, ...]) -> tuple[Value, ...]:
@@ -36,36 +37,15 @@ def _mapped(change: Change, place: Place, value: Value) -> Value:
     return change(place, value)
 
 
-def leaves(args: tuple[Value, ...]) -> Iterator[tuple[Place, Value]]:
-    found: list[tuple[Place, Value]] = []
+def leaves(args: tuple[Value, ...]) -> Iterator[tuple[Place, Leaf]]:
+    found: list[tuple[Place, Leaf]] = []
 
-    def note(place: Place, leaf: Value) -> Value:
+    def note(place: Place, leaf: Leaf) -> Value:
         found.append((place, leaf))
         return leaf
 
     map_leaves(note, args)
     return iter(found)
-
-
-def is_numeric(leaf: Value) -> bool:
-    return is_sparse(leaf) or (isinstance(leaf, np.ndarray) and leaf.dtype.kind in "biufc")
-
-
-def numbers_of(leaf: Value) -> Value:
-    """The stored elements of a full or sparse array, in one row."""
-    return leaf.data if is_sparse(leaf) else np.ravel(leaf)
-
-
-def is_whole(leaf: Value) -> bool:
-    numbers = numbers_of(leaf)
-    if numbers.dtype.kind in "biu":
-        return True
-    numbers = numbers[np.isfinite(numbers)]
-    return bool(np.all(numbers == np.round(numbers)))
-
-
-def is_scalar(leaf: Value) -> bool:
-    return is_numeric(leaf) and not is_sparse(leaf) and leaf.size == 1
 
 
 def element_count(args: tuple[Value, ...]) -> int:

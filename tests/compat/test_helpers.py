@@ -6,6 +6,7 @@ import pytest
 from pyported import compat
 from pyported.runners import Call, Job, Program
 from pyported.values.compare import difference
+from pyported.values.tolerance import Tolerance
 
 pytestmark = pytest.mark.parity
 
@@ -44,7 +45,9 @@ def test_agrees_with_octave(runner, name):
     differing = {
         args: str(found)
         for args, outcome in zip(cases, outcomes, strict=True)
-        if (found := difference(outcome.values[0], helper(*args), rtol=1e-14, atol=1e-15))
+        if (
+            found := difference(outcome.values[0], helper(*args), Tolerance(rtol=1e-14, atol=1e-15))
+        )
     }
     assert differing == {}
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from pyported.values.compare import difference
 from pyported.values.convert import to_python
+from pyported.values.tolerance import Tolerance
 from tests.parity.reference import OCTAVE_REF
 
 # Closed forms. The absolute part is for sums of terms near 1 that cancel to nearly nothing.
@@ -50,7 +51,7 @@ def differences(reference, function, calls, port=None):
         if function == "reduction/pca":
             expected, actual = _up_to_sign(*expected), _up_to_sign(*actual)
         for position, (want, got) in enumerate(zip(expected, actual, strict=True), 1):
-            if differs := difference(want, got, **TOLERANCES.get(function, EXACT)):
+            if differs := difference(want, got, Tolerance(**TOLERANCES.get(function, EXACT))):
                 found.append(f"{function}{args}: output {position} {differs}")
             elif np.ndim(got) == 2 and np.shape(got) != np.shape(want):
                 found.append(f"{function}{args}: shape {np.shape(got)}, not {np.shape(want)}")

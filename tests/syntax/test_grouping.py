@@ -8,6 +8,7 @@ from pyported.runners import Call, Job, Program
 from pyported.syntax import ParseError, parse_expression, tree
 from pyported.syntax.unparse import unparse
 from pyported.values.compare import difference
+from pyported.values.tolerance import Tolerance
 
 EVALUATE = b"""
 function value = evaluate(text)
@@ -69,7 +70,8 @@ def disagreements(runner, texts):
     values = [outcome.values[0] for outcome in outcomes]
     assert sum(not isinstance(value, str) for value in values) > len(values) / 2
     pairs = zip(texts, ours, values, values[len(texts) :], strict=False)
-    return [(text, our) for text, our, want, got in pairs if difference(want, got, 1e-9, 1e-12)]
+    tolerance = Tolerance(1e-9, 1e-12)
+    return [(text, our) for text, our, want, got in pairs if difference(want, got, tolerance)]
 
 
 def random_texts(seed, count):

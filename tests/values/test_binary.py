@@ -13,6 +13,7 @@ from pyported.values import Handle, Row
 from pyported.values.binary import decode_file, encode_file
 from pyported.values.compare import difference
 from pyported.values.text import octave_literal, python_literal
+from pyported.values.tolerance import EXACT, Tolerance
 from tests.runners.programs import octave
 from tests.values.strategies import values
 
@@ -36,8 +37,8 @@ def call(runner, name, *args, nargout=1):
 @settings(max_examples=60)
 @given(value=values)
 def test_values_survive_a_trip_through_octave_as_data_and_as_text(runner, value):
-    assert difference(value, call(runner, "same", value)[0], rtol=0) is None
-    assert difference(value, call(runner, "evaluate", octave_literal(value))[0], rtol=0) is None
+    assert difference(value, call(runner, "same", value)[0], EXACT) is None
+    assert difference(value, call(runner, "evaluate", octave_literal(value))[0], EXACT) is None
 
 
 @given(values)
@@ -45,7 +46,7 @@ def test_python_literals_give_the_value_back(value):
     import scipy.sparse
 
     again = eval(python_literal(value), {"np": np, "scipy": scipy})
-    assert difference(value, again, rtol=0) is None
+    assert difference(value, again, EXACT) is None
 
 
 @pytest.mark.parity
@@ -86,7 +87,7 @@ def test_what_octave_receives(runner, value, kind):
 def test_compact_forms_equal_their_full_matrices(runner, expression):
     (compact,) = call(runner, "evaluate", expression)
     (full,) = call(runner, "evaluate", f"full([{expression}]) + 0.5")
-    assert difference(full - 0.5, compact, rtol=0, atol=1e-15) is None
+    assert difference(full - 0.5, compact, Tolerance(rtol=0, atol=1e-15)) is None
 
 
 @pytest.mark.parity
@@ -135,4 +136,4 @@ def test_a_range_has_the_elements_that_octave_gives_it(runner):
         end, end, end
     """
     for stored, expanded in octave(runner, body).values[0]:
-        assert difference(expanded, stored, rtol=1e-15, atol=1e-15) is None
+        assert difference(expanded, stored, Tolerance(rtol=1e-15, atol=1e-15)) is None

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from pyported.values import Value
-from pyported.values.compare import Difference, close, difference, plain
-from pyported.values.convert import is_cell
+from pyported.values.compare import Difference, difference, plain
+from pyported.values.predicates import is_cell
+from pyported.values.tolerance import EXACT, Tolerance
 
 from .model import Observation, Search, Trial
 from .printing import missing_text
@@ -34,7 +35,9 @@ def judge(trial: Trial, actual: Observation) -> Judgement:
     faint: list[str] = []
     for what, want, got in _pairs(trial, actual):
         if found := _first_difference(want, got):
-            if max(_largest(want), _largest(got)) > FAINT or difference(want, got, 0, 2 * FAINT):
+            if max(_largest(want), _largest(got)) > FAINT or difference(
+                want, got, Tolerance(atol=2 * FAINT)
+            ):
                 place = f"{what}{found.where}" if found.where[:1] in "({." else what
                 return Judgement(f"{place} is {found.expected} in Octave, {found.actual} in Python")
             faint.append(what)
@@ -116,7 +119,7 @@ def gap(want: Value, got: Value) -> float:
     ):
         return np.inf
     with np.errstate(all="ignore"):
-        distances = np.abs(first - second)[~close(first, second, 0, 0)]
+        distances = np.abs(first - second)[~EXACT.accepts(first, second)]
     return float(np.nan_to_num(distances, nan=np.inf, posinf=np.inf).max())
 
 
@@ -135,7 +138,7 @@ def _first_difference(want: Value, got: Value) -> Difference | None:
     elif _is_text_matrix(want) and isinstance(got, list):
         return difference(["".join(row) for row in want], got)
     else:
-        return difference(want, got, RTOL, SHARE_OF_LARGEST * _largest(want))
+        return difference(want, got, Tolerance(RTOL, SHARE_OF_LARGEST * _largest(want)))
     for where, wanted_part, actual_part in parts:
         if found := _first_difference(wanted_part, actual_part):
             return replace(found, where=where + found.where)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyported.values import Handle, Value
-from pyported.values.convert import is_sparse
+from pyported.values.predicates import is_sparse
 
 from .model import BLOCKS, FUNCTION, GRAPHICS_HANDLE, LARGEST_ARRAY
 

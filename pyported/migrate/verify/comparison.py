@@ -18,7 +18,8 @@ from pyported.migrate.verify.observe import Original
 from pyported.migrate.verify.observe.octave_runner import SCRIPT
 from pyported.runners import Call, Runner
 from pyported.values import Value
-from pyported.values.walk import is_numeric, leaves, numbers_of
+from pyported.values.predicates import is_numeric, numbers_of
+from pyported.values.walk import leaves
 
 # "unstable": Octave's own answer changes with rounding, or is too near zero to compare.
 # "rejected": Python raises an error on an edge case for which Octave has only NaN or Inf.

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from pyported.assignments import Function
 from pyported.migrate.verify.inputs import Probe
 from pyported.syntax.lexer import TRIVIA, tokenize
@@ -11,6 +9,11 @@ from pyported.syntax.starter_markers import blank_marked
 from pyported.values import Value
 from pyported.values.compare import difference
 from pyported.values.convert import to_python
+from pyported.values.predicates import is_empty_or_zeros
+from pyported.values.tolerance import Tolerance
+
+# How near to what the starter code returns a result must be to count as it.
+AS_STARTER = Tolerance(rtol=1e-9)
 
 
 def skeleton_reason(text: str, probes: Sequence[Probe], graded: Function | None) -> str:
@@ -34,7 +37,7 @@ def skeleton_reason(text: str, probes: Sequence[Probe], graded: Function | None)
             return "it is an untouched skeleton: its YOUR CODE HERE block is empty"
     if not outputs and not acts:
         return "it returns, prints and draws nothing that can be compared"
-    if not acts and all(_is_blank(value) for output in outputs for value, _ in output):
+    if not acts and all(is_empty_or_zeros(value) for output in outputs for value, _ in output):
         return "it returns only zeros or empty values on every input, as a skeleton does"
     return ""
 
@@ -51,19 +54,13 @@ def _is_starter(graded: Function, args: tuple[Value, ...], outputs: Sequence[Val
     assert graded.starter
     given = graded.starter(*map(to_python, args))
     pairs = zip(given if isinstance(given, tuple) else [given], outputs, strict=False)
-    return not any(difference(want, got, rtol=1e-9) for want, got in pairs)
-
-
-def _is_blank(value: Value) -> bool:
-    if isinstance(value, np.ndarray) and value.dtype.kind in "biufc":
-        return not value.any()
-    return isinstance(value, str | np.ndarray) and not np.size(list(value))
+    return not any(difference(want, got, AS_STARTER) for want, got in pairs)
 
 
 def _is_idle(output: Sequence[tuple[Value, tuple[Value, ...]]]) -> bool:
     """Whether it is always blank, or an argument handed back."""
     return all(
-        _is_blank(value) or any(not difference(arg, value) for arg in args)
+        is_empty_or_zeros(value) or any(not difference(arg, value) for arg in args)
         for value, args in output
     )
 

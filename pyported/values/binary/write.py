@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from pyported.errors import ArgumentError
 from pyported.values import Handle, Value
 from pyported.values.binary.layout import ANONYMOUS, CELL_ELEMENT, EXACT, FLOATING, HEADER, STORAGE
-from pyported.values.convert import is_sparse, to_octave
+from pyported.values.convert import to_octave
+from pyported.values.predicates import is_sparse
 
 _ELEMENT_NAMES = {dtype: name for name, dtype in (FLOATING | EXACT).items()}
 

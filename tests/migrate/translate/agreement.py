@@ -15,6 +15,7 @@ from pyported.runners import Call, Job, Outcome, Program
 from pyported.values import Row
 from pyported.values.compare import difference
 from pyported.values.convert import from_python
+from pyported.values.tolerance import Tolerance
 
 # A snippet takes as parameters those of these that it names. The second set is never traced.
 TRACED = {
@@ -63,9 +64,11 @@ class Snippet:
             with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
                 warnings.simplefilter("ignore")
                 result = namespace[translation.signature.name](*args)
-            found = difference(outcome.values[0], from_python(result), rtol=1e-9, atol=1e-11)
+            found = difference(
+                outcome.values[0], from_python(result), Tolerance(rtol=1e-9, atol=1e-11)
+            )
             assert not found, f"{found}\n{translation.text}"
-            changed = difference(from_python(before), from_python(args), rtol=0)
+            changed = difference(from_python(before), from_python(args), Tolerance(rtol=0))
             assert not changed, f"an argument was changed\n{translation.text}"
 
 
