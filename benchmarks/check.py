@@ -6,8 +6,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from pyported.assignments import BUILT_IN, load_assignment
 from pyported.assignments.solutions import solution_files
+from pyported.course import BUILT_IN, open_assignment
 
 
 def seconds(*arguments):
@@ -26,7 +26,7 @@ def main():
     print(f"| `pyported --help` | {seconds('--help'):.2f} |")
     for name in BUILT_IN:
         with tempfile.TemporaryDirectory() as folder:
-            for file, contents in solution_files(load_assignment(name)).items():
+            for file, contents in solution_files(open_assignment(name)).items():
                 Path(folder, file).write_bytes(contents)
             print(f"| `pyported check -a {name}` | {seconds('check', folder, '-a', name):.2f} |")
 

@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from pyported.assignments import BUILT_IN, load_assignment
 from pyported.check import Checker, Submission
+from pyported.course import BUILT_IN, open_assignment
 from pyported.results import Verdict
 from pyported.runners import Runner
 
@@ -84,7 +84,7 @@ def grade(folders: list[Folder], octave: str | None, seed: int) -> Grades:
     grades: Grades = {}
     with Runner(octave=octave) as runner:
         exercises = {folder.exercise for folder in folders}
-        checkers = {name: Checker(load_assignment(name), runner, seed) for name in exercises}
+        checkers = {name: Checker(open_assignment(name), runner, seed) for name in exercises}
         for folder in folders:
             for verdict in checkers[folder.exercise].check(folder.submission()).parts:
                 blob = folder.blobs.get(f"{verdict.function}.m", "")
@@ -125,7 +125,7 @@ def differing(first: Grades, second: Grades) -> list[str]:
 
 def find_folders(corpus: Path, exercises: list[str]) -> list[Folder]:
     graded = {
-        name: {f"{function.name}.m" for function in load_assignment(name).functions}
+        name: {f"{function.name}.m" for function in open_assignment(name).functions}
         for name in exercises
     }
     repositories = sorted(path.parent for path in corpus.glob("*/.git"))

@@ -12,9 +12,9 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.course import git, outcome
-from pyported.assignments import BUILT_IN, load_assignment
 from pyported.check import Checker, Submission
-from pyported.check.checker import exercises_answered
+from pyported.course import BUILT_IN, open_assignment
+from pyported.course.detection import exercises_answered
 from pyported.runners import Runner
 
 
@@ -45,7 +45,7 @@ def main():
     options = parser.parse_args()
     graded = {}
     with Runner() as runner:
-        checkers = {name: Checker(load_assignment(name), runner) for name in BUILT_IN}
+        checkers = {name: Checker(open_assignment(name), runner) for name in BUILT_IN}
         for repository in sorted(path.parent for path in options.corpus.glob("*/.git")):
             for final, commit, submission, exercises in drafts(repository):
                 for exercise in exercises:

@@ -24,7 +24,8 @@ import numpy as np
 import psutil
 
 from examples.class_download import answer, zipped
-from pyported.assignments import draw_cases, load_assignment
+from pyported.assignments import draw_cases
+from pyported.course import open_assignment
 from pyported.grade.pool import usable_cores
 from pyported.runners import find_octave
 from pyported.values.binary import encode_file
@@ -57,7 +58,7 @@ def test_part(name, cases):
 
 def parts():
     """For each part of ex2: the function, how many outputs are asked for, and the arguments."""
-    for function in load_assignment("ex2").functions:
+    for function in open_assignment("ex2").functions:
         for part in function.parts:
             outputs = max(map(function.outputs.index, part.outputs or function.outputs)) + 1
             yield function.name, outputs, [case.args for case in draw_cases(function, part, SEED)]

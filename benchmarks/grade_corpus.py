@@ -11,8 +11,8 @@ import re
 import tempfile
 from pathlib import Path
 
-from pyported.assignments import BUILT_IN, load_assignment
 from pyported.check import Checker, Submission
+from pyported.course import BUILT_IN, find_assignment, open_assignment
 from pyported.errors import InputError
 from pyported.files.tree import read_tree
 from pyported.grade.run import grade_class
@@ -63,12 +63,14 @@ def main():
             write_zip(Path(home, f"{n}.zip"), pack(students)) for n, pack in LAYOUTS.items()
         ]
         for exercise in options.exercises:
-            checker = Checker(load_assignment(exercise), runner)
+            checker = Checker(open_assignment(exercise), runner)
             expected = {number: checked(checker, folder) for number, folder in folders.items()}
             counts = [sum(any(score for _, score in parts or ()) for parts in expected.values())]
             for download in downloads:
                 output = Path(home, f"{exercise}-{download.stem}")
-                roll = grade_class(download, output, Settings(exercise), jobs=options.jobs)
+                roll = grade_class(
+                    download, output, Settings(str(find_assignment(exercise))), jobs=options.jobs
+                )
                 graded = {int(row.id.split("-")[0]): marks(row.result) for row in roll.rows}
                 differing = [n for n in folders if graded.get(n, "vanished") != expected[n]]
                 counts.append(len(folders) - len(differing))

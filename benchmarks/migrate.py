@@ -22,8 +22,8 @@ from pathlib import Path
 
 from benchmarks.migration.peer import right_in_peer
 from benchmarks.migration.published import PUBLISHED, figures_shown, printed_by
-from pyported.assignments import BUILT_IN, load_assignment
 from pyported.check import Checker, Submission
+from pyported.course import BUILT_IN, open_assignment
 from pyported.migrate.pipeline import Session, Settings
 from pyported.migrate.sources import Folder, find_folders
 from pyported.runners import Runner
@@ -38,7 +38,7 @@ def exercise_folders(repository: Path) -> dict[str, Path]:
     homes = sorted({path.parent for path in repository.rglob("*.m")})
     found = {}
     for name in BUILT_IN:
-        files = [f"{function.name}.m" for function in load_assignment(name).functions]
+        files = [f"{function.name}.m" for function in open_assignment(name).functions]
         counts = {home: sum((home / file).exists() for file in files) for home in homes}
         if counts and max(counts.values()) > len(files) / 2:
             found[name] = max(counts, key=counts.get)
@@ -70,7 +70,7 @@ def function_rows(session: Session, migrated, names: list[str]) -> Iterator[dict
 
 
 def graded_functions(runner: Runner, home: Path, exercise: str, peer: Path | None) -> list[dict]:
-    assignment = load_assignment(exercise)
+    assignment = open_assignment(exercise)
     names = [function.name for function in assignment.functions]
     folder = find_folders(home, NO_OUTPUT, (), assignment, functions_only=True)[0]
     folder = narrowed(folder, [name for name in names if name not in folder.borrowed])

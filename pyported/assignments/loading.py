@@ -12,7 +12,6 @@ from pyported.assignments.model import Assignment
 from pyported.errors import AssignmentError
 
 FILE_NAME = "assignment.py"
-BUILT_IN = tuple(f"ex{number}" for number in range(1, 9))
 
 _HERE = Path(__file__).resolve().parent
 # Inside the package when installed from a wheel, beside it in a checkout.
@@ -20,16 +19,14 @@ OCTAVE_REF = next(filter(Path.is_dir, (up / "octave_ref" for up in _HERE.parents
 
 
 def assignment_file(name: str | os.PathLike[str]) -> Path:
-    """``ex1``..``ex8`` are always the built-in ones; ``./ex1`` is a folder."""
-    if isinstance(name, str) and name.lower() in BUILT_IN:
-        return _HERE.parent / "course" / name.lower() / FILE_NAME
+    """The ``assignment.py`` at this path or in this folder. Raises AssignmentError if none is."""
     path = Path(name).resolve()
     file = path if path.name == FILE_NAME else path / FILE_NAME
     if not file.is_file():
         inside = next(path.glob(f"*/{FILE_NAME}"), None)
         remedy = "`pyported init` drafts one from your solutions."
         raise AssignmentError(
-            f"{name} is neither ex1..ex8 nor a folder with an {FILE_NAME}. "
+            f"{name} is neither a built-in assignment nor a folder with an {FILE_NAME}. "
             + (f"Did you mean {Path(name, inside.parent.name)}?" if inside else remedy)
         )
     return file

@@ -22,8 +22,12 @@ def _require(condition: object, remedy: str) -> None:
         raise AssignmentError(remedy)
 
 
+def _require_list(value: object, what: str) -> None:
+    _require(not isinstance(value, str | Path), f"write {what} as a list: [{value!r}]")
+
+
 def _require_names(names: Iterable[str], known: Sequence[str], what: str) -> None:
-    _require(not isinstance(names, str), f"write {what} as a list: [{names!r}]")
+    _require_list(names, what)
     for name in names:
         _require(name in known, f"{name!r} in {what} must be one of: {', '.join(known)}")
 
@@ -144,6 +148,26 @@ class Function:
 
 
 @dataclass(frozen=True)
+class Course:
+    """Assignments whose answers a student may hand in side by side, as in one repository.
+
+    Knowing them lets the checker leave out the folders that answer another assignment.
+    """
+
+    functions: Mapping[str, Sequence[str]]  # those that each assignment grades, by its name
+    shared: Sequence[str] = ()  # graded in one assignment, and given to students in another
+    # Other ways to write an assignment's name in a folder's, such as {"homework1": "hw1"}.
+    aliases: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, functions in self.functions.items():
+            _require_list(functions, f"the functions of {name}")
+        every = [name for functions in self.functions.values() for name in functions]
+        _require_names(self.shared, every, "the course's shared functions")
+        _require_names(self.aliases.values(), list(self.functions), "the course's aliases")
+
+
+@dataclass(frozen=True)
 class Assignment:
     """Paths are relative to ``folder``, which loading fills in."""
 
@@ -158,6 +182,9 @@ class Assignment:
     # and Python functions by name. Students' code can read all of these.
     python_helpers: Mapping[str, Callable[..., Value]] = field(default_factory=dict)
     folder: Path = Path()
+    # Patterns, such as "submit*.m", for the names of students' files that are never run.
+    ignored: Sequence[str] = ()
+    course: Course | None = None  # the other assignments that a submission may hold
 
     def __post_init__(self) -> None:
         _require(
@@ -165,10 +192,14 @@ class Assignment:
             f"this pyported reads format {FORMAT}, not {self.format!r}: upgrade pyported",
         )
         _require(self.functions, "give the assignment at least one Function")
-        for setting in ("solutions", "helpers"):
-            value = getattr(self, setting)
-            _require(not isinstance(value, str | Path), f"write {setting} as a list: [{value!r}]")
+        for setting in ("solutions", "helpers", "ignored"):
+            _require_list(getattr(self, setting), setting)
         names = [function.name for function in self.functions]
+        if self.course:
+            _require(
+                set(self.course.functions.get(self.name, ())) >= set(names),
+                f"list {self.name} in its Course, with the functions {', '.join(names)}",
+            )
         parts = [part.name for function in self.functions for part in function.parts]
         for listed in (names, parts):
             for name in listed:

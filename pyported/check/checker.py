@@ -8,6 +8,7 @@ from pyported.assignments import Assignment
 from pyported.check.answer import Answer
 from pyported.check.context import Context
 from pyported.check.copies import Marked, choose, misplaced
+from pyported.check.course_folders import CourseFolders
 from pyported.check.marking import Marking, missing
 from pyported.check.octave_answer import OctaveAnswer
 from pyported.check.octave_files import octave_copies
@@ -17,8 +18,6 @@ from pyported.check.submission import (
     Copy,
     Submission,
     Version,
-    course_functions,
-    exercises_in,
     versions,
 )
 from pyported.errors import InputError
@@ -37,15 +36,17 @@ class Checker:
         self.seed = assignment.seed if seed is None else seed
         self.strict = strict
         self._context = Context(assignment, runner, self.seed)
-        self._names = {loose(function.name) for function in assignment.functions}.union(
-            *course_functions().values()
-        )
+        self._names = {loose(function.name) for function in assignment.functions}
+        if assignment.course:
+            self._names |= CourseFolders(assignment.course).every_function
 
     def check(self, submission: Submission) -> Result:
         """Raises RunnerError if our own machinery fails, so that no such failure is scored."""
+        handed_in = submission.files
+        submission = submission.without(self.assignment.ignored)
         python = PythonFiles(submission.files)
         notes = [Note("needs_person", problem) for problem in python.problems]
-        copies = _copies(submission, python, self._names)
+        copies = find_copies(submission, python, self._names)
         marked = [
             Marked(version, meant, self._mark(submission, python, version))
             for version, meant in versions(self.assignment, copies)
@@ -55,7 +56,7 @@ class Checker:
             marked = [Marked({}, True, parts)]
         best, others = choose(marked)
         absent = [f.name for f in self.assignment.functions if f.name not in best.version]
-        notes += [*others, *misplaced(absent, submission.files, python.texts, copies)]
+        notes += [*others, *misplaced(absent, handed_in, python.texts, copies)]
         return self._result(best, notes)
 
     def _mark(self, submission: Submission, python: PythonFiles, version: Version) -> list[Verdict]:
@@ -92,11 +93,6 @@ class Checker:
         )
 
 
-def exercises_answered(submission: Submission) -> list[str]:
-    """The built-in exercises that a submission holds answers to."""
-    names = frozenset().union(*course_functions().values())
-    return exercises_in(_copies(submission, PythonFiles(submission.files), names))
-
-
-def _copies(submission: Submission, python: PythonFiles, names: Collection[str]) -> list[Copy]:
+def find_copies(submission: Submission, python: PythonFiles, names: Collection[str]) -> list[Copy]:
+    """Every definition, in either language, of the functions with these loose names."""
     return [*octave_copies(submission.files, names), *python.copies(names)]

@@ -1,13 +1,13 @@
 """A student's files, and which of them hold the answer."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from fnmatch import fnmatchcase
+from itertools import compress
 
-from pyported.assignments import BUILT_IN, Assignment
-from pyported.assignments.loading import assignment_file
+from pyported.assignments import Assignment
+from pyported.check.course_folders import CourseFolders
 from pyported.errors import InputError
 from pyported.runners import Language
 from pyported.runners.inside.source import loose
@@ -15,13 +15,19 @@ from pyported.runners.inside.source import loose
 MAX_VERSIONS = 16
 MAX_CODE_CHARACTERS = 2_000_000
 
-_EXERCISE_NUMBER = re.compile(r"(?<![a-z])ex(?:ercise)?[ _-]?0?([1-8])(?!\d)", re.IGNORECASE)
-_SIGNATURE = re.compile(r'"\[?[\w, ]+\]? = (\w+)\(')
-
 
 @dataclass(frozen=True)
 class Submission:
     files: Mapping[str, bytes]  # by relative path, with forward slashes
+
+    def without(self, patterns: Sequence[str]) -> "Submission":
+        """Leave out the files whose names match a pattern such as ``submit*.m``, in any case."""
+
+        def matches(path: str) -> bool:
+            name = path.rpartition("/")[2].lower()
+            return any(fnmatchcase(name, pattern.lower()) for pattern in patterns)
+
+        return Submission({path: data for path, data in self.files.items() if not matches(path)})
 
 
 @dataclass(frozen=True)
@@ -64,9 +70,11 @@ def versions(assignment: Assignment, copies: Iterable[Copy]) -> list[tuple[Versi
 
     One that does not is a backup, or a folder with a few of the files. The likeliest come first.
     """
-    everything = _by_place(copies)
-    if assignment.name in BUILT_IN:
-        everything = _places_of_exercise(assignment.name, everything)
+    everything = by_place(copies)
+    if assignment.course:
+        folders = [(path, place.keys()) for (_, path), place in everything.items()]
+        kept = CourseFolders(assignment.course).answering(assignment.name, folders)
+        everything = dict(compress(everything.items(), kept))
     places = {key: found for key in everything if (found := _graded(assignment, everything[key]))}
     most = max(map(len, places.values()), default=0)
     distinct: dict[frozenset[tuple[str, str]], tuple[Version, bool]] = {}
@@ -102,7 +110,7 @@ def _graded(assignment: Assignment, found: _Place) -> _Place:
     return place
 
 
-def _by_place(copies: Iterable[Copy]) -> _Places:
+def by_place(copies: Iterable[Copy]) -> _Places:
     places: _Places = defaultdict(dict)
     for copy in copies:
         places[copy.language, copy.place].setdefault(loose(copy.name), []).append(copy)
@@ -134,58 +142,3 @@ def _combinations(place: _Place) -> Iterator[tuple[Version, bool]]:
             spare[copy.path][name] = copy
     for replaced in spare.values():
         yield first | replaced, False
-
-
-@cache
-def course_functions() -> dict[str, frozenset[str]]:
-    """Read from the text, as loading all eight exercises would slow every check."""
-    return {
-        name: frozenset(map(loose, _SIGNATURE.findall(assignment_file(name).read_text("utf-8"))))
-        for name in BUILT_IN
-    }
-
-
-def _is_another_exercise(name: str, place: _Place) -> bool:
-    """ex3 also has a ``sigmoid`` and a ``predict``, and they are no answer to ex2."""
-    exercises = course_functions()
-    own = exercises[name] & place.keys()
-    shared = {"sigmoid", "predict", "featurenormalize"}  # given as helpers in other exercises
-    others = frozenset().union(*exercises.values()) - exercises[name] - shared
-    return own <= shared and not others.isdisjoint(place)
-
-
-def _places_of_exercise(name: str, places: _Places) -> _Places:
-    """Later exercises' folders often hold copies of an earlier one's files."""
-
-    def leans_elsewhere(path: str, place: _Place) -> bool:
-        if numbers := _EXERCISE_NUMBER.findall(path):
-            return f"ex{numbers[-1]}" != name
-        counts = {other: len(names & place.keys()) for other, names in course_functions().items()}
-        return counts[name] < max(counts.values())
-
-    possible = {
-        key: place
-        for key, place in places.items()
-        if course_functions()[name] & place.keys() and not _is_another_exercise(name, place)
-    }
-    own = {key: place for key, place in possible.items() if not leans_elsewhere(key[1], place)}
-    # A misnamed folder is still the answer, unless a better one holds at least half of it.
-    has = frozenset().union(*own.values()) & course_functions()[name]
-    return own if 2 * len(has) >= len(course_functions()[name]) else possible
-
-
-def exercises_in(copies: Iterable[Copy]) -> list[str]:
-    """The built-in exercises that these functions could answer."""
-    places = _by_place(copies).values()
-    counts = {
-        name: max(
-            (
-                len(names & place.keys())
-                for place in places
-                if not _is_another_exercise(name, place)
-            ),
-            default=0,
-        )
-        for name, names in course_functions().items()
-    }
-    return [name for name, count in counts.items() if count >= min(2, max(counts.values()) or 1)]

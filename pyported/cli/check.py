@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from pyported.assignments import load_assignment
 from pyported.check import Checker, Submission
-from pyported.check.checker import exercises_answered
 from pyported.cli import options
+from pyported.course import open_assignment
+from pyported.course.detection import exercises_answered
 from pyported.errors import InputError
 from pyported.files.tree import read_tree
 from pyported.report.terminal import feedback_lines
@@ -44,7 +44,7 @@ def command(
     """
     tree = read_tree(path)
     submission = Submission(tree.files)
-    assignment = load_assignment(name or _exercise(path, submission, tree.problems))
+    assignment = open_assignment(name or f"course:{_exercise(path, submission, tree.problems)}")
     with Runner(octave, trusted) as runner:
         result = Checker(assignment, runner, seed, strict).check(submission)
     unread = (Note("needs_person", problem) for problem in tree.problems)

@@ -15,6 +15,7 @@ from pyported.cli.options import (
     strict_option,
     trusted_option,
 )
+from pyported.course import find_assignment
 from pyported.lms.download import SYSTEMS
 from pyported.report.class_results import Roll, Row
 from pyported.report.terminal import printable
@@ -90,7 +91,7 @@ def command(
     if (column or out_of or replace_grades) and not gradebook:
         raise click.UsageError("--column, --out-of and --replace-grades need --gradebook")
     request = GradebookRequest(gradebook, column, out_of, replace_grades) if gradebook else None
-    settings = Settings(assignment, seed, strict, octave, trusted)
+    settings = Settings(str(find_assignment(assignment)), seed, strict, octave, trusted)
     try:
         with _progress_bar() as progress:
             roll = grade_class(

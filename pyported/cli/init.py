@@ -6,6 +6,7 @@ import click
 
 from pyported.authoring.draft import Draft, Request, draft_assignment
 from pyported.cli import options
+from pyported.course import spell_folder
 from pyported.files.output_folder import OutputFolder
 from pyported.migrate.python_handles import add_python
 from pyported.recording.driver import SECONDS
@@ -101,5 +102,5 @@ def _describe(draft: Draft, output: Path) -> None:
             click.secho(f"  To do: {entry.to_do}.", fg="yellow")
         for line in entry.advice:
             click.echo(f"  {line}")
-    step = shlex.join(["pyported", "validate", str(output)])
+    step = shlex.join(["pyported", "validate", spell_folder(output)])
     click.echo(f"\nWrote {output / 'assignment.py'}. Next: {step}")

@@ -88,13 +88,13 @@ def command(
         # Both start while the rest is being imported.
         runner.start("octave")
         runner.start("python")
-        from pyported.assignments import load_assignment
+        from pyported.course import open_assignment
         from pyported.files.output_folder import OutputFolder
         from pyported.migrate.output import REPORT, output_files, planned
         from pyported.migrate.pipeline import Session, Settings
         from pyported.migrate.sources import find_folders
 
-        loaded = load_assignment(assignment) if assignment else None
+        loaded = open_assignment(assignment) if assignment else None
         settings = Settings(loaded, seed, seconds, answers)
         found = find_folders(source, output, scripts, loaded, functions_only)
         with OutputFolder(output) as target, _status_line() as progress:

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import click
 
-from pyported.assignments import Assignment, load_assignment
+from pyported.assignments import Assignment
 from pyported.cli import options
+from pyported.course import open_assignment
 from pyported.runners import Language, Runner
 
 
@@ -52,7 +53,7 @@ def command(
         raise click.UsageError("--student and --language are for a handout, not for --gradescope")
     if not gradescope and (strict or seed is not None):
         raise click.UsageError("--seed and --strict are for --gradescope")
-    assignment = load_assignment(name)
+    assignment = open_assignment(name)
     stem = assignment.folder.name
     if gradescope:
         from pyported.grade.gradescope import build_bundle

@@ -3,9 +3,9 @@ from dataclasses import asdict
 
 import click
 
-from pyported.assignments import load_assignment
 from pyported.authoring.validate import MUTANTS, SEEDS, Findings, validate
 from pyported.cli import options
+from pyported.course import open_assignment
 from pyported.runners import Runner
 
 
@@ -37,7 +37,7 @@ def command(
     cases must tell the listed mistakes apart. Small changes to the solution that still pass are
     listed; as some change nothing, they do not affect the exit status.
     """
-    assignment = load_assignment(name)
+    assignment = open_assignment(name)
     with Runner(octave, trusted) as runner:
         findings = validate(assignment, runner, seeds, mutants)
     problems = sum(len(each.problems) for each in findings)

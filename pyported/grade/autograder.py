@@ -40,8 +40,7 @@ def main(root: Path) -> None:
 
 def _grade(root: Path) -> dict[str, Any]:
     config = json.loads((root / "source/config.json").read_bytes())
-    folder = root / "source" / config["assignment"]
-    assignment = load_assignment(str(folder) if folder.is_dir() else config["assignment"])
+    assignment = load_assignment(root / "source" / config["assignment"])
     with Runner(user=STUDENT_UID) as runner:
         checker = Checker(assignment, runner, seed=config["seed"], strict=config["strict"])
         try:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pyported.assignments import Assignment, draw_cases
 from pyported.errors import AssignmentError, InputError
-from pyported.grade.sources import assignment_files, is_ours, named_paths, package_files
+from pyported.grade.sources import PACKAGE, assignment_files, is_ours, named_paths, package_files
 
 FORMAT = 1
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -41,9 +41,9 @@ def build_bundle(
 
 
 def _assignment(assignment: Assignment, output_path: Path) -> tuple[str, dict[str, bytes]]:
-    """How the bundle names the assignment, and its files, laid out so that its paths still hold."""
+    """The assignment's folder in the bundle, and its files, laid out so that its paths hold."""
     if is_ours(assignment.folder):
-        return assignment.name, {}
+        return f"lib/pyported/{assignment.folder.relative_to(PACKAGE).as_posix()}", {}
     for path in named_paths(assignment):
         if path.is_absolute():
             raise AssignmentError(

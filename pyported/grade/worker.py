@@ -27,7 +27,7 @@ JUDGING_SECONDS = 120  # of computing, so that a busy machine does not count
 
 @dataclass(frozen=True)
 class Settings:
-    assignment: str  # a name or a folder: each worker loads it for itself
+    assignment: str  # its folder: each worker loads it for itself
     seed: int | None = None
     strict: bool = False
     octave: str | None = None

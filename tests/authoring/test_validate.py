@@ -3,9 +3,10 @@ import json
 
 import pytest
 
-from pyported.assignments import BUILT_IN, OCTAVE_REF, load_assignment
+from pyported.assignments import OCTAVE_REF
 from pyported.authoring.validate import validate
 from pyported.cases.mutants import octave_mutants, python_mutants
+from pyported.course import BUILT_IN, open_assignment
 from pyported.syntax import parse
 from tests.authoring.folders import assignment
 
@@ -15,7 +16,7 @@ VARIED = "lambda rng: [Case(rng.uniform(1, 2, n)) for n in (2, 3)]"
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_the_course_is_valid(runner, name):
-    findings = validate(load_assignment(name), runner, seeds=1, mutants=4)
+    findings = validate(open_assignment(name), runner, seeds=1, mutants=4)
     assert [problem for each in findings for problem in each.problems] == []
     assert sum(each.mutation.tried for each in findings) > 0
 

@@ -3,8 +3,8 @@
 from functools import cache
 from textwrap import dedent
 
-from pyported.assignments import load_assignment
 from pyported.check import Checker, Submission
+from pyported.course import open_assignment
 
 OCTAVE = {
     "sigmoid.m": "function g = sigmoid(z)\n g = 1 ./ (1 + exp(-z));\nend",
@@ -49,7 +49,7 @@ def spoilt(name, old, new):
 
 @cache
 def _checker(runner, name, strict):
-    return Checker(load_assignment(name), runner, strict=strict)
+    return Checker(open_assignment(name), runner, strict=strict)
 
 
 def check(runner, files, name="ex2", strict=False):

@@ -1,7 +1,7 @@
 import pytest
 
 from pyported.check import Submission
-from pyported.check.checker import exercises_answered
+from pyported.course.detection import exercises_answered
 from pyported.errors import InputError
 from tests.check.answers import OCTAVE, PYTHON, check, kinds, spoilt
 

@@ -3,8 +3,8 @@ from textwrap import indent
 
 import pytest
 
-from pyported.assignments import load_assignment
 from pyported.check import Checker, Submission
+from pyported.course import open_assignment
 from pyported.runners import Runner
 from tests.check.answers import PYTHON, check, kinds, parts, spoilt
 
@@ -16,7 +16,7 @@ def notebook(*cells):
 
 def test_grading_python_needs_no_octave():
     with Runner("no-such-octave") as runner:
-        result = Checker(load_assignment("ex2"), runner).check(
+        result = Checker(open_assignment("ex2"), runner).check(
             Submission({"a.py": PYTHON.encode()})
         )
     assert (result.score, result.language) == (100, "python")

@@ -2,10 +2,10 @@ from functools import cache
 
 import pytest
 
-from pyported.assignments import load_assignment
 from pyported.check import Checker
+from pyported.course import open_assignment
 
 
 @pytest.fixture(scope="session")
 def checker(runner):
-    return cache(lambda exercise: Checker(load_assignment(exercise), runner))
+    return cache(lambda exercise: Checker(open_assignment(exercise), runner))

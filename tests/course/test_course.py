@@ -5,10 +5,11 @@ import re
 import numpy as np
 import pytest
 
-from pyported.assignments import BUILT_IN, draw_cases, load_assignment
+from pyported.assignments import draw_cases
 from pyported.assignments.reference import attempt
 from pyported.check import Submission
 from pyported.check.context import Context
+from pyported.course import BUILT_IN, open_assignment
 from pyported.course.ex6 import cases, formulas, helpers
 from pyported.files.tree import read_tree
 from pyported.ports import spam
@@ -31,7 +32,7 @@ ONLY_AT_AN_EDGE = {"half_counts_as_zero", "lone_member_collapses"}
 
 @pytest.mark.parametrize("exercise", BUILT_IN)
 def test_parts_and_points_are_the_courses(exercise):
-    functions = load_assignment(exercise).functions
+    functions = open_assignment(exercise).functions
     assert [part.points for each in functions for part in each.parts] == POINTS[exercise]
 
 
@@ -52,13 +53,13 @@ def unnamed_mistakes(assignment, seed):
 @pytest.mark.parametrize("seed", [0, 1, 2])
 @pytest.mark.parametrize("exercise", BUILT_IN)
 def test_every_mistake_fails_and_is_told_from_the_others(exercise, seed):
-    assert list(unnamed_mistakes(load_assignment(exercise), seed)) == []
+    assert list(unnamed_mistakes(open_assignment(exercise), seed)) == []
 
 
 @pytest.mark.parametrize("exercise", BUILT_IN)
 def test_no_seed_gives_a_case_that_rounding_could_decide(exercise):
     """Measured inputs move by far more than rounding would move them, and no answer changes."""
-    assignment, rng = load_assignment(exercise), np.random.default_rng(0)
+    assignment, rng = open_assignment(exercise), np.random.default_rng(0)
 
     def shaken(value):
         measured = isinstance(value, np.ndarray) and value.dtype == float and np.any(value % 1)
@@ -76,7 +77,7 @@ def test_no_seed_gives_a_case_that_rounding_could_decide(exercise):
 
 
 def test_ex2_takes_few_calls():
-    functions = load_assignment("ex2").functions
+    functions = open_assignment("ex2").functions
     assert sum(len(draw_cases(each, part, 0)) for each in functions for part in each.parts) <= 60
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from pyported.assignments import BUILT_IN
 from pyported.assignments.solutions import octave_solution
 from pyported.check import Submission
+from pyported.course import BUILT_IN
 from tests.course.octave_answers import RIGHT, check_edited, submission
 
 pytestmark = pytest.mark.parity

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from pyported.assignments import load_assignment
+from pyported.course import open_assignment
 from pyported.errors import ArgumentError, InputError
 from pyported.grade.gradescope import build_bundle
 from pyported.runners import Runner
@@ -24,7 +24,7 @@ def root():
     """Gradescope's folders, at a place that any user can reach, as /autograder is."""
     with tempfile.TemporaryDirectory() as home:
         Path(home).chmod(0o755)
-        assignment = load_assignment(write_assignment(Path(home, "hw")))
+        assignment = open_assignment(write_assignment(Path(home, "hw")))
         bundle = build_bundle(assignment, Path(home, "bundle.zip"))
         shutil.rmtree(assignment.folder)
         root = Path(home, "autograder")
@@ -93,7 +93,7 @@ def test_a_refused_submission_is_told_why(root):
 def test_the_bundle_carries_pyported_and_a_seed_of_its_own(tmp_path):
     seeds = set()
     for name in "a.zip", "b.zip":
-        with zipfile.ZipFile(build_bundle(load_assignment("ex2"), tmp_path / name)) as bundle:
+        with zipfile.ZipFile(build_bundle(open_assignment("ex2"), tmp_path / name)) as bundle:
             seeds.add(json.loads(bundle.read("config.json"))["seed"])
             assert bundle.getinfo("run_autograder").external_attr >> 16 & 0o111
             assert bundle.read("setup.sh").startswith(b"#!")
@@ -101,14 +101,14 @@ def test_the_bundle_carries_pyported_and_a_seed_of_its_own(tmp_path):
             assert b"numpy" in bundle.read("requirements.txt")
     assert len(seeds) == 2
     with pytest.raises(InputError, match="already exists"):
-        build_bundle(load_assignment("ex2"), tmp_path / "a.zip")
+        build_bundle(open_assignment("ex2"), tmp_path / "a.zip")
 
 
 def test_an_unfinished_assignment_is_not_packed(tmp_path):
     file = write_assignment(tmp_path / "hw") / "assignment.py"
     file.write_text(file.read_text().replace("(2, 3, 5)", "()"))
     with pytest.raises(InputError, match="the cases for twice"):
-        build_bundle(load_assignment(file), tmp_path / "a.zip")
+        build_bundle(open_assignment(file), tmp_path / "a.zip")
     assert not (tmp_path / "a.zip").exists()
 
 
@@ -118,7 +118,7 @@ def test_solutions_beside_the_assignments_folder_keep_their_place(tmp_path):
     text = (folder / "assignment.py").read_text()
     text = text.replace('name="hw",', 'name="hw", solutions=["../shared"],')
     write_folder(tmp_path / "course", {"hw/assignment.py": text, "exam.m": ""})
-    with zipfile.ZipFile(build_bundle(load_assignment(folder), tmp_path / "a.zip")) as bundle:
+    with zipfile.ZipFile(build_bundle(open_assignment(folder), tmp_path / "a.zip")) as bundle:
         assert json.loads(bundle.read("config.json"))["assignment"] == "assignment/hw"
         assert [name for name in bundle.namelist() if name.startswith("assignment/")] == [
             "assignment/hw/assignment.py",

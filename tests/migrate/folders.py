@@ -1,6 +1,6 @@
 """Migrate a few files, written in the test."""
 
-from pyported.assignments import load_assignment
+from pyported.course import open_assignment
 from pyported.migrate.pipeline import Session, Settings
 from pyported.migrate.sources import find_folders
 
@@ -15,7 +15,7 @@ def write(folder, files):
 
 def migrate(runner, folder, files, assignment=None, **settings):
     """Each file's result by its name."""
-    loaded = load_assignment(assignment) if assignment else None
+    loaded = open_assignment(assignment) if assignment else None
     [found] = find_folders(write(folder, files), folder / "out", assignment=loaded)
     migrated = Session(runner, found, Settings(loaded, **settings)).migrate()
     return {item.name: item for item in migrated.files}

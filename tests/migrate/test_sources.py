@@ -1,6 +1,6 @@
 import pytest
 
-from pyported.assignments import load_assignment
+from pyported.course import open_assignment
 from pyported.errors import InputError
 from pyported.migrate import sources
 from pyported.migrate.sources import find_folders
@@ -47,7 +47,7 @@ def test_folders_are_apart_and_an_assignment_picks_its_own(tmp_path):
     files = {"w/two/predict.m": function("predict", "y = sigmoid(x);"), "w/one/f.m": function("f")}
     write(tmp_path, files)
     assert [folder.place for folder in find(tmp_path)] == ["one/", "two/"]
-    [folder] = find(tmp_path, assignment=load_assignment("ex2"))
+    [folder] = find(tmp_path, assignment=open_assignment("ex2"))
     assert (folder.place, folder.borrowed) == ("", {"sigmoid"})
 
 
@@ -70,7 +70,7 @@ def test_refusals(tmp_path, monkeypatch):
     with pytest.raises(InputError, match=r"not a \.m file"):
         find(tmp_path / "notes.txt")
     with pytest.raises(InputError, match="no function of ex2"):
-        find(tmp_path, assignment=load_assignment("ex2"))
+        find(tmp_path, assignment=open_assignment("ex2"))
     monkeypatch.setattr(sources, "MAX_SOURCE_BYTES", 5)
     with pytest.raises(InputError, match="past the limit"):
         find(tmp_path)

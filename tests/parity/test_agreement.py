@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import pyported
-from pyported.assignments import load_assignment
+from pyported.course import open_assignment
 from tests.parity import test_training
 from tests.parity.agreement import differences
 from tests.parity.cases import CASES
@@ -15,7 +15,7 @@ from tests.parity.reference import OCTAVE_REF
 pytestmark = pytest.mark.parity
 
 SEEDS = range(3)
-ASSIGNMENTS = [load_assignment(f"ex{number}") for number in range(1, 9)]
+ASSIGNMENTS = [open_assignment(f"ex{number}") for number in range(1, 9)]
 
 
 def reference_of(assignment, function):

@@ -4,6 +4,7 @@ from typing import Any
 
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course.ex1 import cases, mistakes
+from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
 from pyported.ports import linear
 
 
@@ -17,6 +18,8 @@ assignment = Assignment(
     name="ex1",
     title="Linear regression",
     solutions=[OCTAVE_REF / "linear", OCTAVE_REF / "optimize"],
+    course=COURSE,
+    ignored=SUBMIT_SCRIPTS,
     functions=[
         Function(
             "A = warmUpExercise()",

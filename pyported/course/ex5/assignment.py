@@ -2,6 +2,7 @@
 
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course.ex5 import cases, helpers, mistakes
+from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
 from pyported.ports import linear
 
 assignment = Assignment(
@@ -15,6 +16,8 @@ assignment = Assignment(
         OCTAVE_REF / "optimize/fmincg.m",
     ],
     python_helpers={"trainLinearReg": helpers.trainLinearReg},
+    course=COURSE,
+    ignored=SUBMIT_SCRIPTS,
     functions=[
         Function(
             "[J, grad] = linearRegCostFunction(X, y, theta, lambda)",

@@ -3,6 +3,7 @@
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course import rules
 from pyported.course.ex8 import cases, mistakes
+from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
 from pyported.ports import anomaly, recommender
 
 assignment = Assignment(
@@ -15,6 +16,8 @@ assignment = Assignment(
         OCTAVE_REF / "optimize/computeNumericalGradient.m",
         OCTAVE_REF / "recommender/normalizeRatings.m",
     ],
+    course=COURSE,
+    ignored=SUBMIT_SCRIPTS,
     functions=[
         Function(
             "[mu, sigma2] = estimateGaussian(X)",

@@ -1,0 +1,22 @@
+"""Work out which built-in exercise a submission answers."""
+
+from pyported.check import Submission
+from pyported.check.checker import find_copies
+from pyported.check.course_folders import CourseFolders
+from pyported.check.python_files import PythonFiles
+from pyported.check.submission import by_place
+from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
+
+
+def exercises_answered(submission: Submission) -> list[str]:
+    """The exercises with two functions in one folder or, if there is no such exercise, with one."""
+    folders = CourseFolders(COURSE)
+    submission = submission.without(SUBMIT_SCRIPTS)
+    copies = find_copies(submission, PythonFiles(submission.files), folders.every_function)
+    places = by_place(copies).values()
+    counts = {
+        exercise: max((folders.answer_count(exercise, place.keys()) for place in places), default=0)
+        for exercise in COURSE.functions
+    }
+    needed = 2 if max(counts.values()) >= 2 else 1
+    return [exercise for exercise, count in counts.items() if count >= needed]
