@@ -1,7 +1,7 @@
 """Turn traced Octave code into NumPy, by building Python's own tree."""
 
 from pyported.migrate.translate import builtins
+from pyported.migrate.translate.emit.module import Translator
 from pyported.migrate.translate.model import Note, Refusal, Signature, Translation, Variable
-from pyported.migrate.translate.module import Translator
 
 __all__ = ["Note", "Refusal", "Signature", "Translation", "Translator", "Variable", "builtins"]

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from pyported.migrate.translate.table import BUILTINS
+from pyported.migrate.translate.emit.table import BUILTINS
 from tests.migrate.translate.agreement import lines, run_snippets
 
 pytestmark = pytest.mark.parity

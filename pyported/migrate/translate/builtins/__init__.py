@@ -16,7 +16,7 @@ from pyported.migrate.translate.builtins import (
     searching,
     text,
 )
-from pyported.migrate.translate.table import provide
+from pyported.migrate.translate.emit.table import provide
 
 __all__ = [
     "algebra",

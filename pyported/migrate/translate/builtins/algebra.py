@@ -9,9 +9,15 @@ from pyported.migrate.translate.builtins.common import (
     like_first,
     several,
 )
-from pyported.migrate.translate.code import Code, call_code, code
-from pyported.migrate.translate.convert import as_float, as_matrix, as_number, flattened, shaped
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.code import Code, call_code, code
+from pyported.migrate.translate.emit.ops.convert import (
+    as_float,
+    as_matrix,
+    as_number,
+    flattened,
+    require_rank,
+)
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 
 define("det", "M", "np.linalg.det({})", FLOAT)
 define("trace", "M", "np.trace({})", FLOAT)
@@ -53,7 +59,7 @@ def _inverse(call: BuiltinCall) -> Code:
 @builtin("norm")
 def _norm(call: BuiltinCall) -> Code:
     array, *options = call.takes(1, 3)
-    array = shaped(as_number(array))
+    array = require_rank(as_number(array))
     if array.kind.is_scalar:
         return code("abs({})", array, kind=FLOAT)
     word = (options[-1].text or "").lower() if options else ""
@@ -75,7 +81,7 @@ def _norm(call: BuiltinCall) -> Code:
 
 @builtin("kron")
 def _kron(call: BuiltinCall) -> Code:
-    x, y = (shaped(as_number(arg)) for arg in call.takes(2))
+    x, y = (require_rank(as_number(arg)) for arg in call.takes(2))
     kind = complex_if(MATRIX, x.kind, y.kind)
     if x.kind.is_vector and x.kind.form is y.kind.form:
         return code("np.kron({}, {})", as_float(x), y, kind=kind.shaped(x.kind.form))
@@ -84,7 +90,7 @@ def _kron(call: BuiltinCall) -> Code:
 
 @builtin("cov")
 def _cov(call: BuiltinCall) -> Code:
-    array = shaped(call.takes(1, 2)[0])
+    array = require_rank(call.takes(1, 2)[0])
     if len(call.args) == 2 and call.number(1) not in (0, 1):
         raise call.refuse("of two arrays, which Octave's versions treat differently")
     ddof = int(call.number(1) != 1)
@@ -110,7 +116,7 @@ def _svd(call: BuiltinCall) -> Code:
     parts = code(
         "np.linalg.svd({})" if is_full else "np.linalg.svd({}, full_matrices=False)", matrix
     )
-    parts = call.scope.named(parts, "factors")
+    parts = call.scope.temporary(parts, "factors")
     diagonal = code("np.diag({}.S)", parts, kind=MATRIX)
     if is_full and (seen is None or seen.has(Property.NOT_SQUARE)):
         diagonal = code("scipy.linalg.diagsvd({0}.S, len({0}.U), len({0}.Vh))", parts, kind=MATRIX)
@@ -128,12 +134,12 @@ def _eig(call: BuiltinCall) -> Code:
     template = f"np.linalg.{special if True in symmetric else general}({{0}})"
     if True in symmetric and (False in symmetric or call.scope.function):
         # Given any other matrix, eigh would read one triangle of it and not complain.
-        matrix = call.scope.named(matrix, "matrix")
+        matrix = call.scope.temporary(matrix, "matrix")
         template += f" if is_symmetric({{0}}) else np.linalg.{general}({{0}})"
     result = kind if symmetric == {True} else complex_if(kind, call.seen or Kind(Type.COMPLEX))
     if call.nargout < 2:
         return code(template, matrix, kind=result.shaped(Form.COLUMN))
-    parts = call.scope.named(code(template, matrix), "eigen")
+    parts = call.scope.temporary(code(template, matrix), "eigen")
     values = code("np.diag({}.eigenvalues)", parts, kind=result)
     return several(code("{}.eigenvectors", parts, kind=result), values)
 
@@ -154,7 +160,7 @@ def _lu(call: BuiltinCall) -> Code:
         raise call.refuse("with one output")
     if call.nargout == 2:
         return code("scipy.linalg.lu({}, permute_l=True)", matrix, kind=outputs(kind, kind))
-    parts = call.scope.named(code("scipy.linalg.lu({})", matrix), "factors")
+    parts = call.scope.temporary(code("scipy.linalg.lu({})", matrix), "factors")
     lower, upper = (code("{}[{}]", parts, k, kind=kind) for k in (1, 2))
     return several(lower, upper, code("{}[0].T", parts, kind=MATRIX))
 
@@ -166,7 +172,7 @@ def _conv2(call: BuiltinCall) -> Code:
     mode = call.text(2) if len(call.args) == 3 else "full"
     if mode == "same":
         # Of an even kernel, Octave and SciPy take different elements for the centre.
-        kernel = call.scope.named(kernel, "kernel")
+        kernel = call.scope.temporary(kernel, "kernel")
         kernel = code("np.pad({0}, [(0, 1 - n % 2) for n in {0}.shape])", kernel)
     if mode is None:
         raise call.refuse()
@@ -175,7 +181,7 @@ def _conv2(call: BuiltinCall) -> Code:
 
 @builtin("conv")
 def _conv(call: BuiltinCall) -> Code:
-    x, y = (shaped(as_number(arg)) for arg in call.takes(2, 3)[:2])
+    x, y = (require_rank(as_number(arg)) for arg in call.takes(2, 3)[:2])
     form = next((side.kind.form for side in (x, y) if side.kind.is_vector), Form.ROW)
     form = call.seen.form if call.seen and call.seen.is_vector else form
     kind = complex_if(FLOAT.shaped(form), x.kind, y.kind)

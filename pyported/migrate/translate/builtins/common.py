@@ -4,10 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pyported.migrate.kinds import Form, Kind, Type, outputs
-from pyported.migrate.translate.code import Code, code, tuple_code
-from pyported.migrate.translate.convert import as_count, as_float, as_matrix, as_number, flattened
-from pyported.migrate.translate.strings import as_text
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.code import Code, code, tuple_code
+from pyported.migrate.translate.emit.ops.convert import (
+    as_count,
+    as_float,
+    as_matrix,
+    as_number,
+    flattened,
+)
+from pyported.migrate.translate.emit.ops.strings import as_text
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 
 ROW = Kind(Type.FLOAT, Form.ROW)
 COLUMN = Kind(Type.FLOAT, Form.COLUMN)

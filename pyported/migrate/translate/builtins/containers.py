@@ -4,12 +4,19 @@ import ast
 
 from pyported.migrate.kinds import BOOL, INT, TEXT, UNKNOWN, Form, Kind, Type, join_all
 from pyported.migrate.translate.builtins.common import several
-from pyported.migrate.translate.code import Code, call_code, code, list_code, own_name, statement
-from pyported.migrate.translate.concatenation import concatenated, elements, is_spread
-from pyported.migrate.translate.convert import shaped
-from pyported.migrate.translate.handles import call_handle, function_argument, function_value
-from pyported.migrate.translate.indexing import even, field, spread
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.code import (
+    Code,
+    call_code,
+    code,
+    list_code,
+    source_name,
+    statement,
+)
+from pyported.migrate.translate.emit.handles import call_handle, function_argument, function_value
+from pyported.migrate.translate.emit.ops.concatenation import concatenated, elements, is_spread
+from pyported.migrate.translate.emit.ops.convert import require_rank
+from pyported.migrate.translate.emit.ops.indexing import field, in_common_rank, spread
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 from pyported.syntax import tree
 
 
@@ -31,13 +38,15 @@ def _struct(call: BuiltinCall) -> Code:
     ]
     items = {
         k: Code(
-            own_name(call.scope.unused_name(names[k].text or f"item{k}")),
+            source_name(call.scope.unused_name(names[k].text or f"item{k}")),
             values[k].kind.item or UNKNOWN,
         )
         for k in spans
     }
     each = [
-        call.scope.module.fields.held(names[k].text, even(items[k]) if k in items else value)
+        call.scope.module.fields.held(
+            names[k].text, in_common_rank(items[k]) if k in items else value
+        )
         for k, value in enumerate(values)
     ]
     kind = Kind(
@@ -139,7 +148,7 @@ def _cell2struct(call: BuiltinCall) -> Code:
 
 @builtin("num2cell")
 def _num2cell(call: BuiltinCall) -> Code:
-    array = shaped(*call.takes(1))
+    array = require_rank(*call.takes(1))
     if array.kind.rank > 1:
         raise call.refuse("of a matrix")
     kind = Kind(
@@ -206,7 +215,7 @@ def _apply_to_each(call: BuiltinCall) -> Code:
         else []
     )
     items = []
-    for position, arg in enumerate(map(shaped, args)):
+    for position, arg in enumerate(map(require_rank, args)):
         name = (
             names[position]
             if position < len(names)
@@ -217,8 +226,11 @@ def _apply_to_each(call: BuiltinCall) -> Code:
         kind = (
             (arg.kind.item or UNKNOWN) if call.name == "cellfun" else arg.kind.shaped(Form.SCALAR)
         )
-        items.append(Code(own_name(name), kind, shared=True))
-    body, first = function_argument(call.expressions, function, list(map(even, items))), args[0]
+        items.append(Code(source_name(name), kind, shared=True))
+    body, first = (
+        function_argument(call.expressions, function, list(map(in_common_rank, items))),
+        args[0],
+    )
     form = first.kind.form if first.kind.is_vector else Form.ROW
     results = _for_each(
         body, items, [elements(arg) for arg in args], Kind(Type.CELL, form, item=body.kind)

@@ -15,10 +15,16 @@ from pyported.migrate.kinds import (
     Type,
 )
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, define, several
-from pyported.migrate.translate.code import Code, call_code, code, constant, plus, same
-from pyported.migrate.translate.convert import as_count, as_int, as_type, flattened, shaped
-from pyported.migrate.translate.sizes import layout
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus, same
+from pyported.migrate.translate.emit.ops.convert import (
+    as_count,
+    as_int,
+    as_type,
+    flattened,
+    require_rank,
+)
+from pyported.migrate.translate.emit.ops.sizes import layout
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 
 _CLASSES = {"logical": Type.BOOL, "double": Type.FLOAT} | {t.value: t for t in SIZED_INTEGERS}
 _FILLS = {
@@ -60,7 +66,7 @@ def dimensions(call: BuiltinCall, args: list[Code]) -> list[Code]:
     """The sizes in the arguments of ``zeros`` and its like."""
     if len(args) != 1:
         return [as_count(arg) for arg in args] or [constant(1), constant(1)]
-    size = shaped(args[0])
+    size = require_rank(args[0])
     if size.kind.is_scalar:
         return [as_count(size)] * 2
     if size.parts:
@@ -124,7 +130,7 @@ def _cell(call: BuiltinCall) -> Code:
 def _linspace(call: BuiltinCall) -> Code:
     start, stop, *count = call.takes(2, 3)
     n = as_count(count[0]) if count else constant(100)
-    if shaped(start).kind.rank or shaped(stop).kind.rank:
+    if require_rank(start).kind.rank or require_rank(stop).kind.rank:
         return code(
             "np.linspace({}, {}, {}, axis=1)", flattened(start), flattened(stop), n, kind=MATRIX
         )

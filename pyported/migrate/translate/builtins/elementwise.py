@@ -17,11 +17,23 @@ from pyported.migrate.kinds import (
     wider_type,
 )
 from pyported.migrate.translate.builtins.common import complex_if, define
-from pyported.migrate.translate.code import Code, called, code
-from pyported.migrate.translate.convert import as_bool, as_float, as_int, as_number, as_type
-from pyported.migrate.translate.handles import function_argument
-from pyported.migrate.translate.operators import binary, broadcast, saturated, transposed, unary
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.code import Code, called, code
+from pyported.migrate.translate.emit.handles import function_argument
+from pyported.migrate.translate.emit.ops.convert import (
+    as_bool,
+    as_float,
+    as_int,
+    as_number,
+    as_type,
+)
+from pyported.migrate.translate.emit.ops.operators import (
+    binary,
+    broadcast,
+    saturated,
+    transposed,
+    unary,
+)
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 from pyported.syntax import tree
 
 _FLOAT_RESULT = {

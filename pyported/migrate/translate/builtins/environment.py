@@ -3,11 +3,11 @@
 import ast
 
 from pyported.migrate.kinds import EMPTY, FLOAT, INT
-from pyported.migrate.translate import optional
-from pyported.migrate.translate.assigning import bind
 from pyported.migrate.translate.builtins.common import define
-from pyported.migrate.translate.code import Code, code, constant, statement
-from pyported.migrate.translate.table import BUILTINS, BuiltinCall, builtin
+from pyported.migrate.translate.emit import optional
+from pyported.migrate.translate.emit.assigning import bind
+from pyported.migrate.translate.emit.code import Code, code, constant, statement
+from pyported.migrate.translate.emit.table import BUILTINS, BuiltinCall, builtin
 
 define("time", "", "time.time()", FLOAT)
 define("cputime", "", "time.process_time()", FLOAT)

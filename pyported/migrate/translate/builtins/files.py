@@ -6,12 +6,18 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from pyported.migrate.kinds import BOOL, FLOAT, NOTHING, SIZED_INTEGERS, TEXT, Form, Kind, Type
-from pyported.migrate.translate.assigning import bind
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, define
-from pyported.migrate.translate.code import Code, call_code, code, constant
-from pyported.migrate.translate.convert import as_count, as_float, as_matrix, as_scalar, in_form
-from pyported.migrate.translate.strings import as_text
-from pyported.migrate.translate.table import BuiltinCall, builtin, provide
+from pyported.migrate.translate.emit.assigning import bind
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant
+from pyported.migrate.translate.emit.ops.convert import (
+    as_count,
+    as_float,
+    as_matrix,
+    as_scalar,
+    in_form,
+)
+from pyported.migrate.translate.emit.ops.strings import as_text
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin, provide
 
 FILE = Kind(Type.FILE)
 _PRECISIONS = {
@@ -131,7 +137,7 @@ def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
         name = re.sub(r"\W", "_", PurePosixPath(args[0].text).stem)
         return [bind(call.scope, call.node, name, _as_seen(call, loaded, seen))]
     if len(seen.fields) > 1:
-        loaded = call.scope.named(
+        loaded = call.scope.temporary(
             loaded,
             "data" if "data" not in call.scope.bindings and not seen.field("data") else "loaded",
         )

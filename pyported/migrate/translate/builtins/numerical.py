@@ -10,12 +10,12 @@ from pyported.migrate.translate.builtins.common import (
     like_first,
     several,
 )
-from pyported.migrate.translate.calls import with_one_output
-from pyported.migrate.translate.code import Code, call_code, code
-from pyported.migrate.translate.convert import as_count, as_scalar, flattened, shaped
-from pyported.migrate.translate.handles import function_value
-from pyported.migrate.translate.ranges import steps_of
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.calls import with_one_output
+from pyported.migrate.translate.emit.code import Code, call_code, code
+from pyported.migrate.translate.emit.handles import function_value
+from pyported.migrate.translate.emit.ops.convert import as_count, as_scalar, flattened, require_rank
+from pyported.migrate.translate.emit.ops.ranges import steps_of
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 
 _OPTIONS = Kind(Type.STRUCT)
 _INTERPOLANTS = {
@@ -47,7 +47,7 @@ define(
 
 @builtin("fftshift", "ifftshift")
 def _fftshift(call: BuiltinCall) -> Code:
-    array = shaped(*call.takes(1))
+    array = require_rank(*call.takes(1))
     return code(f"np.fft.{call.name}({{}})", array, kind=array.kind) if array.kind.rank else array
 
 
@@ -63,7 +63,7 @@ def _interp1(call: BuiltinCall) -> Code:
     extrapolates = bool(options) and options[-1].text == "extrap"
     methods = [option.text or "" for option in options[: -1 if extrapolates else None]]
     method = methods[0] if methods else "linear"
-    if shaped(y).kind.rank > 1 or methods[1:] or method not in _INTERPOLANTS:
+    if require_rank(y).kind.rank > 1 or methods[1:] or method not in _INTERPOLANTS:
         raise call.refuse("of a matrix, or by this method")
     template = _INTERPOLANTS[method] + ("({2})" if extrapolates else "({2}, extrapolate=False)")
     if method == "linear" and not extrapolates:
@@ -74,7 +74,7 @@ def _interp1(call: BuiltinCall) -> Code:
 @builtin("spline")
 def _spline(call: BuiltinCall) -> Code:
     x, y, at = call.takes(3)
-    if shaped(y).kind.rank > 1:
+    if require_rank(y).kind.rank > 1:
         raise call.refuse("of a matrix")
     curve = code(_INTERPOLANTS["spline"], *_ascending(call, x, y))
     return code("{}({})", curve, at, kind=at.kind.of(Type.FLOAT))
@@ -84,8 +84,8 @@ def _ascending(call: BuiltinCall, x: Code, y: Code) -> tuple[Code, Code]:
     """Octave sorts the points. ``np.interp`` takes them to be sorted, and does not check."""
     if (steps := steps_of(x)) and steps.step > 0:
         return x, y
-    x = call.scope.named(flattened(x), "nodes")
-    order = call.scope.named(code("np.argsort({})", x), "order")
+    x = call.scope.temporary(flattened(x), "nodes")
+    order = call.scope.temporary(code("np.argsort({})", x), "order")
     return code("{}[{}]", x, order), code("{}[{}]", flattened(y), order)
 
 
@@ -93,7 +93,7 @@ def _ascending(call: BuiltinCall, x: Code, y: Code) -> tuple[Code, Code]:
 def _filter(call: BuiltinCall) -> Code:
     numerator, denominator, signal = call.takes(3)
     coefficients = (x if x.kind.is_scalar else flattened(x) for x in (numerator, denominator))
-    samples = signal if shaped(signal).kind.rank else flattened(signal)
+    samples = signal if require_rank(signal).kind.rank else flattened(signal)
     kind = complex_if(like_first(signal.kind), numerator.kind, denominator.kind, signal.kind)
     axis = {"axis": 0} if signal.kind.rank > 1 else {}
     return call_code("scipy.signal.lfilter", *coefficients, samples, kind=kind, **axis)
@@ -150,7 +150,7 @@ def _freqz(call: BuiltinCall) -> Code:
     denominator = rest[0] if rest else 1
     points = (as_count(rest[1]) if rest[1].kind.is_scalar else rest[1]) if rest[1:] else 512
     form = rest[1].kind.form if rest[1:] and rest[1].kind.rank else Form.COLUMN
-    both = call.scope.named(
+    both = call.scope.temporary(
         code("scipy.signal.freqz({}, {}, {})", numerator, denominator, points), "response"
     )
     return several(
@@ -170,7 +170,7 @@ def _minimizer(call: BuiltinCall) -> Code:
         raise call.refuse()
     function = function_value(call.expressions, call.nodes[0])
     start, *rest = call.expressions.arguments(call.nodes[1:])
-    best = shaped(start).kind.of(Type.FLOAT)
+    best = require_rank(start).kind.of(Type.FLOAT)
     if call.name == "fmincg":
         return call_code("fmincg", function, start, *rest, kind=outputs(best, COLUMN, INT))
     kinds = [best, FLOAT, INT, _OPTIONS, best, MATRIX][: max(call.nargout, 1)]

@@ -8,9 +8,9 @@ from pyported.compat.formatting import unescape
 from pyported.migrate.kinds import INT, TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.text import TEXTS, for_each_text
-from pyported.migrate.translate.code import Code, code, constant
-from pyported.migrate.translate.strings import as_text
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.code import Code, code, constant
+from pyported.migrate.translate.emit.ops.strings import as_text
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 
 _PLACES = Kind(Type.INT, Form.ROW, data_dependent=True)
 # For each output of regexp: its value for one match, its value for no match, and its kinds.

@@ -4,11 +4,11 @@ import ast
 import re
 
 from pyported.migrate.kinds import FLOAT, NOTHING, TEXT, Form, Type
-from pyported.migrate.translate.code import Code, call_code, code, statement
-from pyported.migrate.translate.convert import as_condition
-from pyported.migrate.translate.operators import binary
-from pyported.migrate.translate.strings import as_text, formatted
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.code import Code, call_code, code, statement
+from pyported.migrate.translate.emit.ops.convert import as_condition
+from pyported.migrate.translate.emit.ops.operators import binary
+from pyported.migrate.translate.emit.ops.strings import as_text, formatted
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 
 
 def _without_newline(text: Code) -> Code | None:

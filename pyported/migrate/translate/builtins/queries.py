@@ -4,11 +4,18 @@ from functools import reduce
 
 from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Property, Type
 from pyported.migrate.translate.builtins.common import several
-from pyported.migrate.translate.code import Code, arguments_of, called, code, constant, list_code
-from pyported.migrate.translate.convert import as_count, as_matrix, as_number, shaped
-from pyported.migrate.translate.operators import binary, short_circuit
-from pyported.migrate.translate.sizes import element_count, shape_code, sizes
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.code import (
+    Code,
+    arguments_of,
+    called,
+    code,
+    constant,
+    list_code,
+)
+from pyported.migrate.translate.emit.ops.convert import as_count, as_matrix, as_number, require_rank
+from pyported.migrate.translate.emit.ops.operators import binary, short_circuit
+from pyported.migrate.translate.emit.ops.sizes import element_count, shape_code, sizes
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 
 _NUMERIC = (Type.INT, Type.FLOAT, Type.COMPLEX, *SIZED_INTEGERS)
 # The types that each test accepts, and the same test on a value whose type varies.
@@ -78,7 +85,7 @@ def _numel(call: BuiltinCall) -> Code:
 @builtin("length")
 def _length(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
-    if shaped(value).kind.rank < 2:
+    if require_rank(value).kind.rank < 2:
         return element_count(value)
     may_be_empty = value.kind.data_dependent or value.kind.has(Property.NO_ELEMENTS)
     template = "max({0}.shape) if {0}.size else 0" if may_be_empty else "max({0}.shape)"
@@ -87,7 +94,7 @@ def _length(call: BuiltinCall) -> Code:
 
 @builtin("ndims")
 def _ndims(call: BuiltinCall) -> Code:
-    return constant(max(shaped(*call.takes(1)).kind.rank, 2))
+    return constant(max(require_rank(*call.takes(1)).kind.rank, 2))
 
 
 @builtin("isempty")

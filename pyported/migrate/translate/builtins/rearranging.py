@@ -5,17 +5,17 @@ from dataclasses import replace
 from pyported.migrate.kinds import TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.creation import dimensions
-from pyported.migrate.translate.code import (
+from pyported.migrate.translate.emit.code import (
     Code,
     call_code,
     code,
     constant,
-    own_names_in,
     plus,
     tuple_code,
+    variables_in,
 )
-from pyported.migrate.translate.concatenation import along_axis, concatenated
-from pyported.migrate.translate.convert import (
+from pyported.migrate.translate.emit.ops.concatenation import along_axis, concatenated
+from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_float,
     as_int,
@@ -23,12 +23,12 @@ from pyported.migrate.translate.convert import (
     as_number,
     as_scalar,
     flattened,
-    shaped,
+    require_rank,
     with_rank,
 )
-from pyported.migrate.translate.operators import broadcast
-from pyported.migrate.translate.sizes import layout, shape_code
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.ops.operators import broadcast
+from pyported.migrate.translate.emit.ops.sizes import layout, shape_code
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 
 
 @builtin("reshape")
@@ -67,7 +67,7 @@ def _repmat(call: BuiltinCall) -> Code:
     array, *sizes = call.takes(2, 5)
     counts = dimensions(call, sizes)
     shape, tiles = layout(counts)
-    kind = shaped(array).kind
+    kind = require_rank(array).kind
     if tiles.is_scalar:
         return array
     if not kind.is_number:
@@ -81,7 +81,7 @@ def _repmat(call: BuiltinCall) -> Code:
         if kind.is_scalar:
             return code(
                 "[deepcopy({}) for _ in range({})]"
-                if own_names_in(array.node)
+                if variables_in(array.node)
                 else "[{} for _ in range({})]",
                 array,
                 shape,
@@ -135,7 +135,7 @@ def _cat(call: BuiltinCall) -> Code:
 
 @builtin("fliplr", "flipud", "flip")
 def _flip(call: BuiltinCall) -> Code:
-    array = shaped(call.takes(1, 2 if call.name == "flip" else 1)[0])
+    array = require_rank(call.takes(1, 2 if call.name == "flip" else 1)[0])
     kind = array.kind
     dimension = {"flipud": 1, "fliplr": 2}.get(call.name) or call.number(1)
     if kind.rank > 1:
@@ -158,7 +158,7 @@ def _rot90(call: BuiltinCall) -> Code:
 @builtin("circshift")
 def _circshift(call: BuiltinCall) -> Code:
     array, shift, *dimension = call.takes(2, 3)
-    kind = shaped(as_number(array)).kind
+    kind = require_rank(as_number(array)).kind
     if shift.parts and not dimension:
         shifts, matrix = tuple_code(*map(as_int, shift.parts)), as_matrix(array)
         return code("np.roll({}, {}, axis=(0, 1))", matrix, shifts, kind=matrix.kind)
@@ -176,7 +176,7 @@ def _permute(call: BuiltinCall) -> Code:
     axes = [int(part.number) - 1 for part in order.parts if part.number]
     if not axes or len(axes) < len(order.parts):
         raise call.refuse("in an order that is not written out")
-    rank = max(shaped(array).kind.rank, 2)
+    rank = max(require_rank(array).kind.rank, 2)
     array = with_rank(array, len(axes))
     result = code(
         "{}.transpose({})", array, tuple_code(*axes), kind=array.kind, shared=array.shared
@@ -190,7 +190,7 @@ def _permute(call: BuiltinCall) -> Code:
 @builtin("squeeze")
 def _squeeze(call: BuiltinCall) -> Code:
     [array] = call.takes(1)
-    if shaped(array).kind.rank <= 2:
+    if require_rank(array).kind.rank <= 2:
         return array
     if call.seen is None:
         raise call.refuse("on a line that never ran, as its result's shape is unknown")
@@ -203,7 +203,7 @@ def _squeeze(call: BuiltinCall) -> Code:
 @builtin("diag")
 def _diag(call: BuiltinCall) -> Code:
     array, *offset = call.takes(1, 2)
-    array = shaped(as_number(array))
+    array = require_rank(as_number(array))
     if array.kind.is_scalar and not offset:
         return array
     is_matrix = array.kind.rank == 2
@@ -222,7 +222,11 @@ def _triangle(call: BuiltinCall) -> Code:
 
 
 def _sizes_in(size: Code) -> Code:
-    return shape_code([as_int(part) for part in size.parts]) if size.parts else as_int(shaped(size))
+    return (
+        shape_code([as_int(part) for part in size.parts])
+        if size.parts
+        else as_int(require_rank(size))
+    )
 
 
 @builtin("sub2ind")
@@ -239,7 +243,7 @@ def _sub2ind(call: BuiltinCall) -> Code:
 def _ind2sub(call: BuiltinCall) -> Code:
     size, index = call.takes(2)
     places = code("np.unravel_index({}, {}, order='F')", plus(as_int(index), -1), _sizes_in(size))
-    places, kind = call.scope.named(places, "position"), index.kind.of(Type.INT)
+    places, kind = call.scope.temporary(places, "position"), index.kind.of(Type.INT)
     if call.nargout < 2:
         return index
     return several(*(plus(code("{}[{}]", places, k, kind=kind), 1) for k in range(call.nargout)))
@@ -274,7 +278,7 @@ def _sparse(call: BuiltinCall) -> Code:
 @builtin("accumarray")
 def _accumarray(call: BuiltinCall) -> Code:
     places, values, *size = call.takes(2, 3)
-    if shaped(places).kind.form is not Form.COLUMN or (size and len(size[0].parts) != 2):
+    if require_rank(places).kind.form is not Form.COLUMN or (size and len(size[0].parts) != 2):
         raise call.refuse("into more than one column")
     more = {"minlength": as_count(size[0])} if size else {}
     kind = Kind(Type.FLOAT, Form.COLUMN)

@@ -5,10 +5,16 @@ from dataclasses import dataclass, replace
 
 from pyported.migrate.kinds import COMPLEX, INT, Form, Kind, Property, Type
 from pyported.migrate.translate.builtins.common import complex_if, several
-from pyported.migrate.translate.code import Code, Part, call_code, code, constant, plus
-from pyported.migrate.translate.convert import as_count, as_float, as_number, flattened, shaped
-from pyported.migrate.translate.operators import binary, broadcast
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.code import Code, Part, call_code, code, constant, plus
+from pyported.migrate.translate.emit.ops.convert import (
+    as_count,
+    as_float,
+    as_number,
+    flattened,
+    require_rank,
+)
+from pyported.migrate.translate.emit.ops.operators import binary, broadcast
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 from pyported.syntax import tree
 
 _SIMPLE = {
@@ -70,7 +76,7 @@ class Along:
 
 def along(call: BuiltinCall, array: Code, dimension: Code | None = None) -> Along:
     """Without ``dimension``, Octave takes the first whose size is not 1, and so must we."""
-    array = shaped(as_number(array))
+    array = require_rank(as_number(array))
     kind = array.kind
     if dimension is not None and dimension.text == "all":
         return Along(flattened(array))
@@ -95,7 +101,7 @@ def along(call: BuiltinCall, array: Code, dimension: Code | None = None) -> Alon
         call.note(
             "edge_case", f"{message}; so does the translation, but axis=0 may be what was meant"
         )
-        array = call.scope.named(array, "rows")
+        array = call.scope.temporary(array, "rows")
         return Along(array, code("1 if len({}) == 1 else 0", array))
     if seen != {Form.COLUMN}:
         call.note("edge_case", f"{message}; the translation always works down the columns")
@@ -110,7 +116,7 @@ def _operand(call: BuiltinCall, position: int) -> Along:
         ):
             is_plain = not rest or (len(rest) == 1 and inner not in ("max", "min"))
             if is_plain and call.nargout < 2:
-                whole = shaped(as_number(call.expressions.value(node)))
+                whole = require_rank(as_number(call.expressions.value(node)))
                 if whole.kind.rank <= 2:
                     return Along(whole, is_trivial=whole.kind.is_scalar)
     args = call.takes(1, position + 1)
@@ -173,7 +179,7 @@ def _spread(call: BuiltinCall) -> Code:
 
 @builtin("zscore", "center")
 def _standardized(call: BuiltinCall) -> Code:
-    array = call.scope.named(shaped(as_number(*call.takes(1))), "values")
+    array = call.scope.temporary(require_rank(as_number(*call.takes(1))), "values")
     axis = ", axis=0" if array.kind.rank > 1 else ""
     centred = f"{{0}} - np.mean({{0}}{axis})"
     kind = array.kind.of(Type.FLOAT)
@@ -181,7 +187,7 @@ def _standardized(call: BuiltinCall) -> Code:
         return code(centred, array, kind=kind)
     spread = code(f"np.std({{}}{axis}, ddof=1)", array)
     if call.name == "zscore":  # it makes a constant column zeros, and not NaN
-        spread = code("np.where({0} == 0, 1, {0})", call.scope.named(spread, "spread"))
+        spread = code("np.where({0} == 0, 1, {0})", call.scope.temporary(spread, "spread"))
     return code(f"({centred}) / {{1}}", array, spread, kind=kind)
 
 
@@ -246,7 +252,7 @@ def _extreme(call: BuiltinCall) -> Code:
         )
         return several(array, place)
     if call.nargout > 1 and not call.unused:
-        operand = replace(operand, array=call.scope.named(array, "values"))
+        operand = replace(operand, array=call.scope.temporary(array, "values"))
     skips_nan = array.kind.type is Type.FLOAT and may_meet_nan(call)
     value = operand.reduced(f"np.nan{name}" if skips_nan else f"np.{name}", array.kind.type)
     # np.nanargmax raises an error if all are NaN, where Octave gives the first.
@@ -270,7 +276,7 @@ def _extreme(call: BuiltinCall) -> Code:
 def _by_magnitude(call: BuiltinCall, operand: Along) -> Code:
     if operand.array.kind.rank > 1:
         raise call.refuse("of a complex matrix")
-    array = call.scope.named(operand.array, "values")
+    array = call.scope.temporary(operand.array, "values")
     place = code(f"np.arg{call.name}(np.abs({{}}))", array, kind=INT)
     return several(code("{}[{}]", array, place, kind=COMPLEX), plus(place, 1))
 
@@ -300,7 +306,7 @@ def _nnz(call: BuiltinCall) -> Code:
 
 @builtin("dot")
 def _dot(call: BuiltinCall) -> Code:
-    x, y, *dimension = (shaped(as_number(arg)) for arg in call.takes(2, 3))
+    x, y, *dimension = (require_rank(as_number(arg)) for arg in call.takes(2, 3))
     x = as_float(x) if x.kind.type is Type.BOOL else x
     if x.kind.rank < 2 and y.kind.rank < 2 and not dimension:
         kind = complex_if(Kind(Type.FLOAT), x.kind, y.kind)

@@ -5,18 +5,18 @@ from dataclasses import replace
 from pyported.migrate.kinds import BOOL, INT, Form, Kind, Type, wider_type
 from pyported.migrate.translate.builtins.common import define, several
 from pyported.migrate.translate.builtins.reductions import along, may_meet_nan
-from pyported.migrate.translate.code import Code, call_code, code, list_code, plus
-from pyported.migrate.translate.convert import (
+from pyported.migrate.translate.emit.code import Code, call_code, code, list_code, plus
+from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_float,
     as_matrix,
     as_number,
     as_scalar,
     flattened,
-    shaped,
+    require_rank,
 )
-from pyported.migrate.translate.operators import unary
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.ops.operators import unary
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 
 _SET_OPERATIONS = {
     "union": ("np.union1d", "|"),
@@ -38,12 +38,12 @@ def _list_kind(type_: Type, *sources: Code) -> Kind:
 @builtin("find")
 def _find(call: BuiltinCall) -> Code:
     array, *limit = call.takes(1, 3)
-    array = shaped(as_number(array))
+    array = require_rank(as_number(array))
     kind = _list_kind(Type.INT, array)
     if call.nargout > 1:
         if limit:
             raise call.refuse("with a limit and several outputs")
-        matrix = call.scope.named(as_matrix(array), "mask")
+        matrix = call.scope.temporary(as_matrix(array), "mask")
         rows, columns = (code("np.nonzero({}.T)[{}]", matrix, axis, kind=kind) for axis in (1, 0))
         values = code("{0}.T[{0}.T != 0]", matrix, kind=kind.of(array.kind.type))
         return several(plus(rows, 1), plus(columns, 1), values)
@@ -67,7 +67,7 @@ def _sort(call: BuiltinCall) -> Code:
     if array.kind.type is Type.COMPLEX and array.kind.rank:
         if array.kind.rank > 1 or any(option.kind.is_number for option in options):
             raise call.refuse("of a complex matrix, or along a dimension")
-        array = call.scope.named(array, "values")
+        array = call.scope.temporary(array, "values")
         way = {"descending": True} if descending else {}
         order = call_code("sort_order", array, kind=array.kind.of(Type.INT), **way)
         return several(
@@ -78,7 +78,7 @@ def _sort(call: BuiltinCall) -> Code:
     if operand.is_trivial:
         return several(array, code("np.ones_like({}, dtype=int)", array, kind=kind.of(Type.INT)))
     if call.nargout > 1 and not call.unused:
-        operand = replace(operand, array=call.scope.named(operand.array, "values"))
+        operand = replace(operand, array=call.scope.temporary(operand.array, "values"))
     values, keys = operand.applied("np.sort", kind), operand.array
     if descending:
         flip = "np.flip({}, axis={})" if operand.axis else "{0}[::-1]"
@@ -103,7 +103,7 @@ def _sorted_text(items: Code, descending: bool) -> Code:
 @builtin("sortrows")
 def _sortrows(call: BuiltinCall) -> Code:
     array, *columns = call.takes(1, 2)
-    matrix = call.scope.named(as_matrix(as_number(array)), "table")
+    matrix = call.scope.temporary(as_matrix(as_number(array)), "table")
     keys = code("{}.T[::-1]", matrix)
     if columns:
         numbers = [part.number for part in columns[0].parts or columns]
@@ -136,11 +136,11 @@ def _unique(call: BuiltinCall) -> Code:
             as_matrix(array),
             kind=replace(array.kind.shaped(Form.MATRIX), data_dependent=True),
         )
-    kind = _list_kind(array.kind.type, shaped(array))
+    kind = _list_kind(array.kind.type, require_rank(array))
     values = code("np.unique({})", array, kind=kind)
     if call.nargout < 2:
         return values
-    flat, places = call.scope.named(flattened(array), "values"), kind.of(Type.INT)
+    flat, places = call.scope.temporary(flattened(array), "values"), kind.of(Type.INT)
     first = plus(code("np.unique({}, return_index=True)[1]", flat, kind=places), 1)
     last = code("len({0}) - np.unique({0}[::-1], return_index=True)[1]", flat, kind=places)
     inverse = plus(code("np.unique({}, return_inverse=True)[1]", flat, kind=places), 1)
@@ -160,14 +160,18 @@ def _set_operation(call: BuiltinCall) -> Code:
         return code(f"sorted(set({{}}) {operator} set({{}}))", first, second, kind=kind)
     if not (first.kind.is_number and second.kind.is_number):
         raise call.refuse("of text")
-    sources = [shaped(first)] if call.name == "setdiff" else [shaped(first), shaped(second)]
+    sources = (
+        [require_rank(first)]
+        if call.name == "setdiff"
+        else [require_rank(first), require_rank(second)]
+    )
     kind = _list_kind(wider_type(sources[0].kind.type, sources[-1].kind.type), *sources)
     if call.name == "intersect" and call.nargout > 1:
         both = code(
             "np.intersect1d({}, {}, return_indices=True)", flattened(first), flattened(second)
         )
         both, places = (
-            call.scope.named(both, "common"),
+            call.scope.temporary(both, "common"),
             Kind(Type.INT, Form.COLUMN, data_dependent=True),
         )
         indices = (plus(code("{}[{}]", both, k, kind=places), 1) for k in (1, 2))
@@ -201,9 +205,9 @@ def _ismember(call: BuiltinCall) -> Code:
 @builtin("histc")
 def _histc(call: BuiltinCall) -> Code:
     values, edges = call.takes(2)
-    if shaped(values).kind.rank > 1:
+    if require_rank(values).kind.rank > 1:
         raise call.refuse("of a matrix")
     # The last bin holds only what equals the last edge.
     template = "np.histogram({0}, np.append({1}, np.nextafter({1}[-1], np.inf)))[0]"
     kind = replace(_list_kind(Type.INT, values), data_dependent=False)
-    return code(template, values, call.scope.named(flattened(edges), "edges"), kind=kind)
+    return code(template, values, call.scope.temporary(flattened(edges), "edges"), kind=kind)

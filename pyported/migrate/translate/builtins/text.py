@@ -5,16 +5,16 @@ import re
 from pyported.compat.formatting import unescape
 from pyported.migrate.kinds import BOOL, FLOAT, INT, TEXT, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import define
-from pyported.migrate.translate.code import Code, call_code, code, constant
-from pyported.migrate.translate.convert import as_count, is_character
-from pyported.migrate.translate.strings import (
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant
+from pyported.migrate.translate.emit.ops.convert import as_count, is_character
+from pyported.migrate.translate.emit.ops.strings import (
     as_text,
     fits_in_f_string,
     formatted,
     joined_text,
     placeholder,
 )
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 
 TEXTS = Kind(Type.CELL, Form.ROW, item=TEXT)
 _METHODS = {

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from pyported.migrate.harness.model import BLOCKS, GRAPHICS_HANDLE, LARGEST_ARRAY
 from pyported.migrate.trace import Source
-from pyported.migrate.translate.comments import is_section, leading_comments
+from pyported.migrate.translate.emit.python.comments import is_section, leading_comments
 from pyported.migrate.verify.observe.octave_figures import WATCHED
 from pyported.syntax import tree
 

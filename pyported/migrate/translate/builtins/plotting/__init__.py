@@ -1,7 +1,7 @@
 """Octave's graphics functions as matplotlib. Importing this adds them to the translator's table."""
 
 from pyported.migrate.translate.builtins.plotting import decoration, drawing
-from pyported.migrate.translate.table import provide
+from pyported.migrate.translate.emit.table import provide
 
 __all__ = ["decoration", "drawing"]
 

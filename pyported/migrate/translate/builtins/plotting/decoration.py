@@ -13,8 +13,8 @@ from pyported.migrate.translate.builtins.plotting.options import (
     split_data,
     whole,
 )
-from pyported.migrate.translate.code import Code, call_code, code, constant, list_code
-from pyported.migrate.translate.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant, list_code
+from pyported.migrate.translate.emit.table import BuiltinCall, builtin
 from pyported.syntax import tree
 
 _TEXT_PROPERTIES = {name: name for name in ("color", "fontsize", "fontweight", "rotation")}

@@ -12,8 +12,8 @@ from pyported.migrate.translate.builtins.plotting.options import (
     split_data,
     whole,
 )
-from pyported.migrate.translate.code import Code, code, constant, list_code
-from pyported.migrate.translate.table import BuiltinCall
+from pyported.migrate.translate.emit.code import Code, code, constant, list_code
+from pyported.migrate.translate.emit.table import BuiltinCall
 
 _LINE_FUNCTIONS = {"plot3": "axes3d().plot", "line": "plt.plot", "stairs": "plt.step"}
 _CONTOUR_PROPERTIES = {"linewidth": "linewidths", "linestyle": "linestyles"}

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from pyported.migrate.kinds import NOTHING, Kind, Type
-from pyported.migrate.translate.code import Code, call_code, code, constant
-from pyported.migrate.translate.table import BuiltinCall, Entry, builtin
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant
+from pyported.migrate.translate.emit.table import BuiltinCall, Entry, builtin
 
 _HANDLE = Kind(Type.UNKNOWN)
 

@@ -1,0 +1,1 @@
+"""Analysis: what is known about variables. Nothing here builds or reads Python."""

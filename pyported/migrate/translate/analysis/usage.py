@@ -1,0 +1,232 @@
+"""How a function uses its variables, as far as the source alone shows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from pyported.migrate.trace.nodes import Chain, Loop, replaced_in, root_name, stored_in, targets_in
+from pyported.migrate.translate.analysis.liveness import names_read
+from pyported.syntax import tree
+
+# Built-ins whose arguments, from this position on, are sizes or counts.
+_COUNTS_FROM = {
+    **dict.fromkeys("zeros ones eye rand randn cell true false nan NaN inf Inf".split(), 0),
+    **dict.fromkeys("randperm randi magic hilb nchoosek factorial hamming hanning".split(), 0),
+    **dict.fromkeys("reshape repmat size circshift fft ifft triu tril".split(), 1),
+    **dict.fromkeys("linspace logspace polyfit".split(), 2),
+}
+_SIZE_QUERIES = frozenset({"length", "numel", "size", "isempty", "rows", "columns"})
+
+
+def _terms(node: tree.Expression, products: bool = True) -> Iterator[tree.Name]:
+    """The names that ``node`` is a sum or range of and, by choice, a product or a part of."""
+    match node:
+        case tree.Name():
+            yield node
+        case tree.Binary(op, left, right) if op in ("+", "-") or (products and op in "*.*.^"):
+            yield from _terms(left, products)
+            yield from _terms(right, products)
+        case tree.Index(tree.Name() as array) if not products:
+            yield array
+        case tree.Range() | tree.Unary("-") | tree.Transpose() | tree.Matrix():
+            for child in tree.children(node):
+                assert isinstance(child, tree.Expression)
+                yield from _terms(child, products)
+
+
+def _operands(node: tree.Node, operators: tuple[str, ...] = ("=",)) -> Iterator[tuple[str, str]]:
+    """The names whose values make up ``node``, each with every operator that is applied to it."""
+    match node:
+        case tree.Name(name) | tree.Index(tree.Name(name)):
+            yield from ((op, name) for op in operators)
+        case tree.Binary(op, left, right):
+            yield from _operands(left, (*operators, op))
+            yield from _operands(right, (*operators, op))
+        case tree.Unary() | tree.Transpose() | tree.Matrix():
+            for child in tree.children(node):
+                yield from _operands(child, operators)
+
+
+class Usage:
+    """``others`` are the variables that no statement assigns: parameters, and what is loaded.
+
+    ``wants_count(function, position)`` says whether a sibling takes a count there.
+    """
+
+    def __init__(
+        self, node: tree.Node, others: Iterable[str], wants_count: Callable[[str, int], bool]
+    ) -> None:
+        self._nodes = list(tree.walk(node))
+        self._only_indexes: dict[str, bool] = {}
+        self.replaced = replaced_in(node)
+        self.stored = stored_in(node)
+        self.variables = self.replaced | self.stored | set(others)
+        self.names = names_read(node) | self.variables
+        self.assignments = Counter(map(root_name, targets_in(node)))
+        self.has_deep_stores = any(
+            isinstance(target, Chain) and isinstance(target.base, Chain)
+            for target in targets_in(node)
+        )
+        # Octave itself insists that these are whole numbers.
+        self.indices = {
+            arg.id for arg in self._subscripts(self._nodes) if isinstance(arg, tree.Name)
+        }
+        self.counts = self._flowing_into(self._count_positions(wants_count))
+
+    @cached_property
+    def aliased(self) -> set[str]:
+        """The variables that may hold the very same value as another, or as a caller's."""
+        given, copied, totals = set(), set(), set()
+        for node in self._nodes:
+            match node:
+                case tree.Parameter():
+                    given.add(node.name)
+                case tree.Assign((tree.Name(name),), "=", tree.Name(source)):
+                    given.add(name)
+                    copied.add(source)
+                case tree.Assign((tree.Name(name),), "=", tree.Number("0")):
+                    totals.add(name)
+        return given | (copied - totals)
+
+    def compounds(self, name: str, by_adding: bool) -> bool:
+        """Whether a loop multiplies ``name``, or by choice adds to it, round after round."""
+        operators = ("*", ".*", "^", ".^", *(("+", "-") if by_adding else ()))
+        sources = self._sources(name)
+        return name in sources and any(
+            op in operators and result in sources and name in self._sources(operand)
+            for op, operand, result in self._loop_steps
+        )
+
+    @cached_property
+    def _loop_steps(self) -> set[tuple[str, str, str]]:
+        """Each operator inside a loop, with a variable that it reads and the one that is set."""
+        loops = (node for node in self._nodes if isinstance(node, Loop))
+        steps = set()
+        for node in (inner for loop in loops for inner in tree.walk(loop)):
+            if isinstance(node, tree.Assign) and (result := root_name(node.targets[0])):
+                value = node.value
+                if node.op != "=":
+                    value = tree.Binary(node.op[:-1], node.targets[0], value)
+                steps |= {(op, operand, result) for op, operand in _operands(value)}
+        return steps
+
+    def _sources(self, name: str) -> set[str]:
+        """The variables whose values reach ``name`` inside loops."""
+        operands = defaultdict(set)
+        for _, operand, result in self._loop_steps:
+            operands[result].add(operand)
+        found: set[str] = set()
+        waiting = [name]
+        while waiting:
+            new = operands[waiting.pop()] - found
+            found |= new
+            waiting += new
+        return found
+
+    def _count_positions(self, wants_count: Callable[[str, int], bool]) -> set[str]:
+        places: list[tree.Expression] = list(self._subscripts(self._nodes))
+        for node in self._nodes:
+            match node:
+                case tree.Range(_, None | tree.Unary(_, tree.Number("1")) | tree.Number("1" | "2")):
+                    places.append(node)
+                case tree.Index(tree.Name(name), args) if name not in self.variables:
+                    places += args[_COUNTS_FROM.get(name, len(args)) :]
+                    places += [arg for k, arg in enumerate(args) if wants_count(name, k)]
+        return {term.id for place in places for term in _terms(place)}
+
+    def _flowing_into(self, names: set[str]) -> set[str]:
+        while True:
+            sources = {
+                term.id
+                for node in self._nodes
+                if isinstance(node, tree.Assign) and isinstance(node.targets[0], tree.Name)
+                if node.targets[0].id in names
+                for term in _terms(node.value)
+            }
+            if sources <= names:
+                return names
+            names |= sources
+
+    def _subscripts(self, nodes: list[tree.Node]) -> Iterator[tree.Expression]:
+        for node in nodes:
+            if isinstance(node, tree.Index | tree.CellIndex) and self.is_array(node.base):
+                yield from node.args
+
+    def is_array(self, node: tree.Expression) -> bool:
+        return not isinstance(node, tree.Name) or node.id in self.variables
+
+    def subscripts_with(
+        self, name: str, within: tree.Node, is_handle: Callable[[str], bool]
+    ) -> bool:
+        """Whether ``name`` is, or is part of, an index somewhere ``within``."""
+        nodes = [
+            node
+            for node in tree.walk(within)
+            if not (isinstance(node, tree.Index) and is_handle(root_name(node.base) or ""))
+        ]
+        return any(term.id == name for arg in self._subscripts(nodes) for term in _terms(arg))
+
+    def only_indexes(self, name: str) -> bool:
+        """Whether ``name`` is read as an index, and otherwise only to be counted or stepped."""
+        if name not in self._only_indexes:
+            self._only_indexes[name] = False  # ends the search if variables feed each other
+            self._only_indexes[name] = self._is_only_an_index(name)
+        return self._only_indexes[name]
+
+    def _is_only_an_index(self, name: str) -> bool:
+        indices = [term for arg in self._subscripts(self._nodes) for term in _terms(arg, False)]
+        harmless: list[tree.Expression] = []
+        for node in self._nodes:
+            match node:
+                case tree.Index(tree.Name(query), (tree.Name() as arg, *_)) if (
+                    query in _SIZE_QUERIES
+                ):
+                    harmless.append(arg)
+                case tree.Assign(targets, _, value):
+                    harmless += [target for target in targets if isinstance(target, tree.Name)]
+                    terms = [term for term in _terms(value, False) if term.id == name]
+                    if terms and targets == (tree.Name(name),):
+                        harmless += terms
+                    elif (
+                        terms
+                        and isinstance(targets[0], tree.Name)
+                        and self.only_indexes(targets[0].id)
+                    ):
+                        indices += terms
+        allowed = set(map(id, indices + harmless))
+        uses = (node for node in self._nodes if isinstance(node, tree.Name) and node.id == name)
+        return tree.Name(name) in indices and all(id(node) in allowed for node in uses)
+
+    def outputs_asked(self, name: str) -> set[int]:
+        """How many outputs the calls of the handle ``name`` ask for."""
+        asked = {
+            id(node.value): len(node.targets)
+            for node in self._nodes
+            if isinstance(node, tree.Assign)
+        }
+        return {
+            asked.get(id(node), 1)
+            for node in self._nodes
+            if isinstance(node, tree.Index) and _callee(node) == name
+        }
+
+
+def _callee(node: tree.Index) -> str | None:
+    match node:
+        case tree.Index(tree.Name("feval"), (tree.Name(name), *_)) | tree.Index(tree.Name(name)):
+            return name
+    return None
+
+
+def only_accumulates(name: str, loop: tree.Node) -> bool:
+    """Whether ``loop`` reads ``name`` only to add to it, so that it can start as a plain 0."""
+    own = tree.Name(name)
+    allowed: set[int] = set()
+    for node in tree.walk(loop):
+        if isinstance(node, tree.Assign) and node.targets == (own,):
+            allowed.add(id(node.targets[0]))
+            value = node.value
+            while isinstance(value, tree.Binary) and value.op in ("+", "-"):
+                allowed |= {id(value.left), id(value.right)}
+                value = value.left
+    return all(id(node) in allowed for node in tree.walk(loop) if node == own)

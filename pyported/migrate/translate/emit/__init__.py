@@ -1,0 +1,1 @@
+"""Emission: walk the Octave tree and build typed Python, as the analysis directs."""

@@ -1,0 +1,258 @@
+"""An Octave expression as Python."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from pyported.migrate.kinds import COMPLEX, INT, UNKNOWN, Form, Property, Type
+from pyported.migrate.trace.nodes import replaced_in
+from pyported.migrate.translate.analysis.liveness import names_read
+from pyported.migrate.translate.emit import calls, handles, optional
+from pyported.migrate.translate.emit.code import Code, code, constant, source_name
+from pyported.migrate.translate.emit.ops import indexing, operators
+from pyported.migrate.translate.emit.ops.concatenation import cell_code, is_spread, matrix_code
+from pyported.migrate.translate.emit.ops.convert import as_condition, as_count
+from pyported.migrate.translate.emit.ops.ranges import range_code
+from pyported.migrate.translate.emit.ops.subscripts import ALL, Subscript, subscript, subscripted
+from pyported.migrate.translate.emit.scope import Binding, Scope
+from pyported.migrate.translate.model import Refusal
+from pyported.syntax import tree
+
+# Past this a double is no longer exact, so a literal is better left a float.
+_LARGEST_INTEGER = 2**53
+
+
+@contextmanager
+def located(scope: Scope, node: tree.Node) -> Iterator[None]:
+    """Give the place of ``node`` to a refusal that has none yet."""
+    try:
+        yield
+    except Refusal as refusal:
+        if not refusal.line:
+            refusal.path, refusal.line = scope.source.path, node.line
+            refusal.args = (refusal.construct, refusal.path, refusal.line)
+        raise
+
+
+class Expressions:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self._ends: list[Code] = []  # what "end" means, innermost last
+
+    def value(self, node: tree.Expression) -> Code:
+        """The single value of ``node``."""
+        return _first(self.values(node, single=True))
+
+    def values(self, node: tree.Expression, single: bool = False) -> Code:
+        """Like ``value``, but ``c{:}`` and the like stay several values."""
+        with located(self.scope, node):
+            return self._translate(node, single)
+
+    def arguments(self, nodes: Sequence[tree.Expression]) -> list[Code]:
+        return [constant(":") if isinstance(n, tree.Colon) else self.values(n) for n in nodes]
+
+    def condition(self, node: tree.Expression) -> Code:
+        match node:
+            case tree.Binary("&&" | "||" as op, left, right):
+                first = self.condition(left)
+                if isinstance(first.node, ast.Constant) and bool(first.node.value) == (op == "||"):
+                    return first
+                with self.scope.collecting(None):
+                    return operators.short_circuit(op, first, self.condition(right))
+        return as_condition(self.value(node))
+
+    def subscripts(self, base: Code, nodes: Sequence[tree.Expression]) -> list[Subscript]:
+        result = []
+        for position, node in enumerate(nodes):
+            if isinstance(node, tree.Colon) or node == tree.String(":"):
+                result.append(ALL)
+                continue
+            size = indexing.extent(base, position, len(nodes))
+            self._ends.append(size)
+            try:
+                index = (
+                    self._range(node, True) if isinstance(node, tree.Range) else self.values(node)
+                )
+            finally:
+                self._ends.pop()
+            if is_spread(index):
+                raise Refusal("indices taken from a cell array")
+            result.append(subscript(index, size))
+        return result
+
+    def is_variable(self, name: str) -> bool:
+        """Octave settles this as it runs: a name is a function until it is assigned."""
+        scope = self.scope
+        if name in scope.bindings:
+            return True
+        # A loop may read in one round what it assigned in the round before.
+        if (
+            scope.loops
+            and name in replaced_in(scope.loops[0])
+            and not calls.is_function(scope, name)
+        ):
+            scope.bindings[name] = Binding(scope.seen_anywhere(name) or UNKNOWN)
+            return True
+        return False
+
+    def _translate(self, node: tree.Expression, single: bool) -> Code:
+        match node:
+            case tree.Number():
+                return _number(node)
+            case tree.String(text):
+                return constant(text)
+            case tree.Name(name) if self.is_variable(name):
+                variable = self.scope.read(name)
+                return variable.having(UNKNOWN) if variable.kind.type is Type.NOTHING else variable
+            case tree.End() if self._ends:
+                return self._ends[-1]
+            case tree.Unary(op, operand):
+                return operators.unary(op, self.value(operand))
+            case tree.Transpose(op, operand):
+                return operators.transposed(self.value(operand), conjugate=op == "'")
+            case tree.Binary():
+                return self._binary(node)
+            case tree.Range():
+                return self._range(node)
+            case tree.Name() | tree.Index():
+                return self.outputs(node, 1)
+            case tree.CellIndex(base, args):
+                cell = self.value(base)
+                if cell.kind.type is Type.UNKNOWN or cell.kind.form is Form.EMPTY:
+                    cell = cell.having(replace(cell.kind, type=Type.CELL, form=Form.ROW))
+                indices = self.subscripts(cell, args)
+                return indexing.content(cell, [x.single() if single else x for x in indices])
+            case tree.Field(tree.Name("containers"), "Map"):
+                return self.outputs(tree.Index(node, (), span=node.span), 1)
+            case tree.Field(base, name):
+                struct = self.effect(base, 1, single=single)
+                if not isinstance(struct, Code):
+                    raise Refusal("taking a field from a function that gives no value")
+                return indexing.field(_first(struct), constant(name))
+            case tree.DynamicField(base, key):
+                return indexing.field(self.value(base), self.value(key))
+            case tree.Matrix(rows):
+                return matrix_code([self.arguments(row) for row in rows])
+            case tree.Cell(rows):
+                return cell_code([self.arguments(row) for row in rows])
+            case tree.FunctionHandle():
+                return handles.named_function(self, node)
+            case tree.AnonymousFunction():
+                return handles.anonymous_function(self, node)
+            case tree.AssignExpression((tree.Name(name),), "=", value):
+                assigned = self.value(value)
+                self.scope.bindings[name] = Binding(assigned.kind)
+                return Code(
+                    ast.NamedExpr(source_name(name), assigned.node), assigned.kind, shared=True
+                )
+        raise Refusal(
+            f"`{self.scope.source.text[node.span.start : node.span.end]}` inside an expression"
+        )
+
+    def outputs(
+        self, node: tree.Expression, count: int, unused: frozenset[int] = frozenset()
+    ) -> Code:
+        """``node``, asked for ``count`` values."""
+        result = self.effect(node, count, unused)
+        if not isinstance(result, Code):
+            raise Refusal("taking a value from a function that gives none")
+        return result
+
+    def effect(
+        self,
+        node: tree.Expression,
+        count: int = 0,
+        unused: frozenset[int] = frozenset(),
+        single: bool = False,
+    ) -> Code | Sequence[Code | ast.stmt]:
+        """Like ``outputs``, but a call that is asked for no value may become statements."""
+        match node:
+            case tree.Name(name) if not self.is_variable(name):
+                return calls.call(self, name, (), node, count, unused)
+            case tree.Index(tree.Name(name), args) if not self.is_variable(name):
+                return calls.call(self, name, args, node, count, unused)
+            case tree.Index(tree.Field(tree.Name("containers"), "Map"), args):
+                return calls.call(self, "containers.Map", args, node, count, unused)
+            case tree.Index(base, args):
+                array = self.value(base)
+                if array.kind.type is Type.HANDLE:
+                    return handles.call_handle(self, array, self.arguments(args), node, count)
+                if array.kind.type is Type.MAP:
+                    key = self.value(args[0])
+                    return subscripted(array, key, kind=array.kind.item or UNKNOWN, shared=True)
+                array = indexing.folded(array, len(args))
+                indices, seen = self.subscripts(array, args), self.scope.seen(node)
+                was_one = seen is not None and seen.is_scalar and not self.scope.loops
+                if array.kind.type is Type.STRUCT and (single or was_one):
+                    indices = [index.single() for index in indices]
+                return indexing.indexed(array, indices)
+        return self.values(node, single)
+
+    def _binary(self, node: tree.Binary) -> Code:
+        if (about_arguments := optional.nargin_test(self.scope, node)) is not None:
+            return about_arguments
+        left = self.value(node.left)
+        if node.op in ("&&", "||"):
+            with self.scope.collecting(None):
+                return operators.binary(node.op, left, self.value(node.right))
+        watched = {"\\": node.left, "/": node.right, "./": node.right}.get(node.op, node)
+        right, seen = self.value(node.right), self.scope.seen(watched)
+        if node.op in ("/", "./") and right.kind.is_scalar and right.number is None:
+            # Python raises an error for dividing by its own 0, which a count is.
+            is_suspect = self.scope.may_divide_by_zero and right.kind.type is Type.INT
+            if is_suspect or (seen and seen.has(Property.ALL_ZERO)):
+                right = right.having(replace(right.kind, data_dependent=True))
+        return operators.binary(node.op, left, right, seen)
+
+    def _range(self, node: tree.Range, is_index: bool = False) -> Code:
+        step = self.value(node.step) if node.step else None
+        start, stop = self.value(node.start), self.value(node.stop)
+        is_whole = start.kind.type is Type.INT or start.kind.is_whole
+        if is_index and not is_whole and self._was_fraction(node.start):
+            # Octave rounds such a range, though it accepts no other fraction as an index.
+            steps = range_code(start, step, stop)
+            return code("round_half_away({})", steps, kind=steps.kind)
+        if is_index and (step is None or (step.number or 0) > 0) and self._may_pass_zero(node.stop):
+            # Octave's range is then empty, where a slice would count from the end.
+            stop = code("max({}, 0)", as_count(stop), kind=INT)
+        return range_code(start, step, stop, is_index)
+
+    def _may_pass_zero(self, node: tree.Expression) -> bool:
+        """``end - d``, or a variable less anything but 1."""
+        match node:
+            case tree.Binary("-", tree.End() | tree.Index(tree.Name("length" | "numel")), amount):
+                return not isinstance(amount, tree.Number)
+            case tree.Binary("-", tree.Name(), amount):
+                return amount != tree.Number("1")
+            case tree.Binary("-" | "+" as op, tree.Binary() as rest, amount):
+                goes_back = op == "-" and not isinstance(amount, tree.Number)
+                return goes_back or self._may_pass_zero(rest)
+        return False
+
+    def _was_fraction(self, node: tree.Expression) -> bool:
+        """Whether the trace saw a fraction at ``node``, or in a parameter that it is made from."""
+        scope = self.scope
+        given = (scope.seen(scope.facts.node, name) for name in names_read(node))
+        seen = [scope.seen(node), *(kind for kind in given if kind and kind.is_scalar)]
+        return any(kind and kind.has(Property.FRACTION) for kind in seen)
+
+
+def _first(values: Code) -> Code:
+    if not isinstance(values.node, ast.Starred):
+        return values
+    return subscripted(Code(values.node.value), constant(0), kind=values.kind, shared=True)
+
+
+def _number(node: tree.Number) -> Code:
+    value = node.value
+    if isinstance(value, complex):
+        return Code(ast.Constant(value), COMPLEX)
+    if not value.is_integer() or abs(value) > _LARGEST_INTEGER:
+        return constant(value)
+    if node.text.isdigit() or node.text.lower().startswith(("0x", "0b")):
+        return constant(int(value))
+    number = constant(value)
+    return number.having(replace(number.kind, is_whole=True))

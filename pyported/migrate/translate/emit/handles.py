@@ -1,0 +1,197 @@
+"""Function handles. A handle's kind lists the kinds of its outputs, as far as they are known."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pyported.migrate.kinds import FLOAT, HANDLE, UNKNOWN, Form, Kind, Type, join_all, outputs
+from pyported.migrate.trace.nodes import replaced_in, root_name, stored_in, targets_in
+from pyported.migrate.translate.emit import calls
+from pyported.migrate.translate.emit.code import (
+    OWN,
+    Code,
+    call_code,
+    code,
+    source_name,
+    substituted,
+    variables_in,
+)
+from pyported.migrate.translate.emit.ops.operators import broadcast
+from pyported.migrate.translate.emit.scope import Binding, Scope
+from pyported.migrate.translate.model import Refusal, UnknownShape
+from pyported.syntax import ParseError, parse_expression, tree
+
+if TYPE_CHECKING:
+    from pyported.migrate.translate.emit.expressions import Expressions
+
+_TAKE_TWO = frozenset(
+    "plus minus times rdivide ldivide mtimes power mod rem atan2 hypot eq ne lt le gt ge "
+    "and or xor strcmp isequal dot".split()
+)
+
+
+def free_kind(seen: tuple[Kind, ...]) -> Kind | None:
+    """The kind of a parameter that took numbers of several ranks, left open."""
+    joined = join_all(seen)
+    forms = {kind.form for kind in seen if kind.is_number} - {Form.EMPTY}
+    return joined.shaped(Form.ANY) if joined and joined.is_number and len(forms) > 1 else joined
+
+
+def named_function(expressions: Expressions, node: tree.FunctionHandle) -> Code:
+    scope = expressions.scope
+    if node.name in scope.bindings and scope.bindings[node.name].kind.type is Type.HANDLE:
+        return scope.read(node.name)
+    if scope.module.defines(node.name):
+        signature = scope.module.signature(node.name, None)
+        return code(
+            signature.name, kind=replace(HANDLE, items=tuple(k for _, k in signature.outputs))
+        )
+    names = ("a", "b") if node.name in _TAKE_TWO else ("x",)
+    body = tree.Index(tree.Name(node.name), tuple(map(tree.Name, names)), span=node.span)
+    wrapper = tree.AnonymousFunction(tuple(map(tree.Parameter, names)), body, span=node.span)
+    function = anonymous_function(expressions, wrapper)
+    match function.node:
+        case ast.Lambda(_, ast.Call(inner, args, [])):
+            if [ast.unparse(arg) for arg in args] == [OWN + name for name in names]:
+                return Code(inner, function.kind)
+    return function
+
+
+def anonymous_function(
+    expressions: Expressions, node: tree.AnonymousFunction, given: list[Kind] | None = None
+) -> Code:
+    """``given`` holds the kinds of the arguments, where the caller knows them."""
+    scope = expressions.scope
+    names = [parameter.name for parameter in node.parameters]
+    seen = [scope.each_seen(node, name) for name in names]
+    attempts = [
+        [free_kind(kinds) or FLOAT.shaped(Form.ANY) for kinds in seen],
+        [join_all(kinds) or FLOAT.shaped(Form.COLUMN) for kinds in seen],
+    ]
+    if given is not None:
+        attempts = [given]
+    for kinds in attempts:
+        try:
+            body = applied(
+                expressions,
+                node,
+                [Code(source_name(n), k, shared=True) for n, k in zip(names, kinds, strict=False)],
+            )
+            break
+        except UnknownShape:
+            if kinds is attempts[-1]:
+                raise
+    results = body.kind.items if body.kind.type is Type.OUTPUTS else (body.kind,)
+    arguments = _arguments(scope, node, variables_in(body.node) - set(names))
+    return Code(ast.Lambda(arguments, body.node), replace(HANDLE, items=results))
+
+
+def applied(expressions: Expressions, node: tree.AnonymousFunction, args: list[Code]) -> Code:
+    """The body of ``node``, with its parameters taken to be of the kinds of ``args``."""
+    scope = expressions.scope
+    outer = scope.bindings
+    scope.bindings = dict(outer)
+    for parameter, arg in zip(node.parameters, args, strict=False):
+        is_rest = parameter.name == "varargin"
+        scope.bindings[parameter.name] = Binding(Kind(Type.CELL, Form.ROW) if is_rest else arg.kind)
+    try:
+        with scope.collecting(None):
+            match node.body:
+                case tree.Index(tree.Name(name)) if (
+                    name not in scope.bindings and scope.module.defines(name)
+                ):
+                    return expressions.outputs(node.body, 0)  # with every output that it has
+                case tree.Index(tree.Name(name)) if name in scope.bindings:
+                    return expressions.outputs(node.body, 0)
+                case tree.Index(tree.Name("deal"), values):
+                    return expressions.outputs(node.body, len(values))
+                case tree.Index(tree.Name("disp" | "fprintf" | "printf")):
+                    return expressions.outputs(node.body, 0)
+            return expressions.value(node.body)
+    finally:
+        scope.bindings = outer
+
+
+def _arguments(scope: Scope, node: tree.AnonymousFunction, captured: set[str]) -> ast.arguments:
+    """Octave captures values, so a variable that changes later is bound as a default."""
+    later = {root_name(t) for t in targets_in(scope.facts.node) if t.span.start > node.span.end}
+    if scope.loops:
+        later |= replaced_in(scope.loops[0]) | stored_in(scope.loops[0])
+    later |= scope.assigning
+    bound = sorted(captured & later & scope.bindings.keys())
+    defaults = [
+        code("{}.copy()", source_name(name)).node
+        if name in scope.usage.stored and scope.bindings[name].kind.rank
+        else source_name(name)
+        for name in bound
+    ]
+    names = [f"_{k}" if p.name == "~" else p.name for k, p in enumerate(node.parameters)]
+    plain = [ast.arg(OWN + name) for name in names if name != "varargin"]
+    fixed = [ast.arg(OWN + name) for name in bound]
+    if "varargin" in names:
+        return ast.arguments([], plain, ast.arg(OWN + "varargin"), fixed, list(defaults), None, [])
+    return ast.arguments([], plain + fixed, None, [], [], None, defaults)
+
+
+def call_handle(
+    expressions: Expressions, handle: Code, args: list[Code], node: tree.Expression, count: int
+) -> Code:
+    known = handle.kind.items
+    result = call_code(handle, *args)
+    if count > 1:
+        if 0 < len(known) < count and known[0].type is not Type.UNKNOWN:
+            raise Refusal(f"asking `{handle}` for {count} outputs")
+        if len(known) >= count and known[0].type is not Type.UNKNOWN:
+            return result.having(outputs(*known))
+        # Nothing says how many outputs it has beyond those asked for.
+        return code("{}[:{}]", result, count, kind=outputs(*[UNKNOWN] * count))
+    first = known[0] if known else UNKNOWN
+    if len(known) > 1 and count == 0 and first.type is not Type.UNKNOWN:
+        return result.having(outputs(*known))
+    if len(known) > 1:
+        result = code("first_output({})" if first.type is Type.UNKNOWN else "{}[0]", result)
+    numbers = [arg for arg in args if arg.kind.is_number]
+    if first.form is Form.ANY and first.is_number and numbers:
+        return result.having(broadcast(*numbers)[1].of(first.type))
+    if first.form is not Form.ANY:
+        return result.having(first)
+    return result.having(_seen_result(expressions.scope.each_seen(node), numbers))
+
+
+def _seen_result(seen: tuple[Kind, ...], numbers: list[Code]) -> Kind:
+    if any(arg.kind.form is Form.ANY for arg in numbers):
+        return free_kind(seen) or UNKNOWN
+    if not seen and numbers and all(arg.kind.is_scalar for arg in numbers):
+        return FLOAT
+    return join_all(seen) or UNKNOWN
+
+
+def function_argument(expressions: Expressions, node: tree.Expression, args: list[Code]) -> Code:
+    """The call of the function that ``node`` gives or names, for ``cellfun`` and its like."""
+    match node:
+        case tree.FunctionHandle(name) | tree.String(name):
+            names = [f"argument {k}" for k in range(len(args))]
+            call = tree.Index(tree.Name(name), tuple(map(tree.Name, names)), span=node.span)
+            node = tree.AnonymousFunction(tuple(map(tree.Parameter, names)), call, span=node.span)
+    if not isinstance(node, tree.AnonymousFunction):
+        return call_handle(expressions, expressions.value(node), args, tree.Name(""), 1)
+    body = calls.first_output(applied(expressions, node, args))
+    values = {OWN + p.name: arg.node for p, arg in zip(node.parameters, args, strict=False)}
+    return Code(substituted(body.node, values), body.kind)
+
+
+def function_value(expressions: Expressions, node: tree.Expression) -> Code:
+    """A function that is given as a handle, or by its name or its source in quotes."""
+    if isinstance(node, tree.String):
+        text = node.value if node.value.startswith("@") else f"@{node.value}"
+        try:
+            node = replace(parse_expression(text), span=node.span)
+        except ParseError:
+            raise Refusal(f"the function {text!r}") from None
+    function = expressions.value(node)
+    if function.kind.type is Type.HANDLE:
+        return function
+    # Nothing is known of a function that is given by name, not even how many outputs it has.
+    return code("function_named({})", function, kind=replace(HANDLE, items=(UNKNOWN, UNKNOWN)))

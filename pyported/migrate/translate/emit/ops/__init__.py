@@ -1,0 +1,1 @@
+"""Translation of one operation on typed values: arithmetic, indexing, conversion and text."""

@@ -1,0 +1,188 @@
+"""Matrices in brackets and cells in braces."""
+
+import ast
+from dataclasses import replace
+from functools import reduce
+
+from pyported.migrate.kinds import EMPTY, TEXT, Form, Kind, Type, join_all, wider_type
+from pyported.migrate.translate.emit.code import Code, call_code, code, list_code
+from pyported.migrate.translate.emit.ops.convert import (
+    as_matrix,
+    flattened,
+    require_rank,
+    with_rank,
+)
+from pyported.migrate.translate.emit.ops.strings import as_text, joined_text
+from pyported.migrate.translate.model import Refusal
+
+
+def matrix_code(rows: list[list[Code]]) -> Code:
+    if not rows:
+        return code("np.array([])", kind=EMPTY)
+    parts = [part for row in rows for part in row]
+    if len(rows) > 1 and len(rows[0]) > 1 and all(map(_is_one_number, parts)):
+        nested = list_code(*(list_code(*row) for row in rows))
+        return call_code("np.array", nested, kind=Kind(_common_type(parts), Form.MATRIX))
+    return concatenated([concatenated(row, Form.ROW) for row in rows], Form.COLUMN)
+
+
+def _is_one_number(part: Code) -> bool:
+    return (
+        part.kind.is_scalar
+        and part.kind.is_number
+        and not part.kind.nullable
+        and not is_spread(part)
+    )
+
+
+def is_spread(part: Code) -> bool:
+    """Whether ``part`` stands for any number of values, as ``c{:}`` does."""
+    return isinstance(part.node, ast.Starred)
+
+
+def _common_type(parts: list[Code]) -> Type:
+    filled = [part.kind for part in parts if part.kind.form is not Form.EMPTY or part.kind.nullable]
+    type_ = reduce(wider_type, (kind.type for kind in filled or [EMPTY]))
+    # NumPy's empty array is of floats, and so is whatever is joined to it.
+    return wider_type(type_, Type.FLOAT) if any(p.kind.form is Form.EMPTY for p in parts) else type_
+
+
+def concatenated(parts: list[Code], direction: Form) -> Code:
+    """``parts`` side by side if ``direction`` is ROW, or one under another if it is COLUMN."""
+    if len(parts) == 1 and not is_spread(parts[0]):
+        return parts[0]
+    types = {part.kind.type for part in parts}
+    if types & {Type.CELL, Type.STRUCT}:
+        return _joined_lists(parts, direction)
+    if Type.TEXT in types:
+        return _joined_texts(parts, direction)
+    if types & {Type.HANDLE, Type.NOTHING, Type.MAP}:
+        raise Refusal("a matrix of things that are not numbers")
+    kind = Kind(_common_type([require_rank(part) for part in parts]), direction)
+    kind = replace(
+        kind, data_dependent=any(part.kind.data_dependent and part.kind.rank for part in parts)
+    )
+    forms = {part.kind.form for part in parts}
+    if forms == {Form.SCALAR} and not any(part.kind.nullable for part in parts):
+        listed = call_code("np.array", _listed(parts), kind=kind)
+        return listed if any(map(is_spread, parts)) else replace(listed, parts=tuple(parts))
+    if forms <= {Form.SCALAR, Form.EMPTY, direction}:
+        return _joined_vectors(parts, kind)
+    if Form.ARRAY in forms:
+        return along_axis(parts, 1 if direction is Form.ROW else 0)
+    return _stacked(parts, direction, replace(kind, form=Form.MATRIX))
+
+
+def _listed(parts: list[Code]) -> Code:
+    match parts:
+        case [Code(ast.Starred(values))]:
+            return Code(values)
+    return list_code(*parts)
+
+
+def _joined_vectors(parts: list[Code], kind: Kind) -> Code:
+    if any(is_spread(part) or (part.kind.is_scalar and part.kind.nullable) for part in parts):
+        return call_code("np.hstack", _listed(parts), kind=kind)
+    if len(parts) == 2 and not parts[0].kind.is_scalar and parts[1].kind.is_scalar:
+        return call_code("np.append", *parts, kind=kind)
+    pieces = [list_code(part) if part.kind.is_scalar else part for part in parts]
+    return call_code("np.concatenate", list_code(*pieces), kind=kind)
+
+
+def _stacked(parts: list[Code], direction: Form, kind: Kind) -> Code:
+    # Each NumPy function takes a 1-D array to lie across the direction of stacking.
+    pieces = [as_matrix(part) if part.kind.form is direction else part for part in parts]
+    function = "np.column_stack" if direction is Form.ROW else "np.vstack"
+    if any(part.kind.nullable or part.kind.form is Form.EMPTY for part in parts):
+        function = "stack_columns" if direction is Form.ROW else "stack_rows"
+        kind = replace(kind, data_dependent=True)
+    return call_code(function, _listed(pieces), kind=kind)
+
+
+def along_axis(parts: list[Code], axis: int) -> Code:
+    rank = max(axis + 1, *(require_rank(part).kind.rank for part in parts))
+    kind = Kind(_common_type(parts), Form.ARRAY, rank)
+    if axis == rank - 1 and all(part.kind.rank == axis for part in parts):
+        return call_code("np.stack", _listed(parts), axis=axis, kind=kind)
+    pieces = list_code(*(with_rank(part, rank) for part in parts))
+    return call_code("np.concatenate", pieces, axis=axis, kind=kind)
+
+
+def _joined_texts(parts: list[Code], direction: Form) -> Code:
+    if direction is Form.COLUMN:
+        return list_code(*parts, kind=Kind(Type.TEXT, Form.MATRIX))
+    pieces = [
+        code("''.join({})", _listed([part]), kind=TEXT) if is_spread(part) else as_text(part)
+        for part in parts
+    ]
+    return joined_text(pieces)
+
+
+def _joined_lists(parts: list[Code], direction: Form) -> Code:
+    type_ = Type.CELL if any(part.kind.type is Type.CELL for part in parts) else Type.STRUCT
+    lists = [
+        _as_list(part, type_)
+        for part in parts
+        if part.kind.type == type_ or part.kind.form is not Form.EMPTY
+    ]
+    items = (x.kind.item if type_ is Type.CELL else x.kind.shaped(Form.SCALAR) for x in lists)
+    item = join_all(filter(None, items))
+    kind = (
+        Kind(Type.CELL, direction, item=item)
+        if type_ is Type.CELL or not item
+        else item.shaped(direction)
+    )
+    if all(x.kind.form in (direction, Form.EMPTY) or _has_one_item(x) for x in lists):
+        pieces = [
+            x.node.elts if isinstance(x.node, ast.List) else [ast.Starred(x.node)] for x in lists
+        ]
+        return Code(ast.List([node for piece in pieces for node in piece]), kind, shared=True)
+    # Each part gives whole rows, or whole columns, of a table.
+    lines: list[ast.expr] = []
+    for part in lists:
+        if part.kind.is_vector:
+            lines.append(part.node)
+        else:
+            is_turned = direction is Form.ROW and part.kind.rank == 2
+            lines.append(ast.Starred(code("{}.T", part).node if is_turned else part.node))
+    template = "cell_table({})" if direction is Form.COLUMN else "cell_table({}).T"
+    return code(template, ast.List(lines), kind=kind.shaped(Form.MATRIX), shared=True)
+
+
+def _as_list(part: Code, type_: Type) -> Code:
+    """``part`` as an array of ``type_``, if it is only an element of one."""
+    kind = part.kind
+    if kind.type == type_ and (type_ is Type.CELL or kind.rank):
+        return part
+    one = Kind(Type.CELL, Form.ROW, item=kind) if type_ is Type.CELL else kind.shaped(Form.ROW)
+    return list_code(part, kind=one)
+
+
+def _has_one_item(items: Code) -> bool:
+    match items.node:
+        case ast.List([only]):
+            return not isinstance(only, ast.Starred)
+    return items.kind.is_scalar or len(items.kind.items) == 1
+
+
+def cell_code(rows: list[list[Code]]) -> Code:
+    parts = [part for row in rows for part in row]
+    item = join_all(part.kind for part in parts)
+    if len(rows) > 1 and len(rows[0]) > 1:
+        nested = list_code(*(list_code(*row) for row in rows))
+        return code(
+            "cell_table({})", nested, kind=Kind(Type.CELL, Form.MATRIX, item=item), shared=True
+        )
+    form = Form.EMPTY if not parts else Form.COLUMN if len(rows) > 1 else Form.ROW
+    fixed = () if any(map(is_spread, parts)) else tuple(parts)
+    kind = Kind(Type.CELL, form, item=item, items=tuple(part.kind for part in fixed))
+    return Code(list_code(*parts).node, kind, fixed, shared=True)
+
+
+def elements(value: Code) -> Code:
+    """A 1-D array or a list, to be gone through in Octave's order."""
+    if value.kind.is_list or value.kind.type is Type.TEXT:
+        return value
+    if value.kind.type is Type.STRUCT:
+        return list_code(value, kind=value.kind.shaped(Form.ROW))
+    return flattened(value)

@@ -1,0 +1,324 @@
+"""Arithmetic, comparisons and logic."""
+
+import ast
+from dataclasses import replace
+from operator import eq, ge, gt, le, lt, ne
+
+from pyported.migrate.kinds import (
+    BOOL,
+    SIZED_INTEGERS,
+    Form,
+    Kind,
+    Property,
+    Type,
+    form_with,
+    wider_type,
+)
+from pyported.migrate.translate.emit.code import (
+    Code,
+    add,
+    code,
+    constant,
+    grouped,
+    plus,
+    split_constant,
+)
+from pyported.migrate.translate.emit.ops.convert import (
+    as_bool,
+    as_condition,
+    as_float,
+    as_matrix,
+    as_number,
+    as_scalar,
+    as_type,
+    is_character,
+    require_rank,
+    with_rank,
+)
+from pyported.migrate.translate.emit.ops.ranges import steps_of
+from pyported.migrate.translate.model import Refusal
+
+COMPARISONS = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
+_OPPOSITES: dict[type, type] = {ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn}
+_OPPOSITES_BOTH_WAYS: dict[type, type] = {**_OPPOSITES, **{v: k for k, v in _OPPOSITES.items()}}
+
+
+def broadcast(*values: Code) -> tuple[list[Code], Kind]:
+    """Operands that NumPy lines up as Octave does, and the kind of an element-wise result."""
+    operands = [as_number(value) for value in values]
+    kinds = [operand.kind for operand in operands]
+    type_ = Type.BOOL
+    for kind in kinds:
+        type_ = wider_type(type_, Type.FLOAT if kind.type is Type.UNKNOWN else kind.type)
+    forms = {kind.form for kind in kinds if kind.type is not Type.UNKNOWN} - {Form.SCALAR}
+    rank = 0
+    if not forms and any(kind.type is Type.UNKNOWN for kind in kinds):
+        return operands, Kind(Type.UNKNOWN, Form.ANY)
+    if len(forms - {Form.EMPTY}) <= 1 and Form.ARRAY not in forms:
+        form = next(iter(forms - {Form.EMPTY} or forms), Form.SCALAR)
+    elif Form.ARRAY in forms:
+        form, rank = Form.ARRAY, max(kind.rank for kind in kinds)
+        operands = [x if x.kind.is_scalar else with_rank(x, rank) for x in operands]
+    else:
+        form = Form.MATRIX
+        operands = [
+            as_matrix(x) if require_rank(x).kind.form is Form.COLUMN else x for x in operands
+        ]
+    selected = any(kind.data_dependent and kind.form is form for kind in kinds)
+    return operands, Kind(type_, form, rank, data_dependent=selected)
+
+
+def unary(op: str, operand: Code) -> Code:
+    if op == "!":
+        return negation(operand)
+    operand = as_number(operand)
+    if operand.kind.type is Type.BOOL:
+        operand = as_type(operand, Type.INT if operand.kind.is_scalar else Type.FLOAT)
+    if op == "+":
+        return operand
+    if operand.number is not None:
+        return constant(-operand.number)
+    if operand.kind.type in SIZED_INTEGERS:
+        return binary("-", constant(0), operand)
+    return code(
+        "-{}",
+        operand,
+        kind=replace(operand.kind.of(operand.kind.type), is_whole=operand.kind.is_whole),
+    )
+
+
+def negation(operand: Code) -> Code:
+    kind = operand.kind.of(Type.BOOL)
+    match operand.node:
+        case ast.Constant(bool() as value):
+            return constant(not value)
+        case ast.Compare(left, [op], right) if type(op) in _OPPOSITES_BOTH_WAYS:
+            return Code(ast.Compare(left, [_OPPOSITES_BOTH_WAYS[type(op)]()], right), kind)
+    if operand.kind.is_scalar and operand.kind.type is not Type.TEXT:
+        return code("not {}", operand, kind=BOOL)
+    if operand.kind.type is Type.BOOL and kind.form is not Form.ANY:
+        return code("~{}", operand, kind=kind)
+    return code("np.logical_not({})", as_number(operand), kind=kind)
+
+
+def transposed(value: Code, conjugate: bool = False) -> Code:
+    kind = require_rank(value).kind
+    if conjugate and kind.type is Type.COMPLEX:
+        value = code("np.conj({})", value, kind=kind)
+    if kind.type is Type.TEXT and not is_character(value):
+        raise Refusal("the transpose of text")
+    if kind.rank < 2:
+        flipped = {Form.ROW: Form.COLUMN, Form.COLUMN: Form.ROW}.get(kind.form, kind.form)
+        return replace(value, kind=replace(kind, form=flipped))
+    match value.node:
+        case ast.Attribute(inner, "T"):
+            return Code(inner, kind, shared=value.shared)
+    return code("{}.T", value, kind=kind, shared=value.shared)
+
+
+def short_circuit(op: str, left: Code, right: Code) -> Code:
+    """``&&`` or ``||``. Its operands are conditions, and the result need only serve as one."""
+    decisive = op == "||"
+    for one, other in ((left, right), (right, left)):
+        if isinstance(one.node, ast.Constant) and isinstance(one.node.value, bool):
+            if one.node.value != decisive:
+                return other
+            if one is left or isinstance(other.node, ast.Compare):
+                return one
+    operator = ast.Or() if decisive else ast.And()
+    match left.node:
+        case ast.BoolOp(inner, values) if type(inner) is type(operator):
+            return Code(ast.BoolOp(operator, [*values, right.node]), BOOL)
+    return Code(ast.BoolOp(operator, [left.node, right.node]), BOOL)
+
+
+def binary(op: str, left: Code, right: Code, seen: Kind | None = None) -> Code:
+    """``seen`` is what the trace saw: of the divisor in a division, or of the result of a power."""
+    if op in COMPARISONS:
+        return _comparison(op, left, right)
+    if op in ("&&", "||"):
+        return short_circuit(op, *(as_bool(as_condition(side)) for side in (left, right)))
+    if op in ("&", "|"):
+        (left, right), kind = broadcast(as_bool(left), as_bool(right))
+        if kind.is_scalar:
+            return short_circuit(op * 2, left, right)
+        return code(f"{{}} {op} {{}}", left, right, kind=kind.of(Type.BOOL))
+    left, right = as_number(left), as_number(right)
+    if sized := {left.kind.type, right.kind.type} & set(SIZED_INTEGERS):
+        return saturated(binary(op, as_float(left), as_float(right)), sized.pop())
+    if op == "*":
+        return _product(left, right)
+    if op in ("/", "\\"):
+        return _division(op, left, right, seen)
+    if op == "^" and not (_is_scalar(left) and _is_scalar(right)):
+        return _matrix_power(left, right)
+    if op in ("^", ".^"):
+        return _power(left, right, seen)
+    if op == ".\\":
+        return _elementwise("/", right, left)
+    return _elementwise(op.lstrip("."), left, right)
+
+
+def saturated(value: Code, type_: Type) -> Code:
+    return code(f"saturate({{}}, np.{type_})", value, kind=value.kind.of(type_))
+
+
+def _is_scalar(value: Code) -> bool:
+    return value.kind.is_scalar or value.kind.type is Type.UNKNOWN
+
+
+def _comparison(op: str, left: Code, right: Code) -> Code:
+    template = f"{{}} {op} {{}}"
+    if is_character(left) and is_character(right):
+        return code(template, left, right, kind=BOOL)
+    (left, right), kind = broadcast(left, right)
+    if left.number is not None and right.number is not None:
+        return constant(COMPARISONS[op](left.number, right.number))
+    if left.kind.type == right.kind.type is Type.INT:
+        (_, first), (rest, second) = split_constant(left.node), split_constant(right.node)
+        if first > 0 and left.number is None and (rest is None or second > 0):
+            left, right = plus(left, -first), plus(right, -first)
+    return code(
+        template,
+        left,
+        right,
+        kind=replace(kind.of(Type.BOOL), data_dependent=kind.data_dependent and not kind.is_scalar),
+    )
+
+
+def _elementwise(op: str, left: Code, right: Code) -> Code:
+    if left.kind.type == right.kind.type is Type.BOOL and op != "/":
+        # NumPy would add them as "or", and refuses to subtract them.
+        left = as_type(left, Type.INT)
+    if op == "*" and _is_long_product(left, right):
+        left = as_float(left)
+    (left, right), kind = broadcast(left, right)
+    if op in "*/" and not right.kind.is_scalar:
+        left = grouped(left, ast.MatMult)
+    if op == "/":
+        kind = replace(kind, type=wider_type(kind.type, Type.FLOAT))
+        if kind.is_scalar and (right.kind.data_dependent or right.number == 0):
+            # Python's own numbers raise an error for this, where Octave gives Inf or NaN.
+            return code("np.divide({}, {})", left, right, kind=kind)
+        if left.kind.type == right.kind.type is Type.INT:
+            kind = replace(kind, properties=frozenset({Property.INTEGER_RATIO}))
+        return code("{} / {}", left, right, kind=kind)
+    if op != "*" and left.kind.type == right.kind.type is Type.INT:
+        return _integer_sum(left, right, 1 if op == "+" else -1, kind)
+    whole = all(x.kind.is_whole or x.kind.type in (Type.INT, Type.BOOL) for x in (left, right))
+    return code(
+        f"{{}} {op} {{}}",
+        left,
+        right,
+        kind=replace(kind, is_whole=whole and kind.type is Type.FLOAT),
+    )
+
+
+def _is_long_product(*factors: Code) -> bool:
+    """Whether arrays of integers are multiplied again, which over a long range overflows."""
+    return all(x.kind.type is Type.INT and x.kind.rank for x in factors) and any(
+        isinstance(x.node, ast.BinOp) and isinstance(x.node.op, ast.Mult | ast.Pow) for x in factors
+    )
+
+
+def _integer_sum(left: Code, right: Code, sign: int, kind: Kind) -> Code:
+    if (steps := steps_of(left)) and right.kind.is_scalar:
+        return steps.shifted(right, sign).written(form=kind.form)
+    if (steps := steps_of(right)) and left.kind.is_scalar and sign > 0:
+        return steps._replace(start=add(left, steps.start), stop=add(left, steps.stop)).written(
+            form=kind.form
+        )
+    if left.number is not None and right.number is not None and abs(right.number) > 1:
+        return code("{} + {}" if sign > 0 else "{} - {}", left, right, kind=kind)
+    return replace(add(left, right, sign), kind=kind)
+
+
+def _product(left: Code, right: Code) -> Code:
+    if left.kind.is_scalar or right.kind.is_scalar:
+        return _elementwise("*", left, right)
+    if _is_scalar(left) and _is_scalar(right):
+        return _elementwise("*", left, right)
+    single = [side.kind.has(Property.ONE_ELEMENT) for side in (left, right)]
+    if single[0] != single[1]:
+        sides = (as_scalar(left), right) if single[0] else (left, as_scalar(right))
+        return _elementwise("*", *sides)
+    first, second = require_rank(left).kind.form, require_rank(right).kind.form
+    if first is second and left.kind.is_vector:
+        return _elementwise("*", left, right)  # Octave allows this only if one has one element
+    if left.kind.type == right.kind.type is Type.BOOL:
+        left = as_float(left)
+    form = form_with(many_rows=first is not Form.ROW, many_columns=second is not Form.COLUMN)
+    kind = Kind(wider_type(left.kind.type, right.kind.type), form)
+    kind = replace(kind, data_dependent=left.kind.data_dependent and first is not Form.ROW)
+    if (first, second) == (Form.COLUMN, Form.ROW):
+        return code("np.outer({}, {})", left, right, kind=kind)
+    left = left if first is Form.ROW else as_matrix(left)
+    right = right if second is Form.COLUMN else as_matrix(right)
+    return code("{} @ {}", grouped(left, ast.Mult, ast.Div), right, kind=kind)
+
+
+def _division(op: str, left: Code, right: Code, seen: Kind | None) -> Code:
+    divisor, dividend = (right, left) if op == "/" else (left, right)
+    if _is_scalar(divisor):
+        return _elementwise("/", dividend, divisor)
+    if require_rank(divisor).kind.form is not Form.MATRIX and seen and seen.is_scalar:
+        return _elementwise("/", dividend, as_scalar(divisor))
+    if op == "\\":
+        solved = solution(left, right, seen)
+    else:
+        solved = transposed(solution(transposed(right), transposed(left), seen))
+    if seen and seen.has(Property.SOMETIMES_SCALAR) and solved.kind.rank == dividend.kind.rank:
+        # By a matrix of one element, Octave divides each element.
+        template = "{0} / {1}.item() if {1}.size == 1 else {2}"
+        return code(template, dividend, divisor, solved, kind=solved.kind)
+    return solved
+
+
+def solution(matrix: Code, values: Code, seen: Kind | None) -> Code:
+    """``matrix \\ values``"""
+    many_rows = require_rank(matrix).kind.form is not Form.COLUMN
+    many_columns = require_rank(values).kind.form not in (Form.COLUMN, Form.SCALAR)
+    type_ = wider_type(wider_type(matrix.kind.type, values.kind.type), Type.FLOAT)
+    kind = Kind(type_, Form.MATRIX if many_columns else Form.COLUMN)
+    if values.kind.form is not Form.COLUMN:
+        values = as_matrix(values) if many_columns else code("[{}]", values)
+    square = seen is not None and not seen.has(Property.NOT_SQUARE)
+    template = "np.linalg.solve({}, {})" if square else "np.linalg.lstsq({}, {})[0]"
+    result = code(template, as_matrix(matrix), values, kind=kind)
+    if many_rows:
+        return result
+    return code("{}[0]", result, kind=kind.shaped(Form.ROW if many_columns else Form.SCALAR))
+
+
+def _power(base: Code, exponent: Code, seen: Kind | None) -> Code:
+    if base.kind.type in (Type.BOOL, Type.INT) and exponent.kind.type in (Type.BOOL, Type.INT):
+        # NumPy's integers overflow without a word, and refuse negative powers.
+        is_small = exponent.number is not None and 0 <= exponent.number <= 2
+        is_negative = isinstance(exponent.node, ast.UnaryOp) or (
+            seen and seen.has(Property.FRACTION)
+        )
+        is_size_or_sign = base.number in (2, -1) and exponent.kind.is_scalar and not is_negative
+        if not (is_small or is_size_or_sign):
+            base = as_float(base)
+    elif exponent.kind.type is Type.INT and (exponent.number or 0) < 0:
+        exponent = as_float(exponent)  # the base may be integers that a caller passed
+    (base, exponent), kind = broadcast(base, exponent)
+    if seen and seen.type is Type.COMPLEX and kind.type is not Type.COMPLEX:
+        return code("np.emath.power({}, {})", base, exponent, kind=kind.of(Type.COMPLEX))
+    if ast.unparse(base.node) == "np.e":
+        return code("np.exp({})", exponent, kind=kind)
+    if kind.type is Type.BOOL:
+        kind = kind.of(Type.INT)
+    return code("{} ** {}", base, exponent, kind=kind)
+
+
+def _matrix_power(base: Code, exponent: Code) -> Code:
+    base, exponent = require_rank(base), require_rank(exponent)
+    if base.kind.is_vector or exponent.kind.is_vector:
+        return _power(as_scalar(base), as_scalar(exponent), None)
+    kind = Kind(wider_type(base.kind.type, Type.FLOAT), Form.MATRIX)
+    if not exponent.kind.is_scalar:
+        return code("scipy.linalg.expm(np.log({}) * {})", base, exponent, kind=kind)
+    if exponent.kind.type is Type.INT:
+        return code("np.linalg.matrix_power({}, {})", as_float(base), exponent, kind=kind)
+    return code("scipy.linalg.fractional_matrix_power({}, {})", base, exponent, kind=kind)

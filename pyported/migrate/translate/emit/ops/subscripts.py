@@ -1,0 +1,149 @@
+"""One index, from Octave's counting to Python's."""
+
+import ast
+from dataclasses import dataclass
+from typing import Literal
+
+from pyported.migrate.kinds import INT, Form, Kind, Type
+from pyported.migrate.translate.emit.code import (
+    Code,
+    arguments_of,
+    called,
+    code,
+    constant,
+    node_of,
+    plus,
+    same,
+    split_constant,
+)
+from pyported.migrate.translate.emit.ops.convert import as_index, flattened, require_rank
+from pyported.migrate.translate.emit.ops.ranges import Steps, steps_of
+
+
+@dataclass(frozen=True)
+class Subscript:
+    mode: Literal["all", "one", "slice", "list", "mask"]
+    code: Code  # counting from 0
+    highest: Code | None = None  # the size that an array needs to have, to take this index
+    appends: bool = False  # it is "end + 1"
+
+    @property
+    def is_advanced(self) -> bool:
+        return self.mode in ("list", "mask")
+
+    @property
+    def is_first(self) -> bool:
+        """Whether this takes the whole of a dimension whose size is 1."""
+        return self.mode == "all" or (self.mode == "one" and self.code.number in (0, -1))
+
+    @property
+    def selects(self) -> bool:
+        return self.mode == "mask" or (self.mode == "list" and self.code.kind.data_dependent)
+
+    def flat(self) -> Code:
+        return flattened(self.code) if self.is_advanced else self.code
+
+    def single(self) -> "Subscript":
+        """Where Octave allows only one element: the result of a ``find``, typically."""
+        if not self.is_advanced:
+            return self
+        places = code("np.flatnonzero({})", self.flat()) if self.mode == "mask" else self.code
+        if isinstance(places.node, ast.List):
+            return self
+        position = code("{}.item()", places, kind=INT)
+        return Subscript("one", position, plus(position, 1))
+
+    def as_argument(self) -> Code:
+        """As a function can be given it."""
+        if isinstance(self.code.node, ast.Slice):
+            return Code(ast.Subscript(code("np.s_").node, self.code.node))
+        return self.flat()
+
+    def as_array(self, size: Code) -> Code:
+        """As ``np.ix_`` takes it."""
+        if self.mode == "one":
+            return code("[{}]", self.code)
+        if self.is_advanced:
+            return self.flat()
+        whole = code("np.arange({})", size)
+        return whole if self.mode == "all" else Code(ast.Subscript(whole.node, self.code.node))
+
+
+ALL = Subscript("all", Code(ast.Slice()))
+
+
+def subscript(index: Code, size: Code) -> Subscript:
+    """``index`` into a dimension that is ``size`` long."""
+    if index.kind.type is Type.BOOL:
+        if require_rank(index).kind.is_scalar:
+            index = code(
+                "np.flatnonzero({})", index, kind=Kind(Type.INT, Form.ROW, data_dependent=True)
+            )
+            return Subscript("list", index, constant(1))
+        return Subscript("mask", index)
+    if (steps := steps_of(index)) and (sliced := _slice(steps, size)):
+        highest = (
+            plus(steps.stop, -1)
+            if steps.step == 1
+            else code("np.max({}, initial=0)", index, kind=INT)
+        )
+        return Subscript("slice", Code(sliced, index.kind), highest)
+    index = require_rank(as_index(index))
+    position = plus(index, -1)
+    if index.kind.is_scalar:
+        beyond = _past_end(position, size)
+        from_end = beyond is not None and beyond < 0
+        return Subscript("one", constant(beyond) if from_end else position, index, beyond == 0)
+    highest = code("np.max({}, initial=0)", index, kind=INT)
+    if index.parts and all(part.kind.is_scalar for part in index.parts):
+        listed = ast.List([plus(part, -1).node for part in index.parts])
+        return Subscript("list", Code(listed, index.kind), highest)
+    if pieces := _joined_ranges(index):
+        shifted = [piece.shifted(constant(1), -1).written().node for piece in pieces]
+        position = code("np.concatenate({})", ast.List(shifted), kind=index.kind)
+    if called(position) == "np.flatnonzero":
+        [condition] = arguments_of(position, index.kind.of(Type.BOOL))
+        if isinstance(condition.node, ast.Compare):
+            return Subscript("mask", condition)
+    return Subscript("list", position, highest)
+
+
+def _joined_ranges(index: Code) -> list[Steps]:
+    """The parts of an index such as ``[1:i - 1, i + 1:n]``."""
+    match index.node:
+        case ast.Call(_, [ast.List(parts)], []) if called(index) == "np.concatenate":
+            ranges = [steps for part in parts if (steps := steps_of(Code(part, index.kind)))]
+            return ranges if len(ranges) == len(parts) else []
+    return []
+
+
+def _past_end(position: Code, size: Code) -> int | None:
+    """``k``, if ``position`` is ``size + k``."""
+    rest, offset = split_constant(position.node)
+    return offset if rest is not None and same(Code(rest), size) else None
+
+
+def _slice(steps: Steps, size: Code) -> ast.Slice | None:
+    start, stop = plus(steps.start, -1), plus(steps.stop, -1)
+    step = None if steps.step == 1 else node_of(steps.step)
+    lower: ast.expr | None = _from_end(start, size)
+    upper: ast.expr | None = _from_end(stop, size)
+    if steps.step > 0:
+        lower = None if start.number == 0 else lower
+        upper = None if _past_end(stop, size) == 0 else upper
+    elif stop.number is None or (start.number is None and _past_end(start, size) is None):
+        return None  # it may be -1, which a slice would take for the last element
+    else:
+        lower = None if _past_end(start, size) == -1 else lower
+        upper = None if stop.number < 0 else upper
+    return ast.Slice(lower, upper, step)
+
+
+def _from_end(position: Code, size: Code) -> ast.expr:
+    beyond = _past_end(position, size)
+    return node_of(beyond) if beyond is not None and beyond < 0 else position.node
+
+
+def subscripted(base: Code, *indices: Code, kind: Kind, shared: bool = False) -> Code:
+    inside = indices[0].node if len(indices) == 1 else ast.Tuple([index.node for index in indices])
+    return Code(ast.Subscript(base.node, inside), kind, shared=shared)

@@ -1,0 +1,179 @@
+"""Assigning to elements of an array of numbers, or of text."""
+
+import ast
+from dataclasses import replace
+
+from pyported.migrate.kinds import NUMBER_TYPES, SIZED_INTEGERS, TEXT, Form, Kind, Type, wider_type
+from pyported.migrate.translate.emit.code import (
+    Code,
+    call_code,
+    code,
+    constant,
+    plus,
+    same,
+    statement,
+)
+from pyported.migrate.translate.emit.ops.concatenation import concatenated
+from pyported.migrate.translate.emit.ops.convert import (
+    as_matrix,
+    as_number,
+    as_scalar,
+    as_type,
+    flattened,
+    require_rank,
+    with_rank,
+)
+from pyported.migrate.translate.emit.ops.indexing import along_vector, block
+from pyported.migrate.translate.emit.ops.operators import saturated
+from pyported.migrate.translate.emit.ops.sizes import element_count, sizes
+from pyported.migrate.translate.emit.ops.strings import as_text
+from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
+from pyported.migrate.translate.emit.storing.store import Store
+from pyported.migrate.translate.emit.widening import widened
+from pyported.migrate.translate.model import Refusal
+from pyported.syntax import tree
+
+
+def store_characters(
+    store: Store, place: Code, args: tuple[tree.Expression, ...], value: Code
+) -> Kind:
+    if place.kind.type is not Type.TEXT:
+        place = store.replace(place, constant(""))
+    index = along_vector(TEXT, store.expressions.subscripts(place, args))
+    if index is None or place.kind.form is Form.MATRIX:
+        raise Refusal("assigning into text with several rows")
+    value = as_text(value)
+    if index.appends:
+        changed = code("{} + {}", place, value)
+    elif index.mode == "one" and (end := index.highest):
+        changed = code("{0}[:{1}] + {2} + {0}[{3}:]", place, plus(end, -1), value, end)
+    else:
+        changed = code("with_characters({}, {}, {})", place, index.as_argument(), value)
+    return store.replace(place, changed.having(TEXT)).kind
+
+
+def store_numbers(
+    store: Store, place: Code, indices: list[Subscript], value: Code, seen: Kind | None
+) -> Kind:
+    value = as_number(value)
+    if len(indices) == 1 and store.is_next(place, indices[0]):
+        indices = [replace(indices[0], appends=True)]
+    grows = store.may_grow(require_rank(place), indices) or any(index.appends for index in indices)
+    if place.kind.is_scalar and all(index.is_first for index in indices):
+        return store.replace(place, as_scalar(value)).kind
+    if (appended := _appended(place, indices, value)) is not None:
+        return store.replace(place, appended).kind
+    place = _able_to_hold(store, _with_dimensions(store, place, indices, seen), value, seen)
+    if place.kind.type in SIZED_INTEGERS and value.kind.type != place.kind.type:
+        value = saturated(value, place.kind.type)
+    only = along_vector(place.kind, indices)
+    indices = [only] if only else indices
+    if grows and len(indices) >= place.kind.rank:  # one index cannot make a matrix grow
+        place = store.replace(place, _grown(place, indices, value))
+        indices = [replace(x, code=constant(-1)) if x.appends else x for x in indices]
+    store.changes(place)
+    slot = _linear_slot(place, indices[0], value) if only else block(place, indices, squeezed=True)
+    store.statements.append(_assignment(slot, _fitted(value, slot.kind)))
+    return replace(place.kind, is_whole=False, nullable=False, properties=frozenset())
+
+
+def _assignment(slot: Code, value: Code) -> ast.stmt:
+    match value.node:
+        case ast.BinOp(
+            ast.Subscript() as old, ast.Add() | ast.Sub() | ast.Mult() | ast.Div() as op, change
+        ):
+            if same(Code(old), slot) and slot.kind.rank == value.kind.rank:
+                return ast.AugAssign(old, op, change)
+    return statement("{} = {}", slot, value)
+
+
+def _appended(place: Code, indices: list[Subscript], value: Code) -> Code | None:
+    """``x(end + 1) = v``, and the same for a row or a column."""
+    only = along_vector(place.kind, indices)
+    if only and only.appends:
+        is_down = place.kind.form is Form.COLUMN or (len(indices) > 1 and only is indices[0])
+        return concatenated([place, as_scalar(value)], Form.COLUMN if is_down else Form.ROW)
+    if len(indices) != 2 or not value.kind.is_vector:
+        return None
+    rows, columns = indices
+    if rows.appends and columns.mode == "all":
+        return concatenated([place, value.having(value.kind.shaped(Form.ROW))], Form.COLUMN)
+    if columns.appends and rows.mode == "all":
+        return concatenated([place, value.having(value.kind.shaped(Form.COLUMN))], Form.ROW)
+    return None
+
+
+def _with_dimensions(
+    store: Store, place: Code, indices: list[Subscript], seen: Kind | None
+) -> Code:
+    """``place`` with as many dimensions as ``indices`` reach into."""
+    kind = place.kind
+    reaching = [axis for axis, x in enumerate(indices) if not (x.mode == "one" and x.is_first)]
+    if kind.form in (Form.SCALAR, Form.EMPTY) and reaching in ([], [0], [1]):
+        is_down = reaching == [0] if indices[1:] else seen is not None and seen.form is Form.COLUMN
+        wider = flattened(place).having(kind.shaped(Form.COLUMN if is_down else Form.ROW))
+    elif along_vector(kind, indices):
+        return place
+    else:
+        wider = with_rank(place, len(indices))
+    if kind.is_scalar:
+        wider = widened(store.scope, store.name, wider, is_new=True)
+    return store.replace(place, wider)
+
+
+def _able_to_hold(store: Store, place: Code, value: Code, seen: Kind | None) -> Code:
+    """NumPy would cut a number down to the array's type, where Octave widens the array."""
+    have = place.kind.type
+    given = Type.FLOAT if value.kind.type is Type.UNKNOWN else value.kind.type
+    if have not in NUMBER_TYPES or given not in NUMBER_TYPES:
+        return place
+    if have is Type.BOOL and seen and seen.type is Type.BOOL:
+        return place  # Octave, too, turns some numbers into true or false
+    if given is Type.FLOAT and not value.kind.is_whole:
+        store.scope.decide("takes fractions", store.name)
+    if wider_type(have, given) == have:
+        return place
+    wider = Type.COMPLEX if given is Type.COMPLEX else Type.FLOAT
+    store.scope.decide("type", store.name, wider)
+    return store.replace(place, as_type(place, wider))
+
+
+def _grown(place: Code, indices: list[Subscript], value: Code) -> Code:
+    """Where an index is a colon, the value says how large the array must be."""
+    spanned = [axis for axis, index in enumerate(indices) if index.mode != "one"]
+    wanted = []
+    for axis, index in enumerate(indices):
+        if index.mode != "all" or value.kind.is_scalar:
+            wanted.append(index.highest or constant(0))
+        elif len(spanned) == 1:
+            wanted.append(element_count(value))
+        else:
+            wanted.append(sizes(value)[min(spanned.index(axis), value.kind.rank)])
+    return call_code("grow", place, *wanted, kind=place.kind)
+
+
+def _linear_slot(place: Code, index: Subscript, value: Code) -> Code:
+    """One index counts down the columns, which in NumPy is along the rows of the transpose."""
+    kind = place.kind.shaped(Form.SCALAR if index.mode == "one" else Form.COLUMN)
+    if place.kind.rank == 1:
+        return subscripted(place, index.flat(), kind=kind)
+    is_full_mask = index.mode == "mask" and index.code.kind.rank == place.kind.rank
+    if value.kind.is_scalar and (is_full_mask or index.mode == "all"):
+        return subscripted(place, index.code, kind=kind)
+    if is_full_mask:
+        return code("{}.T[{}.T]", place, index.code, kind=kind)
+    return subscripted(code("{}.T.flat", place), index.flat(), kind=kind)
+
+
+def _fitted(value: Code, slot: Kind) -> Code:
+    """Octave overlooks dimensions of size 1 when it matches a value to the place that takes it."""
+    kind = value.kind
+    if kind.is_scalar or kind.type is Type.UNKNOWN:
+        return value
+    if slot.is_scalar:
+        return as_scalar(value)
+    if slot.rank == 1:
+        return flattened(value)
+    if kind.rank > slot.rank:
+        return code("np.squeeze({})", value, kind=slot)
+    return as_matrix(value) if require_rank(value).kind.form is Form.COLUMN else value

@@ -1,0 +1,272 @@
+"""The way into a variable, through its fields and cells.
+
+Each function takes a place, the steps that lead on from it, the value (None deletes) and what the
+trace saw of the place afterwards. It returns the place's new kind.
+"""
+
+import ast
+from dataclasses import replace
+
+from pyported.migrate.kinds import EMPTY, Form, Kind, Property, Type, join
+from pyported.migrate.trace.nodes import Chain
+from pyported.migrate.translate.emit import sharing
+from pyported.migrate.translate.emit.code import (
+    Code,
+    call_code,
+    code,
+    constant,
+    list_code,
+    source_name,
+    statement,
+)
+from pyported.migrate.translate.emit.expressions import Expressions
+from pyported.migrate.translate.emit.ops import indexing
+from pyported.migrate.translate.emit.ops.convert import as_float, in_form
+from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
+from pyported.migrate.translate.emit.scope import Binding
+from pyported.migrate.translate.emit.storing.arrays import store_characters, store_numbers
+from pyported.migrate.translate.emit.storing.deletion import delete
+from pyported.migrate.translate.emit.storing.store import Store
+from pyported.migrate.translate.model import Refusal
+from pyported.syntax import tree
+
+_STRUCT = Kind(Type.STRUCT)
+
+
+def store_into(
+    expressions: Expressions, node: tree.Assign, target: tree.Expression, value: Code | None
+) -> list[ast.stmt]:
+    """``target = value``, or ``target = []`` if ``value`` is None."""
+    steps: list[Chain] = []
+    root = target
+    while isinstance(root, Chain):
+        steps.insert(0, root)
+        root = root.base
+    if not isinstance(root, tree.Name):
+        raise Refusal("assigning to something that is not a variable")
+    scope, name = expressions.scope, root.id
+    store = Store(expressions, node, target, name)
+    if name not in scope.bindings and scope.loops:
+        scope.decide("create", scope.loops[0].span, name)
+    elif name not in scope.bindings:
+        store.emit("{} = np.array([])", source_name(name))
+    elif scope.bindings[name].kind.type is Type.NOTHING:
+        store.emit("if {0} is None: {0} = np.array([])", source_name(name))
+    if name not in scope.bindings or scope.bindings[name].kind.type is Type.NOTHING:
+        scope.bindings[name] = Binding(EMPTY)
+    kind = _into(store, scope.read(name), steps, value, scope.seen(node, name))
+    scope.bindings[name] = replace(scope.bindings[name], kind=kind, given=False)
+    return store.statements
+
+
+def _into(
+    store: Store, place: Code, steps: list[Chain], value: Code | None, seen: Kind | None
+) -> Kind:
+    if not steps:
+        assert value is not None
+        return _whole(store, place, value)
+    step, *rest = steps
+    if place.kind.type is Type.UNKNOWN and seen:
+        place = place.having(seen)
+    kind, expressions = place.kind, store.expressions
+    if isinstance(step, tree.Field):
+        return _field(store, place, constant(step.name), rest, value, seen)
+    if isinstance(step, tree.DynamicField):
+        return _field(store, place, expressions.value(step.name), rest, value, seen)
+    if kind.type is Type.MAP:
+        entry = subscripted(place, expressions.value(step.args[0]), kind=kind.item or EMPTY)
+        item = _into(store, entry, rest, value, None)
+        return replace(kind, item=join(kind.item or item, item))
+    if isinstance(step, tree.CellIndex) or rest:
+        return _element(store, place, step, rest, value, seen)
+    if value is None:
+        return delete(store, place, expressions.subscripts(place, step.args))
+    if {kind.type, value.kind.type} & {Type.CELL, Type.STRUCT}:
+        return _element(store, place, step, rest, value, seen)
+    if kind.type is Type.TEXT or (kind.form is Form.EMPTY and value.kind.type is Type.TEXT):
+        return store_characters(store, place, step.args, value)
+    return store_numbers(store, place, expressions.subscripts(place, step.args), value, seen)
+
+
+def _whole(store: Store, place: Code, value: Code) -> Kind:
+    """A field, or the content of a cell."""
+    if value.kind.rank and store.scope.decided("type", store.name, Type.FLOAT):
+        value = as_float(value)
+    store.changes(place, itself=False)
+    store.emit("{} = {}", place, store.kept(value))
+    return value.kind
+
+
+def _field(
+    store: Store, place: Code, key: Code, steps: list[Chain], value: Code | None, seen: Kind | None
+) -> Kind:
+    if place.kind.form is Form.EMPTY and place.kind.type is not Type.STRUCT:
+        place = store.replace(place, code("{{}}", kind=_STRUCT))
+    kind = place.kind
+    if kind.type is not Type.STRUCT or kind.rank > 1:
+        raise Refusal(f"setting a field of `{place}`, which is not a single struct")
+    store.fill_blank(place, "[{{}}]" if kind.is_list else "{{}}")
+    if value and not steps:
+        value = store.scope.module.fields.held(key.text, value)
+        if kind.is_list:
+            return _field_of_each(store, place, key, value)
+    if kind.is_list:  # Octave allows this only of an array of one
+        one = code("{}[0]", place, kind=kind.shaped(Form.SCALAR))
+        return replace(_field(store, one, key, steps, value, seen), form=kind.form)
+    known = kind.field(key.text) if key.text else indexing.field_kind(kind, key)
+    if steps and known is None:
+        empty = _empty_for(steps)
+        store.changes(place)
+        store.emit("{}.setdefault({}, {})", place, key, empty)
+        known = empty.kind
+    inner_seen = indexing.field_kind(seen, key) if seen else None
+    inner = _into(store, subscripted(place, key, kind=known or EMPTY), steps, value, inner_seen)
+    return replace(kind.with_field(key.text or "", inner), nullable=False)
+
+
+def _empty_for(steps: list[Chain]) -> Code:
+    """The empty container that ``steps`` can go into."""
+    if isinstance(steps[0], tree.Field | tree.DynamicField):
+        return code("{{}}", kind=_STRUCT)
+    if isinstance(steps[0], tree.CellIndex):
+        return code("[]", kind=Kind(Type.CELL, Form.EMPTY))
+    if steps[1:]:
+        return code("[]", kind=Kind(Type.STRUCT, Form.EMPTY))
+    return code("np.array([])", kind=EMPTY)
+
+
+def _field_of_each(store: Store, place: Code, key: Code, value: Code) -> Kind:
+    """``[s.name] = deal(value)``"""
+    match store.node.value:
+        case tree.Index(tree.Name("deal"), (_, _, *_) | (tree.CellIndex(),)) | tree.CellIndex():
+            raise Refusal("giving a field a different value in each element of a struct array")
+    sharing.change(store.scope, store.name, deep=True)
+    own = sharing.copied(store.scope, value) if sharing.can_change(value) else value
+    store.emit("for item in {}: item[{}] = {}", place, key, own)
+    return place.kind.with_field(key.text or "", value.kind)
+
+
+def _element(
+    store: Store,
+    place: Code,
+    step: tree.Index | tree.CellIndex,
+    steps: list[Chain],
+    value: Code | None,
+    seen: Kind | None,
+) -> Kind:
+    """An element of a cell array or of a struct array."""
+    in_braces = isinstance(step, tree.CellIndex)
+    is_cell = in_braces or (not steps and Type.CELL in (place.kind.type, value and value.kind.type))
+    grows = store.may_grow(place, [])
+    place = _as_array(store, place, Type.CELL if is_cell else Type.STRUCT, seen)
+    kind = place.kind
+    indices = store.expressions.subscripts(place, step.args)
+    if kind.is_list:
+        only = indexing.along_vector(kind, indices)
+        if only is None:
+            raise Refusal(f"growing `{place}` into several rows and columns")
+        if value and only.mode != "one" and not (steps or in_braces):
+            return _several_elements(store, place, only, value)
+        indices = [only]
+    indices = [index.single() for index in indices]
+    if any(index.mode != "one" for index in indices):
+        raise Refusal(f"assigning to several elements of `{place}` at once")
+    if value and not (steps or in_braces) and value.kind.is_list:
+        value = _only_item(value)
+    store.changes(place)
+    appends = kind.is_list and store.is_next(place, indices[0])
+    if appends and value and not steps:
+        store.emit("{}.append({})", place, store.kept(value))
+        return _holding(kind, indices, value.kind)
+    if appends and not is_cell:
+        store.emit("{}.append({})", place, _padding(kind))
+    elif grows or appends:
+        _grow(
+            store,
+            place.having(join(kind, seen) if seen and seen.type == kind.type else kind),
+            indices,
+        )
+    positions = [constant(-1)] if appends else [index.code for index in indices]
+    element = subscripted(place, *positions, kind=_item_kind(kind) or EMPTY)
+    if steps and element.kind.has(Property.MIXED_RANKS) and element.kind.is_number:
+        element = store.replace(element, indexing.in_common_rank(element))
+    return _holding(kind, indices, _into(store, element, steps, value, seen and _item_kind(seen)))
+
+
+def _as_array(store: Store, place: Code, type_: Type, seen: Kind | None) -> Code:
+    """``place`` as a list or a table of ``type_``, where so far it is empty or one struct."""
+    kind = place.kind
+    if kind.form is Form.EMPTY:
+        form = seen.form if seen and seen.form in (Form.COLUMN, Form.MATRIX) else Form.ROW
+        empty = Kind(type_, form, fields=kind.fields)
+        if kind.is_list and empty.is_list:
+            return place.having(empty)
+        return store.replace(
+            place, code("[]" if empty.is_list else "np.empty((0, 0), dtype=object)", kind=empty)
+        )
+    if kind.type != type_:
+        raise Refusal(f"using `{place}` as an array of {type_}s")
+    if kind.is_list:
+        store.fill_blank(place, "[]")
+    if type_ is Type.STRUCT and kind.is_scalar:
+        return store.replace(place, in_form(place, kind.shaped(Form.ROW)))
+    return place
+
+
+def _item_kind(array: Kind) -> Kind | None:
+    return array.shaped(Form.SCALAR) if array.type is Type.STRUCT else array.item
+
+
+def _only_item(items: Code) -> Code:
+    if items.parts:
+        return items.parts[0]
+    return code("{}[0]", items, kind=_item_kind(items.kind) or EMPTY, shared=True)
+
+
+def _holding(array: Kind, indices: list[Subscript], item: Kind) -> Kind:
+    """The kind of ``array`` once it holds ``item`` at ``indices``."""
+    any_item = join(_item_kind(array) or item, item)
+    if array.type is Type.STRUCT:
+        return replace(any_item, form=array.form)
+    position, items = indices[0].code.number, list(array.items)
+    if len(indices) == 1 and position is not None and 0 <= position <= len(items):
+        items[int(position) : int(position) + 1] = [item]
+    else:
+        items = []
+    return replace(array, item=any_item, items=tuple(items), nullable=False)
+
+
+def _padding(structs: Kind) -> Code:
+    """A new element of a struct array has every field, empty."""
+    names = [name for name, _ in structs.fields if name]
+    return code("dict.fromkeys({}, np.array([]))", list_code(*names)) if names else code("{{}}")
+
+
+def _grow(store: Store, place: Code, indices: list[Subscript]) -> None:
+    kind = place.kind
+    padding = {"fill": _padding(kind)} if kind.type is Type.STRUCT else {}
+    sizes = [index.highest or constant(0) for index in indices]
+    step = statement("{} = {}", place, call_code("grow", place, *sizes, kind=kind, **padding))
+    is_fixed = not any(
+        isinstance(node, ast.Call | ast.Subscript) for size in sizes for node in ast.walk(size.node)
+    )
+    if not (is_fixed and isinstance(place.node, ast.Name) and store.has_just_run(step)):
+        store.statements.append(step)
+
+
+def _several_elements(store: Store, place: Code, index: Subscript, value: Code) -> Kind:
+    """Part of a list, from another list or from one value for all."""
+    store.changes(place)
+    if index.highest and store.may_grow(place, [index]):
+        _grow(store, place, [index])
+    positions = code("np.arange(len({}))[{}]", place, index.flat())
+    if value.kind.is_list and value.kind.type == place.kind.type:
+        if len(value.parts) != 1:
+            template = (
+                "for position, item in zip({}, deepcopy({}), strict=True): {}[position] = item"
+            )
+            store.emit(template, positions, value, place)
+            return _holding(place.kind, [index], _item_kind(value.kind) or EMPTY)
+        value = _only_item(value)
+    store.emit("for position in {}: {}[position] = deepcopy({})", positions, place, value)
+    return _holding(place.kind, [index], value.kind)
