@@ -62,7 +62,7 @@ def function_rows(session: Session, migrated, names: list[str]) -> Iterator[dict
                 "name": item.name,
                 "status": verdict.status,
                 "reason": verdict.reason,
-                "runs": bool(session.supply.returning(item.name)),
+                "runs": bool(session.input_set.returning(item.name)),
                 "skeleton": verdict.is_skeleton,
                 "helpers": list(item.helpers),
                 "further": further[item.name].judgement.difference if item.name in further else "",
@@ -85,8 +85,8 @@ def graded_functions(runner: Runner, home: Path, exercise: str, peer: Path | Non
         {part.function for part in checker.check(Submission(files)).parts if part.status != "pass"}
         for files in (octave, python)
     ]
-    probes = {row["name"]: session.supply.returning(row["name"]) for row in rows}
-    right = right_in_peer(peer, folder, probes) if peer else ()
+    inputs = {row["name"]: session.input_set.returning(row["name"]) for row in rows}
+    right = right_in_peer(peer, folder, inputs) if peer else ()
     for row in rows:
         row["marks"] = [row["name"] not in names for names in failed]
         row["peer"] = row["name"] in right
@@ -119,7 +119,7 @@ def other_functions(runner: Runner, repository: Path) -> list[dict]:
     for folder in find_folders(repository, NO_OUTPUT, functions_only=True):
         session = Session(runner, folder, Settings(seconds=20))
         migrated = session.migrate()
-        driven = [name for name in folder.wanted if name not in session.supply.guessed]
+        driven = [name for name in folder.wanted if name not in session.input_set.guessed]
         rows += function_rows(session, migrated, driven)
     return rows
 

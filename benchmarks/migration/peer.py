@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pyported.migrate.sources import Folder
-from pyported.migrate.verify.inputs import Probe
+from pyported.migrate.verify.inputs import Input
 from pyported.runners import Call, Job, Outcome, Program
 from pyported.values.compare import difference
 from pyported.values.convert import to_octave
@@ -46,22 +46,22 @@ def run(name, whole_as_int, *args):
 """
 
 
-def right_in_peer(venv: Path, folder: Folder, probes: Mapping[str, Sequence[Probe]]) -> set[str]:
+def right_in_peer(venv: Path, folder: Folder, inputs: Mapping[str, Sequence[Input]]) -> set[str]:
     """The functions that the peer gets right. ``venv`` has mh-python, mat2py and psutil."""
-    chosen = [[p for p in found if p.origin == "given"][:INPUTS] for found in probes.values()]
+    chosen = [[p for p in found if p.origin == "given"][:INPUTS] for found in inputs.values()]
     calls = [
-        Call((probe.function, whole_as_int, *map(to_octave, probe.case.args)))
+        Call((item.function, whole_as_int, *map(to_octave, item.case.args)))
         for ordinary in chosen
         for whole_as_int in (False, True)
-        for probe in ordinary
+        for item in ordinary
     ]
     request = pickle.dumps((translated(venv, folder), [Job("entry.py:run", calls, 60)]))
     command = [venv / "bin/python", "-m", "benchmarks.migration.peer_sandbox"]
     done = subprocess.run(command, input=request, cwd=ROOT, stdout=subprocess.PIPE, check=True)
     outcomes = iter(pickle.loads(done.stdout)[0])
     right = set()
-    for name, ordinary in zip(probes, chosen, strict=True):
-        ways = [[agrees(probe, next(outcomes)) for probe in ordinary] for _ in range(2)]
+    for name, ordinary in zip(inputs, chosen, strict=True):
+        ways = [[agrees(item, next(outcomes)) for item in ordinary] for _ in range(2)]
         if ordinary and any(map(all, ways)):
             right.add(name)
     return right
@@ -78,8 +78,8 @@ def translated(venv: Path, folder: Folder) -> Program:
     return Program("python", made | {"entry.py": ENTRY})
 
 
-def agrees(probe: Probe, outcome: Outcome) -> bool:
-    expected = probe.run.observed.outputs
+def agrees(item: Input, outcome: Outcome) -> bool:
+    expected = item.run.observed.outputs
     if len(outcome.values) != len(expected):
         return False
     pairs = zip(expected, outcome.values, strict=True)

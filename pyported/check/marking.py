@@ -65,7 +65,7 @@ class Marking:
     def _may_spoil_callers(self, function: Function) -> bool:
         """One that passes still can: on an edge case, or by a surprise in Python."""
         return not self._strict and any(
-            marks.wrong or any(outcome.surprising for outcome in marks.outcomes)
+            marks.wrong or any(outcome.mutated_or_odd_type for outcome in marks.outcomes)
             for marks in self._own[function.name].marks
         )
 

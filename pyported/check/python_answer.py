@@ -165,7 +165,7 @@ class _Reading:
         values = map(_unboxed, outcome.values[self.skipped :])
         named = zip(self.convention.function.outputs, values, strict=False)
         converted = tuple(self.convention.from_student(*pair, call.args) for pair in named)
-        return Outcome(converted, surprising=outcome.surprising)
+        return Outcome(converted, mutated_or_odd_type=outcome.mutated_or_odd_type)
 
     def call_text(self, call: Call) -> tuple[dict[str, str], str]:
         arguments = [python_literal(value) for value in self.convention.arguments(call.args)]

@@ -11,7 +11,7 @@ from pyported.migrate.model import Migrated, MigratedFolder
 from pyported.migrate.sources import Folder
 from pyported.migrate.trace import Trace
 from pyported.migrate.verify.comparison import Comparer, Comparison
-from pyported.migrate.verify.inputs import Probe, Supply
+from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.observe import Original
 from pyported.migrate.verify.observe.octave_runner import SCRIPT
 from pyported.migrate.verify.verdicts import verdicts
@@ -44,15 +44,15 @@ class Session:
         self._settings = settings
         self._progress = progress
         self._original = Original(runner, folder, settings.answers)
-        self.supply = Supply(self._original, settings.assignment, settings.seed)
-        self._comparer = Comparer(runner, self._original, self.supply, settings.answers)
+        self.input_set = InputSet(self._original, settings.assignment, settings.seed)
+        self._comparer = Comparer(runner, self._original, self.input_set, settings.answers)
         readable = [name for name in folder.wanted if name in folder.sources]
         self._functions = [name for name in readable if not folder.is_script(name)]
-        self.scripts: dict[str, Probe] = {}
+        self.scripts: dict[str, Input] = {}
         self._trace = Trace()
         # Kept apart, as they make the Python less plain, which is worth it only if it then agrees.
         self._edge_traces: dict[str, Trace] = {}
-        self._traced: set[Probe] = set()
+        self._traced: set[Input] = set()
         self._explored: set[str] = set()
 
     def migrate(self) -> MigratedFolder:
@@ -71,11 +71,11 @@ class Session:
     def further_differences(self, batches: int = 2) -> dict[str, Comparison]:
         """After ``migrate``, try the same Python on more inputs: a test of the verdicts."""
         for name in self._functions:
-            for _ in range(batches if self.supply.returning(name) else 0):
-                self.supply.add_untraced(name)
-        probes = [probe for name in self._functions for probe in self.supply.probes[name]]
-        found = self._comparer.compare(self._draft(), probes)
-        return {result.probe.function: result for result in found if result.differs}
+            for _ in range(batches if self.input_set.returning(name) else 0):
+                self.input_set.add_untraced(name)
+        inputs = [item for name in self._functions for item in self.input_set.by_function[name]]
+        found = self._comparer.compare(self._draft(), inputs)
+        return {result.input.function: result for result in found if result.differs}
 
     def _run_drivers(self) -> dict[str, list[RecordedCall]]:
         recorded: defaultdict[str, list[RecordedCall]] = defaultdict(list)
@@ -86,7 +86,7 @@ class Session:
             is_wanted = call is SCRIPT and name in self._folder.wanted
             if is_wanted:
                 [run] = self._original.observe(name, [call], seconds, seed=0)
-                self.scripts[name] = Probe(name, "given", Case(), name, call, run)
+                self.scripts[name] = Input(name, "given", Case(), name, call, run)
                 if not run.ended:
                     continue
             callees = self._lacking_inputs(self._folder.callees(name))
@@ -100,108 +100,112 @@ class Session:
 
     def _lacking_inputs(self, names: Iterable[str]) -> list[str]:
         functions = (name for name in names if name in self._functions)
-        return [name for name in functions if not self.supply.is_self_sufficient(name)]
+        return [name for name in functions if not self.input_set.is_self_sufficient(name)]
 
     def _gather(self, recorded: dict[str, list[RecordedCall]]) -> None:
         """Callers come first: their calls are inputs for the functions that they call."""
         order = sorted(self._functions, key=lambda name: -len(self._folder.callees(name)))
         uncalled = []
         for name in order:
-            if self.supply.is_self_sufficient(name) or recorded[name]:
+            if self.input_set.is_self_sufficient(name) or recorded[name]:
                 self._trace |= self._start(name, recorded)
             else:
                 uncalled.append(name)
         for name in uncalled:
-            recorded[name] = recorded[name] or self.supply.guess(name)
+            recorded[name] = recorded[name] or self.input_set.guess(name)
             if recorded[name]:
-                self.supply.guessed.add(name)
+                self.input_set.guessed.add(name)
                 # A guess must not shape the translation of a function whose real inputs are known.
                 self._trace |= _within(self._start(name, recorded), uncalled)
 
     def _start(self, name: str, recorded: dict[str, list[RecordedCall]]) -> Trace:
         """Find the function's inputs, and add its own calls to ``recorded``."""
         self._progress(f"Running {name} in Octave")
-        self.supply.start(name, recorded[name])
-        given = self.supply.returning(name)
+        self.input_set.start(name, recorded[name])
+        given = self.input_set.returning(name)
         if not given:
             return Trace()
-        if any(probe.run and probe.run.seconds > _SLOW_SECONDS for probe in given):
+        if any(item.run and item.run.seconds > _SLOW_SECONDS for item in given):
             given = given[-1:]  # any other that then differs is traced later
         if callees := self._lacking_inputs(self._folder.callees(name)):
-            calls = [probe.call for probe in given if probe.entry == given[-1].entry][-2:]
-            limit = _PROBE_SLOWDOWN * self.supply.seconds(name, len(calls))
+            calls = [item.call for item in given if item.entry == given[-1].entry][-2:]
+            limit = _PROBE_SLOWDOWN * self.input_set.seconds(name, len(calls))
             made, _ = self._original.record(given[-1].entry, calls, callees, limit, False)
             for callee in made:
                 recorded[callee] += made[callee]
-        self.supply.add_untraced(name)
+        self.input_set.add_untraced(name)
         return self._traces(given)
 
-    def _traces(self, probes: Sequence[Probe]) -> Trace:
-        self._traced.update(probes)
+    def _traces(self, inputs: Sequence[Input]) -> Trace:
+        self._traced.update(inputs)
         jobs = []
-        for (name, entry), group in groupby(probes, lambda probe: (probe.function, probe.entry)):
-            calls = [probe.call for probe in group]
-            jobs.append(Job(entry, calls, _PROBE_SLOWDOWN * self.supply.seconds(name, len(calls))))
+        for (name, entry), group in groupby(inputs, lambda item: (item.function, item.entry)):
+            calls = [item.call for item in group]
+            jobs.append(
+                Job(entry, calls, _PROBE_SLOWDOWN * self.input_set.seconds(name, len(calls)))
+            )
         return self._original.trace(jobs) if jobs else Trace()
 
-    def _probes(self) -> list[Probe]:
-        of_functions = [probe for name in self._functions for probe in self.supply.probes[name]]
+    def _inputs(self) -> list[Input]:
+        of_functions = [
+            item for name in self._functions for item in self.input_set.by_function[name]
+        ]
         return of_functions + [p for p in self.scripts.values() if p.run and p.run.ended]
 
     def _draft(self) -> Draft:
         trace = self._trace
         for more in self._edge_traces.values():
             trace |= more
-        runs = (probe.run for probe in self._probes() if probe.run and probe.origin != "edge")
+        runs = (item.run for item in self._inputs() if item.run and item.origin != "edge")
         clearings = {site: command for run in runs for site, command in run.clearings.items()}
-        names = [*self._folder.wanted, *self.supply.callers.values()]
+        names = [*self._folder.wanted, *self.input_set.callers.values()]
         return Draft(self._folder, self._original.sources, names, trace, clearings)
 
     def _check(self) -> tuple[Draft, list[Comparison]]:
         self._progress("Translating, and comparing the Python with Octave")
         draft = self._draft()
-        results = self._comparer.compare(draft, self._probes())
+        results = self._comparer.compare(draft, self._inputs())
         unexplored = [
             n for n in self._functions if n in draft.translations and n not in self._explored
         ]
         self._explored.update(unexplored)
         if self._comparer.explore(draft, unexplored, results):
-            results = self._comparer.compare(draft, self._probes())
+            results = self._comparer.compare(draft, self._inputs())
         return draft, results
 
     def _retrace(self, results: Sequence[Comparison]) -> bool:
         """Trace the inputs that differ, and put untraced ones in their place."""
         failing = defaultdict(list)
         for result in results:
-            probe = result.probe
-            is_new = probe not in self._traced and probe.call is not SCRIPT
-            if result.differs and is_new and probe.function not in self.supply.guessed:
-                failing[probe.function].append(probe)
+            item = result.input
+            is_new = item not in self._traced and item.call is not SCRIPT
+            if result.differs and is_new and item.function not in self.input_set.guessed:
+                failing[item.function].append(item)
         learnt = False
-        for name, probes in failing.items():
-            ordinary = [probe for probe in probes if probe.origin != "edge"]
-            kinds_of_edge = {probe.case.edge: probe for probe in probes}
+        for name, inputs in failing.items():
+            ordinary = [item for item in inputs if item.origin != "edge"]
+            kinds_of_edge = {item.case.edge: item for item in inputs}
             trace = self._traces((ordinary or list(kinds_of_edge.values()))[:_MOST_RETRACED])
             if ordinary:
                 self._trace |= trace
             else:
                 self._edge_traces[name] = self._edge_traces.get(name, Trace()) | trace
             if trace != Trace():
-                self.supply.add_untraced(name)
+                self.input_set.add_untraced(name)
                 learnt = True
         return learnt
 
     def _retraced_in_vain(self, draft: Draft, results: Sequence[Comparison]) -> list[str]:
-        failing = {result.probe.function for result in results if result.differs}
+        failing = {result.input.function for result in results if result.differs}
         failing |= draft.refusals.keys()
         return [name for name in self._edge_traces if failing.intersection(draft.needs(name))]
 
     def _conclude(self, draft: Draft, results: Sequence[Comparison]) -> MigratedFolder:
         folder = self._folder
-        found = verdicts(folder, draft, self.supply, results, self._traced, self.scripts)
+        found = verdicts(folder, draft, self.input_set, results, self._traced, self.scripts)
         files = []
         for name in folder.wanted:
-            own = [result for result in results if result.probe.function == name]
+            own = [result for result in results if result.input.function == name]
             translation = draft.translations.get(name)
             migrated = Migrated(
                 name,
@@ -213,13 +217,13 @@ class Session:
                 helpers=translation.helpers if translation else (),
                 recordings=[result.recording for result in own if result.counts],
                 is_translated=translation is not None,
-                is_graded=self.supply.graded(name) is not None,
+                is_graded=self.input_set.graded(name) is not None,
             )
             if migrated.is_script and own:
                 attempt = own[0].attempt
                 migrated = replace(migrated, pictures=attempt.pictures, redrawn=attempt.redrawn)
             files.append(migrated)
-        used = {result.probe.entry for result in results} - {*folder.wanted}
+        used = {result.input.entry for result in results} - {*folder.wanted}
         callers = {draft.modules[name]: draft.texts[name] for name in sorted(used)}
         return MigratedFolder(folder.place, files, folder.data, callers)
 

@@ -67,7 +67,7 @@ class Outcome:
     error: Failure | None = None
     timeout: bool = False
     # Python only: it changed an argument, or returned something that only resembles an array.
-    surprising: bool = False
+    mutated_or_odd_type: bool = False
 
     @property
     def returned(self) -> bool:

@@ -38,7 +38,7 @@ def read_outcomes(data: bytes, count: int, box: str) -> list[Outcome]:
 
 def _outcome(label: str, record: Value, code: str) -> Outcome:
     if is_cell(record):
-        return Outcome(tuple(record.flat), surprising=label == "surprising")
+        return Outcome(tuple(record.flat), mutated_or_odd_type=label == "mutated_or_odd_type")
     match record:
         case {
             "message": str(message),

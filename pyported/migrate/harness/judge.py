@@ -20,7 +20,7 @@ RTOL = 1e-7
 # Beside RTOL, for elements that cancel: this share of the largest element of the same array.
 SHARE_OF_LARGEST = 1e-10
 # Two unequal values that are both below this may be rounding errors, or may not.
-FAINT = 1e-9
+NEAR_ZERO = 1e-9
 # Python's optimizer may fall short of Octave's cost by this share of Octave's descent.
 SHORTFALL = 1e-3
 
@@ -28,20 +28,20 @@ SHORTFALL = 1e-3
 @dataclass(frozen=True)
 class Judgement:
     difference: str = ""  # the first one
-    faint: tuple[str, ...] = ()  # what was unequal, but too near zero to tell
+    near_zero: tuple[str, ...] = ()  # what was unequal, but too near zero to tell
 
 
 def judge(trial: Trial, actual: Observation) -> Judgement:
-    faint: list[str] = []
+    near_zero: list[str] = []
     for what, want, got in _pairs(trial, actual):
         if found := _first_difference(want, got):
-            if max(_largest(want), _largest(got)) > FAINT or difference(
-                want, got, Tolerance(atol=2 * FAINT)
+            if max(_largest(want), _largest(got)) > NEAR_ZERO or difference(
+                want, got, Tolerance(atol=2 * NEAR_ZERO)
             ):
                 place = f"{what}{found.where}" if found.where[:1] in "({." else what
                 return Judgement(f"{place} is {found.expected} in Octave, {found.actual} in Python")
-            faint.append(what)
-    return Judgement(next(_other_differences(trial, actual), ""), tuple(dict.fromkeys(faint)))
+            near_zero.append(what)
+    return Judgement(next(_other_differences(trial, actual), ""), tuple(dict.fromkeys(near_zero)))
 
 
 def _pairs(trial: Trial, actual: Observation) -> Iterator[tuple[str, Value, Value]]:
@@ -96,13 +96,13 @@ def _other_differences(trial: Trial, actual: Observation) -> Iterator[str]:
     for octave, own in zip(expected.searches, actual.searches, strict=False):
         start, best = np.real(_costs(octave)[[0, -1]])
         reached = np.real(np.ravel(own.reached)[0])
-        if reached > best + SHORTFALL * abs(start - best) + RTOL * abs(best) + FAINT**2:
+        if reached > best + SHORTFALL * abs(start - best) + RTOL * abs(best) + NEAR_ZERO**2:
             yield f"the optimizer reaches a cost of {best:.6g} in Octave, {reached:.6g} in Python"
     for number, marks in enumerate(zip_longest(expected.marks, actual.marks), 1):
         want, got = (f"a {m.kind} in picture {m.picture}" if m else "missing" for m in marks)
         if want != got or len(marks[0].data) != len(marks[1].data):
             yield f"plot {number} is {want} in Octave, {got} in Python"
-    if text := missing_text(expected.printed, "".join(actual.printed), RTOL, FAINT):
+    if text := missing_text(expected.printed, "".join(actual.printed), RTOL, NEAR_ZERO):
         yield f"Octave prints {text.strip()[:100]!r}, and Python does not"
 
 

@@ -8,7 +8,7 @@ _TOKEN = re.compile(r"(?P<number>-?[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]{1,3})?)|[A-Z
 _NOT_NUMBERS = {"nan": "NaN", "inf": "Inf"}
 
 
-def missing_text(pieces: Sequence[str], printed: str, rtol: float, faint: float) -> str | None:
+def missing_text(pieces: Sequence[str], printed: str, rtol: float, near_zero: float) -> str | None:
     """The first of Octave's ``pieces`` that is not in ``printed``, after those before it.
 
     Python may print more in between, since it lays out displayed values in its own way.
@@ -18,7 +18,9 @@ def missing_text(pieces: Sequence[str], printed: str, rtol: float, faint: float)
     for piece in _whole_words(pieces):
         wanted = _tokens(piece)
         for start in range(position, len(tokens) - len(wanted) + 1):
-            if all(_same(want, tokens[start + k], rtol, faint) for k, want in enumerate(wanted)):
+            if all(
+                _same(want, tokens[start + k], rtol, near_zero) for k, want in enumerate(wanted)
+            ):
                 position = start + len(wanted)
                 break
         else:
@@ -44,7 +46,7 @@ def _tokens(text: str) -> list[str | Decimal]:
     ]
 
 
-def _same(want: str | Decimal, got: str | Decimal, rtol: float, faint: float) -> bool:
+def _same(want: str | Decimal, got: str | Decimal, rtol: float, near_zero: float) -> bool:
     if want == got:
         return True
     if isinstance(want, str) or isinstance(got, str):
@@ -53,4 +55,4 @@ def _same(want: str | Decimal, got: str | Decimal, rtol: float, faint: float) ->
     # Two values that agree may yet be rounded to either side of the last printed decimal.
     rounding = 10.0**exponent if exponent < -3 else 0.0
     gap = float(abs(want - got))
-    return gap <= rounding + rtol * abs(float(want)) or max(abs(want), abs(got)) < faint
+    return gap <= rounding + rtol * abs(float(want)) or max(abs(want), abs(got)) < near_zero

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pyported.assignments import Function
-from pyported.migrate.verify.inputs import Probe
+from pyported.migrate.verify.inputs import Input
 from pyported.syntax.lexer import TRIVIA, tokenize
 from pyported.syntax.starter_markers import blank_marked
 from pyported.values import Value
@@ -16,9 +16,9 @@ from pyported.values.tolerance import Tolerance
 AS_STARTER = Tolerance(rtol=1e-9)
 
 
-def skeleton_reason(text: str, probes: Sequence[Probe], graded: Function | None) -> str:
+def skeleton_reason(text: str, inputs: Sequence[Input], graded: Function | None) -> str:
     """Why agreement on these inputs would show nothing, if it would not."""
-    runs = [(p.case.args, p.run.observed) for p in probes if p.run and p.origin != "edge"]
+    runs = [(p.case.args, p.run.observed) for p in inputs if p.run and p.origin != "edge"]
     runs = [(args, seen) for args, seen in runs if not seen.error]
     if not runs:
         return ""

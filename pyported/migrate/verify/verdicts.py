@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from pyported.migrate.draft import Draft
-from pyported.migrate.harness.judge import FAINT
+from pyported.migrate.harness.judge import NEAR_ZERO
 from pyported.migrate.model import Note, Verdict
 from pyported.migrate.sources import Folder, declares_variables
 from pyported.migrate.translate.model import Refusal, UnknownShape
 from pyported.migrate.verify.comparison import Comparison, lines_run
-from pyported.migrate.verify.inputs import Probe, Supply
+from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.skeleton import skeleton_reason
 from pyported.values.text import describe, octave_literal
 
@@ -22,16 +22,18 @@ _LONGEST_ARGUMENT = 2_000
 def verdicts(
     folder: Folder,
     draft: Draft,
-    supply: Supply,
+    input_set: InputSet,
     results: Sequence[Comparison],
-    traced: Collection[Probe],
-    scripts: Mapping[str, Probe],
+    traced: Collection[Input],
+    scripts: Mapping[str, Input],
 ) -> dict[str, Verdict]:
     found = {}
     for name in folder.wanted:
-        own = [result for result in results if result.probe.function == name]
+        own = [result for result in results if result.input.function == name]
         if refusal := draft.refusals.get(name):
-            found[name] = _of_refusal(refusal, _why_untraced(name, folder, draft, supply, scripts))
+            found[name] = _of_refusal(
+                refusal, _why_untraced(name, folder, draft, input_set, scripts)
+            )
             continue
         if refused := [other for other in draft.needs(name) if other in draft.refusals]:
             reason = f"it calls what could not be translated: {', '.join(refused)}"
@@ -41,7 +43,7 @@ def verdicts(
         if folder.is_script(name):
             verdict = _of_script(scripts.get(name), own, missed)
         else:
-            verdict = _of_function(name, folder, supply, own, traced, missed)
+            verdict = _of_function(name, folder, input_set, own, traced, missed)
         found[name] = replace(verdict, notes=tuple(_notes(name, folder, draft, own)))
     return {name: _resting(name, folder, draft, found) for name in found}
 
@@ -54,21 +56,21 @@ def _of_refusal(refusal: Refusal, why_untraced: str) -> Verdict:
 
 
 def _why_untraced(
-    name: str, folder: Folder, draft: Draft, supply: Supply, scripts: Mapping[str, Probe]
+    name: str, folder: Folder, draft: Draft, input_set: InputSet, scripts: Mapping[str, Input]
 ) -> str:
     if name in scripts and (run := scripts[name].run) and run.observed.error:
         return f"the original stops in Octave: {run.observed.error}"
-    if not folder.is_script(name) and not supply.returning(name):
-        return _why_not_run(name, supply)
+    if not folder.is_script(name) and not input_set.returning(name):
+        return _why_not_run(name, input_set)
     refused = [other for other in folder.callees(name) if other in draft.refusals]
     return f"it calls {', '.join(refused)}" if refused else ""
 
 
-def _of_script(probe: Probe | None, own: Sequence[Comparison], missed: Sequence[str]) -> Verdict:
-    if not probe or not probe.run:
+def _of_script(item: Input | None, own: Sequence[Comparison], missed: Sequence[str]) -> Verdict:
+    if not item or not item.run:
         return Verdict("unchecked", "it was not run")
-    octave = probe.run.observed
-    if not probe.run.ended:
+    octave = item.run.observed
+    if not item.run.ended:
         return Verdict("unchecked", f"Octave did not finish it: {octave.error} (see --seconds)")
     if octave.error:
         return Verdict("unchecked", f"the original stops in Octave: {octave.error}")
@@ -87,38 +89,38 @@ def _of_script(probe: Probe | None, own: Sequence[Comparison], missed: Sequence[
 def _of_function(
     name: str,
     folder: Folder,
-    supply: Supply,
+    input_set: InputSet,
     own: Sequence[Comparison],
-    traced: Collection[Probe],
+    traced: Collection[Input],
     missed: Sequence[str],
 ) -> Verdict:
-    equal = [result.probe for result in own if result.finding == "equal"]
+    equal = [result.input for result in own if result.finding == "equal"]
     differing = [result for result in own if result.differs]
-    if name in supply.guessed and own:
+    if name in input_set.guessed and own:
         agreement = f"equal to Octave on {len(equal)} of {len(equal) + len(differing)} such inputs"
         reason = f"no call of it was recorded, so its shapes were guessed ({agreement}): {_REMEDY}"
         return Verdict("unchecked", reason, len(equal))
     if differing:
-        worst = min(differing, key=lambda r: (r.probe.origin == "edge", len(_call_text(r.probe))))
-        edge = f"on an edge case ({worst.probe.case.edge}), " if worst.probe.case.edge else ""
+        worst = min(differing, key=lambda r: (r.input.origin == "edge", len(_call_text(r.input))))
+        edge = f"on an edge case ({worst.input.case.edge}), " if worst.input.case.edge else ""
         return Verdict(
-            "differs", edge + worst.judgement.difference, len(equal), _call_text(worst.probe)
+            "differs", edge + worst.judgement.difference, len(equal), _call_text(worst.input)
         )
-    if not supply.returning(name):
-        return Verdict("unchecked", _why_not_run(name, supply))
+    if not input_set.returning(name):
+        return Verdict("unchecked", _why_not_run(name, input_set))
     if not own:
         return Verdict("unchecked", "the function handles that it is given cannot be translated")
     source = folder.sources[name]
-    if reason := skeleton_reason(source.text, supply.probes[name], supply.graded(name)):
+    if reason := skeleton_reason(source.text, input_set.by_function[name], input_set.graded(name)):
         return Verdict("unchecked", reason, len(equal), is_skeleton=True)
 
-    ordinary = [result for result in own if result.probe.origin != "edge"]
+    ordinary = [result for result in own if result.input.origin != "edge"]
     if 2 * sum(result.finding == "unstable" for result in ordinary) > len(ordinary):
         reason = "on most inputs its result is decided by rounding errors, or is too near zero"
         return Verdict("unchecked", reason, len(equal))
     reason = f"equal to Octave on {_count(len(equal), 'input')}"
     if source.tree.functions[0].parameters:
-        untraced = [probe.origin for probe in equal if probe not in traced]
+        untraced = [item.origin for item in equal if item not in traced]
         fresh, edges = untraced.count("fresh"), untraced.count("edge")
         if not fresh or fresh + edges < _FEWEST_FRESH:
             reason += ", but too few new ones could be made that the original accepts"
@@ -129,9 +131,9 @@ def _of_function(
     return Verdict("verified", reason, len(equal))
 
 
-def _why_not_run(name: str, supply: Supply) -> str:
-    if name in supply.failures:
-        return f"the original fails in Octave: {supply.failures[name]}"
+def _why_not_run(name: str, input_set: InputSet) -> str:
+    if name in input_set.failures:
+        return f"the original fails in Octave: {input_set.failures[name]}"
     return f"no call of it was recorded: {_REMEDY}"
 
 
@@ -184,31 +186,32 @@ def _notes(name: str, folder: Folder, draft: Draft, own: Sequence[Comparison]) -
             "random", "compared with Octave's random draws replayed; on its own it draws others"
         )
     if rejected := [result for result in own if result.finding == "rejected"]:
-        edges = ", ".join(dict.fromkeys(result.probe.case.edge for result in rejected))
+        edges = ", ".join(dict.fromkeys(result.input.case.edge for result in rejected))
         error = rejected[0].attempt.observed.error.partition(":")[0]
         yield Note(
             "edge_case", f"with {edges}, Python raises {error} where Octave goes on with NaN or Inf"
         )
     if broken := next((result for result in own if result.finding == "broken"), None):
         change = broken.judgement.difference
-        yield Note("edge_case", f"the original breaks down with {broken.probe.case.edge}: {change}")
+        yield Note("edge_case", f"the original breaks down with {broken.input.case.edge}: {change}")
     if unstable := sum(result.finding == "unstable" for result in own):
         yield Note(
             "rounding", f"{_count(unstable, 'input')} left out, as rounding decides Octave's answer"
         )
     equal = (result for result in own if result.finding == "equal")
-    if faint := dict.fromkeys(what for result in equal for what in result.judgement.faint):
+    if near_zero := dict.fromkeys(what for result in equal for what in result.judgement.near_zero):
         yield Note(
-            "rounding", f"unequal, but below {FAINT:g} in both languages: {', '.join(faint)}"
+            "rounding",
+            f"unequal, but below {NEAR_ZERO:g} in both languages: {', '.join(near_zero)}",
         )
 
 
-def _call_text(probe: Probe) -> str:
-    literals = ((octave_literal(arg), arg) for arg in probe.case.args)
+def _call_text(item: Input) -> str:
+    literals = ((octave_literal(arg), arg) for arg in item.case.args)
     shown = (
         text if len(text) <= _LONGEST_ARGUMENT else f"<{describe(arg)}>" for text, arg in literals
     )
-    return f"{probe.function}({', '.join(shown)})"
+    return f"{item.function}({', '.join(shown)})"
 
 
 def _count(number: int, noun: str) -> str:

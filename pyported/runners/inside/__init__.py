@@ -4,7 +4,7 @@ A server says ``ready VERSION``. For each byte it then reads, it forks a child t
 its box, and waits. It never reads a job, a program or a result itself, so its children inherit
 nothing of one another. A child lets go of the server's pipes before anything else, and appends one
 record a call to the results file: a cell of the outputs, or a struct that describes the error.
-A record's name says whether the call was ``surprising``, as ``Outcome`` defines it.
+A record's name says whether the call was ``mutated_or_odd_type``, as ``Outcome`` defines it.
 
 A fork costs more than most jobs, so a child then stops itself and the server says ``paused``. The
 byte ``r`` resumes it for another job, and ``e`` ends it. Once a child has ended, the server says

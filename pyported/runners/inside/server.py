@@ -94,8 +94,10 @@ def run_job(box: Path) -> None:
             try:
                 given = tuple(map(to_python, args))
                 returned = project.function(name)(*given)
-                surprising = any(map(_changed, args, given)) or not _is_ordinary(returned)
-                record = _record("surprising" if surprising else "record", returned, nargout)
+                mutated_or_odd_type = any(map(_changed, args, given)) or not _is_ordinary(returned)
+                record = _record(
+                    "mutated_or_odd_type" if mutated_or_odd_type else "record", returned, nargout
+                )
             except BaseException as error:  # sys.exit() too costs only this call
                 record = encode_variable("record", _failure(error))
             results.write(record)

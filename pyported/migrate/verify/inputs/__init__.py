@@ -1,5 +1,5 @@
 """The inputs on which a function is traced and checked."""
 
-from pyported.migrate.verify.inputs.supply import Probe, Supply
+from pyported.migrate.verify.inputs.input_set import Input, InputSet
 
-__all__ = ["Probe", "Supply"]
+__all__ = ["Input", "InputSet"]

@@ -16,7 +16,7 @@ from pyported.cases.fresh import fresh
 from pyported.cases.guesses import guessed_arguments
 from pyported.cases.octave_arguments import Args, as_case
 from pyported.migrate.trace import Source
-from pyported.migrate.verify.inputs.handles import caller_for, has_handles
+from pyported.migrate.verify.inputs.callers import caller_for, has_handles
 from pyported.migrate.verify.observe import Original, Run
 from pyported.recording import RecordedCall
 from pyported.runners import Call
@@ -39,7 +39,7 @@ _LARGEST_REPLAYED = 2_500  # elements; a larger recorded call is only a model fo
 
 
 @dataclass(eq=False)
-class Probe:
+class Input:
     """One input. ``entry`` is the function itself or, if handles are among them, a caller."""
 
     function: str
@@ -50,9 +50,9 @@ class Probe:
     run: Run | None = None
 
 
-class Supply:
+class InputSet:
     def __init__(self, original: Original, assignment: Assignment | None, seed: int) -> None:
-        self.probes: defaultdict[str, list[Probe]] = defaultdict(list)
+        self.by_function: defaultdict[str, list[Input]] = defaultdict(list)
         self.failures: dict[str, str] = {}  # why no given input of a function can be used
         self.callers: dict[str, str] = {}  # those made for handles, by their text
         self.guessed: set[str] = set()
@@ -109,8 +109,8 @@ class Supply:
                     return [RecordedCall(args, tuple(run.observed.outputs))]
         return []
 
-    def returning(self, name: str) -> list[Probe]:
-        return [p for p in self.probes[name] if p.run and not p.run.observed.error]
+    def returning(self, name: str) -> list[Input]:
+        return [p for p in self.by_function[name] if p.run and not p.run.observed.error]
 
     def add_untraced(self, name: str) -> None:
         """Fresh inputs, and edge cases made from them."""
@@ -118,69 +118,69 @@ class Supply:
         ordinary = [case for case in drawn if not case.edge]
         added = self.add(name, self._affordable(name, ordinary), "fresh")
         if not added:  # there is no assignment, or its cases are always the same
-            self._models.setdefault(name, [probe.case.args for probe in self.returning(name)])
+            self._models.setdefault(name, [item.case.args for item in self.returning(name)])
             added = self.add(
                 name, self._affordable(name, self._redrawn(name, _FRESH_DRAWS)), "fresh"
             )
         edges = [case for case in drawn if case.edge]
         if usable := [p for p in added if p in self.returning(name)] or self.returning(name):
-            model = max(usable, key=lambda probe: _variety(probe.case.args))
+            model = max(usable, key=lambda item: _variety(item.case.args))
             edges += edge_cases(model.case.args, self._parameters(name))
         self.add(name, self._affordable(name, edges), "edge")
 
     def _affordable(self, name: str, cases: Sequence[Case]) -> Sequence[Case]:
         """A slow function gets fewer."""
-        marks = max((len(p.run.observed.marks) for p in self.probes[name] if p.run), default=0)
+        marks = max((len(p.run.observed.marks) for p in self.by_function[name] if p.run), default=0)
         drawing = _FIGURE_SECONDS * (1 + marks / 20) if marks else 0
         seconds = max(self._seconds.get(name, 0) + drawing, 1e-3)
         return cases[: max(_FEWEST, int(_BATCH_SECONDS / seconds))]
 
-    def candidates(self, name: str, models: Sequence[Probe] = ()) -> list[Probe]:
+    def candidates(self, name: str, models: Sequence[Input] = ()) -> list[Input]:
         """Inputs like ``models`` that may reach other lines. They have not been run."""
         source = self._original.sources[name]
         models = models or sorted(self.returning(name), key=lambda p: p.origin != "fresh")
         cases = [
             case
-            for probe in models[:2]
-            for case in path_finders(probe.case.args, self._parameters(name), [source.tree])
+            for item in models[:2]
+            for case in path_finders(item.case.args, self._parameters(name), [source.tree])
         ]
-        return list(filter(None, (self._probe(name, case, "edge") for case in cases)))
+        return list(filter(None, (self._input(name, case, "edge") for case in cases)))
 
-    def add(self, name: str, cases: Iterable[Case], origin: Origin) -> list[Probe]:
-        probes = []
+    def add(self, name: str, cases: Iterable[Case], origin: Origin) -> list[Input]:
+        inputs = []
         for case in cases:
             key = name, ",".join(map(octave_literal, case.args))
-            if key not in self._seen and (probe := self._probe(name, case, origin)):
+            if key not in self._seen and (item := self._input(name, case, origin)):
                 self._seen.add(key)
-                probes.append(probe)
-        return self.admit(name, probes)
+                inputs.append(item)
+        return self.admit(name, inputs)
 
-    def admit(self, name: str, probes: Sequence[Probe]) -> list[Probe]:
+    def admit(self, name: str, inputs: Sequence[Input]) -> list[Input]:
         """Keep those on which the original returns, or raises an error of its own."""
         kept = []
-        for entry, group in groupby(sorted(probes, key=_ENTRY), _ENTRY):
+        for entry, group in groupby(sorted(inputs, key=_ENTRY), _ENTRY):
             batch = list(group)
-            calls = [probe.call for probe in batch]
+            calls = [item.call for item in batch]
             runs = self._original.observe(entry, calls, self.seconds(name, len(calls)))
-            for probe, run in zip(batch, runs, strict=True):
-                probe.run = run
-                if probe.origin == "given" and run.ended:
+            for item, run in zip(batch, runs, strict=True):
+                item.run = run
+                if item.origin == "given" and run.ended:
                     self._seconds[name] = max(self._seconds.get(name, 0), run.seconds)
                 if not run.observed.error or run.observed.deliberate:
-                    kept.append(probe)
-                if run.observed.error and probe.origin == "given":
+                    kept.append(item)
+                if run.observed.error and item.origin == "given":
                     self.failures.setdefault(name, run.observed.error)
-        self.probes[name] += kept
+        self.by_function[name] += kept
         return kept
 
     def seconds(self, name: str, count: int) -> float:
         """Long enough for ``count`` ordinary calls, and short enough to wait for one that hangs."""
         return min(1 + 2 * count * self._seconds.get(name, SECONDS), SECONDS)
 
-    def _probe(self, name: str, case: Case, origin: Origin) -> Probe | None:
+    def _input(self, name: str, case: Case, origin: Origin) -> Input | None:
         nargout = self._nargout[name]
         if not has_handles(case.args):
-            return Probe(name, origin, case, name, Call(case.args, nargout))
+            return Input(name, origin, case, name, Call(case.args, nargout))
         made = caller_for(name, case.args, nargout)
         if not made:
             self.failures.setdefault(name, "function handles inside cells cannot be passed on")
@@ -193,7 +193,7 @@ class Supply:
             except ParseError:
                 return None
             self.callers[text] = caller
-        return Probe(name, origin, case, self.callers[text], Call(args, nargout))
+        return Input(name, origin, case, self.callers[text], Call(args, nargout))
 
     def _drawn(self, name: str) -> list[Case]:
         function = self._graded[name]
