@@ -11,9 +11,10 @@ from pyported.assignments.loading import FILE_NAME
 from pyported.assignments.model import Assignment, Function, Mistake
 from pyported.assignments.solutions import helper_files, octave_solution, solution_files
 from pyported.errors import AssignmentError
+from pyported.files.text import decode_text
 from pyported.runners import Call, Failure, Job, Outcome, Program, Runner
 from pyported.runners.inside.definitions import Project
-from pyported.runners.inside.source import read_source
+from pyported.syntax.python import read_top_level
 from pyported.values import Value
 from pyported.values.convert import from_python, to_python
 from pyported.values.text import octave_literal
@@ -80,7 +81,7 @@ class Reference:
             path = self._assignment.folder / place
             for file in sorted(path.glob("*.py")) if path.is_dir() else [path]:
                 if file.suffix == ".py" and file.is_file():
-                    source = read_source(file.read_text("utf-8-sig", "replace"), file.name)
+                    source = read_top_level(decode_text(file.read_bytes()), file.name)
                     if source.definition(function.name):
                         return file
         return None

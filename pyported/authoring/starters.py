@@ -35,7 +35,7 @@ def starter_files(assignment: Assignment, language: Language) -> dict[str, bytes
 
 
 def _octave_source(function: Function, files: Mapping[str, bytes]) -> tuple[str, tree.File]:
-    text = decode_text(files.get(f"{function.name}.m", b"")).replace("\r\n", "\n")
+    text = decode_text(files.get(f"{function.name}.m", b""))
     return text, parse(text, f"{function.name}.m")
 
 
@@ -85,7 +85,7 @@ def _python_definitions(
 ) -> Iterator[tuple[str, ast.Module, ast.FunctionDef]]:
     for name, data in files.items():
         if name.endswith(".py"):
-            text = decode_text(data).replace("\r\n", "\n")
+            text = decode_text(data)
             module = parse_python(name, text)
             yield from ((text, module, n) for n in module.body if isinstance(n, ast.FunctionDef))
 

@@ -23,7 +23,7 @@ from pyported.check.submission import (
 from pyported.errors import InputError
 from pyported.results import Note, Result, Verdict
 from pyported.runners import Runner
-from pyported.runners.inside.source import loose
+from pyported.syntax.python import loose
 
 
 class Checker:

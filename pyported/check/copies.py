@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pyported.check.submission import Copy, Version
 from pyported.files.text import decode_text
 from pyported.results import Note, Verdict
-from pyported.runners.inside.source import loose
+from pyported.syntax.python import loose
 
 _DEFINITION = re.compile(r"^[ \t]*+(?:def\b|function\b(?:[^=(\n]*+=)?)[ \t]*+(\w++)[ \t]*\(", re.M)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from itertools import compress
 
 from pyported.assignments import Course
-from pyported.runners.inside.source import loose
+from pyported.syntax.python import loose
 
 
 class CourseFolders:

@@ -5,7 +5,7 @@ import re
 
 from pyported.check.octave_files import statements_in
 from pyported.check.submission import Copy
-from pyported.runners.inside.source import read_source
+from pyported.syntax.python import read_top_level
 
 _OPERATOR = re.compile(r"[\w)\]'][ .]*+[-+*/^@<>]")
 _SETTING_UP = re.compile(r"\b(?:zeros|ones|empty|reshape|for|range)\b|\[0[.0]*\] \*")
@@ -33,7 +33,7 @@ def _gap(lines: list[str], function: range) -> range:
 
 
 def _python_statements(copy: Copy, lines: list[str]) -> list[str]:
-    definition = read_source(copy.code, copy.path).definition(copy.name)
+    definition = read_top_level(copy.code, copy.path).definition(copy.name)
     if not isinstance(definition, ast.AST):
         return []
     gap = _gap(lines, range(definition.lineno - 1, definition.end_lineno or 0))

@@ -13,7 +13,7 @@ from pyported.check.question import Marks
 from pyported.check.submission import Copy
 from pyported.results import Counterexample, Diagnosis, Note, Verdict
 from pyported.runners import Outcome
-from pyported.runners.inside.source import loose
+from pyported.syntax.python import loose
 from pyported.values import Handle, Row, Value
 from pyported.values.compare import plain
 from pyported.values.convert import to_octave

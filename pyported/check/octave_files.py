@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from pyported.check.submission import Copy
 from pyported.files.text import decode_text
-from pyported.runners.inside.source import loose
+from pyported.syntax.python import loose
 
 _COMMENT_LINE = re.compile(r"^[ \t]*[%#].*", re.MULTILINE)
 _CONTINUATION = re.compile(r"\.\.\..*\n?")
@@ -48,7 +48,7 @@ def octave_copies(files: Mapping[str, bytes], wanted: Collection[str]) -> Iterat
         stem = stem_of(path)
         if not any(name in loose(stem) for name in wanted):
             continue
-        text = decode_text(files[path]).replace("\r\n", "\n").replace("\r", "\n")
+        text = decode_text(files[path])
         header = _HEADER.match(_CONTINUATION.sub(" ", code_of(text)))
         parameters = None
         if header and "varargin" not in (header[2] or ""):

@@ -15,7 +15,7 @@ from pyported.files.notebooks import place_in_notebook
 from pyported.results import Note
 from pyported.runners import Call, Failure, Job, Language, Outcome, Program
 from pyported.runners.inside import older_numpy
-from pyported.runners.inside.source import loose, read_source
+from pyported.syntax.python import loose, read_top_level
 from pyported.values import Value
 from pyported.values.compare import plain
 from pyported.values.predicates import is_blank, is_cell, is_scalar
@@ -107,7 +107,7 @@ class PythonAnswer:
         if failure.file not in self._code.texts:
             return replace(failure, file="", line=0), notes
         if undefined := _UNDEFINED.match(failure.message):
-            source = read_source(self._code.texts[failure.file], failure.file)
+            source = read_top_level(self._code.texts[failure.file], failure.file)
             if undefined[1] in source.bindings:
                 advice = f"The rest of your script does not run, so {undefined[1]} has no value"
                 failure = replace(

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, is_notebook
 from pyported.files.notebooks import notebook_code
 from pyported.files.text import decode_text
-from pyported.runners.inside.source import Source, loose, read_source
+from pyported.syntax.python import TopLevel, loose, read_top_level
 
 
 class PythonFiles:
@@ -26,7 +26,7 @@ class PythonFiles:
         if len(text) > MAX_CODE_CHARACTERS:
             self.problems.append(f"{path} has more than {MAX_CODE_CHARACTERS:,} characters of code")
         else:
-            self.texts[path] = text.replace("\r\n", "\n").replace("\r", "\n")
+            self.texts[path] = text
 
     def copies(self, wanted: Collection[str]) -> Iterator[Copy]:
         """The definitions of functions in ``wanted`` (loose names)."""
@@ -37,7 +37,7 @@ class PythonFiles:
 
     def defined_in(self, path: str) -> Iterator[Copy]:
         text = self.texts[path]
-        source = read_source(text, path)
+        source = read_top_level(text, path)
         stem = loose(path.rpartition("/")[2].partition(".")[0])
         for name in source.bindings:
             if definition := source.definition(name):
@@ -47,7 +47,7 @@ class PythonFiles:
                 yield Copy("python", path, name, parameters, text, rank, required, imports)
 
 
-def _slow_imports(definition: ast.stmt | SyntaxError, source: Source) -> tuple[str, ...]:
+def _slow_imports(definition: ast.stmt | SyntaxError, source: TopLevel) -> tuple[str, ...]:
     """SciPy's optimizers take longer to import than a hundred functions take to grade."""
     nodes = ast.walk(definition) if isinstance(definition, ast.AST) else ()
     for name in {node.id for node in nodes if isinstance(node, ast.Name)}:

@@ -10,7 +10,7 @@ from pyported.assignments import Assignment
 from pyported.check.course_folders import CourseFolders
 from pyported.errors import InputError
 from pyported.runners import Language
-from pyported.runners.inside.source import loose
+from pyported.syntax.python import loose
 
 MAX_VERSIONS = 16
 MAX_CODE_CHARACTERS = 2_000_000

@@ -16,9 +16,9 @@ from pyported.cli.options import (
     trusted_option,
 )
 from pyported.course import find_assignment
+from pyported.files.text import printable
 from pyported.lms.download import SYSTEMS
 from pyported.report.class_results import Roll, Row
-from pyported.report.terminal import printable
 from pyported.results import to_json
 
 _LISTED = 20

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pyported.cli.options import json_option, octave_option, print_json, trusted_option
+from pyported.files.text import printable
 
 if TYPE_CHECKING:
     from pyported.migrate.model import MigratedFolder
@@ -159,17 +160,13 @@ def _print_summary(folders: Sequence["MigratedFolder"], report: Path) -> None:
     width = max(len(name) for name, _ in items)
     for name, verdict in items:
         status = click.style(f"{verdict.status:9}", fg=_COLOURS[verdict.status])
-        click.echo(f"{status}  {name:{width}}  {_printable(verdict.reason)}")
+        click.echo(f"{status}  {name:{width}}  {printable(verdict.reason)}")
         details = [f"note: {note.message}" for note in verdict.notes]
         if verdict.input:
             is_short = len(verdict.input) <= _LONGEST_INPUT
             details.insert(0, f"input: {verdict.input if is_short else 'see the report'}")
         for detail in details:
-            click.secho(f"{'':13}{_printable(detail)}", dim=True)
+            click.secho(f"{'':13}{printable(detail)}", dim=True)
     counts = Counter[str](verdict.status for _, verdict in items)
     totals = ", ".join(f"{counts[status]} {status}" for status in _COLOURS if counts[status])
     click.echo(f"\n{totals}. Side by side: {report}")
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -4,6 +4,8 @@ import json
 import re
 import textwrap
 
+from pyported.files.text import decode_text, with_unix_line_endings
+
 CELL_MARK = "# pyported cell "  # begins each cell of a notebook
 
 _PYLAB = "import numpy as np, matplotlib.pyplot as plt; from numpy import *"
@@ -13,7 +15,7 @@ _MAGIC = re.compile(r"^([ \t]*)(?:%[a-z_]+(?!\S)|![^=]|\?).*", re.MULTILINE)
 def notebook_code(data: bytes) -> str:
     """Raises ValueError if it is not a notebook. nbformat would take longer than a whole check."""
     try:
-        cells = json.loads(data)["cells"]
+        cells = json.loads(decode_text(data))["cells"]
         return "".join(
             f"{CELL_MARK}{number}\n{_python(''.join(cell['source']))}\n"
             for number, cell in enumerate(cells, 1)
@@ -24,7 +26,7 @@ def notebook_code(data: bytes) -> str:
 
 
 def _python(cell: str) -> str:
-    cell = re.sub(r"\A%%.*", "", cell.replace("\r\n", "\n"))
+    cell = re.sub(r"\A%%.*", "", with_unix_line_endings(cell))
     cell = re.sub(r"(?m)^%pylab.*", _PYLAB, textwrap.dedent(cell))  # as Jupyter runs it
     return _MAGIC.sub(r"\1pass", cell)
 

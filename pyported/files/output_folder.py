@@ -5,7 +5,7 @@ import json
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -87,9 +87,16 @@ class OutputFolder:
         for name in names:
             self._replaceable_digest(name)
 
+    def write_all(self, files: Mapping[str, str | bytes]) -> None:
+        """Write the files, or raise before writing any if one would replace somebody's work."""
+        for name, contents in files.items():
+            self._replaceable_digest(name, _digest(_encoded(contents)))
+        for name, contents in files.items():
+            self.write(name, contents)
+
     def write(self, name: str, contents: str | bytes) -> Path:
         """Write the whole file or, on any failure, leave the old one."""
-        data = contents.encode(errors="backslashreplace") if isinstance(contents, str) else contents
+        data = _encoded(contents)
         digest, target = _digest(data), self.path / name
         self._wanted.add(name)
         if self._replaceable_digest(name, digest) == digest:
@@ -140,6 +147,17 @@ class OutputFolder:
                 except BlockingIOError:
                     self._journal.close()
                     raise InputError(f"another pyported is writing to {self.path}") from None
+
+
+def write_folder(path: str | Path, files: Mapping[str, str | bytes], journal: str) -> None:
+    """Make ``files`` all that this command has in the folder. Other files stay as they are."""
+    with OutputFolder(path, journal) as folder:
+        folder.write_all(files)
+        folder.remove_stale()
+
+
+def _encoded(contents: str | bytes) -> bytes:
+    return contents.encode(errors="backslashreplace") if isinstance(contents, str) else contents
 
 
 def _digest(data: bytes) -> str:

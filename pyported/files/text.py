@@ -1,12 +1,31 @@
-"""Source files as text."""
+"""Turn bytes into text, and make text safe to show."""
 
-from bs4.dammit import UnicodeDammit
+import codecs
+import re
 
-# Tried in order after any byte-order mark. GBK's common subset goes before Western text, which
-# cannot pass for it; the rest of GBK goes after, as it would take "ña" for one character.
-_ENCODINGS = ["utf-8", "gb2312", "cp1252", "gbk", "latin-1"]
+import chardetng_py
+import webencodings
+
+# Control characters, line separators, marks that reverse the text, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def decode_text(data: bytes) -> str:
-    """The text of a file, however its editor saved it. Line endings stay as they are."""
-    return (UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "") if data else ""
+def decode_text(data: bytes, keep_line_endings: bool = False) -> str:
+    """The text of a file, however its editor saved it, with ``\\n`` line endings. Never raises.
+
+    This is how Firefox reads a page: a byte-order mark decides, then valid UTF-8, then the
+    likeliest legacy encoding.
+    """
+    # `tld` names a region. Western Europe's wins when a file has too few letters to tell by.
+    guess = chardetng_py.detect(data, allow_utf8=True, tld=b"de")
+    text, _ = webencodings.decode(data, webencodings.Encoding(guess, codecs.lookup(guess)))
+    return text if keep_line_endings else with_unix_line_endings(text)
+
+
+def with_unix_line_endings(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def printable(text: str, keep_tabs: bool = False) -> str:
+    """``text`` as one line, with a space for each character that could rewrite a terminal."""
+    return _UNPRINTABLE.sub(lambda found: "\t" if keep_tabs and found[0] == "\t" else " ", text)

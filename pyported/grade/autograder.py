@@ -9,9 +9,10 @@ from typing import Any
 from pyported.assignments import load_assignment
 from pyported.check import Checker, Submission
 from pyported.errors import AssignmentError, InputError, PyportedError
+from pyported.files.text import printable
 from pyported.files.tree import read_tree
 from pyported.grade.review import doubts_about
-from pyported.report.terminal import part_details, printable
+from pyported.report.terminal import part_details
 from pyported.results import Result
 from pyported.runners import Runner
 

@@ -27,7 +27,7 @@ def _code(path: str, contents: bytes) -> str:
 
         with suppress(ValueError):  # a damaged notebook is shown as it is
             text = notebook_code(contents)
-    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    text = text.rstrip()
     return (
         text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}\n[the rest is not shown]"
     )

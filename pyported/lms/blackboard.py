@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pyported.files.entries import Entry, UnreadableError
+from pyported.files.text import decode_text
 from pyported.lms.model import Column, Download, HandIn, Member, Roster, cells_under
 
 TITLE = "Blackboard"
@@ -65,7 +66,7 @@ def _read_receipt(entry: Entry, attempt: _Attempt) -> list[tuple[str, str]]:
         contents = entry.read() if entry.size <= MAX_RECEIPT_BYTES else b""
     except UnreadableError:
         return []
-    lines = contents.decode("utf-8-sig", errors="replace").rstrip().splitlines()
+    lines = decode_text(contents).rstrip().splitlines()
     if lines and (person := _NAME_LINE.match(lines[0])):
         attempt.name = person[1]
         if person[2] and attempt.owner.endswith(f"_{person[2]}"):

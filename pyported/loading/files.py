@@ -1,8 +1,8 @@
 """Find the file, tell its format by its contents and hand it to that format's reader."""
 
+import codecs
 import gzip
 import io
-import json
 import os
 import re
 import zlib
@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from pyported.errors import ArgumentError, InputError
+from pyported.files.text import decode_text
 from pyported.loading.matlab import decode_mat
-from pyported.loading.octave_text import decode_text
+from pyported.loading.octave_text import decode_octave_text
 from pyported.loading.table import Table, parse_table
 from pyported.values import Value
 from pyported.values.binary import decode_file
@@ -93,9 +94,10 @@ def _decode(data: bytes, suffix: str, decimal: str | None) -> Table | dict[str, 
     if data[124:128] in (b"\0\1IM", b"\1\0MI") or (suffix == ".mat" and b"\0" in data[:4]):
         return decode_mat(data)
     if _OCTAVE_TEXT.match(data, 0, 10_000):
-        return decode_text(data)
-    # Only names can be outside ASCII, so a wrong character in them does no harm.
-    text = data.decode(json.detect_encoding(data), errors="replace")
+        return decode_octave_text(data)
+    if b"\0" in data[:2]:  # some instruments write UTF-16 without its byte-order mark
+        data = (codecs.BOM_UTF16_LE if data[0] else codecs.BOM_UTF16_BE) + data
+    text = decode_text(data)
     if "\0" in text:
         raise InputError("the file is neither text nor in a format that Octave's save writes")
     return parse_table(text, decimal)

@@ -22,7 +22,7 @@ _COMMENTS = re.compile(rb"(?:\s+|[#%](?! (?:name|type): ).*)*")
 _NUMBERS = re.compile(rb"[^#%]*")
 
 
-def decode_text(data: bytes) -> dict[str, Value]:
+def decode_octave_text(data: bytes) -> dict[str, Value]:
     if data.partition(b"\n")[0].endswith(b"\r"):
         data = data.replace(b"\r\n", b"\n")
     if not data.endswith(b"\n"):  # its last number may have lost digits

@@ -30,8 +30,7 @@ class Table:
 
 def parse_table(text: str, decimal: str | None) -> Table:
     lines = [
-        _COMMENT.sub("", line) if "#" in line or "%" in line else line
-        for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        _COMMENT.sub("", line) if "#" in line or "%" in line else line for line in text.split("\n")
     ]
     filled = [number for number, line in enumerate(lines, 1) if line.strip(_BLANK)]
     sample = [lines[number - 1] for number in filled[-_SAMPLE:]]

@@ -66,7 +66,7 @@ class Folder:
         while name in self.originals:
             name += "_"
         original = decode_text(contents)
-        text = modernise(re.sub(r"\r\n?", "\n", original)).text
+        text = modernise(original).text
         if name == FROM_PYPORTED:
             self.untranslated[f"{name}.m"] = text.encode()
             return name

@@ -1,6 +1,5 @@
 """E-mails as features. Stemming is NLTK's, from the ``svm`` extra. Words are numbered from 1."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyported.errors import ArgumentError, InputError, SetupError
+from pyported.files.text import decode_text
 from pyported.ports.arguments import Floats, Indices, count, vector, whole_labels
 
 # Applied in order. Like any symbol that does not separate words, "~" is dropped from its word.
@@ -25,12 +25,12 @@ _PLACEHOLDERS = (
 
 
 def readFile(filename: str | os.PathLike[str]) -> str:
-    """The whole text of a file. Bytes that are not Unicode, as in much old mail, become U+FFFD."""
+    """The whole text of a file, in whichever encoding it was saved."""
     try:
         data = Path(filename).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {filename}: {error.strerror}") from error
-    return data.decode(json.detect_encoding(data), errors="replace")
+    return decode_text(data, keep_line_endings=True)
 
 
 def getVocabList(filename: str | os.PathLike[str] = "vocab.txt") -> list[str]:

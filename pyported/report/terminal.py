@@ -1,8 +1,8 @@
 """A Result as text for the student: safe to hand back, and safe to print."""
 
-import re
 from collections.abc import Iterator
 
+from pyported.files.text import printable
 from pyported.results import Counterexample, Result, Verdict
 
 STATUS_WORDS = {
@@ -13,13 +13,6 @@ STATUS_WORDS = {
     "missing": "missing",
     "not_attempted": "not attempted",
 }
-
-# A student's error message or file name could otherwise rewrite the teacher's terminal.
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub(" ", text)
 
 
 def feedback_text(result: Result) -> str:

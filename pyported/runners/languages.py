@@ -34,7 +34,10 @@ REFUSED_FUNCTIONS = {
 }
 
 # All of pyported that sandboxed code can import. None of it holds an answer.
-_SHARED_MODULES = ("__init__.py", "errors.py", "values", "files", "optimize", "loading", "compat")
+_SHARED_MODULES = (
+    *("__init__.py", "errors.py", "values", "files", "optimize", "loading", "compat"),
+    *("syntax/__init__.py", "syntax/errors.py", "syntax/python.py"),
+)
 
 
 class Interpreter(Protocol):

@@ -1,14 +1,11 @@
 import pytest
 
 from pyported.errors import InputError
-from pyported.files.output_folder import OutputFolder
+from pyported.files.output_folder import OutputFolder, write_folder
 
 
 def write(path, files):
-    with OutputFolder(path) as folder:
-        for name, contents in files.items():
-            folder.write(name, contents)
-        folder.remove_stale()
+    write_folder(path, files, "made")
 
 
 def test_our_own_files_are_replaced_and_removed(tmp_path):
@@ -51,3 +48,10 @@ def test_a_torn_journal_line_spoils_nothing_else(tmp_path):
 def test_two_runs_cannot_share_a_folder(tmp_path):
     with OutputFolder(tmp_path), pytest.raises(InputError, match="another pyported"):
         write(tmp_path, {})
+
+
+def test_one_clash_stops_a_whole_set_of_files(tmp_path):
+    (tmp_path / "b.txt").write_text("mine")
+    with pytest.raises(InputError, match="already exists"):
+        write(tmp_path, {"a.txt": "1", "b.txt": "2"})
+    assert not (tmp_path / "a.txt").exists()

@@ -44,6 +44,8 @@ def saved(tmp_path):
         PLAIN.replace(",", " ").replace("\n", ";\n"),
         PLAIN.encode("utf-8-sig"),
         PLAIN.encode("utf-16"),
+        PLAIN.encode("utf-16-le"),
+        PLAIN.encode("utf-16-be"),
         ("größe,b,c\n" + PLAIN).encode("cp1252"),
         gzip.compress(PLAIN.encode(), mtime=0),
         "   5.0e-01  -2.0e+00 1\n 1.20025e+03\t3e-2   0\n",

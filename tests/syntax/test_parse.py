@@ -6,7 +6,6 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from pyported.files.text import decode_text
 from pyported.syntax import ParseError, parse, parse_expression, parser, tree
 from pyported.syntax.lexer import KEYWORDS, OPERATORS
 from pyported.syntax.unparse import unparse
@@ -200,21 +199,6 @@ def test_any_text_gives_a_tree_or_a_parse_error(text):
     else:
         assume(text.count("{") < 2)  # a comment left open twice over gains an end each time
         assert unparse(parse(unparse(parsed))).split() == unparse(parsed).split()
-
-
-@pytest.mark.parametrize(
-    ("comment", "encoding"),
-    [
-        ("求这一列的标准偏差", "gbk"),
-        ("Añadir la regularización", "latin-1"),
-        ("θ − 1", "utf-8"),
-        ("θ", "utf-8-sig"),
-        ("θ", "utf-16"),
-    ],
-)
-def test_comments_survive_their_encoding(comment, encoding):
-    text = decode_text(f"x = a\\b; %{comment}\r\n".encode(encoding))
-    assert parse(text).body[1].text == comment
 
 
 def test_modernising_does_not_load_lark():

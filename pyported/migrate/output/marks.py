@@ -2,6 +2,7 @@
 
 import textwrap
 
+from pyported.files.text import printable
 from pyported.migrate.model import Migrated
 
 _MARKED_NOTES = ("edge_case", "rests_on")
@@ -20,8 +21,7 @@ def warnings(item: Migrated) -> list[str]:
 
 
 def marked(item: Migrated) -> str:
-    printable = ("".join(c if c.isprintable() else " " for c in text) for text in warnings(item))
-    lines = [line for text in printable for line in textwrap.wrap(text, 86)]
+    lines = [line for text in warnings(item) for line in textwrap.wrap(printable(text), 86)]
     # Python takes "coding: x" in a file's first two lines for the name of its encoding.
     head = "".join(f"# {line.rstrip()}\n" for line in lines).replace("coding:", "coding :")
     if not head:

@@ -17,8 +17,9 @@ from pathlib import Path
 from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
+from pyported.files.text import decode_text
 from pyported.runners.inside import older_numpy
-from pyported.runners.inside.source import Source, loose, read_source
+from pyported.syntax.python import TopLevel, loose, read_top_level
 
 _PLOTTING = {"matplotlib", "mpl_toolkits", "seaborn", "IPython"}
 _INTERACTIVE = ("breakpoint", "display", "input")  # with nobody there, they do nothing
@@ -67,7 +68,7 @@ class Project:
 
     def module(self, path: Path) -> "_Module":
         if path not in self.modules:
-            source = _read(path.read_text("utf-8-sig", "replace"), path, self.older_numpy)
+            source = _read(decode_text(path.read_bytes()), path, self.older_numpy)
             self.modules[path] = _Module(self, path, source)
         return self.modules[path]
 
@@ -97,7 +98,7 @@ class Project:
             supplied = all(loose(item) in self.overrides or item == "*" for item in fromlist or ())
             if not supplied or not (fromlist or "util" in name.lower()):
                 raise
-            return _Module(self, here / f"{name}.py", Source()).public
+            return _Module(self, here / f"{name}.py", TopLevel()).public
 
     def _own_module(self, folder: Path, steps: list[str], fromlist: Sequence[str]) -> Any:
         path = folder.joinpath(*steps)
@@ -123,7 +124,7 @@ class Project:
 
 
 class _Module:
-    def __init__(self, project: Project, path: Path, source: Source) -> None:
+    def __init__(self, project: Project, path: Path, source: TopLevel) -> None:
         self.project = project
         self.path = path
         self.source = source
@@ -206,9 +207,9 @@ class _Broken:
 
 # One author's jobs share a process, and would each parse and compile the same code again.
 @lru_cache(maxsize=64)
-def _read(text: str, path: Path, to_be_rewritten: bool) -> Source:
+def _read(text: str, path: Path, to_be_rewritten: bool) -> TopLevel:
     """A tree that is to be rewritten changes in place, so it is kept apart."""
-    return read_source(text, str(path))
+    return read_top_level(text, str(path))
 
 
 @lru_cache(maxsize=1024)

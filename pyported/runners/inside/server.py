@@ -1,6 +1,5 @@
 """Serve Python jobs, as the package's docstring describes."""
 
-import codecs
 import dis
 import gc
 import importlib
@@ -18,8 +17,9 @@ from typing import Any
 import numpy as np
 
 from pyported.errors import ArgumentError
+from pyported.files.text import decode_text
 from pyported.runners.inside.definitions import Project
-from pyported.runners.inside.source import read_source
+from pyported.syntax.python import read_top_level
 from pyported.values import Value
 from pyported.values.binary import encode_variable
 from pyported.values.binary.layout import HEADER
@@ -45,9 +45,9 @@ def serve() -> None:
 
 def _warm_up() -> None:
     """What Python loads on first use is loaded once here, or every child would."""
-    codecs.lookup("utf-8-sig")
+    decode_text(b"")
     for _ in range(30):  # often enough for Python to have specialised the bytecode
-        read_source("import a\ndef f(x): return a.b(x) @ x / 2", "")
+        read_top_level("import a\ndef f(x): return a.b(x) @ x / 2", "")
         list(dis.get_instructions(_wait_for))
         matrix = to_python(np.eye(2))
         _record("", (np.log(np.exp(matrix @ matrix)).mean(), matrix > 0), 2)

@@ -5,6 +5,7 @@ import ast
 import re
 import textwrap
 
+from pyported.files.text import printable
 from pyported.syntax import tree
 
 _COMMENT, _TRAILING = "#", "\0#"
@@ -26,8 +27,8 @@ def is_comment(node: ast.stmt, trailing: bool = True) -> bool:
     return False
 
 
-def _printable(text: str) -> str:
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", " ", text).rstrip()
+def _tidied(text: str) -> str:
+    return printable(text, keep_tabs=True).rstrip()
 
 
 def is_section(node: tree.Node) -> bool:
@@ -39,12 +40,12 @@ def is_section(node: tree.Node) -> bool:
 def comment_lines(node: tree.Comment, sections: bool) -> list[ast.stmt]:
     """With ``sections``, ``%% Title`` becomes the cell mark that editors and notebooks know."""
     if node.block:
-        return [_line(_printable(f"# {line}")) for line in textwrap.dedent(node.text).splitlines()]
+        return [_line(_tidied(f"# {line}")) for line in textwrap.dedent(node.text).splitlines()]
     if sections and is_section(node) and not node.trailing:
-        return [_line(_printable(f"# %{node.text}"))]
+        return [_line(_tidied(f"# %{node.text}"))]
     text = node.text.lstrip("%#") or "-" * len(node.text)
     text = text if text[:1] in " \t" else f" {text}"
-    return [_line((_TRAILING if node.trailing else _COMMENT) + _printable(text.expandtabs(4)))]
+    return [_line((_TRAILING if node.trailing else _COMMENT) + _tidied(text.expandtabs(4)))]
 
 
 def with_body(statements: list[ast.stmt]) -> list[ast.stmt]:
@@ -68,7 +69,7 @@ def leading_comments(body: tree.Block) -> tuple[list[tree.Comment], tree.Block]:
 def help_text(comments: list[tree.Comment], name: str = "") -> str:
     """The summary line, a blank line and the rest, without the customary ``NAME`` in front."""
     lines = [
-        _printable(line if node.block else line.lstrip("%#")).expandtabs(4)
+        _tidied(line if node.block else line.lstrip("%#")).expandtabs(4)
         for node in comments
         for line in node.text.splitlines() or [""]
     ]

@@ -22,7 +22,7 @@ def loose(name: str) -> str:
 
 
 @dataclass
-class Source:
+class TopLevel:
     """For each top-level name, the statements that bind it or the error that hides one."""
 
     bindings: dict[str, list[ast.stmt | SyntaxError]] = field(default_factory=dict)
@@ -51,8 +51,8 @@ def _is_function(statement: ast.stmt | SyntaxError) -> bool:
     return False
 
 
-def read_source(text: str, filename: str) -> Source:
-    source = Source()
+def read_top_level(text: str, filename: str) -> TopLevel:
+    source = TopLevel()
     first_line = 0
     for cell in re.split(f"(?m)^(?={CELL_MARK})", text):
         if _read(cell, first_line, filename, source):
@@ -67,7 +67,7 @@ def _without_print(found: re.Match[str]) -> str:
     return line if line.endswith("\\") or line.count("(") > line.count(")") else f"{found[1]}pass"
 
 
-def _read(text: str, first_line: int, filename: str, source: Source) -> SyntaxError | None:
+def _read(text: str, first_line: int, filename: str, source: TopLevel) -> SyntaxError | None:
     """Add what this piece of a file binds, or return the reason why it cannot be read."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -83,7 +83,7 @@ def _read(text: str, first_line: int, filename: str, source: Source) -> SyntaxEr
     return None
 
 
-def _salvage(text: str, first_line: int, filename: str, source: Source) -> None:
+def _salvage(text: str, first_line: int, filename: str, source: TopLevel) -> None:
     """If need be, read each top-level statement alone, so that a broken one costs only itself."""
     if not _read(text, first_line, filename, source):
         return
@@ -108,7 +108,7 @@ def _chunks(text: str) -> Iterator[tuple[int, str]]:
     yield start, "\n".join(lines[start:])
 
 
-def _collect(statements: list[ast.stmt], source: Source) -> None:
+def _collect(statements: list[ast.stmt], source: TopLevel) -> None:
     for statement in statements:
         match statement:
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
@@ -137,7 +137,7 @@ def _collect(statements: list[ast.stmt], source: Source) -> None:
                     _collect(statement.orelse + statement.body, source)
 
 
-def _bind_target(target: ast.expr, statement: ast.stmt, source: Source) -> None:
+def _bind_target(target: ast.expr, statement: ast.stmt, source: TopLevel) -> None:
     match target:
         case ast.Name(id=name) | ast.Subscript(value=ast.Name(id=name)):
             source.bind(name, statement)
