@@ -89,19 +89,18 @@ def stack_columns(parts: Sequence[ArrayLike]) -> NDArray[Any]:
 def cell_table(rows: Sequence[Sequence[Any]]) -> NDArray[np.object_]:
     """A cell array with several rows and columns: a 2-D array that holds anything."""
     items = [item for row in rows for item in row]
-    return np.fromiter(items, dtype=object, count=len(items)).reshape(
-        len(rows), len(rows) and len(rows[0])
-    )
+    shape = (len(rows), len(rows[0]) if len(rows) else 0)
+    return np.fromiter(items, dtype=object, count=len(items)).reshape(shape)
 
 
 def positions(items: ArrayLike, among: ArrayLike) -> Any:
-    """Where each of ``items`` last occurs ``among`` the others, counting from 1, or else 0."""
+    """For each of ``items``, its last position in ``among``, counting from 1; 0 if absent."""
     last = {value: k for k, value in enumerate(np.ravel(among, order="F").tolist(), 1)}
     return np.vectorize(lambda item: last.get(item, 0), otypes=[int])(items)[()]
 
 
 def sort_order(values: NDArray[Any], descending: bool = False) -> NDArray[np.intp]:
-    """Complex numbers go by magnitude and then by angle, unless all of them are real."""
+    """The indices that sort complex numbers: by magnitude, then angle, unless all are real."""
     keys = [np.angle(values), np.abs(values)] if np.any(values.imag) else [values.real]
     return np.lexsort(np.negative(keys) if descending else keys)
 

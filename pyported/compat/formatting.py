@@ -29,14 +29,17 @@ def unescape(template: str) -> str:
 
 
 def sprintf(template: str, *args: Any) -> str:
-    """Arrays are taken apart column by column, and the template repeats until they are used up."""
+    """Octave's ``sprintf``.
+
+    Arrays are taken apart column by column, and the template repeats until they are used up.
+    """
     template = unescape(template)
     waiting: deque[Any] = deque()
     for arg in args:
-        is_whole = isinstance(arg, str) or not np.size(arg)
-        waiting += (
-            [arg if isinstance(arg, str) else ""] if is_whole else np.ravel(arg, order="F").tolist()
-        )
+        if isinstance(arg, str):
+            waiting.append(arg)
+        else:
+            waiting += np.ravel(arg, order="F").tolist() or [""]  # [] fills one conversion
     had_arguments, out = bool(waiting), []
     takes_arguments = any(found["type"] != "%" for found in CONVERSION.finditer(template))
     while True:
@@ -72,16 +75,22 @@ def _converted(parts: dict[str, str], waiting: deque[Any]) -> str:
         waiting.appendleft(value.imag)
         value = value.real
     if not math.isfinite(value):
-        sign = "-" if value < 0 else "+" if "+" in flags else ""
-        return f"{as_text}s" % (sign + ("NaN" if math.isnan(value) else "Inf"))
-    is_whole = value == int(value)
-    if type_ in "cs" and is_whole and value >= 0:
+        sign = "+" if "+" in flags else ""
+        word = "NaN" if math.isnan(value) else "Inf"
+        return f"{as_text}s" % (("-" if value < 0 else sign) + word)
+    if type_ in "cs" and value == int(value) >= 0:
         return f"{as_text}s" % chr(int(value))
-    if type_ in "cs" or (type_ in "diuoxX" and not (is_whole and abs(value) < 2**63)):
-        type_ = "f" if is_whole and abs(value) < 1e10 else "g"
-    elif type_ in "diuoxX":
+    return _number(value, f"%{flags}{width}{precision}", type_)
+
+
+def _number(value: float, layout: str, type_: str) -> str:
+    """Octave changes to ``%f`` or ``%g`` where the conversion ``type_`` cannot show ``value``."""
+    is_whole = value == int(value)
+    if type_ in "diuoxX" and is_whole and abs(value) < 2**63:
         value = int(value)
-    return f"%{flags}{width}{precision}{type_}" % (value,)
+    elif type_ in "csdiuoxX":
+        type_ = "f" if is_whole and abs(value) < 1e10 else "g"
+    return (layout + type_) % (value,)
 
 
 def num2str(x: ArrayLike | str, precision: int | str | None = None) -> str:

@@ -13,7 +13,7 @@ def first_output(result: Any) -> Any:
 
 
 def function_named(function: str | Callable[..., Any]) -> Any:
-    """What ``feval`` calls: a function, or the one of that name in the folder or else in NumPy."""
+    """What ``feval`` calls. A name is looked up among the translated files, then in NumPy."""
     if callable(function):
         return function
     try:
@@ -23,7 +23,7 @@ def function_named(function: str | Callable[..., Any]) -> Any:
 
 
 def function_text(function: Any) -> str:
-    """A function's name or, of a lambda, the names that it uses, which ``func2str`` shows."""
+    """Stands in for ``func2str``: a function's name, or the names that a lambda uses."""
     if function.__name__ != "<lambda>":
         return str(function.__name__)
     return "@() " + " ".join(function.__code__.co_names)

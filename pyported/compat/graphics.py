@@ -42,7 +42,8 @@ def line_style(*options: Any) -> dict[str, Any]:
             style["marker"] = marker[0]
         if label:
             style["label"] = label
-        style["linestyle"] = line[0] if line else "none" if marker else "-"
+        default_line = "none" if marker else "-"
+        style["linestyle"] = line[0] if line else default_line
         options = options[1:]
     pairs = zip(options[::2], options[1::2], strict=True)
     return style | {LINE_PROPERTIES[name.lower()]: value for name, value in pairs}

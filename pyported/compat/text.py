@@ -37,12 +37,10 @@ def strfind(text: str, pattern: str) -> NDArray[np.int64]:
 
 def str2double(text: str) -> float:
     """The number that ``text`` spells, or else NaN."""
+    if "_" in text:  # Python reads 1_000 as a number, and Octave does not
+        return math.nan
     try:
-        return (
-            math.nan
-            if "_" in text
-            else float(re.sub(r"(?<=[\d.])[dD]", "e", text.replace(",", "")))
-        )
+        return float(re.sub(r"(?<=[\d.])[dD]", "e", text.replace(",", "")))
     except ValueError:
         return math.nan
 
