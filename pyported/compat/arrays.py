@@ -133,17 +133,20 @@ def natural(value: Any, ranks: Mapping[str, int] | None = None, rank: int = 0) -
     if isinstance(value, str) or not hasattr(value, "shape"):
         return value
     value = value.toarray() if hasattr(value, "toarray") else np.atleast_2d(value)
-    is_vector = rank < 2 and (value.size == 0 or value.size in value.shape)
-    if names := value.dtype.names:
-        value = cell_table(
-            [[{name: item[name] for name in names} for item in row] for row in value]
-        )
-    if value.dtype == object:
-        rows = [[natural(item, ranks) for item in row] for row in value]
+    return _natural_array(value, ranks, rank)
+
+
+def _natural_array(array: NDArray[Any], ranks: Mapping[str, int], rank: int) -> Any:
+    is_vector = rank < 2 and (array.size == 0 or array.size in array.shape)
+    if names := array.dtype.names:
+        structs = [[{name: item[name] for name in names} for item in row] for row in array]
+        array = cell_table(structs)
+    if array.dtype == object:
+        rows = [[natural(item, ranks) for item in row] for row in array]
         return [item for row in rows for item in row] if is_vector else cell_table(rows)
-    if value.size == 1 and not rank:
-        return value.flat[0]
-    return value.ravel() if is_vector else value
+    if array.size == 1 and not rank:
+        return array.flat[0]
+    return array.ravel() if is_vector else array
 
 
 def magic(n: int) -> Any:

@@ -12,7 +12,7 @@ from functools import reduce
 
 
 class Form(Enum):
-    """A shape without its sizes. It settles the rank of the value in Python."""
+    """A shape without its sizes, which fixes the value's rank in Python."""
 
     EMPTY = "empty"  # Octave's []; in Python 1-D
     SCALAR = "scalar"
@@ -77,6 +77,8 @@ class Property(Enum):
 # Each of these can hold the ones before it.
 NUMBER_TYPES = (Type.BOOL, Type.INT, Type.FLOAT, Type.COMPLEX)
 SIZED_INTEGERS = tuple(type_ for type_ in Type if type_[-1].isdigit())
+# A form can hold the values of each form with a lower number.
+_WIDTHS = {form: k for k, form in enumerate(Form)} | {Form.COLUMN: list(Form).index(Form.ROW)}
 _SOMETIMES = {
     Form.SCALAR: Property.SOMETIMES_SCALAR,
     Form.ROW: Property.SOMETIMES_ROW,
@@ -162,6 +164,7 @@ UNKNOWN = Kind(Type.UNKNOWN, Form.ANY)
 
 
 def outputs(*kinds: Kind) -> Kind:
+    """The kind of a call that gives several outputs."""
     return Kind(Type.OUTPUTS, items=kinds)
 
 
@@ -178,7 +181,7 @@ def form_with(*, many_rows: bool, many_columns: bool) -> Form:
 
 
 def wider_type(first: Type, second: Type) -> Type:
-    """The type that holds values of both."""
+    """The narrowest type that can hold values of both types, or else UNKNOWN."""
     if first == second:
         return first
     if first in NUMBER_TYPES and second in NUMBER_TYPES:
@@ -200,10 +203,7 @@ def join(first: Kind, second: Kind) -> Kind:
         if empty.form is Form.EMPTY and empty.is_number:
             kept = empty.properties & {Property.NO_ELEMENTS}
             return replace(other, nullable=True, properties=other.properties | kept)
-    order = (Form.EMPTY, Form.SCALAR, Form.COLUMN, Form.MATRIX, Form.ARRAY, Form.ANY)
-    form = max(
-        second, first, key=lambda k: order.index(Form.COLUMN if k.is_vector else k.form)
-    ).form
+    form = max(second.form, first.form, key=_WIDTHS.__getitem__)
     fields = dict(first.fields)
     for name, kind in second.fields:
         fields[name] = join(fields.get(name, kind), kind)
@@ -227,5 +227,6 @@ def join(first: Kind, second: Kind) -> Kind:
 
 
 def join_all(kinds: Iterable[Kind]) -> Kind | None:
+    """The `join` of any number of kinds; None if there are none."""
     listed = list(kinds)
     return reduce(join, listed) if listed else None

@@ -24,7 +24,7 @@ from pyported.syntax.unparse import unparse
 
 # How many times each statement is probed in one call or script run.
 BUDGET = 3
-# As many elements of a cell as probes.m describes.
+# probes.m describes every element of a cell up to this length, and a sample of a longer one.
 _LONGEST_LISTED_CELL = 8
 # In the order that probes.m reports them.
 _FLAGS = (
@@ -49,7 +49,7 @@ _TYPES = {
 
 
 class Instrumented:
-    """``files`` take the place of the sources in a program, and hold the probes as well."""
+    """Sources with probes in them. Run ``files`` in their place, then `read` the report."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self._places: list[Place] = []

@@ -13,6 +13,8 @@ from pyported.syntax import tree
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """An Octave file to migrate, with its syntax tree."""
+
     path: str
     text: str
     tree: tree.File
@@ -25,12 +27,16 @@ class Source:
 
     @property
     def name(self) -> str:
-        """What other files call it by."""
+        """The name by which other files call this one."""
         return PurePosixPath(self.path).stem
 
 
 class Place(NamedTuple):
-    """A node of a file and, if the node holds several values, a name for one of them."""
+    """Where a probe stands: a node of a file, and a label if the node has several probes.
+
+    The label is a variable's name (``=name`` for an output as its function returns) or a constant
+    of `prober`.
+    """
 
     path: str
     span: tree.Span
@@ -46,10 +52,12 @@ def runs(node: tree.Node) -> bool:
 
 @dataclass(frozen=True)
 class Trace:
+    """What the probes reported over any number of runs. ``|`` merges two traces."""
+
     kinds: Mapping[Place, tuple[Kind, ...]] = field(default_factory=dict)
-    reached: frozenset[Place] = frozenset()
+    reached: frozenset[Place] = frozenset()  # the statements that ran
     grown: frozenset[Place] = frozenset()  # assignments past the end of an array
-    # The ranks that arguments were given in from Python, as (function, position, rank).
+    # The rank that each argument had in Python, as (function, position, rank).
     given_ranks: frozenset[tuple[str, int, int]] = frozenset()
 
     def __or__(self, other: Trace) -> Trace:
@@ -68,6 +76,7 @@ class Trace:
         return self.kinds.get(Place(source.path, node.span, label), ())
 
     def seen(self, source: Source, node: tree.Node, label: str = "") -> Kind | None:
+        """One kind that covers all that were seen at ``node``, or None if it never ran."""
         return join_all(self.each(source, node, label))
 
     def ranks_with_nan(self, source: Source) -> set[int]:
@@ -76,20 +85,7 @@ class Trace:
         return {kind.rank for kinds in seen for kind in kinds if kind.has(Property.NAN)}
 
     def entered(self, source: Source, function: tree.FunctionDefinition) -> bool:
-        """Whether a call showed what the function's parameters hold."""
+        """Whether the trace has a kind for each of the function's parameters."""
         return all(
             self.each(source, function, p.name) for p in function.parameters if p.name != "~"
-        )
-
-    def lines_run(self, source: Source) -> set[int]:
-        return {place.span.line for place in self.reached if place.path == source.path}
-
-    def lines_missed(self, source: Source, function: tree.Node | None = None) -> list[int]:
-        """The lines, of the file or of one function in it, with a statement that never ran."""
-        return sorted(
-            {
-                node.line
-                for node in tree.walk(function or source.tree)
-                if runs(node) and Place(source.path, node.span) not in self.reached
-            }
         )

@@ -16,7 +16,7 @@ def root_name(target: tree.Expression) -> str | None:
 
 
 def call_of(node: tree.Node) -> tree.Index | None:
-    """A statement such as ``f``, ``f(x)`` or ``f x``, in the second spelling."""
+    """The call that a statement such as ``f``, ``f(x)`` or ``f x`` makes, spelt as ``f(x)``."""
     match node:
         case tree.Command(name, words):
             args = tuple(tree.String(word, span=node.span) for word in words)

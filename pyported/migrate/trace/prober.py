@@ -20,7 +20,7 @@ _WATCHED = dict.fromkeys(_SHAPE_SENSITIVE, 0) | {"mod": 1, "rem": 1}
 
 
 def _raw(text: str) -> tree.Statement:
-    """Octave text as a statement: a name is written out as it stands."""
+    """Octave text as a statement. It poses as a name, which `unparse` writes out unchanged."""
     return tree.ExpressionStatement(tree.Name(text))
 
 
@@ -42,6 +42,7 @@ class Prober:
         return tree.File(((_DECLARE,) if node.is_script else ()) + self._block(node.body))
 
     def _number(self, node: tree.Node, label: str = "") -> int:
+        """Add a place, and give the number by which Octave reports it."""
         self._places.append(Place(self._path, node.span, label))
         return len(self._places)
 
@@ -59,6 +60,7 @@ class Prober:
     def _counted(
         self, node: tree.Node, label: str, probed: tree.Block = (), plain: tree.Block | None = None
     ) -> tree.Statement:
+        """Run ``probed`` while the place has budget left, and ``plain`` after that."""
         number = self._number(node, label)
         test = tree.Name(f"__trace_left__({number})")
         return tree.If(
@@ -105,7 +107,7 @@ class Prober:
         return replace(node, **changes)
 
     def _sampled(self, node: Any) -> Any:
-        """A condition is written only once, so it gets a few probes that count themselves."""
+        """Probe a condition. It has no unprobed copy, so each probe keeps its own budget."""
         match node:
             case tree.AnonymousFunction():
                 return node
@@ -120,7 +122,7 @@ class Prober:
         return tree.map_children(node, self._sampled)
 
     def _watched_loop(self, node: tree.Statement, loop: tree.Statement) -> tree.Block:
-        """An array may outgrow its size long after the probes in the loop are spent."""
+        """Compare sizes before and after a loop, as its probes may stop before an array grows."""
         names = sorted(stored_in(node) - replaced_in(node))
         if not names:
             return (self._counted(node, ""), loop)
@@ -191,7 +193,7 @@ class Prober:
         )
 
     def _inside(self, node: Any) -> Any:
-        """``node`` with probes in it but not around it, so that it gives all its outputs."""
+        """Probe the parts of ``node`` but not its value: a probe passes on only one output."""
         match node:
             case tree.AnonymousFunction():
                 return self._anonymous(node, {})
@@ -236,13 +238,14 @@ def _can_probe(node: tree.Node) -> bool:
 
 
 def _count(root: str, array: str, counter: str) -> tree.Statement:
+    """Set ``counter`` to the number of elements of ``array``, a part of the variable ``root``."""
     return _raw(
         f"{counter} = 0; if exist('{root}', 'var'), try, {counter} = numel({array}); end, end"
     )
 
 
 def _indexed(target: tree.Expression) -> tree.Expression | None:
-    """The array that the last index in ``target`` goes into, unless finding it has side effects."""
+    """The array that ``target``'s last index applies to; None if reading it may have effects."""
     while isinstance(target, Chain):
         if isinstance(target, tree.Index | tree.CellIndex):
             inner = (arg for part in tree.walk(target.base) for arg in getattr(part, "args", ()))

@@ -3,7 +3,9 @@ import pytest
 
 from pyported.migrate.kinds import Form, Kind, Type, join
 from pyported.migrate.trace import Source, trace_jobs, trace_script
+from pyported.migrate.trace.model import Place, runs
 from pyported.runners import Call, Job
+from pyported.syntax import tree
 from tests.migrate.folders import migrate
 
 pytestmark = pytest.mark.parity
@@ -28,10 +30,15 @@ def traced(runner, source, *arguments):
     return trace_jobs(runner, [source], [Job(source.name, [Call((x,)) for x in arguments])])
 
 
+def lines_missed(trace, source):
+    statements = filter(runs, tree.walk(source.tree))
+    return [node.line for node in statements if Place(source.path, node.span) not in trace.reached]
+
+
 def test_a_line_reached_late_in_a_loop_is_still_traced(runner):
     source = Source.parse("branches.m", BRANCHES)
     trace = traced(runner, source, np.ones(3))
-    assert trace.lines_missed(source) == [9, 10]
+    assert lines_missed(trace, source) == [9, 10]
     late = source.tree.functions[0].body[0].body[1].clauses[0].body[0]
     assert trace.seen(source, late, "y").form is Form.ROW
 
@@ -39,7 +46,7 @@ def test_a_line_reached_late_in_a_loop_is_still_traced(runner):
 def test_shapes_are_joined_over_calls_and_a_failed_call_adds_only_lines(runner):
     source = Source.parse("branches.m", BRANCHES)
     trace = traced(runner, source, 2.0, np.ones(3), np.ones((3, 3)))
-    assert trace.lines_missed(source) == []
+    assert lines_missed(trace, source) == []
     forms = {kind.form for kind in trace.each(source, source.tree.functions[0], "x")}
     assert forms == {Form.SCALAR, Form.COLUMN}
 
@@ -49,7 +56,7 @@ def test_a_script_that_clears_everything_and_then_fails_keeps_its_trace(runner):
     source = Source.parse("stops.m", text)
     trace, outcome = trace_script(runner, [source], "stops")
     assert outcome.error.message == "stop here"
-    assert trace.lines_missed(source) == [5]
+    assert lines_missed(trace, source) == [5]
     struct = trace.seen(source, source.tree.body[2], "s")
     assert [item.type for item in struct.field("v").items] == ["float", "text"]
     assert (struct.field("m").type, struct.field("m").form) == ("complex", Form.MATRIX)
