@@ -1,22 +1,23 @@
 """``pyported fit``."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from pyported.cli.options import json_option, octave_option, print_json
 from pyported.errors import InputError
-from pyported.fit.data import read_dataset
-from pyported.fit.models import LOGISTIC, choose_model
 from pyported.fit.panels import panels
+from pyported.fit.pipeline import all_succeeded, fit_file
 from pyported.fit.solvers import DESCENT_STEPS, Solver
-from pyported.fit.study import LARGEST, Fit, Study
-from pyported.fit.summary import CrossCheck, summarize
+from pyported.fit.study import LARGEST
 from pyported.report.fit_plot import FORMATS, render
 from pyported.report.fit_text import fit_text
+
+if TYPE_CHECKING:
+    from pyported.runners import Runner
 
 
 @click.command(name="fit")
@@ -95,30 +96,23 @@ def command(
     DATA is a table whose last column is y, or a file with the variables X and y.
     Exit status 1 means that a fit did not converge or that Octave's differs.
     """
-    if not all(0 <= value < LARGEST for value in lambdas):
-        raise click.BadParameter("must be a finite number, 0 or more", param_hint="--lambda")
-    if alpha is not None and not 0 < alpha < LARGEST:
-        raise click.BadParameter("must be a finite number above 0", param_hint="--alpha")
+    _check_numbers(lambdas, alpha)
     if (alpha or iterations) and solver_name != "gd":
         raise click.UsageError("--alpha and --iterations need --solver gd")
     if plot:
         _check_plot_file(plot, force)
-    lambdas = tuple(dict.fromkeys(lambdas))
 
-    with _cross_checker(octave) if cross_check else nullcontext() as compare:
-        dataset = read_dataset(data, decimal)
-        model = choose_model(dataset, model_name)
-        if solver_name == "normal" and model is LOGISTIC:
-            raise click.UsageError(
-                "the normal equation solves only linear models: "
-                "use --solver fminunc or gd, or --model linear"
-            )
-        solver = Solver(solver_name, alpha, iterations or DESCENT_STEPS)
-        study = Study(dataset, model, degree, solver, normalize)
-        fits = [study.fit(value, cross_validate=len(lambdas) > 1) for value in lambdas]
-        checks = [compare(study, fit) if compare else None for fit in fits]
-
-    summary = summarize(study, fits, checks)
+    with _started_octave(octave) if cross_check else nullcontext() as runner:
+        study, summary = fit_file(
+            data,
+            lambdas,
+            Solver(solver_name, alpha, iterations or DESCENT_STEPS),
+            model_name=model_name,
+            degree=degree,
+            normalize=normalize,
+            decimal=decimal,
+            runner=runner,
+        )
     if plot:
         image = render(summary, panels(study, summary), _format_of(plot))
         with plot.open("wb" if force else "xb") as file:
@@ -128,19 +122,25 @@ def command(
         print_json(summary)
     else:
         click.echo(fit_text(summary) + (f"\n\nWrote {plot}" if plot else ""))
-    if any(fit.solution.shortfall for fit in fits) or any(c and not c.agrees for c in checks):
+    if not all_succeeded(summary):
         raise SystemExit(1)
 
 
 @contextmanager
-def _cross_checker(octave: str | None) -> Iterator[Callable[[Study, Fit], CrossCheck]]:
+def _started_octave(octave: str | None) -> Iterator["Runner"]:
     """Octave starts while Python fits. It runs only our own code, so it needs no sandbox."""
-    from pyported.fit.crosscheck import cross_check
     from pyported.runners import Runner
 
     with Runner(octave, trusted=True) as runner:
         runner.start("octave")
-        yield partial(cross_check, runner=runner)
+        yield runner
+
+
+def _check_numbers(lambdas: tuple[float, ...], alpha: float | None) -> None:
+    if not all(0 <= value < LARGEST for value in lambdas):
+        raise click.BadParameter("must be a finite number, 0 or more", param_hint="--lambda")
+    if alpha is not None and not 0 < alpha < LARGEST:
+        raise click.BadParameter("must be a finite number above 0", param_hint="--alpha")
 
 
 def _format_of(plot: Path) -> str:

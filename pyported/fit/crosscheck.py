@@ -10,9 +10,12 @@ from pyported.fit.models import LOGISTIC
 from pyported.fit.study import Fit, Study
 from pyported.fit.summary import CrossCheck
 from pyported.runners import Call, Job, Program, Runner
+from pyported.values.compare import difference
+from pyported.values.expect import expect_array
+from pyported.values.tolerance import Tolerance
 
 SECONDS = 600
-PREDICTION_TOLERANCE = 1e-4  # of the range of y
+SHARE_OF_RANGE = 1e-4  # how far two predictions may differ, against the range of y
 
 
 def cross_check(study: Study, fit: Fit, runner: Runner) -> CrossCheck:
@@ -31,14 +34,16 @@ def cross_check(study: Study, fit: Fit, runner: Runner) -> CrossCheck:
     if not outcome.returned:
         cause = outcome.error.message if outcome.error else f"it passed the limit of {SECONDS} s"
         raise RunnerError(f"Octave could not fit λ = {fit.lambda_:g}: {cause}")
-    theta, cost, accuracy = outcome.values[0].ravel(), *(v.item() for v in outcome.values[1:])
+    theta, *scalars = (expect_array(value).ravel() for value in outcome.values)
+    cost, accuracy = (scalar.item() for scalar in scalars)
     if not np.isfinite([cost, *theta]).all():
         raise RunnerError(f"Octave's fit for λ = {fit.lambda_:g} is not finite")
 
     # Predictions are compared, not θ: they are the same even where many θ fit equally well.
     X, link = study.training.X, study.model.link
-    prediction_difference = float(np.abs(link(X @ theta) - link(X @ fit.theta)).max())
+    octave, python = link(X @ theta), link(X @ fit.theta)
     spread = float(np.ptp(examples.y) or abs(examples.y[0]))
+    same_predictions = not difference(octave, python, Tolerance(atol=SHARE_OF_RANGE * spread))
     return CrossCheck(
         version=runner.version("octave"),
         theta=theta,
@@ -46,9 +51,8 @@ def cross_check(study: Study, fit: Fit, runner: Runner) -> CrossCheck:
         accuracy=accuracy if study.model is LOGISTIC else None,
         cost_difference=abs(cost - fit.cost),
         theta_difference=float(np.abs(theta - fit.theta).max()),
-        prediction_difference=prediction_difference,
-        agrees=study.model.same_cost(cost, fit.cost, examples.y)
-        and prediction_difference <= PREDICTION_TOLERANCE * spread,
+        prediction_difference=float(np.abs(octave - python).max()),
+        agrees=same_predictions and study.model.same_cost(cost, fit.cost, examples.y),
     )
 
 

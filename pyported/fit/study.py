@@ -65,7 +65,7 @@ class Study:
         elif cross_validate:
             held_out = self._cross_validate(lambda_)
         training = self.model.score(theta, self.training)
-        unbounded = self.model is LOGISTIC and lambda_ == 0 and self._separates(theta, training)
+        unbounded = self._is_unbounded(lambda_, theta, self.training)
         cost = self.model.cost(theta, X, y, penalties)[0]
         return Fit(lambda_, solution, cost, training, held_out, unbounded)
 
@@ -90,11 +90,14 @@ class Study:
         penalties[0] = 0
         return penalties
 
-    def _separates(self, theta: Floats, training: Score) -> bool:
-        """Whether θ sets apart all the rows, or some so surely that the cost is flat along it."""
-        if training.accuracy == 1:
+    def _is_unbounded(self, lambda_: float, theta: Floats, examples: Examples) -> bool:
+        """Whether the cost has no minimum, because θ separates all or some of the rows."""
+        if self.model is not LOGISTIC or lambda_ != 0:
+            return False
+        if self.model.score(theta, examples).accuracy == 1:
             return True
-        X = self.training.X
+        # Separating some rows leaves a direction in which the cost has no curvature.
+        X = examples.X
         doubt = self.model.link(-np.abs(X @ theta))
         weighted = np.sqrt(doubt)[:, None] * (X @ independent_directions(X, np.zeros(len(theta))))
         return bool(np.linalg.eigvalsh(weighted.T @ weighted)[0] < FLAT * len(X))
@@ -120,15 +123,21 @@ class Study:
         fold_of = np.empty(len(y), int)
         fold_of[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % self.folds
         error = accuracy = 0.0
+        has_accuracy = self.model is LOGISTIC
         for fold in range(self.folds):
             seen, unseen = self.training[fold_of != fold], self.training[fold_of == fold]
             theta = self.solver.solve(self.model, seen, self._penalties(lambda_, seen.X)).theta
             score = self.model.score(theta, unseen)
-            # With no minimum θ grows for ever, and so does the error of any row that it gets wrong.
-            separated = lambda_ == 0 and self.model.score(theta, seen).accuracy == 1
-            error += np.inf if separated and score.accuracy != 1 else score.error * len(unseen.y)
+            error += score.error * len(unseen.y)
             accuracy += (score.accuracy or 0) * len(unseen.y)
-        return Score(error / len(y), accuracy / len(y) if self.model is LOGISTIC else None)
+            if self._is_unbounded(lambda_, theta, seen):
+                # Many boundaries separate these rows. Rounding decides which one the search
+                # ends on, and so on which side of it an unseen row falls.
+                has_accuracy = False
+                # As θ grows without end, so does the error of any row that it gets wrong.
+                if self.model.score(theta, seen).accuracy == 1 and score.accuracy != 1:
+                    error = np.inf
+        return Score(error / len(y), accuracy / len(y) if has_accuracy else None)
 
 
 def verdicts(fits: list[Fit]) -> list[str]:

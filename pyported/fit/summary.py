@@ -85,4 +85,9 @@ def _notes(fit: Fit) -> list[str]:
             f"Only {fit.solution.rank} of the {len(fit.theta)} terms are independent, so other "
             "values of θ fit these rows equally well."
         )
+    if fit.held_out and fit.held_out.accuracy is None and fit.training.accuracy is not None:
+        notes.append(
+            "There is no held-out accuracy. In a fold of the cross-validation the classes can be "
+            "set apart exactly, so rounding would decide which θ is tested."
+        )
     return notes

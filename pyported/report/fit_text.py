@@ -65,8 +65,11 @@ def _theta(summary: dict[str, Any]) -> str:
 def _results(summary: dict[str, Any]) -> str:
     unbounded = {"held_out_error": float("inf")} if summary["held_out"] else {}
     fits = [unbounded | fit for fit in summary["fits"]]
-    columns = [column for column in COLUMNS if column[0] in fits[0]]
-    rows = [[f"{fit['lambda']:g}", *(show(fit[key]) for key, _, show in columns)] for fit in fits]
+    columns = [column for column in COLUMNS if any(column[0] in fit for fit in fits)]
+    rows = [
+        [f"{fit['lambda']:g}", *(show(fit[key]) if key in fit else "-" for key, _, show in columns)]
+        for fit in fits
+    ]
     legend = "Error is the cost without its penalty."
     if summary["held_out"]:
         legend += f" Held out: {summary['held_out']}."
