@@ -6,7 +6,8 @@ import re
 
 import pytest
 
-from pyported.migrate.translate.emit.table import BUILTINS
+from pyported.migrate.translate.builtins import BUILTINS
+from tests.migrate.folders import migrate
 from tests.migrate.translate.agreement import lines, run_snippets
 
 pytestmark = pytest.mark.parity
@@ -135,9 +136,44 @@ u = 1; clear u; clearvars v; tic; z = {exist('u', 'var'), nargin, nargout, isarg
 clc; format long; more off; fflush(stdout); pause(0); addpath('.'); narginchk(0, 9); output_precision(5); page_screen_output(false); z = 1;
 """),
 ]
-# Those that need a keyboard or a picture, or that do nothing, are tested with whole scripts.
-NEED_MORE_THAN_A_CALL = {"input", "fmincg"}
-DROPPED = {"beep", "diary", "echo", "home", "kbhit", "page_output_immediately", "pkg", "rmpath"}
+# These need figures, a keyboard or another file, so each runs as a script through `migrate`.
+SCRIPTS = {
+    "curves": """
+subplot(2, 2, 1); plot(t, t .^ 2, 'r--'); hold on; line(t, 2 * t); stairs(t, 3 * t); hold off
+subplot(2, 2, 2); semilogx(t, t + 1); cla; semilogy(t, t + 2);
+subplot(2, 2, 3); loglog(t, t .^ 3);
+subplot(2, 2, 4); stem(t, -t);
+figure; plot3(t, 2 * t, 3 * t); zlabel('z'); zlim([0 20]); view(30, 40);
+""",
+    "points": """
+colours = hsv(4); shades = gray(4); scatter(t, t .^ 2, 15, colours);
+figure; scatter3(t, 2 * t, 3 * t);
+figure; bar(t, 5 - t); clf; hist(t, 3);
+figure; quiver(t, t, 2 * t, -t);
+""",
+    "grids": """
+Z = t' * t; contour(t, t, Z);
+figure; contourf(Z); caxis([0 9]); colorbar; colormap(gray);
+figure; surf(t, t, Z); shading interp
+figure; mesh(Z);
+figure; imagesc(Z); figure; image(Z + 1); figure; imshow(Z / 16);
+""",
+    "labels": """
+plot(t, 2 * t); title('a'); xlabel('x'); ylabel('y'); text(1, 2, 'here'); legend('line');
+axis([0 5 0 9]); xlim([0 6]); ylim([0 10]); xticks(t); yticks(2 * t); grid on; box on
+set(gca, 'FontSize', 12); drawnow; shg; print('-dpng', 'a.png'); saveas(gcf, 'b.png'); close
+""",
+    "session": """
+beep; diary off; echo off; home; kbhit; page_output_immediately(true); pkg prefix . .; addpath('.'); rmpath('absent');
+total = sum(t) * input('How many? ');
+""",
+    "descent": "[x, costs] = fmincg(@(x) distance(x, t'), zeros(4, 1), optimset('MaxIter', 5));",
+}
+HELPERS = {
+    "distance.m": "function [d, slope] = distance(x, y)\nd = sum((x - y) .^ 2); slope = 2 * (x - y);\nend\n",
+    # One step of this length reaches the minimum of distance.
+    "fmincg.m": "function [x, costs] = fmincg(f, x, options)\n[~, slope] = f(x); x = x - slope / 2; costs = f(x);\nend\n",
+}
 
 
 @pytest.fixture(scope="module")
@@ -151,7 +187,19 @@ def test_agrees_with_octave(examples, example, tmp_path, monkeypatch):
     examples[example].assert_agrees()
 
 
+@pytest.fixture(scope="module")
+def scripts(runner, tmp_path_factory):
+    files = {f"{name}_demo.m": f"t = [1 2 3 4];\n{text}" for name, text in SCRIPTS.items()}
+    folder = tmp_path_factory.mktemp("builtins")
+    return migrate(runner, folder, files | HELPERS, answers=["4"])
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_script_agrees_with_octave(scripts, name):
+    verdict = scripts[f"{name}_demo"].verdict
+    assert verdict.status == "verified", verdict
+
+
 def test_every_entry_has_an_example():
-    named = set(re.findall(r"containers\.Map|\w+", " ".join(EXAMPLES)))
-    ours = {name for name, entry in BUILTINS.items() if ".translate." in entry.__module__}
-    assert ours - named == NEED_MORE_THAN_A_CALL | DROPPED
+    named = set(re.findall(r"containers\.Map|\w+", " ".join([*EXAMPLES, *SCRIPTS.values()])))
+    assert BUILTINS.keys() - named == set()

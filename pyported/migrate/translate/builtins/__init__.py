@@ -1,4 +1,4 @@
-"""The entries of the table of built-ins, by topic. Importing a module registers its entries."""
+"""The table of Octave's built-in functions, put together from one module for each topic."""
 
 from pyported.migrate.translate.builtins import (
     algebra,
@@ -16,31 +16,52 @@ from pyported.migrate.translate.builtins import (
     searching,
     text,
 )
-from pyported.migrate.translate.emit.table import provide
+from pyported.migrate.translate.builtins.plotting import decoration, drawing
+from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.optimize.catalog import OPTIMIZERS
 
-__all__ = [
-    "algebra",
-    "containers",
-    "creation",
-    "elementwise",
-    "environment",
-    "files",
-    "numerical",
-    "patterns",
-    "printing",
-    "queries",
-    "rearranging",
-    "reductions",
-    "searching",
-    "text",
-]
+BUILTINS = BuiltinTable(
+    algebra.table,
+    containers.table,
+    creation.table,
+    elementwise.table,
+    environment.table,
+    files.table,
+    numerical.table,
+    patterns.table,
+    printing.table,
+    queries.table,
+    rearranging.table,
+    reductions.table,
+    searching.table,
+    text.table,
+    decoration.table,
+    drawing.table,
+).entries
 
-provide("np", "import numpy as np")
-provide("deepcopy", "from copy import deepcopy")
-for _function in ("combinations", "compress", "permutations"):
-    provide(_function, f"from itertools import {_function}")
-provide("Path", "from pathlib import Path")
-for _module in ("math", "re", "sys", "time", "warnings"):
-    provide(_module, f"import {_module}")
-for _function in ("fmincg", "fminunc", "load", "optimget", "optimset"):
-    provide(_function, f"from pyported import {_function}")
+# For the tracer: the position of the argument that needs a probe, by function name.
+PROBED_ARGUMENTS = {
+    name: entry.probed_argument
+    for name, entry in BUILTINS.items()
+    if entry.probed_argument is not None
+}
+
+_IMPORTED_FROM = {
+    "copy": ["deepcopy"],
+    "itertools": ["combinations", "compress", "permutations"],
+    "pathlib": ["Path"],
+    "PIL": ["Image"],
+    "pyported": [*OPTIMIZERS, "load", "optimget", "optimset"],
+    "pyported.compat.graphics": ["axes3d", "gray", "hsv", "line_style", "series"],
+}
+# The import statement for each name that templates use, apart from scipy and pyported.compat.
+IMPORTS = {
+    "np": "import numpy as np",
+    "plt": "import matplotlib.pyplot as plt",
+    **{module: f"import {module}" for module in ("math", "re", "sys", "time", "warnings")},
+    **{
+        name: f"from {module} import {name}"
+        for module, names in _IMPORTED_FROM.items()
+        for name in names
+    },
+}

@@ -5,10 +5,10 @@ from pyported.migrate.translate.builtins.common import (
     COLUMN,
     MATRIX,
     complex_if,
-    define,
     like_first,
     several,
 )
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.ops.convert import (
     as_float,
@@ -17,26 +17,28 @@ from pyported.migrate.translate.emit.ops.convert import (
     flattened,
     require_rank,
 )
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
 
-define("det", "M", "np.linalg.det({})", FLOAT)
-define("trace", "M", "np.trace({})", FLOAT)
-define("rank", "M", "np.linalg.matrix_rank({})", INT)
-define("cond", "M", "np.linalg.cond({})", FLOAT)
-define("cond", "Mx", "np.linalg.cond({}, {})", FLOAT)
-define("expm", "F", "scipy.linalg.expm({})", MATRIX)
-define("logm", "F", "scipy.linalg.logm({})", MATRIX)
-define("sqrtm", "F", "scipy.linalg.sqrtm({})", MATRIX)
-define("null", "F", "scipy.linalg.null_space({})", MATRIX)
-define("orth", "F", "scipy.linalg.orth({})", MATRIX)
-define("issymmetric", "M", "np.array_equal({0}, {0}.T)", BOOL)
-define("cross", "vv", "np.cross({}, {})", like_first)
-define("blkdiag", "MM", "scipy.linalg.block_diag({}, {})", MATRIX)
-define("blkdiag", "MMM", "scipy.linalg.block_diag({}, {}, {})", MATRIX)
-define("corr", "M", "np.corrcoef({}, rowvar=False)", MATRIX)
-define("corr", "vv", "np.corrcoef({}, {})[0, 1]", FLOAT)
-define("corrcoef", "M", "np.corrcoef({}, rowvar=False)", MATRIX)
-define("corrcoef", "vv", "np.corrcoef({}, {})", MATRIX)
+table = BuiltinTable()
+
+table.define("det", "M", "np.linalg.det({})", FLOAT)
+table.define("trace", "M", "np.trace({})", FLOAT)
+table.define("rank", "M", "np.linalg.matrix_rank({})", INT)
+table.define("cond", "M", "np.linalg.cond({})", FLOAT)
+table.define("cond", "Mx", "np.linalg.cond({}, {})", FLOAT)
+table.define("expm", "F", "scipy.linalg.expm({})", MATRIX)
+table.define("logm", "F", "scipy.linalg.logm({})", MATRIX)
+table.define("sqrtm", "F", "scipy.linalg.sqrtm({})", MATRIX)
+table.define("null", "F", "scipy.linalg.null_space({})", MATRIX)
+table.define("orth", "F", "scipy.linalg.orth({})", MATRIX)
+table.define("issymmetric", "M", "np.array_equal({0}, {0}.T)", BOOL)
+table.define("cross", "vv", "np.cross({}, {})", like_first)
+table.define("blkdiag", "MM", "scipy.linalg.block_diag({}, {})", MATRIX)
+table.define("blkdiag", "MMM", "scipy.linalg.block_diag({}, {}, {})", MATRIX)
+table.define("corr", "M", "np.corrcoef({}, rowvar=False)", MATRIX)
+table.define("corr", "vv", "np.corrcoef({}, {})[0, 1]", FLOAT)
+table.define("corrcoef", "M", "np.corrcoef({}, rowvar=False)", MATRIX)
+table.define("corrcoef", "vv", "np.corrcoef({}, {})", MATRIX)
 
 
 def _matrix(call: BuiltinCall, most: int = 1) -> tuple[Code, Kind]:
@@ -45,7 +47,7 @@ def _matrix(call: BuiltinCall, most: int = 1) -> tuple[Code, Kind]:
     return matrix, complex_if(MATRIX, matrix.kind)
 
 
-@builtin("inv", "inverse", "pinv")
+@table.builtin("inv", "inverse", "pinv")
 def _inverse(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call)
     if call.args[0].kind.is_scalar and call.name != "pinv":
@@ -56,7 +58,7 @@ def _inverse(call: BuiltinCall) -> Code:
     return code("np.linalg.inv({})", matrix, kind=kind)
 
 
-@builtin("norm")
+@table.builtin("norm", probed_argument=0)
 def _norm(call: BuiltinCall) -> Code:
     array, *options = call.takes(1, 3)
     array = require_rank(as_number(array))
@@ -79,7 +81,7 @@ def _norm(call: BuiltinCall) -> Code:
     return code("np.linalg.norm({}, {})", array, p, kind=FLOAT)
 
 
-@builtin("kron")
+@table.builtin("kron")
 def _kron(call: BuiltinCall) -> Code:
     x, y = (require_rank(as_number(arg)) for arg in call.takes(2))
     kind = complex_if(MATRIX, x.kind, y.kind)
@@ -88,7 +90,7 @@ def _kron(call: BuiltinCall) -> Code:
     return code("np.kron({}, {})", as_float(as_matrix(x)), as_matrix(y), kind=kind)
 
 
-@builtin("cov")
+@table.builtin("cov")
 def _cov(call: BuiltinCall) -> Code:
     array = require_rank(call.takes(1, 2)[0])
     if len(call.args) == 2 and call.number(1) not in (0, 1):
@@ -99,14 +101,14 @@ def _cov(call: BuiltinCall) -> Code:
     return code("np.atleast_2d(np.cov({}, rowvar=False, ddof={}))", array, ddof, kind=MATRIX)
 
 
-@builtin("chol")
+@table.builtin("chol")
 def _chol(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call, 2)
     template = "np.linalg.cholesky({})" if call.text(1) == "lower" else "scipy.linalg.cholesky({})"
     return code(template, matrix, kind=kind)
 
 
-@builtin("svd")
+@table.builtin("svd", probed_argument=0)
 def _svd(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call, 2)
     if call.nargout < 2:
@@ -124,7 +126,7 @@ def _svd(call: BuiltinCall) -> Code:
     return several(code("{}.U", parts, kind=kind), diagonal, right)
 
 
-@builtin("eig")
+@table.builtin("eig", probed_argument=0)
 def _eig(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call)
     seen = call.scope.each_seen(call.nodes[0])
@@ -144,7 +146,7 @@ def _eig(call: BuiltinCall) -> Code:
     return several(code("{}.eigenvectors", parts, kind=result), values)
 
 
-@builtin("qr")
+@table.builtin("qr")
 def _qr(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call, 2)
     if call.nargout != 2:
@@ -153,7 +155,7 @@ def _qr(call: BuiltinCall) -> Code:
     return call_code("np.linalg.qr", matrix, kind=outputs(kind, kind), **mode)
 
 
-@builtin("lu")
+@table.builtin("lu")
 def _lu(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call)
     if call.nargout < 2:
@@ -165,7 +167,7 @@ def _lu(call: BuiltinCall) -> Code:
     return several(lower, upper, code("{}[0].T", parts, kind=MATRIX))
 
 
-@builtin("conv2")
+@table.builtin("conv2")
 def _conv2(call: BuiltinCall) -> Code:
     image, kernel = (as_float(as_matrix(as_number(arg))) for arg in call.takes(2, 3)[:2])
     kind = complex_if(MATRIX, image.kind, kernel.kind)
@@ -179,7 +181,7 @@ def _conv2(call: BuiltinCall) -> Code:
     return code("scipy.signal.convolve2d({}, {}, mode={})", image, kernel, mode, kind=kind)
 
 
-@builtin("conv")
+@table.builtin("conv")
 def _conv(call: BuiltinCall) -> Code:
     x, y = (require_rank(as_number(arg)) for arg in call.takes(2, 3)[:2])
     form = next((side.kind.form for side in (x, y) if side.kind.is_vector), Form.ROW)

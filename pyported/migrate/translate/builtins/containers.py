@@ -4,6 +4,7 @@ import ast
 
 from pyported.migrate.kinds import BOOL, INT, TEXT, UNKNOWN, Form, Kind, Type, join_all
 from pyported.migrate.translate.builtins.common import several
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
     Code,
     call_code,
@@ -16,15 +17,17 @@ from pyported.migrate.translate.emit.handles import call_handle, function_argume
 from pyported.migrate.translate.emit.ops.concatenation import concatenated, elements, is_spread
 from pyported.migrate.translate.emit.ops.convert import require_rank
 from pyported.migrate.translate.emit.ops.indexing import field, in_common_rank, spread
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
+
+table = BuiltinTable()
 
 
 def _texts(form: Form) -> Kind:
     return Kind(Type.CELL, form, item=TEXT)
 
 
-@builtin("struct")
+@table.builtin("struct")
 def _struct(call: BuiltinCall) -> Code:
     if len(call.args) == 1 and call.args[0].kind.form is Form.EMPTY:
         return code("[]", kind=Kind(Type.STRUCT, Form.EMPTY))
@@ -80,7 +83,7 @@ def _one_struct(struct: Code) -> Code:
     return code("{}[0]", struct) if struct.kind.is_list else struct
 
 
-@builtin("isfield", "isKey")
+@table.builtin("isfield", "isKey")
 def _isfield(call: BuiltinCall) -> Code:
     struct, name = call.takes(2)
     if name.kind.type is Type.CELL:
@@ -97,17 +100,17 @@ def _isfield(call: BuiltinCall) -> Code:
     return code("{1} in {0}", struct, name, kind=BOOL)
 
 
-@builtin("fieldnames")
+@table.builtin("fieldnames")
 def _fieldnames(call: BuiltinCall) -> Code:
     return code("list({})", _one_struct(*call.takes(1)), kind=_texts(Form.COLUMN))
 
 
-@builtin("getfield")
+@table.builtin("getfield")
 def _getfield(call: BuiltinCall) -> Code:
     return field(*call.takes(2))
 
 
-@builtin("setfield")
+@table.builtin("setfield")
 def _setfield(call: BuiltinCall) -> Code:
     struct, name, value = call.takes(3)
     value = call.scope.module.fields.held(name.text, value)
@@ -115,7 +118,7 @@ def _setfield(call: BuiltinCall) -> Code:
     return Code(ast.Dict([None, name.node], [struct.node, value.node]), kind, shared=True)
 
 
-@builtin("rmfield")
+@table.builtin("rmfield")
 def _rmfield(call: BuiltinCall) -> Code:
     struct, name = call.takes(2)
     if struct.kind.is_list:
@@ -125,19 +128,19 @@ def _rmfield(call: BuiltinCall) -> Code:
     return code(template, struct, name, kind=struct.kind, shared=True)
 
 
-@builtin("struct2cell")
+@table.builtin("struct2cell")
 def _struct2cell(call: BuiltinCall) -> Code:
     [struct] = call.takes(1)
     kind = Kind(Type.CELL, Form.COLUMN, item=join_all(kind for _, kind in struct.kind.fields))
     return code("list({}.values())", struct, kind=kind, shared=True)
 
 
-@builtin("numfields")
+@table.builtin("numfields")
 def _numfields(call: BuiltinCall) -> Code:
     return code("len({})", _one_struct(*call.takes(1)), kind=INT)
 
 
-@builtin("cell2struct")
+@table.builtin("cell2struct")
 def _cell2struct(call: BuiltinCall) -> Code:
     values, names, *_ = call.takes(2, 3)
     if not values.kind.is_list:
@@ -146,7 +149,7 @@ def _cell2struct(call: BuiltinCall) -> Code:
     return code("dict(zip({}, {}, strict=True))", names, values, kind=kind, shared=True)
 
 
-@builtin("num2cell")
+@table.builtin("num2cell")
 def _num2cell(call: BuiltinCall) -> Code:
     array = require_rank(*call.takes(1))
     if array.kind.rank > 1:
@@ -159,7 +162,7 @@ def _num2cell(call: BuiltinCall) -> Code:
     return code("list({})", elements(array), kind=kind)
 
 
-@builtin("cell2mat")
+@table.builtin("cell2mat")
 def _cell2mat(call: BuiltinCall) -> Code:
     [cell] = call.takes(1)
     if not cell.kind.is_list or cell.kind.item is None:
@@ -167,7 +170,7 @@ def _cell2mat(call: BuiltinCall) -> Code:
     return concatenated(list(cell.parts) or [spread(cell, cell.kind.item)], cell.kind.form)
 
 
-@builtin("containers.Map")
+@table.builtin("containers.Map")
 def _map(call: BuiltinCall) -> Code:
     if not call.args or (call.text(0) or "").lower() == "keytype":
         return code("{{}}", kind=Kind(Type.MAP))
@@ -178,7 +181,7 @@ def _map(call: BuiltinCall) -> Code:
     return code("dict(zip({}, {}, strict=True))", keys, values, kind=Kind(Type.MAP, item=item))
 
 
-@builtin("keys", "values")
+@table.builtin("keys", "values")
 def _map_contents(call: BuiltinCall) -> Code:
     [mapping] = call.takes(1)
     if call.name == "keys":
@@ -187,12 +190,12 @@ def _map_contents(call: BuiltinCall) -> Code:
     return code("[{0}[key] for key in sorted({0})]", mapping, kind=kind, shared=True)
 
 
-@builtin("remove")
+@table.builtin("remove")
 def _remove(call: BuiltinCall) -> list[ast.stmt]:
     return [statement("del {}[{}]", *call.takes(2))]
 
 
-@builtin("deal")
+@table.builtin("deal")
 def _deal(call: BuiltinCall) -> Code:
     values = call.args * max(call.nargout, 1) if len(call.args) == 1 else call.args
     if any(map(is_spread, values)):
@@ -200,7 +203,7 @@ def _deal(call: BuiltinCall) -> Code:
     return several(*values)
 
 
-@builtin("cellfun", "arrayfun")
+@table.builtin("cellfun", "arrayfun")
 def _apply_to_each(call: BuiltinCall) -> Code:
     args = call.expressions.arguments(call.nodes[1:])
     uniform = True
@@ -252,7 +255,7 @@ def _apply_to_each(call: BuiltinCall) -> Code:
     return code("{}[0]", results, kind=Kind(type_)) if first.kind.is_scalar else result
 
 
-@builtin("feval")
+@table.builtin("feval")
 def _feval(call: BuiltinCall) -> Code:
     match call.nodes:
         case (tree.String(name) | tree.FunctionHandle(name), *args):
@@ -266,13 +269,13 @@ def _feval(call: BuiltinCall) -> Code:
     raise call.refuse()
 
 
-@builtin("str2func")
+@table.builtin("str2func")
 def _str2func(call: BuiltinCall) -> Code:
     call.takes(1)
     return function_value(call.expressions, call.nodes[0])
 
 
-@builtin("func2str")
+@table.builtin("func2str")
 def _func2str(call: BuiltinCall) -> Code:
     call.note("assumed", "func2str gives a function's name, or the names that a lambda uses")
     return code("function_text({})", *call.takes(1), kind=TEXT)

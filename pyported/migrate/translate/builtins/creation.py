@@ -14,7 +14,8 @@ from pyported.migrate.kinds import (
     Kind,
     Type,
 )
-from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, define, several
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, several
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus, same
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
@@ -24,7 +25,9 @@ from pyported.migrate.translate.emit.ops.convert import (
     require_rank,
 )
 from pyported.migrate.translate.emit.ops.sizes import layout
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
+
+table = BuiltinTable()
 
 _CLASSES = {"logical": Type.BOOL, "double": Type.FLOAT} | {t.value: t for t in SIZED_INTEGERS}
 _FILLS = {
@@ -36,30 +39,32 @@ _FILLS = {
     **dict.fromkeys(("NaN", "nan", "NA"), ("np.nan", "np.full({}, np.nan)", FLOAT)),
 }
 
-define("logspace", "xx", "np.logspace({}, {})", ROW)
-define("logspace", "xxn", "np.logspace({}, {}, {})", ROW)
-define("hilb", "n", "scipy.linalg.hilbert({})", MATRIX)
-define("vander", "v", "np.vander({})", MATRIX)
-define("toeplitz", "v", "scipy.linalg.toeplitz({})", MATRIX)
-define("toeplitz", "vv", "scipy.linalg.toeplitz({}, {})", MATRIX)
-define("speye", "n", "np.eye({})", MATRIX)
-define("speye", "nn", "np.eye({}, {})", MATRIX)
-define("spdiags", "Mvnn", "scipy.sparse.dia_array(({}.T, {}), shape=({}, {})).toarray()", MATRIX)
-define("pascal", "n", "scipy.linalg.pascal({}).astype(float)", MATRIX)
-define(
+table.define("logspace", "xx", "np.logspace({}, {})", ROW)
+table.define("logspace", "xxn", "np.logspace({}, {}, {})", ROW)
+table.define("hilb", "n", "scipy.linalg.hilbert({})", MATRIX)
+table.define("vander", "v", "np.vander({})", MATRIX)
+table.define("toeplitz", "v", "scipy.linalg.toeplitz({})", MATRIX)
+table.define("toeplitz", "vv", "scipy.linalg.toeplitz({}, {})", MATRIX)
+table.define("speye", "n", "np.eye({})", MATRIX)
+table.define("speye", "nn", "np.eye({}, {})", MATRIX)
+table.define(
+    "spdiags", "Mvnn", "scipy.sparse.dia_array(({}.T, {}), shape=({}, {})).toarray()", MATRIX
+)
+table.define("pascal", "n", "scipy.linalg.pascal({}).astype(float)", MATRIX)
+table.define(
     "primes",
     "n",
     "np.array([k for k in range(2, {} + 1) if all(k % d for d in range(2, math.isqrt(k) + 1))])",
     ROW.of(Type.INT),
 )
-define("perms", "v", "np.array(list(permutations(np.sort({})[::-1])))", MATRIX)
-define("magic", "n", "magic({})", MATRIX)
-define("hamming", "n", "np.hamming({})", COLUMN)
-define("hanning", "n", "np.hanning({})", COLUMN)
-define("blackman", "n", "np.blackman({})", COLUMN)
-define("bartlett", "n", "np.bartlett({})", COLUMN)
-define("randperm", "n", "np.random.permutation({}) + 1", ROW.of(Type.INT))
-define("randperm", "nn", "np.random.permutation({})[:{}] + 1", ROW.of(Type.INT))
+table.define("perms", "v", "np.array(list(permutations(np.sort({})[::-1])))", MATRIX)
+table.define("magic", "n", "magic({})", MATRIX)
+table.define("hamming", "n", "np.hamming({})", COLUMN)
+table.define("hanning", "n", "np.hanning({})", COLUMN)
+table.define("blackman", "n", "np.blackman({})", COLUMN)
+table.define("bartlett", "n", "np.bartlett({})", COLUMN)
+table.define("randperm", "n", "np.random.permutation({}) + 1", ROW.of(Type.INT))
+table.define("randperm", "nn", "np.random.permutation({})[:{}] + 1", ROW.of(Type.INT))
 
 
 def dimensions(call: BuiltinCall, args: list[Code]) -> list[Code]:
@@ -87,7 +92,7 @@ def _shape(call: BuiltinCall, args: list[Code], type_: Type) -> tuple[Code, Kind
     return layout(dimensions(call, args), type_)
 
 
-@builtin(*_FILLS)
+@table.builtin(*_FILLS)
 def _filled(call: BuiltinCall) -> Code:
     value, template, kind = _FILLS[call.name]
     args, type_ = call.args, None
@@ -104,13 +109,13 @@ def _filled(call: BuiltinCall) -> Code:
     return as_type(result, type_) if type_ else result
 
 
-@builtin("eye")
+@table.builtin("eye")
 def _eye(call: BuiltinCall) -> Code:
     rows, columns = dimensions(call, call.takes(1, 2))
     return call_code("np.eye", *([rows] if same(rows, columns) else [rows, columns]), kind=MATRIX)
 
 
-@builtin("cell")
+@table.builtin("cell")
 def _cell(call: BuiltinCall) -> Code:
     sizes = dimensions(call, call.args) if call.args else [constant(0)] * 2
     shape, kind = layout(sizes, Type.CELL)
@@ -126,7 +131,7 @@ def _cell(call: BuiltinCall) -> Code:
     )
 
 
-@builtin("linspace")
+@table.builtin("linspace")
 def _linspace(call: BuiltinCall) -> Code:
     start, stop, *count = call.takes(2, 3)
     n = as_count(count[0]) if count else constant(100)
@@ -140,7 +145,7 @@ def _linspace(call: BuiltinCall) -> Code:
     return code("np.linspace({}, {}, {})", start, stop, n, kind=ROW)
 
 
-@builtin("meshgrid", "ndgrid")
+@table.builtin("meshgrid", "ndgrid")
 def _grid(call: BuiltinCall) -> Code:
     axes = [flattened(arg) for arg in call.takes(1, 2)]
     axes = axes * 2 if len(axes) == 1 else axes
@@ -149,7 +154,7 @@ def _grid(call: BuiltinCall) -> Code:
     return call_code("np.meshgrid", *axes, kind=kind, **indexing)
 
 
-@builtin("rand", "randn")
+@table.builtin("rand", "randn")
 def _random(call: BuiltinCall) -> Code:
     if call.text(0) in ("seed", "state", "twister"):
         return _seeded(call, call.takes(2)[1])
@@ -160,7 +165,7 @@ def _random(call: BuiltinCall) -> Code:
     return call_code(f"np.random.{call.name}", *sizes, kind=kind)
 
 
-@builtin("rng")
+@table.builtin("rng")
 def _rng(call: BuiltinCall) -> Code:
     return _seeded(call, call.takes(1, 2)[0])
 
@@ -170,7 +175,7 @@ def _seeded(call: BuiltinCall, seed: Code) -> Code:
     return call_code("np.random.seed", as_count(seed) if seed.kind.is_number else 0, kind=NOTHING)
 
 
-@builtin("randi")
+@table.builtin("randi")
 def _random_integers(call: BuiltinCall) -> Code:
     limits, *sizes = call.takes(1, 4)
     low, high = limits.parts if len(limits.parts) == 2 else (constant(1), limits)

@@ -16,7 +16,8 @@ from pyported.migrate.kinds import (
     join,
     wider_type,
 )
-from pyported.migrate.translate.builtins.common import complex_if, define
+from pyported.migrate.translate.builtins.common import complex_if
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, called, code
 from pyported.migrate.translate.emit.handles import function_argument
 from pyported.migrate.translate.emit.ops.convert import (
@@ -33,8 +34,10 @@ from pyported.migrate.translate.emit.ops.operators import (
     transposed,
     unary,
 )
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
+
+table = BuiltinTable()
 
 _FLOAT_RESULT = {
     **{name: f"np.{name}({{0}})" for name in "exp expm1 log1p sin cos tan sinh cosh tanh".split()},
@@ -93,24 +96,26 @@ _OPERATORS = {
     "ge": ">=",
 }
 
-define("pi", "", "np.pi", FLOAT)
-define("e", "", "np.e", FLOAT)
-define("i j I J", "", "1j", COMPLEX)
-define("realmax", "", "np.finfo(float).max", FLOAT)
-define("realmin", "", "np.finfo(float).tiny", FLOAT)
-define("flintmax", "", "2.0**53", FLOAT)
-define("intmax", "", "np.iinfo(np.int32).max", INT)
-define("eps", "", "np.finfo(float).eps", FLOAT)
-define("eps", "x", "np.spacing(np.abs({}), dtype=float)", lambda x: x.of(Type.FLOAT))
-define("isnan", "x", "np.isnan({})", lambda x: x.of(Type.BOOL))
-define("isinf", "x", "np.isinf({})", lambda x: x.of(Type.BOOL))
-define("isfinite", "x", "np.isfinite({})", lambda x: x.of(Type.BOOL))
-define("conj", "x", "np.conj({})", lambda x: x.of(x.type))
-define("nextpow2", "x", "math.ceil(math.log2(abs({})))", INT)
-define("isprime", "n", "{0} > 1 and all({0} % k for k in range(2, math.isqrt({0}) + 1))", BOOL)
+table.define("pi", "", "np.pi", FLOAT)
+table.define("e", "", "np.e", FLOAT)
+table.define("i j I J", "", "1j", COMPLEX)
+table.define("realmax", "", "np.finfo(float).max", FLOAT)
+table.define("realmin", "", "np.finfo(float).tiny", FLOAT)
+table.define("flintmax", "", "2.0**53", FLOAT)
+table.define("intmax", "", "np.iinfo(np.int32).max", INT)
+table.define("eps", "", "np.finfo(float).eps", FLOAT)
+table.define("eps", "x", "np.spacing(np.abs({}), dtype=float)", lambda x: x.of(Type.FLOAT))
+table.define("isnan", "x", "np.isnan({})", lambda x: x.of(Type.BOOL))
+table.define("isinf", "x", "np.isinf({})", lambda x: x.of(Type.BOOL))
+table.define("isfinite", "x", "np.isfinite({})", lambda x: x.of(Type.BOOL))
+table.define("conj", "x", "np.conj({})", lambda x: x.of(x.type))
+table.define("nextpow2", "x", "math.ceil(math.log2(abs({})))", INT)
+table.define(
+    "isprime", "n", "{0} > 1 and all({0} % k for k in range(2, math.isqrt({0}) + 1))", BOOL
+)
 
 
-@builtin(*_FLOAT_RESULT, *_REAL_RESULT)
+@table.builtin(*_FLOAT_RESULT, *_REAL_RESULT)
 def _function(call: BuiltinCall) -> Code:
     x = _no_narrower_than_double(*call.takes(1))
     if call.name in _REAL_RESULT:
@@ -124,7 +129,7 @@ def _no_narrower_than_double(x: Code) -> Code:
     return x if x.kind.type is Type.INT else as_float(x)
 
 
-@builtin(*_MAY_TURN_COMPLEX)
+@table.builtin(*_MAY_TURN_COMPLEX)
 def _may_turn_complex(call: BuiltinCall) -> Code:
     x = _no_narrower_than_double(*call.takes(1))
     kind = complex_if(x.kind.of(Type.FLOAT), x.kind, call.seen)
@@ -134,7 +139,7 @@ def _may_turn_complex(call: BuiltinCall) -> Code:
     return code(f"{module}.{_MAY_TURN_COMPLEX[call.name]}({{}})", x, kind=kind)
 
 
-@builtin("abs", "sign", "real")
+@table.builtin("abs", "sign", "real")
 def _keeps_type(call: BuiltinCall) -> Code:
     x = as_number(*call.takes(1))
     x = as_int(x) if x.kind.type is Type.BOOL else x
@@ -144,7 +149,7 @@ def _keeps_type(call: BuiltinCall) -> Code:
     return code(f"{function}({{}})", x, kind=kind, shared=call.name == "real" and x.shared)
 
 
-@builtin(*_ROUNDING)
+@table.builtin(*_ROUNDING)
 def _rounding(call: BuiltinCall) -> Code:
     x = as_number(*call.takes(1))
     if x.kind.type not in (Type.FLOAT, Type.COMPLEX, Type.UNKNOWN):
@@ -160,7 +165,7 @@ def _rounding(call: BuiltinCall) -> Code:
     return code(f"{_ROUNDING[call.name]}({{}})", x, kind=kind)
 
 
-@builtin("mod", "rem")
+@table.builtin("mod", "rem", probed_argument=1)
 def _remainder(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*(as_int(a) if a.kind.type is Type.BOOL else a for a in call.takes(2)))
     divisor = call.scope.seen(call.nodes[-1])
@@ -178,7 +183,7 @@ def _remainder(call: BuiltinCall) -> Code:
     return code(template, x, y, kind=kind)
 
 
-@builtin(*_OF_TWO, "complex")
+@table.builtin(*_OF_TWO, "complex")
 def _of_two(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*call.takes(2))
     if call.name == "nchoosek" and x.kind.is_vector:
@@ -190,36 +195,36 @@ def _of_two(call: BuiltinCall) -> Code:
     return code(_OF_TWO[call.name], x, y, kind=kind.of(Type.FLOAT))
 
 
-@builtin(*_OF_INTEGERS, "bitshift")
+@table.builtin(*_OF_INTEGERS, "bitshift")
 def _of_integers(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*map(as_int, call.takes(2)))
     template = _OF_INTEGERS.get(call.name, "np.floor({0} * 2.0 ** {1})")
     return code(template, x, y, kind=kind if call.name in _OF_INTEGERS else kind.of(Type.FLOAT))
 
 
-@builtin(*_OPERATORS)
+@table.builtin(*_OPERATORS)
 def _operator(call: BuiltinCall) -> Code:
     seen = call.seen if "power" in call.name else None
     return reduce(lambda a, b: binary(_OPERATORS[call.name], a, b, seen), call.takes(2, 9))
 
 
-@builtin("not", "uminus")
+@table.builtin("not", "uminus")
 def _unary(call: BuiltinCall) -> Code:
     return unary("!" if call.name == "not" else "-", *call.takes(1))
 
 
-@builtin("transpose", "ctranspose")
+@table.builtin("transpose", "ctranspose")
 def _transpose(call: BuiltinCall) -> Code:
     return transposed(call.takes(1)[0], conjugate=call.name == "ctranspose")
 
 
-@builtin("xor")
+@table.builtin("xor")
 def _xor(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*call.takes(2))
     return code("np.logical_xor({}, {})", x, y, kind=kind.of(Type.BOOL))
 
 
-@builtin("ifelse", "merge")
+@table.builtin("ifelse", "merge")
 def _choice(call: BuiltinCall) -> Code:
     mask, x, y = call.takes(3)
     if mask.kind.is_scalar:
@@ -230,7 +235,7 @@ def _choice(call: BuiltinCall) -> Code:
     )
 
 
-@builtin("bsxfun")
+@table.builtin("bsxfun")
 def _bsxfun(call: BuiltinCall) -> Code:
     if len(call.nodes) != 3:
         raise call.refuse()
@@ -240,7 +245,7 @@ def _bsxfun(call: BuiltinCall) -> Code:
     return function_argument(call.expressions, function, [x, y])
 
 
-@builtin("double", "full", "single")
+@table.builtin("double", "full", "single")
 def _double(call: BuiltinCall) -> Code:
     x = as_number(*call.takes(1))
     if call.name == "single":
@@ -249,17 +254,17 @@ def _double(call: BuiltinCall) -> Code:
     return x if keeps else as_float(x)
 
 
-@builtin("logical")
+@table.builtin("logical")
 def _logical(call: BuiltinCall) -> Code:
     return as_bool(*call.takes(1))
 
 
-@builtin(*SIZED_INTEGERS)
+@table.builtin(*SIZED_INTEGERS)
 def _sized_integer(call: BuiltinCall) -> Code:
     return saturated(as_number(*call.takes(1)), Type(call.name))
 
 
-@builtin("idivide")
+@table.builtin("idivide")
 def _idivide(call: BuiltinCall) -> Code:
     x, y = call.takes(2, 3)[:2]
     kind = broadcast(x, y)[1]

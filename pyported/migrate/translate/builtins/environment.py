@@ -3,17 +3,19 @@
 import ast
 
 from pyported.migrate.kinds import EMPTY, FLOAT, INT
-from pyported.migrate.translate.builtins.common import define
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit import optional
 from pyported.migrate.translate.emit.assigning import bind
 from pyported.migrate.translate.emit.code import Code, code, constant, statement
-from pyported.migrate.translate.emit.table import BUILTINS, BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
 
-define("time", "", "time.time()", FLOAT)
-define("cputime", "", "time.process_time()", FLOAT)
+table = BuiltinTable()
+
+table.define("time", "", "time.time()", FLOAT)
+table.define("cputime", "", "time.process_time()", FLOAT)
 
 
-@builtin(
+@table.builtin(
     *"addpath beep clc diary echo fflush format home more narginchk output_precision".split(),
     *"page_output_immediately page_screen_output kbhit pause pkg rmpath".split(),
 )
@@ -22,7 +24,7 @@ def _dropped(call: BuiltinCall) -> list[Code]:
     return []
 
 
-@builtin("clear", "clearvars")
+@table.builtin("clear", "clearvars")
 def _clear(call: BuiltinCall) -> list[ast.stmt]:
     scope = call.scope
     named = [
@@ -37,13 +39,13 @@ def _clear(call: BuiltinCall) -> list[ast.stmt]:
     return steps
 
 
-@builtin("nargin")
+@table.builtin("nargin")
 def _nargin(call: BuiltinCall) -> Code:
     call.takes(0)
     return optional.nargin(call.scope)
 
 
-@builtin("nargout", "isargout")
+@table.builtin("nargout", "isargout")
 def _nargout(call: BuiltinCall) -> Code:
     if call.scope.function is None:
         raise call.refuse("outside a function")
@@ -53,7 +55,7 @@ def _nargout(call: BuiltinCall) -> Code:
     return constant(len(call.scope.function.outputs) if call.name == "nargout" else True)
 
 
-@builtin("exist")
+@table.builtin("exist")
 def _exist(call: BuiltinCall) -> Code:
     scope, name, what = call.scope, call.text(0), call.text(1)
     if what == "dir" or (what == "file" and not scope.module.defines(name or "")):
@@ -70,16 +72,16 @@ def _exist(call: BuiltinCall) -> Code:
         raise call.refuse("of a variable that only some paths set")
     if binding or what == "var":
         return constant(int(binding is not None))
-    return constant(2 if scope.module.defines(name) or name in BUILTINS else 0)
+    return constant(2 if scope.module.defines(name) or name in scope.module.builtins else 0)
 
 
-@builtin("tic")
+@table.builtin("tic")
 def _tic(call: BuiltinCall) -> Code | list[ast.stmt]:
     now = code("time.perf_counter()", kind=FLOAT)
     return now if call.nargout else [statement("tic = {}", now)]
 
 
-@builtin("toc")
+@table.builtin("toc")
 def _toc(call: BuiltinCall) -> Code:
     elapsed = code("time.perf_counter() - {}", *(call.args or [code("tic")]), kind=FLOAT)
     return elapsed if call.nargout else code("print(f'Elapsed time is {{{}:g}} seconds')", elapsed)

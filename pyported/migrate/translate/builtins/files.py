@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from pyported.migrate.kinds import BOOL, FLOAT, NOTHING, SIZED_INTEGERS, TEXT, Form, Kind, Type
-from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, define
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.assigning import bind
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import (
@@ -17,7 +18,9 @@ from pyported.migrate.translate.emit.ops.convert import (
     in_form,
 )
 from pyported.migrate.translate.emit.ops.strings import as_text
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin, provide
+from pyported.migrate.translate.emit.table import BuiltinCall
+
+table = BuiltinTable()
 
 FILE = Kind(Type.FILE)
 _PRECISIONS = {
@@ -27,20 +30,20 @@ _PRECISIONS = {
 }
 
 # Octave's text is bytes, and Latin-1 is the encoding that gives each byte one character.
-define("fileread", "s", "Path({}).read_bytes().decode('latin-1')", TEXT)
-define("fclose", "*", "{}.close()", NOTHING)
-define("frewind", "*", "{}.seek(0)", NOTHING)
-define("fgetl", "*", "read_line({})", TEXT)
-define("fgets", "*", "read_line({}, keep_newline=True)", TEXT)
-define("feof", "*", "{0}.tell() >= Path({0}.name).stat().st_size", BOOL)
-define("stdout", "", "sys.stdout", Kind(Type.STREAM))
-define("stderr", "", "sys.stderr", Kind(Type.STREAM))
-define("filesep", "", "'/'", TEXT)
-define("fullfile", "ss", "str(Path({}, {}))", TEXT)
-define("fullfile", "sss", "str(Path({}, {}, {}))", TEXT)
+table.define("fileread", "s", "Path({}).read_bytes().decode('latin-1')", TEXT)
+table.define("fclose", "*", "{}.close()", NOTHING)
+table.define("frewind", "*", "{}.seek(0)", NOTHING)
+table.define("fgetl", "*", "read_line({})", TEXT)
+table.define("fgets", "*", "read_line({}, keep_newline=True)", TEXT)
+table.define("feof", "*", "{0}.tell() >= Path({0}.name).stat().st_size", BOOL)
+table.define("stdout", "", "sys.stdout", Kind(Type.STREAM))
+table.define("stderr", "", "sys.stderr", Kind(Type.STREAM))
+table.define("filesep", "", "'/'", TEXT)
+table.define("fullfile", "ss", "str(Path({}, {}))", TEXT)
+table.define("fullfile", "sss", "str(Path({}, {}, {}))", TEXT)
 
 
-@builtin("fopen")
+@table.builtin("fopen")
 def _fopen(call: BuiltinCall) -> Code:
     path, *mode = call.takes(1, 2)
     if "fread" in call.scope.usage.names:
@@ -52,7 +55,7 @@ def _fopen(call: BuiltinCall) -> Code:
     return call_code("open", as_text(path), *modes, encoding="latin-1", newline="", kind=FILE)
 
 
-@builtin("fscanf")
+@table.builtin("fscanf")
 def _fscanf(call: BuiltinCall) -> Code:
     file, _, *count = call.takes(2, 3)
     conversion = (call.text(1) or "").strip()
@@ -64,7 +67,7 @@ def _fscanf(call: BuiltinCall) -> Code:
     return call_code("fscanf", file, conversion, *count, kind=kind)
 
 
-@builtin("fread")
+@table.builtin("fread")
 def _fread(call: BuiltinCall) -> Code:
     file, *rest = call.takes(1, 5)
     count = rest[0] if rest else code("np.inf", kind=FLOAT)
@@ -79,7 +82,7 @@ def _fread(call: BuiltinCall) -> Code:
     return as_scalar(numbers) if count.number == 1 else numbers
 
 
-@builtin("save")
+@table.builtin("save")
 def _save(call: BuiltinCall) -> Code:
     options = {arg.text for arg in call.args if (arg.text or "").startswith("-")}
     path, *names = [arg for arg in call.takes(1, 99) if arg.text not in options]
@@ -120,7 +123,7 @@ def _as_seen(call: BuiltinCall, value: Code, seen: Kind) -> Code:
     )
 
 
-@builtin("load", "csvread", "dlmread")
+@table.builtin("load", "csvread", "dlmread")
 def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
     args = [arg for arg in call.args if not (arg.text or "").startswith("-")]
     if not args or (call.name != "load" and len(args) > 1):
@@ -152,18 +155,15 @@ def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
     ]
 
 
-@builtin("imread")
+@table.builtin("imread")
 def _imread(call: BuiltinCall) -> Code:
     kind = call.seen or Kind(Type.UINT8, Form.ARRAY, 3)
     return code("np.array(Image.open({}))", as_text(*call.takes(1)), kind=kind)
 
 
-@builtin("imwrite")
+@table.builtin("imwrite")
 def _imwrite(call: BuiltinCall) -> Code:
     image, path = call.takes(2)
     if image.kind.type is not Type.UINT8:
         image = code("saturate(255 * {}, np.uint8)", image)
     return code("Image.fromarray({}).save({})", image, as_text(path))
-
-
-provide("Image", "from PIL import Image")

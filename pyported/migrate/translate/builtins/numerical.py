@@ -6,38 +6,49 @@ from pyported.migrate.translate.builtins.common import (
     MATRIX,
     ROW,
     complex_if,
-    define,
     like_first,
     several,
 )
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.calls import with_one_output
 from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.handles import function_value
 from pyported.migrate.translate.emit.ops.convert import as_count, as_scalar, flattened, require_rank
 from pyported.migrate.translate.emit.ops.ranges import steps_of
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.optimize.catalog import OPTIMIZERS
 
-_OPTIONS = Kind(Type.STRUCT)
+table = BuiltinTable()
+
+_STRUCT = Kind(Type.STRUCT)
+_OUTPUT_KINDS = {
+    "number": FLOAT,
+    "integer": INT,
+    "vector": COLUMN,
+    "matrix": MATRIX,
+    "report": _STRUCT,
+}
+_DEFAULT_NARGOUT = 3  # of an optimizer that takes nargout
 _INTERPOLANTS = {
     "linear": "scipy.interpolate.make_interp_spline({0}, {1}, k=1)",
     "spline": "scipy.interpolate.CubicSpline({0}, {1})",
     "pchip": "scipy.interpolate.PchipInterpolator({0}, {1})",
 }
 
-define("polyval", "vx", "np.polyval({}, {})", lambda _, x: x.of(Type.FLOAT))
-define("polyfit", "vvn", "np.polyfit({}, {}, {})", ROW)
-define("polyder", "v", "np.polyder({})", ROW)
-define("polyint", "v", "np.polyint({})", ROW)
-define("poly", "x", "np.poly({})", ROW)
-define("deconv", "vv", "np.polydiv({}, {})[0]", like_first)
-define("fft2", "M", "np.fft.fft2({})", MATRIX.of(Type.COMPLEX))
-define("ifft2", "M", "np.fft.ifft2({})", MATRIX.of(Type.COMPLEX))
+table.define("polyval", "vx", "np.polyval({}, {})", lambda _, x: x.of(Type.FLOAT))
+table.define("polyfit", "vvn", "np.polyfit({}, {}, {})", ROW)
+table.define("polyder", "v", "np.polyder({})", ROW)
+table.define("polyint", "v", "np.polyint({})", ROW)
+table.define("poly", "x", "np.poly({})", ROW)
+table.define("deconv", "vv", "np.polydiv({}, {})[0]", like_first)
+table.define("fft2", "M", "np.fft.fft2({})", MATRIX.of(Type.COMPLEX))
+table.define("ifft2", "M", "np.fft.ifft2({})", MATRIX.of(Type.COMPLEX))
 # Of a matrix, the first output goes along the rows.
-define("gradient", "x", "np.gradient({}, axis=-1)", like_first)
-define("gradient", "xx", "np.gradient({}, {}, axis=-1)", like_first)
-define("unwrap", "x", "np.unwrap({}, axis=0)", like_first)
-define("optimget", "**", "optimget({}, {})", UNKNOWN)
-define(
+table.define("gradient", "x", "np.gradient({}, axis=-1)", like_first)
+table.define("gradient", "xx", "np.gradient({}, {}, axis=-1)", like_first)
+table.define("unwrap", "x", "np.unwrap({}, axis=0)", like_first)
+table.define("optimget", "**", "optimget({}, {})", UNKNOWN)
+table.define(
     "optimget",
     "***",
     "optimget({}, {}, {})",
@@ -45,19 +56,19 @@ define(
 )
 
 
-@builtin("fftshift", "ifftshift")
+@table.builtin("fftshift", "ifftshift")
 def _fftshift(call: BuiltinCall) -> Code:
     array = require_rank(*call.takes(1))
     return code(f"np.fft.{call.name}({{}})", array, kind=array.kind) if array.kind.rank else array
 
 
-@builtin("roots")
+@table.builtin("roots")
 def _roots(call: BuiltinCall) -> Code:
     kind = complex_if(COLUMN, call.seen or Kind(Type.COMPLEX))
     return code("np.roots({})", flattened(*call.takes(1)), kind=kind)
 
 
-@builtin("interp1")
+@table.builtin("interp1")
 def _interp1(call: BuiltinCall) -> Code:
     x, y, at, *options = call.takes(3, 5)
     extrapolates = bool(options) and options[-1].text == "extrap"
@@ -71,7 +82,7 @@ def _interp1(call: BuiltinCall) -> Code:
     return code(template, *_ascending(call, x, y), at, kind=at.kind.of(Type.FLOAT))
 
 
-@builtin("spline")
+@table.builtin("spline")
 def _spline(call: BuiltinCall) -> Code:
     x, y, at = call.takes(3)
     if require_rank(y).kind.rank > 1:
@@ -89,7 +100,7 @@ def _ascending(call: BuiltinCall, x: Code, y: Code) -> tuple[Code, Code]:
     return code("{}[{}]", x, order), code("{}[{}]", flattened(y), order)
 
 
-@builtin("filter")
+@table.builtin("filter")
 def _filter(call: BuiltinCall) -> Code:
     numerator, denominator, signal = call.takes(3)
     coefficients = (x if x.kind.is_scalar else flattened(x) for x in (numerator, denominator))
@@ -106,13 +117,13 @@ def _function_and_numbers(call: BuiltinCall, count: int) -> tuple[Code, list[Cod
     return with_one_output(function), call.expressions.arguments(call.nodes[1:])
 
 
-@builtin("integral", "quad", "quadgk", "quadcc")
+@table.builtin("integral", "quad", "quadgk", "quadcc")
 def _integral(call: BuiltinCall) -> Code:
     function, limits = _function_and_numbers(call, 3)
     return code("scipy.integrate.quad({}, {}, {})[0]", function, *limits, kind=FLOAT)
 
 
-@builtin("fzero")
+@table.builtin("fzero")
 def _fzero(call: BuiltinCall) -> Code:
     function, [start] = _function_and_numbers(call, 2)
     if start.kind.is_scalar:
@@ -122,13 +133,13 @@ def _fzero(call: BuiltinCall) -> Code:
     return call_code("scipy.optimize.brentq", function, *ends, xtol=1e-15, kind=FLOAT)
 
 
-@builtin("fminbnd")
+@table.builtin("fminbnd")
 def _fminbnd(call: BuiltinCall) -> Code:
     function, limits = _function_and_numbers(call, 3)
     return code("scipy.optimize.fminbound({}, {}, {}, xtol=1e-8)", function, *limits, kind=FLOAT)
 
 
-@builtin("fsolve")
+@table.builtin("fsolve")
 def _fsolve(call: BuiltinCall) -> Code:
     function, [start] = _function_and_numbers(call, 2)
     call.note("assumed", "SciPy's fsolve stops at other digits than Octave's")
@@ -136,13 +147,13 @@ def _fsolve(call: BuiltinCall) -> Code:
     return as_scalar(root) if start.kind.is_scalar else root
 
 
-@builtin("lsode")
+@table.builtin("lsode")
 def _lsode(call: BuiltinCall) -> Code:
     function, (start, times) = _function_and_numbers(call, 3)
     return code("scipy.integrate.odeint({}, {}, {})", function, start, times, kind=MATRIX)
 
 
-@builtin("freqz")
+@table.builtin("freqz")
 def _freqz(call: BuiltinCall) -> Code:
     numerator, *rest = call.takes(1, 3)
     if not call.nargout:
@@ -159,21 +170,23 @@ def _freqz(call: BuiltinCall) -> Code:
     )
 
 
-@builtin("optimset")
+@table.builtin("optimset")
 def _optimset(call: BuiltinCall) -> Code:
-    return call_code("optimset", *call.args, kind=_OPTIONS)
+    return call_code("optimset", *call.args, kind=_STRUCT)
 
 
-@builtin("fminunc", "fmincg")
-def _minimizer(call: BuiltinCall) -> Code:
+@table.builtin(*OPTIMIZERS)
+def _optimizer(call: BuiltinCall) -> Code:
     if len(call.nodes) < 2:
         raise call.refuse()
+    optimizer = OPTIMIZERS[call.name]
     function = function_value(call.expressions, call.nodes[0])
     start, *rest = call.expressions.arguments(call.nodes[1:])
-    best = require_rank(start).kind.of(Type.FLOAT)
-    if call.name == "fmincg":
-        return call_code("fmincg", function, start, *rest, kind=outputs(best, COLUMN, INT))
-    kinds = [best, FLOAT, INT, _OPTIONS, best, MATRIX][: max(call.nargout, 1)]
-    count = {} if len(kinds) == 3 else {"nargout": len(kinds)}
-    kind = outputs(*kinds) if len(kinds) > 1 else best
-    return call_code("fminunc", function, start, *rest, kind=kind, **count)
+    point = require_rank(start).kind.of(Type.FLOAT)
+    kinds = [point if output == "point" else _OUTPUT_KINDS[output] for output in optimizer.outputs]
+    count = {}
+    if optimizer.takes_nargout:
+        kinds = kinds[: max(call.nargout, 1)]
+        count = {} if len(kinds) == _DEFAULT_NARGOUT else {"nargout": len(kinds)}
+    kind = outputs(*kinds) if len(kinds) > 1 else point
+    return call_code(call.name, function, start, *rest, kind=kind, **count)

@@ -7,10 +7,13 @@ from dataclasses import replace
 from pyported.compat.formatting import unescape
 from pyported.migrate.kinds import INT, TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import several
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.text import TEXTS, for_each_text
 from pyported.migrate.translate.emit.code import Code, code, constant
 from pyported.migrate.translate.emit.ops.strings import as_text
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
+
+table = BuiltinTable()
 
 _PLACES = Kind(Type.INT, Form.ROW, data_dependent=True)
 # For each output of regexp: its value for one match, its value for no match, and its kinds.
@@ -60,7 +63,7 @@ def _options(call: BuiltinCall, start: int, known: set[str]) -> list[str]:
     return options
 
 
-@builtin("regexprep")
+@table.builtin("regexprep")
 def _regexprep(call: BuiltinCall) -> Code:
     text, _, replacement, *_ = call.takes(3, 6)
     options = set(_options(call, 3, set()))
@@ -78,7 +81,7 @@ def _regexprep(call: BuiltinCall) -> Code:
     return for_each_text(text, template, _pattern(call, options), replacement)
 
 
-@builtin("regexp", "regexpi")
+@table.builtin("regexp", "regexpi")
 def _regexp(call: BuiltinCall) -> Code:
     text = as_text(call.takes(2, 8)[0])
     options = _options(call, 2, {*_OUTPUTS, "split"})

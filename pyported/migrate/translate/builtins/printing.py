@@ -4,11 +4,14 @@ import ast
 import re
 
 from pyported.migrate.kinds import FLOAT, NOTHING, TEXT, Form, Type
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, statement
 from pyported.migrate.translate.emit.ops.convert import as_condition
 from pyported.migrate.translate.emit.ops.operators import binary
 from pyported.migrate.translate.emit.ops.strings import as_text, formatted
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
+
+table = BuiltinTable()
 
 
 def _without_newline(text: Code) -> Code | None:
@@ -33,7 +36,7 @@ def _print(text: Code, file: Code | None = None) -> Code:
     return call_code("print", *([] if line.text == "" else [line]), kind=NOTHING, **to)
 
 
-@builtin("fprintf", "printf")
+@table.builtin("fprintf", "printf")
 def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
     args, file = call.takes(1, 99), None
     if call.name == "fprintf" and args[0].kind.type is not Type.TEXT and len(args) > 1:
@@ -55,13 +58,13 @@ def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
     return _print(formatted(args[0], args[1:], for_display=to_screen), file)
 
 
-@builtin("puts", "fputs")
+@table.builtin("puts", "fputs")
 def _puts(call: BuiltinCall) -> Code:
     *file, text = call.takes(1 if call.name == "puts" else 2)
     return _print(as_text(text), *file)
 
 
-@builtin("disp", "display")
+@table.builtin("disp", "display")
 def _disp(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
     if value.kind.type is Type.TEXT and value.kind.form is Form.MATRIX:
@@ -77,29 +80,29 @@ def _message(args: list[Code]) -> Code:
     return _without_newline(text) or text
 
 
-@builtin("error")
+@table.builtin("error")
 def _error(call: BuiltinCall) -> list[ast.stmt]:
     return [statement("raise ValueError({})", _message(call.takes(1, 99)))]
 
 
-@builtin("print_usage")
+@table.builtin("print_usage")
 def _print_usage(call: BuiltinCall) -> list[ast.stmt]:
     return [statement("raise TypeError({})", f"Invalid call to {call.scope.source.name}")]
 
 
-@builtin("rethrow")
+@table.builtin("rethrow")
 def _rethrow(call: BuiltinCall) -> list[ast.stmt]:
     return [statement("raise {}", *call.takes(1))]
 
 
-@builtin("warning")
+@table.builtin("warning")
 def _warning(call: BuiltinCall) -> list[Code]:
     if call.text(0) in ("on", "off", "error"):
         return []
     return [code("warnings.warn({}, stacklevel=2)", _message(call.takes(1, 99)))]
 
 
-@builtin("assert")
+@table.builtin("assert")
 def _assert(call: BuiltinCall) -> list[ast.stmt]:
     first, *rest = call.takes(1, 99)
     if not rest:
@@ -116,7 +119,7 @@ def _assert(call: BuiltinCall) -> list[ast.stmt]:
     return [statement("assert np.allclose({}, {}, rtol={}, atol={})", first, rest[0], *tolerances)]
 
 
-@builtin("input")
+@table.builtin("input")
 def _input(call: BuiltinCall) -> Code:
     prompt = (
         formatted(call.takes(1, 2)[0], [])

@@ -4,6 +4,7 @@ from functools import reduce
 
 from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Property, Type
 from pyported.migrate.translate.builtins.common import several
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
     Code,
     arguments_of,
@@ -15,7 +16,9 @@ from pyported.migrate.translate.emit.code import (
 from pyported.migrate.translate.emit.ops.convert import as_count, as_matrix, as_number, require_rank
 from pyported.migrate.translate.emit.ops.operators import binary, short_circuit
 from pyported.migrate.translate.emit.ops.sizes import element_count, shape_code, sizes
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
+
+table = BuiltinTable()
 
 _NUMERIC = (Type.INT, Type.FLOAT, Type.COMPLEX, *SIZED_INTEGERS)
 # The types that each test accepts, and the same test on a value whose type varies.
@@ -51,7 +54,7 @@ _CLASS_TESTS = {
 }
 
 
-@builtin("size")
+@table.builtin("size")
 def _size(call: BuiltinCall) -> Code:
     value, *axis = call.takes(1, 2)
     if value.kind.form is Form.ANY and not axis and call.nargout <= 1:
@@ -72,17 +75,17 @@ def _size(call: BuiltinCall) -> Code:
     return Code(shape_code(list(each.parts)).node, each.kind) if value.kind.rank > 1 else each
 
 
-@builtin("rows", "columns")
+@table.builtin("rows", "columns")
 def _rows(call: BuiltinCall) -> Code:
     return sizes(*call.takes(1))[call.name == "columns"]
 
 
-@builtin("numel")
+@table.builtin("numel")
 def _numel(call: BuiltinCall) -> Code:
     return element_count(*call.takes(1))
 
 
-@builtin("length")
+@table.builtin("length")
 def _length(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
     if require_rank(value).kind.rank < 2:
@@ -92,12 +95,12 @@ def _length(call: BuiltinCall) -> Code:
     return code(template, value, kind=INT)
 
 
-@builtin("ndims")
+@table.builtin("ndims")
 def _ndims(call: BuiltinCall) -> Code:
     return constant(max(require_rank(*call.takes(1)).kind.rank, 2))
 
 
-@builtin("isempty")
+@table.builtin("isempty")
 def _isempty(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
     if value.kind.type is Type.UNKNOWN:
@@ -117,18 +120,18 @@ def _isempty(call: BuiltinCall) -> Code:
     return code("{} == 0", element_count(value), kind=BOOL)
 
 
-@builtin("size_equal")
+@table.builtin("size_equal")
 def _size_equal(call: BuiltinCall) -> Code:
     first, second = (shape_code(sizes(arg)) for arg in call.takes(2))
     return code("{} == {}", first, second, kind=BOOL)
 
 
-@builtin("isscalar")
+@table.builtin("isscalar")
 def _isscalar(call: BuiltinCall) -> Code:
     return binary("==", element_count(*call.takes(1)), constant(1))
 
 
-@builtin("isrow", "iscolumn", "isvector", "issquare", "ismatrix")
+@table.builtin("isrow", "iscolumn", "isvector", "issquare", "ismatrix")
 def _has_shape(call: BuiltinCall) -> Code:
     rows, columns, *more = sizes(*call.takes(1))
     if more or call.name == "ismatrix":
@@ -153,12 +156,12 @@ def _type_test(name: str, value: Code) -> Code:
     return code(template, value, kind=BOOL)
 
 
-@builtin(*_TYPE_TESTS)
+@table.builtin(*_TYPE_TESTS)
 def _is_of_type(call: BuiltinCall) -> Code:
     return _type_test(call.name, *call.takes(1))
 
 
-@builtin("isa")
+@table.builtin("isa")
 def _isa(call: BuiltinCall) -> Code:
     value, _ = call.takes(2)
     if call.text(1) not in _CLASS_TESTS:
@@ -166,7 +169,7 @@ def _isa(call: BuiltinCall) -> Code:
     return _type_test(_CLASS_TESTS[call.text(1) or ""], value)
 
 
-@builtin("class")
+@table.builtin("class")
 def _class(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
     if value.kind.type not in _CLASSES:
@@ -174,20 +177,20 @@ def _class(call: BuiltinCall) -> Code:
     return constant(_CLASSES[value.kind.type])
 
 
-@builtin("isreal", "iscomplex")
+@table.builtin("isreal", "iscomplex")
 def _isreal(call: BuiltinCall) -> Code:
     # Octave drops an imaginary part that is all zeros, and NumPy does not.
     template = "np.all(np.isreal({}))" if call.name == "isreal" else "np.any(np.iscomplex({}))"
     return code(template, as_number(*call.takes(1)), kind=BOOL)
 
 
-@builtin("iscellstr")
+@table.builtin("iscellstr")
 def _iscellstr(call: BuiltinCall) -> Code:
     template = "isinstance({0}, list) and all(isinstance(item, str) for item in {0})"
     return code(template, *call.takes(1), kind=BOOL)
 
 
-@builtin("isequal")
+@table.builtin("isequal")
 def _isequal(call: BuiltinCall) -> Code:
     first, *others = call.takes(2, 9)
     return reduce(lambda a, b: short_circuit("&&", a, b), (_equal(first, x) for x in others))

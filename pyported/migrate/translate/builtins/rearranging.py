@@ -5,6 +5,7 @@ from dataclasses import replace
 from pyported.migrate.kinds import TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.creation import dimensions
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
     Code,
     call_code,
@@ -28,10 +29,12 @@ from pyported.migrate.translate.emit.ops.convert import (
 )
 from pyported.migrate.translate.emit.ops.operators import broadcast
 from pyported.migrate.translate.emit.ops.sizes import layout, shape_code
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
+
+table = BuiltinTable()
 
 
-@builtin("reshape")
+@table.builtin("reshape")
 def _reshape(call: BuiltinCall) -> Code:
     array, *sizes = call.takes(2, 9)
     if sizes[0].kind.type is Type.SHAPE:
@@ -56,13 +59,13 @@ def _reshape(call: BuiltinCall) -> Code:
     return code(template, array, shape, kind=kind, shared=array.shared)
 
 
-@builtin("vec")
+@table.builtin("vec")
 def _vec(call: BuiltinCall) -> Code:
     flat = flattened(*call.takes(1))
     return flat.having(flat.kind.shaped(Form.COLUMN))
 
 
-@builtin("repmat")
+@table.builtin("repmat")
 def _repmat(call: BuiltinCall) -> Code:
     array, *sizes = call.takes(2, 5)
     counts = dimensions(call, sizes)
@@ -106,7 +109,7 @@ def _repmat(call: BuiltinCall) -> Code:
     )
 
 
-@builtin("repelem")
+@table.builtin("repelem")
 def _repelem(call: BuiltinCall) -> Code:
     array, counts = call.takes(2)
     flat = flattened(as_number(array))
@@ -118,12 +121,12 @@ def _repelem(call: BuiltinCall) -> Code:
     )
 
 
-@builtin("horzcat", "vertcat")
+@table.builtin("horzcat", "vertcat")
 def _concatenate(call: BuiltinCall) -> Code:
     return concatenated(call.takes(1, 99), Form.ROW if call.name == "horzcat" else Form.COLUMN)
 
 
-@builtin("cat")
+@table.builtin("cat")
 def _cat(call: BuiltinCall) -> Code:
     dimension, *parts = call.takes(2, 99)
     if dimension.number is None:
@@ -133,7 +136,7 @@ def _cat(call: BuiltinCall) -> Code:
     return concatenated(parts, Form.ROW if dimension.number == 2 else Form.COLUMN)
 
 
-@builtin("fliplr", "flipud", "flip")
+@table.builtin("fliplr", "flipud", "flip")
 def _flip(call: BuiltinCall) -> Code:
     array = require_rank(call.takes(1, 2 if call.name == "flip" else 1)[0])
     kind = array.kind
@@ -146,7 +149,7 @@ def _flip(call: BuiltinCall) -> Code:
     return code("{}[::-1]", array, kind=replace(kind, items=kind.items[::-1]), shared=array.shared)
 
 
-@builtin("rot90")
+@table.builtin("rot90")
 def _rot90(call: BuiltinCall) -> Code:
     array, *turns = call.takes(1, 2)
     matrix = as_matrix(array)
@@ -155,7 +158,7 @@ def _rot90(call: BuiltinCall) -> Code:
     )
 
 
-@builtin("circshift")
+@table.builtin("circshift")
 def _circshift(call: BuiltinCall) -> Code:
     array, shift, *dimension = call.takes(2, 3)
     kind = require_rank(as_number(array)).kind
@@ -170,7 +173,7 @@ def _circshift(call: BuiltinCall) -> Code:
     return code("np.roll({}, {})", as_number(array), as_count(shift), kind=kind)
 
 
-@builtin("permute")
+@table.builtin("permute")
 def _permute(call: BuiltinCall) -> Code:
     array, order = call.takes(2)
     axes = [int(part.number) - 1 for part in order.parts if part.number]
@@ -187,7 +190,7 @@ def _permute(call: BuiltinCall) -> Code:
     return result
 
 
-@builtin("squeeze")
+@table.builtin("squeeze")
 def _squeeze(call: BuiltinCall) -> Code:
     [array] = call.takes(1)
     if require_rank(array).kind.rank <= 2:
@@ -200,7 +203,7 @@ def _squeeze(call: BuiltinCall) -> Code:
     return code("np.squeeze({})", array, kind=kind, shared=array.shared)
 
 
-@builtin("diag")
+@table.builtin("diag")
 def _diag(call: BuiltinCall) -> Code:
     array, *offset = call.takes(1, 2)
     array = require_rank(as_number(array))
@@ -214,7 +217,7 @@ def _diag(call: BuiltinCall) -> Code:
     return replace(result, shared=is_matrix)  # NumPy's diagonal is a read-only view
 
 
-@builtin("triu", "tril")
+@table.builtin("triu", "tril")
 def _triangle(call: BuiltinCall) -> Code:
     array, *offset = call.takes(1, 2)
     matrix = as_matrix(as_number(array))
@@ -229,7 +232,7 @@ def _sizes_in(size: Code) -> Code:
     )
 
 
-@builtin("sub2ind")
+@table.builtin("sub2ind")
 def _sub2ind(call: BuiltinCall) -> Code:
     size, *subscripts = call.takes(2, 9)
     kind = broadcast(*subscripts)[1].of(Type.INT)
@@ -239,7 +242,7 @@ def _sub2ind(call: BuiltinCall) -> Code:
     )
 
 
-@builtin("ind2sub")
+@table.builtin("ind2sub")
 def _ind2sub(call: BuiltinCall) -> Code:
     size, index = call.takes(2)
     places = code("np.unravel_index({}, {}, order='F')", plus(as_int(index), -1), _sizes_in(size))
@@ -249,7 +252,7 @@ def _ind2sub(call: BuiltinCall) -> Code:
     return several(*(plus(code("{}[{}]", places, k, kind=kind), 1) for k in range(call.nargout)))
 
 
-@builtin("sparse")
+@table.builtin("sparse")
 def _sparse(call: BuiltinCall) -> Code:
     call.note("assumed", "a sparse matrix is held as a full one")
     args, matrix = call.takes(1, 6), Kind(Type.FLOAT, Form.MATRIX)
@@ -275,7 +278,7 @@ def _sparse(call: BuiltinCall) -> Code:
     )
 
 
-@builtin("accumarray")
+@table.builtin("accumarray")
 def _accumarray(call: BuiltinCall) -> Code:
     places, values, *size = call.takes(2, 3)
     if require_rank(places).kind.form is not Form.COLUMN or (size and len(size[0].parts) != 2):

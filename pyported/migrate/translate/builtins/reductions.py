@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from pyported.migrate.kinds import COMPLEX, INT, Form, Kind, Property, Type
 from pyported.migrate.translate.builtins.common import complex_if, several
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, Part, call_code, code, constant, plus
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
@@ -14,8 +15,10 @@ from pyported.migrate.translate.emit.ops.convert import (
     require_rank,
 )
 from pyported.migrate.translate.emit.ops.operators import binary, broadcast
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
+
+table = BuiltinTable()
 
 _SIMPLE = {
     "sum": "np.sum",
@@ -127,7 +130,7 @@ def _operand(call: BuiltinCall, position: int) -> Along:
     return result
 
 
-@builtin(*_SIMPLE, *_SQUARED)
+@table.builtin(*_SIMPLE, *_SQUARED, probed_argument=0)
 def _reduction(call: BuiltinCall) -> Code:
     operand = _operand(call, 1)
     array, name = operand.array, call.name
@@ -153,7 +156,7 @@ def _reduction(call: BuiltinCall) -> Code:
     return operand.reduced((_SIMPLE | _SQUARED)[name], type_, array)
 
 
-@builtin("std", "var")
+@table.builtin("std", "var", probed_argument=0)
 def _spread(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
     weight = call.args[1] if len(call.args) > 1 else constant(0)
@@ -177,7 +180,7 @@ def _spread(call: BuiltinCall) -> Code:
     return operand.reduced(f"np.{call.name}", Type.FLOAT, ddof=ddof)
 
 
-@builtin("zscore", "center")
+@table.builtin("zscore", "center")
 def _standardized(call: BuiltinCall) -> Code:
     array = call.scope.temporary(require_rank(as_number(*call.takes(1))), "values")
     axis = ", axis=0" if array.kind.rank > 1 else ""
@@ -191,7 +194,7 @@ def _standardized(call: BuiltinCall) -> Code:
     return code(f"({centred}) / {{1}}", array, spread, kind=kind)
 
 
-@builtin("mode")
+@table.builtin("mode", probed_argument=0)
 def _mode(call: BuiltinCall) -> Code:
     operand = _operand(call, 1)
     if operand.is_trivial:
@@ -200,7 +203,7 @@ def _mode(call: BuiltinCall) -> Code:
     return code("{}.mode", result, kind=result.kind)
 
 
-@builtin(*_CUMULATIVE)
+@table.builtin(*_CUMULATIVE, probed_argument=0)
 def _cumulative(call: BuiltinCall) -> Code:
     operand = _operand(call, 1)
     array = as_float(operand.array) if call.name == "cumprod" else operand.array
@@ -210,7 +213,7 @@ def _cumulative(call: BuiltinCall) -> Code:
     return array if operand.is_trivial else operand.applied(_CUMULATIVE[call.name], kind, array)
 
 
-@builtin("diff")
+@table.builtin("diff", probed_argument=0)
 def _diff(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
     array = as_float(operand.array) if operand.array.kind.type is Type.BOOL else operand.array
@@ -231,7 +234,7 @@ def may_meet_nan(call: BuiltinCall) -> bool:
     )
 
 
-@builtin("max", "min")
+@table.builtin("max", "min", probed_argument=0)
 def _extreme(call: BuiltinCall) -> Code:
     name = call.name
     if len(call.nodes) == 2:
@@ -297,14 +300,14 @@ def _of_pair(call: BuiltinCall) -> Code:
     return call_code(f"np.f{call.name}", x, y, kind=kind)
 
 
-@builtin("nnz")
+@table.builtin("nnz")
 def _nnz(call: BuiltinCall) -> Code:
     return code(
         "np.count_nonzero({})", as_number(*call.takes(1)), kind=replace(INT, data_dependent=True)
     )
 
 
-@builtin("dot")
+@table.builtin("dot", probed_argument=0)
 def _dot(call: BuiltinCall) -> Code:
     x, y, *dimension = (require_rank(as_number(arg)) for arg in call.takes(2, 3))
     x = as_float(x) if x.kind.type is Type.BOOL else x
@@ -318,7 +321,7 @@ def _dot(call: BuiltinCall) -> Code:
     return product if operand.is_trivial else operand.reduced("np.sum", product.kind.type)
 
 
-@builtin("vecnorm")
+@table.builtin("vecnorm", probed_argument=0)
 def _vecnorm(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
     if operand.is_trivial:
@@ -329,7 +332,8 @@ def _vecnorm(call: BuiltinCall) -> Code:
     )
 
 
-@builtin("trapz", "cumtrapz")
+@table.builtin("trapz", probed_argument=0)
+@table.builtin("cumtrapz")
 def _trapezoids(call: BuiltinCall) -> Code:
     *x, y = call.takes(1, 2)
     operand = along(call, y)
@@ -340,7 +344,7 @@ def _trapezoids(call: BuiltinCall) -> Code:
     return operand.applied("scipy.integrate.cumulative_trapezoid", kind, **spacing, initial=0)
 
 
-@builtin("fft", "ifft")
+@table.builtin("fft", "ifft", probed_argument=0)
 def _fourier(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
     has_length = len(call.args) > 1 and call.args[1].kind.form is not Form.EMPTY

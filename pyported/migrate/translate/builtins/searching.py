@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from pyported.migrate.kinds import BOOL, INT, Form, Kind, Type, wider_type
-from pyported.migrate.translate.builtins.common import define, several
+from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.reductions import along, may_meet_nan
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, list_code, plus
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
@@ -16,7 +17,9 @@ from pyported.migrate.translate.emit.ops.convert import (
     require_rank,
 )
 from pyported.migrate.translate.emit.ops.operators import unary
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
+
+table = BuiltinTable()
 
 _SET_OPERATIONS = {
     "union": ("np.union1d", "|"),
@@ -25,8 +28,8 @@ _SET_OPERATIONS = {
     "setxor": ("np.setxor1d", "^"),
 }
 
-define("issorted", "v", "np.all(np.diff({}) >= 0)", BOOL)
-define("lookup", "vx", "np.searchsorted({}, {}, side='right')", lambda _, y: y.of(Type.INT))
+table.define("issorted", "v", "np.all(np.diff({}) >= 0)", BOOL)
+table.define("lookup", "vx", "np.searchsorted({}, {}, side='right')", lambda _, y: y.of(Type.INT))
 
 
 def _list_kind(type_: Type, *sources: Code) -> Kind:
@@ -35,7 +38,7 @@ def _list_kind(type_: Type, *sources: Code) -> Kind:
     return Kind(type_, Form.ROW if is_row else Form.COLUMN, data_dependent=True)
 
 
-@builtin("find")
+@table.builtin("find")
 def _find(call: BuiltinCall) -> Code:
     array, *limit = call.takes(1, 3)
     array = require_rank(as_number(array))
@@ -56,7 +59,7 @@ def _find(call: BuiltinCall) -> Code:
     return plus(places, 1)
 
 
-@builtin("sort")
+@table.builtin("sort", probed_argument=0)
 def _sort(call: BuiltinCall) -> Code:
     array, *options = call.takes(1, 3)
     descending = any((option.text or "").lower() == "descend" for option in options)
@@ -100,7 +103,7 @@ def _sorted_text(items: Code, descending: bool) -> Code:
     )
 
 
-@builtin("sortrows")
+@table.builtin("sortrows")
 def _sortrows(call: BuiltinCall) -> Code:
     array, *columns = call.takes(1, 2)
     matrix = call.scope.temporary(as_matrix(as_number(array)), "table")
@@ -119,7 +122,7 @@ def _sortrows(call: BuiltinCall) -> Code:
     return several(code("{}[{}]", matrix, order, kind=matrix.kind), plus(order, 1))
 
 
-@builtin("unique")
+@table.builtin("unique")
 def _unique(call: BuiltinCall) -> Code:
     array, *options = call.takes(1, 3)
     words = {option.text for option in options}
@@ -151,7 +154,7 @@ def _unique(call: BuiltinCall) -> Code:
     return several(values, first if "first" in words else last, inverse)
 
 
-@builtin(*_SET_OPERATIONS)
+@table.builtin(*_SET_OPERATIONS)
 def _set_operation(call: BuiltinCall) -> Code:
     first, second = call.takes(2)
     function, operator = _SET_OPERATIONS[call.name]
@@ -179,7 +182,7 @@ def _set_operation(call: BuiltinCall) -> Code:
     return code(f"{function}({{}}, {{}})", first, second, kind=kind)
 
 
-@builtin("ismember")
+@table.builtin("ismember")
 def _ismember(call: BuiltinCall) -> Code:
     items, known, *_ = call.takes(2, 3 if call.text(2) == "rows" else 2)
     if call.text(2):
@@ -202,7 +205,7 @@ def _ismember(call: BuiltinCall) -> Code:
     return several(found, code("positions({}, {})", items, known, kind=items.kind.of(Type.INT)))
 
 
-@builtin("histc")
+@table.builtin("histc")
 def _histc(call: BuiltinCall) -> Code:
     values, edges = call.takes(2)
     if require_rank(values).kind.rank > 1:

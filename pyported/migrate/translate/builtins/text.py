@@ -4,7 +4,7 @@ import re
 
 from pyported.compat.formatting import unescape
 from pyported.migrate.kinds import BOOL, FLOAT, INT, TEXT, Form, Kind, Type, outputs
-from pyported.migrate.translate.builtins.common import define
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_count, is_character
 from pyported.migrate.translate.emit.ops.strings import (
@@ -14,7 +14,9 @@ from pyported.migrate.translate.emit.ops.strings import (
     joined_text,
     placeholder,
 )
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
+
+table = BuiltinTable()
 
 TEXTS = Kind(Type.CELL, Form.ROW, item=TEXT)
 _METHODS = {
@@ -35,22 +37,22 @@ _CHARACTER_TESTS = {
     "isalnum": "isalnum",
 }
 
-define("blanks", "n", "' ' * {}", TEXT)
-define("newline", "", "'\\n'", TEXT)
-define("strfind", "ss", "strfind({}, {})", Kind(Type.INT, Form.ROW, data_dependent=True))
-define("index", "ss", "{}.find({}) + 1", INT)
-define("rindex", "ss", "{}.rfind({}) + 1", INT)
-define("startsWith", "ss", "{}.startswith({})", BOOL)
-define("endsWith", "ss", "{}.rstrip().endswith({})", BOOL)
-define("substr", "snn", "{0}[{1} - 1 :][: {2}]", TEXT)
-define("dec2bin", "n", "format({}, 'b')", TEXT)
-define("dec2bin", "nn", "format({}, 'b').zfill({})", TEXT)
-define("dec2hex", "n", "format({}, 'X')", TEXT)
-define("bin2dec", "s", "int({}, 2)", INT)
-define("hex2dec", "s", "int({}, 16)", INT)
-define("int2str", "x", "num2str(round_half_away({}))", TEXT)
-define("mat2str", "M", "mat2str({})", TEXT)
-define("mat2str", "Mn", "mat2str({}, {})", TEXT)
+table.define("blanks", "n", "' ' * {}", TEXT)
+table.define("newline", "", "'\\n'", TEXT)
+table.define("strfind", "ss", "strfind({}, {})", Kind(Type.INT, Form.ROW, data_dependent=True))
+table.define("index", "ss", "{}.find({}) + 1", INT)
+table.define("rindex", "ss", "{}.rfind({}) + 1", INT)
+table.define("startsWith", "ss", "{}.startswith({})", BOOL)
+table.define("endsWith", "ss", "{}.rstrip().endswith({})", BOOL)
+table.define("substr", "snn", "{0}[{1} - 1 :][: {2}]", TEXT)
+table.define("dec2bin", "n", "format({}, 'b')", TEXT)
+table.define("dec2bin", "nn", "format({}, 'b').zfill({})", TEXT)
+table.define("dec2hex", "n", "format({}, 'X')", TEXT)
+table.define("bin2dec", "s", "int({}, 2)", INT)
+table.define("hex2dec", "s", "int({}, 16)", INT)
+table.define("int2str", "x", "num2str(round_half_away({}))", TEXT)
+table.define("mat2str", "M", "mat2str({})", TEXT)
+table.define("mat2str", "Mn", "mat2str({}, {})", TEXT)
 
 
 def for_each_text(value: Code, template: str, *more: Code, kind: Kind = TEXT) -> Code:
@@ -63,7 +65,7 @@ def for_each_text(value: Code, template: str, *more: Code, kind: Kind = TEXT) ->
     return results.having(Kind(Type.CELL, value.kind.form, item=kind))
 
 
-@builtin(*_METHODS)
+@table.builtin(*_METHODS)
 def _method(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
     if value.kind.is_number and value.kind.form is not Form.EMPTY:
@@ -72,7 +74,7 @@ def _method(call: BuiltinCall) -> Code:
     return for_each_text(value, _METHODS[call.name], kind=value.kind if keeps_length else TEXT)
 
 
-@builtin(*_CHARACTER_TESTS)
+@table.builtin(*_CHARACTER_TESTS)
 def _character_test(call: BuiltinCall) -> Code:
     value, method = as_text(*call.takes(1)), _CHARACTER_TESTS[call.name]
     if is_character(value):
@@ -82,20 +84,20 @@ def _character_test(call: BuiltinCall) -> Code:
     )
 
 
-@builtin("strrep")
+@table.builtin("strrep")
 def _strrep(call: BuiltinCall) -> Code:
     value, old, new = call.takes(3)
     return for_each_text(value, "{}.replace({}, {})", as_text(old), as_text(new))
 
 
-@builtin("str2double", "str2num")
+@table.builtin("str2double", "str2num")
 def _str2double(call: BuiltinCall) -> Code:
     if call.name == "str2num":
         call.note("assumed", "the text given to str2num is taken to be one number")
     return for_each_text(call.takes(1)[0], "str2double({})", kind=FLOAT)
 
 
-@builtin("strcmp", "strcmpi", "strncmp", "strncmpi")
+@table.builtin("strcmp", "strcmpi", "strncmp", "strncmpi")
 def _strcmp(call: BuiltinCall) -> Code:
     first, second, *length = call.takes(3 if "n" in call.name else 2)
     if second.kind.type is Type.CELL != first.kind.type:
@@ -114,7 +116,7 @@ def _strcmp(call: BuiltinCall) -> Code:
     return for_each_text(first, template, second, *counts, kind=BOOL)
 
 
-@builtin("strcat")
+@table.builtin("strcat")
 def _strcat(call: BuiltinCall) -> Code:
     if any(arg.kind.type is Type.CELL for arg in call.args):
         raise call.refuse("of cell arrays")
@@ -136,12 +138,12 @@ def _delimiter(call: BuiltinCall, position: int) -> Code:
     return as_text(call.args[position]) if literal is None else constant(unescape(literal))
 
 
-@builtin("strjoin")
+@table.builtin("strjoin")
 def _strjoin(call: BuiltinCall) -> Code:
     return code("{}.join({})", _delimiter(call, 1), call.takes(1, 2)[0], kind=TEXT)
 
 
-@builtin("strsplit")
+@table.builtin("strsplit")
 def _strsplit(call: BuiltinCall) -> Code:
     text, delimiter = as_text(call.takes(1, 2)[0]), _delimiter(call, 1)
     # Delimiters next to each other count as one.
@@ -153,12 +155,12 @@ def _strsplit(call: BuiltinCall) -> Code:
     return code("re.split({}, {})", pattern, text, kind=TEXTS)
 
 
-@builtin("strtok")
+@table.builtin("strtok")
 def _strtok(call: BuiltinCall) -> Code:
     return call_code("strtok", *map(as_text, call.takes(1, 2)), kind=outputs(TEXT, TEXT))
 
 
-@builtin("strmatch")
+@table.builtin("strmatch")
 def _strmatch(call: BuiltinCall) -> Code:
     start, texts, *exact = call.takes(2, 3)
     template = (
@@ -171,7 +173,7 @@ def _strmatch(call: BuiltinCall) -> Code:
     return code(template, start, texts, kind=Kind(Type.INT, Form.COLUMN, data_dependent=True))
 
 
-@builtin("char")
+@table.builtin("char")
 def _char(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
     if value.kind.type is Type.CELL:
@@ -182,7 +184,7 @@ def _char(call: BuiltinCall) -> Code:
     return as_text(value)
 
 
-@builtin("cellstr")
+@table.builtin("cellstr")
 def _cellstr(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
     if value.kind.type is Type.CELL:
@@ -191,7 +193,7 @@ def _cellstr(call: BuiltinCall) -> Code:
     return code("[row.rstrip() for row in {}]", rows, kind=TEXTS.shaped(Form.COLUMN))
 
 
-@builtin("num2str")
+@table.builtin("num2str")
 def _num2str(call: BuiltinCall) -> Code:
     value, *precision = call.takes(1, 2)
     if value.kind.type is Type.INT and value.kind.is_scalar and not precision:
@@ -203,7 +205,7 @@ def _num2str(call: BuiltinCall) -> Code:
     return call_code("num2str", value, *precision, kind=TEXT)
 
 
-@builtin("sprintf")
+@table.builtin("sprintf")
 def _sprintf(call: BuiltinCall) -> Code:
     template, *args = call.takes(1, 99)
     return formatted(template, args)

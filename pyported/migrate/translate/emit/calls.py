@@ -13,7 +13,7 @@ from pyported.migrate.translate.emit.ops.concatenation import is_spread
 from pyported.migrate.translate.emit.ops.convert import as_float, as_int, in_form
 from pyported.migrate.translate.emit.ops.operators import broadcast
 from pyported.migrate.translate.emit.scope import Scope
-from pyported.migrate.translate.emit.table import BUILTINS, BuiltinCall
+from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.migrate.translate.model import Refusal, Signature
 from pyported.syntax import tree
 
@@ -27,7 +27,7 @@ _NO_EQUIVALENT = {
 
 
 def is_function(scope: Scope, name: str) -> bool:
-    return name in BUILTINS or scope.module.defines(name)
+    return name in scope.module.builtins or scope.module.defines(name)
 
 
 def call(
@@ -44,12 +44,14 @@ def call(
         return call_sibling(
             scope, scope.module.signature(name, [a.kind for a in args]), args, node, count
         )
-    if name not in BUILTINS:
+    if name not in scope.module.builtins:
         reason = _NO_EQUIVALENT.get(
             name, "is neither a variable here nor a function with a known translation"
         )
         raise Refusal(f"`{name}`, which {reason}")
-    result = BUILTINS[name](BuiltinCall(name, nodes, count, node, expressions, unused))
+    result = scope.module.builtins[name].translate(
+        BuiltinCall(name, nodes, count, node, expressions, unused)
+    )
     if isinstance(result, Code):
         given = len(result.kind.items) if result.kind.type is Type.OUTPUTS else 1
         if given < count:

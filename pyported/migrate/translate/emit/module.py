@@ -12,6 +12,7 @@ from pyported.migrate.kinds import NOTHING, UNKNOWN, Kind, Type
 from pyported.migrate.trace import Source, Trace
 from pyported.migrate.translate.analysis.liveness import Liveness, names_read
 from pyported.migrate.translate.analysis.usage import Usage
+from pyported.migrate.translate.builtins import BUILTINS, IMPORTS
 from pyported.migrate.translate.emit.declarations import declared_names
 from pyported.migrate.translate.emit.fields import Fields
 from pyported.migrate.translate.emit.functions import (
@@ -30,7 +31,6 @@ from pyported.migrate.translate.emit.python.comments import (
 )
 from pyported.migrate.translate.emit.scope import Facts, Scope
 from pyported.migrate.translate.emit.statements import Statements
-from pyported.migrate.translate.emit.table import BUILTINS, IMPORTS
 from pyported.migrate.translate.model import Note, Refusal, Signature, Translation, Variable
 from pyported.syntax import tree
 
@@ -57,6 +57,7 @@ class Module:
     def __init__(self, translator: Translator, source: Source) -> None:
         self.source, self.trace = source, translator.trace
         self.sources, self.fields = translator.sources, translator.fields
+        self.builtins = BUILTINS
         self._translator = translator
         self._definitions = {function.name: function for function in source.tree.functions}
         if not source.tree.is_script:

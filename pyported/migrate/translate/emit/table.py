@@ -1,4 +1,4 @@
-"""The table of Octave's built-in functions, and what an entry is given."""
+"""An entry in the table of Octave's built-in functions, and the call that it translates."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ import ast
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from pyported.migrate.kinds import Kind
+from pyported.migrate.kinds import Kind, Type
 from pyported.migrate.translate.emit.code import Code
 from pyported.migrate.translate.model import NoteKind, Refusal
 from pyported.syntax import tree
@@ -20,8 +20,10 @@ if TYPE_CHECKING:
 
 @dataclass
 class BuiltinCall:
+    """One call of a built-in in the Octave source."""
+
     name: str
-    nodes: tuple[tree.Expression, ...]
+    nodes: tuple[tree.Expression, ...]  # the arguments, not yet translated
     nargout: int  # 0 for a whole statement
     node: tree.Expression
     expressions: Expressions
@@ -40,19 +42,16 @@ class BuiltinCall:
         """The kind of result that the trace saw."""
         return self.scope.seen(self.node)
 
-    @property
-    def state(self) -> dict[str, Any]:
-        """For entries to remember things along one function or script."""
-        return self.scope.state
-
     def text(self, position: int) -> str | None:
+        """The argument at ``position``, if it is a literal string."""
         return self.args[position].text if position < len(self.args) else None
 
     def number(self, position: int) -> float | None:
+        """The argument at ``position``, if it is a literal number."""
         return self.args[position].number if position < len(self.args) else None
 
     def takes(self, least: int, most: int | None = None) -> list[Code]:
-        """The arguments, if there are as many as the entry can translate."""
+        """The arguments. Refuses the call unless there are ``least`` (up to ``most``) of them."""
         if not least <= len(self.args) <= (least if most is None else most):
             raise self.refuse(f"with {len(self.args)} arguments")
         return self.args
@@ -64,23 +63,21 @@ class BuiltinCall:
         self.scope.note(self.node, kind, message)
 
 
-# An entry gives an expression or, for a whole statement, any number of them.
-Entry: TypeAlias = Callable[[BuiltinCall], Code | Sequence[Code | ast.stmt]]
-
-BUILTINS: dict[str, Entry] = {}
-IMPORTS: dict[str, str] = {}
+# A rule gives an expression or, for a call that is a whole statement, any number of statements.
+BuiltinRule: TypeAlias = Callable[[BuiltinCall], Code | Sequence[Code | ast.stmt]]
 
 
-def builtin(*names: str) -> Callable[[Entry], Entry]:
-    """Make the decorated function the entry for each of ``names``."""
+@dataclass(frozen=True)
+class Builtin:
+    """All that pyported knows about one of Octave's functions."""
 
-    def register(entry: Entry) -> Entry:
-        BUILTINS.update(dict.fromkeys(names, entry))
-        return entry
+    rule: BuiltinRule
+    # The argument whose traced kind the rule reads. The trace covers no other argument.
+    probed_argument: int | None = None
+    is_graphics: bool = False  # it acts on a figure, and gives a handle if the caller takes one
 
-    return register
-
-
-def provide(name: str, import_line: str) -> None:
-    """Have ``import_line`` added to every module that uses ``name``."""
-    IMPORTS[name] = import_line
+    def translate(self, call: BuiltinCall) -> Code | Sequence[Code | ast.stmt]:
+        result = self.rule(call)
+        if self.is_graphics and call.nargout and isinstance(result, Code):
+            return result.having(Kind(Type.UNKNOWN))
+        return result

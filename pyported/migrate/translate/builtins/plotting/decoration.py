@@ -6,16 +6,18 @@ Octave replaces a picture instead.
 
 from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.translate.builtins.plotting.options import (
-    graphics,
     graphics_call,
     keywords,
     label,
     split_data,
     whole,
 )
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, list_code
-from pyported.migrate.translate.emit.table import BuiltinCall, builtin
+from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
+
+table = BuiltinTable()
 
 _TEXT_PROPERTIES = {name: name for name in ("color", "fontsize", "fontweight", "rotation")}
 _TEXT_PROPERTIES |= {"horizontalalignment": "ha", "verticalalignment": "va"}
@@ -41,19 +43,19 @@ _COLOUR_MAPS = {"autumn", "bone", "cool", "copper", "gray", "hot", "hsv", "jet",
 _COLOUR_MAPS |= {"summer", "viridis", "winter"}
 
 
-@graphics("hold", "drawnow", "shg", "box", "shading")
+@table.graphics("hold", "drawnow", "shg", "box", "shading")
 def needless(call: BuiltinCall) -> list[Code]:
     return []
 
 
-@graphics("figure")
+@table.graphics("figure")
 def figure(call: BuiltinCall) -> Code:
     numbers, rest = split_data(call)
     keywords(call, rest, {})
     return graphics_call("plt.figure", *(whole(number) for number in numbers[:1]))
 
 
-@graphics("subplot")
+@table.graphics("subplot")
 def subplot(call: BuiltinCall) -> Code:
     args = call.takes(1, 3)
     if not all(arg.kind.is_scalar for arg in args):
@@ -61,18 +63,18 @@ def subplot(call: BuiltinCall) -> Code:
     return graphics_call("plt.subplot", *map(whole, args))
 
 
-@graphics("clf", "cla", "gca", "gcf", "colorbar")
+@table.graphics("clf", "cla", "gca", "gcf", "colorbar")
 def same_name(call: BuiltinCall) -> Code:
     call.takes(0)
     return graphics_call(f"plt.{call.name}")
 
 
-@graphics("close")
+@table.graphics("close")
 def close(call: BuiltinCall) -> Code:
     return graphics_call("plt.close", *map(whole, call.takes(0, 1)))
 
 
-@graphics("title", "xlabel", "ylabel", "zlabel")
+@table.graphics("title", "xlabel", "ylabel", "zlabel")
 def axis_label(call: BuiltinCall) -> Code:
     if not call.args or call.args[0].kind.type is not Type.TEXT:
         raise call.refuse()
@@ -81,7 +83,7 @@ def axis_label(call: BuiltinCall) -> Code:
     return graphics_call(function, label(call.args[0]), **style)
 
 
-@graphics("text")
+@table.graphics("text")
 def text(call: BuiltinCall) -> Code:
     place, rest = split_data(call)
     if len(place) != 2 or not rest or not all(part.kind.is_scalar for part in place):
@@ -90,7 +92,7 @@ def text(call: BuiltinCall) -> Code:
     return graphics_call("plt.text", *place, label(rest[0]), **style)
 
 
-@graphics("legend")
+@table.graphics("legend")
 def legend(call: BuiltinCall) -> Code | list[Code]:
     labels, style = list(call.args), {}
     words = [(arg.text or "").lower() for arg in labels]
@@ -110,7 +112,7 @@ def legend(call: BuiltinCall) -> Code | list[Code]:
     return graphics_call("plt.legend", list_code(*map(label, labels)), **style)
 
 
-@graphics("axis")
+@table.graphics("axis")
 def axis(call: BuiltinCall) -> list[Code]:
     if call.nargout:
         raise call.refuse("with an output")
@@ -130,7 +132,7 @@ def _listed(vector: Code) -> Code:
     return list_code(*vector.parts) if is_flat else vector
 
 
-@graphics("xlim", "ylim", "zlim", "caxis", "xticks", "yticks")
+@table.graphics("xlim", "ylim", "zlim", "caxis", "xticks", "yticks")
 def limits(call: BuiltinCall) -> Code:
     [values] = call.takes(1)
     if not values.kind.is_number:
@@ -141,12 +143,12 @@ def limits(call: BuiltinCall) -> Code:
     return graphics_call(function, _listed(values))
 
 
-@graphics("grid")
+@table.graphics("grid")
 def grid(call: BuiltinCall) -> Code:
     return graphics_call("plt.grid", constant(call.text(0) != "off"))
 
 
-@graphics("view", "set")
+@table.graphics("view", "set")
 def looks(call: BuiltinCall) -> list[Code]:
     if call.name == "set":
         keywords(call, call.args[1:], {})
@@ -155,7 +157,7 @@ def looks(call: BuiltinCall) -> list[Code]:
     return []
 
 
-@graphics("colormap")
+@table.graphics("colormap")
 def colormap(call: BuiltinCall) -> Code:
     match call.nodes:
         case [tree.Name(name) | tree.String(name) | tree.Index(tree.Name(name))] if (
@@ -165,12 +167,12 @@ def colormap(call: BuiltinCall) -> Code:
     raise call.refuse("with a table of colours")
 
 
-@builtin("gray", "hsv")
+@table.builtin("gray", "hsv")
 def colours(call: BuiltinCall) -> Code:
     return call_code(call.name, *call.takes(0, 1), kind=Kind(Type.FLOAT, Form.MATRIX))
 
 
-@graphics("print", "saveas")
+@table.graphics("print", "saveas")
 def save_figure(call: BuiltinCall) -> Code:
     args = call.args[1:2] if call.name == "saveas" else call.args
     names = [arg for arg in args if arg.kind.type is Type.TEXT and (arg.text or " ")[0] != "-"]

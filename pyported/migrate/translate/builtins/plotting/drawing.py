@@ -5,22 +5,24 @@ import ast
 from pyported.compat.graphics import LINE_PROPERTIES, short_format
 from pyported.migrate.kinds import Form, Type
 from pyported.migrate.translate.builtins.plotting.options import (
-    graphics,
     graphics_call,
     is_text,
     keywords,
     split_data,
     whole,
 )
+from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, code, constant, list_code
 from pyported.migrate.translate.emit.table import BuiltinCall
+
+table = BuiltinTable()
 
 _LINE_FUNCTIONS = {"plot3": "axes3d().plot", "line": "plt.plot", "stairs": "plt.step"}
 _CONTOUR_PROPERTIES = {"linewidth": "linewidths", "linestyle": "linestyles"}
 _CONTOUR_PROPERTIES |= {"color": "colors", "linecolor": "colors"}
 
 
-@graphics("plot", "semilogx", "semilogy", "loglog", "plot3", "line", "stairs")
+@table.graphics("plot", "semilogx", "semilogy", "loglog", "plot3", "line", "stairs")
 def lines(call: BuiltinCall) -> Code:
     function = _LINE_FUNCTIONS.get(call.name, f"plt.{call.name}")
     rest = list(call.args)
@@ -70,7 +72,7 @@ def _counting(values: Code) -> Code:
     return code("np.arange(1, len({}) + 1)", values)
 
 
-@graphics("stem")
+@table.graphics("stem")
 def stem(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(data) not in (1, 2):
@@ -80,7 +82,7 @@ def stem(call: BuiltinCall) -> Code:
     return graphics_call("plt.stem", *_coordinates([_real(part) for part in data]))
 
 
-@graphics("bar")
+@table.graphics("bar")
 def bar(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(data) not in (1, 2) or not all(part.kind.is_vector for part in data):
@@ -90,7 +92,7 @@ def bar(call: BuiltinCall) -> Code:
     return graphics_call("plt.bar", *_coordinates(data))
 
 
-@graphics("hist")
+@table.graphics("hist")
 def hist(call: BuiltinCall) -> Code:
     values, *bins = call.takes(1, 2)
     if call.nargout or not values.kind.is_vector or (bins and not bins[0].kind.is_scalar):
@@ -99,7 +101,7 @@ def hist(call: BuiltinCall) -> Code:
     return graphics_call("plt.hist", values, bins=whole(count))
 
 
-@graphics("scatter", "scatter3")
+@table.graphics("scatter", "scatter3")
 def scatter(call: BuiltinCall) -> Code:
     count = 3 if call.name == "scatter3" else 2
     data, rest = split_data(call)
@@ -116,12 +118,12 @@ def scatter(call: BuiltinCall) -> Code:
     return graphics_call(function, *data[:count], **style)
 
 
-@graphics("quiver")
+@table.graphics("quiver")
 def quiver(call: BuiltinCall) -> Code:
     return graphics_call("plt.quiver", *call.takes(4), angles=constant("xy"))
 
 
-@graphics("contour", "contourf")
+@table.graphics("contour", "contourf")
 def contour(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if call.nargout or len(data) not in (1, 2, 3, 4):
@@ -152,7 +154,7 @@ def _grid(data: list[Code]) -> list[Code]:
     return [*(code("np.arange(1, {}.shape[{}] + 1)", heights, axis) for axis in (1, 0)), heights]
 
 
-@graphics("surf", "mesh")
+@table.graphics("surf", "mesh")
 def surface(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(data) not in (1, 3):
@@ -167,7 +169,7 @@ def surface(call: BuiltinCall) -> Code:
     return graphics_call("axes3d().plot_surface", *grid, z, cmap=constant("viridis"), **style)
 
 
-@graphics("imagesc", "image", "imshow")
+@table.graphics("imagesc", "image", "imshow")
 def image(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(rest) % 2:  # the limits may come last

@@ -2,32 +2,17 @@
 
 import ast
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from pyported.migrate.kinds import NOTHING, Kind, Type
+from pyported.migrate.kinds import NOTHING, Type
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
-from pyported.migrate.translate.emit.table import BuiltinCall, Entry, builtin
-
-_HANDLE = Kind(Type.UNKNOWN)
+from pyported.migrate.translate.emit.table import BuiltinCall
 
 _GREEK = (
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi|"
     "psi|omega|Gamma|Delta|Theta|Lambda|Sigma|Phi|Psi|Omega|infty|pm|times|leq|geq"
 )
 _TEX = re.compile(rf"\\(?:{_GREEK})(?![A-Za-z])(?:[_^](?:[A-Za-z0-9]|\{{[\w ]+\}}))*")
-
-
-def graphics(*names: str) -> Callable[[Entry], Entry]:
-    """Like ``builtin``, for functions that give a handle only to a caller that takes it."""
-
-    def register(entry: Entry) -> Entry:
-        def with_handle(call: BuiltinCall) -> Code | Sequence[Code | ast.stmt]:
-            made = entry(call)
-            return made.having(_HANDLE) if call.nargout and isinstance(made, Code) else made
-
-        return builtin(*names)(with_handle)
-
-    return register
 
 
 def graphics_call(function: str, *args: Code | ast.expr, **keywords: Code) -> Code:

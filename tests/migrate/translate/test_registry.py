@@ -1,0 +1,26 @@
+"""How entries get into the table of built-ins."""
+
+import pytest
+
+from pyported.migrate.kinds import FLOAT
+from pyported.migrate.translate.builtins.registry import BuiltinTable
+
+
+def by_rule(table):
+    table.builtin("twice")(lambda call: [])
+    return table
+
+
+def by_template(table):
+    table.define("twice", "x", "2 * {}", FLOAT)
+    return table
+
+
+@pytest.mark.parametrize("first", [by_rule, by_template])
+@pytest.mark.parametrize("second", [by_rule, by_template])
+def test_a_second_entry_for_a_name_is_refused(first, second):
+    with pytest.raises(ValueError, match="twice is defined twice"):
+        second(first(BuiltinTable()))
+    parts = first(BuiltinTable()), second(BuiltinTable())
+    with pytest.raises(ValueError, match="twice is defined twice"):
+        BuiltinTable(*parts)
