@@ -51,6 +51,23 @@ Cases: TypeAlias = Callable[[np.random.Generator], Iterable[Case]]
 Rule: TypeAlias = Callable[[tuple[Value, ...], tuple[Value, ...], tuple[Value, ...]], bool]
 
 
+class StoredOutputs:
+    """What a handout has in the place of a solution: the outputs on each of its sample cases.
+
+    A case is looked up by the ``id`` of its arguments, because handles cannot be compared.
+    """
+
+    def __init__(self, outputs: Mapping[int, tuple[Value, ...]]) -> None:
+        self._outputs = outputs
+
+    def outputs_for(self, args: tuple[Value, ...]) -> tuple[Value, ...]:
+        """Raises KeyError unless ``args`` is the very tuple that a sample case holds."""
+        return self._outputs[id(args)]
+
+    def __call__(self, *args: Value) -> Value:
+        raise LookupError("a handout knows the outputs of its own sample cases only")
+
+
 @dataclass(frozen=True)
 class Part:
     """What earns points: some outputs of a function, right on all the cases."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyported.assignments.error_location import blamed
 from pyported.assignments.loading import FILE_NAME
-from pyported.assignments.model import Assignment, Function, Mistake
+from pyported.assignments.model import Assignment, Function, Mistake, StoredOutputs
 from pyported.assignments.solutions import helper_files, octave_solution, solution_files
 from pyported.errors import AssignmentError
 from pyported.files.text import decode_text
@@ -115,8 +115,8 @@ def attempt(function: Callable[..., Value], call: Call) -> Outcome:
 
 
 def _call(function: Callable[..., Value], call: Call) -> Outcome:
-    if outputs_for := getattr(function, "outputs_for", None):  # a handout's stored answers
-        return Outcome(outputs_for(call.args) or ())
+    if isinstance(function, StoredOutputs):
+        return Outcome(function.outputs_for(call.args))
     with np.errstate(all="ignore"):
         returned = function(*map(to_python, call.args))
     return Outcome(tuple(map(from_python, returned if isinstance(returned, tuple) else [returned])))

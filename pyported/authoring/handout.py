@@ -11,8 +11,8 @@ from pyported.authoring.draft_text import case_text, listed, quoted, value_impor
 from pyported.authoring.excerpts import Excerpts
 from pyported.authoring.starters import starter_files
 from pyported.check import Checker, Submission
+from pyported.check.cases import PartCases
 from pyported.check.context import Context
-from pyported.check.question import Question
 from pyported.errors import AssignmentError
 from pyported.recording.literals import literal
 from pyported.runners import Language, Runner
@@ -108,7 +108,7 @@ def _assignment_text(context: Context) -> str:
     tables, functions = [], []
     for number, function in enumerate(assignment.functions, 1):
         samples = f"SAMPLES_{number}"
-        parts = [_samples(context, question) for question in context.paper(function).questions]
+        parts = [_samples(context, cases) for cases in context.cases(function).parts]
         tables.append(f"{samples} = {_block('Samples(', parts, ')')}")
         functions.append(_block("Function(", list(_settings(function, samples, excerpts)), ")"))
     settings.append(_block("functions=[", functions, "]"))
@@ -136,15 +136,15 @@ def _keyed(mistakes: Sequence[Mistake]) -> dict[str, Mistake]:
     return {f"{mistake.id} {number}": mistake for number, mistake in enumerate(mistakes, 1)}
 
 
-def _samples(context: Context, question: Question) -> str:
-    function, calls = question.function, question.calls
+def _samples(context: Context, cases: PartCases) -> str:
+    function, calls = cases.function, cases.calls
     mistakes = _keyed(function.mistakes).items()
     wrong = {key: context.reference.err(function, mistake, calls) for key, mistake in mistakes}
     lines = []
-    for number, case in enumerate(question.cases):
+    for number, case in enumerate(cases.drawn):
         starter = attempt(function.starter, calls[number]).values if function.starter else ()
         mistaken = {name: got[number].values for name, got in wrong.items() if got[number].returned}
-        values = map(literal, (question.expected[number], starter, mistaken))
+        values = map(literal, (cases.expected[number], starter, mistaken))
         lines.append(f"Sample({case_text(case.args, case.edge)}, {', '.join(values)})")
     return _block("[", lines, "]")
 

@@ -9,7 +9,7 @@ from pyported.assignments import Assignment
 from pyported.assignments.solutions import helper_files, solution_files
 from pyported.authoring.definitions import Definition, reachable
 from pyported.cases.mutants import Mutant, octave_mutants, python_mutants
-from pyported.check.question import Paper
+from pyported.check.cases import FunctionCases
 from pyported.files.text import decode_text
 from pyported.runners import Job, Program, Runner
 
@@ -32,7 +32,7 @@ class Mutation:
 
 
 def mutate(
-    assignment: Assignment, runner: Runner, definition: Definition, paper: Paper, limit: int
+    assignment: Assignment, runner: Runner, definition: Definition, cases: FunctionCases, limit: int
 ) -> Mutation:
     """A change is caught if it would cost a point. At most ``limit`` are tried."""
     helpers = helper_files(assignment)
@@ -42,16 +42,16 @@ def mutate(
     def passes(source: bytes, job: Job) -> bool:
         program = Program(definition.language, files | {definition.file: source})
         [outcomes] = runner.run(program, [job])
-        return all(marks.right_inside_task for marks in paper.mark(outcomes))
+        return all(marks.right_inside_task for marks in cases.compare(outcomes))
 
     started = time.perf_counter()
     if not passes(
         files[definition.file],
-        Job(definition.target, paper.calls, paper.function.seconds, overrides),
+        Job(definition.target, cases.calls, cases.function.seconds, overrides),
     ):
         return Mutation()  # every change would seem to be caught
     seconds = max(LEAST_SECONDS, 10 * (time.perf_counter() - started))
-    job = Job(definition.target, paper.calls, min(seconds, paper.function.seconds), overrides)
+    job = Job(definition.target, cases.calls, min(seconds, cases.function.seconds), overrides)
     mutants = _sample(definition, decode_text(files[definition.file]), limit)
     survivors = [
         Survivor(definition.file, mutant.line, mutant.old, mutant.new)

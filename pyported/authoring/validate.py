@@ -9,8 +9,8 @@ from pyported.authoring.definitions import Definition, defined_in, reachable
 from pyported.authoring.mutation import Mutation, mutate
 from pyported.authoring.starters import solution_language, starter_files
 from pyported.check import Checker, Submission
+from pyported.check.cases import PartCases
 from pyported.check.context import Context
-from pyported.check.question import Question
 from pyported.errors import AssignmentError
 from pyported.recording.literals import literal
 from pyported.runners import Outcome, Runner
@@ -65,8 +65,8 @@ def validate(
         _check_files(Checker(assignment, runner, seed, strict=True), definitions, findings)
         _check_starters(Checker(assignment, runner, seed), findings)
         for name, definition in definitions.items() if seed == assignment.seed and mutants else ():
-            paper = context.paper(context.functions[name])
-            findings[name].mutation = mutate(assignment, runner, definition, paper, mutants)
+            cases = context.cases(context.functions[name])
+            findings[name].mutation = mutate(assignment, runner, definition, cases, mutants)
     return list(findings.values())
 
 
@@ -94,36 +94,36 @@ def _definitions(assignment: Assignment) -> dict[str, Definition]:
 
 
 def _check_function(context: Context, function: Function, seed: int, findings: Findings) -> None:
-    questions = context.paper(function).questions
-    findings.cases = max(len(question.cases) for question in questions)
-    for question in questions:
-        for check, message in _faults(context, question, seed):
-            findings.add(check, f"{question.part.name}: {message}")
+    parts = context.cases(function).parts
+    findings.cases = max(len(cases.drawn) for cases in parts)
+    for cases in parts:
+        for check, message in _faults(context, cases, seed):
+            findings.add(check, f"{cases.part.name}: {message}")
     for mistake in function.mistakes:
         is_reported = any(repr(mistake.id) in problem.message for problem in findings.problems)
-        if not is_reported and (fault := _mistake_fault(context, questions, mistake)):
+        if not is_reported and (fault := _mistake_fault(context, parts, mistake)):
             findings.add("mistakes", f"with seed {seed}, {fault}")
 
 
-def _faults(context: Context, question: Question, seed: int) -> Iterator[tuple[str, str]]:
-    function = question.function
-    first, second = (draw_cases(function, question.part, seed) for _ in range(2))
+def _faults(context: Context, cases: PartCases, seed: int) -> Iterator[tuple[str, str]]:
+    function = cases.function
+    first, second = (draw_cases(function, cases.part, seed) for _ in range(2))
     if [literal(case.args) for case in first] != [literal(case.args) for case in second]:
         yield "repeatable", "one seed gives different cases: draw every random number from rng"
-    if question.mark([Outcome(values) for values in question.expected]).wrong:
+    if cases.compare([Outcome(values) for values in cases.expected]).wrong:
         yield "reference", "its rule rejects the solution's own answer, or raises an error"
         return
     # In another order, so that random numbers and remembered state come out differently.
-    again = context.reference.solve(function, [*question.calls, *question.calls[::-1]])
-    if question.mark([Outcome(values) for values in again[: len(question.calls) - 1 : -1]]).wrong:
+    again = context.reference.solve(function, [*cases.calls, *cases.calls[::-1]])
+    if cases.compare([Outcome(values) for values in again[: len(cases.calls) - 1 : -1]]).wrong:
         yield "repeatable", "the solution's answers change from run to run: give the part a rule"
-    constant = question.mark([Outcome(question.expected[0])] * len(question.cases))
-    if constant.right_inside_task and function.inputs and question.part.points:
+    constant = cases.compare([Outcome(cases.expected[0])] * len(cases.drawn))
+    if constant.right_inside_task and function.inputs and cases.part.points:
         yield "constant", "one fixed answer passes every case: vary the cases, or tighten the part"
 
 
-def _mistake_fault(context: Context, questions: Sequence[Question], mistake: Mistake) -> str:
-    marks = [q.mark(context.reference.err(q.function, mistake, q.calls)) for q in questions]
+def _mistake_fault(context: Context, parts: Sequence[PartCases], mistake: Mistake) -> str:
+    marks = [q.compare(context.reference.err(q.function, mistake, q.calls)) for q in parts]
     failed = [each for each in marks if each.wrong]
     if not failed:
         return f"the mistake {mistake.id!r} passes every case: add one that shows it"

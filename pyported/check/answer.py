@@ -8,7 +8,7 @@ from pyported.results import Note
 from pyported.runners import Call, Failure, Language, Outcome
 
 
-class Reading(Protocol):
+class CallingConvention(Protocol):
     """One way of calling a student's function, with arguments and outputs in Octave's terms."""
 
     def run(self, calls: Sequence[Call]) -> list[Outcome]: ...
@@ -23,13 +23,15 @@ class Reading(Protocol):
         """What had to be allowed for, to run it."""
 
     def accept(self) -> None:
-        """This reading passed, so later functions must be consistent with it."""
+        """This convention passed, so later functions must be consistent with it."""
 
 
 class Answer(Protocol):
     language: Language
 
-    def readings(self, function: Function, lent: Sequence[Function] = ()) -> Iterator[Reading]:
+    def conventions(
+        self, function: Function, lent: Sequence[Function] = ()
+    ) -> Iterator[CallingConvention]:
         """Likeliest first, with the reference in the place of the student's ``lent`` functions."""
 
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:

@@ -9,11 +9,11 @@ from pyported.check.answer import Answer
 from pyported.check.context import Context
 from pyported.check.copies import Marked, choose, misplaced
 from pyported.check.course_folders import CourseFolders
-from pyported.check.marking import Marking, missing
 from pyported.check.octave_answer import OctaveAnswer
 from pyported.check.octave_files import octave_copies
 from pyported.check.python_answer import PythonAnswer
 from pyported.check.python_files import PythonFiles
+from pyported.check.scoring import Scoring, missing
 from pyported.check.submission import (
     Copy,
     Submission,
@@ -21,7 +21,7 @@ from pyported.check.submission import (
     versions,
 )
 from pyported.errors import InputError
-from pyported.results import Note, Result, Verdict
+from pyported.results import Note, NoteKind, Result, Verdict
 from pyported.runners import Runner
 from pyported.syntax.python import loose
 
@@ -45,7 +45,7 @@ class Checker:
         handed_in = submission.files
         submission = submission.without(self.assignment.ignored)
         python = PythonFiles(submission.files)
-        notes = [Note("needs_person", problem) for problem in python.problems]
+        notes = [Note(NoteKind.NEEDS_PERSON, problem) for problem in python.problems]
         copies = find_copies(submission, python, self._names)
         marked = [
             Marked(version, meant, self._mark(submission, python, version))
@@ -67,14 +67,14 @@ class Checker:
             answer = PythonAnswer(self._context, submission.files, python, version)
         self._context.runner.start(answer.language)
         for name in version:
-            if answer.language not in self._context.paper(self._context.functions[name]).languages:
+            if answer.language not in self._context.cases(self._context.functions[name]).languages:
                 language = answer.language.title()
                 raise InputError(
                     f"{name} cannot be checked in {language}: "
                     f"the assignment's cases for it have a Handle with no {language} text"
                 )
         with self._context.runner.one_author(), np.errstate(all="ignore"):
-            return Marking(self._context, answer, version, self.strict).verdicts()
+            return Scoring(self._context, answer, version, self.strict).verdicts()
 
     def _result(self, marked: Marked, notes: list[Note]) -> Result:
         version = marked.version

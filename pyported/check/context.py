@@ -3,24 +3,26 @@
 from pyported.assignments import Assignment, Function
 from pyported.assignments.reference import Reference
 from pyported.assignments.solutions import helper_files
-from pyported.check.diagnosis import Catalogue
-from pyported.check.question import Paper, set_questions
+from pyported.check.cases import FunctionCases
+from pyported.check.diagnosis import MistakeCatalogue
 from pyported.runners import Runner
 
 
 class Context:
+    """An assignment with its reference, cases and known mistakes, each worked out once."""
+
     def __init__(self, assignment: Assignment, runner: Runner, seed: int) -> None:
         self.assignment = assignment
         self.runner = runner
         self.reference = Reference(assignment, runner)
-        self.catalogue = Catalogue(self.reference)
+        self.catalogue = MistakeCatalogue(self.reference)
         self.functions = {function.name: function for function in assignment.functions}
         self.helpers = helper_files(assignment)
         self._seed = seed
-        self._papers: dict[str, Paper] = {}
+        self._cases: dict[str, FunctionCases] = {}
 
-    def paper(self, function: Function) -> Paper:
-        if function.name not in self._papers:
-            questions = set_questions(function, self.reference, self._seed)
-            self._papers[function.name] = Paper(function, questions)
-        return self._papers[function.name]
+    def cases(self, function: Function) -> FunctionCases:
+        """The function's cases for this seed, with the reference's outputs."""
+        if function.name not in self._cases:
+            self._cases[function.name] = FunctionCases(function, self.reference, self._seed)
+        return self._cases[function.name]

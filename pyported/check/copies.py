@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pyported.check.submission import Copy, Version
 from pyported.files.text import decode_text
-from pyported.results import Note, Verdict
+from pyported.results import Note, NoteKind, Verdict
 from pyported.syntax.python import loose
 
 _DEFINITION = re.compile(r"^[ \t]*+(?:def\b|function\b(?:[^=(\n]*+=)?)[ \t]*+(\w++)[ \t]*\(", re.M)
@@ -43,11 +43,13 @@ def _other_copy(best: Marked, other: Marked, paths: Sequence[str]) -> Note:
     listed = ", ".join(paths)
     gains = [b.score - a.score for a, b in zip(best.verdicts, other.verdicts, strict=True)]
     if not any(gains):
-        return Note("copies", f"There is another copy, which earns the same points: {listed}.")
+        return Note(
+            NoteKind.COPIES, f"There is another copy, which earns the same points: {listed}."
+        )
     if max(gains) <= 0 and best.meant and not other.meant:
-        return Note("copies", f"This looks like a draft, and earns less: {listed}.")
+        return Note(NoteKind.COPIES, f"This looks like a draft, and earns less: {listed}.")
     return Note(
-        "needs_person",
+        NoteKind.NEEDS_PERSON,
         f"There are differing copies. The files graded earn {best.score:g}; "
         f"with {listed} it would be {other.score:g}.",
     )
@@ -69,7 +71,7 @@ def misplaced(
         defined = sorted(wanted.keys() & map(loose, _DEFINITION.findall(text)))
         if hidden := [wanted[name] for name in defined if (path, name) not in seen]:
             yield Note(
-                "needs_person",
+                NoteKind.NEEDS_PERSON,
                 f"{path} defines {', '.join(hidden)}, but not where it can be called. A function "
                 "has to come first in a .m file of its own name, or be at the top level of a .py "
                 "file or notebook.",

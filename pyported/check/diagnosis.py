@@ -7,30 +7,30 @@ import numpy as np
 
 from pyported.assignments import Mistake
 from pyported.assignments.reference import Reference, attempt
+from pyported.check.cases import PartCases, PartRun
 from pyported.check.patterns import general_mistake
-from pyported.check.question import Marks, Question
 from pyported.results import Diagnosis
 from pyported.runners import Outcome
 from pyported.values.predicates import is_blank
 
 # Code that cannot even be read or found has none of the listed mistakes.
-NEVER_RAN = frozenset(
+_NEVER_RAN = frozenset(
     {"Octave:parse-error", "Octave:undefined-function", "SyntaxError", "NameError", "ImportError"}
 )
 _PLACEHOLDERS = frozenset({"pyported:not-attempted", "NotImplementedError"})
 _MOST_REMEMBERED = 10_000
 
 
-class Catalogue:
+class MistakeCatalogue:
     def __init__(self, reference: Reference) -> None:
         self._reference = reference
-        self._behaviours: dict[Question, list[tuple[Mistake, Marks]]] = {}
-        self._fitted: dict[tuple[Question, bytes], dict[str, str]] = {}
+        self._behaviours: dict[PartCases, list[tuple[Mistake, PartRun]]] = {}
+        self._fitted: dict[tuple[PartCases, bytes], dict[str, str]] = {}
 
-    def known_mistake(self, marks: Marks, all_parts: Sequence[Marks] = ()) -> Diagnosis | None:
+    def known_mistake(self, run: PartRun, all_parts: Sequence[PartRun] = ()) -> Diagnosis | None:
         """The assignment's own mistake that does what this answer does on every case."""
-        fitting = self._fitting(marks)
-        if any(marks.outcomes[number].error for number in marks.wrong):
+        fitting = self._fitting(run)
+        if any(run.outcomes[number].error for number in run.wrong):
             # Many mistakes crash alike, so it has to explain the function's other parts too.
             for other in all_parts:
                 if not other.right_inside_task:
@@ -38,87 +38,88 @@ class Catalogue:
         # With two that the cases cannot tell apart, either might be false.
         return Diagnosis(*fitting.popitem()) if len(fitting) == 1 else None
 
-    def diagnose(self, marks: Marks, all_parts: Sequence[Marks]) -> Diagnosis | None:
-        return self.known_mistake(marks, all_parts) or general_mistake(marks)
+    def diagnose(self, run: PartRun, all_parts: Sequence[PartRun]) -> Diagnosis | None:
+        return self.known_mistake(run, all_parts) or general_mistake(run)
 
-    def _fitting(self, marks: Marks) -> dict[str, str]:
+    def _fitting(self, run: PartRun) -> dict[str, str]:
         """Remembered, as a class makes the same few mistakes again and again."""
-        key = marks.question, _fingerprint(marks)
+        key = run.cases, _fingerprint(run)
         if key in self._fitted:
             return dict(self._fitted[key])
-        fitting = self._search(marks)
+        fitting = self._search(run)
         if key[1] and len(self._fitted) < _MOST_REMEMBERED:
             self._fitted[key] = dict(fitting)
         return fitting
 
-    def _search(self, marks: Marks) -> dict[str, str]:
-        cases = range(len(marks.outcomes)) if marks.right_inside_task else marks.question.ordinary
-        if not any(marks.question.answered(marks.outcomes[number]) for number in cases):
-            return {}  # crashing on everything is no signature
+    def _search(self, run: PartRun) -> dict[str, str]:
+        numbers = range(len(run.outcomes)) if run.right_inside_task else run.cases.ordinary
+        if not any(run.cases.answered(run.outcomes[number]) for number in numbers):
+            return {}  # a crash on every case fits too many causes
         return {
             mistake.id: mistake.hint
-            for mistake, wrong in reversed(self._of(marks.question))
-            if _same(wrong, marks, cases)
+            for mistake, model in reversed(self._runs_of_mistakes(run.cases))
+            if _behave_alike(model, run, numbers)
         }
 
-    def _of(self, question: Question) -> list[tuple[Mistake, Marks]]:
-        if question not in self._behaviours:
-            function, calls = question.function, question.calls
-            self._behaviours[question] = [
-                (mistake, question.mark(self._reference.err(function, mistake, calls)))
+    def _runs_of_mistakes(self, cases: PartCases) -> list[tuple[Mistake, PartRun]]:
+        if cases not in self._behaviours:
+            function, calls = cases.function, cases.calls
+            self._behaviours[cases] = [
+                (mistake, cases.compare(self._reference.err(function, mistake, calls)))
                 for mistake in function.mistakes
             ]
-        return self._behaviours[question]
+        return self._behaviours[cases]
 
 
-def _fingerprint(marks: Marks) -> bytes:
+def _fingerprint(run: PartRun) -> bytes:
     """Equal only for exactly the same numbers on every case. Empty for any other answer."""
     digest = hashlib.blake2b()
-    for outcome in marks.outcomes:
-        if not marks.question.answered(outcome):
+    for outcome in run.outcomes:
+        if not run.cases.answered(outcome):
             return b""
-        for value in marks.question.graded(outcome.values):
+        for value in run.cases.graded(outcome.values):
             if not isinstance(value, np.ndarray) or value.dtype != float:
                 return b""
             digest.update(str(value.shape).encode() + value.tobytes())
     return digest.digest()
 
 
-def _same(wrong: Marks, marks: Marks, cases: Sequence[int]) -> bool:
-    question = marks.question
-    if [n for n in wrong.wrong if n in cases] != [n for n in marks.wrong if n in cases]:
+def _behave_alike(model: PartRun, run: PartRun, numbers: range) -> bool:
+    """Whether, among these cases, both fail the same ones, and in the same way."""
+    failed = [number for number in run.wrong if number in numbers]
+    if failed != [number for number in model.wrong if number in numbers]:
         return False
-    for number in marks.wrong:
-        model, outcome = wrong.outcomes[number], marks.outcomes[number]
-        if number not in cases:
-            continue
-        if model.error:
-            if not outcome.error or outcome.error.identifier in NEVER_RAN:
-                return False
-        elif not (question.answered(model) and question.agrees(number, model.values, outcome)):
+    for number in failed:
+        modelled, outcome = model.outcomes[number], run.outcomes[number]
+        if modelled.error:
+            alike = outcome.error is not None and outcome.error.identifier not in _NEVER_RAN
+        else:
+            answered = run.cases.answered(modelled)
+            alike = answered and run.cases.agrees(number, modelled.values, outcome)
+        if not alike:
             return False
     return True
 
 
-def is_untouched(marks: Marks) -> bool:
+def is_untouched(run: PartRun) -> bool:
     """Whether it does what the starter file does."""
-    question = marks.question
-    return all(_like_starter(question, n, marks.outcomes[n]) for n in question.ordinary)
+    cases = run.cases
+    return all(_like_starter(cases, n, run.outcomes[n]) for n in cases.ordinary)
 
 
-def _like_starter(question: Question, number: int, outcome: Outcome) -> bool:
+def _like_starter(cases: PartCases, number: int, outcome: Outcome) -> bool:
     if outcome.error:
         # Some Python starters are no more than `return J`, with J assigned nowhere.
-        unset = [f"NameError: name {name!r} is not defined" for name in question.function.outputs]
+        unset = [f"NameError: name {name!r} is not defined" for name in cases.function.outputs]
         return outcome.error.identifier in _PLACEHOLDERS or outcome.error.message in unset
-    if not question.answered(outcome):
+    if not cases.answered(outcome):
         return outcome.returned and not outcome.values
-    if all(is_blank(outcome.values[at]) for at in question.positions):
+    if all(is_blank(outcome.values[at]) for at in cases.positions):
         return True
-    if question.function.starter is None:
+    if cases.function.starter is None:
         return False
-    starter = attempt(question.function.starter, question.calls[number]).values
-    compared = [at for at in question.positions if at < len(starter)]
+    starter = attempt(cases.function.starter, cases.calls[number]).values
+    compared = [at for at in cases.positions if at < len(starter)]
     return bool(compared) and not any(
-        question.differs(starter[at], outcome.values[at]) for at in compared
+        cases.differs(starter[at], outcome.values[at]) for at in compared
     )

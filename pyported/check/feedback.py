@@ -1,4 +1,4 @@
-"""Put marks into words."""
+"""Put run into words."""
 
 import hashlib
 import math
@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from pyported.assignments import Function, Part
-from pyported.check.answer import Answer, Reading
-from pyported.check.question import Marks
+from pyported.check.answer import Answer, CallingConvention
+from pyported.check.cases import PartRun
 from pyported.check.submission import Copy
-from pyported.results import Counterexample, Diagnosis, Note, Verdict
+from pyported.results import Counterexample, Diagnosis, Note, NoteKind, Verdict
 from pyported.runners import Outcome
 from pyported.syntax.python import loose
 from pyported.values import Handle, Row, Value
@@ -24,21 +24,23 @@ MAX_SHOWN_ELEMENTS = 60
 MAX_SHOWN_CHARACTERS = 2000
 
 
-def describe_failure(verdict: Verdict, marks: Marks, answer: Answer, reading: Reading) -> Verdict:
+def describe_failure(
+    verdict: Verdict, run: PartRun, answer: Answer, convention: CallingConvention
+) -> Verdict:
     """Add the status, the smallest failing case and what went wrong on it."""
-    question, function = marks.question, marks.question.function
+    cases, function = run.cases, run.cases.function
     # After a call that stops the job, the later ones were not made.
-    stop = next((n for n in marks.costly if marks.outcomes[n].cut_short), len(question.cases))
+    stop = next((n for n in run.costly if run.outcomes[n].cut_short), len(cases.drawn))
     number = min(
-        (number for number in marks.costly if number <= stop),
-        key=lambda number: sum(np.size(plain(value)) for value in question.cases[number].args),
+        (number for number in run.costly if number <= stop),
+        key=lambda number: sum(np.size(plain(value)) for value in cases.drawn[number].args),
     )
     call, outcome, expected = (
-        question.calls[number],
-        marks.outcomes[number],
-        question.expected[number],
+        cases.calls[number],
+        run.outcomes[number],
+        cases.expected[number],
     )
-    at = question.positions[0]
+    at = cases.positions[0]
     actual, start = "", 0
     if outcome.timeout:
         message = f"It did not finish within {function.seconds:g} seconds."
@@ -47,36 +49,36 @@ def describe_failure(verdict: Verdict, marks: Marks, answer: Answer, reading: Re
         error, notes = answer.explain(outcome.error)
         verdict = replace(verdict, status="error", message=error.message, line=error.line)
         verdict = replace(verdict, file=error.file or verdict.file, notes=(*verdict.notes, *notes))
-    elif not question.answered(outcome):
+    elif not cases.answered(outcome):
         returned = "too few outputs" if outcome.values else "nothing"
         message = f"It returns {returned}. Expected: {', '.join(function.outputs)}"
         verdict = replace(verdict, status="error", message=message)
     else:
-        at, message = _first_difference(marks, expected, outcome)
-        start = _first_wrong_element(question.part, expected[at], outcome.values[at])
-        actual = _shown(reading, marks, number, at, outcome.values[at], start)
+        at, message = _first_difference(run, expected, outcome)
+        start = _first_wrong_element(cases.part, expected[at], outcome.values[at])
+        actual = _shown(convention, run, number, at, outcome.values[at], start)
         verdict = replace(verdict, status="fail", message=message)
-    inputs, line = reading.call_text(call)
-    wanted = _shown(reading, marks, number, at, expected[at], start)
+    inputs, line = convention.call_text(call)
+    wanted = _shown(convention, run, number, at, expected[at], start)
     counterexample = Counterexample(inputs, function.outputs[at], wanted, actual, line)
-    return replace(verdict, counterexample=counterexample, behaviour=behaviour(marks))
+    return replace(verdict, counterexample=counterexample, behaviour=behaviour(run))
 
 
 def _first_difference(
-    marks: Marks, expected: tuple[Value, ...], outcome: Outcome
+    run: PartRun, expected: tuple[Value, ...], outcome: Outcome
 ) -> tuple[int, str]:
-    question = marks.question
-    ordinary = not marks.right_inside_task
-    total = len(question.ordinary if ordinary else question.cases)
-    count = f"on {sum(number < total for number in marks.wrong)} of {total} cases"
-    for at in question.positions:
-        if question.differs(expected[at], outcome.values[at]):
-            message = f"{question.function.outputs[at]} is wrong {count}."
+    cases = run.cases
+    ordinary = not run.right_inside_task
+    total = len(cases.ordinary if ordinary else cases.drawn)
+    count = f"on {sum(number < total for number in run.wrong)} of {total} cases"
+    for at in cases.positions:
+        if cases.differs(expected[at], outcome.values[at]):
+            message = f"{cases.function.outputs[at]} is wrong {count}."
             got, wanted = outcome.values[at], expected[at]
             if describe(plain(got)) != describe(plain(wanted)):
                 message += f" Here it is {describe(got)}, not {describe(wanted)}."
             return at, message
-    return question.positions[0], f"The result is not accepted {count}."
+    return cases.positions[0], f"The result is not accepted {count}."
 
 
 def _first_wrong_element(part: Part, expected: Value, actual: Value) -> int:
@@ -102,29 +104,31 @@ def _elements(value: Value) -> int:
     return sum(map(_elements, value.flat)) if is_cell(value) else count
 
 
-def _shown(reading: Reading, marks: Marks, number: int, at: int, value: Value, start: int) -> str:
+def _shown(
+    convention: CallingConvention, run: PartRun, number: int, at: int, value: Value, start: int
+) -> str:
     """Of a long array, a few elements from ``start``."""
-    function = marks.question.function
+    function = run.cases.function
     if _elements(value) > MAX_SHOWN_ELEMENTS:
         if not is_numeric_array(flat := plain(value)):
             return describe(value)
         excerpt = flat.ravel(order="F")[start : start + 8]
-        text = reading.output_text(marks.question.calls[number], at, excerpt)
+        text = convention.output_text(run.cases.calls[number], at, excerpt)
         place = f"has, after its first {start} elements," if start else "starts"
         return f"{describe(value)} that {place} {text}"
     if function.outputs[at] in function.rows and isinstance(value, np.ndarray) and value.ndim == 1:
         value = Row(value)
-    return reading.output_text(marks.question.calls[number], at, value)[:MAX_SHOWN_CHARACTERS]
+    return convention.output_text(run.cases.calls[number], at, value)[:MAX_SHOWN_CHARACTERS]
 
 
-def behaviour(marks: Marks) -> str:
+def behaviour(run: PartRun) -> str:
     """The same text for answers that do the same."""
     digest = hashlib.blake2b(digest_size=6)
-    for outcome in marks.outcomes[: len(marks.question.ordinary)]:
-        if not marks.question.answered(outcome):
+    for outcome in run.outcomes[: len(run.cases.ordinary)]:
+        if not run.cases.answered(outcome):
             digest.update((outcome.error.message if outcome.error else "").encode())
             continue
-        for value in marks.question.graded(outcome.values):
+        for value in run.cases.graded(outcome.values):
             digest.update(describe(value).encode())
             if isinstance(value, np.ndarray) and value.dtype.kind in "fc":
                 numbers = np.round(value.ravel()[:200], 9) + 0.0
@@ -132,27 +136,29 @@ def behaviour(marks: Marks) -> str:
     return digest.hexdigest()
 
 
-def edge_notes(marks: Marks, strict: bool, mistake: Diagnosis | None) -> list[Note]:
-    edges = dict.fromkeys(marks.question.cases[number].edge for number in marks.wrong)
+def edge_notes(run: PartRun, strict: bool, mistake: Diagnosis | None) -> list[Note]:
+    edges = dict.fromkeys(run.cases.drawn[number].edge for number in run.wrong)
     hint = f" {mistake.message}" if mistake else ""
     cost = "" if strict else " This costs nothing."
-    return [Note("edge_case", f"It goes wrong on an edge case: {e}.{hint}{cost}") for e in edges]
+    return [
+        Note(NoteKind.EDGE_CASE, f"It goes wrong on an edge case: {e}.{hint}{cost}") for e in edges
+    ]
 
 
-def orientation_notes(marks: Marks) -> list[Note]:
+def orientation_notes(run: PartRun) -> list[Note]:
     """For Octave, where a row and a column are different things."""
-    question, notes = marks.question, []
-    last = question.ordinary[-1]
-    for at in question.positions:
-        name, expected = question.function.outputs[at], question.expected[last][at]
-        actual = marks.outcomes[last].values[at]
+    cases, notes = run.cases, []
+    last = cases.ordinary[-1]
+    for at in cases.positions:
+        name, expected = cases.function.outputs[at], cases.expected[last][at]
+        actual = run.outcomes[last].values[at]
         if not isinstance(actual, np.ndarray) or not isinstance(expected, np.ndarray):
             continue
-        shape = to_octave(Row(expected) if name in question.function.rows else expected).shape
+        shape = to_octave(Row(expected) if name in cases.function.rows else expected).shape
         if actual.shape != shape and actual.shape == shape[::-1] and 1 in shape:
             got, wanted = ("row", "column") if shape[1] == 1 else ("column", "row")
             message = f"{name} is a {got} where a {wanted} is expected. This costs nothing."
-            notes.append(Note("orientation", message))
+            notes.append(Note(NoteKind.ORIENTATION, message))
     return notes
 
 
@@ -172,5 +178,6 @@ def signature_note(function: Function, copy: Copy) -> Note | None:
         inputs = ", ".join(function.inputs).replace("lambda", "lambda_")
         expected = f"{function.name}({inputs}), returning {', '.join(function.outputs)}"
     return Note(
-        "signature", f"Yours is {copy.name}({', '.join(copy.parameters)}). Expected: {expected}"
+        NoteKind.SIGNATURE,
+        f"Yours is {copy.name}({', '.join(copy.parameters)}). Expected: {expected}",
     )

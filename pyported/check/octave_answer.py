@@ -15,7 +15,7 @@ from pyported.check.portability import (
 )
 from pyported.check.submission import MAX_CODE_CHARACTERS, Version, folder_of
 from pyported.files.text import decode_text
-from pyported.results import Note
+from pyported.results import Note, NoteKind
 from pyported.runners import Call, Failure, Language, Outcome, Program
 from pyported.runners.languages import IDLE_FUNCTIONS, REFUSED_FUNCTIONS
 from pyported.syntax.modernise import modernise
@@ -54,7 +54,7 @@ class OctaveAnswer:
                 f"{path}, line {change.line}: newer Octave rejects `{change.old}`, so it was read "
                 f"as `{change.new}`. This costs nothing."
             )
-            self.modernised[name] = Note("modernised", message)
+            self.modernised[name] = Note(NoteKind.MODERNISED, message)
 
     def _stage_extras(self) -> None:
         """Of the student's other files, only those that the graded code names."""
@@ -84,13 +84,15 @@ class OctaveAnswer:
             if f"{own}.m" not in self._files and words_in(own) == {own}
         }
 
-    def readings(self, function: Function, lent: Sequence[Function] = ()) -> Iterator["_Reading"]:
+    def conventions(
+        self, function: Function, lent: Sequence[Function] = ()
+    ) -> Iterator["_OctaveConvention"]:
         borrowed = self._borrow(lent)
         if borrowed or not lent:
             files = self._files | borrowed
             files |= {own: files[ours] for own, ours in self._aliases.items()}
             usual = self._usual_names and files.keys() == self._files.keys()
-            yield _Reading(self, function, Program("octave", files, usual))
+            yield _OctaveConvention(self, function, Program("octave", files, usual))
 
     def _borrow(self, lent: Sequence[Function]) -> dict[str, bytes]:
         """The lent functions and the ungraded reference files that they call."""
@@ -117,14 +119,14 @@ class OctaveAnswer:
 
 
 @dataclass
-class _Reading:
+class _OctaveConvention:
     answer: OctaveAnswer
     function: Function
     program: Program
     allowed_size_vectors: bool = False
 
     def run(self, calls: Sequence[Call]) -> list[Outcome]:
-        job = self.answer.context.paper(self.function).job
+        job = self.answer.context.cases(self.function).job
         if calls is not job.calls:
             job = replace(job, calls=calls)
         outcomes = self.answer.context.runner.run(self.program, [job])[0]

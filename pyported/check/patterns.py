@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyported.check.question import Marks, Question
+from pyported.check.cases import PartCases, PartRun
 from pyported.results import Diagnosis
 from pyported.values.compare import plain
 from pyported.values.convert import to_octave
@@ -16,14 +16,14 @@ from pyported.values.predicates import is_numeric_array
 Array = NDArray[Any]
 
 
-def general_mistake(marks: Marks) -> Diagnosis | None:
-    question = marks.question
-    wrong = [number for number in marks.wrong if number in question.ordinary]
+def general_mistake(run: PartRun) -> Diagnosis | None:
+    cases = run.cases
+    wrong = [number for number in run.wrong if number in cases.ordinary]
     if len(wrong) < 2:
         return None  # one case fits almost any pattern
-    if (output := _wrong_output(marks)) and (found := next(_value_patterns(output), None)):
+    if (output := _wrong_output(run)) and (found := next(_value_patterns(output), None)):
         return found
-    conditions = list(_conditions(marks, set(question.ordinary) - set(wrong)))
+    conditions = list(_conditions(run, set(cases.ordinary) - set(wrong)))
     return conditions[0] if len(conditions) == 1 else None
 
 
@@ -31,7 +31,7 @@ def general_mistake(marks: Marks) -> Diagnosis | None:
 class _Output:
     """The one output that is wrong, on each case."""
 
-    question: Question
+    cases: PartCases
     name: str
     expected: Sequence[Array]
     actual: Sequence[Array]
@@ -41,20 +41,20 @@ class _Output:
 
     def equals(self, values: Sequence[Array | None]) -> bool:
         return not any(
-            value is None or self.question.differs(value, actual)
+            value is None or self.cases.differs(value, actual)
             for value, actual in zip(values, self.actual, strict=True)
         )
 
 
-def _wrong_output(marks: Marks) -> _Output | None:
-    question = marks.question
-    if not all(question.answered(marks.outcomes[number]) for number in question.ordinary):
+def _wrong_output(run: PartRun) -> _Output | None:
+    cases = run.cases
+    if not all(cases.answered(run.outcomes[number]) for number in cases.ordinary):
         return None
     outputs = []
-    for at in question.positions:
-        expected = [plain(question.expected[number][at]) for number in question.ordinary]
-        actual = [plain(marks.outcomes[number].values[at]) for number in question.ordinary]
-        output = _Output(question, question.function.outputs[at], expected, actual)
+    for at in cases.positions:
+        expected = [plain(cases.expected[number][at]) for number in cases.ordinary]
+        actual = [plain(run.outcomes[number].values[at]) for number in cases.ordinary]
+        output = _Output(cases, cases.function.outputs[at], expected, actual)
         if not output.equals(expected):
             outputs.append(output)
     if len(outputs) == 1 and all(map(is_numeric_array, [*outputs[0].expected, *outputs[0].actual])):
@@ -90,7 +90,7 @@ def _agree(output: _Output, of_actual: slice, of_expected: slice) -> bool:
         for expected, actual in zip(output.expected, output.actual, strict=True)
     ]
     telling = sum(len(np.unique(expected)) > 1 for expected, _ in pairs)
-    return telling > 1 and not any(output.question.differs(*pair) for pair in pairs)
+    return telling > 1 and not any(output.cases.differs(*pair) for pair in pairs)
 
 
 def _factors(output: _Output) -> Iterator[Diagnosis]:
@@ -107,7 +107,7 @@ def _factors(output: _Output) -> Iterator[Diagnosis]:
     first, ratio = next(iter(ratios.items()))
     if output.always(lambda expected: ratio * expected):
         yield Diagnosis("factor", f"{output.name} is always {ratio:.4g} times the right value.")
-    for label, sizes in _sizes(output.question).items():
+    for label, sizes in _sizes(output.cases).items():
         for power, verb in ((1, "multiplied"), (-1, "divided")):
             constant = round(ratio / sizes[first] ** power, 9)
             scaled = [constant * s**power * e for s, e in zip(sizes, output.expected, strict=True)]
@@ -118,19 +118,19 @@ def _factors(output: _Output) -> Iterator[Diagnosis]:
                 )
 
 
-def _arguments(question: Question) -> Iterator[tuple[str, list[Array]]]:
-    """Each numeric argument on every case, as Octave holds it."""
-    for at, name in enumerate(question.function.inputs):
-        cases = [question.cases[number].args for number in question.ordinary]
-        values = [to_octave(args[at]) for args in cases if at < len(args)]
-        if len(values) == len(cases) and all(is_numeric_array(plain(value)) for value in values):
+def _arguments(cases: PartCases) -> Iterator[tuple[str, list[Array]]]:
+    """Each argument that is numeric on every ordinary case: its name, and its values in Octave."""
+    calls = [cases.drawn[number].args for number in cases.ordinary]
+    for at, name in enumerate(cases.function.inputs):
+        values = [to_octave(args[at]) for args in calls if at < len(args)]
+        if len(values) == len(calls) and all(is_numeric_array(plain(value)) for value in values):
             yield name, values
 
 
-def _sizes(question: Question) -> dict[str, tuple[int, ...]]:
+def _sizes(cases: PartCases) -> dict[str, tuple[int, ...]]:
     """The sizes that vary among the cases. Of several that go together, a matrix's is used."""
     labels: dict[tuple[int, ...], str] = {}
-    arguments = sorted(_arguments(question), key=lambda item: all(1 in v.shape for v in item[1]))
+    arguments = sorted(_arguments(cases), key=lambda item: all(1 in v.shape for v in item[1]))
     for name, values in arguments:
         for axis, word in enumerate(("rows", "columns")):
             sizes = tuple(value.shape[axis] for value in values)
@@ -139,13 +139,13 @@ def _sizes(question: Question) -> dict[str, tuple[int, ...]]:
     return {label: sizes for sizes, label in labels.items()}
 
 
-def _conditions(marks: Marks, right: set[int]) -> Iterator[Diagnosis]:
+def _conditions(run: PartRun, right: set[int]) -> Iterator[Diagnosis]:
     """What the cases that pass have in common, and no case that fails has."""
 
     def exactly(holds: Sequence[Any]) -> bool:
         return bool(right) and {number for number, flag in enumerate(holds) if flag} == right
 
-    for name, values in _arguments(marks.question):
+    for name, values in _arguments(run.cases):
         scalar = [value.shape == (1, 1) for value in values]
         if all(scalar) and exactly([value[0, 0] == 0 for value in values]):
             yield Diagnosis(
@@ -157,7 +157,7 @@ def _conditions(marks: Marks, right: set[int]) -> Iterator[Diagnosis]:
                 f"It is right only when {name} is a single number. It has to work on each element.",
             )
             return
-    for label, sizes in _sizes(marks.question).items() if len(right) > 1 else ():
+    for label, sizes in _sizes(run.cases).items() if len(right) > 1 else ():
         size = sizes[min(right)]
         if exactly([each == size for each in sizes]):
             yield Diagnosis(

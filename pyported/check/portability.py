@@ -2,7 +2,7 @@
 
 import re
 
-from pyported.results import Note
+from pyported.results import Note, NoteKind
 from pyported.runners import Failure
 
 # Given a vector as one of several dimensions, Octave 7 takes its first element; Octave 10 refuses.
@@ -17,7 +17,7 @@ end
     for name in ("ones", "zeros", "true", "false", "NaN", "nan", "Inf", "inf")
 }
 SIZE_VECTOR_NOTE = Note(
-    "modernised",
+    NoteKind.MODERNISED,
     "Newer Octave rejects a whole size as one dimension, as in ones(size(X), 1), so its first "
     "element was used. Write size(X, 1). This costs nothing.",
 )
@@ -44,18 +44,22 @@ def rejects_size_vector(failure: Failure) -> bool:
 def portability_notes(failure: Failure, line: str) -> list[Note]:
     """``line`` is the code that failed."""
     if _ONE_VERSION.match(failure.message):
-        return [Note("needs_version", "Another version of Octave accepts this, but not this one.")]
+        return [
+            Note(
+                NoteKind.NEEDS_VERSION, "Another version of Octave accepts this, but not this one."
+            )
+        ]
     undefined = _UNDEFINED.match(failure.message)
     name = undefined[1] if undefined else ""
     if package := _PACKAGE.search(failure.message):
         message = (
             f"This needs Octave's {package[1] or package[2]} package, which is not loaded here."
         )
-        return [Note("needs_package", f"{message} Use core Octave only.")]
+        return [Note(NoteKind.NEEDS_PACKAGE, f"{message} Use core Octave only.")]
     if name in _MATLAB_ONLY or "not yet implemented in Octave" in failure.message:
         message = f"{name or 'This function'} exists in MATLAB, but not in this Octave."
-        return [Note("needs_matlab", message)]
+        return [Note(NoteKind.NEEDS_MATLAB, message)]
     if _ALL_OPTION.search(line) and _REJECTED_OPTION.search(failure.message):
         message = "The 'all' option needs MATLAB or a newer Octave. x(:) works everywhere."
-        return [Note("needs_matlab", message)]
+        return [Note(NoteKind.NEEDS_MATLAB, message)]
     return []

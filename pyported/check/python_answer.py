@@ -1,4 +1,4 @@
-"""Run a student's Python functions, in whichever convention they follow."""
+"""Run a student's Python functions, in whichever layout they follow."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,11 +8,11 @@ import numpy as np
 
 from pyported.assignments import Function
 from pyported.check.context import Context
-from pyported.check.conventions import Convention, conventions
+from pyported.check.layouts import Layout, layouts
 from pyported.check.python_files import PythonFiles
 from pyported.check.submission import Copy, Version, folder_of, is_notebook
 from pyported.files.notebooks import place_in_notebook
-from pyported.results import Note
+from pyported.results import Note, NoteKind
 from pyported.runners import Call, Failure, Job, Language, Outcome, Program
 from pyported.runners.inside import older_numpy
 from pyported.syntax.python import loose, read_top_level
@@ -24,7 +24,7 @@ from pyported.values.text import python_literal
 _NOT_A_GRADIENT = re.compile("desc|check|sigmoid|numer")
 _UNDEFINED = re.compile(r"NameError: name '(\w+)'")
 _OLDER_NUMPY = Note(
-    "modernised",
+    NoteKind.MODERNISED,
     "It was run as NumPy 1 would run it: NumPy 2 has dropped names such as np.float, and no longer "
     "takes an array of one element for a number. This costs nothing.",
 )
@@ -51,22 +51,24 @@ class PythonAnswer:
                     staged[path] = data
         self.program = Program("python", staged)
 
-    def readings(self, function: Function, lent: Sequence[Function] = ()) -> Iterator["_Reading"]:
+    def conventions(
+        self, function: Function, lent: Sequence[Function] = ()
+    ) -> Iterator["_PythonConvention"]:
         solutions = {each.name: self.context.reference.python_function(each) for each in lent}
         borrowed = {name: solution for name, solution in solutions.items() if solution}
         if lent and not borrowed:
             return
         copy = self._version[function.name]
         for helpers in self._helper_choices(copy):
-            for convention in conventions(function, self.context.paper(function).calls):
+            for layout in layouts(function, self.context.cases(function).calls):
                 if all(
-                    self.first_indices.get(name, convention.first_index) == convention.first_index
+                    self.first_indices.get(name, layout.first_index) == layout.first_index
                     for name in function.indices
                     if name in function.inputs
                 ):
-                    reading = _Reading(self, copy, convention, {**helpers, **borrowed})
-                    yield reading
-                    yield from self._other_outputs(reading)
+                    convention = _PythonConvention(self, copy, layout, {**helpers, **borrowed})
+                    yield convention
+                    yield from self._other_outputs(convention)
 
     def _helper_choices(self, copy: Copy) -> Iterator[Mapping[str, Value]]:
         """Ours; then the student's own, whose signatures their code may rely on."""
@@ -76,8 +78,8 @@ class PythonAnswer:
         if theirs := {loose(found.name) for found in self._code.copies(used)}:
             yield {name: helper for name, helper in ours.items() if loose(name) not in theirs}
 
-    def _other_outputs(self, tried: "_Reading") -> Iterator["_Reading"]:
-        function = tried.convention.function
+    def _other_outputs(self, tried: "_PythonConvention") -> Iterator["_PythonConvention"]:
+        function = tried.layout.function
         if tried.returned_count > len(function.outputs):
             yield replace(tried, skipped=tried.returned_count - len(function.outputs))
         if tried.returned_count == 1 and function.gradient:
@@ -101,9 +103,13 @@ class PythonAnswer:
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         notes = []
         if failure.identifier in ("ModuleNotFoundError", "ImportError"):
-            notes.append(Note("needs_package", "This needs a package that is not installed here."))
+            notes.append(
+                Note(NoteKind.NEEDS_PACKAGE, "This needs a package that is not installed here.")
+            )
         if "'x0' must only have one dimension" in failure.message:
-            notes.append(Note("needs_version", "Only older SciPy accepts a 2-D starting point."))
+            notes.append(
+                Note(NoteKind.NEEDS_VERSION, "Only older SciPy accepts a 2-D starting point.")
+            )
         if failure.file not in self._code.texts:
             return replace(failure, file="", line=0), notes
         if undefined := _UNDEFINED.match(failure.message):
@@ -120,10 +126,10 @@ class PythonAnswer:
 
 
 @dataclass
-class _Reading:
+class _PythonConvention:
     answer: PythonAnswer
     copy: Copy
-    convention: Convention
+    layout: Layout
     overrides: Mapping[str, Value]
     skipped: int = 0  # extra outputs before the ones asked for
     gradient: Copy | None = None  # a second function that gives the second output
@@ -146,9 +152,9 @@ class _Reading:
     def _call(self, copy: Copy, calls: Sequence[Call]) -> list[Outcome]:
         # Python returns all its outputs at once, so parts with the same cases share their calls.
         distinct = {id(call.args): call.args for call in calls}
-        function = self.convention.function
+        function = self.layout.function
         count = 1 if copy is self.gradient else len(function.outputs)
-        converted = [Call(self.convention.arguments(args), count) for args in distinct.values()]
+        converted = [Call(self.layout.arguments(args), count) for args in distinct.values()]
         job = Job(f"{copy.path}:{copy.name}", converted, function.seconds, self.overrides)
         program = replace(self.answer.program, preload=copy.slow_imports)
         outcomes = self.answer.context.runner.run(program, [job])[0]
@@ -163,27 +169,27 @@ class _Reading:
         if not outcome.values:
             return outcome
         values = map(_unboxed, outcome.values[self.skipped :])
-        named = zip(self.convention.function.outputs, values, strict=False)
-        converted = tuple(self.convention.from_student(*pair, call.args) for pair in named)
+        named = zip(self.layout.function.outputs, values, strict=False)
+        converted = tuple(self.layout.from_student(*pair, call.args) for pair in named)
         return Outcome(converted, mutated_or_odd_type=outcome.mutated_or_odd_type)
 
     def call_text(self, call: Call) -> tuple[dict[str, str], str]:
-        arguments = [python_literal(value) for value in self.convention.arguments(call.args)]
+        arguments = [python_literal(value) for value in self.layout.arguments(call.args)]
         name = (self.gradient if self.gradient and call.nargout > 1 else self.copy).name
-        inputs = dict(zip(self.convention.function.inputs, arguments, strict=False))
+        inputs = dict(zip(self.layout.function.inputs, arguments, strict=False))
         return inputs, f"{name}({', '.join(arguments)})"
 
     def output_text(self, call: Call, position: int, value: object) -> str:
-        name = self.convention.function.outputs[position]
-        return python_literal(self.convention.to_student(name, plain(value), call.args), digits=7)
+        name = self.layout.function.outputs[position]
+        return python_literal(self.layout.to_student(name, plain(value), call.args), digits=7)
 
     def notes(self) -> list[Note]:
         return [_OLDER_NUMPY] if older_numpy.SWITCH in self.overrides else []
 
     def accept(self) -> None:
-        function = self.convention.function
+        function = self.layout.function
         for name in set(function.indices) & set(function.outputs):
-            self.answer.first_indices[name] = self.convention.first_index
+            self.answer.first_indices[name] = self.layout.first_index
 
 
 def _unboxed(value: Value) -> Value:

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from pyported.files.tree import Tree
-from pyported.results import Result
+from pyported.results import NoteKind, Result
 
 _SHOWN = 5
 _LIKENESS = 0.8
-# Kinds of note for code that may be right where the student ran it.
-_ENVIRONMENT = ("needs_package", "needs_matlab", "needs_version")
 _UNANSWERED = ("missing", "not_attempted")
 _DOCUMENTS = (".mlx", ".txt", ".pdf", ".docx", ".rtf")
 # A live script, or a file that lost its extension, may hold any function.
@@ -20,7 +18,7 @@ _PYTHON_DEFINITION = re.compile(rb"\bdef +(\w+)")
 
 def doubts_about(result: Result, tree: Tree) -> list[str]:
     """Work that we could not read, find or run must never turn into lost points unseen."""
-    doubts = [note.message for note in result.notes if note.kind == "needs_person"]
+    doubts = [note.message for note in result.notes if note.kind.holds_grade]
     if result.score == result.max_score:
         return doubts
     doubts += [*tree.problems, *_not_runnable_here(result), *_without_code(result, tree)]
@@ -36,14 +34,14 @@ def doubts_about(result: Result, tree: Tree) -> list[str]:
 
 def lacks_package(result: Result) -> bool:
     """Such a result changes once the teacher installs it."""
-    return any(note.kind == "needs_package" for part in result.parts for note in part.notes)
+    return any(note.kind is NoteKind.NEEDS_PACKAGE for part in result.parts for note in part.notes)
 
 
 def _not_runnable_here(result: Result) -> list[str]:
     found = {
         part.function: f"{part.function} may work on another computer: {part.message}"
         for part in result.parts
-        if part.score < part.max_score and any(note.kind in _ENVIRONMENT for note in part.notes)
+        if part.score < part.max_score and any(note.kind.holds_grade for note in part.notes)
     }
     return list(found.values())
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Literal, TypeAlias
 
 FORMAT = 1
@@ -9,16 +10,47 @@ FORMAT = 1
 Status: TypeAlias = Literal["pass", "fail", "error", "timeout", "missing", "not_attempted"]
 
 
+class NoteKind(StrEnum):
+    """What a note is about. The values are stored in results, so they never change."""
+
+    EDGE_CASE = "edge_case"
+    ORIENTATION = "orientation"  # a row for a column, or the reverse
+    CARRIED_FORWARD = "carried_forward"  # the fault is in a function that this one calls
+    MODERNISED = "modernised"  # code for an older Octave or NumPy was accepted
+    SIGNATURE = "signature"
+    COPIES = "copies"  # there is another copy, and the choice between them is clear
+    NEEDS_MATLAB = "needs_matlab"
+    NEEDS_PACKAGE = "needs_package"
+    NEEDS_VERSION = "needs_version"
+    NEEDS_PERSON = "needs_person"
+
+    @property
+    def holds_grade(self) -> bool:
+        """Whether a person has to see the result before its grade stands.
+
+        On a part, such a note says that the code may be right where the student ran it, so it holds
+        the grade only if that part lost points.
+        """
+        return self in (
+            NoteKind.NEEDS_MATLAB,
+            NoteKind.NEEDS_PACKAGE,
+            NoteKind.NEEDS_VERSION,
+            NoteKind.NEEDS_PERSON,
+        )
+
+
 @dataclass(frozen=True)
 class Note:
-    """``needs_person`` marks what a teacher must decide; any other kind is for the student."""
+    """A remark on a whole result or on one part. It changes no score."""
 
-    kind: str
+    kind: NoteKind
     message: str
 
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """The name of the mistake behind a failure, and a hint for the student."""
+
     id: str
     message: str
 
@@ -49,11 +81,13 @@ class Verdict:
     file: str = ""  # the student's file, and for an error its line
     line: int = 0
     counterexample: Counterexample | None = None
-    behaviour: str = ""  # the same for students whose wrong answers are the same
+    behaviour: str = ""  # a hash of the outputs, equal for students with equal wrong answers
 
 
 @dataclass(frozen=True)
 class Result:
+    """How one submission went: a Verdict for each part, and what it was graded with."""
+
     assignment: str
     score: float
     max_score: float
@@ -63,5 +97,5 @@ class Result:
     notes: tuple[Note, ...] = ()
     seed: int = 0
     strict: bool = False
-    versions: Mapping[str, str] = field(default_factory=dict)
+    versions: Mapping[str, str] = field(default_factory=dict)  # of Octave, NumPy and the like
     format: int = FORMAT

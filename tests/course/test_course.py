@@ -40,9 +40,9 @@ def unnamed_mistakes(assignment, seed):
     """Those that would pass, or would be taken for another, with this seed."""
     context = Context(assignment, None, seed)
     for function in assignment.functions:
-        paper = context.paper(function)
+        drawn = context.cases(function)
         for mistake in function.mistakes:
-            marks = paper.mark(context.reference.err(function, mistake, paper.calls))
+            marks = drawn.compare(context.reference.err(function, mistake, drawn.calls))
             strict = mistake.id in ONLY_AT_AN_EDGE
             failed = [each for each in marks if not each.passes(strict)]
             names = {context.catalogue.known_mistake(each) for each in failed} - {None}
@@ -68,12 +68,12 @@ def test_no_seed_gives_a_case_that_rounding_could_decide(exercise):
     for seed in range(15):
         context = Context(assignment, None, seed)
         for function in assignment.functions:
-            for question in context.paper(function).questions:
-                for number in question.ordinary:
-                    call = question.calls[number]
+            for part in context.cases(function).parts:
+                for number in part.ordinary:
+                    call = part.calls[number]
                     moved = Call(tuple(map(shaken, call.args)), call.nargout)
                     outcome = attempt(function.solution, moved)
-                    assert question.agrees(number, question.expected[number], outcome), (seed, call)
+                    assert part.agrees(number, part.expected[number], outcome), (seed, call)
 
 
 def test_ex2_takes_few_calls():

@@ -17,7 +17,7 @@ _Orders = tuple[Literal["C", "F"], Literal["C", "F"]]  # as it is unrolled, and 
 
 
 @dataclass(frozen=True)
-class Convention:
+class Layout:
     function: Function
     first_index: int = 1
     by_rows: bool = False  # how matrices are unrolled
@@ -56,7 +56,7 @@ class Convention:
         return value
 
 
-def conventions(function: Function, calls: Sequence[Call]) -> Iterator[Convention]:
+def layouts(function: Function, calls: Sequence[Call]) -> Iterator[Layout]:
     """NumPy's usual ways first."""
     vectors = [
         name
@@ -70,7 +70,7 @@ def conventions(function: Function, calls: Sequence[Call]) -> Iterator[Conventio
         (0, 1) if function.indices else (1,),
         (True, False) if function.unrolled else (False,),
     ):
-        yield Convention(function, first_index, by_rows, frozenset(upright))
+        yield Layout(function, first_index, by_rows, frozenset(upright))
 
 
 def _is_vector(value: Value) -> bool:

@@ -1,0 +1,141 @@
+"""A function's cases with their expected outputs, and the comparison of an answer with them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pyported.assignments import Case, Function, Part, draw_cases
+from pyported.assignments.reference import Reference
+from pyported.runners import Call, Job, Outcome
+from pyported.values import Handle, OctaveValue, Value
+from pyported.values.compare import difference, plain
+from pyported.values.convert import to_python
+from pyported.values.predicates import is_cell, is_numeric_array
+
+
+@dataclass(frozen=True, eq=False)
+class PartCases:
+    """One part's cases for one seed. A case's number is its place in ``drawn``."""
+
+    function: Function
+    part: Part
+    drawn: Sequence[Case]  # the ordinary cases, then the edge cases
+    expected: Sequence[tuple[Value, ...]]  # the reference's outputs on each
+
+    @cached_property
+    def positions(self) -> tuple[int, ...]:
+        """Which of the function's outputs the part grades, counted from 0."""
+        return self.function.positions(self.part)
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        """A call for each case, which asks for no more outputs than the part needs."""
+        return [Call(case.args, max(self.positions) + 1) for case in self.drawn]
+
+    @cached_property
+    def ordinary(self) -> range:
+        """The numbers of the cases inside the task: all but the edge cases."""
+        return range(sum(not case.edge for case in self.drawn))
+
+    def graded(self, values: tuple[Value, ...]) -> tuple[OctaveValue, ...]:
+        """Those of a call's outputs that the part grades, in the form that a Rule gets."""
+        return tuple(plain(values[position]) for position in self.positions)
+
+    def answered(self, outcome: Outcome) -> bool:
+        """Whether the call returned every output that the part grades."""
+        return len(outcome.values) > max(self.positions)
+
+    def agrees(self, number: int, expected: tuple[Value, ...], outcome: Outcome) -> bool:
+        """Whether the part's rule or tolerance accepts the outcome of a case as ``expected``."""
+        if not self.answered(outcome):
+            return False
+        if self.part.rule is None:
+            return not any(self.differs(expected[at], outcome.values[at]) for at in self.positions)
+        arguments = tuple(map(to_python, self.drawn[number].args))
+        try:
+            with np.errstate(all="ignore"):
+                return bool(
+                    self.part.rule(arguments, self.graded(expected), self.graded(outcome.values))
+                )
+        except Exception:
+            return False  # an answer of a size or kind that the rule cannot even work with
+
+    def differs(self, expected: Value, actual: Value) -> bool:
+        """Whether one output is outside the part's tolerance."""
+        if is_cell(actual) and actual.size and is_numeric_array(plain(expected)):
+            return True  # numbers in a cell are of no use to the code that calls it
+        return difference(expected, actual, self.part.tolerance) is not None
+
+    def compare(self, outcomes: Sequence[Outcome]) -> "PartRun":
+        """Find the wrong ones among the outcomes of ``calls``."""
+        wrong = [
+            number
+            for number, outcome in enumerate(outcomes)
+            if not self.agrees(number, self.expected[number], outcome)
+        ]
+        return PartRun(self, outcomes, wrong)
+
+
+@dataclass(frozen=True)
+class PartRun:
+    """What one implementation did on each of a part's cases."""
+
+    cases: PartCases
+    outcomes: Sequence[Outcome]
+    wrong: Sequence[int]  # the numbers of the failed cases, in order
+
+    @property
+    def right_inside_task(self) -> bool:
+        """Whether it failed no case, or only edge cases."""
+        return not self.wrong or self.wrong[0] not in self.cases.ordinary
+
+    @property
+    def costly(self) -> Sequence[int]:
+        """The failed cases inside the task, or else the failed edge cases."""
+        return [number for number in self.wrong if number in self.cases.ordinary] or self.wrong
+
+    def passes(self, strict: bool) -> bool:
+        """Whether it earns the part's points. With ``strict``, edge cases count too."""
+        return not self.wrong if strict else self.right_inside_task
+
+
+class FunctionCases:
+    """The cases of all a function's parts, as one job.
+
+    Edge cases come last in ``calls``, so that a hang on one of them leaves no ordinary case unrun.
+    """
+
+    def __init__(self, function: Function, reference: Reference, seed: int) -> None:
+        self.function = function
+        self.parts = list(_draw_parts(function, reference, seed))
+        slots = [(part, number) for part in self.parts for number in range(len(part.drawn))]
+        self._slots = sorted(slots, key=lambda slot: slot[1] not in slot[0].ordinary)
+        self.calls = tuple(part.calls[number] for part, number in self._slots)
+        self.job = Job(function.name, self.calls, function.seconds)  # encoded once for a class
+
+    @cached_property
+    def languages(self) -> set[str]:
+        """The languages that can run these cases: every Handle argument has a text in them."""
+        handles = [arg for call in self.calls for arg in call.args if isinstance(arg, Handle)]
+        return {name for name in ("octave", "python") if all(getattr(h, name) for h in handles)}
+
+    def compare(self, outcomes: Sequence[Outcome]) -> list[PartRun]:
+        """Split the outcomes of ``calls`` by part, and find the wrong ones."""
+        by_slot = dict(zip(self._slots, outcomes, strict=True))
+        return [
+            part.compare([by_slot[part, number] for number in range(len(part.drawn))])
+            for part in self.parts
+        ]
+
+
+def _draw_parts(function: Function, reference: Reference, seed: int) -> Iterator[PartCases]:
+    # Parts with the same generator share their Case objects, which lets Python call each once.
+    drawn: dict[object, list[Case]] = {}
+    for part in function.parts:
+        if part.cases not in drawn:
+            drawn[part.cases] = draw_cases(function, part, seed)
+        cases = sorted(drawn[part.cases], key=lambda case: bool(case.edge))
+        unsolved = PartCases(function, part, cases, expected=())
+        yield replace(unsolved, expected=reference.solve(function, unsolved.calls))
