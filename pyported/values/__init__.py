@@ -38,7 +38,7 @@ Struct: TypeAlias = Mapping[str, "Value"]
 Leaf: TypeAlias = Union[Numeric, str, "Handle"]
 # A value as Octave holds it: what ``to_octave`` returns.
 OctaveValue: TypeAlias = Leaf | Struct
-# A value in the form of either language. None is Octave's ``[]``.
+# A value in the form of either language. Only Python has None.
 Value: TypeAlias = Union[OctaveValue, Scalar, "Row", Sequence["Value"], None]
 
 

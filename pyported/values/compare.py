@@ -1,19 +1,28 @@
 """The one comparison of two values, for parity, grading and migration."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pyported.values import Handle, OctaveValue, Value
+from pyported.values import Array, Handle, OctaveValue, Sparse, Value
+from pyported.values.containers import cell_of, cell_of_structs
 from pyported.values.convert import to_octave
-from pyported.values.predicates import is_cell, is_empty, is_sparse
+from pyported.values.predicates import (
+    is_cell,
+    is_empty,
+    is_numeric_array,
+    is_sparse,
+    is_struct_array,
+)
 from pyported.values.text import describe, number_text
-from pyported.values.tolerance import ROUNDING, Tolerance
+from pyported.values.tolerance import EXACT, ROUNDING, Tolerance
 
 MAX_DENSE_ELEMENTS = 25_000_000
+
+# Takes an expected and an actual value, and returns the two that are to be compared instead.
+Alignment: TypeAlias = Callable[[Value, Value], tuple[Value, Value]]
 
 
 @dataclass(frozen=True)
@@ -31,90 +40,118 @@ class Difference:
 
 def plain(value: Value) -> OctaveValue:
     """Numbers as floats, vectors 1-D and scalars 0-D: what is left when form does not matter."""
-    value = to_octave(value)
-    if is_sparse(value) and value.shape[0] * value.shape[-1] <= MAX_DENSE_ELEMENTS:
-        value = value.toarray()
-    if not isinstance(value, np.ndarray):
-        return value
-    if value.dtype.kind in "biuf":
-        value = value.astype(float, copy=False)
-    if value.size == 1:
-        return value.reshape(())
-    if value.size == 0 or value.size in value.shape:
-        return value.reshape(value.size)
-    while value.shape[-1] == 1:  # Octave drops these itself
-        value = value[..., 0]
-    return value
+    held = to_octave(value)
+    if is_sparse(held) and held.shape[0] * held.shape[-1] <= MAX_DENSE_ELEMENTS:
+        held = held.toarray()
+    if not isinstance(held, np.ndarray):
+        return held
+    array = held.astype(float, copy=False) if held.dtype.kind in "biuf" else held
+    if array.size == 1:
+        return array.reshape(())
+    if array.size == 0 or array.size in array.shape:
+        return array.reshape(array.size)
+    while array.shape[-1] == 1:  # Octave drops these itself
+        array = array[..., 0]
+    return array
 
 
 def difference(
-    expected: Value, actual: Value, tolerance: Tolerance = ROUNDING
+    expected: Value, actual: Value, tolerance: Tolerance = ROUNDING, align: Alignment | None = None
 ) -> Difference | None:
-    """None if every element is within the tolerance.
+    """The first difference between any two values, or None if they agree within the tolerance.
 
     NaN equals NaN, and an infinity itself. Row or column, logical or double, sparse or full and
-    the order of fields make no difference; nothing is broadcast.
+    the order of fields make no difference; nothing is broadcast. ``align`` lets a caller accept
+    further forms: it is applied to the two values, and to each pair inside their structs and cells.
     """
+    if align:
+        expected, actual = align(expected, actual)
     want, got = plain(expected), plain(actual)
-    if isinstance(want, np.ndarray) and isinstance(got, np.ndarray) and want.shape == got.shape:
-        kinds = want.dtype.kind + got.dtype.kind
-        if kinds in ("ff", "fc", "cf", "cc"):
-            return _numbers(want, got, tolerance)
-        if want.size == 0 or (kinds == "UU" and np.array_equal(want, got)):
-            return None
+    if is_numeric_array(want) and is_numeric_array(got) and want.shape == got.shape:
+        if is_numeric_array(expected) and expected.dtype.kind in "biu":
+            tolerance = replace(tolerance, share_of_largest=0)  # integers are not rounded
+        return _first_wrong_number(want, got, tolerance)
+    if is_sparse(want) and is_sparse(got) and want.shape == got.shape:
+        return difference(*_stored_elements(want, got), tolerance)
     if (parts := _matching_parts(want, got)) is not None:
         for where, wanted_part, actual_part in parts:
-            if found := difference(wanted_part, actual_part, tolerance):
+            if found := difference(wanted_part, actual_part, tolerance, align):
                 return replace(found, where=where + found.where)
         return None
-    if isinstance(want, str | Handle) and want == got:
-        return None
-    if is_sparse(want) and is_sparse(got) and want.shape == got.shape:
-        rows, columns = (abs(want) + abs(got)).nonzero()
-        return difference(want.tocsr()[rows, columns], got.tocsr()[rows, columns], tolerance)
-    if is_empty(want) and is_empty(got):
+    if _same_text(want, got) or (is_empty(want) and is_empty(got)):
         return None
     return Difference(describe(expected), describe(actual))
 
 
-def _numbers(want: NDArray[Any], got: NDArray[Any], tolerance: Tolerance) -> Difference | None:
+def distance(expected: Value, actual: Value) -> float:
+    """The largest gap between the elements of two arrays of numbers of one shape, else infinity."""
+    want, got = plain(expected), plain(actual)
+    if not (is_numeric_array(want) and is_numeric_array(got) and want.shape == got.shape):
+        return np.inf
+    with np.errstate(all="ignore"):
+        gaps = np.abs(want - got)[~EXACT.accepts(want, got)]
+    return float(np.nan_to_num(gaps, nan=np.inf, posinf=np.inf).max(initial=0))
+
+
+def _first_wrong_number(want: Array, got: Array, tolerance: Tolerance) -> Difference | None:
     near = tolerance.accepts(want, got)
     if near.all():
         return None
     index = np.unravel_index(np.argmin(near.ravel(order="F")), want.shape, order="F")
-    return Difference(number_text(want[index]), number_text(got[index]), _subscript(index, "()"))
+    where = f"({_subscripts(index)})" if index else ""
+    return Difference(number_text(want[index]), number_text(got[index]), where)
 
 
-def _matching_parts(want: Value, got: Value) -> list[tuple[str, Value, Value]] | None:
-    """The fields or elements of two containers of one form, or None if they are not."""
+def _stored_elements(want: Sparse, got: Sparse) -> tuple[Array, Array]:
+    """The elements of each, at the places where either is not zero."""
+    places = (abs(want) + abs(got)).nonzero()
+    if not places[0].size:  # SciPy gives a sparse result for an empty index
+        return np.zeros(0), np.zeros(0)
+    return np.asarray(want.tocsr()[places]), np.asarray(got.tocsr()[places])
+
+
+def _matching_parts(want: OctaveValue, got: OctaveValue) -> list[tuple[str, Value, Value]] | None:
+    """The place and both values of each part of two containers, or None if their forms differ."""
+    if isinstance(want, Handle) and isinstance(got, Handle):
+        if (want.octave, want.python) != (got.octave, got.python):
+            return None
+        want, got = want.captured, got.captured
     if isinstance(want, Mapping) and isinstance(got, Mapping):
         same_fields = want.keys() == got.keys()
         return [(f".{name}", want[name], got[name]) for name in want] if same_fields else None
-    want, got = _as_cell(want, like=got), _as_cell(got, like=want)
-    if want is None or got is None or want.shape != got.shape:
+    wanted, actual = _as_cell(want, like=got), _as_cell(got, like=want)
+    if wanted is None or actual is None or wanted.shape != actual.shape:
         return None
-    return [(_subscript(index, "{}"), want[index], got[index]) for index in np.ndindex(want.shape)]
+    return [
+        (f"{{{_subscripts(at) or 1}}}", wanted[at], actual[at]) for at in np.ndindex(wanted.shape)
+    ]
 
 
-def _as_cell(value: Value, like: Value) -> Value:
+def _as_cell(value: OctaveValue, like: OctaveValue) -> Array | None:
     """Python has a list of dicts where Octave has a struct array, and a list for a cell."""
-    if not isinstance(value, np.ndarray):
-        return None
-    if (names := value.dtype.names) is not None:
-        structs = ({name: item[name] for name in names} for item in value.flat)
-        return np.fromiter(structs, object, value.size).reshape(value.shape)
-    if value.dtype == object:
+    if is_struct_array(value):
+        return cell_of_structs(value)
+    if is_cell(value):
         return value
-    if is_cell(like) and like.shape == value.shape:
+    if not isinstance(value, np.ndarray) or not is_cell(like):
+        return None
+    # A list of numbers, or of vectors of one length, comes back from Python as an array.
+    if like.shape == value.shape:
         return value.astype(object)
-    if is_cell(like) and like.ndim <= 1:
-        # A list of numbers, or of equal vectors, comes back from Python as an array.
-        if like.ndim == 0:
-            return np.fromiter([value], object, 1).reshape(())
-        if value.shape[:1] == like.shape:
-            return np.fromiter(value, object, len(value))
-    return None
+    if like.ndim == 0:
+        return cell_of([value], ())
+    return cell_of(value, like.shape) if value.shape[:1] == like.shape else None
 
 
-def _subscript(index: tuple[Any, ...], brackets: str) -> str:
-    return f"{brackets[0]}{', '.join(str(i + 1) for i in index)}{brackets[1]}" if index else ""
+def _same_text(want: OctaveValue, got: OctaveValue) -> bool:
+    if isinstance(want, str):
+        # Python code may return its text as the one element of an array.
+        text = got.item() if isinstance(got, np.ndarray) and got.ndim == 0 else got
+        return isinstance(text, str) and text == want
+    if isinstance(want, np.ndarray) and isinstance(got, np.ndarray):
+        return want.dtype.kind == got.dtype.kind == "U" and np.array_equal(want, got)
+    return False
+
+
+def _subscripts(index: tuple[int | np.intp, ...]) -> str:
+    return ", ".join(str(i + 1) for i in index)

@@ -5,15 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyported.errors import ArgumentError
 from pyported.values import Handle, OctaveValue, Row, Scalar, Value
-from pyported.values.predicates import is_numeric_array, is_sparse
+from pyported.values.containers import cell_row, is_container, map_children
+from pyported.values.predicates import is_cell, is_numeric_array, is_sparse
 
-
-def cell_row(items: list[Value] | tuple[Value, ...]) -> NDArray[np.object_]:
-    return np.fromiter(items, object, len(items)).reshape(1 if items else 0, len(items))
+_NOT_IN_OCTAVE = (np.float16, np.longdouble)
 
 
 def to_octave(value: Value) -> OctaveValue:
@@ -27,29 +25,27 @@ def to_octave(value: Value) -> OctaveValue:
         if array.dtype == np.int64:
             array = array.astype(float)
         return array if array.ndim >= 2 else array.reshape(array.size, 1)
-    return value
+    # An object that Octave lacks, such as None, passes too: writing it raises the error.
+    unchanged: Any = value
+    held: OctaveValue = unchanged
+    return held
 
 
 def to_python(value: Value) -> Any:
-    """A fresh copy of an argument, as Python code gets it."""
-    if isinstance(value, np.ndarray):
-        if value.dtype.names is not None:
-            structs = value.copy()
-            for name in value.dtype.names:
-                structs[name] = to_python(value[name])
-            return structs
-        return _each(to_python, value) if value.dtype == object else value.copy()
+    """A fresh copy of an argument, as Python code gets it. A ``Handle`` becomes a function."""
+    if is_container(value):
+        return map_children(lambda _, item: to_python(item), value)
+    if isinstance(value, np.ndarray) or is_sparse(value):
+        return value.copy()
     if isinstance(value, Row):
         return np.array(value.values).ravel()
     if isinstance(value, Handle):
         if not value.python:
             raise ArgumentError(f"the handle {value.octave} needs its Python text too")
         return eval(value.python, {"np": np, **to_python(value.captured)})
-    if isinstance(value, Mapping):
-        return {name: to_python(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return type(value)(map(to_python, value))
-    return value.copy() if is_sparse(value) else value
+    return value
 
 
 def from_python(value: Any) -> Value:
@@ -58,30 +54,29 @@ def from_python(value: Any) -> Value:
         return value
     if value is None:
         return np.zeros((0, 0))
-    if isinstance(value, Mapping):
-        return {name: from_python(item) for name, item in value.items()}
+    if isinstance(value, Mapping) or is_cell(value):
+        return map_children(lambda _, item: from_python(item), value)
     if isinstance(value, list | tuple | range):
-        items = [from_python(item) for item in value]
-        if all(map(_is_number_or_array, items)) and len({np.shape(item) for item in items}) <= 1:
-            return np.array(items)
-        return cell_row(items)
-    if isinstance(value, int | np.generic) and not isinstance(value, np.float16 | np.longdouble):
+        return _array_or_cell([from_python(item) for item in value])
+    if isinstance(value, int | np.generic) and not isinstance(value, _NOT_IN_OCTAVE):
         return value
     if isinstance(value, numbers.Complex):
         return float(value) if isinstance(value, numbers.Real) else complex(value)
     if hasattr(value, "__array__"):
         array = np.asarray(value)
-        if array.dtype == object:
-            return _each(from_python, array)
-        return array.astype(float) if array.dtype in (np.float16, np.longdouble) else array
+        if is_cell(array):
+            return from_python(array)
+        return array.astype(float) if array.dtype in _NOT_IN_OCTAVE else array
     if callable(value):
         return Handle("@python_function")
     return from_python(vars(value)) if hasattr(value, "__dict__") else value
 
 
-def _is_number_or_array(value: Value) -> bool:
-    return isinstance(value, Scalar | np.ndarray) and is_numeric_array(np.asarray(value))
-
-
-def _each(convert: Any, cell: NDArray[np.object_]) -> NDArray[np.object_]:
-    return np.fromiter(map(convert, cell.flat), object, cell.size).reshape(cell.shape)
+def _array_or_cell(items: list[Value]) -> Value:
+    """An array if the items are all numbers, or all arrays of numbers of one shape."""
+    shapes = set()
+    for item in items:
+        if not (isinstance(item, Scalar | np.ndarray) and is_numeric_array(np.asarray(item))):
+            return cell_row(items)
+        shapes.add(np.shape(item))
+    return np.array(items) if len(shapes) <= 1 else cell_row(items)

@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pyported.values import Handle, Row, Value
+from pyported.values import Array, Handle, Row, Value
 from pyported.values.convert import to_octave
-from pyported.values.predicates import is_sparse
+from pyported.values.predicates import is_cell, is_numeric, is_sparse, is_struct_array
 
 
 def number_text(number: Any, digits: int | None = None) -> str:
@@ -24,52 +23,52 @@ def number_text(number: Any, digits: int | None = None) -> str:
 
 
 def describe(value: Value) -> str:
-    """Its size and kind, in a few words."""
-    value = to_octave(value)
-    if isinstance(value, str):
-        return f"the text {value[:60]!r}{'...' if len(value) > 60 else ''}"
-    if isinstance(value, Mapping):
-        return f"a struct with fields {', '.join(sorted(map(str, value)))[:200]}"
-    if isinstance(value, Handle):
-        return f"the function {value.octave[:60]}"
-    if not hasattr(value, "shape"):
-        return f"a {type(value).__name__}"
-    if value.shape == (1, 1) and value.dtype.kind in "biufc":
+    """A value's size and kind, in a few words."""
+    held = to_octave(value)
+    if isinstance(held, str):
+        return f"the text {held[:60]!r}{'...' if len(held) > 60 else ''}"
+    if isinstance(held, Mapping):
+        return f"a struct with fields {', '.join(sorted(map(str, held)))[:200]}"
+    if isinstance(held, Handle):
+        return f"the function {held.octave[:60]}"
+    if not (isinstance(held, np.ndarray) or is_sparse(held)):
+        return f"a {type(held).__name__}"
+    if held.shape == (1, 1) and is_numeric(held):
         return "a single number"
-    kind = {"O": "cell", "V": "struct array", "U": "block of text"}.get(value.dtype.kind, "array")
-    return f"a {'x'.join(map(str, value.shape))} {kind}"
+    kind = {"O": "cell", "V": "struct array", "U": "block of text"}.get(held.dtype.kind, "array")
+    return f"a {'x'.join(map(str, held.shape))} {kind}"
 
 
 def octave_literal(value: Value, digits: int | None = None) -> str:
     """An Octave expression for the value, exact unless ``digits`` is given."""
-    value = to_octave(value)
+    held = to_octave(value)
 
     def literal(item: Value) -> str:
         return octave_literal(item, digits)
 
-    if isinstance(value, str):
-        return '"' + re.sub(r'[\\"\x00-\x1f\x7f]', _octave_escape, value) + '"'
-    if isinstance(value, Handle):
-        if not value.captured:
-            return value.octave
-        names, values = ", ".join(value.captured), ", ".join(map(literal, value.captured.values()))
-        return f"feval(@({names}) {value.octave}, {values})"
-    if isinstance(value, Mapping):
-        return f"struct({', '.join(f'{literal(k)}, {{{literal(v)}}}' for k, v in value.items())})"
-    if is_sparse(value):
-        entries = value.tocoo()
-        columns = (entries.row + 1.0, entries.col + 1.0, entries.data, *value.shape)
+    if isinstance(held, str):
+        return '"' + re.sub(r'[\\"\x00-\x1f\x7f]', _octave_escape, held) + '"'
+    if isinstance(held, Handle):
+        if not held.captured:
+            return held.octave
+        values = ", ".join(map(literal, held.captured.values()))
+        return f"feval(@({', '.join(held.captured)}) {held.octave}, {values})"
+    if isinstance(held, Mapping):
+        return f"struct({', '.join(f'{literal(k)}, {{{literal(v)}}}' for k, v in held.items())})"
+    if is_sparse(held):
+        entries = held.tocoo()
+        columns: list[Value] = [entries.row + 1.0, entries.col + 1.0, entries.data, *held.shape]
         return f"sparse({', '.join(map(literal, columns))})"
-    if (names := value.dtype.names) is not None:
-        return f"struct({', '.join(f'{literal(name)}, {literal(value[name])}' for name in names)})"
-    if value.dtype == object:
-        return _octave_array(value, "{}", ", ", lambda item: _bracketed(literal(item)))
-    if value.dtype.kind == "U":
-        return _octave_array(value, "[]", " ", lambda letter: literal(str(letter)))
-    text = _octave_array(value, "[]", " ", lambda number: number_text(number, digits))
-    if value.dtype.kind in "biu":
-        return f"{'logical' if value.dtype == bool else value.dtype.name}({text})"
-    return f"single({text})" if value.dtype in (np.float32, np.complex64) else text
+    if (names := held.dtype.names) is not None:
+        return f"struct({', '.join(f'{literal(name)}, {literal(held[name])}' for name in names)})"
+    if held.dtype == object:
+        return _octave_array(held, "{}", ", ", lambda item: _bracketed(literal(item)))
+    if held.dtype.kind == "U":
+        return _octave_array(held, "[]", " ", lambda letter: literal(str(letter)))
+    text = _octave_array(held, "[]", " ", lambda number: number_text(number, digits))
+    if held.dtype.kind in "biu":
+        return f"{'logical' if held.dtype == bool else held.dtype.name}({text})"
+    return f"single({text})" if held.dtype in (np.float32, np.complex64) else text
 
 
 def _octave_escape(found: re.Match[str]) -> str:
@@ -81,7 +80,7 @@ def _bracketed(literal: str) -> str:
     return f"({literal})" if literal.startswith("@") else literal
 
 
-def _octave_array(array: NDArray[Any], brackets: str, gap: str, text: Callable[[Any], str]) -> str:
+def _octave_array(array: Array, brackets: str, gap: str, text: Callable[[Any], str]) -> str:
     size = ", ".join(map(str, array.shape))
     if array.size == 0:
         return f"{'cell' if brackets == '{}' else 'zeros'}({size})"
@@ -103,10 +102,8 @@ def python_literal(value: Value, digits: int | None = None) -> str:
     if isinstance(value, Handle):
         bound = ", ".join(f"{name}={literal(item)}" for name, item in value.captured.items())
         return f"(lambda {bound}: {value.python})()" if bound else value.python or value.octave
-    if isinstance(value, Mapping):
-        return f"{{{', '.join(f'{name!r}: {literal(item)}' for name, item in value.items())}}}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(literal, value))}]"
+    if text := container_literal(list(value) if isinstance(value, tuple) else value, literal):
+        return text
     if is_sparse(value):
         entries = value.tocoo()
         data = f"({literal(entries.data)}, ({literal(entries.row)}, {literal(entries.col)}))"
@@ -122,14 +119,36 @@ def python_literal(value: Value, digits: int | None = None) -> str:
     return repr(value)
 
 
-def _python_array(array: NDArray[Any], literal: Callable[[Value], str]) -> str:
-    if array.dtype.kind in "OV":
-        items = ", ".join(
-            f"({', '.join(map(literal, item))},)" if array.dtype.names else literal(item)
-            for item in array.flat
-        )
-        dtype = array.dtype.descr if array.dtype.names else "object"
-        return f"np.fromiter([{items}], {dtype}).reshape({array.shape})"
+def case_literal(value: Value) -> str:
+    """A Python expression for the value as a ``Case`` holds it, with ``Row`` and ``Handle``."""
+    if isinstance(value, Row):
+        return f"Row({case_literal(np.asarray(value.values))})"
+    if isinstance(value, Handle):
+        captured = f", {case_literal(value.captured)}" if value.captured else ""
+        return f"Handle({value.octave!r}, {value.python!r}{captured})"
+    return container_literal(value, case_literal) or python_literal(value)
+
+
+def container_literal(value: object, literal: Callable[[Any], str]) -> str | None:
+    """A Python expression for a dict, list, tuple, cell or struct array, or else None.
+
+    ``literal`` writes each item.
+    """
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(f'{literal(k)}: {literal(v)}' for k, v in value.items())}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))}{',' if len(value) == 1 else ''})"
+    if is_cell(value):
+        return f"np.fromiter({literal(list(value.flat))}, object).reshape({value.shape})"
+    if is_struct_array(value):
+        items = ", ".join(str(container_literal(tuple(item), literal)) for item in value.flat)
+        return f"np.fromiter([{items}], {value.dtype.descr}).reshape({value.shape})"
+    return None
+
+
+def _python_array(array: Array, literal: Callable[[Value], str]) -> str:
     if array.size == 0:
         return f"np.zeros({array.shape})"
     usual = array.dtype in (np.float64, np.int64, np.complex128, bool) or array.dtype.kind == "U"

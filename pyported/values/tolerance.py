@@ -20,6 +20,10 @@ class Tolerance:
     atol: float = 0.0
     share_of_largest: float = 0.0
 
+    def allowance(self, expected: float) -> float:
+        """How far one finite number may be off."""
+        return self.atol + (self.rtol + self.share_of_largest) * abs(expected)
+
     def accepts(self, expected: Array, actual: Array) -> NDArray[np.bool_]:
         """For each element, whether it is close enough. NaN equals NaN, and an infinity itself."""
         absolute = self.atol

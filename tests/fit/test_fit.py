@@ -84,6 +84,13 @@ def test_several_lambdas_are_judged_on_held_out_rows_and_fitted_to_all(fit):
     assert fits[1]["theta"] == fit(SENSORS, "--degree", 6, "--lambda", 1)["fits"][0]["theta"]
 
 
+def test_a_fold_whose_classes_separate_leaves_no_held_out_accuracy(fit):
+    fits = fit(SENSORS, "--degree", 6, *THREE_LAMBDAS)["fits"]
+    assert ["held_out_accuracy" in each for each in fits] == [False, True, True]
+    assert "no held-out accuracy" in fits[0]["notes"][0]
+    assert "held_out_accuracy" in fit(SENSORS, "--degree", 2, *THREE_LAMBDAS)["fits"][0]
+
+
 def test_the_best_at_an_end_of_the_range_is_not_called_just_right(fit):
     fits = fit(GROWTH, "--lambda", 50, "--lambda", 50.1, "--lambda", 1e6)["fits"]
     assert [each["verdict"] for each in fits] == ["best of these", "about as good", "underfit"]

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from scipy.sparse import csc_array
 
-from pyported.values.convert import cell_row
+from pyported.values.containers import cell_row
 
 shapes = arrays.array_shapes(min_dims=2, max_dims=3, min_side=0, max_side=3)
 dtypes = st.sampled_from([float, bool, np.float32, np.uint8, np.int32, complex])

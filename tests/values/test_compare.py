@@ -1,10 +1,17 @@
+import copy
+from itertools import product
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.sparse import csc_array
 
-from pyported.values import Row
-from pyported.values.compare import difference
+from pyported.values import Handle, Row
+from pyported.values.compare import Difference, difference
 from pyported.values.convert import from_python
+from pyported.values.tolerance import EXACT, Tolerance
+from tests.values.strategies import values
 
 VECTOR = np.array([1.0, 2.0, 3.0])
 
@@ -44,3 +51,46 @@ def test_form_makes_no_difference(expected, actual):
 )
 def test_the_first_difference_is_named(expected, actual, told):
     assert str(difference(expected, actual)) == told
+
+
+SAMPLES = [
+    *(None, True, 3, 2.5, 1j, np.float32(2), "", "a", "abc", [], [1, "a"], ("a",), {}),
+    *(VECTOR, Row(VECTOR), np.array(["a", "b"]), np.array([list("ab"), list("cd")])),
+    *(Handle("@sin"), Handle("@(x) a*x", captured={"a": VECTOR}), {"a": VECTOR}, [VECTOR] * 3),
+    *(np.array([(1,), (VECTOR,)], [("a", object)]), np.empty((1, 2), [])),
+    *(csc_array((6000, 6000)), csc_array(([1.5], ([7], [2])), (6000, 6000))),  # too large to fill
+]
+
+
+def test_each_type_of_value_equals_itself_and_can_be_compared_with_every_other():
+    for expected, actual in product(SAMPLES, copy.deepcopy(SAMPLES)):
+        assert isinstance(difference(expected, actual), Difference | None)
+    for value in SAMPLES[1:]:
+        assert difference(value, copy.deepcopy(value), EXACT) is None
+
+
+@settings(derandomize=True, deadline=None)
+@given(values | st.sampled_from(SAMPLES), values | st.sampled_from(SAMPLES))
+def test_comparing_never_raises_however_values_are_nested(expected, actual):
+    for pair in ((expected, actual), ([expected], actual), ({"a": expected}, {"a": actual})):
+        assert isinstance(difference(*pair), Difference | None)
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual"),
+    [
+        ("abc", VECTOR),
+        ("ab", np.array(["ab", "ab"])),
+        (Handle("@() a", captured={"a": VECTOR}), Handle("@() a", captured={"a": -VECTOR})),
+        (SAMPLES[-2], SAMPLES[-1]),
+    ],
+)
+def test_unlike_values_differ(expected, actual):
+    assert difference(expected, actual)
+
+
+def test_the_share_of_the_largest_element_is_taken_from_each_array_by_itself():
+    tolerance = Tolerance(share_of_largest=1e-10)
+    assert not difference({"a": np.array([1e8, 1e-3])}, {"a": np.array([1e8, 5e-3])}, tolerance)
+    assert difference([1e8, 1e-3], [1e8, 5e-3], tolerance)
+    assert difference(np.array([10**12, 1]), np.array([10**12, 2]), tolerance)

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyported.errors import InputError
-from pyported.values import Handle, Value
+from pyported.values import Array, Handle, Value
 from pyported.values.binary.layout import ANONYMOUS, EXACT, FLOATING, HEADER, MAX_DEPTH, STORAGE
+from pyported.values.expect import expect_array
 from pyported.values.ranges import inclusive_range
 
 # Ranges and diagonal matrices are stored in a few bytes and can stand for any number of elements.
@@ -116,10 +117,10 @@ class Reader:
         if self.implied_elements > MAX_IMPLIED_ELEMENTS:
             raise InputError(f"a few bytes stand for more than {MAX_IMPLIED_ELEMENTS:,} elements")
 
-    def raw(self, dtype: np.dtype[Any], count: int) -> NDArray[Any]:
+    def raw(self, dtype: np.dtype[Any], count: int) -> Array:
         return np.frombuffer(self.take(count * dtype.itemsize), dtype)
 
-    def numbers(self, element: str, count: int) -> NDArray[Any]:
+    def numbers(self, element: str, count: int) -> Array:
         if element in EXACT:
             dtype = EXACT[element]
             return self.raw(STORAGE[0] if element == "bool" else dtype, count).astype(dtype)
@@ -128,7 +129,7 @@ class Reader:
             return self.raw(stored, 2 * count).astype(f"f{dtype.itemsize // 2}").view(dtype)
         return self.raw(stored, count).astype(dtype)
 
-    def array(self, element: str, shape: tuple[int, ...]) -> NDArray[Any]:
+    def array(self, element: str, shape: tuple[int, ...]) -> Array:
         return self.numbers(element, math.prod(shape)).reshape(shape, order="F")
 
     def characters(self) -> Value:
@@ -149,8 +150,10 @@ class Reader:
 
     def struct_array(self, depth: int) -> Value:
         shape = self.shape()
-        fields = self.fields(self.count(), depth)
-        if any(getattr(cell, "shape", None) != shape for cell in fields.values()):
+        fields = {
+            name: expect_array(cell) for name, cell in self.fields(self.count(), depth).items()
+        }
+        if any(cell.shape != shape for cell in fields.values()):
             raise ValueError("a struct's fields differ in size")
         if shape == (1, 1):
             return {name: cell[0, 0] for name, cell in fields.items()}
@@ -169,7 +172,7 @@ class Reader:
         self.imply(max(int((limit - first) / step), 0))
         return inclusive_range(first, limit, step).reshape(1, -1)
 
-    def diagonal(self, element: str) -> NDArray[Any]:
+    def diagonal(self, element: str) -> Array:
         rows, columns = self.count(), self.count()
         self.imply((rows or 1) * (columns or 1))
         entries = self.numbers(element, min(rows, columns))

@@ -2,13 +2,11 @@
 
 import struct
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyported.errors import ArgumentError
-from pyported.values import Handle, Value
+from pyported.values import Array, Handle, Sparse, Value
 from pyported.values.binary.layout import ANONYMOUS, CELL_ELEMENT, EXACT, FLOATING, HEADER, STORAGE
 from pyported.values.convert import to_octave
 from pyported.values.predicates import is_sparse
@@ -40,7 +38,7 @@ def _value(value: Value) -> tuple[str, bytes]:
     raise ArgumentError(f"a {type(value).__name__} is not a value that Octave has")
 
 
-def _array(array: NDArray[Any]) -> tuple[str, bytes]:
+def _array(array: Array) -> tuple[str, bytes]:
     shape, elements = _shape(array.shape), array.ravel(order="F")
     if array.dtype.names is not None:
         fields = {name: array[name].astype(object) for name in array.dtype.names}
@@ -57,13 +55,13 @@ def _array(array: NDArray[Any]) -> tuple[str, bytes]:
     return f"{element} matrix".strip(), shape + _numbers(elements)
 
 
-def _numbers(elements: NDArray[Any]) -> bytes:
+def _numbers(elements: Array) -> bytes:
     if elements.dtype.kind in "fc":
         return bytes([STORAGE.index(elements.real.dtype)]) + elements.tobytes()
     return elements.tobytes()
 
 
-def _sparse(value: Value) -> tuple[str, bytes]:
+def _sparse(value: Sparse) -> tuple[str, bytes]:
     element = {"b": "bool", "c": "complex"}.get(value.dtype.kind, "")
     matrix = value.astype((FLOATING | EXACT)[element]).tocsc(copy=True)
     matrix.sum_duplicates()
