@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from pyported.errors import InputError
 from pyported.files.text import decode_text
 from pyported.runners import Language
 from pyported.syntax import parse
-from pyported.syntax.lexer import TRIVIA, tokenize
+from pyported.syntax.octave import words_in
+from pyported.syntax.python import output_names, parse_python, positional_parameters
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,11 @@ class Definition:
 
     @property
     def target(self) -> str:
-        """How a ``Job`` names it."""
+        """The name by which a ``Job`` calls this function."""
         return self.name if self.language == "octave" else f"{self.file}:{self.name}"
 
     def returning(self, count: int) -> "Definition":
-        """With as many outputs as it was seen to give."""
+        """A copy with ``count`` outputs, which are numbered where the source names none."""
         named = [name for name in self.outputs if name != "varargout"]
         unnamed = (f"result{number + 1}" for number in range(len(named), count))
         return replace(self, outputs=(*named, *unnamed)[:count])
@@ -46,7 +46,9 @@ class Definition:
 def defined_in(file: str, data: bytes) -> list[Definition]:
     """The functions that other files can call. A script has none."""
     text = decode_text(data)
-    return _octave_definitions(file, text) if file.endswith(".m") else _python(file, text)
+    if file.endswith(".m"):
+        return _octave_definitions(file, text)
+    return _python_definitions(file, text)
 
 
 def _octave_definitions(file: str, text: str) -> list[Definition]:
@@ -60,54 +62,28 @@ def _octave_definitions(file: str, text: str) -> list[Definition]:
     return [Definition(name, file, inputs, function.outputs, mentioned_in(file, text))]
 
 
-def parse_python(file: str, text: str) -> ast.Module:
-    try:
-        return ast.parse(text, file)
-    except SyntaxError as error:
-        raise InputError(f"{file}, line {error.lineno or 1}: {error.msg}") from error
-
-
-def _python(file: str, text: str) -> list[Definition]:
+def _python_definitions(file: str, text: str) -> list[Definition]:
     return [
         Definition(
             node.name,
             file,
-            tuple(parameter.arg for parameter in node.args.posonlyargs + node.args.args),
-            _python_outputs(node),
+            positional_parameters(node.args),
+            output_names(node),
             mentioned_in(file, ast.unparse(node)),
             tuple(parameter.arg for parameter in node.args.kwonlyargs),
         )
-        for node in parse_python(file, text).body
+        for node in parse_python(text, file).body
         if isinstance(node, ast.FunctionDef) and not node.name.startswith("_")
     ]
 
 
-def _python_outputs(function: ast.FunctionDef) -> tuple[str, ...]:
-    """Named after the variables of the last of its longest ``return`` statements."""
-    returns: list[list[ast.expr]] = [[]]
-    pending: list[ast.AST] = [*reversed(function.body)]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.Return) and node.value:
-            returns.append(node.value.elts if isinstance(node.value, ast.Tuple) else [node.value])
-        elif not isinstance(node, ast.FunctionDef | ast.ClassDef):
-            pending += list(ast.iter_child_nodes(node))[::-1]
-    values = max(reversed(returns), key=len)
-    names: list[str] = []
-    for number, value in enumerate(values, 1):
-        unnamed = f"result{number}" if len(values) > 1 else "result"
-        names.append(value.id if isinstance(value, ast.Name) and value.id not in names else unnamed)
-    return tuple(names)
-
-
 def mentioned_in(file: str, text: str) -> frozenset[str]:
     """The words of the code, those in strings too: ``feval("f")`` and ``load data`` need files."""
-    if file.endswith(".m"):
-        text = " ".join(token.text for token in tokenize(text) if token.kind not in TRIVIA)
-    return frozenset(re.findall(r"\w+", text))
+    return words_in(text) if file.endswith(".m") else frozenset(re.findall(r"\w+", text))
 
 
-def is_named(file: str, words: frozenset[str]) -> bool:
+def _is_named(file: str, words: frozenset[str]) -> bool:
+    """Whether ``words`` hold every word of the file's name, without its folder and suffix."""
     stem = file.rpartition("/")[2].rpartition(".")[0] or file
     return words.issuperset(re.findall(r"\w+", stem) or [stem])
 
@@ -123,6 +99,6 @@ def reachable(files: Mapping[str, bytes], starts: Iterable[str]) -> dict[str, by
             if name.endswith((".m", ".py")):
                 words = mentioned_in(name, decode_text(found[name]))
                 other_language = ".py" if name.endswith(".m") else ".m"
-                named = (other for other in files if is_named(other, words))
+                named = (other for other in files if _is_named(other, words))
                 pending += [other for other in named if not other.endswith(other_language)]
     return found

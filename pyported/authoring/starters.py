@@ -3,19 +3,22 @@
 import ast
 import builtins
 import keyword
-import re
 from collections.abc import Iterator, Mapping
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from pyported.assignments import Assignment, Function
 from pyported.assignments.solutions import solution_files
-from pyported.authoring.definitions import parse_python
 from pyported.files.text import decode_text
 from pyported.runners import Language
 from pyported.syntax import parse, tree
-from pyported.syntax.starter_markers import blank_marked
-
-_ASSIGNMENT = re.compile(r"[%#\s]*(\w[\w.]*(\(.*\))?|\[.*\]) *[-+*/]?=.*; *([%#].*)?$")
+from pyported.syntax.octave import code_tokens
+from pyported.syntax.python import names_in, parse_python
+from pyported.syntax.starter_markers import (
+    PLACEHOLDER,
+    blank_marked,
+    blank_marked_python,
+    has_marker,
+)
 
 
 def solution_language(assignment: Assignment) -> Language:
@@ -25,7 +28,7 @@ def solution_language(assignment: Assignment) -> Language:
 
 
 def starter_files(assignment: Assignment, language: Language) -> dict[str, bytes]:
-    """In either language, whichever the solutions are in."""
+    """The starters by file name. ``language`` need not be that of the solutions."""
     files = solution_files(assignment)
     if language == "octave":
         starters = {f"{each.name}.m": _octave(each, files) for each in assignment.functions}
@@ -46,15 +49,27 @@ def _help(parsed: tree.File) -> list[str]:
     for body in (parsed.functions[0].body, parsed.body):
         comments = takewhile(lambda item: isinstance(item, tree.Comment), body)
         if texts := [item.text for item in comments if isinstance(item, tree.Comment)]:
-            lines = (line.rstrip() for line in "\n".join(texts).splitlines())
+            lines = _before_marker("\n".join(texts))
             return [line for line in lines if not _is_old_code(line, parsed.functions[0].name)]
     return []
 
 
+def _before_marker(help_text: str) -> list[str]:
+    """The lines before a solution's marker. Those after it would describe the answer."""
+    lines = (line.rstrip() for line in help_text.splitlines())
+    return list(
+        takewhile(lambda line: not (has_marker(line) and "SOLUTION" in line.upper()), lines)
+    )
+
+
 def _is_old_code(comment: str, function: str) -> bool:
-    """An assignment that was commented out, as opposed to an example of a call."""
-    is_example = re.search(rf"\b{re.escape(function)} *\(", comment, re.IGNORECASE)
-    return bool(_ASSIGNMENT.match(comment)) and not is_example
+    """Whether a comment is an assignment that was commented out, and not an example of a call."""
+    tokens = list(code_tokens(comment.lstrip("%# \t")))
+    kinds = [token.kind for token in tokens]
+    calls = (name.text for name, after in pairwise(tokens) if after.kind == "LPAREN")
+    is_example = function.lower() in map(str.lower, calls)
+    is_assignment = not {"ASSIGN", "UPDATE"}.isdisjoint(kinds) and kinds[-1] == "SEMICOLON"
+    return is_assignment and not is_example
 
 
 def _octave(function: Function, files: Mapping[str, bytes]) -> str:
@@ -64,12 +79,12 @@ def _octave(function: Function, files: Mapping[str, bytes]) -> str:
         marked = blank_marked(text[: parsed.functions[0].span.end] + "\n")
         if marked is not None:
             return marked
-    described = [f"%{line}" for line in _help(parsed) if "SOLUTION" not in line]
+    described = [f"%{line}" for line in _help(parsed)]
     body = [
         *described,
         *(f"{output} = 0;" for output in function.outputs),
         "",
-        "% YOUR CODE HERE",
+        f"% {PLACEHOLDER}",
         "",
     ]
     lines = [
@@ -86,7 +101,7 @@ def _python_definitions(
     for name, data in files.items():
         if name.endswith(".py"):
             text = decode_text(data)
-            module = parse_python(name, text)
+            module = parse_python(text, name)
             yield from ((text, module, n) for n in module.body if isinstance(n, ast.FunctionDef))
 
 
@@ -111,14 +126,10 @@ def _python_files(assignment: Assignment, files: Mapping[str, bytes]) -> dict[st
         known = _constants(module)
         docstring = ast.get_docstring(node) or ""
         functions.append(marked or _python_stub(function, _parameters(node, known), docstring))
-        used = _names(ast.parse(functions[-1]))
+        used = names_in(ast.parse(functions[-1]))
         constants |= {name: line for name, line in known.items() if name in used}
     blocks = ["\n".join(imports), "\n".join(constants.values()), *functions]
     return {"answers.py": "\n\n\n".join(filter(None, blocks)) + "\n"}
-
-
-def _names(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
 def _constants(module: ast.Module) -> dict[str, str]:
@@ -127,17 +138,17 @@ def _constants(module: ast.Module) -> dict[str, str]:
     for node in module.body:
         match node:
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
-                if value and _names(value) <= {"np"}:
+                if value and names_in(value) <= {"np"}:
                     found[name] = f"{name} = {ast.unparse(value)}"
     return found
 
 
 def _parameters(node: ast.FunctionDef, constants: Mapping[str, str]) -> str:
-    """Without annotations or defaults that need names which the starter lacks."""
+    """The parameter list, less annotations and any default that needs a name the starter lacks."""
     known = {"np", *constants, *dir(builtins)}
     for defaults in node.args.defaults, node.args.kw_defaults:
         for place, default in enumerate(defaults):
-            if default and not _names(default) <= known:
+            if default and not names_in(default) <= known:
                 defaults[place] = ast.Constant(None)
     for parameter in ast.walk(node.args):
         if isinstance(parameter, ast.arg):
@@ -157,11 +168,8 @@ def _marked_python(text: str, node: ast.FunctionDef) -> str | None:
     lines = text.splitlines(keepends=True)
     # A closing marker may come after the last statement.
     after = takewhile(lambda line: line.startswith((" ", "\t")), lines[node.end_lineno :])
-    marked = blank_marked("".join([*lines[node.lineno - 1 : node.end_lineno], *after]))
-    try:
-        return marked.rstrip() if marked and ast.parse(marked) else None
-    except SyntaxError:  # the block was all that its `def` or `for` held
-        return None
+    marked = blank_marked_python("".join([*lines[node.lineno - 1 : node.end_lineno], *after]))
+    return marked.rstrip() if marked else None
 
 
 def _python_stub(function: Function, parameters: str, described: str) -> str:
@@ -169,7 +177,7 @@ def _python_stub(function: Function, parameters: str, described: str) -> str:
     docstring = f'"""{escaped}"""'.splitlines() if described else []
     body = [
         *docstring,
-        f"# YOUR CODE HERE: return {', '.join(function.outputs)}",
+        f"# {PLACEHOLDER}: return {', '.join(function.outputs)}",
         "raise NotImplementedError",
     ]
     return "\n".join(

@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterator, Mapping
 from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, is_notebook
 from pyported.files.notebooks import notebook_code
 from pyported.files.text import decode_text
-from pyported.syntax.python import TopLevel, loose, read_top_level
+from pyported.syntax.python import loose, positional_parameters, read_top_level
 
 
 class PythonFiles:
+    """The code of each script and notebook by path, and a sentence on each unreadable one."""
+
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self.texts: dict[str, str] = {}
         self.problems: list[str] = []
@@ -38,32 +40,30 @@ class PythonFiles:
     def defined_in(self, path: str) -> Iterator[Copy]:
         text = self.texts[path]
         source = read_top_level(text, path)
-        stem = loose(path.rpartition("/")[2].partition(".")[0])
         for name in source.bindings:
             if definition := source.definition(name):
-                rank = 0 if stem == loose(name) else 2 if "util" in stem else 1
+                rank = _rank(path, name)
                 parameters, required = _parameters(definition)
-                imports = _slow_imports(definition, source) if "scipy" in text else ()
+                # SciPy's optimizers take longer to import than a hundred functions take to grade.
+                is_slow = "scipy" in text and source.needs_package(definition, "scipy")
+                imports = ("scipy.optimize",) if is_slow else ()
                 yield Copy("python", path, name, parameters, text, rank, required, imports)
 
 
-def _slow_imports(definition: ast.stmt | SyntaxError, source: TopLevel) -> tuple[str, ...]:
-    """SciPy's optimizers take longer to import than a hundred functions take to grade."""
-    nodes = ast.walk(definition) if isinstance(definition, ast.AST) else ()
-    for name in {node.id for node in nodes if isinstance(node, ast.Name)}:
-        for statement in source.bindings.get(name, ()):
-            if isinstance(statement, ast.Import | ast.ImportFrom) and "scipy" in ast.dump(
-                statement
-            ):
-                return ("scipy.optimize",)
-    return ()
+def _rank(path: str, name: str) -> int:
+    """A file named after the function is the likeliest answer, and one of utilities the least."""
+    stem = loose(path.rpartition("/")[2].partition(".")[0])
+    if stem == loose(name):
+        return 0
+    return 2 if "util" in stem else 1
 
 
 def _parameters(definition: ast.stmt | SyntaxError) -> tuple[tuple[str, ...] | None, int]:
+    """The parameters, or None if they cannot be told, and how many of them have no default."""
     match definition:
         case ast.FunctionDef(args=args) | ast.Assign(value=ast.Lambda(args=args)) if (
             not args.vararg
         ):
-            names = tuple(argument.arg for argument in args.posonlyargs + args.args)
+            names = positional_parameters(args)
             return names, len(names) - len(args.defaults)
     return None, 0

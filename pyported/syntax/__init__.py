@@ -1,4 +1,4 @@
-"""Octave source: lexer, grammar and tree."""
+"""Read source code: Octave's lexer, grammar and tree, Python files, and starter markers."""
 
 from typing import TYPE_CHECKING
 

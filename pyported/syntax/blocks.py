@@ -42,15 +42,10 @@ def _separate(tokens: list[Token]) -> Iterator[Token]:
     for index, token in enumerate(tokens):
         kind = token.kind
         if kind in TRIVIA:
-            if kind != "CONTINUATION" or token.text.lstrip(".\\").strip():
-                trailing = last.line == token.line and last.kind != "NEWLINE"
-                comments.append(token._replace(kind="TRAILING_COMMENT" if trailing else "COMMENT"))
+            comments += _comment_in(token, last)
         elif kind in _SEPARATORS and not brackets:
             if in_statement:
-                is_written = kind != "NEWLINE" and token.text
-                yield (
-                    token._replace(kind="SEPARATOR") if is_written else _separator_after(last_code)
-                )
+                yield _as_separator(token, last_code)
                 in_statement = False
             elif kind == last.kind == "NEWLINE" and not blank_sent:
                 yield Token("BLANK", "", token.start, token.line)
@@ -74,6 +69,20 @@ def _separate(tokens: list[Token]) -> Iterator[Token]:
     if in_statement:
         yield _separator_after(last_code)
     yield from comments
+
+
+def _comment_in(trivia: Token, last: Token) -> list[Token]:
+    """A comment as the grammar takes it. A bare ``...`` holds none."""
+    if trivia.kind == "CONTINUATION" and not trivia.text.lstrip(".\\").strip():
+        return []
+    is_trailing = last.line == trivia.line and last.kind != "NEWLINE"
+    return [trivia._replace(kind="TRAILING_COMMENT" if is_trailing else "COMMENT")]
+
+
+def _as_separator(token: Token, last_code: Token) -> Token:
+    if token.kind == "NEWLINE" or not token.text:
+        return _separator_after(last_code)
+    return token._replace(kind="SEPARATOR")
 
 
 def _separator_after(token: Token) -> Token:

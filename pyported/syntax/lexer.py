@@ -6,7 +6,7 @@ raises: what it cannot read becomes an ``ERROR`` token, and it goes on.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 
@@ -130,6 +130,11 @@ WORD_PIECE = re.compile(
 
 
 def tokenize(text: str) -> list[Token]:
+    return list(scan(text))
+
+
+def scan(text: str) -> Iterator[Token]:
+    """The tokens one by one, so that a caller who wants only the first few can stop early."""
     return _Lexer(text).run()
 
 
@@ -149,7 +154,7 @@ class _Lexer:
         self.header = ""  # the keyword whose condition or signature we are in
         self.header_ends_at_paren = False
 
-    def run(self) -> list[Token]:
+    def run(self) -> Iterator[Token]:
         readers: dict[str, Callable[[str], None]] = {
             "name": self.name,
             "newline": self.newline,
@@ -165,8 +170,9 @@ class _Lexer:
             start = found.start(group)
             self.spaced = self.spaced or start > self.position
             self.position = start
+            already_given = len(self.tokens)
             readers[group](found[group])
-        return self.tokens
+            yield from self.tokens[already_given:]
 
     @property
     def in_matrix(self) -> bool:

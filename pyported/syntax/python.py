@@ -1,4 +1,7 @@
-"""What a Python file defines, found without running it and in spite of syntax errors."""
+"""What a Python file defines, found without running it and in spite of syntax errors.
+
+The sandbox has a copy of this module, so it imports nothing else from ``syntax``.
+"""
 
 import ast
 import contextlib
@@ -8,16 +11,18 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from pyported.errors import InputError
 from pyported.files.notebooks import CELL_MARK
 
 _STARTS_A_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _PYTHON_2_PRINT = re.compile(r"^([ \t]*)print(?:[ \t]+\w|[ \t]*['\"]).*", re.M)
 _DEFINES = re.compile(r"(?:def|class|import\s\S+\sas)\s+(\w+)")
+_DEF = re.compile(r"\bdef[ \t]+(\w+)")
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
 
 
 def loose(name: str) -> str:
-    """``cost_function_reg`` and ``costFunctionReg`` are the same name."""
+    """A name without case or underscores, so that ``fit_line`` matches ``fitLine``."""
     return name.replace("_", "").lower()
 
 
@@ -33,7 +38,17 @@ class TopLevel:
         statements = self.bindings.get(name, [])
         usable = [item for item in statements if _is_function(item)]
         broken = [item for item in statements if isinstance(item, SyntaxError)]
-        return [None, *broken, *usable][-1]
+        candidates = usable or broken
+        return candidates[-1] if candidates else None
+
+    def needs_package(self, definition: ast.stmt | SyntaxError, package: str) -> bool:
+        """Whether a definition uses a name that the file imports from ``package``."""
+        used = names_in(definition) if isinstance(definition, ast.AST) else ()
+        return any(
+            isinstance(statement, ast.Import | ast.ImportFrom) and package in ast.dump(statement)
+            for name in used
+            for statement in self.bindings.get(name, ())
+        )
 
     def bind(self, name: str, statement: ast.stmt | SyntaxError) -> None:
         self.bindings.setdefault(name, []).append(statement)
@@ -51,7 +66,52 @@ def _is_function(statement: ast.stmt | SyntaxError) -> bool:
     return False
 
 
+def parse_python(text: str, filename: str) -> ast.Module:
+    """For an instructor's file, which has to be right. Raises InputError with the line."""
+    try:
+        return ast.parse(text, filename)
+    except SyntaxError as error:
+        raise InputError(f"{filename}, line {error.lineno or 1}: {error.msg}") from error
+
+
+def function_names(text: str, in_remarks: bool = False) -> list[str]:
+    """The name after each ``def`` that starts a line, in text that need not be Python.
+
+    With ``in_remarks``, a ``def`` also counts after other text, such as a comment's ``#``.
+    """
+    if in_remarks:
+        return _DEF.findall(text)
+    return [found[1] for line in text.split("\n") if (found := _DEF.match(line.lstrip()))]
+
+
+def names_in(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def positional_parameters(arguments: ast.arguments) -> tuple[str, ...]:
+    return tuple(parameter.arg for parameter in arguments.posonlyargs + arguments.args)
+
+
+def output_names(function: ast.FunctionDef) -> tuple[str, ...]:
+    """Names for what a function returns, from the last of its longest ``return`` statements."""
+    returns: list[list[ast.expr]] = [[]]
+    pending: list[ast.AST] = [*reversed(function.body)]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Return) and node.value:
+            returns.append(node.value.elts if isinstance(node.value, ast.Tuple) else [node.value])
+        elif not isinstance(node, ast.FunctionDef | ast.ClassDef):
+            pending += list(ast.iter_child_nodes(node))[::-1]
+    values = max(reversed(returns), key=len)
+    names: list[str] = []
+    for number, value in enumerate(values, 1):
+        unnamed = f"result{number}" if len(values) > 1 else "result"
+        names.append(value.id if isinstance(value, ast.Name) and value.id not in names else unnamed)
+    return tuple(names)
+
+
 def read_top_level(text: str, filename: str) -> TopLevel:
+    """For a student's file. A syntax error hides only the statement that holds it."""
     source = TopLevel()
     first_line = 0
     for cell in re.split(f"(?m)^(?={CELL_MARK})", text):
@@ -62,7 +122,7 @@ def read_top_level(text: str, filename: str) -> TopLevel:
 
 
 def _without_print(found: re.Match[str]) -> str:
-    """Printing is ignored in any case. A statement that goes on to the next line is left."""
+    """Replace a Python 2 ``print`` with ``pass``, unless it continues on the next line."""
     line = found[0].rstrip()
     return line if line.endswith("\\") or line.count("(") > line.count(")") else f"{found[1]}pass"
 
@@ -94,6 +154,7 @@ def _salvage(text: str, first_line: int, filename: str, source: TopLevel) -> Non
 
 
 def _chunks(text: str) -> Iterator[tuple[int, str]]:
+    """Each top-level statement with its first line's number, told by indentation alone."""
     lines = text.split("\n")
     start, open_quotes = 0, ""
     for number, line in enumerate(lines):

@@ -68,8 +68,16 @@ def _list(nodes: Iterable[tree.Expression]) -> str:
     )
 
 
-def _suffixed(base: tree.Expression, suffix: str) -> tuple[str, _Level]:
-    return _text(base, _Level.INDEXED) + suffix, _Level.INDEXED
+def _suffix(node: tree.Index | tree.CellIndex | tree.Field | tree.DynamicField) -> str:
+    match node:
+        case tree.Index(_, args):
+            return f"({_list(args)})"
+        case tree.CellIndex(_, args):
+            return f"{{{_list(args)}}}"
+        case tree.Field(_, name):
+            return f".{name}"
+        case tree.DynamicField(_, field):
+            return f".({_text(field)})"
 
 
 def _expression(node: tree.Expression) -> tuple[str, _Level]:
@@ -98,14 +106,8 @@ def _expression(node: tree.Expression) -> tuple[str, _Level]:
         case tree.Range(start, step, stop):
             bounds = (_text(bound, _Level.SUM) for bound in (start, step, stop) if bound)
             return ":".join(bounds), _Level.RANGE
-        case tree.Index(base, args):
-            return _suffixed(base, f"({_list(args)})")
-        case tree.CellIndex(base, args):
-            return _suffixed(base, f"{{{_list(args)}}}")
-        case tree.Field(base, name):
-            return _suffixed(base, f".{name}")
-        case tree.DynamicField(base, field):
-            return _suffixed(base, f".({_text(field)})")
+        case tree.Index() | tree.CellIndex() | tree.Field() | tree.DynamicField():
+            return _text(node.base, _Level.INDEXED) + _suffix(node), _Level.INDEXED
         case tree.Matrix(rows):
             return f"[{'; '.join(map(_list, rows))}]", _Level.INDEXED
         case tree.Cell(rows):

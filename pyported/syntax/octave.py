@@ -1,0 +1,87 @@
+"""Questions about Octave source that the lexer alone can answer.
+
+They work on code with syntax errors, and do not load the parser, which grading has no time for.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from pyported.syntax.lexer import TRIVIA, Token, scan
+
+_SEPARATORS = ("NEWLINE", "SEMICOLON", "COMMA")
+
+
+class FunctionHeader(NamedTuple):
+    name: str
+    parameters: tuple[str, ...]  # "~" for one that is ignored
+    name_start: int  # where the name is in the text
+
+
+def code_tokens(text: str) -> Iterator[Token]:
+    """The tokens other than comments and line ends."""
+    return (token for token in _without_comments(text) if token.kind != "NEWLINE")
+
+
+def words_in(text: str) -> frozenset[str]:
+    """Every name that the code could call or load. Strings count too, as in ``feval("f")``."""
+    return frozenset(re.findall(r"\w+", " ".join(token.text for token in code_tokens(text))))
+
+
+def quoted_in(text: str) -> list[str]:
+    """The string literals and the words of commands, as written but for their outer quotes."""
+    tokens = (token for token in scan(text) if token.kind in ("STRING", "WORD"))
+    return [token.text.strip("'\"") for token in tokens]
+
+
+def main_header(text: str) -> FunctionHeader | None:
+    """The header that a function file starts with. A script has none."""
+    tokens = _without_comments(text)
+    first = next((token for token in tokens if token.kind not in _SEPARATORS), None)
+    return _read_header(tokens) if first and first.kind == "FUNCTION" else None
+
+
+def function_names(text: str) -> list[str]:
+    """The functions defined anywhere in the text, which may also hold prose or Markdown."""
+    # Each line is read alone, as a stray bracket in prose would swallow the lines after it.
+    headers = (main_header(line) for line in text.split("\n") if "function" in line)
+    return [header.name for header in headers if header]
+
+
+def renamed(text: str, name: str) -> str:
+    """A function file with its main function called ``name``. A script is left as it is."""
+    header = main_header(text)
+    if not header:
+        return text
+    return text[: header.name_start] + name + text[header.name_start + len(header.name) :]
+
+
+def _without_comments(text: str) -> Iterator[Token]:
+    return (token for token in scan(text) if token.kind not in TRIVIA)
+
+
+def _read_header(tokens: Iterator[Token]) -> FunctionHeader | None:
+    """Read what follows the keyword ``function``."""
+    name = None
+    parameters: tuple[str, ...] = ()
+    in_outputs = False
+    for token in tokens:
+        if token.kind == "NAME":
+            name = token
+        elif token.kind in ("LBRACKET", "RBRACKET"):
+            in_outputs = token.kind == "LBRACKET"
+        elif token.kind == "LPAREN":
+            parameters = tuple(_parameters(tokens))
+            break
+        elif token.kind in _SEPARATORS and not in_outputs:
+            break
+    return FunctionHeader(name.text, parameters, name.start) if name else None
+
+
+def _parameters(tokens: Iterator[Token]) -> Iterator[str]:
+    starts_parameter = True
+    for token in takewhile(lambda token: token.kind not in ("RPAREN", "SEMICOLON"), tokens):
+        if starts_parameter:
+            yield token.text
+        starts_parameter = token.kind == "COMMA"
