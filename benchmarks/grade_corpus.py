@@ -11,12 +11,11 @@ import re
 import tempfile
 from pathlib import Path
 
+from pyported.api import grade
 from pyported.check import Checker, Submission
-from pyported.course import BUILT_IN, find_assignment, open_assignment
+from pyported.course import BUILT_IN, open_assignment
 from pyported.errors import InputError
 from pyported.files.tree import read_tree
-from pyported.grade.run import grade_class
-from pyported.grade.worker import Settings
 from pyported.runners import Runner
 from tests.lms.archives import write_zip
 from tests.lms.layouts import LAYOUTS
@@ -68,14 +67,12 @@ def main():
             counts = [sum(any(score for _, score in parts or ()) for parts in expected.values())]
             for download in downloads:
                 output = Path(home, f"{exercise}-{download.stem}")
-                roll = grade_class(
-                    download, output, Settings(str(find_assignment(exercise))), jobs=options.jobs
-                )
-                graded = {int(row.id.split("-")[0]): marks(row.result) for row in roll.rows}
+                results = grade(download, exercise, output, jobs=options.jobs)
+                graded = {int(row.id.split("-")[0]): marks(row.result) for row in results.students}
                 differing = [n for n in folders if graded.get(n, "vanished") != expected[n]]
                 counts.append(len(folders) - len(differing))
                 differences += [
-                    f"{output.name}, seed {roll.seed}, {folders[number].name}: "
+                    f"{output.name}, seed {results.seed}, {folders[number].name}: "
                     f"{expected[number]} became {graded.get(number)}"
                     for number in differing
                 ]

@@ -24,7 +24,7 @@ from benchmarks.migration.peer import right_in_peer
 from benchmarks.migration.published import PUBLISHED, figures_shown, printed_by
 from pyported.check import Checker, Submission
 from pyported.course import BUILT_IN, open_assignment
-from pyported.migrate.pipeline import Session, Settings
+from pyported.migrate.pipeline import MigrationSettings, Pipeline
 from pyported.migrate.sources import Folder, find_folders
 from pyported.runners import Runner
 
@@ -53,8 +53,8 @@ def narrowed(folder: Folder, names: list[str]) -> Folder:
     return replace(folder, wanted=sorted(wanted), drivers=drivers)
 
 
-def function_rows(session: Session, migrated, names: list[str]) -> Iterator[dict]:
-    further = session.further_differences()
+def function_rows(pipeline: Pipeline, migrated, names: list[str]) -> Iterator[dict]:
+    further = pipeline.further_differences()
     for item in migrated.files:
         if item.name in names:
             verdict = item.verdict
@@ -62,7 +62,7 @@ def function_rows(session: Session, migrated, names: list[str]) -> Iterator[dict
                 "name": item.name,
                 "status": verdict.status,
                 "reason": verdict.reason,
-                "runs": bool(session.input_set.returning(item.name)),
+                "runs": bool(pipeline.input_set.returning(item.name)),
                 "skeleton": verdict.is_skeleton,
                 "helpers": list(item.helpers),
                 "further": further[item.name].judgement.difference if item.name in further else "",
@@ -74,9 +74,9 @@ def graded_functions(runner: Runner, home: Path, exercise: str, peer: Path | Non
     names = [function.name for function in assignment.functions]
     folder = find_folders(home, NO_OUTPUT, (), assignment, functions_only=True)[0]
     folder = narrowed(folder, [name for name in names if name not in folder.borrowed])
-    session = Session(runner, folder, Settings(assignment))
-    migrated = session.migrate()
-    rows = list(function_rows(session, migrated, [n for n in names if n not in folder.borrowed]))
+    pipeline = Pipeline(runner, folder, MigrationSettings(assignment))
+    migrated = pipeline.migrate()
+    rows = list(function_rows(pipeline, migrated, [n for n in names if n not in folder.borrowed]))
 
     checker = Checker(assignment, runner)
     octave = {item.file_name: item.octave.encode() for item in migrated.files}
@@ -85,7 +85,7 @@ def graded_functions(runner: Runner, home: Path, exercise: str, peer: Path | Non
         {part.function for part in checker.check(Submission(files)).parts if part.status != "pass"}
         for files in (octave, python)
     ]
-    inputs = {row["name"]: session.input_set.returning(row["name"]) for row in rows}
+    inputs = {row["name"]: pipeline.input_set.returning(row["name"]) for row in rows}
     right = right_in_peer(peer, folder, inputs) if peer else ()
     for row in rows:
         row["marks"] = [row["name"] not in names for names in failed]
@@ -99,10 +99,10 @@ def driver(runner: Runner, home: Path, name: str, data: Path | None) -> list[dic
     folder = narrowed(find_folders(home, NO_OUTPUT, [home / f"{name}.m"])[0], [name])
     supplied = {path.name: path.read_bytes() for path in data.iterdir()} if data else {}
     folder.data = supplied | folder.data
-    session = Session(runner, folder, Settings(seconds=SCRIPT_SECONDS))
-    migrated = session.migrate()
+    pipeline = Pipeline(runner, folder, MigrationSettings(seconds=SCRIPT_SECONDS))
+    migrated = pipeline.migrate()
     [item] = [item for item in migrated.files if item.name == name]
-    octave = session.scripts[name].run.observed
+    octave = pipeline.scripts[name].run.observed
     row = {"name": name, "status": item.verdict.status, "reason": item.verdict.reason}
     row["runs"] = not octave.error
     if row["runs"]:
@@ -117,10 +117,10 @@ def driver(runner: Runner, home: Path, name: str, data: Path | None) -> list[dic
 def other_functions(runner: Runner, repository: Path) -> list[dict]:
     rows = []
     for folder in find_folders(repository, NO_OUTPUT, functions_only=True):
-        session = Session(runner, folder, Settings(seconds=20))
-        migrated = session.migrate()
-        driven = [name for name in folder.wanted if name not in session.input_set.guessed]
-        rows += function_rows(session, migrated, driven)
+        pipeline = Pipeline(runner, folder, MigrationSettings(seconds=20))
+        migrated = pipeline.migrate()
+        driven = [name for name in folder.wanted if name not in pipeline.input_set.guessed]
+        rows += function_rows(pipeline, migrated, driven)
     return rows
 
 

@@ -1,8 +1,12 @@
 """Options and output that several commands share."""
 
 import json
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from pyported.report.terminal import Printed
 
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON document and nothing else."
@@ -25,3 +29,10 @@ seed_option = click.option(
 
 def print_json(document: object) -> None:
     click.echo(json.dumps(document, indent=2, allow_nan=False))
+
+
+def print_record(record: "Printed", as_json: bool) -> None:
+    if as_json:
+        print_json(record.to_json())
+    else:
+        click.echo("\n".join(record.lines()))

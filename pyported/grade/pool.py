@@ -1,28 +1,26 @@
-"""Share submissions among worker processes, and replace any worker that fails."""
+"""Share submissions among worker processes, and replace any worker that fails.
 
-import multiprocessing
+Workers are plain subprocesses. ``multiprocessing`` would run the caller's script again in each,
+and with an executor from a library one dead worker fails the submissions of all the others.
+"""
+
 import os
-import signal
-import threading
+import pickle
+import subprocess
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
-from typing import Self, TypeAlias
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import NamedTuple, Self
 
 from pyported.errors import RunnerError
-from pyported.grade.worker import FATAL, Answer, Files, Settings, serve
+from pyported.grade.worker import FATAL, Files, GradingSettings, Reply
 
 TRIES = 2
 _SECONDS_TO_END = 5
-_Line: TypeAlias = "Connection[Files, Answer]"
-
-
-@dataclass
-class _Task:
-    key: str
-    files: Files
-    tries: int = 0
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# A worker imports from the same places as we do.
+_START = "import sys; sys.path[:] = sys.argv[2:]; from pyported.grade.worker import main; main()"
 
 
 def usable_cores() -> int:
@@ -31,91 +29,112 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-class Pool:
-    """Workers start only when there is work for them."""
+class _WorkerProcess:
+    """Our end of ``worker.main``."""
 
-    def __init__(self, settings: Settings, size: int) -> None:
+    def __init__(self, settings: GradingSettings) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", _START, str(os.getpid()), *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=_ONE_THREAD | dict(os.environ),
+            # Ctrl-C must not reach a student's code, where it would look like a crash.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        assert self.process.stdin and self.process.stdout
+        self._requests, self._replies = self.process.stdin, self.process.stdout
+        self._write(settings)
+
+    def _write(self, request: GradingSettings | Files) -> None:
+        with suppress(OSError):  # the worker has gone, and reading its reply will tell why
+            pickle.dump(request, self._requests)
+            self._requests.flush()
+
+    def ask(self, files: Files) -> Reply:
+        self._write(files)
+        try:
+            reply: Reply = pickle.load(self._replies)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            return RunnerError("its worker process died, or took too long to judge it")
+        return reply
+
+    def dismiss(self) -> None:
+        with suppress(OSError):
+            self._requests.close()
+
+    def reap(self) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(_SECONDS_TO_END)
+        self.process.kill()
+        self.process.wait()
+        self.dismiss()
+        self._replies.close()
+
+
+class _Task(NamedTuple):
+    key: str
+    files: Files
+    worker: _WorkerProcess
+    tries: int
+
+
+class WorkerPool:
+    """Use it in a ``with`` block, from any one thread. Workers start when there is work."""
+
+    def __init__(self, settings: GradingSettings, size: int) -> None:
         self._settings = settings
         self._size = size
-        self._workers: dict[_Line, multiprocessing.process.BaseProcess] = {}
-        self._busy: dict[_Line, _Task] = {}
+        self._workers: list[_WorkerProcess] = []
+        self._tasks: dict[Future[Reply], _Task] = {}
+        self._threads = ThreadPoolExecutor(size)  # each only waits for a worker's reply
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._end(*self._workers)
+        for task in self._tasks.values():
+            task.worker.process.terminate()
+        for worker in self._idle():
+            worker.dismiss()
+        for worker in self._workers:
+            worker.reap()
+        self._threads.shutdown()
 
-    def submit(self, key: str, files: Files) -> list[tuple[str, Answer]]:
+    def submit(self, key: str, files: Files) -> list[tuple[str, Reply]]:
         """Wait for a free worker, give it the files, and return what finished meanwhile."""
         finished = []
-        while len(self._busy) >= self._size:
+        while len(self._tasks) >= self._size:
             finished += self._collect()
-        self._send(_Task(key, files))
+        self._send(key, files, tries=1)
         return finished
 
-    def drain(self) -> Iterator[tuple[str, Answer]]:
-        while self._busy:
+    def drain(self) -> Iterator[tuple[str, Reply]]:
+        """Wait for the submissions that are still being graded."""
+        while self._tasks:
             yield from self._collect()
 
-    def _collect(self) -> list[tuple[str, Answer]]:
-        ready = wait(list(self._busy))
-        line = next(line for line in self._busy if line in ready)
-        task = self._busy.pop(line)
-        try:
-            answer = line.recv()
-        except (EOFError, OSError):
-            answer = RunnerError("its worker process died, or took too long to judge it")
-        if isinstance(answer, FATAL):
-            raise answer
-        if isinstance(answer, RunnerError):
-            self._end(line)
+    def _collect(self) -> list[tuple[str, Reply]]:
+        """Wait for one reply. The list is empty if the submission went to another worker."""
+        future = wait(self._tasks, return_when=FIRST_COMPLETED).done.pop()
+        task, reply = self._tasks.pop(future), future.result()
+        if isinstance(reply, FATAL):
+            raise reply
+        if isinstance(reply, RunnerError):
+            task.worker.dismiss()
+            task.worker.reap()
+            self._workers.remove(task.worker)
             if task.tries < TRIES:
-                self._send(task)
+                self._send(task.key, task.files, task.tries + 1)
                 return []
-        return [(task.key, answer)]
+        return [(task.key, reply)]
 
-    def _send(self, task: _Task) -> None:
-        line = next((line for line in self._workers if line not in self._busy), None)
-        line = line or self._start()
-        task.tries += 1
-        self._busy[line] = task
-        with suppress(ConnectionError):  # the worker has gone; reading its answer will tell why
-            line.send(task.files)
+    def _send(self, key: str, files: Files, tries: int) -> None:
+        if not self._idle():
+            self._workers.append(_WorkerProcess(self._settings))
+        worker = self._idle()[0]
+        self._tasks[self._threads.submit(worker.ask, files)] = _Task(key, files, worker, tries)
 
-    def _start(self) -> _Line:
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        process = context.Process(target=serve, args=(theirs, self._settings))
-        with _inheritance():
-            process.start()
-            self._workers[ours] = process
-        theirs.close()
-        return ours
-
-    def _end(self, *lines: _Line) -> None:
-        for line in lines:
-            line.close()
-            if line in self._busy:
-                self._workers[line].terminate()
-        for line in lines:
-            process = self._workers.pop(line)
-            process.join(_SECONDS_TO_END)
-            process.kill()
-            process.join()
-
-
-@contextmanager
-def _inheritance() -> Iterator[None]:
-    """What a worker starts with: one thread for linear algebra, and Ctrl-C ignored."""
-    added = [name for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS") if name not in os.environ]
-    os.environ.update(dict.fromkeys(added, "1"))
-    in_charge = threading.current_thread() is threading.main_thread()
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN) if in_charge else None
-    try:
-        yield
-    finally:
-        if handler is not None:
-            signal.signal(signal.SIGINT, handler)
-        for name in added:
-            del os.environ[name]
+    def _idle(self) -> list[_WorkerProcess]:
+        busy = {task.worker for task in self._tasks.values()}
+        return [worker for worker in self._workers if worker not in busy]

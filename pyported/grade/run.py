@@ -10,16 +10,22 @@ from pyported.assignments import Assignment, load_assignment
 from pyported.errors import InputError, SetupError
 from pyported.files.output_folder import PRIVATE, OutputFolder
 from pyported.grade.listings import listings
-from pyported.grade.pool import Pool, usable_cores
-from pyported.grade.schedule import Graded, class_seed, grade_all
+from pyported.grade.pool import WorkerPool, usable_cores
+from pyported.grade.schedule import Reviewed, class_seed, grade_all
 from pyported.grade.sources import assignment_files, digest, package_files
-from pyported.grade.store import Store
-from pyported.grade.worker import Settings
+from pyported.grade.store import ResultStore
+from pyported.grade.worker import GradingSettings
 from pyported.lms.download import open_download
 from pyported.lms.gradebook import Gradebook, read_gradebook
 from pyported.lms.model import Download, HandIn, Lms, name_words
 from pyported.report import class_files
-from pyported.report.class_results import Absentee, Attention, Roll, Row, file_names
+from pyported.report.class_results import (
+    Absentee,
+    Attention,
+    ClassResults,
+    StudentResult,
+    file_names,
+)
 from pyported.runners import find_octave
 
 
@@ -38,14 +44,17 @@ class GradebookRequest:
 def grade_class(
     source: Path,
     output: Path,
-    settings: Settings,
+    settings: GradingSettings,
     *,
     jobs: int | None = None,
     lms: str | None = None,
     gradebook: GradebookRequest | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
-) -> Roll:
-    """Whatever can be refused is refused before any grading starts."""
+    progress: Callable[[int, int], object],
+) -> ClassResults:
+    """Grade the download ``source``, and write the reports into the folder ``output``.
+
+    The gradebook and the output folder are checked first, so that their errors waste no grading.
+    """
     assignment = load_assignment(settings.assignment)
     if _holds_input(output.resolve(), source.resolve(), assignment.folder.resolve()):
         raise InputError(f"{output} holds the input: name a folder of its own for the output")
@@ -56,7 +65,7 @@ def grade_class(
     with (
         open_download(source, lms=lms, without=elsewhere) as (system, download),
         OutputFolder(output, journal="grade") as folder,
-        Store(folder.private) as store,
+        ResultStore(folder.private) as store,
     ):
         hand_ins = download.hand_ins
         names = book.names(system, hand_ins) if book else [hand_in.name for hand_in in hand_ins]
@@ -68,35 +77,38 @@ def grade_class(
         settings = replace(settings, seed=seed)
         salt = _fingerprint(assignment, settings, elsewhere)
 
-        rows: dict[int, Row] = {}
+        students: dict[int, StudentResult] = {}
         progress(0, len(hand_ins))
-        with Pool(settings, jobs or usable_cores()) as pool:
-            for graded in grade_all(hand_ins, pool, store, salt):
-                place = graded.place
-                row = rows[place] = _row(hand_ins[place], names[place], stems[place], graded)
-                code = listings(graded.result, graded.tree, graded.doubts)
-                class_files.write_student(folder, row, code)
-                progress(len(rows), len(hand_ins))
+        with WorkerPool(settings, jobs or usable_cores()) as pool:
+            for reviewed in grade_all(hand_ins, pool, store, salt):
+                place = reviewed.place
+                student = students[place] = _student_result(
+                    hand_ins[place], names[place], stems[place], reviewed
+                )
+                code = listings(reviewed.result, reviewed.tree, reviewed.doubts)
+                class_files.write_student(folder, student, code)
+                progress(len(students), len(hand_ins))
 
-        roll = _roll(assignment, seed, system, download, [rows[place] for place in sorted(rows)])
+        in_order = [students[place] for place in sorted(students)]
+        graded = _class_results(assignment, seed, system, download, in_order, output)
         if gradebook and book:
-            roll = _fill_gradebook(roll, folder, gradebook, book, system, hand_ins)
+            graded = _fill_gradebook(graded, folder, gradebook, book, system, hand_ins)
         else:
-            roll = replace(roll, attention=[*roll.attention, *_namesakes(roll.rows)])
-        class_files.write_class(folder, roll)
+            graded = replace(graded, attention=[*graded.attention, *_namesakes(graded.students)])
+        class_files.write_class(folder, graded)
         folder.remove_stale()
-    return roll
+    return graded
 
 
 def _holds_input(output: Path, source: Path, assignment: Path) -> bool:
-    """The output folder is left out of the download, so a student's folder must never be it."""
+    """The output folder is not read as part of the download, so it must hold nobody's work."""
     is_new_to_us = output.is_dir() and not (output / PRIVATE).exists()
     is_someones = output.is_relative_to(source) and is_new_to_us and any(output.iterdir())
     return is_someones or output in (source, assignment)
 
 
-def _fingerprint(assignment: Assignment, settings: Settings, without: Sequence[Path]) -> str:
-    """All that a result depends on, beside the submission."""
+def _fingerprint(assignment: Assignment, settings: GradingSettings, without: Sequence[Path]) -> str:
+    """A digest of all that a result depends on, other than the submission."""
     octave = ""
     with suppress(SetupError):
         executable = find_octave(settings.octave).executable
@@ -105,59 +117,66 @@ def _fingerprint(assignment: Assignment, settings: Settings, without: Sequence[P
     return digest(assignment_files(assignment, without), digest(package_files(), choices))
 
 
-def _row(hand_in: HandIn, name: str, stem: str, graded: Graded) -> Row:
-    return Row(
+def _student_result(hand_in: HandIn, name: str, stem: str, reviewed: Reviewed) -> StudentResult:
+    return StudentResult(
         hand_in.id,
         name,
         stem,
-        graded.result,
+        reviewed.result,
         late=hand_in.late,
         submitted=hand_in.submitted,
-        doubts=graded.doubts,
-        remarks=graded.remarks,
-        reused=graded.reused,
+        doubts=reviewed.doubts,
+        remarks=reviewed.remarks,
+        reused=reviewed.reused,
     )
 
 
-def _roll(
-    assignment: Assignment, seed: int, system: Lms, download: Download, rows: list[Row]
-) -> Roll:
-    return Roll(
+def _class_results(
+    assignment: Assignment,
+    seed: int,
+    system: Lms,
+    download: Download,
+    students: list[StudentResult],
+    output: Path,
+) -> ClassResults:
+    return ClassResults(
         assignment.name,
         assignment.title,
         [(part.name, part.points) for function in assignment.functions for part in function.parts],
         seed,
         system.TITLE,
-        rows,
-        attention=[Attention(row, doubt) for row in rows for doubt in row.doubts],
+        students,
+        attention=[Attention(student, doubt) for student in students for doubt in student.doubts],
         unattributed=[entry.path for entry in download.unattributed],
+        output=output,
     )
 
 
-def _namesakes(rows: Sequence[Row]) -> Iterator[Attention]:
-    counts = Counter(name_words(row.name) for row in rows)
-    anonymous = len(counts) == 1 and len(rows) > 2
-    for row in rows:
-        if (count := counts[name_words(row.name)]) > 1 and not anonymous:
-            yield Attention(row, f"{count} students have this name: enter their grades by id")
+def _namesakes(students: Sequence[StudentResult]) -> Iterator[Attention]:
+    counts = Counter(name_words(student.name) for student in students)
+    anonymous = len(counts) == 1 and len(students) > 2
+    for student in students:
+        if (count := counts[name_words(student.name)]) > 1 and not anonymous:
+            yield Attention(student, f"{count} students have this name: enter their grades by id")
 
 
 def _fill_gradebook(
-    roll: Roll,
+    graded: ClassResults,
     folder: OutputFolder,
     request: GradebookRequest,
     book: Gradebook,
     system: Lms,
     hand_ins: Sequence[HandIn],
-) -> Roll:
-    scores = [row.score for row in roll.rows]
-    filled = book.fill(system, hand_ins, scores, roll.max_score, replace=request.replace)
+) -> ClassResults:
+    scores = [student.score for student in graded.students]
+    filled = book.fill(system, hand_ins, scores, graded.max_score, replace=request.replace)
     folder.write(request.output, filled.contents)
-    where = f"the column {book.column.title!r}, out of {book.maximum or roll.max_score:g}"
-    problems = [Attention(roll.rows[place], problem) for place, problem in filled.problems]
+    where = f"the column {book.column.title!r}, out of {book.maximum or graded.max_score:g}"
+    problems = [Attention(graded.students[place], problem) for place, problem in filled.problems]
     return replace(
-        roll,
-        attention=[*roll.attention, *problems],
+        graded,
+        attention=[*graded.attention, *problems],
         absent=[Absentee(member.known_as, member.name) for member in filled.absent],
-        gradebook=f"{filled.written} written to {where}",
+        gradebook=folder.path / request.output,
+        gradebook_summary=f"{filled.written} written to {where}",
     )

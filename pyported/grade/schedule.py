@@ -6,11 +6,11 @@ from itertools import islice
 
 from pyported.errors import InputError, RunnerError
 from pyported.files.tree import Tree, read_attempts
-from pyported.grade.pool import Pool
+from pyported.grade.pool import WorkerPool
 from pyported.grade.review import doubts_about, lacks_package
 from pyported.grade.sources import digest
-from pyported.grade.store import Store
-from pyported.grade.worker import Answer
+from pyported.grade.store import ResultStore
+from pyported.grade.worker import Reply
 from pyported.lms.model import HandIn
 from pyported.results import Result
 
@@ -19,7 +19,7 @@ _SEED_HEX_DIGITS = 12
 
 
 @dataclass(frozen=True)
-class Graded:
+class Reviewed:
     place: int  # in the list of hand-ins
     tree: Tree
     result: Result | None
@@ -36,17 +36,19 @@ def class_seed(hand_ins: Sequence[HandIn]) -> int:
     return int(digest({}, sample)[:_SEED_HEX_DIGITS], 16)
 
 
-def grade_all(hand_ins: Sequence[HandIn], pool: Pool, store: Store, salt: str) -> Iterator[Graded]:
+def grade_all(
+    hand_ins: Sequence[HandIn], pool: WorkerPool, store: ResultStore, salt: str
+) -> Iterator[Reviewed]:
     """In the order in which they finish. Only the files being graded are held in memory."""
     waiting: dict[str, list[tuple[int, Tree, list[str]]]] = {}  # identical work is graded once
     fresh = set()
 
-    def settle(answers: Iterable[tuple[str, Answer]]) -> Iterator[Graded]:
-        for key, answer in answers:
-            if isinstance(answer, Result) and not lacks_package(answer):
-                store.put(key, answer)
+    def settle(replies: Iterable[tuple[str, Reply]]) -> Iterator[Reviewed]:
+        for key, reply in replies:
+            if isinstance(reply, Result) and not lacks_package(reply):
+                store.put(key, reply)
             for place, tree, borrowed in waiting.pop(key):
-                yield _review(place, hand_ins[place], tree, borrowed, answer, reused=False)
+                yield _review(place, hand_ins[place], tree, borrowed, reply, reused=False)
 
     for place, hand_in in enumerate(hand_ins):
         try:
@@ -67,23 +69,23 @@ def grade_all(hand_ins: Sequence[HandIn], pool: Pool, store: Store, salt: str) -
 
 
 def _review(
-    place: int, hand_in: HandIn, tree: Tree, borrowed: list[str], answer: Answer, *, reused: bool
-) -> Graded:
+    place: int, hand_in: HandIn, tree: Tree, borrowed: list[str], reply: Reply, *, reused: bool
+) -> Reviewed:
     remarks = list(hand_in.remarks)
     if len(hand_in.attempts) > 1:
         remarks.append(f"the last of {len(hand_in.attempts)} attempts")
-    if isinstance(answer, RunnerError):
-        doubts = [f"pyported failed, through no fault of the student; run it again ({answer})"]
-    elif not isinstance(answer, Result):
-        doubts = [*tree.problems, str(answer)]
+    if isinstance(reply, RunnerError):
+        doubts = [f"pyported failed, through no fault of the student; run it again ({reply})"]
+    elif not isinstance(reply, Result):
+        doubts = [*tree.problems, str(reply)]
     else:
-        doubts = doubts_about(answer, tree)
+        doubts = doubts_about(reply, tree)
         remarks += [problem for problem in tree.problems if problem not in doubts]
         remarks += [
-            f"{path} is from an earlier attempt" for path in borrowed if path in answer.files
+            f"{path} is from an earlier attempt" for path in borrowed if path in reply.files
         ]
-    result = answer if isinstance(answer, Result) else None
-    return Graded(place, tree, result, (*hand_in.doubts, *doubts), tuple(remarks), reused)
+    result = reply if isinstance(reply, Result) else None
+    return Reviewed(place, tree, result, (*hand_in.doubts, *doubts), tuple(remarks), reused)
 
 
 def _readable(hand_ins: Sequence[HandIn]) -> Iterator[Tree]:

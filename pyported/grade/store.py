@@ -10,7 +10,7 @@ from pyported.results import Result, from_json, to_json
 FORMAT = 1
 
 
-class Store:
+class ResultStore:
     """Results by key: a digest of everything that a result depends on."""
 
     def __init__(self, folder: Path) -> None:

@@ -1,15 +1,18 @@
 """One worker process: a Runner and a Checker, which it applies to one submission after another."""
 
-import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
+
+import psutil
 
 from pyported.errors import AssignmentError, InputError, PyportedError, RunnerError, SetupError
 from pyported.results import Result
@@ -18,40 +21,54 @@ if TYPE_CHECKING:
     from pyported.check import Checker
 
 Files: TypeAlias = Mapping[str, bytes]
-Answer: TypeAlias = Result | PyportedError
+Reply: TypeAlias = Result | PyportedError
 
-# With one of these no submission can be graded, so they stop the class.
+# After one of these errors no submission can be graded, so the whole run stops.
 FATAL = (SetupError, AssignmentError)
 JUDGING_SECONDS = 120  # of computing, so that a busy machine does not count
+_POLL_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
-class Settings:
-    assignment: str  # its folder: each worker loads it for itself
+class GradingSettings:
+    assignment: Path  # its folder: each worker loads it for itself
     seed: int | None = None
     strict: bool = False
-    octave: str | None = None
+    octave: str | os.PathLike[str] | None = None
     trusted: bool = False
 
 
-def serve(connection: "Connection[Answer, Files]", settings: Settings) -> None:
-    _follow_parent()
+def main() -> None:
+    """Read the settings, then reply to each submission until the pool closes our input."""
+    _stop_on_signal()
+    threading.Thread(target=_stop_with_parent, args=[int(sys.argv[1])], daemon=True).start()
+    # An assignment that prints must not write into our replies.
+    with suppress(EOFError, BrokenPipeError), os.fdopen(os.dup(1), "wb") as replies:
+        os.dup2(2, 1)
+
+        def send(reply: Reply) -> None:
+            pickle.dump(reply, replies)
+            replies.flush()
+
+        _serve(pickle.load(sys.stdin.buffer), send)
+
+
+def _serve(settings: GradingSettings, send: Callable[[Reply], None]) -> None:
     from pyported.assignments import load_assignment
     from pyported.check import Checker
     from pyported.runners import Runner
 
-    with suppress(EOFError, ConnectionError):
-        try:
-            with Runner(octave=settings.octave, trusted=settings.trusted) as runner:
-                assignment = load_assignment(settings.assignment)
-                checker = Checker(assignment, runner, seed=settings.seed, strict=settings.strict)
-                while True:
-                    connection.send(_answer(checker, connection.recv()))
-        except PyportedError as error:
-            connection.send(error if isinstance(error, FATAL) else SetupError(str(error)))
+    try:
+        with Runner(settings.octave, settings.trusted) as runner:
+            assignment = load_assignment(settings.assignment)
+            checker = Checker(assignment, runner, settings.seed, settings.strict)
+            while True:
+                send(_check(checker, pickle.load(sys.stdin.buffer)))
+    except PyportedError as error:
+        send(error if isinstance(error, FATAL) else SetupError(str(error)))
 
 
-def _answer(checker: "Checker", files: Files) -> Answer:
+def _check(checker: "Checker", files: Files) -> Reply:
     from pyported.check import Submission
 
     if sys.platform != "win32":
@@ -67,17 +84,16 @@ def _answer(checker: "Checker", files: Files) -> Answer:
         return RunnerError(str(error) if isinstance(error, RunnerError) else repr(error))
 
 
-def _follow_parent() -> None:
-    """End when the parent says so or dies, or when judging has taken too long."""
+def _stop_on_signal() -> None:
+    """Exit through Python, so that the runner clears up, when told to or when out of time."""
     if sys.platform != "win32":
-        os.setsid()  # Ctrl-C must not reach a student's code, where it would look like a crash
         for ending in signal.SIGTERM, signal.SIGPROF:
-            signal.signal(ending, lambda *_: sys.exit())  # so that the runner clears up
-    parent = multiprocessing.parent_process()
+            signal.signal(ending, lambda *_: sys.exit())
 
-    def watch() -> None:
-        if parent:
-            parent.join()
-            os.kill(os.getpid(), signal.SIGTERM)
 
-    threading.Thread(target=watch, daemon=True).start()
+def _stop_with_parent(pid: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_POLL_SECONDS)
+    os.kill(os.getpid(), signal.SIGTERM)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from pyported.errors import InputError
+from pyported.errors import ArgumentError, InputError
 from pyported.files.entries import Entry, open_entries
 from pyported.files.tree import CLOSED, CODE
 from pyported.lms import blackboard, brightspace, canvas, folders, gradescope, moodle
@@ -34,6 +34,8 @@ def open_download(
     source: Path, *, lms: str | None = None, without: Sequence[Path] = ()
 ) -> Iterator[tuple[Lms, Download]]:
     """The entries can be read inside the ``with`` block. ``without`` are paths to pass over."""
+    if lms and lms not in SYSTEMS:
+        raise ArgumentError(f"lms must be one of {', '.join(SYSTEMS)}, not {lms!r}")
     if source.is_file() and source.suffix.lower() != ".zip":
         raise InputError(f"{source} is neither a folder nor a zip file")
     with open_entries(source, MAX_FILES, without) as entries:

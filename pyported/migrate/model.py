@@ -2,27 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
 
 from pyported.migrate.harness.recorded import Recording
-
-Status: TypeAlias = Literal["verified", "differs", "unchecked", "refused"]
-
-
-class Note(NamedTuple):
-    # edge_case, rests_on, optimizer, random, rounding, state, dropped, assumed or borrowed
-    kind: str
-    message: str
+from pyported.report.migration import FileNote, FileStatus
 
 
 @dataclass(frozen=True)
 class Verdict:
-    status: Status
+    status: FileStatus
     reason: str
     inputs: int = 0  # on which it equals Octave
     input: str = ""  # the Octave call on which it differs
     line: int = 0  # of what was refused
-    notes: tuple[Note, ...] = ()
+    notes: tuple[FileNote, ...] = ()
     only_lines_missed: bool = False
     is_skeleton: bool = False
 

@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from pathlib import Path
 
 from pyported.assignments import Assignment, Case
+from pyported.files.output_folder import OutputFolder
 from pyported.migrate.draft import Draft
 from pyported.migrate.model import Migrated, MigratedFolder
-from pyported.migrate.sources import Folder
+from pyported.migrate.output import output_files, planned_files, summarize
+from pyported.migrate.sources import Folder, find_folders
 from pyported.migrate.trace import Trace
 from pyported.migrate.verify.comparison import Comparer, Comparison
 from pyported.migrate.verify.inputs import Input, InputSet
@@ -16,6 +19,7 @@ from pyported.migrate.verify.observe import Original
 from pyported.migrate.verify.observe.octave_runner import SCRIPT
 from pyported.migrate.verify.verdicts import verdicts
 from pyported.recording import RecordedCall
+from pyported.report.migration import Migration
 from pyported.runners import Call, Job, Runner
 
 _MOST_RETRACINGS = 3
@@ -25,20 +29,45 @@ _SLOW_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
-class Settings:
+class MigrationSettings:
     assignment: Assignment | None = None
     seed: int = 0
     seconds: float = 120.0  # for one run of a script in Octave
-    answers: Sequence[str] = ()
+    answers: Sequence[str] = ()  # typed at each call of ``input``
+    scripts: Sequence[Path] = ()  # the drivers, if not all of a folder's scripts
+    functions_only: bool = False
+    notebook: bool = False
+    starter: bool = False
 
 
-class Session:
+def migrate_source(
+    runner: Runner,
+    source: Path,
+    output: Path,
+    settings: MigrationSettings,
+    progress: Callable[[str], object],
+) -> Migration:
+    """Migrate each folder of ``source`` that holds Octave code, and write the files."""
+    notebook = settings.notebook
+    found = find_folders(
+        source, output, settings.scripts, settings.assignment, settings.functions_only
+    )
+    with OutputFolder(output) as target:
+        target.check(planned_files(found, notebook))
+        folders = [Pipeline(runner, folder, settings, progress).migrate() for folder in found]
+        octave = runner.version("octave")
+        title = source.resolve().name
+        target.write_all(output_files(folders, title, octave, notebook, settings.starter))
+    return summarize(folders, output, octave, notebook)
+
+
+class Pipeline:
     def __init__(
         self,
         runner: Runner,
         folder: Folder,
-        settings: Settings,
-        progress: Callable[[str], None] = lambda step: None,
+        settings: MigrationSettings,
+        progress: Callable[[str], object] = lambda step: None,
     ) -> None:
         self._folder = folder
         self._settings = settings

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
+from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
 # The original's names and unused variables are kept, so what is left after the fixes is waived in
 # place. An undefined name is a real fault, and is never waived.

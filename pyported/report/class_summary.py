@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from pyported.report.class_results import Roll
+from pyported.report.class_results import ClassResults
 
 BINS = 10
 OUTCOMES = {
@@ -17,64 +17,63 @@ OUTCOMES = {
 
 
 @dataclass
-class Group:
-    """Some students, by their places in the roll."""
+class StudentGroup:
+    """Some students, by their places in ``ClassResults.students``."""
 
     title: str
     detail: str = ""
     places: list[int] = field(default_factory=list)
 
 
-def score_bins(roll: Roll) -> list[Group]:
+def score_bins(graded: ClassResults) -> list[StudentGroup]:
     """Tenths of the maximum, and a last bin for full marks."""
-    step = roll.max_score / BINS
+    step = graded.max_score / BINS
     bins = [
-        Group(f"{index * step:.3g}", f"from {index * step:g}, under {(index + 1) * step:g}")
+        StudentGroup(f"{index * step:.3g}", f"from {index * step:g}, under {(index + 1) * step:g}")
         for index in range(BINS)
     ]
-    bins.append(Group(f"{roll.max_score:g}", "full marks"))
-    for place, row in enumerate(roll.rows):
-        if row.score is not None:
-            bins[int(round(row.score / step, 9)) if step else BINS].places.append(place)
+    bins.append(StudentGroup(f"{graded.max_score:g}", "full marks"))
+    for place, student in enumerate(graded.students):
+        if student.score is not None:
+            bins[int(round(student.score / step, 9)) if step else BINS].places.append(place)
     return bins
 
 
-def part_outcomes(roll: Roll) -> list[tuple[Group, Counter[str]]]:
+def part_outcomes(graded: ClassResults) -> list[tuple[StudentGroup, Counter[str]]]:
     """For each part, the students who did not pass it, and the count of each outcome."""
-    parts = [(Group(name), Counter[str]()) for name, _ in roll.parts]
-    for place, row in enumerate(roll.rows):
-        if row.result and row.score is not None:
-            for (group, counts), part in zip(parts, row.result.parts, strict=True):
+    parts = [(StudentGroup(name), Counter[str]()) for name, _ in graded.parts]
+    for place, student in enumerate(graded.students):
+        if student.result and student.score is not None:
+            for (group, counts), part in zip(parts, student.result.parts, strict=True):
                 counts[OUTCOMES[part.status]] += 1
                 if part.status != "pass":
                     group.places.append(place)
     return parts
 
 
-def by_mistake(roll: Roll) -> list[Group]:
-    groups: dict[tuple[str, str], Group] = {}
-    for place, row in enumerate(roll.rows):
-        for part in row.result.parts if row.result else ():
+def by_mistake(graded: ClassResults) -> list[StudentGroup]:
+    groups: dict[tuple[str, str], StudentGroup] = {}
+    for place, student in enumerate(graded.students):
+        for part in student.result.parts if student.result else ():
             if part.mistake:
-                blank = Group(part.function, part.mistake.message)
+                blank = StudentGroup(part.function, part.mistake.message)
                 group = groups.setdefault((part.function, part.mistake.id), blank)
                 if place not in group.places[-1:]:
                     group.places.append(place)
     return _largest_first(list(groups.values()))
 
 
-def by_behaviour(roll: Roll) -> list[Group]:
+def by_behaviour(graded: ClassResults) -> list[StudentGroup]:
     """Students whose wrong answers to a part are the same on every case."""
-    groups: dict[tuple[int, str], Group] = {}
-    for place, row in enumerate(roll.rows):
-        for index, part in enumerate(row.result.parts if row.result else ()):
+    groups: dict[tuple[int, str], StudentGroup] = {}
+    for place, student in enumerate(graded.students):
+        for index, part in enumerate(student.result.parts if student.result else ()):
             if part.behaviour and part.status in ("fail", "error"):
                 detail = part.mistake.id.replace("_", " ") if part.mistake else part.message
-                groups.setdefault((index, part.behaviour), Group(part.name, detail)).places.append(
-                    place
-                )
+                group = groups.setdefault((index, part.behaviour), StudentGroup(part.name, detail))
+                group.places.append(place)
     return _largest_first([group for group in groups.values() if len(group.places) > 1])
 
 
-def _largest_first(groups: list[Group]) -> list[Group]:
+def _largest_first(groups: list[StudentGroup]) -> list[StudentGroup]:
     return sorted(groups, key=lambda group: (-len(group.places), group.title, group.detail))

@@ -4,42 +4,44 @@ import csv
 import io
 import re
 
-from pyported.report.class_results import Roll
+from pyported.report.class_results import ClassResults
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
-def grades_csv(roll: Roll) -> str:
+def grades_csv(graded: ClassResults) -> str:
     """A score that waits for a person is left empty, so that it cannot be uploaded by accident."""
-    notes = {row.stem: list(row.remarks) for row in roll.rows}
-    for item in reversed(roll.attention):
-        notes[item.row.stem].insert(0, item.message)
+    notes = {student.stem: list(student.remarks) for student in graded.students}
+    for item in reversed(graded.attention):
+        notes[item.student.stem].insert(0, item.message)
     text = io.StringIO()
     text.write("\ufeff")  # Excel needs the mark to read names as UTF-8
     writer = csv.writer(text)
-    parts = [_as_text(name) for name, _ in roll.parts]
+    parts = [_as_text(name) for name, _ in graded.parts]
     writer.writerow(
         ["student", "name", "score", "max_score", "status", *parts, "late", "submitted", "notes"]
     )
-    for row in roll.rows:
-        points = [part.score for part in row.result.parts] if row.result else [None] * len(parts)
+    for student in graded.students:
+        points = (
+            [part.score for part in student.result.parts] if student.result else [None] * len(parts)
+        )
         writer.writerow(
             [
-                _as_text(row.id),
-                _as_text(row.name),
-                _number(row.score),
-                _number(roll.max_score),
-                row.status,
+                _as_text(student.id),
+                _as_text(student.name),
+                _number(student.score),
+                _number(graded.max_score),
+                student.status,
                 *map(_number, points),
-                "late" if row.late else "",
-                _as_text(row.submitted),
-                _as_text("; ".join(notes[row.stem])),
+                "late" if student.late else "",
+                _as_text(student.submitted),
+                _as_text("; ".join(notes[student.stem])),
             ]
         )
-    for absentee in roll.absent:
+    for absentee in graded.absent:
         who = _as_text(absentee.id), _as_text(absentee.name)
         empty = [""] * (len(parts) + 3)
-        writer.writerow([*who, "", _number(roll.max_score), "no submission", *empty])
+        writer.writerow([*who, "", _number(graded.max_score), "no submission", *empty])
     return text.getvalue()
 
 

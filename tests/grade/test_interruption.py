@@ -71,8 +71,7 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(tmp_path, start, how):
 def test_a_worker_that_dies_costs_nobody_a_point(tmp_path, start):
     process = start()
     under_way(process, tmp_path / "out")
-    children = psutil.Process(process.pid).children()
-    [worker] = [child for child in children if "--multiprocessing-fork" in child.cmdline()]
+    [worker] = psutil.Process(process.pid).children()
     worker.kill()
     finish(process, tmp_path / "out")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from examples import class_download
-from pyported.grade.store import Store
+from pyported.grade.store import ResultStore
 from tests.grade.classes import RIGHT, SECRET, WRONG, grades, octave, python, write_assignment
 from tests.lms.archives import write_folder, write_zip, zipped
 
@@ -122,7 +122,7 @@ def test_without_octave_nothing_is_scored(tmp_path, small):
 
 def test_an_output_folder_of_format_1_is_still_understood(tmp_path, small):
     shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "out")
-    with Store(tmp_path / "out/.pyported") as store:
+    with ResultStore(tmp_path / "out/.pyported") as store:
         record = json.loads((tmp_path / "out/.pyported/results.jsonl").read_text().splitlines()[1])
         [part] = store.get(record["key"]).parts
     assert (part.status, part.counterexample.output) == ("fail", "y")

@@ -1,6 +1,6 @@
 from pyported.errors import RunnerError
 from pyported.grade.schedule import class_seed, grade_all
-from pyported.grade.store import Store
+from pyported.grade.store import ResultStore
 from pyported.lms.download import open_download
 from tests.lms.archives import write_zip
 
@@ -15,7 +15,7 @@ class FailingPool:
 
 def test_a_failure_of_ours_is_neither_scored_nor_stored(tmp_path):
     source = write_zip(tmp_path / "class.zip", {"a/f.m": "1", "b/f.m": "2"})
-    with open_download(source) as (_, download), Store(tmp_path) as store:
+    with open_download(source) as (_, download), ResultStore(tmp_path) as store:
         graded = list(grade_all(download.hand_ins, FailingPool(), store, ""))
     assert [(one.result, "no fault" in one.doubts[0]) for one in graded] == [(None, True)] * 2
     assert (tmp_path / "results.jsonl").read_text() == ""

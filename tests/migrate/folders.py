@@ -1,7 +1,7 @@
 """Migrate a few files, written in the test."""
 
 from pyported.course import open_assignment
-from pyported.migrate.pipeline import Session, Settings
+from pyported.migrate.pipeline import MigrationSettings, Pipeline
 from pyported.migrate.sources import find_folders
 
 
@@ -17,5 +17,5 @@ def migrate(runner, folder, files, assignment=None, **settings):
     """Each file's result by its name."""
     loaded = open_assignment(assignment) if assignment else None
     [found] = find_folders(write(folder, files), folder / "out", assignment=loaded)
-    migrated = Session(runner, found, Settings(loaded, **settings)).migrate()
+    migrated = Pipeline(runner, found, MigrationSettings(loaded, **settings)).migrate()
     return {item.name: item for item in migrated.files}

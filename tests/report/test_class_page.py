@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from pyported.files.output_folder import OutputFolder
 from pyported.report import class_files
-from pyported.report.class_results import Attention, Roll, Row, file_names
+from pyported.report.class_results import Attention, ClassResults, StudentResult, file_names
 from pyported.report.grades_csv import grades_csv
 from pyported.results import Counterexample, Diagnosis, Result, Verdict
 from tests.report.browser import open_chromium
@@ -30,11 +30,11 @@ FAILED = Result("hw", 0, 10, (FAILED_PART,))
 def make_roll(students):
     stems = file_names([(name, number) for number, name, _ in students])
     rows = [
-        Row(number, name, stem, result, doubts=() if result else (MARKUP,))
+        StudentResult(number, name, stem, result, doubts=() if result else (MARKUP,))
         for (number, name, result), stem in zip(students, stems, strict=True)
     ]
     attention = [Attention(row, doubt) for row in rows for doubt in row.doubts]
-    return Roll("hw", "", [("Twice", 10)], 0, "Canvas", rows, attention, [MARKUP])
+    return ClassResults("hw", "", [("Twice", 10)], 0, "Canvas", rows, attention, [MARKUP])
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,7 @@ def index(tmp_path_factory):
     students = [("1", MARKUP, FAILED), ("2", "Zoë #50% 李", FAILED), ("3", "Unread", None)]
     roll = make_roll(students + [(str(n), f"Student {n}", PASSED) for n in range(4, 251)])
     with OutputFolder(tmp_path_factory.mktemp("report")) as folder:
-        for row in roll.rows[:3]:
+        for row in roll.students[:3]:
             class_files.write_student(folder, row, {"twice.m": f"% {MARKUP}"})
         class_files.write_class(folder, roll)
     return (folder.path / "index.html").as_uri()

@@ -1,6 +1,7 @@
 """The files that a migration writes."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from pyported.migrate.model import Migrated, MigratedFolder
 from pyported.migrate.output.marks import marked
@@ -8,24 +9,50 @@ from pyported.migrate.output.report import report_page
 from pyported.migrate.output.starter import STARTER, starters
 from pyported.migrate.output.tests import test_files
 from pyported.migrate.sources import Folder
+from pyported.report.migration import FileSummary, Migration
 
 REPORT = "report.html"
 
 
-def file_of(folder: MigratedFolder, item: Migrated, notebook: bool) -> str:
-    return f"{folder.place}{item.module}{'.ipynb' if notebook and item.is_script else '.py'}"
+def planned_files(folders: Sequence[Folder], notebook: bool) -> list[str]:
+    """Files that are sure to be written, so that a clash is found before the work is done."""
+    return [REPORT] + [
+        f"{folder.place}{name}.py"
+        for folder in folders
+        for name in folder.wanted
+        if not (notebook and folder.is_script(name))
+    ]
 
 
-def planned(folder: Folder, notebook: bool) -> list[str]:
-    """The files that it will surely need, so that a clash is found before the work is done."""
-    kept = [name for name in folder.wanted if not (notebook and folder.is_script(name))]
-    return [f"{folder.place}{name}.py" for name in kept]
+def summarize(
+    folders: Sequence[MigratedFolder], output: Path, octave: str, notebook: bool
+) -> Migration:
+    """The record for the user, once ``output_files`` are in the folder ``output``."""
+    files = tuple(
+        FileSummary(
+            item.name,
+            folder.place,
+            item.is_script,
+            item.verdict.status,
+            file=output / folder.place / _file_name(item, notebook),
+            source=folder.place + item.file_name,
+            reason=item.verdict.reason,
+            inputs=item.verdict.inputs,
+            input=item.verdict.input or None,
+            line=item.verdict.line or None,
+            helpers=tuple(item.helpers),
+            notes=item.verdict.notes,
+        )
+        for folder in folders
+        for item in folder.files
+    )
+    return Migration(files, output / REPORT, octave)
 
 
 def output_files(
     folders: Sequence[MigratedFolder], title: str, octave: str, notebook: bool, starter: bool
 ) -> dict[str, str | bytes]:
-    """By their paths in the output folder."""
+    """The contents of every file, by its path in the output folder."""
     files: dict[str, str | bytes] = {REPORT: report_page(folders, title, octave)}
     for folder in folders:
         own = _code(folder.files, notebook) | dict(folder.data)
@@ -37,13 +64,17 @@ def output_files(
     return files
 
 
-def _code(items: Sequence[Migrated], notebook: bool) -> dict[str, str | bytes]:
-    files: dict[str, str | bytes] = {}
-    for item in items:
-        if notebook and item.is_script:
-            from pyported.migrate.output.notebook import notebook_text
+def _file_name(item: Migrated, notebook: bool) -> str:
+    return f"{item.module}{'.ipynb' if notebook and item.is_script else '.py'}"
 
-            files[f"{item.module}.ipynb"] = notebook_text(item)
-        else:
-            files[f"{item.module}.py"] = marked(item)
-    return files
+
+def _code(items: Sequence[Migrated], notebook: bool) -> dict[str, str | bytes]:
+    return {_file_name(item, notebook): _text(item, notebook) for item in items}
+
+
+def _text(item: Migrated, notebook: bool) -> str:
+    if notebook and item.is_script:
+        from pyported.migrate.output.notebook import notebook_text
+
+        return notebook_text(item)
+    return marked(item)

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from pyported.migrate.draft import Draft
 from pyported.migrate.harness.judge import NEAR_ZERO
-from pyported.migrate.model import Note, Verdict
+from pyported.migrate.model import Verdict
 from pyported.migrate.sources import Folder, declares_variables
 from pyported.migrate.translate.model import Refusal, UnknownShape
 from pyported.migrate.verify.comparison import Comparison, lines_run
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.skeleton import skeleton_reason
+from pyported.report.migration import FileNote
 from pyported.values.text import describe, octave_literal
 
 _REMEDY = "give a driver with --script, or use -a"
@@ -161,46 +162,50 @@ def _resting(
         return replace(
             verdict, status="unchecked", reason=f"{verdict.reason}, but it calls {listed}"
         )
-    return replace(verdict, notes=(Note("rests_on", f"it calls {listed}"), *verdict.notes))
+    return replace(verdict, notes=(FileNote("rests_on", f"it calls {listed}"), *verdict.notes))
 
 
-def _notes(name: str, folder: Folder, draft: Draft, own: Sequence[Comparison]) -> Iterator[Note]:
+def _notes(
+    name: str, folder: Folder, draft: Draft, own: Sequence[Comparison]
+) -> Iterator[FileNote]:
     if name in folder.borrowed:
-        yield Note("borrowed", f"{name}.m was missing, so the assignment's was migrated")
+        yield FileNote("borrowed", f"{name}.m was missing, so the assignment's was migrated")
     if not folder.is_script(name) and declares_variables(folder.sources[name]):
-        yield Note("state", "each input started with its global and persistent variables unset")
+        yield FileNote("state", "each input started with its global and persistent variables unset")
     places = defaultdict(list)
     for note in draft.translations[name].notes:
         places[note.kind, note.message].append(str(note.line))
     for (kind, message), lines in places.items():
-        yield Note(kind, f"line{'s' if lines[1:] else ''} {', '.join(lines)}: {message}")
+        yield FileNote(kind, f"line{'s' if lines[1:] else ''} {', '.join(lines)}: {message}")
     expected = [result.recording.trial.expected for result in own]
     if any(seen.searches for seen in expected):
-        yield Note(
+        yield FileNote(
             "optimizer",
             "optimizers were compared at the optimum, and the rest from Octave's answer; "
             "on its own the Python may stop at another point, of no higher cost",
         )
     if any(seen.draws.size for seen in expected):
-        yield Note(
+        yield FileNote(
             "random", "compared with Octave's random draws replayed; on its own it draws others"
         )
     if rejected := [result for result in own if result.finding == "rejected"]:
         edges = ", ".join(dict.fromkeys(result.input.case.edge for result in rejected))
         error = rejected[0].attempt.observed.error.partition(":")[0]
-        yield Note(
+        yield FileNote(
             "edge_case", f"with {edges}, Python raises {error} where Octave goes on with NaN or Inf"
         )
     if broken := next((result for result in own if result.finding == "broken"), None):
         change = broken.judgement.difference
-        yield Note("edge_case", f"the original breaks down with {broken.input.case.edge}: {change}")
+        yield FileNote(
+            "edge_case", f"the original breaks down with {broken.input.case.edge}: {change}"
+        )
     if unstable := sum(result.finding == "unstable" for result in own):
-        yield Note(
+        yield FileNote(
             "rounding", f"{_count(unstable, 'input')} left out, as rounding decides Octave's answer"
         )
     equal = (result for result in own if result.finding == "equal")
     if near_zero := dict.fromkeys(what for result in equal for what in result.judgement.near_zero):
-        yield Note(
+        yield FileNote(
             "rounding",
             f"unequal, but below {NEAR_ZERO:g} in both languages: {', '.join(near_zero)}",
         )

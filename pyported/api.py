@@ -1,0 +1,233 @@
+"""The commands ``check``, ``grade`` and ``migrate``, as functions that return records.
+
+They print nothing, set no signal handler, and may be called from any thread. All of them raise:
+
+- ArgumentError, if an argument is out of range.
+- InputError, if a file or folder is missing, unreadable or past a limit, or if a file that
+  pyported did not write is in the way of the output. AssignmentError is one such error.
+- SetupError, if Octave or the sandbox is missing.
+- OSError, if the system refuses a read or a write.
+
+A wrong answer, or a translation that differs, is no error: it is in the record.
+"""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TypeAlias
+
+from pyported.errors import ArgumentError, InputError
+from pyported.report.class_results import ClassResults, StudentResult
+from pyported.report.migration import FileSummary, Migration
+from pyported.report.terminal import CheckResult
+
+__all__ = [
+    "CheckResult",
+    "ClassResults",
+    "FileSummary",
+    "Migration",
+    "StudentResult",
+    "check",
+    "grade",
+    "migrate",
+]
+
+StrPath: TypeAlias = str | os.PathLike[str]
+
+MOST_POINTS = 1_000_000
+MOST_SECONDS = 86_400
+
+# Each function imports what it alone needs, so that no command waits for the others' code.
+
+
+def check(
+    path: StrPath,
+    assignment: StrPath | None = None,
+    *,
+    strict: bool = False,
+    seed: int | None = None,
+    octave: StrPath | None = None,
+    trusted: bool = False,
+) -> CheckResult:
+    """Check one student's code against the reference, and name the mistake.
+
+    Args:
+        path: A folder, a zip, or one ``.m`` file, ``.py`` file or notebook.
+        assignment: "ex1" to "ex8", or an assignment's folder. A Path is always a folder.
+            By default, the built-in exercise that the code answers.
+        strict: Let edge cases cost points.
+        seed: Draw the cases from this seed, not the assignment's.
+        octave: The Octave to use. By default $OCTAVE_EXECUTABLE, else the one on the PATH.
+        trusted: Run the code without a sandbox, with all your own rights.
+
+    Raises:
+        RunnerError: pyported or Octave failed, through no fault of the student.
+    """
+    from pyported.check import Checker, Submission
+    from pyported.course import open_assignment
+    from pyported.course.detection import exercises_answered
+    from pyported.files.tree import read_tree
+    from pyported.results import Note
+    from pyported.runners import Runner
+
+    _require_whole("seed", seed, least=0)
+    tree = read_tree(_existing(path))
+    submission = Submission(tree.files)
+    assignment = assignment or _only_exercise(path, exercises_answered(submission), tree.problems)
+    loaded = open_assignment(assignment)
+    with Runner(octave, trusted) as runner:
+        result = Checker(loaded, runner, seed, strict).check(submission)
+    unread = (Note("needs_person", problem) for problem in tree.problems)
+    return CheckResult(**vars(result) | {"notes": (*result.notes, *unread)})
+
+
+def grade(
+    source: StrPath,
+    assignment: StrPath,
+    output: StrPath,
+    *,
+    gradebook: StrPath | None = None,
+    column: str | None = None,
+    out_of: float | None = None,
+    replace_grades: bool = False,
+    lms: str | None = None,
+    jobs: int | None = None,
+    seed: int | None = None,
+    strict: bool = False,
+    octave: StrPath | None = None,
+    trusted: bool = False,
+    progress: Callable[[int, int], object] | None = None,
+) -> ClassResults:
+    """Grade a class, from the LMS download to the gradebook.
+
+    A second call with the same ``output`` resumes, and grades only what has changed.
+    ``assignment``, ``strict``, ``octave`` and ``trusted`` are as for ``check``.
+
+    Args:
+        source: An LMS's bulk download, zipped or not, or a folder with a folder for each student.
+        output: The folder for the grades, the feedback and the report.
+        gradebook: Your LMS's export. A filled-in copy goes to ``output``.
+        column: The title of the gradebook's column, if it is not plain which.
+        out_of: Scale the gradebook's grades to this, not to the column's maximum.
+        replace_grades: Replace grades that the column already has.
+        lms: The download's layout, such as "canvas". By default it is recognised.
+        jobs: How many worker processes to run. By default, one a core.
+        seed: Draw the cases from this seed. By default ``output``'s, else one no student can know.
+        progress: Called with the number of submissions done and the number in all.
+    """
+    from pyported.course import find_assignment
+    from pyported.grade.run import GradebookRequest, grade_class
+    from pyported.grade.worker import GradingSettings
+
+    _require_whole("seed", seed, least=0)
+    _require_whole("jobs", jobs, least=1)
+    _require_positive("out_of", out_of, most=MOST_POINTS)
+    request = None
+    if gradebook:
+        request = GradebookRequest(_existing_file(gradebook), column, out_of, replace_grades)
+    elif column or out_of or replace_grades:
+        raise ArgumentError("--column, --out-of and --replace-grades need --gradebook")
+    return grade_class(
+        _existing(source),
+        Path(output),
+        GradingSettings(find_assignment(assignment), seed, strict, octave, trusted),
+        jobs=jobs,
+        lms=lms,
+        gradebook=request,
+        progress=progress or _ignore,
+    )
+
+
+def migrate(
+    source: StrPath,
+    output: StrPath,
+    assignment: StrPath | None = None,
+    *,
+    scripts: StrPath | Iterable[StrPath] = (),
+    functions_only: bool = False,
+    notebook: bool = False,
+    starter: bool = False,
+    answers: str | Iterable[str] = (),
+    seconds: float = 120,
+    seed: int = 0,
+    octave: StrPath | None = None,
+    trusted: bool = False,
+    progress: Callable[[str], object] | None = None,
+) -> Migration:
+    """Translate Octave code to NumPy, and compare the two by running them.
+
+    ``octave`` and ``trusted`` are as for ``check``.
+
+    Args:
+        source: A ``.m`` file, a folder or a zip.
+        output: The folder for the Python, its tests and the report.
+        assignment: Take inputs from "ex1" to "ex8", or from an assignment's folder.
+        scripts: Take inputs from these scripts' calls. By default, from the folder's scripts.
+        functions_only: Leave out scripts, and what the assignment's functions do not need.
+        notebook: Write scripts as Jupyter notebooks.
+        starter: Also write the students' version, to the folder ``starter`` in ``output``.
+        answers: What to type at each call of ``input``, in order.
+        seconds: How long Octave may compute for one script.
+        seed: Draw inputs from this seed.
+        progress: Called with a few words as each step begins.
+
+    Raises:
+        RunnerError: The process that runs Octave or Python failed.
+    """
+    from pyported.runners import Runner
+
+    _require_whole("seed", seed, least=0)
+    _require_positive("seconds", seconds, most=MOST_SECONDS)
+    source, output = _existing(source), Path(output)
+    scripts = [scripts] if isinstance(scripts, str | os.PathLike) else scripts
+    drivers = [_existing_file(script) for script in scripts]
+    typed = [answers] if isinstance(answers, str) else list(map(str, answers))
+    with Runner(octave, trusted) as runner:
+        # Both interpreters start while the translator is being imported.
+        runner.start("octave")
+        runner.start("python")
+        from pyported.course import open_assignment
+        from pyported.migrate.pipeline import MigrationSettings, migrate_source
+
+        loaded = open_assignment(assignment) if assignment else None
+        settings = MigrationSettings(
+            loaded, seed, seconds, typed, drivers, functions_only, notebook, starter
+        )
+        return migrate_source(runner, source, output, settings, progress or _ignore)
+
+
+def _only_exercise(path: StrPath, found: list[str], problems: Iterable[str]) -> str:
+    if len(found) == 1:
+        return f"course:{found[0]}"
+    if found:
+        raise InputError(f"{path} could answer {', '.join(found)}: choose one, as in -a {found[0]}")
+    cause = " ".join([*problems, ""])
+    raise InputError(
+        f"{path} holds no function of ex1..ex8. {cause}For your own assignment, add -a FOLDER."
+    )
+
+
+def _existing(path: StrPath) -> Path:
+    if not os.fspath(path) or not Path(path).exists():
+        raise InputError(f"{os.fspath(path)!r} does not exist")
+    return Path(path)
+
+
+def _existing_file(path: StrPath) -> Path:
+    if _existing(path).is_dir():
+        raise InputError(f"{path} is a folder, not a file")
+    return Path(path)
+
+
+def _require_whole(name: str, value: int | None, least: int) -> None:
+    if value is not None and not (isinstance(value, int) and value >= least):
+        raise ArgumentError(f"{name} must be an int, {least} or more, not {value!r}")
+
+
+def _require_positive(name: str, value: float | None, most: float) -> None:
+    if value is not None and not (isinstance(value, int | float) and 0 < value <= most):
+        raise ArgumentError(f"{name} must be above 0 and at most {most:,}, not {value!r}")
+
+
+def _ignore(*_: object) -> None:
+    pass

@@ -1,0 +1,114 @@
+"""What ``migrate`` returns: the status of each file, and where the files went."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import click
+
+from pyported.files.text import printable
+from pyported.report.terminal import Printed
+
+FORMAT = 1
+
+FileStatus: TypeAlias = Literal["verified", "differs", "unchecked", "refused"]
+FileNoteKind: TypeAlias = Literal[
+    "assumed",  # the translation relies on something that could not be proven
+    "borrowed",  # the file was missing, so the assignment's copy was migrated
+    "dropped",  # a statement with no equivalent was left out
+    "edge_case",  # on an unusual input the languages part, or the original changes meaning
+    "optimizer",  # an optimizer was compared at its optimum only
+    "random",  # Octave's random numbers were replayed
+    "rests_on",  # the file calls one that is not verified
+    "rounding",  # rounding errors decide some of the answers
+    "state",  # global and persistent variables were unset for each input
+]
+
+_COLOURS = {"verified": "green", "differs": "red", "unchecked": "yellow", "refused": "red"}
+_LONGEST_INPUT = 300
+
+
+class FileNote(NamedTuple):
+    kind: FileNoteKind
+    message: str
+
+
+@dataclass(frozen=True)
+class FileSummary:
+    """How the migration of one ``.m`` file went."""
+
+    name: str
+    folder: str  # inside the source: empty, or a path that ends in a slash
+    is_script: bool
+    status: FileStatus
+    file: Path  # the Python
+    source: str  # the original's path inside the source
+    reason: str  # the evidence for the status
+    inputs: int  # on how many the Python equals Octave
+    input: str | None  # an Octave call on which it differs
+    line: int | None  # of the construct that was refused
+    helpers: tuple[str, ...]  # what it imports from pyported.compat
+    notes: tuple[FileNote, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "status": self.status,
+            "file": str(self.file),
+            "source": self.source,
+            "reason": self.reason,
+            "inputs": self.inputs,
+            "input": self.input,
+            "line": self.line,
+            "helpers": list(self.helpers),
+            "notes": [note._asdict() for note in self.notes],
+        }
+
+
+@dataclass(frozen=True)
+class Migration(Printed):
+    """How the migration of a file, folder or zip went."""
+
+    files: tuple[FileSummary, ...]
+    report: Path  # the page that shows each original beside its translation
+    octave: str  # the version that the Python was compared with
+
+    @property
+    def functions(self) -> tuple[FileSummary, ...]:
+        return tuple(file for file in self.files if not file.is_script)
+
+    @property
+    def scripts(self) -> tuple[FileSummary, ...]:
+        return tuple(file for file in self.files if file.is_script)
+
+    @property
+    def verified(self) -> bool:
+        """Whether every file is."""
+        return all(file.status == "verified" for file in self.files)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "functions": [file.to_json() for file in self.functions],
+            "scripts": [file.to_json() for file in self.scripts],
+            "report": str(self.report),
+            "octave": self.octave,
+        }
+
+    def lines(self) -> Iterator[str]:
+        width = max(len(file.folder + file.name) for file in self.files)
+        for file in self.files:
+            status = click.style(f"{file.status:9}", fg=_COLOURS[file.status])
+            yield status + printable(f"  {file.folder + file.name:{width}}  {file.reason}")
+            details = [f"note: {note.message}" for note in file.notes]
+            if file.input:
+                is_short = len(file.input) <= _LONGEST_INPUT
+                details.insert(0, f"input: {file.input if is_short else 'see the report'}")
+            for detail in details:
+                yield click.style(f"{'':13}{printable(detail)}", dim=True)
+        counts = Counter[str](file.status for file in self.files)
+        totals = ", ".join(f"{counts[status]} {status}" for status in _COLOURS if counts[status])
+        yield ""
+        yield f"{totals}. Side by side: {self.report}"
