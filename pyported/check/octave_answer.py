@@ -17,7 +17,8 @@ from pyported.check.submission import MAX_CODE_CHARACTERS, Version, folder_of
 from pyported.files.text import decode_text
 from pyported.results import Note, NoteKind
 from pyported.runners import Call, Failure, Language, Outcome, Program
-from pyported.runners.languages import IDLE_FUNCTIONS, REFUSED_FUNCTIONS
+from pyported.runners.languages import REFUSED_FUNCTIONS
+from pyported.runners.plotting import IDLE_FUNCTIONS
 from pyported.syntax.modernise import modernise
 from pyported.values.text import octave_literal
 

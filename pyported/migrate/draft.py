@@ -7,15 +7,18 @@ from importlib.resources import files
 from itertools import accumulate
 
 from pyported.migrate.harness import codec
-from pyported.migrate.harness.model import Attempt, Observation, Trial
-from pyported.migrate.harness.recorded import Recording
+from pyported.migrate.harness.model import Trial
+from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.tidy import tidy
 from pyported.migrate.trace import Source, Trace
+from pyported.migrate.trace.figures import Clearing
 from pyported.migrate.translate import Refusal, Translation, Translator
 from pyported.migrate.translate.builtins.plotting.windows import showing, with_figures
-from pyported.migrate.verify.observe.octave_figures import Clearing, Site
-from pyported.runners import Call, Job, Program, Runner
+from pyported.observe.model import Observation, PythonRun
+from pyported.observe.octave.figures import Site
+from pyported.runners import Call, Job, Outcome, Program, Runner
+from pyported.values.expect import expect_text
 
 _ENTRY = b"""\
 import importlib, pathlib
@@ -68,28 +71,22 @@ class Draft:
         texts = (self.translations[n].text for n in self.needs(name) if n in self.translations)
         return any("import matplotlib" in text or "axes3d" in text for text in texts)
 
-    def recording(self, label: str, name: str, trial: Trial) -> Recording:
+    def recording(self, label: str, name: str, trial: Trial) -> RecordedTest:
         texts = [arg for arg in trial.args if isinstance(arg, str)]
         data = {path for n in self.needs(name) for path in self._folder.data_for(n, texts)}
-        return Recording(label, trial, self.draws(name), sorted(data))
+        return RecordedTest(label, trial, self.draws(name), sorted(data))
 
-    def attempt(self, runner: Runner, recordings: Sequence[Recording]) -> list[Attempt]:
-        program = self._program({path for recording in recordings for path in recording.data})
-        calls = [Call((codec.dumps([r.trial, r.draws, r.data]),)) for r in recordings]
-        attempts: list[Attempt] = []
-        while len(attempts) < len(calls):
-            start = len(attempts)
-            sizes = accumulate(len(call.args[0]) for call in calls[start:])
+    def run(self, runner: Runner, tests: Sequence[RecordedTest]) -> list[PythonRun]:
+        """Run each test's trial in the sandbox. One that ends its process costs only itself."""
+        program = self._program({path for test in tests for path in test.data})
+        calls = [Call((codec.dumps([test.trial, test.plots, test.data]),)) for test in tests]
+        outcomes: list[Outcome] = []
+        while (start := len(outcomes)) < len(calls):
+            sizes = accumulate(len(expect_text(call.args[0])) for call in calls[start:])
             end = start + max(1, sum(size <= _JOB_BYTES for size in sizes))
-            seconds = _START_SECONDS + sum(r.trial.seconds for r in recordings[start:end])
-            job = Job("entry.py:run", calls[start:end], seconds)
-            for outcome in runner.run(program, [job])[0]:
-                if not outcome.returned:
-                    error = outcome.error.message if outcome.error else "no end in time"
-                    attempts.append(Attempt(Observation(error=error)))
-                    break  # the process may have died with it
-                attempts.append(codec.loads(outcome.values[0]))
-        return attempts
+            seconds = _START_SECONDS + sum(test.trial.seconds for test in tests[start:end])
+            outcomes += runner.run_each(program, Job("entry.py:run", calls[start:end], seconds))
+        return [_python_run(outcome) for outcome in outcomes]
 
     def lines_missed(self, name: str, run: set[int]) -> list[str]:
         """The statements of the Python that are on none of the lines ``run``."""
@@ -134,3 +131,11 @@ class Draft:
         if name in self._folder.originals and self._folder.is_script(name):
             return f"{quoted}\n{stop}\n"
         return f"{quoted}\n\ndef {self.modules[name]}(*args):\n    {stop}\n"
+
+
+def _python_run(outcome: Outcome) -> PythonRun:
+    if not outcome.returned:
+        error = outcome.error.message if outcome.error else "no end in time"
+        return PythonRun(Observation(error=error))
+    run: PythonRun = codec.loads(expect_text(outcome.values[0]))
+    return run

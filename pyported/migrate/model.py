@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pyported.migrate.harness.recorded import Recording
+from pyported.migrate.harness.recorded import RecordedTest
 from pyported.report.migration import FileNote, FileStatus
 
 
@@ -29,7 +29,7 @@ class Migrated:
     python: str
     verdict: Verdict
     helpers: Sequence[str] = ()  # from pyported.compat
-    recordings: Sequence[Recording] = ()
+    recordings: Sequence[RecordedTest] = ()
     pictures: Sequence[str] = ()
     redrawn: Sequence[int] = ()
     is_graded: bool = False

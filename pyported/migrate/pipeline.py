@@ -13,14 +13,14 @@ from pyported.migrate.model import Migrated, MigratedFolder
 from pyported.migrate.output import output_files, planned_files, summarize
 from pyported.migrate.sources import Folder, find_folders
 from pyported.migrate.trace import Trace
+from pyported.migrate.trace.figures import clearings_for
 from pyported.migrate.verify.comparison import Comparer, Comparison
 from pyported.migrate.verify.inputs import Input, InputSet
-from pyported.migrate.verify.observe import Original
-from pyported.migrate.verify.observe.octave_runner import SCRIPT
+from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.migrate.verify.verdicts import verdicts
 from pyported.recording import RecordedCall
 from pyported.report.migration import Migration
-from pyported.runners import Call, Job, Runner
+from pyported.runners import SCRIPT, Call, Job, Runner
 
 _MOST_RETRACINGS = 3
 _MOST_RETRACED = 4  # inputs of one function at a time
@@ -72,7 +72,7 @@ class Pipeline:
         self._folder = folder
         self._settings = settings
         self._progress = progress
-        self._original = Original(runner, folder, settings.answers)
+        self._original = OctaveRunner(runner, folder, settings.answers)
         self.input_set = InputSet(self._original, settings.assignment, settings.seed)
         self._comparer = Comparer(runner, self._original, self.input_set, settings.answers)
         readable = [name for name in folder.wanted if name in folder.sources]
@@ -186,7 +186,7 @@ class Pipeline:
         for more in self._edge_traces.values():
             trace |= more
         runs = (item.run for item in self._inputs() if item.run and item.origin != "edge")
-        clearings = {site: command for run in runs for site, command in run.clearings.items()}
+        clearings = dict(item for run in runs for item in clearings_for(run.figures).items())
         names = [*self._folder.wanted, *self.input_set.callers.values()]
         return Draft(self._folder, self._original.sources, names, trace, clearings)
 

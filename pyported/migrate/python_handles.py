@@ -11,19 +11,14 @@ from pyported.cases.behaviour import is_steady
 from pyported.cases.forms import Forms
 from pyported.migrate.trace import Source, trace_jobs
 from pyported.migrate.translate import Refusal, Translator
-from pyported.recording import RecordedCall, record_driver
+from pyported.recording import RecordedCall, record_calls
+from pyported.recording.calls import MAX_CALLS
+from pyported.recording.driver import SECONDS
 from pyported.runners import Call, Job, Program, Runner
 from pyported.syntax import parse_expression, tree
 from pyported.syntax.unparse import unparse
 from pyported.values import Handle, Value
-from pyported.values.binary import encode_file
 from pyported.values.walk import Place, leaves, map_leaves
-
-_DRIVER = """\
-for call = load("handle_calls.bin").calls
-  [outputs{{1:{nargout}}}] = {function}(call{{1}}{{:}});
-end
-"""
 
 
 def add_python(
@@ -94,16 +89,13 @@ class _Extracted:
             return replace(leaf, octave=stand_in) if is_this else leaf
 
         nargout = max(1, min(call.nargout for call in calls))
-        files = {
-            **program.files,
-            f"{self.NAME}.m": self.text.encode(),
-            "handle_calls.bin": encode_file(
-                {"calls": [map_leaves(redirected, c.args) for c in calls]}
-            ),
-            "handle_driver.m": _DRIVER.format(function=function, nargout=nargout).encode(),
-        }
-        recording = record_driver(runner, Program("octave", files), "handle_driver.m", [self.NAME])
-        return () if recording.failure else recording.calls.get(self.NAME, ())
+        files = {**program.files, f"{self.NAME}.m": self.text.encode()}
+        made = [Call(map_leaves(redirected, call.args), nargout) for call in calls]
+        logs = record_calls(runner, files, Job(function, made, SECONDS), [self.NAME])
+        if any(log.failure for log in logs):
+            return ()
+        uses = [use for log in logs for use in log.calls.get(self.NAME, ())]
+        return uses[:: max(1, len(uses) // MAX_CALLS)]
 
 
 def _returned(module: str) -> str:

@@ -1,14 +1,13 @@
 """Record the calls that a driver makes, and store them as cases."""
 
-from pyported.recording.calls import RecordedCall, read_log, wrap
-from pyported.recording.driver import Recording, record_driver
+from pyported.recording.calls import DriverLog, RecordedCall, record_calls
+from pyported.recording.driver import record_driver
 from pyported.recording.stored import stored_cases
 
 __all__ = [
+    "DriverLog",
     "RecordedCall",
-    "Recording",
-    "read_log",
+    "record_calls",
     "record_driver",
     "stored_cases",
-    "wrap",
 ]

@@ -1,64 +1,63 @@
 """Run a driver in the sandbox and record its calls to chosen functions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from pyported.recording.calls import (
     MAX_CALLS,
-    RecordedCall,
+    DriverLog,
     read_log,
+    record_calls,
     renamed,
     sandboxed_file,
-    wrap,
 )
-from pyported.runners import Call, Failure, Job, Program, Runner
+from pyported.runners import SCRIPT, Call, Job, Program, Runner
 from pyported.values import Handle, Value
+from pyported.values.expect import expect_struct, expect_text
 
 SECONDS = 20.0
 
-
-@dataclass(frozen=True)
-class Recording:
-    calls: Mapping[str, Sequence[RecordedCall]]
-    failure: Failure | None = None  # what ended the driver early; the calls before it are kept
+# The driver's own name may be one that Octave cannot call, such as "my demo.m".
+_CALLABLE_NAME = "__driver__"
 
 
 def record_driver(
     runner: Runner, program: Program, driver: str, names: Sequence[str], seconds: float = SECONDS
-) -> Recording:
-    """``driver`` is one of the program's files. After ``seconds``, its next call ends it."""
-    args: tuple[Value, ...]
+) -> DriverLog:
+    """The calls that ``driver``, one of the program's files, makes to the functions ``names``.
+
+    After ``seconds``, its next such call ends it. A failure gives the line in the driver itself.
+    """
+    limit = 2 * seconds  # for a driver that makes no further call
     if program.language == "octave":
-        files = wrap(program.files, names)
-        files["__driver__.m"] = renamed(program.files[driver], "__driver__")
-        files["__run_driver__.m"] = sandboxed_file("__run_driver__.m")
-        function, args = "__run_driver__", (seconds,)
+        path = f"{_CALLABLE_NAME}.m"
+        files = {**program.files, path: renamed(program.files[driver], _CALLABLE_NAME)}
+        [log] = record_calls(runner, files, Job(_CALLABLE_NAME, [SCRIPT], limit), names, seconds)
     else:
+        path = driver
         files = {**program.files, "__run_driver__.py": sandboxed_file("run_driver.py")}
-        function, args = "__run_driver__.py:run_driver", (driver, list(names), seconds, MAX_CALLS)
-    job = Job(function, [Call(args, nargout=2)], 2 * seconds)
-    [[outcome]] = runner.run(Program(program.language, files), [job])
-    if not outcome.returned:
-        return Recording({}, outcome.error or Failure(f"it ran for over {job.seconds:g} seconds"))
-    log, ending = outcome.values
-    calls = read_log(log) if program.language == "octave" else _read_python_log(log)
-    if not ending.size:
-        return Recording(calls)
-    message, identifier, line = ending.flat
-    return Recording(calls, Failure(message, identifier, driver, int(line.item())))
+        call = Call((driver, list(names), seconds, MAX_CALLS), nargout=2)
+        job = Job("__run_driver__.py:run_driver", [call], limit)
+        [[outcome]] = runner.run(Program("python", files), [job])
+        log = _with_python_handles(read_log(outcome, limit))
+    lines = [line for file, line in log.failure.stack if file == path] if log.failure else []
+    if log.failure and lines:
+        return replace(log, failure=replace(log.failure, file=driver, line=lines[0]))
+    return log
 
 
-def _read_python_log(log: Mapping[str, Value]) -> dict[str, list[RecordedCall]]:
-    calls: dict[str, list[RecordedCall]] = {}
-    for call in log.values():
-        args = tuple(map(_with_handles, call["args"].values()))
-        recorded = RecordedCall(args, tuple(call["values"].values()), tuple(call["forms"].values()))
-        calls.setdefault(call["name"], []).append(recorded)
-    return calls
+def _with_python_handles(log: DriverLog) -> DriverLog:
+    calls = {
+        name: [replace(call, args=tuple(map(_as_handle, call.args))) for call in made]
+        for name, made in log.calls.items()
+    }
+    return replace(log, calls=calls)
 
 
-def _with_handles(value: Value) -> Value:
+def _as_handle(value: Value) -> Value:
+    """Octave's binary format has no place for a handle's Python text, so it came as a struct."""
     if not isinstance(value, Mapping) or "handle_text" not in value:
         return value
-    captured = {name: _with_handles(item) for name, item in value["handle_captured"].items()}
-    return Handle("", value["handle_text"], captured)
+    captured = expect_struct(value["handle_captured"])
+    text = expect_text(value["handle_text"])
+    return Handle("", text, {name: _as_handle(item) for name, item in captured.items()})

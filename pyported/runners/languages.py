@@ -15,18 +15,11 @@ import numpy as np
 
 from pyported.runners.installation import Octave
 from pyported.runners.model import Job
+from pyported.runners.plotting import IDLE_FUNCTIONS
 from pyported.runners.sandbox import PACKAGE
 from pyported.values import Value
 from pyported.values.binary import encode_file
 
-# With no screen and no keyboard these would fail or wait for ever.
-IDLE_FUNCTIONS = frozenset(
-    """axes axis bar beep box caxis cla clabel clc clf close colorbar colormap contour contourf
-    drawnow errorbar ezplot figure fill fplot gca gcf grid histogram hold image imagesc imshow kbhit
-    keyboard legend line loglog mesh more pause plot plot3 quiver saveas scatter scatter3 semilogx
-    semilogy set shading shg stairs stem subplot surf text title view waitforbuttonpress xlabel xlim
-    xticks ylabel ylim yticks zlabel zlim""".split()
-)
 REFUSED_FUNCTIONS = {
     "exit": "exit would end Octave: use return",
     "quit": "quit would end Octave: use return",
@@ -37,6 +30,13 @@ REFUSED_FUNCTIONS = {
 _SHARED_MODULES = (
     *("__init__.py", "errors.py", "values", "files", "optimize", "loading", "compat"),
     *("syntax/__init__.py", "syntax/errors.py", "syntax/python.py"),
+)
+_RUNNING_MODULES = (
+    "runners/inside",
+    "runners/error_record.py",
+    "observe/model.py",
+    "observe/snapshot.py",
+    "observe/python",
 )
 
 
@@ -72,7 +72,8 @@ class OctaveInterpreter:
     def furnish(self, box: Path) -> None:
         stubs = box / "stubs"
         stubs.mkdir()
-        shutil.copy(PACKAGE / "runners/inside/pyported_serve.m", stubs)
+        for file in (PACKAGE / "runners/inside").glob("*.m"):
+            shutil.copy(file, stubs)
         bodies = dict.fromkeys(IDLE_FUNCTIONS, "varargout = num2cell (zeros (1, nargout));")
         bodies |= {name: f'error ("{why}");' for name, why in REFUSED_FUNCTIONS.items()}
         for name, body in bodies.items():
@@ -115,7 +116,7 @@ class PythonInterpreter:
         return paths
 
     def furnish(self, box: Path) -> None:
-        for name in (*_SHARED_MODULES, "runners/inside"):
+        for name in (*_SHARED_MODULES, *_RUNNING_MODULES):
             source, copy = PACKAGE / name, box / "lib" / "pyported" / name
             copy.parent.mkdir(parents=True, exist_ok=True)
             if source.is_dir():

@@ -32,6 +32,9 @@ class Call:
     nargout: int = 1
 
 
+SCRIPT = Call((), nargout=-1)  # Octave only: run the job's function as a script
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
     """Calls of one function, made in order in a process of their own.
@@ -53,6 +56,8 @@ class Failure:
     identifier: str = ""  # Octave's error identifier, or the Python exception's name
     file: str = ""  # the innermost place in the program's own files
     line: int = 0
+    # Every file and line of the program's own that led to the error, innermost first.
+    stack: tuple[tuple[str, int], ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -12,20 +12,21 @@ from pyported.values.binary import decode_variables
 from pyported.values.predicates import is_cell
 
 MAX_MESSAGE = 500
+_MAX_FRAMES = 300
 
 # Octave 7 gives the cause after the place, and Octave 10 before it.
 _PARSE_ERROR = re.compile(r"(.*?) near line (\d+)(?:, column \d+)? (?:of|in) file (.+)\s*(.*)")
 _POSITION = re.compile(r" near line \d+, column \d+")
 
 
-def read_outcomes(data: bytes, count: int, box: str) -> list[Outcome]:
+def read_outcomes(data: bytes, count: int) -> list[Outcome]:
     """Outcomes for the first calls. There are fewer than ``count`` if the job stopped early."""
     outcomes: list[Outcome] = []
     if not data or not count:
         return outcomes
     try:
         for label, record in decode_variables(data):
-            outcomes.append(_outcome(label, record, f"{box}/code/"))
+            outcomes.append(read_outcome(record, label))
             if len(outcomes) == count:
                 break
     except InputError as error:
@@ -36,31 +37,40 @@ def read_outcomes(data: bytes, count: int, box: str) -> list[Outcome]:
     return outcomes
 
 
-def _outcome(label: str, record: Value, code: str) -> Outcome:
+def read_outcome(record: Value, label: str = "") -> Outcome:
+    """What one record says: a cell of a call's outputs, or a struct that describes its error.
+
+    The servers write such records, and so can any Octave code, with ``__pyported_call__``.
+    """
     if is_cell(record):
         return Outcome(tuple(record.flat), mutated_or_odd_type=label == "mutated_or_odd_type")
     match record:
         case {
             "message": str(message),
             "identifier": str(identifier),
+            "folder": str(folder),
             "files": np.ndarray() as files,
             "lines": np.ndarray() as lines,
         } if lines.dtype == float:
-            message = message[: 4 * MAX_MESSAGE]
-            places = list(zip(files.flat[:300], lines.flat[:300], strict=False))
-            if parse_error := _PARSE_ERROR.match(message):
-                before, number, path, after = parse_error.groups()
-                places.insert(0, (path.strip("' "), float(number)))
-                message = after if before == "parse error" and after else before
-                identifier = "Octave:parse-error"
-            file, line = _innermost(places, code)
-            message = _POSITION.sub("", message).replace(code, "")[:MAX_MESSAGE]
-            return Outcome(error=Failure(message, identifier[:100], file, line))
+            frames = list(zip(files.flat[:_MAX_FRAMES], lines.flat[:_MAX_FRAMES], strict=False))
+            return Outcome(error=_failure(message[: 4 * MAX_MESSAGE], identifier, folder, frames))
     raise InputError("it is not a result")
 
 
-def _innermost(places: list[tuple[Value, float]], code: str) -> tuple[str, int]:
-    for file, line in places:
-        if isinstance(file, str) and (path := file.replace("\\", "/")).startswith(code):
-            return path.removeprefix(code)[:MAX_MESSAGE], int(line) if 0 < line < 1e9 else 0
-    return "", 0
+def _failure(
+    message: str, identifier: str, folder: str, frames: list[tuple[Value, float]]
+) -> Failure:
+    """``folder`` holds the program's own files. ``frames`` are paths and lines, innermost first."""
+    if parse_error := _PARSE_ERROR.match(message):
+        before, number, path, after = parse_error.groups()
+        frames = [(path.strip("' "), float(number)), *frames]
+        message = after if before == "parse error" and after else before
+        identifier = "Octave:parse-error"
+    stack = tuple(
+        (own.removeprefix(folder)[:MAX_MESSAGE], int(line) if 0 < line < 1e9 else 0)
+        for file, line in frames
+        if isinstance(file, str) and (own := file.replace("\\", "/")).startswith(folder)
+    )
+    innermost = stack[0] if stack else ("", 0)
+    message = _POSITION.sub("", message).replace(folder, "")[:MAX_MESSAGE]
+    return Failure(message, identifier[:100], *innermost, stack)

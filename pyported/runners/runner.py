@@ -131,7 +131,7 @@ class Runner:
             ending, records = worker.run(program, job)
             self._last = program, job
             self._versions[program.language] = worker.version()
-            outcomes = read_outcomes(records, len(job.calls), worker.box_path)
+            outcomes = read_outcomes(records, len(job.calls))
             if not self._sharing or len(outcomes) < len(job.calls):
                 self._end_children()
             if len(outcomes) == len(job.calls) or ending is Ending.OUT_OF_TIME:

@@ -52,7 +52,7 @@ class Worker:
             self._box.open_up()
             self._log = resources.enter_context(tempfile.TemporaryFile())
             self._info = resources.enter_context(tempfile.TemporaryFile())
-            self.box_path = sandbox.BOX if confinement.sandboxed else self._box.path.as_posix()
+            self._box_path = sandbox.BOX if confinement.sandboxed else self._box.path.as_posix()
             self._process = resources.enter_context(self._launch())
             self._listener = threading.Thread(target=self._listen, daemon=True)
             self._listener.start()
@@ -60,7 +60,7 @@ class Worker:
             self._resources = resources.pop_all()
 
     def _launch(self) -> subprocess.Popen[bytes]:
-        server = self._interpreter.command(self.box_path)
+        server = self._interpreter.command(self._box_path)
         with tempfile.TemporaryFile(buffering=0) as seccomp:
             passed: tuple[int, ...] = ()
             if self._confinement.sandboxed:
@@ -93,13 +93,13 @@ class Worker:
             **inherited,
             # Some processors need these for OpenBLAS to compute correctly.
             **{name: value for name, value in os.environ.items() if name.startswith("OPENBLAS_")},
-            **self._interpreter.environment(self.box_path),
+            **self._interpreter.environment(self._box_path),
             "HOME": scratch,
             "TMPDIR": scratch,
             "LC_ALL": "C.UTF-8",
             "OMP_NUM_THREADS": "1",
             "OPENBLAS_NUM_THREADS": "1",
-            "PYPORTED_BOX": self.box_path,
+            "PYPORTED_BOX": self._box_path,
             "PYPORTED_FORK": str(int(FORKS)),
             "PYPORTED_NULL": os.devnull,
         }
@@ -133,7 +133,7 @@ class Worker:
         reason = self._log.read(2000).decode(errors="replace").strip() or "it said nothing"
         if reason.startswith(("bwrap:", "setpriv:", "prlimit:")) and self._confinement.sandboxed:
             return sandbox.could_not_start(reason)
-        program = self._interpreter.command(self.box_path)[0]
+        program = self._interpreter.command(self._box_path)[0]
         return SetupError(f"{program} did not start as {self._interpreter.name}: {reason}")
 
     def _traces(self) -> tuple[int, ...]:

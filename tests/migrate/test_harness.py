@@ -7,9 +7,10 @@ from hypothesis.extra import numpy as arrays
 from pyported.cases.edges import nudged
 from pyported.migrate.harness import codec
 from pyported.migrate.harness.judge import judge
-from pyported.migrate.harness.model import LARGEST_ARRAY, Observation, Search, Trial
+from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.printing import missing_text
-from pyported.migrate.harness.snapshot import snapshot
+from pyported.observe.model import LARGEST_ARRAY, Observation, Search
+from pyported.observe.snapshot import snapshot
 
 NUMBERS = arrays.arrays(
     st.sampled_from([np.float64, np.complex128, np.bool_, np.uint8]),

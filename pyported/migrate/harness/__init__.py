@@ -1,5 +1,8 @@
 """Run translated code and compare what it does with what Octave did.
 
-This package is copied into the sandbox under another name, so it imports its own modules
-relatively. The generated tests use it too, through ``pyported.migrate.harness.recorded``.
+``pyported.observe`` does the observing. This package adds what only a translation needs: replaying
+Octave's random numbers and optima, judging, and storing runs as tests.
+
+It is copied into the sandbox under another name, so it imports its own modules relatively. The
+generated tests use it too, outside the sandbox, through ``pyported.migrate.harness.recorded``.
 """

@@ -1,4 +1,4 @@
-"""Trials and attempts as JSON that keeps Python's types. Reading it runs no code."""
+"""Trials and runs as JSON that keeps Python's types. Reading it runs no code."""
 
 import base64
 import json
@@ -7,9 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from .model import Attempt, Mark, Observation, Search, Trial
+from pyported.observe.model import Observation, PlottedSeries, PythonRun, Search
 
-_CLASSES = {kind.__name__: kind for kind in (Attempt, Mark, Observation, Search, Trial)}
+from .model import Trial
+
+# Users' recorded tests hold these tags.
+_CLASSES = {
+    "Mark": PlottedSeries,
+    "Observation": Observation,
+    "PythonRun": PythonRun,
+    "Search": Search,
+    "Trial": Trial,
+}
+_TAGS = {kind: tag for tag, kind in _CLASSES.items()}
 _LONGEST_READABLE_ARRAY = 100
 
 
@@ -22,9 +32,9 @@ def loads(text: str) -> Any:
 
 
 def _encoded(value: Any) -> Any:
-    if type(value) in _CLASSES.values():
+    if type(value) in _TAGS:
         members = {item.name: _encoded(getattr(value, item.name)) for item in fields(value)}
-        return {"is": type(value).__name__, **members}
+        return {"is": _TAGS[type(value)], **members}
     if isinstance(value, np.generic):
         return {"is": "scalar", "value": _encoded(np.asarray(value))}
     if isinstance(value, np.ndarray):

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from pyported.observe.model import Observation, Search
 from pyported.values import Value
 from pyported.values.compare import Difference, difference, plain
 from pyported.values.predicates import is_cell
 from pyported.values.tolerance import EXACT, Tolerance
 
-from .model import Observation, Search, Trial
+from .model import Trial
 from .printing import missing_text
 
 RTOL = 1e-7

@@ -1,4 +1,7 @@
-"""What the generated tests call: Octave's recorded runs, to hold the Python to without Octave."""
+"""What the generated tests call: Octave's recorded runs, against which they test the Python.
+
+Users' tests import ``read_recordings``, use ``label`` and ``difference``, and keep the JSONL files.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,33 +9,34 @@ from pathlib import Path
 from . import codec
 from .judge import judge
 from .model import RECORDED, Trial
-from .run import attempt
+from .run import run_trial
 
 FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Recording:
+class RecordedTest:
     label: str
     trial: Trial
-    draws: bool
-    data: list[str]
+    plots: bool  # the code may plot
+    data: list[str]  # the files that it may read
 
     def difference(self, folder: Path) -> str:
         """How the Python in ``folder`` now differs from Octave; empty if it does not."""
-        return judge(
-            self.trial, attempt(folder, self.trial, self.draws, self.data).observed
-        ).difference
+        run = run_trial(folder, self.trial, self.plots, self.data)
+        return judge(self.trial, run.observed).difference
 
 
-def recordings_text(recordings: list[Recording]) -> str:
-    lines = [codec.dumps([item.label, item.trial, item.draws, item.data]) for item in recordings]
+def recordings_text(tests: list[RecordedTest]) -> str:
+    """The JSONL file: a header, then one test a line."""
+    lines = [codec.dumps([test.label, test.trial, test.plots, test.data]) for test in tests]
     return "\n".join([codec.dumps({"format": FORMAT}), *lines, ""])
 
 
-def read_recordings(folder: Path, module: str) -> list[Recording]:
+def read_recordings(folder: Path, module: str) -> list[RecordedTest]:
+    """The tests that were recorded for a module of ``folder``."""
     path = folder / RECORDED / f"{module}.jsonl"
     header, *lines = path.read_text(encoding="utf-8").splitlines()
     if codec.loads(header) != {"format": FORMAT}:
         raise ValueError(f"{path} is from another version of pyported: migrate again")
-    return [Recording(*codec.loads(line)) for line in lines]
+    return [RecordedTest(*codec.loads(line)) for line in lines]

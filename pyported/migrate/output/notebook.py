@@ -7,9 +7,9 @@ from itertools import takewhile
 import nbformat
 from nbformat import v4
 
-from pyported.migrate.harness.lines import SECTION
 from pyported.migrate.model import Migrated
 from pyported.migrate.output.marks import warnings
+from pyported.observe.python.observer import SECTION
 
 # Jupyter would close a figure at the end of its cell, but later sections draw on it too.
 _KEEP_FIGURES = "%config InlineBackend.close_figures = False"

@@ -2,6 +2,6 @@
 
 from pyported.migrate.trace.instrument import Instrumented
 from pyported.migrate.trace.model import Source, Trace
-from pyported.migrate.trace.running import trace_jobs, trace_script
+from pyported.migrate.trace.running import trace_jobs, traced_job
 
-__all__ = ["Instrumented", "Source", "Trace", "trace_jobs", "trace_script"]
+__all__ = ["Instrumented", "Source", "Trace", "trace_jobs", "traced_job"]

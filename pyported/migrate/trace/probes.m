@@ -93,29 +93,12 @@ function text = __trace_report__()
   text = ['[', strjoin(unique(__trace_log__), ','), ']'];
 end
 
-function [text, failed] = __trace_call__(name, count, varargin)
+function [text, failure] = __trace_call__(name, count, varargin)
+  % The report of one call or script. The failure is {}, or the record of the error.
   __trace_start__();
-  results = cell(1, count);
-  failed = false;
-  try
-    [results{:}] = feval(name, varargin{:});
-  catch
-    failed = true;
+  failure = __pyported_call__(name, count, varargin);
+  if iscell(failure)
+    failure = {};
   end
   text = __trace_report__();
-end
-
-function [text, message] = __trace_script__(name)
-  __trace_start__();
-  message = '';
-  try
-    __trace_workspace__(name);
-  catch problem
-    message = problem.message;
-  end
-  text = __trace_report__();
-end
-
-function __trace_workspace__(__trace_name__)
-  eval([__trace_name__, ';']);
 end

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from pyported.migrate.trace.instrument import Instrumented
 from pyported.migrate.trace.model import Source, Trace
-from pyported.runners import Call, Failure, Job, Outcome, Program, Runner
+from pyported.runners import Call, Job, Program, Runner, read_outcome
 from pyported.values import Row, Value
+from pyported.values.expect import expect_text
 
 
 def trace_jobs(
@@ -17,23 +18,16 @@ def trace_jobs(
 ) -> Trace:
     """What ``jobs`` show. A call that raises an error shows which lines ran, but no shapes."""
     probes = Instrumented(sources)
-    wrapped = [
-        Job(
-            "__trace_call__",
-            [Call((job.function, call.nargout, *call.args), nargout=2) for call in job.calls],
-            job.seconds,
-        )
-        for job in jobs
-    ]
-    results = runner.run(Program("octave", {**(files or {}), **probes.files}), wrapped)
+    program = Program("octave", {**(files or {}), **probes.files})
+    results = runner.run(program, [traced_job(job) for job in jobs])
     trace = Trace()
     for job, outcomes in zip(jobs, results, strict=True):
         for call, outcome in zip(job.calls, outcomes, strict=True):
             if not outcome.returned:
                 continue
-            report, failed = outcome.values
-            seen = probes.read(report)
-            if failed.item():
+            report, failure = outcome.values
+            seen = probes.read(expect_text(report))
+            if read_outcome(failure).error:
                 trace |= Trace(reached=seen.reached)
             else:
                 ranks = {(job.function, k, _rank(arg)) for k, arg in enumerate(call.args)}
@@ -41,22 +35,11 @@ def trace_jobs(
     return trace
 
 
+def traced_job(job: Job) -> Job:
+    """The job, for instrumented files. Each call returns its report, and a record of any error."""
+    calls = [Call((job.function, call.nargout, *call.args), nargout=2) for call in job.calls]
+    return Job("__trace_call__", calls, job.seconds)
+
+
 def _rank(argument: Value) -> int:
     return 1 if isinstance(argument, Row) else getattr(argument, "ndim", 0)
-
-
-def trace_script(
-    runner: Runner,
-    sources: Sequence[Source],
-    name: str,
-    files: Mapping[str, bytes] | None = None,
-    seconds: float = 60.0,
-) -> tuple[Trace, Outcome]:
-    """What the script ``name`` shows, up to any error, and how its run ended."""
-    probes = Instrumented(sources)
-    job = Job("__trace_script__", [Call((name,), nargout=2)], seconds)
-    [[outcome]] = runner.run(Program("octave", {**(files or {}), **probes.files}), [job])
-    if not outcome.returned:
-        return Trace(), outcome
-    report, message = outcome.values
-    return probes.read(report), Outcome(error=Failure(message) if len(message) else None)

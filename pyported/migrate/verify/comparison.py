@@ -10,13 +10,13 @@ import numpy as np
 from pyported.cases.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE, nudged
 from pyported.migrate.draft import Draft
 from pyported.migrate.harness.judge import Judgement, gap, judge
-from pyported.migrate.harness.model import Attempt, Observation, Trial
-from pyported.migrate.harness.recorded import Recording
+from pyported.migrate.harness.model import Trial
+from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.harness.replay import ReplayError
 from pyported.migrate.verify.inputs import Input, InputSet
-from pyported.migrate.verify.observe import Original
-from pyported.migrate.verify.observe.octave_runner import SCRIPT
-from pyported.runners import Call, Runner
+from pyported.migrate.verify.octave_runner import OctaveRunner
+from pyported.observe.model import Observation, PythonRun
+from pyported.runners import SCRIPT, Call, Runner
 from pyported.values import Value
 from pyported.values.predicates import is_numeric, numbers_of
 from pyported.values.walk import leaves
@@ -36,8 +36,8 @@ _EXPLORING_SECONDS = 0.2
 @dataclass(frozen=True)
 class Comparison:
     input: Input
-    recording: Recording
-    attempt: Attempt
+    recording: RecordedTest
+    attempt: PythonRun
     judgement: Judgement
     finding: Finding
 
@@ -57,7 +57,7 @@ def lines_run(results: Iterable[Comparison], module: str) -> set[int]:
 
 class Comparer:
     def __init__(
-        self, runner: Runner, original: Original, input_set: InputSet, answers: Sequence[str]
+        self, runner: Runner, original: OctaveRunner, input_set: InputSet, answers: Sequence[str]
     ) -> None:
         self._runner = runner
         self._original = original
@@ -72,7 +72,7 @@ class Comparer:
         keys = [(item, code[item.entry]) for item in inputs if code[item.entry]]
         new = [item for item, text in keys if (item, text) not in self._known]
         recordings = [self._recording(draft, item) for item in new]
-        attempts = draft.attempt(self._runner, recordings)
+        attempts = draft.run(self._runner, recordings)
         for item, recording, attempt in zip(new, recordings, attempts, strict=True):
             judgement = judge(recording.trial, attempt.observed)
             finding = self._finding(item, recording.trial, attempt.observed, judgement)
@@ -104,7 +104,7 @@ class Comparer:
         self, draft: Draft, candidates: Sequence[Input], reached: Mapping[str, set[int]]
     ) -> dict[str, list[Input]]:
         """The candidates that reach new lines and that Octave accepts, the furthest first."""
-        attempts = draft.attempt(self._runner, [self._recording(draft, p) for p in candidates])
+        attempts = draft.run(self._runner, [self._recording(draft, p) for p in candidates])
         finds = []
         for item, attempt in zip(candidates, attempts, strict=True):
             module = draft.modules[item.function]
@@ -124,7 +124,7 @@ class Comparer:
         parts = [draft.texts.get(name, "") for name in draft.needs(entry)]
         return "\n".join([*parts, repr(draft.translations[entry].signature)])
 
-    def _recording(self, draft: Draft, item: Input) -> Recording:
+    def _recording(self, draft: Draft, item: Input) -> RecordedTest:
         translation = draft.translations[item.entry]
         seconds: float
         if item.run:

@@ -6,7 +6,6 @@ import math
 import runpy
 import sys
 import time
-import traceback
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -15,18 +14,19 @@ from typing import Any
 
 import numpy as np
 
-from pyported.values.convert import from_python
+from pyported.runners.error_record import error_record
+from pyported.values.convert import cell_row, from_python
 
 HERE = Path(__file__).parent
 
 
 def run_driver(driver: str, names: list[str], seconds: float, max_calls: int) -> tuple[Any, Any]:
-    """Each call as a struct, and the failure that ended the driver, if any."""
+    """The log and the record of how the driver ended, in the forms of ``__run_recorded__.m``."""
     for item in HERE.iterdir():  # the driver looks for its data in the current folder
         with suppress(OSError):
             Path(item.name).symlink_to(item)
     log = _Log(names, time.process_time() + seconds, max_calls)
-    failure: list[Any] = []
+    ending: Any = cell_row([])
     sys.argv = [driver]
     sys.setprofile(log.event)
     try:
@@ -34,12 +34,10 @@ def run_driver(driver: str, names: list[str], seconds: float, max_calls: int) ->
     except SystemExit:
         pass
     except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [at.lineno for at in frames if at.filename == str(HERE / driver)]
-        failure = [f"{type(error).__name__}: {error}", type(error).__name__, (lines or [0])[-1]]
+        ending = error_record(error)
     finally:
         sys.setprofile(None)
-    return {f"call{n}": call for n, call in enumerate(log.calls)}, failure
+    return cell_row(log.calls), ending
 
 
 class _Log:
@@ -49,8 +47,8 @@ class _Log:
         self.max_calls = max_calls
         self.counts: Counter[str] = Counter()
         self.kept: Counter[str] = Counter()
-        self.open_calls: dict[FrameType, dict[str, Any]] = {}
-        self.calls: list[dict[str, Any]] = []
+        self.open_calls: dict[FrameType, tuple[Any, Any]] = {}
+        self.calls: list[Any] = []
 
     def event(self, frame: FrameType, event: str, value: Any) -> None:
         code = frame.f_code
@@ -59,14 +57,12 @@ class _Log:
         if event == "call" and not _sets_keywords(frame) and self.is_wanted(code.co_name):
             args = [frame.f_locals[name] for name in code.co_varnames[: code.co_argcount]]
             with suppress(TypeError, ValueError):
-                self.open_calls[frame] = {
-                    "name": code.co_name,
-                    "args": _numbered([_data(arg) for arg in args]),
-                    "forms": _numbered([_form(arg) for arg in args]),
-                }
+                self.open_calls[frame] = list(map(_data, args)), list(map(_form, args))
         elif event == "return" and (call := self.open_calls.pop(frame, None)) and value is not None:
-            values = value if isinstance(value, tuple) else (value,)
-            self.calls.append(call | {"values": _numbered(copy.deepcopy(list(values)))})
+            args, forms = call
+            values = copy.deepcopy(value if isinstance(value, tuple) else (value,))
+            # In cells, since a list of numbers would travel as one array.
+            self.calls.append(cell_row([code.co_name, *map(cell_row, (args, values, forms))]))
 
     def is_wanted(self, name: str) -> bool:
         if time.process_time() > self.deadline:
@@ -86,17 +82,18 @@ def _sets_keywords(frame: FrameType) -> bool:
     return any(name not in defaults or frame.f_locals[name] is not defaults[name] for name in names)
 
 
-def _numbered(items: list[Any]) -> dict[str, Any]:
-    """A list of numbers would travel as one array."""
-    return {f"item{n}": item for n, item in enumerate(items)}
-
-
 def _form(arg: Any) -> str:
-    """What Octave's binary format cannot say about it."""
-    words = ["none"] if arg is None else ["list"] if isinstance(arg, list | tuple) else []
+    """What Octave's binary format cannot say about an argument: see ``RecordedCall.forms``."""
+    words = []
+    if arg is None:
+        words.append("none")
+    if isinstance(arg, list | tuple):
+        words.append("list")
     with suppress(ValueError):
         array = np.asarray(arg)
-        words += ["integer"] * (array.dtype.kind == "i") + [f"rank{min(array.ndim, 2)}"]
+        if array.dtype.kind == "i":
+            words.append("integer")
+        words.append(f"rank{min(array.ndim, 2)}")
     return " ".join(words)
 
 

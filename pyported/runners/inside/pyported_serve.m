@@ -6,7 +6,7 @@ function pyported_serve ()
   crash_dumps_octave_core (false);
   signals = SIG ();
   % Read once here, or every child would.
-  mean (repmat (isequal (1, 1), 2, 1));
+  __pyported_call__ ("mean", 1, {repmat(isequal (1, 1), 2, 1)});
   nowhere = fopen (getenv ("PYPORTED_NULL"), "r+");
   printf ("ready %s\n", OCTAVE_VERSION);
   fflush (stdout);
@@ -66,23 +66,7 @@ function run_job (box)
   name = job.name;
   for call = job.calls
     [wanted, args] = call{:};
-    try
-      record = cell (1, wanted);
-      if (wanted == 0)
-        feval (name, args{:});
-      else
-        [record{:}] = feval (name, args{:});
-        for k = find (cellfun ("isempty", record))
-          if (strcmp (cellfun (@class, record(k), "UniformOutput", false), "unknown"))
-            error ("element number %d undefined in return list", k);  % Octave 10 would not say
-          end
-        end
-      end
-    catch problem
-      record = struct ("message", problem.message, "identifier", problem.identifier);
-      record.files = {problem.stack.file};
-      record.lines = [problem.stack.line];
-    end
+    record = __pyported_call__ (name, wanted, args);
     save ("-binary", "-append", results, "record");
   end
 end

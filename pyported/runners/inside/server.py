@@ -9,7 +9,6 @@ import platform
 import random
 import signal
 import sys
-import traceback
 import warnings
 from pathlib import Path
 from typing import Any
@@ -18,12 +17,14 @@ import numpy as np
 
 from pyported.errors import ArgumentError
 from pyported.files.text import decode_text
+from pyported.runners.error_record import error_record
 from pyported.runners.inside.definitions import Project
 from pyported.syntax.python import read_top_level
 from pyported.values import Value
 from pyported.values.binary import encode_variable
 from pyported.values.binary.layout import HEADER
 from pyported.values.convert import from_python, to_python
+from pyported.values.fingerprint import fingerprint
 
 
 def serve() -> None:
@@ -93,19 +94,14 @@ def run_job(box: Path) -> None:
         for args, nargout in calls:
             try:
                 given = tuple(map(to_python, args))
+                before = fingerprint(given)
                 returned = project.function(name)(*given)
-                mutated_or_odd_type = any(map(_changed, args, given)) or not _is_ordinary(returned)
-                record = _record(
-                    "mutated_or_odd_type" if mutated_or_odd_type else "record", returned, nargout
-                )
+                changed = fingerprint(given) != before
+                is_odd = changed or not _is_ordinary(returned)
+                record = _record("mutated_or_odd_type" if is_odd else "record", returned, nargout)
             except BaseException as error:  # sys.exit() too costs only this call
-                record = encode_variable("record", _failure(error))
+                record = encode_variable("record", error_record(error))
             results.write(record)
-
-
-def _changed(original: Value, given: Value) -> bool:
-    numeric = isinstance(original, np.ndarray) and not original.dtype.hasobject
-    return numeric and (original.shape, original.tobytes()) != (given.shape, given.tobytes())
 
 
 def _is_ordinary(returned: Any) -> bool:
@@ -129,22 +125,6 @@ def _outputs(returned: Any, nargout: int) -> list[Value]:
         return []
     several = isinstance(returned, tuple) or (isinstance(returned, list) and nargout > 1)
     return [from_python(value) for value in (returned if several else [returned])]
-
-
-def _failure(error: BaseException) -> dict[str, Value]:
-    frames = traceback.walk_tb(error.__traceback__)
-    places = [(frame.f_code.co_filename, line) for frame, line in frames][::-1]
-    # Where Python is installed would give away the teacher's user name.
-    message = str(error).replace(f"{sys.prefix}/", "").replace(f"{sys.base_prefix}/", "")
-    if isinstance(error, SyntaxError):
-        places.insert(0, (error.filename or "", error.lineno or 0))
-        message = error.msg
-    return {
-        "message": f"{type(error).__name__}: {message}",
-        "identifier": type(error).__name__,
-        "files": [file for file, _ in places],
-        "lines": np.array([line for _, line in places]),
-    }
 
 
 if __name__ == "__main__":

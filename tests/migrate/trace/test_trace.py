@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 from pyported.migrate.kinds import Form, Kind, Type, join
-from pyported.migrate.trace import Source, trace_jobs, trace_script
+from pyported.migrate.trace import Source, trace_jobs
 from pyported.migrate.trace.model import Place, runs
 from pyported.runners import Call, Job
 from pyported.syntax import tree
 from tests.migrate.folders import migrate
+from tests.migrate.trace.scripts import trace_script
 
 pytestmark = pytest.mark.parity
 

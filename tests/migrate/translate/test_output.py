@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from pyported.migrate.trace import Source, Trace, trace_jobs, trace_script
+from pyported.migrate.trace import Source, Trace, trace_jobs
 from pyported.migrate.translate import Refusal, Translator
 from pyported.runners import Call, Job
+from tests.migrate.trace.scripts import trace_script
 from tests.migrate.translate.agreement import run_snippets
 
 SIGMOID = """\

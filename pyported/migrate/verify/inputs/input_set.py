@@ -17,7 +17,8 @@ from pyported.cases.guesses import guessed_arguments
 from pyported.cases.octave_arguments import Args, as_case
 from pyported.migrate.trace import Source
 from pyported.migrate.verify.inputs.callers import caller_for, has_handles
-from pyported.migrate.verify.observe import Original, Run
+from pyported.migrate.verify.octave_runner import OctaveRunner
+from pyported.observe.octave.observer import OctaveRun
 from pyported.recording import RecordedCall
 from pyported.runners import Call
 from pyported.syntax import ParseError, tree
@@ -47,11 +48,11 @@ class Input:
     case: Case
     entry: str
     call: Call
-    run: Run | None = None
+    run: OctaveRun | None = None
 
 
 class InputSet:
-    def __init__(self, original: Original, assignment: Assignment | None, seed: int) -> None:
+    def __init__(self, original: OctaveRunner, assignment: Assignment | None, seed: int) -> None:
         self.by_function: defaultdict[str, list[Input]] = defaultdict(list)
         self.failures: dict[str, str] = {}  # why no given input of a function can be used
         self.callers: dict[str, str] = {}  # those made for handles, by their text

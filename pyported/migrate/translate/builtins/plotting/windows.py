@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import takewhile
 
 from pyported.migrate.trace import Source
-from pyported.migrate.verify.observe.octave_figures import Clearing, Site
+from pyported.migrate.trace.figures import Clearing
+from pyported.observe.octave.figures import Site
 from pyported.syntax import tree
 
 _PYPLOT = "import matplotlib.pyplot as plt"

@@ -1,48 +1,47 @@
-"""Which lines of the translated modules run, and where their sections begin."""
+"""Line coverage of the modules in one folder, at little cost in speed."""
 
-import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import wraps
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-SECTION = re.compile(r"^# %%(?= |$)", re.MULTILINE)
 
-
-def section_starts(text: str) -> list[int]:
-    return [text.count("\n", 0, found.start()) + 1 for found in SECTION.finditer(text)]
-
-
-def unwatched(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For a library's function: watching its many inner calls would only slow it."""
+def untraced(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A library's function with tracing off: tracing its many inner calls would only slow it."""
 
     @wraps(function)
     def call(*args: Any, **named: Any) -> Any:
-        watcher = sys.gettrace()
-        sys.settrace(None)
-        try:
+        with _tracing(None):
             return function(*args, **named)
-        finally:
-            sys.settrace(watcher)
 
     return call
 
 
-class Lines:
+@contextmanager
+def _tracing(tracer: Any) -> Iterator[None]:
+    before = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
+
+
+class LineCoverage:
     def __init__(self, folder: Path) -> None:
         self._folder = str(folder)
         self._unseen: dict[CodeType, set[int]] = {}
         self._seen: defaultdict[str, set[int]] = defaultdict(set)
 
-    def install(self, stack: ExitStack) -> None:
-        stack.callback(sys.settrace, sys.gettrace())
-        sys.settrace(self._on_call)
+    def measuring(self) -> AbstractContextManager[None]:
+        return _tracing(self._on_call)
 
-    def run(self) -> dict[str, list[int]]:
+    def lines(self) -> dict[str, list[int]]:
+        """The lines that have run, by module."""
         return {Path(file).stem: sorted(lines) for file, lines in self._seen.items()}
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
@@ -59,7 +58,7 @@ class Lines:
             if event == "line":
                 unseen.discard(frame.f_lineno)
                 seen.add(frame.f_lineno)
-                frame.f_trace_lines = bool(unseen)  # from then on it runs at full speed
+                frame.f_trace_lines = bool(unseen)  # once all are seen, it runs at full speed
             return on_line
 
         return on_line if unseen else None

@@ -1,4 +1,4 @@
-function outputs = __watch_search__ (name, count, cost, start, options = struct (), varargin)
+function outputs = __watch_search__ (name, needs_gradient, count, cost, start, options = struct (), varargin)
   % Run an optimizer, and note the problem that it was given and its answer.
   global __watch_searching__
   outer = __watch_searching__;
@@ -6,7 +6,7 @@ function outputs = __watch_search__ (name, count, cost, start, options = struct 
   unwind_protect
     outputs = cell (1, max (count, 1));
     [outputs{:}] = feval (name, cost, start, options, varargin{:});
-    has_gradient = strcmp (name, "fmincg") || strcmpi (optimget (options, "GradObj", "off"), "on");
+    has_gradient = needs_gradient || strcmpi (optimget (options, "GradObj", "off"), "on");
     at_start = cell (1, 1 + has_gradient);
     [at_start{:}] = feval (cost, start, varargin{:});
     at_optimum = feval (cost, outputs{1}, varargin{:});

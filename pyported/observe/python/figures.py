@@ -11,14 +11,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from mpl_toolkits.mplot3d import Axes3D
 
-from .lines import unwatched
-from .model import Mark
-from .replay import replaced
-from .snapshot import snapshot
+from pyported.observe.model import PlottedSeries
+from pyported.observe.python.coverage import untraced
+from pyported.observe.python.patching import replaced
+from pyported.observe.snapshot import snapshot
 
 _MOST_PICTURES = 12
 
-# From what a method returned and was given, the data of each mark that it made.
+# Takes what a plotting method returned and its arguments; gives the data of each new series.
 Reader = Callable[[Any, tuple[Any, ...]], list[list[Any]]]
 
 
@@ -58,10 +58,12 @@ _READERS: dict[tuple[type, str], tuple[str, Reader]] = {
 }
 
 
-class Figures:
+class PythonFigures:
+    """Once installed, notes each series that is plotted, except while ``paused()`` is true."""
+
     def __init__(self, paused: Callable[[], bool]) -> None:
-        self.marks: list[Mark] = []
-        self.drawn_on: list[Any] = []  # for each mark, its figure
+        self.series: list[PlottedSeries] = []
+        self.drawn_on: list[Any] = []  # for each series, its figure
         self._paused = paused
         self._drawing = False
         self._pictures: dict[Axes, int] = {}
@@ -73,7 +75,7 @@ class Figures:
         stack.callback(plt.close, "all")
         stack.enter_context(replaced(plt, "show", lambda *args, **named: None))
         for name in ("gca", "figure", "subplot", "legend", "clf"):
-            stack.enter_context(replaced(plt, name, unwatched(getattr(plt, name))))
+            stack.enter_context(replaced(plt, name, untraced(getattr(plt, name))))
         for (owner, name), (kind, read) in _READERS.items():
             stack.enter_context(replaced(owner, name, self._spy(getattr(owner, name), kind, read)))
 
@@ -92,7 +94,7 @@ class Figures:
                 self._add(axes, kind, [np.asarray(part) for part in data])
             return drawn
 
-        return unwatched(draw)
+        return untraced(draw)
 
     def _add(self, axes: Axes, kind: str, data: list[Any]) -> None:
         if not data[-1].size:
@@ -100,10 +102,11 @@ class Figures:
         if axes not in self._pictures:
             self._count += 1
             self._pictures[axes] = self._count
-        self.marks.append(Mark(kind, self._pictures[axes], snapshot(data, abridge=True)))
+        self.series.append(PlottedSeries(kind, self._pictures[axes], snapshot(data, abridge=True)))
         self.drawn_on.append(axes.figure)
 
     def rendered(self) -> list[str]:
+        """The first few figures that were drawn on, as PNG files in base 64."""
         pictures = []
         for figure in list(dict.fromkeys(self.drawn_on))[:_MOST_PICTURES]:
             file = io.BytesIO()

@@ -8,24 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pyported.compat.graphics import LINE_PROPERTIES
-from pyported.migrate.harness.model import Mark
-from pyported.migrate.harness.snapshot import snapshot
-from pyported.values import Value
+from pyported.observe.model import PlottedSeries
+from pyported.observe.snapshot import snapshot
+from pyported.runners.plotting import ARRANGING, DRAWING
+from pyported.values import Array, Value
+from pyported.values.predicates import is_numeric_array
 
-_KINDS = {
-    **dict.fromkeys(["plot", "plot3", "line", "stairs", "semilogx", "semilogy", "loglog"], "line"),
-    **dict.fromkeys(["imagesc", "image", "imshow"], "image"),
-    **dict.fromkeys(["scatter", "scatter3"], "scatter"),
-    **dict.fromkeys(["contour", "contourf"], "contour"),
-    **dict.fromkeys(["surf", "mesh"], "surface"),
-    **{"stem": "stem", "bar": "bar", "hist": "histogram", "quiver": "quiver"},
-}
-_ARRANGING = ("figure", "subplot", "hold", "clf", "cla", "close")
-_GIVING_HANDLES = ("gca", "gcf", "title", "xlabel", "ylabel", "legend", "text", "colorbar")
-WATCHED = (*_KINDS, *_ARRANGING, *_GIVING_HANDLES, "print")
-
-# A line that replaces a picture more often than this is an animation: it gets no new figures.
-_MOST_NEW_FIGURES = 3
 _WHOLE = (1.0, 1.0, 1.0)  # as arguments of subplot
 
 
@@ -35,11 +23,6 @@ class Site(NamedTuple):
     file: str
     line: int
     callee: str
-
-
-class Clearing(NamedTuple):
-    command: str
-    figure: int = 0
 
 
 class GraphicsCall(NamedTuple):
@@ -60,43 +43,34 @@ class _Figure:
     place: tuple[float, ...] = _WHOLE
 
 
-class Pictures:
-    def __init__(self, calls: Sequence[GraphicsCall], hold: bool) -> None:
-        self.marks: list[Mark] = []
+class OctaveFigures:
+    """Follows a run's graphics calls as Octave's figures would. ``hold`` is its state at the start.
+
+    A picture is all that is seen together on one pair of axes, until it is cleared or replaced.
+    """
+
+    def __init__(self, calls: Sequence[GraphicsCall] = (), hold: bool = False) -> None:
+        self.series: list[PlottedSeries] = []
         self.entered_holding: set[str] = set()  # functions that were called with hold on
+        self.are_numbered = False  # the code chose a figure by its number
+        self.replacements: Counter[Site] = Counter()  # how often each line drew over a picture
+        self.replacing_subplots: set[Site] = set()  # those of the lines that did so in a subplot
         self._figures: dict[float, _Figure] = {}  # the current one is last
         self._count = 0
-        self._has_numbers = False
-        self._replacing: Counter[Site] = Counter()
-        self._in_subplots: set[Site] = set()
         previous: Sequence[Site] = ()
         if hold:
             self._axes.hold = True
         for call in calls:
-            if not call.stack or call.name not in (*_KINDS, *_ARRANGING):
+            if not call.stack or call.name not in (*DRAWING, *ARRANGING):
                 continue
             if self._figures and self._axes.hold:
                 callers = call.stack.index(_first_new(call.stack, previous)) + 1
                 self.entered_holding |= {site.file for site in call.stack[callers:]}
-            if call.name in _KINDS:
+            if call.name in DRAWING:
                 self._draw(call, previous)
             else:
                 self._arrange(call, previous)
             previous = call.stack
-
-    @property
-    def clearings(self) -> dict[Site, Clearing]:
-        """Where Octave drew over a picture, and the command that makes matplotlib start afresh."""
-
-        def command(site: Site, position: int) -> Clearing:
-            if site in self._in_subplots:
-                return Clearing("cla")
-            if self._replacing[site] > (1 if self._has_numbers else _MOST_NEW_FIGURES):
-                return Clearing("clf")
-            # Far from the numbers that the code itself gives to its figures.
-            return Clearing("figure", 100 * position if self._has_numbers else 0)
-
-        return {site: command(site, position) for position, site in enumerate(self._replacing, 1)}
 
     @property
     def _figure(self) -> _Figure:
@@ -113,16 +87,9 @@ class Pictures:
         words = [arg for arg in call.args if isinstance(arg, str)]
         match call.name:
             case "figure":
-                self._has_numbers |= bool(numbers)
-                unused = min(set(range(1, len(self._figures) + 2)) - self._figures.keys())
-                number = numbers[0] if numbers else unused
-                self._figures[number] = self._figures.pop(number, _Figure())
+                self._choose_figure(numbers)
             case "subplot":
-                digits = [float(digit) for digit in f"{numbers[0]:.0f}"] if numbers else []
-                self._figure.place = tuple(digits if len(numbers) == 1 else numbers)
-                # Subplots take the place of a picture that filled the figure.
-                if self._figure.place != _WHOLE and self._figure.axes.pop(_WHOLE, _Axes()).picture:
-                    self._replacing.update([_first_new(call.stack, previous)])
+                self._choose_subplot(numbers, _first_new(call.stack, previous))
             case "hold":
                 self._axes.hold = words != ["off"] if words else not self._axes.hold
             case "cla":
@@ -130,47 +97,66 @@ class Pictures:
             case "clf":
                 self._figure.axes, self._figure.place = {}, _WHOLE
             case "close":
-                for number in list(self._figures) if words else numbers or list(self._figures)[-1:]:
+                known = list(self._figures)
+                for number in known if words else numbers or known[-1:]:
                     self._figures.pop(number, None)
 
+    def _choose_figure(self, numbers: list[float]) -> None:
+        self.are_numbered |= bool(numbers)
+        unused = min(set(range(1, len(self._figures) + 2)) - self._figures.keys())
+        number = numbers[0] if numbers else unused
+        self._figures[number] = self._figures.pop(number, _Figure())
+
+    def _choose_subplot(self, numbers: list[float], site: Site) -> None:
+        if len(numbers) == 1:  # subplot(221)
+            numbers = [float(digit) for digit in f"{numbers[0]:.0f}"]
+        self._figure.place = tuple(numbers)
+        # Subplots take the place of a picture that filled the figure.
+        if self._figure.place != _WHOLE and self._figure.axes.pop(_WHOLE, _Axes()).picture:
+            self.replacements[site] += 1
+
     def _draw(self, call: GraphicsCall, previous: Sequence[Site]) -> None:
-        axes, figure = self._axes, self._figure
-        is_subplot = figure.place != _WHOLE
+        axes = self._axes
         if axes.picture and not axes.hold and call.name != "line":
             site = _first_new(call.stack, previous)
-            self._replacing[site] += 1
-            self._in_subplots |= {site} if is_subplot else set()
+            self.replacements[site] += 1
+            if self._figure.place != _WHOLE:
+                self.replacing_subplots.add(site)
             axes.picture = 0
         for data in _data(call):
             if data[-1].size:
                 if not axes.picture:
                     self._count += 1
                     axes.picture = self._count
-                self.marks.append(
-                    Mark(_KINDS[call.name], axes.picture, snapshot(data, abridge=True))
+                self.series.append(
+                    PlottedSeries(DRAWING[call.name], axes.picture, snapshot(data, abridge=True))
                 )
 
 
 def _first_new(stack: Sequence[Site], previous: Sequence[Site]) -> Site:
-    """The outermost line that has drawn nothing yet, as a helper may serve other uses too."""
+    """The outermost line at which this stack parts from the previous call's.
+
+    An inner line would be a poorer choice, since a helper may have other callers.
+    """
     for site, before in zip(stack, previous, strict=False):
         if site != before:
             return site
     return stack[0]
 
 
-def _leading_numbers(args: Sequence[Value]) -> list[Value]:
-    count = next((k for k, arg in enumerate(args) if not _is_numeric(arg)), len(args))
-    return list(args[:count])
+def _leading_numbers(args: Sequence[Value]) -> list[Array]:
+    numbers = []
+    for arg in args:
+        if not is_numeric_array(arg):
+            break
+        numbers.append(arg)
+    return numbers
 
 
-def _is_numeric(value: Value) -> bool:
-    return isinstance(value, np.ndarray) and value.dtype.kind in "biufc"
-
-
-def _data(call: GraphicsCall) -> Iterator[list[Value]]:
+def _data(call: GraphicsCall) -> Iterator[list[Array]]:
+    """The coordinates of each series that the call draws."""
     numbers = _leading_numbers(call.args)
-    match _KINDS[call.name]:
+    match DRAWING[call.name]:
         case _ if not numbers:
             return
         case "line":
@@ -191,22 +177,23 @@ def _data(call: GraphicsCall) -> Iterator[list[Value]]:
             yield [*((x, y) if x.shape == z.shape else np.meshgrid(x.ravel(), y.ravel())), z]
 
 
-def _groups(args: Sequence[Value], size: int) -> Iterator[list[Value]]:
-    group: list[Value] = []
+def _groups(args: Sequence[Value], size: int) -> Iterator[list[Array]]:
+    """Split arguments such as ``x, y, "r", x, z`` into the coordinates of each plot."""
+    group: list[Array] = []
     rest = iter(args)
     for arg in rest:
-        if _is_numeric(arg):
+        if is_numeric_array(arg):
             group.append(arg)
         elif isinstance(arg, str) and arg.lower() in LINE_PROPERTIES:
             next(rest, None)
-        if group and (len(group) == size or not _is_numeric(arg)):
+        if group and (len(group) == size or not is_numeric_array(arg)):
             yield group
             group = []
     if group:
         yield group
 
 
-def _series(group: list[Value]) -> Iterator[list[Value]]:
+def _series(group: list[Array]) -> Iterator[list[Array]]:
     """A matrix is a line for each column or, if only that fits the vector beside it, each row."""
     parts = [part.ravel() if part.size in (0, *part.shape) else part for part in group]
     if len(parts) == 1:

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from pyported.observe.model import BLOCKS, FUNCTION, GRAPHICS_HANDLE, LARGEST_ARRAY
 from pyported.values import Handle, Value
 from pyported.values.predicates import is_sparse
-
-from .model import BLOCKS, FUNCTION, GRAPHICS_HANDLE, LARGEST_ARRAY
 
 
 def snapshot(value: Any, *, abridge: bool = False) -> Value:

@@ -1,0 +1,116 @@
+"""A folder's Octave code, ready to be observed, traced and recorded."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+
+from pyported.migrate.sources import Folder, declares_variables, free_names
+from pyported.migrate.trace import Instrumented, Source, Trace, trace_jobs, traced_job
+from pyported.migrate.translate.emit.python.comments import is_section, leading_comments
+from pyported.observe.octave.observer import (
+    END_OF_SECTION,
+    OctaveObserver,
+    OctaveRun,
+    stand_ins,
+    watched_job,
+)
+from pyported.optimize.catalog import OPTIMIZERS
+from pyported.recording import RecordedCall, record_calls
+from pyported.runners import Call, Job, Runner
+from pyported.syntax import tree
+from pyported.values import Handle, Leaf
+from pyported.values.expect import expect_text
+from pyported.values.walk import Place, map_leaves
+
+_PROBE = re.compile(r"__trace_sample__ ?\(\d+, (\w+)\)")
+
+
+class OctaveRunner:
+    """Runs the original. ``answers`` are typed whenever it asks for input."""
+
+    def __init__(self, runner: Runner, folder: Folder, answers: Sequence[str]) -> None:
+        self.sources = dict(folder.sources)
+        self._runner = runner
+        self._answers = answers
+        unreadable = {f"{name}.m": file.text.encode() for name, file in folder.unreadable.items()}
+        self._others = folder.data | folder.untranslated | unreadable
+        self._watched = {s.path: _watched_text(s).encode() for s in self.sources.values()}
+        self._declaring = {n for n, source in self.sources.items() if declares_variables(source)}
+        self._folder = folder
+        self._seeds = count(1)
+        # A function whose callers turn hold on is run with hold on when it is run alone, too.
+        self._holding: set[str] = set()
+
+    def add(self, source: Source) -> None:
+        self.sources[source.name] = source
+        self._watched[source.path] = _watched_text(source).encode()
+
+    def observe(
+        self, name: str, calls: Sequence[Call], seconds: float, seed: int | None = None
+    ) -> list[OctaveRun]:
+        """A run for each call, with random numbers of its own unless ``seed`` is given."""
+        texts = {each: source.text for each, source in self.sources.items()}
+        observer = OctaveObserver(self._runner, self._others | self._watched, texts, self._answers)
+        runs = observer.observe(
+            Job(name, calls, seconds),
+            seeds=[next(self._seeds) if seed is None else seed for _ in calls],
+            # Global and persistent variables start afresh only in a new process.
+            batch_size=1 if self._keeps_state(name) else None,
+            hold=name in self._holding,
+        )
+        self._holding.update(*(run.figures.entered_holding for run in runs))
+        return runs
+
+    def trace(self, jobs: Sequence[Job]) -> Trace:
+        sources = list(self.sources.values())
+        return trace_jobs(self._runner, sources, jobs, stand_ins() | self._others)
+
+    def record(
+        self, name: str, calls: Sequence[Call], callees: Iterable[str], seconds: float, trace: bool
+    ) -> tuple[dict[str, list[RecordedCall]], Trace]:
+        """The calls that ``name`` makes to ``callees`` and, if asked for, its trace."""
+        job = watched_job(Job(name, calls, seconds), [0] * len(calls), self._answers, nargout=0)
+        code = {source.path: source.text.encode() for source in self.sources.values()}
+        probes = Instrumented(list(self.sources.values())) if trace else None
+        if probes:
+            job, code = traced_job(job), probes.files
+        made: dict[str, list[RecordedCall]] = defaultdict(list)
+        seen = Trace()
+        for log in record_calls(self._runner, stand_ins() | self._others | code, job, callees):
+            for callee, logged in log.calls.items():
+                made[callee] += [replace(c, args=map_leaves(_unprobed, c.args)) for c in logged]
+            if probes and log.values:
+                seen |= probes.read(expect_text(log.values[0]))
+        return made, seen
+
+    def _keeps_state(self, name: str) -> bool:
+        called = {name} | free_names(self.sources[name])
+        return any(self._declaring & {each, *self._folder.callees(each)} for each in called)
+
+
+def _watched_text(source: Source) -> str:
+    """The source, edited so that its optimizers and its sections are noted. No line moves."""
+    edits = [
+        (node.span.start, node.span.end, f"__watch_{node.id}__")
+        for node in tree.walk(source.tree)
+        if isinstance(node, tree.Name) and node.id in OPTIMIZERS
+    ]
+    if source.tree.is_script:
+        edits += [
+            (node.span.start, node.span.start, END_OF_SECTION)
+            for node in leading_comments(source.tree.body)[1]  # the others become the docstring
+            if isinstance(node, tree.Comment) and is_section(node) and not node.trailing
+        ]
+    text = source.text
+    for start, end, new in sorted(edits, reverse=True):
+        text = text[:start] + new + text[end:]
+    return text
+
+
+def _unprobed(place: Place, leaf: Leaf) -> Leaf:
+    """A handle that was made in probed code has probes in its text."""
+    if isinstance(leaf, Handle):
+        return replace(leaf, octave=_PROBE.sub(r"\1", leaf.octave))
+    return leaf

@@ -1,0 +1,67 @@
+"""What is observed of one run, in either language.
+
+Users' recorded tests hold these records under their fields' names, so the names must stay.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyported.values import Value
+
+# What stands for the values that the two languages cannot share.
+FUNCTION = "<function>"
+GRAPHICS_HANDLE = -987654321.0
+
+# An array in a script's variables that is larger than this is compared by BLOCKS weighted sums.
+LARGEST_ARRAY = 50_000
+BLOCKS = 5_000
+
+
+@dataclass(frozen=True)
+class PlottedSeries:
+    """One line, image or surface. Series with the same ``picture`` number are seen together."""
+
+    kind: str
+    picture: int
+    data: list[Value]
+
+
+@dataclass(frozen=True)
+class Search:
+    """One call of an optimizer. Both languages evaluate ``at_optimum`` at Octave's answer."""
+
+    start: Value
+    options: Value
+    at_start: list[Value]  # the cost and, if the optimizer uses it, the gradient
+    at_optimum: Value
+    reached: Value  # the cost at this language's own answer
+    outputs: list[Value] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All values are snapshots: see ``snapshot``."""
+
+    outputs: list[Value] = field(default_factory=list)
+    # A script's variables, under their Octave names, at the end of each section.
+    sections: list[dict[str, Value]] = field(default_factory=list)
+    printed: list[str] = field(default_factory=list)
+    marks: list[PlottedSeries] = field(default_factory=list)
+    searches: list[Search] = field(default_factory=list)
+    draws: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # random numbers
+    error: str = ""
+    deliberate: bool = False  # the code itself raised the error
+    changed_arguments: list[int] = field(default_factory=list)  # positions, from 0
+
+
+@dataclass(frozen=True)
+class PythonRun:
+    """An observation of Python code, and what only that language's observer knows."""
+
+    observed: Observation
+    lines: dict[str, list[int]] = field(default_factory=dict)  # the coverage of each module
+    pictures: list[str] = field(default_factory=list)  # a script's figures: PNG files in base 64
+    # The sections of a script that drew on a figure from an earlier section.
+    redrawn: list[int] = field(default_factory=list)

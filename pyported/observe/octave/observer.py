@@ -1,0 +1,171 @@
+"""Run Octave code in the sandbox, and turn what the stand-ins noted into observations."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files as package_files
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from pyported.observe.model import BLOCKS, GRAPHICS_HANDLE, LARGEST_ARRAY, Observation, Search
+from pyported.observe.octave.figures import GraphicsCall, OctaveFigures, Site
+from pyported.observe.snapshot import snapshot
+from pyported.optimize.catalog import OPTIMIZERS
+from pyported.runners import Call, Failure, Job, Outcome, Program, Runner, read_outcome
+from pyported.runners.plotting import ARRANGING, DRAWING, RETURNING_HANDLES
+from pyported.values import Value
+from pyported.values.fingerprint import fingerprint
+
+# Put this statement in a script wherever its variables are to be noted. Its end needs none.
+END_OF_SECTION = "__watch_section__ (); "
+
+_MAX_STOPS = 2
+_MAX_MESSAGE = 300
+_RAISES = re.compile(r"\b(error|assert|print_usage)\b")
+_CONSTANTS = {"BLOCKS": BLOCKS, "GRAPHICS_HANDLE": GRAPHICS_HANDLE, "LARGEST_ARRAY": LARGEST_ARRAY}
+_GRAPHICS = """\
+function varargout = {0} (varargin)
+  varargout = __watch_graphics__ ("{0}", nargout, varargin);
+end
+"""
+# An optimizer is noted only where the code calls it by this other name.
+_OPTIMIZER = """\
+function varargout = __watch_{0}__ (varargin)
+  varargout = __watch_search__ ("{0}", {1:d}, nargout, varargin{{:}});
+end
+"""
+
+
+@dataclass(frozen=True)
+class OctaveRun:
+    """An observation of Octave code, and what only that language's observer knows."""
+
+    observed: Observation
+    figures: OctaveFigures = field(default_factory=OctaveFigures)
+    seconds: float = 0.0  # of CPU
+    seed: int = 0
+    ended: bool = True  # by returning or by an error, rather than by a limit
+
+
+@dataclass(frozen=True)
+class OctaveObserver:
+    """Observes calls of the functions and scripts in ``files``.
+
+    Plots count only if they are drawn from ``sources``, which maps the name of each function or
+    script under study to its text. ``answers`` are typed in turn whenever the code calls ``input``.
+    """
+
+    runner: Runner
+    files: Mapping[str, bytes]
+    sources: Mapping[str, str]
+    answers: Sequence[str] = ()
+
+    def observe(
+        self, job: Job, seeds: Sequence[int], batch_size: int | None = None, hold: bool = False
+    ) -> list[OctaveRun]:
+        """A run for each call, with its own seed for random numbers. ``SCRIPT`` runs a script.
+
+        ``batch_size`` is as for ``Runner.run_each``. With ``hold``, each call starts with hold on.
+        """
+        program = Program("octave", stand_ins() | dict(self.files))
+        watched = watched_job(job, seeds, self.answers)
+        outcomes = self.runner.run_each(program, watched, batch_size, _MAX_STOPS)
+        runs = [
+            self._read(outcome, seed, job.seconds, hold)
+            for outcome, seed in zip(outcomes, seeds, strict=False)
+        ]
+        untried = OctaveRun(Observation(error="not tried"), ended=False)
+        return runs + [untried] * (len(job.calls) - len(runs))
+
+    def _read(self, outcome: Outcome, seed: int, seconds: float, hold: bool) -> OctaveRun:
+        if not outcome.returned:
+            error = outcome.error.message if outcome.error else f"no end after {seconds:g} s"
+            return OctaveRun(Observation(error=error), seed=seed, ended=False)
+        seen: Any = outcome.values[0]
+        events = defaultdict(list)
+        for event in seen["events"].flat:
+            kind, *details = event.flat
+            events[kind].append(details)
+        figures = OctaveFigures([self._graphics_call(*call) for call in events["graphics"]], hold)
+        result = read_outcome(seen["record"])
+        error, deliberate = self._describe(result.error) if result.error else ("", False)
+        observed = Observation(
+            outputs=[snapshot(value) for value in result.values],
+            sections=_changes([snapshot(variables) for [variables] in events["section"]]),
+            printed=[text for [text] in events["print"] if isinstance(text, str)],
+            marks=figures.series,
+            searches=[_search(*details) for details in events["search"]],
+            draws=np.ravel(seen["draws"]),
+            error=error,
+            deliberate=deliberate,
+        )
+        return OctaveRun(observed, figures, seen["seconds"].item(), seed)
+
+    def _graphics_call(self, name: str, args: Any, files: Any, lines: Any) -> GraphicsCall:
+        stack, callee = [], name
+        for file, line in zip(files.flat, lines.flat, strict=True):
+            caller = PurePosixPath(file).stem
+            if caller in self.sources:
+                stack.append(Site(caller, int(line), callee))
+            callee = caller
+        return GraphicsCall(name, list(args.flat), stack[::-1])
+
+    def _describe(self, failure: Failure) -> tuple[str, bool]:
+        """The message with its place, and whether the code there raises an error on purpose."""
+        message = " ".join(failure.message.split())[:_MAX_MESSAGE] or " "
+        places = (place for place in failure.stack if "__watch" not in place[0])
+        file, line = next(places, ("", 0))
+        if file not in self.files:
+            return message, False
+        lines = self.sources.get(file.removesuffix(".m"), "").split("\n")
+        code = "".join(lines[line - 1 : line]).partition("%")[0]
+        return f"{file}, line {line}: {message}", bool(_RAISES.search(code))
+
+
+@cache
+def stand_ins() -> dict[str, bytes]:
+    """The files that take the place of Octave's plotting, printing, random numbers and input."""
+    graphics = (*DRAWING, *ARRANGING, *RETURNING_HANDLES, "print")
+    texts = {f"{name}.m": _GRAPHICS.format(name) for name in graphics}
+    for name, optimizer in OPTIMIZERS.items():
+        texts[f"__watch_{name}__.m"] = _OPTIMIZER.format(name, optimizer.needs_gradient)
+    for file in package_files(__package__).joinpath("stand_ins").iterdir():
+        texts[file.name] = file.read_text(encoding="utf-8")
+        for constant, value in _CONSTANTS.items():
+            texts[file.name] = texts[file.name].replace(constant, str(value))
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def watched_job(job: Job, seeds: Sequence[int], answers: Sequence[str], nargout: int = 1) -> Job:
+    """The job, for a program that has the stand-ins. With ``nargout=0`` nothing is reported."""
+    calls = [
+        Call((job.function, call.nargout, list(answers), seed, *call.args), nargout)
+        for call, seed in zip(job.calls, seeds, strict=True)
+    ]
+    return Job("__watch_run__", calls, job.seconds)
+
+
+def _changes(sections: list[Any]) -> list[dict[str, Value]]:
+    """Each section keeps only the variables that it changed. The last section keeps them all."""
+    changes = []
+    before: dict[str, object] = {}
+    for section in sections[:-1]:
+        now = {name: fingerprint(value) for name, value in section.items()}
+        changes.append({name: section[name] for name in now if now[name] != before.get(name)})
+        before = dict(now)
+    return changes + sections[-1:]
+
+
+def _search(start: Value, options: Value, at_start: Any, cost: Value, outputs: Any) -> Search:
+    return Search(
+        start=snapshot(start),
+        options=snapshot(options),
+        at_start=[snapshot(value) for value in at_start.flat],
+        at_optimum=snapshot(cost),
+        reached=snapshot(cost),
+        outputs=[snapshot(value) for value in outputs.flat],
+    )

@@ -1,0 +1,28 @@
+function seen = __watch_run__ (name, count, answers, seed, varargin)
+  % Call a function for `count` outputs or, if `count` is negative, run a script. Say what it did.
+  global __watch_events__ __watch_draws__ __watch_searching__ __watch_answers__
+  __watch_events__ = __watch_draws__ = {};
+  __watch_searching__ = false;
+  __watch_answers__ = answers;
+  builtin ("rand", "state", seed);
+  builtin ("randn", "state", seed);
+  IMAGE_PATH ([fileparts(mfilename ("fullpath")) "/"]);
+  started = cputime ();
+  if (count < 0)
+    record = __pyported_call__ (@run_script, 0, {name});
+  else
+    record = __pyported_call__ (name, count, varargin);
+  end
+  if (iscell (record) && numel (record) < count)
+    record = __pyported_call__ ("error", 0, {"%s never sets its output", name});
+  end
+  seen.record = __watch_plain__ (record, false);
+  seen.seconds = cputime () - started;
+  seen.events = __watch_events__;
+  seen.draws = vertcat (__watch_draws__{:});
+end
+
+function run_script (__watch_name__)
+  eval ([__watch_name__ ";"]);
+  __watch_section__ ();
+end

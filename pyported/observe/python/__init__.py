@@ -1,0 +1,1 @@
+"""Observe Python code, by replacing printing, plotting and `input` while it runs."""

@@ -1,0 +1,220 @@
+"""Run a Python function or script in this process, and note what it does."""
+
+import ast
+import builtins
+import copy
+import importlib
+import io
+import json
+import re
+import shutil
+import signal
+import sys
+import tempfile
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from pyported.observe.model import Observation, PythonRun
+from pyported.observe.python.coverage import LineCoverage
+from pyported.observe.python.patching import replaced
+from pyported.observe.snapshot import snapshot
+from pyported.values import Value
+from pyported.values.fingerprint import fingerprint
+
+if TYPE_CHECKING:
+    from pyported.observe.python.figures import PythonFigures
+
+SECTION = re.compile(r"^# %%(?= |$)", re.MULTILINE)
+
+# Given a script's namespace and the number of the section that has just ended (from 0, or -1 for
+# the last), the variables to note.
+VariableChooser: TypeAlias = Callable[[dict[str, Any], int], dict[str, Any]]
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, so that the observed code's own handlers let it pass."""
+
+
+@dataclass(frozen=True)
+class PythonObserver:
+    """Observes the modules in ``folder``, an absolute path.
+
+    Each run imports them anew, and starts in a scratch folder with copies of the ``data`` files.
+    An error, or using more than ``seconds`` of CPU, ends the run and is part of the observation.
+    """
+
+    folder: Path
+    data: Sequence[str] = ()
+    answers: Sequence[str] = ()  # typed in turn whenever the code calls `input`
+    seconds: float = 10.0
+    plots: bool = False  # whether to note plots, for which matplotlib must be loaded
+    is_paused: Callable[[], bool] = lambda: False  # while it is true, no plot is noted
+    subfolders: Sequence[str] = ()  # to import from as well
+
+    def call(self, module: str, function: str, args: Sequence[Any]) -> PythonRun:
+        """Call the function with a copy of ``args``."""
+        given = copy.deepcopy(args)
+        before = list(map(fingerprint, given))
+        with self._observing() as notes, self._running(notes):
+            returned = getattr(importlib.import_module(module), function)(*given)
+            values = returned if isinstance(returned, tuple) else [returned]
+            notes.outputs = [snapshot(value) for value in values]
+            notes.changed = [at for at, arg in enumerate(given) if fingerprint(arg) != before[at]]
+        return notes.run()
+
+    def script(self, module: str, choose: VariableChooser) -> PythonRun:
+        """Run ``module.py``, or else ``module.ipynb``, one ``# %%`` section at a time."""
+        path = self.folder / f"{module}.py"
+        namespace: dict[str, Any] = {"__name__": "__main__", "__file__": str(path)}
+        pictures = []
+        with self._observing() as notes:
+            drawn_on = notes.figures.drawn_on if notes.figures else []
+            with self._running(notes):
+                sections = _sections(_script_text(path))
+                for number, section in enumerate(sections):
+                    earlier = len(drawn_on)
+                    exec(compile(section, path, "exec"), namespace)
+                    chosen = choose(namespace, -1 if section is sections[-1] else number)
+                    notes.sections.append(
+                        {name: snapshot(value, abridge=True) for name, value in chosen.items()}
+                    )
+                    if set(drawn_on[:earlier]) & set(drawn_on[earlier:]):
+                        notes.redrawn.append(number)
+            if notes.figures:
+                pictures = notes.figures.rendered()
+        return replace(notes.run(), pictures=pictures)
+
+    @contextmanager
+    def _observing(self) -> Iterator["_Notes"]:
+        """Set up the folders and the figures, and note any error in place of raising it."""
+        notes = _Notes(LineCoverage(self.folder))
+        with ExitStack() as stack:
+            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            for name in self.data:
+                (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(self.folder / name, scratch / name)
+            stack.enter_context(chdir(scratch))
+            stack.enter_context(warnings.catch_warnings(action="ignore"))
+            stack.enter_context(np.errstate(all="ignore"))
+            stack.enter_context(_importing_from(self.folder, self.subfolders))
+            if self.plots:
+                from pyported.observe.python.figures import PythonFigures
+
+                notes.figures = PythonFigures(self.is_paused)
+                notes.figures.install(stack)
+            try:
+                yield notes
+            except (Exception, OutOfTime, SystemExit) as problem:
+                notes.error, notes.deliberate = self._describe(problem)
+
+    @contextmanager
+    def _running(self, notes: "_Notes") -> Iterator[None]:
+        """Take over printing and ``input``, start the clock, and note the lines that run."""
+        answers = iter(self.answers)
+        with (
+            redirect_stdout(notes.printed),
+            replaced(builtins, "input", lambda prompt="": next(answers, "")),
+            _time_limit(self.seconds),
+            notes.coverage.measuring(),
+        ):
+            yield
+
+    def _describe(self, problem: BaseException) -> tuple[str, bool]:
+        """The message with its place, and whether the code there raises an error on purpose."""
+        frames = traceback.extract_tb(problem.__traceback__)
+        own = [frame.line for frame in frames if Path(frame.filename).parent == self.folder]
+        cause = f"{type(problem).__name__}: {problem}"
+        if isinstance(problem, OutOfTime):
+            cause = f"no end after {self.seconds:g} s"
+        if not own or not own[-1]:
+            return cause, False
+        return f"{cause}, at `{own[-1]}`", own[-1].startswith(("raise ", "assert "))
+
+
+@dataclass
+class _Notes:
+    """What has been seen so far of one run."""
+
+    coverage: LineCoverage
+    figures: "PythonFigures | None" = None
+    printed: io.StringIO = field(default_factory=io.StringIO)
+    outputs: list[Value] = field(default_factory=list)
+    changed: list[int] = field(default_factory=list)
+    sections: list[dict[str, Value]] = field(default_factory=list)
+    redrawn: list[int] = field(default_factory=list)
+    error: str = ""
+    deliberate: bool = False
+
+    def run(self) -> PythonRun:
+        observed = Observation(
+            outputs=self.outputs,
+            sections=self.sections,
+            printed=[self.printed.getvalue()],
+            marks=self.figures.series if self.figures else [],
+            error=self.error,
+            deliberate=self.deliberate,
+            changed_arguments=self.changed,
+        )
+        return PythonRun(observed, self.coverage.lines(), redrawn=self.redrawn)
+
+
+def _script_text(path: Path) -> str:
+    """The script or, if it was written as a notebook, the code of its cells."""
+    if path.exists():
+        return path.read_text(encoding="utf-8")
+    cells = json.loads(path.with_suffix(".ipynb").read_text(encoding="utf-8"))["cells"]
+    code = ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    return "\n".join(text for text in code if not text.startswith("%"))
+
+
+def _sections(text: str) -> list[ast.Module]:
+    starts = [text.count("\n", 0, found.start()) + 1 for found in SECTION.finditer(text)]
+    sections = [ast.Module([], []) for _ in range(len(starts) + 1)]
+    for statement in ast.parse(text).body:
+        sections[sum(start <= statement.lineno for start in starts)].body.append(statement)
+    return sections
+
+
+@contextmanager
+def _importing_from(folder: Path, subfolders: Sequence[str]) -> Iterator[None]:
+    """The folder's modules are imported anew, so that none keeps state from an earlier run."""
+    places = [folder, *(folder / name for name in subfolders)]
+    names = {path.stem for place in places for path in place.glob("*.py")}
+
+    def is_ours(name: str) -> bool:
+        return Path(getattr(sys.modules.get(name), "__file__", None) or "").is_relative_to(folder)
+
+    hidden = {name: sys.modules.pop(name) for name in names if is_ours(name)}
+    try:
+        with replaced(sys, "path", [*map(str, places), *sys.path]):
+            yield
+    finally:
+        for name in filter(is_ours, names):
+            del sys.modules[name]
+        sys.modules.update(hidden)
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """The sandbox limits only a whole job, by ending it, and recorded tests have no sandbox."""
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        raise OutOfTime
+
+    before = signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, before)

@@ -1,0 +1,29 @@
+function record = __pyported_call__ (name, count, args)
+  % Call a function for `count` outputs or, if `count` is negative, run a script.
+  % The record is a cell of the outputs, or a struct that describes the error: records.py reads it.
+  mlock ();  % or "clear all" would have this file read again for each call
+  try
+    record = cell (1, count);
+    if (count > 0)
+      [record{:}] = feval (name, args{:});
+      for k = find (cellfun ("isempty", record))
+        if (strcmp (cellfun (@class, record(k), "UniformOutput", false), "unknown"))
+          error ("element number %d undefined in return list", k);  % Octave 10 would not say
+        end
+      end
+    elseif (count == 0)
+      feval (name, args{:});
+    else
+      run_in_own_workspace (name);
+    end
+  catch problem
+    record = struct ("message", problem.message, "identifier", problem.identifier);
+    record.folder = [getenv("PYPORTED_BOX") "/code/"];
+    record.files = {problem.stack.file};
+    record.lines = [problem.stack.line];
+  end
+end
+
+function run_in_own_workspace (__script__)
+  eval ([__script__ ";"]);
+end
