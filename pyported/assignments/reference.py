@@ -13,7 +13,7 @@ from pyported.assignments.solutions import helper_files, octave_solution, soluti
 from pyported.errors import AssignmentError
 from pyported.files.text import decode_text
 from pyported.runners import Call, Failure, Job, Outcome, Program, Runner
-from pyported.runners.inside.definitions import Project
+from pyported.runners.loader import Project
 from pyported.syntax.python import read_top_level
 from pyported.values import Value
 from pyported.values.convert import from_python, to_python

@@ -13,8 +13,7 @@ from pyported.check.python_files import PythonFiles
 from pyported.check.submission import Copy, Version, folder_of, is_notebook
 from pyported.files.notebooks import place_in_notebook
 from pyported.results import Note, NoteKind
-from pyported.runners import Call, Failure, Job, Language, Outcome, Program
-from pyported.runners.inside import older_numpy
+from pyported.runners import Call, Failure, Job, Language, Outcome, Program, older_numpy
 from pyported.syntax.python import loose, read_top_level
 from pyported.values import Value
 from pyported.values.compare import plain

@@ -30,13 +30,8 @@ REFUSED_FUNCTIONS = {
 _SHARED_MODULES = (
     *("__init__.py", "errors.py", "values", "files", "optimize", "loading", "compat"),
     *("syntax/__init__.py", "syntax/errors.py", "syntax/python.py"),
-)
-_RUNNING_MODULES = (
-    "runners/inside",
-    "runners/error_record.py",
-    "observe/model.py",
-    "observe/snapshot.py",
-    "observe/python",
+    *("runners/inside", "runners/error_record.py", "runners/loader.py", "runners/older_numpy.py"),
+    *("observe/model.py", "observe/snapshot.py", "observe/python"),
 )
 
 
@@ -116,7 +111,7 @@ class PythonInterpreter:
         return paths
 
     def furnish(self, box: Path) -> None:
-        for name in (*_SHARED_MODULES, *_RUNNING_MODULES):
+        for name in _SHARED_MODULES:
             source, copy = PACKAGE / name, box / "lib" / "pyported" / name
             copy.parent.mkdir(parents=True, exist_ok=True)
             if source.is_dir():

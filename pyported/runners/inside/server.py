@@ -18,7 +18,7 @@ import numpy as np
 from pyported.errors import ArgumentError
 from pyported.files.text import decode_text
 from pyported.runners.error_record import error_record
-from pyported.runners.inside.definitions import Project
+from pyported.runners.loader import Project
 from pyported.syntax.python import read_top_level
 from pyported.values import Value
 from pyported.values.binary import encode_variable

@@ -18,7 +18,7 @@ from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
 from pyported.files.text import decode_text
-from pyported.runners.inside import older_numpy
+from pyported.runners import older_numpy
 from pyported.syntax.python import TopLevel, loose, read_top_level
 
 _PLOTTING = {"matplotlib", "mpl_toolkits", "seaborn", "IPython"}
