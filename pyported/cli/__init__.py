@@ -64,7 +64,7 @@ class Commands(click.Group):
 
 
 def _end_as_ctrl_c_does(ctx: click.Context) -> None:
-    """So that `kill`, `timeout` and a closed terminal clean up too. `nohup` still works."""
+    """Clean up after `kill`, `timeout` or a closed terminal. An ignored signal stays ignored."""
     for ending in signal.Signals:
         if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, signal.default_int_handler)

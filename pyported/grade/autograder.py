@@ -21,7 +21,10 @@ _PRIVATE = 0o700
 
 
 def main(root: Path) -> None:
-    """On a failure of ours no results are written, which Gradescope shows as its own error."""
+    """Grade ``root/submission`` into ``root/results``.
+
+    If pyported fails, no results are written, and Gradescope reports an autograder error.
+    """
     started = time.monotonic()
     results = root / "results"
     results.mkdir(exist_ok=True)

@@ -20,7 +20,10 @@ _SEED_BITS = 48
 def build_bundle(
     assignment: Assignment, output_path: Path, *, seed: int | None = None, strict: bool = False
 ) -> Path:
-    """The bundle carries pyported itself. Without a seed it gets one that students cannot know."""
+    """Write a zip of pyported and the assignment. Raises InputError if ``output_path`` exists.
+
+    Without a ``seed`` the bundle gets a random one, which students cannot know.
+    """
     place, files = _assignment(assignment, output_path)
     seed = secrets.randbits(_SEED_BITS) if seed is None else seed
     for function in assignment.functions:

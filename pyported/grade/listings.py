@@ -11,7 +11,7 @@ MAX_CHARACTERS = 200_000
 
 
 def listings(result: Result | None, tree: Tree, doubts: Sequence[str]) -> dict[str, str]:
-    """By path, in the order of the parts, and then the files that a person has to look at."""
+    """The code by its path: the graded files in the order of the parts, then those in doubt."""
     paths = [*(part.file for part in result.parts), *result.files] if result else []
     told = " ".join(doubts)
     paths += [path for path in tree.files if path in told and path.lower().endswith(tuple(CODE))]
@@ -28,6 +28,6 @@ def _code(path: str, contents: bytes) -> str:
         with suppress(ValueError):  # a damaged notebook is shown as it is
             text = notebook_code(contents)
     text = text.rstrip()
-    return (
-        text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}\n[the rest is not shown]"
-    )
+    if len(text) > MAX_CHARACTERS:
+        return f"{text[:MAX_CHARACTERS]}\n[the rest is not shown]"
+    return text

@@ -33,7 +33,7 @@ def doubts_about(result: Result, tree: Tree) -> list[str]:
 
 
 def lacks_package(result: Result) -> bool:
-    """Such a result changes once the teacher installs it."""
+    """Whether the code needs a missing package. The result changes once that is installed."""
     return any(note.kind is NoteKind.NEEDS_PACKAGE for part in result.parts for note in part.notes)
 
 
@@ -47,7 +47,7 @@ def _not_runnable_here(result: Result) -> list[str]:
 
 
 def _without_code(result: Result, tree: Tree) -> Iterator[str]:
-    """A failed upload, or an editor that saves rich text."""
+    """Answers whose file is empty, as after a failed upload, or was saved as rich text."""
     paths = {part.file for part in result.parts if part.status != "pass"} & tree.files.keys()
     if empty := sorted(path for path in paths if not tree.files[path].strip()):
         yield f"there is nothing in {_some(empty)}"

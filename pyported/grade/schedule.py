@@ -1,4 +1,4 @@
-"""Turn hand-ins into rows: read each, grade it unless its result is stored, and review it."""
+"""Read each hand-in, have it graded unless its result is stored, and review the result."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ _SEED_HEX_DIGITS = 12
 
 @dataclass(frozen=True)
 class Reviewed:
+    """One hand-in's result, with the reasons why a person has to look at it."""
+
     place: int  # in the list of hand-ins
     tree: Tree
     result: Result | None
@@ -39,9 +41,12 @@ def class_seed(hand_ins: Sequence[HandIn]) -> int:
 def grade_all(
     hand_ins: Sequence[HandIn], pool: WorkerPool, store: ResultStore, salt: str
 ) -> Iterator[Reviewed]:
-    """In the order in which they finish. Only the files being graded are held in memory."""
+    """Yield each hand-in as it finishes. Only the files being graded are held in memory.
+
+    ``salt`` is a digest of all else that a result depends on, and is part of the store's keys.
+    """
     waiting: dict[str, list[tuple[int, Tree, list[str]]]] = {}  # identical work is graded once
-    fresh = set()
+    graded_now = set()
 
     def settle(replies: Iterable[tuple[str, Reply]]) -> Iterator[Reviewed]:
         for key, reply in replies:
@@ -60,9 +65,9 @@ def grade_all(
         if key in waiting:
             waiting[key].append((place, tree, borrowed))
         elif result := store.get(key):
-            yield _review(place, hand_in, tree, borrowed, result, reused=key not in fresh)
+            yield _review(place, hand_in, tree, borrowed, result, reused=key not in graded_now)
         else:
-            fresh.add(key)
+            graded_now.add(key)
             waiting[key] = [(place, tree, borrowed)]
             yield from settle(pool.submit(key, tree.files))
     yield from settle(pool.drain())

@@ -25,6 +25,7 @@ def package_files() -> dict[str, bytes]:
 
 
 def is_ours(path: Path) -> bool:
+    """Whether the path is installed with pyported."""
     return any(path.resolve().is_relative_to(home) for home in (PACKAGE, OCTAVE_REF.resolve()))
 
 
@@ -36,7 +37,7 @@ def named_paths(assignment: Assignment) -> list[Path]:
 
 
 def assignment_files(assignment: Assignment, without: Iterable[Path] = ()) -> dict[str, bytes]:
-    """By path relative to the assignment's folder. A built-in assignment has none."""
+    """The assignment's files, by path from its folder. None if it is installed with pyported."""
     folder = assignment.folder.resolve()
     if is_ours(folder):
         return {}
@@ -52,6 +53,7 @@ def assignment_files(assignment: Assignment, without: Iterable[Path] = ()) -> di
 
 
 def digest(files: Mapping[str, bytes], salt: str = "") -> str:
+    """A SHA-256 of ``salt`` and of the files' names and contents."""
     running = hashlib.sha256(salt.encode(errors="backslashreplace"))
     for name, data in sorted(files.items()):
         running.update(f"\0{name}\0{len(data)}\0".encode(errors="backslashreplace"))

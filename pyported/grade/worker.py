@@ -31,6 +31,8 @@ _POLL_SECONDS = 0.2
 
 @dataclass(frozen=True)
 class GradingSettings:
+    """What every worker needs to check a submission."""
+
     assignment: Path  # its folder: each worker loads it for itself
     seed: int | None = None
     strict: bool = False
@@ -72,7 +74,7 @@ def _check(checker: "Checker", files: Files) -> Reply:
     from pyported.check import Submission
 
     if sys.platform != "win32":
-        # Reading and judging happen outside the sandbox. If they never end, this signal ends us.
+        # Reading and judging happen outside the sandbox. SIGPROF stops them if they never end.
         signal.setitimer(signal.ITIMER_PROF, JUDGING_SECONDS)
     try:
         return checker.check(Submission(files=files))

@@ -24,7 +24,7 @@ _ASSIGNMENT = re.compile(r"(.*?) *(?:\[\D*(\d[\d.,]*)?.*\])? *\|\d+", re.S)
 
 
 @dataclass
-class _Attempt:
+class _Upload:
     owner: str  # the assignment's title and the username
     time: str
     name: str = ""
@@ -34,7 +34,7 @@ class _Attempt:
 
 def collect(entries: Sequence[Entry]) -> Download:
     found = [(_PATH.fullmatch(entry.path), entry) for entry in entries]
-    attempts = {m["stem"]: _Attempt(m["owner"], m["time"]) for m, _ in found if m}
+    attempts = {m["stem"]: _Upload(m["owner"], m["time"]) for m, _ in found if m}
     # Stored name -> attempt whose receipt lists it -> the student's name for the file.
     listed: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for match, entry in found:
@@ -60,7 +60,7 @@ def collect(entries: Sequence[Entry]) -> Download:
     return Download([_hand_in(own, title) for own in by_owner.values()], others)
 
 
-def _read_receipt(entry: Entry, attempt: _Attempt) -> list[tuple[str, str]]:
+def _read_receipt(entry: Entry, attempt: _Upload) -> list[tuple[str, str]]:
     """Fill in who made the attempt, and return the original and stored name of each file."""
     try:
         contents = entry.read() if entry.size <= MAX_RECEIPT_BYTES else b""
@@ -80,7 +80,7 @@ def _read_receipt(entry: Entry, attempt: _Attempt) -> list[tuple[str, str]]:
     return list(zip(originals, names[1::2], strict=False))
 
 
-def _title(attempts: list[_Attempt]) -> str:
+def _title(attempts: list[_Upload]) -> str:
     """The start that all names share, up to the username. Both may hold underscores."""
     for attempt in attempts:
         if attempt.username:
@@ -89,7 +89,7 @@ def _title(attempts: list[_Attempt]) -> str:
     return shared[: shared.rfind("_") + 1]
 
 
-def _hand_in(attempts: list[_Attempt], title: str) -> HandIn:
+def _hand_in(attempts: list[_Upload], title: str) -> HandIn:
     last = attempts[-1]
     username = last.username or last.owner.removeprefix(title)
     return HandIn(

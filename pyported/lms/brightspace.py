@@ -43,7 +43,7 @@ def _hand_in(number: str, name: str, files: list[tuple[str, Entry]]) -> HandIn:
         attempts = [by_date[date] for date in dates]
         submitted = f"{times[dates[-1]]:%Y-%m-%d %H:%M}" if times else dates[-1]
     else:
-        # With no order, none may win: side by side, differing copies go to a person.
+        # The dates cannot be ordered, so all count as one attempt, and differing copies are held.
         attempts = [[entry.at(f"{date}/{entry.path}") for date, entry in files]]
         submitted = ""
     return HandIn(

@@ -60,7 +60,7 @@ def roster(header: list[str], rows: list[list[str]]) -> Roster | None:
         for number, row in enumerate(rows)
         if row[user]
     ]
-    # The label "Points Possible" is translated; it is the row with numbers and no student.
+    # The label "Points Possible" is translated; its row is the one with numbers and no student.
     unowned = (row for row in rows if not row[user] and any(cell[:1].isdigit() for cell in row))
     possible = next(unowned, [""] * len(header))
     columns = [

@@ -33,7 +33,10 @@ _EXERCISE = re.compile(r"(.*[-_ ])?(ex|week ?)\d\d?", re.IGNORECASE)
 def open_download(
     source: Path, *, lms: str | None = None, without: Sequence[Path] = ()
 ) -> Iterator[tuple[Lms, Download]]:
-    """The entries can be read inside the ``with`` block. ``without`` are paths to pass over."""
+    """Give the download's LMS and its hand-ins, whose files can be read inside the ``with`` block.
+
+    ``lms`` is a key of SYSTEMS, if the layout is known. Paths in ``without`` are passed over.
+    """
     if lms and lms not in SYSTEMS:
         raise ArgumentError(f"lms must be one of {', '.join(SYSTEMS)}, not {lms!r}")
     if source.is_file() and source.suffix.lower() != ".zip":
@@ -45,7 +48,9 @@ def open_download(
                 f"found no submissions in {source}: expected an LMS download, or a folder or zip "
                 "for each student. For one student's files, use `pyported check`"
             )
-        hand_ins = sorted(_doubt_twins(download.hand_ins), key=lambda h: (h.name.casefold(), h.id))
+        hand_ins = sorted(
+            _doubt_shared_ids(download.hand_ins), key=lambda h: (h.name.casefold(), h.id)
+        )
         yield system, Download(hand_ins, [entry for entry in download.unattributed if entry.name])
 
 
@@ -77,7 +82,7 @@ def _accounts_for_most(download: Download) -> bool:
 
 
 def _is_a_class(download: Download) -> bool:
-    """As opposed to the inside of one student's folder."""
+    """Whether the folders are students, not the exercises of one student."""
     exercises = {_EXERCISE.sub(r"\1", hand_in.id) for hand_in in download.hand_ins}
     code = sum(entry.suffix in CODE for entry in download.unattributed)
     return len(exercises) > max(1, code)
@@ -87,7 +92,7 @@ def _may_be_work(entry: Entry) -> bool:
     return "/" in entry.path or entry.suffix == ".zip" or entry.suffix in CLOSED
 
 
-def _doubt_twins(hand_ins: Sequence[HandIn]) -> Iterator[HandIn]:
+def _doubt_shared_ids(hand_ins: Sequence[HandIn]) -> Iterator[HandIn]:
     counts = Counter(hand_in.id for hand_in in hand_ins)
     for hand_in in hand_ins:
         if counts[hand_in.id] > 1:

@@ -11,7 +11,7 @@ from pyported.lms import folders, moodle
 from pyported.lms.download import SYSTEMS
 from pyported.lms.matching import Matcher
 from pyported.lms.model import Column, HandIn, Lms, Member, Roster, name_words
-from pyported.lms.table import Table, read_table
+from pyported.lms.table import CsvFile, read_table
 
 _TITLE_ROWS = 10
 _DECIMAL = re.compile(r"\d+([.,])\d\d?")
@@ -19,7 +19,9 @@ _NO_GRADE = re.compile(r"-?|needs (grading|marking).*|in progress.*", re.IGNOREC
 
 
 @dataclass(frozen=True)
-class Filled:
+class FilledGradebook:
+    """The export with its new grades, and what could not be written."""
+
     contents: bytes
     written: int
     problems: list[tuple[int, str]]  # the place of a hand-in in the list, and what to look at
@@ -28,7 +30,7 @@ class Filled:
 
 @dataclass(frozen=True)
 class Gradebook:
-    table: Table
+    table: CsvFile
     first_row: int
     system: Lms
     roster: Roster
@@ -53,7 +55,7 @@ class Gradebook:
         max_score: float,
         *,
         replace: bool = False,
-    ) -> Filled:
+    ) -> FilledGradebook:
         """Write each score that is not None into the one row that is surely that student's."""
         matcher = Matcher(self.roster, same_lms=source is self.system)
         matches = [matcher.match(hand_in) for hand_in in hand_ins]
@@ -81,7 +83,7 @@ class Gradebook:
             values = {row: value.replace(".", ",") for row, value in values.items()}
         absent = [member for member in self.roster.members if member.row not in claims]
         contents = self.table.with_cells(self.column.index, values)
-        return Filled(contents, len(values), problems, absent)
+        return FilledGradebook(contents, len(values), problems, absent)
 
     def _cell(self, member: Member) -> str:
         row = self.table.rows[self.first_row + member.row]
@@ -96,9 +98,12 @@ class Gradebook:
 def read_gradebook(
     path: Path, assignment: str, column: str | None = None, out_of: float | None = None
 ) -> Gradebook:
-    """``column`` is a title; without it, the only column or the one named after the assignment."""
+    """Recognise the export's LMS, and choose the column for the grades.
+
+    That is the one titled ``column``, else the only one, else the one named after ``assignment``.
+    """
     table = read_table(path)
-    # Those known only by their shape go last.
+    # Moodle's worksheet and a plain table have no telltale titles, so they are tried last.
     for system in sorted(SYSTEMS.values(), key=lambda system: system in (moodle, folders)):
         for first_row, header in enumerate(table.rows[:_TITLE_ROWS], start=1):
             if sum(map(bool, header)) < 2:

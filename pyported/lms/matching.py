@@ -10,12 +10,12 @@ from pyported.lms.model import HandIn, Member, Roster, name_words, ordered_words
 @dataclass(frozen=True)
 class Match:
     members: Sequence[Member]
-    sure: bool
+    sure: bool  # the grade may be written, even if there is a problem to report
     problem: str = ""
 
 
 class Matcher:
-    """By the LMS's own id if both files have it, else by username or the like, else by name."""
+    """Matches by the LMS's own id if both files have it, else by a key, else by name."""
 
     def __init__(self, roster: Roster, *, same_lms: bool) -> None:
         self.by_own_id = same_lms and any(member.id for member in roster.members)

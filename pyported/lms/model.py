@@ -25,6 +25,8 @@ class HandIn:
 
 @dataclass(frozen=True)
 class Download:
+    """A class's files, sorted by student."""
+
     hand_ins: Sequence[HandIn]
     unattributed: Sequence[Entry]
 
@@ -42,7 +44,7 @@ class Member:
 
     @property
     def known_as(self) -> str:
-        """What tells it from a namesake."""
+        """An id that tells this student from another of the same name."""
         return self.id or next(iter(self.keys), "")
 
 
@@ -57,6 +59,8 @@ class Column:
 
 @dataclass(frozen=True)
 class Roster:
+    """A gradebook's students, and its columns that take grades."""
+
     members: Sequence[Member]
     columns: Sequence[Column]
     shared_ids: bool = False  # a group may have the same id as a student outside it
@@ -80,6 +84,7 @@ def name_words(name: str) -> tuple[str, ...]:
 
 
 def ordered_words(name: str) -> tuple[str, ...]:
+    """The words of a name, in lower case and without punctuation."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     # Not \w, which leaves out the vowel signs of Indic scripts and Thai.
     return tuple(re.findall(r"[^\s!-/:-@\[-`{-~’]+", folded))

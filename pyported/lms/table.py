@@ -14,7 +14,7 @@ _SEPARATORS = ",;\t"
 
 
 @dataclass(frozen=True)
-class Table:
+class CsvFile:
     text: str
     encoding: str
     separator: str
@@ -37,7 +37,8 @@ class Table:
         return "".join([*pieces, self.text[done:]]).encode(self.encoding, "surrogateescape")
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path) -> CsvFile:
+    """Raises InputError unless the file is CSV that can be written back byte for byte."""
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is past the limit of {MAX_BYTES // MB} MB for a gradebook")
     data = path.read_bytes()
@@ -55,11 +56,11 @@ def read_table(path: Path) -> Table:
             raise InputError(f"{path}, line {line}: a quotation mark is not closed")
         rows.append([_value(cell) for cell in cells])
         starts.append(cells[0].start())
-    return Table(text, encoding, separator, rows, starts)
+    return CsvFile(text, encoding, separator, rows, starts)
 
 
 def _scan(text: str, separator: str, start: int) -> Iterator[list[re.Match[str]]]:
-    """The csv module does not say where a cell is, and writing rows anew would change quoting."""
+    """Yield each row's cells, with their places in the text, which the csv module does not give."""
     pattern = re.compile(
         rf' *+(?P<cell>"(?P<quoted>(?:[^"]++|"")*+)" *|(?P<broken>")?[^{separator}\r\n]*)'
         rf"(?:(?P<more>{separator})|\r\n?|\n|\Z)"

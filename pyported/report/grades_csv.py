@@ -50,6 +50,9 @@ def _number(value: float | None) -> str:
 
 
 def _as_text(text: str) -> str:
-    """Where a spreadsheet expects semicolons or tabs, each of them starts a cell too."""
+    """Put an apostrophe before what a spreadsheet would take for a formula.
+
+    Some spreadsheets split at semicolons or tabs, so a formula after one is marked too.
+    """
     text = re.sub(r"([;\t\n\r])(?=[\s\"]*[=+\-@])", r"\1'", text)
     return f"'{text}" if _FORMULA.match(text) else text
