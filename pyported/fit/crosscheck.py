@@ -10,6 +10,7 @@ from pyported.fit.models import LOGISTIC
 from pyported.fit.study import Fit, Study
 from pyported.fit.summary import CrossCheck
 from pyported.runners import Call, Job, Program, Runner
+from pyported.values import Struct
 from pyported.values.compare import difference
 from pyported.values.expect import expect_array
 from pyported.values.tolerance import Tolerance
@@ -20,7 +21,7 @@ SHARE_OF_RANGE = 1e-4  # how far two predictions may differ, against the range o
 
 def cross_check(study: Study, fit: Fit, runner: Runner) -> CrossCheck:
     examples = study.dataset.training
-    request = {
+    request: Struct = {
         "model": study.model.name,
         "solver": study.solver.name,
         "degree": study.polynomial.degree,

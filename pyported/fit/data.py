@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyported.errors import InputError
+from pyported.files.text import printable
 from pyported.loading import Table, read_file
 from pyported.ports.arguments import Floats
 from pyported.values import Value
@@ -57,13 +58,9 @@ def read_dataset(path: Path, decimal: str | None = None) -> Dataset:
 
     count = training.X.shape[1]
     defaults = ["x"] if count == 1 else [f"x{number}" for number in range(1, count + 1)]
-    given = [_printable(name) for name in names] or [""] * (count + 1)
+    given = [" ".join(printable(name).split()) for name in names] or [""] * (count + 1)
     *features, target = (name or other for name, other in zip(given, [*defaults, "y"], strict=True))
     return Dataset(path, training, validation, tuple(features), target)
-
-
-def _printable(name: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in name).split())
 
 
 def _require_finite(path: Path, table: Table) -> None:

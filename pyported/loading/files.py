@@ -6,6 +6,7 @@ import io
 import os
 import re
 import zlib
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -62,26 +63,24 @@ def read_file(path: str | os.PathLike[str], decimal: str | None = None) -> Table
 
 
 def _read_bytes(file: Path) -> bytes:
+    too_large = InputError(f"the file is past the limit of {MAX_MEGABYTES} MB")
+    if file.stat().st_size > MAX_MEGABYTES * 10**6:
+        raise too_large
     with file.open("rb") as stream:
         compressed = stream.peek(2).startswith(b"\x1f\x8b")
-        too_large = file.stat().st_size > MAX_MEGABYTES * 10**6
         try:
-            data = (
-                b""
-                if too_large
-                else _read_some(gzip.GzipFile(fileobj=stream) if compressed else stream)
-            )
+            data = _read_some(gzip.GzipFile(fileobj=stream) if compressed else stream)
         except (EOFError, zlib.error) as error:
             raise InputError(f"the compressed data is damaged ({error})") from error
-    if too_large or len(data) > MAX_MEGABYTES * 10**6:
-        raise InputError(f"the file is past the limit of {MAX_MEGABYTES} MB")
+    if len(data) > MAX_MEGABYTES * 10**6:
+        raise too_large
     return data
 
 
 def _read_some(stream: io.BufferedIOBase) -> bytes:
-    """Stops just past the limit: a pipe or compressed data does not say its size beforehand."""
-    megabytes = zip(range(MAX_MEGABYTES + 1), iter(lambda: stream.read(10**6), b""), strict=False)
-    return b"".join(chunk for _, chunk in megabytes)
+    """Read until just past the limit. A pipe or compressed data does not give its size ahead."""
+    megabytes = iter(lambda: stream.read(10**6), b"")
+    return b"".join(islice(megabytes, MAX_MEGABYTES + 1))
 
 
 def _decode(data: bytes, suffix: str, decimal: str | None) -> Table | dict[str, Value]:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from pyported.errors import InputError
-from pyported.values import Value
+from pyported.values import Array, Value
+from pyported.values.containers import cell_of
 from pyported.values.predicates import is_sparse
 
 
@@ -40,6 +41,7 @@ def _read(data: bytes, mat_dtype: bool) -> tuple[dict[str, Any], bool]:
 
 
 def _as_in_octave(value: Any, stored: Any, name: str) -> Value:
+    """``value`` has the right class. ``stored`` is the same data with any imaginary parts."""
     from scipy.io.matlab import MatlabFunction, MatlabObject, MatlabOpaque
     from scipy.sparse import csc_array
 
@@ -50,19 +52,27 @@ def _as_in_octave(value: Any, stored: Any, name: str) -> Value:
     ):
         raise InputError(f"{name} holds an object, such as a table or string: save plain arrays")
     if value.dtype.names is not None:
-        fields = {key: _as_in_octave(value[key], stored[key], name) for key in value.dtype.names}
-        if value.shape == (1, 1):
-            return {key: cell[0, 0] for key, cell in fields.items()}
-        for key, cell in fields.items():
-            value[key] = cell
-        return value
+        return _structs(value, stored, name)
     if value.dtype == object:
         if value.shape == (1, 1) and value[0, 0] is None:  # how SciPy gives struct()
             return {}
-        items = (_as_in_octave(*pair, name) for pair in zip(value.flat, stored.flat, strict=True))
-        return np.fromiter(items, object, value.size).reshape(value.shape)
+        return _cell(value, stored, name)
     if value.dtype.kind == "U":
         return "".join(value.flat) if value.size == 0 or value.shape == (1, value.size) else value
     if stored.dtype.kind == "c":
-        return stored.astype(np.result_type(value.dtype, np.complex64))
+        return np.asarray(stored, np.result_type(value.dtype, np.complex64))
     return value.astype(value.dtype.newbyteorder("="), copy=False)
+
+
+def _structs(structs: Array, stored: Array, name: str) -> Value:
+    fields = {key: _cell(structs[key], stored[key], name) for key in structs.dtype.names or ()}
+    if structs.shape == (1, 1):
+        return {key: cell[0, 0] for key, cell in fields.items()}
+    for key, cell in fields.items():
+        structs[key] = cell
+    return structs
+
+
+def _cell(cell: Array, stored: Array, name: str) -> Array:
+    pairs = zip(cell.flat, stored.flat, strict=True)
+    return cell_of((_as_in_octave(*pair, name) for pair in pairs), cell.shape)

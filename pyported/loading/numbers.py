@@ -12,14 +12,21 @@ _WORDS = {"true": 1.0, "false": 0.0, "na": math.nan, "nan": math.nan} | {
 }
 # What spreadsheets put between thousands, other than the point or comma.
 _THOUSANDS = " '’\xa0\u202f"
+SAY_WHICH_MARK = (
+    "Say which mark is the decimal one: decimal='.' or ',' in load, --decimal on the command line"
+)
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
+    """The cells of one row as text, and the number of the line on which it starts."""
+
     line: int
     cells: list[str]
 
 
 class Notation:
+    """A way to write numbers: one decimal mark, and the other mark between thousands."""
+
     def __init__(self, decimal: str) -> None:
         self.decimal = decimal
         marks = _THOUSANDS + ("," if decimal == "." else ".")
@@ -35,7 +42,7 @@ class Notation:
             return float(cell.translate(self._plain))
         return _WORDS.get(cell.lower())
 
-    def read(self, rows: Sequence[Row]) -> list[list[float | None]]:
+    def read(self, rows: Sequence[TextRow]) -> list[list[float | None]]:
         """The rows' values, up to and including the first row with a cell that is no number."""
         values = []
         for row in rows:
@@ -53,7 +60,7 @@ def is_number(cell: str) -> bool:
 
 
 def read_numbers(
-    rows: Sequence[Row], separator: str, decimal: str | None
+    rows: Sequence[TextRow], separator: str, decimal: str | None
 ) -> list[list[float | None]]:
     """Every cell's value, in the one notation that fits them all."""
     notations = [notation for notation in (POINT, COMMA) if decimal in (None, notation.decimal)]
@@ -65,21 +72,20 @@ def read_numbers(
     if len(complete) == 1:
         return complete[0]
 
-    # Both fit, so each mark is followed by three digits. A point is taken as decimal, and so is
-    # a comma between semicolons, which are used for that very reason. The reverse is in doubt.
+    # Both notations fit, so every mark has three digits after it. Files with semicolons usually
+    # have decimal commas, and other files decimal points. A cell with the unusual mark is in doubt.
     usual, doubtful = (complete[1], ".") if separator == ";" else (complete[0], ",")
     for line, cells in rows:
         for cell in cells:
             if doubtful in cell:
                 raise InputError(
                     f"line {line}: {cell!r} may be {POINT.number(cell):.15g} or "
-                    f"{COMMA.number(cell):.15g}. Say which mark is the decimal one: "
-                    "decimal='.' or ',' in load, --decimal on the command line"
+                    f"{COMMA.number(cell):.15g}. {SAY_WHICH_MARK}"
                 )
     return usual
 
 
-def _not_a_number(row: Row, column: int) -> InputError:
+def _not_a_number(row: TextRow, column: int) -> InputError:
     cell, place = row.cells[column], f"line {row.line}, column {column + 1}"
     if not cell:
         return InputError(f"{place}: the cell is empty")

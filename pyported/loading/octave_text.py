@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyported.errors import InputError
-from pyported.values import Handle, Value
+from pyported.values import Array, Handle, Value
 from pyported.values.binary.layout import EXACT, FLOATING, MAX_DEPTH
 from pyported.values.binary.read import Reader
 
@@ -90,7 +90,7 @@ class _TextReader(Reader):
             self.imply(math.prod(abs(size) or 1 for size in shape))
         return shape
 
-    def numbers(self, element: str, count: int) -> NDArray[Any]:
+    def numbers(self, element: str, count: int) -> Array:
         if self.data.startswith(b"# base", self.position):
             self.line()
         start = self.position
@@ -106,7 +106,7 @@ class _TextReader(Reader):
             raise
         return np.asarray(values.view(dtype))
 
-    def array(self, element: str, shape: tuple[int, ...]) -> NDArray[Any]:
+    def array(self, element: str, shape: tuple[int, ...]) -> Array:
         # A shape given as rows and columns is followed by rows; one given by ndims, by columns.
         by_rows = self.data.endswith(b"columns: %d\n" % shape[-1], 0, self.position)
         return self.numbers(element, math.prod(shape)).reshape(shape, order="C" if by_rows else "F")
