@@ -7,8 +7,10 @@ from pathlib import Path
 from pyported.assignments import Case
 from pyported.assignments.reference import attempt
 from pyported.errors import ArgumentError
+from pyported.files.own_files import walk
+from pyported.files.suffixes import DATA
 from pyported.files.text import decode_text
-from pyported.files.tree import DATA, MAX_DATA_BYTES
+from pyported.files.tree import MAX_DATA_BYTES
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.syntax import parse
 from pyported.values import Value
@@ -61,12 +63,12 @@ def _arguments(case: Case | tuple[Value, ...]) -> tuple[Value, ...]:
 
 
 def _program(path: Path) -> Program:
-    beside = [
-        file
-        for file in path.parent.iterdir()
-        if file.suffix in {".m", *DATA} and file.is_file() and file.stat().st_size <= MAX_DATA_BYTES
-    ]
-    return Program("octave", {file.name: file.read_bytes() for file in beside})
+    files = {
+        file.name: file.read_bytes()
+        for file in walk(path.parent, depth=1)
+        if file.suffix in {".m", *DATA} and file.stat().st_size <= MAX_DATA_BYTES
+    }
+    return Program("octave", files)
 
 
 def _problem(original: Outcome, ported: Outcome, names: list[str], tolerance: Tolerance) -> str:

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pyported.assignments.model import Assignment
+from pyported.files.own_files import read_file, walk
 from pyported.runners import Program
 
 
 def helper_files(assignment: Assignment) -> dict[str, bytes]:
+    """The files that students are given, by file name."""
     return _read(assignment, assignment.helpers)
 
 
@@ -17,6 +19,7 @@ def solution_files(assignment: Assignment) -> dict[str, bytes]:
 
 
 def octave_solution(assignment: Assignment) -> Program:
+    """The solutions and helpers together, ready to run in Octave."""
     files = helper_files(assignment) | solution_files(assignment)
     return Program("octave", {name: files[name] for name in files if not name.endswith(".py")})
 
@@ -25,7 +28,7 @@ def _read(assignment: Assignment, places: Iterable[str | Path]) -> dict[str, byt
     files: dict[str, bytes] = {}
     for place in places:
         path = assignment.folder / place
-        for file in sorted(path.iterdir()) if path.is_dir() else [path]:
-            if file.is_file() and file.name not in files and not file.name.startswith("."):
-                files[file.name] = file.read_bytes()
+        for file in walk(path, depth=1) if path.is_dir() else [path]:
+            if file.name not in files and file.is_file():
+                files[file.name] = read_file(file)
     return files

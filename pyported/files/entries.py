@@ -1,5 +1,6 @@
 """List the files of a folder or a zip without reading them. Nothing is ever extracted to disk."""
 
+import math
 import os
 import re
 import stat
@@ -8,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -32,6 +34,7 @@ MAX_PATH = 1000
 _UTF8_FLAG = 0x800
 _ENCRYPTED_FLAG = 0x1
 _DIRECTORY_BYTES_PER_FILE = 400
+_END_RECORD_BYTES = 2**17  # with the longest comment that a zip can have
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 
@@ -57,9 +60,10 @@ class Entry(NamedTuple):
     @property
     def suffix(self) -> str:
         _, dot, ending = self.name.rpartition(".")
-        return dot and dot + ending.lower()
+        return f".{ending.lower()}" if dot else ""
 
     def at(self, path: str) -> "Entry":
+        """The same file under another path."""
         return Entry(path, self.size, self.origin, self.obstacle)
 
     def read(self) -> bytes:
@@ -95,14 +99,17 @@ def open_entries(path: Path, limit: int, without: Iterable[Path] = ()) -> Iterat
 
 def zip_entries(file: IO[bytes], label: str, limit: int) -> list[Entry]:
     """The members of a zip, which can be read for as long as ``file`` is open."""
+    # Opening a zip loads its whole directory, which would take gigabytes for millions of members.
+    directory_bytes = _END_RECORD_BYTES + limit * _DIRECTORY_BYTES_PER_FILE
+    metered = _MeteredFile(file, directory_bytes, too_many_files(label, limit))
     try:
-        # ZipFile has no public way to ask for the size of the directory before loading it all.
-        end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
-        crowded = end and (end[4] > limit or end[5] > limit * _DIRECTORY_BYTES_PER_FILE)
-        archive = None if crowded else zipfile.ZipFile(file)
+        archive = zipfile.ZipFile(metered)
+    except InputError:
+        raise
     except (OSError, *_DAMAGE) as error:
         raise UnreadableError(f"{label} is damaged, or is not a zip file") from error
-    if archive is None:
+    metered.allowance = math.inf
+    if len(archive.infolist()) > limit:
         raise too_many_files(label, limit)
 
     entries = []
@@ -119,8 +126,30 @@ def zip_entries(file: IO[bytes], label: str, limit: int) -> list[Entry]:
     return entries
 
 
+def matches(path: str, patterns: Iterable[str]) -> bool:
+    """Whether the file's name fits a pattern such as ``test*.m``, in any letter case."""
+    name = path.rpartition("/")[2].lower()
+    return any(fnmatchcase(name, pattern.lower()) for pattern in patterns)
+
+
 def too_many_files(label: str, limit: int) -> InputError:
     return InputError(f"{label} holds more than the limit of {limit:,} files")
+
+
+class _MeteredFile:
+    """A file that raises ``refusal`` when it is asked for more than ``allowance`` bytes in all."""
+
+    def __init__(self, file: IO[bytes], allowance: float, refusal: InputError) -> None:
+        self.allowance = allowance
+        self._file = file
+        self._refusal = refusal
+        self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
+
+    def read(self, size: int = -1, /) -> bytes:
+        self.allowance -= max(size, 0)
+        if self.allowance < 0:
+            raise self._refusal
+        return self._file.read(size)
 
 
 def _folder_entries(root: Path, limit: int, without: set[str]) -> list[Entry]:

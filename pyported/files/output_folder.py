@@ -27,7 +27,7 @@ class Journal:
                 self._write(b"\n")
 
     def records(self) -> Iterator[tuple[int, Any]]:
-        """Each whole record, after its place in the file."""
+        """The offset and the contents of each record that is whole."""
         place = 0
         with self.path.open("rb") as lines:
             for line in lines:
@@ -123,7 +123,7 @@ class OutputFolder:
                     (self.path / name).unlink()
 
     def _replaceable_digest(self, name: str, new: str = "") -> str | None:
-        """The digest of the file that is there, which must be ours or the same as the new one."""
+        """The digest of the existing file, if any. Raises unless it is ours or equals ``new``."""
         target = self.path / name
         if os.path.isabs(name) or ".." in name.replace("\\", "/").split("/"):  # noqa: PTH117
             raise InputError(f"{name!r} is not a path inside {self.path}")
@@ -166,7 +166,7 @@ def _digest(data: bytes) -> str:
 
 @contextmanager
 def _naming(path: Path) -> Iterator[None]:
-    """An error from a write, such as a full disk, does not name the file by itself."""
+    """Add the file's name to an OSError, which lacks it when a disk is full."""
     try:
         yield
     except OSError as error:

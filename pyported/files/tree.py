@@ -8,11 +8,7 @@ from pathlib import Path
 
 from pyported.errors import InputError
 from pyported.files.entries import Entry, UnreadableError, open_entries, too_many_files, zip_entries
-
-CODE = frozenset({".m", ".py", ".ipynb"})
-DATA = frozenset({".txt", ".csv", ".dat", ".mat", ".npy"})
-# These may hold the student's work, so a person has to hear about them.
-CLOSED = frozenset({".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"})
+from pyported.files.suffixes import CODE, DATA, MEDIA, UNSUPPORTED_ARCHIVES
 
 MB = 2**20
 MAX_FILES = 50_000
@@ -22,14 +18,14 @@ MAX_ZIP_BYTES = 256 * MB
 MAX_DATA_FILE_BYTES = MB // 4
 MAX_DATA_BYTES = 8 * MB
 
-_PROBLEMS_TOLD = 10
+_MAX_PROBLEMS = 10
 _SECRET = re.compile("token|login|credential|password|secret", re.IGNORECASE)
 _CODE_NAME = re.compile(r"(?:^|/)([^/]*?)(?:-\d+| ?\(\d+\))?\.(m|py|ipynb)$")
 
 
 @dataclass(frozen=True)
 class Tree:
-    """A file inside a zip has a path such as ``work.zip/ex2/sigmoid.m``."""
+    """A submission's files. One inside a zip has a path such as ``work.zip/week1/area.m``."""
 
     files: Mapping[str, bytes]
     problems: tuple[str, ...] = ()  # a sentence for each file that may hold work but was not read
@@ -43,18 +39,20 @@ def read_tree(path: str | Path) -> Tree:
 
 
 def read_entries(entries: Iterable[Entry], label: str) -> Tree:
+    """Read files that are already listed. ``label`` names them in an InputError."""
     reader = _Reader(label)
     reader.add_all(entries, depth=0)
-    problems = reader.problems[:_PROBLEMS_TOLD]
-    if untold := len(reader.problems) - len(problems):
-        problems.append(f"{untold} more files were not read")
+    problems = reader.problems[:_MAX_PROBLEMS]
+    if unlisted := len(reader.problems) - len(problems):
+        problems.append(f"{unlisted} more files were not read")
     return Tree(dict(sorted(reader.files.items())), tuple(problems), tuple(reader.ignored))
 
 
 def read_attempts(attempts: Sequence[Iterable[Entry]], label: str) -> tuple[Tree, list[str]]:
-    """The last attempt that holds work, completed from earlier ones, and the paths taken from them.
+    """Merge a student's attempts, given oldest first. Also gives the paths from earlier attempts.
 
-    Students often hand in again only the file that they changed. Attempts come oldest first.
+    The last attempt that holds work counts. Functions that it lacks are taken from earlier ones,
+    because students often hand in again only the file that they changed.
     """
     trees = (read_entries(attempt, label) for attempt in reversed(attempts))
     latest = Tree({})
@@ -104,15 +102,15 @@ class _Reader:
         suffix = entry.suffix
         if suffix in CODE:
             self.code_bytes += entry.size
-            self._hold_to(MAX_CODE_BYTES, self.code_bytes, "code", entry)
+            self._check_limit(MAX_CODE_BYTES, self.code_bytes, "code", entry)
             self._keep(entry)
         elif suffix == ".zip":
             self._open_zip(entry, depth + 1)
-        elif suffix in CLOSED:
+        elif suffix in UNSUPPORTED_ARCHIVES:
             raise UnreadableError(f"{entry.path} was not opened: {suffix} files cannot be read")
         elif entry.obstacle and not suffix:
             raise UnreadableError(f"{entry.path} {entry.obstacle}")  # it may be a folder
-        elif suffix in DATA and self._is_wanted_data(entry):
+        elif suffix in DATA and suffix not in MEDIA and self._is_wanted_data(entry):
             self.data_bytes += entry.size
             self._keep(entry)
         elif entry.name:
@@ -132,11 +130,11 @@ class _Reader:
         if depth > MAX_DEPTH:
             raise InputError(f"{self.label}: zips are nested more than the limit of {MAX_DEPTH}")
         self.zip_bytes += entry.size
-        self._hold_to(MAX_ZIP_BYTES, self.zip_bytes, "zip files", entry)
+        self._check_limit(MAX_ZIP_BYTES, self.zip_bytes, "zip files", entry)
         members = zip_entries(io.BytesIO(entry.read()), entry.path, MAX_FILES)
         self.add_all((member.at(f"{entry.path}/{member.path}") for member in members), depth)
 
-    def _hold_to(self, limit: int, total: int, what: str, entry: Entry) -> None:
+    def _check_limit(self, limit: int, total: int, what: str, entry: Entry) -> None:
         if total > limit:
             raise InputError(
                 f"{self.label}: {entry.path} takes it past the limit of {limit // MB} MB of {what}"

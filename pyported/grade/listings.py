@@ -1,10 +1,10 @@
 """A student's code, as text for the teacher's page."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
-from pyported.files.text import decode_text
-from pyported.files.tree import CODE, Tree
+from pyported.files.notebooks import source_text
+from pyported.files.suffixes import CODE
+from pyported.files.tree import Tree
 from pyported.results import Result
 
 MAX_CHARACTERS = 200_000
@@ -21,13 +21,7 @@ def listings(result: Result | None, tree: Tree, doubts: Sequence[str]) -> dict[s
 
 
 def _code(path: str, contents: bytes) -> str:
-    text = decode_text(contents)
-    if path.lower().endswith(".ipynb"):
-        from pyported.files.notebooks import notebook_code
-
-        with suppress(ValueError):  # a damaged notebook is shown as it is
-            text = notebook_code(contents)
-    text = text.rstrip()
+    text = source_text(path, contents).rstrip()
     if len(text) > MAX_CHARACTERS:
         return f"{text[:MAX_CHARACTERS]}\n[the rest is not shown]"
     return text

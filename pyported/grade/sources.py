@@ -8,8 +8,8 @@ from pathlib import Path
 import pyported
 from pyported.assignments import OCTAVE_REF, Assignment
 from pyported.errors import AssignmentError
-from pyported.files.entries import open_entries
 from pyported.files.output_folder import PRIVATE
+from pyported.files.own_files import list_files
 from pyported.files.tree import MAX_FILES, MB
 
 PACKAGE = Path(pyported.__file__).resolve().parent
@@ -64,10 +64,8 @@ def digest(files: Mapping[str, bytes], salt: str = "") -> str:
 def _read(
     folder: Path, without: Iterable[Path], skip: frozenset[str] = _DOCUMENTS
 ) -> dict[str, bytes]:
-    # These are the teacher's files, so links to files are followed.
-    with open_entries(folder, MAX_FILES, without) as entries:
-        paths = {e.path: Path(str(e.origin)) for e in entries if e.suffix not in skip}
-    paths = {name: path for name, path in paths.items() if path.is_file()}
+    found = list_files(folder, MAX_FILES, without)
+    paths = {name: path for name, path in found.items() if path.suffix.lower() not in skip}
     if sum(path.stat().st_size for path in paths.values()) > MAX_BYTES:
         raise AssignmentError(
             f"{folder} is past the limit of {MAX_BYTES // MB} MB for an assignment: "

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pyported.errors import ArgumentError, InputError
 from pyported.files.entries import Entry, open_entries
-from pyported.files.tree import CLOSED, CODE
+from pyported.files.suffixes import CODE, UNSUPPORTED_ARCHIVES
 from pyported.lms import blackboard, brightspace, canvas, folders, gradescope, moodle
 from pyported.lms.model import Download, HandIn, Lms
 
@@ -89,7 +89,7 @@ def _is_a_class(download: Download) -> bool:
 
 
 def _may_be_work(entry: Entry) -> bool:
-    return "/" in entry.path or entry.suffix == ".zip" or entry.suffix in CLOSED
+    return "/" in entry.path or entry.suffix == ".zip" or entry.suffix in UNSUPPORTED_ARCHIVES
 
 
 def _doubt_shared_ids(hand_ins: Sequence[HandIn]) -> Iterator[HandIn]:

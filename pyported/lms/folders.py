@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from pyported.files.entries import Entry
-from pyported.files.tree import CLOSED
+from pyported.files.suffixes import UNSUPPORTED_ARCHIVES
 from pyported.lms.model import Column, Download, HandIn, Member, Roster, cells_under
 
 TITLE = "a folder for each student"
@@ -16,7 +16,9 @@ _NAMES = ("Name", "Student", "Full name", "Last name", "Surname", "First name")
 
 def collect(entries: Sequence[Entry]) -> Download:
     # A lone notebook is a whole submission, but among folders it is more likely the teacher's.
-    whole = {".zip", *CLOSED} | (set() if any("/" in e.path for e in entries) else {".ipynb"})
+    whole = {".zip", *UNSUPPORTED_ARCHIVES} | (
+        set() if any("/" in e.path for e in entries) else {".ipynb"}
+    )
     by_student = defaultdict(list)
     others = []
     for entry in entries:

@@ -7,34 +7,37 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from pyported.assignments import Assignment
 from pyported.assignments.solutions import octave_solution
 from pyported.errors import InputError
-from pyported.files.entries import Entry, open_entries
+from pyported.files.entries import Entry, matches, open_entries
+from pyported.files.own_files import walk
+from pyported.files.suffixes import DATA
 from pyported.files.text import decode_text
+from pyported.files.tree import MAX_FILES, MB
 from pyported.migrate.trace import Source
+from pyported.optimize.catalog import OPTIMIZERS, REPLACED_FILES
 from pyported.syntax import ParseError, tree
-from pyported.syntax.lexer import TRIVIA, tokenize
 from pyported.syntax.modernise import modernise
+from pyported.syntax.octave import main_header, words_in
 
-MB = 2**20
-MAX_FILES = 50_000
 MAX_SOURCE_BYTES = 1 * MB
 MAX_DATA_BYTES = 256 * MB
 
-# Octave runs the course's own copy; the Python uses pyported's.
-FROM_PYPORTED = "fmincg"
-
-_DATA = {".txt", ".csv", ".tsv", ".dat", ".data", ".mat", ".png", ".jpg", ".jpeg", ".bmp", ".tif"}
+_CALL_BY_NAME = {"feval", *OPTIMIZERS}  # their first argument may be the name of a function
 _CREDENTIALS = re.compile(r"token\.mat|.*login.*\.mat", re.IGNORECASE)
-_SUBMITS = re.compile(r"submit.*\.m", re.IGNORECASE)
+# By custom submit.m uploads coursework to a server, so neither it nor a copy such as submit-1.m is
+# ever run. The lib folder beside it and files such as submitWeb.m are parts of it.
+_UPLOADER = ("submit.m", "submit[!a-z_]*.m")
+_UPLOADER_PARTS = ("submit*.m",)
+_UPLOADING_WORDS = frozenset({"submit", "urlread", "webread", "webwrite", "curl"})
 
 
 @dataclass(frozen=True)
-class Unreadable:
+class UnparsedFile:
     """A file that cannot be parsed."""
 
     text: str
@@ -43,8 +46,7 @@ class Unreadable:
 
     @property
     def is_script(self) -> bool:
-        code = (t for t in tokenize(self.text) if t.kind not in TRIVIA and t.kind != "NEWLINE")
-        return next((token.kind for token in code), "") != "FUNCTION"
+        return main_header(self.text) is None
 
 
 @dataclass
@@ -53,7 +55,7 @@ class Folder:
 
     place: str = ""  # where it goes in the output folder: empty, or a path that ends in a slash
     sources: dict[str, Source] = field(default_factory=dict)
-    unreadable: dict[str, Unreadable] = field(default_factory=dict)
+    unreadable: dict[str, UnparsedFile] = field(default_factory=dict)
     originals: dict[str, tuple[str, str]] = field(default_factory=dict)  # file name and text
     borrowed: set[str] = field(default_factory=set)  # from the assignment
     untranslated: dict[str, bytes] = field(default_factory=dict)
@@ -62,19 +64,20 @@ class Folder:
     drivers: list[str] = field(default_factory=list)  # the scripts to run
 
     def add(self, file_name: str, contents: bytes) -> str:
+        """Parse and keep a ``.m`` file. Gives the name by which it is known from now on."""
         name = re.sub(r"\W|^(?=\d)", "_", file_name.removesuffix(".m"), flags=re.ASCII)
         while name in self.originals:
             name += "_"
         original = decode_text(contents)
         text = modernise(original).text
-        if name == FROM_PYPORTED:
+        if name in REPLACED_FILES:
             self.untranslated[f"{name}.m"] = text.encode()
             return name
         self.originals[name] = file_name, original
         try:
             self.sources[name] = Source.parse(f"{name}.m", text)
         except ParseError as error:
-            self.unreadable[name] = Unreadable(text, error.line, error.reason)
+            self.unreadable[name] = UnparsedFile(text, error.line, error.reason)
         return name
 
     def is_script(self, name: str) -> bool:
@@ -88,6 +91,9 @@ class Folder:
                 called = free_names(self.sources[caller]) & self.originals.keys()
                 found += sorted(called - set(found))
         return found[1:]
+
+    def with_callees(self, names: Sequence[str]) -> set[str]:
+        return {*names, *(other for name in names for other in self.callees(name))}
 
     def data_for(self, name: str, texts: Iterable[str] = ()) -> list[str]:
         """The data files that ``name`` may read, if its arguments are ``texts``."""
@@ -104,7 +110,7 @@ def free_names(source: Source) -> frozenset[str]:
         match node:
             case tree.Name(name) | tree.FunctionHandle(name) | tree.Command(name):
                 used.add(name)
-            case tree.Index(tree.Name("feval" | "fminunc" | "fmincg"), (tree.String(name), *_)):
+            case tree.Index(tree.Name(caller), (tree.String(name), *_)) if caller in _CALL_BY_NAME:
                 used.add(name)
             case tree.Assign(targets):
                 defined |= {target.id for target in targets if isinstance(target, tree.Name)}
@@ -114,12 +120,13 @@ def free_names(source: Source) -> frozenset[str]:
 
 
 def declares_variables(source: Source) -> bool:
-    """Whether it has global or persistent ones."""
+    """Whether the file has global or persistent variables."""
     return any(isinstance(node, tree.Declaration) for node in tree.walk(source.tree))
 
 
 @cache
 def _literal_text(source: Source) -> str:
+    """The file's strings and command words, one a line."""
     nodes = list(tree.walk(source.tree))
     strings = [node.value for node in nodes if isinstance(node, tree.String)]
     words = [word for node in nodes if isinstance(node, tree.Command) for word in node.words]
@@ -127,7 +134,7 @@ def _literal_text(source: Source) -> str:
 
 
 def _is_mentioned(path: str, words: str) -> bool:
-    """By its name, without its ending, or as the start of a name that a number completes."""
+    """Whether a line of ``words`` names ``x1.txt`` in full, or as ``x1``, ``x`` or ``x%d``."""
     file = PurePosixPath(path)
     start = file.stem.rstrip("0123456789")
     endings = rf"{re.escape(file.name)}|{re.escape(file.stem)}$"
@@ -144,13 +151,14 @@ def find_folders(
     functions_only: bool = False,
 ) -> list[Folder]:
     """What to migrate from a file, a folder or a zip: each folder with ``.m`` files on its own."""
+    ignored = assignment.ignored if assignment else ()
     is_single = source.is_file() and source.suffix.lower() != ".zip"
     for path in [source, *scripts] if is_single else scripts:
-        _check_named_file(path)
+        _check_named_file(path, ignored)
     root = source.parent if is_single else source
     opened = nullcontext(_around(source)) if is_single else open_entries(root, MAX_FILES, [output])
     with opened as entries:
-        listing = _Listing(entries)
+        listing = _Listing(entries, ignored)
         places = [""] if is_single else listing.places(assignment)
         if not places:
             wanted = f"function of {assignment.name}" if assignment else ".m file to migrate"
@@ -169,29 +177,33 @@ def find_folders(
             _complete(folder, listing, place, assignment)
             _choose(folder, own, drivers, assignment, functions_only)
             _add_data(folder, listing, place, assignment)
-            folders += [folder] if folder.wanted else []
+            if folder.wanted:
+                folders.append(folder)
     if not folders:
-        raise InputError(f"{source} holds nothing to migrate but scripts or {FROM_PYPORTED}.m")
+        replaced = " or ".join(f"{name}.m" for name in sorted(REPLACED_FILES))
+        raise InputError(f"{source} holds nothing to migrate but scripts or {replaced}")
     return folders
 
 
 def _around(file: Path) -> list[Entry]:
-    """Its folder and those directly inside: a single file may lie in a home folder."""
+    """The code and data near one file. It may lie in a home folder, so the search is shallow."""
     root = file.parent
-    nearby = islice(chain(root.glob("*"), root.glob("[!.]*/*")), MAX_FILES)
+    nearby = islice(walk(root, depth=2), MAX_FILES)
     return [
         Entry(path.relative_to(root).as_posix(), path.stat().st_size, str(path))
         for path in sorted({root / file.name, *nearby})
-        if path.suffix.lower() in {".m", *_DATA} and not path.name.startswith(".")
-        if not path.is_symlink() and path.is_file()
+        if path.suffix.lower() in {".m", *DATA} and not path.is_symlink()
     ]
 
 
-def _check_named_file(path: Path) -> None:
+def _check_named_file(path: Path, ignored: Sequence[str]) -> None:
     if path.suffix != ".m" or path.name.startswith("."):
         raise InputError(f"{path} is not a .m file")
-    if _SUBMITS.fullmatch(path.name):
+    is_part = matches(path.name, _UPLOADER_PARTS) and path.with_name("submit.m").exists()
+    if is_part or _uploads(Entry(path.name, path.stat().st_size, str(path))):
         raise InputError(f"{path} sends work to a server, so it is never run or migrated")
+    if matches(path.name, ignored):
+        raise InputError(f"{path} is one of the files that the assignment ignores")
     if path.is_symlink():
         raise InputError(f"{path} is a link: name the file itself")
 
@@ -207,25 +219,39 @@ def _places_of(scripts: Sequence[Path], root: Path, places: list[str]) -> list[s
 
 
 class _Listing:
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        submitting = {_place(entry) for entry in entries if _SUBMITS.fullmatch(entry.name)}
-        libraries = tuple(f"{place}lib/" for place in submitting)
-        kept = [entry for entry in entries if not entry.path.startswith(libraries)]
+    """The ``.m`` files by folder, and the data files, without any that upload or hold a login."""
+
+    def __init__(self, entries: Sequence[Entry], ignored: Sequence[str]) -> None:
+        uploading = {_place(entry) for entry in entries if _uploads(entry)}
+        libraries = tuple(f"{place}lib/" for place in uploading)
         self.code: defaultdict[str, list[Entry]] = defaultdict(list)
-        for entry in kept:
+        self.data: list[Entry] = []
+        for entry in entries:
+            is_part = _place(entry) in uploading and matches(entry.name, _UPLOADER_PARTS)
+            if is_part or entry.path.startswith(libraries) or matches(entry.name, ignored):
+                continue
             # A pause.m of one's own only waits for a key.
-            is_wanted = entry.name != "pause.m" and not _SUBMITS.fullmatch(entry.name)
-            if entry.name.endswith(".m") and is_wanted:
+            if entry.name.endswith(".m") and entry.name != "pause.m":
                 self.code[_place(entry)].append(entry)
-        self.data = [e for e in kept if e.suffix in _DATA and not _CREDENTIALS.fullmatch(e.name)]
+            elif entry.suffix in DATA and not _CREDENTIALS.fullmatch(entry.name):
+                self.data.append(entry)
 
     def places(self, assignment: Assignment | None) -> list[str]:
+        """The folders to migrate: all, or those that hold the most graded functions."""
         if not assignment:
             return sorted(place for place in self.code if not place.endswith("private/"))
         graded = {f"{function.name}.m" for function in assignment.functions}
         counts = {place: sum(e.name in graded for e in files) for place, files in self.code.items()}
         most = max(counts.values(), default=0)
         return sorted(place for place, count in counts.items() if count == most > 0)
+
+
+def _uploads(entry: Entry) -> bool:
+    """Whether this is submit.m, or is named like a part of it and calls it or a server."""
+    if matches(entry.name, _UPLOADER):
+        return True
+    is_candidate = matches(entry.name, _UPLOADER_PARTS) and not entry.obstacle
+    return is_candidate and not _UPLOADING_WORDS.isdisjoint(words_in(decode_text(_code(entry))))
 
 
 def _place(entry: Entry) -> str:
@@ -239,6 +265,7 @@ def _code(entry: Entry) -> bytes:
 
 
 def _driver(folder: Folder, names: Mapping[str, str], script: Path, home: Path) -> str:
+    """Add a script that the user named, and check that it can run without arguments."""
     is_beside = script.resolve().parent == home.resolve() and script.name in names
     name = names[script.name] if is_beside else folder.add(script.name, script.read_bytes())
     if broken := folder.unreadable.get(name):
@@ -269,7 +296,8 @@ def _complete(folder: Folder, listing: _Listing, place: str, assignment: Assignm
                 folder.add(file_name, _code(nearby[file_name]))
             elif file_name in supplied:
                 folder.borrowed.add(folder.add(file_name, supplied[file_name]))
-            pending += [folder.sources[name]] if name in folder.sources else []
+            if name in folder.sources:
+                pending.append(folder.sources[name])
 
 
 def _choose(
@@ -279,25 +307,32 @@ def _choose(
     assignment: Assignment | None,
     functions_only: bool,
 ) -> None:
+    """Decide which files to migrate, and which scripts to run for their inputs."""
     own = [name for name in own if name in folder.originals]
     functions = [name for name in own if not folder.is_script(name)]
-    if assignment and functions_only and not drivers:
-        graded = {function.name for function in assignment.functions}
-        functions = [name for name in functions if name in graded] or functions
-    scripts = [] if functions_only else drivers or [name for name in own if folder.is_script(name)]
-    chosen = functions + scripts
-    folder.wanted = sorted({*chosen, *(other for name in chosen for other in folder.callees(name))})
-    folder.drivers = drivers or [
+    scripts = drivers or [name for name in own if folder.is_script(name)]
+    if functions_only:
+        scripts = []
+        if assignment and not drivers:
+            graded = {function.name for function in assignment.functions}
+            functions = [name for name in functions if name in graded] or functions
+    folder.wanted = sorted(folder.with_callees(functions + scripts))
+    # An assignment gives inputs of its own. Without one, any script that calls a function may.
+    folder.drivers = drivers or _drivers(folder, scripts, [] if assignment else functions)
+
+
+def _drivers(folder: Folder, scripts: list[str], functions: list[str]) -> list[str]:
+    """Those of ``scripts`` that can be parsed, and every script that calls one of ``functions``."""
+    return [
         name
         for name, source in folder.sources.items()
-        if source.tree.is_script
-        and (name in scripts or (not assignment and {*folder.callees(name)} & {*functions}))
+        if source.tree.is_script and (name in scripts or {*folder.callees(name)} & {*functions})
     ]
 
 
 def _add_data(folder: Folder, listing: _Listing, place: str, assignment: Assignment | None) -> None:
-    involved = {*folder.wanted, *folder.drivers}
-    involved |= {other for name in folder.drivers for other in folder.callees(name)}
+    """Read the data files that the code names, from its folder or else from the assignment."""
+    involved = {*folder.wanted, *folder.with_callees(folder.drivers)}
     words = "\n".join(_literal_text(folder.sources[n]) for n in involved & folder.sources.keys())
     size = 0
     for entry in listing.data:

@@ -112,3 +112,11 @@ def test_a_damaged_zip_gives_a_clear_error_or_true_contents(tmp_path_factory, ch
         assert "damaged.zip" in str(error)
     else:
         assert set(tree.files.values()) <= {b"x = 1;" * 20}
+
+
+def test_a_huge_directory_is_refused_before_it_is_loaded(tmp_path, monkeypatch):
+    crowded = write_zip(tmp_path / "many.zip", {f"{number}.m": "" for number in range(4000)})
+    monkeypatch.setattr(files, "MAX_FILES", 10)
+    monkeypatch.delattr(zipfile, "ZipInfo")  # loading any member would need it
+    with pytest.raises(InputError, match="limit of 10 files"):
+        read_tree(crowded)

@@ -74,3 +74,10 @@ def test_refusals(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "MAX_SOURCE_BYTES", 5)
     with pytest.raises(InputError, match="past the limit"):
         find(tmp_path)
+
+
+def test_a_name_that_only_starts_with_submit_is_migrated(tmp_path):
+    write(tmp_path, {"submitted_share.m": function("submitted_share"), "old/submitWeb.m": "submit"})
+    for source in tmp_path, tmp_path / "submitted_share.m":
+        [folder] = find_folders(source, tmp_path / "out")
+        assert folder.wanted == ["submitted_share"]
