@@ -62,7 +62,7 @@ def function_rows(pipeline: Pipeline, migrated, names: list[str]) -> Iterator[di
                 "name": item.name,
                 "status": verdict.status,
                 "reason": verdict.reason,
-                "runs": bool(pipeline.input_set.returning(item.name)),
+                "runs": bool(pipeline.input_set[item.name].returning),
                 "skeleton": verdict.is_skeleton,
                 "helpers": list(item.helpers),
                 "further": further[item.name].judgement.difference if item.name in further else "",
@@ -85,7 +85,7 @@ def graded_functions(runner: Runner, home: Path, exercise: str, peer: Path | Non
         {part.function for part in checker.check(Submission(files)).parts if part.status != "pass"}
         for files in (octave, python)
     ]
-    inputs = {row["name"]: pipeline.input_set.returning(row["name"]) for row in rows}
+    inputs = {row["name"]: pipeline.input_set[row["name"]].returning for row in rows}
     right = right_in_peer(peer, folder, inputs) if peer else ()
     for row in rows:
         row["marks"] = [row["name"] not in names for names in failed]
@@ -119,7 +119,7 @@ def other_functions(runner: Runner, repository: Path) -> list[dict]:
     for folder in find_folders(repository, NO_OUTPUT, functions_only=True):
         pipeline = Pipeline(runner, folder, MigrationSettings(seconds=20))
         migrated = pipeline.migrate()
-        driven = [name for name in folder.wanted if name not in pipeline.input_set.guessed]
+        driven = [name for name in folder.wanted if not pipeline.input_set[name].is_guessed]
         rows += function_rows(pipeline, migrated, driven)
     return rows
 

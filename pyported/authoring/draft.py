@@ -1,50 +1,57 @@
 """Draft an assignment from an instructor's solutions and, if there are any, drivers."""
 
 from collections import ChainMap
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
 from pyported.authoring.definitions import Definition, defined_in, mentioned_in, reachable
-from pyported.authoring.draft_text import Entry, assignment_text, cases_text
+from pyported.authoring.draft_text import DraftedFunction, assignment_text, cases_text
 from pyported.authoring.materials import Materials, read_material
-from pyported.cases.select import Pool, vetted_cases
+from pyported.authoring.python_handles import with_python_handles
+from pyported.cases.vetting import VettedCases, vetted_cases
 from pyported.errors import InputError
+from pyported.files.output_folder import write_folder
 from pyported.recording import RecordedCall, record_driver
+from pyported.recording.driver import SECONDS
 from pyported.runners import Language, Program, Runner
 from pyported.syntax import parse
 from pyported.syntax.unparse import unparse
 
-# Gives a function's recorded calls back with Python text for the handles among their arguments.
-AddPython: TypeAlias = Callable[[Runner, Program, str, Sequence[RecordedCall]], list[RecordedCall]]
-
-
-@dataclass
-class Draft:
-    files: dict[str, bytes] = field(default_factory=dict)
-    entries: list[Entry] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
 
 @dataclass(frozen=True)
-class Request:
+class DraftRequest:
     solutions: Path  # a folder or one file
     output: Path
     drivers: Sequence[Path] = ()
     names: Sequence[str] = ()  # the functions to grade; by default all that the drivers call
-    seconds: float = 20.0
+    seconds: float = SECONDS  # for each driver
 
 
-def draft_assignment(
-    runner: Runner, request: Request, add_python: AddPython | None = None
-) -> Draft:
-    return _Drafting(runner, request, add_python).run()
+@dataclass
+class DraftedAssignment:
+    files: dict[str, bytes] = field(default_factory=dict)  # by path inside its folder
+    functions: list[DraftedFunction] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # about the drivers and what was left out
+
+    @property
+    def is_complete(self) -> bool:
+        return not any(function.to_do for function in self.functions)
 
 
-def _solution_paths(request: Request) -> list[Path]:
+def draft_assignment(runner: Runner, request: DraftRequest) -> DraftedAssignment:
+    """Draft an assignment, and write it to ``request.output``.
+
+    Raises InputError if there is no function to grade, or if the drivers call none.
+    """
+    draft = _Drafting(runner, request).run()
+    write_folder(request.output, draft.files, journal="drafted")
+    return draft
+
+
+def _solution_paths(request: DraftRequest) -> list[Path]:
     source = request.solutions
     paths = sorted(source.iterdir()) if source.is_dir() else [source]
     paths = [path for path in paths if path.is_file() and not path.name.startswith(".")]
@@ -58,11 +65,10 @@ def _solution_paths(request: Request) -> list[Path]:
 
 
 class _Drafting:
-    def __init__(self, runner: Runner, request: Request, add_python: AddPython | None) -> None:
+    def __init__(self, runner: Runner, request: DraftRequest) -> None:
         self.runner = runner
         self.request = request
-        self.add_python = add_python
-        self.draft = Draft()
+        self.draft = DraftedAssignment()
         self.paths = _solution_paths(request)
         suffix = self.paths[0].suffix
         self.language: Language = "octave" if suffix == ".m" else "python"
@@ -72,7 +78,7 @@ class _Drafting:
         self.files = ChainMap(self.drivers, materials, self.functions_inside_drivers())  # type: ignore[arg-type]
 
     def functions_inside_drivers(self) -> dict[str, bytes]:
-        """Each as a file of its own, since a recorded handle may point at one."""
+        """A file for each function that a driver defines, since a handle may point at one."""
         if self.language == "python":
             return {}
         parsed = (parse(data.decode(), name) for name, data in self.drivers.items())
@@ -80,31 +86,26 @@ class _Drafting:
             f"{each.name}.m": unparse(each).encode() for file in parsed for each in file.functions
         }
 
-    def run(self) -> Draft:
+    def run(self) -> DraftedAssignment:
         definitions = self.definitions()
         if self.drivers:
-            self.draft.entries = self.recorded_entries(definitions)
+            self.draft.functions = self.recorded_functions(definitions)
         else:
-            self.draft.entries = [Entry(definition, Pool()) for definition in definitions]
+            self.draft.functions = [
+                DraftedFunction(definition, VettedCases()) for definition in definitions
+            ]
         self.place_files()
         name = self.request.output.resolve().name
         has_helpers = any(path.startswith("helpers/") for path in self.draft.files)
-        text = assignment_text(name, self.draft.entries, has_helpers)
+        text = assignment_text(name, self.draft.functions, has_helpers)
         self.draft.files["assignment.py"] = text.encode()
         return self.draft
 
     def definitions(self) -> list[Definition]:
         """The functions that could be graded."""
-        in_use = reachable(self.files, self.drivers)
         wanted = set(self.request.names)
         found: dict[str, Definition] = {}
-        for path in self.paths:
-            # A file that nothing calls need not even parse.
-            is_unused = bool(self.drivers) and path.name not in in_use
-            if self.language == "octave" and wanted:
-                is_unused = path.stem not in wanted
-            if is_unused or (path.name in self.drivers and len(self.paths) > 1):
-                continue
+        for path in self.paths_in_use():
             for definition in defined_in(path.name, self.files[path.name]):
                 if definition.outputs and (definition.name in wanted or not wanted):
                     found.setdefault(definition.name, definition)
@@ -119,7 +120,19 @@ class _Drafting:
             )
         return list(found.values())
 
-    def recorded_entries(self, definitions: list[Definition]) -> list[Entry]:
+    def paths_in_use(self) -> list[Path]:
+        """The solution files that are wanted or called. The others need not even parse."""
+        paths = self.paths
+        if len(paths) > 1:  # a lone file may be its own driver
+            paths = [path for path in paths if path.name not in self.drivers]
+        if self.language == "octave" and self.request.names:
+            return [path for path in paths if path.stem in self.request.names]
+        if not self.drivers:
+            return paths
+        called = reachable(self.files, self.drivers)
+        return [path for path in paths if path.name in called]
+
+    def recorded_functions(self, definitions: list[Definition]) -> list[DraftedFunction]:
         starts = [*self.drivers, *(definition.file for definition in definitions)]
         program = Program(self.language, reachable(self.files, starts))
         calls = self.record(program, [definition.name for definition in definitions])
@@ -128,16 +141,18 @@ class _Drafting:
                 " ".join([*self.draft.notes, "No call to the solutions was recorded."])
                 + " Give a driver that calls them, or leave out --script."
             )
-        entries = []
+        functions = []
         for definition in definitions:
             if definition.name in calls:
-                entries.append(self.entry(program, definition, calls[definition.name]))
+                functions.append(self.drafted(program, definition, calls[definition.name]))
             elif self.request.names:
-                entries.append(Entry(definition, Pool(problem="the driver never calls it")))
-        called = {entry.definition.name for entry in entries}
+                functions.append(
+                    DraftedFunction(definition, VettedCases(problem="the driver never calls it"))
+                )
+        called = {function.definition.name for function in functions}
         if left_out := [each.name for each in definitions if each.name not in called]:
             self.draft.notes.append(f"Left out, as no call was recorded: {', '.join(left_out)}.")
-        return entries
+        return functions
 
     def record(self, program: Program, names: list[str]) -> dict[str, list[RecordedCall]]:
         calls: dict[str, list[RecordedCall]] = {}
@@ -151,51 +166,56 @@ class _Drafting:
                 self.draft.notes.append(f"{driver} stopped{place}: {cause}.")
         return calls
 
-    def entry(self, program: Program, definition: Definition, calls: list[RecordedCall]) -> Entry:
-        if self.add_python and self.language == "octave":
-            calls = self.add_python(self.runner, program, definition.name, calls)
+    def drafted(
+        self, program: Program, definition: Definition, calls: list[RecordedCall]
+    ) -> DraftedFunction:
+        if self.language == "octave":
+            calls = with_python_handles(self.runner, program, definition.name, calls)
         nargout = max(len(definition.outputs), *(call.nargout for call in calls))
         rng = np.random.default_rng(0)
-        pool = vetted_cases(self.runner, program, definition.target, calls, nargout, rng)
-        return Entry(definition.returning(pool.nargout or nargout), pool)
+        vetted = vetted_cases(self.runner, program, definition.target, calls, nargout, rng)
+        return DraftedFunction(definition.returning(vetted.nargout or nargout), vetted)
 
     def place_files(self) -> None:
-        """What students must be able to call or load is a helper; the rest stays private."""
-        entries = self.draft.entries
-        graded = {entry.definition.file for entry in entries}
-        for_handles = {entry.definition.name: self.files_for_handles(entry) for entry in entries}
+        """Files that students must call or load go in helpers/, and the rest in solutions/."""
+        functions = self.draft.functions
+        graded = {function.definition.file for function in functions}
+        for_handles = {
+            function.definition.name: self.files_for_handles(function) for function in functions
+        }
         given = set().union(*for_handles.values())
         for name, data in (reachable(self.files, graded | given)).items():
             is_data = not name.endswith((".m", ".py"))
             is_given = name in given or (self.language == "octave" and bool(self.request.names))
             folder = "helpers" if is_data or (is_given and name not in graded) else "solutions"
             self.draft.files[f"{folder}/{name.rpartition('/')[2]}"] = data
-        for entry in entries:
-            if entry.has_cases:
-                self.draft.files[entry.cases_file] = cases_text(entry).encode()
-        definitions = (entry.definition for entry in entries)
+        for function in functions:
+            if function.has_cases:
+                self.draft.files[function.cases_file] = cases_text(function).encode()
+        definitions = (function.definition for function in functions)
         needs = {each.name: self.needs(each, for_handles[each.name]) for each in definitions}
-        self.draft.entries = _foundations_first(entries, needs)
+        self.draft.functions = _in_dependency_order(functions, needs)
 
-    def files_for_handles(self, entry: Entry) -> Collection[str]:
-        words = mentioned_in("handles.m", "\n".join({each.octave for each in entry.handles}))
+    def files_for_handles(self, function: DraftedFunction) -> Collection[str]:
+        words = mentioned_in("handles.m", "\n".join({each.octave for each in function.handles}))
         return reachable(self.files, (f"{word}.m" for word in words)).keys()
 
     def needs(self, definition: Definition, for_handles: Collection[str]) -> set[str]:
-        """The names that running it may involve."""
+        """The names of the functions that a call of ``definition`` may reach."""
         if self.language == "python":
             return set(definition.mentions)
         files = [*reachable(self.files, [definition.file]), *for_handles]
         return {name.removesuffix(".m") for name in files}
 
 
-def _foundations_first(entries: list[Entry], needs: Mapping[str, set[str]]) -> list[Entry]:
-    """Each function after those it uses, as far as they do not use each other."""
-    ordered: list[Entry] = []
-    waiting = {entry.definition.name: entry for entry in entries}
+def _in_dependency_order(
+    functions: list[DraftedFunction], needs: Mapping[str, set[str]]
+) -> list[DraftedFunction]:
+    """Each function after those that it uses. Of two that use each other, one comes first."""
+    ordered: list[DraftedFunction] = []
+    waiting = {function.definition.name: function for function in functions}
     while waiting:
         name = min(waiting, key=lambda name: len(needs[name] & waiting.keys() - {name}))
         uses = [each.definition.name for each in ordered if each.definition.name in needs[name]]
-        entry = waiting.pop(name)
-        ordered.append(Entry(entry.definition, entry.pool, uses))
+        ordered.append(replace(waiting.pop(name), uses=uses))
     return ordered

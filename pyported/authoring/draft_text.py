@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from pyported.assignments.model import FORMAT, Part
 from pyported.authoring.definitions import Definition
-from pyported.cases.fresh import TINY
-from pyported.cases.select import Pool
+from pyported.cases.redraw.arguments import TINY
+from pyported.cases.vetting import VettedCases
 from pyported.recording.literals import literal
 from pyported.values import Handle, Value
 from pyported.values.walk import leaves
@@ -21,16 +21,16 @@ _TOLERANCE = re.compile(r"tol|^eps", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Entry:
+class DraftedFunction:
     """One function of the draft."""
 
     definition: Definition
-    pool: Pool
+    vetted: VettedCases
     uses: Sequence[str] = ()
 
     @property
     def cases(self) -> list[tuple[Value, ...]]:
-        return [*self.pool.recorded, *self.pool.fresh]
+        return [*self.vetted.recorded, *self.vetted.fresh]
 
     @property
     def has_cases(self) -> bool:
@@ -60,11 +60,11 @@ class Entry:
         """What the instructor must do before students can be graded on it."""
         name = self.definition.name
         if not self.has_cases:
-            cause = f" ({self.pool.problem})" if self.pool.problem else ""
+            cause = f" ({self.vetted.problem})" if self.vetted.problem else ""
             return f"write {name}_cases in assignment.py{cause}"
-        if self.definition.inputs and not self.pool.fresh:
+        if self.definition.inputs and not self.vetted.fresh:
             return f"add cases to {self.cases_file}: no fresh one behaved like the driver's"
-        if self.definition.inputs and len(self.pool.constant) == self.pool.nargout:
+        if self.definition.inputs and len(self.vetted.constant) == self.vetted.nargout:
             return f"add cases to {self.cases_file}: all of these have the same answer"
         return ""
 
@@ -101,18 +101,18 @@ def case_text(args: Sequence[Value], edge: str = "") -> str:
     return f"Case({', '.join([*map(literal, args), *([f'edge={quoted(edge)}'] if edge else [])])})"
 
 
-def cases_text(entry: Entry) -> str:
+def cases_text(function: DraftedFunction) -> str:
     def table(name: str, cases: Sequence[Sequence[Value]]) -> str:
         return "".join([f"{name} = [\n", *(f"    {case_text(args)},\n" for args in cases), "]\n"])
 
     body = (
         "# The driver's own calls. Every check uses all of them.\n"
-        f"{table('RECORDED', entry.pool.recorded)}\n"
+        f"{table('RECORDED', function.vetted.recorded)}\n"
         "# New ones with the same structure. The seed picks some.\n"
-        f"{table('FRESH', entry.pool.fresh)}"
+        f"{table('FRESH', function.vetted.fresh)}"
     )
     head = [
-        f'"""Cases for {entry.definition.signature}. Add or delete lines freely."""',
+        f'"""Cases for {function.definition.signature}. Add or delete lines freely."""',
         "",
         *value_imports(body),
         f"from pyported.assignments import {names_used(body, 'Case', 'Handle', 'Row')}",
@@ -120,9 +120,9 @@ def cases_text(entry: Entry) -> str:
     return "\n".join([*head, "", body])
 
 
-def assignment_text(name: str, entries: Sequence[Entry], has_helpers: bool) -> str:
-    unwritten = [entry for entry in entries if not entry.has_cases]
-    has_stored = len(unwritten) < len(entries)
+def assignment_text(name: str, functions: Sequence[DraftedFunction], has_helpers: bool) -> str:
+    unwritten = [function for function in functions if not function.has_cases]
+    has_stored = len(unwritten) < len(functions)
     lines = [
         '"""Points, parts and cases. Run `pyported validate` on this folder after a change."""',
         "",
@@ -140,15 +140,15 @@ def assignment_text(name: str, entries: Sequence[Entry], has_helpers: bool) -> s
         "",
         "HERE = Path(__file__).parent",
     ] * has_stored
-    for entry in unwritten:
-        lines += ["", "", *_generator_to_write(entry.definition), ""]
+    for function in unwritten:
+        lines += ["", "", *_generator_to_write(function.definition), ""]
     lines += ["", "assignment = Assignment(", f"    format={FORMAT},", f"    name={quoted(name)},"]
     lines += ['    helpers=["helpers"],  # students get these files'] * has_helpers
     lines += ["    functions=["]
-    for entry in entries:
+    for function in functions:
         lines += [
             "        Function(",
-            *(f"            {line}" for line in _settings(entry)),
+            *(f"            {line}" for line in _settings(function)),
             "        ),",
         ]
     return re.sub("\n{4,}", "\n\n\n", "\n".join([*lines, "    ],", ")", ""]))
@@ -165,17 +165,19 @@ def _generator_to_write(definition: Definition) -> list[str]:
     ]
 
 
-def _settings(entry: Entry) -> Iterator[str]:
-    name, outputs = entry.definition.name, entry.definition.outputs
-    yield from (f"# {line}" for line in entry.advice)
-    yield f"{quoted(entry.definition.signature)},"
+def _settings(function: DraftedFunction) -> Iterator[str]:
+    name, outputs = function.definition.name, function.definition.outputs
+    yield from (f"# {line}" for line in function.advice)
+    yield f"{quoted(function.definition.signature)},"
     yield (
-        f"stored_cases(HERE / {quoted(entry.cases_file)})," if entry.has_cases else f"{name}_cases,"
+        f"stored_cases(HERE / {quoted(function.cases_file)}),"
+        if function.has_cases
+        else f"{name}_cases,"
     )
     # For the first output only: a later one may be the remaining error, for which 0 would pass.
-    slack = f", atol={entry.slack:.3g}" if entry.slack > Part.atol else ""
+    slack = f", atol={function.slack:.3g}" if function.slack > Part.atol else ""
     # A part for an output that never changes would be free points.
-    if len(outputs) == 1 or entry.pool.constant:
+    if len(outputs) == 1 or function.vetted.constant:
         yield f"[Part({quoted(name)}, {POINTS_PER_PART}{slack})],"
     else:
         yield "["
@@ -183,11 +185,13 @@ def _settings(entry: Entry) -> Iterator[str]:
             graded = listed([output]) + (slack if output == outputs[0] else "")
             yield f"    Part({quoted(f'{name}: {output}')}, {POINTS_PER_PART}, {graded}),"
         yield "],"
-    if indices := [output for at, output in enumerate(outputs) if at in entry.pool.permutations]:
+    if indices := [
+        output for at, output in enumerate(outputs) if at in function.vetted.permutations
+    ]:
         yield f"indices={listed(indices)},  # Python answers may count these from 0"
-    if entry.uses:
-        yield f"uses={listed(entry.uses)},"
+    if function.uses:
+        yield f"uses={listed(function.uses)},"
     # Room for an answer ten times slower than the solution, on 14 cases a part.
-    seconds = 140 * len(outputs) * entry.pool.seconds_per_call
+    seconds = 140 * len(outputs) * function.vetted.seconds_per_call
     if seconds > 5:
         yield f"seconds={10 * math.ceil(seconds / 10)},"

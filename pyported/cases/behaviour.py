@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pyported.cases import Outputs
 from pyported.recording.calls import RecordedCall
 from pyported.values import Value
 from pyported.values.compare import difference
@@ -11,35 +12,34 @@ from pyported.values.predicates import is_numeric, is_scalar, numbers_of
 from pyported.values.tolerance import Tolerance
 from pyported.values.walk import leaves
 
-Values = tuple[Value, ...]
-
 MAX_GROWTH = 1e4
 # Ten times tighter than a part's default tolerances.
-STEADY = Tolerance(rtol=1e-7, atol=1e-10)
+AGREEMENT = Tolerance(rtol=1e-7, atol=1e-10)
 
 
-class Behaviour:
-    """What the recorded calls show to be normal."""
+class NormalBehaviour:
+    """What the recorded calls show to be normal: how large results get, and their oddities."""
 
     def __init__(self, calls: Sequence[RecordedCall]) -> None:
-        self.oddities = set().union(*(_oddities(call.args, call.values) for call in calls))
-        self.largest = max(_largest(call.values) for call in calls)
+        self._oddities = set().union(*map(_oddities, calls))
+        self._largest = max(_largest(call.values) for call in calls)
 
-    def is_normal(self, args: Values, values: Values) -> bool:
-        is_bounded = _largest(values) <= MAX_GROWTH * max(self.largest, _largest(args), 1)
-        return is_bounded and _oddities(args, values) <= self.oddities
+    def includes(self, call: RecordedCall) -> bool:
+        """Whether the call's results are not far larger than usual, and odd in no new way."""
+        limit = MAX_GROWTH * max(self._largest, _largest(call.args), 1)
+        return _largest(call.values) <= limit and _oddities(call) <= self._oddities
 
 
-def _oddities(args: Values, values: Values) -> set[str]:
+def _oddities(call: RecordedCall) -> set[str]:
+    """The signs in a call's results that its arguments may be outside the function's domain."""
     found = set()
-    scalars = [(place, leaf.item()) for place, leaf in leaves(args) if is_scalar(leaf)]
-    for place, leaf in leaves(values):
+    scalars = [(place, leaf.item()) for place, leaf in leaves(call.args) if is_scalar(leaf)]
+    for place, leaf in leaves(call.values):
         if not is_numeric(leaf):
             continue
-        numbers = numbers_of(leaf)
-        if not np.isfinite(numbers).all():
+        if not np.isfinite(numbers_of(leaf)).all():
             found.add("not finite")
-        if numbers.dtype.kind == "c":
+        if leaf.dtype.kind == "c":
             found.add("complex")
         if 0 in leaf.shape:
             found.add(f"{place} is empty")
@@ -50,12 +50,12 @@ def _oddities(args: Values, values: Values) -> set[str]:
     return found
 
 
-def _largest(values: Values) -> float:
+def _largest(values: tuple[Value, ...]) -> float:
     arrays = (numbers_of(leaf) for _, leaf in leaves(values) if is_numeric(leaf))
     return max((float(np.max(abs(a[np.isfinite(a)] * 1.0), initial=0)) for a in arrays), default=0)
 
 
-def is_steady(values: Values, other: Values) -> bool:
-    """Whether the outputs that both have are the same but for rounding."""
-    pairs = zip(values, other, strict=False)
-    return bool(other) and not any(difference(a, b, STEADY) for a, b in pairs)
+def agree(expected: Outputs, actual: Outputs) -> bool:
+    """Whether ``actual`` has outputs, and those that both have are equal but for rounding."""
+    pairs = zip(expected, actual, strict=False)
+    return bool(actual) and not any(difference(want, got, AGREEMENT) for want, got in pairs)

@@ -1,90 +1,121 @@
-"""Turn arguments as Octave holds them into a case's, which suit both languages.
+"""Convert arguments as Octave holds them into a case's, which suit both languages.
 
-To Octave ``3`` and ``[3]`` are one thing. Python code needs to be given an int, a vector or a
-matrix, and always the same kind for the same argument.
+To Octave, ``3`` and ``[3]`` are one thing. Python code must be given an int, a vector or a matrix,
+and always the same one for the same parameter.
 """
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pyported.cases import Args
 from pyported.recording.calls import RecordedCall
-from pyported.values import Handle, Row, Value
-from pyported.values.predicates import is_numeric, is_sparse, is_whole
+from pyported.values import Array, Handle, Row, Struct, Value
+from pyported.values.predicates import (
+    is_cell,
+    is_numeric,
+    is_numeric_array,
+    is_struct_array,
+    is_whole,
+)
 from pyported.values.walk import Place, leaves
 
 
-class Forms:
+@dataclass(frozen=True)
+class _PythonForm:
+    """How Python code is given the numbers at one place in its arguments."""
+
+    rank: int = 0  # 0 for a number, 1 for a vector, 2 for any other array
+    is_integer: bool = False
+    is_list: bool = False
+    may_be_none: bool = False
+
+    def convert(self, array: Array) -> Value:
+        if self.may_be_none and array.size == 0:
+            return None
+        is_double = array.dtype == np.float64 and np.all(abs(array) < 2**53)
+        if self.is_integer and is_double and is_whole(array):
+            array = array.astype(np.int64)
+        if self.rank == 0 and array.size == 1:
+            has_python_type = array.dtype in (np.float64, np.int64, np.complex128, np.bool_)
+            return array.item() if has_python_type else array
+        if self.rank == 1 and array.ndim == 2 and 1 in array.shape:
+            if array.shape[1] != 1 and not self.is_list:
+                return Row(array.ravel())
+            array = array.ravel()
+        return array.tolist() if self.is_list else array
+
+
+class ArgumentForms:
+    """Learns from a function's calls which form each of its arguments has in Python."""
+
     def __init__(self, calls: Sequence[RecordedCall]) -> None:
-        self.ranks: defaultdict[Place, int] = defaultdict(int)
-        fractional: set[Place] = set()
-        for call in calls:
-            for place, leaf in leaves(call.args):
-                if is_numeric(leaf):
-                    rank = min(sum(size > 1 for size in leaf.shape), 2)
-                    self.ranks[place] = max(self.ranks[place], rank)
-                    if not is_whole(leaf):
-                        fractional.add(place)
-        # Whole arrays stay floats, or an answer that works in place would round its results.
-        self.integers = {place for place, rank in self.ranks.items() if rank == 0} - fractional
-        self.lists: set[Place] = set()
-        self.nones: set[Place] = set()
-        self._follow_python(calls)
+        self._forms = _inferred_forms(calls) | _recorded_forms(calls)
 
-    def _follow_python(self, calls: Sequence[RecordedCall]) -> None:
-        said: defaultdict[Place, list[str]] = defaultdict(list)
-        for call in calls:
-            for position, form in enumerate(call.forms):
-                said[position,].append(form)
-        for place, forms in said.items():
-            words = " ".join(forms).split()
-            self.ranks[place] = max((int(word[4]) for word in words if "rank" in word), default=1)
-            self.integers.discard(place)
-            if words.count("integer") + words.count("none") == len(forms):
-                self.integers.add(place)
-            if "list" in words:
-                self.lists.add(place)
-            if "none" in words:
-                self.nones.add(place)
+    def arguments(self, args: Args) -> Args:
+        """``args``, as Octave holds them, in the forms that a ``Case`` holds."""
+        converted = [self._converted((position,), arg) for position, arg in enumerate(args)]
+        while converted and converted[-1] is None:  # an optional argument that was left out
+            converted.pop()
+        return tuple(converted)
 
-    def arguments(self, args: tuple[Value, ...]) -> tuple[Value, ...]:
-        shaped = [self._shaped((position,), value) for position, value in enumerate(args)]
-        while shaped and shaped[-1] is None:  # an optional argument that was left out
-            shaped.pop()
-        return tuple(shaped)
-
-    def _shaped(self, place: Place, value: Value) -> Value:
+    def _converted(self, place: Place, value: Value) -> Value:
         if isinstance(value, Handle):
-            return replace(value, captured=self._shaped(place, value.captured))
+            return replace(value, captured=self._fields(place, value.captured))
         if isinstance(value, Mapping):
-            return {name: self._shaped((*place, name), item) for name, item in value.items()}
-        if is_sparse(value) or not isinstance(value, np.ndarray):
-            return value
-        if value.dtype.names is not None:
+            return self._fields(place, value)
+        if is_struct_array(value):
             structs = value.copy()
-            for name in value.dtype.names:
+            for name in value.dtype.names or ():
                 for index in np.ndindex(value.shape):
-                    structs[name][index] = self._shaped((*place, name, ""), value[name][index])
+                    structs[name][index] = self._converted((*place, name, ""), value[name][index])
             return structs
-        if value.dtype == object:
-            items = [self._shaped((*place, ""), item) for item in value.flat]
+        if is_cell(value):
+            items = [self._converted((*place, ""), item) for item in value.flat]
             if value.shape == (1, len(items)):
                 return items
             return np.fromiter(items, object, len(items)).reshape(value.shape)
-        return self._numbers(place, value) if is_numeric(value) else value
+        if is_numeric_array(value):
+            return self._forms.get(place, _PythonForm()).convert(value)
+        return value
 
-    def _numbers(self, place: Place, array: Value) -> Value:
-        if place in self.nones and array.size == 0:
-            return None
-        is_double = array.dtype == np.float64 and np.all(abs(array) < 2**53)
-        if place in self.integers and is_double and is_whole(array):
-            array = array.astype(np.int64)
-        rank = self.ranks[place]
-        if rank == 0 and array.size == 1:
-            is_plain = array.dtype in (np.float64, np.int64, np.complex128, np.bool_)
-            return array.item() if is_plain else array
-        if rank == 1 and array.ndim == 2 and 1 in array.shape:
-            array = array.ravel() if array.shape[1] == 1 else Row(array.ravel())
-        return np.asarray(array).tolist() if place in self.lists else array
+    def _fields(self, place: Place, struct: Struct) -> Struct:
+        return {name: self._converted((*place, name), item) for name, item in struct.items()}
+
+
+def _inferred_forms(calls: Sequence[RecordedCall]) -> dict[Place, _PythonForm]:
+    """Each place gets the highest rank that any call gave it."""
+    ranks: defaultdict[Place, int] = defaultdict(int)
+    fractional = set()
+    for call in calls:
+        for place, leaf in leaves(call.args):
+            if is_numeric(leaf):
+                rank = min(sum(size > 1 for size in leaf.shape), 2)
+                ranks[place] = max(ranks[place], rank)
+                if not is_whole(leaf):
+                    fractional.add(place)
+    # Whole arrays stay floats, or an answer that works in place would round its results.
+    return {
+        place: _PythonForm(rank, is_integer=rank == 0 and place not in fractional)
+        for place, rank in ranks.items()
+    }
+
+
+def _recorded_forms(calls: Sequence[RecordedCall]) -> dict[Place, _PythonForm]:
+    """The forms that a Python driver used: see ``RecordedCall.forms``."""
+    recorded: defaultdict[Place, list[str]] = defaultdict(list)
+    for call in calls:
+        for position, form in enumerate(call.forms):
+            recorded[position,].append(form)
+    forms = {}
+    for place, of_calls in recorded.items():
+        words = " ".join(of_calls).split()
+        forms[place] = _PythonForm(
+            rank=max((int(word[-1]) for word in words if word.startswith("rank")), default=1),
+            is_integer=words.count("integer") + words.count("none") == len(of_calls),
+            is_list="list" in words,
+            may_be_none="none" in words,
+        )
+    return forms

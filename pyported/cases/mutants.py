@@ -10,6 +10,8 @@ from pyported.syntax.unparse import unparse
 
 @dataclass(frozen=True)
 class Mutant:
+    """A file in which ``old``, an expression or a statement on ``line``, has become ``new``."""
+
     line: int
     old: str
     new: str
@@ -29,22 +31,23 @@ _PRINTING = frozenset({"disp", "display", "error", "fprintf", "print", "printf",
 
 
 def octave_mutants(file: str, text: str) -> list[Mutant]:
+    """The mutants of every function in the text, except in printing and in dead assignments."""
     mutants = []
     for function in parse(text, file).functions:
         variables = _variables(function)
-        unchanged = list(_overwritten(function.body))
-        for node in _live_nodes(function, unchanged):
+        dead = list(_overwritten(function.body))
+        for node in _live_nodes(function, dead):
             for old, new in _octave_changes(node, variables):
                 before, after = text[: old.span.start], text[old.span.end :]
                 spliced = f"({unparse(new)})" if isinstance(new, tree.Expression) else unparse(new)
-                shown = unparse(new if old is node else _with(node, old, new)).strip()
+                shown = unparse(new if old is node else _with_child(node, old, new)).strip()
                 mutants.append(
                     Mutant(old.line, unparse(node).strip(), shown, before + spliced + after)
                 )
     return mutants
 
 
-def _with(parent: tree.Node, old: tree.Node, new: tree.Node) -> tree.Node:
+def _with_child(parent: tree.Node, old: tree.Node, new: tree.Node) -> tree.Node:
     return tree.map_children(parent, lambda child: new if child is old else child)
 
 
@@ -77,7 +80,7 @@ def _live_nodes(node: tree.Node, dead: list[tree.Statement]) -> Iterator[tree.No
 
 
 def _octave_changes(node: tree.Node, variables: set[str]) -> Iterator[tuple[tree.Node, tree.Node]]:
-    """Each as the node itself or one of its children, and what takes its place."""
+    """Pairs of a node to replace, which is ``node`` or one of its children, and its replacement."""
     match node:
         case tree.Binary(op) if op in _OCTAVE_OPERATORS:
             yield node, replace(node, op=_OCTAVE_OPERATORS[op])
@@ -106,6 +109,7 @@ _PYTHON_OPERATORS: dict[type, type] = {
 
 
 def python_mutants(text: str, name: str) -> list[Mutant]:
+    """The mutants of the function ``name``, except in printing, ``raise`` and ``assert``."""
     module = ast.parse(text)
     function = next(n for n in module.body if isinstance(n, ast.FunctionDef) and n.name == name)
     mutants = []
@@ -128,7 +132,7 @@ def _live_python_nodes(node: ast.AST) -> Iterator[ast.expr | ast.stmt]:
 
 
 def _python_changes(node: ast.AST) -> Iterator[tuple[str, object]]:
-    """Each as a field of the node, and its new value."""
+    """Pairs of a field of ``node`` and a new value for that field."""
     if other := _PYTHON_OPERATORS.get(type(getattr(node, "op", None))):
         yield "op", other()
     match node:

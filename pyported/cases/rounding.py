@@ -1,18 +1,23 @@
-"""Give a solution other rounding errors, as a student's equally right answer would have."""
+"""Add rounding errors to arguments and quotients, to see whether a result is sensitive to them."""
 
 import ast
 from collections import Counter
 from contextlib import suppress
+from enum import Enum, auto
 
 import numpy as np
 
+from pyported.cases import Args
+from pyported.files.text import decode_text
 from pyported.runners import Program
 from pyported.syntax import ParseError, parse, tree
-from pyported.values import Value
-from pyported.values.predicates import is_numeric, is_scalar, is_sparse, is_whole
+from pyported.values import Array, Leaf, Value
+from pyported.values.predicates import is_numeric_array, is_whole
 from pyported.values.walk import Place, map_leaves
 
-NUDGE = 1e-13
+FEW_ULPS = 8 * 2.0**-52
+
+_PRIME = 1_000_003
 
 # Whole quotients may be indices or counts, so they stay as they are.
 _OCTAVE_NUDGE = """\
@@ -26,34 +31,57 @@ end
 _PYTHON_NUDGE = "lambda x: x * (1 + {size} * (x != __import__('numpy').round(x)))"
 
 
-def nudged(args: tuple[Value, ...], whole_arrays: bool, size: float = NUDGE) -> tuple[Value, ...]:
-    """The arguments with rounding errors. Equal numbers stay equal, so symmetry is kept."""
+class Exact(Enum):
+    """Which numbers are taken to be exact, and so get no rounding error."""
 
-    def nudge(place: Place, leaf: Value) -> Value:
-        if not is_numeric(leaf) or is_sparse(leaf) or leaf.dtype not in (np.float64, np.complex128):
-            return leaf
-        if is_whole(leaf) and (is_scalar(leaf) or not whole_arrays):
+    WHOLE_SCALARS = auto()
+    WHOLE_ARRAYS = auto()  # scalars included
+    BINARY_FRACTIONS = auto()  # any element that is a multiple of 1/1024, such as 3 or 2.5
+
+    def holds_for(self, array: Array) -> Array | bool:
+        if self is Exact.BINARY_FRACTIONS:
+            return np.asarray(1024 * array == np.round(1024 * array))
+        return is_whole(array) and (self is Exact.WHOLE_ARRAYS or array.size == 1)
+
+
+def nudged(
+    args: Args, variant: int = 0, size: float = FEW_ULPS, exact: Exact = Exact.BINARY_FRACTIONS
+) -> Args:
+    """``args`` with a relative error of at most ``size`` in each double that is not ``exact``.
+
+    An error depends only on the number's magnitude and on ``variant``, so ties and symmetry stay.
+    """
+
+    def nudge(place: Place, leaf: Leaf) -> Value:
+        if not is_numeric_array(leaf) or leaf.dtype not in (np.float64, np.complex128):
             return leaf
         with np.errstate(all="ignore"):
-            return np.where(np.isfinite(leaf), leaf * (1 + size * np.sin(1e3 * abs(leaf))), leaf)
+            # Made from the bits, so that close numbers get unrelated errors.
+            noise = np.sin((variant + 1) * (abs(leaf).view(np.uint64) % _PRIME))
+            stays = exact.holds_for(leaf) | ~np.isfinite(leaf)
+            return np.where(stays, leaf, leaf * (1 + size * noise))
 
     return map_leaves(nudge, args)
 
 
-def with_nudged_quotients(program: Program, size: float = NUDGE) -> Program:
-    """This shows an unstable method even where every argument is a whole number."""
+def with_nudged_quotients(program: Program, size: float) -> Program:
+    """``program`` with a relative error of ``size`` in each quotient that is not a whole number.
+
+    This shows an unstable method even where every argument is exact.
+    """
     files = dict(program.files)
     for name, data in program.files.items():
         with suppress(ParseError, SyntaxError):  # a file that cannot be read is never called
             if name.endswith(".m"):
-                files[name] = _octave(data.decode("latin-1")).encode("latin-1")
+                files[name] = _octave_quotients(decode_text(data)).encode()
             elif name.endswith(".py"):
                 files[name] = ast.unparse(_PythonQuotients(size).visit(ast.parse(data))).encode()
     files["__nudged__.m"] = _OCTAVE_NUDGE.format(size=size).encode()
     return Program(program.language, files)
 
 
-def _octave(text: str) -> str:
+def _octave_quotients(text: str) -> str:
+    """The text with each division wrapped in a call of ``__nudged__``."""
     nodes = tree.walk(parse(text))
     spans = [node.span for node in nodes if isinstance(node, tree.Binary) and "/" in node.op]
     starts, ends = Counter(span.start for span in spans), Counter(span.end for span in spans)

@@ -4,11 +4,9 @@ from pathlib import Path
 
 import click
 
-from pyported.authoring.draft import Draft, Request, draft_assignment
+from pyported.authoring.draft import DraftedAssignment, DraftRequest, draft_assignment
 from pyported.cli import options
 from pyported.course import spell_folder
-from pyported.files.output_folder import OutputFolder
-from pyported.migrate.python_handles import add_python
 from pyported.recording.driver import SECONDS
 from pyported.runners import Runner
 
@@ -63,44 +61,41 @@ def command(
     SOLUTIONS is a folder of .m or .py files, or one file. With a driver, the draft has its calls
     and fresh cases like them. The exit status is 1 if something is left for you to fill in.
     """
-    request = Request(solutions, output, drivers, names, seconds)
+    request = DraftRequest(solutions, output, drivers, names, seconds)
     with Runner(octave, trusted) as runner:
-        draft = draft_assignment(runner, request, add_python)
-    with OutputFolder(output, journal="drafted") as folder:
-        folder.check(draft.files)
-        for name, data in draft.files.items():
-            folder.write(name, data)
-        folder.remove_stale()
+        draft = draft_assignment(runner, request)
     if as_json:
         options.print_json(_document(draft, output))
     else:
         _describe(draft, output)
-    sys.exit(any(entry.to_do for entry in draft.entries))
+    sys.exit(0 if draft.is_complete else 1)
 
 
-def _document(draft: Draft, output: Path) -> dict[str, object]:
+def _document(draft: DraftedAssignment, output: Path) -> dict[str, object]:
     functions = [
         {
-            "name": entry.definition.name,
-            "recorded": len(entry.pool.recorded),
-            "fresh": len(entry.pool.fresh),
-            "to_do": entry.to_do or None,
-            "advice": list(entry.advice),
+            "name": function.definition.name,
+            "recorded": len(function.vetted.recorded),
+            "fresh": len(function.vetted.fresh),
+            "to_do": function.to_do or None,
+            "advice": list(function.advice),
         }
-        for entry in draft.entries
+        for function in draft.functions
     ]
     return {"folder": str(output), "functions": functions, "notes": draft.notes}
 
 
-def _describe(draft: Draft, output: Path) -> None:
+def _describe(draft: DraftedAssignment, output: Path) -> None:
     for note in draft.notes:
         click.secho(note, fg="yellow")
-    for entry in draft.entries:
-        counts = f": {len(entry.pool.recorded)} recorded and {len(entry.pool.fresh)} fresh cases"
-        click.echo(entry.definition.signature + (counts if entry.has_cases else ""))
-        if entry.to_do:
-            click.secho(f"  To do: {entry.to_do}.", fg="yellow")
-        for line in entry.advice:
+    for function in draft.functions:
+        heading, vetted = function.definition.signature, function.vetted
+        if function.has_cases:
+            heading += f": {len(vetted.recorded)} recorded and {len(vetted.fresh)} fresh cases"
+        click.echo(heading)
+        if function.to_do:
+            click.secho(f"  To do: {function.to_do}.", fg="yellow")
+        for line in function.advice:
             click.echo(f"  {line}")
     step = shlex.join(["pyported", "validate", spell_folder(output)])
     click.echo(f"\nWrote {output / 'assignment.py'}. Next: {step}")

@@ -100,9 +100,9 @@ class Pipeline:
     def further_differences(self, batches: int = 2) -> dict[str, Comparison]:
         """After ``migrate``, try the same Python on more inputs: a test of the verdicts."""
         for name in self._functions:
-            for _ in range(batches if self.input_set.returning(name) else 0):
-                self.input_set.add_untraced(name)
-        inputs = [item for name in self._functions for item in self.input_set.by_function[name]]
+            for _ in range(batches if self.input_set[name].returning else 0):
+                self.input_set[name].add_untraced()
+        inputs = [item for name in self._functions for item in self.input_set[name].kept]
         found = self._comparer.compare(self._draft(), inputs)
         return {result.input.function: result for result in found if result.differs}
 
@@ -129,40 +129,40 @@ class Pipeline:
 
     def _lacking_inputs(self, names: Iterable[str]) -> list[str]:
         functions = (name for name in names if name in self._functions)
-        return [name for name in functions if not self.input_set.is_self_sufficient(name)]
+        return [name for name in functions if self.input_set[name].needs_recorded_calls]
 
     def _gather(self, recorded: dict[str, list[RecordedCall]]) -> None:
         """Callers come first: their calls are inputs for the functions that they call."""
         order = sorted(self._functions, key=lambda name: -len(self._folder.callees(name)))
         uncalled = []
         for name in order:
-            if self.input_set.is_self_sufficient(name) or recorded[name]:
+            if not self.input_set[name].needs_recorded_calls or recorded[name]:
                 self._trace |= self._start(name, recorded)
             else:
                 uncalled.append(name)
         for name in uncalled:
-            recorded[name] = recorded[name] or self.input_set.guess(name)
+            recorded[name] = recorded[name] or self.input_set[name].guess_call()
             if recorded[name]:
-                self.input_set.guessed.add(name)
+                self.input_set[name].is_guessed = True
                 # A guess must not shape the translation of a function whose real inputs are known.
                 self._trace |= _within(self._start(name, recorded), uncalled)
 
     def _start(self, name: str, recorded: dict[str, list[RecordedCall]]) -> Trace:
         """Find the function's inputs, and add its own calls to ``recorded``."""
         self._progress(f"Running {name} in Octave")
-        self.input_set.start(name, recorded[name])
-        given = self.input_set.returning(name)
+        self.input_set[name].add_given(recorded[name])
+        given = self.input_set[name].returning
         if not given:
             return Trace()
         if any(item.run and item.run.seconds > _SLOW_SECONDS for item in given):
             given = given[-1:]  # any other that then differs is traced later
         if callees := self._lacking_inputs(self._folder.callees(name)):
             calls = [item.call for item in given if item.entry == given[-1].entry][-2:]
-            limit = _PROBE_SLOWDOWN * self.input_set.seconds(name, len(calls))
+            limit = _PROBE_SLOWDOWN * self.input_set[name].time_limit(len(calls))
             made, _ = self._original.record(given[-1].entry, calls, callees, limit, False)
             for callee in made:
                 recorded[callee] += made[callee]
-        self.input_set.add_untraced(name)
+        self.input_set[name].add_untraced()
         return self._traces(given)
 
     def _traces(self, inputs: Sequence[Input]) -> Trace:
@@ -171,14 +171,12 @@ class Pipeline:
         for (name, entry), group in groupby(inputs, lambda item: (item.function, item.entry)):
             calls = [item.call for item in group]
             jobs.append(
-                Job(entry, calls, _PROBE_SLOWDOWN * self.input_set.seconds(name, len(calls)))
+                Job(entry, calls, _PROBE_SLOWDOWN * self.input_set[name].time_limit(len(calls)))
             )
         return self._original.trace(jobs) if jobs else Trace()
 
     def _inputs(self) -> list[Input]:
-        of_functions = [
-            item for name in self._functions for item in self.input_set.by_function[name]
-        ]
+        of_functions = [item for name in self._functions for item in self.input_set[name].kept]
         return of_functions + [p for p in self.scripts.values() if p.run and p.run.ended]
 
     def _draft(self) -> Draft:
@@ -187,7 +185,7 @@ class Pipeline:
             trace |= more
         runs = (item.run for item in self._inputs() if item.run and item.origin != "edge")
         clearings = dict(item for run in runs for item in clearings_for(run.figures).items())
-        names = [*self._folder.wanted, *self.input_set.callers.values()]
+        names = [*self._folder.wanted, *self.input_set.callers.names]
         return Draft(self._folder, self._original.sources, names, trace, clearings)
 
     def _check(self) -> tuple[Draft, list[Comparison]]:
@@ -208,7 +206,7 @@ class Pipeline:
         for result in results:
             item = result.input
             is_new = item not in self._traced and item.call is not SCRIPT
-            if result.differs and is_new and item.function not in self.input_set.guessed:
+            if result.differs and is_new and not self.input_set[item.function].is_guessed:
                 failing[item.function].append(item)
         learnt = False
         for name, inputs in failing.items():
@@ -220,7 +218,7 @@ class Pipeline:
             else:
                 self._edge_traces[name] = self._edge_traces.get(name, Trace()) | trace
             if trace != Trace():
-                self.input_set.add_untraced(name)
+                self.input_set[name].add_untraced()
                 learnt = True
         return learnt
 
@@ -246,7 +244,7 @@ class Pipeline:
                 helpers=translation.helpers if translation else (),
                 recordings=[result.recording for result in own if result.counts],
                 is_translated=translation is not None,
-                is_graded=self.input_set.graded(name) is not None,
+                is_graded=self.input_set[name].graded is not None,
             )
             if migrated.is_script and own:
                 attempt = own[0].attempt

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from pyported.cases.fresh import fresh
-from pyported.cases.handles import shifted
+from pyported.cases.redraw import fresh
+from pyported.cases.redraw.handles import shifted
 from pyported.values import Handle, Row
 from pyported.values.convert import to_python
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from pyported.cases.edges import nudged
+from pyported.cases.rounding import nudged
 from pyported.migrate.harness import codec
 from pyported.migrate.harness.judge import judge
 from pyported.migrate.harness.model import Trial
@@ -68,7 +68,7 @@ def test_an_optimizer_needs_the_same_cost_and_an_answer_as_good(at_optimum, reac
 
 def test_a_nudge_keeps_ties_and_halves():
     values = np.array([0.1, 0.1, 2.5, 3.0, *np.linspace(0.31, 0.37, 5)])
-    [moved] = nudged((values,), 0)
+    moved = nudged((values,), 0)[0].ravel()
     assert moved[0] == moved[1]
     assert moved[2:4].tolist() == [2.5, 3.0]
     assert 0 < np.abs(moved - values).max() < 1e-14

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from pyported.cases.select import vetted_cases
+from pyported.cases.vetting import vetted_cases
 from pyported.recording import record_driver
 from pyported.runners import Program
 

@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from pyported.cases.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE, nudged
+from pyported.cases.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE
+from pyported.cases.rounding import nudged
 from pyported.migrate.draft import Draft
 from pyported.migrate.harness.judge import Judgement, gap, judge
 from pyported.migrate.harness.model import Trial
@@ -93,7 +94,7 @@ class Comparer:
                 item
                 for name, like in models.items()
                 if draft.lines_missed(name, reached[draft.modules[name]])
-                for item in self._input_set.candidates(name, like)
+                for item in self._input_set[name].candidates(like)
                 if self._code(draft, item.entry)
             ]
             models = self._covering_inputs(draft, candidates, reached)
@@ -112,7 +113,7 @@ class Comparer:
         covering: defaultdict[str, list[Input]] = defaultdict(list)
         # Those that reach least go first: they are the least strange.
         for item, module, lines in sorted(finds, key=lambda find: len(find[2])):
-            if lines - reached[module] and self._input_set.admit(item.function, [item]):
+            if lines - reached[module] and self._input_set[item.function].admit([item]):
                 reached[module].update(lines)
                 covering[item.function].insert(0, item)
         return covering
@@ -173,7 +174,7 @@ class Comparer:
     def _loses_a_number(self, name: str, expected: Observation) -> bool:
         usual = [
             p.run.observed.outputs
-            for p in self._input_set.returning(name)
+            for p in self._input_set[name].returning
             if p.run and p.origin != "edge"
         ]
         return any(
@@ -185,7 +186,7 @@ class Comparer:
         """What Octave does when the input moves by rounding errors."""
         if item not in self._reruns:
             calls = [Call(nudged(item.call.args, k), item.call.nargout) for k in range(_NUDGES)]
-            seconds = self._input_set.seconds(item.function, len(calls))
+            seconds = self._input_set[item.function].time_limit(len(calls))
             seed = item.run.seed if item.run else 0
             runs = self._original.observe(item.entry, calls, seconds, seed)
             self._reruns[item] = [run.observed for run in runs if run.ended]

@@ -61,7 +61,7 @@ def _why_untraced(
 ) -> str:
     if name in scripts and (run := scripts[name].run) and run.observed.error:
         return f"the original stops in Octave: {run.observed.error}"
-    if not folder.is_script(name) and not input_set.returning(name):
+    if not folder.is_script(name) and not input_set[name].returning:
         return _why_not_run(name, input_set)
     refused = [other for other in folder.callees(name) if other in draft.refusals]
     return f"it calls {', '.join(refused)}" if refused else ""
@@ -97,7 +97,7 @@ def _of_function(
 ) -> Verdict:
     equal = [result.input for result in own if result.finding == "equal"]
     differing = [result for result in own if result.differs]
-    if name in input_set.guessed and own:
+    if input_set[name].is_guessed and own:
         agreement = f"equal to Octave on {len(equal)} of {len(equal) + len(differing)} such inputs"
         reason = f"no call of it was recorded, so its shapes were guessed ({agreement}): {_REMEDY}"
         return Verdict("unchecked", reason, len(equal))
@@ -107,12 +107,12 @@ def _of_function(
         return Verdict(
             "differs", edge + worst.judgement.difference, len(equal), _call_text(worst.input)
         )
-    if not input_set.returning(name):
+    if not input_set[name].returning:
         return Verdict("unchecked", _why_not_run(name, input_set))
     if not own:
         return Verdict("unchecked", "the function handles that it is given cannot be translated")
     source = folder.sources[name]
-    if reason := skeleton_reason(source.text, input_set.by_function[name], input_set.graded(name)):
+    if reason := skeleton_reason(source.text, input_set[name].kept, input_set[name].graded):
         return Verdict("unchecked", reason, len(equal), is_skeleton=True)
 
     ordinary = [result for result in own if result.input.origin != "edge"]
@@ -133,8 +133,8 @@ def _of_function(
 
 
 def _why_not_run(name: str, input_set: InputSet) -> str:
-    if name in input_set.failures:
-        return f"the original fails in Octave: {input_set.failures[name]}"
+    if input_set[name].failure:
+        return f"the original fails in Octave: {input_set[name].failure}"
     return f"no call of it was recorded: {_REMEDY}"
 
 

@@ -1,5 +1,23 @@
 """The inputs on which a function is traced and checked."""
 
-from pyported.migrate.verify.inputs.input_set import Input, InputSet
+from pyported.assignments import Assignment
+from pyported.migrate.verify.inputs.callers import Callers
+from pyported.migrate.verify.inputs.function_inputs import FunctionInputs, Input
+from pyported.migrate.verify.octave_runner import OctaveRunner
 
-__all__ = ["Input", "InputSet"]
+__all__ = ["FunctionInputs", "Input", "InputSet"]
+
+
+class InputSet(dict[str, FunctionInputs]):
+    """The inputs of a folder's functions, by name. Each function starts with none."""
+
+    def __init__(self, octave: OctaveRunner, assignment: Assignment | None, seed: int) -> None:
+        self.callers = Callers(octave)
+        self._octave = octave
+        self._graded = {each.name: each for each in assignment.functions} if assignment else {}
+        self._seed = seed
+
+    def __missing__(self, name: str) -> FunctionInputs:
+        graded = self._graded.get(name)
+        self[name] = FunctionInputs(name, graded, self._octave, self.callers, self._seed)
+        return self[name]

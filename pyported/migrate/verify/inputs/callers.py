@@ -2,17 +2,52 @@
 
 from collections.abc import Mapping
 
-from pyported.cases.octave_arguments import Args, as_case
+from pyported.cases import Args
+from pyported.migrate.trace import Source
+from pyported.migrate.verify.octave_runner import OctaveRunner
+from pyported.runners import Call
+from pyported.syntax import ParseError
 from pyported.values import Handle, Value
 from pyported.values.walk import leaves
 
 
-def has_handles(args: Args) -> bool:
+class Callers:
+    """Octave functions that each build some handles from data, and pass them to a function."""
+
+    def __init__(self, octave: OctaveRunner) -> None:
+        self._octave = octave
+        self._names: dict[str, str] = {}  # by the caller's text
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._names.values())
+
+    def without_handles(self, function: str, call: Call) -> tuple[str, Call] | None:
+        """A function and a call of it that do what ``call`` does, with only data as arguments.
+
+        The result is None if a handle is inside a cell, or if its text cannot be parsed.
+        """
+        if not _has_handles(call.args):
+            return function, call
+        text, args = _caller(function, call)
+        if _has_handles(args):
+            return None
+        if text not in self._names:
+            name = f"call_{function}_{len(self._names) + 1}"
+            try:
+                self._octave.add(Source.parse(f"{name}.m", text.replace("CALLER", name, 1)))
+            except ParseError:
+                return None
+            self._names[text] = name
+        return self._names[text], Call(args, call.nargout)
+
+
+def _has_handles(args: Args) -> bool:
     return any(isinstance(leaf, Handle) for _, leaf in leaves(args))
 
 
-def caller_for(function: str, args: Args, nargout: int) -> tuple[str, Args] | None:
-    """The text of a function called CALLER that makes the call, and its arguments, all data."""
+def _caller(function: str, call: Call) -> tuple[str, Args]:
+    """The text of a function named CALLER that makes the call, and the arguments that it needs."""
     data: dict[str, Value] = {}
     steps: list[str] = []
 
@@ -29,14 +64,11 @@ def caller_for(function: str, args: Args, nargout: int) -> tuple[str, Args] | No
         else:
             data[name] = value
 
-    names = [f"argument{position + 1}" for position in range(len(args))]
-    for name, value in zip(names, args, strict=True):
+    names = [f"argument{position + 1}" for position in range(len(call.args))]
+    for name, value in zip(names, call.args, strict=True):
         bind(name, value)
-    if has_handles(tuple(data.values())):
-        return None
-    outputs = ", ".join(f"output{position + 1}" for position in range(nargout))
+    outputs = ", ".join(f"output{position + 1}" for position in range(call.nargout))
     results = f"[{outputs}] = " if outputs else ""
     lines = [f"function {results}CALLER({', '.join(data)})", *steps]
     lines += [f"{results}{function}({', '.join(names)});", "end", ""]
-    given = dict(zip(names, args, strict=True))
-    return "\n".join(lines), as_case(tuple(data.values()), tuple(map(given.get, data)))
+    return "\n".join(lines), tuple(data.values())

@@ -13,10 +13,10 @@ READABLE = 9
 def new_sizes(
     sizes: Mapping[int, int], counts: Collection[int], held: Collection[int], rng: Generator
 ) -> dict[int, int]:
-    """A new value for each size in use, and for each count that a size is made from.
+    """Map each old size, and each count that a size is made from, to a new one.
 
-    ``sizes`` gives the least that each may become. ``counts`` are the whole-number arguments, such
-    as the ``n`` of a vector of ``n * n``.
+    ``sizes`` maps each size in use to the least that it may become, and those in ``held`` stay.
+    ``counts`` are the whole-number arguments, such as the ``n`` of a vector of length ``n * n``.
     Sizes keep their order, so a tall matrix stays tall and different sizes stay different.
     """
     chosen = {size: size for size in held}
@@ -40,7 +40,10 @@ def _new_count(count: int, chosen: dict[int, int], rng: Generator) -> int:
 
 
 def _derived(size: int, smaller: list[int], new: Callable[[int], int]) -> int | None:
-    """The new size, if the old one is one more than another or counts unrolled matrices."""
+    """The new size, if the old one is one more than another or counts unrolled matrices.
+
+    ``new`` gives the new value of one of the ``smaller`` sizes and counts.
+    """
     smaller = smaller[-8:]
     if size - 1 in smaller:
         return new(size - 1) + 1
@@ -48,22 +51,23 @@ def _derived(size: int, smaller: list[int], new: Callable[[int], int]) -> int | 
         if size == a * b:
             return new(a) * new(b)
     for a, b, c in permutations(smaller, 3):
-        for count in (_two_layers, _two_factors):
-            if size == count(a, b, c):
-                return count(new(a), new(b), new(c))
+        for extra in (1, 0):
+            if size == _elements_of_chain(a, b, c, extra):
+                return _elements_of_chain(new(a), new(b), new(c), extra)
     return None
 
 
-def _two_layers(inputs: int, hidden: int, outputs: int) -> int:
-    return hidden * (inputs + 1) + outputs * (hidden + 1)
+def _elements_of_chain(a: int, b: int, c: int, extra: int) -> int:
+    """The elements of two matrices that map a vector of length ``a`` to ``b``, and that to ``c``.
 
-
-def _two_factors(rows: int, columns: int, rank: int) -> int:
-    return (rows + columns) * rank
+    The matrix of an affine map has one ``extra`` column, and that of a linear map has none.
+    """
+    return b * (a + extra) + c * (b + extra)
 
 
 def _independent(size: int, above: int, rng: Generator) -> int:
-    if size >= 8 and size.bit_count() == 1:  # an FFT needs this
+    """A readable size greater than ``above``."""
+    if size >= 8 and size.bit_count() == 1:  # a power of 2 stays one, as an FFT needs
         return 1 << max(above.bit_length(), int(rng.integers(2, 5)))
     low = max(above + 1, min(size - 1, READABLE - 4), 2)
     return int(rng.integers(low, low + 4))

@@ -8,10 +8,11 @@ from collections.abc import Collection
 import numpy as np
 from numpy.random import Generator
 
-from pyported.cases.arrays import Array, array_like, is_labels, labels, numbers_like
-from pyported.cases.relations import related
-from pyported.cases.sizes import READABLE, new_sizes
-from pyported.values import Value
+from pyported.cases import Args
+from pyported.cases.redraw.arrays import array_like, is_labels, labels, numbers_like
+from pyported.cases.redraw.relations import related
+from pyported.cases.redraw.sizes import READABLE, new_sizes
+from pyported.values import Array, Leaf, Numeric, Sparse, Value
 from pyported.values.convert import to_octave
 from pyported.values.predicates import is_numeric, is_scalar, is_sparse, is_whole, numbers_of
 from pyported.values.walk import Place, leaves, map_leaves
@@ -22,9 +23,7 @@ MAX_SIDE_STUDIED = 400
 TINY = 1e-3
 
 
-def fresh(
-    args: tuple[Value, ...], rng: Generator, resize: bool = True, keep: Collection[int] = ()
-) -> tuple[Value, ...]:
+def fresh(args: Args, rng: Generator, resize: bool = True, keep: Collection[int] = ()) -> Args:
     """Arguments like ``args``, as Octave holds them. Those at the positions ``keep`` stay.
 
     Structure is inferred, so some draws are outside the function's domain: run them to find out.
@@ -34,17 +33,17 @@ def fresh(
         return related(tuple(map(to_octave, args)), drawn, rng)
 
 
-def _is_extreme(leaf: Value) -> bool:
-    """Such as ``realmax``: the number itself is the point, and any like it would overflow."""
+def _is_extreme(leaf: Numeric) -> bool:
+    """Whether it is as extreme as ``realmax``, so that numbers like it might overflow."""
     sizes = abs(numbers_of(leaf) * 1.0)
     largest = float(np.max(sizes[np.isfinite(sizes)], initial=0))
     return largest > 1e100 or 0 < largest < 1e-100
 
 
 class _Redrawing:
-    def __init__(
-        self, args: tuple[Value, ...], rng: Generator, resize: bool, keep: Collection[int]
-    ) -> None:
+    """One draw. New sizes and scalars are chosen first, so that equal ones stay equal."""
+
+    def __init__(self, args: Args, rng: Generator, resize: bool, keep: Collection[int]) -> None:
         self.keep = keep
         self.rng = rng
         found = list(leaves(args))
@@ -56,36 +55,35 @@ class _Redrawing:
         self.counts = {int(number) for number in scalars if number.is_integer()}
         held = self.held_sizes(numeric) if resize else self.used
         self.sizes = new_sizes(self.least_sizes(numeric), self.counts, held, rng)
-        # What stays may depend on any number: a count of its classes, or the other end of a range.
+        # A kept argument may depend on any scalar, such as its number of classes, so none changes.
         self.scalars = {} if keep else self.new_scalars(scalars)
 
-    def least_sizes(self, numeric: list[tuple[Place, Value]]) -> dict[int, int]:
-        """Leave room for two members of each class, even if a few classes are added."""
+    def least_sizes(self, numeric: list[tuple[Place, Numeric]]) -> dict[int, int]:
+        """The least that each size may become: labels need room for two of each class."""
         least = dict.fromkeys(self.used, 2)
         for _, leaf in numeric:
-            if (
-                not is_sparse(leaf)
-                and leaf.size in self.used
-                and leaf.size in leaf.shape
-                and is_labels(leaf)
-            ):
+            if is_sparse(leaf) or leaf.size not in self.used:
+                continue
+            if leaf.size in leaf.shape and is_labels(leaf):
                 classes = len(np.unique(leaf))
+                # More than two classes may grow by up to three.
                 least[leaf.size] = min(leaf.size, 4 if classes == 2 else 2 * (classes + 3))
         return least
 
-    def held_sizes(self, numeric: list[tuple[Place, Value]]) -> set[int]:
+    def held_sizes(self, numeric: list[tuple[Place, Numeric]]) -> set[int]:
+        """The sizes that must not change."""
         held = set()
         # Two of something is usually the task itself: an interval, or points in the plane.
         if not any(leaf.shape == (2, 2) for _, leaf in numeric):
             held.add(2)
         for place, leaf in numeric:
-            if self.is_description(place, leaf):
+            if not is_sparse(leaf) and self.is_description(place, leaf):
                 held |= {*leaf.shape, math.prod(map(int, leaf.flat))}
         return held & self.used
 
-    def is_description(self, place: Place, leaf: Value) -> bool:
+    def is_description(self, place: Place, leaf: Array) -> bool:
         """Whether these few whole numbers describe other values, as a list of sizes does."""
-        if is_sparse(leaf) or not 0 < leaf.size <= READABLE or leaf.dtype.kind != "f":
+        if not 0 < leaf.size <= READABLE or leaf.dtype.kind != "f":
             return False
         if not is_whole(leaf) or not np.all((leaf > 0) & np.isfinite(leaf)):
             return False
@@ -94,7 +92,7 @@ class _Redrawing:
         return is_shape or (is_field and leaf.size in leaf.shape and leaf.size > 1)
 
     def new_scalars(self, scalars: list[float]) -> dict[float, float]:
-        """Equal numbers stay equal, and numbers of one kind keep their order, as ``a < b`` must."""
+        """Map each old scalar to a new one. Small ones keep their order, as ``a < b`` must."""
         free = sorted({number for number in scalars if math.isfinite(number)} - {*self.sizes})
         for _ in range(20):
             drawn = [self.new_scalar(number) for number in free]
@@ -115,21 +113,19 @@ class _Redrawing:
             return math.copysign(choices[rng.integers(3)], number)
         return math.copysign(max(size + rng.integers(-2, 4), min(size, 1)), number)
 
-    def leaf(self, place: Place, leaf: Value) -> Value:
+    def leaf(self, place: Place, leaf: Leaf) -> Value:
         if place[0] in self.keep:
             return leaf
         if isinstance(leaf, str):
             return self.text(leaf)
-        if not is_numeric(leaf) or 0 in leaf.shape or self.is_description(place, leaf):
+        if not is_numeric(leaf) or 0 in leaf.shape or _is_extreme(leaf):
             return leaf
-        if _is_extreme(leaf):
-            return leaf
-        if is_scalar(leaf):
-            return self.scalar(leaf)
-        shape = tuple(self.sizes.get(size, size) for size in leaf.shape)
+        shape = tuple(self.sizes.get(size, size) for size in map(int, leaf.shape))
         if is_sparse(leaf):
             return self.sparse(leaf, shape)
-        return self.array(leaf, shape)
+        if self.is_description(place, leaf):
+            return leaf
+        return self.scalar(leaf) if leaf.size == 1 else self.array(leaf, shape)
 
     def scalar(self, leaf: Array) -> Array:
         number = leaf.item()
@@ -147,10 +143,11 @@ class _Redrawing:
             return labels(np.array([False, True]), shape, self.rng)
         model = leaf.astype(complex if leaf.dtype.kind == "c" else float)
         if model.ndim == 2 and min(model.shape) > MAX_SIDE_STUDIED:
+            # The corner is square only if the matrix is.
             rows, columns = model.shape
-            model = model[
-                : MAX_SIDE_STUDIED + (rows > columns), : MAX_SIDE_STUDIED + (rows < columns)
-            ]
+            height = MAX_SIDE_STUDIED + (rows > columns)
+            width = MAX_SIDE_STUDIED + (rows < columns)
+            model = model[:height, :width]
         if (classes := self.classes(model)) is not None:
             return labels(classes, shape, self.rng).astype(leaf.dtype)
         drawn = array_like(model, shape, self.rng)
@@ -159,7 +156,7 @@ class _Redrawing:
         return drawn.astype(leaf.dtype)
 
     def classes(self, model: Array) -> Array | None:
-        """The new labels, if these count up to a size or a count that changes."""
+        """The new classes, if the model holds labels whose number is a size or an argument."""
         if model.size not in model.shape or not is_labels(model) or model.max() < 2:
             return None
         first = model.min()
@@ -167,7 +164,7 @@ class _Redrawing:
         new_count = self.sizes.get(count, self.scalars.get(count))
         return None if new_count is None else np.arange(first, first + new_count)
 
-    def sparse(self, leaf: Value, shape: tuple[int, ...]) -> Value:
+    def sparse(self, leaf: Sparse, shape: tuple[int, ...]) -> Sparse:
         if max(shape) > MAX_SIDE_STUDIED:
             scaled = leaf.copy()  # one factor keeps whatever structure it has
             scaled.data = scaled.data * (True if leaf.dtype == bool else self.rng.integers(2, 6))
@@ -178,7 +175,7 @@ class _Redrawing:
         return type(leaf)(self.array(corner, shape))
 
     def text(self, text: str) -> str:
-        """A single word beside other arguments names an option. Prose gets other letters."""
+        """Prose gets other letters. Beside numbers, a format or a one-word option stays."""
         if not self.only_text and (" " not in text or "%" in text):
             return text
         cipher = "".join(self.letters)

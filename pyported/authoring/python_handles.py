@@ -7,8 +7,8 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyported.cases.behaviour import is_steady
-from pyported.cases.forms import Forms
+from pyported.cases.behaviour import agree
+from pyported.cases.forms import ArgumentForms
 from pyported.migrate.trace import Source, trace_jobs
 from pyported.migrate.translate import Refusal, Translator
 from pyported.recording import RecordedCall, record_calls
@@ -17,14 +17,17 @@ from pyported.recording.driver import SECONDS
 from pyported.runners import Call, Job, Program, Runner
 from pyported.syntax import parse_expression, tree
 from pyported.syntax.unparse import unparse
-from pyported.values import Handle, Value
+from pyported.values import Handle, Leaf, Value
 from pyported.values.walk import Place, leaves, map_leaves
 
 
-def add_python(
+def with_python_handles(
     runner: Runner, program: Program, function: str, calls: Sequence[RecordedCall]
 ) -> list[RecordedCall]:
-    """A handle that is not one NumPy expression, or whose translation differs, gets no text."""
+    """The recorded ``calls`` of ``function``, with Python text for the handles in them.
+
+    A handle gets none if it is not one NumPy expression, or if its translation differs.
+    """
     handles = {
         leaf.octave: leaf
         for call in calls
@@ -32,17 +35,19 @@ def add_python(
         if isinstance(leaf, Handle)
     }
     texts = {
-        text: _Extracted(handle).python(runner, program, function, calls)
+        text: _HandleFunction(handle).python(runner, program, function, calls)
         for text, handle in handles.items()
     }
 
-    def completed(place: Place, leaf: Value) -> Value:
+    def completed(place: Place, leaf: Leaf) -> Value:
         return replace(leaf, python=texts[leaf.octave]) if isinstance(leaf, Handle) else leaf
 
     return [replace(call, args=map_leaves(completed, call.args)) for call in calls]
 
 
-class _Extracted:
+class _HandleFunction:
+    """A handle's body as a function file, which takes the captured variables as arguments."""
+
     NAME = "extracted_handle"
 
     def __init__(self, handle: Handle) -> None:
@@ -62,7 +67,7 @@ class _Extracted:
         uses = self.uses(runner, program, function, calls)
         if not uses:
             return ""
-        forms = Forms(uses)
+        forms = ArgumentForms(uses)
         made = [Call(forms.arguments(use.args)) for use in uses]
         source = Source.parse(f"{self.NAME}.m", self.text)
         trace = trace_jobs(runner, [source], [Job(self.NAME, made)], program.files)
@@ -70,23 +75,24 @@ class _Extracted:
             expression = _returned(Translator([source], trace).translate(source).text)
         except Refusal:
             return ""
-        # The same text in a function with no other names in reach.
+        # Check the expression with only NumPy in scope, as it will be in a case.
         module = f"import numpy as np\ndef {self.call}:\n    return {expression}\n"
         check = Program("python", {"handle.py": module.encode()})
         [outcomes] = runner.run(check, [Job(f"handle.py:{self.NAME}", made)])
         pairs = zip(uses, outcomes, strict=True)
-        agrees = all(is_steady(use.values, outcome.values) for use, outcome in pairs)
+        agrees = all(agree(use.values, outcome.values) for use, outcome in pairs)
         return f"lambda {', '.join(self.parameters)}: {expression}" if agrees else ""
 
     def uses(
         self, runner: Runner, program: Program, function: str, calls: Sequence[RecordedCall]
     ) -> Sequence[RecordedCall]:
-        """The calls that the solution makes to this handle. None if the stand-in will not do."""
+        """The calls that the solution makes to this handle; none if it fails with the stand-in."""
         stand_in = f"@({', '.join(self.parameters)}) {self.call}"
 
-        def redirected(place: Place, leaf: Value) -> Value:
-            is_this = isinstance(leaf, Handle) and leaf.octave == self.handle.octave
-            return replace(leaf, octave=stand_in) if is_this else leaf
+        def redirected(place: Place, leaf: Leaf) -> Value:
+            if isinstance(leaf, Handle) and leaf.octave == self.handle.octave:
+                return replace(leaf, octave=stand_in)
+            return leaf
 
         nargout = max(1, min(call.nargout for call in calls))
         files = {**program.files, f"{self.NAME}.m": self.text.encode()}
@@ -99,7 +105,7 @@ class _Extracted:
 
 
 def _returned(module: str) -> str:
-    """The expression of a function that has no other step."""
+    """The expression that the module's function returns. Raises Refusal if it does more."""
     function = next(node for node in ast.parse(module).body if isinstance(node, ast.FunctionDef))
     match function.body[1:] if ast.get_docstring(function) else function.body:
         case [ast.Return(ast.expr() as value)] | [ast.Assign(value=value), ast.Return(ast.Name())]:

@@ -9,7 +9,10 @@ from pyported.values import Handle
 
 
 def shifted(handle: Handle, shift: float) -> Handle:
-    """``f(x - shift)``. Done to all of them, it keeps ``df`` the derivative of ``f``."""
+    """The handle for ``f(x - shift)``.
+
+    Shift all of a call's handles alike, so that ``df`` stays the derivative of ``f``.
+    """
     moved = f"{'-' if shift > 0 else '+'} {abs(shift)}"
     return replace(
         handle,

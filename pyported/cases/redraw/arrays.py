@@ -1,14 +1,10 @@
 """Draw an array like a recorded one: other values, perhaps another size, the same structure."""
 
-from typing import Any, TypeAlias
-
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
+from pyported.values import Array
 from pyported.values.predicates import is_whole
-
-Array: TypeAlias = NDArray[Any]
 
 MAX_LABELS = 12
 
@@ -20,11 +16,15 @@ def numbers_like(model: Array, shape: tuple[int, ...], rng: Generator) -> Array:
         return numbers_like(parts, shape, rng) + 1j * numbers_like(parts, shape, rng)
     model = model[np.isfinite(model)]
     low, high = (float(model.min()), float(model.max())) if model.size else (0.0, 0.0)
-    if low == high == 0:  # a starting guess, which hides most mistakes
+    if low == high == 0:  # zeros are a starting guess, and would hide most mistakes
         return np.round(rng.uniform(-1, 1, shape), 2)
     if is_whole(model):
         if low == high or (model.size <= 9 and high - low < 6):
-            low, high = (low if low >= 0 else low - 2), (high if high <= 0 else high + 3)
+            # Widen a narrow range, but never across zero.
+            if low < 0:
+                low -= 2
+            if high > 0:
+                high += 3
         return np.round(rng.uniform(low - 0.49, high + 0.49, shape)) + 0.0
     if low == high:
         low, high = sorted((0.5 * low, 1.5 * low))
@@ -33,7 +33,7 @@ def numbers_like(model: Array, shape: tuple[int, ...], rng: Generator) -> Array:
 
 
 def is_labels(model: Array) -> bool:
-    """Whether it holds a few whole numbers that name classes rather than measure something."""
+    """Whether the model holds a few whole numbers that name classes, rather than quantities."""
     if np.iscomplexobj(model) or not is_whole(model) or not np.isfinite(model).all():
         return False
     classes = np.unique(model).astype(float)
@@ -44,13 +44,14 @@ def is_labels(model: Array) -> bool:
 
 
 def labels(classes: Array, shape: tuple[int, ...], rng: Generator) -> Array:
-    """Every class occurs twice, if there is room: a class of one member is an edge case."""
+    """Random labels. Each class occurs twice if there is room, as a lone member is an edge case."""
     count = int(np.prod(shape))
     drawn = np.append(np.tile(rng.permutation(classes), 2), rng.choice(classes, count))[:count]
     return rng.permutation(drawn).reshape(shape)
 
 
 def vector_like(model: Array, length: int, rng: Generator) -> Array:
+    """Keeps labels, a sum of 1, sorted order, and a permutation of 1..n."""
     if is_labels(model):
         return labels(np.unique(model), (length,), rng)
     drawn = numbers_like(model, (length,), rng)
@@ -70,7 +71,7 @@ def vector_like(model: Array, length: int, rng: Generator) -> Array:
 
 
 def _monotonic(model: Array, length: int, rng: Generator) -> Array:
-    """A grid stays even, and knots stay in order."""
+    """Strictly rising or falling like the model, and evenly spaced if the model is."""
     steps = np.diff(model)
     if is_whole(model):
         count = 1 if np.ptp(steps) == 0 else length
@@ -106,9 +107,10 @@ def _column_like(model: Array, index: int, rows: int, rng: Generator) -> Array:
         is_structure = column[0] == 1 or (column[0] != 0 and len(column) > 3)
         if is_structure:
             return np.full(rows, column[0])
-    # A few numbers say little about their column.
-    is_telling = len(column) > 4 and np.any(column != column[0])
-    return vector_like(column, rows, rng) if is_telling else numbers_like(model, (rows,), rng)
+    if len(column) > 4 and np.any(column != column[0]):
+        return vector_like(column, rows, rng)
+    # A few numbers say little about their column, so draw like the whole table.
+    return numbers_like(model, (rows,), rng)
 
 
 def square_like(model: Array, size: int, rng: Generator) -> Array:
@@ -144,11 +146,8 @@ def _square_pattern(model: Array, size: int, rng: Generator) -> Array:
     if is_dominant or (is_hermitian and np.linalg.eigvalsh(model)[0] > 0):
         margin = np.maximum(abs(new_diagonal) / 2, abs(diagonal).max() / 4)
         new_diagonal = (abs(drawn).sum(axis=1) + margin) * np.where(new_diagonal.real < 0, -1, 1)
-        new_diagonal = (
-            np.round(new_diagonal + 0.4 * np.sign(new_diagonal))
-            if is_whole(model)
-            else new_diagonal
-        )
+        if is_whole(model):
+            new_diagonal = np.round(new_diagonal + 0.4 * np.sign(new_diagonal))
     np.fill_diagonal(drawn, new_diagonal)
     return drawn
 
@@ -165,12 +164,16 @@ def _bandwidth(model: Array, size: int) -> int:
 
 
 def array_like(model: Array, shape: tuple[int, ...], rng: Generator) -> Array:
-    """``model`` is float or complex, with at least two elements."""
+    """An array of ``shape`` with the model's structure, and its share of NaN and Inf.
+
+    ``model`` must be float or complex, with at least two elements.
+    """
     is_finite = np.isfinite(model)
     if model.size in model.shape:
         drawn = vector_like(model.ravel(), int(np.prod(shape)), rng).reshape(shape)
     elif model.ndim > 2:
-        drawn = (_entries_like if is_labels(model) else numbers_like)(model, shape, rng)
+        draw = _entries_like if is_labels(model) else numbers_like
+        drawn = draw(model, shape, rng)
     else:
         drawn = _matrix_like(model, shape, rng)
     if not is_finite.all():
@@ -189,13 +192,11 @@ def _matrix_like(model: Array, shape: tuple[int, ...], rng: Generator) -> Array:
         if is_labels(model) and np.all(model >= 0) and np.all(model.sum(axis) == 1):
             one_hot = np.eye(shape[axis])[labels(np.arange(shape[axis]), (shape[1 - axis],), rng)]
             return np.asarray(one_hot if axis else one_hot.T)
-    has_ones = len(model) > 2 and np.all(model[:, 0] == 1) and not np.all(model[0] == 1)
-    if model.shape[0] == model.shape[1] and np.isfinite(model).all() and not has_ones:
+    has_intercept = len(model) > 2 and np.all(model[:, 0] == 1) and not np.all(model[0] == 1)
+    if model.shape[0] == model.shape[1] and np.isfinite(model).all() and not has_intercept:
         return square_like(model, shape[0], rng)
-    if is_labels(model):
-        return (
-            labels(np.unique(model), shape, rng) if not has_ones else table_like(model, shape, rng)
-        )
-    if np.all(model[0] == 1) and not np.all(model[:, 0] == 1):  # examples in columns
+    if is_labels(model) and not has_intercept:
+        return labels(np.unique(model), shape, rng)
+    if np.all(model[0] == 1) and not np.all(model[:, 0] == 1):  # a row of ones, so draw by rows
         return table_like(model.T, shape[::-1], rng).T
     return table_like(model, shape, rng)

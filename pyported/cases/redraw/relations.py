@@ -5,30 +5,30 @@ from itertools import permutations
 import numpy as np
 from numpy.random import Generator
 
-from pyported.cases.arrays import Array
-from pyported.values import Value
+from pyported.cases import Args
+from pyported.values import Array
 from pyported.values.predicates import is_whole
 
 
-def related(
-    recorded: tuple[Value, ...], drawn: tuple[Value, ...], rng: Generator
-) -> tuple[Value, ...]:
-    new = list(drawn)
-    arrays = [at for at, value in enumerate(recorded) if _is_real_array(value)]
-    for leader, follower in permutations(arrays, 2):
-        if _is_mask_of(recorded[leader], recorded[follower]) and new[follower].any():
+def related(recorded: Args, drawn: Args, rng: Generator) -> Args:
+    """``drawn``, changed so that a mask still matches its array and indices stay inside theirs."""
+    old, new = _real_arrays(recorded), _real_arrays(drawn)
+    for leader, follower in permutations(sorted(old.keys() & new.keys()), 2):
+        if _is_mask_of(old[leader], old[follower]) and new[follower].any():
             entries = new[follower]
             others = rng.choice(entries[entries != 0], entries.shape)
             new[follower] = np.where(entries != 0, entries, others) * (new[leader] != 0)
-        elif _counts_from_one(recorded[leader]) and _counts_from_one(recorded[follower]):
-            new[follower] = _inside(
-                recorded[leader], recorded[follower], new[leader], new[follower]
-            )
-    return tuple(new)
+        elif _counts_from_one(old[leader]) and _counts_from_one(old[follower]):
+            new[follower] = _inside(old[leader], old[follower], new[leader], new[follower])
+    return tuple(new.get(position, arg) for position, arg in enumerate(drawn))
 
 
-def _is_real_array(value: Value) -> bool:
-    return isinstance(value, np.ndarray) and value.dtype.kind in "biuf" and value.size > 1
+def _real_arrays(args: Args) -> dict[int, Array]:
+    return {
+        position: arg
+        for position, arg in enumerate(args)
+        if isinstance(arg, np.ndarray) and arg.dtype.kind in "biuf" and arg.size > 1
+    }
 
 
 def _is_mask_of(mask: Array, array: Array) -> bool:
