@@ -9,7 +9,7 @@ from pyported.migrate.translate.builtins.common import (
     several,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, call_code, code
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import (
     as_float,
     as_matrix,
@@ -74,7 +74,9 @@ def _norm(call: BuiltinCall) -> Code:
         return code("np.linalg.norm({})", array, kind=FLOAT)
     if word not in ("", "inf") or len(options) > 1:
         raise call.refuse()
-    p = code("np.inf") if word else options[0] if options else 2
+    p = options[0] if options else constant(2)
+    if word == "inf":
+        p = code("np.inf")
     seen_as_row = any(kind.form is Form.ROW for kind in call.scope.each_seen(call.nodes[0]))
     if array.kind.rank == 2 and seen_as_row and options:
         array = code("{0}[0] if len({0}) == 1 else {0}", array)

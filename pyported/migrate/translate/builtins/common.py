@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
-from pyported.migrate.kinds import Form, Kind, Type, outputs
+from pyported.migrate.kinds import TEXT, Form, Kind, Type, outputs
 from pyported.migrate.translate.emit.code import Code, tuple_code
 
 ROW = Kind(Type.FLOAT, Form.ROW)
 COLUMN = Kind(Type.FLOAT, Form.COLUMN)
 MATRIX = Kind(Type.FLOAT, Form.MATRIX)
+TEXTS = Kind(Type.CELL, Form.ROW, item=TEXT)
+PLACES = Kind(Type.INT, Form.ROW, data_dependent=True)  # where a search found something
 
 
 def complex_if(kind: Kind, *sources: Kind | None) -> Kind:
@@ -21,6 +23,16 @@ def like_first(first: Kind, *_: Kind) -> Kind:
     return first.of(Type.FLOAT) if first.rank else ROW
 
 
+def is_option(argument: Code) -> bool:
+    """Whether ``argument`` is a word such as ``-ascii``."""
+    return (argument.text or "").startswith("-")
+
+
+def vector_form(kind: Kind) -> Form:
+    """The orientation of a vector, and a row for anything else."""
+    return kind.form if kind.is_vector else Form.ROW
+
+
 def several(*parts: Code) -> Code:
-    """Outputs that can each be worked out without the others."""
+    """Several outputs, each an expression of its own, so that unused ones can be left out."""
     return Code(tuple_code(*parts).node, outputs(*(part.kind for part in parts)), parts)

@@ -3,7 +3,7 @@
 import ast
 
 from pyported.migrate.kinds import BOOL, INT, TEXT, UNKNOWN, Form, Kind, Type, join_all
-from pyported.migrate.translate.builtins.common import several
+from pyported.migrate.translate.builtins.common import TEXTS, several, vector_form
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
     Code,
@@ -22,55 +22,38 @@ from pyported.syntax import tree
 
 table = BuiltinTable()
 
-
-def _texts(form: Form) -> Kind:
-    return Kind(Type.CELL, form, item=TEXT)
+_NO_STRUCTS = Kind(Type.STRUCT, Form.EMPTY)
 
 
 @table.builtin("struct")
 def _struct(call: BuiltinCall) -> Code:
     if len(call.args) == 1 and call.args[0].kind.form is Form.EMPTY:
-        return code("[]", kind=Kind(Type.STRUCT, Form.EMPTY))
-    names, values = call.args[::2], call.args[1::2]
-    if len(names) != len(values):
+        return code("[]", kind=_NO_STRUCTS)
+    if len(call.args) % 2:
         raise call.refuse()
-    # A cell gives one value to each element of a struct array.
-    values = [v.parts[0] if v.kind.type is Type.CELL and len(v.parts) == 1 else v for v in values]
-    spans = [
-        k for k, v in enumerate(call.args[1::2]) if v.kind.type is Type.CELL and len(v.parts) != 1
-    ]
-    items = {
-        k: Code(
-            source_name(call.scope.unused_name(names[k].text or f"item{k}")),
-            values[k].kind.item or UNKNOWN,
-        )
-        for k in spans
-    }
-    each = [
-        call.scope.module.fields.held(
-            names[k].text, in_common_rank(items[k]) if k in items else value
-        )
-        for k, value in enumerate(values)
-    ]
-    kind = Kind(
-        Type.STRUCT, fields=tuple((n.text or "", v.kind) for n, v in zip(names, each, strict=True))
-    )
-    one = Code(
-        ast.Dict([name.node for name in names], [value.node for value in each]), kind, shared=True
-    )
-    if not spans:
+    names, values, items, cells = call.args[::2], [], [], []
+    for position, (name, value) in enumerate(zip(names, call.args[1::2], strict=True)):
+        if value.kind.type is Type.CELL and len(value.parts) == 1:
+            [value] = value.parts
+        elif value.kind.type is Type.CELL:
+            # The result is a struct array, and the cell gives one value to each element.
+            variable = call.scope.unused_name(name.text or f"item{position}")
+            cells.append(value)
+            items.append(Code(source_name(variable), value.kind.item or UNKNOWN))
+            value = in_common_rank(items[-1])
+        values.append(call.scope.module.fields.held(name.text, value))
+    fields = tuple((n.text or "", v.kind) for n, v in zip(names, values, strict=True))
+    display = ast.Dict([name.node for name in names], [value.node for value in values])
+    one = Code(display, Kind(Type.STRUCT, fields=fields), shared=True)
+    if not cells:
         return one
-    if values[spans[0]].kind.form is Form.EMPTY:
-        return code("[]", kind=Kind(Type.STRUCT, Form.EMPTY))
-    return _for_each(
-        one,
-        list(items.values()),
-        [values[k] for k in spans],
-        kind.shaped(values[spans[0]].kind.form),
-    )
+    if cells[0].kind.form is Form.EMPTY:
+        return code("[]", kind=_NO_STRUCTS)
+    return _for_each(one, items, cells, one.kind.shaped(cells[0].kind.form))
 
 
 def _for_each(body: Code, names: list[Code], sources: list[Code], kind: Kind) -> Code:
+    """``[body for names in zip(sources)]``."""
     if len(names) == 1:
         loop = ast.comprehension(names[0].node, sources[0].node, [], 0)
     else:
@@ -87,12 +70,8 @@ def _one_struct(struct: Code) -> Code:
 def _isfield(call: BuiltinCall) -> Code:
     struct, name = call.takes(2)
     if name.kind.type is Type.CELL:
-        return code(
-            "np.array([name in {} for name in {}])",
-            _one_struct(struct),
-            name,
-            kind=name.kind.of(Type.BOOL),
-        )
+        template = "np.array([name in {} for name in {}])"
+        return code(template, _one_struct(struct), name, kind=name.kind.of(Type.BOOL))
     if struct.kind.is_list:
         return code("any({1} in item for item in {0})", struct, name, kind=BOOL)
     if struct.kind.type not in (Type.STRUCT, Type.MAP) or struct.kind.nullable:
@@ -102,7 +81,7 @@ def _isfield(call: BuiltinCall) -> Code:
 
 @table.builtin("fieldnames")
 def _fieldnames(call: BuiltinCall) -> Code:
-    return code("list({})", _one_struct(*call.takes(1)), kind=_texts(Form.COLUMN))
+    return code("list({})", _one_struct(*call.takes(1)), kind=TEXTS.shaped(Form.COLUMN))
 
 
 @table.builtin("getfield")
@@ -154,11 +133,8 @@ def _num2cell(call: BuiltinCall) -> Code:
     array = require_rank(*call.takes(1))
     if array.kind.rank > 1:
         raise call.refuse("of a matrix")
-    kind = Kind(
-        Type.CELL,
-        array.kind.form if array.kind.rank else Form.ROW,
-        item=array.kind.shaped(Form.SCALAR),
-    )
+    form = array.kind.form if array.kind.rank else Form.ROW
+    kind = Kind(Type.CELL, form, item=array.kind.shaped(Form.SCALAR))
     return code("list({})", elements(array), kind=kind)
 
 
@@ -185,7 +161,7 @@ def _map(call: BuiltinCall) -> Code:
 def _map_contents(call: BuiltinCall) -> Code:
     [mapping] = call.takes(1)
     if call.name == "keys":
-        return code("sorted({})", mapping, kind=call.seen or _texts(Form.ROW))
+        return code("sorted({})", mapping, kind=call.seen or TEXTS)
     kind = Kind(Type.CELL, Form.ROW, item=mapping.kind.item)
     return code("[{0}[key] for key in sorted({0})]", mapping, kind=kind, shared=True)
 
@@ -206,53 +182,50 @@ def _deal(call: BuiltinCall) -> Code:
 @table.builtin("cellfun", "arrayfun")
 def _apply_to_each(call: BuiltinCall) -> Code:
     args = call.expressions.arguments(call.nodes[1:])
-    uniform = True
+    is_uniform = True
     if len(args) > 2 and (args[-2].text or "").lower().startswith("uni"):
-        args, uniform = args[:-2], bool(args[-1].number)
+        args, is_uniform = args[:-2], bool(args[-1].number)
     if not args or any(arg.kind.type is Type.TEXT and arg.text for arg in args[1:]):
         raise call.refuse("with these options")
-    function = call.nodes[0]
-    names = (
-        [p.name for p in function.parameters]
-        if isinstance(function, tree.AnonymousFunction)
-        else []
-    )
-    items = []
-    for position, arg in enumerate(map(require_rank, args)):
-        name = (
-            names[position]
-            if position < len(names)
-            else call.scope.unused_name(f"item{position or ''}")
-        )
-        if call.name == "arrayfun" and arg.kind.type is Type.CELL:
-            raise call.refuse("of a cell array")
-        kind = (
-            (arg.kind.item or UNKNOWN) if call.name == "cellfun" else arg.kind.shaped(Form.SCALAR)
-        )
-        items.append(Code(source_name(name), kind, shared=True))
-    body, first = (
-        function_argument(call.expressions, function, list(map(in_common_rank, items))),
-        args[0],
-    )
-    form = first.kind.form if first.kind.is_vector else Form.ROW
-    results = _for_each(
-        body, items, [elements(arg) for arg in args], Kind(Type.CELL, form, item=body.kind)
-    )
-    if not uniform:
-        if first.kind.rank > 1:
-            raise call.refuse("that makes a cell array of several rows and columns")
-        return results
-    if body.kind.type is Type.STRUCT:
-        return results.having(body.kind.shaped(form))
-    if body.kind.type is Type.TEXT:
-        return code("''.join({})", results, kind=TEXT)
-    type_ = body.kind.type if body.kind.is_number else Type.FLOAT
-    result = code(
-        "np.array({})" if body.kind.rank == 0 else "np.ravel({})", results, kind=Kind(type_, form)
-    )
+    items = [_item(call, position, require_rank(arg).kind) for position, arg in enumerate(args)]
+    body = function_argument(call.expressions, call.nodes[0], list(map(in_common_rank, items)))
+    first = args[0]
+    kind = Kind(Type.CELL, vector_form(first.kind), item=body.kind)
+    results = _for_each(body, items, list(map(elements, args)), kind)
+    if is_uniform:
+        return _uniform(results, body.kind, first)
     if first.kind.rank > 1:
-        return code("{}.reshape({}.shape, order='F')", result, first, kind=first.kind.of(type_))
-    return code("{}[0]", results, kind=Kind(type_)) if first.kind.is_scalar else result
+        raise call.refuse("that makes a cell array of several rows and columns")
+    return results
+
+
+def _item(call: BuiltinCall, position: int, array: Kind) -> Code:
+    """The variable that runs over one array. An anonymous function's parameter names it."""
+    if call.name == "arrayfun" and array.type is Type.CELL:
+        raise call.refuse("of a cell array")
+    function = call.nodes[0]
+    if isinstance(function, tree.AnonymousFunction) and position < len(function.parameters):
+        name = function.parameters[position].name
+    else:
+        name = call.scope.unused_name(f"item{position or ''}")
+    kind = (array.item or UNKNOWN) if call.name == "cellfun" else array.shaped(Form.SCALAR)
+    return Code(source_name(name), kind, shared=True)
+
+
+def _uniform(results: Code, item: Kind, like: Code) -> Code:
+    """The list ``results``, of values of the kind ``item``, as an array shaped as ``like`` is."""
+    form = results.kind.form
+    if item.type is Type.STRUCT:
+        return results.having(item.shaped(form))
+    if item.type is Type.TEXT:
+        return code("''.join({})", results, kind=TEXT)
+    type_ = item.type if item.is_number else Type.FLOAT
+    if like.kind.is_scalar:
+        return code("{}[0]", results, kind=Kind(type_))
+    flat = code("np.ravel({})" if item.rank else "np.array({})", results, kind=Kind(type_, form))
+    if like.kind.rank > 1:
+        return code("{}.reshape({}.shape, order='F')", flat, like, kind=like.kind.of(type_))
+    return flat
 
 
 @table.builtin("feval")

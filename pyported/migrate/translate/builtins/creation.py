@@ -30,6 +30,7 @@ from pyported.migrate.translate.emit.table import BuiltinCall
 table = BuiltinTable()
 
 _CLASSES = {"logical": Type.BOOL, "double": Type.FLOAT} | {t.value: t for t in SIZED_INTEGERS}
+# For each function: one element, an array of a given shape, and the kind of an element.
 _FILLS = {
     "true": ("True", "np.ones({}, dtype=bool)", BOOL),
     "false": ("False", "np.zeros({}, dtype=bool)", BOOL),
@@ -101,11 +102,10 @@ def _filled(call: BuiltinCall) -> Code:
         if type_ is None:
             raise call.refuse(f"of class {class_name}")
     shape, array = _shape(call, args, kind.type)
-    result = (
-        code(value, kind=INT if value.isdigit() else kind)
-        if array.is_scalar
-        else code(template, shape, kind=array)
-    )
+    if array.is_scalar:
+        result = code(value, kind=INT if value.isdigit() else kind)
+    else:
+        result = code(template, shape, kind=array)
     return as_type(result, type_) if type_ else result
 
 

@@ -135,7 +135,8 @@ def _may_turn_complex(call: BuiltinCall) -> Code:
     kind = complex_if(x.kind.of(Type.FLOAT), x.kind, call.seen)
     if call.name == "sqrt" and (x.number or 0) < 0:
         kind = COMPLEX
-    module = "np.emath" if kind.type is Type.COMPLEX != x.kind.type else "np"
+    turns_complex = kind.type is Type.COMPLEX and x.kind.type is not Type.COMPLEX
+    module = "np.emath" if turns_complex else "np"
     return code(f"{module}.{_MAY_TURN_COMPLEX[call.name]}({{}})", x, kind=kind)
 
 
@@ -159,9 +160,8 @@ def _rounding(call: BuiltinCall) -> Code:
             Property.INTEGER_RATIO
         ):
             return code("{} // {}", left, right, kind=x.kind.of(Type.INT))
-    kind = replace(
-        complex_if(x.kind.of(Type.FLOAT), x.kind), is_whole=x.kind.type is not Type.COMPLEX
-    )
+    kind = complex_if(x.kind.of(Type.FLOAT), x.kind)
+    kind = replace(kind, is_whole=kind.type is Type.FLOAT)
     return code(f"{_ROUNDING[call.name]}({{}})", x, kind=kind)
 
 
@@ -170,7 +170,7 @@ def _remainder(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*(as_int(a) if a.kind.type is Type.BOOL else a for a in call.takes(2)))
     divisor = call.scope.seen(call.nodes[-1])
     if (y.number or 0) % 1 or (divisor and divisor.has(Property.FRACTION)):
-        # In binary 0.3 is a hair short of three times 0.1, and Octave allows for that.
+        # Octave allows for rounding, so that mod(0.3, 0.1) is 0.
         return code(f"{call.name}({{}}, {{}})", x, y, kind=kind)
     if call.name == "rem":
         return code("np.fmod({}, {})", x, y, kind=kind)

@@ -3,6 +3,7 @@
 import ast
 
 from pyported.migrate.kinds import EMPTY, FLOAT, INT
+from pyported.migrate.translate.builtins.common import is_option
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit import optional
 from pyported.migrate.translate.emit.assigning import bind
@@ -20,18 +21,16 @@ table.define("cputime", "", "time.process_time()", FLOAT)
     *"page_output_immediately page_screen_output kbhit pause pkg rmpath".split(),
 )
 def _dropped(call: BuiltinCall) -> list[Code]:
-    """These concern Octave's own window, path and settings."""
+    """These act only on Octave's own window, path and settings."""
     return []
 
 
 @table.builtin("clear", "clearvars")
 def _clear(call: BuiltinCall) -> list[ast.stmt]:
     scope = call.scope
-    named = [
-        arg.text for arg in call.args if arg.text != "all" and not (arg.text or "").startswith("-")
-    ]
+    named = [arg.text for arg in call.args if arg.text != "all" and not is_option(arg)]
     steps = []
-    for name in [name for name in named if name] if named else list(scope.bindings):
+    for name in filter(None, named or list(scope.bindings)):
         if name in scope.usage.stored and scope.loops:
             steps.append(bind(scope, call.node, name, code("np.array([])", kind=EMPTY)))
         else:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from pyported.migrate.kinds import BOOL, FLOAT, NOTHING, SIZED_INTEGERS, TEXT, Form, Kind, Type
-from pyported.migrate.translate.builtins.common import COLUMN, MATRIX
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, is_option
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.assigning import bind
-from pyported.migrate.translate.emit.code import Code, call_code, code, constant
+from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_float,
@@ -61,7 +61,8 @@ def _fscanf(call: BuiltinCall) -> Code:
     conversion = (call.text(1) or "").strip()
     if not re.fullmatch("%[scdfg]", conversion) or (count and not count[0].kind.is_scalar):
         raise call.refuse("with more than one conversion, or into a matrix")
-    kind = TEXT if conversion in ("%s", "%c") else FLOAT if call.number(2) == 1 else COLUMN
+    numbers = FLOAT if call.number(2) == 1 else COLUMN
+    kind = TEXT if conversion in ("%s", "%c") else numbers
     if conversion == "%c" and (not count or str(count[0]) == "np.inf"):
         return code("{}.read()", file, kind=kind)
     return call_code("fscanf", file, conversion, *count, kind=kind)
@@ -71,7 +72,7 @@ def _fscanf(call: BuiltinCall) -> Code:
 def _fread(call: BuiltinCall) -> Code:
     file, *rest = call.takes(1, 5)
     count = rest[0] if rest else code("np.inf", kind=FLOAT)
-    precision = _PRECISIONS.get(call.text(2) or "" if rest[1:] else "uchar")
+    precision = _PRECISIONS.get(call.text(2) or "") if len(rest) > 1 else "u1"
     if precision is None or not count.kind.is_scalar or (rest[2:] and call.number(3) != 0):
         raise call.refuse("into a matrix, with a skip or at this precision")
     order = ">" if call.text(4) in ("b", "ieee-be") else "<"
@@ -84,18 +85,13 @@ def _fread(call: BuiltinCall) -> Code:
 
 @table.builtin("save")
 def _save(call: BuiltinCall) -> Code:
-    options = {arg.text for arg in call.args if (arg.text or "").startswith("-")}
-    path, *names = [arg for arg in call.takes(1, 99) if arg.text not in options]
+    options = {arg.text for arg in call.args if is_option(arg)}
+    path, *names = [arg for arg in call.takes(1, 99) if not is_option(arg)]
     wanted = [name.text or "" for name in names] or list(call.scope.bindings)
     if not set(wanted) <= call.scope.bindings.keys() or options & {"-append", "-struct"}:
         raise call.refuse("of anything but variables that are named one by one")
-    values = [call.scope.read(name) for name in wanted]
-    if not all(value.kind.is_number or value.kind.type is Type.TEXT for value in values):
-        raise call.refuse("of cells, structs or handles")
-    arrays = [
-        as_matrix(v) if v.kind.form is Form.COLUMN and v.kind.is_number else v for v in values
-    ]
-    if "-ascii" in options and len(values) == 1:
+    arrays = [_to_save(call, name) for name in wanted]
+    if "-ascii" in options and len(arrays) == 1:
         return code("np.savetxt({}, np.atleast_2d({}), '%.8e')", path, arrays[0])
     call.note("assumed", "save writes a MAT file, which load reads in both languages")
     floats = [as_float(array) if array.kind.type is Type.INT else array for array in arrays]
@@ -103,29 +99,33 @@ def _save(call: BuiltinCall) -> Code:
     return code("scipy.io.savemat({}, {}, appendmat=False)", path, saved)
 
 
+def _to_save(call: BuiltinCall, name: str) -> Code:
+    """A variable's value. A column is made 2-D, as a 1-D array would be saved as a row."""
+    value = call.scope.read(name)
+    if value.kind.type is Type.TEXT:
+        return value
+    if not value.kind.is_number:
+        raise call.refuse("of cells, structs or handles")
+    return as_matrix(value) if value.kind.form is Form.COLUMN else value
+
+
 def _as_seen(call: BuiltinCall, value: Code, seen: Kind) -> Code:
-    """Something that ``load`` gives, where every array is 2-D, in the form that the trace saw."""
+    """Convert what ``load`` gives, in which every array is 2-D, to the form that was traced."""
     if seen.type is Type.TEXT:
         return value.having(seen)
     if not seen.is_number:
         widened = call.scope.module.fields.widened(seen)
         ranks = call.scope.module.fields.ranks(widened)
-        return call_code(
-            "natural",
-            value,
-            kind=widened,
-            **({"ranks": ast.parse(repr(ranks), mode="eval").body} if ranks else {}),
-        )
-    return (
-        value.having(seen)
-        if seen.rank > 1
-        else in_form(value.having(seen.shaped(Form.MATRIX)), seen)
-    )
+        keywords = {"ranks": ast.parse(repr(ranks), mode="eval").body} if ranks else {}
+        return call_code("natural", value, kind=widened, **keywords)
+    if seen.rank > 1:
+        return value.having(seen)
+    return in_form(value.having(seen.shaped(Form.MATRIX)), seen)
 
 
 @table.builtin("load", "csvread", "dlmread")
 def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
-    args = [arg for arg in call.args if not (arg.text or "").startswith("-")]
+    args = [arg for arg in call.args if not is_option(arg)]
     if not args or (call.name != "load" and len(args) > 1):
         raise call.refuse()
     loaded = code("load({})", as_text(args[0]), kind=MATRIX)
@@ -140,19 +140,13 @@ def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
         name = re.sub(r"\W", "_", PurePosixPath(args[0].text).stem)
         return [bind(call.scope, call.node, name, _as_seen(call, loaded, seen))]
     if len(seen.fields) > 1:
-        loaded = call.scope.temporary(
-            loaded,
-            "data" if "data" not in call.scope.bindings and not seen.field("data") else "loaded",
-        )
-    return [
-        bind(
-            call.scope,
-            call.node,
-            name,
-            _as_seen(call, code("{}[{}]", loaded, constant(name)), kind),
-        )
-        for name, kind in seen.fields
-    ]
+        is_taken = "data" in call.scope.bindings or seen.field("data")
+        loaded = call.scope.temporary(loaded, "loaded" if is_taken else "data")
+    steps = []
+    for name, kind in seen.fields:
+        value = _as_seen(call, code("{}[{}]", loaded, name), kind)
+        steps.append(bind(call.scope, call.node, name, value))
+    return steps
 
 
 @table.builtin("imread")

@@ -11,7 +11,7 @@ from pyported.migrate.translate.builtins.common import (
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.calls import with_one_output
-from pyported.migrate.translate.emit.code import Code, call_code, code
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant
 from pyported.migrate.translate.emit.handles import function_value
 from pyported.migrate.translate.emit.ops.convert import as_count, as_scalar, flattened, require_rank
 from pyported.migrate.translate.emit.ops.ranges import steps_of
@@ -92,7 +92,7 @@ def _spline(call: BuiltinCall) -> Code:
 
 
 def _ascending(call: BuiltinCall, x: Code, y: Code) -> tuple[Code, Code]:
-    """Octave sorts the points. ``np.interp`` takes them to be sorted, and does not check."""
+    """Sort the points, as Octave does: ``np.interp`` assumes that they are sorted."""
     if (steps := steps_of(x)) and steps.step > 0:
         return x, y
     x = call.scope.temporary(flattened(x), "nodes")
@@ -159,8 +159,10 @@ def _freqz(call: BuiltinCall) -> Code:
     if not call.nargout:
         raise call.refuse("that draws its own figure")
     denominator = rest[0] if rest else 1
-    points = (as_count(rest[1]) if rest[1].kind.is_scalar else rest[1]) if rest[1:] else 512
-    form = rest[1].kind.form if rest[1:] and rest[1].kind.rank else Form.COLUMN
+    points = rest[1] if len(rest) > 1 else constant(512)
+    form = points.kind.form
+    if points.kind.is_scalar:  # how many frequencies, and not which
+        points, form = as_count(points), Form.COLUMN
     both = call.scope.temporary(
         code("scipy.signal.freqz({}, {}, {})", numerator, denominator, points), "response"
     )

@@ -6,27 +6,22 @@ from dataclasses import replace
 
 from pyported.compat.formatting import unescape
 from pyported.migrate.kinds import INT, TEXT, Form, Kind, Type
-from pyported.migrate.translate.builtins.common import several
+from pyported.migrate.translate.builtins.common import PLACES, TEXTS, several
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.builtins.text import TEXTS, for_each_text
+from pyported.migrate.translate.builtins.text import for_each_text
 from pyported.migrate.translate.emit.code import Code, code, constant
 from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import BuiltinCall
 
 table = BuiltinTable()
 
-_PLACES = Kind(Type.INT, Form.ROW, data_dependent=True)
-# For each output of regexp: its value for one match, its value for no match, and its kinds.
+_TOKENS = Kind(Type.CELL, Form.ROW, item=TEXTS)
+# For each output of regexp: its value for one match and for none, and its kind for one and for all.
 _OUTPUTS = {
-    "start": ("found.start() + 1", "np.array([])", INT, _PLACES),
-    "end": ("found.end()", "np.array([])", INT, _PLACES),
+    "start": ("found.start() + 1", "np.array([])", INT, PLACES),
+    "end": ("found.end()", "np.array([])", INT, PLACES),
     "match": ("found[0]", "''", TEXT, TEXTS),
-    "tokens": (
-        "list(found.groups('') or [found[0]])",
-        "[]",
-        TEXTS,
-        Kind(Type.CELL, Form.ROW, item=TEXTS),
-    ),
+    "tokens": ("list(found.groups('') or [found[0]])", "[]", TEXTS, _TOKENS),
 }
 
 
@@ -37,9 +32,9 @@ def _raw(text: str) -> Code:
 
 
 def _pattern(call: BuiltinCall, options: set[str]) -> Code:
-    flags = "i" * ("ignorecase" in options or call.name == "regexpi") + "m" * (
-        "lineanchors" in options
-    )
+    flags = "i" if "ignorecase" in options or call.name == "regexpi" else ""
+    if "lineanchors" in options:
+        flags += "m"
     text = call.text(1)
     if text is None:
         call.note("assumed", "the pattern is taken to mean the same to Python's re")
@@ -86,25 +81,18 @@ def _regexp(call: BuiltinCall) -> Code:
     text = as_text(call.takes(2, 8)[0])
     options = _options(call, 2, {*_OUTPUTS, "split"})
     pattern = _pattern(call, set(options))
-    results = []
-    for output in [name for name in options if name in (*_OUTPUTS, "split")] or ["start", "end"]:
-        if output == "split":
-            results.append(
-                code("re.split({0}, {1})[:: re.compile({0}).groups + 1]", pattern, text, kind=TEXTS)
-            )
-            continue
-        value, nothing, one, many = _OUTPUTS[output]
-        if "once" in options:
-            template = f"{value} if (found := re.search({{}}, {{}})) else {nothing}"
-            results.append(code(template, pattern, text, kind=replace(one, nullable=one.is_number)))
-        else:
-            listed = f"[{value} for found in re.finditer({{}}, {{}})]"
-            results.append(
-                code(
-                    f"np.array({listed}, dtype=int)" if many.is_number else listed,
-                    pattern,
-                    text,
-                    kind=many,
-                )
-            )
-    return several(*results)
+    wanted = [name for name in options if name in (*_OUTPUTS, "split")] or ["start", "end"]
+    return several(*(_output(name, pattern, text, once="once" in options) for name in wanted))
+
+
+def _output(name: str, pattern: Code, text: Code, *, once: bool) -> Code:
+    if name == "split":
+        return code("re.split({0}, {1})[:: re.compile({0}).groups + 1]", pattern, text, kind=TEXTS)
+    value, nothing, one, many = _OUTPUTS[name]
+    if once:
+        template = f"{value} if (found := re.search({{}}, {{}})) else {nothing}"
+        return code(template, pattern, text, kind=replace(one, nullable=one.is_number))
+    template = f"[{value} for found in re.finditer({{}}, {{}})]"
+    if many.is_number:
+        template = f"np.array({template}, dtype=int)"
+    return code(template, pattern, text, kind=many)

@@ -15,7 +15,7 @@ table = BuiltinTable()
 
 
 def _without_newline(text: Code) -> Code | None:
-    """``text`` less the newline that it ends with, if it plainly does."""
+    """``text`` without its final newline; None unless it ends with a literal one."""
     match text.node:
         case ast.Constant(str() as value) if value.endswith("\n"):
             return Code(ast.Constant(value[:-1]), TEXT)
@@ -43,17 +43,12 @@ def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
         file, *args = args
     to_screen = file is None or file.kind.type is not Type.FILE
     values = args[-1]
-    if (
-        len(args) == 2
-        and values.kind.is_vector
-        and values.kind.is_number
-        and call.scope.prelude is not None
-    ):
+    is_one_vector = len(args) == 2 and values.kind.is_vector and values.kind.is_number
+    may_be_empty = values.kind.data_dependent or values.kind.nullable
+    if is_one_vector and call.scope.prelude is not None:
         # Octave repeats the template for each element.
         each = formatted(args[0], [code("value", kind=values.kind.shaped(Form.SCALAR))], to_screen)
-        if isinstance(each.node, ast.JoinedStr) and not (
-            values.kind.data_dependent or values.kind.nullable
-        ):
+        if isinstance(each.node, ast.JoinedStr) and not may_be_empty:
             return [statement("for value in {}: {}", values, _print(each, file))]
     return _print(formatted(args[0], args[1:], for_display=to_screen), file)
 
@@ -121,11 +116,9 @@ def _assert(call: BuiltinCall) -> list[ast.stmt]:
 
 @table.builtin("input")
 def _input(call: BuiltinCall) -> Code:
-    prompt = (
-        formatted(call.takes(1, 2)[0], [])
-        if call.text(0) and "%" not in (call.text(0) or "")
-        else call.args[0]
-    )
+    prompt = call.takes(1, 2)[0]
+    if prompt.text and "%" not in prompt.text:
+        prompt = formatted(prompt, [])  # resolves its escapes
     typed = code("input({})", prompt, kind=TEXT)
     if len(call.args) == 2:
         return typed

@@ -53,6 +53,13 @@ _CLASS_TESTS = {
     "function_handle": "is_function_handle",
 }
 
+# Octave drops an imaginary part that is all zeros, and NumPy does not.
+table.define("isreal", "x", "np.all(np.isreal({}))", BOOL)
+table.define("iscomplex", "x", "np.any(np.iscomplex({}))", BOOL)
+table.define(
+    "iscellstr", "*", "isinstance({0}, list) and all(isinstance(item, str) for item in {0})", BOOL
+)
+
 
 @table.builtin("size")
 def _size(call: BuiltinCall) -> Code:
@@ -107,11 +114,8 @@ def _isempty(call: BuiltinCall) -> Code:
         return code(
             "not (len({0}) if isinstance({0}, str | list) else np.size({0}))", value, kind=BOOL
         )
-    if (
-        value.kind.type is Type.STRUCT
-        and value.kind.is_scalar
-        and (value.kind.fields or value.kind.nullable)
-    ):
+    is_dict = value.kind.type is Type.STRUCT and value.kind.is_scalar
+    if is_dict and (value.kind.fields or value.kind.nullable):
         return code("len({}) == 0", value, kind=BOOL)
     if value.kind.is_scalar:
         return code("np.size({}) == 0", value, kind=BOOL)
@@ -143,16 +147,17 @@ def _has_shape(call: BuiltinCall) -> Code:
 
 def _type_test(name: str, value: Code) -> Code:
     types, template = _TYPE_TESTS[name]
-    # The trace shows only the arguments that it happened to see, so those are tested as they come.
-    is_settled = value.kind.type is not Type.UNKNOWN and not value.shared
-    if (
-        is_settled
-        or (name == "isstruct" and value.kind.is_list)
-        or value.kind.type in SIZED_INTEGERS
-    ):
-        return constant(value.kind.type in types)
-    if name == "iscell" and value.kind.type in (Type.CELL, Type.STRUCT) and value.kind.rank != 1:
-        return constant(value.kind.type in types)
+    kind = value.kind
+    # A variable may hold a type that the trace never saw, so it is tested at run time...
+    is_certain = kind.type is not Type.UNKNOWN and not value.shared
+    # ...unless Python's type would give the wrong answer.
+    misleads = (
+        kind.type in SIZED_INTEGERS
+        or (name == "isstruct" and kind.is_list)
+        or (name == "iscell" and kind.type in (Type.CELL, Type.STRUCT) and kind.rank != 1)
+    )
+    if is_certain or misleads:
+        return constant(kind.type in types)
     return code(template, value, kind=BOOL)
 
 
@@ -175,19 +180,6 @@ def _class(call: BuiltinCall) -> Code:
     if value.kind.type not in _CLASSES:
         raise call.refuse("of a value whose class varies")
     return constant(_CLASSES[value.kind.type])
-
-
-@table.builtin("isreal", "iscomplex")
-def _isreal(call: BuiltinCall) -> Code:
-    # Octave drops an imaginary part that is all zeros, and NumPy does not.
-    template = "np.all(np.isreal({}))" if call.name == "isreal" else "np.any(np.iscomplex({}))"
-    return code(template, as_number(*call.takes(1)), kind=BOOL)
-
-
-@table.builtin("iscellstr")
-def _iscellstr(call: BuiltinCall) -> Code:
-    template = "isinstance({0}, list) and all(isinstance(item, str) for item in {0})"
-    return code(template, *call.takes(1), kind=BOOL)
 
 
 @table.builtin("isequal")

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from pyported.migrate.kinds import TEXT, Form, Kind, Type
-from pyported.migrate.translate.builtins.common import several
+from pyported.migrate.kinds import TEXT, Form, Type
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several, vector_form
 from pyported.migrate.translate.builtins.creation import dimensions
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
@@ -51,11 +51,9 @@ def _reshape(call: BuiltinCall) -> Code:
     if not array.kind.is_number:
         raise call.refuse("of text or cells into several rows and columns")
     array = flattened(array) if array.kind.is_scalar else array
-    template = (
-        "np.reshape({}, {}, order='F')"
-        if array.kind.form is Form.ANY
-        else "{}.reshape({}, order='F')"
-    )
+    template = "{}.reshape({}, order='F')"
+    if array.kind.form is Form.ANY:  # it may be a Python number
+        template = "np.reshape({}, {}, order='F')"
     return code(template, array, shape, kind=kind, shared=array.shared)
 
 
@@ -74,24 +72,7 @@ def _repmat(call: BuiltinCall) -> Code:
     if tiles.is_scalar:
         return array
     if not kind.is_number:
-        if kind.type is Type.STRUCT and kind.is_scalar and tiles.rank == 2:
-            template = "grow(np.empty((0, 0), dtype=object), {}, {}, fill={})"
-            return code(template, *counts, array, kind=kind.shaped(Form.MATRIX))
-        if not tiles.is_vector or (kind.type is Type.TEXT and tiles.form is not Form.ROW):
-            raise call.refuse("of text, cells or structs in two directions")
-        if kind.type is Type.TEXT:
-            return code("{} * {}", array, shape, kind=TEXT)
-        if kind.is_scalar:
-            return code(
-                "[deepcopy({}) for _ in range({})]"
-                if variables_in(array.node)
-                else "[{} for _ in range({})]",
-                array,
-                shape,
-                kind=kind.shaped(tiles.form),
-            )
-        template = "[deepcopy(item) for item in {} * {}]"
-        return code(template, array, shape, kind=kind.shaped(tiles.form))
+        return _repeated_items(call, array, counts)
     result = kind.shaped(tiles.form, tiles.dimensions)
     if kind.is_scalar:
         return code("np.full({}, {})", shape, array, kind=result)
@@ -101,24 +82,33 @@ def _repmat(call: BuiltinCall) -> Code:
         array = with_rank(array, len(counts))
     counts += [constant(1)] * (array.kind.rank - len(counts))
     result = array.kind if array.kind.rank > 2 else kind.shaped(Form.MATRIX)
-    return code(
-        "np.tile({}, {})",
-        array,
-        shape_code(counts),
-        kind=replace(result, data_dependent=tiles.data_dependent),
-    )
+    result = replace(result, data_dependent=tiles.data_dependent)
+    return code("np.tile({}, {})", array, shape_code(counts), kind=result)
+
+
+def _repeated_items(call: BuiltinCall, array: Code, counts: list[Code]) -> Code:
+    """``repmat`` of text, cells or structs."""
+    count, tiles = layout(counts)
+    kind = array.kind.shaped(tiles.form)
+    if kind.type is Type.STRUCT and array.kind.is_scalar and tiles.rank == 2:
+        template = "grow(np.empty((0, 0), dtype=object), {}, {}, fill={})"
+        return code(template, *counts, array, kind=kind)
+    if not tiles.is_vector or (kind.type is Type.TEXT and tiles.form is not Form.ROW):
+        raise call.refuse("of text, cells or structs in two directions")
+    if kind.type is Type.TEXT:
+        return code("{} * {}", array, count, kind=TEXT)
+    if not array.kind.is_scalar:
+        return code("[deepcopy(item) for item in {} * {}]", array, count, kind=kind)
+    item = code("deepcopy({})", array) if variables_in(array.node) else array
+    return code("[{} for _ in range({})]", item, count, kind=kind)
 
 
 @table.builtin("repelem")
 def _repelem(call: BuiltinCall) -> Code:
     array, counts = call.takes(2)
     flat = flattened(as_number(array))
-    return code(
-        "np.repeat({}, {})",
-        flat,
-        as_int(counts),
-        kind=flat.kind.shaped(array.kind.form if array.kind.is_vector else Form.ROW),
-    )
+    kind = flat.kind.shaped(vector_form(array.kind))
+    return code("np.repeat({}, {})", flat, as_int(counts), kind=kind)
 
 
 @table.builtin("horzcat", "vertcat")
@@ -255,27 +245,21 @@ def _ind2sub(call: BuiltinCall) -> Code:
 @table.builtin("sparse")
 def _sparse(call: BuiltinCall) -> Code:
     call.note("assumed", "a sparse matrix is held as a full one")
-    args, matrix = call.takes(1, 6), Kind(Type.FLOAT, Form.MATRIX)
+    args = call.takes(1, 6)
     if len(args) == 1:
         return args[0]
     if len(args) == 2:
-        return code("np.zeros(({}, {}))", *map(as_count, args), kind=matrix)
+        return code("np.zeros(({}, {}))", *map(as_count, args), kind=MATRIX)
     rows, columns = (plus(as_int(flattened(arg)), -1) for arg in args[:2])
-    values = (
-        code("np.full(len({}), {}, dtype=float)", rows, args[2])
-        if args[2].kind.is_scalar
-        else flattened(args[2])
-    )
+    if args[2].kind.is_scalar:
+        values = code("np.full(len({}), {}, dtype=float)", rows, args[2])
+    else:
+        values = flattened(args[2])
     shape = {"shape": tuple_code(*map(as_count, args[3:5]))} if len(args) > 3 else {}
-    made = call_code(
-        "scipy.sparse.coo_array",
-        code("({}, ({}, {}))", values, rows, columns),
-        kind=matrix,
-        **shape,
-    )
-    return code(
-        "{}.toarray()", made, kind=matrix.of(values.kind.type) if values.kind.is_number else matrix
-    )
+    entries = code("({}, ({}, {}))", values, rows, columns)
+    made = call_code("scipy.sparse.coo_array", entries, kind=MATRIX, **shape)
+    kind = MATRIX.of(values.kind.type) if values.kind.is_number else MATRIX
+    return code("{}.toarray()", made, kind=kind)
 
 
 @table.builtin("accumarray")
@@ -284,14 +268,8 @@ def _accumarray(call: BuiltinCall) -> Code:
     if require_rank(places).kind.form is not Form.COLUMN or (size and len(size[0].parts) != 2):
         raise call.refuse("into more than one column")
     more = {"minlength": as_count(size[0])} if size else {}
-    kind = Kind(Type.FLOAT, Form.COLUMN)
+    indices = plus(as_int(places), -1)
     if values.kind.is_scalar:
-        return code(
-            "{} * {}",
-            call_code("np.bincount", plus(as_int(places), -1), kind=kind, **more),
-            as_float(values),
-            kind=kind,
-        )
-    return call_code(
-        "np.bincount", plus(as_int(places), -1), weights=flattened(values), kind=kind, **more
-    )
+        counts = call_code("np.bincount", indices, kind=COLUMN, **more)
+        return code("{} * {}", counts, as_float(values), kind=COLUMN)
+    return call_code("np.bincount", indices, weights=flattened(values), kind=COLUMN, **more)

@@ -36,35 +36,35 @@ _CUMULATIVE = {
     "cummax": "np.fmax.accumulate",
     "cummin": "np.fmin.accumulate",
 }
-# Applied twice to a matrix, each of these gives what it gives of all the elements.
+# For these, f(f(A)) and f(A(:)) both become NumPy's f(A).
 _NESTING = ("sum", "prod", "mean", "any", "all", "max", "min")
+
+table.define("nnz", "x", "np.count_nonzero({})", replace(INT, data_dependent=True))
 
 
 @dataclass(frozen=True)
-class Along:
-    """An array and the direction that a function works in."""
+class Operand:
+    """An array, and the axis along which a function works on it."""
 
     array: Code
     axis: Code | None = None  # None for a 1-D array, or for all the elements
     is_trivial: bool = False  # the dimension has size 1
 
     def applied(self, function: str, kind: Kind, array: Code | None = None, **more: Part) -> Code:
+        """``function(array, axis=axis, **more)``. ``array`` stands in for this operand's own."""
         axis: dict[str, Part] = {"axis": self.axis} if self.axis else {}
         return call_code(function, array or self.array, kind=kind, **axis, **more)
 
     def reduced(self, function: str, type_: Type, array: Code | None = None, **more: Part) -> Code:
+        """Like `applied`, for a function that reduces the axis to one value of ``type_``."""
         kind = self.array.kind
         axis = self.axis.number if self.axis else None
         if self.axis is None:
             return self.applied(function, Kind(type_), array, **more)
         if kind.rank == 2:
             form = Form.COLUMN if axis == 1 else Form.ROW
-            return self.applied(
-                function,
-                Kind(type_, form, data_dependent=kind.data_dependent and axis == 1),
-                array,
-                **more,
-            )
+            vector = Kind(type_, form, data_dependent=kind.data_dependent and axis == 1)
+            return self.applied(function, vector, array, **more)
         if axis == kind.rank - 1:
             fewer = kind.of(type_).shaped(Form.MATRIX if axis == 2 else Form.ARRAY, kind.rank - 1)
             return self.applied(function, fewer, array, **more)
@@ -77,42 +77,42 @@ class Along:
         return code("{}.shape[{}]", self.array, self.axis, kind=INT)
 
 
-def along(call: BuiltinCall, array: Code, dimension: Code | None = None) -> Along:
-    """Without ``dimension``, Octave takes the first whose size is not 1, and so must we."""
+def along(call: BuiltinCall, array: Code, dimension: Code | None = None) -> Operand:
+    """``array`` along ``dimension``, which by default is the first whose size is not 1."""
     array = require_rank(as_number(array))
     kind = array.kind
     if dimension is not None and dimension.text == "all":
-        return Along(flattened(array))
+        return Operand(flattened(array))
     if dimension is not None and dimension.number is None:
         if kind.rank != 2:
             raise call.refuse("along a dimension that is not a fixed number")
         call.note("assumed", f"the result of {call.name} is taken to be a row")
-        return Along(array, plus(as_count(dimension), -1))
+        return Operand(array, plus(as_count(dimension), -1))
     if dimension is not None:
         axis = int(dimension.number or 0) - 1
         if kind.rank >= 2:
-            return Along(array, constant(axis), is_trivial=axis >= kind.rank)
+            return Operand(array, constant(axis), is_trivial=axis >= kind.rank)
         crosswise = kind.is_scalar or (kind.is_vector and axis != (kind.form is Form.ROW))
-        return Along(array, is_trivial=crosswise)
+        return Operand(array, is_trivial=crosswise)
     if kind.rank < 2:
-        return Along(array, is_trivial=kind.is_scalar and not kind.nullable)
+        return Operand(array, is_trivial=kind.is_scalar and not kind.nullable)
     seen = {each.form for each in call.scope.each_seen(call.nodes[0])}
     if kind.rank > 2:
-        return Along(array, constant(0))
+        return Operand(array, constant(0))
     message = f"given a single row, Octave's {call.name} works along it and not down the columns"
     if kind.data_dependent or Form.ROW in seen:
         call.note(
             "edge_case", f"{message}; so does the translation, but axis=0 may be what was meant"
         )
         array = call.scope.temporary(array, "rows")
-        return Along(array, code("1 if len({}) == 1 else 0", array))
+        return Operand(array, code("1 if len({}) == 1 else 0", array))
     if seen != {Form.COLUMN}:
         call.note("edge_case", f"{message}; the translation always works down the columns")
-    return Along(array, constant(0))
+    return Operand(array, constant(0))
 
 
-def _operand(call: BuiltinCall, position: int) -> Along:
-    """The first argument, along the dimension that is given at ``position``."""
+def _operand(call: BuiltinCall, position: int) -> Operand:
+    """The first argument, along the dimension that the argument at ``position`` gives."""
     match call.nodes:
         case (tree.Index(tree.Name(inner), (node, *rest)),) if (
             inner == call.name in _NESTING and not call.expressions.is_variable(inner)
@@ -121,12 +121,12 @@ def _operand(call: BuiltinCall, position: int) -> Along:
             if is_plain and call.nargout < 2:
                 whole = require_rank(as_number(call.expressions.value(node)))
                 if whole.kind.rank <= 2:
-                    return Along(whole, is_trivial=whole.kind.is_scalar)
+                    return Operand(whole, is_trivial=whole.kind.is_scalar)
     args = call.takes(1, position + 1)
     result = along(call, args[0], args[position] if position < len(args) else None)
     match result.array.node:
         case ast.Call(ast.Attribute(matrix, "ravel")) if call.name in _NESTING and call.nargout < 2:
-            return Along(Code(matrix, result.array.kind)) if not result.is_trivial else result
+            return Operand(Code(matrix, result.array.kind)) if not result.is_trivial else result
     return result
 
 
@@ -159,21 +159,16 @@ def _reduction(call: BuiltinCall) -> Code:
 @table.builtin("std", "var", probed_argument=0)
 def _spread(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
-    weight = call.args[1] if len(call.args) > 1 else constant(0)
-    if weight.kind.form is not Form.EMPTY and weight.number not in (0, 1):
+    if call.is_given(1) and call.number(1) not in (0, 1):
         raise call.refuse("with weights")
     if operand.is_trivial:
         return code("0.0 * {}", operand.array, kind=operand.array.kind.of(Type.FLOAT))
-    if weight.number == 1:
+    if call.number(1) == 1:
         return operand.reduced(f"np.{call.name}", Type.FLOAT)
     ddof = constant(1)
-    short = {
-        Form.SCALAR,
-        *([Form.COLUMN] if call.number(2) == 2 else [Form.ROW] if call.number(2) == 1 else []),
-    }
-    if operand.array.kind.data_dependent or short & {
-        k.form for k in call.scope.each_seen(call.nodes[0])
-    }:
+    seen = {kind.form for kind in call.scope.each_seen(call.nodes[0])}
+    crosswise = {1: Form.ROW, 2: Form.COLUMN}.get(int(call.number(2) or 0))
+    if operand.array.kind.data_dependent or Form.SCALAR in seen or crosswise in seen:
         # Of a single number Octave gives 0, and NumPy with ddof=1 gives NaN.
         count = operand.length if call.number(2) else code("{}.size", operand.array)
         ddof = code("1 if {} > 1 else 0", count)
@@ -189,8 +184,8 @@ def _standardized(call: BuiltinCall) -> Code:
     if call.name == "center":
         return code(centred, array, kind=kind)
     spread = code(f"np.std({{}}{axis}, ddof=1)", array)
-    if call.name == "zscore":  # it makes a constant column zeros, and not NaN
-        spread = code("np.where({0} == 0, 1, {0})", call.scope.temporary(spread, "spread"))
+    # zscore makes a constant column zeros, and not NaN.
+    spread = code("np.where({0} == 0, 1, {0})", call.scope.temporary(spread, "spread"))
     return code(f"({centred}) / {{1}}", array, spread, kind=kind)
 
 
@@ -219,24 +214,22 @@ def _diff(call: BuiltinCall) -> Code:
     array = as_float(operand.array) if operand.array.kind.type is Type.BOOL else operand.array
     if operand.is_trivial:
         raise call.refuse("along a dimension of size 1")
-    has_order = (
-        len(call.args) > 1 and call.args[1].kind.form is not Form.EMPTY and call.number(1) != 1
-    )
+    has_order = call.is_given(1) and call.number(1) != 1
     order = {"n": as_count(call.args[1])} if has_order else {}
     return operand.applied("np.diff", array.kind.of(array.kind.type), array, **order)
 
 
 def may_meet_nan(call: BuiltinCall) -> bool:
-    """Probes see only the first rounds of a loop, so there NaN anywhere in the file counts."""
+    """Whether the first argument may hold NaN, going by the trace."""
     seen = call.scope.seen(call.nodes[0])
-    return (
-        any(call.scope.ranks_with_nan) if call.scope.loops or not seen else seen.has(Property.NAN)
-    )
+    if seen and not call.scope.loops:
+        return seen.has(Property.NAN)
+    # Probes see only a loop's first rounds, so an array with NaN anywhere in the file counts.
+    return any(call.scope.ranks_with_nan)
 
 
 @table.builtin("max", "min", probed_argument=0)
 def _extreme(call: BuiltinCall) -> Code:
-    name = call.name
     if len(call.nodes) == 2:
         return _of_pair(call)
     operand = _operand(call, 2)
@@ -248,12 +241,13 @@ def _extreme(call: BuiltinCall) -> Code:
     if array.kind.type is Type.COMPLEX and not operand.is_trivial:
         return _by_magnitude(call, operand)
     if operand.is_trivial:
-        place = (
-            constant(1)
-            if array.kind.is_scalar
-            else code("np.ones({}.shape, dtype=int)", array, kind=array.kind.of(Type.INT))
-        )
-        return several(array, place)
+        ones = code("np.ones({}.shape, dtype=int)", array, kind=array.kind.of(Type.INT))
+        return several(array, constant(1) if array.kind.is_scalar else ones)
+    return _extreme_and_place(call, operand, seen)
+
+
+def _extreme_and_place(call: BuiltinCall, operand: Operand, seen: Kind | None) -> Code:
+    name, array = call.name, operand.array
     if call.nargout > 1 and not call.unused:
         operand = replace(operand, array=call.scope.temporary(array, "values"))
     skips_nan = array.kind.type is Type.FLOAT and may_meet_nan(call)
@@ -261,22 +255,20 @@ def _extreme(call: BuiltinCall) -> Code:
     # np.nanargmax raises an error if all are NaN, where Octave gives the first.
     no_nan = code("np.fmax({}, -np.inf)" if name == "max" else "np.fmin({}, np.inf)", operand.array)
     place = operand.reduced(f"np.arg{name}", Type.INT, no_nan if skips_nan else None)
-    results = value, plus(place, 1)
-    if array.kind.form is Form.EMPTY or (
-        array.kind.rank == 1 and seen and seen.has(Property.NO_ELEMENTS)
-    ):
+    results = [value, plus(place, 1)]
+    was_empty = array.kind.rank == 1 and seen and seen.has(Property.NO_ELEMENTS)
+    if was_empty or array.kind.form is Form.EMPTY:
         # Of no elements Octave gives [], where NumPy raises an error.
-        template = "{} if len({}) else np.array([])"
-        return several(
-            *(
-                code(template, x, operand.array, kind=replace(x.kind, nullable=True))
-                for x in results
-            )
-        )
+        results = [_or_empty(result, operand.array) for result in results]
     return several(*results)
 
 
-def _by_magnitude(call: BuiltinCall, operand: Along) -> Code:
+def _or_empty(result: Code, array: Code) -> Code:
+    kind = replace(result.kind, nullable=True)
+    return code("{} if len({}) else np.array([])", result, array, kind=kind)
+
+
+def _by_magnitude(call: BuiltinCall, operand: Operand) -> Code:
     if operand.array.kind.rank > 1:
         raise call.refuse("of a complex matrix")
     array = call.scope.temporary(operand.array, "values")
@@ -300,13 +292,6 @@ def _of_pair(call: BuiltinCall) -> Code:
     return call_code(f"np.f{call.name}", x, y, kind=kind)
 
 
-@table.builtin("nnz")
-def _nnz(call: BuiltinCall) -> Code:
-    return code(
-        "np.count_nonzero({})", as_number(*call.takes(1)), kind=replace(INT, data_dependent=True)
-    )
-
-
 @table.builtin("dot", probed_argument=0)
 def _dot(call: BuiltinCall) -> Code:
     x, y, *dimension = (require_rank(as_number(arg)) for arg in call.takes(2, 3))
@@ -326,7 +311,7 @@ def _vecnorm(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
     if operand.is_trivial:
         return code("np.abs({})", operand.array, kind=operand.array.kind.of(Type.FLOAT))
-    is_default = len(call.args) < 2 or call.number(1) == 2 or call.args[1].kind.form is Form.EMPTY
+    is_default = not call.is_given(1) or call.number(1) == 2
     return operand.reduced(
         "np.linalg.norm", Type.FLOAT, **({} if is_default else {"ord": call.args[1]})
     )
@@ -347,7 +332,7 @@ def _trapezoids(call: BuiltinCall) -> Code:
 @table.builtin("fft", "ifft", probed_argument=0)
 def _fourier(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
-    has_length = len(call.args) > 1 and call.args[1].kind.form is not Form.EMPTY
+    has_length = call.is_given(1)
     if operand.is_trivial and has_length:
         raise call.refuse("along a dimension of size 1")
     length = {"n": as_count(call.args[1])} if has_length else {}

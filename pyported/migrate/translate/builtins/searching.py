@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pyported.migrate.kinds import BOOL, INT, Form, Kind, Type, wider_type
-from pyported.migrate.translate.builtins.common import several
+from pyported.migrate.translate.builtins.common import PLACES, several
 from pyported.migrate.translate.builtins.reductions import along, may_meet_nan
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, list_code, plus
@@ -62,21 +62,30 @@ def _find(call: BuiltinCall) -> Code:
 @table.builtin("sort", probed_argument=0)
 def _sort(call: BuiltinCall) -> Code:
     array, *options = call.takes(1, 3)
+    dimension = [option for option in options if option.kind.is_number]
     descending = any((option.text or "").lower() == "descend" for option in options)
     if any(option.kind.type is Type.TEXT and option.text is None for option in options):
         raise call.refuse("in a direction that is not written out")
     if array.kind.type in (Type.CELL, Type.TEXT):
         return _sorted_text(array, descending)
     if array.kind.type is Type.COMPLEX and array.kind.rank:
-        if array.kind.rank > 1 or any(option.kind.is_number for option in options):
+        if array.kind.rank > 1 or dimension:
             raise call.refuse("of a complex matrix, or along a dimension")
-        array = call.scope.temporary(array, "values")
-        way = {"descending": True} if descending else {}
-        order = call_code("sort_order", array, kind=array.kind.of(Type.INT), **way)
-        return several(
-            code("{}[{}]", array, order, kind=array.kind.of(Type.COMPLEX)), plus(order, 1)
-        )
-    operand = along(call, array, *(option for option in options if option.kind.is_number))
+        return _sorted_complex(call.scope.temporary(array, "values"), descending)
+    return _sorted_numbers(call, array, dimension, descending)
+
+
+def _sorted_complex(array: Code, descending: bool) -> Code:
+    direction = {"descending": True} if descending else {}
+    order = call_code("sort_order", array, kind=array.kind.of(Type.INT), **direction)
+    values = code("{}[{}]", array, order, kind=array.kind.of(Type.COMPLEX))
+    return several(values, plus(order, 1))
+
+
+def _sorted_numbers(
+    call: BuiltinCall, array: Code, dimension: list[Code], descending: bool
+) -> Code:
+    operand = along(call, array, *dimension)
     kind = operand.array.kind.of(operand.array.kind.type)
     if operand.is_trivial:
         return several(array, code("np.ones_like({}, dtype=int)", array, kind=kind.of(Type.INT)))
@@ -98,9 +107,12 @@ def _sorted_text(items: Code, descending: bool) -> Code:
     values = code(f"sorted({{}}{reverse})", items, kind=kind)
     template = f"np.array(sorted(range(len({{0}})), key={{0}}.__getitem__{reverse}))"
     order = plus(code(template, items, kind=kind.of(Type.INT)), 1)
-    return several(
-        code("''.join({})", values, kind=kind) if kind.type is Type.TEXT else values, order
-    )
+    return several(_rejoined(values), order)
+
+
+def _rejoined(items: Code) -> Code:
+    """``sorted`` takes text apart into a list of characters."""
+    return code("''.join({})", items, kind=items.kind) if items.kind.type is Type.TEXT else items
 
 
 @table.builtin("sortrows")
@@ -129,16 +141,10 @@ def _unique(call: BuiltinCall) -> Code:
     if not words <= {"rows", "first", "sorted"}:
         raise call.refuse("with these options")
     if array.kind.type in (Type.CELL, Type.TEXT):
-        values = code("sorted(set({}))", array, kind=replace(array.kind, items=()))
-        return (
-            code("''.join({})", values, kind=array.kind) if array.kind.type is Type.TEXT else values
-        )
+        return _rejoined(code("sorted(set({}))", array, kind=replace(array.kind, items=())))
     if "rows" in words:
-        return code(
-            "np.unique({}, axis=0)",
-            as_matrix(array),
-            kind=replace(array.kind.shaped(Form.MATRIX), data_dependent=True),
-        )
+        kind = replace(array.kind.shaped(Form.MATRIX), data_dependent=True)
+        return code("np.unique({}, axis=0)", as_matrix(array), kind=kind)
     kind = _list_kind(array.kind.type, require_rank(array))
     values = code("np.unique({})", array, kind=kind)
     if call.nargout < 2:
@@ -173,10 +179,7 @@ def _set_operation(call: BuiltinCall) -> Code:
         both = code(
             "np.intersect1d({}, {}, return_indices=True)", flattened(first), flattened(second)
         )
-        both, places = (
-            call.scope.temporary(both, "common"),
-            Kind(Type.INT, Form.COLUMN, data_dependent=True),
-        )
+        both, places = call.scope.temporary(both, "common"), PLACES.shaped(Form.COLUMN)
         indices = (plus(code("{}[{}]", both, k, kind=places), 1) for k in (1, 2))
         return several(code("{}[0]", both, kind=kind), *indices)
     return code(f"{function}({{}}, {{}})", first, second, kind=kind)

@@ -4,6 +4,7 @@ import re
 
 from pyported.compat.formatting import unescape
 from pyported.migrate.kinds import BOOL, FLOAT, INT, TEXT, Form, Kind, Type, outputs
+from pyported.migrate.translate.builtins.common import PLACES, TEXTS
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_count, is_character
@@ -18,7 +19,6 @@ from pyported.migrate.translate.emit.table import BuiltinCall
 
 table = BuiltinTable()
 
-TEXTS = Kind(Type.CELL, Form.ROW, item=TEXT)
 _METHODS = {
     "lower": "{}.lower()",
     "tolower": "{}.lower()",
@@ -39,7 +39,7 @@ _CHARACTER_TESTS = {
 
 table.define("blanks", "n", "' ' * {}", TEXT)
 table.define("newline", "", "'\\n'", TEXT)
-table.define("strfind", "ss", "strfind({}, {})", Kind(Type.INT, Form.ROW, data_dependent=True))
+table.define("strfind", "ss", "strfind({}, {})", PLACES)
 table.define("index", "ss", "{}.find({}) + 1", INT)
 table.define("rindex", "ss", "{}.rfind({}) + 1", INT)
 table.define("startsWith", "ss", "{}.startswith({})", BOOL)
@@ -79,9 +79,8 @@ def _character_test(call: BuiltinCall) -> Code:
     value, method = as_text(*call.takes(1)), _CHARACTER_TESTS[call.name]
     if is_character(value):
         return code(f"{{}}.{method}()", value, kind=BOOL)
-    return code(
-        f"np.array([c.{method}() for c in {{}}], dtype=bool)", value, kind=Kind(Type.BOOL, Form.ROW)
-    )
+    template = f"np.array([c.{method}() for c in {{}}], dtype=bool)"
+    return code(template, value, kind=Kind(Type.BOOL, Form.ROW))
 
 
 @table.builtin("strrep")
@@ -100,7 +99,7 @@ def _str2double(call: BuiltinCall) -> Code:
 @table.builtin("strcmp", "strcmpi", "strncmp", "strncmpi")
 def _strcmp(call: BuiltinCall) -> Code:
     first, second, *length = call.takes(3 if "n" in call.name else 2)
-    if second.kind.type is Type.CELL != first.kind.type:
+    if second.kind.type is Type.CELL and first.kind.type is not Type.CELL:
         first, second = second, first
     if first.kind.is_number or second.kind.is_number:
         return constant(False)
@@ -120,14 +119,13 @@ def _strcmp(call: BuiltinCall) -> Code:
 def _strcat(call: BuiltinCall) -> Code:
     if any(arg.kind.type is Type.CELL for arg in call.args):
         raise call.refuse("of cell arrays")
-    # Trailing white space goes, but only when there are other arguments.
-    pieces = [as_text(arg) for arg in call.takes(1, 99)]
-    return joined_text(
-        [
-            constant(p.text.rstrip()) if p.text is not None else code("{}.rstrip()", p, kind=TEXT)
-            for p in pieces
-        ]
-    )
+    return joined_text([_right_stripped(as_text(arg)) for arg in call.takes(1, 99)])
+
+
+def _right_stripped(text: Code) -> Code:
+    if text.text is not None:
+        return constant(text.text.rstrip())
+    return code("{}.rstrip()", text, kind=TEXT)
 
 
 def _delimiter(call: BuiltinCall, position: int) -> Code:
@@ -163,14 +161,11 @@ def _strtok(call: BuiltinCall) -> Code:
 @table.builtin("strmatch")
 def _strmatch(call: BuiltinCall) -> Code:
     start, texts, *exact = call.takes(2, 3)
-    template = (
-        "np.flatnonzero([text == {} for text in {}]) + 1"
-        if exact
-        else "np.flatnonzero([text.startswith({}) for text in {}]) + 1"
-    )
+    test = "text == {}" if exact else "text.startswith({})"
+    template = f"np.flatnonzero([{test} for text in {{}}]) + 1"
     if texts.kind.type is not Type.CELL:
         raise call.refuse("in anything but a cell array")
-    return code(template, start, texts, kind=Kind(Type.INT, Form.COLUMN, data_dependent=True))
+    return code(template, start, texts, kind=PLACES.shaped(Form.COLUMN))
 
 
 @table.builtin("char")
@@ -198,9 +193,8 @@ def _num2str(call: BuiltinCall) -> Code:
     value, *precision = call.takes(1, 2)
     if value.kind.type is Type.INT and value.kind.is_scalar and not precision:
         return placeholder(value) if fits_in_f_string(value) else code("str({})", value, kind=TEXT)
-    if value.kind.form in (Form.COLUMN, Form.MATRIX) and not (
-        call.seen and call.seen.form is Form.ROW
-    ):
+    gave_one_row = call.seen and call.seen.form is Form.ROW
+    if value.kind.form in (Form.COLUMN, Form.MATRIX) and not gave_one_row:
         raise call.refuse("of several rows")
     return call_code("num2str", value, *precision, kind=TEXT)
 

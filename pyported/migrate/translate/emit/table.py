@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
-from pyported.migrate.kinds import Kind, Type
+from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.translate.emit.code import Code
 from pyported.migrate.translate.model import NoteKind, Refusal
 from pyported.syntax import tree
@@ -49,6 +49,10 @@ class BuiltinCall:
     def number(self, position: int) -> float | None:
         """The argument at ``position``, if it is a literal number."""
         return self.args[position].number if position < len(self.args) else None
+
+    def is_given(self, position: int) -> bool:
+        """Whether there is an argument at ``position``, other than ``[]`` for the default."""
+        return position < len(self.args) and self.args[position].kind.form is not Form.EMPTY
 
     def takes(self, least: int, most: int | None = None) -> list[Code]:
         """The arguments. Refuses the call unless there are ``least`` (up to ``most``) of them."""

@@ -1,7 +1,7 @@
 """Figures, axes and their labels.
 
-matplotlib always holds, so ``hold`` is dropped: ``migrate.observe.pictures`` finds the places where
-Octave replaces a picture instead.
+matplotlib never replaces a picture, so ``hold`` is dropped. Instead, `windows` clears the figure
+wherever Octave was seen to replace one.
 """
 
 from pyported.migrate.kinds import Form, Kind, Type
@@ -44,19 +44,19 @@ _COLOUR_MAPS |= {"summer", "viridis", "winter"}
 
 
 @table.graphics("hold", "drawnow", "shg", "box", "shading")
-def needless(call: BuiltinCall) -> list[Code]:
+def _dropped(call: BuiltinCall) -> list[Code]:
     return []
 
 
 @table.graphics("figure")
-def figure(call: BuiltinCall) -> Code:
+def _figure(call: BuiltinCall) -> Code:
     numbers, rest = split_data(call)
     keywords(call, rest, {})
     return graphics_call("plt.figure", *(whole(number) for number in numbers[:1]))
 
 
 @table.graphics("subplot")
-def subplot(call: BuiltinCall) -> Code:
+def _subplot(call: BuiltinCall) -> Code:
     args = call.takes(1, 3)
     if not all(arg.kind.is_scalar for arg in args):
         raise call.refuse("over several places")
@@ -64,18 +64,18 @@ def subplot(call: BuiltinCall) -> Code:
 
 
 @table.graphics("clf", "cla", "gca", "gcf", "colorbar")
-def same_name(call: BuiltinCall) -> Code:
+def _same_name(call: BuiltinCall) -> Code:
     call.takes(0)
     return graphics_call(f"plt.{call.name}")
 
 
 @table.graphics("close")
-def close(call: BuiltinCall) -> Code:
+def _close(call: BuiltinCall) -> Code:
     return graphics_call("plt.close", *map(whole, call.takes(0, 1)))
 
 
 @table.graphics("title", "xlabel", "ylabel", "zlabel")
-def axis_label(call: BuiltinCall) -> Code:
+def _axis_label(call: BuiltinCall) -> Code:
     if not call.args or call.args[0].kind.type is not Type.TEXT:
         raise call.refuse()
     function = "plt.gca().set_zlabel" if call.name == "zlabel" else f"plt.{call.name}"
@@ -84,7 +84,7 @@ def axis_label(call: BuiltinCall) -> Code:
 
 
 @table.graphics("text")
-def text(call: BuiltinCall) -> Code:
+def _text(call: BuiltinCall) -> Code:
     place, rest = split_data(call)
     if len(place) != 2 or not rest or not all(part.kind.is_scalar for part in place):
         raise call.refuse()
@@ -93,7 +93,7 @@ def text(call: BuiltinCall) -> Code:
 
 
 @table.graphics("legend")
-def legend(call: BuiltinCall) -> Code | list[Code]:
+def _legend(call: BuiltinCall) -> Code | list[Code]:
     labels, style = list(call.args), {}
     words = [(arg.text or "").lower() for arg in labels]
     if words in (["off"], ["hide"], ["boxon"], ["boxoff"]):
@@ -113,7 +113,7 @@ def legend(call: BuiltinCall) -> Code | list[Code]:
 
 
 @table.graphics("axis")
-def axis(call: BuiltinCall) -> list[Code]:
+def _axis(call: BuiltinCall) -> list[Code]:
     if call.nargout:
         raise call.refuse("with an output")
     steps = []
@@ -133,7 +133,7 @@ def _listed(vector: Code) -> Code:
 
 
 @table.graphics("xlim", "ylim", "zlim", "caxis", "xticks", "yticks")
-def limits(call: BuiltinCall) -> Code:
+def _limits(call: BuiltinCall) -> Code:
     [values] = call.takes(1)
     if not values.kind.is_number:
         raise call.refuse()
@@ -144,12 +144,12 @@ def limits(call: BuiltinCall) -> Code:
 
 
 @table.graphics("grid")
-def grid(call: BuiltinCall) -> Code:
+def _grid(call: BuiltinCall) -> Code:
     return graphics_call("plt.grid", constant(call.text(0) != "off"))
 
 
 @table.graphics("view", "set")
-def looks(call: BuiltinCall) -> list[Code]:
+def _appearance(call: BuiltinCall) -> list[Code]:
     if call.name == "set":
         keywords(call, call.args[1:], {})
     else:
@@ -158,7 +158,7 @@ def looks(call: BuiltinCall) -> list[Code]:
 
 
 @table.graphics("colormap")
-def colormap(call: BuiltinCall) -> Code:
+def _colormap(call: BuiltinCall) -> Code:
     match call.nodes:
         case [tree.Name(name) | tree.String(name) | tree.Index(tree.Name(name))] if (
             name in _COLOUR_MAPS and not call.nargout
@@ -168,12 +168,12 @@ def colormap(call: BuiltinCall) -> Code:
 
 
 @table.builtin("gray", "hsv")
-def colours(call: BuiltinCall) -> Code:
+def _colours(call: BuiltinCall) -> Code:
     return call_code(call.name, *call.takes(0, 1), kind=Kind(Type.FLOAT, Form.MATRIX))
 
 
 @table.graphics("print", "saveas")
-def save_figure(call: BuiltinCall) -> Code:
+def _save_figure(call: BuiltinCall) -> Code:
     args = call.args[1:2] if call.name == "saveas" else call.args
     names = [arg for arg in args if arg.kind.type is Type.TEXT and (arg.text or " ")[0] != "-"]
     if len(names) != 1:

@@ -13,6 +13,7 @@ from pyported.migrate.translate.builtins.plotting.options import (
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, code, constant, list_code
+from pyported.migrate.translate.emit.ops.concatenation import is_spread
 from pyported.migrate.translate.emit.table import BuiltinCall
 
 table = BuiltinTable()
@@ -23,22 +24,18 @@ _CONTOUR_PROPERTIES |= {"color": "colors", "linecolor": "colors"}
 
 
 @table.graphics("plot", "semilogx", "semilogy", "loglog", "plot3", "line", "stairs")
-def lines(call: BuiltinCall) -> Code:
+def _lines(call: BuiltinCall) -> Code:
     function = _LINE_FUNCTIONS.get(call.name, f"plt.{call.name}")
     rest = list(call.args)
-    passed_on = rest.pop().node if rest and isinstance(rest[-1].node, ast.Starred) else None
+    passed_on = rest.pop().node if rest and is_spread(rest[-1]) else None
     positional: list[Code] = []
     style = {"where": constant("post")} if call.name == "stairs" else {}
     while rest and not is_text(rest[0]):
-        data = [rest.pop(0)]
-        while rest and not is_text(rest[0]) and len(data) < (3 if call.name == "plot3" else 2):
-            data.append(rest.pop(0))
-        positional += _coordinates(data)
-        if rest and is_text(rest[0]) and (rest[0].text or "").lower() not in LINE_PROPERTIES:
-            given = rest.pop(0)
-            text, legend = short_format(given.text or "")
-            positional += [constant(text)] if text else [] if given.text else [given]
-            style |= {"label": constant(legend)} if legend else {}
+        positional += _coordinates(_take_data(rest, 3 if call.name == "plot3" else 2))
+        if rest and is_text(rest[0]) and not _is_property(rest[0]):
+            line_format, legend = _line_format(rest.pop(0))
+            positional += line_format
+            style |= legend
     if not positional:
         raise call.refuse()
     drawn = graphics_call(function, *positional, **style | keywords(call, rest, LINE_PROPERTIES))
@@ -46,6 +43,26 @@ def lines(call: BuiltinCall) -> Code:
         assert isinstance(drawn.node, ast.Call)
         drawn.node.keywords.append(ast.keyword(None, graphics_call("line_style", passed_on).node))
     return drawn
+
+
+def _take_data(args: list[Code], most: int) -> list[Code]:
+    """Remove and give the coordinates of one line from the front of ``args``."""
+    data: list[Code] = []
+    while args and not is_text(args[0]) and len(data) < most:
+        data.append(args.pop(0))
+    return data
+
+
+def _is_property(name: Code) -> bool:
+    return (name.text or "").lower() in LINE_PROPERTIES
+
+
+def _line_format(given: Code) -> tuple[list[Code], dict[str, Code]]:
+    """A format such as ``"r--;data;"`` as matplotlib's arguments and keywords."""
+    if not given.text:
+        return [given], {}
+    text, legend = short_format(given.text)
+    return [constant(text)] if text else [], {"label": constant(legend)} if legend else {}
 
 
 def _coordinates(data: list[Code]) -> list[Code]:
@@ -73,7 +90,7 @@ def _counting(values: Code) -> Code:
 
 
 @table.graphics("stem")
-def stem(call: BuiltinCall) -> Code:
+def _stem(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(data) not in (1, 2):
         raise call.refuse()
@@ -83,7 +100,7 @@ def stem(call: BuiltinCall) -> Code:
 
 
 @table.graphics("bar")
-def bar(call: BuiltinCall) -> Code:
+def _bar(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(data) not in (1, 2) or not all(part.kind.is_vector for part in data):
         raise call.refuse()
@@ -93,7 +110,7 @@ def bar(call: BuiltinCall) -> Code:
 
 
 @table.graphics("hist")
-def hist(call: BuiltinCall) -> Code:
+def _hist(call: BuiltinCall) -> Code:
     values, *bins = call.takes(1, 2)
     if call.nargout or not values.kind.is_vector or (bins and not bins[0].kind.is_scalar):
         raise call.refuse("with outputs, a matrix or given centres")
@@ -102,14 +119,14 @@ def hist(call: BuiltinCall) -> Code:
 
 
 @table.graphics("scatter", "scatter3")
-def scatter(call: BuiltinCall) -> Code:
+def _scatter(call: BuiltinCall) -> Code:
     count = 3 if call.name == "scatter3" else 2
     data, rest = split_data(call)
     if not count <= len(data) <= count + 2:
         raise call.refuse()
     given = zip("sc", data[count:], strict=False)
     style = {name: value for name, value in given if value.kind.form is not Form.EMPTY}
-    while rest and (rest[0].text or "").lower() not in LINE_PROPERTIES:
+    while rest and not _is_property(rest[0]):
         text, _ = short_format(rest.pop(0).text or "")
         for letter in "" if text == "filled" else text:
             style["c" if letter in "kbcgmrwy" else "marker"] = constant(letter)
@@ -119,12 +136,12 @@ def scatter(call: BuiltinCall) -> Code:
 
 
 @table.graphics("quiver")
-def quiver(call: BuiltinCall) -> Code:
+def _quiver(call: BuiltinCall) -> Code:
     return graphics_call("plt.quiver", *call.takes(4), angles=constant("xy"))
 
 
 @table.graphics("contour", "contourf")
-def contour(call: BuiltinCall) -> Code:
+def _contour(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if call.nargout or len(data) not in (1, 2, 3, 4):
         raise call.refuse()
@@ -137,7 +154,7 @@ def contour(call: BuiltinCall) -> Code:
 
 
 def _levels(levels: Code) -> Code:
-    """matplotlib wants them increasing, where Octave asks for one level by giving it twice."""
+    """Sorted and without repeats, as matplotlib needs: in Octave ``[1, 1]`` is one level."""
     if levels.kind.is_scalar:
         return whole(levels)
     numbers = [part.number for part in levels.parts if part.number is not None]
@@ -155,7 +172,7 @@ def _grid(data: list[Code]) -> list[Code]:
 
 
 @table.graphics("surf", "mesh")
-def surface(call: BuiltinCall) -> Code:
+def _surface(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(data) not in (1, 3):
         raise call.refuse()
@@ -170,7 +187,7 @@ def surface(call: BuiltinCall) -> Code:
 
 
 @table.graphics("imagesc", "image", "imshow")
-def image(call: BuiltinCall) -> Code:
+def _image(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(rest) % 2:  # the limits may come last
         data.append(rest.pop())
@@ -183,8 +200,6 @@ def image(call: BuiltinCall) -> Code:
     style |= {"cmap": constant("gray")} if call.name == "imshow" else {"aspect": constant("auto")}
     pixels = data[0]
     if pixels.kind.rank < 2:
-        pixels = code(
-            "np.reshape({}, (-1, 1))" if pixels.kind.form is Form.COLUMN else "np.atleast_2d({})",
-            pixels,
-        )
+        is_column = pixels.kind.form is Form.COLUMN
+        pixels = code("np.reshape({}, (-1, 1))" if is_column else "np.atleast_2d({})", pixels)
     return graphics_call("plt.imshow", pixels, **style)

@@ -34,7 +34,7 @@ def split_data(call: BuiltinCall) -> tuple[list[Code], list[Code]]:
 
 
 def keywords(call: BuiltinCall, pairs: Sequence[Code], known: Mapping[str, str]) -> dict[str, Code]:
-    """Name-value pairs as keywords. One that only changes the look may be left out, with a note."""
+    """Name-value pairs as keywords. A property that is not ``known`` is dropped, with a note."""
     if len(pairs) % 2:
         raise call.refuse()
     found = {}
@@ -49,7 +49,7 @@ def keywords(call: BuiltinCall, pairs: Sequence[Code], known: Mapping[str, str])
 
 
 def label(value: Code) -> Code:
-    """Literal text with its TeX symbols, and no other dollar signs, as matplotlib's mathtext."""
+    """Text for matplotlib: TeX symbols go between dollars, and other dollars are escaped."""
     text = value.text
     if text is None or not (_TEX.search(text) or text.count("$") > 1):
         return value
