@@ -14,7 +14,7 @@ from pyported.migrate.tidy import tidy
 from pyported.migrate.trace import Source, Trace
 from pyported.migrate.trace.figures import Clearing
 from pyported.migrate.translate import Refusal, Translation, Translator
-from pyported.migrate.translate.builtins.plotting.windows import showing, with_figures
+from pyported.migrate.translate.builtins.plotting.windows import with_figures
 from pyported.observe.model import Observation, PythonRun
 from pyported.observe.octave.figures import Site
 from pyported.runners import Call, Job, Outcome, Program, Runner
@@ -68,8 +68,7 @@ class Draft:
         return found
 
     def draws(self, name: str) -> bool:
-        texts = (self.translations[n].text for n in self.needs(name) if n in self.translations)
-        return any("import matplotlib" in text or "axes3d" in text for text in texts)
+        return any(self.translations[n].draws for n in self.needs(name) if n in self.translations)
 
     def recording(self, label: str, name: str, trial: Trial) -> RecordedTest:
         texts = [arg for arg in trial.args if isinstance(arg, str)]
@@ -120,11 +119,7 @@ class Draft:
 
     def _text(self, name: str) -> str:
         if name in self.translations:
-            shows = (
-                name in self._folder.sources and self._folder.is_script(name) and self.draws(name)
-            )
-            text = self.translations[name].text
-            return showing(text) if shows else text
+            return self.translations[name].text
         _, octave = self._folder.originals.get(name, ("", ""))
         quoted = "".join(f"# {line}\n" for line in octave.replace("\0", "").splitlines())
         stop = f"raise NotImplementedError({f'{name}.m has not been translated'!r})"

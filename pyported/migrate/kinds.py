@@ -71,7 +71,6 @@ class Property(Enum):
     SOMETIMES_COLUMN = auto()
     # Inferred by the translator.
     ONE_ELEMENT = auto()  # an array by inference, but every traced value had one element
-    INTEGER_RATIO = auto()  # the quotient of two integers
 
 
 # Each of these can hold the ones before it.

@@ -1,15 +1,6 @@
-"""Turn traced Octave code into NumPy, by building Python's own tree."""
+"""Translate traced Octave code to NumPy. docs/translator.md explains the stages."""
 
-from pyported.migrate.translate.builtins import PROBED_ARGUMENTS
-from pyported.migrate.translate.emit.module import Translator
-from pyported.migrate.translate.model import Note, Refusal, Signature, Translation, Variable
+from pyported.migrate.translate.model import Note, Refusal, Signature, Translation
+from pyported.migrate.translate.translator import Translator
 
-__all__ = [
-    "PROBED_ARGUMENTS",
-    "Note",
-    "Refusal",
-    "Signature",
-    "Translation",
-    "Translator",
-    "Variable",
-]
+__all__ = ["Note", "Refusal", "Signature", "Translation", "Translator"]

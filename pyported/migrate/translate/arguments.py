@@ -1,11 +1,10 @@
 """Octave's values in the form that translated functions take."""
 
-from typing import Any
-
 import numpy as np
 
 from pyported.migrate.kinds import Form, Kind, Type
-from pyported.values import Handle, Row, Value
+from pyported.values import Array, Handle, Row, Value
+from pyported.values.predicates import is_sparse
 
 
 def python_argument(value: Value, kind: Kind | None) -> Value:
@@ -17,9 +16,13 @@ def python_argument(value: Value, kind: Kind | None) -> Value:
         return [fields] if kind and kind.is_list else fields
     if isinstance(value, list | tuple):
         return _cell(list(value), kind)
-    if hasattr(value, "toarray"):
-        value = value.toarray()
-    array = np.asarray(value.values if isinstance(value, Row) else value)
+    if isinstance(value, Row):
+        row = np.asarray(value.values)
+        return _array(row.reshape(1, -1) if kind and kind.form is Form.MATRIX else row, kind)
+    return _array(value.toarray() if is_sparse(value) else np.asarray(value), kind)
+
+
+def _array(array: Array, kind: Kind | None) -> Value:
     if array.dtype.names:
         names = array.dtype.names
         single = kind.shaped(Form.SCALAR) if kind else None
@@ -30,11 +33,7 @@ def python_argument(value: Value, kind: Kind | None) -> Value:
         return _table(items, array.shape) if kind and kind.rank == 2 else items
     if array.dtype.kind == "U":
         return ["".join(row) for row in array]
-    if array.dtype == np.int64:
-        array = array.astype(float)
-    if isinstance(value, Row) and kind and kind.form is Form.MATRIX:
-        array = array.reshape(1, -1)
-    return _numbers(array, kind)
+    return _numbers(array.astype(float) if array.dtype == np.int64 else array, kind)
 
 
 def _table(items: list[Value], shape: tuple[int, ...]) -> Value:
@@ -47,7 +46,7 @@ def _cell(items: list[Value], kind: Kind | None) -> list[Value]:
     return [python_argument(item, kind.item if kind else None) for item in items]
 
 
-def _numbers(array: np.ndarray[Any, Any], kind: Kind | None) -> Value:
+def _numbers(array: Array, kind: Kind | None) -> Value:
     form = kind.form if kind else Form.ANY
     if kind and form is Form.ARRAY:
         return array.reshape(array.shape + (1,) * (kind.dimensions - array.ndim))

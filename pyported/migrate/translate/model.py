@@ -1,4 +1,4 @@
-"""What translating a file gives."""
+"""The results of translating a file, and the errors for one that cannot be translated."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -24,17 +24,19 @@ class Refusal(PyportedError):
 
 
 class UnknownShape(Refusal):
-    """The construct needs to know a rank, where the code so far worked for any."""
+    """The construct needs the rank of a value, and neither the code nor the trace settles it."""
 
 
 class Note(NamedTuple):
+    """Something that the user should know about the translation of one line."""
+
     line: int
     kind: NoteKind
     message: str
 
 
-class Variable(NamedTuple):
-    """Octave's value is that of ``python_name`` plus ``offset``."""
+class ScriptVariable(NamedTuple):
+    """A script's variable. Its value in Octave is that of ``python_name`` plus ``offset``."""
 
     python_name: str
     offset: int = 0
@@ -50,6 +52,7 @@ class Signature:
     returns_argument: bool = False  # an output may be one of the arrays that it was given
 
     def parameter_kind(self, position: int) -> Kind | None:
+        """The kind of the argument at ``position``, or None if the function takes fewer."""
         if self.parameters and position >= len(self.parameters) - 1:
             name, kind = self.parameters[-1]
             if name == "varargin":
@@ -64,10 +67,13 @@ class Signature:
 
 @dataclass(frozen=True)
 class Translation:
-    module: str
+    """One file in Python."""
+
+    module: str  # the name to import it by
     text: str
     notes: tuple[Note, ...] = ()
     helpers: tuple[str, ...] = ()  # from pyported.compat
     siblings: tuple[str, ...] = ()  # the paths of the sources that it imports
     signature: Signature | None = None  # of a function file
-    variables: Mapping[str, Variable] = field(default_factory=dict)  # of a script
+    variables: Mapping[str, ScriptVariable] = field(default_factory=dict)  # of a script
+    draws: bool = False  # it uses matplotlib itself

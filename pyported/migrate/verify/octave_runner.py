@@ -8,7 +8,7 @@ from itertools import count
 
 from pyported.migrate.sources import Folder, declares_variables, free_names
 from pyported.migrate.trace import Instrumented, Source, Trace, trace_jobs, traced_job
-from pyported.migrate.translate.emit.python.comments import is_section, leading_comments
+from pyported.migrate.translate.analysis.help_text import is_section, leading_comments
 from pyported.observe.octave.observer import (
     END_OF_SECTION,
     OctaveObserver,

@@ -1,4 +1,4 @@
-"""Which variables are still to be read, at each statement."""
+"""Liveness: the variables that may still be read, at each statement."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,11 +10,12 @@ Names = frozenset[str]
 
 
 def names_read(*nodes: tree.Node | None) -> Names:
+    """Every name in ``nodes``, whether of a variable or of a function."""
     inside = (inner for node in nodes if node for inner in tree.walk(node))
     return frozenset(inner.id for inner in inside if isinstance(inner, tree.Name))
 
 
-class _Jumps(NamedTuple):
+class _JumpTargets(NamedTuple):
     """What is live where ``break`` and ``continue`` lead."""
 
     leave: Names = frozenset()
@@ -22,6 +23,8 @@ class _Jumps(NamedTuple):
 
 
 class Liveness:
+    """The live variables of one function or script, by the span of each statement."""
+
     def __init__(self, body: tree.Block, outputs: Iterable[str]) -> None:
         declarations = (
             n for node in body for n in tree.walk(node) if isinstance(n, tree.Declaration)
@@ -30,15 +33,15 @@ class Liveness:
         self.after: dict[tree.Span, Names] = {}
         self.at_head: dict[tree.Span, Names] = {}  # of a loop, before each round
         self.in_body: dict[tree.Span, Names] = {}  # of a loop, at the start of its block
-        self.at_start = self._block(body, self._outputs, _Jumps())
+        self._block(body, self._outputs, _JumpTargets())
 
-    def _block(self, body: tree.Block | None, live: Names, jumps: _Jumps) -> Names:
+    def _block(self, body: tree.Block | None, live: Names, jumps: _JumpTargets) -> Names:
         for node in reversed(body or ()):
             self.after[node.span] = live
             live = self._before(node, live, jumps)
         return live
 
-    def _before(self, node: tree.Statement, live: Names, jumps: _Jumps) -> Names:
+    def _before(self, node: tree.Statement, live: Names, jumps: _JumpTargets) -> Names:
         match node:
             case tree.Assign(targets, "=", value):
                 whole = {target.id for target in targets if isinstance(target, tree.Name)}
@@ -64,13 +67,12 @@ class Liveness:
         return live | names_read(node)
 
     def _loop(self, node: Loop, live: Names) -> Names:
-        is_for = isinstance(node, tree.For)
-        given = names_read(node.target) if isinstance(node, tree.For) else frozenset()
+        counter = names_read(node.target) if isinstance(node, tree.For) else frozenset()
         head = self.at_head.get(node.span, live) | live | names_read(getattr(node, "test", None))
         while True:
-            inside = self._block(node.body, head, _Jumps(live, head))
-            if inside - given <= head:
+            inside = self._block(node.body, head, _JumpTargets(live, head))
+            if inside - counter <= head:
                 break
-            head |= inside - given
+            head |= inside - counter
         self.at_head[node.span], self.in_body[node.span] = head, inside
-        return head | names_read(getattr(node, "values", None) if is_for else None)
+        return head | names_read(getattr(node, "values", None))

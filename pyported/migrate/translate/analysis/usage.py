@@ -1,7 +1,7 @@
 """How a function uses its variables, as far as the source alone shows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
 from pyported.migrate.trace.nodes import Chain, Loop, replaced_in, root_name, stored_in, targets_in
@@ -19,7 +19,10 @@ _SIZE_QUERIES = frozenset({"length", "numel", "size", "isempty", "rows", "column
 
 
 def _terms(node: tree.Expression, products: bool = True) -> Iterator[tree.Name]:
-    """The names that ``node`` is a sum or range of and, by choice, a product or a part of."""
+    """The names that ``node`` adds up, lists or ranges over.
+
+    With ``products``, factors count too. Without, an array that is indexed counts instead.
+    """
     match node:
         case tree.Name():
             yield node
@@ -48,29 +51,34 @@ def _operands(node: tree.Node, operators: tuple[str, ...] = ("=",)) -> Iterator[
 
 
 class Usage:
-    """``others`` are the variables that no statement assigns: parameters, and what is loaded.
+    """The uses of the variables in one function or script.
 
-    ``wants_count(function, position)`` says whether a sibling takes a count there.
+    ``unassigned`` are the variables that no statement assigns: parameters, and what is loaded.
+    ``wants_count(function, position)`` says whether another of the sources takes a count there.
     """
 
     def __init__(
-        self, node: tree.Node, others: Iterable[str], wants_count: Callable[[str, int], bool]
+        self,
+        node: tree.Node,
+        unassigned: Iterable[str] = (),
+        wants_count: Callable[[str, int], bool] = lambda *_: False,
     ) -> None:
         self._nodes = list(tree.walk(node))
         self._only_indexes: dict[str, bool] = {}
-        self.replaced = replaced_in(node)
-        self.stored = stored_in(node)
-        self.variables = self.replaced | self.stored | set(others)
-        self.names = names_read(node) | self.variables
+        self.stored = stored_in(node)  # the variables that have a part assigned
+        self.variables = replaced_in(node) | self.stored | set(unassigned)
+        self.names = names_read(node) | self.variables  # of functions too
         self.assignments = Counter(map(root_name, targets_in(node)))
+        # Whether any assignment goes two levels in, as `s.a(i) = x` does.
         self.has_deep_stores = any(
             isinstance(target, Chain) and isinstance(target.base, Chain)
             for target in targets_in(node)
         )
-        # Octave itself insists that these are whole numbers.
+        # The variables that are an index on their own, which Octave insists is a whole number.
         self.indices = {
             arg.id for arg in self._subscripts(self._nodes) if isinstance(arg, tree.Name)
         }
+        # The variables whose values flow into an index, a size or a range of integers.
         self.counts = self._flowing_into(self._count_positions(wants_count))
 
     @cached_property
@@ -89,7 +97,7 @@ class Usage:
         return given | (copied - totals)
 
     def compounds(self, name: str, by_adding: bool) -> bool:
-        """Whether a loop multiplies ``name``, or by choice adds to it, round after round."""
+        """Whether a loop multiplies ``name`` in each round or, with ``by_adding``, adds to it."""
         operators = ("*", ".*", "^", ".^", *(("+", "-") if by_adding else ()))
         sources = self._sources(name)
         return name in sources and any(
@@ -135,6 +143,7 @@ class Usage:
         return {term.id for place in places for term in _terms(place)}
 
     def _flowing_into(self, names: set[str]) -> set[str]:
+        """``names``, and every variable that is a term in an assignment to one of them."""
         while True:
             sources = {
                 term.id
@@ -149,20 +158,18 @@ class Usage:
 
     def _subscripts(self, nodes: list[tree.Node]) -> Iterator[tree.Expression]:
         for node in nodes:
-            if isinstance(node, tree.Index | tree.CellIndex) and self.is_array(node.base):
+            if isinstance(node, tree.Index | tree.CellIndex) and self._is_array(node.base):
                 yield from node.args
 
-    def is_array(self, node: tree.Expression) -> bool:
+    def _is_array(self, node: tree.Expression) -> bool:
         return not isinstance(node, tree.Name) or node.id in self.variables
 
-    def subscripts_with(
-        self, name: str, within: tree.Node, is_handle: Callable[[str], bool]
-    ) -> bool:
-        """Whether ``name`` is, or is part of, an index somewhere ``within``."""
+    def subscripts_with(self, name: str, within: tree.Node, handles: Collection[str]) -> bool:
+        """Whether ``name`` is part of an index ``within``. Calling ``handles`` is not indexing."""
         nodes = [
             node
             for node in tree.walk(within)
-            if not (isinstance(node, tree.Index) and is_handle(root_name(node.base) or ""))
+            if not (isinstance(node, tree.Index) and root_name(node.base) in handles)
         ]
         return any(term.id == name for arg in self._subscripts(nodes) for term in _terms(arg))
 
@@ -175,25 +182,25 @@ class Usage:
 
     def _is_only_an_index(self, name: str) -> bool:
         indices = [term for arg in self._subscripts(self._nodes) for term in _terms(arg, False)]
-        harmless: list[tree.Expression] = []
+        neutral: list[tree.Expression] = []
         for node in self._nodes:
             match node:
                 case tree.Index(tree.Name(query), (tree.Name() as arg, *_)) if (
                     query in _SIZE_QUERIES
                 ):
-                    harmless.append(arg)
+                    neutral.append(arg)
                 case tree.Assign(targets, _, value):
-                    harmless += [target for target in targets if isinstance(target, tree.Name)]
+                    neutral += [target for target in targets if isinstance(target, tree.Name)]
                     terms = [term for term in _terms(value, False) if term.id == name]
                     if terms and targets == (tree.Name(name),):
-                        harmless += terms
+                        neutral += terms
                     elif (
                         terms
                         and isinstance(targets[0], tree.Name)
                         and self.only_indexes(targets[0].id)
                     ):
                         indices += terms
-        allowed = set(map(id, indices + harmless))
+        allowed = set(map(id, indices + neutral))
         uses = (node for node in self._nodes if isinstance(node, tree.Name) and node.id == name)
         return tree.Name(name) in indices and all(id(node) in allowed for node in uses)
 
@@ -230,3 +237,20 @@ def only_accumulates(name: str, loop: tree.Node) -> bool:
                 allowed |= {id(value.left), id(value.right)}
                 value = value.left
     return all(id(node) in allowed for node in tree.walk(loop) if node == own)
+
+
+def passed_to(node: tree.Node, variable: str) -> Iterator[tuple[str, int]]:
+    """Each function that ``node`` passes ``variable`` to, with the position of the argument."""
+    for inner in tree.walk(node):
+        match inner:
+            case tree.Index(tree.Name(name), args) if name != "feval":
+                yield from ((name, k) for k, arg in enumerate(args) if arg == tree.Name(variable))
+
+
+def is_mentioned(function: str, file: tree.File) -> bool:
+    """Whether ``file`` has the name of ``function`` in a call, a handle or a string."""
+    mentions = (tree.Name(function), tree.FunctionHandle(function))
+    return any(
+        node in mentions or (isinstance(node, tree.String) and node.value == function)
+        for node in tree.walk(file)
+    )

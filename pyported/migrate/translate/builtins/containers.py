@@ -41,7 +41,7 @@ def _struct(call: BuiltinCall) -> Code:
             cells.append(value)
             items.append(Code(source_name(variable), value.kind.item or UNKNOWN))
             value = in_common_rank(items[-1])
-        values.append(call.scope.module.fields.held(name.text, value))
+        values.append(call.scope.as_field(name.text, value))
     fields = tuple((n.text or "", v.kind) for n, v in zip(names, values, strict=True))
     display = ast.Dict([name.node for name in names], [value.node for value in values])
     one = Code(display, Kind(Type.STRUCT, fields=fields), shared=True)
@@ -92,7 +92,7 @@ def _getfield(call: BuiltinCall) -> Code:
 @table.builtin("setfield")
 def _setfield(call: BuiltinCall) -> Code:
     struct, name, value = call.takes(3)
-    value = call.scope.module.fields.held(name.text, value)
+    value = call.scope.as_field(name.text, value)
     kind = Kind(Type.STRUCT, fields=struct.kind.fields).with_field(name.text or "", value.kind)
     return Code(ast.Dict([None, name.node], [struct.node, value.node]), kind, shared=True)
 

@@ -1,6 +1,5 @@
 """Functions that work on each element, and constants."""
 
-import ast
 from dataclasses import replace
 from functools import reduce
 
@@ -18,7 +17,7 @@ from pyported.migrate.kinds import (
 )
 from pyported.migrate.translate.builtins.common import complex_if
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, called, code
+from pyported.migrate.translate.emit.code import Code, Ratio, Trait, code
 from pyported.migrate.translate.emit.handles import function_argument
 from pyported.migrate.translate.emit.ops.convert import (
     as_bool,
@@ -97,7 +96,6 @@ _OPERATORS = {
 }
 
 table.define("pi", "", "np.pi", FLOAT)
-table.define("e", "", "np.e", FLOAT)
 table.define("i j I J", "", "1j", COMPLEX)
 table.define("realmax", "", "np.finfo(float).max", FLOAT)
 table.define("realmin", "", "np.finfo(float).tiny", FLOAT)
@@ -113,6 +111,12 @@ table.define("nextpow2", "x", "math.ceil(math.log2(abs({})))", INT)
 table.define(
     "isprime", "n", "{0} > 1 and all({0} % k for k in range(2, math.isqrt({0}) + 1))", BOOL
 )
+
+
+@table.builtin("e")
+def _euler(call: BuiltinCall) -> Code:
+    call.takes(0)
+    return code("np.e", kind=FLOAT, origin=Trait.EULER)
 
 
 @table.builtin(*_FLOAT_RESULT, *_REAL_RESULT)
@@ -155,11 +159,8 @@ def _rounding(call: BuiltinCall) -> Code:
     x = as_number(*call.takes(1))
     if x.kind.type not in (Type.FLOAT, Type.COMPLEX, Type.UNKNOWN):
         return x
-    match x.node:
-        case ast.BinOp(left, ast.Div(), right) if call.name == "floor" and x.kind.has(
-            Property.INTEGER_RATIO
-        ):
-            return code("{} // {}", left, right, kind=x.kind.of(Type.INT))
+    if call.name == "floor" and isinstance(x.origin, Ratio):
+        return code("{} // {}", *x.origin, kind=x.kind.of(Type.INT))
     kind = complex_if(x.kind.of(Type.FLOAT), x.kind)
     kind = replace(kind, is_whole=kind.type is Type.FLOAT)
     return code(f"{_ROUNDING[call.name]}({{}})", x, kind=kind)
@@ -250,7 +251,7 @@ def _double(call: BuiltinCall) -> Code:
     x = as_number(*call.takes(1))
     if call.name == "single":
         call.note("assumed", "single precision is worked in double")
-    keeps = call.name == "full" or x.kind.type is Type.INT or called(x) == "ord"
+    keeps = call.name == "full" or x.kind.type is Type.INT
     return x if keeps else as_float(x)
 
 

@@ -2,13 +2,13 @@
 
 import ast
 
-from pyported.migrate.kinds import EMPTY, FLOAT, INT
+from pyported.migrate.kinds import FLOAT, INT
 from pyported.migrate.translate.builtins.common import is_option
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit import optional
-from pyported.migrate.translate.emit.assigning import bind
-from pyported.migrate.translate.emit.code import Code, code, constant, statement
+from pyported.migrate.translate.emit.code import Code, code, constant, empty_array, statement
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.migrate.translate.emit.variables import bind
 
 table = BuiltinTable()
 
@@ -32,7 +32,7 @@ def _clear(call: BuiltinCall) -> list[ast.stmt]:
     steps = []
     for name in filter(None, named or list(scope.bindings)):
         if name in scope.usage.stored and scope.loops:
-            steps.append(bind(scope, call.node, name, code("np.array([])", kind=EMPTY)))
+            steps.append(bind(scope, call.node, name, empty_array()))
         else:
             scope.bindings.pop(name, None)
     return steps
@@ -65,13 +65,13 @@ def _exist(call: BuiltinCall) -> Code:
     if name == "OCTAVE_VERSION":
         return constant(5)  # the branch that was traced is the one for Octave
     binding = scope.bindings.get(name)
-    if scope.function and name in optional.named_parameters(scope.function):
+    if name in scope.parameters:
         return optional.was_given(scope, name)
-    if (binding and binding.partial) or (scope.loops and name in scope.usage.variables):
+    if (binding and binding.may_be_unset) or (scope.loops and name in scope.usage.variables):
         raise call.refuse("of a variable that only some paths set")
     if binding or what == "var":
         return constant(int(binding is not None))
-    return constant(2 if scope.module.defines(name) or name in scope.module.builtins else 0)
+    return constant(2 if scope.module.is_function(name) else 0)
 
 
 @table.builtin("tic")

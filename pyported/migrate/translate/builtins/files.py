@@ -8,7 +8,6 @@ from pathlib import PurePosixPath
 from pyported.migrate.kinds import BOOL, FLOAT, NOTHING, SIZED_INTEGERS, TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, is_option
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.assigning import bind
 from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
@@ -19,6 +18,7 @@ from pyported.migrate.translate.emit.ops.convert import (
 )
 from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.migrate.translate.emit.variables import bind
 
 table = BuiltinTable()
 

@@ -1,6 +1,5 @@
 """Regular expressions."""
 
-import ast
 import re
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ from pyported.migrate.kinds import INT, TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import PLACES, TEXTS, several
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.text import for_each_text
-from pyported.migrate.translate.emit.code import Code, code, constant
+from pyported.migrate.translate.emit.code import Code, code, raw_string
 from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import BuiltinCall
 
@@ -23,12 +22,6 @@ _OUTPUTS = {
     "match": ("found[0]", "''", TEXT, TEXTS),
     "tokens": ("list(found.groups('') or [found[0]])", "[]", TEXTS, _TOKENS),
 }
-
-
-def _raw(text: str) -> Code:
-    """A literal that shows its backslashes as they are."""
-    can_be_raw = "\\" in text and text.isprintable() and '"' not in text and text[-1] != "\\"
-    return Code(ast.Name(f'r"{text}"'), TEXT) if can_be_raw else constant(text)
 
 
 def _pattern(call: BuiltinCall, options: set[str]) -> Code:
@@ -48,7 +41,7 @@ def _pattern(call: BuiltinCall, options: set[str]) -> Code:
         raise call.refuse(f"with a pattern that Python reads differently ({error})") from None
     if matches_nothing or "[:" in text:
         raise call.refuse("with a POSIX class, or a pattern that can match no characters")
-    return _raw(f"(?{flags}){text}" if flags else text)
+    return raw_string(f"(?{flags}){text}" if flags else text)
 
 
 def _options(call: BuiltinCall, start: int, known: set[str]) -> list[str]:
@@ -71,7 +64,7 @@ def _regexprep(call: BuiltinCall) -> Code:
             lambda m: rf"\g<{m[1]}>" if m[2] or m[1] == "0" else rf"\{m[1]}",
             plain,
         )
-        replacement = _raw(numbered.replace("\0", "$"))
+        replacement = raw_string(numbered.replace("\0", "$"))
     template = "re.sub({1}, {2}, {0}, count=1)" if "once" in options else "re.sub({1}, {2}, {0})"
     return for_each_text(text, template, _pattern(call, options), replacement)
 

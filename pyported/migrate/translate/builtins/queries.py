@@ -7,8 +7,7 @@ from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
     Code,
-    arguments_of,
-    called,
+    Occurrences,
     code,
     constant,
     list_code,
@@ -119,8 +118,8 @@ def _isempty(call: BuiltinCall) -> Code:
         return code("len({}) == 0", value, kind=BOOL)
     if value.kind.is_scalar:
         return code("np.size({}) == 0", value, kind=BOOL)
-    if called(value) == "strfind":
-        return code("{1} not in {0}", *arguments_of(value), kind=BOOL)
+    if isinstance(value.origin, Occurrences):
+        return code("{1} not in {0}", *value.origin, kind=BOOL)
     return code("{} == 0", element_count(value), kind=BOOL)
 
 

@@ -13,7 +13,6 @@ from pyported.migrate.translate.emit.code import (
     constant,
     plus,
     tuple_code,
-    variables_in,
 )
 from pyported.migrate.translate.emit.ops.concatenation import along_axis, concatenated
 from pyported.migrate.translate.emit.ops.convert import (
@@ -39,9 +38,7 @@ def _reshape(call: BuiltinCall) -> Code:
     array, *sizes = call.takes(2, 9)
     if sizes[0].kind.type is Type.SHAPE:
         kind = array.kind.shaped(Form.ANY)
-        return code(
-            "np.reshape({}, {}, order='F')", array, sizes[0], kind=kind, shared=array.shared
-        )
+        return code("np.reshape({}, {}, order='F')", array, sizes[0], kind=kind, view_of=array)
     sizes = [constant(-1) if size.kind.form is Form.EMPTY else size for size in sizes]
     shape, new = layout(dimensions(call, sizes))
     kind = array.kind.shaped(new.form, new.dimensions)
@@ -54,7 +51,7 @@ def _reshape(call: BuiltinCall) -> Code:
     template = "{}.reshape({}, order='F')"
     if array.kind.form is Form.ANY:  # it may be a Python number
         template = "np.reshape({}, {}, order='F')"
-    return code(template, array, shape, kind=kind, shared=array.shared)
+    return code(template, array, shape, kind=kind, view_of=array)
 
 
 @table.builtin("vec")
@@ -99,7 +96,7 @@ def _repeated_items(call: BuiltinCall, array: Code, counts: list[Code]) -> Code:
         return code("{} * {}", array, count, kind=TEXT)
     if not array.kind.is_scalar:
         return code("[deepcopy(item) for item in {} * {}]", array, count, kind=kind)
-    item = code("deepcopy({})", array) if variables_in(array.node) else array
+    item = code("deepcopy({})", array) if array.owners else array
     return code("[{} for _ in range({})]", item, count, kind=kind)
 
 
@@ -133,10 +130,10 @@ def _flip(call: BuiltinCall) -> Code:
     dimension = {"flipud": 1, "fliplr": 2}.get(call.name) or call.number(1)
     if kind.rank > 1:
         template = "np.flip({}, axis={})" if call.name == "flip" else f"np.{call.name}({{0}})"
-        return code(template, array, int(dimension or 1) - 1, kind=kind, shared=array.shared)
+        return code(template, array, int(dimension or 1) - 1, kind=kind, view_of=array)
     if kind.is_scalar or dimension == (1 if kind.form is Form.ROW else 2):
         return array
-    return code("{}[::-1]", array, kind=replace(kind, items=kind.items[::-1]), shared=array.shared)
+    return code("{}[::-1]", array, kind=replace(kind, items=kind.items[::-1]), view_of=array)
 
 
 @table.builtin("rot90")
@@ -171,12 +168,10 @@ def _permute(call: BuiltinCall) -> Code:
         raise call.refuse("in an order that is not written out")
     rank = max(require_rank(array).kind.rank, 2)
     array = with_rank(array, len(axes))
-    result = code(
-        "{}.transpose({})", array, tuple_code(*axes), kind=array.kind, shared=array.shared
-    )
+    result = code("{}.transpose({})", array, tuple_code(*axes), kind=array.kind, view_of=array)
     while len(axes) > 2 and axes.pop() >= rank:
         fewer = result.kind.shaped(Form.ARRAY if len(axes) > 2 else Form.MATRIX, len(axes))
-        result = code("{}[..., 0]", result, kind=fewer, shared=array.shared)
+        result = code("{}[..., 0]", result, kind=fewer, view_of=array)
     return result
 
 
@@ -190,7 +185,7 @@ def _squeeze(call: BuiltinCall) -> Code:
     kind = array.kind.shaped(call.seen.form, call.seen.dimensions)
     if kind.rank < 2:
         return as_scalar(array) if kind.is_scalar else flattened(array).having(kind)
-    return code("np.squeeze({})", array, kind=kind, shared=array.shared)
+    return code("np.squeeze({})", array, kind=kind, view_of=array)
 
 
 @table.builtin("diag")

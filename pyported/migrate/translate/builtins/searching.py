@@ -6,7 +6,7 @@ from pyported.migrate.kinds import BOOL, INT, Form, Kind, Type, wider_type
 from pyported.migrate.translate.builtins.common import PLACES, several
 from pyported.migrate.translate.builtins.reductions import along, may_meet_nan
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, call_code, code, list_code, plus
+from pyported.migrate.translate.emit.code import Code, TruePlaces, call_code, code, list_code, plus
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_float,
@@ -56,6 +56,8 @@ def _find(call: BuiltinCall) -> Code:
     if limit:
         template = "{}[-{}:]" if call.text(2) == "last" else "{}[:{}]"
         places = code(template, places, as_count(limit[0]), kind=kind)
+    elif array.kind.rank < 2:
+        return replace(plus(places, 1), origin=TruePlaces(array))
     return plus(places, 1)
 
 

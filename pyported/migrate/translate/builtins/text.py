@@ -6,7 +6,7 @@ from pyported.compat.formatting import unescape
 from pyported.migrate.kinds import BOOL, FLOAT, INT, TEXT, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import PLACES, TEXTS
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, call_code, code, constant
+from pyported.migrate.translate.emit.code import Code, Occurrences, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_count, is_character
 from pyported.migrate.translate.emit.ops.strings import (
     as_text,
@@ -39,7 +39,6 @@ _CHARACTER_TESTS = {
 
 table.define("blanks", "n", "' ' * {}", TEXT)
 table.define("newline", "", "'\\n'", TEXT)
-table.define("strfind", "ss", "strfind({}, {})", PLACES)
 table.define("index", "ss", "{}.find({}) + 1", INT)
 table.define("rindex", "ss", "{}.rfind({}) + 1", INT)
 table.define("startsWith", "ss", "{}.startswith({})", BOOL)
@@ -81,6 +80,12 @@ def _character_test(call: BuiltinCall) -> Code:
         return code(f"{{}}.{method}()", value, kind=BOOL)
     template = f"np.array([c.{method}() for c in {{}}], dtype=bool)"
     return code(template, value, kind=Kind(Type.BOOL, Form.ROW))
+
+
+@table.builtin("strfind")
+def _strfind(call: BuiltinCall) -> Code:
+    found = Occurrences(*map(as_text, call.takes(2)))
+    return code("strfind({}, {})", *found, kind=PLACES, origin=found)
 
 
 @table.builtin("strrep")

@@ -3,114 +3,100 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from pyported.migrate.kinds import NOTHING, Form, Kind, Type, outputs
+from pyported.migrate.kinds import NOTHING, Form, Kind, Type, join_all, outputs
 from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
 from pyported.migrate.translate.emit.ops.convert import as_float, as_int, in_form
 from pyported.migrate.translate.emit.ops.operators import broadcast
-from pyported.migrate.translate.emit.scope import Scope
-from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.migrate.translate.emit.table import Builtin, BuiltinCall
 from pyported.migrate.translate.model import Refusal, Signature
-from pyported.syntax import tree
-
-if TYPE_CHECKING:
-    from pyported.migrate.translate.emit.expressions import Expressions
 
 _NO_EQUIVALENT = {
     **dict.fromkeys(("eval", "evalc", "evalin", "assignin", "run", "source"), "runs text as code"),
     **dict.fromkeys(("system", "unix", "dos", "cd", "delete"), "acts on the machine"),
 }
+# The built-ins whose translations give floats whatever the type of their arguments in NumPy.
+_GIVE_FLOATS = frozenset(
+    "zeros ones eye speye magic linspace logspace Inf inf NaN nan NA pi rand randn load csvread "
+    "dlmread exp log sqrt sin cos sec csc cot mean meansq std var center zscore fft ifft fft2 "
+    "ifft2 det cond inv inverse pinv norm vecnorm chol svd eig qr lu expm logm sqrtm null orth "
+    "hilb pascal eps realmax realmin flintmax fread".split()
+)
 
 
-def is_function(scope: Scope, name: str) -> bool:
-    return name in scope.module.builtins or scope.module.defines(name)
-
-
-def call(
-    expressions: Expressions,
-    name: str,
-    nodes: tuple[tree.Expression, ...],
-    node: tree.Expression,
-    count: int,
-    unused: frozenset[int] = frozenset(),
+def translate_call(
+    call: BuiltinCall, builtins: Mapping[str, Builtin]
 ) -> Code | Sequence[Code | ast.stmt]:
-    scope = expressions.scope
-    if scope.module.defines(name):
-        args = expressions.arguments(nodes)
-        return call_sibling(
-            scope, scope.module.signature(name, [a.kind for a in args]), args, node, count
-        )
-    if name not in scope.module.builtins:
-        reason = _NO_EQUIVALENT.get(
-            name, "is neither a variable here nor a function with a known translation"
-        )
-        raise Refusal(f"`{name}`, which {reason}")
-    result = scope.module.builtins[name].translate(
-        BuiltinCall(name, nodes, count, node, expressions, unused)
-    )
-    if isinstance(result, Code):
-        given = len(result.kind.items) if result.kind.type is Type.OUTPUTS else 1
-        if given < count:
-            raise Refusal(f"{name} with {count} outputs")
-        return first_output(result) if count == 1 else result
-    return result
+    """A call by name. A function of the sources hides the built-in of the same name."""
+    module, name = call.scope.module, call.name
+    if module.defines(name):
+        signature = module.signature(name, [arg.kind for arg in call.args])
+        return _call_of_source(call, signature)
+    if name not in builtins:
+        unknown = "is neither a variable here nor a function with a known translation"
+        raise Refusal(f"`{name}`, which {_NO_EQUIVALENT.get(name, unknown)}")
+    result = builtins[name].translate(call)
+    if not isinstance(result, Code):
+        return result
+    available = len(result.kind.items) if result.kind.type is Type.OUTPUTS else 1
+    if available < call.nargout:
+        raise Refusal(f"{name} with {call.nargout} outputs")
+    if name in _GIVE_FLOATS and result.number is None:
+        parts = tuple(replace(part, has_floats=True) for part in result.parts)
+        result = replace(result, has_floats=True, parts=parts)
+    return first_output(result) if call.nargout == 1 else result
 
 
 def first_output(result: Code) -> Code:
+    """The first of several outputs, or the only one."""
     if result.kind.type is not Type.OUTPUTS:
         return result
     if result.parts:
         return result.parts[0]
-    return code("{}[0]", result, kind=result.kind.items[0], shared=result.shared)
+    return code("{}[0]", result, kind=result.kind.items[0], view_of=result)
 
 
-def call_sibling(
-    scope: Scope, signature: Signature, args: list[Code], node: tree.Expression, count: int
-) -> Code:
-    passed, free = [], []
-    for position, arg in enumerate(args):
+def _call_of_source(call: BuiltinCall, signature: Signature) -> Code:
+    passed, generic, is_widened = [], [], False
+    for position, arg in enumerate(call.args):
         wanted = signature.parameter_kind(position)
         if wanted is None:
             raise Refusal(f"a call of {signature.name} with too many arguments")
         passed.append(arg if is_spread(arg) else _as_parameter(arg, wanted))
+        is_widened |= arg.kind.rank < wanted.rank
         if wanted.form is Form.ANY and arg.kind.is_number:
-            free.append(arg)
-    kinds = [_output_kind(kind, free) for _, kind in signature.outputs]
-    kind = outputs(*kinds) if len(kinds) > 1 else kinds[0] if kinds else NOTHING
-    result = replace(
-        call_code(signature.name, *passed, kind=kind), shared=signature.returns_argument
-    )
-    if count != 1:
+            generic.append(arg)
+    kinds = [_output_kind(kind, generic) for _, kind in signature.outputs] or [NOTHING]
+    result = call_code(signature.name, *passed, kind=outputs(*kinds) if kinds[1:] else kinds[0])
+    result = replace(result, shared=signature.returns_argument)
+    if call.nargout != 1:
         return result
-    result = first_output(result)
-    seen = scope.seen(node)
-    if seen and result.kind.type in (Type.UNKNOWN, Type.NOTHING):
+    return _as_traced(first_output(result), call.scope.each_seen(call.node), is_widened)
+
+
+def _as_traced(result: Code, each_seen: Sequence[Kind], is_widened: bool) -> Code:
+    """A signature covers all the calls of a function. The trace tells more about this one."""
+    seen, kind = join_all(each_seen), result.kind
+    if seen is None:
+        return result
+    if kind.type in (Type.UNKNOWN, Type.NOTHING):
         return result.having(seen)
-    if (
-        seen
-        and seen.is_vector
-        and result.kind.is_vector
-        and len({k.form for k in scope.each_seen(node)}) == 1
-    ):
-        # One function may serve for both rows and columns.
-        return replace(result, kind=replace(result.kind, form=seen.form))
-    narrower = any(
-        a.kind.rank < (signature.parameter_kind(k) or a.kind).rank for k, a in enumerate(args)
-    )
-    if seen and narrower and seen.rank < result.kind.rank and seen.form is not Form.EMPTY:
+    if seen.is_vector and kind.is_vector and len({each.form for each in each_seen}) == 1:
+        # One function may serve both rows and columns.
+        return replace(result, kind=replace(kind, form=seen.form))
+    if is_widened and seen.rank < kind.rank and seen.form is not Form.EMPTY:
         return in_form(result, seen)
     return result
 
 
-def _output_kind(kind: Kind, free: list[Code]) -> Kind:
+def _output_kind(kind: Kind, generic: list[Code]) -> Kind:
     """A function that works on any shape gives the shape that it was given."""
-    if kind.form is not Form.ANY or not kind.is_number or not free:
+    if kind.form is not Form.ANY or not kind.is_number or not generic:
         return kind
-    shape = broadcast(*free)[1]
+    shape = broadcast(*generic)[1]
     return shape.of(Type.COMPLEX if shape.type is Type.COMPLEX else kind.type)
 
 

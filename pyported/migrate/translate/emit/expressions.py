@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pyported.migrate.kinds import COMPLEX, INT, UNKNOWN, Form, Property, Type
 from pyported.migrate.trace.nodes import replaced_in
-from pyported.migrate.translate.analysis.liveness import names_read
+from pyported.migrate.translate.analysis import index_bases
+from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.emit import calls, handles, optional
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name
 from pyported.migrate.translate.emit.ops import indexing, operators
@@ -17,44 +17,37 @@ from pyported.migrate.translate.emit.ops.concatenation import cell_code, is_spre
 from pyported.migrate.translate.emit.ops.convert import as_condition, as_count
 from pyported.migrate.translate.emit.ops.ranges import range_code
 from pyported.migrate.translate.emit.ops.subscripts import ALL, Subscript, subscript, subscripted
-from pyported.migrate.translate.emit.scope import Binding, Scope
+from pyported.migrate.translate.emit.scope import Scope
+from pyported.migrate.translate.emit.table import Builtin, BuiltinCall
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 
 # Past this a double is no longer exact, so a literal is better left a float.
 _LARGEST_INTEGER = 2**53
-
-
-@contextmanager
-def located(scope: Scope, node: tree.Node) -> Iterator[None]:
-    """Give the place of ``node`` to a refusal that has none yet."""
-    try:
-        yield
-    except Refusal as refusal:
-        if not refusal.line:
-            refusal.path, refusal.line = scope.source.path, node.line
-            refusal.args = (refusal.construct, refusal.path, refusal.line)
-        raise
+_MAP = tree.Field(tree.Name("containers"), "Map")
 
 
 class Expressions:
-    def __init__(self, scope: Scope) -> None:
+    """Translates each kind of expression. It is the `ExpressionWalker` that built-ins are given."""
+
+    def __init__(self, scope: Scope, builtins: Mapping[str, Builtin]) -> None:
         self.scope = scope
+        self._builtins = builtins
         self._ends: list[Code] = []  # what "end" means, innermost last
 
     def value(self, node: tree.Expression) -> Code:
-        """The single value of ``node``."""
         return _first(self.values(node, single=True))
 
     def values(self, node: tree.Expression, single: bool = False) -> Code:
         """Like ``value``, but ``c{:}`` and the like stay several values."""
-        with located(self.scope, node):
+        with self.scope.located(node):
             return self._translate(node, single)
 
     def arguments(self, nodes: Sequence[tree.Expression]) -> list[Code]:
         return [constant(":") if isinstance(n, tree.Colon) else self.values(n) for n in nodes]
 
     def condition(self, node: tree.Expression) -> Code:
+        """``node`` as the test of an ``if`` or a loop."""
         match node:
             case tree.Binary("&&" | "||" as op, left, right):
                 first = self.condition(left)
@@ -65,6 +58,7 @@ class Expressions:
         return as_condition(self.value(node))
 
     def subscripts(self, base: Code, nodes: Sequence[tree.Expression]) -> list[Subscript]:
+        """``nodes`` as indices into ``base``."""
         result = []
         for position, node in enumerate(nodes):
             if isinstance(node, tree.Colon) or node == tree.String(":"):
@@ -73,9 +67,10 @@ class Expressions:
             size = indexing.extent(base, position, len(nodes))
             self._ends.append(size)
             try:
-                index = (
-                    self._range(node, True) if isinstance(node, tree.Range) else self.values(node)
-                )
+                if isinstance(node, tree.Range):
+                    index = self._range(node, is_index=True)
+                else:
+                    index = self.values(node)
             finally:
                 self._ends.pop()
             if is_spread(index):
@@ -92,7 +87,7 @@ class Expressions:
         if (
             scope.loops
             and name in replaced_in(scope.loops[0])
-            and not calls.is_function(scope, name)
+            and not scope.module.is_function(name)
         ):
             scope.bindings[name] = Binding(scope.seen_anywhere(name) or UNKNOWN)
             return True
@@ -104,9 +99,6 @@ class Expressions:
                 return _number(node)
             case tree.String(text):
                 return constant(text)
-            case tree.Name(name) if self.is_variable(name):
-                variable = self.scope.read(name)
-                return variable.having(UNKNOWN) if variable.kind.type is Type.NOTHING else variable
             case tree.End() if self._ends:
                 return self._ends[-1]
             case tree.Unary(op, operand):
@@ -117,27 +109,20 @@ class Expressions:
                 return self._binary(node)
             case tree.Range():
                 return self._range(node)
-            case tree.Name() | tree.Index():
+            case tree.Name():
+                return self._name(node)
+            case tree.Index():
                 return self.outputs(node, 1)
             case tree.CellIndex(base, args):
-                cell = self.value(base)
-                if cell.kind.type is Type.UNKNOWN or cell.kind.form is Form.EMPTY:
-                    cell = cell.having(replace(cell.kind, type=Type.CELL, form=Form.ROW))
-                indices = self.subscripts(cell, args)
-                return indexing.content(cell, [x.single() if single else x for x in indices])
-            case tree.Field(tree.Name("containers"), "Map"):
-                return self.outputs(tree.Index(node, (), span=node.span), 1)
-            case tree.Field(base, name):
-                struct = self.effect(base, 1, single=single)
-                if not isinstance(struct, Code):
-                    raise Refusal("taking a field from a function that gives no value")
-                return indexing.field(_first(struct), constant(name))
+                return self._content(self.value(base), args, single)
+            case tree.Field():
+                return self._field(node, single)
             case tree.DynamicField(base, key):
                 return indexing.field(self.value(base), self.value(key))
             case tree.Matrix(rows):
-                return matrix_code([self.arguments(row) for row in rows])
+                return matrix_code(list(map(self.arguments, rows)))
             case tree.Cell(rows):
-                return cell_code([self.arguments(row) for row in rows])
+                return cell_code(list(map(self.arguments, rows)))
             case tree.FunctionHandle():
                 return handles.named_function(self, node)
             case tree.AnonymousFunction():
@@ -148,14 +133,33 @@ class Expressions:
                 return Code(
                     ast.NamedExpr(source_name(name), assigned.node), assigned.kind, shared=True
                 )
-        raise Refusal(
-            f"`{self.scope.source.text[node.span.start : node.span.end]}` inside an expression"
-        )
+        text = self.scope.source.text[node.span.start : node.span.end]
+        raise Refusal(f"`{text}` inside an expression")
+
+    def _name(self, node: tree.Name) -> Code:
+        if not self.is_variable(node.id):
+            return self.outputs(node, 1)
+        variable = self.scope.read(node.id)
+        return variable.having(UNKNOWN) if variable.kind.type is Type.NOTHING else variable
+
+    def _content(self, cell: Code, args: Sequence[tree.Expression], single: bool) -> Code:
+        if cell.kind.type is Type.UNKNOWN or cell.kind.form is Form.EMPTY:
+            cell = cell.having(replace(cell.kind, type=Type.CELL, form=Form.ROW))
+        indices = self.subscripts(cell, args)
+        return indexing.content(cell, [index.single() if single else index for index in indices])
+
+    def _field(self, node: tree.Field, single: bool) -> Code:
+        if node == _MAP:
+            return self.outputs(tree.Index(node, (), span=node.span), 1)
+        struct = self.effect(node.base, 1, single=single)
+        if not isinstance(struct, Code):
+            raise Refusal("taking a field from a function that gives no value")
+        return indexing.field(_first(struct), constant(node.name))
 
     def outputs(
         self, node: tree.Expression, count: int, unused: frozenset[int] = frozenset()
     ) -> Code:
-        """``node``, asked for ``count`` values."""
+        """``node``, asked for ``count`` outputs, of which nothing reads those in ``unused``."""
         result = self.effect(node, count, unused)
         if not isinstance(result, Code):
             raise Refusal("taking a value from a function that gives none")
@@ -171,11 +175,17 @@ class Expressions:
         """Like ``outputs``, but a call that is asked for no value may become statements."""
         match node:
             case tree.Name(name) if not self.is_variable(name):
-                return calls.call(self, name, (), node, count, unused)
+                return calls.translate_call(
+                    BuiltinCall(name, (), count, node, self, unused), self._builtins
+                )
             case tree.Index(tree.Name(name), args) if not self.is_variable(name):
-                return calls.call(self, name, args, node, count, unused)
-            case tree.Index(tree.Field(tree.Name("containers"), "Map"), args):
-                return calls.call(self, "containers.Map", args, node, count, unused)
+                return calls.translate_call(
+                    BuiltinCall(name, args, count, node, self, unused), self._builtins
+                )
+            case tree.Index(base, args) if base == _MAP:
+                return calls.translate_call(
+                    BuiltinCall("containers.Map", args, count, node, self, unused), self._builtins
+                )
             case tree.Index(base, args):
                 array = self.value(base)
                 if array.kind.type is Type.HANDLE:
@@ -198,10 +208,10 @@ class Expressions:
         if node.op in ("&&", "||"):
             with self.scope.collecting(None):
                 return operators.binary(node.op, left, self.value(node.right))
-        watched = {"\\": node.left, "/": node.right, "./": node.right}.get(node.op, node)
-        right, seen = self.value(node.right), self.scope.seen(watched)
+        probed = {"\\": node.left, "/": node.right, "./": node.right}.get(node.op, node)
+        right, seen = self.value(node.right), self.scope.seen(probed)
         if node.op in ("/", "./") and right.kind.is_scalar and right.number is None:
-            # Python raises an error for dividing by its own 0, which a count is.
+            # Python's own integers raise an error for a divisor of 0, where Octave gives Inf.
             is_suspect = self.scope.may_divide_by_zero and right.kind.type is Type.INT
             if is_suspect or (seen and seen.has(Property.ALL_ZERO)):
                 right = right.having(replace(right.kind, data_dependent=True))
@@ -211,36 +221,22 @@ class Expressions:
         step = self.value(node.step) if node.step else None
         start, stop = self.value(node.start), self.value(node.stop)
         is_whole = start.kind.type is Type.INT or start.kind.is_whole
-        if is_index and not is_whole and self._was_fraction(node.start):
+        if is_index and not is_whole and index_bases.was_fraction(self.scope, node.start):
             # Octave rounds such a range, though it accepts no other fraction as an index.
             steps = range_code(start, step, stop)
             return code("round_half_away({})", steps, kind=steps.kind)
-        if is_index and (step is None or (step.number or 0) > 0) and self._may_pass_zero(node.stop):
+        if (
+            is_index
+            and (step is None or (step.number or 0) > 0)
+            and index_bases.may_be_negative(node.stop)
+        ):
             # Octave's range is then empty, where a slice would count from the end.
             stop = code("max({}, 0)", as_count(stop), kind=INT)
         return range_code(start, step, stop, is_index)
 
-    def _may_pass_zero(self, node: tree.Expression) -> bool:
-        """``end - d``, or a variable less anything but 1."""
-        match node:
-            case tree.Binary("-", tree.End() | tree.Index(tree.Name("length" | "numel")), amount):
-                return not isinstance(amount, tree.Number)
-            case tree.Binary("-", tree.Name(), amount):
-                return amount != tree.Number("1")
-            case tree.Binary("-" | "+" as op, tree.Binary() as rest, amount):
-                goes_back = op == "-" and not isinstance(amount, tree.Number)
-                return goes_back or self._may_pass_zero(rest)
-        return False
-
-    def _was_fraction(self, node: tree.Expression) -> bool:
-        """Whether the trace saw a fraction at ``node``, or in a parameter that it is made from."""
-        scope = self.scope
-        given = (scope.seen(scope.facts.node, name) for name in names_read(node))
-        seen = [scope.seen(node), *(kind for kind in given if kind and kind.is_scalar)]
-        return any(kind and kind.has(Property.FRACTION) for kind in seen)
-
 
 def _first(values: Code) -> Code:
+    """The first of the values that ``c{:}`` or the like stands for."""
     if not isinstance(values.node, ast.Starred):
         return values
     return subscripted(Code(values.node.value), constant(0), kind=values.kind, shared=True)

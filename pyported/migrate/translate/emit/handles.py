@@ -4,27 +4,26 @@ from __future__ import annotations
 
 import ast
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from pyported.migrate.kinds import FLOAT, HANDLE, UNKNOWN, Form, Kind, Type, join_all, outputs
 from pyported.migrate.trace.nodes import replaced_in, root_name, stored_in, targets_in
-from pyported.migrate.translate.emit import calls
+from pyported.migrate.translate.analysis.bindings import Binding
+from pyported.migrate.translate.analysis.inference import generic_kind
+from pyported.migrate.translate.emit.calls import first_output
 from pyported.migrate.translate.emit.code import (
-    OWN,
     Code,
     call_code,
     code,
+    same,
     source_name,
     substituted,
-    variables_in,
+    tuple_code,
 )
 from pyported.migrate.translate.emit.ops.operators import broadcast
-from pyported.migrate.translate.emit.scope import Binding, Scope
+from pyported.migrate.translate.emit.python.nodes import SourceParameter, variables_in
+from pyported.migrate.translate.emit.scope import ExpressionWalker, Scope
 from pyported.migrate.translate.model import Refusal, UnknownShape
 from pyported.syntax import ParseError, parse_expression, tree
-
-if TYPE_CHECKING:
-    from pyported.migrate.translate.emit.expressions import Expressions
 
 _TAKE_TWO = frozenset(
     "plus minus times rdivide ldivide mtimes power mod rem atan2 hypot eq ne lt le gt ge "
@@ -32,14 +31,8 @@ _TAKE_TWO = frozenset(
 )
 
 
-def free_kind(seen: tuple[Kind, ...]) -> Kind | None:
-    """The kind of a parameter that took numbers of several ranks, left open."""
-    joined = join_all(seen)
-    forms = {kind.form for kind in seen if kind.is_number} - {Form.EMPTY}
-    return joined.shaped(Form.ANY) if joined and joined.is_number and len(forms) > 1 else joined
-
-
-def named_function(expressions: Expressions, node: tree.FunctionHandle) -> Code:
+def named_function(expressions: ExpressionWalker, node: tree.FunctionHandle) -> Code:
+    """``@name``"""
     scope = expressions.scope
     if node.name in scope.bindings and scope.bindings[node.name].kind.type is Type.HANDLE:
         return scope.read(node.name)
@@ -54,57 +47,40 @@ def named_function(expressions: Expressions, node: tree.FunctionHandle) -> Code:
     function = anonymous_function(expressions, wrapper)
     match function.node:
         case ast.Lambda(_, ast.Call(inner, args, [])):
-            if [ast.unparse(arg) for arg in args] == [OWN + name for name in names]:
-                return Code(inner, function.kind)
+            if same(tuple_code(*args), tuple_code(*map(source_name, names))):
+                return Code(inner, function.kind)  # the lambda would only pass its arguments on
     return function
 
 
-def anonymous_function(
-    expressions: Expressions, node: tree.AnonymousFunction, given: list[Kind] | None = None
-) -> Code:
-    """``given`` holds the kinds of the arguments, where the caller knows them."""
+def anonymous_function(expressions: ExpressionWalker, node: tree.AnonymousFunction) -> Code:
+    """``@(x) ...``, for arguments of any rank if its body allows that."""
     scope = expressions.scope
     names = [parameter.name for parameter in node.parameters]
     seen = [scope.each_seen(node, name) for name in names]
-    attempts = [
-        [free_kind(kinds) or FLOAT.shaped(Form.ANY) for kinds in seen],
-        [join_all(kinds) or FLOAT.shaped(Form.COLUMN) for kinds in seen],
-    ]
-    if given is not None:
-        attempts = [given]
-    for kinds in attempts:
-        try:
-            body = applied(
-                expressions,
-                node,
-                [Code(source_name(n), k, shared=True) for n, k in zip(names, kinds, strict=False)],
-            )
-            break
-        except UnknownShape:
-            if kinds is attempts[-1]:
-                raise
+    try:
+        body = _body(expressions, node, [generic_kind(x) or FLOAT.shaped(Form.ANY) for x in seen])
+    except UnknownShape:
+        body = _body(expressions, node, [join_all(x) or FLOAT.shaped(Form.COLUMN) for x in seen])
     results = body.kind.items if body.kind.type is Type.OUTPUTS else (body.kind,)
-    arguments = _arguments(scope, node, variables_in(body.node) - set(names))
-    return Code(ast.Lambda(arguments, body.node), replace(HANDLE, items=results))
+    parameters = _parameters(scope, node, variables_in(body.node) - set(names))
+    return Code(ast.Lambda(parameters, body.node), replace(HANDLE, items=results))
 
 
-def applied(expressions: Expressions, node: tree.AnonymousFunction, args: list[Code]) -> Code:
-    """The body of ``node``, with its parameters taken to be of the kinds of ``args``."""
+def _body(expressions: ExpressionWalker, node: tree.AnonymousFunction, kinds: list[Kind]) -> Code:
+    """The body of ``node``, for arguments of these kinds."""
     scope = expressions.scope
     outer = scope.bindings
     scope.bindings = dict(outer)
-    for parameter, arg in zip(node.parameters, args, strict=False):
+    for parameter, kind in zip(node.parameters, kinds, strict=False):
         is_rest = parameter.name == "varargin"
-        scope.bindings[parameter.name] = Binding(Kind(Type.CELL, Form.ROW) if is_rest else arg.kind)
+        scope.bindings[parameter.name] = Binding(Kind(Type.CELL, Form.ROW) if is_rest else kind)
     try:
         with scope.collecting(None):
             match node.body:
-                case tree.Index(tree.Name(name)) if (
-                    name not in scope.bindings and scope.module.defines(name)
+                case tree.Index(tree.Name(name)) if name in scope.bindings or scope.module.defines(
+                    name
                 ):
                     return expressions.outputs(node.body, 0)  # with every output that it has
-                case tree.Index(tree.Name(name)) if name in scope.bindings:
-                    return expressions.outputs(node.body, 0)
                 case tree.Index(tree.Name("deal"), values):
                     return expressions.outputs(node.body, len(values))
                 case tree.Index(tree.Name("disp" | "fprintf" | "printf")):
@@ -114,9 +90,9 @@ def applied(expressions: Expressions, node: tree.AnonymousFunction, args: list[C
         scope.bindings = outer
 
 
-def _arguments(scope: Scope, node: tree.AnonymousFunction, captured: set[str]) -> ast.arguments:
+def _parameters(scope: Scope, node: tree.AnonymousFunction, captured: set[str]) -> ast.arguments:
     """Octave captures values, so a variable that changes later is bound as a default."""
-    later = {root_name(t) for t in targets_in(scope.facts.node) if t.span.start > node.span.end}
+    later = {root_name(t) for t in targets_in(scope.node) if t.span.start > node.span.end}
     if scope.loops:
         later |= replaced_in(scope.loops[0]) | stored_in(scope.loops[0])
     later |= scope.assigning
@@ -128,16 +104,19 @@ def _arguments(scope: Scope, node: tree.AnonymousFunction, captured: set[str]) -
         for name in bound
     ]
     names = [f"_{k}" if p.name == "~" else p.name for k, p in enumerate(node.parameters)]
-    plain = [ast.arg(OWN + name) for name in names if name != "varargin"]
-    fixed = [ast.arg(OWN + name) for name in bound]
+    plain: list[ast.arg] = [SourceParameter(name) for name in names if name != "varargin"]
+    fixed: list[ast.arg] = [SourceParameter(name) for name in bound]
     if "varargin" in names:
-        return ast.arguments([], plain, ast.arg(OWN + "varargin"), fixed, list(defaults), None, [])
+        return ast.arguments(
+            [], plain, SourceParameter("varargin"), fixed, list(defaults), None, []
+        )
     return ast.arguments([], plain + fixed, None, [], [], None, defaults)
 
 
 def call_handle(
-    expressions: Expressions, handle: Code, args: list[Code], node: tree.Expression, count: int
+    expressions: ExpressionWalker, handle: Code, args: list[Code], node: tree.Expression, count: int
 ) -> Code:
+    """The call ``node`` of ``handle``, asked for ``count`` outputs."""
     known = handle.kind.items
     result = call_code(handle, *args)
     if count > 1:
@@ -162,14 +141,16 @@ def call_handle(
 
 def _seen_result(seen: tuple[Kind, ...], numbers: list[Code]) -> Kind:
     if any(arg.kind.form is Form.ANY for arg in numbers):
-        return free_kind(seen) or UNKNOWN
+        return generic_kind(seen) or UNKNOWN
     if not seen and numbers and all(arg.kind.is_scalar for arg in numbers):
         return FLOAT
     return join_all(seen) or UNKNOWN
 
 
-def function_argument(expressions: Expressions, node: tree.Expression, args: list[Code]) -> Code:
-    """The call of the function that ``node`` gives or names, for ``cellfun`` and its like."""
+def function_argument(
+    expressions: ExpressionWalker, node: tree.Expression, args: list[Code]
+) -> Code:
+    """The function that ``node`` gives or names, applied to ``args``, as ``cellfun`` needs."""
     match node:
         case tree.FunctionHandle(name) | tree.String(name):
             names = [f"argument {k}" for k in range(len(args))]
@@ -177,12 +158,11 @@ def function_argument(expressions: Expressions, node: tree.Expression, args: lis
             node = tree.AnonymousFunction(tuple(map(tree.Parameter, names)), call, span=node.span)
     if not isinstance(node, tree.AnonymousFunction):
         return call_handle(expressions, expressions.value(node), args, tree.Name(""), 1)
-    body = calls.first_output(applied(expressions, node, args))
-    values = {OWN + p.name: arg.node for p, arg in zip(node.parameters, args, strict=False)}
-    return Code(substituted(body.node, values), body.kind)
+    body = first_output(_body(expressions, node, [arg.kind for arg in args]))
+    return substituted(body, {p.name: arg for p, arg in zip(node.parameters, args, strict=False)})
 
 
-def function_value(expressions: Expressions, node: tree.Expression) -> Code:
+def function_value(expressions: ExpressionWalker, node: tree.Expression) -> Code:
     """A function that is given as a handle, or by its name or its source in quotes."""
     if isinstance(node, tree.String):
         text = node.value if node.value.startswith("@") else f"@{node.value}"

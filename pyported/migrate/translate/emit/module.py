@@ -1,157 +1,145 @@
-"""A file as a Python module, among the other files of its folder."""
+"""One file as a Python module, among the other files of its folder."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
-from copy import deepcopy
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from pyported import compat
-from pyported.migrate.kinds import NOTHING, UNKNOWN, Kind, Type
-from pyported.migrate.trace import Source, Trace
+from pyported.migrate.kinds import Kind, Type
+from pyported.migrate.trace.model import Source, Trace
+from pyported.migrate.translate.analysis.declarations import declared_attributes
+from pyported.migrate.translate.analysis.fields import Fields
+from pyported.migrate.translate.analysis.help_text import function_help, help_text, leading_comments
 from pyported.migrate.translate.analysis.liveness import Liveness, names_read
-from pyported.migrate.translate.analysis.usage import Usage
-from pyported.migrate.translate.builtins import BUILTINS, IMPORTS
-from pyported.migrate.translate.emit.declarations import declared_names
-from pyported.migrate.translate.emit.fields import Fields
+from pyported.migrate.translate.analysis.state import fixed_point
+from pyported.migrate.translate.analysis.usage import Usage, is_mentioned, passed_to
+from pyported.migrate.translate.emit.code import statement
+from pyported.migrate.translate.emit.expressions import Expressions
 from pyported.migrate.translate.emit.functions import (
-    Function,
-    parameter_kinds,
-    settled,
+    TranslatedFunction,
+    traced_signature,
     translate_function,
 )
 from pyported.migrate.translate.emit.python import naming
-from pyported.migrate.translate.emit.python.comments import (
-    comment_lines,
-    docstring,
-    help_text,
-    leading_comments,
-    source_text,
-)
-from pyported.migrate.translate.emit.scope import Facts, Scope
+from pyported.migrate.translate.emit.python.comments import comment_lines, docstring
+from pyported.migrate.translate.emit.python.nodes import CommentLine
+from pyported.migrate.translate.emit.python.printer import module_text
+from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.emit.statements import Statements
-from pyported.migrate.translate.model import Note, Refusal, Signature, Translation, Variable
+from pyported.migrate.translate.emit.table import Builtin
+from pyported.migrate.translate.model import Note, Refusal, ScriptVariable, Signature, Translation
+from pyported.optimize.catalog import OPTIMIZERS, REPLACED_FILES
 from pyported.syntax import tree
 
-# Files that courses hand out, whose place pyported's own function takes.
-REPLACED = frozenset({"fmincg"})
+_DRAWING = ("plt", "axes3d")  # the names through which all drawing goes
 
 
-class Translator:
-    def __init__(self, sources: Sequence[Source], trace: Trace) -> None:
-        self.sources = sources
+class Package:
+    """The files of one folder, which are translated together because they call each other."""
+
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        trace: Trace,
+        builtins: Mapping[str, Builtin],
+        imports: Mapping[str, str],  # the statement that imports each name used by `builtins`
+    ) -> None:
+        self.sources, self.builtins, self.imports = sources, builtins, imports
         self.fields = Fields(sources, trace)
         self.trace = self.fields.consistent(trace)
         self.modules = {source.name: Module(self, source) for source in sources}
 
-    def translate(self, source: Source) -> Translation:
-        """Raises ``Refusal`` for a file that holds something with no faithful translation."""
-        try:
-            return self.modules[source.name].translation()
-        except RecursionError:
-            raise Refusal("code with this many branches or levels", source.path, 1) from None
-
 
 class Module:
-    def __init__(self, translator: Translator, source: Source) -> None:
-        self.source, self.trace = source, translator.trace
-        self.sources, self.fields = translator.sources, translator.fields
-        self.builtins = BUILTINS
-        self._translator = translator
+    """Translates each function of one file when it is first needed. It is a `ModuleContext`."""
+
+    def __init__(self, package: Package, source: Source) -> None:
+        self.source, self.sources, self.fields = source, package.sources, package.fields
+        self._package = package
         self._definitions = {function.name: function for function in source.tree.functions}
         if not source.tree.is_script:
             # Octave calls the first function by the name of its file, whatever its header says.
             main, *others = source.tree.functions
             self._definitions = {f.name: f for f in others} | {source.name: main}
-        self._functions: dict[str, Function | Refusal] = {}
+        self._functions: dict[str, TranslatedFunction | Refusal] = {}
         self._in_progress: set[str] = set()
 
     def defines(self, name: str) -> bool:
-        """Whether ``name`` is a function of this file or of a sibling, or a sibling script."""
-        return name in self._definitions or (
-            name in self._translator.modules and name not in REPLACED
-        )
+        is_sibling = name in self._package.modules and name not in REPLACED_FILES
+        return name in self._definitions or is_sibling
 
-    def _home(self, name: str) -> Module:
-        home = self if name in self._definitions else self._translator.modules[name]
-        if name not in home._definitions:
-            raise Refusal(f"running the script {name} from other code")
-        return home
+    def is_function(self, name: str) -> bool:
+        return name in self._package.builtins or self.defines(name)
 
-    def signature(self, name: str, given: list[Kind] | None) -> Signature:
-        """How to call ``name``. The trace stands in for a function that is refused or recursive."""
+    def signature(self, name: str, given: Sequence[Kind] | None) -> Signature:
         home = self._home(name)
-        function = None if name in home._in_progress else home._function(name, given)
-        if isinstance(function, Function):
+        if home is None:
+            raise Refusal(f"running the script {name} from other code")
+        if function := home._finished(name, given):
             return function.signature
-        node = home._definitions[name]
-        scope = Scope(home, home._facts(node))
-        seen = ((name, scope.seen(node, f"={name}") or NOTHING) for name in node.outputs)
-        outputs = tuple((name, UNKNOWN if kind == NOTHING else kind) for name, kind in seen)
-        return Signature(
-            naming.function_name(name), tuple(parameter_kinds(scope, given).items()), outputs
-        )
+        scope = home._scope(home._definitions[name], lambda *_: False)
+        return traced_signature(scope, naming.function_name(name), given)
 
     def outputs_asked_by_callees(self, node: tree.Node, handle: str) -> set[int]:
-        """How many outputs ``handle`` is asked for by the functions that ``node`` passes it to."""
         asked = set()
-        for name, position in _passed_to(node, handle):
-            if name in ("fminunc", "fmincg"):
-                asked |= {1, 2}
-            elif (kind := self._parameter_kind(name, position)) is not None:
+        for name, position in passed_to(node, handle):
+            if name in OPTIMIZERS:
+                asked |= {1, 2}  # the cost, and perhaps its gradient
+            elif kind := self._parameter_kind(name, position):
                 asked.add(len(kind.items))
         return asked
 
+    def _home(self, name: str) -> Module | None:
+        """The module that defines the function ``name``, as seen from this one."""
+        home = self if name in self._definitions else self._package.modules.get(name)
+        return home if home and name in home._definitions else None
+
     def _parameter_kind(self, name: str, position: int) -> Kind | None:
-        """None unless ``name`` is a function whose translation is at hand."""
-        home = self if name in self._definitions else self._translator.modules.get(name)
-        if home is None or name in REPLACED or name not in home._definitions:
+        """None unless ``name`` is a function that was traced and can be translated."""
+        home = None if name in REPLACED_FILES else self._home(name)
+        if home is None or not self._package.trace.entered(home.source, home._definitions[name]):
             return None
-        if name in home._in_progress or not self.trace.entered(
-            home.source, home._definitions[name]
-        ):
-            return None
-        function = home._function(name, None)
-        return (
-            function.signature.parameter_kind(position) if isinstance(function, Function) else None
-        )
+        function = home._finished(name, None)
+        return function.signature.parameter_kind(position) if function else None
 
-    def _facts(self, node: tree.FunctionDefinition | tree.File, plain: bool = True) -> Facts:
-        def wants_count(name: str, position: int) -> bool:
-            kind = None if plain else self._parameter_kind(name, position)
-            return kind is not None and kind.type is Type.INT
+    def _wants_count(self, name: str, position: int) -> bool:
+        kind = self._parameter_kind(name, position)
+        return kind is not None and kind.type is Type.INT
 
-        loaded = [
-            name for name in names_read(node) if name not in BUILTINS and not self.defines(name)
-        ]
+    def _scope(
+        self, node: tree.FunctionDefinition | tree.File, wants_count: Callable[[str, int], bool]
+    ) -> Scope:
+        """Run the analyses that need only the source, and start a scope with their results."""
+        unassigned = [name for name in names_read(node) if not self.is_function(name)]
+        outputs: tuple[str, ...] = ()
         if isinstance(node, tree.File):
-            node = _own_code(node)
-            return Facts(node, Usage(node, loaded, wants_count), Liveness(node.body, ()))
-        usage = Usage(node, [*loaded, *(each.name for each in node.parameters)], wants_count)
-        return Facts(node, usage, Liveness(node.body, node.outputs))
+            node = _without_functions(node)
+        else:
+            unassigned += [parameter.name for parameter in node.parameters]
+            outputs = node.outputs
+        usage, liveness = Usage(node, unassigned, wants_count), Liveness(node.body, outputs)
+        return Scope(self.source, self._package.trace, node, usage, liveness, module=self)
 
-    def _help(self, node: tree.FunctionDefinition) -> tuple[list[tree.Comment], tree.Block]:
-        """A function's help text, which opens its body or else stands before it, and its code."""
-        comments, body = leading_comments(node.body)
-        if (
-            not comments
-            and node is self.source.tree.functions[0]
-            and not self.source.tree.is_script
-        ):
-            comments, _ = leading_comments(self.source.tree.body)
-        return comments, body
+    def _finished(self, name: str, given: Sequence[Kind] | None) -> TranslatedFunction | None:
+        """The translation of ``name``, unless it is refused or this is a recursive call."""
+        function = None if name in self._in_progress else self._function(name, given)
+        return function if isinstance(function, TranslatedFunction) else None
 
-    def _function(self, name: str, given: list[Kind] | None) -> Function | Refusal:
+    def _function(self, name: str, given: Sequence[Kind] | None) -> TranslatedFunction | Refusal:
         if name not in self._functions:
             node = self._definitions[name]
-            comments, body = self._help(node)
+            comments, body = function_help(self.source.tree, node)
             self._in_progress.add(name)
             try:
-                facts = self._facts(replace(node, body=body), plain=False)
-                text = help_text(comments, node.name)
                 self._functions[name] = translate_function(
-                    self, facts, naming.function_name(name), text, given
+                    self._scope(replace(node, body=body), self._wants_count),
+                    self._package.builtins,
+                    naming.function_name(name),
+                    help_text(comments, node.name),
+                    given,
                 )
             except Refusal as refusal:
                 self._functions[name] = refusal
@@ -159,119 +147,123 @@ class Module:
                 self._in_progress.remove(name)
         return self._functions[name]
 
-    def _translated(self, name: str) -> Function:
+    def _translated(self, name: str) -> TranslatedFunction:
         function = self._function(name, None)
         if isinstance(function, Refusal):
             raise function
         return function
 
-    def _is_dead_weight(self, name: str) -> bool:
-        """Nothing calls the function, so nothing shows the shapes that translating it needs."""
-        names = (
-            getattr(n, "id", None) or getattr(n, "value", None) for n in tree.walk(self.source.tree)
-        )
-        handles = (
-            n.name for n in tree.walk(self.source.tree) if isinstance(n, tree.FunctionHandle)
-        )
-        is_named = name == self.source.name or name in handles or any(n == name for n in names)
-        return not is_named and isinstance(self._function(name, None), Refusal)
-
     def translation(self) -> Translation:
+        """The whole module. Raises `Refusal` if any code in it that may run is refused."""
+        file, opening, script = self.source.tree, [], ast.Module([], [])
+        notes: set[Note] = set()
+        signature, bindings = None, {}
+        if file.is_script:
+            comments, body = leading_comments(file.body)
+            opening = docstring(help_text(comments))
+            start = self._scope(replace(file, body=body), self._wants_count)
+            script.body, scope = fixed_point(start, self._script_pass)
+            notes, bindings = scope.notes, scope.bindings
+        else:
+            signature = self._translated(self.source.name).signature
+        functions, used = self._function_definitions(notes)
+        used |= naming.library_names(script)
+        attributes = declared_attributes(_without_functions(file))
+        script, names = naming.with_python_names(script, attributes, reserved=used)
+        if declared_attributes(file):
+            used.add("GLOBALS")
+        used -= set(map(naming.function_name, self._definitions))
+        siblings = self._siblings(used)
+        used -= siblings.keys()
+        if file.is_script and self._draws(used, siblings.values()):
+            script.body += [CommentLine(), statement("plt.show()")]  # Octave shows them unasked
+            used.add("plt")
+        helpers = tuple(sorted(used & set(compat.__all__)))
+        code = functions + script.body
+        return Translation(
+            naming.module_name(self.source.name),
+            module_text(opening + self._imports(code, used, helpers, siblings) + code),
+            tuple(sorted(notes)),
+            helpers,
+            tuple(source.path for source in siblings.values()),
+            signature,
+            {k: ScriptVariable(names[k], bindings[k].offset) for k in bindings if k in names},
+            draws=not used.isdisjoint(_DRAWING),
+        )
+
+    def _script_pass(self, scope: Scope) -> tuple[list[ast.stmt], Scope]:
+        statements = Statements(Expressions(scope, self._package.builtins))
+        return statements.block(scope.node.body, sections=True), scope
+
+    def _function_definitions(self, notes: set[Note]) -> tuple[list[ast.stmt], set[str]]:
+        """The file's functions with the comments between them, and the library names they use.
+
+        Their notes are added to ``notes``.
+        """
         file = self.source.tree
-        main = None if file.is_script else self._translated(self.source.name)
-        opening, script, notes, offsets = self._script() if file.is_script else ([], [], [], {})
-        used_as_help = [] if file.is_script else self._help(file.functions[0])[0]
+        in_docstring = [] if file.is_script else function_help(file, file.functions[0])[0]
+        names = {id(node): name for name, node in self._definitions.items()}
         body: list[ast.stmt] = []
-        used = naming.foreign_names(ast.Module(script, []))
+        used: set[str] = set()
         for node in file.body:
-            if isinstance(node, tree.FunctionDefinition):
-                name = next(
-                    (k for k, found in self._definitions.items() if found is node), node.name
-                )
-                if self._is_dead_weight(name):
-                    notes.append(
+            if isinstance(node, tree.Comment) and not file.is_script:
+                if not any(node is comment for comment in in_docstring):
+                    body += comment_lines(replace(node, trailing=False), sections=False)
+            elif isinstance(node, tree.FunctionDefinition):
+                name = names.get(id(node), node.name)
+                # Nothing shows the shapes in a function that is never called, so it may be refused.
+                is_called = name == self.source.name or is_mentioned(name, file)
+                if not (is_called or self._finished(name, None)):
+                    notes.add(
                         Note(node.line, "dropped", f"{name} is never called, and is left out")
                     )
                     continue
                 function = self._translated(name)
-                body.append(deepcopy(function.definition))
-                used |= naming.foreign_names(body[-1])
-                naming.settle_names(body[-1], declared_names(node))
-                notes += function.notes
-            elif (
-                isinstance(node, tree.Comment) and main and not any(node is c for c in used_as_help)
-            ):
-                body += comment_lines(replace(node, trailing=False), sections=False)
-        module = ast.Module(body + script, [])
-        names = naming.settle_names(ast.Module(script, []), declared_names(_own_code(file)), used)
-        used |= {"GLOBALS"} if declared_names(file) else set()
-        imports, helpers, siblings = self._imports(module, used)
-        module.body = opening + imports + module.body
-        return Translation(
-            naming.module_name(self.source.name),
-            source_text(module),
-            tuple(sorted(set(notes))),
-            helpers,
-            siblings,
-            main.signature if main else None,
-            {
-                k: Variable(names[k], offset)
-                for k, offset in offsets.items()
-                if names.get(k, "").isidentifier()
-            },
-        )
+                used |= naming.library_names(function.definition)
+                body.append(
+                    naming.with_python_names(function.definition, declared_attributes(node))[0]
+                )
+                notes |= function.notes
+        return body, used
 
-    def _script(self) -> tuple[list[ast.stmt], list[ast.stmt], list[Note], dict[str, int]]:
-        """The docstring, the code, the notes and each variable's offset."""
-        comments, body = leading_comments(self.source.tree.body)
-        facts = self._facts(replace(self.source.tree, body=body), plain=False)
-
-        def attempt() -> tuple[list[ast.stmt], Scope]:
-            scope = Scope(self, facts)
-            return Statements(scope).block(facts.node.body, sections=True), scope
-
-        code, scope = settled(facts, attempt)
-        offsets = {name: binding.offset for name, binding in scope.bindings.items()}
-        return docstring(help_text(comments)), deepcopy(code), list(scope.notes), offsets
-
-    def _imports(
-        self, module: ast.Module, used: set[str]
-    ) -> tuple[list[ast.stmt], tuple[str, ...], tuple[str, ...]]:
-        """The import statements, the helpers among them and the siblings among them."""
-        used = used - set(map(naming.function_name, self._definitions))
-        siblings = {
+    def _siblings(self, used: set[str]) -> dict[str, Source]:
+        """The other files whose functions are among the names ``used``, by those names."""
+        return {
             naming.function_name(name): other.source
-            for name, other in self._translator.modules.items()
+            for name, other in self._package.modules.items()
             if naming.function_name(name) in used and self.defines(name)
         }
-        used -= siblings.keys()
-        helpers = tuple(sorted(used & set(compat.__all__)))
-        lines = sorted(
-            {IMPORTS[name] for name in used & IMPORTS.keys()},
-            key=lambda line: (line[0] == "f", line),
-        )
+
+    def _draws(self, used: set[str], siblings: Iterable[Source]) -> bool:
+        """Whether this module draws, or any that it imports, directly or not."""
+        by_path = {module.source.path: module for module in self._package.modules.values()}
+        paths = [source.path for source in siblings if not source.tree.is_script]
+        for path in paths:
+            with suppress(Refusal):
+                translation = by_path[path].translation()
+                if translation.draws:
+                    return True
+                paths += [other for other in translation.siblings if other not in paths]
+        return not used.isdisjoint(_DRAWING)
+
+    def _imports(
+        self,
+        code: list[ast.stmt],
+        used: set[str],
+        helpers: Sequence[str],
+        siblings: Mapping[str, Source],
+    ) -> list[ast.stmt]:
+        known = {self._package.imports[name] for name in used & self._package.imports.keys()}
+        lines = sorted(known, key=lambda line: (line.startswith("from"), line))
         if "scipy" in used:
-            parts = {
-                n.attr
-                for n in ast.walk(module)
-                if isinstance(n, ast.Attribute) and ast.unparse(n.value) == "scipy"
-            }
-            lines += [f"import scipy.{part}" for part in sorted(parts)]
+            lines += [f"import scipy.{part}" for part in naming.attributes_of("scipy", code)]
         if helpers:
             lines.append(f"from pyported.compat import {', '.join(helpers)}")
-        lines += [
-            f"from {naming.module_name(s.name)} import {k}" for k, s in sorted(siblings.items())
-        ]
-        return ast.parse("\n".join(lines)).body, helpers, tuple(s.path for s in siblings.values())
+        for name, source in sorted(siblings.items()):
+            lines.append(f"from {naming.module_name(source.name)} import {name}")
+        return ast.parse("\n".join(lines)).body
 
 
-def _own_code(file: tree.File) -> tree.File:
+def _without_functions(file: tree.File) -> tree.File:
     code = (item for item in file.body if not isinstance(item, tree.FunctionDefinition))
     return replace(file, body=tuple(code))
-
-
-def _passed_to(node: tree.Node, variable: str) -> Iterator[tuple[str, int]]:
-    for inner in tree.walk(node):
-        match inner:
-            case tree.Index(tree.Name(name), args) if name != "feval":
-                yield from ((name, k) for k, arg in enumerate(args) if arg == tree.Name(variable))

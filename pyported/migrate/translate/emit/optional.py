@@ -1,6 +1,7 @@
 """``nargin``: a parameter that may be left out defaults to ``None``."""
 
 from pyported.migrate.kinds import BOOL, INT
+from pyported.migrate.translate.analysis.decisions import CountArguments, OptionalParameter
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name
 from pyported.migrate.translate.emit.ops.operators import COMPARISONS, negation, short_circuit
 from pyported.migrate.translate.emit.scope import Scope
@@ -8,50 +9,43 @@ from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 
 
-def named_parameters(function: tree.FunctionDefinition) -> list[str]:
-    names = [parameter.name for parameter in function.parameters if parameter.name != "varargin"]
-    return [f"_unused{k + 1}" if name == "~" else name for k, name in enumerate(names)]
-
-
 def was_given(scope: Scope, name: str) -> Code:
     """Whether the parameter ``name`` has a value."""
-    scope.decide("optional", name)
+    scope.decisions.add(OptionalParameter(name))
     return code("{} is not None", source_name(name), kind=BOOL)
 
 
 def nargin(scope: Scope) -> Code:
-    """The variable that the function then starts by setting."""
+    """``nargin`` as a variable, which the function's first statement sets."""
     if scope.function is None:
         raise Refusal("nargin outside a function")
-    scope.decide("nargin")
+    scope.decisions.add(CountArguments())
     return Code(source_name("nargin"), INT)
 
 
 def nargin_test(scope: Scope, node: tree.Binary) -> Code | None:
-    """``nargin < 3`` as ``c is None``, while ``c`` is still what the caller gave."""
-    match node:
-        case tree.Binary(
-            op, tree.Name("nargin") | tree.Index(tree.Name("nargin"), ()), tree.Number(text)
-        ):
-            if op not in COMPARISONS or not text.isdigit() or scope.function is None:
-                return None
-        case _:
-            return None
-    names, count = named_parameters(scope.function), int(text)
-    has_rest = len(names) < len(scope.function.parameters)
-    needed = {"<": [count], ">=": [count], "<=": [count + 1], ">": [count + 1]}.get(
-        op, [count, count + 1]
-    )
-    tests = []
-    for least in needed:
-        if least < 1 or (least > len(names) and not has_rest):
-            tests.append(constant(least < 1))
-        elif least <= len(names) and scope.bindings[names[least - 1]].given:
-            tests.append(was_given(scope, names[least - 1]))
-        else:
-            if least <= len(names):
-                scope.decide("optional", names[least - 1])
-            return None
-    if op in ("==", "!="):
-        tests = [short_circuit("&&", tests[0], negation(tests[1]))]
-    return negation(tests[0]) if op in ("<", "<=", "!=") else tests[0]
+    """``nargin < 3`` as ``c is None``. Gives None where that is not possible."""
+    is_nargin = node.left in (tree.Name("nargin"), tree.Index(tree.Name("nargin"), ()))
+    if not (is_nargin and node.op in COMPARISONS and scope.function):
+        return None
+    if not (isinstance(node.right, tree.Number) and node.right.text.isdigit()):
+        return None
+    count = int(node.right.text)
+    test = _has_at_least(scope, count + 1 if node.op in ("<=", ">") else count)
+    if test and node.op in ("==", "!="):
+        has_more = _has_at_least(scope, count + 1)
+        test = short_circuit("&&", test, negation(has_more)) if has_more else None
+    return negation(test) if test and node.op in ("<", "<=", "!=") else test
+
+
+def _has_at_least(scope: Scope, count: int) -> Code | None:
+    """Whether the caller gave ``count`` arguments, if the parameters can still show that."""
+    assert scope.function is not None
+    names = scope.parameters
+    if count < 1:
+        return constant(True)
+    if count > len(names):
+        has_varargin = len(names) < len(scope.function.parameters)
+        return None if has_varargin else constant(False)
+    test = was_given(scope, names[count - 1])
+    return test if scope.bindings[names[count - 1]].is_argument else None

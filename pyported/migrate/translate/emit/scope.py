@@ -1,132 +1,88 @@
-"""What is known at one point of one function or script."""
-
-from __future__ import annotations
+"""The state of emission in one function or script, and what its parts need of each other."""
 
 import ast
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import Protocol
 
-from pyported.migrate.kinds import Kind, Property, join_all
-from pyported.migrate.trace.model import Place, Source, Trace
-from pyported.migrate.trace.nodes import Loop
-from pyported.migrate.translate.analysis.liveness import Liveness
-from pyported.migrate.translate.analysis.usage import Usage
+from pyported.migrate.kinds import Form, Kind, Type
+from pyported.migrate.trace.model import Source
+from pyported.migrate.translate.analysis.fields import Fields
+from pyported.migrate.translate.analysis.state import State
 from pyported.migrate.translate.emit.code import Code, plus, source_name, statement
-from pyported.migrate.translate.model import Note, NoteKind
+from pyported.migrate.translate.emit.ops.convert import as_float, in_form
+from pyported.migrate.translate.model import Note, NoteKind, Refusal, Signature
 from pyported.syntax import tree
 
-if TYPE_CHECKING:
-    from pyported.migrate.translate.emit.module import Module
 
-# Where a variable came to share an array: a statement or function header, and the variable.
-Site: TypeAlias = tuple[tree.Span, str]
+class ModuleContext(Protocol):
+    """What a function needs to know of its file, and of the other files in its folder."""
 
+    sources: Sequence[Source]
+    fields: Fields
 
-@dataclass(frozen=True)
-class Binding:
-    kind: Kind
-    offset: int = 0  # Octave's value less Python's: 1 for an index that counts from 0
-    # The sites that must copy if the variable is changed in place, or something inside it is.
-    shares: frozenset[Site] = frozenset()
-    holds: frozenset[Site] = frozenset()
-    given: bool = False  # still the argument that the caller passed
-    partial: bool = False  # some path here never set it
+    def defines(self, name: str) -> bool:
+        """Whether ``name`` is a function of this file, or another file of the folder."""
 
+    def is_function(self, name: str) -> bool:
+        """Whether ``name`` is defined, or is a built-in."""
 
-Bindings: TypeAlias = dict[str, Binding]
+    def signature(self, name: str, given: Sequence[Kind] | None) -> Signature:
+        """How to call ``name``, which must be defined. ``given`` are this call's arguments."""
 
-
-@dataclass
-class Facts:
-    """What holds for a whole function, through every attempt at translating it.
-
-    A statement sometimes shows that earlier code should have been different: that an array should
-    have been copied, say. It records that as a decision, and the function is translated again.
-    """
-
-    node: tree.FunctionDefinition | tree.File
-    usage: Usage
-    liveness: Liveness
-    decisions: set[Hashable] = field(default_factory=set)
+    def outputs_asked_by_callees(self, node: tree.Node, handle: str) -> set[int]:
+        """The numbers of outputs asked of ``handle`` by the functions ``node`` passes it to."""
 
 
-class Scope:
-    def __init__(self, module: Module, facts: Facts, is_free: bool = False) -> None:
-        self.module = module
-        self.source: Source = module.source
-        self.trace: Trace = module.trace
-        self.facts = facts
-        self.is_free = is_free  # some parameters have been left open to any shape
-        self.usage, self.liveness = facts.usage, facts.liveness
-        self.function = facts.node if isinstance(facts.node, tree.FunctionDefinition) else None
-        self.bindings: Bindings = {}
-        self.declared: dict[str, Kind] = {}  # global and persistent variables
-        self.loops: list[Loop] = []
-        self.preallocated: frozenset[str] = frozenset()  # made at full size for these loops
-        self.assigning: set[str] = set()  # the variables that the latest assignment sets
-        self.notes: dict[Note, None] = {}
-        self.state: dict[str, Any] = {}  # for entries in the table of built-ins
-        # Statements to go before the current one; None where nothing can, as in a lambda.
-        self.prelude: list[ast.stmt] | None = None
-        self._temporaries: set[str] = set()
+@dataclass(kw_only=True)
+class Scope(State):
+    """The state of the analysis, with what emission adds to it during a pass."""
 
-    def decide(self, *decision: Hashable) -> None:
-        self.facts.decisions.add(decision)
-
-    def decided(self, *decision: Hashable) -> bool:
-        return decision in self.facts.decisions
+    module: ModuleContext
+    notes: set[Note] = field(init=False, default_factory=set)
+    # The block being written. An expression may add statements to it, which then come before its
+    # own. None where that would change the meaning, as in a lambda or on the right of `&&`.
+    prelude: list[ast.stmt] | None = field(init=False, default=None)
+    _temporaries: set[str] = field(init=False, default_factory=set)
 
     def note(self, node: tree.Node, kind: NoteKind, message: str) -> None:
-        self.notes[Note(node.line, kind, message)] = None
-
-    def seen(self, node: tree.Node, label: str = "") -> Kind | None:
-        return self.trace.seen(self.source, node, label)
-
-    def each_seen(self, node: tree.Node, label: str = "") -> tuple[Kind, ...]:
-        return self.trace.each(self.source, node, label)
-
-    def seen_anywhere(self, name: str) -> Kind | None:
-        """The kind of all that was seen assigned to ``name``."""
-        nodes = (node for node in tree.walk(self.facts.node) if isinstance(node, tree.Assign))
-        return join_all(kind for node in nodes for kind in self.each_seen(node, name))
-
-    def grew(self, node: tree.Node, label: str = "") -> bool:
-        return Place(self.source.path, node.span, label) in self.trace.grown
-
-    @cached_property
-    def ranks_with_nan(self) -> set[int]:
-        return self.trace.ranks_with_nan(self.source)
-
-    @cached_property
-    def may_divide_by_zero(self) -> bool:
-        """Whether finite arguments were seen to give Inf or NaN, perhaps too late for any probe."""
-        if (function := self.function) is None:
-            return False
-
-        def any_not_finite(labels: Iterable[str]) -> bool:
-            kinds = (kind for label in labels for kind in self.each_seen(function, label))
-            return any(kind.has(Property.NAN, Property.INFINITE) for kind in kinds)
-
-        given = any_not_finite(parameter.name for parameter in function.parameters)
-        return not given and any_not_finite(f"={name}" for name in function.outputs)
+        """Tell the user something about the translation of ``node``."""
+        self.notes.add(Note(node.line, kind, message))
 
     def read(self, name: str) -> Code:
+        """The value that the variable ``name`` has in Octave."""
         binding = self.bindings[name]
         variable = Code(source_name(name), binding.kind, shared=True)
+        if self.is_updating(name):
+            variable = replace(variable, has_floats=True)
         return plus(variable, binding.offset) if binding.offset else variable
 
+    def is_updating(self, name: str) -> bool:
+        """Whether the assignment replaces the array ``name``, which has its storage type."""
+        binding = self.bindings.get(name)
+        return name in self.assigning and binding is not None and not binding.kind.is_scalar
+
+    def as_field(self, name: str | None, value: Code) -> Code:
+        """``value`` in the rank and type that the field ``name`` has in every struct."""
+        fields = self.module.fields
+        widest = fields.widest(name, value.kind)
+        if widest and widest.form is not Form.EMPTY and value.kind.form is not Form.ANY:
+            value = in_form(value, widest)
+        if name in fields.stored_into and value.kind.type is Type.INT and value.kind.rank:
+            return as_float(value)
+        return value
+
     def unused_name(self, wanted: str) -> str:
+        """``wanted``, with a number after it if the source or a temporary has that name."""
         taken = self.usage.names | self._temporaries
         candidates = (wanted if k == 1 else f"{wanted}{k}" for k in range(1, len(taken) + 2))
         return next(name for name in candidates if name not in taken)
 
     def temporary(self, value: Code, wanted: str) -> Code:
         """``value`` in a form that is cheap to repeat: if need be, a new variable."""
-        calls = (ast.Call, ast.BinOp, ast.Compare, ast.Slice)
-        if self.prelude is None or not any(isinstance(n, calls) for n in ast.walk(value.node)):
+        costly = (ast.Call, ast.BinOp, ast.Compare, ast.Slice)
+        if self.prelude is None or not any(isinstance(n, costly) for n in ast.walk(value.node)):
             return value
         name = self.unused_name(wanted)
         self._temporaries.add(name)
@@ -142,3 +98,32 @@ class Scope:
             yield
         finally:
             self.prelude, self._temporaries = outer, temporaries
+
+    @contextmanager
+    def located(self, node: tree.Node) -> Iterator[None]:
+        """Give the file and line of ``node`` to a refusal that has none yet."""
+        try:
+            yield
+        except Refusal as refusal:
+            if not refusal.line:
+                refusal.path, refusal.line = self.source.path, node.line
+                refusal.args = (refusal.construct, refusal.path, refusal.line)
+            raise
+
+
+class ExpressionWalker(Protocol):
+    """How a call, a handle or a built-in translates the expressions inside it."""
+
+    scope: Scope
+
+    def value(self, node: tree.Expression) -> Code:
+        """The single value of ``node``."""
+
+    def arguments(self, nodes: Sequence[tree.Expression]) -> list[Code]:
+        """A list of arguments, in which ``c{:}`` and the like stay several values."""
+
+    def outputs(self, node: tree.Expression, count: int) -> Code:
+        """``node``, asked for ``count`` outputs."""
+
+    def is_variable(self, name: str) -> bool:
+        """Whether ``name`` is a variable here, and not a function."""

@@ -3,33 +3,29 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
 from dataclasses import replace
 
 from pyported.migrate.kinds import BOOL, Kind, Type
 from pyported.migrate.trace.nodes import call_of, root_name
-from pyported.migrate.translate.emit import flow, loops
+from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merged
+from pyported.migrate.translate.analysis.declarations import declared_attributes, declared_kind
 from pyported.migrate.translate.emit.assigning import assignment
-from pyported.migrate.translate.emit.code import OWN, Code, code, source_name, statement
-from pyported.migrate.translate.emit.declarations import declaration
-from pyported.migrate.translate.emit.expressions import Expressions, located
-from pyported.migrate.translate.emit.flow import Path
+from pyported.migrate.translate.emit.code import Code, code, source_name, statement
+from pyported.migrate.translate.emit.flow import FlowPath, FlowWalker
+from pyported.migrate.translate.emit.loops import translate_loop
+from pyported.migrate.translate.emit.ops.convert import in_form
 from pyported.migrate.translate.emit.ops.strings import joined_text, placeholder
-from pyported.migrate.translate.emit.python.comments import blank_line, comment_lines, with_body
-from pyported.migrate.translate.emit.scope import Binding, Bindings, Scope
+from pyported.migrate.translate.emit.python.comments import comment_lines
+from pyported.migrate.translate.emit.python.nodes import CommentLine, TryCatch
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 
 
-class Statements:
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
-        self.expressions = Expressions(scope)
-        self.jumps: list[loops.Jumps] = []
-        self.returns: list[tuple[ast.Return, Bindings]] = []  # filled in when all are known
-        self.reachable = True
+class Statements(FlowWalker):
+    """Translates each kind of statement."""
 
     def block(self, body: tree.Block, sections: bool = False) -> list[ast.stmt]:
+        """With ``sections``, as at the top level of a script, ``%%`` lines become cell marks."""
         out: list[ast.stmt] = []
         was_dropped = False
         for node in body:
@@ -38,35 +34,13 @@ class Statements:
                     replace(node, trailing=False) if was_dropped else node, sections
                 )
             elif isinstance(node, tree.Blank):
-                out.append(blank_line())
+                out.append(CommentLine())
             elif self.reachable and not isinstance(node, tree.FunctionDefinition):
                 length = len(out)
-                with located(self.scope, node), self.scope.collecting(out):
+                with self.scope.located(node), self.scope.collecting(out):
                     self._statement(node, out)
                 was_dropped = len(out) == length
         return out
-
-    def path(self, body: tree.Block | None, start: Bindings) -> tuple[list[ast.stmt], Path | None]:
-        """``body`` from the state ``start``, and the path out of its end if that is reached."""
-        self.scope.bindings, self.reachable = dict(start), True
-        out = self.block(body or ())
-        return out, Path(out, self.scope.bindings) if self.reachable else None
-
-    def meet(self, node: tree.Statement, paths: Sequence[Path | None]) -> None:
-        """Go on after ``node``, from any of ``paths``."""
-        arriving = [path for path in paths if path]
-        live = self.scope.liveness.after[node.span]
-        self.reachable = bool(arriving)
-        if arriving:
-            self.scope.bindings = flow.met([path.bindings for path in arriving], live)
-        for path in arriving:
-            flow.align(self.scope, path, self.scope.bindings, live)
-
-    def leave(self, out: list[ast.stmt]) -> None:
-        """Return from the function here."""
-        self.returns.append((ast.Return(), dict(self.scope.bindings)))
-        out.append(self.returns[-1][0])
-        self.reachable = False
 
     def _statement(self, node: tree.Statement, out: list[ast.stmt]) -> None:
         match node:
@@ -80,29 +54,49 @@ class Statements:
             case tree.Switch():
                 out += self._switch(node)
             case tree.For() | tree.While() | tree.DoUntil():
-                loops.translate_loop(self, node, out)
+                translate_loop(self, node, out)
             case tree.Try() | tree.UnwindProtect():
                 out.append(self._try(node))
             case tree.Break() | tree.Continue() if self.jumps:
-                is_break = isinstance(node, tree.Break)
-                if not is_break and isinstance(self.scope.loops[-1], tree.DoUntil):
-                    raise Refusal("continue inside do ... until")
-                paths = self.jumps[-1].breaks if is_break else self.jumps[-1].continues
-                paths.append(Path(out, dict(self.scope.bindings)))
-                out.append(ast.Break() if is_break else ast.Continue())
-                self.reachable = False
+                self._jump(node, out)
             case tree.Return() if self.scope.function:
                 self.leave(out)
             case tree.Return():
                 out.append(statement("raise SystemExit"))
                 self.reachable = False
             case tree.Declaration():
-                out += declaration(self.expressions, node)
+                out += self._declaration(node)
             case _:
                 raise Refusal(f"{type(node).__name__.lower()} outside a loop")
 
+    def _jump(self, node: tree.Break | tree.Continue, out: list[ast.stmt]) -> None:
+        path = FlowPath(out, dict(self.scope.bindings))
+        if isinstance(node, tree.Break):
+            self.jumps[-1].breaks.append(path)
+            out.append(ast.Break())
+        elif isinstance(self.scope.loops[-1], tree.DoUntil):
+            raise Refusal("continue inside do ... until")
+        else:
+            self.jumps[-1].continues.append(path)
+            out.append(ast.Continue())
+        self.reachable = False
+
+    def _declaration(self, node: tree.Declaration) -> list[ast.stmt]:
+        scope, steps = self.scope, []
+        for variable in node.names:
+            name = variable.name
+            kind = declared_kind(scope, scope.module.sources, name)
+            if variable.default:
+                first = in_form(self.expressions.value(variable.default), kind)
+                attribute = declared_attributes(scope.node)[name]
+                template = "if {} not in vars(GLOBALS): {} = {}"
+                steps.append(statement(template, attribute, source_name(name), first))
+            scope.bindings[name] = Binding(kind)
+            scope.declared[name] = replace(kind, properties=frozenset())
+        return steps
+
     def _echo(self, node: tree.Assign) -> list[ast.stmt]:
-        """What a missing semicolon shows. In a function, that is nearly always a slip."""
+        """What Octave prints for want of a semicolon. In a function that is seldom meant."""
         if self.scope.function:
             self.scope.note(node, "dropped", "no semicolon, so Octave prints this; Python does not")
             return []
@@ -144,19 +138,18 @@ class Statements:
         for position, clause in enumerate(node.clauses):
             self.scope.bindings = start
             with (
-                located(self.scope, clause),
+                self.scope.located(clause),
                 self.scope.collecting(None if position else self.scope.prelude),
             ):
                 test = self.expressions.condition(clause.test)
-            # A test that was only ever about nargout, or a switch such as "if 0", is settled now.
-            settled = test.number is not None and not isinstance(clause.test, tree.Name)
-            if settled and test.number:
-                otherwise = clause.body
-                break
-            if not settled:
+            # A constant test, such as `0` or one about nargout, picks its branch now.
+            if test.number is None or isinstance(clause.test, tree.Name):
                 body, path = self.path(clause.body, start)
                 branches.append((test, body))
                 paths.append(path)
+            elif test.number:
+                otherwise = clause.body
+                break
             else:
                 self.scope.note(clause, "dropped", "a branch that can never run is left out")
         return self._chain(node, branches, paths, otherwise, start)
@@ -165,20 +158,20 @@ class Statements:
         self,
         node: tree.Statement,
         branches: list[tuple[Code, list[ast.stmt]]],
-        paths: list[Path | None],
+        paths: list[FlowPath | None],
         otherwise: tree.Block | None,
         start: Bindings,
     ) -> list[ast.stmt]:
+        """``if``, ``elif`` and ``else``, from the branches before ``otherwise`` and their paths."""
         rest, path = self.path(otherwise, start)
-        # Of a row and a column the later path's orientation counts, and a branch that turns a
-        # vector round is there to settle that.
+        # The join of a row and a column takes the later path's orientation. An `if` without `else`
+        # that transposes a vector is there to settle that, so its path comes last.
         self.meet(node, [*paths, path] if otherwise else [path, *paths])
         blocks = [rest, *(body for _, body in branches)]
         if not any(blocks) and not any(_may_have_effects(test) for test, _ in branches):
-            return []  # all that it did was dropped
-        rest = with_body(rest) if rest and branches else rest
+            return []  # every statement in it was dropped
         for test, body in reversed(branches):
-            rest = [ast.If(test.node, with_body(body), rest)]
+            rest = [ast.If(test.node, body, rest)]
         return rest
 
     def _switch(self, node: tree.Switch) -> list[ast.stmt]:
@@ -202,11 +195,11 @@ class Statements:
         body, path = self.path(node.body, start)
         live = self.scope.liveness.after[node.span]
         # An error may come from anywhere in the block.
-        anywhere = flow.met([start, self.scope.bindings], live, mark_partial=False)
+        anywhere = merged([start, self.scope.bindings], live, mark_unset=False)
         if isinstance(node, tree.UnwindProtect):
             cleanup, _ = self.path(node.cleanup, path.bindings if path else anywhere)
             self.reachable = self.reachable and path is not None
-            return ast.Try(with_body(body), [], [], with_body(cleanup))
+            return ast.Try(body, [], [], cleanup)
         message = "Octave would catch an index of 0 or a range past the end; Python allows both"
         self.scope.note(node, "edge_case", message)
         name = node.error_name
@@ -214,10 +207,16 @@ class Statements:
             anywhere[name] = Binding(Kind(Type.ERROR))
         handler, handled = self.path(node.handler, anywhere)
         self.meet(node, [path, handled])
-        catch = ast.ExceptHandler(ast.Name("Exception"), name and OWN + name, with_body(handler))
-        return ast.Try(with_body(body), [catch], [], [])
+        return TryCatch(body, source_name(name) if name else None, handler)
 
 
 def _may_have_effects(test: Code) -> bool:
-    calls = (node.func for node in ast.walk(test.node) if isinstance(node, ast.Call))
-    return any(not ast.unparse(function).startswith(("np.", "len")) for function in calls)
+    """Whether ``test`` calls anything but NumPy's functions and ``len``."""
+    for node in ast.walk(test.node):
+        if isinstance(node, ast.Call):
+            root = node.func
+            while isinstance(root, ast.Attribute | ast.Call):
+                root = root.value if isinstance(root, ast.Attribute) else root.func
+            if not (isinstance(root, ast.Name) and root.id in ("np", "len")):
+                return True
+    return False

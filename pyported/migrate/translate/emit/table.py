@@ -6,16 +6,13 @@ import ast
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.translate.emit.code import Code
+from pyported.migrate.translate.emit.scope import ExpressionWalker, Scope
 from pyported.migrate.translate.model import NoteKind, Refusal
 from pyported.syntax import tree
-
-if TYPE_CHECKING:
-    from pyported.migrate.translate.emit.expressions import Expressions
-    from pyported.migrate.translate.emit.scope import Scope
 
 
 @dataclass
@@ -26,7 +23,7 @@ class BuiltinCall:
     nodes: tuple[tree.Expression, ...]  # the arguments, not yet translated
     nargout: int  # 0 for a whole statement
     node: tree.Expression
-    expressions: Expressions
+    expressions: ExpressionWalker
     unused: frozenset[int] = frozenset()  # the outputs that nothing reads
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Where a matplotlib program must start and show its figures, which Octave does unasked."""
+"""Where a matplotlib program must start or clear a figure, which Octave does unasked."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,17 +8,6 @@ from pyported.migrate.trace import Source
 from pyported.migrate.trace.figures import Clearing
 from pyported.observe.octave.figures import Site
 from pyported.syntax import tree
-
-_PYPLOT = "import matplotlib.pyplot as plt"
-
-
-def showing(script: str) -> str:
-    """The script, ending by showing its figures."""
-    lines = script.split("\n")
-    if _PYPLOT not in lines:
-        first = next(k for k, line in enumerate(lines) if line.startswith(("import ", "from ")))
-        lines.insert(first, _PYPLOT)
-    return "\n".join([*lines, "plt.show()", ""])
 
 
 def with_figures(source: Source, clearings: Mapping[Site, Clearing]) -> Source:

@@ -5,20 +5,29 @@ from dataclasses import replace
 from functools import reduce
 
 from pyported.migrate.kinds import EMPTY, TEXT, Form, Kind, Type, join_all, wider_type
-from pyported.migrate.translate.emit.code import Code, call_code, code, list_code
+from pyported.migrate.translate.emit.code import (
+    Code,
+    JoinedSteps,
+    call_code,
+    code,
+    empty_array,
+    list_code,
+)
 from pyported.migrate.translate.emit.ops.convert import (
     as_matrix,
     flattened,
     require_rank,
     with_rank,
 )
+from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.ops.strings import as_text, joined_text
 from pyported.migrate.translate.model import Refusal
 
 
 def matrix_code(rows: list[list[Code]]) -> Code:
+    """``[a, b; c, d]``"""
     if not rows:
-        return code("np.array([])", kind=EMPTY)
+        return empty_array()
     parts = [part for row in rows for part in row]
     if len(rows) > 1 and len(rows[0]) > 1 and all(map(_is_one_number, parts)):
         nested = list_code(*(list_code(*row) for row in rows))
@@ -76,7 +85,7 @@ def concatenated(parts: list[Code], direction: Form) -> Code:
 def _listed(parts: list[Code]) -> Code:
     match parts:
         case [Code(ast.Starred(values))]:
-            return Code(values)
+            return Code(values, has_floats=parts[0].has_floats)
     return list_code(*parts)
 
 
@@ -86,7 +95,9 @@ def _joined_vectors(parts: list[Code], kind: Kind) -> Code:
     if len(parts) == 2 and not parts[0].kind.is_scalar and parts[1].kind.is_scalar:
         return call_code("np.append", *parts, kind=kind)
     pieces = [list_code(part) if part.kind.is_scalar else part for part in parts]
-    return call_code("np.concatenate", list_code(*pieces), kind=kind)
+    ranges = tuple(filter(None, map(steps_of, parts)))
+    origin = JoinedSteps(ranges) if len(ranges) == len(parts) else None
+    return code("np.concatenate({})", list_code(*pieces), kind=kind, origin=origin)
 
 
 def _stacked(parts: list[Code], direction: Form, kind: Kind) -> Code:
@@ -100,6 +111,7 @@ def _stacked(parts: list[Code], direction: Form, kind: Kind) -> Code:
 
 
 def along_axis(parts: list[Code], axis: int) -> Code:
+    """``parts`` joined into an array of three dimensions or more."""
     rank = max(axis + 1, *(require_rank(part).kind.rank for part in parts))
     kind = Kind(_common_type(parts), Form.ARRAY, rank)
     if axis == rank - 1 and all(part.kind.rank == axis for part in parts):
@@ -125,13 +137,7 @@ def _joined_lists(parts: list[Code], direction: Form) -> Code:
         for part in parts
         if part.kind.type == type_ or part.kind.form is not Form.EMPTY
     ]
-    items = (x.kind.item if type_ is Type.CELL else x.kind.shaped(Form.SCALAR) for x in lists)
-    item = join_all(filter(None, items))
-    kind = (
-        Kind(Type.CELL, direction, item=item)
-        if type_ is Type.CELL or not item
-        else item.shaped(direction)
-    )
+    kind = _list_kind([x.kind for x in lists], type_, direction)
     if all(x.kind.form in (direction, Form.EMPTY) or _has_one_item(x) for x in lists):
         pieces = [
             x.node.elts if isinstance(x.node, ast.List) else [ast.Starred(x.node)] for x in lists
@@ -147,6 +153,12 @@ def _joined_lists(parts: list[Code], direction: Form) -> Code:
             lines.append(ast.Starred(code("{}.T", part).node if is_turned else part.node))
     template = "cell_table({})" if direction is Form.COLUMN else "cell_table({}).T"
     return code(template, ast.List(lines), kind=kind.shaped(Form.MATRIX), shared=True)
+
+
+def _list_kind(lists: list[Kind], type_: Type, direction: Form) -> Kind:
+    if type_ is Type.STRUCT and (struct := join_all(x.shaped(Form.SCALAR) for x in lists)):
+        return struct.shaped(direction)
+    return Kind(Type.CELL, direction, item=join_all(x.item for x in lists if x.item))
 
 
 def _as_list(part: Code, type_: Type) -> Code:
@@ -166,6 +178,7 @@ def _has_one_item(items: Code) -> bool:
 
 
 def cell_code(rows: list[list[Code]]) -> Code:
+    """``{a, b; c, d}``"""
     parts = [part for row in rows for part in row]
     item = join_all(part.kind for part in parts)
     if len(rows) > 1 and len(rows[0]) > 1:
@@ -173,14 +186,19 @@ def cell_code(rows: list[list[Code]]) -> Code:
         return code(
             "cell_table({})", nested, kind=Kind(Type.CELL, Form.MATRIX, item=item), shared=True
         )
-    form = Form.EMPTY if not parts else Form.COLUMN if len(rows) > 1 else Form.ROW
+    form = Form.COLUMN if len(rows) > 1 else Form.ROW
     fixed = () if any(map(is_spread, parts)) else tuple(parts)
-    kind = Kind(Type.CELL, form, item=item, items=tuple(part.kind for part in fixed))
+    kind = Kind(
+        Type.CELL,
+        form if parts else Form.EMPTY,
+        item=item,
+        items=tuple(part.kind for part in fixed),
+    )
     return Code(list_code(*parts).node, kind, fixed, shared=True)
 
 
 def elements(value: Code) -> Code:
-    """A 1-D array or a list, to be gone through in Octave's order."""
+    """``value`` as a 1-D array or a list, for iterating in Octave's order."""
     if value.kind.is_list or value.kind.type is Type.TEXT:
         return value
     if value.kind.type is Type.STRUCT:

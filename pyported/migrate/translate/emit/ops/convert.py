@@ -6,7 +6,6 @@ from dataclasses import replace
 from pyported.migrate.kinds import (
     BOOL,
     INT,
-    NUMBER_TYPES,
     SIZED_INTEGERS,
     Form,
     Kind,
@@ -14,9 +13,11 @@ from pyported.migrate.kinds import (
 )
 from pyported.migrate.translate.emit.code import (
     Code,
-    arguments_of,
+    Converted,
+    Flattened,
+    Occurrences,
+    any_floats,
     call_code,
-    called,
     code,
     constant,
     plus,
@@ -25,7 +26,7 @@ from pyported.migrate.translate.emit.code import (
 )
 from pyported.migrate.translate.model import Refusal, UnknownShape
 
-_TAKE_DTYPE = ("np.zeros", "np.ones", "np.array", "np.arange", "np.eye", "np.full")
+_TAKE_DTYPE = ("zeros", "ones", "array", "arange", "eye", "full")
 _NOUNS = {
     Type.TEXT: "text",
     Type.HANDLE: "a function handle",
@@ -34,14 +35,14 @@ _NOUNS = {
 
 
 def require_rank(value: Code) -> Code:
-    """``value``, which must have a rank that is known."""
+    """``value`` itself. Raises `UnknownShape` if it may have any rank."""
     if value.kind.form is Form.ANY:
         raise UnknownShape(f"`{value}`, whose shape no traced run settled")
     return value
 
 
 def as_number(value: Code) -> Code:
-    """Text counts as its character codes."""
+    """``value`` as numbers: text gives its character codes, and a file its number."""
     kind = value.kind
     if kind.is_number or kind.type is Type.UNKNOWN:
         return value
@@ -70,22 +71,30 @@ def as_scalar(value: Code) -> Code:
 
 
 def as_type(value: Code, type_: Type) -> Code:
-    kind = replace(value.kind, type=type_)
-    if value.kind.type == type_:
+    """``value`` cast to a type of number."""
+    if value.kind.type is type_:
         return value
+    if value.kind.is_scalar and value.number is not None and type_ in (Type.INT, Type.FLOAT):
+        return constant(int(value.number) if type_ is Type.INT else float(value.number))
     target = code(f"np.{type_}" if type_ in SIZED_INTEGERS else type_.value)
+    kind = replace(value.kind, type=type_)
+    origin = None if kind.form in (Form.SCALAR, Form.ANY) else Converted(value)
+    has_floats = type_ is Type.FLOAT or any_floats([value])
+    return Code(_cast(value, target, type_), kind, has_floats=has_floats, origin=origin)
+
+
+def _cast(value: Code, target: Code, type_: Type) -> ast.expr:
     if value.kind.is_scalar:
-        if value.number is not None and type_ in (Type.INT, Type.FLOAT):
-            return constant(int(value.number) if type_ is Type.INT else float(value.number))
-        return call_code(target, value, kind=kind)
+        return call_code(target, value).node
     if value.kind.form is Form.ANY:
-        return call_code("np.asarray", value, dtype=target, kind=kind)
-    if called(value) in _TAKE_DTYPE and (type_ is not Type.INT or called(value) != "np.arange"):
-        assert isinstance(value.node, ast.Call)
-        others = [keyword for keyword in value.node.keywords if keyword.arg != "dtype"]
-        dtype = ast.keyword("dtype", target.node)
-        return Code(ast.Call(value.node.func, value.node.args, [*others, dtype]), kind)
-    return code("{}.astype({})", value, target, kind=kind)
+        return call_code("np.asarray", value, dtype=target).node
+    match value.node:
+        case ast.Call(ast.Attribute(ast.Name("np"), name) as function, args, keywords):
+            # np.arange with dtype=int would round its step, and not its results.
+            if name in _TAKE_DTYPE and (type_, name) != (Type.INT, "arange"):
+                others = [keyword for keyword in keywords if keyword.arg != "dtype"]
+                return ast.Call(function, args, [*others, ast.keyword("dtype", target.node)])
+    return code("{}.astype({})", value, target).node
 
 
 def as_int(value: Code) -> Code:
@@ -119,16 +128,9 @@ def first_element(value: Code) -> Code:
 
 
 def as_float(value: Code) -> Code:
-    """For arithmetic that NumPy would get wrong in a narrower type."""
+    """``value`` as floats if it is of a narrower type, in which NumPy's arithmetic differs."""
     narrow = value.kind.type in (Type.BOOL, Type.INT, *SIZED_INTEGERS)
     return as_type(value, Type.FLOAT) if narrow else value
-
-
-def at_least(value: Code, type_: Type) -> Code:
-    """``value`` in a type that can hold numbers of ``type_``."""
-    if value.kind.type not in NUMBER_TYPES:
-        return value
-    return as_type(value, max(value.kind.type, type_, key=NUMBER_TYPES.index))
 
 
 def as_bool(value: Code) -> Code:
@@ -146,8 +148,8 @@ def as_condition(value: Code) -> Code:
     kind = value.kind
     if kind.is_scalar and not kind.nullable:
         return value
-    if called(value) == "strfind":
-        return code("{1} in {0}", *arguments_of(value), kind=BOOL)
+    if isinstance(value.origin, Occurrences):
+        return code("{} in {}", value.origin.pattern, value.origin.text, kind=BOOL)
     if kind.type is Type.TEXT:
         return code("bool({})", value, kind=BOOL)
     if kind.data_dependent or kind.nullable or kind.form is Form.EMPTY:
@@ -165,10 +167,11 @@ def flattened(value: Code) -> Code:
         return code("np.array([{}])", value, kind=column)
     if kind.form is Form.ANY:
         return code("np.ravel({}, order='F')", value, kind=column, shared=True)
+    template = "{}.ravel(order='F')"
     match value.node:
         case ast.Attribute(inner, "T"):
-            return code("{}.ravel()", inner, kind=column, shared=value.shared)
-    return code("{}.ravel(order='F')", value, kind=column, shared=value.shared)
+            template, value = "{}.ravel()", replace(value, node=inner)
+    return code(template, value, kind=column, view_of=value, origin=Flattened(value))
 
 
 def as_matrix(value: Code) -> Code:
@@ -178,48 +181,47 @@ def as_matrix(value: Code) -> Code:
         return value
     matrix = replace(kind.shaped(Form.MATRIX), nullable=kind.nullable or kind.form is Form.EMPTY)
     if kind.form is Form.EMPTY:
-        return code("np.empty((0, 0))", kind=matrix)
+        return code("np.empty((0, 0))", kind=matrix, has_floats=True)
     if kind.is_scalar:
         return code("np.array([[{}]])", value, kind=matrix)
     is_row = kind.form is Form.ROW
     match value.node:
-        case ast.Call(function, [size], []) if called(value) in ("np.zeros", "np.ones"):
+        case ast.Call(ast.Attribute(ast.Name("np"), "zeros" | "ones") as function, [size], []):
             if not isinstance(size, ast.Attribute):
                 shape = tuple_code(1, size) if is_row else tuple_code(size, 1)
-                return call_code(Code(function), shape, kind=matrix)
+                return code("{}({})", function, shape, kind=matrix, has_floats=True)
     template = "{}[None, :]" if is_row else "{}[:, None]"
-    return code(template, value, kind=matrix, shared=value.shared)
+    return code(template, value, kind=matrix, view_of=value)
 
 
 def with_rank(value: Code, rank: int) -> Code:
-    """With sizes of 1 added at the end, as Octave takes them to be."""
+    """``value`` with at least ``rank`` dimensions. Like Octave, this adds them at the end."""
     value = as_matrix(value)
     if value.kind.rank >= rank:
         return value
     template = "{}[..., " + ", ".join(["None"] * (rank - value.kind.rank)) + "]"
-    return code(template, value, kind=value.kind.shaped(Form.ARRAY, rank), shared=value.shared)
+    return code(template, value, kind=value.kind.shaped(Form.ARRAY, rank), view_of=value)
 
 
 def in_form(value: Code, wanted: Kind) -> Code:
-    """``value`` with the rank of ``wanted``, if both are numbers."""
+    """``value`` with the rank of ``wanted``, if both are numbers, both cells or both structs."""
     kind = value.kind
-    if kind.form is Form.EMPTY and kind.is_number and not wanted.is_number:
+    if kind.is_number and wanted.is_number:
+        return _numbers_in_form(value, wanted)
+    if kind.is_number and kind.form is Form.EMPTY:
         return _empty(wanted) or value
-    if kind.type == wanted.type and kind.is_list and wanted.rank == 2:
-        table = "cell_table([{}]).T" if kind.form is Form.COLUMN else "cell_table([{}])"
-        empty = kind.form is Form.EMPTY
-        return code(
-            "cell_table([])" if empty else table, value, kind=kind.shaped(Form.MATRIX), shared=True
-        )
-    if kind.type == wanted.type is Type.STRUCT and kind.is_list and wanted.is_scalar:
-        if kind.form is Form.EMPTY:
-            return code("{{}}", kind=wanted)
-        return code("{}[0]", value, kind=kind.shaped(Form.SCALAR), shared=value.shared)
-    if wanted.is_list and kind.type == wanted.type is Type.STRUCT and kind.is_scalar:
-        return code("[{}]", value, kind=kind.shaped(wanted.form), shared=value.shared)
-    if kind.type == wanted.type is Type.STRUCT and kind.is_scalar:
-        return _with_fields_in_form(value, wanted)
-    if not (kind.is_number and wanted.is_number) or wanted.form is Form.ANY:
+    if kind.type is wanted.type and kind.is_list and wanted.rank == 2:
+        templates = {Form.EMPTY: "cell_table([])", Form.COLUMN: "cell_table([{}]).T"}
+        template = templates.get(kind.form, "cell_table([{}])")
+        return code(template, value, kind=kind.shaped(Form.MATRIX), shared=True)
+    if kind.type is wanted.type is Type.STRUCT:
+        return _structs_in_form(value, wanted)
+    return value
+
+
+def _numbers_in_form(value: Code, wanted: Kind) -> Code:
+    kind = value.kind
+    if wanted.form is Form.ANY:
         return value
     if wanted.is_scalar:
         return value if kind.form in (Form.EMPTY, Form.ANY) else as_scalar(value)
@@ -230,12 +232,19 @@ def in_form(value: Code, wanted: Kind) -> Code:
     vector = kind.shaped(wanted.form)
     if kind.is_scalar:
         return flattened(value).having(vector)
-    return code(
-        "np.ravel({})" if kind.form is Form.ANY else "{}.ravel()",
-        value,
-        kind=vector,
-        shared=value.shared,
-    )
+    template = "np.ravel({})" if kind.form is Form.ANY else "{}.ravel()"
+    return code(template, value, kind=vector, view_of=value)
+
+
+def _structs_in_form(value: Code, wanted: Kind) -> Code:
+    kind = value.kind
+    if kind.is_list and wanted.is_scalar:
+        if kind.form is Form.EMPTY:
+            return code("{{}}", kind=wanted)
+        return code("{}[0]", value, kind=kind.shaped(Form.SCALAR), view_of=value)
+    if kind.is_scalar and wanted.is_list:
+        return code("[{}]", value, kind=kind.shaped(wanted.form), view_of=value)
+    return _with_fields_in_form(value, wanted) if kind.is_scalar else value
 
 
 def _with_fields_in_form(value: Code, wanted: Kind) -> Code:

@@ -12,12 +12,7 @@ from pyported.migrate.translate.emit.code import (
     plus,
     split_constant,
 )
-from pyported.migrate.translate.emit.ops.convert import (
-    as_matrix,
-    flattened,
-    require_rank,
-    with_rank,
-)
+from pyported.migrate.translate.emit.ops.convert import flattened, require_rank, with_rank
 from pyported.migrate.translate.emit.ops.sizes import element_count, sizes
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
 from pyported.migrate.translate.model import Refusal
@@ -39,7 +34,7 @@ def folded(base: Code, count: int) -> Code:
         return base
     kind = base.kind.shaped(Form.MATRIX if count == 2 else Form.ARRAY, count)
     template = "{0}.reshape(*{0}.shape[:{1}], -1, order='F')"
-    return code(template, base, count - 1, kind=kind, shared=base.shared)
+    return code(template, base, count - 1, kind=kind, view_of=base)
 
 
 def along_vector(kind: Kind, indices: list[Subscript]) -> Subscript | None:
@@ -62,39 +57,41 @@ def indexed(base: Code, indices: list[Subscript]) -> Code:
         return base
     if kind.form is Form.ANY and len(indices) == 1 and indices[0].mode == "all":
         return flattened(base)
-    require_rank(base)
-    rest, offset = split_constant(base.node)
+    rest, offset = split_constant(require_rank(base).node)
     if kind.type is Type.INT and kind.rank and rest and offset:
         return plus(indexed(Code(rest, kind, shared=True), indices), offset)
     if kind.type is Type.TEXT and kind.form is Form.MATRIX:
         return _text_row(base, indices)
-    only = along_vector(kind, indices)
-    if only is None and kind.is_vector and len(indices) == 2:
-        # Any other single index into the short side would be out of bounds in Octave.
-        short, long = indices if kind.form is Form.ROW else reversed(indices)
-        only = long if short.mode == "one" else None
-    if only is None:
-        if kind.is_list or kind.type is Type.TEXT or (kind.type is Type.STRUCT and kind.is_scalar):
-            raise Refusal(f"these indices into `{base}`")
-        return block(
-            with_rank(base, len(indices)) if len(indices) > 2 else as_matrix(base), indices
-        )
-    if only.mode == "all":
-        if len(indices) > 1 or kind.is_scalar or kind.type is Type.TEXT:
+    if only := along_vector(kind, indices) or _along_long_side(kind, indices):
+        return _by_one_index(base, only, is_alone=len(indices) == 1)
+    if kind.is_list or kind.type is Type.TEXT or (kind.type is Type.STRUCT and kind.is_scalar):
+        raise Refusal(f"these indices into `{base}`")
+    return block(with_rank(base, len(indices)), indices)
+
+
+def _along_long_side(kind: Kind, indices: list[Subscript]) -> Subscript | None:
+    """A single index into a vector's short side must be 1, or Octave would raise an error."""
+    if not (kind.is_vector and len(indices) == 2):
+        return None
+    short, long = indices if kind.form is Form.ROW else reversed(indices)
+    return long if short.mode == "one" else None
+
+
+def _by_one_index(base: Code, index: Subscript, is_alone: bool) -> Code:
+    """``is_alone`` tells ``x(i)`` from ``x(1, i)`` and ``x(i, 1)``."""
+    kind = base.kind
+    if index.mode == "all":
+        if not is_alone or kind.is_scalar or kind.type is Type.TEXT:
             return base
         column = flattened(base)
         return replace(column, kind=replace(column.kind, form=Form.COLUMN))
     if kind.is_list or kind.type is Type.TEXT:
-        return _from_sequence(base, only)
-    if kind.is_scalar and only.mode == "one":
+        return _from_sequence(base, index)
+    if index.mode == "one" and kind.is_scalar:
         return base
-    if (
-        base.parts
-        and only.mode == "one"
-        and only.code.number in range(-len(base.parts), len(base.parts))
-    ):
-        return base.parts[int(only.code.number or 0)]
-    return _linear(base, only if len(indices) == 1 else replace(only, code=only.flat()))
+    if index.mode == "one" and index.code.number in range(-len(base.parts), len(base.parts)):
+        return base.parts[int(index.code.number or 0)]
+    return _linear(base, index if is_alone else replace(index, code=index.flat()))
 
 
 def _linear(base: Code, index: Subscript) -> Code:
@@ -108,7 +105,9 @@ def _linear(base: Code, index: Subscript) -> Code:
         return subscripted(
             flattened(base), index.code, kind=kind.shaped(of_index.form, of_index.dimensions)
         )
-    form = kind.form if kind.is_vector else Form.ROW if of_index.form is Form.ROW else Form.COLUMN
+    # Part of a vector has the vector's orientation, and part of a matrix has that of the index.
+    is_row = (kind if kind.is_vector else of_index).form is Form.ROW
+    form = Form.ROW if is_row else Form.COLUMN
     result = replace(kind.shaped(form), data_dependent=index.selects or kind.data_dependent)
     return subscripted(
         flattened(base), index.flat(), kind=result, shared=base.shared and index.mode == "slice"
@@ -116,44 +115,46 @@ def _linear(base: Code, index: Subscript) -> Code:
 
 
 def block(base: Code, indices: list[Subscript], squeezed: bool = False) -> Code:
-    """An index for each dimension. With ``squeezed``, single indices leave no dimension behind."""
+    """``base`` by one index for each dimension. With ``squeezed``, single ones drop theirs."""
     kept = [axis for axis, index in enumerate(indices) if index.mode != "one"]
-    advanced = [axis for axis, index in enumerate(indices) if index.is_advanced]
-    form = form_with(many_rows=0 in kept, many_columns=1 in kept)
-    rank = max(kept, default=0) + 1
-    kind = base.kind.shaped(Form.ARRAY if rank > 2 else form, rank)
-    selected = indices[0].selects or (indices[0].mode == "all" and base.kind.data_dependent)
-    kind = replace(
-        kind, data_dependent=bool(kept) and (selected or (form is Form.ROW and indices[1].selects))
-    )
-    if len(advanced) > 1 or (advanced and len(indices) > 2 and len(kept) < len(indices)):
-        lengths = sizes(base)
-        mesh = call_code("np.ix_", *(x.as_array(n) for x, n in zip(indices, lengths, strict=True)))
-        result = subscripted(base, mesh, kind=base.kind.shaped(base.kind.form, len(indices)))
-        return replace(result, kind=replace(result.kind, data_dependent=kind.data_dependent))
+    advanced = sum(index.is_advanced for index in indices)
+    kind = _block_kind(base.kind, indices, kept)
+    if advanced > 1 or (advanced and len(indices) > 2 and len(kept) < len(indices)):
+        # NumPy would pair these indices up, where Octave takes every combination of them.
+        mesh = call_code("np.ix_", *map(Subscript.as_array, indices, sizes(base)))
+        whole = base.kind.shaped(base.kind.form, len(indices))
+        return subscripted(base, mesh, kind=replace(whole, data_dependent=kind.data_dependent))
     inside: list[Code] = []
     for axis, index in enumerate(indices):
         inside.append(index.flat())
-        if rank > 2 and axis < rank and index.mode == "one" and not squeezed:
+        if kind.rank > max(2, axis) and index.mode == "one" and not squeezed:
             inside.append(constant(None))
-    if squeezed and rank > 2:
-        kind = kind.shaped([Form.COLUMN, Form.MATRIX, Form.ARRAY][min(len(kept), 3) - 1], len(kept))
+    if squeezed and kind.rank > 2:
+        kind = kind.shaped({1: Form.COLUMN, 2: Form.MATRIX}.get(len(kept), Form.ARRAY), len(kept))
     return subscripted(base, *inside, kind=kind, shared=base.shared and bool(kept) and not advanced)
+
+
+def _block_kind(base: Kind, indices: list[Subscript], kept: list[int]) -> Kind:
+    """The kind of a block in which only the axes ``kept`` may be longer than 1."""
+    form = form_with(many_rows=0 in kept, many_columns=1 in kept)
+    rank = max(kept, default=0) + 1
+    rows = indices[0]
+    length_varies = rows.selects or (rows.mode == "all" and base.data_dependent)
+    length_varies |= form is Form.ROW and indices[1].selects
+    kind = base.shaped(Form.ARRAY if rank > 2 else form, rank)
+    return replace(kind, data_dependent=bool(kept) and length_varies)
 
 
 def _text_row(base: Code, indices: list[Subscript]) -> Code:
     if len(indices) != 2 or indices[0].mode != "one":
         raise Refusal("these indices into text with several rows")
-    return (
-        indexed(subscripted(base, indices[0].code, kind=TEXT), indices[1:])
-        if indices[1].mode != "all"
-        else subscripted(base, indices[0].code, kind=TEXT)
-    )
+    row = subscripted(base, indices[0].code, kind=TEXT)
+    return row if indices[1].mode == "all" else indexed(row, indices[1:])
 
 
 def _from_sequence(base: Code, index: Subscript) -> Code:
     """Part of a ``str`` or ``list``, which take no arrays as indices."""
-    kind = base.kind
+    kind, is_text = base.kind, base.kind.type is Type.TEXT
     part = kind.shaped(kind.form if kind.is_vector else Form.ROW)
     if index.mode == "one":
         item = subscripted(base, index.code, kind=kind.shaped(Form.SCALAR), shared=True)
@@ -169,13 +170,9 @@ def _from_sequence(base: Code, index: Subscript) -> Code:
     if index.mode == "slice":
         return subscripted(base, index.code, kind=part, shared=True)
     if index.mode == "mask":
-        picked = code("list(compress({}, {}))", base, index.flat(), kind=part, shared=True)
-        return (
-            code("''.join(compress({}, {}))", base, index.flat(), kind=part)
-            if kind.type is Type.TEXT
-            else picked
-        )
-    template = "''.join({}[k] for k in {})" if kind.type is Type.TEXT else "[{}[k] for k in {}]"
+        template = "''.join(compress({}, {}))" if is_text else "list(compress({}, {}))"
+    else:
+        template = "''.join({}[k] for k in {})" if is_text else "[{}[k] for k in {}]"
     return code(template, base, index.flat(), kind=part, shared=True)
 
 
@@ -187,7 +184,7 @@ def _content_kind(cell: Kind, index: Subscript) -> Kind:
 
 
 def in_common_rank(item: Code) -> Code:
-    """An element of a cell in which numbers of several ranks lie, in the highest of those."""
+    """An item of a cell that holds numbers of several ranks, brought to the highest of them."""
     kind = item.kind
     if not kind.has(Property.MIXED_RANKS) or not kind.is_number:
         return item
@@ -222,6 +219,7 @@ def content(base: Code, indices: list[Subscript]) -> Code:
 
 
 def spread(values: Code, kind: Kind) -> Code:
+    """Each item of ``values`` as a value of its own, which Octave calls a cs-list."""
     return Code(ast.Starred(values.node), kind, shared=True)
 
 

@@ -1,12 +1,15 @@
 """Arithmetic, comparisons and logic."""
 
 import ast
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import reduce
 from operator import eq, ge, gt, le, lt, ne
 
 from pyported.migrate.kinds import (
     BOOL,
     SIZED_INTEGERS,
+    UNKNOWN,
     Form,
     Kind,
     Property,
@@ -16,6 +19,9 @@ from pyported.migrate.kinds import (
 )
 from pyported.migrate.translate.emit.code import (
     Code,
+    Ratio,
+    Steps,
+    Trait,
     add,
     code,
     constant,
@@ -46,26 +52,33 @@ _OPPOSITES_BOTH_WAYS: dict[type, type] = {**_OPPOSITES, **{v: k for k, v in _OPP
 def broadcast(*values: Code) -> tuple[list[Code], Kind]:
     """Operands that NumPy lines up as Octave does, and the kind of an element-wise result."""
     operands = [as_number(value) for value in values]
-    kinds = [operand.kind for operand in operands]
-    type_ = Type.BOOL
-    for kind in kinds:
-        type_ = wider_type(type_, Type.FLOAT if kind.type is Type.UNKNOWN else kind.type)
-    forms = {kind.form for kind in kinds if kind.type is not Type.UNKNOWN} - {Form.SCALAR}
-    rank = 0
-    if not forms and any(kind.type is Type.UNKNOWN for kind in kinds):
-        return operands, Kind(Type.UNKNOWN, Form.ANY)
-    if len(forms - {Form.EMPTY}) <= 1 and Form.ARRAY not in forms:
-        form = next(iter(forms - {Form.EMPTY} or forms), Form.SCALAR)
-    elif Form.ARRAY in forms:
-        form, rank = Form.ARRAY, max(kind.rank for kind in kinds)
-        operands = [x if x.kind.is_scalar else with_rank(x, rank) for x in operands]
-    else:
-        form = Form.MATRIX
-        operands = [
-            as_matrix(x) if require_rank(x).kind.form is Form.COLUMN else x for x in operands
-        ]
-    selected = any(kind.data_dependent and kind.form is form for kind in kinds)
-    return operands, Kind(type_, form, rank, data_dependent=selected)
+    kind = _broadcast_kind([operand.kind for operand in operands])
+    if kind.form is Form.ARRAY:
+        return [x if x.kind.is_scalar else with_rank(x, kind.rank) for x in operands], kind
+    if len(_array_forms(x.kind for x in operands) - {Form.EMPTY}) > 1:
+        # NumPy takes a 1-D array for a row, so a column needs its second dimension.
+        is_column = [require_rank(x).kind.form is Form.COLUMN for x in operands]
+        return [as_matrix(x) if is_column[k] else x for k, x in enumerate(operands)], kind
+    return operands, kind
+
+
+def _array_forms(kinds: Iterable[Kind]) -> set[Form]:
+    return {kind.form for kind in kinds if kind.type is not Type.UNKNOWN} - {Form.SCALAR}
+
+
+def _broadcast_kind(kinds: list[Kind]) -> Kind:
+    forms, types = _array_forms(kinds), [kind.type for kind in kinds]
+    if not forms and Type.UNKNOWN in types:
+        return UNKNOWN
+    forms = forms - {Form.EMPTY} or forms or {Form.SCALAR}
+    form, dimensions = Form.MATRIX, 0
+    if Form.ARRAY in forms:
+        form, dimensions = Form.ARRAY, max(kind.rank for kind in kinds)
+    elif len(forms) == 1:
+        [form] = forms
+    type_ = reduce(wider_type, (Type.FLOAT if t is Type.UNKNOWN else t for t in types), Type.BOOL)
+    data_dependent = any(kind.data_dependent and kind.form is form for kind in kinds)
+    return Kind(type_, form, dimensions, data_dependent=data_dependent)
 
 
 def unary(op: str, operand: Code) -> Code:
@@ -80,11 +93,8 @@ def unary(op: str, operand: Code) -> Code:
         return constant(-operand.number)
     if operand.kind.type in SIZED_INTEGERS:
         return binary("-", constant(0), operand)
-    return code(
-        "-{}",
-        operand,
-        kind=replace(operand.kind.of(operand.kind.type), is_whole=operand.kind.is_whole),
-    )
+    kind = replace(operand.kind.of(operand.kind.type), is_whole=operand.kind.is_whole)
+    return code("-{}", operand, kind=kind, origin=Trait.NEGATION)
 
 
 def negation(operand: Code) -> Code:
@@ -95,7 +105,7 @@ def negation(operand: Code) -> Code:
         case ast.Compare(left, [op], right) if type(op) in _OPPOSITES_BOTH_WAYS:
             return Code(ast.Compare(left, [_OPPOSITES_BOTH_WAYS[type(op)]()], right), kind)
     if operand.kind.is_scalar and operand.kind.type is not Type.TEXT:
-        return code("not {}", operand, kind=BOOL)
+        return code("not {}", operand, kind=BOOL, origin=Trait.NEGATION)
     if operand.kind.type is Type.BOOL and kind.form is not Form.ANY:
         return code("~{}", operand, kind=kind)
     return code("np.logical_not({})", as_number(operand), kind=kind)
@@ -112,8 +122,8 @@ def transposed(value: Code, conjugate: bool = False) -> Code:
         return replace(value, kind=replace(kind, form=flipped))
     match value.node:
         case ast.Attribute(inner, "T"):
-            return Code(inner, kind, shared=value.shared)
-    return code("{}.T", value, kind=kind, shared=value.shared)
+            return replace(value, node=inner, parts=())
+    return code("{}.T", value, kind=kind, view_of=value)
 
 
 def short_circuit(op: str, left: Code, right: Code) -> Code:
@@ -133,7 +143,10 @@ def short_circuit(op: str, left: Code, right: Code) -> Code:
 
 
 def binary(op: str, left: Code, right: Code, seen: Kind | None = None) -> Code:
-    """``seen`` is what the trace saw: of the divisor in a division, or of the result of a power."""
+    """``left op right``
+
+    ``seen`` is the traced kind of the divisor in a division, or of the result of a power.
+    """
     if op in COMPARISONS:
         return _comparison(op, left, right)
     if op in ("&&", "||"):
@@ -160,6 +173,7 @@ def binary(op: str, left: Code, right: Code, seen: Kind | None = None) -> Code:
 
 
 def saturated(value: Code, type_: Type) -> Code:
+    """``value`` rounded and clipped to one of Octave's integer classes."""
     return code(f"saturate({{}}, np.{type_})", value, kind=value.kind.of(type_))
 
 
@@ -178,11 +192,9 @@ def _comparison(op: str, left: Code, right: Code) -> Code:
         (_, first), (rest, second) = split_constant(left.node), split_constant(right.node)
         if first > 0 and left.number is None and (rest is None or second > 0):
             left, right = plus(left, -first), plus(right, -first)
+    data_dependent = kind.data_dependent and not kind.is_scalar
     return code(
-        template,
-        left,
-        right,
-        kind=replace(kind.of(Type.BOOL), data_dependent=kind.data_dependent and not kind.is_scalar),
+        template, left, right, kind=replace(kind.of(Type.BOOL), data_dependent=data_dependent)
     )
 
 
@@ -200,34 +212,28 @@ def _elementwise(op: str, left: Code, right: Code) -> Code:
         if kind.is_scalar and (right.kind.data_dependent or right.number == 0):
             # Python's own numbers raise an error for this, where Octave gives Inf or NaN.
             return code("np.divide({}, {})", left, right, kind=kind)
-        if left.kind.type == right.kind.type is Type.INT:
-            kind = replace(kind, properties=frozenset({Property.INTEGER_RATIO}))
-        return code("{} / {}", left, right, kind=kind)
+        ratio = Ratio(left, right) if left.kind.type is right.kind.type is Type.INT else None
+        return code("{} / {}", left, right, kind=kind, has_floats=True, origin=ratio)
     if op != "*" and left.kind.type == right.kind.type is Type.INT:
         return _integer_sum(left, right, 1 if op == "+" else -1, kind)
     whole = all(x.kind.is_whole or x.kind.type in (Type.INT, Type.BOOL) for x in (left, right))
-    return code(
-        f"{{}} {op} {{}}",
-        left,
-        right,
-        kind=replace(kind, is_whole=whole and kind.type is Type.FLOAT),
-    )
+    kind = replace(kind, is_whole=whole and kind.type is Type.FLOAT)
+    origin = Trait.PRODUCT if op == "*" else None
+    return code(f"{{}} {op} {{}}", left, right, kind=kind, origin=origin)
 
 
 def _is_long_product(*factors: Code) -> bool:
     """Whether arrays of integers are multiplied again, which over a long range overflows."""
-    return all(x.kind.type is Type.INT and x.kind.rank for x in factors) and any(
-        isinstance(x.node, ast.BinOp) and isinstance(x.node.op, ast.Mult | ast.Pow) for x in factors
-    )
+    are_integer_arrays = all(x.kind.type is Type.INT and x.kind.rank for x in factors)
+    return are_integer_arrays and any(x.origin is Trait.PRODUCT for x in factors)
 
 
 def _integer_sum(left: Code, right: Code, sign: int, kind: Kind) -> Code:
     if (steps := steps_of(left)) and right.kind.is_scalar:
         return steps.shifted(right, sign).written(form=kind.form)
     if (steps := steps_of(right)) and left.kind.is_scalar and sign > 0:
-        return steps._replace(start=add(left, steps.start), stop=add(left, steps.stop)).written(
-            form=kind.form
-        )
+        moved = Steps(add(left, steps.start), add(left, steps.stop), steps.step)
+        return moved.written(form=kind.form)
     if left.number is not None and right.number is not None and abs(right.number) > 1:
         return code("{} + {}" if sign > 0 else "{} - {}", left, right, kind=kind)
     return replace(add(left, right, sign), kind=kind)
@@ -268,7 +274,7 @@ def _division(op: str, left: Code, right: Code, seen: Kind | None) -> Code:
     else:
         solved = transposed(solution(transposed(right), transposed(left), seen))
     if seen and seen.has(Property.SOMETIMES_SCALAR) and solved.kind.rank == dividend.kind.rank:
-        # By a matrix of one element, Octave divides each element.
+        # If the divisor has one element, Octave divides element by element.
         template = "{0} / {1}.item() if {1}.size == 1 else {2}"
         return code(template, dividend, divisor, solved, kind=solved.kind)
     return solved
@@ -284,7 +290,7 @@ def solution(matrix: Code, values: Code, seen: Kind | None) -> Code:
         values = as_matrix(values) if many_columns else code("[{}]", values)
     square = seen is not None and not seen.has(Property.NOT_SQUARE)
     template = "np.linalg.solve({}, {})" if square else "np.linalg.lstsq({}, {})[0]"
-    result = code(template, as_matrix(matrix), values, kind=kind)
+    result = code(template, as_matrix(matrix), values, kind=kind, has_floats=True)
     if many_rows:
         return result
     return code("{}[0]", result, kind=kind.shaped(Form.ROW if many_columns else Form.SCALAR))
@@ -294,9 +300,8 @@ def _power(base: Code, exponent: Code, seen: Kind | None) -> Code:
     if base.kind.type in (Type.BOOL, Type.INT) and exponent.kind.type in (Type.BOOL, Type.INT):
         # NumPy's integers overflow without a word, and refuse negative powers.
         is_small = exponent.number is not None and 0 <= exponent.number <= 2
-        is_negative = isinstance(exponent.node, ast.UnaryOp) or (
-            seen and seen.has(Property.FRACTION)
-        )
+        is_negative = exponent.origin is Trait.NEGATION or (exponent.number or 0) < 0
+        is_negative |= seen is not None and seen.has(Property.FRACTION)
         is_size_or_sign = base.number in (2, -1) and exponent.kind.is_scalar and not is_negative
         if not (is_small or is_size_or_sign):
             base = as_float(base)
@@ -305,11 +310,11 @@ def _power(base: Code, exponent: Code, seen: Kind | None) -> Code:
     (base, exponent), kind = broadcast(base, exponent)
     if seen and seen.type is Type.COMPLEX and kind.type is not Type.COMPLEX:
         return code("np.emath.power({}, {})", base, exponent, kind=kind.of(Type.COMPLEX))
-    if ast.unparse(base.node) == "np.e":
-        return code("np.exp({})", exponent, kind=kind)
+    if base.origin is Trait.EULER:
+        return code("np.exp({})", exponent, kind=kind, has_floats=True)
     if kind.type is Type.BOOL:
         kind = kind.of(Type.INT)
-    return code("{} ** {}", base, exponent, kind=kind)
+    return code("{} ** {}", base, exponent, kind=kind, origin=Trait.PRODUCT)
 
 
 def _matrix_power(base: Code, exponent: Code) -> Code:
@@ -317,8 +322,9 @@ def _matrix_power(base: Code, exponent: Code) -> Code:
     if base.kind.is_vector or exponent.kind.is_vector:
         return _power(as_scalar(base), as_scalar(exponent), None)
     kind = Kind(wider_type(base.kind.type, Type.FLOAT), Form.MATRIX)
+    template = "scipy.linalg.fractional_matrix_power({}, {})"
     if not exponent.kind.is_scalar:
-        return code("scipy.linalg.expm(np.log({}) * {})", base, exponent, kind=kind)
-    if exponent.kind.type is Type.INT:
-        return code("np.linalg.matrix_power({}, {})", as_float(base), exponent, kind=kind)
-    return code("scipy.linalg.fractional_matrix_power({}, {})", base, exponent, kind=kind)
+        template = "scipy.linalg.expm(np.log({}) * {})"
+    elif exponent.kind.type is Type.INT:
+        template, base = "np.linalg.matrix_power({}, {})", as_float(base)
+    return code(template, base, exponent, kind=kind, has_floats=True)

@@ -1,15 +1,22 @@
 """The sizes of a value, as Python expressions."""
 
-import ast
 from dataclasses import replace
 
 from pyported.migrate.kinds import INT, Form, Kind, Type, form_with
-from pyported.migrate.translate.emit.code import Code, code, constant, split_constant, tuple_code
+from pyported.migrate.translate.emit.code import (
+    Code,
+    SizeOf,
+    code,
+    constant,
+    same,
+    split_constant,
+    tuple_code,
+)
 from pyported.migrate.translate.emit.ops.convert import require_rank
 
 
 def _counted(value: Code) -> tuple[Code, Kind]:
-    """What has the same size as ``value`` and is simpler, and the kind of its sizes."""
+    """``value`` without any constant added to it, and the kind that its sizes have."""
     rest, _ = split_constant(value.node)
     simpler = Code(rest, value.kind) if rest and value.kind.is_number else value
     return simpler, replace(INT, data_dependent=value.kind.data_dependent)
@@ -22,8 +29,8 @@ def sizes(value: Code) -> list[Code]:
     if kind.type is Type.TEXT and kind.form is Form.MATRIX:
         return [code("len({})", value, kind=INT), code("len({}[0])", value, kind=INT)]
     if kind.rank >= 2:
-        count = replace(count, dimensions=kind.rank)  # lets shape_code see a whole shape
-        return [code("{}.shape[{}]", value, axis, kind=count) for axis in range(kind.rank)]
+        origins = (SizeOf(value, axis) for axis in range(kind.rank))
+        return [code("{}.shape[{}]", *origin, kind=count, origin=origin) for origin in origins]
     if kind.is_scalar and not kind.nullable:
         return [constant(1), constant(1)]
     length = element_count(value)
@@ -34,6 +41,7 @@ def sizes(value: Code) -> list[Code]:
 
 
 def element_count(value: Code) -> Code:
+    """What Octave's ``numel`` gives."""
     if value.parts:
         return constant(len(value.parts))
     value, count = _counted(value)
@@ -48,18 +56,12 @@ def element_count(value: Code) -> Code:
 
 
 def shape_code(dimensions: list[Code]) -> Code:
-    """A tuple of sizes, or ``x.shape`` if that is what they are."""
-    owners = set()
-    for axis, size in enumerate(dimensions):
-        match size.node:
-            case ast.Subscript(ast.Attribute(_, "shape") as shape, ast.Constant(at)) if at == axis:
-                owners.add(ast.dump(shape))
-            case _:
-                return tuple_code(*dimensions)
-    is_whole_shape = len(owners) == 1 and all(
-        size.kind.dimensions == len(dimensions) for size in dimensions
-    )
-    return Code(shape) if is_whole_shape else tuple_code(*dimensions)
+    """A tuple of sizes, or ``x.shape`` if they are all the sizes of ``x`` in order."""
+    if dimensions and isinstance(first := dimensions[0].origin, SizeOf):
+        whole = sizes(first.array)
+        if len(whole) == len(dimensions) and all(map(same, whole, dimensions)):
+            return code("{}.shape", first.array)
+    return tuple_code(*dimensions)
 
 
 def layout(dimensions: list[Code], type_: Type = Type.FLOAT) -> tuple[Code, Kind]:

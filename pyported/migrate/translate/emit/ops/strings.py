@@ -1,16 +1,17 @@
 """Text: joining it, and ``printf`` templates as f-strings."""
 
 import ast
+from functools import reduce
 
 from pyported.compat.formatting import CONVERSION, unescape
-from pyported.migrate.kinds import TEXT, Form, Type
+from pyported.migrate.kinds import TEXT, Form, Kind, Type
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_int, flattened
 from pyported.migrate.translate.model import Refusal
 
 
 def as_text(value: Code) -> Code:
-    """Numbers count as character codes."""
+    """``value`` as one line of text. Numbers count as character codes."""
     kind = value.kind
     if kind.type in (Type.TEXT, Type.UNKNOWN) and kind.form is not Form.MATRIX:
         return value
@@ -18,13 +19,10 @@ def as_text(value: Code) -> Code:
         raise Refusal(f"using `{value}` as one line of text")
     if kind.form is Form.EMPTY:
         return constant("")
+    if value.number:
+        return constant(chr(int(value.number)))
     if kind.is_scalar:
-        one = TEXT.shaped(Form.SCALAR)
-        return (
-            constant(chr(int(value.number)))
-            if value.number
-            else code("chr({})", as_int(value), kind=one)
-        )
+        return code("chr({})", as_int(value), kind=TEXT.shaped(Form.SCALAR))
     return code("''.join(map(chr, {}))", as_int(flattened(value)), kind=TEXT)
 
 
@@ -52,27 +50,28 @@ def joined_text(pieces: list[Code]) -> Code:
     pieces = [piece for piece in pieces if piece.text != ""] or [constant("")]
     if len(pieces) == 1:
         return pieces[0].having(TEXT)
-    literal = [isinstance(piece.node, ast.Constant | ast.JoinedStr) for piece in pieces]
-    is_short_sum = (
-        len(pieces) == 2
-        and not all(literal)
-        and not any(isinstance(piece.node, ast.JoinedStr) for piece in pieces)
-    )
-    embeddable = all(
-        fixed or fits_in_f_string(piece) for fixed, piece in zip(literal, pieces, strict=True)
-    )
-    if is_short_sum or not any(literal) or not embeddable:
-        total = pieces[0]
-        for piece in pieces[1:]:
-            total = code("{} + {}", total, piece, kind=TEXT)
-        return total
+    computed = [piece for piece in pieces if not _is_literal(piece)]
+    has_f_string = any(isinstance(piece.node, ast.JoinedStr) for piece in pieces)
+    is_short_sum = len(pieces) == 2 and computed and not has_f_string
+    if is_short_sum or len(computed) == len(pieces) or not all(map(fits_in_f_string, computed)):
+        return reduce(lambda left, right: code("{} + {}", left, right, kind=TEXT), pieces)
+    return _f_string(pieces)
+
+
+def _is_literal(piece: Code) -> bool:
+    return isinstance(piece.node, ast.Constant | ast.JoinedStr)
+
+
+def _f_string(pieces: list[Code]) -> Code:
     values: list[ast.expr] = []
-    for fixed, piece in zip(literal, pieces, strict=True):
-        node = piece.node if fixed else placeholder(piece).node
+    for piece in pieces:
+        node = (piece if _is_literal(piece) else placeholder(piece)).node
         for value in node.values if isinstance(node, ast.JoinedStr) else [node]:
-            if values and isinstance(value, ast.Constant) and isinstance(values[-1], ast.Constant):
-                value = ast.Constant(f"{values.pop().value!s}{value.value!s}")  # type: ignore[attr-defined]
-            values.append(value)
+            match values[-1:], value:
+                case [ast.Constant(before)], ast.Constant(text):
+                    values[-1] = ast.Constant(f"{before!s}{text!s}")
+                case _:
+                    values.append(value)
     is_plain = len(values) == 1 and isinstance(values[0], ast.Constant)
     return Code(values[0] if is_plain else ast.JoinedStr(values), TEXT)
 
@@ -110,24 +109,29 @@ def _specification(parts: dict[str, str], value: Code, for_display: bool) -> str
     """Python's format for one conversion, if there is one that means the same."""
     flags, width, precision, type_ = (parts[k] for k in ("flags", "width", "precision", "type"))
     kind = value.kind
-    align = "<" if "-" in flags and width else ""
     if kind.type is Type.TEXT and kind.form is not Form.MATRIX:
-        return f"{align or ('>' if width else '')}{width}{precision}" if type_ == "s" else None
-    if (
-        not (kind.is_scalar and kind.is_number)
-        or kind.type is Type.COMPLEX
-        or kind.nullable
-        or "#" in flags
-    ):
+        align = "<" if "-" in flags else ">"
+        return f"{align if width else ''}{width}{precision}" if type_ == "s" else None
+    is_real = kind.is_number and kind.type is not Type.COMPLEX
+    if not (is_real and kind.is_scalar) or kind.nullable or "#" in flags:
         return None
-    sign = "+" if "+" in flags else " " if " " in flags else ""
-    start = f"{align}{sign}{'0' if '0' in flags and not align else ''}{width}"
+    layout = _number_layout(flags, width)
     if type_ in "fFeEgG":
-        return f"{start}{'.0' if precision == '.' else precision}{type_}"
-    if type_ not in "diu" or precision:
-        return None
-    if kind.type is Type.INT and not start:
+        return f"{layout}{'.0' if precision == '.' else precision}{type_}"
+    return _integer_format(layout, kind, for_display) if type_ in "diu" and not precision else None
+
+
+def _number_layout(flags: str, width: str) -> str:
+    sign = next((flag for flag in "+ " if flag in flags), "")
+    if "-" in flags and width:
+        return f"<{sign}{width}"
+    return f"{sign}{'0' if '0' in flags else ''}{width}"
+
+
+def _integer_format(layout: str, kind: Kind, for_display: bool) -> str | None:
+    """``%d``, which in Octave prints a fraction as ``%g`` would."""
+    if kind.type is Type.INT and not layout:
         return ""
     if kind.type is not Type.FLOAT or kind.is_whole:
-        return f"{start}.0f"
-    return f"{start}g" if for_display else None
+        return f"{layout}.0f"
+    return f"{layout}g" if for_display else None

@@ -7,21 +7,26 @@ from typing import Literal
 from pyported.migrate.kinds import INT, Form, Kind, Type
 from pyported.migrate.translate.emit.code import (
     Code,
-    arguments_of,
-    called,
+    JoinedSteps,
+    Steps,
+    TruePlaces,
+    any_floats,
     code,
     constant,
+    list_code,
     node_of,
     plus,
     same,
     split_constant,
 )
 from pyported.migrate.translate.emit.ops.convert import as_index, flattened, require_rank
-from pyported.migrate.translate.emit.ops.ranges import Steps, steps_of
+from pyported.migrate.translate.emit.ops.ranges import steps_of
 
 
 @dataclass(frozen=True)
 class Subscript:
+    """One index as NumPy takes it."""
+
     mode: Literal["all", "one", "slice", "list", "mask"]
     code: Code  # counting from 0
     highest: Code | None = None  # the size that an array needs to have, to take this index
@@ -29,6 +34,7 @@ class Subscript:
 
     @property
     def is_advanced(self) -> bool:
+        """Whether NumPy calls this advanced indexing, which gives a copy."""
         return self.mode in ("list", "mask")
 
     @property
@@ -38,13 +44,14 @@ class Subscript:
 
     @property
     def selects(self) -> bool:
+        """Whether the data decide how many elements this takes."""
         return self.mode == "mask" or (self.mode == "list" and self.code.kind.data_dependent)
 
     def flat(self) -> Code:
         return flattened(self.code) if self.is_advanced else self.code
 
     def single(self) -> "Subscript":
-        """Where Octave allows only one element: the result of a ``find``, typically."""
+        """This index where Octave allows only one element, as when ``find`` gave it."""
         if not self.is_advanced:
             return self
         places = code("np.flatnonzero({})", self.flat()) if self.mode == "mask" else self.code
@@ -54,13 +61,13 @@ class Subscript:
         return Subscript("one", position, plus(position, 1))
 
     def as_argument(self) -> Code:
-        """As a function can be given it."""
+        """This index as the argument of a function, where a bare slice is not allowed."""
         if isinstance(self.code.node, ast.Slice):
             return Code(ast.Subscript(code("np.s_").node, self.code.node))
         return self.flat()
 
     def as_array(self, size: Code) -> Code:
-        """As ``np.ix_`` takes it."""
+        """This index as an argument of ``np.ix_``."""
         if self.mode == "one":
             return code("[{}]", self.code)
         if self.is_advanced:
@@ -82,39 +89,32 @@ def subscript(index: Code, size: Code) -> Subscript:
             return Subscript("list", index, constant(1))
         return Subscript("mask", index)
     if (steps := steps_of(index)) and (sliced := _slice(steps, size)):
-        highest = (
-            plus(steps.stop, -1)
-            if steps.step == 1
-            else code("np.max({}, initial=0)", index, kind=INT)
+        return Subscript(
+            "slice",
+            Code(sliced, index.kind),
+            plus(steps.stop, -1) if steps.step == 1 else _largest(index),
         )
-        return Subscript("slice", Code(sliced, index.kind), highest)
     index = require_rank(as_index(index))
     position = plus(index, -1)
     if index.kind.is_scalar:
         beyond = _past_end(position, size)
         from_end = beyond is not None and beyond < 0
         return Subscript("one", constant(beyond) if from_end else position, index, beyond == 0)
-    highest = code("np.max({}, initial=0)", index, kind=INT)
+    highest = _largest(index)
     if index.parts and all(part.kind.is_scalar for part in index.parts):
         listed = ast.List([plus(part, -1).node for part in index.parts])
         return Subscript("list", Code(listed, index.kind), highest)
-    if pieces := _joined_ranges(index):
-        shifted = [piece.shifted(constant(1), -1).written().node for piece in pieces]
-        position = code("np.concatenate({})", ast.List(shifted), kind=index.kind)
-    if called(position) == "np.flatnonzero":
-        [condition] = arguments_of(position, index.kind.of(Type.BOOL))
-        if isinstance(condition.node, ast.Compare):
-            return Subscript("mask", condition)
+    match index.origin:
+        case JoinedSteps(ranges):
+            shifted = (steps.shifted(constant(1), -1).written() for steps in ranges)
+            position = code("np.concatenate({})", list_code(*shifted), kind=index.kind)
+        case TruePlaces(Code(ast.Compare()) as mask):
+            return Subscript("mask", Code(mask.node, index.kind.of(Type.BOOL)))
     return Subscript("list", position, highest)
 
 
-def _joined_ranges(index: Code) -> list[Steps]:
-    """The parts of an index such as ``[1:i - 1, i + 1:n]``."""
-    match index.node:
-        case ast.Call(_, [ast.List(parts)], []) if called(index) == "np.concatenate":
-            ranges = [steps for part in parts if (steps := steps_of(Code(part, index.kind)))]
-            return ranges if len(ranges) == len(parts) else []
-    return []
+def _largest(indices: Code) -> Code:
+    return code("np.max({}, initial=0)", indices, kind=INT)
 
 
 def _past_end(position: Code, size: Code) -> int | None:
@@ -145,5 +145,7 @@ def _from_end(position: Code, size: Code) -> ast.expr:
 
 
 def subscripted(base: Code, *indices: Code, kind: Kind, shared: bool = False) -> Code:
+    """``base[indices]``. With ``shared``, it is a view of ``base`` or an item that it holds."""
     inside = indices[0].node if len(indices) == 1 else ast.Tuple([index.node for index in indices])
-    return Code(ast.Subscript(base.node, inside), kind, shared=shared)
+    viewed = base.owners if shared else None
+    return Code(ast.Subscript(base.node, inside), kind, (), shared, viewed, any_floats([base]))

@@ -7,7 +7,12 @@ from collections.abc import Collection, Mapping
 from itertools import count
 from sys import stdlib_module_names
 
-from pyported.migrate.translate.emit.code import OWN
+from pyported.migrate.translate.emit.python.nodes import (
+    Node,
+    SourceName,
+    SourceParameter,
+    rewritten,
+)
 
 # Built-ins and modules that translations call, which a function of the same name would hide.
 _NEEDED = frozenset(
@@ -27,53 +32,73 @@ def module_name(name: str) -> str:
     return f"{name}_" if name in stdlib_module_names or name in ("numpy", "matplotlib") else name
 
 
-def _slots(node: ast.AST) -> list[tuple[ast.AST, str]]:
-    fields = {ast.Name: "id", ast.arg: "arg", ast.FunctionDef: "name", ast.ExceptHandler: "name"}
-    found = ((inner, fields.get(type(inner))) for inner in ast.walk(node))
-    return [(inner, field) for inner, field in found if field and getattr(inner, field)]
-
-
-def foreign_names(node: ast.AST) -> set[str]:
-    """The names in ``node`` that did not come from the source's variables."""
-    names = (getattr(inner, field) for inner, field in _slots(node))
-    return {name for name in names if name.isidentifier()} - _temporaries(node)
-
-
-def _temporaries(node: ast.AST) -> set[str]:
-    """The names that the translation itself brought in, for comprehensions and the like."""
-    binders = (ast.comprehension, ast.For, ast.NamedExpr)
-    targets = [inner.target for inner in ast.walk(node) if isinstance(inner, binders)]
-    lambdas = [inner.args for inner in ast.walk(node) if isinstance(inner, ast.Lambda)]
-    names = (
-        getattr(inner, field) for part in [*targets, *lambdas] for inner, field in _slots(part)
-    )
-    return {name for name in names if name.isidentifier()}
-
-
-def _rename_temporaries(node: ast.AST, own: set[str]) -> None:
-    clashing = _temporaries(node) & own
-    for inner, field in _slots(node):
-        name = getattr(inner, field)
-        if name in clashing:
-            setattr(inner, field, next(f"{name}{k}" for k in count(2) if f"{name}{k}" not in own))
-
-
-def settle_names(
-    node: ast.AST, fixed: Mapping[str, str], reserved: Collection[str] = ()
-) -> dict[str, str]:
-    """Give the variables in ``node`` their final names, and return them by their Octave names."""
-    slots = [(inner, f) for inner, f in _slots(node) if getattr(inner, f).startswith(OWN)]
-    own = {getattr(inner, field).removeprefix(OWN) for inner, field in slots}
-    _rename_temporaries(node, own)
-    taken = foreign_names(node) | set(reserved)
-    names = {}
-    for name in own:
-        final = name
-        while keyword.iskeyword(final) or final in taken or (final != name and final in own):
-            final += "_"
-        names[name] = fixed.get(name, final)
-    for inner, field in slots:
-        old = getattr(inner, field)
-        if old.startswith(OWN):  # a node can be in the tree twice
-            setattr(inner, field, names[old.removeprefix(OWN)])
+def _identifiers(node: ast.AST, from_source: bool) -> set[str]:
+    """The names in ``node`` that came from the source, or else those that did not."""
+    names = set()
+    for inner in ast.walk(node):
+        match inner:
+            case ast.Name(name) | ast.arg(name) | ast.FunctionDef(name):
+                if isinstance(inner, SourceName | SourceParameter) == from_source:
+                    names.add(name)
     return names
+
+
+def _bound_by_templates(node: ast.AST) -> set[str]:
+    """The variables of loops, comprehensions and lambdas that the translation brought in."""
+    names = set()
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.comprehension | ast.For | ast.NamedExpr):
+            names |= _identifiers(inner.target, from_source=False)
+        elif isinstance(inner, ast.Lambda):
+            names |= _identifiers(inner.args, from_source=False)
+    return names
+
+
+def library_names(node: ast.AST) -> set[str]:
+    """The modules and functions that ``node`` needs, which no variable may hide."""
+    return _identifiers(node, from_source=False) - _bound_by_templates(node)
+
+
+def attributes_of(module: str, body: list[ast.stmt]) -> list[str]:
+    """The attributes of ``module`` that ``body`` uses, in alphabetical order."""
+    found = set()
+    for node in ast.walk(ast.Module(body, [])):
+        match node:
+            case ast.Attribute(ast.Name(name), attribute) if name == module:
+                found.add(attribute)
+    return sorted(found)
+
+
+def with_python_names(
+    node: Node, attributes: Mapping[str, str], reserved: Collection[str] = ()
+) -> tuple[Node, dict[str, str]]:
+    """``node`` with its final names, and the Python name of each of the source's variables.
+
+    A variable in ``attributes`` becomes that attribute of ``GLOBALS``, and has no name.
+    """
+    variables = _identifiers(node, from_source=True)
+    taken = library_names(node) | set(reserved)
+    names = {}
+    for name in variables - attributes.keys():
+        final = name
+        while keyword.iskeyword(final) or final in taken or (final != name and final in variables):
+            final += "_"
+        names[name] = final
+    # A variable of the source keeps its name, so a template's variable of that name is numbered.
+    numbered = {
+        name: next(f"{name}{k}" for k in count(2) if f"{name}{k}" not in variables)
+        for name in _bound_by_templates(node) & variables
+    }
+
+    def renamed(inner: ast.AST) -> ast.AST:
+        chosen = names if isinstance(inner, SourceName | SourceParameter) else numbered
+        match inner:
+            case SourceName() if inner.id in attributes:
+                return ast.Attribute(ast.Name("GLOBALS"), attributes[inner.id])
+            case ast.Name(name):
+                return ast.Name(chosen.get(name, name))
+            case ast.arg(name):
+                return ast.arg(chosen.get(name, name))
+        return inner
+
+    return rewritten(node, renamed), names

@@ -3,7 +3,8 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.kinds import NUMBER_TYPES, SIZED_INTEGERS, TEXT, Form, Kind, Type, wider_type
+from pyported.migrate.kinds import SIZED_INTEGERS, TEXT, Form, Kind, Type
+from pyported.migrate.translate.analysis import inference
 from pyported.migrate.translate.emit.code import (
     Code,
     call_code,
@@ -29,7 +30,7 @@ from pyported.migrate.translate.emit.ops.sizes import element_count, sizes
 from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
 from pyported.migrate.translate.emit.storing.store import Store
-from pyported.migrate.translate.emit.widening import widened
+from pyported.migrate.translate.emit.variables import in_storage_type
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 
@@ -37,6 +38,7 @@ from pyported.syntax import tree
 def store_characters(
     store: Store, place: Code, args: tuple[tree.Expression, ...], value: Code
 ) -> Kind:
+    """``place(args) = value`` for text. Returns the new kind of ``place``."""
     if place.kind.type is not Type.TEXT:
         place = store.replace(place, constant(""))
     index = along_vector(TEXT, store.expressions.subscripts(place, args))
@@ -53,17 +55,23 @@ def store_characters(
 
 
 def store_numbers(
-    store: Store, place: Code, indices: list[Subscript], value: Code, seen: Kind | None
+    store: Store, place: Code, step: tree.Index, value: Code, seen: Kind | None
 ) -> Kind:
+    """``place(...) = value`` for numbers. Returns the new kind of ``place``."""
+    indices = store.expressions.subscripts(place, step.args)
     value = as_number(value)
     if len(indices) == 1 and store.is_next(place, indices[0]):
         indices = [replace(indices[0], appends=True)]
-    grows = store.may_grow(require_rank(place), indices) or any(index.appends for index in indices)
+    grows = store.may_grow(require_rank(place), step, indices) or any(
+        index.appends for index in indices
+    )
     if place.kind.is_scalar and all(index.is_first for index in indices):
         return store.replace(place, as_scalar(value)).kind
     if (appended := _appended(place, indices, value)) is not None:
         return store.replace(place, appended).kind
-    place = _able_to_hold(store, _with_dimensions(store, place, indices, seen), value, seen)
+    place = _with_dimensions(store, place, indices, seen)
+    if wider := inference.widen_for_store(store.scope, store.name, place.kind, value.kind, seen):
+        place = store.replace(place, as_type(place, wider))
     if place.kind.type in SIZED_INTEGERS and value.kind.type != place.kind.type:
         value = saturated(value, place.kind.type)
     only = along_vector(place.kind, indices)
@@ -117,29 +125,12 @@ def _with_dimensions(
     else:
         wider = with_rank(place, len(indices))
     if kind.is_scalar:
-        wider = widened(store.scope, store.name, wider, is_new=True)
+        wider = in_storage_type(store.scope, store.name, wider)
     return store.replace(place, wider)
 
 
-def _able_to_hold(store: Store, place: Code, value: Code, seen: Kind | None) -> Code:
-    """NumPy would cut a number down to the array's type, where Octave widens the array."""
-    have = place.kind.type
-    given = Type.FLOAT if value.kind.type is Type.UNKNOWN else value.kind.type
-    if have not in NUMBER_TYPES or given not in NUMBER_TYPES:
-        return place
-    if have is Type.BOOL and seen and seen.type is Type.BOOL:
-        return place  # Octave, too, turns some numbers into true or false
-    if given is Type.FLOAT and not value.kind.is_whole:
-        store.scope.decide("takes fractions", store.name)
-    if wider_type(have, given) == have:
-        return place
-    wider = Type.COMPLEX if given is Type.COMPLEX else Type.FLOAT
-    store.scope.decide("type", store.name, wider)
-    return store.replace(place, as_type(place, wider))
-
-
 def _grown(place: Code, indices: list[Subscript], value: Code) -> Code:
-    """Where an index is a colon, the value says how large the array must be."""
+    """``place``, extended to take ``indices``. For a colon, ``value`` gives the size."""
     spanned = [axis for axis, index in enumerate(indices) if index.mode != "one"]
     wanted = []
     for axis, index in enumerate(indices):

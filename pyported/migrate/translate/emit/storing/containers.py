@@ -1,7 +1,7 @@
-"""The way into a variable, through its fields and cells.
+"""Follow an assignment's target, such as ``s.a{2}(i)``, through the fields and cells on its way.
 
-Each function takes a place, the steps that lead on from it, the value (None deletes) and what the
-trace saw of the place afterwards. It returns the place's new kind.
+The functions that recurse take a place, the steps that lead on from it, the value (None deletes)
+and the kind that the trace saw the place have afterwards. They return the place's new kind.
 """
 
 import ast
@@ -9,12 +9,15 @@ from dataclasses import replace
 
 from pyported.migrate.kinds import EMPTY, Form, Kind, Property, Type, join
 from pyported.migrate.trace.nodes import Chain
-from pyported.migrate.translate.emit import sharing
+from pyported.migrate.translate.analysis import aliasing
+from pyported.migrate.translate.analysis.bindings import Binding
+from pyported.migrate.translate.analysis.decisions import CreateBeforeLoop, Widen
 from pyported.migrate.translate.emit.code import (
     Code,
     call_code,
     code,
     constant,
+    empty_array,
     list_code,
     source_name,
     statement,
@@ -23,10 +26,10 @@ from pyported.migrate.translate.emit.expressions import Expressions
 from pyported.migrate.translate.emit.ops import indexing
 from pyported.migrate.translate.emit.ops.convert import as_float, in_form
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
-from pyported.migrate.translate.emit.scope import Binding
 from pyported.migrate.translate.emit.storing.arrays import store_characters, store_numbers
 from pyported.migrate.translate.emit.storing.deletion import delete
 from pyported.migrate.translate.emit.storing.store import Store
+from pyported.migrate.translate.emit.variables import copied
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 
@@ -47,7 +50,7 @@ def store_into(
     scope, name = expressions.scope, root.id
     store = Store(expressions, node, target, name)
     if name not in scope.bindings and scope.loops:
-        scope.decide("create", scope.loops[0].span, name)
+        scope.decisions.add(CreateBeforeLoop(scope.loops[0].span, name))
     elif name not in scope.bindings:
         store.emit("{} = np.array([])", source_name(name))
     elif scope.bindings[name].kind.type is Type.NOTHING:
@@ -55,7 +58,7 @@ def store_into(
     if name not in scope.bindings or scope.bindings[name].kind.type is Type.NOTHING:
         scope.bindings[name] = Binding(EMPTY)
     kind = _into(store, scope.read(name), steps, value, scope.seen(node, name))
-    scope.bindings[name] = replace(scope.bindings[name], kind=kind, given=False)
+    scope.bindings[name] = replace(scope.bindings[name], kind=kind, is_argument=False)
     return store.statements
 
 
@@ -85,12 +88,12 @@ def _into(
         return _element(store, place, step, rest, value, seen)
     if kind.type is Type.TEXT or (kind.form is Form.EMPTY and value.kind.type is Type.TEXT):
         return store_characters(store, place, step.args, value)
-    return store_numbers(store, place, expressions.subscripts(place, step.args), value, seen)
+    return store_numbers(store, place, step, value, seen)
 
 
 def _whole(store: Store, place: Code, value: Code) -> Kind:
-    """A field, or the content of a cell."""
-    if value.kind.rank and store.scope.decided("type", store.name, Type.FLOAT):
+    """Replace a field, or the content of a cell, as a whole."""
+    if value.kind.rank and Widen(store.name, Type.FLOAT) in store.scope.decisions:
         value = as_float(value)
     store.changes(place, itself=False)
     store.emit("{} = {}", place, store.kept(value))
@@ -105,9 +108,9 @@ def _field(
     kind = place.kind
     if kind.type is not Type.STRUCT or kind.rank > 1:
         raise Refusal(f"setting a field of `{place}`, which is not a single struct")
-    store.fill_blank(place, "[{{}}]" if kind.is_list else "{{}}")
+    store.fill_if_empty(place, "[{{}}]" if kind.is_list else "{{}}")
     if value and not steps:
-        value = store.scope.module.fields.held(key.text, value)
+        value = store.scope.as_field(key.text, value)
         if kind.is_list:
             return _field_of_each(store, place, key, value)
     if kind.is_list:  # Octave allows this only of an array of one
@@ -132,7 +135,7 @@ def _empty_for(steps: list[Chain]) -> Code:
         return code("[]", kind=Kind(Type.CELL, Form.EMPTY))
     if steps[1:]:
         return code("[]", kind=Kind(Type.STRUCT, Form.EMPTY))
-    return code("np.array([])", kind=EMPTY)
+    return empty_array()
 
 
 def _field_of_each(store: Store, place: Code, key: Code, value: Code) -> Kind:
@@ -140,8 +143,8 @@ def _field_of_each(store: Store, place: Code, key: Code, value: Code) -> Kind:
     match store.node.value:
         case tree.Index(tree.Name("deal"), (_, _, *_) | (tree.CellIndex(),)) | tree.CellIndex():
             raise Refusal("giving a field a different value in each element of a struct array")
-    sharing.change(store.scope, store.name, deep=True)
-    own = sharing.copied(store.scope, value) if sharing.can_change(value) else value
+    aliasing.record_mutation(store.scope, store.name, deep=True)
+    own = copied(store.scope, value) if aliasing.is_mutable(value.kind) else value
     store.emit("for item in {}: item[{}] = {}", place, key, own)
     return place.kind.with_field(key.text or "", value.kind)
 
@@ -155,46 +158,70 @@ def _element(
     seen: Kind | None,
 ) -> Kind:
     """An element of a cell array or of a struct array."""
-    in_braces = isinstance(step, tree.CellIndex)
-    is_cell = in_braces or (not steps and Type.CELL in (place.kind.type, value and value.kind.type))
-    grows = store.may_grow(place, [])
+    # `c(i) = value` takes an array of elements, where `c{i} = value` takes an element's content.
+    elements = value if isinstance(step, tree.Index) and not steps else None
+    is_cell = isinstance(step, tree.CellIndex) or (
+        elements is not None and Type.CELL in (place.kind.type, elements.kind.type)
+    )
+    grows = store.may_grow(place, step, [])
     place = _as_array(store, place, Type.CELL if is_cell else Type.STRUCT, seen)
-    kind = place.kind
-    indices = store.expressions.subscripts(place, step.args)
-    if kind.is_list:
-        only = indexing.along_vector(kind, indices)
-        if only is None:
-            raise Refusal(f"growing `{place}` into several rows and columns")
-        if value and only.mode != "one" and not (steps or in_braces):
-            return _several_elements(store, place, only, value)
-        indices = [only]
+    indices = _indices(store, place, step)
+    if elements and place.kind.is_list and indices[0].mode != "one":
+        return _several_elements(store, place, step, indices[0], elements)
     indices = [index.single() for index in indices]
     if any(index.mode != "one" for index in indices):
         raise Refusal(f"assigning to several elements of `{place}` at once")
-    if value and not (steps or in_braces) and value.kind.is_list:
-        value = _only_item(value)
+    if elements and elements.kind.is_list:
+        value = _only_item(elements)
     store.changes(place)
-    appends = kind.is_list and store.is_next(place, indices[0])
+    appends = place.kind.is_list and store.is_next(place, indices[0])
     if appends and value and not steps:
         store.emit("{}.append({})", place, store.kept(value))
-        return _holding(kind, indices, value.kind)
-    if appends and not is_cell:
-        store.emit("{}.append({})", place, _padding(kind))
-    elif grows or appends:
-        _grow(
-            store,
-            place.having(join(kind, seen) if seen and seen.type == kind.type else kind),
-            indices,
-        )
+        return _holding(place.kind, indices, value.kind)
+    if grows or appends:
+        _make_room(store, place, indices, appends, seen)
     positions = [constant(-1)] if appends else [index.code for index in indices]
-    element = subscripted(place, *positions, kind=_item_kind(kind) or EMPTY)
-    if steps and element.kind.has(Property.MIXED_RANKS) and element.kind.is_number:
-        element = store.replace(element, indexing.in_common_rank(element))
-    return _holding(kind, indices, _into(store, element, steps, value, seen and _item_kind(seen)))
+    return _holding(place.kind, indices, _into_item(store, place, positions, steps, value, seen))
+
+
+def _indices(store: Store, place: Code, step: tree.Index | tree.CellIndex) -> list[Subscript]:
+    """The indices of ``step``. A list takes only one."""
+    indices = store.expressions.subscripts(place, step.args)
+    if not place.kind.is_list:
+        return indices
+    if only := indexing.along_vector(place.kind, indices):
+        return [only]
+    raise Refusal(f"growing `{place}` into several rows and columns")
+
+
+def _make_room(
+    store: Store, place: Code, indices: list[Subscript], appends: bool, seen: Kind | None
+) -> None:
+    kind = place.kind
+    if appends and kind.type is Type.STRUCT:
+        store.emit("{}.append({})", place, _padding(kind))
+    elif seen and seen.type is kind.type:
+        _grow(store, place.having(join(kind, seen)), indices)
+    else:
+        _grow(store, place, indices)
+
+
+def _into_item(
+    store: Store,
+    array: Code,
+    positions: list[Code],
+    steps: list[Chain],
+    value: Code | None,
+    seen: Kind | None,
+) -> Kind:
+    item = subscripted(array, *positions, kind=_item_kind(array.kind) or EMPTY)
+    if steps and item.kind.has(Property.MIXED_RANKS) and item.kind.is_number:
+        item = store.replace(item, indexing.in_common_rank(item))
+    return _into(store, item, steps, value, seen and _item_kind(seen))
 
 
 def _as_array(store: Store, place: Code, type_: Type, seen: Kind | None) -> Code:
-    """``place`` as a list or a table of ``type_``, where so far it is empty or one struct."""
+    """``place`` as an array of ``type_``. Until now it may have been empty, or one struct."""
     kind = place.kind
     if kind.form is Form.EMPTY:
         form = seen.form if seen and seen.form in (Form.COLUMN, Form.MATRIX) else Form.ROW
@@ -207,7 +234,7 @@ def _as_array(store: Store, place: Code, type_: Type, seen: Kind | None) -> Code
     if kind.type != type_:
         raise Refusal(f"using `{place}` as an array of {type_}s")
     if kind.is_list:
-        store.fill_blank(place, "[]")
+        store.fill_if_empty(place, "[]")
     if type_ is Type.STRUCT and kind.is_scalar:
         return store.replace(place, in_form(place, kind.shaped(Form.ROW)))
     return place
@@ -250,14 +277,16 @@ def _grow(store: Store, place: Code, indices: list[Subscript]) -> None:
     is_fixed = not any(
         isinstance(node, ast.Call | ast.Subscript) for size in sizes for node in ast.walk(size.node)
     )
-    if not (is_fixed and isinstance(place.node, ast.Name) and store.has_just_run(step)):
+    if not (is_fixed and place.is_variable and store.has_just_run(step)):
         store.statements.append(step)
 
 
-def _several_elements(store: Store, place: Code, index: Subscript, value: Code) -> Kind:
-    """Part of a list, from another list or from one value for all."""
+def _several_elements(
+    store: Store, place: Code, step: Chain, index: Subscript, value: Code
+) -> Kind:
+    """Assign to several items of a list, from another list or from one value for all."""
     store.changes(place)
-    if index.highest and store.may_grow(place, [index]):
+    if index.highest and store.may_grow(place, step, [index]):
         _grow(store, place, [index])
     positions = code("np.arange(len({}))[{}]", place, index.flat())
     if value.kind.is_list and value.kind.type == place.kind.type:

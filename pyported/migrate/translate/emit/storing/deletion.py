@@ -13,16 +13,17 @@ from pyported.migrate.translate.model import Refusal
 
 
 def delete(store: Store, place: Code, indices: list[Subscript]) -> Kind:
+    """Delete the elements at ``indices``, and return the new kind of ``place``."""
     kind = require_rank(place).kind
     only = along_vector(kind, indices)
     if only is None:
         return store.replace(place, _without_lines(as_matrix(place), indices)).kind
-    left = replace(kind.shaped(kind.form if kind.is_vector else Form.ROW), data_dependent=True)
+    remaining = replace(kind.shaped(kind.form if kind.is_vector else Form.ROW), data_dependent=True)
     if kind.is_list and not only.is_advanced:
         store.changes(place)
         store.emit("del {}", subscripted(place, only.code, kind=kind))
-        return left
-    return store.replace(place, _without_elements(place, only).having(left)).kind
+        return remaining
+    return store.replace(place, _without_elements(place, only).having(remaining)).kind
 
 
 def _without_elements(place: Code, index: Subscript) -> Code:

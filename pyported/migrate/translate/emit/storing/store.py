@@ -4,25 +4,33 @@ import ast
 from dataclasses import replace
 
 from pyported.migrate.kinds import Form
+from pyported.migrate.trace.nodes import Chain
 from pyported.migrate.trace.prober import INNER
-from pyported.migrate.translate.emit import sharing
-from pyported.migrate.translate.emit.code import Code, Part, same, statement, variables_in
+from pyported.migrate.translate.analysis import aliasing
+from pyported.migrate.translate.analysis.bindings import AliasSite
+from pyported.migrate.translate.analysis.decisions import MayGrow
+from pyported.migrate.translate.emit import variables
+from pyported.migrate.translate.emit.code import Code, Part, same, statement
 from pyported.migrate.translate.emit.expressions import Expressions
 from pyported.migrate.translate.emit.ops.subscripts import Subscript
+from pyported.migrate.translate.emit.python.nodes import variables_in
 from pyported.syntax import tree
 
 _LOOK_BACK = 60  # statements, in search of where an array was empty
 
 
 class Store:
-    """A *place* is the Python for the variable ``name``, or for something inside it."""
+    """Collects the statements for one store into the variable ``name``.
+
+    A *place* is the Python for that variable, or for something inside it.
+    """
 
     def __init__(
         self, expressions: Expressions, node: tree.Assign, target: tree.Expression, name: str
     ) -> None:
         self.expressions, self.scope = expressions, expressions.scope
         self.node, self.name = node, name
-        self._target = target
+        self.target = target
         self.statements: list[ast.stmt] = []
 
     def emit(self, template: str, *parts: Part) -> None:
@@ -39,7 +47,7 @@ class Store:
             self.emit("{} = {}", place, value)
         return Code(place.node, value.kind, shared=True)
 
-    def fill_blank(self, place: Code, empty: str) -> None:
+    def fill_if_empty(self, place: Code, empty: str) -> None:
         """Where a cell or field may still hold [], put the ``empty`` container in it."""
         if not (place.kind.nullable and isinstance(place.node, ast.Subscript)):
             return
@@ -65,40 +73,38 @@ class Store:
         while isinstance(node, ast.Subscript):
             depth, node = depth + 1, node.value
         if depth:
-            sharing.change(self.scope, self.name, deep=depth > 1)
+            aliasing.record_mutation(self.scope, self.name, deep=depth > 1)
 
     def kept(self, value: Code) -> Code:
         """``value``, about to be held by a cell or struct."""
-        value, sites = sharing.share(self.scope, (self.node.span, self.name), value)
+        value, sites = variables.kept(self.scope, AliasSite(self.node.span, self.name), value)
         binding = self.scope.bindings[self.name]
-        self.scope.bindings[self.name] = replace(binding, holds=binding.holds | sites)
+        self.scope.bindings[self.name] = replace(binding, item_aliases=binding.item_aliases | sites)
         return value
 
-    def may_grow(self, place: Code, indices: list[Subscript]) -> bool:
-        """Whether ``indices`` may reach past the end of ``place``."""
-        scope, site = self.scope, (self._target.span, str(place))
+    def may_grow(self, place: Code, step: Chain, indices: list[Subscript]) -> bool:
+        """Whether ``indices``, those of ``step``, may reach past the end of ``place``."""
+        scope, decision = self.scope, MayGrow(step.span)
         was_found = any(index.selects for index in indices)
         if place.kind.form is Form.EMPTY or (place.kind.nullable and not was_found):
-            scope.decide("grows", site)
-        if not isinstance(place.node, ast.Name):
-            return scope.decided("grows", site) or scope.grew(self._target, INNER)
-        watched = (self._target, *scope.loops)
-        grew = scope.decided("grows", site) or any(scope.grew(node, self.name) for node in watched)
-        return grew and self.name not in scope.preallocated
+            scope.decisions.add(decision)
+        if not place.is_variable:
+            return decision in scope.decisions or scope.grew(self.target, INNER)
+        grew = any(scope.grew(node, self.name) for node in (self.target, *scope.loops))
+        return (grew or decision in scope.decisions) and self.name not in scope.preallocated
 
     def is_next(self, place: Code, index: Subscript) -> bool:
         """Whether ``index`` is just past the end: ``end + 1``, or 2 in ``x(1) = a; x(2) = b``."""
-        if index.appends or index.mode != "one" or not isinstance(place.node, ast.Name):
+        if index.appends or index.mode != "one" or not place.is_variable:
             return index.appends
-        name, length = place.node.id, 0
+        length = 0
         for earlier in reversed([*(self.scope.prelude or [])[-_LOOK_BACK:], *self.statements]):
-            text = ast.unparse(ast.fix_missing_locations(earlier))
-            if text in (f"{name} = []", f"{name} = np.array([])"):
-                return index.code.number == length
-            if text.startswith((f"{name}.append(", f"{name} = np.append({name}, ")):
-                length += 1
-            elif self.name in variables_in(earlier) and not text.startswith(f"{name}["):
-                break
+            if self.name not in variables_in(earlier) or _stores_inside(earlier, place):
+                continue
+            if not _appends_to(earlier, place):
+                emptying = (statement(form, place) for form in ("{} = []", "{} = np.array([])"))
+                return ast.dump(earlier) in map(ast.dump, emptying) and index.code.number == length
+            length += 1
         return False
 
 
@@ -106,3 +112,23 @@ def _reads(value: Code, place: Code) -> bool:
     return any(
         same(Code(node), place) for node in ast.walk(value.node) if isinstance(node, ast.expr)
     )
+
+
+def _appends_to(step: ast.stmt, variable: Code) -> bool:
+    match step:
+        case ast.Expr(ast.Call(ast.Attribute(target, "append"))):
+            return same(Code(target), variable)
+        case ast.Assign([target], ast.Call(ast.Attribute(_, "append"), [array, _])):
+            return same(Code(target), variable) and same(Code(array), variable)
+    return False
+
+
+def _stores_inside(step: ast.stmt, variable: Code) -> bool:
+    """Whether ``step`` changes an element of ``variable``, and so leaves its length as it is."""
+    match step:
+        case ast.Assign([root]) | ast.AugAssign(root) | ast.Expr(ast.Call(root)):
+            while isinstance(root, ast.Subscript | ast.Attribute):
+                if isinstance(root, ast.Subscript) and same(Code(root.value), variable):
+                    return True
+                root = root.value
+    return False

@@ -1,0 +1,55 @@
+"""Alias analysis. Octave copies on assignment and Python does not, so copy where that would show.
+
+An assignment that does not copy is recorded on the variables on both sides of it. If one of them
+is mutated later, the assignment gets a `Copy` decision.
+"""
+
+from collections.abc import Set
+from dataclasses import replace
+
+from pyported.migrate.kinds import Kind, Type
+from pyported.migrate.translate.analysis.bindings import AliasSite
+from pyported.migrate.translate.analysis.decisions import Copy, DeepCopy
+from pyported.migrate.translate.analysis.state import State
+
+
+def is_mutable(kind: Kind) -> bool:
+    """Whether Python could change the value in place. A map is a reference in Octave too."""
+    if kind.is_number:
+        return not kind.is_scalar
+    return kind.type in (Type.CELL, Type.STRUCT, Type.UNKNOWN)
+
+
+def must_copy(state: State, site: AliasSite, owners: Set[str]) -> bool:
+    """Whether ``site`` must copy a value that it would share with the variables ``owners``."""
+    return Copy(site) in state.decisions or not owners.isdisjoint(state.declared)
+
+
+def record_alias(state: State, site: AliasSite, owners: Set[str], is_whole: bool) -> None:
+    """Record that ``site`` shares a variable of ``owners`` or, unless ``is_whole``, part of one."""
+    for name in owners & state.bindings.keys():
+        binding = state.bindings[name]
+        if binding.kind.type in (Type.CELL, Type.STRUCT) and not is_whole:
+            state.bindings[name] = replace(binding, item_aliases=binding.item_aliases | {site})
+        else:
+            state.bindings[name] = replace(binding, aliases=binding.aliases | {site})
+
+
+def record_mutation(state: State, name: str, deep: bool) -> None:
+    """Record that ``name`` is changed in place or, if ``deep``, that an item inside it is."""
+    binding = state.bindings[name]
+    state.decisions.update(map(Copy, binding.aliases))
+    if deep:
+        for site in binding.aliases | binding.item_aliases:
+            state.decisions |= {Copy(site), DeepCopy(site)}
+
+
+def can_update_in_place(state: State, name: str, kind: Kind) -> bool:
+    """Whether ``name = name + x`` may be written with ``+=``.
+
+    A caller may pass an array where a number was traced, and ``+=`` would then change it for
+    everyone who holds it.
+    """
+    if not (kind.is_scalar or kind.type is Type.TEXT):
+        return False
+    return not state.function or kind.type is Type.INT or name not in state.usage.aliased

@@ -1,0 +1,55 @@
+"""What is known about each variable at one point, and how that merges where paths meet."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from typing import NamedTuple, TypeAlias
+
+from pyported.migrate.kinds import Kind, join
+from pyported.syntax import tree
+
+
+class AliasSite(NamedTuple):
+    """The statement, or function header, where ``name`` took a value without copying it."""
+
+    span: tree.Span
+    name: str
+
+
+@dataclass(frozen=True)
+class Binding:
+    """One variable at one point of the code."""
+
+    kind: Kind
+    offset: int = 0  # Octave's value minus Python's: 1 for an index that counts from 0
+    aliases: frozenset[AliasSite] = frozenset()  # these must copy if the variable is mutated
+    item_aliases: frozenset[AliasSite] = frozenset()  # and these if an item inside it is
+    is_argument: bool = False  # it still holds what the caller passed
+    may_be_unset: bool = False  # some path to this point never set it
+    has_floats: bool = field(default=False, compare=False)  # `Code.has_floats` of its last value
+
+
+Bindings: TypeAlias = dict[str, Binding]
+
+
+def _joined(first: Binding, second: Binding) -> Binding:
+    return Binding(
+        join(first.kind, second.kind),
+        first.offset if first.offset == second.offset else 0,
+        first.aliases | second.aliases,
+        first.item_aliases | second.item_aliases,
+        first.is_argument and second.is_argument,
+        first.may_be_unset or second.may_be_unset,
+    )
+
+
+def merged(paths: Sequence[Bindings], live: Collection[str], mark_unset: bool = True) -> Bindings:
+    """The bindings that hold whichever of ``paths`` was taken."""
+    result: Bindings = {}
+    for name in dict.fromkeys(name for path in paths for name in path):
+        found = [path[name] for path in paths if name in path]
+        # A dead variable keeps its latest kind, so that no path has to convert it.
+        result[name] = reduce(_joined, found) if name in live else found[-1]
+        if mark_unset and len(found) < len(paths):
+            result[name] = replace(result[name], may_be_unset=True)
+    return result

@@ -1,0 +1,96 @@
+"""Decisions: what a later statement shows about how earlier code must be translated.
+
+A statement adds its decision to `State.decisions`, and `state.fixed_point` then translates the
+function again from the top. Decisions are never withdrawn, so the repetition ends.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from pyported.migrate.kinds import Type
+from pyported.migrate.translate.analysis.bindings import AliasSite
+from pyported.syntax import tree
+
+
+@dataclass(frozen=True)
+class Copy:
+    """The value kept at ``site`` is changed in place later, so it must be a copy."""
+
+    site: AliasSite
+
+
+@dataclass(frozen=True)
+class DeepCopy:
+    """Something inside the value kept at ``site`` is changed later, so the copy must be deep."""
+
+    site: AliasSite
+
+
+@dataclass(frozen=True)
+class CountFromOne:
+    """Paths disagree on the index base of the variable, so it keeps Octave's on all of them."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Widen:
+    """The array is given elements of a wider type later, so it has that type from the start."""
+
+    name: str
+    type: Type
+
+
+@dataclass(frozen=True)
+class StoresFractions:
+    """The array is given fractions later, so it cannot be the integers that a caller passed."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class CreateBeforeLoop:
+    """The loop stores into a variable that does not exist yet, so it is made beforehand."""
+
+    loop: tree.Span
+    name: str
+
+
+@dataclass(frozen=True)
+class MayGrow:
+    """The assignment can meet an empty array, so it must be ready to extend it."""
+
+    target: tree.Span
+
+
+@dataclass(frozen=True)
+class OptionalParameter:
+    """The function asks whether the parameter was given, so it defaults to ``None``."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class CountArguments:
+    """The function reads ``nargin``, so it starts by working that out."""
+
+
+@dataclass(frozen=True)
+class StartAsNone:
+    """Some path returns without setting the output, so it starts as ``None``."""
+
+    name: str
+
+
+Decision: TypeAlias = (
+    Copy
+    | DeepCopy
+    | CountFromOne
+    | Widen
+    | StoresFractions
+    | CreateBeforeLoop
+    | MayGrow
+    | OptionalParameter
+    | CountArguments
+    | StartAsNone
+)

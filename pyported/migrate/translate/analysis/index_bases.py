@@ -1,0 +1,43 @@
+"""Which variables count from 0 in Python, and which ranges cannot simply become slices."""
+
+from pyported.migrate.kinds import Kind, Property, Type
+from pyported.migrate.translate.analysis.decisions import CountFromOne
+from pyported.migrate.translate.analysis.liveness import names_read
+from pyported.migrate.translate.analysis.state import State
+from pyported.syntax import tree
+
+
+def may_count_from_zero(state: State, name: str, kind: Kind, is_literal: bool) -> bool:
+    """Whether ``name`` is only an index, so that Python may hold one less than Octave does."""
+    is_output = state.function is not None and name in state.function.outputs
+    # A constant that is set once is a setting, which a reader expects to find as it was.
+    is_setting = is_literal and state.usage.assignments[name] == 1
+    if is_output or is_setting or not kind.is_number or kind.type is Type.BOOL:
+        return False
+    return CountFromOne(name) not in state.decisions and state.usage.only_indexes(name)
+
+
+def loop_counts_from_zero(state: State, loop: tree.For, name: str) -> bool:
+    """Whether the loop variable ``name`` is used in an index, and so reads better from 0."""
+    handles = {k for k, binding in state.bindings.items() if binding.kind.type is Type.HANDLE}
+    return state.usage.subscripts_with(name, loop, handles)
+
+
+def may_be_negative(stop: tree.Expression) -> bool:
+    """Whether a range may end below 0: at ``end - d``, or at a variable minus anything but 1."""
+    match stop:
+        case tree.Binary("-", tree.End() | tree.Index(tree.Name("length" | "numel")), amount):
+            return not isinstance(amount, tree.Number)
+        case tree.Binary("-", tree.Name(), amount):
+            return amount != tree.Number("1")
+        case tree.Binary("-" | "+" as op, tree.Binary() as rest, amount):
+            goes_back = op == "-" and not isinstance(amount, tree.Number)
+            return goes_back or may_be_negative(rest)
+    return False
+
+
+def was_fraction(state: State, node: tree.Expression) -> bool:
+    """Whether the trace saw a fraction at ``node``, or in a parameter that ``node`` reads."""
+    given = (state.seen(state.node, name) for name in names_read(node))
+    seen = [state.seen(node), *(kind for kind in given if kind and kind.is_scalar)]
+    return any(kind and kind.has(Property.FRACTION) for kind in seen)

@@ -1,0 +1,57 @@
+"""Arrays that a loop fills element by element, which Python can make at full size beforehand."""
+
+from collections.abc import Iterator
+
+from pyported.migrate.kinds import Form, Type
+from pyported.migrate.trace.nodes import Loop, replaced_in, root_name, targets_in
+from pyported.migrate.translate.analysis.liveness import names_read
+from pyported.migrate.translate.analysis.state import State
+from pyported.syntax import tree
+
+_ONE = tree.Number("1")
+_Sizes = tuple[tree.Expression, ...]
+
+
+def arrays_to_preallocate(state: State, loop: Loop) -> dict[str, _Sizes]:
+    """The arguments of ``zeros`` for each new array whose final size is known before ``loop``."""
+    found: dict[str, _Sizes] = {}
+    for name, store, sizes in _filling_stores(loop, {}, replaced_in(loop)):
+        binding, seen = state.bindings.get(name), state.seen(store, name)
+        if binding is None:
+            is_new = not state.loops  # an outer loop would come round and empty it again
+        else:
+            is_new = binding.kind.form is Form.EMPTY and binding.kind.is_number
+        holds_numbers = seen is not None and seen.type in (Type.FLOAT, Type.COMPLEX)
+        if is_new and holds_numbers and _size_is_unobserved(name, loop):
+            found.setdefault(name, (_ONE, *sizes) if len(sizes) == 1 else sizes)
+    return found
+
+
+def _filling_stores(
+    node: tree.Statement, bounds: dict[str, tree.Expression], changing: set[str]
+) -> Iterator[tuple[str, tree.Assign, _Sizes]]:
+    """Assignments such as ``A(i, j) = ...`` that run for every ``i = 1:m`` and ``j = 1:n``."""
+    match node:
+        case tree.For(tree.Name(counter), tree.Range(tree.Number("1"), None, stop), body):
+            jumps = (tree.Break, tree.Continue, tree.Return)
+            if names_read(stop) & changing or any(isinstance(n, jumps) for n in tree.walk(node)):
+                return
+            for inner in body:
+                yield from _filling_stores(inner, bounds | {counter: stop}, changing)
+        case tree.Assign((tree.Index(tree.Name(name), args),), "=") if name not in changing:
+            if set(args) <= {_ONE, *map(tree.Name, bounds)}:
+                yield (
+                    name,
+                    node,
+                    tuple(bounds[x.id] if isinstance(x, tree.Name) else x for x in args),
+                )
+
+
+def _size_is_unobserved(name: str, loop: Loop) -> bool:
+    """Whether the loop cannot tell how large ``name`` is so far, and stores to it in one place."""
+    nodes, variable = list(tree.walk(loop)), tree.Name(name)
+    uses = [node for node in nodes if isinstance(node, tree.Index) and node.base == variable]
+    if any(isinstance(inner, tree.End | tree.Colon) for use in uses for inner in tree.walk(use)):
+        return False
+    stores = {target for target in targets_in(loop) if root_name(target) == name}
+    return len(stores) == 1 and len(uses) == nodes.count(variable)

@@ -1,0 +1,107 @@
+"""The state of the analysis in one function or script, and its fixed point."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeVar
+
+from pyported.migrate.kinds import Kind, Property, join_all
+from pyported.migrate.trace.model import Place, Source, Trace
+from pyported.migrate.trace.nodes import Loop
+from pyported.migrate.translate.analysis.bindings import Bindings
+from pyported.migrate.translate.analysis.decisions import Decision
+from pyported.migrate.translate.analysis.liveness import Liveness
+from pyported.migrate.translate.analysis.usage import Usage
+from pyported.migrate.translate.model import Refusal
+from pyported.syntax import tree
+
+
+@dataclass
+class State:
+    """What is known at one point of one pass over a function or script."""
+
+    # The same in every pass.
+    source: Source
+    trace: Trace
+    node: tree.FunctionDefinition | tree.File
+    usage: Usage
+    liveness: Liveness
+    is_generic: bool = False  # a parameter that was traced in several ranks is left open to any
+    # Carried from each pass to the next.
+    decisions: set[Decision] = field(default_factory=set)
+    # Built up during a pass.
+    bindings: Bindings = field(init=False, default_factory=dict)
+    declared: dict[str, Kind] = field(init=False, default_factory=dict)  # global and persistent
+    loops: list[Loop] = field(init=False, default_factory=list)  # around here, outermost first
+    preallocated: frozenset[str] = field(init=False, default=frozenset())  # for those loops
+    assigning: frozenset[str] = field(init=False, default=frozenset())  # by the latest assignment
+
+    @property
+    def function(self) -> tree.FunctionDefinition | None:
+        """The function being translated, or None in a script."""
+        return self.node if isinstance(self.node, tree.FunctionDefinition) else None
+
+    @property
+    def parameters(self) -> list[str]:
+        """The names of the function's parameters before any ``varargin``."""
+        listed = self.function.parameters if self.function else ()
+        names = [parameter.name for parameter in listed if parameter.name != "varargin"]
+        return [f"_unused{k + 1}" if name == "~" else name for k, name in enumerate(names)]
+
+    def seen(self, node: tree.Node, label: str = "") -> Kind | None:
+        """The join of the kinds traced at ``node``, or None if it never ran."""
+        return self.trace.seen(self.source, node, label)
+
+    def each_seen(self, node: tree.Node, label: str = "") -> tuple[Kind, ...]:
+        """The different kinds traced at ``node``."""
+        return self.trace.each(self.source, node, label)
+
+    def seen_anywhere(self, name: str) -> Kind | None:
+        """The join of the kinds traced in all assignments to ``name``."""
+        nodes = (node for node in tree.walk(self.node) if isinstance(node, tree.Assign))
+        return join_all(kind for node in nodes for kind in self.each_seen(node, name))
+
+    def grew(self, node: tree.Node, label: str = "") -> bool:
+        """Whether the trace saw an array extended at ``node``."""
+        return Place(self.source.path, node.span, label) in self.trace.grown
+
+    @cached_property
+    def ranks_with_nan(self) -> set[int]:
+        return self.trace.ranks_with_nan(self.source)
+
+    @cached_property
+    def may_divide_by_zero(self) -> bool:
+        """Whether finite arguments were seen to give Inf or NaN.
+
+        Probes see only a loop's first rounds, so the division itself may not have been traced.
+        """
+
+        def any_not_finite(labels: Iterable[str]) -> bool:
+            kinds = (kind for label in labels for kind in self.each_seen(self.node, label))
+            return any(kind.has(Property.NAN, Property.INFINITE) for kind in kinds)
+
+        if self.function is None or any_not_finite(p.name for p in self.function.parameters):
+            return False
+        return any_not_finite(f"={name}" for name in self.function.outputs)
+
+
+AnyState = TypeVar("AnyState", bound=State)
+Result = TypeVar("Result")
+
+
+def fixed_point(start: AnyState, one_pass: Callable[[AnyState], Result]) -> Result:
+    """Repeat ``one_pass``, each time on a fresh copy of ``start``, until it decides nothing new.
+
+    A refusal stands only if it comes in that last pass, as a new decision may remove its cause.
+    """
+    decisions: set[Decision] = set()
+    while True:
+        before = len(decisions)
+        try:
+            result = one_pass(replace(start, decisions=decisions))
+        except Refusal:
+            if len(decisions) == before:
+                raise
+            continue
+        if len(decisions) == before:
+            return result

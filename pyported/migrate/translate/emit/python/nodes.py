@@ -1,0 +1,79 @@
+"""The nodes that the output tree needs beyond those of Python's `ast`.
+
+`ast.unparse` does not know them, so only `printer` may turn a tree into text.
+"""
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+Node = TypeVar("Node", bound=ast.AST)
+
+
+class SourceName(ast.Name):
+    """A variable of the Octave source. `naming` gives it its Python name last of all."""
+
+
+class SourceParameter(ast.arg):
+    """A parameter of the Octave source, renamed as a `SourceName` is."""
+
+
+class RawString(ast.Constant):
+    """A string that is printed as ``r"..."``."""
+
+
+class NamedLambda(ast.Assign):
+    """``f = lambda x: ...``, which is printed as a ``def``."""
+
+
+@dataclass(eq=False)
+class Parentheses(ast.expr):
+    """Parentheses that precedence does not need, but a reader does."""
+
+    _fields = ("value",)
+    value: ast.expr
+
+
+@dataclass(eq=False)
+class CommentLine(ast.stmt):
+    """A comment with its ``#``, or a blank line if ``text`` is empty."""
+
+    _fields = ("text", "trailing")
+    text: str = ""
+    trailing: bool = False  # it goes at the end of the line before
+
+
+@dataclass(eq=False)
+class Docstring(ast.stmt):
+    _fields = ("text",)
+    text: str
+
+
+@dataclass(eq=False)
+class TryCatch(ast.stmt):
+    """``try`` with one handler for every error, which may bind a variable of the source."""
+
+    _fields = ("body", "error", "handler")
+    body: list[ast.stmt]
+    error: ast.expr | None
+    handler: list[ast.stmt]
+
+
+def rewritten(node: Node, change: Callable[[ast.AST], ast.AST]) -> Node:
+    """A copy of ``node`` with ``change`` applied to each node of it, innermost first."""
+
+    def copied(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(copied, value))
+        if not isinstance(value, ast.AST):
+            return value
+        fields = {name: copied(field) for name, field in ast.iter_fields(value)}
+        return change(type(value)(**fields))
+
+    return copied(node)  # type: ignore[return-value]
+
+
+def variables_in(node: ast.AST) -> set[str]:
+    """The variables of the source that ``node`` mentions."""
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, SourceName)}

@@ -1,0 +1,114 @@
+"""Print the output tree. This is the only place where it becomes text."""
+
+import ast
+import textwrap
+from collections.abc import Sequence
+
+from pyported.migrate.translate.emit.python.nodes import (
+    CommentLine,
+    Docstring,
+    NamedLambda,
+    Parentheses,
+    RawString,
+    SourceName,
+    SourceParameter,
+    TryCatch,
+    rewritten,
+)
+
+
+def module_text(body: Sequence[ast.stmt]) -> str:
+    """The source of a module. Long lines are left for ruff to wrap."""
+    printer = _Printer()
+    printer.block(body, "")
+    return "\n".join(printer.lines).strip("\n") + "\n"
+
+
+def printed(node: ast.AST) -> str:
+    """The source of an expression, or of a statement that holds no block."""
+    standard = rewritten(node, _standard)
+    return ast.unparse(ast.copy_location(standard, ast.Pass(lineno=0)))
+
+
+def _standard(node: ast.AST) -> ast.AST:
+    """``node`` for `ast.unparse`, which writes out whatever text a name holds."""
+    match node:
+        case SourceName():
+            return ast.Name(node.id)
+        case SourceParameter():
+            return ast.arg(node.arg)
+        case RawString(value=str() as text):
+            return ast.Name(f'r"{text}"')
+        case Parentheses(value):
+            return ast.Call(ast.Name(""), [value], [])
+        case ast.Call(function, [ast.GeneratorExp() as only], []):
+            return ast.Call(function, [ast.Name(ast.unparse(only)[1:-1])], [])
+    return node
+
+
+def _without_parentheses(node: ast.expr) -> str:
+    return ", ".join(map(printed, node.elts if isinstance(node, ast.Tuple) else [node]))
+
+
+class _Printer:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+
+    def block(self, body: Sequence[ast.stmt], indent: str) -> None:
+        for node in body:
+            self._statement(node, indent)
+
+    def _suite(self, header: str, body: Sequence[ast.stmt], indent: str) -> None:
+        self.lines.append(f"{indent}{header}:")
+        self.block(body, indent + "    ")
+        if all(isinstance(node, CommentLine | Docstring) for node in body):
+            self.lines.append(f"{indent}    pass")
+
+    def _statement(self, node: ast.stmt, indent: str) -> None:
+        match node:
+            case CommentLine():
+                self._comment(node, indent)
+            case Docstring(text):
+                if "\n" in text:
+                    text = textwrap.indent(text, indent).lstrip() + "\n" + indent
+                self.lines.append(indent + printed(ast.Module([ast.Expr(ast.Constant(text))], [])))
+            case ast.FunctionDef(name, parameters, body):
+                self.lines.append("")
+                self._suite(f"def {name}({printed(parameters)})", body, indent)
+            case NamedLambda(targets=[name], value=ast.Lambda(parameters, result)):
+                self.lines += ["", f"{indent}def {printed(name)}({printed(parameters)}):"]
+                self._statement(ast.Return(result), indent + "    ")
+            case ast.If():
+                self._if(node, indent)
+            case ast.For(target, values, body):
+                header = f"for {_without_parentheses(target)} in {printed(values)}"
+                self._suite(header, body, indent)
+            case ast.While(test, body):
+                self._suite(f"while {printed(test)}", body, indent)
+            case TryCatch(body, error, handler):
+                self._suite("try", body, indent)
+                binding = f" as {printed(error)}" if error else ""
+                self._suite(f"except Exception{binding}", handler, indent)
+            case ast.Try(body, finalbody=cleanup):
+                self._suite("try", body, indent)
+                self._suite("finally", cleanup, indent)
+            case ast.Return(ast.expr() as value):
+                self.lines.append(f"{indent}return {_without_parentheses(value)}")
+            case _:
+                self.lines.append(indent + printed(node))
+
+    def _comment(self, node: CommentLine, indent: str) -> None:
+        if node.trailing and any(self.lines):
+            while not self.lines[-1]:
+                self.lines.pop()
+            self.lines[-1] += f"  {node.text}"
+        else:
+            self.lines.append(indent + node.text if node.text else "")
+
+    def _if(self, node: ast.If, indent: str) -> None:
+        self._suite(f"if {printed(node.test)}", node.body, indent)
+        while len(node.orelse) == 1 and isinstance(node.orelse[0], ast.If):
+            node = node.orelse[0]
+            self._suite(f"elif {printed(node.test)}", node.body, indent)
+        if node.orelse:
+            self._suite("else", node.orelse, indent)

@@ -1,0 +1,112 @@
+"""Give a variable a new value, in the type, index base and copy that the analysis asks for."""
+
+import ast
+from dataclasses import replace
+
+from pyported.migrate.kinds import Type
+from pyported.migrate.translate.analysis import aliasing, index_bases, inference
+from pyported.migrate.translate.analysis.bindings import AliasSite, Binding
+from pyported.migrate.translate.analysis.decisions import DeepCopy
+from pyported.migrate.translate.emit.code import (
+    Code,
+    code,
+    constant,
+    plus,
+    source_name,
+    split_constant,
+    statement,
+)
+from pyported.migrate.translate.emit.ops.convert import as_float, as_int, as_type, in_form
+from pyported.migrate.translate.emit.ops.ranges import steps_of
+from pyported.migrate.translate.emit.python.nodes import NamedLambda, SourceName
+from pyported.migrate.translate.emit.scope import Scope
+from pyported.migrate.translate.model import Refusal
+from pyported.syntax import tree
+
+
+def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
+    """The statement ``name = value``, for the Octave statement ``node``. Updates the binding."""
+    if name in scope.declared:
+        return _bind_declared(scope, name, value)
+    if not value.parts:
+        kind = inference.assigned_kind(scope, node, name, value.kind)
+        if kind.type is Type.NOTHING and not scope.seen(node, name):
+            raise Refusal(f"assigning `{value}`, which gives no value")
+        value = value.having(kind)
+    value, offset = in_storage_type(scope, name, value), 0
+    if inference.is_count(scope, node, name, value.kind):
+        value = as_int(value)
+    may_shift = index_bases.may_count_from_zero(scope, name, value.kind, value.number is not None)
+    if may_shift and (shifted := _less_one(value)):
+        value, offset = shifted, 1
+    if value.number == 0 and scope.usage.assignments[name] > 1:
+        value = value.having(replace(value.kind, data_dependent=True))  # a count that may stay 0
+    value, sites = kept(scope, AliasSite(node.span, name), value)
+    aliases = frozenset() if value.is_container_literal else sites
+    scope.bindings[name] = Binding(value.kind, offset, aliases, sites, has_floats=value.has_floats)
+    return _assignment(scope, name, value)
+
+
+def _bind_declared(scope: Scope, name: str, value: Code) -> ast.stmt:
+    """A global or persistent variable has one kind everywhere, and shares with nothing."""
+    declared = scope.declared[name]
+    value = in_form(value, declared)
+    if declared.type is Type.INT and value.kind.is_scalar:
+        value = as_int(value)
+    if declared.type is Type.FLOAT and value.kind.rank:
+        value = as_float(value)
+    if value.shared and aliasing.is_mutable(value.kind):
+        value = copied(scope, value)
+    scope.bindings[name] = Binding(declared)
+    return statement("{} = {}", source_name(name), value)
+
+
+def _less_one(value: Code) -> Code | None:
+    """``value - 1``, if that folds into a constant that ``value`` adds."""
+    steps = steps_of(value)
+    if split_constant(steps.start.node if steps else value.node)[1] < 1:
+        return None
+    if steps:
+        return steps.shifted(constant(1), -1).written(form=value.kind.form)
+    return plus(as_int(value), -1)
+
+
+def _assignment(scope: Scope, name: str, value: Code) -> ast.stmt:
+    target = source_name(name)
+    match value.node:
+        case ast.Lambda():
+            return NamedLambda([target], value.node)
+        case ast.BinOp(SourceName(id=left), op, right) if left == name:
+            in_place = aliasing.can_update_in_place(scope, name, value.kind)
+            if in_place and not isinstance(op, ast.MatMult):
+                return ast.AugAssign(target, op, right)
+    return statement("{} = {}", target, value)
+
+
+def in_storage_type(scope: Scope, name: str, value: Code) -> Code:
+    """``value`` in the type that later code needs the variable ``name`` to have."""
+    kind = value.kind
+    wanted = inference.storage_type(scope, name, kind, value.has_floats)
+    if wanted is kind.type:  # it should be floats already, but may be a caller's integers
+        return as_float(value.having(kind.of(Type.INT))).having(kind)
+    return as_type(value, wanted) if wanted else value
+
+
+def kept(scope: Scope, site: AliasSite, value: Code) -> tuple[Code, frozenset[AliasSite]]:
+    """``value``, copied if ``site`` needs that, and the aliases that its new holder has."""
+    if not (value.shared and aliasing.is_mutable(value.kind) and value.owners):
+        return value, frozenset()
+    if aliasing.must_copy(scope, site, value.owners):
+        deep = value.is_container_literal or DeepCopy(site) in scope.decisions
+        return copied(scope, value, deep), frozenset()
+    aliasing.record_alias(scope, site, value.owners, is_whole=value.is_variable)
+    return value, frozenset({site})
+
+
+def copied(scope: Scope, value: Code, deep: bool = False) -> Code:
+    """A copy of ``value``, deep enough for the stores that this function makes."""
+    kind = value.kind
+    is_container = kind.type in (Type.CELL, Type.STRUCT)
+    if kind.type is Type.UNKNOWN or (is_container and (deep or scope.usage.has_deep_stores)):
+        return code("deepcopy({})", value, kind=kind)
+    return code("list({})" if kind.is_list else "{}.copy()", value, kind=kind)
