@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from pyported.assignments.error_location import blamed, place_of
+from pyported.assignments.error_location import located_errors, place_of
 from pyported.assignments.model import Case, Function, Part
 from pyported.errors import AssignmentError
 
@@ -13,10 +13,13 @@ MAX_CASES = 1000
 
 
 def draw_cases(function: Function, part: Part, seed: int) -> list[Case]:
-    """The same for the same seed, whatever else the assignment holds."""
+    """The part's cases, which depend on the seed and the function's name and on nothing else.
+
+    Raises AssignmentError if the instructor's generator fails or yields unusable cases.
+    """
     generate = part.cases or function.cases
     rng = np.random.default_rng([seed, zlib.crc32(function.name.encode())])
-    with blamed(generate):
+    with located_errors(generate):
         cases = list(islice(generate(rng), MAX_CASES + 1))
     if problem := _problem(function, cases):
         raise AssignmentError(f"{place_of(generate)}: the cases for {function.name} {problem}")

@@ -4,22 +4,31 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import CodeType
 
 from pyported.errors import AssignmentError
 
 
+def _code_of(function: object) -> CodeType | None:
+    return getattr(getattr(function, "func", function), "__code__", None)
+
+
 def place_of(function: object) -> str:
-    code = getattr(getattr(function, "func", function), "__code__", None)
+    """The file and line where a function, or the one inside a ``partial``, is defined."""
+    code = _code_of(function)
     return f"{code.co_filename}, line {code.co_firstlineno}" if code else "assignment.py"
 
 
 @contextmanager
-def blamed(source: object) -> Iterator[None]:
-    """Report any exception at its last line in the file ``source``, or the one defining it."""
+def located_errors(source: object) -> Iterator[None]:
+    """Turn any exception into an AssignmentError that names a line of the instructor's code.
+
+    ``source`` is a file's Path, or a function in that file. The line is the traceback's last there.
+    """
     try:
         yield
     except Exception as error:
-        code = getattr(getattr(source, "func", source), "__code__", None)
+        code = _code_of(source)
         file = str(source) if isinstance(source, Path) else code and code.co_filename
         lines = [
             at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == file

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
-from pyported.assignments.error_location import blamed
+from pyported.assignments.error_location import located_errors
 from pyported.assignments.model import Assignment
 from pyported.errors import AssignmentError
 
@@ -33,12 +33,16 @@ def assignment_file(name: str | os.PathLike[str]) -> Path:
 
 
 def load_assignment(name: str | os.PathLike[str]) -> Assignment:
-    """Run the assignment's file, the instructor's own code, and take its ``assignment``."""
+    """Run the ``assignment.py`` at this path or in this folder, and return its ``assignment``.
+
+    That file is the instructor's own code, so it runs in this process. Any fault in it is raised
+    as an AssignmentError with its line.
+    """
     file = assignment_file(name)
     module = ModuleType(f"pyported.assignments.loaded_{zlib.crc32(bytes(file))}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module
-    with blamed(file):
+    with located_errors(file):
         exec(compile(file.read_bytes(), file, "exec"), vars(module))
     assignment = getattr(module, "assignment", None)
     if not isinstance(assignment, Assignment):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -48,7 +48,7 @@ Cases: TypeAlias = Callable[[np.random.Generator], Iterable[Case]]
 
 # rule(args, expected, actual) says whether `actual` is acceptable. `expected` and `actual` hold the
 # part's outputs in order; numbers are floats and vectors 1-D, in whichever language they were made.
-Rule: TypeAlias = Callable[[tuple[Value, ...], tuple[Value, ...], tuple[Value, ...]], bool]
+Rule: TypeAlias = Callable[[tuple[Any, ...], tuple[Any, ...], tuple[Any, ...]], bool]
 
 
 class StoredOutputs:
@@ -111,15 +111,15 @@ class Function:
     parts: Sequence[Part]
     solution: Callable[..., Value] | None = None  # by default found in the assignment's solutions
     mistakes: Sequence[Mistake] = ()
-    uses: Sequence[str] = ()  # earlier functions it may build on; their errors are carried forward
-    seconds: float = 5.0
+    uses: Sequence[str] = ()  # earlier functions that it may call; their errors cost it nothing
+    seconds: float = 5.0  # the time limit for all its cases together
     # The outputs that an untouched starter file gives for these arguments, if not all zeros.
     starter: Callable[..., Value] | None = None
     rows: Sequence[str] = ()  # outputs that a Python solution gives 1-D, and Octave as a row
     gradient: bool = False  # the second output is the gradient of the first
-    # Python answers may count these arguments and outputs from 0,
+    # The arguments and outputs that Python answers may count from 0.
     indices: Sequence[str] = ()
-    # and may unroll these row by row. Each maps the arguments to the shapes of the matrices inside.
+    # Those that they may unroll row by row. Each maps the arguments to the matrices' shapes.
     unrolled: Mapping[str, Callable[..., Sequence[tuple[int, int]]]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -186,7 +186,7 @@ class Course:
 
 @dataclass(frozen=True)
 class Assignment:
-    """Paths are relative to ``folder``, which loading fills in."""
+    """The functions to grade and the files they need. Paths are relative to ``folder``."""
 
     format: int
     name: str
@@ -194,11 +194,11 @@ class Assignment:
     title: str = ""
     seed: int = 0
     solutions: Sequence[str | Path] = ("solutions",)  # folders of .m or .py files
-    # Given to every student, in the place of their own copies: .m files and data files by path,
+    # Paths of .m files and data that replace every student's own copies. Their code can read them.
     helpers: Sequence[str | Path] = ()
-    # and Python functions by name. Students' code can read all of these.
-    python_helpers: Mapping[str, Callable[..., Value]] = field(default_factory=dict)
-    folder: Path = Path()
+    # The same for Python answers: functions by name.
+    python_helpers: Mapping[str, Callable[..., object]] = field(default_factory=dict)
+    folder: Path = Path()  # loading fills it in
     # Patterns, such as "submit*.m", for the names of students' files that are never run.
     ignored: Sequence[str] = ()
     course: Course | None = None  # the other assignments that a submission may hold
@@ -222,7 +222,7 @@ class Assignment:
             for name in listed:
                 _require(listed.count(name) == 1, f"{name!r} is there twice: rename one")
         for position, function in enumerate(self.functions):
-            # In this order, two empty functions cannot earn points by calling each other.
+            # Only earlier functions, or two empty ones could earn points by using each other.
             _require_names(function.uses, names[:position], f"what {function.name} uses")
 
     @property

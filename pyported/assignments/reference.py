@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pyported.assignments.error_location import blamed
+from pyported.assignments.error_location import located_errors
 from pyported.assignments.loading import FILE_NAME
 from pyported.assignments.model import Assignment, Function, Mistake, StoredOutputs
 from pyported.assignments.solutions import helper_files, octave_solution, solution_files
@@ -21,6 +21,8 @@ from pyported.values.text import octave_literal
 
 
 class Reference:
+    """A Python callable runs in this process. A solution in a file runs through the runner."""
+
     def __init__(self, assignment: Assignment, runner: Runner) -> None:
         self._assignment = assignment
         self._runner = runner
@@ -28,12 +30,13 @@ class Reference:
 
     @cached_property
     def octave(self) -> Program:
+        """The Octave solutions, with their helpers."""
         return octave_solution(self._assignment)
 
     def solve(self, function: Function, calls: Sequence[Call]) -> list[tuple[Value, ...]]:
         """The right outputs for each call. Raises AssignmentError if the solution has none."""
         if function.solution:
-            with blamed(function.solution):
+            with located_errors(function.solution):
                 outcomes = [_call(function.solution, call) for call in calls]
         elif f"{function.name}.m" in self.octave.files:
             outcomes = self._run(self.octave, function.name, function, calls)
@@ -50,7 +53,9 @@ class Reference:
                 raise self._unsolved(function, call, outcome)
         return [outcome.values for outcome in outcomes]
 
-    def err(self, function: Function, mistake: Mistake, calls: Sequence[Call]) -> list[Outcome]:
+    def run_mistake(
+        self, function: Function, mistake: Mistake, calls: Sequence[Call]
+    ) -> list[Outcome]:
         """What an answer with this mistake does."""
         if callable(mistake.wrong):
             return [attempt(mistake.wrong, call) for call in calls]
@@ -64,7 +69,7 @@ class Reference:
         return self._run(Program("python", files), f"mistaken.py:{function.name}", function, calls)
 
     def python_function(self, function: Function) -> Callable[..., Value] | None:
-        """The solution without the rest of its file, to lend to Python code."""
+        """The Python solution alone, without the rest of its file. None if there is none."""
         if function.solution or not (file := self._python_file(function)):
             return function.solution
         if function.name not in self._borrowed:
@@ -107,7 +112,7 @@ class Reference:
 
 
 def attempt(function: Callable[..., Value], call: Call) -> Outcome:
-    """Call the instructor's own Python function here, where it may fail."""
+    """Call an instructor's Python function in this process. An exception becomes the outcome."""
     try:
         return _call(function, call)
     except Exception as error:

@@ -103,6 +103,10 @@ def _assignment_text(context: Context) -> str:
     ]
     if context.helpers:
         settings.append('helpers=["helpers"]')
+    if assignment.ignored:
+        settings.append(f"ignored={listed(assignment.ignored)}")
+    if assignment.course:
+        settings.append(f"course={assignment.course!r}")
     if assignment.python_helpers:
         settings.append(f"python_helpers={excerpts.expression(dict(assignment.python_helpers))}")
     tables, functions = [], []
@@ -121,6 +125,7 @@ def _assignment_text(context: Context) -> str:
         *["from importlib import import_module"] * ("import_module(" in body),
         *value_imports(body),
         "from pyported.assignments import Assignment, Case, Function, Handle, Mistake, Part, Row",
+        *["from pyported.assignments import Course"] * bool(assignment.course),
         "from pyported.authoring import Sample, Samples",
     ]
     return "\n".join([*head, "", "", body, ""])
@@ -139,7 +144,9 @@ def _keyed(mistakes: Sequence[Mistake]) -> dict[str, Mistake]:
 def _samples(context: Context, cases: PartCases) -> str:
     function, calls = cases.function, cases.calls
     mistakes = _keyed(function.mistakes).items()
-    wrong = {key: context.reference.err(function, mistake, calls) for key, mistake in mistakes}
+    wrong = {
+        key: context.reference.run_mistake(function, mistake, calls) for key, mistake in mistakes
+    }
     lines = []
     for number, case in enumerate(cases.drawn):
         starter = attempt(function.starter, calls[number]).values if function.starter else ()

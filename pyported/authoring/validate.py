@@ -123,7 +123,7 @@ def _faults(context: Context, cases: PartCases, seed: int) -> Iterator[tuple[str
 
 
 def _mistake_fault(context: Context, parts: Sequence[PartCases], mistake: Mistake) -> str:
-    marks = [q.compare(context.reference.err(q.function, mistake, q.calls)) for q in parts]
+    marks = [q.compare(context.reference.run_mistake(q.function, mistake, q.calls)) for q in parts]
     failed = [each for each in marks if each.wrong]
     if not failed:
         return f"the mistake {mistake.id!r} passes every case: add one that shows it"

@@ -6,33 +6,41 @@ from typing import Protocol
 from pyported.assignments import Function
 from pyported.results import Note
 from pyported.runners import Call, Failure, Language, Outcome
+from pyported.values import Value
 
 
 class CallingConvention(Protocol):
     """One way of calling a student's function, with arguments and outputs in Octave's terms."""
 
-    def run(self, calls: Sequence[Call]) -> list[Outcome]: ...
+    def run(self, calls: Sequence[Call]) -> list[Outcome]:
+        """Make the calls in the sandbox, and give an outcome for each."""
 
     def call_text(self, call: Call) -> tuple[dict[str, str], str]:
         """The arguments as the function got them, and a line that makes the call again."""
 
-    def output_text(self, call: Call, position: int, value: object) -> str:
+    def output_text(self, call: Call, position: int, value: Value) -> str:
         """An output as the student's function would return it."""
 
     def notes(self) -> list[Note]:
-        """What had to be allowed for, to run it."""
+        """Notes on older syntax or behaviour that had to be accepted to run the function."""
 
     def accept(self) -> None:
-        """This convention passed, so later functions must be consistent with it."""
+        """Record that the function passed this way: later functions must count indices alike."""
 
 
 class Answer(Protocol):
+    """One version of a student's files, ready to run."""
+
     language: Language
 
     def conventions(
         self, function: Function, lent: Sequence[Function] = ()
     ) -> Iterator[CallingConvention]:
-        """Likeliest first, with the reference in the place of the student's ``lent`` functions."""
+        """The ways to call the function, likeliest first.
+
+        The reference replaces the student's own ``lent`` functions. There are no conventions if it
+        has none of them in this language.
+        """
 
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         """The failure in terms of the student's own files, and what else is known about it."""

@@ -7,19 +7,14 @@ import numpy as np
 from pyported.assignments import Assignment
 from pyported.check.answer import Answer
 from pyported.check.context import Context
-from pyported.check.copies import Marked, choose, misplaced
+from pyported.check.copies import ScoredVersion, choose, misplaced
 from pyported.check.course_folders import CourseFolders
 from pyported.check.octave_answer import OctaveAnswer
 from pyported.check.octave_files import octave_copies
 from pyported.check.python_answer import PythonAnswer
 from pyported.check.python_files import PythonFiles
 from pyported.check.scoring import Scoring, missing
-from pyported.check.submission import (
-    Copy,
-    Submission,
-    Version,
-    versions,
-)
+from pyported.check.submission import Copy, Submission, Version, versions
 from pyported.errors import InputError
 from pyported.results import Note, NoteKind, Result, Verdict
 from pyported.runners import Runner
@@ -27,7 +22,11 @@ from pyported.syntax.python import loose
 
 
 class Checker:
-    """Works out the expected values once, so reuse it for a class."""
+    """Grades submissions to one assignment on the cases of one seed, by default its own.
+
+    It works out the expected values once, so reuse it for a class. With ``strict``, edge cases cost
+    points.
+    """
 
     def __init__(
         self, assignment: Assignment, runner: Runner, seed: int | None = None, strict: bool = False
@@ -41,25 +40,31 @@ class Checker:
             self._names |= CourseFolders(assignment.course).every_function
 
     def check(self, submission: Submission) -> Result:
-        """Raises RunnerError if our own machinery fails, so that no such failure is scored."""
+        """Grade every version of the answer that the submission holds, and report the best.
+
+        Raises InputError if the submission cannot be checked, AssignmentError if the assignment is
+        at fault, and RunnerError if the sandbox fails. None of these is ever scored.
+        """
         handed_in = submission.files
         submission = submission.without(self.assignment.ignored)
         python = PythonFiles(submission.files)
         notes = [Note(NoteKind.NEEDS_PERSON, problem) for problem in python.problems]
         copies = find_copies(submission, python, self._names)
-        marked = [
-            Marked(version, meant, self._mark(submission, python, version))
-            for version, meant in versions(self.assignment, copies)
+        scored = [
+            ScoredVersion(version, is_intended, self._score(submission, python, version))
+            for version, is_intended in versions(self.assignment, copies)
         ]
-        if not marked:
+        if not scored:
             parts = [part for function in self.assignment.functions for part in missing(function)]
-            marked = [Marked({}, True, parts)]
-        best, others = choose(marked)
+            scored = [ScoredVersion({}, True, parts)]
+        best, others = choose(scored)
         absent = [f.name for f in self.assignment.functions if f.name not in best.version]
         notes += [*others, *misplaced(absent, handed_in, python.texts, copies)]
         return self._result(best, notes)
 
-    def _mark(self, submission: Submission, python: PythonFiles, version: Version) -> list[Verdict]:
+    def _score(
+        self, submission: Submission, python: PythonFiles, version: Version
+    ) -> list[Verdict]:
         answer: Answer
         if next(iter(version.values())).language == "octave":
             answer = OctaveAnswer(self._context, submission.files, version)
@@ -76,14 +81,14 @@ class Checker:
         with self._context.runner.one_author(), np.errstate(all="ignore"):
             return Scoring(self._context, answer, version, self.strict).verdicts()
 
-    def _result(self, marked: Marked, notes: list[Note]) -> Result:
-        version = marked.version
+    def _result(self, scored: ScoredVersion, notes: list[Note]) -> Result:
+        version = scored.version
         languages = {copy.language for copy in version.values()}
         return Result(
             assignment=self.assignment.name,
-            score=marked.score,
+            score=scored.score,
             max_score=round(self.assignment.max_score, 9),
-            parts=tuple(marked.verdicts),
+            parts=tuple(scored.verdicts),
             language="".join(languages),
             files=tuple(sorted({copy.path for copy in version.values()})),
             notes=tuple(notes),

@@ -1,4 +1,4 @@
-"""Which of several marked copies counts, and what a person should know of the rest."""
+"""Which of several scored copies counts, and what a person should know of the rest."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,9 +13,9 @@ _DEFINITION = re.compile(r"^[ \t]*+(?:def\b|function\b(?:[^=(\n]*+=)?)[ \t]*+(\w
 
 
 @dataclass(frozen=True)
-class Marked:
+class ScoredVersion:
     version: Version
-    meant: bool  # it does not look like a backup
+    is_intended: bool  # it does not look like a backup
     verdicts: Sequence[Verdict]
 
     @property
@@ -28,25 +28,25 @@ class Marked:
         return {verdict.function for verdict in self.verdicts if verdict.status not in idle}
 
 
-def choose(marked: Sequence[Marked]) -> tuple[Marked, list[Note]]:
+def choose(scored: Sequence[ScoredVersion]) -> tuple[ScoredVersion, list[Note]]:
     """The best, and a note on each other that holds work of its own."""
-    best = max(marked, key=lambda each: (each.score, len(each.attempted)))
+    best = max(scored, key=lambda each: (each.score, len(each.attempted)))
     notes = []
-    for other in marked:
+    for other in scored:
         own = [name for name in other.attempted if other.version[name] != best.version.get(name)]
         if own:
             notes.append(_other_copy(best, other, sorted({other.version[n].path for n in own})))
     return best, notes
 
 
-def _other_copy(best: Marked, other: Marked, paths: Sequence[str]) -> Note:
+def _other_copy(best: ScoredVersion, other: ScoredVersion, paths: Sequence[str]) -> Note:
     listed = ", ".join(paths)
     gains = [b.score - a.score for a, b in zip(best.verdicts, other.verdicts, strict=True)]
     if not any(gains):
         return Note(
             NoteKind.COPIES, f"There is another copy, which earns the same points: {listed}."
         )
-    if max(gains) <= 0 and best.meant and not other.meant:
+    if max(gains) <= 0 and best.is_intended and not other.is_intended:
         return Note(NoteKind.COPIES, f"This looks like a draft, and earns less: {listed}.")
     return Note(
         NoteKind.NEEDS_PERSON,

@@ -1,4 +1,4 @@
-"""Name the mistake behind wrong answers, from their behaviour alone."""
+"""Match a wrong answer with one of the assignment's known mistakes, by its behaviour alone."""
 
 import hashlib
 from collections.abc import Sequence
@@ -6,49 +6,44 @@ from collections.abc import Sequence
 import numpy as np
 
 from pyported.assignments import Mistake
-from pyported.assignments.reference import Reference, attempt
+from pyported.assignments.reference import Reference
 from pyported.check.cases import PartCases, PartRun
-from pyported.check.patterns import general_mistake
 from pyported.results import Diagnosis
-from pyported.runners import Outcome
-from pyported.values.predicates import is_blank
 
 # Code that cannot even be read or found has none of the listed mistakes.
 _NEVER_RAN = frozenset(
     {"Octave:parse-error", "Octave:undefined-function", "SyntaxError", "NameError", "ImportError"}
 )
-_PLACEHOLDERS = frozenset({"pyported:not-attempted", "NotImplementedError"})
 _MOST_REMEMBERED = 10_000
 
 
 class MistakeCatalogue:
+    """Runs each known mistake once, and compares students' answers with those runs."""
+
     def __init__(self, reference: Reference) -> None:
         self._reference = reference
-        self._behaviours: dict[PartCases, list[tuple[Mistake, PartRun]]] = {}
-        self._fitted: dict[tuple[PartCases, bytes], dict[str, str]] = {}
+        self._mistake_runs: dict[PartCases, list[tuple[Mistake, PartRun]]] = {}
+        self._remembered: dict[tuple[PartCases, bytes], dict[str, str]] = {}
 
     def known_mistake(self, run: PartRun, all_parts: Sequence[PartRun] = ()) -> Diagnosis | None:
-        """The assignment's own mistake that does what this answer does on every case."""
+        """The one known mistake that does what this answer does on every case, if there is one."""
         fitting = self._fitting(run)
         if any(run.outcomes[number].error for number in run.wrong):
-            # Many mistakes crash alike, so it has to explain the function's other parts too.
+            # Many mistakes crash alike, so a crash is named only if the other parts fit too.
             for other in all_parts:
                 if not other.right_inside_task:
                     fitting = {id: fitting[id] for id in fitting.keys() & self._fitting(other)}
-        # With two that the cases cannot tell apart, either might be false.
+        # If the cases cannot tell two mistakes apart, naming either might be false.
         return Diagnosis(*fitting.popitem()) if len(fitting) == 1 else None
 
-    def diagnose(self, run: PartRun, all_parts: Sequence[PartRun]) -> Diagnosis | None:
-        return self.known_mistake(run, all_parts) or general_mistake(run)
-
     def _fitting(self, run: PartRun) -> dict[str, str]:
-        """Remembered, as a class makes the same few mistakes again and again."""
+        """The hints of the mistakes that fit, by id. A class repeats a few, so they are cached."""
         key = run.cases, _fingerprint(run)
-        if key in self._fitted:
-            return dict(self._fitted[key])
+        if key in self._remembered:
+            return dict(self._remembered[key])
         fitting = self._search(run)
-        if key[1] and len(self._fitted) < _MOST_REMEMBERED:
-            self._fitted[key] = dict(fitting)
+        if key[1] and len(self._remembered) < _MOST_REMEMBERED:
+            self._remembered[key] = dict(fitting)
         return fitting
 
     def _search(self, run: PartRun) -> dict[str, str]:
@@ -62,17 +57,17 @@ class MistakeCatalogue:
         }
 
     def _runs_of_mistakes(self, cases: PartCases) -> list[tuple[Mistake, PartRun]]:
-        if cases not in self._behaviours:
+        if cases not in self._mistake_runs:
             function, calls = cases.function, cases.calls
-            self._behaviours[cases] = [
-                (mistake, cases.compare(self._reference.err(function, mistake, calls)))
+            self._mistake_runs[cases] = [
+                (mistake, cases.compare(self._reference.run_mistake(function, mistake, calls)))
                 for mistake in function.mistakes
             ]
-        return self._behaviours[cases]
+        return self._mistake_runs[cases]
 
 
 def _fingerprint(run: PartRun) -> bytes:
-    """Equal only for exactly the same numbers on every case. Empty for any other answer."""
+    """A hash of the exact outputs on every case. Empty unless they are all real numbers."""
     digest = hashlib.blake2b()
     for outcome in run.outcomes:
         if not run.cases.answered(outcome):
@@ -99,27 +94,3 @@ def _behave_alike(model: PartRun, run: PartRun, numbers: range) -> bool:
         if not alike:
             return False
     return True
-
-
-def is_untouched(run: PartRun) -> bool:
-    """Whether it does what the starter file does."""
-    cases = run.cases
-    return all(_like_starter(cases, n, run.outcomes[n]) for n in cases.ordinary)
-
-
-def _like_starter(cases: PartCases, number: int, outcome: Outcome) -> bool:
-    if outcome.error:
-        # Some Python starters are no more than `return J`, with J assigned nowhere.
-        unset = [f"NameError: name {name!r} is not defined" for name in cases.function.outputs]
-        return outcome.error.identifier in _PLACEHOLDERS or outcome.error.message in unset
-    if not cases.answered(outcome):
-        return outcome.returned and not outcome.values
-    if all(is_blank(outcome.values[at]) for at in cases.positions):
-        return True
-    if cases.function.starter is None:
-        return False
-    starter = attempt(cases.function.starter, cases.calls[number]).values
-    compared = [at for at in cases.positions if at < len(starter)]
-    return bool(compared) and not any(
-        cases.differs(starter[at], outcome.values[at]) for at in compared
-    )

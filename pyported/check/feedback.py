@@ -1,4 +1,4 @@
-"""Put run into words."""
+"""Put what went wrong on a part into words."""
 
 import hashlib
 import math
@@ -29,17 +29,8 @@ def describe_failure(
 ) -> Verdict:
     """Add the status, the smallest failing case and what went wrong on it."""
     cases, function = run.cases, run.cases.function
-    # After a call that stops the job, the later ones were not made.
-    stop = next((n for n in run.costly if run.outcomes[n].cut_short), len(cases.drawn))
-    number = min(
-        (number for number in run.costly if number <= stop),
-        key=lambda number: sum(np.size(plain(value)) for value in cases.drawn[number].args),
-    )
-    call, outcome, expected = (
-        cases.calls[number],
-        run.outcomes[number],
-        cases.expected[number],
-    )
+    number = _smallest_failure(run)
+    call, outcome, expected = cases.calls[number], run.outcomes[number], cases.expected[number]
     at = cases.positions[0]
     actual, start = "", 0
     if outcome.timeout:
@@ -64,12 +55,24 @@ def describe_failure(
     return replace(verdict, counterexample=counterexample, behaviour=behaviour(run))
 
 
+def _smallest_failure(run: PartRun) -> int:
+    """The number of the failed case whose arguments have the fewest elements."""
+
+    def size(number: int) -> int:
+        # Text, a struct or a handle counts as one element.
+        return sum(getattr(plain(value), "size", 1) for value in run.cases.drawn[number].args)
+
+    # After a call that stops the job, the later ones were not made.
+    stop = next((n for n in run.costly if run.outcomes[n].cut_short), len(run.outcomes))
+    return min((number for number in run.costly if number <= stop), key=size)
+
+
 def _first_difference(
     run: PartRun, expected: tuple[Value, ...], outcome: Outcome
 ) -> tuple[int, str]:
+    """The position of the first output that is wrong, and a message about it."""
     cases = run.cases
-    ordinary = not run.right_inside_task
-    total = len(cases.ordinary if ordinary else cases.drawn)
+    total = len(cases.drawn if run.right_inside_task else cases.ordinary)
     count = f"on {sum(number < total for number in run.wrong)} of {total} cases"
     for at in cases.positions:
         if cases.differs(expected[at], outcome.values[at]):
@@ -83,15 +86,15 @@ def _first_difference(
 
 def _first_wrong_element(part: Part, expected: Value, actual: Value) -> int:
     want, got = plain(expected), plain(actual)
-    if not (
-        is_numeric_array(want) and is_numeric_array(got) and want.shape == got.shape and want.size
-    ):
+    if not (is_numeric_array(want) and is_numeric_array(got)):
+        return 0
+    if want.shape != got.shape or not want.size:
         return 0
     return int(np.argmin(part.tolerance.accepts(want, got).ravel(order="F")))
 
 
 def _elements(value: Value) -> int:
-    """Those inside cells, structs and handles too."""
+    """How many elements a literal would show, with those inside cells, structs and handles."""
     if isinstance(value, Handle):
         value = value.captured
     if isinstance(value, Mapping):
@@ -107,7 +110,7 @@ def _elements(value: Value) -> int:
 def _shown(
     convention: CallingConvention, run: PartRun, number: int, at: int, value: Value, start: int
 ) -> str:
-    """Of a long array, a few elements from ``start``."""
+    """Output ``at`` as the student would write it. A long array is cut to 8 from ``start``."""
     function = run.cases.function
     if _elements(value) > MAX_SHOWN_ELEMENTS:
         if not is_numeric_array(flat := plain(value)):
@@ -122,7 +125,7 @@ def _shown(
 
 
 def behaviour(run: PartRun) -> str:
-    """The same text for answers that do the same."""
+    """A hash of the rounded outputs and the errors, by which reports group equal answers."""
     digest = hashlib.blake2b(digest_size=6)
     for outcome in run.outcomes[: len(run.cases.ordinary)]:
         if not run.cases.answered(outcome):
@@ -137,6 +140,7 @@ def behaviour(run: PartRun) -> str:
 
 
 def edge_notes(run: PartRun, strict: bool, mistake: Diagnosis | None) -> list[Note]:
+    """A note on each kind of edge case failed, by an answer that is right inside the task."""
     edges = dict.fromkeys(run.cases.drawn[number].edge for number in run.wrong)
     hint = f" {mistake.message}" if mistake else ""
     cost = "" if strict else " This costs nothing."
@@ -146,7 +150,7 @@ def edge_notes(run: PartRun, strict: bool, mistake: Diagnosis | None) -> list[No
 
 
 def orientation_notes(run: PartRun) -> list[Note]:
-    """For Octave, where a row and a column are different things."""
+    """A note on each output of an Octave answer that is a row for a column, or the reverse."""
     cases, notes = run.cases, []
     last = cases.ordinary[-1]
     for at in cases.positions:
@@ -154,7 +158,8 @@ def orientation_notes(run: PartRun) -> list[Note]:
         actual = run.outcomes[last].values[at]
         if not isinstance(actual, np.ndarray) or not isinstance(expected, np.ndarray):
             continue
-        shape = to_octave(Row(expected) if name in cases.function.rows else expected).shape
+        in_octave = to_octave(Row(expected) if name in cases.function.rows else expected)
+        shape = in_octave.shape if isinstance(in_octave, np.ndarray) else ()
         if actual.shape != shape and actual.shape == shape[::-1] and 1 in shape:
             got, wanted = ("row", "column") if shape[1] == 1 else ("column", "row")
             message = f"{name} is a {got} where a {wanted} is expected. This costs nothing."
@@ -163,7 +168,7 @@ def orientation_notes(run: PartRun) -> list[Note]:
 
 
 def signature_note(function: Function, copy: Copy) -> Note | None:
-    """If the student's parameters are other than the assignment's, or in another order."""
+    """A note if the student's function has too many or too few parameters, or another order."""
     if copy.parameters is None:
         return None
     theirs = [loose(name) for name in copy.parameters]

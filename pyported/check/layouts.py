@@ -9,7 +9,7 @@ import numpy as np
 
 from pyported.assignments import Function
 from pyported.runners import Call
-from pyported.values import Row, Value
+from pyported.values import Array, Row, Value
 
 _MAX_VECTORS_TO_MIX = 3
 
@@ -18,12 +18,15 @@ _Orders = tuple[Literal["C", "F"], Literal["C", "F"]]  # as it is unrolled, and 
 
 @dataclass(frozen=True)
 class Layout:
+    """How a Python answer holds indices, unrolled matrices and vectors."""
+
     function: Function
-    first_index: int = 1
+    first_index: int = 1  # of the labels and indices that the function lists
     by_rows: bool = False  # how matrices are unrolled
-    upright: frozenset[str] = frozenset()  # the vector arguments that are 2-D, as in Octave
+    two_dimensional: frozenset[str] = frozenset()  # the vector arguments that are 2-D, as in Octave
 
     def arguments(self, args: tuple[Value, ...]) -> tuple[Value, ...]:
+        """A case's arguments as the student's function expects them."""
         converted = []
         for name, value in zip(self.function.inputs, args, strict=False):
             value = self.to_student(name, value, args)
@@ -31,22 +34,25 @@ class Layout:
                 value = value.astype(int)
             if type(value) is float:
                 value = np.float64(value)  # still a float, and it has a shape
-            if name in self.upright and _is_vector(value):
-                value = np.atleast_2d(value.values) if isinstance(value, Row) else value[:, None]
+            if name in self.two_dimensional:
+                value = _as_in_octave(value)
             converted.append(value)
         return (*converted, *args[len(converted) :])
 
     def to_student(self, name: str, value: Value, args: tuple[Value, ...]) -> Value:
+        """The argument or output ``name``, from Octave's indices and unrolling to these."""
         return self._convert(name, value, args, self.first_index - 1, ("F", "C"))
 
     def from_student(self, name: str, value: Value, args: tuple[Value, ...]) -> Value:
+        """The inverse of ``to_student``."""
         return self._convert(name, value, args, 1 - self.first_index, ("C", "F"))
 
     def _convert(
         self, name: str, value: Value, args: tuple[Value, ...], shift: int, orders: _Orders
     ) -> Value:
         if isinstance(value, Row):
-            return Row(self._convert(name, np.asarray(value.values), args, shift, orders))
+            elements = self._convert(name, np.asarray(value.values), args, shift, orders)
+            return Row(np.asarray(elements))
         if not isinstance(value, np.ndarray | int | float) or np.asarray(value).dtype.kind in "OUV":
             return value
         if shift and name in self.function.indices:
@@ -57,7 +63,7 @@ class Layout:
 
 
 def layouts(function: Function, calls: Sequence[Call]) -> Iterator[Layout]:
-    """NumPy's usual ways first."""
+    """Every layout that the function allows: NumPy's usual one first, and mixed vectors last."""
     vectors = [
         name
         for at, name in enumerate(function.inputs)
@@ -65,19 +71,29 @@ def layouts(function: Function, calls: Sequence[Call]) -> Iterator[Layout]:
     ]
     mixed = range(1, len(vectors)) if len(vectors) <= _MAX_VECTORS_TO_MIX else ()
     sizes = dict.fromkeys([0, len(vectors), *mixed])
-    for upright, first_index, by_rows in product(
+    for two_dimensional, first_index, by_rows in product(
         chain.from_iterable(combinations(vectors, size) for size in sizes),
         (0, 1) if function.indices else (1,),
         (True, False) if function.unrolled else (False,),
     ):
-        yield Layout(function, first_index, by_rows, frozenset(upright))
+        yield Layout(function, first_index, by_rows, frozenset(two_dimensional))
+
+
+def _as_in_octave(value: Value) -> Value:
+    """A vector as a 2-D row or column. Any other value stays as it is."""
+    if isinstance(value, Row):
+        return np.atleast_2d(value.values)
+    if isinstance(value, np.ndarray) and value.ndim == 1:
+        return value[:, None]
+    return value
 
 
 def _is_vector(value: Value) -> bool:
     return isinstance(value, Row) or (isinstance(value, np.ndarray) and value.ndim == 1)
 
 
-def _unroll_again(vector: Value, shapes: Sequence[tuple[int, int]], orders: _Orders) -> Value:
+def _unroll_again(vector: Array, shapes: Sequence[tuple[int, int]], orders: _Orders) -> Array:
+    """Reorder the elements of each matrix. A vector of the wrong size stays as it is."""
     ends = np.cumsum([rows * columns for rows, columns in shapes])
     if vector.size != ends[-1] or vector.size not in vector.shape:
         return vector

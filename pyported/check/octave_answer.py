@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from pyported.assignments import Function
 from pyported.check.context import Context
-from pyported.check.octave_files import code_of, is_octave, stem_of, words_in
+from pyported.check.octave_files import is_octave, stem_of
 from pyported.check.portability import (
     SIZE_VECTOR_FILES,
     SIZE_VECTOR_NOTE,
@@ -20,12 +20,16 @@ from pyported.runners import Call, Failure, Language, Outcome, Program
 from pyported.runners.languages import REFUSED_FUNCTIONS
 from pyported.runners.plotting import IDLE_FUNCTIONS
 from pyported.syntax.modernise import modernise
+from pyported.syntax.octave import code_tokens, quoted_in, words_in
+from pyported.values import Value
 from pyported.values.text import octave_literal
 
 _FILE_NAME = re.compile(r"[\w.-]+")
 
 
 class OctaveAnswer:
+    """An Answer in Octave: one folder of the helpers, the graded files and those they name."""
+
     language: Language = "octave"
 
     def __init__(self, context: Context, files: Mapping[str, bytes], version: Version) -> None:
@@ -40,7 +44,7 @@ class OctaveAnswer:
         for name, copy in version.items():
             self._stage(name, copy.path, copy.code)
         self._stage_extras()
-        self._aliases = self._names_of_their_own()
+        self._aliases = self._find_aliases()
 
     def _stage(self, name: str, path: str, text: str) -> None:
         if len(text) > MAX_CODE_CHARACTERS:
@@ -58,31 +62,37 @@ class OctaveAnswer:
             self.modernised[name] = Note(NoteKind.MODERNISED, message)
 
     def _stage_extras(self) -> None:
-        """Of the student's other files, only those that the graded code names."""
+        """Add the student's other functions and data that the graded code names, at any depth."""
         reserved = {*self.context.functions, *IDLE_FUNCTIONS, *REFUSED_FUNCTIONS}
         others = [path for path in self._submitted if path not in self._paths.values()]
         others.sort(key=lambda path: (folder_of(path) == self._home, -len(path)))
         functions = {stem_of(path): path for path in others if is_octave(path)}
         data = {path.rpartition("/")[2]: path for path in others if not path.endswith(".m")}
-        unread = [copy.code for copy in self._version.values()] if others else []
+        wanted = [name for name in functions.keys() - reserved if f"{name}.m" not in self._files]
+        wanted += data
+        unread = [copy.code for copy in self._version.values()]
         while unread:
             text = unread.pop()
+            # Lexing is slow, so skip a text in which no name occurs at all.
+            if len(text) > MAX_CODE_CHARACTERS or not any(name in text for name in wanted):
+                continue
             for name in sorted(words_in(text) & functions.keys() - reserved):
                 if f"{name}.m" not in self._files:
                     unread.append(decode_text(self._submitted[functions[name]]))
                     self._stage(name, functions[name], unread[-1])
                     self._usual_names = False
-            for name in set(_FILE_NAME.findall(code_of(text))) & data.keys() - self._files.keys():
+            quoted = _FILE_NAME.findall(" ".join(quoted_in(text)))
+            for name in set(quoted) & data.keys() - self._files.keys():
                 self._files[name] = self._submitted[data[name]]
                 self._usual_names = False
 
-    def _names_of_their_own(self) -> dict[str, str]:
-        """A student with a Sigmoid.m calls it as Sigmoid. Maps such a file's name to ours."""
+    def _find_aliases(self) -> dict[str, str]:
+        """The assignment's file name for each that the student spells, and calls, otherwise."""
         stems = {stem_of(copy.path): name for name, copy in self._version.items()}
         return {
             f"{own}.m": f"{ours}.m"
             for own, ours in stems.items()
-            if f"{own}.m" not in self._files and words_in(own) == {own}
+            if f"{own}.m" not in self._files and own.isidentifier()
         }
 
     def conventions(
@@ -112,7 +122,7 @@ class OctaveAnswer:
         message = failure.message.partition("\n")[0]
         if message.startswith("invalid call to script"):
             message += ": only comments may come before the `function` line"
-            if path and not code_of(self._files[file].decode()).strip():
+            if path and not any(code_tokens(self._files[file].decode())):
                 message = f"{path} has no code in it"
         own = replace(failure, message=message, file=path, line=failure.line if path else 0)
         line = self._files[file].split(b"\n")[own.line - 1 : own.line] if path else []
@@ -144,7 +154,7 @@ class _OctaveConvention:
         line = f"{targets} = {self.function.name}({', '.join(arguments)})"
         return dict(zip(self.function.inputs, arguments, strict=False)), line
 
-    def output_text(self, call: Call, position: int, value: object) -> str:
+    def output_text(self, call: Call, position: int, value: Value) -> str:
         return octave_literal(value, digits=7)
 
     def notes(self) -> list[Note]:
@@ -153,4 +163,4 @@ class _OctaveConvention:
         return [*notes, SIZE_VECTOR_NOTE] if self.allowed_size_vectors else notes
 
     def accept(self) -> None:
-        """Octave has one way of calling."""
+        """There is nothing to record, as Octave has one convention."""

@@ -13,8 +13,6 @@ _HEADER = re.compile(r"\s*function\b(?:[^=(\n]*=)?\s*([\w.]+)[ \t]*(?:\(([^)]*)\
 # What an LMS or a browser adds to a name that it has seen before.
 _UPLOAD_MARK = re.compile(r"(?>(?:-\d+|-[0-9a-f-]{36}| ?\(\d+\)|\.m)+)$")
 _WORD = re.compile(r"[A-Za-z_]\w*")
-_BLOCK_COMMENT_MARK = re.compile(r"^[ \t]*+[%#]([{}])[ \t]*$", re.MULTILINE)
-_TEXT_OR_COMMENT = re.compile(r"""(?<![\w)\]}.'])'[^'\n]*'|"[^"\n]*"|[%#].*""")
 
 
 def code_of(text: str) -> str:
@@ -25,21 +23,12 @@ def words_in(text: str) -> set[str]:
     return set(_WORD.findall(code_of(text)))
 
 
-def statements_in(text: str) -> list[str]:
-    """Roughly, a line each, and without their comments and strings."""
-    pieces = ["}", *_BLOCK_COMMENT_MARK.split(text)]
-    code = "".join(
-        after for mark, after in zip(pieces[::2], pieces[1::2], strict=True) if mark == "}"
-    )
-    return _CONTINUATION.sub(" ", _TEXT_OR_COMMENT.sub("", code)).splitlines()
-
-
 def stem_of(path: str) -> str:
     return _UPLOAD_MARK.sub("", path.rpartition("/")[2][:-2][:255])
 
 
 def is_octave(path: str) -> bool:
-    return path[-2:] in (".m", ".M") and not stem_of(path).lower().startswith("submit")
+    return path[-2:] in (".m", ".M")
 
 
 def octave_copies(files: Mapping[str, bytes], wanted: Collection[str]) -> Iterator[Copy]:

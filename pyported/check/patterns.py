@@ -2,21 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeGuard
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyported.check.cases import PartCases, PartRun
 from pyported.results import Diagnosis
+from pyported.values import Array, Numeric, Value
 from pyported.values.compare import plain
 from pyported.values.convert import to_octave
-from pyported.values.predicates import is_numeric_array
-
-Array = NDArray[Any]
+from pyported.values.predicates import is_numeric, is_numeric_array
 
 
 def general_mistake(run: PartRun) -> Diagnosis | None:
+    """A pattern in the wrong values or, failing that, the one condition for being right."""
     cases = run.cases
     wrong = [number for number in run.wrong if number in cases.ordinary]
     if len(wrong) < 2:
@@ -29,7 +28,7 @@ def general_mistake(run: PartRun) -> Diagnosis | None:
 
 @dataclass(frozen=True)
 class _Output:
-    """The one output that is wrong, on each case."""
+    """The one output that is wrong, with its values on each ordinary case."""
 
     cases: PartCases
     name: str
@@ -37,6 +36,7 @@ class _Output:
     actual: Sequence[Array]
 
     def always(self, explain: Callable[[Array], Array | None]) -> bool:
+        """Whether ``explain`` turns the expected value into the actual one on every case."""
         return self.equals([explain(expected) for expected in self.expected])
 
     def equals(self, values: Sequence[Array | None]) -> bool:
@@ -47,19 +47,26 @@ class _Output:
 
 
 def _wrong_output(run: PartRun) -> _Output | None:
+    """None unless exactly one output is wrong, and it is numeric throughout."""
     cases = run.cases
     if not all(cases.answered(run.outcomes[number]) for number in cases.ordinary):
         return None
-    outputs = []
+    wrong = []
     for at in cases.positions:
         expected = [plain(cases.expected[number][at]) for number in cases.ordinary]
         actual = [plain(run.outcomes[number].values[at]) for number in cases.ordinary]
-        output = _Output(cases, cases.function.outputs[at], expected, actual)
-        if not output.equals(expected):
-            outputs.append(output)
-    if len(outputs) == 1 and all(map(is_numeric_array, [*outputs[0].expected, *outputs[0].actual])):
-        return outputs[0]
+        if any(map(cases.differs, expected, actual)):
+            wrong.append((cases.function.outputs[at], expected, actual))
+    if len(wrong) != 1:
+        return None
+    name, expected, actual = wrong[0]
+    if _all_numeric(expected) and _all_numeric(actual):
+        return _Output(cases, name, expected, actual)
     return None
+
+
+def _all_numeric(values: Sequence[Value]) -> TypeGuard[Sequence[Array]]:
+    return all(map(is_numeric_array, values))
 
 
 def _value_patterns(output: _Output) -> Iterator[Diagnosis]:
@@ -84,7 +91,7 @@ def _value_patterns(output: _Output) -> Iterator[Diagnosis]:
 
 
 def _agree(output: _Output, of_actual: slice, of_expected: slice) -> bool:
-    """Whether these slices are equal on every case, and are more than nothing on several."""
+    """Whether these slices are equal on every case, and hold differing numbers on two or more."""
     pairs = [
         (np.atleast_1d(expected)[of_expected], np.atleast_1d(actual)[of_actual])
         for expected, actual in zip(output.expected, output.actual, strict=True)
@@ -94,14 +101,12 @@ def _agree(output: _Output, of_actual: slice, of_expected: slice) -> bool:
 
 
 def _factors(output: _Output) -> Iterator[Diagnosis]:
-    ratios = {
-        number: complex(actual.flat[at] / expected.flat[at]).real
-        for number, (expected, actual) in enumerate(
-            zip(output.expected, output.actual, strict=True)
-        )
-        if expected.shape == actual.shape and np.all(np.isfinite(expected)) and expected.any()
-        for at in [np.argmax(np.abs(expected))]
-    }
+    """A constant factor, or one that is a size of an argument."""
+    ratios = {}  # of the largest elements, by case
+    for number, (expected, actual) in enumerate(zip(output.expected, output.actual, strict=True)):
+        if expected.shape == actual.shape and np.all(np.isfinite(expected)) and expected.any():
+            at = np.argmax(np.abs(expected))
+            ratios[number] = complex(actual.flat[at] / expected.flat[at]).real
     if len(ratios) < 2 or not all(1e-12 < abs(ratio) < 1e12 for ratio in ratios.values()):
         return
     first, ratio = next(iter(ratios.items()))
@@ -118,17 +123,21 @@ def _factors(output: _Output) -> Iterator[Diagnosis]:
                 )
 
 
-def _arguments(cases: PartCases) -> Iterator[tuple[str, list[Array]]]:
+def _arguments(cases: PartCases) -> Iterator[tuple[str, Sequence[Numeric]]]:
     """Each argument that is numeric on every ordinary case: its name, and its values in Octave."""
     calls = [cases.drawn[number].args for number in cases.ordinary]
     for at, name in enumerate(cases.function.inputs):
-        values = [to_octave(args[at]) for args in calls if at < len(args)]
-        if len(values) == len(calls) and all(is_numeric_array(plain(value)) for value in values):
+        given = (to_octave(args[at]) for args in calls if at < len(args))
+        values = [value for value in given if is_numeric(value)]
+        if len(values) == len(calls):
             yield name, values
 
 
 def _sizes(cases: PartCases) -> dict[str, tuple[int, ...]]:
-    """The sizes that vary among the cases. Of several that go together, a matrix's is used."""
+    """The arguments' dimensions that vary among the cases, by a label for feedback.
+
+    If several are equal on every case, a matrix's is preferred to a vector's.
+    """
     labels: dict[tuple[int, ...], str] = {}
     arguments = sorted(_arguments(cases), key=lambda item: all(1 in v.shape for v in item[1]))
     for name, values in arguments:
@@ -142,7 +151,7 @@ def _sizes(cases: PartCases) -> dict[str, tuple[int, ...]]:
 def _conditions(run: PartRun, right: set[int]) -> Iterator[Diagnosis]:
     """What the cases that pass have in common, and no case that fails has."""
 
-    def exactly(holds: Sequence[Any]) -> bool:
+    def exactly(holds: Sequence[bool]) -> bool:
         return bool(right) and {number for number, flag in enumerate(holds) if flag} == right
 
     for name, values in _arguments(run.cases):
@@ -157,7 +166,9 @@ def _conditions(run: PartRun, right: set[int]) -> Iterator[Diagnosis]:
                 f"It is right only when {name} is a single number. It has to work on each element.",
             )
             return
-    for label, sizes in _sizes(run.cases).items() if len(right) > 1 else ():
+    if len(right) < 2:
+        return
+    for label, sizes in _sizes(run.cases).items():
         size = sizes[min(right)]
         if exactly([each == size for each in sizes]):
             yield Diagnosis(

@@ -4,6 +4,7 @@ import re
 
 from pyported.results import Note, NoteKind
 from pyported.runners import Failure
+from pyported.syntax.octave import code_tokens
 
 # Given a vector as one of several dimensions, Octave 7 takes its first element; Octave 10 refuses.
 SIZE_VECTOR_FILES = {
@@ -28,7 +29,6 @@ _MATLAB_ONLY = frozenset(
 )
 _UNDEFINED = re.compile(r"'(\w+)' undefined")
 _PACKAGE = re.compile(r"belongs to the (\w+) package|package (\w+) is not installed")
-_ALL_OPTION = re.compile(r""",\s*['"]all['"]\s*\)""")
 _REJECTED_OPTION = re.compile(r"""Invalid call to|\bDIM\b|['"]all['"]""")
 # The errors that only one of Octave 7 and Octave 10 gives.
 _ONE_VERSION = re.compile(
@@ -38,11 +38,18 @@ _ONE_VERSION = re.compile(
 
 
 def rejects_size_vector(failure: Failure) -> bool:
+    """Whether the code may run once SIZE_VECTOR_FILES stand beside it."""
     return "dimensions must be scalars" in failure.message
 
 
+def _has_all_option(line: str) -> bool:
+    """Whether a call on this line has 'all' as its last argument."""
+    code = "".join(token.text for token in code_tokens(line))
+    return ",'all')" in code or ',"all")' in code
+
+
 def portability_notes(failure: Failure, line: str) -> list[Note]:
-    """``line`` is the code that failed."""
+    """A note if the code may work on another installation. ``line`` is the line that failed."""
     if _ONE_VERSION.match(failure.message):
         return [
             Note(
@@ -59,7 +66,7 @@ def portability_notes(failure: Failure, line: str) -> list[Note]:
     if name in _MATLAB_ONLY or "not yet implemented in Octave" in failure.message:
         message = f"{name or 'This function'} exists in MATLAB, but not in this Octave."
         return [Note(NoteKind.NEEDS_MATLAB, message)]
-    if _ALL_OPTION.search(line) and _REJECTED_OPTION.search(failure.message):
+    if _REJECTED_OPTION.search(failure.message) and _has_all_option(line):
         message = "The 'all' option needs MATLAB or a newer Octave. x(:) works everywhere."
         return [Note(NoteKind.NEEDS_MATLAB, message)]
     return []

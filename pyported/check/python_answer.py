@@ -1,4 +1,4 @@
-"""Run a student's Python functions, in whichever layout they follow."""
+"""Run a student's Python functions, in whichever calling convention they follow."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,8 +20,11 @@ from pyported.values.compare import plain
 from pyported.values.predicates import is_blank, is_cell, is_scalar
 from pyported.values.text import python_literal
 
-_NOT_A_GRADIENT = re.compile("desc|check|sigmoid|numer")
+# Gradient descent, gradient checking and numerical gradients.
+_NOT_A_GRADIENT = re.compile("desc|check|numer")
 _UNDEFINED = re.compile(r"NameError: name '(\w+)'")
+_NEEDS_PACKAGE = Note(NoteKind.NEEDS_PACKAGE, "This needs a package that is not installed here.")
+_NEEDS_OLDER_SCIPY = Note(NoteKind.NEEDS_VERSION, "Only older SciPy accepts a 2-D starting point.")
 _OLDER_NUMPY = Note(
     NoteKind.MODERNISED,
     "It was run as NumPy 1 would run it: NumPy 2 has dropped names such as np.float, and no longer "
@@ -30,6 +33,8 @@ _OLDER_NUMPY = Note(
 
 
 class PythonAnswer:
+    """An Answer in Python: all the student's code, and the data files that it names."""
+
     language: Language = "python"
 
     def __init__(
@@ -38,7 +43,9 @@ class PythonAnswer:
         self.context = context
         self._code = code
         self._version = version
-        self.first_indices: dict[str, int] = {}  # for the outputs of functions that have passed
+        self.first_indices: dict[
+            str, int
+        ] = {}  # how passing functions count their outputs' indices
         homes = tuple({folder_of(copy.path) for copy in version.values()})
         staged = {name: data for name, data in context.helpers.items() if not name.endswith(".m")}
         for path, data in files.items():
@@ -69,8 +76,8 @@ class PythonAnswer:
                     yield convention
                     yield from self._other_outputs(convention)
 
-    def _helper_choices(self, copy: Copy) -> Iterator[Mapping[str, Value]]:
-        """Ours; then the student's own, whose signatures their code may rely on."""
+    def _helper_choices(self, copy: Copy) -> Iterator[Mapping[str, object]]:
+        """The assignment's helpers, then the student's own, which may have other signatures."""
         ours = self.context.assignment.python_helpers
         yield ours
         used = {loose(name) for name in ours if loose(name) in loose(copy.code)}
@@ -78,6 +85,7 @@ class PythonAnswer:
             yield {name: helper for name, helper in ours.items() if loose(name) not in theirs}
 
     def _other_outputs(self, tried: "_PythonConvention") -> Iterator["_PythonConvention"]:
+        """Variants of a convention that has been run, if it gave too many outputs or too few."""
         function = tried.layout.function
         if tried.returned_count > len(function.outputs):
             yield replace(tried, skipped=tried.returned_count - len(function.outputs))
@@ -102,13 +110,9 @@ class PythonAnswer:
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         notes = []
         if failure.identifier in ("ModuleNotFoundError", "ImportError"):
-            notes.append(
-                Note(NoteKind.NEEDS_PACKAGE, "This needs a package that is not installed here.")
-            )
+            notes.append(_NEEDS_PACKAGE)
         if "'x0' must only have one dimension" in failure.message:
-            notes.append(
-                Note(NoteKind.NEEDS_VERSION, "Only older SciPy accepts a 2-D starting point.")
-            )
+            notes.append(_NEEDS_OLDER_SCIPY)
         if failure.file not in self._code.texts:
             return replace(failure, file="", line=0), notes
         if undefined := _UNDEFINED.match(failure.message):
@@ -129,10 +133,10 @@ class _PythonConvention:
     answer: PythonAnswer
     copy: Copy
     layout: Layout
-    overrides: Mapping[str, Value]
+    overrides: Mapping[str, object]
     skipped: int = 0  # extra outputs before the ones asked for
     gradient: Copy | None = None  # a second function that gives the second output
-    returned_count: int = 0
+    returned_count: int = 0  # the most outputs that the last run gave
 
     def run(self, calls: Sequence[Call]) -> list[Outcome]:
         outcomes = self._call(self.copy, calls)
@@ -178,7 +182,7 @@ class _PythonConvention:
         inputs = dict(zip(self.layout.function.inputs, arguments, strict=False))
         return inputs, f"{name}({', '.join(arguments)})"
 
-    def output_text(self, call: Call, position: int, value: object) -> str:
+    def output_text(self, call: Call, position: int, value: Value) -> str:
         name = self.layout.function.outputs[position]
         return python_literal(self.layout.to_student(name, plain(value), call.args), digits=7)
 
@@ -192,7 +196,7 @@ class _PythonConvention:
 
 
 def _unboxed(value: Value) -> Value:
-    """An array of objects arrives as a cell, even if they are all numbers."""
+    """A cell of single numbers as an array: a NumPy array of objects arrives as a cell."""
     if not is_cell(value) or not all(map(is_scalar, value.flat)):
         return value
     return np.reshape([item.item() for item in value.flat], value.shape)

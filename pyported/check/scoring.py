@@ -8,33 +8,42 @@ from pyported.check import feedback
 from pyported.check.answer import Answer, CallingConvention
 from pyported.check.cases import PartRun
 from pyported.check.context import Context
-from pyported.check.diagnosis import is_untouched
-from pyported.check.effort import has_arithmetic
 from pyported.check.gradients import inconsistent_gradient
+from pyported.check.patterns import general_mistake
+from pyported.check.starter import has_arithmetic, is_untouched
 from pyported.check.submission import Version
 from pyported.results import Diagnosis, Note, NoteKind, Verdict
 
 
 @dataclass(frozen=True)
 class _FunctionRun:
+    """What a function did on all its cases, called in one convention."""
+
     convention: CallingConvention
-    run: Sequence[PartRun]  # one for each part
+    parts: Sequence[PartRun]
 
 
 class Scoring:
+    """Runs the student's functions, and reruns a failing one with the reference of those it uses.
+
+    That second run carries errors forward. It has seen reference code, so feedback tells only
+    whether it passed and the name of its mistake.
+    """
+
     def __init__(self, context: Context, answer: Answer, version: Version, strict: bool) -> None:
         self._context = context
         self._answer = answer
         self._version = version
         self._strict = strict
-        self._own: dict[str, _FunctionRun] = {}
+        self._own: dict[str, _FunctionRun] = {}  # with the student's code alone, by function
 
     def verdicts(self) -> list[Verdict]:
+        """A verdict for each part of the assignment, in its order."""
         functions = self._context.assignment.functions
         # All the student's own runs come first, as they can share a process.
         for function in functions:
             if function.name in self._version:
-                own = self._best(function, self._answer.conventions(function))
+                own = self._best_run(function, self._answer.conventions(function))
                 assert own
                 self._own[function.name] = own
                 if self._passes(function):
@@ -43,113 +52,125 @@ class Scoring:
 
     def _passes(self, function: Function) -> bool:
         own = self._own.get(function.name)
-        return own is not None and all(run.passes(self._strict) for run in own.run)
+        return own is not None and not self._failed(own)
+
+    def _failed(self, run: _FunctionRun) -> list[PartRun]:
+        return [part for part in run.parts if not part.passes(self._strict)]
 
     def _verdicts(self, function: Function) -> list[Verdict]:
         if function.name not in self._own:
             return missing(function)
-        lent = [] if self._passes(function) else self._faulty_foundations(function)
-        helped = self._best(function, self._answer.conventions(function, lent)) if lent else None
+        helped = None
+        lent = [] if self._passes(function) else self._suspect_dependencies(function)
+        if lent:
+            helped = self._best_run(function, self._answer.conventions(function, lent))
         own = self._own[function.name]
         return [self._verdict(own, helped, at, lent) for at in range(len(function.parts))]
 
-    def _faulty_foundations(self, function: Function) -> list[Function]:
+    def _suspect_dependencies(self, function: Function) -> list[Function]:
+        """Of the functions that this one uses, directly or not, those that may make it fail."""
         functions, names = self._context.assignment.functions, set(function.uses)
         for earlier in reversed(functions):
             if earlier.name in names:
                 names.update(earlier.uses)
         used = [other for other in functions if other.name in names]
-        faulty = [other for other in used if not self._passes(other)]
-        return faulty or [other for other in used if self._may_spoil_callers(other)]
+        failing = [other for other in used if not self._passes(other)]
+        return failing or [other for other in used if self._may_break_callers(other)]
 
-    def _may_spoil_callers(self, function: Function) -> bool:
-        """One that passes still can: on an edge case, or by a surprise in Python."""
+    def _may_break_callers(self, function: Function) -> bool:
+        """Whether a passing function fails an edge case, changes an argument or has an odd type."""
         return not self._strict and any(
-            run.wrong or any(outcome.mutated_or_odd_type for outcome in run.outcomes)
-            for run in self._own[function.name].run
+            part.wrong or any(outcome.mutated_or_odd_type for outcome in part.outcomes)
+            for part in self._own[function.name].parts
         )
 
-    def _best(
+    def _best_run(
         self, function: Function, conventions: Iterable[CallingConvention]
     ) -> _FunctionRun | None:
-        """One convention has to serve for all of a function's cases."""
-        paper, attempts = self._context.cases(function), []
+        """The run in the first convention that passes, or else in the one that comes closest."""
+        cases, runs = self._context.cases(function), []
         for convention in conventions:
-            outcomes = convention.run(paper.calls)
-            attempts.append(_FunctionRun(convention, paper.compare(outcomes)))
-            if all(run.passes(self._strict) for run in attempts[-1].run):
-                return attempts[-1]
+            outcomes = convention.run(cases.calls)
+            run = _FunctionRun(convention, cases.compare(outcomes))
+            if not self._failed(run):
+                return run
+            runs.append(run)
             unreadable = all(o.error and o.error.identifier == "SyntaxError" for o in outcomes)
-            if unreadable or outcomes[-1].timeout or all(map(is_untouched, attempts[-1].run)):
-                break
-        if len(attempts) < 2:
-            return next(iter(attempts), None)
-        return max(attempts, key=self._merit)
+            if unreadable or outcomes[-1].timeout or all(map(is_untouched, run.parts)):
+                break  # no other convention would help
+        if len(runs) == 1:
+            return runs[0]  # ranking is slow, as it looks for mistakes
+        return max(runs, key=self._closeness, default=None)
 
-    def _merit(self, attempt: _FunctionRun) -> tuple[int, ...]:
-        failed = [run for run in attempt.run if not run.passes(self._strict)]
+    def _closeness(self, run: _FunctionRun) -> tuple[int, ...]:
+        """Fewer failed parts, then more named mistakes, fewer failed cases and fewer errors."""
+        failed = self._failed(run)
         return (
             -len(failed),
-            sum(bool(self._context.catalogue.known_mistake(run)) for run in failed),
-            -sum(len(run.wrong) for run in failed),
-            sum(m.cases.answered(outcome) for m in failed for outcome in m.outcomes),
+            sum(bool(self._context.catalogue.known_mistake(part)) for part in failed),
+            -sum(len(part.wrong) for part in failed),
+            sum(part.cases.answered(outcome) for part in failed for outcome in part.outcomes),
         )
 
     def _verdict(
         self, own: _FunctionRun, helped: _FunctionRun | None, at: int, lent: Sequence[Function]
     ) -> Verdict:
-        """Of the run with borrowed code only a pass or a mistake's name is told, so none leaks."""
-        run = own.run[at]
+        """The verdict on part number ``at``. ``helped`` ran with the reference of ``lent``."""
+        run = own.parts[at]
         function, part = run.cases.function, run.cases.part
         copy = self._version[function.name]
-        notes = own.convention.notes()
+        notes = self._free_notes(own, at)
         verdict = Verdict(
             part.name, function.name, "pass", part.points, part.points, file=copy.path
         )
+        if run.passes(self._strict):
+            return replace(verdict, notes=tuple(notes))
+        if helped and helped.parts[at].passes(self._strict):
+            message = f"This goes wrong only through {self._names(lent)}, so it keeps its points."
+            return replace(verdict, notes=(*notes, Note(NoteKind.CARRIED_FORWARD, message)))
+
+        judged = helped or own
+        untouched = is_untouched(judged.parts[at])
+        # A misspelt output or a forgotten `return` makes real work look untouched, in every part.
+        if untouched and not (all(map(is_untouched, judged.parts)) and has_arithmetic(copy)):
+            message = "It still does what the starter file does."
+            return replace(verdict, status="not_attempted", score=0, message=message)
+        if helped and feedback.behaviour(helped.parts[at]) != feedback.behaviour(run):
+            message = f"Correct {self._names(lent)} first. This part fails even when that is right."
+            notes.append(Note(NoteKind.CARRIED_FORWARD, message))
+        if signature := feedback.signature_note(function, copy):
+            notes.append(signature)
+        mistake = None if signature or untouched else self._diagnose(judged, at)
+        verdict = replace(verdict, score=0, notes=tuple(notes), mistake=mistake)
+        return feedback.describe_failure(verdict, run, self._answer, own.convention)
+
+    def _free_notes(self, own: _FunctionRun, at: int) -> list[Note]:
+        """Notes on older syntax, edge cases and orientation, which by default cost nothing."""
+        run, notes = own.parts[at], own.convention.notes()
         if run.right_inside_task:
             hint = self._diagnose(own, at) if run.wrong and not self._strict else None
             notes += feedback.edge_notes(run, self._strict, hint)
-            notes += feedback.orientation_notes(run) if copy.language == "octave" else []
-        if run.passes(self._strict):
-            return replace(verdict, notes=tuple(notes))
-        if helped and helped.run[at].passes(self._strict):
-            message = (
-                f"This goes wrong only through {self._files_of(lent)}, so it keeps its points."
-            )
-            return replace(verdict, notes=(*notes, Note(NoteKind.CARRIED_FORWARD, message)))
-        telling = helped or own
-        untouched = is_untouched(telling.run[at])
-        # A misspelt output or a forgotten `return` looks untouched too, but in every part.
-        if untouched and not (all(map(is_untouched, telling.run)) and has_arithmetic(copy)):
-            message = "It still does what the starter file does."
-            return replace(verdict, status="not_attempted", score=0, message=message)
-        if helped and feedback.behaviour(helped.run[at]) != feedback.behaviour(run):
-            message = (
-                f"Correct {self._files_of(lent)} first. This part fails even when that is right."
-            )
-            notes.append(Note(NoteKind.CARRIED_FORWARD, message))
-        signature = feedback.signature_note(function, copy)
-        verdict = replace(
-            verdict,
-            score=0,
-            notes=(*notes, signature) if signature else tuple(notes),
-            mistake=None if signature or untouched else self._diagnose(telling, at),
-        )
-        return feedback.describe_failure(verdict, run, self._answer, own.convention)
+            if self._answer.language == "octave":
+                notes += feedback.orientation_notes(run)
+        return notes
 
-    def _diagnose(self, attempt: _FunctionRun, at: int) -> Diagnosis | None:
-        run = attempt.run[at]
-        if any(run.outcomes[number].cut_short for number in run.costly):
+    def _diagnose(self, run: _FunctionRun, at: int) -> Diagnosis | None:
+        part = run.parts[at]
+        if any(part.outcomes[number].cut_short for number in part.costly):
             return None  # a name has to explain every case, and some were never run
-        named = self._context.catalogue.diagnose(run, attempt.run)
-        return named or inconsistent_gradient(run, attempt.convention)
+        return (
+            self._context.catalogue.known_mistake(part, run.parts)
+            or general_mistake(part)
+            or inconsistent_gradient(part, run.convention)
+        )
 
-    def _files_of(self, functions: Sequence[Function]) -> str:
+    def _names(self, functions: Sequence[Function]) -> str:
         suffix = ".m" if self._answer.language == "octave" else ""
         return " or ".join(function.name + suffix for function in functions)
 
 
 def missing(function: Function) -> list[Verdict]:
+    """The verdicts on the parts of a function that no file defines."""
     message = f"No file defines it. Expected: {function.signature}"
     return [
         Verdict(part.name, function.name, "missing", 0, part.points, message=message)

@@ -18,6 +18,8 @@ MAX_CODE_CHARACTERS = 2_000_000
 
 @dataclass(frozen=True)
 class Submission:
+    """The files that one student handed in."""
+
     files: Mapping[str, bytes]  # by relative path, with forward slashes
 
     def without(self, patterns: Sequence[str]) -> "Submission":
@@ -39,9 +41,9 @@ class Copy:
     name: str  # as the student spelt it
     parameters: tuple[str, ...] | None  # None if they cannot be told
     code: str
-    rank: int = 0  # lower is more surely meant as the answer
+    rank: int = 0  # the lower, the likelier that this is the answer and not a backup
     required: int = 0  # how many parameters have no default
-    slow_imports: tuple[str, ...] = ()
+    slow_imports: tuple[str, ...] = ()  # modules to load before its time limit starts
 
     @property
     def place(self) -> str:
@@ -49,12 +51,13 @@ class Copy:
         return self.path if is_notebook(self.path) else folder_of(self.path)
 
     def takes(self, count: int) -> bool:
+        """Whether it can be called with this many arguments."""
         return self.parameters is None or self.required <= count <= len(self.parameters)
 
 
 Version = Mapping[str, Copy]  # one copy of each function that the student wrote
-_Place = dict[str, list[Copy]]
-_Places = dict[tuple[Language, str], _Place]
+_Place = dict[str, list[Copy]]  # the copies in one folder or notebook, by function
+_Places = dict[tuple[Language, str], _Place]  # by language and path
 
 
 def is_notebook(path: str) -> bool:
@@ -66,9 +69,10 @@ def folder_of(path: str) -> str:
 
 
 def versions(assignment: Assignment, copies: Iterable[Copy]) -> list[tuple[Version, bool]]:
-    """Each distinct set of files that could be the answer, and whether it looks meant as such.
+    """Each distinct set of files that could be the answer, the likeliest first.
 
-    One that does not is a backup, or a folder with a few of the files. The likeliest come first.
+    Each comes with whether it looks like the answer. A backup does not, nor does a folder with at
+    most half as many of the functions as the fullest. Raises InputError past MAX_VERSIONS.
     """
     everything = by_place(copies)
     if assignment.course:
@@ -91,11 +95,11 @@ def versions(assignment: Assignment, copies: Iterable[Copy]) -> list[tuple[Versi
 
 
 def _graded(assignment: Assignment, found: _Place) -> _Place:
-    """The copies of each graded function, those most surely meant as it first."""
+    """The copies of each graded function, the likeliest first."""
     place: _Place = {}
     for function in assignment.functions:
         count = len(function.inputs)
-        # A second script may define costFunction again, with a parameter more, as costFunctionReg.
+        # Where `fit_scaled` extends `fit`, a script may define `fit` again with more parameters.
         copies = found.get(loose(function.name)) or [
             copy
             for earlier in assignment.functions
@@ -111,6 +115,7 @@ def _graded(assignment: Assignment, found: _Place) -> _Place:
 
 
 def by_place(copies: Iterable[Copy]) -> _Places:
+    """Group copies by language and place, and then by their loose name."""
     places: _Places = defaultdict(dict)
     for copy in copies:
         places[copy.language, copy.place].setdefault(loose(copy.name), []).append(copy)
@@ -118,7 +123,7 @@ def by_place(copies: Iterable[Copy]) -> _Places:
 
 
 def _completed(key: tuple[Language, str], places: _Places) -> _Place:
-    """What a place lacks is taken from the nearest one in the same language."""
+    """A place's copies, with each missing function from the nearest place in that language."""
 
     def distance(other: tuple[Language, str]) -> tuple[int, str]:
         return len(set(key[1].split("/")) ^ set(other[1].split("/"))), other[1]
@@ -130,11 +135,15 @@ def _completed(key: tuple[Language, str], places: _Places) -> _Place:
 
 
 def _combinations(place: _Place) -> Iterator[tuple[Version, bool]]:
-    """The first copy of each function, then the second of those that have one, and so on."""
+    """Versions, and whether each looks like the answer.
+
+    The first takes the first copy of each function, the next the second of those that have one, and
+    so on.
+    """
     meant = {name: [c for c in each if c.rank == each[0].rank] for name, each in place.items()}
     for turn in range(max(map(len, meant.values()))):
         yield {name: copies[min(turn, len(copies) - 1)] for name, copies in meant.items()}, True
-    # Then each file such as predict_final.m, in the place of the first copy.
+    # Then each file such as fit_final.m, in the place of the first copy.
     first = {name: copies[0] for name, copies in place.items()}
     spare: dict[str, dict[str, Copy]] = defaultdict(dict)
     for name, copies in place.items():

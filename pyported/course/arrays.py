@@ -1,11 +1,10 @@
 """Array helpers shared by the cases and the mistakes."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+from pyported.values import Array
 
 
 def with_ones(X: Array) -> Array:

@@ -7,7 +7,8 @@ solutions count its rows with ``length``.
 import numpy as np
 from numpy.random import Generator
 
-from pyported.course.arrays import Array, with_ones
+from pyported.course.arrays import with_ones
+from pyported.values import Array
 
 
 def decimals(rng: Generator, *shape: int, low: float = 0.2, high: float = 2.0) -> Array:

@@ -11,24 +11,26 @@ from itertools import product
 from typing import Any, TypeAlias
 
 from pyported.assignments.model import Mistake
-from pyported.values import Value
 
 Step: TypeAlias = Callable[..., Any]
 
 
 @dataclass(frozen=True)
 class Slip:
+    """A mistake before it is applied to a formula: which steps change, and to what."""
+
     id: str
     hint: str
-    changes: Mapping[str, Value]
+    changes: Mapping[str, Any]  # the formula's keyword arguments
 
 
 def slip(id: str, hint: str, **changes: Step | float | slice) -> Slip:
+    """A slip that replaces the steps named by the keywords."""
     return Slip(id, hint, changes)
 
 
 def restated(slips: list[Slip], id: str, **changes: Step) -> Slip:
-    """One of these slips, as it is made in another formula."""
+    """The slip with this id, with the changes that make it in another formula."""
     return Slip(id, next(each.hint for each in slips if each.id == id), changes)
 
 
@@ -50,6 +52,7 @@ def alone_and_paired(firsts: list[Slip], seconds: list[Slip]) -> list[Slip]:
 
 
 def mistakes(formula: Step, *slips: Slip | Iterable[Slip]) -> list[Mistake]:
+    """Apply each slip to the formula."""
     groups = ([group] if isinstance(group, Slip) else group for group in slips)
     return [
         Mistake(each.id, each.hint, partial(formula, **each.changes))

@@ -1,11 +1,13 @@
 """Tell the name of a built-in assignment from the path of an instructor's own."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from pyported.assignments import Assignment, load_assignment
 from pyported.assignments.loading import FILE_NAME, assignment_file
-from pyported.course.outline import COURSE
+from pyported.assignments.model import StoredOutputs
+from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
 from pyported.errors import AssignmentError
 
 BUILT_IN = tuple(COURSE.functions)
@@ -33,7 +35,20 @@ def find_assignment(name: str | os.PathLike[str]) -> Path:
 
 def open_assignment(name: str | os.PathLike[str]) -> Assignment:
     """Load the assignment that ``find_assignment`` finds."""
-    return load_assignment(find_assignment(name))
+    assignment = load_assignment(find_assignment(name))
+    if _is_handout_without_course(assignment):
+        return replace(assignment, course=COURSE, ignored=SUBMIT_SCRIPTS)
+    return assignment
+
+
+def _is_handout_without_course(assignment: Assignment) -> bool:
+    """Release 0.1.0 wrote its handouts of the built-in exercises without these settings."""
+    functions = assignment.functions
+    return (
+        assignment.course is None
+        and [function.name for function in functions] == COURSE.functions.get(assignment.name)
+        and all(isinstance(function.solution, StoredOutputs) for function in functions)
+    )
 
 
 def spell_folder(folder: Path) -> str:

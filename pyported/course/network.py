@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from pyported.course.arrays import Array, unchanged, with_ones
+from pyported.course.arrays import unchanged, with_ones
 from pyported.course.mistake_builders import Step, slip
 from pyported.course.regression import logistic
+from pyported.values import Array
 
 
 def forward(

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from pyported.course.arrays import Array, unchanged, zeroed
+from pyported.course.arrays import unchanged, zeroed
 from pyported.course.mistake_builders import Slip, Step, alone_and_paired, paired, slip
+from pyported.values import Array
 
 
 def without_bias(weights: Array) -> Array:

@@ -4,9 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from pyported.course.arrays import Array, zeroed
+from pyported.course.arrays import zeroed
 from pyported.course.mistake_builders import Slip, Step, slip, variants
 from pyported.course.penalty import PRECEDENCE, penalty_slips, regularise
+from pyported.values import Array
 
 # A guard such as log(h + 1e-5) is no mistake. On our cases it moves a cost by less than this.
 LOG_GUARD = 2e-4

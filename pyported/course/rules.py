@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from pyported.course.arrays import Array, with_ones
+from pyported.course.arrays import with_ones
 from pyported.course.draw import lead
 from pyported.course.regression import logistic
-from pyported.values import Value
+from pyported.values import Array
 
-Values = tuple[Value, ...]
+Values = tuple[Array, ...]  # an answer's may be anything, until ``_alike`` has accepted it
 
 
-def _alike(expected: Value, actual: Value) -> bool:
+def _alike(expected: Array, actual: Array) -> bool:
     """Whether ``actual`` is finite real numbers in the shape of ``expected``."""
     numbers = np.asarray(actual)
     same_form = numbers.dtype.kind == "f" and numbers.shape == np.shape(expected)
@@ -49,7 +49,7 @@ def any_nearest(args: Values, expected: Values, actual: Values) -> bool:
     return bool(np.all((got == want) | (nearest & (lead(-distances) == 0))))
 
 
-def _diagonal_matrix(S: Value) -> Array:
+def _diagonal_matrix(S: Array) -> Array:
     return np.diag(S) if np.ndim(S) == 1 else np.asarray(S)
 
 

@@ -7,7 +7,7 @@ from runpy import run_path
 
 from numpy.random import Generator
 
-from pyported.assignments.error_location import blamed
+from pyported.assignments.error_location import located_errors
 from pyported.assignments.model import Case, Cases
 from pyported.errors import AssignmentError
 
@@ -22,7 +22,7 @@ def stored_cases(file: Path, count: int = 10) -> Cases:
 
     @cache
     def read() -> tuple[list[Case], list[Case]]:
-        with blamed(file):
+        with located_errors(file):
             names = run_path(str(file))
             return list(names.get("RECORDED", ())), list(names.get("FRESH", ()))
 

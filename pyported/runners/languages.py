@@ -17,7 +17,6 @@ from pyported.runners.installation import Octave
 from pyported.runners.model import Job
 from pyported.runners.plotting import IDLE_FUNCTIONS
 from pyported.runners.sandbox import PACKAGE
-from pyported.values import Value
 from pyported.values.binary import encode_file
 
 REFUSED_FUNCTIONS = {
@@ -144,15 +143,15 @@ class PythonInterpreter:
 class _Shipped:
     """Unpickles as the value, even where the module that defined it cannot be imported."""
 
-    def __init__(self, value: Value) -> None:
+    def __init__(self, value: object) -> None:
         self._pickled = (_by_value if callable(value) else pickle.dumps)(value)
 
-    def __reduce__(self) -> tuple[Value, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return pickle.loads, (self._pickled,)
 
 
 @lru_cache(maxsize=256)
-def _by_value(function: Value) -> bytes:
+def _by_value(function: object) -> bytes:
     import cloudpickle
 
     for name, module in list(sys.modules.items()):

@@ -47,7 +47,7 @@ class Job:
     calls: Sequence[Call]
     seconds: float = 5.0
     # Python only: what to put in the place of the program's own definitions, or beside them.
-    overrides: Mapping[str, Value] = field(default_factory=dict)
+    overrides: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

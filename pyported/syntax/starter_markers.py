@@ -22,7 +22,7 @@ _CLOSING = re.compile(
 )
 # This closes an open block, but is too common a remark to mean anything elsewhere.
 _END_OF_CODE = re.compile(r"\bEND(?: OF)? CODE", re.IGNORECASE)
-_RULE = re.compile(r"\s*[%#][%#\s]*={10,}\s*$")
+_RULE = re.compile(r"\s*[%#][%#\s]*(=+)\s*$")
 
 
 class MarkedBlock(NamedTuple):
@@ -38,10 +38,14 @@ def has_marker(text: str) -> bool:
     return bool(_OPENING.search(text) or _CLOSING.search(text))
 
 
-def marked_blocks(lines: Sequence[str]) -> list[MarkedBlock]:
+def marked_blocks(lines: Sequence[str], shortest_rule: int = 10) -> list[MarkedBlock]:
+    """The blocks in order. It takes ``shortest_rule`` signs for a line of ``=`` to close one."""
     openings = [number for number, line in enumerate(lines) if _opens(line)]
     limits = [*openings[1:], len(lines)]
-    return [_block(lines, opening, limit) for opening, limit in zip(openings, limits, strict=False)]
+    return [
+        _block(lines, opening, limit, shortest_rule)
+        for opening, limit in zip(openings, limits, strict=False)
+    ]
 
 
 def blank_marked(text: str) -> str | None:
@@ -75,12 +79,19 @@ def _opens(line: str) -> bool:
     return _is_comment(line) and bool(_OPENING.search(line)) and not _closes(line)
 
 
-def _block(lines: Sequence[str], opening: int, limit: int) -> MarkedBlock:
+def _rule_length(line: str) -> int:
+    rule = _RULE.match(line)
+    return len(rule[1]) if rule else 0
+
+
+def _block(lines: Sequence[str], opening: int, limit: int, shortest_rule: int) -> MarkedBlock:
     inside = range(opening + 1, limit)
     closings = [number for number in inside if _closes(lines[number])][:1]
     if not closings:
         # The last rule closes the block, as an answer may hold rules of its own.
-        closings = [number for number in inside if _RULE.match(lines[number])][-1:]
+        closings = [number for number in inside if _rule_length(lines[number]) >= shortest_rule][
+            -1:
+        ]
     end = closings[0] if closings else limit
     start = opening + 1
     # Comments directly under "YOUR CODE HERE" are instructions. Under "BEGIN SOLUTION" they are

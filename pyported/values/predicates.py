@@ -68,11 +68,6 @@ def is_blank(value: Value) -> bool:
     return array.size == 0 or (array.dtype.kind in "biuf" and not array.any())
 
 
-def is_empty_or_zeros(value: Value) -> bool:
-    """Empty, or a full array of real or complex zeros. Unlike ``is_blank``, no struct or sparse."""
-    return is_empty(value) or (is_numeric_array(value) and not value.any())
-
-
 def numbers_of(array: Numeric) -> Array:
     """The stored elements of a full or sparse array, in one row."""
     return array.data if is_sparse(array) else np.ravel(array)

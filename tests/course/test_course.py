@@ -42,7 +42,7 @@ def unnamed_mistakes(assignment, seed):
     for function in assignment.functions:
         drawn = context.cases(function)
         for mistake in function.mistakes:
-            marks = drawn.compare(context.reference.err(function, mistake, drawn.calls))
+            marks = drawn.compare(context.reference.run_mistake(function, mistake, drawn.calls))
             strict = mistake.id in ONLY_AT_AN_EDGE
             failed = [each for each in marks if not each.passes(strict)]
             names = {context.catalogue.known_mistake(each) for each in failed} - {None}

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
-from pyported.course.arrays import Array
+from pyported.values import Array
 
 ONE_FEATURE = ((3, 2), (5, 2), (8, 2))
 SEVERAL_FEATURES = ((3, 2), (5, 3), (7, 4), (9, 6))

@@ -3,8 +3,9 @@
 import numpy as np
 
 from pyported.course import regression
-from pyported.course.arrays import Array, unchanged, with_ones, zeroed
+from pyported.course.arrays import unchanged, with_ones, zeroed
 from pyported.course.mistake_builders import Step, mistakes, restated, slip, variants
+from pyported.values import Array
 
 
 def cost(X: Array, y: Array, theta: Array, **steps: Step) -> float:

@@ -7,7 +7,8 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
-from pyported.course.arrays import Array, with_ones
+from pyported.course.arrays import with_ones
+from pyported.values import Array
 
 SIZES = ((3, 2), (5, 3), (7, 5), (9, 7))
 

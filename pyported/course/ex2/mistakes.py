@@ -3,9 +3,10 @@
 import numpy as np
 
 from pyported.course import regression
-from pyported.course.arrays import Array, unchanged, unroll, zeroed
+from pyported.course.arrays import unchanged, unroll, zeroed
 from pyported.course.mistake_builders import Step, mistakes, restated, slip
 from pyported.course.regression import logistic, logistic_regression
+from pyported.values import Array
 
 
 def sigmoid(

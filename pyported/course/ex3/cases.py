@@ -7,7 +7,8 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
-from pyported.course.arrays import Array, with_ones
+from pyported.course.arrays import with_ones
+from pyported.values import Array
 
 
 def one_vs_all(rng: Generator) -> Iterator[Case]:

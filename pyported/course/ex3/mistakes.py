@@ -3,12 +3,13 @@
 import numpy as np
 
 from pyported.course import network
-from pyported.course.arrays import Array, unchanged, with_ones, zeroed
+from pyported.course.arrays import unchanged, with_ones, zeroed
 from pyported.course.ex2.mistakes import REGULARISED_COST
 from pyported.course.mistake_builders import Step, mistakes, slip
 from pyported.course.penalty import in_both
 from pyported.course.regression import PENALTIES, logistic, logistic_regression
 from pyported.ports.logistic import oneVsAll
+from pyported.values import Array
 
 # Cost and gradient are one part, so a slip made in both needs an entry of its own.
 COST = REGULARISED_COST + mistakes(logistic_regression, in_both(PENALTIES))

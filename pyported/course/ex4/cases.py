@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
-from pyported.course.arrays import Array
+from pyported.values import Array
 
 # Examples, inputs, hidden units, classes.
 SIZES = ((4, 1, 2, 3), (7, 3, 5, 4), (11, 2, 4, 10), (13, 2, 4, 12))

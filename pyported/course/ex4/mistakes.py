@@ -5,11 +5,12 @@ from functools import partial
 import numpy as np
 
 from pyported.course import network, regression
-from pyported.course.arrays import Array, roll, unroll, zeroed
+from pyported.course.arrays import roll, unroll, zeroed
 from pyported.course.ex4.cases import shapes
 from pyported.course.mistake_builders import Step, mistakes, restated, slip, variants
 from pyported.course.penalty import penalty_slips, regularise
 from pyported.course.regression import cross_entropy, logistic
+from pyported.values import Array
 
 
 def sigmoid_gradient(z: Array, formula: Step = lambda z, g: g * (1 - g)) -> Array:

@@ -7,8 +7,8 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
-from pyported.course.arrays import Array
 from pyported.course.ex1.cases import SEVERAL_FEATURES, problem
+from pyported.values import Array
 
 # Training examples, validation examples, columns.
 SPLITS = ((3, 4, 2), (6, 4, 3), (11, 13, 4))

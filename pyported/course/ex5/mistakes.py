@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from pyported.course import regression
-from pyported.course.arrays import Array
 from pyported.course.ex5.helpers import trainLinearReg
 from pyported.course.mistake_builders import (
     Step,
@@ -15,6 +14,7 @@ from pyported.course.mistake_builders import (
     slip,
     variants,
 )
+from pyported.values import Array
 
 LAMBDAS = np.array([0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10])
 

@@ -7,8 +7,7 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
-from pyported.course.arrays import Array
-from pyported.values import Row
+from pyported.values import Array, Row
 
 VOCABULARY_SIZE = 1899
 

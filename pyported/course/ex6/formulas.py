@@ -5,10 +5,11 @@ from itertools import product
 
 import numpy as np
 
-from pyported.course.arrays import Array, unchanged
+from pyported.course.arrays import unchanged
 from pyported.course.ex6.cases import VOCABULARY_SIZE
 from pyported.course.ex6.helpers import SVC, getVocabList, porterStemmer
 from pyported.course.mistake_builders import Step
+from pyported.values import Array
 
 GRID = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pyported.course.arrays import Array
+from pyported.values import Array
 
 _VOCABULARY = (Path(__file__).parent / "given/vocab.txt").read_text("ascii").split()[1::2]
 

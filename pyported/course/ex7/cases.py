@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
-from pyported.course.arrays import Array
+from pyported.values import Array
 
 # Examples, features, centroids.
 CLUSTERS = ((4, 2, 3), (8, 3, 2), (15, 4, 6))

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from pyported.course.arrays import Array, zeroed
+from pyported.course.arrays import zeroed
 from pyported.course.mistake_builders import Step, mistakes, slip
+from pyported.values import Array
 
 
 def closest(

@@ -7,7 +7,8 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
-from pyported.course.arrays import Array, unroll
+from pyported.course.arrays import unroll
+from pyported.values import Array
 
 # Movies, users, features.
 SIZES = ((4, 3, 2), (3, 5, 4), (6, 4, 3))

@@ -3,10 +3,11 @@
 import numpy as np
 
 from pyported.course import penalty, regression
-from pyported.course.arrays import Array, roll, unchanged, unroll
+from pyported.course.arrays import roll, unchanged, unroll
 from pyported.course.ex8.cases import shapes
 from pyported.course.mistake_builders import Step, mistakes, restated, slip
 from pyported.course.penalty import regularise, without_bias
+from pyported.values import Array
 
 
 def gaussian(
