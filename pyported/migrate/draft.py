@@ -1,10 +1,12 @@
 """One translation of a whole folder, and running it in the sandbox."""
 
 import ast
+import copy
 import keyword
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from itertools import accumulate
+from typing import Self
 
 from pyported.migrate.harness import codec
 from pyported.migrate.harness.model import Trial
@@ -86,6 +88,12 @@ class Draft:
             seconds = _START_SECONDS + sum(test.trial.seconds for test in tests[start:end])
             outcomes += runner.run_each(program, Job("entry.py:run", calls[start:end], seconds))
         return [_python_run(outcome) for outcome in outcomes]
+
+    def with_text(self, name: str, text: str) -> Self:
+        """A copy in which one file's Python is replaced."""
+        changed = copy.copy(self)
+        changed.texts = self.texts | {name: text}
+        return changed
 
     def lines_missed(self, name: str, run: set[int]) -> list[str]:
         """The statements of the Python that are on none of the lines ``run``."""

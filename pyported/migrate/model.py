@@ -34,6 +34,7 @@ class Migrated:
     redrawn: Sequence[int] = ()
     is_graded: bool = False
     is_translated: bool = True
+    starter: str | None = None  # the Python for students, if it was asked for and differs
 
 
 @dataclass(frozen=True)

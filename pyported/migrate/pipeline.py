@@ -9,8 +9,10 @@ from pathlib import Path
 from pyported.assignments import Assignment, Case
 from pyported.files.output_folder import OutputFolder
 from pyported.migrate.draft import Draft
+from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.model import Migrated, MigratedFolder
 from pyported.migrate.output import output_files, planned_files, summarize
+from pyported.migrate.output.starter import require_markers, with_starter
 from pyported.migrate.sources import Folder, find_folders
 from pyported.migrate.trace import Trace
 from pyported.migrate.trace.figures import clearings_for
@@ -18,6 +20,7 @@ from pyported.migrate.verify.comparison import Comparer, Comparison
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.migrate.verify.verdicts import verdicts
+from pyported.observe.model import Observation
 from pyported.recording import RecordedCall
 from pyported.report.migration import Migration
 from pyported.runners import SCRIPT, Call, Job, Runner
@@ -52,6 +55,8 @@ def migrate_source(
     found = find_folders(
         source, output, settings.scripts, settings.assignment, settings.functions_only
     )
+    if settings.starter and not settings.assignment:
+        require_markers(found)
     with OutputFolder(output) as target:
         target.check(planned_files(found, notebook))
         folders = [Pipeline(runner, folder, settings, progress).migrate() for folder in found]
@@ -69,6 +74,7 @@ class Pipeline:
         settings: MigrationSettings,
         progress: Callable[[str], object] = lambda step: None,
     ) -> None:
+        self._runner = runner
         self._folder = folder
         self._settings = settings
         self._progress = progress
@@ -249,10 +255,19 @@ class Pipeline:
             if migrated.is_script and own:
                 attempt = own[0].attempt
                 migrated = replace(migrated, pictures=attempt.pictures, redrawn=attempt.redrawn)
+            if self._settings.starter:
+                migrated = self._with_starter(migrated, draft)
             files.append(migrated)
         used = {result.input.entry for result in results} - {*folder.wanted}
         callers = {draft.modules[name]: draft.texts[name] for name in sorted(used)}
         return MigratedFolder(folder.place, files, folder.data, callers)
+
+    def _with_starter(self, item: Migrated, draft: Draft) -> Migrated:
+        def run(starter: str, tests: Sequence[RecordedTest]) -> list[Observation]:
+            runs = draft.with_text(item.name, starter).run(self._runner, tests)
+            return [each.observed for each in runs]
+
+        return with_starter(item, run, self._settings.assignment is not None)
 
 
 def _within(trace: Trace, names: Sequence[str]) -> Trace:

@@ -23,6 +23,7 @@ FileNoteKind: TypeAlias = Literal[
     "random",  # Octave's random numbers were replayed
     "rests_on",  # the file calls one that is not verified
     "rounding",  # rounding errors decide some of the answers
+    "starter",  # the file has no marked block, so students get all of it
     "state",  # global and persistent variables were unset for each input
 ]
 

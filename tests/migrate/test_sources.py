@@ -4,7 +4,7 @@ from pyported.course import open_assignment
 from pyported.errors import InputError
 from pyported.migrate import sources
 from pyported.migrate.sources import find_folders
-from tests.migrate.folders import write
+from tests.migrate.folders import migrate, write
 
 
 def function(name, body="y = x;"):
@@ -81,3 +81,11 @@ def test_a_name_that_only_starts_with_submit_is_migrated(tmp_path):
     for source in tmp_path, tmp_path / "submitted_share.m":
         [folder] = find_folders(source, tmp_path / "out")
         assert folder.wanted == ["submitted_share"]
+
+
+def test_a_missing_data_file_is_named_as_the_cause(runner, tmp_path):
+    body = 'd = load("absent.mat");\ny = 2 * d.b;\n'
+    migrated = migrate(runner, tmp_path, {"f.m": f"function y = f(x)\n{body}", "s.m": body})
+    for name in "f", "s":
+        assert migrated[name].verdict.status == "unchecked"
+        assert "unable to find file absent.mat" in migrated[name].verdict.reason

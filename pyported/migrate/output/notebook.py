@@ -10,6 +10,7 @@ from nbformat import v4
 from pyported.migrate.model import Migrated
 from pyported.migrate.output.marks import warnings
 from pyported.observe.python.observer import SECTION
+from pyported.syntax.starter_markers import has_marker
 
 # Jupyter would close a figure at the end of its cell, but later sections draw on it too.
 _KEEP_FIGURES = "%config InlineBackend.close_figures = False"
@@ -17,6 +18,7 @@ _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def notebook_text(item: Migrated) -> str:
+    """The ``.ipynb`` file of a migrated script. Each section's first comments become Markdown."""
     cells = [("markdown", f"**{_escaped(text)}**") for text in warnings(item)]
     code = item.python.removesuffix("plt.show()\n")
     module = ast.parse(code)
@@ -24,7 +26,8 @@ def notebook_text(item: Migrated) -> str:
         title, *prose = help_text.split("\n")
         cells.append(("markdown", _markdown("#", title, prose)))
         code = "\n".join(code.split("\n")[module.body[0].end_lineno :])
-    cells += [("code", _KEEP_FIGURES)] if item.redrawn else []
+    if item.redrawn:
+        cells.append(("code", _KEEP_FIGURES))
     for number, section in enumerate(SECTION.split(code)):
         lines = section.split("\n")
         if number:
@@ -50,7 +53,7 @@ def _markdown(level: str, title: str, prose: list[str]) -> str:
 
 
 def _is_prose(line: str) -> bool:
-    return line.startswith("#") and "YOUR CODE HERE" not in line.upper()
+    return line.startswith("#") and not has_marker(line)
 
 
 def _escaped(text: str) -> str:

@@ -1,75 +1,120 @@
 """The students' version of the migrated files."""
 
 import ast
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from pyported.errors import InputError
+from pyported.migrate.harness.judge import gap, judge
+from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.model import Migrated, Verdict
+from pyported.migrate.sources import Folder
 from pyported.migrate.tidy import tidy
-from pyported.syntax.starter_markers import blank_marked
+from pyported.observe.model import Observation
+from pyported.report.migration import FileNote
+from pyported.syntax.python import names_in
+from pyported.syntax.starter_markers import PLACEHOLDER, blank_marked_python, has_marker
+from pyported.values.predicates import is_empty_or_zeros
 
 STARTER = "starter"
 
-_MARKER = re.compile("YOUR CODE HERE|BEGIN SOLUTION", re.IGNORECASE)
+# Runs a file's recorded tests on the given Python, in the place of its translation.
+RunInstead = Callable[[str, Sequence[RecordedTest]], list[Observation]]
+
+
+def require_markers(folders: Sequence[Folder]) -> None:
+    """Without an assignment or any marker, the starters would be the solutions."""
+    if not any(has_marker(each.originals[name][1]) for each in folders for name in each.wanted):
+        raise InputError(
+            "--starter finds no marked block, so it would hand out the solutions: put each answer "
+            "between `% BEGIN SOLUTION` and `% END SOLUTION`, or name the assignment with -a"
+        )
+
+
+def with_starter(item: Migrated, run: RunInstead, has_assignment: bool) -> Migrated:
+    """``item`` with its starter, if it is an exercise: a graded file, or one with a marker."""
+    if item.is_graded or has_marker(item.octave):
+        return replace(item, starter=_starter(item, run))
+    if has_assignment:
+        return item
+    # Nothing but a marker tells a solution from a helper, and we may not know this author's.
+    note = FileNote("starter", f"no block is marked in it, so {STARTER}/ has all of its code")
+    return replace(item, verdict=replace(item.verdict, notes=(*item.verdict.notes, note)))
 
 
 def starters(items: Sequence[Migrated]) -> list[Migrated]:
-    texts = tidy({item.module: _blanked(item) for item in items}, keep_imports=True)
-    # What is wrong with a solution is no concern of the file that no longer holds it.
+    """The files to hand out: each exercise's starter, and the other files as they are."""
+    blanked = {item.module: item.starter for item in items if item.starter is not None}
+    texts = tidy(blanked, keep_imports=True)
+    # Warnings about a solution do not apply to its starter.
     return [
         replace(item, python=texts[item.module], verdict=Verdict("verified", ""))
-        if is_exercise(item)
+        if item.module in texts
         else item
         for item in items
     ]
 
 
-def is_exercise(item: Migrated) -> bool:
-    return item.is_graded or bool(_MARKER.search(item.octave))
+def _starter(item: Migrated, run: RunInstead) -> str:
+    """Empty the marked blocks. If the solution may then be left, keep only the header."""
+    blanked = blank_marked_python(item.python) if item.is_translated else None
+    if blanked is None:
+        is_unsolved = item.verdict.is_skeleton and not has_marker(item.octave)
+        return item.python if is_unsolved else _header_only(item)
+    had_no_answer = ast.dump(ast.parse(blanked)) == ast.dump(ast.parse(item.python))
+    if had_no_answer:
+        return blanked if item.is_script or item.verdict.is_skeleton else _header_only(item)
+    blanked = _without_unused_functions(blanked, item.module)
+    if not item.is_script and _still_solves(item, blanked, run):
+        return _header_only(item)
+    return blanked
 
 
-def _blanked(item: Migrated) -> str:
-    """No solution may be left, so where the marks do not hold it, the whole body goes."""
-    if not is_exercise(item):
-        return item.python
-    blanked = blank_marked(item.python) if item.is_translated else None
-    if blanked is None or (_code(blanked) == _code(item.python) and not item.is_script):
-        return item.python if item.verdict.is_skeleton else _headers_only(item)
-    return _with_pass(blanked) or _headers_only(item)
-
-
-def _code(text: str) -> str:
-    return "".join(line for line in text.splitlines() if not line.lstrip().startswith("#"))
-
-
-def _with_pass(text: str) -> str | None:
-    """The text with ``pass`` in each block that has become empty, if it is then Python."""
+def _without_unused_functions(text: str, main: str) -> str:
+    """A local function that only the answer called is a part of the answer."""
     lines = text.split("\n")
-    for _ in lines[:]:
-        try:
-            ast.parse("\n".join(lines))
-        except IndentationError as error:
-            header = re.search(r"on line (\d+)", error.msg)
-            if not header:
-                return None
-            first = int(header[1])
-            indent = re.split(r"\S", lines[first - 1])[0]
-            gap = next((k for k in range(first, len(lines)) if not lines[k].strip()), len(lines))
-            lines.insert(gap, f"{indent}    pass")
-        except SyntaxError:
-            return None
-        else:
-            return "\n".join(lines)
-    return None
+    body = ast.parse(text).body
+    spans = {
+        node: slice(node.lineno - 1, node.end_lineno)
+        for node in body
+        if isinstance(node, ast.FunctionDef) and node.name != main
+    }
+    unused = {node.name: node for node in spans if not has_marker("\n".join(lines[spans[node]]))}
+    kept = [node for node in body if node not in unused.values()]
+    for node in kept:
+        kept += [unused.pop(name) for name in names_in(node) & unused.keys()]
+    for function in reversed(unused.values()):
+        del lines[spans[function]]
+    return "\n".join(lines)
 
 
-def _headers_only(item: Migrated) -> str:
+def _still_solves(item: Migrated, starter: str, run: RunInstead) -> bool:
+    """Whether the starter gets a result right on every test, which shows an unmarked answer."""
+    tests = [test for test in item.recordings if not test.trial.expected.error]
+    # A starter may loop for ever, so one test goes first, and nearly always settles it.
+    return bool(tests) and all(_is_right(some, run(starter, some)) for some in (tests[:1], tests))
+
+
+def _is_right(tests: Sequence[RecordedTest], observed: Sequence[Observation]) -> bool:
+    """Whether all is as in Octave, or at least one output that is not always zero."""
+    runs = [(test.trial, actual) for test, actual in zip(tests, observed, strict=True)]
+    if not any(judge(trial, actual).difference for trial, actual in runs):
+        return True
+    pairs = [zip(trial.expected.outputs, actual.outputs, strict=False) for trial, actual in runs]
+    return any(
+        all(gap(want, got) == 0 for want, got in output)
+        and not all(is_empty_or_zeros(want) for want, _ in output)
+        for output in zip(*pairs, strict=False)
+    )
+
+
+def _header_only(item: Migrated) -> str:
     """The imports, and the main function's signature and docstring."""
-    todo = ast.parse("raise NotImplementedError('YOUR CODE HERE')").body
+    todo = ast.parse(f"raise NotImplementedError({PLACEHOLDER!r})").body
     body = ast.parse(item.python).body
     kept: list[ast.stmt] = [node for node in body if isinstance(node, ast.Import)]
     main = [node for node in body if isinstance(node, ast.FunctionDef) and node.name == item.module]
     for function in main:
-        function.body = function.body[: 1 if ast.get_docstring(function) else 0] + todo
+        docstring = function.body[:1] if ast.get_docstring(function) else []
+        function.body = docstring + todo
     return ast.unparse(ast.Module([*kept, *(main or todo)], []))

@@ -11,6 +11,7 @@ from pyported.migrate.sources import Folder, declares_variables
 from pyported.migrate.translate.model import Refusal, UnknownShape
 from pyported.migrate.verify.comparison import Comparison, lines_run
 from pyported.migrate.verify.inputs import Input, InputSet
+from pyported.migrate.verify.inputs.function_inputs import is_missing_file
 from pyported.migrate.verify.skeleton import skeleton_reason
 from pyported.report.migration import FileNote
 from pyported.values.text import describe, octave_literal
@@ -50,6 +51,9 @@ def verdicts(
 
 
 def _of_refusal(refusal: Refusal, why_untraced: str) -> Verdict:
+    # What a missing file would have held is unknown, so the refusal may blame the wrong thing.
+    if is_missing_file(why_untraced):
+        return Verdict("unchecked", f"not translated, for want of its data: {why_untraced}")
     if why_untraced and isinstance(refusal, UnknownShape):
         return Verdict("unchecked", f"not translated, for want of shapes: {why_untraced}")
     place = f"line {refusal.line}: " if refusal.line else ""

@@ -118,6 +118,8 @@ class FunctionInputs:
             for args, run in zip(batch, runs, strict=True):
                 if not run.observed.error:
                     return [RecordedCall(args, tuple(run.observed.outputs))]
+                if is_missing_file(run.observed.error):  # any other error may be the guess's fault
+                    self.failure = run.observed.error
         return []
 
     def candidates(self, models: Sequence[Input] = ()) -> list[Input]:
@@ -217,3 +219,8 @@ class FunctionInputs:
 
 def _is_replayable(args: Args) -> bool:
     return element_count(args) <= _MAX_ELEMENTS_REPLAYED
+
+
+def is_missing_file(error: str) -> bool:
+    """Whether an error of Octave's says that a data file is not there."""
+    return "unable to find file" in error or "unable to open file" in error
