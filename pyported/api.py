@@ -13,6 +13,7 @@ A wrong answer, or a translation that differs, is no error: it is in the record.
 
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -67,7 +68,7 @@ def check(
     from pyported.course import open_assignment
     from pyported.course.detection import exercises_answered
     from pyported.files.tree import read_tree
-    from pyported.results import Note
+    from pyported.results import Note, NoteKind
     from pyported.runners import Runner
 
     _require_whole("seed", seed, least=0)
@@ -77,8 +78,8 @@ def check(
     loaded = open_assignment(assignment)
     with Runner(octave, trusted) as runner:
         result = Checker(loaded, runner, seed, strict).check(submission)
-    unread = (Note("needs_person", problem) for problem in tree.problems)
-    return CheckResult(**vars(result) | {"notes": (*result.notes, *unread)})
+    unread = (Note(NoteKind.NEEDS_PERSON, problem) for problem in tree.problems)
+    return replace(CheckResult(**vars(result)), notes=(*result.notes, *unread))
 
 
 def grade(
