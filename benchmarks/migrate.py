@@ -53,8 +53,19 @@ def narrowed(folder: Folder, names: list[str]) -> Folder:
     return replace(folder, wanted=sorted(wanted), drivers=drivers)
 
 
+def further_differences(pipeline: Pipeline, rounds: int = 2) -> dict[str, str]:
+    """Try the finished Python on more fresh and edge inputs: a test of the verdicts."""
+    inputs = []
+    for name in pipeline.functions:
+        for _ in range(rounds if pipeline.input_set[name].returning else 0):
+            pipeline.input_set[name].add_untraced()
+        inputs += pipeline.input_set[name].kept
+    comparisons = pipeline.comparer.compare(pipeline.translate(), inputs)
+    return {each.input.function: each.difference for each in comparisons if each.differs}
+
+
 def function_rows(pipeline: Pipeline, migrated, names: list[str]) -> Iterator[dict]:
-    further = pipeline.further_differences()
+    further = further_differences(pipeline)
     for item in migrated.files:
         if item.name in names:
             verdict = item.verdict
@@ -65,7 +76,7 @@ def function_rows(pipeline: Pipeline, migrated, names: list[str]) -> Iterator[di
                 "runs": bool(pipeline.input_set[item.name].returning),
                 "skeleton": verdict.is_skeleton,
                 "helpers": list(item.helpers),
-                "further": further[item.name].judgement.difference if item.name in further else "",
+                "further": further.get(item.name, ""),
             }
 
 

@@ -1,1 +1,13 @@
-"""Translate Octave code to NumPy, and check the translation against Octave."""
+"""Translate Octave code to Python, and test the translation against the original.
+
+Start with ``pipeline``, which states the algorithm and runs these stages:
+
+- ``sources`` finds the files, and what each of them calls.
+- ``trace`` runs the original with probes, to learn the type and shape of each value.
+- ``translate`` writes the Python.
+- ``verify`` runs both languages on many inputs, and gives each file its verdict.
+- ``output`` makes the modules, their tests, the starter files and the report.
+
+``harness`` runs one translation and compares it with Octave's recorded run, both in the sandbox and
+in the generated tests. ``kinds`` is the type system, which ``trace`` and ``translate`` share.
+"""

@@ -1,46 +1,45 @@
-"""What came of migrating each file."""
+"""What ``verify`` concludes about each file, and ``output`` writes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.report.migration import FileNote, FileStatus
 
 
 @dataclass(frozen=True)
-class Verdict:
+class FileVerdict:
     status: FileStatus
     reason: str
-    inputs: int = 0  # on which it equals Octave
+    inputs: int = 0  # on how many the Python equals Octave
     input: str = ""  # the Octave call on which it differs
     line: int = 0  # of what was refused
     notes: tuple[FileNote, ...] = ()
-    only_lines_missed: bool = False
-    is_skeleton: bool = False
+    only_lines_missed: bool = False  # it would be verified if every line had run
+    is_skeleton: bool = False  # it is starter code
 
 
 @dataclass(frozen=True)
-class Migrated:
+class MigratedFile:
     name: str
     is_script: bool
-    file_name: str
+    file_name: str  # of the original
     octave: str
     module: str
     python: str
-    verdict: Verdict
-    helpers: Sequence[str] = ()  # from pyported.compat
-    recordings: Sequence[RecordedTest] = ()
-    pictures: Sequence[str] = ()
-    redrawn: Sequence[int] = ()
-    is_graded: bool = False
-    is_translated: bool = True
+    verdict: FileVerdict
+    helpers: Sequence[str]  # what it imports from pyported.compat
+    recordings: Sequence[RecordedTest]
+    pictures: Sequence[str]  # a script's figures, as PNG files in base 64
+    redrawn: Sequence[int]  # a script's sections that draw on a figure from an earlier one
+    is_graded: bool  # it is one of the assignment's functions
+    is_translated: bool  # if not, ``python`` is a stub
     starter: str | None = None  # the Python for students, if it was asked for and differs
 
 
 @dataclass(frozen=True)
 class MigratedFolder:
-    place: str
-    files: Sequence[Migrated]
-    data: Mapping[str, bytes] = field(default_factory=dict)
-    # Translated callers that pass function handles, which only the tests need.
-    callers: Mapping[str, str] = field(default_factory=dict)
+    place: str  # in the output folder: empty, or a path that ends in a slash
+    files: Sequence[MigratedFile]
+    data: Mapping[str, bytes]
+    callers: Mapping[str, str]  # modules that pass function handles, which only the tests need

@@ -1,25 +1,30 @@
-"""Migrate one folder: trace, translate, check, and learn from whatever differs."""
+"""Run the stages of a migration: trace, translate, verify and output."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import groupby
+from operator import or_
 from pathlib import Path
 
 from pyported.assignments import Assignment, Case
 from pyported.files.output_folder import OutputFolder
-from pyported.migrate.draft import Draft
 from pyported.migrate.harness.recorded import RecordedTest
-from pyported.migrate.model import Migrated, MigratedFolder
+from pyported.migrate.model import MigratedFile, MigratedFolder
 from pyported.migrate.output import output_files, planned_files, summarize
 from pyported.migrate.output.starter import require_markers, with_starter
 from pyported.migrate.sources import Folder, find_folders
 from pyported.migrate.trace import Trace
 from pyported.migrate.trace.figures import clearings_for
-from pyported.migrate.verify.comparison import Comparer, Comparison
+from pyported.migrate.translate.draft import Draft
+from pyported.migrate.verify.comparer import Comparer, Comparison
+from pyported.migrate.verify.coverage import add_covering_inputs, lines_run
+from pyported.migrate.verify.excuses import ExcuseFinder
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.octave_runner import OctaveRunner
-from pyported.migrate.verify.verdicts import verdicts
+from pyported.migrate.verify.python_runner import PythonRunner
+from pyported.migrate.verify.verdicts import Evidence, verdicts
 from pyported.observe.model import Observation
 from pyported.recording import RecordedCall
 from pyported.report.migration import Migration
@@ -27,12 +32,14 @@ from pyported.runners import SCRIPT, Call, Job, Runner
 
 _MOST_RETRACINGS = 3
 _MOST_RETRACED = 4  # inputs of one function at a time
-_PROBE_SLOWDOWN = 4
+_PROBE_SLOWDOWN = 4  # how many times longer a run may take with probes
 _SLOW_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
 class MigrationSettings:
+    """The options of ``api.migrate``."""
+
     assignment: Assignment | None = None
     seed: int = 0
     seconds: float = 120.0  # for one run of a script in Octave
@@ -67,6 +74,19 @@ def migrate_source(
 
 
 class Pipeline:
+    """The migration of one folder.
+
+    1. Trace. Run the drivers, and record the calls that they make. Those calls, or the assignment's
+       cases, are each function's given inputs. Run them with probes, to learn types and shapes.
+       Draw fresh and edge inputs too, which are not traced and so can test the translation.
+    2. Translate the folder from the trace, into a draft.
+    3. Verify. Compare the draft with Octave on every input, and add inputs for lines that none ran.
+    4. If an untraced input differs, trace it, draw new untraced ones, and go back to 2, at most
+       three times. Traces of edge inputs make the Python less plain, so they are kept apart, and
+       dropped at the end if the function still differs.
+    5. Give each file its verdict and, if asked, its starter.
+    """
+
     def __init__(
         self,
         runner: Runner,
@@ -74,203 +94,198 @@ class Pipeline:
         settings: MigrationSettings,
         progress: Callable[[str], object] = lambda step: None,
     ) -> None:
-        self._runner = runner
         self._folder = folder
         self._settings = settings
         self._progress = progress
-        self._original = OctaveRunner(runner, folder, settings.answers)
-        self.input_set = InputSet(self._original, settings.assignment, settings.seed)
-        self._comparer = Comparer(runner, self._original, self.input_set, settings.answers)
+        self._octave = OctaveRunner(runner, folder, settings.answers)
+        self._python = PythonRunner(runner, folder, settings.answers)
+        self.input_set = InputSet(self._octave, settings.assignment, settings.seed)
+        self.comparer = Comparer(self._python, ExcuseFinder(self._octave, self.input_set))
         readable = [name for name in folder.wanted if name in folder.sources]
-        self._functions = [name for name in readable if not folder.is_script(name)]
+        self.functions = [name for name in readable if not folder.is_script(name)]
         self.scripts: dict[str, Input] = {}
+        self._recorded: defaultdict[str, list[RecordedCall]] = defaultdict(list)  # by callee
         self._trace = Trace()
-        # Kept apart, as they make the Python less plain, which is worth it only if it then agrees.
         self._edge_traces: dict[str, Trace] = {}
         self._traced: set[Input] = set()
-        self._explored: set[str] = set()
+        self._searched: set[str] = set()  # functions that have had their search for coverage
 
     def migrate(self) -> MigratedFolder:
-        self._gather(self._run_drivers())
-        draft, results = self._check()
+        self._trace_drivers()
+        self._trace_functions()
+        draft, comparisons = self._translate_and_verify()
         for _ in range(_MOST_RETRACINGS):
-            if not self._retrace(results):
+            if not self._retrace(comparisons):
                 break
-            draft, results = self._check()
-        if in_vain := self._retraced_in_vain(draft, results):
-            for name in in_vain:
-                del self._edge_traces[name]
-            draft, results = self._check()
-        return self._conclude(draft, results)
+            draft, comparisons = self._translate_and_verify()
+        if self._drop_vain_edge_traces(draft, comparisons):
+            draft, comparisons = self._translate_and_verify()
+        return self._conclude(draft, comparisons)
 
-    def further_differences(self, batches: int = 2) -> dict[str, Comparison]:
-        """After ``migrate``, try the same Python on more inputs: a test of the verdicts."""
-        for name in self._functions:
-            for _ in range(batches if self.input_set[name].returning else 0):
-                self.input_set[name].add_untraced()
-        inputs = [item for name in self._functions for item in self.input_set[name].kept]
-        found = self._comparer.compare(self._draft(), inputs)
-        return {result.input.function: result for result in found if result.differs}
+    # 1. Trace
 
-    def _run_drivers(self) -> dict[str, list[RecordedCall]]:
-        recorded: defaultdict[str, list[RecordedCall]] = defaultdict(list)
+    def _trace_drivers(self) -> None:
         seconds = self._settings.seconds
         for name in self._folder.drivers:
             self._progress(f"Running {self._folder.originals[name][0]} in Octave")
             call = SCRIPT if self._folder.is_script(name) else Call((), 0)
-            is_wanted = call is SCRIPT and name in self._folder.wanted
-            if is_wanted:
-                [run] = self._original.observe(name, [call], seconds, seed=0)
+            if call is SCRIPT and name in self._folder.wanted:
+                [run] = self._octave.observe(name, [call], seconds, seed=0)
                 self.scripts[name] = Input(name, "given", Case(), name, call, run)
-                if not run.ended:
-                    continue
-            callees = self._lacking_inputs(self._folder.callees(name))
-            if callees or is_wanted:
-                limit = seconds * (_PROBE_SLOWDOWN if is_wanted else 1)
-                calls, trace = self._original.record(name, [call], callees, limit, is_wanted)
-                self._trace |= trace
-                for callee, made in calls.items():
-                    recorded[callee] += made
-        return recorded
-
-    def _lacking_inputs(self, names: Iterable[str]) -> list[str]:
-        functions = (name for name in names if name in self._functions)
-        return [name for name in functions if self.input_set[name].needs_recorded_calls]
-
-    def _gather(self, recorded: dict[str, list[RecordedCall]]) -> None:
-        """Callers come first: their calls are inputs for the functions that they call."""
-        order = sorted(self._functions, key=lambda name: -len(self._folder.callees(name)))
-        uncalled = []
-        for name in order:
-            if not self.input_set[name].needs_recorded_calls or recorded[name]:
-                self._trace |= self._start(name, recorded)
+                if run.ended:
+                    self._record(name, name, [call], _PROBE_SLOWDOWN * seconds, trace=True)
             else:
+                self._record(name, name, [call], seconds)
+
+    def _trace_functions(self) -> None:
+        """Callers come first, as their calls are inputs for the functions that they call."""
+        uncalled = []
+        for name in sorted(self.functions, key=lambda name: -len(self._folder.callees(name))):
+            if self.input_set[name].needs_recorded_calls and not self._recorded[name]:
                 uncalled.append(name)
+            else:
+                self._trace |= self._trace_function(name)
         for name in uncalled:
-            recorded[name] = recorded[name] or self.input_set[name].guess_call()
-            if recorded[name]:
+            self._recorded[name] = self._recorded[name] or self.input_set[name].guess_call()
+            if self._recorded[name]:
                 self.input_set[name].is_guessed = True
                 # A guess must not shape the translation of a function whose real inputs are known.
-                self._trace |= _within(self._start(name, recorded), uncalled)
+                self._trace |= _within(self._trace_function(name), uncalled)
 
-    def _start(self, name: str, recorded: dict[str, list[RecordedCall]]) -> Trace:
-        """Find the function's inputs, and add its own calls to ``recorded``."""
+    def _trace_function(self, name: str) -> Trace:
+        """Gather the function's inputs, record the calls that it makes, and trace it."""
         self._progress(f"Running {name} in Octave")
-        self.input_set[name].add_given(recorded[name])
-        given = self.input_set[name].returning
+        inputs = self.input_set[name]
+        inputs.add_given(self._recorded[name])
+        given = inputs.returning
         if not given:
             return Trace()
         if any(item.run and item.run.seconds > _SLOW_SECONDS for item in given):
             given = given[-1:]  # any other that then differs is traced later
-        if callees := self._lacking_inputs(self._folder.callees(name)):
-            calls = [item.call for item in given if item.entry == given[-1].entry][-2:]
-            limit = _PROBE_SLOWDOWN * self.input_set[name].time_limit(len(calls))
-            made, _ = self._original.record(given[-1].entry, calls, callees, limit, False)
-            for callee in made:
-                recorded[callee] += made[callee]
-        self.input_set[name].add_untraced()
-        return self._traces(given)
+        entry = given[-1].entry
+        calls = [item.call for item in given if item.entry == entry][-2:]
+        self._record(name, entry, calls, _PROBE_SLOWDOWN * inputs.time_limit(len(calls)))
+        inputs.add_untraced()
+        return self._trace_inputs(name, given)
 
-    def _traces(self, inputs: Sequence[Input]) -> Trace:
+    def _record(
+        self, name: str, entry: str, calls: Sequence[Call], seconds: float, trace: bool = False
+    ) -> None:
+        """Run ``name`` through ``entry``, and keep its calls to functions that need inputs."""
+        functions = (other for other in self._folder.callees(name) if other in self.functions)
+        callees = [other for other in functions if self.input_set[other].needs_recorded_calls]
+        if callees or trace:
+            made, seen = self._octave.record(entry, calls, callees, seconds, trace)
+            self._trace |= seen
+            for callee in made:
+                self._recorded[callee] += made[callee]
+
+    def _trace_inputs(self, name: str, inputs: Sequence[Input]) -> Trace:
         self._traced.update(inputs)
         jobs = []
-        for (name, entry), group in groupby(inputs, lambda item: (item.function, item.entry)):
+        for entry, group in groupby(inputs, lambda item: item.entry):
             calls = [item.call for item in group]
-            jobs.append(
-                Job(entry, calls, _PROBE_SLOWDOWN * self.input_set[name].time_limit(len(calls)))
-            )
-        return self._original.trace(jobs) if jobs else Trace()
+            seconds = _PROBE_SLOWDOWN * self.input_set[name].time_limit(len(calls))
+            jobs.append(Job(entry, calls, seconds))
+        return self._octave.trace(jobs)
 
-    def _inputs(self) -> list[Input]:
-        of_functions = [item for name in self._functions for item in self.input_set[name].kept]
-        return of_functions + [p for p in self.scripts.values() if p.run and p.run.ended]
+    # 2 and 3. Translate and verify
 
-    def _draft(self) -> Draft:
-        trace = self._trace
-        for more in self._edge_traces.values():
-            trace |= more
+    def translate(self) -> Draft:
+        """A draft from all that has been traced so far."""
+        trace = reduce(or_, self._edge_traces.values(), self._trace)
         runs = (item.run for item in self._inputs() if item.run and item.origin != "edge")
         clearings = dict(item for run in runs for item in clearings_for(run.figures).items())
         names = [*self._folder.wanted, *self.input_set.callers.names]
-        return Draft(self._folder, self._original.sources, names, trace, clearings)
+        return Draft(self._folder, self._octave.sources, names, trace, clearings)
 
-    def _check(self) -> tuple[Draft, list[Comparison]]:
+    def _translate_and_verify(self) -> tuple[Draft, list[Comparison]]:
         self._progress("Translating, and comparing the Python with Octave")
-        draft = self._draft()
-        results = self._comparer.compare(draft, self._inputs())
-        unexplored = [
-            n for n in self._functions if n in draft.translations and n not in self._explored
-        ]
-        self._explored.update(unexplored)
-        if self._comparer.explore(draft, unexplored, results):
-            results = self._comparer.compare(draft, self._inputs())
-        return draft, results
+        draft = self.translate()
+        comparisons = self.comparer.compare(draft, self._inputs())
+        translated = (name for name in self.functions if name in draft.translations)
+        names = [name for name in translated if name not in self._searched]
+        self._searched.update(names)
+        if add_covering_inputs(self._python, self.input_set, draft, names, lines_run(comparisons)):
+            comparisons = self.comparer.compare(draft, self._inputs())
+        return draft, comparisons
 
-    def _retrace(self, results: Sequence[Comparison]) -> bool:
-        """Trace the inputs that differ, and put untraced ones in their place."""
+    def _inputs(self) -> list[Input]:
+        scripts = (item for item in self.scripts.values() if item.run and item.run.ended)
+        return [*(item for name in self.functions for item in self.input_set[name].kept), *scripts]
+
+    # 4. Learn from what differs
+
+    def _retrace(self, comparisons: Sequence[Comparison]) -> bool:
+        """Trace inputs that differ, and draw others in their place. Say if any was traced."""
         failing = defaultdict(list)
-        for result in results:
-            item = result.input
+        for item in (each.input for each in comparisons if each.differs):
             is_new = item not in self._traced and item.call is not SCRIPT
-            if result.differs and is_new and not self.input_set[item.function].is_guessed:
+            if is_new and not self.input_set[item.function].is_guessed:
                 failing[item.function].append(item)
         learnt = False
         for name, inputs in failing.items():
-            ordinary = [item for item in inputs if item.origin != "edge"]
-            kinds_of_edge = {item.case.edge: item for item in inputs}
-            trace = self._traces((ordinary or list(kinds_of_edge.values()))[:_MOST_RETRACED])
-            if ordinary:
+            if ordinary := [item for item in inputs if item.origin != "edge"]:
+                trace = self._trace_inputs(name, ordinary[:_MOST_RETRACED])
                 self._trace |= trace
             else:
+                one_of_each_edge = list({item.case.edge: item for item in inputs}.values())
+                trace = self._trace_inputs(name, one_of_each_edge[:_MOST_RETRACED])
                 self._edge_traces[name] = self._edge_traces.get(name, Trace()) | trace
             if trace != Trace():
                 self.input_set[name].add_untraced()
                 learnt = True
         return learnt
 
-    def _retraced_in_vain(self, draft: Draft, results: Sequence[Comparison]) -> list[str]:
-        failing = {result.input.function for result in results if result.differs}
-        failing |= draft.refusals.keys()
-        return [name for name in self._edge_traces if failing.intersection(draft.needs(name))]
+    def _drop_vain_edge_traces(self, draft: Draft, comparisons: Sequence[Comparison]) -> bool:
+        """Drop those of functions that still fail, or whose callees do. Say if there were any."""
+        failing = {*draft.refusals, *(each.input.function for each in comparisons if each.differs)}
+        in_vain = [name for name in self._edge_traces if failing.intersection(draft.needs(name))]
+        for name in in_vain:
+            del self._edge_traces[name]
+        return bool(in_vain)
 
-    def _conclude(self, draft: Draft, results: Sequence[Comparison]) -> MigratedFolder:
+    # 5. Conclude
+
+    def _conclude(self, draft: Draft, comparisons: Sequence[Comparison]) -> MigratedFolder:
         folder = self._folder
-        found = verdicts(folder, draft, self.input_set, results, self._traced, self.scripts)
+        evidence = Evidence(folder, draft, self.input_set, self.scripts, self._traced, comparisons)
         files = []
-        for name in folder.wanted:
-            own = [result for result in results if result.input.function == name]
+        for name, verdict in verdicts(evidence).items():
+            own = evidence.comparisons_of(name)
             translation = draft.translations.get(name)
-            migrated = Migrated(
+            script_run = own[0].python if own and folder.is_script(name) else None
+            migrated = MigratedFile(
                 name,
                 folder.is_script(name),
                 *folder.originals[name],
                 draft.modules[name],
                 draft.texts[name],
-                found[name],
+                verdict,
                 helpers=translation.helpers if translation else (),
-                recordings=[result.recording for result in own if result.counts],
-                is_translated=translation is not None,
+                recordings=[each.test for each in own if not each.excuse],
+                pictures=script_run.pictures if script_run else (),
+                redrawn=script_run.redrawn if script_run else (),
                 is_graded=self.input_set[name].graded is not None,
+                is_translated=translation is not None,
             )
-            if migrated.is_script and own:
-                attempt = own[0].attempt
-                migrated = replace(migrated, pictures=attempt.pictures, redrawn=attempt.redrawn)
             if self._settings.starter:
                 migrated = self._with_starter(migrated, draft)
             files.append(migrated)
-        used = {result.input.entry for result in results} - {*folder.wanted}
+        used = {each.input.entry for each in comparisons} - {*folder.wanted}
         callers = {draft.modules[name]: draft.texts[name] for name in sorted(used)}
         return MigratedFolder(folder.place, files, folder.data, callers)
 
-    def _with_starter(self, item: Migrated, draft: Draft) -> Migrated:
+    def _with_starter(self, item: MigratedFile, draft: Draft) -> MigratedFile:
         def run(starter: str, tests: Sequence[RecordedTest]) -> list[Observation]:
-            runs = draft.with_text(item.name, starter).run(self._runner, tests)
+            runs = self._python.run(draft.with_text(item.name, starter), tests)
             return [each.observed for each in runs]
 
         return with_starter(item, run, self._settings.assignment is not None)
 
 
 def _within(trace: Trace, names: Sequence[str]) -> Trace:
+    """The part of a trace that is about these files."""
     paths = {f"{name}.m" for name in names}
     return replace(
         trace,

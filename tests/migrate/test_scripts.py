@@ -2,7 +2,7 @@
 
 import pytest
 
-from pyported.migrate.draft import Draft
+from pyported.migrate.translate.draft import Draft
 from tests.migrate.folders import migrate
 
 pytestmark = pytest.mark.parity

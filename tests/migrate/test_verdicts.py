@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pyported.migrate.draft import Draft
+from pyported.migrate.translate.draft import Draft
 from tests.migrate.folders import migrate
 
 FILES = {

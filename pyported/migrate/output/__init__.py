@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pyported.migrate.model import Migrated, MigratedFolder
-from pyported.migrate.output.marks import marked
+from pyported.migrate.model import MigratedFile, MigratedFolder
 from pyported.migrate.output.report import report_page
 from pyported.migrate.output.starter import STARTER, starters
 from pyported.migrate.output.tests import test_files
+from pyported.migrate.output.warnings import with_warnings
 from pyported.migrate.sources import Folder
 from pyported.report.migration import FileSummary, Migration
 
@@ -64,17 +64,17 @@ def output_files(
     return files
 
 
-def _file_name(item: Migrated, notebook: bool) -> str:
+def _file_name(item: MigratedFile, notebook: bool) -> str:
     return f"{item.module}{'.ipynb' if notebook and item.is_script else '.py'}"
 
 
-def _code(items: Sequence[Migrated], notebook: bool) -> dict[str, str | bytes]:
+def _code(items: Sequence[MigratedFile], notebook: bool) -> dict[str, str | bytes]:
     return {_file_name(item, notebook): _text(item, notebook) for item in items}
 
 
-def _text(item: Migrated, notebook: bool) -> str:
+def _text(item: MigratedFile, notebook: bool) -> str:
     if notebook and item.is_script:
         from pyported.migrate.output.notebook import notebook_text
 
         return notebook_text(item)
-    return marked(item)
+    return with_warnings(item)

@@ -7,8 +7,8 @@ from itertools import takewhile
 import nbformat
 from nbformat import v4
 
-from pyported.migrate.model import Migrated
-from pyported.migrate.output.marks import warnings
+from pyported.migrate.model import MigratedFile
+from pyported.migrate.output.warnings import warnings
 from pyported.observe.python.observer import SECTION
 from pyported.syntax.starter_markers import has_marker
 
@@ -17,7 +17,7 @@ _KEEP_FIGURES = "%config InlineBackend.close_figures = False"
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def notebook_text(item: Migrated) -> str:
+def notebook_text(item: MigratedFile) -> str:
     """The ``.ipynb`` file of a migrated script. Each section's first comments become Markdown."""
     cells = [("markdown", f"**{_escaped(text)}**") for text in warnings(item)]
     code = item.python.removesuffix("plt.show()\n")

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pyported.errors import InputError
 from pyported.migrate.harness.judge import gap, judge
 from pyported.migrate.harness.recorded import RecordedTest
-from pyported.migrate.model import Migrated, Verdict
+from pyported.migrate.model import FileVerdict, MigratedFile
 from pyported.migrate.sources import Folder
-from pyported.migrate.tidy import tidy
+from pyported.migrate.translate.tidy import tidy
 from pyported.observe.model import Observation
 from pyported.report.migration import FileNote
 from pyported.syntax.python import names_in
@@ -31,7 +31,7 @@ def require_markers(folders: Sequence[Folder]) -> None:
         )
 
 
-def with_starter(item: Migrated, run: RunInstead, has_assignment: bool) -> Migrated:
+def with_starter(item: MigratedFile, run: RunInstead, has_assignment: bool) -> MigratedFile:
     """``item`` with its starter, if it is an exercise: a graded file, or one with a marker."""
     if item.is_graded or has_marker(item.octave):
         return replace(item, starter=_starter(item, run))
@@ -42,20 +42,20 @@ def with_starter(item: Migrated, run: RunInstead, has_assignment: bool) -> Migra
     return replace(item, verdict=replace(item.verdict, notes=(*item.verdict.notes, note)))
 
 
-def starters(items: Sequence[Migrated]) -> list[Migrated]:
+def starters(items: Sequence[MigratedFile]) -> list[MigratedFile]:
     """The files to hand out: each exercise's starter, and the other files as they are."""
     blanked = {item.module: item.starter for item in items if item.starter is not None}
     texts = tidy(blanked, keep_imports=True)
     # Warnings about a solution do not apply to its starter.
     return [
-        replace(item, python=texts[item.module], verdict=Verdict("verified", ""))
+        replace(item, python=texts[item.module], verdict=FileVerdict("verified", ""))
         if item.module in texts
         else item
         for item in items
     ]
 
 
-def _starter(item: Migrated, run: RunInstead) -> str:
+def _starter(item: MigratedFile, run: RunInstead) -> str:
     """Empty the marked blocks. If the solution may then be left, keep only the header."""
     blanked = blank_marked_python(item.python) if item.is_translated else None
     if blanked is None:
@@ -88,7 +88,7 @@ def _without_unused_functions(text: str, main: str) -> str:
     return "\n".join(lines)
 
 
-def _still_solves(item: Migrated, starter: str, run: RunInstead) -> bool:
+def _still_solves(item: MigratedFile, starter: str, run: RunInstead) -> bool:
     """Whether the starter gets a result right on every test, which shows an unmarked answer."""
     tests = [test for test in item.recordings if not test.trial.expected.error]
     # A starter may loop for ever, so one test goes first, and nearly always settles it.
@@ -108,7 +108,7 @@ def _is_right(tests: Sequence[RecordedTest], observed: Sequence[Observation]) ->
     )
 
 
-def _header_only(item: Migrated) -> str:
+def _header_only(item: MigratedFile) -> str:
     """The imports, and the main function's signature and docstring."""
     todo = ast.parse(f"raise NotImplementedError({PLACEHOLDER!r})").body
     body = ast.parse(item.python).body

@@ -1,11 +1,11 @@
-"""A pytest file that holds the Python to Octave's recorded values."""
+"""A pytest file that tests the Python against Octave's recorded values."""
 
 import re
 
 from pyported.migrate.harness.model import RECORDED
 from pyported.migrate.harness.recorded import recordings_text
 from pyported.migrate.model import MigratedFolder
-from pyported.migrate.tidy import tidy
+from pyported.migrate.translate.tidy import tidy
 
 _HEAD = '''\
 """The translations against values recorded from Octave. Run with pytest; Octave is not needed."""
@@ -35,6 +35,7 @@ def test_{module}():
 
 
 def test_files(folder: MigratedFolder) -> dict[str, str | bytes]:
+    """The test module and the files that it reads, by their paths from the folder."""
     files: dict[str, str | bytes] = {}
     text = _HEAD
     for item in folder.files:

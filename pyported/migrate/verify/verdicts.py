@@ -1,218 +1,168 @@
 """Decide each file's status from the evidence."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from pyported.migrate.draft import Draft
-from pyported.migrate.harness.judge import NEAR_ZERO
-from pyported.migrate.model import Verdict
-from pyported.migrate.sources import Folder, declares_variables
-from pyported.migrate.translate.model import Refusal, UnknownShape
-from pyported.migrate.verify.comparison import Comparison, lines_run
+from pyported.migrate.model import FileVerdict
+from pyported.migrate.sources import Folder
+from pyported.migrate.translate.draft import Draft
+from pyported.migrate.translate.model import UnknownShape
+from pyported.migrate.verify.comparer import Comparison
+from pyported.migrate.verify.coverage import lines_run, statements_missed
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.inputs.function_inputs import is_missing_file
+from pyported.migrate.verify.notes import counted, file_notes
 from pyported.migrate.verify.skeleton import skeleton_reason
 from pyported.report.migration import FileNote
 from pyported.values.text import describe, octave_literal
 
 _REMEDY = "give a driver with --script, or use -a"
-_FEWEST_FRESH = 2
+_FEWEST_UNTRACED = 2
 _LONGEST_ARGUMENT = 2_000
 
 
-def verdicts(
-    folder: Folder,
-    draft: Draft,
-    input_set: InputSet,
-    results: Sequence[Comparison],
-    traced: Collection[Input],
-    scripts: Mapping[str, Input],
-) -> dict[str, Verdict]:
-    found = {}
-    for name in folder.wanted:
-        own = [result for result in results if result.input.function == name]
-        if refusal := draft.refusals.get(name):
-            found[name] = _of_refusal(
-                refusal, _why_untraced(name, folder, draft, input_set, scripts)
-            )
-            continue
-        if refused := [other for other in draft.needs(name) if other in draft.refusals]:
-            reason = f"it calls what could not be translated: {', '.join(refused)}"
-            found[name] = Verdict("unchecked", reason)
-            continue
-        missed = draft.lines_missed(name, lines_run(results, draft.modules[name]))
-        if folder.is_script(name):
-            verdict = _of_script(scripts.get(name), own, missed)
-        else:
-            verdict = _of_function(name, folder, input_set, own, traced, missed)
-        found[name] = replace(verdict, notes=tuple(_notes(name, folder, draft, own)))
-    return {name: _resting(name, folder, draft, found) for name in found}
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known about the last draft of a folder."""
+
+    folder: Folder
+    draft: Draft
+    input_set: InputSet
+    scripts: Mapping[str, Input]  # each script's one run
+    traced: Collection[Input]  # the inputs that the draft was made from
+    comparisons: Sequence[Comparison]
+
+    def comparisons_of(self, name: str) -> list[Comparison]:
+        return [each for each in self.comparisons if each.input.function == name]
 
 
-def _of_refusal(refusal: Refusal, why_untraced: str) -> Verdict:
+def verdicts(evidence: Evidence) -> dict[str, FileVerdict]:
+    """Judge each file by its own evidence, and then by the verdicts of the files that it calls."""
+    covered = lines_run(each for each in evidence.comparisons if each.is_equal)
+    alone = {name: _of_file(name, evidence, covered) for name in evidence.folder.wanted}
+    return {name: _with_callees(name, evidence, alone) for name in alone}
+
+
+def _of_file(name: str, evidence: Evidence, covered: Mapping[str, set[int]]) -> FileVerdict:
+    folder, draft = evidence.folder, evidence.draft
+    if name in draft.refusals:
+        return _of_refusal(name, evidence)
+    if refused := [other for other in draft.needs(name) if other in draft.refusals]:
+        reason = f"it calls what could not be translated: {', '.join(refused)}"
+        return FileVerdict("unchecked", reason)
+    own = evidence.comparisons_of(name)
+    if folder.is_script(name):
+        verdict = _of_script(evidence.scripts.get(name), own)
+    else:
+        verdict = _of_function(name, evidence, own)
+    missed = statements_missed(draft.texts[name], covered[draft.modules[name]])
+    if missed and verdict.status == "verified":
+        lines = f"{counted(len(missed), 'line')} never ran, first `{missed[0]}`"
+        verdict = replace(_unchecked(verdict, but=lines), only_lines_missed=True)
+    return replace(verdict, notes=file_notes(name, folder, draft.translations[name], own))
+
+
+def _of_refusal(name: str, evidence: Evidence) -> FileVerdict:
+    refusal = evidence.draft.refusals[name]
+    cause = _why_untraced(name, evidence)
     # What a missing file would have held is unknown, so the refusal may blame the wrong thing.
-    if is_missing_file(why_untraced):
-        return Verdict("unchecked", f"not translated, for want of its data: {why_untraced}")
-    if why_untraced and isinstance(refusal, UnknownShape):
-        return Verdict("unchecked", f"not translated, for want of shapes: {why_untraced}")
+    if is_missing_file(cause):
+        return FileVerdict("unchecked", f"not translated, for want of its data: {cause}")
+    if cause and isinstance(refusal, UnknownShape):
+        return FileVerdict("unchecked", f"not translated, for want of shapes: {cause}")
     place = f"line {refusal.line}: " if refusal.line else ""
-    return Verdict("refused", f"{place}cannot translate {refusal.construct}", line=refusal.line)
+    return FileVerdict("refused", f"{place}cannot translate {refusal.construct}", line=refusal.line)
 
 
-def _why_untraced(
-    name: str, folder: Folder, draft: Draft, input_set: InputSet, scripts: Mapping[str, Input]
-) -> str:
-    if name in scripts and (run := scripts[name].run) and run.observed.error:
-        return f"the original stops in Octave: {run.observed.error}"
-    if not folder.is_script(name) and not input_set[name].returning:
-        return _why_not_run(name, input_set)
-    refused = [other for other in folder.callees(name) if other in draft.refusals]
+def _why_untraced(name: str, evidence: Evidence) -> str:
+    script = evidence.scripts.get(name)
+    if script and script.run and script.run.observed.error:
+        return f"the original stops in Octave: {script.run.observed.error}"
+    if not evidence.folder.is_script(name) and not evidence.input_set[name].returning:
+        return _why_not_run(name, evidence)
+    refused = [other for other in evidence.folder.callees(name) if other in evidence.draft.refusals]
     return f"it calls {', '.join(refused)}" if refused else ""
 
 
-def _of_script(item: Input | None, own: Sequence[Comparison], missed: Sequence[str]) -> Verdict:
-    if not item or not item.run:
-        return Verdict("unchecked", "it was not run")
-    octave = item.run.observed
-    if not item.run.ended:
-        return Verdict("unchecked", f"Octave did not finish it: {octave.error} (see --seconds)")
-    if octave.error:
-        return Verdict("unchecked", f"the original stops in Octave: {octave.error}")
-    [result] = own
-    if result.differs:
-        return Verdict("differs", result.judgement.difference)
-    variables = {name for part in octave.sections for name in part}
-    variables &= result.recording.trial.variables.keys()
-    compared = f"{_count(len(variables), 'variable')}, {len(octave.marks)} plotted series"
-    reason = f"equal to Octave in {compared} and its printed text"
-    if missed:
-        return _lines_missed(reason, 1, missed)
-    return Verdict("verified", reason, inputs=1)
-
-
-def _of_function(
-    name: str,
-    folder: Folder,
-    input_set: InputSet,
-    own: Sequence[Comparison],
-    traced: Collection[Input],
-    missed: Sequence[str],
-) -> Verdict:
-    equal = [result.input for result in own if result.finding == "equal"]
-    differing = [result for result in own if result.differs]
-    if input_set[name].is_guessed and own:
-        agreement = f"equal to Octave on {len(equal)} of {len(equal) + len(differing)} such inputs"
-        reason = f"no call of it was recorded, so its shapes were guessed ({agreement}): {_REMEDY}"
-        return Verdict("unchecked", reason, len(equal))
-    if differing:
-        worst = min(differing, key=lambda r: (r.input.origin == "edge", len(_call_text(r.input))))
-        edge = f"on an edge case ({worst.input.case.edge}), " if worst.input.case.edge else ""
-        return Verdict(
-            "differs", edge + worst.judgement.difference, len(equal), _call_text(worst.input)
-        )
-    if not input_set[name].returning:
-        return Verdict("unchecked", _why_not_run(name, input_set))
-    if not own:
-        return Verdict("unchecked", "the function handles that it is given cannot be translated")
-    source = folder.sources[name]
-    if reason := skeleton_reason(source.text, input_set[name].kept, input_set[name].graded):
-        return Verdict("unchecked", reason, len(equal), is_skeleton=True)
-
-    ordinary = [result for result in own if result.input.origin != "edge"]
-    if 2 * sum(result.finding == "unstable" for result in ordinary) > len(ordinary):
-        reason = "on most inputs its result is decided by rounding errors, or is too near zero"
-        return Verdict("unchecked", reason, len(equal))
-    reason = f"equal to Octave on {_count(len(equal), 'input')}"
-    if source.tree.functions[0].parameters:
-        untraced = [item.origin for item in equal if item not in traced]
-        fresh, edges = untraced.count("fresh"), untraced.count("edge")
-        if not fresh or fresh + edges < _FEWEST_FRESH:
-            reason += ", but too few new ones could be made that the original accepts"
-            return Verdict("unchecked", reason, len(equal))
-        reason += f" (untraced: {fresh} fresh, {edges} edge)"
-    if missed:
-        return _lines_missed(reason, len(equal), missed)
-    return Verdict("verified", reason, len(equal))
-
-
-def _why_not_run(name: str, input_set: InputSet) -> str:
-    if input_set[name].failure:
-        return f"the original fails in Octave: {input_set[name].failure}"
+def _why_not_run(name: str, evidence: Evidence) -> str:
+    if failure := evidence.input_set[name].failure:
+        return f"the original fails in Octave: {failure}"
     return f"no call of it was recorded: {_REMEDY}"
 
 
-def _lines_missed(agreement: str, inputs: int, missed: Sequence[str]) -> Verdict:
-    lines = f"{_count(len(missed), 'line')} never ran, first `{missed[0]}`"
-    return Verdict("unchecked", f"{agreement}, but {lines}", inputs, only_lines_missed=True)
+def _of_script(item: Input | None, own: Sequence[Comparison]) -> FileVerdict:
+    if not item or not item.run:
+        return FileVerdict("unchecked", "it was not run")
+    octave = item.run.observed
+    if not item.run.ended:
+        return FileVerdict("unchecked", f"Octave did not finish it: {octave.error} (see --seconds)")
+    if octave.error:
+        return FileVerdict("unchecked", f"the original stops in Octave: {octave.error}")
+    [comparison] = own
+    if comparison.differs:
+        return FileVerdict("differs", comparison.difference)
+    variables = {name for section in octave.sections for name in section}
+    variables &= comparison.test.trial.variables.keys()
+    compared = f"{counted(len(variables), 'variable')}, {len(octave.marks)} plotted series"
+    return FileVerdict("verified", f"equal to Octave in {compared} and its printed text", inputs=1)
 
 
-def _resting(
-    name: str,
-    folder: Folder,
-    draft: Draft,
-    found: Mapping[str, Verdict],
-) -> Verdict:
-    """The verdict, in the light of what the file calls."""
-    verdict = found[name]
-    weak = {n: found[n] for n in draft.needs(name)[1:] if n in found}
-    weak = {other: below for other, below in weak.items() if below.status != "verified"}
-    if not weak or draft.refusals.keys() & weak:
+def _of_function(name: str, evidence: Evidence, own: Sequence[Comparison]) -> FileVerdict:
+    inputs = evidence.input_set[name]
+    equal = sum(each.is_equal for each in own)
+    differing = [each for each in own if each.differs]
+    if inputs.is_guessed and own:
+        agreement = f"equal to Octave on {equal} of {equal + len(differing)} such inputs"
+        reason = f"no call of it was recorded, so its shapes were guessed ({agreement}): {_REMEDY}"
+        return FileVerdict("unchecked", reason, equal)
+    if differing:
+        shown = min(differing, key=lambda c: (c.input.origin == "edge", len(_call_text(c.input))))
+        edge = f"on an edge case ({shown.input.case.edge}), " if shown.input.case.edge else ""
+        return FileVerdict("differs", edge + shown.difference, equal, _call_text(shown.input))
+    if not inputs.returning:
+        return FileVerdict("unchecked", _why_not_run(name, evidence))
+    if not own:
+        reason = "the function handles that it is given cannot be translated"
+        return FileVerdict("unchecked", reason)
+    if reason := skeleton_reason(evidence.folder.sources[name].text, inputs.kept, inputs.graded):
+        return FileVerdict("unchecked", reason, equal, is_skeleton=True)
+    return _of_agreement(name, evidence, own)
+
+
+def _of_agreement(name: str, evidence: Evidence, own: Sequence[Comparison]) -> FileVerdict:
+    """For a function that differs on no input: whether the inputs were enough to show anything."""
+    equal = [each.input for each in own if each.is_equal]
+    ordinary = [each for each in own if each.input.origin != "edge"]
+    if 2 * sum(each.excuse == "rounding" for each in ordinary) > len(ordinary):
+        reason = "on most inputs its result is decided by rounding errors, or is too near zero"
+        return FileVerdict("unchecked", reason, len(equal))
+    reason = f"equal to Octave on {counted(len(equal), 'input')}"
+    verdict = FileVerdict("verified", reason, len(equal))
+    if not evidence.folder.sources[name].tree.functions[0].parameters:
         return verdict
-    listed = ", ".join(f"{other} ({below.status})" for other, below in weak.items())
+    untraced = [item.origin for item in equal if item not in evidence.traced]
+    fresh, edges = untraced.count("fresh"), untraced.count("edge")
+    if not fresh or fresh + edges < _FEWEST_UNTRACED:
+        return _unchecked(verdict, but="too few new ones could be made that the original accepts")
+    return replace(verdict, reason=f"{reason} (untraced: {fresh} fresh, {edges} edge)")
+
+
+def _with_callees(name: str, evidence: Evidence, alone: Mapping[str, FileVerdict]) -> FileVerdict:
+    verdict = alone[name]
+    callees = (other for other in evidence.draft.needs(name)[1:] if other in alone)
+    weak = {other: alone[other] for other in callees if alone[other].status != "verified"}
+    if not weak or evidence.draft.refusals.keys() & weak:
+        return verdict
+    calls = "it calls " + ", ".join(f"{other} ({its.status})" for other, its in weak.items())
     # A script has one input, and that was compared. A function may be given any other.
-    is_sound = folder.is_script(name) or all(below.only_lines_missed for below in weak.values())
-    if verdict.status == "verified" and not is_sound:
-        return replace(
-            verdict, status="unchecked", reason=f"{verdict.reason}, but it calls {listed}"
-        )
-    return replace(verdict, notes=(FileNote("rests_on", f"it calls {listed}"), *verdict.notes))
+    stands = evidence.folder.is_script(name) or all(its.only_lines_missed for its in weak.values())
+    if verdict.status == "verified" and not stands:
+        return _unchecked(verdict, but=calls)
+    return replace(verdict, notes=(FileNote("rests_on", calls), *verdict.notes))
 
 
-def _notes(
-    name: str, folder: Folder, draft: Draft, own: Sequence[Comparison]
-) -> Iterator[FileNote]:
-    if name in folder.borrowed:
-        yield FileNote("borrowed", f"{name}.m was missing, so the assignment's was migrated")
-    if not folder.is_script(name) and declares_variables(folder.sources[name]):
-        yield FileNote("state", "each input started with its global and persistent variables unset")
-    places = defaultdict(list)
-    for note in draft.translations[name].notes:
-        places[note.kind, note.message].append(str(note.line))
-    for (kind, message), lines in places.items():
-        yield FileNote(kind, f"line{'s' if lines[1:] else ''} {', '.join(lines)}: {message}")
-    expected = [result.recording.trial.expected for result in own]
-    if any(seen.searches for seen in expected):
-        yield FileNote(
-            "optimizer",
-            "optimizers were compared at the optimum, and the rest from Octave's answer; "
-            "on its own the Python may stop at another point, of no higher cost",
-        )
-    if any(seen.draws.size for seen in expected):
-        yield FileNote(
-            "random", "compared with Octave's random draws replayed; on its own it draws others"
-        )
-    if rejected := [result for result in own if result.finding == "rejected"]:
-        edges = ", ".join(dict.fromkeys(result.input.case.edge for result in rejected))
-        error = rejected[0].attempt.observed.error.partition(":")[0]
-        yield FileNote(
-            "edge_case", f"with {edges}, Python raises {error} where Octave goes on with NaN or Inf"
-        )
-    if broken := next((result for result in own if result.finding == "broken"), None):
-        change = broken.judgement.difference
-        yield FileNote(
-            "edge_case", f"the original breaks down with {broken.input.case.edge}: {change}"
-        )
-    if unstable := sum(result.finding == "unstable" for result in own):
-        yield FileNote(
-            "rounding", f"{_count(unstable, 'input')} left out, as rounding decides Octave's answer"
-        )
-    equal = (result for result in own if result.finding == "equal")
-    if near_zero := dict.fromkeys(what for result in equal for what in result.judgement.near_zero):
-        yield FileNote(
-            "rounding",
-            f"unequal, but below {NEAR_ZERO:g} in both languages: {', '.join(near_zero)}",
-        )
+def _unchecked(verdict: FileVerdict, but: str) -> FileVerdict:
+    return replace(verdict, status="unchecked", reason=f"{verdict.reason}, but {but}")
 
 
 def _call_text(item: Input) -> str:
@@ -221,7 +171,3 @@ def _call_text(item: Input) -> str:
         text if len(text) <= _LONGEST_ARGUMENT else f"<{describe(arg)}>" for text, arg in literals
     )
     return f"{item.function}({', '.join(shown)})"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -13,6 +13,7 @@ _WAIVE = ("check", "--add-noqa", "--extend-select", "E4,E7,F", "--ignore", "F821
 
 
 def tidy(modules: Mapping[str, str], keep_imports: bool = False) -> dict[str, str]:
+    """Each module's text, formatted and with its imports sorted. Unused ones go, unless kept."""
     fixes = "I,F541,E731" if keep_imports else "I,F541,E731,F401"
     steps = ("check", "--fix", "--unsafe-fixes", "--select", fixes), ("format",), _WAIVE
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,0 +1,61 @@
+"""Run a draft on the inputs that Octave has run, and compare the two languages on each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pyported.migrate.harness.judge import judge
+from pyported.migrate.harness.recorded import RecordedTest
+from pyported.migrate.translate.draft import Draft
+from pyported.migrate.verify.excuses import Excuse, ExcuseFinder
+from pyported.migrate.verify.inputs import Input
+from pyported.migrate.verify.python_runner import PythonRunner
+from pyported.observe.model import PythonRun
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Both languages on one input. They are equal, or differ, or the input has an excuse."""
+
+    input: Input
+    test: RecordedTest
+    python: PythonRun
+    difference: str  # the first one, if any
+    near_zero: tuple[str, ...]  # what was unequal, but too near zero to tell
+    excuse: Excuse | None
+
+    @property
+    def is_equal(self) -> bool:
+        return not self.excuse and not self.difference
+
+    @property
+    def differs(self) -> bool:
+        return not self.excuse and bool(self.difference)
+
+
+class Comparer:
+    """Remembers each comparison, so that a new draft is run only where its code has changed."""
+
+    def __init__(self, python: PythonRunner, excuses: ExcuseFinder) -> None:
+        self._python = python
+        self._excuses = excuses
+        self._known: dict[tuple[Input, str], Comparison] = {}
+
+    def compare(self, draft: Draft, inputs: Sequence[Input]) -> list[Comparison]:
+        """A comparison for each of the inputs that the draft can run."""
+        runnable = [item for item in inputs if draft.can_run(item.entry)]
+        code = {entry: _code(draft, entry) for entry in {item.entry for item in runnable}}
+        new = [item for item in runnable if (item, code[item.entry]) not in self._known]
+        tests = [self._python.test_for(draft, item) for item in new]
+        for item, test, run in zip(new, tests, self._python.run(draft, tests), strict=True):
+            judgement = judge(test.trial, run.observed)
+            excuse = self._excuses.find(item, test.trial, run.observed, judgement)
+            self._known[item, code[item.entry]] = Comparison(
+                item, test, run, judgement.difference, judgement.near_zero, excuse
+            )
+        return [self._known[item, code[item.entry]] for item in runnable]
+
+
+def _code(draft: Draft, entry: str) -> str:
+    """All that a run of ``entry`` depends on."""
+    texts = [draft.texts[name] for name in draft.needs(entry)]
+    return "\n".join([*texts, repr(draft.translations[entry].signature)])

@@ -1,0 +1,107 @@
+"""Recognise the differences that say nothing about a translation."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from pyported.cases.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE
+from pyported.cases.rounding import nudged
+from pyported.migrate.harness.judge import Judgement, gap, judge
+from pyported.migrate.harness.model import Trial
+from pyported.migrate.harness.replay import ReplayError
+from pyported.migrate.verify.inputs import Input, InputSet
+from pyported.migrate.verify.octave_runner import OctaveRunner
+from pyported.observe.model import Observation
+from pyported.runners import SCRIPT, Call
+from pyported.values import Value
+from pyported.values.predicates import is_numeric, numbers_of
+from pyported.values.walk import leaves
+
+Excuse: TypeAlias = Literal[
+    "rounding",  # Octave's own answer changes with rounding, or is too near zero to compare
+    "nan_or_inf",  # Python raises an error on an edge case that Octave answers with NaN or Inf
+    "size_of_one",  # given a size of 1, the original no longer returns its usual single number
+    "not_a_count",  # Python raises an error for a fraction or negative where only counts were seen
+]
+
+_NUDGES = 8
+_SENSITIVITY_MARGIN = 30
+
+
+class ExcuseFinder:
+    def __init__(self, octave: OctaveRunner, input_set: InputSet) -> None:
+        self._octave = octave
+        self._input_set = input_set
+        self._reruns: dict[Input, list[Observation]] = {}
+
+    def find(
+        self, item: Input, trial: Trial, python: Observation, judgement: Judgement
+    ) -> Excuse | None:
+        """Why this input should count neither for nor against the translation, if it should not."""
+        if item.call is SCRIPT or judgement == Judgement():
+            return None
+        if item.case.edge == SIZE_OF_ONE and self._loses_a_number(item.function, trial.expected):
+            return "size_of_one"
+        # Running out of replayed numbers shows only that the two have taken different paths.
+        raises = python.error and not python.error.startswith(ReplayError.__name__)
+        if raises and judgement.difference:
+            return _excuse_for_error(item, trial.expected)
+        reruns = self._rerun_nudged(item)
+        of_reruns = [judge(trial, rerun) for rerun in reruns]
+        if judgement.difference:
+            is_sensitive = any(each.difference for each in of_reruns)
+            is_rounding = is_sensitive and _is_within_sensitivity(trial.expected, python, reruns)
+            return "rounding" if is_rounding else None
+        # Tiny values that differ count as equal only if rounding moves them in Octave too.
+        noise = {name for each in of_reruns for name in each.near_zero}
+        return None if noise.issuperset(judgement.near_zero) else "rounding"
+
+    def _loses_a_number(self, name: str, octave: Observation) -> bool:
+        """Whether an output that is one number on every ordinary input is something else here."""
+        ordinary = (item for item in self._input_set[name].returning if item.origin != "edge")
+        usual = [item.run.observed.outputs for item in ordinary if item.run]
+        return any(
+            not _is_number(value) and all(_is_number(outputs[position]) for outputs in usual)
+            for position, value in enumerate(octave.outputs)
+        )
+
+    def _rerun_nudged(self, item: Input) -> list[Observation]:
+        """What Octave does when the input moves by rounding errors."""
+        if item not in self._reruns:
+            calls = [Call(nudged(item.call.args, k), item.call.nargout) for k in range(_NUDGES)]
+            seconds = self._input_set[item.function].time_limit(len(calls))
+            seed = item.run.seed if item.run else 0
+            runs = self._octave.observe(item.entry, calls, seconds, seed)
+            self._reruns[item] = [run.observed for run in runs if run.ended]
+        return self._reruns[item]
+
+
+def _excuse_for_error(item: Input, octave: Observation) -> Excuse | None:
+    if item.case.edge.startswith((FRACTION, NEGATIVE)):
+        return "not_a_count"
+    if item.origin == "edge" and (item.case.edge.startswith(NAN) or _returns_nan_or_inf(octave)):
+        return "nan_or_inf"
+    return None
+
+
+def _is_within_sensitivity(
+    octave: Observation, python: Observation, reruns: Sequence[Observation]
+) -> bool:
+    """A slight sensitivity to rounding in the original must not excuse a large difference."""
+    for position, (want, got) in enumerate(zip(octave.outputs, python.outputs, strict=False)):
+        moves = [
+            gap(want, rerun.outputs[position]) if rerun.outputs else np.inf for rerun in reruns
+        ]
+        if gap(want, got) > _SENSITIVITY_MARGIN * max(moves):
+            return False
+    return True
+
+
+def _is_number(value: Value) -> bool:
+    return isinstance(value, np.ndarray) and value.size == 1
+
+
+def _returns_nan_or_inf(octave: Observation) -> bool:
+    numbers = [numbers_of(leaf) for _, leaf in leaves(tuple(octave.outputs)) if is_numeric(leaf)]
+    return any(not np.isfinite(array).all() for array in numbers)

@@ -1,0 +1,71 @@
+"""What a reader should know about a translated file, whatever its status."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from pyported.migrate.harness.judge import NEAR_ZERO
+from pyported.migrate.sources import Folder, declares_variables
+from pyported.migrate.translate import Translation
+from pyported.migrate.verify.comparer import Comparison
+from pyported.report.migration import FileNote
+
+
+def file_notes(
+    name: str, folder: Folder, translation: Translation, comparisons: Sequence[Comparison]
+) -> tuple[FileNote, ...]:
+    """``comparisons`` are those on the file's own inputs."""
+    return (
+        *_about_source(name, folder, translation),
+        *_about_replays(comparisons),
+        *_about_edge_cases(comparisons),
+        *_about_rounding(comparisons),
+    )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _about_source(name: str, folder: Folder, translation: Translation) -> Iterator[FileNote]:
+    if name in folder.borrowed:
+        yield FileNote("borrowed", f"{name}.m was missing, so the assignment's was migrated")
+    if not folder.is_script(name) and declares_variables(folder.sources[name]):
+        yield FileNote("state", "each input started with its global and persistent variables unset")
+    places = defaultdict(list)
+    for note in translation.notes:
+        places[note.kind, note.message].append(str(note.line))
+    for (kind, message), lines in places.items():
+        yield FileNote(kind, f"line{'s' if lines[1:] else ''} {', '.join(lines)}: {message}")
+
+
+def _about_replays(comparisons: Sequence[Comparison]) -> Iterator[FileNote]:
+    in_octave = [each.test.trial.expected for each in comparisons]
+    if any(observed.searches for observed in in_octave):
+        yield FileNote(
+            "optimizer",
+            "optimizers were compared at the optimum, and the rest from Octave's answer; "
+            "on its own the Python may stop at another point, of no higher cost",
+        )
+    if any(observed.draws.size for observed in in_octave):
+        message = "compared with Octave's random draws replayed; on its own it draws others"
+        yield FileNote("random", message)
+
+
+def _about_edge_cases(comparisons: Sequence[Comparison]) -> Iterator[FileNote]:
+    if raising := [each for each in comparisons if each.excuse == "nan_or_inf"]:
+        edges = ", ".join(dict.fromkeys(each.input.case.edge for each in raising))
+        error = raising[0].python.observed.error.partition(":")[0]
+        message = f"with {edges}, Python raises {error} where Octave goes on with NaN or Inf"
+        yield FileNote("edge_case", message)
+    if broken := next((each for each in comparisons if each.excuse == "size_of_one"), None):
+        message = f"the original breaks down with {broken.input.case.edge}: {broken.difference}"
+        yield FileNote("edge_case", message)
+
+
+def _about_rounding(comparisons: Sequence[Comparison]) -> Iterator[FileNote]:
+    if left_out := sum(each.excuse == "rounding" for each in comparisons):
+        message = f"{counted(left_out, 'input')} left out, as rounding decides Octave's answer"
+        yield FileNote("rounding", message)
+    if tiny := [what for each in comparisons if each.is_equal for what in each.near_zero]:
+        names = ", ".join(dict.fromkeys(tiny))
+        yield FileNote("rounding", f"unequal, but below {NEAR_ZERO:g} in both languages: {names}")

@@ -1,0 +1,86 @@
+"""Run a draft's Python in the sandbox. ``octave_runner`` runs the original."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.resources import files
+from itertools import accumulate
+
+from pyported.migrate.harness import codec
+from pyported.migrate.harness.model import Trial
+from pyported.migrate.harness.recorded import RecordedTest
+from pyported.migrate.sources import Folder
+from pyported.migrate.translate.draft import Draft
+from pyported.migrate.verify.inputs import Input
+from pyported.observe.model import Observation, PythonRun
+from pyported.runners import Call, Job, Outcome, Program, Runner
+from pyported.values.expect import expect_text
+
+_ENTRY = b"""\
+import importlib, pathlib
+def run(request):
+    harness = importlib.import_module("pyported_harness.run")
+    return harness.serve(str(pathlib.Path(__file__).with_name("translated")), request)
+"""
+_JOB_BYTES = 8_000_000  # what comes back is about as large, and the sandbox limits it
+_START_SECONDS = 30  # for loading matplotlib and SciPy
+_CANDIDATE_SECONDS = 0.2  # for an input that Octave has not run
+
+
+class PythonRunner:
+    """Runs translations of ``folder``. ``answers`` are typed whenever one asks for input."""
+
+    def __init__(self, runner: Runner, folder: Folder, answers: Sequence[str]) -> None:
+        self._runner = runner
+        self._folder = folder
+        self._answers = list(answers)
+
+    def test_for(self, draft: Draft, item: Input) -> RecordedTest:
+        """How to give the input to the draft's Python, and what Octave did with it."""
+        translation = draft.translations[item.entry]
+        expected, seconds = Observation(), _CANDIDATE_SECONDS
+        if item.run:
+            expected = item.run.observed
+            seconds = int(3 + 10 * item.run.seconds + len(expected.marks) / 10)
+        trial = Trial(translation.module, expected, answers=self._answers, seconds=seconds)
+        if signature := translation.signature:
+            outputs = self._folder.sources[item.function].tree.functions[0].outputs
+            args = signature.arguments(item.call.args)
+            trial = replace(trial, function=signature.name, args=args, outputs=list(outputs))
+        else:
+            variables = {
+                name: (own, offset) for name, (own, offset) in translation.variables.items()
+            }
+            trial = replace(trial, variables=variables)
+        texts = [arg for arg in trial.args if isinstance(arg, str)]
+        needed = draft.needs(item.entry)
+        data = sorted({path for name in needed for path in self._folder.data_for(name, texts)})
+        return RecordedTest(item.case.edge or item.origin, trial, draft.draws(item.entry), data)
+
+    def run(self, draft: Draft, tests: Sequence[RecordedTest]) -> list[PythonRun]:
+        """A run for each test. A test that hangs or ends its process costs only itself."""
+        program = self._program(draft, {path for test in tests for path in test.data})
+        requests = [codec.dumps([test.trial, test.plots, test.data]) for test in tests]
+        outcomes: list[Outcome] = []
+        while (start := len(outcomes)) < len(tests):
+            sizes = accumulate(map(len, requests[start:]))
+            end = start + max(1, sum(size <= _JOB_BYTES for size in sizes))
+            calls = [Call((request,)) for request in requests[start:end]]
+            seconds = _START_SECONDS + sum(test.trial.seconds for test in tests[start:end])
+            outcomes += self._runner.run_each(program, Job("entry.py:run", calls, seconds))
+        return [_python_run(outcome) for outcome in outcomes]
+
+    def _program(self, draft: Draft, data: set[str]) -> Program:
+        harness = files("pyported.migrate.harness").iterdir()
+        contents = {f"pyported_harness/{f.name}": f.read_bytes() for f in harness if f.is_file()}
+        contents |= {f"translated/{path}": self._folder.data[path] for path in data}
+        for name, text in draft.texts.items():
+            contents[f"translated/{draft.modules[name]}.py"] = text.encode()
+        return Program("python", contents | {"entry.py": _ENTRY})
+
+
+def _python_run(outcome: Outcome) -> PythonRun:
+    if not outcome.returned:
+        error = outcome.error.message if outcome.error else "no end in time"
+        return PythonRun(Observation(error=error))
+    run: PythonRun = codec.loads(expect_text(outcome.values[0]))
+    return run
