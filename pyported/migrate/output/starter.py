@@ -14,7 +14,7 @@ from pyported.observe.model import Observation
 from pyported.report.migration import FileNote
 from pyported.syntax.python import names_in
 from pyported.syntax.starter_markers import PLACEHOLDER, blank_marked_python, has_marker
-from pyported.values.predicates import is_empty_or_zeros
+from pyported.values.predicates import is_blank
 
 STARTER = "starter"
 
@@ -103,7 +103,7 @@ def _is_right(tests: Sequence[RecordedTest], observed: Sequence[Observation]) ->
     pairs = [zip(trial.expected.outputs, actual.outputs, strict=False) for trial, actual in runs]
     return any(
         all(gap(want, got) == 0 for want, got in output)
-        and not all(is_empty_or_zeros(want) for want, _ in output)
+        and not all(is_blank(want) for want, _ in output)
         for output in zip(*pairs, strict=False)
     )
 
