@@ -10,6 +10,7 @@ from types import ModuleType
 from pyported.assignments.error_location import located_errors
 from pyported.assignments.model import Assignment
 from pyported.errors import AssignmentError
+from pyported.files.text import decode_text
 
 FILE_NAME = "assignment.py"
 
@@ -58,5 +59,5 @@ def load_assignment(name: str | os.PathLike[str]) -> Assignment:
 
 
 def _line_naming(file: Path, text: str) -> str:
-    lines = file.read_text("utf-8", "replace").splitlines()
+    lines = decode_text(file.read_bytes()).splitlines()
     return f"{file}, line {next((n for n, line in enumerate(lines, 1) if text in line), 1)}"

@@ -1,15 +1,13 @@
 """Which of several scored copies counts, and what a person should know of the rest."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from pyported.check.submission import Copy, Version
+from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, Version
 from pyported.files.text import decode_text
 from pyported.results import Note, NoteKind, Verdict
+from pyported.syntax import octave, python
 from pyported.syntax.python import loose
-
-_DEFINITION = re.compile(r"^[ \t]*+(?:def\b|function\b(?:[^=(\n]*+=)?)[ \t]*+(\w++)[ \t]*\(", re.M)
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class ScoredVersion:
 
 
 def choose(scored: Sequence[ScoredVersion]) -> tuple[ScoredVersion, list[Note]]:
-    """The best, and a note on each other that holds work of its own."""
+    """The version that scores most, and a note on each other version with differing work."""
     best = max(scored, key=lambda each: (each.score, len(each.attempted)))
     notes = []
     for other in scored:
@@ -61,14 +59,18 @@ def misplaced(
     python_texts: Mapping[str, str],
     copies: Sequence[Copy],
 ) -> Iterator[Note]:
-    """Missing functions that some file does define, but where nothing can call them."""
+    """A note on each file that defines one of ``names`` in a place where it cannot be called."""
     wanted = {loose(name): name for name in names}
     seen = {(copy.path, loose(copy.name)) for copy in copies}
     for path, data in files.items() if wanted else ():
         if b"function" not in data and b"def" not in data:
             continue
-        text = python_texts.get(path) or decode_text(data)
-        defined = sorted(wanted.keys() & map(loose, _DEFINITION.findall(text)))
+        text = (python_texts.get(path) or decode_text(data))[:MAX_CODE_CHARACTERS]
+        flat = loose(text)
+        if not any(name in flat for name in wanted):
+            continue
+        functions = [*octave.function_names(text), *python.function_names(text)]
+        defined = sorted(wanted.keys() & map(loose, functions))
         if hidden := [wanted[name] for name in defined if (path, name) not in seen]:
             yield Note(
                 NoteKind.NEEDS_PERSON,

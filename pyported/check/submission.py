@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from itertools import compress
 
 from pyported.assignments import Assignment
 from pyported.check.course_folders import CourseFolders
 from pyported.errors import InputError
+from pyported.files.entries import matches
 from pyported.runners import Language
 from pyported.syntax.python import loose
 
@@ -24,12 +24,8 @@ class Submission:
 
     def without(self, patterns: Sequence[str]) -> "Submission":
         """Leave out the files whose names match a pattern such as ``submit*.m``, in any case."""
-
-        def matches(path: str) -> bool:
-            name = path.rpartition("/")[2].lower()
-            return any(fnmatchcase(name, pattern.lower()) for pattern in patterns)
-
-        return Submission({path: data for path, data in self.files.items() if not matches(path)})
+        files = self.files.items()
+        return Submission({path: data for path, data in files if not matches(path, patterns)})
 
 
 @dataclass(frozen=True)

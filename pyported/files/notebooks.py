@@ -17,7 +17,7 @@ def notebook_code(data: bytes) -> str:
     """The code cells, each after a ``CELL_MARK`` line. Raises ValueError for a damaged notebook."""
     # Importing nbformat would take longer than a whole check.
     try:
-        cells = json.loads(decode_text(data))["cells"]
+        cells = json.loads(data)["cells"]
         return "".join(
             f"{CELL_MARK}{number}\n{_python(''.join(cell['source']))}\n"
             for number, cell in enumerate(cells, 1)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pyported.assignments import Assignment, draw_cases
 from pyported.errors import AssignmentError, InputError
+from pyported.files.text import decode_text
 from pyported.grade.sources import PACKAGE, assignment_files, is_ours, named_paths, package_files
 
 FORMAT = 1
@@ -32,7 +33,8 @@ def build_bundle(
     config = {"format": FORMAT, "assignment": place, "seed": seed, "strict": strict}
     requirements = [line for line in metadata.requires("pyported") or () if "extra ==" not in line]
     own = assignment.folder / "requirements.txt"
-    requirements += own.read_text("utf-8-sig").splitlines() if own.is_file() else []
+    if own.is_file():
+        requirements += decode_text(own.read_bytes()).splitlines()
     files |= {f"lib/{name}": data for name, data in package_files().items()}
     files |= {name: (Path(__file__).with_name("bundle") / name).read_bytes() for name in SCRIPTS}
     files |= {

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from pyported.files.notebooks import source_text
 from pyported.files.tree import Tree
 from pyported.results import NoteKind, Result
+from pyported.syntax.python import function_names
 
 _SHOWN = 5
 _LIKENESS = 0.8
@@ -13,7 +15,6 @@ _UNANSWERED = ("missing", "not_attempted")
 _DOCUMENTS = (".mlx", ".txt", ".pdf", ".docx", ".rtf")
 # A live script, or a file that lost its extension, may hold any function.
 _OPAQUE = re.compile(r".*\.mlx|(?!(readme|licen[cs]e|makefile)$)[^.]+", re.IGNORECASE)
-_PYTHON_DEFINITION = re.compile(rb"\bdef +(\w+)")
 
 
 def doubts_about(result: Result, tree: Tree) -> list[str]:
@@ -63,8 +64,10 @@ def _overlooked(result: Result, tree: Tree) -> Iterator[str]:
     for path in (*tree.files, *tree.ignored) if missing or blank else ():
         file = path.rpartition("/")[2]
         stem = _plain(file.partition(".")[0])
-        defined = _PYTHON_DEFINITION.findall(tree.files.get(path, b""))
-        names = {stem, *(_plain(name.decode()) for name in defined)} - (asked - missing)
+        data = tree.files.get(path, b"")
+        text = source_text(path, data) if b"def " in data else ""
+        defined = function_names(text, in_remarks=True)
+        names = {stem, *(_plain(name) for name in defined)} - (asked - missing)
         if (
             any(get_close_matches(name, names, 1, _LIKENESS) for name in missing)
             or (stem in blank and path.lower().endswith(_DOCUMENTS))

@@ -159,12 +159,7 @@ def find_folders(
     opened = nullcontext(_around(source)) if is_single else open_entries(root, MAX_FILES, [output])
     with opened as entries:
         listing = _Listing(entries, ignored)
-        places = [""] if is_single else listing.places(assignment)
-        if not places:
-            wanted = f"function of {assignment.name}" if assignment else ".m file to migrate"
-            raise InputError(f"{source} holds no {wanted}")
-        if scripts and len(places) > 1:
-            places = _places_of(scripts, root, places)
+        places = [""] if is_single else _places(source, listing, scripts, assignment)
         top = len(os.path.commonpath(places)) if all(places) else 0
         folders = []
         for place in places:
@@ -208,12 +203,21 @@ def _check_named_file(path: Path, ignored: Sequence[str]) -> None:
         raise InputError(f"{path} is a link: name the file itself")
 
 
-def _places_of(scripts: Sequence[Path], root: Path, places: list[str]) -> list[str]:
+def _places(
+    source: Path, listing: "_Listing", scripts: Sequence[Path], assignment: Assignment | None
+) -> list[str]:
+    """The folders to migrate. If there are several, ``scripts`` pick the one that they are in."""
+    places = listing.places(assignment)
+    if not places:
+        wanted = f"function of {assignment.name}" if assignment else ".m file to migrate"
+        raise InputError(f"{source} holds no {wanted}")
+    if not scripts or len(places) == 1:
+        return places
     homes = {script.resolve().parent for script in scripts}
-    chosen = [place for place in places if {(root / place).resolve()} == homes]
+    chosen = [place for place in places if {(source / place).resolve()} == homes]
     if not chosen:
         raise InputError(
-            f"{root} has .m files in several folders: name the one that --script is for"
+            f"{source} has .m files in several folders: name the one that --script is for"
         )
     return chosen
 
