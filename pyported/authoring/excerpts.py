@@ -13,9 +13,8 @@ import numpy as np
 from pyported.assignments import Assignment
 from pyported.assignments.error_location import place_of
 from pyported.errors import AssignmentError
-from pyported.recording.literals import literal
 from pyported.recording.sandboxed.run_driver import definition_of
-from pyported.values import Value
+from pyported.values.text import case_literal, container_literal
 
 _PLAIN = (type(None), bool, int, float, complex, str, np.generic, np.ndarray)
 
@@ -40,18 +39,14 @@ class Excerpts:
             function.solution for function in assignment.functions if function.solution
         ]
         self._graded = {function.name for function in assignment.functions}
-        self._makers: dict[Callable[..., Value], str] = {}
-        self._copying: list[Callable[..., Value]] = []
+        self._makers: dict[Callable[..., object], str] = {}
+        self._copying: list[Callable[..., object]] = []
 
-    def expression(self, value: Value) -> str:
+    def expression(self, value: object) -> str:
         if isinstance(value, _PLAIN):
-            return literal(value)
-        if isinstance(value, list | tuple):
-            items = "".join(f"{self.expression(item)}, " for item in value)
-            return f"[{items}]" if isinstance(value, list) else f"({items})"
-        if isinstance(value, dict):
-            pairs = (f"{self.expression(k)}: {self.expression(v)}" for k, v in value.items())
-            return f"{{{', '.join(pairs)}}}"
+            return case_literal(value)
+        if text := container_literal(value, self.expression):
+            return text
         if isinstance(value, partial):
             args, keywords = map(self.expression, ((value.func, *value.args), value.keywords))
             return f"import_module('functools').partial(*{args}, **{keywords})"
@@ -59,7 +54,7 @@ class Excerpts:
             return f"import_module({value.__name__!r})"
         return self._callable(value)
 
-    def _callable(self, value: Value) -> str:
+    def _callable(self, value: object) -> str:
         name = getattr(value, "__qualname__", getattr(value, "__name__", ""))
         module = sys.modules.get(getattr(value, "__module__", None) or "numpy")
         if module and _is_installed(module) and getattr(module, name, None) is value:
@@ -94,6 +89,6 @@ class Excerpts:
         maker = self._makers[function] = f"make_function_{len(self._makers) + 1}"
         self.definitions.append(f"def {maker}():\n" + textwrap.indent("\n".join(lines), "    "))
 
-    def _refusal(self, value: Value, cause: str) -> AssignmentError:
+    def _refusal(self, value: object, cause: str) -> AssignmentError:
         user = self._copying[-1] if self._copying else value
         return AssignmentError(f"{place_of(user)}: a handout needs this function, but it {cause}")

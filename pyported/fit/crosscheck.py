@@ -20,6 +20,7 @@ SHARE_OF_RANGE = 1e-4  # how far two predictions may differ, against the range o
 
 
 def cross_check(study: Study, fit: Fit, runner: Runner) -> CrossCheck:
+    """Repeat the fit in Octave and compare. Raises RunnerError if Octave cannot finish it."""
     examples = study.dataset.training
     request: Struct = {
         "model": study.model.name,

@@ -28,7 +28,11 @@ class Model:
     slope: Callable[[Floats], Floats]  # of the link
 
     def same_cost(self, one: float, other: float, y: Floats) -> bool:
-        """To seven digits: of the cost itself, or of a coin toss's if the classes separate."""
+        """Whether two costs agree to seven digits.
+
+        A cost may tend to 0, so the digits are counted from a floor: 1 for a logistic model, and a
+        small share of y's variance for a linear one.
+        """
         floor = 1 if self is LOGISTIC else 1e-7 * (y.var() or y[0] ** 2)
         return bool(abs(one - other) <= 1e-7 * max(one, other, floor))
 

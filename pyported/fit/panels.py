@@ -14,6 +14,7 @@ GRID = 300
 
 
 def panels(study: Study, summary: dict[str, Any]) -> list[Panel]:
+    """One panel for each fit in the summary, all on the same sample of the rows."""
     features, y = study.dataset.training.X, study.dataset.training.y
     shown = np.sort(np.random.RandomState(0).permutation(len(y))[:MOST_POINTS])
     return [

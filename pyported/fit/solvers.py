@@ -38,6 +38,7 @@ class Solver:
     max_steps: int = DESCENT_STEPS
 
     def solve(self, model: Model, examples: Examples, penalties: Floats) -> Solution:
+        """Minimize the cost on mapped examples, with a penalty for each term."""
         basis = independent_directions(examples.X, penalties)
         if self.name == "normal":
             return Solution(normalEqnReg(examples.X, examples.y, penalties), basis.shape[1])
@@ -47,7 +48,10 @@ class Solver:
     def _descend(
         self, model: Model, examples: Examples, penalties: Floats, optimum: Solution
     ) -> Solution:
-        """Descent cannot tell a plateau from the bottom, so it is measured against the optimum."""
+        """Gradient descent, until the cost is as low as the ``optimum``'s.
+
+        Descent by itself cannot tell a plateau from the minimum.
+        """
         X, y = examples.X, examples.y
         # Normalised features, with penalties changed to match, have the same optimum.
         means = X.mean(axis=0)
@@ -113,10 +117,10 @@ def _hessian(model: Model, X: Floats, penalties: Floats, basis: Floats) -> Hessi
 
 
 def independent_directions(X: Floats, penalties: Floats) -> Floats:
-    """A basis for θ in which the linear cost is round, with a column for each independent term.
+    """A basis (terms, rank) for θ in which the linear cost's Hessian is the identity.
 
-    Powers of a feature differ so much in size, and so little in shape, that no optimizer finds
-    the minimum in θ itself.
+    Powers of a feature differ so much in size, and so little in shape, that no optimizer finds the
+    minimum in θ itself.
     """
     gram = X.T @ X + np.diag(penalties)
     lengths = np.sqrt(gram.diagonal())

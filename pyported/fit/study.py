@@ -36,6 +36,8 @@ class Fit:
 
 
 class Study:
+    """One dataset, model and solver, with the features mapped to their polynomial terms."""
+
     def __init__(
         self, dataset: Dataset, model: Model, degree: int, solver: Solver, normalize: bool = False
     ):
@@ -52,7 +54,10 @@ class Study:
         return min(FOLDS, len(self.training.y))
 
     def fit(self, lambda_: float, cross_validate: bool = False) -> Fit:
-        """The file's own validation set is always used; cross-validation only on request."""
+        """Fit all the training rows, and measure the error on held-out rows if there are any.
+
+        Those are the file's validation set or else, with ``cross_validate``, each fold in turn.
+        """
         X, y = self.training.X, self.training.y
         penalties = self._penalties(lambda_, X)
         solution = self.solver.solve(self.model, self.training, penalties)
@@ -103,7 +108,10 @@ class Study:
         return bool(np.linalg.eigvalsh(weighted.T @ weighted)[0] < FLAT * len(X))
 
     def _require_true_dependence(self, lambda_: float, rank: int) -> None:
-        """Terms may be dependent in fact, or only seem so once their powers are rounded."""
+        """Refuse terms that are dependent only because their powers were rounded.
+
+        Centring and scaling the features first makes such terms independent again.
+        """
         features = self.dataset.training.X
         ranges = np.ptp(features, axis=0)
         centred = self.polynomial.map(
@@ -141,7 +149,7 @@ class Study:
 
 
 def verdicts(fits: list[Fit]) -> list[str]:
-    """How each fit compares with the one of least held-out error."""
+    """For each fit, how it compares with the best on held-out rows: "overfit" and so on."""
     errors = [fit.held_out.error for fit in fits if fit.held_out]
     if len(errors) < 2:
         return [""] * len(fits)

@@ -22,6 +22,7 @@ class CrossCheck:
 
 
 def summarize(study: Study, fits: list[Fit], checks: list[CrossCheck | None]) -> dict[str, Any]:
+    """The JSON document that docs/fit.md describes. ``checks`` has an entry for each fit."""
     dataset = study.dataset
     held_out = None
     if dataset.validation:

@@ -13,6 +13,7 @@ NOISE_WITHOUT_GRADIENT = 1e-7
 
 
 def calls_to_measure(objective: Objective) -> float:
+    """How long measuring the Hessian takes, in calls of the cost."""
     if objective.settings.hessian:
         return objective.settings.hessian.price
     size = math.prod(objective.shape)
@@ -20,7 +21,7 @@ def calls_to_measure(objective: Objective) -> float:
 
 
 def measure_hessian(objective: Objective, point: Point) -> Vector:
-    """An entry is not finite where a difference would leave the function's domain."""
+    """The Hessian (n, n). An entry is not finite if its difference left the cost's domain."""
     if objective.settings.hessian:
         exact = np.asarray(objective.settings.hessian.function(objective.shaped(point.x)), float)
         if exact.shape != (point.x.size, point.x.size):
@@ -34,14 +35,14 @@ def measure_hessian(objective: Objective, point: Point) -> Vector:
 
 
 def whitening(objective: Objective, curvature: Vector, point: Point) -> Vector:
-    """A basis in which the cost is round and Newton's step has length 1.
+    """A basis (n, n) in which the Hessian is a multiple of the identity.
 
-    That is the length of the first step that L-BFGS-B tries. Negative curvature counts as
-    positive, so that the step leads away from a saddle.
+    It is scaled so that Newton's step has length 1, like the first step that L-BFGS-B tries.
+    Negative curvature counts as positive, so that the step leads away from a saddle.
     """
     curvature = np.where(np.isfinite(curvature), curvature, 0)
     diagonal = np.abs(curvature.diagonal())
-    # Where none shows, take the curvature that would make the step as large as the parameter.
+    # Where the curvature is 0, use the one that makes the step as large as the parameter.
     diagonal = np.where(diagonal > 0, diagonal, np.abs(point.gradient) / objective.scales(point.x))
     scales = np.where(diagonal > 0, diagonal, diagonal.max() or 1) ** -0.5
     noise = NOISE_WITH_GRADIENT if objective.settings.has_gradient else NOISE_WITHOUT_GRADIENT

@@ -13,7 +13,13 @@ from pyported.optimize.objective import Objective, Vector
 from pyported.optimize.options import Options
 from pyported.optimize.progress import Progress
 from pyported.optimize.search import search
-from pyported.optimize.settings import Hessian, Settings, fminunc_settings, given_options, number
+from pyported.optimize.settings import (
+    Hessian,
+    SearchSettings,
+    fminunc_settings,
+    given_options,
+    number,
+)
 
 FMINCG_ITERATIONS = 100
 
@@ -71,12 +77,12 @@ def fmincg(
     _check_function(f)
     start = _starting_point(X)
     limit = number({"MaxIter": FMINCG_ITERATIONS, **given_options("fmincg", options)}, "MaxIter")
-    settings = Settings(
+    settings = SearchSettings(
         has_gradient=True,
         max_iterations=limit if limit >= 0 else math.inf,
         max_calls=math.inf if limit >= 0 else -limit,
-        # Until it changes variables, the search moves only along gradients, like conjugate
-        # gradients. Of many equal minima it then finds the same one: the nearest to the start.
+        # In its first round the search moves only along gradients, as conjugate gradients do.
+        # Of many equal minima, both then find the one nearest to the start.
         first_round=min(abs(limit) / 2, FMINCG_ITERATIONS),
     )
     objective = Objective((lambda x: f(x, *args)) if args else f, start.shape, settings)

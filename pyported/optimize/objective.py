@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyported.errors import ArgumentError, DivergenceError
-from pyported.optimize.settings import Settings
+from pyported.optimize.settings import SearchSettings
 
 Vector: TypeAlias = NDArray[np.float64]
 
@@ -21,7 +21,9 @@ class Point(NamedTuple):
 
 
 class Objective:
-    def __init__(self, function: Callable[..., Any], shape: tuple[int, ...], settings: Settings):
+    def __init__(
+        self, function: Callable[..., Any], shape: tuple[int, ...], settings: SearchSettings
+    ):
         self.function = function
         self.shape = shape
         self.settings = settings

@@ -4,9 +4,8 @@ import warnings
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from pyported.errors import ArgumentError
+from pyported.values.predicates import is_empty
 
 Options: TypeAlias = Mapping[str, Any]
 
@@ -63,7 +62,7 @@ def optimset(*args: Any, **named: Any) -> dict[str, Any]:
         options = {_standard_name("optimset", name): value for name, value in args[0].items()}
         args = args[1:]
         if len(args) == 1 and isinstance(args[0], Mapping):
-            named = {name: value for name, value in args[0].items() if not is_empty(value)} | named
+            named = {name: value for name, value in args[0].items() if not is_unset(value)} | named
             args = ()
     if len(args) % 2:
         raise ArgumentError(f"optimset: names and values come in pairs; {args[-1]!r} is left over")
@@ -86,14 +85,13 @@ def standardized(caller: str, options: Options) -> dict[str, Any]:
     return {
         _standard_name(caller, name): value
         for name, value in options.items()
-        if not is_empty(value)
+        if not is_unset(value)
     }
 
 
-def is_empty(value: object) -> bool:
-    if isinstance(value, str | list | tuple):
-        return len(value) == 0
-    return value is None or (isinstance(value, np.ndarray) and value.size == 0)
+def is_unset(value: object) -> bool:
+    """Whether it stands for Octave's ``[]``, which leaves an option at its default."""
+    return value is None or is_empty(value) or (isinstance(value, list | tuple) and not value)
 
 
 def _standard_name(caller: str, name: object) -> str:

@@ -40,7 +40,10 @@ def widen_steps(objective: Objective, point: Point) -> None:
 
 
 def _probe(objective: Objective, point: Point, index: int) -> tuple[float, float]:
-    """How many times the usual step it takes to see the cost bend, and the decrease on offer."""
+    """Step along one parameter, ever further, until the cost changes by more than rounding.
+
+    Returns that step as a multiple of the usual one, and the decrease that a parabola predicts.
+    """
     move = np.zeros(point.x.size)
     move[index] = objective.steps(point.x, order=2)[index]
     rounding = objective.precision * abs(point.cost)

@@ -21,7 +21,10 @@ class _EndOfRound(Exception):
 
 
 class Round:
-    """Goes on from the best point. With a basis, SciPy sees ``z`` in ``x = origin + basis @ z``."""
+    """Continues the search from the best point, for at most ``length`` iterations.
+
+    With a basis, SciPy's variable is ``z`` in ``x = origin + basis @ z``.
+    """
 
     def __init__(self, progress: Progress, basis: Vector | None, length: float):
         self.progress = progress

@@ -27,7 +27,7 @@ ZERO_COST = 1e-12
 
 
 def search(progress: Progress) -> Info:
-    """Advance ``progress`` to a minimum, or say why not."""
+    """Advance ``progress`` towards a minimum, and return why the search ended."""
     if progress.user_stops("init", progress.start):
         return Info.STOPPED
     if progress.start.x.size == 0 or progress.out_of_budget():
@@ -42,9 +42,10 @@ def search(progress: Progress) -> Info:
 
 
 def _run_rounds(progress: Progress) -> Info:
+    """One round in the original variables, then rounds in whitened ones until one converges."""
     objective, size = progress.objective, progress.start.x.size
     exact = progress.settings.hessian
-    # Long enough that measuring takes at most twice the time of the round before it.
+    # A round is long enough that measuring the Hessian takes at most twice the round's time.
     length = max(SHORTEST_EXACT_ROUND, exact.price / 2) if exact else max(SHORTEST_ROUND, size / 2)
     if size > LARGEST_MEASURED:
         length = math.inf
@@ -52,7 +53,7 @@ def _run_rounds(progress: Progress) -> Info:
     if reason in (Info.LIMIT, Info.STOPPED):
         return reason
     # A flat gradient can hide a parameter on a much larger scale than the others, and only the
-    # Hessian can tell. Ask it whenever that is cheap beside the work done so far.
+    # Hessian shows that. So measure it whenever that is cheap beside the work done so far.
     cheap = calls_to_measure(objective) <= max(0 if exact else FEW_CALLS, objective.calls / 2)
     if reason and not cheap and _is_flat(progress):
         return reason
@@ -93,6 +94,7 @@ def _measure(progress: Progress) -> Vector | None:
 
 
 def _is_flat(progress: Progress) -> bool:
+    """Whether the gradient is negligible at the best point, and no probe finds a lower cost."""
     x, cost, gradient = progress.best
     accurate = progress.settings.has_gradient or progress.objective.central
     vanished = accurate and norm(gradient) <= progress.zero_gradient
@@ -101,7 +103,11 @@ def _is_flat(progress: Progress) -> bool:
 
 
 def _verdict_on_stall(progress: Progress, newton: Point | None) -> Info:
-    """No step helps, yet the gradient is not flat: a minimum of 0, a kink or a wrong gradient."""
+    """The exit code when no step helps although the gradient is not flat.
+
+    That is success if the cost has reached 0 or Newton's step is tiny. Otherwise the cost has a
+    kink or the gradient is wrong.
+    """
     x, cost, _ = progress.best
     if abs(cost) < ZERO_COST * min(abs(progress.start.cost), 1):
         return Info.SMALL_DECREASE

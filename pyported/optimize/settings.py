@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyported.errors import ArgumentError
-from pyported.optimize.options import FMINUNC_DEFAULTS, Options, is_empty, standardized
+from pyported.optimize.options import FMINUNC_DEFAULTS, Options, is_unset, standardized
 
 # Octave's own tests stop well short of the optimum (5e-3 in theta on the course's data), so ours
 # use this fraction of TolFun and TolX.
@@ -18,14 +18,17 @@ TOLERANCE_SCALE = 1e-3
 
 @dataclass(frozen=True)
 class Hessian:
-    """The exact second derivatives at x, and how many calls of the cost they take as long as."""
+    """The exact second derivatives: ``function(x)`` is (n, n) for n parameters.
+
+    ``price`` is its running time, in calls of the cost.
+    """
 
     function: Callable[[NDArray[np.float64]], ArrayLike]
     price: float = 1
 
 
 @dataclass(frozen=True)
-class Settings:
+class SearchSettings:
     has_gradient: bool
     max_iterations: float
     max_calls: float = math.inf
@@ -41,14 +44,14 @@ class Settings:
 
 
 def given_options(caller: str, options: Options | None) -> dict[str, Any]:
-    if is_empty(options):
+    if is_unset(options):
         return {}
     if not isinstance(options, Mapping):
         raise ArgumentError(f"{caller}: options must come from optimset, not be {options!r}")
     return standardized(caller, options)
 
 
-def fminunc_settings(options: Options | None, size: int, hessian: Hessian | None) -> Settings:
+def fminunc_settings(options: Options | None, size: int, hessian: Hessian | None) -> SearchSettings:
     given = {**FMINUNC_DEFAULTS, **given_options("fminunc", options)}
     output_function = given["OutputFcn"]
     if output_function is not None and not callable(output_function):
@@ -56,7 +59,7 @@ def fminunc_settings(options: Options | None, size: int, hessian: Hessian | None
     if hessian is not None and not isinstance(hessian, Hessian):
         raise ArgumentError("hessian must be pyported.optimize.Hessian(function)")
     tol_fun = _tolerance(given, "TolFun")
-    return Settings(
+    return SearchSettings(
         has_gradient=_switch(given, "GradObj"),
         max_iterations=number(given, "MaxIter"),
         max_calls=math.inf if given["MaxFunEvals"] is None else number(given, "MaxFunEvals"),

@@ -10,7 +10,7 @@ from pyported.ports.arguments import Floats, floats, matrix, require_binary, req
 
 
 def estimateGaussian(X: ArrayLike) -> tuple[Floats, Floats]:
-    """The mean and variance of each column of X. The variance divides by m."""
+    """The mean (n,) and variance (n,) of the columns of X (m, n). The variance divides by m."""
     X = matrix(X, "X")
     centred = np.array(X, order="F")
     mu = centred.sum(axis=0) / len(X)
@@ -19,7 +19,11 @@ def estimateGaussian(X: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def multivariateGaussian(X: ArrayLike, mu: ArrayLike, Sigma2: ArrayLike) -> Floats:
-    """The normal density at each row of X. Sigma2 is a covariance matrix or a variance vector."""
+    """The normal density (m,) at each row of X (m, n), about the mean mu (n,).
+
+    Sigma2 is the variances (n,) or a covariance matrix (n, n). Raises ArgumentError unless it is
+    positive definite.
+    """
     mu = vector(mu, "mu")
     n = len(mu)
     centred = np.subtract(matrix(X, "X", n, "one for each entry of mu"), mu, order="F").T
@@ -55,7 +59,8 @@ def _cholesky(Sigma2: Floats, n: int) -> Floats:
 def selectThreshold(yval: ArrayLike, pval: ArrayLike) -> tuple[float, float]:
     """The first epsilon for which ``pval < epsilon`` has the best F1 score, and that score.
 
-    Epsilon takes 1000 steps from min(pval) to max(pval). If none finds an anomaly, both are 0.
+    yval (m,) is 1 for an anomaly, otherwise 0, and pval (m,) holds densities. Epsilon takes 1000
+    steps from min(pval) to max(pval). If none finds an anomaly, both results are 0.
     """
     pval = vector(pval, "pval")
     yval = vector(yval, "yval", len(pval), "entry of pval")

@@ -4,7 +4,7 @@ Cost functions run these on every call of an optimizer, so the usual case copies
 """
 
 import math
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,7 +26,7 @@ def floats(value: ArrayLike, name: str) -> Floats:
     if isinstance(value, np.ndarray) and np.any(getattr(value, "mask", False)):
         raise ArgumentError(f"{name} has masked entries: fill or drop them first")
     if is_sparse(value):  # as load gives it
-        value = cast(Any, value).toarray()
+        value = value.toarray()
     try:
         array = np.asarray(value)
         if array.dtype.kind in "biufO" and value is not None:

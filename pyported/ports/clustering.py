@@ -1,4 +1,4 @@
-"""K-means. X has a row for each point, and clusters are numbered from 1."""
+"""K-means. X is (m, n), centroids are (K, n), and idx (m,) numbers the clusters from 1."""
 
 import random
 

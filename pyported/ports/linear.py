@@ -1,7 +1,8 @@
 """Linear regression, and the curves that show its bias and variance.
 
-X has a row for each example and, except in featureNormalize and polyFeatures, a first column of
-ones. ``lambda_`` is one penalty, or one for each parameter; the first is never penalised.
+X is (m, n + 1) with a first column of ones, y is (m,) and theta is (n + 1,), unless a function
+says otherwise. ``lambda_`` is one penalty, or one for each parameter. The first parameter is never
+penalised, so Σθj² leaves it out.
 """
 
 import math
@@ -66,7 +67,11 @@ def _cost(X: Floats, y: Floats, theta: Floats, lambda_: float | Floats) -> tuple
 def gradientDescent(
     X: ArrayLike, y: ArrayLike, theta: ArrayLike, alpha: float, num_iters: int
 ) -> tuple[Floats, Floats]:
-    """Returns theta and the cost after each step. Raises DivergenceError if alpha is too large."""
+    """Take num_iters steps of θ ← θ - α·Xᵀ(Xθ - y) / m.
+
+    Returns theta (n + 1,) and the cost after each step (num_iters,). Raises DivergenceError if
+    alpha is too large.
+    """
     return gradientDescentReg(X, y, theta, alpha, num_iters, 0.0)
 
 
@@ -87,7 +92,11 @@ def gradientDescentReg(
 
 
 def featureNormalize(X: ArrayLike) -> tuple[Floats, Floats, Floats]:
-    """Returns X_norm, mu and sigma. Like Octave's std, sigma divides by m - 1."""
+    """Scale each column of X (m, n), which has no column of ones, to mean 0 and deviation 1.
+
+    Returns X_norm (m, n), mu (n,) and sigma (n,). Like Octave's std, sigma divides by m - 1. A
+    constant column raises ArgumentError.
+    """
     X = matrix(X, "X")
     centred = np.array(X, order="F")
     mu = centred.sum(axis=0) / len(X)
@@ -160,7 +169,7 @@ def trainLinearReg(X: ArrayLike, y: ArrayLike, lambda_: ArrayLike) -> Floats:
 
 
 def polyFeatures(X: ArrayLike, p: int) -> Floats:
-    """The powers 1..p of the vector X, a column for each."""
+    """The powers 1..p of the vector X (m,), as the columns of an (m, p) array."""
     x = vector(X, "X")
     powers = np.empty((count(p, "p", least=0), len(x)))
     powers[:1] = x
@@ -172,7 +181,11 @@ def polyFeatures(X: ArrayLike, p: int) -> Floats:
 def learningCurve(
     X: ArrayLike, y: ArrayLike, Xval: ArrayLike, yval: ArrayLike, lambda_: ArrayLike
 ) -> tuple[Floats, Floats]:
-    """Training and validation error, without the penalty, after training on 1, 2, ..., m rows."""
+    """The errors after training on the first 1, 2, ..., m rows.
+
+    Xval (k, n + 1) and yval (k,) are the validation set. Returns error_train (m,), on the rows
+    trained on, and error_val (m,). Neither includes the penalty.
+    """
     X, y = examples(X, y)
     Xval, yval = _validation_set(Xval, yval, X)
     error_train, error_val = np.empty((2, len(X)))
@@ -186,7 +199,11 @@ def learningCurve(
 def validationCurve(
     X: ArrayLike, y: ArrayLike, Xval: ArrayLike, yval: ArrayLike
 ) -> tuple[Floats, Floats, Floats]:
-    """Ten values of lambda, and the training and validation error of each without the penalty."""
+    """The errors after training with each of ten penalties from 0 to 10.
+
+    Xval (k, n + 1) and yval (k,) are the validation set. Returns lambda_vec, error_train and
+    error_val, each (10,). Neither error includes the penalty.
+    """
     X, y = examples(X, y)
     Xval, yval = _validation_set(Xval, yval, X)
     lambda_vec = np.array([0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10])

@@ -1,7 +1,8 @@
 """Logistic regression, for two classes or one against all.
 
-X has a row for each example and, except in the one-vs-all functions, a first column of ones.
-``lambda_`` is one penalty, or one for each parameter; the first is never penalised.
+X is (m, n + 1) with a first column of ones, y is (m,) of 0 and 1, theta is (n + 1,) and h is
+sigmoid(Xθ), unless a function says otherwise. ``lambda_`` is one penalty, or one for each
+parameter. The first parameter is never penalised, so Σθj² leaves it out.
 """
 
 from typing import overload
@@ -99,7 +100,7 @@ def _cost(X: Floats, signs: Floats, theta: Floats, lambda_: float | Floats) -> t
 
 
 def predict(theta: ArrayLike, X: ArrayLike) -> Floats:
-    """1 for each row of X whose probability is at least 0.5, otherwise 0."""
+    """The labels (m,): 1 where h is at least 0.5, otherwise 0."""
     theta = vector(theta, "theta")
     z = matrix(X, "X", len(theta), "one for each entry of theta, the intercept included") @ theta
     _require_scores(z)
@@ -107,7 +108,7 @@ def predict(theta: ArrayLike, X: ArrayLike) -> Floats:
 
 
 def _require_scores(scores: Floats) -> None:
-    """A comparison would turn NaN into a label that looks like any other."""
+    """Refuse NaN scores, which a comparison would turn into labels that look like any other."""
     if np.count_nonzero(np.isnan(scores)):
         raise ArgumentError("X or the parameters hold NaN or Inf, so some rows have no prediction")
 
@@ -119,7 +120,11 @@ def _best_labels(scores: Floats) -> Indices:
 
 
 def mapFeature(X1: ArrayLike, X2: ArrayLike, degree: int = 6) -> Floats:
-    """Every product of powers up to ``degree``, a column each: 1, X1, X2, X1², X1·X2, X2², ..."""
+    """Every product of powers of X1 (m,) and X2 (m,), up to ``degree``.
+
+    The result is (m, (degree + 1)(degree + 2) / 2), with the columns 1, X1, X2, X1², X1·X2, X2²,
+    ...
+    """
     x1 = vector(X1, "X1")
     x2 = vector(X2, "X2", len(x1), "entry of X1")
     degree = count(degree, "degree", least=0)
@@ -135,7 +140,11 @@ def mapFeature(X1: ArrayLike, X2: ArrayLike, degree: int = 6) -> Floats:
 def logisticDescentReg(
     X: ArrayLike, y: ArrayLike, theta: ArrayLike, alpha: float, num_iters: int, lambda_: ArrayLike
 ) -> tuple[Floats, Floats]:
-    """Returns theta and the cost after each step. Raises DivergenceError if alpha is too large."""
+    """Take num_iters steps of gradient descent on costFunctionReg.
+
+    Returns theta (n + 1,) and the cost after each step (num_iters,). Raises DivergenceError if
+    alpha is too large.
+    """
     X, y, theta, _ = regression(X, y, theta)
     signs, weights = _signs(y), penalty(lambda_, len(theta))
     return descend(lambda t: _cost(X, signs, t, weights), theta, alpha, num_iters)
@@ -147,7 +156,7 @@ def trainLogisticReg(X: ArrayLike, y: ArrayLike, lambda_: ArrayLike) -> tuple[Fl
     require_finite(X, "X")
     signs, weights = _signs(y), penalty(lambda_, X.shape[1])
     m, n = X.shape
-    # Its price is in calls of the cost. On small data both are all overhead.
+    # The price is the Hessian's time in calls of the cost. On small data the two take equally long.
     hessian = Hessian(lambda t: _hessian(X, t, weights), 1 if m * n * n < 1e6 else 3 + n / 10)
     options = optimset("GradObj", "on", "MaxIter", 400)
     theta, J, exit_flag = fminunc(
@@ -167,7 +176,11 @@ def _hessian(X: Floats, theta: Floats, lambda_: float | Floats) -> Floats:
 
 
 def oneVsAll(X: ArrayLike, y: ArrayLike, num_labels: int, lambda_: ArrayLike) -> Floats:
-    """Row k - 1 is the classifier of label k against the rest. y holds 1..num_labels."""
+    """Train a classifier for each label against the rest.
+
+    X is (m, n), without the ones, and y (m,) holds 1..num_labels. Returns all_theta (num_labels, n
+    + 1), in which row k - 1 is the classifier of label k.
+    """
     X, y = examples(X, y)
     num_labels = count(num_labels, "num_labels")
     classes = positions(y, "y", num_labels)
@@ -178,7 +191,10 @@ def oneVsAll(X: ArrayLike, y: ArrayLike, num_labels: int, lambda_: ArrayLike) ->
 
 
 def predictOneVsAll(all_theta: ArrayLike, X: ArrayLike) -> Indices:
-    """The label, from 1, of the most confident classifier for each row of X."""
+    """The label (m,), from 1, of the most confident classifier for each row of X.
+
+    all_theta is (K, n + 1) and X is (m, n), without the ones.
+    """
     all_theta = matrix(all_theta, "all_theta")
     X = matrix(X, "X", all_theta.shape[1] - 1, "one fewer than all_theta: leave out the ones")
     return _best_labels(_scores(all_theta, X))

@@ -1,4 +1,8 @@
-"""A network with one hidden layer. X has no column of ones, and labels run from 1."""
+"""A network with one hidden layer.
+
+X is (m, n), without a column of ones, and labels run from 1 to K. With h hidden units, Theta1 is
+(h, n + 1) and Theta2 is (K, h + 1). The first column of each holds the bias weights.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,7 +29,7 @@ def sigmoidGradient(z: ArrayLike) -> Floats:
 
 
 def predict(Theta1: ArrayLike, Theta2: ArrayLike, X: ArrayLike) -> Indices:
-    """The label, from 1, that the network gives each row of X."""
+    """The label (m,) that the network gives each row of X."""
     Theta1 = matrix(Theta1, "Theta1")
     Theta2 = matrix(Theta2, "Theta2", len(Theta1) + 1, "one for each row of Theta1 and the bias")
     X = matrix(X, "X", Theta1.shape[1] - 1, "one fewer than Theta1: leave out the ones")
@@ -41,9 +45,10 @@ def nnCostFunction(
     y: ArrayLike,
     lambda_: float,
 ) -> tuple[float, Floats]:
-    """The cost, and by backpropagation its gradient in nn_params' shape.
+    """J = (the logistic loss of all K outputs + λΣΘ² / 2) / m, and its gradient by backpropagation.
 
-    nn_params is Theta1 and then Theta2, each unrolled column by column (``order="F"``).
+    nn_params is Theta1 and then Theta2, each unrolled column by column (``order="F"``), and the
+    gradient has its shape. y (m,) holds labels. The bias weights are not penalised.
     """
     n = count(input_layer_size, "input_layer_size")
     h = count(hidden_layer_size, "hidden_layer_size")
@@ -76,13 +81,13 @@ def nnCostFunction(
 def randInitializeWeights(
     L_in: int, L_out: int, *, rng: "np.random.Generator | int | None" = None
 ) -> Floats:
-    """Weights from L_in units and a bias to L_out units, uniform between -0.12 and 0.12."""
+    """Weights (L_out, L_in + 1), uniform between -0.12 and 0.12. ``rng`` may be a seed."""
     shape = count(L_out, "L_out"), count(L_in, "L_in") + 1
     return np.random.default_rng(rng).uniform(-0.12, 0.12, shape)
 
 
 def debugInitializeWeights(fan_out: int, fan_in: int) -> Floats:
-    """Fixed weights for tests: sin(1) / 10, sin(2) / 10, ... down the columns."""
+    """Fixed weights (fan_out, fan_in + 1): sin(1) / 10, sin(2) / 10, ... down the columns."""
     rows, columns = count(fan_out, "fan_out"), count(fan_in, "fan_in") + 1
     sines: Floats = np.sin(np.arange(1.0, rows * columns + 1))
     return sines.reshape(rows, columns, order="F") / 10

@@ -15,9 +15,11 @@ from pyported.ports.arguments import Floats, count, floats, non_negative
 def descend(
     f: Callable[[Floats], tuple[float, Floats]], theta: ArrayLike, alpha: float, num_iters: int
 ) -> tuple[Floats, Floats]:
-    """Gradient descent on ``J, grad = f(theta)``. Returns theta and the cost after each step.
+    """Gradient descent on ``J, grad = f(theta)``.
 
-    Raises DivergenceError if the cost overflows or has not settled by the last two steps.
+    Returns theta, in the shape it came in, and the cost after each step (num_iters,). Raises
+    DivergenceError if the cost overflows, or if at either of the last two steps it is above an
+    earlier cost.
     """
     theta = floats(theta, "theta").copy()
     alpha = non_negative(alpha, "alpha")
@@ -63,7 +65,10 @@ def _diverged(alpha: float, symptom: str) -> DivergenceError:
 
 
 def computeNumericalGradient(J: Callable[[Floats], Any], theta: ArrayLike) -> Floats:
-    """Central differences with a step of 1e-4. ``J`` returns the cost, or (cost, gradient)."""
+    """The gradient in theta's shape, by central differences with a step of 1e-4.
+
+    ``J(theta)`` returns the cost, or (cost, gradient).
+    """
     step = 1e-4
     theta = floats(theta, "theta")
 
@@ -78,5 +83,6 @@ def computeNumericalGradient(J: Callable[[Floats], Any], theta: ArrayLike) -> Fl
 
 
 def _gradient_error(f: Callable[[Floats], tuple[float, Floats]], theta: Floats) -> float:
+    """The relative difference between the gradient that ``f`` returns and central differences."""
     analytic, numerical = f(theta)[1], computeNumericalGradient(f, theta)
     return float(np.linalg.norm(numerical - analytic) / np.linalg.norm(numerical + analytic))

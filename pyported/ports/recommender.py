@@ -1,7 +1,7 @@
 """Collaborative filtering.
 
-Y and R have a row for each movie and a column for each user. R is 1 where Y holds a rating; what
-Y holds elsewhere is ignored, even NaN.
+Y and R are (movies, users). R is 1 where Y holds a rating; what Y holds elsewhere is ignored,
+even NaN.
 """
 
 from typing import Any
@@ -32,9 +32,10 @@ def cofiCostFunc(
     num_features: int,
     lambda_: float,
 ) -> tuple[float, Floats]:
-    """The cost, and its gradient in params' shape. Every parameter is penalised.
+    """J = (Σ(XΘᵀ - Y)² over the rated entries + λΣX² + λΣΘ²) / 2, and its gradient.
 
-    params is the movies' X and then the users' Theta, each unrolled column by column.
+    params is X (movies, features) and then Theta (users, features), each unrolled column by column.
+    The gradient has params' shape.
     """
     users, movies = count(num_users, "num_users"), count(num_movies, "num_movies")
     features = count(num_features, "num_features")
@@ -88,7 +89,11 @@ def _mask(R: Any, Y: Floats) -> NDArray[np.bool_]:
 
 
 def normalizeRatings(Y: ArrayLike, R: ArrayLike) -> tuple[Floats, Floats]:
-    """Y less each movie's mean rating, with 0 where unrated, and the means (NaN if none)."""
+    """Subtract each movie's mean rating.
+
+    Returns Ynorm (movies, users), with 0 where unrated, and Ymean (movies,), with NaN for a movie
+    that has no ratings.
+    """
     Y = matrix(Y, "Y")
     rated = _mask(R, Y)
     Ynorm, Ymean = np.empty_like(Y), np.empty(len(Y))

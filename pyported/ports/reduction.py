@@ -1,4 +1,4 @@
-"""Principal component analysis. X has a row for each example and is already centred."""
+"""Principal component analysis. X is (m, n), and each of its columns already has mean 0."""
 
 import math
 
@@ -10,9 +10,10 @@ from pyported.ports.arguments import Floats, count, matrix
 
 
 def pca(X: ArrayLike) -> tuple[Floats, Floats]:
-    """The directions as columns of U, and their variances, largest first, on the diagonal of S.
+    """The directions U (n, n), as columns, and their variances on the diagonal of S (n, n).
 
-    A direction's sign is arbitrary. U's first row is never positive, as in the course's figures.
+    The largest variance comes first. A direction's sign is arbitrary, so U's first row is made
+    never positive, as in the course's figures.
     """
     X = matrix(X, "X")
     # BLAS multiplies matrices in tiles, which two or three columns leave mostly empty.
@@ -26,13 +27,13 @@ def pca(X: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def projectData(X: ArrayLike, U: ArrayLike, K: int) -> Floats:
-    """The m x K coordinates of the rows of X along the first K columns of U."""
+    """The coordinates (m, K) of the rows of X along the first K columns of U."""
     directions = _leading(U, K)
     return matrix(X, "X", len(directions), "one for each row of U") @ directions
 
 
 def recoverData(Z: ArrayLike, U: ArrayLike, K: int) -> Floats:
-    """The m x n points whose coordinates along the first K columns of U are the rows of Z."""
+    """The points (m, n) whose coordinates along the first K columns of U are the rows of Z."""
     directions = _leading(U, K)
     X_rec: Floats = matrix(Z, "Z", directions.shape[1], "as K says").dot(directions.T)
     return X_rec

@@ -82,7 +82,7 @@ def processEmail(email_contents: str, vocabList: Sequence[str] | None = None) ->
 
 
 def emailFeatures(word_indices: ArrayLike, n: int = 1899) -> Floats:
-    """1 for each of the n vocabulary words that the e-mail holds, otherwise 0."""
+    """A vector (n,) with 1 for each vocabulary word that the e-mail holds, otherwise 0."""
     n = count(n, "n")
     words = word_indices
     # What processEmail returns needs no conversion.

@@ -43,7 +43,7 @@ def gaussianKernel(x1: ArrayLike, x2: ArrayLike, sigma: float) -> float:
 
 
 def kernelMatrix(kernelFunction: Kernel, A: ArrayLike, B: ArrayLike) -> Floats:
-    """kernelFunction of each row of A (down) with each row of B (across).
+    """The matrix (a, b) of kernelFunction for each row of A (a, n) with each row of B (b, n).
 
     A function that names linearKernel or gaussianKernel is evaluated for all pairs at once,
     provided that the result agrees with the function itself on a sample of pairs.
@@ -82,7 +82,11 @@ def _names_in(function: Kernel) -> tuple[str, ...]:
 
 
 def _decay_with_distance(kernel: Kernel, A: Floats, B: Floats) -> Floats | None:
-    """The width is hidden in the function, so measure it where the value is far from 0 and 1."""
+    """The matrix of a Gaussian kernel, or None if its width cannot be found.
+
+    The width is hidden inside the function, so it is measured at a distance where the kernel's
+    value is far from both 0 and 1.
+    """
     from scipy.spatial.distance import cdist
 
     origin, probe = np.zeros((2, A.shape[1]))
@@ -114,10 +118,11 @@ def svmTrain(
     tol: float = 1e-3,
     max_passes: int = 5,
 ) -> Model:
-    """Train on labels of 0 and 1, to the tolerance ``tol``. ``max_passes`` has no effect.
+    """Train on X (m, n) and labels Y (m,) of 0 and 1, to the tolerance ``tol``.
 
     The model holds the support vectors ``X``, their labels ``y`` (-1 or 1) and ``alphas``, the
-    offset ``b``, ``kernelFunction`` and, for the linear kernel, the weights ``w``.
+    offset ``b``, ``kernelFunction`` and, for the linear kernel, the weights ``w`` (n,).
+    ``max_passes`` has no effect.
     """
     X = matrix(X, "X")
     Y = vector(Y, "Y", len(X), "row of X")
@@ -155,7 +160,10 @@ def _solve_dual(K: Floats, labels: Floats, C: float, tol: float) -> tuple[Floats
 
 
 def svmPredict(model: Model, X: ArrayLike) -> Floats:
-    """0 or 1 for each row of X. A vector is one example, unless the model has one feature."""
+    """The labels (m,), 0 or 1, for the rows of X (m, n).
+
+    A vector X is one example, unless the model has one feature.
+    """
     fields = {"X", "y", "kernelFunction", "b", "alphas", "w"}
     if not isinstance(model, dict) or not fields <= model.keys():
         raise ArgumentError("model must be what svmTrain returns")

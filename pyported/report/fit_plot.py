@@ -101,6 +101,7 @@ Panel: TypeAlias = Boundary | Curve | Predictions
 
 
 def render(summary: Summary, panels: list[Panel], file_format: str) -> bytes:
+    """The image file's bytes, with one panel for each fit in the summary."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 

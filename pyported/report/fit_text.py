@@ -10,6 +10,7 @@ MOST_TERMS = 60
 
 
 def number(value: float, digits: int = 6) -> str:
+    """``digits`` significant digits, but no exponent for a whole number below 1e12."""
     plain_whole = 10**digits <= abs(value) < 1e12
     return f"{value:.0f}" if plain_whole else f"{value:#.{digits}g}".removesuffix(".")
 
@@ -31,6 +32,7 @@ COLUMNS = (
 
 
 def fit_text(summary: dict[str, Any]) -> str:
+    """The report for a terminal: θ, the errors, any notes, and any cross-checks."""
     fits = summary["fits"]
     sections = [_heading(summary), _theta(summary), _results(summary)]
     sections += [

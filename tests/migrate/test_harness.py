@@ -8,7 +8,6 @@ from pyported.cases.rounding import nudged
 from pyported.migrate.harness import codec
 from pyported.migrate.harness.judge import judge
 from pyported.migrate.harness.model import Trial
-from pyported.migrate.harness.printing import missing_text
 from pyported.observe.model import LARGEST_ARRAY, Observation, Search
 from pyported.observe.snapshot import snapshot
 
@@ -29,21 +28,6 @@ def test_values_survive_being_stored(value):
     np.testing.assert_equal(restored, value)
     assert type(restored) is type(value)
     assert getattr(restored, "dtype", None) == getattr(value, "dtype", None)
-
-
-@pytest.mark.parametrize(
-    ("pieces", "printed", "missing"),
-    [
-        (["J = 0.693147\n"], "x = [1 2]\nJ = 0.693148\n", None),
-        (["J = 0.693147\n"], "J = 0.693247\n", "J = 0.693147"),
-        (["n = 12\n"], "n = 13\n", "n = 12"),
-        (["1", "2", " done\n"], "12 done\n", None),
-        (["a\n", "b\n"], "b\na\n", "b"),
-        (["gap 2.3e-11 NaN\n"], "gap 1.9e-11 nan\n", None),
-    ],
-)
-def test_printed_text(pieces, printed, missing):
-    assert missing_text(pieces, printed, 1e-7, 1e-9) == missing
 
 
 @given(st.integers(0, LARGEST_ARRAY))

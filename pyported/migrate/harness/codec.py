@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyported.observe.model import Observation, PlottedSeries, PythonRun, Search
+from pyported.values import Array
 
 from .model import Trial
 
@@ -24,6 +25,7 @@ _LONGEST_READABLE_ARRAY = 100
 
 
 def dumps(value: Any) -> str:
+    """JSON in which each object has an "is" tag that names its Python type."""
     return json.dumps(_encoded(value), separators=(",", ":"))
 
 
@@ -50,7 +52,7 @@ def _encoded(value: Any) -> Any:
     return value
 
 
-def _contents(array: np.ndarray[Any, Any]) -> dict[str, Any]:
+def _contents(array: Array) -> dict[str, Any]:
     if array.dtype.kind == "U":
         return {"type": "str", "items": array.ravel().tolist()}
     if array.dtype == object or array.size <= _LONGEST_READABLE_ARRAY:
@@ -75,7 +77,7 @@ def _decoded(members: dict[str, Any]) -> Any:
             return _CLASSES[name](**members)
 
 
-def _array(members: dict[str, Any]) -> np.ndarray[Any, Any]:
+def _array(members: dict[str, Any]) -> Array:
     dtype = np.dtype(members["type"])
     if "bytes" in members:
         raw = base64.b64decode(members["bytes"])

@@ -2,28 +2,29 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any
 
 import numpy as np
 
 from pyported.observe.model import Observation, Search
-from pyported.values import Value
-from pyported.values.compare import Difference, difference, plain
+from pyported.values import Array, Struct, Value
+from pyported.values.compare import difference, distance
 from pyported.values.predicates import is_cell
-from pyported.values.tolerance import EXACT, Tolerance
+from pyported.values.printed import missing_text
+from pyported.values.tolerance import Tolerance, largest_magnitude
 
 from .model import Trial
-from .printing import missing_text
 
-RTOL = 1e-7
-# Beside RTOL, for elements that cancel: this share of the largest element of the same array.
-SHARE_OF_LARGEST = 1e-10
+SAME_VALUE = Tolerance(rtol=1e-7, share_of_largest=1e-10)
+SAME_NUMBER = Tolerance(rtol=SAME_VALUE.rtol)  # for one that stands alone, as in printed text
 # Two unequal values that are both below this may be rounding errors, or may not.
 NEAR_ZERO = 1e-9
+BOTH_NEAR_ZERO = Tolerance(atol=2 * NEAR_ZERO)
 # Python's optimizer may fall short of Octave's cost by this share of Octave's descent.
 SHORTFALL = 1e-3
+
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
 
 @dataclass(frozen=True)
@@ -33,49 +34,80 @@ class Judgement:
 
 
 def judge(trial: Trial, actual: Observation) -> Judgement:
+    """Compare what Python did with what the trial says that Octave did."""
     near_zero: list[str] = []
     for what, want, got in _pairs(trial, actual):
-        if found := _first_difference(want, got):
-            if max(_largest(want), _largest(got)) > NEAR_ZERO or difference(
-                want, got, Tolerance(atol=2 * NEAR_ZERO)
-            ):
-                place = f"{what}{found.where}" if found.where[:1] in "({." else what
-                return Judgement(f"{place} is {found.expected} in Octave, {found.actual} in Python")
-            near_zero.append(what)
+        found = difference(want, got, SAME_VALUE, _in_translated_form)
+        if found is None:
+            continue
+        if not _are_near_zero(want, got):
+            place = what + found.where
+            return Judgement(f"{place} is {found.expected} in Octave, {found.actual} in Python")
+        near_zero.append(what)
     return Judgement(next(_other_differences(trial, actual), ""), tuple(dict.fromkeys(near_zero)))
 
 
+def gap(want: Value, got: Value) -> float:
+    """How far apart two values are: 0 if they count as equal, infinite if they are unlike."""
+    return distance(want, got) if difference(want, got, SAME_VALUE, _in_translated_form) else 0.0
+
+
+def _in_translated_form(want: Value, got: Value) -> tuple[Value, Value]:
+    """Allow for the forms in which translated code holds Octave's values."""
+    if isinstance(got, list):
+        if is_cell(want) and want.size == len(got):
+            return want.ravel(order="F"), got
+        if isinstance(want, dict) and len(got) == 1:  # a struct array of one element
+            return want, got[0]
+        if isinstance(want, np.ndarray) and want.dtype.kind == "U" and want.ndim == 2:
+            return ["".join(row) for row in want], got
+    if isinstance(want, str) and isinstance(got, str) and "\ufffd" in want:
+        # Octave holds bytes, and these were not UTF-8: only the letters around them are known.
+        return _NOT_ASCII.sub("?", want), _NOT_ASCII.sub("?", got)
+    return want, got
+
+
+def _are_near_zero(want: Value, got: Value) -> bool:
+    arrays = [np.asarray(v) for v in (want, got) if isinstance(v, np.ndarray | np.number | float)]
+    if any(array.dtype.kind in "fc" and largest_magnitude(array) > NEAR_ZERO for array in arrays):
+        return False
+    return not difference(want, got, BOTH_NEAR_ZERO)
+
+
 def _pairs(trial: Trial, actual: Observation) -> Iterator[tuple[str, Value, Value]]:
+    """Each value to compare: its name for a message, then Octave's, then Python's."""
     expected = trial.expected
     for own, octave in zip(actual.searches, expected.searches, strict=False):
         yield "the optimizer's starting point", octave.start, own.start
         yield "the optimizer's options", octave.options, own.options
         for name, *values in zip(("cost", "gradient"), octave.at_start, own.at_start, strict=False):
             yield f"the {name} at the optimizer's start", values[0], values[1]
-        # Beside the first cost, so that one near zero is judged on the scale of the problem.
+        # In one array, so that a final cost near zero is judged on the scale of the first.
         yield "the costs at the start and at Octave's optimum", _costs(octave), _costs(own)
-    for want, got in _sections(expected, actual):
-        for name, value in want.items():
+    for wanted, variables in _sections(expected, actual):
+        for name, value in wanted.items():
             if name in trial.variables:
-                yield name, value, got.get(name, "<not set>")
+                yield name, value, variables.get(name, "<not set>")
     if not actual.error:
         for position, value in enumerate(expected.outputs):
             name = trial.outputs[min(position, len(trial.outputs) - 1)]
-            yield name, value, (actual.outputs[position:] or ["<not returned>"])[0]
+            returned = position < len(actual.outputs)
+            yield name, value, actual.outputs[position] if returned else "<not returned>"
     for number, (octave_mark, mark) in enumerate(zip(expected.marks, actual.marks, strict=False)):
         if (mark.kind, len(mark.data)) == (octave_mark.kind, len(octave_mark.data)):
             for want, got in zip(octave_mark.data, mark.data, strict=True):
                 yield f"the data of plot {number + 1} ({mark.kind}) ", want, got
 
 
-def _sections(expected: Observation, actual: Observation) -> Iterator[tuple[Any, Any]]:
+def _sections(expected: Observation, actual: Observation) -> Iterator[tuple[Struct, Struct]]:
+    """The variables after each section of a script, or only the last if the counts differ."""
     if expected.error or actual.error or len(expected.sections) == len(actual.sections):
         return zip(expected.sections, actual.sections, strict=False)
     return zip(expected.sections[-1:], actual.sections[-1:], strict=False)
 
 
-def _costs(search: Search) -> Value:
-    return np.concatenate([np.ravel(search.at_start[0]), np.ravel(search.at_optimum)])
+def _costs(search: Search) -> Array:
+    return np.append(np.asarray(search.at_start[0]), np.asarray(search.at_optimum))
 
 
 def _other_differences(trial: Trial, actual: Observation) -> Iterator[str]:
@@ -96,65 +128,13 @@ def _other_differences(trial: Trial, actual: Observation) -> Iterator[str]:
         yield f"Octave optimizes {len(expected.searches)} times, Python {len(actual.searches)}"
     for octave, own in zip(expected.searches, actual.searches, strict=False):
         start, best = np.real(_costs(octave)[[0, -1]])
-        reached = np.real(np.ravel(own.reached)[0])
-        if reached > best + SHORTFALL * abs(start - best) + RTOL * abs(best) + NEAR_ZERO**2:
+        reached = np.real(np.asarray(own.reached).flat[0])
+        allowed = SHORTFALL * abs(start - best) + SAME_NUMBER.allowance(best) + NEAR_ZERO**2
+        if reached > best + allowed:
             yield f"the optimizer reaches a cost of {best:.6g} in Octave, {reached:.6g} in Python"
     for number, marks in enumerate(zip_longest(expected.marks, actual.marks), 1):
         want, got = (f"a {m.kind} in picture {m.picture}" if m else "missing" for m in marks)
         if want != got or len(marks[0].data) != len(marks[1].data):
             yield f"plot {number} is {want} in Octave, {got} in Python"
-    if text := missing_text(expected.printed, "".join(actual.printed), RTOL, NEAR_ZERO):
+    if text := missing_text(expected.printed, "".join(actual.printed), SAME_NUMBER, NEAR_ZERO):
         yield f"Octave prints {text.strip()[:100]!r}, and Python does not"
-
-
-def gap(want: Value, got: Value) -> float:
-    """How far apart two values are: 0 if they count as equal, infinite if they are unlike."""
-    if not _first_difference(want, got):
-        return 0.0
-    first, second = plain(want), plain(got)
-    arrays = [value for value in (first, second) if isinstance(value, np.ndarray)]
-    if (
-        len(arrays) < 2
-        or first.shape != second.shape
-        or any(a.dtype.kind not in "fc" for a in arrays)
-    ):
-        return np.inf
-    with np.errstate(all="ignore"):
-        distances = np.abs(first - second)[~EXACT.accepts(first, second)]
-    return float(np.nan_to_num(distances, nan=np.inf, posinf=np.inf).max())
-
-
-def _first_difference(want: Value, got: Value) -> Difference | None:
-    if isinstance(want, dict) and isinstance(got, dict) and want.keys() == got.keys():
-        parts = [(f".{name}", want[name], got[name]) for name in want]
-    elif is_cell(want) and isinstance(got, list) and want.size == len(got):
-        cells = zip(want.ravel(order="F"), got, strict=True)
-        parts = [(f"{{{number}}}", *pair) for number, pair in enumerate(cells, 1)]
-    elif isinstance(want, dict) and isinstance(got, list) and len(got) == 1:
-        parts = [("", want, got[0])]  # a struct array of one element
-    elif isinstance(want, str) and isinstance(got, str) and "\ufffd" in want:
-        # Octave holds bytes, and these were not UTF-8: only the letters around them are known.
-        want, got = (re.sub(r"[^\0-\x7f]+", "?", text) for text in (want, got))
-        return difference(want, got)
-    elif _is_text_matrix(want) and isinstance(got, list):
-        return difference(["".join(row) for row in want], got)
-    else:
-        return difference(want, got, Tolerance(RTOL, SHARE_OF_LARGEST * _largest(want)))
-    for where, wanted_part, actual_part in parts:
-        if found := _first_difference(wanted_part, actual_part):
-            return replace(found, where=where + found.where)
-    return None
-
-
-def _is_text_matrix(value: Value) -> bool:
-    return isinstance(value, np.ndarray) and value.dtype.kind == "U" and value.ndim == 2
-
-
-def _largest(value: Value) -> float:
-    if (
-        not isinstance(value, np.ndarray | np.number | float)
-        or np.asarray(value).dtype.kind not in "fc"
-    ):
-        return 0.0
-    sizes = np.abs(np.ravel(value))
-    return float(sizes[np.isfinite(sizes)].max(initial=0))
