@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -16,8 +15,9 @@ from pyported.runners import Outcome
 from pyported.syntax.python import loose
 from pyported.values import Handle, Row, Value
 from pyported.values.compare import plain
+from pyported.values.containers import children, is_container
 from pyported.values.convert import to_octave
-from pyported.values.predicates import is_cell, is_numeric_array
+from pyported.values.predicates import is_numeric_array
 from pyported.values.text import describe
 
 MAX_SHOWN_ELEMENTS = 60
@@ -97,14 +97,10 @@ def _elements(value: Value) -> int:
     """How many elements a literal would show, with those inside cells, structs and handles."""
     if isinstance(value, Handle):
         value = value.captured
-    if isinstance(value, Mapping):
-        return sum(map(_elements, value.values()))
     count = math.prod(size or 1 for size in getattr(value, "shape", ()))
-    if not isinstance(value, np.ndarray) or count > MAX_SHOWN_ELEMENTS:
-        return count
-    if value.dtype.names:
-        return sum(_elements(value[name]) for name in value.dtype.names)
-    return sum(map(_elements, value.flat)) if is_cell(value) else count
+    if count <= MAX_SHOWN_ELEMENTS and is_container(value):
+        return sum(map(_elements, children(value)))
+    return count
 
 
 def _shown(

@@ -77,10 +77,11 @@ def fmincg(
     _check_function(f)
     start = _starting_point(X)
     limit = number({"MaxIter": FMINCG_ITERATIONS, **given_options("fmincg", options)}, "MaxIter")
+    max_iterations, max_calls = (limit, math.inf) if limit >= 0 else (math.inf, -limit)
     settings = SearchSettings(
         has_gradient=True,
-        max_iterations=limit if limit >= 0 else math.inf,
-        max_calls=math.inf if limit >= 0 else -limit,
+        max_iterations=max_iterations,
+        max_calls=max_calls,
         # In its first round the search moves only along gradients, as conjugate gradients do.
         # Of many equal minima, both then find the one nearest to the start.
         first_round=min(abs(limit) / 2, FMINCG_ITERATIONS),
