@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from pyported.assignments.model import FORMAT, Part
+from pyported.assignments.model import FORMAT, Function, Part
 from pyported.authoring.definitions import Definition
 from pyported.cases.redraw.arguments import TINY
 from pyported.cases.vetting import VettedCases
@@ -16,17 +16,19 @@ from pyported.values.walk import leaves
 
 POINTS_PER_PART = 10
 SLACK_PER_TOLERANCE = 10
-_STOPPING = re.compile(r"tol(erance)?$|^tol", re.IGNORECASE)
-_TOLERANCE = re.compile(r"tol|^eps", re.IGNORECASE)
+CASES_PER_PART = 14  # at most: the recorded ones, and those that stored_cases draws
+SLOWDOWN_ALLOWED = 10  # how many times slower than the solution an answer may be
+_STOPPING_TOLERANCE = re.compile(r"tol(erance)?$|^tol", re.IGNORECASE)
+_ANY_TOLERANCE = re.compile(r"tol|^eps", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class DraftedFunction:
-    """One function of the draft."""
+    """One function of a draft: its definition, its cases, and what the instructor is told."""
 
     definition: Definition
     vetted: VettedCases
-    uses: Sequence[str] = ()
+    uses: Sequence[str] = ()  # the earlier graded functions that it calls
 
     @property
     def cases(self) -> list[tuple[Value, ...]]:
@@ -47,7 +49,7 @@ class DraftedFunction:
             value
             for args in self.cases
             for name, value in zip(self.definition.inputs, args, strict=False)
-            if _STOPPING.search(name) and isinstance(value, float) and 0 < value <= TINY
+            if _STOPPING_TOLERANCE.search(name) and isinstance(value, float) and 0 < value <= TINY
         ]
         return SLACK_PER_TOLERANCE * max(tolerances, default=0)
 
@@ -57,7 +59,7 @@ class DraftedFunction:
 
     @property
     def to_do(self) -> str:
-        """What the instructor must do before students can be graded on it."""
+        """What the instructor must do before students can be graded on this function, if any."""
         name = self.definition.name
         if not self.has_cases:
             cause = f" ({self.vetted.problem})" if self.vetted.problem else ""
@@ -70,7 +72,7 @@ class DraftedFunction:
 
     @property
     def advice(self) -> Iterator[str]:
-        for name in filter(_TOLERANCE.search, self.definition.inputs):
+        for name in filter(_ANY_TOLERANCE.search, self.definition.inputs):
             yield f"The answer depends on how `{name}` is applied: say that in the task."
         if keywords := ", ".join(self.definition.keywords):
             yield f"Keyword-only arguments ({keywords}) keep their defaults in every case."
@@ -93,15 +95,16 @@ def value_imports(text: str) -> list[str]:
     return [line for use, line in imports.items() if use in text]
 
 
-def names_used(text: str, *names: str) -> str:
-    return ", ".join(name for name in names if f"{name}(" in text)
-
-
 def case_text(args: Sequence[Value], edge: str = "") -> str:
-    return f"Case({', '.join([*map(literal, args), *([f'edge={quoted(edge)}'] if edge else [])])})"
+    arguments = list(map(literal, args))
+    if edge:
+        arguments.append(f"edge={quoted(edge)}")
+    return f"Case({', '.join(arguments)})"
 
 
 def cases_text(function: DraftedFunction) -> str:
+    """The file in cases/ that ``stored_cases`` reads."""
+
     def table(name: str, cases: Sequence[Sequence[Value]]) -> str:
         return "".join([f"{name} = [\n", *(f"    {case_text(args)},\n" for args in cases), "]\n"])
 
@@ -111,47 +114,47 @@ def cases_text(function: DraftedFunction) -> str:
         "# New ones with the same structure. The seed picks some.\n"
         f"{table('FRESH', function.vetted.fresh)}"
     )
+    classes = [name for name in ("Case", "Handle", "Row") if f"{name}(" in body]
     head = [
         f'"""Cases for {function.definition.signature}. Add or delete lines freely."""',
         "",
         *value_imports(body),
-        f"from pyported.assignments import {names_used(body, 'Case', 'Handle', 'Row')}",
+        f"from pyported.assignments import {', '.join(classes)}",
     ]
     return "\n".join([*head, "", body])
 
 
 def assignment_text(name: str, functions: Sequence[DraftedFunction], has_helpers: bool) -> str:
-    unwritten = [function for function in functions if not function.has_cases]
-    has_stored = len(unwritten) < len(functions)
-    lines = [
-        '"""Points, parts and cases. Run `pyported validate` on this folder after a change."""',
-        "",
-    ]
-    lines += ["from pathlib import Path", ""] * has_stored
-    if unwritten:
-        lines += [
+    """The text of assignment.py."""
+    lines = ["assignment = Assignment(", f"    format={FORMAT},", f"    name={quoted(name)},"]
+    if has_helpers:
+        lines.append('    helpers=["helpers"],  # students get these files')
+    lines.append("    functions=[")
+    for function in functions:
+        settings = (f"            {line}" for line in _settings(function))
+        lines += ["        Function(", *settings, "        ),"]
+    lines += ["    ],", ")", ""]
+    generators = [_generator_to_write(each.definition) for each in functions if not each.has_cases]
+    blocks = [_preamble(functions), *generators, lines]
+    return ("\n\n\n" if generators else "\n\n").join(map("\n".join, blocks))
+
+
+def _preamble(functions: Sequence[DraftedFunction]) -> list[str]:
+    imports = ["from pyported.assignments import Assignment, Function, Part"]
+    if not all(function.has_cases for function in functions):
+        imports = [
             "from pyported.assignments import Assignment, Case, Function, Handle, Part, Row",
             "from pyported.errors import AssignmentError",
         ]
-    else:
-        lines += ["from pyported.assignments import Assignment, Function, Part"]
-    lines += [
-        "from pyported.recording import stored_cases",
-        "",
-        "HERE = Path(__file__).parent",
-    ] * has_stored
-    for function in unwritten:
-        lines += ["", "", *_generator_to_write(function.definition), ""]
-    lines += ["", "assignment = Assignment(", f"    format={FORMAT},", f"    name={quoted(name)},"]
-    lines += ['    helpers=["helpers"],  # students get these files'] * has_helpers
-    lines += ["    functions=["]
-    for function in functions:
-        lines += [
-            "        Function(",
-            *(f"            {line}" for line in _settings(function)),
-            "        ),",
+    if any(function.has_cases for function in functions):
+        imports = ["from pathlib import Path", "", *imports]
+        imports += [
+            "from pyported.recording import stored_cases",
+            "",
+            "HERE = Path(__file__).parent",
         ]
-    return re.sub("\n{4,}", "\n\n\n", "\n".join([*lines, "    ],", ")", ""]))
+    about = "Points, parts and cases. Run `pyported validate` on this folder after a change."
+    return [f'"""{about}"""', "", *imports]
 
 
 def _generator_to_write(definition: Definition) -> list[str]:
@@ -166,32 +169,34 @@ def _generator_to_write(definition: Definition) -> list[str]:
 
 
 def _settings(function: DraftedFunction) -> Iterator[str]:
-    name, outputs = function.definition.name, function.definition.outputs
+    """The lines between the brackets of its ``Function(...)``."""
+    definition, vetted = function.definition, function.vetted
     yield from (f"# {line}" for line in function.advice)
-    yield f"{quoted(function.definition.signature)},"
-    yield (
-        f"stored_cases(HERE / {quoted(function.cases_file)}),"
-        if function.has_cases
-        else f"{name}_cases,"
-    )
-    # For the first output only: a later one may be the remaining error, for which 0 would pass.
-    slack = f", atol={function.slack:.3g}" if function.slack > Part.atol else ""
-    # A part for an output that never changes would be free points.
-    if len(outputs) == 1 or function.vetted.constant:
-        yield f"[Part({quoted(name)}, {POINTS_PER_PART}{slack})],"
+    yield f"{quoted(definition.signature)},"
+    if function.has_cases:
+        yield f"stored_cases(HERE / {quoted(function.cases_file)}),"
     else:
-        yield "["
-        for output in outputs:
-            graded = listed([output]) + (slack if output == outputs[0] else "")
-            yield f"    Part({quoted(f'{name}: {output}')}, {POINTS_PER_PART}, {graded}),"
-        yield "],"
-    if indices := [
-        output for at, output in enumerate(outputs) if at in function.vetted.permutations
-    ]:
+        yield f"{definition.name}_cases,"
+    yield from _parts(function)
+    if indices := [name for at, name in enumerate(definition.outputs) if at in vetted.permutations]:
         yield f"indices={listed(indices)},  # Python answers may count these from 0"
     if function.uses:
         yield f"uses={listed(function.uses)},"
-    # Room for an answer ten times slower than the solution, on 14 cases a part.
-    seconds = 140 * len(outputs) * function.vetted.seconds_per_call
-    if seconds > 5:
+    seconds = SLOWDOWN_ALLOWED * CASES_PER_PART * len(definition.outputs) * vetted.seconds_per_call
+    if seconds > Function.seconds:
         yield f"seconds={10 * math.ceil(seconds / 10)},"
+
+
+def _parts(function: DraftedFunction) -> Iterator[str]:
+    """A part for each output, unless one never changes: its part would be free points."""
+    name, outputs = function.definition.name, function.definition.outputs
+    atol = f", atol={function.slack:.3g}" if function.slack > Part.atol else ""
+    if len(outputs) == 1 or function.vetted.constant:
+        yield f"[Part({quoted(name)}, {POINTS_PER_PART}{atol})],"
+        return
+    yield "["
+    for output in outputs:
+        title = quoted(f"{name}: {output}")
+        yield f"    Part({title}, {POINTS_PER_PART}, {listed([output])}{atol}),"
+        atol = ""  # a later output may be the remaining error, for which 0 would then pass
+    yield "],"

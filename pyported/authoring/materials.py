@@ -42,7 +42,7 @@ class Materials(Mapping[str, bytes]):
 
 
 def read_material(path: Path) -> bytes:
-    """Code comes as UTF-8, in spellings that every supported Octave accepts."""
+    """The file's contents. Code is given as UTF-8, in spellings that every Octave accepts."""
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB")
     data = path.read_bytes()

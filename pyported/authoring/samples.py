@@ -1,4 +1,4 @@
-"""Stored cases with their outputs: what a handout has in the place of solutions."""
+"""Stored cases with their outputs: a handout has these instead of solutions."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -6,6 +6,7 @@ import click
 from pyported.authoring.validate import MUTANTS, SEEDS, Findings, validate
 from pyported.cli import options
 from pyported.course import open_assignment
+from pyported.report.wording import counted
 from pyported.runners import Runner
 
 
@@ -49,24 +50,22 @@ def command(
     else:
         for each in findings:
             _describe(each)
-        counted = f"has {problems} problem{'s' * (problems > 1)}" if problems else "is valid"
-        click.echo(f"\n{assignment.name} {counted}.")
+        state = f"has {counted(problems, 'problem')}" if problems else "is valid"
+        click.echo(f"\n{assignment.name} {state}.")
     sys.exit(bool(problems))
 
 
 def _describe(findings: Findings) -> None:
     tried, survivors = findings.mutation.tried, findings.mutation.survivors
-    facts = [f"{findings.cases} case{'s' * (findings.cases > 1)}"] * bool(findings.cases)
-    facts += [f"{findings.mistakes} known mistake{'s' * (findings.mistakes > 1)}"] * bool(
-        findings.mistakes
-    )
-    facts += [f"{tried - len(survivors)} of {tried} small changes caught"] * bool(tried)
-    click.secho(
-        "FAIL" if findings.problems else "ok  ",
-        fg="red" if findings.problems else "green",
-        nl=False,
-    )
-    click.echo(f"  {', '.join([findings.name, *facts])}")
+    facts = [findings.name]
+    if findings.cases:
+        facts.append(counted(findings.cases, "case"))
+    if findings.mistakes:
+        facts.append(counted(findings.mistakes, "known mistake"))
+    if tried:
+        facts.append(f"{tried - len(survivors)} of {tried} small changes caught")
+    status = click.style("FAIL", fg="red") if findings.problems else click.style("ok  ", fg="green")
+    click.echo(f"{status}  {', '.join(facts)}")
     for problem in findings.problems:
         click.secho(f"      {problem.message}", fg="red")
     for each in survivors:

@@ -60,6 +60,11 @@ def test_sizes_that_were_tied_stay_tied():
         assert len(new_X) < 30
 
 
+def test_two_unrolled_factors_keep_their_shared_side():
+    for both, rows, columns, rank in draws(RNG.normal(size=(40 + 23) * 7), 40, 23, 7):
+        assert both.size == (rows + columns) * rank
+
+
 def test_bounds_keep_their_order_and_tolerances_their_value():
     drawn = [[value.item() for value in args] for args in draws(1, 2, 1e-8)]
     assert all(a < b and tolerance == 1e-8 for a, b, tolerance in drawn)
