@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from pyported.assignments import Assignment, Function, Mistake, Part
 from pyported.assignments.model import FORMAT
@@ -9,11 +10,12 @@ from pyported.assignments.reference import attempt
 from pyported.assignments.solutions import helper_files, solution_files
 from pyported.authoring.draft_text import case_text, listed, quoted, value_imports
 from pyported.authoring.excerpts import Excerpts
-from pyported.authoring.starters import starter_files
+from pyported.authoring.starters import solution_language, starter_files
 from pyported.check import Checker, Submission
 from pyported.check.cases import PartCases
 from pyported.check.context import Context
-from pyported.errors import AssignmentError
+from pyported.errors import AssignmentError, InputError
+from pyported.files.output_folder import write_folder
 from pyported.recording.literals import literal
 from pyported.runners import Language, Runner
 
@@ -36,7 +38,20 @@ On macOS and Windows, add `--trusted`. Grading uses other cases, so solve the ta
 """
 
 
-def handout_files(assignment: Assignment, runner: Runner, language: Language) -> dict[str, bytes]:
+def write_handout(
+    assignment: Assignment, runner: Runner, output: Path, language: Language | None = None
+) -> None:
+    """Write the handout, with starter files in ``language`` or else in that of the solutions.
+
+    Raises AssignmentError, and writes nothing, if the handout would give away an answer.
+    """
+    if assignment.folder.is_relative_to(output.resolve()):
+        raise InputError(f"{output} holds the assignment itself: choose another folder")
+    files = _handout_files(assignment, runner, language or solution_language(assignment))
+    write_folder(output, files, journal="handout")
+
+
+def _handout_files(assignment: Assignment, runner: Runner, language: Language) -> dict[str, bytes]:
     starters = starter_files(assignment, language)
     helpers = helper_files(assignment)
     seed = _sample_seed(assignment)
@@ -64,7 +79,7 @@ def handout_files(assignment: Assignment, runner: Runner, language: Language) ->
 
 
 def _sample_seed(assignment: Assignment) -> int:
-    """Not the assignment's own."""
+    """A seed that reveals neither the assignment's own nor its cases."""
     return int(hashlib.sha256(f"handout {assignment.seed}".encode()).hexdigest()[:12], 16)
 
 
@@ -137,7 +152,7 @@ def _block(opening: str, items: Sequence[str], closing: str) -> str:
 
 
 def _keyed(mistakes: Sequence[Mistake]) -> dict[str, Mistake]:
-    """Several forms of one mistake may share its id."""
+    """The mistakes by a unique key, since several forms of one mistake may share its id."""
     return {f"{mistake.id} {number}": mistake for number, mistake in enumerate(mistakes, 1)}
 
 
@@ -157,7 +172,7 @@ def _samples(context: Context, cases: PartCases) -> str:
 
 
 def _settings(function: Function, samples: str, excerpts: Excerpts) -> Iterator[str]:
-    """All but ``uses``: with no solutions to lend, no error can be carried forward."""
+    """The arguments of a ``Function``. ``uses`` is left out, as it needs the solutions."""
     yield quoted(function.signature)
     yield f"{samples}.cases()"
     parts = enumerate(function.parts)
@@ -182,9 +197,8 @@ def _settings(function: Function, samples: str, excerpts: Excerpts) -> Iterator[
 
 
 def _part(part: Part, cases: str, excerpts: Excerpts) -> str:
-    judged = (
-        f"rule={excerpts.expression(part.rule)}"
-        if part.rule
-        else f"rtol={part.rtol!r}, atol={part.atol!r}"
-    )
+    if part.rule:
+        judged = f"rule={excerpts.expression(part.rule)}"
+    else:
+        judged = f"rtol={part.rtol!r}, atol={part.atol!r}"
     return f"Part({quoted(part.name)}, {part.points!r}, {listed(part.outputs)}, {cases}, {judged})"

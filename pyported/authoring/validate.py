@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
 
 from pyported.assignments import Assignment, Function, Mistake, draw_cases
 from pyported.assignments.solutions import solution_files
 from pyported.authoring.definitions import Definition, defined_in, reachable
-from pyported.authoring.mutation import Mutation, mutate
+from pyported.authoring.mutation import MutationScore, mutate
 from pyported.authoring.starters import solution_language, starter_files
 from pyported.check import Checker, Submission
 from pyported.check.cases import PartCases
@@ -18,24 +19,26 @@ from pyported.runners import Outcome, Runner
 SEEDS = 3
 MUTANTS = 40  # for each function
 
+CheckName: TypeAlias = Literal["reference", "repeatable", "starter", "constant", "mistakes"]
+
 
 @dataclass(frozen=True)
 class Problem:
-    check: str  # reference, repeatable, starter, constant or mistakes
+    check: CheckName
     message: str
 
 
 @dataclass
 class Findings:
-    """About one function."""
+    """What ``validate`` found out about one function. It is valid if it has no ``problems``."""
 
     name: str
-    cases: int = 0
-    mistakes: int = 0
+    cases: int = 0  # of the part that has the most
+    mistakes: int = 0  # how many the assignment lists
     problems: list[Problem] = field(default_factory=list)
-    mutation: Mutation = field(default_factory=Mutation)
+    mutation: MutationScore = field(default_factory=MutationScore)
 
-    def add(self, check: str, message: str) -> None:
+    def add(self, check: CheckName, message: str) -> None:
         if Problem(check, message) not in self.problems:
             self.problems.append(Problem(check, message))
 
@@ -43,7 +46,10 @@ class Findings:
 def validate(
     assignment: Assignment, runner: Runner, seeds: int = SEEDS, mutants: int = MUTANTS
 ) -> list[Findings]:
-    """Grading draws its own seed, so everything but the mutants is tried on several."""
+    """Check each function's solution, starter, cases and mistakes, and run its mutants.
+
+    Grading draws a seed of its own, so everything but the mutants is tried on several seeds.
+    """
     findings = {
         each.name: Findings(each.name, mistakes=len(each.mistakes)) for each in assignment.functions
     }
@@ -64,9 +70,10 @@ def validate(
         definitions = {name: each for name, each in definitions.items() if name in solved}
         _check_files(Checker(assignment, runner, seed, strict=True), definitions, findings)
         _check_starters(Checker(assignment, runner, seed), findings)
-        for name, definition in definitions.items() if seed == assignment.seed and mutants else ():
-            cases = context.cases(context.functions[name])
-            findings[name].mutation = mutate(assignment, runner, definition, cases, mutants)
+        if mutants and seed == assignment.seed:
+            for name, definition in definitions.items():
+                cases = context.cases(context.functions[name])
+                findings[name].mutation = mutate(assignment, runner, definition, cases, mutants)
     return list(findings.values())
 
 
@@ -80,16 +87,12 @@ def _only(assignment: Assignment, names: Sequence[str]) -> Assignment:
 
 
 def _definitions(assignment: Assignment) -> dict[str, Definition]:
-    """Of the graded functions that a file defines: the ``.m`` file, if there are two."""
+    """Where the solution files define each graded function. A ``.m`` file wins over a ``.py``."""
     names = [function.name for function in assignment.functions]
-    found = {
-        definition.name: definition
-        for file, data in sorted(
-            solution_files(assignment).items(), key=lambda item: item[0].endswith(".m")
-        )
-        if file.endswith(".py") or file.removesuffix(".m") in names
-        for definition in defined_in(file, data)
-    }
+    files = solution_files(assignment)
+    python = [file for file in files if file.endswith(".py")]
+    octave = [f"{name}.m" for name in names if f"{name}.m" in files]
+    found = {each.name: each for file in python + octave for each in defined_in(file, files[file])}
     return {name: found[name] for name in names if name in found}
 
 
@@ -105,7 +108,7 @@ def _check_function(context: Context, function: Function, seed: int, findings: F
             findings.add("mistakes", f"with seed {seed}, {fault}")
 
 
-def _faults(context: Context, cases: PartCases, seed: int) -> Iterator[tuple[str, str]]:
+def _faults(context: Context, cases: PartCases, seed: int) -> Iterator[tuple[CheckName, str]]:
     function = cases.function
     first, second = (draw_cases(function, cases.part, seed) for _ in range(2))
     if [literal(case.args) for case in first] != [literal(case.args) for case in second]:
@@ -113,9 +116,10 @@ def _faults(context: Context, cases: PartCases, seed: int) -> Iterator[tuple[str
     if cases.compare([Outcome(values) for values in cases.expected]).wrong:
         yield "reference", "its rule rejects the solution's own answer, or raises an error"
         return
-    # In another order, so that random numbers and remembered state come out differently.
+    # Solve twice, the second time backwards, so that random numbers and kept state differ.
     again = context.reference.solve(function, [*cases.calls, *cases.calls[::-1]])
-    if cases.compare([Outcome(values) for values in again[: len(cases.calls) - 1 : -1]]).wrong:
+    second_pass = reversed(again[len(cases.calls) :])
+    if cases.compare([Outcome(values) for values in second_pass]).wrong:
         yield "repeatable", "the solution's answers change from run to run: give the part a rule"
     constant = cases.compare([Outcome(cases.expected[0])] * len(cases.drawn))
     if constant.right_inside_task and function.inputs and cases.part.points:
@@ -138,12 +142,13 @@ def _mistake_fault(context: Context, parts: Sequence[PartCases], mistake: Mistak
 def _check_files(
     checker: Checker, definitions: Mapping[str, Definition], findings: Mapping[str, Findings]
 ) -> None:
-    """The solution files, handed in as a student would."""
+    """Hand in the solution files as a student would. Every part must pass."""
     files = solution_files(checker.assignment)
     for language in ("octave", "python"):
         own = {name: each.file for name, each in definitions.items() if each.language == language}
-        verdicts = checker.check(Submission(reachable(files, own.values()))).parts if own else ()
-        for verdict in verdicts:
+        if not own:
+            continue
+        for verdict in checker.check(Submission(reachable(files, own.values()))).parts:
             if verdict.function in own and verdict.status != "pass":
                 message = (
                     f"{verdict.name}: {own[verdict.function]} does not pass. {verdict.message}"

@@ -2,7 +2,6 @@ from pathlib import Path
 
 import click
 
-from pyported.assignments import Assignment
 from pyported.cli import options
 from pyported.course import open_assignment
 from pyported.runners import Language, Runner
@@ -21,12 +20,12 @@ from pyported.runners import Language, Runner
 @click.option(
     "--language",
     type=click.Choice(["octave", "python"]),
-    help="Of the handout's starter files.  [default: the solutions']",
+    help="The language of the handout's starter files.  [default: the solutions']",
 )
 @click.option(
     "--seed",
     type=click.IntRange(min=0),
-    help="The autograder draws its cases from this.  [default: a new secret one]",
+    help="The autograder draws its cases from this seed.  [default: a new secret one]",
 )
 @options.strict_option
 @options.octave_option
@@ -62,9 +61,11 @@ def command(
         build_bundle(assignment, output, seed=seed, strict=strict)
         advice = "Upload it to Gradescope as the autograder. It holds the solutions."
     else:
+        from pyported.authoring.handout import write_handout
+
         output = output or Path(f"{stem}-handout")
         with Runner(octave, trusted) as runner:
-            _write_handout(assignment, runner, language, output)
+            write_handout(assignment, runner, output, language)
         advice = (
             "Skim the starter files, which keep your help text.\n"
             "Students check their work there with: pyported check . -a samples"
@@ -73,20 +74,3 @@ def command(
         options.print_json({"assignment": assignment.name, "output": str(output)})
     else:
         click.echo(f"Wrote {output}. {advice}")
-
-
-def _write_handout(
-    assignment: Assignment, runner: Runner, language: Language | None, output: Path
-) -> None:
-    from pyported.authoring.handout import handout_files
-    from pyported.authoring.starters import solution_language
-    from pyported.files.output_folder import OutputFolder
-
-    if assignment.folder.is_relative_to(output.resolve()):
-        raise click.UsageError(f"{output} holds the assignment itself: choose another folder")
-    files = handout_files(assignment, runner, language or solution_language(assignment))
-    with OutputFolder(output, journal="handout") as folder:
-        folder.check(files)
-        for name, data in files.items():
-            folder.write(name, data)
-        folder.remove_stale()
