@@ -10,8 +10,8 @@ from pyported.assignments.model import FORMAT, Function, Part
 from pyported.authoring.definitions import Definition
 from pyported.cases.redraw.arguments import TINY
 from pyported.cases.vetting import VettedCases
-from pyported.recording.literals import literal
 from pyported.values import Handle, Value
+from pyported.values.text import case_literal
 from pyported.values.walk import leaves
 
 POINTS_PER_PART = 10
@@ -96,7 +96,7 @@ def value_imports(text: str) -> list[str]:
 
 
 def case_text(args: Sequence[Value], edge: str = "") -> str:
-    arguments = list(map(literal, args))
+    arguments = list(map(case_literal, args))
     if edge:
         arguments.append(f"edge={quoted(edge)}")
     return f"Case({', '.join(arguments)})"

@@ -1,9 +1,12 @@
-"""Copy a rule or helper out of an assignment as source text, with all it needs and no solution."""
+"""Copy a rule or helper into a handout as source text, with all that it uses and no solution.
+
+Copying its whole file would hand out the solutions and mistakes defined beside it. A pickle could
+not be read by the instructor, or loaded by another version of Python.
+"""
 
 import ast
 import sys
 import textwrap
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -20,18 +23,18 @@ _PLAIN = (type(None), bool, int, float, complex, str, np.generic, np.ndarray)
 
 
 def _is_installed(module: ModuleType) -> bool:
-    """Whether it is a library, which a student can have too."""
+    """Whether the module is a library, which a student can import too."""
     package = module.__name__.partition(".")[0]
     if package == "pyported":
         return not module.__name__.startswith("pyported.assignments.loaded_")
+    if package in sys.stdlib_module_names:
+        return True
     folders = Path(getattr(module, "__file__", None) or "").parts
-    return package in sys.stdlib_module_names or not {"site-packages", "dist-packages"}.isdisjoint(
-        folders
-    )
+    return "site-packages" in folders or "dist-packages" in folders
 
 
 class Excerpts:
-    """``expression(value)`` gives text that works below the ``definitions`` gathered so far."""
+    """Writes functions and data as expressions, and gathers the ``definitions`` that they need."""
 
     def __init__(self, assignment: Assignment) -> None:
         self.definitions: list[str] = []
@@ -43,6 +46,10 @@ class Excerpts:
         self._copying: list[Callable[..., object]] = []
 
     def expression(self, value: object) -> str:
+        """Python text that gives ``value``, when it is placed below the ``definitions``.
+
+        Raises AssignmentError if the value uses a solution, or anything that cannot be copied.
+        """
         if isinstance(value, _PLAIN):
             return case_literal(value)
         if text := container_literal(value, self.expression):
@@ -69,7 +76,7 @@ class Excerpts:
         return f"{self._makers[value]}()"
 
     def _copy(self, function: FunctionType) -> None:
-        """Inside a function of its own, so that its names can clash with no others."""
+        """Define a maker: a function that sets the names that ``function`` uses and returns it."""
         code = function.__code__
         node = definition_of(code)
         if node is None:

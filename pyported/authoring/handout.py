@@ -16,8 +16,11 @@ from pyported.check.cases import PartCases
 from pyported.check.context import Context
 from pyported.errors import AssignmentError, InputError
 from pyported.files.output_folder import write_folder
-from pyported.recording.literals import literal
+from pyported.files.text import decode_text
 from pyported.runners import Language, Runner
+from pyported.syntax.python import function_names
+from pyported.values import Value
+from pyported.values.text import case_literal
 
 FOLDER = "samples"
 
@@ -84,17 +87,14 @@ def _sample_seed(assignment: Assignment) -> int:
 
 
 def _refuse_leaks(checker: Checker, starters: dict[str, bytes], helpers: dict[str, bytes]) -> None:
+    """Raise AssignmentError if a helper holds a graded function, or a starter earns points."""
     assignment = checker.assignment
     place = assignment.folder / "assignment.py"
     solutions = solution_files(assignment)
     for function in assignment.functions:
         for name, data in helpers.items():
-            in_python = name.endswith(".py") and f"def {function.name}(".encode() in data
-            if (
-                in_python
-                or name == f"{function.name}.m"
-                or data == solutions.get(f"{function.name}.m")
-            ):
+            is_copy = data == solutions.get(f"{function.name}.m")
+            if is_copy or function.name in _functions_in(name, data):
                 raise AssignmentError(
                     f"{place}: the helper {name} holds {function.name}, which students are to "
                     "write: take it out of the helpers"
@@ -105,6 +105,12 @@ def _refuse_leaks(checker: Checker, starters: dict[str, bytes], helpers: dict[st
                 f"{place}: the starter for {verdict.function} already passes {verdict.name!r}: "
                 "put all of the answer inside its marked block, or add a case where zero is wrong"
             )
+
+
+def _functions_in(file: str, data: bytes) -> list[str]:
+    if file.endswith(".py"):
+        return function_names(decode_text(data), in_remarks=True)
+    return [file.removesuffix(".m")] if file.endswith(".m") else []
 
 
 def _assignment_text(context: Context) -> str:
@@ -123,7 +129,7 @@ def _assignment_text(context: Context) -> str:
     if assignment.course:
         settings.append(f"course={assignment.course!r}")
     if assignment.python_helpers:
-        settings.append(f"python_helpers={excerpts.expression(dict(assignment.python_helpers))}")
+        settings.append(f"python_helpers={excerpts.expression(assignment.python_helpers)}")
     tables, functions = [], []
     for number, function in enumerate(assignment.functions, 1):
         samples = f"SAMPLES_{number}"
@@ -134,16 +140,17 @@ def _assignment_text(context: Context) -> str:
     body = "\n\n\n".join(
         [*excerpts.definitions, *tables, _block("assignment = Assignment(", settings, ")")]
     )
-    head = [
-        '"""Sample cases and their expected values, for `pyported check`."""',
-        "",
-        *["from importlib import import_module"] * ("import_module(" in body),
-        *value_imports(body),
-        "from pyported.assignments import Assignment, Case, Function, Handle, Mistake, Part, Row",
-        *["from pyported.assignments import Course"] * bool(assignment.course),
-        "from pyported.authoring import Sample, Samples",
-    ]
-    return "\n".join([*head, "", "", body, ""])
+    imports = value_imports(body)
+    if "import_module(" in body:
+        imports.insert(0, "from importlib import import_module")
+    imports.append(
+        "from pyported.assignments import Assignment, Case, Function, Handle, Mistake, Part, Row"
+    )
+    if assignment.course:
+        imports.append("from pyported.assignments import Course")
+    imports.append("from pyported.authoring import Sample, Samples")
+    about = '"""Sample cases and their expected values, for `pyported check`."""'
+    return "\n".join([about, "", *imports, "", "", body, ""])
 
 
 def _block(opening: str, items: Sequence[str], closing: str) -> str:
@@ -166,8 +173,9 @@ def _samples(context: Context, cases: PartCases) -> str:
     for number, case in enumerate(cases.drawn):
         starter = attempt(function.starter, calls[number]).values if function.starter else ()
         mistaken = {name: got[number].values for name, got in wrong.items() if got[number].returned}
-        values = map(literal, (cases.expected[number], starter, mistaken))
-        lines.append(f"Sample({case_text(case.args, case.edge)}, {', '.join(values)})")
+        outputs: list[Value] = [cases.expected[number], starter, mistaken]
+        texts = [case_text(case.args, case.edge), *map(case_literal, outputs)]
+        lines.append(f"Sample({', '.join(texts)})")
     return _block("[", lines, "]")
 
 
@@ -187,7 +195,7 @@ def _settings(function: Function, samples: str, excerpts: Excerpts) -> Iterator[
         if names := getattr(function, setting):
             yield f"{setting}={listed(names)}"
     if function.unrolled:
-        yield f"unrolled={excerpts.expression(dict(function.unrolled))}"
+        yield f"unrolled={excerpts.expression(function.unrolled)}"
     if function.mistakes:
         mistakes = [
             f"Mistake({quoted(each.id)}, {quoted(each.hint)}, {samples}.wrong({quoted(key)}))"

@@ -13,8 +13,8 @@ from pyported.check import Checker, Submission
 from pyported.check.cases import PartCases
 from pyported.check.context import Context
 from pyported.errors import AssignmentError
-from pyported.recording.literals import literal
 from pyported.runners import Outcome, Runner
+from pyported.values.text import case_literal
 
 SEEDS = 3
 MUTANTS = 40  # for each function
@@ -111,7 +111,7 @@ def _check_function(context: Context, function: Function, seed: int, findings: F
 def _faults(context: Context, cases: PartCases, seed: int) -> Iterator[tuple[CheckName, str]]:
     function = cases.function
     first, second = (draw_cases(function, cases.part, seed) for _ in range(2))
-    if [literal(case.args) for case in first] != [literal(case.args) for case in second]:
+    if [case_literal(case.args) for case in first] != [case_literal(case.args) for case in second]:
         yield "repeatable", "one seed gives different cases: draw every random number from rng"
     if cases.compare([Outcome(values) for values in cases.expected]).wrong:
         yield "reference", "its rule rejects the solution's own answer, or raises an error"

@@ -13,6 +13,7 @@ import numpy as np
 from pyported.cases import Args
 from pyported.recording.calls import RecordedCall
 from pyported.values import Array, Handle, Row, Struct, Value
+from pyported.values.containers import cell_of
 from pyported.values.predicates import (
     is_cell,
     is_numeric,
@@ -74,9 +75,7 @@ class ArgumentForms:
             return structs
         if is_cell(value):
             items = [self._converted((*place, ""), item) for item in value.flat]
-            if value.shape == (1, len(items)):
-                return items
-            return np.fromiter(items, object, len(items)).reshape(value.shape)
+            return items if value.shape == (1, len(items)) else cell_of(items, value.shape)
         if is_numeric_array(value):
             return self._forms.get(place, _PythonForm()).convert(value)
         return value

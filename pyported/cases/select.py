@@ -5,8 +5,8 @@ from typing import TypeAlias, TypeVar
 
 from pyported.assignments import Case
 from pyported.cases import Args
-from pyported.recording.literals import literal
 from pyported.values.predicates import is_numeric
+from pyported.values.text import case_literal
 from pyported.values.walk import element_count, leaves, map_leaves
 
 Kept = TypeVar("Kept")
@@ -45,7 +45,7 @@ class Selector:
 
 def _key(args: Args) -> str:
     """The same text for arguments that are the same to Octave, such as ``3`` and ``[[3.0]]``."""
-    return literal(map_leaves(lambda place, leaf: leaf, args))
+    return case_literal(map_leaves(lambda place, leaf: leaf, args))
 
 
 def representatives(calls: Iterable[Args]) -> list[Args]:

@@ -15,10 +15,10 @@ from pyported.cases.redraw import inside_task
 from pyported.cases.rounding import Exact, nudged, with_nudged_quotients
 from pyported.cases.select import Selector
 from pyported.recording.calls import RecordedCall
-from pyported.recording.literals import literal
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.values import Handle, Value
 from pyported.values.predicates import is_numeric_array
+from pyported.values.text import case_literal
 from pyported.values.walk import element_count, leaves
 
 RECORDED_KEPT = 4
@@ -60,7 +60,7 @@ def vetted_cases(
     ``function`` is named as for a ``Job``, and ``nargout`` is how many outputs it declares.
     """
     solution = _Solution(runner, program, function, ArgumentForms(calls), nargout)
-    calls = list({literal(c.args) if _is_storable(c) else id(c): c for c in calls}.values())
+    calls = _distinct(calls)
     replayed, problem = solution.replay([c for c in calls if _size(c) <= MAX_ELEMENTS_REPLAYED])
     models = replayed + [call for call in calls if _size(call) > MAX_ELEMENTS_REPLAYED]
     if not models:
@@ -209,6 +209,11 @@ def _are_permutations(values: Sequence[Value]) -> bool:
     if len(lists) < len(values) or all(each == sorted(each) for each in lists):
         return False
     return all(sorted(each) == list(range(1, len(each) + 1)) for each in lists)
+
+
+def _distinct(calls: Sequence[RecordedCall]) -> list[RecordedCall]:
+    """Without repeated arguments. Large calls are all kept, as comparing them would be slow."""
+    return list({case_literal(c.args) if _is_storable(c) else id(c): c for c in calls}.values())
 
 
 def _size(call: RecordedCall) -> int:
