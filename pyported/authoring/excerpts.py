@@ -42,8 +42,8 @@ class Excerpts:
             function.solution for function in assignment.functions if function.solution
         ]
         self._graded = {function.name for function in assignment.functions}
-        self._makers: dict[Callable[..., object], str] = {}
-        self._copying: list[Callable[..., object]] = []
+        self._makers: dict[FunctionType, str] = {}  # the definition that returns each copy
+        self._copying: list[FunctionType] = []  # each is needed by the one before it
 
     def expression(self, value: object) -> str:
         """Python text that gives ``value``, when it is placed below the ``definitions``.

@@ -120,6 +120,13 @@ def test_a_handout_that_would_leak_is_refused(cli, tmp_path, changes, message):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_python_helper_that_defines_the_function_is_refused(cli, tmp_path):
+    write(tmp_path / "hw", {"given/tools.py": "def  direction (x):\n    return x\n"})
+    result = pack(cli, tmp_path, settings="helpers=['given']")
+    assert result.exit_code == 2
+    assert "the helper tools.py holds direction" in result.output
+
+
 def test_the_course_has_handouts_too(cli, tmp_path):
     cli("pack", "ex5", "-o", tmp_path)
     assert set(statuses(cli, tmp_path, tmp_path / "samples").values()) == {"not_attempted"}

@@ -8,6 +8,7 @@ from pyported.migrate.sources import Folder, declares_variables
 from pyported.migrate.translate import Translation
 from pyported.migrate.verify.comparer import Comparison
 from pyported.report.migration import FileNote
+from pyported.report.wording import counted
 
 
 def file_notes(
@@ -20,10 +21,6 @@ def file_notes(
         *_about_edge_cases(comparisons),
         *_about_rounding(comparisons),
     )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _about_source(name: str, folder: Folder, translation: Translation) -> Iterator[FileNote]:

@@ -11,9 +11,10 @@ from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.coverage import lines_run, statements_missed
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.inputs.function_inputs import is_missing_file
-from pyported.migrate.verify.notes import counted, file_notes
+from pyported.migrate.verify.notes import file_notes
 from pyported.migrate.verify.skeleton import skeleton_reason
 from pyported.report.migration import FileNote
+from pyported.report.wording import counted
 from pyported.values.text import describe, octave_literal
 
 _REMEDY = "give a driver with --script, or use -a"
