@@ -6,41 +6,52 @@ from typing import Any
 import numpy as np
 
 from pyported.observe.model import BLOCKS, FUNCTION, GRAPHICS_HANDLE, LARGEST_ARRAY
-from pyported.values import Handle, Value
-from pyported.values.predicates import is_sparse
+from pyported.values import Array, Handle, Value
+from pyported.values.predicates import is_numeric_array, is_sparse
 
 
 def snapshot(value: Any, *, abridge: bool = False) -> Value:
-    """A copy made of arrays, text, lists and dicts. ``abridge`` is as in ``__watch_plain__.m``."""
+    """A copy made of arrays, text, lists and dicts. ``__watch_plain__.m`` is Octave's side.
 
-    def inner(item: Any) -> Value:
-        return snapshot(item, abridge=abridge)
-
+    With ``abridge``, a large array becomes its size and weighted sums of its blocks.
+    """
     if isinstance(value, str):
         return str(value)
     if isinstance(value, Mapping):
-        return {str(name): inner(item) for name, item in value.items()}
+        return {str(name): snapshot(item, abridge=abridge) for name, item in value.items()}
     if _is_graphics(value):
         return GRAPHICS_HANDLE
     if isinstance(value, list | tuple):
-        return [inner(item) for item in value]
+        return [snapshot(item, abridge=abridge) for item in value]
     if isinstance(value, Handle) or callable(value):
         return FUNCTION
     if value is None:
         return np.zeros((0, 0))
     if type(value) is int:
-        return float(value) if abs(value) < 2**1023 else np.inf * (1 if value > 0 else -1)
+        return _as_double(value)
     array = value.toarray() if is_sparse(value) else np.array(value)
-    if array.dtype.names:
-        structs = (inner({key: item[key] for key in array.dtype.names}) for item in array.flat)
-        return np.fromiter(structs, object, array.size).reshape(array.shape)
-    if array.dtype == object:
-        if not isinstance(value, np.ndarray):
-            return f"<{type(value).__name__}>"
-        return np.fromiter(map(inner, array.flat), object, array.size).reshape(array.shape)
-    if abridge and array.size > LARGEST_ARRAY and array.dtype.kind in "biufc":
+    if array.dtype == object and not isinstance(value, np.ndarray):
+        return f"<{type(value).__name__}>"
+    return _array_snapshot(array, abridge)
+
+
+def _as_double(integer: int) -> float:
+    if abs(integer) < 2**1023:
+        return float(integer)
+    return np.inf if integer > 0 else -np.inf
+
+
+def _array_snapshot(array: Array, abridge: bool) -> Value:
+    if names := array.dtype.names:
+        items = [{name: struct[name] for name in names} for struct in array.flat]
+    elif array.dtype == object:
+        items = list(array.flat)
+    elif abridge and array.size > LARGEST_ARRAY and is_numeric_array(array):
         return _block_sums(array)
-    return array
+    else:
+        return array
+    copies = (snapshot(item, abridge=abridge) for item in items)
+    return np.fromiter(copies, object, array.size).reshape(array.shape)
 
 
 def _is_graphics(value: Any) -> bool:
@@ -49,7 +60,7 @@ def _is_graphics(value: Any) -> bool:
     return type(value).__module__.startswith(("matplotlib", "mpl_toolkits"))
 
 
-def _block_sums(array: np.ndarray[Any, Any]) -> dict[str, Value]:
+def _block_sums(array: Array) -> dict[str, Value]:
     length = -(-array.size // BLOCKS)
     padded = np.zeros(length * BLOCKS, complex if array.dtype.kind == "c" else float)
     padded[: array.size] = array.ravel(order="F")

@@ -19,6 +19,8 @@ _SECONDS_TO_LOCK = 60  # a younger folder may be about to be locked
 
 
 class Box:
+    """Holds ``code/``, ``job`` and ``results``. No other user can enter a ``private`` box."""
+
     def __init__(self, private: bool) -> None:
         roomy = _MEMORY_FOLDER.is_dir() and shutil.disk_usage(_MEMORY_FOLDER).free > limits.MEMORY
         self._outer = tempfile.TemporaryDirectory(
@@ -38,8 +40,8 @@ class Box:
         self._results = (self.path / "results").open("w+b", buffering=0)
         self._staged: Mapping[str, bytes] = {}
 
-    def open_up(self) -> None:
-        """Let a worker that is another user read all this, whatever our umask."""
+    def make_readable(self) -> None:
+        """Let a worker that runs as another user read the box, whatever our umask."""
         for path in (self.path, *self.path.rglob("*")):
             path.chmod(0o755)
         (self.path / "results").chmod(0o666)
@@ -73,6 +75,7 @@ class Box:
             folder.chmod(0o755)
 
     def post(self, job: bytes) -> None:
+        """Put a job in the box, and empty the results."""
         for file in (self._job, self._results):
             file.seek(0)
             file.truncate()
@@ -80,6 +83,7 @@ class Box:
             raise OSError(f"no space is left in {self.outer.parent}")
 
     def collect(self) -> bytes:
+        """The results, cut off at the size limit."""
         self._results.seek(0)
         return self._results.read(min(os.fstat(self._results.fileno()).st_size, limits.DISK)) or b""
 
@@ -109,7 +113,7 @@ def _lock(folder: Path) -> int | None:
 
 @cache
 def _remove_abandoned(parent: Path) -> None:
-    """A pyported that was killed leaves its boxes, with a student's files in them."""
+    """Remove the boxes of any pyported that was killed: they hold a student's files."""
     for folder in parent.glob(f"{_PREFIX}*"):
         with suppress(OSError):
             old = time.time() - folder.lstat().st_mtime > _SECONDS_TO_LOCK

@@ -8,6 +8,9 @@ import numpy as np
 
 from pyported.values import Struct
 
+# Read now, as the code that is run may change the environment.
+_FOLDER = f"{os.environ.get('PYPORTED_BOX')}/code/"
+
 
 def error_record(error: BaseException) -> Struct:
     """The struct that ``read_outcome`` turns into a ``Failure``."""
@@ -21,7 +24,7 @@ def error_record(error: BaseException) -> Struct:
     return {
         "message": f"{type(error).__name__}: {message}",
         "identifier": type(error).__name__,
-        "folder": f"{os.environ['PYPORTED_BOX']}/code/",
+        "folder": _FOLDER,
         "files": [file for file, _ in places],
         "lines": np.array([line for _, line in places]),
     }

@@ -35,14 +35,19 @@ _SHARED_MODULES = (
 
 
 class Interpreter(Protocol):
+    """How to start one language's server, and how to write a job for it."""
+
     name: str
 
     @property
     def installed(self) -> Sequence[Path]:
-        """What it needs to see. A prefix may be ``~/.local`` or a project, which hold more."""
+        """The folders that the sandbox must show.
 
-    def furnish(self, box: Path) -> None:
-        """Put the server in a new box."""
+        Never a whole prefix: that may be ``~/.local`` or a project, which hold private files.
+        """
+
+    def install(self, box: Path) -> None:
+        """Copy the server and what it needs into a new box, given by its real path."""
 
     def command(self, box: str) -> list[str]: ...
 
@@ -63,7 +68,7 @@ class OctaveInterpreter:
         folders = ("bin", "lib", "lib64", "libexec", "share/octave")
         return [self._octave.prefix / folder for folder in folders]
 
-    def furnish(self, box: Path) -> None:
+    def install(self, box: Path) -> None:
         stubs = box / "stubs"
         stubs.mkdir()
         for file in (PACKAGE / "runners/inside").glob("*.m"):
@@ -84,10 +89,12 @@ class OctaveInterpreter:
 
     def encode(self, job: Job) -> bytes:
         if job not in self._encoded:
-            calls = np.empty((2, len(job.calls)), object)
+            calls = np.empty((3, len(job.calls)), object)  # columns for __pyported_call__
             for column, call in enumerate(job.calls):
-                calls[0, column], calls[1, column] = call.nargout, call.args
-            self._encoded[job] = encode_file({"name": job.function, "calls": calls})
+                calls[0, column] = job.function
+                calls[1, column] = call.nargout
+                calls[2, column] = call.args
+            self._encoded[job] = encode_file({"calls": calls})
         return self._encoded[job]
 
 
@@ -109,7 +116,7 @@ class PythonInterpreter:
             paths.append(Path(site.getusersitepackages()))
         return paths
 
-    def furnish(self, box: Path) -> None:
+    def install(self, box: Path) -> None:
         for name in _SHARED_MODULES:
             source, copy = PACKAGE / name, box / "lib" / "pyported" / name
             copy.parent.mkdir(parents=True, exist_ok=True)
@@ -136,22 +143,22 @@ class PythonInterpreter:
 
     def encode(self, job: Job) -> bytes:
         calls = [(call.args, call.nargout) for call in job.calls]
-        overrides = {name: _Shipped(value) for name, value in job.overrides.items()}
+        overrides = {name: _PickledByValue(value) for name, value in job.overrides.items()}
         return pickle.dumps((job.function, calls, overrides))
 
 
-class _Shipped:
+class _PickledByValue:
     """Unpickles as the value, even where the module that defined it cannot be imported."""
 
     def __init__(self, value: object) -> None:
-        self._pickled = (_by_value if callable(value) else pickle.dumps)(value)
+        self._pickled = _pickle_function(value) if callable(value) else pickle.dumps(value)
 
     def __reduce__(self) -> tuple[object, ...]:
         return pickle.loads, (self._pickled,)
 
 
 @lru_cache(maxsize=256)
-def _by_value(function: object) -> bytes:
+def _pickle_function(function: object) -> bytes:
     import cloudpickle
 
     for name, module in list(sys.modules.items()):

@@ -26,26 +26,29 @@ _INTERACTIVE = ("breakpoint", "display", "input")  # with nobody there, they do 
 _NAME_LOADS = {dis.opmap["LOAD_GLOBAL"], dis.opmap["LOAD_NAME"]}
 
 
-class _Idle:
+class _DoNothing:
     """Stands in for a plotting library: whatever is asked of it does nothing."""
 
-    def __getattr__(self, name: str) -> "_Idle":
+    def __getattr__(self, name: str) -> "_DoNothing":
         if name.startswith("__"):
             raise AttributeError(name)
         return self
 
-    def __call__(self, *args: object, **kwargs: object) -> "_Idle":
+    def __call__(self, *args: object, **kwargs: object) -> "_DoNothing":
         return self
 
-    def __getitem__(self, key: object) -> "_Idle":
+    def __getitem__(self, key: object) -> "_DoNothing":
         return self
 
-    def __iter__(self) -> Iterator["_Idle"]:
+    def __iter__(self) -> Iterator["_DoNothing"]:
         return iter((self, self))
 
 
 class Project:
-    """A program's files. ``overrides`` replace or supply definitions, however they are spelt."""
+    """A program's files, loaded on demand.
+
+    ``overrides`` replace or supply definitions, whatever their letter case and underscores.
+    """
 
     def __init__(self, root: Path, main_file: str, overrides: Mapping[str, Any]) -> None:
         self.root = root
@@ -60,6 +63,7 @@ class Project:
             older_numpy.restore(self.builtins)
 
     def function(self, name: str) -> Callable[..., Any]:
+        """The main file's own definition of ``name``, even if there is an override for it."""
         module = self.module(self.main_file)
         if name not in vars(module.public) and not module.run_bindings(name):
             raise NameError(f"{self.main_file.name} does not define {name}")
@@ -80,6 +84,7 @@ class Project:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> Any:
+        """The code's ``__import__``. The program's own modules come first, and load on demand."""
         steps = name.split(".") if name else []
         here = Path((importer or {}).get("__file__", self.main_file)).parent
         for folder in (here, *here.parents):
@@ -88,17 +93,23 @@ class Project:
             if found := self._own_module(folder, steps, fromlist or ()):
                 return found
         if steps and steps[0] in _PLOTTING and sys._getframe(1).f_code.co_name == "<module>":
-            return _Idle()
+            return _DoNothing()
         try:
             return __import__(name, {}, {}, fromlist or ())
         except (ModuleNotFoundError, ValueError):
-            for elsewhere in sorted(self.root.rglob(f"{name}.py")):  # added to sys.path, perhaps
-                return self.module(elsewhere).public
-            # The course's own helper module is often not handed in.
-            supplied = all(loose(item) in self.overrides or item == "*" for item in fromlist or ())
-            if not supplied or not (fromlist or "util" in name.lower()):
-                raise
+            if substitute := self._substitute(name, here, fromlist or ()):
+                return substitute
+            raise
+
+    def _substitute(self, name: str, here: Path, fromlist: Sequence[str]) -> ModuleType | None:
+        """What can stand in for a module that Python does not find."""
+        for elsewhere in sorted(self.root.rglob(f"{name}.py")):  # added to sys.path, perhaps
+            return self.module(elsewhere).public
+        # An assignment's helper module is often not handed in. The overrides then supply its names.
+        supplied = all(loose(item) in self.overrides or item == "*" for item in fromlist)
+        if supplied and (fromlist or "util" in name.lower()):
             return _Module(self, here / f"{name}.py", TopLevel()).public
+        return None
 
     def _own_module(self, folder: Path, steps: list[str], fromlist: Sequence[str]) -> Any:
         path = folder.joinpath(*steps)
@@ -142,6 +153,7 @@ class _Module:
         return self.namespace[name]
 
     def require(self, name: str) -> None:
+        """Define ``name``, if possible: from an override, this file, or a star import."""
         if name in self.visited or name.startswith("__"):
             return
         self.visited.add(name)
@@ -156,6 +168,7 @@ class _Module:
         return any(isinstance(item, ast.Import) for item in self.source.bindings.get(name, ()))
 
     def run_bindings(self, name: str) -> bool:
+        """Run the top-level statements that bind ``name``. Return whether it is now defined."""
         self.visited.add(name)
         defined = False
         for statement in self.source.bindings.get(name, ()):
@@ -208,7 +221,7 @@ class _Broken:
 # One author's jobs share a process, and would each parse and compile the same code again.
 @lru_cache(maxsize=64)
 def _read(text: str, path: Path, to_be_rewritten: bool) -> TopLevel:
-    """A tree that is to be rewritten changes in place, so it is kept apart."""
+    """``to_be_rewritten`` is only part of the cache's key, as rewriting changes the tree."""
     return read_top_level(text, str(path))
 
 

@@ -30,6 +30,6 @@ class Meter:
         if self._cpu_at_start is None:
             self._cpu_at_start = cpu
         self._asleep += 0 if busy else POLL_SECONDS
-        # Processes that end uncollected take their time with them, so every busy sample counts too.
+        # The CPU time of a process that nobody waits for is lost, so each sample counts a little.
         floor = self.seconds + POLL_SECONDS / 100
         self.seconds = max(cpu - self._cpu_at_start + self._asleep, floor)

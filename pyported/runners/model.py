@@ -8,7 +8,7 @@ from pyported.values import Value
 
 Language: TypeAlias = Literal["octave", "python"]
 
-CUT_SHORT = "pyported:cut-short"  # identifies a failure that stands for the later calls too
+CUT_SHORT = "pyported:cut-short"  # the identifier of a failure that ended the whole job
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,15 @@ class Program:
 
     language: Language
     files: Mapping[str, bytes]
-    usual_names: bool = False  # the files' names are no secret, so a worker may remember them
+    # The files' names are no secret, so a worker may keep its listing of them for later jobs.
+    usual_names: bool = False
     preload: tuple[str, ...] = ()  # Python modules to import once, in a worker kept for them
 
 
 @dataclass(frozen=True)
 class Call:
+    """The arguments of one call, and how many outputs it asks for."""
+
     args: tuple[Value, ...]
     nargout: int = 1
 
@@ -46,12 +49,14 @@ class Job:
     function: str
     calls: Sequence[Call]
     seconds: float = 5.0
-    # Python only: what to put in the place of the program's own definitions, or beside them.
+    # Python only: values that replace the program's definitions, or supply missing ones.
     overrides: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Failure:
+    """An error that the code raised, or the reason why its job ended early."""
+
     message: str
     identifier: str = ""  # Octave's error identifier, or the Python exception's name
     file: str = ""  # the innermost place in the program's own files
@@ -80,5 +85,5 @@ class Outcome:
 
     @property
     def cut_short(self) -> bool:
-        """The job stopped here or earlier, so this call may never have been made."""
+        """Whether the job stopped at this call or before it, perhaps without making it."""
         return self.timeout or (self.error is not None and self.error.identifier == CUT_SHORT)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-SWITCH = "__older_numpy__"  # among a job's overrides
+SWITCH = "__older_numpy__"  # put this among a job's overrides to turn it on
 SYMPTOMS = re.compile(
     "setting an array element with a sequence|only 0-dimensional arrays|"
     "module 'numpy' has no attribute '(?:float|int|product)'|removed in the NumPy 2"
@@ -25,6 +25,7 @@ _REMOVED_NAMES = {
 
 
 def restore(builtins: dict[str, Any]) -> None:
+    """Give NumPy back its removed names, and add the built-ins that rewritten code calls."""
     vars(np).update(_REMOVED_NAMES)
     builtins.update(__number__=_number, __lenient__=_Lenient)
 
@@ -34,6 +35,8 @@ def _number(value: Any) -> Any:
 
 
 class _Lenient:
+    """Wraps an array so that an element can be assigned an array of one element."""
+
     def __init__(self, container: Any) -> None:
         self._container = container
 

@@ -1,4 +1,4 @@
-"""Turn the records that a job wrote into outcomes. They are untrusted."""
+"""Turn the records that a job wrote into outcomes. The job's code could have forged them."""
 
 import re
 

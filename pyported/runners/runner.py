@@ -1,4 +1,4 @@
-"""Run jobs on warm workers, replacing any worker that a job has left its mark on."""
+"""Run jobs on warm workers, replacing any worker on which a job has left a file or a process."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,7 +33,7 @@ _UNFINISHED = {
 class Runner:
     """Runs code in a sandbox, unless it is ``trusted`` or is to run as another ``user``.
 
-    Use one for each process, from one thread.
+    Use one Runner for each process, from one thread, and close it to end its workers.
     """
 
     def __init__(
@@ -47,7 +47,7 @@ class Runner:
         self._workers: dict[tuple[str, ...], Worker] = {}
         self._versions: dict[Language, str] = {}
         self._sharing = False
-        self._last: tuple[Program, Job] | None = None  # if its process may still be there
+        self._last: tuple[Program, Job] | None = None  # while its process may be paused
 
     def __enter__(self) -> Self:
         return self
@@ -69,13 +69,16 @@ class Runner:
         return self._versions[language]
 
     def versions(self, languages: Iterable[Language]) -> dict[str, str]:
-        """Of pyported and these interpreters."""
+        """The versions of pyported, NumPy and these interpreters."""
         interpreters = {str(language): self.version(language) for language in languages}
         return {"pyported": VERSION, "numpy": np.__version__, **interpreters}
 
     @contextmanager
     def one_author(self) -> Iterator[None]:
-        """Inside, jobs in a row with the same files and overrides may share a process."""
+        """In this block, consecutive jobs with the same files and overrides share a process.
+
+        That saves a fork for each job. All the code run in the block must be one person's.
+        """
         self._sharing = True
         try:
             yield
@@ -89,7 +92,11 @@ class Runner:
             worker.end_child()
 
     def run(self, program: Program, jobs: Sequence[Job]) -> list[list[Outcome]]:
-        """For each job, the outcome of each of its calls."""
+        """For each job, the outcome of each of its calls.
+
+        Whatever the code does is an outcome. ``SetupError`` and ``RunnerError`` mean that the
+        interpreter or the sandbox failed.
+        """
         try:
             return [self._run(program, job) for job in jobs]
         except OSError as error:
@@ -125,7 +132,7 @@ class Runner:
     def _run(self, program: Program, job: Job) -> list[Outcome]:
         # A process may be killed from outside, so a death counts only when it happens again.
         for _ in range(2):
-            if self._last and _view(*self._last) != _view(program, job):
+            if self._last and _visible(*self._last) != _visible(program, job):
                 self._end_children()
             worker = self._worker(program.language, program.preload)
             ending, records = worker.run(program, job)
@@ -154,6 +161,9 @@ class Runner:
         return OctaveInterpreter(find_octave(self._octave_path))
 
 
-def _view(program: Program, job: Job) -> object:
-    """What a job's process gets to see. One that was lent an answer must serve no other view."""
+def _visible(program: Program, job: Job) -> object:
+    """All that a job's process can see.
+
+    The process may have been lent reference code, so it is not reused if this changes.
+    """
     return program, {name: id(value) for name, value in job.overrides.items()}

@@ -28,7 +28,7 @@ _TRUSTED = "If you trust the code, --trusted runs it without a sandbox."
 
 @dataclass(frozen=True)
 class Confinement:
-    """With neither field set, bubblewrap."""
+    """How a worker is confined: not at all, as another user or, by default, in bubblewrap."""
 
     trusted: bool = False
     user: int | None = None
@@ -57,11 +57,12 @@ def could_not_start(reason: str) -> SetupError:
 def bubblewrap(
     server: Sequence[str], box: Path, software: Sequence[Path], seccomp_fd: int, info_fd: int
 ) -> list[str]:
-    """``server`` as process 1, seeing the system, the paths in ``software`` and its box."""
+    """Run ``server`` as process 1. It sees the system, ``software`` and ``box``."""
     command = [_program("bwrap", "bubblewrap"), "--as-pid-1", "--die-with-parent"]
     command += ["--seccomp", str(seccomp_fd), "--info-fd", str(info_fd), "--cap-drop", "ALL"]
     command += [f"--unshare-{kind}" for kind in ("pid", "net", "ipc", "uts", "cgroup-try")]
-    # First, as software may be installed below it. There is no /proc: it opens the worker's memory.
+    # The scratch folder is mounted first, as software may be installed below /tmp.
+    # There is no /proc, since a job could read the worker's memory through it.
     command += ["--size", str(limits.DISK), "--perms", "1777", "--tmpfs", SCRATCH]
     command += _mounts(software)
     for device in _DEVICES:
@@ -76,14 +77,14 @@ def bubblewrap(
 
 
 def as_other_user(server: Sequence[str], uid: int, seccomp_fd: int) -> list[str]:
-    """For where namespaces are forbidden. The filter, which keeps out the network, still works."""
+    """Run ``server`` as ``uid``, where namespaces are forbidden. Seccomp still bars the network."""
     loader = Path(__file__).with_name("load_filter.py").read_text()
     filtered = [sys.executable, "-I", "-S", "-c", loader, str(seccomp_fd), *_as_user(uid, server)]
     return _ended_with_us(filtered)
 
 
 def remove_files_of(uid: int) -> None:
-    """From the folders that anyone can write to, where one job could leave word for the next."""
+    """Remove the user's files from world-writable folders, where a later job could read them."""
     folders = [Path(folder) for folder in _COMMON_FOLDERS]
     for folder in folders:
         for path in folder.glob("*"):
@@ -136,7 +137,9 @@ def _as_user(uid: int, server: Sequence[str]) -> list[str]:
 
 
 def _ended_with_us(command: Sequence[str]) -> list[str]:
-    """If we are killed, the kernel tells ``timeout`` that time is up, and it ends the group.
+    """Wrap the command so that it ends if we are killed.
+
+    The kernel then sends ``timeout`` an alarm, and ``timeout`` kills the whole process group.
 
     Bubblewrap's own --die-with-parent cannot signal a process that has become another user.
     """

@@ -23,9 +23,12 @@ from pyported.runners.seccomp import seccomp_filter
 FORKS = hasattr(os, "fork")
 _START_SECONDS = 120
 _END_SECONDS = 5
+_SERVER_LISTS, _CHILD_LISTS, _ALREADY_LISTED, _RESUME, _END = b"s", b"c", b"-", b"r", b"e"
 
 
 class Ending(Enum):
+    """How a job ended. ``FINISHED`` includes a child that died before its last call."""
+
     FINISHED = auto()
     OUT_OF_TIME = auto()
     OUT_OF_MEMORY = auto()
@@ -33,7 +36,10 @@ class Ending(Enum):
 
 
 class Worker:
-    """Starts in the background. It serves another job only while it is ``reusable``."""
+    """A server, which starts in the background. It takes another job only if ``reusable``.
+
+    ``runners.inside`` describes the protocol.
+    """
 
     def __init__(self, interpreter: Interpreter, confinement: sandbox.Confinement) -> None:
         self._interpreter = interpreter
@@ -48,8 +54,8 @@ class Worker:
             resources.callback(self._box.close)
             if confinement.user is not None:
                 resources.callback(sandbox.remove_files_of, confinement.user)
-            interpreter.furnish(self._box.path)
-            self._box.open_up()
+            interpreter.install(self._box.path)
+            self._box.make_readable()
             self._log = resources.enter_context(tempfile.TemporaryFile())
             self._info = resources.enter_context(tempfile.TemporaryFile())
             self._box_path = sandbox.BOX if confinement.sandboxed else self._box.path.as_posix()
@@ -111,7 +117,7 @@ class Worker:
         self._replies.put(b"")
 
     def version(self) -> str:
-        """Waits until the interpreter has started."""
+        """The interpreter's version. The first call waits until it has started."""
         if not self._version:
             try:
                 reply = self._replies.get(timeout=_START_SECONDS)
@@ -125,7 +131,7 @@ class Worker:
                 self._info.seek(0)
                 pid = json.load(self._info)["child-pid"]
                 self._scratch = Path(f"/proc/{pid}/root{sandbox.SCRATCH}")
-            self._untouched = self._traces()
+            self._state_at_start = self._writable_state()
         return self._version
 
     def _start_error(self) -> SetupError:
@@ -136,15 +142,18 @@ class Worker:
         program = self._interpreter.command(self._box_path)[0]
         return SetupError(f"{program} did not start as {self._interpreter.name}: {reason}")
 
-    def _traces(self) -> tuple[int, ...]:
-        """Changes if a job leaves anything in the only two places that it can write to."""
+    def _writable_state(self) -> tuple[int, ...]:
+        """This changes if a job leaves anything in the only two places that it can write to."""
         scratch = self._scratch.stat()
         return scratch.st_ctime_ns, scratch.st_size, scratch.st_mode, self._box.results_mode()
 
     @property
     def reusable(self) -> bool:
+        """Whether no job has left a process or a file that a later job could see."""
+        if not self._clean or not self._version:
+            return self._clean
         try:
-            return self._clean and (not self._version or self._traces() == self._untouched)
+            return self._writable_state() == self._state_at_start
         except OSError:
             return False
 
@@ -156,7 +165,7 @@ class Worker:
         self._box.stage(program.files)
         self._box.post(encoded)
         self.version()
-        ending, reply = self._ask(b"r" if resume else self._order(program), job.seconds)
+        ending, reply = self._ask(_RESUME if resume else self._order(program), job.seconds)
         if reply == b"paused":
             self._paused = True
         elif not self._clean:
@@ -164,22 +173,24 @@ class Worker:
         return ending, self._box.collect()
 
     def end_child(self) -> None:
-        """Call this before a job that may not share the last one's process."""
+        """End the paused child, so that the next job gets a new process."""
         if self._paused:
             self._clean = self._paused = False
-            self._clean = self._ask(b"e", _END_SECONDS)[1] == b"clean"
+            self._clean = self._ask(_END, _END_SECONDS)[1] == b"clean"
             if not self._clean:
                 self._kill()
 
     def _order(self, program: Program) -> bytes:
+        """The order for a new child, which says who lists the program's files."""
         if program.files.keys() == self._listed_names:
-            return b"-"
+            return _ALREADY_LISTED
         if not program.usual_names:
-            return b"c"
+            return _CHILD_LISTS
         self._listed_names = set(program.files)
-        return b"s"
+        return _SERVER_LISTS
 
     def _ask(self, order: bytes, seconds: float) -> tuple[Ending, bytes]:
+        """Send an order, and wait for the reply while the job stays within its limits."""
         assert self._process.stdin
         with contextlib.suppress(BrokenPipeError):
             os.write(self._process.stdin.fileno(), order)
@@ -193,7 +204,7 @@ class Worker:
                 if FORKS:
                     self._clean = reply in (b"clean", b"paused")
                     return Ending.FINISHED if reply else Ending.WORKER_LOST, reply
-                # The server is running the job itself, and has let go of its pipes.
+                # With no fork, the server runs the job itself and closes its pipes: await its exit.
                 if self._process.poll() is not None:
                     return Ending.FINISHED, b""
                 time.sleep(POLL_SECONDS)
@@ -204,7 +215,7 @@ class Worker:
         return Ending.OUT_OF_TIME, b""
 
     def _kill(self) -> None:
-        """Ending the sandbox's first process ends all the others in it."""
+        """Kill the server. In a sandbox it is process 1, so all the others end with it."""
         if self._process.returncode is None:
             if hasattr(os, "killpg"):
                 with contextlib.suppress(ProcessLookupError, PermissionError):

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+_SCALARS = (str, int, float, complex, np.generic)
+
 
 def fingerprint(value: Any) -> Hashable:
     """Equal for values with the same shapes, types and contents, NaN included.
@@ -14,12 +16,12 @@ def fingerprint(value: Any) -> Hashable:
     if isinstance(value, np.ndarray):
         contents = fingerprint(value.tolist()) if value.dtype.hasobject else value.tobytes()
         return value.dtype, value.shape, contents
+    if isinstance(value, _SCALARS):
+        return repr(value)
     if isinstance(value, list | tuple):
         return tuple(map(fingerprint, value))
     if isinstance(value, Mapping):
         return fingerprint(list(value.items()))
-    if isinstance(value, str | int | float | complex | np.generic):
-        return repr(value)
     if hasattr(value, "tocoo"):  # sparse; SciPy reorders the elements in place as it sees fit
         ordered = value.tocoo(copy=True)
         ordered.sum_duplicates()

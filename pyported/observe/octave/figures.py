@@ -128,9 +128,8 @@ class OctaveFigures:
                 if not axes.picture:
                     self._count += 1
                     axes.picture = self._count
-                self.series.append(
-                    PlottedSeries(DRAWING[call.name], axes.picture, snapshot(data, abridge=True))
-                )
+                copies = [snapshot(part, abridge=True) for part in data]
+                self.series.append(PlottedSeries(DRAWING[call.name], axes.picture, copies))
 
 
 def _first_new(stack: Sequence[Site], previous: Sequence[Site]) -> Site:
@@ -194,12 +193,13 @@ def _groups(args: Sequence[Value], size: int) -> Iterator[list[Array]]:
 
 
 def _series(group: list[Array]) -> Iterator[list[Array]]:
-    """A matrix is a line for each column or, if only that fits the vector beside it, each row."""
+    """A matrix gives a line for each column, or for each row if only the rows fit the vector."""
     parts = [part.ravel() if part.size in (0, *part.shape) else part for part in group]
     if len(parts) == 1:
         [y] = parts
         parts = [y.real, y.imag] if np.iscomplexobj(y) else [np.arange(1.0, len(y) + 1), y]
     length = min(parts, key=np.ndim).shape[0]
     tables = [np.real(part if len(part) == length else part.T) for part in parts]
-    for column in range(max(table.shape[1] if table.ndim > 1 else 1 for table in tables)):
-        yield [table[:, column % table.shape[1]] if table.ndim > 1 else table for table in tables]
+    tables = [table[:, None] if table.ndim == 1 else table for table in tables]
+    for column in range(max(table.shape[1] for table in tables)):
+        yield [table[:, column % table.shape[1]] for table in tables]

@@ -102,7 +102,8 @@ class PythonFigures:
         if axes not in self._pictures:
             self._count += 1
             self._pictures[axes] = self._count
-        self.series.append(PlottedSeries(kind, self._pictures[axes], snapshot(data, abridge=True)))
+        copies = [snapshot(part, abridge=True) for part in data]
+        self.series.append(PlottedSeries(kind, self._pictures[axes], copies))
         self.drawn_on.append(axes.figure)
 
     def rendered(self) -> list[str]:

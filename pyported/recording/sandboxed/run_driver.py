@@ -41,6 +41,8 @@ def run_driver(driver: str, names: list[str], seconds: float, max_calls: int) ->
 
 
 class _Log:
+    """A profile function that keeps a sample of the calls of ``names``."""
+
     def __init__(self, names: list[str], deadline: float, max_calls: int) -> None:
         self.names = set(names)
         self.deadline = deadline
@@ -65,6 +67,7 @@ class _Log:
             self.calls.append(cell_row([code.co_name, *map(cell_row, (args, values, forms))]))
 
     def is_wanted(self, name: str) -> bool:
+        """The first calls are kept, and then those whose number is a power of two."""
         if time.process_time() > self.deadline:
             raise TimeoutError("the driver was stopped, as its time was up")
         self.counts[name] += 1
@@ -75,7 +78,7 @@ class _Log:
 
 
 def _sets_keywords(frame: FrameType) -> bool:
-    """A case has positional arguments only, so it could not repeat this call."""
+    """Whether the call sets a keyword-only argument. A case could not repeat such a call."""
     code = frame.f_code
     defaults = getattr(frame.f_globals.get(code.co_name), "__kwdefaults__", None) or {}
     names = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
@@ -98,6 +101,7 @@ def _form(arg: Any) -> str:
 
 
 def _data(arg: Any) -> Any:
+    """A copy of an argument as plain data. A function becomes a struct of its text and values."""
     if not callable(arg):
         return from_python(copy.deepcopy(arg))
     captured: dict[str, Any] = {}
@@ -115,21 +119,17 @@ def _expression(function: Any, captured: dict[str, Any]) -> str:
     cells = (cell.cell_contents for cell in function.__closure__ or ())
     scope = function.__globals__ | dict(zip(function.__code__.co_freevars, cells, strict=True))
     parameters = [parameter.arg for parameter in node.args.args]
-    for parameter, default in zip(
-        parameters[::-1], (function.__defaults__ or ())[::-1], strict=False
-    ):
+    defaults = function.__defaults__ or ()
+    with_defaults = parameters[len(parameters) - len(defaults) :]
+    for parameter, default in zip(with_defaults[::-1], defaults[::-1], strict=True):
         captured[parameter] = _data(default)
-    with_defaults = parameters[len(parameters) - len(node.args.defaults) :]
     node.args.defaults = [ast.Name(parameter) for parameter in with_defaults]
     for used in ast.walk(node.body):
         if isinstance(used, ast.Name) and used.id in scope and used.id not in parameters:
             value = scope[used.id]
             if isinstance(value, ModuleType):
-                used.id = (
-                    "np"
-                    if value is np
-                    else f"__import__('importlib').import_module({value.__name__!r})"
-                )
+                imported = f"__import__('importlib').import_module({value.__name__!r})"
+                used.id = "np" if value is np else imported
             elif value is function:
                 raise TypeError("a recursive function cannot be recorded")
             else:
@@ -138,18 +138,18 @@ def _expression(function: Any, captured: dict[str, Any]) -> str:
 
 
 def _as_lambda(code: CodeType) -> ast.Lambda:
-    match definition := definition_of(code):
-        case ast.Lambda():
-            return definition
-        case ast.FunctionDef(body=[*docstring, ast.Return(ast.expr() as body)]) if len(
-            docstring
-        ) == bool(ast.get_docstring(definition)):
-            return ast.Lambda(definition.args, body)
+    definition = definition_of(code)
+    if isinstance(definition, ast.Lambda):
+        return definition
+    if definition:
+        match definition.body[1:] if ast.get_docstring(definition) else definition.body:
+            case [ast.Return(ast.expr() as body)]:
+                return ast.Lambda(definition.args, body)
     raise TypeError("only a function of one expression can be recorded")
 
 
 def definition_of(code: CodeType) -> ast.FunctionDef | ast.Lambda | None:
-    """A function's source, without its annotations. Of several lambdas on a line, the right one."""
+    """A function's syntax tree, without annotations. Lambdas on one line are told apart."""
     starts = {(line, column) for line, _, column, end in code.co_positions() if end}
     try:
         nodes = list(ast.walk(ast.parse(Path(code.co_filename).read_bytes())))

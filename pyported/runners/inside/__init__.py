@@ -1,15 +1,22 @@
 """The servers that run inside a worker, one for each language.
 
-A server says ``ready VERSION``. For each byte it then reads, it forks a child to run the job in
-its box, and waits. It never reads a job, a program or a result itself, so its children inherit
-nothing of one another. A child lets go of the server's pipes before anything else, and appends one
-record a call to the results file: a cell of the outputs, or a struct that describes the error.
-A record's name says whether the call was ``mutated_or_odd_type``, as ``Outcome`` defines it.
+A server first says ``ready VERSION``. It then reads orders, one byte each:
 
-A fork costs more than most jobs, so a child then stops itself and the server says ``paused``. The
-byte ``r`` resumes it for another job, and ``e`` ends it. Once a child has ended, the server says
-``clean`` if no other process is left, else ``dirty``.
+=====  ==========================================================================================
+``s``  List the program's files, keep the listing for later jobs, and fork a child for the job.
+``c``  Fork a child, which lists the files itself.
+``-``  Fork a child. The files have the names that the server has listed.
+``r``  Resume the paused child for another job.
+``e``  End the paused child.
+=====  ==========================================================================================
 
-Octave takes longer to list the program's files than to run most jobs, so the byte says who lists
-them: ``s`` the server, for later jobs too; ``c`` the child; ``-`` nobody, as they are unchanged.
+Only Octave lists files. That takes longer than most jobs, and so does a fork: hence the orders.
+
+The server never reads a job, a program or a result, so a child inherits nothing from an earlier
+one. A child first closes the server's pipes. For each call it appends a record to the results
+file: a cell of the outputs, or a struct that describes the error. The record is named
+``mutated_or_odd_type`` if that field of ``Outcome`` applies.
+
+After its job the child stops itself, and the server replies ``paused``. If the child has ended
+instead, the server replies ``clean`` if no other process is left, or else ``dirty``.
 """

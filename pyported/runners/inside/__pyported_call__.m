@@ -1,7 +1,6 @@
 function record = __pyported_call__ (name, count, args)
   % Call a function for `count` outputs or, if `count` is negative, run a script.
   % The record is a cell of the outputs, or a struct that describes the error: records.py reads it.
-  mlock ();  % or "clear all" would have this file read again for each call
   try
     record = cell (1, count);
     if (count > 0)

@@ -5,7 +5,7 @@ function pyported_serve ()
   forks = strcmp (getenv ("PYPORTED_FORK"), "1");
   crash_dumps_octave_core (false);
   signals = SIG ();
-  % Read once here, or every child would.
+  % Load these files once here, so that the children need not.
   __pyported_call__ ("mean", 1, {repmat(isequal (1, 1), 2, 1)});
   nowhere = fopen (getenv ("PYPORTED_NULL"), "r+");
   printf ("ready %s\n", OCTAVE_VERSION);
@@ -63,10 +63,8 @@ function run_job (box)
   randn ("state", 0);
   job = load ("-binary", [box "/job"]);
   results = [box "/results"];
-  name = job.name;
   for call = job.calls
-    [wanted, args] = call{:};
-    record = __pyported_call__ (name, wanted, args);
+    record = __pyported_call__ (call{:});
     save ("-binary", "-append", results, "record");
   end
 end

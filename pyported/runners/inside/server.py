@@ -45,7 +45,7 @@ def serve() -> None:
 
 
 def _warm_up() -> None:
-    """What Python loads on first use is loaded once here, or every child would."""
+    """Load here what Python loads on first use, so that the children need not."""
     decode_text(b"")
     for _ in range(30):  # often enough for Python to have specialised the bytecode
         read_top_level("import a\ndef f(x): return a.b(x) @ x / 2", "")
@@ -105,6 +105,7 @@ def run_job(box: Path) -> None:
 
 
 def _is_ordinary(returned: Any) -> bool:
+    """Whether it holds only numbers and true arrays, and no list, ``np.matrix`` or the like."""
     if isinstance(returned, tuple):
         return all(map(_is_ordinary, returned))
     plain_array = type(returned) is np.ndarray and not returned.dtype.hasobject
