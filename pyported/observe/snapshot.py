@@ -7,7 +7,8 @@ import numpy as np
 
 from pyported.observe.model import BLOCKS, FUNCTION, GRAPHICS_HANDLE, LARGEST_ARRAY
 from pyported.values import Array, Handle, Value
-from pyported.values.predicates import is_numeric_array, is_sparse
+from pyported.values.containers import cell_of, cell_of_structs
+from pyported.values.predicates import is_cell, is_numeric_array, is_sparse, is_struct_array
 
 
 def snapshot(value: Any, *, abridge: bool = False) -> Value:
@@ -42,16 +43,13 @@ def _as_double(integer: int) -> float:
 
 
 def _array_snapshot(array: Array, abridge: bool) -> Value:
-    if names := array.dtype.names:
-        items = [{name: struct[name] for name in names} for struct in array.flat]
-    elif array.dtype == object:
-        items = list(array.flat)
-    elif abridge and array.size > LARGEST_ARRAY and is_numeric_array(array):
+    if is_struct_array(array):
+        array = cell_of_structs(array)
+    if is_cell(array):
+        return cell_of((snapshot(item, abridge=abridge) for item in array.flat), array.shape)
+    if abridge and array.size > LARGEST_ARRAY and is_numeric_array(array):
         return _block_sums(array)
-    else:
-        return array
-    copies = (snapshot(item, abridge=abridge) for item in items)
-    return np.fromiter(copies, object, array.size).reshape(array.shape)
+    return array
 
 
 def _is_graphics(value: Any) -> bool:

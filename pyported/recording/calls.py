@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.resources import files as package_files
 
 from pyported.runners import Call, Failure, Job, Outcome, Program, Runner, read_outcome
-from pyported.syntax.lexer import Token, tokenize
+from pyported.syntax import octave
 from pyported.values import Value
 from pyported.values.expect import expect_array
 
@@ -100,15 +100,5 @@ def _with_logging(files: Mapping[str, bytes], names: Iterable[str]) -> dict[str,
 
 def renamed(source: bytes, name: str) -> bytes:
     """A function file with its first function called ``name``. A script is left as it is."""
-    text = source.decode("latin-1")  # byte for byte
-    header: list[Token] = []
-    for token in tokenize(text):
-        if header and token.kind in ("LPAREN", "NEWLINE", "SEMICOLON"):
-            break
-        if token.kind == "FUNCTION" or (header and token.kind == "NAME"):
-            header.append(token)
-        elif not header and token.kind not in ("COMMENT", "BLOCK_COMMENT", "NEWLINE", "ERROR"):
-            break
-    if len(header) < 2:
-        return source
-    return source[: header[-1].start] + name.encode() + source[header[-1].end :]
+    # Latin-1 gives back every byte as it was.
+    return octave.renamed(source.decode("latin-1"), name).encode("latin-1")

@@ -118,12 +118,15 @@ class PythonInterpreter:
 
     def install(self, box: Path) -> None:
         for name in _SHARED_MODULES:
-            source, copy = PACKAGE / name, box / "lib" / "pyported" / name
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            if source.is_dir():
-                shutil.copytree(source, copy)
-            elif source.exists():
-                shutil.copy2(source, copy)
+            source = PACKAGE / name
+            # With its bytecode, or each worker would compile the module again.
+            for path in (source, *source.parent.glob(f"__pycache__/{source.stem}.*.pyc")):
+                copy = box / "lib" / "pyported" / path.relative_to(PACKAGE)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                if path.is_dir():
+                    shutil.copytree(path, copy)
+                else:
+                    shutil.copy2(path, copy)
 
     def command(self, box: str) -> list[str]:
         server = ["-m", "pyported.runners.inside.server", *self._preload]

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from pyported.runners.error_record import error_record
-from pyported.values.convert import cell_row, from_python
+from pyported.values.containers import cell_row
+from pyported.values.convert import from_python
 
 HERE = Path(__file__).parent
 
