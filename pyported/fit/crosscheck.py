@@ -1,6 +1,7 @@
 """The same fit, from the same unmapped data, by octave_ref in real Octave."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -8,10 +9,9 @@ from pyported.assignments import OCTAVE_REF
 from pyported.errors import RunnerError
 from pyported.fit.models import LOGISTIC
 from pyported.fit.study import Fit, Study
-from pyported.fit.summary import CrossCheck
 from pyported.runners import Call, Job, Program, Runner
 from pyported.values import Struct
-from pyported.values.compare import difference
+from pyported.values.compare import difference, distance
 from pyported.values.expect import expect_array
 from pyported.values.tolerance import Tolerance
 
@@ -19,8 +19,8 @@ SECONDS = 600
 SHARE_OF_RANGE = 1e-4  # how far two predictions may differ, against the range of y
 
 
-def cross_check(study: Study, fit: Fit, runner: Runner) -> CrossCheck:
-    """Repeat the fit in Octave and compare. Raises RunnerError if Octave cannot finish it."""
+def cross_check(study: Study, fit: Fit, runner: Runner) -> dict[str, Any]:
+    """Octave's fit and its distance from ours, for the summary. May raise RunnerError."""
     examples = study.dataset.training
     request: Struct = {
         "model": study.model.name,
@@ -46,16 +46,16 @@ def cross_check(study: Study, fit: Fit, runner: Runner) -> CrossCheck:
     octave, python = link(X @ theta), link(X @ fit.theta)
     spread = float(np.ptp(examples.y) or abs(examples.y[0]))
     same_predictions = not difference(octave, python, Tolerance(atol=SHARE_OF_RANGE * spread))
-    return CrossCheck(
-        version=runner.version("octave"),
-        theta=theta,
-        cost=cost,
-        accuracy=accuracy if study.model is LOGISTIC else None,
-        cost_difference=abs(cost - fit.cost),
-        theta_difference=float(np.abs(theta - fit.theta).max()),
-        prediction_difference=float(np.abs(octave - python).max()),
-        agrees=same_predictions and study.model.same_cost(cost, fit.cost, examples.y),
-    )
+    return {
+        "version": runner.version("octave"),
+        "theta": theta.tolist(),
+        "cost": cost,
+        "accuracy": accuracy if study.model is LOGISTIC else None,
+        "cost_difference": abs(cost - fit.cost),
+        "theta_difference": distance(theta, fit.theta),
+        "prediction_difference": distance(octave, python),
+        "agrees": same_predictions and study.model.same_cost(cost, fit.cost, examples.y),
+    }
 
 
 def _program() -> Program:

@@ -1,27 +1,14 @@
 """What a study found, as the plain data that --json prints and the reports are drawn from."""
 
-from dataclasses import dataclass
-from typing import Any
+import math
+from typing import Any, TypeAlias
 
 from pyported.fit.study import Fit, Study, verdicts
-from pyported.ports.arguments import Floats
+
+Summary: TypeAlias = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class CrossCheck:
-    """Octave's fit, and how far it is from ours."""
-
-    version: str
-    theta: Floats
-    cost: float
-    accuracy: float | None
-    cost_difference: float
-    theta_difference: float
-    prediction_difference: float
-    agrees: bool
-
-
-def summarize(study: Study, fits: list[Fit], checks: list[CrossCheck | None]) -> dict[str, Any]:
+def summarize(study: Study, fits: list[Fit], checks: list[Summary | None]) -> Summary:
     """The JSON document that docs/fit.md describes. ``checks`` has an entry for each fit."""
     dataset = study.dataset
     held_out = None
@@ -44,31 +31,28 @@ def summarize(study: Study, fits: list[Fit], checks: list[CrossCheck | None]) ->
     }
 
 
-def _fit(fit: Fit, verdict: str, check: CrossCheck | None) -> dict[str, Any]:
+def _fit(fit: Fit, verdict: str, check: Summary | None) -> Summary:
+    held_out = fit.held_out
     entry = {
         "lambda": fit.lambda_,
         "cost": fit.cost,
         "theta": fit.theta.tolist(),
         "accuracy": fit.training.accuracy,
         "training_error": fit.training.error,
-        "held_out_error": fit.held_out.error if fit.held_out and _bounded(fit) else None,
-        "held_out_accuracy": fit.held_out and fit.held_out.accuracy,
+        "held_out_error": held_out.error if held_out and held_out.error < math.inf else None,
+        "held_out_accuracy": held_out and held_out.accuracy,
         "verdict": verdict or None,
         "alpha": fit.solution.alpha or None,
         "iterations": fit.solution.steps or None,
         "converged": not fit.solution.shortfall,
         "unique": fit.unique,
         "notes": _notes(fit),
-        "octave": check and _present(vars(check) | {"theta": check.theta.tolist()}),
+        "octave": check and _present(check),
     }
     return _present(entry)
 
 
-def _bounded(fit: Fit) -> bool:
-    return fit.held_out is None or fit.held_out.error < float("inf")
-
-
-def _present(entry: dict[str, Any]) -> dict[str, Any]:
+def _present(entry: Summary) -> Summary:
     return {key: value for key, value in entry.items() if value is not None}
 
 
