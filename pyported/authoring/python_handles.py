@@ -10,7 +10,7 @@ from dataclasses import replace
 from pyported.cases.behaviour import agree
 from pyported.cases.forms import ArgumentForms
 from pyported.migrate.trace import Source, trace_jobs
-from pyported.migrate.translate import Refusal, Translator
+from pyported.migrate.translate import PROBED_ARGUMENTS, Refusal, Translator
 from pyported.recording import RecordedCall, record_calls
 from pyported.recording.calls import MAX_CALLS
 from pyported.recording.driver import SECONDS
@@ -70,7 +70,8 @@ class _HandleFunction:
         forms = ArgumentForms(uses)
         made = [Call(forms.arguments(use.args)) for use in uses]
         source = Source.parse(f"{self.NAME}.m", self.text)
-        trace = trace_jobs(runner, [source], [Job(self.NAME, made)], program.files)
+        jobs = [Job(self.NAME, made)]
+        trace = trace_jobs(runner, [source], jobs, program.files, probed=PROBED_ARGUMENTS)
         try:
             expression = _returned(Translator([source], trace).translate(source).text)
         except Refusal:

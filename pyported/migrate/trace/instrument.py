@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from typing import Any
@@ -51,19 +51,17 @@ _TYPES = {
 class Instrumented:
     """Sources with probes in them. Run ``files`` in their place, then `read` the report."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[Source], probed: Mapping[str, int]) -> None:
+        """``probed`` gives, by function name, the position of an argument to probe as well."""
         self._places: list[Place] = []
-        self.files = {
-            source.path: unparse(Prober(source.path, self._places).file(source.tree)).encode()
-            for source in sources
-        }
+        self.files: dict[str, bytes] = {}
+        for source in sources:
+            rewritten = Prober(source.path, self._places, probed).file(source.tree)
+            self.files[source.path] = unparse(rewritten).encode()
         probes = files("pyported.migrate.trace").joinpath("probes.m").read_text(encoding="utf-8")
         entries = [k + 1 for k, place in enumerate(self._places) if place.label == ENTRY]
-        for word, value in {
-            "BUDGET": BUDGET,
-            "PLACES": len(self._places),
-            "ENTRIES": entries,
-        }.items():
+        constants = {"BUDGET": BUDGET, "PLACES": len(self._places), "ENTRIES": entries}
+        for word, value in constants.items():
             probes = probes.replace(word, str(value))
         for found in re.finditer(r"(?ms)^function [^(]*?(\w+)\(.*?^end\n", probes):
             self.files[f"{found[1]}.m"] = found[0].encode()

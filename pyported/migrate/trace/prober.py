@@ -1,5 +1,6 @@
 """Rewrite a tree so that running it calls the probes in probes.m."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,13 +11,6 @@ from pyported.syntax.unparse import unparse
 
 INNER = "(inner)"  # the label of an array inside the variable that is assigned to
 ENTRY = "(entry)"  # the label of a function's start
-# The functions whose translation depends on the shape that their first argument turns out to have.
-_SHAPE_SENSITIVE = frozenset(
-    "all any cummax cummin cumprod cumsum diff dot eig fft ifft max mean meansq median min mode "
-    "norm prod range sort std sum sumsq svd trapz var vecnorm".split()
-)
-# The position of the argument that gets a probe of its own.
-_WATCHED = dict.fromkeys(_SHAPE_SENSITIVE, 0) | {"mod": 1, "rem": 1}
 
 
 def _raw(text: str) -> tree.Statement:
@@ -34,9 +28,10 @@ def _probe(function: str, number: int, value: tree.Expression) -> tree.Expressio
 class Prober:
     """Writes each simple statement twice: with probes for its first few runs, and without."""
 
-    def __init__(self, path: str, places: list[Place]) -> None:
+    def __init__(self, path: str, places: list[Place], probed: Mapping[str, int]) -> None:
         self._path = path
         self._places = places
+        self._probed_arguments = probed
 
     def file(self, node: tree.File) -> tree.File:
         return tree.File(((_DECLARE,) if node.is_script else ()) + self._block(node.body))
@@ -111,10 +106,10 @@ class Prober:
         match node:
             case tree.AnonymousFunction():
                 return node
-            case tree.Index(tree.Name(name), args) if name in _WATCHED:
+            case tree.Index(tree.Name(name), args) if name in self._probed_arguments:
                 probed = (
                     _probe("__trace_sample__", self._number(arg), self._sampled(arg))
-                    if k == _WATCHED[name] and _can_probe(arg)
+                    if k == self._probed_arguments[name] and _can_probe(arg)
                     else self._sampled(arg)
                     for k, arg in enumerate(args)
                 )
@@ -204,8 +199,10 @@ class Prober:
                     return tree.Binary(op, self._divisor(left), self._expression(right))
                 return tree.Binary(op, self._expression(left), self._divisor(right))
             case tree.Index(base, args) | tree.CellIndex(base, args):
-                watched = _WATCHED.get(base.id) if isinstance(base, tree.Name) else None
-                probed = (self._expression(arg, k == watched) for k, arg in enumerate(args))
+                wanted = (
+                    self._probed_arguments.get(base.id) if isinstance(base, tree.Name) else None
+                )
+                probed = (self._expression(arg, k == wanted) for k, arg in enumerate(args))
                 return replace(node, base=self._inside(base), args=tuple(probed))
             case tree.Range(start, step, stop):
                 return tree.Range(

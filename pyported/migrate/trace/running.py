@@ -15,9 +15,14 @@ def trace_jobs(
     sources: Sequence[Source],
     jobs: Sequence[Job],
     files: Mapping[str, bytes] | None = None,
+    *,
+    probed: Mapping[str, int],
 ) -> Trace:
-    """What ``jobs`` show. A call that raises an error shows which lines ran, but no shapes."""
-    probes = Instrumented(sources)
+    """Trace ``jobs``, with ``files`` beside the sources and ``probed`` as for `Instrumented`.
+
+    A call that raises an error adds the statements that it reached, but no kinds.
+    """
+    probes = Instrumented(sources, probed)
     program = Program("octave", {**(files or {}), **probes.files})
     results = runner.run(program, [traced_job(job) for job in jobs])
     trace = Trace()

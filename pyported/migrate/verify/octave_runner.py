@@ -8,6 +8,7 @@ from itertools import count
 
 from pyported.migrate.sources import Folder, declares_variables, free_names
 from pyported.migrate.trace import Instrumented, Source, Trace, trace_jobs, traced_job
+from pyported.migrate.translate import PROBED_ARGUMENTS
 from pyported.migrate.translate.analysis.help_text import is_section, leading_comments
 from pyported.observe.octave.observer import (
     END_OF_SECTION,
@@ -65,7 +66,8 @@ class OctaveRunner:
 
     def trace(self, jobs: Sequence[Job]) -> Trace:
         sources = list(self.sources.values())
-        return trace_jobs(self._runner, sources, jobs, stand_ins() | self._others)
+        files = stand_ins() | self._others
+        return trace_jobs(self._runner, sources, jobs, files, probed=PROBED_ARGUMENTS)
 
     def record(
         self, name: str, calls: Sequence[Call], callees: Iterable[str], seconds: float, trace: bool
@@ -73,7 +75,7 @@ class OctaveRunner:
         """The calls that ``name`` makes to ``callees`` and, if asked for, its trace."""
         job = watched_job(Job(name, calls, seconds), [0] * len(calls), self._answers, nargout=0)
         code = {source.path: source.text.encode() for source in self.sources.values()}
-        probes = Instrumented(list(self.sources.values())) if trace else None
+        probes = Instrumented(list(self.sources.values()), PROBED_ARGUMENTS) if trace else None
         if probes:
             job, code = traced_job(job), probes.files
         made: dict[str, list[RecordedCall]] = defaultdict(list)

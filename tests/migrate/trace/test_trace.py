@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from pyported.migrate.kinds import Form, Kind, Type, join
-from pyported.migrate.trace import Source, trace_jobs
+from pyported.migrate.trace import Source
 from pyported.migrate.trace.model import Place, runs
 from pyported.runners import Call, Job
 from pyported.syntax import tree
 from tests.migrate.folders import migrate
-from tests.migrate.trace.scripts import trace_script
+from tests.migrate.trace.scripts import trace_calls, trace_script
 
 pytestmark = pytest.mark.parity
 
@@ -28,7 +28,7 @@ end
 
 
 def traced(runner, source, *arguments):
-    return trace_jobs(runner, [source], [Job(source.name, [Call((x,)) for x in arguments])])
+    return trace_calls(runner, [source], [Job(source.name, [Call((x,)) for x in arguments])])
 
 
 def lines_missed(trace, source):

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyported.migrate.trace import Source, trace_jobs
+from pyported.migrate.trace import Source
 from pyported.migrate.translate import Translator
 from pyported.runners import Call, Job, Outcome, Program
 from pyported.values import Row
 from pyported.values.compare import difference
 from pyported.values.convert import from_python
 from pyported.values.tolerance import Tolerance
+from tests.migrate.trace.scripts import trace_calls
 
 # A snippet takes as parameters those of these that it names. The second set is never traced.
 TRACED = {
@@ -101,7 +102,7 @@ def run_snippets(runner, snippets):
     ]
     program = Program("octave", {source.path: source.text.encode() for source in sources})
     [outcomes] = runner.run(program, [Job("feval", dispatched, seconds=60)])
-    trace = trace_jobs(runner, sources, [Job("feval", dispatched[::2], seconds=60)])
+    trace = trace_calls(runner, sources, [Job("feval", dispatched[::2], seconds=60)])
     translator = Translator(sources, trace)
     return {
         text: Snippet(sources[k], calls[k], outcomes[2 * k : 2 * k + 2], translator)

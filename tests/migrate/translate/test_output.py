@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from pyported.migrate.trace import Source, Trace, trace_jobs
+from pyported.migrate.trace import Source, Trace
 from pyported.migrate.translate import Refusal, Translator
 from pyported.runners import Call, Job
-from tests.migrate.trace.scripts import trace_script
+from tests.migrate.trace.scripts import trace_calls, trace_script
 from tests.migrate.translate.agreement import run_snippets
 
 SIGMOID = """\
@@ -115,7 +115,7 @@ def snippets(runner):
 def test_a_function_reads_as_if_written_for_numpy(runner):
     sources = [Source.parse("cost.m", COST), Source.parse("sigmoid.m", SIGMOID)]
     args = (np.array([0.5, -1]), np.array([[1.0, 2], [1, 3], [1, 5]]), np.array([1.0, 0, 1]), 2)
-    trace = trace_jobs(runner, sources, [Job("cost", [Call(args, nargout=2)])])
+    trace = trace_calls(runner, sources, [Job("cost", [Call(args, nargout=2)])])
     translation = Translator(sources, trace).translate(sources[0])
     assert translation.text == COST_IN_PYTHON
     assert (translation.siblings, translation.helpers) == (("sigmoid.m",), ())
@@ -156,7 +156,7 @@ def test_the_user_is_told_where_a_single_row_changes_the_meaning(snippets, text,
 def test_a_single_row_that_was_traced_is_treated_as_octave_does(runner):
     source = Source.parse("centre.m", "function m = centre(X)\nm = mean(X);\nend\n")
     calls = [Call((np.ones((3, 2)),)), Call((np.ones((1, 3)),))]
-    trace = trace_jobs(runner, [source], [Job("centre", calls)])
+    trace = trace_calls(runner, [source], [Job("centre", calls)])
     namespace = {}
     exec(Translator([source], trace).translate(source).text, namespace)
     assert namespace["centre"](np.array([[1.0, 2, 6]])).tolist() == [3]
@@ -166,7 +166,7 @@ def test_a_single_row_that_was_traced_is_treated_as_octave_does(runner):
 def test_integers_from_a_caller_do_not_cut_fractions_off(runner):
     text = "function x = halve(x)\nx(1) = x(1) / 2;\nend\n"
     source = Source.parse("halve.m", text)
-    trace = trace_jobs(runner, [source], [Job("halve", [Call((np.array([1.5, 2]),))])])
+    trace = trace_calls(runner, [source], [Job("halve", [Call((np.array([1.5, 2]),))])])
     namespace = {}
     exec(Translator([source], trace).translate(source).text, namespace)
     assert namespace["halve"](np.array([1, 2])).tolist() == [0.5, 2]
@@ -175,7 +175,7 @@ def test_integers_from_a_caller_do_not_cut_fractions_off(runner):
 def test_an_array_in_the_place_of_a_number_is_not_changed(runner):
     text = "function y = decay(y0)\ny = y0;\nfor k = 1:2\ny = y - y / 2;\nend\nend\n"
     source = Source.parse("decay.m", text)
-    trace = trace_jobs(runner, [source], [Job("decay", [Call((1.5,))])])
+    trace = trace_calls(runner, [source], [Job("decay", [Call((1.5,))])])
     namespace, start = {}, np.array([4.0, 8])
     exec(Translator([source], trace).translate(source).text, namespace)
     assert namespace["decay"](start).tolist() == [1, 2]
@@ -207,7 +207,7 @@ def test_code_past_the_limits_is_refused(text, construct):
 
 def test_a_function_without_its_end_still_returns(runner):
     source = Source.parse("twice.m", "function r = twice(u)\nr = 2 * u;\n")
-    trace = trace_jobs(runner, [source], [Job("twice", [Call((3,))])])
+    trace = trace_calls(runner, [source], [Job("twice", [Call((3,))])])
     namespace = {}
     exec(Translator([source], trace).translate(source).text, namespace)
     assert namespace["twice"](3) == 6
@@ -216,7 +216,7 @@ def test_a_function_without_its_end_still_returns(runner):
 def test_comments_and_help_stay_text(runner):
     text = 'function z = odd()\n% ends with """ and \\\n\n% a \x0c b \x00 c\nz = \'"""\';\nend\n'
     source = Source.parse("odd.m", text)
-    trace = trace_jobs(runner, [source], [Job("odd", [Call(())])])
+    trace = trace_calls(runner, [source], [Job("odd", [Call(())])])
     namespace = {}
     exec(Translator([source], trace).translate(source).text, namespace)
     assert namespace["odd"]() == '"""'

@@ -3,7 +3,10 @@
 import pytest
 
 from pyported.migrate.kinds import FLOAT
+from pyported.migrate.translate.builtins import BUILTINS
+from pyported.migrate.translate.builtins.plotting import drawing
 from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.runners.plotting import DRAWING, IDLE_FUNCTIONS
 
 
 def by_rule(table):
@@ -24,3 +27,12 @@ def test_a_second_entry_for_a_name_is_refused(first, second):
     parts = first(BuiltinTable()), second(BuiltinTable())
     with pytest.raises(ValueError, match="twice is defined twice"):
         BuiltinTable(*parts)
+
+
+def test_whatever_is_translated_as_drawing_is_compared_with_octave():
+    assert drawing.table.entries.keys() == DRAWING.keys()
+
+
+def test_the_sandbox_has_a_stand_in_for_each_graphics_function():
+    graphics = {name for name, entry in BUILTINS.items() if entry.is_graphics}
+    assert graphics - DRAWING.keys() - IDLE_FUNCTIONS == {"print"}  # `observe` stands in for it
