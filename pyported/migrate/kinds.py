@@ -46,7 +46,7 @@ class Type(StrEnum):
     HANDLE = auto()  # a function handle
     FILE = auto()  # an open file, where Octave has a file number
     STREAM = auto()  # stdout or stderr
-    SHAPE = auto()  # `size` of a value of any rank, as NumPy's tuple
+    SHAPE = auto()  # all the sizes of an array, as NumPy's tuple
     ERROR = auto()  # the exception that `catch` binds
     OUTPUTS = auto()  # the tuple that a function with several outputs returns
     NOTHING = auto()  # no value: an unset variable, or a call that returns nothing

@@ -21,16 +21,16 @@ from pyported.migrate.translate.emit.table import BuiltinCall
 
 table = BuiltinTable()
 
-table.define("det", "M", "np.linalg.det({})", FLOAT)
+table.define("det", "M", "np.linalg.det({})", FLOAT, floats=True)
 table.define("trace", "M", "np.trace({})", FLOAT)
 table.define("rank", "M", "np.linalg.matrix_rank({})", INT)
-table.define("cond", "M", "np.linalg.cond({})", FLOAT)
-table.define("cond", "Mx", "np.linalg.cond({}, {})", FLOAT)
-table.define("expm", "F", "scipy.linalg.expm({})", MATRIX)
-table.define("logm", "F", "scipy.linalg.logm({})", MATRIX)
-table.define("sqrtm", "F", "scipy.linalg.sqrtm({})", MATRIX)
-table.define("null", "F", "scipy.linalg.null_space({})", MATRIX)
-table.define("orth", "F", "scipy.linalg.orth({})", MATRIX)
+table.define("cond", "M", "np.linalg.cond({})", FLOAT, floats=True)
+table.define("cond", "Mx", "np.linalg.cond({}, {})", FLOAT, floats=True)
+table.define("expm", "F", "scipy.linalg.expm({})", MATRIX, floats=True)
+table.define("logm", "F", "scipy.linalg.logm({})", MATRIX, floats=True)
+table.define("sqrtm", "F", "scipy.linalg.sqrtm({})", MATRIX, floats=True)
+table.define("null", "F", "scipy.linalg.null_space({})", MATRIX, floats=True)
+table.define("orth", "F", "scipy.linalg.orth({})", MATRIX, floats=True)
 table.define("issymmetric", "M", "np.array_equal({0}, {0}.T)", BOOL)
 table.define("cross", "vv", "np.cross({}, {})", like_first)
 table.define("blkdiag", "MM", "scipy.linalg.block_diag({}, {})", MATRIX)
@@ -47,7 +47,7 @@ def _matrix(call: BuiltinCall, most: int = 1) -> tuple[Code, Kind]:
     return matrix, complex_if(MATRIX, matrix.kind)
 
 
-@table.builtin("inv", "inverse", "pinv")
+@table.builtin("inv", "inverse", "pinv", floats=True)
 def _inverse(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call)
     if call.args[0].kind.is_scalar and call.name != "pinv":
@@ -58,7 +58,7 @@ def _inverse(call: BuiltinCall) -> Code:
     return code("np.linalg.inv({})", matrix, kind=kind)
 
 
-@table.builtin("norm", probed_argument=0)
+@table.builtin("norm", probed_argument=0, floats=True)
 def _norm(call: BuiltinCall) -> Code:
     array, *options = call.takes(1, 3)
     array = require_rank(as_number(array))
@@ -103,14 +103,14 @@ def _cov(call: BuiltinCall) -> Code:
     return code("np.atleast_2d(np.cov({}, rowvar=False, ddof={}))", array, ddof, kind=MATRIX)
 
 
-@table.builtin("chol")
+@table.builtin("chol", floats=True)
 def _chol(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call, 2)
     template = "np.linalg.cholesky({})" if call.text(1) == "lower" else "scipy.linalg.cholesky({})"
     return code(template, matrix, kind=kind)
 
 
-@table.builtin("svd", probed_argument=0)
+@table.builtin("svd", probed_argument=0, floats=True)
 def _svd(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call, 2)
     if call.nargout < 2:
@@ -128,7 +128,7 @@ def _svd(call: BuiltinCall) -> Code:
     return several(code("{}.U", parts, kind=kind), diagonal, right)
 
 
-@table.builtin("eig", probed_argument=0)
+@table.builtin("eig", probed_argument=0, floats=True)
 def _eig(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call)
     seen = call.scope.each_seen(call.nodes[0])
@@ -148,7 +148,7 @@ def _eig(call: BuiltinCall) -> Code:
     return several(code("{}.eigenvectors", parts, kind=result), values)
 
 
-@table.builtin("qr")
+@table.builtin("qr", floats=True)
 def _qr(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call, 2)
     if call.nargout != 2:
@@ -157,7 +157,7 @@ def _qr(call: BuiltinCall) -> Code:
     return call_code("np.linalg.qr", matrix, kind=outputs(kind, kind), **mode)
 
 
-@table.builtin("lu")
+@table.builtin("lu", floats=True)
 def _lu(call: BuiltinCall) -> Code:
     matrix, kind = _matrix(call)
     if call.nargout < 2:

@@ -1,6 +1,5 @@
 """New arrays: constant, evenly spaced and random."""
 
-import ast
 from dataclasses import replace
 
 from pyported.migrate.kinds import (
@@ -16,7 +15,7 @@ from pyported.migrate.kinds import (
 )
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, several
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus, same
+from pyported.migrate.translate.emit.code import Code, Trait, call_code, code, constant, plus, same
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_int,
@@ -40,18 +39,18 @@ _FILLS = {
     **dict.fromkeys(("NaN", "nan", "NA"), ("np.nan", "np.full({}, np.nan)", FLOAT)),
 }
 
-table.define("logspace", "xx", "np.logspace({}, {})", ROW)
-table.define("logspace", "xxn", "np.logspace({}, {}, {})", ROW)
-table.define("hilb", "n", "scipy.linalg.hilbert({})", MATRIX)
+table.define("logspace", "xx", "np.logspace({}, {})", ROW, floats=True, trait=Trait.INCREASING)
+table.define("logspace", "xxn", "np.logspace({}, {}, {})", ROW, floats=True, trait=Trait.INCREASING)
+table.define("hilb", "n", "scipy.linalg.hilbert({})", MATRIX, floats=True)
 table.define("vander", "v", "np.vander({})", MATRIX)
 table.define("toeplitz", "v", "scipy.linalg.toeplitz({})", MATRIX)
 table.define("toeplitz", "vv", "scipy.linalg.toeplitz({}, {})", MATRIX)
-table.define("speye", "n", "np.eye({})", MATRIX)
-table.define("speye", "nn", "np.eye({}, {})", MATRIX)
+table.define("speye", "n", "np.eye({})", MATRIX, floats=True)
+table.define("speye", "nn", "np.eye({}, {})", MATRIX, floats=True)
 table.define(
     "spdiags", "Mvnn", "scipy.sparse.dia_array(({}.T, {}), shape=({}, {})).toarray()", MATRIX
 )
-table.define("pascal", "n", "scipy.linalg.pascal({}).astype(float)", MATRIX)
+table.define("pascal", "n", "scipy.linalg.pascal({}).astype(float)", MATRIX, floats=True)
 table.define(
     "primes",
     "n",
@@ -59,7 +58,7 @@ table.define(
     ROW.of(Type.INT),
 )
 table.define("perms", "v", "np.array(list(permutations(np.sort({})[::-1])))", MATRIX)
-table.define("magic", "n", "magic({})", MATRIX)
+table.define("magic", "n", "magic({})", MATRIX, floats=True)
 table.define("hamming", "n", "np.hamming({})", COLUMN)
 table.define("hanning", "n", "np.hanning({})", COLUMN)
 table.define("blackman", "n", "np.blackman({})", COLUMN)
@@ -93,7 +92,7 @@ def _shape(call: BuiltinCall, args: list[Code], type_: Type) -> tuple[Code, Kind
     return layout(dimensions(call, args), type_)
 
 
-@table.builtin(*_FILLS)
+@table.builtin(*_FILLS, floats=_FILLS.keys() - {"true", "false"})
 def _filled(call: BuiltinCall) -> Code:
     value, template, kind = _FILLS[call.name]
     args, type_ = call.args, None
@@ -103,13 +102,14 @@ def _filled(call: BuiltinCall) -> Code:
             raise call.refuse(f"of class {class_name}")
     shape, array = _shape(call, args, kind.type)
     if array.is_scalar:
-        result = code(value, kind=INT if value.isdigit() else kind)
+        origin = Trait.INFINITY if call.name in ("Inf", "inf") else None
+        result = code(value, kind=INT if value.isdigit() else kind, origin=origin)
     else:
         result = code(template, shape, kind=array)
     return as_type(result, type_) if type_ else result
 
 
-@table.builtin("eye")
+@table.builtin("eye", floats=True)
 def _eye(call: BuiltinCall) -> Code:
     rows, columns = dimensions(call, call.takes(1, 2))
     return call_code("np.eye", *([rows] if same(rows, columns) else [rows, columns]), kind=MATRIX)
@@ -131,7 +131,7 @@ def _cell(call: BuiltinCall) -> Code:
     )
 
 
-@table.builtin("linspace")
+@table.builtin("linspace", floats=True)
 def _linspace(call: BuiltinCall) -> Code:
     start, stop, *count = call.takes(2, 3)
     n = as_count(count[0]) if count else constant(100)
@@ -141,8 +141,8 @@ def _linspace(call: BuiltinCall) -> Code:
         )
     if any(kind.is_scalar for kind in call.scope.each_seen(call.node)):
         # Of one point, Octave gives the end and NumPy the start.
-        return code("np.linspace({0} if {2} > 1 else {1}, {1}, {2})", start, stop, n, kind=ROW)
-    return code("np.linspace({}, {}, {})", start, stop, n, kind=ROW)
+        start = code("{} if {} > 1 else {}", start, n, stop)
+    return code("np.linspace({}, {}, {})", start, stop, n, kind=ROW, origin=Trait.INCREASING)
 
 
 @table.builtin("meshgrid", "ndgrid")
@@ -154,12 +154,12 @@ def _grid(call: BuiltinCall) -> Code:
     return call_code("np.meshgrid", *axes, kind=kind, **indexing)
 
 
-@table.builtin("rand", "randn")
+@table.builtin("rand", "randn", floats=True)
 def _random(call: BuiltinCall) -> Code:
     if call.text(0) in ("seed", "state", "twister"):
         return _seeded(call, call.takes(2)[1])
     shape, kind = _shape(call, call.args, Type.FLOAT)
-    if kind.form is Form.ANY or (isinstance(shape.node, ast.Attribute) and kind.rank > 1):
+    if shape.kind.type is Type.SHAPE:
         return code(f"np.random.{call.name}(*{{}})", shape, kind=kind)
     sizes = dimensions(call, call.args) if kind.rank > 1 else [shape] * kind.rank
     return call_code(f"np.random.{call.name}", *sizes, kind=kind)

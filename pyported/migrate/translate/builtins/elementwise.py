@@ -95,14 +95,17 @@ _OPERATORS = {
     "ge": ">=",
 }
 
-table.define("pi", "", "np.pi", FLOAT)
+table.define("pi", "", "np.pi", FLOAT, floats=True)
+table.define("e", "", "np.e", FLOAT, trait=Trait.EULER)
 table.define("i j I J", "", "1j", COMPLEX)
-table.define("realmax", "", "np.finfo(float).max", FLOAT)
-table.define("realmin", "", "np.finfo(float).tiny", FLOAT)
-table.define("flintmax", "", "2.0**53", FLOAT)
+table.define("realmax", "", "np.finfo(float).max", FLOAT, floats=True)
+table.define("realmin", "", "np.finfo(float).tiny", FLOAT, floats=True)
+table.define("flintmax", "", "2.0**53", FLOAT, floats=True)
 table.define("intmax", "", "np.iinfo(np.int32).max", INT)
-table.define("eps", "", "np.finfo(float).eps", FLOAT)
-table.define("eps", "x", "np.spacing(np.abs({}), dtype=float)", lambda x: x.of(Type.FLOAT))
+table.define("eps", "", "np.finfo(float).eps", FLOAT, floats=True)
+table.define(
+    "eps", "x", "np.spacing(np.abs({}), dtype=float)", lambda x: x.of(Type.FLOAT), floats=True
+)
 table.define("isnan", "x", "np.isnan({})", lambda x: x.of(Type.BOOL))
 table.define("isinf", "x", "np.isinf({})", lambda x: x.of(Type.BOOL))
 table.define("isfinite", "x", "np.isfinite({})", lambda x: x.of(Type.BOOL))
@@ -113,13 +116,7 @@ table.define(
 )
 
 
-@table.builtin("e")
-def _euler(call: BuiltinCall) -> Code:
-    call.takes(0)
-    return code("np.e", kind=FLOAT, origin=Trait.EULER)
-
-
-@table.builtin(*_FLOAT_RESULT, *_REAL_RESULT)
+@table.builtin(*_FLOAT_RESULT, *_REAL_RESULT, floats="exp sin cos sec csc cot".split())
 def _function(call: BuiltinCall) -> Code:
     x = _no_narrower_than_double(*call.takes(1))
     if call.name in _REAL_RESULT:
@@ -133,7 +130,7 @@ def _no_narrower_than_double(x: Code) -> Code:
     return x if x.kind.type is Type.INT else as_float(x)
 
 
-@table.builtin(*_MAY_TURN_COMPLEX)
+@table.builtin(*_MAY_TURN_COMPLEX, floats=("log", "sqrt"))
 def _may_turn_complex(call: BuiltinCall) -> Code:
     x = _no_narrower_than_double(*call.takes(1))
     kind = complex_if(x.kind.of(Type.FLOAT), x.kind, call.seen)

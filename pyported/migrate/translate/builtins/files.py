@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from pyported.migrate.kinds import BOOL, FLOAT, NOTHING, SIZED_INTEGERS, TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, is_option
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, call_code, code
+from pyported.migrate.translate.emit.code import Code, Trait, call_code, code
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_float,
@@ -36,7 +36,7 @@ table.define("frewind", "*", "{}.seek(0)", NOTHING)
 table.define("fgetl", "*", "read_line({})", TEXT)
 table.define("fgets", "*", "read_line({}, keep_newline=True)", TEXT)
 table.define("feof", "*", "{0}.tell() >= Path({0}.name).stat().st_size", BOOL)
-table.define("stdout", "", "sys.stdout", Kind(Type.STREAM))
+table.define("stdout", "", "sys.stdout", Kind(Type.STREAM), trait=Trait.STDOUT)
 table.define("stderr", "", "sys.stderr", Kind(Type.STREAM))
 table.define("filesep", "", "'/'", TEXT)
 table.define("fullfile", "ss", "str(Path({}, {}))", TEXT)
@@ -63,20 +63,20 @@ def _fscanf(call: BuiltinCall) -> Code:
         raise call.refuse("with more than one conversion, or into a matrix")
     numbers = FLOAT if call.number(2) == 1 else COLUMN
     kind = TEXT if conversion in ("%s", "%c") else numbers
-    if conversion == "%c" and (not count or str(count[0]) == "np.inf"):
+    if conversion == "%c" and (not count or count[0].origin is Trait.INFINITY):
         return code("{}.read()", file, kind=kind)
     return call_code("fscanf", file, conversion, *count, kind=kind)
 
 
-@table.builtin("fread")
+@table.builtin("fread", floats=True)
 def _fread(call: BuiltinCall) -> Code:
     file, *rest = call.takes(1, 5)
-    count = rest[0] if rest else code("np.inf", kind=FLOAT)
+    count = rest[0] if rest else code("np.inf", kind=FLOAT, origin=Trait.INFINITY)
     precision = _PRECISIONS.get(call.text(2) or "") if len(rest) > 1 else "u1"
     if precision is None or not count.kind.is_scalar or (rest[2:] and call.number(3) != 0):
         raise call.refuse("into a matrix, with a skip or at this precision")
     order = ">" if call.text(4) in ("b", "ieee-be") else "<"
-    limit = -1 if str(count) == "np.inf" else as_count(count)
+    limit = -1 if count.origin is Trait.INFINITY else as_count(count)
     numbers = code(
         "np.fromfile({}, {}, {}).astype(float)", file, order + precision, limit, kind=COLUMN
     )
@@ -123,7 +123,7 @@ def _as_seen(call: BuiltinCall, value: Code, seen: Kind) -> Code:
     return in_form(value.having(seen.shaped(Form.MATRIX)), seen)
 
 
-@table.builtin("load", "csvread", "dlmread")
+@table.builtin("load", "csvread", "dlmread", floats=True)
 def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
     args = [arg for arg in call.args if not is_option(arg)]
     if not args or (call.name != "load" and len(args) > 1):

@@ -5,7 +5,7 @@ import re
 
 from pyported.migrate.kinds import FLOAT, NOTHING, TEXT, Form, Type
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, call_code, code, statement
+from pyported.migrate.translate.emit.code import Code, Trait, call_code, code, statement
 from pyported.migrate.translate.emit.ops.convert import as_condition
 from pyported.migrate.translate.emit.ops.operators import binary
 from pyported.migrate.translate.emit.ops.strings import as_text, formatted
@@ -25,11 +25,9 @@ def _without_newline(text: Code) -> Code | None:
 
 
 def _print(text: Code, file: Code | None = None) -> Code:
-    to = (
-        {}
-        if file is None or file.number == 1 or str(file) == "sys.stdout"
-        else {"file": code("sys.stderr") if file.number == 2 else file}
-    )
+    to = {}
+    if file and file.number != 1 and file.origin is not Trait.STDOUT:
+        to = {"file": code("sys.stderr") if file.number == 2 else file}
     line = _without_newline(text)
     if line is None:
         return call_code("print", text, end="", kind=NOTHING, **to)

@@ -1,12 +1,21 @@
 """Sums, means, extremes and the like, along one dimension."""
 
-import ast
 from dataclasses import dataclass, replace
 
 from pyported.migrate.kinds import COMPLEX, INT, Form, Kind, Property, Type
 from pyported.migrate.translate.builtins.common import complex_if, several
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, Part, call_code, code, constant, plus
+from pyported.migrate.translate.emit.code import (
+    Code,
+    Converted,
+    Flattened,
+    Part,
+    Trait,
+    call_code,
+    code,
+    constant,
+    plus,
+)
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_float,
@@ -124,19 +133,19 @@ def _operand(call: BuiltinCall, position: int) -> Operand:
                     return Operand(whole, is_trivial=whole.kind.is_scalar)
     args = call.takes(1, position + 1)
     result = along(call, args[0], args[position] if position < len(args) else None)
-    match result.array.node:
-        case ast.Call(ast.Attribute(matrix, "ravel")) if call.name in _NESTING and call.nargout < 2:
-            return Operand(Code(matrix, result.array.kind)) if not result.is_trivial else result
+    origin = result.array.origin
+    is_whole_array = call.name in _NESTING and call.nargout < 2 and not result.is_trivial
+    if is_whole_array and isinstance(origin, Flattened):
+        return Operand(Code(origin.array.node, result.array.kind))
     return result
 
 
-@table.builtin(*_SIMPLE, *_SQUARED, probed_argument=0)
+@table.builtin(*_SIMPLE, *_SQUARED, probed_argument=0, floats=("mean", "meansq"))
 def _reduction(call: BuiltinCall) -> Code:
     operand = _operand(call, 1)
     array, name = operand.array, call.name
-    match array.node:
-        case ast.Call(ast.Attribute(ast.Compare() as test, "astype")) if name in ("mean", "sum"):
-            array = array if operand.is_trivial else Code(test, array.kind.of(Type.BOOL))
+    if name in ("mean", "sum") and not operand.is_trivial:
+        array = _unconverted(array)
     if name in _SQUARED:
         size = code("np.abs({})", array, kind=array.kind.of(Type.FLOAT))
         array = binary(
@@ -156,7 +165,15 @@ def _reduction(call: BuiltinCall) -> Code:
     return operand.reduced((_SIMPLE | _SQUARED)[name], type_, array)
 
 
-@table.builtin("std", "var", probed_argument=0)
+def _unconverted(array: Code) -> Code:
+    """``a == b`` for ``double(a == b)``, as NumPy adds booleans up correctly."""
+    match array.origin:
+        case Converted(test) if test.origin is Trait.COMPARISON:
+            return Code(test.node, array.kind.of(Type.BOOL))
+    return array
+
+
+@table.builtin("std", "var", probed_argument=0, floats=True)
 def _spread(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
     if call.is_given(1) and call.number(1) not in (0, 1):
@@ -175,7 +192,7 @@ def _spread(call: BuiltinCall) -> Code:
     return operand.reduced(f"np.{call.name}", Type.FLOAT, ddof=ddof)
 
 
-@table.builtin("zscore", "center")
+@table.builtin("zscore", "center", floats=True)
 def _standardized(call: BuiltinCall) -> Code:
     array = call.scope.temporary(require_rank(as_number(*call.takes(1))), "values")
     axis = ", axis=0" if array.kind.rank > 1 else ""
@@ -306,7 +323,7 @@ def _dot(call: BuiltinCall) -> Code:
     return product if operand.is_trivial else operand.reduced("np.sum", product.kind.type)
 
 
-@table.builtin("vecnorm", probed_argument=0)
+@table.builtin("vecnorm", probed_argument=0, floats=True)
 def _vecnorm(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
     if operand.is_trivial:
@@ -329,7 +346,7 @@ def _trapezoids(call: BuiltinCall) -> Code:
     return operand.applied("scipy.integrate.cumulative_trapezoid", kind, **spacing, initial=0)
 
 
-@table.builtin("fft", "ifft", probed_argument=0)
+@table.builtin("fft", "ifft", probed_argument=0, floats=True)
 def _fourier(call: BuiltinCall) -> Code:
     operand = _operand(call, 2)
     has_length = call.is_given(1)

@@ -1,10 +1,10 @@
 """The table that each topic's module fills, and the two ways to write an entry."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from pyported.migrate.kinds import Kind
 from pyported.migrate.translate.builtins.common import complex_if
-from pyported.migrate.translate.emit.code import Code, code
+from pyported.migrate.translate.emit.code import Code, Trait, code
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_float,
@@ -43,13 +43,21 @@ class BuiltinTable:
         self.entries[name] = entry
 
     def builtin(
-        self, *names: str, probed_argument: int | None = None, is_graphics: bool = False
+        self,
+        *names: str,
+        probed_argument: int | None = None,
+        is_graphics: bool = False,
+        floats: bool | Collection[str] = False,
     ) -> Callable[[BuiltinRule], BuiltinRule]:
-        """Make the decorated function the rule for ``names``. `Builtin` explains the options."""
+        """Make the decorated function the rule for ``names``. `Builtin` explains the options.
+
+        ``floats`` is True if all of ``names`` give floats, or else lists those that do.
+        """
 
         def register(rule: BuiltinRule) -> BuiltinRule:
             for name in names:
-                self._add(name, Builtin(rule, probed_argument, is_graphics))
+                gives_floats = floats if isinstance(floats, bool) else name in floats
+                self._add(name, Builtin(rule, probed_argument, is_graphics, gives_floats))
             return rule
 
         return register
@@ -59,13 +67,21 @@ class BuiltinTable:
         return self.builtin(*names, is_graphics=True)
 
     def define(
-        self, names: str, arguments: str, template: str, kind: Kind | Callable[..., Kind]
+        self,
+        names: str,
+        arguments: str,
+        template: str,
+        kind: Kind | Callable[..., Kind],
+        *,
+        floats: bool = False,
+        trait: Trait | None = None,
     ) -> None:
         """Translate by ``template`` the calls with one argument for each letter of ``arguments``.
 
         ``names`` are separated by spaces, and each may be defined once for each argument count.
         ``kind`` is the result's kind, or a function that finds it from the arguments' kinds.
-        A float result becomes complex if an argument is complex.
+        A float result becomes complex if an argument is complex. ``floats`` and ``trait`` become
+        the result's `Code.has_floats` and `Code.origin`.
         """
 
         def rule(call: BuiltinCall) -> Code:
@@ -73,7 +89,8 @@ class BuiltinTable:
             args = [_CONVERSIONS[letter](arg) for letter, arg in pairs]
             kinds = [arg.kind for arg in call.args]
             result = kind if isinstance(kind, Kind) else kind(*kinds)
-            return code(template, *args, kind=complex_if(result, *kinds))
+            result = complex_if(result, *kinds)
+            return code(template, *args, kind=result, has_floats=floats, origin=trait)
 
         for name in names.split():
             if name not in self._overloads:

@@ -18,13 +18,6 @@ _NO_EQUIVALENT = {
     **dict.fromkeys(("eval", "evalc", "evalin", "assignin", "run", "source"), "runs text as code"),
     **dict.fromkeys(("system", "unix", "dos", "cd", "delete"), "acts on the machine"),
 }
-# The built-ins whose translations give floats whatever the type of their arguments in NumPy.
-_GIVE_FLOATS = frozenset(
-    "zeros ones eye speye magic linspace logspace Inf inf NaN nan NA pi rand randn load csvread "
-    "dlmread exp log sqrt sin cos sec csc cot mean meansq std var center zscore fft ifft fft2 "
-    "ifft2 det cond inv inverse pinv norm vecnorm chol svd eig qr lu expm logm sqrtm null orth "
-    "hilb pascal eps realmax realmin flintmax fread".split()
-)
 
 
 def translate_call(
@@ -44,9 +37,6 @@ def translate_call(
     available = len(result.kind.items) if result.kind.type is Type.OUTPUTS else 1
     if available < call.nargout:
         raise Refusal(f"{name} with {call.nargout} outputs")
-    if name in _GIVE_FLOATS and result.number is None:
-        parts = tuple(replace(part, has_floats=True) for part in result.parts)
-        result = replace(result, has_floats=True, parts=parts)
     return first_output(result) if call.nargout == 1 else result
 
 

@@ -149,6 +149,7 @@ class Trait(Enum):
     INFINITY = auto()
     STDOUT = auto()
     INCREASING = auto()  # evenly spaced numbers
+    COMPARISON = auto()
     PRODUCT = auto()  # a product or a power
     NEGATION = auto()
 

@@ -12,7 +12,7 @@ from pyported.migrate.translate.builtins.plotting.options import (
     whole,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, code, constant, list_code
+from pyported.migrate.translate.emit.code import Code, Trait, code, constant, list_code
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
 from pyported.migrate.translate.emit.table import BuiltinCall
 
@@ -160,8 +160,7 @@ def _levels(levels: Code) -> Code:
     numbers = [part.number for part in levels.parts if part.number is not None]
     if numbers and len(numbers) == len(levels.parts):
         return list_code(*sorted(set(numbers)))
-    is_spaced = str(levels).startswith(("np.linspace(", "np.logspace("))
-    return levels if is_spaced else code("np.unique({})", levels)
+    return levels if levels.origin is Trait.INCREASING else code("np.unique({})", levels)
 
 
 def _grid(data: list[Code]) -> list[Code]:

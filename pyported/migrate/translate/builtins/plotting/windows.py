@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
+from typing import Any
 
 from pyported.migrate.trace import Source
 from pyported.migrate.trace.figures import Clearing
@@ -11,7 +12,7 @@ from pyported.syntax import tree
 
 
 def with_figures(source: Source, clearings: Mapping[Site, Clearing]) -> Source:
-    """With a command before each plot that replaces a picture, and no opening ``close all``."""
+    """``source`` with each of ``clearings`` put before its plot, and no opening ``close all``."""
     pending = {site: command for site, command in clearings.items() if site.file == source.name}
 
     def command_before(statement: tree.Statement) -> list[tree.Statement]:
@@ -25,16 +26,15 @@ def with_figures(source: Source, clearings: Mapping[Site, Clearing]) -> Source:
                 return [tree.ExpressionStatement(tree.Index(tree.Name(command), args))]
         return []
 
-    def rewritten(node: tree.Node) -> tree.Node:
+    def rewritten(node: Any) -> Any:
         node = tree.map_children(node, rewritten)
         for name in ("body", "otherwise", "handler", "cleanup"):
             if isinstance(block := getattr(node, name, None), tuple):
                 steps = [step for item in block for step in (*command_before(item), item)]
-                node = replace(node, **{name: tuple(steps)})  # type: ignore[arg-type]
+                node = replace(node, **{name: tuple(steps)})
         return node
 
     file = rewritten(source.tree) if pending else source.tree
-    assert isinstance(file, tree.File)
     opening = list(takewhile(_is_housekeeping, file.body))
     kept = [
         step for step in opening if not (isinstance(step, tree.Command) and step.name == "close")

@@ -16,6 +16,7 @@ from pyported.migrate.translate.emit.code import (
     Converted,
     Flattened,
     Occurrences,
+    Trait,
     any_floats,
     call_code,
     code,
@@ -140,7 +141,7 @@ def as_bool(value: Code) -> Code:
     if value.number is not None:
         return constant(bool(value.number))
     value = as_number(value)
-    return code("{} != 0", value, kind=value.kind.of(Type.BOOL))
+    return code("{} != 0", value, kind=value.kind.of(Type.BOOL), origin=Trait.COMPARISON)
 
 
 def as_condition(value: Code) -> Code:

@@ -103,7 +103,8 @@ def negation(operand: Code) -> Code:
         case ast.Constant(bool() as value):
             return constant(not value)
         case ast.Compare(left, [op], right) if type(op) in _OPPOSITES_BOTH_WAYS:
-            return Code(ast.Compare(left, [_OPPOSITES_BOTH_WAYS[type(op)]()], right), kind)
+            opposite = ast.Compare(left, [_OPPOSITES_BOTH_WAYS[type(op)]()], right)
+            return Code(opposite, kind, origin=Trait.COMPARISON)
     if operand.kind.is_scalar and operand.kind.type is not Type.TEXT:
         return code("not {}", operand, kind=BOOL, origin=Trait.NEGATION)
     if operand.kind.type is Type.BOOL and kind.form is not Form.ANY:
@@ -193,9 +194,8 @@ def _comparison(op: str, left: Code, right: Code) -> Code:
         if first > 0 and left.number is None and (rest is None or second > 0):
             left, right = plus(left, -first), plus(right, -first)
     data_dependent = kind.data_dependent and not kind.is_scalar
-    return code(
-        template, left, right, kind=replace(kind.of(Type.BOOL), data_dependent=data_dependent)
-    )
+    kind = replace(kind.of(Type.BOOL), data_dependent=data_dependent)
+    return code(template, left, right, kind=kind, origin=Trait.COMPARISON)
 
 
 def _elementwise(op: str, left: Code, right: Code) -> Code:

@@ -60,7 +60,7 @@ def shape_code(dimensions: list[Code]) -> Code:
     if dimensions and isinstance(first := dimensions[0].origin, SizeOf):
         whole = sizes(first.array)
         if len(whole) == len(dimensions) and all(map(same, whole, dimensions)):
-            return code("{}.shape", first.array)
+            return code("{}.shape", first.array, kind=Kind(Type.SHAPE, Form.ANY))
     return tuple_code(*dimensions)
 
 
