@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from pyported.assignments import Assignment
+from pyported.assignments import Assignment, Function
 from pyported.check.course_folders import CourseFolders
 from pyported.errors import InputError
 from pyported.files.entries import matches
@@ -79,9 +79,9 @@ def versions(assignment: Assignment, copies: Iterable[Copy]) -> list[tuple[Versi
     most = max(map(len, places.values()), default=0)
     distinct: dict[frozenset[tuple[str, str]], tuple[Version, bool]] = {}
     for key in sorted(places, key=lambda key: (-len(places[key]), len(key[1]), key)):
-        for version, meant in _combinations(_completed(key, places)):
+        for version, is_intended in _combinations(_completed(key, places)):
             code = frozenset((name, copy.code) for name, copy in version.items())
-            distinct.setdefault(code, (version, meant and 2 * len(places[key]) > most))
+            distinct.setdefault(code, (version, is_intended and 2 * len(places[key]) > most))
             if len(distinct) > MAX_VERSIONS:
                 raise InputError(
                     f"this holds more than {MAX_VERSIONS} different answers to {assignment.name}. "
@@ -94,20 +94,23 @@ def _graded(assignment: Assignment, found: _Place) -> _Place:
     """The copies of each graded function, the likeliest first."""
     place: _Place = {}
     for function in assignment.functions:
-        count = len(function.inputs)
-        # Where `fit_scaled` extends `fit`, a script may define `fit` again with more parameters.
-        copies = found.get(loose(function.name)) or [
-            copy
-            for earlier in assignment.functions
-            if earlier.name in function.uses and function.name.startswith(earlier.name)
-            for copy in found.get(loose(earlier.name), ())
-            if copy.language == "python"
-            and len(copy.parameters or ()) == count > len(earlier.inputs)
-        ]
+        copies = found.get(loose(function.name)) or _redefinitions(assignment, function, found)
         if copies:
-            fitting = [copy for copy in copies if copy.takes(count)] or copies
+            fitting = [copy for copy in copies if copy.takes(len(function.inputs))] or copies
             place[function.name] = sorted(fitting, key=lambda copy: copy.rank)
     return place
+
+
+def _redefinitions(assignment: Assignment, function: Function, found: _Place) -> list[Copy]:
+    """Where ``fit_scaled`` uses ``fit``, a Python ``fit`` with ``fit_scaled``'s parameters."""
+    return [
+        copy
+        for earlier in assignment.functions
+        if earlier.name in function.uses and function.name.startswith(earlier.name)
+        for copy in found.get(loose(earlier.name), ())
+        if copy.language == "python"
+        and len(copy.parameters or ()) == len(function.inputs) > len(earlier.inputs)
+    ]
 
 
 def by_place(copies: Iterable[Copy]) -> _Places:
@@ -136,14 +139,14 @@ def _combinations(place: _Place) -> Iterator[tuple[Version, bool]]:
     The first takes the first copy of each function, the next the second of those that have one, and
     so on.
     """
-    meant = {name: [c for c in each if c.rank == each[0].rank] for name, each in place.items()}
-    for turn in range(max(map(len, meant.values()))):
-        yield {name: copies[min(turn, len(copies) - 1)] for name, copies in meant.items()}, True
+    best = {name: [c for c in each if c.rank == each[0].rank] for name, each in place.items()}
+    for turn in range(max(map(len, best.values()))):
+        yield {name: copies[min(turn, len(copies) - 1)] for name, copies in best.items()}, True
     # Then each file such as fit_final.m, in the place of the first copy.
     first = {name: copies[0] for name, copies in place.items()}
     spare: dict[str, dict[str, Copy]] = defaultdict(dict)
     for name, copies in place.items():
-        for copy in copies[len(meant[name]) :]:
+        for copy in copies[len(best[name]) :]:
             spare[copy.path][name] = copy
     for replaced in spare.values():
         yield first | replaced, False
