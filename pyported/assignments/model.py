@@ -61,7 +61,6 @@ class StoredOutputs:
         self._outputs = outputs
 
     def outputs_for(self, args: tuple[Value, ...]) -> tuple[Value, ...]:
-        """Raises KeyError unless ``args`` is the very tuple that a sample case holds."""
         return self._outputs[id(args)]
 
     def __call__(self, *args: Value) -> Value:
@@ -106,7 +105,7 @@ class Mistake:
 class Function:
     """One function that students write, named by its Octave signature."""
 
-    signature: str  # "[J, grad] = costFunctionReg(theta, X, y, lambda)"
+    signature: str  # "[x, steps] = newton(f, x0)"
     cases: Cases
     parts: Sequence[Part]
     solution: Callable[..., Value] | None = None  # by default found in the assignment's solutions
@@ -134,10 +133,6 @@ class Function:
         _require_names(self.rows, self.outputs, f"the rows of {self.name}")
         _require_names(self.indices, self.inputs + self.outputs, f"the indices of {self.name}")
         _require_names(self.unrolled, self.inputs + self.outputs, f"what {self.name} unrolls")
-
-    def positions(self, part: Part) -> tuple[int, ...]:
-        """Which outputs the part grades, counted from 0."""
-        return tuple(map(self.outputs.index, part.outputs or self.outputs))
 
     @cached_property
     def _header(self) -> tuple[tuple[str, ...], str, tuple[str, ...]]:

@@ -30,7 +30,6 @@ class Reference:
 
     @cached_property
     def octave(self) -> Program:
-        """The Octave solutions, with their helpers."""
         return octave_solution(self._assignment)
 
     def solve(self, function: Function, calls: Sequence[Call]) -> list[tuple[Value, ...]]:
@@ -56,7 +55,6 @@ class Reference:
     def run_mistake(
         self, function: Function, mistake: Mistake, calls: Sequence[Call]
     ) -> list[Outcome]:
-        """What an answer with this mistake does."""
         if callable(mistake.wrong):
             return [attempt(mistake.wrong, call) for call in calls]
         path = self._assignment.folder / mistake.wrong

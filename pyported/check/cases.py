@@ -27,7 +27,7 @@ class PartCases:
     @cached_property
     def positions(self) -> tuple[int, ...]:
         """Which of the function's outputs the part grades, counted from 0."""
-        return self.function.positions(self.part)
+        return tuple(map(self.function.outputs.index, self.part.outputs or self.function.outputs))
 
     @cached_property
     def calls(self) -> list[Call]:
@@ -63,7 +63,6 @@ class PartCases:
             return False  # an answer of a size or kind that the rule cannot even work with
 
     def differs(self, expected: Value, actual: Value) -> bool:
-        """Whether one output is outside the part's tolerance."""
         if is_cell(actual) and actual.size and is_numeric_array(plain(expected)):
             return True  # numbers in a cell are of no use to the code that calls it
         return difference(expected, actual, self.part.tolerance) is not None

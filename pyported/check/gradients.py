@@ -35,9 +35,10 @@ def inconsistent_gradient(run: PartRun, convention: CallingConvention) -> Diagno
         claimed.append(direction @ gradient.ravel())
         for step in (_STEP, -_STEP):
             calls.append(Call((*args[:at], parameters + step * direction, *args[at + 1 :])))
-    slopes = _slopes(convention, calls)
-    if slopes is None:
+    costs = [plain(outcome.values[0]) for outcome in convention.run(calls) if outcome.values]
+    if len(costs) < len(calls) or not all(_is_real(cost) and cost.ndim == 0 for cost in costs):
         return None
+    slopes = (np.array(costs[::2]) - np.array(costs[1::2])) / (2 * _STEP)
     if not np.all(np.abs(slopes - claimed) > _CLEARLY_APART * np.abs(slopes) + 1e-8):
         return None
     cost, gradient_name = cases.function.outputs[:2]
@@ -45,14 +46,6 @@ def inconsistent_gradient(run: PartRun, convention: CallingConvention) -> Diagno
         "gradient_inconsistent",
         f"{gradient_name} is not the derivative of your own {cost}. Compare them term by term.",
     )
-
-
-def _slopes(convention: CallingConvention, calls: list[Call]) -> Array | None:
-    """The cost's slope between each pair of calls. None unless every cost is one real number."""
-    costs = [plain(outcome.values[0]) for outcome in convention.run(calls) if outcome.values]
-    if len(costs) < len(calls) or not all(_is_real(cost) and cost.ndim == 0 for cost in costs):
-        return None
-    return np.asarray((np.array(costs[::2]) - np.array(costs[1::2])) / (2 * _STEP))
 
 
 def _parameters_position(cases: PartCases) -> int | None:

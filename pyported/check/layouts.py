@@ -44,7 +44,6 @@ class Layout:
         return self._convert(name, value, args, self.first_index - 1, ("F", "C"))
 
     def from_student(self, name: str, value: Value, args: tuple[Value, ...]) -> Value:
-        """The inverse of ``to_student``."""
         return self._convert(name, value, args, 1 - self.first_index, ("C", "F"))
 
     def _convert(

@@ -1,6 +1,6 @@
 """General mistakes: patterns in wrong answers that need no knowledge of the assignment."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeGuard
 
@@ -35,10 +35,6 @@ class _Output:
     expected: Sequence[Array]
     actual: Sequence[Array]
 
-    def always(self, explain: Callable[[Array], Array | None]) -> bool:
-        """Whether ``explain`` turns the expected value into the actual one on every case."""
-        return self.equals([explain(expected) for expected in self.expected])
-
     def equals(self, values: Sequence[Array | None]) -> bool:
         return not any(
             value is None or self.cases.differs(value, actual)
@@ -71,9 +67,9 @@ def _all_numeric(values: Sequence[Value]) -> TypeGuard[Sequence[Array]]:
 
 def _value_patterns(output: _Output) -> Iterator[Diagnosis]:
     name = output.name
-    if output.always(np.negative):
+    if output.equals([-value for value in output.expected]):
         yield Diagnosis("sign", f"{name} has the right size but the opposite sign.")
-    if output.always(np.transpose):
+    if output.equals([value.T for value in output.expected]):
         yield Diagnosis("transposed", f"{name} is transposed: its rows and columns are swapped.")
     for step, direction in ((1, "high"), (-1, "low")):
         if output.equals([expected + step for expected in output.expected]):
@@ -110,7 +106,7 @@ def _factors(output: _Output) -> Iterator[Diagnosis]:
     if len(ratios) < 2 or not all(1e-12 < abs(ratio) < 1e12 for ratio in ratios.values()):
         return
     first, ratio = next(iter(ratios.items()))
-    if output.always(lambda expected: ratio * expected):
+    if output.equals([ratio * value for value in output.expected]):
         yield Diagnosis("factor", f"{output.name} is always {ratio:.4g} times the right value.")
     for label, sizes in _sizes(output.cases).items():
         for power, verb in ((1, "multiplied"), (-1, "divided")):

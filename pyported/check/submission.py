@@ -18,8 +18,6 @@ MAX_CODE_CHARACTERS = 2_000_000
 
 @dataclass(frozen=True)
 class Submission:
-    """The files that one student handed in."""
-
     files: Mapping[str, bytes]  # by relative path, with forward slashes
 
     def without(self, patterns: Sequence[str]) -> "Submission":
@@ -46,9 +44,8 @@ class Copy:
         """A notebook, or the folder of any other file."""
         return self.path if is_notebook(self.path) else folder_of(self.path)
 
-    def takes(self, count: int) -> bool:
-        """Whether it can be called with this many arguments."""
-        return self.parameters is None or self.required <= count <= len(self.parameters)
+    def takes(self, argument_count: int) -> bool:
+        return self.parameters is None or self.required <= argument_count <= len(self.parameters)
 
 
 Version = Mapping[str, Copy]  # one copy of each function that the student wrote

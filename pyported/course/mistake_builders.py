@@ -52,7 +52,6 @@ def alone_and_paired(firsts: list[Slip], seconds: list[Slip]) -> list[Slip]:
 
 
 def mistakes(formula: Step, *slips: Slip | Iterable[Slip]) -> list[Mistake]:
-    """Apply each slip to the formula."""
     groups = ([group] if isinstance(group, Slip) else group for group in slips)
     return [
         Mistake(each.id, each.hint, partial(formula, **each.changes))

@@ -1,37 +1,110 @@
-"""Results, and their stored form as JSON."""
+"""The record of one checked submission, and its JSON form. Every report is drawn from it."""
 
-from dataclasses import is_dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field, is_dataclass
+from enum import StrEnum
+from typing import Any, Literal, TypeAlias
 
 from pyported.errors import InputError
-from pyported.results.model import (
-    FORMAT,
-    Counterexample,
-    Diagnosis,
-    Note,
-    NoteKind,
-    Result,
-    Status,
-    Verdict,
-)
 
-__all__ = [
-    "Counterexample",
-    "Diagnosis",
-    "Note",
-    "NoteKind",
-    "Result",
-    "Status",
-    "Verdict",
-    "from_json",
-    "to_json",
-]
+FORMAT = 1
+
+Status: TypeAlias = Literal["pass", "fail", "error", "timeout", "missing", "not_attempted"]
+
+
+class NoteKind(StrEnum):
+    """What a note is about. The values are stored in results, so they never change."""
+
+    EDGE_CASE = "edge_case"
+    ORIENTATION = "orientation"  # a row for a column, or the reverse
+    CARRIED_FORWARD = "carried_forward"  # the fault is in a function that this one calls
+    MODERNISED = "modernised"  # code for an older Octave or NumPy was accepted
+    SIGNATURE = "signature"
+    COPIES = "copies"  # there is another copy, and the choice between them is clear
+    NEEDS_MATLAB = "needs_matlab"
+    NEEDS_PACKAGE = "needs_package"
+    NEEDS_VERSION = "needs_version"
+    NEEDS_PERSON = "needs_person"
+
+    @property
+    def holds_grade(self) -> bool:
+        """Whether a person has to see the result before its grade stands.
+
+        On a part, such a note says that the code may be right where the student ran it, so it holds
+        the grade only if that part lost points.
+        """
+        return self in (
+            NoteKind.NEEDS_MATLAB,
+            NoteKind.NEEDS_PACKAGE,
+            NoteKind.NEEDS_VERSION,
+            NoteKind.NEEDS_PERSON,
+        )
+
+
+@dataclass(frozen=True)
+class Note:
+    """A remark on a whole result or on one part. It changes no score."""
+
+    kind: NoteKind
+    message: str
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """The name of the mistake behind a failure, and a hint for the student."""
+
+    id: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """The smallest failing case, as text in the student's language."""
+
+    inputs: Mapping[str, str]
+    output: str  # the name of the first output that differs
+    expected: str
+    actual: str  # empty after an error or a timeout
+    reproduce: str  # a line to paste
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one part went."""
+
+    name: str
+    function: str
+    status: Status
+    score: float
+    max_score: float
+    mistake: Diagnosis | None = None
+    notes: tuple[Note, ...] = ()
+    message: str = ""  # what went wrong, in a sentence
+    file: str = ""  # the student's file, and for an error its line
+    line: int = 0
+    counterexample: Counterexample | None = None
+    behaviour: str = ""  # a hash of the outputs, equal for students with equal wrong answers
+
+
+@dataclass(frozen=True)
+class Result:
+    """How one submission went: a Verdict for each part, and what it was graded with."""
+
+    assignment: str
+    score: float
+    max_score: float
+    parts: tuple[Verdict, ...]
+    language: str = ""
+    files: tuple[str, ...] = ()  # those chosen for grading
+    notes: tuple[Note, ...] = ()
+    seed: int = 0
+    strict: bool = False
+    versions: Mapping[str, str] = field(default_factory=dict)  # of Octave, NumPy and the like
+    format: int = FORMAT
 
 
 def to_json(record: Any) -> Any:
     """Like ``dataclasses.asdict``, without its deep copies, which a large class would feel."""
-    if isinstance(record, NoteKind):
-        return record.value
     if isinstance(record, str | int | float | None):
         return record
     if is_dataclass(record):
