@@ -8,9 +8,8 @@ from pyported.assignments import Case
 from pyported.assignments.reference import attempt
 from pyported.errors import ArgumentError
 from pyported.files.own_files import walk
-from pyported.files.suffixes import DATA
 from pyported.files.text import decode_text
-from pyported.files.tree import MAX_DATA_BYTES
+from pyported.files.tree import DATA, MAX_DATA_BYTES
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.syntax import parse
 from pyported.values import Value

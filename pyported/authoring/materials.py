@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pyported.errors import InputError
 from pyported.files.own_files import list_files
-from pyported.files.suffixes import DATA
 from pyported.files.text import decode_text
+from pyported.files.tree import DATA
 from pyported.syntax.modernise import modernise
 
 MAX_FILES = 5000

@@ -8,7 +8,14 @@ from pathlib import Path
 
 from pyported.errors import InputError
 from pyported.files.entries import Entry, UnreadableError, open_entries, too_many_files, zip_entries
-from pyported.files.suffixes import CODE, DATA, MEDIA, UNSUPPORTED_ARCHIVES
+
+CODE = frozenset({".m", ".py", ".ipynb"})
+# Pictures and sound. In a submission they are mostly screenshots, so grading does not read them.
+MEDIA = frozenset(".png .jpg .jpeg .bmp .tif .wav".split())
+# Whatever code may load.
+DATA = MEDIA | frozenset(".txt .csv .tsv .dat .data .mat .npy .npz .json .idx3-ubyte".split())
+# Archives that we cannot open. They may hold a student's work, so a person has to hear of them.
+UNSUPPORTED_ARCHIVES = frozenset({".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"})
 
 MB = 2**20
 MAX_FILES = 50_000

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from pyported.files.notebooks import source_text
-from pyported.files.suffixes import CODE
-from pyported.files.tree import Tree
+from pyported.files.tree import CODE, Tree
 from pyported.results import Result
 
 MAX_CHARACTERS = 200_000

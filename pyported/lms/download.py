@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pyported.errors import ArgumentError, InputError
 from pyported.files.entries import Entry, open_entries
-from pyported.files.suffixes import CODE, UNSUPPORTED_ARCHIVES
+from pyported.files.tree import CODE, UNSUPPORTED_ARCHIVES
 from pyported.lms import blackboard, brightspace, canvas, folders, gradescope, moodle
 from pyported.lms.model import Download, HandIn, Lms
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from pyported.files.entries import Entry
-from pyported.files.suffixes import UNSUPPORTED_ARCHIVES
+from pyported.files.tree import UNSUPPORTED_ARCHIVES
 from pyported.lms.model import Column, Download, HandIn, Member, Roster, cells_under
 
 TITLE = "a folder for each student"

@@ -15,14 +15,13 @@ from pyported.assignments.solutions import octave_solution
 from pyported.errors import InputError
 from pyported.files.entries import Entry, matches, open_entries
 from pyported.files.own_files import walk
-from pyported.files.suffixes import DATA
 from pyported.files.text import decode_text
-from pyported.files.tree import MAX_FILES, MB
+from pyported.files.tree import DATA, MAX_FILES, MB
 from pyported.migrate.trace import Source
 from pyported.optimize.catalog import OPTIMIZERS, REPLACED_FILES
 from pyported.syntax import ParseError, tree
 from pyported.syntax.modernise import modernise
-from pyported.syntax.octave import main_header, words_in
+from pyported.syntax.octave import main_header, quoted_in, words_in
 
 MAX_SOURCE_BYTES = 1 * MB
 MAX_DATA_BYTES = 256 * MB
@@ -127,10 +126,7 @@ def declares_variables(source: Source) -> bool:
 @cache
 def _literal_text(source: Source) -> str:
     """The file's strings and command words, one a line."""
-    nodes = list(tree.walk(source.tree))
-    strings = [node.value for node in nodes if isinstance(node, tree.String)]
-    words = [word for node in nodes if isinstance(node, tree.Command) for word in node.words]
-    return "\n".join(strings + words)
+    return "\n".join(quoted_in(source.text))
 
 
 def _is_mentioned(path: str, words: str) -> bool:

@@ -44,12 +44,12 @@ def with_starter(item: MigratedFile, run: RunInstead, has_assignment: bool) -> M
 
 def starters(items: Sequence[MigratedFile]) -> list[MigratedFile]:
     """The files to hand out: each exercise's starter, and the other files as they are."""
-    blanked = {item.module: item.starter for item in items if item.starter is not None}
-    texts = tidy(blanked, keep_imports=True)
+    # ruff sorts imports by which modules lie side by side, so it is given them all.
+    texts = tidy({item.module: item.starter or item.python for item in items}, keep_imports=True)
     # Warnings about a solution do not apply to its starter.
     return [
         replace(item, python=texts[item.module], verdict=FileVerdict("verified", ""))
-        if item.module in texts
+        if item.starter
         else item
         for item in items
     ]
