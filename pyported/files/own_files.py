@@ -32,11 +32,12 @@ def walk(folder: Path, without: Iterable[Path] = (), depth: int | None = None) -
             continue
         folders[:] = [name for name in sorted(folders) if level != depth and is_wanted(here / name)]
         paths = (here / name for name in sorted(names))
-        yield from (path for path in paths if is_wanted(path) and path.is_file())
+        # Path.is_file would raise for a link into a folder that may not be read.
+        yield from (path for path in paths if is_wanted(path) and os.path.isfile(path))  # noqa: PTH113
 
 
 def list_files(folder: Path, limit: int, without: Iterable[Path] = ()) -> dict[str, Path]:
-    """What ``walk`` finds, by relative path, shallowest first. Raises InputError past ``limit`` files."""
+    """What ``walk`` finds by relative path, shallowest first. Raises past ``limit`` files."""
     found = {}
     for path in walk(folder, without):
         found[path.relative_to(folder).as_posix()] = path

@@ -1,7 +1,6 @@
 """Put probes into Octave sources, and read what they report."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
@@ -20,6 +19,7 @@ from pyported.migrate.kinds import (
 )
 from pyported.migrate.trace.model import Place, Source, Trace
 from pyported.migrate.trace.prober import ENTRY, Prober
+from pyported.syntax.octave import main_header
 from pyported.syntax.unparse import unparse
 
 # How many times each statement is probed in one call or script run.
@@ -63,8 +63,9 @@ class Instrumented:
         constants = {"BUDGET": BUDGET, "PLACES": len(self._places), "ENTRIES": entries}
         for word, value in constants.items():
             probes = probes.replace(word, str(value))
-        for found in re.finditer(r"(?ms)^function [^(]*?(\w+)\(.*?^end\n", probes):
-            self.files[f"{found[1]}.m"] = found[0].encode()
+        for text in probes.split("\nend\n"):
+            if header := main_header(text):
+                self.files[f"{header.name}.m"] = f"{text}\nend\n".encode()
 
     def read(self, report: str) -> Trace:
         """The trace in the text that Octave's ``__trace_report__()`` returned."""
