@@ -37,10 +37,6 @@ class RecordedCall:
         """How many outputs the caller took. A call as a statement takes the first, if any."""
         return len(self.values)
 
-    @property
-    def call(self) -> Call:
-        return Call(self.args, self.nargout)
-
 
 @dataclass(frozen=True)
 class DriverLog:
@@ -99,6 +95,5 @@ def _with_logging(files: Mapping[str, bytes], names: Iterable[str]) -> dict[str,
 
 
 def renamed(source: bytes, name: str) -> bytes:
-    """A function file with its first function called ``name``. A script is left as it is."""
-    # Latin-1 gives back every byte as it was.
+    """A function file with its main function called ``name``. Its other bytes do not change."""
     return octave.renamed(source.decode("latin-1"), name).encode("latin-1")

@@ -39,19 +39,16 @@ def record_driver(
         call = Call((driver, list(names), seconds, MAX_CALLS), nargout=2)
         job = Job("__run_driver__.py:run_driver", [call], limit)
         [[outcome]] = runner.run(Program("python", files), [job])
-        log = _with_python_handles(read_log(outcome, limit))
+        log = read_log(outcome, limit)
+        calls = {
+            name: [replace(call, args=tuple(map(_as_handle, call.args))) for call in made]
+            for name, made in log.calls.items()
+        }
+        log = replace(log, calls=calls)
     lines = [line for file, line in log.failure.stack if file == path] if log.failure else []
     if log.failure and lines:
         return replace(log, failure=replace(log.failure, file=driver, line=lines[0]))
     return log
-
-
-def _with_python_handles(log: DriverLog) -> DriverLog:
-    calls = {
-        name: [replace(call, args=tuple(map(_as_handle, call.args))) for call in made]
-        for name, made in log.calls.items()
-    }
-    return replace(log, calls=calls)
 
 
 def _as_handle(value: Value) -> Value:

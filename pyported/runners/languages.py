@@ -164,7 +164,8 @@ class _PickledByValue:
 def _pickle_function(function: object) -> bytes:
     import cloudpickle
 
+    shared = {name.partition("/")[0].removesuffix(".py") for name in _SHARED_MODULES}
     for name, module in list(sys.modules.items()):
-        if name.startswith(("pyported.ports", "pyported.course", "pyported.assignments")):
+        if name.startswith("pyported.") and name.split(".")[1] not in shared:
             cloudpickle.register_pickle_by_value(module)
     return bytes(cloudpickle.dumps(function))

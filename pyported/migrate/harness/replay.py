@@ -10,7 +10,7 @@ import numpy as np
 import pyported
 from pyported import optimize
 from pyported.observe.model import Observation, Search
-from pyported.observe.python.patching import replaced
+from pyported.observe.python import replaced
 from pyported.observe.snapshot import snapshot
 from pyported.optimize.catalog import OPTIMIZERS
 from pyported.values import Array

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -144,12 +145,7 @@ def _first_new(stack: Sequence[Site], previous: Sequence[Site]) -> Site:
 
 
 def _leading_numbers(args: Sequence[Value]) -> list[Array]:
-    numbers = []
-    for arg in args:
-        if not is_numeric_array(arg):
-            break
-        numbers.append(arg)
-    return numbers
+    return [np.asarray(arg) for arg in takewhile(is_numeric_array, args)]
 
 
 def _data(call: GraphicsCall) -> Iterator[list[Array]]:

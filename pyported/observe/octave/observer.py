@@ -152,20 +152,14 @@ def watched_job(job: Job, seeds: Sequence[int], answers: Sequence[str], nargout:
 def _changes(sections: list[Any]) -> list[dict[str, Value]]:
     """Each section keeps only the variables that it changed. The last section keeps them all."""
     changes = []
-    before: dict[str, object] = {}
+    before: Mapping[str, object] = {}
     for section in sections[:-1]:
         now = {name: fingerprint(value) for name, value in section.items()}
         changes.append({name: section[name] for name in now if now[name] != before.get(name)})
-        before = dict(now)
+        before = now
     return changes + sections[-1:]
 
 
 def _search(start: Value, options: Value, at_start: Any, cost: Value, outputs: Any) -> Search:
-    return Search(
-        start=snapshot(start),
-        options=snapshot(options),
-        at_start=[snapshot(value) for value in at_start.flat],
-        at_optimum=snapshot(cost),
-        reached=snapshot(cost),
-        outputs=[snapshot(value) for value in outputs.flat],
-    )
+    first, last = (list(map(snapshot, cell.flat)) for cell in (at_start, outputs))
+    return Search(snapshot(start), snapshot(options), first, snapshot(cost), snapshot(cost), last)

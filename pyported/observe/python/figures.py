@@ -12,8 +12,8 @@ from matplotlib.axes import Axes
 from mpl_toolkits.mplot3d import Axes3D
 
 from pyported.observe.model import PlottedSeries
+from pyported.observe.python import replaced
 from pyported.observe.python.coverage import untraced
-from pyported.observe.python.patching import replaced
 from pyported.observe.snapshot import snapshot
 
 _MOST_PICTURES = 12

@@ -15,21 +15,17 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from pyported.observe.model import Observation, PythonRun
+from pyported.observe.python import replaced
 from pyported.observe.python.coverage import LineCoverage
-from pyported.observe.python.patching import replaced
 from pyported.observe.snapshot import snapshot
-from pyported.values import Value
 from pyported.values.fingerprint import fingerprint
-
-if TYPE_CHECKING:
-    from pyported.observe.python.figures import PythonFigures
 
 SECTION = re.compile(r"^# %%(?= |$)", re.MULTILINE)
 
@@ -62,39 +58,39 @@ class PythonObserver:
         """Call the function with a copy of ``args``."""
         given = copy.deepcopy(args)
         before = list(map(fingerprint, given))
-        with self._observing() as notes, self._running(notes):
+
+        def work(run: PythonRun, drawn_on: list[Any]) -> None:
             returned = getattr(importlib.import_module(module), function)(*given)
             values = returned if isinstance(returned, tuple) else [returned]
-            notes.outputs = [snapshot(value) for value in values]
-            notes.changed = [at for at, arg in enumerate(given) if fingerprint(arg) != before[at]]
-        return notes.run()
+            run.observed.outputs.extend(map(snapshot, values))
+            changed = (at for at, arg in enumerate(given) if fingerprint(arg) != before[at])
+            run.observed.changed_arguments.extend(changed)
+
+        return self._observe(work, render=False)
 
     def script(self, module: str, choose: VariableChooser) -> PythonRun:
         """Run ``module.py``, or else ``module.ipynb``, one ``# %%`` section at a time."""
         path = self.folder / f"{module}.py"
         namespace: dict[str, Any] = {"__name__": "__main__", "__file__": str(path)}
-        pictures = []
-        with self._observing() as notes:
-            drawn_on = notes.figures.drawn_on if notes.figures else []
-            with self._running(notes):
-                sections = _sections(_script_text(path))
-                for number, section in enumerate(sections):
-                    earlier = len(drawn_on)
-                    exec(compile(section, path, "exec"), namespace)
-                    chosen = choose(namespace, -1 if section is sections[-1] else number)
-                    notes.sections.append(
-                        {name: snapshot(value, abridge=True) for name, value in chosen.items()}
-                    )
-                    if set(drawn_on[:earlier]) & set(drawn_on[earlier:]):
-                        notes.redrawn.append(number)
-            if notes.figures:
-                pictures = notes.figures.rendered()
-        return replace(notes.run(), pictures=pictures)
 
-    @contextmanager
-    def _observing(self) -> Iterator["_Notes"]:
-        """Set up the folders and the figures, and note any error in place of raising it."""
-        notes = _Notes(LineCoverage(self.folder))
+        def work(run: PythonRun, drawn_on: list[Any]) -> None:
+            sections = _sections(_script_text(path))
+            for number, section in enumerate(sections):
+                earlier = len(drawn_on)
+                exec(compile(section, path, "exec"), namespace)
+                chosen = choose(namespace, -1 if section is sections[-1] else number)
+                copies = {name: snapshot(value, abridge=True) for name, value in chosen.items()}
+                run.observed.sections.append(copies)
+                if set(drawn_on[:earlier]) & set(drawn_on[earlier:]):
+                    run.redrawn.append(number)
+
+        return self._observe(work, render=True)
+
+    def _observe(self, work: Callable[[PythonRun, list[Any]], None], render: bool) -> PythonRun:
+        """``work`` adds to the run's record. It also gets the figure of each series so far."""
+        run, coverage, printed = PythonRun(Observation()), LineCoverage(self.folder), io.StringIO()
+        answers, figures = iter(self.answers), None
+        error, deliberate = "", False
         with ExitStack() as stack:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             for name in self.data:
@@ -107,24 +103,28 @@ class PythonObserver:
             if self.plots:
                 from pyported.observe.python.figures import PythonFigures
 
-                notes.figures = PythonFigures(self.is_paused)
-                notes.figures.install(stack)
+                figures = PythonFigures(self.is_paused)
+                figures.install(stack)
             try:
-                yield notes
+                with (
+                    redirect_stdout(printed),
+                    replaced(builtins, "input", lambda prompt="": next(answers, "")),
+                    _time_limit(self.seconds),
+                    coverage.measuring(),
+                ):
+                    work(run, figures.drawn_on if figures else [])
+                if figures and render:
+                    run.pictures.extend(figures.rendered())
             except (Exception, OutOfTime, SystemExit) as problem:
-                notes.error, notes.deliberate = self._describe(problem)
-
-    @contextmanager
-    def _running(self, notes: "_Notes") -> Iterator[None]:
-        """Take over printing and ``input``, start the clock, and note the lines that run."""
-        answers = iter(self.answers)
-        with (
-            redirect_stdout(notes.printed),
-            replaced(builtins, "input", lambda prompt="": next(answers, "")),
-            _time_limit(self.seconds),
-            notes.coverage.measuring(),
-        ):
-            yield
+                error, deliberate = self._describe(problem)
+        observed = replace(
+            run.observed,
+            printed=[printed.getvalue()],
+            marks=figures.series if figures else [],
+            error=error,
+            deliberate=deliberate,
+        )
+        return replace(run, observed=observed, lines=coverage.lines())
 
     def _describe(self, problem: BaseException) -> tuple[str, bool]:
         """The message with its place, and whether the code there raises an error on purpose."""
@@ -136,33 +136,6 @@ class PythonObserver:
         if not own or not own[-1]:
             return cause, False
         return f"{cause}, at `{own[-1]}`", own[-1].startswith(("raise ", "assert "))
-
-
-@dataclass
-class _Notes:
-    """What has been seen so far of one run."""
-
-    coverage: LineCoverage
-    figures: "PythonFigures | None" = None
-    printed: io.StringIO = field(default_factory=io.StringIO)
-    outputs: list[Value] = field(default_factory=list)
-    changed: list[int] = field(default_factory=list)
-    sections: list[dict[str, Value]] = field(default_factory=list)
-    redrawn: list[int] = field(default_factory=list)
-    error: str = ""
-    deliberate: bool = False
-
-    def run(self) -> PythonRun:
-        observed = Observation(
-            outputs=self.outputs,
-            sections=self.sections,
-            printed=[self.printed.getvalue()],
-            marks=self.figures.series if self.figures else [],
-            error=self.error,
-            deliberate=self.deliberate,
-            changed_arguments=self.changed,
-        )
-        return PythonRun(observed, self.coverage.lines(), redrawn=self.redrawn)
 
 
 def _script_text(path: Path) -> str:
