@@ -125,7 +125,6 @@ def cases_text(function: DraftedFunction) -> str:
 
 
 def assignment_text(name: str, functions: Sequence[DraftedFunction], has_helpers: bool) -> str:
-    """The text of assignment.py."""
     lines = ["assignment = Assignment(", f"    format={FORMAT},", f"    name={quoted(name)},"]
     if has_helpers:
         lines.append('    helpers=["helpers"],  # students get these files')

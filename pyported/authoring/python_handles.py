@@ -20,6 +20,8 @@ from pyported.syntax.unparse import unparse
 from pyported.values import Handle, Leaf, Value
 from pyported.values.walk import Place, leaves, map_leaves
 
+_NAME = "extracted_handle"
+
 
 def with_python_handles(
     runner: Runner, program: Program, function: str, calls: Sequence[RecordedCall]
@@ -35,7 +37,7 @@ def with_python_handles(
         if isinstance(leaf, Handle)
     }
     texts = {
-        text: _HandleFunction(handle).python(runner, program, function, calls)
+        text: _python_text(runner, program, function, calls, handle)
         for text, handle in handles.items()
     }
 
@@ -45,64 +47,51 @@ def with_python_handles(
     return [replace(call, args=map_leaves(completed, call.args)) for call in calls]
 
 
-class _HandleFunction:
-    """A handle's body as a function file, which takes the captured variables as arguments."""
+def _python_text(
+    runner: Runner, program: Program, function: str, calls: Sequence[RecordedCall], handle: Handle
+) -> str:
+    node = parse_expression(handle.octave)
+    parameters, body = ["x"], f"{handle.octave[1:]}(x)"
+    if isinstance(node, tree.AnonymousFunction):
+        parameters, body = [each.name for each in node.parameters], unparse(node.body)
+    header = f"{_NAME}({', '.join([*parameters, *handle.captured])})"
+    source = Source.parse(f"{_NAME}.m", f"function extracted = {header}\nextracted = {body};\n")
 
-    NAME = "extracted_handle"
+    def redirected(place: Place, leaf: Leaf) -> Value:
+        if isinstance(leaf, Handle) and leaf.octave == handle.octave:
+            return replace(leaf, octave=f"@({', '.join(parameters)}) {header}")
+        return leaf
 
-    def __init__(self, handle: Handle) -> None:
-        self.handle = handle
-        node = parse_expression(handle.octave)
-        if isinstance(node, tree.AnonymousFunction):
-            self.parameters = [parameter.name for parameter in node.parameters]
-            body = unparse(node.body)
-        else:
-            self.parameters, body = ["x"], f"{handle.octave[1:]}(x)"
-        self.call = f"{self.NAME}({', '.join([*self.parameters, *handle.captured])})"
-        self.text = f"function extracted = {self.call}\n  extracted = {body};\nend\n"
+    # Record how the solution calls the handle.
+    nargout = max(1, min(call.nargout for call in calls))
+    job = Job(function, [Call(map_leaves(redirected, c.args), nargout) for c in calls], SECONDS)
+    logs = record_calls(runner, {**program.files, source.path: source.text.encode()}, job, [_NAME])
+    uses = [use for log in logs for use in log.calls.get(_NAME, ())]
+    if not uses or any(log.failure for log in logs):
+        return ""
+    expression = _translated(
+        runner, program, source, header, uses[:: max(1, len(uses) // MAX_CALLS)]
+    )
+    return expression and f"lambda {', '.join(parameters)}: {expression}"
 
-    def python(
-        self, runner: Runner, program: Program, function: str, calls: Sequence[RecordedCall]
-    ) -> str:
-        uses = self.uses(runner, program, function, calls)
-        if not uses:
-            return ""
-        forms = ArgumentForms(uses)
-        made = [Call(forms.arguments(use.args)) for use in uses]
-        source = Source.parse(f"{self.NAME}.m", self.text)
-        jobs = [Job(self.NAME, made)]
-        trace = trace_jobs(runner, [source], jobs, program.files, probed=PROBED_ARGUMENTS)
-        try:
-            expression = _returned(Translator([source], trace).translate(source).text)
-        except Refusal:
-            return ""
-        # Check the expression with only NumPy in scope, as it will be in a case.
-        module = f"import numpy as np\ndef {self.call}:\n    return {expression}\n"
-        check = Program("python", {"handle.py": module.encode()})
-        [outcomes] = runner.run(check, [Job(f"handle.py:{self.NAME}", made)])
-        pairs = zip(uses, outcomes, strict=True)
-        agrees = all(agree(use.values, outcome.values) for use, outcome in pairs)
-        return f"lambda {', '.join(self.parameters)}: {expression}" if agrees else ""
 
-    def uses(
-        self, runner: Runner, program: Program, function: str, calls: Sequence[RecordedCall]
-    ) -> Sequence[RecordedCall]:
-        """The calls that the solution makes to this handle; none if it fails with the stand-in."""
-        stand_in = f"@({', '.join(self.parameters)}) {self.call}"
-
-        def redirected(place: Place, leaf: Leaf) -> Value:
-            if isinstance(leaf, Handle) and leaf.octave == self.handle.octave:
-                return replace(leaf, octave=stand_in)
-            return leaf
-
-        nargout = max(1, min(call.nargout for call in calls))
-        files = {**program.files, f"{self.NAME}.m": self.text.encode()}
-        made = [Call(map_leaves(redirected, call.args), nargout) for call in calls]
-        logs = record_calls(runner, files, Job(function, made, SECONDS), [self.NAME])
-        if any(log.failure for log in logs):
-            return ()
-        uses = [use for log in logs for use in log.calls.get(self.NAME, ())]
-        return uses[:: max(1, len(uses) // MAX_CALLS)]
+def _translated(
+    runner: Runner, program: Program, source: Source, header: str, uses: Sequence[RecordedCall]
+) -> str:
+    """The function's body as one NumPy expression that agrees on all its ``uses``, or ""."""
+    forms = ArgumentForms(uses)
+    made = [Call(forms.arguments(use.args)) for use in uses]
+    trace = trace_jobs(runner, [source], [Job(_NAME, made)], program.files, probed=PROBED_ARGUMENTS)
+    try:
+        expression = _returned(Translator([source], trace).translate(source).text)
+    except Refusal:
+        return ""
+    # Check the expression with only NumPy in scope, as it will be in a case.
+    module = f"import numpy as np\ndef {header}:\n    return {expression}\n"
+    check = Program("python", {"handle.py": module.encode()})
+    [outcomes] = runner.run(check, [Job(f"handle.py:{_NAME}", made)])
+    pairs = zip(uses, outcomes, strict=True)
+    return expression if all(agree(use.values, got.values) for use, got in pairs) else ""
 
 
 def _returned(module: str) -> str:

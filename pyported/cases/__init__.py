@@ -20,4 +20,3 @@ from typing import TypeAlias
 from pyported.values import Value
 
 Args: TypeAlias = tuple[Value, ...]
-Outputs: TypeAlias = tuple[Value, ...]

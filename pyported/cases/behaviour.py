@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyported.cases import Outputs
 from pyported.recording.calls import RecordedCall
 from pyported.values import Value
 from pyported.values.compare import difference
@@ -55,7 +54,7 @@ def _largest(values: tuple[Value, ...]) -> float:
     return max((float(np.max(abs(a[np.isfinite(a)] * 1.0), initial=0)) for a in arrays), default=0)
 
 
-def agree(expected: Outputs, actual: Outputs) -> bool:
+def agree(expected: Sequence[Value], actual: Sequence[Value]) -> bool:
     """Whether ``actual`` has outputs, and those that both have are equal but for rounding."""
     pairs = zip(expected, actual, strict=False)
     return bool(actual) and not any(difference(want, got, AGREEMENT) for want, got in pairs)

@@ -47,7 +47,6 @@ def place_name(place: Place, names: Sequence[str]) -> str:
 
 
 def replaced(args: Args, place: Place, value: Value) -> Args:
-    """``args`` with ``value`` at ``place``."""
     return map_leaves(lambda at, leaf: value if at == place else leaf, args)
 
 

@@ -1,7 +1,7 @@
 """Select cases: draw candidates, drop the repeats, run the rest, and keep those that pass."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 from pyported.assignments import Case
 from pyported.cases import Args
@@ -10,8 +10,6 @@ from pyported.values.text import case_literal
 from pyported.values.walk import element_count, leaves, map_leaves
 
 Kept = TypeVar("Kept")
-# Runs a batch of candidates, and returns a record of each one that is worth keeping.
-Screen: TypeAlias = Callable[[Sequence[Case]], Iterable[Kept]]
 
 MAX_MODELS = 5
 
@@ -23,10 +21,14 @@ class Selector:
         self._tried = set(map(_key, known))
 
     def select(
-        self, batches: Iterable[Iterable[Case]], screen: Screen[Kept], enough: int = 1
+        self,
+        batches: Iterable[Iterable[Case]],
+        screen: Callable[[Sequence[Case]], Iterable[Kept]],
+        enough: int = 1,
     ) -> list[Kept]:
         """Screen one batch after another, until at least ``enough`` candidates have been kept.
 
+        ``screen`` runs a batch's new candidates, and returns a record of each one to keep.
         Later batches are not read, so a generator can put its costly or cautious draws last.
         """
         kept: list[Kept] = []

@@ -193,14 +193,12 @@ def _summary(solution: _Solution, recorded: list[Args], fresh: list[Args]) -> Ve
         recorded=list(map(solution.forms.arguments, recorded)),
         fresh=list(map(solution.forms.arguments, fresh)),
         nargout=solution.nargout,
-        constant=[at for at, values in enumerate(by_output) if _is_constant(values)],
+        constant=[
+            at for at, values in enumerate(by_output) if agree(values[:1] * len(values), values)
+        ],
         permutations=[at for at, values in enumerate(by_output) if _are_permutations(values)],
         seconds_per_call=seconds / len(outcomes),
     )
-
-
-def _is_constant(values: Sequence[Value]) -> bool:
-    return all(agree((values[0],), (value,)) for value in values)
 
 
 def _are_permutations(values: Sequence[Value]) -> bool:

@@ -62,9 +62,7 @@ class _Redrawing:
         """The least that each size may become: labels need room for two of each class."""
         least = dict.fromkeys(self.used, 2)
         for _, leaf in numeric:
-            if is_sparse(leaf) or leaf.size not in self.used:
-                continue
-            if leaf.size in leaf.shape and is_labels(leaf):
+            if not is_sparse(leaf) and leaf.size == max(leaf.shape) > 1 and is_labels(leaf):
                 classes = len(np.unique(leaf))
                 # More than two classes may grow by up to three.
                 least[leaf.size] = min(leaf.size, 4 if classes == 2 else 2 * (classes + 3))
