@@ -1,8 +1,8 @@
 """Find the file, tell its format by its contents and hand it to that format's reader."""
 
-import codecs
 import gzip
 import io
+import json
 import os
 import re
 import zlib
@@ -94,9 +94,10 @@ def _decode(data: bytes, suffix: str, decimal: str | None) -> Table | dict[str, 
         return decode_mat(data)
     if _OCTAVE_TEXT.match(data, 0, 10_000):
         return decode_octave_text(data)
-    if b"\0" in data[:2]:  # some instruments write UTF-16 without its byte-order mark
-        data = (codecs.BOM_UTF16_LE if data[0] else codecs.BOM_UTF16_BE) + data
-    text = decode_text(data)
+    if b"\0" in data[:4]:  # UTF-16 or UTF-32, which some instruments write with no byte-order mark
+        text = data.decode(json.detect_encoding(data), errors="replace")
+    else:
+        text = decode_text(data)
     if "\0" in text:
         raise InputError("the file is neither text nor in a format that Octave's save writes")
     return parse_table(text, decimal)
