@@ -1,8 +1,7 @@
 """The one comparison of two values, for parity, grading and migration."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -20,9 +19,6 @@ from pyported.values.text import describe, number_text
 from pyported.values.tolerance import EXACT, ROUNDING, Tolerance
 
 MAX_DENSE_ELEMENTS = 25_000_000
-
-# Takes an expected and an actual value, and returns the two that are to be compared instead.
-Alignment: TypeAlias = Callable[[Value, Value], tuple[Value, Value]]
 
 
 @dataclass(frozen=True)
@@ -56,26 +52,25 @@ def plain(value: Value) -> OctaveValue:
 
 
 def difference(
-    expected: Value, actual: Value, tolerance: Tolerance = ROUNDING, align: Alignment | None = None
+    expected: Value, actual: Value, tolerance: Tolerance = ROUNDING
 ) -> Difference | None:
     """The first difference between any two values, or None if they agree within the tolerance.
 
     NaN equals NaN, and an infinity itself. Row or column, logical or double, sparse or full and
-    the order of fields make no difference; nothing is broadcast. ``align`` lets a caller accept
-    further forms: it is applied to the two values, and to each pair inside their structs and cells.
+    the order of fields make no difference; nothing is broadcast.
     """
-    if align:
-        expected, actual = align(expected, actual)
     want, got = plain(expected), plain(actual)
     if is_numeric_array(want) and is_numeric_array(got) and want.shape == got.shape:
-        if is_numeric_array(expected) and expected.dtype.kind in "biu":
-            tolerance = replace(tolerance, share_of_largest=0)  # integers are not rounded
         return _first_wrong_number(want, got, tolerance)
     if is_sparse(want) and is_sparse(got) and want.shape == got.shape:
         return difference(*_stored_elements(want, got), tolerance)
+    if isinstance(want, Handle) and isinstance(got, Handle):
+        same_code = (want.octave, want.python) == (got.octave, got.python)
+        if same_code and not difference(want.captured, got.captured, EXACT):
+            return None
     if (parts := _matching_parts(want, got)) is not None:
         for where, wanted_part, actual_part in parts:
-            if found := difference(wanted_part, actual_part, tolerance, align):
+            if found := difference(wanted_part, actual_part, tolerance):
                 return replace(found, where=where + found.where)
         return None
     if _same_text(want, got) or (is_empty(want) and is_empty(got)):
@@ -112,10 +107,6 @@ def _stored_elements(want: Sparse, got: Sparse) -> tuple[Array, Array]:
 
 def _matching_parts(want: OctaveValue, got: OctaveValue) -> list[tuple[str, Value, Value]] | None:
     """The place and both values of each part of two containers, or None if their forms differ."""
-    if isinstance(want, Handle) and isinstance(got, Handle):
-        if (want.octave, want.python) != (got.octave, got.python):
-            return None
-        want, got = want.captured, got.captured
     if isinstance(want, Mapping) and isinstance(got, Mapping):
         same_fields = want.keys() == got.keys()
         return [(f".{name}", want[name], got[name]) for name in want] if same_fields else None

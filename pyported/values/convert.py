@@ -9,8 +9,9 @@ import numpy as np
 from pyported.errors import ArgumentError
 from pyported.values import Handle, OctaveValue, Row, Scalar, Value
 from pyported.values.containers import cell_row, is_container, map_children
-from pyported.values.predicates import is_cell, is_numeric_array, is_sparse
+from pyported.values.predicates import is_cell, is_huge_int, is_numeric_array, is_sparse
 
+_NUMBERS = (int, float, complex, np.number, np.bool_, np.ndarray)
 _NOT_IN_OCTAVE = (np.float16, np.longdouble)
 
 
@@ -20,12 +21,12 @@ def to_octave(value: Value) -> OctaveValue:
         return to_octave(np.reshape(value.values, (1, -1)))
     if isinstance(value, list | tuple):
         return cell_row(value)
-    if isinstance(value, int | float | complex | np.number | np.bool_ | np.ndarray):
+    if isinstance(value, _NUMBERS) and not is_huge_int(value):
         array = np.asarray(float(value) if type(value) is int else value)
         if array.dtype == np.int64:
             array = array.astype(float)
         return array if array.ndim >= 2 else array.reshape(array.size, 1)
-    # An object that Octave lacks, such as None, passes too: writing it raises the error.
+    # What Octave lacks, such as None or a huge int, passes too: writing it raises the error.
     unchanged: Any = value
     held: OctaveValue = unchanged
     return held

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, TypeGuard
 
@@ -47,6 +48,11 @@ def is_whole(array: Numeric) -> bool:
         return True
     numbers = numbers[np.isfinite(numbers)]
     return bool(np.all(numbers == np.round(numbers)))
+
+
+def is_huge_int(value: object) -> bool:
+    """A Python int that is too large for a float."""
+    return isinstance(value, int) and abs(value) > sys.float_info.max
 
 
 def is_empty(value: object) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyported.values import Array, Handle, Row, Value
 from pyported.values.convert import to_octave
-from pyported.values.predicates import is_cell, is_numeric, is_sparse, is_struct_array
+from pyported.values.predicates import is_cell, is_huge_int, is_numeric, is_sparse, is_struct_array
 
 
 def number_text(number: Any, digits: int | None = None) -> str:
@@ -24,6 +24,8 @@ def number_text(number: Any, digits: int | None = None) -> str:
 
 def describe(value: Value) -> str:
     """A value's size and kind, in a few words."""
+    if is_huge_int(value):
+        return "a whole number too large for a float"
     held = to_octave(value)
     if isinstance(held, str):
         return f"the text {held[:60]!r}{'...' if len(held) > 60 else ''}"

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
+from scipy.sparse import csc_array
 
 from pyported.cases.rounding import nudged
 from pyported.migrate.harness import codec
@@ -10,6 +11,7 @@ from pyported.migrate.harness.judge import judge
 from pyported.migrate.harness.model import Trial
 from pyported.observe.model import LARGEST_ARRAY, Observation, Search
 from pyported.observe.snapshot import snapshot
+from pyported.values.containers import cell_row
 
 NUMBERS = arrays.arrays(
     st.sampled_from([np.float64, np.complex128, np.bool_, np.uint8]),
@@ -28,6 +30,28 @@ def test_values_survive_being_stored(value):
     np.testing.assert_equal(restored, value)
     assert type(restored) is type(value)
     assert getattr(restored, "dtype", None) == getattr(value, "dtype", None)
+
+
+WIDE, OFF = np.array([1e8, 1e-3]), np.array([1e8, 5e-3])
+
+
+@pytest.mark.parametrize(
+    ("want", "got", "agrees"),
+    [
+        (WIDE, OFF, True),
+        ({"a": WIDE}, {"a": OFF}, True),
+        (cell_row([WIDE, "a"]), [OFF, "a"], True),
+        (cell_row([1e8, 1e-3]), [1e8, 5e-3], False),
+        (np.array([10**12, 1]), np.array([10**12, 2]), False),
+        (csc_array([WIDE]), csc_array([OFF]), False),
+        (cell_row([WIDE, "a"]), cell_row([OFF, "a"]), False),
+        (np.array([(WIDE,), (1,)], [("a", object)]), [{"a": OFF}, {"a": 1}], False),
+        (cell_row(["\ufffd", "a"]), cell_row(["é", "a"]), False),
+    ],
+)
+def test_where_the_allowances_for_translated_values_apply(want, got, agrees):
+    trial = Trial("f", Observation([want]), outputs=["y"])
+    assert (not judge(trial, Observation([got])).difference) == agrees
 
 
 @given(st.integers(0, LARGEST_ARRAY))

@@ -106,7 +106,7 @@ def test_damaged_results_give_only_clear_errors(value, data):
         encoded[data.draw(st.integers(11, len(encoded) - 1))] = data.draw(st.integers(0, 255))
     with contextlib.suppress(InputError):
         decode_file(bytes(encoded))
-    for outcome in read_outcomes(bytes(encoded), 2, "/box"):
+    for outcome in read_outcomes(bytes(encoded), 2):
         for result in outcome.values:
             difference(value, result)
 

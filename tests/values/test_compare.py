@@ -10,7 +10,7 @@ from scipy.sparse import csc_array
 from pyported.values import Handle, Row
 from pyported.values.compare import Difference, difference
 from pyported.values.convert import from_python
-from pyported.values.tolerance import EXACT, Tolerance
+from pyported.values.tolerance import EXACT
 from tests.values.strategies import values
 
 VECTOR = np.array([1.0, 2.0, 3.0])
@@ -45,6 +45,7 @@ def test_form_makes_no_difference(expected, actual):
         (1.0, np.nan, "expected 1, got NaN"),
         (1e-18, 2e-18, "expected 1e-18, got 2e-18"),
         (1.0, 1 + 1j, "expected 1, got 1+1i"),
+        (np.inf, 10**400, "expected a single number, got a whole number too large for a float"),
         (97, "a", "expected a single number, got the text 'a'"),
         ({"a": [1, VECTOR]}, {"a": [1, -VECTOR]}, "at .a{2}(1): expected 1, got -1"),
     ],
@@ -54,7 +55,7 @@ def test_the_first_difference_is_named(expected, actual, told):
 
 
 SAMPLES = [
-    *(None, True, 3, 2.5, 1j, np.float32(2), "", "a", "abc", [], [1, "a"], ("a",), {}),
+    *(None, -(10**400), True, 3, 2.5, 1j, np.float32(2), "", "a", "abc", [], [1, "a"], ("a",), {}),
     *(VECTOR, Row(VECTOR), np.array(["a", "b"]), np.array([list("ab"), list("cd")])),
     *(Handle("@sin"), Handle("@(x) a*x", captured={"a": VECTOR}), {"a": VECTOR}, [VECTOR] * 3),
     *(np.array([(1,), (VECTOR,)], [("a", object)]), np.empty((1, 2), [])),
@@ -65,7 +66,7 @@ SAMPLES = [
 def test_each_type_of_value_equals_itself_and_can_be_compared_with_every_other():
     for expected, actual in product(SAMPLES, copy.deepcopy(SAMPLES)):
         assert isinstance(difference(expected, actual), Difference | None)
-    for value in SAMPLES[1:]:
+    for value in SAMPLES[2:]:
         assert difference(value, copy.deepcopy(value), EXACT) is None
 
 
@@ -82,15 +83,9 @@ def test_comparing_never_raises_however_values_are_nested(expected, actual):
         ("abc", VECTOR),
         ("ab", np.array(["ab", "ab"])),
         (Handle("@() a", captured={"a": VECTOR}), Handle("@() a", captured={"a": -VECTOR})),
+        (Handle("@() a", captured={"a": 1}), Handle("@() a", captured={"a": 1 + 1e-15})),
         (SAMPLES[-2], SAMPLES[-1]),
     ],
 )
 def test_unlike_values_differ(expected, actual):
     assert difference(expected, actual)
-
-
-def test_the_share_of_the_largest_element_is_taken_from_each_array_by_itself():
-    tolerance = Tolerance(share_of_largest=1e-10)
-    assert not difference({"a": np.array([1e8, 1e-3])}, {"a": np.array([1e8, 5e-3])}, tolerance)
-    assert difference([1e8, 1e-3], [1e8, 5e-3], tolerance)
-    assert difference(np.array([10**12, 1]), np.array([10**12, 2]), tolerance)

@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 import numpy as np
 
 from pyported.observe.model import Observation, Search
 from pyported.values import Array, Struct, Value
-from pyported.values.compare import difference, distance
+from pyported.values.compare import Difference, difference, distance
 from pyported.values.predicates import is_cell
 from pyported.values.printed import missing_text
 from pyported.values.tolerance import Tolerance, largest_magnitude
 
 from .model import Trial
 
-SAME_VALUE = Tolerance(rtol=1e-7, share_of_largest=1e-10)
-SAME_NUMBER = Tolerance(rtol=SAME_VALUE.rtol)  # for one that stands alone, as in printed text
+SAME_NUMBER = Tolerance(rtol=1e-7)
+# Elements that cancel may also be off by this share of the largest element of their array.
+SHARE_OF_LARGEST = 1e-10
 # Two unequal values that are both below this may be rounding errors, or may not.
 NEAR_ZERO = 1e-9
 BOTH_NEAR_ZERO = Tolerance(atol=2 * NEAR_ZERO)
@@ -37,7 +38,7 @@ def judge(trial: Trial, actual: Observation) -> Judgement:
     """Compare what Python did with what the trial says that Octave did."""
     near_zero: list[str] = []
     for what, want, got in _pairs(trial, actual):
-        found = difference(want, got, SAME_VALUE, _in_translated_form)
+        found = _first_difference(want, got)
         if found is None:
             continue
         if not _are_near_zero(want, got):
@@ -49,29 +50,55 @@ def judge(trial: Trial, actual: Observation) -> Judgement:
 
 def gap(want: Value, got: Value) -> float:
     """How far apart two values are: 0 if they count as equal, infinite if they are unlike."""
-    return distance(want, got) if difference(want, got, SAME_VALUE, _in_translated_form) else 0.0
+    return distance(want, got) if _first_difference(want, got) else 0.0
 
 
-def _in_translated_form(want: Value, got: Value) -> tuple[Value, Value]:
-    """Allow for the forms in which translated code holds Octave's values."""
-    if isinstance(got, list):
-        if is_cell(want) and want.size == len(got):
-            return want.ravel(order="F"), got
-        if isinstance(want, dict) and len(got) == 1:  # a struct array of one element
-            return want, got[0]
-        if isinstance(want, np.ndarray) and want.dtype.kind == "U" and want.ndim == 2:
-            return ["".join(row) for row in want], got
+def _first_difference(want: Value, got: Value) -> Difference | None:
+    """Like ``difference``, but it allows for the forms in which translated code holds values."""
+    parts = _translated_parts(want, got)
+    if parts is None:
+        return _whole_difference(want, got)
+    for where, wanted_part, actual_part in parts:
+        if found := _first_difference(wanted_part, actual_part):
+            return replace(found, where=where + found.where)
+    return None
+
+
+def _translated_parts(want: Value, got: Value) -> list[tuple[str, Value, Value]] | None:
+    """The place and both values of each part of a struct, or of a cell that became a list."""
+    if isinstance(want, dict) and isinstance(got, dict) and want.keys() == got.keys():
+        return [(f".{name}", want[name], got[name]) for name in want]
+    if isinstance(want, dict) and isinstance(got, list) and len(got) == 1:
+        return [("", want, got[0])]  # a struct array of one element
+    if is_cell(want) and isinstance(got, list) and want.size == len(got):
+        return [(f"{{{at + 1}}}", item, got[at]) for at, item in enumerate(want.ravel(order="F"))]
+    return None
+
+
+def _whole_difference(want: Value, got: Value) -> Difference | None:
     if isinstance(want, str) and isinstance(got, str) and "\ufffd" in want:
         # Octave holds bytes, and these were not UTF-8: only the letters around them are known.
-        return _NOT_ASCII.sub("?", want), _NOT_ASCII.sub("?", got)
-    return want, got
+        return difference(_NOT_ASCII.sub("?", want), _NOT_ASCII.sub("?", got))
+    if (
+        isinstance(want, np.ndarray)
+        and want.dtype.kind == "U"
+        and want.ndim == 2
+        and isinstance(got, list)
+    ):
+        return difference(["".join(row) for row in want], got)
+    return difference(want, got, replace(SAME_NUMBER, atol=SHARE_OF_LARGEST * _largest_float(want)))
 
 
 def _are_near_zero(want: Value, got: Value) -> bool:
-    arrays = [np.asarray(v) for v in (want, got) if isinstance(v, np.ndarray | np.number | float)]
-    if any(array.dtype.kind in "fc" and largest_magnitude(array) > NEAR_ZERO for array in arrays):
-        return False
-    return not difference(want, got, BOTH_NEAR_ZERO)
+    are_small = max(_largest_float(want), _largest_float(got)) <= NEAR_ZERO
+    return are_small and not difference(want, got, BOTH_NEAR_ZERO)
+
+
+def _largest_float(value: Value) -> float:
+    """The largest magnitude in a float or a full array of floats. For any other value, 0."""
+    if isinstance(value, np.ndarray | np.number | float) and np.asarray(value).dtype.kind in "fc":
+        return largest_magnitude(np.asarray(value))
+    return 0.0
 
 
 def _pairs(trial: Trial, actual: Observation) -> Iterator[tuple[str, Value, Value]]:

@@ -10,6 +10,7 @@ from pyported.values import Array, Handle, Sparse, Value
 from pyported.values.binary.layout import ANONYMOUS, CELL_ELEMENT, EXACT, FLOATING, HEADER, STORAGE
 from pyported.values.convert import to_octave
 from pyported.values.predicates import is_sparse
+from pyported.values.text import describe
 
 _ELEMENT_NAMES = {dtype: name for name, dtype in (FLOATING | EXACT).items()}
 
@@ -35,7 +36,7 @@ def _value(value: Value) -> tuple[str, bytes]:
         return "function handle", _handle(value)
     if is_sparse(value):
         return _sparse(value)
-    raise ArgumentError(f"a {type(value).__name__} is not a value that Octave has")
+    raise ArgumentError(f"{describe(value)} is not a value that Octave has")
 
 
 def _array(array: Array) -> tuple[str, bytes]:
