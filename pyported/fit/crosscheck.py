@@ -1,7 +1,6 @@
 """The same fit, from the same unmapped data, by octave_ref in real Octave."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from pyported.assignments import OCTAVE_REF
 from pyported.errors import RunnerError
 from pyported.fit.models import LOGISTIC
 from pyported.fit.study import Fit, Study
+from pyported.fit.summary import Summary
 from pyported.runners import Call, Job, Program, Runner
 from pyported.values import Struct
 from pyported.values.compare import difference, distance
@@ -19,7 +19,7 @@ SECONDS = 600
 SHARE_OF_RANGE = 1e-4  # how far two predictions may differ, against the range of y
 
 
-def cross_check(study: Study, fit: Fit, runner: Runner) -> dict[str, Any]:
+def cross_check(study: Study, fit: Fit, runner: Runner) -> Summary:
     """Octave's fit and its distance from ours, for the summary. May raise RunnerError."""
     examples = study.dataset.training
     request: Struct = {

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pyported.errors import InputError
 from pyported.fit.data import read_dataset
 from pyported.fit.models import LOGISTIC, choose_model
 from pyported.fit.solvers import Solver
 from pyported.fit.study import Study
-from pyported.fit.summary import summarize
+from pyported.fit.summary import Summary, summarize
 
 if TYPE_CHECKING:
     from pyported.runners import Runner
@@ -27,7 +27,7 @@ def fit_file(
     normalize: bool,
     decimal: str | None,
     runner: Runner | None,
-) -> tuple[Study, dict[str, Any]]:
+) -> tuple[Study, Summary]:
     """Fit once for each distinct λ. With a ``runner``, Octave repeats each fit as a cross-check."""
     dataset = read_dataset(path, decimal)
     model = choose_model(dataset, model_name)
@@ -47,7 +47,7 @@ def fit_file(
     return study, summarize(study, fits, [cross_check(study, fit, runner) for fit in fits])
 
 
-def all_succeeded(summary: dict[str, Any]) -> bool:
+def all_succeeded(summary: Summary) -> bool:
     """Whether every fit converged and, where Octave repeated it, agrees with Octave's."""
     fits = summary["fits"]
     converged = all(fit["converged"] for fit in fits)

@@ -37,7 +37,7 @@ def named_paths(assignment: Assignment) -> list[Path]:
 
 
 def assignment_files(assignment: Assignment, without: Iterable[Path] = ()) -> dict[str, bytes]:
-    """The assignment's files, by path from its folder. None if it is installed with pyported."""
+    """The assignment's files, by path from its folder. Empty for one that pyported ships."""
     folder = assignment.folder.resolve()
     if is_ours(folder):
         return {}

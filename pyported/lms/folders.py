@@ -15,10 +15,10 @@ _NAMES = ("Name", "Student", "Full name", "Last name", "Surname", "First name")
 
 
 def collect(entries: Sequence[Entry]) -> Download:
+    whole = {".zip", *UNSUPPORTED_ARCHIVES}
     # A lone notebook is a whole submission, but among folders it is more likely the teacher's.
-    whole = {".zip", *UNSUPPORTED_ARCHIVES} | (
-        set() if any("/" in e.path for e in entries) else {".ipynb"}
-    )
+    if not any("/" in entry.path for entry in entries):
+        whole.add(".ipynb")
     by_student = defaultdict(list)
     others = []
     for entry in entries:

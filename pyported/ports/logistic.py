@@ -122,8 +122,7 @@ def _best_labels(scores: Floats) -> Indices:
 def mapFeature(X1: ArrayLike, X2: ArrayLike, degree: int = 6) -> Floats:
     """Every product of powers of X1 (m,) and X2 (m,), up to ``degree``.
 
-    The result is (m, (degree + 1)(degree + 2) / 2), with the columns 1, X1, X2, X1², X1·X2, X2²,
-    ...
+    The (degree + 1)(degree + 2) / 2 columns are 1, X1, X2, X1², X1·X2, X2² and so on.
     """
     x1 = vector(X1, "X1")
     x2 = vector(X2, "X2", len(x1), "entry of X1")
@@ -178,8 +177,8 @@ def _hessian(X: Floats, theta: Floats, lambda_: float | Floats) -> Floats:
 def oneVsAll(X: ArrayLike, y: ArrayLike, num_labels: int, lambda_: ArrayLike) -> Floats:
     """Train a classifier for each label against the rest.
 
-    X is (m, n), without the ones, and y (m,) holds 1..num_labels. Returns all_theta (num_labels, n
-    + 1), in which row k - 1 is the classifier of label k.
+    X is (m, n), without the ones, and y (m,) holds 1..num_labels. Returns all_theta
+    (num_labels, n + 1), in which row k - 1 is the classifier of label k.
     """
     X, y = examples(X, y)
     num_labels = count(num_labels, "num_labels")

@@ -32,7 +32,8 @@ def test_there_is_no_network(runner):
 def test_the_teachers_files_and_the_answers_cannot_be_seen(runner, tmp_path):
     private = tmp_path / "grades.csv"
     private.write_text("private")
-    for path in (private, OCTAVE_REF, PACKAGE / "ports", PACKAGE / "course", Path("/proc")):
+    packages = (PACKAGE / name for name in ("ports", "assignments", "course"))
+    for path in (private, OCTAVE_REF, *packages, Path("/proc")):
         assert path.exists()
         assert not value(python(runner, "return os.path.exists(x)", str(path)))
         assert not value(octave(runner, "y = exist(x, 'file');", str(path)))
