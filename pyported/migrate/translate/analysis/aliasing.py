@@ -8,9 +8,11 @@ from collections.abc import Set
 from dataclasses import replace
 
 from pyported.migrate.kinds import Kind, Type
+from pyported.migrate.trace.nodes import root_name, targets_in
 from pyported.migrate.translate.analysis.bindings import AliasSite
 from pyported.migrate.translate.analysis.decisions import Copy, DeepCopy
 from pyported.migrate.translate.analysis.state import State
+from pyported.syntax import tree
 
 
 def is_mutable(kind: Kind) -> bool:
@@ -53,3 +55,14 @@ def can_update_in_place(state: State, name: str, kind: Kind) -> bool:
     if not (kind.is_scalar or kind.type is Type.TEXT):
         return False
     return not state.function or kind.type is Type.INT or name not in state.usage.aliased
+
+
+def changed_after_capture(state: State, handle: tree.AnonymousFunction) -> set[str]:
+    """The variables that may change after ``handle`` is made.
+
+    Octave's handle keeps the values that they had, where a Python lambda would see the new ones.
+    """
+    targets = [target for target in targets_in(state.node) if target.span.start > handle.span.end]
+    if state.loops:
+        targets += targets_in(state.loops[0])
+    return set(filter(None, map(root_name, targets))) | state.assigning

@@ -107,14 +107,10 @@ def _unpacked(
         if isinstance(target, tree.Ignored):
             names.append(ast.Name("_"))
             continue
-        name = (
-            target.id
-            if isinstance(target, tree.Name)
-            else scope.unused_name(f"output{len(names) + 1}")
-        )
+        temporary = scope.unused_name(f"output{len(names) + 1}")
+        name = target.id if isinstance(target, tree.Name) else temporary
         names.append(source_name(name))
-        if result.shared:
-            kept(scope, AliasSite(node.span, name), replace(result, kind=kind))
+        kept(scope, AliasSite(node.span, name), replace(result, kind=kind))  # records aliases
         value = Code(
             source_name(name), kind, shared=result.shared, has_floats=scope.is_updating(name)
         )

@@ -1,7 +1,5 @@
 """An Octave expression as Python."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

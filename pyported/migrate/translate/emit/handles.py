@@ -1,12 +1,10 @@
 """Function handles. A handle's kind lists the kinds of its outputs, as far as they are known."""
 
-from __future__ import annotations
-
 import ast
 from dataclasses import replace
 
 from pyported.migrate.kinds import FLOAT, HANDLE, UNKNOWN, Form, Kind, Type, join_all, outputs
-from pyported.migrate.trace.nodes import replaced_in, root_name, stored_in, targets_in
+from pyported.migrate.translate.analysis import aliasing
 from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.inference import generic_kind
 from pyported.migrate.translate.emit.calls import first_output
@@ -25,6 +23,8 @@ from pyported.migrate.translate.emit.scope import ExpressionWalker, Scope
 from pyported.migrate.translate.model import Refusal, UnknownShape
 from pyported.syntax import ParseError, parse_expression, tree
 
+_PRINTING = ("disp", "fprintf", "printf")
+# The built-ins whose handle takes two arguments. That of any other takes one.
 _TAKE_TWO = frozenset(
     "plus minus times rdivide ldivide mtimes power mod rem atan2 hypot eq ne lt le gt ge "
     "and or xor strcmp isequal dot".split()
@@ -38,9 +38,8 @@ def named_function(expressions: ExpressionWalker, node: tree.FunctionHandle) -> 
         return scope.read(node.name)
     if scope.module.defines(node.name):
         signature = scope.module.signature(node.name, None)
-        return code(
-            signature.name, kind=replace(HANDLE, items=tuple(k for _, k in signature.outputs))
-        )
+        results = tuple(kind for _, kind in signature.outputs)
+        return code(signature.name, kind=replace(HANDLE, items=results))
     names = ("a", "b") if node.name in _TAKE_TWO else ("x",)
     body = tree.Index(tree.Name(node.name), tuple(map(tree.Name, names)), span=node.span)
     wrapper = tree.AnonymousFunction(tuple(map(tree.Parameter, names)), body, span=node.span)
@@ -76,41 +75,33 @@ def _body(expressions: ExpressionWalker, node: tree.AnonymousFunction, kinds: li
         scope.bindings[parameter.name] = Binding(Kind(Type.CELL, Form.ROW) if is_rest else kind)
     try:
         with scope.collecting(None):
-            match node.body:
-                case tree.Index(tree.Name(name)) if name in scope.bindings or scope.module.defines(
-                    name
-                ):
+            if isinstance(node.body, tree.Index) and isinstance(node.body.base, tree.Name):
+                name = node.body.base.id
+                if name in scope.bindings or scope.module.defines(name) or name in _PRINTING:
                     return expressions.outputs(node.body, 0)  # with every output that it has
-                case tree.Index(tree.Name("deal"), values):
-                    return expressions.outputs(node.body, len(values))
-                case tree.Index(tree.Name("disp" | "fprintf" | "printf")):
-                    return expressions.outputs(node.body, 0)
+                if name == "deal":
+                    return expressions.outputs(node.body, len(node.body.args))
             return expressions.value(node.body)
     finally:
         scope.bindings = outer
 
 
 def _parameters(scope: Scope, node: tree.AnonymousFunction, captured: set[str]) -> ast.arguments:
-    """Octave captures values, so a variable that changes later is bound as a default."""
-    later = {root_name(t) for t in targets_in(scope.node) if t.span.start > node.span.end}
-    if scope.loops:
-        later |= replaced_in(scope.loops[0]) | stored_in(scope.loops[0])
-    later |= scope.assigning
-    bound = sorted(captured & later & scope.bindings.keys())
-    defaults = [
-        code("{}.copy()", source_name(name)).node
-        if name in scope.usage.stored and scope.bindings[name].kind.rank
-        else source_name(name)
-        for name in bound
-    ]
+    """The lambda's parameters. A captured variable that changes later is bound as a default."""
+    bound = sorted(captured & aliasing.changed_after_capture(scope, node) & scope.bindings.keys())
+    defaults = [_captured_value(scope, name) for name in bound]
     names = [f"_{k}" if p.name == "~" else p.name for k, p in enumerate(node.parameters)]
     plain: list[ast.arg] = [SourceParameter(name) for name in names if name != "varargin"]
     fixed: list[ast.arg] = [SourceParameter(name) for name in bound]
     if "varargin" in names:
-        return ast.arguments(
-            [], plain, SourceParameter("varargin"), fixed, list(defaults), None, []
-        )
+        rest = SourceParameter("varargin")
+        return ast.arguments([], plain, rest, fixed, list(defaults), None, [])
     return ast.arguments([], plain + fixed, None, [], [], None, defaults)
+
+
+def _captured_value(scope: Scope, name: str) -> ast.expr:
+    is_mutated = name in scope.usage.stored and scope.bindings[name].kind.rank
+    return code("{}.copy()" if is_mutated else "{}", source_name(name)).node
 
 
 def call_handle(

@@ -54,7 +54,7 @@ class Scope(State):
         """The value that the variable ``name`` has in Octave."""
         binding = self.bindings[name]
         variable = Code(source_name(name), binding.kind, shared=True)
-        if self.is_updating(name):
+        if len(self.assigning) == 1 and self.is_updating(name):
             variable = replace(variable, has_floats=True)
         return plus(variable, binding.offset) if binding.offset else variable
 

@@ -1,16 +1,15 @@
 """Octave statements as Python."""
 
-from __future__ import annotations
-
 import ast
 from dataclasses import replace
+from typing import NamedTuple
 
 from pyported.migrate.kinds import BOOL, Kind, Type
 from pyported.migrate.trace.nodes import call_of, root_name
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merged
 from pyported.migrate.translate.analysis.declarations import declared_attributes, declared_kind
 from pyported.migrate.translate.emit.assigning import assignment
-from pyported.migrate.translate.emit.code import Code, code, source_name, statement
+from pyported.migrate.translate.emit.code import Code, code, constant, source_name, statement
 from pyported.migrate.translate.emit.flow import FlowPath, FlowWalker
 from pyported.migrate.translate.emit.loops import translate_loop
 from pyported.migrate.translate.emit.ops.convert import in_form
@@ -19,6 +18,12 @@ from pyported.migrate.translate.emit.python.comments import comment_lines
 from pyported.migrate.translate.emit.python.nodes import CommentLine, TryCatch
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
+
+
+class _Branch(NamedTuple):
+    test: Code
+    body: list[ast.stmt]
+    end: FlowPath | None
 
 
 class Statements(FlowWalker):
@@ -30,9 +35,9 @@ class Statements(FlowWalker):
         was_dropped = False
         for node in body:
             if isinstance(node, tree.Comment):
-                out += comment_lines(
-                    replace(node, trailing=False) if was_dropped else node, sections
-                )
+                # The comment after a statement that was dropped gets a line of its own.
+                comment = replace(node, trailing=False) if was_dropped else node
+                out += comment_lines(comment, sections)
             elif isinstance(node, tree.Blank):
                 out.append(CommentLine())
             elif self.reachable and not isinstance(node, tree.FunctionDefinition):
@@ -105,7 +110,7 @@ class Statements(FlowWalker):
 
     def _shown(self, name: str) -> ast.stmt:
         value = self.scope.read(name)
-        label = Code(ast.Constant(f"{name} =\n" if value.kind.rank > 1 else f"{name} = "))
+        label = constant(f"{name} =\n" if value.kind.rank > 1 else f"{name} = ")
         return statement("print({})", joined_text([label, placeholder(value)]))
 
     def _expression(self, node: tree.ExpressionStatement | tree.Command) -> list[ast.stmt]:
@@ -133,51 +138,45 @@ class Statements(FlowWalker):
 
     def _if(self, node: tree.If) -> list[ast.stmt]:
         start, otherwise = self.scope.bindings, node.otherwise
-        branches: list[tuple[Code, list[ast.stmt]]] = []
-        paths = []
+        branches = []
         for position, clause in enumerate(node.clauses):
             self.scope.bindings = start
-            with (
-                self.scope.located(clause),
-                self.scope.collecting(None if position else self.scope.prelude),
-            ):
+            prelude = None if position else self.scope.prelude  # nothing can go before an `elif`
+            with self.scope.located(clause), self.scope.collecting(prelude):
                 test = self.expressions.condition(clause.test)
             # A constant test, such as `0` or one about nargout, picks its branch now.
             if test.number is None or isinstance(clause.test, tree.Name):
-                body, path = self.path(clause.body, start)
-                branches.append((test, body))
-                paths.append(path)
+                branches.append(_Branch(test, *self.path(clause.body, start)))
             elif test.number:
                 otherwise = clause.body
                 break
             else:
                 self.scope.note(clause, "dropped", "a branch that can never run is left out")
-        return self._chain(node, branches, paths, otherwise, start)
+        return self._chain(node, branches, otherwise, start)
 
     def _chain(
         self,
         node: tree.Statement,
-        branches: list[tuple[Code, list[ast.stmt]]],
-        paths: list[FlowPath | None],
+        branches: list[_Branch],
         otherwise: tree.Block | None,
         start: Bindings,
     ) -> list[ast.stmt]:
-        """``if``, ``elif`` and ``else``, from the branches before ``otherwise`` and their paths."""
+        """``if`` and ``elif`` for ``branches``, and ``else`` for ``otherwise``."""
         rest, path = self.path(otherwise, start)
+        paths = [branch.end for branch in branches]
         # The join of a row and a column takes the later path's orientation. An `if` without `else`
         # that transposes a vector is there to settle that, so its path comes last.
         self.meet(node, [*paths, path] if otherwise else [path, *paths])
-        blocks = [rest, *(body for _, body in branches)]
-        if not any(blocks) and not any(_may_have_effects(test) for test, _ in branches):
+        if not (rest or any(body or _may_have_effects(test) for test, body, _ in branches)):
             return []  # every statement in it was dropped
-        for test, body in reversed(branches):
+        for test, body, _ in reversed(branches):
             rest = [ast.If(test.node, body, rest)]
         return rest
 
     def _switch(self, node: tree.Switch) -> list[ast.stmt]:
         subject = self.scope.temporary(self.expressions.value(node.subject), "choice")
         start = self.scope.bindings
-        branches, paths = [], []
+        branches = []
         for clause in node.clauses:
             self.scope.bindings = start
             with self.scope.collecting(None):
@@ -185,10 +184,10 @@ class Statements(FlowWalker):
             if choice.kind.type is Type.CELL and len(choice.parts) == 1:
                 [choice] = choice.parts
             template = "{} in {}" if choice.kind.type is Type.CELL else "{} == {}"
-            body, path = self.path(clause.body, start)
-            branches.append((code(template, subject, choice, kind=BOOL), body))
-            paths.append(path)
-        return self._chain(node, branches, paths, node.otherwise, start)
+            branches.append(
+                _Branch(code(template, subject, choice, kind=BOOL), *self.path(clause.body, start))
+            )
+        return self._chain(node, branches, node.otherwise, start)
 
     def _try(self, node: tree.Try | tree.UnwindProtect) -> ast.stmt:
         start = self.scope.bindings

@@ -3,14 +3,7 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.kinds import (
-    BOOL,
-    INT,
-    SIZED_INTEGERS,
-    Form,
-    Kind,
-    Type,
-)
+from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Type
 from pyported.migrate.translate.emit.code import (
     Code,
     Converted,

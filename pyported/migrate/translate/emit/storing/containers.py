@@ -160,11 +160,8 @@ def _element(
     """An element of a cell array or of a struct array."""
     # `c(i) = value` takes an array of elements, where `c{i} = value` takes an element's content.
     elements = value if isinstance(step, tree.Index) and not steps else None
-    is_cell = isinstance(step, tree.CellIndex) or (
-        elements is not None and Type.CELL in (place.kind.type, elements.kind.type)
-    )
     grows = store.may_grow(place, step, [])
-    place = _as_array(store, place, Type.CELL if is_cell else Type.STRUCT, seen)
+    place = _as_array(store, place, _array_type(place, step, elements), seen)
     indices = _indices(store, place, step)
     if elements and place.kind.is_list and indices[0].mode != "one":
         return _several_elements(store, place, step, indices[0], elements)
@@ -182,6 +179,13 @@ def _element(
         _make_room(store, place, indices, appends, seen)
     positions = [constant(-1)] if appends else [index.code for index in indices]
     return _holding(place.kind, indices, _into_item(store, place, positions, steps, value, seen))
+
+
+def _array_type(place: Code, step: Chain, elements: Code | None) -> Type:
+    if isinstance(step, tree.CellIndex):
+        return Type.CELL
+    is_cell = elements is not None and Type.CELL in (place.kind.type, elements.kind.type)
+    return Type.CELL if is_cell else Type.STRUCT
 
 
 def _indices(store: Store, place: Code, step: tree.Index | tree.CellIndex) -> list[Subscript]:
