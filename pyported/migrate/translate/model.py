@@ -9,7 +9,7 @@ from pyported.migrate.kinds import UNKNOWN, Kind
 from pyported.migrate.translate.arguments import python_argument
 from pyported.values import Value
 
-NoteKind: TypeAlias = Literal["edge_case", "dropped", "assumed"]
+LineNoteKind: TypeAlias = Literal["edge_case", "dropped", "assumed"]
 
 
 class Refusal(PyportedError):
@@ -27,11 +27,11 @@ class UnknownShape(Refusal):
     """The construct needs the rank of a value, and neither the code nor the trace settles it."""
 
 
-class Note(NamedTuple):
+class LineNote(NamedTuple):
     """Something that the user should know about the translation of one line."""
 
     line: int
-    kind: NoteKind
+    kind: LineNoteKind
     message: str
 
 
@@ -71,7 +71,7 @@ class Translation:
 
     module: str  # the name to import it by
     text: str
-    notes: tuple[Note, ...] = ()
+    notes: tuple[LineNote, ...] = ()
     helpers: tuple[str, ...] = ()  # from pyported.compat
     siblings: tuple[str, ...] = ()  # the paths of the sources that it imports
     signature: Signature | None = None  # of a function file

@@ -1,7 +1,7 @@
 """Alias analysis. Octave copies on assignment and Python does not, so copy where that would show.
 
 An assignment that does not copy is recorded on the variables on both sides of it. If one of them
-is mutated later, the assignment gets a `Copy` decision.
+is mutated later, the assignment gets a `MustCopy` decision.
 """
 
 from collections.abc import Set
@@ -10,7 +10,7 @@ from dataclasses import replace
 from pyported.migrate.kinds import Kind, Type
 from pyported.migrate.trace.nodes import root_name, targets_in
 from pyported.migrate.translate.analysis.bindings import AliasSite
-from pyported.migrate.translate.analysis.decisions import Copy, DeepCopy
+from pyported.migrate.translate.analysis.decisions import MustCopy, MustDeepCopy
 from pyported.migrate.translate.analysis.state import State
 from pyported.syntax import tree
 
@@ -24,7 +24,7 @@ def is_mutable(kind: Kind) -> bool:
 
 def must_copy(state: State, site: AliasSite, owners: Set[str]) -> bool:
     """Whether ``site`` must copy a value that it would share with the variables ``owners``."""
-    return Copy(site) in state.decisions or not owners.isdisjoint(state.declared)
+    return MustCopy(site) in state.decisions or not owners.isdisjoint(state.declared)
 
 
 def record_alias(state: State, site: AliasSite, owners: Set[str], is_whole: bool) -> None:
@@ -40,10 +40,10 @@ def record_alias(state: State, site: AliasSite, owners: Set[str], is_whole: bool
 def record_mutation(state: State, name: str, deep: bool) -> None:
     """Record that ``name`` is changed in place or, if ``deep``, that an item inside it is."""
     binding = state.bindings[name]
-    state.decisions.update(map(Copy, binding.aliases))
+    state.decisions.update(map(MustCopy, binding.aliases))
     if deep:
         for site in binding.aliases | binding.item_aliases:
-            state.decisions |= {Copy(site), DeepCopy(site)}
+            state.decisions |= {MustCopy(site), MustDeepCopy(site)}
 
 
 def can_update_in_place(state: State, name: str, kind: Kind) -> bool:

@@ -13,14 +13,14 @@ from pyported.syntax import tree
 
 
 @dataclass(frozen=True)
-class Copy:
+class MustCopy:
     """The value kept at ``site`` is changed in place later, so it must be a copy."""
 
     site: AliasSite
 
 
 @dataclass(frozen=True)
-class DeepCopy:
+class MustDeepCopy:
     """Something inside the value kept at ``site`` is changed later, so the copy must be deep."""
 
     site: AliasSite
@@ -83,8 +83,8 @@ class StartAsNone:
 
 
 Decision: TypeAlias = (
-    Copy
-    | DeepCopy
+    MustCopy
+    | MustDeepCopy
     | CountFromOne
     | Widen
     | StoresFractions

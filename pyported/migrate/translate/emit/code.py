@@ -178,6 +178,7 @@ def any_floats(parts: Iterable[Part]) -> bool:
 
 
 def constant(value: Constant) -> Code:
+    """A literal, with its kind."""
     kinds = {bool: BOOL, int: INT, float: FLOAT, str: TEXT}
     kind = kinds.get(type(value), NOTHING)
     return Code(node_of(value), kind, has_floats=kind is FLOAT)
@@ -190,6 +191,7 @@ def raw_string(text: str) -> Code:
 
 
 def source_name(name: str) -> SourceName:
+    """The source's variable ``name``, which gets its Python name at the end."""
     return SourceName(name)
 
 
@@ -231,6 +233,7 @@ def code(
 
 
 def call_code(function: str | Code, *args: Part, kind: Kind = NOTHING, **keywords: Part) -> Code:
+    """A call of ``function``, given by its dotted name or as a value."""
     callee = code(function) if isinstance(function, str) else function
     named = [ast.keyword(name, node_of(value)) for name, value in keywords.items()]
     call = ast.Call(callee.node, list(map(node_of, args)), named)

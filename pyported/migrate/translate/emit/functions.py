@@ -28,14 +28,16 @@ from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.emit.statements import Statements
 from pyported.migrate.translate.emit.table import Builtin
 from pyported.migrate.translate.emit.variables import in_storage_type, kept
-from pyported.migrate.translate.model import Note, Refusal, Signature, UnknownShape
+from pyported.migrate.translate.model import LineNote, Refusal, Signature, UnknownShape
 
 
 @dataclass(frozen=True)
 class TranslatedFunction:
+    """A function in Python, and how to call it."""
+
     definition: ast.FunctionDef  # its variables still have their names from the source
     signature: Signature
-    notes: frozenset[Note]
+    notes: frozenset[LineNote]
 
 
 def translate_function(

@@ -30,7 +30,13 @@ from pyported.migrate.translate.emit.python.printer import module_text
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.emit.statements import Statements
 from pyported.migrate.translate.emit.table import Builtin
-from pyported.migrate.translate.model import Note, Refusal, ScriptVariable, Signature, Translation
+from pyported.migrate.translate.model import (
+    LineNote,
+    Refusal,
+    ScriptVariable,
+    Signature,
+    Translation,
+)
 from pyported.optimize.catalog import OPTIMIZERS, REPLACED_FILES
 from pyported.syntax import tree
 
@@ -156,7 +162,7 @@ class Module:
     def translation(self) -> Translation:
         """The whole module. Raises `Refusal` if any code in it that may run is refused."""
         file, opening, script = self.source.tree, [], ast.Module([], [])
-        notes: set[Note] = set()
+        notes: set[LineNote] = set()
         signature, bindings = None, {}
         if file.is_script:
             comments, body = leading_comments(file.body)
@@ -195,7 +201,7 @@ class Module:
         statements = Statements(Expressions(scope, self._package.builtins))
         return statements.block(scope.node.body, sections=True), scope
 
-    def _function_definitions(self, notes: set[Note]) -> tuple[list[ast.stmt], set[str]]:
+    def _function_definitions(self, notes: set[LineNote]) -> tuple[list[ast.stmt], set[str]]:
         """The file's functions with the comments between them, and the library names they use.
 
         Their notes are added to ``notes``.
@@ -215,7 +221,7 @@ class Module:
                 is_called = name == self.source.name or is_mentioned(name, file)
                 if not (is_called or self._finished(name, None)):
                     notes.add(
-                        Note(node.line, "dropped", f"{name} is never called, and is left out")
+                        LineNote(node.line, "dropped", f"{name} is never called, and is left out")
                     )
                     continue
                 function = self._translated(name)

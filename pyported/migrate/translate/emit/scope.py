@@ -12,7 +12,7 @@ from pyported.migrate.translate.analysis.fields import Fields
 from pyported.migrate.translate.analysis.state import State
 from pyported.migrate.translate.emit.code import Code, plus, source_name, statement
 from pyported.migrate.translate.emit.ops.convert import as_float, in_form
-from pyported.migrate.translate.model import Note, NoteKind, Refusal, Signature
+from pyported.migrate.translate.model import LineNote, LineNoteKind, Refusal, Signature
 from pyported.syntax import tree
 
 
@@ -40,15 +40,15 @@ class Scope(State):
     """The state of the analysis, with what emission adds to it during a pass."""
 
     module: ModuleContext
-    notes: set[Note] = field(init=False, default_factory=set)
+    notes: set[LineNote] = field(init=False, default_factory=set)
     # The block being written. An expression may add statements to it, which then come before its
     # own. None where that would change the meaning, as in a lambda or on the right of `&&`.
     prelude: list[ast.stmt] | None = field(init=False, default=None)
     _temporaries: set[str] = field(init=False, default_factory=set)
 
-    def note(self, node: tree.Node, kind: NoteKind, message: str) -> None:
+    def note(self, node: tree.Node, kind: LineNoteKind, message: str) -> None:
         """Tell the user something about the translation of ``node``."""
-        self.notes.add(Note(node.line, kind, message))
+        self.notes.add(LineNote(node.line, kind, message))
 
     def read(self, name: str) -> Code:
         """The value that the variable ``name`` has in Octave."""

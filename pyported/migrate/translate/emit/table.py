@@ -11,7 +11,7 @@ from typing import TypeAlias
 from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.translate.emit.code import Code
 from pyported.migrate.translate.emit.scope import ExpressionWalker, Scope
-from pyported.migrate.translate.model import NoteKind, Refusal
+from pyported.migrate.translate.model import LineNoteKind, Refusal
 from pyported.syntax import tree
 
 
@@ -60,7 +60,7 @@ class BuiltinCall:
     def refuse(self, how: str = "with these arguments") -> Refusal:
         return Refusal(f"{self.name} {how}")
 
-    def note(self, kind: NoteKind, message: str) -> None:
+    def note(self, kind: LineNoteKind, message: str) -> None:
         self.scope.note(self.node, kind, message)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pyported.migrate.kinds import Type
 from pyported.migrate.translate.analysis import aliasing, index_bases, inference
 from pyported.migrate.translate.analysis.bindings import AliasSite, Binding
-from pyported.migrate.translate.analysis.decisions import DeepCopy
+from pyported.migrate.translate.analysis.decisions import MustDeepCopy
 from pyported.migrate.translate.emit.code import (
     Code,
     code,
@@ -97,7 +97,7 @@ def kept(scope: Scope, site: AliasSite, value: Code) -> tuple[Code, frozenset[Al
     if not (value.shared and aliasing.is_mutable(value.kind) and value.owners):
         return value, frozenset()
     if aliasing.must_copy(scope, site, value.owners):
-        deep = value.is_container_literal or DeepCopy(site) in scope.decisions
+        deep = value.is_container_literal or MustDeepCopy(site) in scope.decisions
         return copied(scope, value, deep), frozenset()
     aliasing.record_alias(scope, site, value.owners, is_whole=value.is_variable)
     return value, frozenset({site})

@@ -51,6 +51,7 @@ def as_number(value: Code) -> Code:
 
 
 def is_character(value: Code) -> bool:
+    """Whether ``value`` is text that is sure to be one character long."""
     one_long = value.text is not None and len(value.text) == 1
     return value.kind.type is Type.TEXT and (value.kind.is_scalar or one_long)
 
@@ -92,6 +93,7 @@ def _cast(value: Code, target: Code, type_: Type) -> ast.expr:
 
 
 def as_int(value: Code) -> Code:
+    """``value`` as integers. Any fraction is cut off."""
     value = as_number(value)
     if value.kind.type is Type.INT:
         return value
@@ -114,6 +116,7 @@ def as_count(value: Code) -> Code:
 
 
 def first_element(value: Code) -> Code:
+    """``value(1)``, or ``value`` itself if it is not an array of numbers."""
     if value.parts:
         return value.parts[0]
     if value.kind.is_scalar or not value.kind.is_number:

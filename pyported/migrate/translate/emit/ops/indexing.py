@@ -239,6 +239,7 @@ def field(base: Code, name: Code) -> Code:
 
 
 def field_kind(struct: Kind, name: Code) -> Kind:
+    """The kind of the field ``name`` or, if that is computed, of any field."""
     if name.text is not None:
         return struct.field(name.text) or UNKNOWN
     return join_all(kind for _, kind in struct.fields) or UNKNOWN

@@ -82,6 +82,7 @@ def _broadcast_kind(kinds: list[Kind]) -> Kind:
 
 
 def unary(op: str, operand: Code) -> Code:
+    """``-x``, ``+x`` or ``!x``"""
     if op == "!":
         return negation(operand)
     operand = as_number(operand)
@@ -98,6 +99,7 @@ def unary(op: str, operand: Code) -> Code:
 
 
 def negation(operand: Code) -> Code:
+    """``!operand``"""
     kind = operand.kind.of(Type.BOOL)
     match operand.node:
         case ast.Constant(bool() as value):
@@ -113,6 +115,7 @@ def negation(operand: Code) -> Code:
 
 
 def transposed(value: Code, conjugate: bool = False) -> Code:
+    """The transpose. A vector is 1-D in Python, so only its kind changes."""
     kind = require_rank(value).kind
     if conjugate and kind.type is Type.COMPLEX:
         value = code("np.conj({})", value, kind=kind)

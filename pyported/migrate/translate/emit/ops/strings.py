@@ -111,7 +111,8 @@ def _specification(parts: dict[str, str], value: Code, for_display: bool) -> str
     kind = value.kind
     if kind.type is Type.TEXT and kind.form is not Form.MATRIX:
         align = "<" if "-" in flags else ">"
-        return f"{align if width else ''}{width}{precision}" if type_ == "s" else None
+        layout = align + width if width else ""
+        return layout + precision if type_ == "s" else None
     is_real = kind.is_number and kind.type is not Type.COMPLEX
     if not (is_real and kind.is_scalar) or kind.nullable or "#" in flags:
         return None

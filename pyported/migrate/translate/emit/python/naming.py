@@ -22,6 +22,7 @@ _NEEDED = frozenset(
 
 
 def function_name(name: str) -> str:
+    """``name`` as an identifier that hides nothing a translation needs."""
     name = re.sub(r"\W|^(?=\d)", "_", name, flags=re.ASCII)
     return f"{name}_" if keyword.iskeyword(name) or name in _NEEDED else name
 
