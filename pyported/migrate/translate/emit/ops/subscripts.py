@@ -9,6 +9,7 @@ from pyported.migrate.translate.emit.code import (
     Code,
     JoinedSteps,
     Steps,
+    Trait,
     TruePlaces,
     any_floats,
     code,
@@ -108,7 +109,7 @@ def subscript(index: Code, size: Code) -> Subscript:
         case JoinedSteps(ranges):
             shifted = (steps.shifted(constant(1), -1).written() for steps in ranges)
             position = code("np.concatenate({})", list_code(*shifted), kind=index.kind)
-        case TruePlaces(Code(ast.Compare()) as mask):
+        case TruePlaces(mask) if mask.origin is Trait.COMPARISON:
             return Subscript("mask", Code(mask.node, index.kind.of(Type.BOOL)))
     return Subscript("list", position, highest)
 
