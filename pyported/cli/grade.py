@@ -3,36 +3,29 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import click
 
 from pyported import api
-from pyported.cli.options import (
-    json_option,
-    octave_option,
-    print_record,
-    strict_option,
-    trusted_option,
-)
+from pyported.cli import options
 from pyported.lms.download import SYSTEMS
 
 
 @click.command()
-@click.argument("source", type=click.Path(exists=True, path_type=Path))
+@click.argument("source", type=click.Path(exists=True))
 @click.option("-a", "--assignment", required=True, help="ex1..ex8, or an assignment's folder.")
 @click.option(
     "-o",
     "--output",
     required=True,
-    type=click.Path(path_type=Path),
+    type=click.Path(),
     metavar="DIR",
     help="Where grades, feedback and the report go.",
 )
 @click.option(
     "--gradebook",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=click.Path(exists=True, dir_okay=False),
     help="Your LMS's export. A filled-in copy goes to DIR.",
 )
 @click.option("--column", metavar="TITLE", help="The gradebook's column, if it is not plain which.")
@@ -54,10 +47,10 @@ from pyported.lms.download import SYSTEMS
     type=click.IntRange(min=0),
     help="Draw the cases from this seed.  [default: DIR's, else one no student can know]",
 )
-@strict_option
-@octave_option
-@trusted_option
-@json_option
+@options.strict_option
+@options.octave_option
+@options.trusted_option
+@options.json_option
 def command(as_json: bool, **arguments: Any) -> None:
     """Grade a class, from the LMS download to the gradebook.
 
@@ -71,7 +64,7 @@ def command(as_json: bool, **arguments: Any) -> None:
     except KeyboardInterrupt:
         click.echo("\nStopped. Run the same command to go on from here.", err=True)
         sys.exit(130)
-    print_record(graded, as_json)
+    options.print_record(graded, as_json)
     sys.exit(1 if graded.needs_person else 0)
 
 

@@ -3,22 +3,21 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import click
 
 from pyported import api
-from pyported.cli.options import json_option, octave_option, print_record, trusted_option
+from pyported.cli import options
 
 
 @click.command()
-@click.argument("source", type=click.Path(exists=True, path_type=Path))
+@click.argument("source", type=click.Path(exists=True))
 @click.option(
     "-o",
     "--output",
     required=True,
-    type=click.Path(path_type=Path),
+    type=click.Path(),
     metavar="DIR",
     help="Where the Python, its tests and the report go.",
 )
@@ -27,7 +26,7 @@ from pyported.cli.options import json_option, octave_option, print_record, trust
     "--script",
     "scripts",
     multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=click.Path(exists=True, dir_okay=False),
     metavar="DRIVER.m",
     help="Take inputs from this script's calls. Repeatable.  [default: the folder's scripts]",
 )
@@ -53,9 +52,9 @@ from pyported.cli.options import json_option, octave_option, print_record, trust
     help="How long Octave may compute for one script.",
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="Draw inputs from this seed.")
-@octave_option
-@trusted_option
-@json_option
+@options.octave_option
+@options.trusted_option
+@options.json_option
 def command(as_json: bool, **arguments: Any) -> None:
     """Translate Octave code to NumPy, checked against Octave.
 
@@ -64,7 +63,7 @@ def command(as_json: bool, **arguments: Any) -> None:
     """
     with _status_line() as progress:
         migration = api.migrate(**arguments, progress=progress)
-    print_record(migration, as_json)
+    options.print_record(migration, as_json)
     sys.exit(0 if migration.verified else 1)
 
 

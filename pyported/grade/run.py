@@ -11,13 +11,13 @@ from pyported.errors import InputError, SetupError
 from pyported.files.output_folder import PRIVATE, OutputFolder
 from pyported.grade.listings import listings
 from pyported.grade.pool import WorkerPool, usable_cores
-from pyported.grade.schedule import Reviewed, class_seed, grade_all
+from pyported.grade.schedule import class_seed, grade_all
 from pyported.grade.sources import assignment_files, digest, package_files
 from pyported.grade.store import ResultStore
 from pyported.grade.worker import GradingSettings
 from pyported.lms.download import open_download
 from pyported.lms.gradebook import Gradebook, read_gradebook
-from pyported.lms.model import Download, HandIn, Lms, name_words
+from pyported.lms.model import HandIn, Lms, name_words
 from pyported.report import class_files
 from pyported.report.class_results import (
     Absentee,
@@ -81,16 +81,34 @@ def grade_class(
         progress(0, len(hand_ins))
         with WorkerPool(settings, jobs or usable_cores()) as pool:
             for reviewed in grade_all(hand_ins, pool, store, salt):
-                place = reviewed.place
-                student = students[place] = _student_result(
-                    hand_ins[place], names[place], stems[place], reviewed
+                place, hand_in = reviewed.place, hand_ins[reviewed.place]
+                student = students[place] = StudentResult(
+                    hand_in.id,
+                    names[place],
+                    stems[place],
+                    reviewed.result,
+                    late=hand_in.late,
+                    submitted=hand_in.submitted,
+                    doubts=reviewed.doubts,
+                    remarks=reviewed.remarks,
+                    reused=reviewed.reused,
                 )
                 code = listings(reviewed.result, reviewed.tree, reviewed.doubts)
                 class_files.write_student(folder, student, code)
                 progress(len(students), len(hand_ins))
 
         in_order = [students[place] for place in sorted(students)]
-        graded = _class_results(assignment, seed, system, download, in_order, output)
+        graded = ClassResults(
+            assignment.name,
+            assignment.title,
+            [(part.name, part.points) for each in assignment.functions for part in each.parts],
+            seed,
+            system.TITLE,
+            in_order,
+            attention=[Attention(each, doubt) for each in in_order for doubt in each.doubts],
+            unattributed=[entry.path for entry in download.unattributed],
+            output=output,
+        )
         if gradebook and book:
             graded = _fill_gradebook(graded, folder, gradebook, book, system, hand_ins)
         else:
@@ -115,41 +133,6 @@ def _fingerprint(assignment: Assignment, settings: GradingSettings, without: Seq
         octave = f"{executable} {executable.stat().st_size}"
     choices = f"{assignment.name} {settings.seed} {settings.strict} {octave}"
     return digest(assignment_files(assignment, without), digest(package_files(), choices))
-
-
-def _student_result(hand_in: HandIn, name: str, stem: str, reviewed: Reviewed) -> StudentResult:
-    return StudentResult(
-        hand_in.id,
-        name,
-        stem,
-        reviewed.result,
-        late=hand_in.late,
-        submitted=hand_in.submitted,
-        doubts=reviewed.doubts,
-        remarks=reviewed.remarks,
-        reused=reviewed.reused,
-    )
-
-
-def _class_results(
-    assignment: Assignment,
-    seed: int,
-    system: Lms,
-    download: Download,
-    students: list[StudentResult],
-    output: Path,
-) -> ClassResults:
-    return ClassResults(
-        assignment.name,
-        assignment.title,
-        [(part.name, part.points) for function in assignment.functions for part in function.parts],
-        seed,
-        system.TITLE,
-        students,
-        attention=[Attention(student, doubt) for student in students for doubt in student.doubts],
-        unattributed=[entry.path for entry in download.unattributed],
-        output=output,
-    )
 
 
 def _namesakes(students: Sequence[StudentResult]) -> Iterator[Attention]:

@@ -54,18 +54,9 @@ class FileSummary:
     notes: tuple[FileNote, ...]
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "status": self.status,
-            "file": str(self.file),
-            "source": self.source,
-            "reason": self.reason,
-            "inputs": self.inputs,
-            "input": self.input,
-            "line": self.line,
-            "helpers": list(self.helpers),
-            "notes": [note._asdict() for note in self.notes],
-        }
+        entry = {key: v for key, v in vars(self).items() if key not in ("folder", "is_script")}
+        notes = [note._asdict() for note in self.notes]
+        return entry | {"file": str(self.file), "helpers": list(self.helpers), "notes": notes}
 
 
 @dataclass(frozen=True)

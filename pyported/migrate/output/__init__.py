@@ -1,17 +1,20 @@
 """The files that a migration writes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from pyported.migrate.model import MigratedFile, MigratedFolder
-from pyported.migrate.output.report import report_page
 from pyported.migrate.output.starter import STARTER, starters
 from pyported.migrate.output.tests import test_files
 from pyported.migrate.output.warnings import with_warnings
 from pyported.migrate.sources import Folder
+from pyported.report.html import render_page
 from pyported.report.migration import FileSummary, Migration
 
 REPORT = "report.html"
+
+_TEMPLATE = Path(__file__).with_name("templates") / "migration.html"
 
 
 def planned_files(folders: Sequence[Folder], notebook: bool) -> list[str]:
@@ -53,7 +56,7 @@ def output_files(
     folders: Sequence[MigratedFolder], title: str, octave: str, notebook: bool, starter: bool
 ) -> dict[str, str | bytes]:
     """The contents of every file, by its path in the output folder."""
-    files: dict[str, str | bytes] = {REPORT: report_page(folders, title, octave)}
+    files: dict[str, str | bytes] = {REPORT: _report(folders, title, octave)}
     for folder in folders:
         own = _code(folder.files, notebook) | dict(folder.data)
         if starter:
@@ -62,6 +65,13 @@ def output_files(
         own |= test_files(folder)
         files |= {folder.place + name: contents for name, contents in own.items()}
     return files
+
+
+def _report(folders: Sequence[MigratedFolder], title: str, octave: str) -> str:
+    items = [(folder.place, item) for folder in folders for item in folder.files]
+    items.sort(key=lambda entry: entry[1].verdict.status == "verified")
+    counts = Counter(item.verdict.status for _, item in items)
+    return render_page(_TEMPLATE, title=title, octave=octave, items=items, counts=counts)
 
 
 def _file_name(item: MigratedFile, notebook: bool) -> str:
