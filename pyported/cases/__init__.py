@@ -8,6 +8,7 @@
 ``mutants``    Small wrong versions of a solution, which good cases must catch
 ``select``     The loop that drops repeated candidates, runs the rest and keeps those that pass
 ``vetting``    The tests that a case must pass before students are graded on it
+``behaviour``  Whether a fresh case's results are like the recorded ones
 ``rounding``   Rounding errors, added to show whether a result is sensitive to them
 ``forms``      Arguments as Octave holds them, converted to suit both languages
 =============  ===============================================================================

@@ -8,7 +8,7 @@ from pyported.recording.calls import RecordedCall
 from pyported.values import Value
 from pyported.values.compare import difference
 from pyported.values.predicates import is_numeric, is_scalar, numbers_of
-from pyported.values.tolerance import Tolerance
+from pyported.values.tolerance import Tolerance, largest_magnitude
 from pyported.values.walk import leaves
 
 MAX_GROWTH = 1e4
@@ -51,7 +51,7 @@ def _oddities(call: RecordedCall) -> set[str]:
 
 def _largest(values: tuple[Value, ...]) -> float:
     arrays = (numbers_of(leaf) for _, leaf in leaves(values) if is_numeric(leaf))
-    return max((float(np.max(abs(a[np.isfinite(a)] * 1.0), initial=0)) for a in arrays), default=0)
+    return max((largest_magnitude(array * 1.0) for array in arrays), default=0)
 
 
 def agree(expected: Sequence[Value], actual: Sequence[Value]) -> bool:

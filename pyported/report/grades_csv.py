@@ -22,9 +22,9 @@ def grades_csv(graded: ClassResults) -> str:
         ["student", "name", "score", "max_score", "status", *parts, "late", "submitted", "notes"]
     )
     for student in graded.students:
-        points = (
-            [part.score for part in student.result.parts] if student.result else [None] * len(parts)
-        )
+        points = [""] * len(parts)
+        if student.result:
+            points = [_number(part.score) for part in student.result.parts]
         writer.writerow(
             [
                 _as_text(student.id),
@@ -32,7 +32,7 @@ def grades_csv(graded: ClassResults) -> str:
                 _number(student.score),
                 _number(graded.max_score),
                 student.status,
-                *map(_number, points),
+                *points,
                 "late" if student.late else "",
                 _as_text(student.submitted),
                 _as_text("; ".join(notes[student.stem])),
