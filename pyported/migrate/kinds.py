@@ -167,12 +167,6 @@ def outputs(*kinds: Kind) -> Kind:
     return Kind(Type.OUTPUTS, items=kinds)
 
 
-def form_of(rows: int, columns: int) -> Form:
-    if rows == columns == 0:
-        return Form.EMPTY
-    return form_with(many_rows=rows != 1, many_columns=columns != 1)
-
-
 def form_with(*, many_rows: bool, many_columns: bool) -> Form:
     if many_rows:
         return Form.MATRIX if many_columns else Form.COLUMN

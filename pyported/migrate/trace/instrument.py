@@ -13,7 +13,7 @@ from pyported.migrate.kinds import (
     Kind,
     Property,
     Type,
-    form_of,
+    form_with,
     join,
     join_all,
 )
@@ -88,7 +88,11 @@ class Instrumented:
 
 def _kind(description: list[Any]) -> Kind:
     class_name, rows, columns, dimensions, is_complex, *flags, inside = description
-    form = Form.ARRAY if dimensions > 2 else form_of(rows, columns)
+    form = form_with(many_rows=rows != 1, many_columns=columns != 1)
+    if dimensions > 2:
+        form = Form.ARRAY
+    elif rows == columns == 0:
+        form = Form.EMPTY
     type_ = Type.COMPLEX if is_complex else _TYPES.get(class_name, Type.UNKNOWN)
     holds = dict(zip(_FLAGS, flags, strict=True))
     holds |= {Property.NOT_SQUARE: rows != columns, Property.NO_ELEMENTS: not rows * columns}

@@ -22,7 +22,12 @@ from pyported.syntax import tree
 
 table = BuiltinTable()
 
+_NAMES = TEXTS.shaped(Form.COLUMN)
 _NO_STRUCTS = Kind(Type.STRUCT, Form.EMPTY)
+
+table.delegate("getfield", "**", field)
+table.delegate("fieldnames", "*", lambda x: code("list({})", _one_struct(x), kind=_NAMES))
+table.delegate("numfields", "*", lambda x: code("len({})", _one_struct(x), kind=INT))
 
 
 @table.builtin("struct")
@@ -79,16 +84,6 @@ def _isfield(call: BuiltinCall) -> Code:
     return code("{1} in {0}", struct, name, kind=BOOL)
 
 
-@table.builtin("fieldnames")
-def _fieldnames(call: BuiltinCall) -> Code:
-    return code("list({})", _one_struct(*call.takes(1)), kind=TEXTS.shaped(Form.COLUMN))
-
-
-@table.builtin("getfield")
-def _getfield(call: BuiltinCall) -> Code:
-    return field(*call.takes(2))
-
-
 @table.builtin("setfield")
 def _setfield(call: BuiltinCall) -> Code:
     struct, name, value = call.takes(3)
@@ -112,11 +107,6 @@ def _struct2cell(call: BuiltinCall) -> Code:
     [struct] = call.takes(1)
     kind = Kind(Type.CELL, Form.COLUMN, item=join_all(kind for _, kind in struct.kind.fields))
     return code("list({}.values())", struct, kind=kind, shared=True)
-
-
-@table.builtin("numfields")
-def _numfields(call: BuiltinCall) -> Code:
-    return code("len({})", _one_struct(*call.takes(1)), kind=INT)
 
 
 @table.builtin("cell2struct")

@@ -59,10 +59,7 @@ table.define(
 )
 table.define("perms", "v", "np.array(list(permutations(np.sort({})[::-1])))", MATRIX)
 table.define("magic", "n", "magic({})", MATRIX, floats=True)
-table.define("hamming", "n", "np.hamming({})", COLUMN)
-table.define("hanning", "n", "np.hanning({})", COLUMN)
-table.define("blackman", "n", "np.blackman({})", COLUMN)
-table.define("bartlett", "n", "np.bartlett({})", COLUMN)
+table.define("hamming hanning blackman bartlett", "n", "np.{name}({})", COLUMN)
 table.define("randperm", "n", "np.random.permutation({}) + 1", ROW.of(Type.INT))
 table.define("randperm", "nn", "np.random.permutation({})[:{}] + 1", ROW.of(Type.INT))
 

@@ -1,7 +1,7 @@
 """Functions that work on each element, and constants."""
 
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from pyported.migrate.kinds import (
     BOOL,
@@ -106,14 +106,17 @@ table.define("eps", "", "np.finfo(float).eps", FLOAT, floats=True)
 table.define(
     "eps", "x", "np.spacing(np.abs({}), dtype=float)", lambda x: x.of(Type.FLOAT), floats=True
 )
-table.define("isnan", "x", "np.isnan({})", lambda x: x.of(Type.BOOL))
-table.define("isinf", "x", "np.isinf({})", lambda x: x.of(Type.BOOL))
-table.define("isfinite", "x", "np.isfinite({})", lambda x: x.of(Type.BOOL))
+table.define("isnan isinf isfinite", "x", "np.{name}({})", lambda x: x.of(Type.BOOL))
 table.define("conj", "x", "np.conj({})", lambda x: x.of(x.type))
 table.define("nextpow2", "x", "math.ceil(math.log2(abs({})))", INT)
 table.define(
     "isprime", "n", "{0} > 1 and all({0} % k for k in range(2, math.isqrt({0}) + 1))", BOOL
 )
+table.delegate("logical", "*", as_bool)
+table.delegate("not", "*", partial(unary, "!"))
+table.delegate("uminus", "*", partial(unary, "-"))
+table.delegate("transpose", "*", transposed)
+table.delegate("ctranspose", "*", partial(transposed, conjugate=True))
 
 
 @table.builtin(*_FLOAT_RESULT, *_REAL_RESULT, floats="exp sin cos sec csc cot".split())
@@ -206,16 +209,6 @@ def _operator(call: BuiltinCall) -> Code:
     return reduce(lambda a, b: binary(_OPERATORS[call.name], a, b, seen), call.takes(2, 9))
 
 
-@table.builtin("not", "uminus")
-def _unary(call: BuiltinCall) -> Code:
-    return unary("!" if call.name == "not" else "-", *call.takes(1))
-
-
-@table.builtin("transpose", "ctranspose")
-def _transpose(call: BuiltinCall) -> Code:
-    return transposed(call.takes(1)[0], conjugate=call.name == "ctranspose")
-
-
 @table.builtin("xor")
 def _xor(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*call.takes(2))
@@ -250,11 +243,6 @@ def _double(call: BuiltinCall) -> Code:
         call.note("assumed", "single precision is worked in double")
     keeps = call.name == "full" or x.kind.type is Type.INT
     return x if keeps else as_float(x)
-
-
-@table.builtin("logical")
-def _logical(call: BuiltinCall) -> Code:
-    return as_bool(*call.takes(1))
 
 
 @table.builtin(*SIZED_INTEGERS)

@@ -37,12 +37,10 @@ _INTERPOLANTS = {
 
 table.define("polyval", "vx", "np.polyval({}, {})", lambda _, x: x.of(Type.FLOAT))
 table.define("polyfit", "vvn", "np.polyfit({}, {}, {})", ROW)
-table.define("polyder", "v", "np.polyder({})", ROW)
-table.define("polyint", "v", "np.polyint({})", ROW)
+table.define("polyder polyint", "v", "np.{name}({})", ROW)
 table.define("poly", "x", "np.poly({})", ROW)
 table.define("deconv", "vv", "np.polydiv({}, {})[0]", like_first)
-table.define("fft2", "M", "np.fft.fft2({})", MATRIX.of(Type.COMPLEX), floats=True)
-table.define("ifft2", "M", "np.fft.ifft2({})", MATRIX.of(Type.COMPLEX), floats=True)
+table.define("fft2 ifft2", "M", "np.fft.{name}({})", MATRIX.of(Type.COMPLEX), floats=True)
 # Of a matrix, the first output goes along the rows.
 table.define("gradient", "x", "np.gradient({}, axis=-1)", like_first)
 table.define("gradient", "xx", "np.gradient({}, {}, axis=-1)", like_first)

@@ -5,13 +5,7 @@ from functools import reduce
 from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Property, Type
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import (
-    Code,
-    Occurrences,
-    code,
-    constant,
-    list_code,
-)
+from pyported.migrate.translate.emit.code import Code, Occurrences, code, constant, list_code
 from pyported.migrate.translate.emit.ops.convert import as_count, as_matrix, as_number, require_rank
 from pyported.migrate.translate.emit.ops.operators import binary, short_circuit
 from pyported.migrate.translate.emit.ops.sizes import element_count, shape_code, sizes
@@ -58,6 +52,11 @@ table.define("iscomplex", "x", "np.any(np.iscomplex({}))", BOOL)
 table.define(
     "iscellstr", "*", "isinstance({0}, list) and all(isinstance(item, str) for item in {0})", BOOL
 )
+table.delegate("numel", "*", element_count)
+table.delegate("rows", "*", lambda x: sizes(x)[0])
+table.delegate("columns", "*", lambda x: sizes(x)[1])
+table.delegate("ndims", "*", lambda x: constant(max(require_rank(x).kind.rank, 2)))
+table.delegate("isscalar", "*", lambda x: binary("==", element_count(x), constant(1)))
 
 
 @table.builtin("size")
@@ -81,16 +80,6 @@ def _size(call: BuiltinCall) -> Code:
     return Code(shape_code(list(each.parts)).node, each.kind) if value.kind.rank > 1 else each
 
 
-@table.builtin("rows", "columns")
-def _rows(call: BuiltinCall) -> Code:
-    return sizes(*call.takes(1))[call.name == "columns"]
-
-
-@table.builtin("numel")
-def _numel(call: BuiltinCall) -> Code:
-    return element_count(*call.takes(1))
-
-
 @table.builtin("length")
 def _length(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
@@ -99,11 +88,6 @@ def _length(call: BuiltinCall) -> Code:
     may_be_empty = value.kind.data_dependent or value.kind.has(Property.NO_ELEMENTS)
     template = "max({0}.shape) if {0}.size else 0" if may_be_empty else "max({0}.shape)"
     return code(template, value, kind=INT)
-
-
-@table.builtin("ndims")
-def _ndims(call: BuiltinCall) -> Code:
-    return constant(max(require_rank(*call.takes(1)).kind.rank, 2))
 
 
 @table.builtin("isempty")
@@ -127,11 +111,6 @@ def _isempty(call: BuiltinCall) -> Code:
 def _size_equal(call: BuiltinCall) -> Code:
     first, second = (shape_code(sizes(arg)) for arg in call.takes(2))
     return code("{} == {}", first, second, kind=BOOL)
-
-
-@table.builtin("isscalar")
-def _isscalar(call: BuiltinCall) -> Code:
-    return binary("==", element_count(*call.takes(1)), constant(1))
 
 
 @table.builtin("isrow", "iscolumn", "isvector", "issquare", "ismatrix")

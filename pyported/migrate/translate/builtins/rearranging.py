@@ -6,14 +6,7 @@ from pyported.migrate.kinds import TEXT, Form, Type
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several, vector_form
 from pyported.migrate.translate.builtins.creation import dimensions
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import (
-    Code,
-    call_code,
-    code,
-    constant,
-    plus,
-    tuple_code,
-)
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus, tuple_code
 from pyported.migrate.translate.emit.ops.concatenation import along_axis, concatenated
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,

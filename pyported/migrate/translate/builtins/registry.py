@@ -1,4 +1,4 @@
-"""The table that each topic's module fills, and the two ways to write an entry."""
+"""The table that each topic's module fills, and the ways to write an entry."""
 
 from collections.abc import Callable, Collection
 
@@ -15,7 +15,7 @@ from pyported.migrate.translate.emit.ops.convert import (
 from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import Builtin, BuiltinCall, BuiltinRule
 
-# How `define` converts an argument, by its letter.
+# How `define` and `delegate` convert an argument, by its letter.
 _CONVERSIONS: dict[str, Callable[[Code], Code]] = {
     "x": as_number,  # numbers in any shape
     "n": as_count,  # one integer
@@ -25,6 +25,7 @@ _CONVERSIONS: dict[str, Callable[[Code], Code]] = {
     "s": as_text,
     "*": lambda value: value,
 }
+_Overload = Callable[[BuiltinCall, list[Code]], Code]  # it is given the converted arguments
 
 
 class BuiltinTable:
@@ -32,7 +33,7 @@ class BuiltinTable:
 
     def __init__(self, *parts: "BuiltinTable") -> None:
         self.entries: dict[str, Builtin] = {}
-        self._overloads: dict[str, dict[int, Callable[[BuiltinCall], Code]]] = {}
+        self._overloads: dict[str, dict[int, tuple[str, _Overload]]] = {}
         for part in parts:
             for name, entry in part.entries.items():
                 self._add(name, entry)
@@ -66,6 +67,13 @@ class BuiltinTable:
         """Like `builtin`, for functions that act on a figure."""
         return self.builtin(*names, is_graphics=True)
 
+    def delegate(self, names: str, arguments: str, function: Callable[..., Code]) -> None:
+        """Translate by ``function`` the calls with one argument for each letter of ``arguments``.
+
+        ``names`` are separated by spaces, and each may have one entry for each argument count.
+        """
+        self._overload(names, arguments, lambda call, args: function(*args))
+
     def define(
         self,
         names: str,
@@ -76,32 +84,32 @@ class BuiltinTable:
         floats: bool = False,
         trait: Trait | None = None,
     ) -> None:
-        """Translate by ``template`` the calls with one argument for each letter of ``arguments``.
+        """Like `delegate`, by a template, in which ``{name}`` stands for the name called.
 
-        ``names`` are separated by spaces, and each may be defined once for each argument count.
         ``kind`` is the result's kind, or a function that finds it from the arguments' kinds.
         A float result becomes complex if an argument is complex. ``floats`` and ``trait`` become
         the result's `Code.has_floats` and `Code.origin`.
         """
 
-        def rule(call: BuiltinCall) -> Code:
-            pairs = zip(arguments, call.args, strict=True)
-            args = [_CONVERSIONS[letter](arg) for letter, arg in pairs]
+        def rule(call: BuiltinCall, args: list[Code]) -> Code:
             kinds = [arg.kind for arg in call.args]
-            result = kind if isinstance(kind, Kind) else kind(*kinds)
-            result = complex_if(result, *kinds)
-            return code(template, *args, kind=result, has_floats=floats, origin=trait)
+            result = complex_if(kind if isinstance(kind, Kind) else kind(*kinds), *kinds)
+            named = template.replace("{name}", call.name)
+            return code(named, *args, kind=result, has_floats=floats, origin=trait)
 
+        self._overload(names, arguments, rule)
+
+    def _overload(self, names: str, arguments: str, rule: _Overload) -> None:
         for name in names.split():
             if name not in self._overloads:
                 self._add(name, Builtin(self._by_argument_count))
             overloads = self._overloads.setdefault(name, {})
             if len(arguments) in overloads:
                 raise ValueError(f"the built-in {name} is defined twice")
-            overloads[len(arguments)] = rule
+            overloads[len(arguments)] = arguments, rule
 
     def _by_argument_count(self, call: BuiltinCall) -> Code:
-        rule = self._overloads[call.name].get(len(call.args))
-        if rule is None:
+        if len(call.args) not in self._overloads[call.name]:
             raise call.refuse(f"with {len(call.args)} arguments")
-        return rule(call)
+        letters, rule = self._overloads[call.name][len(call.args)]
+        return rule(call, [_CONVERSIONS[k](arg) for k, arg in zip(letters, call.args, strict=True)])

@@ -4,7 +4,8 @@ matplotlib never replaces a picture, so ``hold`` is dropped. Instead, `windows` 
 wherever Octave was seen to replace one.
 """
 
-from pyported.migrate.kinds import Form, Kind, Type
+from pyported.migrate.kinds import Type
+from pyported.migrate.translate.builtins.common import MATRIX
 from pyported.migrate.translate.builtins.plotting.options import (
     graphics_call,
     keywords,
@@ -13,7 +14,7 @@ from pyported.migrate.translate.builtins.plotting.options import (
     whole,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, call_code, code, constant, list_code
+from pyported.migrate.translate.emit.code import Code, code, constant, list_code
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
 
@@ -41,6 +42,9 @@ _LOCATIONS = {
 }
 _COLOUR_MAPS = {"autumn", "bone", "cool", "copper", "gray", "hot", "hsv", "jet", "pink", "spring"}
 _COLOUR_MAPS |= {"summer", "viridis", "winter"}
+
+table.define("gray hsv", "", "{name}()", MATRIX)
+table.define("gray hsv", "*", "{name}({})", MATRIX)
 
 
 @table.graphics("hold", "drawnow", "shg", "box", "shading")
@@ -165,11 +169,6 @@ def _colormap(call: BuiltinCall) -> Code:
         ):
             return graphics_call("plt.set_cmap", constant(name))
     raise call.refuse("with a table of colours")
-
-
-@table.builtin("gray", "hsv")
-def _colours(call: BuiltinCall) -> Code:
-    return call_code(call.name, *call.takes(0, 1), kind=Kind(Type.FLOAT, Form.MATRIX))
 
 
 @table.graphics("print", "saveas")

@@ -89,24 +89,18 @@ def _counting(values: Code) -> Code:
     return code("np.arange(1, len({}) + 1)", values)
 
 
-@table.graphics("stem")
-def _stem(call: BuiltinCall) -> Code:
+@table.graphics("stem", "bar")
+def _upright(call: BuiltinCall) -> Code:
     data, rest = split_data(call)
     if len(data) not in (1, 2):
         raise call.refuse()
-    if rest:
-        call.note("dropped", "the style of stem is left out")
-    return graphics_call("plt.stem", *_coordinates([_real(part) for part in data]))
-
-
-@table.graphics("bar")
-def _bar(call: BuiltinCall) -> Code:
-    data, rest = split_data(call)
-    if len(data) not in (1, 2) or not all(part.kind.is_vector for part in data):
+    if call.name == "stem":
+        data = list(map(_real, data))
+    elif not all(part.kind.is_vector for part in data):
         raise call.refuse()
     if rest:
-        call.note("dropped", "the style of bar is left out")
-    return graphics_call("plt.bar", *_coordinates(data))
+        call.note("dropped", f"the style of {call.name} is left out")
+    return graphics_call(f"plt.{call.name}", *_coordinates(data))
 
 
 @table.graphics("hist")
