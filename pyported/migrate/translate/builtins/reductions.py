@@ -339,7 +339,7 @@ def _vecnorm(call: BuiltinCall) -> Code:
 def _trapezoids(call: BuiltinCall) -> Code:
     *x, y = call.takes(1, 2)
     operand = along(call, y)
-    spacing = {"dx" if x[0].kind.is_scalar else "x": x[0]} if x else {}
+    spacing = {"dx" if points.kind.is_scalar else "x": points for points in x}
     kind = complex_if(y.kind.of(Type.FLOAT), y.kind)
     if call.name == "trapz":
         return operand.reduced("np.trapezoid", kind.type, **spacing)
