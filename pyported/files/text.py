@@ -1,6 +1,7 @@
 """Turn bytes into text, and make text safe to show."""
 
 import codecs
+import io
 import re
 
 import chardetng_py
@@ -16,8 +17,10 @@ def decode_text(data: bytes, keep_line_endings: bool = False) -> str:
     This is how Firefox reads a page: a byte-order mark decides, then valid UTF-8, then the
     likeliest legacy encoding.
     """
+    # The detector takes 0.1 s a MB, and lines of ASCII tell it nothing.
+    telling = b"".join(line for line in io.BytesIO(data) if not line.isascii())
     # `tld` names a region. Western Europe's wins when a file has too few letters to tell by.
-    guess = chardetng_py.detect(data, allow_utf8=True, tld=b"de")
+    guess = chardetng_py.detect(telling, allow_utf8=True, tld=b"de")
     text, _ = webencodings.decode(data, webencodings.Encoding(guess, codecs.lookup(guess)))
     return text if keep_line_endings else with_unix_line_endings(text)
 
