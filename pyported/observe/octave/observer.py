@@ -1,6 +1,5 @@
 """Run Octave code in the sandbox, and turn what the stand-ins noted into observations."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +16,7 @@ from pyported.observe.snapshot import snapshot
 from pyported.optimize.catalog import OPTIMIZERS
 from pyported.runners import Call, Failure, Job, Outcome, Program, Runner, read_outcome
 from pyported.runners.plotting import ARRANGING, DRAWING, RETURNING_HANDLES
+from pyported.syntax.octave import code_tokens
 from pyported.values import Value
 from pyported.values.fingerprint import fingerprint
 
@@ -25,7 +25,7 @@ END_OF_SECTION = "__watch_section__ (); "
 
 _MAX_STOPS = 2
 _MAX_MESSAGE = 300
-_RAISES = re.compile(r"\b(error|assert|print_usage)\b")
+_RAISES = frozenset({"error", "assert", "print_usage"})
 _CONSTANTS = {"BLOCKS": BLOCKS, "GRAPHICS_HANDLE": GRAPHICS_HANDLE, "LARGEST_ARRAY": LARGEST_ARRAY}
 _GRAPHICS = """\
 function varargout = {0} (varargin)
@@ -122,8 +122,8 @@ class OctaveObserver:
         if file not in self.files:
             return message, False
         lines = self.sources.get(file.removesuffix(".m"), "").split("\n")
-        code = "".join(lines[line - 1 : line]).partition("%")[0]
-        return f"{file}, line {line}: {message}", bool(_RAISES.search(code))
+        tokens = code_tokens("".join(lines[line - 1 : line]))
+        return f"{file}, line {line}: {message}", any(token.text in _RAISES for token in tokens)
 
 
 @cache
