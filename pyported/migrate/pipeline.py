@@ -13,7 +13,7 @@ from pyported.files.output_folder import OutputFolder
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.model import MigratedFile, MigratedFolder
 from pyported.migrate.output import output_files, planned_files, summarize
-from pyported.migrate.output.starter import require_markers, with_starter
+from pyported.migrate.output.starter import with_starter
 from pyported.migrate.sources import Folder, find_folders
 from pyported.migrate.trace import Trace
 from pyported.migrate.trace.figures import clearings_for
@@ -62,8 +62,6 @@ def migrate_source(
     found = find_folders(
         source, output, settings.scripts, settings.assignment, settings.functions_only
     )
-    if settings.starter and not settings.assignment:
-        require_markers(found)
     with OutputFolder(output) as target:
         target.check(planned_files(found, notebook))
         folders = [Pipeline(runner, folder, settings, progress).migrate() for folder in found]

@@ -1,7 +1,6 @@
 import pytest
 
 from pyported.api import migrate as migrate_command
-from pyported.errors import InputError
 from tests.migrate.folders import migrate, write
 
 
@@ -38,8 +37,11 @@ def test_no_way_of_marking_leaves_the_solution(runner, tmp_path):
     assert len(migrated) == len(texts)
 
 
-def test_markers_that_we_do_not_know_are_refused(tmp_path):
-    write(tmp_path, {"twice.m": twice("% >>> task 1", "% <<<")})
-    with pytest.raises(InputError, match="would hand out the solutions"):
-        migrate_command(tmp_path, tmp_path / "out", starter=True)
-    assert not (tmp_path / "out").exists()
+@pytest.mark.parametrize("others", [{}, {"known.m": twice(*MARKERS).replace("twice", "known")}])
+def test_a_marker_that_we_do_not_know_hands_out_no_solution(tmp_path, others):
+    files = {"twice.m": twice("% >>> task 1", "% <<<"), "task.m": "% >>> task 2\ny = 17\n"}
+    write(tmp_path, files | others)
+    migrate_command(tmp_path, tmp_path / "out", starter=True)
+    handed_out = {path.name: path.read_text() for path in tmp_path.glob("out/starter/*.py")}
+    assert "def twice(x):" in handed_out["twice.py"]
+    assert [name for name, text in handed_out.items() if "17" in text] == []

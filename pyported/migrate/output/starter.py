@@ -4,11 +4,9 @@ import ast
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pyported.errors import InputError
 from pyported.migrate.harness.judge import gap, judge
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.model import FileVerdict, MigratedFile
-from pyported.migrate.sources import Folder
 from pyported.migrate.translate.tidy import tidy
 from pyported.observe.model import Observation
 from pyported.report.migration import FileNote
@@ -22,24 +20,20 @@ STARTER = "starter"
 RunInstead = Callable[[str, Sequence[RecordedTest]], list[Observation]]
 
 
-def require_markers(folders: Sequence[Folder]) -> None:
-    """Without an assignment or any marker, the starters would be the solutions."""
-    if not any(has_marker(each.originals[name][1]) for each in folders for name in each.wanted):
-        raise InputError(
-            "--starter finds no marked block, so it would hand out the solutions: put each answer "
-            "between `% BEGIN SOLUTION` and `% END SOLUTION`, or name the assignment with -a"
-        )
-
-
 def with_starter(item: MigratedFile, run: RunInstead, has_assignment: bool) -> MigratedFile:
-    """``item`` with its starter, if it is an exercise: a graded file, or one with a marker."""
+    """``item`` with its starter, unless the assignment shows that it is no exercise."""
     if item.is_graded or has_marker(item.octave):
         return replace(item, starter=_starter(item, run))
     if has_assignment:
         return item
     # Nothing but a marker tells a solution from a helper, and we may not know this author's.
-    note = FileNote("starter", f"no block is marked in it, so {STARTER}/ has all of its code")
-    return replace(item, verdict=replace(item.verdict, notes=(*item.verdict.notes, note)))
+    note = FileNote(
+        "starter",
+        f"no block is marked in it, so it may be a solution and {STARTER}/ has only its header. "
+        "If students should have it, copy it there or name the assignment with -a",
+    )
+    verdict = replace(item.verdict, notes=(*item.verdict.notes, note))
+    return replace(item, starter=_header_only(item), verdict=verdict)
 
 
 def starters(items: Sequence[MigratedFile]) -> list[MigratedFile]:
