@@ -116,7 +116,7 @@ def grade(
         seed: Draw the cases from this seed. By default ``output``'s, else one no student can know.
         progress: Called with the number of submissions done and the number in all.
     """
-    from pyported.course import find_assignment
+    from pyported.course import open_assignment
     from pyported.grade.run import GradebookRequest, grade_class
     from pyported.grade.worker import GradingSettings
 
@@ -128,10 +128,12 @@ def grade(
         request = GradebookRequest(_existing_file(gradebook), column, out_of, replace_grades)
     elif column or out_of or replace_grades:
         raise ArgumentError("--column, --out-of and --replace-grades need --gradebook")
+    download, loaded = _existing(source), open_assignment(assignment)
     return grade_class(
-        _existing(source),
+        download,
+        loaded,
         Path(output),
-        GradingSettings(find_assignment(assignment), seed, strict, octave, trusted),
+        GradingSettings(loaded.folder, loaded.course, seed, strict, octave, trusted),
         jobs=jobs,
         lms=lms,
         gradebook=request,

@@ -11,10 +11,13 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pyported.errors import AssignmentError
+from pyported.files.entries import matches
 from pyported.values import Value
 from pyported.values.tolerance import Tolerance
 
 FORMAT = 1
+# By custom, these send a student's answers to a course's server.
+SUBMIT_SCRIPTS = ("submit*.m",)
 
 
 def _require(condition: object, remedy: str) -> None:
@@ -194,8 +197,7 @@ class Assignment:
     # The same for Python answers: functions by name.
     python_helpers: Mapping[str, Callable[..., object]] = field(default_factory=dict)
     folder: Path = Path()  # loading fills it in
-    # Patterns, such as "submit*.m", for the names of students' files that are never run.
-    ignored: Sequence[str] = ()
+    ignored: Sequence[str] = SUBMIT_SCRIPTS  # patterns for the names of files that never run
     course: Course | None = None  # the other assignments that a submission may hold
 
     def __post_init__(self) -> None:
@@ -219,6 +221,13 @@ class Assignment:
         for position, function in enumerate(self.functions):
             # Only earlier functions, or two empty ones could earn points by using each other.
             _require_names(function.uses, names[:position], f"what {function.name} uses")
+
+    def ignores(self, path: str) -> bool:
+        """Whether a student's file must never run. The file of a graded function always may."""
+        if not matches(path, self.ignored):
+            return False
+        graded = [f"{f.name}*.m" for f in self.functions if matches(f"{f.name}.m", self.ignored)]
+        return not matches(path, graded)
 
     @property
     def max_score(self) -> float:

@@ -124,8 +124,7 @@ def _assignment_text(context: Context) -> str:
     ]
     if context.helpers:
         settings.append('helpers=["helpers"]')
-    if assignment.ignored:
-        settings.append(f"ignored={listed(assignment.ignored)}")
+    settings.append(f"ignored={listed(assignment.ignored)}")
     if assignment.course:
         settings.append(f"course={assignment.course!r}")
     if assignment.python_helpers:

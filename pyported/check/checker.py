@@ -1,6 +1,6 @@
 """From a submission to its Result."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -46,12 +46,12 @@ class Checker:
         at fault, and RunnerError if the sandbox fails. None of these is ever scored.
         """
         handed_in = submission.files
-        submission = submission.without(self.assignment.ignored)
-        python = PythonFiles(submission.files)
+        files = {path: handed_in[path] for path in handed_in if not self.assignment.ignores(path)}
+        python = PythonFiles(files)
         notes = [Note(NoteKind.NEEDS_PERSON, problem) for problem in python.problems]
-        copies = find_copies(submission, python, self._names)
+        copies = find_copies(files, python, self._names)
         scored = [
-            ScoredVersion(version, is_intended, self._score(submission, python, version))
+            ScoredVersion(version, is_intended, self._score(files, python, version))
             for version, is_intended in versions(self.assignment, copies)
         ]
         if not scored:
@@ -63,13 +63,13 @@ class Checker:
         return self._result(best, notes)
 
     def _score(
-        self, submission: Submission, python: PythonFiles, version: Version
+        self, files: Mapping[str, bytes], python: PythonFiles, version: Version
     ) -> list[Verdict]:
         answer: Answer
         if next(iter(version.values())).language == "octave":
-            answer = OctaveAnswer(self._context, submission.files, version)
+            answer = OctaveAnswer(self._context, files, version)
         else:
-            answer = PythonAnswer(self._context, submission.files, python, version)
+            answer = PythonAnswer(self._context, files, python, version)
         self._context.runner.start(answer.language)
         for name in version:
             if answer.language not in self._context.cases(self._context.functions[name]).languages:
@@ -98,6 +98,8 @@ class Checker:
         )
 
 
-def find_copies(submission: Submission, python: PythonFiles, names: Collection[str]) -> list[Copy]:
+def find_copies(
+    files: Mapping[str, bytes], python: PythonFiles, names: Collection[str]
+) -> list[Copy]:
     """Every definition, in either language, of the functions with these loose names."""
-    return [*octave_copies(submission.files, names), *python.copies(names)]
+    return [*octave_copies(files, names), *python.copies(names)]

@@ -34,16 +34,16 @@ class MistakeCatalogue:
                 if not other.right_inside_task:
                     fitting = {id: fitting[id] for id in fitting.keys() & self._fitting(other)}
         # If the cases cannot tell two mistakes apart, naming either might be false.
-        return Diagnosis(*fitting.popitem()) if len(fitting) == 1 else None
+        return Diagnosis(*next(iter(fitting.items()))) if len(fitting) == 1 else None
 
     def _fitting(self, run: PartRun) -> dict[str, str]:
         """The hints of the mistakes that fit, by id. A class repeats a few, so they are cached."""
         key = run.cases, _fingerprint(run)
         if key in self._remembered:
-            return dict(self._remembered[key])
+            return self._remembered[key]
         fitting = self._search(run)
         if key[1] and len(self._remembered) < _MOST_REMEMBERED:
-            self._remembered[key] = dict(fitting)
+            self._remembered[key] = fitting
         return fitting
 
     def _search(self, run: PartRun) -> dict[str, str]:

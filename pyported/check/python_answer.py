@@ -43,9 +43,7 @@ class PythonAnswer:
         self.context = context
         self._code = code
         self._version = version
-        self.first_indices: dict[
-            str, int
-        ] = {}  # how passing functions count their outputs' indices
+        self.first_indices: dict[str, int] = {}  # 0 or 1, by output of a passing function
         homes = tuple({folder_of(copy.path) for copy in version.values()})
         staged = {name: data for name, data in context.helpers.items() if not name.endswith(".m")}
         for path, data in files.items():

@@ -1,14 +1,13 @@
 """A student's files, and which of them hold the answer."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import compress
 
 from pyported.assignments import Assignment, Function
 from pyported.check.course_folders import CourseFolders
 from pyported.errors import InputError
-from pyported.files.entries import matches
 from pyported.runners import Language
 from pyported.syntax.python import loose
 
@@ -19,11 +18,6 @@ MAX_CODE_CHARACTERS = 2_000_000
 @dataclass(frozen=True)
 class Submission:
     files: Mapping[str, bytes]  # by relative path, with forward slashes
-
-    def without(self, patterns: Sequence[str]) -> "Submission":
-        """Leave out the files whose names match a pattern such as ``submit*.m``, in any case."""
-        files = self.files.items()
-        return Submission({path: data for path, data in files if not matches(path, patterns)})
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from pyported.assignments import Assignment, load_assignment
 from pyported.assignments.loading import FILE_NAME, assignment_file
-from pyported.assignments.model import StoredOutputs
-from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
+from pyported.course.outline import COURSE
 from pyported.errors import AssignmentError
 
 BUILT_IN = tuple(COURSE.functions)
@@ -34,21 +33,17 @@ def find_assignment(name: str | os.PathLike[str]) -> Path:
 
 
 def open_assignment(name: str | os.PathLike[str]) -> Assignment:
-    """Load the assignment that ``find_assignment`` finds."""
+    """Load the assignment that ``find_assignment`` finds.
+
+    One that has a built-in exercise's name and grades its functions belongs to the course, even if
+    it does not say so. The handouts and drafts that release 0.1.0 wrote do not.
+    """
     assignment = load_assignment(find_assignment(name))
-    if _is_handout_without_course(assignment):
-        return replace(assignment, course=COURSE, ignored=SUBMIT_SCRIPTS)
+    graded = {function.name for function in assignment.functions}
+    is_exercise = graded.issubset(COURSE.functions.get(assignment.name, ()))
+    if is_exercise and not assignment.course and not graded.issubset(COURSE.shared):
+        return replace(assignment, course=COURSE)
     return assignment
-
-
-def _is_handout_without_course(assignment: Assignment) -> bool:
-    """Release 0.1.0 wrote its handouts of the built-in exercises without these settings."""
-    functions = assignment.functions
-    return (
-        assignment.course is None
-        and [function.name for function in functions] == COURSE.functions.get(assignment.name)
-        and all(isinstance(function.solution, StoredOutputs) for function in functions)
-    )
 
 
 def spell_folder(folder: Path) -> str:

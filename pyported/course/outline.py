@@ -24,6 +24,3 @@ COURSE = Course(
     shared=["sigmoid", "predict", "featureNormalize"],
     aliases={f"exercise{number}": f"ex{number}" for number in range(1, 9)},
 )
-
-# These came with each exercise, and would send the student's answers to the course's server.
-SUBMIT_SCRIPTS = ["submit*.m"]

@@ -3,10 +3,11 @@
 import json
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pyported.assignments import load_assignment
+from pyported.assignments import Course, load_assignment
 from pyported.check import Checker, Submission
 from pyported.errors import AssignmentError, InputError, PyportedError
 from pyported.files.text import printable
@@ -45,6 +46,8 @@ def main(root: Path) -> None:
 def _grade(root: Path) -> dict[str, Any]:
     config = json.loads((root / "source/config.json").read_bytes())
     assignment = load_assignment(root / "source" / config["assignment"])
+    if "course" in config:
+        assignment = replace(assignment, course=Course(**config["course"]))
     with Runner(user=STUDENT_UID) as runner:
         checker = Checker(assignment, runner, seed=config["seed"], strict=config["strict"])
         try:

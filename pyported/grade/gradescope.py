@@ -30,7 +30,14 @@ def build_bundle(
     for function in assignment.functions:
         for part in function.parts:
             draw_cases(function, part, seed)  # an unfinished draft fails here, not on a student
-    config = {"format": FORMAT, "assignment": place, "seed": seed, "strict": strict}
+    config: dict[str, object] = {
+        "format": FORMAT,
+        "assignment": place,
+        "seed": seed,
+        "strict": strict,
+    }
+    if assignment.course:  # which an older assignment.py does not name
+        config["course"] = vars(assignment.course)
     requirements = [line for line in metadata.requires("pyported") or () if "extra ==" not in line]
     own = assignment.folder / "requirements.txt"
     if own.is_file():

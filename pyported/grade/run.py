@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pyported.assignments import Assignment, load_assignment
+from pyported.assignments import Assignment
 from pyported.errors import InputError, SetupError
 from pyported.files.output_folder import PRIVATE, OutputFolder
 from pyported.grade.listings import listings
@@ -43,6 +43,7 @@ class GradebookRequest:
 
 def grade_class(
     source: Path,
+    assignment: Assignment,
     output: Path,
     settings: GradingSettings,
     *,
@@ -55,7 +56,6 @@ def grade_class(
 
     The gradebook and the output folder are checked first, so that their errors waste no grading.
     """
-    assignment = load_assignment(settings.assignment)
     if _holds_input(output.resolve(), source.resolve(), assignment.folder.resolve()):
         raise InputError(f"{output} holds the input: name a folder of its own for the output")
     book = gradebook and read_gradebook(

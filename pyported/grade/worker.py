@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -18,6 +18,7 @@ from pyported.errors import AssignmentError, InputError, PyportedError, RunnerEr
 from pyported.results import Result
 
 if TYPE_CHECKING:
+    from pyported.assignments import Course
     from pyported.check import Checker
 
 Files: TypeAlias = Mapping[str, bytes]
@@ -34,6 +35,7 @@ class GradingSettings:
     """What every worker needs to check a submission."""
 
     assignment: Path  # its folder: each worker loads it for itself
+    course: "Course | None"  # which an older assignment.py does not name
     seed: int | None = None
     strict: bool = False
     octave: str | os.PathLike[str] | None = None
@@ -62,7 +64,7 @@ def _serve(settings: GradingSettings, send: Callable[[Reply], None]) -> None:
 
     try:
         with Runner(settings.octave, settings.trusted) as runner:
-            assignment = load_assignment(settings.assignment)
+            assignment = replace(load_assignment(settings.assignment), course=settings.course)
             checker = Checker(assignment, runner, settings.seed, settings.strict)
             while True:
                 send(_check(checker, pickle.load(sys.stdin.buffer)))

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from pyported.assignments import Assignment
+from pyported.assignments.model import SUBMIT_SCRIPTS
 from pyported.assignments.solutions import octave_solution
 from pyported.errors import InputError
 from pyported.files.entries import Entry, matches, open_entries
@@ -31,7 +32,6 @@ _CREDENTIALS = re.compile(r"token\.mat|.*login.*\.mat", re.IGNORECASE)
 # By custom submit.m uploads coursework to a server, so neither it nor a copy such as submit-1.m is
 # ever run. The lib folder beside it and files such as submitWeb.m are parts of it.
 _UPLOADER = ("submit.m", "submit[!a-z_]*.m")
-_UPLOADER_PARTS = ("submit*.m",)
 _UPLOADING_WORDS = frozenset({"submit", "urlread", "webread", "webwrite", "curl"})
 
 
@@ -147,14 +147,13 @@ def find_folders(
     functions_only: bool = False,
 ) -> list[Folder]:
     """What to migrate from a file, a folder or a zip: each folder with ``.m`` files on its own."""
-    ignored = assignment.ignored if assignment else ()
     is_single = source.is_file() and source.suffix.lower() != ".zip"
     for path in [source, *scripts] if is_single else scripts:
-        _check_named_file(path, ignored)
+        _check_named_file(path, assignment)
     root = source.parent if is_single else source
     opened = nullcontext(_around(source)) if is_single else open_entries(root, MAX_FILES, [output])
     with opened as entries:
-        listing = _Listing(entries, ignored)
+        listing = _Listing(entries, assignment)
         places = [""] if is_single else _places(source, listing, scripts, assignment)
         top = len(os.path.commonpath(places)) if all(places) else 0
         folders = []
@@ -187,13 +186,13 @@ def _around(file: Path) -> list[Entry]:
     ]
 
 
-def _check_named_file(path: Path, ignored: Sequence[str]) -> None:
+def _check_named_file(path: Path, assignment: Assignment | None) -> None:
     if path.suffix != ".m" or path.name.startswith("."):
         raise InputError(f"{path} is not a .m file")
-    is_part = matches(path.name, _UPLOADER_PARTS) and path.with_name("submit.m").exists()
+    is_part = matches(path.name, SUBMIT_SCRIPTS) and path.with_name("submit.m").exists()
     if is_part or _uploads(Entry(path.name, path.stat().st_size, str(path))):
         raise InputError(f"{path} sends work to a server, so it is never run or migrated")
-    if matches(path.name, ignored):
+    if assignment and assignment.ignores(path.name):
         raise InputError(f"{path} is one of the files that the assignment ignores")
     if path.is_symlink():
         raise InputError(f"{path} is a link: name the file itself")
@@ -221,14 +220,15 @@ def _places(
 class _Listing:
     """The ``.m`` files by folder, and the data files, without any that upload or hold a login."""
 
-    def __init__(self, entries: Sequence[Entry], ignored: Sequence[str]) -> None:
+    def __init__(self, entries: Sequence[Entry], assignment: Assignment | None) -> None:
         uploading = {_place(entry) for entry in entries if _uploads(entry)}
         libraries = tuple(f"{place}lib/" for place in uploading)
         self.code: defaultdict[str, list[Entry]] = defaultdict(list)
         self.data: list[Entry] = []
         for entry in entries:
-            is_part = _place(entry) in uploading and matches(entry.name, _UPLOADER_PARTS)
-            if is_part or entry.path.startswith(libraries) or matches(entry.name, ignored):
+            is_part = _place(entry) in uploading and matches(entry.name, SUBMIT_SCRIPTS)
+            is_ignored = assignment and assignment.ignores(entry.name)
+            if is_part or is_ignored or entry.path.startswith(libraries):
                 continue
             # A pause.m of one's own only waits for a key.
             if entry.name.endswith(".m") and entry.name != "pause.m":
@@ -250,7 +250,7 @@ def _uploads(entry: Entry) -> bool:
     """Whether this is submit.m, or is named like a part of it and calls it or a server."""
     if matches(entry.name, _UPLOADER):
         return True
-    is_candidate = matches(entry.name, _UPLOADER_PARTS) and not entry.obstacle
+    is_candidate = matches(entry.name, SUBMIT_SCRIPTS) and not entry.obstacle
     return is_candidate and not _UPLOADING_WORDS.isdisjoint(words_in(decode_text(_code(entry))))
 
 

@@ -89,9 +89,8 @@ def _block(lines: Sequence[str], opening: int, limit: int, shortest_rule: int) -
     closings = [number for number in inside if _closes(lines[number])][:1]
     if not closings:
         # The last rule closes the block, as an answer may hold rules of its own.
-        closings = [number for number in inside if _rule_length(lines[number]) >= shortest_rule][
-            -1:
-        ]
+        rules = [number for number in inside if _rule_length(lines[number]) >= shortest_rule]
+        closings = rules[-1:]
     end = closings[0] if closings else limit
     start = opening + 1
     # Comments directly under "YOUR CODE HERE" are instructions. Under "BEGIN SOLUTION" they are

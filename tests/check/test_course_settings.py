@@ -45,9 +45,12 @@ def test_only_the_files_that_the_assignment_ignores_never_run(runner):
         "twice.m": b"function y = twice(x)\ny = submitted(x);",
         "submitted.m": b"function y = submitted(x)\ny = 2 * x;",
     }
-    assert score(runner, assignment(), files) == 1
+    assert score(runner, assignment(), files) == 0
+    assert score(runner, assignment(ignored=[]), files) == 1
     assert score(runner, assignment(ignored=["SUBMIT*.m"]), files) == 0
     assert score(runner, assignment("submitted"), files) == 1
+    assert assignment("submitted").ignores("work/submit.m")
+    assert assignment("sub").ignores("work/submit.m")
 
 
 @pytest.mark.parametrize(

@@ -88,3 +88,9 @@ def test_a_handout_of_an_exercise_knows_the_course_even_if_it_does_not_say_so(cl
     file.write_text(re.sub(r" +(course|ignored)=.*\n", "", file.read_text()))
     assert load_assignment(file).course is None
     assert open_assignment(file).course == COURSE
+
+    right = "import numpy as np\ndef sigmoid(z):\n    return 1 / (1 + np.exp(-z))\n"
+    other = "def lrCostFunction(theta, X, y, lambda_):\n    pass\n"
+    write_folder(Path("class"), {"ada/a.py": right, "bob/a.py": right + other})
+    cli("grade", "class", "-a", file.parent, "-o", "out", "-j", 1)
+    assert [float(row["score"] or 0) for row in grades(Path("out")).values()] == [5, 0]

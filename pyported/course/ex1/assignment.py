@@ -4,7 +4,7 @@ from typing import Any
 
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course.ex1 import cases, mistakes
-from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
+from pyported.course.outline import COURSE
 from pyported.ports import linear
 
 
@@ -19,7 +19,6 @@ assignment = Assignment(
     title="Linear regression",
     solutions=[OCTAVE_REF / "linear", OCTAVE_REF / "optimize"],
     course=COURSE,
-    ignored=SUBMIT_SCRIPTS,
     functions=[
         Function(
             "A = warmUpExercise()",

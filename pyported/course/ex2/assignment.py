@@ -2,7 +2,7 @@
 
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course.ex2 import cases, mistakes
-from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
+from pyported.course.outline import COURSE
 from pyported.course.regression import LOG_GUARD
 from pyported.ports import logistic
 
@@ -13,7 +13,6 @@ assignment = Assignment(
     solutions=[OCTAVE_REF / "logistic"],
     helpers=[OCTAVE_REF / "logistic/mapFeature.m"],
     course=COURSE,
-    ignored=SUBMIT_SCRIPTS,
     functions=[
         Function(
             "g = sigmoid(z)",

@@ -4,7 +4,7 @@ from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course import regression, rules
 from pyported.course.ex2.cases import regularised_cost
 from pyported.course.ex3 import cases, mistakes
-from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
+from pyported.course.outline import COURSE
 from pyported.optimize import fmincg
 from pyported.ports import logistic, neural
 
@@ -16,7 +16,6 @@ assignment = Assignment(
     helpers=[OCTAVE_REF / "logistic/sigmoid.m", OCTAVE_REF / "optimize/fmincg.m"],
     python_helpers={"sigmoid": regression.logistic, "fmincg": fmincg},
     course=COURSE,
-    ignored=SUBMIT_SCRIPTS,
     functions=[
         Function(
             "[J, grad] = lrCostFunction(theta, X, y, lambda)",

@@ -3,7 +3,7 @@
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course.ex2.cases import any_shape
 from pyported.course.ex4 import cases, mistakes
-from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
+from pyported.course.outline import COURSE
 from pyported.course.regression import LOG_GUARD, logistic
 from pyported.ports import neural
 
@@ -24,7 +24,6 @@ assignment = Assignment(
     ],
     python_helpers={"sigmoid": logistic},
     course=COURSE,
-    ignored=SUBMIT_SCRIPTS,
     functions=[
         Function(
             "g = sigmoidGradient(z)",

@@ -2,7 +2,7 @@
 
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course.ex5 import cases, helpers, mistakes
-from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
+from pyported.course.outline import COURSE
 from pyported.ports import linear
 
 assignment = Assignment(
@@ -17,7 +17,6 @@ assignment = Assignment(
     ],
     python_helpers={"trainLinearReg": helpers.trainLinearReg},
     course=COURSE,
-    ignored=SUBMIT_SCRIPTS,
     functions=[
         Function(
             "[J, grad] = linearRegCostFunction(X, y, theta, lambda)",

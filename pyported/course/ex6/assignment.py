@@ -3,7 +3,7 @@
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course import rules
 from pyported.course.ex6 import cases, formulas, helpers, mistakes
-from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
+from pyported.course.outline import COURSE
 from pyported.ports import spam, svm
 
 assignment = Assignment(
@@ -28,7 +28,6 @@ assignment = Assignment(
         "porterStemmer": helpers.porterStemmer,
     },
     course=COURSE,
-    ignored=SUBMIT_SCRIPTS,
     functions=[
         Function(
             "sim = gaussianKernel(x1, x2, sigma)",

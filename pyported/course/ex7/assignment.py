@@ -3,7 +3,7 @@
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course import rules
 from pyported.course.ex7 import cases, mistakes
-from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
+from pyported.course.outline import COURSE
 from pyported.ports import clustering, reduction
 
 assignment = Assignment(
@@ -13,7 +13,6 @@ assignment = Assignment(
     solutions=[OCTAVE_REF / "clustering", OCTAVE_REF / "reduction"],
     helpers=[OCTAVE_REF / "linear/featureNormalize.m"],
     course=COURSE,
-    ignored=SUBMIT_SCRIPTS,
     functions=[
         Function(
             "idx = findClosestCentroids(X, centroids)",

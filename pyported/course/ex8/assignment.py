@@ -3,7 +3,7 @@
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course import rules
 from pyported.course.ex8 import cases, mistakes
-from pyported.course.outline import COURSE, SUBMIT_SCRIPTS
+from pyported.course.outline import COURSE
 from pyported.ports import anomaly, recommender
 
 assignment = Assignment(
@@ -17,7 +17,6 @@ assignment = Assignment(
         OCTAVE_REF / "recommender/normalizeRatings.m",
     ],
     course=COURSE,
-    ignored=SUBMIT_SCRIPTS,
     functions=[
         Function(
             "[mu, sigma2] = estimateGaussian(X)",
