@@ -207,3 +207,13 @@ def test_a_range_that_ends_below_one_stays_empty(runner, tmp_path):
     names = {}
     exec(migrate(runner, tmp_path, files)["head"].python, names)
     assert len(names["head"](np.ones(4), 2, 3)) == 0
+
+
+def test_a_vector_parameter_that_the_driver_also_gives_a_number_takes_one(runner, tmp_path):
+    files = {
+        "padded.m": "function y = padded(x)\ny = [ones(size(x, 1), 1), x];\n",
+        "demo.m": "a = padded([1.5; 2; 3]);\nb = padded(2.5);\n",
+    }
+    namespace = {}
+    exec(migrate(runner, tmp_path, files)["padded"].python, namespace)
+    assert namespace["padded"](2.5).ravel().tolist() == [1, 2.5]

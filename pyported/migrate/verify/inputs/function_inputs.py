@@ -84,7 +84,7 @@ class FunctionInputs:
             cases = [case for case in self._assigned_cases() if not case.edge]
         elif recorded:
             self._models = representatives(call.args for call in recorded)
-            cases = [Case(*args) for args in self._models if _is_replayable(args)]
+            cases = [_as_case(args) for args in self._models if _is_replayable(args)]
         else:
             cases = [Case()]
         for nargout in self._output_counts(recorded):
@@ -205,8 +205,8 @@ class FunctionInputs:
             drawn.append(fresh(model, rng, resize=number % 3 != 2 or not _is_replayable(model)))
         if self.graded:  # the assignment's own Python, such as its starter, may be given these
             forms = ArgumentForms([RecordedCall(args, ()) for args in self._models])
-            drawn = list(map(forms.arguments, drawn))
-        return [Case(*args) for args in drawn]
+            return [Case(*forms.arguments(args)) for args in drawn]
+        return list(map(_as_case, drawn))
 
     @property
     def _definition(self) -> tree.FunctionDefinition:
@@ -215,6 +215,11 @@ class FunctionInputs:
     @property
     def _parameters(self) -> list[str]:
         return [parameter.name for parameter in self._definition.parameters]
+
+
+def _as_case(args: Args) -> Case:
+    """Each argument in its own lowest rank, so that the translation accepts that rank too."""
+    return Case(*ArgumentForms([RecordedCall(args, ())]).arguments(args))
 
 
 def _is_replayable(args: Args) -> bool:
