@@ -12,10 +12,11 @@ import numpy as np
 
 from pyported.errors import AssignmentError
 from pyported.files.entries import matches
+from pyported.runners import Call, Job
 from pyported.values import Value
 from pyported.values.tolerance import Tolerance
 
-FORMAT = 1
+FORMAT = 2  # it only adds settings to format 1, whose defaults grade as that format does
 # By custom, these send a student's answers to a course's server.
 SUBMIT_SCRIPTS = ("submit*.m",)
 
@@ -37,14 +38,20 @@ def _require_names(names: Iterable[str], known: Sequence[str], what: str) -> Non
 
 @dataclass(frozen=True, init=False)
 class Case:
-    """The arguments of one call. ``edge`` names what is special about a case outside the task."""
+    """The arguments of one call, or the variables that a script is given."""
 
     args: tuple[Value, ...]
-    edge: str
+    edge: str  # what is special about a case outside the task
+    drafted: bool  # `init` made it, and not the instructor
+    raises: bool  # the call must raise an error, with any message
 
-    def __init__(self, *args: Value, edge: str = "") -> None:
+    def __init__(
+        self, *args: Value, edge: str = "", drafted: bool = False, raises: bool = False
+    ) -> None:
         object.__setattr__(self, "args", args)
         object.__setattr__(self, "edge", edge)
+        object.__setattr__(self, "drafted", drafted)
+        object.__setattr__(self, "raises", raises)
 
 
 Cases: TypeAlias = Callable[[np.random.Generator], Iterable[Case]]
@@ -81,6 +88,8 @@ class Part:
     rtol: float = 1e-6  # relative to each element
     atol: float = 1e-9  # beside rtol, for elements that should be zero
     rule: Rule | None = None  # takes the place of the tolerances
+    classes: bool = False  # a result of an integer class, or text, must have that class
+    partial: bool = False  # it earns the share of its cases that pass, and not all or nothing
 
     def __post_init__(self) -> None:
         for setting in ("points", "rtol", "atol"):
@@ -161,6 +170,15 @@ class Function:
     def inputs(self) -> tuple[str, ...]:
         return self._header[2]
 
+    def job(
+        self, target: str, calls: Sequence[Call], overrides: Mapping[str, object] | None = None
+    ) -> Job:
+        """The job that makes these calls of ``target``, an implementation of this function.
+
+        Whatever the kind of task, each outcome's values are the function's ``outputs``.
+        """
+        return Job(target, calls, self.seconds, overrides or {})
+
 
 @dataclass(frozen=True)
 class Course:
@@ -199,14 +217,15 @@ class Assignment:
     folder: Path = Path()  # loading fills it in
     ignored: Sequence[str] = SUBMIT_SCRIPTS  # patterns for the names of files that never run
     course: Course | None = None  # the other assignments that a submission may hold
+    drivers: Sequence[str | Path] = ()  # the instructor's scripts, whose calls are the cases
 
     def __post_init__(self) -> None:
         _require(
-            self.format == FORMAT,
-            f"this pyported reads format {FORMAT}, not {self.format!r}: upgrade pyported",
+            self.format in range(1, FORMAT + 1),
+            f"this pyported reads formats up to {FORMAT}, not {self.format!r}: upgrade pyported",
         )
         _require(self.functions, "give the assignment at least one Function")
-        for setting in ("solutions", "helpers", "ignored"):
+        for setting in ("solutions", "helpers", "ignored", "drivers"):
             _require_list(getattr(self, setting), setting)
         names = [function.name for function in self.functions]
         if self.course:

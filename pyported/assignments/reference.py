@@ -1,6 +1,6 @@
 """Run an assignment's own code: its reference solutions and its known wrong ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from pyported.assignments.model import Assignment, Function, Mistake, StoredOutp
 from pyported.assignments.solutions import helper_files, octave_solution, solution_files
 from pyported.errors import AssignmentError
 from pyported.files.text import decode_text
-from pyported.runners import Call, Failure, Job, Outcome, Program, Runner
+from pyported.runners import Call, Failure, Outcome, Program, Runner
 from pyported.runners.loader import Project
 from pyported.syntax.python import read_top_level
 from pyported.values import Value
@@ -32,25 +32,38 @@ class Reference:
     def octave(self) -> Program:
         return octave_solution(self._assignment)
 
-    def solve(self, function: Function, calls: Sequence[Call]) -> list[tuple[Value, ...]]:
-        """The right outputs for each call. Raises AssignmentError if the solution has none."""
-        if function.solution:
-            with located_errors(function.solution):
-                outcomes = [_call(function.solution, call) for call in calls]
-        elif f"{function.name}.m" in self.octave.files:
-            outcomes = self._run(self.octave, function.name, function, calls)
-        elif file := self._python_file(function):
-            outcomes = self._run(self._python, f"{file.name}:{function.name}", function, calls)
-        else:
-            folders = ", ".join(map(str, self._assignment.solutions))
-            raise AssignmentError(
-                f"{self._assignment.folder / FILE_NAME}: no solution defines {function.name}: put "
-                f"{function.name}.m or a .py file in {folders}"
-            )
-        for call, outcome in zip(calls, outcomes, strict=True):
-            if len(outcome.values) < call.nargout:
-                raise self._unsolved(function, call, outcome)
+    def solve(
+        self, function: Function, calls: Sequence[Call], raising: Container[int] = ()
+    ) -> list[tuple[Value, ...]]:
+        """The right outputs for each call. Those whose numbers are in ``raising`` have none.
+
+        Raises AssignmentError if the solution fails, or raises no error where it must.
+        """
+        outcomes = self._outcomes(function, calls, raising)
+        for number, (call, outcome) in enumerate(zip(calls, outcomes, strict=True)):
+            is_solved = outcome.raised if number in raising else len(outcome.values) >= call.nargout
+            if not is_solved:
+                raise self._unsolved(function, call, outcome, number in raising)
         return [outcome.values for outcome in outcomes]
+
+    def _outcomes(
+        self, function: Function, calls: Sequence[Call], raising: Container[int]
+    ) -> list[Outcome]:
+        if solution := function.solution:
+            with located_errors(solution):
+                return [
+                    attempt(solution, call) if number in raising else _call(solution, call)
+                    for number, call in enumerate(calls)
+                ]
+        if f"{function.name}.m" in self.octave.files:
+            return self._run(self.octave, function.name, function, calls)
+        if file := self._python_file(function):
+            return self._run(self._python, f"{file.name}:{function.name}", function, calls)
+        folders = ", ".join(map(str, self._assignment.solutions))
+        raise AssignmentError(
+            f"{self._assignment.folder / FILE_NAME}: no solution defines {function.name}: put "
+            f"{function.name}.m or a .py file in {folders}"
+        )
 
     def run_mistake(
         self, function: Function, mistake: Mistake, calls: Sequence[Call]
@@ -93,11 +106,15 @@ class Reference:
         self, program: Program, target: str, function: Function, calls: Sequence[Call]
     ) -> list[Outcome]:
         overrides = self._assignment.python_helpers if program.language == "python" else {}
-        return self._runner.run(program, [Job(target, calls, function.seconds, overrides)])[0]
+        return self._runner.run(program, [function.job(target, calls, overrides)])[0]
 
-    def _unsolved(self, function: Function, call: Call, outcome: Outcome) -> AssignmentError:
+    def _unsolved(
+        self, function: Function, call: Call, outcome: Outcome, must_raise: bool
+    ) -> AssignmentError:
         place, cause = str(self._assignment.folder / FILE_NAME), "it returns too few outputs"
-        if outcome.timeout:
+        if must_raise and outcome.returned:
+            cause = "it raises no error"
+        elif outcome.timeout:
             cause = f"it takes more than {function.seconds:g} seconds"
         elif error := outcome.error:
             cause = error.message

@@ -1,5 +1,6 @@
 """A function's cases with their expected outputs, and the comparison of an answer with them."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,9 +9,9 @@ import numpy as np
 
 from pyported.assignments import Case, Function, Part, draw_cases
 from pyported.assignments.reference import Reference
-from pyported.runners import Call, Job, Outcome
+from pyported.runners import Call, Outcome
 from pyported.values import Handle, OctaveValue, Value
-from pyported.values.compare import difference, plain
+from pyported.values.compare import difference, has_other_class, plain
 from pyported.values.convert import to_python
 from pyported.values.predicates import is_cell, is_numeric_array
 
@@ -39,6 +40,16 @@ class PartCases:
         """The numbers of the cases inside the task: all but the edge cases."""
         return range(sum(not case.edge for case in self.drawn))
 
+    @cached_property
+    def raising(self) -> frozenset[int]:
+        """The numbers of the cases that must raise an error. They have no expected outputs."""
+        return frozenset(number for number, case in enumerate(self.drawn) if case.raises)
+
+    @cached_property
+    def returning(self) -> list[int]:
+        """The numbers of the cases inside the task that have expected outputs."""
+        return [number for number in self.ordinary if number not in self.raising]
+
     def graded(self, values: tuple[Value, ...]) -> tuple[OctaveValue, ...]:
         """Those of a call's outputs that the part grades, in the form that a Rule gets."""
         return tuple(plain(values[position]) for position in self.positions)
@@ -49,6 +60,8 @@ class PartCases:
 
     def agrees(self, number: int, expected: tuple[Value, ...], outcome: Outcome) -> bool:
         """Whether the part's rule or tolerance accepts the outcome of a case as ``expected``."""
+        if not expected:
+            return outcome.raised
         if not self.answered(outcome):
             return False
         if self.part.rule is None:
@@ -65,6 +78,8 @@ class PartCases:
     def differs(self, expected: Value, actual: Value) -> bool:
         if is_cell(actual) and actual.size and is_numeric_array(plain(expected)):
             return True  # numbers in a cell are of no use to the code that calls it
+        if self.part.classes and has_other_class(expected, actual):
+            return True
         return difference(expected, actual, self.part.tolerance) is not None
 
     def compare(self, outcomes: Sequence[Outcome]) -> "PartRun":
@@ -99,6 +114,16 @@ class PartRun:
         """Whether it earns the part's points. With ``strict``, edge cases count too."""
         return not self.wrong if strict else self.right_inside_task
 
+    def share_of_points(self, strict: bool) -> float:
+        """What it earns although it fails: nothing, unless the part gives partial credit."""
+        part = self.cases.part
+        if not part.partial:
+            return 0
+        counted = range(len(self.outcomes)) if strict else self.cases.ordinary
+        passed = sum(number not in self.wrong for number in counted)
+        # Rounded down, so that a failing answer never gets all the points.
+        return math.floor(100 * part.points * passed / len(counted) + 1e-9) / 100
+
 
 class FunctionCases:
     """The cases of all a function's parts, as one job.
@@ -112,7 +137,7 @@ class FunctionCases:
         slots = [(part, number) for part in self.parts for number in range(len(part.drawn))]
         self._slots = sorted(slots, key=lambda slot: slot[1] not in slot[0].ordinary)
         self.calls = tuple(part.calls[number] for part, number in self._slots)
-        self.job = Job(function.name, self.calls, function.seconds)  # encoded once for a class
+        self.job = function.job(function.name, self.calls)  # encoded once for a class
 
     @cached_property
     def languages(self) -> set[str]:
@@ -137,4 +162,5 @@ def _draw_parts(function: Function, reference: Reference, seed: int) -> Iterator
             drawn[part.cases] = draw_cases(function, part, seed)
         cases = sorted(drawn[part.cases], key=lambda case: bool(case.edge))
         unsolved = PartCases(function, part, cases, expected=())
-        yield replace(unsolved, expected=reference.solve(function, unsolved.calls))
+        expected = reference.solve(function, unsolved.calls, unsolved.raising)
+        yield replace(unsolved, expected=expected)

@@ -14,7 +14,7 @@ from pyported.results import Counterexample, Diagnosis, Note, NoteKind, Verdict
 from pyported.runners import Outcome
 from pyported.syntax.python import loose
 from pyported.values import Handle, Row, Value
-from pyported.values.compare import plain
+from pyported.values.compare import has_other_class, plain
 from pyported.values.containers import children, is_container
 from pyported.values.convert import to_octave
 from pyported.values.predicates import is_numeric_array
@@ -32,7 +32,7 @@ def describe_failure(
     number = _smallest_failure(run)
     call, outcome, expected = cases.calls[number], run.outcomes[number], cases.expected[number]
     at = cases.positions[0]
-    actual, start = "", 0
+    actual, start, wanted = "", 0, "an error"
     if outcome.timeout:
         message = f"It did not finish within {function.seconds:g} seconds."
         verdict = replace(verdict, status="timeout", message=message)
@@ -40,6 +40,9 @@ def describe_failure(
         error, notes = answer.explain(outcome.error)
         verdict = replace(verdict, status="error", message=error.message, line=error.line)
         verdict = replace(verdict, file=error.file or verdict.file, notes=(*verdict.notes, *notes))
+    elif number in cases.raising:
+        verdict = replace(verdict, status="fail", message="It must raise an error here.")
+        actual = "no error"
     elif not cases.answered(outcome):
         returned = "too few outputs" if outcome.values else "nothing"
         message = f"It returns {returned}. Expected: {', '.join(function.outputs)}"
@@ -50,7 +53,8 @@ def describe_failure(
         actual = _shown(convention, run, number, at, outcome.values[at], start)
         verdict = replace(verdict, status="fail", message=message)
     inputs, line = convention.call_text(call)
-    wanted = _shown(convention, run, number, at, expected[at], start)
+    if number not in cases.raising:
+        wanted = _shown(convention, run, number, at, expected[at], start)
     counterexample = Counterexample(inputs, function.outputs[at], wanted, actual, line)
     return replace(verdict, counterexample=counterexample, behaviour=behaviour(run))
 
@@ -78,7 +82,8 @@ def _first_difference(
         if cases.differs(expected[at], outcome.values[at]):
             message = f"{cases.function.outputs[at]} is wrong {count}."
             got, wanted = outcome.values[at], expected[at]
-            if describe(plain(got)) != describe(plain(wanted)):
+            other_class = cases.part.classes and has_other_class(wanted, got)
+            if other_class or describe(plain(got)) != describe(plain(wanted)):
                 message += f" Here it is {describe(got)}, not {describe(wanted)}."
             return at, message
     return cases.positions[0], f"The result is not accepted {count}."
@@ -148,7 +153,9 @@ def edge_notes(run: PartRun, strict: bool, mistake: Diagnosis | None) -> list[No
 def orientation_notes(run: PartRun) -> list[Note]:
     """A note on each output of an Octave answer that is a row for a column, or the reverse."""
     cases, notes = run.cases, []
-    last = cases.ordinary[-1]
+    if not cases.returning:
+        return []
+    last = cases.returning[-1]
     for at in cases.positions:
         name, expected = cases.function.outputs[at], cases.expected[last][at]
         actual = run.outcomes[last].values[at]

@@ -19,7 +19,7 @@ def inconsistent_gradient(run: PartRun, convention: CallingConvention) -> Diagno
     """Name the mistake if, on every failed case, a central difference contradicts the gradient."""
     cases = run.cases
     wrong = [number for number in run.wrong if number in cases.ordinary]
-    if not (wrong and cases.function.gradient and 1 in cases.positions):
+    if not (wrong and cases.function.gradient and 1 in cases.positions) or cases.raising:
         return None
     if not all(cases.answered(run.outcomes[number]) for number in wrong):
         return None

@@ -18,6 +18,8 @@ def general_mistake(run: PartRun) -> Diagnosis | None:
     """A pattern in the wrong values or, failing that, the one condition for being right."""
     cases = run.cases
     wrong = [number for number in run.wrong if number in cases.ordinary]
+    if not cases.raising.isdisjoint(wrong):
+        return None
     if len(wrong) < 2:
         return None  # one case fits almost any pattern
     if (output := _wrong_output(run)) and (found := next(_value_patterns(output), None)):
@@ -45,12 +47,12 @@ class _Output:
 def _wrong_output(run: PartRun) -> _Output | None:
     """None unless exactly one output is wrong, and it is numeric throughout."""
     cases = run.cases
-    if not all(cases.answered(run.outcomes[number]) for number in cases.ordinary):
+    if not all(cases.answered(run.outcomes[number]) for number in cases.returning):
         return None
     wrong = []
     for at in cases.positions:
-        expected = [plain(cases.expected[number][at]) for number in cases.ordinary]
-        actual = [plain(run.outcomes[number].values[at]) for number in cases.ordinary]
+        expected = [plain(cases.expected[number][at]) for number in cases.returning]
+        actual = [plain(run.outcomes[number].values[at]) for number in cases.returning]
         if any(map(cases.differs, expected, actual)):
             wrong.append((cases.function.outputs[at], expected, actual))
     if len(wrong) != 1:

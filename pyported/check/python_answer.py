@@ -13,7 +13,7 @@ from pyported.check.python_files import PythonFiles
 from pyported.check.submission import Copy, Version, folder_of, is_notebook
 from pyported.files.notebooks import place_in_notebook
 from pyported.results import Note, NoteKind
-from pyported.runners import Call, Failure, Job, Language, Outcome, Program, older_numpy
+from pyported.runners import Call, Failure, Language, Outcome, Program, older_numpy
 from pyported.syntax.python import loose, read_top_level
 from pyported.values import Value
 from pyported.values.compare import plain
@@ -156,7 +156,7 @@ class _PythonConvention:
         function = self.layout.function
         count = 1 if copy is self.gradient else len(function.outputs)
         converted = [Call(self.layout.arguments(args), count) for args in distinct.values()]
-        job = Job(f"{copy.path}:{copy.name}", converted, function.seconds, self.overrides)
+        job = function.job(f"{copy.path}:{copy.name}", converted, self.overrides)
         program = replace(self.answer.program, preload=copy.slow_imports)
         outcomes = self.answer.context.runner.run(program, [job])[0]
         if any(o.error and older_numpy.SYMPTOMS.search(o.error.message) for o in outcomes):
@@ -172,7 +172,7 @@ class _PythonConvention:
         values = map(_unboxed, outcome.values[self.skipped :])
         named = zip(self.layout.function.outputs, values, strict=False)
         converted = tuple(self.layout.from_student(*pair, call.args) for pair in named)
-        return Outcome(converted, mutated_or_odd_type=outcome.mutated_or_odd_type)
+        return replace(outcome, values=converted)
 
     def call_text(self, call: Call) -> tuple[dict[str, str], str]:
         arguments = [python_literal(value) for value in self.layout.arguments(call.args)]

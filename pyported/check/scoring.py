@@ -141,7 +141,8 @@ class Scoring:
         if signature := feedback.signature_note(function, copy):
             notes.append(signature)
         mistake = None if signature or untouched else self._diagnose(judged, at)
-        verdict = replace(verdict, score=0, notes=tuple(notes), mistake=mistake)
+        score = max(each.parts[at].share_of_points(self._strict) for each in (own, judged))
+        verdict = replace(verdict, score=score, notes=tuple(notes), mistake=mistake)
         return feedback.describe_failure(verdict, run, self._answer, own.convention)
 
     def _free_notes(self, own: _FunctionRun, at: int) -> list[Note]:

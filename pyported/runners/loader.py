@@ -23,6 +23,8 @@ from pyported.syntax.python import TopLevel, loose, read_top_level
 
 _PLOTTING = {"matplotlib", "mpl_toolkits", "seaborn", "IPython"}
 _INTERACTIVE = ("breakpoint", "display", "input")  # with nobody there, they do nothing
+# An override under this key makes each call in the server's place: harness(project, name, args).
+HARNESS = "<harness>"
 _NAME_LOADS = {dis.opmap["LOAD_GLOBAL"], dis.opmap["LOAD_NAME"]}
 
 
@@ -58,6 +60,8 @@ class Project:
         self.builtins = vars(builtins) | {"xrange": range, "open": self.open_data}
         self.builtins |= dict.fromkeys(_INTERACTIVE, lambda *args, **kwargs: "")
         self.builtins["__import__"] = self.import_module
+        # Gives what to run in a statement's place. Set it before any module is loaded.
+        self.rewrite: Callable[[ast.stmt], ast.stmt] = lambda statement: statement
         self.older_numpy = older_numpy.SWITCH in overrides
         if self.older_numpy:
             older_numpy.restore(self.builtins)
@@ -188,7 +192,7 @@ class _Module:
         return name in self.namespace
 
     def _run(self, statement: ast.stmt) -> None:
-        code, names = _compile(statement, self.path, self.project.older_numpy)
+        code, names = _compile(self.project.rewrite(statement), self.path, self.project.older_numpy)
         for name in names:
             self.require(name)
             hides_builtin = name in self.project.builtins and name in self.namespace

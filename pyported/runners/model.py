@@ -2,13 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 from pyported.values import Value
 
 Language: TypeAlias = Literal["octave", "python"]
 
 CUT_SHORT = "pyported:cut-short"  # the identifier of a failure that ended the whole job
+# Errors that no code raises on purpose: it cannot be read, lacks a name, or is still the starter.
+_ACCIDENTS = frozenset(
+    {
+        *("Octave:parse-error", "Octave:undefined-function", "Octave:invalid-fun-call"),
+        *("SyntaxError", "IndentationError", "NameError", "UnboundLocalError", "ImportError"),
+        *("ModuleNotFoundError", "NotImplementedError", "pyported:not-attempted", CUT_SHORT),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,16 @@ class Call:
 SCRIPT = Call((), nargout=-1)  # Octave only: run the job's function as a script
 
 
+class Harness(Protocol):
+    """What is put around a job's calls, so that their outcomes tell more than return values."""
+
+    def prepare(self, program: Program, job: "Job") -> tuple[Program, "Job"]:
+        """What to run instead: a job with a call for each of this one's, and no harness."""
+
+    def read(self, program: Program, call: Call, outcome: "Outcome") -> "Outcome":
+        """The outcome of an original call, from that of the one that was made for it."""
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
     """Calls of one function, made in order in a process of their own.
@@ -51,6 +69,7 @@ class Job:
     seconds: float = 5.0
     # Python only: values that replace the program's definitions, or supply missing ones.
     overrides: Mapping[str, object] = field(default_factory=dict)
+    harness: Harness | None = None
 
 
 @dataclass(frozen=True)
@@ -78,10 +97,17 @@ class Outcome:
     timeout: bool = False
     # Python only: it changed an argument, or returned something that only resembles an array.
     mutated_or_odd_type: bool = False
+    # Of the functions and keywords that the job's harness watches for, those that ran.
+    used: frozenset[str] = frozenset()
 
     @property
     def returned(self) -> bool:
         return self.error is None and not self.timeout
+
+    @property
+    def raised(self) -> bool:
+        """Whether it ended in an error that code might raise on purpose."""
+        return self.error is not None and self.error.identifier not in _ACCIDENTS
 
     @property
     def cut_short(self) -> bool:

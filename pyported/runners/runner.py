@@ -130,6 +130,9 @@ class Runner:
         return outcomes
 
     def _run(self, program: Program, job: Job) -> list[Outcome]:
+        if harness := job.harness:
+            outcomes = self._run(*harness.prepare(program, job))
+            return [harness.read(program, *pair) for pair in zip(job.calls, outcomes, strict=True)]
         # A process may be killed from outside, so a death counts only when it happens again.
         for _ in range(2):
             if self._last and _visible(*self._last) != _visible(program, job):

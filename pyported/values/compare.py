@@ -78,6 +78,17 @@ def difference(
     return Difference(describe(expected), describe(actual))
 
 
+def has_other_class(expected: Value, actual: Value) -> bool:
+    """Whether ``expected`` has one of Octave's integer classes, and ``actual`` has another class.
+
+    Python's own integers count as doubles. ``difference`` already tells text from numbers.
+    """
+    want, got = to_octave(expected), to_octave(actual)
+    if not isinstance(want, np.ndarray) or want.dtype.kind not in "iu" or not want.size:
+        return False
+    return not isinstance(got, np.ndarray) or got.dtype != want.dtype
+
+
 def distance(expected: Value, actual: Value) -> float:
     """The largest gap between the elements of two arrays of numbers of one shape, else infinity."""
     want, got = plain(expected), plain(actual)

@@ -21,7 +21,7 @@ def test_format_1_still_names_mistakes(cli, tmp_path, folder):
 
 
 def test_a_later_format_is_refused(cli, tmp_path):
-    text = (STORED / "handout/assignment.py").read_text().replace("format=1", "format=2")
+    text = (STORED / "handout/assignment.py").read_text().replace("format=1", "format=3")
     result = cli("validate", write(tmp_path, {"assignment.py": text}))
     assert result.exit_code == 2
-    assert "assignment.py, line 13: this pyported reads format 1, not 2" in result.output
+    assert "assignment.py, line 13: this pyported reads formats up to 2, not 3" in result.output

@@ -18,7 +18,7 @@ import numpy as np
 from pyported.errors import ArgumentError
 from pyported.files.text import decode_text
 from pyported.runners.error_record import error_record
-from pyported.runners.loader import Project
+from pyported.runners.loader import HARNESS, Project
 from pyported.syntax.python import read_top_level
 from pyported.values import Value
 from pyported.values.binary import encode_variable
@@ -95,7 +95,10 @@ def run_job(box: Path) -> None:
             try:
                 given = tuple(map(to_python, args))
                 before = fingerprint(given)
-                returned = project.function(name)(*given)
+                if HARNESS in overrides:
+                    returned = overrides[HARNESS](project, name, given)
+                else:
+                    returned = project.function(name)(*given)
                 changed = fingerprint(given) != before
                 is_odd = changed or not _is_ordinary(returned)
                 record = _record("mutated_or_odd_type" if is_odd else "record", returned, nargout)
