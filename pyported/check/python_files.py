@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection, Iterator, Mapping
 
 from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, is_notebook
-from pyported.files.notebooks import notebook_code
+from pyported.files.notebooks import read_notebook
 from pyported.files.text import decode_text
 from pyported.syntax.python import loose, positional_parameters, read_top_level
 
@@ -21,7 +21,7 @@ class PythonFiles:
 
     def _read(self, path: str, data: bytes) -> None:
         try:
-            text = notebook_code(data) if is_notebook(path) else decode_text(data)
+            text = read_notebook(data).python_code() if is_notebook(path) else decode_text(data)
         except ValueError as error:
             self.problems.append(f"{path} is not a readable notebook: {error}")
             return
