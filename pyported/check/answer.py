@@ -42,5 +42,8 @@ class Answer(Protocol):
         has none of them in this language.
         """
 
+    def doubts(self, function: Function) -> list[Note]:
+        """For a function that lost points, a note on each thing it touches that we changed."""
+
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         """The failure in terms of the student's own files, and what else is known about it."""

@@ -10,15 +10,18 @@ from pyported.check.context import Context
 from pyported.check.copies import ScoredVersion, choose, misplaced
 from pyported.check.course_folders import CourseFolders
 from pyported.check.octave_answer import OctaveAnswer
-from pyported.check.octave_files import octave_copies
+from pyported.check.octave_files import is_octave, octave_copies
 from pyported.check.python_answer import PythonAnswer
 from pyported.check.python_files import PythonFiles
 from pyported.check.scoring import Scoring, missing
 from pyported.check.submission import Copy, Submission, Version, versions
 from pyported.errors import InputError
+from pyported.files.tree import Withheld
 from pyported.results import Note, NoteKind, Result, Verdict
 from pyported.runners import Runner
 from pyported.syntax.python import loose
+
+_NEVER_RUN = Withheld.because("this assignment never runs")
 
 
 class Checker:
@@ -47,6 +50,7 @@ class Checker:
         """
         handed_in = submission.files
         files = {path: handed_in[path] for path in handed_in if not self.assignment.ignores(path)}
+        files |= {path: _NEVER_RUN for path in handed_in if path not in files and is_octave(path)}
         python = PythonFiles(files)
         notes = [Note(NoteKind.NEEDS_PERSON, problem) for problem in python.problems]
         copies = find_copies(files, python, self._names)

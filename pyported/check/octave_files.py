@@ -1,20 +1,17 @@
 """Find the functions in a submission's ``.m`` files."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 
 from pyported.check.submission import MAX_CODE_CHARACTERS, Copy
+from pyported.files.mentions import first_name
 from pyported.files.text import decode_text
 from pyported.syntax.octave import main_header
 from pyported.syntax.python import loose
 
-# What an LMS or a browser adds to a name that it has seen before.
-_UPLOAD_MARK = re.compile(r"(?>(?:-\d+|-[0-9a-f-]{36}| ?\(\d+\)|\.m)+)$")
-
 
 def stem_of(path: str) -> str:
     """The name of a ``.m`` file, without its folder, suffix or copy number."""
-    return _UPLOAD_MARK.sub("", path.rpartition("/")[2][:-2][:255])
+    return first_name(path)[:-2]
 
 
 def is_octave(path: str) -> bool:

@@ -12,6 +12,7 @@ from pyported.check.layouts import Layout, layouts
 from pyported.check.python_files import PythonFiles
 from pyported.check.submission import Copy, Version, folder_of, is_notebook
 from pyported.files.notebooks import place_in_notebook
+from pyported.files.tree import Withheld
 from pyported.results import Note, NoteKind
 from pyported.runners import Call, Failure, Language, Outcome, Program, older_numpy
 from pyported.syntax.python import loose, read_top_level
@@ -44,10 +45,13 @@ class PythonAnswer:
         self._code = code
         self._version = version
         self.first_indices: dict[str, int] = {}  # 0 or 1, by output of a passing function
+        self._withheld: dict[str, str] = {}
         homes = tuple({folder_of(copy.path) for copy in version.values()})
         staged = {name: data for name, data in context.helpers.items() if not name.endswith(".m")}
         for path, data in files.items():
-            if path in code.texts:
+            if isinstance(data, Withheld):
+                self._withheld[path] = data.reason
+            elif path in code.texts:
                 staged[path] = code.texts[path].encode(errors="replace")
             elif path.startswith(homes) and not path.endswith((".m", ".py", ".ipynb")):
                 name = path.rpartition("/")[2]
@@ -104,6 +108,14 @@ class PythonAnswer:
                 name = loose(copy.name)
                 if "grad" in name and not _NOT_A_GRADIENT.search(name) and copy.takes(count):
                     yield copy
+
+    def doubts(self, function: Function) -> list[Note]:
+        code = self._version[function.name].code
+        return [
+            Note(NoteKind.NEEDS_PERSON, f"It uses {path}, which {reason}.")
+            for path, reason in self._withheld.items()
+            if path.rpartition("/")[2] in code
+        ]
 
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         notes = []

@@ -135,6 +135,7 @@ class Scoring:
         if untouched and not (all(map(is_untouched, judged.parts)) and has_arithmetic(copy)):
             message = "It still does what the starter file does."
             return replace(verdict, status="not_attempted", score=0, message=message)
+        notes += self._answer.doubts(function)
         if helped and feedback.behaviour(helped.parts[at]) != feedback.behaviour(run):
             message = f"Correct {self._names(lent)} first. This part fails even when that is right."
             notes.append(Note(NoteKind.CARRIED_FORWARD, message))

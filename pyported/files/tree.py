@@ -1,4 +1,4 @@
-"""Read what grading can use of one submission: its code and its small data files."""
+"""Read what grading can use of one submission: its code, and the data that the code may load."""
 
 import io
 import re
@@ -8,9 +8,10 @@ from pathlib import Path
 
 from pyported.errors import InputError
 from pyported.files.entries import Entry, UnreadableError, open_entries, too_many_files, zip_entries
+from pyported.files.mentions import Mentions, first_name, without_comment_lines
 
 CODE = frozenset({".m", ".py", ".ipynb"})
-# Pictures and sound. In a submission they are mostly screenshots, so grading does not read them.
+# Pictures and sound. In a submission they are mostly screenshots, so only named ones are read.
 MEDIA = frozenset(".png .jpg .jpeg .bmp .tif .wav".split())
 # Whatever code may load.
 DATA = MEDIA | frozenset(".txt .csv .tsv .dat .data .mat .npy .npz .json .idx3-ubyte".split())
@@ -22,12 +23,30 @@ MAX_FILES = 50_000
 MAX_DEPTH = 4
 MAX_CODE_BYTES = 64 * MB
 MAX_ZIP_BYTES = 256 * MB
-MAX_DATA_FILE_BYTES = MB // 4
-MAX_DATA_BYTES = 8 * MB
+MAX_DATA_BYTES = 32 * MB
+SMALL_DATA_BYTES = MB // 4  # such a file is read even if no code names it: an argument may
 
 _MAX_PROBLEMS = 10
-_SECRET = re.compile("token|login|credential|password|secret", re.IGNORECASE)
+_PRIVATE = re.compile("token|login|credential|password|secret", re.IGNORECASE)
 _CODE_NAME = re.compile(r"(?:^|/)([^/]*?)(?:-\d+| ?\(\d+\))?\.(m|py|ipynb)$")
+
+
+class Withheld(bytes):
+    """Stands for a file that was handed in, but is kept from the code. It holds the reason."""
+
+    @classmethod
+    def because(cls, reason: str) -> "Withheld":
+        return cls(f"% {reason}".encode())
+
+    @property
+    def reason(self) -> str:
+        """The rest of a sentence that starts with the file's name."""
+        return self[2:].decode()
+
+
+def is_private(path: str) -> bool:
+    """Whether the file may hold a credential, so that only code that names it should see it."""
+    return bool(_PRIVATE.search(path.rpartition("/")[2]))
 
 
 @dataclass(frozen=True)
@@ -47,27 +66,33 @@ def read_tree(path: str | Path) -> Tree:
 
 def read_entries(entries: Iterable[Entry], label: str) -> Tree:
     """Read files that are already listed. ``label`` names them in an InputError."""
+    return _read(entries, label, other_code=())
+
+
+def _read(entries: Iterable[Entry], label: str, other_code: Iterable[bytes]) -> Tree:
     reader = _Reader(label)
     reader.add_all(entries, depth=0)
+    reader.add_data(other_code)
     problems = reader.problems[:_MAX_PROBLEMS]
     if unlisted := len(reader.problems) - len(problems):
         problems.append(f"{unlisted} more files were not read")
-    return Tree(dict(sorted(reader.files.items())), tuple(problems), tuple(reader.ignored))
+    return Tree(dict(sorted(reader.files.items())), tuple(problems), tuple(sorted(reader.ignored)))
 
 
 def read_attempts(attempts: Sequence[Iterable[Entry]], label: str) -> tuple[Tree, list[str]]:
     """Merge a student's attempts, given oldest first. Also gives the paths from earlier attempts.
 
-    The last attempt that holds work counts. Functions that it lacks are taken from earlier ones,
-    because students often hand in again only the file that they changed.
+    The last attempt that holds work counts. Functions and named data that it lacks are taken from
+    earlier ones, because students often hand in again only the file that they changed.
     """
-    trees = (read_entries(attempt, label) for attempt in reversed(attempts))
+    files: dict[str, bytes] = {}
+    trees = (_read(attempt, label, _code_in(files)) for attempt in reversed(attempts))
     latest = Tree({})
     for tree in trees:
         latest = Tree(tree.files, tree.problems, latest.ignored + tree.ignored)
         if tree.problems or _code_names(tree.files):
             break
-    files = dict(latest.files)
+    files |= latest.files
     for _ in attempts[1:]:
         try:
             earlier = next(trees, Tree({})).files
@@ -78,7 +103,30 @@ def read_attempts(attempts: Sequence[Iterable[Entry]], label: str) -> tuple[Tree
         for path, contents in earlier.items():
             if any(name not in present and name[1] in languages for name in _code_names([path])):
                 files[path] = contents
+        files |= _lacking_data(files, earlier)
     return replace(latest, files=files), sorted(files.keys() - latest.files.keys())
+
+
+def _lacking_data(files: Mapping[str, bytes], earlier: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The data of an earlier attempt that the code in ``files`` names, and that they lack."""
+    present = set(map(first_name, files))
+    lacking = [path for path in earlier if not is_code(path) and first_name(path) not in present]
+    mentions = _mentions(_code_in(files) if lacking else ())
+    return {path: earlier[path] for path in lacking if mentions.include(path)}
+
+
+def is_code(path: str) -> bool:
+    return path.lower().endswith(tuple(CODE))
+
+
+def _code_in(files: Mapping[str, bytes]) -> list[bytes]:
+    return [contents for path, contents in files.items() if is_code(path)]
+
+
+def _mentions(code: Iterable[bytes]) -> Mentions:
+    # Only ASCII counts, so the encoding is no matter once UTF-16's zeros are gone.
+    texts = (each.replace(b"\0", b"").decode("latin-1") for each in code)
+    return Mentions(map(without_comment_lines, texts))
 
 
 def _code_names(paths: Iterable[str]) -> set[tuple[str, bool]]:
@@ -87,12 +135,21 @@ def _code_names(paths: Iterable[str]) -> set[tuple[str, bool]]:
     return {(name[1], name[2] == "m") for name in found if name}
 
 
+def _may_be_loaded(entry: Entry, mentions: Mentions) -> bool:
+    if is_private(entry.path):
+        return mentions.name(entry.path)
+    if mentions.include(entry.path) or mentions.name_folder_of(entry.path):
+        return True
+    return entry.suffix in DATA - MEDIA and entry.size <= SMALL_DATA_BYTES and not entry.obstacle
+
+
 class _Reader:
     def __init__(self, label: str) -> None:
         self.label = label
         self.files: dict[str, bytes] = {}
         self.problems: list[str] = []
         self.ignored: list[str] = []
+        self._data: list[Entry] = []  # which of these to read depends on all the code
         self.count = self.code_bytes = self.data_bytes = self.zip_bytes = 0
 
     def add_all(self, entries: Iterable[Entry], depth: int) -> None:
@@ -117,15 +174,26 @@ class _Reader:
             raise UnreadableError(f"{entry.path} was not opened: {suffix} files cannot be read")
         elif entry.obstacle and not suffix:
             raise UnreadableError(f"{entry.path} {entry.obstacle}")  # it may be a folder
-        elif suffix in DATA and suffix not in MEDIA and self._is_wanted_data(entry):
-            self.data_bytes += entry.size
-            self._keep(entry)
         elif entry.name:
-            self.ignored.append(entry.path)
+            self._data.append(entry)
 
-    def _is_wanted_data(self, entry: Entry) -> bool:
-        room = min(MAX_DATA_FILE_BYTES, MAX_DATA_BYTES - self.data_bytes)
-        return entry.size <= room and not entry.obstacle and not _SECRET.search(entry.name)
+    def add_data(self, other_code: Iterable[bytes]) -> None:
+        """Read the files that any of the code may load, the named and the small ones first."""
+        mentions = _mentions([*_code_in(self.files), *other_code] if self._data else ())
+        for entry in sorted(self._data, key=lambda e: (not mentions.name(e.path), e.size)):
+            if not _may_be_loaded(entry, mentions):
+                self.ignored.append(entry.path)
+            elif entry.obstacle:
+                self.files[entry.path] = Withheld.because(entry.obstacle)
+            elif self.data_bytes + entry.size > MAX_DATA_BYTES:
+                limit = f"is past the limit of {MAX_DATA_BYTES // MB} MB of data"
+                self.files[entry.path] = Withheld.because(limit)
+            else:
+                self.data_bytes += entry.size
+                try:
+                    self._keep(entry)
+                except UnreadableError as error:
+                    self.problems.append(str(error))
 
     def _keep(self, entry: Entry) -> None:
         contents = entry.read()

@@ -39,11 +39,13 @@ def lacks_package(result: Result) -> bool:
 
 
 def _not_runnable_here(result: Result) -> list[str]:
-    found = {
-        part.function: f"{part.function} may work on another computer: {part.message}"
-        for part in result.parts
-        if part.score < part.max_score and any(note.kind.holds_grade for note in part.notes)
-    }
+    found = {}
+    for part in result.parts:
+        notes = [note for note in part.notes if note.kind.holds_grade]
+        if notes and part.score < part.max_score:
+            reasons = [note.message for note in notes if note.kind is NoteKind.NEEDS_PERSON]
+            reason = " ".join(reasons) or part.message
+            found[part.function] = f"{part.function} may work on another computer: {reason}"
     return list(found.values())
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from pyported.runners.installation import Octave
 from pyported.runners.model import Job
-from pyported.runners.plotting import IDLE_FUNCTIONS
+from pyported.runners.plotting import stand_in_bodies
 from pyported.runners.sandbox import PACKAGE
 from pyported.values.binary import encode_file
 
@@ -73,7 +73,7 @@ class OctaveInterpreter:
         stubs.mkdir()
         for file in (PACKAGE / "runners/inside").glob("*.m"):
             shutil.copy(file, stubs)
-        bodies = dict.fromkeys(IDLE_FUNCTIONS, "varargout = num2cell (zeros (1, nargout));")
+        bodies = stand_in_bodies()
         bodies |= {name: f'error ("{why}");' for name, why in REFUSED_FUNCTIONS.items()}
         for name, body in bodies.items():
             (stubs / f"{name}.m").write_text(f"function varargout = {name} (varargin)\n{body}\n")

@@ -24,7 +24,8 @@ class Program:
     """All that the running code can see: relative path to contents, read-only.
 
     Octave has the top folder on its path, where ``load`` and ``fopen`` also look for data, and an
-    empty, writable current folder. Plotting, ``pause`` and ``keyboard`` do nothing unless the
+    empty, writable current folder unless ``current_folder.program_in`` made the program.
+    Plotting, ``pause`` and ``keyboard`` do nothing unless the
     program brings its own.
     """
 

@@ -1,6 +1,10 @@
-"""Octave's plotting functions. The sandbox has no screen, so it has a stand-in for each."""
+"""Octave's plotting functions. The sandbox has no screen, so it has a stand-in for each.
 
-# The functions that draw data, and the kind of series that each draws.
+The names are those of Octave 7 and 10. Functions that also compute, such as ``hist``, ``peaks`` and
+``isosurface``, stay themselves, and draw through the stand-ins.
+"""
+
+# The functions that `observe` compares, and the kind of series that each draws.
 DRAWING = {
     **dict.fromkeys(["plot", "plot3", "line", "stairs", "semilogx", "semilogy", "loglog"], "line"),
     **dict.fromkeys(["imagesc", "image", "imshow"], "image"),
@@ -12,12 +16,46 @@ DRAWING = {
 # These decide which axes the next series goes to, and what stays on them.
 ARRANGING = ("figure", "subplot", "hold", "clf", "cla", "close")
 RETURNING_HANDLES = ("gca", "gcf", "title", "xlabel", "ylabel", "legend", "text", "colorbar")
-# `observe` takes no note of these.
-_OTHERS = """axes axis box caxis clabel colormap drawnow errorbar ezplot fill fplot grid histogram
-    saveas set shading shg view xlim xticks ylim yticks zlabel zlim""".split()
-_WAITING = ("beep", "clc", "kbhit", "keyboard", "more", "pause", "waitforbuttonpress")
 
-# In the sandbox these do nothing. `hist` stays itself, since code also calls it for its counts.
-IDLE_FUNCTIONS = frozenset(
-    {*DRAWING, *ARRANGING, *RETURNING_HANDLES, *_OTHERS, *_WAITING} - {"hist"}
-)
+# `observe` takes no note of the rest.
+_OTHER_DRAWING = """area barh comet comet3 compass contour3 errorbar ezcontour ezcontourf ezmesh
+    ezmeshc ezplot ezplot3 ezpolar ezsurf ezsurfc feather fill fill3 fplot loglogerr meshc meshz
+    ostreamtube pareto pcolor pie pie3 plotmatrix plotyy polar quiver3 rgbplot ribbon semilogxerr
+    semilogyerr slice stem3 streamline streamribbon streamtube surfc surfl tetramesh trimesh triplot
+    trisurf waterfall""".split()
+_APPEARANCE = """annotation axes box brighten camlight camlookat camorbit camroll camzoom clabel
+    datetick grid gtext hidden light lightangle lighting material orient patch rectangle shading
+    spinmap surface whitebg zlabel""".split()
+_OBJECTS = """addlistener addproperty allchild ancestor closereq copyobj dellistener drawnow findall
+    findfigs findobj gcbf gcbo gco getframe ginput graphics_toolkit hdl2struct hggroup hgload hgsave
+    hgtransform ishold linkaxes linkprop movie newplot openfig pan print refresh refreshdata reset
+    rotate rotate3d saveas savefig shg struct2hdl waitfor zoom __go_delete__""".split()
+_WINDOWS = """dialog errordlg getpixelposition guidata guihandles helpdlg inputdlg listdlg listfonts
+    movegui msgbox questdlg uibuttongroup uicontextmenu uicontrol uifigure uigetdir uigetfile uimenu
+    uipanel uipushtool uiputfile uiresume uisetfont uitable uitoggletool uitoolbar uiwait waitbar
+    warndlg""".split()
+_MATLAB_ONLY = """addpoints animatedline bar3 cameratoolbar colororder exportgraphics fcontour
+    fimplicit fmesh fplot3 fsurf heatmap histogram nexttile polarplot sgtitle subtitle tiledlayout
+    xline yline yyaxis""".split()
+# What is set with these can be read back, so their stand-ins work even when no output is asked for.
+_REMEMBERING = """axis campos camtarget camup camva caxis clim colormap daspect get ishghandle
+    pbaspect rticklabels rticks set thetaticklabels thetaticks view xlim xtickangle xticklabels
+    xticks ylim ytickangle yticklabels yticks zlim ztickangle zticklabels zticks __get__""".split()
+
+WAITING = frozenset("beep clc kbhit keyboard more pause sound soundsc waitforbuttonpress".split())
+GRAPHICS = frozenset(
+    {*DRAWING, *ARRANGING, *RETURNING_HANDLES, *_OTHER_DRAWING, *_APPEARANCE, *_OBJECTS}
+    | {*_WINDOWS, *_MATLAB_ONLY, *_REMEMBERING}
+) - {"hist"}
+
+
+def stand_in_bodies() -> dict[str, str]:
+    """By name, the body of each stand-in, as a function of ``varargin`` giving ``varargout``."""
+    bodies = dict.fromkeys(WAITING, "varargout = num2cell (zeros (1, nargout));")
+    for name in GRAPHICS:
+        body = f'varargout = __pyported_graphics__ ("{name}", nargout, varargin);'
+        if name in DRAWING or name in _OTHER_DRAWING:
+            # Or a variable such as `area` that was never set would silently be a handle.
+            body = f'if (! nargin), error ("Invalid call to {name}"); end\n{body}'
+        bodies[name] = body if name in _REMEMBERING else f"if (nargout)\n{body}\nend"
+    return bodies

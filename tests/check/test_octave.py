@@ -178,11 +178,9 @@ def test_of_a_long_result_the_wrong_stretch_is_shown(runner):
     assert "first 999 elements, [7;" in parts(result, "emailFeatures")[0].counterexample.actual
 
 
-def test_very_long_code_is_read_or_refused(runner):
+def test_very_long_code_is_read(runner):
     long_lines = {"sigmoid.m": f"{OCTAVE['sigmoid.m']}\n{'a' * 10**6} {'.' * 10**5}", "a.txt": ""}
     assert check(runner, OCTAVE | long_lines).score == 100
-    too_long = {"sigmoid.m": OCTAVE["sigmoid.m"] + " " * 2_000_000}
-    assert "2,000,000 characters" in check(runner, too_long).parts[0].message
 
 
 def test_nothing_is_concluded_from_calls_that_were_never_made(runner):

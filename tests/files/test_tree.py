@@ -14,7 +14,7 @@ from tests.lms.archives import write_folder, write_zip, zipped
 MESSY = {
     "ex2/sigmoid.m": b"code",
     "ex2/ex2data1.txt": b"1,2",
-    "ex2/big.mat": bytes(files.MAX_DATA_FILE_BYTES + 1),
+    "ex2/big.mat": bytes(files.SMALL_DATA_BYTES + 1),
     "ex2/token.mat": b"private",
     "ex2/ml_login_data-1.mat": b"private",
     "ex2/._sigmoid.m": b"junk",

@@ -30,12 +30,15 @@ function pyported_serve ()
         dup2 (nowhere, stderr);
         if (order == "c")
           addpath ([box "/code"]);
+          if (! isempty (stat ([box "/code/__start__"])))
+            builtin ("source", [box "/code/__start__"]);  % see current_folder.py
+          end
         end
-        places = [path(), pwd()];
+        places = [builtin("path"), pwd()];
         run_job (box);
-        while (forks && strcmp (places, [path(), pwd()]))
+        while (forks && strcmp (places, [builtin("path"), pwd()]))
           kill (getpid (), signals.STOP);
-          clear ("-global");
+          builtin ("clear", "-global");
           warning ("off", "all");
           run_job (box);
         end
@@ -59,12 +62,13 @@ function pyported_serve ()
 end
 
 function run_job (box)
-  rand ("state", 0);
-  randn ("state", 0);
-  job = load ("-binary", [box "/job"]);
+  % The program may have functions of its own with these names: hence `builtin`.
+  builtin ("rand", "state", 0);
+  builtin ("randn", "state", 0);
+  job = builtin ("load", "-binary", [box "/job"]);
   results = [box "/results"];
   for call = job.calls
     record = __pyported_call__ (call{:});
-    save ("-binary", "-append", results, "record");
+    builtin ("save", "-binary", "-append", results, "record");
   end
 end

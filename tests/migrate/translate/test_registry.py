@@ -6,7 +6,7 @@ from pyported.migrate.kinds import FLOAT
 from pyported.migrate.translate.builtins import BUILTINS
 from pyported.migrate.translate.builtins.plotting import drawing
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.runners.plotting import DRAWING, IDLE_FUNCTIONS
+from pyported.runners.plotting import DRAWING, GRAPHICS, WAITING
 
 
 def by_rule(table):
@@ -35,4 +35,4 @@ def test_whatever_is_translated_as_drawing_is_compared_with_octave():
 
 def test_the_sandbox_has_a_stand_in_for_each_graphics_function():
     graphics = {name for name, entry in BUILTINS.items() if entry.is_graphics}
-    assert graphics - DRAWING.keys() - IDLE_FUNCTIONS == {"print"}  # `observe` stands in for it
+    assert graphics - DRAWING.keys() - GRAPHICS - WAITING == set()
