@@ -80,7 +80,23 @@ class Box:
             file.seek(0)
             file.truncate()
         if self._job.write(job) != len(job):
-            raise OSError(f"no space is left in {self.outer.parent}")
+            raise self._full()
+
+    def require_room(self) -> None:
+        """Raise OSError unless the disk has room for all that a job may write."""
+        block = bytes(limits.MIB)
+        try:
+            with tempfile.TemporaryFile(dir=self.outer) as probe:
+                for _ in range(limits.DISK // len(block)):
+                    probe.write(block)
+        except OSError as error:
+            raise self._full() from error
+
+    def _full(self) -> OSError:
+        return OSError(
+            f"{self.outer.parent} has less than {limits.DISK // limits.MIB} MiB of space left: "
+            "free some, or name another folder in TMPDIR"
+        )
 
     def collect(self) -> bytes:
         """The results, cut off at the size limit."""

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from pyported.errors import InputError
+from pyported.errors import InputError, RunnerError
 from pyported.runners import limits
 from pyported.runners.model import CUT_SHORT, Failure, Outcome
 from pyported.values import Value
@@ -20,12 +20,17 @@ _POSITION = re.compile(r" near line \d+, column \d+")
 
 
 def read_outcomes(data: bytes, count: int) -> list[Outcome]:
-    """Outcomes for the first calls. There are fewer than ``count`` if the job stopped early."""
+    """Outcomes for the first calls. There are fewer than ``count`` if the job stopped early.
+
+    Raises RunnerError if the server could not start the job.
+    """
     outcomes: list[Outcome] = []
     if not data or not count:
         return outcomes
     try:
         for label, record in decode_variables(data):
+            if label == "not_started":
+                raise RunnerError(f"the job could not be started: {str(record)[:MAX_MESSAGE]}")
             outcomes.append(read_outcome(record, label))
             if len(outcomes) == count:
                 break

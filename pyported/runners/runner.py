@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
@@ -19,16 +19,6 @@ from pyported.runners.sandbox import Confinement
 from pyported.runners.worker import Ending, Worker
 from pyported.version import VERSION
 
-_UNFINISHED = {
-    Ending.OUT_OF_TIME: Outcome(timeout=True),
-    Ending.OUT_OF_MEMORY: Outcome(
-        error=Failure(f"it used more than {limits.MEMORY // limits.MIB} MiB of memory", CUT_SHORT)
-    ),
-    Ending.FINISHED: Outcome(
-        error=Failure("it ended the whole program instead of returning", CUT_SHORT)
-    ),
-}
-
 
 class Runner:
     """Runs code in a sandbox, unless it is ``trusted`` or is to run as another ``user``.
@@ -41,9 +31,10 @@ class Runner:
         octave: str | os.PathLike[str] | None = None,
         trusted: bool = False,
         user: int | None = None,
+        memory: int = limits.MEMORY,
     ) -> None:
         self._octave_path = octave
-        self._confinement = Confinement(trusted, user)
+        self._confinement = Confinement(trusted, user, memory)
         self._workers: dict[tuple[str, ...], Worker] = {}
         self._versions: dict[Language, str] = {}
         self._sharing = False
@@ -133,22 +124,42 @@ class Runner:
         if harness := job.harness:
             outcomes = self._run(*harness.prepare(program, job))
             return [harness.read(program, *pair) for pair in zip(job.calls, outcomes, strict=True)]
-        # A process may be killed from outside, so a death counts only when it happens again.
-        for _ in range(2):
-            if self._last and _visible(*self._last) != _visible(program, job):
-                self._end_children()
-            worker = self._worker(program.language, program.preload)
+        # What ended a job early may have passed, so such an end counts only when it happens again.
+        with suppress(RunnerError):
+            outcomes = self._attempt(program, job)
+            if not any(outcome.cut_short and not outcome.timeout for outcome in outcomes):
+                return outcomes
+        return self._attempt(program, job)
+
+    def _attempt(self, program: Program, job: Job) -> list[Outcome]:
+        if self._last and _visible(*self._last) != _visible(program, job):
+            self._end_children()
+        worker = self._worker(program.language, program.preload)
+        is_complete = False
+        try:
             ending, records = worker.run(program, job)
             self._last = program, job
             self._versions[program.language] = worker.version()
             outcomes = read_outcomes(records, len(job.calls))
-            if not self._sharing or len(outcomes) < len(job.calls):
+            outcomes += [self._unfinished(ending) for _ in job.calls[len(outcomes) :]]
+            is_complete = not any(outcome.cut_short for outcome in outcomes)
+            if not is_complete:
+                worker.require_room()
+        finally:
+            if not (self._sharing and is_complete):
                 self._end_children()
-            if len(outcomes) == len(job.calls) or ending is Ending.OUT_OF_TIME:
-                break
-        if ending is Ending.WORKER_LOST and len(outcomes) < len(job.calls):
-            raise RunnerError(f"{program.language.title()} stopped twice while running the code")
-        return outcomes + [_UNFINISHED[ending] for _ in job.calls[len(outcomes) :]]
+        return outcomes
+
+    def _unfinished(self, ending: Ending) -> Outcome:
+        """The outcome of a call that left no record, if the code is to blame for that."""
+        if ending is Ending.KILLED:
+            raise RunnerError("something killed the running code, perhaps for lack of memory")
+        if ending is Ending.OUT_OF_TIME:
+            return Outcome(timeout=True)
+        cause = "it ended the whole program instead of returning"
+        if ending is Ending.OUT_OF_MEMORY:
+            cause = f"it used more than {self._confinement.memory // limits.MIB} MiB of memory"
+        return Outcome(error=Failure(cause, CUT_SHORT))
 
     def _worker(self, language: Language, preload: tuple[str, ...] = ()) -> Worker:
         kind = (language, *preload)

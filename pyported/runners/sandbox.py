@@ -1,6 +1,7 @@
 """The command that starts a worker: in bubblewrap, as an unprivileged user, or trusted."""
 
 import contextlib
+import ctypes
 import os
 import secrets
 import shutil
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from pyported.errors import ArgumentError, SetupError
 from pyported.runners import limits
+from pyported.runners.hidden import paths_to_hide
 
 PACKAGE = Path(__file__).resolve().parent.parent
 BOX = "/box"
@@ -22,6 +24,7 @@ _SYSTEM_SETTINGS = ("/etc/alternatives", "/etc/ld.so.cache")
 _COMMON_FOLDERS = ("/tmp", "/var/tmp", "/run/lock", "/dev/shm", "/dev/mqueue")
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 _UNASSIGNED_UIDS = range(61184, 65520)  # kept free for short-lived users by systemd's convention
+_SET_CHILD_SUBREAPER = 36
 
 _TRUSTED = "If you trust the code, --trusted runs it without a sandbox."
 
@@ -32,6 +35,7 @@ class Confinement:
 
     trusted: bool = False
     user: int | None = None
+    memory: int = limits.MEMORY  # less where the whole machine has less
 
     def __post_init__(self) -> None:
         if self.user is not None:
@@ -55,7 +59,12 @@ def could_not_start(reason: str) -> SetupError:
 
 
 def bubblewrap(
-    server: Sequence[str], box: Path, software: Sequence[Path], seccomp_fd: int, info_fd: int
+    server: Sequence[str],
+    box: Path,
+    software: Sequence[Path],
+    memory: int,
+    seccomp_fd: int,
+    info_fd: int,
 ) -> list[str]:
     """Run ``server`` as process 1. It sees the system, ``software`` and ``box``."""
     command = [_program("bwrap", "bubblewrap"), "--as-pid-1", "--die-with-parent"]
@@ -70,17 +79,28 @@ def bubblewrap(
     command += ["--ro-bind", str(box), BOX, "--bind", str(box / "results"), f"{BOX}/results"]
     command += ["--remount-ro", "/", "--chdir", SCRATCH]
     if os.geteuid() != 0:
-        return [*command, "--unshare-user", "--", *_limited(server)]
+        return [*command, "--unshare-user", "--", *_limited(server, memory)]
     # Root ignores the limit on processes, and a user of its own keeps each worker's count apart.
     command += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--"]
-    return _ended_with_us(command + _as_user(secrets.choice(_UNASSIGNED_UIDS), server))
+    return _ended_with_us(command + _as_user(secrets.choice(_UNASSIGNED_UIDS), server, memory))
 
 
-def as_other_user(server: Sequence[str], uid: int, seccomp_fd: int) -> list[str]:
+def as_other_user(server: Sequence[str], uid: int, memory: int, seccomp_fd: int) -> list[str]:
     """Run ``server`` as ``uid``, where namespaces are forbidden. Seccomp still bars the network."""
     loader = Path(__file__).with_name("load_filter.py").read_text()
-    filtered = [sys.executable, "-I", "-S", "-c", loader, str(seccomp_fd), *_as_user(uid, server)]
-    return _ended_with_us(filtered)
+    filtered = [sys.executable, "-I", "-S", "-c", loader, str(seccomp_fd)]
+    ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, ctypes.c_ulong(1))  # for ``reap_group``
+    return _ended_with_us([*filtered, *_as_user(uid, server, memory)])
+
+
+def reap_group(leader: int) -> None:
+    """Wait for the killed processes of a worker that ran as another user.
+
+    Until then they count against that user's limit, and a container's process 1 may never wait.
+    """
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            os.waitpid(-leader, 0)
 
 
 def remove_files_of(uid: int) -> None:
@@ -106,23 +126,31 @@ def _mounts(software: Sequence[Path]) -> list[str]:
     system = [Path(top, name) for top in ("/usr", "/") for name in _SYSTEM_FOLDERS]
     wanted = dict.fromkeys([*map(Path, _SYSTEM_SETTINGS), *system, *software])
     visible = [path for path in wanted if path.exists()]
-    arguments = []
+    # A link such as /lib is shown as a link, so that what it leads to is searched only once.
+    links = {
+        path: path.resolve() for path in visible if path.is_symlink() and path.resolve() in visible
+    }
+    shown = [path for path in visible if path not in links]
+    hidden = paths_to_hide(shown)
+    folders = {path for path in hidden if path.is_dir()}
     # Left to itself, bubblewrap makes these folders private to root.
-    for folder in sorted({parent for path in visible for parent in path.parents} | {Path("/dev")}):
-        arguments += ["--dir", str(folder)]
-    for path in visible:
-        arguments += ["--ro-bind", str(path), str(path)]
-    for path in visible:
-        if PACKAGE.is_relative_to(path.resolve()):  # an installed pyported holds the answers
-            ours = str(path / PACKAGE.relative_to(path.resolve()))
-            arguments += ["--tmpfs", ours, "--remount-ro", ours]
-    return arguments
+    parents = {parent for path in visible for parent in path.parents} | {Path("/dev")}
+    steps = [(path, ["--symlink", str(target)]) for path, target in links.items()]
+    steps += [(path, ["--ro-bind", str(path)]) for path in shown]
+    steps += [(path, ["--tmpfs"]) for path in folders]
+    steps += [(path, ["--ro-bind", os.devnull]) for path in hidden - folders]
+    steps += [(path, ["--dir"]) for path in parents - links.keys()]
+    # Outer paths come first, as Python may be installed inside a folder that is hidden.
+    steps.sort(key=lambda step: step[0])
+    steps += [(path, ["--remount-ro"]) for path in folders]
+    return [argument for path, option in steps for argument in (*option, str(path))]
 
 
-def _limited(server: Sequence[str]) -> list[str]:
+def _limited(server: Sequence[str], memory: int) -> list[str]:
     return [
         _program("prlimit", "util-linux"),
         f"--as={limits.MEMORY}",
+        f"--data={memory}",
         f"--nproc={limits.PROCESSES}",
         f"--nofile={limits.OPEN_FILES}",
         f"--fsize={limits.DISK}",
@@ -131,9 +159,14 @@ def _limited(server: Sequence[str]) -> list[str]:
     ]
 
 
-def _as_user(uid: int, server: Sequence[str]) -> list[str]:
+def _as_user(uid: int, server: Sequence[str], memory: int) -> list[str]:
     identity = [f"--reuid={uid}", f"--regid={uid}", "--clear-groups", "--inh-caps=-all"]
-    return [_program("setpriv", "util-linux"), *identity, "--no-new-privs", *_limited(server)]
+    return [
+        _program("setpriv", "util-linux"),
+        *identity,
+        "--no-new-privs",
+        *_limited(server, memory),
+    ]
 
 
 def _ended_with_us(command: Sequence[str]) -> list[str]:

@@ -1,12 +1,13 @@
 """The system calls that sandboxed code may not make, as a filter for bubblewrap.
 
 A worker serves many submissions. These are the calls through which one could reach the worker,
-or leave something in the kernel for the next.
+leave something in the kernel for the next, or signal to one that runs at the same time.
 """
 
 import errno
 import platform
 import struct
+from typing import NamedTuple
 
 from pyported.errors import SetupError
 
@@ -47,15 +48,37 @@ _FORBIDDEN = {
     "sched_setscheduler": (144, 119),
     "sched_setaffinity": (203, 122),
     "sched_setattr": (314, 274),
+    # These tell who else uses one of the system's files.
+    "inotify_init": (253, None),
+    "inotify_init1": (294, 26),
+    "fanotify_init": (300, 262),
+    "mincore": (27, 232),
 }
+# Others could see a lock on a shared file, or the times of /dev/null. These calls succeed and do
+# nothing, so that honest code which makes them still works.
+_IGNORED = {
+    "flock": (73, 32),
+    "utime": (132, None),
+    "utimes": (235, None),
+    "futimesat": (261, None),
+    "utimensat": (280, 88),
+}
+_FCNTL = (72, 25)
+_LOCKS_AND_WATCHES = (6, 7, 37, 38, 1024, 1026)  # F_SETLK(W), F_OFD_SETLK(W), F_SETLEASE, F_NOTIFY
+_FUTEX = (202, 98)
+_FUTEX_PRIVATE = 128
+_FUTEX_WAITS = (0, 9, 256 | 9)  # all else, on a shared mapping of a file, could wake another job
 # Allowed only for a process id above 1: the worker is 1, and 0 or less means a whole group.
+# SIGKILL is refused, so that a death by it is known to come from outside. The last number says
+# which argument is the signal.
 _SIGNALS = {
-    "kill": (62, 129),
-    "tkill": (200, 130),
-    "tgkill": (234, 131),
-    "rt_sigqueueinfo": (129, 138),
-    "rt_tgsigqueueinfo": (297, 240),
+    "kill": (62, 129, 1),
+    "tkill": (200, 130, 1),
+    "tgkill": (234, 131, 2),
+    "rt_sigqueueinfo": (129, 138, 1),
+    "rt_tgsigqueueinfo": (297, 240, 2),
 }
+_SIGKILL = 9
 _PRLIMIT = (302, 261)
 _CLONE = (56, 220)
 _CLONE_NEWUSER = 0x10000000
@@ -73,14 +96,28 @@ def _step(operation: int, operand: int, skip_if_true: int = 0, skip_if_false: in
 _ALLOW = _step(_RETURN, 0x7FFF0000)
 _REFUSE = _step(_RETURN, 0x50000 | errno.EPERM)
 _UNKNOWN = _step(_RETURN, 0x50000 | errno.ENOSYS)
+_IGNORE = _step(_RETURN, 0x50000)
 
 
-def _refuse_when(number: int, *tests: tuple[int, int, bool]) -> bytes:
-    """Refuse a call if any test (operation, operand, outcome) holds for its first argument."""
-    body = [_step(_LOAD, _FIRST_ARGUMENT)]
-    for operation, operand, outcome in tests:
-        body += [_step(operation, operand, int(not outcome), int(outcome)), _REFUSE]
-    return b"".join([_step(_IF_EQUAL, number, 0, len(body) + 1), *body, _ALLOW])
+class _Condition(NamedTuple):
+    """The ``action`` is taken if the test of an argument has this ``outcome``."""
+
+    argument: int
+    test: int
+    operand: int
+    action: bytes = _REFUSE
+    outcome: bool = True
+
+
+def _rule(number: int | None, *conditions: _Condition, otherwise: bytes = _ALLOW) -> bytes:
+    """The steps for one call, which the first condition that holds decides."""
+    if number is None:
+        return b""
+    body = []
+    for argument, test, operand, action, outcome in conditions:
+        load = _step(_LOAD, _FIRST_ARGUMENT + 8 * argument)
+        body += [load, _step(test, operand, int(not outcome), int(outcome)), action]
+    return b"".join([_step(_IF_EQUAL, number, 0, len(body) + 1), *body, otherwise])
 
 
 def seccomp_filter() -> bytes:
@@ -89,11 +126,18 @@ def seccomp_filter() -> bytes:
     column, architecture = _ARCHITECTURES[platform.machine()]
     steps = [_step(_LOAD, _ARCHITECTURE), _step(_IF_EQUAL, architecture, 1), _UNKNOWN]
     steps += [_step(_LOAD, _NUMBER), _step(_IF_AT_LEAST, _FIRST_RECENT_CALL, 0, 1), _UNKNOWN]
-    for numbers in _FORBIDDEN.values():
-        steps += [_step(_IF_EQUAL, numbers[column], 0, 1), _REFUSE]
-    for numbers in _SIGNALS.values():
-        negative, below_two = (_IF_ANY_BIT, 0x80000000, True), (_IF_AT_LEAST, 2, False)
-        steps.append(_refuse_when(numbers[column], negative, below_two))
-    steps.append(_refuse_when(_PRLIMIT[column], (_IF_EQUAL, 0, False)))
-    steps.append(_refuse_when(_CLONE[column], (_IF_ANY_BIT, _CLONE_NEWUSER, True)))
+    private = _Condition(1, _IF_ANY_BIT, _FUTEX_PRIVATE, _ALLOW)
+    waits = [_Condition(1, _IF_EQUAL, wait, _ALLOW) for wait in _FUTEX_WAITS]
+    steps.append(_rule(_FUTEX[column], private, *waits, otherwise=_IGNORE))
+    locks = [_Condition(1, _IF_EQUAL, command, _IGNORE) for command in _LOCKS_AND_WATCHES]
+    steps.append(_rule(_FCNTL[column], *locks))
+    steps += [_rule(numbers[column], otherwise=_REFUSE) for numbers in _FORBIDDEN.values()]
+    steps += [_rule(numbers[column], otherwise=_IGNORE) for numbers in _IGNORED.values()]
+    negative = _Condition(0, _IF_ANY_BIT, 0x80000000)
+    below_two = _Condition(0, _IF_AT_LEAST, 2, outcome=False)
+    for call in _SIGNALS.values():
+        kills = _Condition(call[-1], _IF_EQUAL, _SIGKILL)
+        steps.append(_rule(call[column], negative, below_two, kills))
+    steps.append(_rule(_PRLIMIT[column], _Condition(0, _IF_EQUAL, 0, outcome=False)))
+    steps.append(_rule(_CLONE[column], _Condition(0, _IF_ANY_BIT, _CLONE_NEWUSER)))
     return b"".join([*steps, _ALLOW])

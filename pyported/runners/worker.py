@@ -13,7 +13,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from pyported.errors import RunnerError, SetupError
-from pyported.runners import limits, sandbox
+from pyported.runners import sandbox
 from pyported.runners.box import Box
 from pyported.runners.languages import Interpreter
 from pyported.runners.meter import POLL_SECONDS, Meter
@@ -32,7 +32,7 @@ class Ending(Enum):
     FINISHED = auto()
     OUT_OF_TIME = auto()
     OUT_OF_MEMORY = auto()
-    WORKER_LOST = auto()
+    KILLED = auto()  # from outside: the job's process, or the whole worker
 
 
 class Worker:
@@ -67,15 +67,16 @@ class Worker:
 
     def _launch(self) -> subprocess.Popen[bytes]:
         server = self._interpreter.command(self._box_path)
-        with tempfile.TemporaryFile(buffering=0) as seccomp:
+        user, memory = self._confinement.user, self._confinement.memory
+        with tempfile.TemporaryFile() as seccomp:
             passed: tuple[int, ...] = ()
             if self._confinement.sandboxed:
-                passed = seccomp_fd, info_fd = seccomp.fileno(), self._info.fileno()
+                passed = seccomp.fileno(), self._info.fileno()
                 software = self._interpreter.installed
-                command = sandbox.bubblewrap(server, self._box.path, software, seccomp_fd, info_fd)
-            elif self._confinement.user is not None:
+                command = sandbox.bubblewrap(server, self._box.path, software, memory, *passed)
+            elif user is not None:
                 passed = (seccomp.fileno(),)
-                command = sandbox.as_other_user(server, self._confinement.user, seccomp.fileno())
+                command = sandbox.as_other_user(server, user, memory, *passed)
             else:
                 command = sandbox.unsandboxed(server)
             if passed:
@@ -124,6 +125,7 @@ class Worker:
             except Empty:
                 raise RunnerError(f"{self._interpreter.name} did not start in time") from None
             if not reply.startswith(b"ready "):
+                self._box.require_room()
                 raise self._start_error()
             self._version = reply.split()[1].decode()
             self._scratch = self._box.scratch
@@ -134,9 +136,11 @@ class Worker:
             self._state_at_start = self._writable_state()
         return self._version
 
-    def _start_error(self) -> SetupError:
+    def _start_error(self) -> SetupError | RunnerError:
         self._log.seek(0)
-        reason = self._log.read(2000).decode(errors="replace").strip() or "it said nothing"
+        reason = self._log.read(2000).decode(errors="replace").strip()
+        if not reason:  # killed, or with no disk space to say why
+            return RunnerError(f"{self._interpreter.name} ended as it started, and said nothing")
         if reason.startswith(("bwrap:", "setpriv:", "prlimit:")) and self._confinement.sandboxed:
             return sandbox.could_not_start(reason)
         program = self._interpreter.command(self._box_path)[0]
@@ -152,6 +156,9 @@ class Worker:
         """Whether no job has left a process or a file that a later job could see."""
         if not self._clean or not self._version:
             return self._clean
+        return self._is_as_at_start()
+
+    def _is_as_at_start(self) -> bool:
         try:
             return self._writable_state() == self._state_at_start
         except OSError:
@@ -170,7 +177,13 @@ class Worker:
             self._paused = True
         elif not self._clean:
             self._kill()  # before reading, so that nothing is still writing
+        if not self._confinement.sandboxed and not self._is_as_at_start():
+            self.require_room()  # here the scratch folder is on the box's disk
         return ending, self._box.collect()
+
+    def require_room(self) -> None:
+        """Raise OSError if the disk is so full that the last job may have failed to write."""
+        self._box.require_room()
 
     def end_child(self) -> None:
         """End the paused child, so that the next job gets a new process."""
@@ -203,14 +216,14 @@ class Worker:
             else:
                 if FORKS:
                     self._clean = reply in (b"clean", b"paused")
-                    return Ending.FINISHED if reply else Ending.WORKER_LOST, reply
+                    return Ending.KILLED if reply in (b"", b"killed") else Ending.FINISHED, reply
                 # With no fork, the server runs the job itself and closes its pipes: await its exit.
                 if self._process.poll() is not None:
                     return Ending.FINISHED, b""
                 time.sleep(POLL_SECONDS)
                 meter.sample()
                 self._replies.put(reply)
-            if meter.memory > limits.MEMORY:
+            if meter.memory > self._confinement.memory:
                 return Ending.OUT_OF_MEMORY, b""
         return Ending.OUT_OF_TIME, b""
 
@@ -222,6 +235,8 @@ class Worker:
                     os.killpg(self._process.pid, signal.SIGKILL)
             self._process.kill()
             self._process.wait()
+            if self._confinement.user is not None:
+                sandbox.reap_group(self._process.pid)
         self._listener.join(timeout=5)
 
     def close(self) -> None:

@@ -1,22 +1,25 @@
 """Each promise of the sandbox. Every probe aims only at things that these tests made."""
 
+import fcntl
 import os
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-import pluggy
 import pytest
 
 from pyported.assignments import OCTAVE_REF
 from pyported.errors import SetupError
-from pyported.runners import Runner, limits, sandbox
+from pyported.runners import Runner, limits
+from pyported.runners.hidden import paths_to_hide
 from pyported.runners.installation import Octave
 from pyported.runners.languages import OctaveInterpreter, PythonInterpreter
 from pyported.runners.sandbox import PACKAGE
+from tests.lms.archives import write_folder
 from tests.runners.programs import box_of, octave, python, sleepers, value, wait_until
 
 
@@ -165,12 +168,63 @@ def test_what_lies_beside_an_interpreter_cannot_be_seen(monkeypatch, tmp_path):
         assert not any(map(private.is_relative_to, interpreter.installed))
 
 
-def test_an_installed_pyported_cannot_be_seen(monkeypatch):
-    """A wheel puts the answers among Python's packages, where pluggy stands in for them."""
-    installed = Path(pluggy.__file__).resolve().parent
-    count = "return len(os.listdir(x))"
-    with Runner() as before:
-        assert value(python(before, count, str(installed))) > 0
-    monkeypatch.setattr(sandbox, "PACKAGE", installed)
-    with Runner() as after:
-        assert value(python(after, count, str(installed))) == 0
+def test_no_copy_of_the_answers_can_be_read_among_the_software(monkeypatch, tmp_path):
+    lib = tmp_path / "lib"
+    for copy in ("a/pyported", "b/~yported", "c/vendored", "site-packages/old"):
+        shutil.copytree(PACKAGE / "ports", lib / copy / "ports")
+    shutil.copytree(PACKAGE / "course/ex2", lib / "exercise")
+    shutil.copytree(OCTAVE_REF, lib / "d/octave_ref")
+    shutil.copytree(OCTAVE_REF / "logistic", lib / "e")
+    compiled = {f"f/__pycache__/{path.stem}.pyc": "" for path in PACKAGE.glob("ports/*.py")}
+    write_folder(lib, compiled | {"pyported-0.1.whl": "", "g/.git/pack": "", "e/pca.txt": ""})
+    for kind in ("zip", "gztar"):
+        shutil.make_archive(lib / "backup", kind, lib / "a")
+    shutil.make_archive(lib / "data", "zip", write_folder(lib / "stats", {"pca.m": ""}))
+    (lib / "link").symlink_to("a/pyported")
+    (tmp_path / "lib64").symlink_to("lib")
+    # A virtual environment may lie inside a clone.
+    venv = write_folder(lib / "a/pyported/venv/lib", {"numpy.py": ""})
+    shown = [*PythonInterpreter(()).installed, lib, tmp_path / "lib64", venv]
+    monkeypatch.setattr(PythonInterpreter, "installed", shown)
+    body = """
+        walk = os.walk(x, followlinks=True)
+        files = [os.path.join(folder, name) for folder, _, names in walk for name in names]
+        return " ".join({os.path.basename(file) for file in files if os.path.isfile(file)})
+    """
+    with Runner() as runner:
+        readable = value(python(runner, body, str(tmp_path))).split()
+    assert sorted(readable) == ["data.zip", "numpy.py", "pca.m", "pca.txt"]
+
+
+def test_a_copy_that_appears_later_is_hidden_too(tmp_path):
+    (tmp_path / "inner").mkdir()
+    assert not paths_to_hide([tmp_path])
+    time.sleep(0.02)  # a folder's time advances in ticks
+    (tmp_path / "inner/pyported").mkdir()
+    assert paths_to_hide([tmp_path]) == {tmp_path / "inner/pyported"}
+
+
+def test_locks_and_times_of_shared_files_carry_no_signal(monkeypatch, tmp_path):
+    shared = write_folder(tmp_path, {"library": "code"}) / "library"
+    monkeypatch.setattr(PythonInterpreter, "installed", [*PythonInterpreter(()).installed, shared])
+    body = """
+        import fcntl
+        with open(x) as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        os.utime(x)  # it is read-only, so a real change would fail
+        return ctypes.CDLL(None).inotify_init()
+    """
+    with shared.open("r+") as held, Runner() as other:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        fcntl.lockf(held, fcntl.LOCK_EX)
+        assert value(python(other, body, str(shared))) == -1
+
+
+def test_threads_still_work(runner):
+    body = """
+        from concurrent.futures import ThreadPoolExecutor
+        with ThreadPoolExecutor(3) as pool:
+            return sum(pool.map(abs, range(10)))
+    """
+    assert value(python(runner, body)) == 45

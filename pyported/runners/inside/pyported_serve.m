@@ -19,7 +19,8 @@ function pyported_serve ()
     if (order == "r")
       kill (child, signals.CONT);
     elseif (order == "e")
-      kill (child, signals.KILL);
+      kill (child, signals.PROF);
+      [~] = kill (child, signals.CONT);
     elseif (forks)
       child = fork ();
     end
@@ -43,7 +44,11 @@ function pyported_serve ()
           run_job (box);
         end
       unwind_protect_cleanup
-        kill (getpid (), 9);  % far quicker than an orderly exit
+        % Far quicker than an orderly exit.
+        if (forks)
+          kill (getpid (), signals.PROF);
+        end
+        kill (getpid (), 9);
       end_unwind_protect
       return;
     elseif (child < 0)
@@ -52,6 +57,8 @@ function pyported_serve ()
     [~, status] = waitpid (child, WUNTRACED);
     if (WIFSTOPPED (status))
       puts ("paused\n");
+    elseif (WIFSIGNALED (status) && WTERMSIG (status) == signals.KILL)
+      puts ("killed\n");
     elseif (waitpid (-1, WNOHANG) < 0)
       puts ("clean\n");
     else
@@ -65,8 +72,14 @@ function run_job (box)
   % The program may have functions of its own with these names: hence `builtin`.
   builtin ("rand", "state", 0);
   builtin ("randn", "state", 0);
-  job = builtin ("load", "-binary", [box "/job"]);
   results = [box "/results"];
+  try
+    job = builtin ("load", "-binary", [box "/job"]);
+  catch problem
+    not_started = problem.message;
+    builtin ("save", "-binary", results, "not_started");
+    return;
+  end
   for call = job.calls
     record = __pyported_call__ (call{:});
     builtin ("save", "-binary", "-append", results, "record");

@@ -36,7 +36,9 @@ def serve() -> None:
     child = 0
     while order := os.read(0, 1):
         if order in b"re":
-            os.kill(child, signal.SIGCONT if order == b"r" else signal.SIGKILL)
+            if order == b"e":
+                os.kill(child, signal.SIGTERM)
+            os.kill(child, signal.SIGCONT)
         elif forks:
             child = os.fork()
         if child == 0:
@@ -71,8 +73,11 @@ def _be_child(box: Path, pauses: bool) -> None:
 
 
 def _wait_for(child: int) -> bytes:
-    if os.WIFSTOPPED(os.waitpid(child, os.WUNTRACED)[1]):
+    _, status = os.waitpid(child, os.WUNTRACED)
+    if os.WIFSTOPPED(status):
         return b"paused\n"
+    if os.waitstatus_to_exitcode(status) == -signal.SIGKILL:
+        return b"killed\n"
     try:
         os.waitpid(-1, os.WNOHANG)
     except ChildProcessError:
@@ -81,7 +86,11 @@ def _wait_for(child: int) -> bytes:
 
 
 def run_job(box: Path) -> None:
-    target, calls, overrides = pickle.loads((box / "job").read_bytes())
+    try:
+        target, calls, overrides = pickle.loads((box / "job").read_bytes())
+    except Exception as error:
+        (box / "results").write_bytes(HEADER + encode_variable("not_started", repr(error)))
+        return
     file, _, name = target.rpartition(":")
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
