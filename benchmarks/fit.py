@@ -34,6 +34,16 @@ SCIKIT_LEARN_FIT = (
     "D = numpy.loadtxt('data.csv', delimiter=','); "
     "print(LogisticRegression().fit(D[:, :-1], D[:, -1]).coef_)"
 )
+# Linux counts the peak in kB, afresh for each program.
+LOAD_MEMORY = """
+import re, time
+from pyported import load
+peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
+before, start = peak(), time.process_time()
+load("data.csv")
+print(peak() - before, time.process_time() - start)
+"""
+NARROW_BYTES = 40_000_000
 
 
 def process_seconds(run):
@@ -61,6 +71,16 @@ def compare(folder, octave):
     return octave_load / our_load, ours, octave_fit / ours, scikit_learn / ours
 
 
+def narrow_tables():
+    print("\n| Rows of a 40 MB table | Peak memory / file | Seconds |\n|---|---|---|")
+    for row in ("1", "1,0", "51.2,1", "51,2;1"):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "data.csv").write_text(f"{row}\n" * (NARROW_BYTES // (len(row) + 1)))
+            command = [sys.executable, "-c", LOAD_MEMORY]
+            memory, seconds = map(float, subprocess.check_output(command, cwd=folder).split())
+        print(f"| `{row}` | {memory / NARROW_BYTES:.1f} | {seconds:.1f} |")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--octave")
@@ -75,6 +95,7 @@ def main():
             np.savetxt(Path(folder, "data.csv"), table, fmt="%.6g", delimiter=",")
             figures = compare(Path(folder), octave)
         print(f"| {m:,}×{n + 1} | " + " | ".join(f"{figure:.2f}" for figure in figures) + " |")
+    narrow_tables()
 
 
 if __name__ == "__main__":

@@ -13,6 +13,10 @@ class InputError(PyportedError, ValueError):
     """A file or folder cannot be read as what it should be, or is past a stated limit."""
 
 
+class InputWarning(UserWarning):
+    """A file was read, but a part of it was left out or is in doubt."""
+
+
 class AssignmentError(InputError):
     """An assignment's description or reference solution is at fault."""
 

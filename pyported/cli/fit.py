@@ -9,6 +9,7 @@ import click
 
 from pyported.cli.options import json_option, octave_option, print_json
 from pyported.errors import InputError
+from pyported.files.whole_file import write_whole
 from pyported.fit.panels import panels
 from pyported.fit.pipeline import all_succeeded, fit_file
 from pyported.fit.solvers import DESCENT_STEPS, Solver
@@ -73,6 +74,7 @@ if TYPE_CHECKING:
 @click.option(
     "--decimal", type=click.Choice([".", ","]), help="The decimal mark, if DATA reads both ways."
 )
+@click.option("--sheet", metavar="NAME", help="The sheet, if DATA is a workbook with several.")
 @octave_option
 @json_option
 def command(
@@ -88,6 +90,7 @@ def command(
     force: bool,
     cross_check: bool,
     decimal: str | None,
+    sheet: str | None,
     octave: str | None,
     as_json: bool,
 ) -> None:
@@ -111,12 +114,12 @@ def command(
             degree=degree,
             normalize=normalize,
             decimal=decimal,
+            sheet=sheet,
             runner=runner,
         )
     if plot:
         image = render(summary, panels(study, summary), _format_of(plot))
-        with plot.open("wb" if force else "xb") as file:
-            file.write(image)
+        write_whole(plot, image, replace=force)
         summary["plot"] = str(plot)
     if as_json:
         print_json(summary)

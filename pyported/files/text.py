@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+from collections.abc import Iterable
 
 import chardetng_py
 import webencodings
@@ -17,12 +18,15 @@ def decode_text(data: bytes, keep_line_endings: bool = False) -> str:
     This is how Firefox reads a page: a byte-order mark decides, then valid UTF-8, then the
     likeliest legacy encoding.
     """
-    # The detector takes 0.1 s a MB, and lines of ASCII tell it nothing.
-    telling = b"".join(line for line in io.BytesIO(data) if not line.isascii())
-    # `tld` names a region. Western Europe's wins when a file has too few letters to tell by.
-    guess = chardetng_py.detect(telling, allow_utf8=True, tld=b"de")
+    guess = guess_encoding(line for line in io.BytesIO(data) if not line.isascii())
     text, _ = webencodings.decode(data, webencodings.Encoding(guess, codecs.lookup(guess)))
     return text if keep_line_endings else with_unix_line_endings(text)
+
+
+def guess_encoding(lines: Iterable[bytes]) -> str:
+    """The likeliest encoding. Leave out lines of ASCII: they tell nothing, and take 0.1 s a MB."""
+    # `tld` names a region. Western Europe's wins when a file has too few letters to tell by.
+    return str(chardetng_py.detect(b"".join(lines), allow_utf8=True, tld=b"de"))
 
 
 def with_unix_line_endings(text: str) -> str:

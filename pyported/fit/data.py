@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pyported.errors import InputError
 from pyported.files.text import printable
-from pyported.loading import Table, read_file
+from pyported.loading import Table, Variables, read_file
 from pyported.ports.arguments import Floats
 from pyported.values import Value
 from pyported.values.predicates import is_sparse
@@ -31,16 +31,19 @@ class Dataset:
     validation: Examples | None
     features: tuple[str, ...]
     target: str
+    notes: tuple[str, ...]  # what was left out of the file, or is in doubt
 
 
-def read_dataset(path: Path, decimal: str | None = None) -> Dataset:
+def read_dataset(path: Path, decimal: str | None = None, sheet: str | None = None) -> Dataset:
     """A table or lone matrix whose last column is y, or the variables X, y and Xval, yval."""
-    contents = read_file(path, decimal)
+    contents = read_file(path, decimal, sheet)
     names: tuple[str, ...] = ()
     validation = None
     if isinstance(contents, Table):
         _require_finite(path, contents)
         training, names = _last_column_as_y(path, contents.values), contents.names
+    elif needed := sorted({"X", "y", "Xval", "yval"} & contents.unreadable.keys()):
+        raise InputError(f"{path}: {contents.problem_with(needed[0])}")
     elif {"X", "y"} <= contents.keys():
         training = _pair(path, contents, "X", "y")
         if {"Xval", "yval"} <= contents.keys():
@@ -50,9 +53,8 @@ def read_dataset(path: Path, decimal: str | None = None) -> Dataset:
     elif len(contents) == 1:
         training = _last_column_as_y(path, _matrix(path, contents, *contents))
     else:
-        raise InputError(
-            f"{path} must hold X and y, or one matrix, but holds {', '.join(contents) or 'nothing'}"
-        )
+        held = "; ".join([", ".join(contents) or "nothing", *contents.notes])
+        raise InputError(f"{path} must hold X and y, or one matrix, but holds {held}")
     if len(training.y) < 2:
         raise InputError(f"{path} has one example; a fit needs at least two")
 
@@ -60,7 +62,13 @@ def read_dataset(path: Path, decimal: str | None = None) -> Dataset:
     defaults = ["x"] if count == 1 else [f"x{number}" for number in range(1, count + 1)]
     given = [" ".join(printable(name).split()) for name in names] or [""] * (count + 1)
     *features, target = (name or other for name, other in zip(given, [*defaults, "y"], strict=True))
-    return Dataset(path, training, validation, tuple(features), target)
+    return Dataset(path, training, validation, tuple(features), target, _notes(contents))
+
+
+def _notes(contents: Table | Variables) -> tuple[str, ...]:
+    if isinstance(contents, Variables) and ("Xval" in contents) != ("yval" in contents):
+        return (*contents.notes, "held-out rows need both Xval and yval, so the one was not used")
+    return contents.notes
 
 
 def _require_finite(path: Path, table: Table) -> None:

@@ -26,10 +26,11 @@ def fit_file(
     degree: int,
     normalize: bool,
     decimal: str | None,
+    sheet: str | None,
     runner: Runner | None,
 ) -> tuple[Study, Summary]:
     """Fit once for each distinct λ. With a ``runner``, Octave repeats each fit as a cross-check."""
-    dataset = read_dataset(path, decimal)
+    dataset = read_dataset(path, decimal, sheet)
     model = choose_model(dataset, model_name)
     if solver.name == "normal" and model is LOGISTIC:
         raise InputError(

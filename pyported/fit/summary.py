@@ -19,6 +19,7 @@ def summarize(study: Study, fits: list[Fit], checks: list[Summary | None]) -> Su
     return {
         "data": str(dataset.path),
         "rows": len(dataset.training.y),
+        "notes": list(dataset.notes),
         "features": list(dataset.features),
         "target": dataset.target,
         "model": study.model.name,

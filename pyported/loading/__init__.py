@@ -2,5 +2,6 @@
 
 from pyported.loading.files import load, read_file
 from pyported.loading.table import Table
+from pyported.loading.variables import Variables
 
-__all__ = ["Table", "load", "read_file"]
+__all__ = ["Table", "Variables", "load", "read_file"]

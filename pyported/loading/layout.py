@@ -1,29 +1,17 @@
-"""Where a table stands in its file: the comments, the separator, the header and the margins."""
+"""Where a table stands in its file: the separator, the header and the margins."""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Self
 
 from pyported.errors import InputError
+from pyported.loading.blocks import BLANK, MISSING, TextBlock
 from pyported.loading.numbers import TextRow, is_number
 
 WHITESPACE = " "  # the separator that stands for any run of spaces and tabs
-
-# A spreadsheet's mark for a missing value must pass for neither a comment nor a column's name.
-_MISSING = r"(?i:#(?:N/A|NV|DIV/0!|\w+[!?]|#+)|n/a|null|none|[-?])(?=[\s,;\"]|$)"
-# A comment starts a line, or follows a space and has words after it. "40 %" is not one.
-_COMMENT = re.compile(rf"(?!{_MISSING})[#%](?:(?<![^\n].).*|(?<=[ \t].) *[^\s,;\"].*)")
-_BLANK = ' \t,;|"\xa0\x1a'
-
-
-def without_comment(line: str) -> str:
-    return _COMMENT.sub("", line) if "#" in line or "%" in line else line
-
-
-def has_content(line: str) -> bool:
-    """Whether it holds more than spaces, separators and quotation marks."""
-    return bool(line.strip(_BLANK))
 
 
 def find_separator(sample: list[str], decimal: str | None) -> str:
@@ -41,31 +29,32 @@ def find_separator(sample: list[str], decimal: str | None) -> str:
     return WHITESPACE
 
 
-def split_rows(lines: list[str], separator: str, start: int) -> Iterator[TextRow]:
-    """The rows that are not blank, from line number ``start`` on."""
+def split_rows(block: TextBlock, separator: str) -> Iterator[TextRow]:
+    """The rows that are not blank."""
     spaced = separator == WHITESPACE
     source = (
         (line.replace("\t", " ").strip().removesuffix(";") if spaced else line) + "\n"
-        for line in lines[start - 1 :]
+        for line in block.lines()
     )
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
-    number = start
+    number = block.start
     try:
         for cells in reader:
-            if "".join(cells).strip(_BLANK + "\n"):
+            if "".join(cells).strip(BLANK + "\n"):
                 yield TextRow(number, [cell.strip() for cell in cells])
-            number = start + reader.line_num
+            number = block.start + reader.line_num
     except csv.Error as error:
         raise InputError(f"line {number}: {error}; is a quotation mark not closed?") from error
 
 
 def usual_width(sample: list[str], separator: str) -> int:
     """The commonest number of filled cells in a row; the larger, if two are as common."""
-    widths = Counter(sum(map(bool, row.cells)) for row in split_rows(sample, separator, 1))
+    rows = split_rows(TextBlock(1, "\n".join(sample)), separator)
+    widths = Counter(sum(map(bool, row.cells)) for row in rows)
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def find_header(rows: Iterator[TextRow], width: int) -> tuple[TextRow | None, TextRow]:
+def find_header(rows: Iterable[TextRow], width: int) -> tuple[TextRow | None, TextRow]:
     """The header, if there is one, and the first row of data.
 
     A row that looks like data with a fault in it counts as data. Reading it then raises an error,
@@ -106,40 +95,55 @@ def _names_every_column(header: TextRow | None, width: int) -> bool:
 def _is_name(cell: str) -> bool:
     # U+FFFD stands for a letter that could not be decoded.
     has_letter = re.search(r"[^\W\d]|\ufffd", cell)
-    return bool(has_letter) and not is_number(cell) and not re.match(_MISSING, cell)
+    return bool(has_letter) and not is_number(cell) and not re.match(MISSING, cell)
 
 
-def without_margins(
-    header: TextRow | None, rows: list[TextRow], separator: str
-) -> tuple[TextRow | None, list[TextRow]]:
-    """Drop the empty columns beside the table. Raises InputError if the rows differ in length."""
-    width = _trim_to_one_width(rows)
-    named = {column for column, name in enumerate(header.cells) if name} if header else set()
-    kept = [
-        column
-        for column in range(width)
-        if (column in named and len(named) > 1) or any(row.cells[column] for row in rows)
-    ]
-    if separator != "\t":  # people align columns with several tabs, but not with several commas
-        kept = list(range(kept[0], width))
-    if len(kept) == width:
-        return header, rows
-    if header:
-        header = _only_columns(header, sorted(named.union(kept)))
-    return header, [_only_columns(row, kept) for row in rows]
+@dataclass(frozen=True)
+class TableColumns:
+    """How many cells each row has, and which of them are not empty margins."""
+
+    width: int
+    kept: list[int]
+
+    @classmethod
+    def of(cls, header: TextRow | None, rows: list[TextRow], separator: str) -> Self:
+        """The columns of a table that starts with these rows."""
+        width = Counter(len(trimmed(row)) for row in rows).most_common(1)[0][0]
+        named = _filled_columns(header) if header else set()
+        used = set().union(*map(_filled_columns, rows), named if len(named) > 1 else ())
+        kept = [column for column in range(width) if column in used]
+        if separator != "\t":  # people align columns with several tabs, but not with several commas
+            kept = list(range(kept[0], width))
+        return cls(width, kept)
+
+    def of_header(self, header: TextRow) -> TextRow:
+        columns = sorted(_filled_columns(header).union(self.kept))
+        cells = [header.cells[column] for column in columns if column < len(header.cells)]
+        return TextRow(header.line, cells)
+
+    def of_row(self, row: TextRow) -> TextRow:
+        """The row without its margins. Raises InputError if it has other columns than these."""
+        cells = trimmed(row)
+        if len(cells) != self.width:
+            raise InputError(
+                f"line {row.line}: expected {self.width} values, but found {len(cells)}"
+            )
+        if len(self.kept) == self.width:
+            return TextRow(row.line, cells)
+        if extra := _filled_columns(row).difference(self.kept):
+            raise InputError(
+                f"line {row.line}, column {min(extra) + 1}: the rows above have no value here"
+            )
+        return TextRow(row.line, [cells[column] for column in self.kept])
 
 
-def _trim_to_one_width(rows: list[TextRow]) -> int:
-    """Remove the empty cells at the end of each row, and return the length that is left."""
-    for row in rows:
-        while not row.cells[-1]:
-            row.cells.pop()
-    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    for line, cells in rows:
-        if len(cells) != width:
-            raise InputError(f"line {line}: expected {width} values, but found {len(cells)}")
-    return width
+def trimmed(row: TextRow) -> list[str]:
+    """The row's cells, without the empty ones at its end."""
+    cells = list(row.cells)
+    while not cells[-1]:
+        cells.pop()
+    return cells
 
 
-def _only_columns(row: TextRow, columns: list[int]) -> TextRow:
-    return TextRow(row.line, [row.cells[column] for column in columns if column < len(row.cells)])
+def _filled_columns(row: TextRow) -> set[int]:
+    return {column for column, cell in enumerate(row.cells) if cell}

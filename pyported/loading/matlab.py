@@ -2,23 +2,46 @@
 
 import io
 import warnings
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from pyported.errors import InputError
+from pyported.loading.mat_elements import DataElement, MatElements
+from pyported.loading.variables import HOLDS_OBJECT, Variables
 from pyported.values import Array, Value
 from pyported.values.containers import cell_of
 from pyported.values.predicates import is_sparse
 
 
-def decode_mat(data: bytes) -> dict[str, Value]:
+def decode_mat(data: bytes) -> Variables:
+    """The variables in a file of version 5, 6 or 7."""
+    elements, variables = MatElements(data), Variables()
+    for name, matrix in elements.variables():
+        variables.read(name, partial(_variable, elements, matrix))
+    return variables
+
+
+def _variable(elements: MatElements, matrix: DataElement) -> Value:
+    [value] = _decode(elements.file_of(matrix)).values()
+    return value
+
+
+def decode_mat4(data: bytes) -> Variables:
+    """The variables in a file of version 4, which holds only matrices."""
+    variables = Variables()
+    variables.update(_decode(data))
+    return variables
+
+
+def _decode(data: bytes) -> dict[str, Value]:
     # Whole numbers are stored as small integers. mat_dtype restores their class but drops
     # imaginary parts, so a file that has any is read a second time without it.
     typed, dropped_imaginary = _read(data, mat_dtype=True)
     stored = _read(data, mat_dtype=False)[0] if dropped_imaginary else typed
     return {
-        name: _as_in_octave(value, stored[name], name)
+        name: _as_in_octave(value, stored[name])
         for name, value in typed.items()
         if not name.startswith("__")
     }
@@ -34,13 +57,13 @@ def _read(data: bytes, mat_dtype: bool) -> tuple[dict[str, Any], bool]:
             variables = loadmat(stream, mat_dtype=mat_dtype, chars_as_strings=False)
         except Exception as error:  # SciPy raises half a dozen kinds for a damaged file
             raise InputError(
-                f"the MAT file is damaged, or holds a type that SciPy cannot read ({error}). "
+                f"the data is damaged, or of a type that SciPy cannot read ({error}). "
                 "If Octave can load it, save it from there without -v6 or -v7"
             ) from error
     return variables, any(item.category is np.exceptions.ComplexWarning for item in caught)
 
 
-def _as_in_octave(value: Any, stored: Any, name: str) -> Value:
+def _as_in_octave(value: Any, stored: Any) -> Value:
     """``value`` has the right class. ``stored`` is the same data with any imaginary parts."""
     from scipy.io.matlab import MatlabFunction, MatlabObject, MatlabOpaque
     from scipy.sparse import csc_array
@@ -50,13 +73,13 @@ def _as_in_octave(value: Any, stored: Any, name: str) -> Value:
     if not isinstance(value, np.ndarray) or isinstance(
         value, MatlabFunction | MatlabObject | MatlabOpaque
     ):
-        raise InputError(f"{name} holds an object, such as a table or string: save plain arrays")
+        raise InputError(HOLDS_OBJECT)
     if value.dtype.names is not None:
-        return _structs(value, stored, name)
+        return _structs(value, stored)
     if value.dtype == object:
         if value.shape == (1, 1) and value[0, 0] is None:  # how SciPy gives struct()
             return {}
-        return _cell(value, stored, name)
+        return _cell(value, stored)
     if value.dtype.kind == "U":
         return "".join(value.flat) if value.size == 0 or value.shape == (1, value.size) else value
     if stored.dtype.kind == "c":
@@ -64,8 +87,8 @@ def _as_in_octave(value: Any, stored: Any, name: str) -> Value:
     return value.astype(value.dtype.newbyteorder("="), copy=False)
 
 
-def _structs(structs: Array, stored: Array, name: str) -> Value:
-    fields = {key: _cell(structs[key], stored[key], name) for key in structs.dtype.names or ()}
+def _structs(structs: Array, stored: Array) -> Value:
+    fields = {key: _cell(structs[key], stored[key]) for key in structs.dtype.names or ()}
     if structs.shape == (1, 1):
         return {key: cell[0, 0] for key, cell in fields.items()}
     for key, cell in fields.items():
@@ -73,6 +96,6 @@ def _structs(structs: Array, stored: Array, name: str) -> Value:
     return structs
 
 
-def _cell(cell: Array, stored: Array, name: str) -> Array:
+def _cell(cell: Array, stored: Array) -> Array:
     pairs = zip(cell.flat, stored.flat, strict=True)
-    return cell_of((_as_in_octave(*pair, name) for pair in pairs), cell.shape)
+    return cell_of((_as_in_octave(*pair) for pair in pairs), cell.shape)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from pyported.errors import InputError
@@ -29,7 +29,8 @@ class Notation:
 
     def __init__(self, decimal: str) -> None:
         self.decimal = decimal
-        marks = _THOUSANDS + ("," if decimal == "." else ".")
+        self.thousands = "," if decimal == "." else "."
+        marks = _THOUSANDS + self.thousands
         point = re.escape(decimal)
         whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{marks}]\d{{3}})+)"
         self._pattern = re.compile(
@@ -42,13 +43,11 @@ class Notation:
             return float(cell.translate(self._plain))
         return _WORDS.get(cell.lower())
 
-    def read(self, rows: Sequence[TextRow]) -> list[list[float | None]]:
-        """The rows' values, up to and including the first row with a cell that is no number."""
-        values = []
-        for row in rows:
-            values.append([self.number(cell) for cell in row.cells])
-            if None in values[-1]:
-                break
+    def read(self, row: TextRow) -> list[float | None]:
+        """The row's values. Raises InputError at the first cell that is no number."""
+        values = [self.number(cell) for cell in row.cells]
+        if None in values:
+            raise _not_a_number(row, values.index(None))
         return values
 
 
@@ -59,29 +58,24 @@ def is_number(cell: str) -> bool:
     return POINT.number(cell) is not None or COMMA.number(cell) is not None
 
 
-def read_numbers(
-    rows: Sequence[TextRow], separator: str, decimal: str | None
-) -> list[list[float | None]]:
-    """Every cell's value, in the one notation that fits them all."""
-    notations = [notation for notation in (POINT, COMMA) if decimal in (None, notation.decimal)]
-    readings = [notation.read(rows) for notation in notations]
-    complete = [values for values in readings if None not in values[-1]]
-    if not complete:
-        furthest = max(readings, key=lambda values: (len(values), values[-1].index(None)))
-        raise _not_a_number(rows[len(furthest) - 1], furthest[-1].index(None))
-    if len(complete) == 1:
-        return complete[0]
+def settle_notation(rows: Iterable[TextRow], usual: Notation) -> Notation:
+    """The notation of the first cell that fits only one.
 
-    # Both notations fit, so every mark has three digits after it. Files with semicolons usually
-    # have decimal commas, and other files decimal points. A cell with the unusual mark is in doubt.
-    usual, doubtful = (complete[1], ".") if separator == ";" else (complete[0], ",")
+    If there is none, every mark has three digits after it. A cell with a mark other than the
+    ``usual`` decimal one is then in doubt, and this raises InputError.
+    """
+    doubt = ""
     for line, cells in rows:
         for cell in cells:
-            if doubtful in cell:
-                raise InputError(
-                    f"line {line}: {cell!r} may be {POINT.number(cell):.15g} or "
-                    f"{COMMA.number(cell):.15g}. {SAY_WHICH_MARK}"
-                )
+            if "." not in cell and "," not in cell:
+                continue
+            with_point, with_comma = POINT.number(cell), COMMA.number(cell)
+            if (with_point is None) != (with_comma is None):
+                return COMMA if with_point is None else POINT
+            if with_point is not None and usual.thousands in cell and not doubt:
+                doubt = f"line {line}: {cell!r} may be {with_point:.15g} or {with_comma:.15g}"
+    if doubt:
+        raise InputError(f"{doubt}. {SAY_WHICH_MARK}")
     return usual
 
 

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyported.errors import InputError
+from pyported.loading.octave_binary import FileReader
+from pyported.loading.variables import Variables, text_of_bytes, text_of_rows
 from pyported.values import Array, Handle, Value
 from pyported.values.binary.layout import EXACT, FLOATING, MAX_DEPTH
-from pyported.values.binary.read import Reader
 
 _DTYPES: dict[str, Any] = {**EXACT, **FLOATING}
 _KEYWORD = re.compile(rb"\s*[#%] (\w+): ?(.*)(?:\n|\Z)")
@@ -22,23 +23,20 @@ _COMMENTS = re.compile(rb"(?:\s+|[#%](?! (?:name|type): ).*)*")
 _NUMBERS = re.compile(rb"[^#%]*")
 
 
-def decode_octave_text(data: bytes) -> dict[str, Value]:
+def decode_octave_text(data: bytes) -> Variables:
     if data.partition(b"\n")[0].endswith(b"\r"):
         data = data.replace(b"\r\n", b"\n")
     if not data.endswith(b"\n"):  # its last number may have lost digits
         raise InputError("the last line has no line break, so the file seems to be cut short")
     reader = _TextReader(data, 0)
-    variables = {}
     try:
-        while reader.skip_comments() < len(data):
-            name, variables[name] = reader.variable(depth=0)
+        return reader.variables()
     except (ValueError, IndexError, OverflowError, TypeError) as error:
         line = data.count(b"\n", 0, reader.position) + 1
         raise InputError(f"line {line}: {error}") from error
-    return variables
 
 
-class _TextReader(Reader):
+class _TextReader(FileReader):
     def variable(self, depth: int) -> tuple[str, Value]:
         if depth > MAX_DEPTH:
             raise InputError(f"cells or structs are nested more than {MAX_DEPTH} deep")
@@ -47,9 +45,12 @@ class _TextReader(Reader):
             self.shape()
         return name, self.value(kind, depth + 1)
 
-    def skip_comments(self) -> int:
+    def at_end(self) -> bool:
         self.scan(_COMMENTS)
-        return self.position
+        return super().at_end()
+
+    def class_name(self) -> str:
+        return self.keyword("classname")
 
     def scan(self, pattern: re.Pattern[bytes]) -> bytes:
         match = pattern.match(self.data, self.position)
@@ -115,9 +116,7 @@ class _TextReader(Reader):
         if self.data.startswith(b"# ndims", self.position):
             return super().characters()
         rows = [self.take(self.count()) for _ in range(self.count())]
-        if len(rows) <= 1 or not any(rows):
-            return b"".join(rows).decode(errors="replace")
-        return np.array([list(row.decode("latin-1")) for row in rows])
+        return text_of_rows(list(map(text_of_bytes, rows)))
 
     def permutation(self) -> NDArray[np.float64]:
         size, by_columns = self.count(), self.keyword("orient") == "c"

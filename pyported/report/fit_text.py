@@ -34,7 +34,8 @@ COLUMNS = (
 def fit_text(summary: dict[str, Any]) -> str:
     """The report for a terminal: θ, the errors, any notes, and any cross-checks."""
     fits = summary["fits"]
-    sections = [_heading(summary), _theta(summary), _results(summary)]
+    notes = [textwrap.fill(f"Note: {note}.", 90) for note in summary["notes"]]
+    sections = [_heading(summary), *notes, _theta(summary), _results(summary)]
     sections += [
         textwrap.fill(f"{_label(fit)}: {note}", 90) for fit in fits for note in fit["notes"]
     ]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import resource
 import runpy
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.io import savemat
+from scipy.io.matlab import MatlabObject
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import PolynomialFeatures
 
@@ -187,6 +189,39 @@ def test_a_plot_never_replaces_a_file_unasked(cli, tmp_path, monkeypatch):
     assert (result.exit_code, Path("fit.png").read_text()) == (2, "mine")
     assert cli("fit", SENSORS, "--force", "--plot").exit_code == 0
     assert Path("fit.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("before", [{}, {"fit.png": b"the old picture"}])
+def test_a_full_disk_leaves_no_cut_picture(cli, tmp_path, monkeypatch, before):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("pyported.cli.fit.render", lambda *_: bytes(10**6 + 1))
+    for name, data in before.items():
+        Path(name).write_bytes(data)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, limits[1]))
+    try:
+        result = cli("fit", SENSORS, "--force", "--plot")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert result.exit_code == 2
+    assert "fit.png" in result.output
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_what_is_left_out_of_the_file_is_said(cli, fit, table):
+    path = table([0, 1, 2, 3], [5, 1, 4, 2], [1.5, 2, 3, 9], header=",x,y")
+    assert "Note: the first column has no name and numbers the rows" in cli("fit", path).output
+    years = fit(table([2001, 2002, 2003], [1.5, 2, 3], header=",y"))
+    assert years["features"] == ["x"]
+    assert "was kept" in years["notes"][0]
+
+
+def test_an_object_among_the_variables_stops_only_a_fit_that_needs_it(cli, fit, tmp_path):
+    odd = MatlabObject(np.array([[(1,)]], [("a", object)]), "thing")
+    savemat(tmp_path / "a.mat", {"X": [1, 2, 4], "model": odd, "y": [1.5, 2, 3]})
+    assert "model cannot be read" in fit(tmp_path / "a.mat")["notes"][0]
+    savemat(tmp_path / "a.mat", {"X": odd, "y": np.eye(2)})
+    assert "X cannot be read" in cli("fit", tmp_path / "a.mat").output
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,12 @@ function saveSamples(folder)
 
   offset = 2; anonymous = @(x) x + offset; named = @sin; mask = s.sparse > 1;
   save(fullfile(folder, 'others.txt'), 'anonymous', 'named', 'mask');
+  t.unit = '25 °C'; t.face = 'hi 😀!'; t.rows = ['é1'; 'ü2']; t.inside = {struct('unit', 'µm')};
+  t.first = 1; t.object = inline('x + 1'); t.last = 2;
+  for format = {'text', 'binary', 'v6', 'v7'}
+    save(['-' format{1}], fullfile(folder, ['odd-' format{1}]), '-struct', 't');
+  end
+  save('-v7', fullfile(folder, 'mask.mat'), 'mask', 'offset');
   table = s.matrix;
   save('-ascii', '-double', fullfile(folder, 'ascii.txt'), 'table');
   csvwrite(fullfile(folder, 'written.csv'), table);

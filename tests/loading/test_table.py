@@ -1,4 +1,6 @@
 import gzip
+import io
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -8,12 +10,19 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from numpy.testing import assert_array_equal
 
 from pyported import load
-from pyported.errors import InputError
-from pyported.loading import files, read_file
-from pyported.loading.table import parse_table
+from pyported.errors import InputError, InputWarning
+from pyported.loading import blocks, files, read_file
+from pyported.loading import table as tables
 
 EXPECTED = [[0.5, -2, 1], [1200.25, 0.03, 0]]
 PLAIN = "0.5,-2,1\n1200.25,0.03,0\n"
+
+
+pytestmark = pytest.mark.filterwarnings("ignore::pyported.errors.InputWarning")
+
+
+def parse_table(text, decimal):
+    return tables.parse_table(io.StringIO(text, newline=None), decimal)
 
 
 @pytest.fixture
@@ -114,7 +123,7 @@ def test_names_and_line_numbers(saved):
         ("0,1,2\n0.5,0.2,1", "line 1 may be data or the header"),
         ("", "no rows of numbers"),
         ("a,b\n", "no rows of numbers"),
-        (b"PK\x03\x04...", "save the sheet as CSV"),
+        (b"PK\x03\x04...", "cannot be read as a workbook"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "neither text nor"),
         (gzip.compress(PLAIN.encode(), mtime=0)[:-12], "compressed data is damaged"),
     ],
@@ -206,3 +215,90 @@ def test_a_space_between_tabs_on_every_line_is_in_doubt():
     with pytest.raises(InputError, match="line 1: '100 200' may be one number or two"):
         parse_table(text, None)
     assert parse_table(text, ".").values.tolist() == [[1, 100200], [3, 300400]]
+
+
+@pytest.mark.parametrize(
+    "error",
+    "#¡DIV/0! #N/D #Н/Д #DEEL/0! #¿NOMBRE? #NV #I/T #YOK #Δ/Υ #ДЕЛ/0! ### Err:502".split(),
+)
+@pytest.mark.parametrize(
+    "text", ["1;2\n{};3\n4;5", "a,b\n{0},{0}\n4,5", "1\n{}\n2", "1 2 {0}\n3 4 {0}", "{}|1\n2|3"]
+)
+def test_a_spreadsheets_error_in_any_language_is_no_comment(text, error):
+    with pytest.raises(InputError, match=r"line \d.* is not a number"):
+        parse_table(text.format(error), None)
+
+
+def test_an_unknown_word_in_the_place_of_a_number_is_no_comment():
+    with pytest.raises(InputError, match="line 2, column 1: '#MANGLER'"):
+        parse_table("1;2\n#MANGLER;3,5\n4;5", None)
+
+
+@pytest.mark.parametrize(
+    "comment", ["#DATA", "#X Y", "#TODO check 2", "# 9 9", "#note 1", "#km/h", "## a"]
+)
+def test_a_comment_needs_no_space(comment):
+    assert parse_table(f"{comment}\n1 2\n3 4", None).values.tolist() == [[1, 2], [3, 4]]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "note"),
+    [
+        (",a\n2001,5\n2002,6\n2003,7", [[2001, 5], [2002, 6], [2003, 7]], "was kept"),
+        (",a\n0,5\n7,6", [[0, 5], [7, 6]], "was kept"),
+        (",a\n1,5\n2,6", [[5], [6]], "numbers the rows, so it was left out"),
+        ("Prices\na,b\n1,2", [[1, 2]], "line 1 was skipped"),
+        ("a,b\nlost,lost\n1,2", [[1, 2]], "line 1 was skipped"),
+        ("Run,7\nSpring\n1,2,3\n4,5,6", [[1, 2, 3], [4, 5, 6]], "2 lines from line 1 to 2"),
+    ],
+)
+def test_no_row_or_column_goes_without_a_word(saved, text, expected, note):
+    with pytest.warns(InputWarning, match=rf"data\.txt: .*{note}"):
+        assert load(saved(text)).tolist() == expected
+
+
+def test_a_header_comments_and_empty_rows_need_no_note():
+    assert parse_table("% made today\na,b\n\n1,2\n", None).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("last", "outcome"), [("1.5;2", 1.234), ("1,5;2", 1234), ("1;2", "line 1: '1.234' may be")]
+)
+def test_the_last_row_of_a_long_table_may_settle_the_decimal_mark(last, outcome):
+    text = "1.234;5\n" * 10_000 + last
+    if isinstance(outcome, str):
+        with pytest.raises(InputError, match=outcome):
+            parse_table(text, None)
+    else:
+        assert parse_table(text, None).values[0, 0] == outcome
+
+
+def test_a_value_in_the_margin_far_down_is_not_dropped():
+    with pytest.raises(InputError, match="line 101, column 1"):
+        parse_table(",1,2\n" * 100 + "9,1,2\n", None)
+
+
+@given(
+    st.lists(st.sampled_from(["1;2", "3,5;4", "", "% note", '"5\n";6', ";;"]), max_size=20),
+    st.integers(1, 30),
+)
+def test_the_size_of_a_block_changes_nothing(lines, size):
+    text = "\n".join(["a;b", *lines, "7;8"])
+    whole = parse_table(text, None)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(blocks, "BLOCK_CHARACTERS", size)
+        pieces = parse_table(text, None)
+    assert_array_equal(pieces.values, whole.values)
+    starts = [n for n, line in enumerate(text.split("\n"), 1) if line.lstrip('"')[:1].isdigit()]
+    assert list(pieces.lines) == list(whole.lines) == starts
+
+
+def test_a_table_of_single_digits_takes_under_five_times_its_files_size(saved, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 1000)
+    path = saved("é,b,c,d\n" + "1,2,3,4\n" * 40_000)
+    load(saved(PLAIN, "warm.txt"))
+    tracemalloc.start()
+    load(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5 * path.stat().st_size

@@ -1,14 +1,17 @@
 """Files of named variables, written by real Octave where the format is its own."""
 
+import struct
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.io import savemat
+from scipy.sparse import csc_array
 
 from pyported import costFunctionReg, load
-from pyported.errors import InputError
+from pyported.errors import InputError, InputWarning, SetupError
 from pyported.runners import Call, Job, Program, Runner
 from pyported.values import Handle
 
@@ -70,6 +73,80 @@ def test_handles_masks_and_plain_tables(samples):
     assert_array_equal(load(samples / "v4.mat")["whole"], EXPECTED["whole"], strict=True)
     assert_array_equal(load(samples / "ascii.txt"), MATRIX)
     assert_allclose(load(samples / "written.csv"), MATRIX, rtol=1e-15)
+
+
+@pytest.mark.parity
+@pytest.mark.parametrize("form", ["text", "binary", "v6", "v7"])
+def test_text_keeps_its_characters_and_an_object_blocks_nothing(samples, form):
+    path = samples / f"odd-{form}"
+    with pytest.warns(InputWarning, match="object cannot be read: it holds an object"):
+        found = load(path)
+    assert (found["unit"], found["face"]) == ("25 °C", "hi 😀!")
+    assert found["rows"].tolist() == [["é", "1"], ["ü", "2"]]
+    assert found["inside"][0, 0] == {"unit": "µm"}
+    assert (found["first"], found["last"]) == (1, 2)
+    with pytest.raises(InputError, match="object cannot be read"):
+        load(path, "object")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_variable_that_scipy_refuses_is_no_matter_unless_it_is_asked_for(samples):
+    assert load(samples / "mask.mat", "offset") == {"offset": 2}
+
+
+def element(kind, data, order):
+    return struct.pack(f"{order}2I", kind, len(data)) + data + bytes(-len(data) % 8)
+
+
+@pytest.mark.parametrize(("order", "mark"), [("<", b"\0\1IM"), (">", b"\1\0MI")])
+def test_matlabs_16_bit_text_and_its_opaque_objects(tmp_path, order, mark):
+    def matrix(array_class, *parts):
+        flags = element(6, struct.pack(f"{order}2I", array_class, 0), order)
+        return element(14, flags + b"".join(element(*part, order) for part in parts), order)
+
+    codes = struct.pack(f"{order}4H", *map(ord, "°日C本"))
+    text = matrix(4, (5, struct.pack(f"{order}2i", 2, 2)), (1, b"rows"), (4, codes))
+    table = matrix(17, (1, b"T"), (1, b"MCOS"), (1, b"table"), (14, b""))
+    (tmp_path / "a.mat").write_bytes(b"MATLAB 5.0".ljust(124) + mark + table + text)
+    with pytest.warns(InputWarning, match="T cannot be read: it holds an object"):
+        assert load(tmp_path / "a.mat")["rows"].tolist() == [["°", "C"], ["日", "本"]]
+
+
+def test_text_that_scipy_saved(tmp_path):
+    savemat(tmp_path / "a.mat", {"rows": np.array(["é1", "ü😀"]), "unit": "éé"})
+    found = load(tmp_path / "a.mat")
+    assert (found["rows"].tolist(), found["unit"]) == ([["é", "1"], ["ü", "😀"]], "éé")
+
+
+def test_version_7_3_gives_the_same_types(tmp_path, monkeypatch):
+    from matio import save_to_mat
+
+    path = tmp_path / "new.mat"
+    others = {
+        "rows": np.array(["abc", "def"]),
+        "text": np.array(["25 °C 😀"]),
+        "sparse": csc_array([[1.0, 0, 3], [0, 2, 0]]),
+        "cell": np.array([[np.eye(2), np.array(["x"]), np.ones((1, 3))]], object),
+        "struct": np.array([[(np.ones((1, 1)), np.array(["x"]))]], [("z", "O"), ("a", "O")]),
+        "structs": np.array([[(np.eye(1),), (np.eye(2),)]], [("p", "O")]),
+        "when": np.array([["2024-01-01"]], "datetime64[s]"),
+    }
+    save_to_mat(path, EXPECTED | others, version="v7.3")
+    with pytest.warns(InputWarning, match="when cannot be read: it holds an object"):
+        found = load(path)
+    for name, expected in EXPECTED.items():
+        assert_array_equal(found[name], expected, strict=True, err_msg=name)
+    assert (found["text"], found["cell"][0, 1]) == ("25 °C 😀", "x")
+    assert found["sparse"].toarray().tolist() == [[1, 0, 3], [0, 2, 0]]
+    assert list(found["struct"].items()) == [("z", 1), ("a", "x")]
+    assert found["structs"]["p"][0, 1].shape == (2, 2)
+
+    (tmp_path / "cut.mat").write_bytes(path.read_bytes()[:2000])
+    with pytest.raises(InputError, match=r"cut\.mat: .* cut short"):
+        load(tmp_path / "cut.mat")
+    monkeypatch.setitem(sys.modules, "h5py", None)
+    with pytest.raises(SetupError, match=r"new\.mat: .*\[hdf5\]"):
+        load(path)
 
 
 def test_names_pick_variables_and_mat_may_be_left_off(samples):
