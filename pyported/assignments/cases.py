@@ -27,13 +27,14 @@ def draw_cases(function: Function, part: Part, seed: int) -> list[Case]:
 
 
 def _problem(function: Function, cases: list[Case]) -> str:
-    wanted = f"Case({', '.join(function.inputs)})"
+    inputs = (*function.inputs, *function.task.extra_inputs)
+    wanted = f"Case({', '.join(inputs)})"
     if len(cases) > MAX_CASES:
         return f"number more than {MAX_CASES}: yield fewer"
     for case in cases:
         if not isinstance(case, Case):
             return f"include a {type(case).__name__}: yield {wanted}"
-        if len(case.args) > len(function.inputs) and "varargin" not in function.inputs:
+        if len(case.args) > len(inputs) and "varargin" not in function.inputs:
             return f"have {len(case.args)} arguments: yield {wanted}"
     if all(case.edge for case in cases):
         return f"could never cost a point: yield at least one {wanted} that is not an edge case"

@@ -12,6 +12,7 @@ import numpy as np
 
 from pyported.errors import AssignmentError
 from pyported.files.entries import matches
+from pyported.observe.task import EFFECTS, Task, rule_problem
 from pyported.runners import Call, Job
 from pyported.values import Value
 from pyported.values.tolerance import Tolerance
@@ -115,7 +116,11 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Function:
-    """One function that students write, named by its Octave signature."""
+    """One function that students write, named by its Octave signature.
+
+    A ``script`` has a signature too: its inputs are the variables that it is given, and its outputs
+    those that it must set.
+    """
 
     signature: str  # "[x, steps] = newton(f, x0)"
     cases: Cases
@@ -132,8 +137,27 @@ class Function:
     indices: Sequence[str] = ()
     # Those that they may unroll row by row. Each maps the arguments to the matrices' shapes.
     unrolled: Mapping[str, Callable[..., Sequence[tuple[int, int]]]] = field(default_factory=dict)
+    script: bool = False
+    # More outputs, after the signature's: "printed text", "written files" and "plotted data".
+    effects: Sequence[str] = ()
+    typed: bool = False  # each case has one more argument: a list of the answers to `input`
+    # Each case ends with a list of argument lists. A handle among the outputs is called with each.
+    handle_calls: bool = False
+    # Functions, keywords and "recursion". An answer that breaks one of these rules earns nothing.
+    forbid: Sequence[str] = ()
+    require: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        _require_names(self.effects, EFFECTS, f"the effects of {self.name}")
+        _require(self.outputs, f"give {self.name} an output, or list its effects")
+        for setting in ("forbid", "require"):
+            _require_list(getattr(self, setting), f"what {self.name} must {setting}")
+        for name in (*self.forbid, *self.require):
+            _require(not (problem := rule_problem(name)), problem)
+        _require(
+            not self.solution or isinstance(self.solution, StoredOutputs) or not self._runs_in_file,
+            f"put the solution of {self.name} in a file, as it is more than a plain function",
+        )
         _require(callable(self.cases), f"the cases of {self.name} must be a function of rng")
         _require(self.parts, f"give {self.name} at least one Part")
         _require(self.seconds > 0, f"give {self.name} a time limit above 0 seconds")
@@ -149,7 +173,7 @@ class Function:
     @cached_property
     def _header(self) -> tuple[tuple[str, ...], str, tuple[str, ...]]:
         found = re.fullmatch(
-            r"\s*\[?([\w\s,]+)\]?\s*=\s*([A-Za-z]\w*)\s*(?:\(([\w\s,]*)\))?\s*", self.signature
+            r"\s*(?:\[?([\w\s,]+)\]?\s*=\s*)?([A-Za-z]\w*)\s*(?:\(([\w\s,]*)\))?\s*", self.signature
         )
         if not found:
             raise AssignmentError(
@@ -160,7 +184,8 @@ class Function:
 
     @property
     def outputs(self) -> tuple[str, ...]:
-        return self._header[0]
+        """All that can be graded: what it returns, and then its effects."""
+        return (*self._header[0], *self.effects)
 
     @property
     def name(self) -> str:
@@ -170,6 +195,22 @@ class Function:
     def inputs(self) -> tuple[str, ...]:
         return self._header[2]
 
+    @cached_property
+    def task(self) -> Task:
+        return Task(
+            self.inputs,
+            self._header[0],
+            self.script,
+            tuple(self.effects),
+            self.typed,
+            self.handle_calls,
+            frozenset([*self.forbid, *self.require]),
+        )
+
+    @property
+    def _runs_in_file(self) -> bool:
+        return self.script or bool(self.effects) or self.typed or self.handle_calls
+
     def job(
         self, target: str, calls: Sequence[Call], overrides: Mapping[str, object] | None = None
     ) -> Job:
@@ -177,7 +218,11 @@ class Function:
 
         Whatever the kind of task, each outcome's values are the function's ``outputs``.
         """
-        return Job(target, calls, self.seconds, overrides or {})
+        if self.task.is_plain:
+            return Job(target, calls, self.seconds, overrides or {})
+        from pyported.observe.harness import TaskHarness  # slow to load
+
+        return Job(target, calls, self.seconds, overrides or {}, TaskHarness(self.task))
 
 
 @dataclass(frozen=True)

@@ -61,10 +61,11 @@ class OctaveAnswer:
             files[name] = contents
             files.pop(f"{layout.current}/{name}", None)  # or it would shadow the lent one
         files |= {f"{own}.m": files[f"{ours}.m"] for own, ours in self._index.aliases.items()}
+        provided = frozenset(files.keys() - layout.own.keys() | borrowed.keys())
         if layout.current:
-            return program_in(layout.current, files, layout.writable)
+            return replace(program_in(layout.current, files, layout.writable), provided=provided)
         usual = not self._index.aliases and borrowed.keys() <= {*layout.given, *layout.own}
-        return Program("octave", files, usual)
+        return Program("octave", files, usual, provided=provided)
 
     def _contents(self, path: str) -> bytes:
         if not path.lower().endswith(".m") and path not in self._index.graded_paths:

@@ -57,7 +57,7 @@ class PythonAnswer:
                 name = path.rpartition("/")[2]
                 if name not in staged and any(name in copy.code for copy in version.values()):
                     staged[path] = data
-        self.program = Program("python", staged)
+        self.program = Program("python", staged, provided=frozenset(context.helpers))
 
     def conventions(
         self, function: Function, lent: Sequence[Function] = ()

@@ -30,7 +30,7 @@ _SHARED_MODULES = (
     *("__init__.py", "errors.py", "values", "files", "optimize", "loading", "compat"),
     *("syntax/__init__.py", "syntax/errors.py", "syntax/python.py"),
     *("runners/inside", "runners/error_record.py", "runners/loader.py", "runners/older_numpy.py"),
-    *("observe/model.py", "observe/snapshot.py", "observe/python"),
+    *("observe/model.py", "observe/snapshot.py", "observe/task.py", "observe/python"),
 )
 
 

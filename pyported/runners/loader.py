@@ -24,6 +24,7 @@ from pyported.syntax.python import TopLevel, loose, read_top_level
 _PLOTTING = {"matplotlib", "mpl_toolkits", "seaborn", "IPython"}
 _INTERACTIVE = ("breakpoint", "display", "input")  # with nobody there, they do nothing
 # An override under this key makes each call in the server's place: harness(project, name, args).
+# It gives what the call returned, and a value to add to its outputs.
 HARNESS = "<harness>"
 _NAME_LOADS = {dis.opmap["LOAD_GLOBAL"], dis.opmap["LOAD_NAME"]}
 
@@ -61,7 +62,8 @@ class Project:
         self.builtins |= dict.fromkeys(_INTERACTIVE, lambda *args, **kwargs: "")
         self.builtins["__import__"] = self.import_module
         # Gives what to run in a statement's place. Set it before any module is loaded.
-        self.rewrite: Callable[[ast.stmt], ast.stmt] = lambda statement: statement
+        self.rewrite: Callable[[ast.stmt, Path], ast.stmt] = lambda statement, path: statement
+        self.draws = False  # whether the code gets the real plotting libraries
         self.older_numpy = older_numpy.SWITCH in overrides
         if self.older_numpy:
             older_numpy.restore(self.builtins)
@@ -96,7 +98,8 @@ class Project:
                 break
             if found := self._own_module(folder, steps, fromlist or ()):
                 return found
-        if steps and steps[0] in _PLOTTING and sys._getframe(1).f_code.co_name == "<module>":
+        is_unwanted = steps and steps[0] in _PLOTTING and not self.draws
+        if is_unwanted and sys._getframe(1).f_code.co_name == "<module>":
             return _DoNothing()
         try:
             return __import__(name, {}, {}, fromlist or ())
@@ -192,7 +195,8 @@ class _Module:
         return name in self.namespace
 
     def _run(self, statement: ast.stmt) -> None:
-        code, names = _compile(self.project.rewrite(statement), self.path, self.project.older_numpy)
+        statement = self.project.rewrite(statement, self.path)
+        code, names = _compile(statement, self.path, self.project.older_numpy)
         for name in names:
             self.require(name)
             hides_builtin = name in self.project.builtins and name in self.namespace

@@ -34,6 +34,7 @@ class Program:
     # The files' names are no secret, so a worker may keep its listing of them for later jobs.
     usual_names: bool = False
     preload: tuple[str, ...] = ()  # Python modules to import once, in a worker kept for them
+    provided: frozenset[str] = frozenset()  # the paths of the files that the author did not write
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,24 @@
 """Compare printed text by its words and numbers."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import zip_longest
 
 from pyported.values.tolerance import Tolerance
 
 _TOKEN = re.compile(r"(?P<number>-?[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]{1,3})?)|[A-Za-z]+|[!-~]")
 _NOT_NUMBERS = {"nan": "NaN", "inf": "Inf"}
+
+_NUMBER = re.compile(r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
+# A hyphen that follows a word or a number is no sign.
+_OUTPUT_TOKEN = re.compile(rf"(?<=\w)-|{_NUMBER.pattern}|[^\W\d]+|\S")
+_PUNCTUATION = re.compile(r"""[,:;!?'"()\[\]=]|\.(?![0-9])""")
+# How Octave shows a variable: on one line, as a matrix, or as a cell.
+_ECHO = re.compile(
+    r"^([A-Za-z_]\w*) =(?: .*\n|\n\n(?:.+\n)++\n?|\n\{\n(?:(?: .*)?\n)*+\}\n)", re.MULTILINE
+)
 
 
 def missing_text(
@@ -66,3 +77,65 @@ def _same(want: str | Decimal, got: str | Decimal, tolerance: Tolerance, near_ze
     return (
         gap <= rounding + tolerance.allowance(float(want)) or max(abs(want), abs(got)) < near_zero
     )
+
+
+def output_difference(expected: str, actual: str, tolerance: Tolerance) -> str:
+    """A sentence on where two whole outputs differ in their words and numbers, or "".
+
+    Spacing and punctuation do not count, nor does a value that a missing semicolon shows. A drawing
+    that has no word or number is compared line by line.
+    """
+    if expected.strip() and not re.search(r"\w", expected):
+        same = _drawing(expected) == _drawing(actual)
+        return "" if same else "The lines that it prints are not the expected ones."
+    wanted = _OUTPUT_TOKEN.findall(_PUNCTUATION.sub(" ", expected))
+    shown = set(re.findall(r"\b(\w+) ?=", expected))
+    quiet = _ECHO.sub(lambda echo: echo[0] if echo[1] in shown else "", actual)
+    found = [
+        _first_mismatch(wanted, _OUTPUT_TOKEN.findall(_PUNCTUATION.sub(" ", text)), tolerance)
+        for text in dict.fromkeys([actual, quiet])
+    ]
+    return found[-1] if all(found) else ""
+
+
+def lines_difference(expected: str, actual: str, tolerance: Tolerance) -> str:
+    """The same for a file's text, in which lines and punctuation count too."""
+    wanted, got = (
+        [token for line in _drawing(text) if line for token in (*_OUTPUT_TOKEN.findall(line), "\n")]
+        for text in (expected, actual)
+    )
+    return _first_mismatch(wanted, got, tolerance)
+
+
+def _drawing(text: str) -> list[str]:
+    return [line.rstrip() for line in text.rstrip().lstrip("\r\n").splitlines()]
+
+
+def _first_mismatch(wanted: Sequence[str], got: Sequence[str], tolerance: Tolerance) -> str:
+    for at, (want, have) in enumerate(zip_longest(wanted, got)):
+        if want is None or have is None or not _reads_as(want, have, tolerance):
+            before = " ".join(" ".join(got[max(0, at - 4) : at]).split())[-60:]
+            place = f"After {before!r}" if before else "At the start"
+            had, needed = (repr(each[:60]) if each else "nothing" for each in (have, want))
+            return f"{place} it has {had} where {needed} is expected."
+    return ""
+
+
+def _reads_as(want: str, got: str, tolerance: Tolerance) -> bool:
+    """Numbers may differ by the rounding of the expected one, if that has decimals.
+
+    They may also differ by the rounding of the other, if that has the five digits of ``disp``.
+    """
+    if want == got or (want.lower() == got.lower() and want.lower() in _NOT_NUMBERS):
+        return True
+    if not (_NUMBER.fullmatch(want) and _NUMBER.fullmatch(got)):
+        return False
+    expected, actual = Decimal(want), Decimal(got)
+    if want.lstrip("-").isdigit() and got.lstrip("-").isdigit():
+        return expected == actual
+    rounded = [expected] if "." in want else []
+    if "." in got and (len(actual.as_tuple().digits) >= 5 or int(actual.as_tuple().exponent) <= -4):
+        rounded.append(actual)
+    unit = max((Decimal(f"1e{number.as_tuple().exponent}") for number in rounded), default=0)
+    gap = abs(expected - actual) - Decimal(unit) / 2
+    return gap <= 0 or float(gap) <= tolerance.allowance(float(expected)) < math.inf

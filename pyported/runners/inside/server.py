@@ -104,13 +104,15 @@ def run_job(box: Path) -> None:
             try:
                 given = tuple(map(to_python, args))
                 before = fingerprint(given)
+                seen: list[Value] = []
                 if HARNESS in overrides:
-                    returned = overrides[HARNESS](project, name, given)
+                    returned, *seen = overrides[HARNESS](project, name, given)
                 else:
                     returned = project.function(name)(*given)
                 changed = fingerprint(given) != before
                 is_odd = changed or not _is_ordinary(returned)
-                record = _record("mutated_or_odd_type" if is_odd else "record", returned, nargout)
+                label = "mutated_or_odd_type" if is_odd else "record"
+                record = _record(label, returned, nargout, *seen)
             except BaseException as error:  # sys.exit() too costs only this call
                 record = encode_variable("record", error_record(error))
             results.write(record)
@@ -124,9 +126,9 @@ def _is_ordinary(returned: Any) -> bool:
     return plain_array or isinstance(returned, int | float | np.generic)
 
 
-def _record(label: str, returned: Any, nargout: int) -> bytes:
+def _record(label: str, returned: Any, nargout: int, *seen: Value) -> bytes:
     try:
-        return encode_variable(label, _outputs(returned, nargout))
+        return encode_variable(label, [*_outputs(returned, nargout), *seen])
     except (ArgumentError, RecursionError):
         kinds = returned if isinstance(returned, tuple) else [returned]
         listed = ", ".join(type(value).__name__ for value in kinds[:10])

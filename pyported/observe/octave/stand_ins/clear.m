@@ -1,8 +1,15 @@
 function clear (varargin)
-  % Clears the caller's variables, but never the globals in which a run is noted.
+  % Clears the caller's variables, but never the globals in which a run is noted. The script of a
+  % task loses neither the variables that it was given nor those that are graded.
   names = "";
-  if (nargin && ! any (ismember (varargin, {"all", "-all", "-a", "global", "-global", "-g"})))
+  everything = {"all", "-all", "-a", "variables", "global", "-global", "-g"};
+  if (nargin && ! any (ismember (varargin, everything)))
     names = sprintf (", '%s'", varargin{:});
   end
-  evalin ("caller", ["builtin ('clear'" names ");"]);
+  code = ["builtin ('clear'" names ");"];
+  if (evalin ("caller", "exist ('__watch_script_name__', 'var')"))
+    code = ["__watch_workspace__ ('keep'); " code " __watch_workspace__ ('give');"];
+    code = [code " __watch_script_name__ = '';"];
+  end
+  evalin ("caller", code);
 end

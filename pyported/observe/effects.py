@@ -1,0 +1,125 @@
+"""What a run printed, wrote and plotted, as outputs that can be compared.
+
+Each is plain data, in a class of its own that says how it is compared.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from pyported.observe.task import END_OF_PROMPT, FILES, PRINTED
+from pyported.values import Array, Value
+from pyported.values.compare import difference, plain
+from pyported.values.predicates import is_numeric_array
+from pyported.values.printed import lines_difference, output_difference
+from pyported.values.tolerance import Tolerance
+
+MAX_PRINTED_CHARACTERS = 1_000_000
+
+
+class PrintedText(str):
+    __slots__ = ()
+
+
+class WrittenFiles(dict[str, Value]):
+    """By path: a file's text, the variables of a .mat file, or else its bytes."""
+
+
+class PlottedData(dict[str, Value]):
+    """For each pair of axes, the coordinates of each series on it."""
+
+
+Effect = PrintedText | WrittenFiles | PlottedData
+
+
+def read(name: str, seen: Any) -> Effect:
+    """One of the EFFECTS, from the struct that a harness returned."""
+    if name == PRINTED:
+        *before_input, rest = str(seen["printed"])[:MAX_PRINTED_CHARACTERS].split(END_OF_PROMPT)
+        return PrintedText("".join(text[: text.rfind("\n") + 1] for text in before_input) + rest)
+    if name == FILES:
+        return WrittenFiles({str(path): _contents(data) for path, data in seen["files"].items()})
+    pictures: dict[str, Any] = {}
+    for series in np.ravel(seen["series"]):
+        picture = f"axes {np.asarray(series['picture']).item():.0f}"
+        coordinates = [plain(part) for part in np.ravel(series["data"])]
+        if series["kind"] == "histogram":
+            coordinates = [np.sort(np.ravel(np.asarray(coordinates[0])))]
+        pictures.setdefault(picture, {})
+        pictures[picture][f"series {len(pictures[picture]) + 1}"] = dict(
+            zip("xyzw", coordinates, strict=False)
+        )
+    return PlottedData(pictures)
+
+
+def names_used(seen: Any) -> frozenset[str]:
+    return frozenset(seen["used"].split())
+
+
+def _contents(data: Any) -> Value:
+    if isinstance(data, Mapping):
+        return data
+    raw = np.asarray(data, np.uint8).tobytes()
+    try:
+        text = raw.decode()
+    except UnicodeDecodeError:
+        text = "\0"
+    return text if "".join(text.split()).isprintable() else np.frombuffer(raw, np.uint8)
+
+
+def effect_difference(expected: Any, actual: Effect, tolerance: Tolerance) -> str:
+    """A sentence on the first difference, or "" if there is none."""
+    if isinstance(actual, PrintedText):
+        return output_difference(expected, actual, tolerance)
+    if isinstance(actual, PlottedData):
+        return _plot_difference(expected, actual, tolerance)
+    for path, wanted in expected.items():
+        if path not in actual:
+            return f"It does not write {path}."
+        if found := _file_difference(wanted, actual[path], tolerance):
+            return f"In {path}: {found}"
+    if actual and not expected:
+        return f"It writes {min(actual)}, where no file is expected."
+    return ""
+
+
+def _file_difference(expected: Value, actual: Value, tolerance: Tolerance) -> str:
+    if isinstance(expected, str) and isinstance(actual, str):
+        return lines_difference(expected, actual, tolerance)
+    if is_numeric_array(expected) and is_numeric_array(actual):
+        if expected.size != actual.size:
+            return f"It has {actual.size} bytes, not {expected.size}."
+        if _holds_doubles(expected):
+            expected, actual = (np.frombuffer(each.tobytes()) for each in (expected, actual))
+    found = difference(expected, actual, tolerance)
+    return f"{found}." if found else ""
+
+
+def _holds_doubles(data: Array) -> bool:
+    """Whether bytes read as doubles of usual sizes. Other data almost never does."""
+    if data.size % 8:
+        return False
+    sizes = np.abs(np.frombuffer(data.tobytes()))
+    return bool(np.all((sizes == 0) | ((sizes > 1e-30) & (sizes < 1e30))))
+
+
+def _plot_difference(expected: Any, actual: Any, tolerance: Tolerance) -> str:
+    """Each expected picture needs one of its own with all its series, in any order."""
+    if actual and not expected:
+        return "It plots something, where no plot is expected."
+    unused = sorted((list(picture.values()) for picture in actual.values()), key=len)
+    for picture in sorted(expected.values(), key=len, reverse=True):
+        wanted = list(picture.values())
+        shown = [_count_shown(wanted, drawn, tolerance) for drawn in unused]
+        if len(wanted) not in shown:
+            if not actual:
+                return "It plots nothing."
+            best = max(shown, default=0)
+            return f"A plot must have {len(wanted)} series, and the closest has {best} right."
+        del unused[shown.index(len(wanted))]
+    return ""
+
+
+def _count_shown(wanted: Sequence[Value], drawn: Sequence[Value], tolerance: Tolerance) -> int:
+    return sum(any(not difference(want, got, tolerance) for got in drawn) for want in wanted)

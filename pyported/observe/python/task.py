@@ -1,0 +1,159 @@
+"""Python's side of a TaskHarness. This runs in the sandbox, in the place of each call."""
+
+import ast
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, redirect_stdout, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyported.errors import InputError
+from pyported.files.text import decode_text
+from pyported.observe import task as terms
+from pyported.observe.python.usage import NOTE, Usage
+from pyported.observe.snapshot import snapshot
+from pyported.observe.task import FILES, PLOTS, PRINTED, Task
+from pyported.runners.loader import Project
+from pyported.syntax.python import loose, names_in
+from pyported.values.containers import cell_row
+
+
+@dataclass(frozen=True)
+class PythonTask:
+    task: Task
+    provided: frozenset[str]  # the paths of the files that are not the author's own
+
+    def __call__(self, project: Project, name: str, args: Sequence[Any]) -> tuple[Any, Any]:
+        """What the function returned or the script set, and what it was seen to do."""
+        own_args, typed, handle_calls = self.task.split(args)
+        usage = self._usage(project)
+        seen: dict[str, Any] = {"files": {}}
+        printed, series = io.StringIO(), []
+        project.builtins["input"] = _Keyboard(typed)
+        with ExitStack() as stack:
+            if PRINTED in self.task.effects:
+                stack.enter_context(redirect_stdout(printed))
+            if FILES in self.task.effects:
+                stack.callback(_take_new_files, set(_files_here()), seen["files"])
+            if PLOTS in self.task.effects:
+                series = _watch_plots(project, stack)
+            if self.task.script:
+                returned = self._run_script(project, own_args)
+            else:
+                returned = project.function(name)(*own_args)
+            if handle_calls:
+                returned = _with_handles_called(returned, handle_calls)
+        seen["series"] = cell_row([vars(each) | {"data": cell_row(each.data)} for each in series])
+        seen |= {"printed": printed.getvalue(), "used": " ".join(usage.used)}
+        return (returned if self.task.outputs else None), seen
+
+    def _usage(self, project: Project) -> Usage:
+        """A project loads its code once, so one Usage serves all its calls."""
+        if NOTE not in project.builtins:
+            usage = Usage(self.task.watched, project.root)
+            project.builtins[NOTE] = usage
+            provided = {project.root / path for path in self.provided}
+            if self.task.watched:
+                project.rewrite = lambda statement, path: (
+                    statement if path in provided else usage.rewritten(statement)
+                )
+        found = project.builtins[NOTE]
+        assert isinstance(found, Usage)
+        found.used.clear()
+        return found
+
+    def _run_script(self, project: Project, args: Sequence[Any]) -> tuple[Any, ...]:
+        path = project.main_file
+        given = dict(zip(self.task.inputs, args, strict=False))
+        statements = ast.parse(decode_text(path.read_bytes()), path).body
+        body = [project.rewrite(each, path) for each in without_own_inputs(statements, set(given))]
+        variables = {"__name__": "__main__", "__file__": str(path), **given}
+        variables["__builtins__"] = project.builtins | {"exit": sys.exit, "quit": sys.exit}
+        try:
+            exec(compile(ast.Module(body, []), path, "exec"), variables)
+        except SystemExit as ending:
+            if ending.code:
+                raise
+        found = {loose(name): value for name, value in variables.items()} | variables
+        return tuple(
+            _abridged(found.get(name, found.get(loose(name), terms.UNSET)))
+            for name in self.task.outputs
+        )
+
+
+def without_own_inputs(statements: list[ast.stmt], given: set[str]) -> Iterator[ast.stmt]:
+    """A script without a first line such as ``n = 5`` for each variable that a case gives."""
+    unread = set(given)
+    for statement in statements:
+        match statement:
+            case ast.Assign([ast.Name(name)], value) if name in unread and not (
+                names_in(value) & given
+            ):
+                pass
+            case _:
+                yield statement
+        if not isinstance(statement, ast.FunctionDef):
+            unread -= names_in(statement)
+
+
+def _abridged(value: Any) -> Any:
+    is_large = isinstance(value, np.ndarray) and value.size > terms.LARGEST_VARIABLE
+    return snapshot(value, abridge=True) if is_large else value
+
+
+class _Keyboard:
+    """Stands in for ``input``, and gives a case's typed answers in turn."""
+
+    def __init__(self, typed: Sequence[Any]) -> None:
+        self._unread = list(typed)
+
+    def __call__(self, prompt: object = "") -> str:
+        if not self._unread:
+            raise EOFError(terms.NO_MORE_ANSWERS)
+        sys.stdout.write(terms.END_OF_PROMPT)
+        answer = self._unread.pop(0)
+        if isinstance(answer, str):
+            return answer
+        return " ".join(str(number).removesuffix(".0") for number in np.ravel(answer).tolist())
+
+
+def _with_handles_called(returned: Any, calls: Sequence[Sequence[Any]]) -> tuple[Any, ...]:
+    values = returned if isinstance(returned, tuple) else (returned,)
+    if not any(map(callable, values)):
+        raise TypeError(terms.NO_HANDLE)
+    return tuple(
+        cell_row([value(*call) for call in calls]) if callable(value) else value for value in values
+    )
+
+
+def _files_here() -> Iterator[Path]:
+    for path in Path().rglob("*"):
+        if path.is_file() and not path.is_symlink() and not path.parts[0].startswith("."):
+            yield path
+
+
+def _take_new_files(before: set[Path], files: dict[str, Any]) -> None:
+    """Read and delete them, so that the next case starts as this one did."""
+    for path in set(_files_here()) - before:
+        with path.open("rb") as file:
+            files[path.as_posix()] = np.frombuffer(file.read(terms.MAX_FILE_BYTES), np.uint8)
+        if path.suffix == ".mat":
+            from pyported.loading.matlab import decode_mat
+
+            with suppress(InputError):
+                files[path.as_posix()] = decode_mat(path.read_bytes())
+        path.unlink()
+
+
+def _watch_plots(project: Project, stack: ExitStack) -> list[Any]:
+    """Let the code import matplotlib. Returns the list that gathers what it draws."""
+    from pyported.observe.python.figures import PythonFigures
+
+    project.draws = True
+    figures = PythonFigures(paused=lambda: False)
+    figures.install(stack)
+    return figures.series
