@@ -81,7 +81,7 @@ class Reference:
 
     def python_function(self, function: Function) -> Callable[..., Value] | None:
         """The Python solution alone, without the rest of its file. None if there is none."""
-        if function.solution or not (file := self._python_file(function)):
+        if function.solution or function.script or not (file := self._python_file(function)):
             return function.solution
         if function.name not in self._borrowed:
             project = Project(file.parent, file.name, self._assignment.python_helpers)
@@ -96,7 +96,10 @@ class Reference:
         for place in self._assignment.solutions:
             path = self._assignment.folder / place
             for file in sorted(path.glob("*.py")) if path.is_dir() else [path]:
-                if file.suffix == ".py" and file.is_file():
+                if function.script:
+                    if file.name == f"{function.name}.py":
+                        return file
+                elif file.suffix == ".py" and file.is_file():
                     source = read_top_level(decode_text(file.read_bytes()), file.name)
                     if source.definition(function.name):
                         return file

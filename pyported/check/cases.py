@@ -9,6 +9,8 @@ import numpy as np
 
 from pyported.assignments import Case, Function, Part, draw_cases
 from pyported.assignments.reference import Reference
+from pyported.check.rules import broken_rule
+from pyported.observe.effects import Effect, effect_difference
 from pyported.runners import Call, Outcome
 from pyported.values import Handle, OctaveValue, Value
 from pyported.values.compare import difference, has_other_class, plain
@@ -76,6 +78,8 @@ class PartCases:
             return False  # an answer of a size or kind that the rule cannot even work with
 
     def differs(self, expected: Value, actual: Value) -> bool:
+        if isinstance(actual, Effect):
+            return bool(effect_difference(expected, actual, self.part.tolerance))
         if is_cell(actual) and actual.size and is_numeric_array(plain(expected)):
             return True  # numbers in a cell are of no use to the code that calls it
         if self.part.classes and has_other_class(expected, actual):
@@ -99,6 +103,7 @@ class PartRun:
     cases: PartCases
     outcomes: Sequence[Outcome]
     wrong: Sequence[int]  # the numbers of the failed cases, in order
+    broken_rule: str = ""  # a sentence on what it uses or fails to use, against the task's rules
 
     @property
     def right_inside_task(self) -> bool:
@@ -112,12 +117,14 @@ class PartRun:
 
     def passes(self, strict: bool) -> bool:
         """Whether it earns the part's points. With ``strict``, edge cases count too."""
+        if self.broken_rule:
+            return False
         return not self.wrong if strict else self.right_inside_task
 
     def share_of_points(self, strict: bool) -> float:
         """What it earns although it fails: nothing, unless the part gives partial credit."""
         part = self.cases.part
-        if not part.partial:
+        if not part.partial or self.broken_rule:
             return 0
         counted = range(len(self.outcomes)) if strict else self.cases.ordinary
         passed = sum(number not in self.wrong for number in counted)
@@ -148,10 +155,14 @@ class FunctionCases:
     def compare(self, outcomes: Sequence[Outcome]) -> list[PartRun]:
         """Split the outcomes of ``calls`` by part, and find the wrong ones."""
         by_slot = dict(zip(self._slots, outcomes, strict=True))
-        return [
+        runs = [
             part.compare([by_slot[part, number] for number in range(len(part.drawn))])
             for part in self.parts
         ]
+        inside_task = (run.outcomes[number] for run in runs for number in run.cases.ordinary)
+        if broken := broken_rule(self.function, inside_task):
+            return [replace(run, broken_rule=broken) for run in runs]
+        return runs
 
 
 def _draw_parts(function: Function, reference: Reference, seed: int) -> Iterator[PartCases]:

@@ -1,6 +1,6 @@
 """From a submission to its Result."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from pyported.check.python_files import PythonFiles
 from pyported.check.scoring import Scoring, missing
 from pyported.check.submission import Copy, Submission, Version, versions
 from pyported.errors import InputError
+from pyported.files.mentions import first_name
 from pyported.files.tree import Withheld
 from pyported.results import Note, NoteKind, Result, Verdict
 from pyported.runners import Runner
@@ -54,6 +55,7 @@ class Checker:
         python = PythonFiles(files)
         notes = [Note(NoteKind.NEEDS_PERSON, problem) for problem in python.problems]
         copies = find_copies(files, python, self._names)
+        copies += python_scripts(python, self.assignment)
         scored = [
             ScoredVersion(version, is_intended, self._score(files, python, version))
             for version, is_intended in versions(self.assignment, copies)
@@ -100,6 +102,16 @@ class Checker:
             strict=self.strict,
             versions=self._context.runner.versions(languages),
         )
+
+
+def python_scripts(python: PythonFiles, assignment: Assignment) -> Iterator[Copy]:
+    """The Python files and notebooks that are named after one of the assignment's scripts."""
+    scripts = {loose(function.name) for function in assignment.functions if function.script}
+    for path in python.texts if scripts else ():
+        name, text = first_name(path).rpartition(".")[0], python.texts[path]
+        if loose(name) in scripts:
+            slow_imports = ("scipy.optimize",) if "scipy" in text else ()
+            yield Copy("python", path, name, None, text, slow_imports=slow_imports)
 
 
 def find_copies(

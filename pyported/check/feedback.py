@@ -8,8 +8,11 @@ import numpy as np
 
 from pyported.assignments import Function, Part
 from pyported.check.answer import Answer, CallingConvention
+from pyported.check.case_text import case_text
 from pyported.check.cases import PartRun
 from pyported.check.submission import Copy
+from pyported.observe.effects import Effect, effect_difference
+from pyported.observe.task import UNSET
 from pyported.results import Counterexample, Diagnosis, Note, NoteKind, Verdict
 from pyported.runners import Outcome
 from pyported.syntax.python import loose
@@ -45,14 +48,14 @@ def describe_failure(
         actual = "no error"
     elif not cases.answered(outcome):
         returned = "too few outputs" if outcome.values else "nothing"
-        message = f"It returns {returned}. Expected: {', '.join(function.outputs)}"
+        message = f"It returns {returned}. Expected: {', '.join(function.task.outputs)}"
         verdict = replace(verdict, status="error", message=message)
     else:
         at, message = _first_difference(run, expected, outcome)
         start = _first_wrong_element(cases.part, expected[at], outcome.values[at])
         actual = _shown(convention, run, number, at, outcome.values[at], start)
         verdict = replace(verdict, status="fail", message=message)
-    inputs, line = convention.call_text(call)
+    inputs, line = case_text(function, call, convention, answer.language)
     if number not in cases.raising:
         wanted = _shown(convention, run, number, at, expected[at], start)
     counterexample = Counterexample(inputs, function.outputs[at], wanted, actual, line)
@@ -82,9 +85,15 @@ def _first_difference(
         if cases.differs(expected[at], outcome.values[at]):
             message = f"{cases.function.outputs[at]} is wrong {count}."
             got, wanted = outcome.values[at], expected[at]
-            other_class = cases.part.classes and has_other_class(wanted, got)
-            if other_class or describe(plain(got)) != describe(plain(wanted)):
+            if isinstance(got, Effect):
+                found = effect_difference(wanted, got, cases.part.tolerance)
+                return at, f"It gets the {cases.function.outputs[at]} wrong {count}. {found}"
+            if isinstance(got, str) and got == UNSET:
+                return at, f"It does not set {cases.function.outputs[at]}."
+            if describe(plain(got)) != describe(plain(wanted)):
                 message += f" Here it is {describe(got)}, not {describe(wanted)}."
+            elif cases.part.classes and has_other_class(wanted, got):
+                message += f" Its class must be {np.asarray(wanted).dtype}."
             return at, message
     return cases.positions[0], f"The result is not accepted {count}."
 
@@ -172,7 +181,7 @@ def orientation_notes(run: PartRun) -> list[Note]:
 
 def signature_note(function: Function, copy: Copy) -> Note | None:
     """A note if the student's function has too many or too few parameters, or another order."""
-    if copy.parameters is None:
+    if copy.parameters is None or function.script:
         return None
     theirs = [loose(name) for name in copy.parameters]
     moved = any(

@@ -125,9 +125,12 @@ class _OctaveConvention:
 
     def call_text(self, call: Call) -> tuple[dict[str, str], str]:
         arguments = [octave_literal(argument) for argument in call.args]
-        outputs = ", ".join(self.function.outputs[: call.nargout])
-        targets = f"[{outputs}]" if call.nargout > 1 else outputs
-        line = f"{targets} = {self.function.name}({', '.join(arguments)})"
+        outputs = self.function.task.outputs[: call.nargout]
+        line = f"{self.function.name}({', '.join(arguments)})"
+        if len(outputs) > 1:
+            line = f"[{', '.join(outputs)}] = {line}"
+        elif outputs:
+            line = f"{outputs[0]} = {line}"
         return dict(zip(self.function.inputs, arguments, strict=False)), line
 
     def output_text(self, call: Call, position: int, value: Value) -> str:

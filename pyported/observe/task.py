@@ -12,6 +12,7 @@ from pyported.values.predicates import is_cell
 PRINTED, FILES, PLOTS = EFFECTS = ("printed text", "written files", "plotted data")
 
 RECURSION = "recursion"
+OWN = "own:"  # in Outcome.used, before the name of a function that the program defines
 KEYWORDS = ("for", "while", "do", "if", "switch", "try", "break", "continue", "return")
 _OTHER_KEYWORDS = """and case catch class def elif else elseif end except function global import in
     lambda match not or otherwise parfor persistent until unwind_protect with yield""".split()

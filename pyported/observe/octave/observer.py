@@ -137,6 +137,8 @@ def stand_ins() -> dict[str, bytes]:
         texts[file.name] = file.read_text(encoding="utf-8")
         for constant, value in _CONSTANTS.items():
             texts[file.name] = texts[file.name].replace(constant, str(value))
+    # For text, Octave prefers its own disp to one on the path, but not to a method of the class.
+    texts["@char/disp.m"] = texts.pop("disp.m")
     return {name: text.encode() for name, text in texts.items()}
 
 

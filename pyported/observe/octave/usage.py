@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pyported.observe.task import KEYWORDS, RECURSION
+from pyported.observe.task import KEYWORDS, OWN, RECURSION
 from pyported.syntax.lexer import scan
 from pyported.syntax.octave import function_names, words_in
 
@@ -48,7 +48,7 @@ class OwnCode:
             self._words |= words_in(text)
 
     def used(self, profile: Any) -> Iterator[str]:
-        """What it used. A call of a function that it defines is given as ``own:NAME``."""
+        """The names for ``Outcome.used``."""
         entries: Any = np.ravel(profile) if profile.dtype.names else []
         names = [str(entry["FunctionName"]) for entry in entries]
         for name, entry in zip(names, entries, strict=True):
@@ -57,7 +57,7 @@ class OwnCode:
                 yield marker[1]
             elif self._is_own(name):
                 if any(map(self._is_own, callers)):
-                    yield f"own:{name.rpartition('>')[2]}"
+                    yield OWN + name.rpartition(">")[2]
                 # All the anonymous functions of a file have one entry.
                 if entry["IsRecursive"].item() and "@" not in name:
                     yield RECURSION

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from pyported.observe.task import RECURSION
+from pyported.observe.task import OWN, RECURSION
 
 NOTE = "__watch_use__"  # the name by which the rewritten code calls its Usage
 
@@ -58,7 +58,7 @@ class Usage:
         if not callable(value):
             return
         file = getattr(getattr(value, "__code__", None), "co_filename", "")
-        prefix = "own:" if file.startswith(self._folder) else ""
+        prefix = OWN if file.startswith(self._folder) else ""
         for spelling in (name, getattr(value, "__name__", "")):
             if spelling in self._watched:
                 self.used.add(prefix + self._watched[spelling])

@@ -1,0 +1,193 @@
+"""Scripts, effects, errors, handles and rules, each graded in both languages."""
+
+import pytest
+
+from pyported.assignments import Assignment, Case, Function, Part, Row
+from pyported.check import Checker, Submission
+from pyported.errors import AssignmentError
+
+
+@pytest.fixture
+def grader(runner, tmp_path):
+    """Makes a function that grades one file, against a solution in Octave."""
+
+    def make(signature, solution, cases, parts=None, helpers=None, **settings):
+        parts = parts or [Part("all", 10)]
+        function = Function(signature, lambda rng: cases, parts, seconds=20, **settings)
+        (tmp_path / "solutions").mkdir()
+        (tmp_path / "solutions" / f"{function.name}.m").write_text(solution)
+        for name, text in (helpers or {}).items():
+            (tmp_path / name).write_text(text)
+        assignment = Assignment(2, "a", [function], folder=tmp_path, helpers=list(helpers or ()))
+        checker = Checker(assignment, runner)
+
+        def grade(text, suffix=".m", others=None):
+            files = {function.name + suffix: text.encode(), **(others or {})}
+            verdicts = checker.check(Submission(files)).parts
+            return verdicts if len(verdicts) > 1 else verdicts[0]
+
+        return grade
+
+    return make
+
+
+def test_a_script_is_graded_on_its_variables_whatever_it_clears_or_shows(grader):
+    parts = [Part("s", 1, ["s"]), Part("p", 1, ["p"])]
+    cases = [Case(3.0), Case(5.0)]
+    grade = grader("[s, p] = sums(n)", "s = sum(1:n); p = prod(1:n);", cases, parts, script=True)
+
+    def scores(*answer):
+        return [verdict.score for verdict in grade(*answer)]
+
+    template = "clc; clear all\nn = 4; % try others\ns = n*(n+1)/2\nclear\np = factorial(n);\n"
+    assert scores(template + "fancy_plot(s, p)\n") == [1, 1]
+    assert scores("s = sum(1:n); p = 1; plot(p); for k = 1:n, p *= k; end; s(1) = 0;") == [0, 1]
+    assert scores("n = n + 1; s = sum(1:n-1); p = prod(1:n-1);") == [1, 1]
+    unset = grade("s = sum(1:n); P = prod(1:n);")[1]
+    assert (unset.message, unset.counterexample.reproduce) == ("It does not set p.", "n = 3; sums")
+    crash = grade("s = 1;\np = nothing;")[0]
+    assert (crash.status, crash.file, crash.line) == ("error", "sums.m", 2)
+    python = "import math\nimport matplotlib.pyplot as plt\nn = 4\ns = n * (n + 1) / 2\n"
+    assert scores(python + "p = math.factorial(int(n))\nplt.plot(s)\nexit()", ".py") == [1, 1]
+    assert scores(python, ".py") == [1, 0]
+
+
+def test_a_script_reads_typed_answers_and_prints(grader):
+    solution = (
+        "who = input('Name? ', 's'); r = input('r? '); fprintf('%s: area %.2f\\n', who, pi*r^2);"
+    )
+    cases = [Case(["Ann", 2.0]), Case(["Bo", 0.5])]
+    grade = grader("disc", solution, cases, script=True, typed=True, effects=["printed text"])
+    right = "fprintf('Who? '); w = input('', 's')\nr = input('R')\ndisp([w ', area']); disp(pi*r^2)"
+    assert grade(right).score == 10
+    python = "w = input('?')\nr = float(input())\nprint(w, 'area', 3.14159 * r**2)"
+    assert grade(python, ".py").score == 10
+    wrong = grade(right.replace("^2", "*3"))
+    assert "where '12.57' is expected" in wrong.message
+    assert wrong.counterexample.inputs == {"typed": '"Ann", then 2'}
+    assert "asks for more input" in grade(right + "\ninput('again')").message
+
+
+def test_an_error_must_be_raised_on_purpose(grader):
+    solution = "function y = root(x)\nif x < 0, error('negative'); end\ny = sqrt(x);"
+    grade = grader("y = root(x)", solution, [Case(4.0), Case(9.0), Case(-1.0, raises=True)])
+    assert grade("function y = root(x)\nassert(x >= 0); y = x^0.5;").score == 10
+    assert grade("import math\ndef root(x): return math.sqrt(x)", ".py").score == 10
+    assert grade("function y = root(x)\ny = x^0.5;").message == "It must raise an error here."
+    assert grade("function y = root(x)\nif x < 0, disp('no'); return; end\ny = x^0.5;").score == 0
+    assert grade("function y = root(x)\nif x < 0, eror('no'); end\ny = x^0.5;").score == 0
+
+
+def test_partial_credit_is_the_share_of_cases(grader):
+    cases = [Case(1.0), Case(2.0), Case(-3.0), Case(-0.0, edge="zero")]
+    parts = [Part("all", 10, partial=True)]
+    grade = grader("y = size_of(x)", "function y = size_of(x)\ny = abs(x);", cases, parts)
+    assert grade("function y = size_of(x)\ny = x;").score == 6.66
+    assert grade("function y = size_of(x)\ny = 0;").score == 0
+
+
+def test_an_integer_result_needs_its_class(grader):
+    parts = [Part("all", 10, classes=True)]
+    grade = grader("y = dim(x)", "function y = dim(x)\ny = uint8(x / 2);", [Case(8.0)], parts)
+    assert "uint8" in grade("function y = dim(x)\ny = x / 2;").message
+    assert grade("import numpy as np\ndef dim(x): return np.uint8(x / 2)", ".py").score == 10
+
+
+def test_a_returned_handle_is_judged_by_calling_it(grader):
+    cases = [Case(2.0, [[1.0], [3.0]]), Case(5.0, [[2.0]])]
+    solution = "function f = scale(a)\nf = @(x) a * x;"
+    grade = grader("f = scale(a)", solution, cases, handle_calls=True)
+    nested = "function f = scale(a)\nf = @g;\nfunction y = g(x)\ny = x * a;\nend\nend"
+    assert grade(nested).score == grade("def scale(a): return lambda x: a * x", ".py").score == 10
+    assert grade("function f = scale(a)\nf = @(x) a + x;").status == "fail"
+    assert "gives no function" in grade("function f = scale(a)\nf = a;").message
+    assert grade("def scale(a): return lambda x: a + x", ".py").score == 0
+
+
+def test_written_files_are_compared(grader):
+    solution = """function store(v, name)
+        f = fopen([name '.txt'], 'w'); fprintf(f, '%.3f\\n', v); fclose(f);
+        f = fopen([name '.bin'], 'w'); fwrite(f, v / 3, 'double'); fclose(f);"""
+    cases = [Case(Row([1.0, 2.5]), "a"), Case(Row([7.0]), "a")]
+    grade = grader("store(v, name)", solution, cases, effects=["written files"])
+    unclosed = solution.replace("fclose(f);", "").replace("%.3f", "%g").replace("/ 3", "* (1/3)")
+    assert grade(unclosed, others={"a.txt": b"old"}).score == 10
+    assert "In a.txt" in grade(solution.replace("\\n", " ")).message
+    assert "In a.bin: It has 4 bytes, not 8" in grade(solution.replace("double", "single")).message
+    python = """import numpy as np
+def store(v, name):
+    np.savetxt(name + '.txt', v)
+    (v / 3).tofile(name + '.bin')"""
+    assert grade(python, ".py").score == 10
+    assert "does not write a.bin" in grade(python.replace(".bin", ".dat"), ".py").message
+
+
+def test_the_data_of_a_plot_is_compared(grader):
+    solution = "function waves(t)\nplot(t, sin(t), t, cos(t));"
+    grade = grader("waves(t)", solution, [Case(Row([0.0, 1, 2]))], effects=["plotted data"])
+    both = "function waves(t)\nplot(gca, t, cos(t), 'r'); hold on; h = plot(t, sin(t)); title('a');"
+    assert grade(both).score == 10
+    assert "closest has 1 right" in grade(both.replace("hold on;", "")).message
+    python = """import numpy as np
+import matplotlib.pyplot as plt
+def waves(t):
+    _, axes = plt.subplots()
+    axes.plot(t, np.sin(t))
+    axes.scatter(t, np.cos(t))
+    plt.show()"""
+    assert grade(python, ".py").score == 10
+    assert grade(python.replace("cos", "tan"), ".py").status == "fail"
+
+
+RECURSIVE = "if isempty(v), s = 0; else s = v(1) + total(v(2:end)); end"
+OCTAVE_USES = {
+    f"% sum, for\nsum = mean(v); if false, for k = 1, s = sum(v); end; end\n{RECURSIVE}": "",
+    f"f = @(x) sum(x); given(v);\n{RECURSIVE}": "",
+    "s = sum(v);\nfunction s = sum(v)\n" + RECURSIVE.replace("total", "sum"): "",
+    "s = v * ones(numel(v), 1); if false, total(v); end": "never uses recursion",
+    f"f = @(x) sum(x); f(v);\n{RECURSIVE}": "uses the function sum",
+    f"cellfun(@sum, {{v}});\n{RECURSIVE}": "uses the function sum",
+    f"feval(['su' 'm'], v);\n{RECURSIVE}": "uses the function sum",
+    f"if (true) for k = 1:2, end, end\n{RECURSIVE}": "uses `for`",
+}
+PYTHON_RECURSIVE = "return v[0] + total(v[1:]) if len(v) else 0"
+PYTHON_USES = {
+    f"sum = np.mean(v)  # for\n    if sum > 99: [x for x in v]\n    {PYTHON_RECURSIVE}": "",
+    "return v @ np.ones(len(v))": "never uses recursion",
+    f"v.sum()\n    {PYTHON_RECURSIVE}": "uses the function sum",
+    f"from numpy import sum as add\n    add(v)\n    {PYTHON_RECURSIVE}": "uses the function sum",
+    f"[x for x in v]\n    {PYTHON_RECURSIVE}": "uses `for`",
+}
+
+
+def test_rules_are_judged_by_what_runs(grader):
+    head = "function s = total(v)\n"
+    grade = grader(
+        "s = total(v)",
+        head + RECURSIVE,
+        [Case(Row([1.0, 2, 4]))],
+        helpers={"given.m": "function given(v)\nfor k = 1:2, sum(v); end"},
+        forbid=["sum", "for"],
+        require=["recursion"],
+    )
+    answers = [((head + body, ".m"), broken) for body, broken in OCTAVE_USES.items()]
+    head = "import numpy as np\ndef total(v):\n    "
+    answers += [((head + body, ".py"), broken) for body, broken in PYTHON_USES.items()]
+    for answer, broken in answers:
+        verdict = grade(*answer)
+        assert verdict.score == (0 if broken else 10), (answer, verdict)
+        assert not broken or broken in verdict.mistake.message, answer
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({}, "give f an output, or list its effects"),
+        ({"effects": ["printed"]}, "must be one of: printed text"),
+        ({"effects": ["printed text"], "forbid": ["else"]}, "'else' cannot be forbidden"),
+        ({"effects": ["printed text"], "solution": print}, "put the solution of f in a file"),
+    ],
+)
+def test_unusable_settings_are_refused(settings, message):
+    with pytest.raises(AssignmentError, match=message):
+        Function("f(x)", list, [Part("f", 1)], **settings)
