@@ -137,9 +137,9 @@ class Scoring:
             return replace(verdict, status="not_attempted", score=0, message=message)
         notes += self._answer.doubts(function)
         if run.broken_rule and run.right_inside_task:
-            mistake = Diagnosis("broken_rule", run.broken_rule)
+            rule = Diagnosis("broken_rule", run.broken_rule)
             message = "Its results are right, but it breaks a rule of the task."
-            return replace(verdict, status="fail", score=0, message=message, mistake=mistake)
+            return replace(verdict, status="fail", score=0, message=message, mistake=rule)
         if helped and feedback.behaviour(helped.parts[at]) != feedback.behaviour(run):
             message = f"Correct {self._names(lent)} first. This part fails even when that is right."
             notes.append(Note(NoteKind.CARRIED_FORWARD, message))

@@ -109,7 +109,9 @@ class Outcome:
     @property
     def raised(self) -> bool:
         """Whether it ended in an error that code might raise on purpose."""
-        return self.error is not None and self.error.identifier not in _ACCIDENTS
+        if self.error is None or "undefined in return list" in self.error.message:
+            return False
+        return self.error.identifier not in _ACCIDENTS
 
     @property
     def cut_short(self) -> bool:
