@@ -27,7 +27,7 @@ def located_errors(source: object) -> Iterator[None]:
     """
     try:
         yield
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         code = _code_of(source)
         file = str(source) if isinstance(source, Path) else code and code.co_filename
         lines = [

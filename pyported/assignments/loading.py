@@ -21,7 +21,7 @@ OCTAVE_REF = next(filter(Path.is_dir, (up / "octave_ref" for up in _HERE.parents
 
 def assignment_file(name: str | os.PathLike[str]) -> Path:
     """The ``assignment.py`` at this path or in this folder. Raises AssignmentError if none is."""
-    path = Path(name).resolve()
+    path = Path(os.path.realpath(name))
     file = path if path.name == FILE_NAME else path / FILE_NAME
     if not file.is_file():
         inside = next(path.glob(f"*/{FILE_NAME}"), None)

@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+import traceback
 from functools import partial
 from typing import Any
 
@@ -59,8 +60,20 @@ class Commands(click.Group):
         except MemoryError as error:
             raise CouldNotRun(f"this needs more memory than there is. {error}") from error
         except OSError as error:
-            place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-            raise CouldNotRun(f"{place}{error.strerror or error}") from error
+            raise CouldNotRun(_explained(error)) from error
+        except (click.ClickException, click.exceptions.Exit, click.Abort):
+            raise
+        except Exception as error:
+            if isinstance(error, RuntimeError) and isinstance(error.__context__, OSError):
+                # Before Python 3.13, this is how ``Path.resolve`` reports a link that loops.
+                raise CouldNotRun(_explained(error.__context__)) from error
+            traceback.print_exc()  # Python's own status, 1, would say that the work was done
+            raise CouldNotRun("pyported failed: please report the lines above") from error
+
+
+def _explained(error: OSError) -> str:
+    place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+    return f"{place}{error.strerror or error}"
 
 
 def _end_as_ctrl_c_does(ctx: click.Context) -> None:

@@ -27,11 +27,11 @@ class Journal:
                 self._write(b"\n")
 
     def records(self) -> Iterator[tuple[int, Any]]:
-        """The offset and the contents of each record that is whole."""
+        """The offset and the contents of each line that is JSON, of whatever form."""
         place = 0
         with self.path.open("rb") as lines:
             for line in lines:
-                with suppress(ValueError):
+                with suppress(ValueError, RecursionError):
                     yield place, json.loads(line)
                 place += len(line)
 
@@ -75,8 +75,10 @@ class OutputFolder:
         self.private.mkdir(exist_ok=True)
         self._journal = Journal(self.private / f"{self._name}.jsonl")
         self._lock()
-        for _, (name, digest) in self._journal.records():
-            self._made[name].add(digest)
+        for _, record in self._journal.records():
+            match record:
+                case [str(name), str(digest)]:
+                    self._made[name].add(digest)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -18,11 +18,11 @@ def walk(folder: Path, without: Iterable[Path] = (), depth: int | None = None) -
 
     Hidden files, caches, virtual environments and the paths in ``without`` are left out.
     """
-    left_out = {path.resolve() for path in without}
+    left_out = set(map(os.path.realpath, without))
 
     def is_wanted(path: Path) -> bool:
         is_clutter = path.name.startswith(".") or path.name in JUNK
-        return not is_clutter and not (left_out and path.resolve() in left_out)
+        return not is_clutter and not (left_out and os.path.realpath(path) in left_out)
 
     for parent, folders, names in os.walk(folder):
         here = Path(parent)

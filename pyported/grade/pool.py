@@ -14,6 +14,7 @@ from contextlib import suppress
 from typing import NamedTuple, Self
 
 from pyported.errors import RunnerError
+from pyported.grade.reads import FilesRead
 from pyported.grade.worker import FATAL, Files, GradingSettings, Reply
 
 TRIES = 2
@@ -44,6 +45,7 @@ class _WorkerProcess:
         )
         assert self.process.stdin and self.process.stdout
         self._requests, self._replies = self.process.stdin, self.process.stdout
+        self.files_read: FilesRead = frozenset()
         self._write(settings)
 
     def _write(self, request: GradingSettings | Files) -> None:
@@ -53,8 +55,9 @@ class _WorkerProcess:
 
     def ask(self, files: Files) -> Reply:
         self._write(files)
+        reply: Reply
         try:
-            reply: Reply = pickle.load(self._replies)
+            reply, self.files_read = pickle.load(self._replies)
         except (EOFError, OSError, pickle.UnpicklingError):
             return RunnerError("its worker process died, or took too long to judge it")
         return reply
@@ -85,6 +88,7 @@ class WorkerPool:
     def __init__(self, settings: GradingSettings, size: int) -> None:
         self._settings = settings
         self._size = size
+        self.files_read: FilesRead = frozenset()  # by the assignment's code, for the replies so far
         self._workers: list[_WorkerProcess] = []
         self._tasks: dict[Future[Reply], _Task] = {}
         self._threads = ThreadPoolExecutor(size)  # each only waits for a worker's reply
@@ -118,6 +122,7 @@ class WorkerPool:
         """Wait for one reply. The list is empty if the submission went to another worker."""
         future = wait(self._tasks, return_when=FIRST_COMPLETED).done.pop()
         task, reply = self._tasks.pop(future), future.result()
+        self.files_read |= task.worker.files_read
         if isinstance(reply, FATAL):
             raise reply
         if isinstance(reply, RunnerError):

@@ -1,20 +1,79 @@
-"""The files that decide a grade, beside the student's: the assignment's and pyported's own."""
+"""What decides a grade, beside the student's files: the assignment, pyported and the machine."""
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import fields, is_dataclass
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 import pyported
-from pyported.assignments import OCTAVE_REF, Assignment
-from pyported.errors import AssignmentError
+from pyported.assignments import OCTAVE_REF, Assignment, draw_cases
+from pyported.errors import AssignmentError, SetupError
 from pyported.files.output_folder import PRIVATE
 from pyported.files.own_files import list_files
 from pyported.files.tree import MAX_FILES, MB
+from pyported.grade.worker import GradingSettings
+from pyported.runners import find_octave
+from pyported.values.fingerprint import fingerprint as value_fingerprint
+from pyported.values.predicates import is_sparse
 
 PACKAGE = Path(pyported.__file__).resolve().parent
 MAX_BYTES = 256 * MB
 _DOCUMENTS = frozenset({".zip", ".pdf", ".md", ".html", ".docx", ".xlsx", ".pyc"})
+_SEARCH_PATHS = ("PYTHONPATH", "OCTAVE_PATH")
+
+
+def fingerprint(assignment: Assignment, settings: GradingSettings, without: Iterable[Path]) -> str:
+    """A digest of all that a result depends on, but for the submission and what ``reads`` notes.
+
+    The paths in ``without`` are no part of the assignment, even if they lie in its folder.
+    """
+    seed = assignment.seed if settings.seed is None else settings.seed
+    cases = []
+    for function in assignment.functions:
+        generators = {part.cases: part for part in function.parts}
+        with suppress(AssignmentError):  # raised again if a student has this function
+            cases += [draw_cases(function, part, seed) for part in generators.values()]
+    choices = seed, settings.strict, settings.trusted
+    described = ascii([choices, _software(settings), _as_data([assignment, cases])])
+    return digest(assignment_files(assignment, without), digest(package_files(), described))
+
+
+def _software(settings: GradingSettings) -> list[object]:
+    """The interpreters and Python's packages. Installing anything anew changes its time."""
+    installed = [Path(sys.executable).resolve()]
+    for folder in sorted(set(sys.path)):
+        installed += sorted(Path(folder).glob("*.*-info"))
+    with suppress(SetupError):
+        installed.append(find_octave(settings.octave).executable)
+    times = [(path, path.lstat().st_mtime_ns) for path in installed]
+    return [sys.version, times, [os.environ.get(name) for name in _SEARCH_PATHS]]
+
+
+def _as_data(value: Any) -> object:
+    """Settings and cases, without functions, in a form that prints alike in every process."""
+    if callable(value):
+        return None
+    if is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
+    if isinstance(value, Mapping):
+        value = list(value.items())
+    if isinstance(value, list | tuple):
+        return list(map(_as_data, value))
+    if isinstance(value, np.ndarray) and value.dtype.hasobject:
+        return value.dtype, _as_data(value.tolist())
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape, hashlib.sha256(value.tobytes()).digest()
+    if is_sparse(value):
+        return value_fingerprint(value)
+    if isinstance(value, set | frozenset):
+        return sorted(map(repr, value))
+    return value
 
 
 def package_files() -> dict[str, bytes]:
@@ -26,7 +85,8 @@ def package_files() -> dict[str, bytes]:
 
 def is_ours(path: Path) -> bool:
     """Whether the path is installed with pyported."""
-    return any(path.resolve().is_relative_to(home) for home in (PACKAGE, OCTAVE_REF.resolve()))
+    real = Path(os.path.realpath(path))  # unlike ``resolve``, it bears a link that loops
+    return any(real.is_relative_to(home) for home in (PACKAGE, OCTAVE_REF.resolve()))
 
 
 def named_paths(assignment: Assignment) -> list[Path]:

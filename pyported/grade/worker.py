@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import psutil
 
 from pyported.errors import AssignmentError, InputError, PyportedError, RunnerError, SetupError
+from pyported.grade.reads import ReadLog
 from pyported.results import Result
 
 if TYPE_CHECKING:
@@ -42,19 +43,29 @@ class GradingSettings:
     trusted: bool = False
 
 
+class _Stopped(BaseException):
+    """Not SystemExit, which from an assignment's code is a fault of the assignment."""
+
+
 def main() -> None:
-    """Read the settings, then reply to each submission until the pool closes our input."""
+    """Read the settings, then reply to each submission until the pool closes our input.
+
+    With each reply go the files that the assignment's code has read so far.
+    """
+    log = ReadLog()
     _stop_on_signal()
     threading.Thread(target=_stop_with_parent, args=[int(sys.argv[1])], daemon=True).start()
     # An assignment that prints must not write into our replies.
-    with suppress(EOFError, BrokenPipeError), os.fdopen(os.dup(1), "wb") as replies:
+    with suppress(EOFError, BrokenPipeError, _Stopped), os.fdopen(os.dup(1), "wb") as replies:
         os.dup2(2, 1)
 
         def send(reply: Reply) -> None:
-            pickle.dump(reply, replies)
+            pickle.dump((reply, log.files()), replies)
             replies.flush()
 
-        _serve(pickle.load(sys.stdin.buffer), send)
+        settings: GradingSettings = pickle.load(sys.stdin.buffer)
+        log.note(str(settings.assignment / "assignment.py"))  # it may be edited as we start
+        _serve(settings, send)
 
 
 def _serve(settings: GradingSettings, send: Callable[[Reply], None]) -> None:
@@ -90,9 +101,13 @@ def _check(checker: "Checker", files: Files) -> Reply:
 
 def _stop_on_signal() -> None:
     """Exit through Python, so that the runner clears up, when told to or when out of time."""
+
+    def stop(*_: object) -> None:
+        raise _Stopped
+
     if sys.platform != "win32":
         for ending in signal.SIGTERM, signal.SIGPROF:
-            signal.signal(ending, lambda *_: sys.exit())
+            signal.signal(ending, stop)
 
 
 def _stop_with_parent(pid: int) -> None:
