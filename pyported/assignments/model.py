@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -45,21 +45,29 @@ class Case:
     edge: str  # what is special about a case outside the task
     drafted: bool  # `init` made it, and not the instructor
     raises: bool  # the call must raise an error, with any message
+    slack: float  # it allows this many times the part's tolerance
 
     def __init__(
-        self, *args: Value, edge: str = "", drafted: bool = False, raises: bool = False
+        self,
+        *args: Value,
+        edge: str = "",
+        drafted: bool = False,
+        raises: bool = False,
+        slack: float = 1,
     ) -> None:
         object.__setattr__(self, "args", args)
         object.__setattr__(self, "edge", edge)
         object.__setattr__(self, "drafted", drafted)
         object.__setattr__(self, "raises", raises)
+        object.__setattr__(self, "slack", slack)
 
 
 Cases: TypeAlias = Callable[[np.random.Generator], Iterable[Case]]
 
 # rule(args, expected, actual) says whether `actual` is acceptable. `expected` and `actual` hold the
 # part's outputs in order; numbers are floats and vectors 1-D, in whichever language they were made.
-Rule: TypeAlias = Callable[[tuple[Any, ...], tuple[Any, ...], tuple[Any, ...]], bool]
+# A case's slack, unless that is 1, is a fourth argument.
+Rule: TypeAlias = Callable[..., bool]
 
 
 class StoredOutputs:

@@ -16,6 +16,7 @@ from pyported.values import Handle, OctaveValue, Value
 from pyported.values.compare import difference, has_other_class, plain
 from pyported.values.convert import to_python
 from pyported.values.predicates import is_cell, is_numeric_array
+from pyported.values.tolerance import Tolerance
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,25 +67,29 @@ class PartCases:
             return outcome.raised
         if not self.answered(outcome):
             return False
+        slack = self.drawn[number].slack
         if self.part.rule is None:
-            return not any(self.differs(expected[at], outcome.values[at]) for at in self.positions)
+            pairs = ((expected[at], outcome.values[at]) for at in self.positions)
+            return not any(self.differs(*pair, slack) for pair in pairs)
         arguments = tuple(map(to_python, self.drawn[number].args))
+        judged = arguments, self.graded(expected), self.graded(outcome.values)
         try:
             with np.errstate(all="ignore"):
-                return bool(
-                    self.part.rule(arguments, self.graded(expected), self.graded(outcome.values))
-                )
+                if slack != 1:
+                    return bool(self.part.rule(*judged, slack))
+                return bool(self.part.rule(*judged))
         except Exception:
             return False  # an answer of a size or kind that the rule cannot even work with
 
-    def differs(self, expected: Value, actual: Value) -> bool:
+    def differs(self, expected: Value, actual: Value, slack: float = 1) -> bool:
+        tolerance = Tolerance(slack * self.part.rtol, slack * self.part.atol)
         if isinstance(actual, Effect):
-            return bool(effect_difference(expected, actual, self.part.tolerance))
+            return bool(effect_difference(expected, actual, tolerance))
         if is_cell(actual) and actual.size and is_numeric_array(plain(expected)):
             return True  # numbers in a cell are of no use to the code that calls it
         if self.part.classes and has_other_class(expected, actual):
             return True
-        return difference(expected, actual, self.part.tolerance) is not None
+        return difference(expected, actual, tolerance) is not None
 
     def compare(self, outcomes: Sequence[Outcome]) -> "PartRun":
         """Find the wrong ones among the outcomes of ``calls``."""

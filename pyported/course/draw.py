@@ -10,6 +10,9 @@ from numpy.random import Generator
 from pyported.course.arrays import with_ones
 from pyported.values import Array
 
+# Steps to both sides of a threshold. The smallest is still clear of single precision.
+NEAR_ZERO = np.array([1e-2, -1e-2, -1e-3, 1e-3, 1e-4, -1e-4, -2e-5, 2e-5])
+
 
 def decimals(rng: Generator, *shape: int, low: float = 0.2, high: float = 2.0) -> Array:
     """Tenths of either sign, from ``low`` to ``high`` in size. A zero would hide a term."""

@@ -10,7 +10,7 @@ from pyported.course.penalty import PRECEDENCE, penalty_slips, regularise
 from pyported.values import Array
 
 # A guard such as log(h + 1e-5) is no mistake. On our cases it moves a cost by less than this.
-LOG_GUARD = 2e-4
+LOG_GUARD = 5e-5
 
 
 def logistic(z: Array) -> Array:
@@ -171,6 +171,14 @@ CROSS_ENTROPIES = [
         "Your logarithms are to base 10. The formula means the natural logarithm.",
         loss=partial(cross_entropy, log=np.log10),
     ),
+    *variants(
+        "one_log_term_averaged",
+        "Only one of the two log terms is divided by m. Is a bracket around both missing?",
+        {"loss": lambda h, y: cross_entropy(h, y) * np.where(y, 1, len(y))},
+        {"loss": lambda h, y: cross_entropy(h, y) * np.where(y, len(y), 1)},
+        # The minus sign in front of 1/m then reaches only the first term too.
+        {"loss": lambda h, y: cross_entropy(h, y) * np.where(y, 1, -len(y))},
+    ),
     slip(
         "squared_error_cost",
         "This is the squared-error cost of linear regression. Classification has its own.",
@@ -229,6 +237,13 @@ GRADIENTS = [
         "gradient_not_averaged",
         "Your gradient is a total over the examples. The cost is an average; so is its derivative.",
         slope=lambda X, errors: X.T @ errors,
+    ),
+    *variants(
+        "gradient_last_example_only",
+        "Only the last example counts in your gradient. "
+        "Does each pass of the loop overwrite the total?",
+        {"slope": lambda X, errors: X[-1] * errors[-1] / len(X)},
+        {"slope": lambda X, errors: X[-1] * errors[-1]},
     ),
     slip(
         "gradient_halved",

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pyported.course.anchoring import TOLERANCE
 from pyported.course.arrays import with_ones
 from pyported.course.draw import lead
 from pyported.course.regression import logistic
@@ -17,12 +18,12 @@ def _alike(expected: Array, actual: Array) -> bool:
     return same_form and bool(np.isfinite(numbers).all())
 
 
-def same_probabilities(args: Values, expected: Values, actual: Values) -> bool:
+def same_probabilities(args: Values, expected: Values, actual: Values, slack: float = 1) -> bool:
     """Optimisers stop at different points near the optimum, but their classifiers agree."""
     X, (want,), (got,) = with_ones(args[0]), expected, actual
     if not _alike(want, got) or np.shape(want)[-1:] != X.shape[1:]:
         return False
-    return np.allclose(logistic(X @ want.T), logistic(X @ got.T), rtol=0, atol=0.004)
+    return np.allclose(logistic(X @ want.T), logistic(X @ got.T), rtol=0, atol=0.004 * slack)
 
 
 # On the course's own data, these are within one validation example of each other.
@@ -38,7 +39,7 @@ def best_pair(args: Values, expected: Values, actual: Values) -> bool:
     return bool(found or any(np.allclose(actual, pair) for pair in _COURSE_ANSWERS))
 
 
-def any_nearest(args: Values, expected: Values, actual: Values) -> bool:
+def any_nearest(args: Values, expected: Values, actual: Values, slack: float = 1) -> bool:
     """A point that is equally near two centroids may go to either."""
     (X, centroids), (want,), (got,) = args, expected, actual
     if not _alike(want, got) or np.shape(want) != (len(X),):
@@ -53,22 +54,24 @@ def _diagonal_matrix(S: Array) -> Array:
     return np.diag(S) if np.ndim(S) == 1 else np.asarray(S)
 
 
-def same_components(args: Values, expected: Values, actual: Values) -> bool:
+def same_components(args: Values, expected: Values, actual: Values, slack: float = 1) -> bool:
     """Each direction may point either way, and S may be just its diagonal, as NumPy gives it."""
     (U, S), (got_U, got_S) = ((U, _diagonal_matrix(S)) for U, S in (expected, actual))
-    if not (_alike(U, got_U) and _alike(S, got_S) and np.allclose(got_S, S, rtol=1e-6)):
+    allowed = slack * TOLERANCE
+    if not (_alike(U, got_U) and _alike(S, got_S) and np.allclose(got_S, S, allowed, allowed)):
         return False
     signs = np.sign(np.sum(U * got_U, axis=0))
     determined = np.abs(np.diag(S)) > 1e-9
-    return np.allclose((got_U * signs)[:, determined], U[:, determined], rtol=0, atol=1e-6)
+    return np.allclose((got_U * signs)[:, determined], U[:, determined], rtol=0, atol=allowed)
 
 
-def same_anomalies(args: Values, expected: Values, actual: Values) -> bool:
+def same_anomalies(args: Values, expected: Values, actual: Values, slack: float = 1) -> bool:
     """Any threshold between the same two probabilities flags the same examples."""
     if not all(map(_alike, expected, actual)):
         return False
     pval, (epsilon, F1), (got_epsilon, got_F1) = args[1], expected, actual
     low = pval[pval < epsilon].max(initial=-np.inf)
     high = pval[pval >= epsilon].min(initial=np.inf)
-    rounding = 1e-9 * pval.max()
-    return bool(low - rounding <= got_epsilon <= high + rounding and np.isclose(got_F1, F1))
+    rounding = TOLERANCE * pval.max()
+    same_score = np.isclose(got_F1, F1, slack * TOLERANCE, slack * TOLERANCE)
+    return bool(low - rounding <= got_epsilon <= high + rounding and same_score)

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
+from pyported.assignments import OCTAVE_REF, Assignment, Function
+from pyported.course.anchoring import part
 from pyported.course.ex1 import cases, mistakes
 from pyported.course.outline import COURSE
 from pyported.ports import linear
@@ -23,20 +24,20 @@ assignment = Assignment(
         Function(
             "A = warmUpExercise()",
             cases.warm_up,
-            [Part("Warm-up", 10)],
+            [part("Warm-up", 10)],
             solution=linear.warmUpExercise,
         ),
         Function(
             "J = computeCost(X, y, theta)",
             cases.cost,
-            [Part("Cost, one feature", 40)],
+            [part("Cost, one feature", 40)],
             solution=linear.computeCost,
             mistakes=mistakes.COST,
         ),
         Function(
             "[theta, J_history] = gradientDescent(X, y, theta, alpha, num_iters)",
             cases.descent,
-            [Part("Gradient descent, one feature", 50)],
+            [part("Gradient descent, one feature", 50)],
             solution=linear.gradientDescent,
             mistakes=mistakes.DESCENT,
             uses=["computeCost"],
@@ -45,7 +46,7 @@ assignment = Assignment(
         Function(
             "[X_norm, mu, sigma] = featureNormalize(X)",
             cases.normalize,
-            [Part("Feature normalisation", 0)],
+            [part("Feature normalisation", 0)],
             solution=linear.featureNormalize,
             mistakes=mistakes.NORMALIZE,
             rows=["mu", "sigma"],
@@ -54,7 +55,7 @@ assignment = Assignment(
         Function(
             "J = computeCostMulti(X, y, theta)",
             cases.cost_multi,
-            [Part("Cost, several features", 0)],
+            [part("Cost, several features", 0)],
             solution=linear.computeCostMulti,
             mistakes=mistakes.COST,
             uses=["computeCost"],
@@ -62,7 +63,7 @@ assignment = Assignment(
         Function(
             "[theta, J_history] = gradientDescentMulti(X, y, theta, alpha, num_iters)",
             cases.descent_multi,
-            [Part("Gradient descent, several features", 0)],
+            [part("Gradient descent, several features", 0)],
             solution=linear.gradientDescentMulti,
             mistakes=mistakes.DESCENT_MULTI,
             uses=["computeCost", "gradientDescent", "computeCostMulti"],
@@ -71,7 +72,7 @@ assignment = Assignment(
         Function(
             "theta = normalEqn(X, y)",
             cases.normal_equation,
-            [Part("Normal equation", 0)],
+            [part("Normal equation", 0)],
             solution=linear.normalEqn,
             mistakes=mistakes.NORMAL_EQUATION,
         ),

@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
+from pyported.course.anchoring import anchored
 from pyported.values import Array
 
 ONE_FEATURE = ((3, 2), (5, 2), (8, 2))
@@ -40,18 +41,20 @@ def _descent(sizes: tuple[tuple[int, int], ...], rng: Generator) -> Iterator[Cas
         yield Case(*problem(rng, rows, columns), alpha, steps)
 
 
-cost = partial(_cost, ONE_FEATURE)
-cost_multi = partial(_cost, SEVERAL_FEATURES)
-descent = partial(_descent, ONE_FEATURE)
-descent_multi = partial(_descent, SEVERAL_FEATURES)
+cost = anchored(partial(_cost, ONE_FEATURE))
+cost_multi = anchored(partial(_cost, SEVERAL_FEATURES))
+descent = anchored(partial(_descent, ONE_FEATURE))
+descent_multi = anchored(partial(_descent, SEVERAL_FEATURES))
 
 
+@anchored
 def normalize(rng: Generator) -> Iterator[Case]:
     for rows, columns in (3, 2), (4, 1), (5, 3), (7, 5):
         yield Case(draw.features(rng, rows, columns))
     yield Case(draw.features(rng, 3, 4), edge="more features than examples")
 
 
+@anchored
 def normal_equation(rng: Generator) -> Iterator[Case]:
     for rows, columns in SEVERAL_FEATURES:
         X, y, _ = problem(rng, rows, columns)

@@ -78,6 +78,11 @@ DESCENT = mistakes(
         "gradient_summed",
         slope=lambda X, y, path, alpha: np.sum(_slope(X, y, path[-1])),
     ),
+    restated(
+        regression.GRADIENTS,
+        "gradient_last_example_only",
+        slope=lambda X, y, path, alpha: _slope(X[-1:], y[-1:], path[-1]) / len(y),
+    ),
     slip(
         "ascent",
         "Your steps go uphill: the cost rises. Check the sign of the update and of the errors.",

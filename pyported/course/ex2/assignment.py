@@ -1,6 +1,7 @@
 """Exercise 2."""
 
-from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
+from pyported.assignments import OCTAVE_REF, Assignment, Function
+from pyported.course.anchoring import part
 from pyported.course.ex2 import cases, mistakes
 from pyported.course.outline import COURSE
 from pyported.course.regression import LOG_GUARD
@@ -17,14 +18,14 @@ assignment = Assignment(
         Function(
             "g = sigmoid(z)",
             cases.any_shape,
-            [Part("Sigmoid", 5)],
+            [part("Sigmoid", 5)],
             solution=logistic.sigmoid,
             mistakes=mistakes.SIGMOID,
         ),
         Function(
             "[J, grad] = costFunction(theta, X, y)",
             cases.cost,
-            [Part("Cost", 30, ["J"], atol=LOG_GUARD), Part("Gradient", 30, ["grad"])],
+            [part("Cost", 30, ["J"], atol=LOG_GUARD), part("Gradient", 30, ["grad"])],
             solution=logistic.costFunction,
             mistakes=mistakes.COST,
             uses=["sigmoid"],
@@ -33,7 +34,7 @@ assignment = Assignment(
         Function(
             "p = predict(theta, X)",
             cases.predict,
-            [Part("Prediction", 5)],
+            [part("Prediction", 5)],
             solution=logistic.predict,
             mistakes=mistakes.PREDICT,
             uses=["sigmoid"],
@@ -42,8 +43,8 @@ assignment = Assignment(
             "[J, grad] = costFunctionReg(theta, X, y, lambda)",
             cases.regularised_cost,
             [
-                Part("Regularised cost", 15, ["J"], atol=LOG_GUARD),
-                Part("Regularised gradient", 15, ["grad"]),
+                part("Regularised cost", 15, ["J"], atol=LOG_GUARD),
+                part("Regularised gradient", 15, ["grad"]),
             ],
             solution=logistic.costFunctionReg,
             mistakes=mistakes.REGULARISED_COST,

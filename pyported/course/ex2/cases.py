@@ -7,12 +7,14 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
+from pyported.course.anchoring import anchored
 from pyported.course.arrays import with_ones
 from pyported.values import Array
 
 SIZES = ((3, 2), (5, 3), (7, 5), (9, 7))
 
 
+@anchored
 def any_shape(rng: Generator) -> Iterator[Case]:
     yield Case(float(draw.decimals(rng, 1, low=1.1)[0]))
     yield Case(draw.decimals(rng, 3, high=4))
@@ -20,6 +22,7 @@ def any_shape(rng: Generator) -> Iterator[Case]:
     yield Case(np.array([[0, 1], [-1, 1]]) * draw.decimals(rng, 2, 2, high=3))
     yield Case(np.abs(draw.decimals(rng, 2, 3, high=6)) * [1, -1, 1])
     yield Case(draw.decimals(rng, 4, 2, high=4))
+    yield Case(np.array([[-8, -2.3, -0.01], [0.01, 2.3, 8]]))
 
 
 def _problem(rng: Generator, rows: int, columns: int) -> tuple[Array, Array, Array]:
@@ -34,12 +37,14 @@ def _problem(rng: Generator, rows: int, columns: int) -> tuple[Array, Array, Arr
             return theta, X, y
 
 
+@anchored
 def cost(rng: Generator) -> Iterator[Case]:
     for rows, columns in SIZES:
         yield Case(*_problem(rng, rows, columns))
     yield Case(*_problem(rng, 1, 3), edge="a single example")
 
 
+@anchored
 def regularised_cost(rng: Generator) -> Iterator[Case]:
     for rows, columns in SIZES:
         yield Case(*_problem(rng, rows, columns), draw.strength(rng))
@@ -47,6 +52,7 @@ def regularised_cost(rng: Generator) -> Iterator[Case]:
     yield Case(*_problem(rng, 1, 3), draw.strength(rng), edge="a single example")
 
 
+@anchored
 def predict(rng: Generator) -> Iterator[Case]:
     """Scores lie close to the boundary on both sides, and also far from it."""
     bands = [(0.02, 0.15), (-0.15, -0.02), (0.6, 4), (-4, -0.6), (0.25, 0.45), (-0.45, -0.25)]
@@ -60,5 +66,6 @@ def predict(rng: Generator) -> Iterator[Case]:
                 break
         chosen = [rng.choice(inside[row % len(bands)]) for row in range(rows)]
         yield Case(theta, pool[rng.permutation(chosen)])
+    yield Case(np.array([-1.0, 0.5]), with_ones(np.round(2 + draw.NEAR_ZERO, 5)))
     X = with_ones(np.array([2.0, 3.0, 1.0]))
     yield Case(np.array([-1.0, 0.5]), X, edge="a probability of exactly 0.5")

@@ -2,6 +2,7 @@
 
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course import regression, rules
+from pyported.course.anchoring import part
 from pyported.course.ex2.cases import regularised_cost
 from pyported.course.ex3 import cases, mistakes
 from pyported.course.outline import COURSE
@@ -20,7 +21,7 @@ assignment = Assignment(
         Function(
             "[J, grad] = lrCostFunction(theta, X, y, lambda)",
             regularised_cost,
-            [Part("Regularised logistic regression", 30, atol=regression.LOG_GUARD)],
+            [part("Regularised logistic regression", 30, atol=regression.LOG_GUARD)],
             solution=logistic.lrCostFunction,
             mistakes=mistakes.COST,
             gradient=True,
@@ -37,7 +38,7 @@ assignment = Assignment(
         Function(
             "p = predictOneVsAll(all_theta, X)",
             cases.predict_one_vs_all,
-            [Part("One-vs-all prediction", 20)],
+            [part("One-vs-all prediction", 20)],
             solution=logistic.predictOneVsAll,
             mistakes=mistakes.PREDICT_ONE_VS_ALL,
             indices=["p"],
@@ -45,7 +46,7 @@ assignment = Assignment(
         Function(
             "p = predict(Theta1, Theta2, X)",
             cases.predict,
-            [Part("Network prediction", 30)],
+            [part("Network prediction", 30)],
             solution=neural.predict,
             mistakes=mistakes.PREDICT,
             uses=["predictOneVsAll"],

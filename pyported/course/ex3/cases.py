@@ -1,16 +1,19 @@
-"""Every prediction has a clear winner, and every training problem a sharp optimum."""
+"""No rounding can change a prediction's winner, and every training problem has a sharp optimum."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
+from pyported.course.anchoring import anchored
 from pyported.course.arrays import with_ones
 from pyported.values import Array
 
 
+@partial(anchored, seeded=1, slack=5)
 def one_vs_all(rng: Generator) -> Iterator[Case]:
     """With so much regularisation, any optimiser is at the optimum within a few steps."""
     for rows, columns, classes in (5, 1, 3), (8, 2, 4), (14, 3, 12):
@@ -29,6 +32,7 @@ def _spread(rng: Generator, scores: Array, count: int) -> list[int]:
     return [rng.choice(np.flatnonzero(clear & (winners == label))) for label in turns]
 
 
+@anchored
 def predict_one_vs_all(rng: Generator) -> Iterator[Case]:
     for rows, columns, classes in (5, 2, 4), (12, 4, 3), (24, 3, 12):
         chosen: list[int] = []
@@ -37,8 +41,10 @@ def predict_one_vs_all(rng: Generator) -> Iterator[Case]:
             pool = draw.decimals(rng, 30 * rows, columns)
             chosen = _spread(rng, with_ones(pool) @ all_theta.T, rows)
         yield Case(all_theta, pool[chosen])
+    yield Case(np.array([[0.5, -1], [0.5, 1], [-3, 0.2]]), draw.NEAR_ZERO[:, None])
 
 
+@anchored
 def predict(rng: Generator) -> Iterator[Case]:
     for rows, columns, hidden, classes in (5, 2, 4, 3), (12, 3, 5, 4), (24, 4, 6, 12):
         chosen: list[int] = []
@@ -49,3 +55,5 @@ def predict(rng: Generator) -> Iterator[Case]:
             activations = 1 / (1 + np.exp(-with_ones(pool) @ Theta1.T))
             chosen = _spread(rng, with_ones(activations) @ Theta2.T, rows)
         yield Case(Theta1, Theta2, pool[chosen])
+    Theta2 = np.array([[0.5, -2, 2], [0.5, 2, -2], [-3, 0.2, 0.4]])
+    yield Case(np.array([[0.3, 1], [0.3, -1]]), Theta2, draw.NEAR_ZERO[:, None])

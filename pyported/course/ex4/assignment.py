@@ -1,14 +1,15 @@
 """Exercise 4."""
 
-from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
+from pyported.assignments import OCTAVE_REF, Assignment, Function
+from pyported.course.anchoring import part
 from pyported.course.ex2.cases import any_shape
 from pyported.course.ex4 import cases, mistakes
 from pyported.course.outline import COURSE
-from pyported.course.regression import LOG_GUARD, logistic
+from pyported.course.regression import logistic
 from pyported.ports import neural
 
-# Every class adds its own log terms.
-GUARDS = 10 * LOG_GUARD
+# Every class adds its own log terms, so what a guard in them changes grows with the cost.
+GUARDS = 4e-5
 
 assignment = Assignment(
     format=1,
@@ -28,7 +29,7 @@ assignment = Assignment(
         Function(
             "g = sigmoidGradient(z)",
             any_shape,
-            [Part("Sigmoid gradient", 5)],
+            [part("Sigmoid gradient", 5)],
             solution=neural.sigmoidGradient,
             mistakes=mistakes.SIGMOID_GRADIENT,
         ),
@@ -37,10 +38,10 @@ assignment = Assignment(
             "num_labels, X, y, lambda)",
             cases.regularised,
             [
-                Part("Feedforward and cost", 30, ["J"], cases.unregularised, atol=GUARDS),
-                Part("Regularised cost", 15, ["J"], atol=GUARDS),
-                Part("Backpropagation", 40, ["grad"], cases.unregularised),
-                Part("Regularised gradient", 10, ["grad"]),
+                part("Feedforward and cost", 30, ["J"], cases.unregularised, rtol=GUARDS),
+                part("Regularised cost", 15, ["J"], rtol=GUARDS),
+                part("Backpropagation", 40, ["grad"], cases.unregularised),
+                part("Regularised gradient", 10, ["grad"]),
             ],
             solution=neural.nnCostFunction,
             mistakes=mistakes.COST,

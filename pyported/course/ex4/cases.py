@@ -6,6 +6,7 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
+from pyported.course.anchoring import anchored
 from pyported.values import Array
 
 # Examples, inputs, hidden units, classes.
@@ -28,12 +29,14 @@ def _network(
     return Case(params, inputs, hidden, classes, X, y, lambda_, edge=edge)
 
 
+@anchored
 def unregularised(rng: Generator) -> Iterator[Case]:
     for size in SIZES:
         yield _network(rng, size, 0.0)
     yield _network(rng, (5, 2, 3, 4), 0.0, absent=1)
 
 
+@anchored
 def regularised(rng: Generator) -> Iterator[Case]:
     for size in SIZES:
         yield _network(rng, size, draw.strength(rng))

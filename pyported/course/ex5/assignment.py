@@ -1,6 +1,7 @@
 """Exercise 5. Our ``trainLinearReg`` is exact; the curves' tolerance allows for an optimiser."""
 
-from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
+from pyported.assignments import OCTAVE_REF, Assignment, Function
+from pyported.course.anchoring import part
 from pyported.course.ex5 import cases, helpers, mistakes
 from pyported.course.outline import COURSE
 from pyported.ports import linear
@@ -21,7 +22,7 @@ assignment = Assignment(
         Function(
             "[J, grad] = linearRegCostFunction(X, y, theta, lambda)",
             cases.cost,
-            [Part("Regularised cost", 25, ["J"]), Part("Regularised gradient", 25, ["grad"])],
+            [part("Regularised cost", 25, ["J"]), part("Regularised gradient", 25, ["grad"])],
             solution=linear.linearRegCostFunction,
             mistakes=mistakes.COST,
             gradient=True,
@@ -29,7 +30,7 @@ assignment = Assignment(
         Function(
             "[error_train, error_val] = learningCurve(X, y, Xval, yval, lambda)",
             cases.learning_curve,
-            [Part("Learning curve", 20, rtol=1e-3, atol=1e-4)],
+            [part("Learning curve", 20, rtol=1e-3, atol=1e-4)],
             solution=linear.learningCurve,
             mistakes=mistakes.LEARNING_CURVE,
             uses=["linearRegCostFunction"],
@@ -37,14 +38,14 @@ assignment = Assignment(
         Function(
             "X_poly = polyFeatures(X, p)",
             cases.powers,
-            [Part("Polynomial features", 10)],
+            [part("Polynomial features", 10)],
             solution=linear.polyFeatures,
             mistakes=mistakes.POWERS,
         ),
         Function(
             "[lambda_vec, error_train, error_val] = validationCurve(X, y, Xval, yval)",
             cases.validation_curve,
-            [Part("Validation curve", 20, rtol=1e-3, atol=1e-4)],
+            [part("Validation curve", 20, rtol=1e-3, atol=1e-4)],
             solution=linear.validationCurve,
             mistakes=mistakes.VALIDATION_CURVE,
             uses=["linearRegCostFunction", "learningCurve"],

@@ -2,6 +2,7 @@
 
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course import rules
+from pyported.course.anchoring import part
 from pyported.course.ex6 import cases, formulas, helpers, mistakes
 from pyported.course.outline import COURSE
 from pyported.ports import spam, svm
@@ -32,7 +33,7 @@ assignment = Assignment(
         Function(
             "sim = gaussianKernel(x1, x2, sigma)",
             cases.kernel,
-            [Part("Gaussian kernel", 25)],
+            [part("Gaussian kernel", 25)],
             solution=svm.gaussianKernel,
             mistakes=mistakes.KERNEL,
         ),

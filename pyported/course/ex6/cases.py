@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
+from pyported.course.anchoring import anchored
 from pyported.values import Array, Row
 
 VOCABULARY_SIZE = 1899
@@ -19,6 +20,7 @@ OVERLAPPING = ("ban", "cashbox", "shi", "lick", "network", "planet")
 FIRST_AND_LAST = ("aardvark", "zoom")
 
 
+@anchored
 def kernel(rng: Generator) -> Iterator[Case]:
     for size, oriented in (2, np.asarray), (3, Row), (1, np.asarray), (6, np.asarray):
         while True:

@@ -2,6 +2,7 @@
 
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course import rules
+from pyported.course.anchoring import part
 from pyported.course.ex7 import cases, mistakes
 from pyported.course.outline import COURSE
 from pyported.ports import clustering, reduction
@@ -25,7 +26,7 @@ assignment = Assignment(
         Function(
             "centroids = computeCentroids(X, idx, K)",
             cases.means,
-            [Part("Centroid means", 30)],
+            [part("Centroid means", 30)],
             solution=clustering.computeCentroids,
             mistakes=mistakes.MEANS,
             indices=["idx"],
@@ -40,14 +41,14 @@ assignment = Assignment(
         Function(
             "Z = projectData(X, U, K)",
             cases.project,
-            [Part("Projection", 10)],
+            [part("Projection", 10)],
             solution=reduction.projectData,
             mistakes=mistakes.PROJECT,
         ),
         Function(
             "X_rec = recoverData(Z, U, K)",
             cases.recover,
-            [Part("Recovery", 10)],
+            [part("Recovery", 10)],
             solution=reduction.recoverData,
             mistakes=mistakes.RECOVER,
         ),

@@ -1,4 +1,4 @@
-"""Nearest centroids and principal directions are always clear of their runners-up."""
+"""Nearest centroids and principal directions beat their runners-up by more than rounding."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
+from pyported.course.anchoring import anchored
 from pyported.values import Array
 
 # Examples, features, centroids.
@@ -33,9 +34,12 @@ def _points(rng: Generator, rows: int, columns: int, count: int) -> tuple[Array,
             return pool[rng.permutation(chosen)], centroids
 
 
+@anchored
 def closest(rng: Generator) -> Iterator[Case]:
     for size in CLUSTERS:
         yield Case(*_points(rng, *size))
+    X = np.column_stack([np.round(1 + draw.NEAR_ZERO, 5), np.full(len(draw.NEAR_ZERO), 0.5)])
+    yield Case(X, np.array([[0.0, 0.0], [2.0, 0.0]]))
     yield Case(*_points(rng, 4, 1, 2), edge="a single feature")
     X, centroids = _points(rng, 4, 2, 3)
     yield Case(np.round(X * 1e6), np.round(centroids * 1e6), edge="very large distances")
@@ -44,6 +48,7 @@ def closest(rng: Generator) -> Iterator[Case]:
     yield Case(X, np.array([[0.0, 0.0], [2.0, 0.0]]), edge="a point equally near two centroids")
 
 
+@anchored
 def means(rng: Generator) -> Iterator[Case]:
     for rows, columns, count in (5, 3, 2), (8, 2, 3), (13, 5, 4):
         X = draw.decimals(rng, rows, columns, high=5)
@@ -52,6 +57,7 @@ def means(rng: Generator) -> Iterator[Case]:
     yield Case(X, np.array([2.0, 1.0, 2.0]), 2, edge="a cluster with one member")
 
 
+@anchored
 def centred(rng: Generator) -> Iterator[Case]:
     for rows, columns in (4, 2), (5, 3), (9, 4):
         while True:
@@ -75,11 +81,13 @@ def _rotation(rng: Generator, size: int) -> Array:
             return U
 
 
+@anchored
 def project(rng: Generator) -> Iterator[Case]:
     for rows, columns, kept in PROJECTIONS:
         yield Case(draw.decimals(rng, rows, columns), _rotation(rng, columns), kept)
 
 
+@anchored
 def recover(rng: Generator) -> Iterator[Case]:
     for rows, columns, kept in PROJECTIONS:
         yield Case(draw.decimals(rng, rows, kept), _rotation(rng, columns), kept)

@@ -2,6 +2,7 @@
 
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course import rules
+from pyported.course.anchoring import part
 from pyported.course.ex8 import cases, mistakes
 from pyported.course.outline import COURSE
 from pyported.ports import anomaly, recommender
@@ -21,7 +22,7 @@ assignment = Assignment(
         Function(
             "[mu, sigma2] = estimateGaussian(X)",
             cases.samples,
-            [Part("Gaussian parameters", 15)],
+            [part("Gaussian parameters", 15)],
             solution=anomaly.estimateGaussian,
             mistakes=mistakes.GAUSSIAN,
         ),
@@ -36,10 +37,10 @@ assignment = Assignment(
             "[J, grad] = cofiCostFunc(params, Y, R, num_users, num_movies, num_features, lambda)",
             cases.regularised,
             [
-                Part("Collaborative filtering cost", 20, ["J"], cases.unregularised),
-                Part("Collaborative filtering gradient", 30, ["grad"], cases.unregularised),
-                Part("Regularised cost", 10, ["J"]),
-                Part("Regularised gradient", 10, ["grad"]),
+                part("Collaborative filtering cost", 20, ["J"], cases.unregularised),
+                part("Collaborative filtering gradient", 30, ["grad"], cases.unregularised),
+                part("Regularised cost", 10, ["J"]),
+                part("Regularised gradient", 10, ["grad"]),
             ],
             solution=recommender.cofiCostFunc,
             mistakes=mistakes.COST,

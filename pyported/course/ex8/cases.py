@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from pyported.assignments.model import Case
 from pyported.course import draw
+from pyported.course.anchoring import anchored
 from pyported.course.arrays import unroll
 from pyported.values import Array
 
@@ -14,6 +15,7 @@ from pyported.values import Array
 SIZES = ((4, 3, 2), (3, 5, 4), (6, 4, 3))
 
 
+@anchored
 def samples(rng: Generator) -> Iterator[Case]:
     for rows, columns in (3, 2), (4, 1), (5, 3), (8, 5):
         yield Case(draw.features(rng, rows, columns))
@@ -31,6 +33,7 @@ def _ranked_labels(rng: Generator, rows: int) -> Array:
             return y
 
 
+@anchored
 def threshold(rng: Generator) -> Iterator[Case]:
     """Probabilities are many steps of the search apart, so any fine grid finds the best cut."""
     for rows, exponent in (9, -2), (12, -3), (16, -18):
@@ -63,14 +66,26 @@ def _ratings(
     return Case(params, Y, R, users, movies, features, lambda_, edge=edge)
 
 
+def _nearly_fitted(lambda_: float) -> Case:
+    """A small cost, in which a relative tolerance cannot hide a small term."""
+    X = np.array([[1.1, 0.4], [0.3, 1.2], [0.9, 0.8], [1.3, -0.2]])
+    Theta = np.array([[1.2, 0.7], [0.6, 1.1], [1.4, 0.5]])
+    R = np.array([[1, 1, 0], [0, 1, 1], [1, 0, 1], [1, 1, 1]], dtype=bool)
+    return Case(unroll(X, Theta), np.ceil(X @ Theta.T) * R, R, 3, 4, 2, lambda_)
+
+
+@anchored
 def unregularised(rng: Generator) -> Iterator[Case]:
     for movies, users, features in SIZES:
         yield _ratings(rng, _rated(rng, movies, users), features, 0.0)
+    yield _nearly_fitted(0.0)
     yield _ratings(rng, _rated(rng, 4, 3), 2, 0.0, filler=3, edge="Y is not 0 where R is 0")
 
 
+@anchored
 def regularised(rng: Generator) -> Iterator[Case]:
     for movies, users, features in SIZES:
         yield _ratings(rng, _rated(rng, movies, users), features, draw.strength(rng))
+    yield _nearly_fitted(0.3)
     R = np.array([[1, 1, 0], [0, 0, 0], [0, 1, 0], [1, 1, 1]], dtype=bool)
     yield _ratings(rng, R, 2, draw.strength(rng), edge="movies with one rating or none")
