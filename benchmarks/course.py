@@ -10,16 +10,19 @@ import argparse
 import subprocess
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
+from pyported.assignments import Assignment, Case, Function, Part, draw_cases
 from pyported.check import Checker, Submission
 from pyported.course import BUILT_IN, open_assignment
 from pyported.results import Verdict
 from pyported.runners import Runner
+from pyported.values.fingerprint import fingerprint
 
 # Other exercises hand out files of these names, so they do not tell which exercise a folder is.
 SHARED = {"sigmoid.m", "predict.m", "featureNormalize.m"}
+_UNSHAKEN = ("right", "right so far", "not attempted")
 
 
 @dataclass(frozen=True)
@@ -79,12 +82,28 @@ def exercise_folders(repository: Path, graded: dict[str, set[str]]) -> Iterator[
 Grades = dict[tuple[str, str, str, str], tuple[Folder, list[Verdict]]]
 
 
-def grade(folders: list[Folder], octave: str | None, seed: int) -> Grades:
-    """The verdicts on each distinct version of each function."""
+def with_cases_of(seeds: range, assignment: Assignment) -> Assignment:
+    """The assignment with every distinct case of these seeds: what passes it passes with each."""
+
+    def pooled(function: Function, part: Part) -> Part:
+        drawn = (case for seed in seeds for case in draw_cases(function, part, seed))
+        cases: list[Case] = list({fingerprint(list(case.args)): case for case in drawn}.values())
+        return replace(part, cases=lambda rng: cases)
+
+    functions = [
+        replace(f, parts=[pooled(f, part) for part in f.parts], seconds=f.seconds * len(seeds))
+        for f in assignment.functions
+    ]
+    return replace(assignment, functions=functions)
+
+
+def grade(folders: list[Folder], octave: str | None, seeds: range) -> Grades:
+    """The verdicts on each distinct version of each function, on the cases of all these seeds."""
     grades: Grades = {}
     with Runner(octave=octave) as runner:
         exercises = {folder.exercise for folder in folders}
-        checkers = {name: Checker(open_assignment(name), runner, seed) for name in exercises}
+        assignments = {name: with_cases_of(seeds, open_assignment(name)) for name in exercises}
+        checkers = {name: Checker(assignments[name], runner) for name in exercises}
         for folder in folders:
             for verdict in checkers[folder.exercise].check(folder.submission()).parts:
                 blob = folder.blobs.get(f"{verdict.function}.m", "")
@@ -120,7 +139,21 @@ def differing(first: Grades, second: Grades) -> list[str]:
     def scores(verdicts: list[Verdict]) -> list[bool]:
         return [verdict.status == "pass" for verdict in verdicts]
 
-    return [" ".join(key) for key in first if scores(first[key][1]) != scores(second[key][1])]
+    shared = [key for key in second if first[key][0] is second[key][0]]
+    return [" ".join(key) for key in shared if scores(first[key][1]) != scores(second[key][1])]
+
+
+def differing_by_seed(grades: Grades, octave: str | None, count: int) -> set[str]:
+    """The functions whose grade with one of ``count`` seeds is not that in ``grades``."""
+    folders = list({id(folder): folder for folder, _ in grades.values()}.values())
+    pooled = grade(folders, octave, range(count))
+    changed = set(differing(grades, pooled))
+    # A function that fails the pooled cases may yet pass those of one seed.
+    failing = {id(f): f for f, verdicts in pooled.values() if outcome(verdicts) not in _UNSHAKEN}
+    for seed in range(1, count):
+        alone = grade(list(failing.values()), octave, range(seed, seed + 1))
+        changed.update(differing(grades, alone))
+    return changed
 
 
 def find_folders(corpus: Path, exercises: list[str]) -> list[Folder]:
@@ -143,7 +176,7 @@ def main() -> None:
 
     folders = find_folders(options.corpus, options.only or list(BUILT_IN))
     octave, *other_octaves = options.octave or [None]
-    grades = grade(folders, octave, 0)
+    grades = grade(folders, octave, range(1))
     if options.list:
         list_deductions(grades)
 
@@ -154,12 +187,12 @@ def main() -> None:
     for name in sorted({name for name, _ in counts}):
         print(f"| {name} | {counts[name, True]} | {counts[name, False]} |")
 
-    repeats = [(other, 0) for other in other_octaves]
-    for other, seed in repeats + [(octave, seed) for seed in range(1, options.seeds)]:
-        changed = differing(grades, grade(folders, other, seed))
-        print(
-            f"\n{other or 'Octave'}, seed {seed}: {len(changed)} grades differ", *changed, sep="\n"
-        )
+    for other in other_octaves:
+        changed = differing(grades, grade(folders, other, range(1)))
+        print(f"\n{other}: {len(changed)} grades differ", *changed, sep="\n")
+    if options.seeds > 1:
+        changed = sorted(differing_by_seed(grades, octave, options.seeds))
+        print(f"\n{options.seeds} seeds: {len(changed)} grades differ", *changed, sep="\n")
 
 
 if __name__ == "__main__":

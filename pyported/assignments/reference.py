@@ -13,6 +13,7 @@ from pyported.assignments.solutions import helper_files, octave_solution, soluti
 from pyported.errors import AssignmentError
 from pyported.files.text import decode_text
 from pyported.runners import Call, Failure, Outcome, Program, Runner
+from pyported.runners.current_folder import beside_its_data
 from pyported.runners.loader import Project
 from pyported.syntax.python import read_top_level
 from pyported.values import Value
@@ -30,7 +31,7 @@ class Reference:
 
     @cached_property
     def octave(self) -> Program:
-        return octave_solution(self._assignment)
+        return beside_its_data(octave_solution(self._assignment))
 
     def solve(
         self, function: Function, calls: Sequence[Call], raising: Container[int] = ()

@@ -95,10 +95,12 @@ def value_imports(text: str) -> list[str]:
     return [line for use, line in imports.items() if use in text]
 
 
-def case_text(args: Sequence[Value], edge: str = "") -> str:
+def case_text(args: Sequence[Value], edge: str = "", slack: float = 1) -> str:
     arguments = list(map(case_literal, args))
     if edge:
         arguments.append(f"edge={quoted(edge)}")
+    if slack != 1:
+        arguments.append(f"slack={slack!r}")
     return f"Case({', '.join(arguments)})"
 
 

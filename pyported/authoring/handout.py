@@ -173,7 +173,7 @@ def _samples(context: Context, cases: PartCases) -> str:
         starter = attempt(function.starter, calls[number]).values if function.starter else ()
         mistaken = {name: got[number].values for name, got in wrong.items() if got[number].returned}
         outputs: list[Value] = [cases.expected[number], starter, mistaken]
-        texts = [case_text(case.args, case.edge), *map(case_literal, outputs)]
+        texts = [case_text(case.args, case.edge, case.slack), *map(case_literal, outputs)]
         lines.append(f"Sample({', '.join(texts)})")
     return _block("[", lines, "]")
 

@@ -8,6 +8,7 @@ from pyported.check.context import Context
 from pyported.check.octave_errors import plain_message
 from pyported.check.octave_folder import FolderLayout, OctaveFolder
 from pyported.check.octave_index import OctaveIndex
+from pyported.check.octave_versions import VERSION_DEPENDENT, agreeing_files
 from pyported.check.portability import (
     SIZE_VECTOR_FILES,
     SIZE_VECTOR_NOTE,
@@ -43,8 +44,13 @@ class OctaveAnswer:
         borrowed = self._borrow(lent)
         if lent and not borrowed:
             return
-        for layout in OctaveFolder(self._index, function.name).layouts():
-            yield _OctaveConvention(self, function, self._program(layout, borrowed))
+        folder = OctaveFolder(self._index, function.name)
+        for layout in folder.layouts():
+            program = self._program(layout, borrowed)
+            yield _OctaveConvention(self, function, program)
+            if varying := folder.calls_of_octaves(VERSION_DEPENDENT):
+                agreeing = Program("octave", agreeing_files(varying) | dict(program.files))
+                yield _OctaveConvention(self, function, agreeing)
 
     def doubts(self, function: Function) -> list[Note]:
         doubts = OctaveFolder(self._index, function.name).doubts()

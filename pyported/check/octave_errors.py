@@ -9,6 +9,7 @@ from pyported.syntax.lexer import TRIVIA, scan
 from pyported.syntax.octave import code_tokens
 
 _INVALID_CALL = re.compile(r"Invalid call to (\w+)")
+_UNSET_OUTPUT = re.compile(r"element number (\d+) undefined in return list")
 # What a word processor, a PDF or another keyboard layout puts in the place of ASCII.
 _LOOK_ALIKES = {
     "'": "\u2018\u2019\u2032\u00b4",
@@ -27,6 +28,8 @@ def plain_message(failure: Failure, code: str) -> str:
         return f"{message}: only comments may come before the `function` line"
     if failure.identifier == "Octave:parse-error" and (stray := _stray_character(code)):
         return f"{message}: {stray}"
+    if not failure.file and (unset := _UNSET_OUTPUT.match(message)):
+        return f"Output number {unset[1]} has not been given a value. Is it set in every branch?"
     called = _INVALID_CALL.match(message)
     if called and called[1] in read_source(code).variables:
         return (

@@ -80,6 +80,12 @@ class OctaveFolder:
                 seen.append(layout)
                 yield layout
 
+    def calls_of_octaves(self, functions: Collection[str]) -> set[str]:
+        """Those of Octave's own functions that the student's code names, and does not replace."""
+        reach = self._reach(own_helpers=False)
+        named = {name for source in reach.own.values() for name in source.names(functions)}
+        return named - self._files.by_name.keys() - self._files.always_there
+
     def doubts(self) -> Iterator[str]:
         """A sentence on each thing that the function touches, and that is not as handed in."""
         files = self._files

@@ -4,6 +4,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pyported.report.wording import shortened
+
 if TYPE_CHECKING:
     from jinja2 import Environment
 
@@ -27,5 +29,6 @@ def _environment(folder: Path) -> "Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
+    environment.filters["shortened"] = shortened
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment

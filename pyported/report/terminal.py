@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from pyported.files.text import printable
+from pyported.report.wording import shortened
 from pyported.results import Counterexample, Result, Verdict, to_json
 
 STATUS_WORDS = {
@@ -18,6 +19,7 @@ STATUS_WORDS = {
     "not_attempted": "not attempted",
 }
 _COLOURS = {"pass": "green", "missing": "yellow", "not_attempted": "yellow"}
+_LONGEST_PASTE = 1000
 
 
 class Printed(ABC):
@@ -109,9 +111,12 @@ def part_details(part: Verdict, told: set[str] | None = None) -> Iterator[str]:
 def _counterexample(example: Counterexample) -> Iterator[str]:
     if example.inputs:
         yield "Smallest failing input:"
-    yield from (f"  {name} = {value}" for name, value in example.inputs.items())
+    yield from (f"  {name} = {shortened(value)}" for name, value in example.inputs.items())
     yield f"Expected {example.output} = {example.expected}"
     if example.actual:
         yield f"   Yours {example.output} = {example.actual}"
-    yield "To see it, paste:"
-    yield f"  {example.reproduce}"
+    if len(example.reproduce) <= _LONGEST_PASTE:
+        yield "To see it, paste:"
+        yield f"  {example.reproduce}"
+    else:
+        yield "The call is too long to show. The result's JSON has it whole, under `reproduce`."

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
+from pyported.files.mentions import without_comment_lines
 from pyported.runners.model import Program
 from pyported.values.text import octave_literal
 
@@ -39,3 +40,15 @@ def program_in(folder: str, files: Mapping[str, bytes], writable: bool) -> Progr
     # A child that lists the files itself runs this one first, and here every child does.
     start = f"__pyported_enter__ ({octave_literal(folder)}, {writable:d});\n"
     return Program("octave", {**files, "__start__": start.encode()})
+
+
+def beside_its_data(program: Program) -> Program:
+    """The program, starting in its top folder if it holds data and its code may look for files."""
+    if all(path.endswith(".m") for path in program.files):
+        return program
+    code = (data.decode("latin-1") for path, data in program.files.items() if path.endswith(".m"))
+    texts = list(map(without_comment_lines, code))
+    words = {word for text in texts for word in re.findall(r"\w+", text)}
+    if FILE_FUNCTIONS.isdisjoint(words):
+        return program
+    return program_in(".", program.files, may_write(words, texts))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from pyported.report.terminal import feedback_text
@@ -158,7 +160,7 @@ def test_work_whose_result_is_lost_is_wrong_not_unattempted(runner):
 @pytest.mark.parametrize("wrapped", ["{g}", "num2cell(g)"])
 def test_the_right_numbers_in_a_cell_are_wrong(runner, wrapped):
     part = check(runner, spoilt("sigmoid.m", "\nend", f"\ng = {wrapped};\nend")).parts[0]
-    assert "on 6 of 6 cases. Here it is a 1x1 cell, not a single number" in part.message
+    assert "on 9 of 9 cases. Here it is a 1x1 cell, not a single number" in part.message
 
 
 @pytest.mark.filterwarnings("error")
@@ -202,3 +204,42 @@ def test_an_empty_file_is_called_empty(runner):
     assert (
         check(runner, {"sigmoid.m": "% to do\n"}).parts[0].message == "sigmoid.m has no code in it"
     )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("1 + exp", "1 +\u00a0exp", "line 2 has U+00A0 (no-break space). Type an ordinary space"),
+        ("-z", "\u2212z", "U+2212 (minus sign). Type - in its place"),
+        ("z));", "z\u2019));", "(right single quotation mark). Type ' in its place"),
+        (
+            "z));",
+            "z)); % \u00e9\n x = '\u00e9'\uff1b",
+            "line 3 has U+FF1B (fullwidth semicolon). Type ;",
+        ),
+        ("function g", "function index", "has not been given a value"),
+        ("function g", "function area", "has not been given a value"),
+        (" g = 1", " sum = sum + 1; g = 1", "sum has not been given a value"),
+    ],
+)
+def test_a_puzzling_error_is_given_its_cause(runner, old, new, told):
+    assert told in check(runner, spoilt("sigmoid.m", old, new)).parts[0].message
+
+
+def test_a_result_that_differs_between_octaves_is_the_same_here(runner):
+    agreed = """assert(corr([1 2 4], [2 4 8]), 1, 1e-9); assert(dec2bin(2.5), '10');
+      assert(mean('ab'), 97.5); assert(mean(zeros(0, 2)), [NaN NaN]); assert(mode([]), NaN);
+      assert(median([]), NaN); assert(median(uint8([200 100])), uint8(150));
+      assert(var(uint8([1 3])), 2); assert(std([true false]) > 0.7);"""
+    assert check(runner, spoilt("sigmoid.m", " g = 1", f"{agreed} g = 1")).score == 100
+
+
+def test_a_long_input_is_shown_in_part_and_kept_whole(runner):
+    result = check(runner, spoilt("sigmoid.m", "-z", "z"))
+    numbers = f"[{' '.join(f'{n / 7}' for n in range(500))}]"
+    example = replace(result.parts[0].counterexample, inputs={"z": numbers}, reproduce=numbers)
+    parts = [replace(result.parts[0], counterexample=example)] * 2
+    text = feedback_text(replace(result, parts=parts))
+    assert len(text) < 2000
+    assert "z = [0.0 0.14285714285714285 " in text
+    assert f"... ({len(numbers):,} characters in all)" in text

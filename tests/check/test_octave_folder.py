@@ -4,7 +4,8 @@ import subprocess
 
 import pytest
 
-from pyported.check import Submission
+from pyported.assignments import Assignment, Case, Function, Part
+from pyported.check import Checker, Submission
 from pyported.errors import InputError
 from pyported.files import tree as limits
 from pyported.files.tree import read_tree
@@ -129,6 +130,16 @@ def test_an_error_is_placed_in_the_students_own_file(runner, tmp_path):
     files = sigmoid("save a.txt z; k = one();") | {"private/one.m": returning("one", "oops")}
     verdict, _ = graded(runner, tmp_path, files)
     assert (verdict.file, verdict.line) == ("week 1/private/one.m", 2)
+
+
+@pytest.mark.parametrize("use", ["isfile(f) * load(['./' f])", "fscanf(fopen(f, 'r+'), '%d')"])
+def test_the_assignments_data_is_in_the_current_folder_of_both_sides(runner, tmp_path, use):
+    code = f"function y = rate(f)\n y = {use};"
+    write_folder(tmp_path, {"solutions/rate.m": code, "helpers/k.txt": "7"})
+    function = Function("y = rate(f)", lambda rng: [Case("k.txt")], [Part("Rate", 1)])
+    checker = Checker(Assignment(1, "a", [function], helpers=["helpers"], folder=tmp_path), runner)
+    answers = code, "function y = rate(f)\n y = 7;"
+    assert [checker.check(Submission({"rate.m": a.encode()})).score for a in answers] == [1, 1]
 
 
 def test_a_credential_reaches_only_code_that_names_it(runner, tmp_path):

@@ -40,10 +40,8 @@ def borderline(exercise, function):
     if place == "ex2 predict":
         yield from ((right.replace("0.5", str(p)), False) for p in (0.51, 0.49, 0.5001, 0.4999))
     if place in ("ex3 predict", "ex3 predictOneVsAll"):
-        yield (
-            right.replace("max(sigmoid(", "max(round(1000 * sigmoid(").replace("), [", ")), ["),
-            False,
-        )
+        rounded = right.replace("max(sigmoid(", "max(round(1000 * sigmoid(")
+        yield rounded.replace("), [", ")), ["), False
     if place == "ex7 findClosestCentroids":
         yield right.replace("sum(offsets .^ 2, 2)", "round(100 * sumsq(offsets, 2))"), False
 

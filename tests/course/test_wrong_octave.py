@@ -7,6 +7,12 @@ from tests.course.octave_answers import check_edited
 pytestmark = pytest.mark.parity
 
 ONE_AT_A_TIME = "for j = 1:numel(theta), theta(j) -= alpha / m * X(:, j)' * (X * theta - y); end"
+LAST_RATING = """X; Theta_grad = Theta;
+for i = 1:num_movies, for j = find(R(i, :))
+  X_grad(i, :) = E(i, j) * Theta(j, :); Theta_grad(j, :) = E(i, j) * X(i, :);
+end, end"""
+LAST_EXAMPLE = "for i = 1:m, grad = (h(i) - y(i)) * X(i, :)'; end; grad = grad / m;"
+LOG_TERMS = "sum(-y .* log(h) - (1 - y) .* log(1 - h)) / m"
 
 # For each function: the mistake, the right text, and what takes its place.
 MISTAKES = {
@@ -26,6 +32,7 @@ MISTAKES = {
             "theta = [theta(1) - step(1); theta(2) = step(2)]",
         ),
         ("row_minus_column", "(X * theta - y);", "sum(theta' * X' - y, 2);"),
+        ("gradient_last_example_only", "X' * (X * theta - y)", "X(m, :)' * (X * theta - y)(m)"),
         ("ascent", "theta - step", "theta + step"),
         ("gradient_summed", "theta - step", "theta - sum(step)"),
         ("step_not_averaged", "alpha / m", "alpha"),
@@ -52,6 +59,10 @@ MISTAKES = {
         ("vectors_only", "", "g = 0 * z; for i = 1:length(z), g(i) = 1 / (1 + exp(-z(i))); end"),
     ],
     "ex2 costFunction": [
+        ("one_log_term_averaged", LOG_TERMS, "1 / m * -y' * log(h) - (1 - y)' * log(1 - h)"),
+        ("one_log_term_averaged", LOG_TERMS, "-1 / m * y' * log(h) + (1 - y)' * log(1 - h)"),
+        ("one_log_term_averaged", LOG_TERMS, "-y' * log(h) - (1 - y)' * log(1 - h) / m"),
+        ("gradient_last_example_only", "grad = X' * (h - y) / m;", LAST_EXAMPLE),
         ("sigmoid_missing", "sigmoid", ""),
         ("sigmoid_before_product", "sigmoid(X * theta)", "sigmoid(X) * theta"),
         ("zero_label_term_negated", "- (1 - y)", "+ (1 - y)"),
@@ -188,6 +199,7 @@ MISTAKES = {
         ("true_negatives_for_false", "~flagged & yval", "~flagged & ~yval"),
     ],
     "ex8 cofiCostFunc": [
+        ("gradient_last_rating_only", "E * Theta; Theta_grad = E' * X", LAST_RATING),
         ("unrated_in_cost unrated_in_gradient", " .* R", ""),
         ("cost_penalty_missing gradient_penalty_missing", "lambda", "0"),
         ("cost_not_summed", "sumsq(E(:))", "sumsq(E)"),

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from pyported.errors import InputError
 from pyported.files import tree as files
-from pyported.files.tree import read_tree
+from pyported.files.entries import open_entries
+from pyported.files.tree import read_attempts, read_tree
 from tests.lms.archives import write_folder, write_zip, zipped
 
 MESSY = {
@@ -120,3 +121,19 @@ def test_a_huge_directory_is_refused_before_it_is_loaded(tmp_path, monkeypatch):
     monkeypatch.delattr(zipfile, "ZipInfo")  # loading any member would need it
     with pytest.raises(InputError, match="limit of 10 files"):
         read_tree(crowded)
+
+
+def test_data_of_any_name_is_read_if_code_mentions_it(tmp_path):
+    code = "# notes.pdf\nopen('cfg.yaml'); glob('*.xyz'); open('tokens.txt'); listdir('runs')"
+    named = ["a.xyz", "cfg-1.yaml", "runs/a.bin", "tokens.txt"]
+    tree = read_tree(
+        write_folder(tmp_path, {"a.py": code, **dict.fromkeys(named, "1"), "notes.pdf": ""})
+    )
+    assert (list(tree.files), tree.ignored) == (["a.py", *named], ("notes.pdf",))
+
+
+def test_named_data_comes_from_an_earlier_attempt(tmp_path):
+    write_folder(tmp_path, {"1/a.m": "", "1/k.bin": "1", "1/x.txt": "", "2/a.m": "load k.bin"})
+    with open_entries(tmp_path / "1", 9) as first, open_entries(tmp_path / "2", 9) as second:
+        tree, earlier = read_attempts([first, second], "work")
+    assert (set(tree.files), earlier) == ({"a.m", "k.bin"}, ["k.bin"])

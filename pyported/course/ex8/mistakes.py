@@ -5,7 +5,7 @@ import numpy as np
 from pyported.course import penalty, regression
 from pyported.course.arrays import roll, unchanged, unroll
 from pyported.course.ex8.cases import shapes
-from pyported.course.mistake_builders import Step, mistakes, restated, slip
+from pyported.course.mistake_builders import Step, mistakes, restated, slip, variants
 from pyported.course.penalty import regularise, without_bias
 from pyported.values import Array
 
@@ -60,6 +60,11 @@ def threshold(
     return epsilons[scores.argmax()], scores.max()
 
 
+def _harmonic_mean(precision: Array, recall: Array) -> Array:
+    """As students write it, so that rounding breaks a tie as it does for them."""
+    return np.asarray(2 * precision * recall / (precision + recall))
+
+
 THRESHOLD = mistakes(
     threshold,
     slip(
@@ -80,7 +85,7 @@ THRESHOLD = mistakes(
     slip(
         "true_negatives_for_false",
         "Your recall counts normal examples that were left alone. What is a false negative?",
-        score=lambda tp, fp, fn, tn: 2 * tp / (2 * tp + fp + tn),
+        score=lambda tp, fp, fn, tn: _harmonic_mean(tp / (tp + fp), tp / (tp + tn)),
     ),
     slip(
         "f1_brackets",
@@ -102,6 +107,7 @@ def cost(
     cost_mask: Step = unchanged,
     loss: Step = lambda errors, R: np.sum(errors**2) / 2,
     gradient_mask: Step = unchanged,
+    summed: Step = np.matmul,
     penalised: slice = np.s_[:],
     result: Step = unroll,
     **steps: Step,
@@ -113,8 +119,14 @@ def cost(
     slopes = errors * gradient_mask(R)
     return (
         loss(errors * cost_mask(R), R) + sum(costs[penalised]),
-        result(slopes @ Theta + shrinkages[0], slopes.T @ X + shrinkages[1]),
+        result(summed(slopes, Theta) + shrinkages[0], summed(slopes.T, X) + shrinkages[1]),
     )
+
+
+def _last_rating(slopes: Array, factors: Array) -> Array:
+    """Each row's last term, in a loop that skips what is not rated."""
+    last = slopes.shape[1] - 1 - np.argmax(slopes[:, ::-1] != 0, axis=1)
+    return np.asarray(np.take_along_axis(slopes, last[:, None], axis=1) * factors[last])
 
 
 COST = mistakes(
@@ -193,6 +205,13 @@ COST = mistakes(
         "movie_gradient_missing",
         "Theta_grad is right, but X_grad is still zero.",
         result=lambda X_grad, Theta_grad: unroll(0 * X_grad, Theta_grad),
+    ),
+    variants(
+        "gradient_last_rating_only",
+        "Only the last rating of each movie or user counts in your gradient. "
+        "Does each pass of the loop overwrite the total?",
+        {"summed": _last_rating},
+        {"summed": lambda slopes, factors: slopes[:, -1:] @ factors[-1:]},
     ),
     slip(
         "gradients_swapped",
