@@ -47,6 +47,7 @@ def search(rng: Generator) -> Iterator[Case]:
         yield Case(*_labelled(rng, best, 4), *_labelled(rng, (0.3, 10), 14), edge=edge)
 
 
+@anchored
 def emails(rng: Generator) -> Iterator[Case]:
     def some(words: tuple[str, ...], count: int) -> list[str]:
         return [str(word) for word in rng.choice(words, size=count, replace=False)]
@@ -62,6 +63,7 @@ def emails(rng: Generator) -> Iterator[Case]:
     yield Case(" ".join(some(UNKNOWN, 2)), edge="no word of the vocabulary")
 
 
+@anchored
 def word_indices(rng: Generator) -> Iterator[Case]:
     def some(count: int) -> Array:
         return rng.choice(np.arange(30.0, VOCABULARY_SIZE - 1), size=count, replace=False)
