@@ -174,14 +174,18 @@ class _Reader:
             raise UnreadableError(f"{entry.path} was not opened: {suffix} files cannot be read")
         elif entry.obstacle and not suffix:
             raise UnreadableError(f"{entry.path} {entry.obstacle}")  # it may be a folder
-        elif entry.name:
+        else:
             self._data.append(entry)
 
     def add_data(self, other_code: Iterable[bytes]) -> None:
         """Read the files that any of the code may load, the named and the small ones first."""
         mentions = _mentions([*_code_in(self.files), *other_code] if self._data else ())
         for entry in sorted(self._data, key=lambda e: (not mentions.name(e.path), e.size)):
-            if not _may_be_loaded(entry, mentions):
+            if not entry.name:
+                # An empty folder, in which the code may write. Only a file can stand for it.
+                if mentions.name_folder_of(keeper := f"{entry.path}.keep"):
+                    self.files[keeper] = b""
+            elif not _may_be_loaded(entry, mentions):
                 self.ignored.append(entry.path)
             elif entry.obstacle:
                 self.files[entry.path] = Withheld.because(entry.obstacle)

@@ -23,7 +23,10 @@ def returning(name, value):
 
 # Each sets k = 1 in a plain Octave, given these files beside it.
 SETTING_K = [
-    *((f"k = {n}(3);", {f"{n}.m": returning(n, 1)}) for n in "line input save find more".split()),
+    *(
+        (f"k = {n}(3);", {f"{n}.m": returning(n, 1)})
+        for n in "line input save find path stat".split()
+    ),
     ("k = my.sub.one();", {"+my/+sub/one.m": returning("one", 1), "one.m": returning("one", 2)}),
     ("k = one();", {"private/one.m": returning("one", "two() - 1"), "two.m": returning("two", 2)}),
     (
@@ -58,7 +61,7 @@ def sigmoid(statement):
 
 
 def hand_in(folder, files):
-    (folder / "week 1").mkdir(parents=True)
+    (folder / "week 1").mkdir(parents=True, exist_ok=True)
     write_folder(folder / "week 1", files)
     return read_tree(folder)
 
@@ -140,6 +143,12 @@ def test_the_assignments_data_is_in_the_current_folder_of_both_sides(runner, tmp
     checker = Checker(Assignment(1, "a", [function], helpers=["helpers"], folder=tmp_path), runner)
     answers = code, "function y = rate(f)\n y = 7;"
     assert [checker.check(Submission({"rate.m": a.encode()})).score for a in answers] == [1, 1]
+
+
+def test_an_empty_folder_is_there_to_write_in(runner, tmp_path):
+    (tmp_path / "week 1/out").mkdir(parents=True)
+    files = sigmoid("k = 1; save out/k.txt k;")
+    assert graded(runner, tmp_path, files)[0].status == "pass"
 
 
 def test_a_credential_reaches_only_code_that_names_it(runner, tmp_path):

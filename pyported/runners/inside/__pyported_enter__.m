@@ -18,7 +18,7 @@ function copy_folder (source, target)
     to = [target "/" name{1}];
     if (any (strcmp (name{1}, {".", ".."})))
       continue;
-    elseif (S_ISDIR (stat (from).mode))
+    elseif (S_ISDIR (builtin ("stat", from).mode))
       copy_folder (from, to);
     else
       original = fopen (from, "rb");

@@ -31,24 +31,24 @@ function pyported_serve ()
         dup2 (nowhere, stderr);
         if (order == "c")
           addpath ([box "/code"]);
-          if (! isempty (stat ([box "/code/__start__"])))
+          if (! isempty (builtin ("stat", [box "/code/__start__"])))
             builtin ("source", [box "/code/__start__"]);  % see current_folder.py
           end
         end
         places = [builtin("path"), pwd()];
         run_job (box);
         while (forks && strcmp (places, [builtin("path"), pwd()]))
-          kill (getpid (), signals.STOP);
+          builtin ("kill", getpid (), signals.STOP);
           builtin ("clear", "-global");
-          warning ("off", "all");
+          builtin ("warning", "off", "all");
           run_job (box);
         end
       unwind_protect_cleanup
         % Far quicker than an orderly exit.
         if (forks)
-          kill (getpid (), signals.PROF);
+          builtin ("kill", getpid (), signals.PROF);
         end
-        kill (getpid (), 9);
+        builtin ("kill", getpid (), 9);
       end_unwind_protect
       return;
     elseif (child < 0)
