@@ -8,7 +8,7 @@ from importlib import import_module
 
 _MODULES = {
     "loading": "load",
-    "optimize": "fmincg fminunc optimget optimset",
+    "optimize": "fmincg fminunc optimget optimoptions optimset",
     "ports.anomaly": "estimateGaussian multivariateGaussian selectThreshold",
     "ports.clustering": "computeCentroids findClosestCentroids kMeansInitCentroids runkMeans",
     "ports.linear": (

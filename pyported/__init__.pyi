@@ -3,6 +3,7 @@ from pyported.loading import load as load
 from pyported.optimize import fmincg as fmincg
 from pyported.optimize import fminunc as fminunc
 from pyported.optimize import optimget as optimget
+from pyported.optimize import optimoptions as optimoptions
 from pyported.optimize import optimset as optimset
 from pyported.ports.anomaly import estimateGaussian as estimateGaussian
 from pyported.ports.anomaly import multivariateGaussian as multivariateGaussian

@@ -14,11 +14,13 @@ from pyported.optimize.options import Options
 from pyported.optimize.progress import Progress
 from pyported.optimize.search import search
 from pyported.optimize.settings import (
+    FMINUNC_READS,
     Hessian,
     SearchSettings,
     fminunc_settings,
     given_options,
     number,
+    warn_of_unread,
 )
 
 FMINCG_ITERATIONS = 100
@@ -48,13 +50,16 @@ def fminunc(
     if nargout not in range(1, 7):
         raise ArgumentError(f"nargout must be from 1 to 6, not {nargout!r}")
     start = _starting_point(x0)
-    settings = fminunc_settings(options, start.size, hessian)
+    given = given_options("fminunc", options)
+    warn_of_unread("fminunc", given, FMINUNC_READS)
+    settings = fminunc_settings(given, start.size, hessian)
     objective = Objective(fun, start.shape, settings)
 
     # Trial points overflow a naive cost as a matter of course, and the search handles that.
     with np.errstate(all="ignore"):
         progress = Progress(objective, start.ravel(order="F"))
         info = search(progress)
+        progress.display_ending(info)
         x, cost, gradient = progress.best
         steps = len(progress.costs)
         output = {"iterations": steps + 1, "successful": steps, "funcCount": objective.calls}
@@ -76,7 +81,9 @@ def fmincg(
     """
     _check_function(f)
     start = _starting_point(X)
-    limit = number({"MaxIter": FMINCG_ITERATIONS, **given_options("fmincg", options)}, "MaxIter")
+    given = given_options("fmincg", options)
+    warn_of_unread("fmincg", given, ["MaxIter"])
+    limit = number({"MaxIter": FMINCG_ITERATIONS, **given}, "MaxIter")
     max_iterations, max_calls = (limit, math.inf) if limit >= 0 else (math.inf, -limit)
     settings = SearchSettings(
         has_gradient=True,

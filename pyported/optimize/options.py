@@ -1,7 +1,7 @@
-"""``optimset`` and ``optimget``. An options struct is a ``dict``; an empty field is ``None``."""
+"""``optimset``, ``optimoptions`` and ``optimget``. Options are a ``dict``; ``None`` is empty."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from pyported.errors import ArgumentError
@@ -26,6 +26,25 @@ NAMES = (
     "Updating",
 )
 
+# MATLAB's newer name for each of Octave's options.
+_MATLAB_SPELLINGS = {
+    "FinDiffType": "FiniteDifferenceType",
+    "GradObj": "SpecifyObjectiveGradient",
+    "MaxFunEvals": "MaxFunctionEvaluations",
+    "MaxIter": "MaxIterations",
+    "TolFun": "OptimalityTolerance",
+    "TolX": "StepTolerance",
+}
+_MATLAB_ONLY = """Algorithm CheckGradients DerivativeCheck Diagnostics DiffMaxChange DiffMinChange
+    FinDiffRelStep FiniteDifferenceStepSize FunctionTolerance Hessian HessianApproximation
+    HessianFcn HessianMultiplyFcn HessMult HessPattern HessUpdate LargeScale MaxPCGIter
+    ObjectiveLimit PlotFcn PlotFcns PrecondBandWidth SubproblemAlgorithm TolPCG
+    UseParallel""".split()
+# Every accepted spelling, with the standard name that it stands for.
+_SPELLINGS = {name: name for name in (*NAMES, *_MATLAB_ONLY)} | {
+    spelling: name for name, spelling in _MATLAB_SPELLINGS.items()
+}
+
 FMINUNC_DEFAULTS: Options = {
     "AutoScaling": "off",
     "FinDiffType": "forward",
@@ -45,7 +64,8 @@ def optimset(*args: Any, **named: Any) -> dict[str, Any]:
 
     ``optimset(old, name, value, ...)`` and ``optimset(old, new)`` return a changed copy.
     ``optimset('fminunc')`` gives that function's defaults and ``optimset()`` every name, empty.
-    Names match in any case and by unique prefix. An unknown one is kept, with a warning.
+    Octave's and MATLAB's names match in any case and by unique prefix. An unknown one is kept,
+    with a warning.
     """
     if not args and not named:
         return dict.fromkeys(NAMES)
@@ -59,17 +79,36 @@ def optimset(*args: Any, **named: Any) -> dict[str, Any]:
             )
         args = (FMINUNC_DEFAULTS,)
     if args and isinstance(args[0], Mapping):
-        options = {_standard_name("optimset", name): value for name, value in args[0].items()}
+        options = _renamed("optimset", args[0])
         args = args[1:]
         if len(args) == 1 and isinstance(args[0], Mapping):
             named = {name: value for name, value in args[0].items() if not is_unset(value)} | named
             args = ()
-    if len(args) % 2:
-        raise ArgumentError(f"optimset: names and values come in pairs; {args[-1]!r} is left over")
-
-    for name, value in (*zip(args[::2], args[1::2], strict=True), *named.items()):
+    for name, value in _pairs("optimset", args, named):
         options[_checked_name("optimset", name)] = value
     return options
+
+
+def optimoptions(solver: object, *args: Any, **named: Any) -> dict[str, Any]:
+    """MATLAB's form: ``optimoptions('fminunc', 'MaxIterations', 400)``, or with keywords.
+
+    ``solver`` is ``fminunc`` or its name. Earlier options may stand in its place or follow it, and
+    a changed copy of them is returned. The result has MATLAB's names, and an unknown name raises
+    ArgumentError.
+    """
+    if isinstance(solver, Mapping):
+        args = (solver, *args)
+    elif str(getattr(solver, "__name__", solver)).lower() != "fminunc":
+        raise ArgumentError(f"optimoptions: the solver must be 'fminunc', not {solver!r}")
+    options = {}
+    if args and isinstance(args[0], Mapping):
+        options, args = _renamed("optimoptions", args[0]), args[1:]
+    for name, value in _pairs("optimoptions", args, named):
+        options[_standard_name("optimoptions", name)] = value
+    for name in options:
+        if name not in _SPELLINGS:
+            raise ArgumentError(f"optimoptions: fminunc has no option {name!r}")
+    return {_MATLAB_SPELLINGS.get(name, name): value for name, value in options.items()}
 
 
 def optimget(options: Options, name: str, default: Any = None) -> Any:
@@ -82,11 +121,7 @@ def optimget(options: Options, name: str, default: Any = None) -> Any:
 
 def standardized(caller: str, options: Options) -> dict[str, Any]:
     """The fields that are set, under their standard names, even in a hand-built ``dict``."""
-    return {
-        _standard_name(caller, name): value
-        for name, value in options.items()
-        if not is_unset(value)
-    }
+    return {name: value for name, value in _renamed(caller, options).items() if not is_unset(value)}
 
 
 def is_unset(value: object) -> bool:
@@ -94,19 +129,44 @@ def is_unset(value: object) -> bool:
     return value is None or is_empty(value) or (isinstance(value, list | tuple) and not value)
 
 
+def _pairs(caller: str, args: tuple[Any, ...], named: Options) -> list[tuple[Any, Any]]:
+    if len(args) % 2:
+        raise ArgumentError(f"{caller}: names and values come in pairs; {args[-1]!r} is left over")
+    return [*zip(args[::2], args[1::2], strict=True), *named.items()]
+
+
+def _renamed(caller: str, options: Options) -> dict[str, Any]:
+    """The fields under their standard names. Raises if two spellings of one option disagree."""
+    spellings: dict[str, str] = {}
+    for spelling, value in options.items():
+        name = _standard_name(caller, spelling)
+        other = spellings.setdefault(name, spelling)
+        if is_unset(options[other]):
+            spellings[name] = spelling
+        elif other != spelling and not is_unset(value) and repr(options[other]) != repr(value):
+            raise ArgumentError(f"{caller}: {other} and {spelling} are one option; give only one")
+    return {name: options[spelling] for name, spelling in spellings.items()}
+
+
+def _starting_with(prefix: str, spellings: Iterable[str]) -> list[str]:
+    return [known for known in spellings if known.lower().startswith(prefix.lower())]
+
+
 def _standard_name(caller: str, name: object) -> str:
     if not isinstance(name, str):
         raise ArgumentError(f"{caller}: an option's name must be text, not {name!r}")
-    if name in NAMES:
-        return name
-    matches = [known for known in NAMES if known.lower().startswith(name.lower())]
+    if name in _SPELLINGS:
+        return _SPELLINGS[name]
+    exact = [known for known in _SPELLINGS if known.lower() == name.lower()]
+    # Octave's names come first, so that a prefix means here what it means there.
+    matches = exact or _starting_with(name, NAMES) or _starting_with(name, _SPELLINGS)
     if len(matches) > 1:
         raise ArgumentError(f"{caller}: option {name!r} could be {' or '.join(matches)}")
-    return matches[0] if matches else name
+    return _SPELLINGS[matches[0]] if matches else name
 
 
 def _checked_name(caller: str, name: object) -> str:
     standard = _standard_name(caller, name)
-    if standard not in NAMES:
+    if standard not in _SPELLINGS:
         warnings.warn(f"{caller}: unrecognized option: {standard!r}", stacklevel=3)
     return standard

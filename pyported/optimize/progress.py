@@ -1,6 +1,7 @@
 """The state of a search, and the tests that end it."""
 
 import math
+import sys
 from enum import IntEnum
 
 from pyported.errors import ArgumentError
@@ -18,6 +19,16 @@ class Info(IntEnum):
     LIMIT = 0
     STOPPED = -1
     STUCK = -3
+
+
+_ENDINGS = {
+    Info.FLAT_GRADIENT: "converged: the gradient is flat",
+    Info.SMALL_STEP: "converged: the steps became negligible",
+    Info.SMALL_DECREASE: "converged: the cost stopped falling",
+    Info.LIMIT: "stopped at its limit of iterations or calls",
+    Info.STOPPED: "was stopped by OutputFcn",
+    Info.STUCK: "found no step that helps, although the gradient is not flat",
+}
 
 
 class Progress:
@@ -53,8 +64,21 @@ class Progress:
             or self.objective.calls >= self.settings.max_calls
         )
 
+    def display_ending(self, info: Info) -> None:
+        display = self.settings.display
+        if display in ("iter", "final") or (display == "notify" and info <= 0):
+            self._display(f"fminunc {_ENDINGS[info]}")
+
+    def _display(self, heading: str) -> None:
+        # Octave prints nothing, and a migrated script's standard output must equal the original's.
+        print(
+            f"{heading}; {self.objective.calls} calls, cost {self.best.cost:.9g}", file=sys.stderr
+        )
+
     def user_stops(self, state: str, previous: Point) -> bool:
-        """Call ``OutputFcn``, if there is one."""
+        """Report an iteration: display it if asked to, and call ``OutputFcn`` if there is one."""
+        if self.settings.display == "iter":
+            self._display(f"Iteration {len(self.costs)}")
         if self.settings.output_function is None:
             return False
         values = {

@@ -1,7 +1,8 @@
 """Options, checked and put in the form that the search uses."""
 
 import math
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,17 @@ from pyported.optimize.options import FMINUNC_DEFAULTS, Options, is_unset, stand
 # Octave's own tests stop well short of the optimum (5e-3 in theta on the course's data), so ours
 # use this fraction of TolFun and TolX.
 TOLERANCE_SCALE = 1e-3
+
+FMINUNC_READS = {*FMINUNC_DEFAULTS, "Display", "FunctionTolerance"} - {"AutoScaling"}
+# Values of unread options that ask only for what the search does anyway. "off" always does.
+_ALREADY_SO = {
+    "Algorithm": ("quasi-newton",),
+    "Display": ("none",),
+    "GradObj": ("on", "true"),
+    "HessianApproximation": ("bfgs", "lbfgs"),
+    "HessUpdate": ("bfgs", "lbfgs"),
+}
+_DISPLAYS = ("off", "none", "iter", "final", "notify")
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,7 @@ class SearchSettings:
     check_values: bool = False
     output_function: Callable[..., Any] | None = None
     hessian: Hessian | None = None
+    display: str = "off"
 
 
 def given_options(caller: str, options: Options | None) -> dict[str, Any]:
@@ -51,14 +64,25 @@ def given_options(caller: str, options: Options | None) -> dict[str, Any]:
     return standardized(caller, options)
 
 
-def fminunc_settings(options: Options | None, size: int, hessian: Hessian | None) -> SearchSettings:
-    given = {**FMINUNC_DEFAULTS, **given_options("fminunc", options)}
+def warn_of_unread(caller: str, given: Options, read: Collection[str]) -> None:
+    """Warn, at the line that called the minimizer, of each option that will have no effect."""
+    for name, value in given.items():
+        harmless = ("off", "false", *_ALREADY_SO.get(name, ()))
+        if name not in read and str(value).lower() not in harmless:
+            warnings.warn(f"{caller}: the option {name} = {value!r} is ignored", stacklevel=3)
+
+
+def fminunc_settings(options: Options, size: int, hessian: Hessian | None) -> SearchSettings:
+    """``options`` are those that are set, under their standard names."""
+    given = {**FMINUNC_DEFAULTS, **options}
     output_function = given["OutputFcn"]
     if output_function is not None and not callable(output_function):
         raise ArgumentError(f"OutputFcn must be a function, not {output_function!r}")
     if hessian is not None and not isinstance(hessian, Hessian):
         raise ArgumentError("hessian must be pyported.optimize.Hessian(function)")
-    tol_fun = _tolerance(given, "TolFun")
+    # MATLAB has split TolFun in two. One test here serves both, so the stricter decides.
+    names = [name for name in ("TolFun", "FunctionTolerance") if name in options] or ["TolFun"]
+    tol_fun = min(_tolerance(given, name) for name in names)
     return SearchSettings(
         has_gradient=_switch(given, "GradObj"),
         max_iterations=number(given, "MaxIter"),
@@ -71,6 +95,7 @@ def fminunc_settings(options: Options | None, size: int, hessian: Hessian | None
         check_values=_switch(given, "FunValCheck"),
         output_function=output_function,
         hessian=hessian,
+        display=_display(given.get("Display", "off")),
     )
 
 
@@ -95,6 +120,13 @@ def _switch(given: Options, name: str, on: str = "on", off: str = "off") -> bool
     if on == "on" and isinstance(value, bool | np.bool_):
         return bool(value)
     raise ArgumentError(f"{name} must be {on!r} or {off!r}, not {value!r}")
+
+
+def _display(value: object) -> str:
+    display = str(value).lower().removesuffix("-detailed")
+    if display not in _DISPLAYS:
+        raise ArgumentError(f"Display must be one of {', '.join(_DISPLAYS)}, not {value!r}")
+    return display
 
 
 def _typical_x(value: Any, size: int) -> NDArray[np.float64] | float:

@@ -135,8 +135,9 @@ def test_logistic_optima_are_scikit_learns(rng):
     X, y = design(rng, 90, 5), rng.integers(1, 4, 90)
     all_theta = port.oneVsAll(X[:, 1:], y, 3, 2)
     for label, theta in enumerate(all_theta, 1):
-        fitted = LogisticRegression(C=1 / 2, tol=1e-12, solver="newton-cholesky")
-        fitted.fit(X[:, 1:], y == label)
+        # Halving the weights doubles the penalty, whose own name changes in scikit-learn 1.10.
+        fitted = LogisticRegression(tol=1e-12, solver="newton-cholesky")
+        fitted.fit(X[:, 1:], y == label, sample_weight=np.full(90, 1 / 2))
         assert_allclose(theta, [*fitted.intercept_, *fitted.coef_[0]], atol=1e-5)
 
 
