@@ -35,6 +35,7 @@ class MigratedFile:
     is_graded: bool  # it is one of the assignment's functions
     is_translated: bool  # if not, ``python`` is a stub
     starter: str | None = None  # the Python for students, if it was asked for and differs
+    is_withheld: bool = False  # students get nothing of it
 
 
 @dataclass(frozen=True)

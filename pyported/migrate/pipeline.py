@@ -13,7 +13,7 @@ from pyported.files.output_folder import OutputFolder
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.model import MigratedFile, MigratedFolder
 from pyported.migrate.output import output_files, planned_files, summarize
-from pyported.migrate.output.starter import with_starter
+from pyported.migrate.output.starter import with_starter, without_solutions
 from pyported.migrate.sources import Folder, find_folders
 from pyported.migrate.trace import Trace
 from pyported.migrate.trace.figures import clearings_for
@@ -270,6 +270,8 @@ class Pipeline:
             if self._settings.starter:
                 migrated = self._with_starter(migrated, draft)
             files.append(migrated)
+        if self._settings.starter:
+            files = without_solutions(files, self._settings.assignment)
         used = {each.input.entry for each in comparisons} - {*folder.wanted}
         callers = {draft.modules[name]: draft.texts[name] for name in sorted(used)}
         return MigratedFolder(folder.place, files, folder.data, callers)
@@ -279,7 +281,7 @@ class Pipeline:
             runs = self._python.run(draft.with_text(item.name, starter), tests)
             return [each.observed for each in runs]
 
-        return with_starter(item, run, self._settings.assignment is not None)
+        return with_starter(item, run)
 
 
 def _within(trace: Trace, names: Sequence[str]) -> Trace:

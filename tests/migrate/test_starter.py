@@ -1,6 +1,7 @@
 import pytest
 
 from pyported.api import migrate as migrate_command
+from tests.grade.classes import write_assignment
 from tests.migrate.folders import migrate, write
 
 
@@ -45,3 +46,31 @@ def test_a_marker_that_we_do_not_know_hands_out_no_solution(tmp_path, others):
     handed_out = {path.name: path.read_text() for path in tmp_path.glob("out/starter/*.py")}
     assert "def twice(x):" in handed_out["twice.py"]
     assert [name for name, text in handed_out.items() if "17" in text] == []
+
+
+def test_with_an_assignment_only_what_students_are_given_is_copied(tmp_path):
+    def function(name, body):
+        return f"function y = {name}(x)\n{body}\nend\n"
+
+    given = {"listed": "y = x;", "checked": "y = x;", "shown": "y = x;"}
+    private = {
+        "inner": "y = deeper(x) + 17;",
+        "deeper": "y = x - 17;",
+        "shared": "y = x + 17 - 17;",
+        "old_try": "y = 17 * x;",
+        "twice_solution": "y = 2 * x + 0 * 17;",
+    }
+    files = {f"{name}.m": function(name, body) for name, body in (given | private).items()}
+    answer = "y = inner(x) + shared(listed(x));"
+    files["twice.m"] = twice(*MARKERS, before="x = checked(x);", answer=answer)
+    files["demo.m"] = "a = shown(twice(2)) + shared(1) + twice_solution(2)\n"
+    files["worked.m"] = "a = 17\n"
+    file = write_assignment(tmp_path / "hw") / "assignment.py"
+    file.write_text(file.read_text().replace('"hw",', '"hw", helpers=["../code/listed.m"],'))
+    (tmp_path / "code").mkdir()
+    write(tmp_path / "code", files)
+    migrate_command(tmp_path / "code", tmp_path / "out", assignment=file, starter=True)
+    handed_out = {path.stem: path.read_text() for path in tmp_path.glob("out/starter/*.py")}
+    assert handed_out.keys() == {*given, "twice", "demo", "shared", "twice_solution"}
+    assert [name for name, text in handed_out.items() if "17" in text or "inner" in text] == []
+    assert not any("NotImplementedError" in handed_out[name] for name in (*given, "demo"))

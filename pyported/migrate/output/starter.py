@@ -4,9 +4,12 @@ import ast
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from pyported.assignments import Assignment
+from pyported.assignments.solutions import helper_files
 from pyported.migrate.harness.judge import gap, judge
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.model import FileVerdict, MigratedFile
+from pyported.migrate.output.given_files import GivenFiles
 from pyported.migrate.translate.tidy import tidy
 from pyported.observe.model import Observation
 from pyported.report.migration import FileNote
@@ -20,26 +23,56 @@ STARTER = "starter"
 RunInstead = Callable[[str, Sequence[RecordedTest]], list[Observation]]
 
 
-def with_starter(item: MigratedFile, run: RunInstead, has_assignment: bool) -> MigratedFile:
-    """``item`` with its starter, unless the assignment shows that it is no exercise."""
+def with_starter(item: MigratedFile, run: RunInstead) -> MigratedFile:
+    """``item`` with its starter, if it is an exercise."""
     if item.is_graded or has_marker(item.octave):
         return replace(item, starter=_starter(item, run))
-    if has_assignment:
+    return item
+
+
+def without_solutions(
+    items: Sequence[MigratedFile], assignment: Assignment | None
+) -> list[MigratedFile]:
+    """Hold back each file that is no exercise, unless the assignment shows that it is given."""
+    if assignment is None:
+        # Nothing but a marker tells a solution from a helper, and we may not know this author's.
+        why = (
+            f"no block is marked in it, so it may be a solution and {STARTER}/ has only its "
+            "header. If students should have it, copy it there or name the assignment with -a"
+        )
+        return [
+            _noted(item, why, starter=_header_only(item)) if item.starter is None else item
+            for item in items
+        ]
+    helpers = [name.removesuffix(".m") for name in helper_files(assignment)]
+    given = GivenFiles(items, [*helpers, *assignment.python_helpers])
+    return [_held_back(item, given) for item in items]
+
+
+def _held_back(item: MigratedFile, given: GivenFiles) -> MigratedFile:
+    if item.starter is not None or item.module in given.whole:
         return item
-    # Nothing but a marker tells a solution from a helper, and we may not know this author's.
-    note = FileNote(
-        "starter",
-        f"no block is marked in it, so it may be a solution and {STARTER}/ has only its header. "
-        "If students should have it, copy it there or name the assignment with -a",
+    why = (
+        f"it may be part of a solution, so {STARTER}/ has {{}}. If students should have it, copy "
+        "it there or list it among the assignment's helpers"
     )
-    verdict = replace(item.verdict, notes=(*item.verdict.notes, note))
-    return replace(item, starter=_header_only(item), verdict=verdict)
+    if item.module in given.imported:
+        return _noted(item, why.format("only its header"), starter=_header_only(item))
+    return _noted(item, why.format("nothing of it"), starter=None)
+
+
+def _noted(item: MigratedFile, why: str, starter: str | None) -> MigratedFile:
+    verdict = replace(item.verdict, notes=(*item.verdict.notes, FileNote("starter", why)))
+    return replace(item, verdict=verdict, starter=starter, is_withheld=starter is None)
 
 
 def starters(items: Sequence[MigratedFile]) -> list[MigratedFile]:
-    """The files to hand out: each exercise's starter, and the other files as they are."""
+    """The files to hand out: each exercise's starter, and the given files as they are."""
+    withheld = {item.module for item in items if item.is_withheld}
+    items = [item for item in items if not item.is_withheld]
+    texts = {item.module: _without_imports(item.starter or item.python, withheld) for item in items}
     # ruff sorts imports by which modules lie side by side, so it is given them all.
-    texts = tidy({item.module: item.starter or item.python for item in items}, keep_imports=True)
+    texts = tidy(texts, keep_imports=True)
     # Warnings about a solution do not apply to its starter.
     return [
         replace(item, python=texts[item.module], verdict=FileVerdict("verified", ""))
@@ -47,6 +80,16 @@ def starters(items: Sequence[MigratedFile]) -> list[MigratedFile]:
         else item
         for item in items
     ]
+
+
+def _without_imports(text: str, modules: set[str]) -> str:
+    lines = text.split("\n")
+    for node in reversed(ast.parse(text).body):
+        match node:
+            case ast.ImportFrom(module=name) | ast.Import(names=[ast.alias(name=name)]):
+                if name in modules:
+                    del lines[node.lineno - 1 : node.end_lineno]
+    return "\n".join(lines)
 
 
 def _starter(item: MigratedFile, run: RunInstead) -> str:
