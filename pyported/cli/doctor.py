@@ -4,9 +4,12 @@ from collections.abc import Callable
 
 import click
 
+from pyported.assignments import OCTAVE_REF
 from pyported.cli import options
 from pyported.errors import PyportedError, SetupError
 from pyported.runners import Language, Runner, find_octave
+from pyported.runners.leaks import readable_copies
+from pyported.runners.sandbox import PACKAGE
 from pyported.version import VERSION
 
 
@@ -46,9 +49,17 @@ def _octave(path: str | None) -> str:
 
 
 def _sandbox(octave: str | None, languages: list[Language]) -> str:
+    answers = [*PACKAGE.glob("ports/*.py"), *PACKAGE.glob("course/*/*.py")]
+    answers += OCTAVE_REF.rglob("*.m")
     with Runner(octave) as runner:
-        runner.versions(languages)
-    return f"bubblewrap runs {' and '.join(map(str.title, languages))}"
+        for language in languages:
+            if copies := readable_copies(runner, language, answers):
+                raise SetupError(
+                    f"students' code can read a copy of the answers: remove {copies[0]}"
+                    + (f" and {len(copies) - 1} more" if len(copies) > 1 else "")
+                )
+    names = " and ".join(map(str.title, languages))
+    return f"bubblewrap runs {names}, and no copy of the answers can be read there"
 
 
 def _svm_extra() -> str:

@@ -3,22 +3,27 @@
 import json
 import sys
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pyported.assignments import Course, load_assignment
-from pyported.check import Checker, Submission
+from pyported.check import Submission
 from pyported.errors import AssignmentError, InputError, PyportedError
 from pyported.files.text import printable
 from pyported.files.tree import read_tree
+from pyported.grade.practice import check_secretly
 from pyported.grade.review import doubts_about
 from pyported.report.terminal import part_details
 from pyported.results import Result
-from pyported.runners import Runner
+from pyported.runners import Runner, limits
 
 STUDENT_UID = 61_000  # belongs to no account, and so owns no file
 _PRIVATE = 0o700
+_CONTAINER_MEMORY = 768 * limits.MIB  # Gradescope's default
+_OWN_MEMORY = 256 * limits.MIB  # for this process, the libraries and the server
+_MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def main(root: Path) -> None:
@@ -48,11 +53,13 @@ def _grade(root: Path) -> dict[str, Any]:
     assignment = load_assignment(root / "source" / config["assignment"])
     if "course" in config:
         assignment = replace(assignment, course=Course(**config["course"]))
-    with Runner(user=STUDENT_UID) as runner:
-        checker = Checker(assignment, runner, seed=config["seed"], strict=config["strict"])
+    with Runner(user=STUDENT_UID, memory=_students_memory()) as runner:
         try:
             tree = read_tree(root / "submission")
-            result = checker.check(Submission(files=tree.files))
+            submission = Submission(files=tree.files)
+            result = check_secretly(
+                assignment, runner, submission, config["seed"], config["strict"]
+            )
         except AssignmentError:
             raise
         except InputError as error:
@@ -63,6 +70,17 @@ def _grade(root: Path) -> dict[str, Any]:
         "output": "\n".join(dict.fromkeys([*doubts_about(result, tree), *tree.problems, *notes])),
         "tests": _tests(result),
     }
+
+
+def _students_memory() -> int:
+    """What the container can spare, so that greedy code gets an error and is not killed."""
+    total = _CONTAINER_MEMORY
+    for path in _MEMORY_LIMITS:
+        with suppress(OSError, ValueError):
+            limit = int(Path(path).read_text())
+            if limit < 2**60:  # the older file says "no limit" with a huge number
+                total = limit
+    return min(limits.MEMORY, max(total - _OWN_MEMORY, total // 2))
 
 
 def _tests(result: Result) -> list[dict[str, Any]]:

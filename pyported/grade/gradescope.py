@@ -5,12 +5,13 @@ import json
 import os
 import secrets
 import zipfile
-from importlib import metadata
 from pathlib import Path
 
 from pyported.assignments import Assignment, draw_cases
 from pyported.errors import AssignmentError, InputError
 from pyported.files.text import decode_text
+from pyported.files.whole_file import write_whole
+from pyported.grade.pins import pinned_requirements
 from pyported.grade.sources import PACKAGE, assignment_files, is_ours, named_paths, package_files
 
 FORMAT = 1
@@ -38,18 +39,22 @@ def build_bundle(
     }
     if assignment.course:  # which an older assignment.py does not name
         config["course"] = vars(assignment.course)
-    requirements = [line for line in metadata.requires("pyported") or () if "extra ==" not in line]
     own = assignment.folder / "requirements.txt"
-    if own.is_file():
-        requirements += decode_text(own.read_bytes()).splitlines()
+    lines = decode_text(own.read_bytes()).splitlines() if own.is_file() else []
+    requirements = pinned_requirements(lines)
     files |= {f"lib/{name}": data for name, data in package_files().items()}
     files |= {name: (Path(__file__).with_name("bundle") / name).read_bytes() for name in SCRIPTS}
     files |= {
         "config.json": json.dumps(config, indent=2).encode(),
         "requirements.txt": "\n".join([*requirements, ""]).encode(),
     }
-    _write_new(Path(output_path), _zip(files))
-    return Path(output_path)
+    path = Path(output_path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        write_whole(path, _zip(files))
+    except FileExistsError:
+        raise InputError(f"{path} already exists: move it away, or choose another name") from None
+    return path
 
 
 def _assignment(assignment: Assignment, output_path: Path) -> tuple[str, dict[str, bytes]]:
@@ -85,17 +90,3 @@ def _zip(files: dict[str, bytes]) -> bytes:
             contents = data.replace(b"\r\n", b"\n") if name in SCRIPTS else data
             archive.writestr(member, contents, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
-
-
-def _write_new(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        file = path.open("xb")
-    except FileExistsError:
-        raise InputError(f"{path} already exists: move it away, or choose another name") from None
-    try:
-        with file:
-            file.write(data)
-    except BaseException:
-        path.unlink()
-        raise

@@ -55,11 +55,11 @@ class _WorkerProcess:
 
     def ask(self, files: Files) -> Reply:
         self._write(files)
-        reply: Reply
         try:
-            reply, self.files_read = pickle.load(self._replies)
+            message: tuple[Reply, FilesRead] = pickle.load(self._replies)
         except (EOFError, OSError, pickle.UnpicklingError):
             return RunnerError("its worker process died, or took too long to judge it")
+        reply, self.files_read = message
         return reply
 
     def dismiss(self) -> None:

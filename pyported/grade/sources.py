@@ -40,7 +40,7 @@ def fingerprint(assignment: Assignment, settings: GradingSettings, without: Iter
         with suppress(AssignmentError):  # raised again if a student has this function
             cases += [draw_cases(function, part, seed) for part in generators.values()]
     choices = seed, settings.strict, settings.trusted
-    described = ascii([choices, _software(settings), _as_data([assignment, cases])])
+    described = ascii([choices, _software(settings), as_data([assignment, cases])])
     return digest(assignment_files(assignment, without), digest(package_files(), described))
 
 
@@ -55,7 +55,7 @@ def _software(settings: GradingSettings) -> list[object]:
     return [sys.version, times, [os.environ.get(name) for name in _SEARCH_PATHS]]
 
 
-def _as_data(value: Any) -> object:
+def as_data(value: Any) -> object:
     """Settings and cases, without functions, in a form that prints alike in every process."""
     if callable(value):
         return None
@@ -64,9 +64,9 @@ def _as_data(value: Any) -> object:
     if isinstance(value, Mapping):
         value = list(value.items())
     if isinstance(value, list | tuple):
-        return list(map(_as_data, value))
+        return list(map(as_data, value))
     if isinstance(value, np.ndarray) and value.dtype.hasobject:
-        return value.dtype, _as_data(value.tolist())
+        return value.dtype, as_data(value.tolist())
     if isinstance(value, np.ndarray):
         return value.dtype, value.shape, hashlib.sha256(value.tobytes()).digest()
     if is_sparse(value):

@@ -1,4 +1,8 @@
 import json
+import shutil
+
+from pyported.runners.languages import PythonInterpreter
+from pyported.runners.sandbox import PACKAGE
 
 
 def test_it_finds_octave_and_the_sandbox(cli):
@@ -7,8 +11,11 @@ def test_it_finds_octave_and_the_sandbox(cli):
     assert "bubblewrap runs Python and Octave" in outcome.stdout
 
 
-def test_it_says_how_to_get_what_is_missing(cli):
+def test_it_says_what_is_missing_and_finds_answers_that_are_not_hidden(cli, monkeypatch, tmp_path):
+    copy = shutil.copy(PACKAGE / "ports/logistic.py", tmp_path / "notes.txt")
+    monkeypatch.setattr(PythonInterpreter, "installed", [*PythonInterpreter(()).installed, copy])
     outcome = cli("doctor", "--octave", "nowhere", "--json")
     findings = json.loads(outcome.stdout)
-    assert (outcome.exit_code, findings["Sandbox"]["ok"]) == (1, True)
+    assert (outcome.exit_code, findings["Sandbox"]["ok"]) == (1, False)
+    assert f"remove {copy}" in findings["Sandbox"]["message"]
     assert "Install it with" in findings["Octave"]["message"]

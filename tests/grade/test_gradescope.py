@@ -5,12 +5,15 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
+import psutil
 import pytest
 
 from pyported.course import open_assignment
 from pyported.errors import ArgumentError, InputError
+from pyported.grade.autograder import STUDENT_UID
 from pyported.grade.gradescope import build_bundle
 from pyported.runners import Runner
 from tests.grade.classes import RIGHT, WRONG, octave, write_assignment
@@ -80,6 +83,18 @@ def test_student_code_can_leave_nothing_for_its_next_run(root):
         assert Path(others.name).exists()
 
 
+@as_root
+def test_sleeping_children_and_greed_cost_only_the_student(root):
+    """The wrong answer runs twice, so the second run needs the processes that the first left."""
+    children = (
+        "for k = 1:200, p = fork(); if p < 0, break; elseif !p, exec('sleep', '30'); end, end"
+    )
+    greed = "y = ones(10000);"  # 800 MB
+    [test] = autograde(root, {"twice.m": octave(f"{children}\n{greed}")})["tests"]
+    assert "out of memory" in test["output"]
+    assert not [p for p in psutil.process_iter(["uids"]) if p.info["uids"].real == STUDENT_UID]
+
+
 def test_a_real_account_is_never_used_as_its_files_would_be_removed():
     with pytest.raises(ArgumentError, match="account"):
         Runner(user=0)
@@ -98,7 +113,7 @@ def test_the_bundle_carries_pyported_and_a_seed_of_its_own(tmp_path):
             assert bundle.getinfo("run_autograder").external_attr >> 16 & 0o111
             assert bundle.read("setup.sh").startswith(b"#!")
             assert "lib/pyported/octave_ref/logistic/sigmoid.m" in bundle.namelist()
-            assert b"numpy" in bundle.read("requirements.txt")
+            assert f"numpy=={version('numpy')}" in bundle.read("requirements.txt").decode()
     assert len(seeds) == 2
     with pytest.raises(InputError, match="already exists"):
         build_bundle(open_assignment("ex2"), tmp_path / "a.zip")

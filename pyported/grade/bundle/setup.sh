@@ -16,5 +16,6 @@ fi
 # Students' code can read this environment, so pyported, which holds the answers, stays out of it.
 "$python" -m venv /opt/pyported
 /opt/pyported/bin/pip install --no-cache-dir -r "$here/requirements.txt"
+/opt/pyported/bin/pip uninstall --yes --quiet pyported # in case a requirement brought it in
 /opt/pyported/bin/python -m compileall -q "$here/lib"
 chmod 700 "$here"
