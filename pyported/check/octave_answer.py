@@ -48,7 +48,7 @@ class OctaveAnswer:
         for layout in folder.layouts():
             program = self._program(layout, borrowed)
             yield _OctaveConvention(self, function, program)
-            if varying := folder.calls_of_octaves(VERSION_DEPENDENT):
+            if varying := folder.core_functions_named(VERSION_DEPENDENT):
                 agreeing = Program("octave", agreeing_files(varying) | dict(program.files))
                 yield _OctaveConvention(self, function, agreeing)
 

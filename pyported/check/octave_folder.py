@@ -80,7 +80,7 @@ class OctaveFolder:
                 seen.append(layout)
                 yield layout
 
-    def calls_of_octaves(self, functions: Collection[str]) -> set[str]:
+    def core_functions_named(self, functions: Collection[str]) -> set[str]:
         """Those of Octave's own functions that the student's code names, and does not replace."""
         reach = self._reach(own_helpers=False)
         named = {name for source in reach.own.values() for name in source.names(functions)}
@@ -151,22 +151,25 @@ class OctaveFolder:
         if not (named or computes or uses_files):
             return layout
 
-        unnamed = self._callable_by_computed_name(reach, own_helpers) if computes else {}
-        for path in (*named, *unnamed):
-            layout.own[_in_work(folder_of(path), f"{stem_of(path)}.m")] = path
         if search:
-            for path in sorted(named, key=self._distance, reverse=True):
-                if not self._is_in_sight(path):
-                    layout.own[_name_on_path(path)] = path
-        layout.own |= {f"{self._current}/{name}": path for name, path in graded.items()}
-        reach.own |= unnamed
+            elsewhere = (path for path in named if not self._is_in_sight(path))
+            for path in sorted(elsewhere, key=self._distance, reverse=True):
+                layout.own[_name_on_path(path)] = path
+        if computes:
+            reach.own |= self._callable_by_computed_name(reach, own_helpers)
+        self._add_code(layout, reach.own.keys() - files.graded_paths.keys())
         if uses_files := reach.names(FILE_FUNCTIONS):
             self._add_data(layout, reach, own_helpers, search)
-        withheld = {path for path in layout.own.values() if files.is_withheld(path)}
-        layout.own = {place: path for place, path in layout.own.items() if path not in withheld}
+        layout.own = {at: path for at, path in layout.own.items() if not files.is_withheld(path)}
         layout.current = self._current
         layout.writable = may_write(uses_files, (source.text for source in reach.sources))
         return layout
+
+    def _add_code(self, layout: FolderLayout, ungraded: Collection[str]) -> None:
+        for path in sorted(ungraded):
+            layout.own[_in_work(folder_of(path), f"{stem_of(path)}.m")] = path
+        for name, copy in self._files.version.items():
+            layout.own[f"{self._current}/{name}.m"] = copy.path
 
     def _callable_by_computed_name(
         self, reach: _Reach, own_helpers: bool

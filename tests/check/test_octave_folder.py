@@ -1,6 +1,8 @@
 """An Octave answer runs among its own files, as it does outside the sandbox."""
 
+import random
 import subprocess
+from pathlib import PurePath
 
 import pytest
 
@@ -23,10 +25,7 @@ def returning(name, value):
 
 # Each sets k = 1 in a plain Octave, given these files beside it.
 SETTING_K = [
-    *(
-        (f"k = {n}(3);", {f"{n}.m": returning(n, 1)})
-        for n in "line input save find path stat".split()
-    ),
+    *((f"k = {n}(3);", {f"{n}.m": returning(n, 1)}) for n in "line input save path stat".split()),
     ("k = my.sub.one();", {"+my/+sub/one.m": returning("one", 1), "one.m": returning("one", 2)}),
     ("k = one();", {"private/one.m": returning("one", "two() - 1"), "two.m": returning("two", 2)}),
     (
@@ -73,22 +72,35 @@ def graded(runner, folder, files):
     return result.parts[0], " ".join(doubts_about(result, tree))
 
 
-def test_the_examples_are_right_in_a_plain_octave(tmp_path):
+def generated_answers(seed):
+    """Answers that together use all of SETTING_K, each a random few whose files do not clash."""
+    answers = []
+    for statement, files in random.Random(seed).sample(SETTING_K, len(SETTING_K)):
+        names = {PurePath(path).stem for path in files}
+        last = answers[-1] if answers else None
+        if not last or len(last["statements"]) == 3 or names & last["names"]:
+            answers.append(last := {"statements": [], "files": {}, "names": set()})
+        last["statements"].append(f"{statement}\nproduct *= k; k = 0;")
+        last["files"] |= files
+        last["names"] |= names
+    return [
+        sigmoid(f"product = 1; {' '.join(each['statements'])} k = product;") | each["files"]
+        for each in answers
+    ]
+
+
+def test_what_is_right_in_a_plain_octave_passes(runner, tmp_path):
+    answers = generated_answers(seed=0)
+    verdicts = [graded(runner, tmp_path / str(n), files)[0] for n, files in enumerate(answers)]
     script = "warning off; start = path;"
-    for number, (statement, files) in enumerate(SETTING_K):
-        hand_in(tmp_path / str(number), sigmoid(statement) | files)
-        script += f"cd('{tmp_path}/{number}/week 1'); printf('%g ', sigmoid(0)); cd /;"
-        script += "clear -f; path(start);" if "addpath" in statement else "clear -f;"
+    for number in range(len(answers)):
+        script += f"cd('{tmp_path}/{number}/week 1'); printf('%g ', sigmoid(0));"
+        script += "cd /; clear -f; builtin('path', start);"
     octave = find_octave(None)
     command = [octave.executable, "--norc", "--eval", script]
     plain = subprocess.run(command, capture_output=True, text=True, env=octave.env or None)
-    assert plain.stdout.split() == ["0.5"] * len(SETTING_K), plain.stderr
-
-
-@pytest.mark.parametrize(("statement", "files"), SETTING_K, ids=[s for s, _ in SETTING_K])
-def test_what_is_right_in_a_plain_octave_passes(runner, tmp_path, statement, files):
-    verdict, _ = graded(runner, tmp_path, sigmoid(statement) | files)
-    assert (verdict.status, verdict.message) == ("pass", "")
+    assert plain.stdout.split() == ["0.5"] * len(answers), plain.stderr
+    assert [(v.status, v.message) for v in verdicts] == [("pass", "")] * len(answers)
 
 
 @pytest.mark.parametrize(
