@@ -65,7 +65,7 @@ class Checker:
             scored = [ScoredVersion({}, True, parts)]
         best, others = choose(scored)
         absent = [f.name for f in self.assignment.functions if f.name not in best.version]
-        notes += [*others, *misplaced(absent, handed_in, python.texts, copies)]
+        notes += [*others, *misplaced(absent, handed_in, python.with_idle_cells(), copies)]
         return self._result(best, notes)
 
     def _score(

@@ -1,6 +1,8 @@
 """Run a student's Python functions, in whichever calling convention they follow."""
 
+import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,12 +11,14 @@ import numpy as np
 from pyported.assignments import Function
 from pyported.check.context import Context
 from pyported.check.layouts import Layout, layouts
+from pyported.check.python_doubts import other_settings
 from pyported.check.python_files import PythonFiles
+from pyported.check.python_folder import PythonFolder
 from pyported.check.submission import Copy, Version, folder_of, is_notebook
+from pyported.files.mentions import Mentions, without_comment_lines
 from pyported.files.notebooks import place_in_notebook
-from pyported.files.tree import Withheld
 from pyported.results import Note, NoteKind
-from pyported.runners import Call, Failure, Language, Outcome, Program, older_numpy
+from pyported.runners import Call, Failure, Job, Language, Outcome, Program, older_numpy
 from pyported.syntax.python import loose, read_top_level
 from pyported.values import Value
 from pyported.values.compare import plain
@@ -24,8 +28,7 @@ from pyported.values.text import python_literal
 # Gradient descent, gradient checking and numerical gradients.
 _NOT_A_GRADIENT = re.compile("desc|check|numer")
 _UNDEFINED = re.compile(r"NameError: name '(\w+)'")
-_NEEDS_PACKAGE = Note(NoteKind.NEEDS_PACKAGE, "This needs a package that is not installed here.")
-_NEEDS_OLDER_SCIPY = Note(NoteKind.NEEDS_VERSION, "Only older SciPy accepts a 2-D starting point.")
+_NO_FUNCTION_TAKES = Call((0.0,) * 99)
 _OLDER_NUMPY = Note(
     NoteKind.MODERNISED,
     "It was run as NumPy 1 would run it: NumPy 2 has dropped names such as np.float, and no longer "
@@ -34,7 +37,7 @@ _OLDER_NUMPY = Note(
 
 
 class PythonAnswer:
-    """An Answer in Python: all the student's code, and the data files that it names."""
+    """An Answer in Python: all the student's code, among its data."""
 
     language: Language = "python"
 
@@ -45,19 +48,9 @@ class PythonAnswer:
         self._code = code
         self._version = version
         self.first_indices: dict[str, int] = {}  # 0 or 1, by output of a passing function
-        self._withheld: dict[str, str] = {}
-        homes = tuple({folder_of(copy.path) for copy in version.values()})
-        staged = {name: data for name, data in context.helpers.items() if not name.endswith(".m")}
-        for path, data in files.items():
-            if isinstance(data, Withheld):
-                self._withheld[path] = data.reason
-            elif path in code.texts:
-                staged[path] = code.texts[path].encode(errors="replace")
-            elif path.startswith(homes) and not path.endswith((".m", ".py", ".ipynb")):
-                name = path.rpartition("/")[2]
-                if name not in staged and any(name in copy.code for copy in version.values()):
-                    staged[path] = data
-        self.program = Program("python", staged, provided=frozenset(context.helpers))
+        self.errors: dict[str, list[Failure]] = defaultdict(list)  # by function, with nothing lent
+        self._folder = PythonFolder(files, code, context.helpers, version.values())
+        self.program = Program("python", self._folder.files, provided=frozenset(context.helpers))
 
     def conventions(
         self, function: Function, lent: Sequence[Function] = ()
@@ -74,7 +67,8 @@ class PythonAnswer:
                     for name in function.indices
                     if name in function.inputs
                 ):
-                    convention = _PythonConvention(self, copy, layout, {**helpers, **borrowed})
+                    overrides = {**helpers, **borrowed}
+                    convention = _PythonConvention(self, copy, layout, overrides, bool(borrowed))
                     yield convention
                     yield from self._other_outputs(convention)
 
@@ -110,19 +104,44 @@ class PythonAnswer:
                     yield copy
 
     def doubts(self, function: Function) -> list[Note]:
-        code = self._version[function.name].code
-        return [
-            Note(NoteKind.NEEDS_PERSON, f"It uses {path}, which {reason}.")
-            for path, reason in self._withheld.items()
-            if path.rpartition("/")[2] in code
+        copy, errors = self._version[function.name], self.errors[function.name]
+        texts = self._code.texts
+        beside = (text for path, text in texts.items() if folder_of(path) == folder_of(copy.path))
+        program = without_comment_lines("\n".join(beside))
+        mentions = Mentions([without_comment_lines(self._with_imports(copy))])
+        sentences = [
+            f"It may use {path}, which {change}."
+            for path, change in self._folder.changed.items()
+            if mentions.name(path.removesuffix(".py"))
         ]
+        idle = self._code.idle_texts.get(copy.path, "")
+        for name in {found[1] for error in errors if (found := _UNDEFINED.match(error.message))}:
+            binding = rf"import (.*\b{name}\b|\*)|^[ \t]*({name} *=|(def|class) {name}\b)"
+            if re.search(binding, idle, re.MULTILINE):
+                sentences.append(f"It needs {name}, which is only in a cell that does not run.")
+        source = read_top_level(copy.code, copy.path)
+        version = self._code.versions.get(copy.path, "")
+        notes = [Note(NoteKind.NEEDS_PERSON, sentence) for sentence in sentences]
+        return notes + other_settings(source, copy.name, errors, program, version)
+
+    def _with_imports(self, copy: Copy) -> str:
+        """The code of a function's file, and of the modules that the file names."""
+        words = set(re.findall(r"\w+", copy.code))
+        modules = self._code.texts.items()
+        named = (text for path, text in modules if path.rpartition("/")[2][:-3] in words)
+        return "\n".join([copy.code, *named])
+
+    def idle_versions(self, copy: Copy) -> tuple[str, ...]:
+        """A sentence if the function is also defined in a cell that does not run."""
+        idle = self._code.idle_texts.get(copy.path, "")
+        if f"def {copy.name}" not in idle:
+            return ()
+        if not isinstance(read_top_level(idle, copy.path).definition(copy.name), ast.AST):
+            return ()
+        return (f"There is another version of {copy.name}, in a cell that does not run.",)
 
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
-        notes = []
-        if failure.identifier in ("ModuleNotFoundError", "ImportError"):
-            notes.append(_NEEDS_PACKAGE)
-        if "'x0' must only have one dimension" in failure.message:
-            notes.append(_NEEDS_OLDER_SCIPY)
+        notes: list[Note] = []
         if failure.file not in self._code.texts:
             return replace(failure, file="", line=0), notes
         if undefined := _UNDEFINED.match(failure.message):
@@ -144,6 +163,7 @@ class _PythonConvention:
     copy: Copy
     layout: Layout
     overrides: Mapping[str, object]
+    is_helped: bool  # the overrides hold reference code
     skipped: int = 0  # extra outputs before the ones asked for
     gradient: Copy | None = None  # a second function that gives the second output
     returned_count: int = 0  # the most outputs that the last run gave
@@ -175,8 +195,24 @@ class _PythonConvention:
             self.overrides = {**self.overrides, older_numpy.SWITCH: True}
             job = replace(job, overrides=self.overrides)
             outcomes = self.answer.context.runner.run(program, [job])[0]
+        if not self.is_helped:
+            self.answer.errors[function.name] += [o.error for o in outcomes if o.error]
+            doubts = self.answer.idle_versions(copy)
+            if outcomes and outcomes[0].cut_short:
+                doubts += self._doubts_on_loading(program, job)
+            outcomes = [replace(o, doubts=o.doubts + doubts) for o in outcomes]
         by_arguments = dict(zip(distinct, outcomes, strict=True))
         return [by_arguments[id(call.args)] for call in calls]
+
+    def _doubts_on_loading(self, program: Program, job: Job) -> tuple[str, ...]:
+        """Load the function without running it, to tell what cut its first call short."""
+        if self.layout.function.script:
+            return ()
+        loading = Job(job.function, [_NO_FUNCTION_TAKES], job.seconds, job.overrides)
+        [[outcome]] = self.answer.context.runner.run(program, [loading])
+        if outcome.cut_short:
+            return ("The statements that it depends on do not finish, so it was never called.",)
+        return outcome.doubts
 
     def _in_octave_terms(self, call: Call, outcome: Outcome) -> Outcome:
         if not outcome.values:
@@ -215,4 +251,6 @@ def _unboxed(value: Value) -> Value:
 def _joined(cost: Outcome, gradient: Outcome) -> Outcome:
     if not gradient.returned:
         return gradient
-    return Outcome(cost.values + gradient.values[-1:]) if cost.values else cost
+    if not cost.values:
+        return cost
+    return Outcome(cost.values + gradient.values[-1:], doubts=cost.doubts + gradient.doubts)

@@ -1,9 +1,10 @@
 """Find the functions in a submission's scripts and notebooks."""
 
 import ast
+import posixpath
 from collections.abc import Collection, Iterator, Mapping
 
-from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, is_notebook
+from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, folder_of, is_notebook
 from pyported.files.notebooks import read_notebook
 from pyported.files.text import decode_text
 from pyported.syntax.python import loose, positional_parameters, read_top_level
@@ -13,18 +14,40 @@ class PythonFiles:
     """The code of each script and notebook by path, and a sentence on each unreadable one."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._handed_in = files
         self.texts: dict[str, str] = {}
         self.problems: list[str] = []
+        self.idle_texts: dict[str, str] = {}  # of each notebook's cells that do not run
+        self.versions: dict[str, str] = {}  # of the Python that each notebook was last run with
+        self.written_data: dict[str, bytes] = {}  # the files other than code that cells write
+        self._written: dict[str, str] = {}  # the modules that cells write, each with its notebook
         for path, data in files.items():
             if path.lower().endswith((".py", ".ipynb")) and ".ipynb_checkpoints/" not in path:
                 self._read(path, data)
 
     def _read(self, path: str, data: bytes) -> None:
+        if not is_notebook(path):
+            self._add(path, decode_text(data))
+            return
         try:
-            text = read_notebook(data).python_code() if is_notebook(path) else decode_text(data)
+            notebook = read_notebook(data)
         except ValueError as error:
             self.problems.append(f"{path} is not a readable notebook: {error}")
             return
+        self._add(path, notebook.python_code())
+        self.idle_texts[path] = "\n".join(cell.body for cell in notebook.cells if not cell.runs)
+        self.versions[path] = notebook.version
+        for name, text in notebook.written_files().items():
+            written = posixpath.join(folder_of(path), name)
+            if written in self._handed_in:
+                continue
+            if name.endswith(".py"):
+                self._written[written] = path
+                self._add(written, text)
+            else:
+                self.written_data[written] = text.encode(errors="replace")
+
+    def _add(self, path: str, text: str) -> None:
         if len(text) > MAX_CODE_CHARACTERS:
             self.problems.append(f"{path} has more than {MAX_CODE_CHARACTERS:,} characters of code")
         else:
@@ -35,10 +58,17 @@ class PythonFiles:
         for path, text in self.texts.items():
             flat = loose(text)
             if any(name in flat for name in wanted):
-                yield from (copy for copy in self.defined_in(path) if loose(copy.name) in wanted)
+                # Beside the notebook's own definition, one in a file that it writes is no answer.
+                own = self.defined_in(self._written[path]) if path in self._written else ()
+                lacking = set(wanted) - {loose(copy.name) for copy in own}
+                yield from (copy for copy in self.defined_in(path) if loose(copy.name) in lacking)
+
+    def with_idle_cells(self) -> dict[str, str]:
+        """Each file's code, followed by the text of any cells that do not run."""
+        return {path: f"{t}\n{self.idle_texts.get(path, '')}" for path, t in self.texts.items()}
 
     def defined_in(self, path: str) -> Iterator[Copy]:
-        text = self.texts[path]
+        text = self.texts.get(path, "")
         source = read_top_level(text, path)
         for name in source.bindings:
             if definition := source.definition(name):

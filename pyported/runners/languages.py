@@ -29,6 +29,8 @@ REFUSED_FUNCTIONS = {
 _SHARED_MODULES = (
     *("__init__.py", "errors.py", "values", "files", "optimize", "loading", "compat"),
     *("syntax/__init__.py", "syntax/errors.py", "syntax/python.py"),
+    *("syntax/python_effects.py", "syntax/python_reads.py", "syntax/python_slice.py"),
+    *("runners/data_folder.py", "runners/own_modules.py", "runners/time_limit.py"),
     *("runners/inside", "runners/error_record.py", "runners/loader.py", "runners/older_numpy.py"),
     *("observe/model.py", "observe/snapshot.py", "observe/task.py", "observe/python"),
 )

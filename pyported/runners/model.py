@@ -99,6 +99,8 @@ class Outcome:
     timeout: bool = False
     # Python only: it changed an argument, or returned something that only resembles an array.
     mutated_or_odd_type: bool = False
+    # Python only: a sentence on each way in which this run may differ from its author's own.
+    doubts: tuple[str, ...] = field(default=(), compare=False)
     # Of the functions and keywords that the job's harness watches for, those that ran.
     used: frozenset[str] = frozenset()
 

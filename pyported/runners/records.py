@@ -1,6 +1,7 @@
 """Turn the records that a job wrote into outcomes. The job's code could have forged them."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,11 +28,16 @@ def read_outcomes(data: bytes, count: int) -> list[Outcome]:
     outcomes: list[Outcome] = []
     if not data or not count:
         return outcomes
+    doubts: tuple[str, ...] = ()
     try:
         for label, record in decode_variables(data):
             if label == "not_started":
                 raise RunnerError(f"the job could not be started: {str(record)[:MAX_MESSAGE]}")
-            outcomes.append(read_outcome(record, label))
+            if label == "doubts" and isinstance(record, str):
+                doubts = tuple(record[: 2 * MAX_MESSAGE].split("\n"))
+                continue
+            outcome = read_outcome(record, label)
+            outcomes.append(replace(outcome, doubts=doubts) if doubts else outcome)
             if len(outcomes) == count:
                 break
     except InputError as error:

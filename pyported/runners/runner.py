@@ -123,7 +123,10 @@ class Runner:
     def _run(self, program: Program, job: Job) -> list[Outcome]:
         if harness := job.harness:
             outcomes = self._run(*harness.prepare(program, job))
-            return [harness.read(program, *pair) for pair in zip(job.calls, outcomes, strict=True)]
+            return [
+                replace(harness.read(program, call, outcome), doubts=outcome.doubts)
+                for call, outcome in zip(job.calls, outcomes, strict=True)
+            ]
         # What ended a job early may have passed, so such an end counts only when it happens again.
         with suppress(RunnerError):
             outcomes = self._attempt(program, job)

@@ -4,7 +4,6 @@ The sandbox has a copy of this module, so it imports nothing else from ``syntax`
 """
 
 import ast
-import contextlib
 import copy
 import re
 import warnings
@@ -18,7 +17,12 @@ _STARTS_A_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]"
 _PYTHON_2_PRINT = re.compile(r"^([ \t]*)print(?:[ \t]+\w|[ \t]*['\"]).*", re.M)
 _DEFINES = re.compile(r"(?:def|class|import\s\S+\sas)\s+(\w+)")
 _DEF = re.compile(r"\bdef[ \t]+(\w+)")
-_DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
+_MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
+_EVALUATED = ast.expr | ast.arguments | ast.withitem
+_BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+Import = ast.Import | ast.ImportFrom
 
 
 def loose(name: str) -> str:
@@ -26,44 +30,104 @@ def loose(name: str) -> str:
     return name.replace("_", "").lower()
 
 
-@dataclass
-class TopLevel:
-    """For each top-level name, the statements that bind it or the error that hides one."""
+@dataclass(eq=False)
+class Statement:
+    """A statement outside all functions and classes. Each import has one of its own."""
 
-    bindings: dict[str, list[ast.stmt | SyntaxError]] = field(default_factory=dict)
-    star_imports: list[ast.ImportFrom] = field(default_factory=list)
+    node: ast.stmt
+    number: int  # in the file's order, counting those inside blocks
+    parent: "Statement | None" = None  # the ``if``, loop or other block that holds it
+    script_only: bool = False  # it is under ``if __name__ == "__main__":``
+    children: list["Statement"] = field(default_factory=list)
+    error: SyntaxError | None = None  # if it cannot be read; the node then holds its text
+
+    @property
+    def own_code(self) -> list[ast.AST]:
+        """Its code without the statements in its blocks, such as the test of an ``if``."""
+        if not self.children:
+            return [self.node]
+        parts = list(ast.iter_child_nodes(self.node))
+        clauses = [part for part in parts if isinstance(part, ast.ExceptHandler | ast.match_case)]
+        parts += [part for clause in clauses for part in ast.iter_child_nodes(clause)]
+        return [part for part in parts if not isinstance(part, ast.stmt) and part not in clauses]
+
+    def enclosing(self) -> Iterator["Statement"]:
+        """The blocks that hold it, from the innermost."""
+        block = self.parent
+        while block:
+            yield block
+            block = block.parent
+
+
+@dataclass(eq=False)
+class TopLevel:
+    """A file's statements, and for each name those that bind it or store into it."""
+
+    text: str = ""
+    statements: list[Statement] = field(default_factory=list)
+    bindings: dict[str, list[Statement]] = field(default_factory=dict)
+    star_imports: list[Statement] = field(default_factory=list)
+    has_print_statements: bool = False  # Python 2's
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.text.startswith(CELL_MARK)
 
     def definition(self, name: str) -> ast.stmt | SyntaxError | None:
-        """The statement that makes this name a function, if this file has one."""
+        """The last statement that may make this name a function, if this file has one."""
         statements = self.bindings.get(name, [])
-        usable = [item for item in statements if _is_function(item)]
-        broken = [item for item in statements if isinstance(item, SyntaxError)]
+        usable = [each.node for each in statements if self._makes_function(each.node, name)]
+        broken = [each.error for each in statements if each.error]
         candidates = usable or broken
         return candidates[-1] if candidates else None
+
+    def _makes_function(self, node: ast.stmt, name: str) -> bool:
+        match node:
+            case ast.FunctionDef() | ast.ImportFrom(names=[ast.alias(asname=str())]):
+                return True
+            case ast.Assign([ast.Name(), *_], value) | ast.AnnAssign(ast.Name(), _, value):
+                return self._may_be_function(value)
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                pairs = zip(map(ast.unparse, targets), values, strict=False)
+                return self._may_be_function(dict(pairs).get(name))
+        return False
+
+    def _may_be_function(self, value: ast.expr | None) -> bool:
+        match value:
+            case ast.Lambda() | ast.Attribute() | ast.Name():
+                return True
+            case ast.IfExp(body=first, orelse=second):
+                return self._may_be_function(first) or self._may_be_function(second)
+            case ast.Subscript(ast.Name(id=table)):
+                return any(map(self._lists_functions, self.bindings.get(table, ())))
+            case ast.Call(ast.Name(id=callee) | ast.Attribute(attr=callee)):
+                return callee in ("vectorize", "frompyfunc", "partial") or self.is_factory(callee)
+        return False
+
+    def _lists_functions(self, statement: Statement) -> bool:
+        match statement.node:
+            case ast.Assign(value=ast.Dict(values=items) | ast.List(items) | ast.Tuple(items)):
+                return any(isinstance(item, ast.Lambda | ast.Name) for item in items)
+        return False
+
+    def is_factory(self, name: str) -> bool:
+        """Whether this is a class, or a function that returns a function of its own making."""
+        for statement in self.bindings.get(name, ()):
+            match statement.node:
+                case ast.ClassDef() | ast.FunctionDef(body=[*_, ast.Return(ast.Lambda())]):
+                    return True
+                case ast.FunctionDef(body=[*before, ast.Return(ast.Name(id=returned))]):
+                    return any(getattr(inner, "name", "") == returned for inner in before)
+        return False
 
     def needs_package(self, definition: ast.stmt | SyntaxError, package: str) -> bool:
         """Whether a definition uses a name that the file imports from ``package``."""
         used = names_in(definition) if isinstance(definition, ast.AST) else ()
         return any(
-            isinstance(statement, ast.Import | ast.ImportFrom) and package in ast.dump(statement)
+            isinstance(statement.node, Import) and package in ast.dump(statement.node)
             for name in used
             for statement in self.bindings.get(name, ())
         )
-
-    def bind(self, name: str, statement: ast.stmt | SyntaxError) -> None:
-        self.bindings.setdefault(name, []).append(statement)
-
-
-def _is_function(statement: ast.stmt | SyntaxError) -> bool:
-    match statement:
-        case ast.FunctionDef() | ast.ImportFrom(names=[ast.alias(asname=str())]):
-            return True
-        case ast.Assign(
-            [ast.Name(), *_],
-            ast.Lambda() | ast.Attribute() | ast.Name() | ast.Call(ast.Attribute(attr="vectorize")),
-        ):
-            return True
-    return False
 
 
 def parse_python(text: str, filename: str) -> ast.Module:
@@ -112,10 +176,11 @@ def output_names(function: ast.FunctionDef) -> tuple[str, ...]:
 
 def read_top_level(text: str, filename: str) -> TopLevel:
     """For a student's file. A syntax error hides only the statement that holds it."""
-    source = TopLevel()
+    source = TopLevel(text)
     first_line = 0
     for cell in re.split(f"(?m)^(?={CELL_MARK})", text):
         if _read(cell, first_line, filename, source):
+            source.has_print_statements |= bool(_PYTHON_2_PRINT.search(cell))
             _salvage(_PYTHON_2_PRINT.sub(_without_print, cell), first_line, filename, source)
         first_line += cell.count("\n")
     return source
@@ -139,7 +204,9 @@ def _read(text: str, first_line: int, filename: str, source: TopLevel) -> Syntax
         return SyntaxError("Python cannot read this code", (filename, first_line + 1, 1, ""))
     if first_line:
         ast.increment_lineno(module, first_line)
-    _collect(module.body, source)
+    has_walrus = ":=" in text
+    for node in module.body:
+        _collect(node, source, has_walrus)
     return None
 
 
@@ -148,9 +215,11 @@ def _salvage(text: str, first_line: int, filename: str, source: TopLevel) -> Non
     if not _read(text, first_line, filename, source):
         return
     for offset, chunk in _chunks(text):
-        error = _read(chunk, first_line + offset, filename, source)
-        if error and (defined := _DEFINES.match(chunk)):
-            source.bind(defined[1], error)
+        if error := _read(chunk, first_line + offset, filename, source):
+            node = ast.Expr(ast.Constant(chunk), lineno=first_line + offset + 1)
+            source.statements.append(Statement(node, len(source.statements), error=error))
+            if defined := _DEFINES.match(chunk):
+                source.bindings.setdefault(defined[1], []).append(source.statements[-1])
 
 
 def _chunks(text: str) -> Iterator[tuple[int, str]]:
@@ -169,39 +238,92 @@ def _chunks(text: str) -> Iterator[tuple[int, str]]:
     yield start, "\n".join(lines[start:])
 
 
-def _collect(statements: list[ast.stmt], source: TopLevel) -> None:
-    for statement in statements:
-        match statement:
-            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-                source.bind(name, statement)
-            case ast.ImportFrom(names=[ast.alias(name="*")]):
+def _collect(top: ast.stmt, source: TopLevel, has_walrus: bool) -> None:
+    """Add a statement and all that its blocks hold. There is no recursion, as elifs nest deeply."""
+    outermost = [(node, False) for node in _separate_imports([top])]
+    if isinstance(top, ast.If) and _is_main_guard(top.test):
+        outermost = [(node, not source.is_notebook) for node in _separate_imports(top.body)]
+        if not source.is_notebook:
+            outermost += [(node, False) for node in _separate_imports(top.orelse)]
+    pending: list[tuple[ast.stmt, bool, Statement | None]] = [(*p, None) for p in outermost[::-1]]
+    while pending:
+        node, script_only, parent = pending.pop()
+        statement = Statement(node, len(source.statements), parent, script_only)
+        source.statements.append(statement)
+        if parent:
+            parent.children.append(statement)
+        for name in dict.fromkeys(_bound_names(node, has_walrus)):
+            if name == "*":
                 source.star_imports.append(statement)
-            case ast.Import() | ast.ImportFrom():
-                for alias in statement.names:
-                    alone = copy.copy(statement)
-                    alone.names = [alias]
-                    source.bind(alias.asname or alias.name.partition(".")[0], alone)
-            case ast.Assign(targets=targets):
-                for target in targets:
-                    _bind_target(target, statement, source)
-            case ast.AugAssign(target=target) | ast.AnnAssign(target=target, value=ast.expr()):
-                _bind_target(target, statement, source)
-            case ast.Try():
-                # Fallbacks first: the body's bindings replace theirs if they work.
-                for handler in statement.handlers:
-                    _collect(handler.body, source)
-                _collect(statement.body, source)
-            case ast.If(test=ast.Compare(left=ast.Name(id="__name__")), body=script):
-                _collect([item for item in script if isinstance(item, _DEFINITIONS)], source)
-            case ast.If():
-                with contextlib.suppress(RecursionError):  # a thousand elifs
-                    _collect(statement.orelse + statement.body, source)
+            else:
+                source.bindings.setdefault(name, []).append(statement)
+        inner = []
+        for holder, block in blocks_of(node):
+            setattr(holder, block, _separate_imports(getattr(holder, block)))
+            inner += getattr(holder, block)
+        pending += [(child, script_only, statement) for child in reversed(inner)]
 
 
-def _bind_target(target: ast.expr, statement: ast.stmt, source: TopLevel) -> None:
-    match target:
-        case ast.Name(id=name) | ast.Subscript(value=ast.Name(id=name)):
-            source.bind(name, statement)
-        case ast.Tuple(elts=targets):
-            for each in targets:
-                _bind_target(each, statement, source)
+def blocks_of(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
+    """Each list of statements that runs as part of this one: its holder, and the field's name."""
+    for block in () if isinstance(node, Definition) else _BLOCKS:
+        if block in ("handlers", "cases"):
+            yield from ((clause, "body") for clause in getattr(node, block, ()))
+        elif getattr(node, block, None):
+            yield node, block
+
+
+def _is_main_guard(test: ast.expr) -> bool:
+    return isinstance(test, ast.Compare) and ast.unparse(test) in _MAIN_GUARDS
+
+
+def _separate_imports(nodes: list[ast.stmt]) -> list[ast.stmt]:
+    """The same statements with one name to an import, so that a failing name costs no other."""
+    separated: list[ast.stmt] = []
+    for node in nodes:
+        if not isinstance(node, Import):
+            separated.append(node)
+            continue
+        for alias in node.names:
+            alone = copy.copy(node)
+            alone.names = [alias]
+            separated.append(alone)
+    return separated
+
+
+def imported_name(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
+
+
+def _bound_names(node: ast.stmt, has_walrus: bool) -> Iterator[str]:
+    """The names that a statement binds, deletes or stores into, apart from those in its blocks."""
+    if isinstance(node, Definition):
+        yield node.name
+    if isinstance(node, Import):
+        yield from map(imported_name, node.names)
+        return
+    targets = [*getattr(node, "targets", ()), getattr(node, "target", None)]
+    targets += [item.optional_vars for item in getattr(node, "items", ())]
+    if isinstance(node, ast.AnnAssign) and not node.value:
+        return
+    if has_walrus:
+        values = [part for part in ast.iter_child_nodes(node) if isinstance(part, _EVALUATED)]
+        parts = (part for value in values for part in ast.walk(value))
+        targets += [part.target for part in parts if isinstance(part, ast.NamedExpr)]
+    for case in getattr(node, "cases", ()):
+        for pattern in ast.walk(case.pattern):
+            if captured := getattr(pattern, "name", None) or getattr(pattern, "rest", None):
+                yield captured
+    yield from _roots(targets)
+
+
+def _roots(targets: list[ast.expr | None]) -> Iterator[str]:
+    """``a`` and ``b`` in ``a, b.c[0] = ...``."""
+    while targets:
+        match targets.pop():
+            case ast.Name(id=name):
+                yield name
+            case ast.Tuple(elts=items) | ast.List(elts=items):
+                targets += items
+            case ast.Attribute(value=whole) | ast.Subscript(value=whole) | ast.Starred(value=whole):
+                targets.append(whole)

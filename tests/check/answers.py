@@ -1,5 +1,6 @@
 """Right answers to ex2, for tests to spoil."""
 
+import json
 from functools import cache
 from textwrap import dedent
 
@@ -40,6 +41,21 @@ def costFunctionReg(theta, X, y, lambda_):
     theta[0] = 0
     return J + lambda_ * np.sum(theta**2) / (2 * len(X)), grad + lambda_ * theta / len(X)
 """
+
+
+class Markdown(str):
+    pass
+
+
+def notebook(*cells, **metadata):
+    cells = [
+        {
+            "cell_type": "markdown" if isinstance(cell, Markdown) else "code",
+            "source": cell.splitlines(keepends=True),
+        }
+        for cell in (Markdown("# Title"), *cells)
+    ]
+    return json.dumps({"cells": cells, "metadata": metadata})
 
 
 def spoilt(name, old, new):

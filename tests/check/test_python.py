@@ -1,4 +1,3 @@
-import json
 from textwrap import indent
 
 import pytest
@@ -6,12 +5,7 @@ import pytest
 from pyported.check import Checker, Submission
 from pyported.course import open_assignment
 from pyported.runners import Runner
-from tests.check.answers import PYTHON, check, kinds, parts, spoilt
-
-
-def notebook(*cells):
-    cells = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
-    return json.dumps({"cells": [{"cell_type": "markdown", "source": "# Title"}, *cells]})
+from tests.check.answers import PYTHON, check, kinds, notebook, parts, spoilt
 
 
 def test_grading_python_needs_no_octave():

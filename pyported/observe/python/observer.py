@@ -8,7 +8,6 @@ import io
 import json
 import re
 import shutil
-import signal
 import sys
 import tempfile
 import traceback
@@ -25,6 +24,7 @@ from pyported.observe.model import Observation, PythonRun
 from pyported.observe.python import replaced
 from pyported.observe.python.coverage import LineCoverage
 from pyported.observe.snapshot import snapshot
+from pyported.runners.time_limit import OutOfTime, time_limit
 from pyported.values.fingerprint import fingerprint
 
 SECTION = re.compile(r"^# %%(?= |$)", re.MULTILINE)
@@ -32,10 +32,6 @@ SECTION = re.compile(r"^# %%(?= |$)", re.MULTILINE)
 # Given a script's namespace and the number of the section that has just ended (from 0, or -1 for
 # the last), the variables to note.
 VariableChooser: TypeAlias = Callable[[dict[str, Any], int], dict[str, Any]]
-
-
-class OutOfTime(BaseException):
-    """Not an Exception, so that the observed code's own handlers let it pass."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +105,7 @@ class PythonObserver:
                 with (
                     redirect_stdout(printed),
                     replaced(builtins, "input", lambda prompt="": next(answers, "")),
-                    _time_limit(self.seconds),
+                    time_limit(self.seconds),
                     coverage.measuring(),
                 ):
                     work(run, figures.drawn_on if figures else [])
@@ -172,22 +168,3 @@ def _importing_from(folder: Path, subfolders: Sequence[str]) -> Iterator[None]:
         for name in filter(is_ours, names):
             del sys.modules[name]
         sys.modules.update(hidden)
-
-
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """The sandbox limits only a whole job, by ending it, and recorded tests have no sandbox."""
-    if not hasattr(signal, "setitimer"):
-        yield
-        return
-
-    def stop(*_: object) -> None:
-        raise OutOfTime
-
-    before = signal.signal(signal.SIGPROF, stop)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, before)

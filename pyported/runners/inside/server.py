@@ -1,6 +1,5 @@
 """Serve Python jobs, as the package's docstring describes."""
 
-import dis
 import gc
 import importlib
 import os
@@ -17,14 +16,18 @@ import numpy as np
 
 from pyported.errors import ArgumentError
 from pyported.files.text import decode_text
+from pyported.runners.data_folder import enter_data_folder
 from pyported.runners.error_record import error_record
 from pyported.runners.loader import HARNESS, Project
 from pyported.syntax.python import read_top_level
+from pyported.syntax.python_slice import Slice
 from pyported.values import Value
 from pyported.values.binary import encode_variable
 from pyported.values.binary.layout import HEADER
 from pyported.values.convert import from_python, to_python
 from pyported.values.fingerprint import fingerprint
+
+_TOP_LEVEL_SECONDS = 1.5  # for the statements that a function depends on, apart from imports
 
 
 def serve() -> None:
@@ -50,8 +53,8 @@ def _warm_up() -> None:
     """Load here what Python loads on first use, so that the children need not."""
     decode_text(b"")
     for _ in range(30):  # often enough for Python to have specialised the bytecode
-        read_top_level("import a\ndef f(x): return a.b(x) @ x / 2", "")
-        list(dis.get_instructions(_wait_for))
+        source = read_top_level("import a\ndef f(x): return a.b(x) @ x / 2", "")
+        Slice(source, "f", own_modules=lambda *_: [], is_supplied=lambda *_: False)
         matrix = to_python(np.eye(2))
         _record("", (np.log(np.exp(matrix @ matrix)).mean(), matrix > 0), 2)
     np.random.seed(0)
@@ -97,7 +100,8 @@ def run_job(box: Path) -> None:
     np.random.seed(0)
     random.seed(0)
     sys.path.insert(0, str((box / "code" / file).parent))
-    project = Project(box / "code", file, overrides)
+    project = Project(box / "code", file, overrides, _TOP_LEVEL_SECONDS)
+    enter_data_folder(project.root, project.main_file.parent)
     with (box / "results").open("ab", buffering=0) as results:
         results.write(HEADER)
         for args, nargout in calls:
@@ -115,6 +119,8 @@ def run_job(box: Path) -> None:
                 record = _record(label, returned, nargout, *seen)
             except BaseException as error:  # sys.exit() too costs only this call
                 record = encode_variable("record", error_record(error))
+            if project.doubts:
+                results.write(encode_variable("doubts", "\n".join(project.doubts)))
             results.write(record)
 
 
