@@ -83,7 +83,7 @@ def check(
 
 
 def grade(
-    source: StrPath,
+    source: StrPath | None,
     assignment: StrPath,
     output: StrPath,
     *,
@@ -94,50 +94,53 @@ def grade(
     lms: str | None = None,
     jobs: int | None = None,
     seed: int | None = None,
-    strict: bool = False,
+    strict: bool | None = None,
+    student: str | None = None,
     octave: StrPath | None = None,
     trusted: bool = False,
     progress: Callable[[int, int], object] | None = None,
 ) -> ClassResults:
     """Grade a class, from the LMS download to the gradebook.
 
-    A second call with the same ``output`` resumes, and grades only what has changed.
-    ``assignment``, ``strict``, ``octave`` and ``trusted`` are as for ``check``.
+    ``output`` keeps the class. A later call adds its download to that class, grades only what has
+    changed, and applies ``overrides.csv``. It keeps the last ``gradebook``, ``seed`` and ``strict``
+    unless it is given others. ``assignment``, ``octave`` and ``trusted`` are as for ``check``.
 
     Args:
         source: An LMS's bulk download, zipped or not, or a folder with a folder for each student.
+            None adds nobody to the class.
         output: The folder for the grades, the feedback and the report.
-        gradebook: Your LMS's export. A filled-in copy goes to ``output``.
+        gradebook: Your LMS's export. The file to upload goes to ``output``.
         column: The title of the gradebook's column, if it is not plain which.
         out_of: Scale the gradebook's grades to this, not to the column's maximum.
         replace_grades: Replace grades that the column already has.
         lms: The download's layout, such as "canvas". By default it is recognised.
         jobs: How many worker processes to run. By default, one a core.
         seed: Draw the cases from this seed. By default ``output``'s, else one no student can know.
+        strict: Let edge cases cost points.
+        student: Grade again only the student with this id or name, and return only their results.
         progress: Called with the number of submissions done and the number in all.
     """
     from pyported.course import open_assignment
-    from pyported.grade.run import GradebookRequest, grade_class
+    from pyported.grade.run import GradebookRequest, GradingRequest, grade_class
     from pyported.grade.worker import GradingSettings
 
     _require_whole("seed", seed, least=0)
     _require_whole("jobs", jobs, least=1)
     _require_positive("out_of", out_of, most=MOST_POINTS)
-    request = None
+    book = None
     if gradebook:
-        request = GradebookRequest(_existing_file(gradebook), column, out_of, replace_grades)
+        book = GradebookRequest(_existing_file(gradebook), column, out_of, replace_grades)
     elif column or out_of or replace_grades:
         raise ArgumentError("--column, --out-of and --replace-grades need --gradebook")
-    download, loaded = _existing(source), open_assignment(assignment)
+    download = None if source is None else _existing(source)
+    loaded = open_assignment(assignment)
+    chosen = None if student is None else str(student)
     return grade_class(
-        download,
+        GradingRequest(download, Path(output), lms, book, strict, chosen, jobs),
         loaded,
-        Path(output),
-        GradingSettings(loaded.folder, loaded.course, seed, strict, octave, trusted),
-        jobs=jobs,
-        lms=lms,
-        gradebook=request,
-        progress=progress or _ignore,
+        GradingSettings(loaded.folder, loaded.course, seed, bool(strict), octave, trusted),
+        progress or _ignore,
     )
 
 

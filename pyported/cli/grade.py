@@ -13,7 +13,7 @@ from pyported.lms.download import SYSTEMS
 
 
 @click.command()
-@click.argument("source", type=click.Path(exists=True))
+@click.argument("source", type=click.Path(exists=True), required=False)
 @click.option("-a", "--assignment", required=True, help="ex1..ex8, or an assignment's folder.")
 @click.option(
     "-o",
@@ -26,7 +26,7 @@ from pyported.lms.download import SYSTEMS
 @click.option(
     "--gradebook",
     type=click.Path(exists=True, dir_okay=False),
-    help="Your LMS's export. A filled-in copy goes to DIR.",
+    help="Your LMS's export. The file to upload goes to DIR.  [default: DIR's last]",
 )
 @click.option("--column", metavar="TITLE", help="The gradebook's column, if it is not plain which.")
 @click.option(
@@ -47,7 +47,12 @@ from pyported.lms.download import SYSTEMS
     type=click.IntRange(min=0),
     help="Draw the cases from this seed.  [default: DIR's, else one no student can know]",
 )
-@options.strict_option
+@click.option(
+    "--strict/--no-strict",
+    default=None,
+    help="Let edge cases cost points.  [default: as DIR was graded, else no]",
+)
+@click.option("--student", metavar="ID", help="Grade again only this student, and show the result.")
 @options.octave_option
 @options.trusted_option
 @options.json_option
@@ -55,8 +60,9 @@ def command(as_json: bool, **arguments: Any) -> None:
     """Grade a class, from the LMS download to the gradebook.
 
     SOURCE is the bulk download of Canvas, Moodle, Blackboard, Brightspace or Gradescope, zipped or
-    not, or a folder for each student. Run the same command again to resume, or to grade what has
-    changed. The exit status is 1 if anything needs a person.
+    not, or a folder for each student. DIR keeps the class: a late batch joins it, and only what has
+    changed is graded again. Your own decisions go in DIR/overrides.csv; to apply them, run the same
+    command, with or without SOURCE. The exit status is 1 if anything needs a person.
     """
     try:
         with _progress_bar() as progress:

@@ -7,13 +7,14 @@ import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from pyported.errors import InputError
+from pyported.files.text import guess_encoding
 
 JUNK = frozenset(
     {
@@ -33,6 +34,10 @@ JUNK = frozenset(
 MAX_PATH = 1000
 _UTF8_FLAG = 0x800
 _ENCRYPTED_FLAG = 0x1
+# Words with a few accented letters in code page 850, which Windows gives to zips in the West.
+_WESTERN_NAMES = re.compile(
+    rb"(?:[\0-\x7f]++|[\x80-\x90\x93-\x9b\x9d\xa0-\xa7\xb5-\xb7\xc6\xc7\xe0\xe1\xe4]{1,2}+(?![\x80-\xff]))*+"
+)
 _DIRECTORY_BYTES_PER_FILE = 400
 _END_RECORD_BYTES = 2**17  # with the longest comment that a zip can have
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
@@ -113,8 +118,7 @@ def zip_entries(file: IO[bytes], label: str, limit: int) -> list[Entry]:
         raise too_many_files(label, limit)
 
     entries = []
-    for member in archive.infolist():
-        name = _member_name(member)
+    for member, name in zip(archive.infolist(), _member_names(archive.infolist()), strict=True):
         if len(name) > MAX_PATH:
             raise InputError(f"{label} has a path longer than the limit of {MAX_PATH:,} characters")
         parts = [part for part in name.split("/") if part not in ("", ".")]
@@ -188,14 +192,23 @@ def _disk_name(name: str) -> str:
     return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
 
 
-def _member_name(member: zipfile.ZipInfo) -> str:
-    name = member.filename.replace("\\", "/")
-    if name.isascii():
-        return name
-    if not member.flag_bits & _UTF8_FLAG:
-        # macOS and several LMSs write UTF-8 without saying so; ZipFile has read it as cp437.
-        name = name.encode("cp437", errors="replace").decode(errors="backslashreplace")
-    return unicodedata.normalize("NFC", name)
+def _member_names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
+    """The names as they were meant. ZipFile reads any that is not marked as UTF-8 as cp437."""
+    names = [member.filename for member in members]
+    legacy = {}
+    for place, member in enumerate(members):
+        if not (member.flag_bits & _UTF8_FLAG or member.filename.isascii()):
+            raw = member.orig_filename.encode("cp437")
+            try:
+                names[place] = raw.decode()  # macOS and several LMSs do not mark their UTF-8
+            except UnicodeDecodeError:
+                legacy[place] = raw
+    if legacy:
+        sample = b"\n".join(legacy.values())
+        encoding = "cp850" if _WESTERN_NAMES.fullmatch(sample) else guess_encoding([sample])
+        for place, raw in legacy.items():
+            names[place] = raw.decode(encoding, errors="backslashreplace")
+    return [unicodedata.normalize("NFC", name.replace("\\", "/")) for name in names]
 
 
 def _obstacle(member: zipfile.ZipInfo) -> str:

@@ -89,6 +89,10 @@ class OutputFolder:
         for name in names:
             self._replaceable_digest(name)
 
+    def has_made(self, name: str) -> bool:
+        """Whether this command has ever written the file."""
+        return name in self._made
+
     def write_all(self, files: Mapping[str, str | bytes]) -> None:
         """Write the files, or raise before writing any if one would replace somebody's work."""
         for name, contents in files.items():

@@ -10,6 +10,7 @@ import webencodings
 
 # Control characters, line separators, marks that reverse the text, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
 def decode_text(data: bytes, keep_line_endings: bool = False) -> str:
@@ -36,3 +37,18 @@ def with_unix_line_endings(text: str) -> str:
 def printable(text: str, keep_tabs: bool = False) -> str:
     """``text`` as one line, with a space for each character that could rewrite a terminal."""
     return _UNPRINTABLE.sub(lambda found: "\t" if keep_tabs and found[0] == "\t" else " ", text)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Put an apostrophe before what a spreadsheet would take for a formula.
+
+    Some spreadsheets split at another separator than the file's, so a formula after one is
+    marked too.
+    """
+    text = re.sub(r"([;\t\n\r])(?=[\s\"]*[=+\-@])", r"\1'", text)
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def plain_cell(text: str) -> str:
+    """The text that ``spreadsheet_text`` was given."""
+    return re.sub(r"(^|[;\t\n\r])'(?=[\s\"]*[=+\-@＝＋－＠])", r"\1", text)

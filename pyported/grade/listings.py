@@ -1,22 +1,26 @@
 """A student's code, as text for the teacher's page."""
 
-from collections.abc import Sequence
+from contextlib import suppress
 
+from pyported.errors import InputError
 from pyported.files.notebooks import source_text
-from pyported.files.tree import CODE, Tree
-from pyported.results import Result
+from pyported.files.tree import is_code
+from pyported.grade.class_store import FileStore, Work
 
 MAX_CHARACTERS = 200_000
 
 
-def listings(result: Result | None, tree: Tree, doubts: Sequence[str]) -> dict[str, str]:
+def listings(work: Work, files: FileStore) -> dict[str, str]:
     """The code by its path: the graded files in the order of the parts, then those in doubt."""
+    result = work.result
     paths = [*(part.file for part in result.parts), *result.files] if result else []
-    told = " ".join(doubts)
-    paths += [path for path in tree.files if path in told and path.lower().endswith(tuple(CODE))]
-    return {
-        path: _code(path, tree.files[path]) for path in dict.fromkeys(paths) if path in tree.files
-    }
+    told = " ".join(work.doubts)
+    paths += [path for path in work.files if (path in told or not work.complete) and is_code(path)]
+    found = {}
+    for path in filter(work.files.__contains__, paths):
+        with suppress(InputError):
+            found[path] = _code(path if work.complete else "", files.get(work.files[path]))
+    return found
 
 
 def _code(path: str, contents: bytes) -> str:

@@ -33,11 +33,6 @@ def doubts_about(result: Result, tree: Tree) -> list[str]:
     return doubts
 
 
-def lacks_package(result: Result) -> bool:
-    """Whether the code needs a missing package. The result changes once that is installed."""
-    return any(note.kind is NoteKind.NEEDS_PACKAGE for part in result.parts for note in part.notes)
-
-
 def _not_runnable_here(result: Result) -> list[str]:
     found = {}
     for part in result.parts:

@@ -1,6 +1,7 @@
 """The results of a class so far, kept in the output folder so that a run can resume."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -65,6 +66,10 @@ class ResultStore:
             if is_whole and record["read"] in self._unchanged_lists:
                 return from_json(record["result"])
         return None
+
+    def results(self) -> Iterator[Result]:
+        """Every stored result, oldest first."""
+        return filter(None, map(self.get, sorted(self._places, key=self._places.__getitem__)))
 
     def put(self, key: str, result: Result, files_read: FilesRead = frozenset()) -> None:
         files = sorted(files_read)

@@ -1,14 +1,23 @@
 """Blackboard: ``<assignment>_<username>_attempt_<time>_<file>``, and a receipt for each attempt."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from pyported.files.entries import Entry, UnreadableError
 from pyported.files.text import decode_text
-from pyported.lms.model import Column, Download, HandIn, Member, Roster, cells_under
+from pyported.lms.model import (
+    Column,
+    Companion,
+    Download,
+    HandIn,
+    Member,
+    Roster,
+    cells_under,
+    places_of,
+)
 
 TITLE = "Blackboard"
 MAX_RECEIPT_BYTES = 2**20
@@ -20,7 +29,15 @@ _PATH = re.compile(
     re.S,
 )
 _NAME_LINE = re.compile(r"[^:：\n]*[:：] *([^\n]*?)(?: \(([^()\n]+)\))? *(?:\n|$)")
-_ASSIGNMENT = re.compile(r"(.*?) *(?:\[\D*(\d[\d.,]*)?.*\])? *\|\d+", re.S)
+_ASSIGNMENT = re.compile(
+    r"(?P<title>.*?) *"
+    r"(?:\[(?P<label>[^\d\[]*)(?P<points>\d[\d.,]*)? *(?P<display>[^\[]*)\])? *\|\d+",
+    re.S,
+)
+_PERCENTAGE = re.compile(r"p[eo]u?rcent|pro[zc]ent|百分|パーセント", re.I)
+_NOT_NUMBERS = re.compile(r"let+[er]|buchstabe|te[xs]t|complet|/", re.I)
+_COMMENT_COLUMNS = ("Grading Notes", "Notes Format", "Feedback to Learner", "Feedback Format")
+_HTML = "SMART_TEXT"
 
 
 @dataclass
@@ -85,8 +102,8 @@ def _title(attempts: list[_Upload]) -> str:
     for attempt in attempts:
         if attempt.username:
             return attempt.owner.removesuffix(attempt.username)
-    shared = os.path.commonprefix([attempt.owner for attempt in attempts])  # noqa: RUF071
-    return shared[: shared.rfind("_") + 1]
+    pieces = zip(*(attempt.owner.split("_")[:-1] for attempt in attempts), strict=False)
+    return "".join(f"{same[0]}_" for same in takewhile(lambda own: len(set(own)) == 1, pieces))
 
 
 def _hand_in(attempts: list[_Upload], title: str) -> HandIn:
@@ -102,21 +119,64 @@ def _hand_in(attempts: list[_Upload], title: str) -> HandIn:
 
 
 def roster(header: list[str], rows: list[list[str]]) -> Roster | None:
-    columns = [
-        Column(index, found[1], found[2] or "")
-        for index, title in enumerate(header)
-        if (found := _ASSIGNMENT.fullmatch(title))
-    ]
-    if not columns:
+    headings = {
+        at: found for at, title in enumerate(header) if (found := _ASSIGNMENT.fullmatch(title))
+    }
+    if not headings:
         return None
     # An export starts with last name, first name, username and student id, in any language.
-    name = cells_under(header, "Last Name", "First Name")
-    keys = cells_under(header, "Username", "Student ID")
-    if "Username" not in header:
-        name, keys = cells_under(header, *header[:2]), cells_under(header, *header[2:4])
+    titles = ["Last Name", "First Name", "Username", "Student ID"]
+    if not places_of(header, "Username"):
+        titles = header[: min(4, *headings)]
+    name, keys = cells_under(header, *titles[:2]), cells_under(header, *titles[2:])
     members = [
         Member(number, ", ".join(name(row)), keys(row))
         for number, row in enumerate(rows)
         if keys(row)
     ]
-    return Roster(members, columns)
+    columns = [
+        _column(header, index, heading)
+        for index, heading in headings.items()
+        if "up to" not in (heading["label"] or "")  # a total, which Blackboard calculates
+    ]
+    return Roster(members, columns, sorted(places_of(header, *titles)))
+
+
+def _column(header: list[str], index: int, heading: re.Match[str]) -> Column:
+    """``Title [Total Pts: 20 Score] |123``. The last word says how its cells are written."""
+    display = (heading["display"] or "").strip()
+    percentage = bool(_PERCENTAGE.search(display))
+    if (heading["label"] or "").casefold().startswith("total pts"):
+        takes_numbers = percentage or display.casefold() in ("score", "")
+    else:
+        takes_numbers = not _NOT_NUMBERS.search(display)
+    return Column(
+        index,
+        heading["title"],
+        heading["points"] or "",
+        percentage=percentage,
+        scale="" if takes_numbers else f"the schema {display!r}",
+        companions=_companions(header, index),
+    )
+
+
+def _companions(header: list[str], grade: int) -> list[Companion]:
+    """The four columns of notes and feedback. In English they can be added to an export."""
+    following = header[grade + 1 : grade + 1 + len(_COMMENT_COLUMNS)]
+    following = list(takewhile(lambda title: title and "|" not in title, following))
+    is_english = bool(places_of(header, "Username"))
+    places: list[int | None]
+    if is_english:
+        titles = list(_COMMENT_COLUMNS)
+        found = (places_of(following, title) for title in titles)
+        places = [grade + 1 + at[0] if at else None for at in found]
+    elif len(following) == len(_COMMENT_COLUMNS):
+        titles, places = following, list(range(grade + 1, grade + 1 + len(following)))
+    else:
+        return []
+    return [
+        Companion(titles[0], places[0]),
+        Companion(titles[1], places[1], _HTML),
+        Companion(titles[2], places[2], takes_comments=True),
+        Companion(titles[3], places[3], _HTML),
+    ]

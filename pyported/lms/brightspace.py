@@ -5,15 +5,26 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
+from pyported.errors import InputError
 from pyported.files.entries import Entry
-from pyported.lms.model import Column, Download, HandIn, Member, Roster, cells_under
+from pyported.lms.model import (
+    Column,
+    Companion,
+    Download,
+    HandIn,
+    Member,
+    Roster,
+    cells_under,
+    places_of,
+)
 
 TITLE = "Brightspace"
 
 _FIELD = r"(?:(?! - )[^/])"
 _PATH = re.compile(
     rf"(?P<id>\d+-\d+) - (?P<name>[^/]+?) - "
-    rf"(?P<date>{_FIELD}*?\b20\d\d\b{_FIELD}*? \d\d?[:_h]?\d\d{_FIELD}*)(?: - |/)(?P<file>.*)",
+    rf"(?P<date>{_FIELD}*?\b20\d\d\b{_FIELD}*? \d\d?[:_h]?\d\d{_FIELD}*)"
+    r"(?: - |/)(?P<file>.*)",
     re.S,
 )
 _TIME = re.compile(r"(.*) (\d\d?)[:_h]?(\d\d) ?([AP]M)?", re.I)
@@ -27,16 +38,18 @@ def collect(entries: Sequence[Entry]) -> Download:
     others = []
     for entry in entries:
         if found := _PATH.fullmatch(entry.path):
-            by_student[found["id"], found["name"]].append((found["date"], entry.at(found["file"])))
+            by_student[found["id"], found["name"]].append((found, entry.at(found["file"])))
         elif entry.path != "index.html":  # Brightspace's own list of comments
             others.append(entry)
     return Download([_hand_in(*student, files) for student, files in by_student.items()], others)
 
 
-def _hand_in(number: str, name: str, files: list[tuple[str, Entry]]) -> HandIn:
+def _hand_in(number: str, name: str, files: list[tuple[re.Match[str], Entry]]) -> HandIn:
     by_date = defaultdict(list)
-    for date, entry in files:
-        by_date[date].append(entry)
+    starts = {}  # of each attempt's names
+    for found, entry in files:
+        by_date[found["date"]].append(entry)
+        starts[found["date"]] = found.string[: found.start("file")]
     times = {date: time for date in by_date if (time := _read_time(date))}
     if len(times) == len(by_date) or len(by_date) == 1:
         dates = sorted(by_date, key=lambda date: times.get(date, datetime.min))
@@ -44,14 +57,15 @@ def _hand_in(number: str, name: str, files: list[tuple[str, Entry]]) -> HandIn:
         submitted = f"{times[dates[-1]]:%Y-%m-%d %H:%M}" if times else dates[-1]
     else:
         # The dates cannot be ordered, so all count as one attempt, and differing copies are held.
-        attempts = [[entry.at(f"{date}/{entry.path}") for date, entry in files]]
-        submitted = ""
+        attempts = [[entry.at(f"{found['date']}/{entry.path}") for found, entry in files]]
+        dates, submitted = list(by_date), ""
     return HandIn(
         number,
         _STUDENT_NUMBER.sub("", name).strip(" -") or name,
         attempts,
         keys=tuple(_STUDENT_NUMBER.findall(name)),
         submitted=submitted,
+        reply_to=starts[dates[-1]],
     )
 
 
@@ -77,9 +91,16 @@ def roster(header: list[str], rows: list[list[str]]) -> Roster | None:
         for number, row in enumerate(rows)
         if keys(row)
     ]
+    line_end = [Companion("End-of-Line Indicator", None, "#")]
     columns = [
-        Column(index, found[1], found[2] or "")
+        Column(index, found[1], found[2] or "", capped=True, companions=line_end)
         for index, title in enumerate(header)
         if (found := _ASSIGNMENT.fullmatch(title))
     ]
-    return Roster(members, columns) if columns else None
+    if not columns:
+        return None
+    # Brightspace asks for an import without names or e-mail addresses.
+    identity = sorted(places_of(header, "OrgDefinedId", "Username"))
+    if not identity:
+        raise InputError("it needs the column OrgDefinedId or Username: export it again with one")
+    return Roster(members, columns, identity)

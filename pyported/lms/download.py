@@ -48,10 +48,14 @@ def open_download(
                 f"found no submissions in {source}: expected an LMS download, or a folder or zip "
                 "for each student. For one student's files, use `pyported check`"
             )
-        hand_ins = sorted(
-            _doubt_shared_ids(download.hand_ins), key=lambda h: (h.name.casefold(), h.id)
-        )
+        layout = layout_of(system)
+        hand_ins = [replace(each, layout=layout) for each in _doubt_shared_ids(download.hand_ins)]
+        hand_ins.sort(key=lambda hand_in: (hand_in.name.casefold(), hand_in.id))
         yield system, Download(hand_ins, [entry for entry in download.unattributed if entry.name])
+
+
+def layout_of(system: Lms) -> str:
+    return next(layout for layout, each in SYSTEMS.items() if each is system)
 
 
 def _recognise(entries: Sequence[Entry], systems: Sequence[Lms]) -> tuple[Lms, Download]:

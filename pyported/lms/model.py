@@ -21,6 +21,8 @@ class HandIn:
     submitted: str = ""
     remarks: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # why a person must look before the grade counts
+    layout: str = ""  # of the download, as a key of ``download.SYSTEMS``
+    reply_to: str = ""  # the name by which that LMS takes feedback back, if it needs one
 
 
 @dataclass(frozen=True)
@@ -41,11 +43,25 @@ class Member:
     id: str = ""  # the id in the same LMS's download, which means nothing to any other
     groups: tuple[str, ...] = ()
     stand_in: str = ""  # the name in the download under blind marking
+    locked: bool = False  # the LMS takes no grade for this student
+    status: str = ""  # the LMS's words, if the work is late or only a draft
+    late: bool = False
+    draft: bool = False
 
     @property
     def known_as(self) -> str:
         """An id that tells this student from another of the same name."""
         return self.id or next(iter(self.keys), "")
+
+
+@dataclass(frozen=True)
+class Companion:
+    """A column that follows the grade in an upload."""
+
+    title: str
+    index: int | None  # in the export, if it is there
+    default: str = ""
+    takes_comments: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,6 +71,10 @@ class Column:
     index: int
     title: str
     maximum: str | None = None  # None in a plain table; empty where an LMS should have given it
+    capped: bool = False  # the LMS takes no grade above the maximum
+    percentage: bool = False  # its cells are percentages, whatever the maximum
+    scale: str = ""  # what it holds in the place of numbers
+    companions: Sequence[Companion] = ()
 
 
 @dataclass(frozen=True)
@@ -63,6 +83,7 @@ class Roster:
 
     members: Sequence[Member]
     columns: Sequence[Column]
+    identity: Sequence[int] = ()  # the columns that say who a row is; none for a plain table
     shared_ids: bool = False  # a group may have the same id as a student outside it
 
 
@@ -90,8 +111,20 @@ def ordered_words(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\s!-/:-@\[-`{-~’]+", folded))
 
 
+def places_of(header: Sequence[str], *titles: str) -> list[int]:
+    """Where those of the titles are that the header has, in any letter case."""
+    folded = [cell.casefold() for cell in header]
+    return [folded.index(title.casefold()) for title in titles if title.casefold() in folded]
+
+
+def read_number(text: str) -> float | None:
+    """Gradebooks give at most two decimals, so a comma before three digits marks thousands."""
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
+        return float(text.replace(",", ""))
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", text) else None
+
+
 def cells_under(header: Sequence[str], *titles: str) -> Callable[[Sequence[str]], tuple[str, ...]]:
     """A function that picks a row's filled cells under those titles that the header has."""
-    folded = [cell.casefold() for cell in header]
-    places = [folded.index(title.casefold()) for title in titles if title.casefold() in folded]
+    places = places_of(header, *titles)
     return lambda row: tuple(row[place] for place in places if row[place])

@@ -5,13 +5,30 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from pyported.files.entries import Entry
-from pyported.lms.model import Column, Download, HandIn, Member, Roster
+from pyported.lms.model import Column, Companion, Download, HandIn, Member, Roster, places_of
 
 TITLE = "Moodle"
 
 _PATH = re.compile(r"([^/]+?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_?/|_)(.*)", re.S)
 _IDENTIFIER = re.compile(r"(\D+?)\s*(\d+)")
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
+_DATE = re.compile(r"-|.{0,40}\d[:.h]\d\d\b.{0,20}")
+
+# The worksheet is in the teacher's language. Where a word is not known here, less is read:
+# no group is matched, and no status is reported.
+_GROUP = (
+    "group gruppe groupe grupo gruppo groep grupa grupp grup skupina ryhmä "
+    "группа група 小组 群組 グループ 모둠"
+)
+_STATUS = (
+    "status estado estatus statut stato estat stav tila durum статус 状态 狀態 ステータス 상태"
+)
+_NO = frozenset("no nein non não nee nej nei nie ne nem ei hayır нет ні 否 いいえ 아니오".split())
+_DRAFT = re.compile(
+    r"\b(draft|entwurf|brouillon|borrador|rascunho|bozza|concept|utkast|черновик)\b|草稿|下書き",
+    re.I,
+)
+_LATE = re.compile(r"\b(late|spät|verspätet|retard|tarde|retraso|atrasad.|ritardo|laat)\b", re.I)
 
 
 def collect(entries: Sequence[Entry]) -> Download:
@@ -28,37 +45,81 @@ def collect(entries: Sequence[Entry]) -> Download:
 
 def roster(header: list[str], rows: list[list[str]]) -> Roster | None:
     """The grading worksheet. Its words are translated, so it is known by its shape."""
-    filled = [(number, row) for number, row in enumerate(rows) if _IDENTIFIER.fullmatch(row[0])]
-    identifiers = [found for _, row in filled if (found := _IDENTIFIER.fullmatch(row[0]))]
+    filled = {number: row for number, row in enumerate(rows) if _IDENTIFIER.fullmatch(row[0])}
+    identifiers = [found for row in filled.values() if (found := _IDENTIFIER.fullmatch(row[0]))]
     if _IDENTIFIER.fullmatch(header[0]) or len({found[1] for found in identifiers}) != 1:
         return None
-    grade = _grade_column(header, [row for _, row in filled])
+    students = list(filled.values())
+    grade = _grade_column(header, students)
     if grade is None:
         return None
-    blind = header[0] == "Identifier" and "Full name" not in header
-    members = [
-        Member(
-            number,
-            row[0 if blind else 1],
-            keys=tuple(cell for cell in row[2:grade] if "@" in cell or cell.isdigit()),
-            id=identifier[2],
-            groups=tuple(row[2:grade]),  # whichever of these cells is the group's name
-            stand_in=identifier[1],
+    status = places_of(header[:grade], *_STATUS.split())[-1:]
+    group = places_of(header[:grade], *_GROUP.split())[-1:]
+    # Under blind marking, the status follows the identifier at once.
+    blind = status == [1] or (_is_english(header) and not places_of(header, "Full name"))
+    fields = range(2, min([*status, *group, grade]))
+    members = []
+    for (number, row), identifier in zip(filled.items(), identifiers, strict=True):
+        state = row[status[0]] if status else ""
+        late, draft = bool(_LATE.search(state)), bool(_DRAFT.search(state))
+        members.append(
+            Member(
+                number,
+                row[0 if blind else 1],
+                keys=tuple(row[at] for at in fields if "@" in row[at] or row[at].isdigit()),
+                id=identifier[2],
+                groups=tuple(row[at] for at in group if row[at]),
+                stand_in=identifier[1],
+                # "Grade can be changed" follows the maximum, or the marking workflow after it.
+                locked=any(cell.casefold() in _NO for cell in row[grade + 2 : grade + 4]),
+                status=state if late or draft else "",
+                late=late,
+                draft=draft,
+            )
         )
-        for (number, row), identifier in zip(filled, identifiers, strict=True)
-    ]
-    column = Column(grade, header[grade], filled[0][1][grade + 1])
-    return Roster(members, [column], shared_ids=True)
+    maximum = students[0][grade + 1]
+    is_scale = "\n" in maximum or header[grade + 1].casefold() == "scale"
+    column = Column(
+        grade,
+        header[grade],
+        maximum,
+        capped=True,
+        scale="a scale" if is_scale else "",
+        companions=_companions(header, students, grade),
+    )
+    return Roster(members, [column], [0] if blind else [0, 1], shared_ids=True)
+
+
+def _is_english(header: list[str]) -> bool:
+    return header[0].casefold() == "identifier"
 
 
 def _grade_column(header: list[str], rows: list[list[str]]) -> int | None:
-    """The column before the maximum, which is the same number in every row."""
-    if header[0] == "Identifier":
-        return header.index("Grade") if "Grade" in header[:-1] else None
+    """The column before the maximum or the scale, which is the same in every row."""
+    if _is_english(header):
+        return next(iter(places_of(header[:-1], "Grade")), None)
     # The maximum is followed by "Grade can be changed" and two dates.
     for index in reversed(range(2, len(header) - 3)):
         maximum, changeable = rows[0][index : index + 2]
         same = all(row[index] == maximum for row in rows)
-        if same and _NUMBER.fullmatch(maximum) and changeable[:1].isalpha():
+        if same and (_NUMBER.fullmatch(maximum) or "\n" in maximum) and changeable[:1].isalpha():
             return index - 1
     return None
+
+
+def _companions(header: list[str], rows: list[list[str]], grade: int) -> list[Companion]:
+    """The grade's date, without which Moodle imports nothing, and the comments if they are on."""
+    if _is_english(header):
+        dates = places_of(header, "Last modified (grade)")
+        comments = places_of(header, "Feedback comments")
+    else:
+        later = range(grade + 2, len(header))
+        dates = [at for at in later if all(_DATE.fullmatch(row[at]) for row in rows)][:2]
+        if len(dates) < 2:
+            # A spreadsheet has rewritten the dates. Moodle passes over what it does not need.
+            return [Companion(header[at], at) for at in later]
+        comments = [at for at in later if at == dates[-1] + 1 and header[at]]
+    return [
+        *(Companion(header[at], at) for at in dates[-1:]),
+        *(Companion(header[at], at, takes_comments=True) for at in comments),
+    ]

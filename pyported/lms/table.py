@@ -1,16 +1,20 @@
 """A CSV file in which single cells can be changed while every other byte stays as it is."""
 
 import codecs
+import csv
+import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pyported.errors import InputError
+from pyported.files.text import guess_encoding
 from pyported.files.tree import MB
 
 MAX_BYTES = 64 * MB
 _SEPARATORS = ",;\t"
+_UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 @dataclass(frozen=True)
@@ -36,17 +40,34 @@ class CsvFile:
             done = end
         return "".join([*pieces, self.text[done:]]).encode(self.encoding, "surrogateescape")
 
+    def with_rows(self, rows: Iterable[Sequence[str]], quote_all: bool) -> bytes:
+        """Another file with the same separator. It is in UTF-8, unless this one is in UTF-16."""
+        text = io.StringIO()
+        text.write("\ufeff" if self.text.startswith("\ufeff") else "")
+        writer = csv.writer(
+            text,
+            delimiter=self.separator,
+            quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL,
+        )
+        writer.writerows(rows)
+        encoding = self.encoding if self.encoding.startswith("utf-16") else "utf-8"
+        return text.getvalue().encode(encoding, errors="replace")
 
-def read_table(path: Path) -> CsvFile:
-    """Raises InputError unless the file is CSV that can be written back byte for byte."""
+
+def read_table_bytes(path: Path) -> bytes:
     if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is past the limit of {MAX_BYTES // MB} MB for a gradebook")
-    data = path.read_bytes()
-    # Blackboard's ".xls" is UTF-16 text. Bytes that are not UTF-8 pass through untouched.
-    encoding = "utf-16-le" if data.startswith(codecs.BOM_UTF16_LE) else "utf-8"
-    text = data.decode(encoding, "surrogateescape" if encoding == "utf-8" else "replace")
+        raise InputError(f"{path} is past the limit of {MAX_BYTES // MB} MB for a table")
+    return path.read_bytes()
+
+
+def parse_table(data: bytes, path: str | Path) -> CsvFile:
+    """Raises InputError, naming ``path``, unless this is CSV that can be written back exactly."""
+    # Blackboard's ".xls" is UTF-16 text.
+    telling = (line for line in io.BytesIO(data) if not line.isascii())
+    encoding = _UTF16.get(data[:2]) or guess_encoding(telling)
+    text = data.decode(encoding, "replace" if data[:2] in _UTF16 else "surrogateescape")
     if "\0" in text or text.encode(encoding, "surrogateescape") != data:
-        raise InputError(f"{path} is not a CSV file in UTF-8: export the gradebook as CSV")
+        raise InputError(f"{path} is not a CSV file: save or export it as CSV")
     unquoted = re.sub(r'"[^"]*"', "", text[:MB]).splitlines()[:10]
     separator = max(_SEPARATORS, key=lambda mark: sum(line.count(mark) for line in unquoted))
     rows, starts = [], []

@@ -6,7 +6,14 @@ from urllib.parse import quote
 
 from pyported.files.output_folder import OutputFolder
 from pyported.report import class_summary
-from pyported.report.class_results import FEEDBACK, GRADES, INDEX, ClassResults, StudentResult
+from pyported.report.class_results import (
+    FEEDBACK,
+    GRADES,
+    INDEX,
+    ClassResults,
+    StudentResult,
+    page_name,
+)
 from pyported.report.grades_csv import grades_csv
 from pyported.report.html import TEMPLATES, render_page
 
@@ -15,7 +22,13 @@ def names(stems: Sequence[str]) -> Iterator[str]:
     """Every file that will be written for students with these file stems."""
     yield from (INDEX, GRADES)
     for stem in stems:
-        yield from (_page_name(stem), _feedback_name(stem))
+        yield from (page_name(stem), _feedback_name(stem))
+
+
+def other_students(folder: OutputFolder, stems: Sequence[str]) -> list[str]:
+    """The stems, beside these, for which the folder has feedback of an earlier run."""
+    present = {path.stem for path in (folder.path / FEEDBACK).glob("*.txt")}
+    return sorted(stem for stem in present - set(stems) if folder.has_made(_feedback_name(stem)))
 
 
 def write_student(
@@ -23,7 +36,7 @@ def write_student(
 ) -> None:
     """``listings`` is the student's code by path. It goes only into the teacher's page."""
     page = render_page(TEMPLATES / "student.html", student=student, listings=listings)
-    folder.write(_page_name(student.stem), page)
+    folder.write(page_name(student.stem), page)
     folder.write(_feedback_name(student.stem), student.feedback)
 
 
@@ -67,11 +80,7 @@ def _table_row(student: StudentResult) -> dict[str, object]:
 
 
 def _link(student: StudentResult) -> str:
-    return quote(_page_name(student.stem))
-
-
-def _page_name(stem: str) -> str:
-    return f"students/{stem}.html"
+    return quote(page_name(student.stem))
 
 
 def _feedback_name(stem: str) -> str:

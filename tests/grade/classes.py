@@ -60,3 +60,13 @@ def stored(output):
     path = output / ".pyported/results.jsonl"
     lines = path.read_text().splitlines(keepends=True) if path.exists() else []
     return [json.loads(line) for line in lines if '"key"' in line and line.endswith("}}\n")]
+
+
+def snapshot(output):
+    """Every file that a grader sees in the output folder."""
+    files = (path for path in output.rglob("*") if path.is_file() and ".pyported" not in path.parts)
+    return {path.relative_to(output).as_posix(): path.read_bytes() for path in files}
+
+
+def scores(output):
+    return {student: row["score"] for student, row in grades(output).items()}

@@ -56,5 +56,5 @@ def test_the_teacher_sees_the_file_in_doubt(graded):
     assert "p = predcit(" in (graded[1] / "students/misspelt.html").read_text()
 
 
-def test_a_missing_package_is_looked_for_again(graded):
-    assert [each["student"] for each in graded[0]["results"] if not each["reused"]] == ["package"]
+def test_held_work_is_not_graded_again_while_nothing_has_changed(graded):
+    assert all(each["reused"] for each in graded[0]["results"])

@@ -98,11 +98,11 @@ def test_only_what_changed_is_regraded(tmp_path, small):
     write_folder(tmp_path / "class", {"s1/twice.py": python("x * 2")})
     shutil.rmtree(tmp_path / "class/s3")
     assert regraded(small("--json", output=output)) == ["s1"]
-    assert not (tmp_path / output / "feedback/s3.txt").exists()
+    assert (tmp_path / output / "feedback/s3.txt").exists()
 
     write_assignment(tmp_path / "hw", points=5)
-    assert regraded(small("--json", "-j", 1, output=output)) == ["s1", "s2"]
-    assert [row["score"] for row in grades(tmp_path / output).values()] == ["5", "5"]
+    assert regraded(small("--json", "-j", 1, output=output)) == ["s1", "s2", "s3"]
+    assert [row["score"] for row in grades(tmp_path / output).values()] == ["5", "5", "0"]
 
 
 def test_a_file_of_the_teachers_stops_the_run_before_any_grading(tmp_path, small):
@@ -153,9 +153,10 @@ def test_the_example_class_gets_the_same_grades_with_any_number_of_jobs(tmp_path
     rows = grades(output)
     assert [key for key, row in rows.items() if not row["score"]] == ["4017", "4023"]
     assert [key for key, row in rows.items() if row["late"]] == ["4013"]
-    for line in (output / "gradebook.csv").read_text().splitlines()[2:]:
+    for line in (output / "gradebook.csv").read_text().splitlines()[1:]:
         _, key, _, grade = line.split(",")
-        assert grade == (rows[key]["score"] and f"{float(rows[key]['score']) / 10:g}")
+        assert grade == f"{float(rows[key]['score']) / 10:g}"
+    assert "22 written" in run.stdout
     for number in set(range(1, 25)) - {17, 23}:
         is_python = number % 4 == 0
         flawless = class_download.answer(number, python=is_python, wrong=0)

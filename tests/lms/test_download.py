@@ -75,6 +75,43 @@ def test_canvas_names(download):
     assert strays == ["stray.m"]
 
 
+@pytest.mark.parametrize(
+    ("names", "users"),
+    [
+        (["lab_101_4821_99310_sigmoid.m"], ["4821"]),
+        (
+            ["lab_101_LATE_4821_99310_a.m", "lab_3_2024_4822_99311_a.m", "jo_7_99312_a.m"],
+            ["4821", "4822", "7"],
+        ),
+        (["lab_2024_4821_99310_a.m", "lab_2024_4821_99311_b.m"], ["4821"]),
+        (["lab_1001_4821_99310_a.m", "lab_1002_4822_99311_a.m"], ["4821", "4822"]),
+        (["doejane_4821_99310_20231234_hw.m", "roeal_4822_99311_20235678_hw.m"], ["4821", "4822"]),
+        (["doejane_21_99310_20231234_hw.m", "roeal_22_99311_hw.m"], ["21", "22"]),
+    ],
+)
+def test_numbers_in_a_groups_or_a_files_name_are_not_canvas_ids(download, names, users):
+    assert sorted(download(dict.fromkeys(names, "1"))[1]) == users
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("José Müller", "cp437"),
+        ("João Søren", "cp850"),
+        ("José Müller", "cp1252"),
+        ("Иван Петров", "cp866"),
+        ("王小明的作业", "gbk"),
+        ("山田たろう", "cp932"),
+    ],
+)
+def test_names_in_a_windows_code_page(tmp_path, name, encoding):
+    raw = name.encode(encoding)
+    stand_in = "X" * len(raw)
+    packed = zipped({f"{stand_in}/a.m": "1", "al/a.m": "2"}).replace(stand_in.encode(), raw)
+    (tmp_path / "class.zip").write_bytes(packed)
+    assert set(read(tmp_path / "class.zip")[1]) == {name, "al"}
+
+
 def test_one_id_with_two_names_goes_to_a_person(download):
     _, hand_ins, _, _ = download({"a_100_1_a.m": "", "b_100_2_b.m": ""})
     assert hand_ins["100"].doubts

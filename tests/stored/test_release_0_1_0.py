@@ -6,6 +6,7 @@ files, and ``migrated`` from ``migrate`` on a script and three functions.
 """
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -46,6 +47,24 @@ def test_grading_again_into_a_graded_folder_gives_the_same_scores(cli):
     assert cli("grade", "class", "-a", "hw1", "-o", "graded", "-j", 1).exit_code == 0
     for rows in (before, grades(Path("graded"))):
         assert {student: float(row["score"]) for student, row in rows.items()} == SCORES
+
+
+def test_a_late_batch_joins_a_graded_folder(cli):
+    feedback = Path("graded/feedback/student-03.txt").read_text()
+    shutil.copytree("class/student-01", "late/student-05")
+    shutil.copytree("class/student-01", "late/student-04")
+    joined = SCORES | {"student-04": 30, "student-05": 30}
+    for source in "late", "class":  # the first download again brings no old work back
+        assert cli("grade", source, "-a", "hw1", "-o", "graded", "-j", 1).exit_code == 0
+        assert {key: float(row["score"]) for key, row in grades(Path("graded")).items()} == joined
+        assert "gaussSeidel" in Path("graded/students/student-03.html").read_text()
+        if source == "late":
+            assert Path("graded/feedback/student-03.txt").read_text() == feedback
+
+
+def test_a_graded_folder_refuses_another_assignment(cli):
+    run = cli("grade", "class", "-a", "ex2", "-o", "graded")
+    assert (run.exit_code, "another assignment, hw1" in run.stderr) == (2, True)
 
 
 def test_migrated_code_passes_its_recorded_tests():
