@@ -134,7 +134,7 @@ def attempt(function: Callable[..., Value], call: Call) -> Outcome:
     """Call an instructor's Python function in this process. An exception becomes the outcome."""
     try:
         return _call(function, call)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return Outcome(error=Failure(str(error), type(error).__name__))
 
 

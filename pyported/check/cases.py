@@ -8,8 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from pyported.assignments import Case, Function, Part, draw_cases
+from pyported.assignments.error_location import located_errors
 from pyported.assignments.reference import Reference
+from pyported.check.failed_rules import answer_explains
 from pyported.check.rules import broken_rule
+from pyported.errors import RunnerError
 from pyported.observe.effects import Effect, effect_difference
 from pyported.runners import Call, Outcome
 from pyported.values import Handle, OctaveValue, Value
@@ -71,15 +74,42 @@ class PartCases:
         if self.part.rule is None:
             pairs = ((expected[at], outcome.values[at]) for at in self.positions)
             return not any(self.differs(*pair, slack) for pair in pairs)
-        arguments = tuple(map(to_python, self.drawn[number].args))
-        judged = arguments, self.graded(expected), self.graded(outcome.values)
+        return self._try_rule(number, expected, outcome.values) is True
+
+    def rule_failure(self, number: int, outcome: Outcome) -> BaseException | None:
+        """The error that the rule raises on this outcome, unless the outcome's form explains it."""
+        expected = self.expected[number]
+        if not (self.part.rule and expected and self.answered(outcome)):
+            return None
+        error = self._try_rule(number, expected, outcome.values)
+        if isinstance(error, bool):
+            return None
+        is_explained = answer_explains(error, self.graded(expected), self.graded(outcome.values))
+        return None if is_explained else error
+
+    def _try_rule(
+        self, number: int, expected: tuple[Value, ...], actual: tuple[Value, ...]
+    ) -> bool | BaseException:
+        """Raises if the rule fails on the solution's own outputs too, or the machine fails it."""
         try:
-            with np.errstate(all="ignore"):
-                if slack != 1:
-                    return bool(self.part.rule(*judged, slack))
-                return bool(self.part.rule(*judged))
-        except Exception:
-            return False  # an answer of a size or kind that the rule cannot even work with
+            return self._apply_rule(number, expected, actual)
+        except (Exception, SystemExit) as error:
+            with located_errors(self.part.rule):
+                self._apply_rule(number, self.expected[number], self.expected[number])
+            if isinstance(error, OSError):
+                raise RunnerError(f"the rule of {self.part.name!r} failed: {error}") from error
+            return error
+
+    def _apply_rule(
+        self, number: int, expected: tuple[Value, ...], actual: tuple[Value, ...]
+    ) -> bool:
+        assert self.part.rule
+        case = self.drawn[number]
+        judged = tuple(map(to_python, case.args)), self.graded(expected), self.graded(actual)
+        with np.errstate(all="ignore"):
+            if case.slack != 1:
+                return bool(self.part.rule(*judged, case.slack))
+            return bool(self.part.rule(*judged))
 
     def differs(self, expected: Value, actual: Value, slack: float = 1) -> bool:
         tolerance = Tolerance(slack * self.part.rtol, slack * self.part.atol)

@@ -54,12 +54,25 @@ def describe_failure(
         at, message = _first_difference(run, expected, outcome)
         start = _first_wrong_element(cases.part, expected[at], outcome.values[at])
         actual = _shown(convention, run, number, at, outcome.values[at], start)
-        verdict = replace(verdict, status="fail", message=message)
+        notes = _rule_notes(run)
+        verdict = replace(verdict, status="fail", message=message, notes=(*verdict.notes, *notes))
     inputs, line = case_text(function, call, convention, answer.language)
     if number not in cases.raising:
         wanted = _shown(convention, run, number, at, expected[at], start)
     counterexample = Counterexample(inputs, function.outputs[at], wanted, actual, line)
     return replace(verdict, counterexample=counterexample, behaviour=behaviour(run))
+
+
+def _rule_notes(run: PartRun) -> list[Note]:
+    """A note that holds the grade, if only errors in the part's rule stand against the answer."""
+    error = None
+    for number in run.costly:
+        if not (error := run.cases.rule_failure(number, run.outcomes[number])):
+            break
+    if error is None:
+        return []
+    message = f"The assignment's rule could not judge this result: {type(error).__name__}."
+    return [Note(NoteKind.NEEDS_PERSON, message)]
 
 
 def _smallest_failure(run: PartRun) -> int:

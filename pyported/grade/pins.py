@@ -54,7 +54,7 @@ def _needs(name: str, extras: Sequence[str]) -> Iterator[Requirement]:
 def _pins(name: str) -> list[str]:
     """The exact version or, in a container whose Python is too old for it, the last one before."""
     version = Version(metadata.version(name)).public
-    pythons = SpecifierSet(metadata.metadata(name).get("Requires-Python") or "")
+    pythons = SpecifierSet(",".join(metadata.metadata(name).get_all("Requires-Python", [])))
     minors = range(_OLDEST_PYTHON, sys.version_info.minor)
     too_old = [minor for minor in minors if f"3.{minor}" not in pythons]
     if not too_old:

@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from scipy.sparse import csc_array
 
+from pyported.values import Handle, Row
 from pyported.values.containers import cell_row
 
 shapes = arrays.array_shapes(min_dims=2, max_dims=3, min_side=0, max_side=3)
@@ -18,3 +19,17 @@ values = st.recursive(
     ),
     max_leaves=5,
 )
+
+
+# One value of each type.
+VECTOR = np.array([1.0, 2.0, 3.0])
+SAMPLES = [
+    *(None, -(10**400), True, 3, 2.5, 1j, np.float32(2), "", "a", "abc", [], [1, "a"], ("a",), {}),
+    *(VECTOR, Row(VECTOR), np.array(["a", "b"]), np.array([list("ab"), list("cd")])),
+    *(Handle("@sin"), Handle("@(x) a*x", captured={"a": VECTOR}), {"a": VECTOR}, [VECTOR] * 3),
+    *(np.array([(1,), (VECTOR,)], [("a", object)]), np.empty((1, 2), [])),
+    *(np.array([[1, 2]], kind) for kind in ("int8", "uint64", "float32", "complex64", bool)),
+    *(np.zeros((0, 3)), np.ones((2, 1, 2)), np.array([np.nan, np.inf]), np.empty((0, 0), object)),
+    *(csc_array(np.eye(2, dtype=kind)) for kind in (float, bool, complex)),
+    *(csc_array((6000, 6000)), csc_array(([1.5], ([7], [2])), (6000, 6000))),  # too large to fill
+]

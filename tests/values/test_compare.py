@@ -11,7 +11,7 @@ from pyported.values import Handle, Row
 from pyported.values.compare import Difference, difference
 from pyported.values.convert import from_python
 from pyported.values.tolerance import EXACT
-from tests.values.strategies import values
+from tests.values.strategies import SAMPLES, values
 
 VECTOR = np.array([1.0, 2.0, 3.0])
 
@@ -52,15 +52,6 @@ def test_form_makes_no_difference(expected, actual):
 )
 def test_the_first_difference_is_named(expected, actual, told):
     assert str(difference(expected, actual)) == told
-
-
-SAMPLES = [
-    *(None, -(10**400), True, 3, 2.5, 1j, np.float32(2), "", "a", "abc", [], [1, "a"], ("a",), {}),
-    *(VECTOR, Row(VECTOR), np.array(["a", "b"]), np.array([list("ab"), list("cd")])),
-    *(Handle("@sin"), Handle("@(x) a*x", captured={"a": VECTOR}), {"a": VECTOR}, [VECTOR] * 3),
-    *(np.array([(1,), (VECTOR,)], [("a", object)]), np.empty((1, 2), [])),
-    *(csc_array((6000, 6000)), csc_array(([1.5], ([7], [2])), (6000, 6000))),  # too large to fill
-]
 
 
 def test_each_type_of_value_equals_itself_and_can_be_compared_with_every_other():
