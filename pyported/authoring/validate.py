@@ -114,7 +114,7 @@ def _faults(context: Context, cases: PartCases, seed: int) -> Iterator[tuple[Che
     if [case_literal(case.args) for case in first] != [case_literal(case.args) for case in second]:
         yield "repeatable", "one seed gives different cases: draw every random number from rng"
     if cases.compare([Outcome(values) for values in cases.expected]).wrong:
-        yield "reference", "its rule rejects the solution's own answer, or raises an error"
+        yield "reference", "its rule rejects the solution's own answer"
         return
     # Solve twice, the second time backwards, so that random numbers and kept state differ.
     again = context.reference.solve(function, [*cases.calls, *cases.calls[::-1]])

@@ -38,7 +38,7 @@ def report(cli, folder, cases=VARIED, part="", settings="", files=SQUARE):
             "f.m, line 2",
         ),
         ({"settings": "solution=lambda x: x**3"}, "reference", "f.m does not pass"),
-        ({"part": "rule=lambda args, want, got: got[5]"}, "reference", "its rule rejects"),
+        ({"part": "rule=lambda args, want, got: False"}, "reference", "its rule rejects"),
         ({"cases": "lambda rng: [Case(np.random.rand(2)), Case(3)]"}, "repeatable", "from rng"),
         (
             {"files": {"solutions/f.m": "function y = f(x)\n y = x + rand;"}},
