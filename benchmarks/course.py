@@ -22,7 +22,7 @@ from pyported.values.fingerprint import fingerprint
 
 # Other exercises hand out files of these names, so they do not tell which exercise a folder is.
 SHARED = {"sigmoid.m", "predict.m", "featureNormalize.m"}
-_UNSHAKEN = ("right", "right so far", "not attempted")
+_NOT_WRONG = ("right", "right so far", "not attempted")
 
 
 @dataclass(frozen=True)
@@ -82,12 +82,17 @@ def exercise_folders(repository: Path, graded: dict[str, set[str]]) -> Iterator[
 Grades = dict[tuple[str, str, str, str], tuple[Folder, list[Verdict]]]
 
 
-def with_cases_of(seeds: range, assignment: Assignment) -> Assignment:
-    """The assignment with every distinct case of these seeds: what passes it passes with each."""
+def with_cases_of(seeds: range, assignment: Assignment, shared: bool) -> Assignment:
+    """The assignment with every distinct case of these seeds, or with those that they all share."""
 
     def pooled(function: Function, part: Part) -> Part:
-        drawn = (case for seed in seeds for case in draw_cases(function, part, seed))
-        cases: list[Case] = list({fingerprint(list(case.args)): case for case in drawn}.values())
+        draws = [
+            {fingerprint(list(case.args)): case for case in draw_cases(function, part, seed)}
+            for seed in seeds
+        ]
+        every = {key: case for draw in draws for key, case in draw.items()}
+        common = [case for key, case in every.items() if all(key in draw for draw in draws)]
+        cases: list[Case] = common if shared and common else list(every.values())
         return replace(part, cases=lambda rng: cases)
 
     functions = [
@@ -97,13 +102,15 @@ def with_cases_of(seeds: range, assignment: Assignment) -> Assignment:
     return replace(assignment, functions=functions)
 
 
-def grade(folders: list[Folder], octave: str | None, seeds: range) -> Grades:
+def grade(folders: list[Folder], octave: str | None, seeds: range, shared: bool = False) -> Grades:
     """The verdicts on each distinct version of each function, on the cases of all these seeds."""
     grades: Grades = {}
     with Runner(octave=octave) as runner:
         exercises = {folder.exercise for folder in folders}
-        assignments = {name: with_cases_of(seeds, open_assignment(name)) for name in exercises}
-        checkers = {name: Checker(assignments[name], runner) for name in exercises}
+        checkers = {
+            name: Checker(with_cases_of(seeds, open_assignment(name), shared), runner)
+            for name in exercises
+        }
         for folder in folders:
             for verdict in checkers[folder.exercise].check(folder.submission()).parts:
                 blob = folder.blobs.get(f"{verdict.function}.m", "")
@@ -143,17 +150,15 @@ def differing(first: Grades, second: Grades) -> list[str]:
     return [" ".join(key) for key in shared if scores(first[key][1]) != scores(second[key][1])]
 
 
-def differing_by_seed(grades: Grades, octave: str | None, count: int) -> set[str]:
-    """The functions whose grade with one of ``count`` seeds is not that in ``grades``."""
-    folders = list({id(folder): folder for folder, _ in grades.values()}.values())
-    pooled = grade(folders, octave, range(count))
-    changed = set(differing(grades, pooled))
-    # A function that fails the pooled cases may yet pass those of one seed.
-    failing = {id(f): f for f, verdicts in pooled.values() if outcome(verdicts) not in _UNSHAKEN}
-    for seed in range(1, count):
-        alone = grade(list(failing.values()), octave, range(seed, seed + 1))
-        changed.update(differing(grades, alone))
-    return changed
+def differing_by_seed(folders: list[Folder], octave: str | None, seeds: range) -> list[str]:
+    """The functions whose grade may depend on the seed.
+
+    A part that passes the cases of all the seeds together passes with each. One that fails the
+    cases that they share fails with each. That takes two runs, however many seeds there are.
+    """
+    pooled = grade(folders, octave, seeds)
+    failing = {id(f): f for f, verdicts in pooled.values() if outcome(verdicts) not in _NOT_WRONG}
+    return differing(pooled, grade(list(failing.values()), octave, seeds, shared=True))
 
 
 def find_folders(corpus: Path, exercises: list[str]) -> list[Folder]:
@@ -191,7 +196,7 @@ def main() -> None:
         changed = differing(grades, grade(folders, other, range(1)))
         print(f"\n{other}: {len(changed)} grades differ", *changed, sep="\n")
     if options.seeds > 1:
-        changed = sorted(differing_by_seed(grades, octave, options.seeds))
+        changed = differing_by_seed(folders, octave, range(options.seeds))
         print(f"\n{options.seeds} seeds: {len(changed)} grades differ", *changed, sep="\n")
 
 

@@ -55,10 +55,10 @@ class OctaveIndex:
         for (folder, name), paths in self._uploads.items():
             if not is_octave(name):
                 continue
-            path = max(paths, key=upload_order)
+            path = max(paths, key=upload_order) if len(paths) > 1 else paths[0]
             # A student's own `pause` that waits for a key would never end.
             if path in self.graded_paths or (
-                name[:-2] in WAITING and self.source(path).names(_KEYBOARD)
+                name[:-2] in WAITING and self.source(path).may_name(_KEYBOARD)
             ):
                 continue
             by_name[name[:-2]].append(path)

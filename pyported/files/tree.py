@@ -125,8 +125,8 @@ def _code_in(files: Mapping[str, bytes]) -> list[bytes]:
 
 def _mentions(code: Iterable[bytes]) -> Mentions:
     # Only ASCII counts, so the encoding is no matter once UTF-16's zeros are gone.
-    texts = (each.replace(b"\0", b"").decode("latin-1") for each in code)
-    return Mentions(map(without_comment_lines, texts))
+    lines = set(b"\n".join(set(code)).replace(b"\0", b"").splitlines())  # most lines recur
+    return Mentions([without_comment_lines(b"\n".join(lines).decode("latin-1"))])
 
 
 def _code_names(paths: Iterable[str]) -> set[tuple[str, bool]]:

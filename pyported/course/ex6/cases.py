@@ -1,6 +1,7 @@
 """E-mails use our own ``vocab.txt``: a few stems of English words among invented ones."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -47,7 +48,7 @@ def search(rng: Generator) -> Iterator[Case]:
         yield Case(*_labelled(rng, best, 4), *_labelled(rng, (0.3, 10), 14), edge=edge)
 
 
-@anchored
+@partial(anchored, seeded=1)
 def emails(rng: Generator) -> Iterator[Case]:
     def some(words: tuple[str, ...], count: int) -> list[str]:
         return [str(word) for word in rng.choice(words, size=count, replace=False)]
