@@ -16,7 +16,7 @@ The server never reads a job, a program or a result, so a child inherits nothing
 one. A child first closes the server's pipes. For each call it appends a record to the results
 file: a cell of the outputs, or a struct that describes the error. The record is named
 ``mutated_or_odd_type`` if that field of ``Outcome`` applies. A text named ``doubts`` gives that
-field for the records after it. A child that cannot read its job
+field for the records after it. A child that cannot set up its job
 writes the reason instead, named ``not_started``.
 
 After its job the child stops itself, and the server replies ``paused``. If the child has ended

@@ -75,12 +75,13 @@ function run_job (box)
   results = [box "/results"];
   try
     job = builtin ("load", "-binary", [box "/job"]);
+    calls = job.calls;
   catch problem
     not_started = problem.message;
-    builtin ("save", "-binary", results, "not_started");
+    builtin ("save", "-binary", "-append", results, "not_started");
     return;
   end
-  for call = job.calls
+  for call = calls
     record = __pyported_call__ (call{:});
     builtin ("save", "-binary", "-append", results, "record");
   end

@@ -91,17 +91,17 @@ def _wait_for(child: int) -> bytes:
 def run_job(box: Path) -> None:
     try:
         target, calls, overrides = pickle.loads((box / "job").read_bytes())
+        file, _, name = target.rpartition(":")
+        warnings.simplefilter("ignore")
+        np.seterr(all="ignore")
+        np.random.seed(0)
+        random.seed(0)
+        sys.path.insert(0, str((box / "code" / file).parent))
+        project = Project(box / "code", file, overrides, _TOP_LEVEL_SECONDS)
+        enter_data_folder(project.root, project.main_file.parent)
     except Exception as error:
         (box / "results").write_bytes(HEADER + encode_variable("not_started", repr(error)))
         return
-    file, _, name = target.rpartition(":")
-    warnings.simplefilter("ignore")
-    np.seterr(all="ignore")
-    np.random.seed(0)
-    random.seed(0)
-    sys.path.insert(0, str((box / "code" / file).parent))
-    project = Project(box / "code", file, overrides, _TOP_LEVEL_SECONDS)
-    enter_data_folder(project.root, project.main_file.parent)
     with (box / "results").open("ab", buffering=0) as results:
         results.write(HEADER)
         for args, nargout in calls:
