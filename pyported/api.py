@@ -64,6 +64,7 @@ def check(
     Raises:
         RunnerError: pyported or Octave failed, through no fault of the student.
     """
+    from pyported.authoring.refresh import refresh_cases
     from pyported.check import Checker, Submission
     from pyported.course import open_assignment
     from pyported.course.detection import exercises_answered
@@ -77,6 +78,7 @@ def check(
     assignment = assignment or _only_exercise(path, exercises_answered(submission), tree.problems)
     loaded = open_assignment(assignment)
     with Runner(octave, trusted) as runner:
+        refresh_cases(loaded, runner)
         result = Checker(loaded, runner, seed, strict).check(submission)
     unread = (Note(NoteKind.NEEDS_PERSON, problem) for problem in tree.problems)
     return replace(CheckResult(**vars(result)), notes=(*result.notes, *unread))
@@ -121,9 +123,11 @@ def grade(
         student: Grade again only the student with this id or name, and return only their results.
         progress: Called with the number of submissions done and the number in all.
     """
+    from pyported.authoring.refresh import refresh_cases
     from pyported.course import open_assignment
     from pyported.grade.run import GradebookRequest, GradingRequest, grade_class
     from pyported.grade.worker import GradingSettings
+    from pyported.runners import Runner
 
     _require_whole("seed", seed, least=0)
     _require_whole("jobs", jobs, least=1)
@@ -136,6 +140,8 @@ def grade(
     download = None if source is None else _existing(source)
     loaded = open_assignment(assignment)
     chosen = None if student is None else str(student)
+    with Runner(octave, trusted) as runner:
+        refresh_cases(loaded, runner)
     return grade_class(
         GradingRequest(download, Path(output), lms, book, strict, chosen, jobs),
         loaded,

@@ -61,6 +61,9 @@ class Case:
         object.__setattr__(self, "raises", raises)
         object.__setattr__(self, "slack", slack)
 
+    def with_args(self, args: Iterable[Value]) -> "Case":
+        return Case(*args, **{name: value for name, value in vars(self).items() if name != "args"})
+
 
 Cases: TypeAlias = Callable[[np.random.Generator], Iterable[Case]]
 

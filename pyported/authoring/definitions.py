@@ -4,8 +4,12 @@ import ast
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
+from pyported.assignments import Assignment
+from pyported.assignments.solutions import solution_files
 from pyported.files.text import decode_text
+from pyported.files.tree import DATA
 from pyported.runners import Language
 from pyported.syntax import parse
 from pyported.syntax.octave import words_in
@@ -24,11 +28,6 @@ class Definition:
     @property
     def language(self) -> Language:
         return "octave" if self.file.endswith(".m") else "python"
-
-    @property
-    def target(self) -> str:
-        """The name by which a ``Job`` calls this function."""
-        return self.name if self.language == "octave" else f"{self.file}:{self.name}"
 
     def returning(self, count: int) -> "Definition":
         """A copy with ``count`` outputs, which are numbered where the source names none."""
@@ -49,6 +48,20 @@ def defined_in(file: str, data: bytes) -> list[Definition]:
     if file.endswith(".m"):
         return _octave_definitions(file, text)
     return _python_definitions(file, text)
+
+
+def graded_definitions(assignment: Assignment, suffix: str = "") -> dict[str, Definition]:
+    """Where the solution files define each graded function. A ``.m`` file wins over a ``.py``.
+
+    With a ``suffix``, only the files that have it count.
+    """
+    names = [function.name for function in assignment.functions]
+    files = solution_files(assignment)
+    python = [file for file in files if file.endswith(".py")]
+    octave = [f"{name}.m" for name in names if f"{name}.m" in files]
+    chosen = [file for file in python + octave if file.endswith(suffix)]
+    found = {each.name: each for file in chosen for each in defined_in(file, files[file])}
+    return {name: found[name] for name in names if name in found}
 
 
 def _octave_definitions(file: str, text: str) -> list[Definition]:
@@ -83,8 +96,9 @@ def mentioned_in(file: str, text: str) -> frozenset[str]:
 
 
 def _is_named(file: str, words: frozenset[str]) -> bool:
-    """Whether ``words`` hold every word of the file's name, without its folder and suffix."""
-    stem = file.rpartition("/")[2].rpartition(".")[0] or file
+    """Whether ``words`` hold every word of the file's name. Code and data may lack the suffix."""
+    path = PurePosixPath(file)
+    stem = path.stem if path.suffix.lower() in {".m", ".py", *DATA} else path.name
     return words.issuperset(re.findall(r"\w+", stem) or [stem])
 
 

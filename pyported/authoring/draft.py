@@ -1,24 +1,36 @@
 """Draft an assignment from an instructor's solutions and, if there are any, drivers."""
 
-from collections import ChainMap
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
+from pyported.assignments import Function, Part
+from pyported.authoring import case_files
 from pyported.authoring.definitions import Definition, defined_in, mentioned_in, reachable
-from pyported.authoring.draft_text import DraftedFunction, assignment_text, cases_text
-from pyported.authoring.materials import Materials, read_material
+from pyported.authoring.draft_text import DraftedFunction, assignment_text
+from pyported.authoring.driver_calls import (
+    DriverCalls,
+    fault_notes,
+    for_both_languages,
+    run_drivers,
+    size_notes,
+    stop_note,
+)
+from pyported.authoring.materials import Materials, with_drivers
 from pyported.authoring.python_handles import with_python_handles
-from pyported.cases.vetting import VettedCases, vetted_cases
-from pyported.errors import InputError
+from pyported.authoring.search import chosen_cases
+from pyported.cases.own import outputs_given, own_cases
+from pyported.cases.places import located
+from pyported.cases.solution import Solution
+from pyported.errors import ArgumentError, InputError
 from pyported.files.output_folder import write_folder
-from pyported.recording import RecordedCall, record_driver
 from pyported.recording.driver import SECONDS
-from pyported.runners import Language, Program, Runner
-from pyported.syntax import parse
-from pyported.syntax.unparse import unparse
+from pyported.runners import Language, Runner
+from pyported.syntax import ParseError
+from pyported.syntax.octave import main_header
+
+# It takes the place of a solution that cannot be read, so that the driver goes on to the others.
+_UNREADABLE = "function varargout = {}(varargin)\n  error('it cannot be read');\n"
 
 
 @dataclass(frozen=True)
@@ -73,31 +85,25 @@ class _Drafting:
         suffix = self.paths[0].suffix
         self.language: Language = "octave" if suffix == ".m" else "python"
         folders = [self.paths[0].parent, *(driver.parent for driver in request.drivers)]
-        self.drivers = {driver.name: read_material(driver) for driver in request.drivers}
-        materials = Materials(list(dict.fromkeys(folders)), suffix, without=request.output)
-        self.files = ChainMap(self.drivers, materials, self.functions_inside_drivers())  # type: ignore[arg-type]
-
-    def functions_inside_drivers(self) -> dict[str, bytes]:
-        """A file for each function that a driver defines, since a handle may point at one."""
-        if self.language == "python":
-            return {}
-        parsed = (parse(data.decode(), name) for name, data in self.drivers.items())
-        return {
-            f"{each.name}.m": unparse(each).encode() for file in parsed for each in file.functions
-        }
+        self.drivers = [driver.name for driver in request.drivers]
+        if case_files.DRAFTED + suffix in (*self.drivers, *(path.name for path in self.paths)):
+            raise InputError(f"rename {case_files.DRAFTED}{suffix}: the draft needs that name")
+        materials = Materials(list(dict.fromkeys(folders)), suffix, without=[request.output])
+        self.files = with_drivers(materials, request.drivers)
+        self.unreadable: dict[str, bytes] = {}  # a stand-in for each such solution, by file name
+        self.stops: list[str] = []
 
     def run(self) -> DraftedAssignment:
         definitions = self.definitions()
         if self.drivers:
             self.draft.functions = self.recorded_functions(definitions)
         else:
-            self.draft.functions = [
-                DraftedFunction(definition, VettedCases()) for definition in definitions
-            ]
+            self.draft.functions = list(map(DraftedFunction, definitions))
         self.place_files()
+        drivers = self.place_tests()
         name = self.request.output.resolve().name
         has_helpers = any(path.startswith("helpers/") for path in self.draft.files)
-        text = assignment_text(name, self.draft.functions, has_helpers)
+        text = assignment_text(name, self.draft.functions, has_helpers, drivers)
         self.draft.files["assignment.py"] = text.encode()
         return self.draft
 
@@ -105,8 +111,9 @@ class _Drafting:
         """The functions that could be graded."""
         wanted = set(self.request.names)
         found: dict[str, Definition] = {}
-        for path in self.paths_in_use():
-            for definition in defined_in(path.name, self.files[path.name]):
+        paths = self.paths_in_use()
+        for path in paths:
+            for definition in self.defined_in(path, is_alone=len(paths) == 1):
                 if definition.outputs and (definition.name in wanted or not wanted):
                     found.setdefault(definition.name, definition)
         if missing := wanted - found.keys():
@@ -119,6 +126,16 @@ class _Drafting:
                 f"{self.request.solutions} has no function{called} that returns a value"
             )
         return list(found.values())
+
+    def defined_in(self, path: Path, is_alone: bool) -> list[Definition]:
+        try:
+            return defined_in(path.name, self.files[path.name])
+        except ParseError as error:
+            if is_alone or self.language == "python" or self.request.names:
+                raise
+            self.draft.notes.append(f"Left out {error}.")
+            self.unreadable[path.name] = _UNREADABLE.format(path.stem).encode()
+            return []
 
     def paths_in_use(self) -> list[Path]:
         """The solution files that are wanted or called. The others need not even parse."""
@@ -133,48 +150,57 @@ class _Drafting:
         return [path for path in paths if path.name in called]
 
     def recorded_functions(self, definitions: list[Definition]) -> list[DraftedFunction]:
-        starts = [*self.drivers, *(definition.file for definition in definitions)]
-        program = Program(self.language, reachable(self.files, starts))
-        calls = self.record(program, [definition.name for definition in definitions])
-        if not calls:
+        stand_ins = [each for item in self.unreadable.items() for each in defined_in(*item)]
+        ran = run_drivers(
+            self.runner,
+            reachable(self.files, [*self.drivers, *(each.file for each in definitions)])
+            | self.unreadable,
+            self.drivers,
+            [*definitions, *stand_ins],
+            self.request.seconds,
+        )
+        self.draft.notes += [stop_note(*stop) for stop in ran.stops.items()]
+        self.stops = [stop_note(*stop, with_line=False) for stop in ran.stops.items()]
+        if not any(each.name in ran.calls for each in definitions):
             raise InputError(
                 " ".join([*self.draft.notes, "No call to the solutions was recorded."])
                 + " Give a driver that calls them, or leave out --script."
             )
         functions = []
         for definition in definitions:
-            if definition.name in calls:
-                functions.append(self.drafted(program, definition, calls[definition.name]))
+            if definition.name in ran.calls:
+                try:
+                    functions.append(self.drafted(ran, definition))
+                except (ArgumentError, InputError) as error:
+                    functions.append(DraftedFunction(definition, problem=str(error)))
             elif self.request.names:
-                functions.append(
-                    DraftedFunction(definition, VettedCases(problem="the driver never calls it"))
-                )
+                functions.append(DraftedFunction(definition, problem="the driver never calls it"))
         called = {function.definition.name for function in functions}
         if left_out := [each.name for each in definitions if each.name not in called]:
             self.draft.notes.append(f"Left out, as no call was recorded: {', '.join(left_out)}.")
         return functions
 
-    def record(self, program: Program, names: list[str]) -> dict[str, list[RecordedCall]]:
-        calls: dict[str, list[RecordedCall]] = {}
-        for driver in self.drivers:
-            recording = record_driver(self.runner, program, driver, names, self.request.seconds)
-            for name, made in recording.calls.items():
-                calls.setdefault(name, []).extend(made)
-            if failure := recording.failure:
-                place = f" at line {failure.line}" if failure.line else ""
-                cause = failure.message.strip().partition("\n")[0].rstrip(".")
-                self.draft.notes.append(f"{driver} stopped{place}: {cause}.")
-        return calls
-
-    def drafted(
-        self, program: Program, definition: Definition, calls: list[RecordedCall]
-    ) -> DraftedFunction:
-        if self.language == "octave":
-            calls = with_python_handles(self.runner, program, definition.name, calls)
+    def drafted(self, ran: DriverCalls, definition: Definition) -> DraftedFunction:
+        calls = ran.calls[definition.name]
         nargout = max(len(definition.outputs), *(call.nargout for call in calls))
-        rng = np.random.default_rng(0)
-        vetted = vetted_cases(self.runner, program, definition.target, calls, nargout, rng)
-        return DraftedFunction(definition.returning(vetted.nargout or nargout), vetted)
+        nargout = outputs_given(self.solution(ran, definition.returning(nargout)), calls)
+        definition = definition.returning(nargout)
+        solution = self.solution(ran, definition)
+        own = own_cases(solution, with_python_handles(solution, calls))
+        if all(each.case.raises for each in own.every):
+            problem = own.faults[-1][1] if own.faults else "every call raises an error"
+            return DraftedFunction(definition, problem=problem)
+        chosen = chosen_cases(solution, own)
+        left_out = [
+            *fault_notes(definition, own),
+            *size_notes(own, len(chosen.own), ran.unrecorded[definition.name]),
+        ]
+        problem = "the driver's arguments are too large, and no smaller ones worked"
+        return DraftedFunction(definition, chosen, problem, left_out)
+
+    def solution(self, ran: DriverCalls, definition: Definition) -> Solution:
+        function = Function(definition.signature, lambda rng: (), [Part(definition.name, 1)])
+        return Solution(self.runner, ran.program, definition.file, function)
 
     def place_files(self) -> None:
         """Files that students must call or load go in helpers/, and the rest in solutions/."""
@@ -183,18 +209,60 @@ class _Drafting:
         for_handles = {
             function.definition.name: self.files_for_handles(function) for function in functions
         }
-        given = set().union(*for_handles.values())
+        given = set().union(*for_handles.values(), *map(self.files_named_by, functions))
         for name, data in (reachable(self.files, graded | given)).items():
             is_data = not name.endswith((".m", ".py"))
             is_given = name in given or (self.language == "octave" and bool(self.request.names))
             folder = "helpers" if is_data or (is_given and name not in graded) else "solutions"
             self.draft.files[f"{folder}/{name.rpartition('/')[2]}"] = data
-        for function in functions:
-            if function.has_cases:
-                self.draft.files[function.cases_file] = cases_text(function).encode()
         definitions = (function.definition for function in functions)
         needs = {each.name: self.needs(each, for_handles[each.name]) for each in definitions}
         self.draft.functions = _in_dependency_order(functions, needs)
+
+    def place_tests(self) -> list[str]:
+        """Add the drivers, what they alone need, and the cases. Return the drivers' new paths."""
+        files = self.draft.files
+        functions = [function for function in self.draft.functions if function.has_cases]
+        if not functions:
+            return []
+        placed = {path.rpartition("/")[2]: path for path in files}
+        needed = reachable(self.files, self.drivers)
+        for name, data in needed.items():
+            if name.rpartition("/")[2] not in placed:
+                files[f"{case_files.TESTS}/{name}"] = self.unreadable.get(name, data)
+        drafted = {function.definition: function.chosen.drafted for function in functions}
+        text = case_files.drafted_text(self.language, drafted)
+        files[case_files.drafted_path(self.language)] = text.encode()
+        drivers = [placed.get(name, f"{case_files.TESTS}/{name}") for name in self.drivers]
+        named = [(path.rpartition("/")[2], data) for path, data in files.items()]
+        digest = case_files.digest_of(named, drivers)
+        for function in functions:
+            cases = for_both_languages(function.definition, function.cases)
+            text = case_files.cases_text(cases, digest, [*self.stops, *function.left_out])
+            files[case_files.cases_path(function.definition.name)] = text.encode()
+        self.list_others(needed.keys() - placed.keys() - {*self.drivers, *self.unreadable}, placed)
+        return drivers
+
+    def list_others(self, for_drivers: Collection[str], placed: Collection[str]) -> None:
+        """Name the files that students might need, but that may as well give an answer away."""
+        unused = (path for path in self.paths if path.name not in (*placed, *self.drivers))
+        others = {path.name for path in unused if self.is_library(path)} | set(for_drivers)
+        if names := ", ".join(sorted(others - self.unreadable.keys())):
+            self.draft.notes.append(
+                f"Not given to students: {names}. If the task lets them use one, copy it to "
+                'helpers/, and list helpers=["helpers"] in assignment.py.'
+            )
+
+    def is_library(self, path: Path) -> bool:
+        """Whether other code can call what the file holds."""
+        return self.language == "python" or bool(main_header(self.files[path.name].decode()))
+
+    def files_named_by(self, function: DraftedFunction) -> set[str]:
+        """The data files whose names are among the arguments of its cases."""
+        values = (item.value for case in function.cases for item in located(case.args))
+        texts = {value.rpartition("/")[2] for value in values if isinstance(value, str)}
+        data = (name for name in self.files if not name.endswith((".m", ".py")))
+        return {name for name in data if texts & {Path(name).name, Path(name).stem}}
 
     def files_for_handles(self, function: DraftedFunction) -> Collection[str]:
         words = mentioned_in("handles.m", "\n".join({each.octave for each in function.handles}))

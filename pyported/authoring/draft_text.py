@@ -1,24 +1,20 @@
 """The text of a drafted assignment's files."""
 
-import json
-import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from pyported.assignments import Case
 from pyported.assignments.model import FORMAT, Function, Part
+from pyported.authoring.case_files import cases_path, quoted
 from pyported.authoring.definitions import Definition
-from pyported.cases.redraw.arguments import TINY
-from pyported.cases.vetting import VettedCases
-from pyported.values import Handle, Value
-from pyported.values.text import case_literal
-from pyported.values.walk import leaves
+from pyported.authoring.driver_calls import MAX_SHOWN, shown
+from pyported.authoring.python_handles import handles_in
+from pyported.authoring.search import ChosenCases
+from pyported.values import Handle
+from pyported.values.tolerance import Tolerance
 
 POINTS_PER_PART = 10
-SLACK_PER_TOLERANCE = 10
-CASES_PER_PART = 14  # at most: the recorded ones, and those that stored_cases draws
-SLOWDOWN_ALLOWED = 10  # how many times slower than the solution an answer may be
-_STOPPING_TOLERANCE = re.compile(r"tol(erance)?$|^tol", re.IGNORECASE)
 _ANY_TOLERANCE = re.compile(r"tol|^eps", re.IGNORECASE)
 
 
@@ -27,12 +23,14 @@ class DraftedFunction:
     """One function of a draft: its definition, its cases, and what the instructor is told."""
 
     definition: Definition
-    vetted: VettedCases
+    chosen: ChosenCases = field(default_factory=ChosenCases)
+    problem: str = ""  # why there are no cases
+    left_out: Sequence[str] = ()  # sentences on the driver's calls that are no cases
     uses: Sequence[str] = ()  # the earlier graded functions that it calls
 
     @property
-    def cases(self) -> list[tuple[Value, ...]]:
-        return [*self.vetted.recorded, *self.vetted.fresh]
+    def cases(self) -> list[Case]:
+        return [*self.chosen.own, *self.chosen.drafted]
 
     @property
     def has_cases(self) -> bool:
@@ -40,34 +38,17 @@ class DraftedFunction:
 
     @property
     def handles(self) -> list[Handle]:
-        return [leaf for args in self.cases for _, leaf in leaves(args) if isinstance(leaf, Handle)]
-
-    @property
-    def slack(self) -> float:
-        """How far right answers may differ, when each may stop anywhere within its ``tol``."""
-        tolerances = [
-            value
-            for args in self.cases
-            for name, value in zip(self.definition.inputs, args, strict=False)
-            if _STOPPING_TOLERANCE.search(name) and isinstance(value, float) and 0 < value <= TINY
-        ]
-        return SLACK_PER_TOLERANCE * max(tolerances, default=0)
-
-    @property
-    def cases_file(self) -> str:
-        return f"cases/{self.definition.name}.py"
+        return [handle for case in self.cases for handle in handles_in(case.args)]
 
     @property
     def to_do(self) -> str:
         """What the instructor must do before students can be graded on this function, if any."""
-        name = self.definition.name
+        name, chosen = self.definition.name, self.chosen
         if not self.has_cases:
-            cause = f" ({self.vetted.problem})" if self.vetted.problem else ""
+            cause = f" ({self.problem})" if self.problem else ""
             return f"write {name}_cases in assignment.py{cause}"
-        if self.definition.inputs and not self.vetted.fresh:
-            return f"add cases to {self.cases_file}: no fresh one behaved like the driver's"
-        if self.definition.inputs and len(self.vetted.constant) == self.vetted.nargout:
-            return f"add cases to {self.cases_file}: all of these have the same answer"
+        if self.definition.inputs and len(chosen.constant) == len(chosen.tolerances):
+            return f"add calls of {name} to the driver: all of these have the same answer"
         return ""
 
     @property
@@ -78,58 +59,26 @@ class DraftedFunction:
             yield f"Keyword-only arguments ({keywords}) keep their defaults in every case."
         for language in ("Octave", "Python"):
             if not all(getattr(handle, language.lower()) for handle in self.handles):
-                yield f"For answers in {language}, give each Handle its {language} text."
-
-
-def quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+                yield f"Answers in {language} cannot be graded: a handle has no {language} text."
+        for args in self.chosen.sensitive[:MAX_SHOWN]:
+            call = " ".join(shown(self.definition, args).split())
+            yield f"Rounding errors change the result of {call}: other methods may fail it."
+        if self.definition.inputs and self.has_cases and not self.chosen.drafted:
+            yield "No fresh case behaved like yours, so the handout shows every case."
 
 
 def listed(names: Iterable[str]) -> str:
     return f"[{', '.join(map(quoted, names))}]"
 
 
-def value_imports(text: str) -> list[str]:
-    """The imports that the literals in ``text`` need."""
-    imports = {"np.": "import numpy as np", "scipy.sparse.": "import scipy.sparse"}
-    return [line for use, line in imports.items() if use in text]
-
-
-def case_text(args: Sequence[Value], edge: str = "", slack: float = 1) -> str:
-    arguments = list(map(case_literal, args))
-    if edge:
-        arguments.append(f"edge={quoted(edge)}")
-    if slack != 1:
-        arguments.append(f"slack={slack!r}")
-    return f"Case({', '.join(arguments)})"
-
-
-def cases_text(function: DraftedFunction) -> str:
-    """The file in cases/ that ``stored_cases`` reads."""
-
-    def table(name: str, cases: Sequence[Sequence[Value]]) -> str:
-        return "".join([f"{name} = [\n", *(f"    {case_text(args)},\n" for args in cases), "]\n"])
-
-    body = (
-        "# The driver's own calls. Every check uses all of them.\n"
-        f"{table('RECORDED', function.vetted.recorded)}\n"
-        "# New ones with the same structure. The seed picks some.\n"
-        f"{table('FRESH', function.vetted.fresh)}"
-    )
-    classes = [name for name in ("Case", "Handle", "Row") if f"{name}(" in body]
-    head = [
-        f'"""Cases for {function.definition.signature}. Add or delete lines freely."""',
-        "",
-        *value_imports(body),
-        f"from pyported.assignments import {', '.join(classes)}",
-    ]
-    return "\n".join([*head, "", body])
-
-
-def assignment_text(name: str, functions: Sequence[DraftedFunction], has_helpers: bool) -> str:
+def assignment_text(
+    name: str, functions: Sequence[DraftedFunction], has_helpers: bool, drivers: Sequence[str]
+) -> str:
     lines = ["assignment = Assignment(", f"    format={FORMAT},", f"    name={quoted(name)},"]
     if has_helpers:
         lines.append('    helpers=["helpers"],  # students get these files')
+    if drivers:
+        lines.append(f"    drivers={listed(drivers)},  # add a call there to add a case")
     lines.append("    functions=[")
     for function in functions:
         settings = (f"            {line}" for line in _settings(function))
@@ -171,33 +120,40 @@ def _generator_to_write(definition: Definition) -> list[str]:
 
 def _settings(function: DraftedFunction) -> Iterator[str]:
     """The lines between the brackets of its ``Function(...)``."""
-    definition, vetted = function.definition, function.vetted
+    definition, chosen = function.definition, function.chosen
     yield from (f"# {line}" for line in function.advice)
     yield f"{quoted(definition.signature)},"
     if function.has_cases:
-        yield f"stored_cases(HERE / {quoted(function.cases_file)}),"
+        yield f"stored_cases(HERE / {quoted(cases_path(definition.name))}),"
     else:
         yield f"{definition.name}_cases,"
     yield from _parts(function)
-    if indices := [name for at, name in enumerate(definition.outputs) if at in vetted.permutations]:
+    if indices := [name for at, name in enumerate(definition.outputs) if at in chosen.permutations]:
         yield f"indices={listed(indices)},  # Python answers may count these from 0"
     if function.uses:
         yield f"uses={listed(function.uses)},"
-    seconds = SLOWDOWN_ALLOWED * CASES_PER_PART * len(definition.outputs) * vetted.seconds_per_call
-    if seconds > Function.seconds:
-        yield f"seconds={10 * math.ceil(seconds / 10)},"
+    if chosen.seconds > Function.seconds:
+        yield f"seconds={chosen.seconds:g},"
 
 
 def _parts(function: DraftedFunction) -> Iterator[str]:
     """A part for each output, unless one never changes: its part would be free points."""
-    name, outputs = function.definition.name, function.definition.outputs
-    atol = f", atol={function.slack:.3g}" if function.slack > Part.atol else ""
-    if len(outputs) == 1 or function.vetted.constant:
-        yield f"[Part({quoted(name)}, {POINTS_PER_PART}{atol})],"
+    name, outputs, chosen = function.definition.name, function.definition.outputs, function.chosen
+    allowed = chosen.tolerances or [Tolerance(Part.rtol, Part.atol)] * len(outputs)
+    if len(outputs) == 1 or chosen.constant:
+        varying = [each for at, each in enumerate(allowed) if at not in chosen.constant] or allowed
+        widest = Tolerance(max(each.rtol for each in varying), max(each.atol for each in varying))
+        yield f"[Part({quoted(name)}, {POINTS_PER_PART}{_judging(widest, chosen)})],"
         return
     yield "["
-    for output in outputs:
-        title = quoted(f"{name}: {output}")
-        yield f"    Part({title}, {POINTS_PER_PART}, {listed([output])}{atol}),"
-        atol = ""  # a later output may be the remaining error, for which 0 would then pass
+    for output, tolerance in zip(outputs, allowed, strict=True):
+        settings = listed([output]) + _judging(tolerance, chosen)
+        yield f"    Part({quoted(f'{name}: {output}')}, {POINTS_PER_PART}, {settings}),"
     yield "],"
+
+
+def _judging(tolerance: Tolerance, chosen: ChosenCases) -> str:
+    """The settings of a Part that differ from the defaults, each after a comma."""
+    changed = [name for name in ("rtol", "atol") if getattr(tolerance, name) != getattr(Part, name)]
+    settings = "".join(f", {name}={getattr(tolerance, name):.3g}" for name in changed)
+    return settings + (", classes=True" if chosen.has_classes else "")

@@ -8,7 +8,8 @@ from pyported.assignments import Assignment, Function, Mistake, Part
 from pyported.assignments.model import FORMAT
 from pyported.assignments.reference import attempt
 from pyported.assignments.solutions import helper_files, solution_files
-from pyported.authoring.draft_text import case_text, listed, quoted, value_imports
+from pyported.authoring.case_files import case_source, quoted, value_imports
+from pyported.authoring.draft_text import listed
 from pyported.authoring.excerpts import Excerpts
 from pyported.authoring.starters import solution_language, starter_files
 from pyported.check import Checker, Submission
@@ -173,7 +174,7 @@ def _samples(context: Context, cases: PartCases) -> str:
         starter = attempt(function.starter, calls[number]).values if function.starter else ()
         mistaken = {name: got[number].values for name, got in wrong.items() if got[number].returned}
         outputs: list[Value] = [cases.expected[number], starter, mistaken]
-        texts = [case_text(case.args, case.edge, case.slack), *map(case_literal, outputs)]
+        texts = [case_source(case), *map(case_literal, outputs)]
         lines.append(f"Sample({', '.join(texts)})")
     return _block("[", lines, "]")
 

@@ -1,13 +1,15 @@
 """Gather the files that an instructor gives to ``init``."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from pyported.errors import InputError
 from pyported.files.own_files import list_files
 from pyported.files.text import decode_text
-from pyported.files.tree import DATA
+from pyported.syntax import parse
 from pyported.syntax.modernise import modernise
+from pyported.syntax.unparse import unparse
 
 MAX_FILES = 5000
 MAX_BYTES = 100_000_000
@@ -19,13 +21,13 @@ class Materials(Mapping[str, bytes]):
     If two files have one name, the earlier of ``folders`` wins, and within it the shallower file.
     """
 
-    def __init__(self, folders: Sequence[Path], suffix: str, without: Path) -> None:
+    def __init__(self, folders: Sequence[Path], suffix: str, without: Sequence[Path] = ()) -> None:
         self._paths: dict[str, Path] = {}
         for folder in folders:
-            for name, path in list_files(folder, MAX_FILES, [without]).items():
+            for name, path in list_files(folder, MAX_FILES, without).items():
                 if path.suffix == suffix:
                     self._paths.setdefault(path.name, path)
-                elif path.suffix.lower() in DATA:
+                elif path.suffix not in (".m", ".py", ".pyc"):
                     self._paths.setdefault(name, path)
 
     def __getitem__(self, name: str) -> bytes:
@@ -49,3 +51,16 @@ def read_material(path: Path) -> bytes:
     if path.suffix == ".m":
         return modernise(decode_text(data)).text.encode()
     return decode_text(data).encode() if path.suffix == ".py" else data
+
+
+def with_drivers(materials: Materials, drivers: Sequence[Path]) -> Mapping[str, bytes]:
+    """The materials, the drivers, and a file for each function that an Octave driver defines.
+
+    A handle in a case may point at such a function.
+    """
+    texts = {driver.name: read_material(driver) for driver in drivers}
+    parsed = (parse(data.decode(), name) for name, data in texts.items() if name.endswith(".m"))
+    inside = {
+        f"{each.name}.m": unparse(each).encode() for file in parsed for each in file.functions
+    }
+    return ChainMap(texts, materials, inside)  # type: ignore[arg-type]

@@ -1,70 +1,52 @@
-"""Mutation testing: find the small changes to a solution that its cases do not notice."""
+"""Mutation testing: find the small changes to a solution that some cases do not notice."""
 
-import random
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
-from pyported.assignments import Assignment
-from pyported.assignments.solutions import helper_files, solution_files
-from pyported.authoring.definitions import Definition, reachable
-from pyported.cases.mutants import Mutant, octave_mutants, python_mutants
-from pyported.check.cases import FunctionCases
-from pyported.files.text import decode_text
-from pyported.runners import Job, Program, Runner
+from pyported.assignments import Part
+from pyported.cases import Solved
+from pyported.cases.mutants import Mutant
+from pyported.cases.solution import Solution
+from pyported.check.cases import PartCases
+from pyported.values.walk import element_count
 
-# A mutant may loop for ever, so it gets ten times the solution's time, but at least this.
-LEAST_SECONDS = 0.2
+FIRST_TRIED = 4  # most mutants fail any case, so a few cases are tried before the rest
 
 
-@dataclass(frozen=True)
-class Survivor:
-    """A mutant that passes every case."""
+class Mutation:
+    """Tries cases on the mutants that are left. One is caught if it would lose a point."""
 
-    file: str
-    line: int
-    old: str
-    new: str
+    def __init__(self, solution: Solution, limit: int) -> None:
+        self._solution = solution
+        self.survivors = solution.mutants(limit)
+        self.tried = len(self.survivors)
 
+    def run(self, cases: Sequence[Solved], parts: Sequence[Part] = ()) -> None:
+        """Take the mutants that fail one of these cases off the ``survivors``."""
+        first = cases[:: max(1, len(cases) // FIRST_TRIED)] if len(cases) > 3 * FIRST_TRIED else ()
+        for batch in (first, cases):
+            caught = self.catching(batch, parts)
+            self.survivors = [each for each in self.survivors if each not in caught]
 
-@dataclass(frozen=True)
-class MutationScore:
-    tried: int = 0
-    survivors: Sequence[Survivor] = ()
+    def catching(
+        self, cases: Sequence[Solved], parts: Sequence[Part] = ()
+    ) -> dict[Mutant, list[Solved]]:
+        """For each survivor that fails some of the cases, those cases: the plainest first.
 
-
-def mutate(
-    assignment: Assignment, runner: Runner, definition: Definition, cases: FunctionCases, limit: int
-) -> MutationScore:
-    """Run at most ``limit`` mutants of the solution. One is caught if it would lose a point."""
-    helpers = helper_files(assignment)
-    files = helpers | reachable(helpers | solution_files(assignment), [definition.file])
-    overrides = assignment.python_helpers if definition.language == "python" else {}
-
-    def passes(source: bytes, job: Job) -> bool:
-        program = Program(definition.language, files | {definition.file: source})
-        [outcomes] = runner.run(program, [job])
-        return all(run.right_inside_task for run in cases.compare(outcomes))
-
-    job = Job(definition.target, cases.calls, cases.function.seconds, overrides)
-    started = time.perf_counter()
-    if not passes(files[definition.file], job):
-        return MutationScore()  # every mutant would seem to be caught
-    seconds = max(LEAST_SECONDS, 10 * (time.perf_counter() - started))
-    job = replace(job, seconds=min(seconds, job.seconds))
-    mutants = _sample(definition, decode_text(files[definition.file]), limit)
-    survivors = [
-        Survivor(definition.file, mutant.line, mutant.old, mutant.new)
-        for mutant in mutants
-        if passes(mutant.text.encode(), job)
-    ]
-    return MutationScore(len(mutants), survivors)
+        They are judged by ``parts``, or else by all the function's parts.
+        """
+        function = self._solution.function
+        drawn, expected = [each.case for each in cases], [each.values for each in cases]
+        judges = [PartCases(function, part, drawn, expected) for part in parts or function.parts]
+        found = {}
+        runs = self._solution.run_mutants(self.survivors, [case.args for case in drawn])
+        for mutant, outcomes in runs.items():
+            # The calls after a hang were never made.
+            made = next((at + 1 for at, got in enumerate(outcomes) if got.cut_short), None)
+            wrong = {number for judge in judges for number in judge.compare(outcomes[:made]).wrong}
+            if wrong:
+                found[mutant] = sorted((cases[at] for at in sorted(wrong)), key=_strangeness)
+        return found
 
 
-def _sample(definition: Definition, text: str, limit: int) -> list[Mutant]:
-    if definition.language == "octave":
-        mutants = octave_mutants(definition.file, text)
-    else:
-        mutants = python_mutants(text, definition.name)
-    chosen = random.Random(0).sample(mutants, min(limit, len(mutants)))
-    return sorted(chosen, key=lambda mutant: mutant.line)
+def _strangeness(solved: Solved) -> tuple[bool, int]:
+    return bool(solved.case.edge), element_count(solved.case.args)

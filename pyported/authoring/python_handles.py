@@ -4,11 +4,14 @@ Each handle's body becomes a function file, which is recorded, translated and ch
 """
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from pyported.assignments import Case
+from pyported.cases import Args
 from pyported.cases.behaviour import agree
 from pyported.cases.forms import ArgumentForms
+from pyported.cases.solution import Solution
 from pyported.migrate.trace import Source, trace_jobs
 from pyported.migrate.translate import PROBED_ARGUMENTS, Refusal, Translator
 from pyported.recording import RecordedCall, record_calls
@@ -24,22 +27,25 @@ _NAME = "extracted_handle"
 
 
 def with_python_handles(
-    runner: Runner, program: Program, function: str, calls: Sequence[RecordedCall]
+    solution: Solution, calls: Sequence[RecordedCall], known: Iterable[Case] = ()
 ) -> list[RecordedCall]:
-    """The recorded ``calls`` of ``function``, with Python text for the handles in them.
+    """The recorded ``calls`` of an Octave solution, with Python text for the handles in them.
 
-    A handle gets none if it is not one NumPy expression, or if its translation differs.
+    A handle in one of the ``known`` cases keeps its text. Any other gets none if it is not one
+    NumPy expression, or if its translation differs.
     """
-    handles = {
-        leaf.octave: leaf
-        for call in calls
-        for _, leaf in leaves(call.args)
-        if isinstance(leaf, Handle)
-    }
-    texts = {
-        text: _python_text(runner, program, function, calls, handle)
-        for text, handle in handles.items()
-    }
+    handles = {handle.octave: handle for call in calls for handle in handles_in(call.args)}
+    if solution.program.language == "python" or not handles:
+        return list(calls)
+    earlier = (handle for case in known for handle in handles_in(case.args))
+    by_meaning = {parse_expression(handle.octave): handle.python for handle in earlier}
+    returned = [call for call in calls if call.ending == "returned"]
+    texts = {}
+    for text, handle in handles.items():
+        using = [call for call in returned if text in (h.octave for h in handles_in(call.args))]
+        texts[text] = by_meaning.get(parse_expression(text)) or _python_text(
+            solution, using[:MAX_CALLS], handle
+        )
 
     def completed(place: Place, leaf: Leaf) -> Value:
         return replace(leaf, python=texts[leaf.octave]) if isinstance(leaf, Handle) else leaf
@@ -47,9 +53,12 @@ def with_python_handles(
     return [replace(call, args=map_leaves(completed, call.args)) for call in calls]
 
 
-def _python_text(
-    runner: Runner, program: Program, function: str, calls: Sequence[RecordedCall], handle: Handle
-) -> str:
+def handles_in(args: Args) -> list[Handle]:
+    return [leaf for _, leaf in leaves(args) if isinstance(leaf, Handle)]
+
+
+def _python_text(solution: Solution, calls: Sequence[RecordedCall], handle: Handle) -> str:
+    runner, program, function = solution.runner, solution.program, solution.function.name
     node = parse_expression(handle.octave)
     parameters, body = ["x"], f"{handle.octave[1:]}(x)"
     if isinstance(node, tree.AnonymousFunction):
@@ -63,7 +72,7 @@ def _python_text(
         return leaf
 
     # Record how the solution calls the handle.
-    nargout = max(1, min(call.nargout for call in calls))
+    nargout = min((call.nargout for call in calls), default=0)
     job = Job(function, [Call(map_leaves(redirected, c.args), nargout) for c in calls], SECONDS)
     logs = record_calls(runner, {**program.files, source.path: source.text.encode()}, job, [_NAME])
     uses = [use for log in logs for use in log.calls.get(_NAME, ())]

@@ -6,20 +6,23 @@ from typing import Literal, TypeAlias
 
 from pyported.assignments import Assignment, Function, Mistake, draw_cases
 from pyported.assignments.solutions import solution_files
-from pyported.authoring.definitions import Definition, defined_in, reachable
-from pyported.authoring.mutation import MutationScore, mutate
+from pyported.authoring.definitions import Definition, graded_definitions, reachable
 from pyported.authoring.starters import solution_language, starter_files
+from pyported.authoring.survivors import MutationScore, mutation_score
 from pyported.check import Checker, Submission
 from pyported.check.cases import PartCases
 from pyported.check.context import Context
 from pyported.errors import AssignmentError
-from pyported.runners import Outcome, Runner
+from pyported.runners import Failure, Outcome, Runner
+from pyported.values import Value
 from pyported.values.text import case_literal
 
 SEEDS = 3
 MUTANTS = 40  # for each function
 
-CheckName: TypeAlias = Literal["reference", "repeatable", "starter", "constant", "mistakes"]
+CheckName: TypeAlias = Literal[
+    "reference", "repeatable", "starter", "constant", "mistakes", "mutants"
+]
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ def validate(
     findings = {
         each.name: Findings(each.name, mistakes=len(each.mistakes)) for each in assignment.functions
     }
-    definitions = _definitions(assignment)
+    definitions = graded_definitions(assignment)
     for seed in range(assignment.seed, assignment.seed + seeds):
         context = Context(assignment, runner, seed)
         solved = []
@@ -72,9 +75,32 @@ def validate(
         _check_starters(Checker(assignment, runner, seed), findings)
         if mutants and seed == assignment.seed:
             for name, definition in definitions.items():
-                cases = context.cases(context.functions[name])
-                findings[name].mutation = mutate(assignment, runner, definition, cases, mutants)
+                _check_mutants(context, definition, mutants, findings[name])
+        if all(_has_fixed_cases(function, seed) for function in assignment.functions):
+            break
     return list(findings.values())
+
+
+def _has_fixed_cases(function: Function, seed: int) -> bool:
+    """Whether the next seed draws the very same cases, as it does in a draft."""
+    for part in function.parts:
+        these, following = (draw_cases(function, part, each) for each in (seed, seed + 1))
+        if list(map(id, these)) != list(map(id, following)):
+            return False
+    return True
+
+
+def _check_mutants(
+    context: Context, definition: Definition, limit: int, findings: Findings
+) -> None:
+    score = findings.mutation = mutation_score(context, definition, limit)
+    # One change that makes no difference is no sign of weak cases.
+    if 2 * len(score.survivors) > score.tried > 1:
+        findings.add(
+            "mutants",
+            f"the cases cannot tell the solution from {len(score.survivors)} of its {score.tried} "
+            "small changes: add cases, or tighten the tolerances",
+        )
 
 
 def _only(assignment: Assignment, names: Sequence[str]) -> Assignment:
@@ -84,16 +110,6 @@ def _only(assignment: Assignment, names: Sequence[str]) -> Assignment:
         if function.name in names
     ]
     return replace(assignment, functions=functions)
-
-
-def _definitions(assignment: Assignment) -> dict[str, Definition]:
-    """Where the solution files define each graded function. A ``.m`` file wins over a ``.py``."""
-    names = [function.name for function in assignment.functions]
-    files = solution_files(assignment)
-    python = [file for file in files if file.endswith(".py")]
-    octave = [f"{name}.m" for name in names if f"{name}.m" in files]
-    found = {each.name: each for file in python + octave for each in defined_in(file, files[file])}
-    return {name: found[name] for name in names if name in found}
 
 
 def _check_function(context: Context, function: Function, seed: int, findings: Findings) -> None:
@@ -113,17 +129,23 @@ def _faults(context: Context, cases: PartCases, seed: int) -> Iterator[tuple[Che
     first, second = (draw_cases(function, cases.part, seed) for _ in range(2))
     if [case_literal(case.args) for case in first] != [case_literal(case.args) for case in second]:
         yield "repeatable", "one seed gives different cases: draw every random number from rng"
-    if cases.compare([Outcome(values) for values in cases.expected]).wrong:
+    if cases.compare(list(map(_as_outcome, cases.expected))).wrong:
         yield "reference", "its rule rejects the solution's own answer"
         return
+    raising = {*cases.raising, *(2 * len(cases.calls) - 1 - number for number in cases.raising)}
     # Solve twice, the second time backwards, so that random numbers and kept state differ.
-    again = context.reference.solve(function, [*cases.calls, *cases.calls[::-1]])
+    again = context.reference.solve(function, [*cases.calls, *cases.calls[::-1]], raising)
     second_pass = reversed(again[len(cases.calls) :])
-    if cases.compare([Outcome(values) for values in second_pass]).wrong:
+    if cases.compare(list(map(_as_outcome, second_pass))).wrong:
         yield "repeatable", "the solution's answers change from run to run: give the part a rule"
-    constant = cases.compare([Outcome(cases.expected[0])] * len(cases.drawn))
+    constant = cases.compare([_as_outcome(cases.expected[0])] * len(cases.drawn))
     if constant.right_inside_task and function.inputs and cases.part.points:
         yield "constant", "one fixed answer passes every case: vary the cases, or tighten the part"
+
+
+def _as_outcome(expected: tuple[Value, ...]) -> Outcome:
+    """A case that must raise an error has no expected outputs."""
+    return Outcome(expected) if expected else Outcome(error=Failure("as the case asks"))
 
 
 def _mistake_fault(context: Context, parts: Sequence[PartCases], mistake: Mistake) -> str:

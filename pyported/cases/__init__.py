@@ -1,23 +1,38 @@
 """Make and select cases, for ``init``, ``validate`` and ``migrate``.
 
-=============  ===============================================================================
-``redraw``     Fresh arguments with the structure of recorded ones
-``edges``      Edge cases made from an ordinary case
-``branches``   Candidates that may reach lines which have not run
-``guesses``    Arguments for a function that nothing calls
-``mutants``    Small wrong versions of a solution, which good cases must catch
-``select``     The loop that drops repeated candidates, runs the rest and keeps those that pass
-``vetting``    The tests that a case must pass before students are graded on it
-``behaviour``  Whether a fresh case's results are like the recorded ones
-``rounding``   Rounding errors, added to show whether a result is sensitive to them
-``forms``      Arguments as Octave holds them, converted to suit both languages
-=============  ===============================================================================
+==============  ==============================================================================
+``redraw``      Fresh arguments with the structure of recorded ones
+``variations``  Arguments that differ from recorded ones in a place or two, near boundaries
+``edges``       Edge cases made from an ordinary case
+``branches``    Candidates that may reach lines which have not run
+``guesses``     Arguments for a function that nothing calls
+``mutants``     Small wrong versions of a solution, which good cases must catch
+``select``      The loop that drops repeated candidates, runs the rest and keeps those that pass
+``solution``    Runs an instructor's solution and its mutants; ``loops`` ends endless ones
+``own``         The instructor's own calls as cases
+``vetting``     The tests that a fresh case must pass before students are graded on it
+``properties``  What all the instructor's calls share; ``structure`` lists what one value may have
+``behaviour``   Whether a fresh case's results are like the recorded ones
+``rounding``    Rounding errors, added to show whether a result is sensitive to them
+``tolerances``  Tolerances that suit the size of the results
+``forms``       Arguments as Octave holds them, converted to suit both languages
+``places``      The parts of a call's arguments; ``literals`` has those of the code
+==============  ==============================================================================
 
-Every maker gives arguments as Octave holds them, so with arrays of at least two dimensions.
+``redraw``, ``edges``, ``branches`` and ``guesses`` give arguments as Octave holds them, so with
+arrays of at least two dimensions.
 """
 
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from pyported.assignments import Case
 from pyported.values import Value
 
 Args: TypeAlias = tuple[Value, ...]
+
+
+class Solved(NamedTuple):
+    """A case with the solution's outputs. One that must raise an error has none."""
+
+    case: Case
+    values: tuple[Value, ...]

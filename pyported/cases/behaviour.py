@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyported.recording.calls import RecordedCall
+from pyported.cases import Solved
 from pyported.values import Value
 from pyported.values.compare import difference
 from pyported.values.predicates import is_numeric, is_scalar, numbers_of
@@ -19,20 +19,20 @@ AGREEMENT = Tolerance(rtol=1e-7, atol=1e-10)
 class NormalBehaviour:
     """What the recorded calls show to be normal: how large results get, and their oddities."""
 
-    def __init__(self, calls: Sequence[RecordedCall]) -> None:
+    def __init__(self, calls: Sequence[Solved]) -> None:
         self._oddities = set().union(*map(_oddities, calls))
-        self._largest = max(_largest(call.values) for call in calls)
+        self._largest = max((_largest(call.values) for call in calls), default=0)
 
-    def includes(self, call: RecordedCall) -> bool:
+    def includes(self, call: Solved) -> bool:
         """Whether the call's results are not far larger than usual, and odd in no new way."""
-        limit = MAX_GROWTH * max(self._largest, _largest(call.args), 1)
+        limit = MAX_GROWTH * max(self._largest, _largest(call.case.args), 1)
         return _largest(call.values) <= limit and _oddities(call) <= self._oddities
 
 
-def _oddities(call: RecordedCall) -> set[str]:
+def _oddities(call: Solved) -> set[str]:
     """The signs in a call's results that its arguments may be outside the function's domain."""
     found = set()
-    scalars = [(place, leaf.item()) for place, leaf in leaves(call.args) if is_scalar(leaf)]
+    scalars = [(place, leaf.item()) for place, leaf in leaves(call.case.args) if is_scalar(leaf)]
     for place, leaf in leaves(call.values):
         if not is_numeric(leaf):
             continue

@@ -10,6 +10,7 @@ import numpy as np
 from pyported.assignments import Case
 from pyported.cases import Args
 from pyported.cases.edges import MAX_PLACES, place_name, replaced
+from pyported.cases.literals import octave_literals
 from pyported.syntax import tree
 from pyported.values import Array, Leaf, Value
 from pyported.values.predicates import is_numeric_array
@@ -42,13 +43,10 @@ def branch_candidates(args: Args, names: Sequence[str], code: tree.Node) -> list
 
 def _literals(code: tree.Node) -> tuple[list[float], list[str]]:
     """The numbers and the single words that the code may compare its arguments with."""
-    nodes = list(tree.walk(code))
-    values = {node.value for node in nodes if isinstance(node, tree.Number)}
-    reals = sorted(value for value in values if isinstance(value, float))
-    texts = sorted({node.value for node in nodes if isinstance(node, tree.String)})
+    found = octave_literals(code)
     return (
-        list(dict.fromkeys([*COMMON_NUMBERS, *reals[:MAX_LITERAL_NUMBERS]])),
-        [text for text in texts if re.fullmatch(r"[\w-]{1,20}", text)],
+        list(dict.fromkeys([*COMMON_NUMBERS, *found.numbers[:MAX_LITERAL_NUMBERS]])),
+        [text for text in found.words if re.fullmatch(r"[\w-]{1,20}", text)],
     )
 
 

@@ -1,12 +1,13 @@
 """Convert arguments as Octave holds them into a case's, which suit both languages.
 
 To Octave, ``3`` and ``[3]`` are one thing. Python code must be given an int, a vector or a matrix,
-and always the same one for the same parameter.
+and always the same one for the same parameter. A Python driver's own calls show which.
 """
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from pyported.cases import Args
 from pyported.recording.calls import RecordedCall
 from pyported.values import Array, Handle, Row, Struct, Value
 from pyported.values.containers import cell_of
+from pyported.values.convert import from_python
 from pyported.values.predicates import (
     is_cell,
     is_numeric,
@@ -30,12 +32,8 @@ class _PythonForm:
 
     rank: int = 0  # 0 for a number, 1 for a vector, 2 for any other array
     is_integer: bool = False
-    is_list: bool = False
-    may_be_none: bool = False
 
     def convert(self, array: Array) -> Value:
-        if self.may_be_none and array.size == 0:
-            return None
         is_double = array.dtype == np.float64 and np.all(abs(array) < 2**53)
         if self.is_integer and is_double and is_whole(array):
             array = array.astype(np.int64)
@@ -43,24 +41,21 @@ class _PythonForm:
             has_python_type = array.dtype in (np.float64, np.int64, np.complex128, np.bool_)
             return array.item() if has_python_type else array
         if self.rank == 1 and array.ndim == 2 and 1 in array.shape:
-            if array.shape[1] != 1 and not self.is_list:
+            if array.shape[1] != 1:
                 return Row(array.ravel())
             array = array.ravel()
-        return array.tolist() if self.is_list else array
+        return array
 
 
 class ArgumentForms:
     """Learns from a function's calls which form each of its arguments has in Python."""
 
     def __init__(self, calls: Sequence[RecordedCall]) -> None:
-        self._forms = _inferred_forms(calls) | _recorded_forms(calls)
+        self._forms = _inferred_forms(calls)
 
     def arguments(self, args: Args) -> Args:
         """``args``, as Octave holds them, in the forms that a ``Case`` holds."""
-        converted = [self._converted((position,), arg) for position, arg in enumerate(args)]
-        while converted and converted[-1] is None:  # an optional argument that was left out
-            converted.pop()
-        return tuple(converted)
+        return tuple(self._converted((position,), arg) for position, arg in enumerate(args))
 
     def _converted(self, place: Place, value: Value) -> Value:
         if isinstance(value, Handle):
@@ -102,19 +97,35 @@ def _inferred_forms(calls: Sequence[RecordedCall]) -> dict[Place, _PythonForm]:
     }
 
 
-def _recorded_forms(calls: Sequence[RecordedCall]) -> dict[Place, _PythonForm]:
-    """The forms that a Python driver used: see ``RecordedCall.forms``."""
-    recorded: defaultdict[Place, list[str]] = defaultdict(list)
-    for call in calls:
-        for position, form in enumerate(call.forms):
-            recorded[position,].append(form)
-    forms = {}
-    for place, of_calls in recorded.items():
-        words = " ".join(of_calls).split()
-        forms[place] = _PythonForm(
-            rank=max((int(word[-1]) for word in words if word.startswith("rank")), default=1),
-            is_integer=words.count("integer") + words.count("none") == len(of_calls),
-            is_list="list" in words,
-            may_be_none="none" in words,
-        )
-    return forms
+def with_arrays(value: Value) -> Value:
+    """A Python argument with each list of numbers as one array, which can be redrawn as a whole."""
+    if isinstance(value, Mapping):
+        return {name: with_arrays(item) for name, item in value.items()}
+    if not isinstance(value, list | tuple):
+        return value
+    array = from_python(value)
+    return array if value and is_numeric_array(array) else [with_arrays(item) for item in value]
+
+
+def in_form_of(model: Any, held: Any) -> Any:
+    """``held``, which is as Octave holds it, in the types of the ``model`` it was made from."""
+    if isinstance(model, Handle):
+        return replace(held, captured=in_form_of(model.captured, held.captured))
+    if isinstance(model, Row):
+        return Row(held.ravel())
+    if isinstance(model, Mapping):
+        return {name: in_form_of(item, held[name]) for name, item in model.items()}
+    if isinstance(model, list | tuple):
+        if not is_numeric_array(held):
+            items = held.flat if is_cell(held) else held
+            return type(model)(map(in_form_of, model, items))
+        rows = held if isinstance(model[0], list | tuple | np.ndarray) else held.ravel()
+        widest = next((item for item in model if isinstance(item, float | complex)), model[0])
+        return type(model)(in_form_of(widest, np.asarray(row)) for row in rows)
+    if not is_numeric_array(held):
+        return held
+    dtype = np.asarray(model).dtype
+    exact = held.astype(dtype) if dtype.kind in "biu" and is_whole(held) else held
+    if isinstance(model, np.ndarray):
+        return exact.ravel() if model.ndim == 1 else exact
+    return exact.flat[0] if isinstance(model, np.generic) else exact.item()

@@ -1,4 +1,4 @@
-"""Small wrong versions of a solution: one operator, constant or index changed."""
+"""Small wrong versions of a solution: one operator, constant, index or condition changed."""
 
 import ast
 from collections.abc import Iterator
@@ -19,7 +19,9 @@ class Mutant:
 
 
 def _other_number(value: float) -> str:
-    return f"{value + 1:g}" if float(value).is_integer() else f"{2 * value:g}"
+    if float(value).is_integer() and value < 1e6:
+        return str(int(value) + 1)
+    return f"{2 * value:g}"
 
 
 _OCTAVE_OPERATORS = {
@@ -27,22 +29,34 @@ _OCTAVE_OPERATORS = {
     "\\": "*", "<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "!=", "!=": "==",
     "&": "|", "|": "&", "&&": "||", "||": "&&",
 }  # fmt: skip
-_PRINTING = frozenset({"disp", "display", "error", "fprintf", "print", "printf", "warning"})
+_OCTAVE_BOUNDARIES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+_FUNCTIONS = {
+    "max": "min", "min": "max", "any": "all", "all": "any",
+    "ceil": "round", "floor": "round", "fix": "round", "round": "floor",
+}  # fmt: skip
+_PRINTING = frozenset({"disp", "display", "fprintf", "print", "printf"})
+_MESSAGES = frozenset({"error", "warning"})
 
 
-def octave_mutants(file: str, text: str) -> list[Mutant]:
-    """The mutants of every function in the text, except in printing and in dead assignments."""
+def octave_mutants(file: str, text: str, in_printing: bool = False) -> list[Mutant]:
+    """The mutants of a script or of a file's functions, except in messages and dead assignments.
+
+    What is printed is changed only with ``in_printing``.
+    """
     mutants = []
-    for function in parse(text, file).functions:
+    parsed = parse(text, file)
+    skipped = _MESSAGES if in_printing else _MESSAGES | _PRINTING
+    for function in [parsed] if parsed.is_script else parsed.functions:
         variables = _variables(function)
         dead = list(_overwritten(function.body))
-        for node in _live_nodes(function, dead):
-            for old, new in _octave_changes(node, variables):
+        for node in _live_nodes(function, dead, skipped):
+            for old, new in (*_octave_changes(node, variables), *_octave_conditions(node)):
                 before, after = text[: old.span.start], text[old.span.end :]
                 spliced = f"({unparse(new)})" if isinstance(new, tree.Expression) else unparse(new)
-                shown = unparse(new if old is node else _with_child(node, old, new)).strip()
+                whole = old if isinstance(node, tree.Clause) else node
+                shown = unparse(new if old is whole else _with_child(whole, old, new)).strip()
                 mutants.append(
-                    Mutant(old.line, unparse(node).strip(), shown, before + spliced + after)
+                    Mutant(old.line, unparse(whole).strip(), shown, before + spliced + after)
                 )
     return mutants
 
@@ -51,8 +65,8 @@ def _with_child(parent: tree.Node, old: tree.Node, new: tree.Node) -> tree.Node:
     return tree.map_children(parent, lambda child: new if child is old else child)
 
 
-def _variables(function: tree.FunctionDefinition) -> set[str]:
-    names = {parameter.name for parameter in function.parameters}
+def _variables(function: tree.Node) -> set[str]:
+    names = {each.name for each in tree.walk(function) if isinstance(each, tree.Parameter)}
     for node in tree.walk(function):
         for target in node.targets if isinstance(node, tree.Assign) else ():
             names.update([each.id for each in tree.walk(target) if isinstance(each, tree.Name)][:1])
@@ -71,12 +85,14 @@ def _overwritten(body: tree.Block) -> Iterator[tree.Statement]:
                         yield statement
 
 
-def _live_nodes(node: tree.Node, dead: list[tree.Statement]) -> Iterator[tree.Node]:
-    is_printing = isinstance(node, tree.Index) and getattr(node.base, "id", "") in _PRINTING
-    if not is_printing and not any(node is statement for statement in dead):
+def _live_nodes(
+    node: tree.Node, dead: list[tree.Statement], skipped: frozenset[str]
+) -> Iterator[tree.Node]:
+    is_skipped = isinstance(node, tree.Index) and getattr(node.base, "id", "") in skipped
+    if not is_skipped and not any(node is statement for statement in dead):
         yield node
         for child in tree.children(node):
-            yield from _live_nodes(child, dead)
+            yield from _live_nodes(child, dead, skipped)
 
 
 def _octave_changes(node: tree.Node, variables: set[str]) -> Iterator[tuple[tree.Node, tree.Node]]:
@@ -92,6 +108,10 @@ def _octave_changes(node: tree.Node, variables: set[str]) -> Iterator[tuple[tree
             for index in args:
                 if isinstance(index, tree.Name | tree.End):
                     yield index, tree.Binary("-", index, tree.Number("1"))
+        case tree.Index(tree.Name(name)) if name in _FUNCTIONS:
+            yield node, replace(node, base=tree.Name(_FUNCTIONS[name]))
+        case tree.Index(tree.Name("abs"), [operand]):
+            yield node, operand
         case tree.Range(stop=stop) if not isinstance(stop, tree.Number):
             yield stop, tree.Binary("-", stop, tree.Number("1"))
     if isinstance(node, tree.Expression | tree.Assign):
@@ -100,35 +120,56 @@ def _octave_changes(node: tree.Node, variables: set[str]) -> Iterator[tuple[tree
                 yield child, tree.Number(_other_number(child.value))
 
 
+def _octave_conditions(node: tree.Node) -> Iterator[tuple[tree.Node, tree.Node]]:
+    """Changes that only a call on a boundary, or in one branch, can show."""
+    match node:
+        case tree.Binary(op) if op in _OCTAVE_BOUNDARIES:
+            yield node, replace(node, op=_OCTAVE_BOUNDARIES[op])
+        case tree.Binary("&&" | "||" | "&" | "|", left, right):
+            yield from ((node, left), (node, right))
+        case tree.Clause(test):
+            yield test, tree.Name("false")
+
+
 _PYTHON_OPERATORS: dict[type, type] = {
     ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult, ast.Pow: ast.Mult,
     ast.MatMult: ast.Mult, ast.FloorDiv: ast.Mod, ast.Mod: ast.FloorDiv, ast.USub: ast.UAdd,
     ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.NotEq,
-    ast.NotEq: ast.Eq, ast.And: ast.Or, ast.Or: ast.And,
+    ast.NotEq: ast.Eq, ast.And: ast.Or, ast.Or: ast.And, ast.In: ast.NotIn,
+    ast.NotIn: ast.In,
 }  # fmt: skip
+_PYTHON_BOUNDARIES = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 
 
-def python_mutants(text: str, name: str) -> list[Mutant]:
-    """The mutants of the function ``name``, except in printing, ``raise`` and ``assert``."""
+def python_mutants(text: str, name: str, in_printing: bool = False) -> list[Mutant]:
+    """The mutants of the function ``name``, or of a script, except in ``raise`` and ``assert``.
+
+    What is printed is changed only with ``in_printing``.
+    """
     module = ast.parse(text)
-    function = next(n for n in module.body if isinstance(n, ast.FunctionDef) and n.name == name)
+    named = (n for n in module.body if isinstance(n, ast.FunctionDef) and n.name == name)
     mutants = []
-    for node in _live_python_nodes(function):
-        for field, value in _python_changes(node):
-            old, original = ast.unparse(node), getattr(node, field)
+    for node in _live_python_nodes(next(named, module), in_printing):
+        for field, value in (*_python_changes(node), *_python_conditions(node)):
+            old, original = _shown(node), getattr(node, field)
             setattr(node, field, value)
-            mutants.append(Mutant(node.lineno, old, ast.unparse(node), ast.unparse(module)))
+            mutants.append(Mutant(node.lineno, old, _shown(node), ast.unparse(module)))
             setattr(node, field, original)
     return mutants
 
 
-def _live_python_nodes(node: ast.AST) -> Iterator[ast.expr | ast.stmt]:
+def _shown(node: ast.AST) -> str:
+    """An expression, or the first line of a statement."""
+    return ast.unparse(node).partition("\n")[0].removesuffix(":")
+
+
+def _live_python_nodes(node: ast.AST, in_printing: bool) -> Iterator[ast.expr | ast.stmt]:
     is_printing = isinstance(node, ast.Call) and getattr(node.func, "id", "") in _PRINTING
-    if not is_printing and not isinstance(node, ast.Raise | ast.Assert):
+    if (in_printing or not is_printing) and not isinstance(node, ast.Raise | ast.Assert):
         if isinstance(node, ast.expr | ast.stmt):
             yield node
         for child in ast.iter_child_nodes(node):
-            yield from _live_python_nodes(child)
+            yield from _live_python_nodes(child, in_printing)
 
 
 def _python_changes(node: ast.AST) -> Iterator[tuple[str, object]]:
@@ -148,3 +189,23 @@ def _python_changes(node: ast.AST) -> Iterator[tuple[str, object]]:
                     changed = list(indices)
                     changed[position] = ast.BinOp(item, ast.Sub(), ast.Constant(1))
                     yield "slice", ast.Tuple(changed, ast.Load())
+
+
+def _python_conditions(node: ast.AST) -> Iterator[tuple[str, object]]:
+    """Changes that only a call on a boundary, in one branch or at the end of a loop can show."""
+    match node:
+        case ast.Compare(ops=ops):
+            for at, op in enumerate(ops):
+                if other := _PYTHON_BOUNDARIES.get(type(op)):
+                    yield "ops", [*ops[:at], other(), *ops[at + 1 :]]
+        case ast.BoolOp(values=values):
+            yield from (("values", values[:at] + values[at + 1 :]) for at in range(len(values)))
+        case ast.If() | ast.IfExp():
+            yield "test", ast.Constant(False)
+        case ast.Call(ast.Name(name)) if name in ("max", "min", "any", "all"):
+            yield "func", ast.Name(_FUNCTIONS[name])
+        case ast.Call(ast.Name("range"), [*start, stop]) if len(start) < 2:
+            yield "args", [*start, ast.BinOp(stop, ast.Sub(), ast.Constant(1))]
+        case ast.For(iter=ast.Name() as items):
+            for cut in ("1:", ":-1"):
+                yield "iter", ast.parse(f"list({items.id})[{cut}]", mode="eval").body

@@ -2,6 +2,7 @@
 
 import ast
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum, auto
 
@@ -45,11 +46,16 @@ class Exact(Enum):
 
 
 def nudged(
-    args: Args, variant: int = 0, size: float = FEW_ULPS, exact: Exact = Exact.BINARY_FRACTIONS
+    args: Args,
+    variant: int = 0,
+    size: float = FEW_ULPS,
+    exact: Exact = Exact.BINARY_FRACTIONS,
+    spared: Sequence[float] = (),
 ) -> Args:
     """``args`` with a relative error of at most ``size`` in each double that is not ``exact``.
 
     An error depends only on the number's magnitude and on ``variant``, so ties and symmetry stay.
+    The numbers in ``spared`` get none.
     """
 
     def nudge(place: Place, leaf: Leaf) -> Value:
@@ -58,7 +64,7 @@ def nudged(
         with np.errstate(all="ignore"):
             # Made from the bits, so that close numbers get unrelated errors.
             noise = np.sin((variant + 1) * (abs(leaf).view(np.uint64) % _PRIME))
-            stays = exact.holds_for(leaf) | ~np.isfinite(leaf)
+            stays = exact.holds_for(leaf) | ~np.isfinite(leaf) | np.isin(leaf, spared)
             return np.where(stays, leaf, leaf * (1 + size * noise))
 
     return map_leaves(nudge, args)

@@ -7,7 +7,7 @@ from pyported.assignments import Case
 from pyported.cases import Args
 from pyported.values.predicates import is_numeric
 from pyported.values.text import case_literal
-from pyported.values.walk import element_count, leaves, map_leaves
+from pyported.values.walk import as_held, element_count, leaves
 
 Kept = TypeVar("Kept")
 
@@ -33,13 +33,14 @@ class Selector:
         """
         kept: list[Kept] = []
         for batch in batches:
-            kept += screen([case for case in batch if self._is_new(case)])
+            kept += screen([case for case in batch if self.is_new(case.args)])
             if len(kept) >= enough:
                 break
         return kept
 
-    def _is_new(self, case: Case) -> bool:
-        key = _key(case.args)
+    def is_new(self, args: Args) -> bool:
+        """Whether these arguments have not been tried. From now on, they have."""
+        key = _key(args)
         is_new = key not in self._tried
         self._tried.add(key)
         return is_new
@@ -47,7 +48,7 @@ class Selector:
 
 def _key(args: Args) -> str:
     """The same text for arguments that are the same to Octave, such as ``3`` and ``[[3.0]]``."""
-    return case_literal(map_leaves(lambda place, leaf: leaf, args))
+    return case_literal(as_held(args))
 
 
 def representatives(calls: Iterable[Args]) -> list[Args]:

@@ -75,9 +75,10 @@ def _document(draft: DraftedAssignment, output: Path) -> dict[str, object]:
     functions = [
         {
             "name": function.definition.name,
-            "recorded": len(function.vetted.recorded),
-            "fresh": len(function.vetted.fresh),
+            "recorded": len(function.chosen.own),
+            "fresh": len(function.chosen.drafted),
             "to_do": function.to_do or None,
+            "left_out": list(function.left_out),
             "advice": list(function.advice),
         }
         for function in draft.functions
@@ -89,12 +90,14 @@ def _describe(draft: DraftedAssignment, output: Path) -> None:
     for note in draft.notes:
         click.secho(note, fg="yellow")
     for function in draft.functions:
-        heading, vetted = function.definition.signature, function.vetted
+        heading, chosen = function.definition.signature, function.chosen
         if function.has_cases:
-            heading += f": {len(vetted.recorded)} recorded and {len(vetted.fresh)} fresh cases"
+            heading += f": {len(chosen.own)} recorded and {len(chosen.drafted)} fresh cases"
         click.echo(heading)
         if function.to_do:
             click.secho(f"  To do: {function.to_do}.", fg="yellow")
+        for line in function.left_out:
+            click.secho(f"  {line}", fg="yellow")
         for line in function.advice:
             click.echo(f"  {line}")
     step = shlex.join(["pyported", "validate", spell_folder(output)])

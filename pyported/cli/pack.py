@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from pyported.authoring.refresh import refresh_cases
 from pyported.cli import options
 from pyported.course import open_assignment
 from pyported.runners import Language, Runner
@@ -53,6 +54,8 @@ def command(
     if not gradescope and (strict or seed is not None):
         raise click.UsageError("--seed and --strict are for --gradescope")
     assignment = open_assignment(name)
+    with Runner(octave, trusted) as runner:
+        refresh_cases(assignment, runner)
     stem = assignment.folder.name
     if gradescope:
         from pyported.grade.gradescope import build_bundle

@@ -3,6 +3,7 @@ from dataclasses import asdict
 
 import click
 
+from pyported.authoring.refresh import refresh_cases
 from pyported.authoring.validate import MUTANTS, SEEDS, Findings, validate
 from pyported.cli import options
 from pyported.course import open_assignment
@@ -35,11 +36,12 @@ def command(
     """Test an assignment's tests.
 
     The solution must earn full marks every time, an empty starter and a fixed answer none, and the
-    cases must tell the listed mistakes apart. Small changes to the solution that still pass are
-    listed; as some change nothing, they do not affect the exit status.
+    cases must tell the listed mistakes apart. They must also catch at least half of the small
+    changes to the solution. The others are listed, with a call that catches each, if one is found.
     """
     assignment = open_assignment(name)
     with Runner(octave, trusted) as runner:
+        refresh_cases(assignment, runner)
         findings = validate(assignment, runner, seeds, mutants)
     problems = sum(len(each.problems) for each in findings)
     if as_json:
@@ -70,3 +72,6 @@ def _describe(findings: Findings) -> None:
         click.secho(f"      {problem.message}", fg="red")
     for each in survivors:
         click.echo(f"      not caught: {each.file}, line {each.line}: {each.old}  ->  {each.new}")
+        if each.call:
+            caveat = f", though it is {each.edge}" if each.edge else ""
+            click.echo(f"        {each.call} would catch it{caveat}")

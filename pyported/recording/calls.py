@@ -2,24 +2,33 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files as package_files
+from typing import Literal
 
 from pyported.runners import Call, Failure, Job, Outcome, Program, Runner, read_outcome
 from pyported.syntax import octave
 from pyported.values import Value
-from pyported.values.expect import expect_array
+from pyported.values.expect import expect_array, expect_struct
 
-MAX_CALLS = 16  # for each function
+MAX_CALLS = 16  # for each function, of those that a driver does not make itself
+MAX_REPEATS = 5000  # for each function, of those that a driver's loops make
 MAX_BYTES = 20_000_000
 
 _WRAPPER = """\
 function varargout = {name}(varargin)
-  wanted = __recorded_calls__("wanted", "{name}", varargin);
+  wanted = __recorded_calls__("enter", "{name}", varargin);
   varargout = {{}};
-  [varargout{{1:nargout}}] = {original}(varargin{{:}});
+  try
+    [varargout{{1:nargout}}] = {original}(varargin{{:}});
+  catch problem
+    __recorded_calls__("raise", "{name}", varargin, problem);
+    rethrow(problem);
+  end
   if wanted
-    __recorded_calls__("keep", "{name}", varargin, varargout);
+    __recorded_calls__("return", "{name}", varargin, varargout);
+  else
+    __recorded_calls__("return");
   end
 end
 """
@@ -29,8 +38,9 @@ end
 class RecordedCall:
     args: tuple[Value, ...]
     values: tuple[Value, ...]
-    # From Python, for each argument, the words that apply: none, list, integer, rank0 .. rank2.
-    forms: tuple[str, ...] = ()
+    # The same text for the calls that one place in a driver makes. Empty for an inner call.
+    site: str = ""
+    ending: Literal["returned", "caught", "uncaught"] = "returned"  # by the driver, if it raised
 
     @property
     def nargout(self) -> int:
@@ -45,6 +55,7 @@ class DriverLog:
     calls: Mapping[str, Sequence[RecordedCall]]  # by function
     failure: Failure | None = None  # what ended the driver early; the calls before it are kept
     values: tuple[Value, ...] = ()  # what the driver itself returned
+    counts: Mapping[str, int] = field(default_factory=dict)  # of a driver's own calls, kept or not
 
 
 def record_calls(
@@ -53,12 +64,15 @@ def record_calls(
     job: Job,
     names: Iterable[str],
     seconds: float = math.inf,
+    is_driver: bool = False,
 ) -> list[DriverLog]:
     """For each call of an Octave job, the calls that it makes to the functions ``names``.
 
-    Once it has run for ``seconds``, its next such call ends it with an error.
+    Once it has run for ``seconds``, its next such call ends it with an error. A driver's outermost
+    calls are not sampled, and those that raise an error are kept too.
     """
-    calls = [Call((seconds, job.function, call.nargout, *call.args), 2) for call in job.calls]
+    settings = (seconds, is_driver, job.function)
+    calls = [Call((*settings, call.nargout, *call.args), 3) for call in job.calls]
     program = Program("octave", _with_logging(files, names))
     [outcomes] = runner.run(program, [Job("__run_recorded__", calls, job.seconds)])
     return [read_log(outcome, job.seconds) for outcome in outcomes]
@@ -68,13 +82,15 @@ def read_log(outcome: Outcome, seconds: float) -> DriverLog:
     """From ``__run_recorded__.m`` or ``run_driver.py``, in a job that was allowed ``seconds``."""
     if not outcome.returned:
         return DriverLog({}, outcome.error or Failure(f"it ran for over {seconds:g} seconds"))
-    entries, record = outcome.values
+    entries, counts, record = outcome.values
     calls: dict[str, list[RecordedCall]] = {}
     for entry in expect_array(entries).flat:
-        name, *cells = entry.flat  # the arguments, the results and, from Python, the forms
-        calls.setdefault(name, []).append(RecordedCall(*(tuple(cell.flat) for cell in cells)))
-    ending = read_outcome(record)
-    return DriverLog(calls, ending.error, ending.values)
+        name, args, values, site, ending = entry.flat
+        call = RecordedCall(tuple(args.flat), tuple(values.flat), site, ending)
+        calls.setdefault(name, []).append(call)
+    end = read_outcome(record)
+    made = {name: int(expect_array(n).item()) for name, n in expect_struct(counts).items()}
+    return DriverLog(calls, end.error, end.values, made)
 
 
 def sandboxed_file(name: str) -> bytes:
@@ -84,7 +100,9 @@ def sandboxed_file(name: str) -> bytes:
 def _with_logging(files: Mapping[str, bytes], names: Iterable[str]) -> dict[str, bytes]:
     """``files`` with a logging wrapper in the place of each ``name.m``."""
     log = sandboxed_file("__recorded_calls__.m")
-    log = log.replace(b"MAX_CALLS", b"%d" % MAX_CALLS).replace(b"MAX_BYTES", b"%d" % MAX_BYTES)
+    limits = {b"MAX_CALLS": MAX_CALLS, b"MAX_REPEATS": MAX_REPEATS, b"MAX_BYTES": MAX_BYTES}
+    for word, limit in limits.items():
+        log = log.replace(word, b"%d" % limit)
     wrapped = {**files, "__recorded_calls__.m": log}
     wrapped["__run_recorded__.m"] = sandboxed_file("__run_recorded__.m")
     for name in names:

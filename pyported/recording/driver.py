@@ -1,10 +1,14 @@
 """Run a driver in the sandbox and record its calls to chosen functions."""
 
-from collections.abc import Mapping, Sequence
+import ast
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from pyported.recording.calls import (
+    MAX_BYTES,
     MAX_CALLS,
+    MAX_REPEATS,
     DriverLog,
     read_log,
     record_calls,
@@ -12,8 +16,8 @@ from pyported.recording.calls import (
     sandboxed_file,
 )
 from pyported.runners import SCRIPT, Call, Job, Program, Runner
-from pyported.values import Handle, Value
-from pyported.values.expect import expect_struct, expect_text
+from pyported.syntax import parse, tree
+from pyported.values import Handle
 
 SECONDS = 20.0
 
@@ -26,22 +30,25 @@ def record_driver(
 ) -> DriverLog:
     """The calls that ``driver``, one of the program's files, makes to the functions ``names``.
 
-    After ``seconds``, its next such call ends it. A failure gives the line in the driver itself.
+    It goes on after one of them raises an error. After ``seconds``, its next such call ends it.
+    A failure gives the line in the driver itself. Python's arguments keep their exact types.
     """
     limit = 2 * seconds  # for a driver that makes no further call
     if program.language == "octave":
         path = f"{_CALLABLE_NAME}.m"
-        files = {**program.files, path: renamed(program.files[driver], _CALLABLE_NAME)}
-        [log] = record_calls(runner, files, Job(_CALLABLE_NAME, [SCRIPT], limit), names, seconds)
+        text = _going_on_after_errors(program.files[driver].decode(), driver, names)
+        files = {**program.files, path: renamed(text.encode(), _CALLABLE_NAME)}
+        job = Job(_CALLABLE_NAME, [SCRIPT], limit)
+        [log] = record_calls(runner, files, job, names, seconds, is_driver=True)
     else:
         path = driver
         files = {**program.files, "__run_driver__.py": sandboxed_file("run_driver.py")}
-        call = Call((driver, list(names), seconds, MAX_CALLS), nargout=2)
+        call = Call((driver, list(names), seconds, (MAX_CALLS, MAX_REPEATS, MAX_BYTES)), 3)
         job = Job("__run_driver__.py:run_driver", [call], limit)
         [[outcome]] = runner.run(Program("python", files), [job])
         log = read_log(outcome, limit)
         calls = {
-            name: [replace(call, args=tuple(map(_as_handle, call.args))) for call in made]
+            name: [replace(call, args=tuple(map(_untagged, call.args))) for call in made]
             for name, made in log.calls.items()
         }
         log = replace(log, calls=calls)
@@ -51,10 +58,32 @@ def record_driver(
     return log
 
 
-def _as_handle(value: Value) -> Value:
-    """Octave's binary format has no place for a handle's Python text, so it came as a struct."""
-    if not isinstance(value, Mapping) or "handle_text" not in value:
-        return value
-    captured = expect_struct(value["handle_captured"])
-    text = expect_text(value["handle_text"])
-    return Handle("", text, {name: _as_handle(item) for name, item in captured.items()})
+def _going_on_after_errors(text: str, driver: str, names: Sequence[str]) -> str:
+    """The driver with a ``try`` around each simple statement that calls one of ``names``."""
+    file = parse(text, driver)
+    for statement in reversed(file.body if file.is_script else file.functions[0].body):
+        is_simple = isinstance(statement, tree.ExpressionStatement | tree.Assign)
+        if is_simple and any(tree.Name(name) in tree.walk(statement) for name in names):
+            start, end = statement.span.start, statement.span.end
+            handler = 'catch __problem__; __recorded_calls__("uncaught", __problem__); end;'
+            text = f"{text[:start]}try, {text[start:end].rstrip(',;')}; {handler}{text[end:]}"
+    return text
+
+
+def _untagged(tagged: Any) -> Any:
+    """The Python value that ``run_driver.py`` wrote as a tag and its contents."""
+    tag, *contents = tagged.flat
+    match tag, contents:
+        case "literal", [text]:
+            return ast.literal_eval(text)
+        case "array", [array, shape, dtype]:
+            exact = array.astype(dtype).reshape(_untagged(shape))
+            return exact if exact.ndim else exact[()]
+        case "sparse", [matrix]:
+            return matrix
+        case "handle", [text, captured]:
+            return Handle("", text, {name: _untagged(item) for name, item in captured.items()})
+        case "range", [*limits]:
+            return range(*map(_untagged, limits))
+    kinds: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "dict": dict}
+    return kinds[tag](map(_untagged, contents))

@@ -1,7 +1,7 @@
 """Values as text: literals to paste into either language, and short descriptions."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -104,7 +104,7 @@ def python_literal(value: Value, digits: int | None = None) -> str:
     if isinstance(value, Handle):
         bound = ", ".join(f"{name}={literal(item)}" for name, item in value.captured.items())
         return f"(lambda {bound}: {value.python})()" if bound else value.python or value.octave
-    if text := container_literal(list(value) if isinstance(value, tuple) else value, literal):
+    if text := container_literal(value, literal):
         return text
     if is_sparse(value):
         entries = value.tocoo()
@@ -119,6 +119,12 @@ def python_literal(value: Value, digits: int | None = None) -> str:
         text = repr(value if digits is None else float(f"{value:.{digits}g}"))
         return text.replace("nan", "np.nan").replace("inf", "np.inf")
     return repr(value)
+
+
+def call_literal(name: str, args: Iterable[Value], language: str) -> str:
+    """A call of the function ``name``, in "octave" or in "python"."""
+    literal = octave_literal if language == "octave" else python_literal
+    return f"{name}({', '.join(map(literal, args))})"
 
 
 def case_literal(value: Value) -> str:

@@ -22,6 +22,11 @@ def map_leaves(change: Change, args: tuple[Value, ...]) -> tuple[Value, ...]:
     return tuple(_mapped(change, (position,), value) for position, value in enumerate(args))
 
 
+def as_held(args: tuple[Value, ...]) -> tuple[Value, ...]:
+    """The arguments as Octave holds them, at every depth."""
+    return map_leaves(lambda place, leaf: leaf, args)
+
+
 def _mapped(change: Change, place: Place, value: Value) -> Value:
     def inside(name: str, item: Value) -> Value:
         return _mapped(change, (*place, name), item)

@@ -114,7 +114,7 @@ def test_helpers_are_given_and_other_solutions_are_used(cli, tmp_path):
     written = {path.relative_to(tmp_path / "hw").as_posix() for path in tmp_path.glob("hw/[!.]*/*")}
     assert written == {
         *("solutions/base.m", "solutions/above.m", "cases/base.py", "cases/above.py"),
-        *("helpers/offset.txt", "helpers/own.m"),
+        *("helpers/offset.txt", "helpers/own.m", "tests/demo.m", "tests/drafted.m"),
     }
     functions = load_assignment(tmp_path / "hw").functions
     assert [(each.name, list(each.uses)) for each in functions] == [
@@ -151,7 +151,7 @@ def test_handles_get_python_text_that_gives_the_same_values(cli, tmp_path):
         "demo.m": "k = 2.5; step(@(t, y) [y(2); -k * y(1) + t^2], 0.5, [1.5; -0.5]);\n",
     }
     init(cli, tmp_path, files)
-    [case] = run_path(tmp_path / "hw/cases/step.py")["RECORDED"]
+    case = run_path(tmp_path / "hw/cases/step.py")["RECORDED"][0]
     assert case.args[0].python.startswith("lambda t, y: ")
     write(tmp_path / "student", {"a.py": "def step(f, t, y):\n    return y + f(t, y) / 10\n"})
     assert statuses(cli, tmp_path / "student", tmp_path / "hw") == {"step": "pass"}

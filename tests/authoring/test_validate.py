@@ -75,7 +75,8 @@ def test_each_weakness_is_found(cli, tmp_path, changes, check, message):
 def test_changes_to_code_that_no_case_reaches_are_listed(cli, tmp_path, file, text):
     function = report(cli, tmp_path, files={f"solutions/{file}": text})
     survivors = function["mutation"]["survivors"]
-    assert function["problems"] == []
+    assert [each["check"] for each in function["problems"]] == ["mutants"]
+    assert any(each["call"].startswith("f(") for each in survivors)
     assert {(each["file"], each["line"]) for each in survivors} == {(file, 4)}
     assert "-y" in [each["old"] for each in survivors]
     assert function["mutation"]["tried"] >= len(survivors) + 3
@@ -86,4 +87,4 @@ def test_no_mutant_is_caught_merely_for_being_unreadable():
         original = parse(path.read_text())
         assert all(parse(m.text) != original for m in octave_mutants("", path.read_text())[:10])
     mutants = python_mutants("def f(A, i):\n    return -A[i, 2] * (i > 1 and 0.5)", "f")
-    assert len({ast.dump(ast.parse(mutant.text)) for mutant in mutants}) == 8
+    assert len({ast.dump(ast.parse(mutant.text)) for mutant in mutants}) == len(mutants) == 11

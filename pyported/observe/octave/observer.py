@@ -25,7 +25,7 @@ END_OF_SECTION = "__watch_section__ (); "
 
 _MAX_STOPS = 2
 _MAX_MESSAGE = 300
-_RAISES = frozenset({"error", "assert", "print_usage"})
+_RAISES = frozenset({"error", "assert", "print_usage", "narginchk", "validateattributes", "throw"})
 _CONSTANTS = {"BLOCKS": BLOCKS, "GRAPHICS_HANDLE": GRAPHICS_HANDLE, "LARGEST_ARRAY": LARGEST_ARRAY}
 _GRAPHICS = """\
 function varargout = {0} (varargin)
@@ -122,8 +122,12 @@ class OctaveObserver:
         if file not in self.files:
             return message, False
         lines = self.sources.get(file.removesuffix(".m"), "").split("\n")
-        tokens = code_tokens("".join(lines[line - 1 : line]))
-        return f"{file}, line {line}: {message}", any(token.text in _RAISES for token in tokens)
+        return f"{file}, line {line}: {message}", raises_on_purpose("".join(lines[line - 1 : line]))
+
+
+def raises_on_purpose(line: str) -> bool:
+    """Whether a line of Octave is there to raise an error."""
+    return any(token.text in _RAISES for token in code_tokens(line))
 
 
 @cache

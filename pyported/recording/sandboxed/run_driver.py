@@ -1,116 +1,236 @@
 """Run a Python driver and log its calls. This file is copied into the sandbox and runs there."""
 
 import ast
+import builtins
 import copy
+import inspect
 import math
-import runpy
 import sys
 import time
+import traceback
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from pyported.runners.error_record import error_record
+from pyported.values.binary import encode_variable
 from pyported.values.containers import cell_row
 from pyported.values.convert import from_python
+from pyported.values.predicates import is_sparse
 
 HERE = Path(__file__).parent
 
 
-def run_driver(driver: str, names: list[str], seconds: float, max_calls: int) -> tuple[Any, Any]:
-    """The log and the record of how the driver ended, in the forms of ``__run_recorded__.m``."""
+def run_driver(
+    driver: str, names: list[str], seconds: float, limits: tuple[int, int, int]
+) -> tuple[Any, Any, Any]:
+    """The log, the counts and how the driver ended, in the forms of ``__run_recorded__.m``."""
     for item in HERE.iterdir():  # the driver looks for its data in the current folder
         with suppress(OSError):
             Path(item.name).symlink_to(item)
-    log = _Log(names, time.process_time() + seconds, max_calls)
+    log = _Log(time.process_time() + seconds, *limits)
+    vars(builtins).update(__logged__=log.wrapper, __statement__=log)
+    _log_imported_code(names)
     ending: Any = cell_row([])
     sys.argv = [driver]
-    sys.setprofile(log.event)
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    path = str(HERE / driver)
+    vars(main).update(__file__=path, __builtins__=builtins)
     try:
-        runpy.run_path(str(HERE / driver), run_name="__main__")
+        module = _with_logging((HERE / driver).read_bytes(), names)
+        module.body = _going_on_after_errors(module.body)
+        exec(compile(module, path, "exec"), vars(main))
     except SystemExit:
         pass
     except Exception as error:
         ending = error_record(error)
-    finally:
-        sys.setprofile(None)
-    return cell_row(log.calls), ending
+    return cell_row([cell_row(entry) for entry in log.calls]), dict(log.outermost), ending
+
+
+def _log_imported_code(names: list[str]) -> None:
+    usual = SourceFileLoader.source_to_code
+
+    def source_to_code(loader: Any, data: Any, path: Any, **options: Any) -> Any:
+        if Path(path).parent != HERE:
+            return usual(loader, data, path, **options)
+        return compile(_with_logging(data, names), path, "exec")
+
+    SourceFileLoader.source_to_code = source_to_code  # type: ignore[method-assign, assignment]
+
+
+def _with_logging(source: bytes, names: list[str]) -> ast.Module:
+    module = ast.parse(source)
+    for node in module.body:
+        if isinstance(node, ast.FunctionDef) and node.name in names:
+            first = [*node.decorator_list, node][0]
+            node.decorator_list.insert(
+                0, ast.copy_location(ast.Name("__logged__", ast.Load()), first)
+            )
+    return module
+
+
+def _going_on_after_errors(body: list[ast.stmt]) -> list[ast.stmt]:
+    """The statements, with each simple one inside ``with __statement__``."""
+    guarded: list[ast.stmt] = []
+    for statement in body:
+        if isinstance(statement, ast.If):  # such as the test of __name__
+            statement.body = _going_on_after_errors(statement.body)
+        if isinstance(statement, ast.Expr | ast.Assign) and isinstance(statement.value, ast.Call):
+            guard = ast.With([ast.withitem(ast.Name("__statement__", ast.Load()))], [statement])
+            guarded.append(ast.fix_missing_locations(ast.copy_location(guard, statement)))
+        else:
+            guarded.append(statement)
+    return guarded
 
 
 class _Log:
-    """A profile function that keeps a sample of the calls of ``names``."""
+    """Keeps the driver's own calls and a sample of inner ones, as ``__recorded_calls__.m`` does.
 
-    def __init__(self, names: list[str], deadline: float, max_calls: int) -> None:
-        self.names = set(names)
+    As a context manager, it lets the driver go on after an error in a call that it has kept.
+    """
+
+    def __init__(self, deadline: float, max_calls: int, max_repeats: int, max_bytes: int) -> None:
         self.deadline = deadline
         self.max_calls = max_calls
-        self.counts: Counter[str] = Counter()
-        self.kept: Counter[str] = Counter()
-        self.open_calls: dict[FrameType, tuple[Any, Any]] = {}
-        self.calls: list[Any] = []
+        self.max_repeats = max_repeats
+        self.max_bytes = max_bytes
+        self.outermost: Counter[str] = Counter()
+        self.inner: Counter[str] = Counter()
+        self.bytes: Counter[str] = Counter()
+        self.sites: set[tuple[str, str]] = set()
+        self.depth = 0
+        self.last_error: Exception | None = None
+        self.calls: list[list[Any]] = []
 
-    def event(self, frame: FrameType, event: str, value: Any) -> None:
-        code = frame.f_code
-        if code.co_qualname not in self.names or Path(code.co_filename).parent != HERE:
-            return
-        if event == "call" and not _sets_keywords(frame) and self.is_wanted(code.co_name):
-            args = [frame.f_locals[name] for name in code.co_varnames[: code.co_argcount]]
-            with suppress(TypeError, ValueError):
-                self.open_calls[frame] = list(map(_data, args)), list(map(_form, args))
-        elif event == "return" and (call := self.open_calls.pop(frame, None)) and value is not None:
-            args, forms = call
-            values = copy.deepcopy(value if isinstance(value, tuple) else (value,))
-            # In cells, since a list of numbers would travel as one array.
-            self.calls.append(cell_row([code.co_name, *map(cell_row, (args, values, forms))]))
+    def __enter__(self) -> None:
+        pass
 
-    def is_wanted(self, name: str) -> bool:
-        """The first calls are kept, and then those whose number is a power of two."""
-        if time.process_time() > self.deadline:
-            raise TimeoutError("the driver was stopped, as its time was up")
-        self.counts[name] += 1
-        count = self.counts[name]
-        is_due = count <= self.max_calls // 2 or count.bit_count() == 1
-        self.kept[name] += is_due
-        return is_due and self.kept[name] <= self.max_calls
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if error is None or error is not self.last_error:
+            return False
+        self.calls[-1][-1] = "uncaught"
+        return True
+
+    def wrapper(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        name = function.__name__
+
+        @wraps(function)
+        def logged(*args: Any, **keywords: Any) -> Any:
+            if time.process_time() > self.deadline:
+                raise TimeoutError("the driver was stopped, as its time was up")
+            site = "" if self.depth else _site()
+            given = None
+            if self.is_wanted(name, site):
+                with suppress(TypeError, ValueError, RecursionError):
+                    given = cell_row([*map(_tagged, _positional(function, args, keywords))])
+                    self.bytes[name] += sum(map(sys.getsizeof, args))
+            self.depth += 1
+            try:
+                result = function(*args, **keywords)
+            except Exception as error:
+                if site and given is not None and not isinstance(error, TimeoutError):
+                    self.calls.append([name, given, cell_row([]), site, "caught"])
+                    self.last_error = error
+                raise
+            finally:
+                self.depth -= 1
+            if given is not None:
+                self.calls.append([name, given, cell_row(_outputs(result)), site, "returned"])
+            return result
+
+        return logged
+
+    def is_wanted(self, name: str, site: str) -> bool:
+        counts = self.outermost if site else self.inner
+        counts[name] += 1
+        count = counts[name]
+        is_due = count.bit_count() == 1
+        if not site:
+            return count <= self.max_calls // 2 or (is_due and count.bit_length() < self.max_calls)
+        is_new = (name, site) not in self.sites
+        self.sites.add((name, site))
+        has_room = count <= self.max_repeats and self.bytes[name] <= self.max_bytes / 5
+        return (is_new or has_room or is_due) and self.bytes[name] <= self.max_bytes
 
 
-def _sets_keywords(frame: FrameType) -> bool:
-    """Whether the call sets a keyword-only argument. A case could not repeat such a call."""
-    code = frame.f_code
-    defaults = getattr(frame.f_globals.get(code.co_name), "__kwdefaults__", None) or {}
-    names = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
-    return any(name not in defaults or frame.f_locals[name] is not defaults[name] for name in names)
+def _site() -> str:
+    return " ".join(str(line) for _, line in traceback.walk_stack(None))
 
 
-def _form(arg: Any) -> str:
-    """What Octave's binary format cannot say about an argument: see ``RecordedCall.forms``."""
-    words = []
-    if arg is None:
-        words.append("none")
-    if isinstance(arg, list | tuple):
-        words.append("list")
-    with suppress(ValueError):
-        array = np.asarray(arg)
-        if array.dtype.kind == "i":
-            words.append("integer")
-        words.append(f"rank{min(array.ndim, 2)}")
-    return " ".join(words)
+def _positional(function: Callable[..., Any], args: Any, keywords: Any) -> tuple[Any, ...]:
+    """A call's arguments by position. Raises TypeError if it sets a keyword-only one."""
+    if not keywords:
+        return tuple(args)
+    bound = inspect.signature(function).bind(*args, **keywords)
+    given = len(bound.args) + len(bound.kwargs)
+    if bound.kwargs:  # it skips an optional argument
+        bound.apply_defaults()
+    if keywords.keys() & bound.kwargs.keys() or len(bound.args) < given:
+        raise TypeError("a case cannot set a keyword-only argument")
+    return bound.args
 
 
-def _data(arg: Any) -> Any:
-    """A copy of an argument as plain data. A function becomes a struct of its text and values."""
-    if not callable(arg):
-        return from_python(copy.deepcopy(arg))
-    captured: dict[str, Any] = {}
-    return {"handle_text": _expression(arg, captured), "handle_captured": captured}
+def _outputs(result: Any) -> list[Any]:
+    """A copy of each output as plain data. One that is not data becomes a function's handle."""
+    if result is None:
+        return []
+    outputs = []
+    for value in result if isinstance(result, tuple) else [result]:
+        try:
+            output = from_python(copy.deepcopy(value))
+            encode_variable("output", output)
+        except Exception:
+            output = from_python(_outputs)
+        outputs.append(output)
+    return outputs
+
+
+def _tagged(value: Any) -> Any:
+    """A copy of an argument with its exact type, which Octave's binary format would lose.
+
+    It is a cell of a tag and the contents, which ``recording.driver`` reads.
+    """
+    parts: list[Any]
+    if _is_literal(value):
+        parts = ["literal", repr(value)]
+    elif type(value) in (list, tuple, set):
+        parts = [type(value).__name__, *map(_tagged, value)]
+    elif type(value) is dict:
+        parts = ["dict", *map(_tagged, value.items())]
+    elif type(value) is range:
+        parts = ["range", *map(_tagged, (value.start, value.stop, value.step))]
+    elif isinstance(value, float | complex | np.generic | np.ndarray):
+        array = np.array(value)
+        if array.dtype.kind not in "biufc":
+            raise TypeError("only arrays of numbers can be recorded")
+        parts = ["array", array, _tagged(array.shape), array.dtype.name]
+    elif is_sparse(value):
+        parts = ["sparse", value.copy()]
+    else:
+        captured: dict[str, Any] = {}
+        parts = ["handle", _expression(value, captured), captured]
+    return cell_row(parts)
+
+
+def _is_literal(value: Any) -> bool:
+    """Whether ``ast.literal_eval`` makes it again from its ``repr``."""
+    if type(value) in (list, tuple):
+        return all(map(_is_literal, value))
+    if type(value) is float:
+        return math.isfinite(value)
+    return value is None or type(value) in (bool, int, str)
 
 
 def _expression(function: Any, captured: dict[str, Any]) -> str:
     """Text that makes the function again from ``np`` and the values added to ``captured``."""
+    function = inspect.unwrap(function)
     name = getattr(function, "__name__", "")
     if function in (getattr(np, name, None), getattr(math, name, None)):
         return f"np.{name}" if hasattr(np, name) else f"__import__('math').{name}"
@@ -123,7 +243,7 @@ def _expression(function: Any, captured: dict[str, Any]) -> str:
     defaults = function.__defaults__ or ()
     with_defaults = parameters[len(parameters) - len(defaults) :]
     for parameter, default in zip(with_defaults[::-1], defaults[::-1], strict=True):
-        captured[parameter] = _data(default)
+        captured[parameter] = _tagged(default)
     node.args.defaults = [ast.Name(parameter) for parameter in with_defaults]
     for used in ast.walk(node.body):
         if isinstance(used, ast.Name) and used.id in scope and used.id not in parameters:
@@ -131,10 +251,10 @@ def _expression(function: Any, captured: dict[str, Any]) -> str:
             if isinstance(value, ModuleType):
                 imported = f"__import__('importlib').import_module({value.__name__!r})"
                 used.id = "np" if value is np else imported
-            elif value is function:
+            elif callable(value) and inspect.unwrap(value) is function:
                 raise TypeError("a recursive function cannot be recorded")
             else:
-                captured[used.id] = _data(value)
+                captured[used.id] = _tagged(value)
     return ast.unparse(node)
 
 

@@ -1,0 +1,255 @@
+"""The properties that all of an instructor's calls share. They are all that is known of the task.
+
+A solution may rely on any of them without checking, and so may a right answer.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import permutations, takewhile
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from pyported.cases import Args, structure
+from pyported.cases.literals import Literals
+from pyported.cases.places import distinct_numbers, is_number, real_numbers, values_by_place
+from pyported.values import Array
+from pyported.values.predicates import is_cell, is_numeric_array
+from pyported.values.text import case_literal
+from pyported.values.walk import Place
+
+# The words of a property, with a {} for each of its places.
+Property: TypeAlias = tuple[str, *tuple[Place, ...]]
+_Facts: TypeAlias = Iterator[tuple[Property, bool]]
+
+ENOUGH_VALUES = 3  # this many different values show that a size or a range is no accident
+MAX_FIELDS = 8  # in a vector whose elements each have their own meaning
+MAX_RELATED = 24  # how many of a call's numbers and sizes are compared with each other
+_FILE_NAME = re.compile(r".*\.\w{1,4}")
+
+
+class SharedProperties:
+    """Learns from ``calls`` what holds in all of them, and tells what a new call breaks."""
+
+    def __init__(self, calls: Sequence[Args], names: Sequence[str], literals: Literals) -> None:
+        self._names = names
+        self._halves = literals.halves
+        self.values = values_by_place(calls)
+        self.vocabularies = _vocabularies(self.values, literals.words)
+        self._sizes = _fixed_sizes(self.values)
+        self._layouts = _layouts(self.values)
+        self._limits = _limits(self.values, literals.numbers)
+        # A vector such as [1 2 3] stands for any numbers: it is no list of indices.
+        self._counting = {at for at, found in self.values.items() if all(map(_counts_up, found))}
+        held: dict[Property, bool] = {}
+        for args in calls:
+            for key, holds in self._facts(args):
+                held[key] = held.get(key, True) and holds
+        self._shared = {key for key, holds in held.items() if holds}
+
+    def broken_by(self, args: Args) -> str:
+        """The first shared property that ``args`` lack, in words, or "" if they have them all."""
+        for key, holds in self._facts(args):
+            if not holds and key in self._shared:
+                words, *places = key
+                return words.format(*map(self._name, places))
+        return ""
+
+    def _name(self, place: Place) -> str:
+        position, *steps = place
+        name = self._names[min(int(position), len(self._names) - 1)]  # the last may be varargin
+        return f"part of {name}" if steps else name
+
+    def _facts(self, args: Args) -> _Facts:
+        series: dict[Place, Array] = {}
+        sizes: dict[tuple[Place, int], int] = {}
+        with np.errstate(all="ignore"):
+            for place, values in values_by_place([args]).items():
+                yield from self._of_sizes(place, values)
+                yield from self._of_values(place, values)
+                sizes |= {(place, axis): size for axis, size in enumerate(_shape(values[0]))}
+                series |= self._series(place, values)
+            for place, numbers in series.items():
+                yield from _named(structure.of_numbers(numbers), place)
+                yield from _named(structure.of_series(numbers), place)
+                if place in self._limits and numbers.size:
+                    is_within = not abs(numbers).max() > self._limits[place]
+                    yield ("{} is no larger than in your calls", place), is_within
+            # A number on its own is the subject of the task, as in fib(n), rather than a count.
+            if self._halves and len(args) > 1:
+                yield from _parities(series)
+            related = {at: each for at, each in series.items() if at not in self._counting}
+            yield from _between_numbers(related)
+            yield from _between_sizes(sizes, related)
+
+    def _series(self, place: Place, values: Sequence[Any]) -> dict[Place, Array]:
+        """The numbers at a place, and those at each position if it holds vectors of one size."""
+        rows = [row for row in map(real_numbers, values) if row is not None]
+        if not rows:
+            return {}
+        found = {place: np.concatenate(rows)}
+        length = rows[0].size
+        is_fixed = length == 2 or len(place) > 1 or _shape(values[0]) == self._sizes.get(place)
+        if is_fixed and 1 < length <= MAX_FIELDS and all(row.size == length for row in rows):
+            found |= {(*place, f"{k} of {length}"): c for k, c in enumerate(np.array(rows).T)}
+        return found
+
+    def _of_sizes(self, place: Place, values: Sequence[Any]) -> _Facts:
+        shapes = set(map(_shape, values))
+        if len(values) > 1:
+            yield ("the items at {} have one size", place), len(shapes) == 1
+        for shape in shapes:
+            if place in self._sizes:
+                yield ("{} has the same size", place), shape == self._sizes[place]
+            for axis, length in enumerate(shape):
+                for name, holds in structure.of_length(length, self._halves).items():
+                    yield (f"dimension {axis + 1} of {{}} is {name}", place), holds
+
+    def _of_values(self, place: Place, values: Sequence[Any]) -> _Facts:
+        if len(values) > 1 and not all(map(is_number, values)):
+            yield ("{} is free of repeats", place), _count_distinct(values) == len(values)
+        for value in values:
+            if isinstance(value, str):
+                yield from _named(structure.of_text(value), place)
+                if place in self.vocabularies:
+                    yield ("{} is one of the same words", place), value in self.vocabularies[place]
+            elif is_cell(value) and (layout := self._layouts.get(place)):
+                shapes = _item_shapes(value)[: len(layout)]
+                yield ("{} starts with items of the same sizes", place), shapes == layout
+            elif (matrix := _as_matrix(value)) is not None:
+                yield from _named(structure.of_matrix(matrix), place)
+
+
+def _named(found: Mapping[str, bool], place: Place) -> _Facts:
+    return (((f"{{}} is {name}", place), holds) for name, holds in found.items())
+
+
+def _shape(value: Any) -> tuple[int, ...]:
+    if isinstance(value, str | list | tuple):
+        return (len(value),)
+    return tuple(getattr(value, "shape", ()))
+
+
+def _counts_up(value: Any) -> bool:
+    numbers = real_numbers(value)
+    return numbers is not None and numbers.size > 2 and bool((np.diff(numbers) == 1).all())
+
+
+def _count_distinct(values: Sequence[Any]) -> int:
+    return len(set(map(case_literal, values)))
+
+
+def _as_matrix(value: Any) -> Array | None:
+    """A 2-D array, or a list of equal lists of numbers, with at least two rows and columns."""
+    if isinstance(value, list) and all(isinstance(row, list) for row in value):
+        is_table = len(set(map(len, value))) == 1 and all(all(map(is_number, r)) for r in value)
+        value = np.array(value, float) if is_table else None
+    if is_numeric_array(value) and value.ndim == 2 and min(value.shape) > 1:
+        return value * 1.0
+    return None
+
+
+def _parities(series: Mapping[Place, Array]) -> _Facts:
+    for place, numbers in series.items():
+        if len(place) == numbers.size == 1 and numbers[0] >= 1 and numbers[0] % 1 == 0:
+            yield ("{} is odd", place), numbers[0] % 2 == 1
+            yield ("{} is even", place), numbers[0] % 2 == 0
+
+
+def _between_numbers(series: Mapping[Place, Array]) -> _Facts:
+    """The order of single numbers, indices within a stated size, and masks."""
+    filled = [(place, each) for place, each in series.items() if each.size][:MAX_RELATED]
+    tops = {place: float(each.max()) for place, each in filled}
+    indices = {place for place, each in filled if each.min() >= 0 and not (each % 1).any()}
+    for (place, numbers), (other, bound) in permutations(filled, 2):
+        if bound.size == 1 and len(place) > 1 and place in indices:
+            yield ("{} is within {}", place, other), tops[place] <= tops[other]
+        elif bound.size == 1 and (numbers.size == 1 or place in indices):
+            yield ("{} is below {}", place, other), tops[place] < tops[other]
+            if tops[place] != tops[other] or numbers.size > 1:
+                yield ("{} is at most {}", place, other), tops[place] <= tops[other]
+        elif numbers.size == bound.size > 4 and not bound.all():
+            yield ("{} is zero where {} is", place, other), not numbers[bound == 0].any()
+
+
+def _between_sizes(sizes: Mapping[tuple[Place, int], int], series: Mapping[Place, Array]) -> _Facts:
+    """Sizes that are equal or one apart, and whole numbers that count or index an array."""
+    listed = list(sizes.items())[:MAX_RELATED]
+    for ((place, axis), size), ((other, other_axis), other_size) in permutations(listed, 2):
+        if max(size, other_size) > 1:
+            pair = f"dimension {axis + 1} of {{}} is %s dimension {other_axis + 1} of {{}}"
+            yield (pair % "equal to", place, other), size == other_size
+            if place != other:
+                yield (pair % "one more than", place, other), size == other_size + 1
+    for place, numbers in list(series.items())[:MAX_RELATED]:
+        if numbers.size and numbers.min() >= 0 and not (numbers % 1).any():
+            top = numbers.max()
+            for (other, axis), size in listed:
+                if other[0] != place[0]:
+                    pair = f"{{}} is %s dimension {axis + 1} of {{}}"
+                    yield (pair % "within", place, other), top <= size
+                    yield (pair % "below", place, other), top < size
+                    if numbers.size == 1:
+                        yield (pair % "equal to", place, other), top == size
+
+
+def _fixed_sizes(values: Mapping[Place, Sequence[Any]]) -> dict[Place, tuple[int, ...]]:
+    """The shape at each place where many different values all have the same one."""
+    return {
+        place: _shape(found[0])
+        for place, found in values.items()
+        if len(set(map(_shape, found))) == 1 and _count_distinct(found[:50]) >= ENOUGH_VALUES
+    }
+
+
+def _item_shapes(cell: Array) -> list[tuple[int, ...]]:
+    return [getattr(item, "shape", ()) for item in cell.flat]
+
+
+def _layouts(values: Mapping[Place, Sequence[Any]]) -> dict[Place, list[tuple[int, ...]]]:
+    """The shapes of the items with which all the cells at a place start, if they mix shapes."""
+    layouts = {}
+    for place, found in values.items():
+        cells = [_item_shapes(each) for each in found if is_cell(each)]
+        if any(len(set(shapes)) > 1 for shapes in cells):
+            alike = takewhile(lambda shapes: len(set(shapes)) == 1, zip(*cells, strict=False))
+            layouts[place] = [shapes[0] for shapes in alike]
+    return layouts
+
+
+def _limits(values: Mapping[Place, Sequence[Any]], literals: Sequence[float]) -> dict[Place, float]:
+    """The largest size of number at each place where the calls leave room for others below it.
+
+    The limit reaches just past any number of that order in the code, which may be a boundary.
+    """
+    limits = {}
+    for place, found in values.items():
+        numbers = distinct_numbers(found)
+        is_sampled = min(len(found), len(numbers)) >= ENOUGH_VALUES
+        if is_sampled and numbers[-1] - numbers[0] >= 2 * len(numbers):
+            largest = max(-numbers[0], numbers[-1])
+            near = [abs(number) + 1 for number in literals if abs(number) <= 10 * largest]
+            limits[place] = max([largest + 1, *near])
+    return limits
+
+
+def _vocabularies(
+    values: Mapping[Place, Sequence[Any]], literals: Collection[str]
+) -> dict[Place, list[str]]:
+    """The words allowed at each place that holds names or options, rather than free text."""
+    texts = {
+        place: dict.fromkeys(each for each in found if isinstance(each, str))
+        for place, found in values.items()
+    }
+    only_text = all(texts[place] for place in values)
+    vocabularies = {}
+    for place, words in texts.items():
+        is_prose = len(place) == 1 and (only_text or any(" " in word for word in words))
+        is_named = any(
+            (len(word) > 1 and word in literals) or "%" in word or _FILE_NAME.fullmatch(word)
+            for word in words
+        )
+        if words and (is_named or not is_prose):
+            related = (other for other in texts.values() if other.keys() & words.keys())
+            vocabularies[place] = list(dict.fromkeys(word for other in related for word in other))
+    return vocabularies

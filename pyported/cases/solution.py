@@ -1,0 +1,128 @@
+"""Run an instructor's solution, and its mutants, on cases."""
+
+import ast
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from pyported.assignments import Function
+from pyported.cases import Args, Solved, loops
+from pyported.cases.forms import in_form_of, with_arrays
+from pyported.cases.literals import Literals, octave_literals, python_literals
+from pyported.cases.mutants import Mutant, octave_mutants, python_mutants
+from pyported.cases.places import distinct_numbers
+from pyported.cases.rounding import Exact, nudged, with_nudged_quotients
+from pyported.files.text import decode_text
+from pyported.runners import Call, Job, Outcome, Program, Runner
+from pyported.syntax import parse
+
+NUDGE = 1e-13
+CALLS_PER_BATCH = 100
+MAX_HANGS = 2  # in one run; the calls after them count as timeouts
+# Time limits count computing alone, and these are far apart, so a busy machine gives the same one.
+TIME_LIMITS = (0.5, 2.0, 10.0, 50.0, 250.0, 1250.0, 7200.0)
+LOOP_LIMITS = (100, 1000, 10**4, 10**6, 10**9)
+SLOWDOWN_ALLOWED = 10  # how many times longer than the solution an answer or a mutant may take
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The code in ``file``, one of the program's, that does what ``function`` asks."""
+
+    runner: Runner
+    program: Program
+    file: str
+    function: Function
+    overrides: Mapping[str, object] = field(default_factory=dict)  # as for a Job
+    seconds: float = TIME_LIMITS[1]  # for each batch of calls
+
+    @cached_property
+    def text(self) -> str:
+        return decode_text(self.program.files[self.file])
+
+    @cached_property
+    def literals(self) -> Literals:
+        if self.program.language == "octave":
+            return octave_literals(parse(self.text, self.file))
+        module = ast.parse(self.text)
+        named = (node for node in module.body if getattr(node, "name", "") == self.function.name)
+        return python_literals(next(named, module))
+
+    def mutants(self, limit: int) -> list[Mutant]:
+        """At most ``limit`` mutants, by line. A higher limit gives the same ones, and more."""
+        if self.program.language == "octave":
+            found = octave_mutants(self.file, self.text)
+        else:
+            found = python_mutants(self.text, self.function.name)
+        random.Random(0).shuffle(found)
+        return sorted(found[:limit], key=lambda mutant: mutant.line)
+
+    def _job(self, calls: Sequence[Args], seconds: float) -> Job:
+        name, nargout = self.function.name, len(self.function.outputs)
+        target = name if self.program.language == "octave" else f"{self.file}:{name}"
+        job = self.function.job(target, [Call(args, nargout) for args in calls], self.overrides)
+        return replace(job, seconds=seconds)
+
+    def run(self, calls: Sequence[Args], program: Program | None = None) -> list[Outcome]:
+        """An outcome for each call. One that hangs costs only itself, unless many do."""
+        job = self._job(calls, self.seconds)
+        got = self.runner.run_each(program or self.program, job, CALLS_PER_BATCH, MAX_HANGS)
+        return got + [Outcome(timeout=True)] * (len(calls) - len(got))
+
+    def run_within(self, calls: Sequence[Args], seconds: float) -> list[Outcome] | None:
+        """An outcome for each call, or None if together they take longer than this."""
+        [outcomes] = self.runner.run(self.program, [self._job(calls, seconds)])
+        return None if any(outcome.timeout for outcome in outcomes) else outcomes
+
+    def timed(self, calls: Sequence[Args], least: float = 0) -> tuple[float, list[Outcome]]:
+        """The first of ``TIME_LIMITS``, from ``least`` up, that the calls keep; their outcomes."""
+        for seconds in TIME_LIMITS:
+            if seconds >= least and (outcomes := self.run_within(calls, seconds)) is not None:
+                return seconds, outcomes
+        return TIME_LIMITS[-1], [Outcome(timeout=True)] * len(calls)
+
+    def run_nudged(self, cases: Sequence[Solved], exact: Exact) -> list[list[Outcome]]:
+        """For each case, its outcomes with rounding errors in the arguments and the quotients.
+
+        They go up and down, since a tie, as between two pivots, survives a nudge to its winner.
+        """
+        runs = [
+            self.run([self._nudged(each.case.args, size, exact) for each in cases], program)
+            for size, program in self._nudged_programs.items()
+        ]
+        return [list(outcomes) for outcomes in zip(*runs, strict=True)]
+
+    def _nudged(self, args: Args, size: float, exact: Exact) -> Args:
+        # A number that is exactly on a boundary is there on purpose.
+        scalars = distinct_numbers(arg for arg in args if getattr(arg, "size", 1) == 1)
+        spared = [*self.literals.compared, *(number for number in scalars if number.is_integer())]
+        held = nudged(tuple(map(with_arrays, args)), size=size, exact=exact, spared=spared)
+        return tuple(map(in_form_of, args, held))
+
+    @cached_property
+    def _nudged_programs(self) -> dict[float, Program]:
+        return {size: with_nudged_quotients(self.program, size) for size in (NUDGE, -NUDGE)}
+
+    def run_mutants(
+        self, mutants: Sequence[Mutant], calls: Sequence[Args]
+    ) -> dict[Mutant, list[Outcome]]:
+        """Each mutant's outcomes. After a hang, the rest of its calls are timeouts too."""
+        if not mutants or not calls:
+            return {}
+        job = self._job(calls, self.seconds)
+        steps = SLOWDOWN_ALLOWED * self._loop_limit(job)
+        return {mutant: self._run_limited(mutant.text, job, steps) for mutant in mutants}
+
+    def _loop_limit(self, job: Job) -> int:
+        """A number of steps that none of the solution's loops exceeds in this job."""
+        for steps in LOOP_LIMITS if "while" in self.text else ():
+            outcomes = self._run_limited(self.text, job, steps)
+            if not any(each.error and loops.MESSAGE in each.error.message for each in outcomes):
+                return steps
+        return LOOP_LIMITS[-1]
+
+    def _run_limited(self, text: str, job: Job, steps: int) -> list[Outcome]:
+        limited = loops.with_limited_loops(self.file, text, steps).encode()
+        program = replace(self.program, files={**self.program.files, self.file: limited})
+        return self.runner.run(program, [job])[0]
