@@ -191,13 +191,14 @@ class OctaveFolder:
         files = self._files
         own_use = any(source.names(FILE_FUNCTIONS) for source in reach.own.values())
         # A file's name may also be an argument, or be passed on to one of the assignment's helpers.
-        named = set(self._named_data(reach)) if own_use or own_helpers else set()
+        wants_own = own_use or own_helpers
+        named = set(self._named_data(reach)) if wants_own else set()
         climbs = own_use and self._climbs(reach)
         for path in files.data:
             nearby = own_use and (climbs or self._is_below(path)) and not is_private(path)
             if nearby or path in named:
                 layout.own[_in_work(path)] = path
-        if search:
+        if search and wants_own:
             layout.own |= self._found_elsewhere(reach, layout.own)
         for name, contents in files.helpers.items():
             place = f"{self._current}/{name}"
