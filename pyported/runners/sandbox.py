@@ -123,18 +123,11 @@ def unsandboxed(server: Sequence[str]) -> list[str]:
 
 
 def _mounts(software: Sequence[Path]) -> list[str]:
-    system = [Path(top, name) for top in ("/usr", "/") for name in _SYSTEM_FOLDERS]
-    wanted = dict.fromkeys([*map(Path, _SYSTEM_SETTINGS), *system, *software])
-    visible = [path for path in wanted if path.exists()]
-    # A link such as /lib is shown as a link, so that what it leads to is searched only once.
-    links = {
-        path: path.resolve() for path in visible if path.is_symlink() and path.resolve() in visible
-    }
-    shown = [path for path in visible if path not in links]
+    shown, links = _visible(software)
     hidden = paths_to_hide(shown)
     folders = {path for path in hidden if path.is_dir()}
     # Left to itself, bubblewrap makes these folders private to root.
-    parents = {parent for path in visible for parent in path.parents} | {Path("/dev")}
+    parents = {parent for path in (*shown, *links) for parent in path.parents} | {Path("/dev")}
     steps = [(path, ["--symlink", str(target)]) for path, target in links.items()]
     steps += [(path, ["--ro-bind", str(path)]) for path in shown]
     steps += [(path, ["--tmpfs"]) for path in folders]
@@ -144,6 +137,17 @@ def _mounts(software: Sequence[Path]) -> list[str]:
     steps.sort(key=lambda step: step[0])
     steps += [(path, ["--remount-ro"]) for path in folders]
     return [argument for path, option in steps for argument in (*option, str(path))]
+
+
+def _visible(software: Sequence[Path]) -> tuple[list[Path], dict[Path, Path]]:
+    """The paths to show, and apart from them the links, such as /lib, that lead to one of those."""
+    system = [Path(top, name) for top in ("/usr", "/") for name in _SYSTEM_FOLDERS]
+    wanted = dict.fromkeys([*map(Path, _SYSTEM_SETTINGS), *system, *software])
+    visible = [path for path in wanted if path.exists()]
+    links = {
+        path: path.resolve() for path in visible if path.is_symlink() and path.resolve() in visible
+    }
+    return [path for path in visible if path not in links], links
 
 
 def _limited(server: Sequence[str], memory: int) -> list[str]:

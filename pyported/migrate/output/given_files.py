@@ -23,12 +23,8 @@ class GivenFiles:
         exercises = [item for item in items if item.starter is not None]
         calls = {module: _uses(item) & modules for module, item in plain.items()}
 
-        listed = set(helpers)
-        needed = {item.module for item in plain.values() if item.name in listed}
-        for item in exercises:
-            needed |= _names(item.starter or "") & modules
-        private = _reached({name for item in exercises for name in _uses(item)}, calls)
-        private |= {module for module in plain if _is_named_as_solution(module, exercises)}
+        needed = _needed(items, set(helpers))
+        private = _private(exercises, calls)
         public = {module: called for module, called in calls.items() if module not in private}
         drivers = {
             module
@@ -37,6 +33,18 @@ class GivenFiles:
         }
         self.imported = _reached(drivers, public)
         self.whole = _reached(needed, calls) | (self.imported - private)
+
+
+def _needed(items: Sequence[MigratedFile], helpers: set[str]) -> set[str]:
+    """The helpers' modules, and what the starters still use."""
+    needed = {item.module for item in items if item.name in helpers}
+    return needed.union(*(_names(item.starter or "") for item in items))
+
+
+def _private(exercises: Sequence[MigratedFile], calls: Mapping[str, set[str]]) -> set[str]:
+    """What the solutions use, directly or not, and what is named like a solution."""
+    used = _reached({name for item in exercises for name in _uses(item)}, calls)
+    return used | {module for module in calls if _is_named_as_solution(module, exercises)}
 
 
 def _is_named_as_solution(module: str, exercises: Sequence[MigratedFile]) -> bool:
@@ -59,7 +67,7 @@ def _uses(item: MigratedFile) -> set[str]:
 
 
 def _names(python: str) -> set[str]:
-    """The names that code reads, less the arguments and variables that it sets itself."""
+    """The imported names that the code uses."""
     tree = ast.parse(python)
     imported = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
     imported |= {node.name for node in ast.walk(tree) if isinstance(node, ast.alias)}
