@@ -9,6 +9,7 @@ from pyported.check.answer import Answer
 from pyported.check.context import Context
 from pyported.check.copies import ScoredVersion, choose, misplaced
 from pyported.check.course_folders import CourseFolders
+from pyported.check.embedded_code import EmbeddedCode
 from pyported.check.octave_answer import OctaveAnswer
 from pyported.check.octave_files import is_octave, octave_copies
 from pyported.check.python_answer import PythonAnswer
@@ -52,6 +53,8 @@ class Checker:
         handed_in = submission.files
         files = {path: handed_in[path] for path in handed_in if not self.assignment.ignores(path)}
         files |= {path: _NEVER_RUN for path in handed_in if path not in files and is_octave(path)}
+        embedded = EmbeddedCode(files, self._names)
+        files = embedded.files
         python = PythonFiles(files)
         notes = [Note(NoteKind.NEEDS_PERSON, problem) for problem in python.problems]
         copies = find_copies(files, python, self._names)
@@ -66,7 +69,9 @@ class Checker:
         best, others = choose(scored)
         absent = [f.name for f in self.assignment.functions if f.name not in best.version]
         notes += [*others, *misplaced(absent, handed_in, python.with_idle_cells(), copies)]
-        return self._result(best, notes)
+        if len(best.attempted) < len(self.assignment.functions):
+            notes += [Note(NoteKind.NEEDS_PERSON, problem) for problem in embedded.problems]
+        return embedded.restored(self._result(best, notes))
 
     def _score(
         self, files: Mapping[str, bytes], python: PythonFiles, version: Version

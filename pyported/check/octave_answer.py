@@ -1,18 +1,20 @@
 """Run a student's Octave functions."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pyported.assignments import Function
 from pyported.check.context import Context
 from pyported.check.octave_errors import plain_message
 from pyported.check.octave_folder import FolderLayout, OctaveFolder
 from pyported.check.octave_index import OctaveIndex
+from pyported.check.octave_source import read_source
 from pyported.check.octave_versions import VERSION_DEPENDENT, agreeing_files
 from pyported.check.portability import (
     SIZE_VECTOR_FILES,
     SIZE_VECTOR_NOTE,
-    portability_notes,
+    caught_notes,
+    portability_note,
     rejects_size_vector,
 )
 from pyported.check.submission import Version
@@ -20,6 +22,8 @@ from pyported.files.text import decode_text
 from pyported.results import Note, NoteKind
 from pyported.runners import Call, Failure, Language, Outcome, Program
 from pyported.runners.current_folder import program_in
+from pyported.runners.matlab.readings import ambiguity, may_run_as_matlab, read_as, readings
+from pyported.syntax.dialect import DIALECT_NAMES, Dialect, undeclared
 from pyported.syntax.modernise import modernise
 from pyported.syntax.octave import words_in
 from pyported.values import Value
@@ -37,6 +41,8 @@ class OctaveAnswer:
         self._paths: dict[str, str] = {}  # where each file of a program was in the submission
         self._modernised: dict[str, Note] = {}  # by path in the submission
         self._code: dict[str, bytes] = {}  # the same
+        # By function: its run as MATLAB or, if there was none, its first.
+        self._telling: dict[str, _OctaveConvention] = {}
 
     def conventions(
         self, function: Function, lent: Sequence[Function] = ()
@@ -45,24 +51,44 @@ class OctaveAnswer:
         if lent and not borrowed:
             return
         folder = OctaveFolder(self._index, function.name)
+        texts = {path: undeclared(source.text) for path, source in folder.own_sources().items()}
         for layout in folder.layouts():
-            program = self._program(layout, borrowed)
-            yield _OctaveConvention(self, function, program)
-            if varying := folder.core_functions_named(VERSION_DEPENDENT):
-                agreeing = Program("octave", agreeing_files(varying) | dict(program.files))
-                yield _OctaveConvention(self, function, agreeing)
+            dialects = readings(texts.values())
+            for dialect in dialects:
+                program = self._program(layout, borrowed, dialect)
+                convention = _OctaveConvention(self, function, program, dialect, texts)
+                if not lent and (function.name not in self._telling or dialect == "matlab"):
+                    self._telling[function.name] = convention
+                yield convention
+                if varying := folder.core_functions_named(VERSION_DEPENDENT):
+                    files = agreeing_files(varying) | dict(program.files)
+                    agreeing = replace(program, files=files, usual_names=False)
+                    yield _OctaveConvention(self, function, agreeing, dialect, texts)
+                if "matlab" not in dialects and may_run_as_matlab(convention.failures):
+                    dialects.append("matlab")
 
     def doubts(self, function: Function) -> list[Note]:
-        doubts = OctaveFolder(self._index, function.name).doubts()
-        return [Note(NoteKind.NEEDS_PERSON, doubt) for doubt in doubts]
+        folder = OctaveFolder(self._index, function.name)
+        notes = [Note(NoteKind.NEEDS_PERSON, doubt) for doubt in folder.doubts()]
+        own = {*self._index.always_there, *self._index.by_name}
+        telling = self._telling[function.name]
+        for failure in telling.failures:
+            source = read_source(self._code_of(failure))
+            notes += filter(None, [portability_note(failure, source, own, telling.has_strings)])
+        for source in folder.own_sources().values():
+            notes += caught_notes(source, own)
+        return list(dict.fromkeys(notes))
 
     def modernised(self, function: Function) -> Note | None:
         """A note on the older syntax in the function's own file, if it has any."""
         return self._modernised.get(self._index.version[function.name].path)
 
-    def _program(self, layout: FolderLayout, borrowed: Mapping[str, bytes]) -> Program:
+    def _program(
+        self, layout: FolderLayout, borrowed: Mapping[str, bytes], dialect: Dialect | None
+    ) -> Program:
         self._paths |= layout.own
-        files = layout.given | {place: self._contents(path) for place, path in layout.own.items()}
+        own_files = {place: self._contents(path) for place, path in layout.own.items()}
+        files = layout.given | read_as(dialect, own_files)
         for name, contents in borrowed.items():
             files[name] = contents
             files.pop(f"{layout.current}/{name}", None)  # or it would shadow the lent one
@@ -82,7 +108,7 @@ class OctaveAnswer:
 
     def _prepared(self, path: str, text: str) -> bytes:
         """A student's code as it is run. Its lines keep their numbers."""
-        modern = modernise(text)
+        modern = modernise(undeclared(text))  # every dialect is tried, whatever a starter declared
         if modern.changes:
             change = modern.changes[0]
             message = (
@@ -105,10 +131,13 @@ class OctaveAnswer:
 
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
         path = self._paths.get(failure.file, "")
-        code = self._contents(path).decode(errors="replace") if path else ""
         own = replace(failure, file=path, line=failure.line if path else 0)
-        line = "".join(code.split("\n")[own.line - 1 : own.line])
-        return replace(own, message=plain_message(own, code)), portability_notes(failure, line)
+        return replace(own, message=plain_message(own, self._code_of(failure))), []
+
+    def _code_of(self, failure: Failure) -> str:
+        """The text of the file that failed, if it is the student's."""
+        path = self._paths.get(failure.file)
+        return self._contents(path).decode(errors="replace") if path else ""
 
 
 @dataclass
@@ -116,7 +145,14 @@ class _OctaveConvention:
     answer: OctaveAnswer
     function: Function
     program: Program
+    dialect: Dialect | None
+    texts: Mapping[str, str]  # the student's code that may run, by path
+    failures: list[Failure] = field(default_factory=list)  # the distinct ones so far
     allowed_size_vectors: bool = False
+
+    @property
+    def has_strings(self) -> bool:
+        return self.dialect == "matlab" or any("string" in text for text in self.texts.values())
 
     def run(self, calls: Sequence[Call]) -> list[Outcome]:
         job = self.answer.context.cases(self.function).job
@@ -127,6 +163,8 @@ class _OctaveConvention:
             self.program = Program("octave", {**self.program.files, **SIZE_VECTOR_FILES})
             self.allowed_size_vectors = True
             outcomes = self.answer.context.runner.run(self.program, [job])[0]
+        errors = (outcome.error for outcome in outcomes if outcome.error)
+        self.failures = list(dict.fromkeys([*self.failures, *errors]))
         return outcomes
 
     def call_text(self, call: Call) -> tuple[dict[str, str], str]:
@@ -145,7 +183,14 @@ class _OctaveConvention:
     def notes(self) -> list[Note]:
         modernised = self.answer.modernised(self.function)
         notes = [modernised] if modernised else []
-        return [*notes, SIZE_VECTOR_NOTE] if self.allowed_size_vectors else notes
+        if self.allowed_size_vectors:
+            notes.append(SIZE_VECTOR_NOTE)
+        graded = f"It was graded as {DIALECT_NAMES[self.dialect or 'octave']} reads it."
+        for path, text in self.texts.items():
+            if found := ambiguity(text):
+                line, reason = found
+                return [*notes, Note(NoteKind.DIALECT, f"{path}, line {line}: {reason}. {graded}")]
+        return [*notes, Note(NoteKind.DIALECT, graded)] if self.dialect else notes
 
     def accept(self) -> None:
-        """There is nothing to record, as Octave has one convention."""
+        """There is nothing to record, as each function may have its own dialect."""

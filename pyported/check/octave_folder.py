@@ -86,6 +86,10 @@ class OctaveFolder:
         named = {name for source in reach.own.values() for name in source.names(functions)}
         return named - self._files.by_name.keys() - self._files.always_there
 
+    def own_sources(self) -> dict[str, OctaveSource]:
+        """The student's code that the function may run, by path, its own file first."""
+        return self._reach(own_helpers=True).own
+
     def doubts(self) -> Iterator[str]:
         """A sentence on each thing that the function touches, and that is not as handed in."""
         files = self._files

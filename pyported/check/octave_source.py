@@ -45,6 +45,11 @@ class OctaveSource:
                     used.add(token.text)
         return used - self.variables
 
+    def statement_at(self, line: int) -> str:
+        """The text of the statements on a line, with the lines that continue them."""
+        found = [each for each in self._statements if each[0].line <= line <= each[-1].line]
+        return self.text[found[0][0].start : found[-1][-1].end] if found else ""
+
     @cached_property
     def variables(self) -> set[str]:
         """The names that it declares or gives a value."""

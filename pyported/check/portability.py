@@ -1,9 +1,13 @@
 """Code that works only in MATLAB, with a package or in another version of Octave."""
 
 import re
+from collections.abc import Collection, Iterator
 
+from pyported.check.matlab_names import MATLAB_ONLY
+from pyported.check.octave_source import OctaveSource
 from pyported.results import Note, NoteKind
 from pyported.runners import Failure
+from pyported.runners.matlab.library import NEEDS_MATLAB
 from pyported.syntax.octave import code_tokens
 
 # Given a vector as one of several dimensions, Octave 7 takes its first element; Octave 10 refuses.
@@ -23,17 +27,19 @@ SIZE_VECTOR_NOTE = Note(
     "element was used. Write size(X, 1). This costs nothing.",
 )
 
-_MATLAB_ONLY = frozenset(
-    """array2table dummyvar fitcsvm fitlm ind2vec logsig maxk mink mse onehotencode
-    optimoptions readmatrix readtable string sumsqr table tansig vec2ind""".split()
-)
 _UNDEFINED = re.compile(r"'(\w+)' undefined")
 _PACKAGE = re.compile(r"belongs to the (\w+) package|package (\w+) is not installed")
-_REJECTED_OPTION = re.compile(r"""Invalid call to|\bDIM\b|['"]all['"]""")
-# The errors that only one of Octave 7 and Octave 10 gives.
-_ONE_VERSION = re.compile(
-    r"'(?:height|width|normalize|ismembertol|pagetranspose|tensorprod|shift)' undefined|"
-    r"var: X must be a floating point"
+_COMPLAINER = re.compile(r"Invalid call to (\w+)|(\w+): ")
+_TOO_MANY = re.compile(r"called with too many (?:inputs|outputs)")
+_OPTION = re.compile(r"""['"]([A-Za-z][\w-]{2,})['"]""")
+# How Octave's functions refuse our string class.
+_REFUSED_STRING = re.compile(
+    r"wrong type (?:argument )?'(?:class|object)'|must be (?:a )?(?:string|char|cell)|key type"
+)
+# Text that is given to these is data, and not an option.
+_NO_OPTIONS = frozenset(
+    """assert disp error find fopen fprintf horzcat isequal isfield ismember load sprintf strcat
+    strcmp strcmpi strfind strjoin strrep struct vertcat""".split()
 )
 
 
@@ -42,31 +48,69 @@ def rejects_size_vector(failure: Failure) -> bool:
     return "dimensions must be scalars" in failure.message
 
 
-def _has_all_option(line: str) -> bool:
-    """Whether a call on this line has 'all' as its last argument."""
-    code = "".join(token.text for token in code_tokens(line))
-    return ",'all')" in code or ',"all")' in code
+def portability_note(
+    failure: Failure, source: OctaveSource, own: Collection[str], has_strings: bool
+) -> Note | None:
+    """A note, which names the call, if the failure may not happen where the student ran the code.
+
+    ``source`` is the file that failed, and ``own`` names the functions of the answer.
+    """
+    message = failure.message
+    undefined = _UNDEFINED.match(message)
+    if undefined and undefined[1] in source.variables:
+        return None  # it is the student's own variable, used too early
+    if package := _PACKAGE.search(message):
+        needs = f"This needs Octave's {package[1] or package[2]} package, which is not loaded here."
+        return Note(NoteKind.NEEDS_PACKAGE, f"{needs} Use core Octave only.")
+    if undefined and (undefined[1] in MATLAB_ONLY or "not yet implemented in Octave" in message):
+        return _missing(undefined[1])
+    if failure.identifier == NEEDS_MATLAB:
+        return Note(NoteKind.NEEDS_MATLAB, f"{message}, so it could not be checked here.")
+    if source.names({"classdef"}):
+        return Note(NoteKind.NEEDS_MATLAB, "Octave supports only a part of classdef.")
+    if has_strings and _REFUSED_STRING.search(message):
+        return Note(NoteKind.NEEDS_MATLAB, f"MATLAB may accept a string here: {message}")
+    if call := _refused_call(failure, source, own):
+        return Note(NoteKind.NEEDS_MATLAB, f"MATLAB may accept {call}, which Octave does not.")
+    return None
 
 
-def portability_notes(failure: Failure, line: str) -> list[Note]:
-    """A note if the code may work on another installation. ``line`` is the line that failed."""
-    if _ONE_VERSION.match(failure.message):
-        return [
-            Note(
-                NoteKind.NEEDS_VERSION, "Another version of Octave accepts this, but not this one."
-            )
-        ]
-    undefined = _UNDEFINED.match(failure.message)
-    name = undefined[1] if undefined else ""
-    if package := _PACKAGE.search(failure.message):
-        message = (
-            f"This needs Octave's {package[1] or package[2]} package, which is not loaded here."
-        )
-        return [Note(NoteKind.NEEDS_PACKAGE, f"{message} Use core Octave only.")]
-    if name in _MATLAB_ONLY or "not yet implemented in Octave" in failure.message:
-        message = f"{name or 'This function'} exists in MATLAB, but not in this Octave."
-        return [Note(NoteKind.NEEDS_MATLAB, message)]
-    if _REJECTED_OPTION.search(failure.message) and _has_all_option(line):
-        message = "The 'all' option needs MATLAB or a newer Octave. x(:) works everywhere."
-        return [Note(NoteKind.NEEDS_MATLAB, message)]
-    return []
+def caught_notes(source: OctaveSource, own: Collection[str]) -> list[Note]:
+    """A note on each function that Octave lacks, where a ``try`` may have hidden the error."""
+    if not source.names({"try"}):
+        return []
+    called = source.results_used(MATLAB_ONLY - set(own))
+    return [_missing(name) for name in sorted(called)]
+
+
+def _missing(name: str) -> Note:
+    return Note(NoteKind.NEEDS_MATLAB, f"{name} exists in MATLAB, but not in this Octave.")
+
+
+def _refused_call(failure: Failure, source: OctaveSource, own: Collection[str]) -> str:
+    """The call of one of Octave's functions that failed for its options or its many arguments."""
+    complainer = _COMPLAINER.match(failure.message)
+    blamed = complainer and (complainer[1] or complainer[2])
+    if blamed and blamed not in own and _TOO_MANY.search(failure.message):
+        return "" if blamed in source.variables else f"this call of {blamed}"
+    for name, option in _options(source.statement_at(failure.line)):
+        is_blamed = name == blamed or option.lower() in failure.message.lower()
+        if is_blamed and name not in {*own, *_NO_OPTIONS, *source.variables}:
+            return f"{name} with '{option}'"
+    return ""
+
+
+def _options(statement: str) -> Iterator[tuple[str, str]]:
+    """Each function with each word that it is given after its first argument."""
+    calls: list[str] = []  # for each open parenthesis, the token before it
+    before = ""
+    for token in code_tokens(statement):
+        if token.kind == "LPAREN":
+            calls.append(before)
+        elif token.kind == "RPAREN":
+            del calls[-1:]
+        elif calls and before == "," and (word := _OPTION.fullmatch(token.text)):
+            yield calls[-1], word[1]
+        elif calls and token.kind == "ASSIGN":
+            yield calls[-1], before
+        before = token.text

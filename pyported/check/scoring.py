@@ -132,12 +132,15 @@ class Scoring:
         judged = helped or own
         sentences = dict.fromkeys(each for outcome in run.outcomes for each in outcome.doubts)
         doubts = tuple(Note(NoteKind.NEEDS_PERSON, sentence) for sentence in sentences)
-        untouched = is_untouched(judged.parts[at])
+        known = self._answer.doubts(function)
+        # Code that catches the error of a missing function may return what the starter does.
+        needs_matlab = any(note.kind is NoteKind.NEEDS_MATLAB for note in known)
+        untouched = is_untouched(judged.parts[at]) and not needs_matlab
         # A misspelt output or a forgotten `return` makes real work look untouched, in every part.
         if untouched and not (all(map(is_untouched, judged.parts)) and has_arithmetic(copy)):
             message = "It still does what the starter file does."
             return replace(verdict, status="not_attempted", score=0, message=message, notes=doubts)
-        notes += [*doubts, *self._answer.doubts(function)]
+        notes += [*doubts, *known]
         if run.broken_rule and run.right_inside_task:
             rule = Diagnosis("broken_rule", run.broken_rule)
             message = "Its results are right, but it breaks a rule of the task."

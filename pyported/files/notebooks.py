@@ -9,12 +9,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from pyported.files.live_scripts import is_mlx, mlx_code, without_live_markup
 from pyported.files.text import decode_text, with_unix_line_endings
 
 CELL_MARK = "# pyported cell "  # begins each cell in a notebook's code
 
 _CELL_MAGIC = re.compile(r"\s*%%(\S+)(.*)\n?")
 _RUN_THEIR_BODY = ("time", "capture", "prun", "debug")  # in the notebook's own namespace
+_RUN_AS_OCTAVE = ("octave", "matlab")
 _WRITE_THEIR_BODY = ("writefile", "file")
 
 _PYLAB = "import numpy, numpy as np, matplotlib.pyplot as plt; from numpy import *"
@@ -46,6 +48,12 @@ class NotebookCell:
         """Whether the kernel runs the body as code of its own language."""
         return self.is_code and (not self.magic or self.magic in _RUN_THEIR_BODY)
 
+    @property
+    def written_name(self) -> str:
+        """The name of the ``.m`` file that a ``%%file`` cell writes. Empty for any other cell."""
+        words = _words(self.arguments) if self.magic in _WRITE_THEIR_BODY else []
+        return next((posixpath.basename(word) for word in words if word.endswith(".m")), "")
+
 
 @dataclass(frozen=True)
 class Notebook:
@@ -66,10 +74,33 @@ class Notebook:
                 files[path] = before + cell.body.removesuffix("\n") + "\n"
         return {path: text for path, text in files.items() if path.strip(".")}
 
+    @property
+    def is_octave(self) -> bool:
+        return self.language in ("octave", "matlab")
+
+    def octave_code(self) -> str:
+        """The cells of Octave or MATLAB code, each after a comment like ``CELL_MARK``."""
+        return "".join(text for _, text in self._octave_pieces())
+
+    def octave_cells(self) -> Iterator[tuple[NotebookCell, int]]:
+        """Each of those cells, with the line of ``octave_code`` at which its body starts."""
+        line = 1
+        for cell, text in self._octave_pieces():
+            yield cell, line + cell.first_line
+            line += text.count("\n")
+
+    def _octave_pieces(self) -> Iterator[tuple[NotebookCell, str]]:
+        for cell in self.cells:
+            # In MATLAB's kernel, %%Title is a comment.
+            is_plain = self.is_octave and cell.magic not in (*_WRITE_THEIR_BODY, "python", "shell")
+            if cell.is_code and (is_plain or cell.written_name or cell.magic in _RUN_AS_OCTAVE):
+                before = "\n" * cell.first_line
+                yield cell, f"%{CELL_MARK[1:]}{cell.number}{before}{cell.body}\n"
+
     def python_code(self) -> str:
         """The cells that run, as plain Python, each after a ``CELL_MARK`` line."""
         pieces = []
-        for cell in self.cells:
+        for cell in () if self.is_octave else self.cells:
             if cell.runs:
                 before = "\n" * cell.first_line  # lines keep their numbers
                 pieces.append(f"{CELL_MARK}{cell.number}{before}{_python(cell.body)}\n")
@@ -107,19 +138,22 @@ def _cell(number: int, cell: dict[str, str | list[str]]) -> NotebookCell:
 
 
 def source_text(path: str, data: bytes) -> str:
-    """A notebook's code, or the text of any other file. A damaged notebook is read as text."""
-    if path.lower().endswith(".ipynb"):
-        with suppress(ValueError):
-            return read_notebook(data).python_code()
-    return decode_text(data)
+    """The code of a notebook or live script, or the text of any other file or of a damaged one."""
+    with suppress(ValueError):
+        if path.lower().endswith(".ipynb"):
+            notebook = read_notebook(data)
+            return notebook.python_code() + notebook.octave_code()
+        if is_mlx(path):
+            return mlx_code(data)
+    return without_live_markup(decode_text(data))
 
 
 def place_in_notebook(code: str, line: int) -> str:
     """Where a line of a notebook's code is in the notebook, such as "cell 3, line 2"."""
     before = code.split("\n")[:line]
     for offset, text in enumerate(reversed(before)):
-        if text.startswith(CELL_MARK):
-            return f"cell {text.removeprefix(CELL_MARK)}, line {offset}"
+        if text.startswith(CELL_MARK[1:], 1):  # Octave's comments start otherwise
+            return f"cell {text[len(CELL_MARK) :]}, line {offset}"
     return f"line {line}"
 
 

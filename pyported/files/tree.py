@@ -10,11 +10,13 @@ from pyported.errors import InputError
 from pyported.files.entries import Entry, UnreadableError, open_entries, too_many_files, zip_entries
 from pyported.files.mentions import Mentions, first_name, without_comment_lines
 
-CODE = frozenset({".m", ".py", ".ipynb"})
+CODE = frozenset({".m", ".mlx", ".py", ".ipynb"})
 # Pictures and sound. In a submission they are mostly screenshots, so only named ones are read.
 MEDIA = frozenset(".png .jpg .jpeg .bmp .tif .wav".split())
 # Whatever code may load.
-DATA = MEDIA | frozenset(".txt .csv .tsv .dat .data .mat .npy .npz .json .idx3-ubyte".split())
+DATA = MEDIA | frozenset(
+    ".txt .csv .tsv .dat .data .mat .npy .npz .json .idx3-ubyte .xls .xlsx".split()
+)
 # Archives that we cannot open. They may hold a student's work, so a person has to hear of them.
 UNSUPPORTED_ARCHIVES = frozenset({".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"})
 
@@ -28,7 +30,7 @@ SMALL_DATA_BYTES = MB // 4  # such a file is read even if no code names it: an a
 
 _MAX_PROBLEMS = 10
 _PRIVATE = re.compile("token|login|credential|password|secret", re.IGNORECASE)
-_CODE_NAME = re.compile(r"(?:^|/)([^/]*?)(?:-\d+| ?\(\d+\))?\.(m|py|ipynb)$")
+_CODE_NAME = re.compile(r"(?:^|/)([^/]*?)(?:-\d+| ?\(\d+\))?\.(m|mlx|py|ipynb)$")
 
 
 class Withheld(bytes):
@@ -132,7 +134,7 @@ def _mentions(code: Iterable[bytes]) -> Mentions:
 def _code_names(paths: Iterable[str]) -> set[tuple[str, bool]]:
     """Each code file's name without its copy number, and whether it is Octave."""
     found = (_CODE_NAME.search(path.lower()) for path in paths)
-    return {(name[1], name[2] == "m") for name in found if name}
+    return {(name[1], name[2] in ("m", "mlx")) for name in found if name}
 
 
 def _may_be_loaded(entry: Entry, mentions: Mentions) -> bool:

@@ -12,9 +12,9 @@ from pyported.syntax.python import function_names
 _SHOWN = 5
 _LIKENESS = 0.8
 _UNANSWERED = ("missing", "not_attempted")
-_DOCUMENTS = (".mlx", ".txt", ".pdf", ".docx", ".rtf")
-# A live script, or a file that lost its extension, may hold any function.
-_OPAQUE = re.compile(r".*\.mlx|(?!(readme|licen[cs]e|makefile)$)[^.]+", re.IGNORECASE)
+_DOCUMENTS = (".txt", ".pdf", ".docx", ".rtf")
+# A file that lost its extension may hold any function.
+_OPAQUE = re.compile(r"(?!(readme|licen[cs]e|makefile)$)[^.]+", re.IGNORECASE)
 
 
 def doubts_about(result: Result, tree: Tree) -> list[str]:
@@ -38,7 +38,8 @@ def _not_runnable_here(result: Result) -> list[str]:
     for part in result.parts:
         notes = [note for note in part.notes if note.kind.holds_grade]
         if notes and part.score < part.max_score:
-            reasons = [note.message for note in notes if note.kind is NoteKind.NEEDS_PERSON]
+            named = (NoteKind.NEEDS_PERSON, NoteKind.NEEDS_MATLAB)
+            reasons = [note.message for note in notes if note.kind in named]
             reason = " ".join(reasons) or part.message
             found[part.function] = f"{part.function} may work on another computer: {reason}"
     return list(found.values())

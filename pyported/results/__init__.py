@@ -19,6 +19,7 @@ class NoteKind(StrEnum):
     ORIENTATION = "orientation"  # a row for a column, or the reverse
     CARRIED_FORWARD = "carried_forward"  # the fault is in a function that this one calls
     MODERNISED = "modernised"  # code for an older Octave or NumPy was accepted
+    DIALECT = "dialect"  # MATLAB and Octave read the code differently, and this says which counted
     SIGNATURE = "signature"
     COPIES = "copies"  # there is another copy, and the choice between them is clear
     NEEDS_MATLAB = "needs_matlab"

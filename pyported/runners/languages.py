@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from pyported.runners.installation import Octave
+from pyported.runners.matlab import library
 from pyported.runners.model import Job
 from pyported.runners.plotting import stand_in_bodies
 from pyported.runners.sandbox import PACKAGE
@@ -75,6 +76,7 @@ class OctaveInterpreter:
         stubs.mkdir()
         for file in (PACKAGE / "runners/inside").glob("*.m"):
             shutil.copy(file, stubs)
+        library.install(box / "matlab")
         bodies = stand_in_bodies()
         bodies |= {name: f'error ("{why}");' for name, why in REFUSED_FUNCTIONS.items()}
         for name, body in bodies.items():
@@ -83,6 +85,7 @@ class OctaveInterpreter:
     def command(self, box: str) -> list[str]:
         quiet = ["--no-history", "--norc", "--quiet", "--no-window-system", "--no-line-editing"]
         start = 'warning ("off", "all"); addpath ([getenv("PYPORTED_BOX") "/stubs"]);'
+        start += ' addpath ([getenv("PYPORTED_BOX") "/matlab"], "-end");'
         return [str(self._octave.executable), *quiet, "--eval", f"{start} pyported_serve"]
 
     def environment(self, box: str) -> Mapping[str, str]:

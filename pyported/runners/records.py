@@ -7,6 +7,7 @@ import numpy as np
 
 from pyported.errors import InputError, RunnerError
 from pyported.runners import limits
+from pyported.runners.matlab.library import as_written
 from pyported.runners.model import CUT_SHORT, Failure, Outcome
 from pyported.values import Value
 from pyported.values.binary import decode_variables
@@ -78,10 +79,10 @@ def _failure(
         message = after if before == "parse error" and after else before
         identifier = "Octave:parse-error"
     stack = tuple(
-        (own.removeprefix(folder)[:MAX_MESSAGE], int(line) if 0 < line < 1e9 else 0)
+        (as_written(own.removeprefix(folder)[:MAX_MESSAGE]), int(line) if 0 < line < 1e9 else 0)
         for file, line in frames
         if isinstance(file, str) and (own := file.replace("\\", "/")).startswith(folder)
     )
     innermost = stack[0] if stack else ("", 0)
-    message = _POSITION.sub("", message).replace(folder, "")[:MAX_MESSAGE]
+    message = as_written(_POSITION.sub("", message).replace(folder, "")[:MAX_MESSAGE])
     return Failure(message, identifier[:100], *innermost, stack)

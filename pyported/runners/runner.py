@@ -13,6 +13,8 @@ from pyported.errors import RunnerError
 from pyported.runners import limits
 from pyported.runners.installation import find_octave
 from pyported.runners.languages import Interpreter, OctaveInterpreter, PythonInterpreter
+from pyported.runners.matlab.program import for_octave
+from pyported.runners.matlab.workbooks import WorkbookReader
 from pyported.runners.model import CUT_SHORT, Failure, Job, Language, Outcome, Program
 from pyported.runners.records import read_outcomes
 from pyported.runners.sandbox import Confinement
@@ -37,6 +39,7 @@ class Runner:
         self._confinement = Confinement(trusted, user, memory)
         self._workers: dict[tuple[str, ...], Worker] = {}
         self._versions: dict[Language, str] = {}
+        self._workbooks = WorkbookReader(self._run)
         self._sharing = False
         self._last: tuple[Program, Job] | None = None  # while its process may be paused
 
@@ -127,6 +130,11 @@ class Runner:
                 replace(harness.read(program, call, outcome), doubts=outcome.doubts)
                 for call, outcome in zip(job.calls, outcomes, strict=True)
             ]
+        if program.language == "octave":
+            files = self._workbooks.with_sheets(for_octave(program.files))
+            if files is not program.files:
+                usual = program.usual_names and files.keys() == program.files.keys()
+                program = replace(program, files=files, usual_names=usual)
         # What ended a job early may have passed, so such an end counts only when it happens again.
         with suppress(RunnerError):
             outcomes = self._attempt(program, job)

@@ -120,7 +120,8 @@ def _mismatch(opener: Token, closer: Token) -> ParseError:
 
 
 def _opens_block(token: Token) -> bool:
-    return token.text in _OWN_END and token.kind not in ("NAME", "WORD")
+    is_keyword = token.text in _OWN_END and token.kind not in ("NAME", "WORD", "OPTION")
+    return is_keyword or token.kind == "ARGUMENTS"
 
 
 def _close_blocks(tokens: list[Token]) -> Iterator[Token]:
@@ -139,7 +140,7 @@ def _close_blocks(tokens: list[Token]) -> Iterator[Token]:
                 raise ParseError(f"this '{token.text}' closes nothing", token.line)
             opener = blocks.pop()
             is_plain_end = token.text == "end" and opener.kind != "DO"
-            if not is_plain_end and token.text != _OWN_END[opener.text]:
+            if not is_plain_end and token.text != _OWN_END.get(opener.text):
                 raise _mismatch(opener, token)
         yield token
         last = token

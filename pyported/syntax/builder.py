@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from pyported.syntax import tree
+from pyported.syntax.dialect import TAKES_TEXT
 from pyported.syntax.errors import ParseError
 from pyported.syntax.lexer import NEWLINE, WORD_PIECE, Token
 from pyported.syntax.modernise import MODERN
@@ -66,6 +67,12 @@ def _checked_target(target: tree.Expression) -> tree.Expression:
     if not isinstance(root, tree.Name | tree.Ignored):
         raise ParseError("what is left of '=' cannot be assigned to", target.line)
     return target
+
+
+def _as_characters(argument: tree.Expression) -> tree.Expression:
+    if isinstance(argument, tree.StringScalar):
+        return tree.String(argument.value, span=argument.span)
+    return argument
 
 
 class Builder:
@@ -160,7 +167,40 @@ class Builder:
         return tree.UnwindProtect(parts[1], cleanup, span=_whole(parts))
 
     def function(self, parts: Parts) -> tree.FunctionDefinition:
-        return tree.FunctionDefinition(*parts[1], body=parts[3], span=_whole(parts))  # type: ignore[misc]
+        name, parameters, outputs = parts[1]
+        body = tuple(item for item in parts[3] if isinstance(item, tree.Statement))
+        blocks = tuple(item for item in parts[3] if isinstance(item, tree.ArgumentsBlock))
+        return tree.FunctionDefinition(name, parameters, outputs, body, blocks, span=_whole(parts))
+
+    def function_body(self, parts: Parts) -> tuple[tree.Node, ...]:
+        return tuple(parts)
+
+    def arguments_block(self, parts: Parts) -> tree.ArgumentsBlock:
+        rules = tuple(part for part in parts if isinstance(part, tree.ArgumentRule))
+        opener = parts[0].text
+        return tree.ArgumentsBlock(
+            rules, "Output" in opener, "Repeating" in opener, span=_whole(parts)
+        )
+
+    def argument_rule(self, parts: Parts) -> tree.ArgumentRule:
+        name, size, class_name, validators, *rest = parts
+        default = next(iter(_expressions(rest)), None)
+        return tree.ArgumentRule(name.id, size, class_name, validators, default, span=_whole(parts))
+
+    def argument_name(self, parts: Parts) -> tree.Name:
+        return tree.Name("".join(part.text for part in parts), span=_whole(parts))
+
+    def argument_size(self, parts: Parts) -> tuple[tree.Expression, ...]:
+        return _expressions(parts)
+
+    def argument_class(self, parts: Parts) -> str:
+        return "".join(part.text for part in parts)
+
+    def validators(self, parts: Parts) -> tuple[tree.Expression, ...]:
+        return tuple(parts[1]) if parts else ()
+
+    def option(self, parts: Parts) -> tree.NamedArgument:
+        return tree.NamedArgument(parts[0].text, _bare(parts[2]), span=_whole(parts))
 
     def signature(self, parts: Parts) -> tuple[str, tuple[tree.Parameter, ...], tuple[str, ...]]:
         *outputs, name = (p.text for p in parts if isinstance(p, Token) and p.kind == "NAME")
@@ -203,6 +243,8 @@ class Builder:
     def index(self, parts: Parts) -> tree.Expression:
         base, args, span = _bare(parts[0]), _expressions(parts[1:]), _whole(parts)
         if parts[1].kind == "LPAREN":
+            if isinstance(base, tree.Name) and base.id in TAKES_TEXT:
+                args = tuple(map(_as_characters, args))
             return tree.Index(base, args, span=span)
         if parts[1].kind == "LBRACE":
             return tree.CellIndex(base, args, span=span)
@@ -218,6 +260,8 @@ class Builder:
             return tree.Number(text, span=span)
         if kind == "STRING":
             return tree.String(unquote(text), text[0], span=span)
+        if kind == "STRING_SCALAR":
+            return tree.StringScalar(text[1:-1].replace('""', '"'), span=span)
         return {"LAST": tree.End, "COLON": tree.Colon, "NOT": tree.Ignored}[kind](span=span)
 
     def handle(self, parts: Parts) -> tree.FunctionHandle:

@@ -3,11 +3,16 @@
 This does the part of Octave's syntax that a grammar cannot: a quote is a transpose or a string, a
 space in brackets may be a comma, ``end`` may be an index, and ``hold on`` is a command. It never
 raises: what it cannot read becomes an ``ERROR`` token, and it goes on.
+
+In a file that declares MATLAB's dialect, double quotes make a ``STRING_SCALAR`` with no escapes,
+``f(Name=value)`` has an ``OPTION``, and ``a--b`` has two signs.
 """
 
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
+
+from pyported.syntax.dialect import declared_dialect
 
 
 class Token(NamedTuple):
@@ -89,10 +94,10 @@ TRIVIA = frozenset({"COMMENT", "BLOCK_COMMENT", "CONTINUATION"})
 # The keywords that may follow a statement with no separator between.
 CLOSERS = frozenset({"END", "ELSEIF", "ELSE", "CASE", "OTHERWISE", "UNTIL", "CATCH", "CLEANUP"})
 
-_ENDS_VALUE = frozenset(
-    {"NAME", "NUMBER", "STRING", "LAST", "TRANSPOSE", "RPAREN", "RBRACKET", "RBRACE"}
-)
-_STARTS_VALUE = frozenset({"NAME", "NUMBER", "STRING", "LAST", "LBRACKET", "AT", "NOT"})
+_ATOMS = frozenset({"NAME", "NUMBER", "STRING", "STRING_SCALAR", "LAST"})
+_ENDS_VALUE = _ATOMS | {"TRANSPOSE", "RPAREN", "RBRACKET", "RBRACE"}
+_STARTS_VALUE = _ATOMS | {"LBRACKET", "AT", "NOT"}
+_SEPARATORS = frozenset({"NEWLINE", "COMMA", "SEMICOLON"})
 _TAKES_HEADER = frozenset({"IF", "ELSEIF", "SWITCH", "CASE", "FOR", "WHILE", "FUNCTION"})
 _OPENS_BLOCK = frozenset({"ELSE", "OTHERWISE", "DO", "TRY", "CATCH", "PROTECT", "CLEANUP"})
 _NEVER_COMMANDS = frozenset({"e", "pi", "I", "i", "Inf", "inf", "J", "j", "NaN", "nan"})
@@ -118,12 +123,18 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _STRING = re.compile(_SINGLE_QUOTED)
+_STRING_SCALAR = re.compile(r'"(?:[^"\r\n]|"")*+"')
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _BLOCK_MARK = re.compile(r"[\r\n][ \t]*[%#]([{}])[ \t]*(?=[\r\n]|\Z)")
 # After a name that starts a statement: a space, then neither "(", "=" nor a spaced operator.
 _COMMAND = re.compile(rf"[ \t]++(?![(,;%#\r\n]|\Z|=(?!=)|\.\.\.|(?!')(?>{_OPERATOR})\s)")
 _NEXT_WORD = re.compile(r"[ \t]+([A-Za-z]\w*)")
 _NEXT_IS_ASSIGN = re.compile(r"[ \t]*=")
+_NEXT_IS_ONE_EQUALS = re.compile(r"[ \t]*=(?!=)")
+# What follows `arguments` where it opens a block.
+_ARGUMENTS_KIND = re.compile(
+    r"(?:[ \t]*\((?:[ \t,]|Input|Output|Repeating)+\))?(?=[ \t]*[\r\n%#,;])"
+)
 WORD_PIECE = re.compile(
     rf"{_SINGLE_QUOTED}|{_DOUBLE_QUOTED}|(?!\.\.\.)[^'\"%#;\r\n]",
 )
@@ -153,6 +164,9 @@ class _Lexer:
         self.statement_starts = True
         self.header = ""  # the keyword whose condition or signature we are in
         self.header_ends_at_paren = False
+        self.is_matlab = declared_dialect(text) == "matlab"
+        self.before_body = False  # a function has begun, but none of its statements has
+        self.in_arguments = False
 
     def run(self) -> Iterator[Token]:
         readers: dict[str, Callable[[str], None]] = {
@@ -171,7 +185,10 @@ class _Lexer:
             self.spaced = self.spaced or start > self.position
             self.position = start
             already_given = len(self.tokens)
-            readers[group](found[group])
+            if self.is_matlab and found[group][0] == '"':
+                self.string_scalar()
+            else:
+                readers[group](found[group])
             yield from self.tokens[already_given:]
 
     @property
@@ -185,6 +202,8 @@ class _Lexer:
     def code(self, kind: str, text: str) -> None:
         if self.after_value:
             self.imply_separator(kind, text)
+        if self.statement_starts and not self.in_arguments and kind not in _SEPARATORS:
+            self.before_body = kind == "FUNCTION"
         self.emit(kind, text)
         self.previous = kind
         self.after_value = kind in _ENDS_VALUE or (kind == "INCREMENT" and self.after_value)
@@ -210,16 +229,37 @@ class _Lexer:
         self.after_value = False
 
     def name(self, text: str) -> None:
-        if self.previous == "DOT" or text not in KEYWORDS:
+        after = self.position + len(text)
+        opens_arguments = text == "arguments" and self.before_body and self.statement_starts
+        if opens_arguments and (kind := _ARGUMENTS_KIND.match(self.text, after)):
+            self.in_arguments = True
+            self.code("ARGUMENTS", text + kind[0])
+        elif self.is_matlab and self.names_option(after):
+            self.code("OPTION", text)
+        elif self.previous == "DOT" or text not in KEYWORDS:
             self.identifier(text)
         elif self.nesting and self.nesting != ["body"] and text == "end":
             self.code("LAST", text)
         else:
             self.keyword(text)
 
+    def names_option(self, after: int) -> bool:
+        """Whether the name that ends at ``after`` is that of ``f(Name=value)``."""
+        in_call = self.nesting[-1:] == ["("] and self.previous in ("LPAREN", "COMMA")
+        in_own_header = self.header in ("FOR", "FUNCTION") and len(self.nesting) == 1
+        if not in_call or (in_own_header and self.header_ends_at_paren):
+            return False
+        return bool(_NEXT_IS_ONE_EQUALS.match(self.text, after))
+
+    def string_scalar(self) -> None:
+        found = _STRING_SCALAR.match(self.text, self.position)
+        self.code("STRING_SCALAR" if found else "ERROR", found[0] if found else self.rest_of_line())
+
     def identifier(self, text: str) -> None:
         after = self.position + len(text)
-        if self.statement_starts:
+        if self.in_arguments:
+            is_command = False
+        elif self.statement_starts:
             is_command = text not in _NEVER_COMMANDS and bool(_COMMAND.match(self.text, after))
         elif self.header and self.after_value and not self.nesting:
             word = _NEXT_WORD.match(self.text, after)  # if (x) hold on
@@ -234,6 +274,7 @@ class _Lexer:
         kind = KEYWORDS[text]
         self.leave_anonymous_function()
         self.code(kind, text)
+        self.in_arguments = False
         self.header = kind if kind in _TAKES_HEADER else ""
         self.header_ends_at_paren = kind == "FUNCTION"
         self.statement_starts = kind in _OPENS_BLOCK
@@ -277,8 +318,11 @@ class _Lexer:
         if text == "'" and not is_suffix:
             found = _STRING.match(self.text, self.position)
             self.code("STRING" if found else "ERROR", found[0] if found else self.rest_of_line())
+        elif kind == "INCREMENT" and self.is_matlab:
+            self.code("ADD", text[0])
         elif text in ("(", "[", "{"):
-            self.open_bracket(kind, text, is_suffix)
+            opens_validators = self.in_arguments and not self.nesting
+            self.open_bracket(kind, text, is_suffix and not opens_validators)
         elif text in (")", "]", "}"):
             self.close_bracket(kind, text)
         elif text in (",", ";"):

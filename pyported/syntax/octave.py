@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pyported.syntax.lexer import TRIVIA, Token, scan
 
 _SEPARATORS = ("NEWLINE", "SEMICOLON", "COMMA")
+_OPENS_BLOCK = frozenset("ARGUMENTS DO FOR FUNCTION IF PROTECT SWITCH TRY WHILE".split())
 
 
 class FunctionHeader(NamedTuple):
@@ -31,7 +32,7 @@ def words_in(text: str) -> frozenset[str]:
 
 def quoted_in(text: str) -> list[str]:
     """The string literals and the words of commands, as written but for their outer quotes."""
-    tokens = (token for token in scan(text) if token.kind in ("STRING", "WORD"))
+    tokens = (token for token in scan(text) if token.kind in ("STRING", "STRING_SCALAR", "WORD"))
     return [token.text.strip("'\"") for token in tokens]
 
 
@@ -47,6 +48,22 @@ def function_names(text: str) -> list[str]:
     # Each line is read alone, as a stray bracket in prose would swallow the lines after it.
     headers = (main_header(line) for line in text.split("\n") if "function" in line)
     return [header.name for header in headers if header]
+
+
+def functions_alone(script: str) -> dict[str, str]:
+    """Each function that a script defines, as a function file whose lines keep their numbers."""
+    found, depth, opener = [], 0, None
+    for token in scan(script):
+        if token.kind == "FUNCTION" and not opener:
+            opener, depth = token, 0
+        depth += (token.kind in _OPENS_BLOCK) - (token.kind in ("END", "UNTIL"))
+        if opener and depth == 0:
+            found.append((opener, token.end))
+            opener = None
+    if opener:
+        found.append((opener, len(script)))
+    texts = ("\n" * (first.line - 1) + script[first.start : end] + "\n" for first, end in found)
+    return {header.name: text for text in texts if (header := main_header(text))}
 
 
 def renamed(text: str, name: str) -> str:

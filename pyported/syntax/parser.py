@@ -1,6 +1,7 @@
 """Octave text to a tree."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -10,6 +11,7 @@ import lark
 from pyported.syntax import tree
 from pyported.syntax.blocks import arrange
 from pyported.syntax.builder import Builder
+from pyported.syntax.dialect import declared_dialect
 from pyported.syntax.errors import ParseError
 from pyported.syntax.lexer import Token, tokenize
 
@@ -39,7 +41,7 @@ def parse(text: str, file: str = "") -> tree.File:
     try:
         if len(text) > MAX_CHARACTERS:
             raise ParseError(f"the file is longer than {MAX_CHARACTERS:,} characters", 1)
-        result = _build(arrange(tokenize(text)))
+        result = replace(_build(arrange(tokenize(text))), dialect=declared_dialect(text))
         _check(result)
     except ParseError as error:
         raise ParseError(error.reason, error.line, file) from None

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from pyported.syntax.dialect import Dialect
+
 
 class Span(NamedTuple):
     """``text[start:end]`` is a node's source, without any parentheses around the whole of it."""
@@ -61,6 +63,21 @@ class Number(Expression):
 class String(Expression):
     value: str  # with doubled quotes and, between double quotes, backslash escapes resolved
     quote: str = "'"
+
+
+@dataclass(frozen=True)
+class StringScalar(Expression):
+    """MATLAB's ``"text"``, which is one string and not a row of characters."""
+
+    value: str
+
+
+@dataclass(frozen=True)
+class NamedArgument(Expression):
+    """MATLAB's ``Name=value`` in a call, which passes ``'Name'`` and then the value."""
+
+    name: str
+    value: Expression
 
 
 @dataclass(frozen=True)
@@ -310,16 +327,36 @@ class Declaration(Statement):
 
 
 @dataclass(frozen=True)
+class ArgumentRule(Node):
+    """One line of an ``arguments`` block: ``name (size) class {validators} = default``."""
+
+    name: str  # "options.Name" for a name-value argument
+    size: tuple[Expression, ...]
+    class_name: str
+    validators: tuple[Expression, ...]
+    default: Expression | None
+
+
+@dataclass(frozen=True)
+class ArgumentsBlock(Node):
+    rules: tuple[ArgumentRule, ...]
+    is_output: bool = False
+    is_repeating: bool = False
+
+
+@dataclass(frozen=True)
 class FunctionDefinition(Statement):
     name: str
     parameters: tuple[Parameter, ...]
     outputs: tuple[str, ...]
     body: Block
+    arguments: tuple[ArgumentsBlock, ...] = ()  # in the source they come before the body
 
 
 @dataclass(frozen=True)
 class File(Node):
     body: Block
+    dialect: Dialect | None = None  # what the file declares
 
     @property
     def functions(self) -> tuple[FunctionDefinition, ...]:
@@ -331,6 +368,13 @@ class File(Node):
         """Octave's rule: a file is a function file if its first code is a definition."""
         code = (item for item in self.body if not isinstance(item, Comment | Blank))
         return not isinstance(next(code, None), FunctionDefinition)
+
+
+def root_name(target: Expression) -> str | None:
+    """The variable that ``target`` is, or is a part of."""
+    while isinstance(target, Index | CellIndex | Field | DynamicField):
+        target = target.base
+    return target.id if isinstance(target, Name) else None
 
 
 def children(node: Node) -> Iterator[Node]:

@@ -1,9 +1,13 @@
-"""A tree back to Octave text that parses to an equal tree and runs on every supported Octave."""
+"""A tree back to Octave text that parses to an equal tree and runs on every supported Octave.
+
+MATLAB's strings and ``Name=value`` are written so that they mean the same in every dialect.
+"""
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum, auto
 
 from pyported.syntax import tree
+from pyported.syntax.dialect import declaring
 from pyported.syntax.strings import quote
 
 
@@ -52,7 +56,8 @@ def unparse(node: tree.Node) -> str:
             lines[-1:] = ["  ".join([*lines[-1:], f"%{item.text}"])]
         else:
             lines.append(item)
-    return "".join(f"{line}\n" for line in lines)
+    text = "".join(f"{line}\n" for line in lines)
+    return declaring(text, node.dialect) if isinstance(node, tree.File) else text
 
 
 def _text(node: tree.Expression, at_least: int = _Level.ASSIGN) -> str:
@@ -88,6 +93,10 @@ def _expression(node: tree.Expression) -> tuple[str, _Level]:
             return text, _Level.LITERAL
         case tree.String(value, mark):
             return quote(value, mark), _Level.LITERAL
+        case tree.StringScalar(value):
+            return f"__string__({quote(value)})", _Level.INDEXED
+        case tree.NamedArgument(name, argument):
+            return f"'{name}', {_text(argument)}", _Level.ASSIGN
         case tree.FunctionHandle(name):
             return f"@{name}", _Level.LITERAL
         case tree.Colon():
@@ -185,8 +194,20 @@ def _statement(node: tree.Node) -> list[str | tree.Block]:
         case tree.Declaration(kind, names):
             return [f"{kind} {' '.join(map(_parameter, names))};"]
         case tree.FunctionDefinition():
-            return [f"function {signature(node)}", node.body, "end"]
+            blocks = (f"  {line}" for block in node.arguments for line in _arguments(block))
+            return [f"function {signature(node)}", *blocks, node.body, "end"]
     raise TypeError(f"not a statement: {node!r}")
+
+
+def _arguments(block: tree.ArgumentsBlock) -> Iterator[str]:
+    kinds = ["Output"] * block.is_output + ["Repeating"] * block.is_repeating
+    yield f"arguments ({', '.join(kinds)})" if kinds else "arguments"
+    for rule in block.rules:
+        size = f"({_list(rule.size)})" if rule.size else ""
+        validators = f"{{{_list(rule.validators)}}}" if rule.validators else ""
+        default = f"= {_text(rule.default)}" if rule.default else ""
+        yield "  " + " ".join(filter(None, [rule.name, size, rule.class_name, validators, default]))
+    yield "end"
 
 
 def _clauses(keyword: str, clauses: Iterable[tree.Clause]) -> Iterator[str | tree.Block]:

@@ -114,8 +114,7 @@ def test_a_submit_script_is_never_run(runner):
 @pytest.mark.parametrize(
     ("call", "kind"),
     [
-        ("sumsqr(X)", "needs_matlab"),
-        ("sum(X, 'all')", "needs_matlab"),
+        ("table(X)", "needs_matlab"),
         ("pdist(X)", "needs_package"),
     ],
 )
@@ -139,12 +138,6 @@ def test_a_students_text_cannot_steer_the_terminal(runner):
     result = check(runner, spoilt("predict.m", " p = sig", ' error("%s", "\\033[2J"); p = sig'))
     assert "[2J" in feedback_text(result)
     assert "\033" not in feedback_text(result)
-
-
-@pytest.mark.parametrize("call", ["mean(X, 'all')", "std(X > 0)", "height(X)", "shift(X, 1)"])
-def test_what_only_some_octaves_accept_passes_or_is_named(runner, call):
-    part = parts(check(runner, spoilt("predict.m", " p = sig", f" {call}; p = sig")), "predict")[0]
-    assert part.status == "pass" or kinds(part) in (["needs_matlab"], ["needs_version"])
 
 
 def test_work_whose_result_is_lost_is_wrong_not_unattempted(runner):

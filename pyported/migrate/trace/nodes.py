@@ -3,16 +3,10 @@
 from collections.abc import Iterator
 
 from pyported.syntax import tree
+from pyported.syntax.tree import root_name
 
 Chain = tree.Index | tree.CellIndex | tree.Field | tree.DynamicField
 Loop = tree.For | tree.While | tree.DoUntil
-
-
-def root_name(target: tree.Expression) -> str | None:
-    """The variable that ``target`` is, or is a part of."""
-    while isinstance(target, Chain):
-        target = target.base
-    return target.id if isinstance(target, tree.Name) else None
 
 
 def call_of(node: tree.Node) -> tree.Index | None:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from pyported.migrate.trace.model import Place, runs
-from pyported.migrate.trace.nodes import Chain, Loop, call_of, replaced_in, root_name, stored_in
+from pyported.migrate.trace.nodes import Chain, Loop, call_of, replaced_in, stored_in
 from pyported.syntax import tree
+from pyported.syntax.tree import root_name
 from pyported.syntax.unparse import unparse
 
 INNER = "(inner)"  # the label of an array inside the variable that is assigned to
@@ -34,7 +35,7 @@ class Prober:
         self._probed_arguments = probed
 
     def file(self, node: tree.File) -> tree.File:
-        return tree.File(((_DECLARE,) if node.is_script else ()) + self._block(node.body))
+        return replace(node, body=((_DECLARE,) if node.is_script else ()) + self._block(node.body))
 
     def _number(self, node: tree.Node, label: str = "") -> int:
         """Add a place, and give the number by which Octave reports it."""

@@ -72,6 +72,8 @@ class Reader:
                 return self.fields(self.count(), depth)
             case "struct":
                 return self.struct_array(depth)
+            case "class":
+                return self.strings(depth)
             case "range" | "double_range":
                 return self.range()
             case "lazy_index":
@@ -162,6 +164,15 @@ class Reader:
         for name, cell in fields.items():
             structs[name] = cell
         return structs
+
+    def strings(self, depth: int) -> Value:
+        """A MATLAB string as text, and an array of them as a cell. No other object is read."""
+        name = self.text()
+        if name != "string":
+            raise InputError(f"an object of class {name[:40]!r} is not supported")
+        [field] = self.fields(self.count(), depth).values()
+        texts = expect_array(expect_array(field).item())
+        return texts.item() if texts.size == 1 else texts
 
     def range(self) -> NDArray[np.float64]:
         first, limit, step = self.numbers("", 3).tolist()

@@ -8,11 +8,12 @@ from collections.abc import Set
 from dataclasses import replace
 
 from pyported.migrate.kinds import Kind, Type
-from pyported.migrate.trace.nodes import root_name, targets_in
+from pyported.migrate.trace.nodes import targets_in
 from pyported.migrate.translate.analysis.bindings import AliasSite
 from pyported.migrate.translate.analysis.decisions import MustCopy, MustDeepCopy
 from pyported.migrate.translate.analysis.state import State
 from pyported.syntax import tree
+from pyported.syntax.tree import root_name
 
 
 def is_mutable(kind: Kind) -> bool:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from pyported.migrate.kinds import Form, Type
-from pyported.migrate.trace.nodes import Loop, replaced_in, root_name, targets_in
+from pyported.migrate.trace.nodes import Loop, replaced_in, targets_in
 from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.analysis.state import State
 from pyported.syntax import tree
+from pyported.syntax.tree import root_name
 
 _ONE = tree.Number("1")
 _Sizes = tuple[tree.Expression, ...]

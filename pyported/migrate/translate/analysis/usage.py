@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
-from pyported.migrate.trace.nodes import Chain, Loop, replaced_in, root_name, stored_in, targets_in
+from pyported.migrate.trace.nodes import Chain, Loop, replaced_in, stored_in, targets_in
 from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.syntax import tree
+from pyported.syntax.tree import root_name
 
 # Built-ins whose arguments, from this position on, are sizes or counts.
 _COUNTS_FROM = {

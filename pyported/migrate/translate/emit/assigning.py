@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyported.migrate.kinds import Kind, Type
-from pyported.migrate.trace.nodes import root_name
 from pyported.migrate.translate.analysis.bindings import AliasSite
 from pyported.migrate.translate.emit.code import Code, code, source_name, statement, tuple_code
 from pyported.migrate.translate.emit.expressions import Expressions
@@ -15,6 +14,7 @@ from pyported.migrate.translate.emit.storing.containers import store_into
 from pyported.migrate.translate.emit.variables import bind, kept
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
+from pyported.syntax.tree import root_name
 
 _DELETING = (tree.Matrix(()), tree.String(""), tree.String("", '"'))
 

@@ -93,6 +93,8 @@ class _FunctionBuilder:
         with scope.located(function):
             if "varargout" in function.outputs:
                 raise Refusal("varargout")
+            if function.arguments:
+                raise Refusal("an arguments block")
             parameters = self._parameters()
             body = self._prologue() + statements.block(function.body)
             if statements.reachable and function.outputs:

@@ -4,7 +4,7 @@ import ast
 from typing import NamedTuple
 
 from pyported.migrate.kinds import TEXT, UNKNOWN, Form, Kind, Property, Type, join_all
-from pyported.migrate.trace.nodes import Loop, root_name, stored_in
+from pyported.migrate.trace.nodes import Loop, stored_in
 from pyported.migrate.translate.analysis import index_bases
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merged
 from pyported.migrate.translate.analysis.decisions import CreateBeforeLoop
@@ -31,6 +31,7 @@ from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.emit.variables import bind, copied
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
+from pyported.syntax.tree import root_name
 
 # Kinds only ever widen, so a few rounds settle them unless a value nests inside itself.
 _MOST_ROUNDS = 8

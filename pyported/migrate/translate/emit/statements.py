@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pyported.migrate.kinds import BOOL, Kind, Type
-from pyported.migrate.trace.nodes import call_of, root_name
+from pyported.migrate.trace.nodes import call_of
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merged
 from pyported.migrate.translate.analysis.declarations import declared_attributes, declared_kind
 from pyported.migrate.translate.emit.assigning import assignment
@@ -18,6 +18,7 @@ from pyported.migrate.translate.emit.python.comments import comment_lines
 from pyported.migrate.translate.emit.python.nodes import CommentLine, TryCatch
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
+from pyported.syntax.tree import root_name
 
 
 class _Branch(NamedTuple):

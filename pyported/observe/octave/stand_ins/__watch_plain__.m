@@ -28,7 +28,7 @@ function value = __watch_plain__ (value, abridge)
     for key = keys (map)
       value.(num2str (key{1})) = __watch_plain__ (map(key{1}), abridge);
     end
-  elseif (! ischar (value))
+  elseif (! ischar (value) && ! isstring (value))
     value = ["<" class(value) ">"];
   end
 end

@@ -1,0 +1,33 @@
+"""Change source text so that every line keeps its number."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pyported.syntax import tree
+
+
+class Edit(NamedTuple):
+    """Put ``text``, which is one line, in the place of ``source[start:end]``."""
+
+    start: int
+    end: int
+    text: str
+
+
+def replacing(node: tree.Node, text: str) -> Edit:
+    return Edit(node.span.start, node.span.end, text)
+
+
+def wrapping(node: tree.Node, function: str) -> list[Edit]:
+    """The edits that pass an expression through a function."""
+    start, end = node.span.start, node.span.end
+    return [Edit(start, start, f"{function}("), Edit(end, end, ")")]
+
+
+def edited(source: str, edits: Iterable[Edit], line_end: str) -> str:
+    """``source`` with the edits made. ``line_end`` stands for each line break that one removes."""
+    pieces, copied = [], 0
+    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
+        pieces += [source[copied:start], text, line_end * source.count("\n", start, end)]
+        copied = end
+    return "".join(pieces) + source[copied:]
