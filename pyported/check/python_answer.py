@@ -73,11 +73,12 @@ class PythonAnswer:
                     yield from self._other_outputs(convention)
 
     def _helper_choices(self, copy: Copy) -> Iterator[Mapping[str, object]]:
-        """The assignment's helpers, then the student's own, which may have other signatures."""
+        """The assignment's helpers, then those that the student defines or imports."""
         ours = self.context.assignment.python_helpers
         yield ours
         used = {loose(name) for name in ours if loose(name) in loose(copy.code)}
-        if theirs := {loose(found.name) for found in self._code.copies(used)}:
+        theirs = {loose(found.name) for found in self._code.copies(used)}
+        if used and (theirs := theirs | (used & self._code.imported_by(copy.path))):
             yield {name: helper for name, helper in ours.items() if loose(name) not in theirs}
 
     def _other_outputs(self, tried: "_PythonConvention") -> Iterator["_PythonConvention"]:

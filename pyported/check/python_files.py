@@ -7,7 +7,13 @@ from collections.abc import Collection, Iterator, Mapping
 from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, folder_of, is_notebook
 from pyported.files.notebooks import read_notebook
 from pyported.files.text import decode_text
-from pyported.syntax.python import loose, positional_parameters, read_top_level
+from pyported.syntax.python import (
+    Import,
+    imported_name,
+    loose,
+    positional_parameters,
+    read_top_level,
+)
 
 
 class PythonFiles:
@@ -62,6 +68,18 @@ class PythonFiles:
                 own = self.defined_in(self._written[path]) if path in self._written else ()
                 lacking = set(wanted) - {loose(copy.name) for copy in own}
                 yield from (copy for copy in self.defined_in(path) if loose(copy.name) in lacking)
+
+    def imported_by(self, path: str) -> set[str]:
+        """The loose names that a file takes from libraries: from no module that was handed in."""
+        source = read_top_level(self.texts[path], path)
+        own = {posixpath.basename(each).removesuffix(".py") for each in self.texts}
+        names = set()
+        for node in (statement.node for statement in source.statements):
+            if isinstance(node, Import):
+                module = getattr(node, "module", None) or node.names[0].name
+                if module.rpartition(".")[2] not in own and "util" not in module:
+                    names.add(loose(imported_name(node.names[0])))
+        return names
 
     def with_idle_cells(self) -> dict[str, str]:
         """Each file's code, followed by the text of any cells that do not run."""

@@ -28,15 +28,23 @@ def same_probabilities(args: Values, expected: Values, actual: Values, slack: fl
 
 # On the course's own data, these are within one validation example of each other.
 _COURSE_ANSWERS = ((1, 0.1), (0.3, 0.1), (3, 0.1))
+# Grids and solvers differ on the very best pair, but agree on its region. For the best pair of each
+# of ex6's validation sets, these are the ranges of C and of sigma.
+_GOOD_PAIRS: dict[tuple[float, ...], tuple[tuple[float, float], ...]] = {
+    (0.1, 0.1): ((0, 2.5), (0, 0.25)),
+    (30, 0.1): ((1.5, np.inf), (0, 0.25)),
+    (0.3, 0.3): ((0, np.inf), (0.15, np.inf)),
+}
 
 
 def best_pair(args: Values, expected: Values, actual: Values) -> bool:
-    """The best pair to half a step of the grid, or the constants that the course allows."""
+    """A pair in the same region as the best, or one of the constants that the course allows."""
     if not all(map(_alike, expected, actual)) or min(actual) <= 0:
         return False
-    steps = 2 * np.log10(np.divide(actual, expected))
-    found = np.abs(steps).max() < 0.5
-    return bool(found or any(np.allclose(actual, pair) for pair in _COURSE_ANSWERS))
+    if region := _GOOD_PAIRS.get(tuple(map(float, expected))):
+        inside = all(low <= got <= high for got, (low, high) in zip(actual, region, strict=True))
+        return inside or any(np.allclose(actual, pair) for pair in _COURSE_ANSWERS)
+    return np.allclose(actual, expected)  # it is being compared with a known mistake's pair
 
 
 def any_nearest(args: Values, expected: Values, actual: Values, slack: float = 1) -> bool:

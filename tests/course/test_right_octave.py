@@ -33,6 +33,8 @@ VARIANTS = [
     ("ex6 dataset3Params", "", "C = 0.3; sigma = 0.1;"),
     ("ex6 dataset3Params", "score < best", "score <= best"),
     ("ex6 dataset3Params", "[0.01 0.03 0.1 0.3 1 3 10 30]", "0.01 * 3 .^ (0:7)"),
+    ("ex6 dataset3Params", "[0.01 0.03 0.1 0.3 1 3 10 30]", "logspace(-3, 3, 7)"),
+    ("ex6 dataset3Params", "for c = values", "for c = [1 3 10]"),
     ("ex6 emailFeatures", "", "x = ismember(1:1899, word_indices);"),
     (
         "ex7 findClosestCentroids",
@@ -55,7 +57,6 @@ EDGES = [
     ("ex2 predict", ">=", ">", "exactly 0.5"),
     ("ex4 nnCostFunction", "eye(num_labels)", "eye(max(y))", "last class"),
     ("ex5 linearRegCostFunction", "X' * e", "sum(X .* e)'", "a single example"),
-    ("ex6 dataset3Params", "for c = values", "for c = [1 3 10]", "ends of the suggested range"),
     ("ex6 processEmail", "word_indices; find", "word_indices, find", "two unknown words"),
     ("ex7 computeCentroids", ", :), 1)", ", :))", "one member"),
     (

@@ -1,4 +1,4 @@
-"""Exercise 6. A stand-in classifier takes the place of half a minute of training."""
+"""Exercise 6. Small data and a quick SVM take the place of half a minute of training."""
 
 from pyported.assignments import OCTAVE_REF, Assignment, Function, Part
 from pyported.course import rules
@@ -45,6 +45,7 @@ assignment = Assignment(
             mistakes=mistakes.SEARCH,
             uses=["gaussianKernel"],
             starter=lambda *sets: (1, 0.3),
+            seconds=20,  # for those who train with scikit-learn, or with code of their own
         ),
         Function(
             "word_indices = processEmail(email_contents)",

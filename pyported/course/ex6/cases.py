@@ -9,6 +9,7 @@ from numpy.random import Generator
 from pyported.assignments.model import Case
 from pyported.course import draw
 from pyported.course.anchoring import anchored
+from pyported.course.ex6 import examples
 from pyported.values import Array, Row
 
 VOCABULARY_SIZE = 1899
@@ -33,19 +34,17 @@ def kernel(rng: Generator) -> Iterator[Case]:
         yield Case(oriented(x1), oriented(x2), sigma)
 
 
-def _labelled(rng: Generator, first: tuple[float, float], rows: int) -> tuple[Array, Array]:
-    X = np.vstack([first, [0.2, 0.9], [0.9, 0.2], draw.decimals(rng, rows - 3, 2)])
-    return X, (X[:, 0] > X[:, 1]).astype(float)
+def _labelled(rng: Generator, classes: tuple[str, str]) -> tuple[Array, Array]:
+    rows = [[*point.split(","), label] for label in (0, 1) for point in classes[label].split()]
+    table = rng.permutation(np.array(rows, dtype=float))
+    return table[:, :2] / 100, table[:, 2]
 
 
 def search(rng: Generator) -> Iterator[Case]:
-    """The first training example is the (C, sigma) at which the stand-in classifier does best.
-
-    The task only suggests a grid, so points depend on pairs one step from the course's answer.
-    """
-    far = "a best pair near the ends of the suggested range"
-    for best, edge in ((3, 0.3), ""), ((1, 0.03), ""), ((0.03, 3), far):
-        yield Case(*_labelled(rng, best, 4), *_labelled(rng, (0.3, 10), 14), edge=edge)
+    """The training set stays the same, so only the validation error tells the pairs apart."""
+    training = _labelled(rng, examples.TRAINING)
+    for validation in examples.SMALL_C, examples.LARGE_C, examples.LARGE_SIGMA:
+        yield Case(*training, *_labelled(rng, validation))
 
 
 @partial(anchored, seeded=1)

@@ -42,23 +42,35 @@ def porterStemmer(word: str | None = None) -> str | _Stemmer:
 
 
 class SVC:
-    """The classifier of ``svmPredict.m``, with the methods of scikit-learn's."""
+    """The least-squares SVM of ``svmTrain.m``, with the main methods of scikit-learn's class.
 
-    def __init__(self, C: float = 1.0, *, gamma: float = 1.0, **_: object) -> None:
+    It saves importing scikit-learn. Code that needs more of that is run again with the real one.
+    """
+
+    def __init__(self, C: float = 1.0, *, gamma: float, kernel: str = "rbf", **_: object) -> None:
+        if kernel != "rbf":
+            raise TypeError("the stand-in SVM has only a Gaussian kernel")
         self.C = C
         self.gamma = gamma
 
     def fit(self, X: Array, y: Array) -> "SVC":
-        if len(X) != np.size(y):
-            raise ValueError(f"X has {len(X)} rows but y has {np.size(y)} labels")
-        self.X = X
+        count = len(X)
+        if count != np.size(y):
+            raise ValueError(f"X has {count} rows but y has {np.size(y)} labels")
+        self.X, self.classes = np.asarray(X), np.array([np.min(y), np.max(y)])
+        system = np.ones((count + 1, count + 1))
+        system[:-1, :-1], system[-1, -1] = self._similarities(X) + np.eye(count) / self.C, 0
+        signs = np.where(np.ravel(y) > 0, 1, -1)
+        self.weights = np.linalg.solve(system, np.append(signs, 0))
         return self
 
+    def _similarities(self, X: Array) -> Array:
+        distances = np.square(np.asarray(X)[:, None] - self.X).sum(axis=2)
+        return np.asarray(np.exp(-self.gamma * distances))
+
     def predict(self, X: Array) -> Array:
-        best = (30, 0.01) if np.array_equal(X, self.X) else self.X[0]
-        pair = np.array([self.C, (2 * self.gamma) ** -0.5])
-        steps = np.round(2 * np.abs(np.log10(pair / best))).sum()
-        return np.asarray((X[:, 0] > X[:, 1]) ^ (np.arange(len(X)) < steps), dtype=float)
+        scores = self._similarities(X) @ self.weights[:-1] + self.weights[-1]
+        return np.where(scores >= 0, self.classes[1], self.classes[0])
 
     def score(self, X: Array, y: Array) -> float:
         return float(np.mean(self.predict(X) == np.ravel(y)))
@@ -85,7 +97,7 @@ def svmTrain(
 ) -> SVC:
     gap = 0.01
     similarity = np.asarray(kernelFunction(np.zeros(2), np.array([gap, 0]), *args)).item()
-    return SVC(C, gamma=-np.log(similarity) / gap**2).fit(X, Y)
+    return SVC(C, gamma=-np.log(max(similarity, np.finfo(float).tiny)) / gap**2).fit(X, Y)
 
 
 def svmPredict(model: SVC, X: Array) -> Array:

@@ -1,12 +1,5 @@
 function pred = svmPredict(model, X)
-  % A stand-in for grading: one more label is wrong for each step of the usual grid between
-  % the model's (C, sigma) and the best pair. On new data that pair is the first training
-  % example; on the training data itself it is the pair that overfits most.
-  if isequal(X, model.X)
-    best = [30, 0.01];
-  else
-    best = model.X(1, :);
-  end
-  steps = sum(round(2 * abs(log10([model.C, model.sigma] ./ best))));
-  pred = double(xor(X(:, 1) > X(:, 2), (1:rows(X))' <= steps));
+  % 0 or 1 for each row of X, from a model of the stand-in svmTrain.
+  K = exp(-model.gamma * sumsq(permute(X, [1 3 2]) - permute(model.X, [3 1 2]), 3));
+  pred = double(K * (model.alphas .* model.y) + model.b >= 0);
 end
