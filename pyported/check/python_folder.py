@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from pyported.check.python_files import PythonFiles
 from pyported.check.submission import Copy, folder_of
 from pyported.files.mentions import Mentions, first_name, upload_order
-from pyported.files.tree import CODE, Withheld
+from pyported.files.tree import CODE, Withheld, is_private
 
 
 class PythonFolder:
@@ -28,10 +28,12 @@ class PythonFolder:
         self.changed: dict[str, str] = {}
         homes = {folder_of(copy.path) for copy in graded}
         beside = [text for path, text in code.texts.items() if folder_of(path) in homes]
-        mentions = Mentions(beside)
+        mentions, own_mentions = Mentions(beside), Mentions({copy.code for copy in graded})
         for path, data in {**code.written_data, **handed_in}.items():
             if isinstance(data, Withheld):
                 self.changed[path] = data.reason
+            elif is_private(path) and path not in code.texts and not own_mentions.name(path):
+                continue  # a script that submits may name it, but the answer does not
             elif not path.lower().endswith(tuple(CODE)) and _is_used(path, homes, mentions):
                 self.files[path] = given.get(posixpath.basename(path), data)
                 if self.files[path] != data:

@@ -70,7 +70,7 @@ class SVC:
 
     def predict(self, X: Array) -> Array:
         scores = self._similarities(X) @ self.weights[:-1] + self.weights[-1]
-        return np.where(scores >= 0, self.classes[1], self.classes[0])
+        return np.asarray(self.classes[(scores >= 0).astype(int)])
 
     def score(self, X: Array, y: Array) -> float:
         return float(np.mean(self.predict(X) == np.ravel(y)))
