@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 from pyported.errors import InputError
 
-FORMAT = 1
+FORMAT = 2  # it only adds fields and kinds of note to format 1
 
 Status: TypeAlias = Literal["pass", "fail", "error", "timeout", "missing", "not_attempted"]
 
@@ -26,6 +26,8 @@ class NoteKind(StrEnum):
     NEEDS_PACKAGE = "needs_package"
     NEEDS_VERSION = "needs_version"
     NEEDS_PERSON = "needs_person"
+    SLIP = "slip"  # where a repair was found, and of what kind, but never the edit itself
+    CONDITION = "condition"  # the inputs on which it fails
 
     @property
     def holds_grade(self) -> bool:
@@ -70,6 +72,20 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
+class Repair:
+    """A small change to a student's file that makes a part pass.
+
+    It may quote the reference, so it is for staff only.
+    """
+
+    file: str
+    line: int  # where ``before`` starts
+    before: str  # whole lines, from the first that changes to the last
+    after: str
+    summary: str = ""  # the edits alone, such as "`<` to `<=`"; equal for the same repair
+
+
+@dataclass(frozen=True)
 class Verdict:
     """How one part went."""
 
@@ -79,6 +95,7 @@ class Verdict:
     score: float
     max_score: float
     mistake: Diagnosis | None = None
+    repair: Repair | None = None
     notes: tuple[Note, ...] = ()
     message: str = ""  # what went wrong, in a sentence
     file: str = ""  # the student's file, and for an error its line
@@ -115,7 +132,7 @@ def to_json(record: Any) -> Any:
 
 def from_json(document: dict[str, Any]) -> Result:
     """The Result that ``to_json`` gave this for. Raises InputError for a later format."""
-    if document["format"] != FORMAT:
+    if document["format"] not in range(1, FORMAT + 1):
         raise InputError(f"this result has format {document['format']}: upgrade pyported")
     nested: dict[str, Any] = {
         "parts": tuple(map(_verdict, document["parts"])),
@@ -131,6 +148,7 @@ def _note(note: dict[str, str]) -> Note:
 
 def _verdict(part: dict[str, Any]) -> Verdict:
     nested: dict[str, Any] = {
+        "repair": part.get("repair") and Repair(**part["repair"]),
         "mistake": part["mistake"] and Diagnosis(**part["mistake"]),
         "notes": tuple(map(_note, part["notes"])),
         "counterexample": part["counterexample"] and Counterexample(**part["counterexample"]),

@@ -29,7 +29,7 @@ def test_a_wrong_zip_exits_1_with_one_json_document(cli, tmp_path):
             archive.writestr(f"ex2/{name}", text)
     outcome = cli("check", tmp_path / "work.zip", "--json")
     result = json.loads(outcome.stdout)
-    assert (outcome.exit_code, result["format"], result["score"]) == (1, 1, 70)
+    assert (outcome.exit_code, result["format"], result["score"]) == (1, 2, 70)
     assert result["parts"][-1]["mistake"].keys() == {"id", "message"}
 
 

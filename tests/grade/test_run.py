@@ -55,7 +55,7 @@ def test_nobody_vanishes_and_nobody_is_silently_given_zero(messy):
 def test_results_carry_what_is_needed_to_repeat_them(messy):
     _, document, _ = messy
     for result in document["results"]:
-        assert (result["format"], result["seed"]) == (1, document["seed"])
+        assert (result["format"], result["seed"]) == (2, document["seed"])
         assert "pyported" in result["versions"]
     assert document["seed"] != 0  # the assignment's own, which students may know
 
