@@ -1,5 +1,5 @@
 #!/bin/sh
-# Install whichever of the named programs are missing, with the system's package manager.
+# Install whichever of the named programs and Octave packages are missing, with the system's package manager.
 set -eu
 
 packages=""
@@ -8,6 +8,8 @@ for program in "$@"; do
   case "$program" in
     octave-cli) [ -n "${OCTAVE_EXECUTABLE:-}" ] || packages="$packages octave" ;;
     bwrap) [ "$(uname)" != Linux ] || packages="$packages bubblewrap" ;;
+    octave-*) ls -d "/usr/share/octave/packages/${program#octave-}"-* >/dev/null 2>&1 ||
+      packages="$packages $program" ;;
     chromedriver) packages="$packages chromium-driver" ;;
     *) packages="$packages $program" ;;
   esac

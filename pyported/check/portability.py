@@ -8,6 +8,7 @@ from pyported.check.octave_source import OctaveSource
 from pyported.results import Note, NoteKind
 from pyported.runners import Failure
 from pyported.runners.matlab.library import NEEDS_MATLAB
+from pyported.runners.octave_packages import package_advice
 from pyported.syntax.octave import code_tokens
 
 # Given a vector as one of several dimensions, Octave 7 takes its first element; Octave 10 refuses.
@@ -28,7 +29,6 @@ SIZE_VECTOR_NOTE = Note(
 )
 
 _UNDEFINED = re.compile(r"'(\w+)' undefined")
-_PACKAGE = re.compile(r"belongs to the (\w+) package|package (\w+) is not installed")
 _COMPLAINER = re.compile(r"Invalid call to (\w+)|(\w+): ")
 _TOO_MANY = re.compile(r"called with too many (?:inputs|outputs)")
 _OPTION = re.compile(r"""['"]([A-Za-z][\w-]{2,})['"]""")
@@ -59,9 +59,8 @@ def portability_note(
     undefined = _UNDEFINED.match(message)
     if undefined and undefined[1] in source.variables:
         return None  # it is the student's own variable, used too early
-    if package := _PACKAGE.search(message):
-        needs = f"This needs Octave's {package[1] or package[2]} package, which is not loaded here."
-        return Note(NoteKind.NEEDS_PACKAGE, f"{needs} Use core Octave only.")
+    if advice := package_advice(message, source.statement_at(failure.line)):
+        return Note(NoteKind.NEEDS_PACKAGE, advice)
     if undefined and (undefined[1] in MATLAB_ONLY or "not yet implemented in Octave" in message):
         return _missing(undefined[1])
     if failure.identifier == NEEDS_MATLAB:

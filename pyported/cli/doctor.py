@@ -9,6 +9,7 @@ from pyported.cli import options
 from pyported.errors import PyportedError, SetupError
 from pyported.runners import Language, Runner, find_octave
 from pyported.runners.leaks import readable_copies
+from pyported.runners.octave_packages import LOADED_ON_NEED, how_to_install, installed_packages
 from pyported.runners.sandbox import PACKAGE
 from pyported.version import VERSION
 
@@ -25,6 +26,8 @@ def command(octave: str | None, as_json: bool) -> None:
     languages: list[Language] = ["python", "octave"] if findings["Octave"]["ok"] else ["python"]
     findings["Sandbox"] = _finding(lambda: _sandbox(octave, languages))
     ready = all(finding["ok"] for finding in findings.values())
+    if findings["Octave"]["ok"]:
+        findings["Toolboxes"] = _finding(lambda: _packages(octave))
     findings["SVM extra"] = _finding(_svm_extra)
     if as_json:
         options.print_json(findings)
@@ -60,6 +63,16 @@ def _sandbox(octave: str | None, languages: list[Language]) -> str:
                 )
     names = " and ".join(map(str.title, languages))
     return f"bubblewrap runs {names}, and no copy of the answers can be read there"
+
+
+def _packages(octave: str | None) -> str:
+    installed = installed_packages(find_octave(octave))
+    if missing := [name for name in LOADED_ON_NEED if name not in installed]:
+        raise SetupError(
+            f"answers that need Octave's packages ({', '.join(missing)}) are held. "
+            + how_to_install(*missing)
+        )
+    return ", ".join(f"{package.name} {package.version}" for package in installed.values())
 
 
 def _svm_extra() -> str:

@@ -8,11 +8,13 @@ import zipfile
 from pathlib import Path
 
 from pyported.assignments import Assignment, draw_cases
-from pyported.errors import AssignmentError, InputError
+from pyported.errors import AssignmentError, InputError, SetupError
 from pyported.files.text import decode_text
 from pyported.files.whole_file import write_whole
 from pyported.grade.pins import pinned_requirements
 from pyported.grade.sources import PACKAGE, assignment_files, is_ours, named_paths, package_files
+from pyported.runners import find_octave
+from pyported.runners.octave_packages import installed_packages
 
 FORMAT = 1
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -46,6 +48,7 @@ def build_bundle(
     files |= {name: (Path(__file__).with_name("bundle") / name).read_bytes() for name in SCRIPTS}
     files |= {
         "config.json": json.dumps(config, indent=2).encode(),
+        "octave-packages.txt": _octave_packages().encode(),
         "requirements.txt": "\n".join([*requirements, ""]).encode(),
     }
     path = Path(output_path)
@@ -55,6 +58,15 @@ def build_bundle(
     except FileExistsError:
         raise InputError(f"{path} already exists: move it away, or choose another name") from None
     return path
+
+
+def _octave_packages() -> str:
+    """A line with the name and version of each package that grading here could use."""
+    try:
+        packages = installed_packages(find_octave()).values()
+    except SetupError:  # an assignment in Python needs no Octave
+        return ""
+    return "".join(f"{package.name} {package.version}\n" for package in packages)
 
 
 def _assignment(assignment: Assignment, output_path: Path) -> tuple[str, dict[str, bytes]]:

@@ -19,6 +19,7 @@ from pyported.files.own_files import list_files
 from pyported.files.tree import MAX_FILES, MB
 from pyported.grade.worker import GradingSettings
 from pyported.runners import find_octave
+from pyported.runners.octave_packages import installed_packages
 from pyported.values.fingerprint import fingerprint as value_fingerprint
 from pyported.values.predicates import is_sparse
 
@@ -45,12 +46,14 @@ def fingerprint(assignment: Assignment, settings: GradingSettings, without: Iter
 
 
 def _software(settings: GradingSettings) -> list[object]:
-    """The interpreters and Python's packages. Installing anything anew changes its time."""
+    """The interpreters and their packages. Installing anything anew changes its time."""
     installed = [Path(sys.executable).resolve()]
     for folder in sorted(set(sys.path)):
         installed += sorted(Path(folder).glob("*.*-info"))
     with suppress(SetupError):
-        installed.append(find_octave(settings.octave).executable)
+        octave = find_octave(settings.octave)
+        installed.append(octave.executable)
+        installed += [package.folder for package in installed_packages(octave).values()]
     times = [(path, path.lstat().st_mtime_ns) for path in installed]
     return [sys.version, times, [os.environ.get(name) for name in _SEARCH_PATHS]]
 

@@ -107,7 +107,7 @@ def _sparse(group: Any, dtype: str) -> Value:
     starts = group["jc"][()]
     shape = int(group.attrs["MATLAB_sparse"]), len(starts) - 1
     if "data" not in group:
-        return csc_array(shape).astype(np.dtype(dtype))
+        return csc_array((np.empty(0, dtype), np.empty(0, int), starts), shape=shape)
     matrix = csc_array((_numbers(group["data"], dtype), group["ir"][()], starts), shape=shape)
     matrix.check_format(full_check=True)
     return matrix

@@ -7,6 +7,8 @@ from pyported.files.mentions import without_comment_lines
 from pyported.runners.model import Program
 from pyported.values.text import octave_literal
 
+START = "__start__"  # the file of a program that its process runs first
+
 _READING = frozenset(
     """audioread cd chdir csvread dir dlmread exist fileread fopen glob imfinfo importdata imread
     isdir isfile isfolder load ls lstat mfilename pwd readcell readdir readlines readmatrix
@@ -39,7 +41,7 @@ def program_in(folder: str, files: Mapping[str, bytes], writable: bool) -> Progr
     """
     # A child that lists the files itself runs this one first, and here every child does.
     start = f"__pyported_enter__ ({octave_literal(folder)}, {writable:d});\n"
-    return Program("octave", {**files, "__start__": start.encode()})
+    return Program("octave", {**files, START: start.encode()})
 
 
 def beside_its_data(program: Program) -> Program:

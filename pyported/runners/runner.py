@@ -11,11 +11,12 @@ import numpy as np
 
 from pyported.errors import RunnerError
 from pyported.runners import limits
-from pyported.runners.installation import find_octave
+from pyported.runners.installation import Octave, find_octave
 from pyported.runners.languages import Interpreter, OctaveInterpreter, PythonInterpreter
 from pyported.runners.matlab.program import for_octave
 from pyported.runners.matlab.workbooks import WorkbookReader
 from pyported.runners.model import CUT_SHORT, Failure, Job, Language, Outcome, Program
+from pyported.runners.octave_packages import installed_packages, with_packages
 from pyported.runners.records import read_outcomes
 from pyported.runners.sandbox import Confinement
 from pyported.runners.worker import Ending, Worker
@@ -63,8 +64,11 @@ class Runner:
         return self._versions[language]
 
     def versions(self, languages: Iterable[Language]) -> dict[str, str]:
-        """The versions of pyported, NumPy and these interpreters."""
+        """The versions of pyported, NumPy, these interpreters and Octave's packages."""
         interpreters = {str(language): self.version(language) for language in languages}
+        if "octave" in interpreters:
+            packages = installed_packages(self._installation).values()
+            interpreters |= {f"octave-{package.name}": package.version for package in packages}
         return {"pyported": VERSION, "numpy": np.__version__, **interpreters}
 
     @contextmanager
@@ -143,6 +147,8 @@ class Runner:
         return self._attempt(program, job)
 
     def _attempt(self, program: Program, job: Job) -> list[Outcome]:
+        if program.language == "octave":
+            program = with_packages(program, job, self._installation)
         if self._last and _visible(*self._last) != _visible(program, job):
             self._end_children()
         worker = self._worker(program.language, program.preload)
@@ -182,8 +188,12 @@ class Runner:
         return self._workers[kind]
 
     @cached_property
+    def _installation(self) -> Octave:
+        return find_octave(self._octave_path)
+
+    @cached_property
     def _octave(self) -> Interpreter:
-        return OctaveInterpreter(find_octave(self._octave_path))
+        return OctaveInterpreter(self._installation)
 
 
 def _visible(program: Program, job: Job) -> object:

@@ -115,7 +115,7 @@ def test_a_submit_script_is_never_run(runner):
     ("call", "kind"),
     [
         ("table(X)", "needs_matlab"),
-        ("pdist(X)", "needs_package"),
+        ("qammod(X, 4)", "needs_package"),
     ],
 )
 def test_what_needs_matlab_or_a_package_is_named(runner, call, kind):

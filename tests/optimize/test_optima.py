@@ -10,10 +10,10 @@ from pyported import costFunctionReg, fminunc, load, mapFeature, optimset, predi
 
 
 def newton_theta(X, y, lambda_):
-    model = LogisticRegression(
-        C=1 / lambda_ if lambda_ else np.inf, solver="newton-cholesky", tol=1e-13
-    )
-    model.fit(X[:, 1:], y)
+    # Weights set the penalty, whose own name changes in scikit-learn 1.10. 1e15 makes it vanish.
+    weights = np.full(len(y), 1 / lambda_ if lambda_ else 1e15)
+    model = LogisticRegression(solver="newton-cholesky", tol=1e-13)
+    model.fit(X[:, 1:], y, sample_weight=weights)
     return np.concatenate([model.intercept_, model.coef_[0]])
 
 
@@ -25,7 +25,6 @@ def test_random_logistic_fits(problem):
     assert_allclose(theta, expected, atol=1e-4)
 
 
-@pytest.mark.filterwarnings("ignore:Setting penalty=None")
 @pytest.mark.parametrize(("lambda_", "correct"), [(0, 105), (1, 98), (10, 88), (100, 72)])
 def test_the_courses_lines_work_as_written(course_data, lambda_, correct):
     data = load(course_data / "ex2/ex2data2.txt")
