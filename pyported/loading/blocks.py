@@ -51,7 +51,7 @@ def read_blocks(stream: TextIO, first_line: int = 1) -> Iterator[TextBlock]:
     while text := stream.read(BLOCK_CHARACTERS):
         text += stream.readline()
         for _ in range(_MOST_LINES_IN_A_CELL):
-            if text.count('"') % 2 == 0:
+            if '"' not in text or text.count('"') % 2 == 0:
                 break
             text += stream.readline()
         if "\0" in text:

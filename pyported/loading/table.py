@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from typing import TextIO
@@ -31,7 +32,8 @@ from pyported.loading.numbers import (
 )
 
 _R_ROW = re.compile(r'"\d+".[^"]')  # write.table quotes its row numbers, and gives them no name
-_SAMPLE = 50  # the last rows decide the separator and the width, and the first rows the margins
+_SAMPLE = 50  # the last rows, which decide the separator and the width
+_FIRST_ROWS = 7  # these decide the margins
 _ROWS_AT_ONCE = 10_000
 
 
@@ -52,7 +54,7 @@ def parse_table(text: TextIO, decimal: str | None, separator: str | None = None)
     separator = separator or find_separator(sample, decimal)
     header, first = find_header(_rows(read_blocks(text), separator), usual_width(sample, separator))
     body = _TableBody(text, first.line, separator, header)
-    values, lines = body.read(body.notation(decimal))
+    values, lines = body.read(decimal)
 
     header = header and body.columns.of_header(header)
     if separator == "," and decimal is None:
@@ -87,7 +89,7 @@ class _TableBody:
         self, text: TextIO, first_line: int, separator: str, header: TextRow | None
     ) -> None:
         self._text, self._first_line, self._separator = text, first_line, separator
-        first_rows = list(islice(_rows(islice(self.blocks(), 2), separator), _SAMPLE))
+        first_rows = list(islice(_rows(islice(self.blocks(), 2), separator), _FIRST_ROWS))
         self.columns = TableColumns.of(header, first_rows, separator)
 
     def blocks(self) -> Iterator[TextBlock]:
@@ -96,20 +98,19 @@ class _TableBody:
     def starts_as_r_writes(self) -> bool:
         return bool(_R_ROW.match(next(self.blocks()).text))
 
-    def notation(self, decimal: str | None) -> Notation:
+    def read(self, decimal: str | None) -> tuple[NDArray[np.float64], RowLines]:
+        """The values, in the one notation that fits them all, and the line of each row."""
         if decimal:
-            return POINT if decimal == "." else COMMA
+            return self._read_in(POINT if decimal == "." else COMMA)
         # Files with semicolons usually have decimal commas, and other files decimal points.
         usual = COMMA if self._separator == ";" else POINT
         other_mark = '"' if self._separator == "," else usual.thousands
-        mark = re.escape(usual.decimal)
-        millions = re.compile(rf"{mark}\d{{3}}{mark}")
-        if any(other_mark in text or millions.search(text) for _, text in self.blocks()):
-            return settle_notation(_rows(self.blocks(), self._separator), usual)
-        return usual
+        if not any(other_mark in text for _, text in self.blocks()):
+            with suppress(InputError):  # 1.234.567 has only the usual mark, yet does not fit
+                return self._read_in(usual)
+        return self._read_in(settle_notation(_rows(self.blocks(), self._separator), usual))
 
-    def read(self, notation: Notation) -> tuple[NDArray[np.float64], RowLines]:
-        """The values, and the line of each row."""
+    def _read_in(self, notation: Notation) -> tuple[NDArray[np.float64], RowLines]:
         values, lines = np.empty((0, len(self.columns.kept))), RowLines()
         for block in self.blocks():
             if filled := block.filled_lines():

@@ -88,6 +88,7 @@ def test_the_forms_in_which_people_save_a_table(saved, contents):
         ("House prices\n1,2\n3,4", [[1, 2], [3, 4]]),
         ("0,1,2\n3,4,5", [[0, 1, 2], [3, 4, 5]]),
         ("NaN NA\n-Inf 1D2", [[np.nan, np.nan], [-np.inf, 100]]),
+        ("1.234.567\t2", [[1234567, 2]]),
         ("1,234;2\n3;4", [[1.234, 2], [3, 4]]),
     ],
 )
