@@ -106,6 +106,8 @@ class PythonAnswer:
 
     def doubts(self, function: Function) -> list[Note]:
         copy, errors = self._version[function.name], self.errors[function.name]
+        if not copy.takes(len(function.inputs)):
+            return []  # it would fail anywhere
         texts = self._code.texts
         beside = (text for path, text in texts.items() if folder_of(path) == folder_of(copy.path))
         program = without_comment_lines("\n".join(beside))

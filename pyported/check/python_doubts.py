@@ -36,14 +36,16 @@ _SYMPTOMS = {
         "no attribute '(has_key|iteritems|iterkeys|itervalues|maxint|izip|imap|letters|next)'|"
         "'(map|filter|zip|dict_keys|dict_values|dict_items)'|'range' (and|object)|\"range\"|"
         "Missing parentheses in call|multiple exception types must be|leading zeros in decimal|"
-        "parameters cannot be parenthesized|^TabError"
+        "parameters cannot be parenthesized|^TabError|what it returns \\((map|filter|zip|dict_)"
     ),
 }
 _PYTHON_2_SIGNS = re.compile(
     r"\A#!.*python2|\b(xrange|raw_input)\(|\.(iteritems|has_key)\(|"
+    r"^[ \t]*print +['\"\w]|"
     r"^[^#\n'\"]*(<>|\braise \w+,|= *`.*`$)|^from __future__ import (print_f|division)",
     re.MULTILINE,
 )
+_NEEDS_WHOLE_NUMBER = re.compile("interpreted as an integer|indices must be integers|only integers")
 # pandas takes these over each column, where NumPy takes them over the whole array.
 _REDUCTIONS = frozenset({"max", "mean", "min", "prod", "std", "sum", "var"})
 _CONVERSIONS_TO_MATRIX = re.compile(r"\.(matrix|mat|asmatrix)\(")
@@ -59,13 +61,13 @@ def other_settings(
     """
     messages = "\n".join({error.message for error in errors})
     notes = [note for note, sign in _SYMPTOMS.items() if re.search(sign, messages, re.MULTILINE)]
-    if (
-        version.startswith("2")
-        or source.has_print_statements
-        or _PYTHON_2_SIGNS.search(source.text)
-    ):
+    if version.startswith("2") or _PYTHON_2_SIGNS.search(source.text):
         notes.append(_PYTHON_2)
     if isinstance(definition := source.definition(name), ast.FunctionDef):
+        # Python 2's `/` rounds down. A function's own file may show no sign of its age.
+        divides = any(isinstance(node, ast.Div) for node in ast.walk(definition))
+        if divides and (_NEEDS_WHOLE_NUMBER.search(messages) or _PYTHON_2_SIGNS.search(program)):
+            notes.append(_PYTHON_2)
         if "pandas" in program and any(_uses_as_table(definition, messages)):
             notes.append(_PANDAS)
         if _CONVERSIONS_TO_MATRIX.search(program) and _multiplies_as_given(definition):
@@ -97,7 +99,7 @@ def _multiplies_as_given(function: ast.FunctionDef) -> bool:
         if isinstance(node, ast.Assign) and _CONVERSIONS_TO_MATRIX.search(ast.unparse(node.value)):
             parameters -= {name for target in node.targets for name in names_in(target)}
     return any(
-        names_in(node.left) & parameters and names_in(node.right) & parameters
+        all(ast.unparse(side).removesuffix(".T") in parameters for side in (node.left, node.right))
         for node in ast.walk(function)
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
     )

@@ -105,7 +105,10 @@ class Project:
         if name != self._name:
             self._name, self._modules = name, {}
             main = self._files.source(self.main_file)
-            self._slice = Slice(main, name, self._imported_by, self.is_supplied)
+            try:
+                self._slice = Slice(main, name, self._imported_by, self.is_supplied)
+            except RecursionError:
+                self._slice = None  # calls nest too deeply to follow, so all of the file runs
         namespace = vars(self._module(self.main_file))
         if name not in namespace:
             raise NameError(f"{self.main_file.name} does not define {name}")
@@ -218,7 +221,7 @@ class _Module:
         pending = [each for each in reversed(self._source.statements) if not each.parent]
         while pending:
             statement = pending.pop()
-            if statement in self._slice.kept if self._slice else not statement.script_only:
+            if statement in self._slice.kept if self._slice else not statement.is_fallback:
                 pending += reversed(self._attempt(statement))
                 self._namespace.update(self._supplied)
                 callables = (name for name in self._called if callable(self._namespace.get(name)))

@@ -37,7 +37,9 @@ class Statement:
     node: ast.stmt
     number: int  # in the file's order, counting those inside blocks
     parent: "Statement | None" = None  # the ``if``, loop or other block that holds it
-    script_only: bool = False  # it is under ``if __name__ == "__main__":``
+    # It is under ``if __name__ == "__main__":``, or in a cell with a syntax error. Python would
+    # not run it, so it supplies only names that the rest of the file does not.
+    is_fallback: bool = False
     children: list["Statement"] = field(default_factory=list)
     error: SyntaxError | None = None  # if it cannot be read; the node then holds its text
 
@@ -67,7 +69,6 @@ class TopLevel:
     statements: list[Statement] = field(default_factory=list)
     bindings: dict[str, list[Statement]] = field(default_factory=dict)
     star_imports: list[Statement] = field(default_factory=list)
-    has_print_statements: bool = False  # Python 2's
 
     @property
     def is_notebook(self) -> bool:
@@ -180,7 +181,6 @@ def read_top_level(text: str, filename: str) -> TopLevel:
     first_line = 0
     for cell in re.split(f"(?m)^(?={CELL_MARK})", text):
         if _read(cell, first_line, filename, source):
-            source.has_print_statements |= bool(_PYTHON_2_PRINT.search(cell))
             _salvage(_PYTHON_2_PRINT.sub(_without_print, cell), first_line, filename, source)
         first_line += cell.count("\n")
     return source
@@ -214,12 +214,15 @@ def _salvage(text: str, first_line: int, filename: str, source: TopLevel) -> Non
     """If need be, read each top-level statement alone, so that a broken one costs only itself."""
     if not _read(text, first_line, filename, source):
         return
+    first = len(source.statements)
     for offset, chunk in _chunks(text):
         if error := _read(chunk, first_line + offset, filename, source):
             node = ast.Expr(ast.Constant(chunk), lineno=first_line + offset + 1)
             source.statements.append(Statement(node, len(source.statements), error=error))
             if defined := _DEFINES.match(chunk):
                 source.bindings.setdefault(defined[1], []).append(source.statements[-1])
+    for statement in source.statements[first:] if source.is_notebook else ():
+        statement.is_fallback = True
 
 
 def _chunks(text: str) -> Iterator[tuple[int, str]]:
@@ -247,8 +250,8 @@ def _collect(top: ast.stmt, source: TopLevel, has_walrus: bool) -> None:
             outermost += [(node, False) for node in _separate_imports(top.orelse)]
     pending: list[tuple[ast.stmt, bool, Statement | None]] = [(*p, None) for p in outermost[::-1]]
     while pending:
-        node, script_only, parent = pending.pop()
-        statement = Statement(node, len(source.statements), parent, script_only)
+        node, is_fallback, parent = pending.pop()
+        statement = Statement(node, len(source.statements), parent, is_fallback)
         source.statements.append(statement)
         if parent:
             parent.children.append(statement)
@@ -261,7 +264,7 @@ def _collect(top: ast.stmt, source: TopLevel, has_walrus: bool) -> None:
         for holder, block in blocks_of(node):
             setattr(holder, block, _separate_imports(getattr(holder, block)))
             inner += getattr(holder, block)
-        pending += [(child, script_only, statement) for child in reversed(inner)]
+        pending += [(child, is_fallback, statement) for child in reversed(inner)]
 
 
 def blocks_of(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:

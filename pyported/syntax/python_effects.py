@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pyported.syntax.python import Definition, Import, Statement, TopLevel, imported_name
+from pyported.syntax.python import Definition, Import, Statement, TopLevel, imported_name, names_in
 from pyported.syntax.python_reads import defaults_of, is_constant, parameters_of
 
 ANY_NAME = "<any name>"  # changed by `exec`, or through `globals()`
@@ -249,7 +249,8 @@ class Effects:
             case ast.ListComp(item) | ast.GeneratorExp(item) | ast.DictComp(_, item):
                 return self._objects(item)
             case ast.Lambda():
-                return {node.id for node in ast.walk(value) if isinstance(node, ast.Name)}
+                calls = (node for node in ast.walk(value) if isinstance(node, ast.Call))
+                return {name for call in calls for name in names_in(call)}
             case ast.Call():
                 return self._results(value)
         return set()

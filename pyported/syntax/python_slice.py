@@ -19,6 +19,7 @@ from pyported.syntax.python_reads import Reads, is_constant, reads_of
 # These change how Python or a library behaves, so any code may depend on them.
 _SETTINGS = re.compile(
     r"\b(?:chdir|[gs]etcontext|seterr|set_int_max_str_digits|set_printoptions|setrecursionlimit)\("
+    r"|\benviron(?:\.(?:setdefault|update)|\[.*\] =)|\bsetattr\("
 )
 _Loop = ast.For | ast.While
 _Try = ast.Try | ast.TryStar
@@ -31,7 +32,7 @@ class _Need(NamedTuple):
     name: str
     first: int
     last: int
-    in_script: bool = False  # the reader is under ``if __name__ == "__main__":``
+    in_fallback: bool = False  # the reader is a fallback statement
 
 
 class Slice:
@@ -97,7 +98,7 @@ class Slice:
         self._need(_Need(source, name, 0, len(source.statements)))
 
     def _need(self, need: _Need) -> None:
-        key = need.source, need.name, need.first, need.in_script
+        key = need.source, need.name, need.first, need.in_fallback
         if key not in self._needs or self._needs[key].last < need.last:
             self._needs[key] = need
             self.names[need.source].add(need.name)
@@ -126,9 +127,9 @@ class Slice:
         self._keep_change(need, need.source, statement)
 
     def _keep_change(self, need: _Need, source: TopLevel, statement: Statement) -> None:
-        """The part under ``if __name__ == "__main__":`` supplies only what the rest does not."""
-        if statement.script_only and not need.in_script:
-            outside = (not each.script_only for each in need.source.bindings.get(need.name, ()))
+        """Keep it, unless it is a fallback for a name that does not need one."""
+        if statement.is_fallback and not need.in_fallback:
+            outside = (not each.is_fallback for each in need.source.bindings.get(need.name, ()))
             if any(outside):
                 if source is self._main and not isinstance(statement.node, Import):
                     self.withheld[statement] = source
@@ -172,7 +173,7 @@ class Slice:
             # A loop's variable owes nothing to what came before the loop.
             binders = (b for b in loops if b is not statement and _is_variable_of(b, name))
             first = next((loop.number for loop in binders), 0)
-            self._need(_Need(source, name, first, last, statement.script_only))
+            self._need(_Need(source, name, first, last, statement.is_fallback))
         for node in reads.imports:
             for module in self._own_modules(source, node):
                 self._import(module)

@@ -45,6 +45,8 @@ RIGHT_ANSWERS = [
     ],
     [f"%%writefile answer.py\n{NUMPY}{RIGHT}"],
     [NUMPY, STUB, RIGHT],
+    using("int(os.getenv('K'))") + "import os\nos.environ.setdefault('K', '1')",
+    [NUMPY, RIGHT, f"{WRONG}x = = 1"],
     [using("k"), "k = 2", "if __name__ == '__main__': k = 1"],
     {"a.ipynb": notebook("%run ./b.ipynb", using("k")), "b.ipynb": notebook("k = 1")},
     {"w/a.py": using("k") + "import json\nk = json.load(open('cfg.json'))", "w/cfg.json": "1"},
@@ -86,6 +88,8 @@ HELD_ANSWERS = [
     f"{NUMPY}def sigmoid(z): return z * z\nsigmoid(np.matrix(1))",
     using("scipy.exp(0)") + "import scipy",
     using("3 / 2") + "print 'done'",
+    using("[0, 1][2 / 2]"),
+    {"a.py": using("3 / 2"), "main.py": "print 'done'"},
     using("reduce(max, [0, 1])"),
     using("map(abs, [1])[0]"),
     {"a.ipynb": notebook(using("3 / 2"), language_info={"version": "2.7.9"})},
@@ -105,3 +109,8 @@ def test_wrong_with_no_doubt(runner, files):
 @pytest.mark.parametrize("files", HELD_ANSWERS)
 def test_held(runner, files):
     assert verdict(runner, files) == "held"
+
+
+def test_a_column_as_scipys_starting_point_is_held(runner):
+    start = "minimize(lambda x: x @ x, np.ones((1, 1))).success"
+    assert verdict(runner, using(start) + "from scipy.optimize import minimize") == "held"
