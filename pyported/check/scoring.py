@@ -8,6 +8,7 @@ from pyported.check import feedback
 from pyported.check.answer import Answer, CallingConvention
 from pyported.check.cases import PartRun
 from pyported.check.context import Context
+from pyported.check.drafts import drafted_failures, withheld_helpers
 from pyported.check.gradients import inconsistent_gradient
 from pyported.check.patterns import general_mistake
 from pyported.check.starter import has_arithmetic, is_untouched
@@ -141,6 +142,7 @@ class Scoring:
             message = "It still does what the starter file does."
             return replace(verdict, status="not_attempted", score=0, message=message, notes=doubts)
         notes += [*doubts, *known]
+        notes += withheld_helpers(self._context, run)
         if run.broken_rule and run.right_inside_task:
             rule = Diagnosis("broken_rule", run.broken_rule)
             message = "Its results are right, but it breaks a rule of the task."
@@ -153,6 +155,9 @@ class Scoring:
         mistake = None if signature or untouched else self._diagnose(judged, at)
         score = max(each.parts[at].share_of_points(self._strict) for each in (own, judged))
         verdict = replace(verdict, score=score, notes=tuple(notes), mistake=mistake)
+        verdict = replace(
+            verdict, drafted_failures=drafted_failures(self._context, judged.parts[at])
+        )
         return feedback.describe_failure(verdict, run, self._answer, own.convention)
 
     def _free_notes(self, own: _FunctionRun, at: int) -> list[Note]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pyported.assignments import Assignment
 from pyported.grade.class_store import Work
+from pyported.grade.drafted_cases import with_questions
 from pyported.grade.overrides import Overrides, apply_overrides
 from pyported.lms.download import layout_of
 from pyported.lms.gradebook import Gradebook, with_status
@@ -49,7 +50,7 @@ def absentees(works: Sequence[Work], book: Gradebook | None) -> list[Work]:
 def student_results(
     works: Sequence[Work], book: Gradebook | None, max_score: float, reused: Container[str]
 ) -> list[StudentResult]:
-    return [
+    students = [
         StudentResult(
             hand_in.id,
             hand_in.name,
@@ -64,6 +65,7 @@ def student_results(
         )
         for work, hand_in in zip(works, as_in_gradebook(works, book), strict=True)
     ]
+    return with_questions(students)
 
 
 def decide(

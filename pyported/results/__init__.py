@@ -102,6 +102,7 @@ class Verdict:
     line: int = 0
     counterexample: Counterexample | None = None
     behaviour: str = ""  # a hash of the outputs, equal for students with equal wrong answers
+    drafted_failures: tuple[str, ...] = ()  # the failed calls, if `init` drafted every one of them
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,7 @@ def _verdict(part: dict[str, Any]) -> Verdict:
         "repair": part.get("repair") and Repair(**part["repair"]),
         "mistake": part["mistake"] and Diagnosis(**part["mistake"]),
         "notes": tuple(map(_note, part["notes"])),
+        "drafted_failures": tuple(part.get("drafted_failures", ())),
         "counterexample": part["counterexample"] and Counterexample(**part["counterexample"]),
     }
     return Verdict(**part | nested)
