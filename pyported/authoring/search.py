@@ -142,10 +142,8 @@ def _searched(
     chosen = list(redrawn)
     beyond: dict[object, Solved] = {}  # for each mutant that only an edge case catches
     for number, count in enumerate(budget.rounds):
-        if number and not mutation.survivors:
-            break
-        pool = fresh.varied(count, [each for each in chosen if not each.case.edge])
         wanted = budget.varied + budget.redrawn - len(redrawn) if number == 0 else 0
+        pool = fresh.varied(count if mutation.survivors else min(count, 3 * wanted), chosen)
         assorted = _assorted([each for each in pool if not each.case.edge])[: 2 * wanted]
         caught = {m: cases[:CATCHERS_TRIED] for m, cases in mutation.catching(pool).items()}
         shortlist = {id(each): each for each in chain(assorted, *caught.values())}

@@ -16,6 +16,7 @@ from pyported.cases.rounding import Exact, nudged, with_nudged_quotients
 from pyported.files.text import decode_text
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.syntax import parse
+from pyported.syntax.octave import code_tokens, main_header
 
 NUDGE = 1e-13
 CALLS_PER_BATCH = 100
@@ -112,17 +113,38 @@ class Solution:
             return {}
         job = self._job(calls, self.seconds)
         steps = SLOWDOWN_ALLOWED * self._loop_limit(job)
-        return {mutant: self._run_limited(mutant.text, job, steps) for mutant in mutants}
+        runs = self._run_versions([mutant.text for mutant in mutants], job, steps)
+        return dict(zip(mutants, runs, strict=True))
 
     def _loop_limit(self, job: Job) -> int:
         """A number of steps that none of the solution's loops exceeds in this job."""
         for steps in LOOP_LIMITS if "while" in self.text else ():
-            outcomes = self._run_limited(self.text, job, steps)
+            [outcomes] = self._run_versions([self.text], job, steps)
             if not any(each.error and loops.MESSAGE in each.error.message for each in outcomes):
                 return steps
         return LOOP_LIMITS[-1]
 
-    def _run_limited(self, text: str, job: Job, steps: int) -> list[Outcome]:
-        limited = loops.with_limited_loops(self.file, text, steps).encode()
-        program = replace(self.program, files={**self.program.files, self.file: limited})
-        return self.runner.run(program, [job])[0]
+    def _run_versions(self, texts: Sequence[str], job: Job, steps: int) -> list[list[Outcome]]:
+        """Run the job on each version of the file. They share a process, as a fork is slow."""
+        files, jobs, name = dict(self.program.files), [], self.function.name
+        for number, text in enumerate(texts):
+            limited = loops.with_limited_loops(self.file, text, steps)
+            stem = f"mutant{number}__"
+            if self.program.language == "octave":
+                files[f"{stem}.m"] = _renamed_throughout(limited, name, stem).encode()
+                jobs.append(replace(job, function=stem))
+            else:
+                files[f"{stem}.py"] = limited.encode()
+                jobs.append(replace(job, function=f"{stem}.py:{name}"))
+        with self.runner.one_author():
+            return self.runner.run(replace(self.program, files=files), jobs)
+
+
+def _renamed_throughout(text: str, old: str, new: str) -> str:
+    """A function file under another name, by which it also calls itself. A script is unchanged."""
+    if not main_header(text):
+        return text
+    for token in reversed(list(code_tokens(text))):
+        if token.kind == "NAME" and token.text == old and text[token.start - 1] != ".":
+            text = text[: token.start] + new + text[token.start + len(old) :]
+    return text
