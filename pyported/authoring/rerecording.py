@@ -19,10 +19,10 @@ from pyported.authoring.driver_calls import (
 from pyported.authoring.materials import Materials, with_drivers
 from pyported.authoring.python_handles import with_python_handles
 from pyported.authoring.search import needed_from_loops
+from pyported.cases.limits import TaskLimits
 from pyported.cases.own import OwnCases, own_cases
 from pyported.cases.select import Selector
 from pyported.cases.solution import Solution
-from pyported.cases.vetting import TaskLimits, models_among
 from pyported.errors import AssignmentError
 from pyported.files.text import decode_text
 from pyported.files.whole_file import write_whole
@@ -90,12 +90,12 @@ class _Recording:
         cases = [each.case for each in (*own.kept, *needed_from_loops(solution, own))]
         self.notes += size_notes(own, len(cases), by_drivers.unrecorded[name])
         # What counts as an edge case follows from the instructor's calls as they now are.
-        limits = TaskLimits(solution, models_among(own.every))
+        limits = TaskLimits(solution, own.every)
         selector = Selector(known=(each.case.args for each in (*own.kept, *own.repeated)))
         solution = Solution(self.runner, drafted.program, self.definition.file, self.function)
-        for case, _ in self.replayed(solution, drafted, only_outermost=True).kept:
+        for case, values in self.replayed(solution, drafted, only_outermost=True).kept:
             if selector.is_new(case.args):
-                cases.append(limits.case(case.args, case.raises))
+                cases.append(limits.case(case.args, values))
         return case_files.cases_text(for_both_languages(self.definition, cases), digest, self.notes)
 
     def replayed(

@@ -138,8 +138,8 @@ def _searched(
 ) -> list[Solved]:
     """``redrawn``, a range of variations, and the variations that catch the remaining mutants."""
     mutation = Mutation(solution, budget.mutants)
-    mutation.run([*own, *redrawn])
-    chosen = list(redrawn)
+    chosen = [*redrawn, *(fresh.rejected() if budget.rounds else ())]
+    mutation.run([*own, *chosen])
     beyond: dict[object, Solved] = {}  # for each mutant that only an edge case catches
     for number, count in enumerate(budget.rounds):
         wanted = budget.varied + budget.redrawn - len(redrawn) if number == 0 else 0

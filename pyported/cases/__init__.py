@@ -11,6 +11,7 @@
 ``solution``    Runs an instructor's solution and its mutants; ``loops`` ends endless ones
 ``own``         The instructor's own calls as cases
 ``vetting``     The tests that a fresh case must pass before students are graded on it
+``limits``      Which calls stay inside the task, and which are edge cases
 ``properties``  What all the instructor's calls share; ``structure`` lists what one value may have
 ``behaviour``   Whether a fresh case's results are like the recorded ones
 ``rounding``    Rounding errors, added to show whether a result is sensitive to them

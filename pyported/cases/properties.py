@@ -25,6 +25,7 @@ _Facts: TypeAlias = Iterator[tuple[Property, bool]]
 ENOUGH_VALUES = 3  # this many different values show that a size or a range is no accident
 MAX_FIELDS = 8  # in a vector whose elements each have their own meaning
 MAX_RELATED = 24  # how many of a call's numbers and sizes are compared with each other
+_KINDS = ("is whole", "is positive", "is not negative", "is 1")  # the last is about a size
 _FILE_NAME = re.compile(r".*\.\w{1,4}")
 
 
@@ -46,14 +47,25 @@ class SharedProperties:
             for key, holds in self._facts(args):
                 held[key] = held.get(key, True) and holds
         self._shared = {key for key, holds in held.items() if holds}
+        self._lacking: dict[str, list[Property]] = {}
 
     def broken_by(self, args: Args) -> str:
         """The first shared property that ``args`` lack, in words, or "" if they have them all."""
-        for key, holds in self._facts(args):
-            if not holds and key in self._shared:
-                words, *places = key
-                return words.format(*map(self._name, places))
+        for key in self._lacked_by(args):
+            words, *places = key
+            return words.format(*map(self._name, places))
         return ""
+
+    def kinds_broken_by(self, args: Args) -> set[Property]:
+        """The shared properties that ``args`` lack, of those that code checks its input for."""
+        return {key for key in self._lacked_by(args) if key[0].endswith(_KINDS)}
+
+    def _lacked_by(self, args: Args) -> list[Property]:
+        text = case_literal(args)
+        if text not in self._lacking:
+            false = (key for key, holds in self._facts(args) if not holds)
+            self._lacking[text] = [key for key in false if key in self._shared]
+        return self._lacking[text]
 
     def _name(self, place: Place) -> str:
         position, *steps = place

@@ -8,42 +8,20 @@ from numpy.random import Generator
 from pyported.assignments import Case
 from pyported.cases import Args, Solved
 from pyported.cases.behaviour import NormalBehaviour, agree
+from pyported.cases.edges import edge_cases
 from pyported.cases.forms import in_form_of, with_arrays
+from pyported.cases.limits import TaskLimits
 from pyported.cases.own import SMALL
-from pyported.cases.properties import SharedProperties
 from pyported.cases.redraw import redrawn
 from pyported.cases.rounding import Exact
 from pyported.cases.select import Selector
 from pyported.cases.solution import Solution
 from pyported.cases.variations import Change, Variations
 from pyported.runners import Failure, Outcome
-from pyported.values.walk import element_count
+from pyported.values.walk import as_held, element_count
 
 TRIES_PER_CANDIDATE = 4
 EDGE_SHARE = 0.25  # of the candidates in a batch
-MAX_MODELS = 200
-
-
-class TaskLimits:
-    """Tells which calls stay inside the task that the instructor's own calls show."""
-
-    def __init__(self, solution: Solution, own: Sequence[Solved]) -> None:
-        names, literals = solution.function.inputs, solution.literals
-        returning = [each.case.args for each in own if not each.case.raises]
-        self.returning = self.raising = SharedProperties(returning, names, literals)
-        if len(returning) < len(own):
-            self.raising = SharedProperties([each.case.args for each in own], names, literals)
-
-    def case(self, args: Args, raises: bool = False) -> Case:
-        """A drafted case. It is an edge case if it lacks a property that the own calls share."""
-        broken = (self.raising if raises else self.returning).broken_by(args)
-        edge = broken and f"unlike the task's calls, in which {broken}"
-        return Case(*args, edge=edge, drafted=True, raises=raises)
-
-
-def models_among(own: Sequence[Solved]) -> Sequence[Solved]:
-    """The calls, or an even sample of them if a loop made very many."""
-    return [*own[:MAX_MODELS], *own[MAX_MODELS :: max(1, len(own) // MAX_MODELS)]]
 
 
 class FreshCases:
@@ -62,11 +40,11 @@ class FreshCases:
         self._solution = solution
         self._rng = rng
         self._failures = failures
-        self._own = models_among(own)
+        self._limits = TaskLimits(solution, own)
+        self._own = self._limits.models
         self._returning = [each for each in self._own if not each.case.raises]
         self._small = [each for each in self._own if _is_small(each)]
         self._most = max([SMALL, *(element_count(each.values) for each in self._small)])
-        self._limits = TaskLimits(solution, self._own)
         self._normal = NormalBehaviour(self._returning)
         self._variations = Variations(self._limits.raising, solution.literals, rng)
         self._selector = Selector(known=(each.case.args for each in own if _is_small(each)))
@@ -88,7 +66,7 @@ class FreshCases:
                 yield [Case(*args) for args in drawn if element_count(args) <= SMALL]
 
         def screen(cases: Sequence[Case]) -> list[Solved]:
-            inside = [case for case in (self._limits.case(c.args) for c in cases) if not case.edge]
+            inside = [case for case in cases if not self._limits.returning.broken_by(case.args)]
             solved = map(self._solved, inside, self._solution.run([c.args for c in inside]))
             return self.stable([each for each in solved if each])
 
@@ -98,6 +76,20 @@ class FreshCases:
         model = self._returning[self._rng.integers(len(self._returning))].case.args
         held = redrawn(tuple(map(with_arrays, model)), self._rng, caution)
         return tuple(map(in_form_of, model, held))
+
+    def rejected(self) -> list[Solved]:
+        """If the own calls test how bad input is rejected, a good one with each argument spoilt."""
+        accepted = [each.case.args for each in self._limits.accepted if _is_small(each)]
+        if not accepted or not (self._failures or self._limits.rejection):
+            return []
+        model = max(accepted, key=len)
+        edges = edge_cases(as_held(tuple(map(with_arrays, model))), self._solution.function.inputs)
+        spoilt = (tuple(map(in_form_of, model, case.args)) for case in edges)
+        cases = [Case(*args) for args in spoilt if self._selector.is_new(args)]
+        solved = map(self._solved, cases, self._solution.run([case.args for case in cases]))
+        return [
+            each for each in solved if each and self._limits.rejects(each) and not each.case.edge
+        ]
 
     def varied(self, count: int, parents: Sequence[Solved] = ()) -> list[Solved]:
         """At most ``count`` variations of the own cases and of ``parents``, edge cases included.
@@ -110,7 +102,7 @@ class FreshCases:
         for _ in range(TRIES_PER_CANDIDATE * count if models else 0):
             args, changes = self._variations.of(models[self._rng.integers(len(models))].case.args)
             if self._selector.is_new(args):
-                case = self._limits.case(args, raises=bool(self._failures))
+                case = Case(*args, edge=self._limits.raising.broken_by(args))
                 if not case.edge or (edges := edges + 1) <= EDGE_SHARE * count:
                     candidates.append((case, changes))
             if len(candidates) == count:
@@ -136,10 +128,10 @@ class FreshCases:
     def _solved(self, case: Case, outcome: Outcome) -> Solved | None:
         """The case with its outputs, if the solution behaves on it as it does on the own cases."""
         if outcome.error in self._failures:
-            return Solved(self._limits.case(case.args, raises=True), ())
+            return Solved(self._limits.case(case.args, values=()), ())
         if len(outcome.values) < len(self._solution.function.outputs):
             return None
-        solved = Solved(self._limits.case(case.args) if case.raises else case, outcome.values)
+        solved = Solved(self._limits.case(case.args, outcome.values), outcome.values)
         return (
             solved
             if element_count(solved.values) <= self._most and self._normal.includes(solved)

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from pyported.assignments import Assignment
 from pyported.grade.class_store import Work
-from pyported.grade.drafted_cases import with_questions
 from pyported.grade.overrides import Overrides, apply_overrides
+from pyported.grade.questions import with_questions
 from pyported.lms.download import layout_of
 from pyported.lms.gradebook import Gradebook, with_status
 from pyported.lms.model import HandIn, name_words
