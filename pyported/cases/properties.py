@@ -79,7 +79,8 @@ class SharedProperties:
             for place, values in values_by_place([args]).items():
                 yield from self._of_sizes(place, values)
                 yield from self._of_values(place, values)
-                sizes |= {(place, axis): size for axis, size in enumerate(_shape(values[0]))}
+                if len(place) == 1 or not isinstance(values[0], str):
+                    sizes |= {(place, axis): size for axis, size in enumerate(_shape(values[0]))}
                 series |= self._series(place, values)
             for place, numbers in series.items():
                 yield from _named(structure.of_numbers(numbers), place)

@@ -36,7 +36,7 @@ def record_driver(
     limit = 2 * seconds  # for a driver that makes no further call
     if program.language == "octave":
         path = f"{_CALLABLE_NAME}.m"
-        text = _going_on_after_errors(program.files[driver].decode(), driver, names)
+        text = _going_on_after_errors(program.files[driver].decode(), driver)
         files = {**program.files, path: renamed(text.encode(), _CALLABLE_NAME)}
         job = Job(_CALLABLE_NAME, [SCRIPT], limit)
         [log] = record_calls(runner, files, job, names, seconds, is_driver=True)
@@ -58,12 +58,11 @@ def record_driver(
     return log
 
 
-def _going_on_after_errors(text: str, driver: str, names: Sequence[str]) -> str:
-    """The driver with a ``try`` around each simple statement that calls one of ``names``."""
+def _going_on_after_errors(text: str, driver: str) -> str:
+    """The driver with a ``try`` around each simple statement."""
     file = parse(text, driver)
     for statement in reversed(file.body if file.is_script else file.functions[0].body):
-        is_simple = isinstance(statement, tree.ExpressionStatement | tree.Assign)
-        if is_simple and any(tree.Name(name) in tree.walk(statement) for name in names):
+        if isinstance(statement, tree.ExpressionStatement | tree.Assign):
             start, end = statement.span.start, statement.span.end
             handler = 'catch __problem__; __recorded_calls__("uncaught", __problem__); end;'
             text = f"{text[:start]}try, {text[start:end].rstrip(',;')}; {handler}{text[end:]}"

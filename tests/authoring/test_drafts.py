@@ -138,8 +138,7 @@ def test_a_line_in_the_driver_is_a_case_and_a_deleted_line_is_gone(runner, octav
 
 def test_an_edge_case_counts_once_the_driver_has_one_like_it(runner, python):
     assert cases_of(python, "oldest")[0].args == ((("Ann", 19), ("Bo", 30), ("Cy", 23)),)
-    [tie] = (case for case in cases_of(python, "oldest") if case.edge)
-    assert "free of ties" in tie.edge
+    assert any("free of ties" in case.edge for case in cases_of(python, "oldest"))
     with (python / "tests/demo.py").open("a") as driver:
         driver.write("oldest([('Ann', 7), ('Bo', 7)])\n")
     refresh_cases(load_assignment(python), runner)

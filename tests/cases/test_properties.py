@@ -14,7 +14,7 @@ from pyported.values.containers import cell_row
 PEOPLE = [([("F", 19), ("M", 30), ("F", 23)],), ([("M", 35), ("F", 18)],), ([],)]
 SPARSE = [
     (cell_row([np.array([[2.0, 5]]), 0, np.array([[1.0, 5, -3]]), np.array([[2.0, 1, 9]])]),),
-    (cell_row([np.array([[6.0, 2]]), -7, np.array([[6.0, 2, 4]]), np.array([[1.0, 2, 0]])]),),
+    (cell_row([np.array([[6.0, 2]]), -7, np.array([[6.0, 2, 4]])]),),
 ]
 DEFINITE = [(np.array([[4.0, 1], [1, 3]]),)]
 

@@ -4,7 +4,7 @@ function [answer, counts] = __recorded_calls__(action, name, args, values)
   %   "enter", name, args          whether to keep the call that is about to be made
   %   "return", name, args, values
   %   "raise", name, args, problem
-  %   "uncaught", problem          raise it again, unless it is that of the last call kept
+  %   "uncaught", problem          raise it again, unless it came from a solution
   % An entry is {name, args, values, site, ending}. Only a driver's outermost calls have a site.
   mlock();  % drivers begin with "clear all"
   persistent calls = {};
@@ -50,10 +50,11 @@ function [answer, counts] = __recorded_calls__(action, name, args, values)
       calls{end + 1} = {name, args, {}, site, "caught"};
     end
   elseif strcmp(action, "uncaught")
-    if isempty(calls) || ! strcmp(calls{end}{5}, "caught") || ! strcmp(name.message, last_message)
+    if ! isempty(calls) && strcmp(calls{end}{5}, "caught") && strcmp(name.message, last_message)
+      calls{end}{5} = "uncaught";
+    elseif ! strcmp(name.identifier, "pyported:left-out")
       rethrow(name);
     end
-    calls{end}{5} = "uncaught";
   else
     calls = {};
     seen = outermost = struct();
