@@ -5,7 +5,7 @@ OUT := demo-output
 .PHONY: setup demo test lint benchmarks
 
 setup: .venv/.installed
-	@sh scripts/install-system-packages.sh octave-cli bwrap
+	@sh scripts/install-system-packages.sh octave-cli bwrap libarchive
 
 .venv/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pyported needs Python 3.11 or newer: make PYTHON=python3.12 ...")'

@@ -1,6 +1,8 @@
 """Make up a class's answers to ex2, as Canvas would deliver them, with the gradebook to fill in.
 
 python examples/class_download.py demo-output
+
+Two more students hand in late, and the one whose archive is damaged sends the files by e-mail.
 """
 
 import io
@@ -10,6 +12,8 @@ import zipfile
 from pathlib import Path
 
 STUDENTS = 60
+LATECOMERS = 2
+DAMAGED = 17
 WRONG = 0.14  # the chance of a slip at each step
 
 OCTAVE = {
@@ -122,7 +126,7 @@ def answer(number: int, *, python: bool, wrong: float = WRONG) -> dict[str, byte
 def hand_in(number: int) -> dict[str, bytes]:
     """The answer, with the mess that every class has."""
     files = answer(number, python=number % 4 == 0)
-    if number == 17:
+    if number == DAMAGED:
         return {"ex2.rar": b"Rar!"}
     if number == 23:
         files = answer(number, python=False, wrong=0)
@@ -142,17 +146,31 @@ def zipped(files: dict[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def write_class(folder: Path) -> None:
-    download = {}
-    gradebook = ["Student,ID,Section,ex2 (512)", "    Points Possible,,,10.00"]
-    for number in range(1, STUDENTS + 1):
-        gradebook.append(f"Student {number:02},{4000 + number},A,")
-        start = f"student{number:02}{'_LATE' * (number % 13 == 0)}_{4000 + number}"
+def download(numbers: range, first_attachment: int) -> bytes:
+    files = {}
+    for number in numbers:
+        is_late = number % 13 == 0 or number > STUDENTS
+        start = f"student{number:02}{'_LATE' * is_late}_{4000 + number}"
         for name, contents in hand_in(number).items():
-            download[f"{start}_{90000 + len(download)}_{name}"] = contents
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "submissions.zip").write_bytes(zipped(download))
-    (folder / "canvas-export.csv").write_text("\n".join([*gradebook, ""]))
+            files[f"{start}_{first_attachment + len(files)}_{name}"] = contents
+    return zipped(files)
+
+
+def export(students: int) -> str:
+    rows = [f"Student {number:02},{4000 + number},A,\n" for number in range(1, students + 1)]
+    return "".join(["Student,ID,Section,ex2 (512)\n", "    Points Possible,,,10.00\n", *rows])
+
+
+def write_class(folder: Path) -> None:
+    everyone = STUDENTS + LATECOMERS
+    mailed = folder / "mailed" / str(4000 + DAMAGED)
+    mailed.mkdir(parents=True, exist_ok=True)
+    for name, contents in answer(DAMAGED, python=False).items():
+        (mailed / name).write_bytes(contents)
+    (folder / "submissions.zip").write_bytes(download(range(1, STUDENTS + 1), 90000))
+    (folder / "canvas-export.csv").write_text(export(STUDENTS))
+    (folder / "late.zip").write_bytes(download(range(STUDENTS + 1, everyone + 1), 91000))
+    (folder / "later-export.csv").write_text(export(everyone))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,9 @@ for program in "$@"; do
     bwrap) [ "$(uname)" != Linux ] || packages="$packages bubblewrap" ;;
     octave-*) ls -d "/usr/share/octave/packages/${program#octave-}"-* >/dev/null 2>&1 ||
       packages="$packages $program" ;;
+    libarchive) # macOS has it already
+      [ "$(uname)" != Linux ] || /sbin/ldconfig -p | grep -q 'libarchive\.so' ||
+        packages="$packages libarchive" ;;
     chromedriver) packages="$packages chromium-driver" ;;
     *) packages="$packages $program" ;;
   esac
@@ -22,6 +25,7 @@ echo "Installing with the system's package manager:$packages"
 if command -v apt-get >/dev/null; then
   # Octave is several times slower with the reference BLAS that it would otherwise get.
   case "$packages" in *octave*) packages="$packages libopenblas0" ;; esac
+  packages=$(echo "$packages" | sed 's/libarchive/libarchive13/')
   $sudo apt-get update -qq
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $packages
 elif command -v dnf >/dev/null; then

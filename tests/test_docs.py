@@ -35,13 +35,32 @@ def run(cli, command):
     return outcome.output
 
 
+def follow(cli, session):
+    """Run the commands of a console block, and find each of its other lines in their output."""
+    for line in session.splitlines():
+        if line.startswith("$ "):
+            output = run(cli, line[2:])
+        elif line != "...":
+            assert line in output
+
+
+def test_the_grading_manual_takes_one_class_to_the_upload(cli, clone):
+    manual = (ROOT / "docs/grading.md").read_text("utf-8")
+    for kind, block in re.findall(r"```(console|csv)\n(.*?)```", manual, re.DOTALL):
+        if kind == "console":
+            follow(cli, block)
+        else:
+            with Path("graded/overrides.csv").open("a") as overrides:
+                overrides.write(block)
+    rows = [line.split(",") for line in Path("graded/gradebook.csv").read_text().splitlines()]
+    uploaded = {row[1]: row[3] for row in rows}
+    assert [uploaded[student] for student in ("4006", "4012", "4023")] == ["9", "8", "10"]
+    assert {"4017", "4062"} < uploaded.keys()
+
+
 def test_the_readmes_commands_print_what_it_shows(cli, clone):
     for block in blocks("README.md", "console"):
-        for line in block.splitlines():
-            if line.startswith("$ "):
-                output = run(cli, line[2:])
-            elif line != "...":
-                assert line in output
+        follow(cli, block)
     for kind, file in [
         ("matlab", "octave_ref/logistic/costFunctionReg.m"),
         ("py", "demo-output/ex2-python/costFunctionReg.py"),

@@ -1,9 +1,15 @@
-"""List the files of a folder or a zip without reading them. Nothing is ever extracted to disk."""
+"""List the files of a folder or an archive. No file is ever extracted under its own name."""
 
+import errno
+import io
 import math
 import os
 import re
 import stat
+import subprocess
+import sys
+import tempfile
+import time
 import unicodedata
 import zipfile
 import zlib
@@ -11,9 +17,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from pyported.errors import InputError
+from pyported.files import repack
 from pyported.files.text import guess_encoding
 
 JUNK = frozenset(
@@ -31,7 +38,20 @@ JUNK = frozenset(
         "site-packages",
     }
 )
+ARCHIVES = frozenset(".zip .7z .rar .tar .tgz .tbz2 .txz .gz .bz2 .xz".split())
 MAX_PATH = 1000
+MAX_UNPACKED_BYTES = 2**28  # of a 7z, RAR or tar archive, which cannot be read in part
+# How each kind of archive other than a zip starts, with libarchive's format and filter for it.
+_SIGNATURES = {
+    rb"7z\xbc\xaf\x27\x1c": ("7zip", "none"),
+    rb"Rar!\x1a\x07\x00": ("rar", "none"),
+    rb"Rar!\x1a\x07\x01": ("rar5", "none"),
+    rb"\x1f\x8b": ("tar", "gzip"),
+    rb"BZh": ("tar", "bzip2"),
+    rb"\xfd7zXZ": ("tar", "xz"),
+    rb"(?!PK\x03\x04).{257}ustar": ("tar", "none"),
+}
+_SIGNATURE_BYTES = 512
 _UTF8_FLAG = 0x800
 _ENCRYPTED_FLAG = 0x1
 # Words with a few accented letters in code page 850, which Windows gives to zips in the West.
@@ -57,6 +77,7 @@ class Entry(NamedTuple):
     size: int
     origin: str | tuple[zipfile.ZipFile, zipfile.ZipInfo]
     obstacle: str = ""  # why it cannot be read, if that is known beforehand
+    listed_as: str = ""  # its first path, if it has been given another
 
     @property
     def name(self) -> str:
@@ -69,7 +90,20 @@ class Entry(NamedTuple):
 
     def at(self, path: str) -> "Entry":
         """The same file under another path."""
-        return Entry(path, self.size, self.origin, self.obstacle)
+        return Entry(path, self.size, self.origin, self.obstacle, self.listed_as or self.path)
+
+    @property
+    def saved(self) -> str:
+        """When the file was last changed, to the minute. Empty if that is not known."""
+        if isinstance(self.origin, str):
+            try:
+                moment = time.localtime(os.lstat(self.origin).st_mtime)[:6]
+            except (OSError, OverflowError):
+                return ""
+        else:
+            moment = self.origin[1].date_time
+        # A zip without dates has 1980.
+        return "{}-{:02}-{:02} {:02}:{:02}".format(*moment) if moment[0] > 1980 else ""
 
     def read(self) -> bytes:
         """At most ``size`` bytes, whatever the archive really holds."""
@@ -89,17 +123,68 @@ class Entry(NamedTuple):
 
 
 @contextmanager
-def open_entries(path: Path, limit: int, without: Iterable[Path] = ()) -> Iterator[list[Entry]]:
-    """The files of a folder, of a zip, or the one file at ``path``."""
+def open_entries(
+    path: Path, limit: int, without: Iterable[Path] = (), most_bytes: int = MAX_UNPACKED_BYTES
+) -> Iterator[list[Entry]]:
+    """The files of a folder, of an archive, or the one file at ``path``."""
     if path.is_dir():
         yield _folder_entries(path.resolve(), limit, {str(other.resolve()) for other in without})
     elif not path.is_file():
         raise InputError(f"{path}: no such file or folder")
-    elif path.suffix.lower() == ".zip":
-        with path.open("rb") as file:
-            yield zip_entries(file, str(path), limit)
+    elif path.suffix.lower() in ARCHIVES:
+        with path.open("rb", buffering=0) as file:
+            kind = _archive_kind(file.read(_SIGNATURE_BYTES))
+            file.seek(0)
+            if not kind:
+                yield zip_entries(io.BufferedReader(file), str(path), limit)
+                return
+            with tempfile.TemporaryFile() as copy:
+                _repack(kind, str(path), limit, most_bytes, stdin=file, stdout=copy)
+                yield zip_entries(copy, str(path), limit)
     else:
         yield [Entry(_disk_name(path.name), path.stat().st_size, str(path))]
+
+
+def as_zip(archive: bytes, label: str, limit: int, most_bytes: int) -> bytes:
+    """An archive of any kind as a zip, whatever its name says.
+
+    Raises InputError if it must be unpacked and holds over ``limit`` files or ``most_bytes``.
+    """
+    kind = _archive_kind(archive[:_SIGNATURE_BYTES])
+    if not kind:
+        return archive
+    return _repack(kind, label, limit, most_bytes, input=archive, stdout=subprocess.PIPE)
+
+
+def _archive_kind(start: bytes) -> tuple[str, str] | None:
+    return next((kind for mark, kind in _SIGNATURES.items() if re.match(mark, start, re.S)), None)
+
+
+def _repack(
+    kind: tuple[str, str], label: str, limit: int, most_bytes: int, **streams: Any
+) -> bytes:
+    command = [sys.executable, "-P", repack.__file__, *kind, str(limit), str(most_bytes)]
+    # libarchive gives up on names that the locale cannot hold.
+    environment = os.environ | {"LC_ALL": "C.UTF-8"}
+    done = subprocess.run(command, env=environment, stderr=subprocess.DEVNULL, **streams)
+    match done.returncode:
+        case 0:
+            return bytes(done.stdout or b"")
+        case repack.TOO_MANY:
+            raise too_many_files(label, limit)
+        case repack.TOO_LARGE:
+            raise InputError(
+                f"{label} unpacks to more than the limit of {most_bytes // 2**20:,} MB"
+            )
+        case repack.NOT_WRITTEN:
+            raise OSError(errno.ENOSPC, f"no room to unpack {label}", tempfile.gettempdir())
+        case repack.NO_LIBRARY:
+            raise UnreadableError(
+                f"{label} was not opened: install libarchive, which reads 7z, RAR and tar files"
+            )
+    raise UnreadableError(
+        f"{label} is damaged, is protected by a password, or is packed in a way that cannot be read"
+    )
 
 
 def zip_entries(file: IO[bytes], label: str, limit: int) -> list[Entry]:
@@ -112,7 +197,7 @@ def zip_entries(file: IO[bytes], label: str, limit: int) -> list[Entry]:
     except InputError:
         raise
     except (OSError, *_DAMAGE) as error:
-        raise UnreadableError(f"{label} is damaged, or is not a zip file") from error
+        raise UnreadableError(f"{label} is damaged, or is not an archive") from error
     metered.allowance = math.inf
     if len(archive.infolist()) > limit:
         raise too_many_files(label, limit)

@@ -121,6 +121,14 @@ class OutputFolder:
             raise
         return target
 
+    def keep(self, name: str, if_holding: str) -> bool:
+        """Count a file of an earlier run as written, if it holds this text. Tells if it does."""
+        target = self.path / name
+        if not (target.is_file() and if_holding.encode() in target.read_bytes()):
+            return False
+        self._wanted.add(name)
+        return True
+
     def remove_stale(self) -> None:
         """Remove the unedited files of earlier runs that this run has not written."""
         for name in self._made.keys() - self._wanted:

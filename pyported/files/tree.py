@@ -3,11 +3,19 @@
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pyported.errors import InputError
-from pyported.files.entries import Entry, UnreadableError, open_entries, too_many_files, zip_entries
+from pyported.files.entries import (
+    ARCHIVES,
+    Entry,
+    UnreadableError,
+    as_zip,
+    open_entries,
+    too_many_files,
+    zip_entries,
+)
 from pyported.files.mentions import Mentions, first_name, without_comment_lines
 
 CODE = frozenset({".m", ".mlx", ".py", ".ipynb"})
@@ -17,8 +25,6 @@ MEDIA = frozenset(".png .jpg .jpeg .bmp .tif .wav".split())
 DATA = MEDIA | frozenset(
     ".txt .csv .tsv .dat .data .mat .npy .npz .json .idx3-ubyte .xls .xlsx".split()
 )
-# Archives that we cannot open. They may hold a student's work, so a person has to hear of them.
-UNSUPPORTED_ARCHIVES = frozenset({".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"})
 
 MB = 2**20
 MAX_FILES = 50_000
@@ -58,10 +64,11 @@ class Tree:
     files: Mapping[str, bytes]
     problems: tuple[str, ...] = ()  # a sentence for each file that may hold work but was not read
     ignored: tuple[str, ...] = ()  # the paths of files that grading has no use for
+    entries: Mapping[str, Entry] = field(default_factory=dict, compare=False)  # all, by path
 
 
 def read_tree(path: str | Path) -> Tree:
-    """Read a folder, a zip or a single file. Raises InputError past a limit."""
+    """Read a folder, an archive or a single file. Raises InputError past a limit."""
     with open_entries(Path(path), MAX_FILES) as entries:
         return read_entries(entries, str(path))
 
@@ -78,7 +85,8 @@ def _read(entries: Iterable[Entry], label: str, other_code: Iterable[bytes]) -> 
     problems = reader.problems[:_MAX_PROBLEMS]
     if unlisted := len(reader.problems) - len(problems):
         problems.append(f"{unlisted} more files were not read")
-    return Tree(dict(sorted(reader.files.items())), tuple(problems), tuple(sorted(reader.ignored)))
+    files, ignored = dict(sorted(reader.files.items())), tuple(sorted(reader.ignored))
+    return Tree(files, tuple(problems), ignored, reader.entries)
 
 
 def read_attempts(attempts: Sequence[Iterable[Entry]], label: str) -> tuple[Tree, list[str]]:
@@ -91,7 +99,7 @@ def read_attempts(attempts: Sequence[Iterable[Entry]], label: str) -> tuple[Tree
     trees = (_read(attempt, label, _code_in(files)) for attempt in reversed(attempts))
     latest = Tree({})
     for tree in trees:
-        latest = Tree(tree.files, tree.problems, latest.ignored + tree.ignored)
+        latest = replace(tree, ignored=latest.ignored + tree.ignored)
         if tree.problems or _code_names(tree.files):
             break
     files |= latest.files
@@ -151,11 +159,13 @@ class _Reader:
         self.files: dict[str, bytes] = {}
         self.problems: list[str] = []
         self.ignored: list[str] = []
+        self.entries: dict[str, Entry] = {}
         self._data: list[Entry] = []  # which of these to read depends on all the code
         self.count = self.code_bytes = self.data_bytes = self.zip_bytes = 0
 
     def add_all(self, entries: Iterable[Entry], depth: int) -> None:
         for entry in sorted(entries, key=lambda entry: entry.path):
+            self.entries[entry.path] = entry
             self.count += 1
             if self.count > MAX_FILES:
                 raise too_many_files(self.label, MAX_FILES)
@@ -170,10 +180,8 @@ class _Reader:
             self.code_bytes += entry.size
             self._check_limit(MAX_CODE_BYTES, self.code_bytes, "code", entry)
             self._keep(entry)
-        elif suffix == ".zip":
-            self._open_zip(entry, depth + 1)
-        elif suffix in UNSUPPORTED_ARCHIVES:
-            raise UnreadableError(f"{entry.path} was not opened: {suffix} files cannot be read")
+        elif suffix in ARCHIVES:
+            self._open_archive(entry, depth + 1)
         elif entry.obstacle and not suffix:
             raise UnreadableError(f"{entry.path} {entry.obstacle}")  # it may be a folder
         else:
@@ -207,12 +215,16 @@ class _Reader:
             self.problems.append(f"{entry.path} is there twice, differing; the last was read")
         self.files[entry.path] = contents
 
-    def _open_zip(self, entry: Entry, depth: int) -> None:
+    def _open_archive(self, entry: Entry, depth: int) -> None:
         if depth > MAX_DEPTH:
-            raise InputError(f"{self.label}: zips are nested more than the limit of {MAX_DEPTH}")
-        self.zip_bytes += entry.size
-        self._check_limit(MAX_ZIP_BYTES, self.zip_bytes, "zip files", entry)
-        members = zip_entries(io.BytesIO(entry.read()), entry.path, MAX_FILES)
+            raise InputError(
+                f"{self.label}: archives are nested more than the limit of {MAX_DEPTH}"
+            )
+        self._check_limit(MAX_ZIP_BYTES, self.zip_bytes + entry.size, "archives", entry)
+        zipped = as_zip(entry.read(), entry.path, MAX_FILES, MAX_ZIP_BYTES)
+        self.zip_bytes += len(zipped)
+        self._check_limit(MAX_ZIP_BYTES, self.zip_bytes, "archives", entry)
+        members = zip_entries(io.BytesIO(zipped), entry.path, MAX_FILES)
         self.add_all((member.at(f"{entry.path}/{member.path}") for member in members), depth)
 
     def _check_limit(self, limit: int, total: int, what: str, entry: Entry) -> None:

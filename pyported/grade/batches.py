@@ -3,12 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from pyported.errors import InputError
+from pyported.files.entries import ARCHIVES
 from pyported.files.notebooks import source_text
-from pyported.files.tree import is_code, read_attempts
+from pyported.files.tree import CODE, DATA, Tree, is_code, is_private, read_attempts
 from pyported.grade.class_store import EarlierWork, FileStore, Work
 from pyported.grade.sources import digest
 from pyported.lms.gradebook import Gradebook
@@ -16,6 +19,9 @@ from pyported.lms.model import HandIn, ordered_words
 from pyported.report.class_results import file_names
 
 _ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d")
+_MOST_PLACES = 100
+_MOST_UNUSED = 20
+_UNUSED_BYTES = 2**16
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,13 @@ def read_work(hand_in: HandIn, source: str, files: FileStore) -> Work:
     remarks = list(hand_in.remarks)
     if len(hand_in.attempts) > 1:
         remarks.append(f"the last of {len(hand_in.attempts)} attempts")
-    work = Work(replace(hand_in, attempts=(), remarks=tuple(remarks)), "", source)
+    uploaded = (entry for attempt in reversed(hand_in.attempts) for entry in attempt if entry.name)
+    places: dict[str, str] = {}
+    for entry in sorted(uploaded, key=lambda entry: entry.suffix not in CODE | ARCHIVES)[
+        :_MOST_PLACES
+    ]:
+        places.setdefault(entry.path, entry.listed_as or entry.path)
+    work = Work(replace(hand_in, attempts=(), remarks=tuple(remarks)), "", source, places=places)
     try:
         tree, borrowed = read_attempts(hand_in.attempts, "the submission")
     except InputError as error:
@@ -40,8 +52,24 @@ def read_work(hand_in: HandIn, source: str, files: FileStore) -> Work:
         files={path: files.put(contents) for path, contents in tree.files.items()},
         problems=tree.problems,
         ignored=tree.ignored,
+        unused={path: files.put(contents) for path, contents in _unused_texts(tree)},
+        saved={
+            path: entry.saved
+            for path, entry in tree.entries.items()
+            if is_code(path) and entry.saved
+        },
         borrowed=tuple(borrowed),
     )
+
+
+def _unused_texts(tree: Tree) -> Iterator[tuple[str, bytes]]:
+    """Ignored files that may be misnamed code, for a person to see if they hold up the grade."""
+    entries = [tree.entries[path] for path in tree.ignored if path in tree.entries]
+    small = (each for each in entries if each.size <= _UNUSED_BYTES and not is_private(each.path))
+    for entry in islice((each for each in small if each.suffix not in DATA), _MOST_UNUSED):
+        with suppress(InputError):
+            if b"\0" not in (contents := entry.read()):
+                yield entry.path, contents
 
 
 def join(
@@ -143,7 +171,9 @@ def _in_place_of(old: Work, new: Work) -> Work:
     """A student whom the LMS knows keeps their id when their work comes in a plain folder."""
     hand_in = new.hand_in
     if hand_in.layout == "folders" != old.hand_in.layout:
-        hand_in = replace(old.hand_in, remarks=hand_in.remarks, doubts=hand_in.doubts)
+        hand_in = replace(
+            old.hand_in, remarks=hand_in.remarks, doubts=hand_in.doubts, upload_order=()
+        )
     elif hand_in.id != old.hand_in.id:
         hand_in = replace(hand_in, keys=(*hand_in.keys, old.hand_in.id))
     elif hand_in.layout == old.hand_in.layout:

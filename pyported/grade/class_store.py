@@ -45,6 +45,9 @@ class Work:
     files: Mapping[str, str] = field(default_factory=dict)  # keys of the FileStore, by path
     problems: tuple[str, ...] = ()  # as in a Tree
     ignored: tuple[str, ...] = ()
+    unused: Mapping[str, str] = field(default_factory=dict)  # small ignored files, for the page
+    places: Mapping[str, str] = field(default_factory=dict)  # the download's name for each file
+    saved: Mapping[str, str] = field(default_factory=dict)  # the date of each code file
     refusal: str = ""  # why none of it could be read
     borrowed: tuple[str, ...] = ()  # the paths that are from earlier attempts
     complete: bool = True  # False if only the code on a page of release 0.1.0 is known

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pyported.assignments import Assignment
 from pyported.grade.class_store import Work
+from pyported.grade.directory import Directory
 from pyported.grade.overrides import Overrides, apply_overrides
 from pyported.grade.questions import with_questions
 from pyported.lms.download import layout_of
@@ -48,7 +49,11 @@ def absentees(works: Sequence[Work], book: Gradebook | None) -> list[Work]:
 
 
 def student_results(
-    works: Sequence[Work], book: Gradebook | None, max_score: float, reused: Container[str]
+    works: Sequence[Work],
+    book: Gradebook | None,
+    directory: Directory,
+    max_score: float,
+    reused: Container[str],
 ) -> list[StudentResult]:
     students = [
         StudentResult(
@@ -62,6 +67,7 @@ def student_results(
             remarks=hand_in.remarks,
             reused=work.stem in reused,
             max_score=max_score,
+            handle=directory.handle(work.stem, hand_in.id),
         )
         for work, hand_in in zip(works, as_in_gradebook(works, book), strict=True)
     ]
@@ -81,16 +87,14 @@ def decide(
     same. Raises InputError for a new row whose mistake is not known.
     """
     students, unused = apply_overrides(graded.students, overrides)
-    remarks = list(graded.remarks)
+    remarks, news = list(graded.remarks), list(graded.news)
     for row in unused:
         if signature(row) not in before and not _is_listed(row, assignment):
             raise overrides.error(row, _unknown_mistake(row, students))
         remarks.append(f"Row {row.row} of {OVERRIDES} changes nothing: nobody made that mistake.")
     subjects = {_subject(signature(row)) for row in overrides.rows}
     if gone := len(set(map(_subject, before)) - subjects):
-        remarks.append(
-            f"{OVERRIDES} has lost {gone} of the last run's rows, which no longer count."
-        )
+        news.append(f"{OVERRIDES} has lost {gone} of the last run's rows, which no longer count.")
     attention = []
     for student in students:
         attention += [Attention(student, doubt) for doubt in student.doubts]
@@ -104,7 +108,12 @@ def decide(
             if row in changed
         ]
     return replace(
-        graded, students=students, attention=attention, remarks=remarks, decisions=overrides.rows
+        graded,
+        students=students,
+        attention=attention,
+        remarks=remarks,
+        news=news,
+        decisions=overrides.rows,
     )
 
 

@@ -37,8 +37,7 @@ def read_released_class(folder: OutputFolder, store: ResultStore, files: FileSto
         return StoredClass()
     layout = next(key for key, system in SYSTEMS.items() if title[1] == system.TITLE)
     by_statuses = defaultdict(list)
-    results = list(store.results())
-    for result in reversed(results):
+    for result in reversed(list(store.results())):
         by_statuses[tuple(part.status for part in result.parts)].append(result)
     works = [
         _work(folder.path, row, layout, by_statuses[tuple(row["parts"])], files)

@@ -13,9 +13,14 @@ from pyported.files.text import plain_cell, with_unix_line_endings
 from pyported.grade.directory import Directory
 from pyported.lms.model import ordered_words
 from pyported.lms.table import parse_table, read_table_bytes
-from pyported.report.class_results import OVERRIDES, Decision, StudentResult, mistake_key
+from pyported.report.class_results import (
+    OVERRIDE_COLUMNS,
+    OVERRIDES,
+    Decision,
+    StudentResult,
+    mistake_key,
+)
 
-COLUMNS = ("student", "part", "mistake", "score", "comment")
 _NUMBER = re.compile(r"\d+[.,]?\d*|[.,]\d+", re.ASCII)
 _NUMBERED_COPY = re.compile(r"overrides ?\(\d+\)\.csv", re.IGNORECASE)
 _ANOTHER_FORM = re.compile(r"overrides(\.csv)?\.(csv|txt|tsv|xlsx?|ods|numbers)", re.IGNORECASE)
@@ -60,7 +65,7 @@ def read_overrides(output: Path, assignment: Assignment, students: Directory) ->
 def offer_file(output: Path) -> None:
     """Start the grader's file with its header, unless it is there."""
     with suppress(FileExistsError), (output / OVERRIDES).open("x", encoding="utf-8-sig") as file:
-        file.write(",".join(COLUMNS) + "\n")
+        file.write(",".join(OVERRIDE_COLUMNS) + "\n")
 
 
 def apply_overrides(
@@ -103,16 +108,20 @@ def _filled_rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     start = next(headers, None)
     if start is None:
         if rows:
-            raise InputError(f"{path} has no header: its first row must be {','.join(COLUMNS)}")
+            raise InputError(
+                f"{path} has no header: its first row must be {','.join(OVERRIDE_COLUMNS)}"
+            )
         return
     header = [title.casefold() for title in rows[start][1]]
-    lacking = [column for column in COLUMNS if column not in header]
+    lacking = [column for column in OVERRIDE_COLUMNS if column not in header]
     # Other columns are the grader's own, unless one may be a misspelling of ours.
     for title in filter(None, header):
-        if (lacking and title not in COLUMNS) or (title in COLUMNS and header.count(title) > 1):
+        if (lacking and title not in OVERRIDE_COLUMNS) or (
+            title in OVERRIDE_COLUMNS and header.count(title) > 1
+        ):
             raise InputError(
                 f"{path}, row {rows[start][0]}: the column {title!r} is unknown or repeated. The "
-                f"header is {','.join(COLUMNS)}"
+                f"header is {','.join(OVERRIDE_COLUMNS)}"
             )
     for number, row in rows[start + 1 :]:
         if any(cell for at, cell in enumerate(row) if not "".join(header[at : at + 1])):
@@ -121,7 +130,8 @@ def _filled_rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
                 "a comma in quotation marks"
             )
         cells = dict(zip(header, map(plain_cell, row), strict=False))
-        yield number, {column: cells.get(column, "") for column in COLUMNS}
+        columns = filter(None, [*header, *lacking])
+        yield number, {column: cells.get(column, "") for column in columns}
 
 
 def _refuse_misplaced(path: Path, has_rows: bool) -> None:
@@ -161,6 +171,7 @@ def _decision(
         part,
         mistake_key(cells["mistake"]),
         comment=with_unix_line_endings(cells["comment"]),
+        cells=cells,
     )
     if not cells["score"]:
         return decision

@@ -6,10 +6,10 @@ from difflib import get_close_matches
 
 from pyported.files.notebooks import source_text
 from pyported.files.tree import Tree
+from pyported.report.wording import some
 from pyported.results import NoteKind, Result
 from pyported.syntax.python import function_names
 
-_SHOWN = 5
 _LIKENESS = 0.8
 _UNANSWERED = ("missing", "not_attempted")
 _DOCUMENTS = (".txt", ".pdf", ".docx", ".rtf")
@@ -80,5 +80,4 @@ def _plain(name: str) -> str:
 
 
 def _some(paths: list[str]) -> str:
-    more = f" and {len(paths) - _SHOWN} more" if len(paths) > _SHOWN else ""
-    return ", ".join(paths[:_SHOWN]) + more if paths else "the submission, which is empty"
+    return some(paths) or "the submission, which is empty"

@@ -1,8 +1,10 @@
 """From the download to the output folder, by way of the class that the folder holds."""
 
+import json
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from pyported.assignments import Assignment
@@ -19,11 +21,11 @@ from pyported.grade.class_store import (
 )
 from pyported.grade.directory import Directory
 from pyported.grade.first_release import read_released_class
-from pyported.grade.listings import listings
+from pyported.grade.listings import student_files
 from pyported.grade.overrides import Overrides, offer_file, read_overrides
 from pyported.grade.pool import WorkerPool, usable_cores
 from pyported.grade.schedule import class_seed, grade_all
-from pyported.grade.sources import fingerprint
+from pyported.grade.sources import digest, fingerprint, package_files
 from pyported.grade.store import ResultStore
 from pyported.grade.worker import GradingSettings
 from pyported.lms.download import SYSTEMS, layout_of, open_download
@@ -31,6 +33,7 @@ from pyported.lms.gradebook import Gradebook, parse_gradebook
 from pyported.lms.table import read_table_bytes
 from pyported.report import class_files
 from pyported.report.class_results import FEEDBACK_ZIP, OVERRIDES, ClassResults
+from pyported.results import to_json
 
 
 @dataclass(frozen=True)
@@ -114,7 +117,7 @@ class _Run:
         self.absent: list[Work] = []  # those who handed in nothing, but have an override
         self.chosen = ""  # the stem of the only student to grade
         self.reused: set[str] = set()
-        self.remarks: list[str] = []
+        self.news: list[str] = []
         self.seed = 0
 
     def choose_gradebook(self) -> Gradebook | None:
@@ -150,7 +153,7 @@ class _Run:
             others = [work for work in self.before.works if work.stem != self.chosen]
             works = batches.in_order([*others, *(w for w in works if w.stem == self.chosen)])
         elif joined.outdated:
-            self.remarks.append(
+            self.news.append(
                 f"{len(joined.outdated)} in this download have handed in again since, and keep "
                 "their later work."
             )
@@ -250,7 +253,7 @@ class _Run:
         stored, works = self.stored, batches.in_order([*self.stored.works, *self.absent])
         hand_ins = [work.hand_in for work in works]
         students = decide.student_results(
-            works, book, sum(points for _, points in self.parts), self.reused
+            works, book, self.directory, sum(points for _, points in self.parts), self.reused
         )
         graded = ClassResults(
             self.assignment.name,
@@ -261,7 +264,12 @@ class _Run:
             students,
             unattributed=[path for paths in stored.unattributed.values() for path in paths],
             output=self.folder.path,
-            remarks=self.remarks,
+            news=self.news,
+            hints={
+                (f.name, each.id): each.hint
+                for f in self.assignment.functions
+                for each in f.mistakes
+            },
         )
         decided, changed = decide.revisions_decided(
             overrides, stored.decided, self.before.works, stored.works
@@ -280,12 +288,21 @@ class _Run:
 
         save_class(self.folder, replace(stored, decided=decided))
         self.folder.write_all(outputs | ({FEEDBACK_ZIP: feedback} if feedback else {}))
-        for work, student in zip(works, graded.students, strict=True):
-            class_files.write_student(self.folder, student, listings(work, self.files))
+        self._write_students(works, graded)
         class_files.write_class(self.folder, graded)
         self.folder.remove_stale()
         offer_file(self.folder.path)
         return graded.only(self.chosen) if self.chosen else graded
+
+    def _write_students(self, works: Sequence[Work], graded: ClassResults) -> None:
+        """Colouring code takes longer than grading it, so only pages that change are drawn."""
+        release = digest(package_files())
+        for work, page in zip(works, class_files.student_pages(graded), strict=True):
+            shown = replace(page, student=replace(page.student, reused=False, result=None))
+            stamp = digest({}, json.dumps([release, to_json(work), to_json(shown)], default=list))
+            class_files.write_student(
+                self.folder, page, partial(student_files, work, self.files), stamp
+            )
 
 
 def _directory(works: Sequence[Work], book: Gradebook | None) -> Directory:

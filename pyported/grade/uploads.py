@@ -17,7 +17,7 @@ from pyported.report.class_results import (
     ClassResults,
     Upload,
 )
-from pyported.report.wording import counted
+from pyported.report.wording import counted, some
 
 _GRADEBOOK_PLACES = {
     canvas.TITLE: "Grades, Import",
@@ -25,7 +25,6 @@ _GRADEBOOK_PLACES = {
     blackboard.TITLE: "Grade Center, Work Offline, Upload",
     brightspace.TITLE: "Grades, Import, which shows them to the students at once",
 }
-_NAMED = 3
 
 
 def with_gradebook(
@@ -92,12 +91,8 @@ def with_feedback_zip(
     packed = pack_feedback(layout, hand_ins, texts, book)
     title = SYSTEMS[layout].TITLE
     if packed.left_out:
-        names = [graded.students[place].label for place in packed.left_out]
-        more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
-        remark = (
-            f"{title} has no place for the feedback of {', '.join(names[:_NAMED])}{more}: hand it "
-            f"back from {FEEDBACK}/."
-        )
+        names = some([graded.students[place].label for place in packed.left_out])
+        remark = f"{title} has no place for the feedback of {names}: hand it back from {FEEDBACK}/."
         graded = replace(graded, remarks=[*graded.remarks, remark])
     if not packed.count:
         return graded, None

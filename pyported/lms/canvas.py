@@ -93,6 +93,7 @@ def _magnitude(number: str | None) -> float:
 
 
 def _hand_in(user: str, files: list[tuple[_Reading, Entry]]) -> HandIn:
+    uploads = sorted(files, key=lambda file: int(file[0].attachment or 0))
     names = sorted({reading.name for reading, _ in files})
     return HandIn(
         user,
@@ -100,6 +101,7 @@ def _hand_in(user: str, files: list[tuple[_Reading, Entry]]) -> HandIn:
         [[entry.at(reading.file) for reading, entry in files]],
         late=any(reading.late for reading, _ in files),
         doubts=(f"this id comes with several names: {', '.join(names)}",) if names[1:] else (),
+        upload_order=tuple(dict.fromkeys(each.file.partition("/")[0] for each, _ in uploads)),
         reply_to=_reply_to([reading for reading, _ in files]),
     )
 
@@ -109,7 +111,7 @@ def _reply_to(readings: Sequence[_Reading]) -> str:
 
     The student sees that file under the name of their attachment, so the best is one of text.
     """
-    kinds = (".txt", ".m", ".py", ".ipynb", ".zip")
+    kinds = (".txt", ".m", ".py", ".ipynb", ".zip", ".7z", ".rar")
     for kind in kinds:
         for each in readings:
             if each.attachment and "/" not in each.file and each.file.lower().endswith(kind):

@@ -8,12 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from pyported.errors import ArgumentError, InputError
-from pyported.files.entries import Entry, open_entries
-from pyported.files.tree import CODE, UNSUPPORTED_ARCHIVES
+from pyported.files.entries import ARCHIVES, Entry, open_entries
+from pyported.files.tree import CODE, MB
 from pyported.lms import blackboard, brightspace, canvas, folders, gradescope, moodle
 from pyported.lms.model import Download, HandIn, Lms
 
 MAX_FILES = 1_000_000
+MAX_UNPACKED_BYTES = 16_384 * MB
 MAX_WRAPPERS = 4
 
 # The more particular a layout's names, the earlier it stands.
@@ -39,9 +40,9 @@ def open_download(
     """
     if lms and lms not in SYSTEMS:
         raise ArgumentError(f"lms must be one of {', '.join(SYSTEMS)}, not {lms!r}")
-    if source.is_file() and source.suffix.lower() != ".zip":
-        raise InputError(f"{source} is neither a folder nor a zip file")
-    with open_entries(source, MAX_FILES, without) as entries:
+    if source.is_file() and source.suffix.lower() not in ARCHIVES:
+        raise InputError(f"{source} is neither a folder nor an archive")
+    with open_entries(source, MAX_FILES, without, MAX_UNPACKED_BYTES) as entries:
         system, download = _recognise(entries, [SYSTEMS[lms]] if lms else list(SYSTEMS.values()))
         if not download.hand_ins:
             raise InputError(
@@ -93,7 +94,7 @@ def _is_a_class(download: Download) -> bool:
 
 
 def _may_be_work(entry: Entry) -> bool:
-    return "/" in entry.path or entry.suffix == ".zip" or entry.suffix in UNSUPPORTED_ARCHIVES
+    return "/" in entry.path or entry.suffix in ARCHIVES
 
 
 def _doubt_shared_ids(hand_ins: Sequence[HandIn]) -> Iterator[HandIn]:

@@ -74,7 +74,7 @@ def _folder_name(name: str) -> str:
 
 def _in_the_form_of(name: str, text: str) -> bytes:
     """Canvas shows feedback under the name of the student's own file, so it must open as one."""
-    if name.lower().endswith(".zip"):
+    if name.lower().endswith((".zip", ".7z", ".rar")):  # 7-Zip and WinRAR go by the contents
         return _zipped({_FILE: text.encode(errors="replace")})
     if name.lower().endswith(".ipynb"):
         cell = {"cell_type": "raw", "metadata": {}, "source": text}

@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pyported.files.entries import Entry
-from pyported.files.tree import UNSUPPORTED_ARCHIVES
+from pyported.files.entries import ARCHIVES, Entry
 from pyported.lms.model import Column, Download, HandIn, Member, Roster, cells_under
 
 TITLE = "a folder for each student"
@@ -15,7 +14,7 @@ _NAMES = ("Name", "Student", "Full name", "Last name", "Surname", "First name")
 
 
 def collect(entries: Sequence[Entry]) -> Download:
-    whole = {".zip", *UNSUPPORTED_ARCHIVES}
+    whole = set(ARCHIVES)
     # A lone notebook is a whole submission, but among folders it is more likely the teacher's.
     if not any("/" in entry.path for entry in entries):
         whole.add(".ipynb")

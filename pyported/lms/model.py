@@ -21,6 +21,7 @@ class HandIn:
     submitted: str = ""
     remarks: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # why a person must look before the grade counts
+    upload_order: tuple[str, ...] = ()  # the paths, first upload first, if the LMS tells
     layout: str = ""  # of the download, as a key of ``download.SYSTEMS``
     reply_to: str = ""  # the name by which that LMS takes feedback back, if it needs one
 

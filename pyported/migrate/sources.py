@@ -14,7 +14,7 @@ from pyported.assignments import Assignment
 from pyported.assignments.model import SUBMIT_SCRIPTS
 from pyported.assignments.solutions import octave_solution
 from pyported.errors import InputError
-from pyported.files.entries import Entry, matches, open_entries
+from pyported.files.entries import ARCHIVES, Entry, matches, open_entries
 from pyported.files.own_files import walk
 from pyported.files.text import decode_text
 from pyported.files.tree import DATA, MAX_FILES, MB
@@ -147,7 +147,7 @@ def find_folders(
     functions_only: bool = False,
 ) -> list[Folder]:
     """What to migrate from a file, a folder or a zip: each folder with ``.m`` files on its own."""
-    is_single = source.is_file() and source.suffix.lower() != ".zip"
+    is_single = source.is_file() and source.suffix.lower() not in ARCHIVES
     for path in [source, *scripts] if is_single else scripts:
         _check_named_file(path, assignment)
     root = source.parent if is_single else source

@@ -1,7 +1,9 @@
 """The files that ``grade`` writes: the class page, the grades, and two for each student."""
 
+import json
 import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from urllib.parse import quote
 
 from pyported.files.output_folder import OutputFolder
@@ -10,17 +12,22 @@ from pyported.report.class_results import (
     FEEDBACK,
     GRADES,
     INDEX,
+    OVERRIDE_COLUMNS,
     ClassResults,
     StudentResult,
     page_name,
 )
 from pyported.report.grades_csv import grades_csv
 from pyported.report.html import TEMPLATES, render_page
+from pyported.report.student_page import Neighbours, StudentFiles, StudentPage
+
+# The rows of overrides.csv as a script, since a page that is opened from disk can read no file.
+SAVED_DECISIONS = "decisions.js"
 
 
 def names(stems: Sequence[str]) -> Iterator[str]:
     """Every file that will be written for students with these file stems."""
-    yield from (INDEX, GRADES)
+    yield from (INDEX, GRADES, SAVED_DECISIONS)
     for stem in stems:
         yield from (page_name(stem), _feedback_name(stem))
 
@@ -31,16 +38,41 @@ def other_students(folder: OutputFolder, stems: Sequence[str]) -> list[str]:
     return sorted(stem for stem in present - set(stems) if folder.has_made(_feedback_name(stem)))
 
 
+def student_pages(graded: ClassResults) -> Iterator[StudentPage]:
+    problems = defaultdict(list)
+    for item in graded.attention:
+        problems[item.student.stem].append(item.message)
+    stems = ["", *(student.stem for student in graded.students), ""]
+    waiting = [stem for stem in reversed(stems) if stem in problems]
+    first_waiting = waiting[-1] if waiting else ""
+    for place, student in enumerate(graded.students):
+        if waiting[-1:] == [student.stem]:
+            waiting.pop()
+        following = waiting[-1] if waiting else first_waiting
+        yield StudentPage(
+            student,
+            graded.assignment,
+            graded.parts,
+            [each for each in problems.get(student.stem, ()) if each not in student.doubts],
+            Neighbours(stems[place], stems[place + 2], following * (following != student.stem)),
+        )
+
+
 def write_student(
-    folder: OutputFolder, student: StudentResult, listings: Mapping[str, str]
+    folder: OutputFolder, page: StudentPage, files: Callable[[], StudentFiles], stamp: str
 ) -> None:
-    """``listings`` is the student's code by path. It goes only into the teacher's page."""
-    page = render_page(TEMPLATES / "student.html", student=student, listings=listings)
-    folder.write(page_name(student.stem), page)
-    folder.write(_feedback_name(student.stem), student.feedback)
+    """``stamp`` is a digest of all that the page shows. A page that bears it is not drawn again."""
+    name = page_name(page.student.stem)
+    if not folder.keep(name, if_holding=stamp):
+        folder.write(name, page.render(files(), stamp))
+    folder.write(_feedback_name(page.student.stem), page.student.feedback)
 
 
 def write_class(folder: OutputFolder, graded: ClassResults) -> None:
+    rows = [{"subject": row.subject, "cells": row.cells} for row in graded.decisions]
+    columns = list(graded.decisions[0].cells) if rows else OVERRIDE_COLUMNS
+    saved = json.dumps({"columns": columns, "rows": rows})
+    folder.write(SAVED_DECISIONS, f"const savedDecisions = {saved};\n")
     folder.write(GRADES, grades_csv(graded))
     folder.write(INDEX, class_page(graded))
 
@@ -48,6 +80,8 @@ def write_class(folder: OutputFolder, graded: ClassResults) -> None:
 def class_page(graded: ClassResults) -> str:
     """The table is drawn by a script, a page at a time, so that a large class opens quickly."""
     scores = graded.scores
+    texts: dict[str, int] = {}  # many students share each, so the page holds it once
+    rows = [_table_row(student, texts) for student in graded.students]
     return render_page(
         TEMPLATES / "class.html",
         graded=graded,
@@ -55,17 +89,28 @@ def class_page(graded: ClassResults) -> str:
         mean=statistics.fmean(scores) if scores else None,
         median=statistics.median(scores) if scores else None,
         waiting=len({item.student.stem for item in graded.attention}),
+        attention=class_summary.by_attention(graded),
+        standings=class_summary.by_standing(graded),
         bins=class_summary.score_bins(graded),
         parts=class_summary.part_outcomes(graded),
         mistakes=class_summary.by_mistake(graded),
         behaviours=class_summary.by_behaviour(graded),
+        repairs=class_summary.by_repair(graded),
         link=_link,
-        students=[_table_row(student) for student in graded.students],
+        table={"students": rows, "texts": list(texts), "parts": graded.parts},
     )
 
 
-def _table_row(student: StudentResult) -> dict[str, object]:
-    parts = student.result.parts if student.result else ()
+def _table_row(student: StudentResult, texts: dict[str, int]) -> dict[str, object]:
+    parts = student.parts
+    notes = ["late"] * student.late + ["overridden"] * bool(student.decisions)
+    notes += dict.fromkeys(c for part in parts if part.mistake for c in part.mistake.id.split("+"))
+    searched = [*student.doubts, student.comment]
+    for part in parts:
+        if part.status != "pass":
+            hint = part.mistake.message if part.mistake else ""
+            error = part.message if part.status != "fail" else ""
+            searched.append(f"{part.name} {part.function} {part.status} {hint} {error}")
     return {
         "id": student.id,
         "name": student.name or student.id,
@@ -73,9 +118,10 @@ def _table_row(student: StudentResult) -> dict[str, object]:
         "score": student.score,
         "status": student.status,
         "language": student.result.language if student.result else "",
-        "late": student.late,
         "parts": [part.status for part in parts],
-        "mistakes": list(dict.fromkeys(part.mistake.id for part in parts if part.mistake)),
+        "points": [part.score for part in parts],
+        "notes": ", ".join(notes).replace("_", " "),
+        "texts": [texts.setdefault(text, len(texts)) for text in searched if text],
     }
 
 

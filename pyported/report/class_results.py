@@ -2,9 +2,10 @@
 
 import re
 import statistics
+import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,13 +13,15 @@ import click
 
 from pyported.files.text import printable
 from pyported.report.terminal import Printed, feedback_text
-from pyported.results import Result, Verdict, to_json
+from pyported.report.wording import some
+from pyported.results import Repair, Result, Verdict, to_json
 
 INDEX = "index.html"
 GRADES = "grades.csv"
 FEEDBACK = "feedback"
 FEEDBACK_ZIP = "feedback.zip"
 OVERRIDES = "overrides.csv"
+OVERRIDE_COLUMNS = ("student", "part", "mistake", "score", "comment")
 
 _UNSAFE = re.compile(r"[\s\x00-,./:-@\[-^`{-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|", re.IGNORECASE)  # by Windows
@@ -37,6 +40,7 @@ class Decision:
     mistake: str = ""
     score: float | None = None  # None if the row only comments
     comment: str = ""
+    cells: Mapping[str, str] = field(default_factory=dict, compare=False)  # as written, by column
 
     @property
     def subject(self) -> tuple[str, str, str]:
@@ -66,6 +70,7 @@ class StudentResult(Printed):
     remarks: tuple[str, ...] = ()
     reused: bool = False  # the result is from an earlier run
     max_score: float = 0
+    handle: str = ""  # what names this student, and no other, in overrides.csv
     questions: tuple[PartQuestion, ...] = ()
     decisions: tuple[Decision, ...] = ()  # the overrides that concern this student
     settled: tuple[str, ...] = ()  # the doubts that they have answered
@@ -127,6 +132,8 @@ class StudentResult(Printed):
         for part in self.result.parts if self.result else ():
             if part.mistake:
                 causes[part.name] += dict.fromkeys([part.mistake.id, *part.mistake.id.split("+")])
+            if part.repair and part.repair.summary:
+                causes[part.name].append(repair_id(part.repair))
             if part.behaviour and part.status != "pass":
                 causes[part.name].append(behaviour_id(part))
         return {part: [mistake_key(cause) for cause in own] for part, own in causes.items()}
@@ -195,7 +202,7 @@ class StudentResult(Printed):
             "reused": self.reused,
             "machine_score": self.machine_score,
             "overrides": [
-                {key: value for key, value in vars(row).items() if key != "student"}
+                {key: getattr(row, key) for key in ("row", "part", "mistake", "score", "comment")}
                 for row in self.decisions
             ],
             **(to_json(replace(self.result, parts=tuple(self.parts))) if self.result else {}),
@@ -261,6 +268,8 @@ class ClassResults(Printed):
     decisions: Sequence[Decision] = ()  # every row of overrides.csv
     obstacles: Sequence[str] = ()  # what needs a person, and is about no one student
     remarks: Sequence[str] = ()
+    hints: Mapping[tuple[str, str], str] = field(default_factory=dict)  # by function and mistake
+    news: Sequence[str] = ()  # remarks on this run alone, which no file keeps
     for_one: bool = False  # only one student was asked for
 
     @property
@@ -314,7 +323,7 @@ class ClassResults(Printed):
             "no_submission": [{"student": each.id, "name": each.name} for each in self.absent],
             "not_graded": [each.to_json() for each in self.students if each.status == "not graded"],
             "results": [each.to_json() for each in self.students if each.status != "not graded"],
-            "remarks": list(self.remarks),
+            "remarks": [*self.news, *self.remarks],
             "uploads": [vars(upload) for upload in self.uploads],
         }
 
@@ -346,7 +355,7 @@ class ClassResults(Printed):
             yield f"{OVERRIDES} applies to {decided} of them."
         if self.absent:
             yield f"{len(self.absent)} in the gradebook handed in nothing, and were left as is."
-        yield from map(printable, self.remarks)
+        yield from map(printable, [*self.news, *self.remarks])
         files = {"Report": INDEX, "Grades": GRADES, "Feedback": FEEDBACK, "Decisions": OVERRIDES}
         for title, name in files.items():
             yield f"  {title:9}  {click.format_filename(self.output / name)}"
@@ -356,9 +365,10 @@ class ClassResults(Printed):
 
     def _attention_lines(self) -> Iterator[str]:
         items = list(self.obstacles)
-        for first, *others in self.attention_groups():
-            who = f" and {len(others)} more" if others else f", {first.student.status}"
-            items.append(f"{first.student.label}{who}: {first.message}")
+        for group in self.attention_groups():
+            who = some([item.student.label for item in group])
+            status = " or ".join(dict.fromkeys(item.student.status for item in group))
+            items.append(f"{who}, {status}: {group[0].message}")
         items += [f"{path} belongs to no student" for path in self.unattributed]
         if items:
             yield click.style("Needs a person:", bold=True, fg="yellow")
@@ -371,6 +381,11 @@ class ClassResults(Printed):
 def behaviour_id(part: Verdict) -> str:
     """Names, in overrides.csv, the students whose wrong answers to a part are the same."""
     return f"same_{part.behaviour[:8]}"
+
+
+def repair_id(repair: Repair) -> str:
+    """Names, in overrides.csv, the students whose answers to a part the same change repairs."""
+    return f"change_{zlib.crc32(repair.summary.encode(errors='replace')):08x}"
 
 
 def mistake_key(text: str) -> str:

@@ -1,9 +1,10 @@
-"""Render a self-contained HTML page. Every value is escaped, and the page can load nothing."""
+"""Render an HTML page. Every value is escaped, and the page loads nothing from the network."""
 
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pyported.report.code import coloured_lines
 from pyported.report.wording import shortened
 
 if TYPE_CHECKING:
@@ -29,6 +30,6 @@ def _environment(folder: Path) -> "Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters["shortened"] = shortened
+    environment.filters |= {"shortened": shortened, "coloured_lines": coloured_lines}
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment

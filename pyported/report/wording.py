@@ -1,11 +1,20 @@
 """Small pieces of English that messages share."""
 
+from collections.abc import Sequence
+
 _LONGEST_LITERAL = 240
+_MOST_NAMED = 5
 
 
 def counted(number: int, noun: str) -> str:
     """``1 case``, ``2 cases``."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def some(names: Sequence[str]) -> str:
+    """``a, b, c, d, e and 7 more``."""
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def shortened(literal: str) -> str:

@@ -35,7 +35,7 @@ def test_only_what_grading_can_use_is_read(tmp_path, write):
         "more.ZIP/inner.zip/predict.m": b"deep",
     }
     assert tree.ignored == ("ex2/big.mat", "ex2/ml_login_data-1.mat", "ex2/token.mat")
-    assert tree.problems == ("old.rar was not opened: .rar files cannot be read",)
+    assert tree.problems == ("old.rar is damaged, or is not an archive",)
 
 
 def test_a_single_file(tmp_path):

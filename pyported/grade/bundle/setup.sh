@@ -6,7 +6,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 
 export DEBIAN_FRONTEND=noninteractive
 apt-get update
-apt-get install -y --no-install-recommends octave python3 python3-venv
+apt-get install -y --no-install-recommends octave libarchive13 python3 python3-venv
 # apt has one version of each package, which may not be the instructor's. An answer that needs a
 # package which apt lacks is held.
 while read -r name version; do

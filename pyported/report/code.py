@@ -1,0 +1,53 @@
+"""Colour source code for a page, a line at a time."""
+
+import html
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markupsafe import Markup
+    from pygments.lexer import Lexer
+
+# Past these, code is shown plain: a lexer's time grows faster than the length of a line.
+_MOST_CHARACTERS = 100_000
+_LONGEST_LINE = 2_000
+# The first of these that a token's type starts with gives its class in base.css.
+_CLASSES = {
+    "Token.Comment": "comment",
+    "Token.Keyword": "keyword",
+    "Token.Operator.Word": "keyword",
+    "Token.Literal.String": "string",
+    "Token.Literal.Number": "numeral",
+    "Token.Name.Builtin": "function",
+    "Token.Name.Function": "function",
+}
+
+
+@lru_cache(maxsize=256)  # a class shares many files
+def coloured_lines(text: str, language: str) -> tuple["Markup", ...]:
+    """Each line as HTML. ``language`` is "octave", "python", or empty for plain text."""
+    from markupsafe import Markup, escape
+
+    plain = text.split("\n")
+    if not language or len(text) > _MOST_CHARACTERS or max(map(len, plain)) > _LONGEST_LINE:
+        return tuple(map(escape, plain))
+    lines = [""]
+    for _, kind, token in _lexer(language).get_tokens_unprocessed(f"{text}\n"):
+        name = _class_of(kind)
+        for number, piece in enumerate(html.escape(token).split("\n")):
+            if number:
+                lines.append("")
+            lines[-1] += f'<i class="{name}">{piece}</i>' if name and piece else piece
+    return tuple(map(Markup, lines[:-1]))
+
+
+@cache
+def _lexer(language: str) -> "Lexer":
+    from pygments.lexers import get_lexer_by_name
+
+    return get_lexer_by_name(language)
+
+
+@cache
+def _class_of(kind: object) -> str:
+    return next((name for start, name in _CLASSES.items() if repr(kind).startswith(start)), "")

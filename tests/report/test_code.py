@@ -1,0 +1,18 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from markupsafe import Markup
+
+from pyported.report.code import coloured_lines
+
+
+@given(st.text("a1 \n'\"%{}#<&.", max_size=30), st.sampled_from(["octave", "python", ""]))
+def test_colouring_keeps_every_line_and_every_character(text, language):
+    lines = coloured_lines(text, language)
+    bare = [
+        Markup(f"|{line.replace(' ', '~')}|".replace("<i~", "<i ")).striptags() for line in lines
+    ]
+    assert bare == [f"|{line}|" for line in text.replace(" ", "~").split("\n")]
+
+
+def test_a_transpose_starts_no_string():
+    assert coloured_lines("y = a' * b'; % 'c'", "octave")[0].count("<i") == 1
