@@ -93,32 +93,41 @@ def chosen_cases(solution: Solution, own: OwnCases) -> ChosenCases:
     solution = replace(solution, function=_with_tolerances(solution.function, allowed))
     kept = [*own.kept, *needed_from_loops(solution, own)]
     drafted = _searched(solution, fresh, kept, redrawn, budget) if fresh else []
-    graded = [each for each in (*kept, *drafted) if not each.case.edge]
-    by_output = list(zip(*(each.values for each in graded if each.values), strict=False))
     seconds = own.seconds
     if drafted and budget is not QUICK:
         seconds, _ = solution.timed([each.case.args for each in (*kept, *drafted)], least=seconds)
     if seconds > TIME_LIMITS[0]:
         seconds *= len(allowed)  # Octave makes the calls again for each part
+    runs = zip(own.kept, nudged, strict=False)
+    return replace(
+        _described(kept, drafted, allowed),
+        seconds=SLOWDOWN_ALLOWED * seconds,
+        sensitive=[each.case.args for each, run in runs if not is_stable(each, run)],
+    )
+
+
+def _described(
+    own: Sequence[Solved], drafted: Sequence[Solved], allowed: Sequence[Tolerance]
+) -> ChosenCases:
+    graded = [each for each in (*own, *drafted) if not each.case.edge]
+    by_output = list(zip(*(each.values for each in graded if each.values), strict=False))
     has_errors = any(each.case.raises for each in graded)
     return ChosenCases(
-        own=[each.case for each in kept],
+        own=[each.case for each in own],
         drafted=[each.case for each in drafted],
         tolerances=allowed,
         constant=[
             at
-            for at, values in enumerate(by_output)
-            if not (has_errors or any(difference(values[0], v, allowed[at]) for v in values))
+            for at, (values, tolerance) in enumerate(zip(by_output, allowed, strict=False))
+            if not has_errors and _are_alike(values, tolerance)
         ],
         permutations=[at for at, values in enumerate(by_output) if _are_permutations(values)],
-        has_classes=any(_has_integer_class(value) for values in by_output for value in values),
-        seconds=SLOWDOWN_ALLOWED * seconds,
-        sensitive=[
-            each.case.args
-            for each, run in zip(own.kept, nudged, strict=False)
-            if not is_stable(each, run)
-        ],
+        has_classes=any(map(_has_integer_class, chain(*by_output))),
     )
+
+
+def _are_alike(values: Sequence[Value], tolerance: Tolerance) -> bool:
+    return not any(difference(values[0], value, tolerance) for value in values)
 
 
 def _with_tolerances(function: Function, allowed: Sequence[Tolerance]) -> Function:

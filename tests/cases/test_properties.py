@@ -24,7 +24,7 @@ def shared(calls, code="pass"):
 
 
 def entry(*numbers):
-    return (cell_row([np.array([[3.0, 4]]), 1, np.array([numbers], float)]),)
+    return (cell_row([np.array([[3.0, 4]]), -1, np.array([numbers], float)]),)
 
 
 @pytest.mark.parametrize(
