@@ -169,18 +169,23 @@ def _parities(series: Mapping[Place, Array]) -> _Facts:
             yield ("{} is even", place), numbers[0] % 2 == 0
 
 
+def _as_index(numbers: Array) -> float:
+    """The largest of the numbers, or infinity if they cannot all be indices or counts."""
+    return float(numbers.max()) if numbers.min() >= 0 and not (numbers % 1).any() else np.inf
+
+
 def _between_numbers(series: Mapping[Place, Array]) -> _Facts:
     """The order of single numbers, indices within a stated size, and masks."""
     filled = [(place, each) for place, each in series.items() if each.size][:MAX_RELATED]
-    tops = {place: float(each.max()) for place, each in filled}
-    indices = {place for place, each in filled if each.min() >= 0 and not (each % 1).any()}
+    tops = {place: _as_index(each) for place, each in filled}
     for (place, numbers), (other, bound) in permutations(filled, 2):
-        if bound.size == 1 and len(place) > 1 and place in indices:
-            yield ("{} is within {}", place, other), tops[place] <= tops[other]
-        elif bound.size == 1 and (numbers.size == 1 or place in indices):
-            yield ("{} is below {}", place, other), tops[place] < tops[other]
-            if tops[place] != tops[other] or numbers.size > 1:
-                yield ("{} is at most {}", place, other), tops[place] <= tops[other]
+        if len(place) > 1:
+            yield ("{} is within {}", place, other), bound.size == 1 and tops[place] <= bound[0]
+        elif bound.size == 1:
+            top = numbers[0] if numbers.size == 1 else tops[place]
+            yield ("{} is below {}", place, other), top < bound[0]
+            if top != bound[0] or numbers.size > 1:
+                yield ("{} is at most {}", place, other), top <= bound[0]
         elif numbers.size == bound.size > 4 and not bound.all():
             yield ("{} is zero where {} is", place, other), not numbers[bound == 0].any()
 
@@ -195,8 +200,8 @@ def _between_sizes(sizes: Mapping[tuple[Place, int], int], series: Mapping[Place
             if place != other:
                 yield (pair % "one more than", place, other), size == other_size + 1
     for place, numbers in list(series.items())[:MAX_RELATED]:
-        if numbers.size and numbers.min() >= 0 and not (numbers % 1).any():
-            top = numbers.max()
+        if numbers.size:
+            top = _as_index(numbers)
             for (other, axis), size in listed:
                 if other[0] != place[0]:
                     pair = f"{{}} is %s dimension {axis + 1} of {{}}"
