@@ -140,7 +140,8 @@ def attempt(function: Callable[..., Value], call: Call) -> Outcome:
 
 def _call(function: Callable[..., Value], call: Call) -> Outcome:
     if isinstance(function, StoredOutputs):
-        return Outcome(function.outputs_for(call.args))
+        outputs = function.outputs_for(call.args)
+        return Outcome(outputs) if outputs else Outcome(error=Failure("no outputs are stored"))
     with np.errstate(all="ignore"):
         returned = function(*map(to_python, call.args))
     return Outcome(tuple(map(from_python, returned if isinstance(returned, tuple) else [returned])))

@@ -10,9 +10,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from pyported.assignments import Case
 from pyported.authoring.definitions import Definition
+from pyported.recording.tasks import driver_line
 from pyported.runners import Language
 from pyported.values import Value
-from pyported.values.text import call_literal, case_literal
+from pyported.values.text import case_literal
 
 TESTS = "tests"
 DRAFTED = "drafted"  # the stem of the file of drafted calls
@@ -82,7 +83,7 @@ def digest_of(files: Iterable[tuple[str, bytes]], drivers: Iterable[object]) -> 
 
 def call_text(definition: Definition, args: Sequence[Value]) -> str:
     """The call as the instructor would write it in a driver."""
-    return call_literal(definition.name, args, definition.language)
+    return driver_line(definition.name, definition.task, args, definition.language)
 
 
 def drafted_text(language: Language, drafted: Mapping[Definition, Sequence[Case]]) -> str:
@@ -96,7 +97,8 @@ def drafted_text(language: Language, drafted: Mapping[Definition, Sequence[Case]
             lines.append(_statement(language, call_text(definition, case.args), case) + remark)
     imports = []
     if language == "python":
-        imports = ["", *value_imports("\n".join(lines)), *map(_import, drafted)]
+        functions = (each for each in drafted if not each.kind.script)
+        imports = ["", *value_imports("\n".join(lines)), *map(_import, functions)]
         if any(case.raises for cases in drafted.values() for case in cases):
             imports.insert(1, "from contextlib import suppress")
     return "\n".join([*(f"{mark} {line}" for line in _ABOUT_DRAFTED), *imports, *lines, ""])

@@ -3,13 +3,15 @@
 import ast
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
+from typing import Any
 
 from pyported.assignments import Assignment
 from pyported.assignments.solutions import solution_files
 from pyported.files.text import decode_text
 from pyported.files.tree import DATA
+from pyported.observe.task import Task
 from pyported.runners import Language
 from pyported.syntax import parse
 from pyported.syntax.octave import words_in
@@ -24,10 +26,29 @@ class Definition:
     outputs: tuple[str, ...]
     mentions: frozenset[str]  # every name in its code
     keywords: tuple[str, ...] = ()  # keyword-only parameters, which no case can set
+    kind: Task = field(default_factory=Task)  # its settings, without the inputs and outputs
 
     @property
     def language(self) -> Language:
         return "octave" if self.file.endswith(".m") else "python"
+
+    @property
+    def task(self) -> Task:
+        return replace(self.kind, inputs=self.inputs, outputs=self.outputs)
+
+    @property
+    def graded_outputs(self) -> tuple[str, ...]:
+        return (*self.outputs, *self.kind.effects)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The settings of its ``Function`` that say what kind of task it is."""
+        names = ("script", "typed", "handle_calls", "effects")
+        return {name: value for name in names if (value := getattr(self.kind, name))}
+
+    def having(self, **settings: Any) -> "Definition":
+        """A copy with these settings of its ``kind`` changed."""
+        return replace(self, kind=replace(self.kind, **settings))
 
     def returning(self, count: int) -> "Definition":
         """A copy with ``count`` outputs, which are numbered where the source names none."""
@@ -38,8 +59,10 @@ class Definition:
     @property
     def signature(self) -> str:
         outputs = ", ".join(self.outputs)
-        left = f"[{outputs}]" if len(self.outputs) > 1 else outputs
-        return f"{left} = {self.name}({', '.join(self.inputs)})"
+        call = f"{self.name}({', '.join(self.inputs)})"
+        if len(self.outputs) > 1:
+            return f"[{outputs}] = {call}"
+        return f"{outputs} = {call}" if outputs else call
 
 
 def defined_in(file: str, data: bytes) -> list[Definition]:
@@ -61,6 +84,13 @@ def graded_definitions(assignment: Assignment, suffix: str = "") -> dict[str, De
     octave = [f"{name}.m" for name in names if f"{name}.m" in files]
     chosen = [file for file in python + octave if file.endswith(suffix)]
     found = {each.name: each for file in chosen for each in defined_in(file, files[file])}
+    for function in assignment.functions:
+        name, task = function.name, function.task
+        if function.script:
+            for file in (each for each in chosen if each.rpartition(".")[0] == name):
+                found[name] = Definition(name, file, task.inputs, task.outputs, frozenset())
+        if name in found:
+            found[name] = replace(found[name], kind=task)
     return {name: found[name] for name in names if name in found}
 
 

@@ -1,11 +1,12 @@
 """Draft an assignment from an instructor's solutions and, if there are any, drivers."""
 
+from collections import ChainMap
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pyported.assignments import Function, Part
-from pyported.authoring import case_files
+from pyported.authoring import case_files, kinds
 from pyported.authoring.definitions import Definition, defined_in, mentioned_in, reachable
 from pyported.authoring.draft_text import DraftedFunction, assignment_text
 from pyported.authoring.driver_calls import (
@@ -24,6 +25,7 @@ from pyported.cases.places import located
 from pyported.cases.solution import Solution
 from pyported.errors import ArgumentError, InputError
 from pyported.files.output_folder import write_folder
+from pyported.observe.task import PRINTED
 from pyported.recording.driver import SECONDS
 from pyported.runners import Language, Runner
 from pyported.syntax import ParseError
@@ -40,6 +42,8 @@ class DraftRequest:
     drivers: Sequence[Path] = ()
     names: Sequence[str] = ()  # the functions to grade; by default all that the drivers call
     seconds: float = SECONDS  # for each driver
+    problems: Sequence[str] = ()  # the scripts to grade, each as FILE or FILE:VAR,VAR
+    rules: kinds.Rules = field(default_factory=kinds.Rules)
 
 
 @dataclass
@@ -70,6 +74,7 @@ def _solution_paths(request: DraftRequest) -> list[Path]:
     suffixes = {driver.suffix for driver in request.drivers}
     if len(suffixes) > 1 or not suffixes <= {".m", ".py"}:
         raise InputError("the drivers must all be .m files, or all .py files")
+    suffixes = suffixes or {".py" for each in request.problems[:1] if ".py" in each}
     for suffix in suffixes or (".m", ".py"):
         if found := [path for path in paths if path.suffix == suffix]:
             return found
@@ -90,6 +95,9 @@ class _Drafting:
             raise InputError(f"rename {case_files.DRAFTED}{suffix}: the draft needs that name")
         materials = Materials(list(dict.fromkeys(folders)), suffix, without=[request.output])
         self.files = with_drivers(materials, request.drivers)
+        if request.problems and not self.drivers:
+            name, text = kinds.default_driver(request.problems)
+            self.drivers, self.files = [name], ChainMap({name: text}, self.files)  # type: ignore[arg-type]
         self.unreadable: dict[str, bytes] = {}  # a stand-in for each such solution, by file name
         self.stops: list[str] = []
 
@@ -98,7 +106,9 @@ class _Drafting:
         if self.drivers:
             self.draft.functions = self.recorded_functions(definitions)
         else:
-            self.draft.functions = list(map(DraftedFunction, definitions))
+            self.draft.functions = [
+                DraftedFunction(each, rules=self.request.rules) for each in definitions
+            ]
         self.place_files()
         drivers = self.place_tests()
         name = self.request.output.resolve().name
@@ -108,24 +118,39 @@ class _Drafting:
         return self.draft
 
     def definitions(self) -> list[Definition]:
-        """The functions that could be graded."""
-        wanted = set(self.request.names)
+        """The scripts to grade, and the functions that could be graded."""
+        solutions = [path.name for path in self.paths]
+        scripts = [
+            kinds.script_definition(problem, self.files, solutions, self.drivers)
+            for problem in self.request.problems
+        ]
+        found = {each.name: each for each in (*self.functions(scripts), *scripts)}
+        if missing := set(self.request.names) - found.keys():
+            raise InputError(f"{self.request.solutions} has no function {min(missing)}")
+        if not found:
+            called = "the driver calls" if self.drivers else "returns a value"
+            raise InputError(
+                f"{self.request.solutions} has no function that {called}. "
+                "To grade a script, name it with --problem."
+            )
+        # Until its calls show its effects, whatever has no outputs is taken to print.
+        definitions = (d if d.outputs else d.having(effects=(PRINTED,)) for d in found.values())
+        return [kinds.with_typed_answers(each, self.files, self.drivers) for each in definitions]
+
+    def functions(self, scripts: Sequence[Definition]) -> list[Definition]:
+        paths = [path for path in self.paths_in_use() if path.name not in (s.file for s in scripts)]
         found: dict[str, Definition] = {}
-        paths = self.paths_in_use()
         for path in paths:
             for definition in self.defined_in(path, is_alone=len(paths) == 1):
-                if definition.outputs and (definition.name in wanted or not wanted):
-                    found.setdefault(definition.name, definition)
-        if missing := wanted - found.keys():
-            raise InputError(
-                f"{self.request.solutions} has no function {min(missing)} that returns a value"
-            )
-        if not found:
-            called = " that the driver calls and" if self.drivers else ""
-            raise InputError(
-                f"{self.request.solutions} has no function{called} that returns a value"
-            )
-        return list(found.values())
+                found.setdefault(definition.name, definition)
+        if self.request.names:
+            return [each for each in found.values() if each.name in self.request.names]
+        if not self.drivers:
+            return [each for each in found.values() if each.outputs]
+        if scripts:  # what only a script calls is the student's to write, or to do without
+            words = [mentioned_in(name, self.files[name].decode()) for name in self.drivers]
+            found = {name: found[name] for name in found if any(name in each for each in words)}
+        return kinds.without_drivers(found.values())
 
     def defined_in(self, path: Path, is_alone: bool) -> list[Definition]:
         try:
@@ -149,16 +174,23 @@ class _Drafting:
         called = reachable(self.files, self.drivers)
         return [path for path in paths if path.name in called]
 
-    def recorded_functions(self, definitions: list[Definition]) -> list[DraftedFunction]:
+    def record(self, definitions: Sequence[Definition]) -> DriverCalls:
         stand_ins = [each for item in self.unreadable.items() for each in defined_in(*item)]
-        ran = run_drivers(
-            self.runner,
-            reachable(self.files, [*self.drivers, *(each.file for each in definitions)])
-            | self.unreadable,
-            self.drivers,
-            [*definitions, *stand_ins],
-            self.request.seconds,
-        )
+        starts = [*self.drivers, *(each.file for each in definitions)]
+        files = reachable(self.files, starts) | self.unreadable
+        every = [*definitions, *stand_ins]
+        return run_drivers(self.runner, files, self.drivers, every, self.request.seconds)
+
+    def recorded_functions(self, found: list[Definition]) -> list[DraftedFunction]:
+        ran = self.record(found)
+        definitions = [kinds.with_handle_calls(d, ran.calls.get(d.name, ())) for d in found]
+        if definitions != found:
+            with_handles = self.record(definitions).calls
+            definitions = [
+                new if new.name in with_handles else old
+                for new, old in zip(definitions, found, strict=True)
+            ]
+            ran.calls |= with_handles
         self.draft.notes += [stop_note(*stop) for stop in ran.stops.items()]
         self.stops = [stop_note(*stop, with_line=False) for stop in ran.stops.items()]
         if not any(each.name in ran.calls for each in definitions):
@@ -170,36 +202,53 @@ class _Drafting:
         for definition in definitions:
             if definition.name in ran.calls:
                 try:
-                    functions.append(self.drafted(ran, definition))
+                    functions += self.drafted(ran, definition)
                 except (ArgumentError, InputError) as error:
                     functions.append(DraftedFunction(definition, problem=str(error)))
-            elif self.request.names:
-                functions.append(DraftedFunction(definition, problem="the driver never calls it"))
-        called = {function.definition.name for function in functions}
+            elif self.request.names or definition.kind.script:
+                untried = " or its handle" if definition.kind.handle_calls else ""
+                problem = f"the driver never calls it{untried}"
+                functions.append(DraftedFunction(definition, problem=problem))
+        if not functions:
+            raise InputError(" ".join(self.draft.notes))
+        kept = {each.definition.name: each.rules for each in functions if each.has_cases}
+        self.draft.notes += self.request.rules.notes(kept)
+        called = {*ran.calls, *(function.definition.name for function in functions)}
         if left_out := [each.name for each in definitions if each.name not in called]:
             self.draft.notes.append(f"Left out, as no call was recorded: {', '.join(left_out)}.")
         return functions
 
-    def drafted(self, ran: DriverCalls, definition: Definition) -> DraftedFunction:
+    def drafted(self, ran: DriverCalls, definition: Definition) -> list[DraftedFunction]:
+        """One function of the draft, or none if it has nothing to grade."""
         calls = ran.calls[definition.name]
-        nargout = max(len(definition.outputs), *(call.nargout for call in calls))
-        nargout = outputs_given(self.solution(ran, definition.returning(nargout)), calls)
-        definition = definition.returning(nargout)
+        if definition.outputs and definition.task.is_plain:
+            nargout = max(len(definition.outputs), *(call.nargout for call in calls))
+            nargout = outputs_given(self.solution(ran, definition.returning(nargout)), calls)
+            definition = definition.returning(nargout)
+        effects = kinds.graded_effects(definition, self.solution(ran, definition), calls)
+        if not (definition.outputs or effects):
+            self.draft.notes.append(
+                f"Left out {definition.name}, as it returns, prints, writes and plots nothing."
+            )
+            return []
+        definition = definition.having(effects=effects)
         solution = self.solution(ran, definition)
         own = own_cases(solution, with_python_handles(solution, calls))
         if all(each.case.raises for each in own.every):
             problem = own.faults[-1][1] if own.faults else "every call raises an error"
-            return DraftedFunction(definition, problem=problem)
+            return [DraftedFunction(definition, problem=problem)]
         chosen = chosen_cases(solution, own)
         left_out = [
             *fault_notes(definition, own),
             *size_notes(own, len(chosen.own), ran.unrecorded[definition.name]),
         ]
         problem = "the driver's arguments are too large, and no smaller ones worked"
-        return DraftedFunction(definition, chosen, problem, left_out)
+        rules = self.request.rules.kept_by(solution, [case.args for case in chosen.own])
+        return [DraftedFunction(definition, chosen, problem, left_out, rules=rules)]
 
     def solution(self, ran: DriverCalls, definition: Definition) -> Solution:
-        function = Function(definition.signature, lambda rng: (), [Part(definition.name, 1)])
+        parts = [Part(definition.name, 1)]
+        function = Function(definition.signature, lambda rng: (), parts, **definition.settings)
         return Solution(self.runner, ran.program, definition.file, function)
 
     def place_files(self) -> None:

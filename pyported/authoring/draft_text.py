@@ -9,6 +9,7 @@ from pyported.assignments.model import FORMAT, Function, Part
 from pyported.authoring.case_files import cases_path, quoted
 from pyported.authoring.definitions import Definition
 from pyported.authoring.driver_calls import MAX_SHOWN, shown
+from pyported.authoring.kinds import Rules
 from pyported.authoring.python_handles import handles_in
 from pyported.authoring.search import ChosenCases
 from pyported.values import Handle
@@ -27,6 +28,7 @@ class DraftedFunction:
     problem: str = ""  # why there are no cases
     left_out: Sequence[str] = ()  # sentences on the driver's calls that are no cases
     uses: Sequence[str] = ()  # the earlier graded functions that it calls
+    rules: Rules = field(default_factory=Rules)
 
     @property
     def cases(self) -> list[Case]:
@@ -53,6 +55,9 @@ class DraftedFunction:
 
     @property
     def advice(self) -> Iterator[str]:
+        if effects := " and ".join(self.definition.kind.effects):
+            also = "also " if self.definition.outputs else ""
+            yield f"It is {also}graded on its {effects}: say in the task exactly what is wanted."
         for name in filter(_ANY_TOLERANCE.search, self.definition.inputs):
             yield f"The answer depends on how `{name}` is applied: say that in the task."
         if keywords := ", ".join(self.definition.keywords):
@@ -128,6 +133,9 @@ def _settings(function: DraftedFunction) -> Iterator[str]:
     else:
         yield f"{definition.name}_cases,"
     yield from _parts(function)
+    for name, value in (definition.settings | vars(function.rules)).items():
+        if value:
+            yield f"{name}={True if value is True else listed(value)},"
     if indices := [name for at, name in enumerate(definition.outputs) if at in chosen.permutations]:
         yield f"indices={listed(indices)},  # Python answers may count these from 0"
     if function.uses:
@@ -138,7 +146,11 @@ def _settings(function: DraftedFunction) -> Iterator[str]:
 
 def _parts(function: DraftedFunction) -> Iterator[str]:
     """A part for each output, unless one never changes: its part would be free points."""
-    name, outputs, chosen = function.definition.name, function.definition.outputs, function.chosen
+    name, outputs, chosen = (
+        function.definition.name,
+        function.definition.graded_outputs,
+        function.chosen,
+    )
     allowed = chosen.tolerances or [Tolerance(Part.rtol, Part.atol)] * len(outputs)
     if len(outputs) == 1 or chosen.constant:
         varying = [each for at, each in enumerate(allowed) if at not in chosen.constant] or allowed

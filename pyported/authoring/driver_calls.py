@@ -10,7 +10,8 @@ from pyported.authoring.definitions import Definition, reachable
 from pyported.cases import Args
 from pyported.cases.forms import ArgumentForms
 from pyported.cases.own import MAX_ELEMENTS, OwnCases
-from pyported.recording import RecordedCall, record_driver
+from pyported.recording import RecordedCall
+from pyported.recording.tasks import record_tasks
 from pyported.runners import Failure, Program, Runner
 
 MAX_SHOWN = 5  # of the calls that cannot be cases
@@ -37,9 +38,9 @@ def run_drivers(
     """Record the calls that ``drivers``, which are among ``files``, make to these functions."""
     starts = [*drivers, *(definition.file for definition in definitions)]
     ran = DriverCalls(Program(definitions[0].language, reachable(files, starts)))
-    names = [definition.name for definition in definitions]
+    tasks = {definition.name: definition.task for definition in definitions}
     for driver in drivers:
-        log = record_driver(runner, ran.program, driver, names, seconds)
+        log = record_tasks(runner, ran.program, driver, tasks, seconds)
         ran.unrecorded.update(log.counts)
         for name, made in log.calls.items():
             ran.calls.setdefault(name, []).extend(made)

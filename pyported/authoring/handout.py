@@ -2,15 +2,21 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from pyported.assignments import Assignment, Function, Mistake, Part
-from pyported.assignments.model import FORMAT
+from numpy.random import Generator
+
+from pyported.assignments import Assignment, Case, Function, Mistake, Part
+from pyported.assignments.model import FORMAT, Cases
 from pyported.assignments.reference import attempt
 from pyported.assignments.solutions import helper_files, solution_files
+from pyported.authoring import plain_check
 from pyported.authoring.case_files import case_source, quoted, value_imports
 from pyported.authoring.draft_text import listed
 from pyported.authoring.excerpts import Excerpts
+from pyported.authoring.samples import form_of, has_one_answer, same_form
 from pyported.authoring.starters import solution_language, starter_files
 from pyported.check import Checker, Submission
 from pyported.check.cases import PartCases
@@ -30,16 +36,21 @@ _README = """\
 
 Write your answers in {files}.
 
-To check them on sample cases, install pyported and run this here:
+{how_to_check}, install pyported and run this here:
 
     pyported check . -a {folder}
 
 On macOS and Windows, add `--trusted`. Grading uses other cases, so solve the task in general.
 
-| Function | Points |
-|---|---|
+| Task | Points | Rules |
+|---|---|---|
 {rows}
 """
+_WITH_PYPORTED = "To check them on sample cases"
+_WITHOUT_PYPORTED = """\
+To check them on sample cases, run `check_answers` in this folder, in MATLAB or Octave.
+
+For the same check as in grading, with hints"""
 
 
 def write_handout(
@@ -60,26 +71,63 @@ def _handout_files(assignment: Assignment, runner: Runner, language: Language) -
     helpers = helper_files(assignment)
     seed = _sample_seed(assignment)
     _refuse_leaks(Checker(assignment, runner, seed), starters, helpers)
-    context = Context(assignment, runner, seed)
-    rows = (
-        f"| `{function.signature}` | {sum(part.points for part in function.parts):g} |"
-        for function in assignment.functions
-    )
+    context = Context(_with_public_cases(assignment), runner, seed)
+    checkers = {}
+    if language == "octave":
+        cases = map(context.cases, context.assignment.functions)
+        checkers[plain_check.FILE_NAME] = plain_check.plain_check(cases)
     readme = _README.format(
         title=assignment.title or assignment.name,
         files=", ".join(f"`{name}`" for name in starters),
         folder=FOLDER,
-        rows="\n".join(rows),
+        how_to_check=_WITHOUT_PYPORTED if checkers else _WITH_PYPORTED,
+        rows="\n".join(map(_row, assignment.functions)),
     )
     other_language = ".py" if language == "octave" else ".m"
     return {
         "README.md": readme.encode(),
         **{name: data for name, data in helpers.items() if not name.endswith(other_language)},
         **starters,
+        **checkers,
         # The check's own copies, which stay as they are whatever the student edits.
         **{f"{FOLDER}/helpers/{name}": data for name, data in helpers.items()},
         f"{FOLDER}/assignment.py": _assignment_text(context).encode(),
     }
+
+
+def _row(function: Function) -> str:
+    task = f"`{function.signature}`"
+    if function.script:
+        task = f"The script `{function.name}`"
+        if function.inputs:
+            task += f", given {', '.join(function.inputs)}"
+    if function.script or function.effects:
+        task += f", graded on {', '.join(function.outputs)}"
+    rules = [f"use `{name}`" for name in function.require]
+    rules += [f"no `{name}`" for name in function.forbid]
+    return f"| {task} | {sum(part.points for part in function.parts):g} | {', '.join(rules)} |"
+
+
+def _with_public_cases(assignment: Assignment) -> Assignment:
+    """The assignment without the cases that `init` drafted, which only grading uses."""
+
+    def public(cases: Cases, rng: Generator) -> list[Case]:
+        drawn = list(cases(rng))
+        own = [case for case in drawn if not case.drafted]
+        return drawn[:1] if all(case.edge for case in own) else own
+
+    functions = [
+        replace(
+            function,
+            cases=partial(public, function.cases),
+            parts=[
+                replace(part, cases=part.cases and partial(public, part.cases))
+                for part in function.parts
+            ],
+        )
+        for function in assignment.functions
+    ]
+    return replace(assignment, functions=functions)
 
 
 def _sample_seed(assignment: Assignment) -> int:
@@ -174,6 +222,8 @@ def _samples(context: Context, cases: PartCases) -> str:
         starter = attempt(function.starter, calls[number]).values if function.starter else ()
         mistaken = {name: got[number].values for name, got in wrong.items() if got[number].returned}
         outputs: list[Value] = [cases.expected[number], starter, mistaken]
+        if has_one_answer(function):
+            outputs = [tuple(map(form_of, cases.expected[number]))]
         texts = [case_source(case), *map(case_literal, outputs)]
         lines.append(f"Sample({', '.join(texts)})")
     return _block("[", lines, "]")
@@ -183,15 +233,21 @@ def _settings(function: Function, samples: str, excerpts: Excerpts) -> Iterator[
     """The arguments of a ``Function``. ``uses`` is left out, as it needs the solutions."""
     yield quoted(function.signature)
     yield f"{samples}.cases()"
+    if has_one_answer(function):
+        only_forms = [
+            replace(p, name=f"{p.name} (size only)", rule=same_form) for p in function.parts
+        ]
+        function = replace(function, parts=only_forms, mistakes=(), starter=None)
     parts = enumerate(function.parts)
     yield _block("[", [_part(part, f"{samples}.cases({n})", excerpts) for n, part in parts], "]")
     yield f"solution={samples}.solution"
     yield f"seconds={function.seconds!r}"
     if function.starter:
         yield f"starter={samples}.starter"
-    if function.gradient:
-        yield "gradient=True"
-    for setting in ("rows", "indices"):
+    for setting in ("gradient", "script", "typed", "handle_calls"):
+        if getattr(function, setting):
+            yield f"{setting}=True"
+    for setting in ("rows", "indices", "effects", "forbid", "require"):
         if names := getattr(function, setting):
             yield f"{setting}={listed(names)}"
     if function.unrolled:
@@ -209,4 +265,5 @@ def _part(part: Part, cases: str, excerpts: Excerpts) -> str:
         judged = f"rule={excerpts.expression(part.rule)}"
     else:
         judged = f"rtol={part.rtol!r}, atol={part.atol!r}"
+    judged += "".join(f", {each}=True" for each in ("classes", "partial") if getattr(part, each))
     return f"Part({quoted(part.name)}, {part.points!r}, {listed(part.outputs)}, {cases}, {judged})"

@@ -5,9 +5,30 @@ from dataclasses import dataclass, field
 
 from numpy.random import Generator
 
-from pyported.assignments import Case
+from pyported.assignments import Case, Function
 from pyported.assignments.model import Cases, StoredOutputs
+from pyported.observe.task import UNSET
 from pyported.values import Value
+from pyported.values.compare import plain
+from pyported.values.predicates import is_numeric_array
+from pyported.values.text import describe
+
+
+def has_one_answer(function: Function) -> bool:
+    """Whether no case can differ from another, so that a sample would give the answer away."""
+    return not function.inputs and not function.task.extra_inputs
+
+
+def form_of(value: Value) -> str:
+    """What a handout tells of an output that it must not show."""
+    if isinstance(value, str) and value == UNSET:
+        return UNSET
+    return describe(plain(value)) if is_numeric_array(plain(value)) else "text or other data"
+
+
+def same_form(args: object, expected: Sequence[Value], actual: Sequence[Value]) -> bool:
+    """The Rule for outputs of which only the ``form_of`` is stored."""
+    return list(expected) == list(map(form_of, actual))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import ast
 import builtins
 import keyword
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, takewhile
 
 from pyported.assignments import Assignment, Function
@@ -20,6 +20,8 @@ from pyported.syntax.starter_markers import (
     has_marker,
 )
 
+_SUFFIXES = {"octave": ".m", "python": ".py"}
+
 
 def solution_language(assignment: Assignment) -> Language:
     files = solution_files(assignment)
@@ -30,10 +32,13 @@ def solution_language(assignment: Assignment) -> Language:
 def starter_files(assignment: Assignment, language: Language) -> dict[str, bytes]:
     """The starters by file name. ``language`` need not be that of the solutions."""
     files = solution_files(assignment)
+    functions = [each for each in assignment.functions if not each.script]
     if language == "octave":
-        starters = {f"{each.name}.m": _octave(each, files) for each in assignment.functions}
+        starters = {f"{each.name}.m": _octave(each, files) for each in functions}
     else:
-        starters = _python_files(assignment, files)
+        starters = _python_files(functions, files) if functions else {}
+    for script in (each for each in assignment.functions if each.script):
+        starters[script.name + _SUFFIXES[language]] = _script(script, files, language)
     return {name: text.encode() for name, text in starters.items()}
 
 
@@ -82,7 +87,7 @@ def _octave(function: Function, files: Mapping[str, bytes]) -> str:
     described = [f"%{line}" for line in _help(parsed)]
     body = [
         *described,
-        *(f"{output} = 0;" for output in function.outputs),
+        *(f"{output} = 0;" for output in function.task.outputs),
         "",
         f"% {PLACEHOLDER}",
         "",
@@ -95,6 +100,36 @@ def _octave(function: Function, files: Mapping[str, bytes]) -> str:
     return "\n".join([*lines, ""])
 
 
+def _script(script: Function, files: Mapping[str, bytes], language: Language) -> str:
+    """The solution without its marked blocks, or else only the comments that it starts with."""
+    name = script.name
+    text = decode_text(files.get(name + _SUFFIXES[language], b""))
+    marked = blank_marked(text) if language == "octave" else blank_marked_python(text)
+    if marked is not None:
+        return marked
+    text = text or decode_text(files.get(f"{name}.m") or files.get(f"{name}.py", b""))
+    heading = takewhile(lambda line: line.startswith(("%", "#")), text.lstrip().splitlines())
+    comments = [line.lstrip("%#") for line in _before_marker("\n".join(heading))]
+    comments = [line for line in comments if not _is_old_code(line, name)]
+    if script.inputs:
+        given = ", ".join(script.inputs)
+        comments.append(f" Each case sets {given} before this runs. To try it, set your own first.")
+    mark = "%" if language == "octave" else "#"
+    lines = [mark + line for line in (*comments, f" {PLACEHOLDER}: {_goal(script)}")]
+    if language == "octave":
+        lines += [f"{output} = 0;" for output in script.task.outputs if output not in script.inputs]
+    else:
+        lines.append("raise NotImplementedError")
+    return "\n".join([*lines, ""])
+
+
+def _goal(function: Function) -> str:
+    goals = [f"make the {effect}" for effect in function.effects]
+    if outputs := ", ".join(function.task.outputs):
+        goals.insert(0, f"{'set' if function.script else 'return'} {outputs}")
+    return ", and ".join(goals)
+
+
 def _python_definitions(
     files: Mapping[str, bytes],
 ) -> Iterator[tuple[str, ast.Module, ast.FunctionDef]]:
@@ -105,14 +140,14 @@ def _python_definitions(
             yield from ((text, module, n) for n in module.body if isinstance(n, ast.FunctionDef))
 
 
-def _python_files(assignment: Assignment, files: Mapping[str, bytes]) -> dict[str, str]:
+def _python_files(graded: Sequence[Function], files: Mapping[str, bytes]) -> dict[str, str]:
     """One file, so that no function needs to import another."""
     found = {node.name: (text, module, node) for text, module, node in _python_definitions(files)}
     private = {name.removesuffix(".py") for name in files}
     imports = {"import numpy as np": None}
     constants: dict[str, str] = {}
     functions = []
-    for function in assignment.functions:
+    for function in graded:
         if function.name not in found:
             described = "\n".join(
                 line.strip() for line in _help(_octave_source(function, files)[1])
@@ -177,7 +212,7 @@ def _python_stub(function: Function, parameters: str, described: str) -> str:
     docstring = f'"""{escaped}"""'.splitlines() if described else []
     body = [
         *docstring,
-        f"# {PLACEHOLDER}: return {', '.join(function.outputs)}",
+        f"# {PLACEHOLDER}: {_goal(function)}",
         "raise NotImplementedError",
     ]
     return "\n".join(

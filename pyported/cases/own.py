@@ -107,7 +107,7 @@ def _fault(solution: Solution, call: RecordedCall, outcome: Outcome) -> str:
     if len(outcome.values) < len(solution.function.outputs):
         return "it returns too few outputs"
     if _holds_handle(outcome.values):
-        return "it returns a function or an object, and only data can be compared"
+        return "it gives a function that the driver never calls, or an object"
     is_same = _holds_handle(call.values) or agree(call.values, outcome.values)
     if call.ending != "returned" or not is_same:
         return "its results change from run to run, as with random numbers or a global"

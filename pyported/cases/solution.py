@@ -52,10 +52,11 @@ class Solution:
 
     def mutants(self, limit: int) -> list[Mutant]:
         """At most ``limit`` mutants, by line. A higher limit gives the same ones, and more."""
+        in_printing = bool(self.function.effects)
         if self.program.language == "octave":
-            found = octave_mutants(self.file, self.text)
+            found = octave_mutants(self.file, self.text, in_printing)
         else:
-            found = python_mutants(self.text, self.function.name)
+            found = python_mutants(self.text, self.function.name, in_printing)
         random.Random(0).shuffle(found)
         return sorted(found[:limit], key=lambda mutant: mutant.line)
 

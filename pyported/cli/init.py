@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from pyported.authoring.draft import DraftedAssignment, DraftRequest, draft_assignment
+from pyported.authoring.kinds import Rules
 from pyported.cli import options
 from pyported.course import spell_folder
 from pyported.recording.driver import SECONDS
@@ -37,6 +38,26 @@ from pyported.runners import Runner
     help="Grade only this, and give students the other .m files that it calls. May be repeated.",
 )
 @click.option(
+    "--problem",
+    "problems",
+    metavar="FILE[:VAR,VAR]",
+    multiple=True,
+    help="A script in SOLUTIONS that students write. It is graded on these variables, or else on "
+    "what it prints, writes and plots. May be repeated.",
+)
+@click.option(
+    "--forbid",
+    metavar="NAME",
+    multiple=True,
+    help="A function, a keyword or `recursion` that answers must not use. May be repeated.",
+)
+@click.option(
+    "--require",
+    metavar="NAME",
+    multiple=True,
+    help="A function, a keyword or `recursion` that answers must use. May be repeated.",
+)
+@click.option(
     "--seconds",
     type=click.FloatRange(min=0, min_open=True, max=3600),
     default=SECONDS,
@@ -51,6 +72,9 @@ def command(
     output: Path,
     drivers: tuple[Path, ...],
     names: tuple[str, ...],
+    problems: tuple[str, ...],
+    forbid: tuple[str, ...],
+    require: tuple[str, ...],
     seconds: float,
     octave: str | None,
     trusted: bool,
@@ -61,7 +85,9 @@ def command(
     SOLUTIONS is a folder of .m or .py files, or one file. With a driver, the draft has its calls
     and fresh cases like them. The exit status is 1 if something is left for you to fill in.
     """
-    request = DraftRequest(solutions, output, drivers, names, seconds)
+    request = DraftRequest(
+        solutions, output, drivers, names, seconds, problems, Rules(forbid, require)
+    )
     with Runner(octave, trusted) as runner:
         draft = draft_assignment(runner, request)
     if as_json:

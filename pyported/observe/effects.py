@@ -90,13 +90,13 @@ def _file_difference(expected: Value, actual: Value, tolerance: Tolerance) -> st
     if is_numeric_array(expected) and is_numeric_array(actual):
         if expected.size != actual.size:
             return f"It has {actual.size} bytes, not {expected.size}."
-        if _holds_doubles(expected):
+        if holds_doubles(expected):
             expected, actual = (np.frombuffer(each.tobytes()) for each in (expected, actual))
     found = difference(expected, actual, tolerance)
     return f"{found}." if found else ""
 
 
-def _holds_doubles(data: Array) -> bool:
+def holds_doubles(data: Array) -> bool:
     """Whether bytes read as doubles of usual sizes. Other data almost never does."""
     if data.size % 8:
         return False

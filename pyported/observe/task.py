@@ -17,6 +17,7 @@ KEYWORDS = ("for", "while", "do", "if", "switch", "try", "break", "continue", "r
 _OTHER_KEYWORDS = """and case catch class def elif else elseif end except function global import in
     lambda match not or otherwise parfor persistent until unwind_protect with yield""".split()
 
+TYPED = "typed"  # the variable in which a driver lists the answers to `input`
 UNSET = "<not set>"  # in the place of a variable that a script does not set
 END_OF_PROMPT = "\x1f"  # `input` prints this, as an unfinished line before it is a prompt
 NO_MORE_ANSWERS = "it asks for more input than this case has"
@@ -46,14 +47,14 @@ class Task:
     @property
     def extra_inputs(self) -> tuple[str, ...]:
         """The names of the arguments that a case has after the function's own."""
-        return ("typed",) * self.typed + ("handle_calls",) * self.handle_calls
+        return (TYPED,) * self.typed + ("handle_calls",) * self.handle_calls
 
     def split(self, args: Sequence[Value]) -> tuple[Sequence[Value], list[Any], list[list[Any]]]:
         """A case's own arguments, its typed answers, and the arguments of its handle's calls."""
         count = max(0, len(args) - len(self.extra_inputs))
         extra = dict(zip(self.extra_inputs, args[count:], strict=False))
         calls = [_items(call) for call in _items(extra.get("handle_calls", ()))]
-        return args[:count], _items(extra.get("typed", ())), calls
+        return args[:count], _items(extra.get(TYPED, ())), calls
 
 
 def rule_problem(name: object) -> str:

@@ -139,7 +139,7 @@ def test_calls_before_an_error_are_kept_and_random_solutions_are_left_to_do(cli,
     f, noisy, scaler = report["functions"]
     assert (f["recorded"], f["to_do"]) == (1, None)
     assert "change from run to run" in noisy["to_do"]
-    assert "returns a function" in scaler["to_do"]
+    assert "a function that the driver never calls" in scaler["to_do"]
     validated = json.loads(cli("validate", tmp_path / "hw", "--json").stdout)["functions"]
     assert [len(each["problems"]) for each in validated] == [0, 1, 1]
     assert validated[0]["mutation"]["tried"] == 2

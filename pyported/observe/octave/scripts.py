@@ -16,17 +16,17 @@ _Line = list[Token]  # the tokens between two separators
 
 
 def without_own_inputs(text: str, given: Collection[str]) -> str:
-    """The script without a first line such as ``n = 5`` for each variable that a case gives."""
-    unread = set(given)
+    """The script, skipping a first line such as ``n = 5`` for each variable that a case gives."""
+    unread, skipped = set(given), []
     for first, *rest in _top_level(text):
         if first[0].text in ("clear", "clearvars"):
             continue
         name, *others = (token.text for token in first)
         if name in unread and others[:1] == ["="] and set(given).isdisjoint(others):
-            start, end = first[0].start, first[-1].end
-            blank = "".join(each if each in "\r\n" else " " for each in text[start:end])
-            text = text[:start] + blank + text[end:]
+            skipped.append((first[0].start, first[-1].end))
         unread -= {token.text for token in chain(first, *rest)}
+    for start, end in reversed(skipped):
+        text = f"{text[:start]}if false, {text[start:end]}; end{text[end:]}"
     return text
 
 

@@ -55,11 +55,16 @@ def prepared(task: Task, program: Program, job: Job) -> tuple[Program, Job]:
     calls = []
     for call in job.calls:
         args, typed, handle_calls = task.split(call.args)
-        answers = [each if isinstance(each, str) else octave_literal(each) for each in typed]
+        answers = list(map(as_typed, typed))
         count = min(call.nargout, len(task.outputs))
         calls.append(Call((settings, answers, handle_calls, *args), count + 1))
     watched = replace(job, function="__watch_task__", calls=calls, harness=None)
     return replace(program, files=files), watched
+
+
+def as_typed(answer: Value) -> str:
+    """What a person would type to give this answer to ``input``."""
+    return answer if isinstance(answer, str) else octave_literal(answer)
 
 
 @cache

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from pyported.observe.task import KEYWORDS, OWN, RECURSION
+from pyported.runners.matlab.library import as_written
 from pyported.syntax.lexer import scan
 from pyported.syntax.octave import function_names, words_in
 
@@ -50,7 +51,7 @@ class OwnCode:
     def used(self, profile: Any) -> Iterator[str]:
         """The names for ``Outcome.used``."""
         entries: Any = np.ravel(profile) if profile.dtype.names else []
-        names = [str(entry["FunctionName"]) for entry in entries]
+        names = [as_written(str(entry["FunctionName"])) for entry in entries]
         for name, entry in zip(names, entries, strict=True):
             callers = [names[int(number) - 1] for number in np.ravel(entry["Parents"])]
             if marker := re.fullmatch(_MARKER.format(r"(\w+)"), name):

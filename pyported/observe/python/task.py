@@ -33,7 +33,7 @@ class PythonTask:
         usage = self._usage(project)
         seen: dict[str, Any] = {"files": {}}
         printed, series = io.StringIO(), []
-        project.builtins["input"] = _Keyboard(typed)
+        project.builtins["input"] = Keyboard(typed)
         with ExitStack() as stack:
             if PRINTED in self.task.effects:
                 stack.enter_context(redirect_stdout(printed))
@@ -71,18 +71,26 @@ class PythonTask:
         given = dict(zip(self.task.inputs, args, strict=False))
         statements = ast.parse(decode_text(path.read_bytes()), path).body
         body = [project.rewrite(each, path) for each in without_own_inputs(statements, set(given))]
-        variables = {"__name__": "__main__", "__file__": str(path), **given}
-        variables["__builtins__"] = project.builtins | {"exit": sys.exit, "quit": sys.exit}
-        try:
-            exec(compile(ast.Module(body, []), path, "exec"), variables)
-        except SystemExit as ending:
-            if ending.code:
-                raise
+        variables = run_script(body, path, given, project.builtins)
         found = {loose(name): value for name, value in variables.items()} | variables
         return tuple(
             _abridged(found.get(name, found.get(loose(name), terms.UNSET)))
             for name in self.task.outputs
         )
+
+
+def run_script(
+    body: list[ast.stmt], path: Path, given: dict[str, Any], builtins: dict[str, Any]
+) -> dict[str, Any]:
+    """Run a script's statements, starting from the ``given`` variables. Returns its variables."""
+    variables = {"__name__": "__main__", "__file__": str(path), **given}
+    variables["__builtins__"] = builtins | {"exit": sys.exit, "quit": sys.exit}
+    try:
+        exec(compile(ast.Module(body, []), path, "exec"), variables)
+    except SystemExit as ending:
+        if ending.code:
+            raise
+    return variables
 
 
 def without_own_inputs(statements: list[ast.stmt], given: set[str]) -> Iterator[ast.stmt]:
@@ -105,7 +113,7 @@ def _abridged(value: Any) -> Any:
     return snapshot(value, abridge=True) if is_large else value
 
 
-class _Keyboard:
+class Keyboard:
     """Stands in for ``input``, and gives a case's typed answers in turn."""
 
     def __init__(self, typed: Sequence[Any]) -> None:
