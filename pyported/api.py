@@ -21,6 +21,7 @@ from pyported.errors import ArgumentError, InputError
 from pyported.report.class_results import ClassResults, StudentResult
 from pyported.report.migration import FileSummary, Migration
 from pyported.report.terminal import CheckResult
+from pyported.syntax.dialect import DIALECT_NAMES, Dialect
 
 __all__ = [
     "CheckResult",
@@ -159,6 +160,7 @@ def migrate(
     functions_only: bool = False,
     notebook: bool = False,
     starter: bool = False,
+    dialect: Dialect | None = None,
     answers: str | Iterable[str] = (),
     seconds: float = 120,
     seed: int = 0,
@@ -178,6 +180,7 @@ def migrate(
         functions_only: Leave out scripts, and what the assignment's functions do not need.
         notebook: Write scripts as Jupyter notebooks.
         starter: Also write the students' version, to the folder ``starter`` in ``output``.
+        dialect: Read the code as "matlab", "octave" or "octave-7", where those differ.
         answers: What to type at each call of ``input``, in order.
         seconds: How long Octave may compute for one script.
         seed: Draw inputs from this seed.
@@ -190,6 +193,8 @@ def migrate(
 
     _require_whole("seed", seed, least=0)
     _require_positive("seconds", seconds, most=MOST_SECONDS)
+    if dialect not in (None, *DIALECT_NAMES):
+        raise ArgumentError(f"dialect must be one of {', '.join(DIALECT_NAMES)}, not {dialect!r}")
     source, output = _existing(source), Path(output)
     scripts = [scripts] if isinstance(scripts, str | os.PathLike) else scripts
     drivers = [_existing_file(script) for script in scripts]
@@ -203,7 +208,7 @@ def migrate(
 
         loaded = open_assignment(assignment) if assignment else None
         settings = MigrationSettings(
-            loaded, seed, seconds, typed, drivers, functions_only, notebook, starter
+            loaded, seed, seconds, typed, drivers, functions_only, notebook, starter, dialect
         )
         return migrate_source(runner, source, output, settings, progress or _ignore)
 

@@ -11,9 +11,18 @@ from pyported.files.mentions import first_name
 from pyported.files.notebooks import place_in_notebook, read_notebook
 from pyported.files.text import decode_text
 from pyported.results import Note, Result, Verdict
-from pyported.syntax import ParseError, parse
+from pyported.runners.plotting import GRAPHICS, WAITING
+from pyported.syntax import ParseError, parse, tree
 from pyported.syntax.octave import functions_alone, main_header
 from pyported.syntax.python import loose
+
+_COMMANDS = (
+    GRAPHICS
+    | WAITING
+    | frozenset(
+        "addpath cd clear clearvars diary disp echo format help load pkg rng save syms warning".split()
+    )
+)
 
 
 class EmbeddedCode:
@@ -148,8 +157,12 @@ def _as_files(code: str) -> dict[str, str]:
 
 
 def _defined_in(script: str) -> set[str]:
-    """The loose names of a script's functions. One with a syntax error defines nothing."""
+    """The loose names of a script's functions. One that could not run defines nothing."""
     try:
-        return {loose(function.name) for function in parse(script).functions}
+        file = parse(script)
     except ParseError:
         return set()
+    # A line of prose parses as a command.
+    if any(isinstance(node, tree.Command) and node.name not in _COMMANDS for node in file.body):
+        return set()
+    return {loose(function.name) for function in file.functions}

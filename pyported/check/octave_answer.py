@@ -22,7 +22,14 @@ from pyported.files.text import decode_text
 from pyported.results import Note, NoteKind
 from pyported.runners import Call, Failure, Language, Outcome, Program
 from pyported.runners.current_folder import program_in
-from pyported.runners.matlab.readings import ambiguity, may_run_as_matlab, read_as, readings
+from pyported.runners.matlab.readings import (
+    ambiguity,
+    may_be_matlab,
+    may_run_as_matlab,
+    read_as,
+    readings,
+)
+from pyported.runners.matlab.string_inputs import with_strings
 from pyported.syntax.dialect import DIALECT_NAMES, Dialect, undeclared
 from pyported.syntax.modernise import modernise
 from pyported.syntax.octave import words_in
@@ -66,6 +73,11 @@ class OctaveAnswer:
                     yield _OctaveConvention(self, function, agreeing, dialect, texts)
                 if "matlab" not in dialects and may_run_as_matlab(convention.failures):
                     dialects.append("matlab")
+            if self.context.passes_strings and all(map(may_be_matlab, texts.values())):
+                program = self._program(layout, borrowed, "matlab")
+                yield _OctaveConvention(
+                    self, function, program, "matlab", texts, takes_strings=True
+                )
 
     def doubts(self, function: Function) -> list[Note]:
         folder = OctaveFolder(self._index, function.name)
@@ -148,6 +160,7 @@ class _OctaveConvention:
     dialect: Dialect | None
     texts: Mapping[str, str]  # the student's code that may run, by path
     failures: list[Failure] = field(default_factory=list)  # the distinct ones so far
+    takes_strings: bool = False  # in the place of characters
     allowed_size_vectors: bool = False
 
     @property
@@ -156,6 +169,8 @@ class _OctaveConvention:
 
     def run(self, calls: Sequence[Call]) -> list[Outcome]:
         job = self.answer.context.cases(self.function).job
+        if self.takes_strings:
+            calls = with_strings(calls, len(self.function.inputs))
         if calls is not job.calls:
             job = replace(job, calls=calls)
         outcomes = self.answer.context.runner.run(self.program, [job])[0]
@@ -186,6 +201,8 @@ class _OctaveConvention:
         if self.allowed_size_vectors:
             notes.append(SIZE_VECTOR_NOTE)
         graded = f"It was graded as {DIALECT_NAMES[self.dialect or 'octave']} reads it."
+        if self.takes_strings:
+            graded += " Its text inputs were strings."
         for path, text in self.texts.items():
             if found := ambiguity(text):
                 line, reason = found

@@ -9,6 +9,7 @@ import click
 
 from pyported import api
 from pyported.cli import options
+from pyported.syntax.dialect import DIALECT_NAMES
 
 
 @click.command()
@@ -37,6 +38,11 @@ from pyported.cli import options
 )
 @click.option("--notebook", is_flag=True, help="Write scripts as Jupyter notebooks.")
 @click.option("--starter", is_flag=True, help="Also write the students' version, to DIR/starter.")
+@click.option(
+    "--dialect",
+    type=click.Choice(list(DIALECT_NAMES)),
+    help="How to read code that means different things in MATLAB and Octave.",
+)
 @click.option(
     "--answer",
     "answers",

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from xml.etree import ElementTree
 
-from pyported.files.text import with_unix_line_endings
+from pyported.files.text import decode_text, with_unix_line_endings
 
 MAX_DOCUMENT_BYTES = 16 * 2**20
 
@@ -19,6 +19,18 @@ _NOT_CODE = re.compile(r"^(?:%\[text[]:].*|%%[ \t]*$)\n?| ?%\[(?:output|control)
 
 def is_mlx(path: str) -> bool:
     return path.lower().endswith(".mlx")
+
+
+def octave_code(path: str, data: bytes) -> tuple[str, bool]:
+    """The code of a ``.m`` or ``.mlx`` file, and whether it is a live script, and so MATLAB.
+
+    Raises ValueError as ``mlx_code`` does.
+    """
+    if is_mlx(path):
+        return mlx_code(data), True
+    text = decode_text(data)
+    code = without_live_markup(text)
+    return code, code != text
 
 
 def mlx_code(data: bytes) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from pyported.assignments import Assignment, Case
 from pyported.files.output_folder import OutputFolder
 from pyported.migrate.harness.recorded import RecordedTest
-from pyported.migrate.model import MigratedFile, MigratedFolder
+from pyported.migrate.model import FileVerdict, MigratedFile, MigratedFolder
 from pyported.migrate.output import output_files, planned_files, summarize
 from pyported.migrate.output.starter import with_starter, without_solutions
 from pyported.migrate.sources import Folder, find_folders
@@ -20,6 +20,7 @@ from pyported.migrate.trace.figures import clearings_for
 from pyported.migrate.translate.draft import Draft
 from pyported.migrate.verify.comparer import Comparer, Comparison
 from pyported.migrate.verify.coverage import add_covering_inputs, lines_run
+from pyported.migrate.verify.dialects import with_dialect_checked
 from pyported.migrate.verify.excuses import ExcuseFinder
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.octave_runner import OctaveRunner
@@ -29,6 +30,7 @@ from pyported.observe.model import Observation
 from pyported.recording import RecordedCall
 from pyported.report.migration import Migration
 from pyported.runners import SCRIPT, Call, Job, Runner
+from pyported.syntax.dialect import Dialect
 
 _MOST_RETRACINGS = 3
 _MOST_RETRACED = 4  # inputs of one function at a time
@@ -48,6 +50,7 @@ class MigrationSettings:
     functions_only: bool = False
     notebook: bool = False
     starter: bool = False
+    dialect: Dialect | None = None  # of the files that declare none
 
 
 def migrate_source(
@@ -60,7 +63,12 @@ def migrate_source(
     """Migrate each folder of ``source`` that holds Octave code, and write the files."""
     notebook = settings.notebook
     found = find_folders(
-        source, output, settings.scripts, settings.assignment, settings.functions_only
+        source,
+        output,
+        settings.scripts,
+        settings.assignment,
+        settings.functions_only,
+        settings.dialect,
     )
     with OutputFolder(output) as target:
         target.check(planned_files(found, notebook))
@@ -250,6 +258,7 @@ class Pipeline:
         evidence = Evidence(folder, draft, self.input_set, self.scripts, self._traced, comparisons)
         files = []
         for name, verdict in verdicts(evidence).items():
+            verdict = self._with_dialect_checked(name, verdict)
             own = evidence.comparisons_of(name)
             translation = draft.translations.get(name)
             script_run = own[0].python if own and folder.is_script(name) else None
@@ -275,6 +284,15 @@ class Pipeline:
         used = {each.input.entry for each in comparisons} - {*folder.wanted}
         callers = {draft.modules[name]: draft.texts[name] for name in sorted(used)}
         return MigratedFolder(folder.place, files, folder.data, callers)
+
+    def _with_dialect_checked(self, name: str, verdict: FileVerdict) -> FileVerdict:
+        if name in self.scripts:
+            inputs, seconds = [self.scripts[name]], self._settings.seconds
+        elif name in self.functions:
+            inputs, seconds = self.input_set[name].kept, self.input_set[name].time_limit(1)
+        else:
+            return verdict
+        return with_dialect_checked(verdict, name, self._folder, self._octave, inputs, seconds)
 
     def _with_starter(self, item: MigratedFile, draft: Draft) -> MigratedFile:
         def run(starter: str, tests: Sequence[RecordedTest]) -> list[Observation]:

@@ -4,7 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
@@ -15,12 +15,14 @@ from pyported.assignments.model import SUBMIT_SCRIPTS
 from pyported.assignments.solutions import octave_solution
 from pyported.errors import InputError
 from pyported.files.entries import ARCHIVES, Entry, matches, open_entries
+from pyported.files.live_scripts import MAX_DOCUMENT_BYTES, octave_code
 from pyported.files.own_files import walk
 from pyported.files.text import decode_text
 from pyported.files.tree import DATA, MAX_FILES, MB
 from pyported.migrate.trace import Source
 from pyported.optimize.catalog import OPTIMIZERS, REPLACED_FILES
 from pyported.syntax import ParseError, tree
+from pyported.syntax.dialect import Dialect, declaring
 from pyported.syntax.modernise import modernise
 from pyported.syntax.octave import main_header, quoted_in, words_in
 
@@ -31,7 +33,7 @@ _CALL_BY_NAME = {"feval", *OPTIMIZERS}  # their first argument may be the name o
 _CREDENTIALS = re.compile(r"token\.mat|.*login.*\.mat", re.IGNORECASE)
 # By custom submit.m uploads coursework to a server, so neither it nor a copy such as submit-1.m is
 # ever run. The lib folder beside it and files such as submitWeb.m are parts of it.
-_UPLOADER = ("submit.m", "submit[!a-z_]*.m")
+_UPLOADER = ("submit.m", "submit[!a-z_]*.m", "submit.mlx")
 _UPLOADING_WORDS = frozenset({"submit", "urlread", "webread", "webwrite", "curl"})
 
 
@@ -53,6 +55,7 @@ class Folder:
     """Files that can call each other. All are known by the name that Octave calls them by."""
 
     place: str = ""  # where it goes in the output folder: empty, or a path that ends in a slash
+    dialect: Dialect | None = None  # of the files that declare none
     sources: dict[str, Source] = field(default_factory=dict)
     unreadable: dict[str, UnparsedFile] = field(default_factory=dict)
     originals: dict[str, tuple[str, str]] = field(default_factory=dict)  # file name and text
@@ -63,18 +66,23 @@ class Folder:
     drivers: list[str] = field(default_factory=list)  # the scripts to run
 
     def add(self, file_name: str, contents: bytes) -> str:
-        """Parse and keep a ``.m`` file. Gives the name by which it is known from now on."""
-        name = re.sub(r"\W|^(?=\d)", "_", file_name.removesuffix(".m"), flags=re.ASCII)
+        """Parse and keep a file of code. Gives the name by which it is known from now on."""
+        name = re.sub(r"\W|^(?=\d)", "_", file_name.rpartition(".")[0], flags=re.ASCII)
         while name in self.originals:
             name += "_"
-        original = decode_text(contents)
-        text = modernise(original).text
+        try:
+            original, is_live = octave_code(file_name, contents)
+        except ValueError as error:
+            self.originals[name] = file_name, ""
+            self.unreadable[name] = UnparsedFile("", 1, str(error))
+            return name
+        text = declaring(modernise(original).text, "matlab" if is_live else self.dialect)
         if name in REPLACED_FILES:
             self.untranslated[f"{name}.m"] = text.encode()
             return name
         self.originals[name] = file_name, original
         try:
-            self.sources[name] = Source.parse(f"{name}.m", text)
+            self.sources[name] = _parsed(f"{name}.m", text)
         except ParseError as error:
             self.unreadable[name] = UnparsedFile(text, error.line, error.reason)
         return name
@@ -99,6 +107,16 @@ class Folder:
         involved = filter(None, map(self.sources.get, [name, *self.callees(name)]))
         words = "\n".join([*map(_literal_text, involved), *texts])
         return [path for path in self.data if _is_mentioned(path, words)]
+
+
+def _parsed(path: str, text: str) -> Source:
+    """A file that only MATLAB can parse, as with ``"folder\\"``, is read in its dialect."""
+    try:
+        return Source.parse(path, text)
+    except ParseError:
+        with suppress(ParseError):
+            return Source.parse(path, declaring(text, "matlab"))
+        raise
 
 
 @cache
@@ -145,6 +163,7 @@ def find_folders(
     scripts: Sequence[Path] = (),
     assignment: Assignment | None = None,
     functions_only: bool = False,
+    dialect: Dialect | None = None,
 ) -> list[Folder]:
     """What to migrate from a file, a folder or a zip: each folder with ``.m`` files on its own."""
     is_single = source.is_file() and source.suffix.lower() not in ARCHIVES
@@ -158,7 +177,7 @@ def find_folders(
         top = len(os.path.commonpath(places)) if all(places) else 0
         folders = []
         for place in places:
-            folder = Folder(place[top:].lstrip("/"))
+            folder = Folder(place[top:].lstrip("/"), dialect)
             names = {
                 entry.name: folder.add(entry.name, _code(entry)) for entry in listing.code[place]
             }
@@ -182,13 +201,13 @@ def _around(file: Path) -> list[Entry]:
     return [
         Entry(path.relative_to(root).as_posix(), path.stat().st_size, str(path))
         for path in sorted({root / file.name, *nearby})
-        if path.suffix.lower() in {".m", *DATA} and not path.is_symlink()
+        if path.suffix.lower() in {".m", ".mlx", *DATA} and not path.is_symlink()
     ]
 
 
 def _check_named_file(path: Path, assignment: Assignment | None) -> None:
-    if path.suffix != ".m" or path.name.startswith("."):
-        raise InputError(f"{path} is not a .m file")
+    if path.suffix not in (".m", ".mlx") or path.name.startswith("."):
+        raise InputError(f"{path} is not a .m file or a live script")
     is_part = matches(path.name, SUBMIT_SCRIPTS) and path.with_name("submit.m").exists()
     if is_part or _uploads(Entry(path.name, path.stat().st_size, str(path))):
         raise InputError(f"{path} sends work to a server, so it is never run or migrated")
@@ -225,13 +244,15 @@ class _Listing:
         libraries = tuple(f"{place}lib/" for place in uploading)
         self.code: defaultdict[str, list[Entry]] = defaultdict(list)
         self.data: list[Entry] = []
+        paths = {entry.path for entry in entries}
         for entry in entries:
             is_part = _place(entry) in uploading and matches(entry.name, SUBMIT_SCRIPTS)
             is_ignored = assignment and assignment.ignores(entry.name)
             if is_part or is_ignored or entry.path.startswith(libraries):
                 continue
             # A pause.m of one's own only waits for a key.
-            if entry.name.endswith(".m") and entry.name != "pause.m":
+            is_live = entry.suffix == ".mlx" and entry.path[:-2] not in paths  # a .m twin wins
+            if is_live or (entry.name.endswith(".m") and entry.name != "pause.m"):
                 self.code[_place(entry)].append(entry)
             elif entry.suffix in DATA and not _CREDENTIALS.fullmatch(entry.name):
                 self.data.append(entry)
@@ -259,8 +280,9 @@ def _place(entry: Entry) -> str:
 
 
 def _code(entry: Entry) -> bytes:
-    if entry.size > MAX_SOURCE_BYTES:
-        raise InputError(f"{entry.path} is past the limit of {MAX_SOURCE_BYTES // MB} MB a file")
+    limit = MAX_DOCUMENT_BYTES if entry.suffix == ".mlx" else MAX_SOURCE_BYTES
+    if entry.size > limit:
+        raise InputError(f"{entry.path} is past the limit of {limit // MB} MB a file")
     return entry.read()
 
 

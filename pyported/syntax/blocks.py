@@ -7,6 +7,7 @@ the line that opened them is known.
 
 from collections.abc import Iterator
 
+from pyported.syntax.dialect import declared_dialect
 from pyported.syntax.errors import ParseError
 from pyported.syntax.lexer import CLOSERS, TRIVIA, Token
 
@@ -73,6 +74,8 @@ def _separate(tokens: list[Token]) -> Iterator[Token]:
 
 def _comment_in(trivia: Token, last: Token) -> list[Token]:
     """A comment as the grammar takes it. A bare ``...`` holds none."""
+    if trivia.kind == "COMMENT" and declared_dialect(trivia.text):
+        return []  # the tree's File holds it
     if trivia.kind == "CONTINUATION" and not trivia.text.lstrip(".\\").strip():
         return []
     is_trailing = last.line == trivia.line and last.kind != "NEWLINE"

@@ -49,7 +49,7 @@ def octave_literal(value: Value, digits: int | None = None) -> str:
         return octave_literal(item, digits)
 
     if isinstance(held, str):
-        return '"' + re.sub(r'[\\"\x00-\x1f\x7f]', _octave_escape, held) + '"'
+        return _characters(held)
     if isinstance(held, Handle):
         if not held.captured:
             return held.octave
@@ -73,8 +73,13 @@ def octave_literal(value: Value, digits: int | None = None) -> str:
     return f"single({text})" if held.dtype in (np.float32, np.complex64) else text
 
 
-def _octave_escape(found: re.Match[str]) -> str:
-    return {"\\": r"\\", '"': r"\"", "\n": r"\n"}.get(found[0], f"\\{ord(found[0]):03o}")
+def _characters(text: str) -> str:
+    """In single quotes, as double ones would make a string in MATLAB."""
+    pieces = [
+        f"char({ord(control)})" if control else "'" + plain_text.replace("'", "''") + "'"
+        for control, plain_text in re.findall(r"([\x00-\x1f\x7f])|([^\x00-\x1f\x7f]+)", text)
+    ]
+    return f"[{' '.join(pieces)}]" if len(pieces) > 1 else "".join(pieces) or "''"
 
 
 def _bracketed(literal: str) -> str:

@@ -151,6 +151,11 @@ def test_a_function_is_found_in_scripts_live_scripts_and_notebooks(check, at):
     assert (part.file, part.line, part.message) == (path, line, f"'typo' undefined {place}".strip())
 
 
+def test_prose_before_a_function_is_no_script(check):
+    part = check({"label.m": f"Write a function here\n{SOLUTION}end"}).parts[0]
+    assert "only comments may come before" in part.message
+
+
 def test_a_notebook_with_a_right_and_a_wrong_version_is_held(check):
     result = check({"hw.ipynb": notebook("matlab", SOLUTION, SOLUTION.replace("n=", "m="))})
     assert [note.kind for note in result.notes] == ["needs_person"]

@@ -204,3 +204,24 @@ def test_any_text_gives_a_tree_or_a_parse_error(text):
 def test_modernising_does_not_load_lark():
     code = "import sys, pyported.syntax.modernise; sys.exit('lark' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_matlabs_syntax_is_written_back_so_that_it_means_the_same():
+    text = """function y = f(a, options)
+      arguments
+        a (1,:) double {mustBeFinite mustBeInRange(a, 0, 1)}
+        options.Name = "a\\"
+      end
+      arguments = g(a--1, Name=["x" "y"]);
+      % dialect: matlab"""
+    file = parse(text)
+    assert (file.dialect, len(file.functions[0].arguments[0].rules)) == ("matlab", 2)
+    assert unparse(file).splitlines()[1:] == [
+        "  arguments",
+        "    a (1, :) double {mustBeFinite, mustBeInRange(a, 0, 1)}",
+        "    options.Name = __string__('a\\')",
+        "  end",
+        "  arguments = g(a - -1, 'Name', [__string__('x'), __string__('y')]);",
+        "end",
+        "% dialect: matlab",
+    ]

@@ -20,7 +20,9 @@ from pyported.observe.octave.observer import (
 from pyported.optimize.catalog import OPTIMIZERS
 from pyported.recording import RecordedCall, record_calls
 from pyported.runners import Call, Job, Runner
+from pyported.runners.matlab.readings import read_as
 from pyported.syntax import tree
+from pyported.syntax.dialect import Dialect
 from pyported.values import Handle, Leaf
 from pyported.values.expect import expect_text
 from pyported.values.walk import Place, map_leaves
@@ -49,11 +51,20 @@ class OctaveRunner:
         self._watched[source.path] = _watched_text(source).encode()
 
     def observe(
-        self, name: str, calls: Sequence[Call], seconds: float, seed: int | None = None
+        self,
+        name: str,
+        calls: Sequence[Call],
+        seconds: float,
+        seed: int | None = None,
+        dialect: Dialect | None = None,
     ) -> list[OctaveRun]:
-        """A run for each call, with random numbers of its own unless ``seed`` is given."""
+        """A run for each call, with random numbers of its own unless ``seed`` is given.
+
+        Files that declare no dialect are read in ``dialect``.
+        """
         texts = {each: source.text for each, source in self.sources.items()}
-        observer = OctaveObserver(self._runner, self._others | self._watched, texts, self._answers)
+        files = self._others | read_as(dialect, self._watched)
+        observer = OctaveObserver(self._runner, files, texts, self._answers)
         runs = observer.observe(
             Job(name, calls, seconds),
             seeds=[next(self._seeds) if seed is None else seed for _ in calls],

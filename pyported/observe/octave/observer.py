@@ -15,6 +15,7 @@ from pyported.observe.octave.figures import GraphicsCall, OctaveFigures, Site
 from pyported.observe.snapshot import snapshot
 from pyported.optimize.catalog import OPTIMIZERS
 from pyported.runners import Call, Failure, Job, Outcome, Program, Runner, read_outcome
+from pyported.runners.matlab.library import as_written
 from pyported.runners.plotting import ARRANGING, DRAWING, RETURNING_HANDLES
 from pyported.syntax.octave import code_tokens
 from pyported.values import Value
@@ -108,7 +109,7 @@ class OctaveObserver:
     def _graphics_call(self, name: str, args: Any, files: Any, lines: Any) -> GraphicsCall:
         stack, callee = [], name
         for file, line in zip(files.flat, lines.flat, strict=True):
-            caller = PurePosixPath(file).stem
+            caller = PurePosixPath(as_written(file)).stem
             if caller in self.sources:
                 stack.append(Site(caller, int(line), callee))
             callee = caller

@@ -38,13 +38,18 @@ def may_run_as_matlab(failures: Iterable[Failure]) -> bool:
     return any(_refusal().match(failure.message) for failure in failures)
 
 
+def may_be_matlab(text: str) -> bool:
+    """Whether the code is free of syntax that only Octave knows."""
+    return _matlab_tokens(text) is not None
+
+
 def read_as(dialect: Dialect | None, files: Mapping[str, bytes]) -> dict[str, bytes]:
     """``files`` with ``dialect`` declared. Code that MATLAB cannot parse stays Octave."""
     declared = dict(files)
     for path, data in files.items():
         if dialect and path.endswith(".m"):
             text = data.decode(errors="surrogateescape")
-            own = "octave" if dialect == "matlab" and _matlab_tokens(text) is None else dialect
+            own = "octave" if dialect == "matlab" and not may_be_matlab(text) else dialect
             declared[path] = declaring(text, own).encode(errors="surrogateescape")
     return declared
 

@@ -15,6 +15,10 @@ from pyported.values.text import describe
 _ELEMENT_NAMES = {dtype: name for name, dtype in (FLOATING | EXACT).items()}
 
 
+class StringArray(dict[str, Value]):
+    """Reaches Octave as a MATLAB string array. Its one field, ``texts``, is a cell of text."""
+
+
 def encode_file(variables: Mapping[str, Value]) -> bytes:
     return HEADER + _fields(variables)
 
@@ -30,6 +34,8 @@ def _value(value: Value) -> tuple[str, bytes]:
     if isinstance(value, str):
         data = value.encode(errors="replace")
         return "sq_string", _shape((1 if data else 0, len(data))) + data
+    if isinstance(value, StringArray):
+        return "class", _text("string") + _integers(1) + _fields({"texts": [value["texts"]]})
     if isinstance(value, Mapping):
         return "scalar struct", _integers(len(value)) + _fields(value)
     if isinstance(value, Handle):

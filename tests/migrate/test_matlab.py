@@ -1,0 +1,36 @@
+"""MATLAB originals run, and none is translated under a reading that nobody chose."""
+
+import pytest
+
+from pyported.migrate.sources import find_folders
+from tests.check.test_matlab import mlx
+from tests.migrate.folders import migrate, write
+
+pytestmark = pytest.mark.parity
+
+FILES = {
+    "counted.m": 'n = length("hello");',
+    "alike.m": 'word = "a"; same = strcmp(word, "a");',
+    "live.mlx": mlx(("code", "z = twice(4);\nfunction y = twice(x)\ny = 2 * x;\nend")),
+    "scaled.m": "function y = scaled(x, k)\narguments\nx\nk = 2\nend\ny = k * x;\nend",
+    "caller.m": "y = scaled(3);",
+    "damaged.mlx": b"PK",
+}
+
+
+def test_each_verdict_says_what_the_dialect_changes(runner, tmp_path):
+    verdicts = {name: item.verdict for name, item in migrate(runner, tmp_path, FILES).items()}
+    assert verdicts["counted"].status == "unchecked"
+    assert 'counted.m, line 1: "hello" is one string' in verdicts["counted"].reason
+    assert verdicts["alike"].status == verdicts["live"].status == "verified"
+    assert "It was read as Octave" in verdicts["alike"].notes[-1].message
+    assert "cannot translate an arguments block" in verdicts["scaled"].reason
+    assert "damaged" in verdicts["damaged"].reason
+
+
+def test_the_dialect_comes_from_the_file_or_else_from_the_option(tmp_path):
+    files = {"a.m": "x = 1;", "b.m": "% dialect: octave-7\nx = 1;", "c.mlx": FILES["live.mlx"]}
+    [folder] = find_folders(write(tmp_path, files), tmp_path / "out", dialect="octave")
+    assert [folder.sources[name].tree.dialect for name in "abc"] == ["octave", "octave-7", "matlab"]
+    [folder] = find_folders(write(tmp_path, {"a.m": 'cd("data\\")'}), tmp_path / "out")
+    assert folder.sources["a"].tree.dialect == "matlab"
