@@ -27,7 +27,7 @@ class Context:
 
     @cached_property
     def passes_strings(self) -> bool:
-        """Whether the text in its cases may have been MATLAB strings in the assignment's drivers."""
+        """Whether the text in its cases may have been MATLAB strings in its drivers."""
         paths = (self.assignment.folder / driver for driver in self.assignment.drivers)
         drivers = (path for path in paths if path.suffix == ".m" and path.is_file())
         return any(makes_strings(decode_text(path.read_bytes())) for path in drivers)

@@ -16,13 +16,8 @@ from pyported.syntax import ParseError, parse, tree
 from pyported.syntax.octave import functions_alone, main_header
 from pyported.syntax.python import loose
 
-_COMMANDS = (
-    GRAPHICS
-    | WAITING
-    | frozenset(
-        "addpath cd clear clearvars diary disp echo format help load pkg rng save syms warning".split()
-    )
-)
+_HOUSEKEEPING = "addpath cd clear clearvars diary disp echo format help load pkg rng save warning"
+_COMMANDS = {*GRAPHICS, *WAITING, *_HOUSEKEEPING.split(), "syms"}
 
 
 class EmbeddedCode:

@@ -96,6 +96,17 @@ def test_a_wrong_answer_fails_with_its_cause(check, body, message, line):
     assert part.message.startswith(message)
 
 
+def test_text_is_passed_as_strings_where_the_driver_has_them(runner, tmp_path):
+    (tmp_path / "solutions").mkdir()
+    (tmp_path / "solutions/ask.m").write_text("function y = ask(x, all)\ny = [x all{2} '?'];")
+    (tmp_path / "driver.m").write_text('ask("a", ["b", "c"])')
+    function = Function("y = ask(x, all)", lambda rng: [Case("a", ["b", "c"])], [Part("ask", 1)])
+    submission = Submission({"ask.m": b"function y = ask(x, all)\ny = x + all(2) + '?';"})
+    for drivers, status in (["driver.m"], "pass"), ([], "error"):
+        assignment = Assignment(2, "hw", [function], folder=tmp_path, drivers=drivers)
+        assert Checker(assignment, runner).check(submission).parts[0].status == status
+
+
 def mlx(*paragraphs):
     body = "".join(
         f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>'

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pyported.runners.model import Call
-from pyported.syntax.dialect import declared_dialect, declaring
-from pyported.syntax.lexer import scan
+from pyported.syntax import ParseError, parse, tree
+from pyported.syntax.dialect import declaring
 from pyported.values import Value
 from pyported.values.binary.write import StringArray
 from pyported.values.convert import to_octave
@@ -14,12 +14,13 @@ from pyported.values.predicates import is_cell
 
 def makes_strings(driver: str) -> bool:
     """Whether a driver may pass strings, if it is read as MATLAB."""
-    if declared_dialect(driver) not in (None, "matlab") or not (
-        '"' in driver or "string" in driver
-    ):
+    if '"' not in driver and "string" not in driver:
         return False
-    tokens = scan(declaring(driver, "matlab"))
-    return any(token.kind == "STRING_SCALAR" or token.text == "string" for token in tokens)
+    try:
+        nodes = tree.walk(parse(declaring(driver, "matlab")))
+    except ParseError:
+        return False
+    return any(isinstance(node, tree.StringScalar) or node == tree.Name("string") for node in nodes)
 
 
 def with_strings(calls: Iterable[Call], count: int) -> list[Call]:
