@@ -21,7 +21,7 @@ def commands(octaves, corpus, peer):
     if corpus:
         yield ["course", corpus, "--seeds", "3", *(f"--octave={path}" for path in octaves)]
         yield from ([name, corpus] for name in ("course_python", "grade_corpus", "authoring"))
-        yield from ([name, corpus] for name in ("python_loading", "syntax"))
+        yield from ([name, corpus] for name in ("python_loading", "syntax", "matlab"))
         yield ["migrate", corpus, *(["--peer", peer] if peer else [])]
 
 

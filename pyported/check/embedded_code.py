@@ -12,7 +12,7 @@ from pyported.files.notebooks import place_in_notebook, read_notebook
 from pyported.files.text import decode_text
 from pyported.results import Note, Result, Verdict
 from pyported.runners.plotting import GRAPHICS, WAITING
-from pyported.syntax import ParseError, parse, tree
+from pyported.syntax import ParseError, parse
 from pyported.syntax.octave import functions_alone, main_header
 from pyported.syntax.python import loose
 
@@ -153,6 +153,8 @@ def _as_files(code: str) -> dict[str, str]:
 
 def _defined_in(script: str) -> set[str]:
     """The loose names of a script's functions. One that could not run defines nothing."""
+    from pyported.syntax import tree  # slow to load, and most submissions never need it
+
     try:
         file = parse(script)
     except ParseError:

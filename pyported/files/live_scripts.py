@@ -4,7 +4,6 @@ import io
 import re
 import zipfile
 import zlib
-from xml.etree import ElementTree
 
 from pyported.files.text import decode_text, with_unix_line_endings
 
@@ -35,6 +34,8 @@ def octave_code(path: str, data: bytes) -> tuple[str, bool]:
 
 def mlx_code(data: bytes) -> str:
     """The code in an ``.mlx`` file. Raises ValueError if it is damaged or past the limit."""
+    from xml.etree import ElementTree  # slow to load
+
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             xml = archive.open("matlab/document.xml").read(MAX_DOCUMENT_BYTES + 1)

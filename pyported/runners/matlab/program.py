@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
 
+from pyported.files.mentions import without_comment_lines
 from pyported.runners.matlab.library import MOVING, OPTIONS, ROUTED, STRING_MAKERS
 from pyported.runners.matlab.patterns import call
 from pyported.runners.plotting import GRAPHICS
@@ -49,12 +50,16 @@ def _matlab_forms() -> re.Pattern[str]:
 @lru_cache(maxsize=1024)
 def _is_suspect(data: bytes) -> bool:
     """Whether the file may need rewriting. Plain Octave must not pay for the parser."""
-    text = data.decode(errors="replace")
+    whole = data.decode(errors="replace")
+    if declared_dialect(whole):
+        return True
+    text = without_comment_lines(whole)
+    # Only a block comment or a byte-order mark can still come before a function file's header.
+    is_script = not text.lstrip().startswith("function") and not main_header(whole)
     return bool(
-        declared_dialect(text)
-        or _matlab_forms().search(text)
+        _matlab_forms().search(text)
         or (_PROPERTY.search(text) and not GRAPHICS.isdisjoint(_ASSIGNED.findall(text)))
-        or (_DEFINITION.search(text) and not main_header(text))
+        or (is_script and _DEFINITION.search(text))
     )
 
 

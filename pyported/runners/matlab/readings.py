@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cache, lru_cache
 from itertools import pairwise
 
+from pyported.files.mentions import without_comment_lines
 from pyported.runners.matlab.library import REDUCTIONS, ROUTED, THIRD_IS_DIMENSION
 from pyported.runners.matlab.patterns import call
 from pyported.runners.model import Failure
@@ -67,7 +68,7 @@ def _numerical() -> re.Pattern[str]:
 
 
 def _version_ambiguity(text: str) -> tuple[int, str] | None:
-    if "cov" in text and (found := re.search(call(["cov"], 1), text)):
+    if "cov" in text and (found := re.search(call(["cov"], 1), without_comment_lines(text))):
         return _line_of(found), _COV_OF_TWO
     return None
 
@@ -82,8 +83,9 @@ _SUSPECT = re.compile(r'"|[(,][\s.]*+[A-Z]\w*+ *=(?!=)|[\w)] *(?:--|\+\+) *[\w(]
 
 @lru_cache(maxsize=256)
 def _matlab_ambiguity(text: str) -> tuple[int, str] | None:
-    numerical = _numerical().search(text)
-    tokens = _matlab_tokens(text) if numerical or _SUSPECT.search(text) else None
+    code = without_comment_lines(text)
+    numerical = _numerical().search(code)
+    tokens = _matlab_tokens(text) if numerical or _SUSPECT.search(code) else None
     if tokens is None:
         return None
     calls: list[str] = []  # for each open bracket, the token before it

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pyported.runners.model import Call
-from pyported.syntax import ParseError, parse, tree
+from pyported.syntax import ParseError, parse
 from pyported.syntax.dialect import declaring
 from pyported.values import Value
 from pyported.values.binary.write import StringArray
@@ -16,6 +16,8 @@ def makes_strings(driver: str) -> bool:
     """Whether a driver may pass strings, if it is read as MATLAB."""
     if '"' not in driver and "string" not in driver:
         return False
+    from pyported.syntax import tree  # slow to load, and plain Octave never needs it
+
     try:
         nodes = tree.walk(parse(declaring(driver, "matlab")))
     except ParseError:
