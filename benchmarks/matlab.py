@@ -5,6 +5,7 @@
 Each FOLDER holds cloned repositories. Nothing is run: Octave only says which names it knows.
 """
 
+import re
 import sys
 from collections import Counter
 from contextlib import suppress
@@ -19,6 +20,7 @@ from pyported.syntax import ParseError, parse, tree
 from pyported.syntax.dialect import declaring
 from pyported.syntax.workspaces import workspaces
 
+TOOLBOX = re.compile(r"the\s(signal|statistics|control|image|optim)\spackage")
 # The message for an undefined name says whether MATLAB or a package has it.
 ORIGIN = b"""function text = origin(name)
   text = "exists";
@@ -78,12 +80,15 @@ def main() -> None:
         [outcomes] = runner.run(Program("octave", {"origin.m": ORIGIN}), [job])
     origins = {name: str(each.values[0]) for name, each in zip(names, outcomes, strict=True)}
     absent = {name for name in names if origins[name] != "exists"}
-    packaged = {name for name in absent if "package" in origins[name]}
-    lacking = {name for name in absent - packaged if name in MATLAB_ONLY or "yet" in origins[name]}
+    packaged = {name for name in absent if TOOLBOX.search(origins[name])}
+    known = {name for name in absent if name in MATLAB_ONLY or origins[name] != "unknown "}
+    lacking = known - packaged  # the others are variables from a data file, or misspelt
     needing = [calls for calls in files if calls & (lacking | function_names())]
     covered = sum(not calls & lacking for calls in needing)
     print(f"{len(files)} files, of which rewriting broke {broken}")
-    print(f"{sum(bool(calls & packaged) for calls in files)} call a function of a package")
+    print(
+        f"{sum(bool(calls & packaged) for calls in files)} call a function of a supported package"
+    )
     print(f"{sum(not calls & lacking for calls in files)} call nothing else that is missing")
     print(f"{covered} of the {len(needing)} that need more than Octave and its packages have it")
     print(Counter(name for calls in files for name in calls & lacking).most_common())

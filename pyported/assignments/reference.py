@@ -1,6 +1,7 @@
 """Run an assignment's own code: its reference solutions and its known wrong ones."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -10,11 +11,12 @@ from pyported.assignments.error_location import located_errors
 from pyported.assignments.loading import FILE_NAME
 from pyported.assignments.model import Assignment, Function, Mistake, StoredOutputs
 from pyported.assignments.solutions import helper_files, octave_solution, solution_files
-from pyported.errors import AssignmentError
+from pyported.errors import AssignmentError, InputError
 from pyported.files.text import decode_text
 from pyported.runners import Call, Failure, Outcome, Program, Runner
 from pyported.runners.current_folder import beside_its_data
 from pyported.runners.loader import Project
+from pyported.runners.matlab.choice import Results, choose_dialect
 from pyported.syntax.python import read_top_level
 from pyported.values import Value
 from pyported.values.convert import from_python, to_python
@@ -57,7 +59,10 @@ class Reference:
                     for number, call in enumerate(calls)
                 ]
         if f"{function.name}.m" in self.octave.files:
-            return self._run(self.octave, function.name, function, calls)
+            outcomes = self._run(self.octave, function.name, function, calls)
+            if self._assignment.format > 1:
+                self._require_one_reading(function, calls, outcomes)
+            return outcomes
         if file := self._python_file(function):
             return self._run(self._python, f"{file.name}:{function.name}", function, calls)
         folders = ", ".join(map(str, self._assignment.solutions))
@@ -65,6 +70,25 @@ class Reference:
             f"{self._assignment.folder / FILE_NAME}: no solution defines {function.name}: put "
             f"{function.name}.m or a .py file in {folders}"
         )
+
+    def _require_one_reading(
+        self, function: Function, calls: Sequence[Call], outcomes: Sequence[Outcome]
+    ) -> None:
+        """Raise AssignmentError if the expected values depend on a dialect that nobody chose."""
+
+        def results(ran: Sequence[Outcome]) -> Results:
+            return {at: list(each.values) if each.returned else None for at, each in enumerate(ran)}
+
+        def rerun(changed: Mapping[str, bytes]) -> Results:
+            program = replace(self.octave, files={**self.octave.files, **changed})
+            return results(self._run(program, function.name, function, calls))
+
+        try:
+            choice = choose_dialect(self.octave.files, results(outcomes), rerun)
+        except InputError as error:
+            raise AssignmentError(str(error)) from None
+        if choice:
+            raise AssignmentError(f"{choice.cause}. {choice.remedy}")
 
     def run_mistake(
         self, function: Function, mistake: Mistake, calls: Sequence[Call]

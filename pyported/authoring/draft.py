@@ -8,6 +8,7 @@ from pathlib import Path
 from pyported.assignments import Function, Part
 from pyported.authoring import case_files, kinds
 from pyported.authoring.definitions import Definition, defined_in, mentioned_in, reachable
+from pyported.authoring.dialect import dialect_of
 from pyported.authoring.draft_text import DraftedFunction, assignment_text
 from pyported.authoring.driver_calls import (
     DriverCalls,
@@ -17,7 +18,7 @@ from pyported.authoring.driver_calls import (
     size_notes,
     stop_note,
 )
-from pyported.authoring.materials import Materials, with_drivers
+from pyported.authoring.materials import Materials, as_m_file, with_drivers
 from pyported.authoring.python_handles import with_python_handles
 from pyported.authoring.search import chosen_cases
 from pyported.cases.own import outputs_given, own_cases
@@ -62,7 +63,9 @@ def draft_assignment(runner: Runner, request: DraftRequest) -> DraftedAssignment
 
     Raises InputError if there is no function to grade, or if the drivers call none.
     """
-    draft = _Drafting(runner, request).run()
+    drivers = list(map(as_m_file, request.drivers))
+    problems = [problem.replace(".mlx", ".m") for problem in request.problems]
+    draft = _Drafting(runner, replace(request, drivers=drivers, problems=problems)).run()
     write_folder(request.output, draft.files, journal="drafted")
     return draft
 
@@ -71,6 +74,7 @@ def _solution_paths(request: DraftRequest) -> list[Path]:
     source = request.solutions
     paths = sorted(source.iterdir()) if source.is_dir() else [source]
     paths = [path for path in paths if path.is_file() and not path.name.startswith(".")]
+    paths = list(dict.fromkeys(map(as_m_file, paths)))
     suffixes = {driver.suffix for driver in request.drivers}
     if len(suffixes) > 1 or not suffixes <= {".m", ".py"}:
         raise InputError("the drivers must all be .m files, or all .py files")
@@ -174,15 +178,21 @@ class _Drafting:
         called = reachable(self.files, self.drivers)
         return [path for path in paths if path.name in called]
 
-    def record(self, definitions: Sequence[Definition]) -> DriverCalls:
+    def record(
+        self, definitions: Sequence[Definition], changed: Mapping[str, bytes] | None = None
+    ) -> DriverCalls:
         stand_ins = [each for item in self.unreadable.items() for each in defined_in(*item)]
         starts = [*self.drivers, *(each.file for each in definitions)]
-        files = reachable(self.files, starts) | self.unreadable
+        files = reachable(self.files, starts) | dict(changed or {}) | self.unreadable
         every = [*definitions, *stand_ins]
         return run_drivers(self.runner, files, self.drivers, every, self.request.seconds)
 
     def recorded_functions(self, found: list[Definition]) -> list[DraftedFunction]:
         ran = self.record(found)
+        if choice := dialect_of(ran, lambda changed: self.record(found, changed)):
+            self.files = ChainMap(choice.files, self.files)  # type: ignore[arg-type]
+            self.draft.notes.append(choice.note)
+            ran = self.record(found)
         definitions = [kinds.with_handle_calls(d, ran.calls.get(d.name, ())) for d in found]
         if definitions != found:
             with_handles = self.record(definitions).calls

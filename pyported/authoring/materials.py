@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from pyported.errors import InputError
+from pyported.files.live_scripts import octave_code
 from pyported.files.own_files import list_files
 from pyported.files.text import decode_text
 from pyported.syntax import parse
+from pyported.syntax.dialect import declaring
 from pyported.syntax.modernise import modernise
 from pyported.syntax.unparse import unparse
 
@@ -25,8 +27,8 @@ class Materials(Mapping[str, bytes]):
         self._paths: dict[str, Path] = {}
         for folder in folders:
             for name, path in list_files(folder, MAX_FILES, without).items():
-                if path.suffix == suffix:
-                    self._paths.setdefault(path.name, path)
+                if as_m_file(path).suffix == suffix:
+                    self._paths.setdefault(as_m_file(path).name, as_m_file(path))
                 elif path.suffix not in (".m", ".py", ".pyc"):
                     self._paths.setdefault(name, path)
 
@@ -43,13 +45,24 @@ class Materials(Mapping[str, bytes]):
         return len(self._paths)
 
 
+def as_m_file(path: Path) -> Path:
+    """A live script goes by the name of the ``.m`` file that the draft will hold."""
+    return path.with_suffix(".m") if path.suffix == ".mlx" else path
+
+
 def read_material(path: Path) -> bytes:
     """The file's contents. Code is given as UTF-8, in spellings that every Octave accepts."""
+    if path.suffix == ".m" and not path.exists() and path.with_suffix(".mlx").exists():
+        path = path.with_suffix(".mlx")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB")
     data = path.read_bytes()
-    if path.suffix == ".m":
-        return modernise(decode_text(data)).text.encode()
+    if as_m_file(path).suffix == ".m":
+        try:
+            code, is_live = octave_code(path.name, data)
+        except ValueError as error:
+            raise InputError(f"{path} is not a readable live script: {error}") from None
+        return declaring(modernise(code).text, "matlab" if is_live else None).encode()
     return decode_text(data).encode() if path.suffix == ".py" else data
 
 

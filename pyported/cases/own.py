@@ -11,6 +11,7 @@ from pyported.files.text import decode_text
 from pyported.observe.octave.observer import raises_on_purpose
 from pyported.recording.calls import RecordedCall
 from pyported.runners import Failure, Outcome
+from pyported.runners.matlab.string_inputs import makes_strings
 from pyported.values import Handle, Value
 from pyported.values.text import case_literal
 from pyported.values.walk import element_count, leaves
@@ -109,9 +110,20 @@ def _fault(solution: Solution, call: RecordedCall, outcome: Outcome) -> str:
     if _holds_handle(outcome.values):
         return "it gives a function that the driver never calls, or an object"
     is_same = _holds_handle(call.values) or agree(call.values, outcome.values)
+    if not is_same and _may_take_strings(solution, call):
+        return (
+            "its results differ when it is called again. If it needs a string, declare that in an "
+            "arguments block, since cases hold text as characters"
+        )
     if call.ending != "returned" or not is_same:
         return "its results change from run to run, as with random numbers or a global"
     return ""
+
+
+def _may_take_strings(solution: Solution, call: RecordedCall) -> bool:
+    code = (data for path, data in solution.program.files.items() if path.endswith(".m"))
+    has_text = any(isinstance(leaf, str) for _, leaf in leaves(call.args))
+    return has_text and any(makes_strings(decode_text(data)) for data in code)
 
 
 def _holds_handle(values: tuple[Value, ...]) -> bool:

@@ -20,6 +20,11 @@ class DialectChoice(NamedTuple):
     cause: str  # the first line that needs it, and why
 
     @property
+    def note(self) -> str:
+        name = DIALECT_NAMES[self.dialect]
+        return f"{self.cause}. It runs only as {name}, so the draft's copy declares that dialect."
+
+    @property
     def remedy(self) -> str:
         return f"Add the line `{declaration(self.dialect)}` to {', '.join(self.files)}."
 
