@@ -90,7 +90,7 @@ def write_class(hw: Path, students: Path) -> None:
     with Runner() as runner:
         for function in assignment.functions:
             cases = run_path(str(hw / f"cases/{function.name}.py"))
-            call = Call([*cases["RECORDED"], *cases["FRESH"]][0].args, len(function.outputs))
+            call = Call(cases["RECORDED"][0].args, len(function.outputs))
             [values] = Reference(assignment, runner).solve(function, [call])
             pairs = zip(function.outputs, values, strict=True)
             fixed = " ".join(f"{name} = {octave_literal(value)};" for name, value in pairs)

@@ -157,6 +157,7 @@ class Function:
     # Functions, keywords and "recursion". An answer that breaks one of these rules earns nothing.
     forbid: Sequence[str] = ()
     require: Sequence[str] = ()
+    one_result: bool = False  # whatever Python code returns is one output, even a tuple or None
 
     def __post_init__(self) -> None:
         _require_names(self.effects, EFFECTS, f"the effects of {self.name}")
@@ -216,11 +217,12 @@ class Function:
             self.typed,
             self.handle_calls,
             frozenset([*self.forbid, *self.require]),
+            self.one_result,
         )
 
     @property
     def _runs_in_file(self) -> bool:
-        return self.script or bool(self.effects) or self.typed or self.handle_calls
+        return any((self.script, self.effects, self.typed, self.handle_calls, self.one_result))
 
     def job(
         self, target: str, calls: Sequence[Call], overrides: Mapping[str, object] | None = None

@@ -43,7 +43,7 @@ class Definition:
     @property
     def settings(self) -> dict[str, Any]:
         """The settings of its ``Function`` that say what kind of task it is."""
-        names = ("script", "typed", "handle_calls", "effects")
+        names = ("script", "typed", "handle_calls", "effects", "one_result")
         return {name: value for name in names if (value := getattr(self.kind, name))}
 
     def having(self, **settings: Any) -> "Definition":

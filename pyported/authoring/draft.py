@@ -33,7 +33,9 @@ from pyported.syntax import ParseError
 from pyported.syntax.octave import main_header
 
 # It takes the place of a solution that cannot be read, so that the driver goes on to the others.
-_UNREADABLE = "function varargout = {}(varargin)\n  error('it cannot be read');\n"
+_UNREADABLE = (
+    "function varargout = {}(varargin)\n  error('pyported:left-out', 'it cannot be read');\n"
+)
 
 
 @dataclass(frozen=True)
@@ -181,11 +183,9 @@ class _Drafting:
     def record(
         self, definitions: Sequence[Definition], changed: Mapping[str, bytes] | None = None
     ) -> DriverCalls:
-        stand_ins = [each for item in self.unreadable.items() for each in defined_in(*item)]
         starts = [*self.drivers, *(each.file for each in definitions)]
         files = reachable(self.files, starts) | dict(changed or {}) | self.unreadable
-        every = [*definitions, *stand_ins]
-        return run_drivers(self.runner, files, self.drivers, every, self.request.seconds)
+        return run_drivers(self.runner, files, self.drivers, definitions, self.request.seconds)
 
     def recorded_functions(self, found: list[Definition]) -> list[DraftedFunction]:
         ran = self.record(found)
@@ -231,6 +231,7 @@ class _Drafting:
     def drafted(self, ran: DriverCalls, definition: Definition) -> list[DraftedFunction]:
         """One function of the draft, or none if it has nothing to grade."""
         calls = ran.calls[definition.name]
+        definition = kinds.with_one_result(definition, calls)
         if definition.outputs and definition.task.is_plain:
             nargout = max(len(definition.outputs), *(call.nargout for call in calls))
             nargout = outputs_given(self.solution(ran, definition.returning(nargout)), calls)
@@ -293,20 +294,26 @@ class _Drafting:
         text = case_files.drafted_text(self.language, drafted)
         files[case_files.drafted_path(self.language)] = text.encode()
         drivers = [placed.get(name, f"{case_files.TESTS}/{name}") for name in self.drivers]
+        self.keep_back(needed.keys() - placed.keys() - {*self.drivers, *self.unreadable}, placed)
         named = [(path.rpartition("/")[2], data) for path, data in files.items()]
         digest = case_files.digest_of(named, drivers)
         for function in functions:
             cases = for_both_languages(function.definition, function.cases)
             text = case_files.cases_text(cases, digest, [*self.stops, *function.left_out])
             files[case_files.cases_path(function.definition.name)] = text.encode()
-        self.list_others(needed.keys() - placed.keys() - {*self.drivers, *self.unreadable}, placed)
         return drivers
 
-    def list_others(self, for_drivers: Collection[str], placed: Collection[str]) -> None:
-        """Name the files that students might need, but that may as well give an answer away."""
+    def keep_back(self, for_drivers: Collection[str], placed: Collection[str]) -> None:
+        """Name the files that students might need, but that may as well give an answer away.
+
+        Octave functions go among the solutions, so that an answer that calls one is held.
+        """
         unused = (path for path in self.paths if path.name not in (*placed, *self.drivers))
         others = {path.name for path in unused if self.is_library(path)} | set(for_drivers)
-        if names := ", ".join(sorted(others - self.unreadable.keys())):
+        others -= self.unreadable.keys()
+        for name in others - set(for_drivers) if self.language == "octave" else ():
+            self.draft.files[f"solutions/{name}"] = self.files[name]
+        if names := ", ".join(sorted(others)):
             self.draft.notes.append(
                 f"Not given to students: {names}. If the task lets them use one, copy it to "
                 'helpers/, and list helpers=["helpers"] in assignment.py.'

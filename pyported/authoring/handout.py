@@ -244,7 +244,7 @@ def _settings(function: Function, samples: str, excerpts: Excerpts) -> Iterator[
     yield f"seconds={function.seconds!r}"
     if function.starter:
         yield f"starter={samples}.starter"
-    for setting in ("gradient", "script", "typed", "handle_calls"):
+    for setting in ("gradient", "script", "typed", "handle_calls", "one_result"):
         if getattr(function, setting):
             yield f"{setting}=True"
     for setting in ("rows", "indices", "effects", "forbid", "require"):

@@ -155,6 +155,20 @@ def with_handle_calls(definition: Definition, calls: Sequence[RecordedCall]) -> 
     return definition
 
 
+def with_one_result(definition: Definition, calls: Sequence[RecordedCall]) -> Definition:
+    """The definition with one output, if these Python calls show no fixed number of them."""
+    counts = {call.nargout for call in calls if call.ending == "returned"}
+    is_open = len(counts) > 1 or (len(definition.outputs) == 1 and counts - {0, 1})
+    if (
+        definition.language == "python"
+        and definition.outputs
+        and definition.task.is_plain
+        and is_open
+    ):
+        return replace(definition, outputs=("result",)).having(one_result=True)
+    return definition
+
+
 def graded_effects(
     definition: Definition, solution: Solution, calls: Sequence[RecordedCall]
 ) -> tuple[str, ...]:

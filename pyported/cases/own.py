@@ -109,7 +109,8 @@ def _fault(solution: Solution, call: RecordedCall, outcome: Outcome) -> str:
         return "it returns too few outputs"
     if _holds_handle(outcome.values):
         return "it gives a function that the driver never calls, or an object"
-    is_same = _holds_handle(call.values) or agree(call.values, outcome.values)
+    is_comparable = not (_holds_handle(call.values) or solution.function.one_result)
+    is_same = not is_comparable or agree(call.values, outcome.values)
     if not is_same and _may_take_strings(solution, call):
         return (
             "its results differ when it is called again. If it needs a string, declare that in an "

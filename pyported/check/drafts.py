@@ -7,7 +7,7 @@ from pathlib import Path
 from pyported.check.cases import PartRun
 from pyported.check.context import Context
 from pyported.results import Note, NoteKind
-from pyported.values.text import call_literal
+from pyported.runners import Language
 
 MAX_CALL_TEXT = 200
 _UNDEFINED = re.compile(r"'(\w+)' undefined")
@@ -19,9 +19,13 @@ def drafted_failures(context: Context, run: PartRun) -> tuple[str, ...]:
     failed = [run.cases.drawn[number] for number in run.costly if number < made]
     if run.broken_rule or not all(case.drafted for case in failed):
         return ()
+    from pyported.recording.tasks import driver_line  # slow to load
+
     in_python = any(Path(driver).suffix == ".py" for driver in context.assignment.drivers)
-    name, language = run.cases.function.name, "python" if in_python else "octave"
-    return tuple(call_literal(name, case.args, language)[:MAX_CALL_TEXT] for case in failed)
+    language: Language = "python" if in_python else "octave"
+    function = run.cases.function
+    lines = (driver_line(function.name, function.task, case.args, language) for case in failed)
+    return tuple(line[:MAX_CALL_TEXT] for line in lines)
 
 
 def withheld_helpers(context: Context, run: PartRun) -> Iterator[Note]:

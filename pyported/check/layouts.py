@@ -1,7 +1,7 @@
 """The ways in which Python code may hold the same arguments and outputs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, combinations, product
 from typing import Literal
 
@@ -24,6 +24,7 @@ class Layout:
     first_index: int = 1  # of the labels and indices that the function lists
     by_rows: bool = False  # how matrices are unrolled
     two_dimensional: frozenset[str] = frozenset()  # the vector arguments that are 2-D, as in Octave
+    exact: bool = False  # whether a float stays Python's own, whose errors and repr NumPy's lacks
 
     def arguments(self, args: tuple[Value, ...]) -> tuple[Value, ...]:
         """A case's arguments as the student's function expects them."""
@@ -32,7 +33,7 @@ class Layout:
             value = self.to_student(name, value, args)
             if name in self.function.indices and isinstance(value, np.ndarray):
                 value = value.astype(int)
-            if type(value) is float:
+            if type(value) is float and not self.exact:
                 value = np.float64(value)  # still a float, and it has a shape
             if name in self.two_dimensional:
                 value = _as_in_octave(value)
@@ -61,8 +62,13 @@ class Layout:
         return value
 
 
-def layouts(function: Function, calls: Sequence[Call]) -> Iterator[Layout]:
-    """Every layout that the function allows: NumPy's usual one first, and mixed vectors last."""
+def layouts(function: Function, calls: Sequence[Call], exact: bool = False) -> Iterator[Layout]:
+    """Every layout that the function allows: NumPy's usual one first, and mixed vectors last.
+
+    With ``exact``, the cases' own types come before them all.
+    """
+    if exact and any(type(arg) is float for call in calls for arg in call.args):
+        yield replace(next(layouts(function, calls)), exact=True)
     vectors = [
         name
         for at, name in enumerate(function.inputs)

@@ -60,8 +60,9 @@ class PythonAnswer:
         if lent and not borrowed:
             return
         copy = self._version[function.name]
+        exact = self.context.assignment.format > 1
         for helpers in self._helper_choices(copy):
-            for layout in layouts(function, self.context.cases(function).calls):
+            for layout in layouts(function, self.context.cases(function).calls, exact):
                 if all(
                     self.first_indices.get(name, layout.first_index) == layout.first_index
                     for name in function.indices

@@ -38,6 +38,7 @@ class Task:
     typed: bool = False  # an extra argument lists the answers to `input`
     handle_calls: bool = False  # a last one lists the arguments of each call of a returned handle
     watched: frozenset[str] = frozenset()  # functions and keywords, and RECURSION
+    one_result: bool = False  # a tuple or None that Python returns is one output
 
     @property
     def is_plain(self) -> bool:

@@ -45,6 +45,8 @@ class PythonTask:
                 returned = self._run_script(project, own_args)
             else:
                 returned = project.function(name)(*own_args)
+            if self.task.one_result:
+                returned = (returned,)
             if handle_calls:
                 returned = _with_handles_called(returned, handle_calls)
         seen["series"] = cell_row([vars(each) | {"data": cell_row(each.data)} for each in series])
