@@ -8,7 +8,6 @@ import numpy as np
 
 from pyported.authoring.samples import has_one_answer
 from pyported.check.cases import FunctionCases, PartCases
-from pyported.observe.effects import holds_doubles
 from pyported.observe.octave.task import as_typed
 from pyported.observe.task import EFFECTS, FILES, PLOTS
 from pyported.recording.tasks import driver_line
@@ -108,8 +107,4 @@ def _expected(cases: PartCases, number: int, at: int) -> Value:
         return np.array([held.shape if is_numeric_array(held) else ()], float)
     if cases.function.outputs[at] != FILES:
         return cases.expected[number][at]
-    rows = []
-    for name, contents in value.items():
-        has_doubles = is_numeric_array(contents) and holds_doubles(contents)
-        rows += [name, np.frombuffer(contents.tobytes()) if has_doubles else contents]
-    return cell_of(rows, (len(value), 2))
+    return cell_of((item for row in value.items() for item in row), (len(value), 2))

@@ -26,6 +26,7 @@ QUICK_CALLS, QUICK_SECONDS = 30, 0.1  # a solution is quick if it makes that man
 CATCHERS_TRIED = 3  # for each mutant, as rounding errors may rule some out
 MAX_EDGE_CASES = 5
 LOOP_BATCH = 500
+FULL_SIZE_SECONDS = 6  # taken as the least for a script that sets its own sizes
 
 
 class Budget(NamedTuple):
@@ -98,6 +99,8 @@ def chosen_cases(solution: Solution, own: OwnCases) -> ChosenCases:
         seconds, _ = solution.timed([each.case.args for each in (*kept, *drafted)], least=seconds)
     if seconds > TIME_LIMITS[0]:
         seconds *= len(allowed)  # Octave makes the calls again for each part
+    if solution.function.script and not fresh:
+        seconds = max(seconds, FULL_SIZE_SECONDS)
     runs = zip(own.kept, nudged, strict=False)
     return replace(
         _described(kept, drafted, allowed),

@@ -25,6 +25,10 @@ from pyported.values.text import describe
 
 MAX_SHOWN_ELEMENTS = 60
 MAX_SHOWN_CHARACTERS = 2000
+# A script sets its own sizes, so a right one with plain loops may need minutes here.
+_SLOW_SCRIPT = Note(
+    NoteKind.NEEDS_MATLAB, "MATLAB runs loops far faster than Octave, so it may finish there."
+)
 
 
 def describe_failure(
@@ -39,6 +43,8 @@ def describe_failure(
     if outcome.timeout:
         message = f"It did not finish within {function.seconds:g} seconds."
         verdict = replace(verdict, status="timeout", message=message)
+        if function.script and answer.language == "octave":
+            verdict = replace(verdict, notes=(*verdict.notes, _SLOW_SCRIPT))
     elif outcome.error:
         error, notes = answer.explain(outcome.error)
         verdict = replace(verdict, status="error", message=error.message, line=error.line)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyported.observe.task import END_OF_PROMPT, FILES, PRINTED
-from pyported.values import Array, Value
+from pyported.values import Value
 from pyported.values.compare import difference, plain
 from pyported.values.predicates import is_numeric_array
 from pyported.values.printed import lines_difference, output_difference
@@ -23,7 +23,7 @@ class PrintedText(str):
 
 
 class WrittenFiles(dict[str, Value]):
-    """By path: a file's text, the variables of a .mat file, or else its bytes."""
+    """By path: a file's text, the variables of a .mat file, or else its doubles or bytes."""
 
 
 class PlottedData(dict[str, Value]):
@@ -65,7 +65,9 @@ def _contents(data: Any) -> Value:
         text = raw.decode()
     except UnicodeDecodeError:
         text = "\0"
-    return text if "".join(text.split()).isprintable() else np.frombuffer(raw, np.uint8)
+    if "".join(text.split()).isprintable():
+        return text
+    return np.frombuffer(raw, float if _holds_doubles(raw) else np.uint8)
 
 
 def effect_difference(expected: Any, actual: Effect, tolerance: Tolerance) -> str:
@@ -87,20 +89,17 @@ def effect_difference(expected: Any, actual: Effect, tolerance: Tolerance) -> st
 def _file_difference(expected: Value, actual: Value, tolerance: Tolerance) -> str:
     if isinstance(expected, str) and isinstance(actual, str):
         return lines_difference(expected, actual, tolerance)
-    if is_numeric_array(expected) and is_numeric_array(actual):
-        if expected.size != actual.size:
-            return f"It has {actual.size} bytes, not {expected.size}."
-        if holds_doubles(expected):
-            expected, actual = (np.frombuffer(each.tobytes()) for each in (expected, actual))
+    if is_numeric_array(expected) and is_numeric_array(actual) and expected.nbytes != actual.nbytes:
+        return f"It has {actual.nbytes} bytes, not {expected.nbytes}."
     found = difference(expected, actual, tolerance)
     return f"{found}." if found else ""
 
 
-def holds_doubles(data: Array) -> bool:
+def _holds_doubles(data: bytes) -> bool:
     """Whether bytes read as doubles of usual sizes. Other data almost never does."""
-    if data.size % 8:
+    if len(data) % 8:
         return False
-    sizes = np.abs(np.frombuffer(data.tobytes()))
+    sizes = np.abs(np.frombuffer(data))
     return bool(np.all((sizes == 0) | ((sizes > 1e-30) & (sizes < 1e30))))
 
 

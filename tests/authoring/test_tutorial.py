@@ -22,6 +22,7 @@ def apply_diff(diff, path):
 def test_the_tutorial_goes_from_solutions_to_a_graded_class(cli, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples/numerics", tmp_path / "examples/numerics")
     monkeypatch.chdir(tmp_path)
+    commands = {}
     for kind, block in re.findall(r"```(\w+)\n(.*?)```", TUTORIAL, re.DOTALL):
         if kind == "diff":
             apply_diff(block, Path("hw1/assignment.py"))
@@ -33,11 +34,12 @@ def test_the_tutorial_goes_from_solutions_to_a_graded_class(cli, tmp_path, monke
                 monkeypatch.chdir(*words)
             else:
                 result = cli(*words)
+                commands[words[0]] = words
                 assert result.exit_code in ((0, 1) if words[0] in ("check", "grade") else (0,))
         for line in block.splitlines() if kind == "text" else ():
             assert line in result.output
 
-    results = json.loads(cli(*words, "--json").stdout)["results"]
+    results = json.loads(cli(*commands["grade"], "--json").stdout)["results"]
     table = re.findall(r"\| `(student-\d+)` \| (\d+) \|", TUTORIAL)
     assert {each["student"]: each["score"] for each in results} == {s: int(p) for s, p in table}
     assert len(table) == 4

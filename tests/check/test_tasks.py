@@ -13,7 +13,7 @@ def grader(runner, tmp_path):
 
     def make(signature, solution, cases, parts=None, helpers=None, **settings):
         parts = parts or [Part("all", 10)]
-        function = Function(signature, lambda rng: cases, parts, seconds=20, **settings)
+        function = Function(signature, lambda rng: cases, parts, **{"seconds": 20} | settings)
         (tmp_path / "solutions").mkdir()
         (tmp_path / "solutions" / f"{function.name}.m").write_text(solution)
         for name, text in (helpers or {}).items():
@@ -191,3 +191,12 @@ def test_rules_are_judged_by_what_runs(grader):
 def test_unusable_settings_are_refused(settings, message):
     with pytest.raises(AssignmentError, match=message):
         Function("f(x)", list, [Part("f", 1)], **settings)
+
+
+def test_a_script_that_runs_out_of_time_is_held(grader):
+    grade = grader("s = slow", "s = 1;", [Case()], script=True, seconds=0.3)
+    verdict = grade("for k = 1:1e9, s = 1; end")
+    assert (verdict.status, [note.kind.holds_grade for note in verdict.notes]) == (
+        "timeout",
+        [True],
+    )

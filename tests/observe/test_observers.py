@@ -13,7 +13,7 @@ clear all
 n = input('How many? ');
 {END_OF_SECTION}
 n = 2 * n;
-fprintf('Twice: %d\\n', n);
+fprintf('Twice: '); disp(num2str(n));
 plot([1 2], [5 n]);
 error('stop here');
 """
@@ -40,7 +40,7 @@ def test_a_script_is_seen_alike_up_to_its_error(runner, tmp_path):
     python = observer.script("work", lambda namespace, section: {"n": namespace["n"]})
     for observed in octave.observed, python.observed:
         assert [section["n"] for section in observed.sections] == [4]
-        assert observed.printed == ["Twice: 8\n"]
+        assert "".join(observed.printed) == "Twice: 8\n"
         [series] = observed.marks
         assert (series.kind, [list(part) for part in series.data]) == ("line", [[1, 2], [5, 8]])
         assert observed.deliberate
