@@ -64,7 +64,7 @@ def test_a_script_reads_typed_answers_and_prints(grader):
     assert grade(python, ".py").score == 10
     wrong = grade(right.replace("^2", "*3"))
     assert "where '12.57' is expected" in wrong.message
-    assert wrong.counterexample.inputs == {"typed": '"Ann", then 2'}
+    assert wrong.counterexample.inputs == {"typed": "'Ann', then 2"}
     assert "asks for more input" in grade(right + "\ninput('again')").message
 
 
