@@ -5,10 +5,13 @@
 CORPUS holds the repositories named below, as ``owner+name``. Their code runs only in the sandbox.
 """
 
+import ctypes
 import json
+import os
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from runpy import run_path
@@ -17,6 +20,9 @@ from pyported.assignments import load_assignment
 from pyported.assignments.reference import Reference
 from pyported.runners import Call, Runner
 from pyported.values.text import octave_literal
+
+
+SET_CHILD_SUBREAPER = 36
 
 
 @dataclass(frozen=True)
@@ -84,6 +90,15 @@ def pyported(*words: object) -> dict:
     return json.loads(done.stdout)
 
 
+def cpu_seconds() -> float:
+    """The CPU time of the commands that have ended, with that of their sandboxes. Linux only."""
+    ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, 1)  # or a sandbox's time goes to process 1
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
+    return sum(os.times()[2:4])
+
+
 def write_class(hw: Path, students: Path) -> None:
     """One student has the solutions, one other right answers, and one hard-codes the driver's."""
     assignment = load_assignment(hw)
@@ -107,16 +122,19 @@ def write_class(hw: Path, students: Path) -> None:
                 (students / student / f"{function.name}.m").write_text(text)
 
 
-def measure(corpus: Path, course: Course, work: Path) -> None:
+def measure(corpus: Path, course: Course, work: Path) -> tuple[int, float]:
+    """Print a row for each function. Return their number, and the time of init and validate."""
     source, hw = corpus / course.folder, work / "hw"
     drivers = [source / name for name in course.own_drivers]
     if course.our_driver:
         drivers.append(work / "driver.m")
         drivers[-1].write_text(course.our_driver)
+    started = cpu_seconds()
     drafted = pyported(
         "init", source, "-o", hw, *(w for path in drivers for w in ("--script", path))
     )
     validated = {each["name"]: each for each in pyported("validate", hw)["functions"]}
+    seconds = cpu_seconds() - started
     pyported("pack", hw, "-o", work / "handout")
     write_class(hw, work / "class")
     graded = pyported("grade", work / "class", "-a", hw, "-o", work / "grades")["results"]
@@ -138,6 +156,7 @@ def measure(corpus: Path, course: Course, work: Path) -> None:
             f"{mutation['tried']} | {other} | {'yes' if is_ready else 'NO'} |",
             flush=True,
         )
+    return len(drafted["functions"]), seconds
 
 
 def main() -> None:
@@ -145,9 +164,12 @@ def main() -> None:
         sys.exit(__doc__)
     print("| Function | Driver | Fresh cases | Changes caught | Other answer | Ready |")
     print("|---|---|---|---|---|---|")
+    costs = []
     for course in COURSES:
         with tempfile.TemporaryDirectory() as work:
-            measure(Path(sys.argv[1]), course, Path(work))
+            costs.append(measure(Path(sys.argv[1]), course, Path(work)))
+    functions, seconds = map(sum, zip(*costs, strict=True))
+    print(f"\ninit and validate: {seconds / functions:.2f} s of CPU for each function")
 
 
 if __name__ == "__main__":
