@@ -21,7 +21,6 @@ from pyported.assignments.reference import Reference
 from pyported.runners import Call, Runner
 from pyported.values.text import octave_literal
 
-
 SET_CHILD_SUBREAPER = 36
 
 

@@ -11,8 +11,8 @@ from dataclasses import replace
 from pyported.report.class_results import OVERRIDES, PartQuestion, StudentResult
 from pyported.results import Verdict
 
-# "Many" is this share of those who pass the instructor's own cases, and at least this number.
-SHARE, FEWEST = 0.05, 2
+# "Many" is this share of those who pass the instructor's own cases, kept between the two numbers.
+SHARE, FEWEST, ENOUGH = 0.05, 2, 10
 
 
 def with_questions(students: Sequence[StudentResult]) -> list[StudentResult]:
@@ -41,7 +41,7 @@ def _doubted(verdicts: Mapping[int, Verdict]) -> dict[str, list[int]]:
 
     Several drafted cases may leave the task in one way, so that none of them fails anyone alone.
     """
-    many = max(FEWEST, SHARE * len(verdicts))
+    many = min(max(FEWEST, SHARE * len(verdicts)), ENOUGH)
     counts = Counter(call for each in verdicts.values() for call in set(each.drafted_failures))
     doubted: dict[str, list[int]] = {}
     for place, verdict in verdicts.items():
