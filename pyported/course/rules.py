@@ -31,9 +31,9 @@ _COURSE_ANSWERS = ((1, 0.1), (0.3, 0.1), (3, 0.1))
 # Grids and solvers differ on the very best pair, but agree on its region. For the best pair of each
 # of ex6's validation sets, these are the ranges of C and of sigma.
 _GOOD_PAIRS: dict[tuple[float, ...], tuple[tuple[float, float], ...]] = {
-    (0.1, 0.1): ((0, 2.5), (0, 0.25)),
+    (0.3, 0.1): ((0, 2.5), (0, 0.25)),
     (30, 0.1): ((1.5, np.inf), (0, 0.25)),
-    (0.3, 0.3): ((0, np.inf), (0.15, np.inf)),
+    (30, 1): ((0, np.inf), (0.15, np.inf)),
 }
 
 

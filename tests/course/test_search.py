@@ -28,6 +28,7 @@ def test_every_pair_that_is_best_on_a_grid_is_accepted(classifier):
             pairs = np.array(list(product(*grid)), dtype=float)
             models = (classifier(C=C, gamma=0.5 / sigma**2).fit(X, y) for C, sigma in pairs)
             errors = np.array([np.sum(model.predict(Xval) != yval) for model in models])
+            assert grid is not GRIDS[0] or np.sum(errors == errors.min()) == 1
             for pair in pairs[errors == errors.min()]:
                 assert best_pair(case.args, expected, pair), grid
 

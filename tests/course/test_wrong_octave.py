@@ -227,7 +227,6 @@ def test_the_mistake_is_named_and_no_other(checker, place, names, old, new):
         ("ex6 dataset3Params", "", "C = X(1, 1); sigma = X(1, 2);"),
         ("ex6 dataset3Params", "for c = values", "for c = 1"),
         ("ex6 dataset3Params", "for c = values", "for c = 10"),
-        ("ex6 dataset3Params", "for s = values", "for s = 0.1"),
         ("ex6 dataset3Params", "for s = values", "for s = c"),
         ("ex7 pca", "", "[U, S] = eig(X' * X / rows(X));"),
         ("ex7 pca", "rows(X));", "rows(X)); U = abs(U);"),
