@@ -1,4 +1,4 @@
-"""The commands ``check``, ``grade`` and ``migrate``, as functions that return records.
+"""The commands ``check``, ``grade``, ``migrate`` and ``verify``, as functions that return records.
 
 They print nothing, set no signal handler, and may be called from any thread. All of them raise:
 
@@ -12,16 +12,21 @@ A wrong answer, or a translation that differs, is no error: it is in the record.
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pyported.errors import ArgumentError, InputError
 from pyported.report.class_results import ClassResults, StudentResult
 from pyported.report.migration import FileSummary, Migration
 from pyported.report.terminal import CheckResult
 from pyported.syntax.dialect import DIALECT_NAMES, Dialect
+
+if TYPE_CHECKING:
+    from pyported.assignments import Assignment
+    from pyported.runners import Runner
 
 __all__ = [
     "CheckResult",
@@ -32,6 +37,7 @@ __all__ = [
     "check",
     "grade",
     "migrate",
+    "verify",
 ]
 
 StrPath: TypeAlias = str | os.PathLike[str]
@@ -157,6 +163,7 @@ def migrate(
     assignment: StrPath | None = None,
     *,
     scripts: StrPath | Iterable[StrPath] = (),
+    calls: str | Iterable[str] = (),
     functions_only: bool = False,
     notebook: bool = False,
     starter: bool = False,
@@ -177,6 +184,7 @@ def migrate(
         output: The folder for the Python, its tests and the report.
         assignment: Take inputs from "ex1" to "ex8", or from an assignment's folder.
         scripts: Take inputs from these scripts' calls. By default, from the folder's scripts.
+        calls: Take inputs from these calls, written in Octave, such as ``"f([1 2 3])"``.
         functions_only: Leave out scripts, and what the assignment's functions do not need.
         notebook: Write scripts as Jupyter notebooks.
         starter: Also write the students' version, to the folder ``starter`` in ``output``.
@@ -189,28 +197,93 @@ def migrate(
     Raises:
         RunnerError: The process that runs Octave or Python failed.
     """
-    from pyported.runners import Runner
+    source = _existing(source)
+    options = _checked_options(scripts, calls, functions_only, answers, seconds, seed, dialect)
+    with _both_languages(octave, trusted) as runner:
+        from pyported.migrate.pipeline import MigrationSettings, migrate_source
 
+        settings = MigrationSettings(
+            _opened(assignment), notebook=notebook, starter=starter, **options
+        )
+        return migrate_source(runner, source, Path(output), settings, progress or _ignore)
+
+
+def verify(
+    source: StrPath,
+    python: StrPath,
+    assignment: StrPath | None = None,
+    *,
+    output: StrPath = "verification",
+    scripts: StrPath | Iterable[StrPath] = (),
+    calls: str | Iterable[str] = (),
+    functions_only: bool = False,
+    dialect: Dialect | None = None,
+    answers: str | Iterable[str] = (),
+    seconds: float = 120,
+    seed: int = 0,
+    octave: StrPath | None = None,
+    trusted: bool = False,
+    progress: Callable[[str], object] | None = None,
+) -> Migration:
+    """Compare Python that anyone wrote with its Octave original, by running both.
+
+    The other arguments and the errors are as for ``migrate``.
+
+    Args:
+        python: The port: a folder, a zip or one file. It is only read.
+        output: The folder for the report and the tests.
+    """
+    source, python = _existing(source), _existing(python)
+    options = _checked_options(scripts, calls, functions_only, answers, seconds, seed, dialect)
+    with _both_languages(octave, trusted) as runner:
+        from pyported.migrate.pipeline import MigrationSettings
+        from pyported.migrate.port_pipeline import verify_port
+
+        settings = MigrationSettings(_opened(assignment), **options)
+        return verify_port(runner, source, python, Path(output), settings, progress or _ignore)
+
+
+def _checked_options(
+    scripts: StrPath | Iterable[StrPath],
+    calls: str | Iterable[str],
+    functions_only: bool,
+    answers: str | Iterable[str],
+    seconds: float,
+    seed: int,
+    dialect: Dialect | None,
+) -> dict[str, Any]:
+    """The settings that ``migrate`` and ``verify`` share."""
     _require_whole("seed", seed, least=0)
     _require_positive("seconds", seconds, most=MOST_SECONDS)
     if dialect not in (None, *DIALECT_NAMES):
         raise ArgumentError(f"dialect must be one of {', '.join(DIALECT_NAMES)}, not {dialect!r}")
-    source, output = _existing(source), Path(output)
     scripts = [scripts] if isinstance(scripts, str | os.PathLike) else scripts
-    drivers = [_existing_file(script) for script in scripts]
-    typed = [answers] if isinstance(answers, str) else list(map(str, answers))
+    return {
+        "scripts": [_existing_file(script) for script in scripts],
+        "calls": [calls] if isinstance(calls, str) else list(calls),
+        "functions_only": functions_only,
+        "answers": [answers] if isinstance(answers, str) else list(map(str, answers)),
+        "seconds": seconds,
+        "seed": seed,
+        "dialect": dialect,
+    }
+
+
+@contextmanager
+def _both_languages(octave: StrPath | None, trusted: bool) -> Iterator["Runner"]:
+    from pyported.runners import Runner
+
     with Runner(octave, trusted) as runner:
         # Both interpreters start while the translator is being imported.
         runner.start("octave")
         runner.start("python")
-        from pyported.course import open_assignment
-        from pyported.migrate.pipeline import MigrationSettings, migrate_source
+        yield runner
 
-        loaded = open_assignment(assignment) if assignment else None
-        settings = MigrationSettings(
-            loaded, seed, seconds, typed, drivers, functions_only, notebook, starter, dialect
-        )
-        return migrate_source(runner, source, output, settings, progress or _ignore)
+
+def _opened(assignment: StrPath | None) -> "Assignment | None":
+    from pyported.course import open_assignment
+
+    return open_assignment(assignment) if assignment else None
 
 
 def _only_exercise(path: StrPath, found: list[str], problems: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """Turn an ordinary case into the unusual ones on which code goes wrong."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -39,6 +40,24 @@ def edge_cases(args: Args, names: Sequence[str]) -> Iterator[Case]:
             yield Case(*replaced(args, place, ""), edge=f"{name} empty")
 
 
+def smaller_cases(case: Case) -> Iterator[Case]:
+    """Variations of a case that are easier to read: with shorter arrays, or rounder numbers."""
+    arrays = [leaf for _, leaf in leaves(case.args) if is_numeric_array(leaf)]
+    sizes = sorted({size for array in arrays for size in array.shape if size > 1})
+    free = _free_sizes(arrays, sizes)
+    shorter = [_cut(case.args, size, to) for size in free for to in (2, 3) if to < size]
+    places = [place for place, _ in leaves(case.args)]
+    for args in (case.args, *shorter):
+        yield case.with_args(args)
+        for decimals in (0, 1):
+            rounded = _changed(args, places, partial(_rounded, decimals=decimals), case.edge)
+            yield case.with_args(rounded.args)
+
+
+def _rounded(array: Array, decimals: int) -> Array:
+    return np.round(array, decimals) + 0.0 if array.dtype.kind == "f" else array
+
+
 def place_name(place: Place, names: Sequence[str]) -> str:
     """The parameter's name, and any fields inside it: ``options.tol``."""
     position, *fields = place
@@ -50,10 +69,14 @@ def replaced(args: Args, place: Place, value: Value) -> Args:
     return map_leaves(lambda at, leaf: value if at == place else leaf, args)
 
 
-def _size_edges(args: Args, arrays: Sequence[Array], sizes: Sequence[int]) -> Iterator[Case]:
-    # A size cannot change alone if a count or the largest label gives it too, or gives one less.
+def _free_sizes(arrays: Sequence[Array], sizes: Sequence[int]) -> list[int]:
+    """A size cannot change alone if a count or the largest label gives it too, or one less."""
     counts = {array.max() for array in arrays if _holds_integers(array)}
-    free = [size for size in sizes if counts.isdisjoint({size, size - 1})]
+    return [size for size in sizes if counts.isdisjoint({size, size - 1})]
+
+
+def _size_edges(args: Args, arrays: Sequence[Array], sizes: Sequence[int]) -> Iterator[Case]:
+    free = _free_sizes(arrays, sizes)
     for size in free:
         yield Case(*_cut(args, size, to=1), edge=SIZE_OF_ONE)
     if len(free) > 1:

@@ -25,8 +25,6 @@ from pyported.values.compare import plain
 from pyported.values.predicates import is_blank, is_cell, is_scalar
 from pyported.values.text import python_literal
 
-# Gradient descent, gradient checking and numerical gradients.
-_NOT_A_GRADIENT = re.compile("desc|check|numer")
 _UNDEFINED = re.compile(r"NameError: name '(\w+)'")
 _NO_FUNCTION_TAKES = Call((0.0,) * 99)
 _OLDER_NUMPY = Note(
@@ -88,22 +86,8 @@ class PythonAnswer:
         if tried.returned_count > len(function.outputs):
             yield replace(tried, skipped=tried.returned_count - len(function.outputs))
         if tried.returned_count == 1 and function.gradient:
-            for gradient in self._gradients(tried.copy, len(function.inputs)):
+            for gradient in self._code.gradients(tried.copy, len(function.inputs)):
                 yield replace(tried, gradient=gradient)
-
-    def _gradients(self, cost: Copy, count: int) -> Iterator[Copy]:
-        """Functions that could be the gradient of one that returns only the cost."""
-        texts = self._code.texts
-        scripts = [path for path in texts if path.endswith(".py") and "grad" in loose(texts[path])]
-        beside = [path for path in scripts if folder_of(path) == cost.place]
-        home = "\n".join(texts[path] for path in (cost.path, *beside))
-        modules = {path: ".".join(path[:-3].split("/")[-2:]) for path in scripts}
-        imported = [path for path in scripts if f"{modules[path]} import" in home]
-        for path in dict.fromkeys([cost.path, *beside, *imported]):
-            for copy in self._code.defined_in(path):
-                name = loose(copy.name)
-                if "grad" in name and not _NOT_A_GRADIENT.search(name) and copy.takes(count):
-                    yield copy
 
     def doubts(self, function: Function) -> list[Note]:
         copy, errors = self._version[function.name], self.errors[function.name]

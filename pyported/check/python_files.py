@@ -2,6 +2,7 @@
 
 import ast
 import posixpath
+import re
 from collections.abc import Collection, Iterator, Mapping
 
 from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, folder_of, is_notebook
@@ -14,6 +15,9 @@ from pyported.syntax.python import (
     positional_parameters,
     read_top_level,
 )
+
+# Gradient descent, gradient checking and numerical gradients.
+_NOT_A_GRADIENT = re.compile("desc|check|numer")
 
 
 class PythonFiles:
@@ -68,6 +72,20 @@ class PythonFiles:
                 own = self.defined_in(self._written[path]) if path in self._written else ()
                 lacking = set(wanted) - {loose(copy.name) for copy in own}
                 yield from (copy for copy in self.defined_in(path) if loose(copy.name) in lacking)
+
+    def gradients(self, cost: Copy, count: int) -> Iterator[Copy]:
+        """Functions that could be the gradient of one that returns only the cost."""
+        texts = self.texts
+        scripts = [path for path in texts if path.endswith(".py") and "grad" in loose(texts[path])]
+        beside = [path for path in scripts if folder_of(path) == cost.place]
+        home = "\n".join(texts[path] for path in (cost.path, *beside))
+        modules = {path: ".".join(path[:-3].split("/")[-2:]) for path in scripts}
+        imported = [path for path in scripts if f"{modules[path]} import" in home]
+        for path in dict.fromkeys([cost.path, *beside, *imported]):
+            for copy in self.defined_in(path):
+                name = loose(copy.name)
+                if "grad" in name and not _NOT_A_GRADIENT.search(name) and copy.takes(count):
+                    yield copy
 
     def imported_by(self, path: str) -> set[str]:
         """The loose names that a file takes from libraries: from no module that was handed in."""

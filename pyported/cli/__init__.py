@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "Check one student's code and name the mistake.",
     "grade": "Grade a class, from the LMS download to the gradebook.",
     "migrate": "Translate Octave code to NumPy, checked against Octave.",
+    "verify": "Check Python that anyone wrote against its Octave original.",
     "init": "Draft an assignment from your own solutions.",
     "validate": "Test an assignment's tests.",
     "pack": "Build a student handout or a Gradescope autograder.",

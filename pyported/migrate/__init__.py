@@ -8,6 +8,8 @@ Start with ``pipeline``, which states the algorithm and runs these stages:
 - ``verify`` runs both languages on many inputs, and gives each file its verdict.
 - ``output`` makes the modules, their tests, the starter files and the report.
 
+``port_pipeline`` runs the same stages on Python that somebody else wrote.
+
 ``harness`` runs one translation and compares it with Octave's recorded run, both in the sandbox and
 in the generated tests. ``kinds`` is the type system, which ``trace`` and ``translate`` share.
 """

@@ -36,6 +36,7 @@ class MigratedFile:
     is_translated: bool  # if not, ``python`` is a stub
     starter: str | None = None  # the Python for students, if it was asked for and differs
     is_withheld: bool = False  # students get nothing of it
+    port_file: str = ""  # the path of a port's Python in its folder
 
 
 @dataclass(frozen=True)

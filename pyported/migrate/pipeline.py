@@ -9,12 +9,13 @@ from operator import or_
 from pathlib import Path
 
 from pyported.assignments import Assignment, Case
+from pyported.errors import InputError
 from pyported.files.output_folder import OutputFolder
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.model import FileVerdict, MigratedFile, MigratedFolder
 from pyported.migrate.output import output_files, planned_files, summarize
 from pyported.migrate.output.starter import with_starter, without_solutions
-from pyported.migrate.sources import Folder, find_folders
+from pyported.migrate.sources import Folder, find_folders, free_names
 from pyported.migrate.trace import Trace
 from pyported.migrate.trace.figures import clearings_for
 from pyported.migrate.translate.draft import Draft
@@ -40,7 +41,7 @@ _SLOW_SECONDS = 0.25
 
 @dataclass(frozen=True)
 class MigrationSettings:
-    """The options of ``api.migrate``."""
+    """The options of ``api.migrate`` and ``api.verify``."""
 
     assignment: Assignment | None = None
     seed: int = 0
@@ -51,6 +52,19 @@ class MigrationSettings:
     notebook: bool = False
     starter: bool = False
     dialect: Dialect | None = None  # of the files that declare none
+    calls: Sequence[str] = ()  # written in Octave
+
+    def folders(self, source: Path, output: Path) -> list[Folder]:
+        """What ``source`` holds to work on."""
+        return find_folders(
+            source,
+            output,
+            self.scripts,
+            self.assignment,
+            self.functions_only,
+            self.dialect,
+            calls=self.calls,
+        )
 
 
 def migrate_source(
@@ -62,14 +76,7 @@ def migrate_source(
 ) -> Migration:
     """Migrate each folder of ``source`` that holds Octave code, and write the files."""
     notebook = settings.notebook
-    found = find_folders(
-        source,
-        output,
-        settings.scripts,
-        settings.assignment,
-        settings.functions_only,
-        settings.dialect,
-    )
+    found = settings.folders(source, output)
     with OutputFolder(output) as target:
         target.check(planned_files(found, notebook))
         folders = [Pipeline(runner, folder, settings, progress).migrate() for folder in found]
@@ -132,6 +139,8 @@ class Pipeline:
 
     def _trace_drivers(self) -> None:
         seconds = self._settings.seconds
+        for name, text in self._folder.calls.items():
+            self._record_written_call(name, text)
         for name in self._folder.drivers:
             self._progress(f"Running {self._folder.originals[name][0]} in Octave")
             call = SCRIPT if self._folder.is_script(name) else Call((), 0)
@@ -142,6 +151,19 @@ class Pipeline:
                     self._record(name, name, [call], _PROBE_SLOWDOWN * seconds, trace=True)
             else:
                 self._record(name, name, [call], seconds)
+
+    def _record_written_call(self, script: str, text: str) -> None:
+        """Make one of the user's calls an input. Raises InputError if it fails by accident."""
+        seconds = self._settings.seconds
+        called = free_names(self._folder.sources[script]).intersection(self.functions)
+        made, _ = self._octave.record(script, [SCRIPT], sorted(called), seconds, trace=False)
+        if called and not any(made.values()):
+            [run] = self._octave.observe(script, [SCRIPT], seconds)
+            cause = run.observed.error.removeprefix(f"{script}.m, line 1: ") or "it calls nothing"
+            raise InputError(f"the call {text} gives no result in Octave: {cause}")
+        for name, calls in made.items():
+            self._recorded[name] += calls
+            self.input_set[name].named += calls
 
     def _trace_functions(self) -> None:
         """Callers come first, as their calls are inputs for the functions that they call."""
@@ -258,24 +280,9 @@ class Pipeline:
         evidence = Evidence(folder, draft, self.input_set, self.scripts, self._traced, comparisons)
         files = []
         for name, verdict in verdicts(evidence).items():
-            verdict = self._with_dialect_checked(name, verdict)
-            own = evidence.comparisons_of(name)
-            translation = draft.translations.get(name)
-            script_run = own[0].python if own and folder.is_script(name) else None
-            migrated = MigratedFile(
-                name,
-                folder.is_script(name),
-                *folder.originals[name],
-                draft.modules[name],
-                draft.texts[name],
-                verdict,
-                helpers=translation.helpers if translation else (),
-                recordings=[each.test for each in own if not each.excuse],
-                pictures=script_run.pictures if script_run else (),
-                redrawn=script_run.redrawn if script_run else (),
-                is_graded=self.input_set[name].graded is not None,
-                is_translated=translation is not None,
-            )
+            migrated = self._file(name, verdict, evidence, draft.modules[name])
+            if translation := draft.translations.get(name):
+                migrated = replace(migrated, helpers=translation.helpers, is_translated=True)
             if self._settings.starter:
                 migrated = self._with_starter(migrated, draft)
             files.append(migrated)
@@ -293,6 +300,26 @@ class Pipeline:
         else:
             return verdict
         return with_dialect_checked(verdict, name, self._folder, self._octave, inputs, seconds)
+
+    def _file(
+        self, name: str, verdict: FileVerdict, evidence: Evidence, module: str
+    ) -> MigratedFile:
+        folder, own = self._folder, evidence.comparisons_of(name)
+        script_run = own[0].python if own and folder.is_script(name) else None
+        return MigratedFile(
+            name,
+            folder.is_script(name),
+            *folder.originals[name],
+            module,
+            evidence.draft.texts.get(name, ""),
+            self._with_dialect_checked(name, verdict),
+            helpers=(),
+            recordings=[each.test for each in own if not each.excuse],
+            pictures=script_run.pictures if script_run else (),
+            redrawn=script_run.redrawn if script_run else (),
+            is_graded=self.input_set[name].graded is not None,
+            is_translated=False,
+        )
 
     def _with_starter(self, item: MigratedFile, draft: Draft) -> MigratedFile:
         def run(starter: str, tests: Sequence[RecordedTest]) -> list[Observation]:

@@ -64,6 +64,7 @@ class Folder:
     data: dict[str, bytes] = field(default_factory=dict)
     wanted: list[str] = field(default_factory=list)  # what to migrate
     drivers: list[str] = field(default_factory=list)  # the scripts to run
+    calls: dict[str, str] = field(default_factory=dict)  # the user's, each as a script of its own
 
     def add(self, file_name: str, contents: bytes) -> str:
         """Parse and keep a file of code. Gives the name by which it is known from now on."""
@@ -164,6 +165,7 @@ def find_folders(
     assignment: Assignment | None = None,
     functions_only: bool = False,
     dialect: Dialect | None = None,
+    calls: Sequence[str] = (),
 ) -> list[Folder]:
     """What to migrate from a file, a folder or a zip: each folder with ``.m`` files on its own."""
     is_single = source.is_file() and source.suffix.lower() not in ARCHIVES
@@ -183,6 +185,7 @@ def find_folders(
             }
             drivers = [_driver(folder, names, script, root / place) for script in scripts]
             own = [name for file, name in names.items() if not is_single or file == source.name]
+            _add_calls(folder, calls)
             _complete(folder, listing, place, assignment)
             _choose(folder, own, drivers, assignment, functions_only)
             _add_data(folder, listing, place, assignment)
@@ -191,6 +194,9 @@ def find_folders(
     if not folders:
         replaced = " or ".join(f"{name}.m" for name in sorted(REPLACED_FILES))
         raise InputError(f"{source} holds nothing to migrate but scripts or {replaced}")
+    for call in calls:
+        if not any(call in folder.calls.values() for folder in folders):
+            raise InputError(f"the call {call} names no function of {source}")
     return folders
 
 
@@ -298,6 +304,18 @@ def _driver(folder: Folder, names: Mapping[str, str], script: Path, home: Path) 
     return name
 
 
+def _add_calls(folder: Folder, calls: Sequence[str]) -> None:
+    """Add those of the user's calls that name a function of this folder."""
+    for number, call in enumerate(calls, 1):
+        name = f"written_call_{number}__"
+        try:
+            source = Source.parse(f"{name}.m", f"{call};\n")
+        except ParseError as error:
+            raise InputError(f"the call {call} cannot be read: {error.reason}") from None
+        if any(not folder.is_script(each) for each in free_names(source) & folder.originals.keys()):
+            folder.sources[name], folder.calls[name] = source, call
+
+
 def _complete(folder: Folder, listing: _Listing, place: str, assignment: Assignment | None) -> None:
     """Add what is called but lies elsewhere: on an added path, or in the assignment."""
     supplied = octave_solution(assignment).files if assignment else {}
@@ -348,13 +366,14 @@ def _drivers(folder: Folder, scripts: list[str], functions: list[str]) -> list[s
     return [
         name
         for name, source in folder.sources.items()
+        if name not in folder.calls
         if source.tree.is_script and (name in scripts or {*folder.callees(name)} & {*functions})
     ]
 
 
 def _add_data(folder: Folder, listing: _Listing, place: str, assignment: Assignment | None) -> None:
     """Read the data files that the code names, from its folder or else from the assignment."""
-    involved = {*folder.wanted, *folder.with_callees(folder.drivers)}
+    involved = {*folder.wanted, *folder.calls, *folder.with_callees(folder.drivers)}
     words = "\n".join(_literal_text(folder.sources[n]) for n in involved & folder.sources.keys())
     size = 0
     for entry in listing.data:

@@ -1,4 +1,4 @@
-"""What ``migrate`` returns: the status of each file, and where the files went."""
+"""What ``migrate`` and ``verify`` return: the status of each file, and where the files went."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ FileStatus: TypeAlias = Literal["verified", "differs", "unchecked", "refused"]
 FileNoteKind: TypeAlias = Literal[
     "assumed",  # the translation relies on something that could not be proven
     "borrowed",  # the file was missing, so the assignment's copy was migrated
+    "convention",  # which of a port's definitions was called, and how
     "dropped",  # a statement with no equivalent was left out
     "edge_case",  # on an unusual input the languages part, or the original changes meaning
     "optimizer",  # an optimizer was compared at its optimum only
@@ -44,7 +45,7 @@ class FileSummary:
     folder: str  # inside the source: empty, or a path that ends in a slash
     is_script: bool
     status: FileStatus
-    file: Path  # the Python
+    file: Path  # the Python; the port's folder, if that lacks it
     source: str  # the original's path inside the source
     reason: str  # the evidence for the status
     inputs: int  # on how many the Python equals Octave

@@ -10,12 +10,13 @@ import numpy as np
 from pyported.observe.model import Observation, PlottedSeries, PythonRun, Search
 from pyported.values import Array
 
-from .model import Trial
+from .model import PortCall, Trial
 
 # Users' recorded tests hold these tags.
 _CLASSES = {
     "Mark": PlottedSeries,
     "Observation": Observation,
+    "PortCall": PortCall,
     "PythonRun": PythonRun,
     "Search": Search,
     "Trial": Trial,

@@ -157,7 +157,7 @@ def _other_differences(trial: Trial, actual: Observation) -> Iterator[str]:
         start, best = np.real(_costs(octave)[[0, -1]])
         reached = np.real(np.asarray(own.reached).flat[0])
         allowed = SHORTFALL * abs(start - best) + SAME_NUMBER.allowance(best) + NEAR_ZERO**2
-        if reached > best + allowed:
+        if reached > best + allowed or (np.isnan(reached) and not np.isnan(best)):
             yield f"the optimizer reaches a cost of {best:.6g} in Octave, {reached:.6g} in Python"
     for number, marks in enumerate(zip_longest(expected.marks, actual.marks), 1):
         want, got = (f"a {m.kind} in picture {m.picture}" if m else "missing" for m in marks)

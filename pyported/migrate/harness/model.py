@@ -3,10 +3,24 @@
 from dataclasses import dataclass, field
 
 from pyported.observe.model import Observation
-from pyported.values import Value
+from pyported.values import Array, Value
 
 # The folder, beside the Python, for what only its tests need.
 RECORDED = "recorded"
+
+
+@dataclass(frozen=True)
+class PortCall:
+    """How to run Python that pyported did not write. A function's place is its path and name."""
+
+    path: str
+    # For a caller that passes handles: the port's functions that it calls, by their Octave names.
+    called: dict[str, tuple[str, str]] = field(default_factory=dict)
+    skipped: int = 0  # extra outputs before the original's
+    gradient: tuple[str, str] | None = None  # a second function that gives the second output
+    counted_from_zero: list[int] = field(default_factory=list)  # positions of outputs
+    # For each output that is unrolled row by row: where it has each of Octave's elements.
+    reordered: dict[int, Array] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -22,3 +36,4 @@ class Trial:
     variables: dict[str, tuple[str, int]] = field(default_factory=dict)
     answers: list[str] = field(default_factory=list)  # typed at the keyboard
     seconds: float = 10.0
+    port: PortCall | None = None  # none for a translation

@@ -1,6 +1,7 @@
 """What the generated tests call: Octave's recorded runs, against which they test the Python.
 
-Users' tests import ``read_recordings``, use ``label`` and ``difference``, and keep the JSONL files.
+Users' tests import ``read_recordings``, use ``label``, ``difference`` and ``port_difference``, and
+keep the JSONL files.
 """
 
 from dataclasses import dataclass
@@ -9,9 +10,10 @@ from pathlib import Path
 from . import codec
 from .judge import judge
 from .model import RECORDED, Trial
+from .port_files import copy_of_port
 from .run import run_trial
 
-FORMAT = 1
+FORMAT = 2  # it only adds fields to format 1, whose defaults test as that format does
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,11 @@ class RecordedTest:
         run = run_trial(folder, self.trial, self.plots, self.data)
         return judge(self.trial, run.observed).difference
 
+    def port_difference(self, port: Path, folder: Path) -> str:
+        """The same for the Python in ``port``, whose tests are in ``folder``."""
+        with copy_of_port(port, folder, self.data) as copy:
+            return self.difference(copy)
+
 
 def recordings_text(tests: list[RecordedTest]) -> str:
     """The JSONL file: a header, then one test a line."""
@@ -37,6 +44,6 @@ def read_recordings(folder: Path, module: str) -> list[RecordedTest]:
     """The tests that were recorded for a module of ``folder``."""
     path = folder / RECORDED / f"{module}.jsonl"
     header, *lines = path.read_text(encoding="utf-8").splitlines()
-    if codec.loads(header) != {"format": FORMAT}:
+    if codec.loads(header) not in ({"format": 1}, {"format": FORMAT}):
         raise ValueError(f"{path} is from another version of pyported: migrate again")
     return [RecordedTest(*codec.loads(line)) for line in lines]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -21,9 +22,13 @@ class ReplayError(Exception):
 
 
 class Replay:
-    """Stands in for ``np.random`` and pyported's optimizers, and notes what is asked of them."""
+    """Stands in for ``np.random`` and pyported's optimizers, and notes what is asked of them.
 
-    def __init__(self, expected: Observation) -> None:
+    ``with_scipy``, it stands in for ``scipy.optimize.minimize`` too, wherever Octave optimized.
+    """
+
+    def __init__(self, expected: Observation, with_scipy: bool = False) -> None:
+        self._with_scipy = with_scipy
         self._expected = expected
         self._count = 0  # of random numbers asked for
         self.searches: list[Search] = []
@@ -54,6 +59,12 @@ class Replay:
                 real = getattr(optimize, name)
                 stand_in = self._unless_searching(real, partial(self._optimize, real))
                 stack.enter_context(replaced(pyported, name, stand_in))
+            if self._with_scipy and self._expected.searches:
+                import scipy.optimize
+
+                real = scipy.optimize.minimize
+                stand_in = self._unless_searching(real, partial(self._minimize, real))
+                stack.enter_context(replaced(scipy.optimize, "minimize", stand_in))
             yield
 
     def _unless_searching(
@@ -88,6 +99,23 @@ class Replay:
         run = partial(optimizer, cost, start, options, *args, **named)
         outputs = self._search(run, lambda x: cost(x, *args), start, options)
         return outputs[0] if only_the_point else outputs
+
+    def _minimize(
+        self, minimize: Any, fun: Any, x0: Any, args: Any = (), *more: Any, **named: Any
+    ) -> Any:
+        results = []
+
+        def run() -> Sequence[Any]:
+            results.append(minimize(fun, x0, args, *more, **named))
+            return [results[0].x]
+
+        extra = args if isinstance(args, tuple) else (args,)
+        [optimum] = self._search(run, lambda x: fun(x, *extra), x0, None)
+        # SciPy's options have other names and meanings, so they are not compared.
+        options = self._expected.searches[len(self.searches) - 1].options
+        search = self.searches[-1] = replace(self.searches[-1], options=options)
+        results[0].update(x=optimum, fun=np.asarray(search.at_optimum).item())
+        return results[0]
 
     def _search(
         self, run: Callable[[], Sequence[Any]], function: Any, start: Any, options: Any

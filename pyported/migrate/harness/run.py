@@ -12,6 +12,7 @@ from pyported.observe.python.observer import PythonObserver
 
 from . import codec
 from .model import RECORDED, Trial
+from .port import port_function
 from .replay import Replay
 
 
@@ -26,7 +27,7 @@ def run_trial(folder: Path, trial: Trial, plots: bool, data: Sequence[str]) -> P
     ``plots`` says whether the code may plot, and ``data`` names the files that it may read.
     """
     vars(GLOBALS).clear()
-    replay = Replay(trial.expected)
+    replay = Replay(trial.expected, with_scipy=trial.port is not None)
     observer = PythonObserver(
         folder.resolve(),
         data,
@@ -34,10 +35,13 @@ def run_trial(folder: Path, trial: Trial, plots: bool, data: Sequence[str]) -> P
         trial.seconds,
         plots,
         is_paused=lambda: replay.searching,
-        subfolders=[RECORDED],
+        subfolders=[RECORDED, str(Path(trial.module).parent)],
     )
     with replay.installed():
-        if trial.function:
+        if trial.function and trial.port:
+            load = partial(port_function, folder.resolve(), trial, trial.port, plots)
+            run = observer.load_and_call(load, trial.args)
+        elif trial.function:
             run = observer.call(trial.module, trial.function, trial.args)
         else:
             run = observer.script(trial.module, partial(_variables, trial))

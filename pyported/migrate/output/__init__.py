@@ -1,5 +1,6 @@
 """The files that a migration writes."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -28,16 +29,26 @@ def planned_files(folders: Sequence[Folder], notebook: bool) -> list[str]:
 
 
 def summarize(
-    folders: Sequence[MigratedFolder], output: Path, octave: str, notebook: bool
+    folders: Sequence[MigratedFolder],
+    output: Path,
+    octave: str,
+    notebook: bool = False,
+    port: Path | None = None,
 ) -> Migration:
-    """The record for the user, once ``output_files`` are in the folder ``output``."""
+    """The record for the user, once the files are in ``output``. ``port`` is what was verified."""
+
+    def python_file(place: str, item: MigratedFile) -> Path:
+        if port is None:
+            return output / place / _file_name(item, notebook)
+        return port / item.port_file if port.is_dir() else port
+
     files = tuple(
         FileSummary(
             item.name,
             folder.place,
             item.is_script,
             item.verdict.status,
-            file=output / folder.place / _file_name(item, notebook),
+            file=python_file(folder.place, item),
             source=folder.place + item.file_name,
             reason=item.verdict.reason,
             inputs=item.verdict.inputs,
@@ -56,13 +67,25 @@ def output_files(
     folders: Sequence[MigratedFolder], title: str, octave: str, notebook: bool, starter: bool
 ) -> dict[str, str | bytes]:
     """The contents of every file, by its path in the output folder."""
-    files: dict[str, str | bytes] = {REPORT: _report(folders, title, octave)}
+    files: dict[str, str | bytes] = {REPORT: _report(folders, f"Migration of {title}", octave)}
     for folder in folders:
         own = _code(folder.files, notebook) | dict(folder.data)
         if starter:
             handed_out = _code(starters(folder.files), notebook) | dict(folder.data)
             own |= {f"{STARTER}/{name}": contents for name, contents in handed_out.items()}
         own |= test_files(folder)
+        files |= {folder.place + name: contents for name, contents in own.items()}
+    return files
+
+
+def verification_files(
+    folders: Sequence[MigratedFolder], title: str, octave: str, output: Path, port: Path
+) -> dict[str, str | bytes]:
+    """The same for the verification of the Python in ``port``: its report and its tests."""
+    files: dict[str, str | bytes] = {REPORT: _report(folders, f"Verification of {title}", octave)}
+    for folder in folders:
+        way = Path(os.path.relpath(port.resolve(), (output / folder.place).resolve())).as_posix()
+        own = dict(folder.data) | test_files(folder, way)
         files |= {folder.place + name: contents for name, contents in own.items()}
     return files
 

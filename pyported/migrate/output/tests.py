@@ -8,7 +8,7 @@ from pyported.migrate.model import MigratedFolder
 from pyported.migrate.translate.tidy import tidy
 
 _HEAD = '''\
-"""The translations against values recorded from Octave. Run with pytest; Octave is not needed."""
+"""The Python against values recorded from Octave. Run with pytest; Octave is not needed."""
 
 from pathlib import Path
 
@@ -17,6 +17,7 @@ import pytest
 from pyported.migrate.harness.recorded import read_recordings
 
 HERE = Path(__file__).parent
+{port}
 
 
 def recorded(module):
@@ -26,7 +27,7 @@ def recorded(module):
 _TEST = """
 @recorded({module!r})
 def test_{module}(case):
-    assert case.difference(HERE) == ""
+    assert case.{difference} == ""
 """
 _SKIP = """
 def test_{module}():
@@ -34,20 +35,25 @@ def test_{module}():
 """
 
 
-def test_files(folder: MigratedFolder) -> dict[str, str | bytes]:
-    """The test module and the files that it reads, by their paths from the folder."""
+def test_files(folder: MigratedFolder, port: str = "") -> dict[str, str | bytes]:
+    """The test module and the files that it reads, by their paths from the folder.
+
+    ``port`` is the path from there to the Python, if pyported did not write it.
+    """
     files: dict[str, str | bytes] = {}
-    text = _HEAD
+    text = _HEAD.format(port=f"PYTHON = HERE / {port!r}" if port else "")
+    difference = "port_difference(PYTHON, HERE)" if port else "difference(HERE)"
     for item in folder.files:
         verdict = item.verdict
         if item.recordings and (verdict.inputs or verdict.status == "differs"):
             files[f"{RECORDED}/{item.module}.jsonl"] = recordings_text(list(item.recordings))
-            text += _TEST.format(module=item.module)
+            text += _TEST.format(module=item.module, difference=difference)
         else:
             text += _SKIP.format(module=item.module, reason=f"{verdict.status}: {verdict.reason}")
     files |= {f"{RECORDED}/{module}.py": caller for module, caller in folder.callers.items()}
     # pytest cannot collect two files of one name.
-    name = "test_" + re.sub(r"\W", "_", folder.place.rstrip("/") or "migration")
+    subject = "port" if port else "migration"
+    name = "test_" + re.sub(r"\W", "_", folder.place.rstrip("/") or subject)
     taken = {item.module for item in folder.files}
     while name in taken:
         name += "_"

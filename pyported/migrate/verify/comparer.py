@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from pyported.migrate.harness.judge import judge
 from pyported.migrate.harness.recorded import RecordedTest
-from pyported.migrate.translate.draft import Draft
 from pyported.migrate.verify.excuses import Excuse, ExcuseFinder
 from pyported.migrate.verify.inputs import Input
+from pyported.migrate.verify.port import Port, PythonCode
 from pyported.migrate.verify.python_runner import PythonRunner
 from pyported.observe.model import PythonRun
 
@@ -40,14 +40,20 @@ class Comparer:
         self._excuses = excuses
         self._known: dict[tuple[Input, str], Comparison] = {}
 
-    def compare(self, draft: Draft, inputs: Sequence[Input]) -> list[Comparison]:
+    def compare(self, draft: PythonCode, inputs: Sequence[Input]) -> list[Comparison]:
         """A comparison for each of the inputs that the draft can run."""
         runnable = [item for item in inputs if draft.can_run(item.entry)]
         code = {entry: _code(draft, entry) for entry in {item.entry for item in runnable}}
         new = [item for item in runnable if (item, code[item.entry]) not in self._known]
         tests = [self._python.test_for(draft, item) for item in new]
-        for item, test, run in zip(new, tests, self._python.run(draft, tests), strict=True):
-            judgement = judge(test.trial, run.observed)
+        judged = [
+            (item, test, run, judge(test.trial, run.observed))
+            for item, test, run in zip(new, tests, self._python.run(draft, tests), strict=True)
+        ]
+        self._excuses.rerun_nudged(
+            [item for item, _, run, found in judged if found.difference and not run.observed.error]
+        )
+        for item, test, run, judgement in judged:
             excuse = self._excuses.find(item, test.trial, run.observed, judgement)
             self._known[item, code[item.entry]] = Comparison(
                 item, test, run, judgement.difference, judgement.near_zero, excuse
@@ -55,7 +61,9 @@ class Comparer:
         return [self._known[item, code[item.entry]] for item in runnable]
 
 
-def _code(draft: Draft, entry: str) -> str:
+def _code(draft: PythonCode, entry: str) -> str:
     """All that a run of ``entry`` depends on."""
+    if isinstance(draft, Port):
+        return repr(draft.conventions.get(entry))  # its files never change
     texts = [draft.texts[name] for name in draft.needs(entry)]
     return "\n".join([*texts, repr(draft.translations[entry].signature)])

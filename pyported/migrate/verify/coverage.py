@@ -4,10 +4,12 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from pyported.migrate.translate.draft import Draft
+from pyported.migrate.trace.model import Place, Source, Trace, runs
 from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.inputs import Input, InputSet
+from pyported.migrate.verify.port import Port, PythonCode
 from pyported.migrate.verify.python_runner import PythonRunner
+from pyported.syntax import tree
 
 _SEARCH_ROUNDS = 2
 
@@ -21,23 +23,34 @@ def lines_run(comparisons: Iterable[Comparison]) -> defaultdict[str, set[int]]:
     return covered
 
 
-def statements_missed(python: str, covered: set[int]) -> list[str]:
-    """The first line of each statement that has none of the line numbers in ``covered``."""
+def statements_missed(draft: PythonCode, name: str, covered: Mapping[str, set[int]]) -> list[str]:
+    """The first line of each of a file's statements that has no line among the ``covered``."""
+    python, ran = draft.texts[name], covered[draft.modules[name]]
+    roots = draft.statements(name) if isinstance(draft, Port) else ast.parse(python).body
     missed = []
-    for node in ast.walk(ast.parse(python)):
+    for node in (node for root in roots for node in ast.walk(root)):
         match node:
             case ast.Global() | ast.Nonlocal() | ast.Pass() | ast.Expr(ast.Constant()):
                 pass
-            case ast.stmt() if covered.isdisjoint(range(node.lineno, (node.end_lineno or 0) + 1)):
+            case ast.Raise() if isinstance(draft, Port):
+                pass  # a guard that the original lacks can give no other value
+            case ast.stmt() if ran.isdisjoint(range(node.lineno, (node.end_lineno or 0) + 1)):
                 missed.append(node.lineno)
     lines = python.split("\n")
     return [lines[number - 1].strip() for number in sorted(missed)]
 
 
+def unreached_lines(source: Source, trace: Trace) -> list[int]:
+    """The lines of the original's statements that never ran while it was traced."""
+    statements = filter(runs, tree.walk(source.tree))
+    missed = (node for node in statements if Place(source.path, node.span) not in trace.reached)
+    return sorted({node.span.line for node in missed})
+
+
 def add_covering_inputs(
     python: PythonRunner,
     input_set: InputSet,
-    draft: Draft,
+    draft: PythonCode,
     names: Iterable[str],
     covered: Mapping[str, set[int]],
 ) -> bool:
@@ -52,13 +65,13 @@ def add_covering_inputs(
         candidates = [
             item
             for name, like in models.items()
-            if statements_missed(draft.texts[name], covered[draft.modules[name]])
+            if statements_missed(draft, name, covered)
             for item in input_set[name].candidates(like)
             if draft.can_run(item.entry)
         ]
-        runs = python.run(draft, [python.test_for(draft, item) for item in candidates])
+        python_runs = python.run(draft, [python.test_for(draft, item) for item in candidates])
         reached = []
-        for item, run in zip(candidates, runs, strict=True):
+        for item, run in zip(candidates, python_runs, strict=True):
             module = draft.modules[item.function]
             reached.append((item, module, {*run.lines.get(module, ())} - covered[module]))
         models = _admit_useful(input_set, reached, covered)

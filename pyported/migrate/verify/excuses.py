@@ -1,6 +1,8 @@
 """Recognise the differences that say nothing about a translation."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -23,6 +25,7 @@ Excuse: TypeAlias = Literal[
     "nan_or_inf",  # Python raises an error on an edge case that Octave answers with NaN or Inf
     "size_of_one",  # given a size of 1, the original no longer returns its usual single number
     "not_a_count",  # Python raises an error for a fraction or negative where only counts were seen
+    "not_replayed",  # a port has random numbers or an optimizer of its own
 ]
 
 _NUDGES = 8
@@ -39,6 +42,8 @@ class ExcuseFinder:
         self, item: Input, trial: Trial, python: Observation, judgement: Judgement
     ) -> Excuse | None:
         """Why this input should count neither for nor against the translation, if it should not."""
+        if trial.port and _is_not_replayed(trial.expected, python):
+            return "not_replayed"
         if item.call is SCRIPT or judgement == Judgement():
             return None
         if item.case.edge == SIZE_OF_ONE and self._loses_a_number(item.function, trial.expected):
@@ -47,7 +52,8 @@ class ExcuseFinder:
         raises = python.error and not python.error.startswith(ReplayError.__name__)
         if raises and judgement.difference:
             return _excuse_for_error(item, trial.expected)
-        reruns = self._rerun_nudged(item)
+        self.rerun_nudged([item])
+        reruns = self._reruns[item]
         of_reruns = [judge(trial, rerun) for rerun in reruns]
         if judgement.difference:
             is_sensitive = any(each.difference for each in of_reruns)
@@ -66,15 +72,30 @@ class ExcuseFinder:
             for position, value in enumerate(octave.outputs)
         )
 
-    def _rerun_nudged(self, item: Input) -> list[Observation]:
-        """What Octave does when the input moves by rounding errors."""
-        if item not in self._reruns:
-            calls = [Call(nudged(item.call.args, k), item.call.nargout) for k in range(_NUDGES)]
-            seconds = self._input_set[item.function].time_limit(len(calls))
-            seed = item.run.seed if item.run else 0
-            runs = self._octave.observe(item.entry, calls, seconds, seed)
-            self._reruns[item] = [run.observed for run in runs if run.ended]
-        return self._reruns[item]
+    def rerun_nudged(self, items: Sequence[Input]) -> None:
+        """Learn what Octave does when these inputs move by rounding errors, in few jobs."""
+        batches = defaultdict(list)
+        for item in items:
+            if item not in self._reruns and item.call is not SCRIPT:
+                seed = item.run.seed if item.run and item.run.observed.draws.size else 0
+                batches[item.function, item.entry, seed].append(item)
+        for (function, entry, seed), batch in batches.items():
+            calls = [
+                Call(nudged(item.call.args, k), item.call.nargout)
+                for item in batch
+                for k in range(_NUDGES)
+            ]
+            seconds = len(batch) * self._input_set[function].time_limit(_NUDGES)
+            runs = iter(self._octave.observe(entry, calls, seconds, seed))
+            for item in batch:
+                self._reruns[item] = [run.observed for run in islice(runs, _NUDGES) if run.ended]
+
+
+def _is_not_replayed(octave: Observation, python: Observation) -> bool:
+    if python.error:
+        return python.error.startswith(ReplayError.__name__)
+    counts = [(run.draws.size, len(run.searches)) for run in (octave, python)]
+    return not octave.error and counts[0] != counts[1]
 
 
 def _excuse_for_error(item: Input, octave: Observation) -> Excuse | None:

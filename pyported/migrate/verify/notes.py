@@ -5,31 +5,44 @@ from collections.abc import Iterator, Sequence
 
 from pyported.migrate.harness.judge import NEAR_ZERO
 from pyported.migrate.sources import Folder, declares_variables
-from pyported.migrate.translate import Translation
+from pyported.migrate.translate.draft import Draft
 from pyported.migrate.verify.comparer import Comparison
+from pyported.migrate.verify.port import Port, PythonCode
 from pyported.report.migration import FileNote
 from pyported.report.wording import counted
 
 
 def file_notes(
-    name: str, folder: Folder, translation: Translation, comparisons: Sequence[Comparison]
+    name: str, folder: Folder, draft: PythonCode, comparisons: Sequence[Comparison]
 ) -> tuple[FileNote, ...]:
     """``comparisons`` are those on the file's own inputs."""
     return (
-        *_about_source(name, folder, translation),
+        *_about_source(name, folder),
+        *(_about_port(name, draft) if isinstance(draft, Port) else _about_lines(name, draft)),
         *_about_replays(comparisons),
         *_about_edge_cases(comparisons),
         *_about_rounding(comparisons),
     )
 
 
-def _about_source(name: str, folder: Folder, translation: Translation) -> Iterator[FileNote]:
+def _about_source(name: str, folder: Folder) -> Iterator[FileNote]:
     if name in folder.borrowed:
-        yield FileNote("borrowed", f"{name}.m was missing, so the assignment's was migrated")
+        yield FileNote("borrowed", f"{name}.m was missing, so the assignment's was used")
     if not folder.is_script(name) and declares_variables(folder.sources[name]):
         yield FileNote("state", "each input started with its global and persistent variables unset")
+
+
+def _about_port(name: str, port: Port) -> Iterator[FileNote]:
+    used, *others = dict.fromkeys(copy.path for copy in port.copies[name])
+    if others:
+        yield FileNote("convention", f"the one in {used} was compared, not {', '.join(others)}")
+    if name in port.conventions and (phrases := port.conventions[name].describe()):
+        yield FileNote("convention", f"it was called with {'; '.join(phrases)}")
+
+
+def _about_lines(name: str, draft: Draft) -> Iterator[FileNote]:
     places = defaultdict(list)
-    for note in translation.notes:
+    for note in draft.translations[name].notes:
         places[note.kind, note.message].append(str(note.line))
     for (kind, message), lines in places.items():
         yield FileNote(kind, f"line{'s' if lines[1:] else ''} {', '.join(lines)}: {message}")

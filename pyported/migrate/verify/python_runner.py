@@ -1,4 +1,4 @@
-"""Run a draft's Python in the sandbox. ``octave_runner`` runs the original."""
+"""Run a draft or a port in the sandbox. ``octave_runner`` runs the original."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +11,7 @@ from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.sources import Folder
 from pyported.migrate.translate.draft import Draft
 from pyported.migrate.verify.inputs import Input
+from pyported.migrate.verify.port import Port, PythonCode
 from pyported.observe.model import Observation, PythonRun
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.values.expect import expect_text
@@ -34,29 +35,26 @@ class PythonRunner:
         self._folder = folder
         self._answers = list(answers)
 
-    def test_for(self, draft: Draft, item: Input) -> RecordedTest:
-        """How to give the input to the draft's Python, and what Octave did with it."""
-        translation = draft.translations[item.entry]
+    def test_for(self, draft: PythonCode, item: Input) -> RecordedTest:
+        """How to give the input to the Python, and what Octave did with it."""
         expected, seconds = Observation(), _CANDIDATE_SECONDS
         if item.run:
             expected = item.run.observed
             seconds = int(3 + 10 * item.run.seconds + len(expected.marks) / 10)
-        trial = Trial(translation.module, expected, answers=self._answers, seconds=seconds)
-        if signature := translation.signature:
+        trial = Trial(draft.modules[item.entry], expected, answers=self._answers, seconds=seconds)
+        if not self._folder.is_script(item.function):
             outputs = self._folder.sources[item.function].tree.functions[0].outputs
-            args = signature.arguments(item.call.args)
-            trial = replace(trial, function=signature.name, args=args, outputs=list(outputs))
+            trial = replace(trial, outputs=list(outputs))
+        if isinstance(draft, Port):
+            trial, plots, data = draft.trial(item, trial), draft.draws(item), draft.data(item.entry)
         else:
-            variables = {
-                name: (own, offset) for name, (own, offset) in translation.variables.items()
-            }
-            trial = replace(trial, variables=variables)
+            trial, plots, data = _translated_trial(draft, item, trial), draft.draws(item.entry), []
         texts = [arg for arg in trial.args if isinstance(arg, str)]
-        needed = draft.needs(item.entry)
-        data = sorted({path for name in needed for path in self._folder.data_for(name, texts)})
-        return RecordedTest(item.case.edge or item.origin, trial, draft.draws(item.entry), data)
+        for name in draft.needs(item.entry):
+            data += self._folder.data_for(name, texts)
+        return RecordedTest(item.case.edge or item.origin, trial, plots, sorted(set(data)))
 
-    def run(self, draft: Draft, tests: Sequence[RecordedTest]) -> list[PythonRun]:
+    def run(self, draft: PythonCode, tests: Sequence[RecordedTest]) -> list[PythonRun]:
         """A run for each test. A test that hangs or ends its process costs only itself."""
         program = self._program(draft, {path for test in tests for path in test.data})
         requests = [codec.dumps([test.trial, test.plots, test.data]) for test in tests]
@@ -69,13 +67,24 @@ class PythonRunner:
             outcomes += self._runner.run_each(program, Job("entry.py:run", calls, seconds))
         return [_python_run(outcome) for outcome in outcomes]
 
-    def _program(self, draft: Draft, data: set[str]) -> Program:
+    def _program(self, draft: PythonCode, data: set[str]) -> Program:
         harness = files("pyported.migrate.harness").iterdir()
         contents = {f"pyported_harness/{f.name}": f.read_bytes() for f in harness if f.is_file()}
-        contents |= {f"translated/{path}": self._folder.data[path] for path in data}
-        for name, text in draft.texts.items():
-            contents[f"translated/{draft.modules[name]}.py"] = text.encode()
+        own = {path: self._folder.data[path] for path in data & self._folder.data.keys()}
+        if isinstance(draft, Port):
+            own |= draft.files
+        else:
+            own |= {f"{draft.modules[n]}.py": text.encode() for n, text in draft.texts.items()}
+        contents |= {f"translated/{path}": text for path, text in own.items()}
         return Program("python", contents | {"entry.py": _ENTRY})
+
+
+def _translated_trial(draft: Draft, item: Input, trial: Trial) -> Trial:
+    translation = draft.translations[item.entry]
+    if signature := translation.signature:
+        return replace(trial, function=signature.name, args=signature.arguments(item.call.args))
+    variables = {name: (own, offset) for name, (own, offset) in translation.variables.items()}
+    return replace(trial, variables=variables)
 
 
 def _python_run(outcome: Outcome) -> PythonRun:

@@ -1,23 +1,27 @@
 """Decide each file's status from the evidence."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pyported.migrate.model import FileVerdict
 from pyported.migrate.sources import Folder
-from pyported.migrate.translate.draft import Draft
 from pyported.migrate.translate.model import UnknownShape
 from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.coverage import lines_run, statements_missed
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.inputs.function_inputs import is_missing_file
 from pyported.migrate.verify.notes import file_notes
+from pyported.migrate.verify.port import Port, PythonCode
 from pyported.migrate.verify.skeleton import skeleton_reason
 from pyported.report.migration import FileNote
 from pyported.report.wording import counted
 from pyported.values.text import describe, octave_literal
 
-_REMEDY = "give a driver with --script, or use -a"
+_REMEDY = "give one with --call, a driver with --script, or use -a"
+_NOT_REPLAYED = (
+    "it cannot be given Octave's random numbers or optima: that needs np.random.rand, randn, "
+    "randint or permutation, and scipy.optimize.minimize or pyported's optimizers"
+)
 _FEWEST_UNTRACED = 2
 _LONGEST_ARGUMENT = 2_000
 
@@ -27,11 +31,13 @@ class Evidence:
     """All that is known about the last draft of a folder."""
 
     folder: Folder
-    draft: Draft
+    draft: PythonCode
     input_set: InputSet
     scripts: Mapping[str, Input]  # each script's one run
     traced: Collection[Input]  # the inputs that the draft was made from
     comparisons: Sequence[Comparison]
+    # For a port: the lines of each original that no input ran.
+    unreached: Mapping[str, Sequence[int]] = field(default_factory=dict)
 
     def comparisons_of(self, name: str) -> list[Comparison]:
         return [each for each in self.comparisons if each.input.function == name]
@@ -46,21 +52,36 @@ def verdicts(evidence: Evidence) -> dict[str, FileVerdict]:
 
 def _of_file(name: str, evidence: Evidence, covered: Mapping[str, set[int]]) -> FileVerdict:
     folder, draft = evidence.folder, evidence.draft
+    if isinstance(draft, Port) and (lack := _what_is_lacking(name, folder, draft)):
+        return FileVerdict("unchecked", lack)
     if name in draft.refusals:
         return _of_refusal(name, evidence)
     if refused := [other for other in draft.needs(name) if other in draft.refusals]:
         reason = f"it calls what could not be translated: {', '.join(refused)}"
         return FileVerdict("unchecked", reason)
     own = evidence.comparisons_of(name)
-    if folder.is_script(name):
+    if any(each.excuse == "not_replayed" for each in own) and not any(c.differs for c in own):
+        verdict = FileVerdict("unchecked", _NOT_REPLAYED)
+    elif folder.is_script(name):
         verdict = _of_script(evidence.scripts.get(name), own)
     else:
         verdict = _of_function(name, evidence, own)
-    missed = statements_missed(draft.texts[name], covered[draft.modules[name]])
+    missed = statements_missed(draft, name, covered)
     if missed and verdict.status == "verified":
         lines = f"{counted(len(missed), 'line')} never ran, first `{missed[0]}`"
         verdict = replace(_unchecked(verdict, but=lines), only_lines_missed=True)
-    return replace(verdict, notes=file_notes(name, folder, draft.translations[name], own))
+    if (unreached := evidence.unreached.get(name)) and verdict.status == "verified":
+        line = f"line {unreached[0]} of the original never ran"
+        verdict = replace(_unchecked(verdict, but=line), only_lines_missed=True)
+    return replace(verdict, notes=file_notes(name, folder, draft, own))
+
+
+def _what_is_lacking(name: str, folder: Folder, port: Port) -> str:
+    if unreadable := folder.unreadable.get(name):
+        return f"the original cannot be read: line {unreadable.line}: {unreadable.reason}"
+    if port.can_run(name):
+        return ""
+    return f"the Python has no {'script' if folder.is_script(name) else 'function'} named {name}"
 
 
 def _of_refusal(name: str, evidence: Evidence) -> FileVerdict:
@@ -104,8 +125,12 @@ def _of_script(item: Input | None, own: Sequence[Comparison]) -> FileVerdict:
         return FileVerdict("differs", comparison.difference)
     variables = {name for section in octave.sections for name in section}
     variables &= comparison.test.trial.variables.keys()
+    is_printed = bool("".join(octave.printed).strip())
+    if not (variables or octave.marks or is_printed):
+        return FileVerdict("unchecked", "it sets, prints and plots nothing that can be compared")
     compared = f"{counted(len(variables), 'variable')}, {len(octave.marks)} plotted series"
-    return FileVerdict("verified", f"equal to Octave in {compared} and its printed text", inputs=1)
+    compared += " and its printed text" if is_printed else ""
+    return FileVerdict("verified", f"equal to Octave in {compared}", inputs=1)
 
 
 def _of_function(name: str, evidence: Evidence, own: Sequence[Comparison]) -> FileVerdict:
@@ -117,7 +142,7 @@ def _of_function(name: str, evidence: Evidence, own: Sequence[Comparison]) -> Fi
         reason = f"no call of it was recorded, so its shapes were guessed ({agreement}): {_REMEDY}"
         return FileVerdict("unchecked", reason, equal)
     if differing:
-        shown = min(differing, key=lambda c: (c.input.origin == "edge", len(_call_text(c.input))))
+        shown = simplest(differing)
         edge = f"on an edge case ({shown.input.case.edge}), " if shown.input.case.edge else ""
         return FileVerdict("differs", edge + shown.difference, equal, _call_text(shown.input))
     if not inputs.returning:
@@ -128,6 +153,11 @@ def _of_function(name: str, evidence: Evidence, own: Sequence[Comparison]) -> Fi
     if reason := skeleton_reason(evidence.folder.sources[name].text, inputs.kept, inputs.graded):
         return FileVerdict("unchecked", reason, equal, is_skeleton=True)
     return _of_agreement(name, evidence, own)
+
+
+def simplest(comparisons: Sequence[Comparison]) -> Comparison:
+    """The one whose input is shortest to write. An edge case counts only if all are edge cases."""
+    return min(comparisons, key=lambda c: (c.input.origin == "edge", len(_call_text(c.input))))
 
 
 def _of_agreement(name: str, evidence: Evidence, own: Sequence[Comparison]) -> FileVerdict:
@@ -145,6 +175,8 @@ def _of_agreement(name: str, evidence: Evidence, own: Sequence[Comparison]) -> F
     fresh, edges = untraced.count("fresh"), untraced.count("edge")
     if not fresh or fresh + edges < _FEWEST_UNTRACED:
         return _unchecked(verdict, but="too few new ones could be made that the original accepts")
+    if isinstance(evidence.draft, Port):
+        return replace(verdict, reason=f"{reason} ({fresh} fresh, {edges} edge)")
     return replace(verdict, reason=f"{reason} (untraced: {fresh} fresh, {edges} edge)")
 
 

@@ -31,6 +31,11 @@ def _tracing(tracer: Any) -> Iterator[None]:
         sys.settrace(before)
 
 
+def module_of(path: str) -> str:
+    """The name under which a file's lines are noted, from its path in the folder."""
+    return Path(path).as_posix().lstrip("/").removesuffix(".py")
+
+
 class LineCoverage:
     def __init__(self, folder: Path) -> None:
         self._folder = str(folder)
@@ -42,7 +47,10 @@ class LineCoverage:
 
     def lines(self) -> dict[str, list[int]]:
         """The lines that have run, by module."""
-        return {Path(file).stem: sorted(lines) for file, lines in self._seen.items()}
+        return {
+            module_of(file.removeprefix(self._folder)): sorted(lines)
+            for file, lines in self._seen.items()
+        }
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         code = frame.f_code

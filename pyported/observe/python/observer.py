@@ -52,11 +52,15 @@ class PythonObserver:
 
     def call(self, module: str, function: str, args: Sequence[Any]) -> PythonRun:
         """Call the function with a copy of ``args``."""
+        return self.load_and_call(lambda: getattr(importlib.import_module(module), function), args)
+
+    def load_and_call(self, load: Callable[[], Any], args: Sequence[Any]) -> PythonRun:
+        """The same for the function that ``load`` gives. The loading is observed too."""
         given = copy.deepcopy(args)
         before = list(map(fingerprint, given))
 
         def work(run: PythonRun, drawn_on: list[Any]) -> None:
-            returned = getattr(importlib.import_module(module), function)(*given)
+            returned = load()(*given)
             values = returned if isinstance(returned, tuple) else [returned]
             run.observed.outputs.extend(map(snapshot, values))
             changed = (at for at, arg in enumerate(given) if fingerprint(arg) != before[at])
@@ -65,8 +69,11 @@ class PythonObserver:
         return self._observe(work, render=False)
 
     def script(self, module: str, choose: VariableChooser) -> PythonRun:
-        """Run ``module.py``, or else ``module.ipynb``, one ``# %%`` section at a time."""
-        path = self.folder / f"{module}.py"
+        """Run ``module.py``, or else ``module.ipynb``, one ``# %%`` section at a time.
+
+        A ``module`` that ends in ``.ipynb`` is a file that holds a notebook's code as text.
+        """
+        path = self.folder / (module if module.endswith(".ipynb") else f"{module}.py")
         namespace: dict[str, Any] = {"__name__": "__main__", "__file__": str(path)}
 
         def work(run: PythonRun, drawn_on: list[Any]) -> None:
@@ -125,7 +132,7 @@ class PythonObserver:
     def _describe(self, problem: BaseException) -> tuple[str, bool]:
         """The message with its place, and whether the code there raises an error on purpose."""
         frames = traceback.extract_tb(problem.__traceback__)
-        own = [frame.line for frame in frames if Path(frame.filename).parent == self.folder]
+        own = [frame.line for frame in frames if self.folder in Path(frame.filename).parents]
         cause = f"{type(problem).__name__}: {problem}"
         if isinstance(problem, OutOfTime):
             cause = f"no end after {self.seconds:g} s"

@@ -58,6 +58,7 @@ class FunctionInputs:
         self.name = name
         self.graded = graded
         self.kept: list[Input] = []
+        self.named: list[RecordedCall] = []  # the calls that the user wrote: all are compared
         self.failure = ""  # why no given input can be used
         self.is_guessed = False  # no call was recorded, so the inputs come from a guess
         self._octave = octave
@@ -87,6 +88,7 @@ class FunctionInputs:
             cases = [_as_case(args) for args in self._models if _is_replayable(args)]
         else:
             cases = [Case()]
+        cases += [_as_case(call.args) for call in self.named]
         for nargout in self._output_counts(recorded):
             self._nargout, self._selector = nargout, Selector()
             self._select([cases], "given")
@@ -107,6 +109,14 @@ class FunctionInputs:
             model = max((item.case.args for item in usable), key=size_variety)
             edges += edge_cases(model, self._parameters)
         self._select([self._affordable(edges)], "edge")
+
+    def add(self, cases: Iterable[Case], origin: Origin) -> list[Input]:
+        """Run as many of the cases as time allows, and give those that are new and usable."""
+        return self._select([self._affordable(list(cases))], origin)
+
+    def add_candidates(self) -> None:
+        """Run candidates whatever lines of the Python they reach."""
+        self.add((item.case for item in self.candidates()), "edge")
 
     def guess_call(self) -> list[RecordedCall]:
         """One guessed call that the original accepts, or none."""

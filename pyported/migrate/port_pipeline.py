@@ -1,0 +1,142 @@
+"""Verify a port: the stages of a migration, with somebody else's Python in the draft's place."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pyported.cases.edges import smaller_cases
+from pyported.check.python_files import PythonFiles
+from pyported.errors import InputError
+from pyported.files.output_folder import OutputFolder
+from pyported.migrate.harness.port_files import read_port
+from pyported.migrate.model import MigratedFolder
+from pyported.migrate.output import REPORT, summarize, verification_files
+from pyported.migrate.pipeline import MigrationSettings, Pipeline
+from pyported.migrate.trace import Trace
+from pyported.migrate.verify.comparer import Comparison
+from pyported.migrate.verify.coverage import add_covering_inputs, lines_run, unreached_lines
+from pyported.migrate.verify.inputs import Input
+from pyported.migrate.verify.port import Port, PortConvention
+from pyported.migrate.verify.verdicts import Evidence, simplest, verdicts
+from pyported.report.migration import Migration
+from pyported.runners import Runner
+
+_INPUTS_FOR_CONVENTION = 4
+_SHRINKING_ROUNDS = 3
+
+
+def verify_port(
+    runner: Runner,
+    source: Path,
+    python: Path,
+    output: Path,
+    settings: MigrationSettings,
+    progress: Callable[[str], object],
+) -> Migration:
+    """Compare the code in ``python`` with that in ``source``, and write the report and tests."""
+    code, files = read_port(python)
+    if not code.texts:
+        raise InputError(next(iter(code.problems), f"{python} holds no .py file or notebook"))
+    found = settings.folders(source, output)
+    with OutputFolder(output, journal="verified") as target:
+        target.check([REPORT])
+        pipelines = (PortPipeline(runner, folder, settings, progress) for folder in found)
+        folders = [pipeline.verify(code, files) for pipeline in pipelines]
+        octave = runner.version("octave")
+        target.write_all(verification_files(folders, source.resolve().name, octave, output, python))
+    return summarize(folders, output, octave, port=python)
+
+
+class PortPipeline(Pipeline):
+    """The verification of one folder's port.
+
+    1. Gather inputs, as a migration does. No port was made from them, so all of them test it.
+    2. Choose each function's calling convention: the first under which it is equal to Octave.
+    3. Compare, and add inputs for the lines that none ran, in either language. A port may lack a
+       branch altogether, which only the original's coverage shows.
+    4. Shrink an input that differs, and give each file its verdict.
+    """
+
+    def verify(self, code: PythonFiles, files: Mapping[str, bytes]) -> MigratedFolder:
+        self._trace_drivers()
+        self._trace_functions()
+        self._progress("Comparing the Python with Octave")
+        callers = self.translate() if self.input_set.callers.names else None
+        port = Port(self._folder, code, files, self.input_set, callers)
+        names = [name for name in self.functions if port.can_run(name)]
+        for name in names:
+            port = port.with_convention(name, self._best_convention(port, name))
+        covered = lines_run(self._compare(port))
+        add_covering_inputs(self._python, self.input_set, port, names, covered)
+        unreached = {name: self._cover_original(port, name) for name in names}
+        for name in names:
+            self._shrink(port, name)
+        return self._conclude_port(port, unreached)
+
+    def _compare(self, port: Port, name: str = "") -> list[Comparison]:
+        """On the inputs of one function, or of every file."""
+        inputs = self.input_set[name].kept if name else self._inputs()
+        return self.comparer.compare(port, [i for i in inputs if port.can_run(i.function)])
+
+    def _best_convention(self, port: Port, name: str) -> PortConvention:
+        """If it is equal under none: the one with most equal inputs, and then fewest errors."""
+        direct = [item for item in self.input_set[name].returning if item.entry == name]
+        inputs = [item for item in direct if item.origin != "edge"][-_INPUTS_FOR_CONVENTION:]
+        scores = []
+        for convention, comparisons in self._tried_conventions(port, name, inputs):
+            differing = [each.python.observed for each in comparisons if each.differs]
+            if not differing:
+                return convention
+            scores.append((len(differing), sum(bool(run.error) for run in differing), convention))
+        return min(scores, key=lambda score: score[:2])[2]
+
+    def _tried_conventions(
+        self, port: Port, name: str, inputs: Sequence[Input]
+    ) -> Iterator[tuple[PortConvention, list[Comparison]]]:
+        for convention in port.possible_conventions(name, inputs):
+            comparisons = self.comparer.compare(port.with_convention(name, convention), inputs)
+            yield convention, comparisons
+            runs = [each.python.observed for each in comparisons]
+            for other in port.variants(name, convention, runs):
+                yield other, self.comparer.compare(port.with_convention(name, other), inputs)
+
+    def _cover_original(self, port: Port, name: str) -> list[int]:
+        """Add inputs for the original's lines that have not run. Gives those that still do not."""
+        source, inputs = self._folder.sources[name], self.input_set[name]
+        trace = self._trace
+        for with_candidates in (False, True):
+            if not unreached_lines(source, trace):
+                break
+            if with_candidates:
+                inputs.add_candidates()
+            compared = self._compare(port, name)
+            if any(each.differs for each in compared):
+                return []
+            new = [c.input for c in compared if c.is_equal and c.input not in self._traced]
+            trace |= self._trace_inputs(name, new) if new else Trace()
+        return unreached_lines(source, trace)
+
+    def _shrink(self, port: Port, name: str) -> None:
+        """Add smaller and rounder inputs, for as long as they still differ."""
+        for _ in range(_SHRINKING_ROUNDS):
+            differing = [each for each in self._compare(port, name) if each.differs]
+            if not differing:
+                return
+            model = simplest(differing).input
+            if not self.input_set[name].add(smaller_cases(model.case), model.origin):
+                return
+
+    def _conclude_port(self, port: Port, unreached: Mapping[str, list[int]]) -> MigratedFolder:
+        folder, comparisons = self._folder, self._compare(port)
+        evidence = Evidence(folder, port, self.input_set, self.scripts, (), comparisons, unreached)
+        files = [
+            replace(
+                self._file(name, verdict, evidence, module=name),
+                is_translated=port.can_run(name),
+                port_file=port.paths.get(name, ""),
+            )
+            for name, verdict in verdicts(evidence).items()
+        ]
+        used = {each.input.entry for each in comparisons} - {*folder.wanted}
+        callers = {name: port.texts[name] for name in sorted(used)}
+        return MigratedFolder(folder.place, files, folder.data, callers)
