@@ -35,6 +35,7 @@ _OPTION = re.compile(r"""['"]([A-Za-z][\w-]{2,})['"]""")
 # How Octave's functions refuse our string class.
 _REFUSED_STRING = re.compile(
     r"wrong type (?:argument )?'(?:class|object)'|must be (?:a )?(?:string|char|cell)|key type"
+    r"|not defined for class|because the structure array is empty"
 )
 # Text that is given to these is data, and not an option.
 _NO_OPTIONS = frozenset(

@@ -29,6 +29,7 @@ class _Level(IntEnum):
     INDEXED = auto()
 
 
+_MARKS = {tree.Colon: ":", tree.End: "end", tree.Ignored: "~"}
 _BINARY = {
     op: level
     for level, ops in {
@@ -99,12 +100,8 @@ def _expression(node: tree.Expression) -> tuple[str, _Level]:
             return f"'{name}', {_text(argument)}", _Level.ASSIGN
         case tree.FunctionHandle(name):
             return f"@{name}", _Level.LITERAL
-        case tree.Colon():
-            return ":", _Level.INDEXED
-        case tree.End():
-            return "end", _Level.INDEXED
-        case tree.Ignored():
-            return "~", _Level.INDEXED
+        case tree.Colon() | tree.End() | tree.Ignored():
+            return _MARKS[type(node)], _Level.INDEXED
         case tree.Unary(op, operand) | tree.Increment(op, operand, True):
             return op + _text(operand, _Level.POWER), _Level.UNARY
         case tree.Transpose(op, operand) | tree.Increment(op, operand):
@@ -194,20 +191,23 @@ def _statement(node: tree.Node) -> list[str | tree.Block]:
         case tree.Declaration(kind, names):
             return [f"{kind} {' '.join(map(_parameter, names))};"]
         case tree.FunctionDefinition():
-            blocks = (f"  {line}" for block in node.arguments for line in _arguments(block))
-            return [f"function {signature(node)}", *blocks, node.body, "end"]
+            return [f"function {signature(node)}", *_arguments(node.arguments), node.body, "end"]
     raise TypeError(f"not a statement: {node!r}")
 
 
-def _arguments(block: tree.ArgumentsBlock) -> Iterator[str]:
-    kinds = ["Output"] * block.is_output + ["Repeating"] * block.is_repeating
-    yield f"arguments ({', '.join(kinds)})" if kinds else "arguments"
-    for rule in block.rules:
-        size = f"({_list(rule.size)})" if rule.size else ""
-        validators = f"{{{_list(rule.validators)}}}" if rule.validators else ""
-        default = f"= {_text(rule.default)}" if rule.default else ""
-        yield "  " + " ".join(filter(None, [rule.name, size, rule.class_name, validators, default]))
-    yield "end"
+def _arguments(blocks: Iterable[tree.ArgumentsBlock]) -> Iterator[str]:
+    for block in blocks:
+        kinds = ["Output"] * block.is_output + ["Repeating"] * block.is_repeating
+        yield f"  arguments ({', '.join(kinds)})" if kinds else "  arguments"
+        yield from (f"    {_rule(rule)}" for rule in block.rules)
+        yield "  end"
+
+
+def _rule(rule: tree.ArgumentRule) -> str:
+    size = f"({_list(rule.size)})" if rule.size else ""
+    validators = f"{{{_list(rule.validators)}}}" if rule.validators else ""
+    default = f"= {_text(rule.default)}" if rule.default else ""
+    return " ".join(filter(None, [rule.name, size, rule.class_name, validators, default]))
 
 
 def _clauses(keyword: str, clauses: Iterable[tree.Clause]) -> Iterator[str | tree.Block]:

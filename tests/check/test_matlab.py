@@ -69,7 +69,7 @@ def test_an_answer_passes_in_either_dialect_and_a_note_says_which(check, body, n
         ("t = table(x); y = '';", "table exists in MATLAB"),
         ("y = sort(x, ...\n 'ComparisonMethod', 'abs');", "sort with 'ComparisonMethod'"),
         ("y = histcounts(x, 3);", "histcounts without edges needs MATLAB"),
-        ('m = containers.Map(); k = "n"; m(k) = x; y = "n=" + m(k);', "may accept a string"),
+        ('shape = "same"; y = "n=" + conv(x, 1, shape);', "may accept a string"),
         ("try, y = datetime(x); catch, y = ''; end", "datetime exists in MATLAB"),
     ],
 )

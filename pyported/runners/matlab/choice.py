@@ -1,6 +1,6 @@
 """Settle the dialect of an instructor's code, by running it in each that could matter."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
@@ -50,18 +50,24 @@ def choose_dialect(
     else:
         return None
     runs = {each: run(read_as(each, open_files)) if each else as_it_is for each in dialects}
-    for one, other in combinations(dialects, 2):
-        if _conflict(runs[one], runs[other]):
-            names = [DIALECT_NAMES[each or "octave"] for each in (one, other)]
-            lines = " or ".join(f"`{declaration(each or 'octave')}`" for each in dialects)
-            raise InputError(
-                f"{cause}, and the results differ between {' and '.join(names)}. "
-                f"Say which is meant: add the line {lines} to {', '.join(open_files)}."
-            )
+    _require_agreement(runs, cause, open_files)
     best = max(dialects, key=lambda each: (_returned(runs[each]), each is None))
     if best is None or all(_returned(run) == _returned(as_it_is) for run in runs.values()):
         return None
     return DialectChoice(best, read_as(best, open_files), cause)
+
+
+def _require_agreement(
+    runs: Mapping[Dialect | None, Results], cause: str, paths: Iterable[str]
+) -> None:
+    for one, other in combinations(runs, 2):
+        if _conflict(runs[one], runs[other]):
+            names = [DIALECT_NAMES[each or "octave"] for each in (one, other)]
+            lines = " or ".join(f"`{declaration(each or 'octave')}`" for each in runs)
+            raise InputError(
+                f"{cause}, and the results differ between {' and '.join(names)}. "
+                f"Say which is meant: add the line {lines} to {', '.join(paths)}."
+            )
 
 
 def _returned(results: Results) -> int:

@@ -12,6 +12,7 @@ from pyported.runners.matlab.library import (
     STRING_MAKERS,
     THIRD_IS_DIMENSION,
     routed_name,
+    string_functions,
 )
 from pyported.runners.plotting import GRAPHICS
 from pyported.syntax import tree
@@ -28,6 +29,8 @@ _CLASSES = frozenset(
 # On one array, or with a number for a dimension, these are alike in every dialect.
 _ALIKE = frozenset({"all", "any", "max", "min", "prod", "round", "sum"})
 _AS_IN_EVERY_OCTAVE = frozenset({"diff", "mod", "rem", "unique"})
+# These tell a string from characters, in their first argument.
+_TYPE_TESTS = frozenset({"class", "isa", "ischar", "ismatrix", "isobject", "size_equal"})
 
 
 def with_octave_expressions(source: str, file: tree.File, own: Collection[str]) -> str:
@@ -58,6 +61,11 @@ class _Rewriter:
         self._has_strings = file.dialect == "matlab" or not names.isdisjoint(STRING_MAKERS)
         self._has_deval = "deval" in names
         self._handles = self._graphics_handles()
+        self._maps = {
+            root_name(node.targets[0])
+            for node in workspace.nodes
+            if isinstance(node, tree.Assign) and root_name(node.value) == "containers"
+        }
 
     def edits(self) -> Iterator[Edit]:
         done: set[int] = set()  # nodes that an edit of their parent has replaced
@@ -66,6 +74,27 @@ class _Rewriter:
                 yield from self._replaced(node, done)
                 if self._has_strings:
                     yield from _for_strings(node)
+                    yield from self._as_characters(node, done)
+
+    def _as_characters(self, node: tree.Node, done: set[int]) -> Iterator[Edit]:
+        """Give characters to those of Octave's own functions that know nothing of strings."""
+        if not isinstance(node, tree.Index) or not (name := root_name(node.base)):
+            return
+        if node.base == tree.Name(name) and (name in self._maps or name in ("isKey", "remove")):
+            for key in node.args[-1:]:
+                yield from wrapping(key, "__plain__")
+            return
+        if name in self._taken or (name in string_functions() and name != "feval"):
+            return
+        args = node.args
+        if name == "feval":
+            args = args[:1]  # the others go on to a function that may want strings
+        elif name in _TYPE_TESTS:
+            args = args[1:]
+        for arg in args:
+            if isinstance(arg, tree.StringScalar):
+                done.add(id(arg))
+                yield replacing(arg, quote(arg.value))
 
     def _replaced(self, node: tree.Node, done: set[int]) -> Iterator[Edit]:
         match node:

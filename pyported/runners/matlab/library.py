@@ -31,10 +31,11 @@ STRING_MAKERS = frozenset({"string", "strings", "convertCharsToStrings"})
 _METHODS = {
     "array": """circshift ctranspose deblank flip fliplr flipud intersect lower permute regexprep
         repmat reshape setdiff sort strrep strtrim transpose union unique upper""".split(),
-    "text": "fileparts fullfile regexp regexpi strcat strjoin strsplit strtok".split(),
-    "plain": """assert endsWith error eval exist fileread fopen getfield isfield isfile isletter
-        ismember isspace isstrprop load mustBeMember rmfield sscanf startsWith str2double str2func
-        str2num strcmp strcmpi strfind strncmp strncmpi validatestring warning""".split(),
+    "text": "fileparts fullfile regexp regexpi strjoin strsplit strtok".split(),
+    "plain": """assert bin2dec endsWith error eval exist fileread fopen getfield hex2dec isfield
+        isfile isletter ismember isspace isstrprop issorted isvarname load mustBeMember rmfield
+        sscanf startsWith str2double str2func str2num strcmp strcmpi strfind strncmp strncmpi
+        validatestring warning""".split(),
 }
 _QUERIES = "columns iscolumn isempty isrow isscalar isvector length ndims rows".split()
 
@@ -73,6 +74,13 @@ def function_names() -> set[str]:
     """The MATLAB functions that the library supplies."""
     names = (path.removesuffix(".m") for path in _library() if "/" not in path)
     return {"string", *(name for name in names if not name.startswith("__"))}
+
+
+@cache
+def string_functions() -> frozenset[str]:
+    """The functions that are given a string as it is. Octave's others need characters."""
+    methods = (path.removeprefix("@string/").removesuffix(".m") for path in _library())
+    return frozenset(methods) | ROUTED.keys() | {"deal", "feval"}
 
 
 @cache

@@ -25,8 +25,7 @@ def for_octave(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
     suspects = [path for path in files if path.endswith(".m") and _is_suspect(files[path])]
     if not suspects:
         return files
-    stems = (path.rpartition("/")[2].removesuffix(".m") for path in files)
-    own = frozenset(ROUTED.keys() & stems)
+    own = frozenset(path.rpartition("/")[2].removesuffix(".m") for path in files)
     ready = dict(files)
     for path in suspects:
         ready |= _rewritten(path, files[path], own)

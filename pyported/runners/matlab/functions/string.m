@@ -105,6 +105,10 @@ function s = plus (a, b)
   s = append (string (a), string (b));
 end
 
+function s = strcat (varargin)
+  s = append (varargin{:});  % unlike characters, strings keep their trailing spaces
+end
+
 function answer = eq (a, b)
   answer = __compared__ (a, b) == 0;
 end

@@ -253,17 +253,15 @@ function varargout = __with_characters__ (name, result, args)
   % "plain" data, "text" that becomes a string, or the "array" of strings rearranged.
   is_string = cellfun ("isobject", args);
   first = args{1};
-  args(is_string) = __plain__ (args(is_string));
+  args = __plain__ (args);
   if (strcmp (result, "array") && is_string(1))
     args{1} = cellstr (first);
   end
   varargout = {};
   [varargout{1:nargout}] = feval (name, args{:});
-  if (! strcmp (result, "plain") && (is_string(1) || ! strcmp (result, "array")))
+  if (! strcmp (result, "plain") && (is_string(1) || any (strcmp (name, {"strrep", "fullfile"}))))
     for k = find (cellfun ("ischar", varargout) | cellfun (@iscellstr, varargout))
-      if (is_string(1) || any (strcmp (name, {"strcat", "strrep", "fullfile"})))
-        varargout{k} = string (varargout{k});
-      end
+      varargout{k} = string (varargout{k});
     end
   end
 end
