@@ -13,6 +13,7 @@ from pyported.check.octave_versions import VERSION_DEPENDENT, agreeing_files
 from pyported.check.portability import (
     SIZE_VECTOR_FILES,
     SIZE_VECTOR_NOTE,
+    SLOW_LAYER_NOTE,
     caught_notes,
     portability_note,
     rejects_size_vector,
@@ -22,6 +23,7 @@ from pyported.files.text import decode_text
 from pyported.results import Note, NoteKind
 from pyported.runners import Call, Failure, Language, Outcome, Program
 from pyported.runners.current_folder import program_in
+from pyported.runners.matlab.program import uses_library
 from pyported.runners.matlab.readings import (
     ambiguity,
     may_be_matlab,
@@ -87,6 +89,8 @@ class OctaveAnswer:
         for failure in telling.failures:
             source = read_source(self._code_of(failure))
             notes += filter(None, [portability_note(failure, source, own, telling.has_strings)])
+        if telling.timed_out and uses_library(telling.program.files):
+            notes.append(SLOW_LAYER_NOTE)
         for source in folder.own_sources().values():
             notes += caught_notes(source, own)
         return list(dict.fromkeys(notes))
@@ -160,6 +164,7 @@ class _OctaveConvention:
     dialect: Dialect | None
     texts: Mapping[str, str]  # the student's code that may run, by path
     failures: list[Failure] = field(default_factory=list)  # the distinct ones so far
+    timed_out: bool = False
     takes_strings: bool = False  # in the place of characters
     allowed_size_vectors: bool = False
 
@@ -179,6 +184,7 @@ class _OctaveConvention:
             self.allowed_size_vectors = True
             outcomes = self.answer.context.runner.run(self.program, [job])[0]
         errors = (outcome.error for outcome in outcomes if outcome.error)
+        self.timed_out |= any(outcome.timeout for outcome in outcomes)
         self.failures = list(dict.fromkeys([*self.failures, *errors]))
         return outcomes
 

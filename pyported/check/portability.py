@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
 
 from pyported.check.matlab_names import MATLAB_ONLY
 from pyported.check.octave_source import OctaveSource
@@ -28,6 +29,12 @@ SIZE_VECTOR_NOTE = Note(
     "element was used. Write size(X, 1). This costs nothing.",
 )
 
+SLOW_LAYER_NOTE = Note(
+    NoteKind.NEEDS_MATLAB,
+    "It ran out of time, and MATLAB's strings and options are slow in Octave.",
+)
+
+_LIKENESS = 0.8
 _UNDEFINED = re.compile(r"'(\w+)' undefined")
 _COMPLAINER = re.compile(r"Invalid call to (\w+)|(\w+): ")
 _TOO_MANY = re.compile(r"called with too many (?:inputs|outputs)")
@@ -58,8 +65,8 @@ def portability_note(
     """
     message = failure.message
     undefined = _UNDEFINED.match(message)
-    if undefined and undefined[1] in source.variables:
-        return None  # it is the student's own variable, used too early
+    if undefined and _is_own_variable(undefined[1], source, failure.line):
+        return None
     if advice := package_advice(message, source.statement_at(failure.line)):
         return Note(NoteKind.NEEDS_PACKAGE, advice)
     if undefined and (undefined[1] in MATLAB_ONLY or "not yet implemented in Octave" in message):
@@ -81,6 +88,13 @@ def caught_notes(source: OctaveSource, own: Collection[str]) -> list[Note]:
         return []
     called = source.results_used(MATLAB_ONLY - set(own))
     return [_missing(name) for name in sorted(called)]
+
+
+def _is_own_variable(name: str, source: OctaveSource, line: int) -> bool:
+    """Whether an undefined name is a variable that is used too early, or a misspelling of one."""
+    is_called = re.search(rf"\b{name} *\(", source.statement_at(line))
+    is_alike = not is_called and get_close_matches(name, source.variables, 1, _LIKENESS)
+    return name in source.variables or bool(is_alike)
 
 
 def _missing(name: str) -> Note:

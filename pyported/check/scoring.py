@@ -97,7 +97,8 @@ class Scoring:
                 return run
             runs.append(run)
             unreadable = all(o.error and o.error.identifier == "SyntaxError" for o in outcomes)
-            if unreadable or outcomes[-1].timeout or all(map(is_untouched, run.parts)):
+            is_hopeless = unreadable or outcomes[-1].timeout or all(map(is_untouched, run.parts))
+            if is_hopeless and not _has(NoteKind.DIALECT, convention.notes()):
                 break  # no other convention would help
         if len(runs) == 1:
             return runs[0]  # ranking is slow, as it looks for mistakes
@@ -135,8 +136,7 @@ class Scoring:
         doubts = tuple(Note(NoteKind.NEEDS_PERSON, sentence) for sentence in sentences)
         known = self._answer.doubts(function)
         # Code that catches the error of a missing function may return what the starter does.
-        needs_matlab = any(note.kind is NoteKind.NEEDS_MATLAB for note in known)
-        untouched = is_untouched(judged.parts[at]) and not needs_matlab
+        untouched = is_untouched(judged.parts[at]) and not _has(NoteKind.NEEDS_MATLAB, known)
         # A misspelt output or a forgotten `return` makes real work look untouched, in every part.
         if untouched and not (all(map(is_untouched, judged.parts)) and has_arithmetic(copy)):
             message = "It still does what the starter file does."
@@ -183,6 +183,10 @@ class Scoring:
     def _names(self, functions: Sequence[Function]) -> str:
         suffix = ".m" if self._answer.language == "octave" else ""
         return " or ".join(function.name + suffix for function in functions)
+
+
+def _has(kind: NoteKind, notes: Iterable[Note]) -> bool:
+    return any(note.kind is kind for note in notes)
 
 
 def missing(function: Function) -> list[Verdict]:

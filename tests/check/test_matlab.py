@@ -21,7 +21,9 @@ def check(runner, tmp_path_factory):
     (folder / "solutions").mkdir()
     (folder / "solutions/label.m").write_text(SOLUTION)
     cases = [Case(3.0), Case(12.0)]
-    function = Function("y = label(x)", parts=[Part("label", 1)], cases=lambda rng: cases)
+    function = Function(
+        "y = label(x)", parts=[Part("label", 1)], cases=lambda rng: cases, seconds=0.5
+    )
     checker = Checker(Assignment(2, "hw", [function], folder=folder), runner)
 
     def result(files):
@@ -52,6 +54,7 @@ def is_held(part):
         ('y = ["n=" num2str(x)];', "graded as Octave reads it"),
         ('y = ["n=" num2str(x)];  # only Octave has this comment', ""),
         ("y = sprintf('n=%d', x * count('A', 'a', IgnoreCase=true));", "graded as MATLAB"),
+        ("y = ''; if isstring(\"a\"), y = sprintf('n=%d', x); end", "graded as MATLAB"),
         ("y = sprintf('n=%d', x * mod('a', 2));", "graded as MATLAB reads it"),
         ("y = sprintf('n=%d', x * cov([1 2 3], [1 2 3]));", "graded as Octave 7 reads it"),
         ("y = sprintf('n=%d', x * cov(1:3, 1:3)(2, 1)); # newer", "graded as Octave reads it"),
@@ -70,6 +73,7 @@ def test_an_answer_passes_in_either_dialect_and_a_note_says_which(check, body, n
         ("y = sort(x, ...\n 'ComparisonMethod', 'abs');", "sort with 'ComparisonMethod'"),
         ("y = histcounts(x, 3);", "histcounts without edges needs MATLAB"),
         ('shape = "same"; y = "n=" + conv(x, 1, shape);', "may accept a string"),
+        ("while sum(x, 'all'), end", "slow in Octave"),
         ("try, y = datetime(x); catch, y = ''; end", "datetime exists in MATLAB"),
     ],
 )
@@ -86,6 +90,7 @@ def test_a_loss_that_may_be_octaves_fault_is_held_with_the_call_named(check, bod
         ("count = count + 1; y = '';", "'count' undefined", 2),
         ("table(2) = table(1); y = '';", "'table' undefined", 2),
         ("arguments\n x (1,2) cell\nend\ny = '';", "x must be of class cell", 3),
+        ("day = x; y = days;", "'days' undefined", 2),
         ("y = size();", "Invalid call to size", 2),
         ('y = "n:" + x;', "y is wrong on 2 of 2 cases.", 0),
     ],

@@ -32,6 +32,12 @@ def for_octave(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
     return ready
 
 
+def uses_library(files: Mapping[str, bytes]) -> bool:
+    """Whether the rewritten files make strings, or call MATLAB's form of a function."""
+    ready = for_octave(files).values()
+    return any(b"__string__(" in data or b"__matlab_" in data for data in ready)
+
+
 @cache
 def _matlab_forms() -> re.Pattern[str]:
     option = rf"""[{{'"]+(?:{"|".join(sorted(OPTIONS))})['"]"""
