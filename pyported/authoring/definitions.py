@@ -13,7 +13,7 @@ from pyported.files.text import decode_text
 from pyported.files.tree import DATA
 from pyported.observe.task import Task
 from pyported.runners import Language
-from pyported.syntax import parse
+from pyported.syntax import parse, tree
 from pyported.syntax.octave import words_in
 from pyported.syntax.python import output_names, parse_python, positional_parameters
 
@@ -100,9 +100,21 @@ def _octave_definitions(file: str, text: str) -> list[Definition]:
     if parsed.is_script or not name.isidentifier():
         return []
     function = parsed.functions[0]
-    names = (parameter.name for parameter in function.parameters)
+    names = _positional(function)
     inputs = tuple(f"unused{n}" if name == "~" else name for n, name in enumerate(names, 1))
     return [Definition(name, file, inputs, function.outputs, mentioned_in(file, text))]
+
+
+def _positional(function: tree.FunctionDefinition) -> list[str]:
+    """The parameters, with ``varargin`` for the name-value and repeating ones."""
+    gathering = {
+        rule.name.partition(".")[0]
+        for block in function.arguments
+        for rule in block.rules
+        if not block.is_output and (block.is_repeating or "." in rule.name)
+    }
+    names = [parameter.name for parameter in function.parameters if parameter.name not in gathering]
+    return [*names, "varargin"] if gathering else names
 
 
 def _python_definitions(file: str, text: str) -> list[Definition]:

@@ -37,6 +37,20 @@ def test_init_reads_live_scripts_and_declares_the_only_dialect_that_runs(runner,
     assert drafted.is_complete and b"f(3)" in drafted.files["tests/demo.m"]
 
 
+def test_a_driver_may_pass_strings_and_named_arguments(runner, tmp_path):
+    solution = """function g = greet(name, options)
+        arguments
+          name string
+          options.Mark = "!"
+        end
+        g = "Hi " + name + options.Mark;
+        end"""
+    write(tmp_path, {"greet.m": solution, "demo.m": 'greet("Ada")\ngreet("Bo", Mark="?")'})
+    [function] = draft(runner, tmp_path).functions
+    assert function.definition.inputs == ("name", "varargin")
+    assert [case.args for case in function.cases[:2]] == [("Ada",), ("Bo", "Mark", "?")]
+
+
 @pytest.mark.parametrize(
     ("number", "line", "expected"),
     [(2, "", None), (2, "% dialect: matlab", 2), (2, "% dialect: octave", 4), (1, "", 4)],

@@ -105,7 +105,7 @@ function state = counted(state, is_kept, is_new, form, args)
 end
 
 function answer = is_data(value)
-  if isobject(value) || isjava(value)
+  if (isobject(value) && ! isstring(value)) || isjava(value)
     answer = false;
   elseif iscell(value)
     answer = all(cellfun(@is_data, value(:)));
