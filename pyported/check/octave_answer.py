@@ -31,7 +31,7 @@ from pyported.runners.matlab.readings import (
     read_as,
     readings,
 )
-from pyported.runners.matlab.string_inputs import with_strings
+from pyported.runners.matlab.string_inputs import argument_text, with_strings
 from pyported.syntax.dialect import DIALECT_NAMES, Dialect, undeclared
 from pyported.syntax.modernise import modernise
 from pyported.syntax.octave import words_in
@@ -189,7 +189,8 @@ class _OctaveConvention:
         return outcomes
 
     def call_text(self, call: Call) -> tuple[dict[str, str], str]:
-        arguments = [octave_literal(argument) for argument in call.args]
+        [passed] = with_strings([call], len(self.function.inputs)) if self.takes_strings else [call]
+        arguments = [argument_text(argument) for argument in passed.args]
         outputs = self.function.task.outputs[: call.nargout]
         line = f"{self.function.name}({', '.join(arguments)})"
         if len(outputs) > 1:

@@ -10,6 +10,7 @@ from pyported.values import Value
 from pyported.values.binary.write import StringArray
 from pyported.values.convert import to_octave
 from pyported.values.predicates import is_cell
+from pyported.values.text import octave_literal
 
 
 def makes_strings(driver: str) -> bool:
@@ -31,6 +32,13 @@ def with_strings(calls: Iterable[Call], count: int) -> list[Call]:
         replace(call, args=(*map(_as_strings, call.args[:count]), *call.args[count:]))
         for call in calls
     ]
+
+
+def argument_text(value: Value) -> str:
+    """An argument as code that MATLAB takes too. It may be one that ``with_strings`` made."""
+    if isinstance(value, StringArray):
+        return f"string({octave_literal(value['texts'])})"
+    return octave_literal(value)
 
 
 def _as_strings(value: Value) -> Value:
