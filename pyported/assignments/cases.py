@@ -27,7 +27,7 @@ def draw_cases(function: Function, part: Part, seed: int) -> list[Case]:
 
 
 def _problem(function: Function, cases: list[Case]) -> str:
-    inputs = (*function.inputs, *function.task.extra_inputs)
+    inputs = function.task.case_inputs
     wanted = f"Case({', '.join(inputs)})"
     if len(cases) > MAX_CASES:
         return f"number more than {MAX_CASES}: yield fewer"

@@ -9,7 +9,9 @@ parts = sample_parts();
 passed = 0;
 for k = 1:numel(parts)
     problem = first_problem(parts{k});
-    if isempty(problem)
+    if isempty(problem) && isempty(parts{k}.positions)
+        fprintf('runs  %s\n', parts{k}.name);
+    elseif isempty(problem)
         passed = passed + 1;
         fprintf('pass  %s\n', parts{k}.name);
     else
@@ -72,6 +74,10 @@ if ~isempty(sample.calls)
         if isa(outputs{k}, 'function_handle')
             handle = outputs{k};
             outputs{k} = cellfun(@(call) handle(call{:}), sample.calls, 'UniformOutput', false);
+        end
+        is_number = @(x) isscalar(x) && (isnumeric(x) || islogical(x));
+        if iscell(outputs{k}) && ~isempty(outputs{k}) && all(cellfun(is_number, outputs{k}(:)))
+            outputs{k} = cellfun(@double, outputs{k}(:)');
         end
     end
 end

@@ -49,7 +49,7 @@ class DraftedFunction:
         if not self.has_cases:
             cause = f" ({self.problem})" if self.problem else ""
             return f"write {name}_cases in assignment.py{cause}"
-        if self.definition.inputs and len(chosen.constant) == len(chosen.tolerances):
+        if self.definition.task.case_inputs and len(chosen.constant) == len(chosen.tolerances):
             return f"add calls of {name} to the driver: all of these have the same answer"
         return ""
 
@@ -68,7 +68,7 @@ class DraftedFunction:
         for args in self.chosen.sensitive[:MAX_SHOWN]:
             call = " ".join(shown(self.definition, args).split())
             yield f"Rounding errors change the result of {call}: other methods may fail it."
-        if self.definition.inputs and self.has_cases and not self.chosen.drafted:
+        if self.definition.task.case_inputs and self.has_cases and not self.chosen.drafted:
             yield "No fresh case behaved like yours, so the handout shows every case."
 
 
@@ -113,7 +113,7 @@ def _preamble(functions: Sequence[DraftedFunction]) -> list[str]:
 
 
 def _generator_to_write(definition: Definition) -> list[str]:
-    wanted = f"yield Case({', '.join(definition.inputs)})"
+    wanted = f"yield Case({', '.join(definition.task.case_inputs)})"
     return [
         f"def {definition.name}_cases(rng):",
         "    # Yield about ten, of several sizes. An argument may be, for example:",

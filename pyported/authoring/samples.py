@@ -16,7 +16,7 @@ from pyported.values.text import describe
 
 def has_one_answer(function: Function) -> bool:
     """Whether no case can differ from another, so that a sample would give the answer away."""
-    return not function.inputs and not function.task.extra_inputs
+    return not function.task.case_inputs
 
 
 def form_of(value: Value) -> str:

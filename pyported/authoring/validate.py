@@ -139,7 +139,7 @@ def _faults(context: Context, cases: PartCases, seed: int) -> Iterator[tuple[Che
     if cases.compare(list(map(_as_outcome, second_pass))).wrong:
         yield "repeatable", "the solution's answers change from run to run: give the part a rule"
     constant = cases.compare([_as_outcome(cases.expected[0])] * len(cases.drawn))
-    if constant.right_inside_task and function.inputs and cases.part.points:
+    if constant.right_inside_task and function.task.case_inputs and cases.part.points:
         yield "constant", "one fixed answer passes every case: vary the cases, or tighten the part"
 
 

@@ -51,7 +51,9 @@ class TaskLimits:
 
     def _shared_by(self, cases: Sequence[Solved]) -> SharedProperties:
         calls = [each.case.args for each in cases]
-        return SharedProperties(calls, self._solution.function.inputs, self._solution.literals)
+        return SharedProperties(
+            calls, self._solution.function.task.case_inputs, self._solution.literals
+        )
 
     def _rejection(self, cases: Sequence[Solved]) -> str:
         results = [_brief(each.values) for each in cases]

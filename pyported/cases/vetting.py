@@ -83,7 +83,8 @@ class FreshCases:
         if not accepted or not (self._failures or self._limits.rejection):
             return []
         model = max(accepted, key=len)
-        edges = edge_cases(as_held(tuple(map(with_arrays, model))), self._solution.function.inputs)
+        names = self._solution.function.task.case_inputs
+        edges = edge_cases(as_held(tuple(map(with_arrays, model))), names)
         spoilt = (tuple(map(in_form_of, model, case.args)) for case in edges)
         cases = [Case(*args) for args in spoilt if self._selector.is_new(args)]
         solved = map(self._solved, cases, self._solution.run([case.args for case in cases]))

@@ -71,7 +71,7 @@ def command(
             write_handout(assignment, runner, output, language)
         advice = (
             "Skim the starter files, which keep your help text.\n"
-            "Students check their work there with: pyported check . -a samples"
+            "Its README.md tells students how to check their work."
         )
     if as_json:
         options.print_json({"assignment": assignment.name, "output": str(output)})

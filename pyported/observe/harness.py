@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from pyported.observe import effects
 from pyported.observe.octave import task as octave_task
 from pyported.observe.python.task import PythonTask
 from pyported.observe.task import PLOTS, Task
 from pyported.runners import Call, Failure, Job, Outcome, Program
 from pyported.runners.loader import HARNESS
+from pyported.values import Value
+from pyported.values.predicates import is_cell, is_scalar
 
 
 @dataclass(frozen=True)
@@ -34,12 +38,21 @@ class TaskHarness:
         try:
             if program.language == "octave":
                 seen = octave_task.translated(self.task, program, seen)
+            if self.task.handle_calls:
+                values = list(map(_joined, values))
             if len(values) >= len(self.task.outputs):
                 values += [effects.read(name, seen) for name in self.task.effects]
             return replace(outcome, values=tuple(values), used=effects.names_used(seen))
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             # The code under test could have written anything in that struct.
             return Outcome(error=Failure("what it printed, wrote or plotted cannot be read"))
+
+
+def _joined(results: Value) -> Value:
+    """A cell of single numbers, as a handle's calls often give, is easier to read as a row."""
+    if is_cell(results) and results.size and all(map(is_scalar, results.flat)):
+        return np.array([[each.item() for each in results.flat]])
+    return results
 
 
 def _in_own_files(failure: Failure, program: Program) -> Failure:

@@ -50,6 +50,11 @@ class Task:
         """The names of the arguments that a case has after the function's own."""
         return (TYPED,) * self.typed + ("handle_calls",) * self.handle_calls
 
+    @property
+    def case_inputs(self) -> tuple[str, ...]:
+        """The names of all a case's arguments."""
+        return self.inputs + self.extra_inputs
+
     def split(self, args: Sequence[Value]) -> tuple[Sequence[Value], list[Any], list[list[Any]]]:
         """A case's own arguments, its typed answers, and the arguments of its handle's calls."""
         count = max(0, len(args) - len(self.extra_inputs))

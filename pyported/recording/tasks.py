@@ -37,6 +37,10 @@ function varargout = {name}(varargin)
   end
 end
 """
+_FIRST_HANDLE = {
+    "octave": "got = {{{}}}; handle = got{{find(cellfun('isclass', got, 'function_handle'), 1)}}",
+    "python": "handle = next(filter(callable, [{}]))",
+}
 
 
 def record_tasks(
@@ -149,10 +153,18 @@ def driver_line(name: str, task: Task, args: Sequence[Value], language: Language
         ]
         statements.append(name if language == "octave" else f'exec(open("{name}.py").read())')
     else:
-        targets = ", ".join(task.outputs)
-        if len(task.outputs) > 1 and language == "octave":
-            targets = f"[{targets}]"
-        assignment = f"{targets} = " if handle_calls else ""
-        statements.append(f"{assignment}{call_literal(name, own, language)}")
-    statements += [call_literal(task.outputs[0], call, language) for call in handle_calls]
+        call = call_literal(name, own, language)
+        statements.append(_assignment(task.outputs, call, language) if handle_calls else call)
+    handle = "".join(task.outputs)
+    if handle_calls and len(task.outputs) > 1:
+        handle = "handle"
+        statements.append(_FIRST_HANDLE[language].format(", ".join(task.outputs)))
+    statements += [call_literal(handle, call, language) for call in handle_calls]
     return "; ".join(statements)
+
+
+def _assignment(names: Sequence[str], value: str, language: Language) -> str:
+    targets = ", ".join(names)
+    if len(names) > 1 and language == "octave":
+        targets = f"[{targets}]"
+    return f"{targets} = {value}"

@@ -15,14 +15,14 @@ OCTAVE = {
     "sums.m": "n = 3;\ns = 0;\nfor k = 1:n, s = s + a * k; end\ndisp(s); plot(s)",
     "greet.m": "who = input('', 's'); age = input(''); fprintf('%s is %d\\n', who, age + 1);",
     "scale.m": "function f = scale(a)\nf = @g;\nfunction y = g(x)\ny = a * x;\nend\nend",
-    "store.m": "function store(x)\nif x < 0, error('no'); end\ncsvwrite('out.csv', [x 2*x]);",
+    "show.m": "function show(x)\nif x < 0, error('no'); end\nplot([x 2*x]);",
     "quiet.m": "function quiet(x)\n",
     "count.m": "function c = count(n)\nc = n + input('');\nfprintf('count %d\\n', c);",
     "driver.m": """
         for k = 1:2, a = k + 0.5; n = 4; sums; end
         typed = {'Ann', 7}; greet
         f = scale(2); f(1); f(3); g = scale(-1); g(2);
-        store(1); store(4); try, store(-1); end
+        show(1); show(4); try, show(-1); end
         quiet(1)
         typed = {5}; count(1); count(2);
     """,
@@ -33,10 +33,10 @@ PYTHON = {
     "tools.py": """
         def scale(a):
             return lambda x: a * x
-        def store(x):
+        def show(x):
             if x < 0:
                 raise ValueError
-            open('out.csv', 'w').write(f'{x},{2 * x}')
+            print(x, 2 * x)
         def quiet(x):
             pass
         def count(n):
@@ -52,7 +52,7 @@ PYTHON = {
         typed = ['Ann', 7]
         exec(open('greet.py').read())
         f = scale(2); f(1); f(3); g = scale(-1); g(2)
-        store(1); store(4); store(-1)
+        show(1); show(4); show(-1)
         quiet(1)
         typed = [5]; count(1); count(2)
     """,
@@ -61,7 +61,7 @@ PYTHON = {
 
 @pytest.fixture(autouse=True)
 def small_search(monkeypatch):
-    monkeypatch.setattr(search, "budget_for", lambda *args: search.Budget(2, 0, 0, ()))
+    monkeypatch.setattr(search, "budget_for", lambda *args: search.Budget(1, 1, 0, (2,)))
 
 
 def draft(runner, folder, files, problems=(), driver="", **rules):
@@ -91,14 +91,14 @@ def test_every_kind_is_drafted_and_follows_its_driver(runner, tmp_path, files, s
         "sums": (("a", "n"), ("s",), []),
         "greet": ((), ("printed text",), ["for"]),
         "scale": (("a",), (functions["scale"].outputs[0],), ["for"]),
-        "store": (("x",), ("written files",), ["for"]),
+        "show": (("x",), ({".m": "plotted data", ".py": "printed text"}[suffix],), ["for"]),
         "count": (("n",), ("c", "printed text"), ["for"]),
     }
     expected = {
         "sums": [((1.5, 4), False), ((2.5, 4), False)],
         "greet": [((["Ann", 7],), False)],
         "scale": [((2, [[1], [3]]), False), ((-1, [[2]]), False)],
-        "store": [((1,), False), ((4,), False), ((-1,), True)],
+        "show": [((1,), False), ((4,), False), ((-1,), True)],
         "count": [((1, [5]), False), ((2, [5]), False)],
     }
     assert {name: own_cases(function) for name, function in functions.items()} == expected
@@ -116,6 +116,11 @@ def test_every_kind_is_drafted_and_follows_its_driver(runner, tmp_path, files, s
 def test_a_script_that_is_given_nothing_needs_no_driver(runner, tmp_path):
     [script] = draft(runner, tmp_path, {"debt.m": "d = 1000 * 1.1^2"}, ["debt.m:d"]).functions
     assert (script.definition.signature, len(script.cases), script.to_do) == ("d = debt()", 1, "")
+
+
+def test_a_script_without_variables_is_graded_on_the_file_that_it_writes(runner, tmp_path):
+    made = draft(runner, tmp_path, {"table.m": "csvwrite('a.csv', eye(2));"}, ["table.m"])
+    assert made.functions[0].definition.graded_outputs == ("written files",)
 
 
 @pytest.mark.parametrize(
