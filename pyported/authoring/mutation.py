@@ -15,9 +15,9 @@ FIRST_TRIED = 4  # most mutants fail any case, so a few cases are tried before t
 class Mutation:
     """Tries cases on the mutants that are left. One is caught if it would lose a point."""
 
-    def __init__(self, solution: Solution, limit: int) -> None:
+    def __init__(self, solution: Solution, mutants: Sequence[Mutant]) -> None:
         self._solution = solution
-        self.survivors = solution.mutants(limit)
+        self.survivors = list(mutants)
         self.tried = len(self.survivors)
 
     def run(self, cases: Sequence[Solved], parts: Sequence[Part] = ()) -> None:

@@ -70,7 +70,8 @@ def needed_from_loops(solution: Solution, own: OwnCases) -> list[Solved]:
     """Those of a long loop's other calls that catch a mutant which the kept ones do not."""
     if not own.repeated:
         return []
-    mutation = Mutation(solution, budget_for(solution, own.kept, own.seconds).mutants)
+    budget = budget_for(solution, own.kept, own.seconds)
+    mutation = Mutation(solution, solution.mutants(budget.mutants))
     mutation.run(own.kept)
     needed: list[Solved] = []
     for start in range(0, len(own.repeated), LOOP_BATCH):
@@ -149,7 +150,7 @@ def _searched(
     budget: Budget,
 ) -> list[Solved]:
     """``redrawn``, a range of variations, and the variations that catch the remaining mutants."""
-    mutation = Mutation(solution, budget.mutants)
+    mutation = Mutation(solution, solution.mutants(budget.mutants))
     chosen = [*redrawn, *(fresh.rejected() if budget.rounds else ())]
     mutation.run([*own, *chosen])
     beyond: dict[object, Solved] = {}  # for each mutant that only an edge case catches

@@ -62,7 +62,7 @@ def mutation_score(context: Context, definition: Definition, limit: int) -> Muta
         solved[key] = [Solved(case, got.values) for case, got in pairs if got.values or case.raises]
 
     solution = replace(solution, seconds=min(function.seconds, SLOWDOWN_ALLOWED * seconds / 2))
-    mutation = Mutation(solution, limit)
+    mutation = Mutation(solution, _one_for_each_table(solution.mutants(limit)))
     for key, parts in groups.items():
         mutation.run([each for each in solved[key] if not each.case.edge], parts)
     every = [each for cases in solved.values() for each in cases]
@@ -77,6 +77,11 @@ def mutation_score(context: Context, definition: Definition, limit: int) -> Muta
     return MutationScore(mutation.tried, survivors)
 
 
+def _one_for_each_table(mutants: Sequence[Mutant]) -> list[Mutant]:
+    """A long table of constants must not outweigh the rest of the code."""
+    return list({(m.line, m.old) if m.in_table else m: m for m in mutants}.values())
+
+
 def _catchers(
     solution: Solution, mutation: Mutation, cases: Sequence[Solved], seconds: float
 ) -> dict[Mutant, Solved]:
@@ -85,7 +90,9 @@ def _catchers(
     if not mutation.survivors or not any(each.case.args for each in inside):
         return {}
     pool = [each for each in cases if each.case.edge]
-    if rounds := budget_for(solution, inside, seconds).rounds:
+    # A rule may be written for the assignment's own cases alone.
+    has_rule = any(part.rule for part in solution.function.parts)
+    if not has_rule and (rounds := budget_for(solution, inside, seconds).rounds):
         fresh = FreshCases(solution, inside, np.random.default_rng(1))
         pool += fresh.varied(rounds[0])
     return {mutant: found[0] for mutant, found in mutation.catching(pool).items()}

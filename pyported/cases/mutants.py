@@ -16,6 +16,7 @@ class Mutant:
     old: str
     new: str
     text: str  # the whole file
+    in_table: bool = False  # it changes one of a matrix of constants
 
 
 def _other_number(value: float) -> str:
@@ -53,10 +54,13 @@ def octave_mutants(file: str, text: str, in_printing: bool = False) -> list[Muta
             for old, new in (*_octave_changes(node, variables), *_octave_conditions(node)):
                 before, after = text[: old.span.start], text[old.span.end :]
                 spliced = f"({unparse(new)})" if isinstance(new, tree.Expression) else unparse(new)
+                in_table = isinstance(node, tree.Matrix)
                 whole = old if isinstance(node, tree.Clause) else node
                 shown = unparse(new if old is whole else _with_child(whole, old, new)).strip()
                 mutants.append(
-                    Mutant(old.line, unparse(whole).strip(), shown, before + spliced + after)
+                    Mutant(
+                        old.line, unparse(whole).strip(), shown, before + spliced + after, in_table
+                    )
                 )
     return mutants
 
