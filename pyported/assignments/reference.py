@@ -17,6 +17,7 @@ from pyported.runners import Call, Failure, Outcome, Program, Runner
 from pyported.runners.current_folder import beside_its_data
 from pyported.runners.loader import Project
 from pyported.runners.matlab.choice import Results, choose_dialect
+from pyported.runners.octave_packages import package_advice
 from pyported.syntax.python import read_top_level
 from pyported.values import Value
 from pyported.values.convert import from_python, to_python
@@ -145,7 +146,7 @@ class Reference:
         elif outcome.timeout:
             cause = f"it takes more than {function.seconds:g} seconds"
         elif error := outcome.error:
-            cause = error.message
+            cause = package_advice(error.message, "") or error.message
             place = f"{error.file}, line {error.line}" if error.file else place
         arguments = ", ".join(map(octave_literal, call.args))[:300]
         return AssignmentError(

@@ -187,7 +187,8 @@ class _Drafting:
         files = reachable(self.files, starts) | dict(changed or {}) | self.unreadable
         return run_drivers(self.runner, files, self.drivers, definitions, self.request.seconds)
 
-    def recorded_functions(self, found: list[Definition]) -> list[DraftedFunction]:
+    def settled_recording(self, found: list[Definition]) -> tuple[DriverCalls, list[Definition]]:
+        """Record again if the first run shows another dialect, or handles that may be called."""
         ran = self.record(found)
         if choice := dialect_of(ran, lambda changed: self.record(found, changed)):
             self.files = ChainMap(choice.files, self.files)  # type: ignore[arg-type]
@@ -201,6 +202,10 @@ class _Drafting:
                 for new, old in zip(definitions, found, strict=True)
             ]
             ran.calls |= with_handles
+        return ran, definitions
+
+    def recorded_functions(self, found: list[Definition]) -> list[DraftedFunction]:
+        ran, definitions = self.settled_recording(found)
         self.draft.notes += [stop_note(*stop) for stop in ran.stops.items()]
         self.stops = [stop_note(*stop, with_line=False) for stop in ran.stops.items()]
         if not any(each.name in ran.calls for each in definitions):

@@ -16,7 +16,7 @@ from pyported.recording import RecordedCall
 from pyported.recording.tasks import driver_line
 from pyported.runners import Language
 from pyported.runners.plotting import DRAWING
-from pyported.values import Handle
+from pyported.values import Handle, Value
 
 MAX_PROBES = 30  # how many of the driver's calls are run to see what the solution does
 # A function that returns results and prints more lines than this is reporting its progress.
@@ -177,21 +177,8 @@ def graded_effects(
     With no outputs, that is all that it is ever seen to do. A function with outputs is graded on
     what it does in every call, and a script on its variables alone.
     """
-    effects = list(EFFECTS)
-    words = _words(definition, solution.program.files)
-    if definition.outputs:
-        effects = [effect for effect in effects if not words.isdisjoint(_SIGNS[effect])]
-    if definition.language == "python" and "matplotlib" not in words and PLOTS in effects:
-        effects.remove(PLOTS)
-    if not effects or (definition.kind.script and definition.outputs):
-        return ()
-    returned = [call for call in calls if call.ending == "returned"]
-    probes = [call.args for call in ([c for c in returned if c.site] or returned)[:MAX_PROBES]]
-    watching = replace(solution, function=replace(solution.function, effects=effects))
-    rows = [
-        outcome.values[-len(effects) :] for outcome in watching.timed(probes)[1] if outcome.values
-    ]
-    seen = dict(zip(effects, zip(*rows, strict=True), strict=False))
+    effects = _possible_effects(definition, _words(definition, solution.program.files))
+    seen = _effects_seen(solution, effects, calls) if effects else {}
     if any(seen.get(PLOTS, ())):
         seen.pop(FILES, None)  # a saved figure differs from one run to another
     if not definition.outputs:
@@ -199,6 +186,29 @@ def graded_effects(
     if any(len(str(text).splitlines()) > MAX_REPORT_LINES for text in seen.get(PRINTED, ())):
         del seen[PRINTED]
     return tuple(effect for effect in seen if all(seen[effect]))
+
+
+def _possible_effects(definition: Definition, words: frozenset[str]) -> list[str]:
+    if definition.outputs and definition.kind.script:
+        return []
+    effects = list(EFFECTS)
+    if definition.language == "python" and "matplotlib" not in words:
+        effects.remove(PLOTS)
+    if definition.outputs:
+        return [effect for effect in effects if not words.isdisjoint(_SIGNS[effect])]
+    return effects
+
+
+def _effects_seen(
+    solution: Solution, effects: Sequence[str], calls: Sequence[RecordedCall]
+) -> dict[str, tuple[Value, ...]]:
+    """For each effect, what it was in each of the driver's first calls."""
+    returned = [call for call in calls if call.ending == "returned"]
+    probes = [call for call in returned if call.site] or returned
+    watching = replace(solution, function=replace(solution.function, effects=effects))
+    _, outcomes = watching.timed([call.args for call in probes[:MAX_PROBES]])
+    rows = [outcome.values[-len(effects) :] for outcome in outcomes if outcome.values]
+    return dict(zip(effects, zip(*rows, strict=True), strict=False))
 
 
 def _words(definition: Definition, files: Mapping[str, bytes]) -> frozenset[str]:

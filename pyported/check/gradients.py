@@ -19,7 +19,7 @@ def inconsistent_gradient(run: PartRun, convention: CallingConvention) -> Diagno
     """Name the mistake if, on every failed case, a central difference contradicts the gradient."""
     cases = run.cases
     wrong = [number for number in run.wrong if number in cases.ordinary]
-    if not (wrong and cases.function.gradient and 1 in cases.positions) or cases.raising:
+    if not (wrong and _grades_gradient(cases)):
         return None
     if not all(cases.answered(run.outcomes[number]) for number in wrong):
         return None
@@ -46,6 +46,10 @@ def inconsistent_gradient(run: PartRun, convention: CallingConvention) -> Diagno
         "gradient_inconsistent",
         f"{gradient_name} is not the derivative of your own {cost}. Compare them term by term.",
     )
+
+
+def _grades_gradient(cases: PartCases) -> bool:
+    return cases.function.gradient and 1 in cases.positions and not cases.raising
 
 
 def _parameters_position(cases: PartCases) -> int | None:
