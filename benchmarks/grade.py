@@ -1,10 +1,11 @@
 """Grade made-up classes for ex2, beside the usual ways of running a class's code.
 
-    python -m benchmarks.grade [--students N] [--scale]
+    python -m benchmarks.grade [--students N] [--scale | --report]
 
 Our side is the whole command: start-up, reading a Canvas zip, judging, naming mistakes and writing
 every report. The other sides make the same calls on the same cores; only pytest also compares.
 --scale grades ten times the class instead, and measures its memory and its page.
+--report gives ten times the class only 100 distinct answers, and times the page and an override.
 """
 
 import argparse
@@ -223,17 +224,41 @@ def scale(home, students):
         shutil.rmtree(output)
 
 
+def report(home, students):
+    count, output = 10 * students, home / "graded"
+    answers = [answer(number, python=number % 4 == 0) for number in range(100)]
+    files = {
+        f"student{number}_{1000 + number}_{number}_{name}": contents
+        for number in range(count)
+        for name, contents in answers[number % len(answers)].items()
+    }
+    (home / "class.zip").write_bytes(zipped(files))
+    command = [sys.executable, "-m", "pyported", "grade", "-a", "ex2", "-o", output]
+
+    def processor_seconds(*source):
+        started = clocks()
+        subprocess.run([*command, *source], check=True, stdout=subprocess.DEVNULL)
+        return (clocks() - started)[1]
+
+    first = processor_seconds(home / "class.zip")
+    (output / "overrides.csv").write_text("student,score\n1001,50\n")
+    print(f"{count:,} students: {first:.1f} processor seconds to grade,")
+    print(f"{processor_seconds():.1f} to apply an override;")
+    print(f"the page opens in {page_seconds(output / 'index.html'):.2f} s")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=1000)
-    parser.add_argument("--scale", action="store_true")
+    parser.add_argument("--scale", action="store_const", const=scale, dest="run", default=compare)
+    parser.add_argument("--report", action="store_const", const=report, dest="run")
     options = parser.parse_args()
     # Adopt orphans, or the time of a sandbox that was killed would go uncounted.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     calls = sum(len(cases) for _, _, cases in parts())
     print(f"{CORES} cores, {calls} calls a submission\n")
     with tempfile.TemporaryDirectory() as home:
-        (scale if options.scale else compare)(Path(home), options.students)
+        options.run(Path(home), options.students)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.file = path.open("a+b", buffering=0)
+        self._reader = path.open("rb")
         if self.file.tell():
             self.file.seek(-1, os.SEEK_END)
             if self.file.read(1) != b"\n":
@@ -36,9 +37,8 @@ class Journal:
                 place += len(line)
 
     def at(self, place: int) -> Any:
-        with self.path.open("rb") as lines:
-            lines.seek(place)
-            return json.loads(lines.readline())
+        self._reader.seek(place)
+        return json.loads(self._reader.readline())
 
     def append(self, record: object) -> int:
         place = self.file.seek(0, os.SEEK_END)
@@ -46,6 +46,7 @@ class Journal:
         return place
 
     def close(self) -> None:
+        self._reader.close()
         self.file.close()
 
     def _write(self, data: bytes) -> None:

@@ -92,7 +92,10 @@ def join(
             joined.append(old)
             outdated.append(old.stem)
         else:
-            earlier = EarlierWork(old.source, _code(old, files), old.complete, answered(old))
+            mended = new.source == old.source and Path(new.source).is_dir()
+            earlier = EarlierWork(
+                old.source, _code(old, files), old.complete, answered(old), mended
+            )
             joined.append(replace(_in_place_of(old, new), earlier=(*old.earlier, earlier)))
             replaced.append(old.stem)
     # The batch has all that there is under each of its ids, so a mended duplicate goes.
@@ -123,14 +126,16 @@ def with_history(work: Work) -> Work:
 
     A student who hands in again only the file that they changed must not lose the rest unseen.
     """
-    others = [earlier for earlier in work.earlier if earlier.source != work.source]
+    others = [earlier for earlier in work.earlier if not earlier.mended]
     if not others:
         return work
-    name = Path(others[-1].source).name or "an earlier download"
+    name = Path(others[-1].source).name or "another download"
     lost = [function for function in others[-1].answered if function not in answered(work)]
     if lost and work.result and not work.doubts:
-        return replace(work, doubts=(f"it lacks {', '.join(lost)}, which the work in {name} had",))
-    return replace(work, remarks=(*work.remarks, f"it replaces the work in {name}"))
+        return replace(
+            work, doubts=(f"it lacks {', '.join(lost)}, which earlier work in {name} had",)
+        )
+    return replace(work, remarks=(*work.remarks, f"it replaces earlier work in {name}"))
 
 
 def _same_students(
@@ -207,9 +212,10 @@ def _is_within(known: Iterable[tuple[str, str]], code: dict[str, str]) -> bool:
 
 
 def _code(work: Work, files: FileStore) -> dict[str, str]:
-    """A digest of each code file, as a student's page shows it."""
-    return {
-        path: digest({}, source_text(path if work.complete else "", files.get(key)).rstrip())[:16]
-        for path, key in work.files.items()
-        if is_code(path)
-    }
+    """A digest of each code file that is not lost, as a student's page shows it."""
+    code = {}
+    for path in filter(is_code, work.files):
+        with suppress(InputError):
+            text = source_text(path if work.complete else "", files.get(work.files[path]))
+            code[path] = digest({}, text.rstrip())[:16]
+    return code

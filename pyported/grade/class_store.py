@@ -16,7 +16,7 @@ from pyported.errors import InputError
 from pyported.files.output_folder import PRIVATE, Journal, OutputFolder
 from pyported.files.tree import Tree, Withheld
 from pyported.lms.model import HandIn
-from pyported.results import Result, from_json, to_json
+from pyported.results import Result, from_json
 
 FORMAT = 1
 _FILE = f"{PRIVATE}/class.json"
@@ -33,6 +33,7 @@ class EarlierWork:
     code: Mapping[str, str]  # a digest of each code file's text, by path
     complete: bool
     answered: tuple[str, ...]  # the functions that were found in it
+    mended: bool = False  # it was changed in its own folder, and so by the grader
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,7 @@ def load_class(folder: OutputFolder) -> StoredClass | None:
 
 
 def save_class(folder: OutputFolder, stored: StoredClass) -> None:
-    folder.write(_FILE, json.dumps({"format": FORMAT, **to_json(stored)}))
+    folder.write(_FILE, json.dumps({"format": FORMAT, **vars(stored)}, default=vars))
 
 
 def _work(document: dict[str, Any]) -> Work:

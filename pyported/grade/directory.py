@@ -1,5 +1,6 @@
 """Find the student whom a person means by an id or a name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
@@ -45,6 +46,7 @@ class Directory:
 
 
 def _loosely(key: str) -> str:
-    """A spreadsheet drops the zeros that lead a number."""
+    """A spreadsheet drops the zeros that lead a number, and may add ".0"."""
     key = key.strip().casefold().removeprefix("#")
-    return key.lstrip("0") or key if key.isdigit() else key
+    number = re.fullmatch(r"0*(\d+)(\.0+)?", key)
+    return number[1] if number else key

@@ -95,7 +95,7 @@ def _copies_of(path: str, counted: Iterable[str]) -> list[str]:
 def _helpers(failing: list[str], texts: _Texts) -> Iterator[str]:
     """The code files that these name, and those that they name in turn."""
     by_name = defaultdict(list)
-    for path in texts.code:
+    for path in texts.code if failing else ():
         by_name[PurePosixPath(first_name(path)).stem].append(path)
     reached = list(dict.fromkeys(failing))
     for path in reached:

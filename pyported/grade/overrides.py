@@ -11,7 +11,7 @@ from pyported.assignments import Assignment
 from pyported.errors import InputError
 from pyported.files.text import plain_cell, with_unix_line_endings
 from pyported.grade.directory import Directory
-from pyported.lms.model import ordered_words
+from pyported.lms.model import ordered_words, read_number
 from pyported.lms.table import parse_table, read_table_bytes
 from pyported.report.class_results import (
     OVERRIDE_COLUMNS,
@@ -21,7 +21,6 @@ from pyported.report.class_results import (
     mistake_key,
 )
 
-_NUMBER = re.compile(r"\d+[.,]?\d*|[.,]\d+", re.ASCII)
 _NUMBERED_COPY = re.compile(r"overrides ?\(\d+\)\.csv", re.IGNORECASE)
 _ANOTHER_FORM = re.compile(r"overrides(\.csv)?\.(csv|txt|tsv|xlsx?|ods|numbers)", re.IGNORECASE)
 _ERRORS_SHOWN = 10
@@ -176,10 +175,8 @@ def _decision(
     if not cells["score"]:
         return decision
     most = parts[part] if part else sum(parts.values())
-    if (
-        not _NUMBER.fullmatch(cells["score"])
-        or (score := float(cells["score"].replace(",", "."))) > most + 1e-9
-    ):
+    score = read_number(cells["score"])
+    if score is None or score > most + 1e-9:
         what = f"the part {part!r}" if part else "the total"
         raise InputError(
             f"the score {cells['score']!r} is not a number from 0 to {most:g}, for {what}"

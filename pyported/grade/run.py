@@ -29,11 +29,11 @@ from pyported.grade.sources import digest, fingerprint, package_files
 from pyported.grade.store import ResultStore
 from pyported.grade.worker import GradingSettings
 from pyported.lms.download import SYSTEMS, layout_of, open_download
+from pyported.lms.feedback_zip import UPLOAD_PLACES
 from pyported.lms.gradebook import Gradebook, parse_gradebook
 from pyported.lms.table import read_table_bytes
 from pyported.report import class_files
 from pyported.report.class_results import FEEDBACK_ZIP, OVERRIDES, ClassResults
-from pyported.results import to_json
 
 
 @dataclass(frozen=True)
@@ -192,9 +192,11 @@ class _Run:
 
     def check_folder(self) -> None:
         stems = [work.stem for work in (*self.stored.works, *self.absent)]
-        book = [self.stored.gradebook.output] if self.stored.gradebook else []
+        others = [self.stored.gradebook.output] if self.stored.gradebook else []
+        if self._layout() in UPLOAD_PLACES:
+            others.append(FEEDBACK_ZIP)
         try:
-            self.folder.check([*class_files.names(stems), *book, FEEDBACK_ZIP])
+            self.folder.check([*class_files.names(stems), *others])
         except InputError as error:
             advice = f"Grades and comments of your own go in {self.folder.path / OVERRIDES}"
             raise InputError(f"{error}. {advice}") from None
@@ -260,7 +262,7 @@ class _Run:
             self.assignment.title,
             self.parts,
             self.seed,
-            SYSTEMS[uploads.main_layout([work.hand_in for work in stored.works])].TITLE,
+            SYSTEMS[self._layout()].TITLE,
             students,
             unattributed=[path for paths in stored.unattributed.values() for path in paths],
             output=self.folder.path,
@@ -294,12 +296,15 @@ class _Run:
         offer_file(self.folder.path)
         return graded.only(self.chosen) if self.chosen else graded
 
+    def _layout(self) -> str:
+        return uploads.main_layout([work.hand_in for work in self.stored.works])
+
     def _write_students(self, works: Sequence[Work], graded: ClassResults) -> None:
         """Colouring code takes longer than grading it, so only pages that change are drawn."""
         release = digest(package_files())
         for work, page in zip(works, class_files.student_pages(graded), strict=True):
             shown = replace(page, student=replace(page.student, reused=False, result=None))
-            stamp = digest({}, json.dumps([release, to_json(work), to_json(shown)], default=list))
+            stamp = digest({}, json.dumps([release, work, shown], default=vars))
             class_files.write_student(
                 self.folder, page, partial(student_files, work, self.files), stamp
             )

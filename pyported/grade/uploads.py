@@ -52,9 +52,10 @@ def with_gradebook(
         else f"out of {book.maximum or graded.max_score:g}"
     )
     summary = f"{filled.written} written to the column {book.column.title!r}, {scale}"
+    summary += f"; {filled.repeated} were there already" if filled.repeated else ""
     uploads = []
-    if book.system.TITLE in _GRADEBOOK_PLACES and (filled.written or filled.comments):
-        what = counted(filled.written, "grade")
+    if book.system.TITLE in _GRADEBOOK_PLACES and filled.written + filled.repeated:
+        what = counted(filled.written + filled.repeated, "grade")
         what += f" and {counted(filled.comments, 'comment')}" if filled.comments else ""
         uploads = [
             Upload(name, what, f"{book.system.TITLE}: {_GRADEBOOK_PLACES[book.system.TITLE]}")

@@ -41,6 +41,7 @@ class FilledGradebook:
 
     contents: bytes
     written: int  # grades that the LMS will take
+    repeated: int  # grades that the export has already
     comments: int
     problems: list[tuple[int, str]]  # the place of a hand-in in the list, and what to look at
     obstacle: str  # a problem of the whole class
@@ -106,7 +107,15 @@ class Gradebook:
         absent = [] if obstacle else [m for m in self.roster.members if m.row not in claimed]
         written = sum(self._old_grade(member) != grade.score for member, grade in given.items())
         comments = sum(bool(grade.comment) for grade in given.values()) if self._comments else 0
-        return FilledGradebook(self._contents(given), written, comments, problems, obstacle, absent)
+        return FilledGradebook(
+            self._contents(given),
+            written,
+            len(given) - written,
+            comments,
+            problems,
+            obstacle,
+            absent,
+        )
 
     def _refusal(self, member: Member, points: float, replace: bool) -> str:
         """Why the LMS would not take this grade, or the teacher may not want it to."""

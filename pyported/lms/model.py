@@ -120,9 +120,11 @@ def places_of(header: Sequence[str], *titles: str) -> list[int]:
 
 def read_number(text: str) -> float | None:
     """Gradebooks give at most two decimals, so a comma before three digits marks thousands."""
+    text = unicodedata.normalize("NFKC", text)
     if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
         return float(text.replace(",", ""))
-    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", text) else None
+    is_number = re.fullmatch(r"(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", text)
+    return float(text.replace(",", ".")) if is_number else None
 
 
 def cells_under(header: Sequence[str], *titles: str) -> Callable[[Sequence[str]], tuple[str, ...]]:

@@ -49,6 +49,8 @@ def roster(header: list[str], rows: list[list[str]]) -> Roster | None:
     identifiers = [found for row in filled.values() if (found := _IDENTIFIER.fullmatch(row[0]))]
     if _IDENTIFIER.fullmatch(header[0]) or len({found[1] for found in identifiers}) != 1:
         return None
+    if any(sum(map(bool, row)) > len(header) / 2 for row in rows[: min(filled)]):
+        return None  # the header is further down
     students = list(filled.values())
     grade = _grade_column(header, students)
     if grade is None:

@@ -1,6 +1,7 @@
 """Colour source code for a page, a line at a time."""
 
 import html
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -23,14 +24,29 @@ _CLASSES = {
 }
 
 
-@lru_cache(maxsize=256)  # a class shares many files
-def coloured_lines(text: str, language: str) -> tuple["Markup", ...]:
-    """Each line as HTML. ``language`` is "octave", "python", or empty for plain text."""
-    from markupsafe import Markup, escape
+def listing(text: str, language: str, marks: Mapping[int, str], anchor: str = "") -> "Markup":
+    """Code with line numbers. Each line in ``marks`` stands out, with its remark if it has one.
 
+    With an ``anchor``, such a line can be linked to as ``anchor-number``.
+    """
+    from markupsafe import Markup
+
+    lines = []
+    for number, line in enumerate(coloured_lines(text.rstrip(), language), start=1):
+        attributes = ""
+        if number in marks:
+            attributes = ' class="highlighted"' + (f' id="{anchor}-{number}"' if anchor else "")
+            attributes += f' data-remark="{html.escape(marks[number])}"' if marks[number] else ""
+        lines.append(f"<span{attributes}>{line}\n</span>")
+    return Markup(f'<pre class="listing">{"".join(lines)}</pre>')
+
+
+@lru_cache(maxsize=256)  # a class shares many files
+def coloured_lines(text: str, language: str) -> tuple[str, ...]:
+    """Each line as HTML. ``language`` is "octave", "python", or empty for plain text."""
     plain = text.split("\n")
     if not language or len(text) > _MOST_CHARACTERS or max(map(len, plain)) > _LONGEST_LINE:
-        return tuple(map(escape, plain))
+        return tuple(map(html.escape, plain))
     lines = [""]
     for _, kind, token in _lexer(language).get_tokens_unprocessed(f"{text}\n"):
         name = _class_of(kind)
@@ -38,7 +54,7 @@ def coloured_lines(text: str, language: str) -> tuple["Markup", ...]:
             if number:
                 lines.append("")
             lines[-1] += f'<i class="{name}">{piece}</i>' if name and piece else piece
-    return tuple(map(Markup, lines[:-1]))
+    return tuple(lines[:-1])
 
 
 @cache

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyported.report.code import coloured_lines
+from pyported.report.code import listing
 from pyported.report.wording import shortened
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def _environment(folder: Path) -> "Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"shortened": shortened, "coloured_lines": coloured_lines}
+    environment.filters["shortened"] = shortened
+    environment.globals["listing"] = listing
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment

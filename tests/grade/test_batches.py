@@ -49,7 +49,7 @@ def test_late_batches_join_and_no_output_goes_with_an_option(first_run, tmp_path
     assert before.keys() < snapshot(output).keys()
     uploaded = [line.split(",")[-1] for line in (output / "gradebook.csv").read_text().splitlines()]
     assert uploaded == ["Week 2 (2)", "5", "0", "5", "5", "0"]
-    assert "replaces the work in class.zip" in grades(output)["103"]["notes"]
+    assert "replaces earlier work in class.zip" in grades(output)["103"]["notes"]
     assert all(each["strict"] and each["reused"] for each in json.loads(run.stdout)["results"])
     assert run.exit_code == 0
 
@@ -134,4 +134,4 @@ def test_handing_in_only_the_changed_file_is_held(files):
     old = replace(work(files, "main.zip", b"1"), result=result("pass", "fail"))
     [new] = join([old], [work(files, "late.zip", b"2")], files, None).works
     held = with_history(replace(new, result=result("missing", "pass")))
-    assert held.doubts == ("it lacks f, which the work in main.zip had",)
+    assert held.doubts == ("it lacks f, which earlier work in main.zip had",)

@@ -132,6 +132,7 @@ def read(folder, contents, name="overrides.csv"):
         "\ufeffStudent;Part;Mistake;Score;Comment\r\n7;sigmoid;;2,5;Zoë\r\n;;;;\r\n",
         'Week 2\n\nscore,comment,student,part\n 2.50 ,Zoë,"Roe, Jo",1\n'.encode("cp1252"),
         "name\tstudent\tpart\tmistake\tscore\tcomment\nJo\t007\t1\t\t2.5\tZoë".encode("utf-16"),
+        HEADER + "7.0,1,,２．５,Zoë\n",
     ],
 )
 def test_the_file_is_read_as_spreadsheets_save_it(tmp_path, contents):

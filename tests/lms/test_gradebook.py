@@ -178,6 +178,11 @@ def test_moodles_status_becomes_a_remark(status, late):
     assert (known.late, status in known.remarks[0]) == (late, True)
 
 
+def test_a_row_above_moodles_header_is_not_taken_for_it():
+    titled = "Who,,,,,Grading,,,,\n" + MOODLE.removeprefix("\ufeff")
+    assert moodle_grades(titled, "1", "Team B") == ({"2": "70", "3": "70"}, [])
+
+
 def test_a_translated_worksheet_with_decimal_commas():
     rows, _ = fill(GERMAN_MOODLE, "moodle", [(student("2", "Jo Roe"), 75)])
     assert rows[0][2:] == ["Bewertung", "Bewertet"]
