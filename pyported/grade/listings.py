@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import PurePosixPath
 
 from pyported.errors import InputError
@@ -22,13 +23,12 @@ def student_files(work: Work, files: FileStore) -> StudentFiles:
     """Files in doubt, then those of failing parts with their helpers, then the others."""
     texts = _Texts(work, files)
     parts = work.result.parts if work.result else ()
-    known = dict.fromkeys([*work.files, *work.ignored, *work.places])
-    failing = [part.file for part in parts if part.status != "pass"]
-    failing = [*(part.repair.file for part in parts if part.repair), *failing]
+    failing = [part.repair.file for part in parts if part.repair]
+    failing += [part.file for part in parts if part.status != "pass"]
     counted = [*(part.file for part in parts), *(work.result.files if work.result else ())]
-    named = _named_in(" ".join(work.doubts), known)
-    rivals = [_copies_of(path, counted) for path in named]
-    in_doubt = list(dict.fromkeys(path for copies in rivals for path in copies))
+    known = list(dict.fromkeys([*work.files, *work.ignored, *work.places]))
+    rivals = [_copies_of(path, counted) for path in _named_in(" ".join(work.doubts), known)]
+    in_doubt = list(dict.fromkeys(chain.from_iterable(rivals)))
     reasons: dict[str, str] = {}
     for reason, paths in (
         ("in doubt", in_doubt),
@@ -42,11 +42,9 @@ def student_files(work: Work, files: FileStore) -> StudentFiles:
         Listing(path, texts.get(path), _language(path, work), reason, _suspects(path, texts, parts))
         for path, reason in reasons.items()
     ]
-    wanted = (in_doubt or list(known)) if work.doubts else []
-    last = dict(filter(None, (_last(work, copies) for copies in rivals)))
-    places = [_place(work, path, last.get(path, "")) for path in wanted[:_MOST_PLACES]]
-    is_order_unknown = not last and any(len(copies) > 1 for copies in rivals)
-    return StudentFiles(work.source, listings, places, is_order_unknown)
+    if not work.doubts:
+        return StudentFiles(work.source, listings)
+    return StudentFiles(work.source, listings, *_whereabouts(work, in_doubt or known, rivals))
 
 
 class _Texts:
@@ -150,6 +148,15 @@ def _last_setting(text: str, part: Verdict) -> int:
     if returns[-1] and not re.fullmatch(r"\s+return [\w ,()]*", text.split("\n")[returns[-1] - 1]):
         return returns[-1]  # it computes something of its own
     return settings[-1] or returns[-1]
+
+
+def _whereabouts(
+    work: Work, paths: list[str], rivals: list[list[str]]
+) -> tuple[list[FilePlace], bool]:
+    """Where the files are, and whether there are copies whose order is not known."""
+    last = dict(filter(None, (_last(work, copies) for copies in rivals)))
+    places = [_place(work, path, last.get(path, "")) for path in paths[:_MOST_PLACES]]
+    return places, not last and any(len(copies) > 1 for copies in rivals)
 
 
 def _place(work: Work, path: str, last: str) -> FilePlace:

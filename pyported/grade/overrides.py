@@ -186,17 +186,18 @@ def _decision(
 
 def _part(text: str, assignment: Assignment) -> str:
     """A part is named by its title, its number in the report, or a function with no other part."""
-    parts = [(each.name, part.name) for each in assignment.functions for part in each.parts]
+    functions = {part.name: each.name for each in assignment.functions for part in each.parts}
+    if text in functions:
+        return text
     words = ordered_words(text)
-    if words == ("total",) and not any(ordered_words(name) == words for _, name in parts):
-        return ""
     fitting = (
-        [name for _, name in parts if name == text]
-        or [name for _, name in parts if ordered_words(name) == words]
-        or [name for number, (_, name) in enumerate(parts, start=1) if str(number) == text]
-        or [name for function, name in parts if ordered_words(function) == words]
+        [name for name in functions if ordered_words(name) == words]
+        or [name for number, name in enumerate(functions, start=1) if str(number) == text]
+        or [name for name, function in functions.items() if ordered_words(function) == words]
     )
-    if len(fitting) != 1:
-        choices = ", ".join(repr(name) for name in fitting or [name for _, name in parts])
-        raise InputError(f"{text!r} is not one part of {assignment.name}: write one of {choices}")
-    return fitting[0]
+    if len(fitting) == 1:
+        return fitting[0]
+    if words == ("total",) and not fitting:
+        return ""
+    choices = ", ".join(map(repr, fitting or functions))
+    raise InputError(f"{text!r} is not one part of {assignment.name}: write one of {choices}")

@@ -63,33 +63,40 @@ def _readings(path: str) -> Iterator[_Reading]:
 
 def _choose_readings(entries: Sequence[Entry]) -> list[_Reading | None]:
     """Tell the group ``lab_101`` from user 101, by what else the download holds."""
-    options = [list(_readings(entry.path)) for entry in entries]
+    options = _possible([list(_readings(entry.path)) for entry in entries])
+    plain = [own[0].attachment for own in options if len(own) == 1 and own[0].attachment]
+    usual = statistics.median(map(_magnitude, plain)) if plain else 0
+    names = Counter(name for name, _ in {(own[0].name, own[0].id) for own in options if own})
+    return [_likeliest(own, usual, names) if own else None for own in options]
+
+
+def _possible(options: list[list[_Reading]]) -> list[list[_Reading]]:
+    """Each file's readings, less those that share an attachment or pass over a late mark."""
     # An attachment is one file, or the folder that it was unpacked to.
     files = {each._replace(file=each.file.partition("/")[0]) for own in options for each in own}
     uses = Counter((each.name, each.id, each.attachment) for each in files if "." in each.file)
+    possible = []
     for own in options:
-        own[:] = [each for each in own if uses[each.name, each.id, each.attachment] < 2] or own
-        own[:] = [each for each in own if each.late] or own
-    plain = [_magnitude(own[0].attachment) for own in options if len(own) == 1]
-    usual = statistics.median([size for size in plain if size] or [0])
-    names = Counter(name for name, _ in {(own[0].name, own[0].id) for own in options if own})
-
-    def choose(own: list[_Reading]) -> _Reading:
-        if usual and all(each.attachment for each in own):
-            # The attachments of one assignment were numbered at about the same time.
-            return min(own, key=lambda each: abs(_magnitude(each.attachment) - usual))
-        for each, longer in pairwise(own):
-            looks_like_group = len(each.id) <= _GROUP_DIGITS or names[each.name] > 1
-            has_room = not longer.attachment or len(longer.attachment) >= len(longer.id)
-            if not (looks_like_group and has_room):
-                return each
-        return own[-1]
-
-    return [choose(own) if own else None for own in options]
+        own = [each for each in own if uses[each.name, each.id, each.attachment] < 2] or own
+        possible.append([each for each in own if each.late] or own)
+    return possible
 
 
-def _magnitude(number: str | None) -> float:
-    return math.log(int(number or 0) + 1)
+def _likeliest(readings: list[_Reading], usual: float, names: Counter[str]) -> _Reading:
+    """``usual`` is the magnitude of the class's attachment ids, and ``names`` counts its names."""
+    if usual and all(each.attachment for each in readings):
+        # The attachments of one assignment were numbered at about the same time.
+        return min(readings, key=lambda each: abs(_magnitude(each.attachment) - usual))
+    for each, longer in pairwise(readings):
+        looks_like_group = len(each.id) <= _GROUP_DIGITS or names[each.name] > 1
+        has_room = not longer.attachment or len(longer.attachment) >= len(longer.id)
+        if not (looks_like_group and has_room):
+            return each
+    return readings[-1]
+
+
+def _magnitude(number: str) -> float:
+    return math.log(int(number) + 1)
 
 
 def _hand_in(user: str, files: list[tuple[_Reading, Entry]]) -> HandIn:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pyported.files.entries import Entry
 from pyported.lms.model import Column, Companion, Download, HandIn, Member, Roster, places_of
@@ -31,6 +32,15 @@ _DRAFT = re.compile(
 _LATE = re.compile(r"\b(late|spät|verspätet|retard|tarde|retraso|atrasad.|ritardo|laat)\b", re.I)
 
 
+class _Places(NamedTuple):
+    """A worksheet's columns. A list is empty if that column is not there."""
+
+    name: int
+    status: list[int]
+    group: list[int]
+    grade: int
+
+
 def collect(entries: Sequence[Entry]) -> Download:
     by_student = defaultdict(list)
     others = []
@@ -45,40 +55,24 @@ def collect(entries: Sequence[Entry]) -> Download:
 
 def roster(header: list[str], rows: list[list[str]]) -> Roster | None:
     """The grading worksheet. Its words are translated, so it is known by its shape."""
-    filled = {number: row for number, row in enumerate(rows) if _IDENTIFIER.fullmatch(row[0])}
-    identifiers = [found for row in filled.values() if (found := _IDENTIFIER.fullmatch(row[0]))]
-    if _IDENTIFIER.fullmatch(header[0]) or len({found[1] for found in identifiers}) != 1:
+    identifiers = {
+        at: found for at, row in enumerate(rows) if (found := _IDENTIFIER.fullmatch(row[0]))
+    }
+    if _IDENTIFIER.fullmatch(header[0]) or len({found[1] for found in identifiers.values()}) != 1:
         return None
-    if any(sum(map(bool, row)) > len(header) / 2 for row in rows[: min(filled)]):
+    if any(sum(map(bool, row)) > len(header) / 2 for row in rows[: min(identifiers)]):
         return None  # the header is further down
-    students = list(filled.values())
+    students = [rows[at] for at in identifiers]
     grade = _grade_column(header, students)
     if grade is None:
         return None
     status = places_of(header[:grade], *_STATUS.split())[-1:]
-    group = places_of(header[:grade], *_GROUP.split())[-1:]
     # Under blind marking, the status follows the identifier at once.
     blind = status == [1] or (_is_english(header) and not places_of(header, "Full name"))
-    fields = range(2, min([*status, *group, grade]))
-    members = []
-    for (number, row), identifier in zip(filled.items(), identifiers, strict=True):
-        state = row[status[0]] if status else ""
-        late, draft = bool(_LATE.search(state)), bool(_DRAFT.search(state))
-        members.append(
-            Member(
-                number,
-                row[0 if blind else 1],
-                keys=tuple(row[at] for at in fields if "@" in row[at] or row[at].isdigit()),
-                id=identifier[2],
-                groups=tuple(row[at] for at in group if row[at]),
-                stand_in=identifier[1],
-                # "Grade can be changed" follows the maximum, or the marking workflow after it.
-                locked=any(cell.casefold() in _NO for cell in row[grade + 2 : grade + 4]),
-                status=state if late or draft else "",
-                late=late,
-                draft=draft,
-            )
-        )
+    places = _Places(
+        0 if blind else 1, status, places_of(header[:grade], *_GROUP.split())[-1:], grade
+    )
+    members = [_member(at, rows[at], identifier, places) for at, identifier in identifiers.items()]
     maximum = students[0][grade + 1]
     is_scale = "\n" in maximum or header[grade + 1].casefold() == "scale"
     column = Column(
@@ -90,6 +84,26 @@ def roster(header: list[str], rows: list[list[str]]) -> Roster | None:
         companions=_companions(header, students, grade),
     )
     return Roster(members, [column], [0] if blind else [0, 1], shared_ids=True)
+
+
+def _member(number: int, row: list[str], identifier: re.Match[str], places: _Places) -> Member:
+    status = "".join(row[at] for at in places.status)
+    late, draft = bool(_LATE.search(status)), bool(_DRAFT.search(status))
+    identity = row[2 : min([*places.status, *places.group, places.grade])]
+    # "Grade can be changed" follows the maximum, or the marking workflow after it.
+    changeable = row[places.grade + 2 : places.grade + 4]
+    return Member(
+        number,
+        row[places.name],
+        keys=tuple(cell for cell in identity if "@" in cell or cell.isdigit()),
+        id=identifier[2],
+        groups=tuple(row[at] for at in places.group if row[at]),
+        stand_in=identifier[1],
+        locked=any(cell.casefold() in _NO for cell in changeable),
+        status=status if late or draft else "",
+        late=late,
+        draft=draft,
+    )
 
 
 def _is_english(header: list[str]) -> bool:

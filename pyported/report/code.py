@@ -24,7 +24,9 @@ _CLASSES = {
 }
 
 
-def listing(text: str, language: str, marks: Mapping[int, str], anchor: str = "") -> "Markup":
+def listing(
+    text: str, language: str, marks: Mapping[int, str] | None = None, anchor: str = ""
+) -> "Markup":
     """Code with line numbers. Each line in ``marks`` stands out, with its remark if it has one.
 
     With an ``anchor``, such a line can be linked to as ``anchor-number``.
@@ -34,7 +36,7 @@ def listing(text: str, language: str, marks: Mapping[int, str], anchor: str = ""
     lines = []
     for number, line in enumerate(coloured_lines(text.rstrip(), language), start=1):
         attributes = ""
-        if number in marks:
+        if marks and number in marks:
             attributes = ' class="highlighted"' + (f' id="{anchor}-{number}"' if anchor else "")
             attributes += f' data-remark="{html.escape(marks[number])}"' if marks[number] else ""
         lines.append(f"<span{attributes}>{line}\n</span>")
