@@ -189,14 +189,17 @@ def pytest_each(home, count):
 
 
 def page_seconds(page):
-    """From asking Chromium for the page until its script has drawn the table."""
+    """From asking Chromium for the page until it shows the table: wall and processor seconds."""
     from tests.report.browser import open_chromium
 
     with open_chromium() as chromium:
+        chromium.execute_cdp_cmd("Performance.enable", {"timeDomain": "threadTicks"})
         started = time.perf_counter()
         chromium.get(page.as_uri())
         assert chromium.find_element("css selector", "#rows a").is_displayed()
-        return time.perf_counter() - started
+        wall = time.perf_counter() - started
+        metrics = chromium.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+        return wall, next(each["value"] for each in metrics if each["name"] == "ProcessTime")
 
 
 def compare(home, students):
@@ -218,7 +221,7 @@ def scale(home, students):
     print("|---|---|---|---|---|")
     for count in students, 10 * students:
         each, peak, output = ours(home, count, python=False, watch=True)
-        page = page_seconds(output / "index.html")
+        page, _ = page_seconds(output / "index.html")
         wall, processor = each * count
         print(f"| {count:,} | {wall:.1f} | {processor:.1f} | {peak / 1e6:.0f} | {page:.2f} |")
         shutil.rmtree(output)
@@ -244,7 +247,8 @@ def report(home, students):
     (output / "overrides.csv").write_text("student,score\n1001,50\n")
     print(f"{count:,} students: {first:.1f} processor seconds to grade,")
     print(f"{processor_seconds():.1f} to apply an override;")
-    print(f"the page opens in {page_seconds(output / 'index.html'):.2f} s")
+    wall, processor = page_seconds(output / "index.html")
+    print(f"the page opens in {wall:.2f} s, and {processor:.2f} processor seconds")
 
 
 def main():
