@@ -63,12 +63,13 @@ class StudentPage:
         marks: list[dict[int, str]] = []
         for number, listing in enumerate(files.listings, start=1):
             marks.append({})
+            file = listing.path.rpartition("/")[2]
             for part in self.student.parts:
                 if part.file == listing.path and part.name not in links:
-                    links[part.name] = f"file{number}", listing.path
+                    links[part.name] = f"file{number}", file
             for name, (line, why) in listing.suspects.items():
                 marks[-1][line] = "; ".join(filter(None, [marks[-1].get(line), f"{name}: {why}"]))
-                links[name] = f"file{number}-{line}", f"{listing.path}, line {line}"
+                links[name] = f"file{number}-{line}", f"{file}, line {line}"
         return render_page(
             TEMPLATES / "student.html",
             **vars(self),
