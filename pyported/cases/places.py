@@ -97,6 +97,8 @@ def with_value(container: Any, address: Address, value: Any) -> Any:
     if not address:
         return value
     subscript = address[0]
+    if is_struct_array(container) and len(address) == 1 and np.shape(value) != container.shape:
+        return container  # one field cannot have a size of its own
     copy = list(container) if isinstance(container, tuple) else container.copy()
     copy[subscript] = with_value(container[subscript], address[1:], value)
     return tuple(copy) if isinstance(container, tuple) else copy
