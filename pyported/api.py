@@ -86,7 +86,7 @@ def check(
     loaded = open_assignment(assignment)
     with Runner(octave, trusted) as runner:
         refresh_cases(loaded, runner)
-        result = Checker(loaded, runner, seed, strict).check(submission)
+        result = Checker(loaded, runner, seed, strict, explains=True).check(submission)
     unread = (Note(NoteKind.NEEDS_PERSON, problem) for problem in tree.problems)
     return replace(CheckResult(**vars(result)), notes=(*result.notes, *unread))
 

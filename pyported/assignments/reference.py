@@ -13,7 +13,7 @@ from pyported.assignments.model import Assignment, Function, Mistake, StoredOutp
 from pyported.assignments.solutions import helper_files, octave_solution, solution_files
 from pyported.errors import AssignmentError, InputError
 from pyported.files.text import decode_text
-from pyported.runners import Call, Failure, Outcome, Program, Runner
+from pyported.runners import Call, Failure, Language, Outcome, Program, Runner
 from pyported.runners.current_folder import beside_its_data
 from pyported.runners.loader import Project
 from pyported.runners.matlab.choice import Results, choose_dialect
@@ -43,16 +43,17 @@ class Reference:
 
         Raises AssignmentError if the solution fails, or raises no error where it must.
         """
-        outcomes = self._outcomes(function, calls, raising)
+        outcomes = self.outcomes(function, calls, raising)
         for number, (call, outcome) in enumerate(zip(calls, outcomes, strict=True)):
             is_solved = outcome.raised if number in raising else len(outcome.values) >= call.nargout
             if not is_solved:
                 raise self._unsolved(function, call, outcome, number in raising)
         return [outcome.values for outcome in outcomes]
 
-    def _outcomes(
+    def outcomes(
         self, function: Function, calls: Sequence[Call], raising: Container[int]
     ) -> list[Outcome]:
+        """What the solution does. An error is an outcome on the calls in ``raising``."""
         if solution := function.solution:
             with located_errors(solution):
                 return [
@@ -90,6 +91,16 @@ class Reference:
             raise AssignmentError(str(error)) from None
         if choice:
             raise AssignmentError(f"{choice.cause}. {choice.remedy}")
+
+    def source(
+        self, function: Function, language: Language | None = None
+    ) -> tuple[Program, str] | None:
+        """The program and the file that solve the function in this language, or else in either."""
+        if language != "python" and f"{function.name}.m" in self.octave.files:
+            return self.octave, f"{function.name}.m"
+        if language != "octave" and (file := self._python_file(function)):
+            return self._python, file.name
+        return None
 
     def run_mistake(
         self, function: Function, mistake: Mistake, calls: Sequence[Call]

@@ -16,15 +16,21 @@ def with_limited_loops(file: str, text: str, steps: int) -> str:
     return ast.unparse(_Python(steps).visit(ast.parse(text)))
 
 
-def _octave(file: str, text: str, steps: int) -> str:
+def octave_checks(code: tree.Node, steps: int) -> list[tuple[int, str]]:
+    """What to insert, and where in the text, to limit the loops in this code."""
     insertions = []
-    for loop in tree.walk(parse(text, file)):
+    for loop in tree.walk(code):
         body = loop.body if isinstance(loop, tree.While) else ()
-        code = [each for each in body if not isinstance(each, tree.Comment | tree.Blank)]
-        if code:
+        inner = [each for each in body if not isinstance(each, tree.Comment | tree.Blank)]
+        if inner:
             count = f"__steps_{loop.span.start}__"
             check = f" {count} += 1; if {count} > {steps}, error('{MESSAGE}'); end; "
-            insertions += [(loop.span.start, f"{count} = 0; "), (code[0].span.start, check)]
+            insertions += [(loop.span.start, f"{count} = 0; "), (inner[0].span.start, check)]
+    return insertions
+
+
+def _octave(file: str, text: str, steps: int) -> str:
+    insertions = octave_checks(parse(text, file), steps)
     # Where a loop opens another's body, its counter goes after the outer loop's check.
     for place, added in sorted(insertions, key=lambda each: each[0])[::-1]:
         text = text[:place] + added + text[place:]

@@ -31,7 +31,7 @@ _OCTAVE_OPERATORS = {
     "&": "|", "|": "&", "&&": "||", "||": "&&",
 }  # fmt: skip
 _OCTAVE_BOUNDARIES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
-_FUNCTIONS = {
+SWAPPED_FUNCTIONS = {
     "max": "min", "min": "max", "any": "all", "all": "any",
     "ceil": "round", "floor": "round", "fix": "round", "round": "floor",
 }  # fmt: skip
@@ -112,8 +112,8 @@ def _octave_changes(node: tree.Node, variables: set[str]) -> Iterator[tuple[tree
             for index in args:
                 if isinstance(index, tree.Name | tree.End):
                     yield index, tree.Binary("-", index, tree.Number("1"))
-        case tree.Index(tree.Name(name)) if name in _FUNCTIONS:
-            yield node, replace(node, base=tree.Name(_FUNCTIONS[name]))
+        case tree.Index(tree.Name(name)) if name in SWAPPED_FUNCTIONS:
+            yield node, replace(node, base=tree.Name(SWAPPED_FUNCTIONS[name]))
         case tree.Index(tree.Name("abs"), [operand]):
             yield node, operand
         case tree.Range(stop=stop) if not isinstance(stop, tree.Number):
@@ -207,7 +207,7 @@ def _python_conditions(node: ast.AST) -> Iterator[tuple[str, object]]:
         case ast.If() | ast.IfExp():
             yield "test", ast.Constant(False)
         case ast.Call(ast.Name(name)) if name in ("max", "min", "any", "all"):
-            yield "func", ast.Name(_FUNCTIONS[name])
+            yield "func", ast.Name(SWAPPED_FUNCTIONS[name])
         case ast.Call(ast.Name("range"), [*start, stop]) if len(start) < 2:
             yield "args", [*start, ast.BinOp(stop, ast.Sub(), ast.Constant(1))]
         case ast.For(iter=ast.Name() as items):

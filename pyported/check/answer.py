@@ -15,6 +15,9 @@ class CallingConvention(Protocol):
     def run(self, calls: Sequence[Call]) -> list[Outcome]:
         """Make the calls in the sandbox, and give an outcome for each."""
 
+    def revised(self, text: str) -> "CallingConvention":
+        """The same way of calling, with this text in the function's file."""
+
     def call_text(self, call: Call) -> tuple[dict[str, str], str]:
         """The arguments as the function got them, and a line that makes the call again."""
 

@@ -1,6 +1,9 @@
 """From a submission to its Result."""
 
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,7 +17,7 @@ from pyported.check.octave_answer import OctaveAnswer
 from pyported.check.octave_files import is_octave, octave_copies
 from pyported.check.python_answer import PythonAnswer
 from pyported.check.python_files import PythonFiles
-from pyported.check.scoring import Scoring, missing
+from pyported.check.scoring import Scoring, Unexplained, missing
 from pyported.check.submission import Copy, Submission, Version, versions
 from pyported.errors import InputError
 from pyported.files.mentions import first_name
@@ -23,6 +26,9 @@ from pyported.results import Note, NoteKind, Result, Verdict
 from pyported.runners import Runner
 from pyported.syntax.python import loose
 
+if TYPE_CHECKING:
+    from pyported.check.repair.explainer import Explainer
+
 _NEVER_RUN = Withheld.because("this assignment never runs")
 
 
@@ -30,15 +36,21 @@ class Checker:
     """Grades submissions to one assignment on the cases of one seed, by default its own.
 
     It works out the expected values once, so reuse it for a class. With ``strict``, edge cases cost
-    points.
+    points. With ``explains``, a failure that no listed mistake fits is searched for a repair.
     """
 
     def __init__(
-        self, assignment: Assignment, runner: Runner, seed: int | None = None, strict: bool = False
+        self,
+        assignment: Assignment,
+        runner: Runner,
+        seed: int | None = None,
+        strict: bool = False,
+        explains: bool = False,
     ) -> None:
         self.assignment = assignment
         self.seed = assignment.seed if seed is None else seed
         self.strict = strict
+        self._explains = explains
         self._context = Context(assignment, runner, self.seed)
         self._names = {loose(function.name) for function in assignment.functions}
         if assignment.course:
@@ -59,23 +71,32 @@ class Checker:
         notes = [Note(NoteKind.NEEDS_PERSON, problem) for problem in python.problems]
         copies = find_copies(files, python, self._names)
         copies += python_scripts(python, self.assignment)
-        scored = [
-            ScoredVersion(version, is_intended, self._score(files, python, version))
-            for version, is_intended in versions(self.assignment, copies)
-        ]
+        scored, unexplained = [], {}
+        for version, is_intended in versions(self.assignment, copies):
+            verdicts, unexplained[id(version)] = self._score(files, python, version)
+            scored.append(ScoredVersion(version, is_intended, verdicts))
         if not scored:
             parts = [part for function in self.assignment.functions for part in missing(function)]
             scored = [ScoredVersion({}, True, parts)]
         best, others = choose(scored)
+        if self._explains and (failed := unexplained.get(id(best.version))):
+            with self._context.runner.one_author(), np.errstate(all="ignore"):
+                best = replace(best, verdicts=self._explainer.explained(best.verdicts, failed))
         absent = [f.name for f in self.assignment.functions if f.name not in best.version]
         notes += [*others, *misplaced(absent, handed_in, python.with_idle_cells(), copies)]
         if len(best.attempted) < len(self.assignment.functions):
             notes += [Note(NoteKind.NEEDS_PERSON, problem) for problem in embedded.problems]
         return embedded.restored(self._result(best, notes))
 
+    @cached_property
+    def _explainer(self) -> "Explainer":
+        from pyported.check.repair.explainer import Explainer  # slow to load, and often not needed
+
+        return Explainer(self._context, self.seed, self.strict)
+
     def _score(
         self, files: Mapping[str, bytes], python: PythonFiles, version: Version
-    ) -> list[Verdict]:
+    ) -> tuple[list[Verdict], list[Unexplained]]:
         answer: Answer
         if next(iter(version.values())).language == "octave":
             answer = OctaveAnswer(self._context, files, version)
@@ -90,7 +111,8 @@ class Checker:
                     f"the assignment's cases for it have a Handle with no {language} text"
                 )
         with self._context.runner.one_author(), np.errstate(all="ignore"):
-            return Scoring(self._context, answer, version, self.strict).verdicts()
+            scoring = Scoring(self._context, answer, version, self.strict)
+            return scoring.verdicts(), scoring.unexplained
 
     def _result(self, scored: ScoredVersion, notes: list[Note]) -> Result:
         version = scored.version

@@ -56,6 +56,9 @@ class EmbeddedCode:
     def _restored_part(self, part: Verdict) -> Verdict:
         origin = self._origins.get(part.file, part.file)
         part = replace(part, file=origin, notes=self._restored_notes(part.notes))
+        if part.repair:
+            file = self._origins.get(part.repair.file, part.repair.file)
+            part = replace(part, repair=replace(part.repair, file=file))
         if origin in self._notebooks and part.line:
             place = place_in_notebook(self._notebooks[origin], part.line)
             return replace(part, message=f"{part.message} ({place})", line=0)

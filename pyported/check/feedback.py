@@ -36,7 +36,7 @@ def describe_failure(
 ) -> Verdict:
     """Add the status, the smallest failing case and what went wrong on it."""
     cases, function = run.cases, run.cases.function
-    number = _smallest_failure(run)
+    number = smallest_failure(run)
     call, outcome, expected = cases.calls[number], run.outcomes[number], cases.expected[number]
     at = cases.positions[0]
     actual, start, wanted = "", 0, "an error"
@@ -81,7 +81,7 @@ def _rule_notes(run: PartRun) -> list[Note]:
     return [Note(NoteKind.NEEDS_PERSON, message)]
 
 
-def _smallest_failure(run: PartRun) -> int:
+def smallest_failure(run: PartRun) -> int:
     """The number of the failed case whose arguments have the fewest elements."""
 
     def size(number: int) -> int:

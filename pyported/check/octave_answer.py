@@ -51,11 +51,11 @@ class OctaveAnswer:
         self._modernised: dict[str, Note] = {}  # by path in the submission
         self._code: dict[str, bytes] = {}  # the same
         # By function: its run as MATLAB or, if there was none, its first.
-        self._telling: dict[str, _OctaveConvention] = {}
+        self._telling: dict[str, OctaveConvention] = {}
 
     def conventions(
         self, function: Function, lent: Sequence[Function] = ()
-    ) -> Iterator["_OctaveConvention"]:
+    ) -> Iterator["OctaveConvention"]:
         borrowed = self._borrow(lent)
         if lent and not borrowed:
             return
@@ -65,21 +65,19 @@ class OctaveAnswer:
             dialects = readings(texts.values())
             for dialect in dialects:
                 program = self._program(layout, borrowed, dialect)
-                convention = _OctaveConvention(self, function, program, dialect, texts)
+                convention = OctaveConvention(self, function, program, dialect, texts)
                 if not lent and (function.name not in self._telling or dialect == "matlab"):
                     self._telling[function.name] = convention
                 yield convention
                 if varying := folder.core_functions_named(VERSION_DEPENDENT):
                     files = agreeing_files(varying) | dict(program.files)
                     agreeing = replace(program, files=files, usual_names=False)
-                    yield _OctaveConvention(self, function, agreeing, dialect, texts)
+                    yield OctaveConvention(self, function, agreeing, dialect, texts)
                 if "matlab" not in dialects and may_run_as_matlab(convention.failures):
                     dialects.append("matlab")
             if self.context.passes_strings and all(map(may_be_matlab, texts.values())):
                 program = self._program(layout, borrowed, "matlab")
-                yield _OctaveConvention(
-                    self, function, program, "matlab", texts, takes_strings=True
-                )
+                yield OctaveConvention(self, function, program, "matlab", texts, takes_strings=True)
 
     def doubts(self, function: Function) -> list[Note]:
         folder = OctaveFolder(self._index, function.name)
@@ -98,6 +96,11 @@ class OctaveAnswer:
     def modernised(self, function: Function) -> Note | None:
         """A note on the older syntax in the function's own file, if it has any."""
         return self._modernised.get(self._index.version[function.name].path)
+
+    def places_of(self, function: Function) -> set[str]:
+        """The paths that the function's own file has in the programs so far."""
+        own = self._index.version[function.name].path
+        return {place for place, path in self._paths.items() if path == own}
 
     def _program(
         self, layout: FolderLayout, borrowed: Mapping[str, bytes], dialect: Dialect | None
@@ -157,7 +160,7 @@ class OctaveAnswer:
 
 
 @dataclass
-class _OctaveConvention:
+class OctaveConvention:
     answer: OctaveAnswer
     function: Function
     program: Program
@@ -187,6 +190,12 @@ class _OctaveConvention:
         self.timed_out |= any(outcome.timeout for outcome in outcomes)
         self.failures = list(dict.fromkeys([*self.failures, *errors]))
         return outcomes
+
+    def revised(self, text: str) -> "OctaveConvention":
+        code = modernise(undeclared(text)).text.encode(errors="replace")
+        places = self.answer.places_of(self.function).intersection(self.program.files)
+        files = {**self.program.files, **read_as(self.dialect, dict.fromkeys(places, code))}
+        return replace(self, program=replace(self.program, files=files))
 
     def call_text(self, call: Call) -> tuple[dict[str, str], str]:
         [passed] = with_strings([call], len(self.function.inputs)) if self.takes_strings else [call]

@@ -4,6 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy as shallow_copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -52,7 +53,7 @@ class PythonAnswer:
 
     def conventions(
         self, function: Function, lent: Sequence[Function] = ()
-    ) -> Iterator["_PythonConvention"]:
+    ) -> Iterator["PythonConvention"]:
         solutions = {each.name: self.context.reference.python_function(each) for each in lent}
         borrowed = {name: solution for name, solution in solutions.items() if solution}
         if lent and not borrowed:
@@ -67,7 +68,7 @@ class PythonAnswer:
                     if name in function.inputs
                 ):
                     overrides = {**helpers, **borrowed}
-                    convention = _PythonConvention(self, copy, layout, overrides, bool(borrowed))
+                    convention = PythonConvention(self, copy, layout, overrides, bool(borrowed))
                     yield convention
                     yield from self._other_outputs(convention)
 
@@ -80,7 +81,7 @@ class PythonAnswer:
         if used and (theirs := theirs | (used & self._code.imported_by(copy.path))):
             yield {name: helper for name, helper in ours.items() if loose(name) not in theirs}
 
-    def _other_outputs(self, tried: "_PythonConvention") -> Iterator["_PythonConvention"]:
+    def _other_outputs(self, tried: "PythonConvention") -> Iterator["PythonConvention"]:
         """Variants of a convention that has been run, if it gave too many outputs or too few."""
         function = tried.layout.function
         if tried.returned_count > len(function.outputs):
@@ -146,7 +147,7 @@ class PythonAnswer:
 
 
 @dataclass
-class _PythonConvention:
+class PythonConvention:
     answer: PythonAnswer
     copy: Copy
     layout: Layout
@@ -209,6 +210,12 @@ class _PythonConvention:
         named = zip(self.layout.function.outputs, values, strict=False)
         converted = tuple(self.layout.from_student(*pair, call.args) for pair in named)
         return replace(outcome, values=converted)
+
+    def revised(self, text: str) -> "PythonConvention":
+        answer = shallow_copy(self.answer)
+        files = {**answer.program.files, self.copy.path: text.encode(errors="replace")}
+        answer.program, answer.errors = replace(answer.program, files=files), defaultdict(list)
+        return replace(self, answer=answer)
 
     def call_text(self, call: Call) -> tuple[dict[str, str], str]:
         arguments = [python_literal(value) for value in self.layout.arguments(call.args)]

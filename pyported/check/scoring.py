@@ -12,16 +12,31 @@ from pyported.check.drafts import drafted_failures, withheld_helpers
 from pyported.check.gradients import inconsistent_gradient
 from pyported.check.patterns import general_mistake
 from pyported.check.starter import has_arithmetic, is_untouched
-from pyported.check.submission import Version
+from pyported.check.submission import Copy, Version
 from pyported.results import Diagnosis, Note, NoteKind, Verdict
 
 
 @dataclass(frozen=True)
-class _FunctionRun:
+class FunctionRun:
     """What a function did on all its cases, called in one convention."""
 
     convention: CallingConvention
     parts: Sequence[PartRun]
+
+
+@dataclass(frozen=True)
+class Unexplained:
+    """Part number ``at``, which fails with no listed mistake and no doubt about its code."""
+
+    answer: Answer
+    copy: Copy
+    own: FunctionRun
+    judged: FunctionRun  # with the reference of any wrong function that it calls
+    at: int
+
+    @property
+    def run(self) -> PartRun:
+        return self.own.parts[self.at]
 
 
 class Scoring:
@@ -36,7 +51,8 @@ class Scoring:
         self._answer = answer
         self._version = version
         self._strict = strict
-        self._own: dict[str, _FunctionRun] = {}  # with the student's code alone, by function
+        self._own: dict[str, FunctionRun] = {}  # with the student's code alone, by function
+        self.unexplained: list[Unexplained] = []  # among the verdicts so far
 
     def verdicts(self) -> list[Verdict]:
         """A verdict for each part of the assignment, in its order."""
@@ -55,7 +71,7 @@ class Scoring:
         own = self._own.get(function.name)
         return own is not None and not self._failed(own)
 
-    def _failed(self, run: _FunctionRun) -> list[PartRun]:
+    def _failed(self, run: FunctionRun) -> list[PartRun]:
         return [part for part in run.parts if not part.passes(self._strict)]
 
     def _verdicts(self, function: Function) -> list[Verdict]:
@@ -87,12 +103,12 @@ class Scoring:
 
     def _best_run(
         self, function: Function, conventions: Iterable[CallingConvention]
-    ) -> _FunctionRun | None:
+    ) -> FunctionRun | None:
         """The run in the first convention that passes, or else in the one that comes closest."""
         cases, runs = self._context.cases(function), []
         for convention in conventions:
             outcomes = convention.run(cases.calls)
-            run = _FunctionRun(convention, cases.compare(outcomes))
+            run = FunctionRun(convention, cases.compare(outcomes))
             if not self._failed(run):
                 return run
             runs.append(run)
@@ -104,7 +120,7 @@ class Scoring:
             return runs[0]  # ranking is slow, as it looks for mistakes
         return max(runs, key=self._closeness, default=None)
 
-    def _closeness(self, run: _FunctionRun) -> tuple[int, ...]:
+    def _closeness(self, run: FunctionRun) -> tuple[int, ...]:
         """Fewer failed parts, then more named mistakes, fewer failed cases and fewer errors."""
         failed = self._failed(run)
         return (
@@ -115,7 +131,7 @@ class Scoring:
         )
 
     def _verdict(
-        self, own: _FunctionRun, helped: _FunctionRun | None, at: int, lent: Sequence[Function]
+        self, own: FunctionRun, helped: FunctionRun | None, at: int, lent: Sequence[Function]
     ) -> Verdict:
         """The verdict on part number ``at``. ``helped`` ran with the reference of ``lent``."""
         run = own.parts[at]
@@ -140,6 +156,9 @@ class Scoring:
         # A misspelt output or a forgotten `return` makes real work look untouched, in every part.
         if untouched and not (all(map(is_untouched, judged.parts)) and has_arithmetic(copy)):
             message = "It still does what the starter file does."
+            # Python that only lacks its `return` looks like this too.
+            if copy.language == "python" and not (doubts or function.starter):
+                self.unexplained.append(Unexplained(self._answer, copy, own, judged, at))
             return replace(verdict, status="not_attempted", score=0, message=message, notes=doubts)
         notes += [*doubts, *known]
         notes += withheld_helpers(self._context, run)
@@ -153,6 +172,9 @@ class Scoring:
         if signature := feedback.signature_note(function, copy):
             notes.append(signature)
         mistake = None if signature or untouched else self._diagnose(judged, at)
+        is_listed = mistake and any(each.id == mistake.id for each in function.mistakes)
+        if not (is_listed or signature or any(note.kind.holds_grade for note in notes)):
+            self.unexplained.append(Unexplained(self._answer, copy, own, judged, at))
         score = max(each.parts[at].share_of_points(self._strict) for each in (own, judged))
         verdict = replace(verdict, score=score, notes=tuple(notes), mistake=mistake)
         verdict = replace(
@@ -160,7 +182,7 @@ class Scoring:
         )
         return feedback.describe_failure(verdict, run, self._answer, own.convention)
 
-    def _free_notes(self, own: _FunctionRun, at: int) -> list[Note]:
+    def _free_notes(self, own: FunctionRun, at: int) -> list[Note]:
         """Notes on older syntax, edge cases and orientation, which by default cost nothing."""
         run, notes = own.parts[at], own.convention.notes()
         if run.right_inside_task:
@@ -170,7 +192,7 @@ class Scoring:
                 notes += feedback.orientation_notes(run)
         return notes
 
-    def _diagnose(self, run: _FunctionRun, at: int) -> Diagnosis | None:
+    def _diagnose(self, run: FunctionRun, at: int) -> Diagnosis | None:
         part = run.parts[at]
         if any(part.outcomes[number].cut_short for number in part.costly):
             return None  # a name has to explain every case, and some were never run

@@ -76,7 +76,7 @@ def _serve(settings: GradingSettings, send: Callable[[Reply], None]) -> None:
     try:
         with Runner(settings.octave, settings.trusted) as runner:
             assignment = replace(load_assignment(settings.assignment), course=settings.course)
-            checker = Checker(assignment, runner, settings.seed, settings.strict)
+            checker = Checker(assignment, runner, settings.seed, settings.strict, explains=True)
             while True:
                 send(_check(checker, pickle.load(sys.stdin.buffer)))
     except PyportedError as error:

@@ -1,0 +1,179 @@
+"""What the inputs on which an answer fails have in common."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from pyported.cases import Args
+from pyported.cases.places import real_numbers
+from pyported.values import Array, Row, Value
+
+_LEAST_PASSING = 3  # cases outside the condition
+_LEAST_FAILING = 3
+_LEAST_SHARE = 0.6  # of the cases that meet the condition, those that must fail
+
+_Facts = Iterator[tuple[str, bool]]
+
+
+class Example(NamedTuple):
+    facts: frozenset[str]
+    fails: bool
+
+
+def condition(graded: Sequence[Example], fresh: Sequence[Example]) -> str:
+    """A condition that every failure meets and most cases that meet it fail, or else "".
+
+    It is chosen on the graded cases, and the fresh ones must bear it out on both sides.
+    """
+    failing = [each.facts for each in graded if each.fails]
+    facts = sorted(set().union(*failing))
+    sure = [fact for fact in facts if _share(graded, {fact}) == 1]
+    singles = [{fact} for fact in facts]
+    pairs = [set(pair) for pair in combinations(sure, 2)]
+    everything = [*graded, *fresh]
+    borne_out = [each for each in (*singles, *pairs) if _is_borne_out(each, graded, fresh)]
+
+    def merit(any_of: set[str]) -> tuple[float, int]:
+        overlap = sum(len(any_of & each.facts) for each in everything)
+        return _share(everything, any_of) - len(any_of) / 4, -overlap
+
+    best = max(borne_out, key=merit, default=set())
+    return ", or when ".join(sorted(best))
+
+
+def _share(examples: Sequence[Example], any_of: set[str]) -> float:
+    inside = [each.fails for each in examples if any_of & each.facts]
+    return sum(inside) / max(len(inside), 1)
+
+
+def _is_borne_out(any_of: set[str], graded: Sequence[Example], fresh: Sequence[Example]) -> bool:
+    everything = [*graded, *fresh]
+    if any(each.fails and not any_of & each.facts for each in everything):
+        return False
+    if sum(not any_of & each.facts for each in fresh) < _LEAST_PASSING:
+        return False
+    if not any(any_of & each.facts for each in fresh):
+        # There is only one empty list, so a fresh case may not exist.
+        is_empty = all(fact.endswith(" is empty") for fact in any_of)
+        return is_empty and _share(graded, any_of) == 1
+    failures = sum(each.fails for each in everything)
+    shares = _share(graded, any_of), _share(fresh, any_of)
+    return failures >= _LEAST_FAILING and min(shares) >= _LEAST_SHARE
+
+
+def facts_about(names: Sequence[str], args: Args) -> frozenset[str]:
+    """Each simple statement that is true of these arguments."""
+    values = {name: _unwrapped(value) for name, value in zip(names, args, strict=False)}
+    found = [fact for name, value in values.items() for fact in _of_one(name, value)]
+    found += [(f"{name} is left out", True) for name in names[len(args) :] if name != "varargin"]
+    for (name, value), (other, second) in permutations(values.items(), 2):
+        found += _of_two(name, value, other, second)
+    return frozenset(text for text, holds in found if holds)
+
+
+def _unwrapped(value: Value) -> Value:
+    return np.asarray(value.values) if isinstance(value, Row) else value
+
+
+def _items(value: Value) -> list[Value] | None:
+    """The items of a list, a text or an array. None for a single number and anything else."""
+    if isinstance(value, list | tuple | str):
+        return list(value)
+    if isinstance(value, np.ndarray) and value.ndim and value.shape != (1, 1):
+        return list(value.ravel().tolist())
+    return None
+
+
+def _number(value: Value) -> float | None:
+    numbers = real_numbers(value) if _items(value) is None else None
+    return None if numbers is None else float(numbers[0])
+
+
+def _numbers(value: Value) -> Array | None:
+    items = _items(value)
+    is_numeric = items and all(isinstance(item, int | float) for item in items)
+    return np.array(items, float) if is_numeric else None
+
+
+def _of_one(name: str, value: Value) -> _Facts:
+    if (number := _number(value)) is not None:
+        yield f"{name} is 0", number == 0
+        yield f"{name} is not 0", number != 0
+        yield f"{name} is 1", number == 1
+        yield f"{name} is more than 1", number > 1
+        yield f"{name} is negative", number < 0
+        yield f"{name} is positive", number > 0
+        yield f"{name} is even", number % 2 == 0
+        yield f"{name} is odd", number % 2 == 1
+        yield f"{name} is not a whole number", number % 1 > 0
+    elif not isinstance(value, Mapping) and (items := _items(value)) is not None:
+        yield from _of_items(name, items)
+        yield from _of_shape(name, getattr(value, "shape", ()))
+        if (numbers := _numbers(value)) is not None:
+            yield from _of_numbers(name, numbers)
+
+
+def _of_items(name: str, items: list[Value]) -> _Facts:
+    count, texts = len(items), list(map(repr, items))
+    yield f"{name} is empty", count == 0
+    yield f"{name} is not empty", count > 0
+    yield f"{name} has one element", count == 1
+    yield f"{name} has more than one element", count > 1
+    yield f"{name} has more than two elements", count > 2
+    yield f"{name} has an even number of elements", count % 2 == 0
+    yield f"{name} has an odd number of elements", count % 2 == 1
+    yield f"{name} holds a value more than once", len(set(texts)) < count
+    yield f"{name} holds no value more than once", len(set(texts)) == count
+    yield f"{name} holds a value more than twice", any(texts.count(t) > 2 for t in texts[:50])
+    yield f"{name} has equal neighbours", any(map(str.__eq__, texts, texts[1:]))
+
+
+def _of_shape(name: str, shape: tuple[int, ...]) -> _Facts:
+    if len(shape) == 2:
+        rows, columns = shape
+        yield f"{name} is not square", rows != columns
+        yield f"{name} has one row", rows == 1
+        yield f"{name} has one column", columns == 1
+        yield f"{name} has more than one row", rows > 1
+        yield f"{name} has more than one column", columns > 1
+        yield f"{name} has more columns than rows", columns > rows
+        yield f"{name} has more rows than columns", rows > columns
+        yield f"{name} has more than two columns", columns > 2
+
+
+def _of_numbers(name: str, numbers: Array) -> _Facts:
+    yield f"{name} holds a 0", bool((numbers == 0).any())
+    yield f"{name} holds a negative number", bool((numbers < 0).any())
+    yield f"{name} holds no positive number", not (numbers > 0).any()
+    yield f"{name} is not in ascending order", bool((np.diff(numbers) < 0).any())
+    yield f"{name} is not in descending order", bool((np.diff(numbers) > 0).any())
+
+
+def _of_two(name: str, value: Value, other: str, second: Value) -> _Facts:
+    number, items = _number(value), _items(second)
+    if number is not None and (compared := _number(second)) is not None:
+        yield f"{name} is more than {other}", number > compared
+        yield f"{name} is at least {other}", number >= compared
+        yield f"{name} equals {other}", number == compared and name < other
+    if items is None:
+        return
+    if isinstance(value, str):
+        rows = [item if isinstance(item, list | tuple) else [item] for item in items]
+        count = sum(isinstance(each, str) and each == value for row in rows for each in row)
+        yield f"{name} is not in {other}", count == 0
+        yield f"{name} is in {other}", count > 0
+        yield f"{name} is in {other} just once", count == 1
+        yield f"{name} is in {other} more than once", count > 1
+    if number is not None:
+        yield f"{name} is the number of elements of {other}", number == len(items)
+        yield f"{name} is more than the number of elements of {other}", number > len(items)
+        yield f"{name} is less than the number of elements of {other}", number < len(items)
+    if number is not None and (numbers := _numbers(second)) is not None:
+        yield f"{name} is in {other}", number in numbers
+        yield f"{name} is not in {other}", number not in numbers
+        yield f"{name} is above every element of {other}", number > numbers.max()
+        yield f"{name} is below every element of {other}", number < numbers.min()
+        yield f"{name} is above some element of {other}", number > numbers.min()
+        yield f"no element of {other} is above {name}", number >= numbers.max()

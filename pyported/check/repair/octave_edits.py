@@ -1,0 +1,270 @@
+"""The single edits of a student's Octave: those of expressions, and ``octave_statements``'s."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from pyported.cases.mutants import SWAPPED_FUNCTIONS
+from pyported.check.repair.borrowed import LINE, Borrowed, Pieces
+from pyported.check.repair.edits import Edit, Slip, operator_edits, renamed, tokens
+from pyported.check.repair.octave_statements import statement_edits
+from pyported.check.repair.octave_text import Scope
+from pyported.syntax import ParseError, parse, tree
+from pyported.syntax.unparse import unparse
+
+_COMPARISONS = ("<", "<=", ">", ">=", "==", "~=")
+_OTHER_OPERATORS = {
+    "+": ("-", "*"), "-": ("+",), "*": (".*", "/", "+"), ".*": ("*", "./", ".^"),
+    "/": ("./", "*", "\\"), "./": (".*", "/"), "\\": ("/", "*"), "^": (".^", "*"),
+    ".^": (".*", "^"),
+    "&": ("|", "&&"), "|": ("&", "||"), "&&": ("||", "&"), "||": ("&&", "|"),
+}  # fmt: skip
+_OTHER_FUNCTIONS = {
+    "sum": ("mean",), "mean": ("sum",), "std": ("var",), "var": ("std",), "zeros": ("ones",),
+    "ones": ("zeros", "eye"), "eye": ("ones",), "log10": ("log",), "log2": ("log",),
+    "length": ("numel", "rows", "columns"), "size": ("numel", "rows", "columns"),
+    "floor": ("ceil", "fix"), "ceil": ("floor",), "fix": ("floor", "ceil"), "round": ("ceil",),
+    "rem": ("mod",), "mod": ("rem",), "sin": ("cos",), "cos": ("sin",), "inv": ("pinv",),
+}  # fmt: skip
+_ALONG_A_DIMENSION = frozenset("sum mean prod cumsum any all size sort median".split())
+_WITH_A_GAP = {"max": "[]", "min": "[]", "std": "0", "var": "0"}  # before the dimension
+
+_Changes = Iterator[tuple[tree.Expression, Slip, float]]  # a replacement, the slip and the cost
+
+
+@dataclass(frozen=True)
+class OctaveCode:
+    """A Code: a function file or a script. ``given`` are a script's inputs and outputs."""
+
+    text: str
+    pieces: Pieces
+    given: tuple[str, ...] = ()
+
+    @cached_property
+    def parsed(self) -> tree.File | None:
+        try:
+            return parse(self.text)
+        except ParseError:
+            return None
+
+    @cached_property
+    def scopes(self) -> list[Scope]:
+        """The script or the main function, and then the others. None if it cannot be read."""
+        if not self.parsed:
+            return []
+        script = [Scope(self.text, self.parsed, self.given)] if self.parsed.is_script else []
+        return [*script, *(Scope(self.text, each) for each in self.parsed.functions)]
+
+    @cached_property
+    def size(self) -> int:
+        nodes = (node for scope in self.scopes for node in scope.nodes)
+        return sum(2 - isinstance(node, tree.Name | tree.Number) for node in nodes)
+
+    def after(self, edit: Edit) -> "OctaveCode | None":
+        code = replace(self, text=edit.applied(self.text))
+        return code if code.scopes else None
+
+    def edits(self) -> Iterator[Edit]:
+        for scope in self.scopes:
+            pieces = self.pieces if scope is self.scopes[0] else Pieces()
+            borrowed = Borrowed(pieces, scope.header, scope.variables, scope.code)
+            yield from _renamings(scope)
+            yield from statement_edits(scope, borrowed)
+            for node in scope.expressions:
+                yield from _operator_edits(scope, node)
+                for changes in _of_values, _of_operands, _of_calls, _in_context:
+                    for new, slip, cost in changes(scope, node):
+                        yield scope.put(node, new, slip, cost)
+                if role := _role(scope, node):
+                    for changed, text in borrowed.near(role, unparse(node)):
+                        yield scope.put_text(node, text, Slip.EXPRESSION, 1 + changed / 3)
+
+
+def octave_pieces(text: str, given: tuple[str, ...]) -> Pieces:
+    """The pieces of the reference's main function, or of its script."""
+    for scope in OctaveCode(text, Pieces(), given).scopes[:1]:
+        texts = [(_role(scope, node), unparse(node)) for node in scope.expressions]
+        lines = (node for node in scope.statements if isinstance(node, tree.Assign))
+        texts += [(LINE, unparse(line).strip()) for line in lines]
+        pieces = [piece for piece in dict.fromkeys(texts) if piece[0]]
+        return Pieces(pieces, scope.header, scope.variables)
+    return Pieces()
+
+
+def _role(scope: Scope, node: tree.Expression) -> str:
+    """What kind of piece could stand in its place, if any."""
+    match scope.parent(node):
+        case tree.Clause() | tree.While() | tree.Binary("&&" | "||"):
+            return "test"
+        case tree.For() | tree.Index() if isinstance(node, tree.Range):
+            return "items"
+        case tree.Assign(value=value) if value is node:
+            return "value"
+        case tree.Binary() | tree.Index() if len(tokens(unparse(node))) > 2:
+            return "value"
+    return ""
+
+
+def _renamings(scope: Scope) -> Iterator[Edit]:
+    """A name that is never set, or one that stands for an output, put right throughout."""
+    names = [node for node in scope.nodes if isinstance(node, tree.Name)]
+    unset_outputs = [name for name in scope.outputs if name not in scope.assigned]
+    for old in dict.fromkeys(name.id for name in names):
+        uses = [name for name in names if name.id == old]
+        others = scope.variables if old in scope.unset else []
+        if old in scope.assigned and old not in scope.header:
+            others = unset_outputs
+        for new in others:
+            yield renamed(scope.text, [use.span[:2] for use in uses], new, uses[0].line)
+
+
+def _operator_edits(scope: Scope, node: tree.Expression) -> Iterator[Edit]:
+    if isinstance(node, tree.Binary):
+        others = _OTHER_OPERATORS.get(node.op, _COMPARISONS)
+        slip = Slip.COMPARISON if others is _COMPARISONS else Slip.OPERATOR
+        yield from operator_edits(
+            scope.text, node.left.span.end, node.right.span.start, others, slip
+        )
+
+
+def _number(value: float) -> tree.Expression:
+    number = tree.Number(f"{abs(value):.15g}")
+    return tree.Unary("-", number) if value < 0 else number
+
+
+def _call(name: str, *args: tree.Expression) -> tree.Index:
+    return tree.Index(tree.Name(name), args)
+
+
+def _of_values(scope: Scope, node: tree.Expression) -> _Changes:
+    """Another constant or variable."""
+    match node:
+        case tree.Number(value=float(number)):
+            is_bound = _is_bound(scope, node)
+            kind = Slip.BOUND if is_bound else Slip.CONSTANT
+            for near in sorted({number + 1, number - 1, 0, 1} - {number}):
+                yield _number(near), kind, 1.3
+            for name in scope.variables:
+                is_likely = is_bound and number > 2  # a size that suits one data set
+                yield (
+                    tree.Name(name),
+                    kind,
+                    (1 if is_likely else 3) + 0.2 * (name not in scope.header),
+                )
+            for name in scope.parameters if is_bound and number > 2 else ():
+                for dimension in 1, 2:
+                    yield _call("size", tree.Name(name), _number(dimension)), kind, 2.5
+            if is_bound and number > 1:
+                yield tree.End(), kind, 1.5
+        case tree.String(word) if word.lower() in ("true", "false"):
+            yield tree.Name(word.lower()), Slip.CONSTANT, 1
+        case tree.Name("true" | "false" as truth):
+            yield tree.Name("false" if truth == "true" else "true"), Slip.CONSTANT, 1
+        case tree.Name(name) if name in scope.variables:
+            for other in scope.variables:
+                is_alike = other.lower()[:3] == name.lower()[:3] or other not in scope.read
+                if other != name:
+                    yield tree.Name(other), Slip.VARIABLE, 1.4 if is_alike else 2.4
+        case tree.Matrix([row]) if len(row) > 1:
+            yield tree.Matrix(tuple((item,) for item in row)), Slip.BRACKETS, 1.5
+            yield tree.Matrix((row[::-1],)), Slip.ORDER, 2.5
+        case tree.Matrix([_, _, *_] as rows):
+            yield tree.Matrix((sum(rows, ()),)), Slip.BRACKETS, 1.5
+
+
+def _of_operands(scope: Scope, node: tree.Expression) -> _Changes:
+    """An operand dropped, moved, transposed or bracketed otherwise."""
+    match node:
+        case tree.Transpose(_, operand):
+            yield operand, Slip.TRANSPOSE, 1
+        case tree.Unary(_, operand):
+            yield operand, Slip.OPERATOR, 1
+        case tree.Binary(op, left, right):
+            yield from ((side, Slip.EXPRESSION, 2) for side in (left, right))
+            if op in ("*", "-", "/", "./", "\\"):
+                yield tree.Binary(op, right, left), Slip.OPERATOR, 2
+            if isinstance(left, tree.Binary):
+                yield replace(left, right=tree.Binary(op, left.right, right)), Slip.BRACKETS, 1.3
+            if isinstance(right, tree.Binary):
+                yield replace(right, left=tree.Binary(op, left, right.left)), Slip.BRACKETS, 1.3
+            if isinstance(left, tree.Binary) and {op, left.op} <= {"<", "<=", ">", ">="}:
+                yield tree.Binary("&&", left, tree.Binary(op, left.right, right)), Slip.CONDITION, 2
+
+
+def _of_calls(scope: Scope, node: tree.Expression) -> _Changes:
+    """Another function, or other arguments or indices."""
+    if isinstance(node, tree.CellIndex):
+        yield tree.Index(node.base, node.args), Slip.BRACKETS, 1.5
+    if not (isinstance(node, tree.Index) and isinstance(node.base, tree.Name)):
+        return
+    name, args = node.base.id, node.args
+    if len(args) == 2:
+        yield _call(name, *args[::-1]), Slip.BOUND if name in scope.variables else Slip.CALL, 1.6
+    if name in scope.variables:
+        yield from _of_indices(node)
+        return
+    swapped = [SWAPPED_FUNCTIONS[name]] if name in SWAPPED_FUNCTIONS else []
+    for other in *swapped, *_OTHER_FUNCTIONS.get(name, ()):
+        yield _call(other, *args), Slip.CALL, 1.5
+    if args:
+        yield args[0], Slip.CALL, 1.8
+    if len(args) > 1:
+        yield _call(name, *args[:-1]), Slip.CALL, 2
+    if len(args) == 1:
+        yield from _of_dimensions(name, args[0])
+        if isinstance(args[0], tree.Binary):  # the bracket closes too late
+            yield replace(args[0], left=_call(name, args[0].left)), Slip.BRACKETS, 1.5
+
+
+def _of_dimensions(name: str, operand: tree.Expression) -> _Changes:
+    for dimension in _number(1), _number(2):
+        if name in _ALONG_A_DIMENSION:
+            yield _call(name, operand, dimension), Slip.DIMENSION, 1.2
+        elif name in _WITH_A_GAP:
+            yield _call(name, operand, tree.Name(_WITH_A_GAP[name]), dimension), Slip.DIMENSION, 1.2
+    if name in ("sum", "max", "min", "mean", "any", "all"):
+        yield _call(name, _call(name, operand)), Slip.DIMENSION, 1.8
+    if name in ("zeros", "ones"):
+        yield _call(name, operand, _number(1)), Slip.DIMENSION, 1.5
+    if name in ("std", "var"):
+        yield _call(name, operand, _number(1)), Slip.CALL, 1.5
+
+
+def _of_indices(node: tree.Index) -> _Changes:
+    yield node.base, Slip.BOUND, 2
+    yield tree.CellIndex(node.base, node.args), Slip.BRACKETS, 3
+    if len(node.args) == 1:
+        yield replace(node, args=(*node.args, tree.Colon())), Slip.BOUND, 1.6
+        yield replace(node, args=(tree.Colon(), *node.args)), Slip.BOUND, 1.6
+
+
+def _in_context(scope: Scope, node: tree.Expression) -> _Changes:
+    """Changes that suit the place where an expression stands."""
+    if isinstance(node, tree.Number | tree.Colon | tree.String | tree.Range):
+        return
+    if _is_bound(scope, node):
+        yield from ((tree.Binary(op, node, _number(1)), Slip.BOUND, 1.8) for op in "+-")
+        return
+    match scope.parent(node):
+        case tree.Binary("*" | ".*" | "-" | "+" | "\\" | "./" as op):
+            if not isinstance(node, tree.Transpose):
+                yield tree.Transpose("'", node), Slip.TRANSPOSE, 1.3 if op == "*" else 2
+        case tree.Assign(value=value) if value is node:
+            yield tree.Unary("-", node), Slip.OPERATOR, 2
+            yield tree.Transpose("'", node), Slip.TRANSPOSE, 2
+            yield from ((_call(name, node), Slip.CALL, 2.5) for name in ("sum", "abs", "sqrt"))
+            yield from ((tree.Binary(op, node, _number(1)), Slip.BOUND, 3) for op in "+-")
+            for factor in _number(2), *map(tree.Name, scope.variables):
+                yield tree.Binary("/", node, factor), Slip.EXPRESSION, 3
+                yield tree.Binary("*", factor, node), Slip.EXPRESSION, 3.5
+        case tree.Clause() | tree.While():
+            yield tree.Unary("~", node), Slip.CONDITION, 2
+
+
+def _is_bound(scope: Scope, node: tree.Expression) -> bool:
+    match scope.parent(node):
+        case tree.Range():
+            return True
+        case tree.Index(tree.Name(name) as base) | tree.CellIndex(tree.Name(name) as base):
+            return node is not base and name in (*scope.variables, "zeros", "ones", "eye")
+    return False

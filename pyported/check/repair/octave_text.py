@@ -1,0 +1,106 @@
+"""An Octave function's place in its file, for edits that keep the student's own layout."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from pyported.check.repair.edits import Edit, Slip
+from pyported.syntax import tree
+from pyported.syntax.unparse import unparse
+
+_CONSTANTS = frozenset("true false pi Inf inf NaN nan eps nargin nargout".split())
+_MESSAGES = frozenset({"error", "warning"})
+_WHOLE = (tree.Name, tree.Number, tree.Index, tree.CellIndex, tree.End, tree.Transpose, tree.Matrix)
+
+
+class Scope:
+    """One function, or a script with the variables in ``given``, without its comments."""
+
+    def __init__(
+        self, text: str, node: tree.FunctionDefinition | tree.File, given: Sequence[str] = ()
+    ) -> None:
+        self.text = text
+        self.node = node
+        self.parameters, self.outputs = list(given), list(given)
+        if isinstance(node, tree.FunctionDefinition):
+            self.parameters = [each.name for each in node.parameters if each.name != "~"]
+            self.outputs = list(node.outputs)
+        self.header = [*self.parameters, *self.outputs]
+        self._parents: dict[int, tree.Node] = {}  # by id, as equal nodes may stand in many places
+        self.nodes = list(self._walk(node))
+        self.statements = [each for each in self.nodes if isinstance(each, tree.Statement)]
+
+    def _walk(self, parent: tree.Node) -> Iterator[tree.Node]:
+        for child in tree.children(parent):
+            if not isinstance(child, tree.Comment | tree.Blank | tree.FunctionDefinition):
+                self._parents[id(child)] = parent
+                yield child
+                if getattr(getattr(child, "base", None), "id", "") not in _MESSAGES:
+                    yield from self._walk(child)
+
+    def parent(self, node: tree.Node) -> tree.Node:
+        return self._parents[id(node)]
+
+    def source(self, node: tree.Node) -> str:
+        return self.text[node.span.start : node.span.end]
+
+    @cached_property
+    def code(self) -> str:
+        """The expressions alone, with no space before a bracket."""
+        return " ".join(unparse(each) for each in self.nodes if isinstance(each, tree.Index))
+
+    @cached_property
+    def _targets(self) -> list[tree.Name]:
+        targets: list[tree.Expression] = []
+        for node in self.statements:
+            targets += node.targets if isinstance(node, tree.Assign) else ()
+            targets += [node.target] if isinstance(node, tree.For) else ()
+        names = ([n for n in tree.walk(each) if isinstance(n, tree.Name)] for each in targets)
+        return [found[0] for found in names if found]
+
+    @cached_property
+    def assigned(self) -> list[str]:
+        return list(dict.fromkeys(name.id for name in self._targets))
+
+    @cached_property
+    def variables(self) -> list[str]:
+        inner = (each.name for each in self.nodes if isinstance(each, tree.Parameter))
+        names = dict.fromkeys([*self.parameters, *self.assigned, *inner, *self.outputs])
+        return [name for name in names if name != "~"]
+
+    @cached_property
+    def expressions(self) -> list[tree.Expression]:
+        """All but the names that are assigned or called."""
+        targets = set(map(id, self._targets))
+        return [
+            node
+            for node in self.nodes
+            if isinstance(node, tree.Expression)
+            and id(node) not in targets
+            and (not self._is_indexed(node) or getattr(node, "id", "") in self.variables)
+        ]
+
+    @cached_property
+    def read(self) -> set[str]:
+        return {node.id for node in self.expressions if isinstance(node, tree.Name)}
+
+    @cached_property
+    def unset(self) -> list[str]:
+        """The names that are read as variables and never set."""
+        return sorted(self.read - {*self.variables, *_CONSTANTS})
+
+    def _is_indexed(self, node: tree.Expression) -> bool:
+        return isinstance(node, tree.Name) and getattr(self.parent(node), "base", None) is node
+
+    def put(self, node: tree.Expression, new: tree.Expression, slip: Slip, cost: float) -> Edit:
+        if isinstance(new, _WHOLE):
+            return Edit(node.span.start, node.span.end, unparse(new), slip, node.line, cost)
+        return self.put_text(node, unparse(new), slip, cost)
+
+    def put_text(self, node: tree.Expression, new: str, slip: Slip, cost: float) -> Edit:
+        """Replace a node, with brackets if its neighbours could bind the new text otherwise."""
+        start, end = node.span[:2]
+        has_brackets = self.text[:start].rstrip()[-1:] + self.text[end:].lstrip()[:1] == "()"
+        parent = self.parent(node)
+        is_tight = isinstance(parent, tree.Expression) and not isinstance(parent, tree.Index)
+        text = f"({new})" if is_tight and not has_brackets else new
+        return Edit(start, end, text, slip, node.line, cost)

@@ -1,0 +1,397 @@
+"""The single edits of a student's Python: those of expressions, and ``python_statements``'s."""
+
+import ast
+import builtins
+import warnings
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from pyported.cases.mutants import SWAPPED_FUNCTIONS
+from pyported.check.repair.borrowed import LINE, Borrowed, Pieces
+from pyported.check.repair.edits import Edit, Slip, operator_edits, renamed, tokens
+from pyported.check.repair.python_statements import statement_edits
+from pyported.check.repair.python_text import FunctionText, Placed, last_line
+from pyported.syntax.python import TopLevel, loose, names_in, read_top_level
+
+_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_OTHER_COMPARISONS = {
+    ast.In: ("not in", "=="), ast.NotIn: ("in", "!="), ast.Is: ("==",), ast.IsNot: ("!=",),
+    ast.Eq: (*_COMPARISONS, "in"), ast.NotEq: (*_COMPARISONS, "not in"),
+}  # fmt: skip
+_OTHER_OPERATORS = {
+    ast.Add: ("-", "*"), ast.Sub: ("+",), ast.Mult: ("/", "@", "**", "+"),
+    ast.Div: ("*", "//"), ast.FloorDiv: ("/", "%"), ast.Mod: ("//",), ast.Pow: ("*",),
+    ast.MatMult: ("*",), ast.BitXor: ("**",), ast.BitAnd: ("|", "and"), ast.BitOr: ("&", "or"),
+}  # fmt: skip
+_OTHER_METHODS = {
+    "append": ("extend", "remove"), "extend": ("append",), "remove": ("pop", "append"),
+    "pop": ("remove",), "add": ("append",), "argmax": ("argmin", "max"),
+    "argmin": ("argmax", "min"),
+    "sum": ("mean",), "mean": ("sum",), "std": ("var",), "var": ("std",), "dot": ("multiply",),
+    "multiply": ("dot",), "zeros": ("ones",), "ones": ("zeros",), "log10": ("log",),
+    "tuple": ("list",), "reversed": ("list",), "sort": ("sorted",), "count": ("index",),
+}  # fmt: skip
+_ALONG_AN_AXIS = frozenset("sum mean max min std var argmax argmin cumsum prod any all".split())
+_ASSIGNMENTS = (ast.Assign, ast.AugAssign)
+_BUILT_IN = frozenset(vars(builtins))
+
+
+@dataclass(frozen=True)
+class PythonCode:
+    """A Code. ``name`` is the graded function, or "" for a script."""
+
+    text: str
+    name: str
+    pieces: Pieces
+    replaced: Collection[str] = ()  # the loose names of functions for which others stand in
+
+    @cached_property
+    def _top_level(self) -> TopLevel:
+        return read_top_level(self.text, "")
+
+    @cached_property
+    def functions(self) -> list[FunctionText]:
+        """The graded function and those that it names. There are none if it cannot be read."""
+        if not self.name:
+            return _script(self.text)
+        found: dict[str, FunctionText] = {}
+        pending = [self.name]
+        for name in pending:
+            node = self._top_level.definition(name)
+            if name not in found and isinstance(node, ast.FunctionDef):
+                found[name] = FunctionText(self.text, node)
+                pending += sorted(n for n in names_in(node) if loose(n) not in self.replaced)
+        return list(found.values())
+
+    @cached_property
+    def size(self) -> int:
+        leaves = (node for each in self.functions for node in each.nodes)
+        return sum(2 - isinstance(node, ast.Name | ast.Constant) for node in leaves)
+
+    def after(self, edit: Edit) -> "PythonCode | None":
+        code = PythonCode(edit.applied(self.text), self.name, self.pieces, self.replaced)
+        return code if code.functions else None
+
+    def edits(self) -> Iterator[Edit]:
+        for function in self.functions:
+            pieces = self.pieces if function is self.functions[0] else Pieces()
+            borrowed = Borrowed(pieces, function.parameters, function.variables, self.text)
+            unset = self._unset_names(function)
+            yield from _renamings(function, unset, self._top_level)
+            yield from _after_loops(function)
+            yield from statement_edits(function, borrowed, unset)
+            for node in function.nodes:
+                if isinstance(node, ast.expr) and not _is_printed(function, node):
+                    yield from _expression_edits(function, node)
+                if role := _role(function, node):
+                    for changed, new in borrowed.near(role, function.source(node)):
+                        yield function.put(node, new, Slip.EXPRESSION, 1 + changed / 2)
+
+    def _unset_names(self, function: FunctionText) -> list[str]:
+        inner = {node.name for node in function.nodes if isinstance(node, ast.FunctionDef)}
+        known = {*function.variables, *inner, *self._top_level.bindings}
+        names = [node for node in function.nodes if isinstance(node, ast.Name)]
+        called = {node.func for node in function.nodes if isinstance(node, ast.Call)}
+        unknown = (name for name in names if name.id not in known)
+        return sorted({n.id for n in unknown if n.id not in _BUILT_IN or n not in called})
+
+
+def python_pieces(text: str, name: str) -> Pieces:
+    """The pieces of the reference's function ``name``, or of its script for ""."""
+    for function in PythonCode(text, name, Pieces()).functions[:1]:
+        roles = ((_role(function, node), ast.unparse(node)) for node in function.nodes)
+        texts = list(dict.fromkeys((role, text) for role, text in roles if role))
+        return Pieces(texts, function.parameters, function.variables)
+    return Pieces()
+
+
+def _script(text: str) -> list[FunctionText]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return [FunctionText(text, ast.parse(text))]
+    except (SyntaxError, ValueError):
+        return []
+
+
+def _role(function: FunctionText, node: Placed) -> str:
+    """What kind of piece could stand in its place, if any."""
+    if isinstance(node, ast.stmt):
+        return LINE if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Return) else ""
+    match function.parents[node]:
+        case ast.If() | ast.While() | ast.BoolOp():
+            return "test"
+        case ast.For(iter=items) | ast.comprehension(iter=items) if items is node:
+            return "items"
+        case ast.Assign(value=value) | ast.AugAssign(value=value) if value is node:
+            return "value"
+        case ast.Return() | ast.BinOp() if not isinstance(node, ast.Name | ast.Constant):
+            return "value"
+    return ""
+
+
+def _is_printed(function: FunctionText, node: ast.expr) -> bool:
+    return isinstance(function.parents[node], ast.Expr) and function.source(node)[:6] == "print("
+
+
+def _renamings(function: FunctionText, unset: list[str], module: TopLevel) -> Iterator[Edit]:
+    """A name that is never set, or a global in the place of a parameter, put right throughout."""
+    names = [node for node in function.nodes if isinstance(node, ast.Name)]
+    called = {node.func for node in function.nodes if isinstance(node, ast.Call)}
+    defined = [n for n in module.bindings if isinstance(module.definition(n), ast.FunctionDef)]
+    for old in dict.fromkeys(name.id for name in names if name.id not in function.variables):
+        uses = [name for name in names if name.id == old]
+        spans = [(function.start(use), function.end(use)) for use in uses]
+        others: list[str] = []
+        if uses[0] in called:
+            others = defined if old in unset or old in defined else []
+        elif old in unset or old in module.bindings:
+            others = function.variables
+        if old in ("true", "false", "none"):
+            others = [old.title()]
+        for new in others:
+            if new != old:
+                yield renamed(function.text, spans, new, uses[0].lineno)
+
+
+def _after_loops(function: FunctionText) -> Iterator[Edit]:
+    """A loop's variable that is still used after the loop, put right in all those places."""
+    for loop in function.nodes:
+        if isinstance(loop, ast.For) and isinstance(loop.target, ast.Name):
+            later = (n for n in function.nodes if n.lineno > last_line(loop))
+            uses = [n for n in later if isinstance(n, ast.Name) and n.id == loop.target.id]
+            spans = [(function.start(use), function.end(use)) for use in uses]
+            for new in function.variables if len(uses) > 1 else ():
+                yield renamed(function.text, spans, new, uses[0].lineno)
+
+
+def _expression_edits(function: FunctionText, node: ast.expr) -> Iterator[Edit]:
+    if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+        if isinstance(node, ast.Name) and isinstance(function.parents[node], _ASSIGNMENTS):
+            others = (name for name in function.variables if name != node.id)
+            yield from (function.put(node, name, Slip.VARIABLE, 1.6) for name in others)
+        return
+    yield from _operator_edits(function, node)
+    for changes in _of_values, _of_operands, _of_calls, _in_context:
+        for new, slip, cost in changes(function, node):
+            yield function.put(node, new, slip, cost)
+
+
+_Changes = Iterator[tuple[str, Slip, float]]  # a node's new text, the slip and the cost
+
+
+def _operator_edits(function: FunctionText, node: ast.expr) -> Iterator[Edit]:
+    def between(left: ast.expr, right: ast.expr, others: tuple[str, ...], slip: Slip) -> list[Edit]:
+        span = function.end(left), function.start(right)
+        return list(operator_edits(function.text, *span, others, slip))
+
+    match node:
+        case ast.BinOp(left, op, right):
+            yield from between(left, right, _OTHER_OPERATORS.get(type(op), ()), Slip.OPERATOR)
+        case ast.BoolOp(_, values):
+            for left, right in pairwise(values):
+                yield from between(left, right, ("and", "or"), Slip.CONDITION)
+        case ast.Compare(first, ops, rest):
+            for left, test, right in zip([first, *rest], ops, rest, strict=False):
+                others = _OTHER_COMPARISONS.get(type(test), _COMPARISONS)
+                yield from between(left, right, others, Slip.COMPARISON)
+
+
+def _of_values(function: FunctionText, node: ast.expr) -> _Changes:
+    """Another constant or variable."""
+    parent = function.parents[node]
+    kind = Slip.BOUND if _is_bound(function, node) else Slip.CONSTANT
+    match node:
+        case ast.Constant(bool(truth)):
+            yield str(not truth), Slip.CONSTANT, 1
+        case ast.Constant(int() | float() as number):
+            numbers = {number + 1, number - 1, 0, 1, -number} - {number}
+            yield from ((str(other), kind, 1.2) for other in sorted(numbers))
+            yield from ((name, kind, 2) for name in function.variables)
+            for name in function.collections:
+                yield f"len({name})", kind, 3
+                if isinstance(parent, ast.Assign):
+                    yield f"{name}[0]", kind, 2
+        case ast.Constant(str(word)) if word.title() in ("True", "False"):
+            yield word.title(), Slip.CONSTANT, 1
+        case ast.Name(name) if name in function.variables:
+            for other in function.variables:
+                is_alike = (other in function.collections) == (name in function.collections)
+                if other != name:
+                    yield other, Slip.VARIABLE, 1.5 if is_alike else 3
+        case ast.Tuple(items) | ast.List(items) if not isinstance(parent, ast.Subscript):
+            inside = ", ".join(map(function.source, items))
+            is_list = isinstance(node, ast.List)
+            as_tuple = f"({inside},)" if len(items) == 1 else f"({inside})"
+            yield as_tuple if is_list else f"[{inside}]", Slip.BRACKETS, 1
+            if len(items) == 1:
+                yield inside, Slip.BRACKETS, 1.5
+        case ast.Subscript(base, ast.Slice(lower, upper, None)):
+            if lower:
+                yield f"{function.operand(base)}[:{function.source(lower)}]", Slip.BOUND, 2
+            if upper:
+                yield f"{function.operand(base)}[{function.source(upper)}:]", Slip.BOUND, 2
+            yield function.source(base), Slip.BOUND, 2
+        case ast.Subscript(base, index):
+            if isinstance(base, ast.Attribute) or function.source(base) in _BUILT_IN:
+                yield f"{function.source(base)}({function.source(index)})", Slip.BRACKETS, 1
+            yield function.source(base), Slip.BOUND, 2
+            yield function.source(index), Slip.BOUND, 2.5
+
+
+def _of_operands(function: FunctionText, node: ast.expr) -> _Changes:
+    """An operand dropped, moved or bracketed otherwise."""
+    source, operand = function.source, function.operand
+    match node:
+        case ast.UnaryOp(_, inner):
+            yield source(inner), Slip.OPERATOR, 1
+        case ast.BoolOp(op, values):
+            word = " and " if isinstance(op, ast.And) else " or "
+            for at in range(len(values)):
+                yield word.join(map(source, values[:at] + values[at + 1 :])), Slip.CONDITION, 2
+            yield word.join(map(source, reversed(values))), Slip.CONDITION, 2
+        case ast.Compare(left, [_], [right]):
+            sign = function.text[function.end(left) : function.start(right)].strip("() \n")
+            for index in "[0]", "[1]", "[-1]":
+                if isinstance(left, ast.Name | ast.Subscript) and type(left) is type(right):
+                    yield f"{source(left)}{index} {sign} {source(right)}{index}", Slip.BOUND, 3
+            if isinstance(right, ast.List | ast.Tuple | ast.Constant) and sign in ("==", "is"):
+                yield f"not {operand(left)}", Slip.CONDITION, 1.5
+        case ast.BinOp(left, op, right):
+            sign = _sign(function, node)
+            yield from ((source(side), Slip.EXPRESSION, 1.8) for side in (left, right))
+            yield f"{operand(right)} {sign} {operand(left)}", Slip.OPERATOR, 2.5
+            if isinstance(op, ast.MatMult):
+                yield f"{operand(left)}.T @ {operand(right)}", Slip.TRANSPOSE, 1
+                yield f"{operand(left)} @ {operand(right)}.T", Slip.TRANSPOSE, 1
+            yield from _regrouped(function, node, sign)
+        case ast.Attribute(base, "T"):
+            yield source(base), Slip.TRANSPOSE, 1
+
+
+def _sign(function: FunctionText, node: ast.BinOp) -> str:
+    return function.text[function.end(node.left) : function.start(node.right)].strip("() \n")
+
+
+def _regrouped(function: FunctionText, node: ast.BinOp, sign: str) -> _Changes:
+    left, right, operand = node.left, node.right, function.operand
+    if isinstance(left, ast.BinOp):
+        group = f"({operand(left.right)} {sign} {operand(right)})"
+        yield f"{operand(left.left)} {_sign(function, left)} {group}", Slip.BRACKETS, 1.5
+    if isinstance(right, ast.BinOp):
+        group = f"({operand(left)} {sign} {operand(right.left)})"
+        yield f"{group} {_sign(function, right)} {operand(right.right)}", Slip.BRACKETS, 1.5
+
+
+def _of_calls(function: FunctionText, node: ast.expr) -> _Changes:
+    """Another function, or other arguments."""
+    if isinstance(node, ast.Attribute) and isinstance(function.parents[node], ast.Expr):
+        yield f"{function.source(node)}()", Slip.BRACKETS, 1
+    if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Name | ast.Attribute):
+        return
+    callee = function.source(node.func)
+    name = node.func.id if isinstance(node.func, ast.Name) else node.func.attr
+    args = [function.source(each) for each in node.args]
+    named = [ast.unparse(each) for each in node.keywords]
+    swapped = [SWAPPED_FUNCTIONS[name]] if name in SWAPPED_FUNCTIONS else []
+    for other in *swapped, *_OTHER_METHODS.get(name, ()):
+        yield f"{callee.removesuffix(name)}{other}({', '.join(args + named)})", Slip.CALL, 1
+    for changed, slip in _other_arguments(name, args, named):
+        yield f"{callee}({', '.join(changed)})", slip, 2
+    if len(args) == 1:
+        yield args[0], Slip.CALL, 2
+        if name in function.variables:
+            yield f"{name}[{args[0]}]", Slip.BRACKETS, 1
+        if name == "range":
+            yield f"range(len({args[0]}))", Slip.BOUND, 1.8
+            for items in function.collections:
+                yield f"range(min({args[0]}, len({items})))", Slip.BOUND, 3
+        if isinstance(inner := node.args[0], ast.BinOp):  # the bracket closes too late
+            left, right = function.source(inner.left), function.operand(inner.right)
+            yield f"{callee}({left}) {_sign(function, inner)} {right}", Slip.BRACKETS, 1.5
+
+
+def _other_arguments(
+    name: str, args: list[str], named: list[str]
+) -> Iterator[tuple[list[str], Slip]]:
+    given = args + named
+    if len(given) > 1 or named or name == "pop":
+        yield from ((given[:at] + given[at + 1 :], Slip.CALL) for at in range(len(given)))
+    if len(args) == 2:
+        yield [*reversed(args), *named], Slip.CALL
+    if name in ("sort", "sorted"):
+        yield [*given, "reverse=True"], Slip.CALL
+    if name == "pop" and not args:
+        yield ["0"], Slip.BOUND
+    if name == "range" and len(args) == 1:
+        yield ["1", *args], Slip.BOUND
+    if name in _ALONG_AN_AXIS:
+        yield from (([*given, f"axis={axis}"], Slip.DIMENSION) for axis in (0, 1))
+    if name in ("std", "var"):
+        yield [*given, "ddof=1"], Slip.CALL
+
+
+def _in_context(function: FunctionText, node: ast.expr) -> _Changes:
+    """Changes that suit the place where an expression stands."""
+    parent, text, operand = function.parents[node], function.source(node), function.operand(node)
+    is_variable = isinstance(node, ast.Name) and node.id in function.variables
+    if _is_bound(function, node) and not isinstance(node, ast.Constant | ast.Slice | ast.Tuple):
+        yield from ((f"{text} {sign} 1", Slip.BOUND, 1.8) for sign in "+-")
+    match parent:
+        case ast.Return():
+            yield from _of_result(function, node)
+        case ast.If() | ast.While():
+            yield f"not {operand}", Slip.CONDITION, 2
+            yield from _guarded(function, node, isinstance(parent, ast.While))
+        case ast.For(iter=items) if items is node:
+            yield from ((f"{operand}[{cut}]", Slip.BOUND, 2) for cut in (":", "1:", ":-1", "::-1"))
+            yield f"range(len({text}))" if is_variable else f"range({text})", Slip.BOUND, 2.5
+            yield f"range({text})", Slip.BOUND, 2
+        case ast.AugAssign() | ast.BinOp(op=ast.Add()) if isinstance(
+            node, ast.Name | ast.Subscript
+        ):
+            yield f"[{text}]", Slip.BRACKETS, 1.8
+            yield f"({text},)", Slip.BRACKETS, 2.5
+        case ast.Assign() if is_variable:
+            yield f"list({text})", Slip.EXPRESSION, 2
+        case ast.Compare() if isinstance(node, ast.Name | ast.Subscript | ast.Call):
+            yield from ((f"{text}[{index}]", Slip.BOUND, 2.5) for index in (0, 1))
+            yield from ((f"{text} {sign} 1", Slip.BOUND, 3) for sign in "+-")
+    if is_variable and isinstance(parent, ast.Compare | ast.Call | ast.Assign | ast.List):
+        others = (name for name in function.collections if name != text)
+        yield from ((f"{name}[{text}]", Slip.BOUND, 3) for name in others)
+
+
+def _of_result(function: FunctionText, node: ast.expr) -> _Changes:
+    text, operand = function.source(node), function.operand(node)
+    if not isinstance(node, ast.Name):
+        yield from ((name, Slip.RESULT, 2) for name in function.variables)
+    yield from ((value, Slip.RESULT, 2) for value in ("0", "[]", "False", "True"))
+    yield from ((f"len({name})", Slip.RESULT, 2.5) for name in function.collections)
+    if not isinstance(node, ast.Constant):
+        yield from ((f"{text} {sign} 1", Slip.RESULT, 2) for sign in "+-")
+        yield from ((f"{operand}[:{name}]", Slip.RESULT, 2.5) for name in function.parameters)
+        for new in f"list({text})", f"{operand}[::-1]", f"-{operand}", f"not {operand}":
+            yield new, Slip.RESULT, 2.2
+
+
+def _guarded(function: FunctionText, test: ast.expr, is_loop: bool) -> _Changes:
+    """The test with one more clause, for a collection that is empty or has enough items."""
+    text = function.operand(test) if isinstance(test, ast.BoolOp) else function.source(test)
+    for name in function.collections:
+        if name in tokens(text):
+            yield f"{name} and {text}", Slip.CONDITION, 3
+            yield f"not {name} or {text}", Slip.CONDITION, 3
+        for limit in function.parameters if is_loop else ():
+            if limit not in function.collections:
+                yield f"{text} and len({name}) < {limit}", Slip.CONDITION, 4
+
+
+def _is_bound(function: FunctionText, node: ast.expr) -> bool:
+    match function.parents[node]:
+        case ast.Subscript(slice=index):
+            return index is node
+        case ast.Slice() | ast.Call(ast.Name("range") | ast.Attribute(attr="insert" | "pop")):
+            return node is not getattr(function.parents[node], "func", None)
+    return False

@@ -1,0 +1,162 @@
+"""Repairs, conditions and smaller counterexamples, through the checker."""
+
+from dataclasses import replace
+
+import pytest
+
+from pyported.assignments import Assignment, Case, Function, Mistake, Part, Row
+from pyported.check import Checker, Submission
+from pyported.report.terminal import feedback_text
+
+OCTAVE = """function s = above(v, limit)
+  s = 0;
+  for secret = 1:numel(v)
+    if v(secret) > limit
+      s = s + v(secret)^2;
+    end
+  end
+end
+"""
+PYTHON = """def above(v, limit):
+    s = 0
+    for k in range(len(v)):
+        if v[k] > limit:
+            s = s + v[k] ** 2
+    return s
+"""
+RIGHT = {".m": OCTAVE.replace("secret", "k"), ".py": PYTHON}
+
+
+def cases(rng):
+    for size in [*range(1, 7)] * 2:
+        v = rng.integers(1, 9, size).astype(float)
+        yield Case(Row(v), float(rng.choice([v[0], v[-1] - 1, 0])))
+
+
+def make_checker(runner, folder, cases=cases, **settings):
+    (folder / "solutions").mkdir()
+    (folder / "solutions/above.m").write_text(OCTAVE)
+    function = Function("s = above(v, limit)", cases, [Part("above", 10)], **settings)
+    return Checker(Assignment(2, "a", [function], folder=folder), runner, explains=True)
+
+
+@pytest.fixture(scope="module")
+def checker(runner, tmp_path_factory):
+    return make_checker(runner, tmp_path_factory.mktemp("above"))
+
+
+def check(checker, text, suffix):
+    return checker.check(Submission({f"above{suffix}": text.encode()}))
+
+
+def notes(verdict, kind):
+    return [note.message for note in verdict.notes if note.kind == kind]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "slips", "told"),
+    [
+        (".m", {">": ">="}, "at line 4, check a comparison"),
+        (".m", {"1:numel(v)": "2:numel(v)"}, "at line 3, check an index or a bound"),
+        (".m", {"  s = 0;\n": ""}, "at line 2, check whether a line is missing"),
+        (".m", {"s + v": "s - v", "> limit": "> limt"}, "at line 4, check which variable is used;"),
+        (".py", {"    return": "        return"}, "at line 6, check which block"),
+        (".py", {"return s": "return s + 1", ">": ">=", "\n": "\r\n"}, "at line 4, check a comp"),
+    ],
+)
+def test_a_slip_is_found_and_its_repair_earns_the_points(checker, suffix, slips, told):
+    text = RIGHT[suffix]
+    for right, wrong in slips.items():
+        text = text.replace(right, wrong)
+    result = check(checker, text, suffix)
+    [verdict] = result.parts
+    assert result.score == 0
+    assert told in notes(verdict, "slip")[0]
+    repair, lines = verdict.repair, text.splitlines()
+    before = repair.before.split("\n")
+    assert lines[repair.line - 1 :][: len(before)] == before
+    lines[repair.line - 1 : repair.line - 1 + len(before)] = repair.after.split("\n")
+    assert check(checker, "\n".join(lines), suffix).score == 10
+
+
+def test_the_references_expression_reaches_staff_in_the_students_names_and_never_feedback(checker):
+    result = check(checker, RIGHT[".m"].replace("v(k)^2", "v(k)"), ".m")
+    assert result.parts[0].repair.after.strip() == "s = s + v(k) ^ 2;"
+    assert "line 5" in feedback_text(result)
+    assert "^" not in feedback_text(result)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        (".py", "def above(v, limit):\n s, k = 0, 0\n while k < len(v):\n"
+         "  s += (v[k] > limit) * v[k] ** 2\n  k += 2\n return s\n"),
+        (".m", "function s = above(v, limit)\ns = 0; k = 1;\nwhile k <= numel(v)\n"
+         "s += (v(k) > limit) * v(k)^2;\nk += 2;\nend\n"),
+    ],
+)  # fmt: skip
+def test_endless_candidates_do_not_end_the_search(checker, suffix, text):
+    assert check(checker, text, suffix).parts[0].repair.summary == "`2` to `1`"
+
+
+def test_the_students_method_is_not_replaced(checker):
+    [verdict] = check(checker, "def above(v, limit):\n    return v[0] + limit\n", ".py").parts
+    assert verdict.status == "fail"
+    assert verdict.repair is None
+
+
+def test_a_repair_that_fits_only_the_graded_cases_is_refused(runner, tmp_path):
+    drawn = []
+
+    def first_without_ties(rng):
+        drawn.append(rng)
+        return [Case(Row([1.0, k + 1.0]), float(k + (len(drawn) > 1))) for k in range(1, 9)]
+
+    checker = make_checker(runner, tmp_path, first_without_ties)
+    # `<` to `>=` would pass the graded cases.
+    repair = check(checker, PYTHON.replace("v[k] > limit", "v[k] < limit"), ".py").parts[0].repair
+    assert repair.summary == "`<` to `>`"
+
+
+def test_without_a_repair_it_says_when_the_answer_fails(checker):
+    text = (
+        "def above(v, limit):\n"
+        "    pairs = eval('v.reshape(-1, 2)')  # where no edit reaches\n"
+        "    return sum(x * x for pair in pairs for x in pair if x > limit)\n"
+    )
+    [verdict] = check(checker, text, ".py").parts
+    assert verdict.repair is None
+    assert notes(verdict, "condition")[0].endswith("only when v has an odd number of elements.")
+
+
+def test_a_long_counterexample_is_shrunk_and_still_true(runner, tmp_path):
+    def long_cases(rng):
+        return [Case(Row(rng.uniform(1, 9, size)), 0.5) for size in (2, 20, 30, 31, 40)]
+
+    checker = make_checker(runner, tmp_path, long_cases)
+    text = "def above(v, limit):\n    return (v[0] * v[0] + v[1] * v[1])\n"
+    [verdict] = check(checker, text, ".py").parts
+    example = verdict.counterexample
+    v = [float(x) for x in example.inputs["v"].partition("[")[2].partition("]")[0].split(",")]
+    assert len(v) == 3
+    assert float(example.expected) == pytest.approx(sum(x * x for x in v))
+    assert float(example.actual) == pytest.approx(v[0] ** 2 + v[1] ** 2)
+    assert "4 of 5 cases" in verdict.message
+
+
+def test_passes_and_listed_mistakes_start_no_search(runner, tmp_path):
+    at_least = Mistake("at_least", "Leave out the limit.", lambda v, limit: sum(v[v >= limit] ** 2))
+    checker = make_checker(runner, tmp_path, mistakes=[at_least])
+    assert check(checker, PYTHON, ".py").score == 10
+    assert check(checker, PYTHON.replace(">", ">="), ".py").parts[0].mistake.id == "at_least"
+    assert "_explainer" not in vars(checker)
+
+
+def test_a_script_is_repaired_too(runner, tmp_path):
+    (tmp_path / "solutions").mkdir()
+    (tmp_path / "solutions/disc.m").write_text("area = pi * r.^2;\n")
+    function = Function("area = disc(r)", lambda rng: [], [Part("disc", 1)], script=True)
+    function = replace(function, cases=lambda rng: [Case(Row(rng.random(3))) for _ in range(2)])
+    checker = Checker(Assignment(2, "a", [function], folder=tmp_path), runner, explains=True)
+    [verdict] = checker.check(Submission({"disc.m": b"square = r^2;\narea = pi * square;"})).parts
+    assert (verdict.repair.line, verdict.repair.summary) == (1, "`^` to `.^`")
