@@ -108,7 +108,7 @@ class PythonAnswer:
             binding = rf"import (.*\b{name}\b|\*)|^[ \t]*({name} *=|(def|class) {name}\b)"
             if re.search(binding, idle, re.MULTILINE):
                 sentences.append(f"It needs {name}, which is only in a cell that does not run.")
-        source = read_top_level(copy.code, copy.path)
+        source = self._code.source(copy.path)
         version = self._code.versions.get(copy.path, "")
         notes = [Note(NoteKind.NEEDS_PERSON, sentence) for sentence in sentences]
         return notes + other_settings(source, copy.name, errors, program, version)
@@ -130,11 +130,10 @@ class PythonAnswer:
         return (f"There is another version of {copy.name}, in a cell that does not run.",)
 
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
-        notes: list[Note] = []
         if failure.file not in self._code.texts:
-            return replace(failure, file="", line=0), notes
+            return replace(failure, file="", line=0), []
         if undefined := _UNDEFINED.match(failure.message):
-            source = read_top_level(self._code.texts[failure.file], failure.file)
+            source = self._code.source(failure.file)
             if undefined[1] in source.bindings:
                 advice = f"The rest of your script does not run, so {undefined[1]} has no value"
                 failure = replace(
@@ -142,8 +141,8 @@ class PythonAnswer:
                 )
         if is_notebook(failure.file):
             place = place_in_notebook(self._code.texts[failure.file], failure.line)
-            return replace(failure, message=f"{place}: {failure.message}", line=0), notes
-        return failure, notes
+            return replace(failure, message=f"{place}: {failure.message}", line=0), []
+        return failure, []
 
 
 @dataclass

@@ -10,6 +10,7 @@ from pyported.files.notebooks import read_notebook
 from pyported.files.text import decode_text
 from pyported.syntax.python import (
     Import,
+    TopLevel,
     imported_name,
     loose,
     positional_parameters,
@@ -26,6 +27,7 @@ class PythonFiles:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._handed_in = files
         self.texts: dict[str, str] = {}
+        self._sources: dict[str, TopLevel] = {}
         self.problems: list[str] = []
         self.idle_texts: dict[str, str] = {}  # of each notebook's cells that do not run
         self.versions: dict[str, str] = {}  # of the Python that each notebook was last run with
@@ -63,6 +65,12 @@ class PythonFiles:
         else:
             self.texts[path] = text
 
+    def source(self, path: str) -> TopLevel:
+        """A file's statements. It is parsed once, and only on demand."""
+        if path not in self._sources:
+            self._sources[path] = read_top_level(self.texts.get(path, ""), path)
+        return self._sources[path]
+
     def copies(self, wanted: Collection[str]) -> Iterator[Copy]:
         """The definitions of functions in ``wanted`` (loose names)."""
         for path, text in self.texts.items():
@@ -89,7 +97,7 @@ class PythonFiles:
 
     def imported_by(self, path: str) -> set[str]:
         """The loose names that a file takes from libraries: from no module that was handed in."""
-        source = read_top_level(self.texts[path], path)
+        source = self.source(path)
         own = {posixpath.basename(each).removesuffix(".py") for each in self.texts}
         names = set()
         for node in (statement.node for statement in source.statements):
@@ -105,7 +113,7 @@ class PythonFiles:
 
     def defined_in(self, path: str) -> Iterator[Copy]:
         text = self.texts.get(path, "")
-        source = read_top_level(text, path)
+        source = self.source(path)
         for name in source.bindings:
             if definition := source.definition(name):
                 rank = _rank(path, name)

@@ -38,8 +38,8 @@ def _not_runnable_here(result: Result) -> list[str]:
     for part in result.parts:
         notes = [note for note in part.notes if note.kind.holds_grade]
         if notes and part.score < part.max_score:
-            named = (NoteKind.NEEDS_PERSON, NoteKind.NEEDS_MATLAB)
-            reasons = [note.message for note in notes if note.kind in named]
+            # The error says which package is missing. Any other note says more than the error.
+            reasons = [note.message for note in notes if note.kind is not NoteKind.NEEDS_PACKAGE]
             reason = " ".join(reasons) or part.message
             found[part.function] = f"{part.function} may work on another computer: {reason}"
     return list(found.values())
