@@ -159,11 +159,21 @@ class Reference:
         elif error := outcome.error:
             cause = package_advice(error.message, "") or error.message
             place = f"{error.file}, line {error.line}" if error.file else place
+            if advice := self._installation_advice(error):
+                return AssignmentError(f"{place}: the solution cannot run: {advice}")
         arguments = ", ".join(map(octave_literal, call.args))[:300]
         return AssignmentError(
             f"{place}: the solution fails on {function.name}({arguments}): {cause}. "
             "Correct the solution, or the cases."
         )
+
+    def _installation_advice(self, error: Failure) -> str:
+        """What to install, if a solution failed for want of a package. Otherwise empty."""
+        if error.identifier == "ModuleNotFoundError":
+            return f"{error.message}. Install its package in pyported's environment."
+        code = self.octave.files.get(error.file, b"") if error.file.endswith(".m") else b""
+        lines = decode_text(code).split("\n")
+        return package_advice(error.message, "".join(lines[error.line - 1 : error.line]))
 
 
 def attempt(function: Callable[..., Value], call: Call) -> Outcome:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pyported.assignments import Function
+from pyported.check.caught_packages import caught_packages
 from pyported.check.context import Context
 from pyported.check.octave_errors import plain_message
 from pyported.check.octave_folder import FolderLayout, OctaveFolder
@@ -89,8 +90,8 @@ class OctaveAnswer:
             notes += filter(None, [portability_note(failure, source, own, telling.has_strings)])
         if telling.timed_out and uses_library(telling.program.files):
             notes.append(SLOW_LAYER_NOTE)
-        for source in folder.own_sources().values():
-            notes += caught_notes(source, own)
+        sources = folder.own_sources().values()
+        notes += caught_notes(sources, own) + caught_packages(self.context.runner, sources, own)
         return list(dict.fromkeys(notes))
 
     def modernised(self, function: Function) -> Note | None:
@@ -183,7 +184,9 @@ class OctaveConvention:
             job = replace(job, calls=calls)
         outcomes = self.answer.context.runner.run(self.program, [job])[0]
         if any(outcome.error and rejects_size_vector(outcome.error) for outcome in outcomes):
-            self.program = Program("octave", {**self.program.files, **SIZE_VECTOR_FILES})
+            files = {**SIZE_VECTOR_FILES, **self.program.files}
+            provided = self.program.provided | (files.keys() - self.program.files.keys())
+            self.program = Program("octave", files, provided=frozenset(provided))
             self.allowed_size_vectors = True
             outcomes = self.answer.context.runner.run(self.program, [job])[0]
         errors = (outcome.error for outcome in outcomes if outcome.error)

@@ -82,11 +82,11 @@ def portability_note(
     return None
 
 
-def caught_notes(source: OctaveSource, own: Collection[str]) -> list[Note]:
+def caught_notes(sources: Collection[OctaveSource], own: Collection[str]) -> list[Note]:
     """A note on each function that Octave lacks, where a ``try`` may have hidden the error."""
-    if not source.names({"try"}):
+    if not any(source.names({"try"}) for source in sources):
         return []
-    called = source.results_used(MATLAB_ONLY - set(own))
+    called = {name for source in sources for name in source.results_used(MATLAB_ONLY - set(own))}
     return [_missing(name) for name in sorted(called)]
 
 

@@ -152,7 +152,8 @@ class Scoring:
         doubts = tuple(Note(NoteKind.NEEDS_PERSON, sentence) for sentence in sentences)
         known = self._answer.doubts(function)
         # Code that catches the error of a missing function may return what the starter does.
-        untouched = is_untouched(judged.parts[at]) and not _has(NoteKind.NEEDS_MATLAB, known)
+        is_lacking = _has(NoteKind.NEEDS_MATLAB, known) or _has(NoteKind.NEEDS_PACKAGE, known)
+        untouched = is_untouched(judged.parts[at]) and not is_lacking
         # A misspelt output or a forgotten `return` makes real work look untouched, in every part.
         if untouched and not (all(map(is_untouched, judged.parts)) and has_arithmetic(copy)):
             message = "It still does what the starter file does."

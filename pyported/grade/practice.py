@@ -10,9 +10,11 @@ from dataclasses import replace
 
 from pyported.assignments import Assignment, Case, Function, Part, draw_cases
 from pyported.check import Checker, Submission
+from pyported.errors import RunnerError
 from pyported.grade.sources import as_data
 from pyported.results import Result, Verdict
 from pyported.runners import Runner
+from pyported.runners.loader import OWN_FAILURE
 
 _SHOWN_SHARE = 3  # of cases that no seed changes, one in so many may be shown
 _HIDDEN = {
@@ -24,8 +26,13 @@ _HIDDEN = {
 def check_secretly(
     assignment: Assignment, runner: Runner, submission: Submission, seed: int, strict: bool
 ) -> Result:
-    """The scores on the cases of ``seed``, with feedback from which they cannot all be learned."""
+    """The scores on the cases of ``seed``, with feedback from which they cannot all be learned.
+
+    Raises RunnerError if a fault of pyported's may have cost points, as no person will look.
+    """
     graded = Checker(assignment, runner, seed, strict).check(submission)
+    if any(note.message.startswith(OWN_FAILURE) for part in graded.parts for note in part.notes):
+        raise RunnerError(OWN_FAILURE)
     if all(part.status in ("pass", "missing", "not_attempted") for part in graded.parts):
         return graded
     functions, without_example = [], set()

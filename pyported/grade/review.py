@@ -39,7 +39,9 @@ def _not_runnable_here(result: Result) -> list[str]:
         notes = [note for note in part.notes if note.kind.holds_grade]
         if notes and part.score < part.max_score:
             # The error says which package is missing. Any other note says more than the error.
-            reasons = [note.message for note in notes if note.kind is not NoteKind.NEEDS_PACKAGE]
+            if part.status == "error":
+                notes = [note for note in notes if note.kind is not NoteKind.NEEDS_PACKAGE]
+            reasons = [note.message for note in notes]
             reason = " ".join(reasons) or part.message
             found[part.function] = f"{part.function} may work on another computer: {reason}"
     return list(found.values())

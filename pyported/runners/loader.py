@@ -12,6 +12,7 @@ import copy
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -30,6 +31,7 @@ _INTERACTIVE = ("breakpoint", "display", "input")  # with nobody there, they do 
 # An override under this key makes each call in the server's place: harness(project, name, args).
 # It gives what the call returned, and a value to add to its outputs.
 HARNESS = "<harness>"
+OWN_FAILURE = "pyported itself failed as it ran this code"  # how the doubt about that begins
 _LEAST_SECONDS = 0.05  # for a statement, once the top level's time is used up
 _MAX_DOUBTS = 3
 
@@ -102,14 +104,15 @@ class Project:
 
     def function(self, name: str) -> Callable[..., Any]:
         """The main file's own definition of ``name``, even if there is an override for it."""
-        if name != self._name:
-            self._name, self._modules = name, {}
-            main = self._files.source(self.main_file)
-            try:
-                self._slice = Slice(main, name, self._imported_by, self.is_supplied)
-            except RecursionError:
-                self._slice = None  # calls nest too deeply to follow, so all of the file runs
-        namespace = vars(self._module(self.main_file))
+        with self.own_work():
+            if name != self._name:
+                self._name, self._modules = name, {}
+                main = self._files.source(self.main_file)
+                try:
+                    self._slice = Slice(main, name, self._imported_by, self.is_supplied)
+                except RecursionError:
+                    self._slice = None  # calls nest too deeply to follow, so all of the file runs
+            namespace = vars(self._module(self.main_file))
         if name not in namespace:
             raise NameError(f"{self.main_file.name} does not define {name}")
         function: Callable[..., Any] = namespace[name]
@@ -118,6 +121,15 @@ class Project:
     def doubt(self, sentence: str) -> None:
         if sentence not in self.doubts and len(self.doubts) < _MAX_DOUBTS:
             self.doubts.append(sentence)
+
+    @contextmanager
+    def own_work(self) -> Iterator[None]:
+        """An error in this block is pyported's. It leaves a doubt, even if the code catches it."""
+        try:
+            yield
+        except Exception as error:
+            self.doubt(f"{OWN_FAILURE}: {type(error).__name__}.")
+            raise
 
     def is_supplied(self, source: TopLevel, name: str) -> bool:
         """Whether an override gives this name its value in that module."""
@@ -155,8 +167,9 @@ class Project:
     ) -> Any:
         """The code's ``__import__``. The program's own modules come first."""
         here, items = Path((importer or {}).get("__file__", self.main_file)), fromlist or ()
-        if paths := self._files.find(here, name, items, level):
-            return self._import_own(paths, name.split("."), items)
+        with self.own_work():
+            if paths := self._files.find(here, name, items, level):
+                return self._import_own(paths, name.split("."), items)
         is_unwanted = name.partition(".")[0] in _PLOTTING and not name.startswith(_COMPUTING)
         if is_unwanted and not self.draws and sys._getframe(1).f_code.co_name == "<module>":
             return self.stand_in
@@ -170,6 +183,8 @@ class Project:
             supplied = all(loose(item) in self.overrides or item == "*" for item in items)
             if supplied and ("util" in name.lower() or (items and "*" not in items)):
                 return _Module(self, here.with_name(f"{name}.py"), TopLevel(), None).public
+            if sys._getframe(1).f_code.co_exceptiontable:  # a `try` may hide the error
+                self.doubt(f"It tries to import {name}, which is not installed here.")
             raise
 
     def _import_own(self, paths: Sequence[Path], steps: list[str], items: Sequence[str]) -> Any:
@@ -258,7 +273,9 @@ class _Module:
             test = compile(ast.Expression(node.test), self._path, "eval")
             branch = node.body if eval(test, self._namespace) else node.orelse
             return [child for child in statement.children if child.node in branch]
-        node = project.rewrite(self._slice.pruned(statement) if self._slice else node, self._path)
+        with project.own_work():
+            node = self._slice.pruned(statement) if self._slice else node
+            node = project.rewrite(node, self._path)
         exec(_compile(node, self._path, project.older_numpy), self._namespace)
         return []
 

@@ -1,6 +1,8 @@
 """Measure what a job uses, in a way that a busy machine does not change."""
 
 import contextlib
+import os
+from pathlib import Path
 
 POLL_SECONDS = 0.1
 
@@ -14,7 +16,9 @@ class Meter:
         self._reaped = 0.0  # that of the children for which they have waited
         self._ended = 0.0  # that of the processes which were seen, and have ended since
         self._cpu_at_start: tuple[float, float] | None = None
-        self._uncounted = 0.0  # time asleep, or in processes whose CPU time is lost
+        self._cpu = 0.0  # as measured, at the last sample
+        self._estimate = 0.0  # the same, with a share of the cores where a process ended
+        self._asleep = 0.0
         self.seconds = 0.0
         self.memory = 0
 
@@ -22,7 +26,7 @@ class Meter:
         """Call every ``POLL_SECONDS``."""
         import psutil  # most jobs end before the first sample
 
-        own, reaped, busy, self.memory = {}, 0.0, False, 0
+        own, reaped, busy, self.memory = {}, 0.0, 0, 0
         with contextlib.suppress(psutil.Error):
             root = psutil.Process(self._pid)
             for process in (root, *root.children(recursive=True)):
@@ -30,16 +34,32 @@ class Meter:
                     times = process.cpu_times()
                     own[process.pid] = times.user + times.system
                     reaped += times.children_user + times.children_system
-                    busy |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                    busy += process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
                     self.memory += process.memory_info().rss
         ended = [seconds for pid, seconds in self._own.items() if pid not in own]
         self._ended += sum(ended)
-        # The kernel forgets the CPU time of a process for which nobody waits.
-        if not busy or (ended and reaped <= self._reaped):
-            self._uncounted += POLL_SECONDS
-        self._own, self._reaped = own, reaped
         self._cpu_at_start = self._cpu_at_start or (sum(own.values()), reaped)
         own_at_start, reaped_at_start = self._cpu_at_start
         cpu = sum(own.values()) - own_at_start + max(reaped - reaped_at_start, self._ended)
+        if not busy:
+            self._asleep += POLL_SECONDS
+        # The kernel forgets the CPU time of a process for which nobody waits. Others that were
+        # waited for prove nothing, so where any has ended the job is taken to have had its share.
+        if busy and ended:
+            is_lost = reaped <= self._reaped
+            self._estimate += POLL_SECONDS * max(_share_of_cores(busy), is_lost)
+        else:
+            self._estimate += cpu - self._cpu
+        self._own, self._reaped, self._cpu = own, reaped, cpu
+        used = max(cpu, self._estimate) + self._asleep
         # Each sample counts a little, so that every job ends.
-        self.seconds = max(cpu + self._uncounted, self.seconds + POLL_SECONDS / 100)
+        self.seconds = max(used, self.seconds + POLL_SECONDS / 100)
+
+
+def _share_of_cores(busy: int) -> float:
+    """How many cores so many busy processes get, among all that want one now."""
+    cores, others = os.cpu_count() or 1, 0
+    with contextlib.suppress(OSError):
+        running = Path("/proc/loadavg").read_text().split()[3].partition("/")[0]
+        others = max(int(running) - busy - 1, 0)  # the reader is running too
+    return busy * min(cores / (busy + others), 1)

@@ -65,3 +65,10 @@ def test_the_search_for_a_pattern_bears_every_pair_of_types():
         with np.errstate(all="ignore"):
             assert not general_mistake(run) or run.wrong
             assert len(behaviour(run)) == 12
+
+
+def test_numbers_in_the_place_of_text_are_judged(runner):
+    function = Function("t = f(s)", lambda rng: [Case("abc")], [Part("F", 1)], solution=str.upper)
+    checker = Checker(Assignment(2, "hw", [function]), runner)
+    [part] = checker.check(Submission({"f.m": b"function t = f(s)\nt = s - 32;\nend"})).parts
+    assert (part.status, part.score) == ("fail", 0)

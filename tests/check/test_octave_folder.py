@@ -23,6 +23,8 @@ def returning(name, value):
     return f"function y = {name}(varargin)\n y = {value};\nend\n"
 
 
+QAMMOD = returning("one", "qammod(1, 4)")  # of a package that the tests do not install
+
 # Each sets k = 1 in a plain Octave, given these files beside it.
 SETTING_K = [
     *((f"k = {n}(3);", {f"{n}.m": returning(n, 1)}) for n in "line input save path stat".split()),
@@ -128,6 +130,10 @@ def test_files_are_found_after_an_upload_moved_or_renamed_them(runner, tmp_path,
         ("k = load('C:/Users/me/t.txt');", {"t.txt": "1"}, "outside the submission"),
         ("k = submitted();", {"submitted.m": returning("submitted", 1)}, "never runs"),
         ("plot(1:3); k = max(xlim) / 3;", {}, "result of xlim"),
+        ("try, k = qammod(1, 4); catch, k = 2; end", {}, "communications package"),
+        ("try, k = one(); catch, g = 0; return; end", {"one.m": QAMMOD}, "communications package"),
+        ("k = 2; try, pkg load absent; k = 1; end", {}, "octave-absent"),
+        ("try, k = 4 * normcdf(0); if (k) k = misspelt(1); end; catch, k = 2; end", {}, None),
         ("area = 2; plot(z); k = area;", {"big.txt": " " * 2000, "submit.m": ""}, None),
         ("k = one();", {"one.m": returning("one", 2), "one-1.m": returning("one", 2)}, None),
     ],

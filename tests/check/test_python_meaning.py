@@ -76,6 +76,8 @@ HELD_ANSWERS = [
     using("k") + "k = 2\nif __name__ == '__main__': k = 1",
     using("sum(K)") + "K = []\nK.append(01)",
     using("k") + "from absent import *",
+    f"{NUMPY}try:\n import absent\n {RIGHT}except ImportError:\n {WRONG}",
+    using("one()") + "def one():\n try: import absent\n except ImportError: return 2\n return 1",
     using("k") + "import os\nk = os._exit(0)",
     using("len(plt.hist(z)[0])") + "import matplotlib.pyplot as plt",
     using("np.loadtxt('absent.txt')"),
@@ -114,3 +116,18 @@ def test_held(runner, files):
 def test_a_column_as_scipys_starting_point_is_held(runner):
     start = "minimize(lambda x: x @ x, np.ones((1, 1))).success"
     assert verdict(runner, using(start) + "from scipy.optimize import minimize") == "held"
+
+
+@pytest.mark.parametrize(
+    "breaking",
+    [
+        "sys.modules['pyported.runners.loader'].Project._module = None",
+        "sys.modules['pyported.runners.own_modules'].OwnModules.find = None; import math",
+        "sys.modules['__main__'].fingerprint = None",
+    ],
+)
+def test_a_crash_of_our_loader_is_held(runner, breaking):
+    """The answer is right, and stands in for a fault of ours by breaking its own process."""
+    answer = using("one()") + f"import sys\ndef one():\n {breaking}\n return 1"
+    result = check(runner, {"a.py": answer})
+    assert "pyported itself failed" in " ".join(doubts_about(result, Tree({})))

@@ -33,6 +33,19 @@ def test_every_pair_that_is_best_on_a_grid_is_accepted(classifier):
                 assert best_pair(case.args, expected, pair), grid
 
 
+@pytest.mark.parametrize("classifier", [SVC, helpers.SVC])
+def test_a_coarse_search_has_one_grade_over_twenty_seeds(classifier):
+    pairs = np.array(list(product([0.1, 1, 10], [0.1, 1])))
+    bests = [formulas.search(*case.args) for case in cases.search(np.random.default_rng(1))]
+    for seed in range(20):
+        for case, best in zip(cases.search(np.random.default_rng(seed)), bests, strict=True):
+            X, y, Xval, yval = case.args
+            models = (classifier(C=C, gamma=0.5 / sigma**2).fit(X, y) for C, sigma in pairs)
+            errors = np.array([np.sum(model.predict(Xval) != yval) for model in models])
+            for pair in pairs[errors == errors.min()]:
+                assert best_pair(case.args, np.array(best), pair), seed
+
+
 def status(runner, imports, result):
     code = f"import numpy as np\n{imports}\ndef dataset3Params(X, y, Xval, yval):\n    {result}"
     return check(runner, {"a.py": code}, "ex6").parts[1].status

@@ -6,7 +6,10 @@ import zipfile
 import pytest
 
 from pyported.api import check
+from pyported.assignments import Assignment, Case, Function, Part
+from pyported.check import Checker, Submission
 from pyported.course.names import open_assignment
+from pyported.errors import AssignmentError
 from pyported.grade.gradescope import build_bundle
 from pyported.grade.sources import fingerprint
 from pyported.grade.worker import GradingSettings
@@ -53,3 +56,21 @@ def test_another_version_changes_what_is_reused_and_packed(pretend, tmp_path):
     assert len(fingerprints) == 3
     with zipfile.ZipFile(build_bundle(assignment, tmp_path / "bundle.zip")) as bundle:
         assert bundle.read("octave-packages.txt") == b"signal 1.1\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "ending"),
+    [
+        ("f.m", "function y = f(x)\ny = qammod(x, 4);", "-forge communications` in another."),
+        ("f.py", "def f(x):\n import absent", "Install its package in pyported's environment."),
+        ("f.m", "function y = f(x)\ny = sigma + x;", "Correct the solution, or the cases."),
+    ],
+)
+def test_a_solution_that_lacks_a_package_is_not_called_wrong(runner, tmp_path, file, code, ending):
+    (tmp_path / "solutions").mkdir()
+    (tmp_path / "solutions" / file).write_text(code)
+    function = Function("y = f(x)", lambda rng: [Case(1.0)], [Part("F", 1)])
+    with pytest.raises(AssignmentError) as raised:
+        checker = Checker(Assignment(2, "a", [function], folder=tmp_path), runner)
+        checker.check(Submission({"f.m": b"function y = f(x)\ny = x;"}))
+    assert str(raised.value).endswith(ending)

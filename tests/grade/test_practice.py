@@ -6,6 +6,7 @@ import pytest
 
 from pyported.assignments import Assignment, Case, Function, Part, draw_cases
 from pyported.check import Submission
+from pyported.errors import RunnerError
 from pyported.grade.practice import check_secretly
 from pyported.report.terminal import feedback_text
 
@@ -45,3 +46,12 @@ def test_an_error_message_carries_no_graded_argument_out(runner):
     text = feedback_text(hand_in(runner, cases, "y = 1000; if x, error('got %d', x); end"))
     assert "got " in text
     assert not (secret - {"0"}) & set(re.findall(r"\d+", text))
+
+
+def test_a_crash_of_our_loader_gives_no_score(runner):
+    function = Function("y = f(x)", GENERATORS["fixed"], [Part("F", 10)], solution=lambda x: x)
+    breaking = b"import sys\ndef f(x):\n sys.modules['__main__'].fingerprint = None\n return x"
+    with pytest.raises(RunnerError, match="pyported itself failed"):
+        check_secretly(
+            Assignment(2, "hw", [function]), runner, Submission({"f.py": breaking}), 5, False
+        )

@@ -105,6 +105,24 @@ def test_work_in_children_for_which_nobody_waits_counts_against_the_time_limit(r
     assert python(runner, body, seconds=0.3).timeout
 
 
+def test_children_that_are_waited_for_hide_none_that_are_not(runner):
+    """In all they compute for 1.8 s, of which the kernel remembers a tenth."""
+    body = """
+        for handling, seconds in [(signal.SIG_IGN, 0.018), (signal.SIG_DFL, 0.002)] * 90:
+            signal.signal(signal.SIGCHLD, handling)
+            if os.fork() == 0:
+                while time.process_time() < seconds:
+                    pass
+                os._exit(0)
+            try:
+                os.wait()
+            except ChildProcessError:
+                pass
+        return 1
+    """
+    assert python(runner, body, seconds=0.9).timeout
+
+
 def test_a_smaller_memory_limit_is_an_error_of_the_call():
     with Runner(memory=512 * 2**20) as runner:
         assert "out of memory" in octave(runner, "y = numel(ones(9000));").error.message

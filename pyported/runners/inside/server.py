@@ -106,15 +106,16 @@ def run_job(box: Path) -> None:
         results.write(HEADER)
         for args, nargout in calls:
             try:
-                given = tuple(map(to_python, args))
-                before = fingerprint(given)
+                with project.own_work():
+                    given = tuple(map(to_python, args))
+                    before = fingerprint(given)
                 seen: list[Value] = []
                 if HARNESS in overrides:
                     returned, *seen = overrides[HARNESS](project, name, given)
                 else:
                     returned = project.function(name)(*given)
-                changed = fingerprint(given) != before
-                is_odd = changed or not _is_ordinary(returned)
+                with project.own_work():
+                    is_odd = fingerprint(given) != before or not _is_ordinary(returned)
                 label = "mutated_or_odd_type" if is_odd else "record"
                 record = _record(label, returned, nargout, *seen)
             except BaseException as error:  # sys.exit() too costs only this call
