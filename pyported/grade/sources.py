@@ -111,7 +111,8 @@ def assignment_files(assignment: Assignment, without: Iterable[Path] = ()) -> di
         if (folder / path).is_file():
             files[place] = (folder / path).read_bytes()
         elif (folder / path).is_dir() and place != ".":
-            files |= {f"{place}/{name}": data for name, data in _read(folder / path, ()).items()}
+            found = _read(folder / path, (), skip=_DOCUMENTS - {".xlsx"})  # code may read one
+            files |= {f"{place}/{name}": data for name, data in found.items()}
     return files
 
 
