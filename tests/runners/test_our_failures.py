@@ -5,12 +5,13 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from unittest.mock import MagicMock, Mock
 
 import psutil
 import pytest
 
 from pyported.errors import RunnerError
-from pyported.runners import Runner
+from pyported.runners import Runner, meter
 from pyported.runners.box import Box
 from pyported.runners.sandbox import PACKAGE
 from tests.runners.programs import octave, python, value
@@ -105,22 +106,26 @@ def test_work_in_children_for_which_nobody_waits_counts_against_the_time_limit(r
     assert python(runner, body, seconds=0.3).timeout
 
 
-def test_children_that_are_waited_for_hide_none_that_are_not(runner):
-    """In all they compute for 1.8 s, of which the kernel remembers a tenth."""
-    body = """
-        for handling, seconds in [(signal.SIG_IGN, 0.018), (signal.SIG_DFL, 0.002)] * 90:
-            signal.signal(signal.SIGCHLD, handling)
-            if os.fork() == 0:
-                while time.process_time() < seconds:
-                    pass
-                os._exit(0)
-            try:
-                os.wait()
-            except ChildProcessError:
-                pass
-        return 1
-    """
-    assert python(runner, body, seconds=0.9).timeout
+@pytest.mark.parametrize("share", [1, 0.25])
+def test_children_that_are_waited_for_hide_none_that_are_not(monkeypatch, share):
+    """Each sample finds a new child, and 0.01 s more of children that were waited for."""
+
+    def process(pid, status, reaped):
+        fake = MagicMock(pid=pid)
+        fake.cpu_times.return_value = Mock(
+            user=0, system=0, children_user=reaped, children_system=0
+        )
+        fake.status.return_value, fake.memory_info.return_value.rss = status, 0
+        return fake
+
+    monkeypatch.setattr(meter, "_share_of_cores", lambda busy: share)
+    measured = meter.Meter(1)
+    for sample in range(21):
+        root = process(1, psutil.STATUS_SLEEPING, 0.01 * sample)
+        root.children.return_value = [process(2 + sample, psutil.STATUS_RUNNING, 0)]
+        monkeypatch.setattr(psutil, "Process", Mock(return_value=root))
+        measured.sample()
+    assert measured.seconds == pytest.approx(20 * meter.POLL_SECONDS * share)
 
 
 def test_a_smaller_memory_limit_is_an_error_of_the_call():
