@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -91,9 +92,13 @@ def test_the_load_pages_example_runs(course_data, tmp_path, monkeypatch):
     for file in ("ex2/ex2data1.txt", "ex5/ex5data1.mat"):
         shutil.copy(course_data / file, tmp_path)
     monkeypatch.chdir(tmp_path)
+    workbook = Workbook()
+    workbook.create_sheet("2024").append([120, 3, 250_000])
+    workbook.save("houses.xlsx")
     names = {}
     exec(blocks("docs/load.md", "python")[0], names)
     assert (names["data"].shape, names["X"].shape) == ((100, 3), (12, 1))
+    assert names["prices"].tolist() == [[120, 3, 250_000]]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

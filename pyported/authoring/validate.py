@@ -95,7 +95,11 @@ def _check_mutants(
 ) -> None:
     score = findings.mutation = mutation_score(context, definition, limit)
     # One change that makes no difference is no sign of weak cases.
-    if 2 * len(score.survivors) > score.tried > 1:
+    if not 2 * len(score.survivors) > score.tried > 1:
+        return
+    if score.tried == limit < MUTANTS:
+        _check_mutants(context, definition, MUTANTS, findings)  # a small sample may not decide
+    else:
         findings.add(
             "mutants",
             f"the cases cannot tell the solution from {len(score.survivors)} of its {score.tried} "

@@ -36,6 +36,8 @@ SMALL_DATA_BYTES = MB // 4  # such a file is read even if no code names it: an a
 
 _MAX_PROBLEMS = 10
 _PRIVATE = re.compile("token|login|credential|password|secret", re.IGNORECASE)
+# Such a name is hardly ever data, as "tokens.txt" or "secret_message.txt" may be.
+_CREDENTIAL = re.compile(r"(token|credentials?|password|.*login[_-]data)(-\d+)?(\..*)?", re.I)
 _CODE_NAME = re.compile(r"(?:^|/)([^/]*?)(?:-\d+| ?\(\d+\))?\.(m|mlx|py|ipynb)$")
 
 
@@ -199,6 +201,8 @@ class _Reader:
                 self.ignored.append(entry.path)
             elif entry.obstacle:
                 self.files[entry.path] = Withheld.because(entry.obstacle)
+            elif _CREDENTIAL.fullmatch(entry.name):
+                self.files[entry.path] = Withheld.because("may hold a credential")
             elif self.data_bytes + entry.size > MAX_DATA_BYTES:
                 limit = f"is past the limit of {MAX_DATA_BYTES // MB} MB of data"
                 self.files[entry.path] = Withheld.because(limit)

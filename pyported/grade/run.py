@@ -28,7 +28,7 @@ from pyported.grade.schedule import class_seed, grade_all
 from pyported.grade.sources import digest, fingerprint, package_files
 from pyported.grade.store import ResultStore
 from pyported.grade.worker import GradingSettings
-from pyported.lms.download import SYSTEMS, layout_of, open_download
+from pyported.lms.download import SYSTEMS, layout_of, open_download, require_known
 from pyported.lms.feedback_zip import UPLOAD_PLACES
 from pyported.lms.gradebook import Gradebook, parse_gradebook
 from pyported.lms.table import read_table_bytes
@@ -68,6 +68,7 @@ def grade_class(
     The gradebook, the overrides and the output folder are checked first, so that their errors
     waste no grading. After any InputError the reports and the class are as they were.
     """
+    require_known(request.lms)
     source, output = request.source, request.output
     if _holds_input(output.resolve(), source and source.resolve(), assignment.folder.resolve()):
         raise InputError(f"{output} holds the input: name a folder of its own for the output")

@@ -30,6 +30,12 @@ SYSTEMS: dict[str, Lms] = {
 _EXERCISE = re.compile(r"(.*[-_ ])?(ex|week ?)\d\d?", re.IGNORECASE)
 
 
+def require_known(lms: str | None) -> None:
+    """Raise ArgumentError unless ``lms`` is None or a key of SYSTEMS."""
+    if lms and lms not in SYSTEMS:
+        raise ArgumentError(f"lms must be one of {', '.join(SYSTEMS)}, not {lms!r}")
+
+
 @contextmanager
 def open_download(
     source: Path, *, lms: str | None = None, without: Sequence[Path] = ()
@@ -38,8 +44,7 @@ def open_download(
 
     ``lms`` is a key of SYSTEMS, if the layout is known. Paths in ``without`` are passed over.
     """
-    if lms and lms not in SYSTEMS:
-        raise ArgumentError(f"lms must be one of {', '.join(SYSTEMS)}, not {lms!r}")
+    require_known(lms)
     if source.is_file() and source.suffix.lower() not in ARCHIVES:
         raise InputError(f"{source} is neither a folder nor an archive")
     with open_entries(source, MAX_FILES, without, MAX_UNPACKED_BYTES) as entries:

@@ -71,7 +71,7 @@ def _functions(prefix: Path, folder: Path) -> Iterator[str]:
             yield from (name[1:] for name in folders if name.startswith("@"))
             yield from (name.partition(".")[0] for name in files if name.endswith((".m", ".oct")))
             if "PKG_ADD" in files:
-                yield from _AUTOLOAD.findall(Path(place, "PKG_ADD").read_text("latin-1"))
+                yield from _AUTOLOAD.findall(Path(place, "PKG_ADD").read_text("utf-8", "replace"))
             skipped = ("@", "+", "private", "shadow", "demos", "doc")
             folders[:] = [name for name in folders if not name.startswith(skipped)]
 

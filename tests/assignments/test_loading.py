@@ -37,11 +37,12 @@ def test_a_solution_in_either_language_grades_both(runner, tmp_path, solution, a
 @pytest.mark.parametrize(
     ("old", "new", "told"),
     [
-        ("format=1", "format=2", "line 6: .*upgrade pyported"),
+        ("format=1", "format=3", "line 6: .*upgrade pyported"),
         ('["y"]', '["z"]', "line 7: 'z' .* must be one of: y"),
         ('["y"]', '"y"', "line 7: write .* as a list"),
         (", 2,", ", -2,", "line 7: .*from 0 up"),
-        ("y = twice", "twice", "line 7: .*write it as"),
+        ("y = twice", "y == twice", "line 7: .*write it as"),
+        ("y = twice", "twice", "line 7: give twice an output"),
         ("def cases(rng):", "def cases(rng)", "line 3: expected ':'"),
         ("rng.random()", "rng.randum()", "line 4: AttributeError"),
         ("rng.random())", "1, 2)", "line 3: .*have 3 arguments"),

@@ -97,10 +97,14 @@ def test_a_function_is_called_by_the_name_that_the_student_gave_it(runner):
     assert check(runner, files).score == 95
 
 
+def test_a_function_defined_in_a_script_is_graded(runner):
+    result = check(runner, {"answers.m": "1;\n" + OCTAVE["sigmoid.m"]})
+    assert (result.score, kinds(result)) == (5, [])
+
+
 @pytest.mark.parametrize(
     "files",
     [
-        {"answers.m": "1;\n" + OCTAVE["sigmoid.m"]},
         {"sigmoid.m.txt": OCTAVE["sigmoid.m"]},
         {"a.py": "class Model:\n    def sigmoid(self, z): pass"},
     ],
