@@ -157,7 +157,7 @@ class Reference:
         elif outcome.timeout:
             cause = f"it takes more than {function.seconds:g} seconds"
         elif error := outcome.error:
-            cause = package_advice(error.message, "") or error.message
+            cause = error.message
             place = f"{error.file}, line {error.line}" if error.file else place
             if advice := self._installation_advice(error):
                 return AssignmentError(f"{place}: the solution cannot run: {advice}")
