@@ -50,7 +50,7 @@ def smaller_cases(case: Case) -> Iterator[Case]:
     for args in (case.args, *shorter):
         yield case.with_args(args)
         for decimals in (0, 1):
-            rounded = _changed(args, places, partial(_rounded, decimals=decimals), case.edge)
+            rounded = changed_case(args, places, partial(_rounded, decimals=decimals), case.edge)
             yield case.with_args(rounded.args)
 
 
@@ -87,39 +87,41 @@ def _fractional_edges(
     args: Args, arrays: Sequence[tuple[Place, Array]], names: Sequence[str]
 ) -> Iterator[Case]:
     if arrays:
-        yield _changed(args, [place for place, _ in arrays], _with_ties, "ties and halves")
+        yield changed_case(args, [place for place, _ in arrays], _with_ties, "ties and halves")
     for place, array in arrays:
         name = place_name(place, names)
-        yield _changed(args, [place], np.zeros_like, f"{name} zero")
+        yield changed_case(args, [place], np.zeros_like, f"{name} zero")
         if array.min() >= 0:
-            yield _changed(args, [place], np.negative, f"{name} negative")
+            yield changed_case(args, [place], np.negative, f"{name} negative")
         if array.size > 1:
-            yield _changed(args, [place], _with_nan, f"{NAN} in {name}")
+            yield changed_case(args, [place], _with_nan, f"{NAN} in {name}")
 
 
 def _whole_edges(
     args: Args, place: Place, array: Array, name: str, sizes: Sequence[int]
 ) -> Iterator[Case]:
     if array.size > 1:
-        yield _changed(args, [place], _all_alike, f"{name} all alike")
-        yield _changed(args, [place], _alike_but_one, f"{name} alike but for one")
+        yield changed_case(args, [place], _all_alike, f"{name} all alike")
+        yield changed_case(args, [place], _alike_but_one, f"{name} alike but for one")
     elif array.item() not in sizes:
-        yield _changed(args, [place], np.ones_like, f"{name} = 1")
+        yield changed_case(args, [place], np.ones_like, f"{name} = 1")
         if not sizes:
-            yield _changed(args, [place], np.zeros_like, f"{name} = 0")
+            yield changed_case(args, [place], np.zeros_like, f"{name} = 0")
             if array.dtype != bool:
-                yield _changed(args, [place], np.negative, f"{NEGATIVE} for {name}")
+                yield changed_case(args, [place], np.negative, f"{NEGATIVE} for {name}")
     if len(place) == 1 and array.dtype.kind == "f":
-        yield _changed(args, [place], lambda whole: whole + 0.25, f"{FRACTION} in {name}")
+        yield changed_case(args, [place], lambda whole: whole + 0.25, f"{FRACTION} in {name}")
 
 
 def _holds_integers(array: Array) -> bool:
     return array.size > 0 and array.dtype.kind != "c" and is_whole(array)
 
 
-def _changed(
+def changed_case(
     args: Args, places: Collection[Place], change: Callable[[Array], Array], edge: str
 ) -> Case:
+    """``args`` with ``change`` made to the arrays at these places, labelled ``edge``."""
+
     def changed(place: Place, leaf: Leaf) -> Value:
         return change(leaf) if place in places and is_numeric_array(leaf) and leaf.size else leaf
 

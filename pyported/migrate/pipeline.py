@@ -19,12 +19,14 @@ from pyported.migrate.sources import Folder, find_folders, free_names
 from pyported.migrate.trace import Trace
 from pyported.migrate.trace.figures import clearings_for
 from pyported.migrate.translate.draft import Draft
+from pyported.migrate.verify.assumptions import with_constants_changed, with_types_attacked
 from pyported.migrate.verify.comparer import Comparer, Comparison
 from pyported.migrate.verify.coverage import add_covering_inputs, lines_run
 from pyported.migrate.verify.dialects import with_dialect_checked
 from pyported.migrate.verify.excuses import ExcuseFinder
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.octave_runner import OctaveRunner
+from pyported.migrate.verify.port import PythonCode
 from pyported.migrate.verify.python_runner import PythonRunner
 from pyported.migrate.verify.verdicts import Evidence, verdicts
 from pyported.observe.model import Observation
@@ -97,7 +99,7 @@ class Pipeline:
     4. If an untraced input differs, trace it, draw new untraced ones, and go back to 2, at most
        three times. Traces of edge inputs make the Python less plain, so they are kept apart, and
        dropped at the end if the function still differs.
-    5. Give each file its verdict and, if asked, its starter.
+    5. Give each file its verdict, attack what a verified one assumes and, if asked, write starters.
     """
 
     def __init__(
@@ -292,6 +294,14 @@ class Pipeline:
         callers = {draft.modules[name]: draft.texts[name] for name in sorted(used)}
         return MigratedFolder(folder.place, files, folder.data, callers)
 
+    def _with_attacks(self, name: str, verdict: FileVerdict, draft: PythonCode) -> FileVerdict:
+        if verdict.status != "verified":
+            return verdict
+        if name in self.scripts:
+            item = self.scripts[name]
+            return with_constants_changed(verdict, draft, item, self._octave, self.comparer)
+        return with_types_attacked(verdict, draft, self.input_set[name], self.comparer)
+
     def _with_dialect_checked(self, name: str, verdict: FileVerdict) -> FileVerdict:
         if name in self.scripts:
             inputs, seconds = [self.scripts[name]], self._settings.seconds
@@ -312,7 +322,7 @@ class Pipeline:
             *folder.originals[name],
             module,
             evidence.draft.texts.get(name, ""),
-            self._with_dialect_checked(name, verdict),
+            self._with_dialect_checked(name, self._with_attacks(name, verdict, evidence.draft)),
             helpers=(),
             recordings=[each.test for each in own if not each.excuse],
             pictures=script_run.pictures if script_run else (),

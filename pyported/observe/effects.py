@@ -39,7 +39,7 @@ def read(name: str, seen: Any) -> Effect:
         *before_input, rest = str(seen["printed"])[:MAX_PRINTED_CHARACTERS].split(END_OF_PROMPT)
         return PrintedText("".join(text[: text.rfind("\n") + 1] for text in before_input) + rest)
     if name == FILES:
-        return WrittenFiles({str(path): _contents(data) for path, data in seen["files"].items()})
+        return written_files(seen["files"])
     pictures: dict[str, Any] = {}
     for series in np.ravel(seen["series"]):
         picture = f"axes {np.asarray(series['picture']).item():.0f}"
@@ -51,6 +51,11 @@ def read(name: str, seen: Any) -> Effect:
             zip("xyzw", coordinates, strict=False)
         )
     return PlottedData(pictures)
+
+
+def written_files(files: Mapping[str, Any]) -> WrittenFiles:
+    """From each file's bytes, or its variables."""
+    return WrittenFiles({str(path): _contents(data) for path, data in files.items()})
 
 
 def names_used(seen: Any) -> frozenset[str]:
@@ -79,14 +84,15 @@ def effect_difference(expected: Any, actual: Effect, tolerance: Tolerance) -> st
     for path, wanted in expected.items():
         if path not in actual:
             return f"It does not write {path}."
-        if found := _file_difference(wanted, actual[path], tolerance):
+        if found := file_difference(wanted, actual[path], tolerance):
             return f"In {path}: {found}"
     if actual and not expected:
         return f"It writes {min(actual)}, where no file is expected."
     return ""
 
 
-def _file_difference(expected: Value, actual: Value, tolerance: Tolerance) -> str:
+def file_difference(expected: Value, actual: Value, tolerance: Tolerance) -> str:
+    """The same for the contents of one written file."""
     if isinstance(expected, str) and isinstance(actual, str):
         return lines_difference(expected, actual, tolerance)
     if is_numeric_array(expected) and is_numeric_array(actual) and expected.nbytes != actual.nbytes:

@@ -2,6 +2,7 @@
 
 from pyported.course import open_assignment
 from pyported.migrate.pipeline import MigrationSettings, Pipeline
+from pyported.migrate.port_pipeline import verify_port
 from pyported.migrate.sources import find_folders
 
 
@@ -19,3 +20,11 @@ def migrate(runner, folder, files, assignment=None, **settings):
     [found] = find_folders(write(folder, files), folder / "out", assignment=loaded)
     migrated = Pipeline(runner, found, MigrationSettings(loaded, **settings)).migrate()
     return {item.name: item for item in migrated.files}
+
+
+def verify(runner, folder, octave, python, assignment=None, **settings):
+    """The same for a port, given the files of each language."""
+    source, port = write(folder / "octave", octave), write(folder / "python", python)
+    chosen = MigrationSettings(open_assignment(assignment) if assignment else None, **settings)
+    done = verify_port(runner, source, port, folder / "out", chosen, lambda step: None)
+    return {file.name: file for file in done.files}

@@ -9,12 +9,9 @@ import scipy.io
 from click.testing import CliRunner
 
 from pyported.cli import main
-from pyported.course import open_assignment
 from pyported.errors import InputError
 from pyported.migrate.harness.recorded import read_recordings
-from pyported.migrate.pipeline import MigrationSettings
-from pyported.migrate.port_pipeline import verify_port
-from tests.migrate.folders import write
+from tests.migrate.folders import verify, write
 
 X = "[1 1; 1 2; 1 4]"
 LINEAR = "J = NAME(X, y, t)\nJ = sum((X * t - y) .^ 2) / (2 * rows(X));"
@@ -106,13 +103,6 @@ SCRIPTS = {
     "column": (FIT, FIT_PORT, ("np.zeros(2)", "np.zeros((2, 1))")),
     "wrapped": (LABELS, LABELS_PORT, (".astype(float)", ".astype('uint8')")),
 }
-
-
-def verify(runner, folder, octave, python, assignment=None, **settings):
-    source, port = write(folder / "octave", octave), write(folder / "python", python)
-    chosen = MigrationSettings(open_assignment(assignment) if assignment else None, **settings)
-    done = verify_port(runner, source, port, folder / "out", chosen, lambda step: None)
-    return {file.name: file for file in done.files}
 
 
 @pytest.fixture(scope="module")

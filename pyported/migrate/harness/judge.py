@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from textwrap import shorten
 
 import numpy as np
 
+from pyported.observe.effects import file_difference, written_files
 from pyported.observe.model import Observation, Search
 from pyported.values import Array, Struct, Value
 from pyported.values.compare import Difference, difference, distance
 from pyported.values.predicates import is_cell
 from pyported.values.printed import missing_text
+from pyported.values.text import octave_literal
 from pyported.values.tolerance import Tolerance, largest_magnitude
 
+from .displayed import missing_value
 from .model import Trial
 
 SAME_NUMBER = Tolerance(rtol=1e-7)
@@ -25,6 +29,8 @@ BOTH_NEAR_ZERO = Tolerance(atol=2 * NEAR_ZERO)
 # Python's optimizer may fall short of Octave's cost by this share of Octave's descent.
 SHORTFALL = 1e-3
 
+_SAME_IN_FILE = replace(SAME_NUMBER, atol=NEAR_ZERO)
+_SCALES = {"": "linear axes", "x": "a log x axis", "y": "a log y axis", "xy": "two log axes"}
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
 
@@ -159,9 +165,35 @@ def _other_differences(trial: Trial, actual: Observation) -> Iterator[str]:
         allowed = SHORTFALL * abs(start - best) + SAME_NUMBER.allowance(best) + NEAR_ZERO**2
         if reached > best + allowed or (np.isnan(reached) and not np.isnan(best)):
             yield f"the optimizer reaches a cost of {best:.6g} in Octave, {reached:.6g} in Python"
+    yield from _effect_differences(expected, actual)
+
+
+def _effect_differences(expected: Observation, actual: Observation) -> Iterator[str]:
+    """In what was plotted, printed and written."""
     for number, marks in enumerate(zip_longest(expected.marks, actual.marks), 1):
         want, got = (f"a {m.kind} in picture {m.picture}" if m else "missing" for m in marks)
         if want != got or len(marks[0].data) != len(marks[1].data):
             yield f"plot {number} is {want} in Octave, {got} in Python"
-    if text := missing_text(expected.printed, "".join(actual.printed), SAME_NUMBER, NEAR_ZERO):
+    for picture, axes in expected.log_axes.items():
+        if axes != (own := actual.log_axes.get(picture, "")):
+            scales = _SCALES[axes], _SCALES[own]
+            yield f"picture {picture} has {scales[0]} in Octave, {scales[1]} in Python"
+    printed = "".join(actual.printed)
+    if text := missing_text(expected.printed, printed, SAME_NUMBER, NEAR_ZERO):
         yield f"Octave prints {text.strip()[:100]!r}, and Python does not"
+    if (value := missing_value(expected.displayed, printed, NEAR_ZERO)) is not None:
+        yield f"Octave displays {shorten(octave_literal(value), 100)}, and Python does not"
+    yield from _file_differences(expected, actual)
+
+
+def _file_differences(expected: Observation, actual: Observation) -> Iterator[str]:
+    wanted, written = (written_files(run.files) for run in (expected, actual))
+    for path, contents in wanted.items():
+        # Each library encodes a picture in its own way, and Octave's own format holds the date.
+        is_comparable = isinstance(contents, dict) or (
+            isinstance(contents, str) and not contents.startswith("# Created by Octave")
+        )
+        if path not in written:
+            yield f"Octave writes {path}, and Python does not"
+        elif is_comparable and (found := file_difference(contents, written[path], _SAME_IN_FILE)):
+            yield f"Python's {path} is not Octave's. {found.removesuffix('.')}"

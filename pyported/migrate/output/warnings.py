@@ -5,7 +5,7 @@ import textwrap
 from pyported.files.text import printable
 from pyported.migrate.model import MigratedFile
 
-_WARNING_NOTES = ("edge_case", "rests_on")
+_WARNING_NOTES = ("assumed", "dropped", "edge_case", "rests_on")
 _LONGEST_INPUT = 400
 
 

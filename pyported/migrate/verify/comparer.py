@@ -64,6 +64,6 @@ class Comparer:
 def _code(draft: PythonCode, entry: str) -> str:
     """All that a run of ``entry`` depends on."""
     if isinstance(draft, Port):
-        return repr(draft.conventions.get(entry))  # its files never change
+        return draft.texts[entry] + repr(draft.conventions.get(entry))
     texts = [draft.texts[name] for name in draft.needs(entry)]
     return "\n".join([*texts, repr(draft.translations[entry].signature)])

@@ -136,6 +136,13 @@ class Port:
         others = self.files.keys() - self._code.texts.keys() - set(self.paths.values())
         return [path for path in others if mentions.name(path)]
 
+    def with_text(self, name: str, text: str) -> Self:
+        """A copy in which one file's Python is replaced."""
+        changed = copy.copy(self)
+        changed.texts = self.texts | {name: text}
+        changed.files = self.files | {self.paths[name]: text.encode(errors="replace")}
+        return changed
+
     def with_convention(self, name: str, convention: PortConvention) -> Self:
         changed = copy.copy(self)
         changed.conventions = self.conventions | {name: convention}

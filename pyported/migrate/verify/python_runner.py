@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib.resources import files
 from itertools import accumulate
 
+from pyported.cases.other_types import as_python_holds
 from pyported.migrate.harness import codec
 from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.recorded import RecordedTest
@@ -49,6 +50,10 @@ class PythonRunner:
             trial, plots, data = draft.trial(item, trial), draft.draws(item), draft.data(item.entry)
         else:
             trial, plots, data = _translated_trial(draft, item, trial), draft.draws(item.entry), []
+        if item.origin == "other type":
+            parameters = self._folder.sources[item.function].tree.functions[0].parameters
+            names = [parameter.name for parameter in parameters]
+            trial = replace(trial, args=as_python_holds(item.case, trial.args, names))
         texts = [arg for arg in trial.args if isinstance(arg, str)]
         for name in draft.needs(item.entry):
             data += self._folder.data_for(name, texts)

@@ -5,6 +5,7 @@ from functools import partial
 
 from pyported.assignments import Function
 from pyported.check.starter import has_empty_blocks, is_starter_result
+from pyported.migrate.harness.displayed import comparable
 from pyported.migrate.verify.inputs import Input
 from pyported.runners import Call
 from pyported.values import Value
@@ -29,7 +30,9 @@ def skeleton_reason(text: str, inputs: Sequence[Input], graded: Function | None)
         return ""
     calls = [args for args, _ in runs]
     outputs = list(zip(*(seen.outputs for _, seen in runs), strict=False))
-    prints_or_draws = any(seen.marks or seen.printed for _, seen in runs)
+    prints_or_draws = any(
+        seen.marks or seen.printed or seen.files or comparable(seen.displayed) for _, seen in runs
+    )
     # The answer may stand outside the block, so an empty block alone does not make a skeleton.
     if has_empty_blocks(text):
         untouched = _is_untouched(calls, outputs, graded) if outputs else not prints_or_draws

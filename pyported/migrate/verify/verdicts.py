@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from pyported.migrate.harness.displayed import comparable
 from pyported.migrate.model import FileVerdict
 from pyported.migrate.sources import Folder
 from pyported.migrate.translate.model import UnknownShape
@@ -125,10 +126,11 @@ def _of_script(item: Input | None, own: Sequence[Comparison]) -> FileVerdict:
         return FileVerdict("differs", comparison.difference)
     variables = {name for section in octave.sections for name in section}
     variables &= comparison.test.trial.variables.keys()
-    is_printed = bool("".join(octave.printed).strip())
-    if not (variables or octave.marks or is_printed):
+    is_printed = bool("".join(octave.printed).strip() or comparable(octave.displayed))
+    if not (variables or octave.marks or is_printed or octave.files):
         return FileVerdict("unchecked", "it sets, prints and plots nothing that can be compared")
     compared = f"{counted(len(variables), 'variable')}, {len(octave.marks)} plotted series"
+    compared += f", {counted(len(octave.files), 'written file')}" if octave.files else ""
     compared += " and its printed text" if is_printed else ""
     return FileVerdict("verified", f"equal to Octave in {compared}", inputs=1)
 

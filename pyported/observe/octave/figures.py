@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from pyported.values import Array, Value
 from pyported.values.predicates import is_numeric_array
 
 _WHOLE = (1.0, 1.0, 1.0)  # as arguments of subplot
+_LOGARITHMIC = {"semilogx": "x", "semilogy": "y", "loglog": "xy"}
 
 
 class Site(NamedTuple):
@@ -36,6 +37,7 @@ class GraphicsCall(NamedTuple):
 class _Axes:
     hold: bool = False
     picture: int = 0  # none while they are empty
+    logarithmic: frozenset[str] = frozenset()
 
 
 @dataclass
@@ -52,6 +54,7 @@ class OctaveFigures:
 
     def __init__(self, calls: Sequence[GraphicsCall] = (), hold: bool = False) -> None:
         self.series: list[PlottedSeries] = []
+        self.log_axes: dict[int, str] = {}
         self.entered_holding: set[str] = set()  # functions that were called with hold on
         self.are_numbered = False  # the code chose a figure by its number
         self.replacements: Counter[Site] = Counter()  # how often each line drew over a picture
@@ -62,6 +65,8 @@ class OctaveFigures:
         if hold:
             self._axes.hold = True
         for call in calls:
+            if call.stack and call.name == "set":
+                self._set_scales(call.args)
             if not call.stack or call.name not in (*DRAWING, *ARRANGING):
                 continue
             if self._figures and self._axes.hold:
@@ -94,7 +99,7 @@ class OctaveFigures:
             case "hold":
                 self._axes.hold = words != ["off"] if words else not self._axes.hold
             case "cla":
-                self._axes.picture = 0
+                self._axes.picture, self._axes.logarithmic = 0, frozenset()
             case "clf":
                 self._figure.axes, self._figure.place = {}, _WHOLE
             case "close":
@@ -124,6 +129,9 @@ class OctaveFigures:
             if self._figure.place != _WHOLE:
                 self.replacing_subplots.add(site)
             axes.picture = 0
+        if not axes.hold and call.name != "line":
+            axes.logarithmic = frozenset()
+        axes.logarithmic |= set(_LOGARITHMIC.get(call.name, ""))
         for data in _data(call):
             if data[-1].size:
                 if not axes.picture:
@@ -131,6 +139,20 @@ class OctaveFigures:
                     axes.picture = self._count
                 copies = [snapshot(part, abridge=True) for part in data]
                 self.series.append(PlottedSeries(DRAWING[call.name], axes.picture, copies))
+        self._note_scales()
+
+    def _set_scales(self, args: Sequence[Value]) -> None:
+        """Handles are not told apart, so any is taken for the current axes."""
+        words = [arg.lower() if isinstance(arg, str) else "" for arg in args]
+        for name, scale in pairwise(words):
+            if name in ("xscale", "yscale"):
+                others = self._axes.logarithmic - {name[0]}
+                self._axes.logarithmic = others | {name[0]} if scale == "log" else others
+                self._note_scales()
+
+    def _note_scales(self) -> None:
+        if self._axes.picture:
+            self.log_axes[self._axes.picture] = "".join(sorted(self._axes.logarithmic))
 
 
 def _first_new(stack: Sequence[Site], previous: Sequence[Site]) -> Site:

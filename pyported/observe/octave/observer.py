@@ -13,6 +13,7 @@ import numpy as np
 from pyported.observe.model import BLOCKS, GRAPHICS_HANDLE, LARGEST_ARRAY, Observation, Search
 from pyported.observe.octave.figures import GraphicsCall, OctaveFigures, Site
 from pyported.observe.snapshot import snapshot
+from pyported.observe.task import MAX_FILE_BYTES
 from pyported.optimize.catalog import OPTIMIZERS
 from pyported.runners import Call, Failure, Job, Outcome, Program, Runner, read_outcome
 from pyported.runners.matlab.library import as_written
@@ -27,7 +28,12 @@ END_OF_SECTION = "__watch_section__ (); "
 _MAX_STOPS = 2
 _MAX_MESSAGE = 300
 _RAISES = frozenset({"error", "assert", "print_usage", "narginchk", "validateattributes", "throw"})
-_CONSTANTS = {"BLOCKS": BLOCKS, "GRAPHICS_HANDLE": GRAPHICS_HANDLE, "LARGEST_ARRAY": LARGEST_ARRAY}
+_CONSTANTS = {
+    "BLOCKS": BLOCKS,
+    "GRAPHICS_HANDLE": GRAPHICS_HANDLE,
+    "LARGEST_ARRAY": LARGEST_ARRAY,
+    "MAX_FILE_BYTES": MAX_FILE_BYTES,
+}
 _GRAPHICS = """\
 function varargout = {0} (varargin)
   varargout = __watch_graphics__ ("{0}", nargout, varargin);
@@ -103,6 +109,9 @@ class OctaveObserver:
             draws=np.ravel(seen["draws"]),
             error=error,
             deliberate=deliberate,
+            displayed=[snapshot(value) for [value] in events["display"]],
+            files={path: snapshot(contents) for path, contents in seen["files"].items()},
+            log_axes=figures.log_axes,
         )
         return OctaveRun(observed, figures, seen["seconds"].item(), seed)
 
@@ -142,8 +151,10 @@ def stand_ins() -> dict[str, bytes]:
         texts[file.name] = file.read_text(encoding="utf-8")
         for constant, value in _CONSTANTS.items():
             texts[file.name] = texts[file.name].replace(constant, str(value))
-    # For text, Octave prefers its own disp to one on the path, but not to a method of the class.
-    texts["@char/disp.m"] = texts.pop("disp.m")
+    # Octave prefers its own disp to one on the path, but not to a method of the value's class.
+    for name in ("disp.m", "display.m"):
+        text = texts.pop(name)
+        texts |= {f"@{class_name}/{name}": text for class_name in ("char", "double", "logical")}
     return {name: text.encode() for name, text in texts.items()}
 
 

@@ -22,10 +22,7 @@ from pyported.values.containers import cell_row
 from pyported.values.text import octave_literal
 
 # The .m files spell these names where they need the values.
-_CONSTANTS = (
-    *("UNSET", "END_OF_PROMPT", "NO_MORE_ANSWERS", "NO_HANDLE"),
-    *("MAX_FILE_BYTES", "LARGEST_VARIABLE"),
-)
+_CONSTANTS = ("UNSET", "END_OF_PROMPT", "NO_MORE_ANSWERS", "NO_HANDLE", "LARGEST_VARIABLE")
 _GRAPHICS = """\
 function varargout = {0} (varargin)
   varargout = __watch_drawing__ ("{0}", nargout, varargin);
@@ -70,7 +67,9 @@ def as_typed(answer: Value) -> str:
 @cache
 def harness_files(task: Task) -> dict[str, bytes]:
     """The files that run this task."""
-    files = {name: stand_ins()[name] for name in ("__watch_plain__.m", "clear.m")}
+    files = {
+        name: stand_ins()[name] for name in ("__watch_files__.m", "__watch_plain__.m", "clear.m")
+    }
     if PLOTS in task.effects:
         # `hist` also computes, so it stays itself and draws through `bar`.
         for name in {*DRAWING, *ARRANGING} - {"hist"}:

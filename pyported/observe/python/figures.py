@@ -64,6 +64,7 @@ class PythonFigures:
     def __init__(self, paused: Callable[[], bool]) -> None:
         self.series: list[PlottedSeries] = []
         self.drawn_on: list[Any] = []  # for each series, its figure
+        self.log_axes: dict[int, str] = {}
         self._paused = paused
         self._drawing = False
         self._pictures: dict[Axes, int] = {}
@@ -78,6 +79,20 @@ class PythonFigures:
             stack.enter_context(replaced(plt, name, untraced(getattr(plt, name))))
         for (owner, name), (kind, read) in _READERS.items():
             stack.enter_context(replaced(owner, name, self._spy(getattr(owner, name), kind, read)))
+        for name in ("set_xscale", "set_yscale"):
+            stack.enter_context(replaced(Axes, name, self._scale_spy(getattr(Axes, name))))
+
+    def _scale_spy(self, method: Callable[..., Any]) -> Callable[..., Any]:
+        def set_scale(axes: Axes, *args: Any, **named: Any) -> None:
+            method(axes, *args, **named)
+            if axes in self._pictures and axes.has_data():
+                self._note_scales(axes)
+
+        return set_scale
+
+    def _note_scales(self, axes: Axes) -> None:
+        scales = {"x": axes.get_xscale(), "y": axes.get_yscale()}
+        self.log_axes[self._pictures[axes]] = "".join(n for n in scales if scales[n] == "log")
 
     def _spy(self, method: Callable[..., Any], kind: str, read: Reader) -> Callable[..., Any]:
         def draw(axes: Axes, *args: Any, **named: Any) -> Any:
@@ -105,6 +120,7 @@ class PythonFigures:
         copies = [snapshot(part, abridge=True) for part in data]
         self.series.append(PlottedSeries(kind, self._pictures[axes], copies))
         self.drawn_on.append(axes.figure)
+        self._note_scales(axes)
 
     def rendered(self) -> list[str]:
         """The first few figures that were drawn on, as PNG files in base 64."""

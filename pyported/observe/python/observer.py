@@ -23,6 +23,7 @@ import numpy as np
 from pyported.observe.model import Observation, PythonRun
 from pyported.observe.python import replaced
 from pyported.observe.python.coverage import LineCoverage
+from pyported.observe.python.written_files import files_here, take_new_files
 from pyported.observe.snapshot import snapshot
 from pyported.runners.time_limit import OutOfTime, time_limit
 from pyported.values.fingerprint import fingerprint
@@ -86,6 +87,9 @@ class PythonObserver:
                 run.observed.sections.append(copies)
                 if set(drawn_on[:earlier]) & set(drawn_on[earlier:]):
                     run.redrawn.append(number)
+            for value in namespace.values():  # as the end of a process would
+                if isinstance(value, io.IOBase) and not value.closed:
+                    value.flush()
 
         return self._observe(work, render=True)
 
@@ -94,12 +98,14 @@ class PythonObserver:
         run, coverage, printed = PythonRun(Observation()), LineCoverage(self.folder), io.StringIO()
         answers, figures = iter(self.answers), None
         error, deliberate = "", False
+        files: dict[str, Any] = {}
         with ExitStack() as stack:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             for name in self.data:
                 (scratch / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(self.folder / name, scratch / name)
             stack.enter_context(chdir(scratch))
+            stack.callback(take_new_files, set(files_here()), files)
             stack.enter_context(warnings.catch_warnings(action="ignore"))
             stack.enter_context(np.errstate(all="ignore"))
             stack.enter_context(_importing_from(self.folder, self.subfolders))
@@ -126,6 +132,8 @@ class PythonObserver:
             marks=figures.series if figures else [],
             error=error,
             deliberate=deliberate,
+            files={path: snapshot(contents) for path, contents in files.items()},
+            log_axes=figures.log_axes if figures else {},
         )
         return replace(run, observed=observed, lines=coverage.lines())
 

@@ -4,17 +4,17 @@ import ast
 import io
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, redirect_stdout, suppress
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from pyported.errors import InputError
 from pyported.files.text import decode_text
 from pyported.observe import task as terms
 from pyported.observe.python.usage import NOTE, Usage
+from pyported.observe.python.written_files import files_here, take_new_files
 from pyported.observe.snapshot import snapshot
 from pyported.observe.task import FILES, PLOTS, PRINTED, Task
 from pyported.runners.loader import Project
@@ -38,7 +38,7 @@ class PythonTask:
             if PRINTED in self.task.effects:
                 stack.enter_context(redirect_stdout(printed))
             if FILES in self.task.effects:
-                stack.callback(_take_new_files, set(_files_here()), seen["files"])
+                stack.callback(take_new_files, set(files_here()), seen["files"])
             if PLOTS in self.task.effects:
                 series = _watch_plots(project, stack)
             if self.task.script:
@@ -138,25 +138,6 @@ def _with_handles_called(returned: Any, calls: Sequence[Sequence[Any]]) -> tuple
     return tuple(
         cell_row([value(*call) for call in calls]) if callable(value) else value for value in values
     )
-
-
-def _files_here() -> Iterator[Path]:
-    for path in Path().rglob("*"):
-        if path.is_file() and not path.is_symlink() and not path.parts[0].startswith("."):
-            yield path
-
-
-def _take_new_files(before: set[Path], files: dict[str, Any]) -> None:
-    """Read and delete them, so that the next case starts as this one did."""
-    for path in set(_files_here()) - before:
-        with path.open("rb") as file:
-            files[path.as_posix()] = np.frombuffer(file.read(terms.MAX_FILE_BYTES), np.uint8)
-        if path.suffix == ".mat":
-            from pyported.loading.matlab import decode_mat
-
-            with suppress(InputError):
-                files[path.as_posix()] = decode_mat(path.read_bytes())
-        path.unlink()
 
 
 def _watch_plots(project: Project, stack: ExitStack) -> list[Any]:

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
 from typing import Literal, TypeAlias
@@ -15,6 +15,7 @@ from pyported.cases.branches import branch_candidates
 from pyported.cases.edges import edge_cases
 from pyported.cases.forms import ArgumentForms
 from pyported.cases.guesses import guessed_arguments
+from pyported.cases.other_types import other_type_cases
 from pyported.cases.redraw import fresh
 from pyported.cases.select import Selector, representatives, size_variety
 from pyported.migrate.verify.inputs.callers import Callers
@@ -26,7 +27,7 @@ from pyported.syntax import tree
 from pyported.values.walk import element_count
 
 # Given inputs are traced, so the translation is made from them. The others test it.
-Origin: TypeAlias = Literal["given", "fresh", "edge"]
+Origin: TypeAlias = Literal["given", "fresh", "edge", "other type"]
 
 _MAX_SECONDS = 20.0  # for one batch of calls
 _BATCH_SECONDS = 2.0  # what a batch should take
@@ -117,6 +118,19 @@ class FunctionInputs:
     def add_candidates(self) -> None:
         """Run candidates whatever lines of the Python they reach."""
         self.add((item.case for item in self.candidates()), "edge")
+
+    def of_other_types(self) -> list[Input]:
+        """Inputs of other types and ranks on which the original returns. They are not kept."""
+        models = [i for i in self.returning if i.origin == "fresh" and i.entry == self.name]
+        if not models:
+            return []
+        model = max((item.case.args for item in models), key=size_variety)
+        cases = self._affordable(list(other_type_cases(model, self._parameters)))
+        inputs = self._inputs(cases, "other type")
+        calls = [item.call for item in inputs]
+        runs = self._octave.observe(self.name, calls, self.time_limit(len(calls))) if calls else []
+        ran = zip(inputs, runs, strict=True)
+        return [replace(item, run=run) for item, run in ran if not run.observed.error]
 
     def guess_call(self) -> list[RecordedCall]:
         """One guessed call that the original accepts, or none."""

@@ -7,7 +7,7 @@ function varargout = __watch_task__ (task, answers, calls, varargin)
   folder = pwd ();
   before = {};
   if (task.files)
-    before = files_in (folder, "");
+    before = __watch_files__ (folder);
   end
   __profiler_reset__ ();
   __profiler_enable__ (task.profile);
@@ -21,7 +21,7 @@ function varargout = __watch_task__ (task, answers, calls, varargin)
   unwind_protect_cleanup
     __profiler_enable__ (false);
     if (task.files)
-      seen.files = take_new_files (folder, before);
+      seen.files = __watch_files__ (folder, before);
     end
   end_unwind_protect
   if (task.profile)
@@ -56,35 +56,5 @@ function outputs = run_task (task, calls, args, count)
       handle = outputs{k};
       outputs{k} = cellfun (@(call) handle (call{:}), calls, "UniformOutput", false);
     end
-  end
-end
-
-function names = files_in (folder, prefix)
-  names = {};
-  for name = readdir ([folder "/" prefix])'
-    kind = lstat ([folder "/" prefix name{1}]).modestr(1);
-    if (kind == "-")
-      names{end + 1} = [prefix name{1}];
-    elseif (kind == "d" && name{1}(1) != ".")
-      names = [names, files_in(folder, [prefix name{1} "/"])];
-    end
-  end
-end
-
-function files = take_new_files (folder, before)
-  % Read and delete them, so that the next case starts as this one did.
-  fclose ("all");
-  files = struct ();
-  for name = setdiff (files_in (folder, ""), before)(:)'
-    file = [folder "/" name{1}];
-    id = fopen (file, "r");
-    files.(name{1}) = fread (id, MAX_FILE_BYTES, "*uint8");
-    fclose (id);
-    if (regexp (file, '\.mat$'))
-      try
-        files.(name{1}) = struct (load (file));
-      end
-    end
-    unlink (file);
   end
 end

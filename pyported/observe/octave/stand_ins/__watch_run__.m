@@ -7,6 +7,8 @@ function seen = __watch_run__ (name, count, answers, seed, varargin)
   builtin ("rand", "state", seed);
   builtin ("randn", "state", seed);
   IMAGE_PATH ([fileparts(mfilename ("fullpath")) "/"]);
+  folder = pwd ();
+  before = __watch_files__ (folder);
   started = cputime ();
   if (count < 0)
     record = __pyported_call__ (@run_script, 0, {name});
@@ -18,6 +20,7 @@ function seen = __watch_run__ (name, count, answers, seed, varargin)
   end
   seen.record = __watch_plain__ (record, false);
   seen.seconds = cputime () - started;
+  seen.files = __watch_plain__ (__watch_files__ (folder, before), false);
   seen.events = __watch_events__;
   seen.draws = vertcat (__watch_draws__{:});
 end

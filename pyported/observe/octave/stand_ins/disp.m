@@ -1,8 +1,12 @@
 function text = disp (value)
-  % Only text is noted: Python lays numbers out in its own way.
+  % Text is noted as text. Numbers are noted as values, since Python lays them out in its own way.
   if (nargout)
     text = builtin ("disp", value);
-  elseif (ischar (value) && rows (value) == 1)
-    __watch_log__ ("print", [value "\n"]);
+  elseif (! ischar (value))
+    __watch_log__ ("display", __watch_plain__ (value, true));
+  elseif (ismatrix (value))
+    for row = 1:rows (value)
+      __watch_log__ ("print", [value(row, :) "\n"]);
+    end
   end
 end
