@@ -14,9 +14,8 @@ from pyported.values.tolerance import largest_magnitude
 MOST_ELEMENTS = 1000  # NumPy leaves out the middle of a longer array
 # Octave shows five digits of an array's largest element.
 _DISPLAYED_SHARE = 1e-4
-_NUMBER = re.compile(
-    r"(?<![\w.])(?:-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|-?inf\b|nan\b|true\b|false\b)", re.I
-)
+_NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?|-?\b(?:inf|nan|true|false)\b", re.IGNORECASE)
+_TYPE_NAME = re.compile(r"np\.\w+")  # as in a printed list: [np.float64(0.5)]
 _LOGICALS = {"True": "1", "False": "0"}
 
 
@@ -36,7 +35,7 @@ def comparable(displayed: Sequence[Value]) -> list[Array]:
 def missing_value(displayed: Sequence[Value], printed: str, near_zero: float) -> Array | None:
     """The first value whose elements ``printed`` lacks, row by row and in order; None if none."""
     wanted = comparable(displayed)
-    words = _NUMBER.findall(printed) if wanted else []
+    words = _NUMBER.findall(_TYPE_NAME.sub("", printed)) if wanted else []
     numbers = np.array([_LOGICALS.get(word.title(), word) for word in words], float)
     for value in wanted:
         start = _position(value.ravel(), numbers, near_zero)

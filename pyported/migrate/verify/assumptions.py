@@ -18,7 +18,6 @@ from pyported.syntax import tree
 _MOST_CONSTANTS = 4
 _SLOWEST_SCRIPT = 1.0  # in seconds of CPU
 _SECONDS_WHEN_CHANGED = 5.0
-_LABEL = "with {} changed to {}"
 
 
 def with_types_attacked(
@@ -28,7 +27,7 @@ def with_types_attacked(
     compared = comparer.compare(draft, inputs.of_other_types())
     if not (silent := [each.input.case.edge for each in compared if _is_silent(each)]):
         return verdict
-    note = FileNote("assumed", f"its values are not Octave's for {', '.join(silent)}")
+    note = FileNote("assumed", f"it gives other values than Octave for {', '.join(silent)}")
     return replace(verdict, notes=(*verdict.notes, note))
 
 
@@ -70,7 +69,7 @@ def _edits(
         value = abs(number.value)
         new = f"{value + 0.5 if value.is_integer() else 1.5 * value:.12g}"
         original = source.text[: number.span.start] + new + source.text[number.span.end :]
-        yield _LABEL.format(name, new), original, _with_constant(python, in_python[own], new)
+        yield f"with {name} changed to {new}", original, _with_constant(python, in_python[own], new)
 
 
 def _octave_constants(source: Source) -> dict[str, tree.Number]:
