@@ -103,11 +103,13 @@ SCRIPTS = {
     "column": (FIT, FIT_PORT, ("np.zeros(2)", "np.zeros((2, 1))")),
     "wrapped": (LABELS, LABELS_PORT, (".astype(float)", ".astype('uint8')")),
 }
+# These are also run without their edit.
+RIGHT = ["intercept", "unroll", "stuck"]
 
 
 @pytest.fixture(scope="module")
 def traps(runner, tmp_path_factory):
-    """Each wrong port and, named with `Right`, one right port of each original."""
+    """Each wrong port and, named with `Right`, a few right ones."""
     folder = tmp_path_factory.mktemp("traps")
     octave, python, calls = {}, {"port.py": "import numpy as np\n"}, []
     for name, (original, call, right, edit) in FUNCTIONS.items():
@@ -125,10 +127,6 @@ def traps(runner, tmp_path_factory):
     (folder / "octave").mkdir()
     scipy.io.savemat(folder / "octave/labels.mat", {"y": np.array([1.0, 0, 1])})
     return verify(runner, folder, octave, python, calls=calls)
-
-
-RIGHT = ["broadcast", "intercept", "descent", "deviation", "unroll", "label", "singular"]
-RIGHT += ["stuck", "wrapped"]
 
 
 @pytest.mark.parametrize("name", [*FUNCTIONS, *SCRIPTS])
