@@ -133,7 +133,9 @@ from pathlib import Path
 from pyported.runners import Runner, languages
 from tests.runners.programs import octave, value
 
-if os.geteuid() == 0:  # the checkout may be private to root
+if os.geteuid() == 0:  # the checkout and Python's own library may be private to root
+    with Runner(shutil.which("octave-cli")) as runner:
+        octave(runner, "y = 1;")
     languages.PACKAGE = Path(sys.argv[1])
     os.setgroups([]), os.setgid(65534), os.setuid(65534)
 with Runner(shutil.which("octave-cli")) as runner:
