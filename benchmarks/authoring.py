@@ -1,8 +1,9 @@
 """Take other courses' functions from solutions to a graded class, with no edit after ``init``.
 
-    python -m benchmarks.authoring CORPUS
+    python -m benchmarks.authoring CORPUS [own|ours]
 
 CORPUS holds the repositories named below, as ``owner+name``. Their code runs only in the sandbox.
+The last word takes only the courses with their own drivers, or only those with ours.
 """
 
 import ctypes
@@ -159,12 +160,14 @@ def measure(corpus: Path, course: Course, work: Path) -> tuple[int, float]:
 
 
 def main() -> None:
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2 or sys.argv[2:] not in ([], ["own"], ["ours"]):
         sys.exit(__doc__)
     print("| Function | Driver | Fresh cases | Changes caught | Other answer | Ready |")
     print("|---|---|---|---|---|---|")
     costs = []
     for course in COURSES:
+        if sys.argv[2:] not in ([], ["ours" if course.our_driver else "own"]):
+            continue
         with tempfile.TemporaryDirectory() as work:
             costs.append(measure(Path(sys.argv[1]), course, Path(work)))
     functions, seconds = map(sum, zip(*costs, strict=True))
