@@ -92,6 +92,7 @@ class SharedProperties:
             if self._halves and len(args) > 1:
                 yield from _parities(series)
             related = {at: each for at, each in series.items() if at not in self._counting}
+            yield from _subscripts(series)
             yield from _between_numbers(related)
             yield from _between_sizes(sizes, related)
 
@@ -188,6 +189,20 @@ def _between_numbers(series: Mapping[Place, Array]) -> _Facts:
                 yield ("{} is at most {}", place, other), top <= bound[0]
         elif numbers.size == bound.size > 4 and not bound.all():
             yield ("{} is zero where {} is", place, other), not numbers[bound == 0].any()
+
+
+def _subscripts(series: Mapping[Place, Array]) -> _Facts:
+    """Linear indices and rows of subscripts, inside the sizes that another argument lists."""
+    arguments = [(place, each) for place, each in series.items() if len(place) == 1 and each.size]
+    for (place, numbers), (other, sizes) in permutations(arguments[:MAX_RELATED], 2):
+        if numbers.size > 1 or sizes.size > 1:
+            top = _as_index(numbers)
+            is_possible = max(top, _as_index(sizes)) < np.inf and sizes.size <= MAX_FIELDS
+            is_linear = is_possible and top <= sizes.prod()
+            yield ("{} is within the product of {}", place, other), is_linear
+            is_table = is_possible and numbers.size % sizes.size == 0
+            is_inside = is_table and bool((numbers.reshape(-1, sizes.size) <= sizes).all())
+            yield ("each row of {} is within {}", place, other), is_inside
 
 
 def _between_sizes(sizes: Mapping[tuple[Place, int], int], series: Mapping[Place, Array]) -> _Facts:

@@ -37,6 +37,12 @@ def entry(*numbers):
         ([(20, 21), (30, 21)], (21, 21), (21.5, 21), "a is whole"),
         ([(18, 18)], (17, 18), (-1, 18), "a is positive"),
         (DEFINITE, (np.array([[9.0, 2], [2, 5]]),), (np.array([[9.0, 2], [1, 5]]),), "symmetric"),
+        (
+            [(np.arange(1.0, 7), np.array([2.0, 3]))],
+            (np.arange(1.0, 9), np.array([2.0, 4])),
+            (np.arange(1.0, 10), np.array([2.0, 4])),
+            "within the product of b",
+        ),
         ([(2,), (7,), (12,)], (9,), (20,), "no larger"),
     ],
 )
