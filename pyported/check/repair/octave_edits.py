@@ -245,6 +245,8 @@ def _in_context(scope: Scope, node: tree.Expression) -> _Changes:
     if _is_bound(scope, node):
         yield from ((tree.Binary(op, node, _number(1)), Slip.BOUND, 1.8) for op in "+-")
         return
+    if isinstance(node, tree.Name) and node.id in scope.variables:
+        yield from _without_the_first(scope, node)
     match scope.parent(node):
         case tree.Binary("*" | ".*" | "-" | "+" | "\\" | "./" as op):
             if not isinstance(node, tree.Transpose):
@@ -259,6 +261,15 @@ def _in_context(scope: Scope, node: tree.Expression) -> _Changes:
                 yield tree.Binary("*", factor, node), Slip.EXPRESSION, 3.5
         case tree.Clause() | tree.While():
             yield tree.Unary("~", node), Slip.CONDITION, 2
+
+
+def _without_the_first(scope: Scope, node: tree.Name) -> _Changes:
+    """A whole array that is summed or raised to a power, less its first element or column."""
+    rest = tree.Range(_number(2), None, tree.End())
+    match scope.parent(node):
+        case tree.Binary(".^" | ".*") | tree.Index(tree.Name("sum" | "sumsq" | "norm")):
+            yield tree.Index(node, (rest,)), Slip.BOUND, 2
+            yield tree.Index(node, (tree.Colon(), rest)), Slip.BOUND, 2
 
 
 def _is_bound(scope: Scope, node: tree.Expression) -> bool:

@@ -1,6 +1,6 @@
 """An Octave function's place in its file, for edits that keep the student's own layout."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from pyported.check.repair.edits import Edit, Slip
@@ -88,6 +88,34 @@ class Scope:
         """The names that are read as variables and never set."""
         return sorted(self.read - {*self.variables, *_CONSTANTS})
 
+    def lines_for_others(self, wanted: Collection[str]) -> set[int]:
+        """The lines of the assignments that feed other outputs, and none of the ``wanted`` ones."""
+        idle = self._sources(self.outputs) - self._sources(wanted)
+        return {
+            line
+            for node in self.statements
+            if isinstance(node, tree.Assign) and self._set_by(node) <= idle
+            for line in range(node.line, node.span.end_line + 1)
+        }
+
+    def _sources(self, names: Iterable[str]) -> set[str]:
+        """These variables, those in any test or loop header, and all that they are made from."""
+        found, count = set(names), -1
+        for node in self.nodes:
+            is_outermost = not isinstance(self.parent(node), tree.Expression | tree.Assign)
+            if is_outermost and isinstance(node, tree.Expression):
+                found |= _names_in(node)
+        while count < len(found):
+            count = len(found)
+            for node in self.statements:
+                if isinstance(node, tree.Assign) and self._set_by(node) & found:
+                    found |= _names_in(node)
+        return found
+
+    def _set_by(self, node: tree.Assign) -> set[str]:
+        start, end = node.span[:2]
+        return {name.id for name in self._targets if start <= name.span.start < end}
+
     def _is_indexed(self, node: tree.Expression) -> bool:
         return isinstance(node, tree.Name) and getattr(self.parent(node), "base", None) is node
 
@@ -104,3 +132,7 @@ class Scope:
         is_tight = isinstance(parent, tree.Expression) and not isinstance(parent, tree.Index)
         text = f"({new})" if is_tight and not has_brackets else new
         return Edit(start, end, text, slip, node.line, cost)
+
+
+def _names_in(node: tree.Node) -> set[str]:
+    return {each.id for each in tree.walk(node) if isinstance(each, tree.Name)}

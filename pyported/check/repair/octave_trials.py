@@ -57,8 +57,14 @@ class OctaveTrials:
                 if lines.size == work.size == len(probes):
                     tried = self._scorer.of_outcomes(_outcomes(records, 1, probes), probes, 0)
                     ran = [_with_continuations(code, each) for each in lines.flat]
+                    crashes, main = error_lines(tried.records[0]), code.scopes[0]
+                    if not any(crashes):
+                        positions = probes[0].cases.positions
+                        graded = [name for at, name in enumerate(main.outputs) if at in positions]
+                        idle = main.lines_for_others(graded)
+                        ran = [each - idle for each in ran]
                     costs = (np.nan_to_num(abs(work.ravel())) + _CALLING).tolist()
-                    return Baseline(tried.scores[0], ran, error_lines(tried.records[0]), costs)
+                    return Baseline(tried.scores[0], ran, crashes, costs)
         return None
 
     def run(

@@ -1,0 +1,20 @@
+from pyported.check.repair.octave_text import Scope
+from pyported.syntax import parse
+
+TEXT = """function [cost, slope] = f(x)
+  gap = x - 1;
+  twice = 2 * gap;
+  steps = 3;
+  cost = gap ^ 2;
+  unused = 1;
+  for k = 1:steps
+    slope(k) = twice;
+  end
+"""
+
+
+def test_only_lines_that_feed_other_outputs_alone_are_ruled_out():
+    scope = Scope(TEXT, parse(TEXT).functions[0])
+    assert scope.lines_for_others(["cost"]) == {3, 8}
+    assert scope.lines_for_others(["slope"]) == {5}
+    assert scope.lines_for_others(["cost", "slope"]) == set()
