@@ -82,7 +82,12 @@ class Scoring:
         if lent:
             helped = self._best_run(function, self._answer.conventions(function, lent))
         own = self._own[function.name]
-        return [self._verdict(own, helped, at, lent) for at in range(len(function.parts))]
+        verdicts = [self._verdict(own, helped, at, lent) for at in range(len(function.parts))]
+        copy = self._version[function.name]
+        for at, verdict in enumerate(verdicts):
+            if _is_unexplained(verdict, function, copy):
+                self.unexplained.append(Unexplained(self._answer, copy, own, helped or own, at))
+        return verdicts
 
     def _suspect_dependencies(self, function: Function) -> list[Function]:
         """Of the functions that this one uses, directly or not, those that may make it fail."""
@@ -157,9 +162,6 @@ class Scoring:
         # A misspelt output or a forgotten `return` makes real work look untouched, in every part.
         if untouched and not (all(map(is_untouched, judged.parts)) and has_arithmetic(copy)):
             message = "It still does what the starter file does."
-            # Python that only lacks its `return` looks like this too.
-            if copy.language == "python" and not (doubts or function.starter):
-                self.unexplained.append(Unexplained(self._answer, copy, own, judged, at))
             return replace(verdict, status="not_attempted", score=0, message=message, notes=doubts)
         notes += [*doubts, *known]
         notes += withheld_helpers(self._context, run)
@@ -173,9 +175,6 @@ class Scoring:
         if signature := feedback.signature_note(function, copy):
             notes.append(signature)
         mistake = None if signature or untouched else self._diagnose(judged, at)
-        is_listed = mistake and any(each.id == mistake.id for each in function.mistakes)
-        if not (is_listed or signature or any(note.kind.holds_grade for note in notes)):
-            self.unexplained.append(Unexplained(self._answer, copy, own, judged, at))
         score = max(each.parts[at].share_of_points(self._strict) for each in (own, judged))
         verdict = replace(verdict, score=score, notes=tuple(notes), mistake=mistake)
         verdict = replace(
@@ -210,6 +209,16 @@ class Scoring:
 
 def _has(kind: NoteKind, notes: Iterable[Note]) -> bool:
     return any(note.kind is kind for note in notes)
+
+
+def _is_unexplained(verdict: Verdict, function: Function, copy: Copy) -> bool:
+    kinds = [note.kind for note in verdict.notes]
+    if verdict.status == "pass" or NoteKind.SIGNATURE in kinds or any(k.holds_grade for k in kinds):
+        return False
+    if verdict.status == "not_attempted":  # Python that only lacks its `return` looks like this
+        return copy.language == "python" and not function.starter
+    listed = ["broken_rule", *(mistake.id for mistake in function.mistakes)]
+    return not (verdict.mistake and verdict.mistake.id in listed)
 
 
 def missing(function: Function) -> list[Verdict]:

@@ -121,7 +121,6 @@ def _of_items(name: str, items: list[Value]) -> _Facts:
     yield f"{name} is not empty", count > 0
     yield f"{name} has one element", count == 1
     yield f"{name} has more than one element", count > 1
-    yield f"{name} has more than two elements", count > 2
     yield f"{name} has an even number of elements", count % 2 == 0
     yield f"{name} has an odd number of elements", count % 2 == 1
     yield f"{name} holds a value more than once", len(set(texts)) < count
@@ -140,7 +139,6 @@ def _of_shape(name: str, shape: tuple[int, ...]) -> _Facts:
         yield f"{name} has more than one column", columns > 1
         yield f"{name} has more columns than rows", columns > rows
         yield f"{name} has more rows than columns", rows > columns
-        yield f"{name} has more than two columns", columns > 2
 
 
 def _of_numbers(name: str, numbers: Array) -> _Facts:

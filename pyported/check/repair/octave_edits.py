@@ -140,22 +140,7 @@ def _of_values(scope: Scope, node: tree.Expression) -> _Changes:
     """Another constant or variable."""
     match node:
         case tree.Number(value=float(number)):
-            is_bound = _is_bound(scope, node)
-            kind = Slip.BOUND if is_bound else Slip.CONSTANT
-            for near in sorted({number + 1, number - 1, 0, 1} - {number}):
-                yield _number(near), kind, 1.3
-            for name in scope.variables:
-                is_likely = is_bound and number > 2  # a size that suits one data set
-                yield (
-                    tree.Name(name),
-                    kind,
-                    (1 if is_likely else 3) + 0.2 * (name not in scope.header),
-                )
-            for name in scope.parameters if is_bound and number > 2 else ():
-                for dimension in 1, 2:
-                    yield _call("size", tree.Name(name), _number(dimension)), kind, 2.5
-            if is_bound and number > 1:
-                yield tree.End(), kind, 1.5
+            yield from _of_number(scope, number, _is_bound(scope, node))
         case tree.String(word) if word.lower() in ("true", "false"):
             yield tree.Name(word.lower()), Slip.CONSTANT, 1
         case tree.Name("true" | "false" as truth):
@@ -170,6 +155,21 @@ def _of_values(scope: Scope, node: tree.Expression) -> _Changes:
             yield tree.Matrix((row[::-1],)), Slip.ORDER, 2.5
         case tree.Matrix([_, _, *_] as rows):
             yield tree.Matrix((sum(rows, ()),)), Slip.BRACKETS, 1.5
+
+
+def _of_number(scope: Scope, number: float, is_bound: bool) -> _Changes:
+    kind = Slip.BOUND if is_bound else Slip.CONSTANT
+    is_a_size = is_bound and number > 2  # perhaps one that suits only the course's data
+    for near in sorted({number + 1, number - 1, 0, 1} - {number}):
+        yield _number(near), kind, 1.3
+    for name in scope.variables:
+        cost = 0.7 if is_a_size else 3
+        yield tree.Name(name), kind, cost + 0.2 * (name not in scope.header)
+    for name in scope.parameters if is_a_size else ():
+        for dimension in 1, 2:
+            yield _call("size", tree.Name(name), _number(dimension)), kind, 2.5
+    if is_bound and number > 1:
+        yield tree.End(), kind, 1.5
 
 
 def _of_operands(scope: Scope, node: tree.Expression) -> _Changes:

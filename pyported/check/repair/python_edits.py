@@ -139,7 +139,7 @@ def _renamings(function: FunctionText, unset: list[str], module: TopLevel) -> It
     """A name that is never set, or a global in the place of a parameter, put right throughout."""
     names = [node for node in function.nodes if isinstance(node, ast.Name)]
     called = {node.func for node in function.nodes if isinstance(node, ast.Call)}
-    defined = [n for n in module.bindings if isinstance(module.definition(n), ast.FunctionDef)]
+    defined = _functions_in(module)
     for old in dict.fromkeys(name.id for name in names if name.id not in function.variables):
         uses = [name for name in names if name.id == old]
         spans = [(function.start(use), function.end(use)) for use in uses]
@@ -153,6 +153,10 @@ def _renamings(function: FunctionText, unset: list[str], module: TopLevel) -> It
         for new in others:
             if new != old:
                 yield renamed(function.text, spans, new, uses[0].lineno)
+
+
+def _functions_in(module: TopLevel) -> list[str]:
+    return [n for n in module.bindings if isinstance(module.definition(n), ast.FunctionDef)]
 
 
 def _after_loops(function: FunctionText) -> Iterator[Edit]:
@@ -173,7 +177,7 @@ def _expression_edits(function: FunctionText, node: ast.expr) -> Iterator[Edit]:
             yield from (function.put(node, name, Slip.VARIABLE, 1.6) for name in others)
         return
     yield from _operator_edits(function, node)
-    for changes in _of_values, _of_operands, _of_calls, _in_context:
+    for changes in _of_values, _of_brackets, _of_operands, _of_calls, _in_context:
         for new, slip, cost in changes(function, node):
             yield function.put(node, new, slip, cost)
 
@@ -220,6 +224,12 @@ def _of_values(function: FunctionText, node: ast.expr) -> _Changes:
                 is_alike = (other in function.collections) == (name in function.collections)
                 if other != name:
                     yield other, Slip.VARIABLE, 1.5 if is_alike else 3
+
+
+def _of_brackets(function: FunctionText, node: ast.expr) -> _Changes:
+    """Other brackets round a collection, or another subscript."""
+    parent = function.parents[node]
+    match node:
         case ast.Tuple(items) | ast.List(items) if not isinstance(parent, ast.Subscript):
             inside = ", ".join(map(function.source, items))
             is_list = isinstance(node, ast.List)
@@ -260,7 +270,8 @@ def _of_operands(function: FunctionText, node: ast.expr) -> _Changes:
                 yield f"not {operand(left)}", Slip.CONDITION, 1.5
         case ast.BinOp(left, op, right):
             sign = _sign(function, node)
-            yield from ((source(side), Slip.EXPRESSION, 1.8) for side in (left, right))
+            yield source(left), Slip.EXPRESSION, 0.9 if source(right) == "1" else 1.8
+            yield source(right), Slip.EXPRESSION, 1.8
             yield f"{operand(right)} {sign} {operand(left)}", Slip.OPERATOR, 2.5
             if isinstance(op, ast.MatMult):
                 yield f"{operand(left)}.T @ {operand(right)}", Slip.TRANSPOSE, 1

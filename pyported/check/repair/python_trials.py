@@ -106,7 +106,7 @@ def _spans(code: Code) -> list[tuple[int, int]]:
     for function in code.functions:
         node = function.node
         assert isinstance(node, ast.FunctionDef)
-        first = min(each.lineno for each in (node, *node.decorator_list))
+        first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
         spans.append((function.line_start(first), function.line_start(last_line(node) + 1)))
     return sorted(spans)
 

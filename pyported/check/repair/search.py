@@ -18,6 +18,9 @@ MAX_PROOFS = 4  # candidates that pass every probe may still fail the real compa
 _FAILING_PROBES, _PASSING_PROBES = 3, 2  # on which every candidate is run
 _FOLLOWED = 5  # of one version's edits, those that may get a further edit
 _FIRST_SHARE, _LATER_SHARE = 0.4, 0.09  # of the budget, for the edits of one version
+# Code that takes this share of the budget for one call, as an optimiser does, is tried on one probe
+# and may take the work of so many calls.
+_SLOW_SHARE, _SLOW_RUNS = 0.05, 40
 _COST_PENALTY = 0.012  # against a score from 0 to 1
 
 _Key = tuple[str, str, str]  # an edit's line, old text and new text, which outlast other edits
@@ -54,15 +57,24 @@ class Search:
     def __init__(self, code: Code, trials: Trials) -> None:
         self._original = code
         self._trials = trials
+        self._budget = trials.budget
         self._work = 0.0
         self._proofs = 0
         self._promise: dict[_Key, float] = {}  # below 1 for an edit that has helped before
 
     def repair(self, probes: Sequence[Probe], proves: Callable[[str], bool]) -> Candidate | None:
-        """A version that passes ``probes`` and whose text ``proves`` accepts, if one is found."""
+        """A version that passes ``probes`` and whose text ``proves`` accepts, if one is found.
+
+        The first probe must be one that fails.
+        """
+        first = self._trials.baseline(self._original, probes[:1])
+        if first and first.work[0] > _SLOW_SHARE * self._trials.budget:
+            probes = probes[:1]
+            self._budget = min(_SLOW_RUNS * first.work[0], _SLOW_RUNS * self._trials.budget / 4)
+            self._budget = max(self._budget, self._trials.budget)
         queue = [(0.0, 0, Candidate(self._original))]
         seen: set[bytes] = set()
-        while queue and self._work < self._trials.budget and self._proofs < MAX_PROOFS:
+        while queue and self._work < self._budget and self._proofs < MAX_PROOFS:
             *_, parent = heapq.heappop(queue)
             found, followed = self._expand(parent, probes, proves)
             if found:
@@ -79,14 +91,14 @@ class Search:
         """Try the edits of one version. Gives a repair, or else the versions to go on from."""
         code, trials = parent.code, self._trials
         known = trials.baseline(code, probes)
-        self._work += sum(known.work) + trials.budget / 100 if known else trials.budget
+        self._work += sum(known.work) + trials.budget / 100 if known else self._budget
         if known is None or known.scores.min() == 1:
             return None, []
         edits = self._ordered(code, known)
         screen = _screen(probes, known)
         before = known.scores[screen].mean()
         share = _LATER_SHARE if parent.parent else _FIRST_SHARE
-        stop = min(self._work + share * trials.budget, trials.budget)
+        stop = min(self._work + share * self._budget, self._budget)
         # Slow code gets small batches, so that it cannot overrun the budget by much.
         affordable = (stop - self._work) / sum(known.work[at] for at in screen)
         batch = int(min(max(affordable / 2, 2), trials.batch))
@@ -137,7 +149,7 @@ class Search:
     def _followed(
         self, parent: Candidate, edits: list[Edit], probes: Sequence[Probe], known: Baseline
     ) -> list[tuple[float, bytes, Candidate]]:
-        if not edits or self._work >= self._trials.budget:
+        if not edits or self._work >= self._budget:
             return []
         # A crash on one probe must not hide how the edit does on the others.
         tried = self._trials.run(

@@ -6,6 +6,7 @@ import pytest
 
 from pyported.assignments import Assignment, Case, Function, Mistake, Part, Row
 from pyported.check import Checker, Submission
+from pyported.course import open_assignment
 from pyported.report.terminal import feedback_text
 
 OCTAVE = """function s = above(v, limit)
@@ -160,3 +161,21 @@ def test_a_script_is_repaired_too(runner, tmp_path):
     checker = Checker(Assignment(2, "a", [function], folder=tmp_path), runner, explains=True)
     [verdict] = checker.check(Submission({"disc.m": b"square = r^2;\narea = pi * square;"})).parts
     assert (verdict.repair.line, verdict.repair.summary) == (1, "`^` to `.^`")
+
+
+def test_a_size_that_suits_only_the_courses_data_is_found_under_a_rule(runner):
+    text = """function all_theta = oneVsAll(X, y, num_labels, lambda)
+  [m, n] = size(X);
+  X = [ones(m, 1), X];
+  for c = 1:10
+    cost = @(t) lrCostFunction(t, X, y == c, lambda);
+    all_theta(c, :) = fmincg(cost, zeros(n + 1, 1), optimset('GradObj', 'on', 'MaxIter', 50));
+  end
+"""
+    ex3 = open_assignment("ex3")
+    unlisted = replace(ex3, functions=[replace(each, mistakes=()) for each in ex3.functions])
+    result = Checker(unlisted, runner, explains=True).check(
+        Submission({"oneVsAll.m": text.encode()})
+    )
+    [verdict] = [part for part in result.parts if part.function == "oneVsAll"]
+    assert (verdict.repair.line, verdict.repair.summary) == (4, "`10` to `num_labels`")
