@@ -57,13 +57,21 @@ class Borrowed:
                 found.append((changed, text))
         return sorted(found)[:_NEAREST]
 
-    def lines(self) -> list[str]:
-        """The short statements that call nothing new."""
-        lines = self._by_role[LINE].items()
-        return [t for t, bag in lines if len(bag) <= MAX_LINE_TOKENS and self._calls_known(t)]
+    def lines(self, is_last: bool) -> list[str]:
+        """The short statements that call nothing new.
+
+        One that is last in a function must build on the student's result, and not overwrite it.
+        """
+        short = (t for t, bag in self._by_role[LINE].items() if len(bag) <= MAX_LINE_TOKENS)
+        return [t for t in short if self._calls_known(t) and not (is_last and _overwrites(t))]
 
     def _calls_known(self, text: str) -> bool:
         return self._known.issuperset(_CALLED.findall(text))
+
+
+def _overwrites(line: str) -> bool:
+    target, assigns, value = line.partition(" = ")
+    return line.startswith("return") or bool(assigns and target not in _NAME.findall(value))
 
 
 def _namings(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from pyported.errors import AssignmentError
 
 WANTED = 40
 ENOUGH = 5  # with fewer, nothing is claimed
-_OTHER_SEEDS = 3
+_OTHER_SEEDS = 6
 
 
 def fresh_cases(context: Context, graded: PartCases, seed: int) -> PartCases:
@@ -32,7 +32,8 @@ def fresh_cases(context: Context, graded: PartCases, seed: int) -> PartCases:
     with suppress(AssignmentError):  # a fault on a seed that nobody grades with
         seeds = range(seed + 1, seed + 1 + _OTHER_SEEDS)
         drawn = chain.from_iterable(draw_cases(graded.function, graded.part, n) for n in seeds)
-        cases = [case for case in drawn if not case.edge and selector.is_new(case.args)][:WANTED]
+        new = (case for case in drawn if not case.edge and selector.is_new(case.args))
+        cases = list(islice(new, WANTED))
         if len(cases) < len(graded.ordinary) or len(cases) < ENOUGH:
             cases += [
                 case for case in _drafted(context, graded, seed) if selector.is_new(case.args)

@@ -17,7 +17,7 @@ def statement_edits(scope: Scope, borrowed: Borrowed) -> Iterator[Edit]:
             for at, statement in enumerate(block):
                 yield from _rewritten(scope, statement)
                 yield from _moved(scope, owner, block, at)
-            for line in borrowed.lines()[:_MAX_BORROWED_LINES]:
+            for line in borrowed.lines(owner is scope.node)[:_MAX_BORROWED_LINES]:
                 yield _added(scope, block[-1], line, 3.5, after=True)
             if isinstance(owner, tree.Clause):
                 for jump in "return;", "break;":

@@ -168,7 +168,7 @@ def _appended(
     """One more line at the end of a block, or before the jump that ends it."""
     last = block[-1]
     ends_in_jump = isinstance(last, _JUMPS)
-    lines = [(line, 3.5) for line in borrowed.lines()[:_MAX_BORROWED_LINES]]
+    lines = [(line, 3.5) for line in borrowed.lines(owner is function.node)[:_MAX_BORROWED_LINES]]
     if isinstance(owner, ast.FunctionDef) and not ends_in_jump:
         lines += [(f"return {value}", 1.5) for value in _results(function)]
         if isinstance(last, ast.FunctionDef):

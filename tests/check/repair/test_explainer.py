@@ -6,6 +6,7 @@ import pytest
 
 from pyported.assignments import Assignment, Case, Function, Mistake, Part, Row
 from pyported.check import Checker, Submission
+from pyported.check.repair.borrowed import LINE, Borrowed, Pieces
 from pyported.course import open_assignment
 from pyported.report.terminal import feedback_text
 
@@ -179,3 +180,9 @@ def test_a_size_that_suits_only_the_courses_data_is_found_under_a_rule(runner):
     )
     [verdict] = [part for part in result.parts if part.function == "oneVsAll"]
     assert (verdict.repair.line, verdict.repair.summary) == (4, "`10` to `num_labels`")
+
+
+def test_the_references_line_never_overwrites_the_students_result():
+    pieces = Pieces([(LINE, "s = a > b;"), (LINE, "s = s / b;")], ["a", "b", "s"], {"a", "b", "s"})
+    borrowed = Borrowed(pieces, ["x", "y", "out"], ["x", "y", "out"], "")
+    assert borrowed.lines(is_last=True) == ["out = out / y;"]
