@@ -157,8 +157,7 @@ class Scoring:
         doubts = tuple(Note(NoteKind.NEEDS_PERSON, sentence) for sentence in sentences)
         known = self._answer.doubts(function)
         # Code that catches the error of a missing function may return what the starter does.
-        is_lacking = _has(NoteKind.NEEDS_MATLAB, known) or _has(NoteKind.NEEDS_PACKAGE, known)
-        untouched = is_untouched(judged.parts[at]) and not is_lacking
+        untouched = is_untouched(judged.parts[at]) and not _lacks_a_function(known)
         # A misspelt output or a forgotten `return` makes real work look untouched, in every part.
         if untouched and not (all(map(is_untouched, judged.parts)) and has_arithmetic(copy)):
             message = "It still does what the starter file does."
@@ -176,9 +175,9 @@ class Scoring:
             notes.append(signature)
         mistake = None if signature or untouched else self._diagnose(judged, at)
         score = max(each.parts[at].share_of_points(self._strict) for each in (own, judged))
-        verdict = replace(verdict, score=score, notes=tuple(notes), mistake=mistake)
+        drafted = drafted_failures(self._context, judged.parts[at])
         verdict = replace(
-            verdict, drafted_failures=drafted_failures(self._context, judged.parts[at])
+            verdict, score=score, notes=tuple(notes), mistake=mistake, drafted_failures=drafted
         )
         return feedback.describe_failure(verdict, run, self._answer, own.convention)
 
@@ -205,6 +204,10 @@ class Scoring:
     def _names(self, functions: Sequence[Function]) -> str:
         suffix = ".m" if self._answer.language == "octave" else ""
         return " or ".join(function.name + suffix for function in functions)
+
+
+def _lacks_a_function(notes: Sequence[Note]) -> bool:
+    return _has(NoteKind.NEEDS_MATLAB, notes) or _has(NoteKind.NEEDS_PACKAGE, notes)
 
 
 def _has(kind: NoteKind, notes: Iterable[Note]) -> bool:

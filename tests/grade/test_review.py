@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -53,7 +54,8 @@ def test_a_function_that_was_simply_left_out_costs_its_points(graded):
 
 
 def test_the_teacher_sees_the_file_in_doubt(graded):
-    assert "p = predcit(" in (graded[1] / "students/misspelt.html").read_text()
+    page = (graded[1] / "students/misspelt.html").read_text()
+    assert "p = predcit(" in re.sub(r"</?span[^>]*>", "", page)
 
 
 def test_held_work_is_not_graded_again_while_nothing_has_changed(graded):

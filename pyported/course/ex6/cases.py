@@ -43,7 +43,8 @@ def _labelled(rng: Generator, classes: tuple[str, str]) -> tuple[Array, Array]:
 def search(rng: Generator) -> Iterator[Case]:
     """The training set stays the same, so only the validation error tells the pairs apart."""
     training = _labelled(rng, examples.TRAINING)
-    for validation in examples.SMALL_C, examples.LARGE_C, examples.LARGE_SIGMA:
+    # `validate` tries the first answer as a constant. SMALL_C's is one that the course allows.
+    for validation in examples.LARGE_SIGMA, examples.LARGE_C, examples.SMALL_C:
         yield Case(*training, *_labelled(rng, validation))
 
 
