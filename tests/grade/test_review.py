@@ -55,7 +55,7 @@ def test_a_function_that_was_simply_left_out_costs_its_points(graded):
 
 def test_the_teacher_sees_the_file_in_doubt(graded):
     page = (graded[1] / "students/misspelt.html").read_text()
-    assert "p = predcit(" in re.sub(r"</?span[^>]*>", "", page)
+    assert "p = predcit(" in re.sub(r"<[^>]*>", "", page)
 
 
 def test_held_work_is_not_graded_again_while_nothing_has_changed(graded):
