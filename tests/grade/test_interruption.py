@@ -20,9 +20,10 @@ EXPECTED = {f"s{number:02}": "10" if number % 2 else "0" for number in range(STU
 
 @pytest.fixture
 def start(tmp_path):
-    slow = "__import__('time').sleep(0.03) or {} * x  # {}"
+    # A wrong answer is quick, since the search for its repair runs it many times.
+    formulas = {"10": "__import__('time').sleep(0.06) or 2 * x", "0": "3 * x"}
     files = {
-        f"{name}/twice.py": python(slow.format(2 if score == "10" else 3, name))
+        f"{name}/twice.py": python(f"{formulas[score]}  # {name}")
         for name, score in EXPECTED.items()
     }
     command = [sys.executable, "-m", "pyported", "grade", write_folder(tmp_path / "class", files)]
@@ -94,7 +95,7 @@ def test_judging_that_never_ends_does_not_stop_the_class(tmp_path, cli):
 
 def test_a_run_that_could_not_write_names_the_file_and_resumes(tmp_path, start):
     store = write_folder(tmp_path / "out", {".pyported/results.jsonl": " " * 2**20 + "\n"})
-    limit = 2**20 + 2500  # room for a few results
+    limit = 2**20 + 6000  # room for a few results
 
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))

@@ -27,7 +27,8 @@ def test_generated_scripts_give_the_values_of_a_plain_run(runner):
         sliced = runner.run(program, jobs)
     for text, expected, [actual] in zip(scripts.values(), plain, sliced, strict=True):
         assert actual.values[0].tolist() == expected.values[0].tolist(), text
-        assert not actual.doubts
+        # A caught import error is recorded, since it could explain a loss.
+        assert all("import not_installed" in doubt for doubt in actual.doubts), text
 
 
 @pytest.mark.parametrize(
