@@ -13,6 +13,7 @@ from pyported.files import tree as limits
 from pyported.files.tree import read_tree
 from pyported.grade.review import doubts_about
 from pyported.runners.installation import find_octave
+from pyported.runners.octave_packages import installed_packages
 from tests.check.answers import _checker
 from tests.lms.archives import write_folder
 
@@ -133,7 +134,6 @@ def test_files_are_found_after_an_upload_moved_or_renamed_them(runner, tmp_path,
         ("try, k = qammod(1, 4); catch, k = 2; end", {}, "communications package"),
         ("try, k = one(); catch, g = 0; return; end", {"one.m": QAMMOD}, "communications package"),
         ("k = 2; try, pkg load absent; k = 1; end", {}, "octave-absent"),
-        ("try, k = 4 * normcdf(0); if (k) k = misspelt(1); end; catch, k = 2; end", {}, None),
         ("area = 2; plot(z); k = area;", {"big.txt": " " * 2000, "submit.m": ""}, None),
         ("k = one();", {"one.m": returning("one", 2), "one-1.m": returning("one", 2)}, None),
     ],
@@ -145,6 +145,16 @@ def test_a_loss_is_held_if_we_changed_what_it_touched(
     verdict, doubts = graded(runner, tmp_path, sigmoid(statement) | files)
     assert verdict.score == 0
     assert reason in doubts if reason else not doubts
+
+
+def test_a_caught_error_is_held_only_if_its_package_is_missing(runner, tmp_path):
+    statement = "try, k = 4 * normcdf(0); if (k) k = misspelt(1); end; catch, k = 2; end"
+    verdict, doubts = graded(runner, tmp_path, sigmoid(statement))
+    assert verdict.score == 0
+    if "statistics" in installed_packages(find_octave()):
+        assert not doubts
+    else:
+        assert "statistics" in doubts
 
 
 def test_an_error_is_placed_in_the_students_own_file(runner, tmp_path):

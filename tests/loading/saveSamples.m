@@ -17,9 +17,15 @@ function saveSamples(folder)
   offset = 2; anonymous = @(x) x + offset; named = @sin; mask = s.sparse > 1;
   save(fullfile(folder, 'others.txt'), 'anonymous', 'named', 'mask');
   t.unit = '25 °C'; t.face = 'hi 😀!'; t.rows = ['é1'; 'ü2']; t.inside = {struct('unit', 'µm')};
-  t.first = 1; t.object = inline('x + 1'); t.last = 2;
+  t.has_object = true; t.first = 1; t.object = inline('x + 1'); t.last = 2;
   for format = {'text', 'binary', 'v6', 'v7'}
-    save(['-' format{1}], fullfile(folder, ['odd-' format{1}]), '-struct', 't');
+    file = fullfile(folder, ['odd-' format{1}]);
+    try
+      save(['-' format{1}], file, '-struct', 't');
+    catch  % Octave 10 writes no object to a MAT file
+      plain = setfield(rmfield(t, 'object'), 'has_object', false);
+      save(['-' format{1}], file, '-struct', 'plain');
+    end
   end
   save('-v7', fullfile(folder, 'mask.mat'), 'mask', 'offset');
   table = s.matrix;
