@@ -23,6 +23,7 @@ def commands(octaves, corpus, peer):
         yield from ([name, corpus] for name in ("course_python", "grade_corpus", "authoring"))
         yield from ([name, corpus] for name in ("python_loading", "syntax", "matlab"))
         yield ["migrate", corpus, *(["--peer", peer] if peer else [])]
+        yield ["migrate_courses", corpus]
 
 
 def main():
