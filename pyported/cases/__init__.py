@@ -7,6 +7,7 @@
 ``branches``    Candidates that may reach lines which have not run
 ``guesses``     Arguments for a function that nothing calls
 ``mutants``     Small wrong versions of a solution, which good cases must catch
+``slips``       The operators and functions that people confuse, for mutants and for repairs
 ``select``      The loop that drops repeated candidates, runs the rest and keeps those that pass
 ``solution``    Runs an instructor's solution and its mutants; ``loops`` ends endless ones
 ``own``         The instructor's own calls as cases

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from pyported.cases.slips import BOUNDARIES, FUNCTIONS, OCTAVE_OPERATORS, PYTHON_OPERATORS
 from pyported.syntax import parse, tree
 from pyported.syntax.unparse import unparse
 
@@ -25,16 +26,6 @@ def _other_number(value: float) -> str:
     return f"{2 * value:g}"
 
 
-_OCTAVE_OPERATORS = {
-    "+": "-", "-": "+", "*": "/", "/": "*", ".*": "./", "./": ".*", "^": "*", ".^": ".*",
-    "\\": "*", "<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "!=", "!=": "==",
-    "&": "|", "|": "&", "&&": "||", "||": "&&",
-}  # fmt: skip
-_OCTAVE_BOUNDARIES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
-SWAPPED_FUNCTIONS = {
-    "max": "min", "min": "max", "any": "all", "all": "any",
-    "ceil": "round", "floor": "round", "fix": "round", "round": "floor",
-}  # fmt: skip
 _PRINTING = frozenset({"disp", "display", "fprintf", "print", "printf"})
 _MESSAGES = frozenset({"error", "warning"})
 
@@ -102,18 +93,18 @@ def _live_nodes(
 def _octave_changes(node: tree.Node, variables: set[str]) -> Iterator[tuple[tree.Node, tree.Node]]:
     """Pairs of a node to replace, which is ``node`` or one of its children, and its replacement."""
     match node:
-        case tree.Binary(op) if op in _OCTAVE_OPERATORS:
-            yield node, replace(node, op=_OCTAVE_OPERATORS[op])
-        case tree.Assign(op=op) if op[:-1] in _OCTAVE_OPERATORS:
-            yield node, replace(node, op=_OCTAVE_OPERATORS[op[:-1]] + "=")
+        case tree.Binary(op) if op in OCTAVE_OPERATORS:
+            yield node, replace(node, op=OCTAVE_OPERATORS[op][0])
+        case tree.Assign(op=op) if op[:-1] in OCTAVE_OPERATORS:
+            yield node, replace(node, op=OCTAVE_OPERATORS[op[:-1]][0] + "=")
         case tree.Unary("-" | "!", operand):
             yield node, operand
         case tree.Index(tree.Name(name), args) if name in variables:
             for index in args:
                 if isinstance(index, tree.Name | tree.End):
                     yield index, tree.Binary("-", index, tree.Number("1"))
-        case tree.Index(tree.Name(name)) if name in SWAPPED_FUNCTIONS:
-            yield node, replace(node, base=tree.Name(SWAPPED_FUNCTIONS[name]))
+        case tree.Index(tree.Name(name)) if name in FUNCTIONS:
+            yield node, replace(node, base=tree.Name(FUNCTIONS[name][0]))
         case tree.Index(tree.Name("abs"), [operand]):
             yield node, operand
         case tree.Range(stop=stop) if not isinstance(stop, tree.Number):
@@ -127,22 +118,23 @@ def _octave_changes(node: tree.Node, variables: set[str]) -> Iterator[tuple[tree
 def _octave_conditions(node: tree.Node) -> Iterator[tuple[tree.Node, tree.Node]]:
     """Changes that only a call on a boundary, or in one branch, can show."""
     match node:
-        case tree.Binary(op) if op in _OCTAVE_BOUNDARIES:
-            yield node, replace(node, op=_OCTAVE_BOUNDARIES[op])
+        case tree.Binary(op) if op in BOUNDARIES:
+            yield node, replace(node, op=BOUNDARIES[op])
         case tree.Binary("&&" | "||" | "&" | "|", left, right):
             yield from ((node, left), (node, right))
         case tree.Clause(test):
             yield test, tree.Name("false")
 
 
-_PYTHON_OPERATORS: dict[type, type] = {
-    ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult, ast.Pow: ast.Mult,
-    ast.MatMult: ast.Mult, ast.FloorDiv: ast.Mod, ast.Mod: ast.FloorDiv, ast.USub: ast.UAdd,
-    ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.NotEq,
-    ast.NotEq: ast.Eq, ast.And: ast.Or, ast.Or: ast.And, ast.In: ast.NotIn,
-    ast.NotIn: ast.In,
-}  # fmt: skip
-_PYTHON_BOUNDARIES = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
+def _operator_class(spelling: str) -> type:
+    node = ast.parse(f"a {spelling} b", mode="eval").body
+    return type(node.ops[0] if isinstance(node, ast.Compare) else vars(node)["op"])
+
+
+_PYTHON_OPERATORS = {
+    _operator_class(old): _operator_class(new[0]) for old, new in PYTHON_OPERATORS.items()
+} | {ast.USub: ast.UAdd}
+_PYTHON_BOUNDARIES = {_operator_class(old): _operator_class(new) for old, new in BOUNDARIES.items()}
 
 
 def python_mutants(text: str, name: str, in_printing: bool = False) -> list[Mutant]:
@@ -207,7 +199,7 @@ def _python_conditions(node: ast.AST) -> Iterator[tuple[str, object]]:
         case ast.If() | ast.IfExp():
             yield "test", ast.Constant(False)
         case ast.Call(ast.Name(name)) if name in ("max", "min", "any", "all"):
-            yield "func", ast.Name(SWAPPED_FUNCTIONS[name])
+            yield "func", ast.Name(FUNCTIONS[name][0])
         case ast.Call(ast.Name("range"), [*start, stop]) if len(start) < 2:
             yield "args", [*start, ast.BinOp(stop, ast.Sub(), ast.Constant(1))]
         case ast.For(iter=ast.Name() as items):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from pyported.cases.mutants import SWAPPED_FUNCTIONS
+from pyported.cases.slips import BOUNDARIES, FUNCTIONS, OCTAVE_OPERATORS
 from pyported.check.repair.borrowed import LINE, Borrowed, Pieces
 from pyported.check.repair.edits import Edit, Slip, operator_edits, renamed, tokens
 from pyported.check.repair.octave_statements import statement_edits
@@ -12,18 +12,10 @@ from pyported.check.repair.octave_text import Scope
 from pyported.syntax import ParseError, parse, tree
 from pyported.syntax.unparse import unparse
 
-_COMPARISONS = ("<", "<=", ">", ">=", "==", "~=")
-_OTHER_OPERATORS = {
-    "+": ("-", "*"), "-": ("+",), "*": (".*", "/", "+"), ".*": ("*", "./", ".^"),
-    "/": ("./", "*", "\\"), "./": (".*", "/"), "\\": ("/", "*"), "^": (".^", "*"),
-    ".^": (".*", "^"),
-    "&": ("|", "&&"), "|": ("&", "||"), "&&": ("||", "&"), "||": ("&&", "|"),
-}  # fmt: skip
-_OTHER_FUNCTIONS = {
+_OTHER_FUNCTIONS = FUNCTIONS | {
     "sum": ("mean",), "mean": ("sum",), "std": ("var",), "var": ("std",), "zeros": ("ones",),
     "ones": ("zeros", "eye"), "eye": ("ones",), "log10": ("log",), "log2": ("log",),
     "length": ("numel", "rows", "columns"), "size": ("numel", "rows", "columns"),
-    "floor": ("ceil", "fix"), "ceil": ("floor",), "fix": ("floor", "ceil"), "round": ("ceil",),
     "rem": ("mod",), "mod": ("rem",), "sin": ("cos",), "cos": ("sin",), "inv": ("pinv",),
 }  # fmt: skip
 _ALONG_A_DIMENSION = frozenset("sum mean prod cumsum any all size sort median".split())
@@ -120,8 +112,9 @@ def _renamings(scope: Scope) -> Iterator[Edit]:
 
 def _operator_edits(scope: Scope, node: tree.Expression) -> Iterator[Edit]:
     if isinstance(node, tree.Binary):
-        others = _OTHER_OPERATORS.get(node.op, _COMPARISONS)
-        slip = Slip.COMPARISON if others is _COMPARISONS else Slip.OPERATOR
+        # MATLAB knows only this spelling.
+        others = (each.replace("!", "~") for each in OCTAVE_OPERATORS.get(node.op, ()))
+        slip = Slip.COMPARISON if node.op in (*BOUNDARIES, "==", "!=") else Slip.OPERATOR
         yield from operator_edits(
             scope.text, node.left.span.end, node.right.span.start, others, slip
         )
@@ -203,8 +196,7 @@ def _of_calls(scope: Scope, node: tree.Expression) -> _Changes:
     if name in scope.variables:
         yield from _of_indices(node)
         return
-    swapped = [SWAPPED_FUNCTIONS[name]] if name in SWAPPED_FUNCTIONS else []
-    for other in *swapped, *_OTHER_FUNCTIONS.get(name, ()):
+    for other in _OTHER_FUNCTIONS.get(name, ()):
         yield _call(other, *args), Slip.CALL, 1.5
     if args:
         yield args[0], Slip.CALL, 1.8

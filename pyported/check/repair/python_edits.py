@@ -8,24 +8,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from pyported.cases.mutants import SWAPPED_FUNCTIONS
+from pyported.cases.slips import FUNCTIONS, PYTHON_OPERATORS
 from pyported.check.repair.borrowed import LINE, Borrowed, Pieces
 from pyported.check.repair.edits import Edit, Slip, operator_edits, renamed, tokens
 from pyported.check.repair.python_statements import statement_edits
 from pyported.check.repair.python_text import FunctionText, Placed, last_line
 from pyported.syntax.python import TopLevel, loose, names_in, read_top_level
 
-_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
-_OTHER_COMPARISONS = {
-    ast.In: ("not in", "=="), ast.NotIn: ("in", "!="), ast.Is: ("==",), ast.IsNot: ("!=",),
-    ast.Eq: (*_COMPARISONS, "in"), ast.NotEq: (*_COMPARISONS, "not in"),
+# The additions come from other languages, so no mutant needs them.
+_OTHER_OPERATORS = PYTHON_OPERATORS | {
+    "is": ("==",), "is not": ("!=",), "^": ("**",), "&": ("|", "and"), "|": ("&", "or"),
 }  # fmt: skip
-_OTHER_OPERATORS = {
-    ast.Add: ("-", "*"), ast.Sub: ("+",), ast.Mult: ("/", "@", "**", "+"),
-    ast.Div: ("*", "//"), ast.FloorDiv: ("/", "%"), ast.Mod: ("//",), ast.Pow: ("*",),
-    ast.MatMult: ("*",), ast.BitXor: ("**",), ast.BitAnd: ("|", "and"), ast.BitOr: ("&", "or"),
-}  # fmt: skip
-_OTHER_METHODS = {
+_OTHER_METHODS = FUNCTIONS | {
     "append": ("extend", "remove"), "extend": ("append",), "remove": ("pop", "append"),
     "pop": ("remove",), "add": ("append",), "argmax": ("argmin", "max"),
     "argmin": ("argmax", "min"),
@@ -186,20 +180,19 @@ _Changes = Iterator[tuple[str, Slip, float]]  # a node's new text, the slip and 
 
 
 def _operator_edits(function: FunctionText, node: ast.expr) -> Iterator[Edit]:
-    def between(left: ast.expr, right: ast.expr, others: tuple[str, ...], slip: Slip) -> list[Edit]:
-        span = function.end(left), function.start(right)
-        return list(operator_edits(function.text, *span, others, slip))
-
     match node:
-        case ast.BinOp(left, op, right):
-            yield from between(left, right, _OTHER_OPERATORS.get(type(op), ()), Slip.OPERATOR)
-        case ast.BoolOp(_, values):
-            for left, right in pairwise(values):
-                yield from between(left, right, ("and", "or"), Slip.CONDITION)
-        case ast.Compare(first, ops, rest):
-            for left, test, right in zip([first, *rest], ops, rest, strict=False):
-                others = _OTHER_COMPARISONS.get(type(test), _COMPARISONS)
-                yield from between(left, right, others, Slip.COMPARISON)
+        case ast.BinOp(left, _, right):
+            operands, slip = [left, right], Slip.OPERATOR
+        case ast.BoolOp(_, operands):
+            slip = Slip.CONDITION
+        case ast.Compare(first, _, rest):
+            operands, slip = [first, *rest], Slip.COMPARISON
+        case _:
+            return
+    for left, right in pairwise(operands):
+        start, end = function.end(left), function.start(right)
+        others = _OTHER_OPERATORS.get(function.text[start:end].strip("() \n"), ())
+        yield from operator_edits(function.text, start, end, others, slip)
 
 
 def _of_values(function: FunctionText, node: ast.expr) -> _Changes:
@@ -305,8 +298,7 @@ def _of_calls(function: FunctionText, node: ast.expr) -> _Changes:
     name = node.func.id if isinstance(node.func, ast.Name) else node.func.attr
     args = [function.source(each) for each in node.args]
     named = [ast.unparse(each) for each in node.keywords]
-    swapped = [SWAPPED_FUNCTIONS[name]] if name in SWAPPED_FUNCTIONS else []
-    for other in *swapped, *_OTHER_METHODS.get(name, ()):
+    for other in _OTHER_METHODS.get(name, ()):
         yield f"{callee.removesuffix(name)}{other}({', '.join(args + named)})", Slip.CALL, 1
     for changed, slip in _other_arguments(name, args, named):
         yield f"{callee}({', '.join(changed)})", slip, 2
