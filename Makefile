@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 OUT := demo-output
 
+# Many containers set this. Every process would then compile pyported anew, at three times the cost.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: setup demo test lint benchmarks
 
 setup: .venv/.installed
@@ -12,6 +15,7 @@ setup: .venv/.installed
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/install-system-packages.sh python3-venv
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m compileall -q pyported
 	@touch $@
 
 demo: setup

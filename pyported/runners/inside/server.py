@@ -58,7 +58,7 @@ def _warm_up() -> None:
         matrix = to_python(np.eye(2))
         _record("", (np.log(np.exp(matrix @ matrix)).mean(), matrix > 0), 2)
     np.random.seed(0)
-    for module in sys.argv[1:]:
+    for module in ("cloudpickle", *sys.argv[1:]):  # a job's overrides are pickled by it
         importlib.import_module(module)
 
 
