@@ -1,7 +1,6 @@
 """Keep a draft's cases in step with its drivers."""
 
 from pyported.assignments import Assignment
-from pyported.authoring.case_files import MADE_FROM, TESTS, cases_path, digest_of
 from pyported.errors import AssignmentError
 from pyported.files.own_files import list_files, read_file
 from pyported.files.tree import MAX_FILES
@@ -15,6 +14,8 @@ def refresh_cases(assignment: Assignment, runner: Runner) -> None:
     """
     if not assignment.drivers:
         return
+    from pyported.authoring.case_files import MADE_FROM, cases_path  # slow to load
+
     for driver in assignment.drivers:
         if not (assignment.folder / driver).is_file():
             raise AssignmentError(
@@ -35,6 +36,8 @@ def refresh_cases(assignment: Assignment, runner: Runner) -> None:
 
 
 def _digest(assignment: Assignment) -> str:
+    from pyported.authoring.case_files import TESTS, digest_of
+
     folder = assignment.folder
     paths = {folder / driver for driver in assignment.drivers}
     for place in (TESTS, *assignment.solutions, *assignment.helpers):

@@ -10,7 +10,7 @@ from pyported.check.octave_errors import plain_message
 from pyported.check.octave_folder import FolderLayout, OctaveFolder
 from pyported.check.octave_index import OctaveIndex
 from pyported.check.octave_source import read_source
-from pyported.check.octave_versions import VERSION_DEPENDENT, agreeing_files
+from pyported.check.octave_versions import agreeing_files, suspect_functions
 from pyported.check.portability import (
     SIZE_VECTOR_FILES,
     SIZE_VECTOR_NOTE,
@@ -62,6 +62,8 @@ class OctaveAnswer:
             return
         folder = OctaveFolder(self._index, function.name)
         texts = {path: undeclared(source.text) for path, source in folder.own_sources().items()}
+        parts = self.context.cases(function).parts
+        expected = [value for part in parts for outputs in part.expected for value in outputs]
         for layout in folder.layouts():
             dialects = readings(texts.values())
             for dialect in dialects:
@@ -70,7 +72,8 @@ class OctaveAnswer:
                 if not lent and (function.name not in self._telling or dialect == "matlab"):
                     self._telling[function.name] = convention
                 yield convention
-                if varying := folder.core_functions_named(VERSION_DEPENDENT):
+                suspects = suspect_functions(convention.outcomes, expected, texts.values())
+                if varying := folder.core_functions_named(suspects):
                     files = agreeing_files(varying) | dict(program.files)
                     agreeing = replace(program, files=files, usual_names=False)
                     yield OctaveConvention(self, function, agreeing, dialect, texts)
@@ -168,6 +171,7 @@ class OctaveConvention:
     dialect: Dialect | None
     texts: Mapping[str, str]  # the student's code that may run, by path
     failures: list[Failure] = field(default_factory=list)  # the distinct ones so far
+    outcomes: Sequence[Outcome] = ()  # of the last run
     timed_out: bool = False
     takes_strings: bool = False  # in the place of characters
     allowed_size_vectors: bool = False
@@ -189,6 +193,7 @@ class OctaveConvention:
             self.program = Program("octave", files, provided=frozenset(provided))
             self.allowed_size_vectors = True
             outcomes = self.answer.context.runner.run(self.program, [job])[0]
+        self.outcomes = outcomes
         errors = (outcome.error for outcome in outcomes if outcome.error)
         self.timed_out |= any(outcome.timeout for outcome in outcomes)
         self.failures = list(dict.fromkeys([*self.failures, *errors]))

@@ -4,7 +4,15 @@ Each gets the more useful of its two results. They are methods of the classes co
 ``builtin`` still reaches Octave's own function.
 """
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pyported.runners import Outcome
+from pyported.values import Value
+from pyported.values.compare import plain
+from pyported.values.predicates import is_numeric_array
 
 _INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 _AS_DOUBLE = "x = double (x);"
@@ -24,7 +32,10 @@ _PREPARATIONS = {
     "std": dict.fromkeys([*_INTEGERS, "logical"], _AS_DOUBLE),
     "var": dict.fromkeys([*_INTEGERS, "logical"], _AS_DOUBLE),
 }
-VERSION_DEPENDENT = frozenset(_PREPARATIONS)
+_VERSION_DEPENDENT = frozenset(_PREPARATIONS)
+# The others raise an error where a version lacks the agreed form, or give nothing instead of NaN.
+_QUIETLY_DIFFERENT = frozenset({"corr", "dec2bin", "median"})
+_HANDLES_TROUBLE = re.compile(r"try|eval|nan|isempty|isfinite|errorhandler", re.IGNORECASE)
 
 _METHOD = """function varargout = {name} (x, varargin)
   given = class (x);
@@ -35,6 +46,24 @@ _METHOD = """function varargout = {name} (x, varargin)
   end
 end
 """
+
+
+def suspect_functions(
+    outcomes: Sequence[Outcome], expected: Iterable[Value], texts: Iterable[str]
+) -> frozenset[str]:
+    """The functions whose version may be why this code gave these outcomes, not ``expected``."""
+    if not all(outcome.returned for outcome in outcomes):
+        return _VERSION_DEPENDENT
+    values = [*expected, *(value for outcome in outcomes for value in outcome.values)]
+    if any(map(_HANDLES_TROUBLE.search, texts)) or not all(map(_is_ordinary, values)):
+        return _VERSION_DEPENDENT
+    return _QUIETLY_DIFFERENT
+
+
+def _is_ordinary(value: Value) -> bool:
+    """Whether it is numbers, at least one and none of them NaN."""
+    array = plain(value)
+    return is_numeric_array(array) and array.size > 0 and not np.isnan(array).any()
 
 
 def agreeing_files(names: Iterable[str]) -> dict[str, bytes]:

@@ -236,3 +236,8 @@ def test_a_long_input_is_shown_in_part_and_kept_whole(runner):
     assert len(text) < 2000
     assert "z = [0.0 0.14285714285714285 " in text
     assert f"... ({len(numbers):,} characters in all)" in text
+
+
+def test_a_mean_of_no_rows_that_raises_no_error_is_the_same_here(runner):
+    counted = "z = z + 2 - sum(isnan(mean(zeros(0, 2)))); g = 1"
+    assert check(runner, spoilt("sigmoid.m", " g = 1", counted)).score == 100
