@@ -36,6 +36,7 @@ def _reshape(call: BuiltinCall) -> Code:
     shape, new = layout(dimensions(call, sizes))
     kind = array.kind.shaped(new.form, new.dimensions)
     if new.rank < 2:
+        call.ignore(1, 2)  # a vector's length follows from the elements
         flat = array if array.kind.is_scalar and new.is_scalar else flattened(array)
         return as_scalar(flat) if new.is_scalar else flat.having(kind)
     if not array.kind.is_number:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 
 from pyported.migrate.kinds import Kind
 from pyported.migrate.translate.builtins.common import complex_if
+from pyported.migrate.translate.builtins.safeguards import safeguarded
 from pyported.migrate.translate.emit.code import Code, Trait, code
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
@@ -56,9 +57,11 @@ class BuiltinTable:
         """
 
         def register(rule: BuiltinRule) -> BuiltinRule:
+            # A graphics function notes the styles that it drops.
+            guarded = rule if is_graphics else safeguarded(rule)
             for name in names:
                 gives_floats = floats if isinstance(floats, bool) else name in floats
-                self._add(name, Builtin(rule, probed_argument, is_graphics, gives_floats))
+                self._add(name, Builtin(guarded, probed_argument, is_graphics, gives_floats))
             return rule
 
         return register
@@ -102,7 +105,7 @@ class BuiltinTable:
     def _overload(self, names: str, arguments: str, rule: _Overload) -> None:
         for name in names.split():
             if name not in self._overloads:
-                self._add(name, Builtin(self._by_argument_count))
+                self._add(name, Builtin(safeguarded(self._by_argument_count)))
             overloads = self._overloads.setdefault(name, {})
             if len(arguments) in overloads:
                 raise ValueError(f"the built-in {name} is defined twice")

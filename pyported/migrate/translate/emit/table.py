@@ -4,15 +4,25 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.translate.emit.code import Code
 from pyported.migrate.translate.emit.scope import ExpressionWalker, Scope
 from pyported.migrate.translate.model import LineNoteKind, Refusal
 from pyported.syntax import tree
+
+Choice = TypeVar("Choice", str, int)
+
+
+class OptionInVariable(Refusal):
+    """A rule needs to know an option that is known only at run time."""
+
+    def __init__(self, name: str, position: int, choices: Sequence[str | int]) -> None:
+        super().__init__(f"{name} with an option that is not written out")
+        self.position, self.choices = position, choices
 
 
 @dataclass
@@ -25,10 +35,17 @@ class BuiltinCall:
     node: tree.Expression
     expressions: ExpressionWalker
     unused: frozenset[int] = frozenset()  # the outputs that nothing reads
+    ignored: set[int] = field(default_factory=set)  # see `ignore`
 
     @cached_property
     def args(self) -> list[Code]:
         return self.expressions.arguments(self.nodes)
+
+    def with_argument(self, position: int, value: Code) -> BuiltinCall:
+        """The same call, with ``value`` in the place of one argument."""
+        changed = replace(self, ignored=set(self.ignored))
+        changed.args = [value if k == position else arg for k, arg in enumerate(self.args)]
+        return changed
 
     @property
     def scope(self) -> Scope:
@@ -46,6 +63,30 @@ class BuiltinCall:
     def number(self, position: int) -> float | None:
         """The argument at ``position``, if it is a literal number."""
         return self.args[position].number if position < len(self.args) else None
+
+    def word(self, position: int, *choices: Choice) -> Choice:
+        """Which of ``choices`` the option at ``position`` is: the first, if it is not given.
+
+        Letter case does not count, and any other option is refused. If a variable holds the
+        option, the table runs the rule for each choice, and the Python picks one at run time.
+        """
+        if not self.is_given(position):
+            return choices[0]
+        given = self.args[position]
+        literal = given.number if given.text is None else given.text.lower()
+        if literal is None:
+            is_text = given.kind.type is Type.TEXT
+            possible = [choice for choice in choices if isinstance(choice, str) == is_text]
+            if possible and (is_text or given.kind.is_scalar):
+                raise OptionInVariable(self.name, position, possible)
+        for choice in choices:
+            if literal == (choice.lower() if isinstance(choice, str) else choice):
+                return choice
+        raise self.refuse(f"with the option {given}")
+
+    def ignore(self, *positions: int) -> None:
+        """Say that these arguments rightly leave no mark on the Python. Others must leave one."""
+        self.ignored.update(positions)
 
     def is_given(self, position: int) -> bool:
         """Whether there is an argument at ``position``, other than ``[]`` for the default."""
