@@ -92,7 +92,8 @@ def _kept(call: BuiltinCall, value: Code) -> Code:
 def _needed_by(args: Sequence[Code], steps: list[ast.stmt]) -> list[ast.stmt]:
     """Those of ``steps`` that came from translating ``args``: all but the ones that use them."""
     calls = {id(inner) for arg in args for inner in _costly_calls(arg.node)}
-    needed, dropped = [], set()
+    needed = []
+    dropped: set[str] = set()
     for step in steps:
         if calls.isdisjoint(map(id, _costly_calls(step))) and not dropped & variables_in(step):
             needed.append(step)
