@@ -44,7 +44,7 @@ def test_a_marker_that_we_do_not_know_hands_out_no_solution(tmp_path, others):
     write(tmp_path, files | others)
     migrate_command(tmp_path, tmp_path / "out", starter=True)
     handed_out = {path.name: path.read_text() for path in tmp_path.glob("out/starter/*.py")}
-    assert "def twice(x):" in handed_out["twice.py"]
+    assert "def twice(x: " in handed_out["twice.py"]
     assert [name for name, text in handed_out.items() if "17" in text] == []
 
 

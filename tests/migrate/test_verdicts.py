@@ -109,7 +109,7 @@ def test_inputs_are_found_for_defaults_and_guards(items):
 
 def test_handles_and_random_draws(items):
     assert [items[name].verdict.status for name in ("slope", "noisy")] == ["verified"] * 2
-    assert [note.kind for note in items["noisy"].verdict.notes] == ["random", "assumed"]
+    assert [note.kind for note in items["noisy"].verdict.notes] == ["random"]
 
 
 WRONG = {

@@ -149,9 +149,13 @@ def _header_only(item: MigratedFile) -> str:
     """The imports, and the main function's signature and docstring."""
     todo = ast.parse(f"raise NotImplementedError({PLACEHOLDER!r})").body
     body = ast.parse(item.python).body
-    kept: list[ast.stmt] = [node for node in body if isinstance(node, ast.Import)]
+    kept = [node for node in body if isinstance(node, ast.Import) or _is_for_annotations(node)]
     main = [node for node in body if isinstance(node, ast.FunctionDef) and node.name == item.module]
     for function in main:
         docstring = function.body[:1] if ast.get_docstring(function) else []
         function.body = docstring + todo
     return ast.unparse(ast.Module([*kept, *(main or todo)], []))
+
+
+def _is_for_annotations(node: ast.stmt) -> bool:
+    return isinstance(node, ast.ImportFrom) and node.module == "collections.abc"

@@ -50,6 +50,7 @@ class Signature:
     parameters: tuple[tuple[str, Kind], ...]
     outputs: tuple[tuple[str, Kind], ...]
     returns_argument: bool = False  # an output may be one of the arrays that it was given
+    returns_floats: bool = False  # NumPy is sure to hold floats in each output of that kind
 
     def parameter_kind(self, position: int) -> Kind | None:
         """The kind of the argument at ``position``, or None if the function takes fewer."""

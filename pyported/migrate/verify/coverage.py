@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from pyported.migrate.trace.model import Place, Source, Trace, runs
+from pyported.migrate.translate import standalone
 from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.port import Port, PythonCode
@@ -26,7 +27,7 @@ def lines_run(comparisons: Iterable[Comparison]) -> defaultdict[str, set[int]]:
 def statements_missed(draft: PythonCode, name: str, covered: Mapping[str, set[int]]) -> list[str]:
     """The first line of each of a file's statements that has no line among the ``covered``."""
     python, ran = draft.texts[name], covered[draft.modules[name]]
-    roots = draft.statements(name) if isinstance(draft, Port) else ast.parse(python).body
+    roots = draft.statements(name) if isinstance(draft, Port) else _own_statements(python)
     missed = []
     for node in (node for root in roots for node in ast.walk(root)):
         match node:
@@ -38,6 +39,16 @@ def statements_missed(draft: PythonCode, name: str, covered: Mapping[str, set[in
                 missed.append(node.lineno)
     lines = python.split("\n")
     return [lines[number - 1].strip() for number in sorted(missed)]
+
+
+def _own_statements(python: str) -> list[ast.stmt]:
+    """Those of a translation, without the functions that were copied into it."""
+    body = ast.parse(python).body
+    return [
+        node
+        for node in body
+        if not (isinstance(node, ast.FunctionDef) and node.name in vars(standalone))
+    ]
 
 
 def unreached_lines(source: Source, trace: Trace) -> list[int]:

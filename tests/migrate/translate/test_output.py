@@ -33,13 +33,15 @@ COST_IN_PYTHON = '''\
 import numpy as np
 from sigmoid import sigmoid
 
-def cost(theta, X, y, lambda_):
+def cost(theta: np.ndarray, X: np.ndarray, y: np.ndarray, lambda_: float):
     """Penalized logistic cost
 
     J = COST(theta, X, y, lambda) leaves the intercept out of the penalty.
 
-    Arrays: theta, y and grad are 1-D; X is 2-D.
+    Takes theta and y as real 1-D columns; X as a real 2-D array.
+    Returns grad as a 1-D column.
     """
+    theta, X, y, lambda_ = _real(theta, 1), _real(X, 2), _real(y, 1), _real(lambda_)
 
     m = len(y)  # number of examples
 
@@ -117,7 +119,7 @@ def test_a_function_reads_as_if_written_for_numpy(runner):
     args = (np.array([0.5, -1]), np.array([[1.0, 2], [1, 3], [1, 5]]), np.array([1.0, 0, 1]), 2)
     trace = trace_calls(runner, sources, [Job("cost", [Call(args, nargout=2)])])
     translation = Translator(sources, trace).translate(sources[0])
-    assert translation.text == COST_IN_PYTHON
+    assert translation.text.partition("\ndef _real(")[0] == COST_IN_PYTHON
     assert (translation.siblings, translation.helpers) == (("sigmoid.m",), ())
 
 

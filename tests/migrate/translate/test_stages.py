@@ -66,7 +66,7 @@ def test_paths_merge_to_the_wider_kind_and_octaves_index_base():
 
 
 def test_only_an_array_that_may_hold_integers_is_converted_to_take_fractions():
-    start = "a = [1.5, 2];\n"
+    start = "a = [];\nif rand, a = 1:2; end\n"
     assert "b = np.exp(a)\n" in python(start + "b = exp(a); b(1) = 0.5;")
     assert "b = np.abs(a).astype(float)\n" in python(start + "b = abs(a); b(1) = 0.5;")
 

@@ -1,7 +1,7 @@
 """What is known about each variable at one point, and how that merges where paths meet."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import NamedTuple, TypeAlias
 
@@ -26,7 +26,7 @@ class Binding:
     item_aliases: frozenset[AliasSite] = frozenset()  # and these if an item inside it is
     is_argument: bool = False  # it still holds what the caller passed
     may_be_unset: bool = False  # some path to this point never set it
-    has_floats: bool = field(default=False, compare=False)  # `Code.has_floats` of its last value
+    has_floats: bool = False  # NumPy is sure to hold floats in it
 
 
 Bindings: TypeAlias = dict[str, Binding]
@@ -40,6 +40,7 @@ def _joined(first: Binding, second: Binding) -> Binding:
         first.item_aliases | second.item_aliases,
         first.is_argument and second.is_argument,
         first.may_be_unset or second.may_be_unset,
+        first.has_floats and second.has_floats,
     )
 
 

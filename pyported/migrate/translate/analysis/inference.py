@@ -28,6 +28,7 @@ from pyported.migrate.translate.analysis.decisions import (
     StoresFractions,
     Widen,
 )
+from pyported.migrate.translate.analysis.parameters import may_be_empty, may_be_fractions
 from pyported.migrate.translate.analysis.state import State
 from pyported.syntax import tree
 
@@ -48,15 +49,18 @@ def parameter_kinds(
     ``asked_by_callees(name)`` is the numbers of outputs that other functions ask of a handle.
     """
     assert state.function is not None
-    kinds = {}
+    kinds, fractions, empties = {}, may_be_fractions(state.node), may_be_empty(state.node)
     for position, name in enumerate(state.parameters):
         seen = state.each_seen(state.node, name)
         if not seen and given is not None:
             seen = (given[position] if position < len(given) else NOTHING,)
         kind = (generic_kind(seen) if state.is_generic else join_all(seen)) or UNKNOWN
         is_count = kind.type is Type.FLOAT and kind.is_scalar and name in state.usage.counts
-        if is_count and not any(each.has(Property.FRACTION) for each in seen):
+        was_whole = not any(each.has(Property.FRACTION, Property.INFINITE) for each in seen)
+        if is_count and was_whole and name not in fractions:
             kind = replace(INT, nullable=kind.nullable)
+        if kind.is_number and kind.is_scalar and name in empties:
+            kind = replace(kind, nullable=True)
         if kind.type is Type.HANDLE:
             asked = state.usage.outputs_asked(name) | asked_by_callees(name)
             kind = replace(HANDLE, items=(UNKNOWN,) * max(asked, default=0))

@@ -33,7 +33,7 @@ class Liveness:
         self.after: dict[tree.Span, Names] = {}
         self.at_head: dict[tree.Span, Names] = {}  # of a loop, before each round
         self.in_body: dict[tree.Span, Names] = {}  # of a loop, at the start of its block
-        self._block(body, self._outputs, _JumpTargets())
+        self.at_entry = self._block(body, self._outputs, _JumpTargets())
 
     def _block(self, body: tree.Block | None, live: Names, jumps: _JumpTargets) -> Names:
         for node in reversed(body or ()):

@@ -47,6 +47,7 @@ PROBED_ARGUMENTS = {
 }
 
 _IMPORTED_FROM = {
+    "collections.abc": ["Callable"],
     "copy": ["deepcopy"],
     "itertools": ["combinations", "compress", "permutations"],
     "pathlib": ["Path"],

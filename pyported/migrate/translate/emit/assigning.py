@@ -111,9 +111,7 @@ def _unpacked(
         name = target.id if isinstance(target, tree.Name) else temporary
         names.append(source_name(name))
         kept(scope, AliasSite(node.span, name), replace(result, kind=kind))  # records aliases
-        value = Code(
-            source_name(name), kind, shared=result.shared, has_floats=scope.is_updating(name)
-        )
+        value = Code(source_name(name), kind, shared=result.shared)
         after += _one(expressions, node, target, value)
     spare = len(kinds) - len(names)
     names += [ast.Name("_")] * spare if spare < 3 else [ast.Starred(ast.Name("_"))]

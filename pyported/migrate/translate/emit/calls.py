@@ -61,7 +61,7 @@ def _call_of_source(call: BuiltinCall, signature: Signature) -> Code:
             generic.append(arg)
     kinds = [_output_kind(kind, generic) for _, kind in signature.outputs] or [NOTHING]
     result = call_code(signature.name, *passed, kind=outputs(*kinds) if kinds[1:] else kinds[0])
-    result = replace(result, shared=signature.returns_argument)
+    result = replace(result, shared=signature.returns_argument, has_floats=signature.returns_floats)
     if call.nargout != 1:
         return result
     return _as_traced(first_output(result), call.scope.each_seen(call.node), is_widened)

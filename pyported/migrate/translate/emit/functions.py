@@ -2,14 +2,17 @@
 
 import ast
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from pyported.migrate.kinds import NOTHING, UNKNOWN, Form, Kind
+from pyported.migrate.kinds import NOTHING, UNKNOWN, Form, Kind, Type
 from pyported.migrate.translate.analysis import inference
 from pyported.migrate.translate.analysis.bindings import AliasSite, Binding
 from pyported.migrate.translate.analysis.decisions import CountArguments, StartAsNone
+from pyported.migrate.translate.analysis.parameters import own_type_checks
 from pyported.migrate.translate.analysis.state import fixed_point
+from pyported.migrate.translate.emit import contract
 from pyported.migrate.translate.emit.code import (
     Code,
     code,
@@ -38,6 +41,7 @@ class TranslatedFunction:
     definition: ast.FunctionDef  # its variables still have their names from the source
     signature: Signature
     notes: frozenset[LineNote]
+    body: str  # what follows the checks of its arguments, to compare two translations by
 
 
 def translate_function(
@@ -52,15 +56,34 @@ def translate_function(
     ``given`` holds the kinds of a caller's arguments, which serve if the function never ran.
     """
 
-    def one_pass(scope: Scope) -> TranslatedFunction:
-        return _FunctionBuilder(Statements(Expressions(scope, builtins)), given).build(
-            name, summary
-        )
+    def translated(scope: Scope, opened: str = "", any_shape: str = "") -> TranslatedFunction:
+        def one_pass(scope: Scope) -> TranslatedFunction:
+            statements = Statements(Expressions(scope, builtins))
+            return _FunctionBuilder(statements, given, opened, any_shape).build(name, summary)
 
+        return fixed_point(scope, one_pass)
+
+    scope = replace(start, is_generic=True)
     try:
-        return fixed_point(replace(start, is_generic=True), one_pass)
+        function = translated(scope)
     except UnknownShape:  # the code does not work for every rank, so take the widest that was seen
-        return fixed_point(start, one_pass)
+        return translated(start)
+    # If the same body serves an argument of any shape, nothing need be assumed about its shape.
+    if widest := _widest_parameter(function.signature):
+        with suppress(Refusal):
+            if translated(scope, opened=widest).body == function.body:
+                return translated(scope, any_shape=widest)
+    return function
+
+
+def _widest_parameter(signature: Signature) -> str | None:
+    """Only one may take any shape: of two, a column and a 1-D array would give a matrix."""
+    kinds = {name: kind for name, kind in signature.parameters if kind.type is Type.FLOAT}
+    arrays = [name for name, kind in signature.parameters if kind.rank and kind.is_number]
+    candidates = [name for name in arrays or kinds if name in kinds and not kinds[name].nullable]
+    if len(arrays) > 1 or not candidates or kinds[candidates[0]].form is Form.ANY:
+        return None
+    return candidates[0]
 
 
 def traced_signature(scope: Scope, name: str, given: Sequence[Kind] | None) -> Signature:
@@ -79,13 +102,23 @@ def _parameter_kinds(scope: Scope, given: Sequence[Kind] | None) -> dict[str, Ki
 
 
 class _FunctionBuilder:
-    """One pass over a function."""
+    """One pass over a function.
 
-    def __init__(self, statements: Statements, given: Sequence[Kind] | None) -> None:
+    The parameter ``opened`` is taken to have any shape. That of ``any_shape`` is not checked.
+    """
+
+    def __init__(
+        self, statements: Statements, given: Sequence[Kind] | None, opened: str, any_shape: str
+    ) -> None:
         scope = statements.scope
         assert scope.function is not None
         self._statements, self._scope, self._function = statements, scope, scope.function
         self._kinds = _parameter_kinds(scope, given)
+        if opened:
+            self._kinds[opened] = self._kinds[opened].shaped(Form.ANY)
+        self._taken = dict(self._kinds)  # what the annotations say, and the checks accept
+        if any_shape:
+            self._taken[any_shape] = self._kinds[any_shape].shaped(Form.ANY)
         self._required = inference.required_parameters(scope)
 
     def build(self, name: str, summary: str) -> TranslatedFunction:
@@ -96,53 +129,91 @@ class _FunctionBuilder:
             if function.arguments:
                 raise Refusal("an arguments block")
             parameters = self._parameters()
-            body = self._prologue() + statements.block(function.body)
+            # The function's own checks of types come first, or they could never act.
+            count, tested = own_type_checks(function.body)
+            opening = self._prologue(tested) + statements.block(function.body[:count])
+            opening += self._received([name for name in self._kinds if name in tested])
+            body = statements.block(function.body[count:])
             if statements.reachable and function.outputs:
                 statements.leave(body)
             outputs = self._fill_returns()
-        returned = (
-            bindings[output]
-            for _, bindings in statements.returns
-            for output in bindings.keys() & function.outputs
+        if shapes := contract.described(self._taken, self._given_back(outputs)):
+            summary += f"\n\n{shapes}"
+        definition = ast.FunctionDef(
+            name, parameters, docstring(summary.lstrip("\n")) + opening + body, []
         )
-        signature = Signature(
+        written = ast.dump(ast.Module(body, [])) if not count else ast.dump(definition)
+        return TranslatedFunction(
+            definition, self._signature(name, outputs), frozenset(scope.notes), written
+        )
+
+    def _given_back(self, outputs: dict[str, Kind]) -> dict[str, Kind]:
+        """The outputs whose shapes can be told: none, if they follow that of an argument."""
+        return outputs if self._taken == self._kinds else {}
+
+    def _signature(self, name: str, outputs: dict[str, Kind]) -> Signature:
+        returned = [
+            bindings[output]
+            for _, bindings in self._statements.returns
+            for output in bindings.keys() & self._function.outputs
+        ]
+        return Signature(
             name,
             tuple(self._kinds.items()),
             tuple(outputs.items()),
             returns_argument=any(each.aliases or each.item_aliases for each in returned),
+            returns_floats=all(each.has_floats for each in returned),
         )
-        if summary and (shapes := _shapes(self._kinds | outputs)):
-            summary += f"\n\n{shapes}"
-        definition = ast.FunctionDef(name, parameters, docstring(summary) + body, [])
-        return TranslatedFunction(definition, signature, frozenset(scope.notes))
 
     def _parameters(self) -> ast.arguments:
         names, value = self._scope.parameters, self._statements.expressions.value
-        defaults = [
-            value(parameter.default).node if parameter.default else ast.Constant(None)
-            for parameter in self._function.parameters[self._required : len(names)]
-        ]
+        parameters: list[ast.arg] = []
+        defaults = []
+        for position, name in enumerate(names):
+            default = self._function.parameters[position].default
+            may_be_none = position >= self._required and not default
+            annotation = contract.annotation(self._taken[name], may_be_none)
+            parameters.append(SourceParameter(name, annotation))
+            if position >= self._required:
+                defaults.append(value(default).node if default else ast.Constant(None))
         rest = SourceParameter("varargin") if "varargin" in self._kinds else None
-        return ast.arguments([], list(map(SourceParameter, names)), rest, [], [], None, defaults)
+        return ast.arguments([], parameters, rest, [], [], None, defaults)
 
-    def _prologue(self) -> list[ast.stmt]:
-        """Count the arguments, and convert or copy those that the body needs otherwise."""
+    def _prologue(self, postponed: set[str]) -> list[ast.stmt]:
+        """Count the arguments, receive those that are not ``postponed``, and start the outputs."""
         scope, steps = self._scope, []
-        optional = scope.parameters[self._required :]
         if CountArguments() in scope.decisions:
-            steps.append(statement("{} = {}", source_name("nargin"), self._nargin(optional)))
-        for position, (name, kind) in enumerate(self._kinds.items()):
-            variable = Code(source_name(name), kind, shared=True)
-            value = in_storage_type(scope, name, self._with_full_rank(name, position, variable))
-            value, sites = kept(scope, AliasSite(self._function.span, name), value)
-            scope.bindings[name] = Binding(value.kind, 0, sites, sites, is_argument=True)
-            if not same(value, variable):
-                template = "if {0} is not None: {0} = {1}" if name in optional else "{} = {}"
-                steps.append(statement(template, variable, value))
+            count = self._nargin(scope.parameters[self._required :])
+            steps.append(statement("{} = {}", source_name("nargin"), count))
+        for name, kind in self._kinds.items():
+            scope.bindings[name] = Binding(kind, is_argument=True)
+        steps += self._received([name for name in self._kinds if name not in postponed])
         for name in self._function.outputs:
             if StartAsNone(name) in scope.decisions and name not in self._kinds:
                 steps.append(statement("{} = None", source_name(name)))
         return steps
+
+    def _received(self, names: Sequence[str]) -> list[ast.stmt]:
+        """Check these arguments, and convert or copy those that the body needs otherwise."""
+        scope, always, if_given = self._scope, [], []
+        for name in names:
+            binding, position = scope.bindings[name], list(self._kinds).index(name)
+            variable = value = Code(source_name(name), binding.kind, shared=True)
+            any_rank = self._taken[name].form is Form.ANY
+            if not any_rank:
+                value = self._with_full_rank(name, position, value)
+            value = in_storage_type(scope, name, contract.checked(scope, name, value, any_rank))
+            value, sites = kept(scope, AliasSite(self._function.span, name), value)
+            scope.bindings[name] = Binding(
+                value.kind, 0, sites, sites, binding.is_argument, has_floats=value.has_floats
+            )
+            if same(value, variable):
+                continue
+            if name in scope.parameters[self._required :] and binding.is_argument:
+                if_given.append(statement("if {0} is not None: {0} = {1}", variable, value))
+            else:
+                always.append((variable, value))
+        return contract.in_few_lines(always) + if_given
 
     def _nargin(self, optional: Sequence[str]) -> Code:
         count = constant(self._required)
@@ -185,19 +256,3 @@ class _FunctionBuilder:
             if values:
                 node.value = values[0].node if len(values) == 1 else tuple_code(*values).node
         return kinds
-
-
-def _shapes(kinds: dict[str, Kind]) -> str:
-    """A sentence on which arrays are 1-D, as that is what differs most from Octave."""
-    clauses = []
-    for rank in (1, 2):
-        names = [
-            name
-            for name, kind in kinds.items()
-            if kind.is_number and kind.rank == rank and kind.form is not Form.ANY
-        ]
-        if len(names) > 1:
-            clauses.append(f"{', '.join(names[:-1])} and {names[-1]} are {rank}-D")
-        elif names:
-            clauses.append(f"{names[0]} is {rank}-D")
-    return f"Arrays: {'; '.join(clauses)}." if clauses else ""

@@ -109,7 +109,7 @@ def call_handle(
 ) -> Code:
     """The call ``node`` of ``handle``, asked for ``count`` outputs."""
     known = handle.kind.items
-    result = call_code(handle, *args)
+    result = replace(call_code(handle, *args), has_floats=False)
     if count > 1:
         if 0 < len(known) < count and known[0].type is not Type.UNKNOWN:
             raise Refusal(f"asking `{handle}` for {count} outputs")

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from pyported.migrate.kinds import Form, Kind, Type
@@ -12,8 +12,11 @@ from pyported.migrate.translate.analysis.fields import Fields
 from pyported.migrate.translate.analysis.state import State
 from pyported.migrate.translate.emit.code import Code, plus, source_name, statement
 from pyported.migrate.translate.emit.ops.convert import as_float, in_form
+from pyported.migrate.translate.emit.python.nodes import variables_in
 from pyported.migrate.translate.model import LineNote, LineNoteKind, Refusal, Signature
 from pyported.syntax import tree
+
+_LOOK_BACK = 30  # statements, in search of an assertion that was made already
 
 
 class ModuleContext(Protocol):
@@ -44,6 +47,7 @@ class Scope(State):
     # The block being written. An expression may add statements to it, which then come before its
     # own. None where that would change the meaning, as in a lambda or on the right of `&&`.
     prelude: list[ast.stmt] | None = field(init=False, default=None)
+    tries: int = field(init=False, default=0)  # how many `try` blocks are around here
     _temporaries: set[str] = field(init=False, default_factory=set)
 
     def note(self, node: tree.Node, kind: LineNoteKind, message: str) -> None:
@@ -53,15 +57,23 @@ class Scope(State):
     def read(self, name: str) -> Code:
         """The value that the variable ``name`` has in Octave."""
         binding = self.bindings[name]
-        variable = Code(source_name(name), binding.kind, shared=True)
-        if len(self.assigning) == 1 and self.is_updating(name):
-            variable = replace(variable, has_floats=True)
+        variable = Code(source_name(name), binding.kind, shared=True, has_floats=binding.has_floats)
         return plus(variable, binding.offset) if binding.offset else variable
 
-    def is_updating(self, name: str) -> bool:
-        """Whether the assignment replaces the array ``name``, which has its storage type."""
-        binding = self.bindings.get(name)
-        return name in self.assigning and binding is not None and not binding.kind.is_scalar
+    def assume(self, node: tree.Node, condition: Code, message: str) -> bool:
+        """Assert ``condition`` before the statement at ``node``, and say whether that was possible.
+
+        ``message`` says what must hold, as in "X must have several rows". If the answer is False,
+        the caller must write the general spelling instead. ``condition`` is evaluated once more
+        than in Octave, so its operands should be variables or come from `temporary`.
+        """
+        if self.prelude is None or self.tries:  # a handler would take the failure for Octave's
+            return False
+        step = statement("assert {}, {}", condition, message)
+        if not _still_holds(step, self.prelude):
+            self.prelude.append(step)
+        self.note(node, "assumed", f"{message}, or else Python raises an error")
+        return True
 
     def as_field(self, name: str | None, value: Code) -> Code:
         """``value`` in the rank and type that the field ``name`` has in every struct."""
@@ -109,6 +121,21 @@ class Scope(State):
                 refusal.path, refusal.line = self.source.path, node.line
                 refusal.args = (refusal.construct, refusal.path, refusal.line)
             raise
+
+
+def _still_holds(assertion: ast.stmt, block: Sequence[ast.stmt]) -> bool:
+    """Whether ``block`` has made the assertion, and has only set other variables since."""
+    wanted, variables = ast.dump(assertion), variables_in(assertion)
+    for earlier in reversed(block[-_LOOK_BACK:]):
+        match earlier:
+            case ast.Assert() if ast.dump(earlier) == wanted:
+                return True
+            case ast.Assign([ast.Name() | ast.Tuple() as target]):
+                if variables & variables_in(target):
+                    break
+            case _ if variables & variables_in(earlier) and not isinstance(earlier, ast.Assert):
+                break
+    return False
 
 
 class ExpressionWalker(Protocol):

@@ -43,7 +43,8 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
         value = value.having(replace(value.kind, data_dependent=True))  # a count that may stay 0
     value, sites = kept(scope, AliasSite(node.span, name), value)
     aliases = frozenset() if value.is_container_literal else sites
-    scope.bindings[name] = Binding(value.kind, offset, aliases, sites, has_floats=value.has_floats)
+    has_floats = value.has_floats and value.kind.type in (Type.FLOAT, Type.COMPLEX)
+    scope.bindings[name] = Binding(value.kind, offset, aliases, sites, has_floats=has_floats)
     return _assignment(scope, name, value)
 
 

@@ -291,9 +291,10 @@ def solution(matrix: Code, values: Code, seen: Kind | None) -> Code:
     kind = Kind(type_, Form.MATRIX if many_columns else Form.COLUMN)
     if values.kind.form is not Form.COLUMN:
         values = as_matrix(values) if many_columns else code("[{}]", values)
-    square = seen is not None and not seen.has(Property.NOT_SQUARE)
-    template = "np.linalg.solve({}, {})" if square else "np.linalg.lstsq({}, {})[0]"
-    result = code(template, as_matrix(matrix), values, kind=kind, has_floats=True)
+    # NumPy's own function gives Octave's answer, or raises an error where `_solve` goes on.
+    was_regular = seen is not None and not seen.has(Property.NOT_SQUARE)
+    function = "np.linalg.solve" if was_regular else "_solve"
+    result = code(f"{function}({{}}, {{}})", as_matrix(matrix), values, kind=kind, has_floats=True)
     if many_rows:
         return result
     return code("{}[0]", result, kind=kind.shaped(Form.ROW if many_columns else Form.SCALAR))

@@ -98,8 +98,8 @@ def with_python_names(
                 return ast.Attribute(ast.Name("GLOBALS"), attributes[inner.id])
             case ast.Name(name):
                 return ast.Name(chosen.get(name, name))
-            case ast.arg(name):
-                return ast.arg(chosen.get(name, name))
+            case ast.arg(name, annotation):
+                return ast.arg(chosen.get(name, name), annotation)
         return inner
 
     return rewritten(node, renamed), names

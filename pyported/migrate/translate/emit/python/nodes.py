@@ -51,6 +51,14 @@ class Docstring(ast.stmt):
 
 
 @dataclass(eq=False)
+class Verbatim(ast.stmt):
+    """A definition that is already text."""
+
+    _fields = ("text",)
+    text: str
+
+
+@dataclass(eq=False)
 class TryCatch(ast.stmt):
     """``try`` with one handler for every error, which may bind a variable of the source."""
 

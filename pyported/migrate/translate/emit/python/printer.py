@@ -13,6 +13,7 @@ from pyported.migrate.translate.emit.python.nodes import (
     SourceName,
     SourceParameter,
     TryCatch,
+    Verbatim,
     rewritten,
 )
 
@@ -36,7 +37,7 @@ def _standard(node: ast.AST) -> ast.AST:
         case SourceName():
             return ast.Name(node.id)
         case SourceParameter():
-            return ast.arg(node.arg)
+            return ast.arg(node.arg, node.annotation)
         case RawString(value=str() as text):
             return ast.Name(f'r"{text}"')
         case Parentheses(value):
@@ -47,7 +48,8 @@ def _standard(node: ast.AST) -> ast.AST:
 
 
 def _without_parentheses(node: ast.expr) -> str:
-    return ", ".join(map(printed, node.elts if isinstance(node, ast.Tuple) else [node]))
+    is_several = isinstance(node, ast.Tuple) and len(node.elts) > 1
+    return printed(node)[1:-1] if is_several else printed(node)
 
 
 class _Printer:
@@ -94,6 +96,11 @@ class _Printer:
                 self._suite("finally", cleanup, indent)
             case ast.Return(ast.expr() as value):
                 self.lines.append(f"{indent}return {_without_parentheses(value)}")
+            case ast.Assign([ast.Tuple() as targets], values):
+                line = f"{_without_parentheses(targets)} = {_without_parentheses(values)}"
+                self.lines.append(indent + line)
+            case Verbatim(text):
+                self.lines += ["", *text.splitlines()]
             case _:
                 self.lines.append(indent + printed(node))
 

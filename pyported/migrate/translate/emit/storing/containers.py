@@ -56,9 +56,13 @@ def store_into(
     elif scope.bindings[name].kind.type is Type.NOTHING:
         store.emit("if {0} is None: {0} = np.array([])", source_name(name))
     if name not in scope.bindings or scope.bindings[name].kind.type is Type.NOTHING:
-        scope.bindings[name] = Binding(EMPTY)
-    kind = _into(store, scope.read(name), steps, value, scope.seen(node, name))
-    scope.bindings[name] = replace(scope.bindings[name], kind=kind, is_argument=False)
+        scope.bindings[name] = Binding(EMPTY, has_floats=True)
+    before = scope.read(name)
+    kind = _into(store, before, steps, value, scope.seen(node, name))
+    has_floats = before.has_floats and kind.is_number and not before.kind.is_scalar
+    scope.bindings[name] = replace(
+        scope.bindings[name], kind=kind, is_argument=False, has_floats=has_floats
+    )
     return store.statements
 
 

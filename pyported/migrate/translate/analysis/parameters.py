@@ -1,0 +1,74 @@
+"""What a function's own code shows about the arguments that it expects."""
+
+from collections.abc import Collection
+
+from pyported.migrate.trace.model import runs
+from pyported.migrate.trace.nodes import call_of
+from pyported.syntax import tree
+from pyported.syntax.tree import root_name
+
+_TYPE_TESTS = frozenset(
+    "class isa isbool iscell iscellstr ischar iscomplex isfloat isinteger islogical isnumeric "
+    "isreal isstring isstruct is_function_handle".split()
+)
+_ROUNDING = frozenset({"ceil", "fix", "floor", "round"})
+
+
+def _given_to(functions: Collection[str], node: tree.Node) -> set[str]:
+    """The variables that are the first argument of one of ``functions`` within ``node``."""
+    found = set()
+    for inner in tree.walk(node):
+        match inner:
+            case tree.Index(tree.Name(function), (tree.Name(name), *_)) if function in functions:
+                found.add(name)
+    return found
+
+
+def may_be_empty(node: tree.Node) -> set[str]:
+    """The variables that ``node`` tests with ``isempty``."""
+    return _given_to({"isempty"}, node)
+
+
+def may_be_fractions(node: tree.Node) -> set[str]:
+    """The variables that ``node`` rounds, or tests for a fraction."""
+    found = _given_to(_ROUNDING, node)
+    for inner in tree.walk(node):
+        match inner:
+            case tree.Index(tree.Name("mod" | "rem"), (tree.Name(name), tree.Number("1"))):
+                found.add(name)
+    return found
+
+
+def is_only_tested(name: str, node: tree.Node) -> bool:
+    """Whether each use of ``name`` is the whole condition of an ``if``, or its negation."""
+    tests = [inner.test for inner in tree.walk(node) if isinstance(inner, tree.Clause)]
+    operands = [test.operand for test in tests if isinstance(test, tree.Unary)]
+    allowed = set(map(id, tests + operands))
+    return all(id(inner) in allowed for inner in tree.walk(node) if inner == tree.Name(name))
+
+
+def own_type_checks(body: tree.Block) -> tuple[int, set[str]]:
+    """How many opening statements reject arguments by their type, and which ones they test."""
+    count, names = 0, set[str]()
+    for position, node in enumerate(body, 1):
+        if not runs(node):
+            continue
+        if not isinstance(node, tree.If):
+            break
+        tested = set().union(*(_given_to(_TYPE_TESTS, clause.test) for clause in node.clauses))
+        if node.otherwise is None and all(_leaves(clause.body) for clause in node.clauses):
+            count, names = (position, names | tested) if tested else (count, names)
+        elif tested or not _is_about_nargin(node):
+            break
+    return count, names
+
+
+def _leaves(body: tree.Block) -> bool:
+    for last in [node for node in body if runs(node)][-1:]:
+        call = call_of(last)
+        return isinstance(last, tree.Return) or (call is not None and root_name(call) == "error")
+    return False
+
+
+def _is_about_nargin(node: tree.If) -> bool:
+    return all(tree.Name("nargin") in tree.walk(clause.test) for clause in node.clauses)

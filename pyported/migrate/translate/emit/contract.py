@@ -1,0 +1,127 @@
+"""What a function takes: its annotations, its docstring's last lines, and the line that checks it.
+
+The body is written for the kinds that were traced. The check turns lists and integers into those,
+and raises an error for anything on which the body could give another value than Octave.
+"""
+
+import ast
+import textwrap
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from pyported.migrate.kinds import SIZED_INTEGERS, Form, Kind, Type
+from pyported.migrate.translate.analysis.parameters import is_only_tested
+from pyported.migrate.translate.analysis.state import State
+from pyported.migrate.translate.emit.code import Code, call_code, code, statement, tuple_code
+
+_WIDTH = 84  # of a line in a function's body
+_ANNOTATIONS = {
+    Type.CELL: "list",
+    Type.STRUCT: "dict",
+    Type.MAP: "dict",
+    Type.HANDLE: "Callable",
+    Type.TEXT: "str",
+}
+_ORIENTATIONS = {Form.ROW: "row", Form.COLUMN: "column"}
+
+
+def annotation(kind: Kind, may_be_none: bool) -> ast.expr | None:
+    """The Python type of a parameter, if it has only one."""
+    if kind.is_number and kind.form is Form.ANY:
+        text = "float | np.ndarray"
+    elif kind.is_number and kind.is_scalar:
+        text = f"np.{kind.type}" if kind.type in SIZED_INTEGERS else kind.type.value
+    elif kind.type is Type.TEXT and kind.form is Form.MATRIX:
+        text = "list[str]"
+    elif kind.is_list:
+        text = "list"
+    elif kind.is_number or (kind.type in (Type.CELL, Type.STRUCT) and kind.rank > 1):
+        text = "np.ndarray"
+    elif kind.type in _ANNOTATIONS:
+        text = _ANNOTATIONS[kind.type]
+    else:
+        return None
+    return code(f"{text} | None" if may_be_none else text).node
+
+
+def checked(state: State, name: str, value: Code, any_rank: bool = False) -> Code:
+    """``value``, the parameter ``name``, as the numbers that its kind describes, or an error."""
+    kind = value.kind
+    if not kind.is_number or kind.form is Form.EMPTY or name not in state.liveness.at_entry:
+        return value
+    if kind.is_scalar and not kind.nullable and is_only_tested(name, state.node):
+        return value  # an array of several elements raises an error there
+    result = _numbers(value, any_rank, is_index=name in state.usage.indices)
+    if kind.nullable and kind.rank != 1:
+        result = code("{} if np.size({}) else np.array([])", result, value)
+    has_floats = kind.type in (Type.FLOAT, Type.COMPLEX)
+    return replace(value, node=result.node, has_floats=has_floats)
+
+
+def _numbers(value: Code, any_rank: bool, is_index: bool) -> Code:
+    kind = value.kind
+    ndim = None if any_rank or kind.form is Form.ANY else kind.rank
+    if kind.type is Type.INT and ndim == 0:
+        return call_code("_whole", value)
+    if kind.type in (Type.INT, Type.FLOAT) and not (is_index and ndim != 0):
+        return call_code("_real", value, *([] if ndim == 0 else [ndim]))
+    if kind.type in SIZED_INTEGERS:
+        return code(f"_typed({{}}, {{}}, np.{kind.type})", value, ndim)
+    # As an index, booleans are a mask, which their numbers would not be.
+    accepted = {Type.BOOL: "bool", Type.COMPLEX: "complex, float, int"}.get(kind.type, "float, int")
+    return code(f"_typed({{}}, {{}}, {accepted})", value, ndim)
+
+
+def in_few_lines(assignments: Sequence[tuple[Code, Code]]) -> list[ast.stmt]:
+    """Independent assignments of variables, as many to a line as fit."""
+    lines: list[list[tuple[Code, Code]]] = []
+    room = 0
+    for variable, value in assignments:
+        width = len(f"{variable}_, {value}, ")
+        if width > room:
+            lines.append([])
+            room = _WIDTH + len("__, ")
+        lines[-1].append((variable, value))
+        room -= width
+    return [_together(line) for line in lines]
+
+
+def _together(assignments: Sequence[tuple[Code, Code]]) -> ast.stmt:
+    if len(assignments) == 1:
+        return statement("{} = {}", *assignments[0])
+    variables, values = zip(*assignments, strict=True)
+    return statement("{} = {}", tuple_code(*variables), tuple_code(*values))
+
+
+def described(parameters: Mapping[str, Kind], outputs: Mapping[str, Kind]) -> str:
+    """Sentences on the arrays that a function takes and gives, which differ most from Octave's."""
+    sentences = []
+    for verb, kinds in (("Takes", parameters), ("Returns", outputs)):
+        if clauses := _clauses(kinds, says_type=verb == "Takes"):
+            sentences.append(textwrap.fill(f"{verb} {'; '.join(clauses)}.", _WIDTH))
+    return "\n".join(sentences)
+
+
+def _clauses(kinds: Mapping[str, Kind], says_type: bool) -> list[str]:
+    groups = defaultdict(list)
+    for name, kind in kinds.items():
+        if not kind.is_number or kind.form in (Form.SCALAR, Form.EMPTY):
+            continue
+        if kind.form is not Form.ANY or says_type:
+            elements = f"{_elements(kind)} " if says_type else ""
+            groups[elements, kind.form, kind.rank].append(name)
+    return [_clause(names, *key) for key, names in groups.items()]
+
+
+def _elements(kind: Kind) -> str:
+    return {Type.INT: "real", Type.FLOAT: "real", Type.BOOL: "boolean"}.get(kind.type, kind.type)
+
+
+def _clause(names: list[str], elements: str, form: Form, rank: int) -> str:
+    *first, last = names
+    listed = f"{', '.join(first)} and {last}" if first else last
+    if form is Form.ANY:
+        return f"{listed} as {elements}numbers in any shape"
+    noun = f"{elements}{rank}-D {_ORIENTATIONS.get(form, 'array')}"
+    return f"{listed} as {noun}s" if first else f"{listed} as a {noun}"

@@ -1,0 +1,55 @@
+"""Small functions that are copied into the translations that call them.
+
+A translation thus needs nothing but NumPy. Each function here may use only ``np`` and the others,
+and is copied without its annotations. Keep each to a few lines that a student can read.
+"""
+
+from typing import Any
+
+import numpy as np
+
+
+def _real(value: Any, ndim: int | None = 0) -> Any:
+    """Return value as floats. It must hold real numbers, in ndim dimensions (None: any)."""
+    array = np.asarray(value)
+    if array.dtype not in (float, int, bool) or ndim not in (array.ndim, None):
+        raise ValueError(f"expected real numbers, {ndim=}; got {array.dtype}, shape {array.shape}")
+    return array.astype(float, copy=False)[()]
+
+
+def _typed(value: Any, ndim: int | None, *dtypes: Any) -> Any:
+    """Return value in the first of dtypes. It must have one of them, and ndim dimensions."""
+    array = np.asarray(value)
+    if array.dtype not in dtypes or ndim not in (array.ndim, None):
+        wanted = np.dtype(dtypes[0])
+        raise ValueError(f"expected {wanted}, {ndim=}; got {array.dtype}, shape {array.shape}")
+    return array.astype(dtypes[0], copy=False)[()]
+
+
+def _whole(value: Any) -> int:
+    """Return value as an int. It must be a whole number, such as 100 or 1e2."""
+    if not _real(value).is_integer():
+        raise ValueError(f"expected a whole number; got {value}")
+    return int(value)
+
+
+def _solve(A: Any, b: Any) -> Any:
+    """Solve A x = b, by least squares if A is singular or is not square."""
+    try:
+        return np.linalg.solve(A, b)
+    except np.linalg.LinAlgError:
+        return np.linalg.lstsq(A, b, rcond=-1)[0]
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    """Return base ** exponent, which must be real."""
+    if np.any((base < 0) & (exponent > np.floor(exponent))):
+        raise ValueError("a fractional power of a negative number is complex")
+    return np.float_power(base, exponent)
+
+
+def _not_negative(value: Any) -> Any:
+    """Return value. Its root or logarithm must be real."""
+    if np.any(value < 0):
+        raise ValueError("the root or logarithm of a negative number is complex")
+    return value
