@@ -101,7 +101,7 @@ def lacks_something(runner: Runner, folder: Folder, involved: set[str]) -> bool:
     # A MATLAB function is staged only for a program that calls it.
     uses = "function uses ()\n" + "".join(f"{name} ();\n" for name in sorted(names)) + "end\n"
     program = Program("octave", {"unknown_names.m": UNKNOWN_NAMES, "uses.m": uses.encode()})
-    [outcome] = runner.run(program, Job("unknown_names", [Call(tuple(names))]))
+    [[outcome]] = runner.run(program, [Job("unknown_names", [Call(tuple(names))])])
     return bool(len(outcome.values[0]))
 
 
