@@ -200,7 +200,8 @@ def migrate(
     source = _existing(source)
     options = _checked_options(scripts, calls, functions_only, answers, seconds, seed, dialect)
     with _both_languages(octave, trusted) as runner:
-        from pyported.migrate.pipeline import MigrationSettings, migrate_source
+        from pyported.migrate.pipeline import MigrationSettings
+        from pyported.migrate.project import migrate_source
 
         settings = MigrationSettings(
             _opened(assignment), notebook=notebook, starter=starter, **options

@@ -4,16 +4,26 @@ import io
 import re
 import zipfile
 import zlib
+from typing import TYPE_CHECKING, NamedTuple
 
 from pyported.files.text import decode_text, with_unix_line_endings
 
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
 MAX_DOCUMENT_BYTES = 16 * 2**20
 
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _MARKUP = re.compile(r"^%\[(?:text|appendix)[]:]", re.MULTILINE)
 _APPENDIX = re.compile(r"\n*^%\[appendix\].*", re.MULTILINE | re.DOTALL)
 _NOT_CODE = re.compile(r"^(?:%\[text[]:].*|%%[ \t]*$)\n?| ?%\[(?:output|control):.*", re.MULTILINE)
+
+
+class Paragraph(NamedTuple):
+    style: str  # such as "code", "text" or "heading"
+    text: str
+    element: "Element"
 
 
 def is_mlx(path: str) -> bool:
@@ -34,6 +44,11 @@ def octave_code(path: str, data: bytes) -> tuple[str, bool]:
 
 def mlx_code(data: bytes) -> str:
     """The code in an ``.mlx`` file. Raises ValueError if it is damaged or past the limit."""
+    return "".join(f"{each.text}\n" for each in mlx_paragraphs(data) if each.style == "code")
+
+
+def mlx_paragraphs(data: bytes) -> list[Paragraph]:
+    """The code and the prose of an ``.mlx`` file. Raises ValueError as ``mlx_code`` does."""
     from xml.etree import ElementTree  # slow to load
 
     try:
@@ -46,12 +61,13 @@ def mlx_code(data: bytes) -> str:
         raise ValueError("it is damaged, or was not saved by MATLAB") from error
     for fallback in list(document.iter(_FALLBACK)):
         fallback.clear()  # it repeats the choice before it
-    paragraphs = (
-        "".join(text.text or "" for text in paragraph.iter(f"{_WORD}t"))
-        for paragraph in document.iter(f"{_WORD}p")
-        if paragraph.find(f"{_WORD}pPr/{_WORD}pStyle[@{_WORD}val='code']") is not None
-    )
-    return with_unix_line_endings("".join(f"{code}\n" for code in paragraphs))
+    return [_paragraph(element) for element in document.iter(f"{WORD}p")]
+
+
+def _paragraph(element: "Element") -> Paragraph:
+    style = element.find(f".//{WORD}pStyle")
+    text = with_unix_line_endings("".join(each.text or "" for each in element.iter(f"{WORD}t")))
+    return Paragraph("" if style is None else style.get(f"{WORD}val", ""), text, element)
 
 
 def without_live_markup(text: str) -> str:

@@ -130,12 +130,16 @@ class OutputFolder:
         self._wanted.add(name)
         return True
 
+    def remove(self, name: str) -> None:
+        """Remove the file if it exists. Raises InputError unless it is ours and unedited."""
+        if self._replaceable_digest(name):
+            (self.path / name).unlink()
+
     def remove_stale(self) -> None:
         """Remove the unedited files of earlier runs that this run has not written."""
         for name in self._made.keys() - self._wanted:
             with suppress(InputError):
-                if self._replaceable_digest(name):
-                    (self.path / name).unlink()
+                self.remove(name)
 
     def _replaceable_digest(self, name: str, new: str = "") -> str | None:
         """The digest of the existing file, if any. Raises unless it is ours or equals ``new``."""

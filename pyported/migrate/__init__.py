@@ -1,6 +1,7 @@
 """Translate Octave code to Python, and test the translation against the original.
 
-Start with ``pipeline``, which states the algorithm and runs these stages:
+``project`` migrates a whole source. Start with ``pipeline``, which states the algorithm for one
+folder. The stages are:
 
 - ``sources`` finds the files, and what each of them calls.
 - ``trace`` runs the original with probes, to learn the type and shape of each value.

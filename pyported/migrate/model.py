@@ -1,9 +1,10 @@
 """What ``verify`` concludes about each file, and ``output`` writes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from pyported.migrate.harness.recorded import RecordedTest
+from pyported.migrate.sources.documents import Prose
 from pyported.report.migration import FileNote, FileStatus
 
 
@@ -37,6 +38,15 @@ class MigratedFile:
     starter: str | None = None  # the Python for students, if it was asked for and differs
     is_withheld: bool = False  # students get nothing of it
     port_file: str = ""  # the path of a port's Python in its folder
+    # ``output.layout`` sets these.
+    source: str = ""  # the original's path
+    is_notebook: bool = False
+    prose: Sequence[Prose] | None = None  # of a live script or a notebook
+
+    @property
+    def path(self) -> str:
+        """Of the Python, from its folder's place."""
+        return self.module.replace(".", "/") + (".ipynb" if self.is_notebook else ".py")
 
 
 @dataclass(frozen=True)
@@ -45,3 +55,12 @@ class MigratedFolder:
     files: Sequence[MigratedFile]
     data: Mapping[str, bytes]
     callers: Mapping[str, str]  # modules that pass function handles, which only the tests need
+    shared: Collection[str] = ()  # the modules that its files import from other folders
+
+
+@dataclass(frozen=True)
+class MigratedCourse:
+    title: str
+    folders: Sequence[MigratedFolder]
+    passed_over: Mapping[str, str]  # the reason for each path in the source
+    octave: str  # the version that the Python was compared with

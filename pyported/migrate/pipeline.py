@@ -1,4 +1,4 @@
-"""Run the stages of a migration: trace, translate, verify and output."""
+"""Run the stages of one folder's migration: trace, translate and verify."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -10,12 +10,17 @@ from pathlib import Path
 
 from pyported.assignments import Assignment, Case
 from pyported.errors import InputError
-from pyported.files.output_folder import OutputFolder
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.model import FileVerdict, MigratedFile, MigratedFolder
-from pyported.migrate.output import output_files, planned_files, summarize
 from pyported.migrate.output.starter import with_starter, without_solutions
-from pyported.migrate.sources import Folder, find_folders, free_names
+from pyported.migrate.sources import (
+    Folder,
+    OctaveNames,
+    Project,
+    Selection,
+    find_project,
+    free_names,
+)
 from pyported.migrate.trace import Trace
 from pyported.migrate.trace.figures import clearings_for
 from pyported.migrate.translate.draft import Draft
@@ -31,7 +36,6 @@ from pyported.migrate.verify.python_runner import PythonRunner
 from pyported.migrate.verify.verdicts import Evidence, verdicts
 from pyported.observe.model import Observation
 from pyported.recording import RecordedCall
-from pyported.report.migration import Migration
 from pyported.runners import SCRIPT, Call, Job, Runner
 from pyported.syntax.dialect import Dialect
 
@@ -56,36 +60,12 @@ class MigrationSettings:
     dialect: Dialect | None = None  # of the files that declare none
     calls: Sequence[str] = ()  # written in Octave
 
-    def folders(self, source: Path, output: Path) -> list[Folder]:
+    def project(self, runner: Runner, source: Path, output: Path) -> Project:
         """What ``source`` holds to work on."""
-        return find_folders(
-            source,
-            output,
-            self.scripts,
-            self.assignment,
-            self.functions_only,
-            self.dialect,
-            calls=self.calls,
+        selection = Selection(
+            self.scripts, self.assignment, self.functions_only, self.dialect, self.calls
         )
-
-
-def migrate_source(
-    runner: Runner,
-    source: Path,
-    output: Path,
-    settings: MigrationSettings,
-    progress: Callable[[str], object],
-) -> Migration:
-    """Migrate each folder of ``source`` that holds Octave code, and write the files."""
-    notebook = settings.notebook
-    found = settings.folders(source, output)
-    with OutputFolder(output) as target:
-        target.check(planned_files(found, notebook))
-        folders = [Pipeline(runner, folder, settings, progress).migrate() for folder in found]
-        octave = runner.version("octave")
-        title = source.resolve().name
-        target.write_all(output_files(folders, title, octave, notebook, settings.starter))
-    return summarize(folders, output, octave, notebook)
+        return find_project(source, output, selection, OctaveNames(runner))
 
 
 class Pipeline:

@@ -9,8 +9,9 @@ from pyported.check.python_files import PythonFiles
 from pyported.errors import InputError
 from pyported.files.output_folder import OutputFolder
 from pyported.migrate.harness.port_files import read_port
-from pyported.migrate.model import MigratedFolder
+from pyported.migrate.model import MigratedCourse, MigratedFolder
 from pyported.migrate.output import REPORT, summarize, verification_files
+from pyported.migrate.output.layout import port_laid_out
 from pyported.migrate.pipeline import MigrationSettings, Pipeline
 from pyported.migrate.trace import Trace
 from pyported.migrate.verify.comparer import Comparison
@@ -37,14 +38,17 @@ def verify_port(
     code, files = read_port(python)
     if not code.texts:
         raise InputError(next(iter(code.problems), f"{python} holds no .py file or notebook"))
-    found = settings.folders(source, output)
+    project = settings.project(runner, source, output)
     with OutputFolder(output, journal="verified") as target:
         target.check([REPORT])
-        pipelines = (PortPipeline(runner, folder, settings, progress) for folder in found)
-        folders = [pipeline.verify(code, files) for pipeline in pipelines]
+        folders = []
+        for folder in project.folders:
+            verified = PortPipeline(runner, folder, settings, progress).verify(code, files)
+            folders += port_laid_out(folder, verified)
         octave = runner.version("octave")
-        target.write_all(verification_files(folders, source.resolve().name, octave, output, python))
-    return summarize(folders, output, octave, port=python)
+        course = MigratedCourse(source.resolve().name, folders, project.passed_over, octave)
+        target.write_all(verification_files(course, output, python))
+    return summarize(course, output, port=python)
 
 
 class PortPipeline(Pipeline):

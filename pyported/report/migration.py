@@ -1,7 +1,7 @@
 """What ``migrate`` and ``verify`` return: the status of each file, and where the files went."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -24,17 +24,26 @@ FileNoteKind: TypeAlias = Literal[
     "random",  # Octave's random numbers were replayed
     "rests_on",  # the file calls one that is not verified
     "rounding",  # rounding errors decide some of the answers
+    "shared",  # how the file came by one in another folder
     "starter",  # the file has no marked block, so students get all of it
     "state",  # global and persistent variables were unset for each input
 ]
 
 _COLOURS = {"verified": "green", "differs": "red", "unchecked": "yellow", "refused": "red"}
 _LONGEST_INPUT = 300
+_MOST_NAMED = 3  # of the files that were passed over for one reason; the report names all
 
 
 class FileNote(NamedTuple):
     kind: FileNoteKind
     message: str
+
+
+class PassedOver(NamedTuple):
+    """A file of the source that was neither migrated nor copied."""
+
+    source: str  # its path inside the source
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,7 @@ class Migration(Printed):
     files: tuple[FileSummary, ...]
     report: Path  # the page that shows each original beside its translation
     octave: str  # the version that the Python was compared with
+    passed_over: tuple[PassedOver, ...] = ()
 
     @property
     def functions(self) -> tuple[FileSummary, ...]:
@@ -86,6 +96,7 @@ class Migration(Printed):
             "format": FORMAT,
             "functions": [file.to_json() for file in self.functions],
             "scripts": [file.to_json() for file in self.scripts],
+            "passed_over": [file._asdict() for file in self.passed_over],
             "report": str(self.report),
             "octave": self.octave,
         }
@@ -101,7 +112,19 @@ class Migration(Printed):
                 details.insert(0, f"input: {file.input if is_short else 'see the report'}")
             for detail in details:
                 yield click.style(f"{'':13}{printable(detail)}", dim=True)
+        for reason, paths in by_reason(self.passed_over).items():
+            more = len(paths) - _MOST_NAMED
+            named = ", ".join(paths[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+            yield click.style(printable(f"passed over: {named} ({reason})"), dim=True)
         counts = Counter[str](file.status for file in self.files)
         totals = ", ".join(f"{counts[status]} {status}" for status in _COLOURS if counts[status])
         yield ""
         yield f"{totals}. Side by side: {self.report}"
+
+
+def by_reason(files: Iterable[PassedOver]) -> dict[str, list[str]]:
+    """The paths that were passed over for each reason."""
+    paths: dict[str, list[str]] = {}
+    for file in files:
+        paths.setdefault(file.reason, []).append(file.source)
+    return paths

@@ -2,8 +2,7 @@ import pytest
 
 from pyported.course import open_assignment
 from pyported.errors import InputError
-from pyported.migrate import sources
-from pyported.migrate.sources import find_folders
+from pyported.migrate.sources import find_folders, listing
 from tests.migrate.folders import migrate, write
 
 
@@ -56,6 +55,30 @@ def test_functions_on_an_added_path_are_found(tmp_path):
     assert find(tmp_path)[0].wanted == ["f", "go"]
 
 
+def test_the_latest_added_path_wins_as_in_octave(tmp_path):
+    script = "addpath(genpath('..\\Old'))\naddpath(fullfile(pwd, '..', 'new'))\nf(g(1));"
+    files = {f"{place}.m": function(place[-1]) for place in ("old/x/f", "old/x/g", "new/f")}
+    [folder] = find(write(tmp_path, files | {"a/go.m": script}))
+    assert [folder.homes[name].path for name in folder.callees("go")] == ["new/f.m", "old/x/g.m"]
+    assert folder.homes["go"].search_path == ("new/", "old/x/")
+
+
+@pytest.mark.parametrize(
+    "own", [{"a/g.m": function("g", "y = 2;")}, {"a/d.txt": "2"}], ids=["function", "data"]
+)
+def test_a_shared_file_is_copied_where_it_would_mean_something_else(tmp_path, own):
+    files = {"lib/f.m": function("f", "y = g(load('d.txt'));"), "lib/g.m": function("g")}
+    write(tmp_path, files | {"lib/d.txt": "1", "a/go.m": "addpath ../lib\nf(1);"} | own)
+    homes = [home for folder in find(tmp_path) for home in folder.homes.values()]
+    assert sorted(home.place for home in homes if home.name == "f") == ["a/", "lib/"]
+
+
+def test_an_imported_package_function_is_found(tmp_path):
+    files = {"+a/+b/f.m": function("f"), "go.m": "import a.b.*\nh = @a.b.f;\nf(1);"}
+    [folder] = find(write(tmp_path, files))
+    assert folder.sources["go"].text == "\nh = @f__of_a_b;\nf__of_a_b(1);"
+
+
 def test_a_script_name_becomes_an_identifier(tmp_path):
     write(tmp_path, {"1st try.m": "x = 1;"})
     assert find(tmp_path)[0].wanted == ["_1st_try"]
@@ -71,7 +94,7 @@ def test_refusals(tmp_path, monkeypatch):
         find(tmp_path / "notes.txt")
     with pytest.raises(InputError, match="no function of ex2"):
         find(tmp_path, assignment=open_assignment("ex2"))
-    monkeypatch.setattr(sources, "MAX_SOURCE_BYTES", 5)
+    monkeypatch.setattr(listing, "MAX_SOURCE_BYTES", 5)
     with pytest.raises(InputError, match="past the limit"):
         find(tmp_path)
 

@@ -37,3 +37,4 @@ class Trial:
     answers: list[str] = field(default_factory=list)  # typed at the keyboard
     seconds: float = 10.0
     port: PortCall | None = None  # none for a translation
+    search_path: list[str] = field(default_factory=list)  # other folders that it imports from

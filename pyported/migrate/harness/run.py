@@ -35,7 +35,7 @@ def run_trial(folder: Path, trial: Trial, plots: bool, data: Sequence[str]) -> P
         trial.seconds,
         plots,
         is_paused=lambda: replay.searching,
-        subfolders=[RECORDED, str(Path(trial.module).parent)],
+        subfolders=[RECORDED, str(Path(trial.module).parent), *trial.search_path],
     )
     with replay.installed():
         if trial.function and trial.port:

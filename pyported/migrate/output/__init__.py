@@ -1,45 +1,39 @@
 """The files that a migration writes."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
-from pyported.migrate.model import MigratedFile, MigratedFolder
+from pyported.migrate.model import MigratedCourse, MigratedFile, MigratedFolder
+from pyported.migrate.output.layout import notebooks_of, python_module
+from pyported.migrate.output.report import report_text
 from pyported.migrate.output.starter import STARTER, starters
 from pyported.migrate.output.tests import test_files
 from pyported.migrate.output.warnings import with_warnings
 from pyported.migrate.sources import Folder
-from pyported.report.html import render_page
-from pyported.report.migration import FileSummary, Migration
+from pyported.report.migration import FileSummary, Migration, PassedOver
 
 REPORT = "report.html"
-
-_TEMPLATE = Path(__file__).with_name("templates") / "migration.html"
 
 
 def planned_files(folders: Sequence[Folder], notebook: bool) -> list[str]:
     """Files that are sure to be written, so that a clash is found before the work is done."""
-    return [REPORT] + [
-        f"{folder.place}{name}.py"
-        for folder in folders
-        for name in folder.wanted
-        if not (notebook and folder.is_script(name))
-    ]
+    paths = [REPORT]
+    for folder in folders:
+        notebooks = notebooks_of(folder, notebook)
+        for name in folder.wanted:
+            home, suffix = folder.homes[name], ".ipynb" if name in notebooks else ".py"
+            paths.append(home.place + python_module(home).replace(".", "/") + suffix)
+    return paths
 
 
-def summarize(
-    folders: Sequence[MigratedFolder],
-    output: Path,
-    octave: str,
-    notebook: bool = False,
-    port: Path | None = None,
-) -> Migration:
+def summarize(course: MigratedCourse, output: Path, port: Path | None = None) -> Migration:
     """The record for the user, once the files are in ``output``. ``port`` is what was verified."""
 
     def python_file(place: str, item: MigratedFile) -> Path:
         if port is None:
-            return output / place / _file_name(item, notebook)
+            return output / place / item.path
         return port / item.port_file if port.is_dir() else port
 
     files = tuple(
@@ -49,7 +43,7 @@ def summarize(
             item.is_script,
             item.verdict.status,
             file=python_file(folder.place, item),
-            source=folder.place + item.file_name,
+            source=item.source,
             reason=item.verdict.reason,
             inputs=item.verdict.inputs,
             input=item.verdict.input or None,
@@ -57,56 +51,61 @@ def summarize(
             helpers=tuple(item.helpers),
             notes=item.verdict.notes,
         )
-        for folder in folders
+        for folder in course.folders
         for item in folder.files
     )
-    return Migration(files, output / REPORT, octave)
+    passed_over = tuple(PassedOver(*entry) for entry in course.passed_over.items())
+    return Migration(files, output / REPORT, course.octave, passed_over)
 
 
-def output_files(
-    folders: Sequence[MigratedFolder], title: str, octave: str, notebook: bool, starter: bool
-) -> dict[str, str | bytes]:
+def output_files(course: MigratedCourse, starter: bool) -> dict[str, str | bytes]:
     """The contents of every file, by its path in the output folder."""
-    files: dict[str, str | bytes] = {REPORT: _report(folders, f"Migration of {title}", octave)}
-    for folder in folders:
-        own = _code(folder.files, notebook) | dict(folder.data)
+    files: dict[str, str | bytes] = {REPORT: report_text(course, "Migration")}
+    for folder in course.folders:
+        own = _code(folder.files) | dict(folder.data)
         if starter:
-            handed_out = _code(starters(folder.files), notebook) | dict(folder.data)
+            handed_out = _code(starters(folder.files)) | dict(folder.data)
             own |= {f"{STARTER}/{name}": contents for name, contents in handed_out.items()}
         own |= test_files(folder)
         files |= {folder.place + name: contents for name, contents in own.items()}
     return files
 
 
-def verification_files(
-    folders: Sequence[MigratedFolder], title: str, octave: str, output: Path, port: Path
-) -> dict[str, str | bytes]:
+def obsolete_files(course: MigratedCourse) -> set[str]:
+    """The modules that Python would take in the place of a shared file or of a notebook."""
+    return {
+        folder.place + path
+        for folder in course.folders
+        for path in [*map(_module_path, folder.shared), *_notebook_twins(folder)]
+    }
+
+
+def verification_files(course: MigratedCourse, output: Path, port: Path) -> dict[str, str | bytes]:
     """The same for the verification of the Python in ``port``: its report and its tests."""
-    files: dict[str, str | bytes] = {REPORT: _report(folders, f"Verification of {title}", octave)}
-    for folder in folders:
+    files: dict[str, str | bytes] = {REPORT: report_text(course, "Verification")}
+    for folder in course.folders:
         way = Path(os.path.relpath(port.resolve(), (output / folder.place).resolve())).as_posix()
         own = dict(folder.data) | test_files(folder, way)
         files |= {folder.place + name: contents for name, contents in own.items()}
     return files
 
 
-def _report(folders: Sequence[MigratedFolder], title: str, octave: str) -> str:
-    items = [(folder.place, item) for folder in folders for item in folder.files]
-    items.sort(key=lambda entry: entry[1].verdict.status == "verified")
-    counts = Counter(item.verdict.status for _, item in items)
-    return render_page(_TEMPLATE, title=title, octave=octave, items=items, counts=counts)
+def _module_path(module: str) -> str:
+    return f"{module.replace('.', '/')}.py"
 
 
-def _file_name(item: MigratedFile, notebook: bool) -> str:
-    return f"{item.module}{'.ipynb' if notebook and item.is_script else '.py'}"
+def _notebook_twins(folder: MigratedFolder) -> list[str]:
+    return [replace(item, is_notebook=False).path for item in folder.files if item.is_notebook]
 
 
-def _code(items: Sequence[MigratedFile], notebook: bool) -> dict[str, str | bytes]:
-    return {_file_name(item, notebook): _text(item, notebook) for item in items}
+def _code(items: Sequence[MigratedFile]) -> dict[str, str | bytes]:
+    packages = (folder for item in items for folder in PurePosixPath(item.path).parents[:-1])
+    files: dict[str, str | bytes] = {f"{package}/__init__.py": "" for package in packages}
+    return files | {item.path: _text(item) for item in items}
 
 
-def _text(item: MigratedFile, notebook: bool) -> str:
-    if notebook and item.is_script:
+def _text(item: MigratedFile) -> str:
+    if item.is_notebook:
         from pyported.migrate.output.notebook import notebook_text
 
         return notebook_text(item)

@@ -26,11 +26,11 @@ def recorded(module):
 '''
 _TEST = """
 @recorded({module!r})
-def test_{module}(case):
+def test_{name}(case):
     assert case.{difference} == ""
 """
 _SKIP = """
-def test_{module}():
+def test_{name}():
     pytest.skip({reason!r})
 """
 
@@ -44,12 +44,12 @@ def test_files(folder: MigratedFolder, port: str = "") -> dict[str, str | bytes]
     text = _HEAD.format(port=f"PYTHON = HERE / {port!r}" if port else "")
     difference = "port_difference(PYTHON, HERE)" if port else "difference(HERE)"
     for item in folder.files:
-        verdict = item.verdict
+        verdict, name = item.verdict, item.module.replace(".", "_")
         if item.recordings and (verdict.inputs or verdict.status == "differs"):
             files[f"{RECORDED}/{item.module}.jsonl"] = recordings_text(list(item.recordings))
-            text += _TEST.format(module=item.module, difference=difference)
+            text += _TEST.format(name=name, module=item.module, difference=difference)
         else:
-            text += _SKIP.format(module=item.module, reason=f"{verdict.status}: {verdict.reason}")
+            text += _SKIP.format(name=name, reason=f"{verdict.status}: {verdict.reason}")
     files |= {f"{RECORDED}/{module}.py": caller for module, caller in folder.callers.items()}
     # pytest cannot collect two files of one name.
     subject = "port" if port else "migration"

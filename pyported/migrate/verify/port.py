@@ -106,15 +106,17 @@ class Port:
 
     def _copies(self, name: str) -> list[Copy]:
         """Where the file's Python may be, the likeliest first."""
+        home = self._folder.homes[name]
+        *packages, own = home.name.split(".")
         if self._folder.is_script(name):
             found = [
                 Copy("python", path, name, None, text)
                 for path, text in self._code.texts.items()
-                if loose(PurePosixPath(path).stem.replace("-", "_")) == loose(name)
+                if loose(PurePosixPath(path).stem.replace("-", "_")) == loose(own)
             ]
         else:
-            found = list(self._code.copies({loose(name)}))
-        place = self._folder.place
+            found = list(self._code.copies({loose(own)}))
+        place = home.place + "".join(f"{package}/" for package in packages)
         return sorted(found, key=lambda c: (not c.path.startswith(place), c.rank, len(c.path)))
 
     def needs(self, name: str) -> list[str]:

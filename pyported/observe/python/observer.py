@@ -169,17 +169,20 @@ def _sections(text: str) -> list[ast.Module]:
 @contextmanager
 def _importing_from(folder: Path, subfolders: Sequence[str]) -> Iterator[None]:
     """The folder's modules are imported anew, so that none keeps state from an earlier run."""
-    places = [folder, *(folder / name for name in subfolders)]
+    places = [folder, *((folder / name).resolve() for name in subfolders)]
     names = {path.stem for place in places for path in place.glob("*.py")}
+    names |= {path.parent.name for place in places for path in place.glob("*/__init__.py")}
 
-    def is_ours(name: str) -> bool:
-        return Path(getattr(sys.modules.get(name), "__file__", None) or "").is_relative_to(folder)
+    def take_ours() -> dict[str, Any]:
+        named = (name for name in sys.modules if name.partition(".")[0] in names)
+        files = {name: Path(getattr(sys.modules[name], "__file__", None) or "") for name in named}
+        ours = (name for name, file in files.items() if any(map(file.is_relative_to, places)))
+        return {name: sys.modules.pop(name) for name in ours}
 
-    hidden = {name: sys.modules.pop(name) for name in names if is_ours(name)}
+    hidden = take_ours()
     try:
         with replaced(sys, "path", [*map(str, places), *sys.path]):
             yield
     finally:
-        for name in filter(is_ours, names):
-            del sys.modules[name]
+        take_ours()
         sys.modules.update(hidden)

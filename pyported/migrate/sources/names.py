@@ -1,0 +1,114 @@
+"""The names by which a file reaches other files, and the text by which it reaches data."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from pyported.migrate.trace import Source
+from pyported.migrate.trace.nodes import call_of
+from pyported.optimize.catalog import OPTIMIZERS
+from pyported.runners.matlab.edits import Edit, edited, replacing
+from pyported.syntax import tree
+from pyported.syntax.octave import quoted_in
+
+# Their first argument may be the name of a function.
+_CALL_BY_NAME = {
+    *"feval str2func cellfun arrayfun fzero fsolve fminbnd fminsearch".split(),
+    *"quad quadgk integral lsode ode23 ode45 ode15s ode23s".split(),
+    *OPTIMIZERS,
+}
+
+
+class Mention(NamedTuple):
+    """A name, perhaps with dots, that starts at ``start`` in the text and ends at ``end``."""
+
+    name: str
+    start: int
+    end: int
+
+
+@cache
+def free_names(source: Source) -> frozenset[str]:
+    """The names that a file uses without defining them."""
+    used = {mention.name for mention in mentions(source) if "." not in mention.name}
+    return frozenset(used - {source.name})
+
+
+@cache
+def defined_names(source: Source) -> frozenset[str]:
+    """The variables, parameters and local functions of a file."""
+    defined: set[str] = set()
+    main = None if source.tree.is_script else source.tree.functions[0]
+    for node in tree.walk(source.tree):
+        match node:
+            case tree.Assign(targets):
+                defined.update(filter(None, map(tree.root_name, targets)))
+            case tree.For(tree.Name(name)) | tree.Parameter(name):
+                defined.add(name)
+            case tree.FunctionDefinition(name) if node is not main:
+                defined.add(name)
+    return frozenset(defined)
+
+
+@cache
+def mentions(source: Source) -> tuple[Mention, ...]:
+    """Each use of a name that the file does not define. ``a.b.c`` gives ``a`` and ``a.b`` too."""
+    defined = defined_names(source)
+    found = (each for node in tree.walk(source.tree) for each in _mentions_at(node, source.text))
+    return tuple(each for each in found if each.name.partition(".")[0] not in defined)
+
+
+def _mentions_at(node: tree.Node, text: str) -> Iterator[Mention]:
+    start, end = node.span.start, node.span.end
+    match node:
+        case tree.Command(name):
+            yield Mention(name, start, start + len(name))
+        case tree.Name() | tree.FunctionHandle() | tree.Field() if name := _dotted(node):
+            yield Mention(name, start + (text[start] == "@"), end)
+        case tree.Index(tree.Name(caller), (tree.String(name) | tree.StringScalar(name), *_)):
+            if caller in _CALL_BY_NAME:
+                quoted = node.args[0].span
+                yield Mention(name, quoted.start + 1, quoted.end - 1)
+
+
+def _dotted(node: tree.Node) -> str:
+    match node:
+        case tree.Name(name) | tree.FunctionHandle(name):
+            return name
+        case tree.Field(base, name) if start := _dotted(base):
+            return f"{start}.{name}"
+    return ""
+
+
+def imports(source: Source) -> dict[tree.Span, list[str]]:
+    """What each of MATLAB's ``import`` statements names, such as ``shapes.*``."""
+    found = {}
+    for node in tree.walk(source.tree) if "import" in free_names(source) else ():
+        call = call_of(node)
+        if call and call.base == tree.Name("import"):
+            words = (arg for arg in call.args if isinstance(arg, tree.String | tree.StringScalar))
+            found[node.span] = [word.value for word in words]
+    return found
+
+
+def with_names_replaced(source: Source, names: Mapping[str, str], without_imports: bool) -> str:
+    """The file's text, calling ``names[name]`` for each name. Every line keeps its number."""
+    edits = [
+        Edit(mention.start, mention.end, names[mention.name])
+        for mention in mentions(source)
+        if names.get(mention.name, mention.name) != mention.name
+    ]
+    if without_imports:
+        edits += [replacing(tree.Node(span=span), "") for span in imports(source)]
+    return edited(source.text, edits, line_end=" ...\n")
+
+
+def declares_variables(source: Source) -> bool:
+    """Whether the file has global or persistent variables."""
+    return any(isinstance(node, tree.Declaration) for node in tree.walk(source.tree))
+
+
+@cache
+def literal_text(source: Source) -> str:
+    """The file's strings and command words, one a line."""
+    return "\n".join(quoted_in(source.text))

@@ -1,0 +1,247 @@
+"""One folder as its own scripts see it: its files, and all that they reach elsewhere."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pyported.assignments import Assignment
+from pyported.assignments.solutions import octave_solution
+from pyported.errors import InputError
+from pyported.files.tree import MB
+from pyported.migrate.sources.folder import Folder, is_mentioned
+from pyported.migrate.sources.listing import CodeFile, Listing
+from pyported.migrate.sources.names import free_names, imports, literal_text, mentions
+from pyported.migrate.sources.octave_names import OctaveNames
+from pyported.migrate.sources.search_path import SearchPath
+from pyported.migrate.trace import Source
+from pyported.syntax import ParseError
+from pyported.syntax.dialect import Dialect
+from pyported.syntax.octave import main_header
+
+MAX_DATA_BYTES = 256 * MB
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What the user asks to have migrated, and from which inputs."""
+
+    scripts: Sequence[Path] = ()
+    assignment: Assignment | None = None
+    functions_only: bool = False
+    dialect: Dialect | None = None
+    calls: Sequence[str] = ()
+
+
+class Course:
+    """What all views share. ``top`` is the start of every place, which the output leaves off."""
+
+    def __init__(
+        self, listing: Listing, selection: Selection, top: str, octave: OctaveNames | None
+    ) -> None:
+        self.listing, self.selection, self.top = listing, selection, top
+        assignment = selection.assignment
+        self.supplied = octave_solution(assignment).files if assignment else {}
+        self.by_name = defaultdict[str, list[CodeFile]](list)
+        for file in (file for files in listing.code.values() for file in files):
+            if not file.is_private:
+                self.by_name[file.name].append(file)
+        self.packages = {name.rpartition(".")[0] for name in self.by_name} - {""}
+        self.octave = octave
+
+    def is_octaves_own(self, name: str) -> bool:
+        """Whether Octave is known to have a function of the same name as a file of the course."""
+        if not self.octave or name not in self.by_name:
+            return False
+        return name not in self.octave.undefined(self.by_name.keys())
+
+
+class FolderView:
+    """Fills ``folder``, in which every file that is called stands as if it were the folder's own.
+
+    ``place`` is the folder's path in the source.
+    """
+
+    def __init__(self, course: Course, place: str) -> None:
+        self.place = place
+        self.folder = Folder(place.removeprefix(course.top), course.selection.dialect)
+        self.files: dict[str, CodeFile] = {}  # those from the source, by their names in the folder
+        self.search_path = SearchPath(course.listing, place)
+        self.data_paths: list[str] = []
+        self._course = course
+        self._names: dict[CodeFile, str] = {}
+        self._guessed: set[CodeFile] = set()
+        for file in course.listing.code[place]:
+            if not file.is_private:
+                self._add(file)
+
+    def fill(self, home: Path, only: str = "") -> None:
+        """``home`` is the folder on disk. With ``only``, that file alone is asked for."""
+        selection = self._course.selection
+        own = [name for name, file in self.files.items() if only in ("", file.file_name)]
+        drivers = [self._driver(script, home) for script in selection.scripts]
+        self._add_calls(selection.calls)
+        self._complete()
+        self._drop_idle_calls()
+        self._choose(own, drivers)
+        self._add_data()
+
+    @property
+    def used_paths(self) -> list[str]:
+        """Of the source's files that are migrated, run or copied."""
+        folder = self.folder
+        used = {*folder.wanted, *folder.drivers}
+        return [file.path for name, file in self.files.items() if name in used] + self.data_paths
+
+    def _add(self, file: CodeFile) -> str:
+        if file not in self._names:
+            shown = file.path.removeprefix(self._course.top)
+            name = self.folder.add(file.file_name, file.read(), file.package, shown)
+            self._names[file], self.files[name] = name, file
+            if name in self.folder.sources:
+                self.search_path.add_from(self.folder.sources[name])
+        return self._names[file]
+
+    def _driver(self, script: Path, home: Path) -> str:
+        """Add a script that the user named, and check that it can run without arguments."""
+        folder = self.folder
+        beside = (n for n, file in self.files.items() if file.path == self.place + script.name)
+        name = next(beside, "") if script.resolve().parent == home.resolve() else ""
+        name = name or folder.add(script.name, script.read_bytes())
+        if broken := folder.unreadable.get(name):
+            raise InputError(f"{script}, line {broken.line}: {broken.reason}")
+        source = folder.sources.get(name)
+        if not source or (not source.tree.is_script and source.tree.functions[0].parameters):
+            raise InputError(f"{script} needs arguments, so it cannot be a driver: name a script")
+        self.search_path.add_from(source)
+        return name
+
+    def _add_calls(self, calls: Sequence[str]) -> None:
+        for number, call in enumerate(calls, 1):
+            name = f"written_call_{number}__"
+            try:
+                self.folder.sources[name] = Source.parse(f"{name}.m", f"{call};\n")
+            except ParseError as error:
+                raise InputError(f"the call {call} cannot be read: {error.reason}") from None
+            self.folder.calls[name] = call
+
+    def _drop_idle_calls(self) -> None:
+        """Keep only those of the user's calls that name a function of this folder."""
+        folder = self.folder
+        for name in list(folder.calls):
+            if all(map(folder.is_script, free_names(folder.sources[name]) & folder.homes.keys())):
+                del folder.sources[name], folder.calls[name]
+
+    def _complete(self) -> None:
+        """Add what is called but lies elsewhere, and make each call name its file."""
+        folder = self.folder
+        pending = list(folder.sources)
+        for name in pending:
+            source = folder.sources[name]
+            imported = [pattern for patterns in imports(source).values() for pattern in patterns]
+            called = {}
+            for used in sorted({mention.name for mention in mentions(source)}):
+                if found := self._resolve(used, name, imported):
+                    called[used] = found
+            are_ours = {each.rpartition(".")[0] for each in imported} <= self._course.packages
+            folder.rename_calls(name, called, without_imports=are_ours)
+            pending += [n for n in called.values() if n in folder.sources and n not in pending]
+
+    def _resolve(self, used: str, caller: str, imported: Collection[str]) -> str:
+        """The folder's name for the file that ``used`` means in ``caller``. Empty if none."""
+        folder, course = self.folder, self._course
+        place = self.files[caller].place if caller in self.files else self.place
+        qualified = [each.replace("*", used) for each in imported]
+        for name in [*(each for each in qualified if each.endswith(f".{used}")), used]:
+            if file := self.search_path.find(name, place):
+                return self._add(file)
+        if used in folder.originals and used not in self.files:
+            return used
+        if (file_name := f"{used}.m") in course.supplied:
+            folder.borrowed.add(folder.add(file_name, course.supplied[file_name]))
+            return used
+        if caller in folder.calls or not (file := self._guess(used)):
+            return ""
+        self._guessed.add(file)
+        return self._add(file)
+
+    def _guess(self, name: str) -> CodeFile | None:
+        """Many courses leave it to the reader to put their library on the path."""
+        candidates = self._course.by_name.get(name)
+        if not candidates or not self._course.octave or self._course.is_octaves_own(name):
+            return None
+        file = self.search_path.nearest(candidates)
+        if not file or not main_header(file.read().decode(errors="replace")):
+            return None
+        self.search_path.places.append(file.place)
+        return file
+
+    def _choose(self, own: list[str], drivers: list[str]) -> None:
+        """Decide which files to migrate, and which scripts to run for their inputs."""
+        folder, selection = self.folder, self._course.selection
+        own = [name for name in own if name in folder.originals]
+        functions = [name for name in own if not folder.is_script(name)]
+        scripts = drivers or [name for name in own if folder.is_script(name)]
+        if selection.functions_only:
+            scripts = []
+            if selection.assignment and not drivers:
+                graded = {function.name for function in selection.assignment.functions}
+                functions = [name for name in functions if name in graded] or functions
+        folder.wanted = sorted(folder.with_callees(functions + scripts))
+        # An assignment gives inputs of its own. Without one, any script that calls a function may.
+        shared = (name for name, file in self.files.items() if file.place != self.place)
+        driven = {*functions, *(shared if selection.functions_only else ())}
+        folder.drivers = drivers or [
+            name
+            for name, source in folder.sources.items()
+            if source.tree.is_script and name not in folder.calls
+            if name in scripts or (not selection.assignment and driven & {*folder.callees(name)})
+        ]
+        self._remark_on_guesses()
+
+    def _remark_on_guesses(self) -> None:
+        folder = self.folder
+        off_path = {
+            name: folder.homes[name].path
+            for name, file in self.files.items()
+            if name in folder.homes and any(file.place == each.place for each in self._guessed)
+        }
+        for name in folder.wanted:
+            called = free_names(folder.sources[name]) if name in folder.sources else ()
+            paths = [path for other, path in off_path.items() if other in called]
+            if paths and name not in off_path:
+                remark = f"no addpath leads to {', '.join(paths)}, but nothing nearer has that name"
+                folder.homes[name] = replace(folder.homes[name], remark=remark)
+
+    def _add_data(self) -> None:
+        """Read the data files that the code names: from the path, or else from the assignment."""
+        folder = self.folder
+        involved = {*folder.wanted, *folder.calls, *folder.with_callees(folder.drivers)}
+        texts = (literal_text(folder.sources[name]) for name in involved & folder.sources.keys())
+        words = "\n".join(texts)
+        named = [e for e in self._course.listing.data if is_mentioned(e.path, words)]
+        size = 0
+        for place in self.search_path.places:
+            for entry in named:
+                path = entry.path.removeprefix(place)
+                is_near = entry.path.startswith(place) and _is_named_in_folder(path, words)
+                if is_near and not entry.obstacle and path not in folder.data:
+                    size += entry.size
+                    if size > MAX_DATA_BYTES:
+                        limit = f"{MAX_DATA_BYTES // MB} MB of data"
+                        raise InputError(f"{entry.path} takes its folder past the limit of {limit}")
+                    folder.data[path] = entry.read()
+                    self.data_paths.append(entry.path)
+        _add_supplied_data(folder, self._course.supplied, words)
+
+
+def _is_named_in_folder(path: str, words: str) -> bool:
+    """Whether the code names the file's folder too, if it is inside one."""
+    folder, _, _ = path.rpartition("/")
+    return folder.rpartition("/")[2].rstrip("0123456789") in words
+
+
+def _add_supplied_data(folder: Folder, supplied: Mapping[str, bytes], words: str) -> None:
+    for path, contents in supplied.items():
+        if not path.endswith(".m") and is_mentioned(path, words):
+            folder.data.setdefault(path, contents)
