@@ -47,7 +47,7 @@ def _own_statements(python: str) -> list[ast.stmt]:
     return [
         node
         for node in body
-        if not (isinstance(node, ast.FunctionDef) and node.name in vars(standalone))
+        if not (isinstance(node, ast.FunctionDef) and node.name in standalone.definitions())
     ]
 
 

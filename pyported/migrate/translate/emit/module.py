@@ -26,7 +26,7 @@ from pyported.migrate.translate.emit.functions import (
 from pyported.migrate.translate.emit.python import naming
 from pyported.migrate.translate.emit.python.comments import comment_lines, docstring
 from pyported.migrate.translate.emit.python.copied import standalone_functions
-from pyported.migrate.translate.emit.python.nodes import CommentLine
+from pyported.migrate.translate.emit.python.nodes import CommentLine, Verbatim
 from pyported.migrate.translate.emit.python.printer import module_text
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.emit.statements import Statements
@@ -186,13 +186,16 @@ class Module:
             script.body += [CommentLine(), statement("plt.show()")]  # Octave shows them unasked
             used.add("plt")
         helpers = tuple(sorted(used & set(compat.__all__)))
-        copied = standalone_functions(used)
-        used |= {"np"} if copied else set()
+        definitions, modules = standalone_functions(used)
+        copied: list[ast.stmt] = [Verbatim(ast.unparse(each)) for each in definitions]
+        imports = self._imports(
+            definitions + functions + script.body, used | modules, helpers, siblings
+        )
         # A script runs from the top, so it needs them first.
         code = copied + functions + script.body if file.is_script else functions + copied
         return Translation(
             naming.module_name(self.source.name),
-            module_text(opening + self._imports(code, used, helpers, siblings) + code),
+            module_text(opening + imports + code),
             tuple(sorted(notes)),
             helpers,
             tuple(source.path for source in siblings.values()),

@@ -1,8 +1,4 @@
-"""Small functions that are copied into the translations that call them.
-
-A translation thus needs nothing but NumPy. Each function here may use only ``np`` and the others,
-and is copied without its annotations. Keep each to a few lines that a student can read.
-"""
+"""Checks of arguments, and what operators need."""
 
 from typing import Any
 
