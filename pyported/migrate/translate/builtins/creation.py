@@ -13,7 +13,7 @@ from pyported.migrate.kinds import (
     Kind,
     Type,
 )
-from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, several
+from pyported.migrate.translate.builtins.common import MATRIX, ROW, several
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, Trait, call_code, code, constant, plus, same
 from pyported.migrate.translate.emit.ops.convert import (
@@ -45,11 +45,6 @@ table.define("hilb", "n", "scipy.linalg.hilbert({})", MATRIX, floats=True)
 table.define("vander", "v", "np.vander({})", MATRIX)
 table.define("toeplitz", "v", "scipy.linalg.toeplitz({})", MATRIX)
 table.define("toeplitz", "vv", "scipy.linalg.toeplitz({}, {})", MATRIX)
-table.define("speye", "n", "np.eye({})", MATRIX, floats=True)
-table.define("speye", "nn", "np.eye({}, {})", MATRIX, floats=True)
-table.define(
-    "spdiags", "Mvnn", "scipy.sparse.dia_array(({}.T, {}), shape=({}, {})).toarray()", MATRIX
-)
 table.define("pascal", "n", "scipy.linalg.pascal({}).astype(float)", MATRIX, floats=True)
 table.define(
     "primes",
@@ -59,7 +54,6 @@ table.define(
 )
 table.define("perms", "v", "np.array(list(permutations(np.sort({})[::-1])))", MATRIX)
 table.define("magic", "n", "magic({})", MATRIX, floats=True)
-table.define("hamming hanning blackman bartlett", "n", "np.{name}({})", COLUMN)
 table.define("randperm", "n", "np.random.permutation({}) + 1", ROW.of(Type.INT))
 table.define("randperm", "nn", "np.random.permutation({})[:{}] + 1", ROW.of(Type.INT))
 

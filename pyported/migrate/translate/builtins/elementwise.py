@@ -236,13 +236,12 @@ def _bsxfun(call: BuiltinCall) -> Code:
     return function_argument(call.expressions, function, [x, y])
 
 
-@table.builtin("double", "full", "single")
+@table.builtin("double", "single")
 def _double(call: BuiltinCall) -> Code:
     x = as_number(*call.takes(1))
     if call.name == "single":
         call.note("assumed", "single precision is worked in double")
-    keeps = call.name == "full" or x.kind.type is Type.INT
-    return x if keeps else as_float(x)
+    return x if x.kind.type is Type.INT else as_float(x)
 
 
 @table.builtin(*SIZED_INTEGERS)

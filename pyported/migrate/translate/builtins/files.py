@@ -147,17 +147,3 @@ def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
         value = _as_seen(call, code("{}[{}]", loaded, name), kind)
         steps.append(bind(call.scope, call.node, name, value))
     return steps
-
-
-@table.builtin("imread")
-def _imread(call: BuiltinCall) -> Code:
-    kind = call.seen or Kind(Type.UINT8, Form.ARRAY, 3)
-    return code("np.array(Image.open({}))", as_text(*call.takes(1)), kind=kind)
-
-
-@table.builtin("imwrite")
-def _imwrite(call: BuiltinCall) -> Code:
-    image, path = call.takes(2)
-    if image.kind.type is not Type.UINT8:
-        image = code("saturate(255 * {}, np.uint8)", image)
-    return code("Image.fromarray({}).save({})", image, as_text(path))

@@ -1,20 +1,25 @@
-"""Polynomials, interpolation, signals, integrals and optimizers."""
+"""Interpolation, signals, integrals, optimizers, sparse matrices and images."""
 
 from pyported.migrate.kinds import FLOAT, INT, UNKNOWN, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import (
     COLUMN,
     MATRIX,
-    ROW,
-    complex_if,
     like_first,
     several,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.calls import with_one_output
-from pyported.migrate.translate.emit.code import Code, call_code, code, constant
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus, tuple_code
 from pyported.migrate.translate.emit.handles import function_value
-from pyported.migrate.translate.emit.ops.convert import as_count, as_scalar, flattened, require_rank
+from pyported.migrate.translate.emit.ops.convert import (
+    as_count,
+    as_int,
+    as_scalar,
+    flattened,
+    require_rank,
+)
 from pyported.migrate.translate.emit.ops.ranges import steps_of
+from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.optimize.catalog import OPTIMIZERS
 
@@ -35,16 +40,13 @@ _INTERPOLANTS = {
     "pchip": "scipy.interpolate.PchipInterpolator({0}, {1})",
 }
 
-table.define("polyval", "vx", "np.polyval({}, {})", lambda _, x: x.of(Type.FLOAT))
-table.define("polyfit", "vvn", "np.polyfit({}, {}, {})", ROW)
-table.define("polyder polyint", "v", "np.{name}({})", ROW)
-table.define("poly", "x", "np.poly({})", ROW)
-table.define("deconv", "vv", "np.polydiv({}, {})[0]", like_first)
-table.define("fft2 ifft2", "M", "np.fft.{name}({})", MATRIX.of(Type.COMPLEX), floats=True)
-# Of a matrix, the first output goes along the rows.
-table.define("gradient", "x", "np.gradient({}, axis=-1)", like_first)
-table.define("gradient", "xx", "np.gradient({}, {}, axis=-1)", like_first)
-table.define("unwrap", "x", "np.unwrap({}, axis=0)", like_first)
+table.define("speye", "n", "np.eye({})", MATRIX, floats=True)
+table.define("speye", "nn", "np.eye({}, {})", MATRIX, floats=True)
+table.define(
+    "spdiags", "Mvnn", "scipy.sparse.dia_array(({}.T, {}), shape=({}, {})).toarray()", MATRIX
+)
+table.define("hamming hanning blackman bartlett", "n", "np.{name}({})", COLUMN)
+table.delegate("full", "x", lambda x: x)
 table.define("optimget", "**", "optimget({}, {})", UNKNOWN)
 table.define(
     "optimget",
@@ -52,18 +54,6 @@ table.define(
     "optimget({}, {}, {})",
     lambda _o, _n, default: default.of(Type.FLOAT) if default.is_number else default,
 )
-
-
-@table.builtin("fftshift", "ifftshift")
-def _fftshift(call: BuiltinCall) -> Code:
-    array = require_rank(*call.takes(1))
-    return code(f"np.fft.{call.name}({{}})", array, kind=array.kind) if array.kind.rank else array
-
-
-@table.builtin("roots")
-def _roots(call: BuiltinCall) -> Code:
-    kind = complex_if(COLUMN, call.seen or Kind(Type.COMPLEX))
-    return code("np.roots({})", flattened(*call.takes(1)), kind=kind)
 
 
 @table.builtin("interp1")
@@ -96,16 +86,6 @@ def _ascending(call: BuiltinCall, x: Code, y: Code) -> tuple[Code, Code]:
     x = call.scope.temporary(flattened(x), "nodes")
     order = call.scope.temporary(code("np.argsort({})", x), "order")
     return code("{}[{}]", x, order), code("{}[{}]", flattened(y), order)
-
-
-@table.builtin("filter")
-def _filter(call: BuiltinCall) -> Code:
-    numerator, denominator, signal = call.takes(3)
-    coefficients = (x if x.kind.is_scalar else flattened(x) for x in (numerator, denominator))
-    samples = signal if require_rank(signal).kind.rank else flattened(signal)
-    kind = complex_if(like_first(signal.kind), numerator.kind, denominator.kind, signal.kind)
-    axis = {"axis": 0} if signal.kind.rank > 1 else {}
-    return call_code("scipy.signal.lfilter", *coefficients, samples, kind=kind, **axis)
 
 
 def _function_and_numbers(call: BuiltinCall, count: int) -> tuple[Code, list[Code]]:
@@ -190,3 +170,37 @@ def _optimizer(call: BuiltinCall) -> Code:
         count = {} if len(kinds) == _DEFAULT_NARGOUT else {"nargout": len(kinds)}
     kind = outputs(*kinds) if len(kinds) > 1 else point
     return call_code(call.name, function, start, *rest, kind=kind, **count)
+
+
+@table.builtin("sparse")
+def _sparse(call: BuiltinCall) -> Code:
+    call.note("assumed", "a sparse matrix is held as a full one")
+    args = call.takes(1, 6)
+    if len(args) == 1:
+        return args[0]
+    if len(args) == 2:
+        return code("np.zeros(({}, {}))", *map(as_count, args), kind=MATRIX)
+    rows, columns = (plus(as_int(flattened(arg)), -1) for arg in args[:2])
+    if args[2].kind.is_scalar:
+        values = code("np.full(len({}), {}, dtype=float)", rows, args[2])
+    else:
+        values = flattened(args[2])
+    shape = {"shape": tuple_code(*map(as_count, args[3:5]))} if len(args) > 3 else {}
+    entries = code("({}, ({}, {}))", values, rows, columns)
+    made = call_code("scipy.sparse.coo_array", entries, kind=MATRIX, **shape)
+    kind = MATRIX.of(values.kind.type) if values.kind.is_number else MATRIX
+    return code("{}.toarray()", made, kind=kind)
+
+
+@table.builtin("imread")
+def _imread(call: BuiltinCall) -> Code:
+    kind = call.seen or Kind(Type.UINT8, Form.ARRAY, 3)
+    return code("np.array(Image.open({}))", as_text(*call.takes(1)), kind=kind)
+
+
+@table.builtin("imwrite")
+def _imwrite(call: BuiltinCall) -> Code:
+    image, path = call.takes(2)
+    if image.kind.type is not Type.UINT8:
+        image = code("saturate(255 * {}, np.uint8)", image)
+    return code("Image.fromarray({}).save({})", image, as_text(path))

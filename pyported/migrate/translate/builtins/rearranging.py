@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pyported.migrate.kinds import TEXT, Form, Type
-from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several, vector_form
+from pyported.migrate.translate.builtins.common import COLUMN, several, vector_form
 from pyported.migrate.translate.builtins.creation import dimensions
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus, tuple_code
@@ -229,26 +229,6 @@ def _ind2sub(call: BuiltinCall) -> Code:
     if call.nargout < 2:
         return index
     return several(*(plus(code("{}[{}]", places, k, kind=kind), 1) for k in range(call.nargout)))
-
-
-@table.builtin("sparse")
-def _sparse(call: BuiltinCall) -> Code:
-    call.note("assumed", "a sparse matrix is held as a full one")
-    args = call.takes(1, 6)
-    if len(args) == 1:
-        return args[0]
-    if len(args) == 2:
-        return code("np.zeros(({}, {}))", *map(as_count, args), kind=MATRIX)
-    rows, columns = (plus(as_int(flattened(arg)), -1) for arg in args[:2])
-    if args[2].kind.is_scalar:
-        values = code("np.full(len({}), {}, dtype=float)", rows, args[2])
-    else:
-        values = flattened(args[2])
-    shape = {"shape": tuple_code(*map(as_count, args[3:5]))} if len(args) > 3 else {}
-    entries = code("({}, ({}, {}))", values, rows, columns)
-    made = call_code("scipy.sparse.coo_array", entries, kind=MATRIX, **shape)
-    kind = MATRIX.of(values.kind.type) if values.kind.is_number else MATRIX
-    return code("{}.toarray()", made, kind=kind)
 
 
 @table.builtin("accumarray")
