@@ -25,7 +25,8 @@ from pathlib import Path
 
 from benchmarks.migrate import NO_OUTPUT, share
 from pyported.errors import InputError
-from pyported.migrate.pipeline import MigrationSettings, migrate_source
+from pyported.migrate.pipeline import MigrationSettings
+from pyported.migrate.project import migrate_source
 from pyported.migrate.sources import Folder, find_folders, free_names
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.runners import SCRIPT, Call, Job, Program, Runner
