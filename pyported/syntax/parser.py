@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
+from importlib.util import cache_from_source
 from typing import Any
 
 import lark
@@ -34,7 +35,9 @@ class ReadyTokens(lark.lexer.Lexer):
 
 @cache
 def _parser() -> lark.Lark:
-    return lark.Lark(GRAMMAR, parser="lalr", lexer=ReadyTokens, transformer=Builder())
+    # Lark keeps its tables beside the bytecode, as making them takes longer than most commands.
+    tables = f"{cache_from_source(__file__)}.lark"
+    return lark.Lark(GRAMMAR, parser="lalr", lexer=ReadyTokens, transformer=Builder(), cache=tables)
 
 
 def parse(text: str, file: str = "") -> tree.File:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from pyported.syntax.dialect import Dialect
@@ -33,6 +34,11 @@ class Node:
     @property
     def line(self) -> int:
         return self.span.line
+
+    @cached_property
+    def _children(self) -> tuple[Node, ...]:
+        fields = (getattr(self, name) for name in self.__dataclass_fields__ if name != "span")
+        return tuple(node for value in fields for node in _nodes_in(value))
 
 
 class Expression(Node):
@@ -379,9 +385,7 @@ def root_name(target: Expression) -> str | None:
 
 def children(node: Node) -> Iterator[Node]:
     """The nodes directly inside ``node``, in source order."""
-    for name in node.__dataclass_fields__:
-        if name != "span":
-            yield from _nodes_in(getattr(node, name))
+    return iter(node._children)
 
 
 def _nodes_in(value: object) -> Iterator[Node]:
@@ -398,7 +402,7 @@ def walk(node: Node) -> Iterator[Node]:
     while pending:
         current = pending.pop()
         yield current
-        pending.extend(reversed(list(children(current))))
+        pending += current._children[::-1]
 
 
 AnyNode = TypeVar("AnyNode", bound=Node)
