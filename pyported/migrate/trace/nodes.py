@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pyported.migrate.trace.model import runs
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
 
@@ -42,3 +43,12 @@ def stored_in(node: tree.Node) -> set[str]:
     """The variables that have a part changed within ``node``."""
     parts = (target for target in targets_in(node) if isinstance(target, Chain))
     return set(filter(None, map(root_name, parts)))
+
+
+def leaves(body: tree.Block) -> bool:
+    """Whether ``body`` ends by jumping away, or with an error."""
+    for last in [node for node in body if runs(node)][-1:]:
+        call = call_of(last)
+        is_jump = isinstance(last, tree.Return | tree.Break | tree.Continue)
+        return is_jump or (call is not None and root_name(call) == "error")
+    return False

@@ -88,12 +88,12 @@ IDIOMS = {
     "u = c; z = u + 1;": "u = c\n",
     "sprintf('%d items at %.2f', length(c), s)": "f'{len(c)} items at {s:.2f}'",
     "f = @(x) x * s; z = f(2);": "def f(x):",
-    "z = r(floor(length(r) / 2));": "r[len(r) // 2 - 1]",
+    "z = r(floor(length(r) / 2));": "r[_index(len(r) // 2)]",
     "z{1} = s; z{2} = t;": "z = []\n    z.append(s)\n    z.append(t)",
     "for k = 1:n, z(k).a = k; z(k).b = s; end": "['a'] = k + 1\n        z[k]['b'] = s",
-    "c([1:n - 1, n + 1:3])": "c[np.concatenate([np.arange(n - 1), np.arange(n, 3)])]",
-    "c .^ -2": "c ** (-2.0)",
-    "k = y(1); z = c(k) + k;": "k = int(y[0])",
+    "z = 0; for k = 1:3, z += c([1:k - 1, k + 1:3]); end": "[np.arange(k), np.arange(k + 1, 3)]",
+    "c .^ -2": "c ** (-2)",
+    "k = y(1); z = c(k) + k;": "k = _whole(y[0])",
 }
 EDGE_CASES = {
     "mean(B)": "axis=0)",

@@ -9,6 +9,7 @@ from pyported.migrate.trace import Source, Trace
 from pyported.migrate.translate import Refusal, Translator
 from pyported.migrate.translate.analysis.bindings import Binding, merged
 from pyported.migrate.translate.analysis.decisions import CountFromOne, StartAsNone
+from pyported.migrate.translate.analysis.history import History
 from pyported.migrate.translate.analysis.liveness import Liveness
 from pyported.migrate.translate.analysis.state import State, fixed_point
 from pyported.migrate.translate.analysis.usage import Usage
@@ -27,7 +28,10 @@ def python(script):
 @pytest.fixture
 def state():
     source = Source.parse("one.m", "x = 1;")
-    return State(source, Trace(), source.tree, Usage(source.tree), Liveness(source.tree.body, ()))
+    file = source.tree
+    return State(
+        source, Trace(), file, Usage(file), Liveness(file.body, ()), History(file.body, ())
+    )
 
 
 def test_each_pass_keeps_the_decisions_and_forgets_the_bindings(state):

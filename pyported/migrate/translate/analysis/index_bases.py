@@ -1,4 +1,4 @@
-"""Which variables count from 0 in Python, and which ranges cannot simply become slices."""
+"""Which variables count from 0 in Python."""
 
 from pyported.migrate.kinds import Kind, Property, Type
 from pyported.migrate.translate.analysis.decisions import CountFromOne
@@ -21,19 +21,6 @@ def loop_counts_from_zero(state: State, loop: tree.For, name: str) -> bool:
     """Whether the loop variable ``name`` is used in an index, and so reads better from 0."""
     handles = {k for k, binding in state.bindings.items() if binding.kind.type is Type.HANDLE}
     return state.usage.subscripts_with(name, loop, handles)
-
-
-def may_be_negative(stop: tree.Expression) -> bool:
-    """Whether a range may end below 0: at ``end - d``, or at a variable minus anything but 1."""
-    match stop:
-        case tree.Binary("-", tree.End() | tree.Index(tree.Name("length" | "numel")), amount):
-            return not isinstance(amount, tree.Number)
-        case tree.Binary("-", tree.Name(), amount):
-            return amount != tree.Number("1")
-        case tree.Binary("-" | "+" as op, tree.Binary() as rest, amount):
-            goes_back = op == "-" and not isinstance(amount, tree.Number)
-            return goes_back or may_be_negative(rest)
-    return False
 
 
 def was_fraction(state: State, node: tree.Expression) -> bool:

@@ -3,9 +3,8 @@
 from collections.abc import Collection
 
 from pyported.migrate.trace.model import runs
-from pyported.migrate.trace.nodes import call_of
+from pyported.migrate.trace.nodes import leaves
 from pyported.syntax import tree
-from pyported.syntax.tree import root_name
 
 _TYPE_TESTS = frozenset(
     "class isa isbool iscell iscellstr ischar iscomplex isfloat isinteger islogical isnumeric "
@@ -56,18 +55,11 @@ def own_type_checks(body: tree.Block) -> tuple[int, set[str]]:
         if not isinstance(node, tree.If):
             break
         tested = set().union(*(_given_to(_TYPE_TESTS, clause.test) for clause in node.clauses))
-        if node.otherwise is None and all(_leaves(clause.body) for clause in node.clauses):
+        if node.otherwise is None and all(leaves(clause.body) for clause in node.clauses):
             count, names = (position, names | tested) if tested else (count, names)
         elif tested or not _is_about_nargin(node):
             break
     return count, names
-
-
-def _leaves(body: tree.Block) -> bool:
-    for last in [node for node in body if runs(node)][-1:]:
-        call = call_of(last)
-        return isinstance(last, tree.Return) or (call is not None and root_name(call) == "error")
-    return False
 
 
 def _is_about_nargin(node: tree.If) -> bool:

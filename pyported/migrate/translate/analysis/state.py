@@ -5,11 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
-from pyported.migrate.kinds import Kind, Property, join_all
+from pyported.migrate.kinds import Form, Kind, Property, join_all
 from pyported.migrate.trace.model import Place, Source, Trace
 from pyported.migrate.trace.nodes import Loop
 from pyported.migrate.translate.analysis.bindings import Bindings
+from pyported.migrate.translate.analysis.bounds import Prover
 from pyported.migrate.translate.analysis.decisions import Decision
+from pyported.migrate.translate.analysis.history import History
+from pyported.migrate.translate.analysis.linear import Sum, as_sum
 from pyported.migrate.translate.analysis.liveness import Liveness
 from pyported.migrate.translate.analysis.usage import Usage
 from pyported.migrate.translate.model import Refusal
@@ -26,6 +29,7 @@ class State:
     node: tree.FunctionDefinition | tree.File
     usage: Usage
     liveness: Liveness
+    history: History
     is_generic: bool = False  # a parameter that was traced in several ranks is left open to any
     # Carried from each pass to the next.
     decisions: set[Decision] = field(default_factory=set)
@@ -35,6 +39,8 @@ class State:
     loops: list[Loop] = field(init=False, default_factory=list)  # around here, outermost first
     preallocated: frozenset[str] = field(init=False, default=frozenset())  # for those loops
     assigning: frozenset[str] = field(init=False, default=frozenset())  # by the latest assignment
+    statement: tree.Span = field(init=False, default=tree.NOWHERE)  # the latest that was begun
+    asserted: dict[tree.Span, list[Sum]] = field(init=False, default_factory=dict)
 
     @property
     def function(self) -> tree.FunctionDefinition | None:
@@ -47,6 +53,36 @@ class State:
         listed = self.function.parameters if self.function else ()
         names = [parameter.name for parameter in listed if parameter.name != "varargin"]
         return [f"_unused{k + 1}" if name == "~" else name for k, name in enumerate(names)]
+
+    def is_at_least(
+        self,
+        node: tree.Expression,
+        least: float,
+        at: tree.Node | None = None,
+        is_whole: bool = False,
+    ) -> bool:
+        """Whether the source proves that no element of ``node`` is below ``least``.
+
+        Give ``at``, the expression where it must hold, if ``node`` is not itself in the source.
+        """
+        prover = Prover(
+            self.history, self._form_of, self.declared, self.usage.settings, self.asserted
+        )
+        return prover.reaches(node, least, (at or node).span, is_whole)
+
+    def begin(self, statement: tree.Statement) -> None:
+        """Start on a statement, which a loop may have had translated before."""
+        self.statement = statement.span
+        self.asserted[statement.span] = []
+
+    def learn(self, node: tree.Expression) -> None:
+        """Record that the current statement checks first that ``node`` is not negative."""
+        self.asserted.setdefault(self.statement, []).append(as_sum(node, self._form_of))
+
+    def _form_of(self, name: str) -> Form | None:
+        if name in self.bindings:
+            return self.bindings[name].kind.form
+        return Form.ANY if name in self.usage.variables else None
 
     def seen(self, node: tree.Node, label: str = "") -> Kind | None:
         """The join of the kinds traced at ``node``, or None if it never ran."""

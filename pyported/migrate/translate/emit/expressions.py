@@ -4,17 +4,18 @@ import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from pyported.migrate.kinds import COMPLEX, INT, UNKNOWN, Form, Property, Type
+from pyported.migrate.kinds import COMPLEX, UNKNOWN, Form, Property, Type
 from pyported.migrate.trace.nodes import replaced_in
 from pyported.migrate.translate.analysis import index_bases
 from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.emit import calls, handles, optional
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name
+from pyported.migrate.translate.emit.indices import Dimension, size_in_octave
 from pyported.migrate.translate.emit.ops import indexing, operators
 from pyported.migrate.translate.emit.ops.concatenation import cell_code, is_spread, matrix_code
-from pyported.migrate.translate.emit.ops.convert import as_condition, as_count
+from pyported.migrate.translate.emit.ops.convert import as_condition
 from pyported.migrate.translate.emit.ops.ranges import range_code
-from pyported.migrate.translate.emit.ops.subscripts import ALL, Subscript, subscript, subscripted
+from pyported.migrate.translate.emit.ops.subscripts import ALL, Subscript, subscripted
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.emit.table import Builtin, BuiltinCall
 from pyported.migrate.translate.model import Refusal
@@ -55,8 +56,10 @@ class Expressions:
                     return operators.short_circuit(op, first, self.condition(right))
         return as_condition(self.value(node))
 
-    def subscripts(self, base: Code, nodes: Sequence[tree.Expression]) -> list[Subscript]:
-        """``nodes`` as indices into ``base``."""
+    def subscripts(
+        self, base: Code, nodes: Sequence[tree.Expression], may_extend: bool = False
+    ) -> list[Subscript]:
+        """``nodes`` as indices into ``base``. With ``may_extend``, they may pass its end."""
         result = []
         for position, node in enumerate(nodes):
             if isinstance(node, tree.Colon) or node == tree.String(":"):
@@ -73,7 +76,8 @@ class Expressions:
                 self._ends.pop()
             if is_spread(index):
                 raise Refusal("indices taken from a cell array")
-            result.append(subscript(index, size))
+            end = size_in_octave(base, position, len(nodes))
+            result.append(Dimension(self.scope, size, end, may_extend).subscript(node, index))
         return result
 
     def is_variable(self, name: str) -> bool:
@@ -213,7 +217,8 @@ class Expressions:
             is_suspect = self.scope.may_divide_by_zero and right.kind.type is Type.INT
             if is_suspect or (seen and seen.has(Property.ALL_ZERO)):
                 right = right.having(replace(right.kind, data_dependent=True))
-        return operators.binary(node.op, left, right, seen)
+        is_positive = "^" in node.op and self.scope.is_at_least(node.left, 0)
+        return operators.binary(node.op, left, right, seen, is_positive)
 
     def _range(self, node: tree.Range, is_index: bool = False) -> Code:
         step = self.value(node.step) if node.step else None
@@ -223,13 +228,6 @@ class Expressions:
             # Octave rounds such a range, though it accepts no other fraction as an index.
             steps = range_code(start, step, stop)
             return code("round_half_away({})", steps, kind=steps.kind)
-        if (
-            is_index
-            and (step is None or (step.number or 0) > 0)
-            and index_bases.may_be_negative(node.stop)
-        ):
-            # Octave's range is then empty, where a slice would count from the end.
-            stop = code("max({}, 0)", as_count(stop), kind=INT)
         return range_code(start, step, stop, is_index)
 
 

@@ -13,6 +13,7 @@ from pyported.migrate.trace.model import Source, Trace
 from pyported.migrate.translate.analysis.declarations import declared_attributes
 from pyported.migrate.translate.analysis.fields import Fields
 from pyported.migrate.translate.analysis.help_text import function_help, help_text, leading_comments
+from pyported.migrate.translate.analysis.history import History
 from pyported.migrate.translate.analysis.liveness import Liveness, names_read
 from pyported.migrate.translate.analysis.state import fixed_point
 from pyported.migrate.translate.analysis.usage import Usage, is_mentioned, passed_to
@@ -128,7 +129,8 @@ class Module:
             unassigned += [parameter.name for parameter in node.parameters]
             outputs = node.outputs
         usage, liveness = Usage(node, unassigned, wants_count), Liveness(node.body, outputs)
-        return Scope(self.source, self._package.trace, node, usage, liveness, module=self)
+        history = History(node.body, {each.name for each in self.sources if each.tree.is_script})
+        return Scope(self.source, self._package.trace, node, usage, liveness, history, module=self)
 
     def _finished(self, name: str, given: Sequence[Kind] | None) -> TranslatedFunction | None:
         """The translation of ``name``, unless it is refused or this is a recursive call."""

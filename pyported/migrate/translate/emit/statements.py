@@ -43,6 +43,7 @@ class Statements(FlowWalker):
                 out.append(CommentLine())
             elif self.reachable and not isinstance(node, tree.FunctionDefinition):
                 length = len(out)
+                self.scope.begin(node)
                 with self.scope.located(node), self.scope.collecting(out):
                     self._statement(node, out)
                 was_dropped = len(out) == length
@@ -202,8 +203,6 @@ class Statements(FlowWalker):
             cleanup, _ = self.path(node.cleanup, path.bindings if path else anywhere)
             self.reachable = self.reachable and path is not None
             return ast.Try(body, [], [], cleanup)
-        message = "Octave would catch an index of 0 or a range past the end; Python allows both"
-        self.scope.note(node, "edge_case", message)
         name = node.error_name
         if name:
             anywhere[name] = Binding(Kind(Type.ERROR))

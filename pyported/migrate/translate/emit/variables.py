@@ -16,7 +16,14 @@ from pyported.migrate.translate.emit.code import (
     split_constant,
     statement,
 )
-from pyported.migrate.translate.emit.ops.convert import as_float, as_int, as_type, in_form
+from pyported.migrate.translate.emit.ops.convert import (
+    as_float,
+    as_int,
+    as_type,
+    as_whole,
+    in_form,
+    with_floats,
+)
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.python.nodes import NamedLambda, SourceName
 from pyported.migrate.translate.emit.scope import Scope
@@ -35,7 +42,7 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
         value = value.having(kind)
     value, offset = in_storage_type(scope, name, value), 0
     if inference.is_count(scope, node, name, value.kind):
-        value = as_int(value)
+        value = as_whole(value)
     may_shift = index_bases.may_count_from_zero(scope, name, value.kind, value.number is not None)
     if may_shift and (shifted := _less_one(value)):
         value, offset = shifted, 1
@@ -53,7 +60,7 @@ def _bind_declared(scope: Scope, name: str, value: Code) -> ast.stmt:
     declared = scope.declared[name]
     value = in_form(value, declared)
     if declared.type is Type.INT and value.kind.is_scalar:
-        value = as_int(value)
+        value = as_whole(value)
     if declared.type is Type.FLOAT and value.kind.rank:
         value = as_float(value)
     if value.shared and aliasing.is_mutable(value.kind):
@@ -69,7 +76,8 @@ def _less_one(value: Code) -> Code | None:
         return None
     if steps:
         return steps.shifted(constant(1), -1).written(form=value.kind.form)
-    return plus(as_int(value), -1)
+    is_whole = value.kind.type is Type.INT or value.kind.is_whole
+    return plus(as_int(value), -1) if is_whole else None
 
 
 def _assignment(scope: Scope, name: str, value: Code) -> ast.stmt:
@@ -89,7 +97,7 @@ def in_storage_type(scope: Scope, name: str, value: Code) -> Code:
     kind = value.kind
     wanted = inference.storage_type(scope, name, kind, value.has_floats)
     if wanted is kind.type:  # it should be floats already, but may be a caller's integers
-        return as_float(value.having(kind.of(Type.INT))).having(kind)
+        return with_floats(value)
     return as_type(value, wanted) if wanted else value
 
 

@@ -49,3 +49,22 @@ def _not_negative(value: Any) -> Any:
     if np.any(value < 0):
         raise ValueError("the root or logarithm of a negative number is complex")
     return value
+
+
+def _index(position: Any) -> int:
+    """Return the index, from 0, of a position that counts from 1."""
+    if position < 1 or position % 1:
+        raise IndexError(f"a position must be a whole number from 1; got {position}")
+    return int(position) - 1
+
+
+def _indices(positions: Any) -> Any:
+    """Return the indices, from 0, of an array of positions that count from 1."""
+    if np.any((positions < 1) | (positions % 1 != 0)):
+        raise IndexError(f"positions must be whole numbers from 1; got {positions}")
+    return positions.astype(int) - 1
+
+
+def _last(stop: Any) -> int:
+    """Return the last whole number up to stop, allowing for a rounding error as in 0.3 / 0.1."""
+    return int(np.floor(stop + 3 * np.finfo(float).eps * abs(stop)))

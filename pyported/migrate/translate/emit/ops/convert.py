@@ -105,6 +105,15 @@ def as_int(value: Code) -> Code:
     return as_type(value, Type.INT)
 
 
+def as_whole(value: Code) -> Code:
+    """One number as a Python integer. At run time, a fraction is an error."""
+    kind = as_number(value).kind
+    is_whole = kind.is_whole or (value.number is not None and float(value.number).is_integer())
+    if is_whole or kind.type not in (Type.FLOAT, Type.COMPLEX, Type.UNKNOWN):
+        return as_int(value)
+    return code("_whole({})", value, kind=INT)
+
+
 def as_index(value: Code) -> Code:
     """Like ``as_int``, of a value that Octave would not accept unless it were whole."""
     return as_int(replace(value, kind=replace(value.kind, is_whole=True)))
@@ -128,6 +137,13 @@ def as_float(value: Code) -> Code:
     """``value`` as floats if it is of a narrower type, in which NumPy's arithmetic differs."""
     narrow = value.kind.type in (Type.BOOL, Type.INT, *SIZED_INTEGERS)
     return as_type(value, Type.FLOAT) if narrow else value
+
+
+def with_floats(value: Code) -> Code:
+    """Like ``as_float``, even where NumPy may hold integers in a value whose kind is float."""
+    if value.kind.type is Type.FLOAT and not value.has_floats:
+        return as_float(replace(value, kind=value.kind.of(Type.INT))).having(value.kind)
+    return as_float(value)
 
 
 def as_bool(value: Code) -> Code:

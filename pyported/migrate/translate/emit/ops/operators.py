@@ -23,6 +23,7 @@ from pyported.migrate.translate.emit.code import (
     Steps,
     Trait,
     add,
+    any_floats,
     code,
     constant,
     grouped,
@@ -39,6 +40,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     as_type,
     is_character,
     require_rank,
+    with_floats,
     with_rank,
 )
 from pyported.migrate.translate.emit.ops.ranges import steps_of
@@ -146,10 +148,13 @@ def short_circuit(op: str, left: Code, right: Code) -> Code:
     return Code(ast.BoolOp(operator, [left.node, right.node]), BOOL)
 
 
-def binary(op: str, left: Code, right: Code, seen: Kind | None = None) -> Code:
+def binary(
+    op: str, left: Code, right: Code, seen: Kind | None = None, is_positive: bool = False
+) -> Code:
     """``left op right``
 
     ``seen`` is the traced kind of the divisor in a division, or of the result of a power.
+    ``is_positive`` says that the base of a power is proven not to be negative.
     """
     if op in COMPARISONS:
         return _comparison(op, left, right)
@@ -170,7 +175,7 @@ def binary(op: str, left: Code, right: Code, seen: Kind | None = None) -> Code:
     if op == "^" and not (_is_scalar(left) and _is_scalar(right)):
         return _matrix_power(left, right)
     if op in ("^", ".^"):
-        return _power(left, right, seen)
+        return _power(left, right, seen, is_positive)
     if op == ".\\":
         return _elementwise("/", right, left)
     return _elementwise(op.lstrip("."), left, right)
@@ -300,25 +305,32 @@ def solution(matrix: Code, values: Code, seen: Kind | None) -> Code:
     return code("{}[0]", result, kind=kind.shaped(Form.ROW if many_columns else Form.SCALAR))
 
 
-def _power(base: Code, exponent: Code, seen: Kind | None) -> Code:
-    if base.kind.type in (Type.BOOL, Type.INT) and exponent.kind.type in (Type.BOOL, Type.INT):
-        # NumPy's integers overflow without a word, and refuse negative powers.
-        is_small = exponent.number is not None and 0 <= exponent.number <= 2
-        is_negative = exponent.origin is Trait.NEGATION or (exponent.number or 0) < 0
-        is_negative |= seen is not None and seen.has(Property.FRACTION)
-        is_size_or_sign = base.number in (2, -1) and exponent.kind.is_scalar and not is_negative
-        if not (is_small or is_size_or_sign):
-            base = as_float(base)
-    elif exponent.kind.type is Type.INT and (exponent.number or 0) < 0:
-        exponent = as_float(exponent)  # the base may be integers that a caller passed
-    (base, exponent), kind = broadcast(base, exponent)
-    if seen and seen.type is Type.COMPLEX and kind.type is not Type.COMPLEX:
-        return code("np.emath.power({}, {})", base, exponent, kind=kind.of(Type.COMPLEX))
+def _power(base: Code, exponent: Code, seen: Kind | None, is_positive: bool = False) -> Code:
+    (base, exponent), kind = broadcast(_without_overflow(base, exponent, seen), exponent)
     if base.origin is Trait.EULER:
         return code("np.exp({})", exponent, kind=kind, has_floats=True)
-    if kind.type is Type.BOOL:
-        kind = kind.of(Type.INT)
-    return code("{} ** {}", base, exponent, kind=kind, origin=Trait.PRODUCT)
+    is_whole = exponent.kind.type in (Type.BOOL, Type.INT) or exponent.kind.is_whole
+    is_positive = is_positive or (base.number or 0) > 0 or base.kind.type is Type.BOOL
+    if kind.type is Type.COMPLEX or is_whole or is_positive:
+        kind = kind.of(Type.INT) if kind.type is Type.BOOL else kind
+        return code("{} ** {}", base, exponent, kind=kind, origin=Trait.PRODUCT)
+    if seen and seen.type is Type.COMPLEX:
+        return code("np.emath.power({}, {})", base, exponent, kind=kind.of(Type.COMPLEX))
+    return code("_power({}, {})", base, exponent, kind=kind, has_floats=True)
+
+
+def _without_overflow(base: Code, exponent: Code, seen: Kind | None) -> Code:
+    """NumPy's integers overflow without a word, and refuse negative powers."""
+    is_small = exponent.number is not None and 0 <= exponent.number <= 2
+    if any_floats([base, exponent]) or (is_small and base.origin is not Trait.PRODUCT):
+        return base
+    is_negative = exponent.origin is Trait.NEGATION or (exponent.number or 0) < 0
+    is_negative |= seen is not None and seen.has(Property.FRACTION)
+    if base.number in (2, -1) and exponent.kind.is_scalar and not is_negative:
+        return base  # a size or a sign
+    if base.is_variable and base.kind.type is Type.FLOAT and base.kind.is_scalar:
+        return base  # Python's own integers do not overflow
+    return with_floats(base)
 
 
 def _matrix_power(base: Code, exponent: Code) -> Code:

@@ -1,16 +1,19 @@
 """Octave's ``start:step:stop``. A range of integers is ``np.arange``, which later becomes a slice
 in an index and ``range`` in a loop."""
 
+import math
+
 from pyported.compat import inclusive_range
 from pyported.migrate.kinds import INT, Form, Kind, Type
-from pyported.migrate.translate.emit.code import Code, Steps, Trait, code, constant, plus
+from pyported.migrate.translate.emit.code import Code, Ratio, Steps, Trait, code, constant, plus
 from pyported.migrate.translate.emit.ops.convert import (
-    as_index,
     as_int,
     as_number,
+    as_whole,
     first_element,
     require_rank,
 )
+from pyported.migrate.translate.model import Refusal
 
 _LONGEST_RANGE_WORKED_OUT = 1e6
 
@@ -23,8 +26,8 @@ def steps_of(value: Code) -> Steps | None:
 def range_code(start: Code, step: Code | None, stop: Code, is_index: bool = False) -> Code:
     """``start:step:stop``. In an index, Octave insists that the elements are whole numbers."""
     start, step, stop = map(_bound, (start, step or constant(1), stop))
-    if is_index or (_is_whole(start) and _is_whole(step)):
-        return _integer_range(start, step, stop, is_index)
+    if is_index or (_is_whole(start) and _is_whole(step) and (step.number or _is_whole(stop))):
+        return _integer_range(start, step, stop)
     row = Kind(Type.FLOAT, Form.ROW)
     if count := _as_linspace(start.number, step.number, stop.number):
         template = "np.linspace({}, {}, {})"
@@ -42,22 +45,28 @@ def _bound(value: Code) -> Code:
 
 
 def _is_whole(value: Code) -> bool:
-    return value.kind.type is Type.INT or value.kind.is_whole
+    return value.kind.type in (Type.BOOL, Type.INT) or value.kind.is_whole
 
 
-def _integer_range(start: Code, step: Code, stop: Code, is_index: bool) -> Code:
+def _integer_range(start: Code, step: Code, stop: Code) -> Code:
+    start = as_whole(start)
     if not step.number:
         template = "np.arange({0}, {1} + np.sign({2}), {2})"
-        return code(template, *map(as_int, (start, stop, step)), kind=Kind(Type.INT, Form.ROW))
+        return code(template, *map(as_whole, (start, stop, step)), kind=Kind(Type.INT, Form.ROW))
+    if not float(step.number).is_integer():
+        raise Refusal("an index that steps by a fraction")
     direction = 1 if step.number > 0 else -1
-    last = as_index(stop) if is_index and direction > 0 else _last_integer(start, stop, direction)
-    return Steps(as_index(start), plus(last, direction), int(step.number)).written()
+    return Steps(start, plus(_last_integer(stop, direction), direction), int(step.number)).written()
 
 
-def _last_integer(start: Code, stop: Code, direction: int) -> Code:
-    if _is_whole(stop) or (direction > 0 and (start.number or 0) > 0):
+def _last_integer(stop: Code, direction: int) -> Code:
+    if _is_whole(stop):
         return as_int(stop)
-    return code("math.floor({})" if direction > 0 else "math.ceil({})", stop, kind=INT)
+    if stop.number is not None:
+        return constant(math.floor(stop.number) if direction > 0 else math.ceil(stop.number))
+    if direction > 0 and isinstance(stop.origin, Ratio):
+        return code("{} // {}", *stop.origin, kind=INT)
+    return code("_last({})" if direction > 0 else "-_last(-{})", stop, kind=INT)
 
 
 def _as_linspace(start: float | None, step: float | None, stop: float | None) -> int | None:

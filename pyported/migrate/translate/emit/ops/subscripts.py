@@ -32,6 +32,7 @@ class Subscript:
     code: Code  # counting from 0
     highest: Code | None = None  # the size that an array needs to have, to take this index
     appends: bool = False  # it is "end + 1"
+    may_overrun: bool = False  # a slice that is stored to, and may reach past the end
 
     @property
     def is_advanced(self) -> bool:

@@ -14,6 +14,7 @@ from pyported.migrate.translate.emit.code import (
     same,
     statement,
 )
+from pyported.migrate.translate.emit.indices import is_within
 from pyported.migrate.translate.emit.ops.concatenation import concatenated
 from pyported.migrate.translate.emit.ops.convert import (
     as_matrix,
@@ -24,7 +25,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     require_rank,
     with_rank,
 )
-from pyported.migrate.translate.emit.ops.indexing import along_vector, block
+from pyported.migrate.translate.emit.ops.indexing import along_vector, block, extent
 from pyported.migrate.translate.emit.ops.operators import saturated
 from pyported.migrate.translate.emit.ops.sizes import element_count, sizes
 from pyported.migrate.translate.emit.ops.strings import as_text
@@ -41,7 +42,7 @@ def store_characters(
     """``place(args) = value`` for text. Returns the new kind of ``place``."""
     if place.kind.type is not Type.TEXT:
         place = store.replace(place, constant(""))
-    index = along_vector(TEXT, store.expressions.subscripts(place, args))
+    index = along_vector(TEXT, store.expressions.subscripts(place, args, may_extend=True))
     if index is None or place.kind.form is Form.MATRIX:
         raise Refusal("assigning into text with several rows")
     value = as_text(value)
@@ -58,13 +59,14 @@ def store_numbers(
     store: Store, place: Code, step: tree.Index, value: Code, seen: Kind | None
 ) -> Kind:
     """``place(...) = value`` for numbers. Returns the new kind of ``place``."""
-    indices = store.expressions.subscripts(place, step.args)
+    indices = store.expressions.subscripts(place, step.args, may_extend=True)
     value = as_number(value)
     if len(indices) == 1 and store.is_next(place, indices[0]):
         indices = [replace(indices[0], appends=True)]
     grows = store.may_grow(require_rank(place), step, indices) or any(
         index.appends for index in indices
     )
+    grows = grows or not _stays_inside(store, place, indices, value)
     if place.kind.is_scalar and all(index.is_first for index in indices):
         return store.replace(place, as_scalar(value)).kind
     if (appended := _appended(place, indices, value)) is not None:
@@ -83,6 +85,15 @@ def store_numbers(
     slot = _linear_slot(place, indices[0], value) if only else block(place, indices, squeezed=True)
     store.statements.append(_assignment(slot, _fitted(value, slot.kind)))
     return replace(place.kind, is_whole=False, nullable=False, properties=frozenset())
+
+
+def _stays_inside(store: Store, place: Code, indices: list[Subscript], value: Code) -> bool:
+    """Make sure that no slice is cut short. NumPy itself objects, unless it is given one number."""
+    return value.kind.rank == sum(index.mode != "one" for index in indices) > 0 or all(
+        is_within(store.scope, store.node, index.highest, extent(place, axis, len(indices)))
+        for axis, index in enumerate(indices)
+        if index.may_overrun and index.highest
+    )
 
 
 def _assignment(slot: Code, value: Code) -> ast.stmt:

@@ -194,7 +194,7 @@ def _array_type(place: Code, step: Chain, elements: Code | None) -> Type:
 
 def _indices(store: Store, place: Code, step: tree.Index | tree.CellIndex) -> list[Subscript]:
     """The indices of ``step``. A list takes only one."""
-    indices = store.expressions.subscripts(place, step.args)
+    indices = store.expressions.subscripts(place, step.args, may_extend=True)
     if not place.kind.is_list:
         return indices
     if only := indexing.along_vector(place.kind, indices):
@@ -294,7 +294,7 @@ def _several_elements(
 ) -> Kind:
     """Assign to several items of a list, from another list or from one value for all."""
     store.changes(place)
-    if index.highest and store.may_grow(place, step, [index]):
+    if index.highest and (index.may_overrun or store.may_grow(place, step, [index])):
         _grow(store, place, [index])
     positions = code("np.arange(len({}))[{}]", place, index.flat())
     if value.kind.is_list and value.kind.type == place.kind.type:

@@ -1,0 +1,132 @@
+"""Indices that Octave rejects and NumPy would take: below 1, fractions, and ranges past the end.
+
+Each is proven not to occur, or else raises an error in Python too.
+"""
+
+from dataclasses import replace
+
+from pyported.migrate.kinds import INT, Form, Type
+from pyported.migrate.translate.emit.code import Code, Steps, code, constant, plus, split_constant
+from pyported.migrate.translate.emit.ops.convert import as_number, require_rank
+from pyported.migrate.translate.emit.ops.operators import binary
+from pyported.migrate.translate.emit.ops.ranges import steps_of
+from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscript
+from pyported.migrate.translate.emit.scope import Scope
+from pyported.syntax import tree
+
+_ONE = tree.Number("1")
+
+
+def size_in_octave(base: Code, position: int, count: int) -> tree.Expression:
+    """What ``end`` means, as source that the analysis can reason about."""
+    if not base.is_variable:
+        return tree.End()
+    array = tree.Name(str(base))
+    if count == 1:
+        return tree.Index(tree.Name("numel"), (array,))
+    return tree.Index(tree.Name("size"), (array, tree.Number(str(position + 1))))
+
+
+class Dimension:
+    """One dimension of an array, which is ``size`` long, or ``end`` in the source."""
+
+    def __init__(self, scope: Scope, size: Code, end: tree.Expression, may_extend: bool) -> None:
+        self._scope, self._size, self._end, self._may_extend = scope, size, end, may_extend
+
+    def subscript(self, node: tree.Expression, index: Code) -> Subscript:
+        """``index``, which is the value of ``node``, as NumPy takes it."""
+        index = index if index.kind.type is Type.BOOL else as_number(index)
+        plain = subscript(index, self._size)
+        if index.kind.type is Type.BOOL or plain.mode == "mask":
+            return plain
+        if steps := steps_of(index):
+            return self._range(node, index, steps)
+        if index.kind.type is Type.INT or index.kind.is_whole:
+            from_end = plain.mode == "one" and index.number is None and (plain.code.number or 0) < 0
+            if from_end or self._holds(node, node, _ONE):
+                return plain
+            if index.kind.is_scalar and self._is_asserted(node, node, index):
+                return plain
+        return _checked_as_it_runs(index)
+
+    def _range(self, node: tree.Expression, index: Code, steps: Steps) -> Subscript:
+        first, last = _ends(node)
+        is_rising = steps.step > 0
+        low, high = (first, last) if is_rising else (last, first)
+        lowest = steps.start if is_rising else plus(steps.stop, 1)
+        # A slice that starts a fixed way from the end is cut short, and so needs the check too.
+        if not (self._holds(node, node, _ONE) or self._is_asserted(node, low, lowest)):
+            return _checked_as_it_runs(index)
+        if is_rising and not self._cannot_wrap(node, last, plus(steps.stop, -1)):
+            stop = code("max({}, 0)", plus(steps.stop, -1), kind=INT)
+            index = Steps(steps.start, plus(stop, 1), steps.step).written(form=index.kind.form)
+        result = subscript(index, self._size)
+        if result.mode != "slice" or self._holds(node, self._end, high):
+            return result
+        if self._may_extend:
+            return replace(result, may_overrun=True)
+        highest = plus(steps.stop, -1) if is_rising else steps.start
+        if abs(steps.step) == 1 and is_within(self._scope, node, highest, self._size):
+            self._scope.learn(self._without_end(tree.Binary("-", self._end, high)))
+            return result
+        return Subscript("list", steps.shifted(constant(1), -1).written(form=index.kind.form))
+
+    def _cannot_wrap(self, node: tree.Expression, last: tree.Expression, stop: Code) -> bool:
+        """Whether a slice that ends at ``stop`` is empty whenever Octave's range is."""
+        match last:
+            case tree.End() | tree.Binary("-", tree.End(), tree.Number()):
+                return True
+        before_end = tree.Binary("-", self._end, _ONE)  # -1 only in an empty array
+        return self._holds(node, last, tree.Number("0")) or self._holds(node, last, before_end)
+
+    def _holds(self, at: tree.Node, larger: tree.Expression, smaller: tree.Expression) -> bool:
+        gap = self._without_end(tree.Binary("-", larger, smaller))
+        return self._scope.is_at_least(gap, 0, at=at, is_whole=True)
+
+    def _without_end(self, node: tree.Expression) -> tree.Expression:
+        """``node`` with the size in the place of each ``end`` that is this dimension's."""
+        match node:
+            case tree.End():
+                return self._end
+            case tree.Index(tree.Name(name)) if name not in self._scope.bindings:
+                pass
+            case tree.Index() | tree.CellIndex():
+                return node
+        return tree.map_children(node, self._without_end)  # type: ignore[arg-type]
+
+    def _is_asserted(self, at: tree.Node, node: tree.Expression, value: Code) -> bool:
+        """Assert that ``value`` is at least 1, if it is simple enough to write twice."""
+        rest, offset = split_constant(value.node)
+        if rest is None or not (Code(rest).is_variable or str(Code(rest)) == str(self._size)):
+            return False
+        test = code("{} >= {}", rest, 1 - offset)
+        if not self._scope.assume(at, test, "an index must be at least 1"):
+            return False
+        self._scope.learn(self._without_end(tree.Binary("-", node, _ONE)))
+        return True
+
+
+def is_within(scope: Scope, at: tree.Node, highest: Code, size: Code) -> bool:
+    """Assert that a range ends inside its array, and say whether that was possible."""
+    return scope.assume(at, binary("<=", highest, size), "a range must end inside its array")
+
+
+def _ends(node: tree.Expression) -> tuple[tree.Expression, tree.Expression]:
+    """Where a range starts and stops, even if a number was added to it."""
+    match node:
+        case tree.Range(start, _, stop):
+            return start, stop
+        case tree.Transpose(_, operand):
+            return _ends(operand)
+        case tree.Binary("+" | "-" as op, left, right):
+            (first, last), (other_first, other_last) = _ends(left), _ends(right)
+            return tree.Binary(op, first, other_first), tree.Binary(op, last, other_last)
+    return node, node
+
+
+def _checked_as_it_runs(index: Code) -> Subscript:
+    if index.kind.type is Type.UNKNOWN or require_rank(index).kind.form is Form.SCALAR:
+        position = code("_index({})", index, kind=INT)
+        return Subscript("one", position, plus(position, 1))
+    positions = code("_indices({})", index, kind=index.kind.of(Type.INT))
+    return Subscript("list", positions, code("np.max({}, initial=-1) + 1", positions, kind=INT))
