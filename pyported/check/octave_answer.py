@@ -87,10 +87,11 @@ class OctaveAnswer:
         folder = OctaveFolder(self._index, function.name)
         notes = [Note(NoteKind.NEEDS_PERSON, doubt) for doubt in folder.doubts()]
         own = {*self._index.always_there, *self._index.by_name}
+        named = {*own, *function.inputs, *function.outputs}
         telling = self._telling[function.name]
         for failure in telling.failures:
             source = read_source(self._code_of(failure))
-            notes += filter(None, [portability_note(failure, source, own, telling.has_strings)])
+            notes += filter(None, [portability_note(failure, source, named, telling.has_strings)])
         if telling.timed_out and uses_library(telling.program.files):
             notes.append(SLOW_LAYER_NOTE)
         sources = folder.own_sources().values()

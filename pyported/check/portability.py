@@ -4,12 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
-from pyported.check.matlab_names import MATLAB_ONLY
+from pyported.check.matlab_names import MATLAB_ONLY, may_be_matlab_function
 from pyported.check.octave_source import OctaveSource
 from pyported.results import Note, NoteKind
 from pyported.runners import Failure
 from pyported.runners.matlab.library import NEEDS_MATLAB
+from pyported.runners.matlab.readings import may_be_matlab
 from pyported.runners.octave_packages import package_advice
+from pyported.syntax.calls import possible_calls
 from pyported.syntax.octave import code_tokens
 
 # Given a vector as one of several dimensions, Octave 7 takes its first element; Octave 10 refuses.
@@ -61,7 +63,8 @@ def portability_note(
 ) -> Note | None:
     """A note, which names the call, if the failure may not happen where the student ran the code.
 
-    ``source`` is the file that failed, and ``own`` names the functions of the answer.
+    ``source`` is the file that failed, and ``own`` names the functions of the answer and the
+    variables of the task.
     """
     message = failure.message
     undefined = _UNDEFINED.match(message)
@@ -71,6 +74,9 @@ def portability_note(
         return Note(NoteKind.NEEDS_PACKAGE, advice)
     if undefined and (undefined[1] in MATLAB_ONLY or "not yet implemented in Octave" in message):
         return _missing(undefined[1])
+    if undefined and _is_unknown_function(undefined[1], source, failure.line, own):
+        unknown = f"{undefined[1]} is not in this Octave or in the answer, but MATLAB may have it."
+        return Note(NoteKind.NEEDS_MATLAB, unknown)
     if failure.identifier == NEEDS_MATLAB:
         return Note(NoteKind.NEEDS_MATLAB, f"{message}, so it could not be checked here.")
     if source.names({"classdef"}):
@@ -95,6 +101,16 @@ def _is_own_variable(name: str, source: OctaveSource, line: int) -> bool:
     is_called = re.search(rf"\b{name} *\(", source.statement_at(line))
     is_alike = not is_called and get_close_matches(name, source.variables, 1, _LIKENESS)
     return name in source.variables or bool(is_alike)
+
+
+def _is_unknown_function(name: str, source: OctaveSource, line: int, own: Collection[str]) -> bool:
+    """Whether code that MATLAB could run calls an undefined name which is no misspelling."""
+    statement = source.statement_at(line)
+    # A lone colon or an `end` is a subscript, so the name was meant for a variable.
+    is_indexed = re.search(rf"\b{name} *\((?:[^()]*,)? *(?:: *[,)]|(?:\w+ *: *)?end\b)", statement)
+    if is_indexed or name not in possible_calls(statement) or not may_be_matlab(source.text):
+        return False
+    return may_be_matlab_function(name, {*own, *source.variables})
 
 
 def _missing(name: str) -> Note:
