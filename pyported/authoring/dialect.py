@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping
 
 from pyported.authoring.driver_calls import DriverCalls
+from pyported.recording.calls import is_out_of_time
 from pyported.runners.matlab.choice import DialectChoice, Results, choose_dialect
 from pyported.values import Value
 
@@ -18,7 +19,8 @@ def dialect_of(
 
 
 def _results(ran: DriverCalls) -> Results:
-    results: dict[Hashable, Value] = dict.fromkeys(ran.stops)
+    failed = (driver for driver, failure in ran.stops.items() if not is_out_of_time(failure))
+    results: dict[Hashable, Value] = dict.fromkeys(failed)
     for name, calls in ran.calls.items():
         for number, call in enumerate(calls):
             results[name, number] = list(call.values) if call.ending == "returned" else None

@@ -9,7 +9,7 @@ from pyported.cases.solution import Solution
 from pyported.check.cases import PartCases
 from pyported.values.walk import element_count
 
-FIRST_TRIED = 4  # most mutants fail any case, so a few cases are tried before the rest
+SECOND_TRIED = 4  # most mutants fail any case, so one case is tried first, and then this many
 
 
 class Mutation:
@@ -22,8 +22,12 @@ class Mutation:
 
     def run(self, cases: Sequence[Solved], parts: Sequence[Part] = ()) -> None:
         """Take the mutants that fail one of these cases off the ``survivors``."""
-        first = cases[:: max(1, len(cases) // FIRST_TRIED)] if len(cases) > 3 * FIRST_TRIED else ()
-        for batch in (first, cases):
+        rest = sorted(cases, key=_strangeness)
+        first = [rest.pop(len(rest) // 4)] if rest else []  # small, but not the trivial case
+        step = max(1, len(rest) // SECOND_TRIED)
+        second = rest[::step]
+        del rest[::step]
+        for batch in (first, second, rest):
             caught = self.catching(batch, parts)
             self.survivors = [each for each in self.survivors if each not in caught]
 

@@ -151,7 +151,9 @@ def _searched(
 ) -> list[Solved]:
     """``redrawn``, a range of variations, and the variations that catch the remaining mutants."""
     mutation = Mutation(solution, solution.mutants(budget.mutants))
-    chosen = [*redrawn, *(fresh.rejected() if budget.rounds else ())]
+    chosen = list(redrawn)
+    if budget.rounds:
+        chosen += [*fresh.rejected(), *fresh.across_boundaries()]
     mutation.run([*own, *chosen])
     beyond: dict[object, Solved] = {}  # for each mutant that only an edge case catches
     for number, count in enumerate(budget.rounds):

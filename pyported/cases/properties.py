@@ -5,7 +5,7 @@ A solution may rely on any of them without checking, and so may a right answer.
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import permutations, takewhile
+from itertools import chain, permutations, takewhile
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -42,30 +42,33 @@ class SharedProperties:
         self._limits = _limits(self.values, literals.numbers)
         # A vector such as [1 2 3] stands for any numbers: it is no list of indices.
         self._counting = {at for at, found in self.values.items() if all(map(_counts_up, found))}
+        # Nor does the order of the numbers in [1 2 3; 4 5 6] belong to the task.
+        self._filled_in_order = {
+            at for at in self._counting if all(_as_matrix(v) is not None for v in self.values[at])
+        }
         held: dict[Property, bool] = {}
-        for args in calls:
-            for key, holds in self._facts(args):
+        with np.errstate(all="ignore"):
+            for key, holds in chain.from_iterable(map(self._facts, calls)):
                 held[key] = held.get(key, True) and holds
         self._shared = {key for key, holds in held.items() if holds}
-        self._lacking: dict[str, list[Property]] = {}
+        self._broken: dict[str, str] = {}  # by the literal of the arguments
 
     def broken_by(self, args: Args) -> str:
         """The first shared property that ``args`` lack, in words, or "" if they have them all."""
-        for key in self._lacked_by(args):
-            words, *places = key
-            return words.format(*map(self._name, places))
-        return ""
+        text = case_literal(args)
+        if text not in self._broken:
+            with np.errstate(all="ignore"):
+                words, *places = next(self._lacked_by(args), ("",))
+            self._broken[text] = words.format(*map(self._name, places))
+        return self._broken[text]
 
     def kinds_broken_by(self, args: Args) -> set[Property]:
         """The shared properties that ``args`` lack, of those that code checks its input for."""
-        return {key for key in self._lacked_by(args) if key[0].endswith(_KINDS)}
+        with np.errstate(all="ignore"):
+            return {key for key in self._lacked_by(args) if key[0].endswith(_KINDS)}
 
-    def _lacked_by(self, args: Args) -> list[Property]:
-        text = case_literal(args)
-        if text not in self._lacking:
-            false = (key for key, holds in self._facts(args) if not holds)
-            self._lacking[text] = [key for key in false if key in self._shared]
-        return self._lacking[text]
+    def _lacked_by(self, args: Args) -> Iterator[Property]:
+        return (key for key, holds in self._facts(args) if not holds and key in self._shared)
 
     def _name(self, place: Place) -> str:
         position, *steps = place
@@ -75,26 +78,27 @@ class SharedProperties:
     def _facts(self, args: Args) -> _Facts:
         series: dict[Place, Array] = {}
         sizes: dict[tuple[Place, int], int] = {}
-        with np.errstate(all="ignore"):
-            for place, values in values_by_place([args]).items():
-                yield from self._of_sizes(place, values)
-                yield from self._of_values(place, values)
-                if len(place) == 1 or not isinstance(values[0], str):
-                    sizes |= {(place, axis): size for axis, size in enumerate(_shape(values[0]))}
-                series |= self._series(place, values)
-            for place, numbers in series.items():
-                yield from _named(structure.of_numbers(numbers), place)
+        for place, values in values_by_place([args]).items():
+            yield from self._of_sizes(place, values)
+            yield from self._of_values(place, values)
+            if len(place) == 1 or not isinstance(values[0], str):
+                sizes |= {(place, axis): size for axis, size in enumerate(_shape(values[0]))}
+            series |= self._series(place, values)
+        for place, numbers in series.items():
+            yield from _named(structure.of_numbers(numbers), place)
+            if place not in self._filled_in_order:
                 yield from _named(structure.of_series(numbers), place)
-                if place in self._limits and numbers.size:
-                    is_within = not abs(numbers).max() > self._limits[place]
-                    yield ("{} is no larger than in your calls", place), is_within
-            # A number on its own is the subject of the task, as in fib(n), rather than a count.
-            if self._halves and len(args) > 1:
-                yield from _parities(series)
-            related = {at: each for at, each in series.items() if at not in self._counting}
-            yield from _subscripts(series)
-            yield from _between_numbers(related)
-            yield from _between_sizes(sizes, related)
+            if place in self._limits and numbers.size:
+                is_within = not abs(numbers).max() > self._limits[place]
+                yield ("{} is no larger than in your calls", place), is_within
+        # A number on its own is the subject of the task, as in fib(n), rather than a count.
+        if self._halves and len(args) > 1:
+            yield from _parities(series)
+        tops = {place: _as_index(each) for place, each in series.items() if each.size}
+        related = {at: each for at, each in series.items() if at not in self._counting}
+        yield from _subscripts(series, tops)
+        yield from _between_numbers(related, tops)
+        yield from _between_sizes(sizes, related, tops)
 
     def _series(self, place: Place, values: Sequence[Any]) -> dict[Place, Array]:
         """The numbers at a place, and those at each position if it holds vectors of one size."""
@@ -175,10 +179,9 @@ def _as_index(numbers: Array) -> float:
     return float(numbers.max()) if numbers.min() >= 0 and not (numbers % 1).any() else np.inf
 
 
-def _between_numbers(series: Mapping[Place, Array]) -> _Facts:
+def _between_numbers(series: Mapping[Place, Array], tops: Mapping[Place, float]) -> _Facts:
     """The order of single numbers, indices within a stated size, and masks."""
     filled = [(place, each) for place, each in series.items() if each.size][:MAX_RELATED]
-    tops = {place: _as_index(each) for place, each in filled}
     for (place, numbers), (other, bound) in permutations(filled, 2):
         if len(place) > 1:
             yield ("{} is within {}", place, other), bound.size == 1 and tops[place] <= bound[0]
@@ -191,13 +194,13 @@ def _between_numbers(series: Mapping[Place, Array]) -> _Facts:
             yield ("{} is zero where {} is", place, other), not numbers[bound == 0].any()
 
 
-def _subscripts(series: Mapping[Place, Array]) -> _Facts:
+def _subscripts(series: Mapping[Place, Array], tops: Mapping[Place, float]) -> _Facts:
     """Linear indices and rows of subscripts, inside the sizes that another argument lists."""
     arguments = [(place, each) for place, each in series.items() if len(place) == 1 and each.size]
     for (place, numbers), (other, sizes) in permutations(arguments[:MAX_RELATED], 2):
         if numbers.size > 1 or sizes.size > 1:
-            top = _as_index(numbers)
-            is_possible = max(top, _as_index(sizes)) < np.inf and sizes.size <= MAX_FIELDS
+            top = tops[place]
+            is_possible = max(top, tops[other]) < np.inf and sizes.size <= MAX_FIELDS
             is_linear = is_possible and top <= sizes.prod()
             yield ("{} is within the product of {}", place, other), is_linear
             is_table = is_possible and numbers.size % sizes.size == 0
@@ -205,7 +208,11 @@ def _subscripts(series: Mapping[Place, Array]) -> _Facts:
             yield ("each row of {} is within {}", place, other), is_inside
 
 
-def _between_sizes(sizes: Mapping[tuple[Place, int], int], series: Mapping[Place, Array]) -> _Facts:
+def _between_sizes(
+    sizes: Mapping[tuple[Place, int], int],
+    series: Mapping[Place, Array],
+    tops: Mapping[Place, float],
+) -> _Facts:
     """Sizes that are equal or one apart, and whole numbers that count or index an array."""
     listed = list(sizes.items())[:MAX_RELATED]
     for ((place, axis), size), ((other, other_axis), other_size) in permutations(listed, 2):
@@ -216,7 +223,7 @@ def _between_sizes(sizes: Mapping[tuple[Place, int], int], series: Mapping[Place
                 yield (pair % "one more than", place, other), size == other_size + 1
     for place, numbers in list(series.items())[:MAX_RELATED]:
         if numbers.size:
-            top = _as_index(numbers)
+            top = tops[place]
             for (other, axis), size in listed:
                 if other[0] != place[0]:
                     pair = f"{{}} is %s dimension {axis + 1} of {{}}"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum, auto
+from functools import lru_cache
 
 import numpy as np
 
@@ -86,8 +87,11 @@ def with_nudged_quotients(program: Program, size: float) -> Program:
     return Program(program.language, files)
 
 
+@lru_cache(maxsize=256)
 def _octave_quotients(text: str) -> str:
     """The text with each division wrapped in a call of ``__nudged__``."""
+    if "/" not in text:
+        return text
     nodes = tree.walk(parse(text))
     spans = [node.span for node in nodes if isinstance(node, tree.Binary) and "/" in node.op]
     starts, ends = Counter(span.start for span in spans), Counter(span.end for span in spans)

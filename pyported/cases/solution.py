@@ -2,9 +2,10 @@
 
 import ast
 import random
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pyported.assignments import Function
 from pyported.cases import Args, Solved, loops
@@ -13,6 +14,7 @@ from pyported.cases.literals import Literals, octave_literals, python_literals
 from pyported.cases.mutants import Mutant, octave_mutants, python_mutants
 from pyported.cases.places import distinct_numbers
 from pyported.cases.rounding import Exact, nudged, with_nudged_quotients
+from pyported.files.mentions import without_comment_lines
 from pyported.files.text import decode_text
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.syntax import parse
@@ -25,6 +27,8 @@ MAX_HANGS = 2  # in one run; the calls after them count as timeouts
 TIME_LIMITS = (0.5, 2.0, 10.0, 50.0, 250.0, 1250.0, 7200.0)
 LOOP_LIMITS = (100, 1000, 10**4, 10**6, 10**9)
 SLOWDOWN_ALLOWED = 10  # how many times longer than the solution an answer or a mutant may take
+
+_with_limited_loops = lru_cache(maxsize=256)(loops.with_limited_loops)  # a survivor is run again
 
 
 @dataclass(frozen=True)
@@ -129,7 +133,7 @@ class Solution:
         """Run the job on each version of the file. They share a process, as a fork is slow."""
         files, jobs, name = dict(self.program.files), [], self.function.name
         for number, text in enumerate(texts):
-            limited = loops.with_limited_loops(self.file, text, steps)
+            limited = _with_limited_loops(self.file, text, steps)
             stem = f"mutant{number}__"
             if self.program.language == "octave":
                 files[f"{stem}.m"] = _renamed_throughout(limited, name, stem).encode()
@@ -143,6 +147,10 @@ class Solution:
 
 def _renamed_throughout(text: str, old: str, new: str) -> str:
     """A function file under another name, by which it also calls itself. A script is unchanged."""
+    word = re.compile(rf"\b{old}\b")
+    code = without_comment_lines(text)
+    if len(word.findall(code)) == 1 and code.lstrip().startswith("function"):
+        return word.sub(new, text)  # only its header has the name, and lexing is slow
     if not main_header(text):
         return text
     for token in reversed(list(code_tokens(text))):

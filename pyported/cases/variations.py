@@ -4,8 +4,8 @@ New numbers come from the solution's code, from the same call and from the other
 those are where its boundaries lie.
 """
 
-from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.random import Generator
@@ -57,6 +57,20 @@ class Variations:
             changes.add((item.place, "size" if is_resized else "value"))
             args = with_value(args, item.address, value)
         return args, changes
+
+    def neighbours(self, args: Args) -> Iterator[Args]:
+        """The calls in which one whole number is 1 more or 1 less.
+
+        Where the calls give a number in the place of a character, its code is a neighbour too.
+        """
+        for position, value in enumerate(args):
+            others: list[Any] = []
+            if _is_whole_number(value):
+                others = [cast(Any, value) + step for step in (-1, 1)]
+            elif isinstance(value, str) and len(value) == 1:
+                models = filter(_is_whole_number, self._values.get((position,), ()))
+                others = [0 * each + ord(value) for each in models][:1]
+            yield from (with_value(args, (position,), other) for other in others)
 
     def _one_of(self, choices: Sequence[_Item]) -> _Item:
         return choices[int(self._rng.random() * len(choices))]
@@ -160,6 +174,14 @@ class Variations:
                 text[::-1],
             ]
         )
+
+
+def _is_whole_number(value: Any) -> bool:
+    """Whether it is one double or Python integer, with a whole value."""
+    numbers = real_numbers(value)
+    if numbers is None or numbers.size != 1:
+        return False
+    return np.asarray(value).dtype in (np.float64, np.int64) and bool(numbers[0].is_integer())
 
 
 def _size(value: Any) -> object:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 
 from numpy.random import Generator
 
@@ -18,10 +19,13 @@ from pyported.cases.select import Selector
 from pyported.cases.solution import Solution
 from pyported.cases.variations import Change, Variations
 from pyported.runners import Failure, Outcome
+from pyported.values.text import case_literal
 from pyported.values.walk import as_held, element_count
 
 TRIES_PER_CANDIDATE = 4
 EDGE_SHARE = 0.25  # of the candidates in a batch
+MAX_REPLAYED = 30  # how many of the own calls are run again with a small change
+MAX_NEIGHBOURS = 12
 
 
 class FreshCases:
@@ -50,12 +54,6 @@ class FreshCases:
         self._selector = Selector(known=(each.case.args for each in own if _is_small(each)))
         self._tried: Counter[Change] = Counter()
         self._failed: Counter[Change] = Counter()
-        # Whole arrays are nudged, to find singular matrices and ties, unless that upsets the
-        # driver's own calls, as it does if they hold labels or indices.
-        self._exact = Exact.WHOLE_SCALARS
-        replayed = [each for each in self._small if not each.case.raises]
-        if not replayed or len(self.stable(replayed)) < len(replayed):
-            self._exact = Exact.WHOLE_ARRAYS
 
     def redrawn(self, count: int) -> list[Solved]:
         """About ``count`` cases with all new values, and none of them an edge case."""
@@ -91,6 +89,31 @@ class FreshCases:
         return [
             each for each in solved if each and self._limits.rejects(each) and not each.case.edge
         ]
+
+    def across_boundaries(self) -> list[Solved]:
+        """Neighbours of the own calls that get another of the results which those calls share.
+
+        Whoever tests 29 February 1900 has a boundary in mind, and 28 February is its other side.
+        """
+        results = Counter(case_literal(each.values) for each in self._small)
+        if len(results) == len(self._small):
+            return []
+        pairs = [
+            (each, Case(*args))
+            for each in self._small[:MAX_REPLAYED]
+            for args in self._variations.neighbours(each.case.args)
+            if not self._limits.raising.broken_by(args)
+        ]
+        outcomes = self._solution.run([case.args for _, case in pairs])
+        found = []
+        for (model, case), outcome in zip(pairs, outcomes, strict=True):
+            solved = self._solved(case, outcome)
+            if solved and not solved.case.edge:
+                result = case_literal(solved.values)
+                is_across = result in results and result != case_literal(model.values)
+                if is_across and self._selector.is_new(case.args):
+                    found.append(solved)
+        return self.stable(found[:MAX_NEIGHBOURS])
 
     def varied(self, count: int, parents: Sequence[Solved] = ()) -> list[Solved]:
         """At most ``count`` variations of the own cases and of ``parents``, edge cases included.
@@ -141,8 +164,21 @@ class FreshCases:
 
     def stable(self, cases: Sequence[Solved]) -> list[Solved]:
         """The cases whose results survive rounding errors in the arguments and the quotients."""
-        runs = self._solution.run_nudged(cases, self._exact)
+        runs = self._solution.run_nudged(cases, self._exact) if cases else []
         return [each for each, run in zip(cases, runs, strict=True) if is_stable(each, run)]
+
+    @cached_property
+    def _exact(self) -> Exact:
+        """Whole arrays are nudged too, to find singular matrices and ties.
+
+        They are not if that upsets the driver's own calls, as it does with labels or indices.
+        """
+        returning = [each for each in self._small if not each.case.raises]
+        replayed = returning[:: 1 + len(returning) // MAX_REPLAYED]
+        runs = self._solution.run_nudged(replayed, Exact.WHOLE_SCALARS)
+        if replayed and all(map(is_stable, replayed, runs)):
+            return Exact.WHOLE_SCALARS
+        return Exact.WHOLE_ARRAYS
 
 
 def is_stable(solved: Solved, nudged: Sequence[Outcome]) -> bool:

@@ -14,6 +14,7 @@ from pyported.values.expect import expect_array, expect_struct
 MAX_CALLS = 16  # for each function, of those that a driver does not make itself
 MAX_REPEATS = 5000  # for each function, of those that a driver's loops make
 MAX_BYTES = 20_000_000
+_OUT_OF_TIME = "pyported:enough"  # the identifier with which __recorded_calls__.m stops a driver
 
 _WRAPPER = """\
 function varargout = {name}(varargin)
@@ -81,7 +82,8 @@ def record_calls(
 def read_log(outcome: Outcome, seconds: float) -> DriverLog:
     """From ``__run_recorded__.m`` or ``run_driver.py``, in a job that was allowed ``seconds``."""
     if not outcome.returned:
-        return DriverLog({}, outcome.error or Failure(f"it ran for over {seconds:g} seconds"))
+        late = Failure(f"it ran for over {seconds:g} seconds", _OUT_OF_TIME)
+        return DriverLog({}, outcome.error or late)
     entries, counts, record = outcome.values
     calls: dict[str, list[RecordedCall]] = {}
     for entry in expect_array(entries).flat:
@@ -91,6 +93,11 @@ def read_log(outcome: Outcome, seconds: float) -> DriverLog:
     end = read_outcome(record)
     made = {name: int(expect_array(n).item()) for name, n in expect_struct(counts).items()}
     return DriverLog(calls, end.error, end.values, made)
+
+
+def is_out_of_time(failure: Failure) -> bool:
+    """Whether this failure of an Octave driver says only that it was too slow."""
+    return failure.identifier == _OUT_OF_TIME
 
 
 def sandboxed_file(name: str) -> bytes:

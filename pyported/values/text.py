@@ -116,14 +116,19 @@ def python_literal(value: Value, digits: int | None = None) -> str:
         data = f"({literal(entries.data)}, ({literal(entries.row)}, {literal(entries.col)}))"
         return f"scipy.sparse.csc_array({data}, shape={value.shape})"
     if isinstance(value, np.ndarray) and value.ndim:
+        if digits is None and value.size and value.dtype == np.float64:  # far quicker than by item
+            return f"np.array({_with_numpy_names(repr(value.tolist()))})"
         return _python_array(value, literal)
     value = value.item() if isinstance(value, np.ndarray | np.generic) else value
     if isinstance(value, complex):
         return f"complex({literal(value.real)}, {literal(value.imag)})"
     if isinstance(value, float):
-        text = repr(value if digits is None else float(f"{value:.{digits}g}"))
-        return text.replace("nan", "np.nan").replace("inf", "np.inf")
+        return _with_numpy_names(repr(value if digits is None else float(f"{value:.{digits}g}")))
     return repr(value)
+
+
+def _with_numpy_names(floats: str) -> str:
+    return floats.replace("nan", "np.nan").replace("inf", "np.inf")
 
 
 def call_literal(name: str, args: Iterable[Value], language: str) -> str:

@@ -24,6 +24,9 @@ OCTAVE = {
           if n > 1, k = 1 + steps(floor(n / 2)); end
     """,
     "rare.m": "function y = rare(k)\n y = 1;\n if k == 377, y = 2; end\n",
+    "due.m": "function ok = due(year, day)\n ok = day <= 28 + (year ~= 1900);\n",
+    "tally.m": "function n = tally(c)\n n = -1;\n if ischar(c), n = sum('ada' == c); end\n",
+    "turned.m": "function B = turned(A)\n B = A';\n",
     "broken.m": "function y = broken(x)\n y = (x;\n",
     "spare.m": "function y = spare(x)\n y = x;\n",
     "a.notes": "four",
@@ -33,6 +36,8 @@ OCTAVE = {
         broken(1); load key.txt
         cold([45 21 31 51]); cold([40 10 60]);
         photon(500e-9 * 1e9); halved([10 20 31]); letters('a.notes'); letters('b.notes');
+        due(1900, 29); due(2020, 29); due(2020, 3); tally('a'); tally('b'); tally('c'); tally(3);
+        turned([1 2 3; 4 5 6; 7 8 9]);
         steps(-1);
         steps(40); steps(1);
         for k = 1:500, rare(k); end
@@ -93,6 +98,15 @@ def test_the_drivers_calls_are_cases_for_every_seed(octave):
     assert {1, 377, 500} <= set(looped)
     [rare] = (each for each in draft.functions if each.definition.name == "rare")
     assert rare.left_out[0].startswith(f"Left out {500 - len(looped)} of the calls that a loop")
+
+
+def test_fresh_cases_cross_the_boundaries_that_the_driver_shows(octave):
+    def graded(name):
+        return [case.args for case in cases_of(octave[0], name) if not case.edge]
+
+    assert {(1900, 28), (1901, 29)} <= set(graded("due"))
+    assert (ord("a"),) in graded("tally")
+    assert len(graded("turned")) > 10
 
 
 def test_files_are_given_or_listed(octave):

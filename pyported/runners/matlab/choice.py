@@ -5,8 +5,10 @@ from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from pyported.errors import InputError
+from pyported.runners.matlab.library import ROUTED
 from pyported.runners.matlab.readings import ambiguity, read_as, readings
 from pyported.syntax.dialect import DIALECT_NAMES, Dialect, declaration, declared_dialect
+from pyported.syntax.octave import words_in
 from pyported.values import Value
 from pyported.values.compare import difference
 
@@ -44,7 +46,7 @@ def choose_dialect(
         cause = f"{path}, line {line}: {reason}"
         dialects = readings([code[path] for path in places])
         open_files = {path: files[path] for path in places}
-    elif any(result is None for result in as_it_is.values()):
+    elif any(result is None for result in as_it_is.values()) and _calls_routed(code.values()):
         cause, dialects = "Octave refuses a call that MATLAB accepts", [None, "matlab"]
         open_files = {path: files[path] for path in code if not declared_dialect(code[path])}
     else:
@@ -55,6 +57,11 @@ def choose_dialect(
     if best is None or all(_returned(run) == _returned(as_it_is) for run in runs.values()):
         return None
     return DialectChoice(best, read_as(best, open_files), cause)
+
+
+def _calls_routed(texts: Iterable[str]) -> bool:
+    """Whether the code names a function that has a MATLAB form here."""
+    return any(not words_in(text).isdisjoint(ROUTED) for text in texts)
 
 
 def _require_agreement(
