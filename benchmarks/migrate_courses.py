@@ -37,7 +37,8 @@ COMMAND_SECONDS = 1200
 READERS = {"load", "imread", "xlsread", "csvread", "dlmread", "audioread", "fileread", "importdata"}
 ALWAYS_DEFINED = {"varargin", "varargout", "nargin", "nargout", "ans"}
 UNKNOWN_NAMES = b"""function unknown = unknown_names (varargin)
-  unknown = strjoin (varargin(! cellfun (@(x__) exist (x__), varargin)), " ");
+  cellfun (@nargin, strsplit (varargin{1})(2:end));  % which parses these function files
+  unknown = ! all (cellfun (@(name__) exist (name__), varargin(2:end)));
 end
 """
 # The first pattern that matches a status and its reason names the obstacle.
@@ -88,7 +89,7 @@ def runs_in_octave(runner: Runner, path: Path) -> dict:
 
 
 def lacks_something(runner: Runner, folder: Folder, involved: set[str]) -> bool:
-    """Whether these files use a name that Octave does not know, or read a missing file."""
+    """Whether Octave rejects one of these files or a name in it, or one reads a missing file."""
     names, loads = set(), False
     for source in (folder.sources[name] for name in involved):
         names |= free_names(source) - variables(source.tree)
@@ -97,13 +98,13 @@ def lacks_something(runner: Runner, folder: Folder, involved: set[str]) -> bool:
             if not any(Path(path).stem == Path(file).stem for path in folder.data):
                 return True
     names -= {*folder.originals, *ALWAYS_DEFINED}
-    if loads or not names:  # a loaded file defines names of its own
-        return False
-    # A MATLAB function is staged only for a program that calls it.
-    uses = "function uses ()\n" + "".join(f"{name} ();\n" for name in sorted(names)) + "end\n"
-    program = Program("octave", {"unknown_names.m": UNKNOWN_NAMES, "uses.m": uses.encode()})
-    [[outcome]] = runner.run(program, [Job("unknown_names", [Call(tuple(names))])])
-    return bool(len(outcome.values[0]))
+    if loads:  # a loaded file defines names of its own
+        names.clear()
+    files = {source.path: source.text.encode() for source in map(folder.sources.get, involved)}
+    functions = "".join(f" {name}" for name in involved if not folder.is_script(name))
+    program = Program("octave", files | {"unknown_names.m": UNKNOWN_NAMES})
+    [[outcome]] = runner.run(program, [Job("unknown_names", [Call((functions, *names))])])
+    return not outcome.returned or bool(outcome.values[0])
 
 
 def variables(file: tree.File) -> set[str | None]:

@@ -3,9 +3,11 @@
 ==============  ==============================================================================
 ``redraw``      Fresh arguments with the structure of recorded ones
 ``variations``  Arguments that differ from recorded ones in a place or two, near boundaries
+``nearby``      Arguments that keep most of a model, where few others are accepted
 ``edges``       Edge cases made from an ordinary case
+``attacks``     Cases of other types, ranks and extremes than a translation has seen
 ``branches``    Candidates that may reach lines which have not run
-``guesses``     Arguments for a function that nothing calls
+``guesses``     Arguments for a function that nothing calls, from its code and its comments
 ``mutants``     Small wrong versions of a solution, which good cases must catch
 ``slips``       The operators and functions that people confuse, for mutants and for repairs
 ``select``      The loop that drops repeated candidates, runs the rest and keeps those that pass

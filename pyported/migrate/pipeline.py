@@ -24,9 +24,9 @@ from pyported.migrate.sources import (
 from pyported.migrate.trace import Trace
 from pyported.migrate.trace.figures import clearings_for
 from pyported.migrate.translate.draft import Draft
-from pyported.migrate.verify.assumptions import with_constants_changed, with_types_attacked
+from pyported.migrate.verify.assumptions import with_constants_changed
 from pyported.migrate.verify.comparer import Comparer, Comparison
-from pyported.migrate.verify.coverage import add_covering_inputs, lines_run
+from pyported.migrate.verify.coverage import add_covering_inputs, lines_run, unreached_lines
 from pyported.migrate.verify.dialects import with_dialect_checked
 from pyported.migrate.verify.excuses import ExcuseFinder
 from pyported.migrate.verify.inputs import Input, InputSet
@@ -72,14 +72,15 @@ class Pipeline:
     """The migration of one folder.
 
     1. Trace. Run the drivers, and record the calls that they make. Those calls, or the assignment's
-       cases, are each function's given inputs. Run them with probes, to learn types and shapes.
-       Draw fresh and edge inputs too, which are not traced and so can test the translation.
+       cases, are each function's given inputs; without them, its examples or a guess. Run them with
+       probes, to learn types and shapes, and steer more to the lines that they miss. Draw fresh
+       and edge inputs and attacks too, which are not traced and so can test the translation.
     2. Translate the folder from the trace, into a draft.
     3. Verify. Compare the draft with Octave on every input, and add inputs for lines that none ran.
     4. If an untraced input differs, trace it, draw new untraced ones, and go back to 2, at most
        three times. Traces of edge inputs make the Python less plain, so they are kept apart, and
        dropped at the end if the function still differs.
-    5. Give each file its verdict, attack what a verified one assumes and, if asked, write starters.
+    5. Run scripts with other constants, give each file its verdict and, if asked, write starters.
     """
 
     def __init__(
@@ -93,12 +94,13 @@ class Pipeline:
         self._settings = settings
         self._progress = progress
         self._octave = OctaveRunner(runner, folder, settings.answers)
-        self._python = PythonRunner(runner, folder, settings.answers)
+        self._python = PythonRunner(runner, folder)
         self.input_set = InputSet(self._octave, settings.assignment, settings.seed)
         self.comparer = Comparer(self._python, ExcuseFinder(self._octave, self.input_set))
         readable = [name for name in folder.wanted if name in folder.sources]
         self.functions = [name for name in readable if not folder.is_script(name)]
         self.scripts: dict[str, Input] = {}
+        self._reruns: list[Input] = []  # of scripts, with other answers
         self._recorded: defaultdict[str, list[RecordedCall]] = defaultdict(list)  # by callee
         self._trace = Trace()
         self._edge_traces: dict[str, Trace] = {}
@@ -115,7 +117,7 @@ class Pipeline:
             draft, comparisons = self._translate_and_verify()
         if self._drop_vain_edge_traces(draft, comparisons):
             draft, comparisons = self._translate_and_verify()
-        return self._conclude(draft, comparisons)
+        return self._conclude(draft, comparisons + self._with_other_constants(draft, comparisons))
 
     # 1. Trace
 
@@ -126,13 +128,19 @@ class Pipeline:
         for name in self._folder.drivers:
             self._progress(f"Running {self._folder.originals[name][0]} in Octave")
             call = SCRIPT if self._folder.is_script(name) else Call((), 0)
+            lists = self.input_set.answer_lists(name)
             if call is SCRIPT and name in self._folder.wanted:
-                [run] = self._octave.observe(name, [call], seconds, seed=0)
-                self.scripts[name] = Input(name, "given", Case(), name, call, run)
-                if run.ended:
-                    self._record(name, name, [call], _PROBE_SLOWDOWN * seconds, trace=True)
+                self.scripts[name], *others = (self._trace_script(name, each) for each in lists)
+                self._reruns += [item for item in others if item.has_returned]
             else:
                 self._record(name, name, [call], seconds)
+
+    def _trace_script(self, name: str, answers: Sequence[str]) -> Input:
+        seconds = self._settings.seconds
+        [run] = self._octave.observe(name, [SCRIPT], seconds, seed=0, answers=answers)
+        if run.ended:
+            self._record(name, name, [SCRIPT], _PROBE_SLOWDOWN * seconds, True, answers)
+        return Input(name, "given", Case(), name, SCRIPT, run, answers)
 
     def _record_written_call(self, script: str, text: str) -> None:
         """Make one of the user's calls an input. Raises InputError if it fails by accident."""
@@ -151,7 +159,11 @@ class Pipeline:
         """Callers come first, as their calls are inputs for the functions that they call."""
         uncalled = []
         for name in sorted(self.functions, key=lambda name: -len(self._folder.callees(name))):
-            if self.input_set[name].needs_recorded_calls and not self._recorded[name]:
+            inputs = self.input_set[name]
+            self.input_set.answer_lists(name)
+            if inputs.needs_recorded_calls and not self._recorded[name]:
+                self._recorded[name] = inputs.example_calls()
+            if inputs.needs_recorded_calls and not self._recorded[name]:
                 uncalled.append(name)
             else:
                 self._trace |= self._trace_function(name)
@@ -172,20 +184,31 @@ class Pipeline:
             return Trace()
         if any(item.run and item.run.seconds > _SLOW_SECONDS for item in given):
             given = given[-1:]  # any other that then differs is traced later
+        trace, steered = self._trace_inputs(name, given), []
+        if unreached_lines(self._folder.sources[name], self._trace | trace):
+            steered = inputs.add_steered()
+            trace |= self._trace_inputs(name, steered)
         entry = given[-1].entry
-        calls = [item.call for item in given if item.entry == entry][-2:]
+        calls = [item.call for item in given[-2:] + steered if item.entry == entry]
         self._record(name, entry, calls, _PROBE_SLOWDOWN * inputs.time_limit(len(calls)))
         inputs.add_untraced()
-        return self._trace_inputs(name, given)
+        inputs.add_attacks()
+        return trace
 
     def _record(
-        self, name: str, entry: str, calls: Sequence[Call], seconds: float, trace: bool = False
+        self,
+        name: str,
+        entry: str,
+        calls: Sequence[Call],
+        seconds: float,
+        trace: bool = False,
+        answers: Sequence[str] | None = None,
     ) -> None:
         """Run ``name`` through ``entry``, and keep its calls to functions that need inputs."""
         functions = (other for other in self._folder.callees(name) if other in self.functions)
         callees = [other for other in functions if self.input_set[other].needs_recorded_calls]
         if callees or trace:
-            made, seen = self._octave.record(entry, calls, callees, seconds, trace)
+            made, seen = self._octave.record(entry, calls, callees, seconds, trace, answers)
             self._trace |= seen
             for callee in made:
                 self._recorded[callee] += made[callee]
@@ -204,7 +227,7 @@ class Pipeline:
     def translate(self) -> Draft:
         """A draft from all that has been traced so far."""
         trace = reduce(or_, self._edge_traces.values(), self._trace)
-        runs = (item.run for item in self._inputs() if item.run and item.origin != "edge")
+        runs = (item.run for item in self._inputs() if item.run and item.is_ordinary)
         clearings = dict(item for run in runs for item in clearings_for(run.figures).items())
         names = [*self._folder.wanted, *self.input_set.callers.names]
         return Draft(self._folder, self._octave.sources, names, trace, clearings)
@@ -221,8 +244,10 @@ class Pipeline:
         return draft, comparisons
 
     def _inputs(self) -> list[Input]:
-        scripts = (item for item in self.scripts.values() if item.run and item.run.ended)
-        return [*(item for name in self.functions for item in self.input_set[name].kept), *scripts]
+        scripts = [item for item in self.scripts.values() if item.run and item.run.ended]
+        inputs = (self.input_set[name] for name in self.functions)
+        calls = [item for each in inputs for item in each.kept + each.attacks]
+        return calls + scripts + self._reruns
 
     # 4. Learn from what differs
 
@@ -230,12 +255,11 @@ class Pipeline:
         """Trace inputs that differ, and draw others in their place. Say if any was traced."""
         failing = defaultdict(list)
         for item in (each.input for each in comparisons if each.differs):
-            is_new = item not in self._traced and item.call is not SCRIPT
-            if is_new and not self.input_set[item.function].is_guessed:
+            if item not in self._traced and item.call is not SCRIPT:
                 failing[item.function].append(item)
         learnt = False
         for name, inputs in failing.items():
-            if ordinary := [item for item in inputs if item.origin != "edge"]:
+            if ordinary := [item for item in inputs if item.is_ordinary]:
                 trace = self._trace_inputs(name, ordinary[:_MOST_RETRACED])
                 self._trace |= trace
             else:
@@ -257,6 +281,14 @@ class Pipeline:
 
     # 5. Conclude
 
+    def _with_other_constants(
+        self, draft: PythonCode, comparisons: Sequence[Comparison]
+    ) -> list[Comparison]:
+        """Compare each script that equals Octave again, with one constant changed at a time."""
+        equal = [c for c in comparisons if c.is_equal and c.input in self.scripts.values()]
+        inputs = [item for c in equal for item in with_constants_changed(c, draft, self._octave)]
+        return self.comparer.compare(draft, inputs)
+
     def _conclude(self, draft: Draft, comparisons: Sequence[Comparison]) -> MigratedFolder:
         folder = self._folder
         evidence = Evidence(folder, draft, self.input_set, self.scripts, self._traced, comparisons)
@@ -273,14 +305,6 @@ class Pipeline:
         used = {each.input.entry for each in comparisons} - {*folder.wanted}
         callers = {draft.modules[name]: draft.texts[name] for name in sorted(used)}
         return MigratedFolder(folder.place, files, folder.data, callers)
-
-    def _with_attacks(self, name: str, verdict: FileVerdict, draft: PythonCode) -> FileVerdict:
-        if verdict.status != "verified":
-            return verdict
-        if name in self.scripts:
-            item = self.scripts[name]
-            return with_constants_changed(verdict, draft, item, self._octave, self.comparer)
-        return with_types_attacked(verdict, draft, self.input_set[name], self.comparer)
 
     def _with_dialect_checked(self, name: str, verdict: FileVerdict) -> FileVerdict:
         if name in self.scripts:
@@ -302,7 +326,7 @@ class Pipeline:
             *folder.originals[name],
             module,
             evidence.draft.texts.get(name, ""),
-            self._with_dialect_checked(name, self._with_attacks(name, verdict, evidence.draft)),
+            self._with_dialect_checked(name, verdict),
             helpers=(),
             recordings=[each.test for each in own if not each.excuse],
             pictures=script_run.pictures if script_run else (),

@@ -13,7 +13,6 @@ from pyported.migrate.model import MigratedCourse, MigratedFolder
 from pyported.migrate.output import REPORT, summarize, verification_files
 from pyported.migrate.output.layout import port_laid_out
 from pyported.migrate.pipeline import MigrationSettings, Pipeline
-from pyported.migrate.trace import Trace
 from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.coverage import add_covering_inputs, lines_run, unreached_lines
 from pyported.migrate.verify.inputs import Input
@@ -72,7 +71,7 @@ class PortPipeline(Pipeline):
             port = port.with_convention(name, self._best_convention(port, name))
         covered = lines_run(self._compare(port))
         add_covering_inputs(self._python, self.input_set, port, names, covered)
-        unreached = {name: self._cover_original(port, name) for name in names}
+        unreached = {name: self._unreached(port, name) for name in names}
         for name in names:
             self._shrink(port, name)
         return self._conclude_port(port, unreached)
@@ -85,7 +84,7 @@ class PortPipeline(Pipeline):
     def _best_convention(self, port: Port, name: str) -> PortConvention:
         """If it is equal under none: the one with most equal inputs, and then fewest errors."""
         direct = [item for item in self.input_set[name].returning if item.entry == name]
-        inputs = [item for item in direct if item.origin != "edge"][-_INPUTS_FOR_CONVENTION:]
+        inputs = [item for item in direct if item.is_ordinary][-_INPUTS_FOR_CONVENTION:]
         scores = []
         for convention, comparisons in self._tried_conventions(port, name, inputs):
             differing = [each.python.observed for each in comparisons if each.differs]
@@ -104,20 +103,12 @@ class PortPipeline(Pipeline):
             for other in port.variants(name, convention, runs):
                 yield other, self.comparer.compare(port.with_convention(name, other), inputs)
 
-    def _cover_original(self, port: Port, name: str) -> list[int]:
-        """Add inputs for the original's lines that have not run. Gives those that still do not."""
-        source, inputs = self._folder.sources[name], self.input_set[name]
-        trace = self._trace
-        for with_candidates in (False, True):
-            if not unreached_lines(source, trace):
-                break
-            if with_candidates:
-                inputs.add_candidates()
-            compared = self._compare(port, name)
-            if any(each.differs for each in compared):
-                return []
-            new = [c.input for c in compared if c.is_equal and c.input not in self._traced]
-            trace |= self._trace_inputs(name, new) if new else Trace()
+    def _unreached(self, port: Port, name: str) -> list[int]:
+        """The lines of the original that ran neither when traced nor on an input that is equal."""
+        source, trace = self._folder.sources[name], self._trace
+        if unreached_lines(source, trace):
+            equal = [each.input for each in self._compare(port, name) if each.is_equal]
+            trace |= self._trace_inputs(name, [i for i in equal if i not in self._traced])
         return unreached_lines(source, trace)
 
     def _shrink(self, port: Port, name: str) -> None:
@@ -132,6 +123,7 @@ class PortPipeline(Pipeline):
 
     def _conclude_port(self, port: Port, unreached: Mapping[str, list[int]]) -> MigratedFolder:
         folder, comparisons = self._folder, self._compare(port)
+        comparisons += self._with_other_constants(port, comparisons)
         evidence = Evidence(folder, port, self.input_set, self.scripts, (), comparisons, unreached)
         files = [
             replace(

@@ -20,6 +20,7 @@ FileNoteKind: TypeAlias = Literal[
     "convention",  # which of a port's definitions was called, and how
     "dropped",  # a statement with no equivalent was left out
     "edge_case",  # on an unusual input the languages part, or the original changes meaning
+    "guessed",  # nothing gave the file's arguments or answers, so they were guessed
     "optimizer",  # an optimizer was compared at its optimum only
     "random",  # Octave's random numbers were replayed
     "rests_on",  # the file calls one that is not verified

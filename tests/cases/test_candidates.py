@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from pyported.cases.branches import branch_candidates
 from pyported.cases.edges import SIZE_OF_ONE, edge_cases
-from pyported.cases.guesses import guessed_arguments
 from pyported.syntax import parse
 from tests.cases.test_fresh import ANY_ARRAY
 
@@ -34,9 +33,3 @@ def test_a_word_in_the_code_is_tried_alone_and_as_an_ending():
     endings = [text for text in texts if isinstance(text, str) and text.endswith("csv")]
     assert "csv" in endings
     assert max(map(len, endings)) > 12
-
-
-def test_a_parameter_that_sizes_an_array_is_guessed_to_be_a_count():
-    text = "function A = f(Rows, wide, x)\n A = zeros(Rows, wide + 1) + sum(ones(size(x)));"
-    rows, wide, x = guessed_arguments(parse(text).functions[0])[0]
-    assert (rows.item(), wide.item(), x.shape) == (3, 3, (5, 1))

@@ -12,8 +12,6 @@ FILES = {
     "evaluated.m": "function y = evaluated(x)\n% Note\neval(['y = ' num2str(x(1)) ';']);\nend\n",
     "doubled.m": "function y = doubled(x)\ny = 2 * evaluated(x);\nend\n",
     "broken.m": "function y = broken(x)\ny = (x + ;\nend\n",
-    "unused.m": "function y = unused(x)\ny = x + 1;\nend\n",
-    "product.m": "function y = product(A, x)\ny = A * x;\nend\n",
     "blank.m": """function J = blank(x)
 J = 0;
 % ===== YOUR CODE HERE =====
@@ -82,8 +80,6 @@ def test_refusals_name_the_line(items):
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        ("unused", "no call of it"),
-        ("product", "shapes were guessed"),
         ("blank", "untouched skeleton"),
         ("rare", "1 line never ran, first `y = -1"),
         ("doubled", "could not be translated: evaluated"),
@@ -116,6 +112,7 @@ WRONG = {
     "constant": ("return np.abs(x) + 1e-5", "in Octave"),
     "only_traced": ("return np.abs(x) if len(x) > 1 else x * 0 - 1", "a size of 1"),
     "nan": ("return np.nan_to_num(np.abs(x))", "a NaN in x"),
+    "other_type": ("return np.abs(np.real(x))", "complex numbers"),
     "changes": ("y = np.abs(x)\n    x[0] = 99\n    return y", "changes its argument"),
     "raises": ("return np.abs(x[99])", "IndexError"),
     "hangs": ("while len(x) == 1:\n        pass\n    return np.abs(x)", "no end after"),

@@ -36,5 +36,6 @@ class Trial:
     variables: dict[str, tuple[str, int]] = field(default_factory=dict)
     answers: list[str] = field(default_factory=list)  # typed at the keyboard
     seconds: float = 10.0
+    constants: dict[str, float] = field(default_factory=dict)  # changed in the script, by name
     port: PortCall | None = None  # none for a translation
     search_path: list[str] = field(default_factory=list)  # other folders that it imports from

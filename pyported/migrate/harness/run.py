@@ -11,6 +11,7 @@ from pyported.observe.model import PythonRun
 from pyported.observe.python.observer import PythonObserver
 
 from . import codec
+from .constants import with_constants
 from .model import RECORDED, Trial
 from .port import port_function
 from .replay import Replay
@@ -44,7 +45,8 @@ def run_trial(folder: Path, trial: Trial, plots: bool, data: Sequence[str]) -> P
         elif trial.function:
             run = observer.call(trial.module, trial.function, trial.args)
         else:
-            run = observer.script(trial.module, partial(_variables, trial))
+            edit = partial(with_constants, constants=trial.constants)
+            run = observer.script(trial.module, partial(_variables, trial), edit)
     observed = replace(run.observed, searches=replay.searches, draws=replay.drawn)
     return replace(run, observed=observed)
 

@@ -54,7 +54,7 @@ class Comparer:
             [item for item, _, run, found in judged if found.difference and not run.observed.error]
         )
         for item, test, run, judgement in judged:
-            excuse = self._excuses.find(item, test.trial, run.observed, judgement)
+            excuse = self._excuses.find(item, test.trial, run, judgement)
             self._known[item, code[item.entry]] = Comparison(
                 item, test, run, judgement.difference, judgement.near_zero, excuse
             )

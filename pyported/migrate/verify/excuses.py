@@ -7,14 +7,16 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from pyported.cases.branches import MISFIT
 from pyported.cases.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE
 from pyported.cases.rounding import nudged
 from pyported.migrate.harness.judge import Judgement, gap, judge
 from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.replay import ReplayError
+from pyported.migrate.translate import standalone
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.octave_runner import OctaveRunner
-from pyported.observe.model import Observation
+from pyported.observe.model import Observation, PythonRun
 from pyported.runners import SCRIPT, Call
 from pyported.values import Value
 from pyported.values.predicates import is_numeric, numbers_of
@@ -25,6 +27,8 @@ Excuse: TypeAlias = Literal[
     "nan_or_inf",  # Python raises an error on an edge case that Octave answers with NaN or Inf
     "size_of_one",  # given a size of 1, the original no longer returns its usual single number
     "not_a_count",  # Python raises an error for a fraction or negative where only counts were seen
+    "outside_contract",  # Python raises an error on an attack, or its guard refuses an edge case
+    "outside_port",  # a port, which states no contract, gives another value for another type
     "not_replayed",  # a port has random numbers or an optimizer of its own
 ]
 
@@ -39,11 +43,16 @@ class ExcuseFinder:
         self._reruns: dict[Input, list[Observation]] = {}
 
     def find(
-        self, item: Input, trial: Trial, python: Observation, judgement: Judgement
+        self, item: Input, trial: Trial, run: PythonRun, judgement: Judgement
     ) -> Excuse | None:
         """Why this input should count neither for nor against the translation, if it should not."""
+        python = run.observed
         if trial.port and _is_not_replayed(trial.expected, python):
             return "not_replayed"
+        if judgement.difference and _is_outside_contract(item, trial, run):
+            return "outside_contract"
+        if judgement.difference and trial.port and trial.function and item.origin == "attack":
+            return "outside_port"
         if item.call is SCRIPT or judgement == Judgement():
             return None
         if item.case.edge == SIZE_OF_ONE and self._loses_a_number(item.function, trial.expected):
@@ -65,7 +74,7 @@ class ExcuseFinder:
 
     def _loses_a_number(self, name: str, octave: Observation) -> bool:
         """Whether an output that is one number on every ordinary input is something else here."""
-        ordinary = (item for item in self._input_set[name].returning if item.origin != "edge")
+        ordinary = (item for item in self._input_set[name].returning if item.is_ordinary)
         usual = [item.run.observed.outputs for item in ordinary if item.run]
         return any(
             not _is_number(value) and all(_is_number(outputs[position]) for outputs in usual)
@@ -89,6 +98,16 @@ class ExcuseFinder:
             runs = iter(self._octave.observe(entry, calls, seconds, seed))
             for item in batch:
                 self._reruns[item] = [run.observed for run in islice(runs, _NUDGES) if run.ended]
+
+
+def _is_outside_contract(item: Input, trial: Trial, run: PythonRun) -> bool:
+    error = run.observed.error
+    if not error or item.is_ordinary or error.startswith(ReplayError.__name__):
+        return False
+    if item.origin == "attack" or item.case.edge.startswith(MISFIT):
+        return True
+    is_guard = run.raised_in in vars(standalone) or error.startswith(AssertionError.__name__)
+    return is_guard and not trial.port
 
 
 def _is_not_replayed(octave: Observation, python: Observation) -> bool:

@@ -21,6 +21,7 @@ def file_notes(
         *(_about_port(name, draft) if isinstance(draft, Port) else _about_lines(name, draft)),
         *_about_replays(comparisons),
         *_about_edge_cases(comparisons),
+        *_about_attacks(comparisons),
         *_about_rounding(comparisons),
     )
 
@@ -72,8 +73,14 @@ def _about_edge_cases(comparisons: Sequence[Comparison]) -> Iterator[FileNote]:
         yield FileNote("edge_case", message)
 
 
+def _about_attacks(comparisons: Sequence[Comparison]) -> Iterator[FileNote]:
+    if silent := [each.input.case.edge for each in comparisons if each.excuse == "outside_port"]:
+        yield FileNote("assumed", f"it gives other values than Octave for {', '.join(silent)}")
+
+
 def _about_rounding(comparisons: Sequence[Comparison]) -> Iterator[FileNote]:
-    if left_out := sum(each.excuse == "rounding" for each in comparisons):
+    own = (each for each in comparisons if each.input.origin != "attack")
+    if left_out := sum(each.excuse == "rounding" for each in own):
         message = f"{counted(left_out, 'input')} left out, as rounding decides Octave's answer"
         yield FileNote("rounding", message)
     if tiny := [what for each in comparisons if each.is_equal for what in each.near_zero]:

@@ -1,11 +1,14 @@
 """A folder's Octave code, ready to be observed, traced and recorded."""
 
+import copy
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import Self
 
+from pyported.cases.guesses.uses import input_calls
 from pyported.migrate.sources import Folder, declares_variables, free_names
 from pyported.migrate.trace import Instrumented, Source, Trace, trace_jobs, traced_job
 from pyported.migrate.translate import PROBED_ARGUMENTS
@@ -19,7 +22,7 @@ from pyported.observe.octave.observer import (
 )
 from pyported.optimize.catalog import OPTIMIZERS
 from pyported.recording import RecordedCall, record_calls
-from pyported.runners import Call, Job, Runner
+from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.runners.matlab.readings import read_as
 from pyported.syntax import tree
 from pyported.syntax.dialect import Dialect
@@ -37,6 +40,7 @@ class OctaveRunner:
         self.sources = dict(folder.sources)
         self._runner = runner
         self._answers = answers
+        self.guessed_answers: dict[str, Sequence[str]] = {}  # for a file, if the user gave none
         unreadable = {f"{name}.m": file.text.encode() for name, file in folder.unreadable.items()}
         self._others = folder.data | folder.untranslated | unreadable
         self._watched = {s.path: _watched_text(s).encode() for s in self.sources.values()}
@@ -50,6 +54,43 @@ class OctaveRunner:
         self.sources[source.name] = source
         self._watched[source.path] = _watched_text(source).encode()
 
+    def with_texts(self, texts: Mapping[str, str]) -> Self:
+        """A copy that observes these texts in place of those of the files with their names."""
+        changed = copy.copy(self)
+        changed.sources, changed._watched = dict(self.sources), dict(self._watched)
+        for name, text in texts.items():
+            changed.add(Source.parse(self.sources[name].path, text))
+        return changed
+
+    def add_data(self, files: Mapping[str, bytes]) -> None:
+        """Give the folder more data files, for both languages and for the generated tests."""
+        self._folder.data |= files
+        self._others |= files
+
+    def involved(self, name: str) -> list[Source]:
+        """The file's source, then those of all that it calls."""
+        names = [name, *self._folder.callees(name)]
+        return [self.sources[each] for each in names if each in self.sources]
+
+    @property
+    def has_answers(self) -> bool:
+        return bool(self._answers)
+
+    def asks_for_input(self, name: str) -> bool:
+        return any("input" in each.text and input_calls(each.tree) for each in self.involved(name))
+
+    def answers_for(self, name: str) -> Sequence[str]:
+        return self.guessed_answers.get(name, self._answers)
+
+    def run(self, files: Mapping[str, bytes], job: Job) -> Outcome:
+        """Make a job's one call, unobserved, with ``files`` in place of the folder's own."""
+        code = {source.path: source.text.encode() for source in self.sources.values()}
+        kept = {"clear.m": stand_ins()["clear.m"]}
+        [[outcome]] = self._runner.run(
+            Program("octave", {**kept, **self._others, **code, **files}), [job]
+        )
+        return outcome
+
     def observe(
         self,
         name: str,
@@ -57,14 +98,16 @@ class OctaveRunner:
         seconds: float,
         seed: int | None = None,
         dialect: Dialect | None = None,
+        answers: Sequence[str] | None = None,
     ) -> list[OctaveRun]:
         """A run for each call, with random numbers of its own unless ``seed`` is given.
 
-        Files that declare no dialect are read in ``dialect``.
+        Files that declare no dialect are read in ``dialect``. ``answers`` replace the usual ones.
         """
         texts = {each: source.text for each, source in self.sources.items()}
         files = self._others | read_as(dialect, self._watched)
-        observer = OctaveObserver(self._runner, files, texts, self._answers)
+        answers = self.answers_for(name) if answers is None else answers
+        observer = OctaveObserver(self._runner, files, texts, answers)
         runs = observer.observe(
             Job(name, calls, seconds),
             seeds=[next(self._seeds) if seed is None else seed for _ in calls],
@@ -78,13 +121,26 @@ class OctaveRunner:
     def trace(self, jobs: Sequence[Job]) -> Trace:
         sources = list(self.sources.values())
         files = stand_ins() | self._others
-        return trace_jobs(self._runner, sources, jobs, files, probed=PROBED_ARGUMENTS)
+        answered = list(map(self._with_answers, jobs))
+        return trace_jobs(self._runner, sources, answered, files, probed=PROBED_ARGUMENTS)
+
+    def _with_answers(self, job: Job) -> Job:
+        if not self.asks_for_input(job.function):
+            return job
+        return watched_job(job, [0] * len(job.calls), self.answers_for(job.function), nargout=0)
 
     def record(
-        self, name: str, calls: Sequence[Call], callees: Iterable[str], seconds: float, trace: bool
+        self,
+        name: str,
+        calls: Sequence[Call],
+        callees: Iterable[str],
+        seconds: float,
+        trace: bool,
+        answers: Sequence[str] | None = None,
     ) -> tuple[dict[str, list[RecordedCall]], Trace]:
         """The calls that ``name`` makes to ``callees`` and, if asked for, its trace."""
-        job = watched_job(Job(name, calls, seconds), [0] * len(calls), self._answers, nargout=0)
+        answers = self.answers_for(name) if answers is None else answers
+        job = watched_job(Job(name, calls, seconds), [0] * len(calls), answers, nargout=0)
         code = {source.path: source.text.encode() for source in self.sources.values()}
         probes = Instrumented(list(self.sources.values()), PROBED_ARGUMENTS) if trace else None
         if probes:

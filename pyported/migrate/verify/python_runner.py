@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib.resources import files
 from itertools import accumulate
 
-from pyported.cases.other_types import as_python_holds
+from pyported.cases.attacks import as_python_holds
 from pyported.migrate.harness import codec
 from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.recorded import RecordedTest
@@ -29,12 +29,11 @@ _CANDIDATE_SECONDS = 0.2  # for an input that Octave has not run
 
 
 class PythonRunner:
-    """Runs translations of ``folder``. ``answers`` are typed whenever one asks for input."""
+    """Runs translations of ``folder``."""
 
-    def __init__(self, runner: Runner, folder: Folder, answers: Sequence[str]) -> None:
+    def __init__(self, runner: Runner, folder: Folder) -> None:
         self._runner = runner
         self._folder = folder
-        self._answers = list(answers)
 
     def test_for(self, draft: PythonCode, item: Input) -> RecordedTest:
         """How to give the input to the Python, and what Octave did with it."""
@@ -42,7 +41,9 @@ class PythonRunner:
         if item.run:
             expected = item.run.observed
             seconds = int(3 + 10 * item.run.seconds + len(expected.marks) / 10)
-        trial = Trial(draft.modules[item.entry], expected, answers=self._answers, seconds=seconds)
+        answers = list(item.answers)
+        trial = Trial(draft.modules[item.entry], expected, answers=answers, seconds=seconds)
+        trial = replace(trial, constants=dict(item.constants))
         if not self._folder.is_script(item.function):
             outputs = self._folder.sources[item.function].tree.functions[0].outputs
             trial = replace(trial, outputs=list(outputs))
@@ -50,7 +51,7 @@ class PythonRunner:
             trial, plots, data = draft.trial(item, trial), draft.draws(item), draft.data(item.entry)
         else:
             trial, plots, data = _translated_trial(draft, item, trial), draft.draws(item.entry), []
-        if item.origin == "other type":
+        if item.origin == "attack" and item.entry == item.function and trial.function:
             parameters = self._folder.sources[item.function].tree.functions[0].parameters
             names = [parameter.name for parameter in parameters]
             trial = replace(trial, args=as_python_holds(item.case, trial.args, names))

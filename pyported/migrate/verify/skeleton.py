@@ -24,7 +24,7 @@ def skeleton_reason(text: str, inputs: Sequence[Input], graded: Function | None)
     runs = [
         (each.case.args, each.run.observed)
         for each in inputs
-        if each.run and each.origin != "edge" and not each.run.observed.error
+        if each.run and each.is_ordinary and not each.run.observed.error
     ]
     if not runs:
         return ""

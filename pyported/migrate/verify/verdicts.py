@@ -1,7 +1,8 @@
 """Decide each file's status from the evidence."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from textwrap import shorten
 
 from pyported.migrate.harness.displayed import comparable
 from pyported.migrate.model import FileVerdict
@@ -24,6 +25,7 @@ _NOT_REPLAYED = (
     "randint or permutation, and scipy.optimize.minimize or pyported's optimizers"
 )
 _FEWEST_UNTRACED = 2
+_LONGEST_GUESS = 150
 _LONGEST_ARGUMENT = 2_000
 
 
@@ -74,7 +76,19 @@ def _of_file(name: str, evidence: Evidence, covered: Mapping[str, set[int]]) -> 
     if (unreached := evidence.unreached.get(name)) and verdict.status == "verified":
         line = f"line {unreached[0]} of the original never ran"
         verdict = replace(_unchecked(verdict, but=line), only_lines_missed=True)
-    return replace(verdict, notes=file_notes(name, folder, draft, own))
+    notes = (*_about_guesses(name, evidence), *file_notes(name, folder, draft, own))
+    return replace(verdict, notes=notes)
+
+
+def _about_guesses(name: str, evidence: Evidence) -> Iterator[FileNote]:
+    if answers := evidence.input_set.guessed_answers(name):
+        typed = shorten(", ".join(answers), _LONGEST_GUESS)
+        yield FileNote("guessed", f"its answers were guessed: {typed}. Give yours with --answer")
+    inputs = evidence.input_set[name]
+    if inputs.is_guessed and inputs.returning:
+        call = shorten(_call_text(inputs.returning[0]), _LONGEST_GUESS)
+        message = f"nothing calls it, so its inputs were guessed, as in {call}. If it takes others"
+        yield FileNote("guessed", f"{message}, {_REMEDY}")
 
 
 def _what_is_lacking(name: str, folder: Folder, port: Port) -> str:
@@ -108,7 +122,10 @@ def _why_untraced(name: str, evidence: Evidence) -> str:
 
 
 def _why_not_run(name: str, evidence: Evidence) -> str:
-    if failure := evidence.input_set[name].failure:
+    inputs = evidence.input_set[name]
+    if inputs.attempt is not None and not is_missing_file(inputs.failure):
+        return f"no call of it was recorded, and no guess ran ({inputs.failure}): {_REMEDY}"
+    if failure := inputs.failure:
         return f"the original fails in Octave: {failure}"
     return f"no call of it was recorded: {_REMEDY}"
 
@@ -121,9 +138,10 @@ def _of_script(item: Input | None, own: Sequence[Comparison]) -> FileVerdict:
         return FileVerdict("unchecked", f"Octave did not finish it: {octave.error} (see --seconds)")
     if octave.error:
         return FileVerdict("unchecked", f"the original stops in Octave: {octave.error}")
-    [comparison] = own
-    if comparison.differs:
-        return FileVerdict("differs", comparison.difference)
+    for each in own:
+        if each.differs:
+            return FileVerdict("differs", _circumstance(each.input, item) + each.difference)
+    comparison = own[0]
     variables = {name for section in octave.sections for name in section}
     variables &= comparison.test.trial.variables.keys()
     is_printed = bool("".join(octave.printed).strip() or comparable(octave.displayed))
@@ -132,17 +150,20 @@ def _of_script(item: Input | None, own: Sequence[Comparison]) -> FileVerdict:
     compared = f"{counted(len(variables), 'variable')}, {len(octave.marks)} plotted series"
     compared += f", {counted(len(octave.files), 'written file')}" if octave.files else ""
     compared += " and its printed text" if is_printed else ""
-    return FileVerdict("verified", f"equal to Octave in {compared}", inputs=1)
+    return FileVerdict("verified", f"equal to Octave in {compared}", sum(c.is_equal for c in own))
+
+
+def _circumstance(run: Input, first: Input) -> str:
+    """How a run of a script is unlike its first."""
+    if run.answers != first.answers:
+        return f"with the answers {', '.join(run.answers)}, "
+    return f"with {run.case.edge}, " if run.case.edge else ""
 
 
 def _of_function(name: str, evidence: Evidence, own: Sequence[Comparison]) -> FileVerdict:
     inputs = evidence.input_set[name]
     equal = sum(each.is_equal for each in own)
     differing = [each for each in own if each.differs]
-    if inputs.is_guessed and own:
-        agreement = f"equal to Octave on {equal} of {equal + len(differing)} such inputs"
-        reason = f"no call of it was recorded, so its shapes were guessed ({agreement}): {_REMEDY}"
-        return FileVerdict("unchecked", reason, equal)
     if differing:
         shown = simplest(differing)
         edge = f"on an edge case ({shown.input.case.edge}), " if shown.input.case.edge else ""
@@ -159,13 +180,13 @@ def _of_function(name: str, evidence: Evidence, own: Sequence[Comparison]) -> Fi
 
 def simplest(comparisons: Sequence[Comparison]) -> Comparison:
     """The one whose input is shortest to write. An edge case counts only if all are edge cases."""
-    return min(comparisons, key=lambda c: (c.input.origin == "edge", len(_call_text(c.input))))
+    return min(comparisons, key=lambda c: (not c.input.is_ordinary, len(_call_text(c.input))))
 
 
 def _of_agreement(name: str, evidence: Evidence, own: Sequence[Comparison]) -> FileVerdict:
     """For a function that differs on no input: whether the inputs were enough to show anything."""
     equal = [each.input for each in own if each.is_equal]
-    ordinary = [each for each in own if each.input.origin != "edge"]
+    ordinary = [each for each in own if each.input.is_ordinary]
     if 2 * sum(each.excuse == "rounding" for each in ordinary) > len(ordinary):
         reason = "on most inputs its result is decided by rounding errors, or is too near zero"
         return FileVerdict("unchecked", reason, len(equal))
@@ -174,7 +195,7 @@ def _of_agreement(name: str, evidence: Evidence, own: Sequence[Comparison]) -> F
     if not evidence.folder.sources[name].tree.functions[0].parameters:
         return verdict
     untraced = [item.origin for item in equal if item not in evidence.traced]
-    fresh, edges = untraced.count("fresh"), untraced.count("edge")
+    fresh, edges = untraced.count("fresh"), untraced.count("edge") + untraced.count("attack")
     if not fresh or fresh + edges < _FEWEST_UNTRACED:
         return _unchecked(verdict, but="too few new ones could be made that the original accepts")
     if isinstance(evidence.draft, Port):

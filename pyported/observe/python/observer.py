@@ -69,16 +69,19 @@ class PythonObserver:
 
         return self._observe(work, render=False)
 
-    def script(self, module: str, choose: VariableChooser) -> PythonRun:
+    def script(
+        self, module: str, choose: VariableChooser, edit: Callable[[str], str] = str
+    ) -> PythonRun:
         """Run ``module.py``, or else ``module.ipynb``, one ``# %%`` section at a time.
 
         A ``module`` that ends in ``.ipynb`` is a file that holds a notebook's code as text.
+        ``edit`` changes the text before it runs.
         """
         path = self.folder / (module if module.endswith(".ipynb") else f"{module}.py")
         namespace: dict[str, Any] = {"__name__": "__main__", "__file__": str(path)}
 
         def work(run: PythonRun, drawn_on: list[Any]) -> None:
-            sections = _sections(_script_text(path))
+            sections = _sections(edit(_script_text(path)))
             for number, section in enumerate(sections):
                 earlier = len(drawn_on)
                 exec(compile(section, path, "exec"), namespace)
@@ -97,7 +100,7 @@ class PythonObserver:
         """``work`` adds to the run's record. It also gets the figure of each series so far."""
         run, coverage, printed = PythonRun(Observation()), LineCoverage(self.folder), io.StringIO()
         answers, figures = iter(self.answers), None
-        error, deliberate = "", False
+        error, deliberate, raised_in = "", False, ""
         files: dict[str, Any] = {}
         with ExitStack() as stack:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -126,6 +129,7 @@ class PythonObserver:
                     run.pictures.extend(figures.rendered())
             except (Exception, OutOfTime, SystemExit) as problem:
                 error, deliberate = self._describe(problem)
+                raised_in = traceback.extract_tb(problem.__traceback__)[-1].name
         observed = replace(
             run.observed,
             printed=[printed.getvalue()],
@@ -135,7 +139,7 @@ class PythonObserver:
             files={path: snapshot(contents) for path, contents in files.items()},
             log_axes=figures.log_axes if figures else {},
         )
-        return replace(run, observed=observed, lines=coverage.lines())
+        return replace(run, observed=observed, lines=coverage.lines(), raised_in=raised_in)
 
     def _describe(self, problem: BaseException) -> tuple[str, bool]:
         """The message with its place, and whether the code there raises an error on purpose."""

@@ -1,8 +1,8 @@
 """Gather one function's inputs, and run the original on them."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
 from typing import Literal, TypeAlias
@@ -11,30 +11,43 @@ import numpy as np
 
 from pyported.assignments import Case, Function, draw_cases
 from pyported.cases import Args
+from pyported.cases.attacks import attack_cases
 from pyported.cases.branches import branch_candidates
 from pyported.cases.edges import edge_cases
 from pyported.cases.forms import ArgumentForms
-from pyported.cases.guesses import guessed_arguments
-from pyported.cases.other_types import other_type_cases
+from pyported.cases.guesses import GuessSpace
+from pyported.cases.guesses.descriptions import comment_lines
+from pyported.cases.guesses.examples import example_script
+from pyported.cases.guesses.sorts import SAMPLE_FILES
+from pyported.cases.nearby import mixed_signs, nearby
 from pyported.cases.redraw import fresh
 from pyported.cases.select import Selector, representatives, size_variety
+from pyported.migrate.trace import Source
 from pyported.migrate.verify.inputs.callers import Callers
+from pyported.migrate.verify.inputs.explorer import Explorer
+from pyported.migrate.verify.inputs.guessing import TriedGuess, search
+from pyported.migrate.verify.inputs.steering import steer
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.observe.octave.observer import OctaveRun
 from pyported.recording import RecordedCall
-from pyported.runners import Call
+from pyported.runners import SCRIPT, Call
 from pyported.syntax import tree
-from pyported.values.walk import element_count
+from pyported.values.walk import as_held, element_count, leaves
 
-# Given inputs are traced, so the translation is made from them. The others test it.
-Origin: TypeAlias = Literal["given", "fresh", "edge", "other type"]
+# Given inputs are traced, so the translation is made from them. The others test it. On an
+# attack, which is outside what was traced, the Python may raise an error but give no other value.
+Origin: TypeAlias = Literal["given", "fresh", "edge", "attack"]
 
 _MAX_SECONDS = 20.0  # for one batch of calls
 _BATCH_SECONDS = 2.0  # what a batch should take
-_GUESSING_SECONDS = 1.0
+_EXAMPLE_SECONDS = 5.0
+_GUESS_SECONDS = 3.0
+_GUESSES_TO_RUN = 2
+_GUESSES_TO_STEER = 20
 _FIGURE_SECONDS = 0.2
 _MIN_BATCH = 3
 _FRESH_DRAWS = 8
+_FEWEST_FRESH = 3
 _MAX_ELEMENTS_REPLAYED = 2_500  # a larger recorded call is only a model for fresh ones
 
 
@@ -48,6 +61,16 @@ class Input:
     entry: str  # what `call` calls: the function or, if the case holds handles, a caller of it
     call: Call
     run: OctaveRun | None = None
+    answers: Sequence[str] = ()  # typed at each call of ``input``
+    constants: Mapping[str, float] = field(default_factory=dict)  # changed in a script's Python
+
+    @property
+    def is_ordinary(self) -> bool:
+        return self.origin in ("given", "fresh")
+
+    @property
+    def has_returned(self) -> bool:
+        return self.run is not None and not self.run.observed.error
 
 
 class FunctionInputs:
@@ -59,15 +82,18 @@ class FunctionInputs:
         self.name = name
         self.graded = graded
         self.kept: list[Input] = []
+        self.attacks: list[Input] = []  # those on which the original returns
         self.named: list[RecordedCall] = []  # the calls that the user wrote: all are compared
         self.failure = ""  # why no given input can be used
         self.is_guessed = False  # no call was recorded, so the inputs come from a guess
+        self.attempt: Args | None = None  # the best guess, if the original accepts none
         self._octave = octave
         self._callers = callers
         self._seed = seed
         self._draws = 0  # each batch has a seed of its own
         self._selector = Selector()
         self._models: list[Args] = []  # what fresh inputs are drawn like
+        self._guess: TriedGuess | None = None  # which can draw more like itself
         self._nargout = 0
         self._seconds_per_call: float | None = None
 
@@ -78,7 +104,7 @@ class FunctionInputs:
     @property
     def returning(self) -> list[Input]:
         """The inputs on which the original returns."""
-        return [item for item in self.kept if item.run and not item.run.observed.error]
+        return [item for item in self.kept if item.has_returned]
 
     def add_given(self, recorded: Sequence[RecordedCall] = ()) -> None:
         """Run the assignment's cases, or else some recorded calls and a few drawn like them."""
@@ -86,10 +112,10 @@ class FunctionInputs:
             cases = [case for case in self._assigned_cases() if not case.edge]
         elif recorded:
             self._models = representatives(call.args for call in recorded)
-            cases = [_as_case(args) for args in self._models if _is_replayable(args)]
+            cases = [self._as_case(args) for args in self._models if _is_replayable(args)]
         else:
             cases = [Case()]
-        cases += [_as_case(call.args) for call in self.named]
+        cases += [self._as_case(call.args) for call in self.named]
         for nargout in self._output_counts(recorded):
             self._nargout, self._selector = nargout, Selector()
             self._select([cases], "given")
@@ -103,48 +129,104 @@ class FunctionInputs:
     def add_untraced(self) -> None:
         """Run new fresh inputs, and edge cases made from one of them."""
         assigned = self._assigned_cases() + self._assigned_cases()
-        added = self._select(self._fresh_batches(assigned), "fresh")
+        added = self._select(self._fresh_batches(assigned), "fresh", enough=_FEWEST_FRESH)
         edges = [case for case in assigned if case.edge]
         returning = self.returning
         if usable := [item for item in added if item in returning] or returning:
             model = max((item.case.args for item in usable), key=size_variety)
             edges += edge_cases(model, self._parameters)
-        self._select([self._affordable(edges)], "edge")
+            edges += mixed_signs(model, self._parameters) if self.is_guessed else ()
+        self._select([self._ending(self._affordable(edges))], "edge")
 
     def add(self, cases: Iterable[Case], origin: Origin) -> list[Input]:
         """Run as many of the cases as time allows, and give those that are new and usable."""
         return self._select([self._affordable(list(cases))], origin)
 
-    def add_candidates(self) -> None:
-        """Run candidates whatever lines of the Python they reach."""
-        self.add((item.case for item in self.candidates()), "edge")
+    def add_steered(self) -> list[Input]:
+        """Add inputs that reach statements which the given ones do not. Gives the ordinary ones.
 
-    def of_other_types(self) -> list[Input]:
-        """Inputs of other types and ranks on which the original returns. They are not kept."""
-        models = [i for i in self.returning if i.origin == "fresh" and i.entry == self.name]
-        if not models:
+        These are given too, to be traced. The others, such as an empty array, are edge cases.
+        """
+        models = [as_held(item.case.args) for item in self.returning if item.origin == "given"]
+        if not self._parameters or self._octave.asks_for_input(self.name):
             return []
-        model = max((item.case.args for item in models), key=size_variety)
-        cases = self._affordable(list(other_type_cases(model, self._parameters)))
-        inputs = self._inputs(cases, "other type")
-        calls = [item.call for item in inputs]
-        runs = self._octave.observe(self.name, calls, self.time_limit(len(calls))) if calls else []
-        ran = zip(inputs, runs, strict=True)
-        return [replace(item, run=run) for item, run in ran if not run.observed.error]
+        explorer = Explorer(self._octave, self.name)
+        found = steer(explorer, models, self._parameters, self._nargout, self._guessed(models[0]))
+        ordinary = [each.case.args for each in found if each.is_ordinary]
+        self._keep_samples(each.case.args for each in found)
+        self._select([[each.case for each in found if not each.is_ordinary]], "edge")
+        added = self._select([map(self._as_case, ordinary)], "given")
+        # A translation is made from these, so others like them must test it.
+        like = (each.case.with_args(fresh(each.case.args, self._rng())) for each in found)
+        self._select([self._affordable(list(like))], "edge")
+        return added
+
+    def _guessed(self, model: Args) -> Iterator[Case]:
+        """``model`` with guesses for the arguments that it leaves out, or for a file's name."""
+        space = self._space()
+        for guess in [space.likeliest, *space.neighbours(space.likeliest)[:_GUESSES_TO_STEER]]:
+            args = space.draw(guess, np.random.default_rng(0))
+            for count in range(len(model) + 1, len(args) + 1):
+                yield Case(*model, *args[len(model) : count], edge=f"{count} arguments")
+            if _names_a_sample(args):
+                yield Case(*args, edge="a sample file")
+
+    def add_attacks(self) -> None:
+        """Run inputs of other types, ranks and extremes than a fresh one has."""
+        if models := [item.case.args for item in self.returning if item.origin == "fresh"]:
+            cases = attack_cases(max(models, key=size_variety), self._parameters)
+            inputs = self._inputs(self._ending(self._affordable(list(cases))), "attack")
+            self._run(inputs)
+            self.attacks += [item for item in inputs if item.has_returned]
+
+    def _ending(self, cases: Sequence[Case]) -> Sequence[Case]:
+        """Without those on which a loop seems endless, as each would use up a batch's time."""
+        nodes = (node for each in self._octave.involved(self.name) for node in tree.walk(each.tree))
+        if not cases or not any(isinstance(node, tree.While | tree.DoUntil) for node in nodes):
+            return cases
+        calls = [self.returning[0].case.args, *(case.args for case in cases)]
+        runs = Explorer(self._octave, self.name).run(calls, self._nargout)
+        if not runs or runs[0].error:
+            return cases
+        slow = {position for position, run in enumerate(runs[1:]) if run.is_slow}
+        return [case for position, case in enumerate(cases) if position not in slow]
+
+    def example_calls(self) -> list[RecordedCall]:
+        """The calls that the file's own comments and tests make."""
+        source = self._octave.sources[self.name]
+        names = [self.name, self._definition.name]
+        text = example_script(comment_lines(source.tree), names, self._parameters)
+        if not text:
+            return []
+        script = Source.parse(f"examples_of_{self.name}__.m", text)
+        self._octave.add(script)
+        made, _ = self._octave.record(script.name, [SCRIPT], [self.name], _EXAMPLE_SECONDS, False)
+        return [call for call in made[self.name] if call.args]
 
     def guess_call(self) -> list[RecordedCall]:
         """One guessed call that the original accepts, or none."""
         nargout = len(self._definition.outputs)
-        guesses = guessed_arguments(self._definition)
-        for batch in guesses[:4], guesses[4:]:  # one of the first few usually works
-            calls = [Call(args, nargout) for args in batch]
-            runs = self._octave.observe(self.name, calls, _GUESSING_SECONDS)
-            for args, run in zip(batch, runs, strict=True):
+        explorer = Explorer(self._octave, self.name)
+        tried = search(explorer, self._space(), nargout)
+        if nargout > 1 and not any(each.may_return for each in tried):
+            tried, nargout = search(explorer, self._space(), 1), 1
+        for each in tried[:_GUESSES_TO_RUN]:
+            self._keep_samples([each.args])
+            if self._octave.asks_for_input(self.name) or each.may_return:
+                [run] = self._octave.observe(self.name, [Call(each.args, nargout)], _GUESS_SECONDS)
                 if not run.observed.error:
-                    return [RecordedCall(args, tuple(run.observed.outputs))]
-                if is_missing_file(run.observed.error):  # any other error may be the guess's fault
-                    self.failure = run.observed.error
+                    self._guess = each
+                    return [RecordedCall(each.args, tuple(run.observed.outputs))]
+        if tried:
+            self.attempt, self.failure = tried[0].args, tried[0].run.error
         return []
+
+    def _space(self) -> GuessSpace:
+        return GuessSpace.of([source.tree for source in self._octave.involved(self.name)])
+
+    def _keep_samples(self, calls: Iterable[Args]) -> None:
+        if any(map(_names_a_sample, calls)):
+            self._octave.add_data(SAMPLE_FILES)
 
     def candidates(self, models: Sequence[Input] = ()) -> list[Input]:
         """Inputs like ``models`` that may reach other lines. Pass the useful ones to ``admit``."""
@@ -155,21 +237,26 @@ class FunctionInputs:
 
     def admit(self, inputs: Sequence[Input]) -> list[Input]:
         """Run ``inputs``, and keep those on which the original returns or calls ``error``."""
+        self._run(inputs)
         kept = []
+        for item in inputs:
+            assert item.run is not None
+            if item.origin == "given":
+                self.failure = self.failure or item.run.observed.error
+                if item.run.ended:
+                    self._seconds_per_call = max(self._seconds_per_call or 0, item.run.seconds)
+            if item.has_returned or item.run.observed.deliberate:
+                kept.append(item)
+        self.kept += kept
+        return kept
+
+    def _run(self, inputs: Sequence[Input]) -> None:
         for entry, group in groupby(sorted(inputs, key=attrgetter("entry")), attrgetter("entry")):
             batch = list(group)
             calls = [item.call for item in batch]
             runs = self._octave.observe(entry, calls, self.time_limit(len(calls)))
             for item, run in zip(batch, runs, strict=True):
                 item.run = run
-                if item.origin == "given":
-                    self.failure = self.failure or run.observed.error
-                    if run.ended:
-                        self._seconds_per_call = max(self._seconds_per_call or 0, run.seconds)
-                if not run.observed.error or run.observed.deliberate:
-                    kept.append(item)
-        self.kept += kept
-        return kept
 
     def time_limit(self, count: int) -> float:
         """Seconds enough for ``count`` ordinary calls, and few enough to wait out a hang."""
@@ -177,15 +264,20 @@ class FunctionInputs:
             return _MAX_SECONDS
         return min(1 + 2 * count * self._seconds_per_call, _MAX_SECONDS)
 
-    def _select(self, batches: Iterable[Iterable[Case]], origin: Origin) -> list[Input]:
-        """Keep the usable cases of the first batch that has any."""
-        return self._selector.select(batches, lambda new: self.admit(self._inputs(new, origin)))
+    def _select(
+        self, batches: Iterable[Iterable[Case]], origin: Origin, enough: int = 1
+    ) -> list[Input]:
+        """Keep the usable cases of one batch after another, until there are ``enough``."""
+        return self._selector.select(
+            batches, lambda new: self.admit(self._inputs(new, origin)), enough
+        )
 
     def _inputs(self, cases: Iterable[Case], origin: Origin) -> list[Input]:
         inputs = []
         for case in cases:
             if made := self._callers.without_handles(self.name, Call(case.args, self._nargout)):
-                inputs.append(Input(self.name, origin, case, *made))
+                answers = self._octave.answers_for(made[0])
+                inputs.append(Input(self.name, origin, case, *made, answers=answers))
             elif not self.failure:
                 self.failure = "a handle that it is given is inside a cell, or cannot be parsed"
         return inputs
@@ -202,6 +294,9 @@ class FunctionInputs:
         yield self._affordable([case for case in assigned if not case.edge])
         self._models = self._models or [item.case.args for item in self.returning]
         yield self._affordable(self._redrawn(_FRESH_DRAWS))
+        # The structure of the arguments may be more than a redraw keeps, as in a table of indices.
+        rng = self._rng()
+        yield [self._as_case(args) for model in self._models[:2] for args in nearby(model, rng)]
 
     def _affordable(self, cases: Sequence[Case]) -> Sequence[Case]:
         """As many as fit in a batch's time, so that a slow function gets fewer."""
@@ -221,16 +316,27 @@ class FunctionInputs:
         return [case for part in parts.values() for case in draw_cases(graded, part, seed)]
 
     def _redrawn(self, count: int) -> list[Case]:
-        self._draws += 1
-        rng = np.random.default_rng([self._seed, self._draws, zlib.crc32(self.name.encode())])
+        rng = self._rng()
         drawn = []
         for number, model in enumerate((self._models * count)[:count]):
-            # Sizes may be part of the task, so every third draw keeps them.
-            drawn.append(fresh(model, rng, resize=number % 3 != 2 or not _is_replayable(model)))
-        if self.graded:  # the assignment's own Python, such as its starter, may be given these
-            forms = ArgumentForms([RecordedCall(args, ()) for args in self._models])
-            return [Case(*forms.arguments(args)) for args in drawn]
-        return list(map(_as_case, drawn))
+            if self._guess and number % 4 != 3:
+                drawn.append(self._guess.draw(rng))
+            else:  # sizes may be part of the task, so every third draw keeps them
+                drawn.append(fresh(model, rng, resize=number % 3 != 2 or not _is_replayable(model)))
+        return list(map(self._as_case, drawn))
+
+    def _rng(self) -> np.random.Generator:
+        self._draws += 1
+        return np.random.default_rng([self._seed, self._draws, zlib.crc32(self.name.encode())])
+
+    def _as_case(self, args: Args) -> Case:
+        """Each argument in its own lowest rank, so that the translation accepts that rank too.
+
+        An assignment's own Python, such as its starter, may be given it, so there the ranks stay.
+        """
+        models = [as_held(i.case.args) for i in self.kept if self.graded and i.origin == "given"]
+        forms = ArgumentForms([RecordedCall(each, ()) for each in models or [as_held(args)]])
+        return Case(*forms.arguments(as_held(args)))
 
     @property
     def _definition(self) -> tree.FunctionDefinition:
@@ -241,9 +347,8 @@ class FunctionInputs:
         return [parameter.name for parameter in self._definition.parameters]
 
 
-def _as_case(args: Args) -> Case:
-    """Each argument in its own lowest rank, so that the translation accepts that rank too."""
-    return Case(*ArgumentForms([RecordedCall(args, ())]).arguments(args))
+def _names_a_sample(args: Args) -> bool:
+    return any(isinstance(leaf, str) and leaf in SAMPLE_FILES for _, leaf in leaves(args))
 
 
 def _is_replayable(args: Args) -> bool:

@@ -1,0 +1,86 @@
+"""Inputs for files that no driver calls."""
+
+import pytest
+
+from tests.migrate.folders import migrate
+
+FILES = {
+    "root.m": """function x = root(f, a, b, tol)
+if nargin < 4
+  tol = 1e-6;
+end
+if f(a) * f(b) > 0
+  error('no sign change');
+end
+while b - a > tol
+  x = (a + b) / 2;
+  if f(a) * f(x) <= 0
+    b = x;
+  else
+    a = x;
+  end
+end
+end
+""",
+    "days.m": """function d = days(year, month)
+d = 31;
+if month == 2 && mod(year, 400) == 0
+  d = 29;
+elseif month == 11
+  d = 30;
+end
+end
+""",
+    "shown.m": """function y = shown(q)
+% For example, shown([1.5 2; 3 4]) doubles a matrix.
+y = 2 * q;
+end
+""",
+    "picky.m": """function y = picky(key, k)
+assert(sum(key) == 31.4159 && sum(key .^ 2) == 500);
+y = key(k);
+end
+""",
+    "asking.m": """n = input('How many? ');
+if n > 40
+  disp('too many');
+else
+  total = sum(1:n)
+end
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def items(runner, tmp_path_factory):
+    return migrate(runner, tmp_path_factory.mktemp("inputs"), FILES)
+
+
+def guesses(item):
+    return [note.message for note in item.verdict.notes if note.kind == "guessed"]
+
+
+@pytest.mark.parametrize("name", ["root", "days", "asking"])
+def test_guessed_inputs_reach_every_line_and_the_report_says_so(items, name):
+    assert items[name].verdict.status == "verified", items[name].verdict
+    assert len(guesses(items[name])) == 1
+
+
+def test_steering_meets_two_conditions_at_once(items):
+    outputs = {test.trial.expected.outputs[0].item() for test in items["days"].recordings}
+    assert outputs == {29, 30, 31}
+
+
+def test_each_list_of_answers_is_a_test(items):
+    answers = [float(test.trial.answers[0]) for test in items["asking"].recordings]
+    assert min(answers) <= 40 < max(answers)
+
+
+def test_an_example_in_the_help_is_no_guess(items):
+    assert (items["shown"].verdict.status, guesses(items["shown"])) == ("verified", [])
+    assert items["shown"].recordings[0].trial.args[0].tolist() == [[1.5, 2], [3, 4]]
+
+
+def test_a_function_that_accepts_no_guess_is_not_verified(items):
+    assert items["picky"].verdict.status == "unchecked"
+    assert "no guess ran" in items["picky"].verdict.reason
