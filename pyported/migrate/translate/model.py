@@ -50,6 +50,8 @@ class Signature:
     parameters: tuple[tuple[str, Kind], ...]
     outputs: tuple[tuple[str, Kind], ...]
     returns_argument: bool = False  # an output may be one of the arrays that it was given
+    # It has the keyword `nargout`, and still returns a value or None for each of its outputs.
+    takes_nargout: bool = False
     returns_floats: bool = False  # NumPy is sure to hold floats in each output of that kind
 
     def parameter_kind(self, position: int) -> Kind | None:

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple, TypeAlias
 
-from pyported.migrate.kinds import Kind, join
+from pyported.migrate.kinds import Form, Kind, join
 from pyported.syntax import tree
+
+_BOTH_WAYS = {Form.ROW, Form.COLUMN}
 
 
 class AliasSite(NamedTuple):
@@ -32,9 +34,12 @@ class Binding:
 Bindings: TypeAlias = dict[str, Binding]
 
 
-def _joined(first: Binding, second: Binding) -> Binding:
+def _joined(first: Binding, second: Binding, is_turned: bool) -> Binding:
+    kind = join(first.kind, second.kind)
+    if {first.kind.form, second.kind.form} == _BOTH_WAYS and kind.is_number and not is_turned:
+        kind = replace(kind, form=Form.MATRIX)  # a 1-D array would forget which it is
     return Binding(
-        join(first.kind, second.kind),
+        kind,
         first.offset if first.offset == second.offset else 0,
         first.aliases | second.aliases,
         first.item_aliases | second.item_aliases,
@@ -44,13 +49,22 @@ def _joined(first: Binding, second: Binding) -> Binding:
     )
 
 
-def merged(paths: Sequence[Bindings], live: Collection[str], mark_unset: bool = True) -> Bindings:
-    """The bindings that hold whichever of ``paths`` was taken."""
+def merged(
+    paths: Sequence[Bindings],
+    live: Collection[str],
+    mark_unset: bool = True,
+    turned: Collection[str] = (),
+) -> Bindings:
+    """The bindings that hold whichever of ``paths`` was taken.
+
+    The vectors in ``turned`` take the orientation that they have on the last path.
+    """
     result: Bindings = {}
     for name in dict.fromkeys(name for path in paths for name in path):
         found = [path[name] for path in paths if name in path]
         # A dead variable keeps its latest kind, so that no path has to convert it.
-        result[name] = reduce(_joined, found) if name in live else found[-1]
+        join_two = partial(_joined, is_turned=name in turned)
+        result[name] = reduce(join_two, found) if name in live else found[-1]
         if mark_unset and len(found) < len(paths):
             result[name] = replace(result[name], may_be_unset=True)
     return result

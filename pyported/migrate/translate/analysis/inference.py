@@ -130,6 +130,8 @@ def is_count(state: State, node: tree.Node, name: str, kind: Kind) -> bool:
     """Whether a float is better made an integer at its assignment than at each of its uses."""
     if kind.type is not Type.FLOAT or not kind.is_scalar or kind.nullable:
         return False
+    if node.span in state.usage.settings.spans:
+        return False
     if kind.is_whole:
         return name in state.usage.counts
     seen = state.seen(node, name)
@@ -145,29 +147,29 @@ def storage_type(state: State, name: str, kind: Kind, has_floats: bool) -> Type 
     if kind.type not in NUMBER_TYPES:
         return None
     if not kind.is_scalar:
-        for type_ in (Type.COMPLEX, Type.FLOAT):
-            is_wider = wider_type(kind.type, type_) is not kind.type
-            if is_wider and Widen(name, type_) in state.decisions:
-                return type_
+        if Widen(name, Type.COMPLEX) in state.decisions:
+            return Type.COMPLEX  # even if its kind is complex, as NumPy may hold real numbers
+        if kind.type in (Type.BOOL, Type.INT) and Widen(name, Type.FLOAT) in state.decisions:
+            return Type.FLOAT
         if kind.type is Type.FLOAT and StoresFractions(name) in state.decisions and not has_floats:
             return Type.FLOAT
-    if kind.type is Type.INT and name not in state.usage.counts:
+    if kind.type in (Type.INT, Type.FLOAT) and not has_floats and name not in state.usage.counts:
         # Factorials and recurrences soon pass 2**63, where NumPy's integers wrap round.
         return Type.FLOAT if state.usage.compounds(name, by_adding=not kind.is_scalar) else None
     return None
 
 
-def widen_for_store(
-    state: State, name: str, array: Kind, value: Kind, seen: Kind | None
-) -> Type | None:
+def widen_for_store(state: State, name: str, array: Kind, value: Kind) -> Type | None:
     """The wider type that an array in ``name`` needs before ``value`` is stored in it, if any."""
     given = Type.FLOAT if value.type is Type.UNKNOWN else value.type
     if array.type not in NUMBER_TYPES or given not in NUMBER_TYPES:
         return None
-    if array.type is Type.BOOL and seen and seen.type is Type.BOOL:
-        return None  # Octave, too, turns some numbers into true or false
-    if given is Type.FLOAT and not value.is_whole:
+    if array.type is Type.BOOL and given is not Type.COMPLEX:
+        return None  # Octave, too, turns the number into true or false
+    if given is Type.FLOAT:
         state.decisions.add(StoresFractions(name))
+    if given is Type.COMPLEX:
+        state.decisions.add(Widen(name, given))
     if wider_type(array.type, given) is array.type:
         return None
     wider = Type.COMPLEX if given is Type.COMPLEX else Type.FLOAT

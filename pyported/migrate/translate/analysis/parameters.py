@@ -38,6 +38,18 @@ def may_be_fractions(node: tree.Node) -> set[str]:
     return found
 
 
+def turned_by(node: tree.Statement) -> set[str]:
+    """The vectors whose orientation ``node`` settles, as ``if isrow(x), x = x'; end`` does."""
+    if not isinstance(node, tree.If) or len(node.clauses) > 1 or node.otherwise:
+        return set()
+    return _given_to({"columns", "iscolumn", "isrow", "rows", "size"}, node.clauses[0].test)
+
+
+def tests_types(node: tree.Node) -> bool:
+    """Whether ``node`` asks what type any value has."""
+    return any(isinstance(x, tree.Name) and x.id in _TYPE_TESTS for x in tree.walk(node))
+
+
 def is_only_tested(name: str, node: tree.Node) -> bool:
     """Whether each use of ``name`` is the whole condition of an ``if``, or its negation."""
     tests = [inner.test for inner in tree.walk(node) if isinstance(inner, tree.Clause)]

@@ -14,6 +14,7 @@ from pyported.migrate.translate.analysis.decisions import Decision
 from pyported.migrate.translate.analysis.history import History
 from pyported.migrate.translate.analysis.linear import Sum, as_sum
 from pyported.migrate.translate.analysis.liveness import Liveness
+from pyported.migrate.translate.analysis.output_count import depends_on_nargout
 from pyported.migrate.translate.analysis.usage import Usage
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
@@ -54,6 +55,10 @@ class State:
         names = [parameter.name for parameter in listed if parameter.name != "varargin"]
         return [f"_unused{k + 1}" if name == "~" else name for k, name in enumerate(names)]
 
+    @cached_property
+    def takes_nargout(self) -> bool:
+        return self.function is not None and depends_on_nargout(self.function)
+
     def is_at_least(
         self,
         node: tree.Expression,
@@ -66,7 +71,7 @@ class State:
         Give ``at``, the expression where it must hold, if ``node`` is not itself in the source.
         """
         prover = Prover(
-            self.history, self._form_of, self.declared, self.usage.settings, self.asserted
+            self.history, self._form_of, self.declared, self.usage.settings.spans, self.asserted
         )
         return prover.reaches(node, least, (at or node).span, is_whole)
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from pyported.migrate.trace.nodes import Chain, Loop, replaced_in, stored_in, targets_in
 from pyported.migrate.translate.analysis.liveness import names_read
+from pyported.migrate.translate.analysis.settings import Settings
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
 
@@ -16,7 +17,6 @@ _COUNTS_FROM = {
     **dict.fromkeys("reshape repmat size circshift fft ifft triu tril".split(), 1),
     **dict.fromkeys("linspace logspace polyfit".split(), 2),
 }
-_ZERO, _ONE = tree.Number("0"), tree.Number("1")
 _SIZE_QUERIES = frozenset({"length", "numel", "size", "isempty", "rows", "columns"})
 
 
@@ -52,20 +52,6 @@ def _operands(node: tree.Node, operators: tuple[str, ...] = ("=",)) -> Iterator[
                 yield from _operands(child, operators)
 
 
-def _steps_by_one(node: tree.Assign) -> bool:
-    if node.op in ("+=", "-="):
-        return node.value == _ONE
-    return node.value in [tree.Binary(op, node.targets[0], _ONE) for op in "+-"]
-
-
-def _is_plain_numbers(node: tree.Expression) -> bool:
-    plain = tree.Number | tree.Unary | tree.Matrix | tree.Transpose
-    parts = list(tree.walk(node))
-    return all(isinstance(x, plain) for x in parts) and any(
-        isinstance(x, tree.Number) for x in parts
-    )
-
-
 class Usage:
     """The uses of the variables in one function or script.
 
@@ -83,6 +69,7 @@ class Usage:
         self._only_indexes: dict[str, bool] = {}
         self.stored = stored_in(node)  # the variables that have a part assigned
         self.variables = replaced_in(node) | self.stored | set(unassigned)
+        self.settings = Settings(node, self.variables)
         self.names = names_read(node) | self.variables  # of functions too
         self.assignments = Counter(map(root_name, targets_in(node)))
         # Whether any assignment goes two levels in, as `s.a(i) = x` does.
@@ -96,24 +83,6 @@ class Usage:
         }
         # The variables whose values flow into an index, a size or a range of integers.
         self.counts = self._flowing_into(self._count_positions(wants_count))
-
-    @cached_property
-    def settings(self) -> set[tree.Span]:
-        """The assignments of plain numbers in a script, which its readers are meant to edit.
-
-        The start of a variable that only counts is not one of them.
-        """
-        if not isinstance(self._nodes[0], tree.File):
-            return set()
-        assignments = [node for node in self._nodes if isinstance(node, tree.Assign)]
-        counters = {node.targets[0] for node in assignments if _steps_by_one(node)}
-        return {
-            node.span
-            for node in assignments
-            if node.op == "=" and isinstance(node.targets[0], tree.Name)
-            if _is_plain_numbers(node.value)
-            if not (node.targets[0] in counters and node.value in (_ZERO, _ONE))
-        }
 
     @cached_property
     def aliased(self) -> set[str]:

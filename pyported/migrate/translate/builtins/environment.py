@@ -46,12 +46,13 @@ def _nargin(call: BuiltinCall) -> Code:
 
 @table.builtin("nargout", "isargout")
 def _nargout(call: BuiltinCall) -> Code:
-    if call.scope.function is None:
-        raise call.refuse("outside a function")
-    call.note(
-        "assumed", "a Python function cannot know how many outputs are wanted, so it works out all"
-    )
-    return constant(len(call.scope.function.outputs) if call.name == "nargout" else True)
+    count = optional.nargout(call.scope)
+    if call.name == "nargout":
+        call.takes(0)
+        return count
+    if call.scope.function and call.scope.takes_nargout and len(call.scope.function.outputs) > 1:
+        raise call.refuse("where it changes other outputs than the one that it asks about")
+    return constant(True)
 
 
 @table.builtin("exist")

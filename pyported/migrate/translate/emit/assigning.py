@@ -4,12 +4,14 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyported.migrate.kinds import Kind, Type
+from pyported.migrate.kinds import FLOAT, Kind, Type
 from pyported.migrate.translate.analysis.bindings import AliasSite
 from pyported.migrate.translate.emit.code import Code, code, source_name, statement, tuple_code
 from pyported.migrate.translate.emit.expressions import Expressions
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
+from pyported.migrate.translate.emit.ops.convert import as_int, with_floats
 from pyported.migrate.translate.emit.python.nodes import SourceName, variables_in
+from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.emit.storing.containers import store_into
 from pyported.migrate.translate.emit.variables import bind, kept
 from pyported.migrate.translate.model import Refusal
@@ -34,7 +36,23 @@ def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
         return _several(expressions, node)
     if value in _DELETING and isinstance(targets[0], tree.Index):
         return store_into(expressions, node, targets[0], None)
-    return _one(expressions, node, targets[0], expressions.value(value))
+    result = expressions.value(value)
+    if node.span in scope.usage.settings.spans:
+        result = _as_setting(scope, node, result)
+    return _one(expressions, node, targets[0], result)
+
+
+def _as_setting(scope: Scope, node: tree.Assign, value: Code) -> Code:
+    """``value``, with nothing known that would be untrue of another number in its place."""
+    if value.kind.type not in (Type.INT, Type.FLOAT):
+        return value
+    if not value.kind.is_scalar:
+        numbers = Code(value.node, value.kind.of(Type.FLOAT))
+        return numbers if isinstance(node.targets[0], tree.Index) else with_floats(numbers)
+    is_whole = value.kind.type is Type.INT or value.kind.is_whole
+    if is_whole and scope.usage.settings.is_count(node):
+        return as_int(value)
+    return Code(value.node, FLOAT)
 
 
 def _one(
@@ -111,7 +129,8 @@ def _unpacked(
         name = target.id if isinstance(target, tree.Name) else temporary
         names.append(source_name(name))
         kept(scope, AliasSite(node.span, name), replace(result, kind=kind))  # records aliases
-        value = Code(source_name(name), kind, shared=result.shared)
+        has_floats = result.has_floats and not result.parts
+        value = Code(source_name(name), kind, shared=result.shared, has_floats=has_floats)
         after += _one(expressions, node, target, value)
     spare = len(kinds) - len(names)
     names += [ast.Name("_")] * spare if spare < 3 else [ast.Starred(ast.Name("_"))]

@@ -51,7 +51,7 @@ def first_output(result: Code) -> Code:
 
 def _call_of_source(call: BuiltinCall, signature: Signature) -> Code:
     passed, generic, is_widened = [], [], False
-    for position, arg in enumerate(call.args):
+    for position, arg in enumerate(_lined_up(call.args, signature)):
         wanted = signature.parameter_kind(position)
         if wanted is None:
             raise Refusal(f"a call of {signature.name} with too many arguments")
@@ -60,11 +60,40 @@ def _call_of_source(call: BuiltinCall, signature: Signature) -> Code:
         if wanted.form is Form.ANY and arg.kind.is_number:
             generic.append(arg)
     kinds = [_output_kind(kind, generic) for _, kind in signature.outputs] or [NOTHING]
-    result = call_code(signature.name, *passed, kind=outputs(*kinds) if kinds[1:] else kinds[0])
+    kind = outputs(*kinds) if kinds[1:] else kinds[0]
+    result = call_code(signature.name, *passed, kind=kind, **_output_count(call, signature))
     result = replace(result, shared=signature.returns_argument, has_floats=signature.returns_floats)
     if call.nargout != 1:
         return result
     return _as_traced(first_output(result), call.scope.each_seen(call.node), is_widened)
+
+
+def _lined_up(args: Sequence[Code], signature: Signature) -> list[Code]:
+    """A function of any shapes takes a 1-D array for a row, so a column must keep its shape."""
+    places = [
+        position
+        for position, arg in enumerate(args)
+        if arg.kind.is_number and not is_spread(arg)
+        if (signature.parameter_kind(position) or NOTHING).form is Form.ANY
+    ]
+    lined_up = dict(zip(places, broadcast(*(args[k] for k in places))[0], strict=True))
+    return [lined_up.get(position, arg) for position, arg in enumerate(args)]
+
+
+def _output_count(call: BuiltinCall, signature: Signature) -> dict[str, int]:
+    """The keyword ``nargout``, if the function needs it."""
+    if not signature.takes_nargout:
+        return {}
+    if call.nargout == 0 and call.scope.prelude is None:  # the body of an anonymous function
+        require_one_reading(signature)
+        return {}
+    return {} if call.nargout == len(signature.outputs) else {"nargout": call.nargout}
+
+
+def require_one_reading(signature: Signature) -> None:
+    """Refuse a handle to the function, if its callers could not say how many outputs they want."""
+    if signature.takes_nargout and len(signature.outputs) > 1:
+        raise Refusal(f"a handle to {signature.name}, whose results depend on nargout")
 
 
 def _as_traced(result: Code, each_seen: Sequence[Kind], is_widened: bool) -> Code:

@@ -5,15 +5,17 @@ and raises an error for anything on which the body could give another value than
 """
 
 import ast
+import keyword
 import textwrap
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from pyported.migrate.kinds import SIZED_INTEGERS, Form, Kind, Type
-from pyported.migrate.translate.analysis.parameters import is_only_tested
-from pyported.migrate.translate.analysis.state import State
+from pyported.migrate.kinds import SIZED_INTEGERS, Form, Kind, Property, Type
+from pyported.migrate.translate.analysis.parameters import is_only_tested, tests_types
 from pyported.migrate.translate.emit.code import Code, call_code, code, statement, tuple_code
+from pyported.migrate.translate.emit.scope import Scope
+from pyported.syntax import tree
 
 _WIDTH = 84  # of a line in a function's body
 _ANNOTATIONS = {
@@ -45,18 +47,54 @@ def annotation(kind: Kind, may_be_none: bool) -> ast.expr | None:
     return code(f"{text} | None" if may_be_none else text).node
 
 
-def checked(state: State, name: str, value: Code, any_rank: bool = False) -> Code:
+def checked(scope: Scope, name: str, value: Code, any_rank: bool = False) -> Code:
     """``value``, the parameter ``name``, as the numbers that its kind describes, or an error."""
     kind = value.kind
-    if not kind.is_number or kind.form is Form.EMPTY or name not in state.liveness.at_entry:
+    if kind.type is Type.HANDLE:
+        return _function(scope, name, value)
+    if kind.type is Type.STRUCT and kind.rank < 2 and not tests_types(scope.node):
+        return _structs(scope, value)
+    if not kind.is_number or kind.form is Form.EMPTY or name not in scope.liveness.at_entry:
         return value
-    if kind.is_scalar and not kind.nullable and is_only_tested(name, state.node):
+    if kind.is_scalar and not kind.nullable and is_only_tested(name, scope.node):
         return value  # an array of several elements raises an error there
-    result = _numbers(value, any_rank, is_index=name in state.usage.indices)
+    result = _numbers(value, any_rank, is_index=name in scope.usage.indices)
     if kind.nullable and kind.rank != 1:
         result = code("{} if np.size({}) else np.array([])", result, value)
     has_floats = kind.type in (Type.FLOAT, Type.COMPLEX)
     return replace(value, node=result.node, has_floats=has_floats)
+
+
+def _function(scope: Scope, name: str, value: Code) -> Code:
+    """A handle whose results are checked, if all its calls take one result of the same rank."""
+    nodes, variable = list(tree.walk(scope.node)), tree.Name(name)
+    calls = [node for node in nodes if isinstance(node, tree.Index) and node.base == variable]
+    seen = {(kind.type, kind.rank) for call in calls for kind in scope.each_seen(call)}
+    is_plain = len(value.kind.items) == 1 and not scope.usage.assignments[name]
+    if not is_plain or len(seen) != 1 or nodes.count(variable) > len(calls):
+        return value
+    [(type_, rank)] = seen
+    if type_ is not Type.FLOAT:
+        return value
+    scope.result_ranks[name] = rank
+    return call_code("_giving_real", value, *([rank] if rank else []), kind=value.kind)
+
+
+def _structs(scope: Scope, value: Code) -> Code:
+    """A struct or a list of them, with the fields of numbers that the function names checked."""
+    named = {node.name for node in tree.walk(scope.node) if isinstance(node, tree.Field)}
+    ndims = {
+        name: field.rank
+        for name, field in value.kind.fields
+        if name in named and field.type is Type.FLOAT and not keyword.iskeyword(name)
+        if not (field.nullable or field.form is Form.EMPTY or field.has(Property.MIXED_RANKS))
+    }
+    if not ndims or value.kind.nullable:
+        return value
+    listed = ", ".join(f"{name}={ndim}" for name, ndim in ndims.items())
+    each = code(f"_fields({{}}, {listed})", code("item") if value.kind.is_list else value)
+    result = code("[{} for item in {}]", each, value) if value.kind.is_list else each
+    return replace(value, node=result.node)
 
 
 def _numbers(value: Code, any_rank: bool, is_index: bool) -> Code:

@@ -8,12 +8,13 @@ from pyported.migrate.kinds import COMPLEX, UNKNOWN, Form, Property, Type
 from pyported.migrate.trace.nodes import replaced_in
 from pyported.migrate.translate.analysis import index_bases
 from pyported.migrate.translate.analysis.bindings import Binding
+from pyported.migrate.translate.analysis.parameters import tests_types
 from pyported.migrate.translate.emit import calls, handles, optional
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name
 from pyported.migrate.translate.emit.indices import Dimension, size_in_octave
 from pyported.migrate.translate.emit.ops import indexing, operators
 from pyported.migrate.translate.emit.ops.concatenation import cell_code, is_spread, matrix_code
-from pyported.migrate.translate.emit.ops.convert import as_condition
+from pyported.migrate.translate.emit.ops.convert import as_condition, as_traced
 from pyported.migrate.translate.emit.ops.ranges import range_code
 from pyported.migrate.translate.emit.ops.subscripts import ALL, Subscript, subscripted
 from pyported.migrate.translate.emit.scope import Scope
@@ -148,7 +149,11 @@ class Expressions:
         if cell.kind.type is Type.UNKNOWN or cell.kind.form is Form.EMPTY:
             cell = cell.having(replace(cell.kind, type=Type.CELL, form=Form.ROW))
         indices = self.subscripts(cell, args)
-        return indexing.content(cell, [index.single() if single else index for index in indices])
+        item = indexing.content(cell, [index.single() if single else index for index in indices])
+        is_given = cell.is_variable and str(cell) in (*self.scope.parameters, "varargin")
+        if is_given and not is_spread(item) and not tests_types(self.scope.node):
+            return as_traced(item)
+        return item
 
     def _field(self, node: tree.Field, single: bool) -> Code:
         if node == _MAP:
@@ -212,6 +217,8 @@ class Expressions:
                 return operators.binary(node.op, left, self.value(node.right))
         probed = {"\\": node.left, "/": node.right, "./": node.right}.get(node.op, node)
         right, seen = self.value(node.right), self.scope.seen(probed)
+        if self.scope.tries and node.op in ("/", "\\"):
+            seen = None  # a handler would catch NumPy's error for a singular matrix
         if node.op in ("/", "./") and right.kind.is_scalar and right.number is None:
             # Python's own integers raise an error for a divisor of 0, where Octave gives Inf.
             is_suspect = self.scope.may_divide_by_zero and right.kind.type is Type.INT

@@ -6,11 +6,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pyported.migrate.kinds import Type
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merged
 from pyported.migrate.translate.analysis.decisions import CountFromOne
+from pyported.migrate.translate.analysis.parameters import turned_by
 from pyported.migrate.translate.emit.code import Code, plus, same, source_name, statement
 from pyported.migrate.translate.emit.expressions import Expressions
-from pyported.migrate.translate.emit.ops.convert import in_form
+from pyported.migrate.translate.emit.ops.convert import as_type, in_form
 from pyported.migrate.translate.emit.python.nodes import CommentLine, SourceName, variables_in
 from pyported.migrate.translate.emit.variables import in_storage_type
 from pyported.syntax import tree
@@ -59,8 +61,8 @@ class FlowWalker(ABC):
         arriving = [path for path in paths if path]
         live = self.scope.liveness.after[node.span]
         self.reachable = bool(arriving)
-        if arriving:
-            self.scope.bindings = merged([path.bindings for path in arriving], live)
+        if ends := [path.bindings for path in arriving]:
+            self.scope.bindings = merged(ends, live, turned=turned_by(node))
         for path in arriving:
             self.align(path, self.scope.bindings, live)
 
@@ -90,6 +92,8 @@ class FlowWalker(ABC):
     def _converted(self, name: str, value: Code, have: Binding, want: Binding) -> Code:
         if have.offset != want.offset:
             value = plus(value, have.offset - want.offset)
+        if have.kind.type is Type.BOOL and want.kind.is_number:
+            value = as_type(value, want.kind.type)  # NumPy's booleans do not add up as numbers do
         value = in_form(value, want.kind)
         return in_storage_type(self.scope, name, value) if have.kind.is_scalar else value
 

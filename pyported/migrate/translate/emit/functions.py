@@ -24,7 +24,7 @@ from pyported.migrate.translate.emit.code import (
     tuple_code,
 )
 from pyported.migrate.translate.emit.expressions import Expressions
-from pyported.migrate.translate.emit.ops.convert import in_form
+from pyported.migrate.translate.emit.ops.convert import as_type, in_form
 from pyported.migrate.translate.emit.python.comments import docstring
 from pyported.migrate.translate.emit.python.nodes import SourceParameter
 from pyported.migrate.translate.emit.scope import Scope
@@ -93,12 +93,19 @@ def traced_signature(scope: Scope, name: str, given: Sequence[Kind] | None) -> S
     for output in scope.function.outputs:
         seen = scope.seen(scope.function, f"={output}")
         outputs.append((output, UNKNOWN if seen is None or seen == NOTHING else seen))
-    return Signature(name, tuple(_parameter_kinds(scope, given).items()), tuple(outputs))
+    parameters = tuple(_parameter_kinds(scope, given).items())
+    return Signature(name, parameters, tuple(outputs), takes_nargout=scope.takes_nargout)
 
 
 def _parameter_kinds(scope: Scope, given: Sequence[Kind] | None) -> dict[str, Kind]:
     asked = partial(scope.module.outputs_asked_by_callees, scope.node)
     return inference.parameter_kinds(scope, given, asked)
+
+
+def _as_output(value: Code, kind: Kind) -> Code:
+    if value.kind.type is Type.BOOL and kind.is_number:
+        value = as_type(value, kind.type)
+    return in_form(value, kind)
 
 
 class _FunctionBuilder:
@@ -139,6 +146,8 @@ class _FunctionBuilder:
             outputs = self._fill_returns()
         if shapes := contract.described(self._taken, self._given_back(outputs)):
             summary += f"\n\n{shapes}"
+        if scope.takes_nargout:
+            summary += "\n\nnargout is the number of results that are wanted, which changes them."
         definition = ast.FunctionDef(
             name, parameters, docstring(summary.lstrip("\n")) + opening + body, []
         )
@@ -162,6 +171,7 @@ class _FunctionBuilder:
             tuple(self._kinds.items()),
             tuple(outputs.items()),
             returns_argument=any(each.aliases or each.item_aliases for each in returned),
+            takes_nargout=self._scope.takes_nargout,
             returns_floats=all(each.has_floats for each in returned),
         )
 
@@ -177,7 +187,10 @@ class _FunctionBuilder:
             if position >= self._required:
                 defaults.append(value(default).node if default else ast.Constant(None))
         rest = SourceParameter("varargin") if "varargin" in self._kinds else None
-        return ast.arguments([], parameters, rest, [], [], None, defaults)
+        if not self._scope.takes_nargout:
+            return ast.arguments([], parameters, rest, [], [], None, defaults)
+        keyword, every = SourceParameter("nargout", code("int").node), len(self._function.outputs)
+        return ast.arguments([], parameters, rest, [keyword], [ast.Constant(every)], None, defaults)
 
     def _prologue(self, postponed: set[str]) -> list[ast.stmt]:
         """Count the arguments, receive those that are not ``postponed``, and start the outputs."""
@@ -250,7 +263,7 @@ class _FunctionBuilder:
         for node, bindings in returns:
             scope.bindings = bindings
             values = [
-                in_form(scope.read(name), kind) if name in bindings else Code(source_name(name))
+                _as_output(scope.read(name), kind) if name in bindings else Code(source_name(name))
                 for name, kind in kinds.items()
             ]
             if values:

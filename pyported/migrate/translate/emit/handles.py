@@ -1,4 +1,9 @@
-"""Function handles. A handle's kind lists the kinds of its outputs, as far as they are known."""
+"""Function handles.
+
+A handle's kind lists the kinds of its outputs, as far as they are known.
+
+That of an anonymous function has the kinds of its parameters as its fields.
+"""
 
 import ast
 from dataclasses import replace
@@ -7,7 +12,7 @@ from pyported.migrate.kinds import FLOAT, HANDLE, UNKNOWN, Form, Kind, Type, joi
 from pyported.migrate.translate.analysis import aliasing
 from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.inference import generic_kind
-from pyported.migrate.translate.emit.calls import first_output
+from pyported.migrate.translate.emit.calls import first_output, require_one_reading
 from pyported.migrate.translate.emit.code import (
     Code,
     call_code,
@@ -17,6 +22,8 @@ from pyported.migrate.translate.emit.code import (
     substituted,
     tuple_code,
 )
+from pyported.migrate.translate.emit.ops.concatenation import is_spread
+from pyported.migrate.translate.emit.ops.convert import as_float, as_traced, in_form
 from pyported.migrate.translate.emit.ops.operators import broadcast
 from pyported.migrate.translate.emit.python.nodes import SourceParameter, variables_in
 from pyported.migrate.translate.emit.scope import ExpressionWalker, Scope
@@ -38,6 +45,7 @@ def named_function(expressions: ExpressionWalker, node: tree.FunctionHandle) -> 
         return scope.read(node.name)
     if scope.module.defines(node.name):
         signature = scope.module.signature(node.name, None)
+        require_one_reading(signature)
         results = tuple(kind for _, kind in signature.outputs)
         return code(signature.name, kind=replace(HANDLE, items=results))
     names = ("a", "b") if node.name in _TAKE_TWO else ("x",)
@@ -57,12 +65,15 @@ def anonymous_function(expressions: ExpressionWalker, node: tree.AnonymousFuncti
     names = [parameter.name for parameter in node.parameters]
     seen = [scope.each_seen(node, name) for name in names]
     try:
-        body = _body(expressions, node, [generic_kind(x) or FLOAT.shaped(Form.ANY) for x in seen])
+        kinds = [generic_kind(x) or FLOAT.shaped(Form.ANY) for x in seen]
+        body = _body(expressions, node, kinds)
     except UnknownShape:
-        body = _body(expressions, node, [join_all(x) or FLOAT.shaped(Form.COLUMN) for x in seen])
+        kinds = [join_all(x) or FLOAT.shaped(Form.COLUMN) for x in seen]
+        body = _body(expressions, node, kinds)
     results = body.kind.items if body.kind.type is Type.OUTPUTS else (body.kind,)
     parameters = _parameters(scope, node, variables_in(body.node) - set(names))
-    return Code(ast.Lambda(parameters, body.node), replace(HANDLE, items=results))
+    taken = tuple(zip(names, kinds, strict=True))
+    return Code(ast.Lambda(parameters, body.node), replace(HANDLE, items=results, fields=taken))
 
 
 def _body(expressions: ExpressionWalker, node: tree.AnonymousFunction, kinds: list[Kind]) -> Code:
@@ -109,7 +120,7 @@ def call_handle(
 ) -> Code:
     """The call ``node`` of ``handle``, asked for ``count`` outputs."""
     known = handle.kind.items
-    result = replace(call_code(handle, *args), has_floats=False)
+    result = replace(call_code(handle, *_as_taken(handle, args)), has_floats=False)
     if count > 1:
         if 0 < len(known) < count and known[0].type is not Type.UNKNOWN:
             raise Refusal(f"asking `{handle}` for {count} outputs")
@@ -127,7 +138,29 @@ def call_handle(
         return result.having(broadcast(*numbers)[1].of(first.type))
     if first.form is not Form.ANY:
         return result.having(first)
-    return result.having(_seen_result(expressions.scope.each_seen(node), numbers))
+    result = result.having(_seen_result(expressions.scope.each_seen(node), numbers))
+    if handle.is_variable and expressions.scope.result_ranks.get(str(handle)) == result.kind.rank:
+        return replace(result, has_floats=True)
+    return as_traced(result) if count else result
+
+
+def _as_taken(handle: Code, args: list[Code]) -> list[Code]:
+    """The arguments of an anonymous function, whose body was written for the traced kinds."""
+    taken = [kind for name, kind in handle.kind.fields if name != "varargin"]
+    if any(map(is_spread, args)):
+        return args
+    return [*map(_as_parameter, args, taken), *args[len(taken) :]]
+
+
+def _as_parameter(arg: Code, taken: Kind) -> Code:
+    if not (arg.kind.is_number and taken.is_number):
+        return arg
+    if arg.kind.type is Type.BOOL and taken.type is not Type.BOOL:
+        arg = as_float(arg)
+    if arg.kind.type is Type.COMPLEX and taken.type is Type.FLOAT:
+        real = code("np.real_if_close({})", arg, kind=arg.kind.of(Type.FLOAT))
+        arg = as_traced(real)
+    return arg if arg.kind.form is Form.ANY else in_form(arg, taken)
 
 
 def _seen_result(seen: tuple[Kind, ...], numbers: list[Code]) -> Kind:

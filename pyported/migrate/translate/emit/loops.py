@@ -124,7 +124,9 @@ def _empty_counter(scope: Scope, loop: tree.For) -> list[ast.stmt]:
     """A loop with no rounds leaves its counter empty in Octave, and unset in Python."""
     name = root_name(loop.target)
     returned = scope.seen(scope.function, f"={name}") if scope.function else None
-    if name and returned and returned.has(Property.NO_ELEMENTS):
+    is_stale = name in scope.bindings and name in scope.liveness.after[loop.span]
+    if name and (is_stale or (returned and returned.has(Property.NO_ELEMENTS))):
+        scope.bindings.pop(name, None)
         return [statement("{} = np.array([])", source_name(name))]
     return []
 

@@ -1,4 +1,4 @@
-"""``nargin``: a parameter that may be left out defaults to ``None``."""
+"""``nargin`` and ``nargout``. A parameter that may be left out defaults to ``None``."""
 
 from pyported.migrate.kinds import BOOL, INT
 from pyported.migrate.translate.analysis.decisions import CountArguments, OptionalParameter
@@ -21,6 +21,15 @@ def nargin(scope: Scope) -> Code:
         raise Refusal("nargin outside a function")
     scope.decisions.add(CountArguments())
     return Code(source_name("nargin"), INT)
+
+
+def nargout(scope: Scope) -> Code:
+    """``nargout``: a keyword if the results depend on it, and else the number of outputs."""
+    if scope.function is None:
+        raise Refusal("nargout outside a function")
+    if scope.takes_nargout:
+        return Code(source_name("nargout"), INT)
+    return constant(len(scope.function.outputs))
 
 
 def nargin_test(scope: Scope, node: tree.Binary) -> Code | None:

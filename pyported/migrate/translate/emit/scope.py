@@ -11,7 +11,7 @@ from pyported.migrate.trace.model import Source
 from pyported.migrate.translate.analysis.fields import Fields
 from pyported.migrate.translate.analysis.state import State
 from pyported.migrate.translate.emit.code import Code, plus, source_name, statement
-from pyported.migrate.translate.emit.ops.convert import as_float, in_form
+from pyported.migrate.translate.emit.ops.convert import in_form, with_floats
 from pyported.migrate.translate.emit.python.nodes import variables_in
 from pyported.migrate.translate.model import LineNote, LineNoteKind, Refusal, Signature
 from pyported.syntax import tree
@@ -47,6 +47,8 @@ class Scope(State):
     # The block being written. An expression may add statements to it, which then come before its
     # own. None where that would change the meaning, as in a lambda or on the right of `&&`.
     prelude: list[ast.stmt] | None = field(init=False, default=None)
+    # The handles that were wrapped on entry, with the rank that each result is checked to have.
+    result_ranks: dict[str, int] = field(init=False, default_factory=dict)
     tries: int = field(init=False, default=0)  # how many `try` blocks are around here
     _temporaries: set[str] = field(init=False, default_factory=set)
 
@@ -81,8 +83,12 @@ class Scope(State):
         widest = fields.widest(name, value.kind)
         if widest and widest.form is not Form.EMPTY and value.kind.form is not Form.ANY:
             value = in_form(value, widest)
-        if name in fields.stored_into and value.kind.type is Type.INT and value.kind.rank:
-            return as_float(value)
+        if (
+            name in fields.stored_into
+            and value.kind.type in (Type.INT, Type.FLOAT)
+            and value.kind.rank
+        ):
+            return with_floats(value)
         return value
 
     def unused_name(self, wanted: str) -> str:

@@ -8,6 +8,7 @@ from pyported.migrate.kinds import BOOL, Kind, Type
 from pyported.migrate.trace.nodes import call_of
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merged
 from pyported.migrate.translate.analysis.declarations import declared_attributes, declared_kind
+from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.emit.assigning import assignment
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name, statement
 from pyported.migrate.translate.emit.flow import FlowPath, FlowWalker
@@ -19,6 +20,10 @@ from pyported.migrate.translate.emit.python.nodes import CommentLine, TryCatch
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
+
+# What Octave goes on from, such as a division by zero, must not be taken for one of its errors.
+_CAUGHT = ("ValueError", "LookupError", "OSError")
+_RAISED_BY = {"assert": "AssertionError", "print_usage": "TypeError"}
 
 
 class _Branch(NamedTuple):
@@ -208,7 +213,15 @@ class Statements(FlowWalker):
             anywhere[name] = Binding(Kind(Type.ERROR))
         handler, handled = self.path(node.handler, anywhere)
         self.meet(node, [path, handled])
-        return TryCatch(body, source_name(name) if name else None, handler)
+        called = names_read(*node.body)
+        caught = [*_CAUGHT, *(error for by, error in _RAISED_BY.items() if by in called)]
+        error = source_name(name) if name else None
+        if error and name in live:  # Python unbinds the name as the handler ends
+            handler.insert(
+                0, statement("{} = {}", error, source_name(self.scope.unused_name("error")))
+            )
+            error = source_name(self.scope.unused_name("error"))
+        return TryCatch(body, code(", ".join(caught)).node, error, handler)
 
 
 def _may_have_effects(test: Code) -> bool:

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.kinds import Type
+from pyported.migrate.kinds import Form, Type
 from pyported.migrate.translate.analysis import aliasing, index_bases, inference
 from pyported.migrate.translate.analysis.bindings import AliasSite, Binding
 from pyported.migrate.translate.analysis.decisions import MustDeepCopy
@@ -19,6 +19,7 @@ from pyported.migrate.translate.emit.code import (
 from pyported.migrate.translate.emit.ops.convert import (
     as_float,
     as_int,
+    as_traced,
     as_type,
     as_whole,
     in_form,
@@ -39,7 +40,9 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
         kind = inference.assigned_kind(scope, node, name, value.kind)
         if kind.type is Type.NOTHING and not scope.seen(node, name):
             raise Refusal(f"assigning `{value}`, which gives no value")
+        was_unknown = value.kind.type is Type.UNKNOWN
         value = value.having(kind)
+        value = as_traced(value) if was_unknown and kind.form is not Form.ANY else value
     value, offset = in_storage_type(scope, name, value), 0
     if inference.is_count(scope, node, name, value.kind):
         value = as_whole(value)
@@ -96,14 +99,22 @@ def in_storage_type(scope: Scope, name: str, value: Code) -> Code:
     """``value`` in the type that later code needs the variable ``name`` to have."""
     kind = value.kind
     wanted = inference.storage_type(scope, name, kind, value.has_floats)
-    if wanted is kind.type:  # it should be floats already, but may be a caller's integers
+    if wanted is Type.FLOAT:
         return with_floats(value)
+    if wanted is Type.COMPLEX:
+        return as_type(replace(value, kind=replace(kind, type=Type.FLOAT)), wanted)
     return as_type(value, wanted) if wanted else value
 
 
 def kept(scope: Scope, site: AliasSite, value: Code) -> tuple[Code, frozenset[AliasSite]]:
     """``value``, copied if ``site`` needs that, and the aliases that its new holder has."""
-    if not (value.shared and aliasing.is_mutable(value.kind) and value.owners):
+    # A container that a call gives may hold one array twice, although no variable here has it.
+    is_made_elsewhere = (
+        value.kind.type in (Type.CELL, Type.STRUCT) and not value.is_container_literal
+    )
+    if not (
+        value.shared and aliasing.is_mutable(value.kind) and (value.owners or is_made_elsewhere)
+    ):
         return value, frozenset()
     if aliasing.must_copy(scope, site, value.owners):
         deep = value.is_container_literal or MustDeepCopy(site) in scope.decisions
@@ -117,5 +128,5 @@ def copied(scope: Scope, value: Code, deep: bool = False) -> Code:
     kind = value.kind
     is_container = kind.type in (Type.CELL, Type.STRUCT)
     if kind.type is Type.UNKNOWN or (is_container and (deep or scope.usage.has_deep_stores)):
-        return code("deepcopy({})", value, kind=kind)
+        return code("_copy({})", value, kind=kind)
     return code("list({})" if kind.is_list else "{}.copy()", value, kind=kind)

@@ -29,6 +29,21 @@ def _whole(value: Any) -> int:
     return int(value)
 
 
+def _fields(struct: Any, /, **ndims: int) -> Any:
+    """Return a copy of struct, with these fields as floats in that many dimensions."""
+    return struct | {name: _real(struct[name], ndims[name]) for name in ndims if name in struct}
+
+
+def _giving_real(function: Any, ndim: int = 0) -> Any:
+    """Return function, with each of its results checked and given as floats."""
+    return lambda *args: _real(function(*args), ndim)
+
+
+def _vector(matrix: Any) -> Any:
+    """Return a matrix that has one row or one column as a 1-D array."""
+    return matrix.reshape(max(matrix.shape) if matrix.size else 0)
+
+
 def _solve(A: Any, b: Any) -> Any:
     """Solve A x = b, by least squares if A is singular or is not square."""
     try:
@@ -40,14 +55,14 @@ def _solve(A: Any, b: Any) -> Any:
 def _power(base: Any, exponent: Any) -> Any:
     """Return base ** exponent, which must be real."""
     if np.any((base < 0) & (exponent > np.floor(exponent))):
-        raise ValueError("a fractional power of a negative number is complex")
+        raise ArithmeticError("a fractional power of a negative number is complex")
     return np.float_power(base, exponent)
 
 
 def _not_negative(value: Any) -> Any:
     """Return value. Its root or logarithm must be real."""
     if np.any(value < 0):
-        raise ValueError("the root or logarithm of a negative number is complex")
+        raise ArithmeticError("the root or logarithm of a negative number is complex")
     return value
 
 

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Type
+from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Property, Type
 from pyported.migrate.translate.emit.code import (
     Code,
     Converted,
@@ -146,6 +146,16 @@ def with_floats(value: Code) -> Code:
     return as_float(value)
 
 
+def as_traced(value: Code) -> Code:
+    """``value``, whose kind only the trace gives. At run time, other numbers are an error."""
+    kind = value.kind
+    if kind.type is not Type.FLOAT or kind.nullable or kind.form is Form.EMPTY:
+        return value
+    ndim = None if kind.form is Form.ANY or kind.has(Property.MIXED_RANKS) else kind.rank
+    checked = call_code("_real", value, *([] if ndim == 0 else [ndim]))
+    return replace(value, node=checked.node, has_floats=True, origin=None)
+
+
 def as_bool(value: Code) -> Code:
     """Each element as true or false."""
     if value.kind.type is Type.BOOL:
@@ -165,9 +175,7 @@ def as_condition(value: Code) -> Code:
         return code("{} in {}", value.origin.pattern, value.origin.text, kind=BOOL)
     if kind.type is Type.TEXT:
         return code("bool({})", value, kind=BOOL)
-    if kind.data_dependent or kind.nullable or kind.form is Form.EMPTY:
-        return code("np.size({0}) > 0 and np.all({0})", value, kind=BOOL)
-    return code("np.all({})", value, kind=BOOL)
+    return code("_is_true({})", value, kind=BOOL)
 
 
 def flattened(value: Code) -> Code:
@@ -245,7 +253,8 @@ def _numbers_in_form(value: Code, wanted: Kind) -> Code:
     vector = kind.shaped(wanted.form)
     if kind.is_scalar:
         return flattened(value).having(vector)
-    template = "np.ravel({})" if kind.form is Form.ANY else "{}.ravel()"
+    # Unlike ravel, this raises an error if the value has several rows and columns after all.
+    template = "np.ravel({})" if kind.form is Form.ANY else "_vector({})"
     return code(template, value, kind=vector, view_of=value)
 
 

@@ -49,6 +49,7 @@ from pyported.migrate.translate.model import Refusal
 COMPARISONS = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
 _OPPOSITES: dict[type, type] = {ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn}
 _OPPOSITES_BOTH_WAYS: dict[type, type] = {**_OPPOSITES, **{v: k for k, v in _OPPOSITES.items()}}
+_LARGEST_SAFE_FACTOR = 2**31
 
 
 def broadcast(*values: Code) -> tuple[list[Code], Kind]:
@@ -195,6 +196,8 @@ def _comparison(op: str, left: Code, right: Code) -> Code:
     if is_character(left) and is_character(right):
         return code(template, left, right, kind=BOOL)
     (left, right), kind = broadcast(left, right)
+    if kind.type is Type.COMPLEX and op not in ("==", "!="):
+        left, right = code("_compared({}, {})", left, right, kind=kind.of(Type.FLOAT)), constant(0)
     if left.number is not None and right.number is not None:
         return constant(COMPARISONS[op](left.number, right.number))
     if left.kind.type == right.kind.type is Type.INT:
@@ -211,7 +214,7 @@ def _elementwise(op: str, left: Code, right: Code) -> Code:
         # NumPy would add them as "or", and refuses to subtract them.
         left = as_type(left, Type.INT)
     if op == "*" and _is_long_product(left, right):
-        left = as_float(left)
+        left = with_floats(left)
     (left, right), kind = broadcast(left, right)
     if op in "*/" and not right.kind.is_scalar:
         left = grouped(left, ast.MatMult)
@@ -231,9 +234,17 @@ def _elementwise(op: str, left: Code, right: Code) -> Code:
 
 
 def _is_long_product(*factors: Code) -> bool:
-    """Whether arrays of integers are multiplied again, which over a long range overflows."""
-    are_integer_arrays = all(x.kind.type is Type.INT and x.kind.rank for x in factors)
-    return are_integer_arrays and any(x.origin is Trait.PRODUCT for x in factors)
+    """Whether a product may pass 2**63, where an array of NumPy's integers would wrap round."""
+    types = {x.kind.type for x in factors}
+    if any_floats(factors) or not types <= {Type.INT, Type.FLOAT}:
+        return False
+    arrays = [x for x in factors if not x.kind.is_scalar]
+    if any(abs(x.number or 0) > _LARGEST_SAFE_FACTOR for x in factors):
+        return bool(arrays)
+    is_repeated = any(x.origin is Trait.PRODUCT for x in factors)
+    return len(arrays) > 1 or (
+        bool(arrays) and is_repeated and all(x.number is None for x in factors)
+    )
 
 
 def _integer_sum(left: Code, right: Code, sign: int, kind: Kind) -> Code:
@@ -259,8 +270,8 @@ def _product(left: Code, right: Code) -> Code:
     first, second = require_rank(left).kind.form, require_rank(right).kind.form
     if first is second and left.kind.is_vector:
         return _elementwise("*", left, right)  # Octave allows this only if one has one element
-    if left.kind.type == right.kind.type is Type.BOOL:
-        left = as_float(left)
+    if left.kind.type == right.kind.type is Type.BOOL or _is_long_product(left, right):
+        left = with_floats(left)
     form = form_with(many_rows=first is not Form.ROW, many_columns=second is not Form.COLUMN)
     kind = Kind(wider_type(left.kind.type, right.kind.type), form)
     kind = replace(kind, data_dependent=left.kind.data_dependent and first is not Form.ROW)
@@ -306,7 +317,7 @@ def solution(matrix: Code, values: Code, seen: Kind | None) -> Code:
 
 
 def _power(base: Code, exponent: Code, seen: Kind | None, is_positive: bool = False) -> Code:
-    (base, exponent), kind = broadcast(_without_overflow(base, exponent, seen), exponent)
+    (base, exponent), kind = broadcast(*_without_overflow(base, exponent))
     if base.origin is Trait.EULER:
         return code("np.exp({})", exponent, kind=kind, has_floats=True)
     is_whole = exponent.kind.type in (Type.BOOL, Type.INT) or exponent.kind.is_whole
@@ -319,18 +330,16 @@ def _power(base: Code, exponent: Code, seen: Kind | None, is_positive: bool = Fa
     return code("_power({}, {})", base, exponent, kind=kind, has_floats=True)
 
 
-def _without_overflow(base: Code, exponent: Code, seen: Kind | None) -> Code:
+def _without_overflow(base: Code, exponent: Code) -> tuple[Code, Code]:
     """NumPy's integers overflow without a word, and refuse negative powers."""
-    is_small = exponent.number is not None and 0 <= exponent.number <= 2
-    if any_floats([base, exponent]) or (is_small and base.origin is not Trait.PRODUCT):
-        return base
-    is_negative = exponent.origin is Trait.NEGATION or (exponent.number or 0) < 0
-    is_negative |= seen is not None and seen.has(Property.FRACTION)
-    if base.number in (2, -1) and exponent.kind.is_scalar and not is_negative:
-        return base  # a size or a sign
-    if base.is_variable and base.kind.type is Type.FLOAT and base.kind.is_scalar:
-        return base  # Python's own integers do not overflow
-    return with_floats(base)
+    if any_floats([base, exponent]) or Type.COMPLEX in (base.kind.type, exponent.kind.type):
+        return base, exponent
+    if base.kind.is_scalar and exponent.number in (0, 1, 2) and base.origin is not Trait.PRODUCT:
+        return base, exponent
+    if exponent.number is not None:
+        whole = constant(float(exponent.number))
+        return base, whole.having(replace(whole.kind, is_whole=exponent.number % 1 == 0))
+    return with_floats(base), exponent
 
 
 def _matrix_power(base: Code, exponent: Code) -> Code:

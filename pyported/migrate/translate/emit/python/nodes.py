@@ -60,10 +60,11 @@ class Verbatim(ast.stmt):
 
 @dataclass(eq=False)
 class TryCatch(ast.stmt):
-    """``try`` with one handler for every error, which may bind a variable of the source."""
+    """``try`` with one handler for the errors ``caught``, which may bind a variable."""
 
-    _fields = ("body", "error", "handler")
+    _fields = ("body", "caught", "error", "handler")
     body: list[ast.stmt]
+    caught: ast.expr
     error: ast.expr | None
     handler: list[ast.stmt]
 

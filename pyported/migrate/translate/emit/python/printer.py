@@ -87,10 +87,10 @@ class _Printer:
                 self._suite(header, body, indent)
             case ast.While(test, body):
                 self._suite(f"while {printed(test)}", body, indent)
-            case TryCatch(body, error, handler):
+            case TryCatch(body, caught, error, handler):
                 self._suite("try", body, indent)
                 binding = f" as {printed(error)}" if error else ""
-                self._suite(f"except Exception{binding}", handler, indent)
+                self._suite(f"except {printed(caught)}{binding}", handler, indent)
             case ast.Try(body, finalbody=cleanup):
                 self._suite("try", body, indent)
                 self._suite("finally", cleanup, indent)

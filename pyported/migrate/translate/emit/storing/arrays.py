@@ -72,7 +72,7 @@ def store_numbers(
     if (appended := _appended(place, indices, value)) is not None:
         return store.replace(place, appended).kind
     place = _with_dimensions(store, place, indices, seen)
-    if wider := inference.widen_for_store(store.scope, store.name, place.kind, value.kind, seen):
+    if wider := inference.widen_for_store(store.scope, store.name, place.kind, value.kind):
         place = store.replace(place, as_type(place, wider))
     if place.kind.type in SIZED_INTEGERS and value.kind.type != place.kind.type:
         value = saturated(value, place.kind.type)

@@ -11,7 +11,7 @@ from pyported.migrate.kinds import EMPTY, Form, Kind, Property, Type, join
 from pyported.migrate.trace.nodes import Chain
 from pyported.migrate.translate.analysis import aliasing
 from pyported.migrate.translate.analysis.bindings import Binding
-from pyported.migrate.translate.analysis.decisions import CreateBeforeLoop, Widen
+from pyported.migrate.translate.analysis.decisions import CreateBeforeLoop
 from pyported.migrate.translate.emit.code import (
     Code,
     call_code,
@@ -24,12 +24,12 @@ from pyported.migrate.translate.emit.code import (
 )
 from pyported.migrate.translate.emit.expressions import Expressions
 from pyported.migrate.translate.emit.ops import indexing
-from pyported.migrate.translate.emit.ops.convert import as_float, in_form
+from pyported.migrate.translate.emit.ops.convert import in_form
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
 from pyported.migrate.translate.emit.storing.arrays import store_characters, store_numbers
 from pyported.migrate.translate.emit.storing.deletion import delete
 from pyported.migrate.translate.emit.storing.store import Store
-from pyported.migrate.translate.emit.variables import copied
+from pyported.migrate.translate.emit.variables import copied, in_storage_type
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 
@@ -97,8 +97,8 @@ def _into(
 
 def _whole(store: Store, place: Code, value: Code) -> Kind:
     """Replace a field, or the content of a cell, as a whole."""
-    if value.kind.rank and Widen(store.name, Type.FLOAT) in store.scope.decisions:
-        value = as_float(value)
+    if value.kind.rank and value.kind.type is not Type.BOOL:
+        value = in_storage_type(store.scope, store.name, value)
     store.changes(place, itself=False)
     store.emit("{} = {}", place, store.kept(value))
     return value.kind
@@ -299,11 +299,9 @@ def _several_elements(
     positions = code("np.arange(len({}))[{}]", place, index.flat())
     if value.kind.is_list and value.kind.type == place.kind.type:
         if len(value.parts) != 1:
-            template = (
-                "for position, item in zip({}, deepcopy({}), strict=True): {}[position] = item"
-            )
+            template = "for position, item in zip({}, _copy({}), strict=True): {}[position] = item"
             store.emit(template, positions, value, place)
             return _holding(place.kind, [index], _item_kind(value.kind) or EMPTY)
         value = _only_item(value)
-    store.emit("for position in {}: {}[position] = deepcopy({})", positions, place, value)
+    store.emit("for position in {}: {}[position] = _copy({})", positions, place, value)
     return _holding(place.kind, [index], value.kind)

@@ -86,7 +86,8 @@ class Store:
         """Whether ``indices``, those of ``step``, may reach past the end of ``place``."""
         scope, decision = self.scope, MayGrow(step.span)
         was_found = any(index.selects for index in indices)
-        if place.kind.form is Form.EMPTY or (place.kind.nullable and not was_found):
+        # A handler would catch Python's error for a store past the end.
+        if scope.tries or place.kind.form is Form.EMPTY or (place.kind.nullable and not was_found):
             scope.decisions.add(decision)
         if not place.is_variable:
             return decision in scope.decisions or scope.grew(self.target, INNER)

@@ -1,0 +1,28 @@
+"""Conditions, comparisons and copies, as Octave makes them."""
+
+from typing import Any
+
+import numpy as np
+
+
+def _is_true(condition: Any) -> bool:
+    """Return whether condition has elements, and all of them are true."""
+    return bool(np.size(condition) > 0 and np.all(condition))
+
+
+def _compared(a: Any, b: Any) -> Any:
+    """Return a number with the sign of a - b. Complex numbers go by size, and then by angle."""
+    if np.all(np.isreal(a)) and np.all(np.isreal(b)):
+        return np.where(a == b, 0, np.real(a - b))[()]
+    return np.where(abs(a) == abs(b), np.angle(a) - np.angle(b), abs(a) - abs(b))[()]
+
+
+def _copy(value: Any) -> Any:
+    """Return a copy of value in which no two items share anything."""
+    if isinstance(value, dict):
+        return {name: _copy(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_copy(item) for item in value]
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return np.frompyfunc(_copy, 1, 1)(value)
+    return value.copy() if isinstance(value, np.ndarray) else value
