@@ -8,22 +8,21 @@ from collections.abc import Collection
 MATLAB_ONLY = frozenset(
     """addvars alphanumericsPattern array2table bucky bvp4c bvp5c bvpinit caldays calendarDuration
     calmonths categorical categories cell2table coder coeffs collect combinations compose countcats
-    dateshift datetime days dde23 decomposition delsq dictionary digitsPattern digraph dirac dlarray
-    dsolve dummyvar duration expand extract fillmissing filloutliers findgroups fit fitcecoc fitcknn
-    fitcnb fitcsvm fitctree fitglm fitlm fitnlm fitoptions fitrsvm fittype fmincon ga gcp gpuArray
-    graph griddedInterpolant groupcounts groupsummary heaviside hours ilaplace im2gray imbinarize
+    dateshift days dde23 decomposition delsq dictionary digitsPattern digraph dirac dlarray dsolve
+    dummyvar duration expand extract fillmissing filloutliers findgroups fit fitcecoc fitcknn fitcnb
+    fitcsvm fitctree fitglm fitlm fitnlm fitoptions fitrsvm fittype fmincon ga gcp gpuArray graph
+    griddedInterpolant groupcounts groupsummary heaviside hours ilaplace im2gray imbinarize
     imgaussfilt import ind2vec innerjoin insertAfter insertBefore int intlinprog isapprox isbetween
     iscategorical isdatetime isduration islocalmax islocalmin ismembertol isoutlier istable
-    istimetable isuniform iztrans jacobian java laplace ldl lettersPattern limit linprog logsig
+    istimetable isuniform iztrans jacobian java laplace lettersPattern limit linprog logsig
     lsqcurvefit lsqminnorm lsqnonlin mae makima mape mapminmax matlab matlabFunction membrane
-    milliseconds minres minutes missing mse NaT numden numgrid ode23t ode23tb ode78 ode89
-    onehotdecode onehotencode outerjoin pagemldivide pagemtimes pagenorm parpool pattern pdepe
-    polyshape poslin purelin py quadprog RandStream readlines readtable readtimetable readvars
-    replaceBetween rmoutliers rmse scatteredInterpolant seconds sim simplify smooth smoothdata
-    softmax solve splitapply sse struct2table subs sumabs sym syms symsum symvar table table2array
-    table2cell tall tansig taylor tensorprod timetable today topkrows train varfun vec2ind vpa
-    vpasolve whitespacePattern writecell writelines writematrix writetable xlswrite years
-    ztrans""".split()
+    milliseconds minutes missing mse NaT numden numgrid ode23t ode23tb ode78 ode89 onehotdecode
+    onehotencode outerjoin pagemldivide pagemtimes pagenorm parpool pattern pdepe polyshape poslin
+    purelin py quadprog RandStream readlines readtable readtimetable readvars replaceBetween
+    rmoutliers rmse scatteredInterpolant seconds sim simplify smooth softmax solve splitapply sse
+    struct2table subs sumabs sym syms symsum symvar table table2array table2cell tall tansig taylor
+    tensorprod timetable today topkrows train varfun vec2ind vpa vpasolve whitespacePattern
+    writecell writelines writetable xlswrite years ztrans""".split()
 )
 
 # A name that is one keystroke from one of these is taken for a misspelling.

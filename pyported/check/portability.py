@@ -96,6 +96,13 @@ def caught_notes(sources: Collection[OctaveSource], own: Collection[str]) -> lis
     return [_missing(name) for name in sorted(called)]
 
 
+def datetime_notes(sources: Collection[OctaveSource], own: Collection[str]) -> list[Note]:
+    """A note if the code makes a datetime, as any loss may then come from what ours lacks."""
+    if "datetime" in own or not any(source.results_used({"datetime"}) for source in sources):
+        return []
+    return [Note(NoteKind.NEEDS_MATLAB, "Only a part of MATLAB's datetime can be run here.")]
+
+
 def _is_own_variable(name: str, source: OctaveSource, line: int) -> bool:
     """Whether an undefined name is a variable that is used too early, or a misspelling of one."""
     is_called = re.search(rf"\b{name} *\(", source.statement_at(line))

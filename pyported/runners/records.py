@@ -18,6 +18,11 @@ _MAX_FRAMES = 300
 
 # Octave 7 gives the cause after the place, and Octave 10 before it.
 _PARSE_ERROR = re.compile(r"(.*?) near line (\d+)(?:, column \d+)? (?:of|in) file (.+)\s*(.*)")
+# What Octave says of an undefined function that is called through a handle or by its name.
+_NO_SUCH_FUNCTION = re.compile(
+    r"(?:invalid function handle, unable to find function for @|feval: function '"
+    r"|\w+: invalid function NAME: )(\w+)(?:' not found)?"
+)
 _POSITION = re.compile(r" near line \d+, column \d+")
 
 
@@ -78,6 +83,8 @@ def _failure(
         frames = [(path.strip("' "), float(number)), *frames]
         message = after if before == "parse error" and after else before
         identifier = "Octave:parse-error"
+    elif missing := _NO_SUCH_FUNCTION.fullmatch(message):
+        message, identifier = f"'{missing[1]}' undefined", "Octave:undefined-function"
     stack = tuple(
         (as_written(own.removeprefix(folder)[:MAX_MESSAGE]), int(line) if 0 < line < 1e9 else 0)
         for file, line in frames

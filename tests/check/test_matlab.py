@@ -76,7 +76,8 @@ def test_an_answer_passes_in_either_dialect_and_a_note_says_which(check, body, n
         ("while sum(x, 'all'), end", "slow in Octave"),
         ("y = numberToWords(x);", "numberToWords is not in this Octave or in the answer"),
         ("y = cellfun(@sumk, {x});", "sumk is not in this Octave"),
-        ("try, y = datetime(x); catch, y = ''; end", "datetime exists in MATLAB"),
+        ("try, y = duration(x); catch, y = ''; end", "duration exists in MATLAB"),
+        ("y = evalc('d = datetime(x, 1, 1)'); d = datetime;", "a part of MATLAB's datetime"),
     ],
 )
 def test_a_loss_that_may_be_octaves_fault_is_held_with_the_call_named(check, body, named):

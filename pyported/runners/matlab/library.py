@@ -26,6 +26,7 @@ OPTIONS = frozenset(
     reverse""".split()
 )
 STRING_MAKERS = frozenset({"string", "strings", "convertCharsToStrings"})
+_CLASSES = ("datetime", "string")  # each has a file of its methods
 
 # Methods of the string class that call Octave's function on characters, by what they give.
 _METHODS = {
@@ -65,7 +66,8 @@ def as_written(text: str) -> str:
 
 def install(folder: Path) -> None:
     """Write the library into a new folder."""
-    (folder / "@string").mkdir(parents=True)
+    for name in _CLASSES:
+        (folder / f"@{name}").mkdir(parents=True)
     for path, text in _library().items():
         (folder / path).write_bytes(text)
 
@@ -73,7 +75,7 @@ def install(folder: Path) -> None:
 def function_names() -> set[str]:
     """The MATLAB functions that the library supplies."""
     names = (path.removesuffix(".m") for path in _library() if "/" not in path)
-    return {"string", *(name for name in names if not name.startswith("__"))}
+    return {*_CLASSES, *(name for name in names if not name.startswith("__"))}
 
 
 @cache
@@ -97,8 +99,8 @@ def _library() -> dict[str, bytes]:
         texts[f"@string/{name}"] = _FORWARD.format(name=name, call=f"{name} (varargin{{1}}.texts)")
     for file in files(__package__).joinpath("functions").iterdir():
         for found in _FUNCTION.finditer(file.read_text(encoding="utf-8")):
-            if file.name == "string.m":
-                texts[f"@string/{found[1]}"] = found[0]
+            if (stem := file.name.removesuffix(".m")) in _CLASSES:
+                texts[f"@{stem}/{found[1]}"] = found[0]
             else:
                 texts[found[1]] = _guarded(found[0], found[1], found[2])
     return {f"{path}.m": text.encode() for path, text in texts.items()}

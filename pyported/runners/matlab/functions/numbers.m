@@ -107,6 +107,23 @@ function [y, centre, scale] = normalize (x, varargin)
   y = (x - centre) ./ scale;
 end
 
+function [y, window] = smoothdata (x, varargin)
+  [includes, args] = __flag__ (__plain__ (varargin), "includenan", "includemissing");
+  [~, args] = __flag__ (args, "omitnan", "omitmissing");
+  dim = __first_dimension__ (x);
+  if (! isempty (args) && isnumeric (args{1}))
+    [dim, args] = deal (args{1}, args(2:end));
+  end
+  % How MATLAB chooses a window is not documented.
+  if (numel (args) != 2 || ! any (strcmpi (args{1}, {"movmean", "movmedian"})))
+    __unsupported__ ("smoothdata without a moving mean or median and its window");
+  elseif (! isfloat (x))
+    x = double (x);
+  end
+  window = args{2};
+  y = __moving__ (lower (args{1}), x, window, dim, merge (includes, "includenan", "omitnan"));
+end
+
 function y = rms (x, varargin)
   y = sqrt (__reduce__ ("mean", abs (x) .^ 2, varargin{:}));
 end
@@ -173,6 +190,15 @@ end
 function y = shift (x, steps, varargin)
   % Octave 7 has this, and Octave 10 does not.
   y = circshift (x, steps, varargin{:});
+end
+
+function colours = parula (varargin)
+  % Nothing is drawn, so any colour map will do.
+  colours = viridis ([varargin, {256}]{1});
+end
+
+function helpwin (varargin)
+  % There is no window to open.
 end
 
 function seconds = timeit (action, varargin)

@@ -63,3 +63,27 @@ function y = __along__ (x, dim, change)
   y = change (reshape (x, shape(1), prod (shape(2:end))));
   y = ipermute (reshape (y, [rows(y), shape(2:end)]), order);
 end
+
+function name = __name_of_date__ (day, letter, kind)
+  % In a cell, the name of the month ("m") or of the day of the week ("d").
+  if (! any (strcmp (kind, {"shortname", "name"})))
+    __no_other_options__ ("a datetime", {kind});
+  end
+  name = {strtrim(datestr (day, repmat (letter, 1, 3 + strcmp (kind, "name"))))};
+end
+
+function text = __date_field__ (moment, field)
+  % One field of a datetime's format, such as "MMM".
+  parts = floor (datevec (moment));
+  at = find (strrep (field(1), "u", "y") == "yMdHms");
+  if (any (strcmp (field, {"MMM", "MMMM", "eee", "eeee"})))
+    kind = merge (numel (field) == 3, "shortname", "name");
+    text = __name_of_date__ (floor (datenum (moment)), merge (field(1) == "M", "m", "d"), kind){1};
+  elseif (strcmp (field, "yy"))
+    text = sprintf ("%02d", mod (parts(1), 100));
+  elseif (! isempty (at) && (at == 1 || numel (field) <= 2))
+    text = sprintf ("%0*d", numel (field), parts(at));
+  else
+    __unsupported__ (["a datetime's format with " field]);
+  end
+end

@@ -1,4 +1,4 @@
-% Read spreadsheets and delimited text. workbooks.py has put each workbook's cells in NAME.sheets.
+% Spreadsheets and delimited text. workbooks.py has put each workbook's cells in NAME.sheets.
 
 function [numbers, texts, cells] = xlsread (file, varargin)
   args = __plain__ (varargin);
@@ -28,6 +28,23 @@ function numbers = readmatrix (file, varargin)
   if (! any (strcmpi (__plain__ (varargin), "Range")))
     numbers = numbers(find (any (! isnan (numbers), 2), 1):end, :);  % without the heading
   end
+end
+
+function writematrix (A, file, varargin)
+  [separator, args] = __option__ (__plain__ (varargin), "Delimiter", ",");
+  [how, args] = __option__ (args, "WriteMode", "overwrite");
+  __no_other_options__ ("writematrix", args);
+  file = __plain__ (file);
+  is_text = ! isempty (regexpi (file, '\.(txt|csv|dat)$'));
+  if (! is_text || ! isa (A, "double") || ! isreal (A) || ! ismatrix (A))
+    __unsupported__ ("writematrix of anything but a real matrix, or to a workbook");
+  end
+  named = struct ("comma", ",", "space", " ", "tab", "\t", "semi", ";", "bar", "|");
+  if (isfield (named, separator))
+    separator = named.(separator);
+  end
+  appending = merge (strcmpi (how, "append"), "on", "off");
+  dlmwrite (file, A, "delimiter", separator, "precision", "%.15g", "append", appending);
 end
 
 function [numbers, texts, is_text] = __cells_with_options__ (name, file, args)
