@@ -18,6 +18,7 @@ from pyported.authoring.driver_calls import (
     size_notes,
     stop_note,
 )
+from pyported.authoring.embedded import EmbeddedFiles
 from pyported.authoring.materials import Materials, as_m_file, with_drivers
 from pyported.authoring.python_handles import with_python_handles
 from pyported.authoring.search import chosen_cases
@@ -65,18 +66,27 @@ def draft_assignment(runner: Runner, request: DraftRequest) -> DraftedAssignment
 
     Raises InputError if there is no function to grade, or if the drivers call none.
     """
-    drivers = list(map(as_m_file, request.drivers))
-    problems = [problem.replace(".mlx", ".m") for problem in request.problems]
-    draft = _Drafting(runner, replace(request, drivers=drivers, problems=problems)).run()
+    source = request.solutions
+    paths = sorted(source.iterdir()) if source.is_dir() else [source]
+    paths = [path for path in paths if path.is_file() and not path.name.startswith(".")]
+    scripts = [kinds.problem_file(problem) for problem in request.problems]
+    embedded = EmbeddedFiles(paths, request.drivers, request.names, scripts)
+    request = replace(
+        request,
+        drivers=[path.with_name(embedded.code_name(path.name)) for path in request.drivers],
+        problems=[
+            problem.replace(script, embedded.code_name(script))
+            for problem, script in zip(request.problems, scripts, strict=True)
+        ],
+    )
+    folder = source if source.is_dir() else source.parent
+    paths = sorted({*map(as_m_file, paths), *(folder / name for name in embedded.files)})
+    draft = _Drafting(runner, request, _in_one_language(paths, request), embedded.files).run()
     write_folder(request.output, draft.files, journal="drafted")
     return draft
 
 
-def _solution_paths(request: DraftRequest) -> list[Path]:
-    source = request.solutions
-    paths = sorted(source.iterdir()) if source.is_dir() else [source]
-    paths = [path for path in paths if path.is_file() and not path.name.startswith(".")]
-    paths = list(dict.fromkeys(map(as_m_file, paths)))
+def _in_one_language(paths: Sequence[Path], request: DraftRequest) -> list[Path]:
     suffixes = {driver.suffix for driver in request.drivers}
     if len(suffixes) > 1 or not suffixes <= {".m", ".py"}:
         raise InputError("the drivers must all be .m files, or all .py files")
@@ -84,15 +94,21 @@ def _solution_paths(request: DraftRequest) -> list[Path]:
     for suffix in suffixes or (".m", ".py"):
         if found := [path for path in paths if path.suffix == suffix]:
             return found
-    raise InputError(f"{source} holds no {' or '.join(suffixes or ('.m', '.py'))} file")
+    raise InputError(f"{request.solutions} holds no {' or '.join(suffixes or ('.m', '.py'))} file")
 
 
 class _Drafting:
-    def __init__(self, runner: Runner, request: DraftRequest) -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        request: DraftRequest,
+        paths: list[Path],
+        embedded: Mapping[str, bytes],
+    ) -> None:
         self.runner = runner
         self.request = request
         self.draft = DraftedAssignment()
-        self.paths = _solution_paths(request)
+        self.paths = paths
         suffix = self.paths[0].suffix
         self.language: Language = "octave" if suffix == ".m" else "python"
         folders = [self.paths[0].parent, *(driver.parent for driver in request.drivers)]
@@ -100,7 +116,7 @@ class _Drafting:
         if case_files.DRAFTED + suffix in (*self.drivers, *(path.name for path in self.paths)):
             raise InputError(f"rename {case_files.DRAFTED}{suffix}: the draft needs that name")
         materials = Materials(list(dict.fromkeys(folders)), suffix, without=[request.output])
-        self.files = with_drivers(materials, request.drivers)
+        self.files = with_drivers(materials, request.drivers, embedded)
         if request.problems and not self.drivers:
             name, text = kinds.default_driver(request.problems)
             self.drivers, self.files = [name], ChainMap({name: text}, self.files)  # type: ignore[arg-type]

@@ -73,8 +73,35 @@ def _translated(
 
 def _returned(module: str) -> str:
     """The expression that the module's function returns. Raises Refusal if it does more."""
-    function = next(node for node in ast.parse(module).body if isinstance(node, ast.FunctionDef))
-    match function.body[1:] if ast.get_docstring(function) else function.body:
+    [function] = (node for node in ast.parse(module).body if getattr(node, "name", "") == _NAME)
+    assert isinstance(function, ast.FunctionDef)
+    parameters = {each.arg for each in function.args.args}
+    match [each for each in function.body if not _is_preamble(each, parameters)]:
         case [ast.Return(ast.expr() as value)] | [ast.Assign(value=value), ast.Return(ast.Name())]:
-            return ast.unparse(value)
+            return ast.unparse(_WithoutChecks().visit(value))
     raise Refusal("a handle that takes several steps")
+
+
+def _is_preamble(statement: ast.stmt, parameters: set[str]) -> bool:
+    """Whether it is the docstring or a check of the arguments."""
+    if isinstance(statement, ast.Assign):
+        targets = ast.walk(statement.targets[0])
+        return all(node.id in parameters for node in targets if isinstance(node, ast.Name))
+    return isinstance(statement, ast.Assert | ast.Expr)
+
+
+class _WithoutChecks(ast.NodeTransformer):
+    """A lambda in a case has only NumPy, so a root may be complex there, as it may in Octave."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        match node:
+            case ast.Call(ast.Attribute(_, name), [ast.Call(ast.Name("_not_negative"), args)]):
+                return _emath(name, args)
+            case ast.Call(ast.Name("_power"), args):
+                return _emath("power", args)
+        return node
+
+
+def _emath(name: str, args: list[ast.expr]) -> ast.Call:
+    return ast.Call(ast.Attribute(ast.Attribute(ast.Name("np"), "emath"), name), args, [])

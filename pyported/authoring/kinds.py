@@ -80,8 +80,7 @@ def script_definition(
 
     It is given the variables that a driver sets for it. Raises InputError if it is no script.
     """
-    path, outputs = _read_problem(problem)
-    file = path.replace("\\", "/").rpartition("/")[2]
+    file, outputs = problem_file(problem), _read_problem(problem)[1]
     name = file.rpartition(".")[0]
     if file not in solutions:
         raise InputError(f"--problem {problem}: the solutions are {', '.join(solutions)}")
@@ -101,6 +100,11 @@ def script_definition(
     return Definition(name, file, inputs, outputs, mentions, kind=task)
 
 
+def problem_file(problem: str) -> str:
+    """The name of the file in ``FILE:VAR,VAR``, without any folder."""
+    return _read_problem(problem)[0].replace("\\", "/").rpartition("/")[2]
+
+
 def default_driver(problems: Sequence[str]) -> tuple[str, bytes]:
     """The name and the text of a driver that runs each script once, giving it nothing."""
     paths = [PurePath(_read_problem(problem)[0]) for problem in problems]
@@ -118,7 +122,7 @@ def without_drivers(definitions: Collection[Definition]) -> list[Definition]:
 
 
 def _read_problem(problem: str) -> tuple[str, tuple[str, ...]]:
-    found = re.fullmatch(r"(.+\.(?:m|py))(?::\s*(\w+(?:\s*,\s*\w+)*)\s*)?", problem)
+    found = re.fullmatch(r"(.+\.(?:m|mlx|py|ipynb))(?::\s*(\w+(?:\s*,\s*\w+)*)\s*)?", problem)
     if not found:
         raise InputError(f"--problem {problem}: write it as FILE.m, or as FILE.m:VAR,VAR")
     return found[1], tuple(dict.fromkeys(re.findall(r"\w+", found[2] or "")))

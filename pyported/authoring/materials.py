@@ -52,28 +52,45 @@ def as_m_file(path: Path) -> Path:
 
 def read_material(path: Path) -> bytes:
     """The file's contents. Code is given as UTF-8, in spellings that every Octave accepts."""
-    if path.suffix == ".m" and not path.exists() and path.with_suffix(".mlx").exists():
+    if path.suffix == ".m":
+        return ready_octave(read_code(path))
+    return read_code(path).encode() if path.suffix == ".py" else _contents(path)
+
+
+def read_code(path: Path) -> str:
+    """The text of a ``.py`` or ``.m`` file, or of the live script that has the latter's name."""
+    if path.suffix == ".py":
+        return decode_text(_contents(path))
+    if not path.exists() and path.with_suffix(".mlx").exists():
         path = path.with_suffix(".mlx")
+    try:
+        code, is_live = octave_code(path.name, _contents(path))
+    except ValueError as error:
+        raise InputError(f"{path} is not a readable live script: {error}") from None
+    return declaring(code, "matlab" if is_live else None)
+
+
+def ready_octave(code: str) -> bytes:
+    return modernise(code).text.encode(errors="replace")
+
+
+def _contents(path: Path) -> bytes:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB")
-    data = path.read_bytes()
-    if as_m_file(path).suffix == ".m":
-        try:
-            code, is_live = octave_code(path.name, data)
-        except ValueError as error:
-            raise InputError(f"{path} is not a readable live script: {error}") from None
-        return declaring(modernise(code).text, "matlab" if is_live else None).encode()
-    return decode_text(data).encode() if path.suffix == ".py" else data
+    return path.read_bytes()
 
 
-def with_drivers(materials: Materials, drivers: Sequence[Path]) -> Mapping[str, bytes]:
+def with_drivers(
+    materials: Materials, drivers: Sequence[Path], embedded: Mapping[str, bytes] | None = None
+) -> Mapping[str, bytes]:
     """The materials, the drivers, and a file for each function that an Octave driver defines.
 
-    A handle in a case may point at such a function.
+    A handle in a case may point at such a function. The ``embedded`` files come before all others.
     """
-    texts = {driver.name: read_material(driver) for driver in drivers}
+    first = dict(embedded or {})
+    texts = {path.name: first.get(path.name) or read_material(path) for path in drivers}
     parsed = (parse(data.decode(), name) for name, data in texts.items() if name.endswith(".m"))
     inside = {
         f"{each.name}.m": unparse(each).encode() for file in parsed for each in file.functions
     }
-    return ChainMap(texts, materials, inside)  # type: ignore[arg-type]
+    return ChainMap(first, texts, materials, inside)  # type: ignore[arg-type]

@@ -28,7 +28,7 @@ from pyported.runners import Runner
     metavar="DRIVER",
     multiple=True,
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A .m or .py file that calls the solutions. May be repeated.",
+    help="A script or notebook that calls the solutions. May be repeated.",
 )
 @click.option(
     "--function",
@@ -82,8 +82,9 @@ def command(
 ) -> None:
     """Draft an assignment from your own solutions.
 
-    SOLUTIONS is a folder of .m or .py files, or one file. With a driver, the draft has its calls
-    and fresh cases like them. The exit status is 1 if something is left for you to fill in.
+    SOLUTIONS is a folder of .m or .py files, live scripts or notebooks, or one of them. With a
+    driver, the draft has its calls and fresh cases like them. The exit status is 1 if something is
+    left for you to fill in.
     """
     request = DraftRequest(
         solutions, output, drivers, names, seconds, problems, Rules(forbid, require)
