@@ -1,6 +1,6 @@
 """Grade a live class with assignments that ``init`` drafted, with no edit.
 
-    python -m benchmarks.live_class DATA.zip [TASK...] [--every N] [--keep DIR]
+    python -m benchmarks.live_class DATA.zip [TASK...] [--every N] [--keep DIR] [--list]
 
 DATA.zip is the data.zip of github.com/githubhuyang/refactory (Hu, Ahmed, Mechtaev, Leong and
 Roychoudhury, ASE 2019): attempts at five Python tasks, labelled by the course's own tests. Each
@@ -16,8 +16,13 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from pyported.api import grade
+from pyported.assignments import load_assignment
 from pyported.authoring.draft import DraftRequest, draft_assignment
+from pyported.check import Checker, Submission
+from pyported.files.tree import Tree
+from pyported.grade.questions import with_questions
+from pyported.grade.review import doubts_about
+from pyported.report.class_results import StudentResult
 from pyported.runners import Runner
 
 TASKS = ["1", "2", "3", "4", "5"]
@@ -54,19 +59,27 @@ def write_task(data: zipfile.ZipFile, task: str, every: int, work: Path) -> None
                 write(f"class/{label}-{name}/answer.py", f"{given}\n{code}")
 
 
-def measure(work: Path) -> tuple[Counter[tuple[str, str]], int]:
-    """How many attempts of each label ended in each way, and how many questions were asked."""
-    solutions = work / "solutions"
+def measure(work: Path) -> tuple[dict[str, str], int]:
+    """Whether each attempt ended "full", "lost" or "held", and how many questions were asked.
+
+    It takes the steps of ``grade`` that decide points. Repairs and pages would take far longer.
+    """
+    solutions, students = work / "solutions", []
     with Runner() as runner:
         draft_assignment(runner, DraftRequest(solutions, work / "hw", [solutions / "driver.py"]))
-    graded = grade(work / "class", work / "hw", work / "grades", lms="folders", jobs=1)
-    endings: Counter[tuple[str, str]] = Counter()
-    for student in graded.students:
-        ending = "full" if student.machine_score == student.max_score else "lost"
-        if ending == "lost" and student.status != "graded":
-            ending = "held"
-        endings[student.id.partition("-")[0], ending] += 1
-    return endings, len({each.id for student in graded.students for each in student.questions})
+        checker = Checker(load_assignment(work / "hw"), runner)
+        for folder in sorted((work / "class").iterdir()):
+            tree = Tree({"answer.py": (folder / "answer.py").read_bytes()})
+            result = checker.check(Submission(tree.files))
+            doubts = tuple(doubts_about(result, tree))
+            students.append(StudentResult(folder.name, "", "", result, doubts=doubts))
+    students = with_questions(students)
+    endings = {}
+    for student in students:
+        endings[student.id] = "held" if student.doubts else "lost"
+        if student.machine_score == checker.assignment.max_score:
+            endings[student.id] = "full"
+    return endings, len({each.id for student in students for each in student.questions})
 
 
 def main() -> None:
@@ -74,7 +87,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("tasks", nargs="*", default=TASKS)
     parser.add_argument("--every", type=int, default=1, help="take only every Nth attempt")
-    parser.add_argument("--keep", type=Path, help="leave the drafts and the grades in this folder")
+    parser.add_argument("--keep", type=Path, help="leave the drafts and attempts in this folder")
+    parser.add_argument("--list", action="store_true", help="name those graded against their label")
     args = parser.parse_args()
     print("| Task | Right | lose points | held | Wrong | pass | held | Questions |")
     print("|---|---|---|---|---|---|---|---|")
@@ -82,13 +96,17 @@ def main() -> None:
         for task in args.tasks:
             work = (args.keep or Path(scratch)) / task
             write_task(data, task, args.every, work)
-            endings, questions = measure(work)
+            by_attempt, questions = measure(work)
+            endings = Counter((name.partition("-")[0], end) for name, end in by_attempt.items())
             right, wrong = (
                 [endings[label, ending] for ending in ("full", "lost", "held")]
                 for label in LABELS.values()
             )
             row = [task, sum(right), *right[1:], sum(wrong), wrong[0], wrong[2], questions]
             print("|", " | ".join(map(str, row)), "|", flush=True)
+            for name, ending in by_attempt.items() if args.list else ():
+                if name.startswith("right") != (ending == "full"):
+                    print(f"    {name}: {ending}")
 
 
 if __name__ == "__main__":

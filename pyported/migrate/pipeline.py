@@ -37,6 +37,7 @@ from pyported.migrate.verify.verdicts import Evidence, verdicts
 from pyported.observe.model import Observation
 from pyported.recording import RecordedCall
 from pyported.runners import SCRIPT, Call, Job, Runner
+from pyported.runners.matlab.readings import ambiguity
 from pyported.syntax.dialect import Dialect
 
 _MOST_RETRACINGS = 3
@@ -150,6 +151,8 @@ class Pipeline:
         if called and not any(made.values()):
             [run] = self._octave.observe(script, [SCRIPT], seconds)
             cause = run.observed.error.removeprefix(f"{script}.m, line 1: ") or "it calls nothing"
+            if any(ambiguity(self._folder.sources[name].text) for name in called):
+                cause += ". If it is MATLAB code, give --dialect matlab"
             raise InputError(f"the call {text} gives no result in Octave: {cause}")
         for name, calls in made.items():
             self._recorded[name] += calls

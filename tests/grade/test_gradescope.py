@@ -1,10 +1,13 @@
 import json
 import os
 import shutil
+import stat
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import zipfile
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
@@ -24,10 +27,16 @@ as_root = pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope's container r
 
 @pytest.fixture(scope="module")
 def root():
+    with replica(write_assignment) as folder:
+        yield folder
+
+
+@contextmanager
+def replica(write):
     """Gradescope's folders, at a place that any user can reach, as /autograder is."""
     with tempfile.TemporaryDirectory() as home:
         Path(home).chmod(0o755)
-        assignment = open_assignment(write_assignment(Path(home, "hw")))
+        assignment = open_assignment(write(Path(home, "hw")))
         bundle = build_bundle(assignment, Path(home, "bundle.zip"))
         shutil.rmtree(assignment.folder)
         root = Path(home, "autograder")
@@ -38,10 +47,28 @@ def root():
         yield root
 
 
-def autograde(root, files):
+def reachable_python(folder):
+    """This Python or, if it is in a private folder such as /root, a copy that any user can run."""
+    base, packages = Path(sys.base_prefix), Path(sysconfig.get_path("purelib"))
+    if all(each.stat().st_mode & stat.S_IXOTH for each in (*base.parents, *packages.parents)):
+        return sys.executable
+    unused = shutil.ignore_patterns("site-packages", "test", "*.opt-?.pyc", "*.a", "include")
+    shutil.copytree(base, folder, symlinks=True, ignore=unused, copy_function=linked)
+    shutil.copytree(packages, folder / packages.relative_to(sys.prefix), copy_function=linked)
+    return str(folder / "bin/python3")
+
+
+def linked(source, target):
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)
+
+
+def autograde(root, files, python=sys.executable):
     shutil.rmtree(root / "submission", ignore_errors=True)
     write_folder(root / "submission", files)
-    environment = os.environ | {"PYPORTED_PYTHON": sys.executable}
+    environment = os.environ | {"PYPORTED_PYTHON": python}
     subprocess.run(["bash", "run_autograder"], cwd=root, env=environment, check=True)
     return json.loads((root / "results/results.json").read_text())
 
@@ -55,6 +82,35 @@ def test_results_follow_gradescopes_contract(root):
     assert (test["name"], test["status"]) == ("Twice", "failed")
     assert "You square it." in test["output"]
     assert wrong["output_format"] == wrong["test_output_format"] == "text"
+
+
+TASKS = {
+    "assignment.py": """from pyported.assignments import *
+assignment = Assignment(format=2, name="tasks", functions=[
+    Function("s = more(n)", lambda rng: [Case(2.0, [3.0])], [Part("script", 1)],
+             script=True, typed=True, effects=["printed text"], forbid=["while"]),
+    Function("f = scale(a)", lambda rng: [Case(2.0, [[5.0]]), Case(-1.0, [], raises=True)],
+             [Part("handle", 2)], handle_calls=True, effects=["written files", "plotted data"]),
+])""",
+    "solutions/more.m": "s = n + input(''); fprintf('sum %d\\n', s);",
+    "solutions/scale.m": """function f = scale(a)
+        assert(a > 0); f = @(x) a * x; csvwrite('a.txt', a); plot([1 2], [a a]);""",
+}
+SCALE = """import matplotlib.pyplot as plt
+def scale(a):
+    assert a > 0
+    print(a, file=open("a.txt", "w"), flush=True)
+    plt.plot([1, 2], [a, a])
+    return lambda x: a * x
+"""
+
+
+@as_root
+def test_every_kind_of_task_is_graded_in_python():
+    answer = {"more.py": "s = n + int(input())\nprint('sum', s)", "scale.py": SCALE}
+    with replica(lambda folder: write_folder(folder, TASKS)) as root:
+        results = autograde(root, answer, reachable_python(root.parent / "python"))
+    assert [test["score"] for test in results["tests"]] == [1, 2], results
 
 
 @as_root

@@ -2,6 +2,8 @@
 
 import pytest
 
+from pyported import api
+from pyported.errors import InputError
 from pyported.migrate.sources import find_folders
 from tests.check.test_matlab import mlx
 from tests.migrate.folders import migrate, write
@@ -34,3 +36,16 @@ def test_the_dialect_comes_from_the_file_or_else_from_the_option(tmp_path):
     assert [folder.sources[name].tree.dialect for name in "abc"] == ["octave", "octave-7", "matlab"]
     [folder] = find_folders(write(tmp_path, {"a.m": 'cd("data\\")'}), tmp_path / "out")
     assert folder.sources["a"].tree.dialect == "matlab"
+
+
+def test_a_port_of_matlab_code_is_verified(tmp_path):
+    top = "function y = top(M)\narguments\nM double\nend\ny = max(M, [], 'all');\nend"
+    label = 'function s = label(n)\ns = "n=" + n + " units";\nend'
+    source = write(tmp_path / "m", {"top.m": top, "label.m": label})
+    code = "import numpy\ndef top(M): return numpy.max(M)\ndef label(n): return f'n={n:g} unit'"
+    port = write(tmp_path / "py", {"port.py": code})
+    calls = ["label(3)", "top([1 5; 3 4])"]
+    with pytest.raises(InputError, match="give --dialect matlab"):
+        api.verify(source, port, output=tmp_path / "out", calls=calls)
+    verified = api.verify(source, port, output=tmp_path / "out", calls=calls, dialect="matlab")
+    assert [each.status for each in verified.files] == ["differs", "verified"]
