@@ -19,13 +19,21 @@ LINE_PROPERTIES = {
 }
 _COLOURS = {"black": "k", "blue": "b", "cyan": "c", "green": "g", "magenta": "m", "red": "r"}
 _COLOURS |= {"white": "w", "yellow": "y", "square": "s", "diamond": "d"}
+_COLOURS |= {"pentagram": "*", "hexagram": "h", "p": "*"}
+_FORMAT = re.compile(r"[-:.+o*xsd^v<>hkbcgmrwy|_]*")
 
 
 def short_format(text: str) -> tuple[str, str]:
     """``"red x;data;"`` as matplotlib's format and a label: ``("rx", "data")``."""
     style, _, label = text.partition(";")
-    style = re.sub("|".join(_COLOURS), lambda found: _COLOURS[found[0]], style)
+    style = re.sub("|".join(_COLOURS), lambda found: _COLOURS[found[0]], style.lower())
     return style.replace(" ", ""), label.removesuffix(";")
+
+
+def is_line_format(text: str) -> bool:
+    """Whether ``text`` is a format such as ``"r--"``, and not the name of a property."""
+    style, _ = short_format(text)
+    return len(style) <= 4 and _FORMAT.fullmatch(style) is not None and text.lower() != "box"
 
 
 def line_style(*options: Any) -> dict[str, Any]:
@@ -59,12 +67,19 @@ def axes3d() -> Any:
     """The current axes, made three-dimensional if they are not."""
     import matplotlib.pyplot as plt
 
-    axes = plt.gca()
-    if axes.name == "3d":
+    return with_projection(plt.gca(), "3d")
+
+
+def with_projection(axes: Any, projection: str) -> Any:
+    """Return axes if they have that projection, or else new ones in their place that do."""
+    if axes.name == projection:
         return axes
-    place = axes.get_subplotspec()
+    new = axes.figure.add_subplot(axes.get_subplotspec() or 111, projection=projection)
+    new.set(title=axes.get_title(), xlabel=axes.get_xlabel(), ylabel=axes.get_ylabel())
+    for line in axes.lines:
+        new.plot(*line.get_data(), c=line.get_color(), ls=line.get_ls(), marker=line.get_marker())
     axes.remove()
-    return plt.gcf().add_subplot(place, projection="3d")
+    return new
 
 
 def hsv(count: float = 256) -> NDArray[np.float64]:

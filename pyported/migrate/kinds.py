@@ -44,6 +44,7 @@ class Type(StrEnum):
     STRUCT = auto()  # a dict, or a list of them for a struct array
     MAP = auto()  # containers.Map, as a dict
     HANDLE = auto()  # a function handle
+    GRAPHICS = auto()  # a graphics handle, as matplotlib's object; `fields` name what it may be
     FILE = auto()  # an open file, where Octave has a file number
     STREAM = auto()  # stdout or stderr
     SHAPE = auto()  # all the sizes of an array, as NumPy's tuple

@@ -13,10 +13,17 @@ from pyported.values import Value
 # What stands for the values that the two languages cannot share.
 FUNCTION = "<function>"
 GRAPHICS_HANDLE = -987654321.0
+# Octave's handles lie this far apart, below GRAPHICS_HANDLE: they are distinct, yet compare equal.
+HANDLE_STEP = 2.0**-20
+# A plot of a function, such as `fplot` draws, has this many evenly spaced points.
+CURVE_POINTS = 400
 
 # An array in a script's variables that is larger than this is compared by BLOCKS weighted sums.
 LARGEST_ARRAY = 50_000
 BLOCKS = 5_000
+
+# The kind of a PlottedSeries that holds one new coordinate for something drawn earlier.
+CHANGE = "change of data"
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,8 @@ class Observation:
     files: dict[str, Value] = field(default_factory=dict)  # written: bytes, or a .mat's variables
     # For each picture, its logarithmic axes: "", "x", "y" or "xy".
     log_axes: dict[int, str] = field(default_factory=dict)
+    # The limits and ticks that the code read from its axes. Each library chooses its own.
+    readings: list[Value] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,8 @@ _SHARED_MODULES = (
     *("syntax/python_effects.py", "syntax/python_reads.py", "syntax/python_slice.py"),
     *("runners/data_folder.py", "runners/own_modules.py", "runners/time_limit.py"),
     *("runners/inside", "runners/error_record.py", "runners/loader.py", "runners/older_numpy.py"),
-    *("observe/model.py", "observe/snapshot.py", "observe/task.py", "observe/python"),
+    *("observe/model.py", "observe/series.py", "observe/snapshot.py", "observe/task.py"),
+    "observe/python",
 )
 
 

@@ -4,7 +4,7 @@ The names are those of Octave 7 and 10. Functions that also compute, such as ``h
 ``isosurface``, stay themselves, and draw through the stand-ins.
 """
 
-# The functions that `observe` compares, and the kind of series that each draws.
+# The functions whose plots are graded, and the kind of series that each draws.
 DRAWING = {
     **dict.fromkeys(["plot", "plot3", "line", "stairs", "semilogx", "semilogy", "loglog"], "line"),
     **dict.fromkeys(["imagesc", "image", "imshow"], "image"),
@@ -13,11 +13,25 @@ DRAWING = {
     **dict.fromkeys(["surf", "mesh"], "surface"),
     **{"stem": "stem", "bar": "bar", "hist": "histogram", "quiver": "quiver"},
 }
+# The functions whose plots `migrate` and `verify` compare.
+ALL_DRAWING = DRAWING | {
+    **dict.fromkeys("polar polarplot comet comet3 fplot ezplot plotyy".split(), "line"),
+    **dict.fromkeys("surface surfc surfl meshc meshz waterfall".split(), "surface"),
+    **dict.fromkeys(["trisurf", "trimesh", "triplot"], "triangulation"),
+    **dict.fromkeys(["fill", "patch"], "polygon"),
+    **{"contour3": "contour", "stem3": "stem", "quiver3": "quiver", "histogram": "histogram"},
+    **{"barh": "horizontal bar", "xline": "vertical line", "yline": "horizontal line"},
+    **{"area": "filled area", "errorbar": "line with error bars", "pie": "pie"},
+    **{"pcolor": "coloured grid", "spy": "sparsity pattern"},
+}
 # These decide which axes the next series goes to, and what stays on them.
 ARRANGING = ("figure", "subplot", "hold", "clf", "cla", "close")
-RETURNING_HANDLES = ("gca", "gcf", "title", "xlabel", "ylabel", "legend", "text", "colorbar")
+ALL_ARRANGING = (*ARRANGING, "axes", "gca", "gcf", "nexttile", "tiledlayout", "yyaxis")
+RETURNING_HANDLES = tuple(
+    "title xlabel ylabel zlabel sgtitle legend text colorbar rectangle clabel light".split()
+)
 
-# `observe` takes no note of the rest.
+# The rest, by what they do.
 _OTHER_DRAWING = """area barh comet comet3 compass contour3 errorbar ezcontour ezcontourf ezmesh
     ezmeshc ezplot ezplot3 ezpolar ezsurf ezsurfc feather fill fill3 fplot loglogerr meshc meshz
     ostreamtube pareto pcolor pie pie3 plotmatrix plotyy polar quiver3 rgbplot ribbon semilogxerr
@@ -44,7 +58,7 @@ _REMEMBERING = """axis campos camtarget camup camva caxis clim colormap daspect 
 
 WAITING = frozenset("beep clc kbhit keyboard more pause sound soundsc waitforbuttonpress".split())
 GRAPHICS = frozenset(
-    {*DRAWING, *ARRANGING, *RETURNING_HANDLES, *_OTHER_DRAWING, *_APPEARANCE, *_OBJECTS}
+    {*DRAWING, *ALL_ARRANGING, *RETURNING_HANDLES, *_OTHER_DRAWING, *_APPEARANCE, *_OBJECTS}
     | {*_WINDOWS, *_MATLAB_ONLY, *_REMEMBERING}
 ) - {"hist"}
 

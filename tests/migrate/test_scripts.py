@@ -67,7 +67,7 @@ def test_a_plot_without_hold_gets_a_figure_of_its_own(items):
     assert [mark.picture for mark in recording.trial.expected.marks] == [1, 1, 2]
     assert items["fit"].python.count("plt.figure()") == 1
     assert len(items["fit"].pictures) == 2
-    assert r"$\\theta_0$" in items["fit"].python
+    assert r"$\theta_0$" in items["fit"].python
 
 
 def test_each_kind_of_plot(items):

@@ -1,4 +1,4 @@
-"""Give Python the random numbers that Octave drew, and the optima that it found."""
+"""Give Python the random numbers that Octave drew, its optima and the limits of its axes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -65,6 +65,8 @@ class Replay:
                 real = scipy.optimize.minimize
                 stand_in = self._unless_searching(real, partial(self._minimize, real))
                 stack.enter_context(replaced(scipy.optimize, "minimize", stand_in))
+            if self._expected.readings:
+                _replay_readings(iter(self._expected.readings), stack)
             yield
 
     def _unless_searching(
@@ -145,6 +147,21 @@ class Replay:
             self.searching = False
         others = map(_in_the_form_of, own[1:], octave.outputs[1:])
         return (optimum if optimum.ndim else optimum[()], *others, *own[len(octave.outputs) :])
+
+
+def _replay_readings(readings: Iterator[Any], stack: ExitStack) -> None:
+    """Where the code reads the limits or ticks of its axes, give it those that Octave read."""
+    import matplotlib.pyplot as plt
+
+    def stand_in(real: Callable[..., Any], *args: Any, **named: Any) -> Any:
+        reading = None if args or named else next(readings, None)
+        if reading is None:
+            return real(*args, **named)
+        numbers = np.ravel(reading).copy()
+        return (numbers, []) if real.__name__.endswith("ticks") else tuple(numbers)
+
+    for name in ("axis", "xlim", "xticks", "ylim", "yticks"):
+        stack.enter_context(replaced(plt, name, partial(stand_in, getattr(plt, name))))
 
 
 def _in_the_form_of(own: Any, octave: Any) -> Any:

@@ -11,6 +11,7 @@ _MOST_NEW_FIGURES = 3
 class Clearing(NamedTuple):
     command: str
     figure: int = 0
+    is_of_first_argument: bool = False  # the axes to clear are those that the plot is given
 
 
 def clearings_for(figures: OctaveFigures) -> dict[Site, Clearing]:
@@ -18,7 +19,9 @@ def clearings_for(figures: OctaveFigures) -> dict[Site, Clearing]:
     most_new_figures = 1 if figures.are_numbered else _MOST_NEW_FIGURES
     clearings = {}
     for position, (site, count) in enumerate(figures.replacements.items(), 1):
-        if site in figures.replacing_subplots:
+        if site in figures.replacing_named:
+            clearings[site] = Clearing("cla", is_of_first_argument=True)
+        elif site in figures.replacing_subplots:
             clearings[site] = Clearing("cla")
         elif count > most_new_figures:
             clearings[site] = Clearing("clf")

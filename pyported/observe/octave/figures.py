@@ -1,22 +1,23 @@
 """Work out from Octave's graphics calls what was drawn, and on which picture."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from pyported.compat.graphics import LINE_PROPERTIES
-from pyported.observe.model import PlottedSeries
+from pyported.observe.model import CHANGE, GRAPHICS_HANDLE, PlottedSeries
+from pyported.observe.octave.plotted import leading_numbers, series_of
 from pyported.observe.snapshot import snapshot
-from pyported.runners.plotting import ARRANGING, DRAWING
+from pyported.runners.plotting import ALL_ARRANGING, ALL_DRAWING
 from pyported.values import Array, Value
 from pyported.values.predicates import is_numeric_array
 
 _WHOLE = (1.0, 1.0, 1.0)  # as arguments of subplot
 _LOGARITHMIC = {"semilogx": "x", "semilogy": "y", "loglog": "xy"}
+_ADDING = ("line", "patch", "surface", "xline", "yline")  # these never replace a picture
 
 
 class Site(NamedTuple):
@@ -25,16 +26,20 @@ class Site(NamedTuple):
     file: str
     line: int
     callee: str
+    occurrence: int = 0  # which of that line's calls of it, from 0
 
 
 class GraphicsCall(NamedTuple):
     name: str
     args: Sequence[Value]
     stack: Sequence[Site]  # outermost first
+    handle: float = 0.0  # what the call gave
 
 
 @dataclass
 class _Axes:
+    figure: float  # its number
+    is_whole: bool  # they fill their figure
     hold: bool = False
     picture: int = 0  # none while they are empty
     logarithmic: frozenset[str] = frozenset()
@@ -42,8 +47,16 @@ class _Axes:
 
 @dataclass
 class _Figure:
-    axes: dict[tuple[float, ...], _Axes] = field(default_factory=dict)
-    place: tuple[float, ...] = _WHOLE
+    axes: dict[tuple[float, ...], _Axes] = field(default_factory=dict)  # by their places
+    current: _Axes | None = None
+    left: _Axes | None = None  # while the current axes are those of a right-hand y axis
+
+
+def is_handle(value: Value) -> bool:
+    """Whether ``value`` holds only handles that the stand-ins gave."""
+    if not is_numeric_array(value) or not value.size:
+        return False
+    return bool(np.all(np.abs(value - GRAPHICS_HANDLE) < 1))
 
 
 class OctaveFigures:
@@ -56,103 +69,169 @@ class OctaveFigures:
         self.series: list[PlottedSeries] = []
         self.log_axes: dict[int, str] = {}
         self.entered_holding: set[str] = set()  # functions that were called with hold on
-        self.are_numbered = False  # the code chose a figure by its number
+        self.are_numbered = False  # the code chose a figure by its number or its handle
         self.replacements: Counter[Site] = Counter()  # how often each line drew over a picture
         self.replacing_subplots: set[Site] = set()  # those of the lines that did so in a subplot
+        self.replacing_named: set[Site] = set()  # those that did so on axes that they were given
         self._figures: dict[float, _Figure] = {}  # the current one is last
+        self._handles: dict[float, _Axes | float] = {}  # to axes, or to a figure's number
         self._count = 0
         previous: Sequence[Site] = ()
         if hold:
             self._axes.hold = True
         for call in calls:
-            if call.stack and call.name == "set":
-                self._set_scales(call.args)
-            if not call.stack or call.name not in (*DRAWING, *ARRANGING):
-                continue
-            if self._figures and self._axes.hold:
-                callers = call.stack.index(_first_new(call.stack, previous)) + 1
-                self.entered_holding |= {site.file for site in call.stack[callers:]}
-            if call.name in DRAWING:
-                self._draw(call, previous)
+            if call.stack and self._follow(call, previous):
+                previous = call.stack
+
+    def _follow(self, call: GraphicsCall, previous: Sequence[Site]) -> bool:
+        """Says whether the call draws or arranges."""
+        target = None
+        if call.args and is_handle(call.args[0]):
+            target = self._handles.get(np.asarray(call.args[0]).flat[0])
+            call = call._replace(args=call.args[1:])
+        named = target if isinstance(target, _Axes) else None
+        if call.name == "set":
+            self._set(call.args, named)
+        elif call.name == "gca":
+            self._handles[call.handle] = self._axes
+        elif call.name == "gcf":
+            self._handles[call.handle] = self._number
+        elif call.name in ALL_DRAWING or call.name in ALL_ARRANGING:
+            site = _first_new(call.stack, previous)
+            if self._figures and self._figure.current and self._figure.current.hold:
+                callers = call.stack.index(site) + 1
+                self.entered_holding |= {each.file for each in call.stack[callers:]}
+            if call.name in ALL_DRAWING:
+                self._draw(call, site, named)
+            elif call.name in ("figure", "close", "clf", "tiledlayout"):
+                self._arrange_figures(call, target if isinstance(target, float) else None)
             else:
-                self._arrange(call, previous)
-            previous = call.stack
+                self._arrange_axes(call, site, named)
+            return True
+        return False
+
+    @property
+    def _number(self) -> float:
+        if not self._figures:
+            self._figures[1.0] = _Figure()
+        return next(reversed(self._figures))
 
     @property
     def _figure(self) -> _Figure:
-        if not self._figures:
-            self._figures[1] = _Figure()
-        return next(reversed(self._figures.values()))
+        return self._figures[self._number]
 
     @property
     def _axes(self) -> _Axes:
-        return self._figure.axes.setdefault(self._figure.place, _Axes())
+        return self._figure.current or self._choose_place(_WHOLE)
 
-    def _arrange(self, call: GraphicsCall, previous: Sequence[Site]) -> None:
-        numbers = [float(arg.flat[0]) for arg in _leading_numbers(call.args) if arg.size]
-        words = [arg for arg in call.args if isinstance(arg, str)]
-        match call.name:
-            case "figure":
-                self._choose_figure(numbers)
-            case "subplot":
-                self._choose_subplot(numbers, _first_new(call.stack, previous))
-            case "hold":
-                self._axes.hold = words != ["off"] if words else not self._axes.hold
-            case "cla":
-                self._axes.picture, self._axes.logarithmic = 0, frozenset()
-            case "clf":
-                self._figure.axes, self._figure.place = {}, _WHOLE
-            case "close":
-                known = list(self._figures)
-                for number in known if words else numbers or known[-1:]:
-                    self._figures.pop(number, None)
+    def _choose_place(self, place: tuple[float, ...]) -> _Axes:
+        figure = self._figure
+        figure.current = figure.axes.setdefault(place, _Axes(self._number, place == _WHOLE))
+        figure.left = None
+        return figure.current
 
-    def _choose_figure(self, numbers: list[float]) -> None:
-        self.are_numbered |= bool(numbers)
-        unused = min(set(range(1, len(self._figures) + 2)) - self._figures.keys())
-        number = numbers[0] if numbers else unused
+    def _arrange_figures(self, call: GraphicsCall, target: float | None) -> None:
+        numbers = [float(arg.flat[0]) for arg in leading_numbers(call.args) if arg.size]
+        numbers = numbers if target is None else [target]
+        if call.name == "figure":
+            self.are_numbered |= bool(numbers)
+            unused = min(set(range(1, len(self._figures) + 2)) - self._figures.keys())
+            self._choose_figure(numbers[0] if numbers else float(unused))
+            self._handles[call.handle] = self._number
+        elif call.name == "close":
+            known = list(self._figures)
+            closes_all = any(isinstance(arg, str) for arg in call.args)
+            for number in known if closes_all else numbers or known[-1:]:
+                self._figures.pop(number, None)
+        else:
+            self._figures[self._number if target is None else target] = _Figure()
+
+    def _choose_figure(self, number: float) -> None:
         self._figures[number] = self._figures.pop(number, _Figure())
 
-    def _choose_subplot(self, numbers: list[float], site: Site) -> None:
+    def _arrange_axes(self, call: GraphicsCall, site: Site, named: _Axes | None) -> None:
+        words = [arg.lower() for arg in call.args if isinstance(arg, str)]
+        match call.name:
+            case "hold":
+                axes = named or self._axes
+                axes.hold = words != ["off"] if words else not axes.hold
+            case "cla":
+                axes = named or self._axes
+                axes.picture, axes.logarithmic = 0, frozenset()
+            case "yyaxis":
+                self._choose_side(is_right=words == ["right"])
+            case _ if named:
+                self._choose_figure(named.figure)
+                self._figure.current = named
+            case "subplot":
+                self._choose_subplot(call.args, site)
+            case _:
+                self._choose_place((call.handle,))  # new axes
+        if call.name in ("subplot", "axes", "nexttile"):
+            self._handles[call.handle] = self._axes
+
+    def _choose_side(self, is_right: bool) -> None:
+        figure, axes = self._figure, self._axes
+        if is_right and not figure.left:
+            figure.left, figure.current = axes, _Axes(axes.figure, False, axes.hold)
+        elif figure.left and not is_right:
+            figure.left, figure.current = None, figure.left
+
+    def _choose_subplot(self, args: Sequence[Value], site: Site) -> None:
+        given = leading_numbers(args) or leading_numbers(args[1:2])  # or "position", [...]
+        numbers = [float(number) for arg in given for number in arg.flat]
         if len(numbers) == 1:  # subplot(221)
             numbers = [float(digit) for digit in f"{numbers[0]:.0f}"]
-        self._figure.place = tuple(numbers)
         # Subplots take the place of a picture that filled the figure.
-        if self._figure.place != _WHOLE and self._figure.axes.pop(_WHOLE, _Axes()).picture:
-            self.replacements[site] += 1
+        if not self._choose_place(tuple(numbers)).is_whole:
+            whole = self._figure.axes.pop(_WHOLE, None)
+            if whole and whole.picture:
+                self.replacements[site] += 1
 
-    def _draw(self, call: GraphicsCall, previous: Sequence[Site]) -> None:
-        axes = self._axes
-        if axes.picture and not axes.hold and call.name != "line":
-            site = _first_new(call.stack, previous)
-            self.replacements[site] += 1
-            if self._figure.place != _WHOLE:
-                self.replacing_subplots.add(site)
-            axes.picture = 0
-        if not axes.hold and call.name != "line":
-            axes.logarithmic = frozenset()
+    def _draw(self, call: GraphicsCall, site: Site, named: _Axes | None) -> None:
+        axes = named or self._axes
+        if not axes.hold and call.name not in _ADDING:
+            if axes.picture:
+                self.replacements[site] += 1
+                self.replacing_subplots.update([] if axes.is_whole else [site])
+                self.replacing_named.update([site] if named else [])
+            axes.picture, axes.logarithmic = 0, frozenset()
         axes.logarithmic |= set(_LOGARITHMIC.get(call.name, ""))
-        for data in _data(call):
-            if data[-1].size:
-                if not axes.picture:
-                    self._count += 1
-                    axes.picture = self._count
-                copies = [snapshot(part, abridge=True) for part in data]
-                self.series.append(PlottedSeries(DRAWING[call.name], axes.picture, copies))
-        self._note_scales()
+        is_double = call.name == "plotyy"
+        for data in series_of(call.name, call.args[:2] if is_double else call.args):
+            self._add(axes, ALL_DRAWING[call.name], data)
+        self._note_scales(axes)
+        if is_double:
+            right = _Axes(axes.figure, False)
+            for data in series_of(call.name, call.args[2:4]):
+                self._add(right, "line", data)
 
-    def _set_scales(self, args: Sequence[Value]) -> None:
-        """Handles are not told apart, so any is taken for the current axes."""
-        words = [arg.lower() if isinstance(arg, str) else "" for arg in args]
-        for name, scale in pairwise(words):
-            if name in ("xscale", "yscale"):
-                others = self._axes.logarithmic - {name[0]}
-                self._axes.logarithmic = others | {name[0]} if scale == "log" else others
-                self._note_scales()
+    def _add(self, axes: _Axes, kind: str, data: list[Array]) -> None:
+        if not data[-1].size:
+            return
+        if not axes.picture:
+            self._count += 1
+            axes.picture = self._count
+        copies = [snapshot(part, abridge=True) for part in data]
+        self.series.append(PlottedSeries(kind, axes.picture, copies))
 
-    def _note_scales(self) -> None:
-        if self._axes.picture:
-            self.log_axes[self._axes.picture] = "".join(sorted(self._axes.logarithmic))
+    def _set(self, args: Sequence[Value], named: _Axes | None) -> None:
+        """A handle that is not known to be one of axes is taken for the current axes."""
+        given = {name.lower(): value for name, value in pairwise(args) if isinstance(name, str)}
+        for name, scale in given.items():
+            if len(name) > 2 and name[0] in "xy" and "scale".startswith(name[1:]):
+                axes = named or self._axes
+                is_log = isinstance(scale, str) and scale.lower() == "log"
+                others = axes.logarithmic - {name[0]}
+                axes.logarithmic = others | {name[0]} if is_log else others
+                self._note_scales(axes)
+        for name in ("xdata", "ydata", "zdata", "cdata"):
+            if name in given:
+                self.series.append(PlottedSeries(CHANGE, 0, [snapshot(given[name], abridge=True)]))
+
+    def _note_scales(self, axes: _Axes) -> None:
+        if axes.picture:
+            self.log_axes[axes.picture] = "".join(sorted(axes.logarithmic))
 
 
 def _first_new(stack: Sequence[Site], previous: Sequence[Site]) -> Site:
@@ -164,60 +243,3 @@ def _first_new(stack: Sequence[Site], previous: Sequence[Site]) -> Site:
         if site != before:
             return site
     return stack[0]
-
-
-def _leading_numbers(args: Sequence[Value]) -> list[Array]:
-    return [np.asarray(arg) for arg in takewhile(is_numeric_array, args)]
-
-
-def _data(call: GraphicsCall) -> Iterator[list[Array]]:
-    """The coordinates of each series that the call draws."""
-    numbers = _leading_numbers(call.args)
-    match DRAWING[call.name]:
-        case _ if not numbers:
-            return
-        case "line":
-            for group in _groups(call.args, 3 if call.name == "plot3" else 2):
-                yield from _series(group)
-        case "stem" | "bar":
-            yield from _series([np.real(part) for part in numbers[:2]])
-        case "scatter":
-            yield numbers[: 3 if call.name == "scatter3" else 2]
-        case "quiver":
-            yield numbers[:4]
-        case "image" | "histogram":
-            yield numbers[:1]
-        case _:
-            rows, columns = numbers[0].shape[:2]
-            counted = [np.arange(1.0, columns + 1), np.arange(1.0, rows + 1), numbers[0]]
-            x, y, z = numbers[:3] if len(numbers) >= 3 else counted
-            yield [*((x, y) if x.shape == z.shape else np.meshgrid(x.ravel(), y.ravel())), z]
-
-
-def _groups(args: Sequence[Value], size: int) -> Iterator[list[Array]]:
-    """Split arguments such as ``x, y, "r", x, z`` into the coordinates of each plot."""
-    group: list[Array] = []
-    rest = iter(args)
-    for arg in rest:
-        if is_numeric_array(arg):
-            group.append(arg)
-        elif isinstance(arg, str) and arg.lower() in LINE_PROPERTIES:
-            next(rest, None)
-        if group and (len(group) == size or not is_numeric_array(arg)):
-            yield group
-            group = []
-    if group:
-        yield group
-
-
-def _series(group: list[Array]) -> Iterator[list[Array]]:
-    """A matrix gives a line for each column, or for each row if only the rows fit the vector."""
-    parts = [part.ravel() if part.size in (0, *part.shape) else part for part in group]
-    if len(parts) == 1:
-        [y] = parts
-        parts = [y.real, y.imag] if np.iscomplexobj(y) else [np.arange(1.0, len(y) + 1), y]
-    length = min(parts, key=np.ndim).shape[0]
-    tables = [np.real(part if len(part) == length else part.T) for part in parts]
-    tables = [table[:, None] if table.ndim == 1 else table for table in tables]
-    for column in range(max(table.shape[1] for table in tables)):
-        yield [table[:, column % table.shape[1]] for table in tables]

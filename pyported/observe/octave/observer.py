@@ -10,14 +10,22 @@ from typing import Any
 
 import numpy as np
 
-from pyported.observe.model import BLOCKS, GRAPHICS_HANDLE, LARGEST_ARRAY, Observation, Search
-from pyported.observe.octave.figures import GraphicsCall, OctaveFigures, Site
+from pyported.observe.model import (
+    BLOCKS,
+    CURVE_POINTS,
+    GRAPHICS_HANDLE,
+    HANDLE_STEP,
+    LARGEST_ARRAY,
+    Observation,
+    Search,
+)
+from pyported.observe.octave.figures import GraphicsCall, OctaveFigures, Site, is_handle
 from pyported.observe.snapshot import snapshot
 from pyported.observe.task import MAX_FILE_BYTES
 from pyported.optimize.catalog import OPTIMIZERS
 from pyported.runners import Call, Failure, Job, Outcome, Program, Runner, read_outcome
 from pyported.runners.matlab.library import as_written
-from pyported.runners.plotting import ARRANGING, DRAWING, RETURNING_HANDLES
+from pyported.runners.plotting import ALL_ARRANGING, ALL_DRAWING, RETURNING_HANDLES
 from pyported.syntax.octave import code_tokens
 from pyported.values import Value
 from pyported.values.fingerprint import fingerprint
@@ -30,15 +38,24 @@ _MAX_MESSAGE = 300
 _RAISES = frozenset({"error", "assert", "print_usage", "narginchk", "validateattributes", "throw"})
 _CONSTANTS = {
     "BLOCKS": BLOCKS,
+    "CURVE_POINTS": CURVE_POINTS,
     "GRAPHICS_HANDLE": GRAPHICS_HANDLE,
+    "HANDLE_STEP": HANDLE_STEP,
     "LARGEST_ARRAY": LARGEST_ARRAY,
     "MAX_FILE_BYTES": MAX_FILE_BYTES,
 }
 _GRAPHICS = """\
 function varargout = {0} (varargin)
-  varargout = __watch_graphics__ ("{0}", nargout, varargin);
+  varargout = __watch_{1}__ ("{0}", nargout, varargin);
 end
 """
+# For each graphics function, the stand-in that notes its calls.
+_WATCHERS = {
+    **dict.fromkeys([*ALL_DRAWING, *ALL_ARRANGING, *RETURNING_HANDLES, "print"], "graphics"),
+    **dict.fromkeys(["fplot", "ezplot"], "curve"),
+    **dict.fromkeys(["axis", "get", "xlim", "xticks", "ylim", "yticks"], "reading"),
+    "hist": "hist",
+}
 # An optimizer is noted only where the code calls it by this other name.
 _OPTIMIZER = """\
 function varargout = __watch_{0}__ (varargin)
@@ -97,7 +114,7 @@ class OctaveObserver:
         for event in seen["events"].flat:
             kind, *details = event.flat
             events[kind].append(details)
-        figures = OctaveFigures([self._graphics_call(*call) for call in events["graphics"]], hold)
+        figures = OctaveFigures(self._graphics_calls(events["graphics"]), hold)
         result = read_outcome(seen["record"])
         error, deliberate = self._describe(result.error) if result.error else ("", False)
         observed = Observation(
@@ -109,20 +126,34 @@ class OctaveObserver:
             draws=np.ravel(seen["draws"]),
             error=error,
             deliberate=deliberate,
-            displayed=[snapshot(value) for [value] in events["display"]],
+            displayed=[snapshot(value) for [value] in events["display"] if not is_handle(value)],
             files={path: snapshot(contents) for path, contents in seen["files"].items()},
             log_axes=figures.log_axes,
+            readings=[snapshot(value) for [value] in events["reading"]],
         )
         return OctaveRun(observed, figures, seen["seconds"].item(), seed)
 
-    def _graphics_call(self, name: str, args: Any, files: Any, lines: Any) -> GraphicsCall:
-        stack, callee = [], name
-        for file, line in zip(files.flat, lines.flat, strict=True):
+    def _graphics_calls(self, events: Sequence[Any]) -> list[GraphicsCall]:
+        stacks = [self._frames(name, files, places) for name, _, files, places, _ in events]
+        # Staging may shift a line's columns, so only their order tells its calls apart.
+        columns = defaultdict(list)
+        for site, column in sorted({frame for stack in stacks for frame in stack}):
+            columns[site].append(column)
+        calls = []
+        for (name, args, *_, handle), stack in zip(events, stacks, strict=True):
+            sites = [site._replace(occurrence=columns[site].index(at)) for site, at in stack]
+            calls.append(GraphicsCall(name, list(args.flat), sites, handle.item()))
+        return calls
+
+    def _frames(self, name: str, files: Any, places: Any) -> list[tuple[Site, int]]:
+        """The lines that led to a call, outermost first, each with its column."""
+        frames, callee = [], name
+        for file, (line, column) in zip(files.flat, places.T, strict=True):
             caller = PurePosixPath(as_written(file)).stem
             if caller in self.sources:
-                stack.append(Site(caller, int(line), callee))
+                frames.append((Site(caller, int(line), callee), int(column)))
             callee = caller
-        return GraphicsCall(name, list(args.flat), stack[::-1])
+        return frames[::-1]
 
     def _describe(self, failure: Failure) -> tuple[str, bool]:
         """The message with its place, and whether the code there raises an error on purpose."""
@@ -143,8 +174,7 @@ def raises_on_purpose(line: str) -> bool:
 @cache
 def stand_ins() -> dict[str, bytes]:
     """The files that take the place of Octave's plotting, printing, random numbers and input."""
-    graphics = (*DRAWING, *ARRANGING, *RETURNING_HANDLES, "print")
-    texts = {f"{name}.m": _GRAPHICS.format(name) for name in graphics}
+    texts = {f"{name}.m": _GRAPHICS.format(name, watcher) for name, watcher in _WATCHERS.items()}
     for name, optimizer in OPTIMIZERS.items():
         texts[f"__watch_{name}__.m"] = _OPTIMIZER.format(name, optimizer.needs_gradient)
     for file in package_files(__package__).joinpath("stand_ins").iterdir():

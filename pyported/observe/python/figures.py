@@ -4,68 +4,41 @@ import base64
 import io
 from collections.abc import Callable
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from mpl_toolkits.mplot3d import Axes3D
+from matplotlib.image import AxesImage
+from matplotlib.lines import Line2D
+from mpl_toolkits.mplot3d.art3d import Line3D
 
-from pyported.observe.model import PlottedSeries
+from pyported.observe.model import CHANGE, PlottedSeries
 from pyported.observe.python import replaced
 from pyported.observe.python.coverage import untraced
+from pyported.observe.python.plotted import ALL_READERS, READERS, Drawn, Reader
 from pyported.observe.snapshot import snapshot
 
 _MOST_PICTURES = 12
 
-# Takes what a plotting method returned and its arguments; gives the data of each new series.
-Reader = Callable[[Any, tuple[Any, ...]], list[list[Any]]]
-
-
-def _lines(drawn: Any, args: tuple[Any, ...]) -> list[list[Any]]:
-    return [list(getattr(line, "get_data_3d", line.get_data)()) for line in drawn]
-
-
-def _first(count: int) -> Reader:
-    return lambda drawn, args: [list(args[:count])]
-
-
-def _grid(drawn: Any, args: tuple[Any, ...]) -> list[list[Any]]:
-    x, y, z = args if len(args) == 3 else (*map(np.arange, args[0].shape[::-1]), args[0])
-    return [[*(np.meshgrid(x, y) if np.ndim(x) == 1 else (x, y)), z]]
-
-
-def _bars(drawn: Any, args: tuple[Any, ...]) -> list[list[Any]]:
-    middles = [bar.get_x() + bar.get_width() / 2 for bar in drawn]
-    return [[np.array(middles), drawn.datavalues]]
-
-
-_READERS: dict[tuple[type, str], tuple[str, Reader]] = {
-    **{(Axes, name): ("line", _lines) for name in ("plot", "semilogx", "semilogy", "loglog")},
-    (Axes, "step"): ("line", _lines),
-    (Axes, "stem"): ("stem", lambda drawn, args: _lines([drawn.markerline], args)),
-    (Axes, "scatter"): ("scatter", _first(2)),
-    (Axes, "bar"): ("bar", _bars),
-    (Axes, "hist"): ("histogram", _first(1)),
-    (Axes, "imshow"): ("image", _first(1)),
-    (Axes, "contour"): ("contour", _grid),
-    (Axes, "contourf"): ("contour", _grid),
-    (Axes, "quiver"): ("quiver", _first(4)),
-    (Axes3D, "plot"): ("line", _lines),
-    (Axes3D, "scatter"): ("scatter", _first(3)),
-    (Axes3D, "plot_surface"): ("surface", _grid),
-    (Axes3D, "plot_wireframe"): ("surface", _grid),
-}
+# The methods that give new data to a line or an image.
+_SETTERS = [(Line2D, "set_xdata"), (Line2D, "set_ydata"), (AxesImage, "set_data")]
+_SETTERS += [(Line3D, "set_data_3d")]
 
 
 class PythonFigures:
-    """Once installed, notes each series that is plotted, except while ``paused()`` is true."""
+    """Once installed, notes each series that is plotted, except while ``paused()`` is true.
 
-    def __init__(self, paused: Callable[[], bool]) -> None:
+    With ``is_graded``, it notes only the kinds of series that a task is graded on.
+    """
+
+    def __init__(self, paused: Callable[[], bool], is_graded: bool = False) -> None:
         self.series: list[PlottedSeries] = []
         self.drawn_on: list[Any] = []  # for each series, its figure
         self.log_axes: dict[int, str] = {}
         self._paused = paused
+        self._is_graded = is_graded
         self._drawing = False
         self._pictures: dict[Axes, int] = {}
         self._count = 0
@@ -74,13 +47,33 @@ class PythonFigures:
         plt.switch_backend("agg")
         stack.enter_context(plt.rc_context({"figure.max_open_warning": 0}))
         stack.callback(plt.close, "all")
-        stack.enter_context(replaced(plt, "show", lambda *args, **named: None))
-        for name in ("gca", "figure", "subplot", "legend", "clf"):
+        for name in ("show", "pause"):
+            stack.enter_context(replaced(plt, name, lambda *args, **named: None))
+        for name in ("gca", "figure", "subplot", "legend", "clf", "cla", "colorbar"):
             stack.enter_context(replaced(plt, name, untraced(getattr(plt, name))))
-        for (owner, name), (kind, read) in _READERS.items():
+        for (owner, name), (kind, read) in (READERS if self._is_graded else ALL_READERS).items():
             stack.enter_context(replaced(owner, name, self._spy(getattr(owner, name), kind, read)))
         for name in ("set_xscale", "set_yscale"):
             stack.enter_context(replaced(Axes, name, self._scale_spy(getattr(Axes, name))))
+        if not self._is_graded:
+            stack.enter_context(replaced(plt, "savefig", _check_format))
+            for owner, name in _SETTERS:
+                stack.enter_context(replaced(owner, name, self._change_spy(getattr(owner, name))))
+
+    def _change_spy(self, method: Callable[..., Any]) -> Callable[..., Any]:
+        def change(artist: Any, *data: Any) -> None:
+            method(artist, *data)
+            axes = artist.axes
+            if self._drawing or self._paused() or axes is None:
+                return
+            # Ticks are lines too, and each drawing of a 3-D line sets its projection.
+            is_projection = isinstance(artist, Line3D) and method.__name__ != "set_data_3d"
+            if not is_projection and (artist in axes.lines or artist in axes.images):
+                for part in data[0] if isinstance(artist, Line3D) and not data[1:] else data:
+                    copy = snapshot(np.asarray(part), abridge=True)
+                    self.series.append(PlottedSeries(CHANGE, 0, [copy]))
+
+        return change
 
     def _scale_spy(self, method: Callable[..., Any]) -> Callable[..., Any]:
         def set_scale(axes: Axes, *args: Any, **named: Any) -> None:
@@ -96,7 +89,8 @@ class PythonFigures:
 
     def _spy(self, method: Callable[..., Any], kind: str, read: Reader) -> Callable[..., Any]:
         def draw(axes: Axes, *args: Any, **named: Any) -> Any:
-            if self._drawing or self._paused():
+            is_colour_bar = axes.get_label() == "<colorbar>"
+            if self._drawing or self._paused() or is_colour_bar:
                 return method(axes, *args, **named)
             if not axes.has_data():  # new, or cleared
                 self._pictures.pop(axes, None)
@@ -105,7 +99,7 @@ class PythonFigures:
                 drawn = method(axes, *args, **named)
             finally:
                 self._drawing = False
-            for data in read(drawn, args):
+            for data in read(Drawn(drawn, args, named)):
                 self._add(axes, kind, [np.asarray(part) for part in data])
             return drawn
 
@@ -130,3 +124,10 @@ class PythonFigures:
             figure.savefig(file, format="png", dpi=70)
             pictures.append(base64.b64encode(file.getvalue()).decode())
         return pictures
+
+
+def _check_format(path: Any, **named: Any) -> None:
+    """Stands in for ``plt.savefig``. Octave's side saves no figure either."""
+    suffix = named.get("format") or Path(path).suffix[1:].lower() or "png"
+    if suffix not in plt.gcf().canvas.get_supported_filetypes():
+        raise ValueError(f"matplotlib cannot save a figure as {suffix}")

@@ -145,6 +145,6 @@ def _watch_plots(project: Project, stack: ExitStack) -> list[Any]:
     from pyported.observe.python.figures import PythonFigures
 
     project.draws = True
-    figures = PythonFigures(paused=lambda: False)
+    figures = PythonFigures(paused=lambda: False, is_graded=True)
     figures.install(stack)
     return figures.series

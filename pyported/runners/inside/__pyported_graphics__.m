@@ -41,7 +41,7 @@ function outputs = __pyported_graphics__ (name, count, args)
     case "plotyy"
       outputs = {new_handles(2, "axes", {})', new_handles(1, "line", {}), new_handles(1, "line", {})};
     otherwise
-      if (count == 2 && any (strcmp (name, {"stairs", "bar", "barh", "fplot"})))
+      if (count == 2 && any (strcmp (name, {"stairs", "bar", "barh", "fplot", "hist"})))
         outputs = computed_by_octave (name, args);
       elseif (! isempty (default_value (axes_property (name))) || any (strfind (name, "ticklabels")))
         outputs = {axes_setting(axes_property (name), args)};

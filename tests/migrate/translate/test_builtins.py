@@ -9,6 +9,7 @@ import pytest
 from pyported.migrate.translate.builtins import BUILTINS
 from tests.migrate.folders import migrate
 from tests.migrate.translate.agreement import lines, run_snippets
+from tests.migrate.translate.observed.comparing import FORMS
 
 pytestmark = pytest.mark.parity
 
@@ -136,33 +137,8 @@ u = 1; clear u; clearvars v; tic; z = {exist('u', 'var'), nargin, nargout, isarg
 clc; format long; more off; fflush(stdout); pause(0); addpath('.'); narginchk(0, 9); output_precision(5); page_screen_output(false); z = 1;
 """),
 ]
-# These need figures, a keyboard or another file, so each runs as a script through `migrate`.
+# These need a keyboard or another file, so each runs as a script through `migrate`.
 SCRIPTS = {
-    "curves": """
-subplot(2, 2, 1); plot(t, t .^ 2, 'r--'); hold on; line(t, 2 * t); stairs(t, 3 * t); hold off
-subplot(2, 2, 2); semilogx(t, t + 1); cla; semilogy(t, t + 2);
-subplot(2, 2, 3); loglog(t, t .^ 3);
-subplot(2, 2, 4); stem(t, -t);
-figure; plot3(t, 2 * t, 3 * t); zlabel('z'); zlim([0 20]); view(30, 40);
-""",
-    "points": """
-colours = hsv(4); shades = gray(4); scatter(t, t .^ 2, 15, colours);
-figure; scatter3(t, 2 * t, 3 * t);
-figure; bar(t, 5 - t); clf; hist(t, 3);
-figure; quiver(t, t, 2 * t, -t);
-""",
-    "grids": """
-Z = t' * t; contour(t, t, Z);
-figure; contourf(Z); caxis([0 9]); colorbar; colormap(gray);
-figure; surf(t, t, Z); shading interp
-figure; mesh(Z);
-figure; imagesc(Z); figure; image(Z + 1); figure; imshow(Z / 16);
-""",
-    "labels": """
-plot(t, 2 * t); title('a'); xlabel('x'); ylabel('y'); text(1, 2, 'here'); legend('line');
-axis([0 5 0 9]); xlim([0 6]); ylim([0 10]); xticks(t); yticks(2 * t); grid on; box on
-set(gca, 'FontSize', 12); drawnow; shg; print('-dpng', 'a.png'); saveas(gcf, 'b.png'); close
-""",
     "session": """
 beep; diary off; echo off; home; kbhit; page_output_immediately(true); pkg prefix . .; addpath('.'); rmpath('absent');
 total = sum(t) * input('How many? ');
@@ -202,4 +178,5 @@ def test_script_agrees_with_octave(scripts, name):
 
 def test_every_entry_has_an_example():
     named = set(re.findall(r"containers\.Map|\w+", " ".join([*EXAMPLES, *SCRIPTS.values()])))
+    named |= {name for forms in FORMS.values() for form in forms for name in form.entries}
     assert BUILTINS.keys() - named == set()

@@ -4,9 +4,8 @@ import pytest
 
 from pyported.migrate.kinds import FLOAT
 from pyported.migrate.translate.builtins import BUILTINS
-from pyported.migrate.translate.builtins.plotting import drawing
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.runners.plotting import DRAWING, GRAPHICS, WAITING
+from pyported.runners.plotting import ALL_DRAWING, GRAPHICS, WAITING
 
 
 def by_rule(table):
@@ -29,10 +28,10 @@ def test_a_second_entry_for_a_name_is_refused(first, second):
         BuiltinTable(*parts)
 
 
-def test_whatever_is_translated_as_drawing_is_compared_with_octave():
-    assert drawing.table.entries.keys() == DRAWING.keys()
+def test_whatever_is_compared_as_drawing_is_translated():
+    assert ALL_DRAWING.keys() <= BUILTINS.keys()
 
 
 def test_the_sandbox_has_a_stand_in_for_each_graphics_function():
     graphics = {name for name, entry in BUILTINS.items() if entry.is_graphics}
-    assert graphics - DRAWING.keys() - GRAPHICS - WAITING == set()
+    assert graphics - ALL_DRAWING.keys() - GRAPHICS - WAITING == set()

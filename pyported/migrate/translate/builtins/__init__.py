@@ -17,7 +17,15 @@ from pyported.migrate.translate.builtins import (
     searching,
     text,
 )
-from pyported.migrate.translate.builtins.plotting import decoration, drawing
+from pyported.migrate.translate.builtins.plotting import (
+    axes,
+    charts,
+    colours,
+    decoration,
+    fields,
+    lines,
+    properties,
+)
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.optimize.catalog import OPTIMIZERS
 
@@ -37,8 +45,13 @@ BUILTINS = BuiltinTable(
     reductions.table,
     searching.table,
     text.table,
+    axes.table,
+    charts.table,
+    colours.table,
     decoration.table,
-    drawing.table,
+    fields.table,
+    lines.table,
+    properties.table,
 ).entries
 
 # For the tracer: the position of the argument that needs a probe, by function name.
@@ -52,10 +65,12 @@ _IMPORTED_FROM = {
     "collections.abc": ["Callable"],
     "copy": ["deepcopy"],
     "itertools": ["combinations", "compress", "permutations"],
+    "matplotlib.colors": ["ListedColormap"],
+    "matplotlib.patches": ["Ellipse"],
     "pathlib": ["Path"],
     "PIL": ["Image"],
     "pyported": [*OPTIMIZERS, "load", "optimget", "optimset"],
-    "pyported.compat.graphics": ["axes3d", "gray", "hsv", "line_style", "series"],
+    "pyported.compat.graphics": ["line_style"],
 }
 # The import statement for each name that templates use, apart from scipy and pyported.compat.
 IMPORTS = {

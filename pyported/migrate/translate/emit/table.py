@@ -116,15 +116,13 @@ class Builtin:
     rule: BuiltinRule
     # The argument whose traced kind the rule reads. The trace covers no other argument.
     probed_argument: int | None = None
-    is_graphics: bool = False  # it acts on a figure, and gives a handle if the caller takes one
+    is_graphics: bool = False  # it acts on a figure
     gives_floats: bool = False  # NumPy's result holds floats even if the arguments hold integers
 
     def translate(self, call: BuiltinCall) -> Code | Sequence[Code | ast.stmt]:
         result = self.rule(call)
         if not isinstance(result, Code):
             return result
-        if self.is_graphics and call.nargout:
-            return result.having(Kind(Type.UNKNOWN))
         if self.gives_floats and result.number is None:
             parts = tuple(replace(part, has_floats=True) for part in result.parts)
             return replace(result, has_floats=True, parts=parts)

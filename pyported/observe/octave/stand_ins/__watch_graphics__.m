@@ -1,6 +1,13 @@
 function outputs = __watch_graphics__ (name, count, args)
-  % Note a graphics call and the lines that led to it, innermost first.
+  % Note a graphics call, the lines that led to it, innermost first, and the handle that it gives.
+  global __watch_events__
+  handle = GRAPHICS_HANDLE - numel (__watch_events__) * HANDLE_STEP;
   stack = dbstack (2);
-  __watch_log__ ("graphics", name, __watch_plain__ (args, false), {stack.file}, [stack.line]);
-  outputs = num2cell (GRAPHICS_HANDLE * ones (1, count));
+  if (strcmp (name, "spy") && ! isempty (args) && ! ischar (args{1}))
+    [down, across] = find (args{1});  % in full, a sparse matrix may not fit in memory
+    args = {down(:), across(:)};
+  end
+  places = [stack.line; stack.column];
+  __watch_log__ ("graphics", name, __watch_plain__ (args, false), {stack.file}, places, handle);
+  outputs = num2cell (handle * ones (1, count));
 end

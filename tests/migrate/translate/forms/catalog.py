@@ -22,6 +22,7 @@ from pyported.migrate.translate.builtins import BUILTINS
 from tests.migrate.translate.agreement import lines
 from tests.migrate.translate.forms.arguments import DRAWS, VARIABLE, argument
 
+_HERE = Path(__file__).parent
 _CHOICE = re.compile(r"<(?![ =])([^<>]*\|[^<>]*)(?<! )>")
 _EITHER = re.compile(r"either\(([^()]*)\)")
 _QUOTED = re.compile(r"""(?<![\w)\]}.'])'(?:[^']|'')*'|"(?:[^"\\]|\\.)*\"""")
@@ -106,8 +107,8 @@ def expanded(line):
     return [text for each in choice[1].split("|") for text in expanded(before + each + after)]
 
 
-def declared_forms():
-    """The forms in each file, by its topic."""
+def declared_forms(folder=_HERE):
+    """The forms in each file of ``folder``, by its topic."""
     return {
         path.stem: [
             CallForm(text)
@@ -115,7 +116,7 @@ def declared_forms():
             if not line.startswith("#")
             for text in expanded(line.strip())
         ]
-        for path in sorted(Path(__file__).parent.glob("*.txt"))
+        for path in sorted(folder.glob("*.txt"))
     }
 
 

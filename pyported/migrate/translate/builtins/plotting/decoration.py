@@ -1,36 +1,37 @@
-"""Figures, axes and their labels.
+"""Titles, labels, text and legends."""
 
-matplotlib never replaces a picture, so ``hold`` is dropped. Instead, `windows` clears the figure
-wherever Octave was seen to replace one.
-"""
-
-from pyported.migrate.kinds import Type
-from pyported.migrate.translate.builtins.common import MATRIX
-from pyported.migrate.translate.builtins.plotting.options import (
+from pyported.migrate.kinds import Form, Type
+from pyported.migrate.translate.builtins.plotting import context
+from pyported.migrate.translate.builtins.plotting.calls import (
+    LISTS,
+    STYLING,
+    PlotCall,
+    PlotTable,
+    Steps,
     graphics_call,
-    keywords,
-    label,
-    split_data,
-    whole,
+    is_text,
+    role_of,
+    word_of,
 )
-from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, code, constant, list_code
-from pyported.migrate.translate.emit.table import BuiltinCall
-from pyported.syntax import tree
+from pyported.migrate.translate.builtins.plotting.tex import label, labels
+from pyported.migrate.translate.emit.code import (
+    Code,
+    code,
+    constant,
+    list_code,
+    source_name,
+    statement,
+)
+from pyported.migrate.translate.emit.ops.concatenation import is_spread
+from pyported.migrate.translate.emit.ops.convert import flattened
 
-table = BuiltinTable()
+table = PlotTable()
 
 _TEXT_PROPERTIES = {name: name for name in ("color", "fontsize", "fontweight", "rotation")}
 _TEXT_PROPERTIES |= {"horizontalalignment": "ha", "verticalalignment": "va"}
-_AXIS_WORDS = {
-    **{word: f"plt.axis({word!r})" for word in ("auto", "equal", "image", "off", "on", "tight")},
-    "normal": "plt.axis('auto')",
-    "square": "plt.gca().set_box_aspect(1)",
-    "ij": "plt.gca().yaxis.set_inverted(True)",
-    "xy": "plt.gca().yaxis.set_inverted(False)",
-}
+_TEXT_PROPERTIES |= {"backgroundcolor": "backgroundcolor", "fontangle": "fontstyle"}
+_TEXT_WORDS = {"middle": "center", "cap": "top", "demi": "semibold"}
 _LOCATIONS = {
-    "best": "best",
     "north": "upper center",
     "south": "lower center",
     "east": "center right",
@@ -40,141 +41,136 @@ _LOCATIONS = {
     "southeast": "lower right",
     "southwest": "lower left",
 }
-_COLOUR_MAPS = {"autumn", "bone", "cool", "copper", "gray", "hot", "hsv", "jet", "pink", "spring"}
-_COLOUR_MAPS |= {"summer", "viridis", "winter"}
-
-table.define("gray hsv", "", "{name}()", MATRIX)
-table.define("gray hsv", "*", "{name}({})", MATRIX)
-
-
-@table.graphics("hold", "drawnow", "shg", "box", "shading")
-def _dropped(call: BuiltinCall) -> list[Code]:
-    return []
+_LEGEND_OPTIONS = STYLING | {"location", "numcolumns", "textcolor"}
+# matplotlib's legend puts these after all else, and has no entry for contours.
+_OUT_OF_ORDER = frozenset("bar barh _bar_groups hist histogram stem errorbar".split())
+_IN_ORDER = frozenset(
+    """plot semilogx semilogy loglog step stairs line fplot scatter fill patch area fill_between
+    quiver xline yline axvline axhline""".split()
+)
 
 
-@table.graphics("figure")
-def _figure(call: BuiltinCall) -> Code:
-    numbers, rest = split_data(call)
-    keywords(call, rest, {})
-    return graphics_call("plt.figure", *(whole(number) for number in numbers[:1]))
+def text_keywords(plot: PlotCall, given: dict[str, Code]) -> dict[str, Code]:
+    for name, value in given.items():
+        if word := word_of(value):
+            given[name] = constant(_TEXT_WORDS.get(word, word))
+    given.pop("interpreter", None)
+    return plot.keywords(given, _TEXT_PROPERTIES)
 
 
-@table.graphics("subplot")
-def _subplot(call: BuiltinCall) -> Code:
-    args = call.takes(1, 3)
-    if not all(arg.kind.is_scalar for arg in args):
-        raise call.refuse("over several places")
-    return graphics_call("plt.subplot", *map(whole, args))
+def _interpreter(given: dict[str, Code]) -> str:
+    return word_of(given.get("interpreter", constant("tex")))
 
 
-@table.graphics("clf", "cla", "gca", "gcf", "colorbar")
-def _same_name(call: BuiltinCall) -> Code:
-    call.takes(0)
-    return graphics_call(f"plt.{call.name}")
+@table.plotting("title subtitle sgtitle xlabel ylabel zlabel")
+def _axis_label(plot: PlotCall) -> Code | Steps:
+    if not plot.args:
+        raise plot.refuse("without a text")
+    lines = 2 if plot.name == "title" and len(plot.args) % 2 == 0 else 1  # with a subtitle
+    given = plot.pairs(plot.args[lines:], _TEXT_PROPERTIES)
+    text = label(plot.args[0], _interpreter(given))
+    if lines == 2:
+        text = code("{} + '\\n' + {}", text, label(plot.args[1], _interpreter(given)))
+    style = text_keywords(plot, given)
+    if plot.name == "subtitle":
+        text = code("{}.get_title() + '\\n' + {}", plot.axes, text)
+    if plot.name == "sgtitle":
+        return plot.result(graphics_call("plt.suptitle", text, **style), "text")
+    if plot.name == "zlabel":
+        plot.make_current()
+        return context.if_3d(plot.call, "set_zlabel", text)
+    return plot.result(plot.setting(plot.name.removeprefix("sub"), text, **style), "text")
 
 
-@table.graphics("close")
-def _close(call: BuiltinCall) -> Code:
-    return graphics_call("plt.close", *map(whole, call.takes(0, 1)))
-
-
-@table.graphics("title", "xlabel", "ylabel", "zlabel")
-def _axis_label(call: BuiltinCall) -> Code:
-    if not call.args or call.args[0].kind.type is not Type.TEXT:
-        raise call.refuse()
-    function = "plt.gca().set_zlabel" if call.name == "zlabel" else f"plt.{call.name}"
-    style = keywords(call, call.args[1:], _TEXT_PROPERTIES)
-    return graphics_call(function, label(call.args[0]), **style)
-
-
-@table.graphics("text")
-def _text(call: BuiltinCall) -> Code:
-    place, rest = split_data(call)
-    if len(place) != 2 or not rest or not all(part.kind.is_scalar for part in place):
-        raise call.refuse()
-    style = keywords(call, rest[1:], _TEXT_PROPERTIES)
-    return graphics_call("plt.text", *place, label(rest[0]), **style)
-
-
-@table.graphics("legend")
-def _legend(call: BuiltinCall) -> Code | list[Code]:
-    labels, style = list(call.args), {}
-    words = [(arg.text or "").lower() for arg in labels]
-    if words in (["off"], ["hide"], ["boxon"], ["boxoff"]):
-        call.note("dropped", f"legend {words[0]} is left out")
+@table.plotting("text")
+def _text(plot: PlotCall) -> Code | Steps:
+    count = next((k for k, arg in enumerate(plot.args) if not arg.kind.is_number), 0)
+    if count not in (2, 3):
+        raise plot.refuse()
+    place, words = plot.args[:count], plot.args[count]
+    given = plot.pairs(plot.args[count + 1 :], _TEXT_PROPERTIES)
+    interpreter, units = _interpreter(given), word_of(given.pop("units", constant("data")))
+    style = text_keywords(plot, given)
+    if units == "normalized":
+        style["transform"] = code("{}.transAxes", plot.axes)
+    elif units != "data":
+        plot.leave_out(f"a text placed in {units or 'other units'}")
         return []
-    if "location" in words[:-1]:
-        start = words.index("location")
-        style["loc"] = constant(_LOCATIONS.get(words[start + 1].removesuffix("outside"), "best"))
-        del labels[start : start + 2]
-    if not labels or words == ["show"]:
-        return graphics_call("plt.legend", **style)
-    if len(labels) == 1 and labels[0].kind.type is Type.CELL:
-        return graphics_call("plt.legend", labels[0], **style)
-    if any(item.kind.type is not Type.TEXT for item in labels):
-        raise call.refuse("with handles")
-    return graphics_call("plt.legend", list_code(*map(label, labels)), **style)
+
+    def written(*args: Code) -> Code:
+        if count == 3:
+            return plot.projected("3d", "text", *args, **style)
+        return plot.pyplot("text", *args, **style)
+
+    if all(part.kind.is_scalar for part in place):
+        return plot.result(written(*place, label(words, interpreter)), "text")
+    if plot.nargout or any(part.kind.is_scalar for part in place):
+        raise plot.refuse("at several places, in this form")
+    point, caption = (Code(source_name(plot.call.scope.unused_name(x))) for x in ("point", "words"))
+    points = graphics_call("zip", *map(flattened, place))
+    if is_text(words) and words.kind.form is not Form.MATRIX:
+        each = written(code("*{}", point), label(words, interpreter))
+        return [statement("for {} in {}: {}", point, points, each)]
+    captions, each = labels(words, interpreter), written(code("*{}", point), caption)
+    return [statement("for {}, {} in zip({}, {}): {}", point, caption, points, captions, each)]
 
 
-@table.graphics("axis")
-def _axis(call: BuiltinCall) -> list[Code]:
-    if call.nargout:
-        raise call.refuse("with an output")
-    steps = []
-    for arg in call.args:
-        if arg.kind.is_number:
-            steps.append(graphics_call("plt.axis", _listed(arg)))
-        elif arg.text in _AXIS_WORDS:
-            steps.append(code(_AXIS_WORDS[arg.text]))
-        else:
-            raise call.refuse()
-    return steps
+@table.plotting("legend")
+def _legend(plot: PlotCall) -> Code | Steps:
+    args, handles = list(plot.args), []
+    if plot.handle and role_of(plot.handle) != "axes":
+        is_list = role_of(plot.handle) in LISTS
+        handles, plot.handle = [plot.handle if is_list else list_code(plot.handle)], None
+    words = list(map(word_of, args))
+    if words in (["off"], ["hide"]):
+        return code("{}.remove()", plot.pyplot("legend", list_code()))
+    if words in (["boxon"], ["boxoff"], ["left"], ["right"]):
+        plot.leave_out(f"legend {words[0]}", is_styling=True)
+        return []
+    count = next((k for k, word in enumerate(words[:-1]) if word in _LEGEND_OPTIONS), len(args))
+    given = plot.pairs(args[count:])
+    entries = [arg for arg in args[:count] if not arg.kind.is_number and arg.text != "show"]
+    style = legend_keywords(plot, dict(given))
+    if not entries:
+        past = context.history(plot.call)
+        if past and "legend" in past.called and not plot.nargout:
+            return legend_settings(code("{}.get_legend()", plot.axes), style)
+        return plot.result(plot.pyplot("legend", **style), "legend")
+    if not handles and _needs_ordering(plot):
+        handles = [graphics_call("_in_drawing_order", plot.axes)]
+    texts = _entries(plot, entries, _interpreter(given))
+    return plot.result(plot.pyplot("legend", *handles, texts, **style), "legend")
 
 
-def _listed(vector: Code) -> Code:
-    is_flat = vector.parts and all(part.kind.is_scalar for part in vector.parts)
-    return list_code(*vector.parts) if is_flat else vector
+def _entries(plot: PlotCall, entries: list[Code], interpreter: str) -> Code:
+    if len(entries) == 1 and not is_spread(entries[0]):
+        return labels(entries[0], interpreter)
+    if any(x.kind.type is not Type.TEXT and not is_spread(x) for x in entries):
+        raise plot.refuse("with these entries")
+    return list_code(*(x if is_spread(x) else label(x, interpreter) for x in entries))
 
 
-@table.graphics("xlim", "ylim", "zlim", "caxis", "xticks", "yticks")
-def _limits(call: BuiltinCall) -> Code:
-    [values] = call.takes(1)
-    if not values.kind.is_number:
-        raise call.refuse()
-    if call.name == "caxis":
-        return code("plt.clim(*{})", _listed(values))
-    function = "plt.gca().set_zlim" if call.name == "zlim" else f"plt.{call.name}"
-    return graphics_call(function, _listed(values))
+def legend_keywords(plot: PlotCall, given: dict[str, Code]) -> dict[str, Code]:
+    given.pop("interpreter", None)
+    if "location" in given:
+        given["location"] = _location(given["location"])
+    return plot.keywords(given, {"location": "loc", "fontsize": "fontsize", "numcolumns": "ncols"})
 
 
-@table.graphics("grid")
-def _grid(call: BuiltinCall) -> Code:
-    return graphics_call("plt.grid", constant(call.text(0) != "off"))
+def _location(given: Code) -> Code:
+    return constant(_LOCATIONS.get(word_of(given).removesuffix("outside"), "best"))
 
 
-@table.graphics("view", "set")
-def _appearance(call: BuiltinCall) -> list[Code]:
-    if call.name == "set":
-        keywords(call, call.args[1:], {})
-    else:
-        call.note("dropped", "view is left out")
-    return []
+def legend_settings(legend: Code, style: dict[str, Code]) -> Steps:
+    """Move a legend that exists. Nothing else about it can be changed."""
+    return [code("{}.set_loc({})", legend, style["loc"])] if "loc" in style else []
 
 
-@table.graphics("colormap")
-def _colormap(call: BuiltinCall) -> Code:
-    match call.nodes:
-        case [tree.Name(name) | tree.String(name) | tree.Index(tree.Name(name))] if (
-            name in _COLOUR_MAPS and not call.nargout
-        ):
-            return graphics_call("plt.set_cmap", constant(name))
-    raise call.refuse("with a table of colours")
+def _needs_ordering(plot: PlotCall) -> bool:
+    def may_follow(names: frozenset[str]) -> bool:
+        if plot.named_axes:
+            return context.mentions(plot.call, names)
+        return context.may_follow(plot.call, names, names)
 
-
-@table.graphics("print", "saveas")
-def _save_figure(call: BuiltinCall) -> Code:
-    args = call.args[1:2] if call.name == "saveas" else call.args
-    names = [arg for arg in args if arg.kind.type is Type.TEXT and (arg.text or " ")[0] != "-"]
-    if len(names) != 1:
-        raise call.refuse("without one file name")
-    return graphics_call("plt.savefig", names[0])
+    is_mixed = may_follow(_OUT_OF_ORDER) and may_follow(_IN_ORDER)
+    return is_mixed or may_follow(frozenset({"contour", "contourf"}))

@@ -1,5 +1,6 @@
 """Where a matplotlib program must start or clear a figure, which Octave does unasked."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
@@ -14,17 +15,20 @@ from pyported.syntax import tree
 def with_figures(source: Source, clearings: Mapping[Site, Clearing]) -> Source:
     """``source`` with each of ``clearings`` put before its plot, and no opening ``close all``."""
     pending = {site: command for site, command in clearings.items() if site.file == source.name}
+    passed: Counter[tuple[int, str]] = Counter()  # the calls of each function on each line
 
     def command_before(statement: tree.Statement) -> list[tree.Statement]:
         if not isinstance(statement, tree.ExpressionStatement | tree.Assign | tree.Command):
             return []
         names = {getattr(n, "id", getattr(n, "name", "")) for n in tree.walk(statement)}
-        for site in pending:
-            if statement.line <= site.line <= statement.span.end_line and site.callee in names:
-                command, figure = pending.pop(site)
-                args = (tree.Number(str(figure)),) if figure else ()
-                return [tree.ExpressionStatement(tree.Index(tree.Name(command), args))]
-        return []
+        found: list[tree.Statement] = []
+        for line, callee in {(site.line, site.callee) for site in pending}:
+            if statement.line <= line <= statement.span.end_line and callee in names:
+                site = Site(source.name, line, callee, passed[line, callee])
+                passed[line, callee] += 1
+                if site in pending and not found:
+                    found.append(_command(pending.pop(site), statement, callee))
+        return found
 
     def rewritten(node: Any) -> Any:
         node = tree.map_children(node, rewritten)
@@ -40,6 +44,16 @@ def with_figures(source: Source, clearings: Mapping[Site, Clearing]) -> Source:
         step for step in opening if not (isinstance(step, tree.Command) and step.name == "close")
     ]
     return Source(source.path, source.text, replace(file, body=(*kept, *file.body[len(opening) :])))
+
+
+def _command(clearing: Clearing, plot: tree.Statement, callee: str) -> tree.Statement:
+    args: tuple[tree.Expression, ...] = ()
+    if clearing.figure:
+        args = (tree.Number(str(clearing.figure)),)
+    elif clearing.is_of_first_argument:
+        calls = (node for node in tree.walk(plot) if isinstance(node, tree.Index))
+        args = next((call.args[:1] for call in calls if call.base == tree.Name(callee)), ())
+    return tree.ExpressionStatement(tree.Index(tree.Name(clearing.command), args))
 
 
 def _is_housekeeping(statement: tree.Statement) -> bool:

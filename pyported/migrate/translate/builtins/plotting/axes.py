@@ -1,0 +1,325 @@
+"""Figures and axes: making them, their limits and ticks, and saving them."""
+
+from pyported.migrate.kinds import Form
+from pyported.migrate.translate.builtins.common import ROW, several
+from pyported.migrate.translate.builtins.plotting import context
+from pyported.migrate.translate.builtins.plotting.calls import (
+    PlotCall,
+    PlotTable,
+    Steps,
+    elements,
+    graphics_call,
+    is_text,
+    listed,
+    role_of,
+    whole,
+    word_of,
+)
+from pyported.migrate.translate.builtins.plotting.tex import labels
+from pyported.migrate.translate.emit.code import (
+    Code,
+    Trait,
+    code,
+    constant,
+    list_code,
+    statement,
+    tuple_code,
+)
+from pyported.migrate.translate.emit.ops.convert import flattened
+from pyported.migrate.translate.emit.table import BuiltinCall
+
+table = PlotTable()
+
+_AXIS_WORDS = ("auto", "equal", "image", "off", "on", "tight")
+_FORMATS = {"jpeg": "jpg", "epsc": "eps", "epsc2": "eps", "eps2": "eps", "psc": "ps", "tif": "tiff"}
+_FORMATS |= {name: name for name in ("png", "jpg", "pdf", "eps", "ps", "svg", "tiff")}
+
+
+@table.graphics("hold", "shg", "box", "shading", "zoom", "rotate3d", "pan")
+def _dropped(call: BuiltinCall) -> Steps:
+    return []
+
+
+@table.graphics(*"camlight lighting light lightangle material brighten hidden orient".split())
+def _styling(call: BuiltinCall) -> Steps:
+    call.note("dropped", f"{call.name} is left out")
+    return []
+
+
+@table.plotting("annotation linkaxes datetick camzoom campos camorbit")
+def _left_out(plot: PlotCall) -> Steps:
+    plot.leave_out(f"the call of {plot.name}")
+    return []
+
+
+@table.graphics("drawnow")
+def _drawnow(call: BuiltinCall) -> Steps:
+    return [code("plt.pause(0.01)")] if call.scope.loops else []
+
+
+@table.plotting("figure")
+def _figure(plot: PlotCall) -> Code | Steps:
+    numbers, rest = plot.split()
+    plot.pairs(rest)  # a window's properties are all styling
+    chosen = [plot.handle] if plot.handle else map(whole, numbers[:1])
+    return plot.result(graphics_call("plt.figure", *chosen), "figure")
+
+
+@table.plotting("gca gcf")
+def _current(plot: PlotCall) -> Code | Steps:
+    plot.takes(0)
+    return plot.result(code(f"plt.{plot.name}()"), "axes" if plot.name == "gca" else "figure")
+
+
+@table.plotting("clf cla")
+def _clear(plot: PlotCall) -> Code:
+    if plot.nargout or any(not is_text(arg) for arg in plot.args):
+        raise plot.refuse()
+    return code("{}.clear()", plot.handle) if plot.handle else code(f"plt.{plot.name}()")
+
+
+@table.plotting("close")
+def _close(plot: PlotCall) -> Code:
+    if plot.handle:
+        return graphics_call("plt.close", plot.handle)
+    if any(is_text(arg) and word_of(arg) not in ("all", "hidden", "force") for arg in plot.args):
+        raise plot.refuse("of a figure by its name")
+    chosen = [constant("all") if is_text(arg) else whole(arg) for arg in plot.args[:1]]
+    return graphics_call("plt.close", *chosen)
+
+
+@table.plotting("subplot axes")
+def _subplot(plot: PlotCall) -> Code | Steps:
+    if plot.handle and role_of(plot.handle) != "figure":
+        plot.takes(0)
+        return code("plt.sca({})", plot.handle)
+    numbers, rest = plot.split()
+    given = plot.pairs([x for x in rest if word_of(x) not in ("align", "replace")], ["position"])
+    box = given.pop("position", None)
+    plot.keywords(given, {})
+    if plot.name == "axes" or not numbers:
+        if numbers:
+            return code("plt.sca({})", numbers[0])
+        return plot.result(graphics_call("plt.axes", *([listed(box)] if box else [])), "axes")
+    if len(numbers) not in (1, 3) or not all(each.kind.is_scalar for each in numbers[:2]):
+        raise plot.refuse()
+    *grid, place = numbers
+    if not place.kind.is_scalar:
+        place = plot.temporary(listed(place), "places")
+        ends = [part.number for part in elements(numbers[-1])]
+        place = code("(int(min({0})), int(max({0})))", place)
+        if known := sorted(int(end) for end in ends if end is not None and None not in ends):
+            place = tuple_code(known[0], known[-1])
+    return plot.result(graphics_call("plt.subplot", *map(whole, grid), whole(place)), "axes")
+
+
+@table.plotting("tiledlayout")
+def _tiledlayout(plot: PlotCall) -> Steps:
+    numbers, _ = plot.split()
+    if len(numbers) != 2 or plot.nargout:
+        raise plot.refuse("in this form")
+    tiles = statement("tiles = iter(plt.gcf().add_gridspec({}, {}))", *map(whole, numbers))
+    return [code("plt.clf()"), tiles]
+
+
+@table.plotting("nexttile")
+def _nexttile(plot: PlotCall) -> Code | Steps:
+    plot.takes(0)
+    if "tiledlayout" not in plot.call.scope.usage.names:
+        raise plot.refuse("without a tiledlayout before it")
+    return plot.result(code("plt.subplot(next(tiles))"), "axes")
+
+
+@table.plotting("yyaxis")
+def _yyaxis(plot: PlotCall) -> Steps:
+    [side] = map(word_of, plot.takes(1))
+    if plot.handle or context.history(plot.call) is None or side not in ("left", "right"):
+        raise plot.refuse("on axes that may have two sides already")
+    return [code("plt.twinx()")] if side == "right" else []
+
+
+def reading(plot: PlotCall, template: str) -> Code:
+    """Limits or ticks that the program reads from its axes."""
+    plot.make_current()
+    plot.call.note("assumed", "matplotlib chooses its own limits and ticks")
+    return code(template, kind=ROW, has_floats=True)
+
+
+@table.plotting("axis")
+def _axis(plot: PlotCall) -> Code | Steps:
+    if plot.nargout:
+        plot.takes(0)
+        return reading(plot, "np.array(plt.axis())")
+    steps: Steps = []
+    for arg in plot.args:
+        steps += _all_limits(plot, arg) if not is_text(arg) else _axis_word(plot, word_of(arg))
+    return steps
+
+
+def _axis_word(plot: PlotCall, word: str) -> Steps:
+    if word in ("square", "image") and context.may_be_3d(plot.call):
+        word = "vis3d"
+    if word in _AXIS_WORDS or word == "normal":
+        return [plot.pyplot("axis", "auto" if word == "normal" else word)]
+    if word == "square":
+        return [code("{}.set_box_aspect(1)", plot.axes)]
+    if word in ("ij", "xy"):
+        return [code("{}.yaxis.set_inverted({})", plot.axes, word == "ij")]
+    plot.leave_out(f"axis {word}".strip(), is_styling=word in ("vis3d", "fill", "manual"))
+    return []
+
+
+def _all_limits(plot: PlotCall, vector: Code) -> Steps:
+    ends = elements(vector)
+    is_plain = not (context.may_be_3d(plot.call) or _may_be_reversed(plot, "y"))
+    if is_plain and len(ends) in (0, 4):
+        return [plot.pyplot("axis", list_code(*map(_limit, ends)) if ends else vector)]
+    if ends:
+        pairs = [several(*ends[k : k + 2]) for k in range(0, len(ends), 2)]
+    else:
+        vector = plot.temporary(vector, "limits")
+        pairs = [code(template, vector, kind=ROW) for template in ("{}[:2]", "{}[2:4]")]
+        pairs += [code("{}[4:6].tolist() or None", vector, kind=ROW)]
+    return [step for axis, x in zip("xyz", pairs, strict=False) for step in limits(plot, axis, x)]
+
+
+def _limit(end: Code) -> Code:
+    """An infinite limit is one that the data decide."""
+    is_infinite = end.origin is Trait.INFINITY or str(end) == "-np.inf"
+    return constant(None) if is_infinite else end
+
+
+def _may_be_reversed(plot: PlotCall, axis: str) -> bool:
+    in_python, in_octave = ["set_inverted"], [f"'{axis}dir"]
+    if axis == "y":
+        in_python += ["imshow", "spy"]
+        in_octave += ["image", "imagesc", "imshow", "spy", "'ij"]
+    return context.may_follow(plot.call, in_python, in_octave)
+
+
+def limits(plot: PlotCall, axis: str, ends: Code) -> Steps:
+    """Set the limits of one axis."""
+    if is_text(ends):
+        is_free = word_of(ends) in ("auto", "tight")
+        return [plot.pyplot("autoscale", axis=axis)] if is_free and axis != "z" else []
+    given = [_limit(end) for end in elements(ends)] or [ends]
+    if axis == "z":
+        plot.make_current()
+        return context.if_3d(plot.call, "set_zlim", *given)
+    if _may_be_reversed(plot, axis):  # matplotlib takes the direction from the limits' order
+        template = f"{{}}[:: -1 if {{}}.{axis}axis_inverted() else 1]"
+        given = [code(template, list_code(*given) if given[1:] else ends, plot.axes)]
+    return [plot.setting(f"{axis}lim", *given)]
+
+
+@table.plotting("xlim ylim zlim")
+def _limits(plot: PlotCall) -> Code | Steps:
+    if not plot.args and plot.name != "zlim":
+        return reading(plot, f"np.sort(plt.{plot.name}())")
+    return limits(plot, plot.name[0], *plot.takes(1))
+
+
+def ticks(plot: PlotCall, axis: str, places: Code) -> Steps:
+    if is_text(places):
+        plot.leave_out(f"the mode of the {axis} ticks", is_styling=True)
+        return []
+    places = listed(places if places.kind.rank < 2 else flattened(places))
+    if axis == "z":
+        plot.make_current()
+        return context.if_3d(plot.call, "set_zticks", places)
+    return [plot.setting(f"{axis}ticks", places)]
+
+
+def tick_labels(plot: PlotCall, axis: str, texts: Code) -> Steps:
+    shown = labels(texts)
+    if texts.kind.form is Form.EMPTY or texts.text == "":
+        shown = list_code()
+    elif texts.text:
+        shown = list_code(*texts.text.split("|"))
+    if axis == "z":
+        plot.make_current()
+        return context.if_3d(plot.call, "set_zticklabels", shown)
+    return [code(f"{{}}.set_{axis}ticklabels({{}})", plot.axes, shown)]
+
+
+def tick_angle(plot: PlotCall, axis: str, angle: Code) -> Steps:
+    return [plot.pyplot("tick_params", axis=axis, labelrotation=angle)]
+
+
+@table.plotting("xticks yticks zticks")
+def _ticks(plot: PlotCall) -> Code | Steps:
+    if not plot.args and plot.name != "zticks":
+        return reading(plot, f"plt.{plot.name}()[0]")
+    return ticks(plot, plot.name[0], *plot.takes(1))
+
+
+@table.plotting("xticklabels yticklabels zticklabels xtickangle ytickangle")
+def _tick_labels(plot: PlotCall) -> Steps:
+    setter = tick_angle if plot.name.endswith("angle") else tick_labels
+    return setter(plot, plot.name[0], *plot.takes(1))
+
+
+@table.plotting("grid")
+def _grid(plot: PlotCall) -> Steps:
+    words = list(map(word_of, plot.args))
+    if "minor" in words:
+        return [plot.pyplot("minorticks_on"), plot.pyplot("grid", "off" not in words, which="both")]
+    return [plot.pyplot("grid", words != ["off"])]
+
+
+@table.plotting("daspect pbaspect")
+def _aspect(plot: PlotCall) -> Steps:
+    return aspect(plot, plot.takes(1)[0], of_box=plot.name == "pbaspect")
+
+
+def aspect(plot: PlotCall, ratios: Code, of_box: bool = False) -> Steps:
+    if is_text(ratios) or context.may_be_3d(plot.call):
+        plot.leave_out("the aspect ratio", is_styling=True)
+        return []
+    x, y = elements(ratios)[:2] or [code("{}[{}]", ratios, k) for k in range(2)]
+    if of_box:
+        return [code("{}.set_box_aspect({} / {})", plot.axes, y, x)]
+    return [code("{}.set_aspect({} / {})", plot.axes, x, y)]
+
+
+@table.plotting("view")
+def _view(plot: PlotCall) -> Steps:
+    if plot.nargout:
+        raise plot.refuse("with outputs")
+    angles = plot.takes(1, 2)
+    if len(angles) == 1:
+        usual = {2: (0, 90), 3: (-37.5, 30)}.get(int(angles[0].number or 0), ())
+        angles = list(map(constant, usual) if usual else elements(angles[0]))
+    plot.make_current()
+    if len(angles) != 2 or not context.may_be_3d(plot.call):
+        plot.leave_out("the change of viewpoint", is_styling=plot.args[0].number == 2)
+        return []
+    azimuth, elevation = angles
+    # Octave's azimuth starts from the negative y axis, matplotlib's from the x axis.
+    turned = code("{} - 90", azimuth) if azimuth.number is None else constant(azimuth.number - 90)
+    return context.if_3d(plot.call, "view_init", elevation, turned)
+
+
+@table.plotting("print saveas exportgraphics")
+def _save_figure(plot: PlotCall) -> Steps:
+    texts = [arg for arg in plot.args if is_text(arg)]
+    names = [arg for arg in texts if not word_of(arg).startswith("-")]
+    if not names:
+        plot.leave_out("the printing of a figure on paper")
+        return []
+    name, words = names[0], list(map(word_of, texts))
+    device = next((word[2:] for word in words if word.startswith("-d")), "")
+    if plot.name == "saveas" and words[1:]:
+        device = words[1]
+    _, dot, suffix = (name.text or "").rpartition(".")
+    if (device or (suffix.lower() if dot else "png")) not in _FORMATS:
+        plot.leave_out(f"the saving of a figure as {device or suffix}")
+        return []
+    if device and name.text is not None and not dot:
+        name = constant(f"{name.text}.{_FORMATS[device]}")
+    style = {"format": _FORMATS[device]} if name.text is None and device not in ("", "png") else {}
+    if plot.handle and role_of(plot.handle) == "figure" and str(plot.handle) != "plt.gcf()":
+        return [graphics_call(code("{}.savefig", plot.handle), name, **style)]
+    if plot.args[0].kind.is_number:
+        return [graphics_call(code("plt.figure({}).savefig", whole(plot.args[0])), name, **style)]
+    return [graphics_call("plt.savefig", name, **style)]

@@ -1,0 +1,244 @@
+"""The parts of a graphics call: the object that it acts on, its data and its properties."""
+
+import ast
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TypeAlias
+
+from pyported.migrate.kinds import NOTHING, Form, Kind, Type
+from pyported.migrate.translate.builtins.plotting import context
+from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.migrate.translate.emit.code import (
+    Code,
+    Part,
+    call_code,
+    code,
+    constant,
+    list_code,
+    tuple_code,
+)
+from pyported.migrate.translate.emit.python.nodes import CommentLine
+from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.migrate.translate.model import Refusal
+from pyported.syntax import tree
+
+Steps: TypeAlias = list[Code | ast.stmt]
+PlotRule: TypeAlias = Callable[["PlotCall"], Code | Steps]
+
+# Properties that change only how a figure looks. Any other that is left out gets a comment.
+STYLING = frozenset(
+    """ambientstrength autoscale autoscalefactor autoupdate backgroundcolor barwidth box capsize
+    clipping color colororderindex doublebuffer edgealpha edgecolor edgelighting erasemode facealpha
+    facecolor facelighting fontangle fontname fontsize fontweight gridalpha gridcolor gridlinestyle
+    hittest initialmagnification innerposition interpreter layer linecolor linesmoothing linestyle
+    linewidth margin marker markeredgecolor markerfacealpha markerfacecolor markersize maxheadsize
+    menubar name numbertitle orientation outerposition paperorientation paperposition
+    paperpositionmode papersize papertype paperunits position renderer resize rotation tag tickdir
+    ticklabelinterpreter ticklength toolbar units windowstate windowstyle xcolor xminortick ycolor
+    yminortick zcolor""".split()
+)
+LISTS = ("lines", "patches", "several")  # the roles of the handles that Python holds as lists
+_GCA = (tree.Name("gca"), tree.Index(tree.Name("gca"), ()))
+_UNTRANSLATED = constant(None)  # for the value of a styling property that has no translation
+
+
+def graphics_call(function: str | Code, *args: Part, **keywords: Part) -> Code:
+    return call_code(function, *args, kind=NOTHING, **keywords)
+
+
+def handle_kind(role: str) -> Kind:
+    """The kind of a handle to "axes", a "figure", "lines" or another sort of object."""
+    return Kind(Type.GRAPHICS, fields=((role, NOTHING),))
+
+
+def role_of(value: Code) -> str:
+    """The sort of object that ``value`` is a handle to, or "" if that is not known."""
+    is_known = value.kind.type is Type.GRAPHICS and len(value.kind.fields) == 1
+    return value.kind.fields[0][0] if is_known else ""
+
+
+def is_text(value: Code) -> bool:
+    return value.kind.type is Type.TEXT
+
+
+def word_of(value: Code) -> str:
+    """A literal in lower case, or "" for anything else."""
+    return (value.text or "").lower()
+
+
+def whole(value: Code) -> Code:
+    return code("int({})", value) if value.kind.type is Type.FLOAT else value
+
+
+def elements(vector: Code) -> Sequence[Code]:
+    """The numbers of a vector that is written out, and otherwise none."""
+    return vector.parts if all(part.kind.is_scalar for part in vector.parts) else ()
+
+
+def listed(vector: Code) -> Code:
+    """A vector as a plain list, if it is written out."""
+    if vector.kind.form is Form.EMPTY:
+        return list_code()
+    parts = [vector] if vector.kind.is_scalar else elements(vector)
+    return list_code(*parts) if parts else vector
+
+
+def full_name(name: str, known: Collection[str]) -> str:
+    """Octave accepts the start of a property's name, in any case."""
+    name = name.lower()
+    longer = [each for each in known if each.startswith(name)]
+    if name in known or name in STYLING or len(name) < 3 or not longer:
+        return name
+    return min(longer, key=len)
+
+
+class PlotCall:
+    """A call of a graphics function. ``args`` lacks the handle that it may be given first."""
+
+    def __init__(self, call: BuiltinCall) -> None:
+        self.call, self.name, self.nargout = call, call.name, call.nargout
+        self.args = [self._argument(position) for position in range(len(call.nodes))]
+        self.nodes = call.nodes
+        self.handle: Code | None = None
+        if self.args and self.args[0].kind.type is Type.GRAPHICS:
+            self.handle, self.nodes = self.args.pop(0), call.nodes[1:]
+
+    def _argument(self, position: int) -> Code:
+        node, before = self.call.nodes[position], self.call.nodes[position - 1]
+        if handles := self._handles_in(node):
+            return handles
+        try:
+            return self.call.expressions.arguments([node])[0]
+        except Refusal:
+            if position and isinstance(before, tree.String) and before.value.lower() in STYLING:
+                return _UNTRANSLATED
+            raise
+
+    def _handles_in(self, node: tree.Expression) -> Code | None:
+        """``[h1, h2]`` as a list of matplotlib's objects."""
+        scope = self.call.scope
+        items = [item for row in node.rows for item in row] if isinstance(node, tree.Matrix) else []
+        names = [item.id for item in items if isinstance(item, tree.Name)]
+        handles = [scope.read(name) for name in names if name in scope.bindings]
+        roles = list(filter(None, map(role_of, handles)))
+        if not items or len(roles) < len(items):
+            return None
+        parts = [code("*{}", each) if role_of(each) in LISTS else each for each in handles]
+        role = "lines" if set(roles) == {"lines"} else "several"
+        return list_code(*parts, kind=handle_kind(role))
+
+    @property
+    def named_axes(self) -> Code | None:
+        """The axes that the call was given, unless they are just the current ones."""
+        if self.handle is None or self.call.nodes[0] in _GCA:
+            return None
+        if role_of(self.handle) == "colorbar":
+            return code("{}.ax", self.handle)
+        if role_of(self.handle) != "axes":
+            raise self.refuse("with a handle that is not one of axes")
+        return self.handle
+
+    @property
+    def axes(self) -> Code:
+        return self.named_axes or code("plt.gca()")
+
+    def pyplot(self, function: str, *args: Part, **keywords: Part) -> Code:
+        """A call of ``plt.function``, or of that method of the axes that were given."""
+        owner = self.named_axes or code("plt")
+        return graphics_call(code(f"{{}}.{function}", owner), *args, **keywords)
+
+    def setting(self, name: str, *args: Part, **keywords: Part) -> Code:
+        """The same for a function such as ``plt.title``, whose method is ``set_title``."""
+        return self.pyplot(f"set_{name}" if self.named_axes else name, *args, **keywords)
+
+    def make_current(self) -> None:
+        """Make the given axes the current ones, for a function that knows no others."""
+        if axes := self.named_axes:
+            self.before(call_code("plt.sca", axes))
+        self.handle = None
+
+    def projected(self, projection: str, method: str, *args: Part, **keywords: Part) -> Code:
+        """A call of a method of "3d" or "polar" axes."""
+        self.make_current()
+        axes = context.projected_axes(self.call, projection)
+        return graphics_call(code(f"{{}}.{method}", axes), *args, **keywords)
+
+    def before(self, step: Code | ast.stmt) -> None:
+        if self.call.scope.prelude is None:
+            raise self.refuse("in this form inside an expression")
+        self.call.scope.prelude.append(ast.Expr(step.node) if isinstance(step, Code) else step)
+
+    def temporary(self, value: Code, name: str) -> Code:
+        return self.call.scope.temporary(value, name)
+
+    def result(self, made: Code, role: str, after: Sequence[Code | ast.stmt] = ()) -> Code | Steps:
+        """The call that makes an object of this role, and the steps that follow it."""
+        if not self.nargout:
+            return [made.having(NOTHING), *after] if after else made.having(NOTHING)
+        if after:
+            made = self.temporary(made, role)
+            for step in after:
+                self.before(step)
+        return made.having(handle_kind(role))
+
+    def takes(self, least: int, most: int | None = None) -> list[Code]:
+        if not least <= len(self.args) <= (least if most is None else most):
+            raise self.refuse(f"with {len(self.args)} arguments")
+        return self.args
+
+    def refuse(self, how: str = "with these arguments") -> Refusal:
+        return self.call.refuse(how)
+
+    def split(self) -> tuple[list[Code], list[Code]]:
+        """The arguments before the first text, and the rest."""
+        count = next((k for k, arg in enumerate(self.args) if is_text(arg)), len(self.args))
+        if not all(x.kind.is_number or x.kind.type is Type.UNKNOWN for x in self.args[:count]):
+            raise self.refuse("of something other than numbers")
+        return self.args[:count], self.args[count:]
+
+    def pairs(self, rest: Sequence[Code], known: Collection[str] = ()) -> dict[str, Code]:
+        """Name-value pairs, by their full names in lower case."""
+        names = [name.text for name in rest[::2] if name.text]
+        if 2 * len(names) != len(rest):
+            raise self.refuse()
+        given = zip((full_name(name, known) for name in names), rest[1::2], strict=True)
+        return {name: value for name, value in given if value is not _UNTRANSLATED}
+
+    def keywords(self, given: Mapping[str, Code], known: Mapping[str, str]) -> dict[str, Code]:
+        """The properties as matplotlib's keywords. One that is not ``known`` is left out."""
+        found = {}
+        for name, value in given.items():
+            if name in known:
+                found[known[name]] = tuple_code(*value.parts) if _is_colour(value) else value
+            elif name.endswith("data") or (name == "parent" and role_of(value) != "figure"):
+                raise self.refuse(f"with the property {name}")
+            else:
+                self.leave_out(f"the property {name} of {self.name}", name in STYLING)
+        return found
+
+    def style(self, rest: Sequence[Code], known: Mapping[str, str]) -> dict[str, Code]:
+        return self.keywords(self.pairs(rest, known), known)
+
+    def leave_out(self, what: str, is_styling: bool = False) -> None:
+        """Report that ``what`` has no translation. Unless it is styling, the Python says so too."""
+        self.call.note("dropped", f"{what} is left out")
+        if not is_styling:
+            self.comment(f"{what[0].upper()}{what[1:]} is left out.")
+
+    def comment(self, text: str) -> None:
+        if self.call.scope.prelude is not None and text.isprintable():
+            self.before(CommentLine(f"# {text}"))
+
+
+def _is_colour(value: Code) -> bool:
+    return value.kind.is_number and len(elements(value)) in (3, 4)
+
+
+class PlotTable(BuiltinTable):
+    def plotting(self, names: str) -> Callable[[PlotRule], PlotRule]:
+        """Make the decorated function the rule for the graphics functions ``names``."""
+
+        def register(rule: PlotRule) -> PlotRule:
+            self.graphics(*names.split())(lambda call: rule(PlotCall(call)))
+            return rule
+
+        return register

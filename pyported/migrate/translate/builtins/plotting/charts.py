@@ -1,0 +1,205 @@
+"""Bars, histograms, pies and filled shapes."""
+
+from pyported.migrate.kinds import Form, Type, outputs
+from pyported.migrate.translate.builtins.common import ROW
+from pyported.migrate.translate.builtins.plotting import context
+from pyported.migrate.translate.builtins.plotting.calls import (
+    PlotCall,
+    PlotTable,
+    Steps,
+    elements,
+    graphics_call,
+    is_text,
+    listed,
+    whole,
+    word_of,
+)
+from pyported.migrate.translate.builtins.plotting.lines import coordinates, real, take_format
+from pyported.migrate.translate.builtins.plotting.tex import labels
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant, tuple_code
+from pyported.migrate.translate.emit.ops.convert import flattened, require_rank
+from pyported.migrate.translate.emit.ops.ranges import steps_of
+
+table = PlotTable()
+
+PATCH_PROPERTIES = {name: name for name in ("facecolor", "edgecolor", "linewidth", "linestyle")}
+PATCH_PROPERTIES |= {"facealpha": "alpha", "displayname": "label"}
+_BAR_WORDS = ("grouped", "stacked", "hist", "histc")
+_NORMALIZATIONS: dict[str, dict[str, Code]] = {
+    "count": {},
+    "pdf": {"density": constant(True)},
+    "cumcount": {"cumulative": constant(True)},
+    "cdf": {"density": constant(True), "cumulative": constant(True)},
+}
+
+
+def _patch_style(plot: PlotCall, rest: list[Code]) -> dict[str, Code]:
+    """A colour, if one comes first, and the properties."""
+    colour = take_format(rest).get("color")
+    if len(rest) % 2 and is_text(rest[0]):
+        colour = rest.pop(0)
+    style = plot.style(rest, PATCH_PROPERTIES)
+    if word_of(style.get("facecolor", constant(""))) in ("flat", "interp"):
+        del style["facecolor"]
+    return ({"facecolor": colour} if colour else {}) | style
+
+
+def _x_and_y(plot: PlotCall, data: list[Code]) -> tuple[list[Code], list[Code]]:
+    """The coordinates, and the single numbers that follow them."""
+    if not data:
+        raise plot.refuse("without numbers")
+    kinds = [require_rank(part).kind for part in data]
+    count = 2 if kinds[1:] and (kinds[0].is_scalar or not kinds[1].is_scalar) else 1
+    if count == 2 and (kinds[0].rank > 1 or kinds[0].is_scalar != kinds[1].is_scalar):
+        raise plot.refuse("with coordinates of these shapes")
+    return coordinates(plot, list(map(real, data[:count]))), data[count:]
+
+
+@table.plotting("bar barh")
+def _bar(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    (x, y), share = _x_and_y(plot, data)
+    words = [word_of(arg) for arg in rest]
+    style = _patch_style(plot, [arg for arg in rest if word_of(arg) not in _BAR_WORDS])
+    if "histc" in words or plot.nargout > 1:
+        raise plot.refuse("with edges, or with two outputs")
+    share = [constant(1)] if "hist" in words else share
+    steps = steps_of(x)
+    is_by_one = len(data) - len(share) <= 1 or x.kind.is_scalar or bool(steps and steps.step == 1)
+    axis = "x" if plot.name == "bar" else "y"
+    # Octave puts a tick at each bar, and the labels that are set later belong to those ticks.
+    has_labels = context.mentions(plot.call, (f"'{axis}ticklabel", f"{axis}ticklabels"))
+    x = plot.temporary(x, "places") if has_labels or not is_by_one else x
+    after = [plot.setting(f"{axis}ticks", listed(x))] if has_labels else []
+    if y.kind.rank == 2:
+        bar = code(f"{{}}.{plot.name}", plot.named_axes or code("plt"))
+        options = {"stacked": constant(True)} if "stacked" in words else {}
+        drawn = graphics_call("_bar_groups", bar, x, y, **options, **style)
+        return plot.result(drawn, "patches", after)
+    if not is_by_one:
+        share = [_bar_width(x, *share[:1])]
+    return plot.result(plot.pyplot(plot.name, x, y, *share[:1], **style), "bars", after)
+
+
+def _bar_width(x: Code, share: Code | None = None) -> Code:
+    least_gap = code("min(abs(np.diff({})), default=1)", x)
+    if share and share.number == 1:
+        return least_gap
+    return code("{} * {}", share or 0.8, least_gap)
+
+
+@table.plotting("hist")
+def _hist(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    if len(data) not in (1, 2) or not data[0].kind.is_vector:
+        raise plot.refuse("of a matrix, or with a total")
+    values, bins = data[0], require_rank(data[1]) if data[1:] else constant(10)
+    counted = call_code("_hist", *data, kind=outputs(ROW, ROW))
+    if plot.nargout:
+        return counted
+    style = {"edgecolor": constant("k")} | _patch_style(plot, rest)
+    if bins.kind.is_scalar:
+        plot.call.note("edge_case", "a value on the edge of two bins is drawn in the upper one")
+        return plot.pyplot("hist", values, bins=whole(bins), **style)
+    both = plot.temporary(counted, "histogram")
+    centres = code("{}[1]", both)
+    return plot.pyplot(
+        "bar", centres, code("{}[0]", both), _bar_width(centres, constant(1)), **style
+    )
+
+
+@table.plotting("histogram")
+def _histogram(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    if len(data) not in (1, 2):
+        raise plot.refuse()
+    values = flattened(data[0])
+    given = plot.pairs(rest)
+    bins = data[1] if data[1:] else given.pop("numbins", None) or given.pop("binedges", None)
+    style = {"bins": constant("auto"), "edgecolor": constant("k")}
+    if bins:
+        style["bins"] = whole(bins) if require_rank(bins).kind.is_scalar else bins
+    elif width := given.pop("binwidth", None):
+        values = plot.temporary(values, "values")
+        edges = "{1} * np.arange(np.floor({0}.min() / {1}), np.ceil({0}.max() / {1}) + 1)"
+        style["bins"] = code(edges, values, width)
+    else:
+        plot.comment("Matplotlib chooses its own bins.")
+    if limits := given.pop("binlimits", None):
+        style["range"] = listed(limits)
+    scale = word_of(given.pop("normalization", constant("count")))
+    if scale == "probability":
+        values = plot.temporary(values, "values")
+        style["weights"] = code("np.full(len({0}), 1 / len({0}))", values)
+    elif scale not in _NORMALIZATIONS:
+        raise plot.refuse("with this normalization")
+    style |= _NORMALIZATIONS.get(scale, {}) | plot.keywords(given, PATCH_PROPERTIES)
+    drawn = plot.pyplot("hist", values, **style)
+    return plot.result(code("{}[2]", drawn) if plot.nargout else drawn, "bars")
+
+
+@table.plotting("pie")
+def _pie(plot: PlotCall) -> Code:
+    shares, *rest = plot.takes(1, 3)
+    if plot.nargout or not shares.kind.is_vector:
+        raise plot.refuse("with an output, or of a matrix")
+    shares = plot.temporary(shares, "shares")
+    style = {"autopct": constant("%.0f%%")}
+    for arg in rest:
+        if arg.kind.type is Type.CELL:
+            del style["autopct"]
+            style["labels"] = labels(arg)
+        else:
+            style["explode"] = code("0.1 * ({} != 0)", arg)
+    # Shares that add up to less than 1 leave a gap.
+    return plot.pyplot("pie", shares, **style, startangle=90, normalize=code("sum({}) > 1", shares))
+
+
+@table.plotting("area")
+def _area(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    (x, y), base = _x_and_y(plot, data)
+    if y.kind.is_scalar or (y.kind.rank == 2 and base):
+        raise plot.refuse()
+    style = _patch_style(plot, rest)
+    if y.kind.rank == 2:
+        return plot.result(plot.pyplot("stackplot", x, code("{}.T", y), **style), "patches")
+    return plot.result(plot.pyplot("fill_between", x, y, *base[:1], **style), "patch")
+
+
+@table.plotting("fill patch")
+def _fill(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    has_named_colour = len(rest) % 2 == 1
+    if len(data) != (2 if has_named_colour else 3):
+        raise plot.refuse("in three dimensions, of faces, or of several shapes")
+    style = {"edgecolor": constant("k")}
+    if not has_named_colour:
+        colour = data[2]
+        if colour.kind.form is Form.ROW and len(colour.parts) in (0, 3):
+            style["facecolor"] = tuple_code(*colour.parts) if elements(colour) else colour
+        else:
+            plot.leave_out(f"the colouring of {plot.name} by value")
+    style |= _patch_style(plot, rest)
+    return plot.result(plot.pyplot("fill", *coordinates(plot, data[:2]), **style), "patches")
+
+
+@table.plotting("rectangle")
+def _rectangle(plot: PlotCall) -> Code | Steps:
+    given = plot.pairs(plot.args, ("position", "curvature"))
+    if "position" not in given:
+        raise plot.refuse("without a position")
+    box = given.pop("position")
+    box = box if elements(box) else plot.temporary(box, "box")
+    x, y, width, height = elements(box) or [code("{}[{}]", box, k) for k in range(4)]
+    curvature = given.pop("curvature", None)
+    style = {"facecolor": constant("none"), "edgecolor": constant("k")}
+    style |= plot.keywords(given, PATCH_PROPERTIES)
+    shape = graphics_call("plt.Rectangle", tuple_code(x, y), width, height, **style)
+    if curvature and [part.number for part in curvature.parts] == [1, 1]:
+        centre = code("({} + {} / 2, {} + {} / 2)", x, width, y, height)
+        shape = graphics_call("Ellipse", centre, width, height, **style)
+    elif curvature:
+        plot.leave_out("the curvature of rectangle")
+    added = graphics_call(code("{}.add_patch", plot.axes), shape)
+    return plot.result(added, "patch", [code("{}.autoscale_view()", plot.axes)])

@@ -1,0 +1,263 @@
+"""Values over a plane: contours, surfaces, images and arrows."""
+
+import ast
+
+from pyported.migrate.kinds import SIZED_INTEGERS, Form, Type, outputs
+from pyported.migrate.translate.builtins.plotting import context
+from pyported.migrate.translate.builtins.plotting.calls import (
+    PlotCall,
+    PlotTable,
+    Steps,
+    elements,
+    graphics_call,
+    handle_kind,
+    whole,
+    word_of,
+)
+from pyported.migrate.translate.builtins.plotting.colours import colour_mapped, uses_colours
+from pyported.migrate.translate.builtins.plotting.lines import real, take_format
+from pyported.migrate.translate.emit.code import (
+    Code,
+    code,
+    constant,
+    list_code,
+    tuple_code,
+)
+from pyported.migrate.translate.emit.ops.convert import as_matrix, flattened, require_rank
+
+table = PlotTable()
+
+_CONTOUR_PROPERTIES = {"linewidth": "linewidths", "linestyle": "linestyles"}
+_CONTOUR_PROPERTIES |= {"color": "colors", "linecolor": "colors", "edgecolor": "colors"}
+SURFACE_PROPERTIES = {"edgecolor": "edgecolor", "facealpha": "alpha", "linewidth": "linewidth"}
+# With any of these in the program, it matters that an image's pixels count from 1.
+_USING_COORDINATES = """plot line text scatter contour quiver rectangle fill patch xline yline xlim
+    ylim xticks yticks xlabel ylabel 'xtick 'ytick 'xlim 'ylim""".split()
+
+
+def _counted(heights: Code) -> list[Code]:
+    return [code("np.arange(1, {}.shape[{}] + 1)", heights, axis) for axis in (1, 0)]
+
+
+def _grid(plot: PlotCall, data: list[Code]) -> list[Code]:
+    """x, y and the matrix of heights. Octave's default coordinates count from 1."""
+    if len(data) not in (1, 3) or data[-1].kind.form not in (Form.MATRIX, Form.ANY):
+        raise plot.refuse()
+    if len(data) == 3:
+        return list(map(real, data))
+    heights = plot.temporary(real(data[0]), "heights")
+    return [*_counted(heights), heights]
+
+
+@table.plotting("contour contourf contour3")
+def _contour(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    style = {"levels": _levels(data.pop())} if len(data) in (2, 4) else {}
+    grid = _grid(plot, data)
+    drawn_as = take_format(rest)
+    given: dict[str, Code] = {
+        name: drawn_as[name] for name in ("color", "linestyle") if name in drawn_as
+    }
+    given |= plot.pairs(rest, _CONTOUR_PROPERTIES)
+    has_labels = word_of(given.pop("showtext", constant(""))) == "on"
+    if levels := given.pop("levellist", None):
+        style["levels"] = _levels(levels)
+    style |= plot.keywords(given, _CONTOUR_PROPERTIES if plot.name != "contourf" else {})
+    if "colors" in style and style["colors"].text is None:
+        style["colors"] = list_code(style["colors"])
+    plot.make_current()
+    if plot.name == "contour3":
+        drawn = plot.projected("3d", "contour", *grid, **style)
+        return _with_matrix(plot, colour_mapped(plot, drawn, "contours"))
+    if plot.name == "contourf" and "levels" in style and not style["levels"].kind.is_scalar:
+        style["extend"] = constant("max")  # Octave fills above the last level too
+    drawn = plot.pyplot(plot.name, *grid, **style)
+    if has_labels:
+        drawn = plot.temporary(drawn, "contours")
+        plot.before(graphics_call("plt.clabel", drawn))
+    is_done = has_labels and not plot.nargout
+    return [] if is_done else _with_matrix(plot, plot.result(drawn, "contours"))
+
+
+def _with_matrix(plot: PlotCall, drawn: Code | Steps) -> Code | Steps:
+    """The first output, Octave's matrix of lines, is good only for `clabel`."""
+    if plot.nargout < 2 or not isinstance(drawn, Code):
+        return drawn
+    kind = handle_kind("contours")
+    drawn = plot.temporary(drawn, "contours")
+    return Code(tuple_code(drawn, drawn).node, outputs(kind, kind), (drawn, drawn))
+
+
+def _levels(levels: Code) -> Code:
+    """Sorted and without repeats, as matplotlib needs: in Octave ``[1, 1]`` is one level."""
+    if require_rank(levels).kind.is_scalar:
+        return whole(levels).having(levels.kind)
+    numbers = [part.number for part in levels.parts if part.number is not None]
+    if numbers and len(numbers) == len(levels.parts):
+        return list_code(*sorted(set(numbers)), kind=levels.kind)
+    match levels.node:
+        case ast.Call(ast.Attribute(_, "linspace" | "logspace"), [first, last, *_]):
+            start, stop = Code(first).number, Code(last).number
+            if start is not None and stop is not None and start < stop:
+                return levels
+    return code("np.unique({})", levels, kind=levels.kind)
+
+
+@table.plotting("clabel")
+def _contour_labels(plot: PlotCall) -> Code | Steps:
+    if plot.handle is None:
+        raise plot.refuse("of a matrix")
+    return plot.result(graphics_call("plt.clabel", plot.handle), "text")
+
+
+@table.plotting("surf surfc surfl surface mesh meshc meshz waterfall")
+def _surface(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    if len(data) in (2, 4):
+        data.pop()
+        plot.leave_out("the lighting" if plot.name == "surfl" else "the colouring by other values")
+    x, y, z = _grid(plot, data)
+    is_full = x.kind.form in (Form.MATRIX, Form.ANY)
+    grid = [x, y] if is_full else [code("*np.meshgrid({}, {})", x, y)]
+    if plot.name in ("surfc", "meshc"):
+        plot.leave_out(f"the contour plot below the surface of {plot.name}")
+    given = plot.pairs(rest, SURFACE_PROPERTIES)
+    if word_of(given.get("edgecolor", constant(""))) in ("flat", "interp"):
+        del given["edgecolor"]
+    style = plot.keywords(given, SURFACE_PROPERTIES)
+    if plot.name == "waterfall":
+        drawn = plot.projected("3d", "plot_wireframe", *grid, z, cstride=0, rstride=1, **style)
+        return plot.result(drawn, "surface")
+    if plot.name.startswith("mesh") and not uses_colours(plot):
+        return plot.result(plot.projected("3d", "plot_wireframe", *grid, z, **style), "surface")
+    drawn = plot.projected("3d", "plot_surface", *grid, z, cmap=_colour_map(plot), **style)
+    return colour_mapped(plot, drawn, "surface")
+
+
+def _colour_map(plot: PlotCall) -> Code:
+    is_chosen = context.mentions(plot.call, ["colormap"])
+    return code("plt.get_cmap()") if is_chosen else constant("viridis")
+
+
+@table.plotting("trisurf trimesh triplot")
+def _triangulation(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    if len(data) not in (3, 4, 5) or data[0].kind.rank != 2:
+        raise plot.refuse()
+    triangles = code("{}.astype(int) - 1", data[0])
+    points = [flattened(part) for part in data[1:4]]
+    if len(data) == 3:
+        style = take_format(rest) | plot.style(rest, {"color": "color", "linewidth": "linewidth"})
+        return plot.result(plot.pyplot("triplot", *points, triangles=triangles, **style), "lines")
+    if data[4:]:
+        plot.leave_out("the colouring by other values")
+    style = {"triangles": triangles, "cmap": _colour_map(plot)}
+    drawn = plot.projected("3d", "plot_trisurf", *points, **style, **plot.style(rest, {}))
+    return colour_mapped(plot, drawn, "surface")
+
+
+@table.plotting("pcolor")
+def _pcolor(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    style = plot.style(rest, {})
+    if context.mentions(plot.call, ["'interp"]):
+        style["shading"] = constant("gouraud")
+    else:
+        plot.comment("Each cell is centred on its point, where Octave starts it there.")
+    plot.make_current()
+    return plot.result(plot.pyplot("pcolormesh", *_grid(plot, data), **style), "surface")
+
+
+@table.plotting("imagesc image imshow")
+def _image(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    if len(rest) % 2:  # the limits may come last
+        data.append(rest.pop())
+    ranges = data[:2] if len(data) > 2 else []
+    if not 1 <= len(data) - len(ranges) <= 2 or (ranges and plot.name == "imshow"):
+        raise plot.refuse()
+    pixels, *limits = data[len(ranges) :]
+    pixels = real(pixels) if pixels.kind.form is Form.ANY else as_matrix(real(pixels))
+    style = plot.style(rest, {"alphadata": "alpha"}) | _value_range(plot, pixels, *limits)
+    if ranges or context.mentions(plot.call, _USING_COORDINATES):
+        pixels = plot.temporary(pixels, "pixels")
+        style["extent"] = _extent(plot, pixels, ranges)
+    plot.make_current()
+    if plot.name != "imshow":
+        return plot.result(plot.pyplot("imshow", pixels, **style, aspect="auto"), "image")
+    if pixels.kind.rank < 3:
+        style["cmap"] = constant("gray")
+    drawn = plot.pyplot("imshow", pixels, **style)
+    return plot.result(drawn, "image", [plot.pyplot("axis", "off")])
+
+
+def _value_range(plot: PlotCall, pixels: Code, limits: Code | None = None) -> dict[str, Code]:
+    """The values that get the first colour and the last. If none are given, they are its own."""
+    if limits and limits.kind.rank == 2:
+        raise plot.refuse("with a colour map")
+    is_scaled = limits.kind.form is Form.EMPTY if limits else plot.name == "imagesc"
+    if is_scaled or pixels.kind.rank > 2:
+        return {}
+    if limits:
+        limits = limits if elements(limits) else plot.temporary(limits, "limits")
+        low, high = elements(limits) or [code("{}[{}]", limits, k) for k in range(2)]
+        return {"vmin": low, "vmax": high}
+    is_integer = pixels.kind.type in SIZED_INTEGERS
+    if plot.name == "image":  # each value is a row of the colour map
+        ends = (0, 255) if is_integer else (1, 256)
+    else:
+        ends = (0, 65535 if pixels.kind.type is Type.UINT16 else 255) if is_integer else (0, 1)
+    return {"vmin": constant(ends[0]), "vmax": constant(ends[1])}
+
+
+def _extent(plot: PlotCall, pixels: Code, ranges: list[Code]) -> Code:
+    """The outer edges of the pixels. Octave is given their centres, with the first row on top."""
+    if not ranges:
+        return code("(0.5, {0}.shape[1] + 0.5, len({0}) + 0.5, 0.5)", pixels)
+    x, y = (plot.temporary(flattened(part), name) for part, name in zip(ranges, "xy", strict=True))
+    across = plot.temporary(code("({0}[-1] - {0}[0]) / ({1}.shape[1] - 1) / 2", x, pixels), "dx")
+    down = plot.temporary(code("({0}[-1] - {0}[0]) / (len({1}) - 1) / 2", y, pixels), "dy")
+    return code("({0}[0] - {2}, {0}[-1] + {2}, {1}[-1] + {3}, {1}[0] - {3})", x, y, across, down)
+
+
+@table.plotting("spy")
+def _spy(plot: PlotCall) -> Code:
+    if plot.nargout or not plot.args or not plot.args[0].kind.is_number:
+        raise plot.refuse()
+    colour = take_format(plot.args[1:]).get("color")
+    style = {"color": colour} if colour else {}
+    return plot.pyplot("spy", as_matrix(plot.args[0]), marker=".", markersize=4, **style)
+
+
+@table.plotting("quiver quiver3")
+def _quiver(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    scale = data.pop() if len(data) % 2 else constant(1)
+    if rest and word_of(rest[0]) == "off":
+        scale = rest.pop(0)
+    given = take_format(rest)
+    rest = [arg for arg in rest if word_of(arg) != "filled"]
+    given = {"color": given["color"]} if "color" in given else {}
+    given |= plot.pairs(rest)
+    is_to_scale = scale.number == 0 or "off" in (scale.text, given.pop("autoscale", scale).text)
+    style = plot.keywords(given, {"color": "color", "displayname": "label"})
+    if len(data) not in ((6,) if plot.name == "quiver3" else (2, 4)):
+        raise plot.refuse()
+    if plot.name == "quiver3":
+        if not is_to_scale:
+            plot.comment("The arrows have their full lengths, where Octave scales them to fit.")
+        return plot.result(plot.projected("3d", "quiver", *data, **style), "arrows")
+    if len(data) == 2:
+        data[0] = plot.temporary(as_matrix(data[0]), "u")
+        data = [*_counted(data[0]), data[0], as_matrix(data[1])]
+    style["angles"] = constant("xy")
+    if not is_to_scale:
+        return plot.result(plot.pyplot("quiver", *data, **style), "arrows")
+    # matplotlib makes room for the tails alone.
+    x, y, u, v = (plot.temporary(part, name) for part, name in zip(data, "xyuv", strict=True))
+    drawn = plot.pyplot("quiver", x, y, u, v, **style, scale_units="xy", scale=1)
+    tips = "{}.update_datalim(np.c_[np.ravel({} + {}), np.ravel({} + {})])"
+    if context.mentions(plot.call, ("xlim", "ylim")) or x.kind.rank != u.kind.rank:
+        return plot.result(drawn, "arrows")
+    after = [code(tips, plot.axes, x, u, y, v), code("{}.autoscale_view()", plot.axes)]
+    return plot.result(drawn, "arrows", after)

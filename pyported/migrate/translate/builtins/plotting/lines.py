@@ -1,0 +1,316 @@
+"""Lines, curves of functions, stems and points."""
+
+import ast
+from dataclasses import replace
+
+from pyported.compat.graphics import LINE_PROPERTIES, is_line_format, line_style, short_format
+from pyported.migrate.kinds import FLOAT, Form, Kind, Type
+from pyported.migrate.translate.builtins.plotting.calls import (
+    PlotCall,
+    PlotTable,
+    Steps,
+    graphics_call,
+    is_text,
+    word_of,
+)
+from pyported.migrate.translate.builtins.plotting.colours import colour_mapped
+from pyported.migrate.translate.builtins.plotting.tex import label
+from pyported.migrate.translate.emit.code import (
+    Code,
+    call_code,
+    code,
+    constant,
+    source_name,
+    statement,
+    tuple_code,
+)
+from pyported.migrate.translate.emit.handles import function_argument
+from pyported.migrate.translate.emit.ops.concatenation import is_spread
+from pyported.migrate.translate.emit.ops.convert import flattened, require_rank
+from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.observe.model import CURVE_POINTS
+from pyported.syntax import ParseError, parse_expression, tree
+
+table = PlotTable()
+
+_METHODS = {"semilogx": "semilogx", "semilogy": "semilogy", "loglog": "loglog", "stairs": "step"}
+_SCATTER_PROPERTIES = {"linewidth": "linewidths", "markeredgecolor": "edgecolors"}
+_SCATTER_PROPERTIES |= {"markerfacealpha": "alpha", "displayname": "label", "marker": "marker"}
+
+
+def real(value: Code) -> Code:
+    is_complex = value.kind.type is Type.COMPLEX
+    return code("{}.real", value, kind=value.kind.of(Type.FLOAT)) if is_complex else value
+
+
+def coordinates(plot: PlotCall, data: list[Code]) -> list[Code]:
+    """The coordinates of one line, or of a line for each column of a matrix."""
+    if any(part.kind.rank > 2 for part in data):
+        raise plot.refuse("of an array with three dimensions")
+    if len(data) == 1:
+        y = plot.temporary(data[0], "values")
+        if y.kind.type is Type.COMPLEX:
+            return [real(y), code("{}.imag", y, kind=y.kind.of(Type.FLOAT))]
+        counted = code("np.arange(1, len({}) + 1)", y, kind=Kind(Type.INT, Form.COLUMN))
+        return [constant(1) if y.kind.is_scalar else counted, y]
+    parts = list(map(real, data))
+    if any(part.kind.is_scalar for part in parts):  # each point is a line of its own
+        return [code("[{}]", part) if part.kind.is_vector else part for part in parts]
+    along = next((k for k, part in enumerate(parts) if part.kind.is_vector), None)
+    has_matrix = any(part.kind.form is Form.MATRIX for part in parts)
+    if along is None or not has_matrix or parts[along].kind.form is Form.COLUMN:
+        return parts  # matplotlib raises an error for a matrix that has a line in each row
+    parts[along] = plot.temporary(parts[along], "points")
+    return [_by_columns(plot, x, parts[along]) if x.kind.rank == 2 else x for x in parts]
+
+
+def _by_columns(plot: PlotCall, matrix: Code, along: Code) -> Code:
+    matrix = plot.temporary(matrix, "curves")
+    return code("{0} if len({0}) == len({1}) else {0}.T", matrix, along, kind=matrix.kind)
+
+
+def take_format(rest: list[Code]) -> dict[str, Code]:
+    """Remove a literal format such as ``"r--"`` from the front, and give it as keywords."""
+    if not rest or rest[0].text is None or not is_line_format(rest[0].text):
+        return {}
+    return {name: constant(value) for name, value in line_style(rest.pop(0).text).items()}
+
+
+def line_keywords(plot: PlotCall, rest: list[Code]) -> dict[str, Code]:
+    style = plot.style(rest, LINE_PROPERTIES)
+    if "label" in style:
+        style["label"] = label(style["label"])
+    if "marker" in style and style["marker"].text:
+        style["marker"] = constant(short_format(style["marker"].text)[0])
+    return style
+
+
+@table.plotting("plot semilogx semilogy loglog plot3 line stairs polar polarplot")
+def _lines(plot: PlotCall) -> Code | Steps:
+    if plot.nargout > 1:
+        raise plot.refuse("with two outputs")
+    rest = list(plot.args)
+    passed_on = rest.pop().node if rest and is_spread(rest[-1]) else None
+    size = 3 if plot.name in ("plot3", "line") else 2
+    drawn: list[Code] = []
+    has_key = False
+    while rest or not drawn:
+        positional, style = _take_lines(plot, rest, size)
+        has_key |= "label" in style
+        style |= line_keywords(plot, _take_properties(rest))
+        drawn.append(_line_call(plot, positional, style))
+    if passed_on:
+        assert isinstance(drawn[-1].node, ast.Call)
+        options = graphics_call("line_style", passed_on)
+        drawn[-1].node.keywords.append(ast.keyword(None, options.node))
+    after = [plot.pyplot("legend")] if has_key else []
+    if not plot.nargout:
+        return [*drawn, *after]
+    return plot.result(code(" + ".join(["{}"] * len(drawn)), *drawn), "lines", after)
+
+
+def _take_lines(plot: PlotCall, rest: list[Code], size: int) -> tuple[list[Code], dict[str, Code]]:
+    """Remove from ``rest`` as many coordinates and formats as one call of matplotlib can take."""
+    positional: list[Code] = []
+    while rest and not is_text(rest[0]):
+        data: list[Code] = []
+        while rest and not is_text(rest[0]) and len(data) < size:
+            data.append(rest.pop(0))
+        if any(map(is_spread, data)) or (plot.name == "plot3" and len(data) < 3):
+            raise plot.refuse()
+        positional += coordinates(plot, data)
+        if rest and is_text(rest[0]) and rest[0].text is None:
+            positional.append(rest.pop(0))
+        elif rest and rest[0].text is not None and is_line_format(rest[0].text):
+            text, key = short_format(rest.pop(0).text or "")
+            positional += [constant(text)] if text else []
+            if key:
+                return positional, {"label": label(constant(key))}
+        if size == 3:
+            break
+    if not positional:
+        raise plot.refuse("without coordinates")
+    return positional, {}
+
+
+def _take_properties(rest: list[Code]) -> list[Code]:
+    count = 0
+    while count < len(rest) and is_text(rest[count]):
+        count += 2
+    properties, rest[:] = rest[:count], rest[count:]
+    return properties
+
+
+def _line_call(plot: PlotCall, positional: list[Code], style: dict[str, Code]) -> Code:
+    if plot.name.startswith("polar"):
+        if len(plot.args) == 1 or is_text(plot.args[1]):
+            raise plot.refuse("without angles")
+        return plot.projected("polar", "plot", *positional, **style)
+    numbers = [part for part in positional if not is_text(part)]
+    if plot.name == "plot3" or (plot.name == "line" and len(numbers) == 3):
+        if any(part.kind.rank > 1 for part in numbers):
+            raise plot.refuse("of a matrix")
+        return plot.projected("3d", "plot", *positional, **style)
+    where = {"where": constant("post")} if plot.name == "stairs" else {}
+    return plot.pyplot(_METHODS.get(plot.name, "plot"), *positional, **where, **style)
+
+
+@table.plotting("comet comet3")
+def _comet(plot: PlotCall) -> Code:
+    data, _ = plot.split()
+    plot.leave_out(f"the animation of {plot.name}")
+    if plot.name == "comet":
+        return plot.pyplot("plot", *coordinates(plot, data[:2]))
+    if len(data) < 3:
+        raise plot.refuse()
+    return plot.projected("3d", "plot", *data[:3])
+
+
+@table.plotting("plotyy")
+def _two_scales(plot: PlotCall) -> Steps:
+    data = plot.takes(4)
+    if plot.nargout or plot.handle:
+        raise plot.refuse("with handles")
+    left = plot.pyplot("plot", *coordinates(plot, data[:2]))
+    right = graphics_call("plt.gca().twinx().plot", *coordinates(plot, data[2:]), color="C1")
+    axes = source_name(plot.call.scope.unused_name("left_axes"))
+    return [left, statement("{} = plt.gca()", axes), right, graphics_call("plt.sca", axes)]
+
+
+@table.graphics("fplot", "ezplot")
+def _curve(call: BuiltinCall) -> Code | Steps:
+    plot = PlotCall(call)
+    if not plot.args or plot.handle or plot.nargout > 1:
+        raise plot.refuse()
+    function, rest = _curve_function(plot), plot.args[1:]
+    ends = [constant(-5), constant(5)]
+    if plot.name == "ezplot":
+        ends = [code("-2 * np.pi"), code("2 * np.pi")]
+    if rest and rest[0].kind.is_number and rest[0].kind.rank:
+        limits = rest.pop(0)
+        ends = list(limits.parts[:2]) or [code("*{}[:2]", limits)]
+    while rest and rest[0].kind.is_number:  # a tolerance, or a least number of points
+        rest.pop(0)
+    spaced = call_code("np.linspace", *ends, CURVE_POINTS, kind=Kind(Type.FLOAT, Form.COLUMN))
+    x = plot.temporary(spaced, "points")
+    style = take_format(rest) | line_keywords(plot, rest)
+    if style.get("linestyle", x).text == "-":
+        del style["linestyle"]
+    drawn = plot.pyplot("plot", x, real(_values_at(plot, function, x)), **style)
+    return plot.result(drawn, "lines")
+
+
+def _curve_function(plot: PlotCall) -> tree.Expression:
+    """The function that the call is given, which may be a formula in ``x``."""
+    node = plot.nodes[0]
+    if isinstance(node, tree.String) and (node.value == "x" or not node.value.isidentifier()):
+        try:
+            node = replace(parse_expression(f"@(x) {node.value}"), span=node.span)
+        except ParseError:
+            raise plot.refuse("of an equation") from None
+    elif not isinstance(node, tree.String) and plot.args[0].kind.type is not Type.HANDLE:
+        raise plot.refuse("of something other than a function")
+    if isinstance(node, tree.AnonymousFunction) and len(node.parameters) != 1:
+        raise plot.refuse("of an implicit curve")
+    return node
+
+
+def _values_at(plot: PlotCall, function: tree.Expression, x: Code) -> Code:
+    results = plot.args[0].kind.items
+    if results and results[0].form is Form.ANY and results[0].is_number:  # element by element
+        return function_argument(plot.call.expressions, function, [x])
+    point = Code(source_name(plot.call.scope.unused_name("point")), FLOAT)
+    with plot.call.scope.collecting(None):
+        value = function_argument(plot.call.expressions, function, [point])
+    return code("[{} for {} in {}]", real(value), point, x)
+
+
+@table.plotting("xline yline")
+def _reference_line(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    if len(data) != 1 or (plot.nargout and not data[0].kind.is_scalar):
+        raise plot.refuse()
+    style = {"color": constant("k")} | take_format(rest)
+    caption = rest.pop(0) if len(rest) % 2 else None
+    style |= line_keywords(plot, rest)
+    method = "axvline" if plot.name == "xline" else "axhline"
+    if not data[0].kind.is_scalar:
+        place = source_name(plot.call.scope.unused_name("place"))
+        if caption:
+            plot.leave_out(f"the labels of {plot.name}")
+        each = plot.pyplot(method, place, **style)
+        return [statement("for {} in {}: {}", place, flattened(data[0]), each)]
+    at, after = plot.temporary(data[0], "place") if caption else data[0], []
+    if caption:
+        corner = (at, 1) if plot.name == "xline" else (1, at)
+        transform = code(f"{{}}.get_{plot.name[0]}axis_transform()", plot.axes)
+        side = {"va": "top"} if plot.name == "xline" else {"ha": "right"}
+        after = [plot.pyplot("text", *corner, label(caption), transform=transform, **side)]
+    return plot.result(plot.pyplot(method, at, **style), "line", after)
+
+
+@table.plotting("stem stem3")
+def _stem(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    rest = [arg for arg in rest if word_of(arg) not in ("fill", "filled")]
+    given = take_format(rest)
+    given |= line_keywords(plot, rest)
+    style = {"label": given["label"]} if "label" in given else {}
+    if "color" in given and len(given["color"].text or "") == 1:
+        style["linefmt"] = given["color"]
+    if len(data) not in ((3,) if plot.name == "stem3" else (1, 2)):
+        raise plot.refuse()
+    if any(part.kind.rank > 1 for part in data):
+        raise plot.refuse("of a matrix")
+    if plot.name == "stem3":
+        return plot.result(plot.projected("3d", "stem", *data, **style), "stems")
+    points = coordinates(plot, list(map(real, data)))
+    return plot.result(plot.pyplot("stem", *points, **style), "stems")
+
+
+@table.plotting("errorbar")
+def _errorbar(plot: PlotCall) -> Code | Steps:
+    data, rest = plot.split()
+    if len(data) not in (2, 3, 4) or any(require_rank(part).kind.rank > 1 for part in data):
+        raise plot.refuse("of a matrix, or with bars along x")
+    points = coordinates(plot, data[: 1 if len(data) == 2 else 2])
+    errors = code("[{}, {}]", *map(flattened, data[2:])) if len(data) == 4 else data[-1]
+    style = take_format(rest) | line_keywords(plot, rest)
+    return plot.result(plot.pyplot("errorbar", *points, yerr=errors, capsize=3, **style), "bars")
+
+
+@table.plotting("scatter scatter3")
+def _scatter(plot: PlotCall) -> Code | Steps:
+    count = 3 if plot.name == "scatter3" else 2
+    data, rest = plot.split()
+    if not count <= len(data) <= count + 2 or any(x.kind.rank > 1 for x in data[:count]):
+        raise plot.refuse()
+    given = zip("sc", data[count:], strict=False)
+    style = {name: value for name, value in given if value.kind.form is not Form.EMPTY}
+    if "c" in style and style["c"].kind.form is Form.ROW and len(style["c"].parts) == 3:
+        style["color"] = tuple_code(*style.pop("c").parts)
+    style |= _scatter_words(rest)
+    properties = plot.pairs(rest, _SCATTER_PROPERTIES)
+    face = {} if {"c", "color"} & style.keys() else {"markerfacecolor": "color"}
+    style |= plot.keywords(properties, _SCATTER_PROPERTIES | face)
+    if count == 2:
+        plot.make_current()
+        return plot.result(plot.pyplot("scatter", *map(real, data[:2]), **style), "points")
+    drawn = plot.projected("3d", "scatter", *data[:3], **style)
+    return colour_mapped(plot, drawn, "points") if "c" in style else plot.result(drawn, "points")
+
+
+def _scatter_words(rest: list[Code]) -> dict[str, Code]:
+    """Remove the colour, the marker and "filled" from the front, and give them as keywords."""
+    style: dict[str, Code] = {}
+    while rest:
+        if word_of(rest[0]) in ("fill", "filled"):
+            rest.pop(0)
+        elif rest[0].text is None and len(rest) % 2 and is_text(rest[0]):
+            style["c"] = rest.pop(0)
+        elif rest[0].text is not None and is_line_format(rest[0].text):
+            style |= take_format(rest)
+        else:
+            break
+    style.pop("linestyle", None)
+    return style

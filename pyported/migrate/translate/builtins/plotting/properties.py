@@ -1,0 +1,168 @@
+"""``set`` and ``get``: the properties of axes, and of what is drawn on them."""
+
+from collections.abc import Callable
+
+from pyported.compat.graphics import LINE_PROPERTIES
+from pyported.migrate.translate.builtins.plotting import axes, context, decoration
+from pyported.migrate.translate.builtins.plotting.calls import (
+    PlotCall,
+    PlotTable,
+    Steps,
+    graphics_call,
+    handle_kind,
+    listed,
+    role_of,
+    word_of,
+)
+from pyported.migrate.translate.builtins.plotting.charts import PATCH_PROPERTIES
+from pyported.migrate.translate.builtins.plotting.colours import colour_limits
+from pyported.migrate.translate.builtins.plotting.fields import SURFACE_PROPERTIES
+from pyported.migrate.translate.builtins.plotting.lines import real
+from pyported.migrate.translate.builtins.plotting.tex import label
+from pyported.migrate.translate.emit.code import Code, code, constant, tuple_code
+from pyported.migrate.translate.emit.ops.convert import flattened
+
+table = PlotTable()
+
+_BY_ROLE = {
+    **dict.fromkeys(["lines", "line", ""], LINE_PROPERTIES),
+    **dict.fromkeys(["bars", "patch", "patches"], PATCH_PROPERTIES),
+    "surface": SURFACE_PROPERTIES,
+    "contours": {"linewidth": "linewidth"},
+}
+_READINGS = {
+    **{f"{axis}lim": f"np.sort(plt.{axis}lim())" for axis in "xy"},
+    **{f"{axis}tick": f"plt.{axis}ticks()[0]" for axis in "xy"},
+}
+_LABELS = {"title": "{}.title", "xlabel": "{}.xaxis.label", "ylabel": "{}.yaxis.label"}
+
+
+def _is_word(value: Code, word: str) -> Code:
+    """Whether ``value`` is that word, or the start of it."""
+    if value.text is None:
+        return code("{} == {}", value, word)
+    return constant(word.startswith(word_of(value)))
+
+
+def _scale(plot: PlotCall, axis: str, scale: Code) -> Steps:
+    if axis == "z":
+        plot.leave_out("the scale of the z axis")
+        return []
+    if scale.text is not None:
+        scale = constant("log" if word_of(scale) == "log" else "linear")
+    return [plot.setting(f"{axis}scale", scale)]
+
+
+def _direction(plot: PlotCall, axis: str, direction: Code) -> Steps:
+    is_reversed = _is_word(direction, "reverse")
+    if axis == "z":
+        return context.if_3d(plot.call, "zaxis.set_inverted", is_reversed)
+    return [code(f"{{}}.{axis}axis.set_inverted({{}})", plot.axes, is_reversed)]
+
+
+def _grid(plot: PlotCall, axis: str, state: Code) -> Steps:
+    return [plot.pyplot("grid", _is_word(state, "on"), axis=axis)] if axis != "z" else []
+
+
+def _location(plot: PlotCall, axis: str, location: Code) -> Steps:
+    word = word_of(location)
+    if word == "origin":
+        side = "bottom" if axis == "x" else "left"
+        return [code("{}.spines[{}].set_position('zero')", plot.axes, side)]
+    return [code(f"{{}}.{axis}axis.tick_{word}()", plot.axes)] if word in ("top", "right") else []
+
+
+_OF_EACH_AXIS: dict[str, Callable[[PlotCall, str, Code], Steps]] = {
+    "scale": _scale,
+    "lim": axes.limits,
+    "tick": axes.ticks,
+    "ticklabel": axes.tick_labels,
+    "ticklabelrotation": axes.tick_angle,
+    "dir": _direction,
+    "grid": _grid,
+    "axislocation": _location,
+}
+_OF_AXES: dict[str, Callable[[PlotCall, Code], Steps]] = {
+    "clim": colour_limits,
+    "dataaspectratio": axes.aspect,
+    "color": lambda plot, colour: [code("{}.set_facecolor({})", plot.axes, listed(colour))],
+    "fontsize": lambda plot, size: [plot.pyplot("tick_params", labelsize=size)],
+    "visible": lambda plot, state: [plot.pyplot("axis", state)],
+}
+_AXIS_PROPERTIES = [axis + name for axis in "xyz" for name in _OF_EACH_AXIS]
+
+
+@table.plotting("set")
+def _set(plot: PlotCall) -> Steps:
+    if plot.handle is None:
+        if not plot.args:
+            raise plot.refuse()
+        if plot.args[0].number is not None:  # the screen, or a figure by its number
+            plot.leave_out("a default or a figure's property", is_styling=True)
+            return []
+        plot.handle = plot.args.pop(0)  # one that a caller passed
+    handle, role = plot.handle, role_of(plot.handle)
+    given = plot.pairs(plot.args, [*_AXIS_PROPERTIES, *LINE_PROPERTIES])
+    if not role and given.keys() & _AXIS_PROPERTIES:
+        role, plot.handle = "axes", handle.having(handle_kind("axes"))
+    if role in ("axes", "colorbar"):
+        return _set_axes(plot, given)
+    if role == "figure":
+        plot.leave_out("the styling of a figure", is_styling=True)
+        return []
+    if role == "legend":
+        return decoration.legend_settings(handle, decoration.legend_keywords(plot, given))
+    style = _new_data(plot, role, given)
+    if "visible" in given:
+        style["visible"] = _is_word(given.pop("visible"), "on")
+    if role == "text":
+        style |= _text_settings(plot, given)
+    else:
+        style |= plot.keywords(given, _BY_ROLE.get(role, {}))
+    return [graphics_call("plt.setp", handle, **style)] if style else []
+
+
+def _set_axes(plot: PlotCall, given: dict[str, Code]) -> Steps:
+    steps: Steps = []
+    # Labels belong to the ticks that the same call sets, in whichever order it names them.
+    for name in sorted(given, key=lambda name: name.endswith("ticklabel")):
+        if name in _AXIS_PROPERTIES:
+            steps += _OF_EACH_AXIS[name[1:]](plot, name[0], given[name])
+        elif name in _OF_AXES:
+            steps += _OF_AXES[name](plot, given[name])
+        else:
+            plot.keywords({name: given[name]}, {})
+    return steps
+
+
+def _text_settings(plot: PlotCall, given: dict[str, Code]) -> dict[str, Code]:
+    style = {"text": label(given.pop("string"))} if "string" in given else {}
+    if "position" in given:
+        style["position"] = code("{}[:2]", given.pop("position"))
+    return style | decoration.text_keywords(plot, given)
+
+
+def _new_data(plot: PlotCall, role: str, given: dict[str, Code]) -> dict[str, Code]:
+    """Remove from ``given`` the new coordinates of a line or the pixels of an image."""
+    if role == "image" and "cdata" in given:
+        return {"data": given.pop("cdata")}
+    if role not in ("lines", ""):
+        return {}
+    names: list[str] = [name for name in ("xdata", "ydata", "zdata") if name in given]
+    data = {name: flattened(real(given.pop(name))) for name in names}
+    if "zdata" not in data:
+        return data
+    if len(data) < 3:
+        raise plot.refuse("of only some coordinates of a line in three dimensions")
+    return {"data_3d": tuple_code(*data.values())}
+
+
+@table.plotting("get")
+def _get(plot: PlotCall) -> Code:
+    name = word_of(plot.args[-1]) if plot.args else ""
+    if plot.handle and role_of(plot.handle) in ("axes", "colorbar") and len(plot.args) == 1:
+        if name in _READINGS:
+            return axes.reading(plot, _READINGS[name])
+        if name in _LABELS:
+            return code(_LABELS[name], plot.axes, kind=handle_kind("text"))
+    raise plot.refuse(f"of the property {name}" if name else "of this property")

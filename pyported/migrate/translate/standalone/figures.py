@@ -1,0 +1,71 @@
+"""What plots need where matplotlib has no direct equivalent."""
+
+from typing import Any
+
+import numpy as np
+
+from pyported.compat import graphics
+
+_gray, _hsv, _with_projection = graphics.gray, graphics.hsv, graphics.with_projection
+
+
+def _in_drawing_order(axes: Any) -> Any:
+    """Return what is on axes. By itself a legend puts bars and stems last, and omits contours."""
+    groups = {part: group for group in axes.containers for part in group.get_children()}
+    drawn, handles = {*axes.lines, *axes.patches, *axes.collections}, []
+    for part in axes.get_children():
+        if hasattr(part, "levels"):
+            handles += part.legend_elements()[0][:1]
+        elif part in drawn and not any(groups.get(part) is each for each in handles):
+            handles.append(groups.get(part, part))
+    return handles
+
+
+def _bar_groups(bar: Any, x: Any, heights: Any, stacked: bool = False, **style: Any) -> Any:
+    """Draw a group at each x, side by side or stacked, with a bar for each column of heights."""
+    width, columns = 0.8 * min(np.diff(np.sort(x)), default=1), heights.T
+    if stacked:
+        bases = np.cumsum(columns, axis=0) - columns
+        return [bar(x, y, width, bases[k], **style) for k, y in enumerate(columns)]
+    width /= len(columns)
+    first = x - width * (len(columns) - 1) / 2
+    return [bar(first + k * width, y, width, **style) for k, y in enumerate(columns)]
+
+
+def _hist(values: Any, bins: Any = 10) -> Any:
+    """Return the count and the centre of each bin. A value on an edge is in the lower bin."""
+    centres, finite = np.sort(np.ravel(bins)).astype(float), values[np.isfinite(values)]
+    if centres.size == 1:  # it is the number of bins
+        count, low, high = int(centres[0]), float(finite.min()), float(finite.max())
+        centres = (np.arange(1, 2 * count, 2) * (high - low) + 2 * count * low) / (2 * count)
+        if low == high:
+            centres = low + np.arange(count) - (count - 1) // 2
+    places = np.searchsorted((centres[:-1] + centres[1:]) / 2, values[~np.isnan(values)])
+    return np.bincount(places, minlength=len(centres)).astype(float), centres
+
+
+def _hot(count: int = 256) -> Any:
+    """Return count colours in which red rises, then green, then blue."""
+    if count < 3:
+        return np.array([[1, 1, 0.5], [1, 1, 1]])[2 - max(count, 0) :]
+    rise, steps = 3 * count // 8, np.arange(1, count + 1)[:, None]
+    return np.clip((steps - [0, rise, 2 * rise]) / [rise, rise, count - 2 * rise], 0, 1)
+
+
+def _jet(count: int = 256) -> Any:
+    """Return count colours in which blue, green and red in turn rise, stay and fall."""
+    if count < 3:
+        return np.array([[0.0, 0, 1], [0, 1, 1]])[2 - max(count, 0) :]
+    quarter = np.ceil(count / 4)
+    peaks = np.ceil(quarter / 2) - (count % 4 == 1) + quarter * np.array([2.5, 1.5, 0.5])
+    return np.clip(1.5 - np.abs(np.arange(1, count + 1)[:, None] - peaks) / quarter, 0, 1)
+
+
+def _lines(count: int = 256) -> Any:
+    """Return the colours that Octave gives to count lines in turn."""
+    if count == 1:
+        return np.array([[0.0, 0, 1]])
+    red = [0, 0.85, 0.929, 0.494, 0.466, 0.301, 0.635]
+    green = [0.447, 0.325, 0.694, 0.184, 0.674, 0.745, 0.078]
+    blue = [0.741, 0.098, 0.125, 0.556, 0.188, 0.933, 0.184]
+    return np.column_stack([red, green, blue])[np.arange(count) % 7]

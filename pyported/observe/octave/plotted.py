@@ -1,0 +1,119 @@
+"""The series that one of Octave's drawing functions makes of its arguments."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import takewhile
+
+import numpy as np
+
+from pyported.compat.graphics import is_line_format
+from pyported.observe.series import arrows, columns, counted_grid, full_grid
+from pyported.runners.plotting import ALL_DRAWING
+from pyported.values import Array, Value
+from pyported.values.predicates import is_numeric_array
+
+Series = Iterable[list[Array]]
+
+
+def series_of(name: str, args: Sequence[Value]) -> Series:
+    """The coordinates of each series that ``name(args)`` draws."""
+    numbers = leading_numbers(args)
+    if not numbers:
+        return []
+    match ALL_DRAWING[name]:
+        case "line":
+            return _lines(name, args)
+        case "bar" | "horizontal bar":
+            return _bars(numbers, _has_word(args, "stacked"))
+        case "filled area":
+            return _stacked_areas(numbers)
+        case kind:
+            return _BY_NAME.get(name, _BY_KIND[kind])(numbers)
+
+
+def leading_numbers(args: Sequence[Value]) -> list[Array]:
+    return [np.asarray(arg) for arg in takewhile(is_numeric_array, args)]
+
+
+def _has_word(args: Sequence[Value], word: str) -> bool:
+    return any(isinstance(arg, str) and arg.lower() == word for arg in args)
+
+
+def _lines(name: str, args: Sequence[Value]) -> Iterator[list[Array]]:
+    """Split arguments such as ``x, y, "r", x, z`` into the coordinates of each line."""
+    size = 3 if name in ("plot3", "comet3", "line") else 2
+    if name.startswith("comet"):
+        args = args[:size]
+    group: list[Array] = []
+    rest = iter(args)
+    for arg in rest:
+        if is_numeric_array(arg):
+            group.append(arg)
+        elif isinstance(arg, str) and not is_line_format(arg):
+            next(rest, None)  # a property's value
+        if group and (len(group) == size or not is_numeric_array(arg)):
+            yield from columns(group)
+            group = []
+    if group:
+        yield from columns(group)
+
+
+def _x_and_y(numbers: list[Array]) -> list[list[Array]]:
+    """A single number after a vector is a width or a base, and no coordinate."""
+    has_x = len(numbers) > 1 and (numbers[1].size > 1 or numbers[0].size == 1)
+    return list(columns([np.real(part) for part in numbers[: 1 + has_x]]))
+
+
+def _bars(numbers: list[Array], is_stacked: bool) -> Series:
+    """The bars of a group share 0.8 of the least distance between groups."""
+    found = _x_and_y(numbers)
+    if is_stacked or len(found) < 2:
+        return found
+    width = 0.8 * min(np.diff(np.sort(found[0][0])), default=1) / len(found)
+    middle = (len(found) - 1) / 2
+    return [[x + (k - middle) * width, y] for k, (x, y) in enumerate(found)]
+
+
+def _stacked_areas(numbers: list[Array]) -> Series:
+    found = _x_and_y(numbers)
+    tops = np.cumsum([y for _, y in found], axis=0)
+    return [[x, top] for (x, _), top in zip(found, tops, strict=True)]
+
+
+def _surface(numbers: list[Array]) -> Series:
+    if len(numbers) >= 3:
+        return [full_grid(*numbers[:3])]
+    x, y = counted_grid(numbers[0])
+    return [full_grid(x, y, numbers[0])]
+
+
+def _error_bars(numbers: list[Array]) -> Series:
+    """The points, and the lengths of the bars below and above them."""
+    if len(numbers) == 2:
+        numbers = [np.arange(1.0, numbers[0].size + 1), *numbers]
+    x, y, *errors = map(np.ravel, numbers[:4])
+    return [[x, y, *(np.resize(error, y.shape) for error in errors[:1] + errors[-1:])]]
+
+
+def _each_number(numbers: list[Array]) -> Series:
+    return [[np.asarray(number)] for number in numbers[0].flat]
+
+
+_BY_KIND: dict[str, Callable[[list[Array]], Series]] = {
+    "stem": lambda numbers: columns([np.real(part) for part in numbers[:2]]),
+    "scatter": lambda numbers: [numbers[:2]],
+    "quiver": lambda numbers: [arrows(numbers)],
+    "image": lambda numbers: [[numbers[2 if len(numbers) > 2 else 0]]],
+    "histogram": lambda numbers: [[numbers[0].ravel(order="F")]],
+    "pie": lambda numbers: [numbers[:1]],
+    "polygon": lambda numbers: columns(numbers[:2]),
+    "sparsity pattern": lambda numbers: [numbers[:2]],
+    "triangulation": lambda numbers: [[numbers[0], *(x.ravel(order="F") for x in numbers[1:4])]],
+    "line with error bars": _error_bars,
+    **dict.fromkeys(["surface", "contour", "coloured grid"], _surface),
+    **dict.fromkeys(["vertical line", "horizontal line"], _each_number),
+}
+_BY_NAME: dict[str, Callable[[list[Array]], Series]] = {
+    "scatter3": lambda numbers: [numbers[:3]],
+    "stem3": lambda numbers: [numbers[:3]],
+    "quiver3": lambda numbers: [numbers[:6]],
+}
