@@ -25,7 +25,7 @@ from pyported.course import BUILT_IN, open_assignment
 from pyported.results import NoteKind
 from pyported.runners import Runner
 
-WAYS = ["repair", "cause", "condition", "nothing"]
+WAYS = ["repair", "cause", "condition", "unwritten", "nothing"]
 
 
 def cpu_seconds():
@@ -35,12 +35,11 @@ def cpu_seconds():
 
 
 def way(part):
-    has_condition = any(note.kind is NoteKind.CONDITION for note in part.notes)
-    return next(
-        w
-        for w, has in zip(WAYS, (part.repair, part.mistake, has_condition, True), strict=True)
-        if has
-    )
+    kinds = {note.kind for note in part.notes}
+    has_cause = part.mistake or kinds & {NoteKind.CAUSE, NoteKind.SIGNATURE}
+    is_unwritten = part.status in ("missing", "not_attempted")
+    found = part.repair, has_cause, NoteKind.CONDITION in kinds, is_unwritten, True
+    return next(name for name, has in zip(WAYS, found, strict=True) if has)
 
 
 def tally(checker, answers, counted, show):

@@ -16,7 +16,7 @@ def with_limited_loops(file: str, text: str, steps: int) -> str:
     return ast.unparse(_Python(steps).visit(ast.parse(text)))
 
 
-def octave_checks(code: tree.Node, steps: int) -> list[tuple[int, str]]:
+def _octave_checks(code: tree.Node, steps: int) -> list[tuple[int, str]]:
     """What to insert, and where in the text, to limit the loops in this code."""
     insertions = []
     for loop in tree.walk(code):
@@ -30,7 +30,7 @@ def octave_checks(code: tree.Node, steps: int) -> list[tuple[int, str]]:
 
 
 def _octave(file: str, text: str, steps: int) -> str:
-    insertions = octave_checks(parse(text, file), steps)
+    insertions = _octave_checks(parse(text, file), steps)
     # Where a loop opens another's body, its counter goes after the outer loop's check.
     for place, added in sorted(insertions, key=lambda each: each[0])[::-1]:
         text = text[:place] + added + text[place:]

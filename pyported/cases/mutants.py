@@ -40,7 +40,7 @@ def octave_mutants(file: str, text: str, in_printing: bool = False) -> list[Muta
     skipped = _MESSAGES if in_printing else _MESSAGES | _PRINTING
     for function in [parsed] if parsed.is_script else parsed.functions:
         variables = _variables(function)
-        dead = list(_overwritten(function.body))
+        dead = list(overwritten(function.body))
         for node in _live_nodes(function, dead, skipped):
             for old, new in (*_octave_changes(node, variables), *_octave_conditions(node)):
                 before, after = text[: old.span.start], text[old.span.end :]
@@ -68,7 +68,7 @@ def _variables(function: tree.Node) -> set[str]:
     return names
 
 
-def _overwritten(body: tree.Block) -> Iterator[tree.Statement]:
+def overwritten(body: tree.Block) -> Iterator[tree.Statement]:
     """Assignments such as a starter's ``J = 0``, whose value is replaced before it is used."""
     for position, statement in enumerate(body):
         if isinstance(statement, tree.Assign) and isinstance(statement.targets[0], tree.Name):

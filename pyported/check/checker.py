@@ -1,6 +1,7 @@
 """From a submission to its Result."""
 
-from collections.abc import Collection, Iterator, Mapping
+import warnings
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -19,7 +20,7 @@ from pyported.check.python_answer import PythonAnswer
 from pyported.check.python_files import PythonFiles
 from pyported.check.scoring import Scoring, Unexplained, missing
 from pyported.check.submission import Copy, Submission, Version, versions
-from pyported.errors import InputError
+from pyported.errors import InputError, PyportedError
 from pyported.files.mentions import first_name
 from pyported.files.tree import Withheld
 from pyported.results import Note, NoteKind, Result, Verdict
@@ -81,12 +82,23 @@ class Checker:
         best, others = choose(scored)
         if self._explains and (failed := unexplained.get(id(best.version))):
             with self._context.runner.one_author(), np.errstate(all="ignore"):
-                best = replace(best, verdicts=self._explainer.explained(best.verdicts, failed))
+                best = replace(best, verdicts=self._explained(best.verdicts, failed))
         absent = [f.name for f in self.assignment.functions if f.name not in best.version]
         notes += [*others, *misplaced(absent, handed_in, python.with_idle_cells(), copies)]
         if len(best.attempted) < len(self.assignment.functions):
             notes += [Note(NoteKind.NEEDS_PERSON, problem) for problem in embedded.problems]
         return embedded.restored(self._result(best, notes))
+
+    def _explained(
+        self, verdicts: Sequence[Verdict], failed: Sequence[Unexplained]
+    ) -> list[Verdict]:
+        try:
+            return self._explainer.explained(verdicts, failed)
+        except PyportedError:
+            raise
+        except Exception as error:  # the scores are settled, so a fault here must not cost them
+            warnings.warn(f"the search for a cause failed: {error!r}", stacklevel=1)
+            return list(verdicts)
 
     @cached_property
     def _explainer(self) -> "Explainer":

@@ -11,7 +11,7 @@ from pyported.check.context import Context
 from pyported.check.drafts import drafted_failures, withheld_helpers
 from pyported.check.gradients import inconsistent_gradient
 from pyported.check.patterns import general_mistake
-from pyported.check.starter import has_arithmetic, is_untouched
+from pyported.check.starter import has_arithmetic, is_untouched, shows_work
 from pyported.check.submission import Copy, Version
 from pyported.results import Diagnosis, Note, NoteKind, Verdict
 
@@ -219,7 +219,7 @@ def _is_unexplained(verdict: Verdict, function: Function, copy: Copy) -> bool:
     if verdict.status == "pass" or NoteKind.SIGNATURE in kinds or any(k.holds_grade for k in kinds):
         return False
     if verdict.status == "not_attempted":  # Python that only lacks its `return` looks like this
-        return copy.language == "python" and not function.starter
+        return copy.language == "python" and not function.starter and shows_work(copy)
     listed = ["broken_rule", *(mistake.id for mistake in function.mistakes)]
     return not (verdict.mistake and verdict.mistake.id in listed)
 

@@ -20,6 +20,7 @@ _PLACEHOLDER_ERRORS = frozenset({"pyported:not-attempted", "NotImplementedError"
 # Starters do arithmetic of their own to size an output or a loop.
 _SETTING_UP = frozenset({"zeros", "ones", "empty", "reshape", "for", "range"})
 _OCTAVE_ARITHMETIC = frozenset({"ADD", "MULTIPLY", "POWER", "UPDATE", "INCREMENT"})
+_PYTHON_WORK = (ast.For, ast.While, ast.If, ast.ListComp, ast.Compare, ast.Call)
 # Students shorten the line of `=` that ends a block, and then it still ends their work.
 _SHORTEST_RULE = 5
 
@@ -79,6 +80,23 @@ def has_arithmetic(copy: Copy) -> bool:
         for node in ast.walk(definition)
         if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.lineno - 1 in own
     )
+
+
+def shows_work(copy: Copy) -> bool:
+    """Whether a Python function loops, tests or calls something, as a bare stub would not."""
+    definition = read_top_level(copy.code, copy.path).definition(copy.name)
+    if not isinstance(definition, ast.FunctionDef):
+        return False
+    own = _students_lines(
+        copy.code.split("\n"), range(definition.lineno, definition.end_lineno or 0)
+    )
+    for node in ast.walk(definition):
+        if isinstance(node, _PYTHON_WORK) and node.lineno - 1 in own:
+            callee = getattr(node, "func", None)
+            name = getattr(callee, "id", getattr(callee, "attr", ""))
+            if name not in _SETTING_UP | _PLACEHOLDER_ERRORS:
+                return True
+    return False
 
 
 def _students_lines(lines: Sequence[str], function: range) -> set[int]:

@@ -27,6 +27,7 @@ class NoteKind(StrEnum):
     NEEDS_VERSION = "needs_version"
     NEEDS_PERSON = "needs_person"
     SLIP = "slip"  # where a repair was found, and of what kind, but never the edit itself
+    CAUSE = "cause"  # what its own text or its own run shows to be wrong
     CONDITION = "condition"  # the inputs on which it fails
 
     @property

@@ -1,13 +1,17 @@
-function [records, lines, work] = __pyported_trials__ (name, definitions, candidates, cases, watch)
+function [records, lines, counts] = __pyported_trials__ (name, definitions, candidates, cases, ...
+                                                         steps, watch)
   % Define each candidate, which is the text of one function, and call `name` on each case.
   % A column of `cases` holds the arguments, the number of outputs, and whether it may crash.
-  % A record is a cell of the outputs, or the line of the error. It is empty for a call not made.
-  % With `watch`, the code's own marks note the lines that ran, and the profiler counts its calls.
-  global __pyported_lines__
+  % A record is a cell of the outputs, or the line of the error and whether a name was undefined.
+  % The line is -1 if the code's own checks counted more than `steps`.
+  % A record is empty for a call not made.
+  % With `watch`, the code's own marks note the lines that ran, and `counts` has a row of the
+  % calls that the profiler saw and a row of the steps taken.
+  global __pyported_lines__ __pyported_steps__
   count = size (cases, 2);
   records = cell (size (candidates, 2), count);
   lines = cell (1, count);
-  work = zeros (1, count);
+  counts = zeros (2, count);
   changed = 1:numel (definitions);
   for row = 1:size (candidates, 2)
     try
@@ -20,6 +24,7 @@ function [records, lines, work] = __pyported_trials__ (name, definitions, candid
       continue;
     end
     for column = 1:count
+      __pyported_steps__ = steps;
       if (watch)
         __pyported_lines__ = [];
         __profiler_reset__ ();
@@ -32,21 +37,41 @@ function [records, lines, work] = __pyported_trials__ (name, definitions, candid
           record = cellfun (@storable, record, "UniformOutput", false);
         end
       catch problem
-        % Only the frames of functions that `eval` defined have no file.
-        own = problem.stack(cellfun ("isempty", {problem.stack.file}));
-        record = [own.line, 0](1);
+        record = failure (problem);
+      end
+      is_endless = any (__pyported_steps__ < 0);
+      if (is_endless)
+        record = [-1, 0];
       end
       records{row, column} = record;
       if (watch)
         __profiler_enable__ (false);
         lines{column} = find (__pyported_lines__);
         table = __profiler_data__ ();
-        work(column) = sum ([table.NumCalls]);
-      elseif (! iscell (record) && ! cases{3, column})
+        counts(:, column) = [sum([table.NumCalls]); steps - sum(__pyported_steps__)];
+        if (is_endless)
+          steps = max (steps / 4, 100);  % it will probably not end on the other cases either
+        end
+      elseif (is_endless || (! iscell (record) && ! cases{3, column}))
         break;
       end
     end
   end
+end
+
+function record = failure (problem)
+  % Only the frames of functions that `eval` defined have no file.
+  own = problem.stack(cellfun ("isempty", {problem.stack.file}));
+  if (strcmp (problem.identifier, "pyported:undefined"))
+    own(1) = [];
+  elseif (strcmp (problem.identifier, "Octave:undefined-function"))
+    % Octave searches its whole path for an undefined name, which takes 7 ms each time.
+    for name = regexp (problem.message, "^'(\\w+)' undefined", "tokens", "once")
+      eval (["function varargout = " name{1} " (varargin), ", ...
+             "error ('pyported:undefined', 'undefined'); end"]);
+    end
+  end
+  record = [[own.line, 0](1), any(strfind (problem.message, "undefined"))];
 end
 
 function value = storable (value)

@@ -7,7 +7,7 @@ the reference's method in the place of the student's.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice, permutations
 from typing import NamedTuple
 
@@ -28,26 +28,43 @@ LINE = "line"  # the role of a whole statement
 class Pieces(NamedTuple):
     """The parts of a reference function."""
 
-    texts: Sequence[tuple[str, str]] = ()  # each with its role, such as "test" or LINE
-    header: Sequence[str] = ()  # its parameters, then any named outputs
-    variables: Collection[str] = ()
+    texts: tuple[tuple[str, str], ...] = ()  # each with its role, such as "test" or LINE
+    header: tuple[str, ...] = ()  # its parameters, then any named outputs
+    variables: tuple[str, ...] = ()
+    source: str = ""  # its whole file
+
+
+def called_in(code: str) -> frozenset[str]:
+    return frozenset(_CALLED.findall(code))
+
+
+def borrowed_for(
+    pieces: Pieces, header: Sequence[str], variables: Sequence[str], called: frozenset[str]
+) -> "Borrowed":
+    """For a function with these names. Most versions of one function share them."""
+    return _shared(pieces, tuple(header), tuple(variables), called)
 
 
 class Borrowed:
     """The reference's pieces, in every way that a student's function could name their variables."""
 
     def __init__(
-        self, pieces: Pieces, header: Sequence[str], variables: Sequence[str], code: str
+        self,
+        pieces: Pieces,
+        header: Sequence[str],
+        variables: Sequence[str],
+        called: frozenset[str],
     ) -> None:
-        self._known = {*_CALLED.findall(code), *variables, *_PLAIN_CALLS}
+        self._known = {*called, *variables, *_PLAIN_CALLS}
         self._by_role: dict[str, dict[str, frozenset[tuple[str, int]]]] = defaultdict(dict)
+        self.near = cache(self._near)
         fixed = dict(zip(pieces.header, header, strict=False))
         free = [name for name in variables if name not in header] or list(variables)
         for role, text in pieces.texts:
             for named in _namings(text, pieces.variables, fixed, free):
                 self._by_role[role][named] = _bag(named)
 
-    def near(self, role: str, old: str) -> list[tuple[int, str]]:
+    def _near(self, role: str, old: str) -> list[tuple[int, str]]:
         """The pieces that could replace ``old``, each after how many tokens it changes."""
         own, found = _bag(old), []
         for text, bag in self._by_role[role].items():
@@ -67,6 +84,9 @@ class Borrowed:
 
     def _calls_known(self, text: str) -> bool:
         return self._known.issuperset(_CALLED.findall(text))
+
+
+_shared = lru_cache(maxsize=16)(Borrowed)
 
 
 def _overwrites(line: str) -> bool:

@@ -1,7 +1,9 @@
 """What the inputs on which an answer fails have in common."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import combinations, permutations
+from math import comb
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +12,18 @@ from pyported.cases import Args
 from pyported.cases.places import real_numbers
 from pyported.values import Array, Row, Value
 
-_LEAST_PASSING = 3  # cases outside the condition
+_LEAST_PASSING = 3  # fresh cases outside the condition
 _LEAST_FAILING = 3
 _LEAST_SHARE = 0.6  # of the cases that meet the condition, those that must fail
+_MOST_CHANCE = 0.01  # that any of the conditions tried would fit so well by luck
 
 _Facts = Iterator[tuple[str, bool]]
 
 
 class Example(NamedTuple):
-    facts: frozenset[str]
+    facts: Sequence[str]  # the plainest first
     fails: bool
+    result: Hashable  # the right one, or None if that is an argument unchanged
 
 
 def condition(graded: Sequence[Example], fresh: Sequence[Example]) -> str:
@@ -27,50 +31,62 @@ def condition(graded: Sequence[Example], fresh: Sequence[Example]) -> str:
 
     It is chosen on the graded cases, and the fresh ones must bear it out on both sides.
     """
-    failing = [each.facts for each in graded if each.fails]
-    facts = sorted(set().union(*failing))
-    sure = [fact for fact in facts if _share(graded, {fact}) == 1]
-    singles = [{fact} for fact in facts]
-    pairs = [set(pair) for pair in combinations(sure, 2)]
     everything = [*graded, *fresh]
-    borne_out = [each for each in (*singles, *pairs) if _is_borne_out(each, graded, fresh)]
+    facts = list(dict.fromkeys(fact for each in graded if each.fails for fact in each.facts))
+    meeting = {
+        fact: frozenset(at for at, each in enumerate(everything) if fact in each.facts)
+        for fact in facts
+    }
+    failing = frozenset(at for at, each in enumerate(everything) if each.fails)
+    sure = [fact for fact in facts if meeting[fact] <= failing]
+    choices = [*combinations(facts, 1), *combinations(sure, 2)]
+    ranked = []
+    for any_of in choices:
+        inside = frozenset().union(*map(meeting.__getitem__, any_of))
+        if failing <= inside and _is_borne_out(any_of, inside, graded, fresh, len(choices)):
+            merit = len(failing) / len(inside) - len(any_of) / 4
+            outside = [each for at, each in enumerate(everything) if at not in inside]
+            overlap = sum(len(meeting[fact]) for fact in any_of)
+            ranked.append((merit, -overlap, _is_telling(outside), any_of))
+    if not ranked:
+        return ""
+    *_, is_telling, best = max(ranked, key=lambda each: each[:2])
+    return ", or when ".join(best) if is_telling else ""
 
-    def merit(any_of: set[str]) -> tuple[float, int]:
-        overlap = sum(len(any_of & each.facts) for each in everything)
-        return _share(everything, any_of) - len(any_of) / 4, -overlap
 
-    best = max(borne_out, key=merit, default=set())
-    return ", or when ".join(sorted(best))
+def _is_telling(outside: Sequence[Example]) -> bool:
+    """Not if the cases that pass need no work: "it cannot sort two items" is no news."""
+    return len({each.result for each in outside} - {None}) > 1
 
 
-def _share(examples: Sequence[Example], any_of: set[str]) -> float:
-    inside = [each.fails for each in examples if any_of & each.facts]
-    return sum(inside) / max(len(inside), 1)
-
-
-def _is_borne_out(any_of: set[str], graded: Sequence[Example], fresh: Sequence[Example]) -> bool:
-    everything = [*graded, *fresh]
-    if any(each.fails and not any_of & each.facts for each in everything):
+def _is_borne_out(
+    any_of: Sequence[str],
+    inside: frozenset[int],
+    graded: Sequence[Example],
+    fresh: Sequence[Example],
+    choices: int,
+) -> bool:
+    """``inside`` numbers the cases that meet it, graded and then fresh. They hold every failure."""
+    old = [each.fails for at, each in enumerate(graded) if at in inside]
+    new = [each.fails for at, each in enumerate(fresh, len(graded)) if at in inside]
+    if len(fresh) - len(new) < _LEAST_PASSING:
         return False
-    if sum(not any_of & each.facts for each in fresh) < _LEAST_PASSING:
+    if all(fact.endswith(" is empty") for fact in any_of):
+        return all(old + new)  # there is only one empty list, so a fresh case may not exist
+    failures, total = sum(old + new), len(graded) + len(fresh)
+    if not new or failures < _LEAST_FAILING or min(fmean(old), fmean(new)) < _LEAST_SHARE:
         return False
-    if not any(any_of & each.facts for each in fresh):
-        # There is only one empty list, so a fresh case may not exist.
-        is_empty = all(fact.endswith(" is empty") for fact in any_of)
-        return is_empty and _share(graded, any_of) == 1
-    failures = sum(each.fails for each in everything)
-    shares = _share(graded, any_of), _share(fresh, any_of)
-    return failures >= _LEAST_FAILING and min(shares) >= _LEAST_SHARE
+    return choices * comb(len(inside), failures) / comb(total, failures) <= _MOST_CHANCE
 
 
-def facts_about(names: Sequence[str], args: Args) -> frozenset[str]:
-    """Each simple statement that is true of these arguments."""
+def facts_about(names: Sequence[str], args: Args) -> list[str]:
+    """Each simple statement that is true of these arguments, the plainest first."""
     values = {name: _unwrapped(value) for name, value in zip(names, args, strict=False)}
     found = [fact for name, value in values.items() for fact in _of_one(name, value)]
     found += [(f"{name} is left out", True) for name in names[len(args) :] if name != "varargin"]
     for (name, value), (other, second) in permutations(values.items(), 2):
         found += _of_two(name, value, other, second)
-    return frozenset(text for text, holds in found if holds)
+    return [text for text, holds in found if holds]
 
 
 def _unwrapped(value: Value) -> Value:
@@ -109,8 +125,11 @@ def _of_one(name: str, value: Value) -> _Facts:
         yield f"{name} is odd", number % 2 == 1
         yield f"{name} is not a whole number", number % 1 > 0
     elif not isinstance(value, Mapping) and (items := _items(value)) is not None:
-        yield from _of_items(name, items)
-        yield from _of_shape(name, getattr(value, "shape", ()))
+        shape = getattr(value, "shape", ())
+        yield from _of_shape(name, shape)
+        # Of a table, the count and the order of all the elements say little.
+        if sum(side > 1 for side in shape) <= 1:
+            yield from _of_items(name, items)
         if (numbers := _numbers(value)) is not None:
             yield from _of_numbers(name, numbers)
 
@@ -121,6 +140,7 @@ def _of_items(name: str, items: list[Value]) -> _Facts:
     yield f"{name} is not empty", count > 0
     yield f"{name} has one element", count == 1
     yield f"{name} has more than one element", count > 1
+    yield f"{name} has more than two elements", count > 2
     yield f"{name} has an even number of elements", count % 2 == 0
     yield f"{name} has an odd number of elements", count % 2 == 1
     yield f"{name} holds a value more than once", len(set(texts)) < count
@@ -137,6 +157,8 @@ def _of_shape(name: str, shape: tuple[int, ...]) -> _Facts:
         yield f"{name} has one column", columns == 1
         yield f"{name} has more than one row", rows > 1
         yield f"{name} has more than one column", columns > 1
+        for size in 2, 3:
+            yield f"{name} does not have {size} columns", columns != size
         yield f"{name} has more columns than rows", columns > rows
         yield f"{name} has more rows than columns", rows > columns
 

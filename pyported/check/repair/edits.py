@@ -1,11 +1,14 @@
 """An edit of a student's text, and the kinds of slip that edits mend."""
 
 import re
-from collections.abc import Iterable, Iterator
-from enum import StrEnum
-from itertools import pairwise
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from enum import IntEnum, StrEnum
 from typing import NamedTuple, Protocol
 
+_MOST_REPEATS = 4
 _TOKEN = re.compile(r"\d+\.\d+|\w+|[<>=!~+\-*/]=|\.[*/^]|\S")
 
 
@@ -28,8 +31,23 @@ class Slip(StrEnum):
     ORDER = "the order of the lines"
     FLOW = "where the code goes next"
     STRAY = "whether the line is needed"
+    CRASH = "why it raises an error"
+    TERM = "whether a term is missing"
+    SPELLING = "how a name is spelt"
+    END = "that each block has one `end`"
+    OUTSIDE = "the text outside the function"
+    CHANGED = "a list that changes while a loop goes through it"
+    SYNTAX = "the syntax"
     MISSING = "whether a line is missing"
     UNHANDLED = "whether a special case is missing"
+
+
+class Need(IntEnum):
+    """Whether an edit takes away a fault that the text alone shows."""
+
+    NONE = 0
+    LIKELY = 1  # right code has such a thing now and then
+    SURE = 2  # such as a name that is never set
 
 
 class Edit(NamedTuple):
@@ -43,6 +61,9 @@ class Edit(NamedTuple):
     cost: float = 1  # about how many tokens change; more for an unlikely edit
     summary: str = ""  # if the old and the new text would not say it well
     anchor: int = 0  # a line that has to run for it to matter, if that is not ``line``
+    need: Need = Need.NONE
+    is_repeated: bool = False  # it makes the same change on later lines too
+    is_borrowed: bool = False  # its text is from the reference
 
     def applied(self, text: str) -> str:
         return text[: self.start] + self.new + text[self.end :]
@@ -56,6 +77,15 @@ class Edit(NamedTuple):
         return f"delete `{old}`" if old else f"add `{new}`"
 
 
+class Fault(NamedTuple):
+    """Something in the student's text that is almost never meant."""
+
+    line: int  # 0 for the function as a whole
+    words: str  # a sentence for the student
+    edits: Sequence[Edit] = ()  # those that would take it away
+    is_sure: bool = True  # if not, right code has it now and then
+
+
 class Code(Protocol):
     """One version of a student's file, with the functions in it that a graded one may run."""
 
@@ -67,15 +97,31 @@ class Code(Protocol):
     def size(self) -> int:
         """How many tokens those functions have, without their comments."""
 
+    @property
+    def unread(self) -> Mapping[int, str]:
+        """The graded function's parameters that it does not read, by position."""
+
     def edits(self) -> Iterator[Edit]:
         """Every single edit that is worth a try."""
 
-    def after(self, edit: Edit) -> "Code | None":
-        """The edited version, or None if it cannot be read."""
+    @property
+    def error_line(self) -> int:
+        """Where the parser gives up on those functions, or 0 if it can read them."""
+
+    def with_text(self, text: str) -> "Code":
+        """Another version of the same file."""
 
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def quoted(code: str) -> str:
+    return f"`{textwrap.shorten(code, 50, placeholder=' ...')}`"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def tokens(text: str) -> list[str]:
@@ -83,13 +129,36 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
+def together(text: str, edits: Iterable[Edit], cost: float) -> Edit:
+    """One edit that makes the same change in several places. It is told as the first of them."""
+    first, *others = sorted(edits)
+    new, end = first.new, first.end
+    for edit in others:
+        if edit.start >= end:
+            new, end = new + text[end : edit.start] + edit.new, edit.end
+    is_repeated = any(edit.line != first.line for edit in others)
+    summary = first.described(text) + (" throughout" if is_repeated else "")
+    return first._replace(end=end, new=new, cost=cost, summary=summary, is_repeated=is_repeated)
+
+
+def with_repeats(text: str, edits: Iterable[Edit]) -> Iterator[Edit]:
+    """The edits, and then each slip that was made more than once, mended wherever it was made."""
+    alike: dict[tuple[str, str], list[Edit]] = defaultdict(list)
+    for edit in edits:
+        yield edit
+        if edit.slip in (Slip.COMPARISON, Slip.BOUND, Slip.BRACKETS):
+            alike[text[edit.start : edit.end], edit.new].append(edit)
+    for same in alike.values():
+        if 1 < len(same) <= _MOST_REPEATS:
+            yield together(text, same, same[0].cost + 1.2)
+
+
 def renamed(text: str, places: Iterable[tuple[int, int]], name: str, line: int) -> Edit:
     """One edit that puts ``name`` in each of these spans, as for a name that is never set."""
-    spans = sorted(places)
-    between = (text[one[1] : other[0]] for one, other in pairwise(spans))
-    new = name + "".join(piece + name for piece in between)
-    summary = f"`{text[slice(*spans[0])]}` to `{name}`"
-    return Edit(spans[0][0], spans[-1][1], new, Slip.VARIABLE, line, 1, summary)
+    edits = [Edit(start, end, name, Slip.VARIABLE, line) for start, end in places]
+    is_typo = bool(get_close_matches(text[edits[0].start : edits[0].end], [name], cutoff=0.7))
+    edit = together(text, edits, 0.6 if is_typo else 1)
+    return edit._replace(slip=Slip.SPELLING) if is_typo else edit
 
 
 def operator_edits(

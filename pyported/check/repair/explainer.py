@@ -1,41 +1,36 @@
-"""Add a repair or a condition, and a smaller counterexample, to the verdicts on failing parts."""
+"""Add a repair, or else causes and a condition, to the verdicts on failing parts."""
 
-import ast
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from itertools import islice
 
-from pyported.assignments import Function
+from pyported.cases.loops import with_limited_loops
 from pyported.check import feedback
-from pyported.check.answer import CallingConvention
 from pyported.check.cases import PartCases, PartRun
 from pyported.check.context import Context
-from pyported.check.octave_answer import OctaveConvention
-from pyported.check.python_answer import PythonConvention
 from pyported.check.repair import shrink
 from pyported.check.repair.borrowed import Pieces
+from pyported.check.repair.causes import Causes
 from pyported.check.repair.conditions import Example, condition, facts_about
-from pyported.check.repair.edits import Code
-from pyported.check.repair.fresh import ENOUGH, fresh_cases
-from pyported.check.repair.octave_edits import OctaveCode, octave_pieces
-from pyported.check.repair.octave_trials import OctaveTrials
-from pyported.check.repair.python_edits import PythonCode, python_pieces
-from pyported.check.repair.python_trials import PythonTrials
-from pyported.check.repair.search import Candidate, Search
-from pyported.check.repair.trials import Probe, Trials, WholeRuns
+from pyported.check.repair.fresh import ENOUGH, fresh_cases, is_needed
+from pyported.check.repair.octave_edits import octave_pieces, script_variables
+from pyported.check.repair.python_edits import python_pieces
+from pyported.check.repair.repairer import Repairer
+from pyported.check.repair.search import Candidate
+from pyported.check.repair.symptoms import items_of, symptom
 from pyported.check.scoring import Unexplained
 from pyported.check.submission import Copy, is_notebook
 from pyported.files.notebooks import place_in_notebook
 from pyported.files.text import decode_text
 from pyported.results import Note, NoteKind, Repair, Verdict
 from pyported.runners import Language
-from pyported.syntax.octave import main_header
-from pyported.syntax.python import loose, read_top_level
+from pyported.syntax import ParseError
 
-MAX_CODE_SIZE = 1500  # tokens in the functions that are searched
-_MOST_PROBES = {"octave": 10, "python": 24}  # of the graded cases, and of the fresh ones
+_MOST_CAUSES = 2
+_LOOP_STEPS = 20_000  # on a fresh case, for code whose loops all ended on the graded ones
 
 
 class Explainer:
@@ -44,34 +39,49 @@ class Explainer:
     def __init__(self, context: Context, seed: int, strict: bool) -> None:
         self._context = context
         self._strict = strict
-        self._fresh = cache(lambda cases: fresh_cases(context, cases, seed))
         self._limits = cache(shrink.task_limits)
-        self._facts = cache(_facts)
+        self._fresh = cache(lambda cases: fresh_cases(context, cases, self._limits(cases), seed))
+        self._is_needed = cache(
+            lambda cases, at: is_needed(context, cases, self._limits(cases), at)
+        )
+        self._examples = cache(_examples)
         self._pieces = cache(self._read_pieces)
+        self._searched: dict[object, Candidate | None] = {}
 
     def explained(
         self, verdicts: Sequence[Verdict], failed: Sequence[Unexplained]
     ) -> list[Verdict]:
         """The verdicts, with what was found on each of the ``failed`` parts. No score changes."""
         by_name = {verdict.name: verdict for verdict in verdicts}
-        searches: dict[str, tuple[Search | None, list[Candidate]]] = {}
-        for part in failed:
+        repairers: dict[str, Repairer] = {}
+        # A part with more outputs needs more of the code, so its repair may serve the others too.
+        for part in sorted(failed, key=lambda part: -max(part.run.cases.positions)):
             name, function = part.run.cases.part.name, part.run.cases.function
-            verdict = by_name[name]
-            if verdict.status == "not_attempted" and not _has_loop(part.copy):
-                continue
-            fresh = self._fresh(part.run.cases)
-            if len(fresh.drawn) >= ENOUGH:
-                if function.name not in searches:
-                    searches[function.name] = self._search(part), []
-                if found := self._repair(part, fresh, *searches[function.name]):
-                    verdict = _with_repair(verdict, part.copy, found)
-                elif note := self._condition(part, fresh):
-                    verdict = replace(verdict, notes=(*verdict.notes, note))
-            if verdict.counterexample:
-                verdict = self._with_smaller_case(verdict, part)
-            by_name[name] = verdict
+            if function.name not in repairers:
+                pieces = self._pieces(function.name, part.copy.language)
+                repairers[function.name] = Repairer(self._context, part, pieces, self._strict)
+            by_name[name] = self._explained(by_name[name], part, repairers[function.name])
         return list(by_name.values())
+
+    def _explained(self, verdict: Verdict, part: Unexplained, repairer: Repairer) -> Verdict:
+        shown = self._with_smaller_case(part)
+        if shown is not part.run or verdict.status == "not_attempted":
+            described = feedback.describe_failure(verdict, shown, part.answer, part.own.convention)
+            verdict = replace(
+                described, notes=verdict.notes, behaviour=feedback.behaviour(part.run)
+            )
+        fresh = self._fresh(part.run.cases)
+        # A task with no inputs has only the one case, so that is all the proof there can be.
+        is_provable = len(fresh.drawn) >= ENOUGH or not any(c.args for c in part.run.cases.drawn)
+        if is_provable and (found := self._repair(part, fresh, repairer)):
+            return _with_repair(verdict, part.copy, found)
+        runs = self._runs(part, fresh)
+        causes = self._causes(part, shown, repairer, runs)
+        notes = [Note(NoteKind.CAUSE, _in_its_cells(part.copy, each)) for each in causes]
+        is_told = verdict.mistake and verdict.mistake.id.startswith("only_for")
+        if len(runs) > 1 and not is_told:
+            notes += self._condition(*runs)
+        return replace(verdict, notes=(*verdict.notes, *notes))
 
     def _read_pieces(self, name: str, language: Language) -> Pieces:
         function = self._context.functions[name]
@@ -79,105 +89,106 @@ class Explainer:
             return Pieces()
         text = decode_text(found[0].files[found[1]])
         if language == "octave":
-            return octave_pieces(text, _given(function))
+            return octave_pieces(text, script_variables(function))
         return python_pieces(text, "" if function.script else name)
 
-    def _search(self, part: Unexplained) -> Search | None:
-        copy, convention, function = part.copy, part.judged.convention, part.run.cases.function
-        pieces = self._pieces(function.name, copy.language)
-        # Rules such as a forbidden function need the harness, but only for the proof.
-        is_plain = replace(function.task, watched=frozenset()).is_plain
-        text = re.sub(r"\r\n?", "\n", copy.code)
-        code: Code
-        trials: Trials = WholeRuns(convention, copy)
-        if isinstance(convention, OctaveConvention):
-            code = OctaveCode(text, pieces, _given(function))
-            if is_plain and not convention.dialect and (header := main_header(text)):
-                trials = OctaveTrials(convention, header.name)
-        else:
-            assert isinstance(convention, PythonConvention)
-            replaced = {loose(name) for name in convention.overrides}
-            code = PythonCode(text, "" if function.script else copy.name, pieces, replaced)
-            is_direct = not (convention.gradient or convention.skipped)
-            if is_plain and is_direct and not any(each.rule for each in function.parts):
-                trials = PythonTrials(convention)
-        with suppress(RecursionError):  # code can be nested more deeply than we can walk
-            if 0 < code.size <= MAX_CODE_SIZE:
-                return Search(code, trials)
-        return None
-
-    def _repair(
-        self, part: Unexplained, fresh: PartCases, search: Search | None, found: list[Candidate]
-    ) -> Candidate | None:
-        """``found`` holds the repairs of the function's earlier parts, and gains this one's."""
-        run, convention = part.judged.parts[part.at], part.judged.convention
-        every = self._context.cases(run.cases.function)
-        kept = [at for at, each in enumerate(part.judged.parts) if each.passes(self._strict)]
-
-        def proves(text: str) -> bool:
-            outcomes = convention.revised(text).run([*every.calls, *fresh.calls])
-            runs = every.compare(outcomes[: len(every.calls)])
-            passes = all(runs[at].passes(self._strict) for at in (*kept, part.at))
-            return passes and not fresh.compare(outcomes[len(every.calls) :]).wrong
-
-        for earlier in found:
-            if proves(earlier.code.text):
+    def _repair(self, part: Unexplained, fresh: PartCases, repairer: Repairer) -> Candidate | None:
+        """Equal wrong answers are searched once. Each gets its own proof, among its own files."""
+        behaviours = tuple(map(feedback.behaviour, part.judged.parts))
+        key = part.run.cases, part.copy.name, part.copy.code, behaviours
+        if key in self._searched:
+            earlier = self._searched[key]
+            if not earlier or repairer.prover(part, fresh)(earlier.code.text):
                 return earlier
-        most = _MOST_PROBES[part.copy.language]
-        counted = range(len(run.outcomes)) if self._strict else run.cases.ordinary
-        failing = [number for number in counted if number in run.wrong][: most * 2 // 3]
-        numbers = [*failing, *(number for number in counted if number not in run.wrong)][:most]
-        probes = [Probe(run.cases, number) for number in numbers]
-        probes += [Probe(fresh, number) for number in fresh.ordinary[: most // 2]]
-        if repair := search and search.repair(probes, proves):
-            found.append(repair)
-            return repair
-        return None
+        found = repairer.repair(part, fresh)
+        self._searched[key] = found and found.without_trees()
+        return found
 
-    def _condition(self, part: Unexplained, fresh: PartCases) -> Note | None:
+    def _runs(self, part: Unexplained, fresh: PartCases) -> list[PartRun]:
+        """The graded run, and then one on the fresh cases if that could show anything."""
         run = part.judged.parts[part.at]
-        counted = range(len(run.outcomes)) if self._strict else run.cases.ordinary
-        if any(o.cut_short for o in run.outcomes) or set(counted) <= set(run.wrong):
-            return None
-        again = fresh.compare(part.judged.convention.run(fresh.calls))
-        if any(outcome.cut_short for outcome in again.outcomes):
-            return None
-        graded, new = self._examples(run)[: len(counted)], self._examples(again)
-        if not (found := condition(graded, new)):
-            return None
-        tried = len(graded) + len(new)
-        return Note(NoteKind.CONDITION, f"Of {tried} cases tried, it fails only when {found}.")
+        if len(fresh.drawn) < ENOUGH or any(outcome.cut_short for outcome in run.outcomes):
+            return []
+        if not any(outcome.returned for outcome in run.outcomes):
+            return []
+        with suppress(ParseError, SyntaxError, RecursionError):
+            file = "answer.m" if part.copy.language == "octave" else "answer.py"
+            limited = with_limited_loops(file, part.copy.code, _LOOP_STEPS)
+            convention = part.judged.convention
+            if limited != part.copy.code and not is_notebook(part.copy.path):
+                convention = convention.revised(limited)
+            again = fresh.compare(convention.run(fresh.calls))
+            if not any(outcome.cut_short for outcome in again.outcomes):
+                return [run, again]
+        return []
 
-    def _examples(self, run: PartRun) -> list[Example]:
-        return [Example(facts, n in run.wrong) for n, facts in enumerate(self._facts(run.cases))]
+    def _causes(
+        self, part: Unexplained, shown: PartRun, repairer: Repairer, runs: Sequence[PartRun]
+    ) -> list[str]:
+        if not repairer.readings:
+            return []
+        if (nearest := repairer.readings[0]).steps:
+            return [f"It can be read after a change: {_places(nearest)}."]
+        # What a run with the reference's help returns is not for the student to see.
+        is_own = feedback.behaviour(part.run) == feedback.behaviour(part.judged.parts[part.at])
+        matters = partial(self._is_needed, part.run.cases)
+        found = Causes(part, shown, repairer.code, matters, is_own).sentences()
+        sentences = list(islice(found, _MOST_CAUSES))
+        if runs and part.own is part.judged and len(sentences) < _MOST_CAUSES:
+            as_text = partial(part.own.convention.output_text, part.run.cases.calls[0])
+            sentences += filter(None, [symptom(runs, as_text)])
+        return list(dict.fromkeys(sentences))
 
-    def _with_smaller_case(self, verdict: Verdict, part: Unexplained) -> Verdict:
+    def _condition(self, run: PartRun, again: PartRun) -> list[Note]:
+        graded, fresh = (
+            [
+                example._replace(fails=n in each.wrong)
+                for n, example in enumerate(self._examples(each.cases))
+            ]
+            for each in (run, again)
+        )
+        graded = graded if self._strict else graded[: len(run.cases.ordinary)]
+        if not (found := condition(graded, fresh)):
+            return []
+        tried = len(graded) + len(fresh)
+        return [Note(NoteKind.CONDITION, f"Of {tried} cases tried, it fails only when {found}.")]
+
+    def _with_smaller_case(self, part: Unexplained) -> PartRun:
         run, function = part.run, part.run.cases.function
         number = feedback.smallest_failure(run)
         is_ordinary = number in run.cases.returning and not run.outcomes[number].cut_short
         if not is_ordinary or not function.task.is_plain or run.cases.part.rule:
-            return verdict
-        convention: CallingConvention = part.own.convention
-        smaller = shrink.shrunk(self._context, run, number, convention, self._limits(run.cases))
-        if not smaller:
-            return verdict
-        described = feedback.describe_failure(verdict, smaller, part.answer, convention)
-        return replace(described, notes=verdict.notes, behaviour=verdict.behaviour)
+            return run
+        limits = self._limits(run.cases)
+        return shrink.shrunk(self._context, run, number, part.own.convention, limits) or run
 
 
-def _has_loop(copy: Copy) -> bool:
-    """Whether a Python function shows some work of the student's, unlike a starter."""
-    definition = read_top_level(copy.code, copy.path).definition(copy.name)
-    nodes = ast.walk(definition) if isinstance(definition, ast.FunctionDef) else ()
-    return any(isinstance(node, ast.For | ast.While | ast.comprehension) for node in nodes)
+def _examples(cases: PartCases) -> list[Example]:
+    examples = []
+    for case, expected in zip(cases.drawn, cases.expected, strict=True):
+        result = [items_of(expected[at]) for at in cases.positions if expected]
+        is_unchanged = len(result) == 1 and any(result[0] == items_of(arg) for arg in case.args)
+        facts = facts_about(cases.function.inputs, case.args)
+        examples.append(Example(facts, False, None if is_unchanged else repr(result)))
+    return examples
 
 
-def _facts(cases: PartCases) -> list[frozenset[str]]:
-    return [facts_about(cases.function.inputs, case.args) for case in cases.drawn]
+def _in_its_cells(copy: Copy, sentence: str) -> str:
+    """With each "line 7" as its place in the notebook, if the code is in one."""
+
+    def place(found: re.Match[str]) -> str:
+        words = place_in_notebook(copy.code, int(found[2]))
+        return words.capitalize() if found[1] == "L" else words
+
+    return re.sub(r"\b([Ll])ine (\d+)", place, sentence) if is_notebook(copy.path) else sentence
 
 
-def _given(function: Function) -> tuple[str, ...]:
-    return (*function.inputs, *function.task.outputs)
+def _places(found: Candidate) -> str:
+    places = (
+        f"at line {line}{' and where that recurs' * is_repeated}, check {slip}"
+        for line, slip, is_repeated in found.slips()
+    )
+    return "; ".join(places)
 
 
 def _with_repair(verdict: Verdict, copy: Copy, found: Candidate) -> Verdict:
@@ -189,10 +200,6 @@ def _with_repair(verdict: Verdict, copy: Copy, found: Candidate) -> Verdict:
         del old[-1], new[-1]
     summary = "; ".join(sorted(edit.described(text) for text, edit in found.steps))
     repair = Repair(copy.path, first + 1, "\n".join(old[first:]), "\n".join(new[first:]), summary)
-    places = []
-    for line, slip in found.slips():
-        place = place_in_notebook(original, line) if is_notebook(copy.path) else f"line {line}"
-        places.append(f"at {place}, check {slip}")
     changes = "One small change makes" if len(found.steps) == 1 else "A few small changes make"
-    note = Note(NoteKind.SLIP, f"{changes} this pass: {'; '.join(places)}.")
+    note = Note(NoteKind.SLIP, _in_its_cells(copy, f"{changes} this pass: {_places(found)}."))
     return replace(verdict, repair=repair, notes=(*verdict.notes, note))

@@ -1,31 +1,39 @@
 """Cases that were not graded. A repair or a condition counts only if it holds on these too."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, permutations
 
 import numpy as np
 
 from pyported.assignments import Case, draw_cases
 from pyported.cases import Solved
+from pyported.cases.properties import SharedProperties
 from pyported.cases.select import Selector
 from pyported.cases.solution import Solution
 from pyported.cases.vetting import FreshCases
 from pyported.check.cases import PartCases
 from pyported.check.context import Context
+from pyported.check.repair.shrink import cut_to, solvable
 from pyported.errors import AssignmentError
+from pyported.runners import Outcome
 
 WANTED = 40
 ENOUGH = 5  # with fewer, nothing is claimed
 _OTHER_SEEDS = 6
+_MOST_SMALL = 24
+_PAIRED = 6
+_CUTS = 40  # that are looked at, for each size
 
 
-def fresh_cases(context: Context, graded: PartCases, seed: int) -> PartCases:
+def fresh_cases(
+    context: Context, graded: PartCases, limits: SharedProperties, seed: int
+) -> PartCases:
     """New cases inside the task, with their expected outputs. There may be none.
 
     They come from the part's generator on other seeds or, where its cases are fixed, are drawn as
-    ``init`` draws them.
+    ``init`` draws them. The smallest inputs come first, as repairs often break on those alone.
     """
     selector = Selector(known=(case.args for case in graded.drawn))
     fresh = replace(graded, drawn=(), expected=())
@@ -39,7 +47,39 @@ def fresh_cases(context: Context, graded: PartCases, seed: int) -> PartCases:
                 case for case in _drafted(context, graded, seed) if selector.is_new(case.args)
             ]
         fresh = solved(context, graded, cases)
+        least = [case for case in _smallest(graded, limits) if selector.is_new(case.args)]
+        small = solvable(context, graded, least[:_MOST_SMALL])
+        fresh = replace(
+            fresh, drawn=[*small.drawn, *cases], expected=[*small.expected, *fresh.expected]
+        )
     return fresh
+
+
+def _smallest(graded: PartCases, limits: SharedProperties) -> Iterator[Case]:
+    """The graded cases cut down to no element, one and two, as far as the task allows that."""
+    if not graded.returning or graded.part.rule:
+        return
+    for size in 0, 1, 2:
+        cuts = (
+            graded.drawn[number].with_args(args)
+            for number in graded.returning
+            for args in cut_to(graded.drawn[number].args, size)
+        )
+        inside = (case for case in islice(cuts, _CUTS) if not limits.broken_by(case.args))
+        yield from islice(inside, _MOST_SMALL // 2 if size else 2)
+
+
+def is_needed(context: Context, graded: PartCases, limits: SharedProperties, position: int) -> bool:
+    """Whether two calls that differ only in this argument are known to have different results."""
+    numbers = [n for n in graded.returning if position < len(graded.drawn[n].args)]
+    for number, other in permutations(numbers[:_PAIRED], 2):
+        args, value = graded.drawn[number].args, graded.drawn[other].args[position]
+        changed = (*args[:position], value, *args[position + 1 :])
+        if not limits.broken_by(changed):
+            for expected in solvable(context, graded, [Case(*changed)]).expected:
+                if not graded.agrees(number, graded.expected[number], Outcome(expected)):
+                    return True
+    return False
 
 
 def solved(context: Context, like: PartCases, cases: Sequence[Case]) -> PartCases:

@@ -2,13 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+from pyported.assignments import Function
 from pyported.cases.slips import BOUNDARIES, FUNCTIONS, OCTAVE_OPERATORS
-from pyported.check.repair.borrowed import LINE, Borrowed, Pieces
-from pyported.check.repair.edits import Edit, Slip, operator_edits, renamed, tokens
+from pyported.check.repair.borrowed import LINE, Pieces, borrowed_for, called_in
+from pyported.check.repair.edits import (
+    Edit,
+    Need,
+    Slip,
+    operator_edits,
+    renamed,
+    tokens,
+    with_repeats,
+)
 from pyported.check.repair.octave_statements import statement_edits
-from pyported.check.repair.octave_text import Scope
+from pyported.check.repair.octave_terms import missing_terms, single_values, written_out
+from pyported.check.repair.octave_text import Scope, is_code, names_in
 from pyported.syntax import ParseError, parse, tree
 from pyported.syntax.unparse import unparse
 
@@ -31,18 +41,27 @@ class OctaveCode:
     text: str
     pieces: Pieces
     given: tuple[str, ...] = ()
+    must_be_function: bool = False  # if so, it cannot be read as a script
 
     @cached_property
-    def parsed(self) -> tree.File | None:
+    def parsed(self) -> tree.File | ParseError:
         try:
             return parse(self.text)
-        except ParseError:
-            return None
+        except ParseError as error:
+            return error
+
+    @property
+    def error_line(self) -> int:
+        if isinstance(self.parsed, ParseError):
+            return min(max(self.parsed.line, 1), self.text.count("\n") + 1)
+        if self.must_be_function and self.parsed.is_script:
+            return next((each.line for each in self.parsed.body if is_code(each)), 1)
+        return 0
 
     @cached_property
     def scopes(self) -> list[Scope]:
         """The script or the main function, and then the others. None if it cannot be read."""
-        if not self.parsed:
+        if isinstance(self.parsed, ParseError):
             return []
         script = [Scope(self.text, self.parsed, self.given)] if self.parsed.is_script else []
         return [*script, *(Scope(self.text, each) for each in self.parsed.functions)]
@@ -52,34 +71,64 @@ class OctaveCode:
         nodes = (node for scope in self.scopes for node in scope.nodes)
         return sum(2 - isinstance(node, tree.Name | tree.Number) for node in nodes)
 
-    def after(self, edit: Edit) -> "OctaveCode | None":
-        code = replace(self, text=edit.applied(self.text))
-        return code if code.scopes else None
+    def with_text(self, text: str) -> "OctaveCode":
+        return replace(self, text=text)
+
+    @property
+    def unread(self) -> dict[int, str]:
+        main = self.scopes[0]
+        if main.may_hide_names or not isinstance(main.node, tree.FunctionDefinition):
+            return {}
+        named = (node.id for node in tree.walk(main.node) if isinstance(node, tree.Name))
+        used = {*named, *main.outputs, "varargin", "~"}
+        return {at: p.name for at, p in enumerate(main.node.parameters) if p.name not in used}
 
     def edits(self) -> Iterator[Edit]:
+        return with_repeats(self.text, self._single_edits())
+
+    def _single_edits(self) -> Iterator[Edit]:
         for scope in self.scopes:
             pieces = self.pieces if scope is self.scopes[0] else Pieces()
-            borrowed = Borrowed(pieces, scope.header, scope.variables, scope.code)
+            borrowed = borrowed_for(pieces, scope.header, scope.variables, called_in(scope.code))
             yield from _renamings(scope)
+            for reference in _reference_scopes(pieces.source, self.given):
+                yield from missing_terms(scope, reference)
             yield from statement_edits(scope, borrowed)
             for node in scope.expressions:
                 yield from _operator_edits(scope, node)
                 for changes in _of_values, _of_operands, _of_calls, _in_context:
                     for new, slip, cost in changes(scope, node):
                         yield scope.put(node, new, slip, cost)
+                yield from _divisors(scope, node)
                 if role := _role(scope, node):
                     for changed, text in borrowed.near(role, unparse(node)):
-                        yield scope.put_text(node, text, Slip.EXPRESSION, 1 + changed / 3)
+                        edit = scope.put_text(node, text, Slip.EXPRESSION, 1 + changed / 3)
+                        yield edit._replace(is_borrowed=True)
+
+
+def script_variables(function: Function) -> tuple[str, ...]:
+    """What a script for this function is given, and what it has to set."""
+    return (*function.inputs, *function.task.outputs)
+
+
+@lru_cache(maxsize=16)
+def _reference_scopes(text: str, given: tuple[str, ...]) -> list[Scope]:
+    """The reference's main function or its script, if it can be read."""
+    return OctaveCode(text, Pieces(), given).scopes[:1] if text else []
 
 
 def octave_pieces(text: str, given: tuple[str, ...]) -> Pieces:
     """The pieces of the reference's main function, or of its script."""
-    for scope in OctaveCode(text, Pieces(), given).scopes[:1]:
+    for scope in _reference_scopes(text, given):
         texts = [(_role(scope, node), unparse(node)) for node in scope.expressions]
         lines = (node for node in scope.statements if isinstance(node, tree.Assign))
         texts += [(LINE, unparse(line).strip()) for line in lines]
-        pieces = [piece for piece in dict.fromkeys(texts) if piece[0]]
-        return Pieces(pieces, scope.header, scope.variables)
+        values = single_values(scope)
+        for value in values.values():  # the student may have no such variable
+            for name in sorted(names_in(value).intersection(values)):
+                texts.append(("value", unparse(written_out(value, {name: values[name]}))))
+        pieces = tuple(piece for piece in dict.fromkeys(texts) if piece[0])
+        return Pieces(pieces, tuple(scope.header), tuple(scope.variables), text)
     return Pieces()
 
 
@@ -107,7 +156,8 @@ def _renamings(scope: Scope) -> Iterator[Edit]:
         if old in scope.assigned and old not in scope.header:
             others = unset_outputs
         for new in others:
-            yield renamed(scope.text, [use.span[:2] for use in uses], new, uses[0].line)
+            edit = renamed(scope.text, [use.span[:2] for use in uses], new, uses[0].line)
+            yield edit._replace(need=Need.SURE)
 
 
 def _operator_edits(scope: Scope, node: tree.Expression) -> Iterator[Edit]:
@@ -118,6 +168,9 @@ def _operator_edits(scope: Scope, node: tree.Expression) -> Iterator[Edit]:
         yield from operator_edits(
             scope.text, node.left.span.end, node.right.span.start, others, slip
         )
+    if isinstance(node, tree.AssignExpression):
+        span = node.targets[-1].span.end, node.value.span.start
+        yield from operator_edits(scope.text, *span, ("==", "-", "+"), Slip.OPERATOR)
 
 
 def _number(value: float) -> tree.Expression:
@@ -143,6 +196,8 @@ def _of_values(scope: Scope, node: tree.Expression) -> _Changes:
                 is_alike = other.lower()[:3] == name.lower()[:3] or other not in scope.read
                 if other != name:
                     yield tree.Name(other), Slip.VARIABLE, 1.4 if is_alike else 2.4
+        case tree.Matrix([[tree.Number() as first, _, *_]]) if _is_bound(scope, node):
+            yield tree.Range(first, None, tree.End()), Slip.BOUND, 1  # all, in the course's data
         case tree.Matrix([row]) if len(row) > 1:
             yield tree.Matrix(tuple((item,) for item in row)), Slip.BRACKETS, 1.5
             yield tree.Matrix((row[::-1],)), Slip.ORDER, 2.5
@@ -176,12 +231,31 @@ def _of_operands(scope: Scope, node: tree.Expression) -> _Changes:
             yield from ((side, Slip.EXPRESSION, 2) for side in (left, right))
             if op in ("*", "-", "/", "./", "\\"):
                 yield tree.Binary(op, right, left), Slip.OPERATOR, 2
+            if op == "*":
+                yield from _other_products(left, right)
             if isinstance(left, tree.Binary):
                 yield replace(left, right=tree.Binary(op, left.right, right)), Slip.BRACKETS, 1.3
             if isinstance(right, tree.Binary):
                 yield replace(right, left=tree.Binary(op, left, right.left)), Slip.BRACKETS, 1.3
             if isinstance(left, tree.Binary) and {op, left.op} <= {"<", "<=", ">", ">="}:
                 yield tree.Binary("&&", left, tree.Binary(op, left.right, right)), Slip.CONDITION, 2
+
+
+def _divisors(scope: Scope, node: tree.Expression) -> Iterator[Edit]:
+    """``a / 2 * m`` is very often meant as ``a / (2 * m)``."""
+    match node:
+        case tree.Binary("*", tree.Binary("/", top, tree.Number() as number), tree.Name() as name):
+            whole = tree.Binary("/", top, tree.Binary("*", number, name))
+            yield scope.put(node, whole, Slip.BRACKETS, 1.2)._replace(need=Need.LIKELY)
+
+
+def _other_products(left: tree.Expression, right: tree.Expression) -> _Changes:
+    """The factors of a product that holds a transpose, in another order or with the other one."""
+    for factor, other in (left, right), (right, left):
+        if isinstance(factor, tree.Transpose):
+            plain, turned = factor.operand, tree.Transpose("'", other)
+            for pair in (other, plain), (plain, other), (turned, plain), (plain, turned):
+                yield tree.Binary("*", *pair), Slip.TRANSPOSE, 1.6
 
 
 def _of_calls(scope: Scope, node: tree.Expression) -> _Changes:
@@ -199,7 +273,7 @@ def _of_calls(scope: Scope, node: tree.Expression) -> _Changes:
     for other in _OTHER_FUNCTIONS.get(name, ()):
         yield _call(other, *args), Slip.CALL, 1.5
     if args:
-        yield args[0], Slip.CALL, 1.8
+        yield args[0], Slip.CALL, 1.1
     if len(args) > 1:
         yield _call(name, *args[:-1]), Slip.CALL, 2
     if len(args) == 1:
@@ -225,6 +299,12 @@ def _of_dimensions(name: str, operand: tree.Expression) -> _Changes:
 def _of_indices(node: tree.Index) -> _Changes:
     yield node.base, Slip.BOUND, 2
     yield tree.CellIndex(node.base, node.args), Slip.BRACKETS, 3
+    match node.args:
+        case [tree.Range(tree.Number("2"))]:
+            yield tree.Matrix(((_number(0),), (node,))), Slip.BOUND, 1.6
+        case [tree.Colon(), tree.Range(tree.Number("2"))]:
+            zeros = _call("zeros", _call("size", node.base, _number(1)), _number(1))
+            yield tree.Matrix(((zeros, node),)), Slip.BOUND, 2
     if len(node.args) == 1:
         yield replace(node, args=(*node.args, tree.Colon())), Slip.BOUND, 1.6
         yield replace(node, args=(tree.Colon(), *node.args)), Slip.BOUND, 1.6
@@ -259,7 +339,7 @@ def _without_the_first(scope: Scope, node: tree.Name) -> _Changes:
     """A whole array that is summed or raised to a power, less its first element or column."""
     rest = tree.Range(_number(2), None, tree.End())
     match scope.parent(node):
-        case tree.Binary(".^" | ".*") | tree.Index(tree.Name("sum" | "sumsq" | "norm")):
+        case tree.Binary(".^" | ".*" | "*") | tree.Index(tree.Name("sum" | "sumsq" | "norm")):
             yield tree.Index(node, (rest,)), Slip.BOUND, 2
             yield tree.Index(node, (tree.Colon(), rest)), Slip.BOUND, 2
 

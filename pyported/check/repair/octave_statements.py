@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from pyported.check.repair.borrowed import Borrowed
-from pyported.check.repair.edits import Edit, Slip, one_line, operator_edits
-from pyported.check.repair.octave_text import Scope
+from pyported.check.repair.edits import Edit, Need, Slip, one_line, operator_edits
+from pyported.check.repair.octave_text import Scope, blocks_of
 from pyported.syntax import tree
 
 _COMPOUND = (tree.If, tree.For, tree.While)
@@ -13,31 +13,22 @@ _MAX_BORROWED_LINES = 10
 
 def statement_edits(scope: Scope, borrowed: Borrowed) -> Iterator[Edit]:
     for owner in scope.node, *scope.nodes:
-        for block in _blocks(owner):
+        for block in blocks_of(owner):
             for at, statement in enumerate(block):
                 yield from _rewritten(scope, statement)
                 yield from _moved(scope, owner, block, at)
             for line in borrowed.lines(owner is scope.node)[:_MAX_BORROWED_LINES]:
-                yield _added(scope, block[-1], line, 3.5, after=True)
+                yield added(scope, block[-1], line, 3.5, after=True)._replace(is_borrowed=True)
             if isinstance(owner, tree.Clause):
                 for jump in "return;", "break;":
-                    yield _added(scope, block[-1], jump, 2, after=True)
-    for block in _blocks(scope.node):
+                    yield added(scope, block[-1], jump, 2, after=True)
+    for block in blocks_of(scope.node):
         yield from _missing_values(scope, block)
-
-
-def _blocks(owner: tree.Node) -> list[list[tree.Statement]]:
-    if isinstance(owner, tree.Expression):
-        return []
-    skipped = tree.Comment | tree.Blank | tree.FunctionDefinition
-    found = (getattr(owner, field, None) or () for field in ("body", "otherwise"))
-    blocks = ([each for each in block if not isinstance(each, skipped)] for block in found)
-    return [block for block in blocks if block]
 
 
 def _rewritten(scope: Scope, node: tree.Statement) -> Iterator[Edit]:
     start, end = node.span[:2]
-    yield Edit(start, end, "", Slip.STRAY, node.line, 1.5 + (node.span.end_line - node.line) / 2)
+    yield Edit(start, end, "", Slip.STRAY, node.line, 1.2 + (node.span.end_line - node.line) / 2)
     match node:
         case tree.Assign([tree.Name(name) as target], op, value):
             for other in scope.variables:
@@ -63,7 +54,7 @@ def _indent(scope: Scope, node: tree.Node) -> str:
     return line[: len(line) - len(line.lstrip())]
 
 
-def _added(scope: Scope, beside: tree.Statement, line: str, cost: float, after: bool) -> Edit:
+def added(scope: Scope, beside: tree.Statement, line: str, cost: float, after: bool) -> Edit:
     indent = _indent(scope, beside)
     if not after:
         start = beside.span.start
@@ -91,23 +82,26 @@ def _moved(scope: Scope, owner: tree.Node, block: list[tree.Statement], at: int)
         yield move(outer, at == len(block) - 1, Slip.NESTING, "move out")
     if at:
         yield move(block[at - 1], False, Slip.ORDER, "move up")
-        for inner in _blocks(block[at - 1]):
+        for inner in blocks_of(block[at - 1]):
             yield move(inner[-1], True, Slip.NESTING, "move in")
-    for inner in _blocks(block[at + 1]) if at + 1 < len(block) else ():
+    for inner in blocks_of(block[at + 1]) if at + 1 < len(block) else ():
         yield move(inner[0], False, Slip.NESTING, "move in")
 
 
 def _missing_values(scope: Scope, block: list[tree.Statement]) -> Iterator[Edit]:
     """A first value for a variable, or a last one for an output."""
     for name in dict.fromkeys([*scope.unset, *scope.outputs, *scope.assigned]):
-        values = ["0", "1", "[]"]
+        values = ["0", "1", "[]", "false", "true"] if name in scope.outputs else ["0", "1", "[]"]
         if name in scope.unset:
             values += [f"size({each}, {n})" for each in scope.parameters for n in (1, 2)]
         if name not in scope.parameters:
             cost = 2.8 if name in scope.assigned and name not in scope.outputs else 1.8
             for value in values:
-                yield _added(scope, block[0], f"{name} = {value};", cost, after=False)
+                edit = added(scope, block[0], f"{name} = {value};", cost, after=False)
+                yield edit._replace(need=Need.LIKELY) if name in scope.unset else edit
     for output in scope.outputs:
         for name in scope.assigned:
+            if name in scope.outputs:
+                continue
             cost = 2.2 if name in scope.read else 1.3
-            yield _added(scope, block[-1], f"{output} = {name};", cost, after=True)
+            yield added(scope, block[-1], f"{output} = {name};", cost, after=True)

@@ -9,6 +9,7 @@ from pyported.syntax.unparse import unparse
 
 _CONSTANTS = frozenset("true false pi Inf inf NaN nan eps nargin nargout".split())
 _MESSAGES = frozenset({"error", "warning"})
+_BY_TEXT = frozenset("eval evalc evalin assignin load run source varargout".split())
 _WHOLE = (tree.Name, tree.Number, tree.Index, tree.CellIndex, tree.End, tree.Transpose, tree.Matrix)
 
 
@@ -31,7 +32,7 @@ class Scope:
 
     def _walk(self, parent: tree.Node) -> Iterator[tree.Node]:
         for child in tree.children(parent):
-            if not isinstance(child, tree.Comment | tree.Blank | tree.FunctionDefinition):
+            if is_code(child):
                 self._parents[id(child)] = parent
                 yield child
                 if getattr(getattr(child, "base", None), "id", "") not in _MESSAGES:
@@ -51,8 +52,8 @@ class Scope:
     @cached_property
     def _targets(self) -> list[tree.Name]:
         targets: list[tree.Expression] = []
-        for node in self.statements:
-            targets += node.targets if isinstance(node, tree.Assign) else ()
+        for node in self.nodes:
+            targets += node.targets if isinstance(node, tree.Assign | tree.AssignExpression) else ()
             targets += [node.target] if isinstance(node, tree.For) else ()
         names = ([n for n in tree.walk(each) if isinstance(n, tree.Name)] for each in targets)
         return [found[0] for found in names if found]
@@ -88,6 +89,18 @@ class Scope:
         """The names that are read as variables and never set."""
         return sorted(self.read - {*self.variables, *_CONSTANTS})
 
+    @cached_property
+    def may_hide_names(self) -> bool:
+        """Whether it can set or read a variable without naming it."""
+        words = {getattr(node, "id", getattr(node, "name", "")) for node in self.nodes}
+        is_declared = any(isinstance(node, tree.Declaration) for node in self.nodes)
+        has_inner = any(isinstance(node, tree.FunctionDefinition) for node in self.node.body)
+        is_nesting = has_inner and isinstance(self.node, tree.FunctionDefinition)
+        return is_declared or is_nesting or not words.isdisjoint(_BY_TEXT)
+
+    def lines_setting(self, name: str) -> list[int]:
+        return sorted({target.line for target in self._targets if target.id == name})
+
     def lines_for_others(self, wanted: Collection[str]) -> set[int]:
         """The lines of the assignments that feed other outputs, and none of the ``wanted`` ones."""
         idle = self._sources(self.outputs) - self._sources(wanted)
@@ -104,12 +117,12 @@ class Scope:
         for node in self.nodes:
             is_outermost = not isinstance(self.parent(node), tree.Expression | tree.Assign)
             if is_outermost and isinstance(node, tree.Expression):
-                found |= _names_in(node)
+                found |= names_in(node)
         while count < len(found):
             count = len(found)
             for node in self.statements:
                 if isinstance(node, tree.Assign) and self._set_by(node) & found:
-                    found |= _names_in(node)
+                    found |= names_in(node)
         return found
 
     def _set_by(self, node: tree.Assign) -> set[str]:
@@ -120,7 +133,8 @@ class Scope:
         return isinstance(node, tree.Name) and getattr(self.parent(node), "base", None) is node
 
     def put(self, node: tree.Expression, new: tree.Expression, slip: Slip, cost: float) -> Edit:
-        if isinstance(new, _WHOLE):
+        is_index = isinstance(new, tree.Range) and isinstance(self.parent(node), tree.Index)
+        if isinstance(new, _WHOLE) or is_index:
             return Edit(node.span.start, node.span.end, unparse(new), slip, node.line, cost)
         return self.put_text(node, unparse(new), slip, cost)
 
@@ -134,5 +148,19 @@ class Scope:
         return Edit(start, end, text, slip, node.line, cost)
 
 
-def _names_in(node: tree.Node) -> set[str]:
+def blocks_of(owner: tree.Node) -> list[list[tree.Statement]]:
+    """The blocks of code directly inside a node. Those of an ``if`` are in its clauses."""
+    if isinstance(owner, tree.Expression):
+        return []
+    found = (getattr(owner, field, None) or () for field in ("body", "otherwise"))
+    blocks = ([each for each in block if is_code(each)] for block in found)
+    return [block for block in blocks if block]
+
+
+def is_code(node: tree.Node) -> bool:
+    """Whether it is a part of its scope's own code."""
+    return not isinstance(node, tree.Comment | tree.Blank | tree.FunctionDefinition)
+
+
+def names_in(node: tree.Node) -> set[str]:
     return {each.id for each in tree.walk(node) if isinstance(each, tree.Name)}

@@ -1,17 +1,18 @@
 """Trials of a plain Octave function, many candidates to a job."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from importlib.resources import files
 
 import numpy as np
 
-from pyported.cases.loops import octave_checks
 from pyported.check.octave_answer import OctaveConvention
 from pyported.check.repair.edits import Code, Edit
 from pyported.check.repair.octave_edits import OctaveCode
-from pyported.check.repair.octave_text import Scope
-from pyported.check.repair.trials import Baseline, Probe, Scorer, Tried, error_lines
+from pyported.check.repair.octave_text import Scope, is_code
+from pyported.check.repair.scores import Probe, Scorer, Tried
+from pyported.check.repair.trials import Baseline, error_lines
 from pyported.runners import Call, Failure, Job, Outcome
 from pyported.syntax import tree
 from pyported.values import Array, Value
@@ -20,15 +21,25 @@ from pyported.values.predicates import is_cell, is_numeric_array
 
 _SERVER = "__pyported_trials__"
 _MARK = "__pyported_line__"
-_FILES = {
-    f"{_SERVER}.m": files(__package__).joinpath(f"{_SERVER}.m").read_bytes(),
-    f"{_MARK}.m": f"function {_MARK} (n)\nglobal __pyported_lines__\n"
-    "__pyported_lines__(n) = 1;\n".encode(),
+_STEP = "__pyported_step__"
+_TEXTS = {
+    _MARK: f"function {_MARK} (n)\nglobal __pyported_lines__\n__pyported_lines__(n) = 1;\n",
+    _STEP: f"function {_STEP} ()\nglobal __pyported_steps__\n"
+    "if (--__pyported_steps__ < 0)\nerror ('out of steps');\nend\n",
+    # Octave's own starts makeinfo, for every candidate that calls a function wrongly.
+    "print_usage": "function print_usage (varargin)\nerror ('Invalid call');\n",
+    "display": "function display (varargin)\n",
 }
-_BASELINE_STEPS = 3000
-_LEAST_STEPS = 100
+_FILES = {f"{name}.m": text.encode() for name, text in _TEXTS.items()}
+_FILES[f"{_SERVER}.m"] = files(__package__).joinpath(f"{_SERVER}.m").read_bytes()
+_BASELINE_STEPS = 4000
+_LEAST_STEPS = 60
+_STEPS_AFTER_A_CRASH = 400  # as the code then has not shown how many it needs
 _DEFINING = 150  # the work of defining a candidate, in calls and operations
 _CALLING = 40
+_PASS = 10  # of a loop that does not end
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*%(?![{}]).*")
+_LOOPS = (tree.For, tree.While, tree.DoUntil)
 
 _Insertions = Iterable[tuple[int, str]]
 
@@ -36,25 +47,25 @@ _Insertions = Iterable[tuple[int, str]]
 class OctaveTrials:
     """Trials whose work is the number of calls and operations, as Octave's profiler counts them."""
 
-    budget: float = 300_000
-    batch = 60
+    budget: float = 500_000
+    batch = 100
+    alike = 1
+    is_quick = True
 
     def __init__(self, convention: OctaveConvention, name: str) -> None:
         self._name = name  # in the function's header, which need not be that of its file
         self._convention = convention
         self._scorer = Scorer()
         program = convention.program
-        self._program = replace(program, files={**program.files, **_FILES}, usual_names=False)
+        self._program = replace(program, files={**_FILES, **program.files}, usual_names=False)
 
     def baseline(self, code: Code, probes: Sequence[Probe]) -> Baseline | None:
         assert isinstance(code, OctaveCode)
-        marked = [
-            _definition(scope, [*_marks(scope), *octave_checks(scope.node, _BASELINE_STEPS)])
-            for scope in code.scopes
-        ]
-        match self._run(marked, [(0, "")], probes, [1] * len(probes), watch=True):
-            case [records, lines, work] if is_cell(lines) and is_numeric_array(work):
-                if lines.size == work.size == len(probes):
+        marked = [_definition(scope, [*_marks(scope), *_checks(scope)]) for scope in code.scopes]
+        always = [True] * len(probes)
+        match self._run(marked, [(0, "")], probes, always, _BASELINE_STEPS, watch=True):
+            case [records, lines, counts] if is_cell(lines) and is_numeric_array(counts):
+                if lines.size == len(probes) and counts.shape == (2, len(probes)):
                     tried = self._scorer.of_outcomes(_outcomes(records, 1, probes), probes, 0)
                     ran = [_with_continuations(code, each) for each in lines.flat]
                     crashes, main = error_lines(tried.records[0]), code.scopes[0]
@@ -63,27 +74,30 @@ class OctaveTrials:
                         graded = [name for at, name in enumerate(main.outputs) if at in positions]
                         idle = main.lines_for_others(graded)
                         ran = [each - idle for each in ran]
-                    costs = (np.nan_to_num(abs(work.ravel())) + _CALLING).tolist()
-                    return Baseline(tried.scores[0], ran, crashes, costs)
+                    work, steps = np.nan_to_num(abs(counts)) * (tried.scores[0] > 0)
+                    most = max(min(steps.max(), _BASELINE_STEPS), 0)
+                    costs = (work + _CALLING).tolist()
+                    return Baseline(tried.scores[0], ran, crashes, costs, int(most))
         return None
 
     def run(
         self, code: Code, edits: Sequence[Edit], probes: Sequence[Probe], known: Baseline
     ) -> Tried:
         assert isinstance(code, OctaveCode)
-        ended = [work for work, crash in zip(known.work, known.crashes, strict=True) if not crash]
-        steps = int(_LEAST_STEPS + max(ended, default=0))
-        checks = [octave_checks(scope.node, steps) for scope in code.scopes]
+        least = _STEPS_AFTER_A_CRASH if all(known.may_crash) else _LEAST_STEPS
+        steps = least + 3 * known.steps
+        checks = [list(_checks(scope)) for scope in code.scopes]
         candidates = []
         for edit in edits:
             at = max(n for n, each in enumerate(code.scopes) if each.node.span.start <= edit.start)
             candidates.append((at + 1, _definition(code.scopes[at], checks[at], edit)))
         definitions = list(map(_definition, code.scopes, checks))
-        records = self._run(definitions, candidates, probes, known.crashes, watch=False)
+        records = self._run(definitions, candidates, probes, known.may_crash, steps, watch=False)
         if not records:
             return self._scorer.of_outcomes([()] * len(edits), probes, self.budget / 2)
         outcomes = _outcomes(records[0], len(edits), probes)
         work = sum(_DEFINING + sum(known.work[: len(made)]) for made in outcomes)
+        work += _PASS * steps * sum(each.timeout for made in outcomes for each in made)
         return self._scorer.of_outcomes(outcomes, probes, work)
 
     def _run(
@@ -91,14 +105,15 @@ class OctaveTrials:
         definitions: Sequence[str],
         candidates: Sequence[tuple[int, str]],
         probes: Sequence[Probe],
-        may_crash: Sequence[int],
+        may_crash: Sequence[bool],
+        steps: int,
         watch: bool,
     ) -> tuple[Value, ...]:
         cases = [
-            (probe.call.args, probe.call.nargout, bool(crashes))
+            (probe.call.args, probe.call.nargout, crashes)
             for probe, crashes in zip(probes, may_crash, strict=True)
         ]
-        args = self._name, tuple(definitions), _columns(candidates), _columns(cases), watch
+        args = self._name, tuple(definitions), _columns(candidates), _columns(cases), steps, watch
         job = Job(_SERVER, [Call(args, 3)], self._convention.function.seconds)
         [[outcome]] = self._convention.answer.context.runner.run(self._program, [job])
         return outcome.values
@@ -110,6 +125,13 @@ def _columns(rows: Sequence[Sequence[Value]]) -> Array:
 
 def _marks(scope: Scope) -> _Insertions:
     return ((each.span.start, f"{_MARK}({each.line}); ") for each in scope.statements)
+
+
+def _checks(scope: Scope) -> _Insertions:
+    """A step is a call of the function or a pass of a loop."""
+    for owner in scope.node, *(each for each in scope.statements if isinstance(each, _LOOPS)):
+        for first in [each for each in owner.body if is_code(each)][:1]:
+            yield first.span.start, f"{_STEP}(); "
 
 
 def _with_continuations(code: OctaveCode, marked: Value) -> frozenset[int]:
@@ -138,7 +160,8 @@ def _definition(scope: Scope, insertions: _Insertions, edit: Edit | None = None)
     for start, end, new in sorted(changes, key=lambda change: change[0]):
         pieces += scope.text[done:start], new
         done = max(done, end)
-    return "".join([*pieces, scope.text[done : scope.node.span.end], "\n"])
+    text = "".join([*pieces, scope.text[done : scope.node.span.end], "\n"])
+    return _COMMENT_LINE.sub("", text)  # a starter's comments are most of its text
 
 
 def _outcomes(records: Value, count: int, probes: Sequence[Probe]) -> list[list[Outcome]]:
@@ -151,7 +174,9 @@ def _outcomes(records: Value, count: int, probes: Sequence[Probe]) -> list[list[
         for record in row:
             if is_cell(record):
                 outcomes[-1].append(Outcome(tuple(record.flat)))
-            elif is_numeric_array(record) and record.size == 1 and record.dtype == float:
-                line = int(np.clip(np.nan_to_num(record.item()), 0, 1e9))
-                outcomes[-1].append(Outcome(error=Failure("", line=line)))
+            elif is_numeric_array(record) and record.size == 2 and record.dtype == float:
+                line, is_undefined = map(int, np.clip(np.nan_to_num(record.ravel()), -1, 1e9))
+                identifier = "Octave:undefined-function" if is_undefined else ""
+                crash = Outcome(error=Failure("", identifier, line=line))
+                outcomes[-1].append(Outcome(timeout=True) if line < 0 else crash)
     return outcomes

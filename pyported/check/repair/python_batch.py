@@ -2,105 +2,193 @@
 
 import mmap
 import pickle
+import re
 import resource
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
-from types import FrameType
-from typing import Any
+from itertools import compress
+from operator import length_hint
+from types import FrameType, FunctionType, TracebackType
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyported.check.repair.sketch import ERROR, NO_RESULT, NOT_RUN, sketch
+from pyported.check.repair.sketch import ERROR, NO_RESULT, NOT_RUN, WIDTH, failure, sketch
 from pyported.runners.loader import Project
 from pyported.runners.time_limit import OutOfTime, time_limit
 from pyported.values.convert import to_python
 
-_FILE = "<candidate>"
-_SPARE_MEMORY = 64 << 20
+FILE = "<candidate>"
+LIBRARY_CALL = 8  # in steps: it stands for work that no line shows
+_SPARE_MEMORY = 32 << 20
 _SECONDS = 0.5  # for a candidate that is stuck inside one step, which no count can stop
+_WHILE = re.compile(r"(?m)^([ \t]*while)\b")
+_FOR = re.compile(r"(?m)^([ \t]*for\b[^#\n]*?\bin)\b([^#\n]*):(?=[ \t]*(?:#|$))")
 
 
-class _Endless(BaseException):
+class Batch(NamedTuple):
+    """A candidate is the text of one function. It is defined after all of ``definitions``."""
+
+    definitions: Sequence[str]
+    candidates: Sequence[str]
+    arguments: Sequence[bytes]  # pickled, for each case
+    may_crash: Sequence[bool]  # a crash on any other case ends a candidate's turn
+    output_count: int
+    positions: Sequence[int]  # of the graded outputs
+    steps: int  # the limit for one call
+    traced: bool  # a step is a line, and the lines are noted. Else it is a loop's pass or a call.
+
+
+class Endless(BaseException):
     """Not an Exception, so that the code's own ``except`` does not swallow it."""
 
 
-def run_batch(project: Project, name: str, args: Sequence[Any]) -> tuple[Any]:
-    """Returns a record for each candidate and case, the steps of each, and the lines that ran.
-
-    A candidate is the text of one function. It is defined after all of ``definitions``.
-    """
-    definitions, candidates, cases, step_limit, with_lines = args
+def run_batch(project: Project, name: str, args: Sequence[bytes]) -> tuple[Any]:
+    """Returns a record and its steps for each candidate and case, and the lines that ran."""
+    batch = Batch(*pickle.loads(args[0]))
+    copiers = list(map(copier, batch.arguments))
     namespace = project.function(name).__globals__
-    for text in definitions:
-        exec(compile(text, _FILE, "exec"), namespace)
+    counter = _Tracer(namespace) if batch.traced else _LoopCounter(namespace)
+    for text in batch.definitions:
+        counter.define(text)
     defined = dict(namespace)
-    copiers = [_copier(case[0]) for case in cases]
-    records = np.full((len(candidates), len(cases), 4), float(NOT_RUN))
-    lines: list[set[int]] = [set() for _ in cases]
-    with _little_memory():
-        for row, text in enumerate(candidates):
-            with suppress(Exception, OutOfTime), time_limit(_SECONDS):
-                exec(compile(text, _FILE, "exec"), namespace)
-                for column, (_, count, positions, may_crash) in enumerate(cases):
-                    call = partial(namespace[name], *copiers[column]())
-                    record = _run(call, count, positions, step_limit, lines[column])
-                    records[row, column] = record
-                    is_lost = record[0] == NOT_RUN or (record[0] == ERROR and not may_crash)
-                    if is_lost and not with_lines:
-                        break
+    records = np.full((len(batch.candidates), len(batch.arguments), WIDTH + 1), float(NOT_RUN))
+    with little_memory(), time_limit(_SECONDS):
+        for row, text in zip(records, batch.candidates, strict=True):
+            with suppress(Exception, OutOfTime):
+                signal.setitimer(signal.ITIMER_PROF, _SECONDS)  # quicker than a new time limit
+                counter.define(text)
+                made = list(_records(counter, namespace[name], copiers, batch))
+                row[: len(made)] = made
             namespace.update(defined)
-    ran = " ".join(",".join(map(str, each)) for each in lines) if with_lines else ""
-    return ((records.reshape(-1, 4), ran),)
+    ran = " ".join(",".join(map(str, each)) for each in counter.lines)
+    return ((records.reshape(-1, WIDTH + 1), ran),)
 
 
-def _copier(args: Any) -> Callable[[], Any]:
-    try:
-        return partial(pickle.loads, pickle.dumps(args))  # the quickest deep copy
-    except (pickle.PicklingError, AttributeError):
-        return partial(to_python, args)
+class _Tracer:
+    """Counts every line, which makes the code some twenty times slower."""
 
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self._namespace = namespace
+        self.lines: list[set[int]] = []  # for each call
+        self.steps = 0  # of the last call
 
-def _run(
-    call: Callable[[], Any], count: int, positions: Sequence[int], limit: int, lines: set[int]
-) -> tuple[float, ...]:
-    steps = line = 0
+    def define(self, text: str) -> None:
+        exec(compile(text, FILE, "exec"), self._namespace)
 
-    def on_line(frame: FrameType, event: str, _: object) -> Any:
-        nonlocal steps, line
-        if event == "line":
-            steps += 1
-            lines.add(line := frame.f_lineno)
-            if steps > limit:
-                raise _Endless
-        return on_line
+    def call(self, function: Callable[..., Any], args: Sequence[Any], limit: int) -> Any:
+        self.lines.append(lines := set())
+        self.steps = own_steps = 0
 
-    def on_call(frame: FrameType, event: str, _: object) -> Any:
-        nonlocal steps
-        steps += 8  # a library's call stands for work that no line shows
-        if frame.f_code.co_filename == _FILE:
+        def on_line(frame: FrameType, event: str, _: object) -> Any:
+            nonlocal own_steps
+            if event == "line":
+                lines.add(frame.f_lineno)
+                own_steps += 1
+                if own_steps > limit:
+                    raise Endless
             return on_line
-        return None
 
-    sys.settrace(on_call)
-    try:
-        returned = call()
-    except (_Endless, MemoryError, RecursionError):
-        return NOT_RUN, 0, 0, steps
-    except (Exception, SystemExit):
-        return ERROR, line, 0, steps
-    finally:
-        sys.settrace(None)
-    several = isinstance(returned, tuple) or (isinstance(returned, list) and count > 1)
+        def on_call(frame: FrameType, event: str, _: object) -> Any:
+            if frame.f_code.co_filename == FILE:
+                return on_line
+            self.steps += LIBRARY_CALL
+            return None
+
+        sys.settrace(on_call)
+        try:
+            return function(*args)
+        finally:
+            sys.settrace(None)
+            self.steps += own_steps
+
+
+class _LoopCounter:
+    """Counts only the passes of loops and the calls of the code's own functions, at full speed."""
+
+    lines: Sequence[set[int]] = ()
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self._namespace = namespace
+        self.steps = 0
+        namespace.update(__counted__=compress, __next__=next)
+
+    def define(self, text: str) -> None:
+        # The text is changed, and not its tree, as that would treble the cost of a candidate.
+        text = _FOR.sub(r"\1 __counted__((\2), __steps__):", text)
+        text = _WHILE.sub(r"\1 __next__(__steps__, 0) and ", text)
+        made: dict[str, Any] = {}
+        exec(compile(text, FILE, "exec"), self._namespace, made)
+        for name, value in made.items():
+            is_recursive = isinstance(value, FunctionType) and name in value.__code__.co_names
+            self._namespace[name] = partial(self._counted, value) if is_recursive else value
+
+    def _counted(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        if not next(self._namespace["__steps__"], 0):
+            raise Endless
+        return function(*args, **kwargs)
+
+    def call(self, function: Callable[..., Any], args: Sequence[Any], limit: int) -> Any:
+        """Each loop ends by itself once the steps are used up."""
+        self._namespace["__steps__"] = left = iter(range(1, limit + 1))
+        try:
+            return function(*args)
+        finally:
+            self.steps = limit - length_hint(left)
+            if self.steps == limit:
+                raise Endless
+
+
+def _records(
+    counter: _Tracer | _LoopCounter,
+    function: Callable[..., Any],
+    copiers: Sequence[Callable[[], Any]],
+    batch: Batch,
+) -> Iterator[list[float]]:
+    for copy, may_crash in zip(copiers, batch.may_crash, strict=True):
+        try:
+            record = _sketched(counter.call(function, copy(), batch.steps), batch)
+        except (Endless, MemoryError, RecursionError):
+            record = failure(NOT_RUN)
+        except (Exception, SystemExit) as error:
+            lines = [0, *(each.tb_lineno for each in own_frames(error))]
+            record = failure(ERROR, lines[-1], isinstance(error, NameError))
+        yield [*record, counter.steps]
+        if not may_crash and record[0] in (NOT_RUN, ERROR):
+            return
+
+
+def _sketched(returned: Any, batch: Batch) -> list[float]:
+    several = isinstance(returned, tuple) or (isinstance(returned, list) and batch.output_count > 1)
     outputs = returned if several else [returned]
-    if returned is None or len(outputs) <= max(positions):
-        return NO_RESULT, 0, 0, steps
-    return *sketch([outputs[at] for at in positions]), steps
+    if returned is None or len(outputs) <= max(batch.positions):
+        return failure(NO_RESULT)
+    return sketch([outputs[at] for at in batch.positions])
+
+
+def own_frames(error: BaseException) -> list[TracebackType]:
+    """The part of an error's traceback that is in the student's code, outermost first."""
+    frames, trace = [], error.__traceback__
+    while trace:
+        frames += [trace] if trace.tb_frame.f_code.co_filename == FILE else []
+        trace = trace.tb_next
+    return frames
+
+
+def copier(arguments: bytes) -> Callable[[], Any]:
+    """What gives a fresh copy of these pickled arguments, as Python code gets them."""
+    values = pickle.loads(arguments)
+    try:
+        return partial(pickle.loads, pickle.dumps(to_python(values)))  # the quickest deep copy
+    except (pickle.PicklingError, AttributeError):
+        return partial(to_python, values)
 
 
 @contextmanager
-def _little_memory() -> Iterator[None]:
+def little_memory() -> Iterator[None]:
     """A loop that doubles a list would fill the memory long before its steps ran out."""
     before = resource.getrlimit(resource.RLIMIT_DATA)
     with suppress(ValueError, OSError):

@@ -3,16 +3,29 @@
 import ast
 import builtins
 import warnings
+from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cache, cached_property
 from itertools import pairwise
 
 from pyported.cases.slips import FUNCTIONS, PYTHON_OPERATORS
-from pyported.check.repair.borrowed import LINE, Borrowed, Pieces
-from pyported.check.repair.edits import Edit, Slip, operator_edits, renamed, tokens
+from pyported.check.repair.borrowed import LINE, Pieces, borrowed_for, called_in
+from pyported.check.repair.edits import (
+    Edit,
+    Fault,
+    Need,
+    Slip,
+    operator_edits,
+    renamed,
+    together,
+    tokens,
+    with_repeats,
+)
+from pyported.check.repair.python_faults import faults_in
 from pyported.check.repair.python_statements import statement_edits
-from pyported.check.repair.python_text import FunctionText, Placed, last_line
+from pyported.check.repair.python_text import FunctionText, Placed
 from pyported.syntax.python import TopLevel, loose, names_in, read_top_level
 
 # The additions come from other languages, so no mutant needs them.
@@ -21,7 +34,9 @@ _OTHER_OPERATORS = PYTHON_OPERATORS | {
 }  # fmt: skip
 _OTHER_METHODS = FUNCTIONS | {
     "append": ("extend", "remove"), "extend": ("append",), "remove": ("pop", "append"),
-    "pop": ("remove",), "add": ("append",), "argmax": ("argmin", "max"),
+    "pop": ("remove",), "add": ("append",), "push": ("append",),
+    "delete": ("remove", "pop"), "index": ("count",), "find": ("index",),
+    "argmax": ("argmin", "max"),
     "argmin": ("argmax", "min"),
     "sum": ("mean",), "mean": ("sum",), "std": ("var",), "var": ("std",), "dot": ("multiply",),
     "multiply": ("dot",), "zeros": ("ones",), "ones": ("zeros",), "log10": ("log",),
@@ -29,6 +44,7 @@ _OTHER_METHODS = FUNCTIONS | {
 }  # fmt: skip
 _ALONG_AN_AXIS = frozenset("sum mean max min std var argmax argmin cumsum prod any all".split())
 _ASSIGNMENTS = (ast.Assign, ast.AugAssign)
+_METHODS = sorted({name for kind in (list, str, dict, set) for name in dir(kind)})
 _BUILT_IN = frozenset(vars(builtins))
 
 
@@ -64,32 +80,59 @@ class PythonCode:
         leaves = (node for each in self.functions for node in each.nodes)
         return sum(2 - isinstance(node, ast.Name | ast.Constant) for node in leaves)
 
-    def after(self, edit: Edit) -> "PythonCode | None":
-        code = PythonCode(edit.applied(self.text), self.name, self.pieces, self.replaced)
-        return code if code.functions else None
+    @cached_property
+    def error_line(self) -> int:
+        if not self.name:
+            errors = [each.error for each in self._top_level.statements]
+        else:
+            named = (name for each in self.functions for name in sorted(names_in(each.node)))
+            found = map(self._top_level.definition, (self.name, *named))
+            errors = [each for each in found if isinstance(each, SyntaxError)]
+        lines = [error.lineno or 1 for error in errors if error]
+        return min(lines[0], self.text.count("\n") + 1) if lines else 0
+
+    def with_text(self, text: str) -> "PythonCode":
+        return replace(self, text=text)
+
+    @cached_property
+    def faults(self) -> list[list[Fault]]:
+        """Those of each function."""
+        return [list(faults_in(function, self._top_level)) for function in self.functions]
+
+    @property
+    def unread(self) -> dict[int, str]:
+        main = self.functions[0]
+        names = names_in(main.node)
+        if not names.isdisjoint({"locals", "vars", "eval", "exec"}):
+            return {}
+        return {at: name for at, name in enumerate(main.parameters) if name not in names}
 
     def edits(self) -> Iterator[Edit]:
-        for function in self.functions:
-            pieces = self.pieces if function is self.functions[0] else Pieces()
-            borrowed = Borrowed(pieces, function.parameters, function.variables, self.text)
-            unset = self._unset_names(function)
-            yield from _renamings(function, unset, self._top_level)
-            yield from _after_loops(function)
-            yield from statement_edits(function, borrowed, unset)
-            for node in function.nodes:
-                if isinstance(node, ast.expr) and not _is_printed(function, node):
-                    yield from _expression_edits(function, node)
-                if role := _role(function, node):
-                    for changed, new in borrowed.near(role, function.source(node)):
-                        yield function.put(node, new, Slip.EXPRESSION, 1 + changed / 2)
+        for function, faults in zip(self.functions, self.faults, strict=True):
+            for fault in faults:
+                need = Need.SURE if fault.is_sure else Need.LIKELY
+                yield from (edit._replace(need=need) for edit in fault.edits)
+            yield from with_repeats(self.text, self._edits_of(function))
 
-    def _unset_names(self, function: FunctionText) -> list[str]:
-        inner = {node.name for node in function.nodes if isinstance(node, ast.FunctionDef)}
-        known = {*function.variables, *inner, *self._top_level.bindings}
-        names = [node for node in function.nodes if isinstance(node, ast.Name)]
-        called = {node.func for node in function.nodes if isinstance(node, ast.Call)}
-        unknown = (name for name in names if name.id not in known)
-        return sorted({n.id for n in unknown if n.id not in _BUILT_IN or n not in called})
+    def _edits_of(self, function: FunctionText) -> Iterator[Edit]:
+        pieces = self.pieces if function is self.functions[0] else Pieces()
+        borrowed = borrowed_for(pieces, function.parameters, function.variables, self._called)
+        yield from _renamings(function, self._top_level)
+        yield from _keys_for_items(function)
+        yield from statement_edits(function, borrowed)
+        for node in function.nodes:
+            if isinstance(node, ast.expr) and not _is_printed(function, node):
+                yield from _expression_edits(function, node)
+            elif isinstance(node, ast.Assign | ast.If | ast.While):
+                yield from _same_subscripts(function, node)
+            if role := _role(function, node):
+                for changed, new in borrowed.near(role, function.source(node)):
+                    edit = function.put(node, new, Slip.EXPRESSION, 1 + changed / 2)
+                    yield edit._replace(is_borrowed=True)
+
+    @cached_property
+    def _called(self) -> frozenset[str]:
+        return called_in(self.text)
 
 
 def python_pieces(text: str, name: str) -> Pieces:
@@ -97,7 +140,7 @@ def python_pieces(text: str, name: str) -> Pieces:
     for function in PythonCode(text, name, Pieces()).functions[:1]:
         roles = ((_role(function, node), ast.unparse(node)) for node in function.nodes)
         texts = list(dict.fromkeys((role, text) for role, text in roles if role))
-        return Pieces(texts, function.parameters, function.variables)
+        return Pieces(tuple(texts), function.parameters, tuple(function.variables))
     return Pieces()
 
 
@@ -129,39 +172,52 @@ def _is_printed(function: FunctionText, node: ast.expr) -> bool:
     return isinstance(function.parents[node], ast.Expr) and function.source(node)[:6] == "print("
 
 
-def _renamings(function: FunctionText, unset: list[str], module: TopLevel) -> Iterator[Edit]:
-    """A name that is never set, or a global in the place of a parameter, put right throughout."""
-    names = [node for node in function.nodes if isinstance(node, ast.Name)]
-    called = {node.func for node in function.nodes if isinstance(node, ast.Call)}
-    defined = _functions_in(module)
-    for old in dict.fromkeys(name.id for name in names if name.id not in function.variables):
-        uses = [name for name in names if name.id == old]
-        spans = [(function.start(use), function.end(use)) for use in uses]
-        others: list[str] = []
-        if uses[0] in called:
-            others = defined if old in unset or old in defined else []
-        elif old in unset or old in module.bindings:
-            others = function.variables
-        if old in ("true", "false", "none"):
-            others = [old.title()]
-        for new in others:
-            if new != old:
-                yield renamed(function.text, spans, new, uses[0].lineno)
-
-
-def _functions_in(module: TopLevel) -> list[str]:
-    return [n for n in module.bindings if isinstance(module.definition(n), ast.FunctionDef)]
-
-
-def _after_loops(function: FunctionText) -> Iterator[Edit]:
-    """A loop's variable that is still used after the loop, put right in all those places."""
-    for loop in function.nodes:
-        if isinstance(loop, ast.For) and isinstance(loop.target, ast.Name):
-            later = (n for n in function.nodes if n.lineno > last_line(loop))
-            uses = [n for n in later if isinstance(n, ast.Name) and n.id == loop.target.id]
+def _renamings(function: FunctionText, module: TopLevel) -> Iterator[Edit]:
+    """One of the file's own names in the place of a variable, or of another function."""
+    defined = [n for n in module.bindings if isinstance(module.definition(n), ast.FunctionDef)]
+    for old, uses in function.uses.items():
+        if old in module.bindings and old not in function.variables:
             spans = [(function.start(use), function.end(use)) for use in uses]
-            for new in function.variables if len(uses) > 1 else ():
+            is_imported = isinstance(module.bindings[old][-1].node, ast.Import | ast.ImportFrom)
+            others = defined if uses[0] in function.callees else function.variables
+            for new in () if is_imported else others:
                 yield renamed(function.text, spans, new, uses[0].lineno)
+
+
+def _keys_for_items(function: FunctionText) -> Iterator[Edit]:
+    """A variable that holds the part of an item which is compared, and should hold all of it."""
+    for name in function.variables:
+        uses, changes, keys = function.uses.get(name, ()), [], set()
+        for use in uses:
+            match function.parents[use]:
+                case ast.Assign([target], ast.Subscript(item, ast.Constant(int(key))) as value):
+                    if target is use:
+                        changes.append(function.put(value, function.source(item), Slip.BOUND))
+                        keys.add(key)
+        for key in sorted(keys):
+            compared = (use for use in uses if isinstance(function.parents[use], ast.Compare))
+            tests = [function.put(use, f"{name}[{key}]", Slip.BOUND) for use in compared]
+            if tests:
+                yield together(function.text, [*changes, *tests], 2.5)._replace(
+                    summary=f"keep the whole item in `{name}`", need=Need.LIKELY
+                )
+
+
+def _same_subscripts(
+    function: FunctionText, node: ast.Assign | ast.If | ast.While
+) -> Iterator[Edit]:
+    """A constant subscript that a line has several times, dropped or changed in all of them."""
+    alike: dict[int, list[ast.Subscript]] = defaultdict(list)
+    for each in ast.walk(getattr(node, "test", node)):
+        match each:
+            case ast.Subscript(slice=ast.Constant(int(key))) if each in function.parents:
+                alike[key].append(each)
+    for key, found in alike.items():
+        for suffix in ("", f"[{1 - key}]") if len(found) > 1 else ():
+            changes = (
+                function.put(e, function.operand(e.value) + suffix, Slip.BOUND) for e in found
+            )
+            yield together(function.text, changes, 2)
 
 
 def _expression_edits(function: FunctionText, node: ast.expr) -> Iterator[Edit]:
@@ -213,10 +269,20 @@ def _of_values(function: FunctionText, node: ast.expr) -> _Changes:
         case ast.Constant(str(word)) if word.title() in ("True", "False"):
             yield word.title(), Slip.CONSTANT, 1
         case ast.Name(name) if name in function.variables:
+            if isinstance(parent, ast.Compare | ast.BinOp) or kind is Slip.BOUND:
+                yield from ((value, Slip.VARIABLE, 2) for value in _lengths_in(function, name))
             for other in function.variables:
                 is_alike = (other in function.collections) == (name in function.collections)
                 if other != name:
                     yield other, Slip.VARIABLE, 1.5 if is_alike else 3
+
+
+def _lengths_in(function: FunctionText, name: str) -> Iterator[str]:
+    """The lengths that a variable was set to, which may have changed since."""
+    for use in function.uses[name]:
+        match function.parents[use]:
+            case ast.Assign([target], value) if target is use and "len" in names_in(value):
+                yield function.source(value)
 
 
 def _of_brackets(function: FunctionText, node: ast.expr) -> _Changes:
@@ -230,6 +296,8 @@ def _of_brackets(function: FunctionText, node: ast.expr) -> _Changes:
             yield as_tuple if is_list else f"[{inside}]", Slip.BRACKETS, 1
             if len(items) == 1:
                 yield inside, Slip.BRACKETS, 1.5
+        case ast.Dict([]) | ast.Call(ast.Name("set"), []) | ast.Constant(""):
+            yield "[]", Slip.BRACKETS, 1.5
         case ast.Subscript(base, ast.Slice(lower, upper, None)):
             if lower:
                 yield f"{function.operand(base)}[:{function.source(lower)}]", Slip.BOUND, 2
@@ -241,6 +309,9 @@ def _of_brackets(function: FunctionText, node: ast.expr) -> _Changes:
                 yield f"{function.source(base)}({function.source(index)})", Slip.BRACKETS, 1
             yield function.source(base), Slip.BOUND, 2
             yield function.source(index), Slip.BOUND, 2.5
+            if not isinstance(parent, ast.Compare | ast.Subscript):
+                for cut in f":{function.source(index)}", f"{function.source(index)}:":
+                    yield f"{function.operand(base)}[{cut}]", Slip.BOUND, 2.5
 
 
 def _of_operands(function: FunctionText, node: ast.expr) -> _Changes:
@@ -290,15 +361,13 @@ def _regrouped(function: FunctionText, node: ast.BinOp, sign: str) -> _Changes:
 
 def _of_calls(function: FunctionText, node: ast.expr) -> _Changes:
     """Another function, or other arguments."""
-    if isinstance(node, ast.Attribute) and isinstance(function.parents[node], ast.Expr):
-        yield f"{function.source(node)}()", Slip.BRACKETS, 1
     if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Name | ast.Attribute):
         return
     callee = function.source(node.func)
     name = node.func.id if isinstance(node.func, ast.Name) else node.func.attr
     args = [function.source(each) for each in node.args]
     named = [ast.unparse(each) for each in node.keywords]
-    for other in _OTHER_METHODS.get(name, ()):
+    for other in _OTHER_METHODS.get(name) or _respelt(name):
         yield f"{callee.removesuffix(name)}{other}({', '.join(args + named)})", Slip.CALL, 1
     for changed, slip in _other_arguments(name, args, named):
         yield f"{callee}({', '.join(changed)})", slip, 2
@@ -306,6 +375,8 @@ def _of_calls(function: FunctionText, node: ast.expr) -> _Changes:
         yield args[0], Slip.CALL, 2
         if name in function.variables:
             yield f"{name}[{args[0]}]", Slip.BRACKETS, 1
+        if name == "set":  # it keeps no order
+            yield f"dict.fromkeys({args[0]})", Slip.CALL, 1.5
         if name == "range":
             yield f"range(len({args[0]}))", Slip.BOUND, 1.8
             for items in function.collections:
@@ -313,6 +384,11 @@ def _of_calls(function: FunctionText, node: ast.expr) -> _Changes:
         if isinstance(inner := node.args[0], ast.BinOp):  # the bracket closes too late
             left, right = function.source(inner.left), function.operand(inner.right)
             yield f"{callee}({left}) {_sign(function, inner)} {right}", Slip.BRACKETS, 1.5
+
+
+@cache
+def _respelt(name: str) -> list[str]:
+    return [] if name in _METHODS else get_close_matches(name, _METHODS, 1, 0.75)
 
 
 def _other_arguments(
@@ -358,12 +434,22 @@ def _in_context(function: FunctionText, node: ast.expr) -> _Changes:
             yield f"({text},)", Slip.BRACKETS, 2.5
         case ast.Assign() if is_variable:
             yield f"list({text})", Slip.EXPRESSION, 2
+        case ast.Compare(_, [ast.In() | ast.NotIn()], [items]) if items is node:
+            for name in _indices(function):
+                yield from (
+                    (f"{operand}[{cut}]", Slip.BOUND, 2.5) for cut in (f":{name}", f"{name} + 1:")
+                )
         case ast.Compare() if isinstance(node, ast.Name | ast.Subscript | ast.Call):
             yield from ((f"{text}[{index}]", Slip.BOUND, 2.5) for index in (0, 1))
             yield from ((f"{text} {sign} 1", Slip.BOUND, 3) for sign in "+-")
     if is_variable and isinstance(parent, ast.Compare | ast.Call | ast.Assign | ast.List):
         others = (name for name in function.collections if name != text)
         yield from ((f"{name}[{text}]", Slip.BOUND, 3) for name in others)
+
+
+def _indices(function: FunctionText) -> list[str]:
+    found = (node.slice for node in function.nodes if isinstance(node, ast.Subscript))
+    return sorted({index.id for index in found if isinstance(index, ast.Name)})
 
 
 def _of_result(function: FunctionText, node: ast.expr) -> _Changes:

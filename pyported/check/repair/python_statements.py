@@ -1,21 +1,22 @@
 """Edits of whole Python statements: a stray one, a missing one, or one in the wrong place."""
 
 import ast
+import re
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from pyported.check.repair.borrowed import Borrowed
 from pyported.check.repair.edits import Edit, Slip, one_line, operator_edits
 from pyported.check.repair.python_text import FunctionText, is_remark, last_line
+from pyported.syntax.python import names_in
 
 _JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
 _LOOPS = (ast.For, ast.While)
+_COMPOUND = (ast.If, *_LOOPS)
 _MAX_BORROWED_LINES = 12
 
 
-def statement_edits(
-    function: FunctionText, borrowed: Borrowed, unset: Sequence[str]
-) -> Iterator[Edit]:
-    """``unset`` are the names that the function reads and nothing sets."""
+def statement_edits(function: FunctionText, borrowed: Borrowed) -> Iterator[Edit]:
     statements = (node for node in function.nodes if isinstance(node, ast.stmt))
     for owner in function.node, *statements:
         for block in _blocks(owner):
@@ -23,9 +24,11 @@ def statement_edits(
                 yield from _rewritten(function, statement, block)
                 if function.indent(statement) is not None and not _is_elif(function, statement):
                     yield from _moved(function, owner, block, at)
+                    yield from _reindented(function, owner, block, at)
+                    yield from _other_branches(function, block, at)
             if function.indent(block[-1]) is not None and not _is_elif(function, block[-1]):
                 yield from _appended(function, owner, block, borrowed)
-    yield from _prepended(function, unset)
+    yield from _prepended(function)
 
 
 def _blocks(owner: ast.AST) -> list[list[ast.stmt]]:
@@ -58,7 +61,7 @@ def _rewritten(function: FunctionText, node: ast.stmt, block: list[ast.stmt]) ->
 
 
 def _deleted(function: FunctionText, node: ast.stmt, block: list[ast.stmt]) -> Edit:
-    cost = 1.5 + (last_line(node) - node.lineno) / 2
+    cost = 1.3 + (last_line(node) - node.lineno) / 2
     after = (
         function.lines[last_line(node) - 1].encode(errors="replace")[node.end_col_offset :].strip()
     )
@@ -70,31 +73,39 @@ def _deleted(function: FunctionText, node: ast.stmt, block: list[ast.stmt]) -> E
 
 
 def _other_statements(function: FunctionText, node: ast.stmt) -> Iterator[tuple[str, Slip]]:
-    source, indent = function.source, function.indent(node)
+    source = function.source
     match node:
         case ast.Break():
             yield "continue", Slip.FLOW
         case ast.Continue():
             yield "break", Slip.FLOW
-        case ast.Return(None) | ast.Pass():
+        case ast.Return(None):
             yield from ((f"return {value}", Slip.RESULT) for value in _results(function))
-        case ast.Return(ast.Call(ast.Attribute(ast.Name(name))) as call) if indent is not None:
-            yield f"{source(call)}\n{indent}return {name}", Slip.RESULT
         case ast.Expr(ast.Call(ast.Name("print"), [value])):
             yield f"return {source(value)}", Slip.RESULT
-        case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
-            yield f"{source(left)} = {source(right)}", Slip.OPERATOR
-        case ast.Expr(value):
-            yield f"return {source(value)}", Slip.RESULT
-            used = dict.fromkeys(n.id for n in ast.walk(value) if isinstance(n, ast.Name))
-            for name in (name for name in used if name in function.variables):
-                yield f"{name} = {source(value)}", Slip.VARIABLE
-        case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(ast.Name(base))) as call):
-            yield source(call), Slip.CALL  # a method that changes its list returns None
-            if indent is not None and name != base:
-                yield f"{source(call)}\n{indent}{name} = {base}", Slip.CALL
+        case ast.Expr(ast.Call() as call):
+            yield f"return {source(call)}", Slip.RESULT
+            for name in sorted(names_in(call).intersection(function.variables)):
+                yield f"{name} = {source(call)}", Slip.VARIABLE
+            yield from _other_additions(function, call)
+        case ast.Assign(
+            [ast.Name() | ast.Subscript() as target], ast.Name() | ast.Subscript() as value
+        ):
+            yield f"{source(value)} = {source(target)}", Slip.VARIABLE
+        case ast.AugAssign(ast.Name(name), ast.Add(), value) if name in function.collections:
+            yield f"{name} = {function.operand(value)} + {name}", Slip.ORDER
+        case ast.Delete([ast.Name(name)]):
+            yield from ((f"{items}.remove({name})", Slip.CALL) for items in function.collections)
     if isinstance(node, ast.Return) and _enclosing_loop(function, node):
         yield from ((jump, Slip.FLOW) for jump in ("continue", "break"))
+
+
+def _other_additions(function: FunctionText, call: ast.Call) -> Iterator[tuple[str, Slip]]:
+    match call:
+        case ast.Call(ast.Attribute(ast.Name(name), "append"), [item]):
+            yield f"{name}.insert(0, {function.source(item)})", Slip.CALL
+        case ast.Call(ast.Attribute(ast.Name(name), "insert"), [*_, item]):
+            yield f"{name}.append({function.source(item)})", Slip.CALL
 
 
 def _enclosing_loop(function: FunctionText, node: ast.AST) -> ast.For | ast.While | None:
@@ -116,45 +127,106 @@ def _lines_at(function: FunctionText, node: ast.stmt, indent: str) -> str:
     return "".join(f"{indent}{line.removeprefix(own)}\n" for line in lines)
 
 
+def _move(
+    function: FunctionText, node: ast.stmt, place: int, indent: str, how: str, cost: float
+) -> Edit:
+    """The statement's lines, put at ``place`` with another indentation."""
+    owner, text, (start, end) = function.parents[node], function.text, _span(function, node)
+    left = f"{function.indent(node)}pass\n" if [node] in _blocks(owner) else ""
+    lines = _lines_at(function, node, indent)
+    if place <= start:
+        span, new = (place, end), lines + text[place:start] + left
+    else:
+        between = text[end:place] if text[place - 1] == "\n" else f"{text[end:place]}\n"
+        span, new = (start, place), left + between.removeprefix("\n" * (place == end)) + lines
+    slip = Slip.ORDER if how in ("move up", "move down") else Slip.NESTING
+    summary = f"{how} `{_first_line(function, node)}`"
+    return Edit(*span, new, slip, node.lineno, cost, summary, _anchor(owner, node))
+
+
+def _first_line(function: FunctionText, node: ast.stmt) -> str:
+    return function.source(node).partition("\n")[0].strip()
+
+
+def moved_out(function: FunctionText, node: ast.stmt) -> Iterator[Edit]:
+    """The statement after each of the blocks that hold it."""
+    outer = function.parents[node]
+    while isinstance(outer, _COMPOUND) and function.indent(node) is not None:
+        if not _is_elif(function, outer) and (indent := function.indent(outer)) is not None:
+            yield _move(function, node, _span(function, outer)[1], indent, "unindent", 1.3)
+        outer = function.parents[outer]
+
+
 def _moved(
     function: FunctionText, owner: ast.AST, block: list[ast.stmt], at: int
 ) -> Iterator[Edit]:
-    node = block[at]
-    start, end = _span(function, node)
-    own, first = function.indent(node) or "", function.lines[node.lineno - 1].strip()
-
-    def move(place: int, indent: str, slip: Slip, how: str, cost: float) -> Edit:
-        left = "" if len(block) > 1 else f"{own}pass\n"
-        lines, text = _lines_at(function, node, indent), function.text
-        if place <= start:
-            span, new = (place, end), lines + text[place:start] + left
-        else:
-            between = text[end:place] if text[place - 1] == "\n" else f"{text[end:place]}\n"
-            span, new = (start, place), left + between.removeprefix("\n" * (place == end)) + lines
-        return Edit(*span, new, slip, node.lineno, cost, f"{how} `{first}`", _anchor(owner, node))
-
-    outer = owner
-    while at == len(block) - 1 and isinstance(outer, (ast.If, *_LOOPS)):
-        if not _is_elif(function, outer) and (indent := function.indent(outer)) is not None:
-            yield move(_span(function, outer)[1], indent, Slip.NESTING, "unindent", 1.3)
-        outer = function.parents[outer]
+    node, own = block[at], function.indent(block[at]) or ""
+    if at == len(block) - 1 and (at or not isinstance(node, _COMPOUND)):
+        yield from moved_out(function, node)
     if at and function.indent(inner := block[at - 1]) is not None:
-        yield move(_span(function, inner)[0], own, Slip.ORDER, "move up", 2)
-        while isinstance(inner, (ast.If, *_LOOPS)):
+        yield _move(function, node, _span(function, inner)[0], own, "move up", 2)
+        while isinstance(inner, _COMPOUND):
             inner = (inner.orelse or inner.body)[-1]
             if (indent := function.indent(inner)) is not None:
-                yield move(start, indent, Slip.NESTING, "indent", 1.5)
+                edit = _move(function, node, _span(function, node)[0], indent, "indent", 1.5)
+                yield edit._replace(anchor=block[at - 1].lineno)
+    if at + 2 < len(block) and isinstance(owner, _LOOPS):
+        yield _move(function, node, _span(function, block[-1])[1], own, "move down", 2.5)
     if isinstance(node, ast.Assign):
         for loop in block[at + 1 :]:
             if isinstance(loop, _LOOPS) and (indent := function.indent(loop.body[0])):
-                yield move(_span(function, loop.body[0])[0], indent, Slip.NESTING, "move in", 1.8)
+                yield _move(
+                    function, node, _span(function, loop.body[0])[0], indent, "move in", 1.8
+                )
         if isinstance(owner, _LOOPS) and (indent := function.indent(owner)) is not None:
-            yield move(_span(function, owner)[0], indent, Slip.NESTING, "move out", 2)
+            yield _move(function, node, _span(function, owner)[0], indent, "move out", 2)
+
+
+def _reindented(
+    function: FunctionText, owner: ast.AST, block: list[ast.stmt], at: int
+) -> Iterator[Edit]:
+    """Several statements in a row, from this one on, one level further in or out."""
+    node, choices = block[at], []
+    if at and isinstance(before := block[at - 1], _COMPOUND):
+        inside = function.indent((before.orelse or before.body)[-1])
+        choices += [
+            (block[at:end], inside, "indent", before) for end in range(at + 2, len(block) + 1)
+        ]
+    if (
+        0 < at < len(block) - 1
+        and isinstance(owner, _COMPOUND)
+        and block[-1] is (owner.orelse or owner.body)[-1]
+    ):
+        choices.append((block[at:], function.indent(owner), "unindent", owner))
+    for run, indent, how, header in choices:
+        if indent is not None and None not in map(function.indent, run):
+            start, end = _span(function, node)[0], _span(function, run[-1])[1]
+            own = re.escape(function.indent(node) or "")
+            new = re.sub(rf"(?m)^{own}(?=.)", indent, function.text[start:end])
+            summary = f"{how} the lines from `{_first_line(function, node)}`"
+            yield Edit(start, end, new, Slip.NESTING, node.lineno, 1.8, summary, header.lineno)
+
+
+def _other_branches(function: FunctionText, block: list[ast.stmt], at: int) -> Iterator[Edit]:
+    """A missing ``else``, or one that belongs to the loop."""
+    node, indent = block[at], function.indent(block[at])
+    match block[at - 1] if at else None:
+        case ast.If(body=[first, *_], orelse=[]) if inside := function.indent(first):
+            new = f"{indent}else:\n{_lines_at(function, node, inside)}"
+            summary = f"put `{_first_line(function, node)}` under `else`"
+            yield Edit(*_span(function, node), new, Slip.NESTING, node.lineno, 2, summary)
+    match node:
+        case ast.For(body=[*_, ast.If(orelse=[first, *_] as rest) as last], orelse=[]):
+            inside, header = function.indent(last), last_line(last.body[-1]) + 1
+            if inside and not _is_elif(function, first) and function.indent(first) is not None:
+                new = f"{indent}else:\n" + "".join(_lines_at(function, e, inside) for e in rest)
+                span = function.line_start(header), _span(function, node)[1]
+                yield Edit(*span, new, Slip.NESTING, first.lineno, 2, "unindent `else`")
 
 
 def _anchor(owner: ast.AST, node: ast.stmt) -> int:
     """The line of the block's header. The statement itself may never run where it is."""
-    return owner.lineno if isinstance(owner, (ast.If, *_LOOPS)) else node.lineno
+    return owner.lineno if isinstance(owner, _COMPOUND) else node.lineno
 
 
 def _results(function: FunctionText) -> list[str]:
@@ -162,46 +234,64 @@ def _results(function: FunctionText) -> list[str]:
     return [*function.variables, *lengths, "0", "False", "True", "[]"]
 
 
+def returns(function: FunctionText) -> Iterator[Edit]:
+    """A ``return`` at the end of the function."""
+    for block in _blocks(function.node):
+        last, values = block[-1], _results(function)
+        if isinstance(last, ast.FunctionDef):
+            values += [f"{last.name}({', '.join(function.parameters)})"]
+        if isinstance(last, ast.Pass | ast.Return) and not getattr(last, "value", None):
+            yield from (function.put(last, f"return {v}", Slip.RESULT, 1.5) for v in values)
+        elif not isinstance(last, _JUMPS):
+            yield from (_at_the_end(function, block, f"return {v}", 1.5) for v in values)
+
+
 def _appended(
     function: FunctionText, owner: ast.AST, block: list[ast.stmt], borrowed: Borrowed
 ) -> Iterator[Edit]:
     """One more line at the end of a block, or before the jump that ends it."""
+    for line in borrowed.lines(owner is function.node)[:_MAX_BORROWED_LINES]:
+        yield _at_the_end(function, block, line, 3.5)._replace(is_borrowed=True)
+    if owner is function.node and isinstance(owner, ast.FunctionDef):
+        yield from returns(function)
+    loop = _enclosing_loop(function, block[-1])
+    if loop and isinstance(owner, ast.If) and not isinstance(block[-1], _JUMPS):
+        yield _at_the_end(function, block, "break", 1.5)
+    if isinstance(loop, ast.While):
+        for name in sorted(names_in(loop.test).intersection(function.variables)):
+            lines = [f"{name} += 1", f"{name} -= 1"]
+            if name in function.collections:
+                items = (each for each in function.variables if each != name)
+                lines = [f"{name}.remove({each})" for each in items]
+            yield from (_at_the_end(function, block, line, 2.5) for line in lines)
+
+
+def _at_the_end(function: FunctionText, block: list[ast.stmt], line: str, cost: float) -> Edit:
     last = block[-1]
     ends_in_jump = isinstance(last, _JUMPS)
-    lines = [(line, 3.5) for line in borrowed.lines(owner is function.node)[:_MAX_BORROWED_LINES]]
-    if isinstance(owner, ast.FunctionDef) and not ends_in_jump:
-        lines += [(f"return {value}", 1.5) for value in _results(function)]
-        if isinstance(last, ast.FunctionDef):
-            lines += [(f"return {last.name}({name})", 3) for name in function.variables]
-    if isinstance(owner, ast.If) and _enclosing_loop(function, owner) and not ends_in_jump:
-        lines.append(("break", 1.5))
-    if loop := _enclosing_loop(function, last):
-        tested = {n.id for n in ast.walk(getattr(loop, "test", last)) if isinstance(n, ast.Name)}
-        counters = sorted(tested - set(function.collections)) if isinstance(loop, ast.While) else []
-        lines += [(f"{name} {sign}= 1", 2.5) for name in counters for sign in "+-"]
     place = _span(function, last)[not ends_in_jump]
     opening = "" if function.text[place - 1] == "\n" else "\n"
     told = last.lineno if ends_in_jump else last_line(last)
-    anchor = block[0].lineno
-    for line, cost in lines:
-        new = f"{opening}{function.indent(last)}{line}\n"
-        yield Edit(place, place, new, Slip.MISSING, told, cost, anchor=anchor)
+    new = f"{opening}{function.indent(last) or ''}{line}\n"
+    return Edit(place, place, new, Slip.MISSING, told, cost, anchor=block[0].lineno)
 
 
-def _prepended(function: FunctionText, unset: Sequence[str]) -> Iterator[Edit]:
-    """A first value for a variable, or an early return for an empty argument."""
+def first_values(function: FunctionText, lines: Sequence[str], cost: float) -> Iterator[Edit]:
+    """Each of these as the function's first statement. ``\\t`` is a level of indentation."""
     for first, *_ in _blocks(function.node):
         indent, place = function.indent(first), function.line_start(first.lineno)
-        if indent is None:
-            return
-        # A variable may be read before it is set.
-        changed = [name for name in function.variables if name not in function.parameters]
-        for name in *unset, *changed:
-            for value in "[]", "0":
-                new = f"{indent}{name} = {value}\n"
-                cost = 1.5 if name in unset else 2.5
-                yield Edit(place, place, new, Slip.MISSING, first.lineno, cost)
-        for name in function.parameters:
-            for value in "0", "[]", "False":
-                new = f"{indent}if not {name}:\n{indent * 2}return {value}\n"
-                yield Edit(place, place, new, Slip.UNHANDLED, first.lineno, 2.2)
+        for line in lines if indent is not None else ():
+            new = textwrap.indent(line.replace("\t", indent or "    "), indent or "")
+            yield Edit(place, place, f"{new}\n", Slip.MISSING, first.lineno, cost)
+
+
+def _prepended(function: FunctionText) -> Iterator[Edit]:
+    """A first value for a variable, or an early return for an empty argument."""
+    changed = [name for name in function.variables if name not in function.parameters]
+    yield from first_values(function, [f"{n} = {v}" for n in changed for v in ("[]", "0")], 2.5)
+    guards = [
+        f"if not {name}:\n\treturn {value}"
+        for name in function.parameters
+        for value in ("0", "[]", "False", "True")
+    ]
+    yield from (e._replace(slip=Slip.UNHANDLED) for e in first_values(function, guards, 2.2))

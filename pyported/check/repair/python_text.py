@@ -4,12 +4,13 @@ import ast
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from pyported.check.repair.edits import Edit, Slip, tokens
 from pyported.syntax.python import positional_parameters
 
 Placed: TypeAlias = ast.expr | ast.stmt
+Node = TypeVar("Node", bound=ast.AST)
 
 _TIGHT = (ast.BinOp, ast.UnaryOp, ast.Attribute, ast.Starred)
 
@@ -42,6 +43,39 @@ class FunctionText:
         return list(dict.fromkeys([*self.parameters, *stored, *inner]))
 
     @cached_property
+    def uses(self) -> dict[str, list[ast.Name]]:
+        """Each place where a name stands, in the order of the text."""
+        names = (node for node in self.nodes if isinstance(node, ast.Name))
+        found: dict[str, list[ast.Name]] = {}
+        for name in sorted(names, key=self.start):
+            found.setdefault(name.id, []).append(name)
+        return found
+
+    @cached_property
+    def callees(self) -> set[ast.expr]:
+        return {node.func for node in self.nodes if isinstance(node, ast.Call)}
+
+    @cached_property
+    def bound(self) -> set[str]:
+        """The names that something gives a value without reading them first."""
+        names = set()
+        for node in self.parents:
+            match node, self.parents[node]:
+                case ast.Name(), ast.AugAssign():
+                    pass
+                case ast.Name(name, ast.Store()), ast.Assign(value=value):
+                    names |= {name} - {e.id for e in ast.walk(value) if isinstance(e, ast.Name)}
+                case (ast.Name(name, ast.Store()) | ast.arg(name), _):
+                    names.add(name)
+                case ast.Global(declared) | ast.Nonlocal(declared), _:
+                    names.update(declared)
+                case ast.alias(name, other), _:
+                    names.add(other or name.partition(".")[0])
+                case _:
+                    names.add(getattr(node, "name", ""))  # of a function, a class or an exception
+        return names
+
+    @cached_property
     def collections(self) -> list[str]:
         """The variables that the code indexes, measures, loops over or calls a method of."""
         used = set()
@@ -57,6 +91,13 @@ class FunctionText:
                 ):
                     used.add(name)
         return [name for name in self.variables if name in used]
+
+    def enclosing(self, node: ast.AST, kind: type[Node]) -> Node | None:
+        """The nearest node of this kind that holds ``node``."""
+        parent = self.parents.get(node)
+        if parent is None or isinstance(parent, kind):
+            return parent
+        return self.enclosing(parent, kind)
 
     def line_start(self, line: int) -> int:
         return min(self._starts[line - 1], len(self.text))

@@ -1,56 +1,68 @@
 """Trials of a plain Python function, many candidates to a job."""
 
 import ast
+import pickle
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from pyported.check.python_answer import PythonConvention
 from pyported.check.repair.edits import Code, Edit
-from pyported.check.repair.python_batch import run_batch
+from pyported.check.repair.python_batch import Batch, run_batch
 from pyported.check.repair.python_edits import PythonCode
 from pyported.check.repair.python_text import last_line
-from pyported.check.repair.sketch import NOT_RUN
-from pyported.check.repair.trials import Baseline, Probe, Scorer, Tried, error_lines
+from pyported.check.repair.python_watch import watch
+from pyported.check.repair.scores import Probe, Scorer, Tried
+from pyported.check.repair.sketch import NOT_RUN, WIDTH
+from pyported.check.repair.trials import Baseline, error_lines
 from pyported.runners import Call, Job
 from pyported.runners.loader import HARNESS
 from pyported.values import Array, Value
 from pyported.values.compare import plain
 
-_BASELINE_STEPS = 5000
-_LEAST_STEPS = 400
-_COMPILING = 400  # the work of defining a candidate, in steps
-_CALLING = 40
+_BASELINE_LINES = 3000
+_LEAST_STEPS = 150
+_DEFINING = 0.35  # for each character of a candidate
+_CALLING = 12
+_LINE = 0.06  # run at full speed
+_JOB = 1500
 
 
 class PythonTrials:
-    """Trials whose work is the number of lines run."""
+    """Trials whose unit of work is about a microsecond, worked out from counts of lines."""
 
-    budget: float = 1_500_000
-    batch = 100
+    budget: float = 350_000
+    batch = 160
+    alike = 3
+    is_quick = True
 
     def __init__(self, convention: PythonConvention) -> None:
         self._convention = convention
         self._scorer = Scorer(self._as_returned)
-        self._program = replace(convention.answer.program, preload=convention.copy.slow_imports)
-        self._overrides = {**convention.overrides, HARNESS: run_batch}
+        self._pickled = cache(self._arguments)
 
     def _as_returned(self, probe: Probe, at: int) -> Value:
         name = probe.cases.function.outputs[at]
         return self._convention.layout.to_student(name, plain(probe.expected[at]), probe.call.args)
 
+    def _arguments(self, probe: Probe) -> bytes:
+        return pickle.dumps(self._convention.layout.arguments(probe.call.args))
+
     def baseline(self, code: Code, probes: Sequence[Probe]) -> Baseline | None:
-        found = self._run(code, [""], probes, [1] * len(probes), _BASELINE_STEPS, with_lines=True)
+        found = self._run(code, [""], probes, [True] * len(probes), _BASELINE_LINES, traced=True)
         if found is None:
             return None
-        records, ran = found
+        [records], [steps], ran = found
         lines = [frozenset(int(n) for n in each.split(",") if n.isdecimal()) for each in ran]
-        scores = self._scorer.of_records(records[0, :, :3], probes)
-        steps = np.where(records[0, :, 0] == NOT_RUN, 0, records[0, :, 3])
         if len(lines) != len(probes):
             return None
-        return Baseline(scores, lines, error_lines(records[0]), (steps + _CALLING).tolist())
+        scores = self._scorer.of_records(records[None], probes)[0]
+        ended = np.where(records[:, 0] == NOT_RUN, 0, steps)
+        work = (_LINE * steps + _CALLING).tolist()
+        most = int(min(ended.max(), _BASELINE_LINES))
+        return Baseline(scores, lines, error_lines(records), work, most)
 
     def run(
         self, code: Code, edits: Sequence[Edit], probes: Sequence[Probe], known: Baseline
@@ -60,16 +72,13 @@ class PythonTrials:
             start, end = next(span for span in spans if span[0] <= edit.start <= span[1])
             edited = code.text[start : edit.start] + edit.new + code.text[edit.end : end]
             candidates.append(_at_its_line(code.text, start, edited))
-        limit = int(_LEAST_STEPS + 4 * max(known.work))
-        may_crash = [
-            bool(line) or score == 0
-            for line, score in zip(known.crashes, known.scores, strict=True)
-        ]
-        found = self._run(code, candidates, probes, may_crash, limit, with_lines=False)
+        limit = _LEAST_STEPS + 2 * known.steps
+        found = self._run(code, candidates, probes, known.may_crash, limit, traced=False)
         if found is None:
             return self._scorer.of_outcomes([()] * len(edits), probes, self.budget / 2)
-        records, steps = found[0][..., :3], found[0][..., 3]
-        work = _COMPILING * len(edits) + (steps[steps >= 0] + _CALLING).sum()
+        records, steps, _ = found
+        calls = np.where(steps >= 0, np.array(known.work) + 3 * _LINE * steps, 0)
+        work = _JOB + _DEFINING * sum(map(len, candidates)) + calls.sum()
         return Tried(self._scorer.of_records(records, probes), records, work)
 
     def _run(
@@ -77,26 +86,43 @@ class PythonTrials:
         code: Code,
         candidates: list[str],
         probes: Sequence[Probe],
-        may_crash: Sequence[int],
-        step_limit: int,
-        with_lines: bool,
-    ) -> tuple[Array, list[str]] | None:
-        copy, layout = self._convention.copy, self._convention.layout
-        count = len(layout.function.outputs)
-        definitions = [_at_its_line(code.text, a, code.text[a:b]) for a, b in _spans(code)]
-        cases = [
-            (layout.arguments(probe.call.args), count, probe.cases.positions, bool(crashes))
-            for probe, crashes in zip(probes, may_crash, strict=True)
-        ]
-        call = Call((definitions, candidates, cases, step_limit, with_lines), 2)
-        job = Job(f"{copy.path}:{copy.name}", [call], layout.function.seconds, self._overrides)
-        [[outcome]] = self._convention.answer.context.runner.run(self._program, [job])
-        match outcome.values:  # the student's code could have forged them
-            case [np.ndarray() as records, str(ran)] if records.dtype == float:
-                if records.shape == (len(candidates) * len(probes), 4):
-                    records = np.nan_to_num(records)
-                    return records.reshape(len(candidates), len(probes), 4), ran.split(" ")
+        may_crash: Sequence[bool],
+        limit: int,
+        traced: bool,
+    ) -> tuple[Array, Array, list[str]] | None:
+        """For each candidate and probe, the record and the steps. Then the lines that ran."""
+        arguments = list(map(self._pickled, probes))
+        outputs = len(probes[0].cases.function.outputs), probes[0].cases.positions
+        batch = Batch(_definitions(code), candidates, arguments, may_crash, *outputs, limit, traced)
+        match _in_sandbox(self._convention, run_batch, tuple(batch)):
+            case [np.ndarray() as table, str(ran)] if table.dtype == float:
+                if table.shape == (len(candidates) * len(probes), WIDTH + 1):
+                    table = np.nan_to_num(table).reshape(len(candidates), len(probes), -1)
+                    return table[..., :-1], table[..., -1], ran.split(" ")
         return None
+
+
+def watched(convention: PythonConvention, code: Code, call: Call) -> tuple[list[str], set[int]]:
+    """What goes wrong in one call of the code, and the lines that run."""
+    sent = _definitions(code), pickle.dumps(convention.layout.arguments(call.args))
+    match _in_sandbox(convention, watch, sent):
+        case [str(sentences), str(ran)]:
+            return sentences.splitlines()[:2], {int(n) for n in ran.split() if n.isdecimal()}
+    return [], set()
+
+
+def _in_sandbox(convention: PythonConvention, harness: object, sent: object) -> tuple[Value, ...]:
+    """The two values that a harness gives. The student's code could have forged them."""
+    copy, seconds = convention.copy, convention.layout.function.seconds
+    program = replace(convention.answer.program, preload=copy.slow_imports)
+    overrides = {**convention.overrides, HARNESS: harness}
+    job = Job(f"{copy.path}:{copy.name}", [Call((pickle.dumps(sent),), 2)], seconds, overrides)
+    [[outcome]] = convention.answer.context.runner.run(program, [job])
+    return outcome.values
+
+
+def _definitions(code: Code) -> list[str]:
+    return [_at_its_line(code.text, start, code.text[start:end]) for start, end in _spans(code)]
 
 
 def _spans(code: Code) -> list[tuple[int, int]]:

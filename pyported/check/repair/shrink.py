@@ -43,7 +43,7 @@ def shrunk(
             break
         shorter = (args for args in _smaller(case.args) if _length(args) < _length(case.args))
         inside = islice((args for args in shorter if not limits.broken_by(args)), _TRIES)
-        tried = _solvable(context, cases, [case.with_args(a) for a in sorted(inside, key=_length)])
+        tried = solvable(context, cases, [case.with_args(a) for a in sorted(inside, key=_length)])
         if not tried.drawn:
             break
         after = tried.compare(convention.run(tried.calls))
@@ -66,7 +66,7 @@ def _length(args: Args) -> int:
     return sum(len(case_literal(arg)) for arg in args)
 
 
-def _solvable(context: Context, like: PartCases, cases: list[Case]) -> PartCases:
+def solvable(context: Context, like: PartCases, cases: list[Case]) -> PartCases:
     """Those of the cases for which the reference gives finite results."""
     calls = replace(like, drawn=cases).calls
     outcomes = context.reference.outcomes(like.function, calls, range(len(calls))) if calls else []
@@ -92,6 +92,13 @@ def _smaller(args: Args) -> Iterator[Args]:
         cuts = [places[:3], places[:half], places[-half:], places[:-1], places[1:]]
         for kept in dict.fromkeys(cut for cut in cuts if len(cut) < length):
             yield tuple(_cut(arg, length, slice(kept.start, kept.stop)) for arg in args)
+
+
+def cut_to(args: Args, size: int) -> Iterator[Args]:
+    """The arguments with all their sides of one length cut to ``size``, from either end."""
+    for length in sorted({length for arg in args for length in _shape(arg) if length > size}):
+        for kept in slice(size), slice(length - size, length):
+            yield tuple(_cut(arg, length, kept) for arg in args)
 
 
 def _shape(value: Value) -> tuple[int, ...]:

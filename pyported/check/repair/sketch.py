@@ -1,4 +1,4 @@
-"""Three numbers that stand for a result, so that thousands of results compare at once.
+"""A few numbers that stand for a result, so that thousands of results compare at once.
 
 The sandbox makes the sketches and is never given the expected ones. A sketch only screens: a
 repair is proven by the ordinary comparison.
@@ -6,7 +6,7 @@ repair is proven by the ordinary comparison.
 
 import cmath
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import mul
 from typing import Any
 
@@ -15,19 +15,39 @@ import numpy as np
 # A record of one run is a sketch whose count may instead be one of these, and then a line number.
 NO_RESULT, ERROR, NOT_RUN = -1, -2, -3
 
+LEADING = 12  # how many of a result's first numbers a sketch holds
+WIDTH = 3 + LEADING
+ABSENT = -1e300  # in the place of a number that the result lacks
+
+_PADDING = [ABSENT] * LEADING
 _MOST_ELEMENTS = 512
 _WEIGHTS = (1 + np.arange(_MOST_ELEMENTS) ** 2 * 0.6180339887 % 1).tolist()  # from 1 to 2
 
 
-def sketch(value: Any) -> tuple[float, float, float]:
-    """How many numbers a value holds, their sum, and a sum that depends on their order."""
-    numbers = flattened(value)
+def sketch(outputs: Sequence[Any]) -> list[float]:
+    """How many numbers the outputs hold, their sum, a sum that depends on their order, and then
+    the first few of each output."""
+    numbers: list[Any] = []
+    leading: list[Any] = []
+    share = LEADING // len(outputs)
+    for output in outputs:
+        own = flattened(output)
+        numbers += own
+        leading += (own + _PADDING)[:share]
     total = sum(numbers)
+    is_complex = isinstance(total, complex)
     if not cmath.isfinite(total):
         numbers = [each if cmath.isfinite(each) else 7.25 for each in numbers]
         total = sum(numbers)
-    weighted = sum(map(mul, numbers, _WEIGHTS))
-    return len(numbers), total.real + 0.7 * total.imag, weighted.real + 0.7 * weighted.imag
+    record = [len(numbers), total, sum(map(mul, numbers, _WEIGHTS)), *leading, *_PADDING][:WIDTH]
+    if is_complex:
+        return [each.real + 0.7 * each.imag for each in record]
+    return record
+
+
+def failure(kind: int, line: int = 0, is_accident: bool = False) -> list[float]:
+    """The record of a run with no result. An accident is an error that nobody raises on purpose."""
+    return [kind, line, is_accident, *_PADDING]
 
 
 def flattened(value: Any) -> list[Any]:

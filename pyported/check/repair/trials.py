@@ -1,6 +1,6 @@
-"""Run candidate repairs on some cases, and score how near each comes."""
+"""Ways to run candidate repairs on some cases."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -9,28 +9,13 @@ import numpy as np
 
 from pyported.cases.loops import with_limited_loops
 from pyported.check.answer import CallingConvention
-from pyported.check.cases import PartCases
 from pyported.check.repair.edits import Code, Edit
-from pyported.check.repair.sketch import ERROR, NO_RESULT, NOT_RUN, flattened, sketch
+from pyported.check.repair.scores import Probe, Scorer, Tried
+from pyported.check.repair.sketch import ERROR
 from pyported.check.submission import Copy
-from pyported.runners import Call, Outcome
+from pyported.runners import Outcome
 from pyported.syntax import ParseError
-from pyported.values import Array, Value
-
-
-class Probe(NamedTuple):
-    """One case of one part."""
-
-    cases: PartCases
-    number: int
-
-    @property
-    def call(self) -> Call:
-        return self.cases.calls[self.number]
-
-    @property
-    def expected(self) -> tuple[Value, ...]:
-        return self.cases.expected[self.number]
+from pyported.values import Array
 
 
 class Baseline(NamedTuple):
@@ -40,21 +25,32 @@ class Baseline(NamedTuple):
     lines: Sequence[frozenset[int] | None]  # those that ran, where that is known
     crashes: Sequence[int]  # the line of the error, or 0
     work: Sequence[float]  # in the units of ``Trials.budget``
+    steps: int = 0  # the most that a call took which did end, for the limit on its candidates
 
+    def on(self, places: Sequence[int]) -> "Baseline":
+        """The same for some of the probes."""
+        return self._replace(
+            scores=self.scores[list(places)],
+            lines=[self.lines[at] for at in places],
+            crashes=[self.crashes[at] for at in places],
+            work=[self.work[at] for at in places],
+        )
 
-class Tried(NamedTuple):
-    """For each candidate and probe, a score from 0 to 1 and the record that it comes from."""
-
-    scores: Array
-    records: Array
-    work: float
+    @property
+    def may_crash(self) -> list[bool]:
+        """For each probe, whether the code already fails to end well on it."""
+        return [
+            bool(line) or not score for line, score in zip(self.crashes, self.scores, strict=True)
+        ]
 
 
 class Trials(Protocol):
     """Runs versions of one student's function. Work is counted, and never timed."""
 
     budget: float  # the work that one function's search may take
+    is_quick: bool  # whether a candidate can be tried on every case before it is proven
     batch: int  # how many candidates to run at once
+    alike: int  # how many probes that take the same path to run each candidate on
 
     def baseline(self, code: Code, probes: Sequence[Probe]) -> Baseline | None:
         """None if the code cannot be run in this way."""
@@ -63,67 +59,6 @@ class Trials(Protocol):
         self, code: Code, edits: Sequence[Edit], probes: Sequence[Probe], known: Baseline
     ) -> Tried:
         """Try each edit of ``code``, whose baseline on these probes is ``known``."""
-
-
-class Scorer:
-    """Scores records: 1 for the expected result, and less the less they resemble it."""
-
-    def __init__(self, as_returned: Callable[[Probe, int], Value] | None = None) -> None:
-        self._as_returned = as_returned or (lambda probe, at: probe.expected[at])
-        self._targets: dict[Probe, tuple[float, ...]] = {}
-
-    def of_records(self, records: Array, probes: Sequence[Probe]) -> Array:
-        count, total, weighted = np.moveaxis(records, -1, 0)
-        right_count, right_total, right, slack = np.array([*map(self._target, probes)]).T
-        gap = np.nan_to_num(abs(weighted - right), nan=np.inf)
-        has_size = count == right_count
-        grades: list[tuple[Array, Array | float]] = [
-            (has_size & (right_count == ERROR), 1),
-            (has_size & (gap <= slack), 1),
-            (has_size & (abs(total - right_total) <= slack), 0.6),
-            (has_size, 0.4 + 0.1 / (1 + 5 * gap / (abs(right) + slack))),
-            (count >= 0, 0.25 + 0.1 / (1 + abs(count - right_count))),
-            (count == NO_RESULT, 0.2),
-            (count == ERROR, 0.05 + np.clip(np.nan_to_num(total), 0, 500) / 5000),
-        ]
-        return np.select([fits for fits, _ in grades], [score for _, score in grades], default=0)
-
-    def of_outcomes(
-        self, outcomes: Sequence[Sequence[Outcome]], probes: Sequence[Probe], work: float
-    ) -> Tried:
-        """``outcomes`` has a row for each candidate, which may stop early."""
-        records = np.full((len(outcomes), len(probes), 3), float(NOT_RUN))
-        for row, made in enumerate(outcomes):
-            for column, (outcome, probe) in enumerate(zip(made, probes, strict=False)):
-                records[row, column] = _record(outcome, probe)
-        scores = self.of_records(records, probes)
-        for column, probe in enumerate(probes):
-            if probe.cases.part.rule or probe.cases.function.effects:
-                for row in np.flatnonzero(scores[:, column] > 0.2).tolist():
-                    agrees = probe.cases.agrees(probe.number, probe.expected, outcomes[row][column])
-                    scores[row, column] = 1 if agrees else min(scores[row, column], 0.6)
-        return Tried(scores, records, work)
-
-    def _target(self, probe: Probe) -> tuple[float, ...]:
-        if probe not in self._targets:
-            self._targets[probe] = ERROR, 0, 0, 1
-            if probe.expected:
-                outputs = [self._as_returned(probe, at) for at in probe.cases.positions]
-                sizes = np.nan_to_num(abs(np.array(flattened(outputs), complex)), posinf=0)
-                allowed = sum(map(probe.cases.part.tolerance.allowance, sizes.tolist()))
-                slack = 2 * probe.cases.drawn[probe.number].slack * allowed + 1e-300
-                self._targets[probe] = (*sketch(outputs), slack)
-        return self._targets[probe]
-
-
-def _record(outcome: Outcome, probe: Probe) -> tuple[float, float, float]:
-    if outcome.cut_short:
-        return NOT_RUN, 0, 0
-    if outcome.error:
-        return ERROR, outcome.error.line, 0
-    if not probe.cases.answered(outcome):
-        return NO_RESULT, 0, 0
-    return sketch([outcome.values[at] for at in probe.cases.positions])
 
 
 def error_lines(records: Array) -> list[int]:
@@ -140,6 +75,8 @@ class WholeRuns:
     copy: Copy
     budget: float = 60
     batch: int = 4
+    alike: int = 3
+    is_quick: bool = False
     _LOOP_STEPS = 2000
     _HANG = 20  # the work that a run counts as if it has to be stopped
 

@@ -61,7 +61,7 @@ def notes(verdict, kind):
         (".m", {">": ">="}, "at line 4, check a comparison"),
         (".m", {"1:numel(v)": "2:numel(v)"}, "at line 3, check an index or a bound"),
         (".m", {"  s = 0;\n": ""}, "at line 2, check whether a line is missing"),
-        (".m", {"s + v": "s - v", "> limit": "> limt"}, "at line 4, check which variable is used;"),
+        (".m", {"s + v": "s - v", "> limit": "> limt"}, "at line 4, check how a name is spelt;"),
         (".py", {"    return": "        return"}, "at line 6, check which block"),
         (".py", {"return s": "return s + 1", ">": ">=", "\n": "\r\n"}, "at line 4, check a comp"),
     ],

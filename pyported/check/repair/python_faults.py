@@ -1,0 +1,235 @@
+"""Things in a Python function that are almost never meant, each with the edits that mend it."""
+
+import ast
+import builtins
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+from pyported.check.repair.edits import Edit, Fault, Slip, quoted, renamed, together
+from pyported.check.repair.python_statements import first_values, moved_out, returns
+from pyported.check.repair.python_text import FunctionText, last_line
+from pyported.syntax.python import TopLevel, names_in
+
+_BUILT_IN = frozenset(vars(builtins))
+_IN_PLACE = frozenset("append extend insert remove sort reverse clear add update".split())
+_RESIZING = frozenset("append extend insert remove pop".split())
+_PURE = frozenset("sorted reversed list tuple set max min len sum abs round int float str".split())
+_IMPORTS = {
+    "np": "import numpy as np", "numpy": "import numpy", "math": "import math",
+    "copy": "import copy", "reduce": "from functools import reduce",
+    **{name: f"from math import {name}" for name in "sqrt pi exp log floor ceil inf".split()},
+    **{name: f"from collections import {name}" for name in ("Counter", "OrderedDict", "deque")},
+}  # fmt: skip
+
+
+def faults_in(function: FunctionText, module: TopLevel) -> Iterator[Fault]:
+    """The faults that can be proven from the text, the surest first."""
+    yield from _unset_names(function, module)
+    yield from _hidden_functions(function)
+    yield from _no_return(function)
+    for find in _none_used, _no_effect, _single_pass, _changed_in_its_loop, _after_its_loop:
+        for node in function.nodes:
+            yield from find(function, node)
+
+
+def _unset_names(function: FunctionText, module: TopLevel) -> Iterator[Fault]:
+    if module.star_imports:
+        return
+    definitions = [n for n in module.bindings if isinstance(module.definition(n), ast.FunctionDef)]
+    for name, uses in function.uses.items():
+        is_called = uses[0] in function.callees
+        if (
+            name.startswith("__")
+            or name in function.bound
+            or (name not in function.variables and name in module.bindings)
+        ):
+            continue
+        is_built_in = name in _BUILT_IN and name not in function.variables
+        if is_built_in and not any(_is_used_as_data(function, use) for use in uses):
+            continue
+        line, spans = uses[0].lineno, [(function.start(use), function.end(use)) for use in uses]
+        others = definitions if is_called else function.variables
+        others = [*others, *get_close_matches(name, _BUILT_IN, 2, 0.7), *_capitalised(name)]
+        edits = [renamed(function.text, spans, new, line) for new in others if new != name]
+        lines = [_IMPORTS[name]] if name in _IMPORTS else []
+        lines += [] if is_called else [f"{name} = {value}" for value in ("[]", "0", "()")]
+        edits += (edit._replace(anchor=line) for edit in first_values(function, lines, 1.5))
+        lack = "nothing defines it" if is_called else "no line gives it a first value"
+        yield Fault(line, f"Line {line} uses `{name}`, but {lack}.", edits)
+
+
+def _capitalised(name: str) -> list[str]:
+    return [name.title()] if name.lower() in ("true", "false", "none") else []
+
+
+def _is_used_as_data(function: FunctionText, use: ast.Name) -> bool:
+    """Whether a built-in's name stands where only a variable would make sense."""
+    match function.parents[use]:
+        case ast.Attribute(attr=method):
+            return method in _IN_PLACE and use.id != "list"
+        case ast.Return() | ast.BinOp() | ast.Subscript() | ast.For() | ast.Call(ast.Name("len")):
+            return use not in function.callees
+    return False
+
+
+def _hidden_functions(function: FunctionText) -> Iterator[Fault]:
+    """A variable that has the name of a built-in function which the code also calls."""
+    for name, uses in function.uses.items():
+        calls = [use for use in uses if use in function.callees]
+        is_own = name in function.variables and name not in function.parameters
+        if calls and is_own and name in _BUILT_IN:
+            line = calls[0].lineno
+            spans = [(function.start(n), function.end(n)) for n in uses if n not in calls]
+            words = f"Line {line} calls `{name}`, which is also the name of a variable here."
+            yield Fault(
+                line, words, [renamed(function.text, spans, f"{name}_", line)] if spans else []
+            )
+
+
+def _no_return(function: FunctionText) -> Iterator[Fault]:
+    own = [
+        node
+        for node in function.nodes
+        if function.enclosing(node, ast.FunctionDef) is function.node
+    ]
+    if isinstance(function.node, ast.Module) or any(map(_gives_a_value, own)):
+        return
+    words, edits = "No line of it returns a value.", list(returns(function))
+    for node in own:
+        match node:
+            case ast.Expr(ast.Call(ast.Name("print"), [value])):
+                words = f"Line {node.lineno} prints a value, but no line returns one."
+                new = f"return {function.source(value)}"
+                edits.append(function.put(node, new, Slip.RESULT, 1.2))
+    yield Fault(0, words, edits)
+
+
+def _gives_a_value(node: ast.AST) -> bool:
+    is_return = isinstance(node, ast.Return) and node.value is not None
+    return is_return or isinstance(node, ast.Yield | ast.YieldFrom)
+
+
+def _none_used(function: FunctionText, node: ast.AST) -> Iterator[Fault]:
+    """The result of ``print``, or of a method that changes its list."""
+    if not isinstance(node, ast.Call) or isinstance(function.parents[node], ast.Expr):
+        return
+    source, statement = function.source(node), function.enclosing(node, ast.stmt)
+    assert statement
+    match node.func:
+        case ast.Name("print") if len(node.args) == 1:
+            edits = [function.put(node, function.source(node.args[0]), Slip.RESULT)]
+        case ast.Attribute(ast.Name(name), method) if method in _IN_PLACE:
+            if name not in function.variables or not isinstance(
+                function.parents[node], ast.Assign | ast.Return | ast.Call | ast.Attribute | ast.For
+            ):
+                return
+            edits = _called_first(function, node, statement, name)
+        case _:
+            return
+    words = f"Line {node.lineno} uses the result of {quoted(source)}, which is always None."
+    yield Fault(node.lineno, words, edits)
+
+
+def _called_first(
+    function: FunctionText, call: ast.Call, statement: ast.stmt, name: str
+) -> list[Edit]:
+    """The call on a line of its own, and its list where it stood."""
+    source, indent, start = function.source(call), function.indent(statement), function.start
+    if function.source(statement).replace(" ", "") == f"{name}={source}".replace(" ", ""):
+        return [function.put(statement, source, Slip.CALL)]
+    if indent is None or function.text.startswith("elif", start(statement)):
+        return []
+    before = function.text[start(statement) : start(call)]
+    new = f"{source}\n{indent}{before}{name}"
+    return [Edit(start(statement), function.end(call), new, Slip.CALL, call.lineno, 1.3)]
+
+
+def _no_effect(function: FunctionText, node: ast.AST) -> Iterator[Fault]:
+    """A method that is misspelt or not called, or a value that is worked out and dropped."""
+    if not isinstance(node, ast.Expr | ast.Attribute):
+        return
+    source, line = function.source(node), node.lineno
+    match node:
+        case ast.Attribute(ast.Name(name), method) if name in function.variables:
+            is_dropped = isinstance(function.parents[node], ast.Expr | ast.Assign | ast.Return)
+            if is_dropped and method in _IN_PLACE | _RESIZING:
+                edit = function.put(node, f"{source}()", Slip.BRACKETS)
+                words = f"Line {line} names {quoted(source)} but does not call it."
+                yield Fault(line, words, [edit])
+        case ast.Expr(ast.BinOp() | ast.Compare() | ast.Call() as value):
+            if isinstance(value, ast.Call) and getattr(value.func, "id", "") not in _PURE:
+                return
+            edits = [function.put(node, new, slip, 1.2) for new, slip in _kept(function, value)]
+            words = f"Line {line} works out {quoted(source)} and does not keep the result."
+            yield Fault(line, words, edits)
+
+
+def _kept(function: FunctionText, value: ast.expr) -> Iterator[tuple[str, Slip]]:
+    source = function.source
+    yield f"return {source(value)}", Slip.RESULT
+    for name in sorted(names_in(value).intersection(function.variables)):
+        yield f"{name} = {source(value)}", Slip.VARIABLE
+    match value:
+        case ast.BinOp(left, _, right) | ast.Compare(left, [_], [right]):
+            yield f"{source(left)} = {source(right)}", Slip.OPERATOR
+
+
+def _single_pass(function: FunctionText, node: ast.AST) -> Iterator[Fault]:
+    if not isinstance(node, ast.For | ast.While):
+        return
+    exits = _exits(node.body)
+    if exits and not any(isinstance(each, ast.Continue) for each in ast.walk(node)):
+        why = (
+            f"line {exits[0].lineno} ends it" if len(exits) == 1 else "each of its branches ends it"
+        )
+        words = f"The loop at line {node.lineno} never makes a second pass: {why}."
+        yield Fault(node.lineno, words, [e for each in exits for e in moved_out(function, each)])
+
+
+def _exits(block: Sequence[ast.stmt]) -> list[ast.stmt]:
+    """The jumps, one of which ends every way through the block. None if some way gets through."""
+    for statement in block:
+        if isinstance(statement, ast.Return | ast.Break):
+            return [statement]
+        if isinstance(statement, ast.If):
+            taken, other = _exits(statement.body), _exits(statement.orelse)
+            if taken and other:
+                return taken + other
+    return []
+
+
+def _changed_in_its_loop(function: FunctionText, node: ast.AST) -> Iterator[Fault]:
+    """It has no words, as only a run shows whether the list does change."""
+    match node:
+        case ast.For(iter=ast.Name(name) as items):
+            changes = (each for each in ast.walk(node) if isinstance(each, ast.Attribute))
+            if any(e.attr in _RESIZING and function.source(e.value) == name for e in changes):
+                yield Fault(
+                    node.lineno,
+                    "",
+                    [function.put(items, f"{name}[:]", Slip.CHANGED, 1.2)],
+                    is_sure=False,
+                )
+
+
+def _after_its_loop(function: FunctionText, loop: ast.AST) -> Iterator[Fault]:
+    """A loop's variable that is used after a loop which always runs to its end."""
+    if not (isinstance(loop, ast.For) and isinstance(loop.target, ast.Name)):
+        return
+    name = loop.target.id
+    later = [use for use in function.uses[name] if use.lineno > last_line(loop)]
+    stops = any(isinstance(each, ast.Break) for each in ast.walk(loop))
+    is_set_again = any(
+        isinstance(use.ctx, ast.Store) for use in function.uses[name] if use is not loop.target
+    )
+    if later and not stops and not is_set_again:
+        line = later[0].lineno
+        inside = (each for each in ast.walk(loop) if isinstance(each, ast.Name))
+        others = sorted({each.id for each in inside if isinstance(each.ctx, ast.Store)} - {name})
+        match loop.iter:
+            case ast.Call(ast.Name("range"), [*_, ast.Call(ast.Name("len"), [ast.Name(items)])]):
+                others += [f"{items}.index({other})" for other in others]
+        changes = ([function.put(use, other, Slip.VARIABLE) for use in later] for other in others)
+        edits = [together(function.text, each, 1.3) for each in changes]
+        words = f"Line {line} uses `{name}` after the loop at line {loop.lineno}, so it is always"
+        yield Fault(line, f"{words} that loop's last item.", edits, is_sure=False)

@@ -1,0 +1,151 @@
+"""Set up the search for one student's function, and prove what it finds."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import islice
+
+from pyported.check.answer import CallingConvention
+from pyported.check.cases import PartCases
+from pyported.check.context import Context
+from pyported.check.octave_answer import OctaveConvention
+from pyported.check.python_answer import PythonConvention
+from pyported.check.repair.borrowed import Pieces
+from pyported.check.repair.edits import Code
+from pyported.check.repair.octave_edits import OctaveCode, script_variables
+from pyported.check.repair.octave_trials import OctaveTrials
+from pyported.check.repair.python_edits import PythonCode
+from pyported.check.repair.python_trials import PythonTrials
+from pyported.check.repair.scores import Probe
+from pyported.check.repair.search import MAX_EDITS, Candidate, Goal, Search
+from pyported.check.repair.trials import Trials, WholeRuns
+from pyported.check.repair.unreadable import readable_versions
+from pyported.check.scoring import Unexplained
+from pyported.runners import Failure
+from pyported.syntax.octave import main_header
+from pyported.syntax.python import loose
+
+MAX_CODE_SIZE = 1500  # tokens in the functions that are searched
+_MOST_PROBES = {"octave": 8, "python": 14}  # of the graded cases; half as many are fresh
+_MOST_READINGS = 8  # of code that does not parse
+
+
+class Repairer:
+    """Repairs the failing parts of the function that ``first`` is a part of."""
+
+    def __init__(self, context: Context, first: Unexplained, pieces: Pieces, strict: bool) -> None:
+        self._context = context
+        self._copy = first.copy
+        self._function = first.run.cases.function
+        self._convention = _without_skipping(first)
+        self._strict = strict
+        self._found: list[Candidate] = []
+        errors = (outcome.error for outcome in first.run.outcomes if outcome.error)
+        self._is_unreadable = any(map(_is_about_syntax, errors))
+        self.code = self._read(re.sub(r"\r\n?", "\n", first.copy.code), pieces)
+
+    def _read(self, text: str, pieces: Pieces) -> Code:
+        if not isinstance(self._convention, PythonConvention):
+            must_be_function = self._is_unreadable and not self._function.script
+            return OctaveCode(text, pieces, script_variables(self._function), must_be_function)
+        name = "" if self._function.script else self._copy.name
+        return PythonCode(text, name, pieces, {loose(each) for each in self._convention.overrides})
+
+    @cached_property
+    def readings(self) -> list[Candidate]:
+        """The code itself or, if it does not parse, the nearest versions that do."""
+        with suppress(RecursionError):  # code can be nested more deeply than we can walk
+            if self.code.error_line and not self._is_unreadable:
+                return []  # only our parser refuses it
+            versions = islice(readable_versions(self.code), _MOST_READINGS)
+            return [each for each in versions if 0 < each.code.size <= MAX_CODE_SIZE]
+        return []
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self.readings[0], self._trials(self.readings[0]))
+
+    def _trials(self, start: Candidate) -> Trials:
+        convention = self._convention
+        if start.steps:
+            convention = convention.revised(start.code.text)
+        # Rules such as a forbidden function need the harness, but only for the proof.
+        is_plain = replace(self._function.task, watched=frozenset()).is_plain
+        if is_plain and isinstance(convention, OctaveConvention):
+            header = main_header(start.code.text)
+            if header and convention.dialect != "matlab":
+                return OctaveTrials(convention, header.name)
+        if is_plain and isinstance(convention, PythonConvention):
+            has_rule = any(part.rule for part in self._function.parts)
+            if not (convention.gradient or convention.skipped or has_rule):
+                return PythonTrials(convention)
+        return WholeRuns(convention, self._copy)
+
+    def repair(self, part: Unexplained, fresh: PartCases) -> Candidate | None:
+        """A proven repair. One that an earlier part needed is preferred."""
+        if not self.readings:
+            return None
+        goal = self._goal(part, fresh)
+        found = next(self._known(goal), None)
+        if not found and len(self.readings[0].steps) < MAX_EDITS:
+            found = self._search.repair(goal)
+        if found and found not in self._found:
+            self._found.append(found)
+        return found
+
+    def _known(self, goal: Goal) -> Iterator[Candidate]:
+        """The repairs of earlier parts, and the readings, that reach this goal."""
+        for each in *self._found, *(reading for reading in self.readings if reading.steps):
+            known = self._trials(each).baseline(each.code, goal.probes)
+            if known and known.scores.min() == 1 and goal.proves(each.code.text):
+                yield each
+
+    def _goal(self, part: Unexplained, fresh: PartCases) -> Goal:
+        run, most = part.judged.parts[part.at], _MOST_PROBES[self._copy.language]
+        counted = range(len(run.outcomes)) if self._strict else run.cases.ordinary
+        failing = _spread([number for number in counted if number in run.wrong], most * 2 // 3)
+        passing = _spread([n for n in counted if n not in run.wrong], most - len(failing))
+        probes = [Probe(run.cases, number) for number in (*failing, *passing)]
+        probes += [Probe(fresh, number) for number in _spread(list(fresh.ordinary), most // 2)]
+        every = [
+            *map(partial(Probe, run.cases), counted),
+            *map(partial(Probe, fresh), fresh.ordinary),
+        ]
+        return Goal(
+            probes, [each for each in every if each not in probes], self.prover(part, fresh)
+        )
+
+    def prover(self, part: Unexplained, fresh: PartCases) -> Callable[[str], bool]:
+        """Whether a text passes the part, the parts that passed before and the fresh cases."""
+        every = self._context.cases(self._function)
+        kept = [at for at, each in enumerate(part.judged.parts) if each.passes(self._strict)]
+
+        def proves(text: str) -> bool:
+            outcomes = self._convention.revised(text).run([*every.calls, *fresh.calls])
+            runs = every.compare(outcomes[: len(every.calls)])
+            passes = all(runs[at].passes(self._strict) for at in (*kept, part.at))
+            return passes and not fresh.compare(outcomes[len(every.calls) :]).wrong
+
+        return proves
+
+
+def _is_about_syntax(error: Failure) -> bool:
+    kinds = "Octave:parse-error", "SyntaxError", "IndentationError", "TabError"
+    return error.identifier in kinds or error.message.startswith("invalid call to script")
+
+
+def _without_skipping(part: Unexplained) -> CallingConvention:
+    """A tuple whose length varies is one wrong result, and holds no extra outputs to skip."""
+    convention, outcomes = part.judged.convention, part.judged.parts[part.at].outcomes
+    lengths = {len(outcome.values) for outcome in outcomes if outcome.returned}
+    if isinstance(convention, PythonConvention) and len(lengths) > 1:
+        return replace(convention, skipped=0)
+    return convention
+
+
+def _spread(numbers: list[int], count: int) -> list[int]:
+    """At most ``count`` of them, evenly apart."""
+    count = min(count, len(numbers))
+    return [numbers[at * len(numbers) // count] for at in range(count)]
