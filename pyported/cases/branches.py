@@ -94,7 +94,7 @@ def _other_argument_lists(
     args: Args, names: Sequence[str], literals: Sequence[Value]
 ) -> Iterator[Case]:
     """With fewer arguments, an empty one, or one more: the usual ways to get a default."""
-    for count in range(len(args)):
+    for count in reversed(range(len(args))):
         yield Case(*args[:count], edge=f"{count} arguments")
     for position, name in enumerate(names[: len(args)]):
         yield Case(*args[:position], np.zeros((0, 0)), *args[position + 1 :], edge=f"{name} empty")

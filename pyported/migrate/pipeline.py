@@ -1,7 +1,7 @@
 """Run the stages of one folder's migration: trace, translate and verify."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import groupby
@@ -29,6 +29,7 @@ from pyported.migrate.verify.comparer import Comparer, Comparison
 from pyported.migrate.verify.coverage import add_covering_inputs, lines_run, unreached_lines
 from pyported.migrate.verify.dialects import with_dialect_checked
 from pyported.migrate.verify.excuses import ExcuseFinder
+from pyported.migrate.verify.forcing import forced_comparisons
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.migrate.verify.port import PythonCode
@@ -118,7 +119,7 @@ class Pipeline:
             draft, comparisons = self._translate_and_verify()
         if self._drop_vain_edge_traces(draft, comparisons):
             draft, comparisons = self._translate_and_verify()
-        return self._conclude(draft, comparisons + self._with_other_constants(draft, comparisons))
+        return self._conclude(draft, comparisons)
 
     # 1. Trace
 
@@ -187,7 +188,7 @@ class Pipeline:
             return Trace()
         if any(item.run and item.run.seconds > _SLOW_SECONDS for item in given):
             given = given[-1:]  # any other that then differs is traced later
-        trace, steered = self._trace_inputs(name, given), []
+        trace, steered = self._trace_inputs(name, given + inputs.add_fewer_outputs()), []
         if unreached_lines(self._folder.sources[name], self._trace | trace):
             steered = inputs.add_steered()
             trace |= self._trace_inputs(name, steered)
@@ -284,17 +285,20 @@ class Pipeline:
 
     # 5. Conclude
 
-    def _with_other_constants(
-        self, draft: PythonCode, comparisons: Sequence[Comparison]
-    ) -> list[Comparison]:
-        """Compare each script that equals Octave again, with one constant changed at a time."""
+    def _evidence(
+        self, draft: PythonCode, comparisons: Sequence[Comparison], traced: Collection[Input]
+    ) -> Evidence:
+        """Add the runs of edited code: scripts with other constants, and lines that are forced."""
         equal = [c for c in comparisons if c.is_equal and c.input in self.scripts.values()]
         inputs = [item for c in equal for item in with_constants_changed(c, draft, self._octave)]
-        return self.comparer.compare(draft, inputs)
+        comparisons = [*comparisons, *self.comparer.compare(draft, inputs)]
+        forced = list(forced_comparisons(comparisons, draft, self._octave, self.comparer))
+        known = self._folder, draft, self.input_set, self.scripts
+        return Evidence(*known, traced, comparisons, forced)
 
     def _conclude(self, draft: Draft, comparisons: Sequence[Comparison]) -> MigratedFolder:
         folder = self._folder
-        evidence = Evidence(folder, draft, self.input_set, self.scripts, self._traced, comparisons)
+        evidence = self._evidence(draft, comparisons, self._traced)
         files = []
         for name, verdict in verdicts(evidence).items():
             migrated = self._file(name, verdict, evidence, draft.modules[name])

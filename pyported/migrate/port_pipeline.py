@@ -17,7 +17,7 @@ from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.coverage import add_covering_inputs, lines_run, unreached_lines
 from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.port import Port, PortConvention
-from pyported.migrate.verify.verdicts import Evidence, simplest, verdicts
+from pyported.migrate.verify.verdicts import simplest, verdicts
 from pyported.report.migration import Migration
 from pyported.runners import Runner
 
@@ -123,8 +123,7 @@ class PortPipeline(Pipeline):
 
     def _conclude_port(self, port: Port, unreached: Mapping[str, list[int]]) -> MigratedFolder:
         folder, comparisons = self._folder, self._compare(port)
-        comparisons += self._with_other_constants(port, comparisons)
-        evidence = Evidence(folder, port, self.input_set, self.scripts, (), comparisons, unreached)
+        evidence = replace(self._evidence(port, comparisons, ()), unreached=unreached)
         files = [
             replace(
                 self._file(name, verdict, evidence, module=name),

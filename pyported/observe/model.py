@@ -18,6 +18,9 @@ HANDLE_STEP = 2.0**-20
 # A plot of a function, such as `fplot` draws, has this many evenly spaced points.
 CURVE_POINTS = 400
 
+# How far the clock moves, in seconds, each time that observed code reads it.
+TICK = 0.125
+
 # An array in a script's variables that is larger than this is compared by BLOCKS weighted sums.
 LARGEST_ARRAY = 50_000
 BLOCKS = 5_000

@@ -20,9 +20,10 @@ FileNoteKind: TypeAlias = Literal[
     "convention",  # which of a port's definitions was called, and how
     "dropped",  # a statement with no equivalent was left out
     "edge_case",  # on an unusual input the languages part, or the original changes meaning
+    "forced",  # no input reaches some lines, so they were compared in edited code
     "guessed",  # nothing gave the file's arguments or answers, so they were guessed
     "optimizer",  # an optimizer was compared at its optimum only
-    "random",  # Octave's random numbers were replayed
+    "random",  # Octave's random numbers were replayed, or both languages read the same clock
     "rests_on",  # the file calls one that is not verified
     "rounding",  # rounding errors decide some of the answers
     "shared",  # how the file came by one in another folder

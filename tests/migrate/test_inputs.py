@@ -36,6 +36,15 @@ end
 y = 2 * q;
 end
 """,
+    "outputs.m": """function [a, b] = outputs(x)
+if nargout < 2
+  a = sum(x);
+else
+  a = min(x);
+  b = max(x);
+end
+end
+""",
     "picky.m": """function y = picky(key, k)
 assert(sum(key) == 31.4159 && sum(key .^ 2) == 500);
 y = key(k);
@@ -60,7 +69,7 @@ def guesses(item):
     return [note.message for note in item.verdict.notes if note.kind == "guessed"]
 
 
-@pytest.mark.parametrize("name", ["root", "days", "asking"])
+@pytest.mark.parametrize("name", ["root", "days", "outputs", "asking"])
 def test_guessed_inputs_reach_every_line_and_the_report_says_so(items, name):
     assert items[name].verdict.status == "verified", items[name].verdict
     assert len(guesses(items[name])) == 1

@@ -22,7 +22,7 @@ end
 """,
     "rare.m": """function y = rare(x)
 y = sum(x);
-if abs(y - 12345.678) < 1e-3
+while abs(y ^ 2 - 12345.678) < 1e-3
   y = -1;
 end
 end

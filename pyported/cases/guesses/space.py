@@ -151,12 +151,15 @@ def _answers(file: tree.File, functions: Mapping[str, tree.FunctionDefinition]) 
         yield Uses("", items={0: uses}, is_repeated=uses.is_repeated)
 
 
-def _slots(uses: Uses) -> Iterator[Uses]:
+def _slots(uses: Uses, is_in_list: bool = False) -> Iterator[Uses]:
     parts = uses.fields or uses.items
     if not parts:
+        if is_in_list:  # a handle there could not be given to the Python
+            uses.add(hint(-20, S.HANDLE))
         yield uses
+    is_list = uses.is_indexed or bool(uses.items)
     for part in parts.values():
-        yield from _slots(part)
+        yield from _slots(part, is_in_list or is_list)
 
 
 def _options(uses: Uses) -> list[Option]:

@@ -43,8 +43,8 @@ class Judgement:
 def judge(trial: Trial, actual: Observation) -> Judgement:
     """Compare what Python did with what the trial says that Octave did."""
     near_zero: list[str] = []
-    for what, want, got in _pairs(trial, actual):
-        found = _first_difference(want, got)
+    for what, want, got in compared_values(trial, actual):
+        found = None if what in trial.left_out else _first_difference(want, got)
         if found is None:
             continue
         if not _are_near_zero(want, got):
@@ -107,7 +107,7 @@ def _largest_float(value: Value) -> float:
     return 0.0
 
 
-def _pairs(trial: Trial, actual: Observation) -> Iterator[tuple[str, Value, Value]]:
+def compared_values(trial: Trial, actual: Observation) -> Iterator[tuple[str, Value, Value]]:
     """Each value to compare: its name for a message, then Octave's, then Python's."""
     expected = trial.expected
     for own, octave in zip(actual.searches, expected.searches, strict=False):

@@ -36,6 +36,8 @@ class Trial:
     variables: dict[str, tuple[str, int]] = field(default_factory=dict)
     answers: list[str] = field(default_factory=list)  # typed at the keyboard
     seconds: float = 10.0
+    nargout: int = 0  # to pass, if the function's results depend on it
+    left_out: list[str] = field(default_factory=list)  # the values that are only rounding noise
     constants: dict[str, float] = field(default_factory=dict)  # changed in the script, by name
     port: PortCall | None = None  # none for a translation
     search_path: list[str] = field(default_factory=list)  # other folders that it imports from

@@ -11,6 +11,7 @@ from pyported.observe.model import PythonRun
 from pyported.observe.python.observer import PythonObserver
 
 from . import codec
+from .clock import ticking_clock
 from .constants import with_constants
 from .model import RECORDED, Trial
 from .port import port_function
@@ -38,12 +39,13 @@ def run_trial(folder: Path, trial: Trial, plots: bool, data: Sequence[str]) -> P
         is_paused=lambda: replay.searching,
         subfolders=[RECORDED, str(Path(trial.module).parent), *trial.search_path],
     )
-    with replay.installed():
+    with replay.installed(), ticking_clock(folder.resolve()):
         if trial.function and trial.port:
             load = partial(port_function, folder.resolve(), trial, trial.port, plots)
             run = observer.load_and_call(load, trial.args)
         elif trial.function:
-            run = observer.call(trial.module, trial.function, trial.args)
+            keywords = {"nargout": trial.nargout} if trial.nargout else {}
+            run = observer.call(trial.module, trial.function, trial.args, **keywords)
         else:
             edit = partial(with_constants, constants=trial.constants)
             run = observer.script(trial.module, partial(_variables, trial), edit)

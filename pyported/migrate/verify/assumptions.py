@@ -11,8 +11,8 @@ from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.migrate.verify.port import PythonCode
-from pyported.runners import SCRIPT
 from pyported.syntax import tree
+from pyported.syntax.splicing import spliced
 
 _MOST_CONSTANTS = 4
 _SLOWEST_SCRIPT = 1.0  # in seconds of CPU
@@ -31,13 +31,12 @@ def with_constants_changed(
     seconds = _SECONDS_WHEN_CHANGED + 3 * item.run.seconds
     for constant, own, number in islice(shared, _MOST_CONSTANTS):
         for value in _other_values(abs(number.value)):
-            text = f"{source.text[: number.span.start]}{value:.12g}{source.text[number.span.end :]}"
-            edited = octave.with_texts({name: text})
-            [run] = edited.observe(name, [SCRIPT], seconds, item.run.seed, answers=item.answers)
-            if not run.observed.error:
+            text = spliced(source.text, [(*number.span[:2], f"{value:.12g}")])
+            again = item.in_edited_code(octave, {name: text}, seconds)
+            if again.has_returned:
                 case = Case(edge=f"{constant} changed to {value:.12g}")
-                yield replace(item, origin="attack", case=case, run=run, constants={own: value})
-            if not run.observed.error or not run.ended:
+                yield replace(again, origin="attack", case=case, constants={own: value})
+            if again.has_returned or not (again.run and again.run.ended):
                 break
 
 

@@ -1,9 +1,8 @@
 """Run a draft on the inputs that Octave has run, and compare the two languages on each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from pyported.migrate.harness.judge import judge
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.verify.excuses import Excuse, ExcuseFinder
 from pyported.migrate.verify.inputs import Input
@@ -46,10 +45,10 @@ class Comparer:
         code = {entry: _code(draft, entry) for entry in {item.entry for item in runnable}}
         new = [item for item in runnable if (item, code[item.entry]) not in self._known]
         tests = [self._python.test_for(draft, item) for item in new]
-        judged = [
-            (item, test, run, judge(test.trial, run.observed))
-            for item, test, run in zip(new, tests, self._python.run(draft, tests), strict=True)
-        ]
+        judged = []
+        for item, test, run in zip(new, tests, self._python.run(draft, tests), strict=True):
+            trial, judgement = self._excuses.judged(item, test.trial, run.observed)
+            judged.append((item, replace(test, trial=trial), run, judgement))
         self._excuses.rerun_nudged(
             [item for item, _, run, found in judged if found.difference and not run.observed.error]
         )

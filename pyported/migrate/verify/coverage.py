@@ -24,29 +24,27 @@ def lines_run(comparisons: Iterable[Comparison]) -> defaultdict[str, set[int]]:
     return covered
 
 
-def statements_missed(draft: PythonCode, name: str, covered: Mapping[str, set[int]]) -> list[str]:
-    """The first line of each of a file's statements that has no line among the ``covered``."""
-    python, ran = draft.texts[name], covered[draft.modules[name]]
-    roots = draft.statements(name) if isinstance(draft, Port) else _own_statements(python)
+def missed_statements(draft: PythonCode, name: str, ran: set[int]) -> list[ast.stmt]:
+    """Those of a file's statements that have no line among those that ``ran``, in order."""
     missed = []
-    for node in (node for root in roots for node in ast.walk(root)):
+    for node in (node for root in own_statements(draft, name) for node in ast.walk(root)):
         match node:
             case ast.Global() | ast.Nonlocal() | ast.Pass() | ast.Expr(ast.Constant()):
                 pass
-            case ast.Raise() if isinstance(draft, Port):
+            case ast.Raise() if isinstance(draft, Port) or node.exc is None:
                 pass  # a guard that the original lacks can give no other value
             case ast.stmt() if ran.isdisjoint(range(node.lineno, (node.end_lineno or 0) + 1)):
-                missed.append(node.lineno)
-    lines = python.split("\n")
-    return [lines[number - 1].strip() for number in sorted(missed)]
+                missed.append(node)
+    return sorted(missed, key=lambda node: node.lineno)
 
 
-def _own_statements(python: str) -> list[ast.stmt]:
-    """Those of a translation, without the functions that were copied into it."""
-    body = ast.parse(python).body
+def own_statements(draft: PythonCode, name: str) -> list[ast.stmt]:
+    """A file's top-level statements, without the functions that were copied into a translation."""
+    if isinstance(draft, Port):
+        return draft.statements(name)
     return [
         node
-        for node in body
+        for node in ast.parse(draft.texts[name]).body
         if not (isinstance(node, ast.FunctionDef) and node.name in standalone.definitions())
     ]
 
@@ -76,7 +74,7 @@ def add_covering_inputs(
         candidates = [
             item
             for name, like in models.items()
-            if statements_missed(draft, name, covered)
+            if missed_statements(draft, name, covered[draft.modules[name]])
             for item in input_set[name].candidates(like)
             if draft.can_run(item.entry)
         ]

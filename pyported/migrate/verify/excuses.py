@@ -15,6 +15,8 @@ from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.replay import ReplayError
 from pyported.migrate.translate import standalone
 from pyported.migrate.verify.inputs import Input, InputSet
+from pyported.migrate.verify.inputs.function_inputs import FEWER_OUTPUTS
+from pyported.migrate.verify.noise import SENSITIVITY_MARGIN, noisy_reruns, without_noise
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.observe.model import Observation, PythonRun
 from pyported.runners import SCRIPT, Call
@@ -33,7 +35,6 @@ Excuse: TypeAlias = Literal[
 ]
 
 _NUDGES = 8
-_SENSITIVITY_MARGIN = 30
 
 
 class ExcuseFinder:
@@ -41,6 +42,15 @@ class ExcuseFinder:
         self._octave = octave
         self._input_set = input_set
         self._reruns: dict[Input, list[Observation]] = {}
+
+    def judged(self, item: Input, trial: Trial, python: Observation) -> tuple[Trial, Judgement]:
+        """The judgement. Where there is no argument to nudge, the trial first loses its noise."""
+        judgement = judge(trial, python)
+        if judgement == Judgement() or python.error or not _has_no_arguments(item):
+            return trial, judgement
+        if item not in self._reruns:
+            self._reruns[item] = noisy_reruns(self._octave, item)
+        return without_noise(trial, python, self._reruns[item])
 
     def find(
         self, item: Input, trial: Trial, run: PythonRun, judgement: Judgement
@@ -51,9 +61,10 @@ class ExcuseFinder:
             return "not_replayed"
         if judgement.difference and _is_outside_contract(item, trial, run):
             return "outside_contract"
-        if judgement.difference and trial.port and trial.function and item.origin == "attack":
+        is_unusual = item.origin == "attack" or item.case.edge.startswith(FEWER_OUTPUTS)
+        if judgement.difference and trial.port and trial.function and is_unusual:
             return "outside_port"
-        if item.call is SCRIPT or judgement == Judgement():
+        if _has_no_arguments(item) or judgement == Judgement():
             return None
         if item.case.edge == SIZE_OF_ONE and self._loses_a_number(item.function, trial.expected):
             return "size_of_one"
@@ -85,7 +96,7 @@ class ExcuseFinder:
         """Learn what Octave does when these inputs move by rounding errors, in few jobs."""
         batches = defaultdict(list)
         for item in items:
-            if item not in self._reruns and item.call is not SCRIPT:
+            if item not in self._reruns and not _has_no_arguments(item):
                 seed = item.run.seed if item.run and item.run.observed.draws.size else 0
                 batches[item.function, item.entry, seed].append(item)
         for (function, entry, seed), batch in batches.items():
@@ -98,6 +109,11 @@ class ExcuseFinder:
             runs = iter(self._octave.observe(entry, calls, seconds, seed))
             for item in batch:
                 self._reruns[item] = [run.observed for run in islice(runs, _NUDGES) if run.ended]
+
+
+def _has_no_arguments(item: Input) -> bool:
+    """Whether it runs a script, or is the one ordinary input of a function that takes nothing."""
+    return item.call is SCRIPT or (item.is_ordinary and not item.call.args)
 
 
 def _is_outside_contract(item: Input, trial: Trial, run: PythonRun) -> bool:
@@ -133,7 +149,7 @@ def _is_within_sensitivity(
         moves = [
             gap(want, rerun.outputs[position]) if rerun.outputs else np.inf for rerun in reruns
         ]
-        if gap(want, got) > _SENSITIVITY_MARGIN * max(moves):
+        if gap(want, got) > SENSITIVITY_MARGIN * max(moves):
             return False
     return True
 

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from pyported.migrate.harness.judge import NEAR_ZERO
-from pyported.migrate.sources import Folder, declares_variables
+from pyported.migrate.sources import Folder, declares_variables, free_names
 from pyported.migrate.translate.draft import Draft
 from pyported.migrate.verify.comparer import Comparison
+from pyported.migrate.verify.octave_runner import CLOCKS
 from pyported.migrate.verify.port import Port, PythonCode
 from pyported.report.migration import FileNote
 from pyported.report.wording import counted
@@ -29,6 +30,8 @@ def file_notes(
 def _about_source(name: str, folder: Folder) -> Iterator[FileNote]:
     if name in folder.borrowed:
         yield FileNote("borrowed", f"{name}.m was missing, so the assignment's was used")
+    if free_names(folder.sources[name]) & CLOCKS:
+        yield FileNote("random", "compared with a clock that ticks once at each reading")
     if not folder.is_script(name) and declares_variables(folder.sources[name]):
         yield FileNote("state", "each input started with its global and persistent variables unset")
 
@@ -83,6 +86,8 @@ def _about_rounding(comparisons: Sequence[Comparison]) -> Iterator[FileNote]:
     if left_out := sum(each.excuse == "rounding" for each in own):
         message = f"{counted(left_out, 'input')} left out, as rounding decides Octave's answer"
         yield FileNote("rounding", message)
+    if noise := dict.fromkeys(what.strip() for c in comparisons for what in c.test.trial.left_out):
+        yield FileNote("rounding", f"not compared, as rounding decides them: {', '.join(noise)}")
     if tiny := [what for each in comparisons if each.is_equal for what in each.near_zero]:
         names = ", ".join(dict.fromkeys(tiny))
         yield FileNote("rounding", f"unequal, but below {NEAR_ZERO:g} in both languages: {names}")

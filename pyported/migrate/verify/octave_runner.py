@@ -26,9 +26,12 @@ from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.runners.matlab.readings import read_as
 from pyported.syntax import tree
 from pyported.syntax.dialect import Dialect
+from pyported.syntax.splicing import spliced
 from pyported.values import Handle, Leaf
 from pyported.values.expect import expect_text
 from pyported.values.walk import Place, map_leaves
+
+CLOCKS = frozenset({"cputime", "tic", "toc"})
 
 _PROBE = re.compile(r"__trace_sample__ ?\(\d+, (\w+)\)")
 
@@ -59,7 +62,7 @@ class OctaveRunner:
         changed = copy.copy(self)
         changed.sources, changed._watched = dict(self.sources), dict(self._watched)
         for name, text in texts.items():
-            changed.add(Source.parse(self.sources[name].path, text))
+            changed.add(Source.parse(f"{name}.m", text))
         return changed
 
     def add_data(self, files: Mapping[str, bytes]) -> None:
@@ -160,11 +163,12 @@ class OctaveRunner:
 
 
 def _watched_text(source: Source) -> str:
-    """The source, edited so that its optimizers and its sections are noted. No line moves."""
+    """The source, edited so that its optimizers, clocks and sections are noted. No line moves."""
+    watched = {*OPTIMIZERS, *CLOCKS.intersection(free_names(source))}
     edits = [
         (node.span.start, node.span.end, f"__watch_{node.id}__")
         for node in tree.walk(source.tree)
-        if isinstance(node, tree.Name) and node.id in OPTIMIZERS
+        if isinstance(node, tree.Name) and node.id in watched
     ]
     if source.tree.is_script:
         edits += [
@@ -172,10 +176,7 @@ def _watched_text(source: Source) -> str:
             for node in leading_comments(source.tree.body)[1]  # the others become the docstring
             if isinstance(node, tree.Comment) and is_section(node) and not node.trailing
         ]
-    text = source.text
-    for start, end, new in sorted(edits, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
+    return spliced(source.text, edits)
 
 
 def _unprobed(place: Place, leaf: Leaf) -> Leaf:

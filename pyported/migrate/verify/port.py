@@ -218,13 +218,9 @@ class Port:
             for node in ast.walk(statement.node)
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
         }
-        used, counters = set(), set()
-        for node in tree.walk(self._folder.sources[script].tree):
-            match node:
-                case tree.For(tree.Name(name)):
-                    counters.add(name)
-                case tree.Name(name):
-                    used.add(name)
+        code = self._folder.sources[script].tree
+        used = {node.id for node in tree.walk(code) if isinstance(node, tree.Name)}
+        counters = loop_counters(code)
         respelt = {loose(name): name for name in sorted(stored - used)}
         own = {name: name if name in stored else respelt.get(loose(name)) for name in used}
         return {name: (found, 0) for name in sorted(used - counters) if (found := own[name])}
@@ -249,6 +245,15 @@ class Port:
 
 # The Python that is compared with a folder's Octave.
 PythonCode: TypeAlias = Draft | Port
+
+
+def loop_counters(script: tree.File) -> set[str]:
+    """They are not compared: Python's may count from 0, and are unset after a loop of no rounds.
+
+    What a script does with one after its loop shows in its other results.
+    """
+    loops = (node for node in tree.walk(script) if isinstance(node, tree.For))
+    return {loop.target.id for loop in loops if isinstance(loop.target, tree.Name)}
 
 
 def _port_call(

@@ -10,9 +10,10 @@ from pyported.migrate.harness import codec
 from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.sources import Folder
+from pyported.migrate.trace import Source
 from pyported.migrate.translate.draft import Draft
 from pyported.migrate.verify.inputs import Input
-from pyported.migrate.verify.port import Port, PythonCode
+from pyported.migrate.verify.port import Port, PythonCode, loop_counters
 from pyported.observe.model import Observation, PythonRun
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.values.expect import expect_text
@@ -50,7 +51,8 @@ class PythonRunner:
         if isinstance(draft, Port):
             trial, plots, data = draft.trial(item, trial), draft.draws(item), draft.data(item.entry)
         else:
-            trial, plots, data = _translated_trial(draft, item, trial), draft.draws(item.entry), []
+            trial = _translated_trial(draft, item, trial, self._folder.sources[item.function])
+            plots, data = draft.draws(item.entry), []
         if item.origin == "attack" and item.entry == item.function and trial.function:
             parameters = self._folder.sources[item.function].tree.functions[0].parameters
             names = [parameter.name for parameter in parameters]
@@ -85,11 +87,15 @@ class PythonRunner:
         return Program("python", contents | {"entry.py": _ENTRY})
 
 
-def _translated_trial(draft: Draft, item: Input, trial: Trial) -> Trial:
+def _translated_trial(draft: Draft, item: Input, trial: Trial, source: Source) -> Trial:
     translation = draft.translations[item.entry]
     if signature := translation.signature:
-        return replace(trial, function=signature.name, args=signature.arguments(item.call.args))
-    variables = {name: (own, offset) for name, (own, offset) in translation.variables.items()}
+        args, nargout = signature.arguments(item.call.args), item.call.nargout
+        trial = replace(trial, nargout=nargout) if signature.takes_nargout else trial
+        return replace(trial, function=signature.name, args=args)
+    counters = loop_counters(source.tree)
+    own = translation.variables.items()
+    variables = {name: (python, offset) for name, (python, offset) in own if name not in counters}
     return replace(trial, variables=variables)
 
 

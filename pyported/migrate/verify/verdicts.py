@@ -1,5 +1,6 @@
 """Decide each file's status from the evidence."""
 
+import ast
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from textwrap import shorten
@@ -9,7 +10,7 @@ from pyported.migrate.model import FileVerdict
 from pyported.migrate.sources import Folder
 from pyported.migrate.translate.model import UnknownShape
 from pyported.migrate.verify.comparer import Comparison
-from pyported.migrate.verify.coverage import lines_run, statements_missed
+from pyported.migrate.verify.coverage import lines_run, missed_statements
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.inputs.function_inputs import is_missing_file
 from pyported.migrate.verify.notes import file_notes
@@ -39,6 +40,7 @@ class Evidence:
     scripts: Mapping[str, Input]  # each script's one run
     traced: Collection[Input]  # the inputs that the draft was made from
     comparisons: Sequence[Comparison]
+    forced: Sequence[Comparison]  # equal runs of edited code, for the lines that no input reaches
     # For a port: the lines of each original that no input ran.
     unreached: Mapping[str, Sequence[int]] = field(default_factory=dict)
 
@@ -69,15 +71,33 @@ def _of_file(name: str, evidence: Evidence, covered: Mapping[str, set[int]]) -> 
         verdict = _of_script(evidence.scripts.get(name), own)
     else:
         verdict = _of_function(name, evidence, own)
-    missed = statements_missed(draft, name, covered)
-    if missed and verdict.status == "verified":
-        lines = f"{counted(len(missed), 'line')} never ran, first `{missed[0]}`"
-        verdict = replace(_unchecked(verdict, but=lines), only_lines_missed=True)
+    forcing: list[FileNote] = []
+    if verdict.status == "verified":
+        verdict, forcing = _with_coverage(verdict, name, evidence, covered[draft.modules[name]])
     if (unreached := evidence.unreached.get(name)) and verdict.status == "verified":
         line = f"line {unreached[0]} of the original never ran"
         verdict = replace(_unchecked(verdict, but=line), only_lines_missed=True)
-    notes = (*_about_guesses(name, evidence), *file_notes(name, folder, draft, own))
+    notes = (*_about_guesses(name, evidence), *forcing, *file_notes(name, folder, draft, own))
     return replace(verdict, notes=notes)
+
+
+def _with_coverage(
+    verdict: FileVerdict, name: str, evidence: Evidence, ran: set[int]
+) -> tuple[FileVerdict, list[FileNote]]:
+    """Every line of the Python must have run. A note names those that had to be forced to."""
+    draft = evidence.draft
+
+    def described(statements: Sequence[ast.stmt], what: str) -> str:
+        first = draft.texts[name].split("\n")[statements[0].lineno - 1].strip()
+        return f"{counted(len(statements), 'line')} {what}, first `{first}`"
+
+    if not (unreached := missed_statements(draft, name, ran)):
+        return verdict, []
+    forced = lines_run(each for each in evidence.forced if each.input.function == name)
+    if missed := missed_statements(draft, name, ran | forced[draft.modules[name]]):
+        verdict = _unchecked(verdict, but=described(missed, "never ran"))
+        return replace(verdict, only_lines_missed=True), []
+    return verdict, [FileNote("forced", described(unreached, "ran only when forced to"))]
 
 
 def _about_guesses(name: str, evidence: Evidence) -> Iterator[FileNote]:
@@ -142,8 +162,12 @@ def _of_script(item: Input | None, own: Sequence[Comparison]) -> FileVerdict:
         if each.differs:
             return FileVerdict("differs", _circumstance(each.input, item) + each.difference)
     comparison = own[0]
+    octave = comparison.test.trial.expected
     variables = {name for section in octave.sections for name in section}
     variables &= comparison.test.trial.variables.keys()
+    if 2 * len(variables.intersection(comparison.test.trial.left_out)) > len(variables):
+        return FileVerdict("unchecked", "most of its variables are decided by rounding errors")
+    variables.difference_update(comparison.test.trial.left_out)
     is_printed = bool("".join(octave.printed).strip() or comparable(octave.displayed))
     if not (variables or octave.marks or is_printed or octave.files):
         return FileVerdict("unchecked", "it sets, prints and plots nothing that can be compared")
@@ -192,7 +216,10 @@ def _of_agreement(name: str, evidence: Evidence, own: Sequence[Comparison]) -> F
         return FileVerdict("unchecked", reason, len(equal))
     reason = f"equal to Octave on {counted(len(equal), 'input')}"
     verdict = FileVerdict("verified", reason, len(equal))
-    if not evidence.folder.sources[name].tree.functions[0].parameters:
+    definition = evidence.folder.sources[name].tree.functions[0]
+    if not definition.parameters:
+        if definition.outputs and {*definition.outputs} <= {*own[0].test.trial.left_out}:
+            return FileVerdict("unchecked", "its result is decided by rounding errors")
         return verdict
     untraced = [item.origin for item in equal if item not in evidence.traced]
     fresh, edges = untraced.count("fresh"), untraced.count("edge") + untraced.count("attack")

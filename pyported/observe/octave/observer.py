@@ -16,6 +16,7 @@ from pyported.observe.model import (
     GRAPHICS_HANDLE,
     HANDLE_STEP,
     LARGEST_ARRAY,
+    TICK,
     Observation,
     Search,
 )
@@ -43,6 +44,7 @@ _CONSTANTS = {
     "HANDLE_STEP": HANDLE_STEP,
     "LARGEST_ARRAY": LARGEST_ARRAY,
     "MAX_FILE_BYTES": MAX_FILE_BYTES,
+    "TICK": TICK,
 }
 _GRAPHICS = """\
 function varargout = {0} (varargin)

@@ -15,6 +15,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -51,9 +52,13 @@ class PythonObserver:
     is_paused: Callable[[], bool] = lambda: False  # while it is true, no plot is noted
     subfolders: Sequence[str] = ()  # to import from as well
 
-    def call(self, module: str, function: str, args: Sequence[Any]) -> PythonRun:
+    def call(self, module: str, function: str, args: Sequence[Any], **keywords: Any) -> PythonRun:
         """Call the function with a copy of ``args``."""
-        return self.load_and_call(lambda: getattr(importlib.import_module(module), function), args)
+
+        def load() -> Any:
+            return partial(getattr(importlib.import_module(module), function), **keywords)
+
+        return self.load_and_call(load, args)
 
     def load_and_call(self, load: Callable[[], Any], args: Sequence[Any]) -> PythonRun:
         """The same for the function that ``load`` gives. The loading is observed too."""

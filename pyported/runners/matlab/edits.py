@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pyported.syntax import tree
+from pyported.syntax.splicing import spliced
 
 
 class Edit(NamedTuple):
@@ -26,8 +27,7 @@ def wrapping(node: tree.Node, function: str) -> list[Edit]:
 
 def edited(source: str, edits: Iterable[Edit], line_end: str) -> str:
     """``source`` with the edits made. ``line_end`` stands for each line break that one removes."""
-    pieces, copied = [], 0
-    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
-        pieces += [source[copied:start], text, line_end * source.count("\n", start, end)]
-        copied = end
-    return "".join(pieces) + source[copied:]
+    kept = [
+        (start, end, text + line_end * source.count("\n", start, end)) for start, end, text in edits
+    ]
+    return spliced(source, kept)

@@ -16,6 +16,7 @@ from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.observe.octave.observer import raises_on_purpose
 from pyported.runners import Call, Job
 from pyported.syntax import tree
+from pyported.syntax.splicing import spliced
 from pyported.values.containers import cell_row
 from pyported.values.convert import to_octave
 from pyported.values.predicates import is_cell
@@ -100,7 +101,7 @@ class Explorer:
         )
 
     def _probed(self, source: Source, with_answers: bool) -> str:
-        """The text with its probes. Each edit is a start, an end and what goes between them."""
+        """The text with its probes."""
         edits = []
         is_own = source.name == self._name
         for node in tree.walk(source.tree):
@@ -122,7 +123,4 @@ class Explorer:
             self.sites += 1
             opening = source.text.index("(", call.span.start) + 1
             edits.append((call.span.start, opening, f"__answer__({self.sites}, "))
-        text = source.text
-        for start, end, new in sorted(edits, reverse=True):
-            text = text[:start] + new + text[end:]
-        return text
+        return spliced(source.text, edits)

@@ -2,10 +2,10 @@
 
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from itertools import groupby, product
 from operator import attrgetter
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from pyported.assignments import Case, Function, draw_cases
 from pyported.cases import Args
 from pyported.cases.attacks import attack_cases
 from pyported.cases.branches import branch_candidates
-from pyported.cases.edges import edge_cases
+from pyported.cases.edges import SIZE_OF_ONE, edge_cases
 from pyported.cases.forms import ArgumentForms
 from pyported.cases.guesses import GuessSpace
 from pyported.cases.guesses.descriptions import comment_lines
@@ -32,11 +32,13 @@ from pyported.observe.octave.observer import OctaveRun
 from pyported.recording import RecordedCall
 from pyported.runners import SCRIPT, Call
 from pyported.syntax import tree
-from pyported.values.walk import as_held, element_count, leaves
+from pyported.values.walk import Place, as_held, element_count, leaves
 
 # Given inputs are traced, so the translation is made from them. The others test it. On an
 # attack, which is outside what was traced, the Python may raise an error but give no other value.
 Origin: TypeAlias = Literal["given", "fresh", "edge", "attack"]
+
+FEWER_OUTPUTS = "nargout ="  # the start of such an input's label
 
 _MAX_SECONDS = 20.0  # for one batch of calls
 _BATCH_SECONDS = 2.0  # what a batch should take
@@ -63,6 +65,22 @@ class Input:
     run: OctaveRun | None = None
     answers: Sequence[str] = ()  # typed at each call of ``input``
     constants: Mapping[str, float] = field(default_factory=dict)  # changed in a script's Python
+    edited: Mapping[str, str] = field(default_factory=dict)  # the originals that ran, if changed
+
+    def in_edited_code(
+        self, octave: OctaveRunner, texts: Mapping[str, str], seconds: float
+    ) -> Self:
+        """This input, run again with ``texts`` in place of the files that have their names."""
+        edited, seed = {**self.edited, **texts}, self.run.seed if self.run else 0
+        [run] = octave.with_texts(edited).observe(
+            self.entry, [self.call], seconds, seed, answers=self.answers
+        )
+        return replace(self, run=run, edited=edited)
+
+    @property
+    def is_usable(self) -> bool:
+        """Whether the original returned, or raised an error of its own."""
+        return self.has_returned or (self.run is not None and self.run.observed.deliberate)
 
     @property
     def is_ordinary(self) -> bool:
@@ -136,11 +154,34 @@ class FunctionInputs:
             model = max((item.case.args for item in usable), key=size_variety)
             edges += edge_cases(model, self._parameters)
             edges += mixed_signs(model, self._parameters) if self.is_guessed else ()
-        self._select([self._ending(self._affordable(edges))], "edge")
+        kept = self._select([self._ending(self._affordable(edges))], "edge")
+        for item in filter(self._changes_a_fixed_size, kept):
+            item.origin = "attack"
+
+    def _changes_a_fixed_size(self, item: Input) -> bool:
+        """Whether it cuts a size that all ordinary inputs share, as that of a point in space."""
+        if item.case.edge != SIZE_OF_ONE:
+            return False
+        usual = [_sizes(each.case.args) for each in self.returning if each.is_ordinary]
+        return any(
+            {sizes.get(axis) for sizes in usual} == {usual[0].get(axis)} != {size}
+            for axis, size in _sizes(item.case.args).items()
+        )
 
     def add(self, cases: Iterable[Case], origin: Origin) -> list[Input]:
         """Run as many of the cases as time allows, and give those that are new and usable."""
         return self._select([self._affordable(list(cases))], origin)
+
+    def add_fewer_outputs(self) -> list[Input]:
+        """If the code reads ``nargout``, ask it for each smaller number of outputs."""
+        if tree.Name("nargout") not in tree.walk(self._definition):
+            return []
+        inputs = []
+        for item, count in product(self.returning[-2:], range(1, self._nargout)):
+            case = Case(*item.case.args, edge=f"{FEWER_OUTPUTS} {count}")
+            if made := self._callers.without_handles(self.name, Call(case.args, count)):
+                inputs.append(Input(self.name, "edge", case, *made, answers=item.answers))
+        return self.admit(inputs)
 
     def add_steered(self) -> list[Input]:
         """Add inputs that reach statements which the given ones do not. Gives the ordinary ones.
@@ -245,7 +286,7 @@ class FunctionInputs:
                 self.failure = self.failure or item.run.observed.error
                 if item.run.ended:
                     self._seconds_per_call = max(self._seconds_per_call or 0, item.run.seconds)
-            if item.has_returned or item.run.observed.deliberate:
+            if item.is_usable:
                 kept.append(item)
         self.kept += kept
         return kept
@@ -345,6 +386,12 @@ class FunctionInputs:
     @property
     def _parameters(self) -> list[str]:
         return [parameter.name for parameter in self._definition.parameters]
+
+
+def _sizes(args: Args) -> dict[tuple[Place, int], int]:
+    """The length of each axis of each array."""
+    shapes = ((place, getattr(leaf, "shape", ())) for place, leaf in leaves(args))
+    return {(place, axis): size for place, shape in shapes for axis, size in enumerate(shape)}
 
 
 def _names_a_sample(args: Args) -> bool:

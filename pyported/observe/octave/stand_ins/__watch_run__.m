@@ -2,6 +2,9 @@ function seen = __watch_run__ (name, count, answers, seed, varargin)
   % Call a function for `count` outputs or, if `count` is negative, run a script. Say what it did.
   global __watch_events__ __watch_draws__ __watch_searching__ __watch_answers__
   __watch_events__ = __watch_draws__ = {};
+  global __watch_ticks__ __watch_started__
+  __watch_ticks__ = 0;
+  __watch_started__ = [];
   __watch_searching__ = false;
   __watch_answers__ = answers;
   builtin ("rand", "state", seed);

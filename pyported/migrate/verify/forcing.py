@@ -1,0 +1,209 @@
+"""Compare the lines that no input reaches, by forcing both languages to run them.
+
+A branch gets its condition replaced, a ``catch`` block an error to catch, and a script's function
+that nothing calls gets a call. The Python keeps its line numbers, so that coverage adds up.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate
+from typing import NamedTuple
+
+from pyported.migrate.trace.model import Source, runs
+from pyported.migrate.verify.comparer import Comparer, Comparison
+from pyported.migrate.verify.coverage import lines_run, missed_statements, own_statements
+from pyported.migrate.verify.octave_runner import OctaveRunner
+from pyported.migrate.verify.port import PythonCode
+from pyported.syntax import tree
+from pyported.syntax.python import loose
+from pyported.syntax.splicing import Splice, spliced
+
+_MOST_RUNS = 16  # for one file
+_INPUTS_FOR_A_LINE = 2
+_SLOWEST = 2.0  # in seconds of CPU
+_ARGUMENTS = ("0.7", "1.3", "0.4", "2.1")
+
+
+class _Decision(NamedTuple):
+    """A place where the original chooses its path, and how to make it go each way."""
+
+    names: frozenset[str]  # those in its condition, by which its Python is recognised
+    into: Splice
+    past: Splice | None
+
+
+def forced_comparisons(
+    comparisons: Sequence[Comparison], draft: PythonCode, octave: OctaveRunner, comparer: Comparer
+) -> Iterator[Comparison]:
+    """Equal runs that reach lines which ``comparisons`` did not, in files that never differ."""
+    equal = [each for each in comparisons if each.is_equal]
+    covered, models = lines_run(equal), defaultdict(list)
+    failing = {each.input.function for each in comparisons if each.differs}
+    for each in sorted(equal, key=lambda each: not each.input.is_ordinary):
+        if each.input.function not in failing and each.input.origin != "attack":
+            models[each.input.function].append(each)
+    for own in models.values():
+        yield from _of_file(own, covered, draft, octave, comparer)
+
+
+def _of_file(
+    equal: Sequence[Comparison],
+    covered: Mapping[str, set[int]],
+    draft: PythonCode,
+    octave: OctaveRunner,
+    comparer: Comparer,
+) -> list[Comparison]:
+    name = equal[0].input.function
+    module, source = draft.modules[name], octave.sources[name]
+    ran, found, tries = set(covered[module]), list[Comparison](), 0
+    missed = missed_statements(draft, name, ran)
+    forcer = _Forcer(source, draft.texts[name], own_statements(draft, name)) if missed else None
+    for statement in missed:
+        if not forcer or statement.lineno in ran or not (forced := forcer.edits(statement, ran)):
+            continue
+        line, original, python = forced
+        reaching = [each.input for each in equal if line in each.python.lines.get(module, ())]
+        for item in reaching[:_INPUTS_FOR_A_LINE]:
+            tries += 1
+            if tries > _MOST_RUNS or not item.run or item.run.seconds > _SLOWEST:
+                return found
+            again = item.in_edited_code(octave, {name: original}, 1 + 3 * item.run.seconds)
+            if not again.is_usable:
+                continue
+            [comparison] = comparer.compare(draft.with_text(name, python), [again])
+            if comparison.is_equal:
+                found.append(comparison)
+                ran.update(comparison.python.lines.get(module, ()))
+            if statement.lineno in ran or comparison.differs:
+                break
+    return found
+
+
+class _Forcer:
+    """Pairs each ``if`` and ``try`` of the Python with the original's, by order and by names."""
+
+    def __init__(self, source: Source, python: str, statements: Sequence[ast.stmt]) -> None:
+        self._source, self._python = source, python
+        self._starts = [0, *accumulate(len(line) + 1 for line in python.split("\n"))]
+        nodes = [node for root in statements for node in ast.walk(root)]
+        self._branching = [node for node in nodes if isinstance(node, ast.If | ast.Try)]
+        self._branching.sort(key=lambda node: node.lineno)
+        self._definitions = [node for node in statements if isinstance(node, ast.FunctionDef)]
+        self._twins = dict(_paired(self._branching, _decisions(source)))
+
+    def edits(self, statement: ast.stmt, ran: set[int]) -> tuple[int, str, str] | None:
+        """A line that an input must reach, and both texts made to go from it to the statement."""
+        original: list[Splice] = []
+        python: list[Splice] = []
+        first = 0
+        for node in self._branching:
+            block = _block_with(node, statement)
+            if not block or not ran.isdisjoint(range(block[0].lineno, _end(block[-1]) + 1)):
+                continue
+            is_into = block is node.body or isinstance(node, ast.Try)
+            twin = self._twins.get(node)
+            if not twin or not (splice := twin.into if is_into else twin.past):
+                return None
+            if isinstance(node, ast.If):
+                python.append(self._replacing(node.test, node.test, f"({is_into}", ")"))
+            elif block is not node.body:
+                python.append(self._replacing(node.body[0], node.body[-1], "raise ValueError(1"))
+            else:
+                continue
+            original.append(splice)
+            first = first or node.lineno
+        if not first or first not in ran:
+            return self._call(statement)
+        return first, spliced(self._source.text, original), spliced(self._python, python)
+
+    def _replacing(
+        self, first: ast.stmt | ast.expr, last: ast.stmt | ast.expr, text: str, ending: str = ")"
+    ) -> Splice:
+        start = self._offset(first.lineno, first.col_offset)
+        end = self._offset(_end(last), last.end_col_offset or 0)
+        return start, end, text + "\n" * (_end(last) - first.lineno) + ending
+
+    def _offset(self, line: int, column: int) -> int:
+        start = self._starts[line - 1]  # a column counts bytes
+        return start + len(self._python[start : start + column].encode()[:column].decode())
+
+    def _call(self, statement: ast.stmt) -> tuple[int, str, str] | None:
+        """For a line of one of a script's functions: both scripts, ending in a call of that."""
+        file = self._source.tree
+        code = [node for node in file.body if runs(node)]
+        names = {loose(name): name for name in _script_functions(file)} if file.is_script else {}
+        for node in self._definitions:
+            if node.lineno < statement.lineno <= _end(node) and loose(node.name) in names and code:
+                args = ", ".join(_ARGUMENTS[: len(node.args.args)])
+                end = (self._source.text + "\n").index("\n", code[-1].span.end - 1)
+                shown = f"\ndisp({names[loose(node.name)]}({args}));"
+                original = spliced(self._source.text, [(end, end, shown)])
+                return node.lineno, original, f"{self._python}\nprint({node.name}({args}))\n"
+        return None
+
+
+def _script_functions(file: tree.File) -> Iterator[str]:
+    for node in file.body:
+        match node:
+            case tree.FunctionDefinition(name):
+                yield name
+            case tree.Assign((tree.Name(name),), "=", tree.AnonymousFunction()):
+                yield name
+
+
+def _end(node: ast.stmt | ast.expr) -> int:
+    return node.end_lineno or node.lineno
+
+
+def _block_with(node: ast.If | ast.Try, statement: ast.stmt) -> list[ast.stmt]:
+    """The block of ``node`` that holds the statement, at any depth, or an empty list."""
+    others = [node.orelse] if isinstance(node, ast.If) else [each.body for each in node.handlers]
+    for block in filter(None, [node.body, *others]):
+        if block[0].lineno <= statement.lineno <= _end(block[-1]):
+            return block
+    return []
+
+
+def _decisions(source: Source) -> list[_Decision]:
+    """In the order of the Python, which has a script's functions first."""
+    body = sorted(source.tree.body, key=lambda node: not isinstance(node, tree.FunctionDefinition))
+    found = []
+    for root in body:
+        own = [each for node in tree.walk(root) for each in _decisions_at(node, source.text)]
+        found += sorted(own, key=lambda decision: decision.into[0])
+    return found
+
+
+def _decisions_at(node: tree.Node, text: str) -> Iterator[_Decision]:
+    def decision(test: tree.Expression, into: str, past: str, *more: tree.Node) -> _Decision:
+        parts = (part for each in (test, *more) for part in tree.walk(each))
+        names = frozenset(loose(part.id) for part in parts if isinstance(part, tree.Name))
+        return _Decision(names, (*test.span[:2], into), (*test.span[:2], past))
+
+    match node:
+        case tree.If(clauses):
+            yield from (decision(clause.test, "(true)", "(false)") for clause in clauses)
+        case tree.Switch(subject, clauses):
+            itself = f"({text[subject.span.start : subject.span.end]})"
+            yield from (decision(clause.test, itself, "{}", subject) for clause in clauses)
+        case tree.Try(body) if first := next(filter(runs, body), None):
+            yield _Decision(frozenset(), (first.span.start, first.span.start, "error('1'); "), None)
+
+
+def _paired(
+    nodes: Sequence[ast.If | ast.Try], decisions: Sequence[_Decision]
+) -> Iterator[tuple[ast.If | ast.Try, _Decision]]:
+    """The translation may have dropped a test, or added one. Then only like ones are paired."""
+    own = [
+        frozenset(loose(n.id) for n in ast.walk(node.test) if isinstance(n, ast.Name))
+        if isinstance(node, ast.If)
+        else frozenset[str]()
+        for node in nodes
+    ]
+    shared = frozenset[str]().union(*own) & frozenset[str]().union(*(d.names for d in decisions))
+    keys = [names & shared for names in own], [each.names & shared for each in decisions]
+    for _, start, end, first, last in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
+        if end - start == last - first:
+            yield from zip(nodes[start:end], decisions[first:last], strict=True)
