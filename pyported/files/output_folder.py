@@ -94,6 +94,13 @@ class OutputFolder:
         """Whether this command has ever written the file."""
         return name in self._made
 
+    def is_edited(self, name: str) -> bool:
+        """Whether this command wrote the file, and somebody has changed it since."""
+        target = self.path / name
+        if name not in self._made or not target.is_file() or target.is_symlink():
+            return False
+        return _digest(target.read_bytes()) not in self._made[name]
+
     def write_all(self, files: Mapping[str, str | bytes]) -> None:
         """Write the files, or raise before writing any if one would replace somebody's work."""
         for name, contents in files.items():

@@ -34,10 +34,12 @@ class MigratedFile:
     pictures: Sequence[str]  # a script's figures, as PNG files in base 64
     redrawn: Sequence[int]  # a script's sections that draw on a figure from an earlier one
     is_graded: bool  # it is one of the assignment's functions
-    is_translated: bool  # if not, ``python`` is a stub
+    is_translated: bool  # if not, ``python`` is a stub or has holes
     starter: str | None = None  # the Python for students, if it was asked for and differs
     is_withheld: bool = False  # students get nothing of it
     port_file: str = ""  # the path of a port's Python in its folder
+    holes: Sequence[int] = ()  # the lines of the original that the user is to translate
+    is_unfinished: bool = False  # it cannot run, for the holes in it or in what it calls
     # ``output.layout`` sets these.
     source: str = ""  # the original's path
     is_notebook: bool = False

@@ -34,6 +34,7 @@ from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.migrate.verify.port import PythonCode
 from pyported.migrate.verify.python_runner import PythonRunner
+from pyported.migrate.verify.unfinished import unfinished
 from pyported.migrate.verify.verdicts import Evidence, verdicts
 from pyported.observe.model import Observation
 from pyported.recording import RecordedCall
@@ -306,10 +307,13 @@ class Pipeline:
                 migrated = replace(migrated, helpers=translation.helpers, is_translated=True)
             if self._settings.starter:
                 migrated = self._with_starter(migrated, draft)
+            if not draft.can_run(name):
+                migrated = unfinished(migrated, folder, draft, self._inputs(), self._python)
             files.append(migrated)
         if self._settings.starter:
             files = without_solutions(files, self._settings.assignment)
-        used = {each.input.entry for each in comparisons} - {*folder.wanted}
+        tested = {test.trial.module for item in files for test in item.recordings}
+        used = [name for name in self.input_set.callers.names if draft.modules.get(name) in tested]
         callers = {draft.modules[name]: draft.texts[name] for name in sorted(used)}
         return MigratedFolder(folder.place, files, folder.data, callers)
 

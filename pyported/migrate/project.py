@@ -1,11 +1,20 @@
 """Migrate a whole source: each of its folders, and then the files that tell of them all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from pyported.files.output_folder import OutputFolder
+from pyported.migrate.edits import EditChecker
 from pyported.migrate.model import MigratedCourse, MigratedFolder
-from pyported.migrate.output import obsolete_files, output_files, planned_files, summarize
+from pyported.migrate.output import (
+    REPORT,
+    code_files,
+    obsolete_files,
+    planned_files,
+    record_files,
+    summarize,
+    test_modules,
+)
 from pyported.migrate.output.layout import laid_out
 from pyported.migrate.pipeline import MigrationSettings, Pipeline
 from pyported.report.migration import Migration
@@ -19,21 +28,46 @@ def migrate_source(
     settings: MigrationSettings,
     progress: Callable[[str], object],
 ) -> Migration:
-    """Migrate each folder of ``source`` that holds Octave code, and write the files."""
+    """Migrate each folder of ``source`` that holds Octave code, and write the files.
+
+    A module that the user has edited since an earlier migration is kept, and checked.
+    """
     project = settings.project(runner, source, output)
     with OutputFolder(output) as target:
-        target.check(planned_files(project.folders, settings.notebook))
-        folders: list[MigratedFolder] = []
+        planned = planned_files(project.folders, settings.notebook)
+        edited = set(filter(target.is_edited, planned))
+        target.check([REPORT, *(path for path in planned if path not in edited)])
+        migrated = []
         for folder in project.folders:
-            migrated = Pipeline(runner, folder, settings, progress).migrate()
-            folders += laid_out(folder, migrated, settings.notebook)
-        folders.sort(key=lambda folder: folder.place)
-        title, octave = source.resolve().name, runner.version("octave")
-        course = MigratedCourse(title, folders, project.passed_over, octave)
-        files = output_files(course, settings.starter)
-        obsolete = obsolete_files(course) - files.keys()
-        target.check(obsolete)
-        target.write_all(files)
-        for path in obsolete:
-            target.remove(path)
-    return summarize(course, output)
+            in_one_namespace = Pipeline(runner, folder, settings, progress).migrate()
+            migrated.append(laid_out(folder, in_one_namespace, settings.notebook))
+        files = code_files(_in_order(migrated), settings.starter)
+        if edited:
+            _write(target, _in_order(migrated), files)
+            checker = EditChecker(runner, settings, progress, output, edited)
+            migrated = list(map(checker.checked, project.folders, migrated))
+        folders, octave = _in_order(migrated), runner.version("octave")
+        course = MigratedCourse(source.resolve().name, folders, project.passed_over, octave)
+        files |= code_files(folders, starter=False)
+        kept = _write(target, folders, files | test_modules(folders), record_files(course))
+    return summarize(course, output, kept=sorted(set(kept) - edited))
+
+
+def _in_order(migrated: Sequence[Sequence[MigratedFolder]]) -> list[MigratedFolder]:
+    return sorted((place for places in migrated for place in places), key=lambda each: each.place)
+
+
+def _write(
+    target: OutputFolder,
+    folders: Sequence[MigratedFolder],
+    editable: Mapping[str, str | bytes],
+    records: Mapping[str, str | bytes] = {},
+) -> Collection[str]:
+    """Write all but those of ``editable`` that the user has edited, and give their paths."""
+    kept = set(filter(target.is_edited, editable))
+    obsolete = obsolete_files(folders) - editable.keys()
+    target.check(obsolete)
+    target.write_all({path: editable[path] for path in editable.keys() - kept} | dict(records))
+    for path in obsolete:
+        target.remove(path)
+    return kept

@@ -22,6 +22,7 @@ FileNoteKind: TypeAlias = Literal[
     "edge_case",  # on an unusual input the languages part, or the original changes meaning
     "forced",  # no input reaches some lines, so they were compared in edited code
     "guessed",  # nothing gave the file's arguments or answers, so they were guessed
+    "edited",  # the user changed the Python, which was kept and checked
     "optimizer",  # an optimizer was compared at its optimum only
     "random",  # Octave's random numbers were replayed, or both languages read the same clock
     "rests_on",  # the file calls one that is not verified
@@ -29,6 +30,7 @@ FileNoteKind: TypeAlias = Literal[
     "shared",  # how the file came by one in another folder
     "starter",  # the file has no marked block, so students get all of it
     "state",  # global and persistent variables were unset for each input
+    "untranslated",  # a line is left for the user to write
 ]
 
 _COLOURS = {"verified": "green", "differs": "red", "unchecked": "yellow", "refused": "red"}
@@ -79,6 +81,7 @@ class Migration(Printed):
     report: Path  # the page that shows each original beside its translation
     octave: str  # the version that the Python was compared with
     passed_over: tuple[PassedOver, ...] = ()
+    kept: tuple[Path, ...] = ()  # data and starter files that were edited, and so not replaced
 
     @property
     def functions(self) -> tuple[FileSummary, ...]:
@@ -99,6 +102,7 @@ class Migration(Printed):
             "functions": [file.to_json() for file in self.functions],
             "scripts": [file.to_json() for file in self.scripts],
             "passed_over": [file._asdict() for file in self.passed_over],
+            "kept": list(map(str, self.kept)),
             "report": str(self.report),
             "octave": self.octave,
         }
@@ -118,6 +122,7 @@ class Migration(Printed):
             more = len(paths) - _MOST_NAMED
             named = ", ".join(paths[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
             yield click.style(printable(f"passed over: {named} ({reason})"), dim=True)
+        yield from (printable(f"kept, as it was edited: {path}") for path in self.kept)
         counts = Counter[str](file.status for file in self.files)
         totals = ", ".join(f"{counts[status]} {status}" for status in _COLOURS if counts[status])
         yield ""

@@ -85,16 +85,22 @@ def how_to_install(*names: str) -> str:
     )
 
 
+def package_named_in(message: str) -> str:
+    """The package that Octave's error is about, or that has the function that it lacks."""
+    message = " ".join(message.split())
+    if named := _NAMED_IN_ERROR.search(message):
+        return named[1] or named[2]
+    undefined = _UNDEFINED.match(message)
+    name = undefined[1] if undefined else ""
+    return next((home for home, names in _UNKNOWN_TO_OCTAVE.items() if name in names.split()), "")
+
+
 def package_advice(message: str, line: str) -> str:
     """What to do about an error on this line, if a package would mend it. Otherwise empty."""
     message = " ".join(message.split())
     undefined = _UNDEFINED.match(message)
     name = undefined[1] if undefined else ""
-    if named := _NAMED_IN_ERROR.search(message):
-        package = named[1] or named[2]
-    else:
-        homes = (home for home, names in _UNKNOWN_TO_OCTAVE.items() if name in names.split())
-        package = next(homes, "")
+    package = package_named_in(message)
     is_unset_variable = name in words_in(line) and name not in possible_calls(line)
     if not package or is_unset_variable:
         return ""

@@ -79,6 +79,13 @@ def test_an_imported_package_function_is_found(tmp_path):
     assert folder.sources["go"].text == "\nh = @f__of_a_b;\nf__of_a_b(1);"
 
 
+def test_a_function_may_call_itself_by_its_declared_name(tmp_path):
+    files = {"week2.m": function("depth", "y = depth(x);"), "try_it.m": "function t\nweek2(1)"}
+    [folder] = find(write(tmp_path, files | {"other.m": "not ( parsed"}) / "week2.m")
+    assert "y = week2(x);" in folder.sources["week2"].text
+    assert (folder.drivers, list(folder.originals)) == (["try_it"], ["week2", "try_it"])
+
+
 def test_a_script_name_becomes_an_identifier(tmp_path):
     write(tmp_path, {"1st try.m": "x = 1;"})
     assert find(tmp_path)[0].wanted == ["_1st_try"]

@@ -11,10 +11,14 @@ from pyported.files.tree import CODE, Withheld, read_tree
 from .model import RECORDED
 
 
-def read_port(path: Path) -> tuple[PythonFiles, dict[str, bytes]]:
-    """The code in a folder, zip or file, and what a run needs: that code as text, and its data."""
+def read_port(path: Path, without: str = "") -> tuple[PythonFiles, dict[str, bytes]]:
+    """The code in a folder, zip or file, and what a run needs: that code as text, and its data.
+
+    Folders named ``without`` are left out.
+    """
     found = read_tree(path).files
-    own = {name: data for name, data in found.items() if RECORDED not in Path(name).parts[:-1]}
+    skipped = {RECORDED, without}
+    own = {name: data for name, data in found.items() if skipped.isdisjoint(Path(name).parts[:-1])}
     code = PythonFiles(own)
     files = {
         name: data

@@ -1,6 +1,7 @@
 """The files that a migration writes."""
 
 import os
+import posixpath
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -9,7 +10,7 @@ from pyported.migrate.model import MigratedCourse, MigratedFile, MigratedFolder
 from pyported.migrate.output.layout import notebooks_of, python_module
 from pyported.migrate.output.report import report_text
 from pyported.migrate.output.starter import STARTER, starters
-from pyported.migrate.output.tests import test_files
+from pyported.migrate.output.tests import recorded_files, test_module
 from pyported.migrate.output.warnings import with_warnings
 from pyported.migrate.sources import Folder
 from pyported.report.migration import FileSummary, Migration, PassedOver
@@ -18,8 +19,8 @@ REPORT = "report.html"
 
 
 def planned_files(folders: Sequence[Folder], notebook: bool) -> list[str]:
-    """Files that are sure to be written, so that a clash is found before the work is done."""
-    paths = [REPORT]
+    """The modules that are to be written, so that a clash is found before the work is done."""
+    paths = []
     for folder in folders:
         notebooks = notebooks_of(folder, notebook)
         for name in folder.wanted:
@@ -28,8 +29,13 @@ def planned_files(folders: Sequence[Folder], notebook: bool) -> list[str]:
     return paths
 
 
-def summarize(course: MigratedCourse, output: Path, port: Path | None = None) -> Migration:
-    """The record for the user, once the files are in ``output``. ``port`` is what was verified."""
+def summarize(
+    course: MigratedCourse, output: Path, port: Path | None = None, kept: Sequence[str] = ()
+) -> Migration:
+    """The record for the user, once the files are in ``output``.
+
+    ``port`` is what was verified. ``kept`` are the edited files that are not checked.
+    """
 
     def python_file(place: str, item: MigratedFile) -> Path:
         if port is None:
@@ -55,37 +61,55 @@ def summarize(course: MigratedCourse, output: Path, port: Path | None = None) ->
         for item in folder.files
     )
     passed_over = tuple(PassedOver(*entry) for entry in course.passed_over.items())
-    return Migration(files, output / REPORT, course.octave, passed_over)
+    return Migration(
+        files, output / REPORT, course.octave, passed_over, tuple(output / path for path in kept)
+    )
 
 
-def output_files(course: MigratedCourse, starter: bool) -> dict[str, str | bytes]:
-    """The contents of every file, by its path in the output folder."""
-    files: dict[str, str | bytes] = {REPORT: report_text(course, "Migration")}
-    for folder in course.folders:
+def code_files(folders: Sequence[MigratedFolder], starter: bool) -> dict[str, str | bytes]:
+    """The files that the user may go on to edit, by their paths in the output folder."""
+    files: dict[str, str | bytes] = {}
+    for folder in folders:
         own = _code(folder.files) | dict(folder.data)
         if starter:
             handed_out = _code(starters(folder.files)) | dict(folder.data)
             own |= {f"{STARTER}/{name}": contents for name, contents in handed_out.items()}
-        own |= test_files(folder)
         files |= {folder.place + name: contents for name, contents in own.items()}
     return files
 
 
-def obsolete_files(course: MigratedCourse) -> set[str]:
+def test_modules(folders: Sequence[MigratedFolder]) -> dict[str, str | bytes]:
+    """The pytest file of each folder, by its path in the output folder."""
+    files: dict[str, str | bytes] = {}
+    for folder in folders:
+        name, text = test_module(folder, posixpath.relpath("/", f"/{folder.place}"), "migration")
+        files[folder.place + name] = text
+    return files
+
+
+def record_files(course: MigratedCourse, activity: str = "Migration") -> dict[str, str | bytes]:
+    """The report and Octave's values, which must always be those of the last run."""
+    files: dict[str, str | bytes] = {REPORT: report_text(course, activity)}
+    for folder in course.folders:
+        files |= {folder.place + name: text for name, text in recorded_files(folder).items()}
+    return files
+
+
+def obsolete_files(folders: Sequence[MigratedFolder]) -> set[str]:
     """The modules that Python would take in the place of a shared file or of a notebook."""
     return {
         folder.place + path
-        for folder in course.folders
+        for folder in folders
         for path in [*map(_module_path, folder.shared), *_notebook_twins(folder)]
     }
 
 
 def verification_files(course: MigratedCourse, output: Path, port: Path) -> dict[str, str | bytes]:
     """The same for the verification of the Python in ``port``: its report and its tests."""
-    files: dict[str, str | bytes] = {REPORT: report_text(course, "Verification")}
+    files = record_files(course, "Verification")
     for folder in course.folders:
         way = Path(os.path.relpath(port.resolve(), (output / folder.place).resolve())).as_posix()
-        own = dict(folder.data) | test_files(folder, way)
+        own: dict[str, str | bytes] = dict([*folder.data.items(), test_module(folder, way, "port")])
         files |= {folder.place + name: contents for name, contents in own.items()}
     return files
 

@@ -64,7 +64,7 @@ class _Layout:
         places = defaultdict[str, list[tuple[str, MigratedFile]]](list)
         for before, after in zip(self._migrated.files, files, strict=True):
             places[self._folder.homes[before.name].place].append((before.name, after))
-        if places.keys() == {self._migrated.place} and not self._changed:
+        if places.keys() <= {self._migrated.place} and not self._changed:
             return [replace(self._migrated, files=files)]
         return [self._one_place(place, dict(own), caller) for place, own in places.items()]
 

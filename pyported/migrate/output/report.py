@@ -41,7 +41,7 @@ def report_text(course: MigratedCourse, activity: str) -> str:
 
 def _entry(place: str, item: MigratedFile) -> _Entry:
     octave = item.octave.rstrip()
-    python = item.python.rstrip() if item.is_translated else ""
+    python = item.python.rstrip() if item.is_translated or item.holes else ""
     return _Entry(
         item,
         item.port_file or place + item.path,

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 
 from pyported.migrate.sources.documents import Prose, read_document
 from pyported.migrate.sources.names import free_names, literal_text, with_names_replaced
+from pyported.migrate.sources.octave_names import OctaveNames
 from pyported.migrate.trace import Source
 from pyported.optimize.catalog import REPLACED_FILES
 from pyported.syntax import ParseError, tree
@@ -65,6 +66,7 @@ class Folder:
     wanted: list[str] = field(default_factory=list)  # what to migrate
     drivers: list[str] = field(default_factory=list)  # the scripts to run
     calls: dict[str, str] = field(default_factory=dict)  # the user's, each as a script of its own
+    octave_names: OctaveNames | None = None
 
     def add(self, file_name: str, contents: bytes, package: str = "", path: str = "") -> str:
         """Parse and keep a file of code. Gives the name by which it is known from now on."""

@@ -90,7 +90,7 @@ class _Links:
 
 def _merged(group: Sequence[FolderView], links: _Links, course: Course) -> Folder:
     names = _unique_names(group, links, course)
-    merged = Folder(dialect=group[0].folder.dialect)
+    merged = Folder(dialect=group[0].folder.dialect, octave_names=course.octave)
     wanted: set[str] = set()
     for view in group:
         folder = view.folder

@@ -4,17 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from pyported.assignments import Assignment
 from pyported.assignments.model import SUBMIT_SCRIPTS
 from pyported.errors import InputError
 from pyported.files.entries import Entry, matches
 from pyported.files.live_scripts import MAX_DOCUMENT_BYTES
-from pyported.files.notebooks import read_notebook
+from pyported.files.notebooks import read_notebook, source_text
 from pyported.files.text import decode_text
 from pyported.files.tree import DATA, MB
-from pyported.syntax.octave import words_in
+from pyported.syntax.octave import main_header, words_in
 
 MAX_SOURCE_BYTES = 1 * MB
 CODE_SUFFIXES = (".m", ".mlx", ".ipynb")
@@ -53,6 +53,29 @@ class CodeFile:
     def name(self) -> str:
         """As it is called."""
         return f"{self.package}.{self.file_name.rpartition('.')[0]}".lstrip(".")
+
+    @cached_property
+    def _text(self) -> str:
+        try:
+            return source_text(self.path, self.read())
+        except InputError:  # it is reported if the file is needed
+            return ""
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """All that may be a name in it. This is far quicker than parsing."""
+        return frozenset(re.findall(r"\w+", self._text))
+
+    @cached_property
+    def declared_name(self) -> str:
+        """That of its function. A script has none."""
+        header = main_header(self._text)
+        return header.name if header else ""
+
+    @property
+    def names(self) -> set[str]:
+        """The words by which other code may call it."""
+        return {self.name.rpartition(".")[2], self.declared_name}
 
 
 class Listing:

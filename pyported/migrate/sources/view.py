@@ -1,5 +1,6 @@
 """One folder as its own scripts see it: its files, and all that they reach elsewhere."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +18,6 @@ from pyported.migrate.sources.search_path import SearchPath
 from pyported.migrate.trace import Source
 from pyported.syntax import ParseError
 from pyported.syntax.dialect import Dialect
-from pyported.syntax.octave import main_header
 
 MAX_DATA_BYTES = 256 * MB
 
@@ -65,20 +65,22 @@ class FolderView:
     def __init__(self, course: Course, place: str) -> None:
         self.place = place
         self.folder = Folder(place.removeprefix(course.top), course.selection.dialect)
+        self.folder.octave_names = course.octave
         self.files: dict[str, CodeFile] = {}  # those from the source, by their names in the folder
         self.search_path = SearchPath(course.listing, place)
         self.data_paths: list[str] = []
         self._course = course
         self._names: dict[CodeFile, str] = {}
         self._guessed: set[CodeFile] = set()
-        for file in course.listing.code[place]:
-            if not file.is_private:
-                self._add(file)
+        self._own = [file for file in course.listing.code[place] if not file.is_private]
 
     def fill(self, home: Path, only: str = "") -> None:
         """``home`` is the folder on disk. With ``only``, that file alone is asked for."""
         selection = self._course.selection
-        own = [name for name, file in self.files.items() if only in ("", file.file_name)]
+        asked = self._asked_for(only)
+        own = list(map(self._add, asked))
+        for file in [] if selection.assignment else self._with_callers(asked):
+            self._add(file)
         drivers = [self._driver(script, home) for script in selection.scripts]
         self._add_calls(selection.calls)
         self._complete()
@@ -93,6 +95,24 @@ class FolderView:
         used = {*folder.wanted, *folder.drivers}
         return [file.path for name, file in self.files.items() if name in used] + self.data_paths
 
+    def _asked_for(self, only: str) -> list[CodeFile]:
+        selection = self._course.selection
+        files = [file for file in self._own if only in ("", file.file_name)]
+        if selection.functions_only and selection.assignment and not selection.scripts:
+            graded = {function.name for function in selection.assignment.functions}
+            return [file for file in files if file.name in graded] or files
+        return files
+
+    def _with_callers(self, files: Sequence[CodeFile]) -> list[CodeFile]:
+        """``files``, and those that may call them. The rest of the folder need not be parsed."""
+        found = list(files)
+        others = [file for file in self._own if file not in files]
+        for callee in found:
+            callers = [file for file in others if not callee.names.isdisjoint(file.words)]
+            found += callers
+            others = [file for file in others if file not in callers]
+        return found
+
     def _add(self, file: CodeFile) -> str:
         if file not in self._names:
             shown = file.path.removeprefix(self._course.top)
@@ -105,13 +125,13 @@ class FolderView:
     def _driver(self, script: Path, home: Path) -> str:
         """Add a script that the user named, and check that it can run without arguments."""
         folder = self.folder
-        beside = (n for n, file in self.files.items() if file.path == self.place + script.name)
+        beside = (self._add(file) for file in self._own if file.path == self.place + script.name)
         name = next(beside, "") if script.resolve().parent == home.resolve() else ""
         name = name or folder.add(script.name, script.read_bytes())
         if broken := folder.unreadable.get(name):
             raise InputError(f"{script}, line {broken.line}: {broken.reason}")
         source = folder.sources.get(name)
-        if not source or (not source.tree.is_script and source.tree.functions[0].parameters):
+        if not source or not _needs_no_arguments(source):
             raise InputError(f"{script} needs arguments, so it cannot be a driver: name a script")
         self.search_path.add_from(source)
         return name
@@ -145,7 +165,12 @@ class FolderView:
                     called[used] = found
             are_ours = {each.rpartition(".")[0] for each in imported} <= self._course.packages
             folder.rename_calls(name, called, without_imports=are_ours)
-            pending += [n for n in called.values() if n in folder.sources and n not in pending]
+            # A function may be called by a name that a string holds, and a script by `run`.
+            quoted = set(re.findall(r"\w+", literal_text(source)))
+            named = [self._add(file) for file in self._own if file.name in quoted]
+            for other in [*called.values(), *named]:
+                if other in folder.sources and other not in pending:
+                    pending.append(other)
 
     def _resolve(self, used: str, caller: str, imported: Collection[str]) -> str:
         """The folder's name for the file that ``used`` means in ``caller``. Empty if none."""
@@ -160,10 +185,22 @@ class FolderView:
         if (file_name := f"{used}.m") in course.supplied:
             folder.borrowed.add(folder.add(file_name, course.supplied[file_name]))
             return used
+        if file := self._declaring(used, caller):
+            return self._add(file)
         if caller in folder.calls or not (file := self._guess(used)):
             return ""
         self._guessed.add(file)
         return self._add(file)
+
+    def _declaring(self, name: str, caller: str) -> CodeFile | None:
+        """The file whose function is declared as ``name``, although the file has another name."""
+        if caller in self.files and self.files[caller].declared_name == name:
+            return self.files[caller]
+        declaring = [
+            file for file in self._own if name in file.words and file.declared_name == name
+        ]
+        octave = self._course.octave
+        return declaring[0] if len(declaring) == 1 and octave and octave.undefined([name]) else None
 
     def _guess(self, name: str) -> CodeFile | None:
         """Many courses leave it to the reader to put their library on the path."""
@@ -171,7 +208,7 @@ class FolderView:
         if not candidates or not self._course.octave or self._course.is_octaves_own(name):
             return None
         file = self.search_path.nearest(candidates)
-        if not file or not main_header(file.read().decode(errors="replace")):
+        if not file or not file.declared_name:
             return None
         self.search_path.places.append(file.place)
         return file
@@ -184,9 +221,6 @@ class FolderView:
         scripts = drivers or [name for name in own if folder.is_script(name)]
         if selection.functions_only:
             scripts = []
-            if selection.assignment and not drivers:
-                graded = {function.name for function in selection.assignment.functions}
-                functions = [name for name in functions if name in graded] or functions
         folder.wanted = sorted(folder.with_callees(functions + scripts))
         # An assignment gives inputs of its own. Without one, any script that calls a function may.
         shared = (name for name, file in self.files.items() if file.place != self.place)
@@ -194,7 +228,8 @@ class FolderView:
         folder.drivers = drivers or [
             name
             for name, source in folder.sources.items()
-            if source.tree.is_script and name not in folder.calls
+            if _needs_no_arguments(source) and name not in folder.calls
+            if source.tree.is_script or name not in folder.wanted
             if name in scripts or (not selection.assignment and driven & {*folder.callees(name)})
         ]
         self._remark_on_guesses()
@@ -233,6 +268,10 @@ class FolderView:
                     folder.data[path] = entry.read()
                     self.data_paths.append(entry.path)
         _add_supplied_data(folder, self._course.supplied, words)
+
+
+def _needs_no_arguments(source: Source) -> bool:
+    return source.tree.is_script or not source.tree.functions[0].parameters
 
 
 def _is_named_in_folder(path: str, words: str) -> bool:

@@ -2,13 +2,16 @@
 
 import copy
 import keyword
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Self
 
 from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.trace import Source, Trace
 from pyported.migrate.trace.figures import Clearing
 from pyported.migrate.translate.builtins.plotting.windows import with_figures
+from pyported.migrate.translate.causes import Causes
+from pyported.migrate.translate.holes import Holes
 from pyported.migrate.translate.model import Refusal, Translation
 from pyported.migrate.translate.tidy import tidy
 from pyported.migrate.translate.translator import Translator
@@ -16,7 +19,7 @@ from pyported.observe.octave.figures import Site
 
 
 class Draft:
-    """A formatted module for each of ``names``: its translation or, if it is refused, a stub.
+    """A formatted module for each of ``names``. One that is refused has holes, or else is a stub.
 
     ``sources`` are the folder's, and the callers that were made to pass function handles.
     Every mapping here is keyed by the file's name in Octave.
@@ -32,22 +35,65 @@ class Draft:
     ) -> None:
         self.translations: dict[str, Translation] = {}
         self.refusals: dict[str, Refusal] = {}
+        self.unfinished: dict[str, Translation] = {}  # the refused files that have only holes
+        self.holes: dict[str, list[Refusal]] = {}
         self._folder = folder
         cleared = {name: with_figures(source, clearings) for name, source in sources.items()}
-        translator = Translator(list(cleared.values()), trace)
+        holes = Holes(trace)
+        translator = Translator(list(cleared.values()), trace, holes.builtins)
         for name in names:
-            try:
+            with self._noting_refusal(name):
                 if unreadable := folder.unreadable.get(name):
                     raise Refusal(f"this file: {unreadable.reason}", name, unreadable.line)
                 self.translations[name] = translator.translate(cleared[name])
-            except Refusal as refusal:
-                self.refusals[name] = refusal
-            except Exception as error:  # a fault with one file must not cost the others
-                self.refusals[name] = Refusal(f"this file: pyported failed with {error!r}", name)
-        self.modules = {name: self._module(name) for name in names}
-        self._imports = {name: self._imported(name, sources[name]) for name in self.translations}
-        texts = tidy({self.modules[name]: self._text(name) for name in names})
+        # A function with holes has a signature of its own, so its callers are translated after it.
+        for name in self._resting_on_refusals(cleared):
+            with self._noting_refusal(name):
+                self._translate_around_holes(cleared[name], translator, holes)
+        written = self.translations | self.unfinished
+        self.modules = {name: self._module(name, written) for name in names}
+        self._imports = {name: self._imported(written[name], sources[name]) for name in written}
+        texts = tidy({self.modules[name]: self._text(name, written) for name in names})
         self.texts = {name: texts[self.modules[name]] for name in names}
+
+    @contextmanager
+    def _noting_refusal(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.refusals.setdefault(name, refusal)
+        except Exception as error:  # a fault with one file must not cost the others
+            failure = Refusal(f"this file: pyported failed with {error!r}", name)
+            self.refusals.setdefault(name, failure)
+
+    def _resting_on_refusals(self, sources: Mapping[str, Source]) -> list[str]:
+        """The refused files and those that call them, callees first."""
+        refused = self.refusals.keys() & sources.keys()
+        names = (
+            name for name in [*self.translations, *self.refusals] if refused and name in sources
+        )
+        called = {name: self._folder.with_callees([name]) for name in names}
+        for name in called.keys() - self._folder.sources.keys():  # it passes handles
+            called[name] |= self._folder.with_callees(list(free_names(sources[name])))
+        return sorted((n for n in called if called[n] & refused), key=lambda n: len(called[n]))
+
+    def _translate_around_holes(self, source: Source, translator: Translator, holes: Holes) -> None:
+        name = source.name
+        self.translations.pop(name, None)
+        causes = Causes(self._folder, source)
+        translation, refusals = holes.translate_around(source, translator.translate_anew, causes)
+        if refusals:
+            self.unfinished[name], self.holes[name] = translation, refusals
+            self.refusals[name] = refusals[0]
+        else:
+            self.translations[name] = translation
+            self.refusals.pop(name, None)
+
+    def as_if_finished(self) -> Self:
+        """A copy that tells how each file is to be called, once its holes are filled."""
+        finished = copy.copy(self)
+        finished.translations = self.translations | self.unfinished
+        return finished
 
     def needs(self, name: str) -> list[str]:
         """``name``, then all that its Python imports, directly or not."""
@@ -68,18 +114,18 @@ class Draft:
         changed.texts = self.texts | {name: text}
         return changed
 
-    def _module(self, name: str) -> str:
-        if name in self.translations:
-            return self.translations[name].module
+    def _module(self, name: str, written: Mapping[str, Translation]) -> str:
+        if name in written:
+            return written[name].module
         return f"{name}_" if keyword.iskeyword(name) else name
 
-    def _imported(self, name: str, source: Source) -> list[str]:
-        siblings = {path.removesuffix(".m") for path in self.translations[name].siblings}
+    def _imported(self, translation: Translation, source: Source) -> list[str]:
+        siblings = {path.removesuffix(".m") for path in translation.siblings}
         return sorted(siblings | (free_names(source) & self._folder.unreadable.keys()))
 
-    def _text(self, name: str) -> str:
-        if name in self.translations:
-            return self.translations[name].text
+    def _text(self, name: str, written: Mapping[str, Translation]) -> str:
+        if name in written:
+            return written[name].text
         _, octave = self._folder.originals.get(name, ("", ""))
         quoted = "".join(f"# {line}\n" for line in octave.replace("\0", "").splitlines())
         stop = f"raise NotImplementedError({f'{name}.m has not been translated'!r})"

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from pyported.errors import PyportedError
 from pyported.migrate.kinds import UNKNOWN, Kind
 from pyported.migrate.translate.arguments import python_argument
+from pyported.syntax import tree
 from pyported.values import Value
 
 LineNoteKind: TypeAlias = Literal["edge_case", "dropped", "assumed"]
@@ -18,6 +19,7 @@ class Refusal(PyportedError):
     def __init__(self, construct: str, path: str = "", line: int = 0) -> None:
         super().__init__(construct, path, line)
         self.construct, self.path, self.line = construct, path, line
+        self.span = tree.NOWHERE  # of the innermost node that is to blame
 
     def __str__(self) -> str:
         return f"{self.path}, line {self.line}: cannot translate {self.construct}"
@@ -25,6 +27,15 @@ class Refusal(PyportedError):
 
 class UnknownShape(Refusal):
     """The construct needs the rank of a value, and neither the code nor the trace settles it."""
+
+
+class UnknownName(Refusal):
+    """A name is neither a variable here nor a function with a known translation."""
+
+    def __init__(self, name: str) -> None:
+        known = "a variable here nor a function with a known translation"
+        super().__init__(f"`{name}`, which is neither {known}")
+        self.name = name
 
 
 class LineNote(NamedTuple):

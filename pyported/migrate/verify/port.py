@@ -179,6 +179,7 @@ class Port:
     def trial(self, item: Input, trial: Trial) -> Trial:
         """``trial``, completed with how to give this input to the port."""
         path = self.paths[item.entry]
+        trial = replace(trial, search_path=list(self._folder.homes[item.function].search_path))
         if self._folder.is_script(item.function):
             # A port's sections need not be the original's, so only their ends are compared.
             expected = replace(trial.expected, sections=trial.expected.sections[-1:])

@@ -124,9 +124,9 @@ def _of_refusal(name: str, evidence: Evidence) -> FileVerdict:
     cause = _why_untraced(name, evidence)
     # What a missing file would have held is unknown, so the refusal may blame the wrong thing.
     if is_missing_file(cause):
-        return FileVerdict("unchecked", f"not translated, for want of its data: {cause}")
+        return FileVerdict("unchecked", f"not wholly translated, for want of its data: {cause}")
     if cause and isinstance(refusal, UnknownShape):
-        return FileVerdict("unchecked", f"not translated, for want of shapes: {cause}")
+        return FileVerdict("unchecked", f"not wholly translated, for want of shapes: {cause}")
     place = f"line {refusal.line}: " if refusal.line else ""
     return FileVerdict("refused", f"{place}cannot translate {refusal.construct}", line=refusal.line)
 

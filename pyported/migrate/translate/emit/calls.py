@@ -12,7 +12,7 @@ from pyported.migrate.translate.emit.ops.concatenation import is_spread
 from pyported.migrate.translate.emit.ops.convert import as_float, as_int, in_form
 from pyported.migrate.translate.emit.ops.operators import broadcast
 from pyported.migrate.translate.emit.table import Builtin, BuiltinCall
-from pyported.migrate.translate.model import Refusal, Signature
+from pyported.migrate.translate.model import Refusal, Signature, UnknownName
 
 _NO_EQUIVALENT = {
     **dict.fromkeys(("eval", "evalc", "evalin", "assignin", "run", "source"), "runs text as code"),
@@ -29,8 +29,9 @@ def translate_call(
         signature = module.signature(name, [arg.kind for arg in call.args])
         return _call_of_source(call, signature)
     if name not in builtins:
-        unknown = "is neither a variable here nor a function with a known translation"
-        raise Refusal(f"`{name}`, which {_NO_EQUIVALENT.get(name, unknown)}")
+        if name in _NO_EQUIVALENT:
+            raise Refusal(f"`{name}`, which {_NO_EQUIVALENT[name]}")
+        raise UnknownName(name)
     result = builtins[name].translate(call)
     if not isinstance(result, Code):
         return result

@@ -125,6 +125,7 @@ class Scope(State):
         except Refusal as refusal:
             if not refusal.line:
                 refusal.path, refusal.line = self.source.path, node.line
+                refusal.span = node.span
                 refusal.args = (refusal.construct, refusal.path, refusal.line)
             raise
 
