@@ -119,12 +119,12 @@ def test_the_report_shows_both_sides_as_text(migrated):
 
 
 def test_what_is_not_verified_is_marked_and_edits_are_never_overwritten(cli, tmp_path):
-    source = write(tmp_path, {"f.m": "function y = f(x)\ny = x + 1;\nend\n"}) / "f.m"
+    source = write(tmp_path, {"f.m": "function y = f(x)\ny = eval(x);\nend\n"}) / "f.m"
     written = tmp_path / "out/f.py"
     result = cli("migrate", source, "-o", written.parent)
-    assert (result.exit_code, result.stdout.split()[:2]) == (1, ["unchecked", "f"])
-    assert written.read_text().startswith("# NOT VERIFIED (unchecked): no call of it")
+    assert (result.exit_code, result.stdout.split()[:2]) == (1, ["refused", "f"])
+    assert written.read_text().startswith("# NOT VERIFIED (refused): line 2: cannot translate")
     written.write_text("mine")
     result = cli("migrate", source, "-o", written.parent)
-    assert (result.exit_code, written.read_text()) == (2, "mine")
-    assert "was edited" in result.stderr
+    assert (result.exit_code, written.read_text()) == (1, "mine")
+    assert "was edited" in result.stdout

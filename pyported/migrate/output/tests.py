@@ -12,7 +12,6 @@ _HEAD = '''\
 from pathlib import Path
 
 import pytest
-
 from pyported.migrate.harness.recorded import read_recordings
 
 HERE = Path(__file__).parent

@@ -50,10 +50,10 @@ class Draft:
         for name in self._resting_on_refusals(cleared):
             with self._noting_refusal(name):
                 self._translate_around_holes(cleared[name], translator, holes)
-        written = self.translations | self.unfinished
-        self.modules = {name: self._module(name, written) for name in names}
+        written = self._written = self.translations | self.unfinished
+        self.modules = {name: self._module(name) for name in names}
         self._imports = {name: self._imported(written[name], sources[name]) for name in written}
-        texts = tidy({self.modules[name]: self._text(name, written) for name in names})
+        texts = tidy({self.modules[name]: self._text(name) for name in names})
         self.texts = {name: texts[self.modules[name]] for name in names}
 
     @contextmanager
@@ -114,18 +114,18 @@ class Draft:
         changed.texts = self.texts | {name: text}
         return changed
 
-    def _module(self, name: str, written: Mapping[str, Translation]) -> str:
-        if name in written:
-            return written[name].module
+    def _module(self, name: str) -> str:
+        if name in self._written:
+            return self._written[name].module
         return f"{name}_" if keyword.iskeyword(name) else name
 
     def _imported(self, translation: Translation, source: Source) -> list[str]:
         siblings = {path.removesuffix(".m") for path in translation.siblings}
         return sorted(siblings | (free_names(source) & self._folder.unreadable.keys()))
 
-    def _text(self, name: str, written: Mapping[str, Translation]) -> str:
-        if name in written:
-            return written[name].text
+    def _text(self, name: str) -> str:
+        if name in self._written:
+            return self._written[name].text
         _, octave = self._folder.originals.get(name, ("", ""))
         quoted = "".join(f"# {line}\n" for line in octave.replace("\0", "").splitlines())
         stop = f"raise NotImplementedError({f'{name}.m has not been translated'!r})"
