@@ -16,9 +16,9 @@ from pyported.check.portability import (
     SIZE_VECTOR_NOTE,
     SLOW_LAYER_NOTE,
     caught_notes,
-    datetime_notes,
     portability_note,
     rejects_size_vector,
+    silent_difference_notes,
 )
 from pyported.check.submission import Version
 from pyported.files.text import decode_text
@@ -97,7 +97,7 @@ class OctaveAnswer:
             notes.append(SLOW_LAYER_NOTE)
         sources = folder.own_sources().values()
         notes += caught_notes(sources, own) + caught_packages(self.context.runner, sources, own)
-        notes += datetime_notes(sources, own)
+        notes += silent_difference_notes(sources, own)
         return list(dict.fromkeys(notes))
 
     def modernised(self, function: Function) -> Note | None:

@@ -40,6 +40,7 @@ _LIKENESS = 0.8
 _UNDEFINED = re.compile(r"'(\w+)' undefined")
 _COMPLAINER = re.compile(r"Invalid call to (\w+)|(\w+): ")
 _TOO_MANY = re.compile(r"called with too many (?:inputs|outputs)")
+_NOT_IMPLEMENTED = re.compile(r"not (?:yet )?implemented")
 _OPTION = re.compile(r"""['"]([A-Za-z][\w-]{2,})['"]""")
 # How Octave's functions refuse our string class.
 _REFUSED_STRING = re.compile(
@@ -96,11 +97,19 @@ def caught_notes(sources: Collection[OctaveSource], own: Collection[str]) -> lis
     return [_missing(name) for name in sorted(called)]
 
 
-def datetime_notes(sources: Collection[OctaveSource], own: Collection[str]) -> list[Note]:
-    """A note if the code makes a datetime, as any loss may then come from what ours lacks."""
-    if "datetime" in own or not any(source.results_used({"datetime"}) for source in sources):
-        return []
-    return [Note(NoteKind.NEEDS_MATLAB, "Only a part of MATLAB's datetime can be run here.")]
+def silent_difference_notes(sources: Collection[OctaveSource], own: Collection[str]) -> list[Note]:
+    """A note on each thing that the code uses and that may go wrong here without an error."""
+    messages = []
+    if "datetime" not in own and any(source.results_used({"datetime"}) for source in sources):
+        messages.append("Only a part of MATLAB's datetime can be run here.")
+    for source in sources:
+        if "MATLAB:" in source.text and source.names({"identifier"}):
+            messages += (
+                f"It looks for the error {text}, to which Octave gives another identifier."
+                for text in source.quoted
+                if text.startswith("MATLAB:")
+            )
+    return [Note(NoteKind.NEEDS_MATLAB, message) for message in messages]
 
 
 def _is_own_variable(name: str, source: OctaveSource, line: int) -> bool:
@@ -130,6 +139,8 @@ def _refused_call(failure: Failure, source: OctaveSource, own: Collection[str]) 
     blamed = complainer and (complainer[1] or complainer[2])
     if blamed and blamed not in own and _TOO_MANY.search(failure.message):
         return "" if blamed in source.variables else f"this call of {blamed}"
+    if blamed and blamed not in own and _NOT_IMPLEMENTED.search(failure.message):
+        return f"this call of {blamed}"
     for name, option in _options(source.statement_at(failure.line)):
         is_blamed = name == blamed or option.lower() in failure.message.lower()
         if is_blamed and name not in {*own, *_NO_OPTIONS, *source.variables}:

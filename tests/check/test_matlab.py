@@ -75,6 +75,8 @@ def test_an_answer_passes_in_either_dialect_and_a_note_says_which(check, body, n
         ('shape = "same"; y = "n=" + conv(x, 1, shape);', "may accept a string"),
         ("while sum(x, 'all'), end", "slow in Octave"),
         ("y = numberToWords(x);", "numberToWords is not in this Octave or in the answer"),
+        ("y = null(x, 'r');", "MATLAB may accept this call of null"),
+        ("try, x(2); catch e, y = strcmp(e.identifier, 'MATLAB:badsubscript'); end", "MATLAB:bad"),
         ("y = cellfun(@sumk, {x});", "sumk is not in this Octave"),
         ("try, y = duration(x); catch, y = ''; end", "duration exists in MATLAB"),
         ("y = evalc('d = datetime(x, 1, 1)'); d = datetime;", "a part of MATLAB's datetime"),

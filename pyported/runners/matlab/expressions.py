@@ -28,7 +28,7 @@ _CLASSES = frozenset(
 )
 # On one array, or with a number for a dimension, these are alike in every dialect.
 _ALIKE = frozenset({"all", "any", "max", "min", "prod", "round", "sum"})
-_AS_IN_EVERY_OCTAVE = frozenset({"diff", "mod", "rem", "unique"})
+_AS_IN_EVERY_OCTAVE = frozenset({"diff", "dot", "mod", "rem", "unique"})
 # These tell a string from characters, in their first argument.
 _TYPE_TESTS = frozenset({"class", "isa", "ischar", "ismatrix", "isobject", "size_equal"})
 
@@ -83,6 +83,10 @@ class _Rewriter:
         if node.base == tree.Name(name) and (name in self._maps or name in ("isKey", "remove")):
             for key in node.args[-1:]:
                 yield from wrapping(key, "__plain__")
+            return
+        if name == "containers":
+            for arg in node.args:
+                yield from wrapping(arg, "__plain__")
             return
         if name in self._taken or (name in string_functions() and name != "feval"):
             return

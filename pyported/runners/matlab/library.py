@@ -17,7 +17,7 @@ ROUTED = {
     **dict.fromkeys(MOVING, "__moving__"),
     **dict.fromkeys(SOLVERS, "__ode__"),
     **dict.fromkeys(["cummax", "cummin", "cumprod", "cumsum"], "__cumulate__"),
-    **dict.fromkeys(["diff", "mod", "rem"], "__on_codes__"),
+    **dict.fromkeys(["diff", "dot", "mod", "rem"], "__on_codes__"),
     **{name: f"__{name}__" for name in ("cov", "round", "sortrows", "unique")},
 }
 # Options of the routed functions that some supported Octave lacks.

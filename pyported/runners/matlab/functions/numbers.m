@@ -128,6 +128,22 @@ function y = rms (x, varargin)
   y = sqrt (__reduce__ ("mean", abs (x) .^ 2, varargin{:}));
 end
 
+function y = nanmean (x, varargin)
+  y = __reduce__ ("mean", x, varargin{:}, "omitnan");
+end
+
+function y = nanmedian (x, varargin)
+  y = __reduce__ ("median", x, varargin{:}, "omitnan");
+end
+
+function y = nanstd (x, varargin)
+  y = __reduce__ ("std", x, varargin{:}, "omitnan");
+end
+
+function y = nanvar (x, varargin)
+  y = __reduce__ ("var", x, varargin{:}, "omitnan");
+end
+
 function [total, count] = sumsqr (x)
   if (iscell (x))
     x = cell2mat (cellfun (@(part) part(:), x(:), "UniformOutput", false));

@@ -271,7 +271,7 @@ function c = __covariance__ (x, y, weight)
 end
 
 function y = __on_codes__ (name, varargin)
-  % mod, rem and diff, which in MATLAB take characters and logicals as numbers.
+  % diff, dot, mod and rem, which in MATLAB take characters and logicals as numbers.
   for k = find (cellfun ("ischar", varargin) | cellfun ("islogical", varargin))
     varargin{k} = double (varargin{k});
   end
