@@ -98,7 +98,7 @@ def chosen_cases(solution: Solution, own: OwnCases) -> ChosenCases:
     seconds = own.seconds
     if drafted and budget is not QUICK:
         seconds, _ = solution.timed([each.case.args for each in (*kept, *drafted)], least=seconds)
-    if seconds > TIME_LIMITS[0]:
+    if seconds > TIME_LIMITS[0] and not solution.function.script:
         seconds *= len(allowed)  # Octave makes the calls again for each part
     if solution.function.script and not fresh:
         seconds = max(seconds, FULL_SIZE_SECONDS)

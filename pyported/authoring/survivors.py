@@ -1,5 +1,6 @@
 """The small changes to a solution that its cases miss, and calls that would catch them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -19,6 +20,8 @@ from pyported.check.context import Context
 from pyported.runners import Program
 from pyported.values.walk import as_held
 
+FEWEST = 3
+
 
 @dataclass(frozen=True)
 class Survivor:
@@ -37,9 +40,19 @@ class MutationScore:
     tried: int = 0
     survivors: Sequence[Survivor] = ()
 
+    @property
+    def is_weak(self) -> bool:
+        """Whether most mutants pass. One that makes no difference is no sign of weak cases."""
+        return 2 * len(self.survivors) > self.tried > 1
 
-def mutation_score(context: Context, definition: Definition, limit: int) -> MutationScore:
-    """Run at most ``limit`` mutants of a solution on the cases of the context's seed."""
+
+def mutation_score(
+    context: Context, definition: Definition, limit: int, budget: float = math.inf
+) -> MutationScore:
+    """Run at most ``limit`` mutants of a solution on the cases of the context's seed.
+
+    It runs fewer, but at least ``FEWEST``, if they may take more than ``budget`` seconds.
+    """
     assignment, function = context.assignment, context.functions[definition.name]
     files = context.helpers | reachable(
         context.helpers | solution_files(assignment), [definition.file]
@@ -62,6 +75,7 @@ def mutation_score(context: Context, definition: Definition, limit: int) -> Muta
         solved[key] = [Solved(case, got.values) for case, got in pairs if got.values or case.raises]
 
     solution = replace(solution, seconds=min(function.seconds, SLOWDOWN_ALLOWED * seconds / 2))
+    limit = int(min(limit, max(FEWEST, budget / seconds)))
     mutation = Mutation(solution, _one_for_each_table(solution.mutants(limit)))
     for key, parts in groups.items():
         mutation.run([each for each in solved[key] if not each.case.edge], parts)

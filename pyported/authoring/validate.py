@@ -19,6 +19,7 @@ from pyported.values.text import case_literal
 
 SEEDS = 3
 MUTANTS = 40  # for each function
+SECONDS_FOR_MUTANTS = 40  # the same; a solution that is too slow for that gets fewer
 
 CheckName: TypeAlias = Literal[
     "reference", "repeatable", "starter", "constant", "mistakes", "mutants"
@@ -93,13 +94,11 @@ def _has_fixed_cases(function: Function, seed: int) -> bool:
 def _check_mutants(
     context: Context, definition: Definition, limit: int, findings: Findings
 ) -> None:
-    score = findings.mutation = mutation_score(context, definition, limit)
-    # One change that makes no difference is no sign of weak cases.
-    if not 2 * len(score.survivors) > score.tried > 1:
-        return
-    if score.tried == limit < MUTANTS:
-        _check_mutants(context, definition, MUTANTS, findings)  # a small sample may not decide
-    else:
+    score = mutation_score(context, definition, limit, SECONDS_FOR_MUTANTS)
+    if score.is_weak and score.tried < MUTANTS:  # a small sample may not decide
+        score = mutation_score(context, definition, MUTANTS)
+    findings.mutation = score
+    if score.is_weak:
         findings.add(
             "mutants",
             f"the cases cannot tell the solution from {len(score.survivors)} of its {score.tried} "

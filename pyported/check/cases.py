@@ -38,8 +38,12 @@ class PartCases:
 
     @cached_property
     def calls(self) -> list[Call]:
-        """A call for each case, which asks for no more outputs than the part needs."""
-        return [Call(case.args, max(self.positions) + 1) for case in self.drawn]
+        """A call for each case, which asks a function for no more outputs than the part needs.
+
+        A script sets all its variables anyway, so one run of it serves every part.
+        """
+        count = len(self.function.outputs) if self.function.script else max(self.positions) + 1
+        return [Call(case.args, count) for case in self.drawn]
 
     @cached_property
     def ordinary(self) -> range:
@@ -177,8 +181,9 @@ class FunctionCases:
         self.function = function
         self.parts = list(_draw_parts(function, reference, seed))
         slots = [(part, number) for part in self.parts for number in range(len(part.drawn))]
-        self._slots = sorted(slots, key=lambda slot: slot[1] not in slot[0].ordinary)
-        self.calls = tuple(part.calls[number] for part, number in self._slots)
+        slots.sort(key=lambda slot: slot[1] not in slot[0].ordinary)
+        self._calls = {_call_key(part, number): part.calls[number] for part, number in slots}
+        self.calls = tuple(self._calls.values())
         self.job = function.job(function.name, self.calls)  # encoded once for a class
 
     @cached_property
@@ -189,9 +194,9 @@ class FunctionCases:
 
     def compare(self, outcomes: Sequence[Outcome]) -> list[PartRun]:
         """Split the outcomes of ``calls`` by part, and find the wrong ones."""
-        by_slot = dict(zip(self._slots, outcomes, strict=True))
+        by_call = dict(zip(self._calls, outcomes, strict=True))
         runs = [
-            part.compare([by_slot[part, number] for number in range(len(part.drawn))])
+            part.compare([by_call[_call_key(part, number)] for number in range(len(part.drawn))])
             for part in self.parts
         ]
         inside_task = (run.outcomes[number] for run in runs for number in run.cases.ordinary)
@@ -200,13 +205,21 @@ class FunctionCases:
         return runs
 
 
+def _call_key(cases: PartCases, number: int) -> tuple[int, int]:
+    """The same for two parts that make the same call of a case, which is then made once."""
+    return id(cases.drawn[number]), cases.calls[number].nargout
+
+
 def _draw_parts(function: Function, reference: Reference, seed: int) -> Iterator[PartCases]:
     # Parts with the same generator share their Case objects, which lets Python call each once.
     drawn: dict[object, list[Case]] = {}
+    solved: dict[object, Sequence[tuple[Value, ...]]] = {}
     for part in function.parts:
         if part.cases not in drawn:
             drawn[part.cases] = draw_cases(function, part, seed)
         cases = sorted(drawn[part.cases], key=lambda case: bool(case.edge))
         unsolved = PartCases(function, part, cases, expected=())
-        expected = reference.solve(function, unsolved.calls, unsolved.raising)
-        yield replace(unsolved, expected=expected)
+        calls = tuple(_call_key(unsolved, number) for number in range(len(cases)))
+        if calls not in solved:
+            solved[calls] = reference.solve(function, unsolved.calls, unsolved.raising)
+        yield replace(unsolved, expected=solved[calls])

@@ -139,6 +139,23 @@ def waves(t):
     assert grade(python.replace("cos", "tan"), ".py").status == "fail"
 
 
+def test_a_failure_of_the_harness_is_held_and_one_of_the_answer_is_not(grader):
+    grade = grader(
+        "save_it(x)",
+        "function save_it(x)\ncsvwrite('a.txt', x);",
+        [Case(1.0)],
+        effects=["written files"],
+    )
+
+    def is_held(body):
+        verdict = grade(f"import pathlib\ndef save_it(x):\n    {body}", ".py")
+        assert verdict.score == 0
+        return any(note.kind.holds_grade for note in verdict.notes)
+
+    assert is_held("print(x, file=open('a.txt', 'w')); pathlib.Path.unlink = None")
+    assert not is_held("print(x / 0, file=open('a.txt', 'w'))")
+
+
 RECURSIVE = "if isempty(v), s = 0; else s = v(1) + total(v(2:end)); end"
 OCTAVE_USES = {
     f"% sum, for\nsum = mean(v); if false, for k = 1, s = sum(v); end; end\n{RECURSIVE}": "",

@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -30,15 +30,22 @@ _SETTERS += [(Line3D, "set_data_3d")]
 class PythonFigures:
     """Once installed, notes each series that is plotted, except while ``paused()`` is true.
 
-    With ``is_graded``, it notes only the kinds of series that a task is graded on.
+    With ``is_graded``, it notes only the kinds of series that a task is graded on. It reads
+    what was drawn inside ``own_work()``, since an error there is no fault of the code that drew.
     """
 
-    def __init__(self, paused: Callable[[], bool], is_graded: bool = False) -> None:
+    def __init__(
+        self,
+        paused: Callable[[], bool],
+        is_graded: bool = False,
+        own_work: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
         self.series: list[PlottedSeries] = []
         self.drawn_on: list[Any] = []  # for each series, its figure
         self.log_axes: dict[int, str] = {}
         self._paused = paused
         self._is_graded = is_graded
+        self._own_work = own_work
         self._drawing = False
         self._pictures: dict[Axes, int] = {}
         self._count = 0
@@ -99,8 +106,9 @@ class PythonFigures:
                 drawn = method(axes, *args, **named)
             finally:
                 self._drawing = False
-            for data in read(Drawn(drawn, args, named)):
-                self._add(axes, kind, [np.asarray(part) for part in data])
+            with self._own_work():
+                for data in read(Drawn(drawn, args, named)):
+                    self._add(axes, kind, [np.asarray(part) for part in data])
             return drawn
 
         return untraced(draw)

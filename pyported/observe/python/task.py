@@ -30,17 +30,19 @@ class PythonTask:
     def __call__(self, project: Project, name: str, args: Sequence[Any]) -> tuple[Any, Any]:
         """What the function returned or the script set, and what it was seen to do."""
         own_args, typed, handle_calls = self.task.split(args)
-        usage = self._usage(project)
         seen: dict[str, Any] = {"files": {}}
         printed, series = io.StringIO(), []
         project.builtins["input"] = Keyboard(typed)
         with ExitStack() as stack:
-            if PRINTED in self.task.effects:
-                stack.enter_context(redirect_stdout(printed))
-            if FILES in self.task.effects:
-                stack.callback(take_new_files, set(files_here()), seen["files"])
-            if PLOTS in self.task.effects:
-                series = _watch_plots(project, stack)
+            with project.own_work():
+                usage = self._usage(project)
+                if PRINTED in self.task.effects:
+                    stack.enter_context(redirect_stdout(printed))
+                if FILES in self.task.effects:
+                    take = project.own_work()(take_new_files)
+                    stack.callback(take, set(files_here()), seen["files"])
+                if PLOTS in self.task.effects:
+                    series = _watch_plots(project, stack)
             if self.task.script:
                 returned = self._run_script(project, own_args)
             else:
@@ -49,7 +51,9 @@ class PythonTask:
                 returned = (returned,)
             if handle_calls:
                 returned = _with_handles_called(returned, handle_calls)
-        seen["series"] = cell_row([vars(each) | {"data": cell_row(each.data)} for each in series])
+        with project.own_work():
+            drawn = [vars(each) | {"data": cell_row(each.data)} for each in series]
+            seen["series"] = cell_row(drawn)
         seen |= {"printed": printed.getvalue(), "used": " ".join(usage.used)}
         return (returned if self.task.outputs else None), seen
 
@@ -59,9 +63,10 @@ class PythonTask:
             usage = Usage(self.task.watched, project.root)
             project.builtins[NOTE] = usage
             provided = {project.root / path for path in self.provided}
+            rewritten = project.own_work()(usage.rewritten)
             if self.task.watched:
                 project.rewrite = lambda statement, path: (
-                    statement if path in provided else usage.rewritten(statement)
+                    statement if path in provided else rewritten(statement)
                 )
         found = project.builtins[NOTE]
         assert isinstance(found, Usage)
@@ -74,11 +79,12 @@ class PythonTask:
         statements = ast.parse(decode_text(path.read_bytes()), path).body
         body = [project.rewrite(each, path) for each in without_own_inputs(statements, set(given))]
         variables = run_script(body, path, given, project.builtins)
-        found = {loose(name): value for name, value in variables.items()} | variables
-        return tuple(
-            _abridged(found.get(name, found.get(loose(name), terms.UNSET)))
-            for name in self.task.outputs
-        )
+        with project.own_work():
+            found = {loose(name): value for name, value in variables.items()} | variables
+            return tuple(
+                _abridged(found.get(name, found.get(loose(name), terms.UNSET)))
+                for name in self.task.outputs
+            )
 
 
 def run_script(
@@ -145,6 +151,6 @@ def _watch_plots(project: Project, stack: ExitStack) -> list[Any]:
     from pyported.observe.python.figures import PythonFigures
 
     project.draws = True
-    figures = PythonFigures(paused=lambda: False, is_graded=True)
+    figures = PythonFigures(paused=lambda: False, is_graded=True, own_work=project.own_work)
     figures.install(stack)
     return figures.series
