@@ -27,6 +27,8 @@ CATCHERS_TRIED = 3  # for each mutant, as rounding errors may rule some out
 MAX_EDGE_CASES = 5
 LOOP_BATCH = 500
 FULL_SIZE_SECONDS = 6  # taken as the least for a script that sets its own sizes
+LARGE_RESULT = 5000  # numbers, which an answer may work out one at a time
+LARGE_RESULT_SECONDS = 60
 
 
 class Budget(NamedTuple):
@@ -101,7 +103,8 @@ def chosen_cases(solution: Solution, own: OwnCases) -> ChosenCases:
     if seconds > TIME_LIMITS[0] and not solution.function.script:
         seconds *= len(allowed)  # Octave makes the calls again for each part
     if solution.function.script and not fresh:
-        seconds = max(seconds, FULL_SIZE_SECONDS)
+        is_large = any(element_count(each.values) > LARGE_RESULT for each in kept)
+        seconds = max(seconds, LARGE_RESULT_SECONDS if is_large else FULL_SIZE_SECONDS)
     runs = zip(own.kept, nudged, strict=False)
     return replace(
         _described(kept, drafted, allowed),

@@ -81,7 +81,10 @@ class SharedProperties:
         for place, values in values_by_place([args]).items():
             yield from self._of_sizes(place, values)
             yield from self._of_values(place, values)
-            if len(place) == 1 or not isinstance(values[0], str):
+            # Nothing counts or indexes the letters of a file's name, an option or a field's text.
+            if not isinstance(values[0], str) or (
+                len(place) == 1 and place not in self.vocabularies
+            ):
                 sizes |= {(place, axis): size for axis, size in enumerate(_shape(values[0]))}
             series |= self._series(place, values)
         for place, numbers in series.items():

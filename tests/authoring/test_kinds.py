@@ -118,6 +118,11 @@ def test_a_script_that_is_given_nothing_needs_no_driver(runner, tmp_path):
     assert (script.definition.signature, len(script.cases), script.to_do) == ("d = debt()", 1, "")
 
 
+def test_a_script_with_a_large_result_has_time_for_loops(runner, tmp_path):
+    [script] = draft(runner, tmp_path, {"grid2.m": "G = magic(80);"}, ["grid2.m:G"]).functions
+    assert script.chosen.seconds == 600
+
+
 def test_a_script_without_variables_is_graded_on_the_file_that_it_writes(runner, tmp_path):
     made = draft(runner, tmp_path, {"table.m": "csvwrite('a.csv', eye(2));"}, ["table.m"])
     assert made.functions[0].definition.graded_outputs == ("written files",)
