@@ -331,7 +331,9 @@ end
 end
 
 function text = shown(value)
-if (isnumeric(value) || islogical(value) || ischar(value)) && ismatrix(value) && numel(value) <= 60
+if (ischar(value) && size(value, 1) <= 1) || (isa(value, 'string') && isscalar(value))
+    text = ['''' char(value) ''''];
+elseif (isnumeric(value) || islogical(value)) && ismatrix(value) && numel(value) <= 60
     text = mat2str(value, 7);
 elseif iscell(value) && numel(value) <= 10
     text = ['{' strjoin(cellfun(@shown, value(:)', 'UniformOutput', false), ', ') '}'];

@@ -43,7 +43,7 @@ WRONG = {
     "stats.m": "function [s, m] = stats(v)\nif isempty(v), s = 0; m = 0; return; end\n"
     "s = sum(v); m = v(end);",
     "disc.m": RIGHT["disc.m"].replace("disc:", "disk:"),
-    "scale.m": RIGHT["scale.m"].replace("3 *", "3 +"),
+    "scale.m": RIGHT["scale.m"].replace("3 * g(x)", "num2str(3 * g(x))"),
     "store.m": RIGHT["store.m"].replace(",1", " 1"),
     "fixed.m": "odds = 1:2;",
 }

@@ -28,7 +28,7 @@ _CLASSES = frozenset(
 )
 # On one array, or with a number for a dimension, these are alike in every dialect.
 _ALIKE = frozenset({"all", "any", "max", "min", "prod", "round", "sum"})
-_AS_IN_EVERY_OCTAVE = frozenset({"diff", "dot", "mod", "rem", "unique"})
+_AS_IN_EVERY_OCTAVE = frozenset({"diff", "dot", "mat2str", "mod", "rem", "unique"})
 # These tell a string from characters, in their first argument.
 _TYPE_TESTS = frozenset({"class", "isa", "ischar", "ismatrix", "isobject", "size_equal"})
 

@@ -18,7 +18,7 @@ ROUTED = {
     **dict.fromkeys(SOLVERS, "__ode__"),
     **dict.fromkeys(["cummax", "cummin", "cumprod", "cumsum"], "__cumulate__"),
     **dict.fromkeys(["diff", "dot", "mod", "rem"], "__on_codes__"),
-    **{name: f"__{name}__" for name in ("cov", "round", "sortrows", "unique")},
+    **{name: f"__{name}__" for name in ("cov", "mat2str", "round", "sortrows", "unique")},
 }
 # Options of the routed functions that some supported Octave lacks.
 OPTIONS = frozenset(

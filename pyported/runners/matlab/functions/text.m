@@ -285,3 +285,14 @@ function args = __spread__ (args)
     args = [args(1:k - 1), cellstr(args{k})(:)', args(k + 1:end)];
   end
 end
+
+function text = __mat2str__ (~, x, varargin)
+  % Octave 7 takes no text, and Octave 10 gives it in double quotes.
+  if (ischar (x) && rows (x) <= 1)
+    text = ["'" strrep(x, "'", "''") "'"];
+  elseif (ischar (x) || isa (x, "string"))
+    __unsupported__ ("mat2str of strings, or of several rows of text");
+  else
+    text = mat2str (x, __plain__ (varargin){:});
+  end
+end
