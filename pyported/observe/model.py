@@ -25,6 +25,15 @@ TICK = 0.125
 LARGEST_ARRAY = 50_000
 BLOCKS = 5_000
 
+# The solvers whose answers are compared at their tolerance, by the sort of problem that they solve.
+SOLVERS = {
+    **dict.fromkeys(["ode45", "ode23", "ode23s", "ode15s", "lsode"], "ode"),
+    **dict.fromkeys(["fzero", "fsolve"], "zero"),
+    **dict.fromkeys(["fminbnd", "fminsearch"], "minimum"),
+    **dict.fromkeys("integral quad quadgk quadcc quadl quadv".split(), "integral"),
+    **dict.fromkeys("integral2 integral3 dblquad triplequad quad2d".split(), "integral"),
+}
+
 # The kind of a PlottedSeries that holds one new coordinate for something drawn earlier.
 CHANGE = "change of data"
 
@@ -51,6 +60,19 @@ class Search:
 
 
 @dataclass(frozen=True)
+class Solution:
+    """One call of a solver in Octave: the problem that it was given, and its answer."""
+
+    solver: str
+    tolerance: Value  # relative, then absolute
+    # The loosest tolerance of the solvers that the function calls in turn, or else 0.
+    inner_tolerance: float
+    points: Value  # a row for each point at which the function was sampled: t and y, or x
+    values: Value  # a row of the function's values for each, then those of the events
+    answer: list[Value]  # the point or the integral; t and y, then te, ye and ie if they were given
+
+
+@dataclass(frozen=True)
 class Observation:
     """All values are snapshots: see ``snapshot``."""
 
@@ -71,6 +93,11 @@ class Observation:
     log_axes: dict[int, str] = field(default_factory=dict)
     # The limits and ticks that the code read from its axes. Each library chooses its own.
     readings: list[Value] = field(default_factory=list)
+    solutions: list[Solution] = field(default_factory=list)  # Octave only
+    # Python only: for each solver whose answers it took over, how far its own were from them, as a
+    # share of their size; and why it could not take over the next one, if it tried.
+    solver_gaps: dict[str, float] = field(default_factory=dict)
+    solver_fault: str = ""
 
 
 @dataclass(frozen=True)

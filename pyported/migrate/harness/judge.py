@@ -49,6 +49,8 @@ def judge(trial: Trial, actual: Observation) -> Judgement:
             continue
         if not _are_near_zero(want, got):
             place = what + found.where
+            if actual.solver_fault:  # the cause, most likely
+                return Judgement(actual.solver_fault)
             return Judgement(f"{place} is {found.expected} in Octave, {found.actual} in Python")
         near_zero.append(what)
     return Judgement(next(_other_differences(trial, actual), ""), tuple(dict.fromkeys(near_zero)))

@@ -16,6 +16,8 @@ from pyported.observe.snapshot import snapshot
 from pyported.optimize.catalog import OPTIMIZERS
 from pyported.values import Array
 
+from .solutions import SolutionReplay
+
 
 class ReplayError(Exception):
     """The Python asked for something that Octave did not."""
@@ -34,6 +36,7 @@ class Replay:
         self.searches: list[Search] = []
         # The two optimizers take different paths, so nothing along them is recorded or replayed.
         self.searching = False
+        self.solutions = SolutionReplay(expected.solutions, self)
 
     @property
     def drawn(self) -> Array:
@@ -65,6 +68,8 @@ class Replay:
                 real = scipy.optimize.minimize
                 stand_in = self._unless_searching(real, partial(self._minimize, real))
                 stack.enter_context(replaced(scipy.optimize, "minimize", stand_in))
+            if self._expected.solutions:
+                stack.enter_context(self.solutions.installed())
             if self._expected.readings:
                 _replay_readings(iter(self._expected.readings), stack)
             yield

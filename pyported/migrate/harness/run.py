@@ -50,6 +50,8 @@ def run_trial(folder: Path, trial: Trial, plots: bool, data: Sequence[str]) -> P
             edit = partial(with_constants, constants=trial.constants)
             run = observer.script(trial.module, partial(_variables, trial), edit)
     observed = replace(run.observed, searches=replay.searches, draws=replay.drawn)
+    solutions = replay.solutions
+    observed = replace(observed, solver_gaps=solutions.gaps, solver_fault=solutions.fault)
     return replace(run, observed=observed)
 
 

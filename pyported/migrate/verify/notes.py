@@ -9,8 +9,11 @@ from pyported.migrate.translate.draft import Draft
 from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.octave_runner import CLOCKS
 from pyported.migrate.verify.port import Port, PythonCode
+from pyported.observe.model import SOLVERS
 from pyported.report.migration import FileNote
 from pyported.report.wording import counted
+
+_NOTABLE_GAP = 1e-7  # a solver that is nearer than this to Octave's is equal to it
 
 
 def file_notes(
@@ -60,6 +63,14 @@ def _about_replays(comparisons: Sequence[Comparison]) -> Iterator[FileNote]:
             "optimizers were compared at the optimum, and the rest from Octave's answer; "
             "on its own the Python may stop at another point, of no higher cost",
         )
+    gaps = [gap for each in comparisons for gap in each.python.observed.solver_gaps.items()]
+    for solver, gap in dict(sorted(gaps)).items():  # the largest of each solver's
+        if gap > _NOTABLE_GAP or SOLVERS[solver] == "ode":
+            yield FileNote(
+                "optimizer",
+                f"{solver} was compared at its tolerance, and the rest from Octave's answer; on "
+                f"its own SciPy's answer was up to {gap:.0e} of its size from Octave's",
+            )
     if any(observed.draws.size for observed in in_octave):
         message = "compared with Octave's random draws replayed; on its own it draws others"
         yield FileNote("random", message)

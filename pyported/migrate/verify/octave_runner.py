@@ -3,7 +3,7 @@
 import copy
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Self
@@ -13,6 +13,7 @@ from pyported.migrate.sources import Folder, declares_variables, free_names
 from pyported.migrate.trace import Instrumented, Source, Trace, trace_jobs, traced_job
 from pyported.migrate.translate import PROBED_ARGUMENTS
 from pyported.migrate.translate.analysis.help_text import is_section, leading_comments
+from pyported.observe.model import SOLVERS
 from pyported.observe.octave.observer import (
     END_OF_SECTION,
     OctaveObserver,
@@ -46,7 +47,9 @@ class OctaveRunner:
         self.guessed_answers: dict[str, Sequence[str]] = {}  # for a file, if the user gave none
         unreadable = {f"{name}.m": file.text.encode() for name, file in folder.unreadable.items()}
         self._others = folder.data | folder.untranslated | unreadable
-        self._watched = {s.path: _watched_text(s).encode() for s in self.sources.values()}
+        self._watched = {
+            s.path: _watched_text(s, folder.sources).encode() for s in self.sources.values()
+        }
         self._declaring = {n for n, source in self.sources.items() if declares_variables(source)}
         self._folder = folder
         self._seeds = count(1)
@@ -55,7 +58,7 @@ class OctaveRunner:
 
     def add(self, source: Source) -> None:
         self.sources[source.name] = source
-        self._watched[source.path] = _watched_text(source).encode()
+        self._watched[source.path] = _watched_text(source, self.sources).encode()
 
     def with_texts(self, texts: Mapping[str, str]) -> Self:
         """A copy that observes these texts in place of those of the files with their names."""
@@ -162,9 +165,13 @@ class OctaveRunner:
         return any(self._declaring & {each, *self._folder.callees(each)} for each in called)
 
 
-def _watched_text(source: Source) -> str:
-    """The source, edited so that its optimizers, clocks and sections are noted. No line moves."""
-    watched = {*OPTIMIZERS, *CLOCKS.intersection(free_names(source))}
+def _watched_text(source: Source, own: Container[str] = ()) -> str:
+    """The source, edited so that its solvers, clocks and sections are noted. No line moves.
+
+    ``own`` names the program's files, which hide Octave's functions.
+    """
+    called = {name for name in free_names(source) if name not in own}
+    watched = {*OPTIMIZERS, *called.intersection([*CLOCKS, *SOLVERS])}
     edits = [
         (node.span.start, node.span.end, f"__watch_{node.id}__")
         for node in tree.walk(source.tree)

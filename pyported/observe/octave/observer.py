@@ -16,9 +16,11 @@ from pyported.observe.model import (
     GRAPHICS_HANDLE,
     HANDLE_STEP,
     LARGEST_ARRAY,
+    SOLVERS,
     TICK,
     Observation,
     Search,
+    Solution,
 )
 from pyported.observe.octave.figures import GraphicsCall, OctaveFigures, Site, is_handle
 from pyported.observe.snapshot import snapshot
@@ -62,6 +64,12 @@ _WATCHERS = {
 _OPTIMIZER = """\
 function varargout = __watch_{0}__ (varargin)
   varargout = __watch_search__ ("{0}", {1:d}, nargout, varargin{{:}});
+end
+"""
+# So is a solver.
+_SOLVER = """\
+function varargout = __watch_{0}__ (varargin)
+  varargout = __watch_solver__ ("{0}", "{1}", nargout, varargin);
 end
 """
 
@@ -131,6 +139,7 @@ class OctaveObserver:
             displayed=[snapshot(value) for [value] in events["display"] if not is_handle(value)],
             files={path: snapshot(contents) for path, contents in seen["files"].items()},
             log_axes=figures.log_axes,
+            solutions=[_solution(*details) for details in events["solution"]],
             readings=[snapshot(value) for [value] in events["reading"]],
         )
         return OctaveRun(observed, figures, seen["seconds"].item(), seed)
@@ -179,6 +188,7 @@ def stand_ins() -> dict[str, bytes]:
     texts = {f"{name}.m": _GRAPHICS.format(name, watcher) for name, watcher in _WATCHERS.items()}
     for name, optimizer in OPTIMIZERS.items():
         texts[f"__watch_{name}__.m"] = _OPTIMIZER.format(name, optimizer.needs_gradient)
+    texts |= {f"__watch_{name}__.m": _SOLVER.format(name, sort) for name, sort in SOLVERS.items()}
     for file in package_files(__package__).joinpath("stand_ins").iterdir():
         texts[file.name] = file.read_text(encoding="utf-8")
         for constant, value in _CONSTANTS.items():
@@ -213,3 +223,9 @@ def _changes(sections: list[Any]) -> list[dict[str, Value]]:
 def _search(start: Value, options: Value, at_start: Any, cost: Value, outputs: Any) -> Search:
     first, last = (list(map(snapshot, cell.flat)) for cell in (at_start, outputs))
     return Search(snapshot(start), snapshot(options), first, snapshot(cost), snapshot(cost), last)
+
+
+def _solution(
+    name: str, tolerance: Any, inner: Any, points: Any, values: Any, answer: Any
+) -> Solution:
+    return Solution(name, np.ravel(tolerance), inner.item(), points, values, list(answer.flat))

@@ -27,6 +27,7 @@ from pyported.migrate.translate.builtins.plotting import (
     properties,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.migrate.translate.builtins.solvers import integrals, odes, optimizers
 from pyported.optimize.catalog import OPTIMIZERS
 
 BUILTINS = BuiltinTable(
@@ -52,6 +53,9 @@ BUILTINS = BuiltinTable(
     fields.table,
     lines.table,
     properties.table,
+    integrals.table,
+    odes.table,
+    optimizers.table,
 ).entries
 
 # For the tracer: the position of the argument that needs a probe, by function name.

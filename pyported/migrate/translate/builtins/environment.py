@@ -18,7 +18,7 @@ table.define("cputime", "", "time.process_time()", FLOAT)
 
 @table.builtin(
     *"addpath beep clc diary echo fflush format home more narginchk output_precision".split(),
-    *"page_output_immediately page_screen_output kbhit pause pkg rmpath".split(),
+    *"page_output_immediately page_screen_output kbhit pkg rmpath".split(),
 )
 def _dropped(call: BuiltinCall) -> list[Code]:
     """These act only on Octave's own window, path and settings."""

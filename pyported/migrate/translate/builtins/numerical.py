@@ -1,39 +1,25 @@
 """Interpolation, signals, integrals, optimizers, sparse matrices and images."""
 
-from pyported.migrate.kinds import FLOAT, INT, UNKNOWN, Form, Kind, Type, outputs
+from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.translate.builtins.common import (
     COLUMN,
     MATRIX,
-    like_first,
     several,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.calls import with_one_output
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus, tuple_code
-from pyported.migrate.translate.emit.handles import function_value
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_int,
-    as_scalar,
     flattened,
     require_rank,
 )
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import BuiltinCall
-from pyported.optimize.catalog import OPTIMIZERS
 
 table = BuiltinTable()
 
-_STRUCT = Kind(Type.STRUCT)
-_OUTPUT_KINDS = {
-    "number": FLOAT,
-    "integer": INT,
-    "vector": COLUMN,
-    "matrix": MATRIX,
-    "report": _STRUCT,
-}
-_DEFAULT_NARGOUT = 3  # of an optimizer that takes nargout
 _INTERPOLANTS = {
     "linear": "scipy.interpolate.make_interp_spline({0}, {1}, k=1)",
     "spline": "scipy.interpolate.CubicSpline({0}, {1})",
@@ -47,13 +33,6 @@ table.define(
 )
 table.define("hamming hanning blackman bartlett", "n", "np.{name}({})", COLUMN)
 table.delegate("full", "x", lambda x: x)
-table.define("optimget", "**", "optimget({}, {})", UNKNOWN)
-table.define(
-    "optimget",
-    "***",
-    "optimget({}, {}, {})",
-    lambda _o, _n, default: default.of(Type.FLOAT) if default.is_number else default,
-)
 
 
 @table.builtin("interp1")
@@ -88,49 +67,6 @@ def _ascending(call: BuiltinCall, x: Code, y: Code) -> tuple[Code, Code]:
     return code("{}[{}]", x, order), code("{}[{}]", flattened(y), order)
 
 
-def _function_and_numbers(call: BuiltinCall, count: int) -> tuple[Code, list[Code]]:
-    if len(call.nodes) != count:
-        raise call.refuse(f"with {len(call.nodes)} arguments")
-    function = function_value(call.expressions, call.nodes[0])
-    return with_one_output(function), call.expressions.arguments(call.nodes[1:])
-
-
-@table.builtin("integral", "quad", "quadgk", "quadcc")
-def _integral(call: BuiltinCall) -> Code:
-    function, limits = _function_and_numbers(call, 3)
-    return code("scipy.integrate.quad({}, {}, {})[0]", function, *limits, kind=FLOAT)
-
-
-@table.builtin("fzero")
-def _fzero(call: BuiltinCall) -> Code:
-    function, [start] = _function_and_numbers(call, 2)
-    if start.kind.is_scalar:
-        call.note("assumed", "from one starting point, SciPy may find another zero than Octave")
-        return code("scipy.optimize.newton({}, {}, tol=1e-12)", function, start, kind=FLOAT)
-    ends = start.parts or [code("*{}", flattened(start))]
-    return call_code("scipy.optimize.brentq", function, *ends, xtol=1e-15, kind=FLOAT)
-
-
-@table.builtin("fminbnd")
-def _fminbnd(call: BuiltinCall) -> Code:
-    function, limits = _function_and_numbers(call, 3)
-    return code("scipy.optimize.fminbound({}, {}, {}, xtol=1e-8)", function, *limits, kind=FLOAT)
-
-
-@table.builtin("fsolve")
-def _fsolve(call: BuiltinCall) -> Code:
-    function, [start] = _function_and_numbers(call, 2)
-    call.note("assumed", "SciPy's fsolve stops at other digits than Octave's")
-    root = code("scipy.optimize.fsolve({}, {})", function, start, kind=like_first(start.kind))
-    return as_scalar(root) if start.kind.is_scalar else root
-
-
-@table.builtin("lsode")
-def _lsode(call: BuiltinCall) -> Code:
-    function, (start, times) = _function_and_numbers(call, 3)
-    return code("scipy.integrate.odeint({}, {}, {})", function, start, times, kind=MATRIX)
-
-
 @table.builtin("freqz")
 def _freqz(call: BuiltinCall) -> Code:
     numerator, *rest = call.takes(1, 3)
@@ -148,28 +84,6 @@ def _freqz(call: BuiltinCall) -> Code:
         code("{}[1]", both, kind=Kind(Type.COMPLEX, form)),
         code("{}[0]", both, kind=Kind(Type.FLOAT, form)),
     )
-
-
-@table.builtin("optimset")
-def _optimset(call: BuiltinCall) -> Code:
-    return call_code("optimset", *call.args, kind=_STRUCT)
-
-
-@table.builtin(*OPTIMIZERS)
-def _optimizer(call: BuiltinCall) -> Code:
-    if len(call.nodes) < 2:
-        raise call.refuse()
-    optimizer = OPTIMIZERS[call.name]
-    function = function_value(call.expressions, call.nodes[0])
-    start, *rest = call.expressions.arguments(call.nodes[1:])
-    point = require_rank(start).kind.of(Type.FLOAT)
-    kinds = [point if output == "point" else _OUTPUT_KINDS[output] for output in optimizer.outputs]
-    count = {}
-    if optimizer.takes_nargout:
-        kinds = kinds[: max(call.nargout, 1)]
-        count = {} if len(kinds) == _DEFAULT_NARGOUT else {"nargout": len(kinds)}
-    kind = outputs(*kinds) if len(kinds) > 1 else point
-    return call_code(call.name, function, start, *rest, kind=kind, **count)
 
 
 @table.builtin("sparse")

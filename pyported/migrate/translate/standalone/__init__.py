@@ -27,8 +27,10 @@ def definitions() -> dict[str, ast.FunctionDef]:
 def _without_annotations(name: str, source: str) -> ast.FunctionDef:
     [definition] = ast.parse(source).body
     assert isinstance(definition, ast.FunctionDef)
-    definition.name, definition.returns = name, None
+    definition.name = name
     for node in ast.walk(definition):
         if isinstance(node, ast.arg):
             node.annotation = None
+        elif isinstance(node, ast.FunctionDef):
+            node.returns = None
     return definition

@@ -15,6 +15,9 @@ function value = __watch_plain__ (value, abridge)
       value{k} = __watch_plain__ (value{k}, abridge);
     end
   elseif (isstruct (value))
+    if (isscalar (value) && isfield (value, "MStateDependence"))  % from odeset: keep those set
+      value = rmfield (value, fieldnames (value)(structfun (@isempty, value)));
+    end
     for k = 1:numel (value)
       for [item, name] = value(k)
         value(k).(name) = __watch_plain__ (item, abridge);

@@ -57,6 +57,19 @@ def _drawnow(call: BuiltinCall) -> Steps:
     return [code("plt.pause(0.01)")] if call.scope.loops else []
 
 
+@table.graphics("pause")
+def _pause(call: BuiltinCall) -> Steps:
+    """In a loop that draws, a pause shows one frame. Any other only holds up the reader."""
+    past = call.scope.prelude or []
+    if not (call.scope.loops and call.nodes and any(map(context.draws, past))):
+        return []
+    seconds = call.expressions.value(call.nodes[0])
+    if not seconds.kind.is_number:
+        return []
+    # matplotlib takes 0 to mean for ever.
+    return [code("plt.pause({})" if seconds.number else "plt.pause(max({}, 0.001))", seconds)]
+
+
 @table.plotting("figure")
 def _figure(plot: PlotCall) -> Code | Steps:
     numbers, rest = plot.split()

@@ -89,6 +89,11 @@ def _called_in(step: ast.stmt) -> Iterator[str]:
                 yield name
 
 
+def draws(step: ast.stmt) -> bool:
+    """Whether the statement acts on a figure."""
+    return any(map(_pyplot_name, ast.walk(step)))
+
+
 def _pyplot_name(node: ast.AST) -> str:
     match node:
         case ast.Call(ast.Attribute(ast.Name("plt"), name)):

@@ -1,0 +1,173 @@
+"""Zeros and minima."""
+
+import ast
+
+from pyported.migrate.kinds import FLOAT, INT, UNKNOWN, Kind, Type, outputs
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several
+from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.migrate.translate.builtins.solvers.problem import (
+    Parameter,
+    as_vector,
+    callback,
+    caution,
+    numbers,
+    one_number,
+    set_options,
+    unknowns,
+)
+from pyported.migrate.translate.emit.code import Code, call_code, code, source_name
+from pyported.migrate.translate.emit.handles import function_value
+from pyported.migrate.translate.emit.ops.convert import as_count, as_scalar, flattened, require_rank
+from pyported.migrate.translate.emit.python.nodes import NamedLambda
+from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.optimize.catalog import OPTIMIZERS
+from pyported.optimize.options import NAMES
+
+table = BuiltinTable()
+
+_STRUCT = Kind(Type.STRUCT)
+_OUTPUT_KINDS = {
+    "number": FLOAT,
+    "integer": INT,
+    "vector": COLUMN,
+    "matrix": MATRIX,
+    "report": _STRUCT,
+}
+_DEFAULT_NARGOUT = 3  # of an optimizer that takes nargout
+_LIMITS = {"MaxIter": "maxiter", "MaxFunEvals": "maxfun"}
+
+table.define("optimget", "**", "optimget({}, {})", UNKNOWN)
+table.define(
+    "optimget",
+    "***",
+    "optimget({}, {}, {})",
+    lambda _o, _n, default: default.of(Type.FLOAT) if default.is_number else default,
+)
+
+
+@table.builtin("optimset")
+def _optimset(call: BuiltinCall) -> Code:
+    older = call.args[:1] if call.args and call.args[0].kind.type is Type.STRUCT else []
+    pairs, spellings = call.args[len(older) :], {name.lower(): name for name in NAMES}
+    kind = older[0].kind if older else _STRUCT
+    for name, value in zip(pairs[::2], pairs[1::2], strict=False):
+        if known := spellings.get((name.text or "").lower()):
+            kind = kind.with_field(known, value.kind)
+    return call_code("optimset", *call.args, kind=kind)
+
+
+@table.builtin(*OPTIMIZERS)
+def _optimizer(call: BuiltinCall) -> Code:
+    if len(call.nodes) < 2:
+        raise call.refuse()
+    optimizer = OPTIMIZERS[call.name]
+    function = function_value(call.expressions, call.nodes[0])
+    start, *rest = call.expressions.arguments(call.nodes[1:])
+    point = require_rank(start).kind.of(Type.FLOAT)
+    kinds = [point if output == "point" else _OUTPUT_KINDS[output] for output in optimizer.outputs]
+    count = {}
+    if optimizer.takes_nargout:
+        kinds = kinds[: max(call.nargout, 1)]
+        count = {} if len(kinds) == _DEFAULT_NARGOUT else {"nargout": len(kinds)}
+    kind = outputs(*kinds) if len(kinds) > 1 else point
+    return call_code(call.name, function, start, *rest, kind=kind, **count)
+
+
+def _options(call: BuiltinCall, position: int) -> dict[str, Code]:
+    """SciPy is asked for full precision, so most options no longer matter."""
+    given = call.expressions.arguments(call.nodes[position:])
+    if len(given) > 1 or call.nargout > 2:
+        raise call.refuse("with further arguments, or with a flag as an output")
+    return set_options(call, given[0], ["OutputFcn", "ComplexEqn"]) if given else {}
+
+
+def _real_numbers(call: BuiltinCall, count: int) -> list[Code]:
+    given = numbers(call, 1, count)
+    if any(each.kind.type is Type.COMPLEX or each.kind.rank > 1 for each in given):
+        raise call.refuse("of complex numbers or of a matrix")
+    return given
+
+
+def _named(call: BuiltinCall, function: Code) -> Code:
+    """The function in a form that is short to repeat."""
+    if call.scope.prelude is None or not isinstance(function.node, ast.Lambda):
+        return function
+    name = source_name(call.scope.unused_name("residual"))
+    call.scope.prelude.append(NamedLambda([name], function.node))
+    return Code(name, function.kind)
+
+
+def _with_value(call: BuiltinCall, root: Code, function: Code, finish: str, kind: Kind) -> Code:
+    """The root, and the function's value there. ``finish`` is a template for both."""
+    if call.nargout < 2:
+        return code(finish, root, kind=kind, has_floats=True)
+    root = call.scope.temporary(root, "root")
+    seen = function.kind.items[0]
+    value = seen.of(Type.FLOAT) if seen.is_vector and not kind.is_scalar else kind
+    at_root = code(finish, call_code(function, root), kind=value)
+    return several(code(finish, root, kind=kind, has_floats=True), at_root)
+
+
+@table.builtin("fzero")
+def _fzero(call: BuiltinCall) -> Code:
+    [start], _ = _real_numbers(call, 1), _options(call, 2)
+    function = callback(call, [Parameter("x")], one_number)
+    if start.kind.is_scalar or call.nargout > 1:
+        function = _named(call, function)
+    if start.kind.is_scalar:
+        ends = [code("*_bracket({}, {})", function, start)]
+    else:
+        ends = list(start.parts) if len(start.parts) == 2 else [code("*{}[:2]", start)]
+    caution(call, "If the bracket holds several zeros, SciPy may find another than fzero.")
+    root = call_code("scipy.optimize.brentq", function, *ends, xtol=1e-15)
+    return _with_value(call, root, function, "{}", FLOAT)
+
+
+@table.builtin("fsolve")
+def _fsolve(call: BuiltinCall) -> Code:
+    [start], _ = _real_numbers(call, 1), _options(call, 2)
+    function = callback(call, [unknowns("x", start)], _as_residuals)
+    if function.kind.items[0].type is Type.COMPLEX:
+        raise call.refuse("of a complex function")
+    function = _named(call, function) if call.nargout > 1 else function
+    caution(call, "If there are several solutions, SciPy may find another than Octave.")
+    root = code("scipy.optimize.fsolve({}, {})", function, as_vector(start))
+    finish = "np.ravel({})[0]" if call.nargout > 1 else "{}[0]"
+    kind = start.kind.of(Type.FLOAT)
+    return _with_value(call, root, function, finish if kind.is_scalar else "{}", kind)
+
+
+def _as_residuals(result: Code) -> Code:
+    return flattened(result) if result.kind.rank > 1 else result
+
+
+def _minimum(
+    call: BuiltinCall, name: str, *args: Code, kind: Kind, **keywords: float | Code
+) -> Code:
+    caution(call, f"If there are several minima, SciPy may find another than {call.name}.")
+    point = "{}[0]" if name == "fmin" and kind.is_scalar else "{}"
+    keywords["disp"] = False
+    if call.nargout < 2:
+        found = call_code(f"scipy.optimize.{name}", *args, kind=kind, **keywords)
+        return code(point, found, kind=kind, has_floats=True)
+    found = call_code(f"scipy.optimize.{name}", *args, kind=kind, **keywords, full_output=True)
+    if point == "{}":
+        return code("{}[:2]", found, kind=outputs(kind, FLOAT))
+    found = call.scope.temporary(found, "minimum")
+    return several(code("{}[0][0]", found, kind=kind), code("{}[1]", found, kind=FLOAT))
+
+
+@table.builtin("fminbnd")
+def _fminbnd(call: BuiltinCall) -> Code:
+    ends, _ = map(as_scalar, _real_numbers(call, 2)), _options(call, 3)
+    function = callback(call, [Parameter("x")], one_number)
+    return _minimum(call, "fminbound", function, *ends, kind=FLOAT, xtol=1e-8)
+
+
+@table.builtin("fminsearch")
+def _fminsearch(call: BuiltinCall) -> Code:
+    [start], options = _real_numbers(call, 1), _options(call, 2)
+    function = callback(call, [unknowns("x", start)], one_number)
+    limits = {_LIMITS[name]: as_count(options[name]) for name in _LIMITS if name in options}
+    kind = start.kind.of(Type.FLOAT)
+    return _minimum(call, "fmin", function, as_vector(start), kind=kind, xtol=1e-8, **limits)

@@ -1,0 +1,47 @@
+"""What Octave's solvers do beyond SciPy's."""
+
+from typing import Any
+
+import numpy as np
+import scipy
+
+
+def _bracket(f: Any, x0: float) -> Any:
+    """Return x0 and a point where f has the other sign, found by ever longer steps from x0."""
+    origin = x0 if abs(x0) >= 0.001 else np.copysign(0.1, x0)
+    sign = np.sign(f(np.float64(x0)))
+    for step in [-0.01, 0.025, -0.05, 0.1, -0.25, 0.5, -1, 2.5, -5, 10, -50, 100, -500, 1000]:
+        other = np.float64(origin + origin * step)
+        if sign * np.sign(f(other)) <= 0:
+            return x0, other
+    raise ValueError(f"f does not change sign near {x0}")
+
+
+def _solve_to_event(f: Any, span: Any, y0: Any, events: Any, **options: Any) -> Any:
+    """Return t and y, then the time, the y and the number of each event.
+
+    events(t, y) gives the values to watch, whether the zero of each ends the run, and directions.
+    """
+    t0, y0 = span[0], np.asarray(y0) + 0.0
+    first, stops, directions = np.broadcast_arrays(*map(np.ravel, events(t0, y0)))
+    tests = []
+    for k in range(len(first)):
+
+        def test(t: Any, y: Any, k: int = k) -> Any:
+            value, stop, direction = np.broadcast_arrays(*map(np.ravel, events(t, y)))
+            assert (stop[k], direction[k]) == (stops[k], directions[k]), "these must not change"
+            return np.nan if t == t0 and value[k] == 0 else value[k]  # the start ends nothing
+
+        vars(test).update(terminal=bool(stops[k]), direction=directions[k])
+        tests.append(test)
+    solution = scipy.integrate.solve_ivp(f, span, y0, events=tests, **options)
+    times, states = solution["t_events"], solution["y_events"]
+    rows, found = np.column_stack([solution.t, solution.y.T]), []
+    for k, test in enumerate(tests):
+        if first[k] == 0 and directions[k] * test(rows[1, 0], rows[1, 1:]) >= 0:
+            found.append([k + 1, t0, *y0])
+        found += [[k + 1, t, *y] for t, y in zip(times[k], states[k], strict=True)]
+    hits = np.reshape(sorted(found, key=lambda hit: abs(hit[1] - t0)), (-1, len(y0) + 2))
+    if solution.status == 1 and rows[-1, 0] != hits[-1, 1]:
+        rows = np.vstack([rows, hits[-1, 1:]])
+    return rows[:, 0].real, rows[:, 1:], hits[:, 1].real, hits[:, 2:], hits[:, 0].real

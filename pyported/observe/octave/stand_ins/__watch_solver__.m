@@ -1,0 +1,99 @@
+function outputs = __watch_solver__ (name, sort, count, args)
+  % Run a solver, and note its tolerance, its answer and samples of the function that it was given.
+  global __watch_searching__ __watch_tolerance__
+  [outer, outer_tolerance] = deal (__watch_searching__, __watch_tolerance__);
+  [__watch_searching__, __watch_tolerance__] = deal (true, 0);
+  tolerance = tolerance_of (name, args);
+  details = {};
+  unwind_protect
+    if (count || ! strcmp (sort, "ode") || strcmp (name, "lsode"))
+      [outputs{1:max (count, 1)}] = feval (name, args{:});
+    else
+      outputs = {};
+      feval (name, args{:});  % it only draws
+    end
+    if (! any (outer) && ! isempty (outputs))
+      try
+        details = sampled (name, sort, args, outputs);
+      end
+    end
+  unwind_protect_cleanup
+    inner = __watch_tolerance__;
+    __watch_tolerance__ = max ([outer_tolerance, inner, tolerance]);
+    __watch_searching__ = outer;
+  end_unwind_protect
+  if (! isempty (details))
+    __watch_log__ ("solution", name, tolerance, inner, details{:});
+  end
+end
+
+function tolerance = tolerance_of (name, args)
+  % Relative, then absolute.
+  switch (name)
+    case {"ode45", "ode23", "ode23s", "ode15s"}
+      tolerance = [option(args, "RelTol", 1e-3), option(args, "AbsTol", 1e-6)];
+    case "lsode"
+      tolerance = [lsode_options("relative tolerance"), max(lsode_options ("absolute tolerance"))];
+    case "fzero"
+      tolerance = [eps, option(args, "TolX", eps)];
+    case "fsolve"
+      tolerance = max (option (args, "TolX", 1e-6), option (args, "TolFun", 1e-6)) * [1, 1];
+    case {"fminbnd", "fminsearch"}
+      tolerance = option (args, "TolX", 1e-4) * [1, 1];
+    case {"quadl", "quadv", "dblquad", "triplequad"}
+      tolerance = [1e-6, 1e-6];
+    otherwise
+      tolerance = [option(args, "RelTol", 1e-6), option(args, "AbsTol", 1e-10)];
+  end
+  if (strncmp (name, "quad", 4) && ! strcmp (name, "quad2d") && numel (args) > 3 && isnumeric (args{4}))
+    tolerance = max ([args{4}(:); 0]) * [1, 1];
+  end
+end
+
+function value = option (args, name, value)
+  % From a struct or a name-value pair among the arguments. `value` is the default.
+  for k = 2:numel (args)
+    if (isstruct (args{k}) && isfield (args{k}, name) && ! isempty (args{k}.(name)))
+      value = args{k}.(name);
+    elseif (ischar (args{k}) && strcmpi (args{k}, name) && k < numel (args))
+      value = args{k + 1};
+    end
+  end
+  if (isnumeric (value))
+    value = max (value(:));
+  end
+end
+
+function details = sampled (name, sort, args, answer)
+  % The points, the function's values there, and the answer.
+  f = args{1};
+  if (strcmp (sort, "integral"))
+    details = {[], [], answer(1)};
+  elseif (! strcmp (sort, "ode"))
+    start = args{2};
+    if (! any (strcmp (name, {"fsolve", "fminsearch"})))
+      start = start(1) + (answer{1} - start(1)) * strcmp (name, "fminbnd") / 2;
+    end
+    points = [start(:), answer{1}(:)].';
+    details = {points, [feval(f, start)(:), feval(f, answer{1})(:)].', answer(1)};
+  else
+    if (strcmp (name, "lsode"))
+      [answer, f, args] = deal ({args{3}(:), answer{1}}, @(t, y) feval (f, y, t), {});
+    elseif (isstruct (answer{1}))
+      answer = {answer{1}.x(:), answer{1}.y.'};
+    end
+    events = option (args, "Events", []);
+    extra = args(4 + (numel (args) > 3 && isstruct (args{4})):end);
+    points = [answer{1:2}](unique (round (linspace (1, numel (answer{1}), 24))), :);
+    values = [];
+    for point = points.'
+      row = feval (f, real (point(1)), point(2:end), extra{:})(:);
+      if (! isempty (events))
+        [value, stops, direction] = feval (events, real (point(1)), point(2:end), extra{:});
+        row = [row; value(:); (stops(:) != 0) + 0 * value(:); direction(:) + 0 * value(:)];
+      end
+      values(end + 1, :) = row;
+    end
+    details = {points, values, answer};
+  end
+end
