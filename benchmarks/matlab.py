@@ -21,6 +21,11 @@ from pyported.syntax.dialect import declaring
 from pyported.syntax.workspaces import workspaces
 
 TOOLBOX = re.compile(r"the\s(signal|statistics|control|image|optim)\spackage")
+# Tables are held by design, and so are toolboxes that have no supported package.
+HELD = set(
+    """table coeffs collect dsolve matlabFunction numden poles pretty simplify solve subs sym
+    syms fit fitoptions fittype awgn avifile""".split()
+)
 # The message for an undefined name says whether MATLAB or a package has it.
 ORIGIN = b"""function text = origin(name)
   text = "exists";
@@ -91,6 +96,8 @@ def main() -> None:
     )
     print(f"{sum(not calls & lacking for calls in files)} call nothing else that is missing")
     print(f"{covered} of the {len(needing)} that need more than Octave and its packages have it")
+    others = [calls for calls in needing if not calls & lacking & HELD]
+    print(f"{covered} of the {len(others)} that use no table and no other toolbox")
     print(Counter(name for calls in files for name in calls & lacking).most_common())
 
 

@@ -12,17 +12,17 @@ from pyported.authoring.dialect import dialect_of
 from pyported.authoring.draft_text import DraftedFunction, assignment_text
 from pyported.authoring.driver_calls import (
     DriverCalls,
+    cases_file,
     fault_notes,
-    for_both_languages,
+    replayed_calls,
     run_drivers,
     size_notes,
     stop_note,
 )
 from pyported.authoring.embedded import EmbeddedFiles
 from pyported.authoring.materials import Materials, as_m_file, with_drivers
-from pyported.authoring.python_handles import with_python_handles
 from pyported.authoring.search import chosen_cases
-from pyported.cases.own import outputs_given, own_cases
+from pyported.cases.own import outputs_given
 from pyported.cases.places import located
 from pyported.cases.solution import Solution
 from pyported.errors import ArgumentError, InputError
@@ -265,7 +265,7 @@ class _Drafting:
             return []
         definition = definition.having(effects=effects)
         solution = self.solution(ran, definition)
-        own = own_cases(solution, with_python_handles(solution, calls))
+        own = replayed_calls(solution, calls)
         if all(each.case.raises for each in own.every):
             problem = own.faults[-1][1] if own.faults else "every call raises an error"
             return [DraftedFunction(definition, problem=problem)]
@@ -319,9 +319,9 @@ class _Drafting:
         named = [(path.rpartition("/")[2], data) for path, data in files.items()]
         digest = case_files.digest_of(named, drivers)
         for function in functions:
-            cases = for_both_languages(function.definition, function.cases)
-            text = case_files.cases_text(cases, digest, [*self.stops, *function.left_out])
-            files[case_files.cases_path(function.definition.name)] = text.encode()
+            path = case_files.cases_path(function.definition.name)
+            notes = [*self.stops, *function.left_out]
+            files[path] = cases_file(function.definition, function.cases, digest, notes)
         return drivers
 
     def keep_back(self, for_drivers: Collection[str], placed: Collection[str]) -> None:

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pyported.assignments import Case
-from pyported.authoring.case_files import call_text
+from pyported.authoring.case_files import call_text, cases_text
 from pyported.authoring.definitions import Definition, reachable
+from pyported.authoring.python_handles import with_python_handles
 from pyported.cases import Args
 from pyported.cases.forms import ArgumentForms
-from pyported.cases.own import MAX_ELEMENTS, OwnCases
+from pyported.cases.own import MAX_ELEMENTS, OwnCases, own_cases
+from pyported.cases.solution import Solution
 from pyported.recording import RecordedCall
 from pyported.recording.tasks import record_tasks
 from pyported.runners import Failure, Program, Runner
@@ -89,7 +91,21 @@ def size_notes(own: OwnCases, kept: int, unrecorded: int) -> Iterator[str]:
         )
 
 
-def for_both_languages(definition: Definition, cases: Sequence[Case]) -> list[Case]:
+def replayed_calls(
+    solution: Solution, calls: Sequence[RecordedCall], known: Iterable[Case] = ()
+) -> OwnCases:
+    """The calls as cases. A handle that is in one of the ``known`` cases keeps its Python text."""
+    return own_cases(solution, with_python_handles(solution, calls, known))
+
+
+def cases_file(
+    definition: Definition, cases: Sequence[Case], digest: str, notes: Sequence[str]
+) -> bytes:
+    """The contents of the function's file in cases/."""
+    return cases_text(_for_both_languages(definition, cases), digest, notes).encode()
+
+
+def _for_both_languages(definition: Definition, cases: Sequence[Case]) -> list[Case]:
     """An Octave function's cases in forms that suit Python answers too. Python's are exact."""
     if definition.language == "python":
         return list(cases)

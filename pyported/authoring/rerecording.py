@@ -10,17 +10,17 @@ from pyported.authoring import case_files
 from pyported.authoring.definitions import Definition, graded_definitions
 from pyported.authoring.driver_calls import (
     DriverCalls,
+    cases_file,
     fault_notes,
-    for_both_languages,
+    replayed_calls,
     run_drivers,
     size_notes,
     stop_note,
 )
 from pyported.authoring.materials import Materials, with_drivers
-from pyported.authoring.python_handles import with_python_handles
 from pyported.authoring.search import needed_from_loops
 from pyported.cases.limits import TaskLimits
-from pyported.cases.own import OwnCases, own_cases
+from pyported.cases.own import OwnCases
 from pyported.cases.select import Selector
 from pyported.cases.solution import Solution
 from pyported.errors import AssignmentError
@@ -57,13 +57,13 @@ def record_again(
         run_drivers(runner, files, [path.name for path in paths], definitions, seconds)
         for paths in (drivers, drafted)
     )
-    texts = {}
+    rewritten = {}
     for function in assignment.functions:
         if path := stale.get(function.name):
             recording = _Recording(runner, function, found[function.name], path)
-            texts[path] = recording.text(own, fresh, digest)
-    for path, text in texts.items():
-        write_whole(path, text.encode(), replace=True)
+            rewritten[path] = recording.contents(own, fresh, digest)
+    for path, data in rewritten.items():
+        write_whole(path, data, replace=True)
 
 
 class _Recording:
@@ -81,7 +81,7 @@ class _Recording:
             self.old_cases: Sequence[Case] = run_path(str(path)).get("RECORDED", ())
         self.notes: list[str] = []
 
-    def text(self, by_drivers: DriverCalls, drafted: DriverCalls, digest: str) -> str:
+    def contents(self, by_drivers: DriverCalls, drafted: DriverCalls, digest: str) -> bytes:
         name = self.function.name
         solution = Solution(self.runner, by_drivers.program, self.definition.file, self.function)
         own = self.replayed(solution, by_drivers)
@@ -96,7 +96,7 @@ class _Recording:
         for case, values in self.replayed(solution, drafted, only_outermost=True).kept:
             if selector.is_new(case.args):
                 cases.append(limits.case(case.args, values))
-        return case_files.cases_text(for_both_languages(self.definition, cases), digest, self.notes)
+        return cases_file(self.definition, cases, digest, self.notes)
 
     def replayed(
         self, solution: Solution, ran: DriverCalls, only_outermost: bool = False
@@ -106,7 +106,7 @@ class _Recording:
                 stop_note(driver, failure, with_line=False), stop_note(driver, failure)
             )
         calls = [c for c in ran.calls.get(self.function.name, ()) if c.site or not only_outermost]
-        own = own_cases(solution, with_python_handles(solution, calls, self.old_cases))
+        own = replayed_calls(solution, calls, self.old_cases)
         for note in fault_notes(self.definition, own):
             self.require_known(note, note)
         return own

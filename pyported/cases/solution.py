@@ -5,7 +5,7 @@ import random
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from pyported.assignments import Function
 from pyported.cases import Args, Solved, loops
@@ -27,8 +27,6 @@ MAX_HANGS = 2  # in one run; the calls after them count as timeouts
 TIME_LIMITS = (0.5, 2.0, 10.0, 50.0, 250.0, 1250.0, 7200.0)
 LOOP_LIMITS = (100, 1000, 10**4, 10**6, 10**9)
 SLOWDOWN_ALLOWED = 10  # how many times longer than the solution an answer or a mutant may take
-
-_with_limited_loops = lru_cache(maxsize=256)(loops.with_limited_loops)  # a survivor is run again
 
 
 @dataclass(frozen=True)
@@ -133,7 +131,7 @@ class Solution:
         """Run the job on each version of the file. They share a process, as a fork is slow."""
         files, jobs, name = dict(self.program.files), [], self.function.name
         for number, text in enumerate(texts):
-            limited = _with_limited_loops(self.file, text, steps)
+            limited = loops.with_limited_loops(self.file, text, steps, original=self.text)
             stem = f"mutant{number}__"
             if self.program.language == "octave":
                 files[f"{stem}.m"] = _renamed_throughout(limited, name, stem).encode()

@@ -8,7 +8,7 @@ from collections.abc import Collection
 MATLAB_ONLY = frozenset(
     """addvars alphanumericsPattern array2table bucky bvp4c bvp5c bvpinit caldays calendarDuration
     calmonths categorical categories cell2table coder coeffs collect combinations compose countcats
-    dateshift days dde23 decomposition delsq dictionary digitsPattern digraph dirac dlarray dsolve
+    dateshift days dde23 decomposition dictionary digitsPattern digraph dirac dlarray dsolve
     dummyvar duration expand extract fillmissing filloutliers findgroups fit fitcecoc fitcknn fitcnb
     fitcsvm fitctree fitglm fitlm fitnlm fitoptions fitrsvm fittype fmincon ga gcp gpuArray graph
     griddedInterpolant groupcounts groupsummary heaviside hours ilaplace im2gray imbinarize

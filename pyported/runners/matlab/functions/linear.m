@@ -81,3 +81,12 @@ function [L, D, P] = ldl (A, varargin)
   D = full (diag (real (diag (A))));
   P = merge (as_vector, 1:n, full (eye (n)));
 end
+
+function D = delsq (G)
+  % The five-point negative Laplacian on the points that G numbers, from 1.
+  n = nnz (G);
+  pairs = [G(1:end - 1, :)(:), G(2:end, :)(:); G(:, 1:end - 1)(:), G(:, 2:end)(:)];
+  pairs = pairs(all (pairs, 2), :);
+  neighbours = sparse (pairs(:, 1), pairs(:, 2), 1, n, n);
+  D = 4 * speye (n) - neighbours - neighbours';
+end
