@@ -24,6 +24,7 @@ from pyported.migrate.sources import (
 from pyported.migrate.trace import Trace
 from pyported.migrate.trace.figures import clearings_for
 from pyported.migrate.translate.draft import Draft
+from pyported.migrate.translate.workspace import make_functions_of_scripts
 from pyported.migrate.verify.assumptions import with_constants_changed
 from pyported.migrate.verify.comparer import Comparer, Comparison
 from pyported.migrate.verify.coverage import add_covering_inputs, lines_run, unreached_lines
@@ -68,7 +69,10 @@ class MigrationSettings:
         selection = Selection(
             self.scripts, self.assignment, self.functions_only, self.dialect, self.calls
         )
-        return find_project(source, output, selection, OctaveNames(runner))
+        project = find_project(source, output, selection, OctaveNames(runner))
+        for folder in project.folders:
+            make_functions_of_scripts(folder)
+        return project
 
 
 class Pipeline:

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from pyported.migrate.harness.model import RECORDED
 from pyported.migrate.harness.recorded import RecordedTest
@@ -18,6 +19,7 @@ from pyported.report.migration import FileNote
 
 _IN_MODULE = "sys.path.append(str(Path(__file__).parent / {!r}))"
 _IN_NOTEBOOK = "sys.path.append({!r})"
+_RUN_MODULE = re.compile(r'run_module\(\s*"(\w+)"')
 
 
 def python_module(home: Home) -> str:
@@ -129,7 +131,8 @@ class _Layout:
         """The places that the text needs on ``sys.path``, in Octave's order."""
         if len({each.place for each in self._homes.values()}) == 1:
             return []
-        imported = [self._homes[node.module or ""].place for node in self._imports(text)]
+        modules = [*(node.module for node in self._imports(text)), *_RUN_MODULE.findall(text)]
+        imported = [self._homes[module].place for module in modules if module in self._homes]
         direct = [place for place in imported if place != home.place]
         # With several, the order matters even to the files that it imports from its own folder.
         is_needed = direct or (imported and home.search_path[1:])
@@ -138,9 +141,16 @@ class _Layout:
     def _with_path(self, text: str, paths: Sequence[str], line: str) -> str:
         if not paths:
             return text
-        lines = text.split("\n")
-        lines.insert(self._imports(text)[0].lineno - 1, "\n".join([*map(line.format, paths), ""]))
-        first = next(n for n in ast.parse(text).body if isinstance(n, ast.Import | ast.ImportFrom))
+        lines, body = text.split("\n"), ast.parse(text).body
+        first = next(node for node in body if isinstance(node, ast.Import | ast.ImportFrom))
+        own = {node.lineno for node in self._imports(text)}
+        # They go after the libraries' imports, and before all that may need them.
+        libraries = takewhile(
+            lambda node: isinstance(node, ast.Import | ast.ImportFrom) and node.lineno not in own,
+            body[body.index(first) :],
+        )
+        end = max((node.end_lineno or 0 for node in libraries), default=first.lineno - 1)
+        lines.insert(end, "\n".join(["", *map(line.format, paths), ""]))
         lines.insert(first.lineno - 1, "import sys\nfrom pathlib import Path\n")
         return "\n".join(lines)
 

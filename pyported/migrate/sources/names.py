@@ -103,6 +103,17 @@ def with_names_replaced(source: Source, names: Mapping[str, str], without_import
     return edited(source.text, edits, line_end=" ...\n")
 
 
+def without_run(source: Source) -> str:
+    """The file's text, with ``run('name.m')`` as ``name``. A path to a folder is left alone."""
+    edits = []
+    for node in tree.walk(source.tree) if "run" in free_names(source) else ():
+        match call_of(node):
+            case tree.Index(tree.Name("run"), (tree.String(file) | tree.StringScalar(file),)):
+                if (name := file.removeprefix("./").removesuffix(".m")).isidentifier():
+                    edits.append(replacing(node, f"{name};"))
+    return edited(source.text, edits, line_end="\n")
+
+
 def declares_variables(source: Source) -> bool:
     """Whether the file has global or persistent variables."""
     return any(isinstance(node, tree.Declaration) for node in tree.walk(source.tree))

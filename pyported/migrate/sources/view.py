@@ -12,7 +12,7 @@ from pyported.errors import InputError
 from pyported.files.tree import MB
 from pyported.migrate.sources.folder import Folder, is_mentioned
 from pyported.migrate.sources.listing import CodeFile, Listing
-from pyported.migrate.sources.names import free_names, imports, literal_text, mentions
+from pyported.migrate.sources.names import free_names, imports, literal_text, mentions, without_run
 from pyported.migrate.sources.octave_names import OctaveNames
 from pyported.migrate.sources.search_path import SearchPath
 from pyported.migrate.trace import Source
@@ -157,6 +157,8 @@ class FolderView:
         folder = self.folder
         pending = list(folder.sources)
         for name in pending:
+            if (text := without_run(folder.sources[name])) != folder.sources[name].text:
+                folder.set_text(name, text)
             source = folder.sources[name]
             imported = [pattern for patterns in imports(source).values() for pattern in patterns]
             called = {}
@@ -165,7 +167,7 @@ class FolderView:
                     called[used] = found
             are_ours = {each.rpartition(".")[0] for each in imported} <= self._course.packages
             folder.rename_calls(name, called, without_imports=are_ours)
-            # A function may be called by a name that a string holds, and a script by `run`.
+            # A function may be called by a name that a string holds.
             quoted = set(re.findall(r"\w+", literal_text(source)))
             named = [self._add(file) for file in self._own if file.name in quoted]
             for other in [*called.values(), *named]:

@@ -90,7 +90,7 @@ class Holes:
 
     def _blank(self, call: BuiltinCall) -> Code:
         kind = self._blanks[_number(call.nodes[0])]()
-        return Code(ast.Name("..."), kind)
+        return Code(ast.Name("..."), kind, has_floats=True)
 
 
 def _number(node: tree.Expression) -> int:

@@ -65,6 +65,10 @@ class Signature:
     takes_nargout: bool = False
     returns_floats: bool = False  # NumPy is sure to hold floats in each output of that kind
 
+    @property
+    def has_varargout(self) -> bool:
+        return any(name == "varargout" for name, _ in self.outputs)
+
     def parameter_kind(self, position: int) -> Kind | None:
         """The kind of the argument at ``position``, or None if the function takes fewer."""
         if self.parameters and position >= len(self.parameters) - 1:

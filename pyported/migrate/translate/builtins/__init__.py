@@ -80,7 +80,7 @@ _IMPORTED_FROM = {
 IMPORTS = {
     "np": "import numpy as np",
     "plt": "import matplotlib.pyplot as plt",
-    **{module: f"import {module}" for module in ("math", "re", "sys", "time", "warnings")},
+    **{module: f"import {module}" for module in ("math", "re", "runpy", "sys", "time", "warnings")},
     **{
         name: f"from {module} import {name}"
         for module, names in _IMPORTED_FROM.items()

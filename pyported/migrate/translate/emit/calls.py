@@ -6,7 +6,7 @@ import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from pyported.migrate.kinds import NOTHING, Form, Kind, Type, join_all, outputs
+from pyported.migrate.kinds import NOTHING, UNKNOWN, Form, Kind, Type, join_all, outputs
 from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
 from pyported.migrate.translate.emit.ops.convert import as_float, as_int, in_form
@@ -61,12 +61,34 @@ def _call_of_source(call: BuiltinCall, signature: Signature) -> Code:
         if wanted.form is Form.ANY and arg.kind.is_number:
             generic.append(arg)
     kinds = [_output_kind(kind, generic) for _, kind in signature.outputs] or [NOTHING]
+    if signature.has_varargout:
+        return _with_varargout(call, signature, passed, kinds)
     kind = outputs(*kinds) if kinds[1:] else kinds[0]
     result = call_code(signature.name, *passed, kind=kind, **_output_count(call, signature))
     result = replace(result, shared=signature.returns_argument, has_floats=signature.returns_floats)
     if call.nargout != 1:
         return result
     return _as_traced(first_output(result), call.scope.each_seen(call.node), is_widened)
+
+
+def _with_varargout(
+    call: BuiltinCall, signature: Signature, passed: Sequence[Code], kinds: Sequence[Kind]
+) -> Code:
+    """The function returns a tuple, which may hold more values than were asked for."""
+    *named, extra = kinds
+    if call.nargout == 0 and call.scope.prelude is None:  # the body of an anonymous function
+        require_one_reading(signature)
+    result = call_code(signature.name, *passed, kind=NOTHING, **_output_count(call, signature))
+    result = replace(result, shared=True)
+    if call.nargout == 0:
+        if "ans" in call.scope.usage.names:
+            raise Refusal(f"`ans` after {signature.name}, which may give no value")
+        return result
+    wanted = [*named, *extra.items, *[extra.item or UNKNOWN] * call.nargout][: call.nargout]
+    if call.nargout > 1:
+        return code("{}[:{}]", result, call.nargout, kind=outputs(*wanted), view_of=result)
+    first = code("{}[0]", result, kind=wanted[0], view_of=result)
+    return _as_traced(first, call.scope.each_seen(call.node), is_widened=False)
 
 
 def _lined_up(args: Sequence[Code], signature: Signature) -> list[Code]:
@@ -93,6 +115,8 @@ def _output_count(call: BuiltinCall, signature: Signature) -> dict[str, int]:
 
 def require_one_reading(signature: Signature) -> None:
     """Refuse a handle to the function, if its callers could not say how many outputs they want."""
+    if signature.has_varargout:
+        raise Refusal(f"a handle to {signature.name}, which has varargout")
     if signature.takes_nargout and len(signature.outputs) > 1:
         raise Refusal(f"a handle to {signature.name}, whose results depend on nargout")
 

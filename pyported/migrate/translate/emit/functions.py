@@ -131,8 +131,6 @@ class _FunctionBuilder:
     def build(self, name: str, summary: str) -> TranslatedFunction:
         scope, function, statements = self._scope, self._function, self._statements
         with scope.located(function):
-            if "varargout" in function.outputs:
-                raise Refusal("varargout")
             if function.arguments:
                 raise Refusal("an arguments block")
             parameters = self._parameters()
@@ -202,7 +200,10 @@ class _FunctionBuilder:
             scope.bindings[name] = Binding(kind, is_argument=True)
         steps += self._received([name for name in self._kinds if name not in postponed])
         for name in self._function.outputs:
-            if StartAsNone(name) in scope.decisions and name not in self._kinds:
+            if name == "varargout":
+                scope.bindings[name] = Binding(Kind(Type.CELL, Form.ROW))
+                steps.append(statement("{} = []", source_name(name)))
+            elif StartAsNone(name) in scope.decisions and name not in self._kinds:
                 steps.append(statement("{} = None", source_name(name)))
         return steps
 
@@ -266,6 +267,8 @@ class _FunctionBuilder:
                 _as_output(scope.read(name), kind) if name in bindings else Code(source_name(name))
                 for name, kind in kinds.items()
             ]
-            if values:
+            if "varargout" in kinds:  # it comes last, and stands for any number of outputs
+                node.value = tuple_code(*values[:-1], ast.Starred(values[-1].node)).node
+            elif values:
                 node.value = values[0].node if len(values) == 1 else tuple_code(*values).node
         return kinds

@@ -9,7 +9,9 @@ from dataclasses import replace
 
 from pyported import compat
 from pyported.migrate.kinds import Kind, Type
+from pyported.migrate.sources import free_names
 from pyported.migrate.trace.model import Source, Trace
+from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.declarations import declared_attributes
 from pyported.migrate.translate.analysis.fields import Fields
 from pyported.migrate.translate.analysis.help_text import function_help, help_text, leading_comments
@@ -29,7 +31,7 @@ from pyported.migrate.translate.emit.python.comments import comment_lines, docst
 from pyported.migrate.translate.emit.python.copied import standalone_functions
 from pyported.migrate.translate.emit.python.nodes import CommentLine, Verbatim
 from pyported.migrate.translate.emit.python.printer import module_text
-from pyported.migrate.translate.emit.scope import Scope
+from pyported.migrate.translate.emit.scope import RunScript, Scope
 from pyported.migrate.translate.emit.statements import Statements
 from pyported.migrate.translate.emit.table import Builtin
 from pyported.migrate.translate.model import (
@@ -74,6 +76,27 @@ class Module:
             self._definitions = {f.name: f for f in others} | {source.name: main}
         self._functions: dict[str, TranslatedFunction | Refusal] = {}
         self._in_progress: set[str] = set()
+        self._translation: Translation | None = None
+        self._variables: dict[str, tuple[str, Binding]] = {}  # of a script, at its end
+        self._scripts_run: dict[str, Source] = {}
+
+    def is_script(self, name: str) -> bool:
+        other = self._package.modules.get(name)
+        return other is not None and other.source.tree.is_script and name not in self._definitions
+
+    def is_run(self) -> bool:
+        return any(self.source.name in free_names(other) for other in self.sources)
+
+    def script(self, name: str) -> RunScript:
+        other = self._package.modules[name]
+        if name in other._in_progress:
+            raise Refusal(f"running the script {name}, which runs this file in turn")
+        try:
+            other.translation()
+        except Refusal:
+            raise Refusal(f"running the script {name}, which cannot be translated") from None
+        self._scripts_run[name] = other.source
+        return RunScript(other.source, other._variables)
 
     def defines(self, name: str) -> bool:
         is_sibling = name in self._package.modules and name not in REPLACED_FILES
@@ -85,7 +108,7 @@ class Module:
     def signature(self, name: str, given: Sequence[Kind] | None) -> Signature:
         home = self._home(name)
         if home is None:
-            raise Refusal(f"running the script {name} from other code")
+            raise Refusal(f"calling the script {name} as a function")
         if function := home._finished(name, given):
             return function.signature
         scope = home._scope(home._definitions[name], lambda *_: False)
@@ -164,6 +187,16 @@ class Module:
 
     def translation(self) -> Translation:
         """The whole module. Raises `Refusal` if any code in it that may run is refused."""
+        if self._translation is None:
+            marks = {self.source.name} if self.source.tree.is_script else set()
+            self._in_progress |= marks
+            try:
+                self._translation = self._translate()
+            finally:
+                self._in_progress -= marks
+        return self._translation
+
+    def _translate(self) -> Translation:
         file, opening, script = self.source.tree, [], ast.Module([], [])
         notes: set[LineNote] = set()
         signature, bindings = None, {}
@@ -195,14 +228,16 @@ class Module:
         )
         # A script runs from the top, so it needs them first.
         code = copied + functions + script.body if file.is_script else functions + copied
+        self._variables = {k: (names[k], bindings[k]) for k in bindings if k in names}
+        imported = [*siblings.values(), *self._scripts_run.values()]
         return Translation(
             naming.module_name(self.source.name),
             module_text(opening + imports + code),
             tuple(sorted(notes)),
             helpers,
-            tuple(source.path for source in siblings.values()),
+            tuple(source.path for source in imported),
             signature,
-            {k: ScriptVariable(names[k], bindings[k].offset) for k in bindings if k in names},
+            {k: ScriptVariable(own, last.offset) for k, (own, last) in self._variables.items()},
             draws=not used.isdisjoint(_DRAWING),
         )
 

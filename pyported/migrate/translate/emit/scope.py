@@ -1,13 +1,14 @@
 """The state of emission in one function or script, and what its parts need of each other."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.trace.model import Source
+from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.fields import Fields
 from pyported.migrate.translate.analysis.state import State
 from pyported.migrate.translate.emit.code import Code, plus, source_name, statement
@@ -17,6 +18,13 @@ from pyported.migrate.translate.model import LineNote, LineNoteKind, Refusal, Si
 from pyported.syntax import tree
 
 _LOOK_BACK = 30  # statements, in search of an assertion that was made already
+
+
+class RunScript(NamedTuple):
+    """A script that other code runs, with the Python name and the last binding of each variable."""
+
+    source: Source
+    variables: Mapping[str, tuple[str, Binding]]
 
 
 class ModuleContext(Protocol):
@@ -33,6 +41,15 @@ class ModuleContext(Protocol):
 
     def signature(self, name: str, given: Sequence[Kind] | None) -> Signature:
         """How to call ``name``, which must be defined. ``given`` are this call's arguments."""
+
+    def is_script(self, name: str) -> bool:
+        """Whether ``name`` is a script of the folder."""
+
+    def is_run(self) -> bool:
+        """Whether other code runs this file."""
+
+    def script(self, name: str) -> RunScript:
+        """The script ``name``, which this file runs. Raises `Refusal` if that is refused."""
 
     def outputs_asked_by_callees(self, node: tree.Node, handle: str) -> set[int]:
         """The numbers of outputs asked of ``handle`` by the functions ``node`` passes it to."""

@@ -10,6 +10,7 @@ from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merg
 from pyported.migrate.translate.analysis.declarations import declared_attributes, declared_kind
 from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.emit.assigning import assignment
+from pyported.migrate.translate.emit.calls import first_output
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name, statement
 from pyported.migrate.translate.emit.flow import FlowPath, FlowWalker
 from pyported.migrate.translate.emit.loops import translate_loop
@@ -17,6 +18,8 @@ from pyported.migrate.translate.emit.ops.convert import in_form
 from pyported.migrate.translate.emit.ops.strings import joined_text, placeholder
 from pyported.migrate.translate.emit.python.comments import comment_lines
 from pyported.migrate.translate.emit.python.nodes import CommentLine, TryCatch
+from pyported.migrate.translate.emit.scripts import run_script
+from pyported.migrate.translate.emit.variables import bind
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
@@ -124,6 +127,10 @@ class Statements(FlowWalker):
         match node:
             case tree.ExpressionStatement(tree.Name(name)) if self.expressions.is_variable(name):
                 return [self._shown(name)] if node.prints else []
+            case tree.ExpressionStatement(tree.Name(name) | tree.Index(tree.Name(name), ())) if (
+                self.scope.module.is_script(name) and not self.expressions.is_variable(name)
+            ):
+                return run_script(self.scope, node, name)
             case tree.ExpressionStatement(value):
                 result = self.expressions.effect(value)
             case _:
@@ -136,11 +143,11 @@ class Statements(FlowWalker):
             return steps
         if result.kind.type is Type.OUTPUTS and result.parts:
             result = result.parts[0]
+        if result.kind.type is not Type.NOTHING and "ans" in self.scope.usage.names:
+            step = bind(self.scope, node, "ans", first_output(result))
+            return [step, self._shown("ans")] if node.prints else [step]
         if result.kind.type is not Type.NOTHING and node.prints:
             return [statement("print({})", result)]
-        if result.kind.type is not Type.NOTHING and "ans" in self.scope.usage.names:
-            self.scope.bindings["ans"] = Binding(result.kind)
-            return [statement("{} = {}", source_name("ans"), result)]
         return [ast.Expr(result.node)] if isinstance(result.node, ast.Call) else []
 
     def _if(self, node: tree.If) -> list[ast.stmt]:

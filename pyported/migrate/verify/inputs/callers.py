@@ -1,12 +1,15 @@
 """A function handle cannot be passed to Python, so it is written into a caller and translated."""
 
+import re
 from collections.abc import Mapping
 
 from pyported.cases import Args
 from pyported.migrate.trace import Source
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.runners import Call
+from pyported.runners.matlab.library import as_written
 from pyported.syntax import ParseError
+from pyported.syntax.unparse import unparse
 from pyported.values import Handle, Value
 from pyported.values.walk import leaves
 
@@ -32,6 +35,7 @@ class Callers:
         text, args = _caller(function, call)
         if _has_handles(args):
             return None
+        text = self._with_local_functions(as_written(text))
         if text not in self._names:
             name = f"call_{function}_{len(self._names) + 1}"
             try:
@@ -40,6 +44,23 @@ class Callers:
                 return None
             self._names[text] = name
         return self._names[text], Call(args, call.nargout)
+
+    def _with_local_functions(self, text: str) -> str:
+        """A handle may name another file's local function, so the caller gets a copy of that.
+
+        If several files have one of that name, any will do: both languages run this same text.
+        """
+        sources = self._octave.sources
+        called = {*re.findall(r"@ ?(\w+)", text), *re.findall(r"(\w+) ?\(", text)} - {*sources}
+        for source in sources.values():
+            functions = source.tree.functions[0 if source.tree.is_script else 1 :]
+            needed = [each for each in functions if each.name in called]
+            if needed and source.name not in self.names:
+                for user in needed:
+                    words = set(re.findall(r"\w+", unparse(user)))
+                    needed += [f for f in functions if f.name in words and f not in needed]
+                return "\n".join([text, *map(unparse, needed), ""])
+        return text
 
 
 def _has_handles(args: Args) -> bool:

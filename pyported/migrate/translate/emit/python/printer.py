@@ -48,6 +48,8 @@ def _standard(node: ast.AST) -> ast.AST:
 
 
 def _without_parentheses(node: ast.expr) -> str:
+    if isinstance(node, ast.Tuple) and len(node.elts) == 1:
+        return printed(node)
     is_several = isinstance(node, ast.Tuple) and len(node.elts) > 1
     return printed(node)[1:-1] if is_several else printed(node)
 
