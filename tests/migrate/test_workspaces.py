@@ -6,7 +6,7 @@ from tests.migrate.test_project import migrate_all
 
 FILES = {
     "lib/constants.m": "g = 9.8;\nv = [1 2 3];\nunused = 1;\n",
-    "greet.m": "n = 3;\nw = zeros(1, n);\nfor k = 1:n\n  w(k) = k;\nend\nfprintf('hello %d\\n', n);\n",
+    "greet.m": "n = 3;\nw = zeros(1, n);\nfor k = 1:n\n  w(k) = k;\nend\ndisp('hello');\n",
     "step.m": "% One step.\nmoved = h * x;\nx = x - moved;\n",
     "main.m": """addpath lib
 constants

@@ -56,7 +56,7 @@ def _make_function(folder: Folder, name: str) -> None:
     if not needed or any(_declares(each, needed | assigned) for each in sharing):
         return
     results = assigned & (needed | names_read(*(each.tree for each in sharing)))
-    # A result that the script may leave as it was must be passed in. A loop always sets its counter.
+    # A result that the script may leave as it was must be passed in. A loop sets its counter.
     counters = {tree.root_name(n.target) for n in source.tree.body if isinstance(n, tree.For)}
     parameters = needed | (Liveness(source.tree.body, results).at_entry & results) - counters
     sites = [(folder.sources[c], node) for c in callers for node in _runs(folder.sources[c], name)]

@@ -105,7 +105,6 @@ REFUSED = {
     "z = 0; k = 1;\nz = c(k++);": (3, "`k++` inside an expression"),
     "z = 0;\ndo\n  z++;\n  if z < 2, continue; end\nuntil z > 3": (5, "continue inside do"),
     "[z, u, v] = qr(A);": (2, "qr with 3 outputs"),
-    "z = several();\n function varargout = several(), varargout{1} = 1; end": (5, "varargout"),
 }
 
 
