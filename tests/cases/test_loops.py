@@ -20,7 +20,7 @@ def test_a_mutants_loops_are_limited_as_if_it_had_been_parsed():
         return re.sub(r"__steps_\d+", "", text)
 
     mutants = octave_mutants("f.m", NESTED)
-    assert len(mutants) > 20
+    assert {mutant.line for mutant in mutants} == {2, 3, 4, 5, 7, 8}
     for mutant in mutants:
         alone = with_limited_loops("f.m", mutant.text, 5)
         shared = with_limited_loops("f.m", mutant.text, 5, original=NESTED)
