@@ -46,7 +46,7 @@ def _other_types(args: Args, doubles: Mapping[Place, Array]) -> Iterator[Case]:
 
 
 def _changes(array: Array) -> dict[str, Callable[[Array], Array]]:
-    """Other ranks and, for a matrix, the loss of each property that it has."""
+    """Other ranks and, for a square matrix, another shape."""
     if array.size == 1:
         factors = np.array([[1, 2, 1]] if is_whole(array) else [[1, 0.5, 2]])
         return {"a vector": lambda number: number * factors}
@@ -60,7 +60,6 @@ def _changes(array: Array) -> dict[str, Callable[[Array], Array]]:
     }
     if len(array) == array.shape[1]:
         changes["a tall matrix"] = lambda square: square[:, 1:]
-        changes["a lopsided matrix"] = lambda square: square + np.triu(square, 1) / 2
     return changes
 
 

@@ -43,3 +43,11 @@ def mixed_signs(args: Args, names: Sequence[str]) -> Iterator[Case]:
     for place, leaf in islice(leaves(args), MAX_PLACES):
         if is_numeric_array(leaf) and leaf.dtype == float and leaf.size > 1 and not is_whole(leaf):
             yield changed_case(args, [place], mixed, f"{NEGATIVE} in {place_name(place, names)}")
+
+
+def without_symmetry(args: Args, names: Sequence[str]) -> Iterator[Case]:
+    """For each symmetric matrix, ``args`` with its upper half doubled."""
+    for place, leaf in islice(leaves(args), MAX_PLACES):
+        if is_numeric_array(leaf) and leaf.size > 1 and np.array_equal(leaf, leaf.T):
+            label = f"{place_name(place, names)} not symmetric"
+            yield changed_case(args, [place], lambda square: square + np.triu(square, 1), label)

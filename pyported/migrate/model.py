@@ -7,6 +7,8 @@ from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.sources.documents import Prose
 from pyported.report.migration import FileNote, FileStatus
 
+DRAFT_DRIVER = "draft_driver.m"
+
 
 @dataclass(frozen=True)
 class FileVerdict:
@@ -14,10 +16,11 @@ class FileVerdict:
     reason: str
     inputs: int = 0  # on how many the Python equals Octave
     input: str = ""  # the Octave call on which it differs
-    line: int = 0  # of what was refused
+    line: int = 0  # of what was refused, or of the fault in a port that differs
     notes: tuple[FileNote, ...] = ()
     only_lines_missed: bool = False  # it would be verified if every line had run
     is_skeleton: bool = False  # it is starter code
+    draft_call: str = ""  # lines of Octave for the user to complete, if no input was found
 
 
 @dataclass(frozen=True)

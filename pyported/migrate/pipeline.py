@@ -171,13 +171,13 @@ class Pipeline:
             inputs = self.input_set[name]
             self.input_set.answer_lists(name)
             if inputs.needs_recorded_calls and not self._recorded[name]:
-                self._recorded[name] = inputs.example_calls()
+                self._recorded[name] = inputs.finder.examples()
             if inputs.needs_recorded_calls and not self._recorded[name]:
                 uncalled.append(name)
             else:
                 self._trace |= self._trace_function(name)
         for name in uncalled:
-            self._recorded[name] = self._recorded[name] or self.input_set[name].guess_call()
+            self._recorded[name] = self._recorded[name] or self.input_set[name].finder.guess()
             if self._recorded[name]:
                 self.input_set[name].is_guessed = True
                 # A guess must not shape the translation of a function whose real inputs are known.
@@ -201,7 +201,6 @@ class Pipeline:
         calls = [item.call for item in given[-2:] + steered if item.entry == entry]
         self._record(name, entry, calls, _PROBE_SLOWDOWN * inputs.time_limit(len(calls)))
         inputs.add_untraced()
-        inputs.add_attacks()
         return trace
 
     def _record(

@@ -9,7 +9,7 @@ from pyported.check.python_files import PythonFiles
 from pyported.errors import InputError
 from pyported.files.output_folder import OutputFolder
 from pyported.migrate.harness.port_files import read_port
-from pyported.migrate.model import MigratedCourse, MigratedFolder
+from pyported.migrate.model import FileVerdict, MigratedCourse, MigratedFolder
 from pyported.migrate.output import REPORT, summarize, verification_files
 from pyported.migrate.output.layout import port_laid_out
 from pyported.migrate.pipeline import MigrationSettings, Pipeline
@@ -17,8 +17,9 @@ from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.coverage import add_covering_inputs, lines_run, unreached_lines
 from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.port import Port, PortConvention
-from pyported.migrate.verify.verdicts import simplest, verdicts
-from pyported.report.migration import Migration
+from pyported.migrate.verify.port_faults import find_fault
+from pyported.migrate.verify.verdicts import Evidence, simplest, verdicts
+from pyported.report.migration import FileNote, Migration
 from pyported.runners import Runner
 
 _INPUTS_FOR_CONVENTION = 4
@@ -57,15 +58,14 @@ class PortPipeline(Pipeline):
     2. Choose each function's calling convention: the first under which it is equal to Octave.
     3. Compare, and add inputs for the lines that none ran, in either language. A port may lack a
        branch altogether, which only the original's coverage shows.
-    4. Shrink an input that differs, and give each file its verdict.
+    4. Shrink an input that differs, find the line at fault, and give each file its verdict.
     """
 
     def verify(self, code: PythonFiles, files: Mapping[str, bytes]) -> MigratedFolder:
         self._trace_drivers()
         self._trace_functions()
         self._progress("Comparing the Python with Octave")
-        callers = self.translate() if self.input_set.callers.names else None
-        port = Port(self._folder, code, files, self.input_set, callers)
+        port = Port(self._folder, code, files, self.input_set, self.translate)
         names = [name for name in self.functions if port.can_run(name)]
         for name in names:
             port = port.with_convention(name, self._best_convention(port, name))
@@ -96,12 +96,13 @@ class PortPipeline(Pipeline):
     def _tried_conventions(
         self, port: Port, name: str, inputs: Sequence[Input]
     ) -> Iterator[tuple[PortConvention, list[Comparison]]]:
-        for convention in port.possible_conventions(name, inputs):
-            comparisons = self.comparer.compare(port.with_convention(name, convention), inputs)
-            yield convention, comparisons
-            runs = [each.python.observed for each in comparisons]
-            for other in port.variants(name, convention, runs):
-                yield other, self.comparer.compare(port.with_convention(name, other), inputs)
+        for first in port.possible_conventions(name, inputs):
+            related = [first]
+            for convention in related:
+                comparisons = self.comparer.compare(port.with_convention(name, convention), inputs)
+                yield convention, comparisons
+                runs = [each.python.observed for each in comparisons]
+                related += [c for c in port.variants(name, convention, runs) if c not in related]
 
     def _unreached(self, port: Port, name: str) -> list[int]:
         """The lines of the original that ran neither when traced nor on an input that is equal."""
@@ -126,7 +127,7 @@ class PortPipeline(Pipeline):
         evidence = replace(self._evidence(port, comparisons, ()), unreached=unreached)
         files = [
             replace(
-                self._file(name, verdict, evidence, module=name),
+                self._file(name, self._located(name, verdict, evidence, port), evidence, name),
                 is_translated=port.can_run(name),
                 port_file=port.paths.get(name, ""),
             )
@@ -134,4 +135,19 @@ class PortPipeline(Pipeline):
         ]
         used = {each.input.entry for each in comparisons} - {*folder.wanted}
         callers = {name: port.texts[name] for name in sorted(used)}
+        if any(convention.lent for convention in port.conventions.values()):
+            callers |= {each.module: each.text for each in port.lendable.values()}
         return MigratedFolder(folder.place, files, folder.data, callers)
+
+    def _located(
+        self, name: str, verdict: FileVerdict, evidence: Evidence, port: Port
+    ) -> FileVerdict:
+        """The verdict with the port's line, if it differs and that is found."""
+        own = evidence.comparisons_of(name)
+        if verdict.status != "differs":
+            return verdict
+        shown = simplest([each for each in own if each.differs])
+        if not (fault := find_fault(shown, own, port, self._python, self.comparer)):
+            return verdict
+        note = FileNote("cause", f"{port.paths[name]}, line {fault.line}: {fault.evidence}")
+        return replace(verdict, line=fault.line, notes=(note, *verdict.notes))

@@ -17,6 +17,7 @@ FileStatus: TypeAlias = Literal["verified", "differs", "unchecked", "refused"]
 FileNoteKind: TypeAlias = Literal[
     "assumed",  # the translation relies on something that could not be proven
     "borrowed",  # the file was missing, so the assignment's copy was migrated
+    "cause",  # the line of a port that makes it differ
     "convention",  # which of a port's definitions was called, and how
     "dropped",  # a statement with no equivalent was left out
     "edge_case",  # on an unusual input the languages part, or the original changes meaning
@@ -63,7 +64,7 @@ class FileSummary:
     reason: str  # the evidence for the status
     inputs: int  # on how many the Python equals Octave
     input: str | None  # an Octave call on which it differs
-    line: int | None  # of the construct that was refused
+    line: int | None  # of the construct that was refused, or of the fault in a port that differs
     helpers: tuple[str, ...]  # what it imports from pyported.compat
     notes: tuple[FileNote, ...]
 

@@ -2,6 +2,11 @@
 
 import pytest
 
+from pyported.migrate.model import MigratedFolder
+from pyported.migrate.output.draft_driver import draft_driver
+from pyported.migrate.trace.model import runs
+from pyported.syntax import parse
+from pyported.syntax.unparse import unparse
 from tests.migrate.folders import migrate
 
 FILES = {
@@ -93,3 +98,10 @@ def test_an_example_in_the_help_is_no_guess(items):
 def test_a_function_that_accepts_no_guess_is_not_verified(items):
     assert items["picky"].verdict.status == "unchecked"
     assert "no guess ran" in items["picky"].verdict.reason
+
+
+def test_a_draft_driver_calls_it(items):
+    [text] = draft_driver(MigratedFolder("", list(items.values()), {}, {})).values()
+    *values, call = (node for node in parse(text).body if runs(node))
+    assert [node.targets[0].id for node in values] == ["key", "k"]
+    assert unparse(call).strip() == "picky(key, k);"

@@ -72,6 +72,12 @@ FUNCTIONS = {
     return new""",
         ("X @ t", "X @ new"),
     ),
+    "overflow": (
+        "J = NAME(t, X, y)\nz = X * t;\nJ = mean(log1p(exp(-abs(z))) + max(z, 0) - y .* z);",
+        "NAME([0; 40], [1 1; 1 -1], [0; 1])",
+        "(t, X, y):\n    z = X @ t\n    return np.mean(np.logaddexp(0, z) - y * z)",
+        ("np.logaddexp(0, z)", "-np.log(1 - 1 / (1 + np.exp(-z)))"),
+    ),
     "deviation": (
         "s = NAME(A)\ns = std(A, 0, 1);",
         "NAME([1 10; 2 30; 6 20])",
@@ -90,6 +96,12 @@ FUNCTIONS = {
         "(S):\n    return np.nanargmax(S, axis=1) + 1",
         (" + 1", ""),
     ),
+    "flattened": (
+        "s = NAME(A)\ns = std(A, 0, 1);",
+        "NAME([1 10; 2 30; 6 20])",
+        "(A):\n    return A.std(axis=0, ddof=min(1, len(A) - 1))",
+        ("axis=0, ", ""),
+    ),
     "singular": (
         "B = NAME(A)\n[U, S, V] = svd(A, 'econ');\nB = V * S * U';",
         "NAME([3 1; 2 4])",
@@ -101,6 +113,7 @@ SCRIPTS = {
     "stuck": (FIT, FIT_PORT, ('"Nelder-Mead"', '"L-BFGS-B"')),
     "unfinished": (FIT, FIT_PORT, ('"Nelder-Mead"', '"Nelder-Mead", options={"maxiter": 5}')),
     "column": (FIT, FIT_PORT, ("np.zeros(2)", "np.zeros((2, 1))")),
+    "pair": (FIT, FIT_PORT, ("    return np.mean", "    return t, np.mean")),
     "wrapped": (LABELS, LABELS_PORT, (".astype(float)", ".astype('uint8')")),
 }
 # These are also run without their edit.
@@ -126,7 +139,9 @@ def traps(runner, tmp_path_factory):
             octave[f"{name}Right.m"], python[f"{name}Right.py"] = original, right
     (folder / "octave").mkdir()
     scipy.io.savemat(folder / "octave/labels.mat", {"y": np.array([1.0, 0, 1])})
-    return verify(runner, folder, octave, python, calls=calls)
+    with pytest.MonkeyPatch.context() as patch:  # the search for each one's line is slow
+        patch.setattr("pyported.migrate.verify.port_faults._mending_edits", lambda *_: ())
+        return verify(runner, folder, octave, python, calls=calls)
 
 
 @pytest.mark.parametrize("name", [*FUNCTIONS, *SCRIPTS])
@@ -143,6 +158,10 @@ def test_a_difference_has_a_small_input(traps):
     assert len(traps["unroll"].input) <= len("unroll([1 2; 4 5])")
 
 
+def test_an_error_has_its_line(traps):
+    assert "minimize(" in traps["column"].file.read_text().split("\n")[traps["column"].line - 1]
+
+
 @pytest.fixture(scope="module")
 def others(runner, tmp_path_factory):
     folder = tmp_path_factory.mktemp("others")
@@ -156,6 +175,8 @@ def others(runner, tmp_path_factory):
         "parsed.m": "function y = parsed(x)\ny = eval('x + 1');\nend",
         "noise.m": "function y = noise(x)\ny = x + rand();\nend",
         "absent.m": "function y = absent(x)\ny = x;\nend",
+        "leaning.m": "function y = leaning(x)\ny = absent(x) + 1;\nend",
+        "gain.m": "function y = gain(x)\ny = 3 * (x + 1);\nend",
         "quiet.m": "a = 1;\n",
     }
     python = {
@@ -164,9 +185,13 @@ def others(runner, tmp_path_factory):
         "rest.py": """import numpy as np
 def tax(x): return x / 10
 def hidden(x): return x
+def leaning(x): return absent(x) + 1
 def twice(f, x): return f(f(x))
 def apply(f, x): return f(f(x))
 def parsed(x): return x + 1
+def gain(x):
+    more = x - 1
+    return 3 * more
 def noise(x): return x + np.random.default_rng().random()
 open("left.txt", "w").write("the rest of the file never runs")
 """,
@@ -182,6 +207,7 @@ open("left.txt", "w").write("the rest of the file never runs")
         ("sumOfSquares", "verified", "equal"),
         ("parsed", "verified", "equal"),  # which the translator refuses
         ("apply", "verified", "equal"),
+        ("leaning", "verified", "equal"),  # which is lent a translation of its helper
         ("twice", "verified", "equal"),
         ("tax", "differs", "t is 500 in Octave"),
         ("hidden", "unchecked", "line 4 of the original never ran"),
@@ -195,12 +221,18 @@ def test_verdicts(others, name, status, reason):
     assert (file.status, reason in file.reason) == (status, True), file.reason
 
 
+def test_a_difference_has_the_line_that_mends_it(others):
+    file = others[1]["gain"]
+    assert file.file.read_text().split("\n")[file.line - 1] == "    more = x - 1"
+    assert "one change makes it equal" in file.notes[0].message
+
+
 def test_the_tests_follow_edits_and_the_port_is_only_read(others):
     folder, files = others
     out, port = folder / "out", folder / "python"
     assert files["sumOfSquares"].notes[0].message == "it was called with v as 2-D"
     tests = runpy.run_path(str(out / "test_port.py"))
-    for name in ("sumOfSquares", "apply", "parsed"):
+    for name in ("sumOfSquares", "apply", "parsed", "leaning"):
         tests[f"test_{name}"](read_recordings(out, name)[0])
     assert {path.name for path in port.rglob("*.*")} == {"work.ipynb", "quiet.py", "rest.py"}
     assert not list(port.rglob("__pycache__"))

@@ -14,7 +14,7 @@ class PortCall:
     """How to run Python that pyported did not write. A function's place is its path and name."""
 
     path: str
-    # For a caller that passes handles: the port's functions that it calls, by their Octave names.
+    # By their Octave names: the port's functions that a caller calls, or those lent to the port.
     called: dict[str, tuple[str, str]] = field(default_factory=dict)
     skipped: int = 0  # extra outputs before the original's
     gradient: tuple[str, str] | None = None  # a second function that gives the second output

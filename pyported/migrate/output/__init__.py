@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from pyported.migrate.model import MigratedCourse, MigratedFile, MigratedFolder
+from pyported.migrate.output.draft_driver import draft_driver
 from pyported.migrate.output.layout import notebooks_of, python_module
 from pyported.migrate.output.report import report_text
 from pyported.migrate.output.starter import STARTER, starters
@@ -71,6 +72,7 @@ def code_files(folders: Sequence[MigratedFolder], starter: bool) -> dict[str, st
     files: dict[str, str | bytes] = {}
     for folder in folders:
         own = _code(folder.files) | dict(folder.data)
+        own |= draft_driver(folder)
         if starter:
             handed_out = _code(starters(folder.files)) | dict(folder.data)
             own |= {f"{STARTER}/{name}": contents for name, contents in handed_out.items()}
@@ -110,6 +112,7 @@ def verification_files(course: MigratedCourse, output: Path, port: Path) -> dict
     for folder in course.folders:
         way = Path(os.path.relpath(port.resolve(), (output / folder.place).resolve())).as_posix()
         own: dict[str, str | bytes] = dict([*folder.data.items(), test_module(folder, way, "port")])
+        own |= draft_driver(folder)
         files |= {folder.place + name: contents for name, contents in own.items()}
     return files
 

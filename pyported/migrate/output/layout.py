@@ -76,7 +76,10 @@ class _Layout:
         folder, data, callers = self._folder, set[str](), {}
         for name, item in files.items():
             data.update(folder.data_for(name), *(test.data for test in item.recordings))
-            for module in {test.trial.module.rpartition("/")[2] for test in item.recordings}:
+            modules = {test.trial.module.rpartition("/")[2] for test in item.recordings}
+            if any(test.trial.port and test.trial.port.called for test in item.recordings):
+                modules.update(self._migrated.callers)  # it may have been lent any of them
+            for module in modules:
                 if text := self._migrated.callers.get(module):
                     callers[module] = caller(text, folder.homes[name])
         needed = (folder.homes[name] for name in folder.with_callees(list(files)))
@@ -186,6 +189,7 @@ class _Layout:
             return self._changed_name.sub(lambda found: self._changed[found[0]].name, text)
 
         notes = [FileNote(note.kind, plain(note.message)) for note in verdict.notes]
+        verdict = replace(verdict, draft_call=plain(verdict.draft_call))
         notes += [FileNote("shared", home.remark)] if home.remark else []
         return replace(
             verdict, reason=plain(verdict.reason), input=plain(verdict.input), notes=tuple(notes)

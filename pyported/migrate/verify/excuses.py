@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Literal, TypeAlias
 
@@ -21,12 +22,13 @@ from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.observe.model import Observation, PythonRun
 from pyported.runners import SCRIPT, Call
 from pyported.values import Value
-from pyported.values.predicates import is_numeric, numbers_of
+from pyported.values.predicates import is_numeric, is_numeric_array, numbers_of
 from pyported.values.walk import leaves
 
 Excuse: TypeAlias = Literal[
     "rounding",  # Octave's own answer changes with rounding, or is too near zero to compare
     "nan_or_inf",  # Python raises an error on an edge case that Octave answers with NaN or Inf
+    "nan_for_inf",  # given a NaN, one language answers with NaN and the other with Inf
     "size_of_one",  # given a size of 1, the original no longer returns its usual single number
     "not_a_count",  # Python raises an error for a fraction or negative where only counts were seen
     "outside_contract",  # Python raises an error on an attack, or its guard refuses an edge case
@@ -72,6 +74,9 @@ class ExcuseFinder:
         raises = python.error and not python.error.startswith(ReplayError.__name__)
         if raises and judgement.difference:
             return _excuse_for_error(item, trial.expected)
+        has_nan = item.case.edge.startswith(NAN)
+        if has_nan and judgement.difference and _differs_only_in_nan(trial, python):
+            return "nan_for_inf"
         self.rerun_nudged([item])
         reruns = self._reruns[item]
         of_reruns = [judge(trial, rerun) for rerun in reruns]
@@ -152,6 +157,17 @@ def _is_within_sensitivity(
         if gap(want, got) > SENSITIVITY_MARGIN * max(moves):
             return False
     return True
+
+
+def _differs_only_in_nan(trial: Trial, python: Observation) -> bool:
+    def blurred(run: Observation) -> Observation:
+        outputs = list(run.outputs)
+        for position, value in enumerate(outputs):
+            if is_numeric_array(value):
+                outputs[position] = np.where(np.isinf(value), np.nan, value)
+        return replace(run, outputs=outputs)
+
+    return not judge(replace(trial, expected=blurred(trial.expected)), blurred(python)).difference
 
 
 def _is_number(value: Value) -> bool:

@@ -82,12 +82,16 @@ def _about_edge_cases(comparisons: Sequence[Comparison]) -> Iterator[FileNote]:
         error = raising[0].python.observed.error.partition(":")[0]
         message = f"with {edges}, Python raises {error} where Octave goes on with NaN or Inf"
         yield FileNote("edge_case", message)
+    if blurred := next((each for each in comparisons if each.excuse == "nan_for_inf"), None):
+        yield FileNote("edge_case", f"with {blurred.input.case.edge}, {blurred.difference}")
     if broken := next((each for each in comparisons if each.excuse == "size_of_one"), None):
         message = f"the original breaks down with {broken.input.case.edge}: {broken.difference}"
         yield FileNote("edge_case", message)
 
 
 def _about_attacks(comparisons: Sequence[Comparison]) -> Iterator[FileNote]:
+    if any(each.differs for each in comparisons):
+        return
     if silent := [each.input.case.edge for each in comparisons if each.excuse == "outside_port"]:
         yield FileNote("assumed", f"it gives other values than Octave for {', '.join(silent)}")
 

@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Self, TypeAlias
@@ -19,7 +19,7 @@ from pyported.migrate.harness.model import RECORDED, PortCall, Trial
 from pyported.migrate.sources import Folder
 from pyported.migrate.translate.arguments import python_argument
 from pyported.migrate.translate.draft import Draft
-from pyported.migrate.translate.model import Refusal
+from pyported.migrate.translate.model import Refusal, Translation
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.observe.model import Observation
 from pyported.observe.python.coverage import module_of
@@ -32,6 +32,8 @@ from pyported.values.containers import is_container
 from pyported.values.predicates import is_numeric_array, is_sparse, is_whole
 from pyported.values.walk import as_held
 
+_LACKS_A_NAME = ("NameError", "ImportError", "ModuleNotFoundError")
+
 
 @dataclass(frozen=True)
 class PortConvention:
@@ -41,6 +43,7 @@ class PortConvention:
     skipped: int = 0  # extra outputs before the original's
     gradient: Copy | None = None  # a second function that gives the second output
     integers: bool = False  # arrays of whole numbers have an integer type
+    lent: tuple[str, ...] = ()  # the functions that the port lacks, and gets as translations
 
     def arguments(self, args: tuple[Value, ...]) -> tuple[Value, ...]:
         return tuple(map(self._argument, self.layout.arguments(args)))
@@ -72,13 +75,16 @@ class PortConvention:
             phrases.append("its last outputs taken for the original's")
         if self.gradient:
             phrases.append(f"the gradient from {self.gradient.name}")
+        if self.lent:
+            phrases.append(f"pyported's translation of {', '.join(self.lent)}, which it lacks")
         return phrases
 
 
 class Port:
     """Stands where a Draft does. Every mapping here is keyed by the file's name in Octave.
 
-    ``callers`` holds translations of the functions that pass handles, if there are any.
+    ``translate`` gives the folder's draft. That has the functions which pass handles, and the
+    helpers that are lent to a port which lacks them.
     """
 
     def __init__(
@@ -87,7 +93,7 @@ class Port:
         code: PythonFiles,
         files: Mapping[str, bytes],
         input_set: InputSet,
-        callers: Draft | None,
+        translate: Callable[[], Draft],
     ) -> None:
         self.files = dict(files)
         self.refusals: dict[str, Refusal] = {}
@@ -95,13 +101,23 @@ class Port:
         self._folder = folder
         self._code = code
         self._input_set = input_set
-        self._callers = callers.translations if callers else {}
         self.copies = {name: found for name in folder.wanted if (found := self._copies(name))}
         self.paths = {name: found[0].path for name, found in self.copies.items()}
         self.texts = {name: code.texts[path] for name, path in self.paths.items()}
-        for name in self._callers.keys() & set(input_set.callers.names):
-            self.paths[name], self.texts[name] = f"{RECORDED}/{name}.py", self._callers[name].text
+        called = {other for name in self.copies for other in folder.callees(name)}
+        lacking = called - self.copies.keys()
+        draft = translate() if lacking or input_set.callers.names else None
+        self._translations = draft.translations if draft else {}
+        for name in self._translations.keys() & set(input_set.callers.names):
+            self.paths[name] = f"{RECORDED}/{name}.py"
+            self.texts[name] = self._translations[name].text
             self.files[self.paths[name]] = self.texts[name].encode()
+        self.lendable: dict[str, Translation] = {}  # with all that they import
+        for name in sorted(lacking):
+            if draft and draft.can_run(name) and not folder.is_script(name):
+                self.lendable |= {each: self._translations[each] for each in draft.needs(name)}
+        for each in self.lendable.values():
+            self.files[f"{RECORDED}/{each.module}.py"] = each.text.encode()
         self.modules = {name: module_of(path) for name, path in self.paths.items()}
 
     def _copies(self, name: str) -> list[Copy]:
@@ -136,13 +152,19 @@ class Port:
         """The port's own data files that its code for ``name`` may read."""
         mentions = Mentions([self.texts[other] for other in self.needs(name)])
         others = self.files.keys() - self._code.texts.keys() - set(self.paths.values())
-        return [path for path in others if mentions.name(path)]
+        return [path for path in others if mentions.name(path) and not path.endswith(".py")]
 
     def with_text(self, name: str, text: str) -> Self:
         """A copy in which one file's Python is replaced."""
         changed = copy.copy(self)
         changed.texts = self.texts | {name: text}
         changed.files = self.files | {self.paths[name]: text.encode(errors="replace")}
+        return changed
+
+    def with_files(self, texts: Mapping[str, str]) -> Self:
+        """A copy that has these files too, by their paths."""
+        changed = copy.copy(self)
+        changed.files = self.files | {path: text.encode() for path, text in texts.items()}
         return changed
 
     def with_convention(self, name: str, convention: PortConvention) -> Self:
@@ -160,6 +182,9 @@ class Port:
         self, name: str, tried: PortConvention, runs: Sequence[Observation]
     ) -> list[PortConvention]:
         """Those of a convention that its ``runs`` suggest, by their errors or their outputs."""
+        if any(run.error.startswith(_LACKS_A_NAME) for run in runs):
+            lent = set(self._folder.callees(name)) & self.lendable.keys() - self.copies.keys()
+            return [replace(tried, lent=tuple(sorted(lent)))]
         if any(run.error.startswith(("IndexError", "TypeError")) for run in runs):
             return [replace(tried, integers=True)]
         function, count = tried.layout.function, max(len(run.outputs) for run in runs)
@@ -185,17 +210,21 @@ class Port:
             expected = replace(trial.expected, sections=trial.expected.sections[-1:])
             variables = self._shared_variables(item.function)
             return replace(trial, expected=expected, variables=variables, port=PortCall(path))
-        if item.entry != item.function and (caller := self._callers[item.entry].signature):
+        if item.entry != item.function and (caller := self._translations[item.entry].signature):
             args = caller.arguments(item.call.args)
             called = self._functions_named_in(self.texts[item.entry])
             return replace(trial, function=caller.name, args=args, port=PortCall(path, called))
         convention = self.conventions[item.function]
         args = self.arguments(item)
+        call = _port_call(path, convention, args, trial.expected.outputs)
+        for name in convention.lent:
+            if signature := self.lendable[name].signature:
+                call.called[name] = f"{RECORDED}/{self.lendable[name].module}.py", signature.name
         return replace(
             trial,
             function=self.copies[item.function][0].name,
             args=convention.arguments(args),
-            port=_port_call(path, convention, args, trial.expected.outputs),
+            port=call,
         )
 
     def arguments(self, item: Input) -> tuple[Value, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from textwrap import shorten
 
 from pyported.migrate.harness.displayed import comparable
-from pyported.migrate.model import FileVerdict
+from pyported.migrate.model import DRAFT_DRIVER, FileVerdict
 from pyported.migrate.sources import Folder
 from pyported.migrate.translate.model import UnknownShape
 from pyported.migrate.verify.comparer import Comparison
@@ -52,7 +52,28 @@ def verdicts(evidence: Evidence) -> dict[str, FileVerdict]:
     """Judge each file by its own evidence, and then by the verdicts of the files that it calls."""
     covered = lines_run(each for each in evidence.comparisons if each.is_equal)
     alone = {name: _of_file(name, evidence, covered) for name in evidence.folder.wanted}
-    return {name: _with_callees(name, evidence, alone) for name in alone}
+    return {
+        name: replace(_with_callees(name, evidence, alone), draft_call=_draft_call(name, evidence))
+        for name in alone
+    }
+
+
+def _draft_call(name: str, evidence: Evidence) -> str:
+    """The guess that got furthest, if the original accepts none."""
+    if not (guess := evidence.input_set[name].finder.rejected):
+        return ""
+    parameters = evidence.folder.sources[name].tree.functions[0].parameters
+    names = [each.name for each in parameters if each.name != "varargin"]
+    names += [f"extra{number + 1}" for number in range(len(guess.args) - len(names))]
+    names = [each.replace("~", "unused") for each in names]
+    values = zip(names, map(octave_literal, guess.args), strict=True)
+    lines = [f"%% {name}", f"% With these values: {_one_line(guess.run.error)}"]
+    lines += [f"{variable} = {value};" for variable, value in values]
+    return "\n".join([*lines, f"{name}({', '.join(names)});", ""])
+
+
+def _one_line(error: str) -> str:
+    return shorten(error, _LONGEST_GUESS)
 
 
 def _of_file(name: str, evidence: Evidence, covered: Mapping[str, set[int]]) -> FileVerdict:
@@ -143,9 +164,11 @@ def _why_untraced(name: str, evidence: Evidence) -> str:
 
 def _why_not_run(name: str, evidence: Evidence) -> str:
     inputs = evidence.input_set[name]
-    if inputs.attempt is not None and not is_missing_file(inputs.failure):
-        return f"no call of it was recorded, and no guess ran ({inputs.failure}): {_REMEDY}"
-    if failure := inputs.failure:
+    guess = inputs.finder.rejected
+    if guess and not is_missing_file(guess.run.error):
+        cause = f"no call of it was recorded, and no guess ran ({_one_line(guess.run.error)})"
+        return f"{cause}: complete {DRAFT_DRIVER}, or give one with --call"
+    if failure := guess.run.error if guess else inputs.failure:
         return f"the original fails in Octave: {failure}"
     return f"no call of it was recorded: {_REMEDY}"
 

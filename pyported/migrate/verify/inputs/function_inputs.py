@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, product
+from itertools import chain, groupby, islice, product
 from operator import attrgetter
 from typing import Literal, Self, TypeAlias
 
@@ -15,22 +15,17 @@ from pyported.cases.attacks import attack_cases
 from pyported.cases.branches import branch_candidates
 from pyported.cases.edges import SIZE_OF_ONE, edge_cases
 from pyported.cases.forms import ArgumentForms
-from pyported.cases.guesses import GuessSpace
-from pyported.cases.guesses.descriptions import comment_lines
-from pyported.cases.guesses.examples import example_script
-from pyported.cases.guesses.sorts import SAMPLE_FILES
-from pyported.cases.nearby import mixed_signs, nearby
+from pyported.cases.nearby import mixed_signs, nearby, without_symmetry
 from pyported.cases.redraw import fresh
 from pyported.cases.select import Selector, representatives, size_variety
-from pyported.migrate.trace import Source
 from pyported.migrate.verify.inputs.callers import Callers
 from pyported.migrate.verify.inputs.explorer import Explorer
-from pyported.migrate.verify.inputs.guessing import TriedGuess, search
+from pyported.migrate.verify.inputs.finder import CallFinder
 from pyported.migrate.verify.inputs.steering import steer
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.observe.octave.observer import OctaveRun
 from pyported.recording import RecordedCall
-from pyported.runners import SCRIPT, Call
+from pyported.runners import Call
 from pyported.syntax import tree
 from pyported.values.walk import Place, as_held, element_count, leaves
 
@@ -42,13 +37,10 @@ FEWER_OUTPUTS = "nargout ="  # the start of such an input's label
 
 _MAX_SECONDS = 20.0  # for one batch of calls
 _BATCH_SECONDS = 2.0  # what a batch should take
-_EXAMPLE_SECONDS = 5.0
-_GUESS_SECONDS = 3.0
-_GUESSES_TO_RUN = 2
-_GUESSES_TO_STEER = 20
 _FIGURE_SECONDS = 0.2
 _MIN_BATCH = 3
 _FRESH_DRAWS = 8
+_FRESH_ASSIGNED = 10
 _FEWEST_FRESH = 3
 _MAX_ELEMENTS_REPLAYED = 2_500  # a larger recorded call is only a model for fresh ones
 
@@ -104,14 +96,13 @@ class FunctionInputs:
         self.named: list[RecordedCall] = []  # the calls that the user wrote: all are compared
         self.failure = ""  # why no given input can be used
         self.is_guessed = False  # no call was recorded, so the inputs come from a guess
-        self.attempt: Args | None = None  # the best guess, if the original accepts none
+        self.finder = CallFinder(octave, name)
         self._octave = octave
         self._callers = callers
         self._seed = seed
         self._draws = 0  # each batch has a seed of its own
         self._selector = Selector()
         self._models: list[Args] = []  # what fresh inputs are drawn like
-        self._guess: TriedGuess | None = None  # which can draw more like itself
         self._nargout = 0
         self._seconds_per_call: float | None = None
 
@@ -145,18 +136,21 @@ class FunctionInputs:
                 return
 
     def add_untraced(self) -> None:
-        """Run new fresh inputs, and edge cases made from one of them."""
+        """Run new fresh inputs, and edge cases made from one. The first time, run attacks too."""
         assigned = self._assigned_cases() + self._assigned_cases()
         added = self._select(self._fresh_batches(assigned), "fresh", enough=_FEWEST_FRESH)
-        edges = [case for case in assigned if case.edge]
-        returning = self.returning
-        if usable := [item for item in added if item in returning] or returning:
+        edges, attacks = [case for case in assigned if case.edge], list[Case]()
+        if usable := [item for item in added if item.has_returned] or self.returning:
             model = max((item.case.args for item in usable), key=size_variety)
             edges += edge_cases(model, self._parameters)
+            edges += without_symmetry(model, self._parameters)
             edges += mixed_signs(model, self._parameters) if self.is_guessed else ()
-        kept = self._select([self._ending(self._affordable(edges))], "edge")
-        for item in filter(self._changes_a_fixed_size, kept):
+            attacks += attack_cases(model, self._parameters) if not self.attacks else ()
+        new = [case for case in self._affordable(edges) if self._selector.is_new(case.args)]
+        inputs = self._inputs(new, "edge") + self._inputs(self._affordable(attacks), "attack")
+        for item in filter(self._changes_a_fixed_size, inputs):
             item.origin = "attack"
+        self.admit(self._ending(inputs))
 
     def _changes_a_fixed_size(self, item: Input) -> bool:
         """Whether it cuts a size that all ordinary inputs share, as that of a point in space."""
@@ -192,82 +186,28 @@ class FunctionInputs:
         if not self._parameters or self._octave.asks_for_input(self.name):
             return []
         explorer = Explorer(self._octave, self.name)
-        found = steer(explorer, models, self._parameters, self._nargout, self._guessed(models[0]))
-        ordinary = [each.case.args for each in found if each.is_ordinary]
-        self._keep_samples(each.case.args for each in found)
-        self._select([[each.case for each in found if not each.is_ordinary]], "edge")
-        added = self._select([map(self._as_case, ordinary)], "given")
+        suggested = self.finder.suggestions(models[0])
+        found = steer(explorer, models, self._parameters, self._nargout, suggested)
+        self.finder.keep_samples(each.case.args for each in found)
+        ordinary = (self._as_case(each.case.args) for each in found if each.is_ordinary)
+        added = self._select([ordinary], "given")
         # A translation is made from these, so others like them must test it.
         like = (each.case.with_args(fresh(each.case.args, self._rng())) for each in found)
-        self._select([self._affordable(list(like))], "edge")
+        others = [each.case for each in found if not each.is_ordinary]
+        self._select([[*others, *self._affordable(list(like))]], "edge")
         return added
 
-    def _guessed(self, model: Args) -> Iterator[Case]:
-        """``model`` with guesses for the arguments that it leaves out, or for a file's name."""
-        space = self._space()
-        for guess in [space.likeliest, *space.neighbours(space.likeliest)[:_GUESSES_TO_STEER]]:
-            args = space.draw(guess, np.random.default_rng(0))
-            for count in range(len(model) + 1, len(args) + 1):
-                yield Case(*model, *args[len(model) : count], edge=f"{count} arguments")
-            if _names_a_sample(args):
-                yield Case(*args, edge="a sample file")
-
-    def add_attacks(self) -> None:
-        """Run inputs of other types, ranks and extremes than a fresh one has."""
-        if models := [item.case.args for item in self.returning if item.origin == "fresh"]:
-            cases = attack_cases(max(models, key=size_variety), self._parameters)
-            inputs = self._inputs(self._ending(self._affordable(list(cases))), "attack")
-            self._run(inputs)
-            self.attacks += [item for item in inputs if item.has_returned]
-
-    def _ending(self, cases: Sequence[Case]) -> Sequence[Case]:
+    def _ending(self, inputs: Sequence[Input]) -> Sequence[Input]:
         """Without those on which a loop seems endless, as each would use up a batch's time."""
         nodes = (node for each in self._octave.involved(self.name) for node in tree.walk(each.tree))
-        if not cases or not any(isinstance(node, tree.While | tree.DoUntil) for node in nodes):
-            return cases
-        calls = [self.returning[0].case.args, *(case.args for case in cases)]
+        if not inputs or not any(isinstance(node, tree.While | tree.DoUntil) for node in nodes):
+            return inputs
+        calls = [item.case.args for item in (self.returning[0], *inputs)]
         runs = Explorer(self._octave, self.name).run(calls, self._nargout)
         if not runs or runs[0].error:
-            return cases
-        slow = {position for position, run in enumerate(runs[1:]) if run.is_slow}
-        return [case for position, case in enumerate(cases) if position not in slow]
-
-    def example_calls(self) -> list[RecordedCall]:
-        """The calls that the file's own comments and tests make."""
-        source = self._octave.sources[self.name]
-        names = [self.name, self._definition.name]
-        text = example_script(comment_lines(source.tree), names, self._parameters)
-        if not text:
-            return []
-        script = Source.parse(f"examples_of_{self.name}__.m", text)
-        self._octave.add(script)
-        made, _ = self._octave.record(script.name, [SCRIPT], [self.name], _EXAMPLE_SECONDS, False)
-        return [call for call in made[self.name] if call.args]
-
-    def guess_call(self) -> list[RecordedCall]:
-        """One guessed call that the original accepts, or none."""
-        nargout = len(self._definition.outputs)
-        explorer = Explorer(self._octave, self.name)
-        tried = search(explorer, self._space(), nargout)
-        if nargout > 1 and not any(each.may_return for each in tried):
-            tried, nargout = search(explorer, self._space(), 1), 1
-        for each in tried[:_GUESSES_TO_RUN]:
-            self._keep_samples([each.args])
-            if self._octave.asks_for_input(self.name) or each.may_return:
-                [run] = self._octave.observe(self.name, [Call(each.args, nargout)], _GUESS_SECONDS)
-                if not run.observed.error:
-                    self._guess = each
-                    return [RecordedCall(each.args, tuple(run.observed.outputs))]
-        if tried:
-            self.attempt, self.failure = tried[0].args, tried[0].run.error
-        return []
-
-    def _space(self) -> GuessSpace:
-        return GuessSpace.of([source.tree for source in self._octave.involved(self.name)])
-
-    def _keep_samples(self, calls: Iterable[Args]) -> None:
-        if any(map(_names_a_sample, calls)):
-            self._octave.add_data(SAMPLE_FILES)
+            return inputs
+        slow = [item for item, run in zip(inputs, runs[1:], strict=False) if run.is_slow]
+        return [item for item in inputs if item not in slow]
 
     def candidates(self, models: Sequence[Input] = ()) -> list[Input]:
         """Inputs like ``models`` that may reach other lines. Pass the useful ones to ``admit``."""
@@ -286,7 +226,9 @@ class FunctionInputs:
                 self.failure = self.failure or item.run.observed.error
                 if item.run.ended:
                     self._seconds_per_call = max(self._seconds_per_call or 0, item.run.seconds)
-            if item.is_usable:
+            if item.origin == "attack":
+                self.attacks += [item] if item.has_returned else []
+            elif item.is_usable:
                 kept.append(item)
         self.kept += kept
         return kept
@@ -332,7 +274,9 @@ class FunctionInputs:
 
     def _fresh_batches(self, assigned: Sequence[Case]) -> Iterator[Sequence[Case]]:
         """The assignment's cases, then redrawn ones in case it has none that are new."""
-        yield self._affordable([case for case in assigned if not case.edge])
+        more = (case for _ in range(_FRESH_ASSIGNED) for case in self._assigned_cases())
+        ordinary = (case for case in chain(assigned, more) if not case.edge)
+        yield self._affordable(list(islice(ordinary, _FRESH_ASSIGNED)))
         self._models = self._models or [item.case.args for item in self.returning]
         yield self._affordable(self._redrawn(_FRESH_DRAWS))
         # The structure of the arguments may be more than a redraw keeps, as in a table of indices.
@@ -360,8 +304,8 @@ class FunctionInputs:
         rng = self._rng()
         drawn = []
         for number, model in enumerate((self._models * count)[:count]):
-            if self._guess and number % 4 != 3:
-                drawn.append(self._guess.draw(rng))
+            if self.finder.accepted and number % 4 != 3:
+                drawn.append(self.finder.accepted.draw(rng))
             else:  # sizes may be part of the task, so every third draw keeps them
                 drawn.append(fresh(model, rng, resize=number % 3 != 2 or not _is_replayable(model)))
         return list(map(self._as_case, drawn))
@@ -392,10 +336,6 @@ def _sizes(args: Args) -> dict[tuple[Place, int], int]:
     """The length of each axis of each array."""
     shapes = ((place, getattr(leaf, "shape", ())) for place, leaf in leaves(args))
     return {(place, axis): size for place, shape in shapes for axis, size in enumerate(shape)}
-
-
-def _names_a_sample(args: Args) -> bool:
-    return any(isinstance(leaf, str) and leaf in SAMPLE_FILES for _, leaf in leaves(args))
 
 
 def _is_replayable(args: Args) -> bool:
