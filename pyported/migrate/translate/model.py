@@ -63,6 +63,7 @@ class Signature:
     returns_argument: bool = False  # an output may be one of the arrays that it was given
     # It has the keyword `nargout`, and still returns a value or None for each of its outputs.
     takes_nargout: bool = False
+    stores_into: frozenset[int] = frozenset()  # the arguments that it assigns a part of
     returns_floats: bool = False  # NumPy is sure to hold floats in each output of that kind
 
     @property

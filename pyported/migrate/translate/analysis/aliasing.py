@@ -10,7 +10,7 @@ from dataclasses import replace
 from pyported.migrate.kinds import Kind, Type
 from pyported.migrate.trace.nodes import targets_in
 from pyported.migrate.translate.analysis.bindings import AliasSite
-from pyported.migrate.translate.analysis.decisions import MustCopy, MustDeepCopy
+from pyported.migrate.translate.analysis.decisions import MustCopy, MustDeepCopy, StoredInto
 from pyported.migrate.translate.analysis.state import State
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
@@ -45,6 +45,18 @@ def record_mutation(state: State, name: str, deep: bool) -> None:
     if deep:
         for site in binding.aliases | binding.item_aliases:
             state.decisions |= {MustCopy(site), MustDeepCopy(site)}
+
+
+def record_store(state: State, names: Set[str]) -> None:
+    """Record that a part of each of ``names`` is assigned, here or in a function's own copy."""
+    for name in names & state.bindings.keys():
+        binding = state.bindings[name]
+        own = AliasSite(state.node.span, name)
+        state.decisions.update(map(StoredInto, binding.aliases | binding.item_aliases | {own}))
+
+
+def is_stored_into(state: State, parameter: str) -> bool:
+    return StoredInto(AliasSite(state.node.span, parameter)) in state.decisions
 
 
 def can_update_in_place(state: State, name: str, kind: Kind) -> bool:

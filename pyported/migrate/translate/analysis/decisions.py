@@ -27,6 +27,13 @@ class MustDeepCopy:
 
 
 @dataclass(frozen=True)
+class StoredInto:
+    """Numbers are stored into the array kept at ``site``, so it cannot stand for booleans."""
+
+    site: AliasSite
+
+
+@dataclass(frozen=True)
 class CountFromOne:
     """Paths disagree on the index base of the variable, so it keeps Octave's on all of them."""
 
@@ -85,6 +92,7 @@ class StartAsNone:
 Decision: TypeAlias = (
     MustCopy
     | MustDeepCopy
+    | StoredInto
     | CountFromOne
     | Widen
     | StoresFractions

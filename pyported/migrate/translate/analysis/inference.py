@@ -151,7 +151,8 @@ def storage_type(state: State, name: str, kind: Kind, has_floats: bool) -> Type 
             return Type.COMPLEX  # even if its kind is complex, as NumPy may hold real numbers
         if kind.type in (Type.BOOL, Type.INT) and Widen(name, Type.FLOAT) in state.decisions:
             return Type.FLOAT
-        if kind.type is Type.FLOAT and StoresFractions(name) in state.decisions and not has_floats:
+        may_be_integers = kind.type in (Type.INT, Type.FLOAT) and not has_floats
+        if may_be_integers and StoresFractions(name) in state.decisions:
             return Type.FLOAT
     if kind.type in (Type.INT, Type.FLOAT) and not has_floats and name not in state.usage.counts:
         # Factorials and recurrences soon pass 2**63, where NumPy's integers wrap round.

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pyported.migrate.kinds import NOTHING, UNKNOWN, Form, Kind, Type, join_all, outputs
+from pyported.migrate.translate.analysis.aliasing import record_store
 from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
 from pyported.migrate.translate.emit.ops.convert import as_float, as_int, in_form
@@ -56,6 +57,10 @@ def _call_of_source(call: BuiltinCall, signature: Signature) -> Code:
         wanted = signature.parameter_kind(position)
         if wanted is None:
             raise Refusal(f"a call of {signature.name} with too many arguments")
+        if position in signature.stores_into:
+            record_store(call.scope, arg.owners if arg.shared else set())
+            # The function raises an error for booleans, unless it was written for them.
+            wanted = replace(wanted, type=Type.BOOL) if arg.kind.type is Type.BOOL else wanted
         passed.append(arg if is_spread(arg) else _as_parameter(arg, wanted))
         is_widened |= arg.kind.rank < wanted.rank
         if wanted.form is Form.ANY and arg.kind.is_number:

@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pyported.migrate.kinds import SIZED_INTEGERS, Form, Kind, Property, Type
+from pyported.migrate.translate.analysis.aliasing import is_stored_into
 from pyported.migrate.translate.analysis.parameters import is_only_tested, tests_types
 from pyported.migrate.translate.emit.code import Code, call_code, code, statement, tuple_code
 from pyported.migrate.translate.emit.scope import Scope
@@ -58,7 +59,8 @@ def checked(scope: Scope, name: str, value: Code, any_rank: bool = False) -> Cod
         return value
     if kind.is_scalar and not kind.nullable and is_only_tested(name, scope.node):
         return value  # an array of several elements raises an error there
-    result = _numbers(value, any_rank, is_index=name in scope.usage.indices)
+    # Booleans are a mask as an index, and turn what is stored into them into true or false.
+    result = _numbers(value, any_rank, name in scope.usage.indices or is_stored_into(scope, name))
     if kind.nullable and kind.rank != 1:
         result = code("{} if np.size({}) else np.array([])", result, value)
     has_floats = kind.type in (Type.FLOAT, Type.COMPLEX)
@@ -97,16 +99,15 @@ def _structs(scope: Scope, value: Code) -> Code:
     return replace(value, node=result.node)
 
 
-def _numbers(value: Code, any_rank: bool, is_index: bool) -> Code:
+def _numbers(value: Code, any_rank: bool, no_booleans: bool) -> Code:
     kind = value.kind
     ndim = None if any_rank or kind.form is Form.ANY else kind.rank
     if kind.type is Type.INT and ndim == 0:
         return call_code("_whole", value)
-    if kind.type in (Type.INT, Type.FLOAT) and not (is_index and ndim != 0):
+    if kind.type in (Type.INT, Type.FLOAT) and not (no_booleans and ndim != 0):
         return call_code("_real", value, *([] if ndim == 0 else [ndim]))
     if kind.type in SIZED_INTEGERS:
         return code(f"_typed({{}}, {{}}, np.{kind.type})", value, ndim)
-    # As an index, booleans are a mask, which their numbers would not be.
     accepted = {Type.BOOL: "bool", Type.COMPLEX: "complex, float, int"}.get(kind.type, "float, int")
     return code(f"_typed({{}}, {{}}, {accepted})", value, ndim)
 

@@ -28,7 +28,7 @@ from pyported.migrate.translate.emit.ops.convert import require_rank
 from pyported.migrate.translate.emit.ops.operators import transposed
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.scope import Scope
-from pyported.migrate.translate.emit.variables import bind, copied
+from pyported.migrate.translate.emit.variables import bind, copied, in_storage_type
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
@@ -154,7 +154,7 @@ def _counter_header(scope: Scope, node: tree.For, name: str, values: Code) -> _H
         values = copied(scope, values)
     values, counter = _iterable(values, index_bases.loop_counts_from_zero(scope, node, name))
     if counter.kind.rank and counter.kind.is_number and name in scope.usage.stored:
-        values = code("{}.copy()", values)
+        values = code("{}.copy()", in_storage_type(scope, name, values))
     return _Header(source_name(name), values, {name: counter})
 
 

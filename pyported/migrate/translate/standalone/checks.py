@@ -46,6 +46,8 @@ def _vector(matrix: Any) -> Any:
 
 def _solve(A: Any, b: Any) -> Any:
     """Solve A x = b, by least squares if A is singular or is not square."""
+    if A.size == 1:
+        return b / A.item()
     try:
         return np.linalg.solve(A, b)
     except np.linalg.LinAlgError:

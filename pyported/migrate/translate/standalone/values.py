@@ -26,3 +26,10 @@ def _copy(value: Any) -> Any:
     if isinstance(value, np.ndarray) and value.dtype == object:
         return np.frompyfunc(_copy, 1, 1)(value)
     return value.copy() if isinstance(value, np.ndarray) else value
+
+
+def _with_character(text: str, index: int, character: str) -> str:
+    """Return text with one character replaced. Text that is too short is padded with zeros."""
+    characters = list(text.ljust(index + 1, "\0"))
+    [characters[index]] = character
+    return "".join(characters)

@@ -57,12 +57,12 @@ _EXPRESSIONS = {
         (<row>) .^ 2 | (<row>) .^ <count> | 2 .^ (<row>) | (<row>) .^ -1 | (1:numel(<$row>)) .^ 30 | (<row>) .^ <$num>
         (1:numel(<$row>)) | (numel(<$row>):-1:1) | zeros(1, numel(<$row>)) | ones(size(<$row>)) | (<mask> + <mask>) | <mask> .* <row>
         <$mat>(<i>, :) | <$row>(end:-1:1) | <$row>([2:end, 1]) | ((<col>)' * <mat>) | sum(<mat>, 1) | <$row>(:)' | <$cell>{2}
-        <$handle>(<row>) | twice(<row>) | zeroed(<row>) | [<$row>(2:end), <num>]
+        <$handle>(<row>) | twice(<row>) | zeroed(<row>) | ranked(<row>) | [<$row>(2:end), <num>]
     """,
     "col": r"""
         (<col> + <col>) | (<num> - <col>) | <col> .* <col> | <col> * <num> | (<square> * <col>) | (<mat> * (<row>)')
         <$mat>(:, <j>) | <$square>(<i>, :)' | (1:numel(<$col>))' | zeros(numel(<$col>), 1) | sum(<mat>, 2) | <$struct>.v
-        (A \ <col>) | [<num>; <$col>(1:end - 1)] | twice(<col>) | (<col> > 0) * 2
+        (A \ <col>) | [<num>; <$col>(1:end - 1)] | twice(<col>) | zeroed(<col>) | ranked(<col>) | (<col> > 0) * 2
     """,
     "mat": r"""
         (<mat> + <mat>) | (<mat> - <row>) | <mat> .* <col> | (<col> + <row>) | (<col> * <row>) | (<square> * <mat>) | <mat> / <num>
@@ -136,6 +136,7 @@ LIBRARY = {
     "twice": "function y = twice(x)\ny = x + x;\nend",
     "added": "function y = added(x, by)\nif nargin < 2, by = 1; end\ny = x + by;\nend",
     "zeroed": "function x = zeroed(x)\nx(1) = 0.5;\nend",
+    "ranked": "function x = ranked(x)\nx = x * size(x, 1);\nend",
     "applied": "function y = applied(f, x)\ny = f(x) - f(x / 2);\nend",
     "total": "function y = total(y, varargin)\nfor k = 1:nargin - 1, y += varargin{k}; end\nend",
     "least": "function [a, b] = least(x)\nif nargout < 2, a = sum(x); else, a = x(1); b = x(end); end\nend",

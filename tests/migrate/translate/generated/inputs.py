@@ -47,7 +47,7 @@ def drawn(seed, draw, is_script):
 def with_another_type(values, names, seed):
     """``values`` with one of ``names`` outside the contract."""
     random = np.random.default_rng(seed)
-    for name in random.permutation([name for name in names if name != "t"])[:1]:
+    for name in random.permutation([name for name in names if name not in "ht"])[:1]:
         change = _OTHER_TYPES[random.integers(len(_OTHER_TYPES))]
         return values | {name: change(np.asarray(values[name]))[()]}
     return values

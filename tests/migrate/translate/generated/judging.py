@@ -120,7 +120,8 @@ def _compare(finding, program, draw, values, outcome):
         )
         return
     if not outcome.returned:
-        finding.add("lenient", draw, f"{outcome.error}, given {values}")
+        is_unset = outcome.error.identifier == "Octave:undefined-function"
+        finding.add("unset" if is_unset else "lenient", draw, f"{outcome.error}, given {values}")
     elif found := difference(outcome.values[0], from_python(result), _TOLERANCE):
         finding.add("wrong", draw, f"{found}, given {values}")
     elif difference(from_python(before), from_python(values)):

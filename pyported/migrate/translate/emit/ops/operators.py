@@ -38,6 +38,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     as_number,
     as_scalar,
     as_type,
+    flattened,
     is_character,
     require_rank,
     with_floats,
@@ -292,10 +293,6 @@ def _division(op: str, left: Code, right: Code, seen: Kind | None) -> Code:
         solved = solution(left, right, seen)
     else:
         solved = transposed(solution(transposed(right), transposed(left), seen))
-    if seen and seen.has(Property.SOMETIMES_SCALAR) and solved.kind.rank == dividend.kind.rank:
-        # If the divisor has one element, Octave divides element by element.
-        template = "{0} / {1}.item() if {1}.size == 1 else {2}"
-        return code(template, dividend, divisor, solved, kind=solved.kind)
     return solved
 
 
@@ -306,9 +303,9 @@ def solution(matrix: Code, values: Code, seen: Kind | None) -> Code:
     type_ = wider_type(wider_type(matrix.kind.type, values.kind.type), Type.FLOAT)
     kind = Kind(type_, Form.MATRIX if many_columns else Form.COLUMN)
     if values.kind.form is not Form.COLUMN:
-        values = as_matrix(values) if many_columns else code("[{}]", values)
+        values = as_matrix(values) if many_columns else flattened(values)
     # NumPy's own function gives Octave's answer, or raises an error where `_solve` goes on.
-    was_regular = seen is not None and not seen.has(Property.NOT_SQUARE)
+    was_regular = seen is not None and not seen.has(Property.NOT_SQUARE, Property.SOMETIMES_SCALAR)
     function = "np.linalg.solve" if was_regular else "_solve"
     result = code(f"{function}({{}}, {{}})", as_matrix(matrix), values, kind=kind, has_floats=True)
     if many_rows:

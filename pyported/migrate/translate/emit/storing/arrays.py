@@ -10,7 +10,6 @@ from pyported.migrate.translate.emit.code import (
     call_code,
     code,
     constant,
-    plus,
     same,
     statement,
 )
@@ -48,8 +47,8 @@ def store_characters(
     value = as_text(value)
     if index.appends:
         changed = code("{} + {}", place, value)
-    elif index.mode == "one" and (end := index.highest):
-        changed = code("{0}[:{1}] + {2} + {0}[{3}:]", place, plus(end, -1), value, end)
+    elif index.mode == "one" and index.highest:
+        changed = code("_with_character({}, {}, {})", place, index.code, value)
     else:
         changed = code("with_characters({}, {}, {})", place, index.as_argument(), value)
     return store.replace(place, changed.having(TEXT)).kind

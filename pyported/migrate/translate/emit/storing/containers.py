@@ -57,6 +57,7 @@ def store_into(
         store.emit("if {0} is None: {0} = np.array([])", source_name(name))
     if name not in scope.bindings or scope.bindings[name].kind.type is Type.NOTHING:
         scope.bindings[name] = Binding(EMPTY, has_floats=True)
+    aliasing.record_store(scope, {name})
     before = scope.read(name)
     kind = _into(store, before, steps, value, scope.seen(node, name))
     has_floats = before.has_floats and kind.is_number and not before.kind.is_scalar
