@@ -32,6 +32,7 @@ class State:
     liveness: Liveness
     history: History
     is_generic: bool = False  # a parameter that was traced in several ranks is left open to any
+    is_variant: bool = False  # the parameters have other forms than were traced
     # Carried from each pass to the next.
     decisions: set[Decision] = field(default_factory=set)
     # Built up during a pass.

@@ -10,7 +10,7 @@ from pyported.migrate.kinds import NOTHING, UNKNOWN, Form, Kind, Type, join_all,
 from pyported.migrate.translate.analysis.aliasing import record_store
 from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
-from pyported.migrate.translate.emit.ops.convert import as_float, as_int, in_form
+from pyported.migrate.translate.emit.ops.convert import as_float, as_int, as_traced, in_form
 from pyported.migrate.translate.emit.ops.operators import broadcast
 from pyported.migrate.translate.emit.table import Builtin, BuiltinCall
 from pyported.migrate.translate.model import Refusal, Signature, UnknownName
@@ -73,7 +73,7 @@ def _call_of_source(call: BuiltinCall, signature: Signature) -> Code:
     result = replace(result, shared=signature.returns_argument, has_floats=signature.returns_floats)
     if call.nargout != 1:
         return result
-    return _as_traced(first_output(result), call.scope.each_seen(call.node), is_widened)
+    return _refined_by_trace(first_output(result), call.scope.each_seen(call.node), is_widened)
 
 
 def _with_varargout(
@@ -93,7 +93,7 @@ def _with_varargout(
     if call.nargout > 1:
         return code("{}[:{}]", result, call.nargout, kind=outputs(*wanted), view_of=result)
     first = code("{}[0]", result, kind=wanted[0], view_of=result)
-    return _as_traced(first, call.scope.each_seen(call.node), is_widened=False)
+    return _refined_by_trace(first, call.scope.each_seen(call.node), is_widened=False)
 
 
 def _lined_up(args: Sequence[Code], signature: Signature) -> list[Code]:
@@ -126,13 +126,13 @@ def require_one_reading(signature: Signature) -> None:
         raise Refusal(f"a handle to {signature.name}, whose results depend on nargout")
 
 
-def _as_traced(result: Code, each_seen: Sequence[Kind], is_widened: bool) -> Code:
+def _refined_by_trace(result: Code, each_seen: Sequence[Kind], is_widened: bool) -> Code:
     """A signature covers all the calls of a function. The trace tells more about this one."""
     seen, kind = join_all(each_seen), result.kind
     if seen is None:
         return result
     if kind.type in (Type.UNKNOWN, Type.NOTHING):
-        return result.having(seen)
+        return as_traced(result.having(seen))
     if seen.is_vector and kind.is_vector and len({each.form for each in each_seen}) == 1:
         # One function may serve both rows and columns.
         return replace(result, kind=replace(kind, form=seen.form))

@@ -1,10 +1,11 @@
 """A whole function: its parameters, its outputs and its docstring."""
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
+from typing import TypeAlias
 
 from pyported.migrate.kinds import NOTHING, UNKNOWN, Form, Kind, Type
 from pyported.migrate.translate.analysis import inference
@@ -34,6 +35,8 @@ from pyported.migrate.translate.emit.table import Builtin
 from pyported.migrate.translate.emit.variables import in_storage_type, kept
 from pyported.migrate.translate.model import LineNote, Refusal, Signature, UnknownShape
 
+_Forms: TypeAlias = tuple[tuple[str, Form], ...]  # of parameters, by name
+
 
 @dataclass(frozen=True)
 class TranslatedFunction:
@@ -43,6 +46,31 @@ class TranslatedFunction:
     signature: Signature
     notes: frozenset[LineNote]
     body: str  # what follows the checks of its arguments, to compare two translations by
+    # The same function, translated for parameters of other forms.
+    variant: Callable[[_Forms], "TranslatedFunction"] | None = None
+
+    def signature_for(self, given: Sequence[Kind]) -> Signature:
+        """How to call it with arguments of these kinds, which may be rows for columns."""
+        pairs = zip(self.signature.parameters, given, strict=False)
+        turned = tuple((name, arg.form) for (name, kind), arg in pairs if _is_turned(kind, arg))
+        if not (turned and self.variant):
+            return self.signature
+        if (other := self.alike(turned)) is None:
+            name, form = turned[0]
+            raise Refusal(f"a {form.value} as {name} of {self.signature.name}, which no run had")
+        return other.signature
+
+    def alike(self, forms: _Forms) -> "TranslatedFunction | None":
+        """The variant for ``forms``, if the same Python serves them."""
+        with suppress(Refusal):
+            if self.variant and (other := self.variant(forms)).body == self.body:
+                return other
+        return None
+
+
+def _is_turned(first: Kind, second: Kind) -> bool:
+    is_numbers = first.is_number and second.is_number
+    return is_numbers and {first.form, second.form} == {Form.ROW, Form.COLUMN}
 
 
 def translate_function(
@@ -57,24 +85,42 @@ def translate_function(
     ``given`` holds the kinds of a caller's arguments, which serve if the function never ran.
     """
 
-    def translated(scope: Scope, opened: str = "", any_shape: str = "") -> TranslatedFunction:
+    def translated(scope: Scope, forms: _Forms = (), any_shape: str = "") -> TranslatedFunction:
         def one_pass(scope: Scope) -> TranslatedFunction:
             statements = Statements(Expressions(scope, builtins))
-            return _FunctionBuilder(statements, given, opened, any_shape).build(name, summary)
+            return _FunctionBuilder(statements, given, forms, any_shape).build(name, summary)
 
-        return fixed_point(scope, one_pass)
+        def variant(others: _Forms) -> TranslatedFunction:
+            return translated(replace(scope, is_variant=True), forms + others)
+
+        return replace(fixed_point(scope, one_pass), variant=cache(variant))
 
     scope = replace(start, is_generic=True)
     try:
         function = translated(scope)
     except UnknownShape:  # the code does not work for every rank, so take the widest that was seen
-        return translated(start)
+        function = translated(start)
+        # A 1-D array serves for rows and columns only if the code treats them alike.
+        if (turned := _seen_turned(start, function.signature)) and not function.alike(turned):
+            return translated(start, tuple((name, Form.MATRIX) for name, _ in turned))
+        return function
     # If the same body serves an argument of any shape, nothing need be assumed about its shape.
-    if widest := _widest_parameter(function.signature):
-        with suppress(Refusal):
-            if translated(scope, opened=widest).body == function.body:
-                return translated(scope, any_shape=widest)
+    widest = _widest_parameter(function.signature)
+    if widest and function.alike(((widest, Form.ANY),)):
+        return translated(scope, any_shape=widest)
     return function
+
+
+def _seen_turned(scope: Scope, signature: Signature) -> _Forms:
+    """The parameters that were traced both as rows and as columns, each with its other form."""
+    return tuple(
+        dict.fromkeys(
+            (name, seen.form)
+            for name, kind in signature.parameters
+            for seen in scope.each_seen(scope.node, name)
+            if _is_turned(kind, seen)
+        )
+    )
 
 
 def _widest_parameter(signature: Signature) -> str | None:
@@ -112,18 +158,19 @@ def _as_output(value: Code, kind: Kind) -> Code:
 class _FunctionBuilder:
     """One pass over a function.
 
-    The parameter ``opened`` is taken to have any shape. That of ``any_shape`` is not checked.
+    ``forms`` replace the traced ones. The shape of the parameter ``any_shape`` is not checked.
     """
 
     def __init__(
-        self, statements: Statements, given: Sequence[Kind] | None, opened: str, any_shape: str
+        self, statements: Statements, given: Sequence[Kind] | None, forms: _Forms, any_shape: str
     ) -> None:
         scope = statements.scope
         assert scope.function is not None
         self._statements, self._scope, self._function = statements, scope, scope.function
         self._kinds = _parameter_kinds(scope, given)
-        if opened:
-            self._kinds[opened] = self._kinds[opened].shaped(Form.ANY)
+        for name, form in forms:
+            kind = self._kinds[name]
+            self._kinds[name] = replace(kind.shaped(form), nullable=kind.nullable)
         self._taken = dict(self._kinds)  # what the annotations say, and the checks accept
         if any_shape:
             self._taken[any_shape] = self._kinds[any_shape].shaped(Form.ANY)
@@ -137,8 +184,9 @@ class _FunctionBuilder:
             parameters = self._parameters()
             # The function's own checks of types come first, or they could never act.
             count, tested = own_type_checks(function.body)
-            opening = self._prologue(tested) + statements.block(function.body[:count])
-            opening += self._received([name for name in self._kinds if name in tested])
+            opening = self._prologue(tested)
+            checks = statements.block(function.body[:count])
+            opening += checks + self._received([name for name in self._kinds if name in tested])
             body = statements.block(function.body[count:])
             if statements.reachable and function.outputs:
                 statements.leave(body)
@@ -150,7 +198,7 @@ class _FunctionBuilder:
         definition = ast.FunctionDef(
             name, parameters, docstring(summary.lstrip("\n")) + opening + body, []
         )
-        written = ast.dump(ast.Module(body, [])) if not count else ast.dump(definition)
+        written = ast.dump(ast.Module(checks + body, []))
         return TranslatedFunction(
             definition, self._signature(name, outputs), frozenset(scope.notes), written
         )

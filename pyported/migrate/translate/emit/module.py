@@ -110,7 +110,7 @@ class Module:
         if home is None:
             raise Refusal(f"calling the script {name} as a function")
         if function := home._finished(name, given):
-            return function.signature
+            return function.signature_for(given or ())
         scope = home._scope(home._definitions[name], lambda *_: False)
         return traced_signature(scope, naming.function_name(name), given)
 

@@ -31,5 +31,5 @@ def _copy(value: Any) -> Any:
 def _with_character(text: str, index: int, character: str) -> str:
     """Return text with one character replaced. Text that is too short is padded with zeros."""
     characters = list(text.ljust(index + 1, "\0"))
-    [characters[index]] = character
+    characters[index] = chr(ord(character))
     return "".join(characters)

@@ -50,7 +50,10 @@ def store_characters(
     elif index.mode == "one" and index.highest:
         changed = code("_with_character({}, {}, {})", place, index.code, value)
     else:
-        changed = code("with_characters({}, {}, {})", place, index.as_argument(), value)
+        positions = index.as_argument()
+        if index.may_overrun and index.highest:  # a list of them raises an error past the end
+            positions = index.as_array(code("max(len({}), {})", place, index.highest))
+        changed = code("with_characters({}, {}, {})", place, positions, value)
     return store.replace(place, changed.having(TEXT)).kind
 
 
