@@ -3,7 +3,7 @@
 import ast
 import builtins
 import keyword
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, takewhile
 
 from pyported.assignments import Assignment, Function
@@ -19,6 +19,8 @@ from pyported.syntax.starter_markers import (
     blank_marked_python,
     has_marker,
 )
+
+PYTHON_STARTER = "answers.py"
 
 _SUFFIXES = {"octave": ".m", "python": ".py"}
 
@@ -146,6 +148,7 @@ def _python_files(graded: Sequence[Function], files: Mapping[str, bytes]) -> dic
     private = {name.removesuffix(".py") for name in files}
     imports = {"import numpy as np": None}
     constants: dict[str, str] = {}
+    own_helpers: dict[str, str] = {}
     functions = []
     for function in graded:
         if function.name not in found:
@@ -163,8 +166,23 @@ def _python_files(graded: Sequence[Function], files: Mapping[str, bytes]) -> dic
         functions.append(marked or _python_stub(function, _parameters(node, known), docstring))
         used = names_in(ast.parse(functions[-1]))
         constants |= {name: line for name, line in known.items() if name in used}
-    blocks = ["\n".join(imports), "\n".join(constants.values()), *functions]
-    return {"answers.py": "\n\n\n".join(filter(None, blocks)) + "\n"}
+        own_helpers |= _private_functions(text, module, used)
+    blocks = ["\n".join(imports), "\n".join(constants.values()), *functions, *own_helpers.values()]
+    return {PYTHON_STARTER: "\n\n\n".join(filter(None, blocks)) + "\n"}
+
+
+def _private_functions(text: str, module: ast.Module, used: Iterable[str]) -> dict[str, str]:
+    """Those such as ``_real`` that the starter still calls, directly or not."""
+    private = {
+        node.name: node
+        for node in module.body
+        if isinstance(node, ast.FunctionDef) and node.name.startswith("_")
+    }
+    needed = sorted(private.keys() & used)
+    for name in needed:
+        needed += sorted(private.keys() & names_in(private[name]) - {*needed})
+    found = {name: ast.get_source_segment(text, private[name]) or "" for name in needed}
+    return {name: blank_marked_python(code) or code for name, code in found.items()}
 
 
 def _constants(module: ast.Module) -> dict[str, str]:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from pyported.assignments.loading import FILE_NAME
 from pyported.authoring.refresh import refresh_cases
 from pyported.cli import options
 from pyported.course import open_assignment
@@ -48,15 +49,21 @@ def command(
 
     A handout has starter files and sample cases, so that `pyported check` works at home. It holds
     no solution and no seed. An autograder holds both: keep it from students.
+
+    ASSIGNMENT may also be a folder that `migrate` wrote. Its Python assignment then goes to
+    NAME-assignment, and is packed.
     """
     if gradescope and (student or language):
         raise click.UsageError("--student and --language are for a handout, not for --gradescope")
     if not gradescope and (strict or seed is not None):
         raise click.UsageError("--seed and --strict are for --gradescope")
+    migrated = _migrated_folder(name)
+    if migrated:
+        name, language = str(_python_assignment(migrated, octave, trusted)), language or "python"
     assignment = open_assignment(name)
     with Runner(octave, trusted) as runner:
         refresh_cases(assignment, runner)
-    stem = assignment.folder.name
+    stem = (migrated or assignment.folder).name
     if gradescope:
         from pyported.grade.gradescope import build_bundle
 
@@ -77,3 +84,26 @@ def command(
         options.print_json({"assignment": assignment.name, "output": str(output)})
     else:
         click.echo(f"Wrote {output}. {advice}")
+
+
+def _migrated_folder(name: str) -> Path | None:
+    folder = Path(name)
+    if not (folder / "recorded").is_dir() or (folder / FILE_NAME).exists():
+        return None
+    from pyported.migrate.output.manifest import MANIFEST  # slow to load
+
+    return folder.resolve() if (folder / MANIFEST).is_file() else None
+
+
+def _python_assignment(migrated: Path, octave: str | None, trusted: bool) -> Path:
+    from pyported.authoring.migrated import write_python_assignment
+
+    output = Path(f"{migrated.name}-assignment")
+    with Runner(octave, trusted) as runner:
+        notes = write_python_assignment(runner, migrated, output)
+    for note in notes:
+        click.secho(note, fg="yellow", err=True)
+    click.echo(
+        f"Wrote {output}. It holds the solutions: check it with `pyported validate`.", err=True
+    )
+    return output

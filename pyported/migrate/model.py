@@ -1,7 +1,7 @@
 """What ``verify`` concludes about each file, and ``output`` writes."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.sources.documents import Prose
@@ -60,7 +60,8 @@ class MigratedFolder:
     files: Sequence[MigratedFile]
     data: Mapping[str, bytes]
     callers: Mapping[str, str]  # modules that pass function handles, which only the tests need
-    shared: Collection[str] = ()  # the modules that its files import from other folders
+    # The place of each module that its files import from another folder.
+    shared: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

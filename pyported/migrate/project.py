@@ -16,6 +16,7 @@ from pyported.migrate.output import (
     test_modules,
 )
 from pyported.migrate.output.layout import laid_out
+from pyported.migrate.output.manifest import manifests
 from pyported.migrate.pipeline import MigrationSettings, Pipeline
 from pyported.report.migration import Migration
 from pyported.runners import Runner
@@ -50,6 +51,8 @@ def migrate_source(
         course = MigratedCourse(source.resolve().name, folders, project.passed_over, octave)
         files |= code_files(folders, starter=False)
         kept = _write(target, folders, files | test_modules(folders), record_files(course))
+        assignment = settings.assignment.folder if settings.assignment else None
+        target.write_all(manifests(folders, output, assignment))
     return summarize(course, output, kept=sorted(set(kept) - edited))
 
 

@@ -88,7 +88,7 @@ class _Layout:
             list(files.values()),
             {path: contents for path, contents in folder.data.items() if path in data},
             callers,
-            shared={python_module(home) for home in needed if home.place != place},
+            shared={python_module(home): home.place for home in needed if home.place != place},
         )
 
     def renamed(self, item: MigratedFile) -> MigratedFile:
