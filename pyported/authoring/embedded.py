@@ -1,6 +1,7 @@
 """The code inside an instructor's notebooks and scripts, as the files that a draft will hold."""
 
 import posixpath
+import re
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from pyported.authoring.definitions import mentioned_in
 from pyported.authoring.materials import as_m_file, read_code, ready_octave
 from pyported.errors import InputError
-from pyported.files.notebooks import read_notebook
+from pyported.files.notebooks import CELL_MARK, read_notebook
 from pyported.syntax.calls import outside_calls
 from pyported.syntax.dialect import declared_dialect, declaring
 from pyported.syntax.octave import functions_alone, main_header
@@ -127,11 +128,11 @@ def _notebook_files(path: Path) -> tuple[str, dict[str, str]]:
             texts |= _function_files(cell)
         suffix, code = ".m", "\n".join(map(_without_functions, cells)) + "\n"
     else:
-        suffix, code = ".py", notebook.python_code()
+        suffix, code = ".py", re.sub(f"(?m)^{CELL_MARK}.*", "", notebook.python_code())
     script = path.stem + suffix
     if script in texts:
         script = f"run_{script}"
-    texts[script] = code
+    texts[script] = code.lstrip("\n")
     if notebook.language == "matlab":
         texts = {name: declaring(text, "matlab") for name, text in texts.items()}
     return script, texts

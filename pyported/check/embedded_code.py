@@ -120,7 +120,8 @@ class EmbeddedCode:
         for name, text in latest.items():
             self._add(path, name, text)
         if notebook.is_octave and loose(_stem(path)) in self._wanted - _loose_stems(latest):
-            self._add(path, f"{_stem(path)}.m", code)  # the answer is a script
+            # The answer is a script, even if its first cell defines a function.
+            self._add(path, f"{_stem(path)}.m", f"1; {code}")
 
     def _add_functions_of_scripts(self) -> None:
         """Look in scripts for the graded functions that have no function file."""

@@ -2,8 +2,10 @@
 
 import pytest
 
+from pyported.assignments import load_assignment
 from pyported.authoring.draft import DraftRequest, draft_assignment
 from pyported.authoring.embedded import EmbeddedFiles
+from pyported.check import Checker, Submission
 from pyported.errors import InputError
 from tests.authoring.folders import write
 from tests.check.test_matlab import mlx, notebook
@@ -54,3 +56,12 @@ def test_a_damaged_notebook_that_is_needed_is_named(tmp_path):
     paths = list(write(tmp_path, {"hw.ipynb": "{"}).iterdir())
     with pytest.raises(InputError, match=r"hw\.ipynb is not a readable notebook"):
         EmbeddedFiles(paths, [], [], [])
+
+
+def test_a_notebook_may_be_a_script_that_starts_with_a_function(runner, tmp_path):
+    source = write(tmp_path / "mine", {"sums.ipynb": notebook("matlab", TWICE, "s = twice(4)")})
+    draft_assignment(runner, DraftRequest(source, tmp_path / "hw", problems=["sums.ipynb:s"]))
+    checker = Checker(load_assignment(tmp_path / "hw"), runner)
+    assert (
+        checker.check(Submission({"sums.ipynb": (source / "sums.ipynb").read_bytes()})).score == 10
+    )
