@@ -4,16 +4,18 @@
     python -m benchmarks.repair history GIT_FOLDER... [--every N] [--show]
 
 `live` takes the wrong attempts of benchmarks.live_class. `history` takes every version of a course
-function in these repositories that loses points, and grades it with no listed mistakes.
-An answer counts as explained in a way only if all its failing parts are.
+function in these repositories that loses points, among the files that it was committed with, and
+grades it with no listed mistakes. An answer counts in the worst column of its failing parts.
 """
 
 import argparse
 import subprocess
 import tempfile
+import time
 import zipfile
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import psutil
@@ -42,29 +44,32 @@ def way(part):
     return next(name for name, has in zip(WAYS, found, strict=True) if has)
 
 
-def tally(checker, answers, counted, show):
-    """Grade each answer. The seconds are those of grading the wrong ones, search included."""
-    counts = Counter()
-    for label, files in answers:
-        started = cpu_seconds()
-        failed = [part for part in checker.check(Submission(files)).parts if part.status in counted]
-        kinds = {note.kind for part in failed for note in part.notes}
-        if "missing" not in counted and NoteKind.SIGNATURE in kinds:
-            continue  # another exercise's function of the same name
-        if failed:
-            counts.update({max(map(way, failed), key=WAYS.index): 1, "wrong": 1})
-            counts["seconds"] += cpu_seconds() - started
-        for part in failed if show else ():
-            print(label, part.name, way(part), part.message, sep=" | ")
-            if part.repair:
-                print(f"  - {part.repair.before}\n  + {part.repair.after}")
-            for note in part.notes:
-                print(f"  {note.message}")
-    return counts
+class TimedChecker(Checker):
+    """Adds up the CPU time of explaining alone."""
+
+    seconds = 0.0
+
+    def _explained(self, verdicts, failed):
+        cpu, wall = cpu_seconds(), time.perf_counter()
+        explained = super()._explained(verdicts, failed)
+        spent = cpu_seconds() - cpu
+        # The count is lost with a sandbox that had to be killed.
+        self.seconds += spent if spent >= 0 else time.perf_counter() - wall
+        return explained
+
+
+def tally(label, failed, show):
+    """Count one answer, given the parts that it fails."""
+    for part in failed if show else ():
+        print(label, part.name, way(part), part.message, sep=" | ")
+        if part.repair:
+            print(f"  - {part.repair.before}\n  + {part.repair.after}")
+        for note in part.notes:
+            print(f"  {note.message}")
+    return Counter([max(map(way, failed), key=WAYS.index), "wrong"] if failed else [])
 
 
 def live(args, runner):
-    counted = {"fail", "error", "timeout", "missing", "not_attempted"}
     with zipfile.ZipFile(args.sources[0]) as data, tempfile.TemporaryDirectory() as scratch:
         for task in args.sources[1:] or TASKS:
             work = Path(scratch, task)
@@ -73,39 +78,57 @@ def live(args, runner):
             draft_assignment(
                 runner, DraftRequest(solutions, work / "hw", [solutions / "driver.py"])
             )
-            paths = sorted(work.glob("class/wrong-*/answer.py"))
-            answers = [(path.parent.name, {path.name: path.read_bytes()}) for path in paths]
-            checker = Checker(open_assignment(work / "hw"), runner, explains=True)
-            yield f"task {task}", tally(checker, answers, counted, args.show)
+            checker, counts = (
+                TimedChecker(open_assignment(work / "hw"), runner, explains=True),
+                Counter(),
+            )
+            for path in sorted(work.glob("class/wrong-*/answer.py")):
+                parts = checker.check(Submission({path.name: path.read_bytes()})).parts
+                failed = [part for part in parts if part.status != "pass"]
+                counts += tally(path.parent.name, failed, args.show)
+            yield f"task {task}", counts, checker.seconds
 
 
-def versions(repositories):
-    """The git command that shows each distinct file in any commit, by its hash and its name."""
-    found = {}
+def folders(repositories):
+    """For each folder of each commit, oldest first: its repository, and its `.m` files' hashes."""
     for repository in repositories:
         git = ["git", "-C", repository]
-        listing = subprocess.check_output(
-            [*git, "rev-list", "--all", "--objects", "--missing=allow-any"]
-        )
-        for line in listing.decode(errors="replace").splitlines():
-            blob, _, path = line.partition(" ")
-            found[blob, Path(path).name] = [*git, "cat-file", "blob", blob]
-    return found
+        for commit in subprocess.check_output([*git, "rev-list", "--all", "--reverse"]).split():
+            listing = subprocess.check_output([*git, "ls-tree", "-rz", commit])
+            found = defaultdict(dict)
+            for entry in listing.decode(errors="replace").split("\0"):
+                details, _, path = entry.partition("\t")
+                if path.endswith(".m") and not Path(path).name.startswith("submit"):
+                    found[Path(path).parent][Path(path).name] = details.split()[2]
+            yield from ((git, hashes) for hashes in found.values())
 
 
 def history(args, runner):
-    total, found = Counter(), versions(args.sources)
-    for name in BUILT_IN:
-        assignment = open_assignment(name)
+    checkers, counts, seen = {}, Counter(), set()
+    for assignment in map(open_assignment, BUILT_IN):
         functions = [replace(function, mistakes=()) for function in assignment.functions]
-        checker = Checker(replace(assignment, functions=functions), runner, explains=True)
-        names = {f"{function.name}.m" for function in functions}
-        chosen = sorted(key for key in found if key[1] in names)[:: args.every]
-        answers = [
-            (blob[:10], {file: subprocess.check_output(found[blob, file])}) for blob, file in chosen
-        ]
-        total.update(tally(checker, answers, {"fail", "error", "timeout"}, args.show))
-    yield "ex1..ex8", total
+        names = frozenset(f"{function.name}.m" for function in functions)
+        checkers[names] = TimedChecker(
+            replace(assignment, functions=functions), runner, explains=True
+        )
+    seconds = 0
+    for git, hashes in islice(folders(args.sources), 0, None, args.every):
+        names = max(checkers, key=lambda names: len(names & hashes.keys()) / len(names))
+        new = {name for name in names & hashes.keys() if (names, hashes[name]) not in seen}
+        seen.update((names, hashes[name]) for name in new)
+        if not new:
+            continue
+        shown = {name: [*git, "cat-file", "blob", blob] for name, blob in hashes.items()}
+        files = {name: subprocess.check_output(command) for name, command in shown.items()}
+        checker = checkers[names]
+        checker.seconds = 0
+        parts = checker.check(Submission(files)).parts
+        wrong = [part for part in parts if part.status in ("fail", "error", "timeout")]
+        for name in sorted(new):
+            failed = [part for part in wrong if f"{part.function}.m" == name]
+            counts += tally(hashes[name][:8], failed, args.show)
+        seconds += checker.seconds
+    yield "ex1..ex8", counts, seconds
 
 
 def main():
@@ -115,11 +138,12 @@ def main():
     parser.add_argument("--every", type=int, default=1, help="take only every Nth answer")
     parser.add_argument("--show", action="store_true", help="print each explanation")
     args = parser.parse_args()
-    print("| Answers | Wrong | Repair | Else a cause | Else a condition | Nothing | Mean CPU |")
-    print("|---|---|---|---|---|---|---|")
+    columns = ["Answers", "Wrong", *map(str.capitalize, WAYS), "Mean CPU"]
+    print("|", " | ".join(columns), "|")
+    print("|---" * len(columns) + "|")
     with Runner() as runner:
-        for label, counts in (live if args.kind == "live" else history)(args, runner):
-            mean = f"{counts['seconds'] / max(counts['wrong'], 1):.2f} s"
+        for label, counts, seconds in (live if args.kind == "live" else history)(args, runner):
+            mean = f"{seconds / max(counts['wrong'], 1):.2f} s"
             row = [label, counts["wrong"], *(counts[each] for each in WAYS), mean]
             print("|", " | ".join(map(str, row)), "|", flush=True)
 
