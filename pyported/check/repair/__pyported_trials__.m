@@ -50,7 +50,7 @@ function [records, lines, counts] = __pyported_trials__ (name, definitions, cand
         table = __profiler_data__ ();
         counts(:, column) = [sum([table.NumCalls]); steps - sum(__pyported_steps__)];
         if (is_endless)
-          steps = max (steps / 4, 100);  % it will probably not end on the other cases either
+          steps = min (steps, 60);  % it will probably not end on the other cases either
         end
       elseif (is_endless || (! iscell (record) && ! cases{3, column}))
         break;

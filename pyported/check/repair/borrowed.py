@@ -23,6 +23,8 @@ _NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*")
 _CALLED = re.compile(r"([A-Za-z_]\w*)\(")
 
 LINE = "line"  # the role of a whole statement
+GUARD = "guard"  # that of an opening `if` which deals with a special case
+TEXT = "text"  # that of a string
 
 
 class Pieces(NamedTuple):
@@ -61,7 +63,7 @@ class Borrowed:
         fixed = dict(zip(pieces.header, header, strict=False))
         free = [name for name in variables if name not in header] or list(variables)
         for role, text in pieces.texts:
-            for named in _namings(text, pieces.variables, fixed, free):
+            for named in [text] if role == TEXT else _namings(text, pieces.variables, fixed, free):
                 self._by_role[role][named] = _bag(named)
 
     def _near(self, role: str, old: str) -> list[tuple[int, str]]:
@@ -81,6 +83,9 @@ class Borrowed:
         """
         short = (t for t, bag in self._by_role[LINE].items() if len(bag) <= MAX_LINE_TOKENS)
         return [t for t in short if self._calls_known(t) and not (is_last and _overwrites(t))]
+
+    def guards(self) -> list[str]:
+        return list(self._by_role[GUARD])
 
     def _calls_known(self, text: str) -> bool:
         return self._known.issuperset(_CALLED.findall(text))

@@ -32,15 +32,16 @@ class Causes:
     is_own_fault: bool  # False if it fails otherwise once the functions that it calls are right
 
     def sentences(self) -> Iterator[str]:
-        """The most telling first."""
+        """The most telling first. Some may come twice."""
         seen: list[str] = []
         ran: set[int] = set()
         if self.is_own_fault:
             seen, ran = self._on_the_counterexample()
         faults = [each for each in self._faults() if each.words]
         reached = [each for each in faults if not (ran and each.line) or each.line in ran]
-        yield from (each.words for each in reached if each.is_sure)
         outcome = self.run.outcomes[feedback.smallest_failure(self.run)]
+        yield from seen if outcome.error else ()
+        yield from (each.words for each in reached if each.is_sure)
         if not (outcome.returned and any(not each.line for each in faults)):
             yield from seen  # or it would say again that nothing is returned
         yield from (each.words for each in faults if each.is_sure and each not in reached)

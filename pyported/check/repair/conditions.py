@@ -1,7 +1,8 @@
 """What the inputs on which an answer fails have in common."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, groupby, permutations
 from math import comb
 from statistics import fmean
 from typing import NamedTuple
@@ -84,6 +85,8 @@ def facts_about(names: Sequence[str], args: Args) -> list[str]:
     values = {name: _unwrapped(value) for name, value in zip(names, args, strict=False)}
     found = [fact for name, value in values.items() for fact in _of_one(name, value)]
     found += [(f"{name} is left out", True) for name in names[len(args) :] if name != "varargin"]
+    if len(values) > 1:
+        found += _of_any(list(values.values()))
     for (name, value), (other, second) in permutations(values.items(), 2):
         found += _of_two(name, value, other, second)
     return [text for text, holds in found if holds]
@@ -134,6 +137,14 @@ def _of_one(name: str, value: Value) -> _Facts:
             yield from _of_numbers(name, numbers)
 
 
+def _of_any(values: Sequence[Value]) -> _Facts:
+    """The kinds of input that a function is often meant to turn away."""
+    numbers = [number for number in map(_number, values) if number is not None]
+    yield "an argument is not a single number", len(numbers) < len(values)
+    yield "an argument is not a whole number", any(number % 1 for number in numbers)
+    yield "an argument is 0 or less", any(number <= 0 for number in numbers)
+
+
 def _of_items(name: str, items: list[Value]) -> _Facts:
     count, texts = len(items), list(map(repr, items))
     yield f"{name} is empty", count == 0
@@ -146,6 +157,10 @@ def _of_items(name: str, items: list[Value]) -> _Facts:
     yield f"{name} holds a value more than once", len(set(texts)) < count
     yield f"{name} holds no value more than once", len(set(texts)) == count
     yield f"{name} holds a value more than twice", any(texts.count(t) > 2 for t in texts[:50])
+    yield f"{name} repeats more than one value", sum(n > 1 for n in Counter(texts).values()) > 1
+    yield f"{name} repeats a value after a gap", len(list(groupby(texts))) > len(set(texts))
+    for end, text in zip(("first", "last"), texts[:1] + texts[-1:], strict=False):
+        yield f"the {end} element of {name} is repeated", texts.count(text) > 1
     yield f"{name} has equal neighbours", any(map(str.__eq__, texts, texts[1:]))
 
 
@@ -167,6 +182,9 @@ def _of_numbers(name: str, numbers: Array) -> _Facts:
     yield f"{name} holds a 0", bool((numbers == 0).any())
     yield f"{name} holds a negative number", bool((numbers < 0).any())
     yield f"{name} holds no positive number", not (numbers > 0).any()
+    for end, number in ("first", numbers[0]), ("last", numbers[-1]):
+        yield f"the {end} element of {name} is the largest", number == numbers.max()
+        yield f"the {end} element of {name} is not the largest", number != numbers.max()
     yield f"{name} is not in ascending order", bool((np.diff(numbers) < 0).any())
     yield f"{name} is not in descending order", bool((np.diff(numbers) > 0).any())
 

@@ -37,6 +37,7 @@ class Slip(StrEnum):
     END = "that each block has one `end`"
     OUTSIDE = "the text outside the function"
     CHANGED = "a list that changes while a loop goes through it"
+    TEXT = "a piece of text"
     SYNTAX = "the syntax"
     MISSING = "whether a line is missing"
     UNHANDLED = "whether a special case is missing"
@@ -72,6 +73,8 @@ class Edit(NamedTuple):
         old, new = one_line(text[self.start : self.end]), one_line(self.new)
         if self.summary:
             return self.summary
+        if not (old or new):
+            return "change the indentation"
         if old and new:
             return f"`{old}` to `{new}`"
         return f"delete `{old}`" if old else f"add `{new}`"
@@ -156,7 +159,8 @@ def with_repeats(text: str, edits: Iterable[Edit]) -> Iterator[Edit]:
 def renamed(text: str, places: Iterable[tuple[int, int]], name: str, line: int) -> Edit:
     """One edit that puts ``name`` in each of these spans, as for a name that is never set."""
     edits = [Edit(start, end, name, Slip.VARIABLE, line) for start, end in places]
-    is_typo = bool(get_close_matches(text[edits[0].start : edits[0].end], [name], cutoff=0.7))
+    old = text[edits[0].start : edits[0].end]
+    is_typo = bool(get_close_matches(old.lower(), [name.lower()], cutoff=0.7))
     edit = together(text, edits, 0.6 if is_typo else 1)
     return edit._replace(slip=Slip.SPELLING) if is_typo else edit
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
-from itertools import islice
 
 from pyported.cases.loops import with_limited_loops
 from pyported.check import feedback
@@ -133,11 +132,11 @@ class Explainer:
         is_own = feedback.behaviour(part.run) == feedback.behaviour(part.judged.parts[part.at])
         matters = partial(self._is_needed, part.run.cases)
         found = Causes(part, shown, repairer.code, matters, is_own).sentences()
-        sentences = list(islice(found, _MOST_CAUSES))
+        sentences = list(dict.fromkeys(found))[:_MOST_CAUSES]
         if runs and part.own is part.judged and len(sentences) < _MOST_CAUSES:
             as_text = partial(part.own.convention.output_text, part.run.cases.calls[0])
             sentences += filter(None, [symptom(runs, as_text)])
-        return list(dict.fromkeys(sentences))
+        return sentences
 
     def _condition(self, run: PartRun, again: PartRun) -> list[Note]:
         graded, fresh = (

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property, lru_cache
 
 from pyported.assignments import Function
 from pyported.cases.slips import BOUNDARIES, FUNCTIONS, OCTAVE_OPERATORS
-from pyported.check.repair.borrowed import LINE, Pieces, borrowed_for, called_in
+from pyported.check.repair.borrowed import GUARD, LINE, TEXT, Pieces, borrowed_for, called_in
 from pyported.check.repair.edits import (
     Edit,
     Need,
@@ -16,7 +17,7 @@ from pyported.check.repair.edits import (
     tokens,
     with_repeats,
 )
-from pyported.check.repair.octave_statements import statement_edits
+from pyported.check.repair.octave_statements import guards_of, statement_edits
 from pyported.check.repair.octave_terms import missing_terms, single_values, written_out
 from pyported.check.repair.octave_text import Scope, is_code, names_in
 from pyported.syntax import ParseError, parse, tree
@@ -29,6 +30,7 @@ _OTHER_FUNCTIONS = FUNCTIONS | {
     "rem": ("mod",), "mod": ("rem",), "sin": ("cos",), "cos": ("sin",), "inv": ("pinv",),
 }  # fmt: skip
 _ALONG_A_DIMENSION = frozenset("sum mean prod cumsum any all size sort median".split())
+_COMMON_FUNCTIONS = _ALONG_A_DIMENSION.union(_OTHER_FUNCTIONS, "numel sqrt true false".split())
 _WITH_A_GAP = {"max": "[]", "min": "[]", "std": "0", "var": "0"}  # before the dimension
 
 _Changes = Iterator[tuple[tree.Expression, Slip, float]]  # a replacement, the slip and the cost
@@ -41,7 +43,8 @@ class OctaveCode:
     text: str
     pieces: Pieces
     given: tuple[str, ...] = ()
-    must_be_function: bool = False  # if so, it cannot be read as a script
+    must_be_function: bool = False  # if so, it cannot be read as a script, or with a name twice
+    undefined: frozenset[str] = frozenset()  # the names that Octave did not find in its runs
 
     @cached_property
     def parsed(self) -> tree.File | ParseError:
@@ -56,7 +59,9 @@ class OctaveCode:
             return min(max(self.parsed.line, 1), self.text.count("\n") + 1)
         if self.must_be_function and self.parsed.is_script:
             return next((each.line for each in self.parsed.body if is_code(each)), 1)
-        return 0
+        names = [each.name for each in self.parsed.functions] if self.must_be_function else []
+        copies = (f for at, f in enumerate(self.parsed.functions) if f.name in names[:at])
+        return next((each.line for each in copies), 0)
 
     @cached_property
     def scopes(self) -> list[Scope]:
@@ -90,7 +95,7 @@ class OctaveCode:
         for scope in self.scopes:
             pieces = self.pieces if scope is self.scopes[0] else Pieces()
             borrowed = borrowed_for(pieces, scope.header, scope.variables, called_in(scope.code))
-            yield from _renamings(scope)
+            yield from _renamings(scope, self.undefined, called_in(pieces.source))
             for reference in _reference_scopes(pieces.source, self.given):
                 yield from missing_terms(scope, reference)
             yield from statement_edits(scope, borrowed)
@@ -102,7 +107,10 @@ class OctaveCode:
                 yield from _divisors(scope, node)
                 if role := _role(scope, node):
                     for changed, text in borrowed.near(role, unparse(node)):
-                        edit = scope.put_text(node, text, Slip.EXPRESSION, 1 + changed / 3)
+                        slip, cost = (
+                            (Slip.TEXT, 0.8) if role == TEXT else (Slip.EXPRESSION, 1 + changed / 3)
+                        )
+                        edit = scope.put_text(node, text, slip, cost)
                         yield edit._replace(is_borrowed=True)
 
 
@@ -123,6 +131,7 @@ def octave_pieces(text: str, given: tuple[str, ...]) -> Pieces:
         texts = [(_role(scope, node), unparse(node)) for node in scope.expressions]
         lines = (node for node in scope.statements if isinstance(node, tree.Assign))
         texts += [(LINE, unparse(line).strip()) for line in lines]
+        texts += [(GUARD, guard) for guard in guards_of(scope)]
         values = single_values(scope)
         for value in values.values():  # the student may have no such variable
             for name in sorted(names_in(value).intersection(values)):
@@ -134,6 +143,8 @@ def octave_pieces(text: str, given: tuple[str, ...]) -> Pieces:
 
 def _role(scope: Scope, node: tree.Expression) -> str:
     """What kind of piece could stand in its place, if any."""
+    if isinstance(node, tree.String):
+        return TEXT
     match scope.parent(node):
         case tree.Clause() | tree.While() | tree.Binary("&&" | "||"):
             return "test"
@@ -146,13 +157,18 @@ def _role(scope: Scope, node: tree.Expression) -> str:
     return ""
 
 
-def _renamings(scope: Scope) -> Iterator[Edit]:
+def _renamings(
+    scope: Scope, undefined: frozenset[str], functions: frozenset[str]
+) -> Iterator[Edit]:
     """A name that is never set, or one that stands for an output, put right throughout."""
     names = [node for node in scope.nodes if isinstance(node, tree.Name)]
     unset_outputs = [name for name in scope.outputs if name not in scope.assigned]
     for old in dict.fromkeys(name.id for name in names):
         uses = [name for name in names if name.id == old]
         others = scope.variables if old in scope.unset else []
+        if old in undefined and old not in scope.variables:
+            near = get_close_matches(old, sorted(functions | _COMMON_FUNCTIONS), 2, 0.7)
+            others = [*scope.variables, *near]
         if old in scope.assigned and old not in scope.header:
             others = unset_outputs
         for new in others:
@@ -187,6 +203,9 @@ def _of_values(scope: Scope, node: tree.Expression) -> _Changes:
     match node:
         case tree.Number(value=float(number)):
             yield from _of_number(scope, number, _is_bound(scope, node))
+            if isinstance(scope.parent(node), tree.Assign):  # the best so far, at the start
+                yield tree.Name("Inf"), Slip.CONSTANT, 2
+                yield tree.Unary("-", tree.Name("Inf")), Slip.CONSTANT, 2
         case tree.String(word) if word.lower() in ("true", "false"):
             yield tree.Name(word.lower()), Slip.CONSTANT, 1
         case tree.Name("true" | "false" as truth):

@@ -12,9 +12,10 @@ from pyported.runners import Call, Failure
 from pyported.syntax import tree
 
 _UNDEFINED = re.compile(r"'(\w+)' undefined|Invalid call to (\w+)")
+_TOO_FEW_OUTPUTS = "function called with too many outputs"
 _SIZES = "sizes:"
-_MOST_DESCRIBED = 4
-_LOOP_STEPS = 10_000
+_MOST_DESCRIBED = 5
+_LOOP_STEPS = 2000
 
 
 def faults_in(scope: Scope, graded: Sequence[str]) -> Iterator[Fault]:
@@ -65,13 +66,22 @@ def _wasted(block: Sequence[tree.Statement]) -> Iterator[Fault]:
             yield Fault(node.line, words, is_sure=False)
 
 
+def undefined_name(failure: Failure) -> str:
+    """The name that an error may be about: Octave takes an unset `sum` for a wrong call."""
+    found = _UNDEFINED.match(failure.message)
+    return found[1] or found[2] if found else ""
+
+
 def why_it_stops(scope: Scope, failure: Failure, convention: CallingConvention, call: Call) -> str:
     """What lies behind an error at a line of this scope, or ""."""
     line = failure.line
-    if found := _UNDEFINED.match(failure.message):
-        name = found[1] or found[2]
+    if name := undefined_name(failure):
         if name in (*scope.variables, *scope.unset):
             return _unset(scope, name, line)
+        if failure.identifier == "Octave:undefined-function" and name in names_in(scope.node):
+            return f"Line {line} uses `{name}`, but no variable or function has that name."
+    if _TOO_FEW_OUTPUTS in failure.message and not line:
+        return f"Its header lists {len(scope.outputs)} of the {call.nargout} outputs asked for."
     holding = [each for each in scope.statements if each.line <= line <= each.span.end_line]
     if not holding:
         return ""
@@ -150,12 +160,10 @@ def why_it_hangs(scopes: Sequence[Scope], convention: CallingConvention, call: C
         if any(block[0].line == stopped for block in blocks_of(loop)):
             words = f"On this input, the loop at line {loop.line} still runs after"
             words += f" {_LOOP_STEPS:,} passes"
-            changed = {
-                tree.root_name(target)
-                for each in tree.walk(loop)
-                for target in getattr(each, "targets", ())
-            }
-            if names_in(loop.test) and changed.isdisjoint(names_in(loop.test)):
+            changed = {name for scope in scopes for name in scope.set_inside(loop)}
+            tested = names_in(loop.test).intersection(n for each in scopes for n in each.variables)
+            is_hidden = any(each.may_hide_names for each in scopes)
+            if tested and changed.isdisjoint(tested) and not is_hidden:
                 return f"{words}: no line in it sets a variable of its test."
             return f"{words}."
     return ""

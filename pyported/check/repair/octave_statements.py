@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from pyported.check.repair.borrowed import Borrowed
 from pyported.check.repair.edits import Edit, Need, Slip, one_line, operator_edits
-from pyported.check.repair.octave_text import Scope, blocks_of
+from pyported.check.repair.octave_text import Scope, blocks_of, is_code, names_in, portable
 from pyported.syntax import tree
+from pyported.syntax.unparse import unparse
 
 _COMPOUND = (tree.If, tree.For, tree.While)
 _MAX_BORROWED_LINES = 10
@@ -24,6 +25,28 @@ def statement_edits(scope: Scope, borrowed: Borrowed) -> Iterator[Edit]:
                     yield added(scope, block[-1], jump, 2, after=True)
     for block in blocks_of(scope.node):
         yield from _missing_values(scope, block)
+        for guard in borrowed.guards():
+            edit = added(scope, block[0], guard, 2.5, after=False)
+            yield edit._replace(slip=Slip.UNHANDLED, is_borrowed=True)
+
+
+def guards_of(scope: Scope) -> Iterator[str]:
+    """Each `if` that leaves the function early and needs only its parameters, on one line."""
+    defaults = []
+    for node in scope.node.body:
+        if names_in(node).intersection(scope.variables) - set(scope.header):
+            return
+        match node:
+            case tree.Assign([tree.Name(name)], "=") if name in scope.outputs:
+                defaults.append(node)
+            case tree.If([tree.Clause(test, body)], None):
+                *steps, last = [each for each in body if is_code(each)] or [node]
+                is_simple = all(isinstance(each, tree.Assign) for each in steps)
+                raises = "error" in names_in(last) and isinstance(last, tree.ExpressionStatement)
+                if is_simple and (raises or isinstance(last, tree.Return)):
+                    lines = [last] if raises else [*defaults, *steps, last]
+                    code = " ".join(unparse(each).strip().rstrip(";") + ";" for each in lines)
+                    yield portable(f"if {unparse(test)}, {code} end")
 
 
 def _rewritten(scope: Scope, node: tree.Statement) -> Iterator[Edit]:

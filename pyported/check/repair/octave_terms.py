@@ -30,7 +30,7 @@ def missing_terms(scope: Scope, reference: Scope) -> Iterator[Edit]:
             is_small = len(tokens(text)) <= _MOST_TOKENS
             if is_small and used <= names.keys() and not used.isdisjoint(reference.parameters):
                 line = f"{names[target]} = {names[target]} {sign} {text};"
-                edit = added(scope, setting[-1], line, 1.2, after=True)
+                edit = added(scope, setting[-1], line, 1.6, after=True)
                 need = Need.LIKELY if used & unread else Need.NONE
                 yield edit._replace(slip=Slip.TERM, need=need, is_borrowed=True)
 

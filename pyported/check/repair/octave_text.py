@@ -1,15 +1,19 @@
 """An Octave function's place in its file, for edits that keep the student's own layout."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from pyported.check.repair.edits import Edit, Slip
 from pyported.syntax import tree
+from pyported.syntax.lexer import scan
+from pyported.syntax.splicing import spliced
 from pyported.syntax.unparse import unparse
 
 _CONSTANTS = frozenset("true false pi Inf inf NaN nan eps nargin nargout".split())
 _MESSAGES = frozenset({"error", "warning"})
 _BY_TEXT = frozenset("eval evalc evalin assignin load run source varargout".split())
+_CALL = re.compile(r"\w+\(.*\)")
 _WHOLE = (tree.Name, tree.Number, tree.Index, tree.CellIndex, tree.End, tree.Transpose, tree.Matrix)
 
 
@@ -54,6 +58,7 @@ class Scope:
         targets: list[tree.Expression] = []
         for node in self.nodes:
             targets += node.targets if isinstance(node, tree.Assign | tree.AssignExpression) else ()
+            targets += [node.operand] if isinstance(node, tree.Increment) else ()
             targets += [node.target] if isinstance(node, tree.For) else ()
         names = ([n for n in tree.walk(each) if isinstance(n, tree.Name)] for each in targets)
         return [found[0] for found in names if found]
@@ -107,7 +112,7 @@ class Scope:
         return {
             line
             for node in self.statements
-            if isinstance(node, tree.Assign) and self._set_by(node) <= idle
+            if isinstance(node, tree.Assign) and self.set_inside(node) <= idle
             for line in range(node.line, node.span.end_line + 1)
         }
 
@@ -121,11 +126,11 @@ class Scope:
         while count < len(found):
             count = len(found)
             for node in self.statements:
-                if isinstance(node, tree.Assign) and self._set_by(node) & found:
+                if isinstance(node, tree.Assign) and self.set_inside(node) & found:
                     found |= names_in(node)
         return found
 
-    def _set_by(self, node: tree.Assign) -> set[str]:
+    def set_inside(self, node: tree.Node) -> set[str]:
         start, end = node.span[:2]
         return {name.id for name in self._targets if start <= name.span.start < end}
 
@@ -135,7 +140,9 @@ class Scope:
     def put(self, node: tree.Expression, new: tree.Expression, slip: Slip, cost: float) -> Edit:
         is_index = isinstance(new, tree.Range) and isinstance(self.parent(node), tree.Index)
         if isinstance(new, _WHOLE) or is_index:
-            return Edit(node.span.start, node.span.end, unparse(new), slip, node.line, cost)
+            return Edit(
+                node.span.start, node.span.end, portable(unparse(new)), slip, node.line, cost
+            )
         return self.put_text(node, unparse(new), slip, cost)
 
     def put_text(self, node: tree.Expression, new: str, slip: Slip, cost: float) -> Edit:
@@ -144,8 +151,17 @@ class Scope:
         has_brackets = self.text[:start].rstrip()[-1:] + self.text[end:].lstrip()[:1] == "()"
         parent = self.parent(node)
         is_tight = isinstance(parent, tree.Expression) and not isinstance(parent, tree.Index)
-        text = f"({new})" if is_tight and not has_brackets else new
-        return Edit(start, end, text, slip, node.line, cost)
+        is_whole = slip is Slip.TEXT or (_CALL.fullmatch(new) and new.count("(") == 1)
+        text = f"({new})" if is_tight and not (has_brackets or is_whole) else new
+        return Edit(start, end, portable(text), slip, node.line, cost)
+
+
+def portable(code: str) -> str:
+    """With ``~`` for ``!``, which MATLAB does not know."""
+    if "!" not in code:
+        return code
+    signs = (token.start for token in scan(code) if token.text in ("!", "!="))
+    return spliced(code, [(start, start + 1, "~") for start in signs])
 
 
 def blocks_of(owner: tree.Node) -> list[list[tree.Statement]]:

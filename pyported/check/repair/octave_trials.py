@@ -32,12 +32,12 @@ _TEXTS = {
 }
 _FILES = {f"{name}.m": text.encode() for name, text in _TEXTS.items()}
 _FILES[f"{_SERVER}.m"] = files(__package__).joinpath(f"{_SERVER}.m").read_bytes()
-_BASELINE_STEPS = 4000
+_PATIENT_STEPS = 20_000
 _LEAST_STEPS = 60
-_STEPS_AFTER_A_CRASH = 400  # as the code then has not shown how many it needs
+_STEPS_AFTER_A_CRASH = 200  # as the code then has not shown how many it needs
 _DEFINING = 150  # the work of defining a candidate, in calls and operations
 _CALLING = 40
-_PASS = 10  # of a loop that does not end
+_LEAST_STEP_WORK = 10
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*%(?![{}]).*")
 _LOOPS = (tree.For, tree.While, tree.DoUntil)
 
@@ -49,35 +49,34 @@ class OctaveTrials:
 
     budget: float = 500_000
     batch = 100
-    alike = 1
     is_quick = True
 
     def __init__(self, convention: OctaveConvention, name: str) -> None:
         self._name = name  # in the function's header, which need not be that of its file
         self._convention = convention
         self._scorer = Scorer()
+        self._most = 0  # the most steps that a call of the student's own version took
         program = convention.program
         self._program = replace(program, files={**_FILES, **program.files}, usual_names=False)
 
-    def baseline(self, code: Code, probes: Sequence[Probe]) -> Baseline | None:
+    def baseline(self, code: Code, probes: Sequence[Probe], is_patient: bool) -> Baseline | None:
         assert isinstance(code, OctaveCode)
         marked = [_definition(scope, [*_marks(scope), *_checks(scope)]) for scope in code.scopes]
-        always = [True] * len(probes)
-        match self._run(marked, [(0, "")], probes, always, _BASELINE_STEPS, watch=True):
+        limit = _PATIENT_STEPS if is_patient else _STEPS_AFTER_A_CRASH + 3 * self._most
+        match self._run(marked, [(0, "")], probes, [True] * len(probes), limit, watch=True):
             case [records, lines, counts] if is_cell(lines) and is_numeric_array(counts):
                 if lines.size == len(probes) and counts.shape == (2, len(probes)):
                     tried = self._scorer.of_outcomes(_outcomes(records, 1, probes), probes, 0)
-                    ran = [_with_continuations(code, each) for each in lines.flat]
-                    crashes, main = error_lines(tried.records[0]), code.scopes[0]
-                    if not any(crashes):
-                        positions = probes[0].cases.positions
-                        graded = [name for at, name in enumerate(main.outputs) if at in positions]
-                        idle = main.lines_for_others(graded)
-                        ran = [each - idle for each in ran]
-                    work, steps = np.nan_to_num(abs(counts)) * (tried.scores[0] > 0)
-                    most = max(min(steps.max(), _BASELINE_STEPS), 0)
-                    costs = (work + _CALLING).tolist()
-                    return Baseline(tried.scores[0], ran, crashes, costs, int(most))
+                    crashes = error_lines(tried.records[0])
+                    idle = set() if any(crashes) else _lines_for_other_parts(code, probes[0])
+                    ran = [_with_continuations(code, each) - idle for each in lines.flat]
+                    work, steps = np.nan_to_num(abs(counts))
+                    has_ended = tried.scores[0] > 0
+                    most = int(min((steps * has_ended).max(), limit))
+                    self._most = self._most or most
+                    costs = (work * has_ended + _CALLING).tolist()
+                    step_work = _LEAST_STEP_WORK + work.sum() / max(steps.sum(), 1)
+                    return Baseline(tried.scores[0], ran, crashes, costs, most, step_work)
         return None
 
     def run(
@@ -97,7 +96,7 @@ class OctaveTrials:
             return self._scorer.of_outcomes([()] * len(edits), probes, self.budget / 2)
         outcomes = _outcomes(records[0], len(edits), probes)
         work = sum(_DEFINING + sum(known.work[: len(made)]) for made in outcomes)
-        work += _PASS * steps * sum(each.timeout for made in outcomes for each in made)
+        work += known.step_work * steps * sum(each.timeout for made in outcomes for each in made)
         return self._scorer.of_outcomes(outcomes, probes, work)
 
     def _run(
@@ -117,6 +116,12 @@ class OctaveTrials:
         job = Job(_SERVER, [Call(args, 3)], self._convention.function.seconds)
         [[outcome]] = self._convention.answer.context.runner.run(self._program, [job])
         return outcome.values
+
+
+def _lines_for_other_parts(code: OctaveCode, probe: Probe) -> set[int]:
+    main = code.scopes[0]
+    graded = [name for at, name in enumerate(main.outputs) if at in probe.cases.positions]
+    return main.lines_for_others(graded)
 
 
 def _columns(rows: Sequence[Sequence[Value]]) -> Array:

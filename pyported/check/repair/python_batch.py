@@ -24,6 +24,7 @@ from pyported.values.convert import to_python
 FILE = "<candidate>"
 LIBRARY_CALL = 8  # in steps: it stands for work that no line shows
 _SPARE_MEMORY = 32 << 20
+_STEPS_ONCE_STUCK = 1000  # code that does not end on one case will hardly end on the next
 _SECONDS = 0.5  # for a candidate that is stuck inside one step, which no count can stop
 _WHILE = re.compile(r"(?m)^([ \t]*while)\b")
 _FOR = re.compile(r"(?m)^([ \t]*for\b[^#\n]*?\bin)\b([^#\n]*):(?=[ \t]*(?:#|$))")
@@ -148,11 +149,13 @@ def _records(
     copiers: Sequence[Callable[[], Any]],
     batch: Batch,
 ) -> Iterator[list[float]]:
+    steps = batch.steps
     for copy, may_crash in zip(copiers, batch.may_crash, strict=True):
         try:
-            record = _sketched(counter.call(function, copy(), batch.steps), batch)
+            record = _sketched(counter.call(function, copy(), steps), batch)
         except (Endless, MemoryError, RecursionError):
             record = failure(NOT_RUN)
+            steps = min(steps, _STEPS_ONCE_STUCK)
         except (Exception, SystemExit) as error:
             lines = [0, *(each.tb_lineno for each in own_frames(error))]
             record = failure(ERROR, lines[-1], isinstance(error, NameError))

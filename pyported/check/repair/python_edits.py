@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from itertools import pairwise
 
 from pyported.cases.slips import FUNCTIONS, PYTHON_OPERATORS
-from pyported.check.repair.borrowed import LINE, Pieces, borrowed_for, called_in
+from pyported.check.repair.borrowed import GUARD, LINE, TEXT, Pieces, borrowed_for, called_in
 from pyported.check.repair.edits import (
     Edit,
     Fault,
@@ -24,7 +24,7 @@ from pyported.check.repair.edits import (
     with_repeats,
 )
 from pyported.check.repair.python_faults import faults_in
-from pyported.check.repair.python_statements import statement_edits
+from pyported.check.repair.python_statements import guards_of, statement_edits
 from pyported.check.repair.python_text import FunctionText, Placed
 from pyported.syntax.python import TopLevel, loose, names_in, read_top_level
 
@@ -127,7 +127,8 @@ class PythonCode:
                 yield from _same_subscripts(function, node)
             if role := _role(function, node):
                 for changed, new in borrowed.near(role, function.source(node)):
-                    edit = function.put(node, new, Slip.EXPRESSION, 1 + changed / 2)
+                    slip = Slip.TEXT if role == TEXT else Slip.EXPRESSION
+                    edit = function.put(node, new, slip, 1 + changed / 2)
                     yield edit._replace(is_borrowed=True)
 
     @cached_property
@@ -140,6 +141,7 @@ def python_pieces(text: str, name: str) -> Pieces:
     for function in PythonCode(text, name, Pieces()).functions[:1]:
         roles = ((_role(function, node), ast.unparse(node)) for node in function.nodes)
         texts = list(dict.fromkeys((role, text) for role, text in roles if role))
+        texts += [(GUARD, guard) for guard in guards_of(function)]
         return Pieces(tuple(texts), function.parameters, tuple(function.variables))
     return Pieces()
 
@@ -156,6 +158,8 @@ def _role(function: FunctionText, node: Placed) -> str:
     """What kind of piece could stand in its place, if any."""
     if isinstance(node, ast.stmt):
         return LINE if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Return) else ""
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        return TEXT
     match function.parents[node]:
         case ast.If() | ast.While() | ast.BoolOp():
             return "test"
@@ -262,6 +266,8 @@ def _of_values(function: FunctionText, node: ast.expr) -> _Changes:
             numbers = {number + 1, number - 1, 0, 1, -number} - {number}
             yield from ((str(other), kind, 1.2) for other in sorted(numbers))
             yield from ((name, kind, 2) for name in function.variables)
+            if isinstance(parent, ast.Assign):  # the best so far, at the start
+                yield from ((f'float("{sign}inf")', kind, 2) for sign in ("", "-"))
             for name in function.collections:
                 yield f"len({name})", kind, 3
                 if isinstance(parent, ast.Assign):
@@ -296,6 +302,7 @@ def _of_brackets(function: FunctionText, node: ast.expr) -> _Changes:
             yield as_tuple if is_list else f"[{inside}]", Slip.BRACKETS, 1
             if len(items) == 1:
                 yield inside, Slip.BRACKETS, 1.5
+                yield "[]", Slip.CONSTANT, 2
         case ast.Dict([]) | ast.Call(ast.Name("set"), []) | ast.Constant(""):
             yield "[]", Slip.BRACKETS, 1.5
         case ast.Subscript(base, ast.Slice(lower, upper, None)):

@@ -11,6 +11,7 @@ from pyported.check.repair.python_text import FunctionText, last_line
 from pyported.syntax.python import TopLevel, names_in
 
 _BUILT_IN = frozenset(vars(builtins))
+_ASSIGNMENTS = (ast.Assign, ast.AugAssign)
 _IN_PLACE = frozenset("append extend insert remove sort reverse clear add update".split())
 _RESIZING = frozenset("append extend insert remove pop".split())
 _PURE = frozenset("sorted reversed list tuple set max min len sum abs round int float str".split())
@@ -30,6 +31,7 @@ def faults_in(function: FunctionText, module: TopLevel) -> Iterator[Fault]:
     for find in _none_used, _no_effect, _single_pass, _changed_in_its_loop, _after_its_loop:
         for node in function.nodes:
             yield from find(function, node)
+    yield from _never_read(function)
 
 
 def _unset_names(function: FunctionText, module: TopLevel) -> Iterator[Fault]:
@@ -84,6 +86,33 @@ def _hidden_functions(function: FunctionText) -> Iterator[Fault]:
             yield Fault(
                 line, words, [renamed(function.text, spans, f"{name}_", line)] if spans else []
             )
+
+
+def _never_read(function: FunctionText) -> Iterator[Fault]:
+    """A variable that a loop keeps changing, and that nothing then reads."""
+
+    def is_change(use: ast.Name) -> bool:
+        parent = function.parents[use]
+        is_stored = isinstance(use.ctx, ast.Store) and isinstance(parent, _ASSIGNMENTS)
+        return is_stored or (isinstance(parent, ast.Attribute) and parent.attr in _IN_PLACE)
+
+    for name, uses in function.uses.items() if isinstance(function.node, ast.FunctionDef) else ():
+        is_own = name in function.variables and name not in function.parameters
+        in_loops = [
+            use
+            for use in uses
+            if function.enclosing(use, ast.For) or function.enclosing(use, ast.While)
+        ]
+        values = (getattr(function.parents[use], "value", None) for use in uses)
+        is_alias = any(isinstance(value, ast.Name) and value.id != name for value in values)
+        if (
+            is_own
+            and in_loops
+            and all(map(is_change, uses))
+            and not (is_alias and name in function.collections)
+        ):
+            line = in_loops[0].lineno
+            yield Fault(line, f"Line {line} changes `{name}`, but no line reads it.", is_sure=False)
 
 
 def _no_return(function: FunctionText) -> Iterator[Fault]:
@@ -157,11 +186,24 @@ def _no_effect(function: FunctionText, node: ast.AST) -> Iterator[Fault]:
                 words = f"Line {line} names {quoted(source)} but does not call it."
                 yield Fault(line, words, [edit])
         case ast.Expr(ast.BinOp() | ast.Compare() | ast.Call() as value):
-            if isinstance(value, ast.Call) and getattr(value.func, "id", "") not in _PURE:
+            pure = _PURE | _own_name(function)
+            if isinstance(value, ast.Call) and getattr(value.func, "id", "") not in pure:
                 return
             edits = [function.put(node, new, slip, 1.2) for new, slip in _kept(function, value)]
             words = f"Line {line} works out {quoted(source)} and does not keep the result."
             yield Fault(line, words, edits)
+
+
+def _own_name(function: FunctionText) -> set[str]:
+    """The function's name, if it returns values and changes no collection."""
+    changes = (n for n in function.nodes if getattr(n, "attr", "") in _IN_PLACE | _RESIZING)
+    stores = (
+        n
+        for n in function.nodes
+        if isinstance(n, ast.Subscript) and not isinstance(n.ctx, ast.Load)
+    )
+    is_pure = any(map(_gives_a_value, function.nodes)) and not any(changes) and not any(stores)
+    return {getattr(function.node, "name", "")} if is_pure else set()
 
 
 def _kept(function: FunctionText, value: ast.expr) -> Iterator[tuple[str, Slip]]:

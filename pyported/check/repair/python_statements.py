@@ -29,6 +29,18 @@ def statement_edits(function: FunctionText, borrowed: Borrowed) -> Iterator[Edit
             if function.indent(block[-1]) is not None and not _is_elif(function, block[-1]):
                 yield from _appended(function, owner, block, borrowed)
     yield from _prepended(function)
+    for edit in first_values(function, borrowed.guards(), 2.5):
+        yield edit._replace(slip=Slip.UNHANDLED, is_borrowed=True)
+
+
+def guards_of(function: FunctionText) -> Iterator[str]:
+    """Each opening ``if`` that leaves the function at once."""
+    for node in (each for block in _blocks(function.node) for each in block):
+        match node:
+            case ast.If(test, [ast.Return() | ast.Raise() as jump], []):
+                yield f"if {ast.unparse(test)}:\n\t{ast.unparse(jump)}"
+            case _:
+                return
 
 
 def _blocks(owner: ast.AST) -> list[list[ast.stmt]]:
@@ -77,6 +89,7 @@ def _other_statements(function: FunctionText, node: ast.stmt) -> Iterator[tuple[
     match node:
         case ast.Break():
             yield "continue", Slip.FLOW
+            yield from ((f"return {name}", Slip.FLOW) for name in function.variables)
         case ast.Continue():
             yield "break", Slip.FLOW
         case ast.Return(None):
@@ -94,6 +107,10 @@ def _other_statements(function: FunctionText, node: ast.stmt) -> Iterator[tuple[
             yield f"{source(value)} = {source(target)}", Slip.VARIABLE
         case ast.AugAssign(ast.Name(name), ast.Add(), value) if name in function.collections:
             yield f"{name} = {function.operand(value)} + {name}", Slip.ORDER
+        case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub(), ast.Name()):
+            yield f"{name} += 1", Slip.CONSTANT
+        case ast.Assign([ast.Name()], ast.Call(ast.Attribute(attr="pop")) as call):
+            yield source(call), Slip.CALL
         case ast.Delete([ast.Name(name)]):
             yield from ((f"{items}.remove({name})", Slip.CALL) for items in function.collections)
     if isinstance(node, ast.Return) and _enclosing_loop(function, node):

@@ -22,7 +22,7 @@ from pyported.runners.loader import HARNESS
 from pyported.values import Array, Value
 from pyported.values.compare import plain
 
-_BASELINE_LINES = 3000
+_PATIENT_LINES, _LEAST_LINES = 100_000, 1000
 _LEAST_STEPS = 150
 _DEFINING = 0.35  # for each character of a candidate
 _CALLING = 12
@@ -35,12 +35,12 @@ class PythonTrials:
 
     budget: float = 350_000
     batch = 160
-    alike = 3
     is_quick = True
 
     def __init__(self, convention: PythonConvention) -> None:
         self._convention = convention
         self._scorer = Scorer(self._as_returned)
+        self._most = 0  # the most lines that a call of the student's own version took
         self._pickled = cache(self._arguments)
 
     def _as_returned(self, probe: Probe, at: int) -> Value:
@@ -50,8 +50,9 @@ class PythonTrials:
     def _arguments(self, probe: Probe) -> bytes:
         return pickle.dumps(self._convention.layout.arguments(probe.call.args))
 
-    def baseline(self, code: Code, probes: Sequence[Probe]) -> Baseline | None:
-        found = self._run(code, [""], probes, [True] * len(probes), _BASELINE_LINES, traced=True)
+    def baseline(self, code: Code, probes: Sequence[Probe], is_patient: bool) -> Baseline | None:
+        limit = _PATIENT_LINES if is_patient else _LEAST_LINES + 3 * self._most
+        found = self._run(code, [""], probes, [True] * len(probes), limit, traced=True)
         if found is None:
             return None
         [records], [steps], ran = found
@@ -61,7 +62,8 @@ class PythonTrials:
         scores = self._scorer.of_records(records[None], probes)[0]
         ended = np.where(records[:, 0] == NOT_RUN, 0, steps)
         work = (_LINE * steps + _CALLING).tolist()
-        most = int(min(ended.max(), _BASELINE_LINES))
+        most = int(np.clip(ended.max(), 0, limit))
+        self._most = self._most or most
         return Baseline(scores, lines, error_lines(records), work, most)
 
     def run(

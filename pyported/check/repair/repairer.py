@@ -15,6 +15,7 @@ from pyported.check.python_answer import PythonConvention
 from pyported.check.repair.borrowed import Pieces
 from pyported.check.repair.edits import Code
 from pyported.check.repair.octave_edits import OctaveCode, script_variables
+from pyported.check.repair.octave_faults import undefined_name
 from pyported.check.repair.octave_trials import OctaveTrials
 from pyported.check.repair.python_edits import PythonCode
 from pyported.check.repair.python_trials import PythonTrials
@@ -42,14 +43,17 @@ class Repairer:
         self._convention = _without_skipping(first)
         self._strict = strict
         self._found: list[Candidate] = []
-        errors = (outcome.error for outcome in first.run.outcomes if outcome.error)
+        errors = [outcome.error for outcome in first.run.outcomes if outcome.error]
+        self._undefined = frozenset(filter(None, map(undefined_name, errors)))
         self._is_unreadable = any(map(_is_about_syntax, errors))
         self.code = self._read(re.sub(r"\r\n?", "\n", first.copy.code), pieces)
 
     def _read(self, text: str, pieces: Pieces) -> Code:
         if not isinstance(self._convention, PythonConvention):
             must_be_function = self._is_unreadable and not self._function.script
-            return OctaveCode(text, pieces, script_variables(self._function), must_be_function)
+            return OctaveCode(
+                text, pieces, script_variables(self._function), must_be_function, self._undefined
+            )
         name = "" if self._function.script else self._copy.name
         return PythonCode(text, name, pieces, {loose(each) for each in self._convention.overrides})
 
@@ -57,8 +61,8 @@ class Repairer:
     def readings(self) -> list[Candidate]:
         """The code itself or, if it does not parse, the nearest versions that do."""
         with suppress(RecursionError):  # code can be nested more deeply than we can walk
-            if self.code.error_line and not self._is_unreadable:
-                return []  # only our parser refuses it
+            if bool(self.code.error_line) != self._is_unreadable:
+                return []  # the two parsers disagree, or the error is in another file
             versions = islice(readable_versions(self.code), _MOST_READINGS)
             return [each for each in versions if 0 < each.code.size <= MAX_CODE_SIZE]
         return []
@@ -98,7 +102,7 @@ class Repairer:
     def _known(self, goal: Goal) -> Iterator[Candidate]:
         """The repairs of earlier parts, and the readings, that reach this goal."""
         for each in *self._found, *(reading for reading in self.readings if reading.steps):
-            known = self._trials(each).baseline(each.code, goal.probes)
+            known = self._trials(each).baseline(each.code, goal.probes, is_patient=True)
             if known and known.scores.min() == 1 and goal.proves(each.code.text):
                 yield each
 
@@ -114,7 +118,10 @@ class Repairer:
             *map(partial(Probe, fresh), fresh.ordinary),
         ]
         return Goal(
-            probes, [each for each in every if each not in probes], self.prover(part, fresh)
+            probes,
+            [each for each in every if each not in probes],
+            self.prover(part, fresh),
+            not any(o.cut_short for o in run.outcomes),
         )
 
     def prover(self, part: Unexplained, fresh: PartCases) -> Callable[[str], bool]:

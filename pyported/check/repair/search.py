@@ -19,6 +19,7 @@ from pyported.check.repair.trials import Baseline, Trials
 MAX_EDITS = 3
 MAX_PROOFS = 4  # candidates that pass every probe may still fail the real comparison
 _FAILING_PROBES, _PASSING_PROBES = 3, 1  # on which every candidate is run
+_CHEAP_SHARE = 1 / 5000  # of the budget, for a call that costs less than to define its function
 _LAST_PROBES = 2
 _FOLLOWED = 4  # of one version's edits, those that may get a further edit for their scores
 _FOLLOWED_ANYWAY = 2  # of the needed edits, and of those that get past a crash
@@ -86,6 +87,7 @@ class Goal(NamedTuple):
     probes: Sequence[Probe]  # these guide the search, and the first of them fails
     others: Sequence[Probe]
     proves: Callable[[str], bool]  # given the file's text
+    ends: bool  # whether the student's own version ended on every case
 
 
 class _Lead(NamedTuple):
@@ -117,10 +119,11 @@ class Search:
     def repair(self, goal: Goal) -> Candidate | None:
         """A version that reaches the goal, if one is found."""
         self._probes = list(goal.probes)
-        first = self._trials.baseline(self._start.code, self._probes[:1])
+        first = self._trials.baseline(self._start.code, self._probes[:1], goal.ends)
         self._is_slow = bool(first and first.work[0] > _SLOW_SHARE * self._trials.budget)
+        crashed = set(first.crashes).intersection(first.lines[0] or ()) if first else set()
         lines = enumerate(self._start.code.text.split("\n"), 1)
-        self._crashing = {line.strip() for n, line in lines if first and n in first.crashes}
+        self._crashing = {line.strip() for n, line in lines if n in crashed}
         if first and self._is_slow:
             del self._probes[1:]
             self._budget = _SLOW_RUNS * min(first.work[0], self._trials.budget / 4)
@@ -141,13 +144,13 @@ class Search:
     def _expand(self, parent: Candidate, goal: Goal) -> tuple[Candidate | None, list[_Lead]]:
         """Try the edits of one version. Gives a repair, or else the versions to go on from."""
         code, trials, probes = parent.code, self._trials, self._probes[:]
-        known = trials.baseline(code, probes)
+        known = trials.baseline(code, probes, goal.ends and parent is self._start)
         self._work += sum(known.work) + trials.budget / 100 if known else self._budget
         if known is None or known.scores.min() == 1:
             return None, []
         depth = len(parent.steps)
         edits = self._ordered(parent, known)
-        places = _screen(probes, known, trials.alike)
+        places = _screen(probes, known, trials.budget)
         if depth + 1 == MAX_EDITS:
             places = places[:_LAST_PROBES]  # a last edit has to pass, and needs no ranking
         screen, on_screen = [probes[at] for at in places], known.on(places)
@@ -201,10 +204,10 @@ class Search:
         if self._is_slow or not (self._trials.is_quick and goal.others):
             return True
         probes = [*goal.others, *goal.probes[:1]]
-        known = self._trials.baseline(candidate.code, probes)
+        known = self._trials.baseline(candidate.code, probes, is_patient=True)
         if known is None:
             return False
-        self._work += sum(known.work)
+        self._work += sum(known.work) + self._trials.budget / 20 * (known.scores.min() == 0)
         failed = [probes[at] for at in np.flatnonzero(known.scores < 1).tolist()]
         self._probes += [probe for probe in failed[:1] if probe not in self._probes]
         lines = [line.strip() for line in candidate.code.text.split("\n")]
@@ -354,8 +357,10 @@ def _suspicion(known: Baseline, is_last: bool) -> Callable[[int], float]:
     return suspicion
 
 
-def _screen(probes: Sequence[Probe], known: Baseline, alike: int) -> list[int]:
+def _screen(probes: Sequence[Probe], known: Baseline, budget: float) -> list[int]:
     """A few probes that take different paths: a passing one, and then a typical failing one."""
+    is_cheap = known.lines[0] is None or np.mean(known.work) < _CHEAP_SHARE * budget
+    alike = _FAILING_PROBES if is_cheap else 1  # how many may take the same path
     by_size = sorted(range(len(probes)), key=lambda at: probes[at].size)
     chosen: list[int] = []
     for passes in False, True:

@@ -26,6 +26,7 @@ class Baseline(NamedTuple):
     crashes: Sequence[int]  # the line of the error, or 0
     work: Sequence[float]  # in the units of ``Trials.budget``
     steps: int = 0  # the most that a call took which did end, for the limit on its candidates
+    step_work: float = 0  # that of one step
 
     def on(self, places: Sequence[int]) -> "Baseline":
         """The same for some of the probes."""
@@ -50,10 +51,13 @@ class Trials(Protocol):
     budget: float  # the work that one function's search may take
     is_quick: bool  # whether a candidate can be tried on every case before it is proven
     batch: int  # how many candidates to run at once
-    alike: int  # how many probes that take the same path to run each candidate on
 
-    def baseline(self, code: Code, probes: Sequence[Probe]) -> Baseline | None:
-        """None if the code cannot be run in this way."""
+    def baseline(self, code: Code, probes: Sequence[Probe], is_patient: bool) -> Baseline | None:
+        """None if the code cannot be run in this way.
+
+        Be patient with code that is likely to end. Other code is stopped after a few times the
+        steps that the student's own version took.
+        """
 
     def run(
         self, code: Code, edits: Sequence[Edit], probes: Sequence[Probe], known: Baseline
@@ -75,7 +79,6 @@ class WholeRuns:
     copy: Copy
     budget: float = 60
     batch: int = 4
-    alike: int = 3
     is_quick: bool = False
     _LOOP_STEPS = 2000
     _HANG = 20  # the work that a run counts as if it has to be stopped
@@ -83,7 +86,7 @@ class WholeRuns:
     def __post_init__(self) -> None:
         self._scorer = Scorer()
 
-    def baseline(self, code: Code, probes: Sequence[Probe]) -> Baseline | None:
+    def baseline(self, code: Code, probes: Sequence[Probe], is_patient: bool) -> Baseline | None:
         tried = self._run([code.text], probes)
         count = len(probes)
         work = [tried.work / count] * count

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, islice
 
-from pyported.check.repair.edits import Code, Edit, Slip, one_line
+from pyported.check.repair.edits import Code, Edit, Slip, quoted
 from pyported.check.repair.python_edits import PythonCode
 from pyported.check.repair.search import MAX_EDITS, Candidate
 from pyported.syntax.lexer import TRIVIA, scan
@@ -12,6 +12,7 @@ from pyported.syntax.lexer import TRIVIA, scan
 _MOST_TRIES = 250  # in all
 _MOST_FOLLOWED = 2
 _LINES_BEFORE = 3  # an open bracket is often noticed only some lines on
+_CODE_LINE = re.compile(r"(?m)^[ \t]*[^%\s].*")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _OPENS_BLOCK = frozenset({"IF", "FOR", "WHILE", "SWITCH", "TRY", "FUNCTION"})
 # A pattern, what it should have been, and the slip.
@@ -124,7 +125,8 @@ def _indentations(lines: list[str], n: int, written: list[int]) -> Iterator[_Cha
     """The line at the depth of each line above it, or one step deeper than the last."""
     above = [_indent(lines[at]) for at in written if at < n]
     for order, indent in enumerate(dict.fromkeys([*above[::-1], "".join(above[-1:]) + "    "])):
-        yield 0, len(_indent(lines[n])), indent, Slip.NESTING, 1 + order / 20
+        if indent or lines[n].lstrip().startswith("def "):  # or it would leave its function
+            yield 0, len(_indent(lines[n])), indent, Slip.NESTING, 1 + order / 20
 
 
 def _indent(line: str) -> str:
@@ -158,15 +160,18 @@ def _ends(text: str, lines: list[str], starts: list[int]) -> Iterator[Edit]:
 
 
 def _surroundings(text: str, error_line: int, starts: list[int]) -> Iterator[Edit]:
-    """Text before the first function or after the last, such as a pasted session."""
+    """Text before the first function or after the last, such as a pasted session or a copy."""
+    error = starts[error_line - 1]
     headers = [found.start() for found in re.finditer(r"(?m)^[ \t]*function\b", text)]
-    spans = [(0, first) for first in headers[:1] if first >= starts[error_line - 1]]
     ends = [found.end() for found in re.finditer(r"(?m)^[ \t]*end(?:function)?\b.*\n", text)]
-    spans += [(end, len(text)) for end in ends if end <= starts[error_line - 1]][-1:]
+    spans = [(0, first) for first in headers[:1] if first >= error]
+    spans += [(end, len(text)) for end in ends if end <= error][-1:]
+    spans += [(start, len(text)) for start in headers[1:] if start == error]
     for found in re.finditer(r"(?m)^[ \t]*([^%#\s]+?) *function\b", text):
         line = text.count("\n", 0, found.start()) + 1
         yield Edit(*found.span(1), "", Slip.SYNTAX, line, 0.8)
     for start, end in spans:
-        line = text.count("\n", 0, end - len(text[start:end].lstrip())) + 1
-        summary = f"delete the text from `{one_line(text[start:end])[:40]}` on"
-        yield Edit(start, end, "", Slip.OUTSIDE, line, 2, summary)
+        if code := _CODE_LINE.search(text, start, end):
+            line = text.count("\n", 0, code.start()) + 1
+            summary = f"delete the text from {quoted(code[0])} on"
+            yield Edit(code.start(), end, "", Slip.OUTSIDE, line, 2, summary)
