@@ -1,15 +1,21 @@
-"""Explain a failure that no listed mistake fits: by a repair, or else by when it happens.
+"""Explain a failure that no listed mistake fits: by a repair, or else by a cause or a condition.
 
-=====================  =======================================================================
-``explainer``          The steps below, for each failing part of one answer
-``fresh``              Cases that were not graded, on which a repair or a condition is checked
-``search``             Best-first search over edits, in the order of fault localisation
-``edits``              What an edit is; ``borrowed`` makes edits from the reference's expressions
-``octave_edits``       The edits of expressions; ``octave_statements`` and ``octave_text`` serve it
-``python_edits``       The same, with ``python_statements`` and ``python_text``
-``trials``             Scores of candidates; ``octave_trials`` and ``python_trials`` run batches
-``sketch``             A quick stand-in for a result, which ``python_batch`` makes in the sandbox
-``conditions``         What the failing inputs have in common
-``shrink``             A smaller failing input
-=====================  =======================================================================
+=================  ===========================================================================
+``explainer``      The steps below, for each failing part of one answer
+``shrink``         A smaller failing input
+``fresh``          Cases that were not graded, on which a repair or a condition is checked
+``repairer``       Sets up the search for one function, and proves what it finds
+``unreadable``     Edits that make code parse
+``search``         Best-first search over ``candidate`` versions. ``ordering`` ranks the edits
+                   of one version by fault localisation, and ``leads`` picks those to go on from
+``edits``          What an edit is; ``borrowed`` makes edits from the reference's pieces
+``octave_edits``   Octave's edits, with ``octave_statements``, ``octave_terms`` and ``octave_text``
+``python_edits``   Python's, with ``python_expressions``, ``python_statements`` and ``python_text``
+``trials``         Runs candidates; ``octave_trials`` and ``python_trials`` run them in batches
+``scores``         How near a result is, by the ``sketch`` that ``python_batch`` also makes
+``causes``         What the text shows (``octave_faults``, ``python_faults``), and what one run
+                   shows (``python_watch``)
+``symptoms``       What the wrong results have in common
+``conditions``     What the failing inputs have in common
+=================  ===========================================================================
 """

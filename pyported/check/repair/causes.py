@@ -50,7 +50,9 @@ class Causes:
 
     def _faults(self) -> list[Fault]:
         if isinstance(self.code, PythonCode):
-            return [fault for own in self.code.faults for fault in own]
+            task = self.run.cases.function.task
+            must_return = task.outputs and not task.one_result
+            return [each for own in self.code.faults for each in own if each.line or must_return]
         assert isinstance(self.code, OctaveCode)
         main, positions = self.code.scopes[0], self.run.cases.positions
         graded = [name for at, name in enumerate(main.outputs) if at in positions]
@@ -62,7 +64,9 @@ class Causes:
         if isinstance(convention, PythonConvention):
             if not self.run.cases.function.task.is_plain or number in self.run.cases.raising:
                 return [], set()
-            sentences, ran = watched(convention, self.code, self.run.cases.calls[number])
+            outcome = self.run.outcomes[number]
+            hangs = outcome.cut_short or getattr(outcome.error, "identifier", "") == "MemoryError"
+            sentences, ran = watched(convention, self.code, self.run.cases.calls[number], hangs)
             return [each for each in sentences if len(each) <= _LONGEST], ran
         return [each for each in [self._in_octave(convention, number)] if each], set()
 

@@ -8,7 +8,12 @@ from difflib import get_close_matches
 from enum import IntEnum, StrEnum
 from typing import NamedTuple, Protocol
 
+from pyported.runners import Failure
+
 _MOST_REPEATS = 4
+_UNDEFINED = re.compile(
+    r"'(\w+)' undefined|Invalid call to (\w+)|(?:Name|UnboundLocal)Error: [^']*'(\w+)'"
+)
 _TOKEN = re.compile(r"\d+\.\d+|\w+|[<>=!~+\-*/]=|\.[*/^]|\S")
 
 
@@ -49,6 +54,7 @@ class Need(IntEnum):
     NONE = 0
     LIKELY = 1  # right code has such a thing now and then
     SURE = 2  # such as a name that is never set
+    TYPO = 4  # it is also all but certain that this edit is the one
 
 
 class Edit(NamedTuple):
@@ -104,6 +110,10 @@ class Code(Protocol):
     def unread(self) -> Mapping[int, str]:
         """The graded function's parameters that it does not read, by position."""
 
+    @property
+    def fault_count(self) -> int:
+        """How many things the text alone shows to be amiss."""
+
     def edits(self) -> Iterator[Edit]:
         """Every single edit that is worth a try."""
 
@@ -117,6 +127,12 @@ class Code(Protocol):
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def undefined_name(failure: Failure) -> str:
+    """The name that an error may be about. Octave takes an unset ``sum`` for a wrong call."""
+    found = _UNDEFINED.match(failure.message)
+    return found[found.lastindex or 0] if found else ""
 
 
 def quoted(code: str) -> str:
@@ -162,7 +178,7 @@ def renamed(text: str, places: Iterable[tuple[int, int]], name: str, line: int) 
     old = text[edits[0].start : edits[0].end]
     is_typo = bool(get_close_matches(old.lower(), [name.lower()], cutoff=0.7))
     edit = together(text, edits, 0.6 if is_typo else 1)
-    return edit._replace(slip=Slip.SPELLING) if is_typo else edit
+    return edit._replace(slip=Slip.SPELLING, need=Need.TYPO) if is_typo else edit
 
 
 def operator_edits(

@@ -12,13 +12,13 @@ from pyported.check.cases import PartCases, PartRun
 from pyported.check.context import Context
 from pyported.check.repair import shrink
 from pyported.check.repair.borrowed import Pieces
+from pyported.check.repair.candidate import Candidate
 from pyported.check.repair.causes import Causes
 from pyported.check.repair.conditions import Example, condition, facts_about
 from pyported.check.repair.fresh import ENOUGH, fresh_cases, is_needed
 from pyported.check.repair.octave_edits import octave_pieces, script_variables
 from pyported.check.repair.python_edits import python_pieces
 from pyported.check.repair.repairer import Repairer
-from pyported.check.repair.search import Candidate
 from pyported.check.repair.symptoms import items_of, symptom
 from pyported.check.scoring import Unexplained
 from pyported.check.submission import Copy, is_notebook

@@ -88,6 +88,10 @@ class OctaveCode:
         used = {*named, *main.outputs, "varargin", "~"}
         return {at: p.name for at, p in enumerate(main.node.parameters) if p.name not in used}
 
+    @property
+    def fault_count(self) -> int:
+        return len(self.unread) + len(self.undefined.intersection(self.scopes[0].unset))
+
     def edits(self) -> Iterator[Edit]:
         return with_repeats(self.text, self._single_edits())
 
@@ -173,7 +177,7 @@ def _renamings(
             others = unset_outputs
         for new in others:
             edit = renamed(scope.text, [use.span[:2] for use in uses], new, uses[0].line)
-            yield edit._replace(need=Need.SURE)
+            yield edit._replace(need=max(edit.need, Need.SURE))
 
 
 def _operator_edits(scope: Scope, node: tree.Expression) -> Iterator[Edit]:

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from pyported.cases.loops import MESSAGE, with_limited_loops
 from pyported.cases.mutants import overwritten
 from pyported.check.answer import CallingConvention
-from pyported.check.repair.edits import Fault, listed
+from pyported.check.repair.edits import Fault, listed, undefined_name
 from pyported.check.repair.octave_text import Scope, blocks_of, names_in
 from pyported.runners import Call, Failure
 from pyported.syntax import tree
 
-_UNDEFINED = re.compile(r"'(\w+)' undefined|Invalid call to (\w+)")
 _TOO_FEW_OUTPUTS = "function called with too many outputs"
 _SIZES = "sizes:"
 _MOST_DESCRIBED = 5
@@ -66,18 +65,12 @@ def _wasted(block: Sequence[tree.Statement]) -> Iterator[Fault]:
             yield Fault(node.line, words, is_sure=False)
 
 
-def undefined_name(failure: Failure) -> str:
-    """The name that an error may be about: Octave takes an unset `sum` for a wrong call."""
-    found = _UNDEFINED.match(failure.message)
-    return found[1] or found[2] if found else ""
-
-
 def why_it_stops(scope: Scope, failure: Failure, convention: CallingConvention, call: Call) -> str:
     """What lies behind an error at a line of this scope, or ""."""
     line = failure.line
     if name := undefined_name(failure):
         if name in (*scope.variables, *scope.unset):
-            return _unset(scope, name, line)
+            return _unset(scope, name, line, call)
         if failure.identifier == "Octave:undefined-function" and name in names_in(scope.node):
             return f"Line {line} uses `{name}`, but no variable or function has that name."
     if _TOO_FEW_OUTPUTS in failure.message and not line:
@@ -86,8 +79,9 @@ def why_it_stops(scope: Scope, failure: Failure, convention: CallingConvention, 
     if not holding:
         return ""
     node = max(holding, key=lambda each: each.span.start)
-    if scope.source(node).startswith("error"):
-        return f"Line {line} calls `error` on this input, for which a result is expected."
+    match node:
+        case tree.ExpressionStatement(tree.Index(tree.Name("error"))):
+            return f"Line {line} calls `error` on this input, for which a result is expected."
     names = [name for name in _suspects(node, failure) if name in scope.variables]
     return _sizes(scope, node, names, line, convention, call) if names else ""
 
@@ -105,10 +99,12 @@ def _suspects(statement: tree.Statement, failure: Failure) -> list[str]:
     )
 
 
-def _unset(scope: Scope, name: str, line: int) -> str:
+def _unset(scope: Scope, name: str, line: int, call: Call) -> str:
     if scope.may_hide_names:
         return ""
-    if name in scope.parameters:
+    if isinstance(scope.node, tree.FunctionDefinition) and name in scope.parameters:
+        if scope.parameters.index(name) < len(call.args):
+            return ""
         return f"This call leaves `{name}` out, and it is needed before any line has set it."
     if name not in scope.assigned:
         is_used = name in scope.read and line

@@ -2,17 +2,17 @@
 
 import ast
 import builtins
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
 
 from pyported.check.repair.edits import Edit, Fault, Slip, quoted, renamed, together
 from pyported.check.repair.python_statements import first_values, moved_out, returns
 from pyported.check.repair.python_text import FunctionText, last_line
-from pyported.syntax.python import TopLevel, names_in
+from pyported.syntax.python import TopLevel, loose, names_in
 
 _BUILT_IN = frozenset(vars(builtins))
 _ASSIGNMENTS = (ast.Assign, ast.AugAssign)
-_IN_PLACE = frozenset("append extend insert remove sort reverse clear add update".split())
+_IN_PLACE = frozenset("append extend insert remove sort reverse clear".split())
 _RESIZING = frozenset("append extend insert remove pop".split())
 _PURE = frozenset("sorted reversed list tuple set max min len sum abs round int float str".split())
 _IMPORTS = {
@@ -23,41 +23,57 @@ _IMPORTS = {
 }  # fmt: skip
 
 
-def faults_in(function: FunctionText, module: TopLevel) -> Iterator[Fault]:
-    """The faults that can be proven from the text, the surest first."""
-    yield from _unset_names(function, module)
+def faults_in(
+    function: FunctionText,
+    module: TopLevel,
+    supplied: Collection[str],
+    undefined: Collection[str],
+    is_graded: bool,
+) -> Iterator[Fault]:
+    """The faults that the text shows, the surest first.
+
+    A name can come from where the text does not show, so it is called unset in words only if it is
+    among those that a run found ``undefined``.
+    """
+    for name in function.uses:
+        if loose(name) not in supplied and _is_unset(function, module, name):
+            fault = _unset_name(function, module, name)
+            yield fault if name in undefined else fault._replace(words="")
     yield from _hidden_functions(function)
-    yield from _no_return(function)
+    for fault in _no_return(function):
+        yield fault if is_graded else fault._replace(words="", is_sure=False)
     for find in _none_used, _no_effect, _single_pass, _changed_in_its_loop, _after_its_loop:
         for node in function.nodes:
             yield from find(function, node)
     yield from _never_read(function)
 
 
-def _unset_names(function: FunctionText, module: TopLevel) -> Iterator[Fault]:
-    if module.star_imports:
-        return
-    definitions = [n for n in module.bindings if isinstance(module.definition(n), ast.FunctionDef)]
-    for name, uses in function.uses.items():
-        is_called = uses[0] in function.callees
-        if (
-            name.startswith("__")
-            or name in function.bound
-            or (name not in function.variables and name in module.bindings)
-        ):
-            continue
-        is_built_in = name in _BUILT_IN and name not in function.variables
-        if is_built_in and not any(_is_used_as_data(function, use) for use in uses):
-            continue
-        line, spans = uses[0].lineno, [(function.start(use), function.end(use)) for use in uses]
-        others = definitions if is_called else function.variables
-        others = [*others, *get_close_matches(name, _BUILT_IN, 2, 0.7), *_capitalised(name)]
-        edits = [renamed(function.text, spans, new, line) for new in others if new != name]
-        lines = [_IMPORTS[name]] if name in _IMPORTS else []
-        lines += [] if is_called else [f"{name} = {value}" for value in ("[]", "0", "()")]
-        edits += (edit._replace(anchor=line) for edit in first_values(function, lines, 1.5))
-        lack = "nothing defines it" if is_called else "no line gives it a first value"
-        yield Fault(line, f"Line {line} uses `{name}`, but {lack}.", edits)
+def _unset_name(function: FunctionText, module: TopLevel, name: str) -> Fault:
+    uses = function.uses[name]
+    line, spans = uses[0].lineno, [(function.start(use), function.end(use)) for use in uses]
+    lines = [_IMPORTS[name]] if name in _IMPORTS else []
+    others, lack = functions_in(module), "nothing defines it"
+    if uses[0] not in function.callees and not lines:
+        others, lack = function.variables, "no line gives it a first value"
+        lines = [f"{name} = {value}" for value in ("[]", "0", "()")]
+    others = [*others, *get_close_matches(name, sorted(_BUILT_IN), 2, 0.7), *_capitalised(name)]
+    edits = [renamed(function.text, spans, new, line) for new in others if new != name]
+    edits += (edit._replace(anchor=line) for edit in first_values(function, lines, 1.5))
+    return Fault(line, f"Line {line} uses `{name}`, but {lack}.", edits)
+
+
+def functions_in(module: TopLevel) -> list[str]:
+    return [n for n in module.bindings if isinstance(module.definition(n), ast.FunctionDef)]
+
+
+def _is_unset(function: FunctionText, module: TopLevel, name: str) -> bool:
+    if module.star_imports or name.startswith("__") or name in function.bound:
+        return False
+    if name in function.variables:
+        return True
+    if name in _BUILT_IN and name not in module.bindings:
+        return any(_is_used_as_data(function, use) for use in function.uses[name])
+    return name not in module.bindings
 
 
 def _capitalised(name: str) -> list[str]:
@@ -264,7 +280,7 @@ def _after_its_loop(function: FunctionText, loop: ast.AST) -> Iterator[Fault]:
     is_set_again = any(
         isinstance(use.ctx, ast.Store) for use in function.uses[name] if use is not loop.target
     )
-    if later and not stops and not is_set_again:
+    if later and not (stops or is_set_again or name in function.parameters):
         line = later[0].lineno
         inside = (each for each in ast.walk(loop) if isinstance(each, ast.Name))
         others = sorted({each.id for each in inside if isinstance(each.ctx, ast.Store)} - {name})

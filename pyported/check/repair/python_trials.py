@@ -104,9 +104,14 @@ class PythonTrials:
         return None
 
 
-def watched(convention: PythonConvention, code: Code, call: Call) -> tuple[list[str], set[int]]:
-    """What goes wrong in one call of the code, and the lines that run."""
-    sent = _definitions(code), pickle.dumps(convention.layout.arguments(call.args))
+def watched(
+    convention: PythonConvention, code: Code, call: Call, hangs: bool
+) -> tuple[list[str], set[int]]:
+    """What goes wrong in one call of the code, and the lines that run.
+
+    ``hangs`` says that it did not end when it was graded.
+    """
+    sent = _definitions(code), pickle.dumps(convention.layout.arguments(call.args)), hangs
     match _in_sandbox(convention, watch, sent):
         case [str(sentences), str(ran)]:
             return sentences.splitlines()[:2], {int(n) for n in ran.split() if n.isdecimal()}

@@ -27,13 +27,13 @@ _SHORT = 30  # characters of a value that is shown whole
 
 def watch(project: Project, name: str, args: Sequence[bytes]) -> tuple[Any]:
     """Returns the sentences, a line for each, and the numbers of the lines that ran."""
-    definitions, arguments = pickle.loads(args[0])
+    definitions, arguments, hangs = pickle.loads(args[0])
     namespace = project.function(name).__globals__
     for text in definitions:
         exec(compile(text, FILE, "exec"), namespace)
     watcher = _Watcher([node for text in definitions for node in ast.walk(ast.parse(text))])
     with little_memory():
-        ending = watcher.ending(namespace[name], copier(arguments)())
+        ending = watcher.ending(namespace[name], copier(arguments)(), hangs)
     sentences = filter(None, [ending, watcher.resized])
     return (("\n".join(sentences), " ".join(map(str, watcher.lines))),)
 
@@ -50,13 +50,13 @@ class _Watcher:
         self.lines: set[int] = set()
         self.resized = ""
 
-    def ending(self, function: Callable[..., Any], args: Sequence[Any]) -> str:
+    def ending(self, function: Callable[..., Any], args: Sequence[Any], hangs: bool) -> str:
         """Why the call gives no result, if it gives none."""
         sys.settrace(lambda frame, *_: self._on_line if frame.f_code.co_filename == FILE else None)
         try:
             returned = function(*args)
         except (Endless, MemoryError):
-            return self._stuck()
+            return self._stuck() if hangs else ""
         except RecursionError as error:
             line = own_frames(error)[-1].tb_lineno
             return (
@@ -124,9 +124,10 @@ class _Watcher:
 
     def _nothing_returned(self) -> str:
         line = next(iter(self._previous.values()), 0)
-        for node in self._nodes:
-            if isinstance(node, ast.Return) and node.lineno <= line <= (node.end_lineno or 0):
-                return f"On this input it stops at line {line}, which returns None."
+        there = [each for each in self._nodes if isinstance(each, ast.stmt) and each.lineno == line]
+        if any(isinstance(each, ast.Return) and _holds(each, line) for each in self._nodes):
+            # After `if ...: return` on one line, there is no telling whether it did return.
+            return f"On this input, line {line} returns None." if len(there) < 2 else ""
         if line in self._loops:
             return (
                 f"On this input the loop at line {line} runs out, and no `return` comes after it."
@@ -158,8 +159,8 @@ class _Watcher:
         return f"{words}."
 
 
-def _holds(loop: ast.stmt, line: int) -> bool:
-    return loop.lineno <= line <= (loop.end_lineno or 0)
+def _holds(node: ast.stmt, line: int) -> bool:
+    return node.lineno <= line <= (node.end_lineno or 0)
 
 
 def _place(node: ast.AST) -> tuple[int | None, ...]:

@@ -13,14 +13,14 @@ from pyported.check.context import Context
 from pyported.check.octave_answer import OctaveConvention
 from pyported.check.python_answer import PythonConvention
 from pyported.check.repair.borrowed import Pieces
-from pyported.check.repair.edits import Code
+from pyported.check.repair.candidate import MAX_EDITS, Candidate
+from pyported.check.repair.edits import Code, undefined_name
 from pyported.check.repair.octave_edits import OctaveCode, script_variables
-from pyported.check.repair.octave_faults import undefined_name
 from pyported.check.repair.octave_trials import OctaveTrials
 from pyported.check.repair.python_edits import PythonCode
 from pyported.check.repair.python_trials import PythonTrials
 from pyported.check.repair.scores import Probe
-from pyported.check.repair.search import MAX_EDITS, Candidate, Goal, Search
+from pyported.check.repair.search import Goal, Search
 from pyported.check.repair.trials import Trials, WholeRuns
 from pyported.check.repair.unreadable import readable_versions
 from pyported.check.scoring import Unexplained
@@ -55,7 +55,9 @@ class Repairer:
                 text, pieces, script_variables(self._function), must_be_function, self._undefined
             )
         name = "" if self._function.script else self._copy.name
-        return PythonCode(text, name, pieces, {loose(each) for each in self._convention.overrides})
+        given = self._function.inputs if self._function.script else ()
+        supplied = {loose(each) for each in (*self._convention.overrides, *given)}
+        return PythonCode(text, name, pieces, supplied, self._undefined)
 
     @cached_property
     def readings(self) -> list[Candidate]:

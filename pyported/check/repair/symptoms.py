@@ -57,15 +57,7 @@ def symptom(runs: Sequence[PartRun], shown: Callable[[int, Value], str]) -> str:
     if len(cases.positions) > 1 or len(answered) < _LEAST_FAILING or cases.function.effects:
         return ""
     [at] = cases.positions
-    seen = [
-        _Observed(
-            [items_of(arg) for arg in run.cases.drawn[n].args],
-            items_of(run.cases.expected[n][at]),
-            items_of(run.outcomes[n].values[at]),
-            n in run.wrong,
-        )
-        for run, n in answered
-    ]
+    seen = [_observed(run, number, at) for run, number in answered]
     failing = [each for each in seen if each.fails]
     if len(failing) < _LEAST_FAILING:
         return ""
@@ -78,10 +70,18 @@ def symptom(runs: Sequence[PartRun], shown: Callable[[int, Value], str]) -> str:
         if all(each.arguments[place : place + 1] == [each.given] for each in seen):
             return f"{tried}, that was `{name}` unchanged."
     is_a_list = all(_is_vector(run.cases.expected[n][at]) for run, n in answered)
-    return _pattern(failing) if is_a_list and any(len(e.right) > 1 for e in failing) else ""
+    return _pattern(failing) if is_a_list else ""
+
+
+def _observed(run: PartRun, number: int, at: int) -> _Observed:
+    arguments = [items_of(arg) for arg in run.cases.drawn[number].args]
+    right, given = run.cases.expected[number][at], run.outcomes[number].values[at]
+    return _Observed(arguments, items_of(right), items_of(given), number in run.wrong)
 
 
 def _pattern(failing: Sequence[_Observed]) -> str:
+    if all(len(each.right) < 2 for each in failing):
+        return ""
     if any(each.given == each.right for each in failing):
         return ""  # the items are right, so the fault is in their type or shape
     for words, fits in _PATTERNS:
@@ -100,7 +100,7 @@ def _is_vector(value: Value) -> bool:
 def items_of(value: Value) -> _Items:
     """A text for each item of a list, an array or a text, equal where the items are equal."""
     if isinstance(value, str):
-        return list(value)
+        return list(map(repr, value))
     if isinstance(value, Row):
         value = np.asarray(value.values)
     if isinstance(value, np.ndarray | list | tuple):
@@ -114,4 +114,4 @@ def _item(value: Value) -> str:
     if isinstance(value, np.ndarray | list | tuple):
         items = items_of(value)
         return items[0] if len(items) == 1 else repr(items)
-    return value if isinstance(value, str) else case_literal(value)
+    return repr(value) if isinstance(value, str) else case_literal(value)

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, islice
 
+from pyported.check.repair.candidate import MAX_EDITS, Candidate
 from pyported.check.repair.edits import Code, Edit, Slip, quoted
 from pyported.check.repair.python_edits import PythonCode
-from pyported.check.repair.search import MAX_EDITS, Candidate
-from pyported.syntax.lexer import TRIVIA, scan
+from pyported.syntax.lexer import CLOSERS, TRIVIA, scan
 
 _MOST_TRIES = 250  # in all
 _MOST_FOLLOWED = 2
 _LINES_BEFORE = 3  # an open bracket is often noticed only some lines on
 _CODE_LINE = re.compile(r"(?m)^[ \t]*[^%\s].*")
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_OPENS_BLOCK = frozenset({"IF", "FOR", "WHILE", "SWITCH", "TRY", "FUNCTION"})
+_BRACKETS = {"(": ")", "[": "]", "{": "}"}
+_OPENS_BLOCK = frozenset({"IF", "FOR", "WHILE", "SWITCH", "TRY"})
 # A pattern, what it should have been, and the slip.
 _TYPOS = [
     (r"(?<![\w.])(\d+(?:\.\d+)?)(?=[A-Za-z(])", r"\1*", Slip.OPERATOR),
@@ -55,9 +55,7 @@ def readable_versions(code: Code) -> Iterator[Candidate]:
             edits = sorted(set(_edits(parent.code)), key=lambda edit: (edit.cost, edit))
             for edit in islice(edits, max(_MOST_TRIES - tries, 0)):
                 tries += 1
-                child = Candidate(
-                    parent.code.with_text(edit.applied(parent.code.text)), parent, edit
-                )
+                child = parent.edited(edit)
                 if not child.code.error_line:
                     is_found = True
                     yield child
@@ -104,7 +102,7 @@ def _typos(line: str, typos: list[tuple[str, str, Slip]]) -> Iterator[_Change]:
 
 def _brackets(line: str) -> Iterator[_Change]:
     """A bracket dropped, closed at some later place, opened at an earlier one, or exchanged."""
-    for opener, closer in _CLOSERS.items():
+    for opener, closer in _BRACKETS.items():
         surplus = line.count(opener) - line.count(closer)
         if not surplus:
             continue
@@ -136,25 +134,24 @@ def _indent(line: str) -> str:
 def _ends(text: str, lines: list[str], starts: list[int]) -> Iterator[Edit]:
     """An ``end`` too many or too few. The indentation says where, if it says anything."""
     words = [token for token in scan(text) if token.kind not in TRIVIA and token.text.strip()]
-    open_at: list[int] = []  # the depth of each block that its indentation has not closed
-    for before, token in zip([None, *words], words, strict=False):
+    open_at: list[int] = []  # the indentation of each block that has not met an `end`
+    for before, token in zip([*words[:1], *words], words, strict=False):
         depth = len(_indent(lines[token.line - 1]).expandtabs())
-        if before and before.line < token.line:
-            closes = token.kind in ("END", "ELSE", "ELSEIF", "CASE", "OTHERWISE", "CATCH")
-            is_due = bool(open_at) and depth + closes <= open_at[-1]
+        if before.line < token.line:
+            is_due = bool(open_at) and depth + (token.kind in CLOSERS) <= open_at[-1]
             place, indent = starts[token.line - 1], " " * (open_at[-1] if is_due else depth)
             cost = 1 if is_due else 2.5 + 1 / token.line
             yield Edit(place, place, f"{indent}end\n", Slip.END, before.line, cost)
-        if token.kind == "END":
-            is_stray = not open_at or depth != open_at[-1]
-            yield Edit(token.start, token.end, "", Slip.END, token.line, 1 if is_stray else 2.6)
+        if (before.kind, before.line, token.kind) == ("ELSE", token.line, "IF"):
+            yield Edit(before.start, token.end, "elseif", Slip.SYNTAX, token.line, 0.9)
+        elif token.kind in _OPENS_BLOCK:
+            open_at.append(depth)
+        elif token.kind == "END":
+            cost = 2.6 if open_at[-1:] == [depth] else 1
+            yield Edit(token.start, token.end, "", Slip.END, token.line, cost)
             if token.text != "end":
                 yield Edit(token.start, token.end, "end", Slip.END, token.line, 1.1)
             del open_at[-1:]
-        elif token.kind == "IF" and before and before.kind == "ELSE" and before.line == token.line:
-            yield Edit(before.start, token.end, "elseif", Slip.SYNTAX, token.line, 0.9)
-        elif token.kind in _OPENS_BLOCK:
-            open_at += [depth] if token.kind != "FUNCTION" else []
     for last in words[-1:]:
         yield Edit(len(text), len(text), "\nend\n", Slip.END, last.line, 2)
 

@@ -7,6 +7,7 @@ import pytest
 from pyported.assignments import Assignment, Case, Function, Mistake, Part, Row
 from pyported.check import Checker, Submission
 from pyported.check.repair.borrowed import LINE, Borrowed, Pieces
+from pyported.check.repair.search import Search
 from pyported.course import open_assignment
 from pyported.report.terminal import feedback_text
 
@@ -62,6 +63,17 @@ def notes(verdict, kind):
         (".m", {"1:numel(v)": "2:numel(v)"}, "at line 3, check an index or a bound"),
         (".m", {"  s = 0;\n": ""}, "at line 2, check whether a line is missing"),
         (".m", {"s + v": "s - v", "> limit": "> limt"}, "at line 4, check how a name is spelt;"),
+        (".m", {"    end\n": "", "  end\nend": "  end\nendfunction"}, "at line 5, check that each"),
+        (".m", {"numel(v)": "numel(v"}, "at line 3, check the brackets"),
+        (".m", {"function": ">> above(1, 2)\nfunction"}, "at line 1, check the text outside"),
+        (
+            ".m",
+            {"  s = 0;\n": "", "s = ": "sum = ", "s + ": "sum + "},
+            "at line 2, check whether a",
+        ),
+        (".py", {"limit:": "limit", "** 2": "** 3"}, "at line 4, check the syntax; at line 5"),
+        (".py", {"            s =": "        s ="}, "at line 5, check which block"),
+        (".py", {"return s": "print(s)"}, "at line 6, check what is returned"),
         (".py", {"    return": "        return"}, "at line 6, check which block"),
         (".py", {"return s": "return s + 1", ">": ">=", "\n": "\r\n"}, "at line 4, check a comp"),
     ],
@@ -131,6 +143,53 @@ def test_without_a_repair_it_says_when_the_answer_fails(checker):
     assert notes(verdict, "condition")[0].endswith("only when v has an odd number of elements.")
 
 
+def test_equal_wrong_answers_are_searched_once(checker, monkeypatch):
+    text = PYTHON.replace("** 2", "** 4 ")
+    first = check(checker, text, ".py").parts[0].repair
+    monkeypatch.delattr(Search, "repair")
+    again = checker.check(Submission({"work/above.py": text.encode()})).parts[0].repair
+    assert again == replace(first, file="work/above.py")
+
+
+def test_a_fault_in_the_search_costs_no_grade(checker, monkeypatch):
+    monkeypatch.delattr(Search, "repair")
+    with pytest.warns(UserWarning, match="the search for a cause failed"):
+        assert check(checker, PYTHON.replace("** 2", "** 5"), ".py").parts[0].status == "fail"
+
+
+def test_a_repair_is_proven_on_one_element_too(runner, tmp_path):
+    def without_one_element(rng):
+        return [Case(Row(rng.uniform(1, 9, size)), 0.5) for size in (0, 3, 4, 5, 6, 7)]
+
+    checker = make_checker(runner, tmp_path, without_one_element)
+    # To mend the power would pass every case that the generator can draw.
+    text = "def above(v, limit):\n    return sum(v ** 3) * (str(len(v)) != chr(49 * len(v)))\n"
+    assert check(checker, text.replace("** 3", "** 2"), ".py").score == 10
+    repair = check(checker, text, ".py").parts[0].repair
+    assert repair.summary.count(" to ") == 2
+
+
+def test_a_term_that_is_left_out_is_added(runner):
+    text = """function [J, grad] = cofiCostFunc(params, Y, R, users, movies, features, lambda)
+  X = reshape(params(1:movies * features), movies, features);
+  Theta = reshape(params(movies * features + 1:end), users, features);
+  miss = R .* (X * Theta' - Y);
+  J = sum(miss(:) .^ 2) / 2;
+  grad = [reshape(miss * Theta, [], 1); reshape(miss' * X, [], 1)] + lambda * params(:);
+"""
+    [verdict] = [each for each in unlisted(runner, "ex8", "cofiCostFunc", text) if each.repair]
+    assert notes(verdict, "slip")[0].endswith("at line 5, check whether a term is missing.")
+
+
+def unlisted(runner, exercise, name, text):
+    """The verdicts on one function of the built-in course, with its catalogue turned off."""
+    assignment = open_assignment(exercise)
+    functions = [replace(each, mistakes=()) for each in assignment.functions]
+    checker = Checker(replace(assignment, functions=functions), runner, explains=True)
+    parts = checker.check(Submission({f"{name}.m": text.encode()})).parts
+    return [part for part in parts if part.function == name]
+
+
 def test_a_long_counterexample_is_shrunk_and_still_true(runner, tmp_path):
     def long_cases(rng):
         return [Case(Row(rng.uniform(1, 9, size)), 0.5) for size in (2, 20, 30, 31, 40)]
@@ -173,16 +232,11 @@ def test_a_size_that_suits_only_the_courses_data_is_found_under_a_rule(runner):
     all_theta(c, :) = fmincg(cost, zeros(n + 1, 1), optimset('GradObj', 'on', 'MaxIter', 50));
   end
 """
-    ex3 = open_assignment("ex3")
-    unlisted = replace(ex3, functions=[replace(each, mistakes=()) for each in ex3.functions])
-    result = Checker(unlisted, runner, explains=True).check(
-        Submission({"oneVsAll.m": text.encode()})
-    )
-    [verdict] = [part for part in result.parts if part.function == "oneVsAll"]
+    [verdict] = unlisted(runner, "ex3", "oneVsAll", text)
     assert (verdict.repair.line, verdict.repair.summary) == (4, "`10` to `num_labels`")
 
 
 def test_the_references_line_never_overwrites_the_students_result():
-    pieces = Pieces([(LINE, "s = a > b;"), (LINE, "s = s / b;")], ["a", "b", "s"], {"a", "b", "s"})
-    borrowed = Borrowed(pieces, ["x", "y", "out"], ["x", "y", "out"], "")
+    pieces = Pieces(((LINE, "s = a > b;"), (LINE, "s = s / b;")), ("a", "b", "s"), ("a", "b", "s"))
+    borrowed = Borrowed(pieces, ["x", "y", "out"], ["x", "y", "out"], frozenset())
     assert borrowed.lines(is_last=True) == ["out = out / y;"]

@@ -1,0 +1,101 @@
+"""Which edits of one version to try, in which order, and on which probes."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import TypeAlias
+
+import numpy as np
+
+from pyported.check.repair.candidate import MAX_EDITS, Candidate
+from pyported.check.repair.edits import Edit, Need, Slip
+from pyported.check.repair.scores import Probe
+from pyported.check.repair.trials import Baseline
+
+_FAILING_PROBES, _PASSING_PROBES = 3, 1  # on which every candidate is run
+_CHEAP_SHARE = 1 / 5000  # of the budget, for a call that costs less than to define its function
+HOPELESS = 3  # the promise of an edit that made its own line crash
+
+# What to multiply an edit's cost by, from how it did in earlier versions. The key outlasts edits.
+Promises: TypeAlias = Mapping[tuple[str, str, str], float]
+
+
+def key_of(text: str, edit: Edit) -> tuple[str, str, str]:
+    before = text[text.rfind("\n", 0, edit.start) + 1 : edit.start]
+    return before, text[edit.start : edit.end], edit.new
+
+
+def ordered_edits(version: Candidate, known: Baseline, promises: Promises) -> list[Edit]:
+    """The edits that could matter: small ones, and those on suspect lines, first."""
+    text, added = version.code.text, version.added_lines()
+    suspicion = _suspicion(known, is_last=len(version.steps) + 1 == MAX_EDITS)
+    crashes = set(np.array(known.crashes)[known.scores < 1].tolist()) - {0}
+
+    def rank(edit: Edit) -> float:
+        if edit.need:  # it counts even if an earlier crash keeps its line from running
+            return edit.cost / (1 + edit.need)
+        weight = suspicion(edit.anchor or edit.line)
+        promise = 1 if edit.line in crashes else promises.get(key_of(text, edit), 1)
+        is_new_code = edit.line in added and not edit.anchor
+        if not weight or promise == HOPELESS or is_new_code:
+            return math.inf
+        return edit.cost * promise / weight
+
+    edits = (_at_a_crash(e) if e.line in crashes else e for e in version.code.edits())
+    distinct: dict[tuple[int, int, str], Edit] = {}
+    for value, edit in sorted((rank(edit), edit) for edit in edits):
+        if value < math.inf and edit.new != text[edit.start : edit.end]:
+            distinct.setdefault(edit[:3], edit)
+    return _plain_crash_first(list(distinct.values()), crashes)
+
+
+def _at_a_crash(edit: Edit) -> Edit:
+    """If deleting the line is enough, any other edit that passes has only made it harmless."""
+    return edit._replace(slip=Slip.CRASH, cost=0.5) if edit.slip is Slip.STRAY else edit
+
+
+def _plain_crash_first(edits: list[Edit], crashes: set[int]) -> list[Edit]:
+    """The order of a repair's edits is free, so a crash with a plain cause is mended first."""
+    plain = crashes & {edit.anchor or edit.line for edit in edits if edit.need >= Need.SURE}
+    return [edit for edit in edits if edit.need or edit.line in plain] if plain else edits
+
+
+def _suspicion(known: Baseline, is_last: bool) -> Callable[[int], float]:
+    """Ochiai's measure of each line, raised where the code crashes. 0 if no failure runs it."""
+    failed = known.scores < 1
+    crashes = set(np.array(known.crashes)[failed].tolist())
+    failing: Counter[int] = Counter()
+    running: Counter[int] = Counter()
+    for lines, fails in zip(known.lines, failed, strict=True):
+        running.update(lines or ())
+        failing.update(lines or () if fails else ())
+
+    @cache
+    def suspicion(line: int) -> float:
+        bonus = 0.7 * (line in crashes)
+        if not failing:
+            return 1 + bonus
+        if not failing[line]:
+            return bonus
+        if is_last and failing[line] < failed.sum():
+            return 0  # one edit has to mend every failure, and some do not run this line
+        return 0.3 + bonus + failing[line] / math.sqrt(failed.sum() * running[line])
+
+    return suspicion
+
+
+def screening_probes(probes: Sequence[Probe], known: Baseline, budget: float) -> list[int]:
+    """A few probes that take different paths: a passing one, and then a typical failing one."""
+    is_cheap = known.lines[0] is None or np.mean(known.work) < _CHEAP_SHARE * budget
+    alike = _FAILING_PROBES if is_cheap else 1  # how many may take the same path
+    by_size = sorted(range(len(probes)), key=lambda at: probes[at].size)
+    chosen: list[int] = []
+    for passes in False, True:
+        group = [at for at in by_size if (known.scores[at] == 1) == passes]
+        typical = group[len(group) // 2 :][:1]
+        paths = {(known.lines[at], known.crashes[at]): at for at in group + typical}
+        spread = list(dict.fromkeys([*typical, *reversed(paths.values()), *group[:-alike:-1]]))
+        chosen += spread[: _PASSING_PROBES if passes else _FAILING_PROBES]
+    # Most edits crash, and that ends their turn only on a probe which used to pass.
+    return chosen[-1:] + chosen[:-1] if known.scores[chosen[-1]] == 1 else chosen
