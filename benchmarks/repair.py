@@ -78,10 +78,10 @@ def live(args, runner):
             draft_assignment(
                 runner, DraftRequest(solutions, work / "hw", [solutions / "driver.py"])
             )
-            checker, counts = (
-                TimedChecker(open_assignment(work / "hw"), runner, explains=True),
-                Counter(),
-            )
+            drafted = open_assignment(work / "hw")
+            # An endless answer takes all its time to grade, and the search does not depend on it.
+            brief = replace(drafted, functions=[replace(f, seconds=1) for f in drafted.functions])
+            checker, counts = TimedChecker(brief, runner, explains=True), Counter()
             for path in sorted(work.glob("class/wrong-*/answer.py")):
                 parts = checker.check(Submission({path.name: path.read_bytes()})).parts
                 failed = [part for part in parts if part.status != "pass"]

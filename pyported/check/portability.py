@@ -141,6 +141,8 @@ def _refused_call(failure: Failure, source: OctaveSource, own: Collection[str]) 
         return "" if blamed in source.variables else f"this call of {blamed}"
     if blamed and blamed not in own and _NOT_IMPLEMENTED.search(failure.message):
         return f"this call of {blamed}"
+    if failure.identifier == "Octave:parse-error" and not blamed:
+        return ""  # after a bracket that is not closed, any assignment looks like an option
     for name, option in _options(source.statement_at(failure.line)):
         is_blamed = name == blamed or option.lower() in failure.message.lower()
         if is_blamed and name not in {*own, *_NO_OPTIONS, *source.variables}:

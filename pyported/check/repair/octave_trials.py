@@ -26,7 +26,7 @@ _TEXTS = {
     _MARK: f"function {_MARK} (n)\nglobal __pyported_lines__\n__pyported_lines__(n) = 1;\n",
     _STEP: f"function {_STEP} ()\nglobal __pyported_steps__\n"
     "if (--__pyported_steps__ < 0)\nerror ('out of steps');\nend\n",
-    # Octave's own starts makeinfo, for every candidate that calls a function wrongly.
+    # Octave's own reads the help of each function that a candidate calls wrongly.
     "print_usage": "function print_usage (varargin)\nerror ('Invalid call');\n",
     "display": "function display (varargin)\n",
 }
