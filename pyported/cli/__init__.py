@@ -47,7 +47,9 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")  # not every console has θ
+            # Windows would give a pipe its legacy code page, and not every console has θ.
+            encoding = "utf-8" if sys.platform == "win32" else None
+            sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
         _end_as_ctrl_c_does(ctx)
         try:
             return super().invoke(ctx)

@@ -10,8 +10,14 @@ from pyported.errors import PyportedError, SetupError
 from pyported.runners import Language, Runner, find_octave
 from pyported.runners.leaks import readable_copies
 from pyported.runners.octave_packages import LOADED_ON_NEED, how_to_install, installed_packages
-from pyported.runners.sandbox import PACKAGE
+from pyported.runners.sandbox import PACKAGE, SandboxKind
 from pyported.version import VERSION
+
+_KINDS = {
+    SandboxKind.BUBBLEWRAP: "bubblewrap",
+    SandboxKind.OLDER_BUBBLEWRAP: "an older bubblewrap",
+    SandboxKind.LANDLOCK: "Landlock",
+}
 
 
 @click.command("doctor")
@@ -61,8 +67,9 @@ def _sandbox(octave: str | None, languages: list[Language]) -> str:
                     f"students' code can read a copy of the answers: remove {copies[0]}"
                     + (f" and {len(copies) - 1} more" if len(copies) > 1 else "")
                 )
+        kind = _KINDS[runner.sandbox_kind(languages[0])]
     names = " and ".join(map(str.title, languages))
-    return f"bubblewrap runs {names}, and no copy of the answers can be read there"
+    return f"{kind} runs {names}, and no copy of the answers can be read there"
 
 
 def _packages(octave: str | None) -> str:

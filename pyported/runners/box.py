@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
+import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
@@ -22,11 +24,11 @@ class Box:
     """Holds ``code/``, ``job`` and ``results``. No other user can enter a ``private`` box."""
 
     def __init__(self, private: bool) -> None:
-        roomy = _MEMORY_FOLDER.is_dir() and shutil.disk_usage(_MEMORY_FOLDER).free > limits.MEMORY
-        self._outer = tempfile.TemporaryDirectory(
-            prefix=_PREFIX, dir=_MEMORY_FOLDER if roomy else None, ignore_cleanup_errors=True
-        )
-        self.outer = Path(self._outer.name).resolve()
+        is_writable = os.access(_MEMORY_FOLDER, os.W_OK | os.X_OK)
+        roomy = is_writable and shutil.disk_usage(_MEMORY_FOLDER).free > limits.MEMORY
+        made = tempfile.mkdtemp(prefix=_PREFIX, dir=_MEMORY_FOLDER if roomy else None)
+        self.outer = Path(made).resolve()
+        self._remove = weakref.finalize(self, _remove, self.outer)
         self._lock = _lock(self.outer)
         _remove_abandoned(self.outer.parent)
         self.path = self.outer / "box"
@@ -109,9 +111,18 @@ class Box:
     def close(self) -> None:
         self._job.close()
         self._results.close()
-        self._outer.cleanup()
+        self._remove()
         if self._lock is not None:
             os.close(self._lock)
+
+
+def _remove(folder: Path) -> None:
+    with suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists() and os.name == "posix":
+        # A job can make folders that nobody may enter, or nest them too deeply for Python.
+        for command in ["chmod", "-R", "u+rwx"], ["rm", "-rf"]:
+            subprocess.run([*command, folder], stderr=subprocess.DEVNULL)
 
 
 def _lock(folder: Path) -> int | None:
@@ -134,5 +145,5 @@ def _remove_abandoned(parent: Path) -> None:
         with suppress(OSError):
             old = time.time() - folder.lstat().st_mtime > _SECONDS_TO_LOCK
             if old and (lock := _lock(folder)) is not None:
-                shutil.rmtree(folder, ignore_errors=True)
+                _remove(folder)
                 os.close(lock)

@@ -1,4 +1,4 @@
-"""Find Octave."""
+"""Find Octave, and say how to install what is missing."""
 
 import os
 import shutil
@@ -9,10 +9,13 @@ from pathlib import Path
 
 from pyported.errors import SetupError
 
-INSTALL_OCTAVE = {
-    "darwin": "brew install octave",
-    "win32": "winget install GNU.Octave",
-}.get(sys.platform, "sudo apt-get install octave")
+_INSTALLERS = {
+    "apt-get": "sudo apt-get install",
+    "dnf": "sudo dnf install",
+    "pacman": "sudo pacman -S",
+    "zypper": "sudo zypper install",
+    "apk": "sudo apk add",
+}
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,16 @@ class Octave:
         return self.executable.parent.parent
 
 
+def install_command(package: str) -> str:
+    """The line that installs a package with this system's own package manager."""
+    if sys.platform == "win32":
+        return f"winget install {'GNU.Octave' if package == 'octave' else package}"
+    if sys.platform == "darwin":
+        return f"brew install {package}"
+    manager = next(filter(shutil.which, _INSTALLERS), "apt-get")
+    return f"{_INSTALLERS[manager]} {package}"
+
+
 def find_octave(path: str | os.PathLike[str] | None = None) -> Octave:
     """The given Octave, else ``OCTAVE_EXECUTABLE``, else the one on the ``PATH``."""
     asked = path or os.environ.get("OCTAVE_EXECUTABLE")
@@ -32,7 +45,7 @@ def find_octave(path: str | os.PathLike[str] | None = None) -> Octave:
     if not found:
         problem = f"there is no Octave at {asked}" if asked else "Octave was not found"
         raise SetupError(
-            f"{problem}. Install it with `{INSTALL_OCTAVE}`, "
+            f"{problem}. Install it with `{install_command('octave')}`, "
             "or name it with --octave PATH or OCTAVE_EXECUTABLE."
         )
     executable = Path(found).resolve()

@@ -2,9 +2,11 @@
 
 import contextlib
 import os
+import sys
 from pathlib import Path
 
 POLL_SECONDS = 0.1
+_BUSY = ("running", "disk-sleep")  # as psutil names them
 
 
 class Meter:
@@ -22,6 +24,11 @@ class Meter:
         self.seconds = 0.0
         self.memory = 0
 
+    @property
+    def processes(self) -> list[int]:
+        """The ids of those that the last sample found."""
+        return list(self._own)
+
     def sample(self) -> None:
         """Call every ``POLL_SECONDS``."""
         import psutil  # most jobs end before the first sample
@@ -34,7 +41,10 @@ class Meter:
                     times = process.cpu_times()
                     own[process.pid] = times.user + times.system
                     reaped += times.children_user + times.children_system
-                    busy += process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                    if sys.platform == "win32":  # where every process is said to be running
+                        busy += own[process.pid] > self._own.get(process.pid, 0)
+                    else:
+                        busy += process.status() in _BUSY
                     self.memory += process.memory_info().rss
         ended = [seconds for pid, seconds in self._own.items() if pid not in own]
         self._ended += sum(ended)

@@ -12,7 +12,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from pyported.runners.current_folder import START
-from pyported.runners.installation import Octave
+from pyported.runners.installation import Octave, install_command
 from pyported.runners.matlab import library
 from pyported.runners.model import Job, Program
 from pyported.runners.plotting import GRAPHICS
@@ -78,9 +78,9 @@ def _functions(prefix: Path, folder: Path) -> Iterator[str]:
 
 def how_to_install(*names: str) -> str:
     """A sentence that says how to get these packages."""
-    debian = " ".join(f"octave-{name}" for name in names)
+    packages = " ".join(f"octave-{name}" for name in names)
     return (
-        f"Install with `sudo apt-get install {debian}` for the system's Octave, "
+        f"Install with `{install_command(packages)}` for the system's Octave, "
         f"or with `pkg install -global -forge {' '.join(names)}` in another."
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -18,7 +19,7 @@ from pyported.runners.matlab.workbooks import WorkbookReader
 from pyported.runners.model import CUT_SHORT, Failure, Job, Language, Outcome, Program
 from pyported.runners.octave_packages import installed_packages, with_packages
 from pyported.runners.records import read_outcomes
-from pyported.runners.sandbox import Confinement
+from pyported.runners.sandbox import Confinement, SandboxKind, visible_paths
 from pyported.runners.worker import Ending, Worker
 from pyported.version import VERSION
 
@@ -62,6 +63,15 @@ class Runner:
         if language not in self._versions:
             self._versions[language] = self._worker(language).version()
         return self._versions[language]
+
+    def sandbox_kind(self, language: Language) -> SandboxKind:
+        """The kind of sandbox in which this language's code runs here."""
+        return self._worker(language).sandbox_kind()
+
+    def shown_paths(self, language: Language) -> list[Path]:
+        """The software that sandboxed code in this language can read."""
+        interpreter = self._octave if language == "octave" else PythonInterpreter(())
+        return visible_paths(interpreter.installed)[0]
 
     def versions(self, languages: Iterable[Language]) -> dict[str, str]:
         """The versions of pyported, NumPy, these interpreters and Octave's packages."""
@@ -176,6 +186,8 @@ class Runner:
         cause = "it ended the whole program instead of returning"
         if ending is Ending.OUT_OF_MEMORY:
             cause = f"it used more than {self._confinement.memory // limits.MIB} MiB of memory"
+        if ending is Ending.OUT_OF_DISK:
+            cause = f"it wrote more than {limits.DISK // limits.MIB} MiB of files"
         return Outcome(error=Failure(cause, CUT_SHORT))
 
     def _worker(self, language: Language, preload: tuple[str, ...] = ()) -> Worker:

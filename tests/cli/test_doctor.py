@@ -1,6 +1,8 @@
 import json
 import shutil
 
+import pytest
+
 from pyported.runners.languages import PythonInterpreter
 from pyported.runners.sandbox import PACKAGE
 
@@ -11,7 +13,9 @@ def test_it_finds_octave_and_the_sandbox(cli):
     assert "bubblewrap runs Python and Octave" in outcome.stdout
 
 
-def test_it_says_what_is_missing_and_finds_answers_that_are_not_hidden(cli, monkeypatch, tmp_path):
+@pytest.mark.parametrize("kind", ["bubblewrap", "landlock"])
+def test_it_says_what_is_missing_and_finds_answers_not_hidden(cli, monkeypatch, tmp_path, kind):
+    monkeypatch.setenv("PYPORTED_SANDBOX", kind)
     copy = shutil.copy(PACKAGE / "ports/logistic.py", tmp_path / "notes.txt")
     monkeypatch.setattr(PythonInterpreter, "installed", [*PythonInterpreter(()).installed, copy])
     outcome = cli("doctor", "--octave", "nowhere", "--json")

@@ -47,6 +47,11 @@ def replica(write):
         yield root
 
 
+@pytest.fixture(params=["landlock", "other-user"])
+def each_sandbox(request, monkeypatch):
+    monkeypatch.setenv("PYPORTED_SANDBOX", request.param)
+
+
 def reachable_python(folder):
     """This Python or, if it is in a private folder such as /root, a copy that any user can run."""
     base, packages = Path(sys.base_prefix), Path(sysconfig.get_path("purelib"))
@@ -114,7 +119,7 @@ def test_every_kind_of_task_is_graded_in_python():
 
 
 @as_root
-def test_student_code_can_neither_read_the_reference_nor_write_the_results(root):
+def test_student_code_can_neither_read_the_reference_nor_write_the_results(root, each_sandbox):
     reference = root / "source/assignment/solutions/twice.m"
     assert reference.exists()
     kept_out = (
@@ -125,12 +130,12 @@ def test_student_code_can_neither_read_the_reference_nor_write_the_results(root)
 
 
 @as_root
-def test_student_code_can_leave_nothing_for_its_next_run(root):
+def test_student_code_can_leave_nothing_for_its_next_run(root, each_sandbox):
     """A run that is lent a reference function could otherwise pass it to one that is shown."""
     with tempfile.TemporaryDirectory() as name, tempfile.NamedTemporaryFile() as others:
         Path(name).chmod(0o1777)
         body = f"""
-            fclose(fopen("{name}/left", "w"));
+            fopen("{name}/left", "w");
             kept_in = system("perl -MPOSIX -e 'exit(socket(S, 2, 1, 0) || setsid() > 0)'") == 0;
             y = 2 * x * kept_in;
         """
@@ -140,7 +145,7 @@ def test_student_code_can_leave_nothing_for_its_next_run(root):
 
 
 @as_root
-def test_sleeping_children_and_greed_cost_only_the_student(root):
+def test_sleeping_children_and_greed_cost_only_the_student(root, each_sandbox):
     """The wrong answer runs twice, so the second run needs the processes that the first left."""
     children = (
         "for k = 1:200, p = fork(); if p < 0, break; elseif !p, exec('sleep', '30'); end, end"

@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from pyported.errors import SetupError
-from pyported.runners import Call, Job, Program, Runner, worker
+from pyported.runners import Call, Job, Program, Runner, server_process
 from tests.runners.programs import octave, python, value
 
 pytestmark = pytest.mark.parity
@@ -64,7 +64,7 @@ def test_waiting_for_a_core_is_free(runner, monkeypatch):
 def test_a_job_killed_from_outside_is_run_again():
     with Runner() as runner:
         python(runner, "pass")
-        launcher = psutil.Process(runner._workers["python",]._process.pid)
+        launcher = psutil.Process(runner._workers["python",]._server.pid)
         idle = launcher.children(recursive=True)
 
         def kill_the_job():
@@ -77,7 +77,7 @@ def test_a_job_killed_from_outside_is_run_again():
 
 
 def test_systems_without_fork_run_each_job_in_a_new_process(monkeypatch):
-    monkeypatch.setattr(worker, "FORKS", False)
+    monkeypatch.setattr(server_process, "FORKS", False)
     with Runner(trusted=True) as runner:
         assert [value(octave(runner, "y = x;", number)) for number in (1, 2)] == [1, 2]
         assert python(runner, "while True: pass", seconds=0.2).timeout

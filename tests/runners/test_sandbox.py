@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -13,8 +14,7 @@ from pathlib import Path
 import pytest
 
 from pyported.assignments import OCTAVE_REF
-from pyported.errors import SetupError
-from pyported.runners import Runner, limits
+from pyported.runners import Runner, landlock, limits
 from pyported.runners.hidden import paths_to_hide
 from pyported.runners.installation import Octave
 from pyported.runners.languages import OctaveInterpreter, PythonInterpreter
@@ -23,61 +23,146 @@ from tests.lms.archives import write_folder
 from tests.runners.programs import box_of, octave, python, sleepers, value, wait_until
 
 
-def test_there_is_no_network(runner):
+@pytest.fixture
+def shown(monkeypatch, tmp_path):
+    """A file of the user's own, in a folder that new sandboxes show."""
+    monkeypatch.setattr(
+        PythonInterpreter, "installed", [*PythonInterpreter(()).installed, tmp_path]
+    )
+    tmp_path.chmod(0o755)
+    return write_folder(tmp_path, {"library": "code"}) / "library"
+
+
+def test_there_is_no_network(confined):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
         connect = f"socket.create_connection(('127.0.0.1', {port}), 1).close(); return 1"
         with Runner(trusted=True) as unconfined:
             assert value(python(unconfined, connect)) == 1
-        assert python(runner, connect).error.identifier == "PermissionError"
+        assert python(confined, connect).error.identifier == "PermissionError"
 
 
-def test_the_teachers_files_and_the_answers_cannot_be_seen(runner, tmp_path):
+def test_the_teachers_files_and_the_answers_cannot_be_seen(confined, tmp_path):
     private = tmp_path / "grades.csv"
     private.write_text("private")
-    packages = (PACKAGE / name for name in ("ports", "assignments", "course"))
-    for path in (private, OCTAVE_REF, *packages, Path("/proc")):
+    answers = [OCTAVE_REF / "logistic/sigmoid.m", PACKAGE / "ports/logistic.py"]
+    for path in (private, *answers, PACKAGE / "course/ex2/mistakes.py", Path("/proc/self/maps")):
         assert path.exists()
-        assert not value(python(runner, "return os.path.exists(x)", str(path)))
-        assert not value(octave(runner, "y = exist(x, 'file');", str(path)))
-    assert python(runner, "import pyported.ports").error.identifier == "ModuleNotFoundError"
-    assert python(runner, "from pyported import sigmoid").error
-    assert value(python(runner, "from pyported import optimset; return len(optimset('TolX', 1))"))
+        assert python(confined, "open(x)", str(path)).error
+        assert python(confined, "os.listdir(x)", str(path.parent)).error
+        assert value(octave(confined, "y = fopen(x);", str(path))) < 0
+    assert python(confined, "import pyported.ports").error.identifier == "ModuleNotFoundError"
+    assert python(confined, "from pyported import sigmoid").error
+    assert value(python(confined, "from pyported import optimset; return len(optimset('TolX', 1))"))
 
 
-def test_the_teachers_environment_cannot_be_seen(monkeypatch):
+def test_the_teachers_environment_cannot_be_seen(confined, monkeypatch):
     monkeypatch.setenv("LMS_PASSWORD", "private")
     with Runner() as fresh:
         assert value(octave(fresh, "y = ['<' getenv('LMS_PASSWORD') '>'];")) == "<>"
 
 
-def test_only_the_scratch_folder_can_be_written(runner):
+def test_only_the_scratch_folder_can_be_written(confined, shown):
     body = """
-        folders = ("/", "/tmp", "/box", "/box/code", "/usr/lib", "/dev", sys.prefix + "/lib")
-        return " ".join(folder for folder in folders if os.access(folder, os.W_OK))
+        box = os.environ["PYPORTED_BOX"]
+        written = []
+        for folder in (os.environ["TMPDIR"], box, f"{box}/code", f"{box}/..", x):
+            try:
+                pathlib.Path(folder, "new").touch()
+                written.append(folder == os.getcwd())
+            except OSError:
+                pass
+        return repr(written)
     """
-    assert value(python(runner, body)) == "/tmp"
+    with Runner() as fresh:
+        assert value(python(fresh, body, str(shown.parent))) == "[True]"
 
 
-def test_memory_is_limited(runner):
-    assert "out of memory" in octave(runner, "y = numel(ones(20000) + 1);").error.message
-    assert python(runner, "return len(bytearray(3 * 2**30))").error.identifier == "MemoryError"
+@pytest.mark.parametrize("landlock_version", [1, landlock.version()])
+def test_a_file_that_is_shown_cannot_be_changed(confined, shown, monkeypatch, landlock_version):
+    monkeypatch.setattr(landlock, "version", lambda: landlock_version)
+    os.setxattr(shown, "user.kept", b"")
+    before = shown.stat()
+    changes = [
+        "os.truncate(x, 0)",
+        "os.open(x, os.O_RDONLY | os.O_TRUNC)",
+        "os.open(x, os.O_ACCMODE | os.O_TRUNC)",
+        "open(x, 'a').write('more')",
+        "os.chmod(x, 0)",
+        "os.fchmod(os.open(x, 0), 0)",
+        "os.chown(x, -1, os.getgid())",
+        "os.removexattr(x, 'user.kept')",
+        "os.link(x, 'other')",
+        "os.rename(x, 'other')",
+        "os.remove(x)",
+        "import fcntl; fcntl.ioctl(os.open(x, 0), 0x40086602, bytes([64, 0, 8, 0]))",  # chattr
+    ]
+    with Runner() as fresh:
+        assert value(python(fresh, "return open(x).read()", str(shown))) == "code"
+        for change in changes:
+            python(fresh, change, str(shown))
+            assert shown.stat().st_ctime_ns == before.st_ctime_ns, change
 
 
-def test_disk_is_limited(runner):
+def test_the_users_other_processes_cannot_be_signalled(confined):
+    signals = [
+        "os.kill(int(x), 15)",
+        "signal.pidfd_send_signal(os.pidfd_open(int(x)), 15)",
+        """
+        import fcntl
+        near, far = os.pipe()
+        fcntl.fcntl(near, fcntl.F_SETOWN, int(x))
+        fcntl.fcntl(near, fcntl.F_SETFL, os.O_ASYNC)
+        os.write(far, b"input")
+        """,
+    ]
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander:
+        for sending in signals:
+            python(confined, sending, str(bystander.pid))
+    assert bystander.returncode == 0
+
+
+def test_the_users_own_sockets_cannot_be_reached(confined, tmp_path):
+    address = str(tmp_path / "socket")
+    pair = "near, far = socket.socketpair(type=socket.SOCK_DGRAM)"
+    sends = ["near.sendto(b'.', x)", "near.sendmsg([b'.'], [], 0, x)", "near.connect(x)"]
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
+        listener.bind(address)
+        for send in sends:
+            assert python(confined, f"{pair}; {send}", address).error
+    assert value(python(confined, f"{pair}; near.send(b'ok'); return far.recv(2).decode()")) == "ok"
+
+
+def test_memory_is_limited(confined):
+    assert "out of memory" in octave(confined, "y = numel(ones(20000) + 1);").error.message
+    assert python(confined, "return len(bytearray(3 * 2**30))").error.identifier == "MemoryError"
+
+
+def test_disk_is_limited(confined):
     body = """
         for number in range(100):
             pathlib.Path(str(number)).write_bytes(bytes(2**20))
     """
-    assert "No space left" in python(runner, body).error.message
+    assert re.search("No space left|more than 64 MiB of", python(confined, body).error.message)
 
 
-def test_output_and_results_are_limited(runner):
-    assert value(octave(runner, "for k = 1:50, disp(blanks(1e5)); end; y = 1;")) == 1
-    assert "larger than 64 MiB" in python(runner, "return 'a' * 70_000_000").error.message
+def test_deleted_files_count_against_the_disk(confined):
+    body = """
+        import tempfile
+        kept = [tempfile.TemporaryFile(buffering=0) for _ in range(100)]
+        for file in kept:
+            file.write(bytes(2**20))
+        time.sleep(2)
+    """
+    assert re.search("No space left|more than 64 MiB of", python(confined, body).error.message)
 
 
-def test_processes_are_limited_and_none_is_left_behind(runner):
+def test_output_and_results_are_limited(confined):
+    assert value(octave(confined, "for k = 1:50, disp(blanks(1e5)); end; y = 1;")) == 1
+    assert "larger than 64 MiB" in python(confined, "return 'a' * 70_000_000").error.message
+
+
+def test_processes_are_limited_and_none_is_left_behind(confined):
     marker = f"30.{os.getpid()}"
     body = """
         for started in range(200):
@@ -89,11 +174,11 @@ def test_processes_are_limited_and_none_is_left_behind(runner):
                 break
         return started
     """
-    assert 0 < value(python(runner, body, marker)) < limits.PROCESSES
+    assert 0 < value(python(confined, body, marker)) < limits.PROCESSES
     wait_until(lambda: not sleepers(marker))
 
 
-def test_killing_pyported_ends_the_students_code():
+def test_killing_pyported_ends_the_students_code(confined):
     marker = f"31.{os.getpid()}"
     script = (
         "from tests.runners.programs import *; from pyported.runners import Runner\n"
@@ -107,46 +192,27 @@ def test_killing_pyported_ends_the_students_code():
     shutil.rmtree(box)
 
 
-def test_without_a_sandbox_nothing_runs_unless_trusted(monkeypatch, tmp_path):
-    refusing = tmp_path / "bwrap"
-    refusing.write_text("#!/bin/sh\necho 'bwrap: No permissions to create namespace' >&2\n")
-    refusing.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
-    touch = f"pathlib.Path({str(tmp_path / 'ran')!r}).touch()"
-    with Runner() as confined, pytest.raises(SetupError, match=r"(?s)No permissions.*--trusted"):
-        python(confined, touch)
-    assert not (tmp_path / "ran").exists()
-    with Runner(trusted=True) as trusted:
-        python(trusted, touch)
-    assert (tmp_path / "ran").exists()
-
-
-def test_a_missing_bubblewrap_says_how_to_install_it(monkeypatch):
-    monkeypatch.setattr(shutil, "which", lambda *args, **kwargs: None)
-    with Runner() as confined, pytest.raises(SetupError, match="apt-get install bubblewrap"):
-        python(confined, "pass")
-
-
 ORDINARY_USER = """
 import os, shutil, sys, psutil
 from pathlib import Path
-from pyported.runners import Runner, languages
+from pyported.runners import Runner, languages, server_process
 from tests.runners.programs import octave, value
 
-if os.geteuid() == 0:  # the checkout and Python's own library may be private to root
+if os.geteuid() == 0:  # the checkout and Python itself may be private to root
     with Runner(shutil.which("octave-cli")) as runner:
         octave(runner, "y = 1;")
-    languages.PACKAGE = Path(sys.argv[1])
+    languages.PACKAGE = server_process.PACKAGE = Path(sys.argv[1])
+    sys.executable = shutil.which("python3", path=os.defpath)
     os.setgroups([]), os.setgid(65534), os.setuid(65534)
 with Runner(shutil.which("octave-cli")) as runner:
-    assert value(octave(runner, "fclose(fopen('left', 'w')); y = exist('/proc');")) == 0
-    assert value(octave(runner, "y = exist('/tmp/left');")) == 0
+    assert value(octave(runner, "fclose(fopen('left', 'w')); y = fopen('/proc/self/maps');")) < 0
+    assert value(octave(runner, "y = exist([tempdir() '/left']);")) == 0
     start = "p = fork(); if p < 0, break; elseif p == 0, exec('sleep', '30'); end"
     assert 1 < value(octave(runner, f"for y = 1:200, {start}, end")) <= 32
 """
 
 
-def test_it_holds_for_an_ordinary_user():
+def test_it_holds_for_an_ordinary_user(confined):
     with tempfile.TemporaryDirectory() as public:
         shutil.copytree(PACKAGE / "runners", Path(public, "runners"))
         Path(public).chmod(0o755)
@@ -170,7 +236,7 @@ def test_what_lies_beside_an_interpreter_cannot_be_seen(monkeypatch, tmp_path):
         assert not any(map(private.is_relative_to, interpreter.installed))
 
 
-def test_no_copy_of_the_answers_can_be_read_among_the_software(monkeypatch, tmp_path):
+def test_no_copy_of_the_answers_can_be_read_among_the_software(confined, monkeypatch, tmp_path):
     lib = tmp_path / "lib"
     for copy in ("a/pyported", "b/~yported", "c/vendored", "site-packages/old"):
         shutil.copytree(PACKAGE / "ports", lib / copy / "ports")
@@ -191,10 +257,12 @@ def test_no_copy_of_the_answers_can_be_read_among_the_software(monkeypatch, tmp_
     body = """
         walk = os.walk(x, followlinks=True)
         files = [os.path.join(folder, name) for folder, _, names in walk for name in names]
-        return " ".join({os.path.basename(file) for file in files if os.path.isfile(file)})
+        libc = ctypes.CDLL(None)
+        opened = [file for file in files if libc.close(libc.open(file.encode(), 0)) == 0]
+        return " ".join({os.path.basename(file) for file in opened if os.path.isfile(file)})
     """
-    with Runner() as runner:
-        readable = value(python(runner, body, str(tmp_path))).split()
+    with Runner() as fresh:
+        readable = value(python(fresh, body, str(tmp_path))).split()
     assert sorted(readable) == ["data.zip", "numpy.py", "pca.m", "pca.txt"]
 
 
@@ -206,9 +274,7 @@ def test_a_copy_that_appears_later_is_hidden_too(tmp_path):
     assert paths_to_hide([tmp_path]) == {tmp_path / "inner/pyported"}
 
 
-def test_locks_and_times_of_shared_files_carry_no_signal(monkeypatch, tmp_path):
-    shared = write_folder(tmp_path, {"library": "code"}) / "library"
-    monkeypatch.setattr(PythonInterpreter, "installed", [*PythonInterpreter(()).installed, shared])
+def test_locks_and_times_of_shared_files_carry_no_signal(confined, shown):
     body = """
         import fcntl
         with open(x) as file:
@@ -217,16 +283,16 @@ def test_locks_and_times_of_shared_files_carry_no_signal(monkeypatch, tmp_path):
         os.utime(x)  # it is read-only, so a real change would fail
         return ctypes.CDLL(None).inotify_init()
     """
-    with shared.open("r+") as held, Runner() as other:
+    with shown.open("r+") as held, Runner() as other:
         fcntl.flock(held, fcntl.LOCK_EX)
         fcntl.lockf(held, fcntl.LOCK_EX)
-        assert value(python(other, body, str(shared))) == -1
+        assert value(python(other, body, str(shown))) == -1
 
 
-def test_threads_still_work(runner):
+def test_threads_still_work(confined):
     body = """
         from concurrent.futures import ThreadPoolExecutor
         with ThreadPoolExecutor(3) as pool:
             return sum(pool.map(abs, range(10)))
     """
-    assert value(python(runner, body)) == 45
+    assert value(python(confined, body)) == 45
