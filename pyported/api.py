@@ -274,7 +274,7 @@ def _checked_options(
 def _both_languages(octave: StrPath | None, trusted: bool) -> Iterator["Runner"]:
     from pyported.runners import Runner
 
-    with Runner(octave, trusted) as runner:
+    with Runner(octave, trusted, one_source=True) as runner:
         # Both interpreters start while the translator is being imported.
         runner.start("octave")
         runner.start("python")

@@ -4,6 +4,10 @@ import contextlib
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import psutil
 
 POLL_SECONDS = 0.1
 _BUSY = ("running", "disk-sleep")  # as psutil names them
@@ -35,8 +39,7 @@ class Meter:
 
         own, reaped, busy, self.memory = {}, 0.0, 0, 0
         with contextlib.suppress(psutil.Error):
-            root = psutil.Process(self._pid)
-            for process in (root, *root.children(recursive=True)):
+            for process in _family(self._pid):
                 with contextlib.suppress(psutil.Error), process.oneshot():
                     times = process.cpu_times()
                     own[process.pid] = times.user + times.system
@@ -64,6 +67,21 @@ class Meter:
         used = max(cpu, self._estimate) + self._asleep
         # Each sample counts a little, so that every job ends.
         self.seconds = max(used, self.seconds + POLL_SECONDS / 100)
+
+
+def _family(leader: int) -> "list[psutil.Process]":
+    """A process and all that it has started. Its group is far quicker to find than its children."""
+    import psutil
+
+    if sys.platform == "win32":
+        root = psutil.Process(leader)
+        return [root, *root.children(recursive=True)]
+    members = []
+    for pid in psutil.pids():
+        with contextlib.suppress(OSError, psutil.Error):
+            if os.getpgid(pid) == leader:
+                members.append(psutil.Process(pid))
+    return members
 
 
 def _share_of_cores(busy: int) -> float:

@@ -28,6 +28,8 @@ class Runner:
     """Runs code in a sandbox, unless it is ``trusted`` or is to run as another ``user``.
 
     Use one Runner for each process, from one thread, and close it to end its workers.
+    With ``one_source``, all the code is the user's own, so a job that has removed its files again
+    costs no new worker, although a later job could tell when it did so.
     """
 
     def __init__(
@@ -36,9 +38,10 @@ class Runner:
         trusted: bool = False,
         user: int | None = None,
         memory: int = limits.MEMORY,
+        one_source: bool = False,
     ) -> None:
         self._octave_path = octave
-        self._confinement = Confinement(trusted, user, memory)
+        self._confinement = Confinement(trusted, user, memory, one_source)
         self._workers: dict[tuple[str, ...], Worker] = {}
         self._versions: dict[Language, str] = {}
         self._workbooks = WorkbookReader(self._run)

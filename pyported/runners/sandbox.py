@@ -46,6 +46,7 @@ class Confinement:
     trusted: bool = False
     user: int | None = None
     memory: int = limits.MEMORY  # less where the whole machine has less
+    one_source: bool = False  # all the code is one person's, so no job has secrets from another
     refusals: dict[SandboxKind, str] = field(default_factory=dict)  # why each kind has failed
 
     def __post_init__(self) -> None:

@@ -96,8 +96,8 @@ _IGNORED = {
     "utime": (132, None),
     "utimes": (235, None),
     "futimesat": (261, None),
-    "utimensat": (280, 88),
 }
+_UTIMENSAT = (280, 88)
 _FCNTL = (72, 25)
 _LOCKS_AND_WATCHES = (6, 7, 37, 38, 1024, 1026)  # F_SETLK(W), F_OFD_SETLK(W), F_SETLEASE, F_NOTIFY
 _OWNERS_AND_HINTS = (8, 15, 1036)  # F_SETOWN(_EX), which has signals sent, and F_SET_RW_HINT
@@ -185,6 +185,10 @@ def seccomp_filter(has_namespaces: bool) -> bytes:
     steps.append(_rule(_PRCTL[column], _Condition(0, _IF_EQUAL, _SET_DUMPABLE)))
     steps += [_rule(numbers[column], otherwise=_REFUSE) for numbers in _FORBIDDEN.values()]
     steps += [_rule(numbers[column], otherwise=_IGNORE) for numbers in _IGNORED.values()]
+    # `Path.touch` makes a file only if it could not set that path's times to now.
+    is_by_descriptor = _Condition(1, _IF_EQUAL, 0, _IGNORE)
+    is_to_now = _Condition(2, _IF_EQUAL, 0)
+    steps.append(_rule(_UTIMENSAT[column], is_by_descriptor, is_to_now, otherwise=_IGNORE))
     negative = _Condition(0, _IF_ANY_BIT, 0x80000000)
     below_two = _Condition(0, _IF_AT_LEAST, 2, outcome=False)
     for call in _SIGNALS.values():

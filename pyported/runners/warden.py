@@ -84,6 +84,7 @@ def _start(orders: "Orders", to_warden: int = -1) -> int:
 
 
 def _confine(restrictions: "Restrictions", to_warden: int) -> None:
+    import ctypes  # noqa: F401 - the other user may have no right to read it
     import resource
     import socket
 

@@ -100,6 +100,8 @@ class Worker:
     def _writable_state(self) -> tuple[int, ...]:
         """This changes if a job leaves anything in the only two places that it can write to."""
         scratch = self._scratch.stat()
+        if self._confinement.one_source:
+            return len(list(self._scratch.iterdir())), scratch.st_mode, self._box.results_mode()
         return scratch.st_ctime_ns, scratch.st_size, scratch.st_mode, self._box.results_mode()
 
     @property

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pyported.runners import Call, Job, Program
-from tests.runners.programs import value
+from pyported.runners import Call, Job, Program, Runner
+from tests.runners.programs import python, value
 
 pytestmark = pytest.mark.parity
 
@@ -55,3 +55,10 @@ def test_what_one_function_does_costs_the_next_nothing(runner, body):
     with runner.one_author():
         run(runner, program, "rough", seconds=0.2)
         assert value(run(runner, program, "honest")) == alone
+
+
+def test_with_one_source_a_worker_is_kept_until_a_file_is_left():
+    with Runner(one_source=True) as runner:
+        first = value(python(runner, "os.mkdir('d'); os.rmdir('d'); return os.getpid()"))
+        assert value(python(runner, "os.mkdir('d'); return os.getpid()")) == first + 1
+        assert value(python(runner, "return len(os.listdir())")) == 0

@@ -122,8 +122,8 @@ def test_children_that_are_waited_for_hide_none_that_are_not(monkeypatch, share)
     measured = meter.Meter(1)
     for sample in range(21):
         root = process(1, psutil.STATUS_SLEEPING, 0.01 * sample)
-        root.children.return_value = [process(2 + sample, psutil.STATUS_RUNNING, 0)]
-        monkeypatch.setattr(psutil, "Process", Mock(return_value=root))
+        child = process(2 + sample, psutil.STATUS_RUNNING, 0)
+        monkeypatch.setattr(meter, "_family", Mock(return_value=[root, child]))
         measured.sample()
     assert measured.seconds == pytest.approx(20 * meter.POLL_SECONDS * share)
 

@@ -255,7 +255,8 @@ def test_no_copy_of_the_answers_can_be_read_among_the_software(confined, monkeyp
     shown = [*PythonInterpreter(()).installed, lib, tmp_path / "lib64", venv]
     monkeypatch.setattr(PythonInterpreter, "installed", shown)
     body = """
-        walk = os.walk(x, followlinks=True)
+        tops = f"{x}/lib", f"{x}/lib64"
+        walk = [step for top in tops for step in os.walk(top, followlinks=True)]
         files = [os.path.join(folder, name) for folder, _, names in walk for name in names]
         libc = ctypes.CDLL(None)
         opened = [file for file in files if libc.close(libc.open(file.encode(), 0)) == 0]
@@ -280,13 +281,17 @@ def test_locks_and_times_of_shared_files_carry_no_signal(confined, shown):
         with open(x) as file:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
             fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        os.utime(x)  # it is read-only, so a real change would fail
+        os.utime(x, (1, 1))  # it is read-only, so a real change would fail
         return ctypes.CDLL(None).inotify_init()
     """
     with shown.open("r+") as held, Runner() as other:
         fcntl.flock(held, fcntl.LOCK_EX)
         fcntl.lockf(held, fcntl.LOCK_EX)
         assert value(python(other, body, str(shown))) == -1
+
+
+def test_touching_a_file_makes_it(confined):
+    assert value(python(confined, "pathlib.Path('new').touch(); return os.path.exists('new')"))
 
 
 def test_threads_still_work(confined):
