@@ -194,7 +194,8 @@ class Pipeline:
         if any(item.run and item.run.seconds > _SLOW_SECONDS for item in given):
             given = given[-1:]  # any other that then differs is traced later
         trace, steered = self._trace_inputs(name, given + inputs.add_fewer_outputs()), []
-        if unreached_lines(self._folder.sources[name], self._trace | trace):
+        missed = unreached_lines(self._folder.sources[name], self._trace | trace)
+        if missed or inputs.returns_only_zeros:
             steered = inputs.add_steered()
             trace |= self._trace_inputs(name, steered)
         entry = given[-1].entry
@@ -247,6 +248,8 @@ class Pipeline:
         translated = (name for name in self.functions if name in draft.translations)
         names = [name for name in translated if name not in self._searched]
         self._searched.update(names)
+        # Steering has searched for the original's lines, so this is for those of the Python alone.
+        names = [n for n in names if not unreached_lines(self._folder.sources[n], self._trace)]
         if add_covering_inputs(self._python, self.input_set, draft, names, lines_run(comparisons)):
             comparisons = self.comparer.compare(draft, self._inputs())
         return draft, comparisons

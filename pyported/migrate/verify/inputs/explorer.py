@@ -65,6 +65,7 @@ class Explorer:
         for source in self.sources:
             self._files[source.path] = self._probed(source, with_answers).encode()
         self._probe_count = next(self._probes)
+        self.statements.add(self._probe_count)  # it stands for a result that is not just zeros
 
     def can_take(self, args: Args) -> bool:
         """Whether a candidate has its cell of answers for each call of ``input``."""
@@ -83,18 +84,19 @@ class Explorer:
             return self.run(candidates[:1], nargout) if candidates[1:] else []
         tables: Any = outcome.values
         rows = zip(*tables, strict=True)
-        return [self._read(hits, ending, texts, steps) for hits, ending, texts in rows]
+        return [self._read(hits, ending, texts) for hits, ending, texts in rows]
 
-    def _read(self, hits: Any, ending: Any, texts: Any, steps: int) -> Exploration:
-        reached = frozenset(int(at) + 1 for at in np.flatnonzero(hits))
-        returned, last, taken, is_plain, elements = map(int, ending)
+    def _read(self, hits: Any, ending: Any, texts: Any) -> Exploration:
+        left_at = {int(at) + 1: hits[at] for at in np.flatnonzero(hits)}
+        last = min(left_at, key=left_at.__getitem__, default=0)
+        returned, left, is_plain, elements = map(int, ending)
         answers = (tuple(each.flat) for each in texts[1].flat)
         return Exploration(
-            reached,
-            len(reached & self.statements) / max(len(self.statements), 1),
-            error="" if returned and taken <= steps else str(texts[0]) or "it fails",
-            is_deliberate=last in self._raising and taken <= steps,
-            is_slow=taken > steps,
+            frozenset(left_at),
+            len(left_at.keys() & self.statements) / len(self.statements),
+            error="" if returned and left > 0 else str(texts[0]) or "it fails",
+            is_deliberate=last in self._raising and left > 0,
+            is_slow=left <= 0,
             is_plain=bool(is_plain),
             elements=elements,
             answers=[value if as_text else octave_literal(value) for value, as_text in answers],

@@ -27,6 +27,7 @@ from pyported.observe.octave.observer import OctaveRun
 from pyported.recording import RecordedCall
 from pyported.runners import Call
 from pyported.syntax import tree
+from pyported.values.predicates import is_blank
 from pyported.values.walk import Place, as_held, element_count, leaves
 
 # Given inputs are traced, so the translation is made from them. The others test it. On an
@@ -114,6 +115,12 @@ class FunctionInputs:
     def returning(self) -> list[Input]:
         """The inputs on which the original returns."""
         return [item for item in self.kept if item.has_returned]
+
+    @property
+    def returns_only_zeros(self) -> bool:
+        runs = (item.run.observed for item in self.returning if item.run)
+        outputs = [value for run in runs for value in run.outputs]
+        return bool(outputs) and all(map(is_blank, outputs))
 
     def add_given(self, recorded: Sequence[RecordedCall] = ()) -> None:
         """Run the assignment's cases, or else some recorded calls and a few drawn like them."""
@@ -275,7 +282,8 @@ class FunctionInputs:
     def _fresh_batches(self, assigned: Sequence[Case]) -> Iterator[Sequence[Case]]:
         """The assignment's cases, then redrawn ones in case it has none that are new."""
         more = (case for _ in range(_FRESH_ASSIGNED) for case in self._assigned_cases())
-        ordinary = (case for case in chain(assigned, more) if not case.edge)
+        seen = Selector(item.case.args for item in self.kept)  # a generator may repeat a case
+        ordinary = (c for c in chain(assigned, more) if not c.edge and seen.is_new(c.args))
         yield self._affordable(list(islice(ordinary, _FRESH_ASSIGNED)))
         self._models = self._models or [item.case.args for item in self.returning]
         yield self._affordable(self._redrawn(_FRESH_DRAWS))

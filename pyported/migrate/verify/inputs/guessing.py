@@ -12,6 +12,7 @@ from pyported.cases.guesses import Guess, GuessSpace
 from pyported.migrate.verify.inputs.explorer import Exploration, Explorer
 
 _ROUNDS = 6
+_BARREN_ROUNDS = 2  # in a row, that find no better guess
 _FIRST_BATCH = 24
 _BATCH = 120
 _RANDOM_GUESSES = 50
@@ -57,7 +58,7 @@ def search(explorer: Explorer, space: GuessSpace, nargout: int) -> list[TriedGue
     gets, so a wrong choice is mended at the line where it first matters.
     """
     tried: dict[Guess, TriedGuess] = {}
-    rng = np.random.default_rng(0)
+    rng, leaders = np.random.default_rng(0), list[Guess]()
     pending = [space.likeliest, *space.neighbours(space.likeliest)[:_FIRST_BATCH]]
     for round_ in range(_ROUNDS):
         drawn = [space.draw(guess, np.random.default_rng(0)) for guess in pending]
@@ -67,6 +68,9 @@ def search(explorer: Explorer, space: GuessSpace, nargout: int) -> list[TriedGue
         ranked = _ranked(tried.values())
         is_late = len(runs) < len(pending)
         if not runs or _is_hopeless(ranked) or (is_late and (round_ or ranked[0].may_return)):
+            break
+        leaders.append(ranked[0].guess)
+        if leaders[-_BARREN_ROUNDS - 1 :].count(leaders[-1]) > _BARREN_ROUNDS:
             break
         new = (guess for guess in _next_guesses(ranked, rng) if guess not in tried)
         pending = list(dict.fromkeys(new))[:_BATCH]

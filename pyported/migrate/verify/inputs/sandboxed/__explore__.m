@@ -1,32 +1,40 @@
 function [hits, endings, texts] = __explore__ (name, count, candidates, sites, probes, steps, seconds)
   % Try each cell of arguments until the time is up. Its first `sites` items answer `input`.
-  % For each: the probes that it hit; whether it returned, the last probe, its steps, whether its
-  % outputs are plain, and their size; and its error and its answers.
-  global __explored__
-  hits = false (0, probes);
-  endings = zeros (0, 5);
-  texts = cell (0, 2);
-  started = cputime ();
+  % For each: the steps left at each probe; whether it returned, its steps left, whether its outputs
+  % are plain, and their size; and its error and its answers. A call that returns more than zeros
+  % hits the last probe.
+  global __hits__ __left__ __answers__ __answered__
+  hits = zeros (numel (candidates), probes);
+  endings = zeros (numel (candidates), 4);
+  texts = cell (numel (candidates), 2);
+  deadline = cputime () + seconds;
   for k = 1:numel (candidates)
-    __explored__ = struct ("hits", false (1, probes), "last", 0, "left", steps);
-    __explored__.answers = candidates{k}(1:sites);
-    __explored__.answered = {};
+    __hits__ = zeros (1, probes);
+    __left__ = steps;
+    __answers__ = candidates{k}(1:sites);
+    __answered__ = {};
     record = __pyported_call__ (name, count, candidates{k}(sites + 1:end));
-    hits(k, :) = __explored__.hits;
-    endings(k, 1:3) = [iscell(record), __explored__.last, steps - __explored__.left];
-    texts(k, :) = {"", __explored__.answered};
+    hits(k, :) = __hits__;
     if (iscell (record))
-      endings(k, 4:5) = [all(cellfun (@is_plain, record)), sum(cellfun ("numel", record))];
+      endings(k, :) = [true, __left__, all(cellfun (@is_plain, record)), sum(cellfun ("numel", record))];
+      hits(k, probes) = steps * ! (count > 0 && all (cellfun (@is_blank, record)));
+      texts(k, :) = {"", __answered__};
     else
-      texts{k, 1} = record.message;
+      endings(k, 2) = __left__;
+      texts(k, :) = {record.message, {}};
     end
     fclose ("all");
-    if (cputime () - started > seconds)
+    if (cputime () > deadline)
       break;
     end
   end
+  [hits, endings, texts] = deal (hits(1:k, :), endings(1:k, :), texts(1:k, :));
 end
 
 function plain = is_plain (value)
   plain = ! isempty (value) && (! isfloat (value) || (isreal (value) && all (isfinite (value(:)))));
+end
+
+function blank = is_blank (value)
+  blank = isempty (value) || ((isnumeric (value) || islogical (value)) && ! any (value(:)));
 end

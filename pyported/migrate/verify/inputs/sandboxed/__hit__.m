@@ -1,8 +1,8 @@
-function yes = __hit__ (probe)
-  global __explored__
-  __explored__.hits(probe) = yes = true;
-  __explored__.last = probe;
-  if (--__explored__.left < 0)
+function left = __hit__ (probe)
+  % Note how many steps were left at the probe's last hit. The result is never 0, so it is true.
+  global __hits__ __left__
+  __hits__(probe) = left = --__left__;
+  if (left < 1)
     error ("it does not end soon");
   end
 end
