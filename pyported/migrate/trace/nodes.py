@@ -52,3 +52,11 @@ def leaves(body: tree.Block) -> bool:
         is_jump = isinstance(last, tree.Return | tree.Break | tree.Continue)
         return is_jump or (call is not None and root_name(call) == "error")
     return False
+
+
+def is_deletion(node: tree.Node) -> bool:
+    """Whether ``node`` is ``x(i) = []``, or the same with empty text."""
+    empties = (tree.Matrix(()), tree.String(""), tree.String("", '"'))
+    if not (isinstance(node, tree.Assign) and node.op == "=" and len(node.targets) == 1):
+        return False
+    return isinstance(node.targets[0], tree.Index) and node.value in empties

@@ -182,12 +182,6 @@ class Prober:
             return _probe("__trace_value__", self._number(node), self._inside(node))
         return self._inside(node)
 
-    def _divisor(self, node: tree.Expression) -> Any:
-        inside = self._inside(node)
-        return (
-            _probe("__trace_divisor__", self._number(node), inside) if _can_probe(node) else inside
-        )
-
     def _inside(self, node: Any) -> Any:
         """Probe the parts of ``node`` but not its value: a probe passes on only one output."""
         match node:
@@ -197,8 +191,8 @@ class Prober:
                 return node
             case tree.Binary("\\" | "/" | "./" as op, left, right):
                 if op == "\\":
-                    return tree.Binary(op, self._divisor(left), self._expression(right))
-                return tree.Binary(op, self._expression(left), self._divisor(right))
+                    return tree.Binary(op, self._expression(left, True), self._expression(right))
+                return tree.Binary(op, self._expression(left), self._expression(right, True))
             case tree.Index(base, args) | tree.CellIndex(base, args):
                 wanted = (
                     self._probed_arguments.get(base.id) if isinstance(base, tree.Name) else None

@@ -27,14 +27,6 @@ function value = __trace_value__(id, value)
   __trace_log__{end + 1} = sprintf('[%d,%s]', id, __trace_describe__(value, 4));
 end
 
-function value = __trace_divisor__(id, value)
-  __trace_value__(id, value);
-  % Octave solves a singular system by least squares, as it does one that is not square.
-  if !isscalar(value) && isfloat(value) && issquare(value) && !issparse(value) && rcond(value) < eps
-    __trace_value__(id, [value; value]);
-  end
-end
-
 function value = __trace_sample__(id, value)
   % For anonymous functions, which have no statements to count.
   global __trace_left__

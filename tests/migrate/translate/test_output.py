@@ -83,7 +83,7 @@ IDIOMS = {
     "c * r": "np.outer(c, r)",
     "B - c": "B - c[:, None]",
     "zeros(size(B))": "np.zeros(B.shape)",
-    "A \\ c": "np.linalg.solve(A, c)",
+    "A \\ c": "z = _solve(A, c)",
     "for k = 1:n, z(k) = s / k; end": "z = np.zeros(n)",
     "u = c; z = u + 1;": "u = c\n",
     "sprintf('%d items at %.2f', length(c), s)": "f'{len(c)} items at {s:.2f}'",

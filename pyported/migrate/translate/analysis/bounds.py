@@ -7,9 +7,11 @@ A NaN counts as within any bound.
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import TypeGuard
 
 from pyported.migrate.kinds import Form
+from pyported.migrate.trace.nodes import is_deletion
 from pyported.migrate.translate.analysis.history import Assigned, Event, History, Ran, Tested
 from pyported.migrate.translate.analysis.linear import FormOf, Size, Sum, Term, alone, as_sum, size
 from pyported.migrate.translate.analysis.liveness import names_read
@@ -31,6 +33,9 @@ _KEEP_SIGNS = frozenset({"cumsum", "prod", "sum"})
 _FILLED = frozenset(
     {"cell", "eye", "false", "nan", "NaN", "ones", "rand", "randn", "true", "zeros"}
 )
+_KEEP_SIZES = frozenset("abs cos cumsum exp log sin sort sqrt".split())
+_ELEMENTWISE = ("+", "-", ".*", "./", ".^")
+_TURNED = {"rows": "columns", "columns": "rows"}
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
@@ -46,10 +51,13 @@ class Prover:
     _attempts: int = 0
     _hypotheses: list[tuple[Ran, Sum]] = field(default_factory=list)
 
-    def reaches(self, node: tree.Expression, least: float, at: tree.Span, is_whole: bool) -> bool:
-        """Whether ``node`` is at least ``least`` at the expression ``at``."""
+    def reaches(
+        self, node: tree.Expression, least: float, at: tree.Span, is_whole: bool, known: list[Sum]
+    ) -> bool:
+        """Whether ``node`` is at least ``least`` at the place ``at``. ``known`` hold there."""
         slack = 1 - _MARGIN if is_whole else 0  # a whole number above 0 is at least 1
-        return self._is_at_least(node, least - slack, self.history.before.get(at))
+        goal, event = self.sum(node).plus(Sum(slack - least)), self.history.before.get(at)
+        return self.proves(goal, event) or self._uses(goal, known, event)
 
     def sum(self, node: tree.Expression) -> Sum:
         return as_sum(node, self.form_of)
@@ -188,26 +196,53 @@ class Prover:
 
     def _sizes(self, term: Size, is_lower: bool, event: Assigned) -> list[Sum]:
         """Limits of a size of the variable that ``event`` sets."""
-        limits = [Sum()] if is_lower else []
         if event.output is not None or isinstance(event.statement, tree.For):
-            return limits
-        match event.value:
-            case tree.Name(name) | tree.Index(
-                tree.Name(_), (tree.Index(tree.Name("size"), (tree.Name(name),)),)
-            ) if self._has_shape_of(event.value, name):
-                return [size(term.measure, name, self.form_of)]
-            case tree.Index(tree.Name(function), args) if function in _FILLED and is_lower:
-                return [*map(self.sum, self._filled(term.measure, args)), *limits]
-            case tree.Index(tree.Name("linspace"), (_, _, count)) if term.measure == "numel":
-                return [self.sum(count), *limits] if is_lower else []
-            case tree.Range(start, None, stop) if term.measure == "numel" and is_lower:
-                return [self.sum(stop).plus(self.sum(start), -1).plus(Sum(1)), *limits]
-        return limits
+            return [Sum()] if is_lower else []
+        if is_lower:
+            return [*self._least_sizes(term.measure, event.value), Sum()]
+        is_copy = isinstance(event.value, tree.Name) and self.form_of(event.value.id)
+        return self._least_sizes(term.measure, event.value) if is_copy else []
 
-    def _has_shape_of(self, value: tree.Expression, name: str) -> bool:
-        if isinstance(value, tree.Index) and isinstance(value.base, tree.Name):
-            return value.base.id in _FILLED
-        return self.form_of(name) is not None
+    def _least_sizes(self, measure: str, value: tree.Expression) -> list[Sum]:
+        """Lower limits of a size of ``value``."""
+        match value:
+            case tree.Name(name) if form := self.form_of(name):
+                return [Sum(1) if form is Form.SCALAR else size(measure, name, self.form_of)]
+            case tree.Transpose(_, operand):
+                return self._least_sizes(_TURNED.get(measure, measure), operand)
+            case tree.Range(start, None, stop) if measure != "rows":
+                return [self.sum(stop).plus(self.sum(start), -1).plus(Sum(1))]
+            case tree.Binary(op, left, right) if op in _ELEMENTWISE or self._scales(value):
+                return [*self._least_sizes(measure, left), *self._least_sizes(measure, right)]
+            case tree.Matrix((row,)) if measure in _TURNED:
+                return self._side_by_side(measure, row)
+            case tree.Index(tree.Name(function), args) if not self.form_of(function):
+                return self._least_sizes_of_call(measure, function, args)
+        return []
+
+    def _scales(self, node: tree.Binary) -> bool:
+        sides = {"*": [node.left, node.right], "/": [node.right]}.get(node.op, [])
+        return any(all(map(self._is_one_number, self.sum(side).terms)) for side in sides)
+
+    def _side_by_side(self, measure: str, parts: tuple[tree.Expression, ...]) -> list[Sum]:
+        limits = [self._least_sizes(measure, part) for part in parts]
+        if measure == "rows":
+            return limits[0]
+        return [reduce(Sum.plus, (each[0] for each in limits if each), Sum())]
+
+    def _least_sizes_of_call(
+        self, measure: str, function: str, args: tuple[tree.Expression, ...]
+    ) -> list[Sum]:
+        match args:
+            case (tree.Index(tree.Name("size"), (array,)),) if function in _FILLED:
+                return self._least_sizes(measure, array)
+            case _ if function in _FILLED:
+                return list(map(self.sum, self._filled(measure, args)))
+            case (_, _, count) if function == "linspace" and measure != "rows":
+                return [self.sum(count)]
+            case (array,) if function in _KEEP_SIZES:
+                return self._least_sizes(measure, array)
+        return []
 
     def _filled(self, measure: str, args: tuple[tree.Expression, ...]) -> list[tree.Expression]:
         if len(args) == 1 and self._is_one_number(args[0]) and measure != "numel":
@@ -382,10 +417,9 @@ def _is_evident(goal: Sum) -> bool:
 
 
 def _only_stores(node: tree.Node) -> bool:
-    if not isinstance(node, tree.Assign) or isinstance(node.value, tree.String):
+    if not isinstance(node, tree.Assign) or is_deletion(node):
         return False
-    is_whole = any(isinstance(target, tree.Name) for target in node.targets)
-    return not is_whole and node.value != tree.Matrix(())
+    return not any(isinstance(target, tree.Name) for target in node.targets)
 
 
 def _is_loop_header(event: Event | None) -> TypeGuard[Assigned]:

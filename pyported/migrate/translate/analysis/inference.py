@@ -54,8 +54,10 @@ def parameter_kinds(
         seen = state.each_seen(state.node, name)
         if not seen and given is not None:
             seen = (given[position] if position < len(given) else NOTHING,)
+        if seen and set(seen) == {NOTHING}:  # it was never given, so its default shows the way
+            seen = (state.seen_anywhere(name) or NOTHING,)
         kind = (generic_kind(seen) if state.is_generic else join_all(seen)) or UNKNOWN
-        is_count = kind.type is Type.FLOAT and kind.is_scalar and name in state.usage.counts
+        is_count = kind.type is Type.FLOAT and kind.is_scalar and name in state.usage.whole
         was_whole = not any(each.has(Property.FRACTION, Property.INFINITE) for each in seen)
         if is_count and was_whole and name not in fractions:
             kind = replace(INT, nullable=kind.nullable)
@@ -156,7 +158,8 @@ def storage_type(state: State, name: str, kind: Kind, has_floats: bool) -> Type 
         may_be_integers = kind.type in (Type.INT, Type.FLOAT) and not has_floats
         if may_be_integers and StoresFractions(name) in state.decisions:
             return Type.FLOAT
-    if kind.type in (Type.INT, Type.FLOAT) and not has_floats and name not in state.usage.counts:
+    may_wrap = kind.type is Type.INT or (kind.type is Type.FLOAT and kind.rank and not has_floats)
+    if may_wrap and name not in state.usage.counts:
         # Factorials and recurrences soon pass 2**63, where NumPy's integers wrap round.
         return Type.FLOAT if state.usage.compounds(name, by_adding=not kind.is_scalar) else None
     return None

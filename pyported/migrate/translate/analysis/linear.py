@@ -54,6 +54,8 @@ def size(measure: str, name: str, form_of: FormOf) -> Sum:
     form = form_of(name)
     if form in _LONG_SIDES and measure in ("length", _LONG_SIDES[form]):
         measure = "numel"
+    elif form in _LONG_SIDES and measure != "numel":
+        return Sum(1)
     return alone(Size(measure, name))
 
 

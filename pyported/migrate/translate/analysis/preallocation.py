@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pyported.migrate.kinds import Form, Type
-from pyported.migrate.trace.nodes import Loop, replaced_in, targets_in
+from pyported.migrate.kinds import EMPTY, Form, Type
+from pyported.migrate.trace.nodes import Loop, is_deletion, replaced_in, targets_in
 from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.analysis.state import State
 from pyported.syntax import tree
@@ -26,6 +26,26 @@ def arrays_to_preallocate(state: State, loop: Loop) -> dict[str, _Sizes]:
         if is_new and holds_numbers and _size_is_unobserved(name, loop):
             found.setdefault(name, (_ONE, *sizes) if len(sizes) == 1 else sizes)
     return found
+
+
+def resized_in(state: State, loop: Loop) -> set[str]:
+    """The variables that ``loop`` may replace, extend, shorten or give another rank."""
+    resized = replaced_in(loop) | state.declared.keys()
+    for node in tree.walk(loop):
+        for target in node.targets if isinstance(node, tree.Assign) else ():
+            name = root_name(target) or ""
+            kind = state.bindings[name].kind if name in state.bindings else EMPTY
+            keeps_size = (
+                isinstance(target, tree.Index)
+                and len(target.args) == kind.rank
+                and kind.form is not Form.EMPTY
+                and not (kind.nullable or state.grew(loop, name) or state.grew(target, name))
+                and not any(isinstance(inner, tree.End) for inner in tree.walk(target))
+                and not is_deletion(node)
+            )
+            if not keeps_size:
+                resized.add(name)
+    return resized
 
 
 def _filling_stores(

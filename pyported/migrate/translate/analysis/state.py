@@ -74,7 +74,8 @@ class State:
         prover = Prover(
             self.history, self._form_of, self.declared, self.usage.settings.spans, self.asserted
         )
-        return prover.reaches(node, least, (at or node).span, is_whole)
+        known = self.asserted.get(self.statement, [])
+        return prover.reaches(node, least, (at or node).span, is_whole, known)
 
     def begin(self, statement: tree.Statement) -> None:
         """Start on a statement, which a loop may have had translated before."""
@@ -83,7 +84,8 @@ class State:
 
     def learn(self, node: tree.Expression) -> None:
         """Record that the current statement checks first that ``node`` is not negative."""
-        self.asserted.setdefault(self.statement, []).append(as_sum(node, self._form_of))
+        if self.statement in self.asserted:
+            self.asserted[self.statement].append(as_sum(node, self._form_of))
 
     def _form_of(self, name: str) -> Form | None:
         if name in self.bindings:

@@ -39,6 +39,28 @@ def _terms(node: tree.Expression, products: bool = True) -> Iterator[tree.Name]:
                 yield from _terms(child, products)
 
 
+def _summands(node: tree.Expression) -> Iterator[tree.Name]:
+    """The names that ``node`` adds up or ranges over, but not those that it multiplies."""
+    match node:
+        case tree.Name():
+            yield node
+        case tree.Binary("+" | "-") | tree.Range() | tree.Unary("-") | tree.Matrix():
+            for child in tree.children(node):
+                assert isinstance(child, tree.Expression)
+                yield from _summands(child)
+
+
+def _given_handles(nodes: Iterable[tree.Node]) -> set[str]:
+    found = set()
+    for node in nodes:
+        match node:
+            case tree.Assign(
+                (tree.Name(name),), _, tree.AnonymousFunction() | tree.FunctionHandle()
+            ):
+                found.add(name)
+    return found
+
+
 def _operands(node: tree.Node, operators: tuple[str, ...] = ("=",)) -> Iterator[tuple[str, str]]:
     """The names whose values make up ``node``, each with every operator that is applied to it."""
     match node:
@@ -57,6 +79,7 @@ class Usage:
 
     ``unassigned`` are the variables that no statement assigns: parameters, and what is loaded.
     ``wants_count(function, position)`` says whether another of the sources takes a count there.
+    ``handles`` are the variables that are known to hold functions.
     """
 
     def __init__(
@@ -64,11 +87,14 @@ class Usage:
         node: tree.Node,
         unassigned: Iterable[str] = (),
         wants_count: Callable[[str, int], bool] = lambda *_: False,
+        handles: Iterable[str] = (),
     ) -> None:
         self._nodes = list(tree.walk(node))
         self._only_indexes: dict[str, bool] = {}
         self.stored = stored_in(node)  # the variables that have a part assigned
         self.variables = replaced_in(node) | self.stored | set(unassigned)
+        self._arrays = self.variables - set(handles) - _given_handles(self._nodes)
+        self._wants_count = wants_count
         self.settings = Settings(node, self.variables)
         self.names = names_read(node) | self.variables  # of functions too
         self.assignments = Counter(map(root_name, targets_in(node)))
@@ -82,7 +108,12 @@ class Usage:
             arg.id for arg in self._subscripts(self._nodes) if isinstance(arg, tree.Name)
         }
         # The variables whose values flow into an index, a size or a range of integers.
-        self.counts = self._flowing_into(self._count_positions(wants_count))
+        self.counts = self._flowing_into(self._count_places(tree.Range), _terms)
+
+    @cached_property
+    def whole(self) -> set[str]:
+        """Those of `counts` for which a fraction makes no sense, as it does in ``a + h * k``."""
+        return self._flowing_into(self._count_places(tree.For), _summands)
 
     @cached_property
     def aliased(self) -> set[str]:
@@ -134,30 +165,33 @@ class Usage:
             waiting += new
         return found
 
-    def _count_positions(self, wants_count: Callable[[str, int], bool]) -> set[str]:
+    def _count_places(self, ranges_in: type[tree.Range | tree.For]) -> list[tree.Expression]:
+        """Indices, sizes, and the ranges of integers: all of them, or only those of loops."""
         places: list[tree.Expression] = list(self._subscripts(self._nodes))
         for node in self._nodes:
-            match node:
+            steps = node.values if isinstance(node, tree.For) else node
+            match steps:
                 case tree.Range(_, None | tree.Unary(_, tree.Number("1")) | tree.Number("1" | "2")):
-                    places.append(node)
+                    places += [steps] * isinstance(node, ranges_in)
                 case tree.Index(tree.Name(name), args) if name not in self.variables:
                     places += args[_COUNTS_FROM.get(name, len(args)) :]
-                    places += [arg for k, arg in enumerate(args) if wants_count(name, k)]
-        return {term.id for place in places for term in _terms(place)}
+                    places += [arg for k, arg in enumerate(args) if self._wants_count(name, k)]
+        return places
 
-    def _flowing_into(self, names: set[str]) -> set[str]:
-        """``names``, and every variable that is a term in an assignment to one of them."""
-        while True:
-            sources = {
-                term.id
-                for node in self._nodes
-                if isinstance(node, tree.Assign) and isinstance(node.targets[0], tree.Name)
-                if node.targets[0].id in names
-                for term in _terms(node.value)
-            }
-            if sources <= names:
-                return names
-            names |= sources
+    def _flowing_into(
+        self, places: list[tree.Expression], terms: Callable[[tree.Expression], Iterator[tree.Name]]
+    ) -> set[str]:
+        """The ``terms`` of ``places``, and those of each assignment to one of them."""
+        values = defaultdict(list)
+        for node in self._nodes:
+            if isinstance(node, tree.Assign) and isinstance(node.targets[0], tree.Name):
+                values[node.targets[0].id].append(node.value)
+        names: set[str] = set()
+        for place in places:
+            for name in {term.id for term in terms(place)} - names:
+                names.add(name)
+                places += values[name]
+        return names
 
     def _subscripts(self, nodes: list[tree.Node]) -> Iterator[tree.Expression]:
         for node in nodes:
@@ -165,7 +199,7 @@ class Usage:
                 yield from node.args
 
     def _is_array(self, node: tree.Expression) -> bool:
-        return not isinstance(node, tree.Name) or node.id in self.variables
+        return not isinstance(node, tree.Name) or node.id in self._arrays
 
     def subscripts_with(self, name: str, within: tree.Node, handles: Collection[str]) -> bool:
         """Whether ``name`` is part of an index ``within``. Calling ``handles`` is not indexing."""

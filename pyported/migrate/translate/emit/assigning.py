@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyported.migrate.kinds import FLOAT, Kind, Type
+from pyported.migrate.trace.nodes import is_deletion
 from pyported.migrate.translate.analysis.bindings import AliasSite
 from pyported.migrate.translate.emit.code import Code, code, source_name, statement, tuple_code
 from pyported.migrate.translate.emit.expressions import Expressions
@@ -17,8 +18,6 @@ from pyported.migrate.translate.emit.variables import bind, kept
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
-
-_DELETING = (tree.Matrix(()), tree.String(""), tree.String("", '"'))
 
 
 def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
@@ -34,7 +33,7 @@ def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     scope.assigning = frozenset(filter(None, map(root_name, targets)))
     if len(targets) > 1:
         return _several(expressions, node)
-    if value in _DELETING and isinstance(targets[0], tree.Index):
+    if is_deletion(node):
         return store_into(expressions, node, targets[0], None)
     result = expressions.value(value)
     if node.span in scope.usage.settings.spans:

@@ -156,7 +156,9 @@ def _as_parameter(arg: Code, wanted: Kind) -> Code:
         return arg
     arg = in_form(arg, wanted)
     if wanted.type is Type.INT and arg.kind.is_number and arg.kind.is_scalar:
-        return as_int(arg) if arg.kind.is_whole else arg  # the function checks the rest
+        return (
+            as_int(arg) if arg.kind.is_whole or arg.kind.type is Type.BOOL else arg
+        )  # the function checks the rest
     if wanted.type is Type.FLOAT and arg.kind.type is Type.BOOL and arg.kind.rank:
         return as_float(arg)  # the function was written for numbers, and booleans do not subtract
     return arg

@@ -55,12 +55,14 @@ def checked(scope: Scope, name: str, value: Code, any_rank: bool = False) -> Cod
         return _function(scope, name, value)
     if kind.type is Type.STRUCT and kind.rank < 2 and not tests_types(scope.node):
         return _structs(scope, value)
-    if not kind.is_number or kind.form is Form.EMPTY or name not in scope.liveness.at_entry:
+    if not kind.is_number or kind.form is Form.EMPTY:
         return value
     if kind.is_scalar and not kind.nullable and is_only_tested(name, scope.node):
         return value  # an array of several elements raises an error there
     # Booleans are a mask as an index, and turn what is stored into them into true or false.
-    result = _numbers(value, any_rank, name in scope.usage.indices or is_stored_into(scope, name))
+    result = _checked_numbers(
+        value, any_rank, name in scope.usage.indices or is_stored_into(scope, name)
+    )
     if kind.nullable and kind.rank != 1:
         result = code("{} if np.size({}) else np.array([])", result, value)
     has_floats = kind.type in (Type.FLOAT, Type.COMPLEX)
@@ -99,16 +101,18 @@ def _structs(scope: Scope, value: Code) -> Code:
     return replace(value, node=result.node)
 
 
-def _numbers(value: Code, any_rank: bool, no_booleans: bool) -> Code:
+def _checked_numbers(value: Code, any_rank: bool, no_booleans: bool) -> Code:
     kind = value.kind
     ndim = None if any_rank or kind.form is Form.ANY else kind.rank
     if kind.type is Type.INT and ndim == 0:
         return call_code("_whole", value)
-    if kind.type in (Type.INT, Type.FLOAT) and not (no_booleans and ndim != 0):
-        return call_code("_real", value, *([] if ndim == 0 else [ndim]))
+    if kind.type in (Type.INT, Type.FLOAT):
+        if ndim == 0:
+            return call_code("_real", value)
+        return call_code("_numbers" if no_booleans else "_real", value, ndim)
     if kind.type in SIZED_INTEGERS:
         return code(f"_typed({{}}, {{}}, np.{kind.type})", value, ndim)
-    accepted = {Type.BOOL: "bool", Type.COMPLEX: "complex, float, int"}.get(kind.type, "float, int")
+    accepted = "bool" if kind.type is Type.BOOL else "complex, float, int"
     return code(f"_typed({{}}, {{}}, {accepted})", value, ndim)
 
 

@@ -217,8 +217,6 @@ class Expressions:
                 return operators.binary(node.op, left, self.value(node.right))
         probed = {"\\": node.left, "/": node.right, "./": node.right}.get(node.op, node)
         right, seen = self.value(node.right), self.scope.seen(probed)
-        if self.scope.tries and node.op in ("/", "\\"):
-            seen = None  # a handler would catch NumPy's error for a singular matrix
         if node.op in ("/", "./") and right.kind.is_scalar and right.number is None:
             # Python's own integers raise an error for a divisor of 0, where Octave gives Inf.
             is_suspect = self.scope.may_divide_by_zero and right.kind.type is Type.INT

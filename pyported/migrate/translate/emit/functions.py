@@ -268,7 +268,8 @@ class _FunctionBuilder:
             any_rank = self._taken[name].form is Form.ANY
             if not any_rank:
                 value = self._with_full_rank(name, position, value)
-            value = in_storage_type(scope, name, contract.checked(scope, name, value, any_rank))
+            if name in scope.liveness.at_entry:
+                value = in_storage_type(scope, name, contract.checked(scope, name, value, any_rank))
             value, sites = kept(scope, AliasSite(self._function.span, name), value)
             scope.bindings[name] = Binding(
                 value.kind, 0, sites, sites, binding.is_argument, has_floats=value.has_floats

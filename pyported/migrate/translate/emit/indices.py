@@ -3,6 +3,7 @@
 Each is proven not to occur, or else raises an error in Python too.
 """
 
+import ast
 from dataclasses import replace
 
 from pyported.migrate.kinds import INT, Form, Type
@@ -45,7 +46,7 @@ class Dimension:
             from_end = plain.mode == "one" and index.number is None and (plain.code.number or 0) < 0
             if from_end or self._holds(node, node, _ONE):
                 return plain
-            if index.kind.is_scalar and self._is_asserted(node, node, index):
+            if index.kind.is_scalar and self._is_asserted(node, index):
                 return plain
         return _checked_as_it_runs(index)
 
@@ -55,7 +56,7 @@ class Dimension:
         low, high = (first, last) if is_rising else (last, first)
         lowest = steps.start if is_rising else plus(steps.stop, 1)
         # A slice that starts a fixed way from the end is cut short, and so needs the check too.
-        if not (self._holds(node, node, _ONE) or self._is_asserted(node, low, lowest)):
+        if not (self._holds(node, node, _ONE) or self._is_asserted(low, lowest)):
             return _checked_as_it_runs(index)
         if is_rising and not self._cannot_wrap(node, last, plus(steps.stop, -1)):
             stop = code("max({}, 0)", plus(steps.stop, -1), kind=INT)
@@ -66,7 +67,7 @@ class Dimension:
         if self._may_extend:
             return replace(result, may_overrun=True)
         highest = plus(steps.stop, -1) if is_rising else steps.start
-        if abs(steps.step) == 1 and is_within(self._scope, node, highest, self._size):
+        if abs(steps.step) == 1 and is_within(self._scope, highest, self._size):
             self._scope.learn(self._without_end(tree.Binary("-", self._end, high)))
             return result
         return Subscript("list", steps.shifted(constant(1), -1).written(form=index.kind.form))
@@ -94,21 +95,33 @@ class Dimension:
                 return node
         return tree.map_children(node, self._without_end)  # type: ignore[arg-type]
 
-    def _is_asserted(self, at: tree.Node, node: tree.Expression, value: Code) -> bool:
+    def _is_asserted(self, node: tree.Expression, value: Code) -> bool:
         """Assert that ``value`` is at least 1, if it is simple enough to write twice."""
         rest, offset = split_constant(value.node)
         if rest is None or not (Code(rest).is_variable or str(Code(rest)) == str(self._size)):
             return False
-        test = code("{} >= {}", rest, 1 - offset)
-        if not self._scope.assume(at, test, "an index must be at least 1"):
+        if not self._scope.check(code("{} >= {}", rest, 1 - offset), "an index must be at least 1"):
             return False
+        _drop_weaker(self._scope.prelude or [])
         self._scope.learn(self._without_end(tree.Binary("-", node, _ONE)))
         return True
 
 
-def is_within(scope: Scope, at: tree.Node, highest: Code, size: Code) -> bool:
+def is_within(scope: Scope, highest: Code, size: Code) -> bool:
     """Assert that a range ends inside its array, and say whether that was possible."""
-    return scope.assume(at, binary("<=", highest, size), "a range must end inside its array")
+    test = binary("<=", highest, size)
+    return scope.check(test, "a range must end inside its array", before_loops=True)
+
+
+def _drop_weaker(block: list[ast.stmt]) -> None:
+    """Of ``assert n >= 1`` and then ``assert n >= 2``, keep only the second."""
+    limits = []
+    for step in block[-2:]:
+        match step:
+            case ast.Assert(ast.Compare(value, [ast.GtE()], [ast.Constant(int() as least)])):
+                limits.append((str(Code(value)), least))
+    if len(limits) == 2 and limits[0][0] == limits[1][0] and limits[0] < limits[1]:
+        del block[-2]
 
 
 def _ends(node: tree.Expression) -> tuple[tree.Expression, tree.Expression]:

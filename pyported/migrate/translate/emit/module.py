@@ -151,9 +151,13 @@ class Module:
         else:
             unassigned += [parameter.name for parameter in node.parameters]
             outputs = node.outputs
-        usage, liveness = Usage(node, unassigned, wants_count), Liveness(node.body, outputs)
+        trace = self._package.trace
+        seen = {name: trace.seen(self.source, node, name) for name in unassigned}
+        handles = [name for name, kind in seen.items() if kind and kind.type is Type.HANDLE]
+        usage = Usage(node, unassigned, wants_count, handles)
+        liveness = Liveness(node.body, outputs)
         history = History(node.body, {each.name for each in self.sources if each.tree.is_script})
-        return Scope(self.source, self._package.trace, node, usage, liveness, history, module=self)
+        return Scope(self.source, trace, node, usage, liveness, history, module=self)
 
     def _finished(self, name: str, given: Sequence[Kind] | None) -> TranslatedFunction | None:
         """The translation of ``name``, unless it is refused or this is a recursive call."""

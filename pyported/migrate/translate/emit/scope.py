@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.trace.model import Source
@@ -17,6 +17,7 @@ from pyported.migrate.translate.emit.python.nodes import variables_in
 from pyported.migrate.translate.model import LineNote, LineNoteKind, Refusal, Signature
 from pyported.syntax import tree
 
+PlainLoops: TypeAlias = tuple[tuple[set[str], list[ast.stmt]], ...]
 _LOOK_BACK = 30  # statements, in search of an assertion that was made already
 
 
@@ -66,6 +67,9 @@ class Scope(State):
     prelude: list[ast.stmt] | None = field(init=False, default=None)
     # The handles that were wrapped on entry, with the rank that each result is checked to have.
     result_ranks: dict[str, int] = field(init=False, default_factory=dict)
+    # The loops in whose every round this statement runs, outermost first. Each has the variables
+    # whose values or sizes it changes, and the block that it is in.
+    plain_loops: PlainLoops = field(init=False, default=())
     tries: int = field(init=False, default=0)  # how many `try` blocks are around here
     _temporaries: set[str] = field(init=False, default_factory=set)
 
@@ -86,12 +90,24 @@ class Scope(State):
         the caller must write the general spelling instead. ``condition`` is evaluated once more
         than in Octave, so its operands should be variables or come from `temporary`.
         """
+        if is_possible := self.check(condition, message):
+            self.note(node, "assumed", f"{message}, or else Python raises an error")
+        return is_possible
+
+    def check(self, condition: Code, message: str, before_loops: bool = False) -> bool:
+        """Like `assume`, with no note, for a condition without which Octave fails too.
+
+        With ``before_loops``, the assertion goes before the loops that cannot change its outcome.
+        """
         if self.prelude is None or self.tries:  # a handler would take the failure for Octave's
             return False
-        step = statement("assert {}, {}", condition, message)
-        if not _still_holds(step, self.prelude):
-            self.prelude.append(step)
-        self.note(node, "assumed", f"{message}, or else Python raises an error")
+        step, block = statement("assert {}, {}", condition, message), self.prelude
+        for changed, around in reversed(self.plain_loops if before_loops else ()):
+            if changed & variables_in(step):
+                break
+            block = around
+        if not _still_holds(step, block):
+            block.append(step)
         return True
 
     def as_field(self, name: str | None, value: Code) -> Code:

@@ -9,6 +9,7 @@ from pyported.migrate.trace.nodes import call_of
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merged
 from pyported.migrate.translate.analysis.declarations import declared_attributes, declared_kind
 from pyported.migrate.translate.analysis.liveness import names_read
+from pyported.migrate.translate.analysis.preallocation import resized_in
 from pyported.migrate.translate.emit.assigning import assignment
 from pyported.migrate.translate.emit.calls import first_output
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name, statement
@@ -18,6 +19,7 @@ from pyported.migrate.translate.emit.ops.convert import in_form
 from pyported.migrate.translate.emit.ops.strings import joined_text, placeholder
 from pyported.migrate.translate.emit.python.comments import comment_lines
 from pyported.migrate.translate.emit.python.nodes import CommentLine, TryCatch
+from pyported.migrate.translate.emit.scope import PlainLoops
 from pyported.migrate.translate.emit.scripts import run_script
 from pyported.migrate.translate.emit.variables import bind
 from pyported.migrate.translate.model import Refusal
@@ -52,10 +54,22 @@ class Statements(FlowWalker):
             elif self.reachable and not isinstance(node, tree.FunctionDefinition):
                 length = len(out)
                 self.scope.begin(node)
+                around = self.scope.plain_loops
+                self.scope.plain_loops = self._plain_loops(node, out)
                 with self.scope.located(node), self.scope.collecting(out):
                     self._statement(node, out)
+                self.scope.plain_loops, self.scope.statement = around, tree.NOWHERE
                 was_dropped = len(out) == length
         return out
+
+    def _plain_loops(self, node: tree.Statement, out: list[ast.stmt]) -> PlainLoops:
+        """`Scope.plain_loops` inside ``node``."""
+        scope, jumps = self.scope, (tree.Break, tree.Continue, tree.Return)
+        if isinstance(node, tree.Assign | tree.ExpressionStatement):
+            return scope.plain_loops
+        if not isinstance(node, tree.For) or any(isinstance(x, jumps) for x in tree.walk(node)):
+            return ()
+        return (*scope.plain_loops, (resized_in(scope, node), out))
 
     def _statement(self, node: tree.Statement, out: list[ast.stmt]) -> None:
         match node:

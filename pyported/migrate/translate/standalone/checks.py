@@ -13,6 +13,13 @@ def _real(value: Any, ndim: int | None = 0) -> Any:
     return array.astype(float, copy=False)[()]
 
 
+def _numbers(value: Any, ndim: int | None) -> Any:
+    """Like _real, but booleans are an error: Octave would index or store by other rules."""
+    if np.asarray(value).dtype == bool:
+        raise ValueError("expected numbers; got booleans")
+    return _real(value, ndim)
+
+
 def _typed(value: Any, ndim: int | None, *dtypes: Any) -> Any:
     """Return value in the first of dtypes. It must have one of them, and ndim dimensions."""
     array = np.asarray(value)
@@ -49,14 +56,15 @@ def _solve(A: Any, b: Any) -> Any:
     if A.size == 1:
         return b / A.item()
     try:
-        return np.linalg.solve(A, b)
+        return np.linalg.solve(np.asarray_chkfinite(A), b)
     except np.linalg.LinAlgError:
         return np.linalg.lstsq(A, b, rcond=-1)[0]
 
 
 def _power(base: Any, exponent: Any) -> Any:
     """Return base ** exponent, which must be real."""
-    if np.any((base < 0) & (exponent > np.floor(exponent))):
+    is_whole = (exponent == np.floor(exponent)) & (abs(exponent) < 2**31)
+    if np.any((base < 0) & ~is_whole):
         raise ArithmeticError("a fractional power of a negative number is complex")
     return np.float_power(base, exponent)
 

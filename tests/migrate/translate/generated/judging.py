@@ -7,6 +7,7 @@ import warnings
 from collections import Counter
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from pyported.migrate.trace import Source
 from pyported.migrate.translate import Refusal, Translator
@@ -62,18 +63,18 @@ def _text(program, values):
     return "\n".join(parts) + "\n"
 
 
-def _source(program):
-    return Source.parse(f"p{program.seed}.m", _text(program, _values(program)["traced"]))
-
-
 def record(runner, programs):
-    """The trace of each program's first draw, and Octave's outcomes in all draws, by seed."""
-    sources = list(map(_source, programs))
+    """The programs' sources, the trace of their first draws, and Octave's outcomes in all."""
+    drawn = {program: _values(program) for program in programs}
+    sources = [
+        Source.parse(f"p{program.seed}.m", _text(program, drawn[program]["traced"]))
+        for program in programs
+    ]
     files = {source.path: source.text.encode() for source in sources}
     extra = {"run_script.m": _RUN_SCRIPT}
     calls = {}
     for program in programs:
-        for number, (draw, values) in enumerate(_values(program).items()):
+        for number, (draw, values) in enumerate(drawn[program].items()):
             if program.is_script:
                 name = f"p{program.seed}" + f"_{number}" * bool(number)
                 files[f"{name}.m"] = _text(program, values).encode()
@@ -85,15 +86,15 @@ def record(runner, programs):
     [outcomes] = runner.run(Program("octave", files | extra), [job])
     traced = Job("feval", [calls[program.seed, "traced"] for program in programs], seconds=30)
     trace = trace_calls(runner, sources, [traced], extra)
-    return trace, dict(zip(calls, outcomes, strict=True))
+    return sources, trace, dict(zip(calls, outcomes, strict=True))
 
 
-def judge(programs, trace, outcomes):
+def judge(programs, sources, trace, outcomes):
     """A finding for each program that Octave ran to its end while it was traced."""
-    running = [program for program in programs if outcomes[program.seed, "traced"].returned]
-    sources = list(map(_source, running))
     translator = Translator(sources, trace)
-    for program, source in zip(running, sources, strict=True):
+    for program, source in zip(programs, sources, strict=True):
+        if not outcomes[program.seed, "traced"].returned:
+            continue
         finding = Finding(program.seed, source.text)
         try:
             finding.python = translator.translate(source).text
@@ -119,8 +120,10 @@ def _compare(finding, program, draw, values, outcome):
             "outside" if end == "raises" and draw == "another type" else end, draw, repr(error)
         )
         return
-    if not outcome.returned:
-        is_unset = outcome.error.identifier == "Octave:undefined-function"
+    if not outcome.returned and "invalid types found in range" in outcome.error.message:
+        finding.add("outside", draw)  # Octave takes `true` for 1 everywhere but in a range
+    elif not outcome.returned:
+        is_unset = re.search(r"' undefined|only be used to index existing", outcome.error.message)
         finding.add("unset" if is_unset else "lenient", draw, f"{outcome.error}, given {values}")
     elif found := difference(outcome.values[0], from_python(result), _TOLERANCE):
         finding.add("wrong", draw, f"{found}, given {values}")
@@ -130,10 +133,15 @@ def _compare(finding, program, draw, values, outcome):
         finding.add("equal", draw)
 
 
+@lru_cache(maxsize=1)
+def _compiled(python):
+    return compile(python, "translation", "exec")
+
+
 def _run(program, python, values):
     namespace = {}
     if not program.is_script:
-        exec(python, namespace)
+        exec(_compiled(python), namespace)
         return namespace[f"p{program.seed}"](*values.values())
     for name, value in values.items():
         written = inputs.literal(name, value, "python")

@@ -290,13 +290,11 @@ def _division(op: str, left: Code, right: Code, seen: Kind | None) -> Code:
     if require_rank(divisor).kind.form is not Form.MATRIX and seen and seen.is_scalar:
         return _elementwise("/", dividend, as_scalar(divisor))
     if op == "\\":
-        solved = solution(left, right, seen)
-    else:
-        solved = transposed(solution(transposed(right), transposed(left), seen))
-    return solved
+        return solution(left, right)
+    return transposed(solution(transposed(right), transposed(left)))
 
 
-def solution(matrix: Code, values: Code, seen: Kind | None) -> Code:
+def solution(matrix: Code, values: Code) -> Code:
     """``matrix \\ values``"""
     many_rows = require_rank(matrix).kind.form is not Form.COLUMN
     many_columns = require_rank(values).kind.form not in (Form.COLUMN, Form.SCALAR)
@@ -304,10 +302,7 @@ def solution(matrix: Code, values: Code, seen: Kind | None) -> Code:
     kind = Kind(type_, Form.MATRIX if many_columns else Form.COLUMN)
     if values.kind.form is not Form.COLUMN:
         values = as_matrix(values) if many_columns else flattened(values)
-    # NumPy's own function gives Octave's answer, or raises an error where `_solve` goes on.
-    was_regular = seen is not None and not seen.has(Property.NOT_SQUARE, Property.SOMETIMES_SCALAR)
-    function = "np.linalg.solve" if was_regular else "_solve"
-    result = code(f"{function}({{}}, {{}})", as_matrix(matrix), values, kind=kind, has_floats=True)
+    result = code("_solve({}, {})", as_matrix(matrix), values, kind=kind, has_floats=True)
     if many_rows:
         return result
     return code("{}[0]", result, kind=kind.shaped(Form.ROW if many_columns else Form.SCALAR))
@@ -331,7 +326,8 @@ def _without_overflow(base: Code, exponent: Code) -> tuple[Code, Code]:
     """NumPy's integers overflow without a word, and refuse negative powers."""
     if any_floats([base, exponent]) or Type.COMPLEX in (base.kind.type, exponent.kind.type):
         return base, exponent
-    if base.kind.is_scalar and exponent.number in (0, 1, 2) and base.origin is not Trait.PRODUCT:
+    is_range = base.kind.type is Type.INT and not base.kind.is_scalar  # which may be long
+    if exponent.number in (0, 1, 2) and not is_range and base.origin is not Trait.PRODUCT:
         return base, exponent
     if exponent.number is not None:
         whole = constant(float(exponent.number))

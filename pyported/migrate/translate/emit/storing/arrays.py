@@ -92,7 +92,7 @@ def store_numbers(
 def _stays_inside(store: Store, place: Code, indices: list[Subscript], value: Code) -> bool:
     """Make sure that no slice is cut short. NumPy itself objects, unless it is given one number."""
     return value.kind.rank == sum(index.mode != "one" for index in indices) > 0 or all(
-        is_within(store.scope, store.node, index.highest, extent(place, axis, len(indices)))
+        is_within(store.scope, index.highest, extent(place, axis, len(indices)))
         for axis, index in enumerate(indices)
         if index.may_overrun and index.highest
     )
