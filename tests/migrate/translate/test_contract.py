@@ -1,55 +1,107 @@
-"""A function equals Octave on what it says that it takes, and raises an error for all else."""
+"""A function equals Octave on what it says that it takes, and raises an error for all else.
+
+Each snippet is traced on `agreement.TRACED`, and then given other arguments, in the order of that
+table. Expected values are Octave 7.3's, or follow from mathematics.
+"""
 
 import numpy as np
 import pytest
 
+from pyported.migrate.translate import Refusal
 from pyported.values.compare import difference
 from pyported.values.convert import from_python
+from pyported.values.tolerance import Tolerance
 from tests.migrate.translate.agreement import run_snippets
 
 COLUMN = np.array([2.0, -1, 5])
-# For each snippet: the arguments in Python, and the value by mathematics.
-ACCEPTED = [
+CENSUS = np.vander([1980, 1990, 2000, 2010])
+BY_NARGOUT = """[a, b] = f(c); if s > 9, a = f(c); end; z = a;
+  function [a, b] = f(x), if nargout < 2, a = sum(x); else, a = min(x); b = 0; end, end"""
+TURNED = """z = f(c); if s > 9, z = f(c'); end
+  function y = f(x), y = x * size(x, 1); end"""
+CATCHING = "try, z = numel(c) / numel(c(c > s)); catch, z = -1; end"
+EQUAL = [
     ("A * c", ([1, 1], [[1, 2], [3, 4]]), [3, 7]),
     ("c .^ s", (20, np.array([10, 2])), [1e20, 2**20]),
+    ("(1:n) .^ 2 .* (1:n) .^ 2", (10**5,), np.arange(1.0, 10**5 + 1) ** 4),
     ("c(1) = c(1) / 2; z = c;", (np.array([1, 2]),), [0.5, 2]),
     ("c - y", ([True, False], [True, True]), [0, -1]),
-    ("sum(1:n)", (1e2,), 5050),
+    ("zeros(1, n)", (1e2,), np.zeros(100)),
+    ("sum(1:n)", (0.3 / 0.1,), 6),
     ("1 / s", (0,), np.inf),
     ("1 ./ (1 + exp(-c))", ([[0, 0], [0, 0]],), [[0.5, 0.5], [0.5, 0.5]]),
+    ("A \\ c", ([227, 249, 281, 309], CENSUS), [-7 / 3000, 13.98, -27916.76667, 18580481]),
+    ("A \\ c", ([1, 2], [[1, 2], [2, 4]]), [0.2, 0.4]),
+    ("A \\ c", ([1, 3], [[1], [1]]), 2),
+    (BY_NARGOUT, (10, [1, 5, 3]), 9),
+    ("c(1:n - 1)", (0, COLUMN), []),
+    ("if c > 0, z = 1; else, z = 2; end", ([],), 2),
+    ("u = c * 1; v = {u, u}; v{1}(1) = 0; z = v{2};", (COLUMN,), COLUMN),
+    ("try, error('no'); catch problem, end; z = numel(problem.message);", (), 2),
+    (CATCHING, (9, COLUMN), np.inf),
+    ("if s > 9, u = c'; else, u = c; end; z = size(u);", (10, COLUMN), [1, 3]),
+    ("if s > 9, u = s > 0; else, u = s; end; z = u + u;", (10,), 2),
+    ("2 * p.axis", ({"axis": [1, 2]},), [2, 4]),
 ]
-REJECTED = [
-    ("c' * c", (np.array([1 + 2j, 3j]),)),
-    ("sum(c)", (np.ones((2, 2)),)),
-    ("sum((A * c - y) .^ 2)", (COLUMN[:, None], COLUMN, np.eye(3))),
-    ("z = A; z(2, :) = z(2, :) - z(1, :) / 2;", (np.eye(2) * 1j,)),
-    ("B * 2 + 10", (np.full((2, 2), 200, np.uint8),)),
-    ("max(abs(s(:) - n(:))) < 1e-8", (COLUMN, COLUMN)),
-    ("sum(1:n)", (2.5,)),
-    ("c(y)", (COLUMN, np.array([True, True, True]))),
+RAISING = [
+    ("c' * c", (np.array([1 + 2j, 3j]),), "expected real"),
+    ("sum(c)", (np.ones((2, 2)),), "ndim=1"),
+    ("sum((A * c - y) .^ 2)", (COLUMN[:, None], COLUMN, np.eye(3)), r"shape \(3, 1\)"),
+    ("z = A; z(2, :) = z(2, :) - z(1, :) / 2;", (np.eye(2) * 1j,), "complex"),
+    ("B * 2 + 10", (np.full((2, 2), 200, np.uint8),), "uint8"),
+    ("max(abs(s(:) - n(:))) < 1e-8", (COLUMN, COLUMN), "ndim=0"),
+    ("zeros(1, n)", (2.5,), "whole number"),
+    ("c(y)", (COLUMN, np.array([True, True, True])), "booleans"),
+    ("c(y)", (COLUMN, [1, 0]), "from 1"),
+    ("c(n - 1)", (1, COLUMN), "at least 1"),
+    ("c(1:n)", (4, COLUMN), "inside its array"),
+    ("z = c; z(2:n) = 0;", (4, COLUMN), "inside its array"),
+    ("(s + 1) ^ 0.5", (-5,), "complex"),
+    ("A \\ c", ([1, 2], [[np.nan, 2], [2, 4]]), "NaN"),
+]
+# Each is proven, so its Python needs no check.
+PROVEN = [
+    "z = 0; for k = 2:length(c), z = z + c(k - 1) + sum(c(1:k)); end",
+    "k = numel(c); while k > 1 && c(k - 1) < 9, k = k - 1; end; z = k;",
+    "z = c; for k = 1:numel(c), if k == 1, continue; end; z(k) = z(k - 1); end",
+    "z = 0; best = 1; for k = 2:numel(c), if c(k) > c(best), best = k; end, end; z = c(best);",
+    "(s ^ 2 + abs(n)) ^ 0.5",
 ]
 
 
 @pytest.fixture(scope="module")
-def function_of(runner):
-    snippets = run_snippets(runner, list(dict.fromkeys(row[0] for row in ACCEPTED + REJECTED)))
+def snippets(runner):
+    texts = [*(row[0] for row in EQUAL + RAISING), *PROVEN, TURNED]
+    return run_snippets(runner, list(dict.fromkeys(texts)))
 
-    def function(text):
-        translation, namespace = snippets[text].translation(), {}
-        assert "pyported" not in translation.text
-        exec(translation.text, namespace)
-        return namespace[translation.signature.name]
 
-    return function
+def function_of(snippet):
+    translation, namespace = snippet.translation(), {}
+    assert "pyported" not in translation.text
+    exec(translation.text, namespace)
+    return namespace[translation.signature.name]
 
 
 @pytest.mark.filterwarnings("ignore:divide by zero")
-@pytest.mark.parametrize(("text", "args", "expected"), ACCEPTED)
-def test_lists_integers_and_whole_floats_are_taken(function_of, text, args, expected):
-    assert difference(np.array(expected, float), from_python(function_of(text)(*args))) is None
+@pytest.mark.parametrize(("text", "args", "expected"), EQUAL, ids=range(len(EQUAL)))
+def test_values_that_were_not_traced_give_octaves_result(snippets, text, args, expected):
+    result = from_python(function_of(snippets[text])(*args))
+    assert difference(np.array(expected, float), result, Tolerance(rtol=1e-6)) is None
 
 
-@pytest.mark.parametrize(("text", "args"), REJECTED)
-def test_what_is_outside_the_contract_raises_an_error(function_of, text, args):
-    with pytest.raises(ValueError, match=r"^expected .*; got "):
-        function_of(text)(*args)
+@pytest.mark.parametrize(("text", "args", "message"), RAISING, ids=range(len(RAISING)))
+def test_what_the_python_would_get_wrong_raises_an_error(snippets, text, args, message):
+    with pytest.raises((ValueError, IndexError, AssertionError, ArithmeticError), match=message):
+        function_of(snippets[text])(*args)
+
+
+@pytest.mark.parametrize("text", PROVEN)
+def test_what_the_source_proves_is_not_checked(snippets, text):
+    python = snippets[text].translation().text
+    assert not any(check in python for check in ("assert", "_index", "max(", "_power"))
+    snippets[text].assert_agrees()
+
+
+def test_a_row_is_refused_where_the_function_was_written_for_columns(snippets):
+    with pytest.raises(Refusal, match="a row as x of f"):
+        snippets[TURNED].translation()

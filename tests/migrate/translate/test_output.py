@@ -93,6 +93,7 @@ IDIOMS = {
     "for k = 1:n, z(k).a = k; z(k).b = s; end": "['a'] = k + 1\n        z[k]['b'] = s",
     "z = 0; for k = 1:3, z += c([1:k - 1, k + 1:3]); end": "[np.arange(k), np.arange(k + 1, 3)]",
     "c .^ -2": "c ** (-2)",
+    "z = by(s);\n function x = by(x, k), if nargin < 2, k = 2; end; x /= k; end": "k: float=2)",
     "k = y(1); z = c(k) + k;": "k = _whole(y[0])",
 }
 EDGE_CASES = {

@@ -28,6 +28,7 @@ from pyported.migrate.translate.analysis.decisions import (
     StoresFractions,
     Widen,
 )
+from pyported.migrate.translate.analysis.defaults import literal_kind
 from pyported.migrate.translate.analysis.parameters import may_be_empty, may_be_fractions
 from pyported.migrate.translate.analysis.state import State
 from pyported.syntax import tree
@@ -54,6 +55,8 @@ def parameter_kinds(
         seen = state.each_seen(state.node, name)
         if not seen and given is not None:
             seen = (given[position] if position < len(given) else NOTHING,)
+        if default := literal_kind(state.function.parameters[position].default):
+            seen += (default,)
         if seen and set(seen) == {NOTHING}:  # it was never given, so its default shows the way
             seen = (state.seen_anywhere(name) or NOTHING,)
         kind = (generic_kind(seen) if state.is_generic else join_all(seen)) or UNKNOWN

@@ -95,7 +95,10 @@ def _needed_by(args: Sequence[Code], steps: list[ast.stmt]) -> list[ast.stmt]:
     needed = []
     dropped: set[str] = set()
     for step in steps:
-        if calls.isdisjoint(map(id, _costly_calls(step))) and not dropped & variables_in(step):
+        # An index within an argument has its own check, which holds only a part of the argument.
+        inside = set(map(id, ast.walk(step)))
+        is_check = isinstance(step, ast.Assert) and not any(id(arg.node) in inside for arg in args)
+        if (is_check or calls.isdisjoint(inside)) and not dropped & variables_in(step):
             needed.append(step)
         elif isinstance(step, ast.Assign):
             dropped |= variables_in(step.targets[0])

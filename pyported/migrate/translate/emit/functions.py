@@ -231,8 +231,7 @@ class _FunctionBuilder:
         defaults = []
         for position, name in enumerate(names):
             default = self._function.parameters[position].default
-            may_be_none = position >= self._required and not default
-            annotation = contract.annotation(self._taken[name], may_be_none)
+            annotation = contract.annotation(self._taken[name], self._may_be_none(position))
             parameters.append(SourceParameter(name, annotation))
             if position >= self._required:
                 defaults.append(value(default).node if default else ast.Constant(None))
@@ -261,7 +260,7 @@ class _FunctionBuilder:
 
     def _received(self, names: Sequence[str]) -> list[ast.stmt]:
         """Check these arguments, and convert or copy those that the body needs otherwise."""
-        scope, always, if_given = self._scope, [], []
+        scope, assignments = self._scope, []
         for name in names:
             binding, position = scope.bindings[name], list(self._kinds).index(name)
             variable = value = Code(source_name(name), binding.kind, shared=True)
@@ -276,11 +275,14 @@ class _FunctionBuilder:
             )
             if same(value, variable):
                 continue
-            if name in scope.parameters[self._required :] and binding.is_argument:
-                if_given.append(statement("if {0} is not None: {0} = {1}", variable, value))
-            else:
-                always.append((variable, value))
-        return contract.in_few_lines(always) + if_given
+            if self._may_be_none(position) and binding.is_argument:
+                value = code("None if {} is None else {}", variable, value)
+            assignments.append((variable, value))
+        return contract.in_few_lines(assignments)
+
+    def _may_be_none(self, position: int) -> bool:
+        is_optional = self._required <= position < len(self._scope.parameters)
+        return is_optional and not self._function.parameters[position].default
 
     def _nargin(self, optional: Sequence[str]) -> Code:
         count = constant(self._required)

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from pyported import compat
 from pyported.migrate.kinds import Kind, Type
@@ -13,6 +14,7 @@ from pyported.migrate.sources import free_names
 from pyported.migrate.trace.model import Source, Trace
 from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.declarations import declared_attributes
+from pyported.migrate.translate.analysis.defaults import with_defaults
 from pyported.migrate.translate.analysis.fields import Fields
 from pyported.migrate.translate.analysis.help_text import function_help, help_text, leading_comments
 from pyported.migrate.translate.analysis.history import History
@@ -168,10 +170,12 @@ class Module:
         if name not in self._functions:
             node = self._definitions[name]
             comments, body = function_help(self.source.tree, node)
+            seen = partial(self._package.trace.seen, self.source, node)
+            node = with_defaults(replace(node, body=body), seen)
             self._in_progress.add(name)
             try:
                 self._functions[name] = translate_function(
-                    self._scope(replace(node, body=body), self._wants_count),
+                    self._scope(node, self._wants_count),
                     self._package.builtins,
                     naming.function_name(name),
                     help_text(comments, node.name),

@@ -1,0 +1,80 @@
+"""``if nargin < 2, p = 2; end`` as the default value of ``p``."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pyported.migrate.kinds import FLOAT, TEXT, Kind, Property, Type
+from pyported.migrate.trace.model import runs
+from pyported.migrate.translate.analysis.liveness import names_read
+from pyported.syntax import tree
+
+_ABOUT_ARGUMENTS = frozenset({"nargin", "exist", "varargin"})
+
+
+def literal_kind(node: tree.Expression | None) -> Kind | None:
+    """The kind of a plain real number or of text, as a trace would report it."""
+    match node:
+        case tree.Number(value=float() as value) | tree.Unary(
+            "-", tree.Number(value=float() as value)
+        ):
+            return replace(FLOAT, properties=frozenset([Property.FRACTION] * bool(value % 1)))
+        case tree.String():
+            return TEXT
+    return None
+
+
+def with_defaults(
+    function: tree.FunctionDefinition, seen: Callable[[str], Kind | None]
+) -> tree.FunctionDefinition:
+    """``function`` with each such ``if`` as a default, unless other code counts its arguments.
+
+    ``seen(name)`` is the kind that a parameter was traced with.
+    """
+    parameters, body = list(function.parameters), []
+    used: frozenset[str] = frozenset()
+    for node in function.body:
+        position, default = _default_in(node, parameters)
+        if default is None or parameters[position].name in used:
+            used |= names_read(node)
+            body.append(node)
+            continue
+        if not _is_like(literal_kind(default), seen(parameters[position].name)):
+            return function
+        parameters[position] = replace(parameters[position], default=default)
+        assert isinstance(node, tree.If)
+        comments = (inner for inner in node.clauses[0].body if isinstance(inner, tree.Comment))
+        body += [replace(comment, trailing=False) for comment in comments]
+    if _ABOUT_ARGUMENTS & used:
+        return function
+    return replace(function, parameters=tuple(parameters), body=tuple(body))
+
+
+def _is_like(default: Kind | None, given: Kind | None) -> bool:
+    if default is None or given is None or given.type is Type.NOTHING:
+        return default is not None
+    return (given.type, given.form, given.nullable) == (default.type, default.form, False)
+
+
+def _default_in(
+    node: tree.Statement, parameters: list[tree.Parameter]
+) -> tuple[int, tree.Expression | None]:
+    """The position of the parameter that ``node`` sets if it is missing, and its value."""
+    if not (isinstance(node, tree.If) and len(node.clauses) == 1 and node.otherwise is None):
+        return 0, None
+    [clause] = node.clauses
+    for position, parameter in enumerate(parameters):
+        match list(filter(runs, clause.body)):
+            case [tree.Assign((tree.Name(parameter.name),), "=", value)]:
+                if clause.test in _tests_for_missing(position, parameter.name):
+                    return position, value
+    return 0, None
+
+
+def _tests_for_missing(position: int, name: str) -> list[tree.Expression]:
+    nargin = tree.Name("nargin")
+    asked = (tree.String(name), tree.String("var"))
+    return [
+        tree.Binary("<", nargin, tree.Number(str(position + 1))),
+        tree.Binary("<=", nargin, tree.Number(str(position))),
+        tree.Unary("!", tree.Index(tree.Name("exist"), asked)),
+    ]
