@@ -19,16 +19,19 @@ from tests.migrate.translate.forms.arguments import DRAWS
 from tests.migrate.translate.forms.catalog import declared_forms, variants
 from tests.migrate.translate.forms.judging import judge, record
 
+_CHUNK = 300  # forms; a run that is stopped keeps the chunks before
 _VARIANT_DRAWS = [DRAWS[0], *(draw for draw in DRAWS if draw.numbers in ("ties", "some NaN"))]
 
 
 def findings(runner, forms, draws, seed, cache):
     """Judge each form. ``cache`` keeps what Octave said, by seed and form."""
-    missing = [form for form in forms if f"{seed} {form.text}" not in cache]
-    for text, recorded in record(runner, missing, draws, seed).items():
-        cache[f"{seed} {text}"] = recorded
+    keys = {form.text: f"{seed} {form.text} {form.left_out} {len(draws)}" for form in forms}
+    missing = [form for form in forms if keys[form.text] not in cache]
+    for start in range(0, len(missing), _CHUNK):
+        for text, recorded in record(runner, missing[start : start + _CHUNK], draws, seed).items():
+            cache[keys[text]] = recorded
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        return [judge(form, cache[f"{seed} {form.text}"], seed) for form in forms]
+        return [judge(form, cache[keys[form.text]], seed) for form in forms]
 
 
 def report(topic, found, show):
@@ -42,7 +45,7 @@ def report(topic, found, show):
         notes = finding.faults or (getattr(finding, show) if show else [])
         if notes:
             notes = [notes] if isinstance(notes, str) else notes
-            print(finding.form.text, *notes[:2], sep="\n    ")
+            print(finding.form.text, *notes[:1], sep="\n    ")
     print(f"== {topic}: {dict(counts)}", flush=True)
     return counts
 

@@ -7,22 +7,21 @@ from pyported.compat.arrays import (
     is_equal,
     is_symmetric,
     magic,
-    mod,
     natural,
     positions,
-    rem,
-    round_half_away,
-    saturate,
     sort_order,
     stack_columns,
     stack_rows,
 )
-from pyported.compat.formatting import mat2str, num2str, sprintf
+from pyported.compat.formatting import mat2str, num2str, number_rows, sprintf
 from pyported.compat.functions import first_output, function_named, function_text
+from pyported.compat.patterns import python_pattern, python_replacement
+from pyported.compat.rounding import mod, rem, round_half_away, saturate
 from pyported.compat.text import (
     character_codes,
     fscanf,
     read_line,
+    scan_numbers,
     str2double,
     strfind,
     strtok,
@@ -47,11 +46,15 @@ __all__ = [
     "mod",
     "natural",
     "num2str",
+    "number_rows",
     "positions",
+    "python_pattern",
+    "python_replacement",
     "read_line",
     "rem",
     "round_half_away",
     "saturate",
+    "scan_numbers",
     "sort_order",
     "sprintf",
     "stack_columns",

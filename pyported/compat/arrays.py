@@ -20,39 +20,6 @@ class _Globals:
 GLOBALS = _Globals()
 
 
-def round_half_away(x: ArrayLike) -> Any:
-    """Round halves away from zero, where NumPy rounds them to the even number."""
-    if np.iscomplexobj(x):
-        return round_half_away(np.real(x)) + 1j * round_half_away(np.imag(x))
-    fraction, whole = np.modf(x)
-    return whole + np.trunc(2 * fraction)
-
-
-def mod(x: ArrayLike, y: ArrayLike) -> Any:
-    """``x % y``, but 0 within a rounding error of a multiple, and ``x`` if ``y`` is 0."""
-    with np.errstate(all="ignore"):
-        return np.select([np.equal(y, 0), _is_multiple(x, y)], [x, 0.0], np.mod(x, y))[()]
-
-
-def rem(x: ArrayLike, y: ArrayLike) -> Any:
-    """``np.fmod``, but 0 within a rounding error of a multiple."""
-    return np.where(_is_multiple(x, y), 0.0, np.fmod(x, y))[()]
-
-
-def _is_multiple(x: ArrayLike, y: ArrayLike) -> Any:
-    quotient = np.divide(x, y)
-    nearest = np.round(quotient)
-    is_near = np.abs(quotient - nearest) < np.finfo(float).eps * np.abs(nearest)
-    return is_near & (np.mod(y, 1) != 0)
-
-
-def saturate(x: ArrayLike, dtype: type[np.integer[Any]]) -> Any:
-    """Convert to an integer type by rounding, and stop at its limits instead of wrapping round."""
-    limits = np.iinfo(dtype)
-    rounded = round_half_away(np.nan_to_num(np.asarray(x, dtype=float)))
-    return np.clip(rounded, limits.min, limits.max).astype(dtype)
-
-
 def grow(array: Any, *shape: int, fill: Any = None) -> Any:
     """``array`` padded to at least ``shape``, as assigning past its end does in Octave.
 

@@ -6,7 +6,7 @@ from collections import deque
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 CONVERSION = re.compile(
     r"%(?P<flags>[-+ 0#]*)(?P<width>\d+|\*)?(?P<precision>\.(?:\d+|\*)?)?"
@@ -39,8 +39,9 @@ def sprintf(template: str, *args: Any) -> str:
         if isinstance(arg, str):
             waiting.append(arg)
         else:
-            waiting += np.ravel(arg, order="F").tolist() or [""]  # [] fills one conversion
-    had_arguments, out = bool(waiting), []
+            # An imaginary part is left out, and [] fills one conversion.
+            waiting += np.real(np.ravel(arg, order="F")).tolist() or [None]
+    out = []
     takes_arguments = any(found["type"] != "%" for found in CONVERSION.finditer(template))
     while True:
         position = 0
@@ -48,7 +49,7 @@ def sprintf(template: str, *args: Any) -> str:
             literal, position = template[position : found.start()], found.end()
             if found["type"] == "%":
                 out.append(literal + "%")
-            elif had_arguments and not waiting:
+            elif not waiting:
                 return "".join(out) + literal
             else:
                 out.append(literal + _converted(found.groupdict(""), waiting))
@@ -64,32 +65,33 @@ def _converted(parts: dict[str, str], waiting: deque[Any]) -> str:
         part.replace("*", str(int(waiting.popleft()))) if "*" in part else part
         for part in (parts["width"], parts["precision"])
     )
-    value = waiting.popleft() if waiting else ""
+    value = waiting.popleft() if waiting else None
+    if value is None and type_ not in "cs":
+        return ""
+    value = "" if value is None else value
     as_text = f"%{'-' if '-' in flags else ''}{width}"
     if isinstance(value, str):
         if type_ == "s" or not value:
             return f"{as_text}{precision}s" % value
         waiting.extendleft(map(ord, reversed(value[1:])))
         value = ord(value[0])
-    if isinstance(value, complex):
-        waiting.appendleft(value.imag)
-        value = value.real
     if not math.isfinite(value):
         sign = "+" if "+" in flags else ""
         word = "NaN" if math.isnan(value) else "Inf"
         return f"{as_text}s" % (("-" if value < 0 else sign) + word)
-    if type_ in "cs" and value == int(value) >= 0:
+    if type_ in "cs":
+        if not (value == int(value) and 0 <= value < 128):
+            raise ArithmeticError(f"expected text or an ASCII code for %{type_}; got {value}")
         return f"{as_text}s" % chr(int(value))
     return _number(value, f"%{flags}{width}{precision}", type_)
 
 
 def _number(value: float, layout: str, type_: str) -> str:
-    """Octave changes to ``%f`` or ``%g`` where the conversion ``type_`` cannot show ``value``."""
+    """Octave changes to ``%g`` where the conversion ``type_`` cannot show ``value``."""
     is_whole = value == int(value)
-    if type_ in "diuoxX" and is_whole and abs(value) < 2**63:
-        value = int(value)
-    elif type_ in "csdiuoxX":
-        type_ = "f" if is_whole and abs(value) < 1e10 else "g"
+    if type_ in "diuoxX":
+        fits = is_whole and abs(value) < 2**63 and (value >= 0 or type_ in "di")
+        value, type_ = (int(value), type_) if fits else (value, "g")
     return (layout + type_) % (value,)
 
 
@@ -97,19 +99,38 @@ def num2str(x: ArrayLike | str, precision: int | str | None = None) -> str:
     """A number or a row of them: whole numbers in full, and others to four decimals or more."""
     if isinstance(x, str):
         return x
+    if np.ndim(x) > 1 and np.shape(x)[0] > 1:
+        raise ArithmeticError("expected one row of numbers")
     values = np.ravel(x)
+    if np.iscomplexobj(values) and not np.any(values.imag):
+        values = values.real
     if isinstance(precision, str):
         return sprintf(precision, values).strip()
     if np.iscomplexobj(values):
-        digits = precision or _significant_digits(np.concatenate([values.real, values.imag]))
-        return "   ".join(sprintf(f"%.{digits}g%+.{digits}gi", value) for value in values)
-    values = values.astype(float)
+        parts = np.asarray_chkfinite([values.real, values.imag])
+        digits = precision or _significant_digits(parts)
+        return "   ".join(sprintf(f"%.{digits}g%+.{digits}gi", pair) for pair in parts.T)
+    return sprintf(_column_format(values.astype(float), precision), values).strip()
+
+
+def number_rows(matrix: NDArray[Any]) -> list[str]:
+    """``num2str`` of a real matrix: a text for each row, all of one length."""
+    template = _column_format(matrix.astype(float).ravel())
+    rows = [sprintf(template, row) for row in matrix]
+    indent = min(len(row) - len(row.lstrip()) for row in rows)
+    return [row[indent:].ljust(max(map(len, rows)) - indent) for row in rows]
+
+
+def _column_format(values: NDArray[np.float64], precision: int | None = None) -> str:
+    if precision is not None:
+        return f"%{precision + 7}.{precision}g"
     finite = np.abs(values[np.isfinite(values)])
-    if precision is None and np.all(finite == np.trunc(finite)) and finite.max(initial=0) < 1e15:
-        width = max(len(f"{finite.max(initial=0):.0f}"), 3 * (len(finite) < len(values))) + 2
-        return sprintf(f"%{width}d", values).strip()
-    digits = int(precision or _significant_digits(values))
-    return sprintf(f"%{digits + 7}.{digits}g", values).strip()
+    largest = finite.max(initial=0)
+    if np.all(finite == np.trunc(finite)) and largest < 1e16:
+        width = max(len(f"{largest:.0f}"), 3 * (len(finite) < len(values))) + 2
+        return f"%{width}.0f"
+    digits = _significant_digits(values)
+    return f"%{digits + 7}.{digits}g"
 
 
 def _significant_digits(values: Any) -> int:
@@ -121,11 +142,14 @@ def mat2str(x: ArrayLike, digits: int = 15) -> str:
     """A matrix as Octave source. A 1-D array is written as a row."""
     matrix = np.atleast_2d(x)
 
+    is_complex = np.any(np.imag(matrix))
+
     def written(value: Any) -> str:
         if matrix.dtype == bool:
             return "true" if value else "false"
-        is_complex = np.iscomplexobj(matrix)
-        return sprintf(f"%.{digits}g%+.{digits}gi" if is_complex else f"%.{digits}g", value)
+        if is_complex:
+            return sprintf(f"%.{digits}g%+.{digits}gi", value.real, value.imag)
+        return sprintf(f"%.{digits}g", value)
 
     if not matrix.size:
         return "zeros({},{})".format(*matrix.shape)

@@ -36,7 +36,11 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("topic", FORMS)
+def test_a_trace_removes_no_meaning(runner):
+    assert faults(runner, FORMS["untraced"], DRAWS[:2]) == ""
+
+
+@pytest.mark.parametrize("topic", sorted(FORMS.keys() - {"untraced"}))
 def test_each_entry_equals_octave(runner, topic):
     assert faults(runner, covering(FORMS[topic]), QUICK_DRAWS) == ""
 

@@ -49,7 +49,8 @@ def cost(theta: np.ndarray, X: np.ndarray, y: np.ndarray, lambda_: float):
     h = sigmoid(X @ theta)
     rest = theta.copy()
     rest[0] = 0
-    J = (-y @ np.log(h) - (1 - y) @ np.log(1 - h)) / m + lambda_ / (2 * m) * np.sum(rest ** 2)
+    J = (-y @ np.emath.log(h) - (1 - y) @ np.emath.log(1 - h)) / m + \
+lambda_ / (2 * m) * np.sum(rest ** 2)
     grad = (X.T @ (h - y) + lambda_ * rest) / m
     return J, grad
 '''
@@ -77,7 +78,7 @@ IDIOMS = {
     "r(end:-1:1)": "r[::-1]",
     "B(find(c > 0), :)": "B[c > 0, :]",
     "k = find(c > 0); z = y(k);": "k = np.flatnonzero(c > 0)\n    z = y[k]",
-    "[~, z] = max(B, [], 2);": "z = np.argmax(B, axis=1) + 1",
+    "[~, z] = max(B, [], 2);": "z = _argmax(B, axis=1) + 1",
     "sum(sum(B .^ 2))": "z = np.sum(B ** 2)",
     "[ones(3, 1), A]": "np.column_stack([np.ones(3), A])",
     "c * r": "np.outer(c, r)",
@@ -86,7 +87,11 @@ IDIOMS = {
     "A \\ c": "z = _solve(A, c)",
     "for k = 1:n, z(k) = s / k; end": "z = np.zeros(n)",
     "u = c; z = u + 1;": "u = c\n",
-    "sprintf('%d items at %.2f', length(c), s)": "f'{len(c)} items at {s:.2f}'",
+    "u = sprintf('%d items at %.2f', length(c), s); disp(u); z = 1;": "items at {s:.2f}'",
+    "fprintf('%d\\n', 1:n); z = 1;": "for value in np.arange(1, n + 1):\n        print(f'{value}')",
+    "['n = ', num2str(5)]": "z = 'n = 5'",
+    "s / factorial(n)": "z = s / math.factorial(n)",
+    "A - mean(A)": "z = A - np.mean(A, axis=0)",
     "f = @(x) x * s; z = f(2);": "def f(x):",
     "z = r(floor(length(r) / 2));": "r[_index(len(r) // 2)]",
     "z{1} = s; z{2} = t;": "z = []\n    z.append(s)\n    z.append(t)",
@@ -97,15 +102,15 @@ IDIOMS = {
     "k = y(1); z = c(k) + k;": "k = _whole(y[0])",
 }
 EDGE_CASES = {
-    "mean(B)": "axis=0)",
-    "mean(B(c > 0, :))": "axis=1 if len(",
+    "mean(B)": ("assumed", "assert len(B) > 1"),
+    "mean(B(c > 0, :))": ("edge_case", "np.mean(_columns(B[c > 0, :]), axis=0)"),
 }
 REFUSED = {
     "z = 1;\neval('z = 2;');": (3, "`eval`, which runs text as code"),
     "z = 1;\nif s > 9\n  z = no_such_thing(s);\nend": (4, "`no_such_thing`"),
     "z = 0; k = 1;\nz = c(k++);": (3, "`k++` inside an expression"),
     "z = 0;\ndo\n  z++;\n  if z < 2, continue; end\nuntil z > 3": (5, "continue inside do"),
-    "[z, u, v] = qr(A);": (2, "qr with 3 outputs"),
+    "[z, u] = cummax(r);": (2, "cummax with 2 outputs"),
 }
 
 
@@ -146,12 +151,13 @@ def test_idiom(snippets, text, python):
     snippets[text].assert_agrees()
 
 
-@pytest.mark.parametrize(("text", "python"), EDGE_CASES.items())
-def test_the_user_is_told_where_a_single_row_changes_the_meaning(snippets, text, python):
+@pytest.mark.parametrize("text", EDGE_CASES)
+def test_the_user_is_told_where_a_single_row_changes_the_meaning(snippets, text):
+    kind, python = EDGE_CASES[text]
     translation = snippets[text].translation()
     [note] = translation.notes
-    assert (note.line, note.kind) == (2, "edge_case")
-    assert "single row" in note.message
+    assert (note.line, note.kind) == (2, kind)
+    assert " row" in note.message
     assert python in translation.text
 
 

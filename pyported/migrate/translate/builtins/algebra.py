@@ -1,193 +1,301 @@
 """Linear algebra."""
 
-from pyported.migrate.kinds import BOOL, FLOAT, INT, Form, Kind, Property, Type, outputs
-from pyported.migrate.translate.builtins.common import (
-    COLUMN,
-    MATRIX,
-    complex_if,
-    like_first,
-    several,
+from pyported.migrate.kinds import BOOL, FLOAT, INT, Form, Kind, Property, Type, join_all, outputs
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, complex_if, several
+from pyported.migrate.translate.builtins.context import (
+    assume,
+    has_several_rows,
+    parent,
+    real_if_traced_so,
+)
+from pyported.migrate.translate.builtins.operands import (
+    doubles,
+    floats,
+    matrix,
+    reals,
+    vector,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
-from pyported.migrate.translate.emit.ops.convert import (
-    as_float,
-    as_matrix,
-    as_number,
-    flattened,
-    require_rank,
-)
+from pyported.migrate.translate.emit.ops.convert import as_float, as_scalar, flattened, require_rank
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.syntax import tree
 
 table = BuiltinTable()
 
 table.define("det", "M", "np.linalg.det({})", FLOAT, floats=True)
-table.define("trace", "M", "np.trace({})", FLOAT)
+table.define("trace", "M", "np.trace({})", lambda x: Kind(x.type))
 table.define("rank", "M", "np.linalg.matrix_rank({})", INT)
-table.define("cond", "M", "np.linalg.cond({})", FLOAT, floats=True)
-table.define("cond", "Mx", "np.linalg.cond({}, {})", FLOAT, floats=True)
-table.define("expm logm sqrtm orth", "F", "scipy.linalg.{name}({})", MATRIX, floats=True)
+table.define("rank", "Mr", "np.linalg.matrix_rank({}, float({}))", INT)
+table.define("expm orth", "F", "scipy.linalg.{name}({})", MATRIX, floats=True)
 table.define("null", "F", "scipy.linalg.null_space({})", MATRIX, floats=True)
+table.define("rref", "F", "_rref({})", MATRIX, floats=True)
 table.define("issymmetric", "M", "np.array_equal({0}, {0}.T)", BOOL)
-table.define("cross", "vv", "np.cross({}, {})", like_first)
-table.define("blkdiag", "MM", "scipy.linalg.block_diag({}, {})", MATRIX)
-table.define("blkdiag", "MMM", "scipy.linalg.block_diag({}, {}, {})", MATRIX)
-table.define("corr corrcoef", "M", "np.corrcoef({}, rowvar=False)", MATRIX)
-table.define("corr", "vv", "np.corrcoef({}, {})[0, 1]", FLOAT)
-table.define("corrcoef", "vv", "np.corrcoef({}, {})", MATRIX)
+table.define("ishermitian", "M", "np.array_equal({0}, {0}.conj().T)", BOOL)
+table.define("istriu", "M", "not np.any(np.tril({}, -1))", BOOL)
+table.define("istril", "M", "not np.any(np.triu({}, 1))", BOOL)
+table.define("isdiag", "M", "np.count_nonzero({0}) == np.count_nonzero({0}.diagonal())", BOOL)
 
 
 def _matrix(call: BuiltinCall, most: int = 1) -> tuple[Code, Kind]:
     """The first argument, and the kind of a matrix made from it."""
-    matrix = as_matrix(as_number(call.takes(1, most)[0]))
-    return matrix, complex_if(MATRIX, matrix.kind)
+    array = matrix(doubles(call.takes(1, most)[0]))
+    return array, complex_if(MATRIX, array.kind)
 
 
-@table.builtin("inv", "inverse", "pinv", floats=True)
+@table.builtin("inv", "inverse", floats=True)
 def _inverse(call: BuiltinCall) -> Code:
-    matrix, kind = _matrix(call)
-    if call.args[0].kind.is_scalar and call.name != "pinv":
+    array, kind = _matrix(call)
+    if call.args[0].kind.is_scalar:
         return code("np.divide(1, {})", call.args[0], kind=kind.shaped(Form.SCALAR))
-    if call.name == "pinv":
-        # Octave's tolerance grows with the size, and so does NumPy's with rtol=None.
-        return code("np.linalg.pinv({}, rtol=None)", matrix, kind=kind)
-    return code("np.linalg.inv({})", matrix, kind=kind)
+    return code("np.linalg.inv({})", array, kind=kind)
+
+
+@table.builtin("pinv", floats=True)
+def _pinv(call: BuiltinCall) -> Code:
+    array, kind = _matrix(call, 2)
+    if len(call.args) == 2:
+        tolerance = as_scalar(reals(doubles(call.args[1])))
+        return code("scipy.linalg.pinv({}, atol={}, rtol=0)", array, tolerance, kind=kind)
+    # Octave's tolerance grows with the size, and so does NumPy's with rtol=None.
+    return code("np.linalg.pinv({}, rtol=None)", array, kind=kind)
+
+
+@table.builtin("logm", "sqrtm", floats=True)
+def _matrix_function(call: BuiltinCall) -> Code:
+    array = as_float(_matrix(call)[0])
+    result = code(f"scipy.linalg.{call.name}(np.asarray_chkfinite({{}}))", array, kind=MATRIX)
+    return real_if_traced_so(call, result, call.seen)
+
+
+def _order(call: BuiltinCall) -> Code:
+    """Which norm the second argument asks for."""
+    if len(call.args) < 2:
+        return constant(2)
+    if call.args[1].kind.is_number:
+        return as_scalar(reals(call.args[1]))
+    word = call.word(1, "fro", "inf", "-inf")
+    return constant("fro") if word == "fro" else code(word.replace("inf", "np.inf"))
+
+
+@table.builtin("cond", floats=True)
+def _cond(call: BuiltinCall) -> Code:
+    array, _ = _matrix(call, 2)
+    return call_code(
+        "np.linalg.cond", array, *([_order(call)] if call.args[1:] else []), kind=FLOAT
+    )
 
 
 @table.builtin("norm", probed_argument=0, floats=True)
 def _norm(call: BuiltinCall) -> Code:
     array, *options = call.takes(1, 3)
-    array = require_rank(as_number(array))
-    if array.kind.is_scalar:
-        return code("abs({})", array, kind=FLOAT)
+    array = require_rank(doubles(array))
     word = (options[-1].text or "").lower() if options else ""
     if word in ("rows", "columns", "cols"):
-        order, kind = options[:-1], FLOAT.shaped(Form.COLUMN if word == "rows" else Form.ROW)
+        kind = COLUMN if word == "rows" else ROW
+        order = [_order(call)] if options[1:] else []
         return call_code(
-            "np.linalg.norm", as_matrix(array), *order, axis=int(word == "rows"), kind=kind
+            "np.linalg.norm", matrix(array), *order, axis=int(word == "rows"), kind=kind
         )
-    if word == "fro" or (array.kind.rank == 1 and (not options or options[0].number == 2)):
-        return code("np.linalg.norm({})", array, kind=FLOAT)
-    if word not in ("", "inf") or len(options) > 1:
+    if options[1:] or array.kind.rank > 2:
         raise call.refuse()
-    p = options[0] if options else constant(2)
-    if word == "inf":
-        p = code("np.inf")
-    seen_as_row = any(kind.form is Form.ROW for kind in call.scope.each_seen(call.nodes[0]))
-    if array.kind.rank == 2 and seen_as_row and options:
-        array = code("{0}[0] if len({0}) == 1 else {0}", array)
+    p = _order(call)
+    if array.kind.is_scalar:
+        if p.text is None and not (p.number or 0) > 0:
+            return code("np.linalg.norm([{}], {})", array, p, kind=FLOAT)
+        return code("abs({})", as_float(array), kind=FLOAT)
+    if p.text == "fro" or (array.kind.rank == 1 and p.number == 2):
+        return code("np.linalg.norm({})", array, kind=FLOAT)
+    if array.kind.rank == 2 and p.number != 2 and not has_several_rows(call):
+        array = code("_columns({})", array)  # one row is a vector, whose 1-norm is its sum
     return code("np.linalg.norm({}, {})", array, p, kind=FLOAT)
 
 
-@table.builtin("kron")
+@table.builtin("kron", floats=True)
 def _kron(call: BuiltinCall) -> Code:
-    x, y = (require_rank(as_number(arg)) for arg in call.takes(2))
+    x, y = (require_rank(doubles(arg)) for arg in call.takes(2))
     kind = complex_if(MATRIX, x.kind, y.kind)
+    x = as_float(x) if y.kind.type is Type.INT else x
     if x.kind.is_vector and x.kind.form is y.kind.form:
-        return code("np.kron({}, {})", as_float(x), y, kind=kind.shaped(x.kind.form))
-    return code("np.kron({}, {})", as_float(as_matrix(x)), as_matrix(y), kind=kind)
+        return code("np.kron({}, {})", x, y, kind=kind.shaped(x.kind.form))
+    return code("np.kron({}, {})", matrix(x), matrix(y), kind=kind)
 
 
-@table.builtin("cov")
-def _cov(call: BuiltinCall) -> Code:
-    array = require_rank(call.takes(1, 2)[0])
-    if len(call.args) == 2 and call.number(1) not in (0, 1):
-        raise call.refuse("of two arrays, which Octave's versions treat differently")
-    ddof = int(call.number(1) != 1)
-    if array.kind.rank < 2:
-        return code("np.var({}, ddof={})", array, ddof, kind=FLOAT)
-    return code("np.atleast_2d(np.cov({}, rowvar=False, ddof={}))", array, ddof, kind=MATRIX)
+@table.builtin("blkdiag", floats=True)
+def _blkdiag(call: BuiltinCall) -> Code:
+    blocks = [matrix(floats(arg)) for arg in call.takes(1, 99)]
+    kind = complex_if(MATRIX, *(block.kind for block in blocks))
+    return call_code("scipy.linalg.block_diag", *blocks, kind=kind)
+
+
+@table.builtin("cross")
+def _cross(call: BuiltinCall) -> Code:
+    x, y = (require_rank(doubles(arg)) for arg in call.takes(2, 3)[:2])
+    x = as_float(x) if y.kind.type is Type.INT else x
+    if x.kind.rank < 2 and y.kind.rank < 2 and len(call.args) == 2:
+        kind = COLUMN if x.kind.form is y.kind.form is Form.COLUMN else ROW
+        kind = complex_if(kind, x.kind, y.kind)
+        return code("np.linalg.cross({}, {})", vector(x), vector(y), kind=kind)
+    x, y = matrix(x), matrix(y)
+    # By default Octave takes the first dimension of size 3.
+    axis = constant(call.word(2, 1, 2) - 1) if call.args[2:] else code("{}.shape.index(3)", x)
+    kind = complex_if(MATRIX, x.kind, y.kind)
+    return code("np.linalg.cross({}, {}, axis={})", x, y, axis, kind=kind)
 
 
 @table.builtin("chol", floats=True)
 def _chol(call: BuiltinCall) -> Code:
-    matrix, kind = _matrix(call, 2)
-    template = "np.linalg.cholesky({})" if call.text(1) == "lower" else "scipy.linalg.cholesky({})"
-    return code(template, matrix, kind=kind)
-
-
-@table.builtin("svd", probed_argument=0, floats=True)
-def _svd(call: BuiltinCall) -> Code:
-    matrix, kind = _matrix(call, 2)
+    array, kind = _matrix(call, 2)
+    lower = {"lower": True} if call.word(1, "upper", "lower") == "lower" else {}
     if call.nargout < 2:
-        return code("np.linalg.svd({}, compute_uv=False)", matrix, kind=COLUMN)
-    is_full = len(call.args) == 1
-    seen = call.scope.seen(call.nodes[0])
-    parts = code(
-        "np.linalg.svd({})" if is_full else "np.linalg.svd({}, full_matrices=False)", matrix
-    )
-    parts = call.scope.temporary(parts, "factors")
-    diagonal = code("np.diag({}.S)", parts, kind=MATRIX)
-    if is_full and (seen is None or seen.has(Property.NOT_SQUARE)):
-        diagonal = code("scipy.linalg.diagsvd({0}.S, len({0}.U), len({0}.Vh))", parts, kind=MATRIX)
+        return call_code("scipy.linalg.cholesky", array, kind=kind, **lower)
+    return call_code("_chol", array, kind=outputs(kind, INT), **lower)
+
+
+@table.builtin("svd", floats=True)
+def _svd(call: BuiltinCall) -> Code:
+    array, kind = _matrix(call, 2)
+    extent = call.word(1, "econ", 0) if call.args[1:] else "full"
+    if call.nargout < 2:
+        return code("np.linalg.svd({}, compute_uv=False)", array, kind=COLUMN)
+    # With 0, only a tall matrix has its economy size.
+    templates = {
+        "full": "np.linalg.svd({0})",
+        "econ": "np.linalg.svd({0}, full_matrices=False)",
+        0: "np.linalg.svd({0}, full_matrices={0}.shape[0] < {0}.shape[1])",
+    }
+    parts = call.scope.temporary(code(templates[extent], array), "factors")
+    template = "scipy.linalg.diagsvd({0}.S, {0}.U.shape[1], len({0}.Vh))"
+    diagonal = code("np.diag({}.S)" if extent == "econ" else template, parts, kind=MATRIX)
     right = code("{}.Vh.conj().T" if kind.type is Type.COMPLEX else "{}.Vh.T", parts, kind=kind)
     return several(code("{}.U", parts, kind=kind), diagonal, right)
 
 
 @table.builtin("eig", probed_argument=0, floats=True)
 def _eig(call: BuiltinCall) -> Code:
-    matrix, kind = _matrix(call)
-    seen = call.scope.each_seen(call.nodes[0])
-    symmetric = {not each.has(Property.ASYMMETRIC) for each in seen}
-    # Octave's eigenvalues come sorted if the matrix is symmetric.
-    general, special = ("eigvals", "eigvalsh") if call.nargout < 2 else ("eig", "eigh")
-    template = f"np.linalg.{special if True in symmetric else general}({{0}})"
-    if True in symmetric and (False in symmetric or call.scope.function):
-        # Given any other matrix, eigh would read one triangle of it and not complain.
-        matrix = call.scope.temporary(matrix, "matrix")
-        template += f" if is_symmetric({{0}}) else np.linalg.{general}({{0}})"
-    result = kind if symmetric == {True} else complex_if(kind, call.seen or Kind(Type.COMPLEX))
+    args = call.takes(1, 3)
+    layout = "vector" if call.nargout < 2 else "matrix"
+    if len(args) > 1 and args[-1].kind.type is Type.TEXT:
+        args, layout = args[:-1], call.word(len(args) - 1, "vector", "matrix")
+    arrays = [matrix(doubles(arg)) for arg in args]
+    if arrays[2:]:
+        raise call.refuse()
+    # NumPy's rounding errors may spoil a symmetry that Octave's keep.
+    was_symmetric = any(not x.has(Property.ASYMMETRIC) for x in call.scope.each_seen(call.nodes[0]))
+    is_computed = not all(arg.is_variable and _is_given(call, arg) for arg in args)
+    rounding = {"rounding": 1e-14} if was_symmetric and is_computed else {}
+    both = call_code(
+        "_eig" if len(arrays) == 1 else "_generalized_eig", *arrays, kind=MATRIX, **rounding
+    )
+    if call.nargout > 1:
+        both = call.scope.temporary(both, "eigen")
+    values, vectors = code("{}[0]", both, kind=COLUMN), code("{}[1]", both, kind=MATRIX)
+    seen = call.seen if call.nargout < 2 else _seen_outputs(call)
+    values = real_if_traced_so(call, values, seen)
+    if layout == "matrix":
+        values = code("np.diag({})", values, kind=values.kind.shaped(Form.MATRIX))
     if call.nargout < 2:
-        return code(template, matrix, kind=result.shaped(Form.COLUMN))
-    parts = call.scope.temporary(code(template, matrix), "eigen")
-    values = code("np.diag({}.eigenvalues)", parts, kind=result)
-    return several(code("{}.eigenvectors", parts, kind=result), values)
+        return values
+    is_real = values.kind.type is Type.FLOAT and Type.COMPLEX not in {x.kind.type for x in arrays}
+    return several(real_if_traced_so(call, vectors, MATRIX if is_real else None), values)
+
+
+def _is_given(call: BuiltinCall, variable: Code) -> bool:
+    """Whether ``variable`` is a parameter that nothing assigns."""
+    name = str(variable)
+    return name in call.scope.parameters and not call.scope.usage.assignments[name]
+
+
+def _seen_outputs(call: BuiltinCall) -> Kind | None:
+    """One kind that covers all the outputs that were traced."""
+    match parent(call):
+        case tree.Assign(targets) as assignment:
+            names = [target.id for target in targets if isinstance(target, tree.Name)]
+            return join_all(x for name in names for x in call.scope.each_seen(assignment, name))
+    return None
 
 
 @table.builtin("qr", floats=True)
 def _qr(call: BuiltinCall) -> Code:
-    matrix, kind = _matrix(call, 2)
-    if call.nargout != 2:
-        raise call.refuse(f"with {call.nargout} outputs")
-    mode = {"mode": "complete"} if len(call.args) == 1 else {}
-    return call_code("np.linalg.qr", matrix, kind=outputs(kind, kind), **mode)
+    array, kind = _matrix(call, 2)
+    is_full = len(call.args) == 1
+    call.word(1, 0)
+    if call.nargout < 2:
+        raise call.refuse("with one output, which Octave's versions treat differently")
+    if call.nargout == 2:
+        mode = {"mode": "complete"} if is_full else {}
+        return call_code("np.linalg.qr", array, kind=outputs(kind, kind), **mode)
+    mode = {} if is_full else {"mode": "economic"}
+    parts = call_code("scipy.linalg.qr", array, kind=kind, pivoting=True, **mode)
+    parts = call.scope.temporary(parts, "factors")
+    order = code("np.eye(len({0}[2]))[:, {0}[2]]", parts, kind=MATRIX)
+    if not is_full:
+        order = code("{}[2] + 1.0", parts, kind=ROW)
+    return several(*(code("{}[{}]", parts, k, kind=kind) for k in (0, 1)), order)
 
 
 @table.builtin("lu", floats=True)
 def _lu(call: BuiltinCall) -> Code:
-    matrix, kind = _matrix(call)
+    array, kind = _matrix(call, 2)
+    call.word(1, "vector")
     if call.nargout < 2:
-        raise call.refuse("with one output")
+        return code("scipy.linalg.lu_factor({})[0]", array, kind=kind)
     if call.nargout == 2:
-        return code("scipy.linalg.lu({}, permute_l=True)", matrix, kind=outputs(kind, kind))
-    parts = call.scope.temporary(code("scipy.linalg.lu({})", matrix), "factors")
+        return code("scipy.linalg.lu({}, permute_l=True)", array, kind=outputs(kind, kind))
+    parts = call.scope.temporary(code("scipy.linalg.lu({})", array), "factors")
     lower, upper = (code("{}[{}]", parts, k, kind=kind) for k in (1, 2))
-    return several(lower, upper, code("{}[0].T", parts, kind=MATRIX))
+    order = code("{}[0].T", parts, kind=MATRIX)
+    if call.args[1:]:
+        order = code("np.argmax({}[0], axis=0) + 1.0", parts, kind=ROW)
+    return several(lower, upper, order)
 
 
-@table.builtin("conv2")
-def _conv2(call: BuiltinCall) -> Code:
-    image, kernel = (as_float(as_matrix(as_number(arg))) for arg in call.takes(2, 3)[:2])
-    kind = complex_if(MATRIX, image.kind, kernel.kind)
-    mode = call.text(2) if len(call.args) == 3 else "full"
-    if mode == "same":
-        # Of an even kernel, Octave and SciPy take different elements for the centre.
-        kernel = call.scope.temporary(kernel, "kernel")
-        kernel = code("np.pad({0}, [(0, 1 - n % 2) for n in {0}.shape])", kernel)
-    if mode is None:
+@table.builtin("cov", probed_argument=0, floats=True)
+def _cov(call: BuiltinCall) -> Code:
+    x, *rest = (require_rank(reals(doubles(arg))) for arg in call.takes(1, 3))
+    is_pair = bool(rest) and not rest[0].kind.is_scalar
+    if len(rest) > 1 + is_pair or x.kind.is_scalar:
         raise call.refuse()
-    return code("scipy.signal.convolve2d({}, {}, mode={})", image, kernel, mode, kind=kind)
+    x = call.scope.temporary(_observations(call, x), "values") if x.kind.rank > 1 else x
+    ddof = constant(0)
+    if call.word(1 + is_pair, 0, 1) == 0:
+        is_proven = x.kind.rank > 1 and x.node is call.args[0].node
+        ddof = constant(1) if is_proven else code("1 if len({}) > 1 else 0", x)
+    if is_pair:
+        if call.seen is None:
+            raise call.refuse("of two arrays, which Octave's versions treat differently")
+        both = code("np.cov({}, {}, ddof={})", vector(x), vector(rest[0]), ddof, kind=MATRIX)
+        return code("{}[0, 1]", both, kind=FLOAT) if call.seen.is_scalar else both
+    if x.kind.rank < 2:
+        return code("np.var({}, ddof={})", x, ddof, kind=FLOAT)
+    template = "np.atleast_2d(np.cov({}, rowvar=False, ddof={}))"
+    return code(template, x, ddof, kind=MATRIX)
 
 
-@table.builtin("conv")
-def _conv(call: BuiltinCall) -> Code:
-    x, y = (require_rank(as_number(arg)) for arg in call.takes(2, 3)[:2])
-    form = next((side.kind.form for side in (x, y) if side.kind.is_vector), Form.ROW)
-    form = call.seen.form if call.seen and call.seen.is_vector else form
-    kind = complex_if(FLOAT.shaped(form), x.kind, y.kind)
-    full = code("np.convolve({}, {})", as_float(flattened(x)), flattened(y), kind=kind)
-    if len(call.args) == 2 or call.text(2) == "full":
-        return full
-    if call.text(2) != "same":
-        raise call.refuse()
-    return code("{}[len({}) // 2 :][: len({})]", full, flattened(y), flattened(x), kind=kind)
+def _observations(call: BuiltinCall, array: Code) -> Code:
+    """A matrix with a variable in each column. To Octave a single row is one variable."""
+    if has_several_rows(call):
+        return matrix(array)
+    return code("_columns({})", matrix(array), kind=array.kind)
+
+
+@table.builtin("corr", "corrcoef", probed_argument=0, floats=True)
+def _correlation(call: BuiltinCall) -> Code:
+    x, *others = (require_rank(reals(doubles(arg))) for arg in call.takes(1, 2))
+    if not others:
+        if x.kind.rank < 2:
+            raise call.refuse("of one vector")
+        template = "_corrcoef({0})" if call.name == "corrcoef" else "_correlations({0}, {0})"
+        return code(template, _observations(call, x), kind=MATRIX)
+    [y] = others
+    if not (x.kind.rank and y.kind.rank):
+        raise call.refuse("of one number")
+    if call.name == "corrcoef":
+        template = "_corrcoef(np.column_stack([{}, {}]))"
+        return code(template, flattened(x), flattened(y), kind=MATRIX)
+    is_pair = x.kind.rank < 2 and y.kind.rank < 2
+    if is_pair and assume(call, "len({}) > 1", x, message="corr needs several observations"):
+        return code("np.corrcoef({}, {})[0, 1]", x, y, kind=FLOAT)
+    x, y = (code("_columns({})", matrix(side)) for side in (x, y))
+    result = code("_correlations({}, {})", x, y, kind=MATRIX)
+    return as_scalar(result) if is_pair else result

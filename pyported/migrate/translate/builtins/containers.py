@@ -4,7 +4,9 @@ import ast
 
 from pyported.migrate.kinds import BOOL, INT, TEXT, UNKNOWN, Form, Kind, Type, join_all
 from pyported.migrate.translate.builtins.common import TEXTS, several, vector_form
+from pyported.migrate.translate.builtins.operands import line
 from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.migrate.translate.builtins.text import texts
 from pyported.migrate.translate.emit.code import (
     Code,
     call_code,
@@ -15,9 +17,10 @@ from pyported.migrate.translate.emit.code import (
 )
 from pyported.migrate.translate.emit.handles import call_handle, function_argument, function_value
 from pyported.migrate.translate.emit.ops.concatenation import concatenated, elements, is_spread
-from pyported.migrate.translate.emit.ops.convert import require_rank
+from pyported.migrate.translate.emit.ops.convert import as_type, require_rank
 from pyported.migrate.translate.emit.ops.indexing import field, in_common_rank, spread
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 
 table = BuiltinTable()
@@ -68,16 +71,29 @@ def _for_each(body: Code, names: list[Code], sources: list[Code], kind: Kind) ->
 
 
 def _one_struct(struct: Code) -> Code:
+    if struct.kind.type not in (Type.STRUCT, Type.UNKNOWN):
+        raise Refusal(f"the fields of `{struct}`, which is not a struct")
     return code("{}[0]", struct) if struct.kind.is_list else struct
+
+
+def _one(call: BuiltinCall, struct: Code) -> Code:
+    if struct.kind.type not in (Type.STRUCT, Type.UNKNOWN) or struct.kind.is_list:
+        raise call.refuse("of anything but one struct")
+    return struct
 
 
 @table.builtin("isfield", "isKey")
 def _isfield(call: BuiltinCall) -> Code:
     struct, name = call.takes(2)
+    is_container = struct.kind.type in (Type.STRUCT, Type.MAP, Type.UNKNOWN)
+    if name.kind.rank > 1 or (name.kind.is_number and (name.kind.rank or call.name == "isfield")):
+        raise call.refuse("of anything but names or one key")
     if name.kind.type is Type.CELL:
-        template = "np.array([name in {} for name in {}])"
+        if not is_container:
+            raise call.refuse("of several names in what is not a struct")
+        template = "np.array([name in {} for name in {}], dtype=bool)"
         return code(template, _one_struct(struct), name, kind=name.kind.of(Type.BOOL))
-    if struct.kind.is_list:
+    if struct.kind.is_list and is_container:
         return code("any({1} in item for item in {0})", struct, name, kind=BOOL)
     if struct.kind.type not in (Type.STRUCT, Type.MAP) or struct.kind.nullable:
         return code("isinstance({0}, dict) and {1} in {0}", struct, name, kind=BOOL)
@@ -86,7 +102,7 @@ def _isfield(call: BuiltinCall) -> Code:
 
 @table.builtin("setfield")
 def _setfield(call: BuiltinCall) -> Code:
-    struct, name, value = call.takes(3)
+    struct, name, value = _one(call, call.takes(3)[0]), line(call.args[1]), call.args[2]
     value = call.scope.as_field(name.text, value)
     kind = Kind(Type.STRUCT, fields=struct.kind.fields).with_field(name.text or "", value.kind)
     return Code(ast.Dict([None, name.node], [struct.node, value.node]), kind, shared=True)
@@ -94,9 +110,7 @@ def _setfield(call: BuiltinCall) -> Code:
 
 @table.builtin("rmfield")
 def _rmfield(call: BuiltinCall) -> Code:
-    struct, name = call.takes(2)
-    if struct.kind.is_list:
-        raise call.refuse("of a struct array")
+    struct, name = _one(call, call.takes(2)[0]), call.args[1]
     test = "not in" if name.kind.type is Type.CELL else "!="
     template = f"{{{{key: value for key, value in {{}}.items() if key {test} {{}}}}}}"
     return code(template, struct, name, kind=struct.kind, shared=True)
@@ -104,7 +118,7 @@ def _rmfield(call: BuiltinCall) -> Code:
 
 @table.builtin("struct2cell")
 def _struct2cell(call: BuiltinCall) -> Code:
-    [struct] = call.takes(1)
+    struct = _one(call, *call.takes(1))
     kind = Kind(Type.CELL, Form.COLUMN, item=join_all(kind for _, kind in struct.kind.fields))
     return code("list({}.values())", struct, kind=kind, shared=True)
 
@@ -112,8 +126,10 @@ def _struct2cell(call: BuiltinCall) -> Code:
 @table.builtin("cell2struct")
 def _cell2struct(call: BuiltinCall) -> Code:
     values, names, *_ = call.takes(2, 3)
-    if not values.kind.is_list:
+    # Along the other dimension, each cell would give a struct of its own.
+    if not values.kind.is_list or call.word(2, 1, 2) != 1 + (values.kind.form is Form.ROW):
         raise call.refuse("into a struct array")
+    names = texts(names)
     kind = call.seen or Kind(Type.STRUCT)
     return code("dict(zip({}, {}, strict=True))", names, values, kind=kind, shared=True)
 
@@ -121,8 +137,11 @@ def _cell2struct(call: BuiltinCall) -> Code:
 @table.builtin("num2cell")
 def _num2cell(call: BuiltinCall) -> Code:
     array = require_rank(*call.takes(1))
-    if array.kind.rank > 1:
-        raise call.refuse("of a matrix")
+    if array.kind.type is Type.CELL or array.kind.rank > 1 + array.kind.is_number:
+        raise call.refuse("of cells, or of anything but numbers in several rows and columns")
+    if array.kind.rank == 2:
+        kind = Kind(Type.CELL, Form.MATRIX, item=array.kind.shaped(Form.SCALAR))
+        return code("{}.astype(object)", array, kind=kind)
     form = array.kind.form if array.kind.rank else Form.ROW
     kind = Kind(Type.CELL, form, item=array.kind.shaped(Form.SCALAR))
     return code("list({})", elements(array), kind=kind)
@@ -131,6 +150,10 @@ def _num2cell(call: BuiltinCall) -> Code:
 @table.builtin("cell2mat")
 def _cell2mat(call: BuiltinCall) -> Code:
     [cell] = call.takes(1)
+    if cell.kind.rank == 2 and cell.kind.item and cell.kind.item.is_number:
+        kind = cell.kind.item.of(cell.kind.item.type).shaped(Form.MATRIX)
+        if cell.kind.item.form is not Form.COLUMN:
+            return code("np.block({}.tolist())", cell, kind=kind)
     if not cell.kind.is_list or cell.kind.item is None:
         raise call.refuse("of anything but one row or column of cells")
     return concatenated(list(cell.parts) or [spread(cell, cell.kind.item)], cell.kind.form)
@@ -141,6 +164,9 @@ def _map(call: BuiltinCall) -> Code:
     if not call.args or (call.text(0) or "").lower() == "keytype":
         return code("{{}}", kind=Kind(Type.MAP))
     keys, values = call.takes(2, 4)[:2]
+    call.word(2, "UniformValues")
+    if values.kind.type is Type.CELL and keys.kind.type is not Type.CELL and len(values.parts) == 1:
+        [values] = values.parts
     if keys.kind.type is not Type.CELL and (keys.kind.type is Type.TEXT or keys.kind.is_scalar):
         return code("{{{}: {}}}", keys, values, kind=Kind(Type.MAP, item=values.kind))
     item = values.kind.item if values.kind.type is Type.CELL else values.kind.shaped(Form.SCALAR)
@@ -149,7 +175,10 @@ def _map(call: BuiltinCall) -> Code:
 
 @table.builtin("keys", "values")
 def _map_contents(call: BuiltinCall) -> Code:
-    [mapping] = call.takes(1)
+    mapping, *wanted = call.takes(1, 1 if call.name == "keys" else 2)
+    if wanted:
+        kind = Kind(Type.CELL, wanted[0].kind.form, item=mapping.kind.item)
+        return code("[{}[key] for key in {}]", mapping, *wanted, kind=kind, shared=True)
     if call.name == "keys":
         return code("sorted({})", mapping, kind=call.seen or TEXTS)
     kind = Kind(Type.CELL, Form.ROW, item=mapping.kind.item)
@@ -164,6 +193,7 @@ def _remove(call: BuiltinCall) -> list[ast.stmt]:
 @table.builtin("deal")
 def _deal(call: BuiltinCall) -> Code:
     values = call.args * max(call.nargout, 1) if len(call.args) == 1 else call.args
+    call.ignore(*range(1, len(values)))  # the caller may take fewer
     if any(map(is_spread, values)):
         return values[0] if len(call.args) == 1 else spread(list_code(*values), UNKNOWN)
     return several(*values)
@@ -174,7 +204,11 @@ def _apply_to_each(call: BuiltinCall) -> Code:
     args = call.expressions.arguments(call.nodes[1:])
     is_uniform = True
     if len(args) > 2 and (args[-2].text or "").lower().startswith("uni"):
+        if args[-1].number is None:
+            raise call.refuse("with a UniformOutput that is not written out")
         args, is_uniform = args[:-2], bool(args[-1].number)
+    if call.name == "cellfun" and any(x.kind.type not in (Type.CELL, Type.UNKNOWN) for x in args):
+        raise call.refuse("of anything but cell arrays")
     if not args or any(arg.kind.type is Type.TEXT and arg.text for arg in args[1:]):
         raise call.refuse("with these options")
     items = [_item(call, position, require_rank(arg).kind) for position, arg in enumerate(args)]
@@ -185,7 +219,8 @@ def _apply_to_each(call: BuiltinCall) -> Code:
     if is_uniform:
         return _uniform(results, body.kind, first)
     if first.kind.rank > 1:
-        raise call.refuse("that makes a cell array of several rows and columns")
+        template = "cell_table([{}]).reshape({}.shape, order='F')"
+        return code(template, results, first, kind=kind.shaped(Form.MATRIX), shared=True)
     return results
 
 
@@ -213,6 +248,8 @@ def _uniform(results: Code, item: Kind, like: Code) -> Code:
     if like.kind.is_scalar:
         return code("{}[0]", results, kind=Kind(type_))
     flat = code("np.ravel({})" if item.rank else "np.array({})", results, kind=Kind(type_, form))
+    if type_ in (Type.BOOL, Type.INT) and not item.rank:  # of no items, NumPy would make floats
+        flat = as_type(flat.having(Kind(Type.FLOAT, form)), type_)
     if like.kind.rank > 1:
         return code("{}.reshape({}.shape, order='F')", flat, like, kind=like.kind.of(type_))
     return flat

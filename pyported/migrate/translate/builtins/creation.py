@@ -11,20 +11,25 @@ from pyported.migrate.kinds import (
     SIZED_INTEGERS,
     Form,
     Kind,
+    Property,
     Type,
+    outputs,
 )
-from pyported.migrate.translate.builtins.common import MATRIX, ROW, several
+from pyported.migrate.translate.builtins.common import MATRIX, ROW, complex_if
+from pyported.migrate.translate.builtins.context import assume, is_at_least, require
+from pyported.migrate.translate.builtins.operands import doubles, reals, vector
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, Trait, call_code, code, constant, plus, same
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_int,
+    as_scalar,
     as_type,
-    flattened,
     require_rank,
 )
 from pyported.migrate.translate.emit.ops.sizes import layout
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.migrate.translate.model import Refusal
 
 table = BuiltinTable()
 
@@ -39,20 +44,21 @@ _FILLS = {
     **dict.fromkeys(("NaN", "nan", "NA"), ("np.nan", "np.full({}, np.nan)", FLOAT)),
 }
 
-table.define("logspace", "xx", "np.logspace({}, {})", ROW, floats=True, trait=Trait.INCREASING)
-table.define("logspace", "xxn", "np.logspace({}, {}, {})", ROW, floats=True, trait=Trait.INCREASING)
+
+def _toeplitz(vector: Code) -> Code:
+    # A complex vector is the first row to Octave, and the first column to SciPy.
+    turned = ".T" if vector.kind.type is Type.COMPLEX else ""
+    kind = complex_if(MATRIX, vector.kind)
+    return code(f"scipy.linalg.toeplitz({{}}){turned}", vector, kind=kind, has_floats=True)
+
+
 table.define("hilb", "n", "scipy.linalg.hilbert({})", MATRIX, floats=True)
-table.define("vander", "v", "np.vander({})", MATRIX)
-table.define("toeplitz", "v", "scipy.linalg.toeplitz({})", MATRIX)
-table.define("toeplitz", "vv", "scipy.linalg.toeplitz({}, {})", MATRIX)
+table.define("vander", "f", "np.vander({})", MATRIX, floats=True)
+table.define("vander", "fn", "np.vander({}, {})", MATRIX, floats=True)
+table.define("toeplitz hankel", "ff", "scipy.linalg.{name}({}, {})", MATRIX, floats=True)
+table.define("hankel", "f", "scipy.linalg.hankel({})", MATRIX, floats=True)
+table.delegate("toeplitz", "f", _toeplitz)
 table.define("pascal", "n", "scipy.linalg.pascal({}).astype(float)", MATRIX, floats=True)
-table.define(
-    "primes",
-    "n",
-    "np.array([k for k in range(2, {} + 1) if all(k % d for d in range(2, math.isqrt(k) + 1))])",
-    ROW.of(Type.INT),
-)
-table.define("perms", "v", "np.array(list(permutations(np.sort({})[::-1])))", MATRIX)
 table.define("magic", "n", "magic({})", MATRIX, floats=True)
 table.define("randperm", "n", "np.random.permutation({}) + 1", ROW.of(Type.INT))
 table.define("randperm", "nn", "np.random.permutation({})[:{}] + 1", ROW.of(Type.INT))
@@ -60,21 +66,42 @@ table.define("randperm", "nn", "np.random.permutation({})[:{}] + 1", ROW.of(Type
 
 def dimensions(call: BuiltinCall, args: list[Code]) -> list[Code]:
     """The sizes in the arguments of ``zeros`` and its like."""
+    if not all(arg.kind.is_number or arg.kind.type is Type.UNKNOWN for arg in args):
+        raise call.refuse("with sizes that are not numbers")
     if len(args) != 1:
-        return [as_count(arg) for arg in args] or [constant(1), constant(1)]
+        return list(map(_size, args)) or [constant(1), constant(1)]
     size = require_rank(args[0])
     if size.kind.is_scalar:
-        return [as_count(size)] * 2
+        return [_size(size)] * 2
     if size.parts:
-        return [as_count(part) for part in size.parts]
-    # The sizes are in a variable, so only the trace knows which of them are 1.
+        return list(map(_size, size.parts))
+    if not size.kind.is_vector:
+        raise call.refuse("with sizes that are not in a vector")
+    return _listed_sizes(call, call.scope.temporary(size, "sizes"))
+
+
+def _size(value: Code) -> Code:
+    """One size. Octave takes a fraction for an error, so Python may cut it off."""
+    if value.kind.form is Form.EMPTY or len(value.parts) > 1:
+        raise Refusal(f"`{value}` as one size")
+    return as_int(as_scalar(reals(value)))
+
+
+def _listed_sizes(call: BuiltinCall, size: Code) -> list[Code]:
+    """The sizes in a variable. Only the trace knows how many they are, and which of them are 1."""
     seen = call.seen or MATRIX
-    listed = [
-        as_int(code("{}[{}]", size, k, kind=size.kind.shaped(Form.SCALAR)))
-        for k in range(max(seen.rank, 2))
-    ]
+    count, item = max(seen.rank, 2), size.kind.shaped(Form.SCALAR)
+    listed = [as_int(code("{}[{}]", size, k, kind=item)) for k in range(count)]
     one = {Form.ROW: 0, Form.COLUMN: 1}.get(seen.form)
-    return [constant(1) if k == one else length for k, length in enumerate(listed)]
+    if one is not None:
+        message = f"{size} must be the size of a {seen.form.value}"
+        if assume(call, "len({0}) == 2 and {0}[{1}] == 1", size, constant(one), message=message):
+            listed[one] = constant(1)
+            return listed
+    if call.name != "reshape":  # which raises an error by itself
+        message = f"{size} must hold {count} sizes"
+        require(call, "len({}) == {}", size, constant(count), message=message)
+    return listed
 
 
 def _shape(call: BuiltinCall, args: list[Code], type_: Type) -> tuple[Code, Kind]:
@@ -87,10 +114,8 @@ def _shape(call: BuiltinCall, args: list[Code], type_: Type) -> tuple[Code, Kind
 def _filled(call: BuiltinCall) -> Code:
     value, template, kind = _FILLS[call.name]
     args, type_ = call.args, None
-    if args and (class_name := args[-1].text):
-        args, type_ = args[:-1], _CLASSES.get(class_name)
-        if type_ is None:
-            raise call.refuse(f"of class {class_name}")
+    if args and args[-1].kind.type is Type.TEXT:
+        args, type_ = args[:-1], _CLASSES[call.word(len(args) - 1, *_CLASSES)]
     shape, array = _shape(call, args, kind.type)
     if array.is_scalar:
         origin = Trait.INFINITY if call.name in ("Inf", "inf") else None
@@ -102,7 +127,9 @@ def _filled(call: BuiltinCall) -> Code:
 
 @table.builtin("eye", floats=True)
 def _eye(call: BuiltinCall) -> Code:
-    rows, columns = dimensions(call, call.takes(1, 2))
+    rows, columns, *more = dimensions(call, call.takes(1, 2))
+    if more:
+        raise call.refuse()
     return call_code("np.eye", *([rows] if same(rows, columns) else [rows, columns]), kind=MATRIX)
 
 
@@ -122,27 +149,60 @@ def _cell(call: BuiltinCall) -> Code:
     )
 
 
-@table.builtin("linspace", floats=True)
-def _linspace(call: BuiltinCall) -> Code:
-    start, stop, *count = call.takes(2, 3)
-    n = as_count(count[0]) if count else constant(100)
-    if require_rank(start).kind.rank or require_rank(stop).kind.rank:
-        return code(
-            "np.linspace({}, {}, {}, axis=1)", flattened(start), flattened(stop), n, kind=MATRIX
-        )
-    if any(kind.is_scalar for kind in call.scope.each_seen(call.node)):
+@table.builtin("linspace", "logspace", floats=True)
+def _spaced(call: BuiltinCall) -> Code:
+    start, stop = (require_rank(doubles(arg)) for arg in call.takes(2, 3)[:2])
+    kind = complex_if(ROW, start.kind, stop.kind)
+    if call.name == "logspace":
+        start, stop = as_scalar(reals(start)), _exponent(as_scalar(reals(stop)))
+    count = (
+        _size(call.args[2]) if call.args[2:] else constant(100 if call.name == "linspace" else 50)
+    )
+    if start.kind.rank or stop.kind.rank:
+        require(call, "{} > 1", count, message="linspace must give several points")
+        ends = vector(start), vector(stop)
+        return code("np.linspace({}, {}, {}, axis=1)", *ends, count, kind=kind.shaped(Form.MATRIX))
+    if call.args[2:] and not _has_several_points(call, count):
         # Of one point, Octave gives the end and NumPy the start.
-        start = code("{} if {} > 1 else {}", start, n, stop)
-    return code("np.linspace({}, {}, {})", start, stop, n, kind=ROW, origin=Trait.INCREASING)
+        start = code("{} if {} > 1 else {}", start, count, stop)
+    origin = Trait.INCREASING if kind.type is Type.FLOAT else None
+    return code(f"np.{call.name}({{}}, {{}}, {{}})", start, stop, count, kind=kind, origin=origin)
+
+
+def _has_several_points(call: BuiltinCall, count: Code) -> bool:
+    if is_at_least(call, 2, 2):
+        return True
+    had_fewer = any(
+        x.is_scalar or x.has(Property.NO_ELEMENTS) for x in call.scope.each_seen(call.node)
+    )
+    if had_fewer or count.number is not None:
+        return False
+    return assume(call, "{} > 1", count, message=f"{call.name} must give several points")
+
+
+def _exponent(stop: Code) -> Code:
+    """Given pi for its last exponent, logspace ends at pi itself."""
+    if stop.number is not None or stop.kind.type is Type.INT:
+        return stop
+    if same(stop, code("np.pi")):
+        return code("np.log10(np.pi)", kind=FLOAT)
+    return code("np.log10({0}) if {0} == np.pi else {0}", stop, kind=FLOAT)
 
 
 @table.builtin("meshgrid", "ndgrid")
 def _grid(call: BuiltinCall) -> Code:
-    axes = [flattened(arg) for arg in call.takes(1, 2)]
-    axes = axes * 2 if len(axes) == 1 else axes
+    axes = [vector(doubles(arg)) for arg in call.takes(1, 3)]
+    if len(axes) == 1:
+        if call.name == "ndgrid" and call.nargout < 2:
+            raise call.refuse("of one vector, with one output")
+        axes *= max(call.nargout, 2)
+    if call.name == "meshgrid" and call.nargout > 2 and len(axes) == 2:
+        raise call.refuse("of two vectors, with three outputs")
     indexing = {"indexing": "ij"} if call.name == "ndgrid" else {}
-    kind = several(*(axis.having(MATRIX.of(axis.kind.type)) for axis in axes)).kind
-    return call_code("np.meshgrid", *axes, kind=kind, **indexing)
+    shape = MATRIX if len(axes) == 2 else Kind(Type.FLOAT, Form.ARRAY, len(axes))
+    kind = outputs(*(shape.of(axis.kind.type) for axis in axes))
+    grids = call_code("np.meshgrid", *axes, kind=kind, **indexing)
+    return replace(grids, has_floats=all(axis.has_floats for axis in axes))
 
 
 @table.builtin("rand", "randn", floats=True)
@@ -158,6 +218,7 @@ def _random(call: BuiltinCall) -> Code:
 
 @table.builtin("rng")
 def _rng(call: BuiltinCall) -> Code:
+    call.ignore(1)  # the generator's name
     return _seeded(call, call.takes(1, 2)[0])
 
 
@@ -169,11 +230,11 @@ def _seeded(call: BuiltinCall, seed: Code) -> Code:
 @table.builtin("randi")
 def _random_integers(call: BuiltinCall) -> Code:
     limits, *sizes = call.takes(1, 4)
+    limits = reals(doubles(limits))
     low, high = limits.parts if len(limits.parts) == 2 else (constant(1), limits)
     if not high.kind.is_scalar:
-        low, high = (
-            code("{}[{}]", limits, k, kind=limits.kind.shaped(Form.SCALAR)) for k in (0, 1)
-        )
+        item = limits.kind.shaped(Form.SCALAR)
+        low, high = (code("{}[{}]", vector(limits), k, kind=item) for k in (0, 1))
     shape, kind = _shape(call, sizes, Type.INT)
     size = [] if kind.is_scalar else [shape]
     return call_code("np.random.randint", as_int(low), plus(as_int(high), 1), *size, kind=kind)

@@ -4,28 +4,21 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from pyported.migrate.kinds import (
-    BOOL,
     COMPLEX,
     FLOAT,
-    INT,
     SIZED_INTEGERS,
-    Form,
-    Property,
+    Kind,
     Type,
     join,
     wider_type,
 )
-from pyported.migrate.translate.builtins.common import complex_if
+from pyported.migrate.translate.builtins.common import complex_if, several
+from pyported.migrate.translate.builtins.context import is_at_least, may_be_complex
+from pyported.migrate.translate.builtins.operands import doubles, reals, whole_float
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, Ratio, Trait, code
+from pyported.migrate.translate.emit.code import Code, Ratio, Trait, code, constant
 from pyported.migrate.translate.emit.handles import function_argument
-from pyported.migrate.translate.emit.ops.convert import (
-    as_bool,
-    as_float,
-    as_int,
-    as_number,
-    as_type,
-)
+from pyported.migrate.translate.emit.ops.convert import as_bool, as_float, as_int, as_number
 from pyported.migrate.translate.emit.ops.operators import (
     binary,
     broadcast,
@@ -38,42 +31,49 @@ from pyported.syntax import tree
 
 table = BuiltinTable()
 
-_FLOAT_RESULT = {
-    **{name: f"np.{name}({{0}})" for name in "exp expm1 log1p sin cos tan sinh cosh tanh".split()},
-    **{name: f"np.{name}({{0}})" for name in "cbrt deg2rad rad2deg sinc".split()},
-    **{f"a{name}": f"np.arc{name}({{0}})" for name in "tan sinh cosh".split()},
-    **{name: f"scipy.special.{name}({{0}})" for name in "erf erfc erfinv gamma gammaln".split()},
-    **{f"{name}d": f"scipy.special.{name}dg({{0}})" for name in "sin cos tan".split()},
-    **{f"a{name}d": f"np.rad2deg(np.arc{name}({{0}}))" for name in "sin cos tan".split()},
-    "sec": "1 / np.cos({0})",
-    "csc": "1 / np.sin({0})",
-    "cot": "1 / np.tan({0})",
-    "lgamma": "scipy.special.gammaln({0})",
-    "factorial": "np.round(scipy.special.factorial({0}))",
-    "pow2": "np.exp2({0})",
+_OF_ANY_NUMBER = {
+    **{name: f"np.{name}({{}})" for name in "exp expm1 sin cos tan sinh cosh tanh sinc".split()},
+    **{name: f"scipy.special.{name}({{}})" for name in "erf erfc erfcx".split()},
+    "sec": "1 / np.cos({})",
+    "csc": "1 / np.sin({})",
+    "cot": "1 / np.tan({})",
+    "sech": "1 / np.cosh({})",
+    "csch": "1 / np.sinh({})",
+    "coth": "1 / np.tanh({})",
 }
-_REAL_RESULT = {"angle": "np.angle({0})", "arg": "np.angle({0})", "imag": "np.imag({0})"}
-# NumPy gives NaN where these leave the real line, unless they come from np.emath.
-_MAY_TURN_COMPLEX = {name: name for name in ("sqrt", "log", "log2", "log10")} | {
-    "asin": "arcsin",
-    "acos": "arccos",
-    "atanh": "arctanh",
+_OF_REAL_NUMBERS = {
+    **{name: f"np.{name}({{}})" for name in "cbrt deg2rad rad2deg".split()},
+    **{name: f"scipy.special.{name}({{}})" for name in "erfinv erfcinv".split()},
+    **{name: f"_{name}({{}})" for name in "sind cosd tand gamma".split()},
+    **dict.fromkeys(("gammaln", "lgamma"), "scipy.special.gammaln(_not_negative({}))"),
+    "psi": "scipy.special.psi(_positive({}))",
+    "secd": "1 / _cosd({})",
+    "cscd": "1 / _sind({})",
+    "atan": "np.arctan({})",
+    "acot": "np.arctan(np.divide(1, {}))",
+    "asinh": "np.arcsinh({})",
+    "atand": "np.rad2deg(np.arctan({}))",
+    # Outside these ranges Octave's result is complex, and NumPy's is NaN.
+    "asin": "np.arcsin(_within({}, -1, 1))",
+    "acos": "np.arccos(_within({}, -1, 1))",
+    "atanh": "np.arctanh(_within({}, -1, 1))",
+    "acosh": "np.arccosh(_within({}, 1, np.inf))",
+    "asind": "np.rad2deg(np.arcsin(_within({}, -1, 1)))",
+    "acosd": "np.rad2deg(np.arccos(_within({}, -1, 1)))",
+    "log1p": "np.log1p(_within({}, -1, np.inf))",
+    "realsqrt": "np.sqrt(_not_negative({}))",
+    "reallog": "np.log(_not_negative({}))",
 }
-_ROUNDING = {"floor": "np.floor", "ceil": "np.ceil", "fix": "np.trunc", "round": "round_half_away"}
-_OF_TWO = {
+_OF_TWO_REAL_NUMBERS = {
     "atan2": "np.arctan2({0}, {1})",
+    "atan2d": "np.rad2deg(np.arctan2({0}, {1}))",
     "hypot": "np.hypot({0}, {1})",
-    "beta": "scipy.special.beta({0}, {1})",
-    "nthroot": "np.sign({0}) * np.abs({0}) ** (1 / {1})",
-    "nchoosek": "np.round(scipy.special.comb({0}, {1}))",
+    "beta": "scipy.special.beta(_positive({0}), _positive({1}))",
+    "betaln": "scipy.special.betaln(_positive({0}), _positive({1}))",
+    "gammainc": "scipy.special.gammainc(_positive({1}), _not_negative({0}))",
 }
-_OF_INTEGERS = {
-    "gcd": "np.gcd({0}, {1})",
-    "lcm": "np.lcm({0}, {1})",
-    "bitand": "{0} & {1}",
-    "bitor": "{0} | {1}",
-    "bitxor": "{0} ^ {1}",
-}
+_BESSEL = {"besselj": "jv", "bessely": "yv", "besseli": "iv", "besselk": "kv"}
+_ROUNDING = {"floor": "np.floor", "ceil": "np.ceil", "fix": "np.trunc", "round": "_round"}
 _OPERATORS = {
     "plus": "+",
     "minus": "-",
@@ -95,23 +95,20 @@ _OPERATORS = {
     "ge": ">=",
 }
 
+
+def _as_floats(kind: Kind, *_: Kind) -> Kind:
+    return kind.of(Type.FLOAT)
+
+
 table.define("pi", "", "np.pi", FLOAT, floats=True)
 table.define("e", "", "np.e", FLOAT, trait=Trait.EULER)
 table.define("i j I J", "", "1j", COMPLEX)
 table.define("realmax", "", "np.finfo(float).max", FLOAT, floats=True)
 table.define("realmin", "", "np.finfo(float).tiny", FLOAT, floats=True)
 table.define("flintmax", "", "2.0**53", FLOAT, floats=True)
-table.define("intmax", "", "np.iinfo(np.int32).max", INT)
-table.define("eps", "", "np.finfo(float).eps", FLOAT, floats=True)
-table.define(
-    "eps", "x", "np.spacing(np.abs({}), dtype=float)", lambda x: x.of(Type.FLOAT), floats=True
-)
 table.define("isnan isinf isfinite", "x", "np.{name}({})", lambda x: x.of(Type.BOOL))
-table.define("conj", "x", "np.conj({})", lambda x: x.of(x.type))
-table.define("nextpow2", "x", "math.ceil(math.log2(abs({})))", INT)
-table.define(
-    "isprime", "n", "{0} > 1 and all({0} % k for k in range(2, math.isqrt({0}) + 1))", BOOL
-)
+table.define("conj", "d", "np.conj({})", lambda x: x.of(x.type))
+table.define("pow2", "r", "np.exp2({})", _as_floats, floats=True)
 table.delegate("logical", "*", as_bool)
 table.delegate("not", "*", partial(unary, "!"))
 table.delegate("uminus", "*", partial(unary, "-"))
@@ -119,94 +116,148 @@ table.delegate("transpose", "*", transposed)
 table.delegate("ctranspose", "*", partial(transposed, conjugate=True))
 
 
-@table.builtin(*_FLOAT_RESULT, *_REAL_RESULT, floats="exp sin cos sec csc cot".split())
-def _function(call: BuiltinCall) -> Code:
-    x = _no_narrower_than_double(*call.takes(1))
-    if call.name in _REAL_RESULT:
-        return code(_REAL_RESULT[call.name], x, kind=x.kind.of(Type.FLOAT))
-    return code(_FLOAT_RESULT[call.name], x, kind=complex_if(x.kind.of(Type.FLOAT), x.kind))
+@table.builtin("eps", floats=True)
+def _eps(call: BuiltinCall) -> Code:
+    if not call.takes(0, 1) or call.args[0].kind.type is Type.TEXT:
+        call.word(0, "double")
+        return code("np.finfo(float).eps", kind=FLOAT)
+    x = doubles(call.args[0])
+    return code("np.spacing(np.abs({}), dtype=float)", x, kind=x.kind.of(Type.FLOAT))
 
 
-def _no_narrower_than_double(x: Code) -> Code:
-    """NumPy would work on booleans and small integers in half precision."""
-    x = as_number(x)
-    return x if x.kind.type is Type.INT else as_float(x)
+@table.builtin(*_OF_ANY_NUMBER, floats=True)
+def _of_any_number(call: BuiltinCall) -> Code:
+    x = doubles(*call.takes(1))
+    return code(_OF_ANY_NUMBER[call.name], x, kind=complex_if(x.kind.of(Type.FLOAT), x.kind))
 
 
-@table.builtin(*_MAY_TURN_COMPLEX, floats=("log", "sqrt"))
-def _may_turn_complex(call: BuiltinCall) -> Code:
-    x = _no_narrower_than_double(*call.takes(1))
-    kind = complex_if(x.kind.of(Type.FLOAT), x.kind, call.seen)
-    if call.name == "sqrt" and (x.number or 0) < 0:
-        kind = COMPLEX
-    turns_complex = kind.type is Type.COMPLEX and x.kind.type is not Type.COMPLEX
-    module = "np.emath" if turns_complex else "np"
-    return code(f"{module}.{_MAY_TURN_COMPLEX[call.name]}({{}})", x, kind=kind)
+@table.builtin(*_OF_REAL_NUMBERS, floats=True)
+def _of_real_numbers(call: BuiltinCall) -> Code:
+    x = reals(doubles(*call.takes(1)))
+    return code(_OF_REAL_NUMBERS[call.name], x, kind=x.kind.of(Type.FLOAT))
+
+
+@table.builtin(*_OF_TWO_REAL_NUMBERS, floats=True)
+def _of_two_real_numbers(call: BuiltinCall) -> Code:
+    (x, y), kind = broadcast(*(reals(doubles(arg)) for arg in call.takes(2)))
+    return code(_OF_TWO_REAL_NUMBERS[call.name], x, y, kind=kind.of(Type.FLOAT))
+
+
+@table.builtin("sqrt", "log", "log2", "log10", floats=True)
+def _root_or_logarithm(call: BuiltinCall) -> Code:
+    x = doubles(*call.takes(1))
+    kind = x.kind.of(Type.FLOAT)
+    if call.name == "log2" and call.nargout == 2:
+        both = call.scope.temporary(code("np.frexp({})", reals(x)), "split")
+        return several(code("{}[0]", both, kind=kind), whole_float("1.0 * {}[1]", both, like=kind))
+    is_complex = complex_if(kind, x.kind, call.seen).type is Type.COMPLEX or (x.number or 0) < 0
+    if not is_complex and (call.args[0].kind.type is Type.BOOL or is_at_least(call, 0, 0)):
+        return code(f"np.{call.name}({{}})", x, kind=kind)
+    if is_complex or may_be_complex(call):
+        return code(f"np.emath.{call.name}({{}})", x, kind=kind.of(Type.COMPLEX))
+    return code(f"np.{call.name}(_not_negative({{}}))", x, kind=kind)
+
+
+@table.builtin(*_BESSEL, floats=True)
+def _bessel(call: BuiltinCall) -> Code:
+    (order, x), kind = broadcast(*(reals(doubles(arg)) for arg in call.takes(2)))
+    is_whole = order.kind.type is Type.INT or order.kind.is_whole
+    if not (is_whole and call.name in ("besselj", "besseli")):
+        x = code("_positive({})", x)
+    x = code("np.asarray_chkfinite({})", x)  # Octave makes 0 of NaN
+    return code(
+        f"scipy.special.{_BESSEL[call.name]}({{}}, {{}})", order, x, kind=kind.of(Type.FLOAT)
+    )
+
+
+@table.builtin("nthroot", floats=True)
+def _nthroot(call: BuiltinCall) -> Code:
+    x, degree = (reals(doubles(arg)) for arg in call.takes(2))
+    if not degree.kind.is_scalar:
+        raise call.refuse("with several degrees")
+    template = "np.cbrt({0})" if degree.number == 3 else "_nthroot({0}, {1})"
+    return code(template, x, degree, kind=x.kind.of(Type.FLOAT))
+
+
+@table.builtin("angle", "arg", "imag", floats=("angle", "arg"))
+def _of_complex(call: BuiltinCall) -> Code:
+    x = doubles(*call.takes(1))
+    if call.name == "imag":
+        type_ = Type.INT if x.kind.type is Type.INT else Type.FLOAT
+        return code(
+            "np.imag({}).copy()" if x.kind.rank else "np.imag({})", x, kind=x.kind.of(type_)
+        )
+    template = "np.angle({})" if x.kind.type is Type.COMPLEX else "np.pi * ({} < 0)"
+    return code(template, x, kind=x.kind.of(Type.FLOAT))
 
 
 @table.builtin("abs", "sign", "real")
 def _keeps_type(call: BuiltinCall) -> Code:
     x = as_number(*call.takes(1))
     x = as_int(x) if x.kind.type is Type.BOOL else x
+    if call.name == "abs" and x.kind.type in SIZED_INTEGERS:
+        return saturated(code("np.abs({})", as_float(x), kind=x.kind), x.kind.type)
     is_real = x.kind.type is Type.COMPLEX and call.name != "sign"
     function = "abs" if call.name == "abs" and x.kind.is_scalar else f"np.{call.name}"
     kind = replace(x.kind.of(Type.FLOAT if is_real else x.kind.type), is_whole=x.kind.is_whole)
     return code(f"{function}({{}})", x, kind=kind, shared=call.name == "real" and x.shared)
 
 
+@table.builtin("complex")
+def _complex(call: BuiltinCall) -> Code:
+    (x, y), kind = broadcast(*(reals(doubles(arg)) for arg in call.takes(2)))
+    function = "complex" if kind.is_scalar else "np.vectorize(complex, otypes=[complex])"
+    return code(f"{function}({{}}, {{}})", x, y, kind=kind.of(Type.COMPLEX), has_floats=True)
+
+
 @table.builtin(*_ROUNDING)
 def _rounding(call: BuiltinCall) -> Code:
-    x = as_number(*call.takes(1))
+    x = as_number(call.takes(1, 2 if call.name == "round" else 1)[0])
+    if len(call.args) == 2:
+        return _to_decimals(reals(doubles(x)), reals(doubles(call.args[1])))
     if x.kind.type not in (Type.FLOAT, Type.COMPLEX, Type.UNKNOWN):
-        return x
-    if call.name == "floor" and isinstance(x.origin, Ratio):
+        return as_int(x) if x.kind.type is Type.BOOL else x
+    if call.name == "floor" and isinstance(x.origin, Ratio) and x.origin.divisor.number:
         return code("{} // {}", *x.origin, kind=x.kind.of(Type.INT))
-    kind = complex_if(x.kind.of(Type.FLOAT), x.kind)
-    kind = replace(kind, is_whole=kind.type is Type.FLOAT)
-    return code(f"{_ROUNDING[call.name]}({{}})", x, kind=kind)
+    function = _ROUNDING[call.name]
+    if x.kind.type is Type.COMPLEX:
+        template = f"{function}(np.real({{0}})) + 1j * {function}(np.imag({{0}}))"
+        return code(template, x, kind=x.kind.of(Type.COMPLEX))
+    return whole_float(f"{function}({{}})", x, like=x.kind)
 
 
-@table.builtin("mod", "rem", probed_argument=1)
+def _to_decimals(x: Code, digits: Code) -> Code:
+    """MATLAB's ``round(x, digits)``"""
+    (x, digits), kind = broadcast(x, digits)
+    template, scale = "_round({0} * {1}) / {1}", code("10.0 ** {}", digits)
+    if digits.number is not None and abs(digits.number) < 10:
+        scale = constant(10 ** abs(digits.number))
+        template = template if digits.number >= 0 else "_round({0} / {1}) * {1}"
+    return code(template, x, scale, kind=kind.of(Type.FLOAT), has_floats=True)
+
+
+@table.builtin("mod", "rem")
 def _remainder(call: BuiltinCall) -> Code:
-    (x, y), kind = broadcast(*(as_int(a) if a.kind.type is Type.BOOL else a for a in call.takes(2)))
-    divisor = call.scope.seen(call.nodes[-1])
-    if (y.number or 0) % 1 or (divisor and divisor.has(Property.FRACTION)):
-        # Octave allows for rounding, so that mod(0.3, 0.1) is 0.
-        return code(f"{call.name}({{}}, {{}})", x, y, kind=kind)
-    if call.name == "rem":
-        return code("np.fmod({}, {})", x, y, kind=kind)
-    if y.number == 0:
-        return x
-    # Octave leaves a number as it is when the divisor is 0.
-    template = "{0} % {1}" if y.kind.is_scalar else "np.where({1} == 0, {0}, {0} % {1})"
-    if y.kind.is_scalar and divisor and divisor.has(Property.ALL_ZERO):
-        template += " if {1} else {0}"
-    return code(template, x, y, kind=kind)
-
-
-@table.builtin(*_OF_TWO, "complex")
-def _of_two(call: BuiltinCall) -> Code:
-    (x, y), kind = broadcast(*call.takes(2))
-    if call.name == "nchoosek" and x.kind.is_vector:
-        return code(
-            "np.array(list(combinations({}, {})))", x, as_int(y), kind=x.kind.shaped(Form.MATRIX)
-        )
-    if call.name == "complex":
-        return code("{} + 1j * {}", x, y, kind=kind.of(Type.COMPLEX))
-    return code(_OF_TWO[call.name], x, y, kind=kind.of(Type.FLOAT))
-
-
-@table.builtin(*_OF_INTEGERS, "bitshift")
-def _of_integers(call: BuiltinCall) -> Code:
-    (x, y), kind = broadcast(*map(as_int, call.takes(2)))
-    template = _OF_INTEGERS.get(call.name, "np.floor({0} * 2.0 ** {1})")
-    return code(template, x, y, kind=kind if call.name in _OF_INTEGERS else kind.of(Type.FLOAT))
+    args = [reals(arg) for arg in call.takes(2)]
+    (x, y), kind = broadcast(*(as_int(a) if a.kind.type is Type.BOOL else a for a in args))
+    if kind.type in SIZED_INTEGERS:
+        x, y = (as_float(saturated(side, kind.type)) for side in (x, y))
+        return saturated(code(f"_{call.name}({{}}, {{}})", x, y, kind=kind), kind.type)
+    are_whole = [side.kind.type is Type.INT or side.kind.is_whole for side in (x, y)]
+    # Octave gives mod(x, 0) as x, and allows for rounding, so that mod(0.3, 0.1) is 0.
+    if not (are_whole[1] and (y.number or is_at_least(call, 1, 1))):
+        return code(f"_{call.name}({{}}, {{}})", x, y, kind=kind.of(Type.FLOAT), has_floats=True)
+    kind = replace(kind, is_whole=all(are_whole) and kind.type is Type.FLOAT)
+    if call.name == "mod" or (is_at_least(call, 0, 0) and is_at_least(call, 1, 1)):
+        return code("{} % {}", x, y, kind=kind)
+    return code("np.fmod({}, {})", x, y, kind=kind)
 
 
 @table.builtin(*_OPERATORS)
 def _operator(call: BuiltinCall) -> Code:
     seen = call.seen if "power" in call.name else None
-    return reduce(lambda a, b: binary(_OPERATORS[call.name], a, b, seen), call.takes(2, 9))
+    most = 9 if call.name in ("plus", "times", "mtimes", "and", "or") else 2
+    return reduce(lambda a, b: binary(_OPERATORS[call.name], a, b, seen), call.takes(2, most))
 
 
 @table.builtin("xor")
@@ -219,11 +270,17 @@ def _xor(call: BuiltinCall) -> Code:
 def _choice(call: BuiltinCall) -> Code:
     mask, x, y = call.takes(3)
     if mask.kind.is_scalar:
+        types = {x.kind.type, y.kind.type}
+        if x.kind.form is not y.kind.form or (len(types) > 1 and types != {Type.INT, Type.FLOAT}):
+            raise call.refuse("between values of different shapes or classes")
+        if len(types) > 1:
+            x, y = as_float(x), as_float(y)
         return code("{1} if {0} else {2}", mask, x, y, kind=join(x.kind, y.kind), shared=True)
+    if not {x.kind.type, y.kind.type} <= {Type.INT, Type.FLOAT, Type.COMPLEX}:
+        raise call.refuse("of anything but doubles")
     (mask, x, y), kind = broadcast(mask, x, y)
-    return code(
-        "np.where({}, {}, {})", mask, x, y, kind=kind.of(wider_type(x.kind.type, y.kind.type))
-    )
+    type_ = wider_type(x.kind.type, y.kind.type)
+    return code("np.where({}, {}, {})", mask, x, y, kind=kind.of(type_))
 
 
 @table.builtin("bsxfun")
@@ -231,30 +288,46 @@ def _bsxfun(call: BuiltinCall) -> Code:
     if len(call.nodes) != 3:
         raise call.refuse()
     function, x, y = call.nodes[0], *call.expressions.arguments(call.nodes[1:])
-    if not isinstance(function, tree.FunctionHandle):
-        raise call.refuse("of anything but a named function")
+    if not isinstance(function, tree.FunctionHandle) or function.name[1:] in _OPERATORS:
+        raise call.refuse("of anything but a named function that works on each element")
     return function_argument(call.expressions, function, [x, y])
 
 
-@table.builtin("double", "single")
-def _double(call: BuiltinCall) -> Code:
-    x = as_number(*call.takes(1))
-    if call.name == "single":
-        call.note("assumed", "single precision is worked in double")
-    return x if x.kind.type is Type.INT else as_float(x)
+@table.builtin("clip")
+def _clip(call: BuiltinCall) -> Code:
+    (x, low, high), kind = broadcast(*(reals(doubles(arg)) for arg in call.takes(3)))
+    if low.number is None or high.number is None:  # a limit that is NaN counts as none
+        low, high = code("np.fmax({}, -np.inf)", low), code("np.fmin({}, np.inf)", high)
+        kind = kind.of(Type.FLOAT)
+    return code("np.clip({}, {}, {})", x, low, high, kind=kind)
 
 
-@table.builtin(*SIZED_INTEGERS)
-def _sized_integer(call: BuiltinCall) -> Code:
-    return saturated(as_number(*call.takes(1)), Type(call.name))
+# The outputs of each change of coordinates.
+_COORDINATES = {
+    "pol2cart": ["{1} * np.cos({0})", "{1} * np.sin({0})"],
+    "cart2pol": ["np.arctan2({1}, {0})", "np.hypot({0}, {1})"],
+    "sph2cart": [
+        "{2} * np.cos({1}) * np.cos({0})",
+        "{2} * np.cos({1}) * np.sin({0})",
+        "{2} * np.sin({1})",
+    ],
+    "cart2sph": [
+        "np.arctan2({1}, {0})",
+        "np.arctan2({2}, np.hypot({0}, {1}))",
+        "np.hypot(np.hypot({0}, {1}), {2})",
+    ],
+}
 
 
-@table.builtin("idivide")
-def _idivide(call: BuiltinCall) -> Code:
-    x, y = call.takes(2, 3)[:2]
-    kind = broadcast(x, y)[1]
-    quotient = binary("./", as_float(x), as_float(y))
-    rounding = _ROUNDING.get(call.text(2) or "fix")
-    if rounding is None:
-        raise call.refuse()
-    return as_type(code(f"{rounding}({{}})", quotient, kind=kind.of(Type.FLOAT)), kind.type)
+@table.builtin(*_COORDINATES, floats=True)
+def _coordinates(call: BuiltinCall) -> Code:
+    templates = _COORDINATES[call.name]
+    args = [reals(doubles(arg)) for arg in call.takes(len(templates))]
+    if call.nargout < 2:
+        raise call.refuse("with one output, which Octave's versions treat differently")
+    args, kind = broadcast(*args)
+    if len(args) > 2 and len({arg.kind.form for arg in args}) > 1:
+        # Not every output depends on all three, but each has the shape of all.
+        spread = call.scope.temporary(code("np.broadcast_arrays({}, {}, {})", *args), "points")
+        args = [code("{}[{}]", spread, k) for k in range(3)]
+    return several(*(code(template, *args, kind=kind.of(Type.FLOAT)) for template in templates))

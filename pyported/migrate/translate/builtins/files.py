@@ -5,8 +5,24 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from pyported.migrate.kinds import BOOL, FLOAT, NOTHING, SIZED_INTEGERS, TEXT, Form, Kind, Type
+import numpy as np
+
+from pyported.compat.formatting import unescape
+from pyported.migrate.kinds import (
+    BOOL,
+    FLOAT,
+    INT,
+    NOTHING,
+    SIZED_INTEGERS,
+    TEXT,
+    Form,
+    Kind,
+    Type,
+    outputs,
+)
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, is_option
+from pyported.migrate.translate.builtins.context import is_compared
+from pyported.migrate.translate.builtins.operands import line, matrix, reals
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, Trait, call_code, code
 from pyported.migrate.translate.emit.ops.convert import (
@@ -14,8 +30,10 @@ from pyported.migrate.translate.emit.ops.convert import (
     as_float,
     as_matrix,
     as_scalar,
+    flattened,
     in_form,
 )
+from pyported.migrate.translate.emit.ops.operators import saturated
 from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.migrate.translate.emit.variables import bind
@@ -24,35 +42,79 @@ table = BuiltinTable()
 
 FILE = Kind(Type.FILE)
 _PRECISIONS = {
-    **dict.fromkeys(("uchar", "unsigned char"), "u1"),
+    **dict.fromkeys(("uchar", "unsigned char", "char"), "u1"),
     **{name.value: f"{name[0]}{int(name.lstrip('uint')) // 8}" for name in SIZED_INTEGERS},
     **{"float32": "f4", "single": "f4", "float64": "f8", "double": "f8"},
 }
 
-# Octave's text is bytes, and Latin-1 is the encoding that gives each byte one character.
-table.define("fileread", "s", "Path({}).read_bytes().decode('latin-1')", TEXT)
-table.define("fclose", "*", "{}.close()", NOTHING)
+_AS_TEXT = {"encoding": "utf-8", "errors": "surrogateescape", "newline": ""}
+
+table.define("fileread", "s", "Path({}).read_bytes().decode(errors='surrogateescape')", TEXT)
 table.define("frewind", "*", "{}.seek(0)", NOTHING)
-table.define("fgetl", "*", "read_line({})", TEXT)
-table.define("fgets", "*", "read_line({}, keep_newline=True)", TEXT)
+table.define("ftell", "*", "{}.tell()", INT)
+table.define("fgetl", "*", "_read_line({})", TEXT)
+table.define("fgets", "*", "_read_line({}, keep_newline=True)", TEXT)
 table.define("feof", "*", "{0}.tell() >= Path({0}.name).stat().st_size", BOOL)
+table.define("isfile", "s", "Path({}).is_file()", BOOL)
 table.define("stdout", "", "sys.stdout", Kind(Type.STREAM), trait=Trait.STDOUT)
 table.define("stderr", "", "sys.stderr", Kind(Type.STREAM))
 table.define("filesep", "", "'/'", TEXT)
-table.define("fullfile", "ss", "str(Path({}, {}))", TEXT)
-table.define("fullfile", "sss", "str(Path({}, {}, {}))", TEXT)
+
+
+@table.builtin("fullfile")
+def _fullfile(call: BuiltinCall) -> Code:
+    return call_code("_joined_path", *map(line, call.takes(1, 99)), kind=TEXT)
+
+
+@table.builtin("fileparts")
+def _fileparts(call: BuiltinCall) -> Code:
+    return code("_path_parts({})", line(*call.takes(1)), kind=outputs(TEXT, TEXT, TEXT))
 
 
 @table.builtin("fopen")
 def _fopen(call: BuiltinCall) -> Code:
-    path, *mode = call.takes(1, 2)
-    if "fread" in call.scope.usage.names:
-        return code("open({}, 'rb')", as_text(path), kind=FILE)
-    letters = (call.text(1) or "").replace("t", "").replace("b", "") if mode else "r"
-    if letters not in ("r", "w", "a"):
-        raise call.refuse("in this mode")
-    modes = [] if letters == "r" else [letters]
-    return call_code("open", as_text(path), *modes, encoding="latin-1", newline="", kind=FILE)
+    path, *given = map(line, call.takes(1, 2))
+    mode = (call.text(1) or "").replace("t", "").replace("b", "") if given else "r"
+    if mode not in ("r", "w", "a", "r+", "w+", "a+"):
+        raise call.refuse("in a mode that is not written out")
+    modes = [] if mode == "r" else [mode]
+    if is_compared(call):  # Octave gives -1 for a file that does not open
+        return call_code("_open", path, *modes, kind=FILE)
+    if "r" in mode:  # a file may hold bytes that are not UTF-8
+        return call_code("open", path, *modes, kind=FILE, **_AS_TEXT)
+    return call_code("open", path, *modes, encoding="utf-8", newline="", kind=FILE)
+
+
+@table.builtin("fclose")
+def _fclose(call: BuiltinCall) -> Code:
+    [file] = call.takes(1)
+    if file.kind.type is Type.TEXT:
+        raise call.refuse("of all files")
+    return code("{}.close() or 0", file, kind=INT) if call.nargout else code("{}.close()", file)
+
+
+@table.builtin("fwrite")
+def _fwrite(call: BuiltinCall) -> Code | list[Code]:
+    file, values = call.takes(2, 3)[:2]
+    dtype = _PRECISIONS[call.word(2, *_PRECISIONS)]
+    if file.kind.type is not Type.FILE or call.nargout:
+        raise call.refuse("to the screen, or with an output")
+    if values.kind.type is Type.TEXT and dtype == "u1":
+        return code("{}.write({})", file, line(values))
+    values = flattened(reals(values))
+    if not dtype.startswith("f"):
+        values = saturated(values, Type(np.dtype(dtype).name))
+    data = code("{}.astype({}).tobytes()", values, f"<{dtype}")
+    return [code("{}.flush()", file), code("{}.buffer.write({})", file, data)]
+
+
+@table.builtin("csvwrite", "dlmwrite")
+def _write_table(call: BuiltinCall) -> Code:
+    path, values, *delimiter = call.takes(2, 3 if call.name == "dlmwrite" else 2)
+    if delimiter and (call.text(2) or "-").startswith("-"):
+        raise call.refuse("with options, or a delimiter that is not written out")
+    between = unescape(call.text(2) or ",")
+    return code("np.savetxt({}, {}, '%.16g', {})", line(path), matrix(reals(values)), between)
 
 
 @table.builtin("fscanf")
@@ -72,14 +134,14 @@ def _fscanf(call: BuiltinCall) -> Code:
 def _fread(call: BuiltinCall) -> Code:
     file, *rest = call.takes(1, 5)
     count = rest[0] if rest else code("np.inf", kind=FLOAT, origin=Trait.INFINITY)
-    precision = _PRECISIONS.get(call.text(2) or "") if len(rest) > 1 else "u1"
-    if precision is None or not count.kind.is_scalar or (rest[2:] and call.number(3) != 0):
-        raise call.refuse("into a matrix, with a skip or at this precision")
-    order = ">" if call.text(4) in ("b", "ieee-be") else "<"
+    if not count.kind.is_scalar or any(arg.text is None for arg in rest[1::2]):
+        raise call.refuse("into a matrix, or with an option that is not written out")
+    precision = _PRECISIONS[call.word(2, *_PRECISIONS)]
+    call.word(3, 0)
+    is_little = call.word(4, "l", "ieee-le", "n", "native", "b", "ieee-be") not in ("b", "ieee-be")
+    order = "<" if is_little else ">"
     limit = -1 if count.origin is Trait.INFINITY else as_count(count)
-    numbers = code(
-        "np.fromfile({}, {}, {}).astype(float)", file, order + precision, limit, kind=COLUMN
-    )
+    numbers = code("_read_numbers({}, {}, {})", file, order + precision, limit, kind=COLUMN)
     return as_scalar(numbers) if count.number == 1 else numbers
 
 

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from pyported.compat.formatting import unescape
+from pyported.compat import python_pattern, python_replacement
 from pyported.migrate.kinds import INT, TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import PLACES, TEXTS, several
+from pyported.migrate.translate.builtins.operands import line
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.text import for_each_text
-from pyported.migrate.translate.emit.code import Code, code, raw_string
-from pyported.migrate.translate.emit.ops.strings import as_text
+from pyported.migrate.translate.emit.code import Code, call_code, code, raw_string
 from pyported.migrate.translate.emit.table import BuiltinCall
 
 table = BuiltinTable()
@@ -22,26 +22,26 @@ _OUTPUTS = {
     "match": ("found[0]", "''", TEXT, TEXTS),
     "tokens": ("list(found.groups('') or [found[0]])", "[]", TEXTS, _TOKENS),
 }
+# Octave leaves some such groups out of the tokens.
+_GROUP_THAT_MAY_BE_UNSET = re.compile(r"\)[?*]|\)\{0|\).*\||\|.*\(")
 
 
-def _pattern(call: BuiltinCall, options: set[str]) -> Code:
+def _pattern(call: BuiltinCall, options: set[str], may_be_empty: bool = False) -> Code:
     flags = "i" if "ignorecase" in options or call.name == "regexpi" else ""
     if "lineanchors" in options:
         flags += "m"
-    text = call.text(1)
+    text = line(call.args[1]).text
     if text is None:
-        call.note("assumed", "the pattern is taken to mean the same to Python's re")
-        return code("{} + {}", f"(?s{flags})", as_text(call.args[1]))
-    text = re.sub(r"\(\?<(?=\w)", "(?P<", text)
-    if "." in re.sub(r"\\.|\[[^\]]*\]", "", text):
-        flags += "s"  # in Octave a dot matches a newline too
+        more = [flags] if flags else []
+        return call.scope.temporary(call_code("python_pattern", call.args[1], *more), "pattern")
     try:
-        matches_nothing = re.fullmatch(text, "") is not None
-    except re.error as error:
+        pattern = python_pattern(text, flags, may_be_empty)
+        re.compile(pattern)
+    except (re.error, KeyError) as error:
         raise call.refuse(f"with a pattern that Python reads differently ({error})") from None
-    if matches_nothing or "[:" in text:
-        raise call.refuse("with a POSIX class, or a pattern that can match no characters")
-    return raw_string(f"(?{flags}){text}" if flags else text)
+    except ArithmeticError:
+        raise call.refuse("with a pattern that can match no characters") from None
+    return raw_string(pattern)
 
 
 def _options(call: BuiltinCall, start: int, known: set[str]) -> list[str]:
@@ -55,26 +55,26 @@ def _options(call: BuiltinCall, start: int, known: set[str]) -> list[str]:
 def _regexprep(call: BuiltinCall) -> Code:
     text, _, replacement, *_ = call.takes(3, 6)
     options = set(_options(call, 3, set()))
+    is_removal = replacement.text == "" and "once" not in options
+    pattern = _pattern(call, options, may_be_empty=is_removal)
     if replacement.text is None:
-        replacement = code("lambda _: {}", as_text(replacement))
+        replacement = code("python_replacement({})", line(replacement))
     else:
-        plain = unescape(replacement.text).replace("\\$", "\0").replace("\\", "\\\\")
-        numbered = re.sub(
-            r"\$(\d)(?=(\d?))",
-            lambda m: rf"\g<{m[1]}>" if m[2] or m[1] == "0" else rf"\{m[1]}",
-            plain,
-        )
-        replacement = raw_string(numbered.replace("\0", "$"))
+        replacement = raw_string(python_replacement(replacement.text))
     template = "re.sub({1}, {2}, {0}, count=1)" if "once" in options else "re.sub({1}, {2}, {0})"
-    return for_each_text(text, template, _pattern(call, options), replacement)
+    return for_each_text(text, template, pattern, replacement)
 
 
 @table.builtin("regexp", "regexpi")
 def _regexp(call: BuiltinCall) -> Code:
-    text = as_text(call.takes(2, 8)[0])
+    text = line(call.takes(2, 8)[0])
     options = _options(call, 2, {*_OUTPUTS, "split"})
     pattern = _pattern(call, set(options))
     wanted = [name for name in options if name in (*_OUTPUTS, "split")] or ["start", "end"]
+    if "tokens" in wanted and _GROUP_THAT_MAY_BE_UNSET.search(call.text(1) or ""):
+        raise call.refuse("for the tokens of groups that need not match")
+    if "split" in wanted and "once" in options:
+        raise call.refuse("with split and once")
     return several(*(_output(name, pattern, text, once="once" in options) for name in wanted))
 
 

@@ -1,49 +1,243 @@
 """Polynomials, and the differences, filters and transforms of sampled values."""
 
-from pyported.migrate.kinds import Kind, Type
-from pyported.migrate.translate.builtins.common import (
-    COLUMN,
-    MATRIX,
-    ROW,
-    complex_if,
-    like_first,
+from pyported.migrate.kinds import FLOAT, INT, Form, Kind, Type
+from pyported.migrate.translate.builtins.axes import along
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, complex_if, several
+from pyported.migrate.translate.builtins.context import is_argument_of, real_if_traced_so, require
+from pyported.migrate.translate.builtins.operands import (
+    doubles,
+    floats,
+    matrix,
+    reals,
+    vector,
+    whole,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, call_code, code
-from pyported.migrate.translate.emit.ops.convert import flattened, require_rank
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant, tuple_code
+from pyported.migrate.translate.emit.ops.convert import (
+    as_float,
+    as_scalar,
+    flattened,
+    require_rank,
+)
 from pyported.migrate.translate.emit.table import BuiltinCall
 
 table = BuiltinTable()
 
-table.define("polyval", "vx", "np.polyval({}, {})", lambda _, x: x.of(Type.FLOAT))
-table.define("polyfit", "vvn", "np.polyfit({}, {}, {})", ROW)
-table.define("polyder polyint", "v", "np.{name}({})", ROW)
-table.define("poly", "x", "np.poly({})", ROW)
-table.define("deconv", "vv", "np.polydiv({}, {})[0]", like_first)
-table.define("fft2 ifft2", "M", "np.fft.{name}({})", MATRIX.of(Type.COMPLEX), floats=True)
-# Of a matrix, the first output goes along the rows.
-table.define("gradient", "x", "np.gradient({}, axis=-1)", like_first)
-table.define("gradient", "xx", "np.gradient({}, {}, axis=-1)", like_first)
-table.define("unwrap", "x", "np.unwrap({}, axis=0)", like_first)
+table.define("polyint", "f", "np.polyint({})", ROW, floats=True)
+table.define("polyint", "fr", "np.polyint({}, k=float({}))", ROW, floats=True)
+table.define("polyder", "f", "_polyder({})", ROW, floats=True)
+table.define("polyder", "ff", "_polyder(np.convolve({}, {}))", ROW, floats=True)
+
+
+@table.builtin("polyval", floats=True)
+def _polyval(call: BuiltinCall) -> Code:
+    p, x = (doubles(arg) for arg in call.takes(2, 4)[:2])
+    kind = complex_if(x.kind.of(Type.FLOAT), p.kind, x.kind)
+    call.ignore(2)  # only the second output needs the report on the fit
+    if call.is_given(3):
+        x = code("({0} - {1}[0]) / {1}[1]", x, vector(reals(call.args[3])), kind=kind)
+    x = as_float(x) if p.kind.type is Type.INT or x.kind.rank else x
+    return code("np.polyval({}, {})", flattened(p), x, kind=kind)
+
+
+@table.builtin("polyfit", floats=True)
+def _polyfit(call: BuiltinCall) -> Code:
+    x, y = (flattened(doubles(arg)) for arg in call.takes(3)[:2])
+    if call.args[2].kind.type is Type.BOOL:
+        raise call.refuse("with a mask for its terms")
+    degree, kind = whole(call.args[2]), complex_if(ROW, x.kind, y.kind)
+    x = call.scope.temporary(x, "points")
+    if len(x.parts) <= (degree.number or len(x.parts)):
+        # With too few points Octave lowers the degree, and NumPy spreads the coefficients.
+        require(
+            call, "len({}) > {}", x, degree, message="polyfit needs more points than its degree"
+        )
+    scaling = code("np.array([np.mean({0}), np.std({0}, ddof=1)])", x, kind=ROW)
+    if call.nargout > 2:
+        scaling = call.scope.temporary(scaling, "scaling")
+        x = call.scope.temporary(code("({0} - {1}[0]) / {1}[1]", x, scaling, kind=ROW), "scaled")
+    fit = code("np.polyfit({}, {}, {})", x, y, degree, kind=kind)
+    if call.nargout < 2 or (1 in call.unused and call.nargout == 2):
+        return several(fit, constant(None))
+    if kind.type is Type.COMPLEX or call.args[1].kind.rank != 1:
+        raise call.refuse("of complex numbers or a matrix, with a report")
+    fit = call.scope.temporary(fit, "coefficients")
+    fields = {"yf": y.kind.of(Type.FLOAT), "X": MATRIX, "R": MATRIX, "C": MATRIX}
+    report = Kind(Type.STRUCT, fields=tuple((fields | {"df": INT, "normr": FLOAT}).items()))
+    scaled = {"scaled": True} if call.nargout > 2 else {}
+    details = call_code("_polyfit_report", as_float(x), y, fit, kind=report, **scaled)
+    return several(fit, details, scaling)
+
+
+@table.builtin("roots", floats=True)
+def _roots(call: BuiltinCall) -> Code:
+    roots = code("np.roots({})", flattened(floats(*call.takes(1))), kind=COLUMN)
+    return real_if_traced_so(call, roots, call.seen)
+
+
+@table.builtin("poly", floats=True)
+def _poly(call: BuiltinCall) -> Code:
+    array = require_rank(floats(*call.takes(1)))
+    kind = complex_if(ROW, array.kind)
+    return code(
+        "np.atleast_1d(np.poly({}))", array if array.kind.rank else flattened(array), kind=kind
+    )
+
+
+@table.builtin("conv", floats=True)
+def _conv(call: BuiltinCall) -> Code:
+    x, y = (require_rank(doubles(arg)) for arg in call.takes(2, 3)[:2])
+    shape = call.word(2, "full", "same", "valid")
+    kind = complex_if(FLOAT.shaped(_form_of_convolution(call, x, y, shape)), x.kind, y.kind)
+    x, y = vector(as_float(x) if y.kind.type is Type.INT else x), vector(y)
+    templates = {
+        "full": "np.convolve({0}, {1})",
+        "same": "np.convolve({0}, {1})[len({1}) // 2 :][: len({0})]",
+        "valid": "np.convolve({0}, {1})[len({1}) - 1 : len({0})]",
+    }
+    return code(templates[shape], x, y, kind=kind)
+
+
+def _form_of_convolution(call: BuiltinCall, x: Code, y: Code, shape: str) -> Form:
+    """That of the first vector or, for the full result, of the longer."""
+    forms = [side.kind.form for side in (x, y) if side.kind.is_vector] or [Form.ROW]
+    if shape != "full" or len(set(forms)) == 1:
+        return forms[0]
+    form = call.seen.form if call.seen and call.seen.is_vector else forms[0]
+    test = "len({}) > len({})" if form is forms[0] else "len({}) <= len({})"
+    require(call, test, x, y, message=f"the {form.value} given to conv must be the longer")
+    return form
+
+
+@table.builtin("conv2", floats=True)
+def _conv2(call: BuiltinCall) -> Code:
+    image, kernel = (matrix(as_float(doubles(arg))) for arg in call.takes(2, 3)[:2])
+    kind = complex_if(MATRIX, image.kind, kernel.kind)
+    shape = call.word(2, "full", "same", "valid")
+    if shape == "full":
+        # SciPy would multiply a NaN in the kernel by the zeros around the image.
+        return code(
+            "scipy.signal.convolve2d({}, np.asarray_chkfinite({}))", image, kernel, kind=kind
+        )
+    return code("_conv2({}, {}, {})", image, kernel, shape, kind=kind)
+
+
+@table.builtin("deconv", floats=True)
+def _deconv(call: BuiltinCall) -> Code:
+    dividend, divisor = (vector(floats(arg)) for arg in call.takes(2))
+    if dividend.kind.form is not divisor.kind.form or not call.args[1].kind.is_vector:
+        raise call.refuse("of anything but two rows or two columns")
+    kind = complex_if(dividend.kind.of(Type.FLOAT), dividend.kind, divisor.kind)
+    both = code("scipy.signal.deconvolve({}, {})", dividend, divisor)
+    if call.nargout > 1:
+        both = call.scope.temporary(both, "division")
+    # Of a shorter dividend SciPy's quotient is empty, and Octave's is 0.
+    quotient = code(
+        "np.resize({0}[0], max(len({1}) - len({2}), 0) + 1)", both, dividend, divisor, kind=kind
+    )
+    return several(quotient, code("{}[1]", both, kind=kind))
+
+
+@table.builtin("filter", probed_argument=2, floats=True)
+def _filter(call: BuiltinCall) -> Code:
+    numerator, denominator, signal = (doubles(arg) for arg in call.takes(3, 5)[:3])
+    coefficients = [x if x.kind.is_scalar else flattened(x) for x in (numerator, denominator)]
+    samples = signal if require_rank(signal).kind.rank else flattened(signal)
+    operand = along(call, as_float(samples), *call.args[4:], position=2)
+    sources = [arg.kind for arg in call.args[:4]]
+    kind = complex_if(operand.array.kind.of(Type.FLOAT), *sources)
+    axis = {"axis": operand.axis} if operand.axis else {}
+    if operand.is_trivial:
+        raise call.refuse("along a dimension of size 1")
+    if call.nargout < 2 and not call.is_given(3):
+        result = call_code("scipy.signal.lfilter", *coefficients, operand.array, kind=kind, **axis)
+        return as_scalar(result) if signal.kind.is_scalar else result
+    if axis:
+        raise call.refuse("of a matrix, with the filter's state")
+    state = code("np.zeros(max(np.size({}), np.size({})) - 1)", *coefficients)
+    if call.is_given(3):
+        state = flattened(floats(call.args[3]))
+    both = call_code("scipy.signal.lfilter", *coefficients, operand.array, zi=state)
+    if call.nargout > 1:
+        both = call.scope.temporary(both, "filtered")
+    result = code("{}[0]", both, kind=kind)
+    final = code("{}[1]", both, kind=kind.shaped(Form.COLUMN))
+    return several(as_scalar(result) if signal.kind.is_scalar else result, final)
+
+
+@table.builtin("gradient", probed_argument=0, floats=True)
+def _gradient(call: BuiltinCall) -> Code:
+    values, *spacings = (require_rank(doubles(arg)) for arg in call.takes(1, 3))
+    kind = complex_if(values.kind.of(Type.FLOAT), values.kind)
+    if values.kind.rank not in (1, 2) or len(spacings) > values.kind.rank:
+        raise call.refuse()
+    if values.kind.rank == 1:
+        return _slopes(values, spacings, None, kind)
+    if call.nargout > 1 and len(spacings) == 1 and not spacings[0].kind.is_scalar:
+        raise call.refuse("of a matrix, with one vector for both directions")
+    # Octave's first output goes along the rows.
+    across = _slopes(values, spacings[:1], 1, kind)
+    return several(across, _slopes(values, spacings[-1:], 0, kind))
+
+
+def _slopes(values: Code, spacing: list[Code], axis: int | None, kind: Kind) -> Code:
+    options = {} if axis is None else {"axis": axis}
+    if not spacing or spacing[0].kind.is_scalar:
+        return call_code("np.gradient", values, *map(reals, spacing), kind=kind, **options)
+    # Between uneven points Octave divides plain differences, and NumPy weighs them.
+    steps = code("np.gradient({})", vector(reals(spacing[0])))
+    template = "{} / {}[:, None]" if axis == 0 else "{} / {}"
+    return code(template, call_code("np.gradient", values, kind=kind, **options), steps, kind=kind)
+
+
+@table.builtin("fft", "ifft", probed_argument=0, floats=True)
+def _fourier(call: BuiltinCall) -> Code:
+    array, *options = call.takes(1, 3)
+    operand = along(call, doubles(array), *options[1:])
+    length = {"n": whole(options[0])} if call.is_given(1) else {}
+    if operand.is_trivial:
+        if length:
+            raise call.refuse("along a dimension of size 1")
+        return as_float(operand.array)
+    result = operand.applied(f"np.fft.{call.name}", operand.array.kind.of(Type.COMPLEX), **length)
+    return _as_octave_holds(call, result)
+
+
+@table.builtin("fft2", "ifft2", floats=True)
+def _fourier_of_matrix(call: BuiltinCall) -> Code:
+    array, *sizes = call.takes(1) if len(call.args) < 3 else call.takes(3)
+    shape = [tuple_code(*map(whole, sizes))] if sizes else []
+    kind = MATRIX.of(Type.COMPLEX)
+    result = call_code(f"np.fft.{call.name}", matrix(doubles(array)), *shape, kind=kind)
+    return _as_octave_holds(call, result)
+
+
+def _as_octave_holds(call: BuiltinCall, transform: Code) -> Code:
+    """An inverse transform is real if the spectrum is symmetric, where NumPy's is complex."""
+    was_real = call.seen is not None and call.seen.type is not Type.COMPLEX
+    is_inverse = call.name.startswith("i") and not is_argument_of(call, "abs", "real")
+    return reals(transform) if was_real and is_inverse else transform
 
 
 @table.builtin("fftshift", "ifftshift")
 def _fftshift(call: BuiltinCall) -> Code:
-    array = require_rank(*call.takes(1))
+    array = require_rank(call.takes(1, 2)[0])
+    if not array.kind.is_number:
+        raise call.refuse("of text or cells")
+    if call.args[1:]:
+        operand = along(call, array, call.args[1])
+        if operand.is_trivial:
+            return array
+        axes = [operand.axis] if operand.axis else []
+        return call_code(f"np.fft.{call.name}", operand.array, *axes, kind=operand.array.kind)
     return code(f"np.fft.{call.name}({{}})", array, kind=array.kind) if array.kind.rank else array
 
 
-@table.builtin("roots")
-def _roots(call: BuiltinCall) -> Code:
-    kind = complex_if(COLUMN, call.seen or Kind(Type.COMPLEX))
-    return code("np.roots({})", flattened(*call.takes(1)), kind=kind)
-
-
-@table.builtin("filter")
-def _filter(call: BuiltinCall) -> Code:
-    numerator, denominator, signal = call.takes(3)
-    coefficients = (x if x.kind.is_scalar else flattened(x) for x in (numerator, denominator))
-    samples = signal if require_rank(signal).kind.rank else flattened(signal)
-    kind = complex_if(like_first(signal.kind), numerator.kind, denominator.kind, signal.kind)
-    axis = {"axis": 0} if signal.kind.rank > 1 else {}
-    return call_code("scipy.signal.lfilter", *coefficients, samples, kind=kind, **axis)
+@table.builtin("unwrap", probed_argument=0, floats=True)
+def _unwrap(call: BuiltinCall) -> Code:
+    operand = along(call, floats(reals(*call.takes(1))))
+    if operand.is_trivial:
+        return operand.array
+    finite = code("np.asarray_chkfinite({})", operand.array)  # Octave's versions differ on NaN
+    return operand.applied("np.unwrap", operand.array.kind, finite)

@@ -3,12 +3,14 @@
 import ast
 import re
 
-from pyported.migrate.kinds import FLOAT, NOTHING, TEXT, Form, Type
+from pyported.compat.formatting import unescape
+from pyported.migrate.kinds import NOTHING, TEXT, Form, Kind, Type
+from pyported.migrate.translate.builtins.numerals import numbers_typed
+from pyported.migrate.translate.builtins.operands import line
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, Trait, call_code, code, statement
-from pyported.migrate.translate.emit.ops.convert import as_condition
-from pyported.migrate.translate.emit.ops.operators import binary
-from pyported.migrate.translate.emit.ops.strings import as_text, formatted
+from pyported.migrate.translate.emit.code import Code, Trait, call_code, code, constant, statement
+from pyported.migrate.translate.emit.ops.convert import as_condition, as_int
+from pyported.migrate.translate.emit.ops.strings import formatted, in_rounds
 from pyported.migrate.translate.emit.table import BuiltinCall
 
 table = BuiltinTable()
@@ -28,10 +30,10 @@ def _print(text: Code, file: Code | None = None) -> Code:
     to = {}
     if file and file.number != 1 and file.origin is not Trait.STDOUT:
         to = {"file": code("sys.stderr") if file.number == 2 else file}
-    line = _without_newline(text)
-    if line is None:
+    ended = _without_newline(text)
+    if ended is None:
         return call_code("print", text, end="", kind=NOTHING, **to)
-    return call_code("print", *([] if line.text == "" else [line]), kind=NOTHING, **to)
+    return call_code("print", *([] if ended.text == "" else [ended]), kind=NOTHING, **to)
 
 
 @table.builtin("fprintf", "printf")
@@ -39,42 +41,49 @@ def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
     args, file = call.takes(1, 99), None
     if call.name == "fprintf" and args[0].kind.type is not Type.TEXT and len(args) > 1:
         file, *args = args
-    to_screen = file is None or file.kind.type is not Type.FILE
-    values = args[-1]
-    is_one_vector = len(args) == 2 and values.kind.is_vector and values.kind.is_number
-    may_be_empty = values.kind.data_dependent or values.kind.nullable
-    if is_one_vector and call.scope.prelude is not None:
-        # Octave repeats the template for each element.
-        each = formatted(args[0], [code("value", kind=values.kind.shaped(Form.SCALAR))], to_screen)
-        if isinstance(each.node, ast.JoinedStr) and not may_be_empty:
-            return [statement("for value in {}: {}", values, _print(each, file))]
-    return _print(formatted(args[0], args[1:], for_display=to_screen), file)
+    if call.nargout:
+        raise call.refuse("with an output")
+    call.ignore(*range(1, len(call.args)))  # a template may have no place for them
+    template, *values = line(args[0]), *args[1:]
+    is_statement = call.scope.prelude is not None and not (values[:1] and values[0].parts)
+    rounds = is_statement and in_rounds(unescape(template.text or ""), values, for_display=True)
+    if not rounds:
+        return _print(formatted(template, values, for_display=True), file)
+    steps = [statement("for value in {}: {}", rounds.values, _print(rounds.text, file))]
+    if rounds.empty.strip():
+        once = _print(constant(rounds.empty), file)
+        steps.append(statement("if np.size({}) == 0: {}", values[0], once))
+    return steps
 
 
 @table.builtin("puts", "fputs")
 def _puts(call: BuiltinCall) -> Code:
     *file, text = call.takes(1 if call.name == "puts" else 2)
-    return _print(as_text(text), *file)
+    return _print(line(text), *file)
 
 
 @table.builtin("disp", "display")
 def _disp(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
+    if call.nargout:
+        raise call.refuse("with an output")
+    label = [f"{value} ="] if call.name == "display" and value.is_variable else []
     if value.kind.type is Type.TEXT and value.kind.form is Form.MATRIX:
-        return code("print(*{}, sep='\\n')", value)
-    return code("print({})", value)
+        return call_code("print", *label, ast.Starred(value.node), sep="\n")
+    return call_code("print", *label, as_int(value) if value.kind.type is Type.BOOL else value)
 
 
 def _message(args: list[Code]) -> Code:
     """The text of an error or warning, without any identifier before it."""
     has_identifier = len(args) > 1 and re.fullmatch(r"[\w-]+(:[\w-]+)+", args[0].text or "")
     template, *values = args[1:] if has_identifier else args
-    text = formatted(template, values, for_display=True)
+    text = formatted(line(template), values, for_display=True)
     return _without_newline(text) or text
 
 
 @table.builtin("error")
 def _error(call: BuiltinCall) -> list[ast.stmt]:
+    call.ignore(*range(1, len(call.args)))  # a template may have no place for them
     return [statement("raise ValueError({})", _message(call.takes(1, 99)))]
 
 
@@ -83,13 +92,14 @@ def _print_usage(call: BuiltinCall) -> list[ast.stmt]:
     return [statement("raise TypeError({})", f"Invalid call to {call.scope.source.name}")]
 
 
-@table.builtin("rethrow")
+@table.builtin("rethrow", "throw")
 def _rethrow(call: BuiltinCall) -> list[ast.stmt]:
     return [statement("raise {}", *call.takes(1))]
 
 
 @table.builtin("warning")
 def _warning(call: BuiltinCall) -> list[Code]:
+    call.ignore(*range(1, len(call.args)))  # a template may have no place for them
     if call.text(0) in ("on", "off", "error"):
         return []
     return [code("warnings.warn({}, stacklevel=2)", _message(call.takes(1, 99)))]
@@ -101,15 +111,17 @@ def _assert(call: BuiltinCall) -> list[ast.stmt]:
     if not rest:
         return [statement("assert {}", as_condition(first))]
     if rest[0].kind.type is Type.TEXT and first.kind.type is not Type.TEXT:
+        call.ignore(*range(1, len(call.args)))
         return [statement("assert {}, {}", as_condition(first), _message(rest))]
     if first.kind.type is Type.TEXT:
         return [statement("assert {} == {}", first, rest[0])]
     if len(rest) == 1:
-        return [statement("assert {}", as_condition(binary("==", first, rest[0])))]
+        return [statement("np.testing.assert_equal({}, {})", first, rest[0])]
     # A negative tolerance is a relative one.
     relative = (rest[1].number or 0) < 0
     tolerances = (-(rest[1].number or 0), 0) if relative else (0, rest[1])
-    return [statement("assert np.allclose({}, {}, rtol={}, atol={})", first, rest[0], *tolerances)]
+    template = "np.testing.assert_allclose({}, {}, rtol={}, atol={})"
+    return [statement(template, first, rest[0], *tolerances)]
 
 
 @table.builtin("input")
@@ -119,9 +131,14 @@ def _input(call: BuiltinCall) -> Code:
         prompt = formatted(prompt, [])  # resolves its escapes
     typed = code("input({})", prompt, kind=TEXT)
     if len(call.args) == 2:
+        call.word(1, "s")
         return typed
-    if call.seen and call.seen.is_vector:
-        template = "np.array(re.findall(r'[^][,;\\s]+', {}), dtype=float)"
-        return code(template, typed, kind=call.seen.of(Type.FLOAT))
-    call.note("assumed", "what is typed is taken to be one number")
-    return code("float({})", typed, kind=FLOAT)
+    return numbers_typed(call, typed)
+
+
+@table.builtin("MException")
+def _exception(call: BuiltinCall) -> Code:
+    _, template, *values = call.takes(2, 99)
+    call.ignore(*range(1, len(call.args)))
+    message = formatted(line(template), values, for_display=True)
+    return code("ValueError({})", _without_newline(message) or message, kind=Kind(Type.ERROR))

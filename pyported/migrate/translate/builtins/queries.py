@@ -2,14 +2,17 @@
 
 from functools import reduce
 
-from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Property, Type
+from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import several
+from pyported.migrate.translate.builtins.context import made_by
+from pyported.migrate.translate.builtins.operands import whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, Occurrences, code, constant, list_code
-from pyported.migrate.translate.emit.ops.convert import as_count, as_matrix, as_number, require_rank
+from pyported.migrate.translate.emit.code import Code, Occurrences, code, constant, list_code, plus
+from pyported.migrate.translate.emit.ops.convert import as_matrix, as_number, require_rank
 from pyported.migrate.translate.emit.ops.operators import binary, short_circuit
 from pyported.migrate.translate.emit.ops.sizes import element_count, shape_code, sizes
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.migrate.translate.model import Refusal
 
 table = BuiltinTable()
 
@@ -46,17 +49,45 @@ _CLASS_TESTS = {
     "function_handle": "is_function_handle",
 }
 
-# Octave drops an imaginary part that is all zeros, and NumPy does not.
-table.define("isreal", "x", "np.all(np.isreal({}))", BOOL)
-table.define("iscomplex", "x", "np.any(np.iscomplex({}))", BOOL)
-table.define(
-    "iscellstr", "*", "isinstance({0}, list) and all(isinstance(item, str) for item in {0})", BOOL
-)
+table.delegate("isstring isStringScalar", "*", lambda _: constant(False))
 table.delegate("numel", "*", element_count)
-table.delegate("rows", "*", lambda x: sizes(x)[0])
-table.delegate("columns", "*", lambda x: sizes(x)[1])
-table.delegate("ndims", "*", lambda x: constant(max(require_rank(x).kind.rank, 2)))
+table.delegate("rows height", "*", lambda x: sizes(x)[0])
+table.delegate("columns width", "*", lambda x: sizes(x)[1])
 table.delegate("isscalar", "*", lambda x: binary("==", element_count(x), constant(1)))
+
+
+@table.builtin("isreal", "iscomplex")
+def _is_real(call: BuiltinCall) -> Code:
+    [value] = call.takes(1)
+    if value.kind.type in (Type.CELL, Type.STRUCT, Type.HANDLE, Type.MAP):
+        return constant(False)
+    if value.kind.type is Type.TEXT:
+        return constant(call.name == "isreal")
+    if made_by(call, 0) == "complex":
+        raise call.refuse("of what complex() made")
+    # Octave drops an imaginary part that is all zeros, and NumPy does not.
+    template = "np.all(np.isreal({}))" if call.name == "isreal" else "np.any(np.iscomplex({}))"
+    return code(template, value, kind=BOOL)
+
+
+@table.builtin("iscellstr")
+def _iscellstr(call: BuiltinCall) -> Code:
+    [value] = call.takes(1)
+    if value.kind.type not in (Type.CELL, Type.UNKNOWN):
+        return constant(False)
+    test = "all(isinstance(item, str) for item in {0}" + (".flat)" if value.kind.rank > 1 else ")")
+    is_known = value.kind.type is Type.CELL
+    return code(test if is_known else f"isinstance({{0}}, list) and {test}", value, kind=BOOL)
+
+
+@table.builtin("ndims")
+def _ndims(call: BuiltinCall) -> Code:
+    [value] = call.takes(1)
+    if value.kind.form is not Form.ANY and value.kind.rank <= 2:
+        return constant(2)
+    # Octave drops the last dimensions if their size is 1.
+    template = "max([2] + [k for k, n in enumerate(np.shape({}), 1) if n != 1])"
+    return code(template, value, kind=INT)
 
 
 @table.builtin("size")
@@ -69,7 +100,7 @@ def _size(call: BuiltinCall) -> Code:
         position = int(axis[0].number) - 1
         return lengths[position] if position < len(lengths) else constant(1)
     if axis:
-        return code("{}[{} - 1]", shape_code(lengths), as_count(axis[0]), kind=INT)
+        return code("{}[{}]", shape_code(lengths), plus(whole(axis[0]), -1), kind=INT)
     if call.nargout <= 1:
         listed = shape_code(lengths) if value.kind.rank > 1 else list_code(*lengths)
         return Code(code("np.array({})", listed).node, Kind(Type.INT, Form.ROW), tuple(lengths))
@@ -85,9 +116,9 @@ def _length(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
     if require_rank(value).kind.rank < 2:
         return element_count(value)
-    may_be_empty = value.kind.data_dependent or value.kind.has(Property.NO_ELEMENTS)
-    template = "max({0}.shape) if {0}.size else 0" if may_be_empty else "max({0}.shape)"
-    return code(template, value, kind=INT)
+    if value.kind.type is Type.TEXT:
+        return code("max({0}, {1}) if {1} else 0", *sizes(value), kind=INT)
+    return code("max({0}.shape) if {0}.size else 0", value, kind=INT)
 
 
 @table.builtin("isempty")
@@ -110,6 +141,7 @@ def _isempty(call: BuiltinCall) -> Code:
 @table.builtin("size_equal")
 def _size_equal(call: BuiltinCall) -> Code:
     first, second = (shape_code(sizes(arg)) for arg in call.takes(2))
+    call.ignore(1)  # the size of one number is known
     return code("{} == {}", first, second, kind=BOOL)
 
 
@@ -129,11 +161,14 @@ def _type_test(name: str, value: Code) -> Code:
     # A variable may hold a type that the trace never saw, so it is tested at run time...
     is_certain = kind.type is not Type.UNKNOWN and not value.shared
     # ...unless Python's type would give the wrong answer.
+    is_array_of_structs = kind.type is Type.STRUCT and kind.rank
     misleads = (
-        kind.type in SIZED_INTEGERS
-        or (name == "isstruct" and kind.is_list)
-        or (name == "iscell" and kind.type in (Type.CELL, Type.STRUCT) and kind.rank != 1)
+        kind.type in (Type.CELL, Type.MAP, *SIZED_INTEGERS)
+        or is_array_of_structs
+        or (kind.type is Type.TEXT and kind.rank > 1)
     )
+    if name == "iscell" and kind.is_list and kind.type is Type.CELL:
+        misleads = False
     if is_certain or misleads:
         return constant(kind.type in types)
     return code(template, value, kind=BOOL)
@@ -147,9 +182,12 @@ def _is_of_type(call: BuiltinCall) -> Code:
 @table.builtin("isa")
 def _isa(call: BuiltinCall) -> Code:
     value, _ = call.takes(2)
-    if call.text(1) not in _CLASS_TESTS:
+    name = call.word(1, *_CLASS_TESTS, *(type_.value for type_ in SIZED_INTEGERS))
+    if name in _CLASS_TESTS:
+        return _type_test(_CLASS_TESTS[name], value)
+    if value.kind.type is Type.UNKNOWN:
         raise call.refuse("of this class")
-    return _type_test(_CLASS_TESTS[call.text(1) or ""], value)
+    return constant(value.kind.type == name)
 
 
 @table.builtin("class")
@@ -163,6 +201,7 @@ def _class(call: BuiltinCall) -> Code:
 @table.builtin("isequal")
 def _isequal(call: BuiltinCall) -> Code:
     first, *others = call.takes(2, 9)
+    call.ignore(*range(1, 9))  # values of different classes may be known to differ
     return reduce(lambda a, b: short_circuit("&&", a, b), (_equal(first, x) for x in others))
 
 
@@ -170,8 +209,13 @@ def _equal(first: Code, second: Code) -> Code:
     kinds = first.kind, second.kind
     plain = (Type.TEXT,), (Type.CELL, Type.TEXT)
     contents = {(k.type, k.item.type) if k.item else (k.type,) for k in kinds}
-    if contents <= set(plain) or all(k.is_number and k.is_scalar and not k.nullable for k in kinds):
+    if {kind.form for kind in kinds} == {Form.ROW, Form.COLUMN} and any(k.is_list for k in kinds):
+        return code("len({0}) == 1 and is_equal({0}, {1})", first, second, kind=BOOL)
+    are_texts = len(contents) == 1 and contents <= set(plain) and not any(k.rank > 1 for k in kinds)
+    if are_texts or all(k.is_number and k.is_scalar and not k.nullable for k in kinds):
         return code("{} == {}", first, second, kind=BOOL)
+    if any(kind.type is Type.TEXT and kind.rank > 1 for kind in kinds):
+        raise Refusal("isequal of text in several rows")
     if any(kind.type in (Type.CELL, Type.STRUCT, Type.UNKNOWN) for kind in kinds):
         return code("is_equal({}, {})", first, second, kind=BOOL)
     sides = [as_number(first), as_number(second)]

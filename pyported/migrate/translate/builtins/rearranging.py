@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from pyported.migrate.kinds import TEXT, Form, Type
-from pyported.migrate.translate.builtins.common import COLUMN, several, vector_form
+from pyported.migrate.kinds import TEXT, Form, Property, Type
+from pyported.migrate.translate.builtins.axes import along
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several, vector_form
+from pyported.migrate.translate.builtins.context import assume, made_by, require
 from pyported.migrate.translate.builtins.creation import dimensions
+from pyported.migrate.translate.builtins.operands import doubles, matrix, reals, vector, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus, tuple_code
 from pyported.migrate.translate.emit.ops.concatenation import along_axis, concatenated
 from pyported.migrate.translate.emit.ops.convert import (
-    as_count,
-    as_float,
     as_int,
     as_matrix,
-    as_number,
     as_scalar,
     flattened,
     require_rank,
@@ -21,9 +21,22 @@ from pyported.migrate.translate.emit.ops.convert import (
 )
 from pyported.migrate.translate.emit.ops.operators import broadcast
 from pyported.migrate.translate.emit.ops.sizes import layout, shape_code
+from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import BuiltinCall
 
 table = BuiltinTable()
+
+
+def _numbers(call: BuiltinCall, array: Code) -> Code:
+    if not array.kind.is_number and array.kind.type is not Type.UNKNOWN:
+        raise call.refuse(f"of a {array.kind.type}")
+    return array
+
+
+def _with_elements(call: BuiltinCall, array: Code) -> Code:
+    """``array``, if it holds numbers or else is one line of text, cells or structs."""
+    is_sequence = array.kind.is_list or (array.kind.type is Type.TEXT and array.kind.rank < 2)
+    return array if is_sequence else _numbers(call, array)
 
 
 @table.builtin("reshape")
@@ -32,6 +45,9 @@ def _reshape(call: BuiltinCall) -> Code:
     if sizes[0].kind.type is Type.SHAPE:
         kind = array.kind.shaped(Form.ANY)
         return code("np.reshape({}, {}, order='F')", array, sizes[0], kind=kind, view_of=array)
+    if array.kind.type is Type.TEXT and (len(sizes) != 2 or sizes[0].number != 1):
+        raise call.refuse("of text into several rows")
+    array = _with_elements(call, array)
     sizes = [constant(-1) if size.kind.form is Form.EMPTY else size for size in sizes]
     shape, new = layout(dimensions(call, sizes))
     kind = array.kind.shaped(new.form, new.dimensions)
@@ -50,7 +66,7 @@ def _reshape(call: BuiltinCall) -> Code:
 
 @table.builtin("vec")
 def _vec(call: BuiltinCall) -> Code:
-    flat = flattened(*call.takes(1))
+    flat = flattened(_numbers(call, *call.takes(1)))
     return flat.having(flat.kind.shaped(Form.COLUMN))
 
 
@@ -62,6 +78,8 @@ def _repmat(call: BuiltinCall) -> Code:
     kind = require_rank(array).kind
     if tiles.is_scalar:
         return array
+    if kind.form is Form.EMPTY:
+        raise call.refuse("of []")
     if not kind.is_number:
         return _repeated_items(call, array, counts)
     result = kind.shaped(tiles.form, tiles.dimensions)
@@ -84,7 +102,11 @@ def _repeated_items(call: BuiltinCall, array: Code, counts: list[Code]) -> Code:
     if kind.type is Type.STRUCT and array.kind.is_scalar and tiles.rank == 2:
         template = "grow(np.empty((0, 0), dtype=object), {}, {}, fill={})"
         return code(template, *counts, array, kind=kind)
-    if not tiles.is_vector or (kind.type is Type.TEXT and tiles.form is not Form.ROW):
+    if kind.type is Type.TEXT and array.kind.rank < 2 and tiles.form is not Form.ROW:
+        rows, columns = counts
+        return code("[{} * {}] * {}", array, columns, rows, kind=TEXT.shaped(Form.MATRIX))
+    is_one = array.kind.is_scalar or len(array.parts) == 1
+    if not tiles.is_vector or not (is_one or array.kind.form is tiles.form):
         raise call.refuse("of text, cells or structs in two directions")
     if kind.type is Type.TEXT:
         return code("{} * {}", array, count, kind=TEXT)
@@ -96,10 +118,18 @@ def _repeated_items(call: BuiltinCall, array: Code, counts: list[Code]) -> Code:
 
 @table.builtin("repelem")
 def _repelem(call: BuiltinCall) -> Code:
-    array, counts = call.takes(2)
-    flat = flattened(as_number(array))
-    kind = flat.kind.shaped(vector_form(array.kind))
-    return code("np.repeat({}, {})", flat, as_int(counts), kind=kind)
+    array, *counts = call.takes(2, 3)
+    counts = [as_int(reals(doubles(count))) for count in counts]
+    if any(require_rank(count).kind.rank > 1 for count in counts):
+        raise call.refuse("with a matrix of counts")
+    if counts[1:]:
+        array = matrix(_numbers(call, array))
+        template = "np.repeat(np.repeat({}, {}, axis=0), {}, axis=1)"
+        return code(template, array, *counts, kind=array.kind)
+    if array.kind.type is Type.TEXT:
+        return code("''.join(np.repeat(list({}), {}))", as_text(array), *counts, kind=TEXT)
+    flat = vector(_numbers(call, array))
+    return code("np.repeat({}, {})", flat, *counts, kind=flat.kind.shaped(vector_form(array.kind)))
 
 
 @table.builtin("horzcat", "vertcat")
@@ -117,46 +147,63 @@ def _cat(call: BuiltinCall) -> Code:
     return concatenated(parts, Form.ROW if dimension.number == 2 else Form.COLUMN)
 
 
-@table.builtin("fliplr", "flipud", "flip")
+@table.builtin("fliplr", "flipud", "flip", probed_argument=0)
 def _flip(call: BuiltinCall) -> Code:
     array = require_rank(call.takes(1, 2 if call.name == "flip" else 1)[0])
     kind = array.kind
-    dimension = {"flipud": 1, "fliplr": 2}.get(call.name) or call.number(1)
-    if kind.rank > 1:
-        template = "np.flip({}, axis={})" if call.name == "flip" else f"np.{call.name}({{0}})"
-        return code(template, array, int(dimension or 1) - 1, kind=kind, view_of=array)
-    if kind.is_scalar or dimension == (1 if kind.form is Form.ROW else 2):
+    dimension = {"flipud": 1, "fliplr": 2}.get(call.name)
+    if call.args[1:]:
+        dimension = call.word(1, 1, 2, 3)
+    if kind.is_scalar or (dimension or 0) > max(kind.rank, 2):
         return array
-    return code("{}[::-1]", array, kind=replace(kind, items=kind.items[::-1]), view_of=array)
+    if kind.rank < 2:
+        if dimension == (1 if kind.form is Form.ROW else 2):
+            return array
+        return code("{}[::-1]", array, kind=replace(kind, items=kind.items[::-1]), view_of=array)
+    if kind.type is Type.TEXT:
+        template = "[row[::-1] for row in {}]" if dimension == 2 else "{}[::-1]"
+        return code(template, array, kind=kind)
+    if call.name != "flip":
+        return code(f"np.{call.name}({{}})", array, kind=kind, view_of=array)
+    axis = along(call, array).axis if dimension is None else dimension - 1
+    return code("np.flip({}, axis={})", array, axis, kind=kind, view_of=array)
 
 
 @table.builtin("rot90")
 def _rot90(call: BuiltinCall) -> Code:
     array, *turns = call.takes(1, 2)
-    matrix = as_matrix(array)
-    return replace(
-        call_code("np.rot90", matrix, *map(as_count, turns), kind=matrix.kind), shared=array.shared
-    )
+    array = as_matrix(_numbers(call, array))
+    turned = call_code("np.rot90", array, *map(whole, turns), kind=array.kind.of(array.kind.type))
+    return replace(turned, shared=array.shared)
 
 
-@table.builtin("circshift")
+@table.builtin("circshift", "shift", probed_argument=0)
 def _circshift(call: BuiltinCall) -> Code:
     array, shift, *dimension = call.takes(2, 3)
-    kind = require_rank(as_number(array)).kind
-    if shift.parts and not dimension:
-        shifts, matrix = tuple_code(*map(as_int, shift.parts)), as_matrix(array)
-        return code("np.roll({}, {}, axis=(0, 1))", matrix, shifts, kind=matrix.kind)
-    if kind.rank > 1:
-        axis = plus(as_count(dimension[0]), -1) if dimension else 0
-        return code("np.roll({}, {}, axis={})", array, as_count(shift), axis, kind=kind)
-    if kind.is_scalar or call.number(2) == (1 if kind.form is Form.ROW else 2):
+    kind = require_rank(_with_elements(call, array)).kind
+    if shift.kind.rank and kind.is_number and not dimension:
+        shifts = tuple_code(*map(whole, shift.parts)) if shift.parts else as_int(vector(shift))
+        axes = code("tuple(range(len({})))", shifts)
+        if shift.parts:
+            axes = tuple_code(*range(len(shift.parts)))
+        array = as_matrix(array)
+        return code("np.roll({}, {}, axis={})", array, shifts, axes, kind=array.kind)
+    if dimension and kind.rank < 2:
+        dimension = [constant(call.word(2, 1, 2))]
+    operand = along(call, array, *dimension)
+    if operand.is_trivial:
+        call.ignore(1)
         return array
-    return code("np.roll({}, {})", as_number(array), as_count(shift), kind=kind)
+    if kind.is_number:
+        axis = {"axis": operand.axis} if operand.axis else {}
+        return call_code("np.roll", operand.array, whole(shift), kind=operand.array.kind, **axis)
+    cut = call.scope.temporary(code("-{} % max(len({}), 1)", whole(shift), array), "cut")
+    return code("{0}[{1}:] + {0}[:{1}]", array, cut, kind=replace(kind, items=()), shared=True)
 
 
 @table.builtin("permute")
 def _permute(call: BuiltinCall) -> Code:
-    array, order = call.takes(2)
+    array, order = _numbers(call, call.takes(2)[0]), call.args[1]
     axes = [int(part.number) - 1 for part in order.parts if part.number]
     if not axes or len(axes) < len(order.parts):
         raise call.refuse("in an order that is not written out")
@@ -174,41 +221,63 @@ def _squeeze(call: BuiltinCall) -> Code:
     [array] = call.takes(1)
     if require_rank(array).kind.rank <= 2:
         return array
-    if call.seen is None:
-        raise call.refuse("on a line that never ran, as its result's shape is unknown")
-    kind = array.kind.shaped(call.seen.form, call.seen.dimensions)
-    if kind.rank < 2:
-        return as_scalar(array) if kind.is_scalar else flattened(array).having(kind)
-    return code("np.squeeze({})", array, kind=kind, view_of=array)
+    seen = call.seen or MATRIX
+    if seen.rank > 2:
+        message = "squeeze must find no dimension of size 1"
+        require(call, "1 not in {}.shape", array, message=message)
+        return array
+    squeezed = code("_squeeze({})", array, kind=array.kind.shaped(Form.MATRIX), view_of=array)
+    if seen.is_scalar:
+        return as_scalar(array)
+    if seen.rank == 2:
+        return squeezed
+    # This raises an error unless the other size is 1.
+    template = "{}.squeeze(axis=0)" if seen.form is Form.ROW else "{}.squeeze(axis=1)"
+    return code(template, squeezed, kind=array.kind.shaped(seen.form), view_of=array)
 
 
-@table.builtin("diag")
+@table.builtin("diag", probed_argument=0)
 def _diag(call: BuiltinCall) -> Code:
     array, *offset = call.takes(1, 2)
-    array = require_rank(as_number(array))
+    array, offset = require_rank(_numbers(call, array)), list(map(whole, offset))
     if array.kind.is_scalar and not offset:
         return array
-    is_matrix = array.kind.rank == 2
-    kind = array.kind.of(array.kind.type).shaped(Form.COLUMN if is_matrix else Form.MATRIX)
-    result = call_code(
-        "np.diag", array if is_matrix else flattened(array), *map(as_count, offset), kind=kind
-    )
-    return replace(result, shared=is_matrix)  # NumPy's diagonal is a read-only view
+    kind = array.kind.of(array.kind.type)
+    seen = call.scope.each_seen(call.nodes[0])
+    if array.kind.rank == 2 and seen and all(each.is_vector for each in seen):
+        require(call, "1 in {}.shape", array, message="diag must be given a vector")
+        array = flattened(array)
+    if array.kind.rank < 2:
+        return call_code("np.diag", flattened(array), *offset, kind=kind.shaped(Form.MATRIX))
+    # Octave takes a matrix with one row or column for a vector, and makes a matrix of it.
+    function = "np.diag" if not offset and _is_square(call, matrix(array)) else "_diagonal"
+    diagonal = call_code(function, array, *offset, kind=kind.shaped(Form.COLUMN))
+    return replace(diagonal, shared=True)  # NumPy's diagonal is a read-only view
+
+
+def _is_square(call: BuiltinCall, array: Code) -> bool:
+    """Whether the first argument is square: by the function that made it, or by an assertion."""
+    if made_by(call, 0) in ("chol", "cov", "eig", "expm", "inv"):
+        return True
+    seen = call.scope.seen(call.nodes[0])
+    if not array.is_variable or seen is None or seen.has(Property.NOT_SQUARE):
+        return False
+    return assume(call, "len({0}) == {0}.shape[1]", array, message=f"{array} must be square")
 
 
 @table.builtin("triu", "tril")
 def _triangle(call: BuiltinCall) -> Code:
     array, *offset = call.takes(1, 2)
-    matrix = as_matrix(as_number(array))
-    return call_code(f"np.{call.name}", matrix, *map(as_count, offset), kind=matrix.kind)
+    array = matrix(_numbers(call, array))
+    return call_code(
+        f"np.{call.name}", array, *map(whole, offset), kind=array.kind.of(array.kind.type)
+    )
 
 
 def _sizes_in(size: Code) -> Code:
-    return (
-        shape_code([as_int(part) for part in size.parts])
-        if size.parts
-        else as_int(require_rank(size))
-    )
+    if size.parts:
+        return shape_code([as_int(part) for part in size.parts])
+    return as_int(vector(reals(size)))
 
 
 @table.builtin("sub2ind")
@@ -216,29 +285,31 @@ def _sub2ind(call: BuiltinCall) -> Code:
     size, *subscripts = call.takes(2, 9)
     kind = broadcast(*subscripts)[1].of(Type.INT)
     places = tuple_code(*(plus(as_int(each), -1) for each in subscripts))
-    return plus(
-        code("np.ravel_multi_index({}, {}, order='F')", places, _sizes_in(size), kind=kind), 1
-    )
+    template = "np.ravel_multi_index({}, {}, order='F')"
+    return plus(code(template, places, _sizes_in(size), kind=kind), 1)
 
 
 @table.builtin("ind2sub")
 def _ind2sub(call: BuiltinCall) -> Code:
     size, index = call.takes(2)
-    places = code("np.unravel_index({}, {}, order='F')", plus(as_int(index), -1), _sizes_in(size))
+    index, count = as_int(reals(index)), max(call.nargout, 1)
+    sizes = _sizes_in(size)
+    if len(size.parts) != count:
+        # The last output counts through all the dimensions that are left.
+        sizes = code("_folded({}, {})", sizes, count)
+    places = code("np.unravel_index({}, {}, order='F')", plus(index, -1), sizes)
     places, kind = call.scope.temporary(places, "position"), index.kind.of(Type.INT)
-    if call.nargout < 2:
-        return index
-    return several(*(plus(code("{}[{}]", places, k, kind=kind), 1) for k in range(call.nargout)))
+    return several(*(plus(code("{}[{}]", places, k, kind=kind), 1) for k in range(count)))
 
 
-@table.builtin("accumarray")
+@table.builtin("accumarray", floats=True)
 def _accumarray(call: BuiltinCall) -> Code:
     places, values, *size = call.takes(2, 3)
-    if require_rank(places).kind.form is not Form.COLUMN or (size and len(size[0].parts) != 2):
+    is_column = not call.is_given(2) or (len(size[0].parts) == 2 and size[0].parts[1].number == 1)
+    if require_rank(places).kind.form is not Form.COLUMN or not is_column:
         raise call.refuse("into more than one column")
-    more = {"minlength": as_count(size[0])} if size else {}
-    indices = plus(as_int(places), -1)
+    more = {"minlength": whole(size[0].parts[0])} if call.is_given(2) else {}
+    indices, values = plus(as_int(reals(places)), -1), reals(doubles(values))
     if values.kind.is_scalar:
-        counts = call_code("np.bincount", indices, kind=COLUMN, **more)
-        return code("{} * {}", counts, as_float(values), kind=COLUMN)
+        values = code("np.full(len({}), {})", places, values, kind=COLUMN)
     return call_code("np.bincount", indices, weights=flattened(values), kind=COLUMN, **more)

@@ -1,28 +1,28 @@
 """The table that each topic's module fills, and the ways to write an entry."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from pyported.migrate.kinds import Kind
+from pyported.migrate.translate.builtins import operands
 from pyported.migrate.translate.builtins.common import complex_if
 from pyported.migrate.translate.builtins.safeguards import safeguarded
 from pyported.migrate.translate.emit.code import Code, Trait, code
-from pyported.migrate.translate.emit.ops.convert import (
-    as_count,
-    as_float,
-    as_matrix,
-    as_number,
-    flattened,
-)
+from pyported.migrate.translate.emit.ops.convert import as_number, flattened
 from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import Builtin, BuiltinCall, BuiltinRule
 
 # How `define` and `delegate` convert an argument, by its letter.
 _CONVERSIONS: dict[str, Callable[[Code], Code]] = {
-    "x": as_number,  # numbers in any shape
-    "n": as_count,  # one integer
-    "v": lambda value: flattened(as_number(value)),  # a 1-D array
-    "M": lambda value: as_matrix(as_number(value)),  # a 2-D array
-    "F": lambda value: as_float(as_matrix(as_number(value))),  # a 2-D array of floats
+    "x": as_number,  # numbers of any class, in any shape
+    "d": operands.doubles,  # doubles in any shape, which Python may hold as integers
+    "r": lambda value: operands.reals(operands.doubles(value)),  # the same, but real
+    "n": operands.whole,  # one integer
+    "v": lambda value: operands.vector(operands.doubles(value)),  # a 1-D array; a matrix is refused
+    "f": lambda value: operands.vector(operands.floats(value)),  # the same, of floats
+    "e": lambda value: flattened(operands.doubles(value)),  # the elements of any array, 1-D
+    "M": lambda value: operands.matrix(operands.doubles(value)),  # a 2-D array
+    "F": lambda value: operands.matrix(operands.floats(value)),  # the same, of floats
     "s": as_text,
     "*": lambda value: value,
 }
@@ -95,7 +95,11 @@ class BuiltinTable:
         """
 
         def rule(call: BuiltinCall, args: list[Code]) -> Code:
-            kinds = [arg.kind for arg in call.args]
+            # A conversion may change the type, but the result's shape follows the one in Octave.
+            kinds = [
+                replace(given.kind, type=arg.kind.type) if given.kind.is_number else arg.kind
+                for given, arg in zip(call.args, args, strict=True)
+            ]
             result = complex_if(kind if isinstance(kind, Kind) else kind(*kinds), *kinds)
             named = template.replace("{name}", call.name)
             return code(named, *args, kind=result, has_floats=floats, origin=trait)

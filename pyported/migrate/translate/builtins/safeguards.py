@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from pyported.migrate.kinds import NOTHING, Type, join_all
+from pyported.migrate.kinds import Type, join_all
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.emit.code import Code, code, constant, node_of
 from pyported.migrate.translate.emit.ops.convert import as_matrix
@@ -114,7 +114,7 @@ def _for_each_choice(rule: BuiltinRule, call: BuiltinCall, option: OptionInVaria
     with call.scope.collecting(None):
         for choice in option.choices:
             result = _translate(rule, call.with_argument(option.position, constant(choice)))
-            if not isinstance(result, Code) or result.kind == NOTHING or _has_effects(result):
+            if not isinstance(result, Code) or _has_effects(result):
                 raise option
             results.append(result)
     key = call.args[option.position]
@@ -126,7 +126,7 @@ def _for_each_choice(rule: BuiltinRule, call: BuiltinCall, option: OptionInVaria
 
 def _has_effects(result: Code) -> bool:
     """The Python works out the result of every choice, so none may touch a file."""
-    return result.kind.type is Type.FILE
+    return result.kind.type in (Type.FILE, Type.NOTHING)
 
 
 def _each_output(result: Code) -> Sequence[Code]:

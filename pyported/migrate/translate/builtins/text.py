@@ -3,102 +3,182 @@
 import re
 
 from pyported.compat.formatting import unescape
-from pyported.migrate.kinds import BOOL, FLOAT, INT, TEXT, Form, Kind, Type, outputs
-from pyported.migrate.translate.builtins.common import PLACES, TEXTS
+from pyported.migrate.kinds import BOOL, INT, TEXT, Form, Kind, Type, outputs
+from pyported.migrate.translate.builtins.common import PLACES, TEXTS, several
+from pyported.migrate.translate.builtins.context import assume
+from pyported.migrate.translate.builtins.operands import line, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, Occurrences, call_code, code, constant
-from pyported.migrate.translate.emit.ops.convert import as_count, is_character
-from pyported.migrate.translate.emit.ops.strings import (
-    as_text,
-    fits_in_f_string,
-    formatted,
-    joined_text,
-    placeholder,
+from pyported.migrate.translate.emit.code import (
+    Code,
+    Occurrences,
+    call_code,
+    code,
+    constant,
+    list_code,
+    raw_string,
+    tuple_code,
 )
+from pyported.migrate.translate.emit.ops.convert import is_character
+from pyported.migrate.translate.emit.ops.strings import as_text, joined_text
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.migrate.translate.model import Refusal
 
 table = BuiltinTable()
 
-_METHODS = {
-    "lower": "{}.lower()",
-    "tolower": "{}.lower()",
-    "upper": "{}.upper()",
-    "toupper": "{}.upper()",
-    "strtrim": "{}.strip()",
-    "deblank": "{}.rstrip()",
+ROWS_OF_TEXT = TEXT.shaped(Form.MATRIX)
+_CASES = {"lower": "lower", "tolower": "lower", "upper": "upper", "toupper": "upper"}
+# For a text, or for each text in a cell array.
+_ON_EACH = {
+    "strtrim": ("{}.strip()", TEXT),
+    "strip": ("{}.strip()", TEXT),
+    "deblank": ("{}.rstrip(' \\t\\n\\v\\f\\r\\0')", TEXT),
+    "reverse": ("{}[::-1]", TEXT),
+    "strlength": ("len({})", INT),
 }
 _CHARACTER_TESTS = {
-    "isspace": "isspace",
-    "isletter": "isalpha",
-    "isalpha": "isalpha",
-    "isdigit": "isdigit",
-    "isupper": "isupper",
-    "islower": "islower",
-    "isalnum": "isalnum",
+    **{f"is{name}": f"{{}}.is{name}()" for name in "space alpha digit upper lower alnum".split()},
+    "isletter": "{}.isalpha()",
+    "ispunct": "'!' <= {0} <= '~' and not {0}.isalnum()",
 }
 
 table.define("blanks", "n", "' ' * {}", TEXT)
 table.define("newline", "", "'\\n'", TEXT)
-table.define("index", "ss", "{}.find({}) + 1", INT)
-table.define("rindex", "ss", "{}.rfind({}) + 1", INT)
-table.define("startsWith", "ss", "{}.startswith({})", BOOL)
-table.define("endsWith", "ss", "{}.rstrip().endswith({})", BOOL)
-table.define("substr", "snn", "{0}[{1} - 1 :][: {2}]", TEXT)
-table.define("dec2bin", "n", "format({}, 'b')", TEXT)
-table.define("dec2bin", "nn", "format({}, 'b').zfill({})", TEXT)
-table.define("dec2hex", "n", "format({}, 'X')", TEXT)
-table.define("bin2dec", "s", "int({}, 2)", INT)
-table.define("hex2dec", "s", "int({}, 16)", INT)
-table.define("int2str", "x", "num2str(round_half_away({}))", TEXT)
-table.define("mat2str", "M", "mat2str({})", TEXT)
-table.define("mat2str", "Mn", "mat2str({}, {})", TEXT)
 
 
 def for_each_text(value: Code, template: str, *more: Code, kind: Kind = TEXT) -> Code:
     """``template`` applied to a text, or to each text in a cell array."""
     if value.kind.type is not Type.CELL:
-        return code(template, as_text(value), *more, kind=kind)
-    results = code("[{} for text in {}]", code(template, code("text"), *more), value)
+        return code(template, line(value), *more, kind=kind)
+    results = code("[{} for text in {}]", code(template, code("text"), *more), texts(value))
     if kind.is_number:
-        return code("np.array({})", results, kind=value.kind.of(kind.type))
+        return code(f"np.array({{}}, dtype={kind.type})", results, kind=value.kind.of(kind.type))
     return results.having(Kind(Type.CELL, value.kind.form, item=kind))
 
 
-@table.builtin(*_METHODS)
-def _method(call: BuiltinCall) -> Code:
+def texts(value: Code) -> Code:
+    """A list of the texts in a cell array, or of one text."""
+    if value.kind.type is not Type.CELL:
+        return list_code(line(value), kind=TEXTS)
+    item = value.kind.item
+    holds_text = item is None or item.type in (Type.TEXT, Type.UNKNOWN) or item.form is Form.EMPTY
+    if not (value.kind.is_list and holds_text):
+        raise Refusal(f"`{value}` where a row or column of texts is needed")
+    return value
+
+
+@table.builtin(*_CASES)
+def _in_case(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
-    if value.kind.is_number and value.kind.form is not Form.EMPTY:
+    template = f"{{}}.{_CASES[call.name]}()"
+    if value.kind.is_number:
         return value
-    keeps_length = is_character(value) and "strip" not in _METHODS[call.name]
-    return for_each_text(value, _METHODS[call.name], kind=value.kind if keeps_length else TEXT)
+    if value.kind.type is Type.TEXT and value.kind.rank > 1:
+        return code("[{} for row in {}]", code(template, code("row")), value, kind=value.kind)
+    return for_each_text(value, template, kind=value.kind if is_character(value) else TEXT)
+
+
+@table.builtin(*_ON_EACH)
+def _on_each(call: BuiltinCall) -> Code:
+    template, kind = _ON_EACH[call.name]
+    return for_each_text(call.takes(1)[0], template, kind=kind)
 
 
 @table.builtin(*_CHARACTER_TESTS)
 def _character_test(call: BuiltinCall) -> Code:
-    value, method = as_text(*call.takes(1)), _CHARACTER_TESTS[call.name]
+    value, template = line(*call.takes(1)), _CHARACTER_TESTS[call.name]
     if is_character(value):
-        return code(f"{{}}.{method}()", value, kind=BOOL)
-    template = f"np.array([c.{method}() for c in {{}}], dtype=bool)"
-    return code(template, value, kind=Kind(Type.BOOL, Form.ROW))
+        return code(template, value, kind=BOOL)
+    each = "np.array([{} for c in {}], dtype=bool)"
+    return code(each, code(template, code("c")), value, kind=Kind(Type.BOOL, Form.ROW))
+
+
+def _is_not_empty(call: BuiltinCall, pattern: Code) -> bool:
+    """Python finds an empty pattern everywhere, and Octave nowhere."""
+    if pattern.text is not None or is_character(pattern):
+        return pattern.text != ""
+    message = f"{pattern} must not be empty"
+    return pattern.is_variable and assume(call, "{} != ''", pattern, message=message)
 
 
 @table.builtin("strfind")
 def _strfind(call: BuiltinCall) -> Code:
-    found = Occurrences(*map(as_text, call.takes(2)))
-    return code("strfind({}, {})", *found, kind=PLACES, origin=found)
+    value, pattern = call.takes(2)[0], line(call.args[1])
+    if value.kind.type is Type.CELL:
+        each = "[_strfind(text, {1}) for text in {0}]"
+        return code(each, texts(value), pattern, kind=Kind(Type.CELL, value.kind.form, item=PLACES))
+    found = Occurrences(line(value), pattern)
+    is_plain = bool(pattern.text) or is_character(pattern)
+    return code("_strfind({}, {})", *found, kind=PLACES, origin=found if is_plain else None)
+
+
+@table.builtin("index", "rindex")
+def _index(call: BuiltinCall) -> Code:
+    text, pattern = map(line, call.takes(2))
+    template = "{0}.find({1}) + 1" if call.name == "index" else "{0}.rfind({1}) + 1"
+    return code(template + ("" if pattern.text else " if {1} else 0"), text, pattern, kind=INT)
+
+
+@table.builtin("startsWith", "endsWith", "contains", "matches")
+def _has_part(call: BuiltinCall) -> Code:
+    value, wanted = call.takes(2)
+    if call.name in ("contains", "matches"):
+        test = "{1} in {0}" if call.name == "contains" else "{0} == {1}"
+        if wanted.kind.type is Type.CELL:
+            test = f"any({test.replace('{1}', 'part')} for part in {{1}})"
+            return for_each_text(value, test, texts(wanted), kind=BOOL)
+        return for_each_text(value, test, line(wanted), kind=BOOL)
+    # Octave drops the blanks at the end of a text that is not in a cell.
+    if wanted.kind.type is Type.CELL:
+        wanted = tuple_code(*wanted.parts) if wanted.parts else code("tuple({})", texts(wanted))
+    else:
+        wanted = _without_end_blanks(wanted)
+    if value.kind.type is not Type.CELL and not (call.name == "startsWith" and wanted.text):
+        value = _without_end_blanks(value)
+    return for_each_text(value, f"{{}}.{call.name.lower()}({{}})", wanted, kind=BOOL)
+
+
+def _without_end_blanks(text: Code) -> Code:
+    if text.text is not None:
+        return constant(text.text.rstrip(" "))
+    return code("{}.rstrip(' ')", line(text), kind=TEXT)
 
 
 @table.builtin("strrep")
 def _strrep(call: BuiltinCall) -> Code:
-    value, old, new = call.takes(3)
-    return for_each_text(value, "{}.replace({}, {})", as_text(old), as_text(new))
+    value, old, new = call.takes(3)[0], *map(line, call.args[1:])
+    pattern = old.text or ""
+    may_overlap = any(pattern.endswith(pattern[:k]) for k in range(1, len(pattern)))
+    if is_character(old) or (pattern and not may_overlap):
+        return for_each_text(value, "{}.replace({}, {})", old, new)
+    return for_each_text(value, "_strrep({}, {}, {})", old, new)
 
 
-@table.builtin("str2double", "str2num")
-def _str2double(call: BuiltinCall) -> Code:
-    if call.name == "str2num":
-        call.note("assumed", "the text given to str2num is taken to be one number")
-    return for_each_text(call.takes(1)[0], "str2double({})", kind=FLOAT)
+@table.builtin("replace", "erase", "count")
+def _on_each_match(call: BuiltinCall) -> Code:
+    value, *rest = call.takes(3 if call.name == "replace" else 2)
+    old, *new = map(line, rest)
+    if not _is_not_empty(call, old):
+        raise call.refuse("of a pattern that may be empty")
+    if call.name == "count":
+        return for_each_text(value, "{}.count({})", old, kind=INT)
+    return for_each_text(value, "{}.replace({}, {})", old, *(new or [constant("")]))
+
+
+@table.builtin("extractAfter", "extractBefore")
+def _extract(call: BuiltinCall) -> Code:
+    value, marker = call.takes(2)
+    is_after = call.name == "extractAfter"
+    if marker.kind.is_number:
+        template = "{}[{}:]" if is_after else "{}[: {} - 1]"
+        return for_each_text(value, template, whole(marker))
+    template = "{0}.partition({1})[2]" if is_after else "{0}[: max({0}.find({1}), 0)]"
+    return for_each_text(value, template, line(marker))
+
+
+@table.builtin("substr")
+def _substr(call: BuiltinCall) -> Code:
+    text, start, length = line(call.takes(3)[0]), *map(whole, call.args[1:])
+    return code("{}[{} - 1 :][: {}]", text, start, length, kind=TEXT)
 
 
 @table.builtin("strcmp", "strcmpi", "strncmp", "strncmpi")
@@ -106,82 +186,116 @@ def _strcmp(call: BuiltinCall) -> Code:
     first, second, *length = call.takes(3 if "n" in call.name else 2)
     if second.kind.type is Type.CELL and first.kind.type is not Type.CELL:
         first, second = second, first
-    if first.kind.is_number or second.kind.is_number:
+    if first.kind.type is not Type.CELL and (first.kind.is_number or second.kind.is_number):
+        call.ignore(1, 2)
         return constant(False)
     lower = ".lower()" if call.name.endswith("i") else ""
     template = f"{{0}}{lower} == {{1}}{lower}"
     if length:
-        template = f"len({{0}}) >= {{2}} and {{0}}[:{{2}}]{lower} == {{1}}[:{{2}}]{lower}"
-    counts = list(map(as_count, length))
-    if second.kind.type is Type.CELL:
-        test = code(template, code("a"), code("b"), *counts)
-        each = "np.array([{} for a, b in zip({}, {}, strict=True)])"
-        return code(each, test, first, second, kind=first.kind.of(Type.BOOL))
-    return for_each_text(first, template, second, *counts, kind=BOOL)
+        template = f"{{0}}[:{{2}}]{lower} == {{1}}[:{{2}}]{lower}"
+    counts = list(map(whole, length))
+    if second.kind.type is not Type.CELL:
+        return for_each_text(first, template, line(second), *counts, kind=BOOL)
+    if first.kind.form is not second.kind.form:
+        raise call.refuse("of a row of cells with a column")
+    test = code(template, code("a"), code("b"), *counts)
+    each = "np.array([{} for a, b in zip({}, {}, strict=True)], dtype=bool)"
+    return code(each, test, texts(first), texts(second), kind=first.kind.of(Type.BOOL))
 
 
-@table.builtin("strcat")
+@table.builtin("strcat", "append")
 def _strcat(call: BuiltinCall) -> Code:
-    if any(arg.kind.type is Type.CELL for arg in call.args):
-        raise call.refuse("of cell arrays")
-    return joined_text([_right_stripped(as_text(arg)) for arg in call.takes(1, 99)])
+    args = call.takes(1, 99)
+    cells = [arg for arg in args if arg.kind.type is Type.CELL]
+    pieces = [code("text", kind=TEXT) if arg in cells else line(arg) for arg in args]
+    if call.name == "strcat" and len(args) > 1:
+        pieces = [
+            piece if arg in cells else _without_end_blanks(piece)
+            for arg, piece in zip(args, pieces, strict=True)
+        ]
+    if not cells:
+        return joined_text(pieces)
+    if cells[1:]:
+        raise call.refuse("of several cell arrays")
+    kind = TEXTS.shaped(cells[0].kind.form)
+    return code("[{} for text in {}]", joined_text(pieces), texts(cells[0]), kind=kind)
 
 
-def _right_stripped(text: Code) -> Code:
-    if text.text is not None:
-        return constant(text.text.rstrip())
-    return code("{}.rstrip()", text, kind=TEXT)
-
-
-def _delimiter(call: BuiltinCall, position: int) -> Code:
+def _delimiter(value: Code) -> Code:
     """Octave resolves escapes in a delimiter, whichever quotes it has."""
-    if position >= len(call.args):
-        return constant(" ")
-    literal = call.text(position)
-    return as_text(call.args[position]) if literal is None else constant(unescape(literal))
+    if value.text is not None:
+        return constant(unescape(value.text))
+    return code("_without_escapes({})", line(value), kind=TEXT)
 
 
 @table.builtin("strjoin")
 def _strjoin(call: BuiltinCall) -> Code:
-    return code("{}.join({})", _delimiter(call, 1), call.takes(1, 2)[0], kind=TEXT)
+    items, *between = call.takes(1, 2)
+    delimiter = _delimiter(between[0]) if between else constant(" ")
+    return code("{}.join({})", delimiter, texts(items), kind=TEXT)
 
 
 @table.builtin("strsplit")
 def _strsplit(call: BuiltinCall) -> Code:
-    text, delimiter = as_text(call.takes(1, 2)[0]), _delimiter(call, 1)
-    # Delimiters next to each other count as one.
-    if delimiter.text is not None:
-        escaped = re.escape(delimiter.text).replace("\\ ", " ")
-        pattern = constant(f"{escaped}+" if len(delimiter.text) == 1 else f"(?:{escaped})+")
-    else:
-        pattern = code("'(?:' + re.escape({}) + ')+'", delimiter)
-    return code("re.split({}, {})", pattern, text, kind=TEXTS)
+    text, *rest = call.takes(1, 4)
+    if len(rest) == 2:
+        raise call.refuse()
+    call.word(2, "CollapseDelimiters")
+    collapses = call.word(3, 1, 0)
+    if not rest:
+        return code("re.split({}, {})", raw_string(r"\s+"), line(text), kind=TEXTS)
+    given = rest[0].parts or rest[:1]
+    delimiters = list(map(_delimiter, given))
+    if all(each.text for each in delimiters):
+        longest_first = sorted((each.text or "" for each in delimiters), key=len, reverse=True)
+        choices = "|".join(re.escape(each).replace("\\ ", " ") for each in longest_first)
+        if collapses:
+            choices = f"{choices}+" if len("".join(longest_first)) == 1 else f"(?:{choices})+"
+        return code("re.split({}, {})", choices, line(text), kind=TEXTS)
+    if delimiters[1:]:
+        raise call.refuse("with several delimiters that are not written out")
+    if not collapses:
+        return code("{}.split({})", line(text), *delimiters, kind=TEXTS)
+    return code("_split({}, {})", line(text), *delimiters, kind=TEXTS)
+
+
+@table.builtin("split")
+def _split(call: BuiltinCall) -> Code:
+    text, delimiter = map(line, call.takes(2))
+    return code("{}.split({})", text, delimiter, kind=TEXTS.shaped(Form.COLUMN))
 
 
 @table.builtin("strtok")
 def _strtok(call: BuiltinCall) -> Code:
-    return call_code("strtok", *map(as_text, call.takes(1, 2)), kind=outputs(TEXT, TEXT))
+    return call_code("strtok", *map(line, call.takes(1, 2)), kind=outputs(TEXT, TEXT))
 
 
 @table.builtin("strmatch")
 def _strmatch(call: BuiltinCall) -> Code:
-    start, texts, *exact = call.takes(2, 3)
-    test = "text == {}" if exact else "text.startswith({})"
-    template = f"np.flatnonzero([{test} for text in {{}}]) + 1"
-    if texts.kind.type is not Type.CELL:
+    start, items = line(call.takes(2, 3)[0]), call.args[1]
+    if items.kind.type is not Type.CELL:
         raise call.refuse("in anything but a cell array")
-    return code(template, start, texts, kind=PLACES.shaped(Form.COLUMN))
+    call.word(2, "exact")
+    if not _is_not_empty(call, start):
+        raise call.refuse("of a text that may be empty")
+    test = "text.rstrip(' ') == {}" if call.args[2:] else "text.startswith({})"
+    template = f"np.flatnonzero([{test} for text in {{}}]) + 1"
+    return code(template, _without_end_blanks(start), texts(items), kind=PLACES.shaped(Form.COLUMN))
 
 
-@table.builtin("char")
+@table.builtin("char", "strvcat")
 def _char(call: BuiltinCall) -> Code:
-    [value] = call.takes(1)
-    if value.kind.type is Type.CELL:
-        if call.seen and call.seen.form is Form.MATRIX:
-            template = "[text.ljust(max(map(len, {0}))) for text in {0}]"
-            return code(template, value, kind=call.seen)
-        return code("''.join({})", value, kind=TEXT)
-    return as_text(value)
+    args = call.takes(1, 99)
+    if len(args) == 1 and args[0].kind.type is Type.TEXT:
+        return args[0]
+    if len(args) == 1 and args[0].kind.type is not Type.CELL:
+        return as_text(args[0])
+    rows = texts(args[0]) if len(args) == 1 else list_code(*map(line, args))
+    if call.name == "strvcat":
+        rows = code("[row for row in {} if row]", rows)
+    if len(args) == 1 and call.seen and call.seen.form is not Form.MATRIX:
+        return code("_only({})", rows, kind=TEXT)
+    return code("_padded({})", rows, kind=ROWS_OF_TEXT)
 
 
 @table.builtin("cellstr")
@@ -189,22 +303,12 @@ def _cellstr(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
     if value.kind.type is Type.CELL:
         return value
-    rows = value if value.kind.form is Form.MATRIX else code("[{}]", value)
-    return code("[row.rstrip() for row in {}]", rows, kind=TEXTS.shaped(Form.COLUMN))
+    is_rows = value.kind.type is Type.TEXT and value.kind.rank > 1
+    rows = value if is_rows else texts(value)
+    return code("[row.rstrip(' ') for row in {}]", rows, kind=TEXTS.shaped(Form.COLUMN))
 
 
-@table.builtin("num2str")
-def _num2str(call: BuiltinCall) -> Code:
-    value, *precision = call.takes(1, 2)
-    if value.kind.type is Type.INT and value.kind.is_scalar and not precision:
-        return placeholder(value) if fits_in_f_string(value) else code("str({})", value, kind=TEXT)
-    gave_one_row = call.seen and call.seen.form is Form.ROW
-    if value.kind.form in (Form.COLUMN, Form.MATRIX) and not gave_one_row:
-        raise call.refuse("of several rows")
-    return call_code("num2str", value, *precision, kind=TEXT)
-
-
-@table.builtin("sprintf")
-def _sprintf(call: BuiltinCall) -> Code:
-    template, *args = call.takes(1, 99)
-    return formatted(template, args)
+@table.builtin("convertStringsToChars")
+def _as_characters(call: BuiltinCall) -> Code:
+    """Code that makes a string is refused, so no value here is one."""
+    return several(*call.takes(1, 99))

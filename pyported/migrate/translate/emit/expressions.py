@@ -232,7 +232,7 @@ class Expressions:
         if is_index and not is_whole and index_bases.was_fraction(self.scope, node.start):
             # Octave rounds such a range, though it accepts no other fraction as an index.
             steps = range_code(start, step, stop)
-            return code("round_half_away({})", steps, kind=steps.kind)
+            return code("_round({})", steps, kind=steps.kind)
         return range_code(start, step, stop, is_index)
 
 

@@ -14,7 +14,7 @@ from pyported.migrate.translate.emit.scope import ExpressionWalker, Scope
 from pyported.migrate.translate.model import LineNoteKind, Refusal
 from pyported.syntax import tree
 
-Choice = TypeVar("Choice", str, int)
+Choice = TypeVar("Choice", bound=str | int)
 
 
 class OptionInVariable(Refusal):

@@ -106,9 +106,9 @@ class _Maker:
 
     def _complex(self, *shape):
         values = self._numbers(*shape).astype(complex)
-        if self._draw.numbers != "negative":  # then Octave holds them as real numbers
+        if self._draw.numbers != "negative":
             values.imag = np.nan_to_num(self._numbers(*shape), posinf=1, neginf=-1)
-        return values
+        return values if np.any(values.imag) else values.real  # as Octave holds them
 
     def _text(self, choices):
         if not self._n:

@@ -9,6 +9,9 @@ Each line of a ``.txt`` file here is one of:
 ``<a|b>`` expands to a form for each choice, and an indented line continues the one before.
 ``either('first', 'last')`` is a variable that is traced with its first value and later holds each.
 `arguments` lists the other variables.
+
+A line may end with ``% not empty, infinite`` or the like, to leave out draws on which Octave's
+versions disagree or which docs/translation.md names as a limit.
 """
 
 import ast
@@ -18,12 +21,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from pyported.migrate.translate.builtins import BUILTINS
+from pyported.values import Row
 from tests.migrate.translate.agreement import lines
 from tests.migrate.translate.forms.arguments import DRAWS, VARIABLE, argument
 
 _HERE = Path(__file__).parent
-_CHOICE = re.compile(r"<(?![ =])([^<>]*\|[^<>]*)(?<! )>")
+_CHOICE = re.compile(r"<(?![ =])((?:[^<>]| [<>]=? )*\|(?:[^<>]| [<>]=? )*)(?<! )>")
 _EITHER = re.compile(r"either\(([^()]*)\)")
 _QUOTED = re.compile(r"""(?<![\w)\]}.'])'(?:[^']|'')*'|"(?:[^"\\]|\\.)*\"""")
 _ONE_CALL = re.compile(r"(?:\[([\w, ~]+)\] = )?(\w+)\((.*)\)(;?)")
@@ -41,6 +47,7 @@ class CallForm:
 
     text: str
     is_declared: bool = True  # it must be translated; a variant may be refused
+    left_out: tuple[str, ...] = ()  # the sorts of draw
 
     @cached_property
     def name(self):
@@ -49,7 +56,7 @@ class CallForm:
     @cached_property
     def _options(self):
         listed = _EITHER.findall(self.text)
-        return {f"option{k}": ast.literal_eval(f"[{each}]") for k, each in enumerate(listed)}
+        return {f"option{k}": _choices(each) for k, each in enumerate(listed)}
 
     @cached_property
     def _code(self):
@@ -89,6 +96,10 @@ class CallForm:
         header = f"function {results}{self.name}({', '.join(self.parameters)})"
         return f"{header}\n{body.rstrip(';')};\nend\n"
 
+    def leaves_out(self, draw):
+        sizes = {"empty": not draw.m * draw.n, "[]": draw.m == draw.n == 0, "single": draw.n == 1}
+        return any(sort == draw.numbers or sizes.get(sort) for sort in self.left_out)
+
     def arguments(self, draw, seed):
         turn = DRAWS.index(draw)
         options = {name: each[turn % len(each)] for name, each in self._options.items()}
@@ -96,6 +107,17 @@ class CallForm:
             options[name] if name in options else argument(name, draw, seed)
             for name in self.parameters
         )
+
+
+def _choices(text):
+    """The values in ``either(...)``, in which a list is a row and a list of lists a matrix."""
+    values = []
+    for value in ast.literal_eval(f"[{text.replace('NaN', 'None')}]"):
+        if not isinstance(value, str):
+            array = np.array(value, dtype=complex if "j" in str(value) else float)
+            value = Row(array) if array.ndim == 1 else array[()]
+        values.append(value)
+    return values
 
 
 def expanded(line):
@@ -107,14 +129,19 @@ def expanded(line):
     return [text for each in choice[1].split("|") for text in expanded(before + each + after)]
 
 
+def _forms_of(line):
+    code, _, left_out = line.partition(" % not ")
+    return [CallForm(text, left_out=tuple(left_out.split(", "))) for text in expanded(code)]
+
+
 def declared_forms(folder=_HERE):
     """The forms in each file of ``folder``, by its topic."""
     return {
         path.stem: [
-            CallForm(text)
+            form
             for line in lines(path.read_text(encoding="utf-8"))
             if not line.startswith("#")
-            for text in expanded(line.strip())
+            for form in _forms_of(line.strip())
         ]
         for path in sorted(folder.glob("*.txt"))
     }
@@ -140,11 +167,13 @@ def variants(forms):
         ]
         targets = f"[{call[1]}] = " if call[1] else ""
         for changed in [*swapped, *([*args, extra] for extra in _EXTRA_ARGUMENTS)]:
-            found[f"{targets}{call[2]}({', '.join(changed)}){call[4]}"] = None
+            found[f"{targets}{call[2]}({', '.join(changed)}){call[4]}"] = form
         if form.outputs:
-            found[f"[{call[1] or 'first'}, more] = {call[2]}({call[3]})"] = None
+            found[f"[{call[1] or 'first'}, more] = {call[2]}({call[3]})"] = form
     declared = {form.text for form in forms}
-    return [CallForm(text, is_declared=False) for text in found if text not in declared]
+    return [
+        CallForm(text, False, near.left_out) for text, near in found.items() if text not in declared
+    ]
 
 
 def _split(text):

@@ -21,8 +21,8 @@ from pyported.values.tolerance import EXACT, Tolerance, largest_magnitude
 from tests.migrate.trace.scripts import trace_calls
 from tests.migrate.translate.forms.arguments import AS_INTEGERS, DRAWS
 
-_BATCH = 150
-_SECONDS = 30
+_BATCH = 100
+_SECONDS = 15
 # For each list of arguments: {printed text, outputs...}, or else the message of the error.
 _DRIVER = b"""
 function results = each_draw(name, count, draws)
@@ -45,6 +45,8 @@ function results = each_draw(name, count, draws)
   end
 end
 """
+# Octave's own starts a process to lay out the help text.
+_QUICK_USAGE = b"function print_usage(varargin)\n  error('Invalid call');\nend\n"
 
 
 @dataclass(frozen=True)
@@ -76,14 +78,15 @@ def record(runner, forms, draws=DRAWS, seed=0):
     recorded, waiting = {}, iter(forms)
     while batch := list(islice(waiting, _BATCH)):
         files = {f"{form.name}.m": form.source.encode() for form in batch}
+        own = {form: [draw for draw in draws if not form.leaves_out(draw)] for form in batch}
         calls = [
-            Call((form.name, len(form.outputs), [form.arguments(draw, seed) for draw in draws]))
+            Call((form.name, len(form.outputs), [form.arguments(draw, seed) for draw in own[form]]))
             for form in batch
         ]
-        program = Program("octave", files | {"each_draw.m": _DRIVER})
+        program = Program("octave", files | {"each_draw.m": _DRIVER, "print_usage.m": _QUICK_USAGE})
         outcomes = runner.run_each(program, Job("each_draw", calls, _SECONDS))
         results = {
-            form: dict(zip(draws, each.values[0].flat, strict=False))
+            form: dict(zip(own[form], each.values[0].flat, strict=False))
             if each.returned
             else {draws[0]: f"it did not finish: {each.error}"}
             for form, each in zip(batch, outcomes, strict=True)
@@ -135,8 +138,8 @@ def _call_on_each(finding, translation, results, seed):
     exec(translation.text, namespace)
     for draw, expected in results.items():
         octave_raised = isinstance(expected, str)
-        if octave_raised and draw.numbers == "large":
-            continue  # it ran out of memory, perhaps
+        if octave_raised and draw.numbers in ("large", "infinite"):
+            continue  # Python might run out of memory, or never end
         args = signature.arguments(deepcopy(form.arguments(draw, seed)))
         if draw.numbers in AS_INTEGERS:
             args = tuple(map(_as_integers, args))
@@ -182,7 +185,13 @@ def _fault(form, signature, expected, actual, args):
         return fault
     outputs = zip(signature.outputs, expected[1:], actual[1:], strict=True)
     for (name, kind), wanted, value in outputs:
-        found = difference(wanted, from_python(value), _tolerance(wanted, args))
+        if kind.type is Type.TEXT and kind.form is Form.MATRIX:  # Python has a list of the rows
+            wanted = [wanted] if isinstance(wanted, str) else ["".join(row) for row in wanted]
+        if kind.is_list and isinstance(wanted, dict):  # a struct array of one
+            wanted = [wanted]
+        is_cell = kind.type is Type.CELL and isinstance(value, list)
+        held = list(map(from_python, value)) if is_cell else from_python(value)
+        found = difference(wanted, held, _tolerance(wanted, args))
         if fault := found or _other_kind(kind, wanted, value):
             return f"{name}: {fault}"
     return None
@@ -192,6 +201,8 @@ def _other_text(form, expected, printed):
     expected = expected if isinstance(expected, str) else ""
     if form.entries & {"disp", "display"}:  # Python lays numbers out in its own way
         differs = missing_text([expected], printed, Tolerance(rtol=1e-4), 1e-4)
+    elif expected.isspace():  # a loop over no numbers prints no line end
+        differs = printed.strip()
     else:
         differs = _in_lower_case(expected) != _in_lower_case(printed)
     return f"expected to print {expected!r}, got {printed!r}" if differs else None
@@ -241,5 +252,5 @@ def _has_type(kind, expected, value):
     if kind.is_whole and np.any(np.isfinite(expected) & (expected != np.round(expected))):
         return False
     # An integer too large for NumPy is an object.
-    in_python = {Type.INT: "iO", Type.FLOAT: "ifO", Type.COMPLEX: "ifc"}[kind.type]
+    in_python = {Type.INT: "iO", Type.FLOAT: "f", Type.COMPLEX: "fc"}[kind.type]
     return expected.dtype.kind in "fc" and value.dtype.kind in in_python

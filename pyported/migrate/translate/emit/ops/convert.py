@@ -43,7 +43,7 @@ def as_number(value: Code) -> Code:
     if kind.type is Type.TEXT and kind.form is not Form.MATRIX:
         if is_character(value):
             return code("ord({})", value, kind=INT)
-        return code("character_codes({})", value, kind=Kind(Type.INT, Form.ROW))
+        return code("_character_codes({})", value, kind=Kind(Type.INT, Form.ROW))
     if kind.type is Type.FILE:
         return code("{}.fileno()", value, kind=INT)
     require_rank(value)

@@ -185,7 +185,7 @@ def binary(
 
 def saturated(value: Code, type_: Type) -> Code:
     """``value`` rounded and clipped to one of Octave's integer classes."""
-    return code(f"saturate({{}}, np.{type_})", value, kind=value.kind.of(type_))
+    return code(f"_saturate({{}}, np.{type_})", value, kind=value.kind.of(type_))
 
 
 def _is_scalar(value: Code) -> bool:
@@ -196,6 +196,11 @@ def _comparison(op: str, left: Code, right: Code) -> Code:
     template = f"{{}} {op} {{}}"
     if is_character(left) and is_character(right):
         return code(template, left, right, kind=BOOL)
+    if left.kind.type is Type.FILE and right.number is not None and right.number <= 3:
+        # Octave's file number is -1 if the file did not open, and otherwise 3 or more.
+        if_failed, if_open = (COMPARISONS[op](number, right.number) for number in (-1, 3))
+        if if_failed != if_open == COMPARISONS[op](4, right.number):
+            return code("{} is None" if if_failed else "{} is not None", left, kind=BOOL)
     (left, right), kind = broadcast(left, right)
     if kind.type is Type.COMPLEX and op not in ("==", "!="):
         left, right = code("_compared({}, {})", left, right, kind=kind.of(Type.FLOAT)), constant(0)

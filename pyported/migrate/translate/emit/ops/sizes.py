@@ -52,6 +52,8 @@ def element_count(value: Code) -> Code:
         return code("np.size({})", value, kind=count)
     if kind.is_scalar:
         return constant(1)
+    if kind.type is Type.TEXT and kind.form is Form.MATRIX:
+        return code("sum(map(len, {}))", value, kind=count)
     return code("len({})" if kind.rank == 1 else "{}.size", value, kind=count)
 
 

@@ -2,11 +2,12 @@
 
 import ast
 from functools import reduce
+from typing import NamedTuple
 
-from pyported.compat.formatting import CONVERSION, unescape
-from pyported.migrate.kinds import TEXT, Form, Kind, Type
+from pyported.compat.formatting import CONVERSION, sprintf, unescape
+from pyported.migrate.kinds import TEXT, Form, Type
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
-from pyported.migrate.translate.emit.ops.convert import as_int, flattened
+from pyported.migrate.translate.emit.ops.convert import as_int, flattened, is_character
 from pyported.migrate.translate.model import Refusal
 
 
@@ -19,7 +20,9 @@ def as_text(value: Code) -> Code:
         raise Refusal(f"using `{value}` as one line of text")
     if kind.form is Form.EMPTY:
         return constant("")
-    if value.number:
+    if kind.form in (Form.COLUMN, Form.MATRIX, Form.ARRAY) and not kind.data_dependent:
+        raise Refusal(f"making text in several rows of `{value}`")
+    if value.number and value.number > 0:
         return constant(chr(int(value.number)))
     if kind.is_scalar:
         return code("chr({})", as_int(value), kind=TEXT.shaped(Form.SCALAR))
@@ -77,49 +80,107 @@ def _f_string(pieces: list[Code]) -> Code:
 
 
 def formatted(template: Code, args: list[Code], for_display: bool = False) -> Code:
-    """What ``sprintf`` gives. Text that is only shown may spell Inf, NaN and 1e+06 Python's way."""
+    """What ``sprintf`` gives. Text that is only shown may spell Inf and NaN Python's way."""
+    for arg in args:
+        is_text = arg.kind.type is Type.TEXT and arg.kind.form is not Form.MATRIX
+        if not (is_text or arg.kind.is_number or arg.kind.type in (Type.UNKNOWN, Type.FILE)):
+            raise Refusal(f"formatting `{arg}`, which is neither numbers nor one line of text")
     if template.text is not None:
         text = unescape(template.text)
         if (direct := _as_f_string(text, args, for_display)) is not None:
             return direct
+        if (rounds := in_rounds(text, args, for_display)) is not None and rounds.width == 1:
+            each = code("''.join({} for value in {})", rounds.text, rounds.values, kind=TEXT)
+            # With no values, Octave still writes the template once.
+            return code("{} or {}", each, rounds.empty, kind=TEXT) if rounds.empty else each
         if "\\" not in text:
             template = constant(text)
     return call_code("sprintf", as_text(template), *args, kind=TEXT)
 
 
+class Rounds(NamedTuple):
+    """A template that repeats until an array is used up: ``text``, ``for value in values``."""
+
+    text: Code
+    values: Code
+    width: int  # how many numbers each round takes; `value` is an array if that is several
+    empty: str  # what Octave writes if there are no numbers
+
+
+def in_rounds(template: str, args: list[Code], for_display: bool) -> Rounds | None:
+    """``template``, whose escapes are resolved, as an f-string for each round of one array."""
+    count = sum(found["type"] != "%" for found in CONVERSION.finditer(template))
+    if len(args) != 1 or not count or not args[0].kind.is_number or args[0].kind.is_scalar:
+        return None
+    values, number = flattened(args[0]), args[0].kind.shaped(Form.SCALAR)
+    items = [code("value", kind=number)]
+    if count > 1:
+        values = code("{}.reshape(-1, {})", values, count)
+        items = [code("value[{}]", k, kind=number) for k in range(count)]
+    text = _as_f_string(template, items, for_display)
+    if text is None:
+        return None
+    return Rounds(text, values, count, sprintf(template.replace("\\", "\\\\"), []))
+
+
 def _as_f_string(template: str, args: list[Code], for_display: bool) -> Code | None:
-    pieces, position, waiting = [], 0, list(args)
+    # The elements of `[a, b]` count one by one.
+    waiting = [part for arg in args for part in (arg.kind.is_number and arg.parts) or [arg]]
+    pieces, position = [], 0
     for found in CONVERSION.finditer(template):
         pieces.append(constant(template[position : found.start()]))
         position = found.end()
         if found["type"] == "%":
             pieces.append(constant("%"))
             continue
-        if not waiting or "*" in found[0]:
+        if not waiting or "*" in found[0] or isinstance(waiting[0].node, ast.Starred):
             return None
-        value = waiting.pop(0)
-        specification = _specification(found.groupdict(""), value, for_display)
-        if specification is None or not fits_in_f_string(value):
+        piece = _conversion(found.groupdict(""), waiting.pop(0), for_display)
+        if piece is None:
             return None
-        pieces.append(placeholder(value, specification))
-    return None if waiting else joined_text([*pieces, constant(template[position:])])
+        pieces.append(piece)
+    if waiting or "%" in CONVERSION.sub("", template):
+        return None
+    return joined_text([*pieces, constant(template[position:])])
 
 
-def _specification(parts: dict[str, str], value: Code, for_display: bool) -> str | None:
-    """Python's format for one conversion, if there is one that means the same."""
+def _conversion(parts: dict[str, str], value: Code, for_display: bool) -> Code | None:
+    """Python's way to write ``value`` by one conversion, if there is one that means the same."""
     flags, width, precision, type_ = (parts[k] for k in ("flags", "width", "precision", "type"))
     kind = value.kind
-    if kind.type is Type.TEXT and kind.form is not Form.MATRIX:
-        align = "<" if "-" in flags else ">"
-        layout = align + width if width else ""
-        return layout + precision if type_ == "s" else None
+    alignment = ("<" if "-" in flags else ">") + width if width else ""
+    if kind.type is Type.TEXT:
+        if type_ != "s" and not (type_ == "c" and is_character(value)):
+            return None
+        return _in_braces(value, alignment + (".0" if precision == "." else precision))
     is_real = kind.is_number and kind.type is not Type.COMPLEX
     if not (is_real and kind.is_scalar) or kind.nullable or "#" in flags:
         return None
     layout = _number_layout(flags, width)
-    if type_ in "fFeEgG":
-        return f"{layout}{'.0' if precision == '.' else precision}{type_}"
-    return _integer_format(layout, kind, for_display) if type_ in "diu" and not precision else None
+    if type_ in "feg":
+        number = _in_braces(value, f"{layout}{'.0' if precision == '.' else precision}{type_}")
+        if for_display or kind.type is not Type.FLOAT or value.number is not None:
+            return number
+        return None if "0" in flags else code("_spelled({})", number, kind=TEXT)
+    if type_ not in "di" or precision:
+        return None
+    if kind.type is not Type.FLOAT:
+        return _in_braces(
+            as_int(value) if kind.type is Type.BOOL else value, layout and f"{layout}d"
+        )
+    return None if flags.strip("-") else _in_braces(code("_in_full({})", value), alignment)
+
+
+def _in_braces(value: Code, specification: str) -> Code:
+    if value.text is not None:
+        return constant(format(value.text, specification))
+    if value.number is not None:
+        return constant(format(value.number, specification))
+    if value.kind.type is Type.TEXT and not specification and not fits_in_f_string(value):
+        return value
+    if fits_in_f_string(value):
+        return placeholder(value, specification)
+    return call_code("format", value, *([specification] if specification else []), kind=TEXT)
 
 
 def _number_layout(flags: str, width: str) -> str:
@@ -127,12 +188,3 @@ def _number_layout(flags: str, width: str) -> str:
     if "-" in flags and width:
         return f"<{sign}{width}"
     return f"{sign}{'0' if '0' in flags else ''}{width}"
-
-
-def _integer_format(layout: str, kind: Kind, for_display: bool) -> str | None:
-    """``%d``, which in Octave prints a fraction as ``%g`` would."""
-    if kind.type is Type.INT and not layout:
-        return ""
-    if kind.type is not Type.FLOAT or kind.is_whole:
-        return f"{layout}.0f"
-    return f"{layout}g" if for_display else None

@@ -1,0 +1,193 @@
+"""Arrays as sets. Each NaN differs from every other, where NumPy takes them for one."""
+
+from dataclasses import replace
+
+from pyported.migrate.kinds import BOOL, INT, TEXT, Form, Kind, Type, wider_type
+from pyported.migrate.translate.builtins.axes import listed_form
+from pyported.migrate.translate.builtins.common import PLACES, several
+from pyported.migrate.translate.builtins.operands import matrix, reals
+from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.migrate.translate.builtins.searching import rejoined
+from pyported.migrate.translate.emit.code import Code, Part, call_code, code, plus
+from pyported.migrate.translate.emit.ops.convert import (
+    as_number,
+    as_scalar,
+    flattened,
+    is_character,
+    require_rank,
+)
+from pyported.migrate.translate.emit.table import BuiltinCall
+
+table = BuiltinTable()
+
+# NumPy's function, and Python's operator on sets.
+_OPERATIONS = {
+    "union": ("np.union1d", "|"),
+    "intersect": ("np.intersect1d", "&"),
+    "setdiff": ("np.setdiff1d", "-"),
+    "setxor": ("np.setxor1d", "^"),
+}
+_INDICES = PLACES.shaped(Form.COLUMN)
+
+
+def _distinct(array: Code, kind: Kind, **more: Part) -> Code:
+    apart = {"equal_nan": False} if array.kind.type is Type.FLOAT else {}
+    return call_code("np.unique", array, kind=kind, **more, **apart)
+
+
+@table.builtin("unique", probed_argument=0)
+def _unique(call: BuiltinCall) -> Code:
+    array, *options = call.takes(1, 3)
+    known = ("sorted", "stable", "first", "last", "rows")
+    words = {call.word(k + 1, *known) for k in range(len(options))}
+    if array.kind.type in (Type.CELL, Type.TEXT):
+        return _unique_texts(call, array, words)
+    array = require_rank(reals(array))
+    if "rows" in words:
+        array, axis = matrix(array), {"axis": 0}
+        kind = replace(array.kind.shaped(Form.MATRIX), data_dependent=True)
+    else:
+        kind, axis = Kind(array.kind.type, listed_form(call, array), data_dependent=True), {}
+    if call.nargout < 2 and "stable" not in words:
+        return _distinct(array, kind, **axis)
+    if "last" in words or (call.nargout > 2 and "stable" in words):
+        raise call.refuse("with these options and outputs")
+    array = call.scope.temporary(array if axis else flattened(array), "values")
+    both = {"return_index": True, "return_inverse": True} if call.nargout > 2 else {}
+    found = _distinct(array, kind, **(both or {"return_index": True}), **axis)
+    if "stable" in words:
+        first = call.scope.temporary(code("np.sort({}[1])", found, kind=_INDICES), "first")
+        return several(code("{}[{}]", array, first, kind=kind), plus(first, 1))
+    found = call.scope.temporary(found, "distinct")
+    first, inverse = (code(f"{{}}[{k}].ravel()", found, kind=_INDICES) for k in (1, 2))
+    return several(code("{}[0]", found, kind=kind), plus(first, 1), plus(inverse, 1))
+
+
+def _unique_texts(call: BuiltinCall, items: Code, words: set[str]) -> Code:
+    if require_rank(items).kind.rank > 1 or words & {"rows", "last"}:
+        raise call.refuse("of text in several rows, or with these options")
+    template = "list(dict.fromkeys({}))" if "stable" in words else "sorted(set({}))"
+    values = code(template, items, kind=replace(items.kind, items=()))
+    if call.nargout > 1:
+        values = call.scope.temporary(values, "distinct")
+    places = "np.array([{}.index(item) + 1 for item in {}], dtype=int)"
+    first, inverse = (
+        code(places, *pair, kind=_INDICES) for pair in [(items, values), (values, items)]
+    )
+    return several(rejoined(values), first, inverse)
+
+
+@table.builtin(*_OPERATIONS, probed_argument=0)
+def _operation(call: BuiltinCall) -> Code:
+    first, second = map(require_rank, call.takes(2, 3)[:2])
+    is_stable = call.word(2, "sorted", "stable") == "stable"
+    if not (first.kind.is_number and second.kind.is_number):
+        if is_stable:
+            raise call.refuse("of text in a stable order")
+        return _of_texts(call, first, second)
+    first, second = reals(first), reals(second)
+    types = {first.kind.type, second.kind.type}
+    if len(types) > 1 and types != {Type.INT, Type.FLOAT}:
+        raise call.refuse("of numbers of different classes")
+    type_ = (
+        first.kind.type if call.name == "setdiff" else wider_type(first.kind.type, second.kind.type)
+    )
+    kind = Kind(type_, _form(call, first, second), data_dependent=True)
+    if call.name == "setdiff" and (is_stable or call.nargout > 1 or type_ is Type.FLOAT):
+        return _difference(call, flattened(first), second, kind, is_stable)
+    if is_stable:
+        raise call.refuse("in a stable order")
+    if call.name == "intersect" and call.nargout > 1:
+        template = "np.intersect1d({}, {}, return_indices=True)"
+        found = call.scope.temporary(code(template, flattened(first), flattened(second)), "common")
+        indices = (plus(code("{}[{}]", found, k, kind=_INDICES), 1) for k in (1, 2))
+        return several(code("{}[0]", found, kind=kind), *indices)
+    if call.name == "intersect" or type_ is not Type.FLOAT:
+        return code(f"{_OPERATIONS[call.name][0]}({{}}, {{}})", first, second, kind=kind)
+    if call.name == "setxor":
+        first, second = (
+            _outside(*map(flattened, pair)) for pair in [(first, second), (second, first)]
+        )
+    return _distinct(code("np.append({}, {})", first, second, kind=kind), kind)
+
+
+def _form(call: BuiltinCall, first: Code, second: Code) -> Form:
+    """A row if the arguments are rows, of which `setdiff` looks only at the first."""
+    if call.name == "setdiff" or first.kind.rank > 1:
+        return listed_form(call, first)
+    forms = {first.kind.form, second.kind.form}
+    if Form.MATRIX in forms:
+        call.note("assumed", f"the result of {call.name} is taken to be a column")
+    return Form.ROW if forms <= {Form.ROW, Form.SCALAR, Form.EMPTY} else Form.COLUMN
+
+
+def _outside(items: Code, others: Code) -> Code:
+    return code("{0}[~np.isin({0}, {1})]", items, others, kind=items.kind)
+
+
+def _difference(call: BuiltinCall, items: Code, others: Code, kind: Kind, is_stable: bool) -> Code:
+    if call.nargout < 2 and not is_stable:
+        return _distinct(_outside(items, others), kind)
+    first = code("{}[1]", _distinct(items, kind, return_index=True))
+    first = call.scope.temporary(code("np.sort({})", first) if is_stable else first, "first")
+    kept = code("{0}[~np.isin({1}[{0}], {2})]", first, items, others, kind=_INDICES)
+    kept = call.scope.temporary(kept, "kept")
+    return several(code("{}[{}]", items, kept, kind=kind), plus(kept, 1))
+
+
+def _of_texts(call: BuiltinCall, first: Code, second: Code) -> Code:
+    kinds = first.kind, second.kind
+    if any(kind.type not in (Type.CELL, Type.TEXT) or kind.rank > 1 for kind in kinds):
+        raise call.refuse("of text with numbers, or in several rows")
+    template = f"sorted(set({{}}) {_OPERATIONS[call.name][1]} set({{}}))"
+    if first.kind.type is second.kind.type is Type.TEXT:
+        return rejoined(code(template, first, second, kind=TEXT))
+    kind = Kind(Type.CELL, _form(call, first, second), item=TEXT)
+    return code(template, _as_texts(first), _as_texts(second), kind=kind)
+
+
+def _as_texts(value: Code) -> Code:
+    return code("[{}]", value) if value.kind.type is Type.TEXT else value
+
+
+@table.builtin("ismember")
+def _ismember(call: BuiltinCall) -> Code:
+    items, known = call.takes(2, 3)[:2]
+    if len(call.args) == 3:
+        call.word(2, "rows")
+        rows, known = matrix(reals(items)), matrix(reals(known))
+        template = "np.array([row in {1}.tolist() for row in {0}.tolist()], dtype=bool)"
+        found = code(template, rows, known, kind=Kind(Type.BOOL, Form.COLUMN))
+        return as_scalar(found) if items.kind.form is Form.ROW else found
+    if Type.CELL in (items.kind.type, known.kind.type):
+        return _among_texts(call, items, known)
+    is_line = known.kind.type is Type.TEXT and known.kind.rank < 2
+    if is_line and is_character(items) and call.nargout < 2:
+        return code("{} in {}", items, known, kind=BOOL)
+    items, known = as_number(items), flattened(as_number(known))
+    template = "{} in {}" if items.kind.is_scalar else "np.isin({}, {})"
+    found = code(template, items, known, kind=items.kind.of(Type.BOOL))
+    return several(found, code("_positions({}, {})", items, known, kind=items.kind.of(Type.INT)))
+
+
+def _among_texts(call: BuiltinCall, items: Code, known: Code) -> Code:
+    if any(x.kind.type not in (Type.CELL, Type.TEXT) or x.kind.rank > 1 for x in (items, known)):
+        raise call.refuse("of text with numbers, or in several rows")
+    known = _as_texts(known)
+    last = "len({1}) - {1}[::-1].index({0}) if {0} in {1} else 0"
+    if items.kind.type is Type.TEXT:
+        return several(
+            code("{} in {}", items, known, kind=BOOL), code(last, items, known, kind=INT)
+        )
+    tests = code("item in {}", known), code(last, code("item"), known)
+    return several(
+        *(
+            code(
+                f"np.array([{{}} for item in {{}}], dtype={type_})",
+                test,
+                items,
+                kind=items.kind.of(type_),
+            )
+            for test, type_ in zip(tests, (Type.BOOL, Type.INT), strict=True)
+        )
+    )

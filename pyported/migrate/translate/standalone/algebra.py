@@ -1,0 +1,80 @@
+"""Linear algebra in which Octave chooses a method, or gives more than NumPy."""
+
+from typing import Any
+
+import numpy as np
+import scipy
+
+
+def _is_symmetric(A: Any, rounding: float) -> Any:
+    """Return whether A is its own conjugate transpose, within a relative rounding error."""
+    return np.linalg.norm(A - A.conj().T) <= rounding * np.linalg.norm(A)
+
+
+def _eig(A: Any, rounding: float = 0) -> Any:
+    """Return the eigenvalues and eigenvectors of A. They are sorted if A is symmetric."""
+    return np.linalg.eigh(A) if _is_symmetric(A, rounding) else np.linalg.eig(A)
+
+
+def _generalized_eig(A: Any, B: Any, rounding: float = 0) -> Any:
+    """Solve A v = lambda B v. The values are sorted if A is symmetric and B positive definite."""
+    if _is_symmetric(A, rounding) and _is_symmetric(B, rounding) and min(_eig(B, 1)[0]) > 0:
+        return scipy.linalg.eigh(A, B)
+    values, vectors = scipy.linalg.eig(A, B)
+    return values, vectors / np.max(np.abs(vectors.real) + np.abs(vectors.imag), axis=0)
+
+
+def _chol(A: Any, lower: bool = False) -> tuple[Any, int]:
+    """Return A's Cholesky factor and 0 or, if it fails at row p, that of the rows before and p."""
+    factorize = scipy.linalg.get_lapack_funcs("potrf", [np.asarray_chkfinite(A)])
+    factor, p = factorize(A, lower=lower)  # type: ignore[operator]
+    return (factor[: p - 1, : p - 1] if p else factor), p
+
+
+def _rref(A: Any) -> Any:
+    """Return the reduced row echelon form of A."""
+    A, row = np.asarray_chkfinite(A).copy(), 0
+    tolerance = np.finfo(float).eps * max(A.shape) * np.linalg.norm(A, np.inf)
+    for column in range(A.shape[1]):
+        if row < len(A) and np.max(np.abs(A[row:, column])) > tolerance:
+            best = row + np.argmax(np.abs(A[row:, column]))
+            pivot_row, A[best] = A[best] / A[best, column], A[row]
+            A -= np.outer(A[:, column], pivot_row)
+            A[row] = pivot_row
+            row += 1
+        A[row:, column] = 0
+    return A
+
+
+def _correlations(X: Any, Y: Any) -> Any:
+    """Return the correlation of each column of X with each column of Y."""
+    if len(X) < 2:
+        raise ArithmeticError("expected several observations")
+    return np.corrcoef(X.T, Y.T)[: X.shape[1], X.shape[1] :]
+
+
+def _corrcoef(X: Any) -> Any:
+    """Return the correlations of the columns of X. Even a constant one has 1 with itself."""
+    return np.where(np.diag(np.isfinite(X).all(axis=0)), 1.0, _correlations(X, X))
+
+
+def _polyfit_report(x: Any, y: Any, p: Any, scaled: bool = False) -> dict[str, Any]:
+    """Return what Octave's polyfit reports about the fit p."""
+    X = np.vander(x, len(p))
+    R = np.linalg.qr(X[:, ::-1] if scaled else X, mode="r")
+    inverse = np.linalg.inv(R)
+    fit = {"yf": X @ p, "X": X, "R": R, "C": inverse @ inverse.T, "df": len(x) - len(p)}
+    return fit | {"normr": np.linalg.norm(X @ p - y)}
+
+
+def _polyder(p: Any) -> Any:
+    """Return the derivative of the polynomial p, which for a constant is [0]."""
+    return np.zeros(1) if len(p) == 1 else np.polyder(p)
+
+
+def _conv2(A: Any, B: Any, shape: str) -> Any:
+    """Return the "same" or "valid" part of the convolution of A with B."""
+    full = scipy.signal.convolve2d(A, np.asarray_chkfinite(B))
+    if shape == "valid":
+        return full[B.shape[0] - 1 : A.shape[0], B.shape[1] - 1 : A.shape[1]]
+    return full[B.shape[0] // 2 :, B.shape[1] // 2 :][: A.shape[0], : A.shape[1]]

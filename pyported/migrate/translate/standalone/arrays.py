@@ -1,0 +1,96 @@
+"""Octave's ways along an axis of an array."""
+
+from typing import Any
+
+import numpy as np
+
+from pyported import compat
+
+_positions = compat.positions
+_sort_order = compat.sort_order
+
+
+def _columns(A: Any) -> Any:
+    """Return the matrix A, but a single row or [] as one column, as Octave's functions take it."""
+    return A.reshape(-1, 1) if len(A) == 1 or A.shape == (0, 0) else A
+
+
+def _first_axis(A: Any) -> int:
+    """Return the first axis whose length is not 1, along which Octave's functions work."""
+    return next((axis for axis, length in enumerate(A.shape) if length != 1), 0)
+
+
+def _argmax(x: Any, axis: int = -1, keepdims: bool = False) -> Any:
+    """Like np.argmax, but pass over NaN."""
+    largest = np.fmax.reduce(x, axis, keepdims=True)
+    return np.argmax(x == largest, axis, keepdims=keepdims)
+
+
+def _argmin(x: Any, axis: int = -1, keepdims: bool = False) -> Any:
+    """Like np.argmin, but pass over NaN."""
+    smallest = np.fmin.reduce(x, axis, keepdims=True)
+    return np.argmax(x == smallest, axis, keepdims=keepdims)
+
+
+def _mode(x: Any, axis: int = 0, keepdims: bool = False) -> tuple[Any, Any]:
+    """Return the least of the commonest values, and its count. All must be finite."""
+    x = np.sort(np.asarray_chkfinite(x), axis)
+    counts = np.apply_along_axis(lambda v: v.searchsorted(v, "right") - v.searchsorted(v), axis, x)
+    modes = np.take_along_axis(x, counts.argmax(axis, keepdims=True), axis)
+    return modes.max(axis, keepdims=keepdims), counts.max(axis, keepdims=keepdims)
+
+
+def _nanvar(x: Any, axis: int = 0, keepdims: bool = False) -> Any:
+    """Return the sample variance of what is not NaN, which is 0 for a single number."""
+    count = np.sum(~np.isnan(x), axis, keepdims=keepdims)
+    return np.nanvar(x, axis, keepdims=keepdims) * count / np.maximum(count - 1, 1)
+
+
+def _nanstd(x: Any, axis: int = 0, keepdims: bool = False) -> Any:
+    """Return the sample standard deviation of what is not NaN."""
+    return np.sqrt(_nanvar(x, axis, keepdims))
+
+
+def _moving(function: Any, x: Any, width: int) -> Any:
+    """Apply function to a window about each element of x. It is cut short at the ends."""
+    starts = np.arange(len(x)) - width // 2
+    return np.array([function(x[max(start, 0) : start + width]) for start in starts])
+
+
+def _descending_order(x: Any, axis: int = 0) -> Any:
+    """Return the indices that sort x from the top, with NaN first and ties in their order."""
+    return np.lexsort([-x, ~np.isnan(x)], axis=axis)
+
+
+def _sort_keys(A: Any, columns: Any) -> list[Any]:
+    """Return np.lexsort's keys for these columns of A, from 1. A negative one descends."""
+    ranks = [np.unique(A[:, abs(int(k)) - 1], return_inverse=True)[1] for k in columns]
+    return [np.sign(k) * rank for k, rank in zip(columns, ranks, strict=True)][::-1]
+
+
+def _bins(x: Any, edges: Any) -> Any:
+    """Return for each x the number, from 1, of the last edge not above it; 0 if it is outside."""
+    if not np.all(edges[1:] >= edges[:-1]):
+        raise ArithmeticError("expected edges that increase")
+    return np.searchsorted(edges, x, side="right") * (x <= edges[-1])
+
+
+def _squeeze(A: Any) -> Any:
+    """Return A without its dimensions of size 1, as a matrix. It must have at most two others."""
+    if A.size == A.shape[0] * A.shape[1] and 0 not in A.shape:
+        return A.reshape(A.shape[:2])
+    rows, columns = A.squeeze().shape if A.squeeze().ndim > 1 else (A.size, 1)
+    return A.reshape(rows, columns)
+
+
+def _diagonal(A: Any, k: int = 0) -> Any:
+    """Return a diagonal of A, which must not be a single row or column."""
+    if 1 in A.shape and (A.size != 1 or k):
+        raise ArithmeticError("expected a matrix; of a vector, Octave's diag makes a matrix")
+    return np.diag(A, k)
+
+
+def _folded(shape: Any, count: int) -> list[int]:
+    """Return shape in count sizes, of which the last stands for all that are left."""
+    sizes = [*shape, *[1] * count]
+    return [*sizes[: count - 1], int(np.prod(sizes[count - 1 :]))]

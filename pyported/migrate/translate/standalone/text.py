@@ -1,0 +1,116 @@
+"""Text, numerals and files."""
+
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from pyported import compat
+
+_character_codes = compat.character_codes
+_read_line = compat.read_line
+_str2double = compat.str2double
+_strfind = compat.strfind
+
+
+def _in_full(x: Any) -> str:
+    """Return x as Octave's %d writes it: a whole number in full, and any other as %g does."""
+    return str(int(x)) if abs(x) < 2**63 and x == int(x) else _spelled(f"{x:g}")
+
+
+def _spelled(number: str) -> str:
+    """Return a formatted number, with Octave's spelling of Inf and NaN."""
+    return number.replace("inf", "Inf").replace("nan", "NaN")
+
+
+def _num2str(x: Any) -> str:
+    """Return x as text: a whole number in full, and any other to at least four decimals."""
+    if not math.isfinite(x):
+        return str(x).replace("inf", "Inf").replace("nan", "NaN")
+    digits = 16 if x == int(x) else min(max(math.floor(math.log10(abs(x))) + 5, 5), 16)
+    return f"{x:.{digits}g}"
+
+
+def _digits(numbers: Any, letter: str, width: int = 0) -> list[str]:
+    """Return whole numbers in the format letter. A negative one is in two's complement."""
+    if np.any(np.mod(numbers, 1) != 0):
+        raise ValueError("expected whole numbers")
+    bits = next(bits for bits in (8, 16, 32, 64) if min(numbers) >= -(2 ** (bits - 1)))
+    rows = [format(int(n) + 2**bits * bool(n < 0), letter) for n in numbers]
+    return [row.zfill(max(width, *map(len, rows))) for row in rows]
+
+
+def _from_digits(text: str, base: int) -> float:
+    """Return the number that text spells in base, or else NaN. Blanks do not count."""
+    digits = [
+        "0123456789abcdefghijklmnopqrstuvwxyz"[:base].find(c) for c in text.lower() if c != " "
+    ]
+    return math.nan if -1 in digits else float(int(text.replace(" ", ""), base))
+
+
+def _numbers_in(text: str) -> Any:
+    """Return the matrix that text spells, such as [1 2; 3 4]."""
+    rows = re.split(r"[;\n]", text.strip().removeprefix("[").removesuffix("]"))
+    return np.array([row.replace(",", " ").split() for row in rows if row.strip()], dtype=float)
+
+
+def _strrep(text: str, old: str, new: str) -> str:
+    """Return text with new for each old, even for two that overlap."""
+    result, end = "", 0
+    for start in _strfind(text, old) - 1:
+        result += text[end:start] + new
+        end = start + len(old)
+    return result + text[end:]
+
+
+def _without_escapes(text: str) -> str:
+    """Return text. It must hold no backslash, which Octave might take for an escape."""
+    if "\\" in text:
+        raise ArithmeticError(f"expected text with no backslash; got {text!r}")
+    return text
+
+
+def _split(text: str, delimiter: str) -> list[str]:
+    """Return the parts of text. Delimiters next to each other count as one."""
+    first, *others = text.split(delimiter)
+    return [first, *filter(None, others[:-1]), *others[-1:]]
+
+
+def _only(rows: list[str]) -> str:
+    """Return the one text in rows."""
+    [row] = rows
+    return row
+
+
+def _padded(rows: list[str]) -> list[str]:
+    """Return rows, filled with blanks to one length."""
+    return [row.ljust(max(map(len, rows))) for row in rows]
+
+
+def _open(path: str, mode: str = "r") -> Any:
+    """Open a text file, or return None if that fails."""
+    try:
+        return open(path, mode, encoding="utf-8", errors="surrogateescape", newline="")  # noqa: PTH123
+    except OSError:
+        return None
+
+
+def _joined_path(*parts: str) -> str:
+    """Return the parts that are not empty, with one slash between them."""
+    return re.sub("/+", "/", "/".join(filter(None, parts)))
+
+
+def _path_parts(path: str) -> tuple[str, str, str]:
+    """Return the folder, the name and the extension of path."""
+    folder, slash, file = path.rpartition("/")
+    name, dot, extension = file.rpartition(".") if "." in file else (file, "", "")
+    return folder or slash, name, dot + extension
+
+
+def _read_numbers(file: Any, dtype: str, count: int) -> Any:
+    """Return as floats the next count binary numbers in file, or all of them if count is -1."""
+    size = np.dtype(dtype).itemsize
+    file.seek(file.tell())  # which gives back the text that was read ahead
+    data = file.buffer.read(-1 if count < 0 else count * size)
+    return np.frombuffer(data, dtype, len(data) // size).astype(float)
