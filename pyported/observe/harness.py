@@ -9,7 +9,7 @@ from pyported.observe.octave import task as octave_task
 from pyported.observe.python.task import PythonTask
 from pyported.observe.task import PLOTS, Task
 from pyported.runners import Call, Failure, Job, Outcome, Program
-from pyported.runners.loader import HARNESS
+from pyported.runners.loader import HARNESS, OWN_FAILURE
 from pyported.values import Value
 from pyported.values.predicates import is_cell, is_scalar
 
@@ -43,9 +43,11 @@ class TaskHarness:
             if len(values) >= len(self.task.outputs):
                 values += [effects.read(name, seen) for name in self.task.effects]
             return replace(outcome, values=tuple(values), used=effects.names_used(seen))
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
-            # The code under test could have written anything in that struct.
-            return Outcome(error=Failure("what it printed, wrote or plotted cannot be read"))
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            # The code under test could have written anything in that struct, but so could we.
+            unread = Failure("what it printed, wrote or plotted cannot be read")
+            doubt = f"{OWN_FAILURE}: {type(error).__name__}."
+            return Outcome(error=unread, doubts=(*outcome.doubts, doubt))
 
 
 def _joined(results: Value) -> Value:

@@ -55,7 +55,10 @@ class Harness(Protocol):
         """What to run instead: a job with a call for each of this one's, and no harness."""
 
     def read(self, program: Program, call: Call, outcome: "Outcome") -> "Outcome":
-        """The outcome of an original call, from that of the one that was made for it."""
+        """The outcome of an original call, from that of the one that was made for it.
+
+        It keeps the doubts.
+        """
 
 
 @dataclass(frozen=True, eq=False)

@@ -144,7 +144,7 @@ class Runner:
         if harness := job.harness:
             outcomes = self._run(*harness.prepare(program, job))
             return [
-                replace(harness.read(program, call, outcome), doubts=outcome.doubts)
+                harness.read(program, call, outcome)
                 for call, outcome in zip(job.calls, outcomes, strict=True)
             ]
         if program.language == "octave":
