@@ -20,6 +20,8 @@ from tests.migrate.translate.forms.catalog import variants
 from tests.migrate.translate.observed.comparing import FORMS, compare
 
 _BATCH = 25
+# On the other draws an equation has no solution, or one that takes for ever.
+_MODERATE = [draw for draw in DRAWS if draw.is_ordinary or draw.numbers == "tenths"]
 
 
 def main():
@@ -30,11 +32,12 @@ def main():
     parser.add_argument("-k", default="", help="only the forms that match this pattern")
     parser.add_argument("--show", action="store_true", help="print each translation")
     options = parser.parse_args()
-    draws = DRAWS[:1] if options.quick or options.variants else DRAWS
     counts = Counter()
     with Runner() as runner, tempfile.TemporaryDirectory() as folder:
         for topic in options.topics or FORMS:
             forms = variants(FORMS[topic]) if options.variants else FORMS[topic]
+            draws = _MODERATE if topic == "solvers" else DRAWS
+            draws = draws[:1] if options.quick or options.variants else draws
             waiting = (form for form in forms if re.search(options.k, form.text))
             while batch := list(islice(waiting, _BATCH)):
                 for outcome in compare(runner, batch, draws, Path(folder), options.quick):

@@ -30,6 +30,8 @@ def snapshot(value: Any, *, abridge: bool = False) -> Value:
         return np.zeros((0, 0))
     if type(value) is int:
         return _as_double(value)
+    if abridge and is_sparse(value) and np.prod(value.shape) > LARGEST_ARRAY:
+        return _sparse_block_sums(value.tocoo())
     array = value.toarray() if is_sparse(value) else np.array(value)
     if array.dtype == object and not isinstance(value, np.ndarray):
         return f"<{type(value).__name__}>"
@@ -65,3 +67,13 @@ def _block_sums(array: Array) -> dict[str, Value]:
     weights = 1 + np.arange(1, length + 1) / length  # so that order within a block matters
     sizes = np.array([size for size in array.shape if size != 1], float)
     return {"size": sizes, "sums": padded.reshape(BLOCKS, length) @ weights}
+
+
+def _sparse_block_sums(entries: Any) -> dict[str, Value]:
+    """What `_block_sums` gives for the full matrix, which may not fit in memory."""
+    rows, columns = entries.shape
+    length = -(-rows * columns // BLOCKS)
+    block, place = np.divmod(entries.col.astype(np.int64) * rows + entries.row, length)
+    sums = np.zeros(BLOCKS, complex if entries.dtype.kind == "c" else float)
+    np.add.at(sums, block, entries.data * (1 + (place + 1) / length))
+    return {"size": np.array([size for size in entries.shape if size != 1], float), "sums": sums}

@@ -40,7 +40,7 @@ def test_a_trace_removes_no_meaning(runner):
     assert faults(runner, FORMS["untraced"], DRAWS[:2]) == ""
 
 
-@pytest.mark.parametrize("topic", sorted(FORMS.keys() - {"untraced"}))
+@pytest.mark.parametrize("topic", sorted(FORMS.keys() - {"untraced", "packages"}))
 def test_each_entry_equals_octave(runner, topic):
     assert faults(runner, covering(FORMS[topic]), QUICK_DRAWS) == ""
 

@@ -29,6 +29,7 @@ class Binding:
     is_argument: bool = False  # it still holds what the caller passed
     may_be_unset: bool = False  # some path to this point never set it
     has_floats: bool = False  # NumPy is sure to hold floats in it
+    is_sparse: bool = False  # Python holds it as one of SciPy's sparse arrays
 
 
 Bindings: TypeAlias = dict[str, Binding]
@@ -46,6 +47,7 @@ def _joined(first: Binding, second: Binding, is_turned: bool) -> Binding:
         first.is_argument and second.is_argument,
         first.may_be_unset or second.may_be_unset,
         first.has_floats and second.has_floats,
+        is_sparse=first.is_sparse or second.is_sparse,  # `MustBeFull` makes them agree
     )
 
 

@@ -89,6 +89,20 @@ class StartAsNone:
     name: str
 
 
+@dataclass(frozen=True)
+class GivenSparse:
+    """The variable is given a sparse matrix somewhere."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class MustBeFull:
+    """The variable is also given a full matrix, or is changed in a way that needs one."""
+
+    name: str
+
+
 Decision: TypeAlias = (
     MustCopy
     | MustDeepCopy
@@ -101,4 +115,6 @@ Decision: TypeAlias = (
     | OptionalParameter
     | CountArguments
     | StartAsNone
+    | GivenSparse
+    | MustBeFull
 )

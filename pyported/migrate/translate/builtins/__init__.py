@@ -9,8 +9,8 @@ from pyported.migrate.translate.builtins import (
     extremes,
     files,
     integers,
+    interpolation,
     numerals,
-    numerical,
     patterns,
     polynomials,
     printing,
@@ -19,6 +19,7 @@ from pyported.migrate.translate.builtins import (
     reductions,
     searching,
     sets,
+    sparse,
     text,
 )
 from pyported.migrate.translate.builtins.plotting import (
@@ -32,9 +33,10 @@ from pyported.migrate.translate.builtins.plotting import (
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.solvers import integrals, odes, optimizers
+from pyported.migrate.translate.builtins.toolboxes import control, images, signals, statistics
 from pyported.optimize.catalog import OPTIMIZERS
 
-BUILTINS = BuiltinTable(
+_TABLE = BuiltinTable(
     algebra.table,
     containers.table,
     creation.table,
@@ -44,7 +46,7 @@ BUILTINS = BuiltinTable(
     files.table,
     integers.table,
     numerals.table,
-    numerical.table,
+    interpolation.table,
     patterns.table,
     polynomials.table,
     sets.table,
@@ -64,7 +66,13 @@ BUILTINS = BuiltinTable(
     integrals.table,
     odes.table,
     optimizers.table,
-).entries
+    sparse.table,
+    control.table,
+    images.table,
+    signals.table,
+    statistics.table,
+)
+BUILTINS = sparse.keeping_sparse(_TABLE.entries)
 
 # For the tracer: the position of the argument that needs a probe, by function name.
 PROBED_ARGUMENTS = {

@@ -28,7 +28,6 @@ _TYPE_TESTS = {
     "isnumeric": (_NUMERIC, "not isinstance({0}, list) and np.asarray({0}).dtype.kind in 'iufc'"),
     "isfloat": ((Type.INT, Type.FLOAT, Type.COMPLEX), "np.asarray({}).dtype.kind in 'ifc'"),
     "isinteger": (SIZED_INTEGERS, "np.asarray({}).dtype.kind == 'u'"),
-    "issparse": ((), "False"),
 }
 _CLASSES = {
     **dict.fromkeys((Type.INT, Type.FLOAT, Type.COMPLEX), "double"),

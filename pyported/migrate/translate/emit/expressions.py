@@ -12,7 +12,7 @@ from pyported.migrate.translate.analysis.parameters import tests_types
 from pyported.migrate.translate.emit import calls, handles, optional
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name
 from pyported.migrate.translate.emit.indices import Dimension, size_in_octave
-from pyported.migrate.translate.emit.ops import indexing, operators
+from pyported.migrate.translate.emit.ops import indexing, operators, sparse
 from pyported.migrate.translate.emit.ops.concatenation import cell_code, is_spread, matrix_code
 from pyported.migrate.translate.emit.ops.convert import as_condition, as_traced
 from pyported.migrate.translate.emit.ops.ranges import range_code
@@ -205,7 +205,7 @@ class Expressions:
                 was_one = seen is not None and seen.is_scalar and not self.scope.loops
                 if array.kind.type is Type.STRUCT and (single or was_one):
                     indices = [index.single() for index in indices]
-                return indexing.indexed(array, indices)
+                return sparse.indexed(array, indices) or indexing.indexed(array, indices)
         return self.values(node, single)
 
     def _binary(self, node: tree.Binary) -> Code:

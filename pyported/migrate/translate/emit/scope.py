@@ -13,6 +13,7 @@ from pyported.migrate.translate.analysis.fields import Fields
 from pyported.migrate.translate.analysis.state import State
 from pyported.migrate.translate.emit.code import Code, plus, source_name, statement
 from pyported.migrate.translate.emit.ops.convert import in_form, with_floats
+from pyported.migrate.translate.emit.ops.sparse import in_full
 from pyported.migrate.translate.emit.python.nodes import variables_in
 from pyported.migrate.translate.model import LineNote, LineNoteKind, Refusal, Signature
 from pyported.syntax import tree
@@ -80,6 +81,8 @@ class Scope(State):
     def read(self, name: str) -> Code:
         """The value that the variable ``name`` has in Octave."""
         binding = self.bindings[name]
+        if binding.is_sparse:
+            return in_full(Code(source_name(name)), binding.kind.type)
         variable = Code(source_name(name), binding.kind, shared=True, has_floats=binding.has_floats)
         return plus(variable, binding.offset) if binding.offset else variable
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pyported.migrate.kinds import Form, Type
 from pyported.migrate.translate.analysis import aliasing, index_bases, inference
 from pyported.migrate.translate.analysis.bindings import AliasSite, Binding
-from pyported.migrate.translate.analysis.decisions import MustDeepCopy
+from pyported.migrate.translate.analysis.decisions import GivenSparse, MustBeFull, MustDeepCopy
 from pyported.migrate.translate.emit.code import (
     Code,
     code,
@@ -16,6 +16,7 @@ from pyported.migrate.translate.emit.code import (
     split_constant,
     statement,
 )
+from pyported.migrate.translate.emit.ops import sparse
 from pyported.migrate.translate.emit.ops.convert import (
     as_float,
     as_int,
@@ -26,7 +27,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     with_floats,
 )
 from pyported.migrate.translate.emit.ops.ranges import steps_of
-from pyported.migrate.translate.emit.python.nodes import NamedLambda, SourceName
+from pyported.migrate.translate.emit.python.nodes import NamedLambda, SourceName, variables_in
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
@@ -36,6 +37,8 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
     """The statement ``name = value``, for the Octave statement ``node``. Updates the binding."""
     if name in scope.declared:
         return _bind_declared(scope, name, value)
+    if (step := _bind_sparse(scope, name, value)) is not None:
+        return step
     if not value.parts:
         kind = inference.assigned_kind(scope, node, name, value.kind)
         if kind.type is Type.NOTHING and not scope.seen(node, name):
@@ -56,6 +59,23 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
     has_floats = value.has_floats and value.kind.type in (Type.FLOAT, Type.COMPLEX)
     scope.bindings[name] = Binding(value.kind, offset, aliases, sites, has_floats=has_floats)
     return _assignment(scope, name, value)
+
+
+def _bind_sparse(scope: Scope, name: str, value: Code) -> ast.stmt | None:
+    """A variable is sparse in Python only if every value that it is given is."""
+    matrix = sparse.inside(value)
+    if matrix and name not in scope.parameters:
+        scope.decisions.add(GivenSparse(name))
+    elif GivenSparse(name) in scope.decisions:
+        scope.decisions.add(MustBeFull(name))
+    if not matrix or name in scope.parameters or MustBeFull(name) in scope.decisions:
+        return None
+    scope.bindings[name] = Binding(value.kind, has_floats=True, is_sparse=True)
+    if name in scope.usage.stored:  # this format is quick to change, and the copy shares nothing
+        matrix = code("{}.tolil(copy=True)" if variables_in(matrix.node) else "{}.tolil()", matrix)
+    elif variables_in(matrix.node) & scope.usage.stored:
+        matrix = code("{}.tocsr()", matrix)
+    return statement("{} = {}", source_name(name), matrix)
 
 
 def _bind_declared(scope: Scope, name: str, value: Code) -> ast.stmt:

@@ -69,3 +69,19 @@ def _lines(count: int = 256) -> Any:
     green = [0.447, 0.325, 0.694, 0.184, 0.674, 0.745, 0.078]
     blue = [0.741, 0.098, 0.125, 0.556, 0.188, 0.933, 0.184]
     return np.column_stack([red, green, blue])[np.arange(count) % 7]
+
+
+def _peaks(n: int = 49) -> Any:
+    """Return x, y and z of a surface with three hills and three hollows, on an n by n grid."""
+    steps = np.linspace(3, -3, n)[::-1]
+    x, y = np.meshgrid(steps, steps)
+    z = 3 * (1 - x) ** 2 * np.exp(-(x**2) - (y + 1) ** 2) - np.exp(-((x + 1) ** 2) - y**2) / 3
+    return x, y, z - 10 * (x / 5 - x**3 - y**5) * np.exp(-(x**2) - y**2)
+
+
+def _sphere(n: int = 20) -> Any:
+    """Return x, y and z of the unit sphere, in n by n faces."""
+    around, up = np.meshgrid(
+        np.linspace(0, 2 * np.pi, n + 1), np.linspace(-0.5, 0.5, n + 1) * np.pi
+    )
+    return np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)

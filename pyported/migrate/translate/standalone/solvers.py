@@ -45,3 +45,12 @@ def _solve_to_event(f: Any, span: Any, y0: Any, events: Any, **options: Any) -> 
     if solution.status == 1 and rows[-1, 0] != hits[-1, 1]:
         rows = np.vstack([rows, hits[-1, 1:]])
     return rows[:, 0].real, rows[:, 1:], hits[:, 1].real, hits[:, 2:], hits[:, 0].real
+
+
+def _spline(x: Any, y: Any) -> Any:
+    """Return the cubic spline. If y has two more values than x, they are the slopes at its ends."""
+    order = np.argsort(x)
+    if len(y) == len(x) + 2:
+        return scipy.interpolate.CubicSpline(x[order], y[1:-1][order], 0, ((1, y[0]), (1, y[-1])))
+    assert len(x) == len(y), "each node needs one value"
+    return scipy.interpolate.CubicSpline(x[order], y[order])

@@ -3,8 +3,13 @@ function value = __watch_plain__ (value, abridge)
   if (isnumeric (value) || islogical (value))
     if (abridge && numel (value) > LARGEST_ARRAY)
       rows = ceil (numel (value) / BLOCKS);
-      padded = zeros (rows, BLOCKS);
-      padded(1:numel (value)) = double (value(:));
+      if (issparse (value))  % in full, it may not fit in memory
+        [places, ~, numbers] = find (value(:));
+        padded = sparse (mod (places - 1, rows) + 1, ceil (places / rows), double (numbers), rows, BLOCKS);
+      else
+        padded = zeros (rows, BLOCKS);
+        padded(1:numel (value)) = double (value(:));
+      end
       sizes = size (value);
       value = struct ("size", sizes(sizes != 1), "sums", (1 + (1:rows) / rows) * padded);
     else

@@ -23,6 +23,7 @@ from pyported.migrate.translate.emit.code import (
     list_code,
     tuple_code,
 )
+from pyported.migrate.translate.emit.ops import sparse
 from pyported.migrate.translate.emit.ops.convert import as_matrix, flattened, require_rank
 
 table = PlotTable()
@@ -226,7 +227,13 @@ def _spy(plot: PlotCall) -> Code:
         raise plot.refuse()
     colour = take_format(plot.args[1:]).get("color")
     style = {"color": colour} if colour else {}
-    return plot.pyplot("spy", as_matrix(plot.args[0]), marker=".", markersize=4, **style)
+    return plot.pyplot(
+        "spy",
+        sparse.inside(plot.args[0]) or as_matrix(plot.args[0]),
+        marker=".",
+        markersize=4,
+        **style,
+    )
 
 
 @table.plotting("quiver quiver3")

@@ -30,6 +30,7 @@ from pyported.migrate.translate.emit.code import (
     plus,
     split_constant,
 )
+from pyported.migrate.translate.emit.ops import sparse
 from pyported.migrate.translate.emit.ops.convert import (
     as_bool,
     as_condition,
@@ -89,6 +90,8 @@ def unary(op: str, operand: Code) -> Code:
     """``-x``, ``+x`` or ``!x``"""
     if op == "!":
         return negation(operand)
+    if op == "-" and (matrix := sparse.inside(operand)):
+        return sparse.in_full(code("-{}", matrix), operand.kind.type)
     operand = as_number(operand)
     if operand.kind.type is Type.BOOL:
         operand = as_type(operand, Type.INT if operand.kind.is_scalar else Type.FLOAT)
@@ -121,6 +124,8 @@ def negation(operand: Code) -> Code:
 def transposed(value: Code, conjugate: bool = False) -> Code:
     """The transpose. A vector is 1-D in Python, so only its kind changes."""
     kind = require_rank(value).kind
+    if turned := sparse.transposed(value, conjugate):
+        return turned
     if conjugate and kind.type is Type.COMPLEX:
         value = code("np.conj({})", value, kind=kind)
     if kind.type is Type.TEXT and not is_character(value):
@@ -158,6 +163,10 @@ def binary(
     ``seen`` is the traced kind of the divisor in a division, or of the result of a power.
     ``is_positive`` says that the base of a power is proven not to be negative.
     """
+    if kept_sparse := sparse.binary(
+        op, left, right, bool(seen and not seen.has(Property.NOT_SQUARE))
+    ):
+        return kept_sparse
     if op in COMPARISONS:
         return _comparison(op, left, right)
     if op in ("&&", "||"):

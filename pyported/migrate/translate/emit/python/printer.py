@@ -40,6 +40,10 @@ def _standard(node: ast.AST) -> ast.AST:
             return ast.arg(node.arg, node.annotation)
         case RawString(value=str() as text):
             return ast.Name(f'r"{text}"')
+        case ast.Attribute(ast.Call(ast.Attribute(matrix, "toarray")), "shape"):
+            return ast.Attribute(matrix, "shape")  # a sparse matrix knows its own
+        case ast.Call(ast.Name("len"), [ast.Call(ast.Attribute(matrix, "toarray"))]):
+            return ast.Subscript(ast.Attribute(matrix, "shape"), ast.Constant(0))
         case Parentheses(value):
             return ast.Call(ast.Name(""), [value], [])
         case ast.Call(function, [ast.GeneratorExp() as only], []):

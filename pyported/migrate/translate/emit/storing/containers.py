@@ -28,6 +28,7 @@ from pyported.migrate.translate.emit.ops.convert import in_form
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
 from pyported.migrate.translate.emit.storing.arrays import store_characters, store_numbers
 from pyported.migrate.translate.emit.storing.deletion import delete
+from pyported.migrate.translate.emit.storing.sparse import store_sparse
 from pyported.migrate.translate.emit.storing.store import Store
 from pyported.migrate.translate.emit.variables import copied, in_storage_type
 from pyported.migrate.translate.model import Refusal
@@ -59,6 +60,8 @@ def store_into(
         scope.bindings[name] = Binding(EMPTY, has_floats=True)
     aliasing.record_store(scope, {name})
     before = scope.read(name)
+    if store_sparse(store, before, steps, value):
+        return store.statements
     kind = _into(store, before, steps, value, scope.seen(node, name))
     has_floats = before.has_floats and kind.is_number and not before.kind.is_scalar
     scope.bindings[name] = replace(

@@ -1,0 +1,125 @@
+"""Interpolation in one and two dimensions."""
+
+from pyported.migrate.kinds import Form, Kind, Type
+from pyported.migrate.translate.builtins.common import MATRIX, complex_if
+from pyported.migrate.translate.builtins.context import require
+from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.migrate.translate.emit.code import Code, call_code, code
+from pyported.migrate.translate.emit.ops.convert import as_number, flattened, require_rank
+from pyported.migrate.translate.emit.ops.ranges import steps_of
+from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.syntax import tree
+
+table = BuiltinTable()
+
+# Each takes the nodes, the values, the places and whether to extrapolate.
+_METHODS = {
+    "linear": "scipy.interpolate.make_interp_spline({0}, {1}, k=1)({2}, extrapolate={3})",
+    "spline": "scipy.interpolate.CubicSpline({0}, {1}, extrapolate={3})({2})",
+    "pchip": "scipy.interpolate.PchipInterpolator({0}, {1}, extrapolate={3})({2})",
+    "cubic": "scipy.interpolate.PchipInterpolator({0}, {1}, extrapolate={3})({2})",
+    "nearest": "scipy.interpolate.interp1d({0}, {1}, 'nearest-up', 0, bounds_error=False)({2})",
+    "previous": "scipy.interpolate.interp1d({0}, {1}, 'previous', 0, bounds_error=False)({2})",
+    "next": "scipy.interpolate.interp1d({0}, {1}, 'next', 0, bounds_error=False)({2})",
+}
+_STEPS = ("nearest", "previous", "next")
+
+
+def _numbers(call: BuiltinCall, count: int) -> list[Code]:
+    given = [as_number(arg) for arg in call.args[:count]]
+    plain = (Type.INT, Type.FLOAT, Type.UNKNOWN)
+    if len(given) < count or any(each.kind.type not in plain for each in given):
+        raise call.refuse("of other than real numbers")
+    return given
+
+
+def _is_quoted(call: BuiltinCall, position: int) -> bool:
+    """Whether the source has the option written out, so that a check can go before this call."""
+    return any(isinstance(node, tree.String) for node in call.nodes[position : position + 1])
+
+
+def _ascending(call: BuiltinCall, x: Code, y: Code) -> tuple[Code, Code]:
+    """Sort the points, as Octave does: SciPy and NumPy want them sorted."""
+    if (steps := steps_of(x)) and steps.step > 0:
+        return x, y
+    x = call.scope.temporary(flattened(x), "nodes")
+    order = call.scope.temporary(code("np.argsort({})", x), "order")
+    if y.kind.rank == 1:
+        call.scope.assume(call.node, code("len({}) == len({})", x, y), "each node needs one value")
+    return code("{}[{}]", x, order), code("{}[{}]", y, order, kind=y.kind)
+
+
+def _like(at: Code, curve: Code) -> Code:
+    """SciPy gives an array of no dimensions for a single place."""
+    kind = at.kind.of(Type.FLOAT)
+    return code("{}" if kind.rank else "{}[()]", curve, kind=kind, has_floats=True)
+
+
+@table.builtin("interp1")
+def _interp1(call: BuiltinCall) -> Code:
+    call.takes(3, 5)
+    x, y, at = _numbers(call, 3)
+    if not require_rank(x).kind.is_vector or require_rank(y).kind.rank not in (1, 2):
+        raise call.refuse()
+    options = call.args[3:]
+    beyond = options.pop() if options and options[-1].kind.is_number else None
+    extrapolates = bool(options) and options[-1].text == "extrap"
+    methods = [name for name in _METHODS if name not in ("previous", "next") or _is_quoted(call, 3)]
+    method = call.word(3, *methods) if len(options) > extrapolates else "linear"
+    if len(options) > 1 + extrapolates or (method in _STEPS and (extrapolates or beyond)):
+        raise call.refuse("with these options")
+    if method in ("previous", "next"):
+        require(call, "np.all(np.diff({}) > 0)", x, message="the nodes must increase")
+    if y.kind.rank == 2:
+        require(call, "{}.shape[1] > 1", y, message="the values must have several columns")
+    if beyond:
+        require(call, "not np.isnan({}).any()", at, message="no place may be NaN")
+    x, y = _ascending(call, x, call.scope.temporary(y, "values"))
+    if method == "linear" and y.kind.rank == 1 and not extrapolates:
+        outside = beyond or code("np.nan")
+        kind = at.kind.of(Type.FLOAT)
+        return call_code("np.interp", at, x, y, kind=kind, left=outside, right=outside)
+    if beyond or (y.kind.rank == 2 and require_rank(at).kind.rank > 1):
+        raise call.refuse("with a value for outside the nodes, or of two matrices")
+    curve = code(_METHODS[method], x, y, at, extrapolates)
+    if y.kind.rank == 1:
+        return _like(at, curve)
+    return curve.having(MATRIX if at.kind.rank else MATRIX.shaped(Form.ROW))
+
+
+@table.builtin("spline", "pchip")
+def _spline(call: BuiltinCall) -> Code:
+    call.takes(3)
+    x, y, at = _numbers(call, 3)
+    if not (require_rank(x).kind.is_vector and require_rank(y).kind.is_vector):
+        raise call.refuse("of a matrix")
+    if call.name == "spline" and not (y.parts and len(y.parts) == len(x.parts)):
+        return _like(at, code("_spline({}, {})({})", x, y, at))
+    maker = "CubicSpline" if call.name == "spline" else "PchipInterpolator"
+    curve = code(f"scipy.interpolate.{maker}({{}}, {{}})", *_ascending(call, x, y))
+    return _like(at, code("{}({})", curve, at))
+
+
+@table.builtin("interp2")
+def _interp2(call: BuiltinCall) -> Code:
+    call.takes(5, 7)
+    x, y, z, across, down = (require_rank(each) for each in _numbers(call, 5))
+    call.word(5, "linear")
+    if z.kind.rank != 2 or x.kind.rank != y.kind.rank or not x.kind.rank:
+        raise call.refuse()
+    if x.kind.rank == 2:
+        x, y = code("{}[0]", x), code("{}[:, 0]", y)
+    form = across.kind.form
+    if across.kind.is_vector and down.kind.is_vector and down.kind.form is not form:
+        down, form = code("{}[:, None]", down), Form.MATRIX
+    elif down.kind.form is not form:
+        raise call.refuse("at places of these shapes")
+    outside = call.args[6] if call.args[6:] else code("np.nan")
+    if call.args[6:]:
+        require(call, "not np.isnan({} + {}).any()", across, down, message="no place may be NaN")
+    template = (
+        "scipy.interpolate.interpn(({}, {}), {}, ({}, {}), bounds_error=False, fill_value={})"
+    )
+    kind = complex_if(Kind(Type.FLOAT, form), z.kind)
+    values = code(template, y, x, z, down, across, outside, kind=kind, has_floats=True)
+    return code("{}.item()", values, kind=kind) if kind.is_scalar else values

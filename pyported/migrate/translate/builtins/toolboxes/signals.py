@@ -1,0 +1,215 @@
+"""Windows, filters and their responses."""
+
+from pyported.migrate.kinds import COMPLEX, FLOAT, INT, Form, Kind, Type, outputs
+from pyported.migrate.translate.builtins.common import COLUMN, ROW, complex_if, several
+from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.migrate.translate.builtins.toolboxes.checks import finite
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant
+from pyported.migrate.translate.emit.ops.convert import (
+    as_count,
+    as_number,
+    as_scalar,
+    flattened,
+    require_rank,
+)
+from pyported.migrate.translate.emit.table import BuiltinCall
+
+table = BuiltinTable()
+
+_RIPPLES = {"butter": 0, "cheby1": 1, "cheby2": 1}  # how many follow the order
+_ROOTS = COLUMN.of(Type.COMPLEX)
+
+table.define("hamming hanning blackman bartlett", "n", "np.{name}({})", COLUMN, floats=True)
+table.define("hann", "n", "np.hanning({})", COLUMN, floats=True)
+table.define("rectwin boxcar", "n", "np.ones({})", COLUMN, floats=True)
+table.define("triang blackmanharris", "n", "scipy.signal.windows.{name}({})", COLUMN, floats=True)
+
+
+def _vectors(call: BuiltinCall, count: int, most: int | None = None) -> list[Code]:
+    """The first ``count`` arguments as 1-D arrays of real numbers."""
+    given = [require_rank(as_number(arg)) for arg in call.takes(count, most or count)[:count]]
+    if any(x.kind.rank > 1 or x.kind.type not in (Type.INT, Type.FLOAT) for x in given):
+        raise call.refuse("of a matrix, or of other than real numbers")
+    return list(map(flattened, given))
+
+
+def _signal(call: BuiltinCall, position: int) -> Code:
+    signal = as_number(call.args[position])
+    if not signal.kind.is_vector or signal.kind.type not in (Type.INT, Type.FLOAT, Type.COMPLEX):
+        raise call.refuse("of other than a vector of numbers")
+    return signal
+
+
+def _assume_longer(call: BuiltinCall, vector: Code, length: int) -> None:
+    """A caller may pass a vector so short that Octave takes it for something else."""
+    if call.scope.function and vector.kind.is_vector and not vector.parts:
+        message = f"{call.name} needs a vector of more than {length} numbers"
+        call.scope.assume(call.node, code("len({}) > {}", vector, length), message)
+
+
+def _like(signal: Code) -> Kind:
+    return complex_if(signal.kind.of(Type.FLOAT), signal.kind)
+
+
+@table.builtin("kaiser", floats=True)
+def _kaiser(call: BuiltinCall) -> Code:
+    length, *beta = call.takes(1, 2)
+    return code(
+        "np.kaiser({}, {})", as_count(length), as_scalar(beta[0]) if beta else 0.5, kind=COLUMN
+    )
+
+
+@table.builtin(*_RIPPLES)
+def _filter_design(call: BuiltinCall) -> Code:
+    count = 2 + _RIPPLES[call.name]
+    order, *ripples, edges = call.takes(count, count + 2)[:count]
+    words = call.args[count:]
+    if call.nargout != 2 or require_rank(edges).kind.rank > 1:
+        raise call.refuse("with other outputs than a numerator and a denominator")
+    is_analog = bool(words) and words[-1].text == "s"
+    band = "lowpass" if edges.kind.is_scalar else "bandpass"
+    if len(words) > is_analog:
+        word = call.word(count, "low", "high", "stop", "bandpass", "pass")
+        if edges.kind.is_scalar != (word in ("low", "high")) or words[1 + is_analog :]:
+            raise call.refuse("with these options")
+        band = {"high": "highpass", "stop": "bandstop"}.get(word, band)
+    options = {"analog": True} if is_analog else {}
+    given = [as_count(order), *map(as_scalar, ripples), edges]
+    given += [constant(band)] if band != "lowpass" else []
+    return call_code(f"scipy.signal.{call.name}", *given, kind=outputs(ROW, ROW), **options)
+
+
+@table.builtin("cheb1ord", "cheb2ord")
+def _filter_order(call: BuiltinCall) -> Code:
+    given = call.takes(4, 5)[:4]
+    if not all(each.kind.is_scalar for each in given):
+        raise call.refuse("of a band")
+    options = {"analog": True} if call.args[4:] and call.word(4, "s") else {}
+    found = call_code(f"scipy.signal.{call.name}", *given, kind=INT, **options)
+    return found.having(outputs(INT, FLOAT))
+
+
+@table.builtin("freqz")
+def _freqz(call: BuiltinCall) -> Code:
+    numerator, *rest = call.takes(1, 5)
+    if not call.nargout:
+        raise call.refuse("that draws its own figure")
+    polynomials = [require_rank(as_number(each)) for each in (numerator, *rest[:1])]
+    if any(each.kind.rank > 1 or each.kind.type is Type.COMPLEX for each in polynomials):
+        raise call.refuse("of a matrix or a complex filter")
+    _assume_longer(call, polynomials[0], 0)
+    points, *rest = rest[1:] or [constant(512)]
+    options: dict[str, Code | bool] = {}
+    if rest and rest[0].kind.type is Type.TEXT:
+        options["whole"] = call.word(3, "whole", "half") == "whole"
+        rest.pop(0)
+    if rest[1:] or not points.kind.is_number or require_rank(points).kind.rank > 1:
+        raise call.refuse()
+    options |= {"fs": as_scalar(rest[0])} if rest else {}
+    form = points.kind.form
+    if points.kind.is_scalar:  # how many frequencies, and not which
+        points, form = as_count(points), Form.COLUMN
+    found = call_code("scipy.signal.freqz", *polynomials, kind=COMPLEX, worN=points, **options)
+    return _response(call, found, form)
+
+
+def _response(call: BuiltinCall, found: Code, form: Form) -> Code:
+    """SciPy gives the frequencies first, and Octave last."""
+    found = call.scope.temporary(found, "response") if call.nargout > 1 else found
+    return several(
+        code("{}[1]", found, kind=Kind(Type.COMPLEX, form), has_floats=True),
+        code("{}[0]", found, kind=Kind(Type.FLOAT, form)),
+    )
+
+
+@table.builtin("freqs")
+def _freqs(call: BuiltinCall) -> Code:
+    numerator, denominator, _ = _vectors(call, 3)
+    if not call.nargout:
+        raise call.refuse("that draws its own figure")
+    at = call.args[2]
+    template = "np.polyval({0}, 1j * {2}) / np.polyval({1}, 1j * {2})"
+    return code(template, numerator, denominator, at, kind=at.kind.of(Type.COMPLEX))
+
+
+@table.builtin("impz")
+def _impz(call: BuiltinCall) -> Code:
+    numerator, denominator = _vectors(call, 2, 3)
+    if not call.nargout or len(call.args) < 3 or not call.args[2].kind.is_scalar:
+        raise call.refuse("without outputs, or without a number of samples")
+    count = as_count(call.args[2])
+    template = "scipy.signal.lfilter({}, {}, scipy.signal.unit_impulse({}))"
+    response = code(template, numerator, denominator, count, kind=ROW, has_floats=True)
+    return several(response, code("np.arange({})", count, kind=ROW.of(Type.INT)))
+
+
+@table.builtin("filtfilt", floats=True)
+def _filtfilt(call: BuiltinCall) -> Code:
+    (numerator, denominator), signal = _vectors(call, 2, 3), _signal(call, len(call.takes(3)) - 1)
+    padding = code("3 * (max(len({}), len({})) - 1)", numerator, denominator)
+    given = numerator, denominator, signal
+    return call_code("scipy.signal.filtfilt", *given, kind=_like(signal), padlen=padding)
+
+
+@table.builtin("xcorr")
+def _xcorr(call: BuiltinCall) -> Code:
+    x = y = _signal(call, 0)
+    if call.takes(1, 2)[1:]:
+        y = _signal(call, 1)
+        _assume_longer(call, y, 1)  # or else it is the largest lag
+    kind = complex_if(x.kind.of(Type.FLOAT), x.kind, y.kind)
+    count = code("len({})", x)
+    if y is not x:
+        count = call.scope.temporary(code("max(len({}), len({}))", x, y), "length")
+        x, y = (code("np.pad({0}, (0, {1} - len({0})))", each, count) for each in (x, y))
+    lags = code("np.arange(1 - {0}, {0})", count, kind=ROW.of(Type.INT))
+    return several(
+        code("np.correlate({}, {}, 'full')", finite(x), y if y is x else finite(y), kind=kind), lags
+    )
+
+
+@table.builtin("hilbert", floats=True)
+def _hilbert(call: BuiltinCall) -> Code:
+    _vectors(call, 1)
+    signal = _signal(call, 0)
+    return code("scipy.signal.hilbert({})", signal, kind=signal.kind.of(Type.COMPLEX))
+
+
+@table.builtin("dct", "idct", floats=True)
+def _dct(call: BuiltinCall) -> Code:
+    call.takes(1)
+    signal = _signal(call, 0)
+    return code(f"scipy.fft.{call.name}({{}}, norm='ortho')", signal, kind=_like(signal))
+
+
+@table.builtin("downsample", "upsample")
+def _resample(call: BuiltinCall) -> Code:
+    factor, signal = as_count(call.takes(2)[1]), _signal(call, 0)
+    if call.name == "downsample":
+        if not call.scope.is_at_least(call.nodes[1], 1):
+            call.scope.assume(call.node, code("{} > 0", factor), "the factor must be positive")
+        return code("{}[::{}]", signal, factor, kind=signal.kind, view_of=signal)
+    _assume_longer(call, signal, 1)
+    template = "np.pad({}[:, None], ((0, 0), (0, {} - 1))).ravel()"
+    return code(template, signal, factor, kind=_like(signal))
+
+
+@table.builtin("square", "sawtooth", floats=True)
+def _wave(call: BuiltinCall) -> Code:
+    times, *shape = map(as_number, call.takes(1, 2))
+    if times.kind.type is Type.COMPLEX or not all(each.kind.is_scalar for each in shape):
+        raise call.refuse()
+    if call.name == "square":  # its duty is a percentage
+        duty = code("{} / 100", shape[0]) if shape else 0.5
+        wave = code("np.where({} / (2 * np.pi) % 1 >= {}, -1.0, 1.0)", times, duty)
+    else:
+        wave = call_code("scipy.signal.sawtooth", finite(times), *shape)
+    return code("{}" if times.kind.rank else "{}[()]", wave, kind=times.kind.of(Type.FLOAT))
+
+
+@table.builtin("bitrevorder")
+def _bitrevorder(call: BuiltinCall) -> Code:
+    call.takes(1)
+    signal = _signal(call, 0)
+    template = "{0}.reshape([2] * int(np.log2(len({0})))).ravel(order='F')"
+    return code(template, signal, kind=signal.kind, view_of=signal)

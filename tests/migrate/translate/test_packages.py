@@ -1,0 +1,8 @@
+"""The functions of Octave's packages. Octave 10 is installed without them."""
+
+from tests.migrate.translate.forms.arguments import DRAWS
+from tests.migrate.translate.test_forms import FORMS, covering, faults
+
+
+def test_each_entry_equals_octave(runner):
+    assert faults(runner, covering(FORMS["packages"]), DRAWS[:2]) == ""
