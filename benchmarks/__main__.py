@@ -24,6 +24,7 @@ def commands(octaves, corpus, peer):
         yield from ([name, corpus] for name in ("python_loading", "syntax", "matlab"))
         yield ["migrate", corpus, *(["--peer", peer] if peer else [])]
         yield ["migrate_courses", corpus]
+        yield ["migrate_speed", "--corpus", corpus]
 
 
 def main():
