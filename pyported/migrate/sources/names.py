@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pyported.migrate.trace import Source
 from pyported.migrate.trace.nodes import call_of
+from pyported.observe.model import SOLVERS
 from pyported.optimize.catalog import OPTIMIZERS
 from pyported.runners.matlab.edits import Edit, edited, replacing
 from pyported.syntax import tree
@@ -13,10 +14,11 @@ from pyported.syntax.octave import quoted_in
 
 # Their first argument may be the name of a function.
 _CALL_BY_NAME = {
-    *"feval str2func cellfun arrayfun fzero fsolve fminbnd fminsearch".split(),
-    *"quad quadgk integral lsode ode23 ode45 ode15s ode23s".split(),
+    *"feval str2func cellfun arrayfun structfun bsxfun".split(),
+    *SOLVERS,
     *OPTIMIZERS,
 }
+_RUN_TEXT = frozenset("eval evalc evalin exist fplot ezplot inline run source str2num".split())
 
 
 class Mention(NamedTuple):
@@ -32,6 +34,16 @@ def free_names(source: Source) -> frozenset[str]:
     """The names that a file uses without defining them."""
     used = {mention.name for mention in mentions(source) if "." not in mention.name}
     return frozenset(used - {source.name})
+
+
+@cache
+def calls_by_name(source: Source) -> bool:
+    """Whether the file may call a function whose name only a run can tell."""
+    if not _RUN_TEXT.isdisjoint(free_names(source)):
+        return True
+    calls = (node for node in tree.walk(source.tree) if isinstance(node, tree.Index))
+    firsts = (call.args[0] for call in calls if call.args and _dotted(call.base) in _CALL_BY_NAME)
+    return not all(isinstance(arg, tree.FunctionHandle | tree.AnonymousFunction) for arg in firsts)
 
 
 @cache

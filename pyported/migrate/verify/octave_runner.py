@@ -10,6 +10,7 @@ from typing import Self
 
 from pyported.cases.guesses.uses import input_calls
 from pyported.migrate.sources import Folder, declares_variables, free_names
+from pyported.migrate.sources.names import calls_by_name
 from pyported.migrate.trace import Instrumented, Source, Trace, trace_jobs, traced_job
 from pyported.migrate.translate import PROBED_ARGUMENTS
 from pyported.migrate.translate.analysis.help_text import is_section, leading_comments
@@ -78,6 +79,16 @@ class OctaveRunner:
         names = [name, *self._folder.callees(name)]
         return [self.sources[each] for each in names if each in self.sources]
 
+    def _in_reach(self, names: Iterable[str]) -> list[Source]:
+        """The sources that a run of these may use. In a large course, the others cost much time."""
+        found = [self.sources[name] for name in dict.fromkeys(names)]
+        for source in found:
+            if calls_by_name(source):
+                return list(self.sources.values())
+            called = sorted(free_names(source) & self.sources.keys())
+            found += [self.sources[name] for name in called if self.sources[name] not in found]
+        return found
+
     @property
     def has_answers(self) -> bool:
         return bool(self._answers)
@@ -111,7 +122,8 @@ class OctaveRunner:
         Files that declare no dialect are read in ``dialect``. ``answers`` replace the usual ones.
         """
         texts = {each: source.text for each, source in self.sources.items()}
-        files = self._others | read_as(dialect, self._watched)
+        watched = {source.path: self._watched[source.path] for source in self._in_reach([name])}
+        files = self._others | read_as(dialect, watched)
         answers = self.answers_for(name) if answers is None else answers
         observer = OctaveObserver(self._runner, files, texts, answers)
         runs = observer.observe(
@@ -125,7 +137,7 @@ class OctaveRunner:
         return runs
 
     def trace(self, jobs: Sequence[Job]) -> Trace:
-        sources = list(self.sources.values())
+        sources = self._in_reach(job.function for job in jobs)
         files = stand_ins() | self._others
         answered = list(map(self._with_answers, jobs))
         return trace_jobs(self._runner, sources, answered, files, probed=PROBED_ARGUMENTS)
@@ -147,8 +159,10 @@ class OctaveRunner:
         """The calls that ``name`` makes to ``callees`` and, if asked for, its trace."""
         answers = self.answers_for(name) if answers is None else answers
         job = watched_job(Job(name, calls, seconds), [0] * len(calls), answers, nargout=0)
-        code = {source.path: source.text.encode() for source in self.sources.values()}
-        probes = Instrumented(list(self.sources.values()), PROBED_ARGUMENTS) if trace else None
+        callees = list(callees)
+        sources = self._in_reach([name, *callees])
+        code = {source.path: source.text.encode() for source in sources}
+        probes = Instrumented(sources, PROBED_ARGUMENTS) if trace else None
         if probes:
             job, code = traced_job(job), probes.files
         made: dict[str, list[RecordedCall]] = defaultdict(list)
