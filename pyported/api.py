@@ -199,7 +199,7 @@ def migrate(
     """
     source = _existing(source)
     options = _checked_options(scripts, calls, functions_only, answers, seconds, seed, dialect)
-    with _both_languages(octave, trusted) as runner:
+    with _own_code_runner(octave, trusted) as runner:
         from pyported.migrate.pipeline import MigrationSettings
         from pyported.migrate.project import migrate_source
 
@@ -236,7 +236,7 @@ def verify(
     """
     source, python = _existing(source), _existing(python)
     options = _checked_options(scripts, calls, functions_only, answers, seconds, seed, dialect)
-    with _both_languages(octave, trusted) as runner:
+    with _own_code_runner(octave, trusted) as runner:
         from pyported.migrate.pipeline import MigrationSettings
         from pyported.migrate.port_pipeline import verify_port
 
@@ -271,13 +271,11 @@ def _checked_options(
 
 
 @contextmanager
-def _both_languages(octave: StrPath | None, trusted: bool) -> Iterator["Runner"]:
+def _own_code_runner(octave: StrPath | None, trusted: bool) -> Iterator["Runner"]:
     from pyported.runners import Runner
 
     with Runner(octave, trusted, one_source=True) as runner:
-        # Both interpreters start while the translator is being imported.
-        runner.start("octave")
-        runner.start("python")
+        runner.start("octave")  # while the translator is being imported
         yield runner
 
 

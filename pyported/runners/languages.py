@@ -34,7 +34,7 @@ _SHARED_MODULES = (
     *("runners/data_folder.py", "runners/own_modules.py", "runners/time_limit.py"),
     *("runners/inside", "runners/error_record.py", "runners/loader.py", "runners/older_numpy.py"),
     *("observe/model.py", "observe/series.py", "observe/snapshot.py", "observe/task.py"),
-    "observe/python",
+    *("observe/python", "migrate/__init__.py", "migrate/harness"),
 )
 
 

@@ -58,9 +58,9 @@ class Runner:
         while self._workers:
             self._workers.popitem()[1].close()
 
-    def start(self, language: Language) -> None:
+    def start(self, language: Language, preload: tuple[str, ...] = ()) -> None:
         """Let an interpreter start in the background, ahead of its first job."""
-        self._worker(language)
+        self._worker(language, preload)
 
     def version(self, language: Language) -> str:
         if language not in self._versions:

@@ -17,6 +17,7 @@ from pyported.runners.sandbox import Confinement, SandboxKind, SandboxRefused, r
 from pyported.runners.server_process import ServerProcess
 
 _START_SECONDS = 120
+_HOME_FOLDERS = (".cache", ".config", ".local")
 _END_SECONDS = 5
 _SERVER_LISTS, _CHILD_LISTS, _ALREADY_LISTED, _RESUME, _END = b"s", b"c", b"-", b"r", b"e"
 
@@ -101,7 +102,9 @@ class Worker:
         """This changes if a job leaves anything in the only two places that it can write to."""
         scratch = self._scratch.stat()
         if self._confinement.one_source:
-            return len(list(self._scratch.iterdir())), scratch.st_mode, self._box.results_mode()
+            # It is the home folder too, where libraries keep their caches and settings.
+            left = [each for each in self._scratch.iterdir() if each.name not in _HOME_FOLDERS]
+            return len(left), scratch.st_mode, self._box.results_mode()
         return scratch.st_ctime_ns, scratch.st_size, scratch.st_mode, self._box.results_mode()
 
     @property

@@ -3,6 +3,6 @@
 ``pyported.observe`` does the observing. This package adds what only a translation needs: replaying
 Octave's random numbers and optima, judging, and storing runs as tests.
 
-It is copied into the sandbox under another name, so it imports its own modules relatively. The
-generated tests use it too, outside the sandbox, through ``pyported.migrate.harness.recorded``.
+The sandbox holds a copy of it. The generated tests use it too, outside the sandbox, through
+``pyported.migrate.harness.recorded``.
 """

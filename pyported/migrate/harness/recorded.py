@@ -22,6 +22,7 @@ class RecordedTest:
     trial: Trial
     plots: bool  # the code may plot
     data: list[str]  # the files that it may read
+    renders: bool = True  # whether a script's figures are drawn, which is slow; it is not stored
 
     def difference(self, folder: Path) -> str:
         """How the Python in ``folder`` now differs from Octave; empty if it does not."""

@@ -23,7 +23,9 @@ def serve(folder: str, request: str) -> str:
     return codec.dumps(run_trial(Path(folder), *codec.loads(request)))
 
 
-def run_trial(folder: Path, trial: Trial, plots: bool, data: Sequence[str]) -> PythonRun:
+def run_trial(
+    folder: Path, trial: Trial, plots: bool, data: Sequence[str], renders: bool = True
+) -> PythonRun:
     """Run the Python in ``folder`` with Octave's random numbers and optima.
 
     ``plots`` says whether the code may plot, and ``data`` names the files that it may read.
@@ -36,6 +38,7 @@ def run_trial(folder: Path, trial: Trial, plots: bool, data: Sequence[str]) -> P
         trial.answers,
         trial.seconds,
         plots,
+        renders=renders,
         is_paused=lambda: replay.searching,
         subfolders=[RECORDED, str(Path(trial.module).parent), *trial.search_path],
     )

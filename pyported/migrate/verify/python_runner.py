@@ -2,26 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib.resources import files
 from itertools import accumulate
 
 from pyported.cases.attacks import as_python_holds
 from pyported.migrate.harness import codec
 from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.recorded import RecordedTest
-from pyported.migrate.sources import Folder
+from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.trace import Source
 from pyported.migrate.translate.draft import Draft
 from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.port import Port, PythonCode, loop_counters
-from pyported.observe.model import Observation, PythonRun
+from pyported.observe.model import SOLVERS, Observation, PythonRun
+from pyported.optimize.catalog import OPTIMIZERS
 from pyported.runners import Call, Job, Outcome, Program, Runner
+from pyported.runners.plotting import ALL_DRAWING
 from pyported.values.expect import expect_text
 
 _ENTRY = b"""\
 import importlib, pathlib
 def run(request):
-    harness = importlib.import_module("pyported_harness.run")
+    harness = importlib.import_module("pyported.migrate.harness.run")
     return harness.serve(str(pathlib.Path(__file__).with_name("translated")), request)
 """
 _JOB_BYTES = 8_000_000  # what comes back is about as large, and the sandbox limits it
@@ -35,6 +36,8 @@ class PythonRunner:
     def __init__(self, runner: Runner, folder: Folder) -> None:
         self._runner = runner
         self._folder = folder
+        self._preload = _slow_imports(folder)
+        runner.start("python", self._preload)  # while Octave runs the originals
 
     def test_for(self, draft: PythonCode, item: Input) -> RecordedTest:
         """How to give the input to the Python, and what Octave did with it."""
@@ -60,12 +63,15 @@ class PythonRunner:
         texts = [arg for arg in trial.args if isinstance(arg, str)]
         for name in draft.needs(item.entry):
             data += self._folder.data_for(name, texts)
-        return RecordedTest(item.case.edge or item.origin, trial, plots, sorted(set(data)))
+        label = item.case.edge or item.origin
+        return RecordedTest(label, trial, plots, sorted(set(data)), renders=not item.edited)
 
     def run(self, draft: PythonCode, tests: Sequence[RecordedTest]) -> list[PythonRun]:
         """A run for each test. A test that hangs or ends its process costs only itself."""
         program = self._program(draft, {path for test in tests for path in test.data})
-        requests = [codec.dumps([test.trial, test.plots, test.data]) for test in tests]
+        requests = [
+            codec.dumps([test.trial, test.plots, test.data, test.renders]) for test in tests
+        ]
         outcomes: list[Outcome] = []
         while (start := len(outcomes)) < len(tests):
             sizes = accumulate(map(len, requests[start:]))
@@ -76,15 +82,25 @@ class PythonRunner:
         return [_python_run(outcome) for outcome in outcomes]
 
     def _program(self, draft: PythonCode, data: set[str]) -> Program:
-        harness = files("pyported.migrate.harness").iterdir()
-        contents = {f"pyported_harness/{f.name}": f.read_bytes() for f in harness if f.is_file()}
         own = {path: self._folder.data[path] for path in data & self._folder.data.keys()}
         if isinstance(draft, Port):
             own |= draft.files
         else:
             own |= {f"{draft.modules[n]}.py": text.encode() for n, text in draft.texts.items()}
-        contents |= {f"translated/{path}": text for path, text in own.items()}
-        return Program("python", contents | {"entry.py": _ENTRY})
+        contents = {f"translated/{path}": text for path, text in own.items()}
+        return Program("python", contents | {"entry.py": _ENTRY}, preload=self._preload)
+
+
+def _slow_imports(folder: Folder) -> tuple[str, ...]:
+    """What its Python is likely to need. The worker imports these once, and not for each job."""
+    involved = folder.with_callees(folder.wanted) & folder.sources.keys()
+    names = set[str]().union(*(free_names(folder.sources[name]) for name in involved))
+    modules = ["pyported.migrate.harness.run"]
+    if not names.isdisjoint(ALL_DRAWING):
+        modules.append("pyported.observe.python.figures")
+    if not names.isdisjoint([*SOLVERS, *OPTIMIZERS]):
+        modules.append("scipy.optimize")
+    return tuple(modules)
 
 
 def _translated_trial(draft: Draft, item: Input, trial: Trial, source: Source) -> Trial:

@@ -51,6 +51,7 @@ class PythonObserver:
     plots: bool = False  # whether to note plots, for which matplotlib must be loaded
     is_paused: Callable[[], bool] = lambda: False  # while it is true, no plot is noted
     subfolders: Sequence[str] = ()  # to import from as well
+    renders: bool = True  # whether a script's figures become pictures
 
     def call(self, module: str, function: str, args: Sequence[Any], **keywords: Any) -> PythonRun:
         """Call the function with a copy of ``args``."""
@@ -99,7 +100,7 @@ class PythonObserver:
                 if isinstance(value, io.IOBase) and not value.closed:
                     value.flush()
 
-        return self._observe(work, render=True)
+        return self._observe(work, render=self.renders)
 
     def _observe(self, work: Callable[[PythonRun, list[Any]], None], render: bool) -> PythonRun:
         """``work`` adds to the run's record. It also gets the figure of each series so far."""

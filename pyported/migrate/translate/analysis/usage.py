@@ -218,28 +218,45 @@ class Usage:
         return self._only_indexes[name]
 
     def _is_only_an_index(self, name: str) -> bool:
-        indices = [term for arg in self._subscripts(self._nodes) for term in _terms(arg, False)]
-        neutral: list[tree.Expression] = []
+        is_index = False
+        for use in self._uses[name]:
+            role = self._roles.get(id(use))
+            if isinstance(role, tree.Name):  # it is a term of what that variable is given
+                if role.id != name and not self.only_indexes(role.id):
+                    return False
+                role = "neutral" if role.id == name else "index"
+            if not role:
+                return False
+            is_index |= role == "index"
+        return is_index
+
+    @cached_property
+    def _uses(self) -> dict[str, list[tree.Name]]:
+        uses = defaultdict(list)
+        for node in self._nodes:
+            if isinstance(node, tree.Name):
+                uses[node.id].append(node)
+        return uses
+
+    @cached_property
+    def _roles(self) -> dict[int, str | tree.Name]:
+        """By the id of a use: "index", "neutral", or the variable that it flows into."""
+        roles: dict[int, str | tree.Name] = {}
         for node in self._nodes:
             match node:
                 case tree.Index(tree.Name(query), (tree.Name() as arg, *_)) if (
                     query in _SIZE_QUERIES
                 ):
-                    neutral.append(arg)
-                case tree.Assign(targets, _, value):
-                    neutral += [target for target in targets if isinstance(target, tree.Name)]
-                    terms = [term for term in _terms(value, False) if term.id == name]
-                    if terms and targets == (tree.Name(name),):
-                        neutral += terms
-                    elif (
-                        terms
-                        and isinstance(targets[0], tree.Name)
-                        and self.only_indexes(targets[0].id)
-                    ):
-                        indices += terms
-        allowed = set(map(id, indices + neutral))
-        uses = (node for node in self._nodes if isinstance(node, tree.Name) and node.id == name)
-        return tree.Name(name) in indices and all(id(node) in allowed for node in uses)
+                    roles[id(arg)] = "neutral"
+                case tree.Assign((first, *others), _, value):
+                    roles |= {id(target): "neutral" for target in node.targets}
+                    if isinstance(first, tree.Name):
+                        terms = (
+                            term for term in _terms(value, False) if not others or term != first
+                        )
+                        roles |= dict.fromkeys(map(id, terms), first)
+        indices = (term for arg in self._subscripts(self._nodes) for term in _terms(arg, False))
+        return roles | dict.fromkeys(map(id, indices), "index")
 
     def outputs_asked(self, name: str) -> set[int]:
         """How many outputs the calls of the handle ``name`` ask for."""
