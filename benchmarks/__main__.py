@@ -17,6 +17,7 @@ def commands(octaves, corpus, peer):
     against = ["--octave", *octaves] if octaves else []
     yield ["ports", *against]
     yield ["fminunc", *against]
+    yield from (["builtins"], ["builtins", "--variants", "rule"])
     yield from (["logistic"], ["fit"], ["check"], ["grade"], ["grade", "--scale"])
     if corpus:
         yield ["course", corpus, "--seeds", "3", *(f"--octave={path}" for path in octaves)]

@@ -1,9 +1,10 @@
 """Every form of every built-in against Octave, on every draw of arguments.
 
-    python -m benchmarks.builtins [TOPIC...] [--variants] [--seed N] [-k PATTERN] [--cache FILE]
+    python -m benchmarks.builtins [TOPIC...] [--variants [rule]] [--seed N] [--cache FILE]
 
 tests/migrate/translate/forms/ declares the forms. With --variants, each argument is also swapped
-for one of every other rank and type, which an entry may refuse but must not get wrong.
+for one of every other rank and type, which an entry may refuse but must not get wrong. With
+"rule", one entry stands for all that share its rule.
 """
 
 import argparse
@@ -53,7 +54,7 @@ def report(topic, found, show):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("topics", nargs="*")
-    parser.add_argument("--variants", action="store_true")
+    parser.add_argument("--variants", nargs="?", const="entry", choices=["entry", "rule"])
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("-k", default="", help="only the forms that match this pattern")
     parser.add_argument("--cache", help="a file that keeps Octave's results for the next run")
@@ -67,7 +68,7 @@ def main():
                 continue
             forms, draws = declared, DRAWS
             if options.variants:
-                forms, draws = variants(declared), _VARIANT_DRAWS
+                forms, draws = variants(declared, options.variants == "entry"), _VARIANT_DRAWS
             forms = [form for form in forms if re.search(options.k, form.text)]
             found = findings(runner, forms, draws, options.seed, cache)
             total.update(report(topic, found, options.show))

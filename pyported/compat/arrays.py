@@ -83,9 +83,9 @@ def is_equal(first: Any, second: Any) -> bool:
     return np.array_equal(np.atleast_1d(first), np.atleast_1d(second))
 
 
-def is_symmetric(matrix: NDArray[Any]) -> bool:
-    """Whether ``matrix`` equals its conjugate transpose, but for rounding errors."""
-    return bool(np.linalg.norm(matrix - matrix.conj().T) <= 1e-14 * np.linalg.norm(matrix))
+def is_symmetric(A: NDArray[Any], rounding: float = 1e-14) -> bool:
+    """Return whether A is its own conjugate transpose, within a relative rounding error."""
+    return bool(np.linalg.norm(A - A.conj().T) <= rounding * np.linalg.norm(A))
 
 
 def natural(value: Any, ranks: Mapping[str, int] | None = None, rank: int = 0) -> Any:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from pyported.migrate.kinds import INT, Form, Kind, Type
 from pyported.migrate.translate.builtins.context import has_several_rows, is_argument_of
-from pyported.migrate.translate.builtins.operands import whole
-from pyported.migrate.translate.emit.code import Code, Part, call_code, code, constant, plus
+from pyported.migrate.translate.builtins.operands import reals
+from pyported.migrate.translate.emit.code import Code, Part, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_matrix, flattened, require_rank
 from pyported.migrate.translate.emit.table import BuiltinCall
 
@@ -84,7 +84,7 @@ def _along_given(call: BuiltinCall, array: Code, dimension: Code, reduces: bool)
         raise call.refuse(f"along {dimension}")
     if dimension.number is None:
         # Only a 2-D result keeps its orientation, whichever dimension it is.
-        return Operand(as_matrix(array), plus(whole(dimension), -1))
+        return Operand(as_matrix(array), code("_index({})", reals(dimension), kind=INT))
     axis = int(dimension.number) - 1
     if axis < 0:
         raise call.refuse(f"along {dimension}")

@@ -164,7 +164,7 @@ def _of_squares(call: BuiltinCall) -> Code:
 def _spread(call: BuiltinCall) -> Code:
     operand = reduced_operand(call, 2, _ON_NAN)
     array = doubles(operand.array)
-    of_sample = call.text(1) in _ON_NAN or call.word(1, 0, 1) == 0
+    of_sample = (len(call.args) == 2 and call.text(1) in _ON_NAN) or call.word(1, 0, 1) == 0
     if operand.is_trivial:
         zeros = code("np.abs({0} - {0})", as_float(array), kind=array.kind.of(Type.FLOAT))
         return _of_one_each(call, zeros)

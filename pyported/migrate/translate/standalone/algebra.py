@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import scipy
 
+from pyported import compat
 
-def _is_symmetric(A: Any, rounding: float) -> Any:
-    """Return whether A is its own conjugate transpose, within a relative rounding error."""
-    return np.linalg.norm(A - A.conj().T) <= rounding * np.linalg.norm(A)
+_is_symmetric = compat.is_symmetric
 
 
 def _eig(A: Any, rounding: float = 0) -> Any:

@@ -147,17 +147,21 @@ def declared_forms(folder=_HERE):
     }
 
 
-def variants(forms):
+def variants(forms, each_entry=True):
     """Calls near ``forms`` that no entry promises to translate.
 
     For each entry and each count of arguments and outputs, the first form gives variants with one
     argument of another rank or type, with one argument more, and with one output more.
+    Without ``each_entry``, one entry stands for all that share its rule.
     """
     found, done = {}, set()
     for form in forms:
         call = _ONE_CALL.fullmatch(form.text)
         args = call and _split(call[3])
-        if not args or (key := (call[2], len(args), len(form.outputs))) in done:
+        if not args or call[2] not in BUILTINS:
+            continue
+        key = call[2] if each_entry else BUILTINS[call[2]].rule, len(args), len(form.outputs)
+        if key in done:
             continue
         done.add(key)
         swapped = [
