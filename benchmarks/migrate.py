@@ -54,14 +54,20 @@ def narrowed(folder: Folder, names: list[str]) -> Folder:
 
 
 def further_differences(pipeline: Pipeline, rounds: int = 2) -> dict[str, str]:
-    """Try the finished Python on more fresh and edge inputs: a test of the verdicts."""
+    """Try the finished Python on new fresh and edge inputs and attacks: a test of the verdicts.
+
+    An error in Python is no silent difference, so it does not count.
+    """
     inputs = []
-    for name in pipeline.functions:
-        for _ in range(rounds if pipeline.input_set[name].returning else 0):
-            pipeline.input_set[name].add_untraced()
-        inputs += pipeline.input_set[name].kept
+    for each in (pipeline.input_set[name] for name in pipeline.functions):
+        for _ in range(rounds if each.returning else 0):
+            each.attacks.clear()
+            each.add_untraced()
+            inputs += each.attacks
+        inputs += each.kept
     comparisons = pipeline.comparer.compare(pipeline.translate(), inputs)
-    return {each.input.function: each.difference for each in comparisons if each.differs}
+    silent = (each for each in comparisons if each.differs and not each.python.observed.error)
+    return {each.input.function: f"{each.input.case.edge}: {each.difference}" for each in silent}
 
 
 def function_rows(pipeline: Pipeline, migrated, names: list[str]) -> Iterator[dict]:
@@ -194,7 +200,7 @@ def function_figures(label: str, rows: list[dict]) -> Iterator[tuple[str, str]]:
     yield "The rest", str(dict(Counter(row["status"] for row in solved if row not in verified)))
     yield "Verified and in plain NumPy", share([r for r in verified if not r["helpers"]], solved)
     yield (
-        "Verified, but different on further inputs",
+        "Verified, but silently different on further inputs",
         str(sum(bool(r["further"]) for r in verified)),
     )
     if full := [row for row in verified if row.get("marks", [False])[0]]:

@@ -1,7 +1,7 @@
 """Measure ``pyported migrate`` on whole courses, with no driver of ours.
 
     python -m benchmarks.migrate_courses CORPUS... [--files N] [--command PATH] [--keep FILE]
-                                         [--again] [--list]
+                                         [--again] [--further] [--list]
 
 Each CORPUS is a folder of repositories. From each repository it takes the N files whose paths have
 the lowest SHA-256, and migrates each on its own. All code runs in the sandbox, and submit.m never.
@@ -9,6 +9,8 @@ the lowest SHA-256, and migrates each on its own. All code runs in the sandbox, 
 A script runs in Octave if it ends there without an error. A function, or a script that asks for
 input, counts as running unless it or a file that it calls cannot be parsed, uses a name that Octave
 lacks, or reads a file that is missing.
+
+``--further`` also tries each verified function on two more rounds of new inputs.
 
 It prints totals only. ``--list`` also names each file that fell short.
 """
@@ -23,9 +25,9 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.migrate import NO_OUTPUT, share
+from benchmarks.migrate import NO_OUTPUT, further_differences, share
 from pyported.errors import InputError
-from pyported.migrate.pipeline import MigrationSettings
+from pyported.migrate.pipeline import MigrationSettings, Pipeline
 from pyported.migrate.project import migrate_source
 from pyported.migrate.sources import Folder, find_folders, free_names
 from pyported.migrate.verify.octave_runner import OctaveRunner
@@ -151,6 +153,18 @@ def migrated(runner: Runner, path: Path, command: str | None) -> dict:
     return {key: entry[key] for key in ("status", "reason", "helpers", "input")}
 
 
+def migrated_and_tried_further(runner: Runner, path: Path) -> dict:
+    settings = MigrationSettings(seconds=SCRIPT_SECONDS)
+    [folder] = settings.project(runner, path, NO_OUTPUT).folders
+    pipeline = Pipeline(runner, folder, settings)
+    [item] = [item for item in pipeline.migrate().files if item.file_name == path.name]
+    status, reason = item.verdict.status, item.verdict.reason
+    row = {"status": status, "reason": reason, "helpers": item.helpers, "input": item.verdict.input}
+    if status == "verified":
+        row["further"] = further_differences(pipeline).get(item.name, "")
+    return row
+
+
 class Results:
     """Each result by its key, kept in a file as it arrives."""
 
@@ -179,8 +193,12 @@ def measured(options) -> Iterator[dict]:
                 results.add(in_octave, runs_in_octave(runner, path))
             row = results.known[in_octave] | {"path": path}
             if row["runs"]:
-                status = results.known.get(key, {}).get("status")
-                if not status or (options.again and status != "verified"):
+                known = results.known.get(key)
+                is_due = not known or (options.again and known["status"] != "verified")
+                if options.further and not row["script"]:
+                    if is_due or (known["status"] == "verified" and "further" not in known):
+                        results.add(key, migrated_and_tried_further(runner, path))
+                elif is_due:
                     results.add(key, migrated(runner, path, options.command))
                 row |= results.known[key]
             yield row
@@ -203,6 +221,9 @@ def figures(rows: list[dict]) -> Iterator[tuple[str, str]]:
         yield f"Verified {label}", share(part, whole)
     plain = [row for row in verified if not row["helpers"]]
     yield "Verified files that import nothing from pyported.compat", share(plain, verified)
+    if tried := [row for row in verified if "further" in row]:
+        silent = [row for row in tried if row["further"]]
+        yield "Verified functions that silently differ on further inputs", share(silent, tried)
     obstacles = Counter(obstacle(row) for row in running if row["status"] != "verified")
     for name, count in obstacles.most_common():
         yield f"First obstacle: {name}", str(count)
@@ -215,8 +236,11 @@ def main() -> None:
     parser.add_argument("--command", help="another checkout's pyported; by default this code")
     parser.add_argument("--keep", type=Path, help="store each result here, and resume from it")
     parser.add_argument("--again", action="store_true", help="redo kept files that fell short")
+    parser.add_argument("--further", action="store_true", help="try to break verified functions")
     parser.add_argument("--list", action="store_true", help="name the files that fell short")
     options = parser.parse_args()
+    if options.further and options.command:
+        parser.error("--further measures only this code")
     rows = list(measured(options))
     print("| Measure | Result |\n|---|---|")
     for label, value in figures(rows):
@@ -224,6 +248,8 @@ def main() -> None:
     short = [row for row in rows if options.list and row["runs"] and row["status"] != "verified"]
     for row in sorted(short, key=obstacle):
         print(f"{obstacle(row)}: {row['path']}: {row['status']}: {row['reason']}")
+    for row in (row for row in rows if options.list and row.get("further")):
+        print(f"silently different: {row['path']}: {row['further']}")
 
 
 if __name__ == "__main__":

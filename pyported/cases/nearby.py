@@ -1,6 +1,7 @@
 """Arguments that keep most of a model, for a function that accepts few others."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -15,6 +16,7 @@ from pyported.values.predicates import is_numeric_array, is_whole
 from pyported.values.walk import leaves
 
 _SCALINGS = 3
+_LONGEST_STEP = 16
 
 
 def nearby(args: Args, rng: Generator) -> Iterator[Args]:
@@ -30,7 +32,8 @@ def nearby(args: Args, rng: Generator) -> Iterator[Args]:
         yield fresh(args, rng, keep=set(range(len(args))) - {position})
     for place, leaf in islice(leaves(args), MAX_PLACES):
         if is_numeric_array(leaf) and leaf.dtype == float and is_whole(leaf):
-            yield changed_case(args, [place], lambda whole: whole + 1, "").args
+            for step in (1.0, *map(float, rng.integers(2, _LONGEST_STEP, 3))):
+                yield changed_case(args, [place], partial(np.add, step), "").args
             yield changed_case(args, [place], np.flipud, "").args
 
 

@@ -172,10 +172,11 @@ class Pipeline:
             self.input_set.answer_lists(name)
             if inputs.needs_recorded_calls and not self._recorded[name]:
                 self._recorded[name] = inputs.finder.examples()
-            if inputs.needs_recorded_calls and not self._recorded[name]:
-                uncalled.append(name)
-            else:
+            if self._recorded[name] or not inputs.needs_recorded_calls:
                 self._trace |= self._trace_function(name)
+            if inputs.needs_recorded_calls and not (inputs.returning or inputs.named):
+                uncalled.append(name)  # or none of its calls could be made again
+                self._recorded[name] = []
         for name in uncalled:
             self._recorded[name] = self._recorded[name] or self.input_set[name].finder.guess()
             if self._recorded[name]:

@@ -51,6 +51,7 @@ end
 end
 """,
     "mirrored.m": "function yes = mirrored(text)\nyes = all(text == fliplr(text));\nend\n",
+    "plane.m": "function f = plane(slope)\nf = @(x, y) slope * x - y;\nend\n",
     "picky.m": """function y = picky(key, k)
 assert(sum(key) == 31.4159 && sum(key .^ 2) == 500);
 y = key(k);
@@ -84,6 +85,12 @@ def test_guessed_inputs_reach_every_line_and_the_report_says_so(items, name):
 def test_steering_meets_two_conditions_at_once(items):
     outputs = {test.trial.expected.outputs[0].item() for test in items["days"].recordings}
     assert outputs == {29, 30, 31}
+
+
+def test_a_returned_function_is_compared_by_its_values(items):
+    assert items["plane"].verdict.status == "verified", items["plane"].verdict
+    trial = items["plane"].recordings[0].trial
+    assert trial.expected.outputs[0] == pytest.approx(trial.args[0] * 0.7 - 1.3)
 
 
 def test_each_list_of_answers_is_a_test(items):

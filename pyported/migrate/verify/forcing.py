@@ -14,6 +14,7 @@ from typing import NamedTuple
 from pyported.migrate.trace.model import Source, runs
 from pyported.migrate.verify.comparer import Comparer, Comparison
 from pyported.migrate.verify.coverage import lines_run, missed_statements, own_statements
+from pyported.migrate.verify.inputs.callers import SAMPLE_NUMBERS
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.migrate.verify.port import PythonCode
 from pyported.syntax import tree
@@ -23,7 +24,6 @@ from pyported.syntax.splicing import Splice, spliced
 _MOST_RUNS = 16  # for one file
 _INPUTS_FOR_A_LINE = 2
 _SLOWEST = 2.0  # in seconds of CPU
-_ARGUMENTS = ("0.7", "1.3", "0.4", "2.1")
 
 
 class _Decision(NamedTuple):
@@ -136,7 +136,7 @@ class _Forcer:
         names = {loose(name): name for name in _script_functions(file)} if file.is_script else {}
         for node in self._definitions:
             if node.lineno < statement.lineno <= _end(node) and loose(node.name) in names and code:
-                args = ", ".join(_ARGUMENTS[: len(node.args.args)])
+                args = ", ".join(SAMPLE_NUMBERS[: len(node.args.args)])
                 end = (self._source.text + "\n").index("\n", code[-1].span.end - 1)
                 shown = f"\ndisp({names[loose(node.name)]}({args}));"
                 original = spliced(self._source.text, [(end, end, shown)])

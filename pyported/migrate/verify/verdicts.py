@@ -12,7 +12,7 @@ from pyported.migrate.translate.model import UnknownShape
 from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.coverage import lines_run, missed_statements
 from pyported.migrate.verify.inputs import Input, InputSet
-from pyported.migrate.verify.inputs.function_inputs import is_missing_file
+from pyported.migrate.verify.inputs.function_inputs import is_function, is_missing_file
 from pyported.migrate.verify.notes import file_notes
 from pyported.migrate.verify.port import Port, PythonCode
 from pyported.migrate.verify.skeleton import skeleton_reason
@@ -239,6 +239,8 @@ def _of_agreement(name: str, evidence: Evidence, own: Sequence[Comparison]) -> F
         return FileVerdict("unchecked", reason, len(equal))
     reason = f"equal to Octave on {counted(len(equal), 'input')}"
     verdict = FileVerdict("verified", reason, len(equal))
+    if any(is_function(value) for each in ordinary for value in each.test.trial.expected.outputs):
+        return _unchecked(verdict, but="the function that it returns could not be called")
     definition = evidence.folder.sources[name].tree.functions[0]
     if not definition.parameters:
         if definition.outputs and {*definition.outputs} <= {*own[0].test.trial.left_out}:

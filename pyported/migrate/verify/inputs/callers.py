@@ -1,7 +1,10 @@
-"""A function handle cannot be passed to Python, so it is written into a caller and translated."""
+"""A function handle cannot be passed to Python, so it is written into a caller and translated.
+
+Nor can one that is returned be compared, so the caller calls it.
+"""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from pyported.cases import Args
 from pyported.migrate.trace import Source
@@ -12,6 +15,9 @@ from pyported.syntax import ParseError
 from pyported.syntax.unparse import unparse
 from pyported.values import Handle, Value
 from pyported.values.walk import leaves
+
+# What a function is called with, where nothing else calls it.
+SAMPLE_NUMBERS = ("0.7", "1.3", "0.4", "2.1")
 
 
 class Callers:
@@ -25,14 +31,17 @@ class Callers:
     def names(self) -> list[str]:
         return list(self._names.values())
 
-    def without_handles(self, function: str, call: Call) -> tuple[str, Call] | None:
+    def without_handles(
+        self, function: str, call: Call, applied: Mapping[int, int]
+    ) -> tuple[str, Call] | None:
         """A function and a call of it that do what ``call`` does, with only data as arguments.
 
-        The result is None if a handle is inside a cell, or if its text cannot be parsed.
+        ``applied`` gives, for the position of each output that is a handle, how many numbers to
+        call it with. The result is None if a handle is inside a cell, or cannot be parsed.
         """
-        if not _has_handles(call.args):
+        if not _has_handles(call.args) and not applied:
             return function, call
-        text, args = _caller(function, call)
+        text, args = _caller(function, call, applied)
         if _has_handles(args):
             return None
         text = self._with_local_functions(as_written(text))
@@ -67,7 +76,7 @@ def _has_handles(args: Args) -> bool:
     return any(isinstance(leaf, Handle) for _, leaf in leaves(args))
 
 
-def _caller(function: str, call: Call) -> tuple[str, Args]:
+def _caller(function: str, call: Call, applied: Mapping[int, int]) -> tuple[str, Args]:
     """The text of a function named CALLER that makes the call, and the arguments that it needs."""
     data: dict[str, Value] = {}
     steps: list[str] = []
@@ -88,8 +97,14 @@ def _caller(function: str, call: Call) -> tuple[str, Args]:
     names = [f"argument{position + 1}" for position in range(len(call.args))]
     for name, value in zip(names, call.args, strict=True):
         bind(name, value)
-    outputs = ", ".join(f"output{position + 1}" for position in range(call.nargout))
-    results = f"[{outputs}] = " if outputs else ""
-    lines = [f"function {results}CALLER({', '.join(data)})", *steps]
-    lines += [f"{results}{function}({', '.join(names)});", "end", ""]
-    return "\n".join(lines), tuple(data.values())
+    outputs = [f"output{position + 1}" for position in range(call.nargout)]
+    taken = [f"handle{at + 1}" if at in applied else name for at, name in enumerate(outputs)]
+    lines = [f"function {_receiving(outputs)}CALLER({', '.join(data)})", *steps]
+    lines.append(f"{_receiving(taken)}{function}({', '.join(names)});")
+    for at in sorted(applied.keys() & range(call.nargout)):
+        lines.append(f"{outputs[at]} = {taken[at]}({', '.join(SAMPLE_NUMBERS[: applied[at]])});")
+    return "\n".join([*lines, "end", ""]), tuple(data.values())
+
+
+def _receiving(names: Sequence[str]) -> str:
+    return f"[{', '.join(names)}] = " if names else ""

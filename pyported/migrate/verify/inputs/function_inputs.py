@@ -23,10 +23,12 @@ from pyported.migrate.verify.inputs.explorer import Explorer
 from pyported.migrate.verify.inputs.finder import CallFinder
 from pyported.migrate.verify.inputs.steering import steer
 from pyported.migrate.verify.octave_runner import OctaveRunner
+from pyported.observe.model import FUNCTION
 from pyported.observe.octave.observer import OctaveRun
 from pyported.recording import RecordedCall
 from pyported.runners import Call
 from pyported.syntax import tree
+from pyported.values import Value
 from pyported.values.predicates import is_blank
 from pyported.values.walk import Place, as_held, element_count, leaves
 
@@ -105,6 +107,7 @@ class FunctionInputs:
         self._selector = Selector()
         self._models: list[Args] = []  # what fresh inputs are drawn like
         self._nargout = 0
+        self._applied: dict[int, int] = {}  # the outputs that are handles: see ``Callers``
         self._seconds_per_call: float | None = None
 
     @property
@@ -140,7 +143,27 @@ class FunctionInputs:
             self._select([self._redrawn(max(_MIN_BATCH, len(self._models)))], "given")
             if self.returning:
                 self.failure = ""
+                self._call_returned_handles()
                 return
+
+    def _call_returned_handles(self) -> None:
+        """From now on, compare what each returned handle gives, if it accepts some numbers."""
+        first, plain = self.returning[0], self.kept
+        assert first.run is not None
+        arities = {
+            node.targets[0]: len(node.value.parameters)
+            for node in tree.walk(self._definition)
+            if isinstance(node, tree.Assign) and isinstance(node.value, tree.AnonymousFunction)
+        }
+        outputs = zip(self._definition.outputs, first.run.observed.outputs, strict=False)
+        for position, (name, value) in enumerate(outputs):
+            if is_function(value):
+                self._applied[position] = arities.get(tree.Name(name), 1)
+        if self._applied:
+            self.kept = []
+            self.admit(self._inputs((item.case for item in plain), "given"))
+            if not self.returning:
+                self.kept, self._applied, self.failure = plain, {}, ""
 
     def add_untraced(self) -> None:
         """Run new fresh inputs, and edge cases made from one. The first time, run attacks too."""
@@ -180,7 +203,8 @@ class FunctionInputs:
         inputs = []
         for item, count in product(self.returning[-2:], range(1, self._nargout)):
             case = Case(*item.case.args, edge=f"{FEWER_OUTPUTS} {count}")
-            if made := self._callers.without_handles(self.name, Call(case.args, count)):
+            call = Call(case.args, count)
+            if made := self._callers.without_handles(self.name, call, self._applied):
                 inputs.append(Input(self.name, "edge", case, *made, answers=item.answers))
         return self.admit(inputs)
 
@@ -265,7 +289,8 @@ class FunctionInputs:
     def _inputs(self, cases: Iterable[Case], origin: Origin) -> list[Input]:
         inputs = []
         for case in cases:
-            if made := self._callers.without_handles(self.name, Call(case.args, self._nargout)):
+            call = Call(case.args, self._nargout)
+            if made := self._callers.without_handles(self.name, call, self._applied):
                 answers = self._octave.answers_for(made[0])
                 inputs.append(Input(self.name, origin, case, *made, answers=answers))
             elif not self.failure:
@@ -348,6 +373,11 @@ def _sizes(args: Args) -> dict[tuple[Place, int], int]:
 
 def _is_replayable(args: Args) -> bool:
     return element_count(args) <= _MAX_ELEMENTS_REPLAYED
+
+
+def is_function(value: Value) -> bool:
+    """Whether an observed value stands for a handle."""
+    return isinstance(value, str) and value == FUNCTION
 
 
 def is_missing_file(error: str) -> bool:
