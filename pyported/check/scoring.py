@@ -84,8 +84,9 @@ class Scoring:
         own = self._own[function.name]
         verdicts = [self._verdict(own, helped, at, lent) for at in range(len(function.parts))]
         copy = self._version[function.name]
+        is_blank = all(verdict.status == "not_attempted" for verdict in verdicts)
         for at, verdict in enumerate(verdicts):
-            if _is_unexplained(verdict, function, copy):
+            if _is_unexplained(verdict, function, copy, is_blank):
                 self.unexplained.append(Unexplained(self._answer, copy, own, helped or own, at))
         return verdicts
 
@@ -214,12 +215,13 @@ def _has(kind: NoteKind, notes: Iterable[Note]) -> bool:
     return any(note.kind is kind for note in notes)
 
 
-def _is_unexplained(verdict: Verdict, function: Function, copy: Copy) -> bool:
+def _is_unexplained(verdict: Verdict, function: Function, copy: Copy, is_blank: bool) -> bool:
+    """``is_blank`` says that every part of the function looks untouched."""
     kinds = [note.kind for note in verdict.notes]
     if verdict.status == "pass" or NoteKind.SIGNATURE in kinds or any(k.holds_grade for k in kinds):
         return False
     if verdict.status == "not_attempted":  # Python that only lacks its `return` looks like this
-        return copy.language == "python" and not function.starter and shows_work(copy)
+        return is_blank and copy.language == "python" and not function.starter and shows_work(copy)
     listed = ["broken_rule", *(mistake.id for mistake in function.mistakes)]
     return not (verdict.mistake and verdict.mistake.id in listed)
 

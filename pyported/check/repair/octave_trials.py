@@ -69,14 +69,14 @@ class OctaveTrials:
                     tried = self._scorer.of_outcomes(_outcomes(records, 1, probes), probes, 0)
                     crashes = error_lines(tried.records[0])
                     idle = set() if any(crashes) else _lines_for_other_parts(code, probes[0])
-                    ran = [_with_continuations(code, each) - idle for each in lines.flat]
+                    ran = [_with_continuations(code, each) for each in lines.flat]
                     work, steps = np.nan_to_num(abs(counts))
                     has_ended = tried.scores[0] > 0
                     most = int(min((steps * has_ended).max(), limit))
                     self._most = self._most or most
                     costs = (work * has_ended + _CALLING).tolist()
                     step_work = _LEAST_STEP_WORK + work.sum() / max(steps.sum(), 1)
-                    return Baseline(tried.scores[0], ran, crashes, costs, most, step_work)
+                    return Baseline(tried.scores[0], ran, crashes, costs, most, step_work, idle)
         return None
 
     def run(

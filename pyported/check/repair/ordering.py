@@ -76,7 +76,7 @@ def _suspicion(known: Baseline, is_last: bool) -> Callable[[int], float]:
         bonus = 0.7 * (line in crashes)
         if not failing:
             return 1 + bonus
-        if not failing[line]:
+        if not failing[line] or line in known.idle:
             return bonus
         if is_last and failing[line] < failed.sum():
             return 0  # one edit has to mend every failure, and some do not run this line

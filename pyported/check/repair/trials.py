@@ -1,6 +1,6 @@
 """Ways to run candidate repairs on some cases."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -27,6 +27,7 @@ class Baseline(NamedTuple):
     work: Sequence[float]  # in the units of ``Trials.budget``
     steps: int = 0  # the most that a call took which did end, for the limit on its candidates
     step_work: float = 0  # that of one step
+    idle: Collection[int] = ()  # the lines that serve only outputs which the part does not grade
 
     def on(self, places: Sequence[int]) -> "Baseline":
         """The same for some of the probes."""

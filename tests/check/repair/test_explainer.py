@@ -181,6 +181,18 @@ def test_a_term_that_is_left_out_is_added(runner):
     assert notes(verdict, "slip")[0].endswith("at line 5, check whether a term is missing.")
 
 
+def test_one_repair_serves_every_part_that_its_error_stops(runner):
+    text = """function [J, grad] = costFunctionReg(theta, X, y, lambda)
+  n = numel(theta);
+  h = sigmoid(X * theta);
+  keep = (1:10)' > 1;
+  J = mean(-y .* log(h) - (1 - y) .* log(1 - h)) + lambda * sumsq(keep .* theta) / (2 * numel(y));
+  grad = (X' * (h - y) + lambda * keep .* theta) / numel(y);
+"""
+    verdicts = unlisted(runner, "ex2", "costFunctionReg", text)
+    assert [each.repair.summary for each in verdicts] == ["`10` to `n`"] * 2
+
+
 def unlisted(runner, exercise, name, text):
     """The verdicts on one function of the built-in course, with its catalogue turned off."""
     assignment = open_assignment(exercise)
