@@ -50,11 +50,12 @@ class TimedChecker(Checker):
     seconds = 0.0
 
     def _explained(self, verdicts, failed):
-        cpu, wall = cpu_seconds(), time.perf_counter()
+        cpu, own = cpu_seconds(), time.process_time()
         explained = super()._explained(verdicts, failed)
         spent = cpu_seconds() - cpu
-        # The count is lost with a sandbox that had to be killed.
-        self.seconds += spent if spent >= 0 else time.perf_counter() - wall
+        if spent < 0:  # the count is lost with a sandbox that was killed, so charge its time limit
+            spent = time.process_time() - own + self.assignment.functions[0].seconds
+        self.seconds += spent
         return explained
 
 

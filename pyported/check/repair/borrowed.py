@@ -71,7 +71,9 @@ class Borrowed:
         own, found = _bag(old), []
         for text, bag in self._by_role[role].items():
             changed = max(len(bag - own), len(own - bag), 1)
-            is_close = changed <= max(3, len(bag & own) + 2) and changed <= MAX_CHANGED_TOKENS
+            is_short_test = role == "test" and len(bag) <= _SHORT
+            is_alike = is_short_test or changed <= max(3, len(bag & own) + 2)
+            is_close = is_alike and changed <= MAX_CHANGED_TOKENS
             if is_close and (len(own) >= _SHORT or self._calls_known(text)):
                 found.append((changed, text))
         return sorted(found)[:_NEAREST]

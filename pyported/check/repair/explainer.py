@@ -106,7 +106,8 @@ class Explainer:
     def _runs(self, part: Unexplained, fresh: PartCases) -> list[PartRun]:
         """The graded run, and then one on the fresh cases if that could show anything."""
         run = part.judged.parts[part.at]
-        if len(fresh.drawn) < ENOUGH or any(outcome.cut_short for outcome in run.outcomes):
+        counted = run.outcomes if self._strict else run.outcomes[: len(run.cases.ordinary)]
+        if len(fresh.drawn) < ENOUGH or any(outcome.cut_short for outcome in counted):
             return []
         if not any(outcome.returned for outcome in run.outcomes):
             return []
@@ -155,7 +156,9 @@ class Explainer:
     def _with_smaller_case(self, part: Unexplained) -> PartRun:
         run, function = part.run, part.run.cases.function
         number = feedback.smallest_failure(run)
-        is_ordinary = number in run.cases.returning and not run.outcomes[number].cut_short
+        # Code that hangs on one input may hang on a smaller one too.
+        ends = not any(outcome.cut_short for outcome in run.outcomes)
+        is_ordinary = number in run.cases.returning and ends
         if not is_ordinary or not function.task.is_plain or run.cases.part.rule:
             return run
         limits = self._limits(run.cases)

@@ -1,33 +1,34 @@
 """Run a batch of candidate Python functions. This runs in the sandbox, as a job's harness."""
 
+import marshal
 import mmap
 import pickle
 import re
 import resource
 import signal
 import sys
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from itertools import compress
 from operator import length_hint
-from types import FrameType, FunctionType, TracebackType
+from types import FrameType, FunctionType, NoneType, TracebackType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyported.check.repair.sketch import ERROR, NO_RESULT, NOT_RUN, WIDTH, failure, sketch
+from pyported.check.repair.sketch import ERROR, NO_RESULT, NOT_RUN, failure, sketch
 from pyported.runners.loader import Project
 from pyported.runners.time_limit import OutOfTime, time_limit
 from pyported.values.convert import to_python
 
 FILE = "<candidate>"
 LIBRARY_CALL = 8  # in steps: it stands for work that no line shows
-_SPARE_MEMORY = 32 << 20
+_MIB = 1 << 20
 _STEPS_ONCE_STUCK = 1000  # code that does not end on one case will hardly end on the next
-_SECONDS = 0.5  # for a candidate that is stuck inside one step, which no count can stop
-_WHILE = re.compile(r"(?m)^([ \t]*while)\b")
-_FOR = re.compile(r"(?m)^([ \t]*for\b[^#\n]*?\bin)\b([^#\n]*):(?=[ \t]*(?:#|$))")
+_WHILE = re.compile(r"^([ \t]*while)\b")
+_FOR = re.compile(r"^([ \t]*for\b[^#\n]*?\bin)\b([^#\n]*):(?=[ \t]*(?:#|$))")
 
 
 class Batch(NamedTuple):
@@ -40,6 +41,7 @@ class Batch(NamedTuple):
     output_count: int
     positions: Sequence[int]  # of the graded outputs
     steps: int  # the limit for one call
+    seconds: float  # for a candidate that is stuck inside one step, which no count can stop
     traced: bool  # a step is a line, and the lines are noted. Else it is a loop's pass or a call.
 
 
@@ -48,7 +50,7 @@ class Endless(BaseException):
 
 
 def run_batch(project: Project, name: str, args: Sequence[bytes]) -> tuple[Any]:
-    """Returns a record and its steps for each candidate and case, and the lines that ran."""
+    """Returns the distinct records, a table of the calls, and the lines that ran."""
     batch = Batch(*pickle.loads(args[0]))
     copiers = list(map(copier, batch.arguments))
     namespace = project.function(name).__globals__
@@ -56,17 +58,44 @@ def run_batch(project: Project, name: str, args: Sequence[bytes]) -> tuple[Any]:
     for text in batch.definitions:
         counter.define(text)
     defined = dict(namespace)
-    records = np.full((len(batch.candidates), len(batch.arguments), WIDTH + 1), float(NOT_RUN))
-    with little_memory(), time_limit(_SECONDS):
-        for row, text in zip(records, batch.candidates, strict=True):
+    results = _Results(batch)
+    # For each candidate and case, the number of its record and its steps. 0 is a call not made.
+    table = np.zeros((len(batch.candidates), len(batch.arguments), 2))
+    with little_memory(batch.definitions, batch.arguments), time_limit(batch.seconds):
+        for row, text in zip(table, batch.candidates, strict=True):
             with suppress(Exception, OutOfTime):
-                signal.setitimer(signal.ITIMER_PROF, _SECONDS)  # quicker than a new time limit
+                signal.setitimer(signal.ITIMER_PROF, batch.seconds)  # quicker than a new time limit
                 counter.define(text)
-                made = list(_records(counter, namespace[name], copiers, batch))
+                made = list(_calls(counter, namespace[name], copiers, batch, results))
                 row[: len(made)] = made
             namespace.update(defined)
     ran = " ".join(",".join(map(str, each)) for each in counter.lines)
-    return ((records.reshape(-1, WIDTH + 1), ran),)
+    return ((np.array(results.records, float), table.reshape(-1, 2), ran),)
+
+
+class _Results:
+    """The distinct records so far. Most candidates give a result that an earlier one gave."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._numbers: dict[object, int] = {}
+        self.records = [failure(NOT_RUN)]
+
+    def of_failure(self, *details: Any) -> int:
+        return self._number(details, lambda: failure(*details))
+
+    def of_value(self, returned: Any) -> int:
+        key: object = len(self.records)
+        if type(returned) in (list, int, bool, str, NoneType):
+            with suppress(ValueError):
+                key = marshal.dumps(returned)
+        return self._number(key, lambda: _sketched(returned, self._batch))
+
+    def _number(self, key: object, make: Callable[[], list[float]]) -> int:
+        if key not in self._numbers:
+            self.records.append([*map(float, make())])
+            self._numbers[key] = len(self.records) - 1
+        return self._numbers[key]
 
 
 class _Tracer:
@@ -115,12 +144,12 @@ class _LoopCounter:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self._namespace = namespace
         self.steps = 0
+        self._with_count = cache(_with_count)
         namespace.update(__counted__=compress, __next__=next)
 
     def define(self, text: str) -> None:
         # The text is changed, and not its tree, as that would treble the cost of a candidate.
-        text = _FOR.sub(r"\1 __counted__((\2), __steps__):", text)
-        text = _WHILE.sub(r"\1 __next__(__steps__, 0) and ", text)
+        text = "\n".join(map(self._with_count, text.split("\n")))
         made: dict[str, Any] = {}
         exec(compile(text, FILE, "exec"), self._namespace, made)
         for name, value in made.items():
@@ -143,24 +172,31 @@ class _LoopCounter:
                 raise Endless
 
 
-def _records(
+def _with_count(line: str) -> str:
+    line = _FOR.sub(r"\1 __counted__((\2), __steps__):", line)
+    return _WHILE.sub(r"\1 __next__(__steps__, 0) and ", line)
+
+
+def _calls(
     counter: _Tracer | _LoopCounter,
     function: Callable[..., Any],
     copiers: Sequence[Callable[[], Any]],
     batch: Batch,
-) -> Iterator[list[float]]:
+    results: _Results,
+) -> Iterator[tuple[int, int]]:
     steps = batch.steps
     for copy, may_crash in zip(copiers, batch.may_crash, strict=True):
         try:
-            record = _sketched(counter.call(function, copy(), steps), batch)
+            yield results.of_value(counter.call(function, copy(), steps)), counter.steps
+            continue
         except (Endless, MemoryError, RecursionError):
-            record = failure(NOT_RUN)
             steps = min(steps, _STEPS_ONCE_STUCK)
+            number = results.of_failure(NOT_RUN)
         except (Exception, SystemExit) as error:
             lines = [0, *(each.tb_lineno for each in own_frames(error))]
-            record = failure(ERROR, lines[-1], isinstance(error, NameError))
-        yield [*record, counter.steps]
-        if not may_crash and record[0] in (NOT_RUN, ERROR):
+            number = results.of_failure(ERROR, lines[-1], isinstance(error, NameError))
+        yield number, counter.steps
+        if not may_crash:
             return
 
 
@@ -191,23 +227,33 @@ def copier(arguments: bytes) -> Callable[[], Any]:
 
 
 @contextmanager
-def little_memory() -> Iterator[None]:
+def little_memory(definitions: Sequence[str], arguments: Sequence[bytes]) -> Iterator[None]:
     """A loop that doubles a list would fill the memory long before its steps ran out."""
+    may_use_arrays = any("np." in text or "import" in text for text in definitions)
+    may_use_arrays |= any(b"numpy" in each for each in arguments)
+    spare = (64 if may_use_arrays else 4) * _MIB + 50 * max(map(len, arguments))
     before = resource.getrlimit(resource.RLIMIT_DATA)
-    with suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_DATA, (_data_size() + _SPARE_MEMORY, before[1]))
     try:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (_data_size(before) + spare, before[1]))
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_DATA, before)
 
 
-def _data_size() -> int:
-    """About how much this process has mapped: the least limit under which it can map more."""
-    hard, size = resource.getrlimit(resource.RLIMIT_DATA)[1], _SPARE_MEMORY
-    while True:
-        resource.setrlimit(resource.RLIMIT_DATA, (size, hard))
-        with suppress(OSError):
-            mmap.mmap(-1, 1 << 20, mmap.MAP_PRIVATE).close()
-            return size
-        size += _SPARE_MEMORY
+def _data_size(limits: tuple[int, int]) -> int:
+    """How much this process has mapped: the least limit under which it can map more."""
+
+    def can_map(mebibytes: int) -> bool:
+        try:
+            resource.setrlimit(resource.RLIMIT_DATA, (mebibytes * _MIB, limits[1]))
+            mmap.mmap(-1, _MIB, mmap.MAP_PRIVATE).close()
+        except (OSError, MemoryError):
+            return False
+        except ValueError:
+            return True  # it is above the hard limit
+        finally:
+            resource.setrlimit(resource.RLIMIT_DATA, limits)
+        return True
+
+    return bisect_left(range(4096), True, lo=1, key=can_map) * _MIB

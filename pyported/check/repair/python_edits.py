@@ -23,6 +23,8 @@ from pyported.check.repair.python_statements import guards_of, statement_edits
 from pyported.check.repair.python_text import FunctionText, Placed
 from pyported.syntax.python import TopLevel, loose, names_in, read_top_level
 
+_OPPOSITES = {ast.In: ast.NotIn, ast.NotIn: ast.In, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq}
+
 
 @dataclass(frozen=True)
 class PythonCode:
@@ -125,9 +127,17 @@ def python_pieces(text: str, name: str) -> Pieces:
     for function in PythonCode(text, name, Pieces()).functions[:1]:
         roles = ((_role(function, node), ast.unparse(node)) for node in function.nodes)
         texts = list(dict.fromkeys((role, text) for role, text in roles if role))
+        texts += [("test", text) for node in function.nodes for text in _opposite(node)]
         texts += [(GUARD, guard) for guard in guards_of(function)]
         return Pieces(tuple(texts), function.parameters, tuple(function.variables))
     return Pieces()
+
+
+def _opposite(node: ast.AST) -> Iterator[str]:
+    """A student may skip the items that the reference keeps."""
+    match node:
+        case ast.Compare(left, [op], [right]) if type(op) in _OPPOSITES:
+            yield ast.unparse(ast.Compare(left, [_OPPOSITES[type(op)]()], [right]))
 
 
 def _script(text: str) -> list[FunctionText]:

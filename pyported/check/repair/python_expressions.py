@@ -24,7 +24,8 @@ _OTHER_METHODS = FUNCTIONS | {
     "argmin": ("argmax", "min"),
     "sum": ("mean",), "mean": ("sum",), "std": ("var",), "var": ("std",), "dot": ("multiply",),
     "multiply": ("dot",), "zeros": ("ones",), "ones": ("zeros",), "log10": ("log",),
-    "tuple": ("list",), "reversed": ("list",), "sort": ("sorted",), "count": ("index",),
+    "tuple": ("list",), "sorted": ("list", "reversed"),
+    "reversed": ("list",), "sort": ("sorted",), "count": ("index",),
 }  # fmt: skip
 _ALONG_AN_AXIS = frozenset("sum mean max min std var argmax argmin cumsum prod any all".split())
 _ASSIGNMENTS = (ast.Assign, ast.AugAssign)
@@ -237,6 +238,7 @@ def _in_context(function: FunctionText, node: ast.expr) -> _Changes:
             yield from _of_result(function, node)
         case ast.If() | ast.While():
             yield f"not {operand}", Slip.CONDITION, 2
+            yield "True", Slip.CONDITION, 3.5
             yield from _guarded(function, node, isinstance(parent, ast.While))
         case ast.For(iter=items) if items is node:
             yield from ((f"{operand}[{cut}]", Slip.BOUND, 2) for cut in (":", "1:", ":-1", "::-1"))

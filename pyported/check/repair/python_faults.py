@@ -58,8 +58,19 @@ def _unset_name(function: FunctionText, module: TopLevel, name: str) -> Fault:
         lines = [f"{name} = {value}" for value in ("[]", "0", "()")]
     others = [*others, *get_close_matches(name, sorted(_BUILT_IN), 2, 0.7), *_capitalised(name)]
     edits = [renamed(function.text, spans, new, line) for new in others if new != name]
+    edits += _as_a_method(function, uses[0])
     edits += (edit._replace(anchor=line) for edit in first_values(function, lines, 1.5))
     return Fault(line, f"Line {line} uses `{name}`, but {lack}.", edits)
+
+
+def _as_a_method(function: FunctionText, use: ast.Name) -> Iterator[Edit]:
+    """A list's method that is called as if it were a function."""
+    call = function.parents[use]
+    if isinstance(call, ast.Call) and call.func is use and hasattr(list, use.id):
+        args = list(map(function.source, call.args))
+        for name in function.variables:
+            rest = args[1:] if args[:1] == [name] else args
+            yield function.put(call, f"{name}.{use.id}({', '.join(rest)})", Slip.CALL, 1.2)
 
 
 def functions_in(module: TopLevel) -> list[str]:
@@ -197,7 +208,7 @@ def _no_effect(function: FunctionText, node: ast.AST) -> Iterator[Fault]:
     match node:
         case ast.Attribute(ast.Name(name), method) if name in function.variables:
             is_dropped = isinstance(function.parents[node], ast.Expr | ast.Assign | ast.Return)
-            if is_dropped and method in _IN_PLACE | _RESIZING:
+            if is_dropped and method in _IN_PLACE | _RESIZING | {"copy"}:
                 edit = function.put(node, f"{source}()", Slip.BRACKETS)
                 words = f"Line {line} names {quoted(source)} but does not call it."
                 yield Fault(line, words, [edit])
@@ -270,6 +281,16 @@ def _changed_in_its_loop(function: FunctionText, node: ast.AST) -> Iterator[Faul
                 )
 
 
+def _found_by(loop: ast.For, variable: str) -> list[str]:
+    """What the loop may have picked out: its other variables, or their positions."""
+    inside = (each for each in ast.walk(loop) if isinstance(each, ast.Name))
+    names = sorted({each.id for each in inside if isinstance(each.ctx, ast.Store)} - {variable})
+    match loop.iter:
+        case ast.Call(ast.Name("range"), [*_, ast.Call(ast.Name("len"), [ast.Name(items)])]):
+            return [*names, *(f"{items}.index({name})" for name in names)]
+    return names
+
+
 def _after_its_loop(function: FunctionText, loop: ast.AST) -> Iterator[Fault]:
     """A loop's variable that is used after a loop which always runs to its end."""
     if not (isinstance(loop, ast.For) and isinstance(loop.target, ast.Name)):
@@ -282,11 +303,7 @@ def _after_its_loop(function: FunctionText, loop: ast.AST) -> Iterator[Fault]:
     )
     if later and not (stops or is_set_again or name in function.parameters):
         line = later[0].lineno
-        inside = (each for each in ast.walk(loop) if isinstance(each, ast.Name))
-        others = sorted({each.id for each in inside if isinstance(each.ctx, ast.Store)} - {name})
-        match loop.iter:
-            case ast.Call(ast.Name("range"), [*_, ast.Call(ast.Name("len"), [ast.Name(items)])]):
-                others += [f"{items}.index({other})" for other in others]
+        others = _found_by(loop, name)
         changes = ([function.put(use, other, Slip.VARIABLE) for use in later] for other in others)
         edits = [together(function.text, each, 1.3) for each in changes]
         words = f"Line {line} uses `{name}` after the loop at line {loop.lineno}, so it is always"

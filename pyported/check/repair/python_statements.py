@@ -111,10 +111,28 @@ def _other_statements(function: FunctionText, node: ast.stmt) -> Iterator[tuple[
             yield f"{name} += 1", Slip.CONSTANT
         case ast.Assign([ast.Name()], ast.Call(ast.Attribute(attr="pop")) as call):
             yield source(call), Slip.CALL
-        case ast.Delete([ast.Name(name)]):
-            yield from ((f"{items}.remove({name})", Slip.CALL) for items in function.collections)
+    for new in _other_removals(function, node):
+        yield new, Slip.CALL
     if isinstance(node, ast.Return) and _enclosing_loop(function, node):
         yield from ((jump, Slip.FLOW) for jump in ("continue", "break"))
+
+
+def _other_removals(function: FunctionText, node: ast.stmt) -> Iterator[str]:
+    """An item taken for its position or the reverse, or a list subtracted from."""
+    match node:
+        case ast.Delete([ast.Name(name)]):
+            yield from (f"{items}.remove({name})" for items in function.collections)
+        case ast.Expr(
+            ast.Call(ast.Attribute(ast.Name(name), "remove" | "pop"), [ast.Subscript(_, at)])
+        ):
+            yield f"{name}.pop({function.source(at)})"
+        case (
+            ast.Delete([ast.Subscript(ast.Name(name), item)])
+            | ast.AugAssign(ast.Name(name), ast.Sub(), item)
+            | ast.Assign(_, ast.BinOp(ast.Name(name), ast.Sub(), item))
+        ) if name in function.collections:
+            inside = item.elts[0] if isinstance(item, ast.List | ast.Tuple) and item.elts else item
+            yield f"{name}.remove({function.source(inside)})"
 
 
 def _other_additions(function: FunctionText, call: ast.Call) -> Iterator[tuple[str, Slip]]:
@@ -274,6 +292,10 @@ def _appended(
     loop = _enclosing_loop(function, block[-1])
     if loop and isinstance(owner, ast.If) and not isinstance(block[-1], _JUMPS):
         yield _at_the_end(function, block, "break", 1.5)
+    if isinstance(owner, ast.For):
+        picked = [name for name in function.variables if name not in function.parameters]
+        for given in (name for name in function.parameters if name in function.collections):
+            yield from (_at_the_end(function, block, f"{given}.remove({n})", 3.5) for n in picked)
     if isinstance(loop, ast.While):
         for name in sorted(names_in(loop.test).intersection(function.variables)):
             lines = [f"{name} += 1", f"{name} -= 1"]

@@ -8,6 +8,7 @@ from functools import cache
 
 import numpy as np
 
+from pyported.check.layouts import Layout
 from pyported.check.python_answer import PythonConvention
 from pyported.check.repair.edits import Code, Edit
 from pyported.check.repair.python_batch import Batch, run_batch
@@ -22,6 +23,7 @@ from pyported.runners.loader import HARNESS
 from pyported.values import Array, Value
 from pyported.values.compare import plain
 
+_LEAST_SECONDS, _MOST_SECONDS = 0.1, 2
 _PATIENT_LINES, _LEAST_LINES = 100_000, 1000
 _LEAST_STEPS = 150
 _DEFINING = 0.35  # for each character of a candidate
@@ -33,26 +35,22 @@ _JOB = 1500
 class PythonTrials:
     """Trials whose unit of work is about a microsecond, worked out from counts of lines."""
 
-    budget: float = 350_000
-    batch = 160
+    budget: float = 320_000
+    batch = 200
     is_quick = True
 
     def __init__(self, convention: PythonConvention) -> None:
         self._convention = convention
-        self._scorer = Scorer(self._as_returned)
+        self._scorer = _scorer(convention.layout.first_index, convention.layout.by_rows)
         self._most = 0  # the most lines that a call of the student's own version took
         self._pickled = cache(self._arguments)
-
-    def _as_returned(self, probe: Probe, at: int) -> Value:
-        name = probe.cases.function.outputs[at]
-        return self._convention.layout.to_student(name, plain(probe.expected[at]), probe.call.args)
 
     def _arguments(self, probe: Probe) -> bytes:
         return pickle.dumps(self._convention.layout.arguments(probe.call.args))
 
     def baseline(self, code: Code, probes: Sequence[Probe], is_patient: bool) -> Baseline | None:
         limit = _PATIENT_LINES if is_patient else _LEAST_LINES + 3 * self._most
-        found = self._run(code, [""], probes, [True] * len(probes), limit, traced=True)
+        found = self._run(code, [""], probes, [True] * len(probes), limit)
         if found is None:
             return None
         [records], [steps], ran = found
@@ -75,7 +73,7 @@ class PythonTrials:
             edited = code.text[start : edit.start] + edit.new + code.text[edit.end : end]
             candidates.append(_at_its_line(code.text, start, edited))
         limit = _LEAST_STEPS + 2 * known.steps
-        found = self._run(code, candidates, probes, known.may_crash, limit, traced=False)
+        found = self._run(code, candidates, probes, known.may_crash, limit, sum(known.work))
         if found is None:
             return self._scorer.of_outcomes([()] * len(edits), probes, self.budget / 2)
         records, steps, _ = found
@@ -90,18 +88,50 @@ class PythonTrials:
         probes: Sequence[Probe],
         may_crash: Sequence[bool],
         limit: int,
-        traced: bool,
+        work: float | None = None,
     ) -> tuple[Array, Array, list[str]] | None:
-        """For each candidate and probe, the record and the steps. Then the lines that ran."""
+        """For each candidate and probe, the record and the steps. Then the lines that ran.
+
+        ``work`` is what the code itself took on these probes. Without it, the run is traced.
+        """
+        seconds = _MOST_SECONDS if work is None else _LEAST_SECONDS + 100e-6 * work
         arguments = list(map(self._pickled, probes))
         outputs = len(probes[0].cases.function.outputs), probes[0].cases.positions
-        batch = Batch(_definitions(code), candidates, arguments, may_crash, *outputs, limit, traced)
+        batch = Batch(
+            _definitions(code),
+            candidates,
+            arguments,
+            may_crash,
+            *outputs,
+            limit,
+            seconds,
+            work is None,
+        )
         match _in_sandbox(self._convention, run_batch, tuple(batch)):
-            case [np.ndarray() as table, str(ran)] if table.dtype == float:
-                if table.shape == (len(candidates) * len(probes), WIDTH + 1):
-                    table = np.nan_to_num(table).reshape(len(candidates), len(probes), -1)
-                    return table[..., :-1], table[..., -1], ran.split(" ")
+            case [np.ndarray() as records, np.ndarray() as table, str(ran)]:
+                shapes = records.shape[1:], table.shape
+                is_sound = shapes == ((WIDTH,), (len(candidates) * len(probes), 2))
+                if is_sound and len(records) and records.dtype == table.dtype == float:
+                    numbers, steps = np.nan_to_num(table).T.reshape(2, len(candidates), -1)
+                    numbers = np.clip(numbers, 0, len(records) - 1).astype(int)
+                    return (
+                        np.nan_to_num(records)[numbers],
+                        np.where(numbers, steps, -1),
+                        ran.split(" "),
+                    )
         return None
+
+
+@cache
+def _scorer(first_index: int, by_rows: bool) -> Scorer:
+    """It serves every student whose code holds indices and matrices like this."""
+
+    def as_returned(probe: Probe, at: int) -> Value:
+        layout = Layout(probe.cases.function, first_index, by_rows)
+        name = layout.function.outputs[at]
+        return layout.to_student(name, plain(probe.expected[at]), probe.call.args)
+
+    return Scorer(as_returned)
 
 
 def watched(
@@ -119,11 +149,11 @@ def watched(
 
 
 def _in_sandbox(convention: PythonConvention, harness: object, sent: object) -> tuple[Value, ...]:
-    """The two values that a harness gives. The student's code could have forged them."""
+    """The values that a harness gives. The student's code could have forged them."""
     copy, seconds = convention.copy, convention.layout.function.seconds
     program = replace(convention.answer.program, preload=copy.slow_imports)
     overrides = {**convention.overrides, HARNESS: harness}
-    job = Job(f"{copy.path}:{copy.name}", [Call((pickle.dumps(sent),), 2)], seconds, overrides)
+    job = Job(f"{copy.path}:{copy.name}", [Call((pickle.dumps(sent),), 3)], seconds, overrides)
     [[outcome]] = convention.answer.context.runner.run(program, [job])
     return outcome.values
 

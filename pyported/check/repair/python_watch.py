@@ -32,7 +32,7 @@ def watch(project: Project, name: str, args: Sequence[bytes]) -> tuple[Any]:
     for text in definitions:
         exec(compile(text, FILE, "exec"), namespace)
     watcher = _Watcher([node for text in definitions for node in ast.walk(ast.parse(text))])
-    with little_memory():
+    with little_memory(definitions, [arguments]):
         ending = watcher.ending(namespace[name], copier(arguments)(), hangs)
     sentences = filter(None, [ending, watcher.resized])
     return (("\n".join(sentences), " ".join(map(str, watcher.lines))),)

@@ -24,7 +24,7 @@ from pyported.check.repair.search import Goal, Search
 from pyported.check.repair.trials import Trials, WholeRuns
 from pyported.check.repair.unreadable import readable_versions
 from pyported.check.scoring import Unexplained
-from pyported.runners import Failure
+from pyported.runners import Failure, Outcome
 from pyported.syntax.octave import main_header
 from pyported.syntax.python import loose
 
@@ -123,19 +123,23 @@ class Repairer:
             probes,
             [each for each in every if each not in probes],
             self.prover(part, fresh),
-            not any(o.cut_short for o in run.outcomes),
+            not any(run.outcomes[n].cut_short for n in counted),
         )
 
     def prover(self, part: Unexplained, fresh: PartCases) -> Callable[[str], bool]:
         """Whether a text passes the part, the parts that passed before and the fresh cases."""
         every = self._context.cases(self._function)
         kept = [at for at, each in enumerate(part.judged.parts) if each.passes(self._strict)]
+        # Edge cases come last. Unless they count, a repair may hang on one: leave them out.
+        inside = sum(len(each.ordinary) for each in every.parts)
+        calls = every.calls if self._strict else every.calls[:inside]
+        left_out = [Outcome()] * (len(every.calls) - len(calls))
 
         def proves(text: str) -> bool:
-            outcomes = self._convention.revised(text).run([*every.calls, *fresh.calls])
-            runs = every.compare(outcomes[: len(every.calls)])
+            outcomes = self._convention.revised(text).run([*calls, *fresh.calls])
+            runs = every.compare([*outcomes[: len(calls)], *left_out])
             passes = all(runs[at].passes(self._strict) for at in (*kept, part.at))
-            return passes and not fresh.compare(outcomes[len(every.calls) :]).wrong
+            return passes and not fresh.compare(outcomes[len(calls) :]).wrong
 
         return proves
 

@@ -1,7 +1,7 @@
 """How near a candidate's result is to the expected one, from 0 to 1."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +56,7 @@ class Scorer:
 
     def __init__(self, as_returned: Callable[[Probe, int], Value] | None = None) -> None:
         self._as_returned = as_returned or (lambda probe, at: probe.expected[at])
-        self._target = cache(self._make_target)
+        self._target = lru_cache(maxsize=1024)(self._make_target)
 
     def of_records(self, records: Array, probes: Sequence[Probe]) -> Array:
         targets = np.array([*map(self._target, probes)])

@@ -17,7 +17,7 @@ from pyported.check.repair.trials import Baseline, Trials
 MAX_PROOFS = 4  # candidates that pass every probe may still fail the real comparison
 _LAST_PROBES = 2  # a last edit has to pass, so it needs no more probes to rank it
 # Of the budget, for the edits of the original, of a later version, and for a last edit.
-_SHARES = (0.4, 0.1, 0.06)
+_SHARES = (0.4, 0.13, 0.08)
 _LEAST_SHARE = 0.25  # for a part, even if the function's other parts have used the budget up
 # Code that takes this share of the budget for one call, as an optimiser does, is tried on one probe
 # and may take the work of so many calls.
@@ -117,9 +117,11 @@ class Search:
         stop = min(self._work + share * self._budget, self._budget)
         # Slow code gets small batches, so that it cannot overrun the budget by much.
         batch = int(np.clip((stop - self._work) / sum(on_screen.work) / 2, 2, self._trials.batch))
-        found, results = None, []
+        found = None
+        results: list[Screened] = []
         while edits and not found and self._work < stop:
-            some, edits = edits[:batch], edits[batch:]
+            size = batch if results else max(batch // 3, 2)  # most repairs are among the first
+            some, edits = edits[:size], edits[size:]
             tried = self._trials.run(parent.code, some, screen, on_screen)
             self._work += tried.work
             latest = list(screened(some, tried, on_screen))
