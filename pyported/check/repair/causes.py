@@ -64,9 +64,8 @@ class Causes:
         if isinstance(convention, PythonConvention):
             if not self.run.cases.function.task.is_plain or number in self.run.cases.raising:
                 return [], set()
-            outcome = self.run.outcomes[number]
-            hangs = outcome.cut_short or getattr(outcome.error, "identifier", "") == "MemoryError"
-            sentences, ran = watched(convention, self.code, self.run.cases.calls[number], hangs)
+            call, outcome = self.run.cases.calls[number], self.run.outcomes[number]
+            sentences, ran = watched(convention, self.code, call, outcome)
             return [each for each in sentences if len(each) <= _LONGEST], ran
         return [each for each in [self._in_octave(convention, number)] if each], set()
 

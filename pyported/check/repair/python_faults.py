@@ -11,7 +11,6 @@ from pyported.check.repair.python_text import FunctionText, last_line
 from pyported.syntax.python import TopLevel, loose, names_in
 
 _BUILT_IN = frozenset(vars(builtins))
-_ASSIGNMENTS = (ast.Assign, ast.AugAssign)
 _IN_PLACE = frozenset("append extend insert remove sort reverse clear".split())
 _RESIZING = frozenset("append extend insert remove pop".split())
 _PURE = frozenset("sorted reversed list tuple set max min len sum abs round int float str".split())
@@ -110,44 +109,36 @@ def _hidden_functions(function: FunctionText) -> Iterator[Fault]:
             line = calls[0].lineno
             spans = [(function.start(n), function.end(n)) for n in uses if n not in calls]
             words = f"Line {line} calls `{name}`, which is also the name of a variable here."
-            yield Fault(
-                line, words, [renamed(function.text, spans, f"{name}_", line)] if spans else []
-            )
+            edits = [renamed(function.text, spans, f"{name}_", line)] if spans else []
+            yield Fault(line, words, edits)
 
 
 def _never_read(function: FunctionText) -> Iterator[Fault]:
     """A variable that a loop keeps changing, and that nothing then reads."""
+    if isinstance(function.node, ast.Module):
+        return  # a script's variables are its results
+    loops = [node for node in function.nodes if isinstance(node, ast.For | ast.While)]
+    for name in (each for each in function.variables if each not in function.parameters):
+        uses = function.uses.get(name, [])
+        lines = [u.lineno for u in uses if any(e.lineno < u.lineno <= last_line(e) for e in loops)]
+        if lines and all(_only_changes(function, use) for use in uses):
+            words = f"Line {lines[0]} changes `{name}`, but no line reads it."
+            yield Fault(lines[0], words, is_sure=False)
 
-    def is_change(use: ast.Name) -> bool:
-        parent = function.parents[use]
-        is_stored = isinstance(use.ctx, ast.Store) and isinstance(parent, _ASSIGNMENTS)
-        return is_stored or (isinstance(parent, ast.Attribute) and parent.attr in _IN_PLACE)
 
-    for name, uses in function.uses.items() if isinstance(function.node, ast.FunctionDef) else ():
-        is_own = name in function.variables and name not in function.parameters
-        in_loops = [
-            use
-            for use in uses
-            if function.enclosing(use, ast.For) or function.enclosing(use, ast.While)
-        ]
-        values = (getattr(function.parents[use], "value", None) for use in uses)
-        is_alias = any(isinstance(value, ast.Name) and value.id != name for value in values)
-        if (
-            is_own
-            and in_loops
-            and all(map(is_change, uses))
-            and not (is_alias and name in function.collections)
-        ):
-            line = in_loops[0].lineno
-            yield Fault(line, f"Line {line} changes `{name}`, but no line reads it.", is_sure=False)
+def _only_changes(function: FunctionText, use: ast.Name) -> bool:
+    match function.parents[use]:
+        case ast.Assign(value=ast.Name()) if use.id in function.collections:
+            return False  # the list has another name too
+        case ast.Assign() | ast.AugAssign():
+            return isinstance(use.ctx, ast.Store)
+        case ast.Attribute(attr=method):
+            return method in _IN_PLACE
+    return False
 
 
 def _no_return(function: FunctionText) -> Iterator[Fault]:
-    own = [
-        node
-        for node in function.nodes
-        if function.enclosing(node, ast.FunctionDef) is function.node
-    ]
+    own = [n for n in function.nodes if function.enclosing(n, ast.FunctionDef) is function.node]
     if isinstance(function.node, ast.Module) or any(map(_gives_a_value, own)):
         return
     words, edits = "No line of it returns a value.", list(returns(function))
@@ -201,7 +192,7 @@ def _called_first(
 
 
 def _no_effect(function: FunctionText, node: ast.AST) -> Iterator[Fault]:
-    """A method that is misspelt or not called, or a value that is worked out and dropped."""
+    """A method that is not called, or a value that is worked out and dropped."""
     if not isinstance(node, ast.Expr | ast.Attribute):
         return
     source, line = function.source(node), node.lineno
@@ -273,12 +264,8 @@ def _changed_in_its_loop(function: FunctionText, node: ast.AST) -> Iterator[Faul
         case ast.For(iter=ast.Name(name) as items):
             changes = (each for each in ast.walk(node) if isinstance(each, ast.Attribute))
             if any(e.attr in _RESIZING and function.source(e.value) == name for e in changes):
-                yield Fault(
-                    node.lineno,
-                    "",
-                    [function.put(items, f"{name}[:]", Slip.CHANGED, 1.2)],
-                    is_sure=False,
-                )
+                edit = function.put(items, f"{name}[:]", Slip.CHANGED, 1.2)
+                yield Fault(node.lineno, "", [edit], is_sure=False)
 
 
 def _found_by(loop: ast.For, variable: str) -> list[str]:

@@ -14,11 +14,11 @@ from pyported.check.repair.edits import Code, Edit
 from pyported.check.repair.python_batch import Batch, run_batch
 from pyported.check.repair.python_edits import PythonCode
 from pyported.check.repair.python_text import last_line
-from pyported.check.repair.python_watch import watch
+from pyported.check.repair.python_watch import HANGS, watch
 from pyported.check.repair.scores import Probe, Scorer, Tried
 from pyported.check.repair.sketch import NOT_RUN, WIDTH
 from pyported.check.repair.trials import Baseline, error_lines
-from pyported.runners import Call, Job
+from pyported.runners import Call, Job, Outcome
 from pyported.runners.loader import HARNESS
 from pyported.values import Array, Value
 from pyported.values.compare import plain
@@ -135,13 +135,15 @@ def _scorer(first_index: int, by_rows: bool) -> Scorer:
 
 
 def watched(
-    convention: PythonConvention, code: Code, call: Call, hangs: bool
+    convention: PythonConvention, code: Code, call: Call, graded: Outcome
 ) -> tuple[list[str], set[int]]:
     """What goes wrong in one call of the code, and the lines that run.
 
-    ``hangs`` says that it did not end when it was graded.
+    ``graded`` is how the call ended before. Nothing is said if it now ends in another way.
     """
-    sent = _definitions(code), pickle.dumps(convention.layout.arguments(call.args)), hangs
+    error = graded.error.identifier if graded.error else ""
+    ending = HANGS if graded.cut_short or error == "MemoryError" else error
+    sent = _definitions(code), pickle.dumps(convention.layout.arguments(call.args)), ending
     match _in_sandbox(convention, watch, sent):
         case [str(sentences), str(ran)]:
             return sentences.splitlines()[:2], {int(n) for n in ran.split() if n.isdecimal()}

@@ -20,6 +20,7 @@ from pyported.check.repair.python_batch import FILE, Endless, copier, little_mem
 from pyported.runners.loader import Project
 from pyported.syntax.python import names_in
 
+HANGS = "hangs"
 _STEPS = 10_000
 _LAST_STEPS = 500  # these show where an endless run is stuck
 _SHORT = 30  # characters of a value that is shown whole
@@ -27,13 +28,13 @@ _SHORT = 30  # characters of a value that is shown whole
 
 def watch(project: Project, name: str, args: Sequence[bytes]) -> tuple[Any]:
     """Returns the sentences, a line for each, and the numbers of the lines that ran."""
-    definitions, arguments, hangs = pickle.loads(args[0])
+    definitions, arguments, graded = pickle.loads(args[0])
     namespace = project.function(name).__globals__
     for text in definitions:
         exec(compile(text, FILE, "exec"), namespace)
     watcher = _Watcher([node for text in definitions for node in ast.walk(ast.parse(text))])
     with little_memory(definitions, [arguments]):
-        ending = watcher.ending(namespace[name], copier(arguments)(), hangs)
+        ending = watcher.ending(namespace[name], copier(arguments)(), graded)
     sentences = filter(None, [ending, watcher.resized])
     return (("\n".join(sentences), " ".join(map(str, watcher.lines))),)
 
@@ -50,13 +51,16 @@ class _Watcher:
         self.lines: set[int] = set()
         self.resized = ""
 
-    def ending(self, function: Callable[..., Any], args: Sequence[Any], hangs: bool) -> str:
-        """Why the call gives no result, if it gives none."""
+    def ending(self, function: Callable[..., Any], args: Sequence[Any], graded: str) -> str:
+        """Why the call gives no result, if it gives none.
+
+        ``graded`` is the name of the error that it should end in, or HANGS, or "" if it returns.
+        """
         sys.settrace(lambda frame, *_: self._on_line if frame.f_code.co_filename == FILE else None)
         try:
             returned = function(*args)
         except (Endless, MemoryError):
-            return self._stuck() if hangs else ""
+            return self._stuck() if graded == HANGS else ""
         except RecursionError as error:
             line = own_frames(error)[-1].tb_lineno
             return (
@@ -64,10 +68,10 @@ class _Watcher:
             )
         except Exception as error:
             sys.settrace(None)
-            return self._crash(error)
+            return self._crash(error) if graded == type(error).__name__ else ""
         finally:
             sys.settrace(None)
-        return self._nothing_returned() if returned is None else ""
+        return self._nothing_returned() if returned is None and not graded else ""
 
     def _on_line(self, frame: FrameType, event: str, _: object) -> Any:
         if event == "line":

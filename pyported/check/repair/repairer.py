@@ -29,6 +29,7 @@ from pyported.syntax.octave import main_header
 from pyported.syntax.python import loose
 
 MAX_CODE_SIZE = 1500  # tokens in the functions that are searched
+MAX_FILE_SIZE = 200_000  # characters, as each version that is followed is parsed whole
 _MOST_PROBES = {"octave": 8, "python": 14}  # of the graded cases; half as many are fresh
 _MOST_READINGS = 8  # of code that does not parse
 
@@ -63,6 +64,8 @@ class Repairer:
     def readings(self) -> list[Candidate]:
         """The code itself or, if it does not parse, the nearest versions that do."""
         with suppress(RecursionError):  # code can be nested more deeply than we can walk
+            if len(self.code.text) > MAX_FILE_SIZE:
+                return []
             if bool(self.code.error_line) != self._is_unreadable:
                 return []  # the two parsers disagree, or the error is in another file
             versions = islice(readable_versions(self.code), _MOST_READINGS)

@@ -10,6 +10,8 @@ from pyported.check.repair.python_edits import PythonCode
 from pyported.syntax.lexer import CLOSERS, TRIVIA, scan
 
 _MOST_TRIES = 250  # in all
+_MOST_PARSED = 1_500_000  # characters in all those tries, so a long file gets fewer
+_LONGEST_LINE = 500
 _MOST_FOLLOWED = 2
 _LINES_BEFORE = 3  # an open bracket is often noticed only some lines on
 _CODE_LINE = re.compile(r"(?m)^[ \t]*[^%\s].*")
@@ -47,14 +49,14 @@ def readable_versions(code: Code) -> Iterator[Candidate]:
     if not code.error_line:
         yield Candidate(code)
         return
-    level, tries = [Candidate(code)], 0
+    level, tries = [Candidate(code)], min(_MOST_TRIES, _MOST_PARSED // (len(code.text) + 1))
     for _ in range(MAX_EDITS):
         further: list[tuple[int, Candidate]] = []
         is_found = False
         for parent in level:
             edits = sorted(set(_edits(parent.code)), key=lambda edit: (edit.cost, edit))
-            for edit in islice(edits, max(_MOST_TRIES - tries, 0)):
-                tries += 1
+            for edit in islice(edits, tries):
+                tries -= 1
                 child = parent.edited(edit)
                 if not child.code.error_line:
                     is_found = True
@@ -79,7 +81,7 @@ def _edits(code: Code) -> Iterator[Edit]:
         n for n, line in enumerate(lines) if line.strip() and not line.lstrip().startswith(comment)
     ]
     near = [n for n in written if n < code.error_line][-_LINES_BEFORE:]
-    for distance, n in enumerate(reversed(near)):
+    for distance, n in enumerate(n for n in reversed(near) if len(lines[n]) <= _LONGEST_LINE):
         typos = _TYPOS + (_PYTHON_TYPOS if is_python else _OCTAVE_TYPOS)
         changes = [*_typos(lines[n], typos), *_brackets(lines[n])]
         changes += _indentations(lines, n, written) if is_python else []
