@@ -144,7 +144,8 @@ class PlotCall:
     def pyplot(self, function: str, *args: Part, **keywords: Part) -> Code:
         """A call of ``plt.function``, or of that method of the axes that were given."""
         owner = self.named_axes or code("plt")
-        return graphics_call(code(f"{{}}.{function}", owner), *args, **keywords)
+        plain = [listed(x) if isinstance(x, Code) and x.kind.is_vector else x for x in args]
+        return graphics_call(code(f"{{}}.{function}", owner), *plain, **keywords)
 
     def setting(self, name: str, *args: Part, **keywords: Part) -> Code:
         """The same for a function such as ``plt.title``, whose method is ``set_title``."""

@@ -63,6 +63,15 @@ def _words(source: Source) -> frozenset[str]:
     return _WORDS[source]
 
 
+def is_followed_by(call: BuiltinCall, names: Collection[str]) -> bool:
+    """Whether the source calls one of these after ``call``, before it turns to other axes."""
+    for node in tree.walk(call.scope.node):
+        name = getattr(node, "id", getattr(node, "name", ""))
+        if node.span.start > call.node.span.start and name in {*names, *_STARTING}:
+            return name in names
+    return False
+
+
 def history(call: BuiltinCall) -> History | None:
     """None unless the block that is being written shows where the current axes were started."""
     block = call.scope.prelude

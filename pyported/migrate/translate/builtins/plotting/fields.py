@@ -264,7 +264,7 @@ def _quiver(plot: PlotCall) -> Code | Steps:
     x, y, u, v = (plot.temporary(part, name) for part, name in zip(data, "xyuv", strict=True))
     drawn = plot.pyplot("quiver", x, y, u, v, **style, scale_units="xy", scale=1)
     tips = "{}.update_datalim(np.c_[np.ravel({} + {}), np.ravel({} + {})])"
-    if context.mentions(plot.call, ("xlim", "ylim")) or x.kind.rank != u.kind.rank:
+    if context.is_followed_by(plot.call, ("xlim", "ylim")) or x.kind.rank != u.kind.rank:
         return plot.result(drawn, "arrows")
     after = [code(tips, plot.axes, x, u, y, v), code("{}.autoscale_view()", plot.axes)]
     return plot.result(drawn, "arrows", after)

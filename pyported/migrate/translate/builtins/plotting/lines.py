@@ -10,6 +10,7 @@ from pyported.migrate.translate.builtins.plotting.calls import (
     PlotTable,
     Steps,
     graphics_call,
+    elements,
     is_text,
     word_of,
 )
@@ -33,6 +34,7 @@ from pyported.syntax import ParseError, parse_expression, tree
 
 table = PlotTable()
 
+_COUNTED = Kind(Type.INT, Form.COLUMN)
 _METHODS = {"semilogx": "semilogx", "semilogy": "semilogy", "loglog": "loglog", "stairs": "step"}
 _SCATTER_PROPERTIES = {"linewidth": "linewidths", "markeredgecolor": "edgecolors"}
 _SCATTER_PROPERTIES |= {"markerfacealpha": "alpha", "displayname": "label", "marker": "marker"}
@@ -47,11 +49,13 @@ def coordinates(plot: PlotCall, data: list[Code]) -> list[Code]:
     """The coordinates of one line, or of a line for each column of a matrix."""
     if any(part.kind.rank > 2 for part in data):
         raise plot.refuse("of an array with three dimensions")
+    if len(data) == 1 and data[0].kind.type is not Type.COMPLEX and elements(data[0]):
+        return [code("np.arange(1, {})", len(data[0].parts) + 1, kind=_COUNTED), data[0]]
     if len(data) == 1:
         y = plot.temporary(data[0], "values")
         if y.kind.type is Type.COMPLEX:
             return [real(y), code("{}.imag", y, kind=y.kind.of(Type.FLOAT))]
-        counted = code("np.arange(1, len({}) + 1)", y, kind=Kind(Type.INT, Form.COLUMN))
+        counted = code("np.arange(1, len({}) + 1)", y, kind=_COUNTED)
         return [constant(1) if y.kind.is_scalar else counted, y]
     parts = list(map(real, data))
     if any(part.kind.is_scalar for part in parts):  # each point is a line of its own

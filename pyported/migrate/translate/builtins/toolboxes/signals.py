@@ -2,6 +2,7 @@
 
 from pyported.migrate.kinds import COMPLEX, FLOAT, INT, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import COLUMN, ROW, complex_if, several
+from pyported.migrate.translate.builtins.context import require
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.toolboxes.checks import finite
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
@@ -79,7 +80,32 @@ def _filter_design(call: BuiltinCall) -> Code:
     return call_code(f"scipy.signal.{call.name}", *given, kind=outputs(ROW, ROW), **options)
 
 
-@table.builtin("cheb1ord", "cheb2ord")
+@table.builtin("fir1", floats=True)
+def _fir1(call: BuiltinCall) -> Code:
+    order, edges, *rest = call.takes(2, 4)
+    windows = [flattened(arg) for arg in rest if arg.kind.is_number]
+    is_band = require_rank(edges).kind.is_vector
+    if edges.kind.rank > 1 or len(rest) - len(windows) > 1 or windows[1:]:
+        raise call.refuse()
+    word = "bandpass" if is_band else "low"
+    for position in (k for k, arg in enumerate(rest, 2) if not arg.kind.is_number):
+        word = call.word(position, *(("bandpass", "pass", "stop") if is_band else ("low", "high")))
+    if is_band:
+        require(call, "len({}) == 2", edges, message="a band must have two edges")
+    return call_code("_fir1", as_count(order), edges, word in ("low", "stop"), *windows, kind=ROW)
+
+
+@table.builtin("bilinear")
+def _bilinear(call: BuiltinCall) -> Code:
+    numerator, denominator = _vectors(call, 2, 3)
+    if call.nargout != 2:
+        raise call.refuse("with other outputs than a numerator and a denominator")
+    period = as_scalar(call.takes(3)[2])  # where MATLAB takes the sampling frequency
+    template = "scipy.signal.bilinear({}, {}, 1 / {})"
+    return code(template, numerator, denominator, period, kind=outputs(ROW, ROW))
+
+
+@table.builtin("buttord", "cheb1ord", "cheb2ord", "ellipord")
 def _filter_order(call: BuiltinCall) -> Code:
     given = call.takes(4, 5)[:4]
     if not all(each.kind.is_scalar for each in given):

@@ -1,15 +1,17 @@
-"""Probability distributions, and distances between observations."""
+"""Probability distributions, the shape of a sample, and distances between observations."""
 
 from typing import NamedTuple
 
-from pyported.migrate.kinds import Form, Type
+from pyported.migrate.kinds import FLOAT, Form, Type
 from pyported.migrate.translate.builtins.common import MATRIX, ROW
+from pyported.migrate.translate.builtins.context import require
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.toolboxes.checks import finite
-from pyported.migrate.translate.emit.code import Code, code, constant
-from pyported.migrate.translate.emit.ops.convert import as_matrix, as_number
-from pyported.migrate.translate.emit.ops.operators import broadcast
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant
+from pyported.migrate.translate.emit.ops.convert import as_matrix, as_number, require_rank
+from pyported.migrate.translate.emit.ops.operators import binary, broadcast
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.syntax import tree
 
 table = BuiltinTable()
 
@@ -57,6 +59,43 @@ def _distribution(call: BuiltinCall) -> Code:
         return code(f"{function}({{}})", x, kind=x.kind.of(Type.FLOAT))
     given, kind = broadcast(*_real(call, call.takes(3 if "{2}" in distribution.arguments else 2)))
     return code(f"{function}({{0}}, {distribution.arguments})", *given, kind=kind.of(Type.FLOAT))
+
+
+@table.builtin("normrnd", "unifrnd", floats=True)
+def _random(call: BuiltinCall) -> Code:
+    first, second, *size = _real(call, call.takes(2, 4))
+    if not (first.kind.is_scalar and second.kind.is_scalar):
+        raise call.refuse("with arrays of parameters")
+    generator = tree.Name("randn" if call.name == "normrnd" else "rand")
+    drawn = call.expressions.value(tree.Index(generator, call.nodes[2:], span=call.node.span))
+    spread = second if call.name == "normrnd" else binary("-", second, first)
+    require(call, "{} >= 0", spread, message=f"the spread of {call.name} must not be negative")
+    call.ignore(*range(2, 2 + len(size)))
+    return binary("+", first, binary("*", spread, drawn))
+
+
+def _sample(call: BuiltinCall, count: int) -> tuple[Code, Code]:
+    """A vector of observations, then the last argument."""
+    values, last = (_real(call, call.takes(count))[k] for k in (0, -1))
+    if not values.kind.is_vector or require_rank(last).kind.rank > 1:
+        raise call.refuse("of other than a vector")
+    require(call, "len({}) > 1", values, message="there must be several observations")
+    return finite(values), last
+
+
+@table.builtin("quantile", "prctile", floats=True)
+def _quantile(call: BuiltinCall) -> Code:
+    values, levels = _sample(call, 2)
+    function = "np.quantile" if call.name == "quantile" else "np.percentile"
+    kind = FLOAT.shaped(values.kind.form) if levels.kind.rank else FLOAT
+    return call_code(function, values, levels, kind=kind, method="hazen")
+
+
+@table.builtin("skewness", "kurtosis", floats=True)
+def _moment(call: BuiltinCall) -> Code:
+    values, _ = _sample(call, 1)
+    template = "scipy.stats.kurtosis({}, fisher=False)"
+    return code("scipy.stats.skew({})" if call.name == "skewness" else template, values, kind=FLOAT)
 
 
 @table.builtin("pdist", "pdist2", floats=True)
