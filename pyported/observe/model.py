@@ -60,7 +60,7 @@ class Search:
 
 
 @dataclass(frozen=True)
-class Solution:
+class SolverCall:
     """One call of a solver in Octave: the problem that it was given, and its answer."""
 
     solver: str
@@ -93,7 +93,7 @@ class Observation:
     log_axes: dict[int, str] = field(default_factory=dict)
     # The limits and ticks that the code read from its axes. Each library chooses its own.
     readings: list[Value] = field(default_factory=list)
-    solutions: list[Solution] = field(default_factory=list)  # Octave only
+    solutions: list[SolverCall] = field(default_factory=list)  # Octave only
     # Python only: for each solver whose answers it took over, how far its own were from them, as a
     # share of their size; and why it could not take over the next one, if it tried.
     solver_gaps: dict[str, float] = field(default_factory=dict)

@@ -8,12 +8,12 @@ import scipy.integrate
 import scipy.optimize
 
 from pyported.migrate.harness.solutions import SolutionReplay
-from pyported.observe.model import Solution
+from pyported.observe.model import SolverCall
 from tests.migrate.folders import migrate
 
 TIMES = np.linspace(0, 2, 7)[:, None]
 DECAY = np.exp(-TIMES) * (1 + 1e-5 * TIMES)  # y' = -y, as a solver at 1e-3 might give it
-ODE = Solution("ode45", [1e-3, 1e-6], 0, np.hstack([TIMES, DECAY]), -DECAY, [TIMES, DECAY])
+ODE = SolverCall("ode45", [1e-3, 1e-6], 0, np.hstack([TIMES, DECAY]), -DECAY, [TIMES, DECAY])
 
 
 def replayed(solution, solve):
@@ -56,14 +56,14 @@ def test_only_the_same_minimum_is_taken_over(start, is_taken):
 
     points = np.array([[0.5], [1.0002]])
     values = np.array([[cost(point)] for point in points])
-    octave = Solution("fminsearch", [1e-4, 1e-4], 0, points, values, [points[1:]])
+    octave = SolverCall("fminsearch", [1e-4, 1e-4], 0, points, values, [points[1:]])
     [found], _ = replayed(octave, lambda: scipy.optimize.fmin(cost, [start], disp=False))
     assert (found == 1.0002) == is_taken
 
 
 @pytest.mark.parametrize(("upper", "is_taken"), [(1, True), (1.0001, False)])
 def test_only_an_integral_within_the_tolerance_is_taken_over(upper, is_taken):
-    octave = Solution("quadl", [1e-6, 1e-6], 0, [], [], [np.array([[0.500001]])])
+    octave = SolverCall("quadl", [1e-6, 1e-6], 0, [], [], [np.array([[0.500001]])])
     (found, _), _ = replayed(octave, lambda: scipy.integrate.quad(lambda x: x, 0, upper))
     assert (found == 0.500001) == is_taken
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyported.observe.model import Observation, PlottedSeries, PythonRun, Search, Solution
+from pyported.observe.model import Observation, PlottedSeries, PythonRun, Search, SolverCall
 from pyported.values import Array
 
 from .model import PortCall, Trial
@@ -19,7 +19,7 @@ _CLASSES = {
     "PortCall": PortCall,
     "PythonRun": PythonRun,
     "Search": Search,
-    "Solution": Solution,
+    "SolverCall": SolverCall,
     "Trial": Trial,
 }
 _TAGS = {kind: tag for tag, kind in _CLASSES.items()}

@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from pyported.observe.model import SOLVERS, Solution
+from pyported.observe.model import SOLVERS, SolverCall
 from pyported.observe.python import replaced
 from pyported.values import Array
 
@@ -35,7 +35,7 @@ class _Fault(Exception):
 class SolutionReplay:
     """Stands in for SciPy's solvers. ``expected`` are Octave's calls of its own, in order."""
 
-    def __init__(self, expected: Sequence[Solution], state: Searcher) -> None:
+    def __init__(self, expected: Sequence[SolverCall], state: Searcher) -> None:
         self._waiting = list(expected)
         self._state = state
         self.gaps: dict[str, float] = {}
@@ -86,7 +86,7 @@ def _largest(values: Any, axis: int | None = None) -> Any:
     return np.max(sizes, axis=axis, initial=0, where=np.isfinite(sizes))
 
 
-def _allowance(octave: Solution, size: Any) -> Any:
+def _allowance(octave: SolverCall, size: Any) -> Any:
     relative, absolute = np.asarray(octave.tolerance)
     return MARGIN * (max(relative, octave.inner_tolerance) * size + absolute)
 
@@ -95,7 +95,7 @@ def _share(gap: Any, size: Any) -> float:
     return float(np.max(gap) / (np.max(size) or 1))
 
 
-def _check_function(octave: Solution, values_at: Callable[[Array], Any]) -> None:
+def _check_function(octave: SolverCall, values_at: Callable[[Array], Any]) -> None:
     """The function must have Octave's values at Octave's points."""
     wanted = np.asarray(octave.values)
     own = np.array([np.ravel(values_at(point.copy())) for point in np.asarray(octave.points)])
@@ -112,7 +112,9 @@ def _check_function(octave: Solution, values_at: Callable[[Array], Any]) -> None
         raise _Fault(f"the function gives {want:.8g} in Octave, {got:.8g} in Python")
 
 
-def _integral(octave: Solution, real: Any, own: Any, *args: Any, **named: Any) -> tuple[Any, float]:
+def _integral(
+    octave: SolverCall, real: Any, own: Any, *args: Any, **named: Any
+) -> tuple[Any, float]:
     wanted = np.reshape(np.asarray(octave.answer[0]), np.shape(own[0]))
     gap, size = np.abs(own[0] - wanted), _largest(wanted)
     if not np.all(gap <= _allowance(octave, size)):
@@ -121,7 +123,7 @@ def _integral(octave: Solution, real: Any, own: Any, *args: Any, **named: Any) -
 
 
 def _point(
-    octave: Solution, real: Any, own: Any, f: Any, *more: Any, args: Any = (), **named: Any
+    octave: SolverCall, real: Any, own: Any, f: Any, *more: Any, args: Any = (), **named: Any
 ) -> tuple[Any, float]:
     """A zero or a minimum."""
     point = own[0] if isinstance(own, tuple) else own
@@ -149,7 +151,7 @@ def _point(
     return answer, _share(gap, max(size, 1))
 
 
-def _check_path(octave: Solution, own: Array, exact: Callable[[], Array]) -> float:
+def _check_path(octave: SolverCall, own: Array, exact: Callable[[], Array]) -> float:
     """``own`` is Python's solution at the first of Octave's times. Returns how far it is off."""
     wanted = np.asarray(octave.answer[1])[: len(own)]
     gap, size = np.abs(own - wanted).max(axis=0), _largest(wanted, axis=0)
@@ -166,7 +168,7 @@ def _check_path(octave: Solution, own: Array, exact: Callable[[], Array]) -> flo
 
 
 def _odeint(
-    octave: Solution, real: Any, own: Any, f: Any, y0: Any, t: Any, args: Any = (), **named: Any
+    octave: SolverCall, real: Any, own: Any, f: Any, y0: Any, t: Any, args: Any = (), **named: Any
 ) -> tuple[Any, float]:
     times, wanted = np.ravel(np.asarray(octave.answer[0])), np.asarray(octave.answer[1])
     _check_times(times, np.asarray(t))
@@ -181,7 +183,7 @@ def _check_times(wanted: Array, own: Array) -> None:
 
 
 def _solve_ivp(
-    octave: Solution, real: Any, own: Any, f: Any, t_span: Any, y0: Any, **named: Any
+    octave: SolverCall, real: Any, own: Any, f: Any, t_span: Any, y0: Any, **named: Any
 ) -> tuple[Any, float]:
     times, wanted = np.ravel(np.asarray(octave.answer[0])), np.asarray(octave.answer[1])
     events, args = named.get("events") or [], named.get("args") or ()
@@ -227,7 +229,7 @@ def _end(own: Any) -> float:
     return float(max([own.t[-1], *events], key=lambda time: abs(time - own.t[0])))
 
 
-def _check_ends(octave: Solution, own: Any, has_given_times: bool) -> None:
+def _check_ends(octave: SolverCall, own: Any, has_given_times: bool) -> None:
     times = np.ravel(np.asarray(octave.answer[0]))
     slack = _SAME_NUMBER * np.ptp(times)
     if abs(own.t[0] - times[0]) > slack:
@@ -241,7 +243,7 @@ def _check_ends(octave: Solution, own: Any, has_given_times: bool) -> None:
         _check_times(times[:count], own.t[:count] if own.status == 1 else own.t)
 
 
-def _events(octave: Solution, own: Any) -> dict[str, Any]:
+def _events(octave: SolverCall, own: Any) -> dict[str, Any]:
     """Octave's events in SciPy's form, if the code asked for them. SciPy has none at the start."""
     if len(octave.answer) < 5:
         return {}

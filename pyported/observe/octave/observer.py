@@ -20,7 +20,7 @@ from pyported.observe.model import (
     TICK,
     Observation,
     Search,
-    Solution,
+    SolverCall,
 )
 from pyported.observe.octave.figures import GraphicsCall, OctaveFigures, Site, is_handle
 from pyported.observe.snapshot import snapshot
@@ -227,5 +227,5 @@ def _search(start: Value, options: Value, at_start: Any, cost: Value, outputs: A
 
 def _solution(
     name: str, tolerance: Any, inner: Any, points: Any, values: Any, answer: Any
-) -> Solution:
-    return Solution(name, np.ravel(tolerance), inner.item(), points, values, list(answer.flat))
+) -> SolverCall:
+    return SolverCall(name, np.ravel(tolerance), inner.item(), points, values, list(answer.flat))

@@ -22,7 +22,7 @@ _METHODS = {
     "previous": "scipy.interpolate.interp1d({0}, {1}, 'previous', 0, bounds_error=False)({2})",
     "next": "scipy.interpolate.interp1d({0}, {1}, 'next', 0, bounds_error=False)({2})",
 }
-_STEPS = ("nearest", "previous", "next")
+_ONE_SIDED = ("previous", "next")
 
 
 def _numbers(call: BuiltinCall, count: int) -> list[Code]:
@@ -55,20 +55,26 @@ def _like(at: Code, curve: Code) -> Code:
     return code("{}" if kind.rank else "{}[()]", curve, kind=kind, has_floats=True)
 
 
+def _interp1_options(call: BuiltinCall) -> tuple[str, bool, Code | None]:
+    """The method, whether it extrapolates, and any value for places outside the nodes."""
+    options = call.args[3:]
+    beyond = options.pop() if options and options[-1].kind.is_number else None
+    extrapolates = bool(options) and options[-1].text == "extrap"
+    methods = [name for name in _METHODS if name not in _ONE_SIDED or _is_quoted(call, 3)]
+    method = call.word(3, *methods) if len(options) > extrapolates else "linear"
+    if len(options) > 1 + extrapolates or (extrapolates and method in ("nearest", *_ONE_SIDED)):
+        raise call.refuse("with these options")
+    return method, extrapolates, beyond
+
+
 @table.builtin("interp1")
 def _interp1(call: BuiltinCall) -> Code:
     call.takes(3, 5)
     x, y, at = _numbers(call, 3)
     if not require_rank(x).kind.is_vector or require_rank(y).kind.rank not in (1, 2):
         raise call.refuse()
-    options = call.args[3:]
-    beyond = options.pop() if options and options[-1].kind.is_number else None
-    extrapolates = bool(options) and options[-1].text == "extrap"
-    methods = [name for name in _METHODS if name not in ("previous", "next") or _is_quoted(call, 3)]
-    method = call.word(3, *methods) if len(options) > extrapolates else "linear"
-    if len(options) > 1 + extrapolates or (method in _STEPS and (extrapolates or beyond)):
-        raise call.refuse("with these options")
-    if method in ("previous", "next"):
+    method, extrapolates, beyond = _interp1_options(call)
+    if method in _ONE_SIDED:
         require(call, "np.all(np.diff({}) > 0)", x, message="the nodes must increase")
     if y.kind.rank == 2:
         require(call, "{}.shape[1] > 1", y, message="the values must have several columns")

@@ -25,7 +25,7 @@ _SECONDS = 120
 
 
 @dataclass
-class Outcome:
+class FormOutcome:
     """How the translation of one form fared."""
 
     form: object
@@ -65,13 +65,15 @@ def _outcome(form, source, trace, runs, folder, render):
     first = next(iter(runs.values()))
     if first.observed.error:
         faults = [f"Octave: {first.observed.error}"] if form.is_declared else []
-        return Outcome(form, faults=faults)
+        return FormOutcome(form, faults=faults)
     source = with_figures(source, clearings_for(first.figures))
     try:
         translation = Translator([source], trace).translate(source)
     except Refusal as refusal:
-        return Outcome(form, faults=[f"refused: {refusal.construct}"] if form.is_declared else [])
-    outcome = Outcome(form, translation.text)
+        return FormOutcome(
+            form, faults=[f"refused: {refusal.construct}"] if form.is_declared else []
+        )
+    outcome = FormOutcome(form, translation.text)
     (folder / f"{form.name}.py").write_text(translation.text, encoding="utf-8")
     for draw, run in runs.items():
         if run.observed.error:

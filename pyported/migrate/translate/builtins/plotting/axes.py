@@ -1,12 +1,14 @@
 """Figures and axes: making them, their limits and ticks, and saving them."""
 
+from pathlib import PurePosixPath
+
 from pyported.migrate.kinds import Form
 from pyported.migrate.translate.builtins.common import ROW, several
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
+    PlotSteps,
     PlotTable,
-    Steps,
     elements,
     graphics_call,
     is_text,
@@ -36,29 +38,29 @@ _FORMATS |= {name: name for name in ("png", "jpg", "pdf", "eps", "ps", "svg", "t
 
 
 @table.graphics("hold", "shg", "box", "shading", "zoom", "rotate3d", "pan")
-def _dropped(call: BuiltinCall) -> Steps:
+def _dropped(call: BuiltinCall) -> PlotSteps:
     return []
 
 
 @table.graphics(*"camlight lighting light lightangle material brighten hidden orient".split())
-def _styling(call: BuiltinCall) -> Steps:
+def _styling(call: BuiltinCall) -> PlotSteps:
     call.note("dropped", f"{call.name} is left out")
     return []
 
 
 @table.plotting("annotation linkaxes datetick camzoom campos camorbit")
-def _left_out(plot: PlotCall) -> Steps:
+def _left_out(plot: PlotCall) -> PlotSteps:
     plot.leave_out(f"the call of {plot.name}")
     return []
 
 
 @table.graphics("drawnow")
-def _drawnow(call: BuiltinCall) -> Steps:
+def _drawnow(call: BuiltinCall) -> PlotSteps:
     return [code("plt.pause(0.01)")] if call.scope.loops else []
 
 
 @table.graphics("pause")
-def _pause(call: BuiltinCall) -> Steps:
+def _pause(call: BuiltinCall) -> PlotSteps:
     """In a loop that draws, a pause shows one frame. Any other only holds up the reader."""
     past = call.scope.prelude or []
     if not (call.scope.loops and call.nodes and any(map(context.draws, past))):
@@ -71,7 +73,7 @@ def _pause(call: BuiltinCall) -> Steps:
 
 
 @table.plotting("figure")
-def _figure(plot: PlotCall) -> Code | Steps:
+def _figure(plot: PlotCall) -> Code | PlotSteps:
     numbers, rest = plot.split()
     plot.pairs(rest)  # a window's properties are all styling
     chosen = [plot.handle] if plot.handle else map(whole, numbers[:1])
@@ -79,7 +81,7 @@ def _figure(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("gca gcf")
-def _current(plot: PlotCall) -> Code | Steps:
+def _current(plot: PlotCall) -> Code | PlotSteps:
     plot.takes(0)
     return plot.result(code(f"plt.{plot.name}()"), "axes" if plot.name == "gca" else "figure")
 
@@ -102,7 +104,7 @@ def _close(plot: PlotCall) -> Code:
 
 
 @table.plotting("subplot axes")
-def _subplot(plot: PlotCall) -> Code | Steps:
+def _subplot(plot: PlotCall) -> Code | PlotSteps:
     if plot.handle and role_of(plot.handle) != "figure":
         plot.takes(0)
         return code("plt.sca({})", plot.handle)
@@ -127,7 +129,7 @@ def _subplot(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("tiledlayout")
-def _tiledlayout(plot: PlotCall) -> Steps:
+def _tiledlayout(plot: PlotCall) -> PlotSteps:
     numbers, _ = plot.split()
     if len(numbers) != 2 or plot.nargout:
         raise plot.refuse("in this form")
@@ -136,7 +138,7 @@ def _tiledlayout(plot: PlotCall) -> Steps:
 
 
 @table.plotting("nexttile")
-def _nexttile(plot: PlotCall) -> Code | Steps:
+def _nexttile(plot: PlotCall) -> Code | PlotSteps:
     plot.takes(0)
     if "tiledlayout" not in plot.call.scope.usage.names:
         raise plot.refuse("without a tiledlayout before it")
@@ -144,7 +146,7 @@ def _nexttile(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("yyaxis")
-def _yyaxis(plot: PlotCall) -> Steps:
+def _yyaxis(plot: PlotCall) -> PlotSteps:
     [side] = map(word_of, plot.takes(1))
     if plot.handle or context.history(plot.call) is None or side not in ("left", "right"):
         raise plot.refuse("on axes that may have two sides already")
@@ -159,17 +161,17 @@ def reading(plot: PlotCall, template: str) -> Code:
 
 
 @table.plotting("axis")
-def _axis(plot: PlotCall) -> Code | Steps:
+def _axis(plot: PlotCall) -> Code | PlotSteps:
     if plot.nargout:
         plot.takes(0)
         return reading(plot, "np.array(plt.axis())")
-    steps: Steps = []
+    steps: PlotSteps = []
     for arg in plot.args:
         steps += _all_limits(plot, arg) if not is_text(arg) else _axis_word(plot, word_of(arg))
     return steps
 
 
-def _axis_word(plot: PlotCall, word: str) -> Steps:
+def _axis_word(plot: PlotCall, word: str) -> PlotSteps:
     if word in ("square", "image") and context.may_be_3d(plot.call):
         word = "vis3d"
     if word in _AXIS_WORDS or word == "normal":
@@ -182,7 +184,7 @@ def _axis_word(plot: PlotCall, word: str) -> Steps:
     return []
 
 
-def _all_limits(plot: PlotCall, vector: Code) -> Steps:
+def _all_limits(plot: PlotCall, vector: Code) -> PlotSteps:
     ends = elements(vector)
     is_plain = not (context.may_be_3d(plot.call) or _may_be_reversed(plot, "y"))
     if is_plain and len(ends) in (0, 4):
@@ -210,7 +212,7 @@ def _may_be_reversed(plot: PlotCall, axis: str) -> bool:
     return context.may_follow(plot.call, in_python, in_octave)
 
 
-def limits(plot: PlotCall, axis: str, ends: Code) -> Steps:
+def limits(plot: PlotCall, axis: str, ends: Code) -> PlotSteps:
     """Set the limits of one axis."""
     if is_text(ends):
         is_free = word_of(ends) in ("auto", "tight")
@@ -226,13 +228,13 @@ def limits(plot: PlotCall, axis: str, ends: Code) -> Steps:
 
 
 @table.plotting("xlim ylim zlim")
-def _limits(plot: PlotCall) -> Code | Steps:
+def _limits(plot: PlotCall) -> Code | PlotSteps:
     if not plot.args and plot.name != "zlim":
         return reading(plot, f"np.sort(plt.{plot.name}())")
     return limits(plot, plot.name[0], *plot.takes(1))
 
 
-def ticks(plot: PlotCall, axis: str, places: Code) -> Steps:
+def ticks(plot: PlotCall, axis: str, places: Code) -> PlotSteps:
     if is_text(places):
         plot.leave_out(f"the mode of the {axis} ticks", is_styling=True)
         return []
@@ -243,7 +245,7 @@ def ticks(plot: PlotCall, axis: str, places: Code) -> Steps:
     return [plot.setting(f"{axis}ticks", places)]
 
 
-def tick_labels(plot: PlotCall, axis: str, texts: Code) -> Steps:
+def tick_labels(plot: PlotCall, axis: str, texts: Code) -> PlotSteps:
     shown = labels(texts)
     if texts.kind.form is Form.EMPTY or texts.text == "":
         shown = list_code()
@@ -255,25 +257,25 @@ def tick_labels(plot: PlotCall, axis: str, texts: Code) -> Steps:
     return [code(f"{{}}.set_{axis}ticklabels({{}})", plot.axes, shown)]
 
 
-def tick_angle(plot: PlotCall, axis: str, angle: Code) -> Steps:
+def tick_angle(plot: PlotCall, axis: str, angle: Code) -> PlotSteps:
     return [plot.pyplot("tick_params", axis=axis, labelrotation=angle)]
 
 
 @table.plotting("xticks yticks zticks")
-def _ticks(plot: PlotCall) -> Code | Steps:
+def _ticks(plot: PlotCall) -> Code | PlotSteps:
     if not plot.args and plot.name != "zticks":
         return reading(plot, f"plt.{plot.name}()[0]")
     return ticks(plot, plot.name[0], *plot.takes(1))
 
 
 @table.plotting("xticklabels yticklabels zticklabels xtickangle ytickangle")
-def _tick_labels(plot: PlotCall) -> Steps:
+def _tick_labels(plot: PlotCall) -> PlotSteps:
     setter = tick_angle if plot.name.endswith("angle") else tick_labels
     return setter(plot, plot.name[0], *plot.takes(1))
 
 
 @table.plotting("grid")
-def _grid(plot: PlotCall) -> Steps:
+def _grid(plot: PlotCall) -> PlotSteps:
     words = list(map(word_of, plot.args))
     if "minor" in words:
         return [plot.pyplot("minorticks_on"), plot.pyplot("grid", "off" not in words, which="both")]
@@ -281,11 +283,11 @@ def _grid(plot: PlotCall) -> Steps:
 
 
 @table.plotting("daspect pbaspect")
-def _aspect(plot: PlotCall) -> Steps:
+def _aspect(plot: PlotCall) -> PlotSteps:
     return aspect(plot, plot.takes(1)[0], of_box=plot.name == "pbaspect")
 
 
-def aspect(plot: PlotCall, ratios: Code, of_box: bool = False) -> Steps:
+def aspect(plot: PlotCall, ratios: Code, of_box: bool = False) -> PlotSteps:
     if is_text(ratios) or context.may_be_3d(plot.call):
         plot.leave_out("the aspect ratio", is_styling=True)
         return []
@@ -296,7 +298,7 @@ def aspect(plot: PlotCall, ratios: Code, of_box: bool = False) -> Steps:
 
 
 @table.plotting("view")
-def _view(plot: PlotCall) -> Steps:
+def _view(plot: PlotCall) -> PlotSteps:
     if plot.nargout:
         raise plot.refuse("with outputs")
     angles = plot.takes(1, 2)
@@ -314,25 +316,33 @@ def _view(plot: PlotCall) -> Steps:
 
 
 @table.plotting("print saveas exportgraphics")
-def _save_figure(plot: PlotCall) -> Steps:
+def _save_figure(plot: PlotCall) -> PlotSteps:
     texts = [arg for arg in plot.args if is_text(arg)]
     names = [arg for arg in texts if not word_of(arg).startswith("-")]
     if not names:
         plot.leave_out("the printing of a figure on paper")
         return []
-    name, words = names[0], list(map(word_of, texts))
-    device = next((word[2:] for word in words if word.startswith("-d")), "")
-    if plot.name == "saveas" and words[1:]:
-        device = words[1]
-    _, dot, suffix = (name.text or "").rpartition(".")
-    if (device or (suffix.lower() if dot else "png")) not in _FORMATS:
+    name, device = names[0], _device(plot, list(map(word_of, texts)))
+    suffix = PurePosixPath(word_of(name)).suffix[1:]
+    if (device or suffix or "png") not in _FORMATS:
         plot.leave_out(f"the saving of a figure as {device or suffix}")
         return []
-    if device and name.text is not None and not dot:
+    if device and name.text is not None and not suffix:
         name = constant(f"{name.text}.{_FORMATS[device]}")
     style = {"format": _FORMATS[device]} if name.text is None and device not in ("", "png") else {}
-    if plot.handle and role_of(plot.handle) == "figure" and str(plot.handle) != "plt.gcf()":
-        return [graphics_call(code("{}.savefig", plot.handle), name, **style)]
+    return [graphics_call(code("{}.savefig", _figure_to_save(plot)), name, **style)]
+
+
+def _device(plot: PlotCall, words: list[str]) -> str:
+    """The format that the call names apart from its file's name, if any."""
+    if plot.name == "saveas":
+        return "".join(words[1:2])
+    return next((word[2:] for word in words if word.startswith("-d")), "")
+
+
+def _figure_to_save(plot: PlotCall) -> Code:
+    if plot.handle and role_of(plot.handle) == "figure" and plot.handle.is_variable:
+        return plot.handle
     if plot.args[0].kind.is_number:
-        return [graphics_call(code("plt.figure({}).savefig", whole(plot.args[0])), name, **style)]
-    return [graphics_call("plt.savefig", name, **style)]
+        return code("plt.figure({})", whole(plot.args[0]))
+    return code("plt")

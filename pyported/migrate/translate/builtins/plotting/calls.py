@@ -21,8 +21,8 @@ from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 
-Steps: TypeAlias = list[Code | ast.stmt]
-PlotRule: TypeAlias = Callable[["PlotCall"], Code | Steps]
+PlotSteps: TypeAlias = list[Code | ast.stmt]
+PlotRule: TypeAlias = Callable[["PlotCall"], Code | PlotSteps]
 
 # Properties that change only how a figure looks. Any other that is left out gets a comment.
 STYLING = frozenset(
@@ -171,7 +171,9 @@ class PlotCall:
     def temporary(self, value: Code, name: str) -> Code:
         return self.call.scope.temporary(value, name)
 
-    def result(self, made: Code, role: str, after: Sequence[Code | ast.stmt] = ()) -> Code | Steps:
+    def result(
+        self, made: Code, role: str, after: Sequence[Code | ast.stmt] = ()
+    ) -> Code | PlotSteps:
         """The call that makes an object of this role, and the steps that follow it."""
         if not self.nargout:
             return [made.having(NOTHING), *after] if after else made.having(NOTHING)

@@ -5,8 +5,8 @@ from pyported.migrate.translate.builtins.common import ROW
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
+    PlotSteps,
     PlotTable,
-    Steps,
     elements,
     graphics_call,
     is_text,
@@ -56,7 +56,7 @@ def _x_and_y(plot: PlotCall, data: list[Code]) -> tuple[list[Code], list[Code]]:
 
 
 @table.plotting("bar barh")
-def _bar(plot: PlotCall) -> Code | Steps:
+def _bar(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     (x, y), share = _x_and_y(plot, data)
     words = [word_of(arg) for arg in rest]
@@ -89,7 +89,7 @@ def _bar_width(x: Code, share: Code | None = None) -> Code:
 
 
 @table.plotting("hist")
-def _hist(plot: PlotCall) -> Code | Steps:
+def _hist(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     if len(data) not in (1, 2) or not data[0].kind.is_vector:
         raise plot.refuse("of a matrix, or with a total")
@@ -109,7 +109,7 @@ def _hist(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("histogram")
-def _histogram(plot: PlotCall) -> Code | Steps:
+def _histogram(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     if len(data) not in (1, 2):
         raise plot.refuse()
@@ -156,7 +156,7 @@ def _pie(plot: PlotCall) -> Code:
 
 
 @table.plotting("area")
-def _area(plot: PlotCall) -> Code | Steps:
+def _area(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     (x, y), base = _x_and_y(plot, data)
     if y.kind.is_scalar or (y.kind.rank == 2 and base):
@@ -168,7 +168,7 @@ def _area(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("fill patch")
-def _fill(plot: PlotCall) -> Code | Steps:
+def _fill(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     has_named_colour = len(rest) % 2 == 1
     if len(data) != (2 if has_named_colour else 3):
@@ -185,7 +185,7 @@ def _fill(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("rectangle")
-def _rectangle(plot: PlotCall) -> Code | Steps:
+def _rectangle(plot: PlotCall) -> Code | PlotSteps:
     given = plot.pairs(plot.args, ("position", "curvature"))
     if "position" not in given:
         raise plot.refuse("without a position")

@@ -4,8 +4,8 @@ from pyported.migrate.translate.builtins.common import MATRIX
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
+    PlotSteps,
     PlotTable,
-    Steps,
     elements,
     graphics_call,
     word_of,
@@ -47,7 +47,7 @@ def uses_colours(plot: PlotCall) -> bool:
     return context.mentions(plot.call, _USING_COLOURS)
 
 
-def colour_mapped(plot: PlotCall, drawn: Code, role: str) -> Code | Steps:
+def colour_mapped(plot: PlotCall, drawn: Code, role: str) -> Code | PlotSteps:
     """What a method of the axes drew. pyplot must be told of it, if its colours matter later."""
     if not uses_colours(plot):
         return plot.result(drawn, role)
@@ -65,7 +65,7 @@ def _has_colours(plot: PlotCall) -> bool:
 
 
 @table.graphics("colormap")
-def _colormap(call: BuiltinCall) -> Code | Steps:
+def _colormap(call: BuiltinCall) -> Code | PlotSteps:
     if call.nargout or not call.nodes:
         raise call.refuse("with an output")
     if name := _map_name(call, call.nodes[-1]):
@@ -94,7 +94,7 @@ def _map_name(call: BuiltinCall, node: tree.Expression) -> str:
 
 
 @table.plotting("colorbar")
-def _colorbar(plot: PlotCall) -> Code | Steps:
+def _colorbar(plot: PlotCall) -> Code | PlotSteps:
     words = list(map(word_of, plot.args))
     if {"off", "hide", "delete"} & set(words):
         plot.leave_out("the removal of a colour bar", is_styling=True)
@@ -107,13 +107,13 @@ def _colorbar(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("caxis clim")
-def _colour_limits(plot: PlotCall) -> Steps:
+def _colour_limits(plot: PlotCall) -> PlotSteps:
     if plot.nargout:
         raise plot.refuse("with an output")
     return colour_limits(plot, *plot.takes(1))
 
 
-def colour_limits(plot: PlotCall, limits: Code) -> Steps:
+def colour_limits(plot: PlotCall, limits: Code) -> PlotSteps:
     if not limits.kind.is_number:  # "auto" or "manual"
         plot.leave_out("the mode of the colour limits")
         return []

@@ -29,7 +29,7 @@ _ANY_PROJECTION = frozenset("cla gca gcf grid plot set_cmap title xlabel xlim yl
 _WORDS: WeakKeyDictionary[Source, frozenset[str]] = WeakKeyDictionary()
 
 
-class History(NamedTuple):
+class AxesHistory(NamedTuple):
     """The statements of this block since its current axes were started."""
 
     start: int  # the position of the first of them
@@ -72,7 +72,7 @@ def is_followed_by(call: BuiltinCall, names: Collection[str]) -> bool:
     return False
 
 
-def history(call: BuiltinCall) -> History | None:
+def history(call: BuiltinCall) -> AxesHistory | None:
     """None unless the block that is being written shows where the current axes were started."""
     block = call.scope.prelude
     if block is None:
@@ -83,12 +83,12 @@ def history(call: BuiltinCall) -> History | None:
         if isinstance(step, ast.Expr | ast.Assign):
             projection = _projection(step.value)
             if projection or _pyplot_name(step.value) in _STARTING:
-                return History(position, frozenset(called), projection)
+                return AxesHistory(position, frozenset(called), projection)
         names = set(_called_in(step))
         if names & _SWITCHING or any(_may_draw(call, name) for name in names):
             return None
         called |= names
-    return History(-1, frozenset(called)) if _is_at_top_of_script(call) else None
+    return AxesHistory(-1, frozenset(called)) if _is_at_top_of_script(call) else None
 
 
 def _called_in(step: ast.stmt) -> Iterator[str]:

@@ -6,8 +6,8 @@ from pyported.migrate.translate.builtins.plotting.calls import (
     LISTS,
     STYLING,
     PlotCall,
+    PlotSteps,
     PlotTable,
-    Steps,
     graphics_call,
     is_text,
     role_of,
@@ -63,7 +63,7 @@ def _interpreter(given: dict[str, Code]) -> str:
 
 
 @table.plotting("title subtitle sgtitle xlabel ylabel zlabel")
-def _axis_label(plot: PlotCall) -> Code | Steps:
+def _axis_label(plot: PlotCall) -> Code | PlotSteps:
     if not plot.args:
         raise plot.refuse("without a text")
     lines = 2 if plot.name == "title" and len(plot.args) % 2 == 0 else 1  # with a subtitle
@@ -83,7 +83,7 @@ def _axis_label(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("text")
-def _text(plot: PlotCall) -> Code | Steps:
+def _text(plot: PlotCall) -> Code | PlotSteps:
     count = next((k for k, arg in enumerate(plot.args) if not arg.kind.is_number), 0)
     if count not in (2, 3):
         raise plot.refuse()
@@ -116,7 +116,7 @@ def _text(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("legend")
-def _legend(plot: PlotCall) -> Code | Steps:
+def _legend(plot: PlotCall) -> Code | PlotSteps:
     args, handles = list(plot.args), []
     if plot.handle and role_of(plot.handle) != "axes":
         is_list = role_of(plot.handle) in LISTS
@@ -161,7 +161,7 @@ def _location(given: Code) -> Code:
     return constant(_LOCATIONS.get(word_of(given).removesuffix("outside"), "best"))
 
 
-def legend_settings(legend: Code, style: dict[str, Code]) -> Steps:
+def legend_settings(legend: Code, style: dict[str, Code]) -> PlotSteps:
     """Move a legend that exists. Nothing else about it can be changed."""
     return [code("{}.set_loc({})", legend, style["loc"])] if "loc" in style else []
 

@@ -6,8 +6,8 @@ from pyported.migrate.kinds import SIZED_INTEGERS, Form, Type, outputs
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
+    PlotSteps,
     PlotTable,
-    Steps,
     elements,
     graphics_call,
     handle_kind,
@@ -51,7 +51,7 @@ def _grid(plot: PlotCall, data: list[Code]) -> list[Code]:
 
 
 @table.plotting("contour contourf contour3")
-def _contour(plot: PlotCall) -> Code | Steps:
+def _contour(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     style = {"levels": _levels(data.pop())} if len(data) in (2, 4) else {}
     grid = _grid(plot, data)
@@ -80,7 +80,7 @@ def _contour(plot: PlotCall) -> Code | Steps:
     return [] if is_done else _with_matrix(plot, plot.result(drawn, "contours"))
 
 
-def _with_matrix(plot: PlotCall, drawn: Code | Steps) -> Code | Steps:
+def _with_matrix(plot: PlotCall, drawn: Code | PlotSteps) -> Code | PlotSteps:
     """The first output, Octave's matrix of lines, is good only for `clabel`."""
     if plot.nargout < 2 or not isinstance(drawn, Code):
         return drawn
@@ -105,14 +105,14 @@ def _levels(levels: Code) -> Code:
 
 
 @table.plotting("clabel")
-def _contour_labels(plot: PlotCall) -> Code | Steps:
+def _contour_labels(plot: PlotCall) -> Code | PlotSteps:
     if plot.handle is None:
         raise plot.refuse("of a matrix")
     return plot.result(graphics_call("plt.clabel", plot.handle), "text")
 
 
 @table.plotting("surf surfc surfl surface mesh meshc meshz waterfall")
-def _surface(plot: PlotCall) -> Code | Steps:
+def _surface(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     if len(data) in (2, 4):
         data.pop()
@@ -141,7 +141,7 @@ def _colour_map(plot: PlotCall) -> Code:
 
 
 @table.plotting("trisurf trimesh triplot")
-def _triangulation(plot: PlotCall) -> Code | Steps:
+def _triangulation(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     if len(data) not in (3, 4, 5) or data[0].kind.rank != 2:
         raise plot.refuse()
@@ -158,7 +158,7 @@ def _triangulation(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("pcolor")
-def _pcolor(plot: PlotCall) -> Code | Steps:
+def _pcolor(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     style = plot.style(rest, {})
     if context.mentions(plot.call, ["'interp"]):
@@ -170,7 +170,7 @@ def _pcolor(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("imagesc image imshow")
-def _image(plot: PlotCall) -> Code | Steps:
+def _image(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     if len(rest) % 2:  # the limits may come last
         data.append(rest.pop())
@@ -237,7 +237,7 @@ def _spy(plot: PlotCall) -> Code:
 
 
 @table.plotting("quiver quiver3")
-def _quiver(plot: PlotCall) -> Code | Steps:
+def _quiver(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     scale = data.pop() if len(data) % 2 else constant(1)
     if rest and word_of(rest[0]) == "off":

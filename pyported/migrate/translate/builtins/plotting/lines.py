@@ -7,10 +7,10 @@ from pyported.compat.graphics import LINE_PROPERTIES, is_line_format, line_style
 from pyported.migrate.kinds import FLOAT, Form, Kind, Type
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
+    PlotSteps,
     PlotTable,
-    Steps,
-    graphics_call,
     elements,
+    graphics_call,
     is_text,
     word_of,
 )
@@ -49,14 +49,8 @@ def coordinates(plot: PlotCall, data: list[Code]) -> list[Code]:
     """The coordinates of one line, or of a line for each column of a matrix."""
     if any(part.kind.rank > 2 for part in data):
         raise plot.refuse("of an array with three dimensions")
-    if len(data) == 1 and data[0].kind.type is not Type.COMPLEX and elements(data[0]):
-        return [code("np.arange(1, {})", len(data[0].parts) + 1, kind=_COUNTED), data[0]]
     if len(data) == 1:
-        y = plot.temporary(data[0], "values")
-        if y.kind.type is Type.COMPLEX:
-            return [real(y), code("{}.imag", y, kind=y.kind.of(Type.FLOAT))]
-        counted = code("np.arange(1, len({}) + 1)", y, kind=_COUNTED)
-        return [constant(1) if y.kind.is_scalar else counted, y]
+        return _of_values_alone(plot, data[0])
     parts = list(map(real, data))
     if any(part.kind.is_scalar for part in parts):  # each point is a line of its own
         return [code("[{}]", part) if part.kind.is_vector else part for part in parts]
@@ -66,6 +60,19 @@ def coordinates(plot: PlotCall, data: list[Code]) -> list[Code]:
         return parts  # matplotlib raises an error for a matrix that has a line in each row
     parts[along] = plot.temporary(parts[along], "points")
     return [_by_columns(plot, x, parts[along]) if x.kind.rank == 2 else x for x in parts]
+
+
+def _of_values_alone(plot: PlotCall, y: Code) -> list[Code]:
+    """Octave plots real values against 1, 2, 3 and so on, and complex ones in their plane."""
+    if y.kind.type is Type.COMPLEX:
+        y = plot.temporary(y, "values")
+        return [real(y), code("{}.imag", y, kind=y.kind.of(Type.FLOAT))]
+    if y.kind.is_scalar:
+        return [constant(1), y]
+    if elements(y):
+        return [code("np.arange(1, {})", len(y.parts) + 1, kind=_COUNTED), y]
+    y = plot.temporary(y, "values")
+    return [code("np.arange(1, len({}) + 1)", y, kind=_COUNTED), y]
 
 
 def _by_columns(plot: PlotCall, matrix: Code, along: Code) -> Code:
@@ -90,7 +97,7 @@ def line_keywords(plot: PlotCall, rest: list[Code]) -> dict[str, Code]:
 
 
 @table.plotting("plot semilogx semilogy loglog plot3 line stairs polar polarplot")
-def _lines(plot: PlotCall) -> Code | Steps:
+def _lines(plot: PlotCall) -> Code | PlotSteps:
     if plot.nargout > 1:
         raise plot.refuse("with two outputs")
     rest = list(plot.args)
@@ -171,7 +178,7 @@ def _comet(plot: PlotCall) -> Code:
 
 
 @table.plotting("plotyy")
-def _two_scales(plot: PlotCall) -> Steps:
+def _two_scales(plot: PlotCall) -> PlotSteps:
     data = plot.takes(4)
     if plot.nargout or plot.handle:
         raise plot.refuse("with handles")
@@ -182,7 +189,7 @@ def _two_scales(plot: PlotCall) -> Steps:
 
 
 @table.graphics("fplot", "ezplot")
-def _curve(call: BuiltinCall) -> Code | Steps:
+def _curve(call: BuiltinCall) -> Code | PlotSteps:
     plot = PlotCall(call)
     if not plot.args or plot.handle or plot.nargout > 1:
         raise plot.refuse()
@@ -230,7 +237,7 @@ def _values_at(plot: PlotCall, function: tree.Expression, x: Code) -> Code:
 
 
 @table.plotting("xline yline")
-def _reference_line(plot: PlotCall) -> Code | Steps:
+def _reference_line(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     if len(data) != 1 or (plot.nargout and not data[0].kind.is_scalar):
         raise plot.refuse()
@@ -254,7 +261,7 @@ def _reference_line(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("stem stem3")
-def _stem(plot: PlotCall) -> Code | Steps:
+def _stem(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     rest = [arg for arg in rest if word_of(arg) not in ("fill", "filled")]
     given = take_format(rest)
@@ -273,7 +280,7 @@ def _stem(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("errorbar")
-def _errorbar(plot: PlotCall) -> Code | Steps:
+def _errorbar(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     if len(data) not in (2, 3, 4) or any(require_rank(part).kind.rank > 1 for part in data):
         raise plot.refuse("of a matrix, or with bars along x")
@@ -284,7 +291,7 @@ def _errorbar(plot: PlotCall) -> Code | Steps:
 
 
 @table.plotting("scatter scatter3")
-def _scatter(plot: PlotCall) -> Code | Steps:
+def _scatter(plot: PlotCall) -> Code | PlotSteps:
     count = 3 if plot.name == "scatter3" else 2
     data, rest = plot.split()
     if not count <= len(data) <= count + 2 or any(x.kind.rank > 1 for x in data[:count]):

@@ -6,8 +6,8 @@ from pyported.compat.graphics import LINE_PROPERTIES
 from pyported.migrate.translate.builtins.plotting import axes, context, decoration
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
+    PlotSteps,
     PlotTable,
-    Steps,
     graphics_call,
     handle_kind,
     listed,
@@ -44,7 +44,7 @@ def _is_word(value: Code, word: str) -> Code:
     return constant(word.startswith(word_of(value)))
 
 
-def _scale(plot: PlotCall, axis: str, scale: Code) -> Steps:
+def _scale(plot: PlotCall, axis: str, scale: Code) -> PlotSteps:
     if axis == "z":
         plot.leave_out("the scale of the z axis")
         return []
@@ -53,18 +53,18 @@ def _scale(plot: PlotCall, axis: str, scale: Code) -> Steps:
     return [plot.setting(f"{axis}scale", scale)]
 
 
-def _direction(plot: PlotCall, axis: str, direction: Code) -> Steps:
+def _direction(plot: PlotCall, axis: str, direction: Code) -> PlotSteps:
     is_reversed = _is_word(direction, "reverse")
     if axis == "z":
         return context.if_3d(plot.call, "zaxis.set_inverted", is_reversed)
     return [code(f"{{}}.{axis}axis.set_inverted({{}})", plot.axes, is_reversed)]
 
 
-def _grid(plot: PlotCall, axis: str, state: Code) -> Steps:
+def _grid(plot: PlotCall, axis: str, state: Code) -> PlotSteps:
     return [plot.pyplot("grid", _is_word(state, "on"), axis=axis)] if axis != "z" else []
 
 
-def _location(plot: PlotCall, axis: str, location: Code) -> Steps:
+def _location(plot: PlotCall, axis: str, location: Code) -> PlotSteps:
     word = word_of(location)
     if word == "origin":
         side = "bottom" if axis == "x" else "left"
@@ -72,7 +72,7 @@ def _location(plot: PlotCall, axis: str, location: Code) -> Steps:
     return [code(f"{{}}.{axis}axis.tick_{word}()", plot.axes)] if word in ("top", "right") else []
 
 
-_OF_EACH_AXIS: dict[str, Callable[[PlotCall, str, Code], Steps]] = {
+_OF_EACH_AXIS: dict[str, Callable[[PlotCall, str, Code], PlotSteps]] = {
     "scale": _scale,
     "lim": axes.limits,
     "tick": axes.ticks,
@@ -82,7 +82,7 @@ _OF_EACH_AXIS: dict[str, Callable[[PlotCall, str, Code], Steps]] = {
     "grid": _grid,
     "axislocation": _location,
 }
-_OF_AXES: dict[str, Callable[[PlotCall, Code], Steps]] = {
+_OF_AXES: dict[str, Callable[[PlotCall, Code], PlotSteps]] = {
     "clim": colour_limits,
     "dataaspectratio": axes.aspect,
     "color": lambda plot, colour: [code("{}.set_facecolor({})", plot.axes, listed(colour))],
@@ -93,7 +93,7 @@ _AXIS_PROPERTIES = [axis + name for axis in "xyz" for name in _OF_EACH_AXIS]
 
 
 @table.plotting("set")
-def _set(plot: PlotCall) -> Steps:
+def _set(plot: PlotCall) -> PlotSteps:
     if plot.handle is None:
         if not plot.args:
             raise plot.refuse()
@@ -122,8 +122,8 @@ def _set(plot: PlotCall) -> Steps:
     return [graphics_call("plt.setp", handle, **style)] if style else []
 
 
-def _set_axes(plot: PlotCall, given: dict[str, Code]) -> Steps:
-    steps: Steps = []
+def _set_axes(plot: PlotCall, given: dict[str, Code]) -> PlotSteps:
+    steps: PlotSteps = []
     # Labels belong to the ticks that the same call sets, in whichever order it names them.
     for name in sorted(given, key=lambda name: name.endswith("ticklabel")):
         if name in _AXIS_PROPERTIES:

@@ -6,7 +6,7 @@ from pyported.migrate.kinds import COMPLEX, FLOAT, Form, Type
 from pyported.migrate.translate.builtins.common import complex_if
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.solvers.problem import (
-    Parameter,
+    CallbackParameter,
     callback,
     definition,
     named_options,
@@ -49,7 +49,7 @@ def _integrand(call: BuiltinCall, names: str) -> Code:
     node = call.nodes[0]
     if isinstance(node, tree.Name) and _serves_for_numbers(definition(call, node)):
         return call.expressions.value(node)
-    return callback(call, [Parameter(name) for name in names], one_number)
+    return callback(call, [CallbackParameter(name) for name in names], one_number)
 
 
 def _options(call: BuiltinCall, position: int) -> dict[str, Code]:
@@ -71,7 +71,7 @@ def _integral(call: BuiltinCall) -> Code:
         keywords["points"] = flattened(options["Waypoints"])
     is_array_valued = "ArrayValued" in options and options["ArrayValued"].number != 0
     if is_array_valued or call.name == "quadv":
-        function = callback(call, [Parameter("x")])
+        function = callback(call, [CallbackParameter("x")])
         kind = function.kind.items[0]
         if kind.form is Form.ANY or not kind.is_number:
             kind = call.seen or FLOAT
@@ -110,5 +110,5 @@ def _multiple_integral(call: BuiltinCall) -> Code:
 def _inner_limit(call: BuiltinCall, position: int, outer: str) -> Code:
     limit = call.expressions.value(call.nodes[position])
     if limit.kind.type is Type.HANDLE:
-        return callback(call, [Parameter(name) for name in outer], position=position)
+        return callback(call, [CallbackParameter(name) for name in outer], position=position)
     return as_scalar(limit)

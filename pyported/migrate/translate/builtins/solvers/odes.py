@@ -6,7 +6,7 @@ from pyported.migrate.kinds import UNKNOWN, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, complex_if, several
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.solvers.problem import (
-    Parameter,
+    CallbackParameter,
     as_vector,
     callback,
     caution,
@@ -59,7 +59,7 @@ def _ode(call: BuiltinCall) -> Code:
     options = {}
     if extra and extra[0].kind.type is Type.STRUCT:
         options = set_options(call, call.scope.temporary(extra.pop(0), "options"), _REFUSED)
-    parameters = [Parameter("t"), unknowns("y", start, Form.COLUMN)]
+    parameters = [CallbackParameter("t"), unknowns("y", start, Form.COLUMN)]
     slope = callback(call, parameters, _as_slope, extra)
     if slope.kind.items[0].type is Type.COMPLEX and start.kind.type is not Type.COMPLEX:
         start = as_type(start, Type.COMPLEX)  # or SciPy would drop the imaginary parts
@@ -162,6 +162,6 @@ def _lsode(call: BuiltinCall) -> Code:
     start, times = numbers(call, 1, 2)
     if call.nodes[3:] or Type.COMPLEX in (start.kind.type, times.kind.type):
         raise call.refuse()
-    slope = callback(call, [unknowns("y", start, Form.COLUMN), Parameter("t")], _as_slope)
+    slope = callback(call, [unknowns("y", start, Form.COLUMN), CallbackParameter("t")], _as_slope)
     solved = code("scipy.integrate.odeint({}, {}, {})", slope, as_vector(start), flattened(times))
     return code("{}[:, 0]", solved, kind=COLUMN) if start.kind.is_scalar else solved.having(MATRIX)

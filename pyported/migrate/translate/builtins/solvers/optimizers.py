@@ -6,7 +6,7 @@ from pyported.migrate.kinds import FLOAT, INT, UNKNOWN, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.solvers.problem import (
-    Parameter,
+    CallbackParameter,
     as_vector,
     callback,
     caution,
@@ -111,7 +111,7 @@ def _with_value(call: BuiltinCall, root: Code, function: Code, finish: str, kind
 @table.builtin("fzero")
 def _fzero(call: BuiltinCall) -> Code:
     [start], _ = _real_numbers(call, 1), _options(call, 2)
-    function = callback(call, [Parameter("x")], one_number)
+    function = callback(call, [CallbackParameter("x")], one_number)
     if start.kind.is_scalar or call.nargout > 1:
         function = _named(call, function)
     if start.kind.is_scalar:
@@ -160,7 +160,7 @@ def _minimum(
 @table.builtin("fminbnd")
 def _fminbnd(call: BuiltinCall) -> Code:
     ends, _ = map(as_scalar, _real_numbers(call, 2)), _options(call, 3)
-    function = callback(call, [Parameter("x")], one_number)
+    function = callback(call, [CallbackParameter("x")], one_number)
     return _minimum(call, "fminbound", function, *ends, kind=FLOAT, xtol=1e-8)
 
 

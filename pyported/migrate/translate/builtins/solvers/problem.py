@@ -21,7 +21,7 @@ from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import ParseError, parse_expression, tree
 
 
-class Parameter(NamedTuple):
+class CallbackParameter(NamedTuple):
     """What SciPy passes to a function, and what Octave would pass in its place."""
 
     name: str  # unless the source has one of its own for it
@@ -29,12 +29,12 @@ class Parameter(NamedTuple):
     template: str = "{}"  # Octave's value, from SciPy's
 
 
-def unknowns(name: str, start: Code, form: Form | None = None) -> Parameter:
+def unknowns(name: str, start: Code, form: Form | None = None) -> CallbackParameter:
     """SciPy passes even a single unknown in an array."""
     kind = start.kind.of(Type.COMPLEX if start.kind.type is Type.COMPLEX else Type.FLOAT)
     if require_rank(start).kind.is_scalar:
-        return Parameter(name, kind, "{}[0]")
-    return Parameter(name, kind.shaped(form or kind.form))
+        return CallbackParameter(name, kind, "{}[0]")
+    return CallbackParameter(name, kind.shaped(form or kind.form))
 
 
 def as_vector(start: Code) -> Code:
@@ -60,7 +60,7 @@ def numbers(call: BuiltinCall, first: int, count: int) -> list[Code]:
 
 def callback(
     call: BuiltinCall,
-    parameters: Sequence[Parameter],
+    parameters: Sequence[CallbackParameter],
     finish: Callable[[Code], Code] = lambda result: result,
     extra: Sequence[Code] = (),
     position: int = 0,
@@ -84,7 +84,7 @@ def callback(
 
 
 def with_all_outputs(
-    call: BuiltinCall, handle: Code, parameters: Sequence[Parameter], extra: Sequence[Code]
+    call: BuiltinCall, handle: Code, parameters: Sequence[CallbackParameter], extra: Sequence[Code]
 ) -> Code:
     """Like `callback`, for a handle whose outputs are all wanted."""
     names = _names(call, parameters)
@@ -93,13 +93,13 @@ def with_all_outputs(
     return _lambda(names, call_handle(call.expressions, unknown, [*args, *extra], call.node, 0))
 
 
-def _names(call: BuiltinCall, parameters: Sequence[Parameter]) -> list[str]:
+def _names(call: BuiltinCall, parameters: Sequence[CallbackParameter]) -> list[str]:
     """Names for a lambda's parameters that hide nothing that its body may need."""
     needed = names_read(call.nodes[0], *call.nodes[3:])
     return [call.scope.unused_name(x.name) if x.name in needed else x.name for x in parameters]
 
 
-def _argument(name: str, parameter: Parameter) -> Code:
+def _argument(name: str, parameter: CallbackParameter) -> Code:
     return code(parameter.template, source_name(name), kind=parameter.kind, has_floats=True)
 
 

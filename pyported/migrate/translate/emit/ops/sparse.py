@@ -49,11 +49,16 @@ def binary(op: str, left: Code, right: Code, seen_square: bool) -> Code | None:
         return _with_number(op, first, right, type_)
     if second and left.kind.is_scalar and op in ("*", ".*"):
         return in_full(code("{} * {}", left, second), type_)
-    other = right if first else left
-    if op == "*" and other.kind.form in (Form.COLUMN if first else Form.ROW, Form.MATRIX):
-        kind = Kind(type_, other.kind.form)
-        return code("{} @ {}", first or left, second or right, kind=kind, has_floats=True)
-    return None
+    return _product_with_full(left, right, type_) if op == "*" else None
+
+
+def _product_with_full(left: Code, right: Code, type_: Type) -> Code | None:
+    first, second = inside(left), inside(right)
+    full, vector = (right, Form.COLUMN) if first else (left, Form.ROW)
+    if full.kind.form not in (vector, Form.MATRIX):
+        return None
+    kind = Kind(type_, full.kind.form)
+    return code("{} @ {}", first or left, second or right, kind=kind, has_floats=True)
 
 
 def _with_number(op: str, matrix: Code, number: Code, type_: Type) -> Code | None:
