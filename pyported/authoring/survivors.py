@@ -33,6 +33,8 @@ class Survivor:
     new: str
     call: str = ""  # one that would catch it, if any was found
     edge: str = ""  # how that call goes beyond the task's cases, if it does
+    # It changes when an error is raised. The cases test errors, and no call tells the two apart.
+    in_guard: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ class MutationScore:
     @property
     def is_weak(self) -> bool:
         """Whether most mutants pass. One that makes no difference is no sign of weak cases."""
-        return 2 * len(self.survivors) > self.tried > 1
+        guards = sum(each.in_guard for each in self.survivors)
+        return 2 * (len(self.survivors) - guards) > self.tried - guards > 1
 
 
 def mutation_score(
@@ -87,6 +90,10 @@ def mutation_score(
         if mutant in catchers:
             case = catchers[mutant].case
             survivor = replace(survivor, call=call_text(definition, case.args), edge=case.edge)
+        elif any(each.case.raises for each in every):
+            lines = (mutant.line, mutant.line + 1)
+            is_guard = any(solution.raises_at(definition.file, line) for line in lines)
+            survivor = replace(survivor, in_guard=is_guard)
         survivors.append(survivor)
     return MutationScore(mutation.tried, survivors)
 

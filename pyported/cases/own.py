@@ -8,7 +8,6 @@ from pyported.cases import Args, Solved
 from pyported.cases.behaviour import agree
 from pyported.cases.solution import Solution
 from pyported.files.text import decode_text
-from pyported.observe.octave.observer import raises_on_purpose
 from pyported.recording.calls import RecordedCall
 from pyported.runners import Failure, Outcome
 from pyported.runners.matlab.string_inputs import makes_strings
@@ -102,9 +101,9 @@ def _fault(solution: Solution, call: RecordedCall, outcome: Outcome) -> str:
         return "it takes too long"
     if outcome.error and call.ending == "returned":
         return f"it fails when called alone: {outcome.error.message}"
-    if outcome.error:
-        is_meant = call.ending == "caught" or _is_deliberate(solution, outcome.error)
-        return "" if is_meant and outcome.raised else f"it fails: {outcome.error.message}"
+    if error := outcome.error:
+        is_meant = call.ending == "caught" or solution.raises_at(error.file, error.line)
+        return "" if is_meant and outcome.raised else f"it fails: {error.message}"
     if len(outcome.values) < len(solution.function.outputs):
         return "it returns too few outputs"
     if _holds_handle(outcome.values):
@@ -129,15 +128,6 @@ def _may_take_strings(solution: Solution, call: RecordedCall) -> bool:
 
 def _holds_handle(values: tuple[Value, ...]) -> bool:
     return any(isinstance(leaf, Handle) for _, leaf in leaves(values))
-
-
-def _is_deliberate(solution: Solution, failure: Failure) -> bool:
-    """Whether the line at which the call failed is there to raise errors."""
-    lines = decode_text(solution.program.files.get(failure.file, b"")).split("\n")
-    line = "".join(lines[failure.line - 1 : failure.line])
-    if solution.program.language == "octave":
-        return raises_on_purpose(line)
-    return not {"raise", "assert"}.isdisjoint(line.split())
 
 
 def outputs_given(solution: Solution, calls: Sequence[RecordedCall]) -> int:

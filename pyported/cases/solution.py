@@ -16,6 +16,7 @@ from pyported.cases.places import distinct_numbers
 from pyported.cases.rounding import Exact, nudged, with_nudged_quotients
 from pyported.files.mentions import without_comment_lines
 from pyported.files.text import decode_text
+from pyported.observe.octave.observer import raises_on_purpose
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.syntax import parse
 from pyported.syntax.octave import code_tokens, main_header
@@ -61,6 +62,14 @@ class Solution:
             found = python_mutants(self.text, self.function.name, in_printing)
         random.Random(0).shuffle(found)
         return sorted(found[:limit], key=lambda mutant: mutant.line)
+
+    def raises_at(self, file: str, line: int) -> bool:
+        """Whether this line of one of the program's files is there to raise errors."""
+        lines = decode_text(self.program.files.get(file, b"")).split("\n")
+        text = "".join(lines[line - 1 : line])
+        if self.program.language == "octave":
+            return raises_on_purpose(text)
+        return not {"raise", "assert"}.isdisjoint(text.split())
 
     def _job(self, calls: Sequence[Args], seconds: float) -> Job:
         name, nargout = self.function.name, len(self.function.outputs)

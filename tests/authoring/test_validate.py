@@ -88,3 +88,16 @@ def test_no_mutant_is_caught_merely_for_being_unreadable():
         assert all(parse(m.text) != original for m in octave_mutants("", path.read_text())[:10])
     mutants = python_mutants("def f(A, i):\n    return -A[i, 2] * (i > 1 and 0.5)", "f")
     assert len({ast.dump(ast.parse(mutant.text)) for mutant in mutants}) == len(mutants) == 11
+
+
+def test_changes_to_a_guard_that_make_no_difference_do_not_count(cli, tmp_path):
+    solution = (
+        "function y = half(x)\nif ~isnumeric(x) || numel(x) < 0\n error('no');\nend\ny = x / 2;"
+    )
+    cases = "lambda rng: [Case(3.0), Case(8.0), Case([1.0], raises=True)]"
+    function = f"Function('y = half(x)', {cases}, [Part('half', 1)])"
+    folder = assignment(tmp_path, function, {"solutions/half.m": solution})
+    result = cli("validate", folder)
+    assert result.exit_code == 0 and result.stdout.count("not caught: half.m, line 2") > 3, (
+        result.stdout
+    )
