@@ -61,11 +61,8 @@ class ExcuseFinder:
         python = run.observed
         if trial.port and _is_not_replayed(trial.expected, python):
             return "not_replayed"
-        if judgement.difference and _is_outside_contract(item, trial, run):
-            return "outside_contract"
-        is_unusual = item.origin == "attack" or item.case.edge.startswith(FEWER_OUTPUTS)
-        if judgement.difference and trial.port and trial.function and is_unusual:
-            return "outside_port"
+        if judgement.difference and (outside := _outside(item, trial, run)):
+            return outside
         if _has_no_arguments(item) or judgement == Judgement():
             return None
         if item.case.edge == SIZE_OF_ONE and self._loses_a_number(item.function, trial.expected):
@@ -77,6 +74,11 @@ class ExcuseFinder:
         has_nan = item.case.edge.startswith(NAN)
         if has_nan and judgement.difference and _differs_only_in_nan(trial, python):
             return "nan_for_inf"
+        return self._rounding(item, trial, python, judgement)
+
+    def _rounding(
+        self, item: Input, trial: Trial, python: Observation, judgement: Judgement
+    ) -> Excuse | None:
         self.rerun_nudged([item])
         reruns = self._reruns[item]
         of_reruns = [judge(trial, rerun) for rerun in reruns]
@@ -119,6 +121,14 @@ class ExcuseFinder:
 def _has_no_arguments(item: Input) -> bool:
     """Whether it runs a script, or is the one ordinary input of a function that takes nothing."""
     return item.call is SCRIPT or (item.is_ordinary and not item.call.args)
+
+
+def _outside(item: Input, trial: Trial, run: PythonRun) -> Excuse | None:
+    """For a difference on an input that the Python does not claim to take."""
+    if _is_outside_contract(item, trial, run):
+        return "outside_contract"
+    is_unusual = item.origin == "attack" or item.case.edge.startswith(FEWER_OUTPUTS)
+    return "outside_port" if trial.port and trial.function and is_unusual else None
 
 
 def _is_outside_contract(item: Input, trial: Trial, run: PythonRun) -> bool:

@@ -1,7 +1,7 @@
 """Search for inputs that reach the statements of the original which its ordinary ones do not."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -43,36 +43,57 @@ def steer(
     ``names`` are the parameters, and ``suggested`` are tried first. Each round varies the cases
     that reached a new statement, or a new part of a condition, in the round before.
     """
-    code, rng, selector = explorer.sources[0].tree, np.random.default_rng(0), Selector(models)
     runs = explorer.run(models, nargout)
-    covered = {probe for run in runs if run.is_usable for probe in run.hits}
-    if any(run.is_slow for run in runs):
+    if not runs or any(run.is_slow for run in runs):
         return []
-    forms = list(map(_forms, models))
-    seen, found = set(covered), list[Steered]()
-
-    pending, barren = list(models[:1]), 0
-    opening = [*suggested, *misfit_candidates(pending[0], names)]
+    progress = _Progress(explorer, models, runs)
+    code, rng, selector = explorer.sources[0].tree, np.random.default_rng(0), Selector(models)
+    cases, barren = [*suggested, *misfit_candidates(models[0], names)], 0
     for _ in range(_ROUNDS):
-        if not runs or not pending or explorer.statements <= covered or barren == _BARREN_ROUNDS:
+        if progress.is_over or barren == _BARREN_ROUNDS:
             break
-        varied = (c for args in pending[:_MODELS] for c in _variations(args, names, code, rng))
-        fitting = (case for case in chain(opening, varied) if explorer.can_take(case.args))
-        cases = [case for case in fitting if selector.is_new(case.args)]
-        opening, barren = [], barren + 1
-        strangeness = {id(case): _strangeness(case, forms) for case in cases}
-        cases.sort(key=lambda case: strangeness[id(case)])
-        del pending[:_MODELS]
-        runs = explorer.run([case.args for case in cases], nargout)
-        for case, run in zip(cases, runs, strict=False):
-            if run.is_usable and (run.hits & explorer.statements) - covered:
-                is_ordinary = not strangeness[id(case)] and not run.error and run.is_plain
-                found.append(Steered(case, run, is_ordinary))
-                covered, barren = covered | run.hits, 0
-            if (run.hits & explorer.own) - seen and strangeness[id(case)] < 2:
-                pending.insert(0, case.args)
-                seen |= run.hits
-    return found
+        for args in progress.next_models():
+            cases += _variations(args, names, code, rng)
+        new = (c for c in cases if explorer.can_take(c.args) and selector.is_new(c.args))
+        cases, barren = [], 0 if progress.try_cases(new, nargout) else barren + 1
+    return progress.found
+
+
+class _Progress:
+    """What the search has reached, and the cases that it has yet to vary."""
+
+    def __init__(
+        self, explorer: Explorer, models: Sequence[Args], runs: Sequence[Exploration]
+    ) -> None:
+        self.found: list[Steered] = []
+        self._explorer = explorer
+        self._forms = list(map(_forms, models))
+        self._covered = {probe for run in runs if run.is_usable for probe in run.hits}
+        self._seen = set(self._covered)  # also by runs that then failed
+        self._pending = list(models[:1])
+
+    @property
+    def is_over(self) -> bool:
+        return not self._pending or self._explorer.statements <= self._covered
+
+    def next_models(self) -> list[Args]:
+        models, self._pending = self._pending[:_MODELS], self._pending[_MODELS:]
+        return models
+
+    def try_cases(self, cases: Iterable[Case], nargout: int) -> bool:
+        """Run them, the least strange first. Say if any reached a new statement."""
+        explorer, count = self._explorer, len(self.found)
+        ranked = sorted(((_strangeness(c, self._forms), c) for c in cases), key=itemgetter(0))
+        runs = explorer.run([case.args for _, case in ranked], nargout)
+        for (strangeness, case), run in zip(ranked, runs, strict=False):
+            if run.is_usable and (run.hits & explorer.statements) - self._covered:
+                is_ordinary = not strangeness and not run.error and run.is_plain
+                self.found.append(Steered(case, run, is_ordinary))
+                self._covered |= run.hits
+            if (run.hits & explorer.own) - self._seen and not case.edge.startswith(MISFIT):
+                self._pending.insert(0, case.args)
+                self._seen |= run.hits
+        return len(self.found) > count
 
 
 def _variations(
