@@ -3,7 +3,7 @@
 import math
 import re
 from collections import deque
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,6 +28,12 @@ def unescape(template: str) -> str:
     return _ESCAPE.sub(character, template)
 
 
+class _Element(NamedTuple):
+    """One number of several in an argument. Of those, Octave's ``%s`` may take more than one."""
+
+    number: float
+
+
 def sprintf(template: str, *args: Any) -> str:
     """Octave's ``sprintf``.
 
@@ -40,7 +46,8 @@ def sprintf(template: str, *args: Any) -> str:
             waiting.append(arg)
         else:
             # An imaginary part is left out, and [] fills one conversion.
-            waiting += np.real(np.ravel(arg, order="F")).tolist() or [None]
+            numbers = np.real(np.ravel(arg, order="F")).tolist() or [None]
+            waiting += map(_Element, numbers) if numbers[1:] and template != "%s" else numbers
     out = []
     takes_arguments = any(found["type"] != "%" for found in CONVERSION.finditer(template))
     while True:
@@ -62,10 +69,14 @@ def _converted(parts: dict[str, str], waiting: deque[Any]) -> str:
     """One conversion, taking what it needs from ``waiting``."""
     flags, type_ = parts["flags"], parts["type"]
     width, precision = (
-        part.replace("*", str(int(waiting.popleft()))) if "*" in part else part
+        part.replace("*", str(int(np.ravel(waiting.popleft())[0]))) if "*" in part else part
         for part in (parts["width"], parts["precision"])
     )
     value = waiting.popleft() if waiting else None
+    if isinstance(value, _Element):
+        if type_ == "s":
+            raise ArithmeticError("expected text for %s; got a part of an array")
+        value = value.number
     if value is None and type_ not in "cs":
         return ""
     value = "" if value is None else value
@@ -73,7 +84,7 @@ def _converted(parts: dict[str, str], waiting: deque[Any]) -> str:
     if isinstance(value, str):
         if type_ == "s" or not value:
             return f"{as_text}{precision}s" % value
-        waiting.extendleft(map(ord, reversed(value[1:])))
+        waiting.extendleft(_Element(ord(character)) for character in reversed(value[1:]))
         value = ord(value[0])
     if not math.isfinite(value):
         sign = "+" if "+" in flags else ""
@@ -152,6 +163,6 @@ def mat2str(x: ArrayLike, digits: int = 15) -> str:
         return sprintf(f"%.{digits}g", value)
 
     if not matrix.size:
-        return "zeros({},{})".format(*matrix.shape)
+        return "[]" if matrix.shape == (0, 0) else "zeros({},{})".format(*matrix.shape)
     rows = ";".join(" ".join(map(written, row)) for row in matrix)
     return rows if matrix.size == 1 else f"[{rows}]"

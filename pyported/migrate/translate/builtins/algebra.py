@@ -1,12 +1,14 @@
 """Linear algebra."""
 
 from pyported.migrate.kinds import BOOL, FLOAT, INT, Form, Kind, Property, Type, join_all, outputs
+from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, complex_if, several
 from pyported.migrate.translate.builtins.context import (
     assume,
     has_several_rows,
     parent,
     real_if_traced_so,
+    sole_value,
 )
 from pyported.migrate.translate.builtins.operands import (
     doubles,
@@ -180,30 +182,52 @@ def _eig(call: BuiltinCall) -> Code:
     arrays = [matrix(doubles(arg)) for arg in args]
     if arrays[2:]:
         raise call.refuse()
+    if _are_symmetric(call, args):
+        values, vectors = _symmetric_problem(call, arrays)
+    else:
+        values, vectors = _any_problem(call, arrays)
+    if layout == "matrix":
+        values = code("np.diag({})", values, kind=values.kind.shaped(Form.MATRIX))
+    return values if call.nargout < 2 else several(vectors, values)
+
+
+def _are_symmetric(call: BuiltinCall, args: list[Code]) -> bool:
+    """Assert that the matrices are symmetric, if the code builds them and they always were."""
+    seen = call.scope.seen(call.nodes[0])
+    if seen is None or seen.has(Property.ASYMMETRIC):
+        return False
+    for position, arg in enumerate(args):
+        source = sole_value(call, position)
+        is_listed = isinstance(source, tree.Matrix) and names_read(source)
+        is_own = arg.is_variable and str(arg) not in call.scope.parameters and not is_listed
+        if not is_own or arg.kind.form is not Form.MATRIX or arg.kind.type is Type.COMPLEX:
+            return False
+    test = "np.allclose({0}, {0}.T, rtol=1e-12, atol=0)"
+    return all(assume(call, test, arg, message=f"{arg} must be symmetric") for arg in args)
+
+
+def _symmetric_problem(call: BuiltinCall, arrays: list[Code]) -> tuple[Code, Code]:
+    module = "scipy.linalg" if arrays[1:] else "np.linalg"
+    if call.nargout < 2:
+        return call_code(f"{module}.eigvalsh", *arrays, kind=COLUMN), constant(None)
+    both = call.scope.temporary(call_code(f"{module}.eigh", *arrays), "eigen")
+    return code("{}[0]", both, kind=COLUMN), code("{}[1]", both, kind=MATRIX)
+
+
+def _any_problem(call: BuiltinCall, arrays: list[Code]) -> tuple[Code, Code]:
     # NumPy's rounding errors may spoil a symmetry that Octave's keep.
-    was_symmetric = any(not x.has(Property.ASYMMETRIC) for x in call.scope.each_seen(call.nodes[0]))
-    is_computed = not all(arg.is_variable and _is_given(call, arg) for arg in args)
+    seen = call.scope.each_seen(call.nodes[0])
+    was_symmetric = any(not each.has(Property.ASYMMETRIC) for each in seen)
+    is_computed = not isinstance(sole_value(call, 0), tree.Name | tree.Matrix)
     rounding = {"rounding": 1e-14} if was_symmetric and is_computed else {}
-    both = call_code(
-        "_eig" if len(arrays) == 1 else "_generalized_eig", *arrays, kind=MATRIX, **rounding
-    )
+    function = "_generalized_eig" if arrays[1:] else "_eig"
+    both = call_code(function, *arrays, kind=MATRIX, **rounding)
     if call.nargout > 1:
         both = call.scope.temporary(both, "eigen")
     values, vectors = code("{}[0]", both, kind=COLUMN), code("{}[1]", both, kind=MATRIX)
-    seen = call.seen if call.nargout < 2 else _seen_outputs(call)
-    values = real_if_traced_so(call, values, seen)
-    if layout == "matrix":
-        values = code("np.diag({})", values, kind=values.kind.shaped(Form.MATRIX))
-    if call.nargout < 2:
-        return values
+    values = real_if_traced_so(call, values, call.seen if call.nargout < 2 else _seen_outputs(call))
     is_real = values.kind.type is Type.FLOAT and Type.COMPLEX not in {x.kind.type for x in arrays}
-    return several(real_if_traced_so(call, vectors, MATRIX if is_real else None), values)
-
-
-def _is_given(call: BuiltinCall, variable: Code) -> bool:
-    """Whether ``variable`` is a parameter that nothing assigns."""
-    name = str(variable)
-    return name in call.scope.parameters and not call.scope.usage.assignments[name]
+    return values, real_if_traced_so(call, vectors, MATRIX if is_real else None)
 
 
 def _seen_outputs(call: BuiltinCall) -> Kind | None:

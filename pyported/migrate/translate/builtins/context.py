@@ -16,8 +16,8 @@ _KEEP_SHAPE = frozenset("abs bsxfun cos double exp isnan log real round sign sin
 _OF_COMPLEX = frozenset("abs angle disp imag isreal length numel real".split())
 # The text that these are given is only shown.
 _SHOWING = frozenset(
-    "disp display error fprintf legend printf puts sgtitle text title warning xlabel ylabel "
-    "zlabel".split()
+    "disp display error fprintf input legend printf puts set sgtitle text title warning xlabel "
+    "xticklabels ylabel yticklabels zlabel".split()
 )
 
 
@@ -115,18 +115,26 @@ def parent(call: BuiltinCall) -> tree.Node | None:
     return _surroundings(call).parents.get(id(call.node))
 
 
+def sole_value(call: BuiltinCall, position: int) -> tree.Expression | None:
+    """An argument or, for a variable, the value of its one assignment.
+
+    A parameter that nothing assigns stands for itself. None if the variable has several values.
+    """
+    node, scope, around = call.nodes[position], call.scope, _surroundings(call)
+    if not isinstance(node, tree.Name) or not scope.usage.assignments[node.id]:
+        return node
+    if scope.usage.assignments[node.id] > 1 or node.id in (*scope.parameters, *scope.declared):
+        return None
+    for name in around.names[node.id]:
+        step = around.parents[id(name)]
+        if isinstance(step, tree.Assign) and step.op == "=" and step.value is not name:
+            return step.value
+    return None
+
+
 def made_by(call: BuiltinCall, position: int) -> str | None:
-    """The built-in that gave an argument its value: there, or in its variable's one assignment."""
-    node: tree.Node | None = call.nodes[position]
-    usage, around = call.scope.usage, _surroundings(call)
-    if isinstance(node, tree.Name) and usage.assignments[node.id] == 1:
-        if node.id in call.scope.parameters or node.id in call.scope.declared:
-            return None
-        for name in around.names[node.id]:
-            step = around.parents[id(name)]
-            if isinstance(step, tree.Assign) and step.op == "=" and step.value is not name:
-                node = step.value
-    match node:
+    """The built-in whose call is an argument's `sole_value`."""
+    match sole_value(call, position):
         case tree.Index(tree.Name(function)) if _is_builtin(call, function):
             return function
     return None
@@ -202,14 +210,18 @@ def is_only_shown(call: BuiltinCall) -> bool:
         match around.parents.get(id(node)):
             case tree.Matrix() | tree.Cell() as joined:
                 return is_shown(joined)
-            case tree.Index(tree.Name(name)):
-                return name in _SHOWING and _is_builtin(call, name)
+            case tree.Index(base) | tree.CellIndex(base) as part if base is node:
+                return is_shown(part)
+            case tree.Index(tree.Name(name)) as outer if _is_builtin(call, name):
+                return name in _SHOWING or (name in ("sprintf", "strcat") and is_shown(outer))
             case tree.Assign((target,)):
                 return target is node
+            case tree.ExpressionStatement():
+                return True
         return False
 
     match parent(call):
-        case tree.Assign((tree.Name(name),), "="):
+        case tree.Assign((target,), "=") if name := tree.root_name(target):
             function = call.scope.function
             is_output = function is not None and name in function.outputs
             return not is_output and all(map(is_shown, around.names[name]))

@@ -17,7 +17,7 @@ from pyported.migrate.kinds import (
 )
 from pyported.migrate.translate.builtins.common import MATRIX, ROW, complex_if
 from pyported.migrate.translate.builtins.context import assume, is_at_least, require
-from pyported.migrate.translate.builtins.operands import doubles, reals, vector
+from pyported.migrate.translate.builtins.operands import doubles, only_doubles, reals, vector
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, Trait, call_code, code, constant, plus, same
 from pyported.migrate.translate.emit.ops.convert import (
@@ -191,7 +191,7 @@ def _exponent(stop: Code) -> Code:
 
 @table.builtin("meshgrid", "ndgrid")
 def _grid(call: BuiltinCall) -> Code:
-    axes = [vector(doubles(arg)) for arg in call.takes(1, 3)]
+    axes = [vector(only_doubles(arg)) for arg in call.takes(1, 3)]
     if len(axes) == 1:
         if call.name == "ndgrid" and call.nargout < 2:
             raise call.refuse("of one vector, with one output")

@@ -14,7 +14,7 @@ from pyported.migrate.kinds import (
 )
 from pyported.migrate.translate.builtins.common import complex_if, several
 from pyported.migrate.translate.builtins.context import is_at_least, may_be_complex
-from pyported.migrate.translate.builtins.operands import doubles, reals, whole_float
+from pyported.migrate.translate.builtins.operands import doubles, reals, whole, whole_float
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, Ratio, Trait, code, constant
 from pyported.migrate.translate.emit.handles import function_argument
@@ -72,6 +72,7 @@ _OF_TWO_REAL_NUMBERS = {
     "betaln": "scipy.special.betaln(_positive({0}), _positive({1}))",
     "gammainc": "scipy.special.gammainc(_positive({1}), _not_negative({0}))",
 }
+_LIMITS = {"eps": "eps", "realmax": "max", "realmin": "tiny"}
 _BESSEL = {"besselj": "jv", "bessely": "yv", "besseli": "iv", "besselk": "kv"}
 _ROUNDING = {"floor": "np.floor", "ceil": "np.ceil", "fix": "np.trunc", "round": "_round"}
 _OPERATORS = {
@@ -103,24 +104,24 @@ def _as_floats(kind: Kind, *_: Kind) -> Kind:
 table.define("pi", "", "np.pi", FLOAT, floats=True)
 table.define("e", "", "np.e", FLOAT, trait=Trait.EULER)
 table.define("i j I J", "", "1j", COMPLEX)
-table.define("realmax", "", "np.finfo(float).max", FLOAT, floats=True)
-table.define("realmin", "", "np.finfo(float).tiny", FLOAT, floats=True)
 table.define("flintmax", "", "2.0**53", FLOAT, floats=True)
 table.define("isnan isinf isfinite", "x", "np.{name}({})", lambda x: x.of(Type.BOOL))
 table.define("conj", "d", "np.conj({})", lambda x: x.of(x.type))
 table.define("pow2", "r", "np.exp2({})", _as_floats, floats=True)
 table.delegate("logical", "*", as_bool)
-table.delegate("not", "*", partial(unary, "!"))
+table.delegate("not", "x", partial(unary, "!"))
 table.delegate("uminus", "*", partial(unary, "-"))
 table.delegate("transpose", "*", transposed)
 table.delegate("ctranspose", "*", partial(transposed, conjugate=True))
 
 
-@table.builtin("eps", floats=True)
-def _eps(call: BuiltinCall) -> Code:
-    if not call.takes(0, 1) or call.args[0].kind.type is Type.TEXT:
-        call.word(0, "double")
-        return code("np.finfo(float).eps", kind=FLOAT)
+@table.builtin(*_LIMITS, floats=True)
+def _limit(call: BuiltinCall) -> Code:
+    if not call.takes(0, 1) or call.name != "eps" or call.args[0].kind.type is Type.TEXT:
+        if call.word(0, "double", "single") == "double":
+            return code(f"np.finfo(float).{_LIMITS[call.name]}", kind=FLOAT)
+        call.note("assumed", "arithmetic in single precision is worked in double")
+        return code(f"float(np.finfo(np.float32).{_LIMITS[call.name]})", kind=FLOAT)
     x = doubles(call.args[0])
     return code("np.spacing(np.abs({}), dtype=float)", x, kind=x.kind.of(Type.FLOAT))
 
@@ -214,7 +215,7 @@ def _complex(call: BuiltinCall) -> Code:
 def _rounding(call: BuiltinCall) -> Code:
     x = as_number(call.takes(1, 2 if call.name == "round" else 1)[0])
     if len(call.args) == 2:
-        return _to_decimals(reals(doubles(x)), reals(doubles(call.args[1])))
+        return _to_decimals(reals(doubles(x)), whole(call.args[1]))
     if x.kind.type not in (Type.FLOAT, Type.COMPLEX, Type.UNKNOWN):
         return as_int(x) if x.kind.type is Type.BOOL else x
     if call.name == "floor" and isinstance(x.origin, Ratio) and x.origin.divisor.number:
@@ -228,12 +229,11 @@ def _rounding(call: BuiltinCall) -> Code:
 
 def _to_decimals(x: Code, digits: Code) -> Code:
     """MATLAB's ``round(x, digits)``"""
-    (x, digits), kind = broadcast(x, digits)
     template, scale = "_round({0} * {1}) / {1}", code("10.0 ** {}", digits)
     if digits.number is not None and abs(digits.number) < 10:
         scale = constant(10 ** abs(digits.number))
         template = template if digits.number >= 0 else "_round({0} / {1}) * {1}"
-    return code(template, x, scale, kind=kind.of(Type.FLOAT), has_floats=True)
+    return code(template, x, scale, kind=x.kind.of(Type.FLOAT), has_floats=True)
 
 
 @table.builtin("mod", "rem")

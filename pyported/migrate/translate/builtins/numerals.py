@@ -45,6 +45,8 @@ def _num2str(call: BuiltinCall) -> Code:
         return code("number_rows({})", matrix(value), kind=ROWS_OF_TEXT)
     if (value.kind.type is Type.COMPLEX and (value.kind.rank or precision)) or value.kind.rank > 2:
         raise call.refuse("of several complex numbers, or of more than two dimensions")
+    if precision and value.kind.rank and value.kind.type not in (Type.INT, Type.FLOAT):
+        raise call.refuse("of this class, with a precision")
     if value.kind.form is Form.COLUMN:
         value = matrix(value)  # so that num2str can tell that it has several rows
     options = [line(each) if each.kind.type is Type.TEXT else whole(each) for each in precision]

@@ -18,10 +18,19 @@ from pyported.migrate.translate.model import Refusal
 
 def doubles(value: Code) -> Code:
     """Numbers of Octave's class double. NumPy would work on booleans in half precision."""
-    value = as_number(value)
-    if value.kind.type in SIZED_INTEGERS:
-        raise Refusal(f"`{value}` here, as it is of class {value.kind.type}")
+    value = as_number(_not_of(value, Type.TEXT, *SIZED_INTEGERS))
     return as_float(value) if value.kind.type is Type.BOOL else value
+
+
+def only_doubles(value: Code) -> Code:
+    """Like `doubles`, for a function whose result is logical if its argument is."""
+    return doubles(_not_of(value, Type.BOOL))
+
+
+def _not_of(value: Code, *types: Type) -> Code:
+    if value.kind.type in types:
+        raise Refusal(f"`{value}` here, as it is of type {value.kind.type}")
+    return value
 
 
 def floats(value: Code) -> Code:
@@ -41,21 +50,28 @@ def whole(value: Code) -> Code:
     """One whole number, as an ``int``. At run time, several or a fraction raise an error."""
     if len(value.parts) > 1 or value.kind.form is Form.EMPTY:
         raise Refusal(f"`{value}` where one number is needed")
-    return as_whole(as_scalar(reals(value)))
+    return as_whole(as_scalar(reals(_not_of(value, Type.BOOL, Type.TEXT))))
 
 
 def vector(value: Code) -> Code:
     """A 1-D array, for a function that would treat a matrix in another way."""
     if require_rank(value).kind.rank > 1:
         raise Refusal(f"the matrix `{value}` where a vector is needed")
-    return flattened(value)
+    return flattened(not_empty(value))
 
 
 def matrix(value: Code) -> Code:
     """A 2-D array."""
     if require_rank(value).kind.rank > 2:
         raise Refusal(f"`{value}` here, as it has more than two dimensions")
-    return as_matrix(value)
+    return as_matrix(not_empty(value))
+
+
+def not_empty(value: Code) -> Code:
+    """Anything but ``[]`` itself, for which many functions have a rule of their own."""
+    if value.kind.form is Form.EMPTY:
+        raise Refusal(f"`{value}` here, as it is always empty")
+    return value
 
 
 def whole_float(template: str, *parts: Code, like: Kind = FLOAT) -> Code:

@@ -8,6 +8,8 @@ from pyported.migrate.translate.builtins.operands import (
     doubles,
     floats,
     matrix,
+    not_empty,
+    only_doubles,
     reals,
     vector,
     whole,
@@ -43,7 +45,7 @@ def _polyval(call: BuiltinCall) -> Code:
 
 @table.builtin("polyfit", floats=True)
 def _polyfit(call: BuiltinCall) -> Code:
-    x, y = (flattened(doubles(arg)) for arg in call.takes(3)[:2])
+    x, y = (flattened(only_doubles(arg)) for arg in call.takes(3)[:2])
     if call.args[2].kind.type is Type.BOOL:
         raise call.refuse("with a mask for its terms")
     degree, kind = whole(call.args[2]), complex_if(ROW, x.kind, y.kind)
@@ -65,8 +67,7 @@ def _polyfit(call: BuiltinCall) -> Code:
     fit = call.scope.temporary(fit, "coefficients")
     fields = {"yf": y.kind.of(Type.FLOAT), "X": MATRIX, "R": MATRIX, "C": MATRIX}
     report = Kind(Type.STRUCT, fields=tuple((fields | {"df": INT, "normr": FLOAT}).items()))
-    scaled = {"scaled": True} if call.nargout > 2 else {}
-    details = call_code("_polyfit_report", as_float(x), y, fit, kind=report, **scaled)
+    details = call_code("_polyfit_report", as_float(x), y, fit, kind=report)
     return several(fit, details, scaling)
 
 
@@ -144,7 +145,7 @@ def _filter(call: BuiltinCall) -> Code:
     numerator, denominator, signal = (doubles(arg) for arg in call.takes(3, 5)[:3])
     coefficients = [x if x.kind.is_scalar else flattened(x) for x in (numerator, denominator)]
     samples = signal if require_rank(signal).kind.rank else flattened(signal)
-    operand = along(call, as_float(samples), *call.args[4:], position=2)
+    operand = along(call, not_empty(as_float(samples)), *call.args[4:], position=2)
     sources = [arg.kind for arg in call.args[:4]]
     kind = complex_if(operand.array.kind.of(Type.FLOAT), *sources)
     axis = {"axis": operand.axis} if operand.axis else {}
@@ -168,7 +169,7 @@ def _filter(call: BuiltinCall) -> Code:
 
 @table.builtin("gradient", probed_argument=0, floats=True)
 def _gradient(call: BuiltinCall) -> Code:
-    values, *spacings = (require_rank(doubles(arg)) for arg in call.takes(1, 3))
+    values, *spacings = (require_rank(only_doubles(arg)) for arg in call.takes(1, 3))
     kind = complex_if(values.kind.of(Type.FLOAT), values.kind)
     if values.kind.rank not in (1, 2) or len(spacings) > values.kind.rank:
         raise call.refuse()
@@ -194,12 +195,12 @@ def _slopes(values: Code, spacing: list[Code], axis: int | None, kind: Kind) -> 
 @table.builtin("fft", "ifft", probed_argument=0, floats=True)
 def _fourier(call: BuiltinCall) -> Code:
     array, *options = call.takes(1, 3)
-    operand = along(call, doubles(array), *options[1:])
+    operand = along(call, not_empty(doubles(array)), *options[1:])
     length = {"n": whole(options[0])} if call.is_given(1) else {}
     if operand.is_trivial:
         if length:
             raise call.refuse("along a dimension of size 1")
-        return as_float(operand.array)
+        return as_float(only_doubles(array))
     result = operand.applied(f"np.fft.{call.name}", operand.array.kind.of(Type.COMPLEX), **length)
     return _as_octave_holds(call, result)
 

@@ -8,10 +8,20 @@ from pyported.migrate.kinds import NOTHING, TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.numerals import numbers_typed
 from pyported.migrate.translate.builtins.operands import line
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, Trait, call_code, code, constant, statement
+from pyported.migrate.translate.emit.code import (
+    Code,
+    Trait,
+    call_code,
+    code,
+    constant,
+    statement,
+    tuple_code,
+)
 from pyported.migrate.translate.emit.ops.convert import as_condition, as_int
+from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.ops.strings import formatted, in_rounds
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.syntax import tree
 
 table = BuiltinTable()
 
@@ -49,11 +59,50 @@ def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
     rounds = is_statement and in_rounds(unescape(template.text or ""), values, for_display=True)
     if not rounds:
         return _print(formatted(template, values, for_display=True), file)
-    steps = [statement("for value in {}: {}", rounds.values, _print(rounds.text, file))]
-    if rounds.empty.strip():
+    rows = _stacked_rows(call)
+    if len(rows) == rounds.width > 1:
+        # The loop takes a number from each row, and `np.size` need only see the first.
+        items = [_item_of(call, row, k) for k, row in enumerate(rows, 1)]
+        text, values = formatted(template, items, for_display=True), rows
+        loop = tuple_code(*items), call_code("zip", *rows, strict=True), _print(text, file)
+    else:
+        loop = code("value"), rounds.values, _print(rounds.text, file)
+    steps = [statement("for {} in {}: {}", *loop)]
+    if rounds.empty.strip() and not _has_elements(call, values[0]):
         once = _print(constant(rounds.empty), file)
         steps.append(statement("if np.size({}) == 0: {}", values[0], once))
     return steps
+
+
+def _stacked_rows(call: BuiltinCall) -> list[Code]:
+    """The vectors in a last argument such as ``[x; y]`` or ``[x, y]'``."""
+    match call.nodes[-1]:
+        case tree.Matrix(rows) if all(len(row) == 1 for row in rows):
+            nodes, form = [row[0] for row in rows], Form.ROW
+        case tree.Transpose(_, tree.Matrix((columns,))):
+            nodes, form = list(columns), Form.COLUMN
+        case _:
+            return []
+    with call.scope.collecting(None):
+        vectors = call.expressions.arguments(nodes)
+    are_plain = all(x.kind.form is form and x.kind.type in (Type.INT, Type.FLOAT) for x in vectors)
+    return vectors if are_plain else []
+
+
+def _item_of(call: BuiltinCall, vector: Code, position: int) -> Code:
+    name = call.scope.unused_name(f"{vector}_k" if vector.is_variable else f"value{position}")
+    return code(name, kind=vector.kind.shaped(Form.SCALAR))
+
+
+def _has_elements(call: BuiltinCall, array: Code) -> bool:
+    """Whether the source proves that ``array``, the last argument or a row of it, is not empty."""
+    steps = steps_of(array)
+    if steps and steps.start.number is not None and steps.stop.number is not None:
+        return (steps.stop.number - steps.start.number) * steps.step > 0
+    if not array.is_variable:
+        return False
+    count = tree.Index(tree.Name("numel"), (tree.Name(str(array)),))
+    return call.scope.is_at_least(count, 1, at=call.node)
 
 
 @table.builtin("puts", "fputs")

@@ -99,6 +99,8 @@ def _repeated_items(call: BuiltinCall, array: Code, counts: list[Code]) -> Code:
     """``repmat`` of text, cells or structs."""
     count, tiles = layout(counts)
     kind = array.kind.shaped(tiles.form)
+    if tiles.rank > 2:
+        raise call.refuse("of text, cells or structs in three directions")
     if kind.type is Type.STRUCT and array.kind.is_scalar and tiles.rank == 2:
         template = "grow(np.empty((0, 0), dtype=object), {}, {}, fill={})"
         return code(template, *counts, array, kind=kind)
@@ -182,12 +184,11 @@ def _circshift(call: BuiltinCall) -> Code:
     array, shift, *dimension = call.takes(2, 3)
     kind = require_rank(_with_elements(call, array)).kind
     if shift.kind.rank and kind.is_number and not dimension:
-        shifts = tuple_code(*map(whole, shift.parts)) if shift.parts else as_int(vector(shift))
-        axes = code("tuple(range(len({})))", shifts)
-        if shift.parts:
-            axes = tuple_code(*range(len(shift.parts)))
+        if len(shift.parts) != 2:
+            require(call, "len({}) == 2", vector(shift), message="circshift must have two shifts")
+        shifts = tuple_code(*map(whole, shift.parts)) if shift.parts else as_int(shift)
         array = as_matrix(array)
-        return code("np.roll({}, {}, axis={})", array, shifts, axes, kind=array.kind)
+        return code("np.roll({}, {}, axis=(0, 1))", array, shifts, kind=array.kind)
     if dimension and kind.rank < 2:
         dimension = [constant(call.word(2, 1, 2))]
     operand = along(call, array, *dimension)
@@ -240,6 +241,8 @@ def _squeeze(call: BuiltinCall) -> Code:
 def _diag(call: BuiltinCall) -> Code:
     array, *offset = call.takes(1, 2)
     array, offset = require_rank(_numbers(call, array)), list(map(whole, offset))
+    if array.kind.form is Form.EMPTY and offset:
+        raise call.refuse("of [], off the diagonal")
     if array.kind.is_scalar and not offset:
         return array
     kind = array.kind.of(array.kind.type)

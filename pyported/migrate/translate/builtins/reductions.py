@@ -241,7 +241,7 @@ def _cumulative(call: BuiltinCall) -> Code:
 @table.builtin("diff", probed_argument=0)
 def _diff(call: BuiltinCall) -> Code:
     array, *options = call.takes(1, 3)
-    operand = along(call, doubles(array), *options[1:])
+    operand = along(call, doubles(as_number(array)), *options[1:])
     if operand.is_trivial:
         raise call.refuse("along a dimension of size 1")
     kind, order = operand.array.kind.of(operand.array.kind.type), {}

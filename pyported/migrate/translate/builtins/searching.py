@@ -5,10 +5,19 @@ from dataclasses import replace
 from pyported.migrate.kinds import BOOL, Form, Kind, Type
 from pyported.migrate.translate.builtins.axes import along, listed_form
 from pyported.migrate.translate.builtins.common import several
-from pyported.migrate.translate.builtins.context import has_several_rows
+from pyported.migrate.translate.builtins.context import has_several_rows, require
 from pyported.migrate.translate.builtins.operands import doubles, matrix, reals, vector, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, TruePlaces, call_code, code, list_code, plus
+from pyported.migrate.translate.emit.code import (
+    Code,
+    Steps,
+    Trait,
+    TruePlaces,
+    call_code,
+    code,
+    list_code,
+    plus,
+)
 from pyported.migrate.translate.emit.ops.convert import (
     as_float,
     as_number,
@@ -50,7 +59,8 @@ def _find(call: BuiltinCall) -> Code:
         rows = code("{} % len({})", places, array, kind=kind)
         columns = code("{} // len({})", places, array, kind=kind)
         values = code("{}[{}]", flattened(array), places, kind=kind.of(array.kind.type))
-        return several(plus(rows, 1), plus(columns, 1), values)
+        is_text = call.args[0].kind.type is Type.TEXT
+        return several(plus(rows, 1), plus(columns, 1), *([] if is_text else [values]))
     is_plain = array.kind.rank < 2 and not limit
     return replace(plus(places, 1), origin=TruePlaces(array) if is_plain else None)
 
@@ -118,8 +128,8 @@ def rejoined(items: Code) -> Code:
 @table.builtin("sortrows")
 def _sortrows(call: BuiltinCall) -> Code:
     array, *columns = call.takes(1, 2)
-    if not array.kind.is_number:
-        raise call.refuse("of text or cells")
+    if not array.kind.is_number or array.kind.form is Form.ROW:
+        raise call.refuse("of text, cells or one row")
     rows = call.scope.temporary(matrix(reals(array)), "table")
     keys = code("{}.T[::-1]", rows)
     if columns:
@@ -147,9 +157,7 @@ def _issorted(call: BuiltinCall) -> Code:
 @table.builtin("lookup")
 def _lookup(call: BuiltinCall) -> Code:
     entries, values = map(_real_numbers, call.takes(2))
-    # In a table that descends, Octave counts the entries that are not below the value.
-    template = "np.digitize({1}, {0}, right={0}[0] > {0}[-1])"
-    return code(template, vector(entries), values, kind=values.kind.of(Type.INT))
+    return code("_lookup({}, {})", vector(entries), values, kind=values.kind.of(Type.INT))
 
 
 def _real_numbers(value: Code) -> Code:
@@ -161,6 +169,8 @@ def _real_numbers(value: Code) -> Code:
 @table.builtin("histc", probed_argument=0)
 def _histc(call: BuiltinCall) -> Code:
     values, edges = (require_rank(_real_numbers(arg)) for arg in call.takes(2))
+    if values.kind.form is Form.EMPTY:
+        raise call.refuse("of []")
     edges = call.scope.temporary(flattened(edges), "edges")
     bins = code("_bins({}, {})", values, edges, kind=values.kind.of(Type.INT))
     if call.nargout > 1:
@@ -180,6 +190,9 @@ def _histcounts(call: BuiltinCall) -> Code:
     values, edges = map(_real_numbers, call.takes(2, 4)[:2])
     if not edges.kind.is_vector or len(call.args) == 3:
         raise call.refuse("without edges")
+    if not isinstance(edges.origin, Steps) and edges.origin is not Trait.INCREASING:
+        require(call, "np.all(np.diff({}) > 0)", edges, message="the edges must increase")
+    edges = as_float(edges) if edges.kind.type in SIZED_INTEGERS else edges
     call.word(2, "Normalization")
     scaling = call.word(3, *_SCALINGS)
     counts = code("np.histogram({}, {})[0]", values, edges)

@@ -10,7 +10,6 @@ from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.searching import rejoined
 from pyported.migrate.translate.emit.code import Code, Part, call_code, code, plus
 from pyported.migrate.translate.emit.ops.convert import (
-    as_number,
     as_scalar,
     flattened,
     is_character,
@@ -164,7 +163,7 @@ def _ismember(call: BuiltinCall) -> Code:
     is_line = known.kind.type is Type.TEXT and known.kind.rank < 2
     if is_line and is_character(items) and call.nargout < 2:
         return code("{} in {}", items, known, kind=BOOL)
-    items, known = as_number(items), flattened(as_number(known))
+    items, known = reals(items), flattened(reals(known))
     template = "{} in {}" if items.kind.is_scalar else "np.isin({}, {})"
     found = code(template, items, known, kind=items.kind.of(Type.BOOL))
     return several(found, code("_positions({}, {})", items, known, kind=items.kind.of(Type.INT)))

@@ -57,11 +57,11 @@ def _corrcoef(X: Any) -> Any:
     return np.where(np.diag(np.isfinite(X).all(axis=0)), 1.0, _correlations(X, X))
 
 
-def _polyfit_report(x: Any, y: Any, p: Any, scaled: bool = False) -> dict[str, Any]:
+def _polyfit_report(x: Any, y: Any, p: Any) -> dict[str, Any]:
     """Return what Octave's polyfit reports about the fit p."""
     X = np.vander(x, len(p))
-    R = np.linalg.qr(X[:, ::-1] if scaled else X, mode="r")
-    inverse = np.linalg.inv(R)
+    _, R, _ = scipy.linalg.qr(X, mode="economic", pivoting=True)
+    inverse = np.linalg.pinv(X, rtol=0)
     fit = {"yf": X @ p, "X": X, "R": R, "C": inverse @ inverse.T, "df": len(x) - len(p)}
     return fit | {"normr": np.linalg.norm(X @ p - y)}
 

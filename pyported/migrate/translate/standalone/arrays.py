@@ -94,3 +94,10 @@ def _folded(shape: Any, count: int) -> list[int]:
     """Return shape in count sizes, of which the last stands for all that are left."""
     sizes = [*shape, *[1] * count]
     return [*sizes[: count - 1], int(np.prod(sizes[count - 1 :]))]
+
+
+def _lookup(table: Any, x: Any) -> Any:
+    """Return how many entries of the sorted table are not beyond each x. It may descend."""
+    if np.any(np.isnan(table)):
+        raise ArithmeticError("expected a table with no NaN")
+    return np.where(np.isnan(x), len(table), np.digitize(x, table, table[0] > table[-1]))[()]

@@ -16,7 +16,9 @@ _strfind = compat.strfind
 
 def _in_full(x: Any) -> str:
     """Return x as Octave's %d writes it: a whole number in full, and any other as %g does."""
-    return str(int(x)) if abs(x) < 2**63 and x == int(x) else _spelled(f"{x:g}")
+    if abs(x) < 2**63 and x == int(x):
+        return str(int(x))
+    return f"{x:g}".replace("inf", "Inf").replace("nan", "NaN")
 
 
 def _spelled(number: str) -> str:

@@ -176,8 +176,15 @@ def variants(forms, each_entry=True):
             found[f"[{call[1] or 'first'}, more] = {call[2]}({call[3]})"] = form
     declared = {form.text for form in forms}
     return [
-        CallForm(text, False, near.left_out) for text, near in found.items() if text not in declared
+        CallForm(text, False, near.left_out + _with_complex(text))
+        for text, near in found.items()
+        if text not in declared
     ]
+
+
+def _with_complex(text):
+    """NaN inside a complex number is among the limits."""
+    return ("some NaN",) if re.search(r"\bc(num|row|mat)9", text) else ()
 
 
 def _split(text):

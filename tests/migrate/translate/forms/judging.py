@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from pyported.migrate.kinds import SIZED_INTEGERS, Form, Type
+from pyported.migrate.kinds import SIZED_INTEGERS, UNKNOWN, Form, Type
 from pyported.migrate.trace import Source, Trace
 from pyported.migrate.translate import Refusal, Translator
 from pyported.runners import Call, Job, Program
@@ -185,16 +185,24 @@ def _fault(form, signature, expected, actual, args):
         return fault
     outputs = zip(signature.outputs, expected[1:], actual[1:], strict=True)
     for (name, kind), wanted, value in outputs:
-        if kind.type is Type.TEXT and kind.form is Form.MATRIX:  # Python has a list of the rows
-            wanted = [wanted] if isinstance(wanted, str) else ["".join(row) for row in wanted]
-        if kind.is_list and isinstance(wanted, dict):  # a struct array of one
-            wanted = [wanted]
+        wanted = _as_python_holds(wanted, kind)
         is_cell = kind.type is Type.CELL and isinstance(value, list)
         held = list(map(from_python, value)) if is_cell else from_python(value)
         found = difference(wanted, held, _tolerance(wanted, args))
         if fault := found or _other_kind(kind, wanted, value):
             return f"{name}: {fault}"
     return None
+
+
+def _as_python_holds(value, kind):
+    """Rows of text and struct arrays are lists, even if they have one item."""
+    is_rows = kind.type is Type.TEXT and kind.form is Form.MATRIX
+    if (is_rows or (kind.type is Type.STRUCT and kind.rank)) and isinstance(value, str | dict):
+        return [value]
+    if isinstance(value, dict):
+        return {name: _as_python_holds(item, UNKNOWN) for name, item in value.items()}
+    is_text = isinstance(value, np.ndarray) and value.dtype.kind == "U"
+    return ["".join(row) for row in value] if is_text and value.ndim == 2 else value
 
 
 def _other_text(form, expected, printed):
