@@ -88,7 +88,7 @@ IDIOMS = {
     "for k = 1:n, z(k) = s / k; end": "z = np.zeros(n)",
     "u = c; z = u + 1;": "u = c\n",
     "u = sprintf('%d items at %.2f', length(c), s); disp(u); z = 1;": "items at {s:.2f}'",
-    "fprintf('%d\\n', 1:n); z = 1;": "for value in np.arange(1, n + 1):\n        print(f'{value}')",
+    "fprintf('%d: %g\\n', [1:4; r]); z = 1;": "print(f'{value1}: {r_k:g}')",
     "['n = ', num2str(5)]": "z = 'n = 5'",
     "s / factorial(n)": "z = s / math.factorial(n)",
     "A - mean(A)": "z = A - np.mean(A, axis=0)",

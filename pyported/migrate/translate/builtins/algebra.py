@@ -14,19 +14,29 @@ from pyported.migrate.translate.builtins.operands import (
     doubles,
     floats,
     matrix,
+    not_empty,
+    only_doubles,
     reals,
     vector,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_float, as_scalar, flattened, require_rank
+from pyported.migrate.translate.emit.python.nodes import variables_in
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
 
 table = BuiltinTable()
 
+
+def _trace(array: Code) -> Code:
+    # Of one logical value, or of a vector, Octave's result is logical.
+    array = matrix(doubles(array) if array.kind.rank == 2 else only_doubles(array))
+    return code("np.trace({})", array, kind=Kind(array.kind.type))
+
+
 table.define("det", "M", "np.linalg.det({})", FLOAT, floats=True)
-table.define("trace", "M", "np.trace({})", lambda x: Kind(x.type))
+table.delegate("trace", "*", _trace)
 table.define("rank", "M", "np.linalg.matrix_rank({})", INT)
 table.define("rank", "Mr", "np.linalg.matrix_rank({}, float({}))", INT)
 table.define("expm orth", "F", "scipy.linalg.{name}({})", MATRIX, floats=True)
@@ -75,7 +85,10 @@ def _order(call: BuiltinCall) -> Code:
     if len(call.args) < 2:
         return constant(2)
     if call.args[1].kind.is_number:
-        return as_scalar(reals(call.args[1]))
+        p = as_scalar(reals(call.args[1]))
+        if (p.number or 0) < 0:
+            raise call.refuse("of a negative order")
+        return code("_not_negative({})", p, kind=p.kind) if variables_in(p.node) else p
     word = call.word(1, "fro", "inf", "-inf")
     return constant("fro") if word == "fro" else code(word.replace("inf", "np.inf"))
 
@@ -262,6 +275,8 @@ def _qr(call: BuiltinCall) -> Code:
 def _lu(call: BuiltinCall) -> Code:
     array, kind = _matrix(call, 2)
     call.word(1, "vector")
+    if call.args[0].kind.is_scalar:
+        raise call.refuse("of one number")
     if call.nargout < 2:
         return code("scipy.linalg.lu_factor({})[0]", array, kind=kind)
     if call.nargout == 2:
@@ -276,7 +291,7 @@ def _lu(call: BuiltinCall) -> Code:
 
 @table.builtin("cov", probed_argument=0, floats=True)
 def _cov(call: BuiltinCall) -> Code:
-    x, *rest = (require_rank(reals(doubles(arg))) for arg in call.takes(1, 3))
+    x, *rest = (require_rank(not_empty(reals(doubles(arg)))) for arg in call.takes(1, 3))
     is_pair = bool(rest) and not rest[0].kind.is_scalar
     if len(rest) > 1 + is_pair or x.kind.is_scalar:
         raise call.refuse()

@@ -7,6 +7,7 @@ from pyported.migrate.translate.builtins.common import MATRIX, ROW
 from pyported.migrate.translate.builtins.context import parent, require
 from pyported.migrate.translate.builtins.operands import (
     doubles,
+    only_doubles,
     reals,
     vector,
     whole,
@@ -45,7 +46,7 @@ table.define("nextpow2", "r", "_nextpow2({})", lambda x: x.of(Type.FLOAT), float
 
 @table.builtin("perms", floats=True)
 def _perms(call: BuiltinCall) -> Code:
-    items = call.scope.temporary(vector(as_float(reals(doubles(*call.takes(1))))), "items")
+    items = call.scope.temporary(vector(as_float(reals(only_doubles(*call.takes(1))))), "items")
     # Octave's versions give the rows of any other in different orders.
     require(call, "np.all(np.diff({}) > 0)", items, message="the items for perms must increase")
     return code("np.array(list(permutations({}[::-1])))", items, kind=MATRIX)
@@ -65,7 +66,7 @@ def _factorial(call: BuiltinCall) -> Code:
 
 @table.builtin("nchoosek")
 def _nchoosek(call: BuiltinCall) -> Code:
-    items, k = doubles(call.takes(2)[0]), whole(call.args[1])
+    items, k = only_doubles(call.takes(2)[0]), whole(call.args[1])
     if items.kind.is_scalar:
         return whole_float("float(math.comb({}, {}))", whole(items), k)
     items = vector(items)
@@ -141,8 +142,8 @@ def _bitget(call: BuiltinCall) -> Code:
 def _idivide(call: BuiltinCall) -> Code:
     x, y = map(reals, call.takes(2, 3)[:2])
     kind = broadcast(x, y)[1]
-    if kind.type not in SIZED_INTEGERS:
-        raise call.refuse("of two doubles")
+    if kind.type not in SIZED_INTEGERS or Type.FLOAT in (x.kind.type, y.kind.type):
+        raise call.refuse("of anything but integers")
     quotient = binary("./", as_float(x), as_float(y))
     template = _ROUNDING[call.word(2, *_ROUNDING)]
     return saturated(code(template, quotient, kind=kind), kind.type)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pyported.migrate.kinds import BOOL, Form, Kind, Type
+from pyported.migrate.kinds import BOOL, SIZED_INTEGERS, Form, Kind, Type
 from pyported.migrate.translate.builtins.axes import along, listed_form
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.context import has_several_rows, require
