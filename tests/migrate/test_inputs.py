@@ -105,7 +105,7 @@ def test_an_example_in_the_help_is_no_guess(items):
 
 def test_a_function_that_accepts_no_guess_is_not_verified(items):
     assert items["picky"].verdict.status == "unchecked"
-    assert "no guess ran" in items["picky"].verdict.reason
+    assert "no guess ran (assert (sum (key) == 31.4159 && sum" in items["picky"].verdict.reason
 
 
 def test_a_draft_driver_calls_it(items):

@@ -123,13 +123,13 @@ def _with_coverage(
 
 def _about_guesses(name: str, evidence: Evidence) -> Iterator[FileNote]:
     if answers := evidence.input_set.guessed_answers(name):
-        typed = shorten(", ".join(answers), _LONGEST_GUESS)
+        typed = shorten("; ".join(answers), _LONGEST_GUESS)
         yield FileNote("guessed", f"its answers were guessed: {typed}. Give yours with --answer")
     inputs = evidence.input_set[name]
     if inputs.is_guessed and inputs.returning:
         call = shorten(_call_text(inputs.returning[0]), _LONGEST_GUESS)
         message = f"nothing calls it, so its inputs were guessed, as in {call}. If it takes others"
-        yield FileNote("guessed", f"{message}, {_REMEDY}")
+        yield FileNote("guessed", f"{message}, show one with --call")
 
 
 def _what_is_lacking(name: str, folder: Folder, port: Port) -> str:
@@ -203,7 +203,7 @@ def _of_script(item: Input | None, own: Sequence[Comparison]) -> FileVerdict:
 def _circumstance(run: Input, first: Input) -> str:
     """How a run of a script is unlike its first."""
     if run.answers != first.answers:
-        return f"with the answers {', '.join(run.answers)}, "
+        return f"with the answers {'; '.join(run.answers)}, "
     return f"with {run.case.edge}, " if run.case.edge else ""
 
 

@@ -1,5 +1,6 @@
 """Try many candidate inputs on the original, quickly, and see which statements each one reaches."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files as package_files
@@ -22,6 +23,7 @@ from pyported.values.convert import to_octave
 from pyported.values.predicates import is_cell
 from pyported.values.text import octave_literal
 
+_PROBE = re.compile(r"(?:&&|\|\|) ?!?__hit__ \(\d+\) ")  # as a failed assert quotes one
 _STEPS = 4_000  # statements and conditions, for one candidate
 _SECONDS = 1.0  # for one batch
 _MOST_SECONDS = 4.0  # if a single statement takes long
@@ -94,7 +96,7 @@ class Explorer:
         return Exploration(
             frozenset(left_at),
             len(left_at.keys() & self.statements) / len(self.statements),
-            error="" if returned and left > 0 else str(texts[0]) or "it fails",
+            error="" if returned and left > 0 else _PROBE.sub("", str(texts[0])) or "it fails",
             is_deliberate=last in self._raising and left > 0,
             is_slow=left <= 0,
             is_plain=bool(is_plain),

@@ -78,17 +78,17 @@ class CallFinder:
             args = space.draw(guess, np.random.default_rng(0))
             for count in range(len(model) + 1, len(args) + 1):
                 yield Case(*model, *args[len(model) : count], edge=f"{count} arguments")
-            if _names_a_sample(args):
+            if _samples_in(args):
                 yield Case(*args, edge="a sample file")
 
     def keep_samples(self, calls: Iterable[Args]) -> None:
-        """Give the folder the sample files, if one of these calls reads one."""
-        if any(map(_names_a_sample, calls)):
-            self._octave.add_data(SAMPLE_FILES)
+        """Give the folder the sample files that these calls read, and those of the same sort."""
+        sorts = tuple(name.rpartition("_")[0] for args in calls for name in _samples_in(args))
+        self._octave.add_data({n: data for n, data in SAMPLE_FILES.items() if n.startswith(sorts)})
 
     def _space(self) -> GuessSpace:
         return GuessSpace.of([source.tree for source in self._octave.involved(self._name)])
 
 
-def _names_a_sample(args: Args) -> bool:
-    return any(isinstance(leaf, str) and leaf in SAMPLE_FILES for _, leaf in leaves(args))
+def _samples_in(args: Args) -> list[str]:
+    return [leaf for _, leaf in leaves(args) if isinstance(leaf, str) and leaf in SAMPLE_FILES]
