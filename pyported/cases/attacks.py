@@ -38,7 +38,7 @@ def _other_types(args: Args, doubles: Mapping[Place, Array]) -> Iterator[Case]:
         yield changed_case(args, arrays, _whole, INTEGER_ARRAYS)
         yield Case(*args, edge=LISTS)
         yield changed_case(args, arrays, _bytes, "uint8 arrays")
-        yield changed_case(args, arrays, lambda array: array > np.median(array), "logical arrays")
+        yield changed_case(args, arrays, _logical, "logical arrays")
     if data := [place for place in arrays if place in fractional]:
         yield changed_case(args, data, lambda x: _whole(x) * 1000003, LARGE_INTEGER_ARRAYS)
     if fractional or arrays:
@@ -92,6 +92,11 @@ def _bytes(array: Array) -> Array:
     """Large enough that arithmetic saturates."""
     scaled = array if is_whole(array) else 200 * array / (np.abs(array).max() or 1)
     return np.clip(np.abs(scaled), 0, 255).astype(np.uint8)
+
+
+def _logical(array: Array) -> Array:
+    """Each row and each column has both values."""
+    return np.asarray(np.indices(array.shape).sum(axis=0) % 2 == 0)
 
 
 def _complex(array: Array) -> Array:
