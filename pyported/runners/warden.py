@@ -6,6 +6,8 @@ and each new process, as no fixed rule can tell the sandbox's processes from the
 It starts for every worker, so it imports little, and nothing of pyported.
 """
 
+from __future__ import annotations
+
 import errno
 import marshal
 import os
@@ -48,7 +50,7 @@ _STEP_BYTES = 8
 _QUESTION = struct.Struct("Q8xi12xi44x")  # its id, the call's number and its first argument
 
 
-def main(orders: "Orders") -> "NoReturn":
+def main(orders: Orders) -> NoReturn:
     os.set_inheritable(orders["lifeline"], False)
     signal.signal(signal.SIGCHLD, _end_all)
     restrictions = orders.get("restrictions")
@@ -60,12 +62,12 @@ def main(orders: "Orders") -> "NoReturn":
     _end_all()
 
 
-def _end_all(*_: object) -> "NoReturn":
+def _end_all(*_: object) -> NoReturn:
     os.killpg(0, signal.SIGKILL)
     os._exit(1)
 
 
-def _start(orders: "Orders", to_warden: int = -1) -> int:
+def _start(orders: Orders, to_warden: int = -1) -> int:
     """Start the server, and give its process id."""
     if server := os.fork():
         return server
@@ -83,7 +85,7 @@ def _start(orders: "Orders", to_warden: int = -1) -> int:
         os._exit(1)
 
 
-def _confine(restrictions: "Restrictions", to_warden: int) -> None:
+def _confine(restrictions: Restrictions, to_warden: int) -> None:
     import ctypes  # noqa: F401 - the other user may have no right to read it
     import resource
     import socket
@@ -128,7 +130,7 @@ def _call(name: str, *arguments: int | bytes) -> int:
     return result
 
 
-def _supervise(orders: "Orders", restrictions: "Restrictions") -> None:
+def _supervise(orders: Orders, restrictions: Restrictions) -> None:
     """Start the server, and answer the kernel's questions until pyported ends."""
     import fcntl
     import socket

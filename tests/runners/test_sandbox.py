@@ -78,9 +78,9 @@ def test_only_the_scratch_folder_can_be_written(confined, shown):
         assert value(python(fresh, body, str(shown.parent))) == "[True]"
 
 
-@pytest.mark.parametrize("landlock_version", [1, landlock.version()])
-def test_a_file_that_is_shown_cannot_be_changed(confined, shown, monkeypatch, landlock_version):
-    monkeypatch.setattr(landlock, "version", lambda: landlock_version)
+@pytest.mark.parametrize("version", [1, landlock.version()])
+def test_a_file_that_is_shown_cannot_be_changed(confined, shown, monkeypatch, version):
+    monkeypatch.setattr(landlock, "version", lambda: version)
     os.setxattr(shown, "user.kept", b"")
     before = shown.stat()
     changes = [
