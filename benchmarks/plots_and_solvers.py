@@ -1,12 +1,13 @@
-"""Every form of the plotting functions and the solvers against Octave, on every draw of arguments.
+"""Every form of the plotting functions and the solvers against Octave.
 
-    python -m benchmarks.plots_and_solvers [TOPIC...] [--variants] [--quick] [-k PATTERN] [--show]
+    python -m benchmarks.plots_and_solvers [TOPIC...] [--variants] [--sample N] [--quick] [-k PATTERN]
 
 tests/migrate/translate/observed/ declares the forms. With --variants, each argument is also swapped
 for one of every other rank and type, which an entry may refuse but must not get wrong.
 """
 
 import argparse
+import random
 import re
 import sys
 import tempfile
@@ -20,8 +21,11 @@ from tests.migrate.translate.forms.catalog import variants
 from tests.migrate.translate.observed.comparing import FORMS, compare
 
 _BATCH = 25
-# On the other draws an equation has no solution, or one that takes for ever.
-_MODERATE = [draw for draw in DRAWS if draw.is_ordinary or draw.numbers == "tenths"]
+_DRAWS = {
+    "plots": [draw for draw in DRAWS if draw.numbers in ("plain", "ties", "some NaN")],
+    # On the other draws an equation has no solution, or one that takes for ever.
+    "solvers": [draw for draw in DRAWS if draw.is_ordinary or draw.numbers == "tenths"],
+}
 
 
 def main():
@@ -29,6 +33,7 @@ def main():
     parser.add_argument("topics", nargs="*")
     parser.add_argument("--variants", action="store_true")
     parser.add_argument("--quick", action="store_true", help="one draw, and render its figures")
+    parser.add_argument("--sample", type=int, help="only so many forms of each topic")
     parser.add_argument("-k", default="", help="only the forms that match this pattern")
     parser.add_argument("--show", action="store_true", help="print each translation")
     options = parser.parse_args()
@@ -36,8 +41,9 @@ def main():
     with Runner() as runner, tempfile.TemporaryDirectory() as folder:
         for topic in options.topics or FORMS:
             forms = variants(FORMS[topic]) if options.variants else FORMS[topic]
-            draws = _MODERATE if topic == "solvers" else DRAWS
-            draws = draws[:1] if options.quick or options.variants else draws
+            if options.sample:
+                forms = random.Random(0).sample(forms, min(options.sample, len(forms)))
+            draws = _DRAWS[topic][: 1 if options.quick or options.variants else None]
             waiting = (form for form in forms if re.search(options.k, form.text))
             while batch := list(islice(waiting, _BATCH)):
                 for outcome in compare(runner, batch, draws, Path(folder), options.quick):

@@ -71,8 +71,8 @@ def _bind_sparse(scope: Scope, name: str, value: Code) -> ast.stmt | None:
     if not matrix or name in scope.parameters or MustBeFull(name) in scope.decisions:
         return None
     scope.bindings[name] = Binding(value.kind, has_floats=True, is_sparse=True)
-    if name in scope.usage.stored:  # this format is quick to change, and the copy shares nothing
-        matrix = code("{}.tolil(copy=True)" if variables_in(matrix.node) else "{}.tolil()", matrix)
+    if name in scope.usage.stored:
+        matrix = sparse.as_lists(matrix)
     elif variables_in(matrix.node) & scope.usage.stored:
         matrix = code("{}.tocsr()", matrix)
     return statement("{} = {}", source_name(name), matrix)

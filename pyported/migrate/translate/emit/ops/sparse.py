@@ -26,6 +26,14 @@ def inside(value: Code) -> Code | None:
     return None
 
 
+def as_lists(matrix: Code) -> Code:
+    """A copy of SciPy's array in the format that is quick to change."""
+    match matrix.node:
+        case ast.Call(ast.Attribute(inner, "tocsr"), [], []):
+            matrix = Code(inner)
+    return code("{}.tolil(copy=True)" if matrix.is_variable else "{}.tolil()", matrix)
+
+
 def transposed(value: Code, conjugate: bool) -> Code | None:
     if not (matrix := inside(value)):
         return None

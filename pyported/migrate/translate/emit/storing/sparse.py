@@ -28,7 +28,7 @@ def store_sparse(store: Store, place: Code, steps: list[Chain], value: Code | No
                 is_column = indices[1].mode == "one"
                 value = code("{}[:, None]" if is_column else "{}", flattened(value))
             if value.kind.rank in (0, slot.kind.rank) or slot.kind.rank == 1:
-                store.emit("{} = {}", slot, value)
+                store.emit("{} = {}", slot, sparse.inside(value) or value)
                 return True
     store.scope.decisions.add(MustBeFull(store.name))
     return False
