@@ -6,6 +6,7 @@ from typing import Any
 
 from pyported.migrate.trace.model import Place, runs
 from pyported.migrate.trace.nodes import Chain, Loop, call_of, replaced_in, stored_in
+from pyported.runners.plotting import GRAPHICS
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
 from pyported.syntax.unparse import unparse
@@ -172,7 +173,8 @@ class Prober:
                 before.append(_count(name, text, counter))
                 after += self._grown(target, name, text, counter, label)
             after.append(self._variable(node, name))
-        single = len(node.targets) == 1
+        # A handle must be seen to come from its plot, or `h.Color = c` would not run.
+        single = len(node.targets) == 1 and root_name(node.value) not in GRAPHICS
         value = self._expression(node.value) if single else self._inside(node.value)
         return (*before, replace(node, value=value), *after)
 

@@ -59,7 +59,7 @@ def _lines(name: str, args: Sequence[Value]) -> Iterator[list[Array]]:
 
 def _x_and_y(numbers: list[Array]) -> list[list[Array]]:
     """A single number after a vector is a width or a base, and no coordinate."""
-    has_x = len(numbers) > 1 and (numbers[1].size > 1 or numbers[0].size == 1)
+    has_x = len(numbers) > 1 and (numbers[1].size != 1 or numbers[0].size == 1)
     return list(columns([np.real(part) for part in numbers[: 1 + has_x]]))
 
 

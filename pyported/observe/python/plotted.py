@@ -31,6 +31,11 @@ def _lines(lines: Iterable[Any]) -> list[list[Any]]:
     return [list(getattr(line, "get_data_3d", line.get_data)()) for line in lines]
 
 
+def _lines_in_space(drawn: Drawn) -> list[list[Any]]:
+    is_flat = len(drawn.arrays) == 2 and "zs" not in drawn.named
+    return [data[:2] if is_flat else data for data in _lines(drawn.result)]
+
+
 def _first(count: int) -> Reader:
     return lambda drawn: [list(drawn.args[:count])]
 
@@ -91,7 +96,7 @@ READERS: dict[tuple[type, str], tuple[str, Reader]] = {
     (Axes, "contour"): ("contour", _grid),
     (Axes, "contourf"): ("contour", _grid),
     (Axes, "quiver"): ("quiver", lambda drawn: [arrows(drawn.arrays)]),
-    (Axes3D, "plot"): ("line", lambda drawn: _lines(drawn.result)),
+    (Axes3D, "plot"): ("line", _lines_in_space),
     (Axes3D, "scatter"): ("scatter", _first(3)),
     (Axes3D, "plot_surface"): ("surface", _grid),
     (Axes3D, "plot_wireframe"): ("surface", _grid),

@@ -14,6 +14,7 @@ from pyported.migrate.translate.emit.ops.convert import as_int, with_floats
 from pyported.migrate.translate.emit.python.nodes import SourceName, variables_in
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.emit.storing.containers import store_into
+from pyported.migrate.translate.emit.storing.properties import store_property
 from pyported.migrate.translate.emit.variables import bind, kept
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
@@ -22,6 +23,8 @@ from pyported.syntax.tree import root_name
 
 def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     """The statements for ``node``, apart from any printing of its result."""
+    if (setting := store_property(expressions, node)) is not None:
+        return setting
     targets, value = node.targets, node.value
     if node.op != "=":
         value = tree.Binary(node.op[:-1], targets[0], value, span=node.span)

@@ -25,7 +25,7 @@ def _bar_groups(bar: Any, x: Any, heights: Any, stacked: bool = False, **style: 
     """Draw a group at each x, side by side or stacked, with a bar for each column of heights."""
     width, columns = 0.8 * min(np.diff(np.sort(x)), default=1), heights.T
     if stacked:
-        bases = np.cumsum(columns, axis=0) - columns
+        bases = np.nancumsum(columns, axis=0) - np.nan_to_num(columns)
         return [bar(x, y, width, bases[k], **style) for k, y in enumerate(columns)]
     width /= len(columns)
     first = x - width * (len(columns) - 1) / 2

@@ -2,6 +2,7 @@
 
 from pyported.migrate.kinds import Form, Type, outputs
 from pyported.migrate.translate.builtins.common import ROW
+from pyported.migrate.translate.builtins.context import assume
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
@@ -52,6 +53,9 @@ def _x_and_y(plot: PlotCall, data: list[Code]) -> tuple[list[Code], list[Code]]:
     count = 2 if kinds[1:] and (kinds[0].is_scalar or not kinds[1].is_scalar) else 1
     if count == 2 and (kinds[0].rank > 1 or kinds[0].is_scalar != kinds[1].is_scalar):
         raise plot.refuse("with coordinates of these shapes")
+    if count < len(data) == 2 and plot.call.scope.function:  # or the second would be the height
+        data = [plot.temporary(data[0], "values"), data[1]]
+        assume(plot.call, "np.size({}) != 1", data[0], message=f"{plot.name} needs several values")
     return coordinates(plot, list(map(real, data[:count]))), data[count:]
 
 

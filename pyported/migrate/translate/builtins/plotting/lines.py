@@ -4,7 +4,8 @@ import ast
 from dataclasses import replace
 
 from pyported.compat.graphics import LINE_PROPERTIES, is_line_format, line_style, short_format
-from pyported.migrate.kinds import FLOAT, Form, Kind, Type
+from pyported.migrate.kinds import FLOAT, Form, Kind, Property, Type
+from pyported.migrate.translate.builtins.context import assume
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
     PlotSteps,
@@ -49,6 +50,8 @@ def coordinates(plot: PlotCall, data: list[Code]) -> list[Code]:
     """The coordinates of one line, or of a line for each column of a matrix."""
     if any(part.kind.rank > 2 for part in data):
         raise plot.refuse("of an array with three dimensions")
+    if all(part.kind.form is Form.MATRIX for part in data):
+        data = _with_several_rows(plot, data)
     if len(data) == 1:
         return _of_values_alone(plot, data[0])
     parts = list(map(real, data))
@@ -60,6 +63,18 @@ def coordinates(plot: PlotCall, data: list[Code]) -> list[Code]:
         return parts  # matplotlib raises an error for a matrix that has a line in each row
     parts[along] = plot.temporary(parts[along], "points")
     return [_by_columns(plot, x, parts[along]) if x.kind.rank == 2 else x for x in parts]
+
+
+def _with_several_rows(plot: PlotCall, matrices: list[Code]) -> list[Code]:
+    """A matrix has a line in each column, but to Octave a single row is one line."""
+    if not plot.call.scope.function:
+        return matrices
+    first = plot.temporary(matrices[0], "curves")
+    was_row = first.kind.has(Property.SOMETIMES_ROW)
+    if was_row or not assume(plot.call, "len({}) != 1", first, message="a plot needs several rows"):
+        template = "{0}.T if len({0}) == 1 else {0}"
+        return [code(template, each, kind=each.kind) for each in (first, *matrices[1:])]
+    return [first, *matrices[1:]]
 
 
 def _of_values_alone(plot: PlotCall, y: Code) -> list[Code]:

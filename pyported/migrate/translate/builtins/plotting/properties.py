@@ -84,6 +84,7 @@ _OF_EACH_AXIS: dict[str, Callable[[PlotCall, str, Code], PlotSteps]] = {
 }
 _OF_AXES: dict[str, Callable[[PlotCall, Code], PlotSteps]] = {
     "clim": colour_limits,
+    "label.string": lambda plot, text: [plot.setting("ylabel", label(text))],  # of a colour bar
     "dataaspectratio": axes.aspect,
     "color": lambda plot, colour: [code("{}.set_facecolor({})", plot.axes, listed(colour))],
     "fontsize": lambda plot, size: [plot.pyplot("tick_params", labelsize=size)],
