@@ -1,6 +1,6 @@
 """Every form of the plotting functions and the solvers against Octave.
 
-    python -m benchmarks.plots_and_solvers [TOPIC...] [--variants] [--sample N] [--quick] [-k PATTERN]
+    python -m benchmarks.plots_and_solvers [TOPIC...] [--variants] [--sample N] [--quick]
 
 tests/migrate/translate/observed/ declares the forms. With --variants, each argument is also swapped
 for one of every other rank and type, which an entry may refuse but must not get wrong.

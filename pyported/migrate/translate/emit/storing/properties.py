@@ -12,7 +12,8 @@ def store_property(expressions: Expressions, node: tree.Assign) -> list[ast.stmt
     """The statements for ``node`` if it sets a property of a graphics handle, and else None."""
     handle, names = node.targets[0], list[str]()
     while isinstance(handle, tree.Field):
-        handle, names = handle.base, [handle.name, *names]
+        names.insert(0, handle.name)
+        handle = handle.base
     if not names or not isinstance(handle, tree.Name) or node.op != "=" or node.targets[1:]:
         return None
     binding = expressions.scope.bindings.get(handle.id)
