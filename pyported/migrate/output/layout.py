@@ -153,7 +153,7 @@ class _Layout:
             body[body.index(first) :],
         )
         end = max((node.end_lineno or 0 for node in libraries), default=first.lineno - 1)
-        lines.insert(end, "\n".join(["", *map(line.format, paths), ""]))
+        lines.insert(end, "\n".join(["", *map(line.format, paths)]))
         lines.insert(first.lineno - 1, "import sys\nfrom pathlib import Path\n")
         return "\n".join(lines)
 

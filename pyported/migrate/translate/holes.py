@@ -6,6 +6,7 @@ It is made by rewriting Octave's tree with calls of two built-ins of our own, an
 
 import ast
 import textwrap
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -23,7 +24,9 @@ from pyported.migrate.translate.model import Refusal, Translation, UnknownName, 
 from pyported.syntax import tree
 
 _STOP, _BLANK = "__stop__", "__blank__"
-_MOST_HOLES = 60  # each costs a translation of the file; past this, little of it is left anyway
+# Each step costs a translation of its function or script. Past these, little of that is left.
+_MOST_STEPS = 80
+_MOST_FOR_SHAPES = 10  # in a function, where the cause is rather that it never ran
 _BLOCKS = ("body", "otherwise", "handler", "cleanup")
 _OF_ARRAYS = {"length", "numel", "size", "sum", "mean", "plot", "max", "min", "norm"}
 _COMMENT_WIDTH = 76
@@ -47,16 +50,17 @@ class Holes:
         self._blanks: list[Callable[[], Kind]] = []
 
     def translate_around(
-        self, source: Source, translate: Callable[[Source], Translation], causes: Causes
+        self, source: Source, translate: Callable[[Source, bool], Translation], causes: Causes
     ) -> tuple[Translation, list[Refusal]]:
         """The translation, and why each hole is there. Raises `Refusal` if holes do not help."""
-        first = len(self._holes)
         cutter = _Cutter(self, source, causes, self._trace)
         while True:
             try:
-                translation = translate(replace(source, tree=cutter.file))
+                if cutter.file is not source.tree and len(source.tree.functions) > 1:
+                    translate(replace(source, tree=cutter.file), True)
+                translation = translate(replace(source, tree=cutter.file), False)
             except Refusal as refusal:
-                if len(self._holes) - first >= _MOST_HOLES or not cutter.cut(refusal):
+                if not cutter.cut(refusal):
                     raise
             else:
                 kept = cutter.holes_left()
@@ -117,6 +121,9 @@ class _Cutter:
         self._holes, self._source, self._causes, self._trace = holes, source, causes, trace
         self._originals = {node.span: node for node in _statements(source.tree)}
         self._done: set[tuple[tree.Span, str]] = set()  # each step is tried once in each place
+        reached = (place.span.start for place in trace.reached if place.path == source.path)
+        self._last_reached = max(reached, default=-1)
+        self._steps = Counter[tuple[str, bool]]()
         self._untraced: list[tuple[Hole, str]] = []
 
     def holes_left(self) -> list[int]:
@@ -129,6 +136,12 @@ class _Cutter:
         if refusal.path != self._source.path:
             return False
         path = _statements_around(self.file, refusal.span)
+        function = path[0] if path and isinstance(path[0], tree.FunctionDefinition) else None
+        is_for_shapes = function is not None and isinstance(refusal, UnknownShape)
+        key = function.name if function else "", is_for_shapes
+        self._steps[key] += 1
+        if self._steps[key] > (_MOST_FOR_SHAPES if is_for_shapes else _MOST_STEPS):
+            return function is not None and self._cut_function(function, refusal)
         if isinstance(refusal, UnknownName) and self._causes.is_variable(refusal.name):
             if path and self._is_new(path[0], refusal.name):
                 self._supply(path, refusal)
@@ -156,10 +169,7 @@ class _Cutter:
 
     def _hole(self, node: tree.Node, refusal: Refusal, original: str, names: Sequence[str]) -> Hole:
         seen = {name: self._seen(node, name) for name in names}
-        has_run = any(kind for kind in seen.values()) or any(
-            place.path == self._source.path and place.span.start >= node.span.end
-            for place in self._trace.reached
-        )
+        has_run = any(seen.values()) or self._last_reached >= node.span.end
         sort = UnknownShape if isinstance(refusal, UnknownShape) else Refusal
         explained = sort(self._causes.construct(refusal, has_run), refusal.path, refusal.line)
         hole = Hole(explained, original, {name: seen[name] or UNKNOWN for name in names})

@@ -18,9 +18,15 @@ class Translator:
         """``more`` adds to the table of built-ins."""
         self._package = Package(sources, trace, {**BUILTINS, **more}, IMPORTS)
 
-    def translate_anew(self, source: Source) -> Translation:
-        """Like ``translate``, for a file that has changed, or that calls one that has."""
-        self._package.modules[source.name] = Module(self._package, source)
+    def translate_anew(self, source: Source, is_trial: bool) -> Translation:
+        """Like ``translate``, for a file that has changed, or that calls one that has.
+
+        A trial is quicker: it keeps the unchanged functions, even if they call a changed one.
+        """
+        module = Module(self._package, source)
+        if is_trial:
+            module.reuse_functions(self._package.modules[source.name])
+        self._package.modules[source.name] = module
         return self.translate(source)
 
     def translate(self, source: Source) -> Translation:

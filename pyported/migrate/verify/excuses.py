@@ -1,6 +1,6 @@
 """Recognise the differences that say nothing about a translation."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -37,6 +37,7 @@ Excuse: TypeAlias = Literal[
 ]
 
 _NUDGES = 8
+_SLOW_SECONDS = 0.05  # more than a job of its own costs
 
 
 class ExcuseFinder:
@@ -44,6 +45,7 @@ class ExcuseFinder:
         self._octave = octave
         self._input_set = input_set
         self._reruns: dict[Input, list[Observation]] = {}
+        self._nudges = Counter[Input]()
 
     def judged(self, item: Input, trial: Trial, python: Observation) -> tuple[Trial, Judgement]:
         """The judgement. Where there is no argument to nudge, the trial first loses its noise."""
@@ -79,16 +81,23 @@ class ExcuseFinder:
     def _rounding(
         self, item: Input, trial: Trial, python: Observation, judgement: Judgement
     ) -> Excuse | None:
-        self.rerun_nudged([item])
-        reruns = self._reruns[item]
-        of_reruns = [judge(trial, rerun) for rerun in reruns]
         if judgement.difference:
-            is_sensitive = any(each.difference for each in of_reruns)
-            is_rounding = is_sensitive and _is_within_sensitivity(trial.expected, python, reruns)
-            return "rounding" if is_rounding else None
+            return "rounding" if self._is_decided_by_rounding(item, trial, python) else None
+        self._rerun([item], _NUDGES)
+        of_reruns = [judge(trial, rerun) for rerun in self._reruns[item]]
         # Tiny values that differ count as equal only if rounding moves them in Octave too.
         noise = {name for each in of_reruns for name in each.near_zero}
         return None if noise.issuperset(judgement.near_zero) else "rounding"
+
+    def _is_decided_by_rounding(self, item: Input, trial: Trial, python: Observation) -> bool:
+        """A slow input is nudged once at a time, as the first nudge often shows it."""
+        for count in range(1 if _is_slow(item) else _NUDGES, _NUDGES + 1):
+            self._rerun([item], count)
+            reruns = self._reruns[item]
+            is_sensitive = any(judge(trial, rerun).difference for rerun in reruns)
+            if is_sensitive and _is_within_sensitivity(trial.expected, python, reruns):
+                return True
+        return False
 
     def _loses_a_number(self, name: str, octave: Observation) -> bool:
         """Whether an output that is one number on every ordinary input is something else here."""
@@ -100,22 +109,32 @@ class ExcuseFinder:
         )
 
     def rerun_nudged(self, items: Sequence[Input]) -> None:
-        """Learn what Octave does when these inputs move by rounding errors, in few jobs."""
+        """Learn what Octave does when the quick inputs move by rounding errors, in few jobs."""
+        self._rerun([item for item in items if not _is_slow(item)], _NUDGES)
+
+    def _rerun(self, items: Sequence[Input], count: int) -> None:
+        """Bring each input up to ``count`` nudged runs."""
         batches = defaultdict(list)
         for item in items:
-            if item not in self._reruns and not _has_no_arguments(item):
+            if self._nudges[item] < count and not _has_no_arguments(item):
                 seed = item.run.seed if item.run and item.run.observed.draws.size else 0
-                batches[item.function, item.entry, seed].append(item)
-        for (function, entry, seed), batch in batches.items():
+                batches[item.function, item.entry, seed, self._nudges[item]].append(item)
+        for (function, entry, seed, done), batch in batches.items():
             calls = [
                 Call(nudged(item.call.args, k), item.call.nargout)
                 for item in batch
-                for k in range(_NUDGES)
+                for k in range(done, count)
             ]
-            seconds = len(batch) * self._input_set[function].time_limit(_NUDGES)
+            seconds = len(batch) * self._input_set[function].time_limit(count - done)
             runs = iter(self._octave.observe(entry, calls, seconds, seed))
             for item in batch:
-                self._reruns[item] = [run.observed for run in islice(runs, _NUDGES) if run.ended]
+                ended = (run.observed for run in islice(runs, count - done) if run.ended)
+                self._reruns.setdefault(item, []).extend(ended)
+                self._nudges[item] = count
+
+
+def _is_slow(item: Input) -> bool:
+    return item.run is not None and item.run.seconds > _SLOW_SECONDS
 
 
 def _has_no_arguments(item: Input) -> bool:

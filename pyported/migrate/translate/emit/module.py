@@ -82,6 +82,13 @@ class Module:
         self._variables: dict[str, tuple[str, Binding]] = {}  # of a script, at its end
         self._scripts_run: dict[str, Source] = {}
 
+    def reuse_functions(self, earlier: Module) -> None:
+        """Take over the translation of each function that is the very same in ``earlier``."""
+        for name, function in earlier._functions.items():
+            is_same = self._definitions.get(name) is earlier._definitions[name]
+            if is_same and isinstance(function, TranslatedFunction):
+                self._functions[name] = function
+
     def is_script(self, name: str) -> bool:
         other = self._package.modules.get(name)
         return other is not None and other.source.tree.is_script and name not in self._definitions
