@@ -78,16 +78,23 @@ class Module:
             self._definitions = {f.name: f for f in others} | {source.name: main}
         self._functions: dict[str, TranslatedFunction | Refusal] = {}
         self._in_progress: set[str] = set()
+        self._postponed: set[str] = set()
         self._translation: Translation | None = None
         self._variables: dict[str, tuple[str, Binding]] = {}  # of a script, at its end
         self._scripts_run: dict[str, Source] = {}
 
     def reuse_functions(self, earlier: Module) -> None:
-        """Take over the translation of each function that is the very same in ``earlier``."""
+        """Take over the translation of each function that is the very same in ``earlier``.
+
+        One that was refused there is tried again only when its own turn comes, not for each caller.
+        """
         for name, function in earlier._functions.items():
             is_same = self._definitions.get(name) is earlier._definitions[name]
             if is_same and isinstance(function, TranslatedFunction):
                 self._functions[name] = function
+            elif is_same:
+                self._postponed.add(name)
+        self._postponed |= earlier._postponed - earlier._functions.keys()
 
     def is_script(self, name: str) -> bool:
         other = self._package.modules.get(name)
@@ -170,7 +177,8 @@ class Module:
 
     def _finished(self, name: str, given: Sequence[Kind] | None) -> TranslatedFunction | None:
         """The translation of ``name``, unless it is refused or this is a recursive call."""
-        function = None if name in self._in_progress else self._function(name, given)
+        is_waiting = name in self._postponed and name not in self._functions
+        function = None if name in self._in_progress or is_waiting else self._function(name, given)
         return function if isinstance(function, TranslatedFunction) else None
 
     def _function(self, name: str, given: Sequence[Kind] | None) -> TranslatedFunction | Refusal:
