@@ -19,13 +19,13 @@ def commands(octaves, corpus, peer):
     yield ["fminunc", *against]
     yield from (["builtins"], ["builtins", "--variants", "rule"])
     yield from (["logistic"], ["fit"], ["check"], ["grade"], ["grade", "--scale"])
+    yield ["migrate_speed"]
     if corpus:
         yield ["course", corpus, "--seeds", "3", *(f"--octave={path}" for path in octaves)]
         yield from ([name, corpus] for name in ("course_python", "grade_corpus", "authoring"))
         yield from ([name, corpus] for name in ("python_loading", "syntax", "matlab"))
         yield ["migrate", corpus, *(["--peer", peer] if peer else [])]
         yield ["migrate_courses", corpus]
-        yield ["migrate_speed", "--corpus", corpus]
 
 
 def main():

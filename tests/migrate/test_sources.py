@@ -73,6 +73,11 @@ def test_a_shared_file_is_copied_where_it_would_mean_something_else(tmp_path, ow
     assert sorted(home.place for home in homes if home.name == "f") == ["a/", "lib/"]
 
 
+def test_a_script_above_may_set_the_path(tmp_path):
+    files = {"startup.m": "addpath(genpath(pwd));", "a/go.m": "f(1);", "b/c/f.m": function("f")}
+    assert ["f", "go"] in [folder.wanted for folder in find(write(tmp_path, files))]
+
+
 def test_an_imported_package_function_is_found(tmp_path):
     files = {"+a/+b/f.m": function("f"), "go.m": "import a.b.*\nh = @a.b.f;\nf(1);"}
     [folder] = find(write(tmp_path, files))

@@ -20,12 +20,14 @@ class SearchPath:
         self.places = [place]
         self._listing = listing
 
-    def add_from(self, source: Source) -> None:
-        """Follow the file's calls of ``addpath``."""
+    def add_from(self, source: Source, start: str) -> None:
+        """Follow the file's calls of ``addpath``, made from the place ``start``."""
         for node in tree.walk(source.tree) if "addpath" in free_names(source) else ():
             call = call_of(node)
             if call and call.base == tree.Name("addpath"):
-                named = [place for arg in call.args for place in self._places_named(_path(arg))]
+                named = [
+                    place for arg in call.args for place in self._places_named(_path(arg), start)
+                ]
                 new = [place for place in dict.fromkeys(named) if place not in self.places]
                 position = len(self.places) if tree.String("-end") in call.args else 1
                 self.places[position:position] = new
@@ -48,10 +50,10 @@ class SearchPath:
         best = [file for file in candidates if nearness(file) == most]
         return best[0] if len({file.read() for file in best}) == 1 else None
 
-    def _places_named(self, paths: str) -> Iterator[str]:
+    def _places_named(self, paths: str, start: str) -> Iterator[str]:
         """Letter case does not count, as on the systems where most courses are written."""
         for path in filter(None, re.split("[:;]", paths.replace("\\", "/"))):
-            whole = posixpath.normpath(f"{self.places[0]}./{path.removesuffix(_AND_BELOW)}")
+            whole = posixpath.normpath(f"{start}./{path.removesuffix(_AND_BELOW)}")
             wanted = f"{whole}/".removeprefix("./").lower()
             for place in sorted(self._listing.code):
                 is_below = path.endswith(_AND_BELOW) and place.lower().startswith(wanted)

@@ -77,6 +77,7 @@ class FolderView:
     def fill(self, home: Path, only: str = "") -> None:
         """``home`` is the folder on disk. With ``only``, that file alone is asked for."""
         selection = self._course.selection
+        self._follow_setup_scripts()
         asked = self._asked_for(only)
         own = list(map(self._add, asked))
         for file in [] if selection.assignment else self._with_callers(asked):
@@ -94,6 +95,15 @@ class FolderView:
         folder = self.folder
         used = {*folder.wanted, *folder.drivers}
         return [file.path for name, file in self.files.items() if name in used] + self.data_paths
+
+    def _follow_setup_scripts(self) -> None:
+        """A script in a folder above, such as startup.m, may set the path for the whole course."""
+        for place, files in sorted(self._course.listing.code.items()):
+            for file in files if self.place.startswith(place) and place != self.place else ():
+                if "addpath" in file.words and not file.declared_name:
+                    above = Folder()
+                    if source := above.sources.get(above.add(file.file_name, file.read())):
+                        self.search_path.add_from(source, place)
 
     def _asked_for(self, only: str) -> list[CodeFile]:
         selection = self._course.selection
@@ -119,7 +129,7 @@ class FolderView:
             name = self.folder.add(file.file_name, file.read(), file.package, shown)
             self._names[file], self.files[name] = name, file
             if name in self.folder.sources:
-                self.search_path.add_from(self.folder.sources[name])
+                self.search_path.add_from(self.folder.sources[name], self.place)
         return self._names[file]
 
     def _driver(self, script: Path, home: Path) -> str:
@@ -133,7 +143,7 @@ class FolderView:
         source = folder.sources.get(name)
         if not source or not _needs_no_arguments(source):
             raise InputError(f"{script} needs arguments, so it cannot be a driver: name a script")
-        self.search_path.add_from(source)
+        self.search_path.add_from(source, self.place)
         return name
 
     def _add_calls(self, calls: Sequence[str]) -> None:
