@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from operator import ge
 from typing import Any
 
 import numpy as np
@@ -28,15 +29,22 @@ def grow(array: Any, *shape: int, fill: Any = None) -> Any:
     filler = np.array([]) if fill is None else fill
     if isinstance(array, list):
         return array + [deepcopy(filler) for _ in range(shape[0] - len(array))]
-    if array.ndim < len(shape):  # it is []
+    grown = padded(array, *shape)
+    if array.dtype == object and grown is not array:
+        for index in np.ndindex(grown.shape):
+            if array.size == 0 or any(map(ge, index, array.shape)):
+                grown[index] = deepcopy(filler)
+    return grown
+
+
+def padded(array: NDArray[Any], *shape: int) -> NDArray[Any]:
+    """Return array padded with zeros to at least shape, as assigning past its end does."""
+    if array.ndim < len(shape):
         array = array.reshape((0,) * len(shape))
     wanted = tuple(map(max, array.shape, shape))
     if wanted == array.shape:
         return array
     grown = np.zeros(wanted, dtype=array.dtype)
-    if array.dtype == object:
-        for index in np.ndindex(wanted):
-            grown[index] = deepcopy(filler)
     grown[tuple(map(slice, array.shape))] = array
     return grown
 

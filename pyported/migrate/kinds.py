@@ -174,6 +174,12 @@ def form_with(*, many_rows: bool, many_columns: bool) -> Form:
     return Form.ROW if many_columns else Form.SCALAR
 
 
+def is_turned(first: Kind, second: Kind) -> bool:
+    """Whether one is a row of numbers and the other a column."""
+    is_numbers = first.is_number and second.is_number
+    return is_numbers and {first.form, second.form} == {Form.ROW, Form.COLUMN}
+
+
 def wider_type(first: Type, second: Type) -> Type:
     """The narrowest type that can hold values of both types, or else UNKNOWN."""
     if first == second:

@@ -5,8 +5,6 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-_EPSILON = float(np.finfo(float).eps)
-
 
 def inclusive_range(start: float, stop: float, step: float = 1) -> NDArray[np.float64]:
     """``start:step:stop``. It includes ``stop`` even if rounding steps just past it."""
@@ -16,7 +14,7 @@ def inclusive_range(start: float, stop: float, step: float = 1) -> NDArray[np.fl
         return np.array([])
     count = math.floor((stop - start) / step) + 1
     beyond = start + count * step
-    if abs(beyond - stop) < 3 * _EPSILON * max(abs(beyond), abs(stop)):
+    if abs(beyond - stop) < 3 * np.finfo(float).eps * max(abs(beyond), abs(stop)):
         count += 1
     later = start + step * np.arange(1, count)  # not from 0, as the step may be Inf
     values: NDArray[np.float64] = np.append(float(start), later)

@@ -86,6 +86,8 @@ IDIOMS = {
     "zeros(size(B))": "np.zeros(B.shape)",
     "A \\ c": "z = _solve(A, c)",
     "for k = 1:n, z(k) = s / k; end": "z = np.zeros(n)",
+    "z = [1, 1]; for k = 3:n + 4, z(k) = z(k - 1) * s; end": "\n    z = _grow(z, n + 4)\n    for",
+    "z = [c, y]; for k = 2:n, z(:, k + 1) = 2 * z(:, k); end": "z = _grow(z, 0, n + 1)\n    for",
     "u = c; z = u + 1;": "u = c\n",
     "u = sprintf('%d items at %.2f', length(c), s); disp(u); z = 1;": "items at {s:.2f}'",
     "fprintf('%d: %g\\n', [1:4; r]); z = 1;": "print(f'{value1}: {r_k:g}')",

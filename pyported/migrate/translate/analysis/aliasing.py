@@ -47,16 +47,11 @@ def record_mutation(state: State, name: str, deep: bool) -> None:
             state.decisions |= {MustCopy(site), MustDeepCopy(site)}
 
 
-def record_store(state: State, names: Set[str]) -> None:
-    """Record that a part of each of ``names`` is assigned, here or in a function's own copy."""
-    for name in names & state.bindings.keys():
-        binding = state.bindings[name]
-        own = AliasSite(state.node.span, name)
-        state.decisions.update(map(StoredInto, binding.aliases | binding.item_aliases | {own}))
-
-
 def is_stored_into(state: State, parameter: str) -> bool:
-    return StoredInto(AliasSite(state.node.span, parameter)) in state.decisions
+    """Whether a part of the argument, or of a copy of it, is assigned here or in a callee."""
+    holders = state.usage.holders_of(parameter)
+    in_callees = any(StoredInto(name) in state.decisions for name in holders)
+    return in_callees or not holders.isdisjoint(state.usage.stored)
 
 
 def can_update_in_place(state: State, name: str, kind: Kind) -> bool:

@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import NamedTuple, TypeAlias
 
-from pyported.migrate.kinds import Form, Kind, join
+from pyported.migrate.kinds import Form, Kind, Type, is_turned, join
 from pyported.syntax import tree
-
-_BOTH_WAYS = {Form.ROW, Form.COLUMN}
 
 
 class AliasSite(NamedTuple):
@@ -29,16 +27,20 @@ class Binding:
     is_argument: bool = False  # it still holds what the caller passed
     may_be_unset: bool = False  # some path to this point never set it
     has_floats: bool = False  # NumPy is sure to hold floats in it
+    may_be_boolean: bool = False  # it holds numbers, but on some paths Octave has booleans
     is_sparse: bool = False  # Python holds it as one of SciPy's sparse arrays
 
 
 Bindings: TypeAlias = dict[str, Binding]
 
 
-def _joined(first: Binding, second: Binding, is_turned: bool) -> Binding:
+def _joined(first: Binding, second: Binding, is_settled: bool) -> Binding:
     kind = join(first.kind, second.kind)
-    if {first.kind.form, second.kind.form} == _BOTH_WAYS and kind.is_number and not is_turned:
+    if is_turned(first.kind, second.kind) and not is_settled:
         kind = replace(kind, form=Form.MATRIX)  # a 1-D array would forget which it is
+    has_booleans = any(
+        x.may_be_boolean or (x.kind.type is Type.BOOL and x.kind.rank) for x in (first, second)
+    )
     return Binding(
         kind,
         first.offset if first.offset == second.offset else 0,
@@ -47,6 +49,7 @@ def _joined(first: Binding, second: Binding, is_turned: bool) -> Binding:
         first.is_argument and second.is_argument,
         first.may_be_unset or second.may_be_unset,
         first.has_floats and second.has_floats,
+        may_be_boolean=has_booleans and kind.type is not Type.BOOL,
         is_sparse=first.is_sparse or second.is_sparse,  # `MustBeFull` makes them agree
     )
 
@@ -65,7 +68,7 @@ def merged(
     for name in dict.fromkeys(name for path in paths for name in path):
         found = [path[name] for path in paths if name in path]
         # A dead variable keeps its latest kind, so that no path has to convert it.
-        join_two = partial(_joined, is_turned=name in turned)
+        join_two = partial(_joined, is_settled=name in turned)
         result[name] = reduce(join_two, found) if name in live else found[-1]
         if mark_unset and len(found) < len(paths):
             result[name] = replace(result[name], may_be_unset=True)

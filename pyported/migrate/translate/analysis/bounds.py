@@ -8,6 +8,7 @@ A NaN counts as within any bound.
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import chain
 from typing import TypeGuard
 
 from pyported.migrate.kinds import Form
@@ -214,6 +215,11 @@ class Prover:
                 return [self.sum(stop).plus(self.sum(start), -1).plus(Sum(1))]
             case tree.Binary(op, left, right) if op in _ELEMENTWISE or self._scales(value):
                 return [*self._least_sizes(measure, left), *self._least_sizes(measure, right)]
+            case tree.Matrix(rows) if measure == "numel":
+                parts = (self._least_sizes(measure, part)[:1] for row in rows for part in row)
+                return [reduce(Sum.plus, chain.from_iterable(parts), Sum())]
+            case tree.Number():
+                return [Sum(1)]
             case tree.Matrix((row,)) if measure in _TURNED:
                 return self._side_by_side(measure, row)
             case tree.Index(tree.Name(function), args) if not self.form_of(function):

@@ -28,9 +28,9 @@ class MustDeepCopy:
 
 @dataclass(frozen=True)
 class StoredInto:
-    """Numbers are stored into the array kept at ``site``, so it cannot stand for booleans."""
+    """A callee stores numbers into its copy of the array, so that cannot stand for booleans."""
 
-    site: AliasSite
+    name: str
 
 
 @dataclass(frozen=True)

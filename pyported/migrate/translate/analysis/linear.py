@@ -59,6 +59,13 @@ def size(measure: str, name: str, form_of: FormOf) -> Sum:
     return alone(Size(measure, name))
 
 
+def size_call(name: str, position: int, count: int) -> tree.Expression:
+    """What ``end`` means as index number ``position`` of ``count`` into the variable ``name``."""
+    if count == 1:
+        return tree.Index(tree.Name("numel"), (tree.Name(name),))
+    return tree.Index(tree.Name("size"), (tree.Name(name), tree.Number(str(position + 1))))
+
+
 def as_sum(node: tree.Expression, form_of: FormOf) -> Sum:
     match node:
         case tree.Number(value=float() as value):

@@ -1,9 +1,11 @@
 """Arrays that a loop fills element by element, which Python can make at full size beforehand."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pyported.migrate.kinds import EMPTY, Form, Type
-from pyported.migrate.trace.nodes import Loop, is_deletion, replaced_in, targets_in
+from pyported.migrate.trace.nodes import Loop, is_deletion, replaced_in, stored_in, targets_in
+from pyported.migrate.translate.analysis.linear import as_sum, size_call
 from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.analysis.state import State
 from pyported.syntax import tree
@@ -26,6 +28,61 @@ def arrays_to_preallocate(state: State, loop: Loop) -> dict[str, _Sizes]:
         if is_new and holds_numbers and _size_is_unobserved(name, loop):
             found.setdefault(name, (_ONE, *sizes) if len(sizes) == 1 else sizes)
     return found
+
+
+class Extension(NamedTuple):
+    """A loop stores into ``name`` at its counter plus ``offset``, along ``axis``."""
+
+    name: str
+    axis: int
+    offset: int
+    # The array reaches up to the first store, so a loop with no rounds need not be told apart.
+    is_adjacent: bool
+
+
+def arrays_to_extend(state: State, loop: Loop) -> Iterator[Extension]:
+    """The arrays that ``loop`` lengthens in every round, which can be done once beforehand."""
+    if not (isinstance(loop, tree.For) and isinstance(steps := loop.values, tree.Range)):
+        return
+    changing = replaced_in(loop) | stored_in(loop)
+    if steps.step or names_read(steps) & changing or has_jumps(loop):
+        return
+    counter = root_name(loop.target)
+    if any(counter in replaced_in(node) for node in loop.body):
+        return
+    for node in loop.body:
+        match node:
+            case tree.Assign((tree.Index(tree.Name(name), args) as target,), "="):
+                if _is_extended(state, loop, name, target) and not is_deletion(node):
+                    yield from _extension(state, loop, steps, name, args)
+
+
+def _is_extended(state: State, loop: Loop, name: str, target: tree.Index) -> bool:
+    kind = state.bindings[name].kind if name in state.bindings else EMPTY
+    if not kind.is_number or kind.form in (Form.EMPTY, Form.ANY) or kind.nullable:
+        return False
+    grew = state.grew(loop, name) or state.grew(target, name)
+    return grew and kind.rank == len(target.args) and name not in replaced_in(loop)
+
+
+def _extension(
+    state: State, loop: tree.For, steps: tree.Range, name: str, args: _Sizes
+) -> Iterator[Extension]:
+    moving = [axis for axis, arg in enumerate(args) if not isinstance(arg, tree.Colon)]
+    if len(moving) != 1 or not _size_is_unobserved(name, loop, moving[0], len(args)):
+        return
+    [axis] = moving
+    offset = as_sum(tree.Binary("-", args[axis], loop.target), lambda _: None)
+    if offset.terms or offset.constant % 1:
+        return
+    size = size_call(name, axis, len(args))
+    first = tree.Binary("+", steps.start, tree.Number(f"{offset.constant:g}"))
+    is_adjacent = state.is_at_least(tree.Binary("-", size, first), -1, at=steps)
+    yield Extension(name, axis, int(offset.constant), is_adjacent)
+
+
+def has_jumps(node: tree.Node) -> bool:
+    return any(isinstance(x, tree.Break | tree.Continue | tree.Return) for x in tree.walk(node))
 
 
 def resized_in(state: State, loop: Loop) -> set[str]:
@@ -54,8 +111,7 @@ def _filling_stores(
     """Assignments such as ``A(i, j) = ...`` that run for every ``i = 1:m`` and ``j = 1:n``."""
     match node:
         case tree.For(tree.Name(counter), tree.Range(tree.Number("1"), None, stop), body):
-            jumps = (tree.Break, tree.Continue, tree.Return)
-            if names_read(stop) & changing or any(isinstance(n, jumps) for n in tree.walk(node)):
+            if names_read(stop) & changing or has_jumps(node):
                 return
             for inner in body:
                 yield from _filling_stores(inner, bounds | {counter: stop}, changing)
@@ -68,11 +124,15 @@ def _filling_stores(
                 )
 
 
-def _size_is_unobserved(name: str, loop: Loop) -> bool:
-    """Whether the loop cannot tell how large ``name`` is so far, and stores to it in one place."""
+def _size_is_unobserved(name: str, loop: Loop, axis: int = 0, rank: int = 0) -> bool:
+    """Whether the loop cannot tell how large ``name`` is so far, and stores to it in one place.
+
+    With the ``rank`` of the array, only its size along ``axis`` matters.
+    """
     nodes, variable = list(tree.walk(loop)), tree.Name(name)
     uses = [node for node in nodes if isinstance(node, tree.Index) and node.base == variable]
-    if any(isinstance(inner, tree.End | tree.Colon) for use in uses for inner in tree.walk(use)):
+    parts = [use.args[axis] if rank and len(use.args) == rank else use for use in uses]
+    if any(isinstance(inner, tree.End | tree.Colon) for x in parts for inner in tree.walk(x)):
         return False
     stores = {target for target in targets_in(loop) if root_name(target) == name}
     return len(stores) == 1 and len(uses) == nodes.count(variable)

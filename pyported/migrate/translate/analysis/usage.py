@@ -17,6 +17,10 @@ _COUNTS_FROM = {
     **dict.fromkeys("reshape repmat size circshift fft ifft triu tril".split(), 1),
     **dict.fromkeys("linspace logspace polyfit".split(), 2),
 }
+_ONE = tree.Number("1")
+_OF_ALL_ELEMENTS = frozenset(
+    "all any isempty length max mean median min nnz norm numel prod std sum sumsq var".split()
+)
 _SIZE_QUERIES = frozenset({"length", "numel", "size", "isempty", "rows", "columns"})
 
 
@@ -48,6 +52,22 @@ def _summands(node: tree.Expression) -> Iterator[tree.Name]:
             for child in tree.children(node):
                 assert isinstance(child, tree.Expression)
                 yield from _summands(child)
+
+
+def _passed_on(node: tree.Node, variables: Collection[str]) -> Iterator[str]:
+    """The variables whose elements may be in ``node`` with no arithmetic done on them."""
+    match node:
+        case tree.Name(name):
+            yield name
+        case tree.Binary() | tree.Unary() | tree.Range():
+            pass
+        case tree.Index(tree.Name(name)) if name in variables:
+            yield name
+        case tree.Index(tree.Name(name)) if name in _OF_ALL_ELEMENTS | _SIZE_QUERIES:
+            pass
+        case _:
+            for child in tree.children(node):
+                yield from _passed_on(child, variables)
 
 
 def _given_handles(nodes: Iterable[tree.Node]) -> set[str]:
@@ -130,6 +150,42 @@ class Usage:
                     totals.add(name)
         return given | (copied - totals)
 
+    def holders_of(self, name: str) -> set[str]:
+        """``name``, and the variables that may hold its elements in their own class."""
+        found = [name]
+        for holder in found:
+            found += sorted(self._copied_to[holder] - set(found))
+        return set(found)
+
+    @cached_property
+    def _copied_to(self) -> defaultdict[str, set[str]]:
+        found = defaultdict[str, set[str]](set)
+        for node in self._nodes:
+            if isinstance(node, tree.Assign | tree.For):
+                targets = [node.target] if isinstance(node, tree.For) else node.targets
+                value = node.values if isinstance(node, tree.For) else node.value
+                for source in _passed_on(value, self.variables):
+                    found[source].update(filter(None, map(root_name, targets)))
+        return found
+
+    @cached_property
+    def either_way(self) -> set[tree.Span]:
+        """The expressions for which a row serves as well as a column."""
+        found = set()
+        for node in self._nodes:
+            match node:
+                case tree.Index(tree.Name(function), (only,)) if function in _OF_ALL_ELEMENTS:
+                    found.add(only.span)
+                case tree.Index(base, (_,)) | tree.Assign((tree.Index(),), _, base):
+                    found.add(base.span)
+                case tree.Index(tree.Name("reshape"), (first, *_)):
+                    found.add(first.span)
+        for node in self._nodes:  # parents come first
+            if node.span in found and isinstance(node, tree.Binary):
+                arrays = [x for x in (node.left, node.right) if not isinstance(x, tree.Number)]
+                found.update(x.span for x in arrays if len(arrays) == 1)
+        return found
+
     def compounds(self, name: str, by_adding: bool) -> bool:
         """Whether a loop multiplies ``name`` in each round or, with ``by_adding``, adds to it."""
         operators = ("*", ".*", "^", ".^", *(("+", "-") if by_adding else ()))
@@ -166,13 +222,13 @@ class Usage:
         return found
 
     def _count_places(self, ranges_in: type[tree.Range | tree.For]) -> list[tree.Expression]:
-        """Indices, sizes, and the ranges of integers: all of them, or only those of loops."""
+        """Indices, sizes, and the ranges of integers: all of them, or those of loops and from 1."""
         places: list[tree.Expression] = list(self._subscripts(self._nodes))
         for node in self._nodes:
             steps = node.values if isinstance(node, tree.For) else node
             match steps:
                 case tree.Range(_, None | tree.Unary(_, tree.Number("1")) | tree.Number("1" | "2")):
-                    places += [steps] * isinstance(node, ranges_in)
+                    places += [steps] * (isinstance(node, ranges_in) or steps.start == _ONE)
                 case tree.Index(tree.Name(name), args) if name not in self.variables:
                     places += args[_COUNTS_FROM.get(name, len(args)) :]
                     places += [arg for k, arg in enumerate(args) if self._wants_count(name, k)]

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pyported.migrate.kinds import NOTHING, UNKNOWN, Form, Kind, Type, join_all, outputs
-from pyported.migrate.translate.analysis.aliasing import record_store
+from pyported.migrate.translate.analysis.decisions import StoredInto
 from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
 from pyported.migrate.translate.emit.ops.convert import as_float, as_int, as_traced, in_form
@@ -53,12 +53,13 @@ def first_output(result: Code) -> Code:
 
 def _call_of_source(call: BuiltinCall, signature: Signature) -> Code:
     passed, generic, is_widened = [], [], False
-    for position, arg in enumerate(_lined_up(call.args, signature)):
-        wanted = signature.parameter_kind(position)
+    taken = [signature.parameter_kind(position) for position in range(len(call.args))]
+    for position, arg in enumerate(lined_up(call.args, taken)):
+        wanted = taken[position]
         if wanted is None:
             raise Refusal(f"a call of {signature.name} with too many arguments")
         if position in signature.stores_into:
-            record_store(call.scope, arg.owners if arg.shared else set())
+            call.scope.decisions.update(map(StoredInto, arg.owners if arg.shared else ()))
             # The function raises an error for booleans, unless it was written for them.
             wanted = replace(wanted, type=Type.BOOL) if arg.kind.type is Type.BOOL else wanted
         passed.append(arg if is_spread(arg) else _as_parameter(arg, wanted))
@@ -96,16 +97,15 @@ def _with_varargout(
     return _refined_by_trace(first, call.scope.each_seen(call.node), is_widened=False)
 
 
-def _lined_up(args: Sequence[Code], signature: Signature) -> list[Code]:
+def lined_up(args: Sequence[Code], taken: Sequence[Kind | None]) -> list[Code]:
     """A function of any shapes takes a 1-D array for a row, so a column must keep its shape."""
     places = [
         position
-        for position, arg in enumerate(args)
-        if arg.kind.is_number and not is_spread(arg)
-        if (signature.parameter_kind(position) or NOTHING).form is Form.ANY
+        for position, (arg, kind) in enumerate(zip(args, taken, strict=False))
+        if arg.kind.is_number and not is_spread(arg) and kind and kind.form is Form.ANY
     ]
-    lined_up = dict(zip(places, broadcast(*(args[k] for k in places))[0], strict=True))
-    return [lined_up.get(position, arg) for position, arg in enumerate(args)]
+    changed = dict(zip(places, broadcast(*(args[k] for k in places))[0], strict=True))
+    return [changed.get(position, arg) for position, arg in enumerate(args)]
 
 
 def _output_count(call: BuiltinCall, signature: Signature) -> dict[str, int]:

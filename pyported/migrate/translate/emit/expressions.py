@@ -8,10 +8,11 @@ from pyported.migrate.kinds import COMPLEX, UNKNOWN, Form, Property, Type
 from pyported.migrate.trace.nodes import replaced_in
 from pyported.migrate.translate.analysis import index_bases
 from pyported.migrate.translate.analysis.bindings import Binding
+from pyported.migrate.translate.analysis.linear import size_call
 from pyported.migrate.translate.analysis.parameters import tests_types
 from pyported.migrate.translate.emit import calls, handles, optional
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name
-from pyported.migrate.translate.emit.indices import Dimension, size_in_octave
+from pyported.migrate.translate.emit.indices import Dimension
 from pyported.migrate.translate.emit.ops import indexing, operators, sparse
 from pyported.migrate.translate.emit.ops.concatenation import cell_code, is_spread, matrix_code
 from pyported.migrate.translate.emit.ops.convert import as_condition, as_traced
@@ -77,7 +78,7 @@ class Expressions:
                 self._ends.pop()
             if is_spread(index):
                 raise Refusal("indices taken from a cell array")
-            end = size_in_octave(base, position, len(nodes))
+            end = size_call(str(base), position, len(nodes)) if base.is_variable else tree.End()
             result.append(Dimension(self.scope, size, end, may_extend).subscript(node, index))
         return result
 
@@ -203,10 +204,22 @@ class Expressions:
                 array = indexing.folded(array, len(args))
                 indices, seen = self.subscripts(array, args), self.scope.seen(node)
                 was_one = seen is not None and seen.is_scalar and not self.scope.loops
+                self._check_orientation(node, array, indices)
                 if array.kind.type is Type.STRUCT and (single or was_one):
                     indices = [index.single() for index in indices]
                 return sparse.indexed(array, indices) or indexing.indexed(array, indices)
         return self.values(node, single)
+
+    def _check_orientation(self, node: tree.Index, array: Code, indices: list[Subscript]) -> None:
+        """Part of a matrix lies as its one index does, unless the matrix is a row or a column."""
+        if not (array.kind.is_number and array.kind.form is Form.MATRIX and len(indices) == 1):
+            return
+        [index] = indices
+        is_vector = index.mode == "mask" or (index.mode != "one" and index.code.kind.is_vector)
+        if is_vector and array.is_variable and node.span not in self.scope.usage.either_way:
+            axis, side = (1, "column") if index.code.kind.form is Form.ROW else (0, "row")
+            test = code("{}.shape[{}] != 1", array, axis)
+            self.scope.assume(node, test, f"{array} must have more than one {side}")
 
     def _binary(self, node: tree.Binary) -> Code:
         if (about_arguments := optional.nargin_test(self.scope, node)) is not None:
@@ -222,6 +235,9 @@ class Expressions:
             is_suspect = self.scope.may_divide_by_zero and right.kind.type is Type.INT
             if is_suspect or (seen and seen.has(Property.ALL_ZERO)):
                 right = right.having(replace(right.kind, data_dependent=True))
+        if node.op == "*" and left.kind.is_vector and left.kind.form is right.kind.form:
+            one_is_a_number = code("1 in (len({}), len({}))", left, right)
+            self.scope.check(one_is_a_number, "a product of two rows or two columns needs a number")
         is_positive = "^" in node.op and self.scope.is_at_least(node.left, 0)
         return operators.binary(node.op, left, right, seen, is_positive)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import TypeAlias
 
-from pyported.migrate.kinds import NOTHING, UNKNOWN, Form, Kind, Type
+from pyported.migrate.kinds import NOTHING, UNKNOWN, Form, Kind, Type, is_turned
 from pyported.migrate.translate.analysis import inference
 from pyported.migrate.translate.analysis.aliasing import is_stored_into
 from pyported.migrate.translate.analysis.bindings import AliasSite, Binding
@@ -52,7 +52,7 @@ class TranslatedFunction:
     def signature_for(self, given: Sequence[Kind]) -> Signature:
         """How to call it with arguments of these kinds, which may be rows for columns."""
         pairs = zip(self.signature.parameters, given, strict=False)
-        turned = tuple((name, arg.form) for (name, kind), arg in pairs if _is_turned(kind, arg))
+        turned = tuple((name, arg.form) for (name, kind), arg in pairs if is_turned(kind, arg))
         if not (turned and self.variant):
             return self.signature
         if (other := self.alike(turned)) is None:
@@ -66,11 +66,6 @@ class TranslatedFunction:
             if self.variant and (other := self.variant(forms)).body == self.body:
                 return other
         return None
-
-
-def _is_turned(first: Kind, second: Kind) -> bool:
-    is_numbers = first.is_number and second.is_number
-    return is_numbers and {first.form, second.form} == {Form.ROW, Form.COLUMN}
 
 
 def translate_function(
@@ -118,7 +113,7 @@ def _seen_turned(scope: Scope, signature: Signature) -> _Forms:
             (name, seen.form)
             for name, kind in signature.parameters
             for seen in scope.each_seen(scope.node, name)
-            if _is_turned(kind, seen)
+            if is_turned(kind, seen)
         )
     )
 

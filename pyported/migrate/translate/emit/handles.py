@@ -8,11 +8,22 @@ That of an anonymous function has the kinds of its parameters as its fields.
 import ast
 from dataclasses import replace
 
-from pyported.migrate.kinds import FLOAT, HANDLE, UNKNOWN, Form, Kind, Type, join_all, outputs
+from pyported.migrate.kinds import (
+    FLOAT,
+    HANDLE,
+    NOTHING,
+    UNKNOWN,
+    Form,
+    Kind,
+    Type,
+    is_turned,
+    join_all,
+    outputs,
+)
 from pyported.migrate.translate.analysis import aliasing
 from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.inference import generic_kind
-from pyported.migrate.translate.emit.calls import first_output, require_one_reading
+from pyported.migrate.translate.emit.calls import first_output, lined_up, require_one_reading
 from pyported.migrate.translate.emit.code import (
     Code,
     call_code,
@@ -23,10 +34,11 @@ from pyported.migrate.translate.emit.code import (
     tuple_code,
 )
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
-from pyported.migrate.translate.emit.ops.convert import as_float, as_traced, in_form
+from pyported.migrate.translate.emit.ops.convert import as_float, as_traced, in_form, with_floats
 from pyported.migrate.translate.emit.ops.operators import broadcast
 from pyported.migrate.translate.emit.python.nodes import SourceParameter, variables_in
 from pyported.migrate.translate.emit.scope import ExpressionWalker, Scope
+from pyported.migrate.translate.emit.variables import copied
 from pyported.migrate.translate.model import Refusal, UnknownShape
 from pyported.syntax import ParseError, parse_expression, tree
 
@@ -66,24 +78,41 @@ def anonymous_function(expressions: ExpressionWalker, node: tree.AnonymousFuncti
     seen = [scope.each_seen(node, name) for name in names]
     try:
         kinds = [generic_kind(x) or FLOAT.shaped(Form.ANY) for x in seen]
-        body = _body(expressions, node, kinds)
+        body = _body(expressions, node, kinds, has_floats=True)
     except UnknownShape:
         kinds = [join_all(x) or FLOAT.shaped(Form.COLUMN) for x in seen]
-        body = _body(expressions, node, kinds)
+        body = _body(expressions, node, kinds, has_floats=True)
     results = body.kind.items if body.kind.type is Type.OUTPUTS else (body.kind,)
     parameters = _parameters(scope, node, variables_in(body.node) - set(names))
-    taken = tuple(zip(names, kinds, strict=True))
+    used = variables_in(body.node)
+    taken = tuple(
+        (name, kind if name in used else NOTHING) for name, kind in zip(names, kinds, strict=True)
+    )
     return Code(ast.Lambda(parameters, body.node), replace(HANDLE, items=results, fields=taken))
 
 
-def _body(expressions: ExpressionWalker, node: tree.AnonymousFunction, kinds: list[Kind]) -> Code:
-    """The body of ``node``, for arguments of these kinds."""
+def _body(
+    expressions: ExpressionWalker,
+    node: tree.AnonymousFunction,
+    kinds: list[Kind],
+    has_floats: bool = False,
+) -> Code:
+    """The body of ``node``, for arguments of these kinds.
+
+    ``has_floats`` says that each array among them holds floats, as `call_handle` makes sure.
+    """
     scope = expressions.scope
     outer = scope.bindings
     scope.bindings = dict(outer)
     for parameter, kind in zip(node.parameters, kinds, strict=False):
         is_rest = parameter.name == "varargin"
-        scope.bindings[parameter.name] = Binding(Kind(Type.CELL, Form.ROW) if is_rest else kind)
+        scope.bindings[parameter.name] = Binding(
+            Kind(Type.CELL, Form.ROW) if is_rest else kind,
+            has_floats=has_floats
+            and not is_rest
+            and kind.type is Type.FLOAT
+            and not kind.is_scalar,
+        )
     try:
         with scope.collecting(None):
             if isinstance(node.body, tree.Index) and isinstance(node.body.base, tree.Name):
@@ -111,8 +140,9 @@ def _parameters(scope: Scope, node: tree.AnonymousFunction, captured: set[str]) 
 
 
 def _captured_value(scope: Scope, name: str) -> ast.expr:
-    is_mutated = name in scope.usage.stored and scope.bindings[name].kind.rank
-    return code("{}.copy()" if is_mutated else "{}", source_name(name)).node
+    value = Code(source_name(name), scope.bindings[name].kind)
+    is_mutated = name in scope.usage.stored and aliasing.is_mutable(value.kind)
+    return copied(scope, value).node if is_mutated else value.node
 
 
 def call_handle(
@@ -120,7 +150,9 @@ def call_handle(
 ) -> Code:
     """The call ``node`` of ``handle``, asked for ``count`` outputs."""
     known = handle.kind.items
-    result = replace(call_code(handle, *_as_taken(handle, args)), has_floats=False)
+    seen = expressions.scope.each_seen(node)
+    was_traced = bool(seen) or count != 1 or expressions.scope.prelude is None
+    result = replace(call_code(handle, *_as_taken(handle, args, was_traced)), has_floats=False)
     if count > 1:
         if 0 < len(known) < count and known[0].type is not Type.UNKNOWN:
             raise Refusal(f"asking `{handle}` for {count} outputs")
@@ -133,22 +165,35 @@ def call_handle(
         return result.having(outputs(*known))
     if len(known) > 1:
         result = code("first_output({})" if first.type is Type.UNKNOWN else "{}[0]", result)
-    numbers = [arg for arg in args if arg.kind.is_number]
+    unused = [k for k, (_, kind) in enumerate(handle.kind.fields) if kind == NOTHING]
+    numbers = [arg for k, arg in enumerate(args) if arg.kind.is_number and k not in unused]
     if first.form is Form.ANY and first.is_number and numbers:
         return result.having(broadcast(*numbers)[1].of(first.type))
     if first.form is not Form.ANY:
-        return result.having(first)
-    result = result.having(_seen_result(expressions.scope.each_seen(node), numbers))
+        only = join_all(seen)
+        return result.having(only if only and is_turned(first, only) else first)
+    result = result.having(_seen_result(seen, numbers))
     if handle.is_variable and expressions.scope.result_ranks.get(str(handle)) == result.kind.rank:
         return replace(result, has_floats=True)
     return as_traced(result) if count else result
 
 
-def _as_taken(handle: Code, args: list[Code]) -> list[Code]:
-    """The arguments of an anonymous function, whose body was written for the traced kinds."""
-    taken = [kind for name, kind in handle.kind.fields if name != "varargin"]
+def _as_taken(handle: Code, args: list[Code], was_traced: bool) -> list[Code]:
+    """The arguments for a handle. An anonymous function's body was written for the traced kinds."""
     if any(map(is_spread, args)):
         return args
+    args = [
+        with_floats(arg) if arg.kind.rank and arg.kind.type in (Type.INT, Type.FLOAT) else arg
+        for arg in args
+    ]
+    taken = [kind for name, kind in handle.kind.fields if name != "varargin"]
+    if not was_traced and any(
+        is_turned(arg.kind, kind) for arg, kind in zip(args, taken, strict=False)
+    ):
+        raise Refusal(
+            f"a row for a column, or the reverse, in a call of `{handle}` that no run made"
+        )
+    args = lined_up(args, taken)
     return [*map(_as_parameter, args, taken), *args[len(taken) :]]
 
 

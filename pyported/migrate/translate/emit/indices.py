@@ -18,16 +18,6 @@ from pyported.syntax import tree
 _ONE = tree.Number("1")
 
 
-def size_in_octave(base: Code, position: int, count: int) -> tree.Expression:
-    """What ``end`` means, as source that the analysis can reason about."""
-    if not base.is_variable:
-        return tree.End()
-    array = tree.Name(str(base))
-    if count == 1:
-        return tree.Index(tree.Name("numel"), (array,))
-    return tree.Index(tree.Name("size"), (array, tree.Number(str(position + 1))))
-
-
 class Dimension:
     """One dimension of an array, which is ``size`` long, or ``end`` in the source."""
 

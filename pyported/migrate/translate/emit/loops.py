@@ -1,6 +1,7 @@
 """Loops. A body is translated again until the bindings at its head reach a fixed point."""
 
 import ast
+from dataclasses import replace
 from typing import NamedTuple
 
 from pyported.migrate.kinds import TEXT, UNKNOWN, Form, Kind, Property, Type, join_all
@@ -9,10 +10,16 @@ from pyported.migrate.translate.analysis import index_bases
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merged
 from pyported.migrate.translate.analysis.decisions import CreateBeforeLoop
 from pyported.migrate.translate.analysis.liveness import names_read
-from pyported.migrate.translate.analysis.preallocation import arrays_to_preallocate
+from pyported.migrate.translate.analysis.preallocation import (
+    Extension,
+    arrays_to_extend,
+    arrays_to_preallocate,
+)
 from pyported.migrate.translate.analysis.usage import only_accumulates
 from pyported.migrate.translate.emit.code import (
     Code,
+    Steps,
+    call_code,
     code,
     constant,
     empty_array,
@@ -25,7 +32,7 @@ from pyported.migrate.translate.emit.code import (
 from pyported.migrate.translate.emit.expressions import Expressions
 from pyported.migrate.translate.emit.flow import FlowPath, FlowWalker, Jumps
 from pyported.migrate.translate.emit.ops.convert import require_rank
-from pyported.migrate.translate.emit.ops.operators import transposed
+from pyported.migrate.translate.emit.ops.operators import binary, transposed
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.emit.variables import bind, copied, in_storage_type
@@ -54,10 +61,11 @@ def translate_loop(walker: FlowWalker, node: Loop, out: list[ast.stmt]) -> None:
         raise Refusal(f"loops nested more than {MAX_LOOP_DEPTH} deep")
     outer_preallocated = scope.preallocated
     out += _new_arrays(walker.expressions, node)
-    header = None
+    header, emptying = None, []
     if isinstance(node, tree.For):
         header = _header(walker.expressions, node)
-        out += _empty_counter(scope, node)
+        emptying = _empty_counter(scope, node)
+        out += emptying
     entry, live = FlowPath(out, dict(scope.bindings)), scope.liveness.at_head[node.span]
     scope.loops.append(node)
     loop, head, jumps = _settled_loop(walker, node, header)
@@ -76,6 +84,8 @@ def translate_loop(walker: FlowWalker, node: Loop, out: list[ast.stmt]) -> None:
     out.append(loop)
     is_endless = isinstance(loop, ast.While) and bool(Code(loop.test).number)
     scope.bindings, walker.reachable = dict(head), bool(jumps.breaks) or not is_endless
+    for name in header.bindings.keys() & head if header and emptying else ():
+        scope.bindings[name] = replace(head[name], kind=replace(head[name].kind, nullable=True))
 
 
 def _settled_loop(
@@ -188,6 +198,16 @@ def _row_iterable(values: Code, from_zero: bool) -> tuple[Code, Binding]:
     return values, Binding(item)
 
 
+def _extended(array: Code, steps: Steps, extension: Extension) -> ast.stmt:
+    sizes = [constant(0)] * array.kind.rank
+    sizes[extension.axis] = plus(steps.stop, extension.offset - 1)
+    step = statement("{} = {}", array, call_code("_grow", array, *sizes))
+    if extension.is_adjacent:
+        return step
+    has_rounds = binary(">=", plus(steps.stop, -1), steps.start)
+    return step if has_rounds.number else ast.If(has_rounds.node, [step], [])
+
+
 def _new_arrays(expressions: Expressions, node: Loop) -> list[ast.stmt]:
     """Make the arrays that the loop fills, at their full size if that is known."""
     scope, made = expressions.scope, []
@@ -196,6 +216,11 @@ def _new_arrays(expressions: Expressions, node: Loop) -> list[ast.stmt]:
         if not zeros.kind.is_scalar:
             made.append(bind(scope, node, name, zeros))
             scope.preallocated |= {name}
+    for extension in () if scope.tries else arrays_to_extend(scope, node):
+        assert isinstance(node, tree.For)
+        if steps := steps_of(expressions.value(node.values)):
+            made.append(_extended(scope.read(extension.name), steps, extension))
+            scope.preallocated |= {extension.name}
     for name in sorted(stored_in(node) - scope.bindings.keys()):
         if CreateBeforeLoop(node.span, name) in scope.decisions:
             made.append(bind(scope, node, name, empty_array()))

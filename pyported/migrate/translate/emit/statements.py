@@ -9,7 +9,7 @@ from pyported.migrate.trace.nodes import call_of
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merged
 from pyported.migrate.translate.analysis.declarations import declared_attributes, declared_kind
 from pyported.migrate.translate.analysis.liveness import names_read
-from pyported.migrate.translate.analysis.preallocation import resized_in
+from pyported.migrate.translate.analysis.preallocation import has_jumps, resized_in
 from pyported.migrate.translate.emit.assigning import assignment
 from pyported.migrate.translate.emit.calls import first_output
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name, statement
@@ -64,10 +64,10 @@ class Statements(FlowWalker):
 
     def _plain_loops(self, node: tree.Statement, out: list[ast.stmt]) -> PlainLoops:
         """`Scope.plain_loops` inside ``node``."""
-        scope, jumps = self.scope, (tree.Break, tree.Continue, tree.Return)
+        scope = self.scope
         if isinstance(node, tree.Assign | tree.ExpressionStatement):
             return scope.plain_loops
-        if not isinstance(node, tree.For) or any(isinstance(x, jumps) for x in tree.walk(node)):
+        if not isinstance(node, tree.For) or has_jumps(node):
             return ()
         return (*scope.plain_loops, (resized_in(scope, node), out))
 
@@ -242,7 +242,9 @@ class Statements(FlowWalker):
                 0, statement("{} = {}", error, source_name(self.scope.unused_name("error")))
             )
             error = source_name(self.scope.unused_name("error"))
-        return TryCatch(body, code(", ".join(caught)).node, error, handler)
+        # This is a ValueError, where Octave only warns that a matrix is singular.
+        passed = code("np.linalg.LinAlgError").node if "inv" in called else None
+        return TryCatch(body, passed, code(", ".join(caught)).node, error, handler)
 
 
 def _may_have_effects(test: Code) -> bool:

@@ -105,7 +105,7 @@ def _stacked(parts: list[Code], direction: Form, kind: Kind) -> Code:
     pieces = [as_matrix(part) if part.kind.form is direction else part for part in parts]
     function = "np.column_stack" if direction is Form.ROW else "np.vstack"
     if any(part.kind.nullable or part.kind.form is Form.EMPTY for part in parts):
-        function = "stack_columns" if direction is Form.ROW else "stack_rows"
+        function = "_stack_columns" if direction is Form.ROW else "_stack_rows"
         kind = replace(kind, data_dependent=True)
     return call_code(function, _listed(pieces), kind=kind)
 

@@ -51,7 +51,7 @@ from pyported.migrate.translate.model import Refusal
 COMPARISONS = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
 _OPPOSITES: dict[type, type] = {ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn}
 _OPPOSITES_BOTH_WAYS: dict[type, type] = {**_OPPOSITES, **{v: k for k, v in _OPPOSITES.items()}}
-_LARGEST_SAFE_FACTOR = 2**31
+_LARGEST_SAFE_FACTOR = 2**15
 
 
 def broadcast(*values: Code) -> tuple[list[Code], Kind]:
@@ -178,7 +178,10 @@ def binary(
         return code(f"{{}} {op} {{}}", left, right, kind=kind.of(Type.BOOL))
     left, right = as_number(left), as_number(right)
     if sized := {left.kind.type, right.kind.type} & set(SIZED_INTEGERS):
-        return saturated(binary(op, as_float(left), as_float(right)), sized.pop())
+        right = as_float(right)
+        if right.kind.is_scalar and right.number is None:  # as a divisor, it may be 0
+            right = right.having(replace(right.kind, data_dependent=True))
+        return saturated(binary(op, as_float(left), right), sized.pop())
     if op == "*":
         return _product(left, right)
     if op in ("/", "\\"):
@@ -228,8 +231,8 @@ def _elementwise(op: str, left: Code, right: Code) -> Code:
     if left.kind.type == right.kind.type is Type.BOOL and op != "/":
         # NumPy would add them as "or", and refuses to subtract them.
         left = as_type(left, Type.INT)
-    if op == "*" and _is_long_product(left, right):
-        left = with_floats(left)
+    if op == "*":
+        left, right = _factors(left, right)
     (left, right), kind = broadcast(left, right)
     if op in "*/" and not right.kind.is_scalar:
         left = grouped(left, ast.MatMult)
@@ -244,21 +247,36 @@ def _elementwise(op: str, left: Code, right: Code) -> Code:
         return _integer_sum(left, right, 1 if op == "+" else -1, kind)
     whole = all(x.kind.is_whole or x.kind.type in (Type.INT, Type.BOOL) for x in (left, right))
     kind = replace(kind, is_whole=whole and kind.type is Type.FLOAT)
-    origin = Trait.PRODUCT if op == "*" else None
+    is_scaled = left.number is not None or right.number is not None
+    origin = Trait.PRODUCT if op == "*" and not is_scaled else None
     return code(f"{{}} {op} {{}}", left, right, kind=kind, origin=origin)
 
 
-def _is_long_product(*factors: Code) -> bool:
-    """Whether a product may pass 2**63, where an array of NumPy's integers would wrap round."""
-    types = {x.kind.type for x in factors}
-    if any_floats(factors) or not types <= {Type.INT, Type.FLOAT}:
-        return False
-    arrays = [x for x in factors if not x.kind.is_scalar]
-    if any(abs(x.number or 0) > _LARGEST_SAFE_FACTOR for x in factors):
-        return bool(arrays)
+def _factors(left: Code, right: Code) -> tuple[Code, Code]:
+    """The factors, with one as floats if NumPy's integers could pass 2**63 and wrap round."""
+    factors = (left, right)
+    if any_floats(factors) or not {x.kind.type for x in factors} <= {Type.INT, Type.FLOAT}:
+        return factors
+    if abs(right.number or 0) > _LARGEST_SAFE_FACTOR:
+        return left, _as_whole_float(right)
+    if left.number is not None or right.number is not None:
+        return _as_whole_float(left) if abs(
+            left.number or 0
+        ) > _LARGEST_SAFE_FACTOR else left, right
+    arrays = sum(not x.kind.is_scalar for x in factors)
     is_repeated = any(x.origin is Trait.PRODUCT for x in factors)
-    return len(arrays) > 1 or (
-        bool(arrays) and is_repeated and all(x.number is None for x in factors)
+    are_integers = all(x.kind.type is Type.INT for x in factors)
+    if arrays == 2 or (is_repeated and (arrays or are_integers)):
+        return _as_whole_float(left), right
+    return factors
+
+
+def _as_whole_float(value: Code) -> Code:
+    floats = with_floats(value)
+    return (
+        floats.having(replace(floats.kind, is_whole=True))
+        if value.kind.type is Type.INT
+        else floats
     )
 
 
@@ -285,8 +303,9 @@ def _product(left: Code, right: Code) -> Code:
     first, second = require_rank(left).kind.form, require_rank(right).kind.form
     if first is second and left.kind.is_vector:
         return _elementwise("*", left, right)  # Octave allows this only if one has one element
-    if left.kind.type == right.kind.type is Type.BOOL or _is_long_product(left, right):
-        left = with_floats(left)
+    if left.kind.type == right.kind.type is Type.BOOL:
+        left = as_float(left)
+    left, right = _factors(left, right)
     form = form_with(many_rows=first is not Form.ROW, many_columns=second is not Form.COLUMN)
     kind = Kind(wider_type(left.kind.type, right.kind.type), form)
     kind = replace(kind, data_dependent=left.kind.data_dependent and first is not Form.ROW)
@@ -328,10 +347,11 @@ def _power(base: Code, exponent: Code, seen: Kind | None, is_positive: bool = Fa
         return code("np.exp({})", exponent, kind=kind, has_floats=True)
     is_whole = exponent.kind.type in (Type.BOOL, Type.INT) or exponent.kind.is_whole
     is_positive = is_positive or (base.number or 0) > 0 or base.kind.type is Type.BOOL
-    if kind.type is Type.COMPLEX or is_whole or is_positive:
+    if is_whole or is_positive or exponent.kind.type is Type.COMPLEX:
         kind = kind.of(Type.INT) if kind.type is Type.BOOL else kind
         return code("{} ** {}", base, exponent, kind=kind, origin=Trait.PRODUCT)
-    if seen and seen.type is Type.COMPLEX:
+    if kind.type is Type.COMPLEX or (seen and seen.type is Type.COMPLEX):
+        # NumPy may hold real numbers even where the kind is complex.
         return code("np.emath.power({}, {})", base, exponent, kind=kind.of(Type.COMPLEX))
     return code("_power({}, {})", base, exponent, kind=kind, has_floats=True)
 

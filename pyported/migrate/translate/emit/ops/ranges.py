@@ -34,7 +34,7 @@ def range_code(start: Code, step: Code | None, stop: Code, is_index: bool = Fals
         return code(
             template, start, stop, count, kind=row, has_floats=True, origin=Trait.INCREASING
         )
-    template = "inclusive_range({0}, {1})" if step.number == 1 else "inclusive_range({}, {}, {})"
+    template = "_inclusive_range({0}, {1})" if step.number == 1 else "_inclusive_range({}, {}, {})"
     return code(template, start, stop, step, kind=row, has_floats=True)
 
 

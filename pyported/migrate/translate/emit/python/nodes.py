@@ -62,8 +62,9 @@ class Verbatim(ast.stmt):
 class TryCatch(ast.stmt):
     """``try`` with one handler for the errors ``caught``, which may bind a variable."""
 
-    _fields = ("body", "caught", "error", "handler")
+    _fields = ("body", "passed", "caught", "error", "handler")
     body: list[ast.stmt]
+    passed: ast.expr | None  # an error among them that is raised again
     caught: ast.expr
     error: ast.expr | None
     handler: list[ast.stmt]

@@ -93,8 +93,10 @@ class _Printer:
                 self._suite(header, body, indent)
             case ast.While(test, body):
                 self._suite(f"while {printed(test)}", body, indent)
-            case TryCatch(body, caught, error, handler):
+            case TryCatch(body, passed, caught, error, handler):
                 self._suite("try", body, indent)
+                if passed:
+                    self._suite(f"except {printed(passed)}", [ast.Raise()], indent)
                 binding = f" as {printed(error)}" if error else ""
                 self._suite(f"except {printed(caught)}{binding}", handler, indent)
             case ast.Try(body, finalbody=cleanup):

@@ -53,7 +53,7 @@ def store_characters(
         positions = index.as_argument()
         if index.may_overrun and index.highest:  # a list of them raises an error past the end
             positions = index.as_array(code("max(len({}), {})", place, index.highest))
-        changed = code("with_characters({}, {}, {})", place, positions, value)
+        changed = code("_with_characters({}, {}, {})", place, positions, value)
     return store.replace(place, changed.having(TEXT)).kind
 
 
@@ -63,6 +63,9 @@ def store_numbers(
     """``place(...) = value`` for numbers. Returns the new kind of ``place``."""
     indices = store.expressions.subscripts(place, step.args, may_extend=True)
     value = as_number(value)
+    is_binary = value.kind.type is Type.BOOL or value.number in (0, 1)
+    if store.scope.bindings[store.name].may_be_boolean and not is_binary:
+        raise Refusal(f"storing a number into `{place}`, which is logical on only some paths")
     if len(indices) == 1 and store.is_next(place, indices[0]):
         indices = [replace(indices[0], appends=True)]
     grows = store.may_grow(require_rank(place), step, indices) or any(
@@ -76,6 +79,9 @@ def store_numbers(
     place = _with_dimensions(store, place, indices, seen)
     if wider := inference.widen_for_store(store.scope, store.name, place.kind, value.kind):
         place = store.replace(place, as_type(place, wider))
+    elif isinstance(step.base, tree.CellIndex) and place.kind.type is Type.FLOAT:
+        # The kind covers all the cell's items, and this one may hold integers.
+        place = store.replace(place, code("np.asarray({}, dtype=float)", place, kind=place.kind))
     if place.kind.type in SIZED_INTEGERS and value.kind.type != place.kind.type:
         value = saturated(value, place.kind.type)
     only = along_vector(place.kind, indices)
@@ -153,7 +159,7 @@ def _grown(place: Code, indices: list[Subscript], value: Code) -> Code:
             wanted.append(element_count(value))
         else:
             wanted.append(sizes(value)[min(spanned.index(axis), value.kind.rank)])
-    return call_code("grow", place, *wanted, kind=place.kind)
+    return call_code("_grow", place, *wanted, kind=place.kind)
 
 
 def _linear_slot(place: Code, index: Subscript, value: Code) -> Code:

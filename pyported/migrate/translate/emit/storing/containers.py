@@ -58,7 +58,6 @@ def store_into(
         store.emit("if {0} is None: {0} = np.array([])", source_name(name))
     if name not in scope.bindings or scope.bindings[name].kind.type is Type.NOTHING:
         scope.bindings[name] = Binding(EMPTY, has_floats=True)
-    aliasing.record_store(scope, {name})
     before = scope.read(name)
     if store_sparse(store, before, steps, value):
         return store.statements

@@ -28,7 +28,7 @@ def delete(store: Store, place: Code, indices: list[Subscript]) -> Kind:
 
 def _without_elements(place: Code, index: Subscript) -> Code:
     if place.kind.type is Type.TEXT:
-        return code("with_characters({}, {}, '')", place, index.as_argument(), kind=TEXT)
+        return code("_with_characters({}, {}, '')", place, index.as_argument(), kind=TEXT)
     if index.mode == "mask":
         return indexed(flattened(place), [Subscript("mask", negation(index.flat()))])
     if place.kind.is_list:
