@@ -51,7 +51,7 @@ def is_stored_into(state: State, parameter: str) -> bool:
     """Whether a part of the argument, or of a copy of it, is assigned here or in a callee."""
     holders = state.usage.holders_of(parameter)
     in_callees = any(StoredInto(name) in state.decisions for name in holders)
-    return in_callees or not holders.isdisjoint(state.usage.stored)
+    return in_callees or not holders.isdisjoint(state.usage.given_numbers)
 
 
 def can_update_in_place(state: State, name: str, kind: Kind) -> bool:

@@ -18,6 +18,7 @@ _COUNTS_FROM = {
     **dict.fromkeys("linspace logspace polyfit".split(), 2),
 }
 _ONE = tree.Number("1")
+_BINARY = (tree.Number("0"), _ONE, tree.Matrix(()))
 _OF_ALL_ELEMENTS = frozenset(
     "all any isempty length max mean median min nnz norm numel prod std sum sumsq var".split()
 )
@@ -158,6 +159,17 @@ class Usage:
         return set(found)
 
     @cached_property
+    def given_numbers(self) -> set[str | None]:
+        """The variables that have a part assigned anything but a plain 0 or 1."""
+        return {
+            root_name(target)
+            for node in self._nodes
+            if isinstance(node, tree.Assign) and not (node.op == "=" and node.value in _BINARY)
+            for target in node.targets
+            if isinstance(target, Chain)
+        }
+
+    @cached_property
     def _copied_to(self) -> defaultdict[str, set[str]]:
         found = defaultdict[str, set[str]](set)
         for node in self._nodes:
@@ -171,7 +183,7 @@ class Usage:
     @cached_property
     def either_way(self) -> set[tree.Span]:
         """The expressions for which a row serves as well as a column."""
-        found = set()
+        found = {arg.span for arg in self._subscripts(self._nodes)}
         for node in self._nodes:
             match node:
                 case tree.Index(tree.Name(function), (only,)) if function in _OF_ALL_ELEMENTS:
@@ -180,7 +192,14 @@ class Usage:
                     found.add(base.span)
                 case tree.Index(tree.Name("reshape"), (first, *_)):
                     found.add(first.span)
+        targets = {id(target) for target in targets_in(self._nodes[0])}
+        reads = (x for x in self._nodes if isinstance(x, tree.Name) and id(x) not in targets)
+        oriented = {x.id for x in reads if x.span not in found}
+        oriented.update(getattr(self._nodes[0], "outputs", ()))
         for node in self._nodes:  # parents come first
+            if isinstance(node, tree.Assign) and isinstance(node.targets[0], tree.Name):
+                if node.targets[0].id not in oriented:
+                    found.add(node.value.span)
             if node.span in found and isinstance(node, tree.Binary):
                 arrays = [x for x in (node.left, node.right) if not isinstance(x, tree.Number)]
                 found.update(x.span for x in arrays if len(arrays) == 1)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pyported.migrate.kinds import INT, Form, Kind, Type
-from pyported.migrate.translate.builtins.context import has_several_rows, is_argument_of
+from pyported.migrate.translate.builtins.context import assume, has_several_rows, is_argument_of
 from pyported.migrate.translate.builtins.operands import reals
 from pyported.migrate.translate.emit.code import Code, Part, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_matrix, flattened, require_rank
@@ -106,5 +106,11 @@ def listed_form(call: BuiltinCall, array: Code) -> Form:
     if not kind.data_dependent and has_several_rows(call):
         return Form.COLUMN
     form = Form.ROW if call.seen and call.seen.form is Form.ROW else Form.COLUMN
-    call.note("assumed", f"the result of {call.name} is taken to be a {form.value}")
+    if call.node.span in call.scope.usage.either_way:
+        return form
+    message = f"the result of {call.name} must be a {form.value}"
+    test = "len({}) == 1" if form is Form.ROW else "len({}) != 1"
+    is_settled = len({each.form for each in call.scope.each_seen(call.node) if each.is_vector}) < 2
+    if not (is_settled and assume(call, test, array, message=message)):
+        call.note("assumed", message)
     return form

@@ -125,12 +125,19 @@ def _compare(finding, program, draw, values, outcome):
     elif not outcome.returned:
         is_unset = re.search(r"' undefined|only be used to index existing", outcome.error.message)
         finding.add("unset" if is_unset else "lenient", draw, f"{outcome.error}, given {values}")
-    elif found := difference(outcome.values[0], from_python(result), _TOLERANCE):
+    elif found := _difference(outcome.values[0], result):
         finding.add("wrong", draw, f"{found}, given {values}")
     elif difference(from_python(before), from_python(values)):
         finding.add("wrong", draw, "an argument was changed")
     else:
         finding.add("equal", draw)
+
+
+def _difference(cell, items):
+    """Item by item, as a list that holds one matrix would be taken for an array."""
+    pairs = enumerate(zip(cell.flat, items, strict=True), 1)
+    found = ((k, difference(want, from_python(got), _TOLERANCE)) for k, (want, got) in pairs)
+    return next((f"in {{{k}}} {each}" for k, each in found if each), None)
 
 
 @lru_cache(maxsize=1)

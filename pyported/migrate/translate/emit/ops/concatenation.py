@@ -4,7 +4,16 @@ import ast
 from dataclasses import replace
 from functools import reduce
 
-from pyported.migrate.kinds import EMPTY, TEXT, Form, Kind, Type, join_all, wider_type
+from pyported.migrate.kinds import (
+    EMPTY,
+    SIZED_INTEGERS,
+    TEXT,
+    Form,
+    Kind,
+    Type,
+    join_all,
+    wider_type,
+)
 from pyported.migrate.translate.emit.code import (
     Code,
     JoinedSteps,
@@ -19,6 +28,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     require_rank,
     with_rank,
 )
+from pyported.migrate.translate.emit.ops.operators import saturated
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.ops.strings import as_text, joined_text
 from pyported.migrate.translate.model import Refusal
@@ -30,8 +40,9 @@ def matrix_code(rows: list[list[Code]]) -> Code:
         return empty_array()
     parts = [part for row in rows for part in row]
     if len(rows) > 1 and len(rows[0]) > 1 and all(map(_is_one_number, parts)):
-        nested = list_code(*(list_code(*row) for row in rows))
-        return call_code("np.array", nested, kind=Kind(_common_type(parts), Form.MATRIX))
+        type_ = _common_type(parts)
+        nested = list_code(*(list_code(*(_in_class(x, type_) for x in row)) for row in rows))
+        return call_code("np.array", nested, kind=Kind(type_, Form.MATRIX))
     return concatenated([concatenated(row, Form.ROW) for row in rows], Form.COLUMN)
 
 
@@ -68,6 +79,7 @@ def concatenated(parts: list[Code], direction: Form) -> Code:
     if types & {Type.HANDLE, Type.NOTHING, Type.MAP}:
         raise Refusal("a matrix of things that are not numbers")
     kind = Kind(_common_type([require_rank(part) for part in parts]), direction)
+    parts = [_in_class(part, kind.type) for part in parts]
     kind = replace(
         kind, data_dependent=any(part.kind.data_dependent and part.kind.rank for part in parts)
     )
@@ -80,6 +92,15 @@ def concatenated(parts: list[Code], direction: Form) -> Code:
     if Form.ARRAY in forms:
         return along_axis(parts, 1 if direction is Form.ROW else 0)
     return _stacked(parts, direction, replace(kind, form=Form.MATRIX))
+
+
+def _in_class(part: Code, type_: Type) -> Code:
+    """Beside one of Octave's integer classes, every number is converted to that class."""
+    if type_ not in SIZED_INTEGERS or part.kind.type is type_:
+        return part
+    if is_spread(part):
+        raise Refusal(f"joining {type_} with a list of other numbers")
+    return saturated(part, type_)
 
 
 def _listed(parts: list[Code]) -> Code:
@@ -122,6 +143,8 @@ def along_axis(parts: list[Code], axis: int) -> Code:
 
 def _joined_texts(parts: list[Code], direction: Form) -> Code:
     if direction is Form.COLUMN:
+        if any(part.kind.is_number and part.kind.form is not Form.EMPTY for part in parts):
+            raise Refusal("rows of numbers above or below text")
         return list_code(*parts, kind=Kind(Type.TEXT, Form.MATRIX))
     pieces = [
         code("''.join({})", _listed([part]), kind=TEXT) if is_spread(part) else as_text(part)

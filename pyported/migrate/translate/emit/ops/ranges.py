@@ -51,8 +51,9 @@ def _is_whole(value: Code) -> bool:
 def _integer_range(start: Code, step: Code, stop: Code) -> Code:
     start = as_whole(start)
     if not step.number:
-        template = "np.arange({0}, {1} + np.sign({2}), {2})"
-        return code(template, *map(as_whole, (start, stop, step)), kind=Kind(Type.INT, Form.ROW))
+        return code(
+            "_steps({}, {}, {})", *map(as_whole, (start, stop, step)), kind=Kind(Type.INT, Form.ROW)
+        )
     if not float(step.number).is_integer():
         raise Refusal("an index that steps by a fraction")
     direction = 1 if step.number > 0 else -1

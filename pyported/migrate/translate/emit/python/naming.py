@@ -51,7 +51,8 @@ def _bound_by_templates(node: ast.AST) -> set[str]:
         if isinstance(inner, ast.comprehension | ast.For | ast.NamedExpr):
             names |= _identifiers(inner.target, from_source=False)
         elif isinstance(inner, ast.Lambda):
-            names |= _identifiers(inner.args, from_source=False)
+            parameters = (arg for arg in ast.walk(inner.args) if isinstance(arg, ast.arg))
+            names.update(*(_identifiers(arg, from_source=False) for arg in parameters))
     return names
 
 
