@@ -10,7 +10,7 @@ from dataclasses import replace
 from pyported.migrate.kinds import Kind, Type
 from pyported.migrate.trace.nodes import targets_in
 from pyported.migrate.translate.analysis.bindings import AliasSite
-from pyported.migrate.translate.analysis.decisions import MustCopy, MustDeepCopy, StoredInto
+from pyported.migrate.translate.analysis.decisions import MustCopy, MustDeepCopy
 from pyported.migrate.translate.analysis.state import State
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
@@ -45,13 +45,6 @@ def record_mutation(state: State, name: str, deep: bool) -> None:
     if deep:
         for site in binding.aliases | binding.item_aliases:
             state.decisions |= {MustCopy(site), MustDeepCopy(site)}
-
-
-def is_stored_into(state: State, parameter: str) -> bool:
-    """Whether a part of the argument, or of a copy of it, is assigned here or in a callee."""
-    holders = state.usage.holders_of(parameter)
-    in_callees = any(StoredInto(name) in state.decisions for name in holders)
-    return in_callees or not holders.isdisjoint(state.usage.given_numbers)
 
 
 def can_update_in_place(state: State, name: str, kind: Kind) -> bool:

@@ -52,13 +52,7 @@ def parameter_kinds(
     assert state.function is not None
     kinds, fractions, empties = {}, may_be_fractions(state.node), may_be_empty(state.node)
     for position, name in enumerate(state.parameters):
-        seen = state.each_seen(state.node, name)
-        if not seen and given is not None:
-            seen = (given[position] if position < len(given) else NOTHING,)
-        if default := literal_kind(state.function.parameters[position].default):
-            seen += (default,)
-        if seen and set(seen) == {NOTHING}:  # it was never given, so its default shows the way
-            seen = (state.seen_anywhere(name) or NOTHING,)
+        seen = _arguments(state, position, given)
         kind = (generic_kind(seen) if state.is_generic else join_all(seen)) or UNKNOWN
         is_count = kind.type is Type.FLOAT and kind.is_scalar and name in state.usage.whole
         was_whole = not any(each.has(Property.FRACTION, Property.INFINITE) for each in seen)
@@ -74,6 +68,22 @@ def parameter_kinds(
         rest = state.seen(state.node, "varargin") or Kind(Type.CELL)
         kinds["varargin"] = replace(rest, form=Form.ROW)
     return kinds
+
+
+def _arguments(state: State, position: int, given: Sequence[Kind] | None) -> tuple[Kind, ...]:
+    """The kinds that the parameter at ``position`` is known to be given, or to default to."""
+    assert state.function is not None
+    name = state.parameters[position]
+    seen = state.each_seen(state.node, name)
+    if not seen and given is not None:
+        kind = given[position] if position < len(given) else NOTHING
+        # That this caller passes an integer says nothing of the next.
+        seen = (replace(kind, type=Type.FLOAT) if kind.type is Type.INT else kind,)
+    if default := literal_kind(state.function.parameters[position].default):
+        seen += (default,)
+    if set(seen) == {NOTHING}:  # it was never given, so what the function sets shows the way
+        return (state.seen_anywhere(name) or NOTHING,)
+    return seen
 
 
 def required_parameters(state: State) -> int:
@@ -173,8 +183,6 @@ def widen_for_store(state: State, name: str, array: Kind, value: Kind) -> Type |
     given = Type.FLOAT if value.type is Type.UNKNOWN else value.type
     if array.type not in NUMBER_TYPES or given not in NUMBER_TYPES:
         return None
-    if array.type is Type.BOOL and given is not Type.COMPLEX:
-        return None  # Octave, too, turns the number into true or false
     if given is Type.FLOAT:
         state.decisions.add(StoresFractions(name))
     if given is Type.COMPLEX:

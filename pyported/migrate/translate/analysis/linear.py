@@ -12,6 +12,7 @@ from pyported.syntax import tree
 # What a variable is known to be: its form, or None for a name that is not a variable.
 FormOf: TypeAlias = Callable[[str], Form | None]
 
+MARGIN = 2.0**-30  # by which a strict inequality holds
 _LONG_SIDES = {Form.COLUMN: "rows", Form.ROW: "columns"}
 _SIDES = {tree.Number("1"): "rows", tree.Number("2"): "columns"}
 
@@ -90,3 +91,30 @@ def _measure(function: str, more: list[tree.Expression]) -> str | None:
     if function == "size" and len(more) == 1 and isinstance(more[0], tree.Number):
         return _SIDES.get(more[0])
     return function if function in ("numel", "length", "rows", "columns") and not more else None
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads expressions as sums, at a place where the variables have these forms."""
+
+    form_of: FormOf
+
+    def sum(self, node: tree.Expression) -> Sum:
+        return as_sum(node, self.form_of)
+
+    def is_one_number(self, total: Sum) -> bool:
+        return all(
+            isinstance(term, Size)
+            or (isinstance(term, tree.Name) and self.form_of(term.id) is Form.SCALAR)
+            for term in total.terms
+        )
+
+    def ends(self, node: tree.Expression) -> tuple[Sum, Sum] | None:
+        """The limits of a range whose direction is written out: the lower, then the upper."""
+        if not isinstance(node, tree.Range):
+            return None
+        step = self.sum(node.step) if node.step else Sum(1)
+        if step.terms or not step.constant:
+            return None
+        start, stop = self.sum(node.start), self.sum(node.stop)
+        return (start, stop) if step.constant > 0 else (stop, start)

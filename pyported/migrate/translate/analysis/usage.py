@@ -6,6 +6,7 @@ from functools import cached_property
 
 from pyported.migrate.trace.nodes import Chain, Loop, replaced_in, stored_in, targets_in
 from pyported.migrate.translate.analysis.liveness import names_read
+from pyported.migrate.translate.analysis.orientation import either_way
 from pyported.migrate.translate.analysis.settings import Settings
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
@@ -18,10 +19,6 @@ _COUNTS_FROM = {
     **dict.fromkeys("linspace logspace polyfit".split(), 2),
 }
 _ONE = tree.Number("1")
-_BINARY = (tree.Number("0"), _ONE, tree.Matrix(()))
-_OF_ALL_ELEMENTS = frozenset(
-    "all any isempty length max mean median min nnz norm numel prod std sum sumsq var".split()
-)
 _SIZE_QUERIES = frozenset({"length", "numel", "size", "isempty", "rows", "columns"})
 
 
@@ -53,22 +50,6 @@ def _summands(node: tree.Expression) -> Iterator[tree.Name]:
             for child in tree.children(node):
                 assert isinstance(child, tree.Expression)
                 yield from _summands(child)
-
-
-def _passed_on(node: tree.Node, variables: Collection[str]) -> Iterator[str]:
-    """The variables whose elements may be in ``node`` with no arithmetic done on them."""
-    match node:
-        case tree.Name(name):
-            yield name
-        case tree.Binary() | tree.Unary() | tree.Range():
-            pass
-        case tree.Index(tree.Name(name)) if name in variables:
-            yield name
-        case tree.Index(tree.Name(name)) if name in _OF_ALL_ELEMENTS | _SIZE_QUERIES:
-            pass
-        case _:
-            for child in tree.children(node):
-                yield from _passed_on(child, variables)
 
 
 def _given_handles(nodes: Iterable[tree.Node]) -> set[str]:
@@ -151,59 +132,10 @@ class Usage:
                     totals.add(name)
         return given | (copied - totals)
 
-    def holders_of(self, name: str) -> set[str]:
-        """``name``, and the variables that may hold its elements in their own class."""
-        found = [name]
-        for holder in found:
-            found += sorted(self._copied_to[holder] - set(found))
-        return set(found)
-
-    @cached_property
-    def given_numbers(self) -> set[str | None]:
-        """The variables that have a part assigned anything but a plain 0 or 1."""
-        return {
-            root_name(target)
-            for node in self._nodes
-            if isinstance(node, tree.Assign) and not (node.op == "=" and node.value in _BINARY)
-            for target in node.targets
-            if isinstance(target, Chain)
-        }
-
-    @cached_property
-    def _copied_to(self) -> defaultdict[str, set[str]]:
-        found = defaultdict[str, set[str]](set)
-        for node in self._nodes:
-            if isinstance(node, tree.Assign | tree.For):
-                targets = [node.target] if isinstance(node, tree.For) else node.targets
-                value = node.values if isinstance(node, tree.For) else node.value
-                for source in _passed_on(value, self.variables):
-                    found[source].update(filter(None, map(root_name, targets)))
-        return found
-
     @cached_property
     def either_way(self) -> set[tree.Span]:
         """The expressions for which a row serves as well as a column."""
-        found = {arg.span for arg in self._subscripts(self._nodes)}
-        for node in self._nodes:
-            match node:
-                case tree.Index(tree.Name(function), (only,)) if function in _OF_ALL_ELEMENTS:
-                    found.add(only.span)
-                case tree.Index(base, (_,)) | tree.Assign((tree.Index(),), _, base):
-                    found.add(base.span)
-                case tree.Index(tree.Name("reshape"), (first, *_)):
-                    found.add(first.span)
-        targets = {id(target) for target in targets_in(self._nodes[0])}
-        reads = (x for x in self._nodes if isinstance(x, tree.Name) and id(x) not in targets)
-        oriented = {x.id for x in reads if x.span not in found}
-        oriented.update(getattr(self._nodes[0], "outputs", ()))
-        for node in self._nodes:  # parents come first
-            if isinstance(node, tree.Assign) and isinstance(node.targets[0], tree.Name):
-                if node.targets[0].id not in oriented:
-                    found.add(node.value.span)
-            if node.span in found and isinstance(node, tree.Binary):
-                arrays = [x for x in (node.left, node.right) if not isinstance(x, tree.Number)]
-                found.update(x.span for x in arrays if len(arrays) == 1)
-        return found
+        return either_way(self._nodes, self._subscripts(self._nodes))
 
     def compounds(self, name: str, by_adding: bool) -> bool:
         """Whether a loop multiplies ``name`` in each round or, with ``by_adding``, adds to it."""

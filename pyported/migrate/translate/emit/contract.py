@@ -12,7 +12,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pyported.migrate.kinds import SIZED_INTEGERS, Form, Kind, Property, Type
-from pyported.migrate.translate.analysis.aliasing import is_stored_into
 from pyported.migrate.translate.analysis.parameters import is_only_tested, tests_types
 from pyported.migrate.translate.emit.code import Code, call_code, code, statement, tuple_code
 from pyported.migrate.translate.emit.scope import Scope
@@ -61,7 +60,7 @@ def checked(scope: Scope, name: str, value: Code, any_rank: bool = False) -> Cod
         return value  # an array of several elements raises an error there
     # Booleans are a mask as an index, and turn what is stored into them into true or false.
     result = _checked_numbers(
-        value, any_rank, name in scope.usage.indices or is_stored_into(scope, name)
+        value, any_rank, name in scope.usage.indices or name in scope.given_numbers
     )
     if kind.nullable and kind.rank != 1:
         result = code("{} if np.size({}) else np.array([])", result, value)

@@ -9,7 +9,6 @@ from typing import TypeAlias
 
 from pyported.migrate.kinds import NOTHING, UNKNOWN, Form, Kind, Type, is_turned
 from pyported.migrate.translate.analysis import inference
-from pyported.migrate.translate.analysis.aliasing import is_stored_into
 from pyported.migrate.translate.analysis.bindings import AliasSite, Binding
 from pyported.migrate.translate.analysis.decisions import CountArguments, StartAsNone
 from pyported.migrate.translate.analysis.parameters import own_type_checks
@@ -215,7 +214,7 @@ class _FunctionBuilder:
             returns_argument=any(each.aliases or each.item_aliases for each in returned),
             takes_nargout=self._scope.takes_nargout,
             stores_into=frozenset(
-                k for k, name in enumerate(self._kinds) if is_stored_into(self._scope, name)
+                k for k, name in enumerate(self._kinds) if name in self._scope.given_numbers
             ),
             returns_floats=all(each.has_floats for each in returned),
         )

@@ -164,18 +164,26 @@ def call_handle(
     if len(known) > 1 and count == 0 and first.type is not Type.UNKNOWN:
         return result.having(outputs(*known))
     if len(known) > 1:
-        result = code("first_output({})" if first.type is Type.UNKNOWN else "{}[0]", result)
-    unused = [k for k, (_, kind) in enumerate(handle.kind.fields) if kind == NOTHING]
-    numbers = [arg for k, arg in enumerate(args) if arg.kind.is_number and k not in unused]
-    if first.form is Form.ANY and first.is_number and numbers:
-        return result.having(broadcast(*numbers)[1].of(first.type))
-    if first.form is not Form.ANY:
-        only = join_all(seen)
-        return result.having(only if only and is_turned(first, only) else first)
+        result = code("_first_output({})" if first.type is Type.UNKNOWN else "{}[0]", result)
+    numbers = _numbers_used(handle, args)
+    if kind := _inferred_result(first, numbers, join_all(seen)):
+        return result.having(kind)
     result = result.having(_seen_result(seen, numbers))
     if handle.is_variable and expressions.scope.result_ranks.get(str(handle)) == result.kind.rank:
         return replace(result, has_floats=True)
     return as_traced(result) if count else result
+
+
+def _numbers_used(handle: Code, args: list[Code]) -> list[Code]:
+    unused = [k for k, (_, kind) in enumerate(handle.kind.fields) if kind == NOTHING]
+    return [arg for k, arg in enumerate(args) if arg.kind.is_number and k not in unused]
+
+
+def _inferred_result(first: Kind, numbers: list[Code], seen: Kind | None) -> Kind | None:
+    """The kind of a call's result, if that of the handle's ``first`` output settles it."""
+    if first.form is not Form.ANY:
+        return seen if seen and is_turned(first, seen) else first
+    return broadcast(*numbers)[1].of(first.type) if first.is_number and numbers else None
 
 
 def _as_taken(handle: Code, args: list[Code], was_traced: bool) -> list[Code]:

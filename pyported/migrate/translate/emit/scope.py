@@ -4,10 +4,12 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, Protocol, TypeAlias
 
 from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.trace.model import Source
+from pyported.migrate.translate.analysis import booleans
 from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.fields import Fields
 from pyported.migrate.translate.analysis.state import State
@@ -73,6 +75,10 @@ class Scope(State):
     plain_loops: PlainLoops = field(init=False, default=())
     tries: int = field(init=False, default=0)  # how many `try` blocks are around here
     _temporaries: set[str] = field(init=False, default_factory=set)
+
+    @cached_property
+    def given_numbers(self) -> set[str]:
+        return booleans.given_numbers(self)
 
     def note(self, node: tree.Node, kind: LineNoteKind, message: str) -> None:
         """Tell the user something about the translation of ``node``."""

@@ -4,6 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from pyported import compat
+
+_first_output = compat.first_output
+
 
 def _is_true(condition: Any) -> bool:
     """Return whether condition has elements, and all of them are true."""

@@ -16,6 +16,7 @@ from pyported.migrate.translate.emit.code import (
 from pyported.migrate.translate.emit.indices import is_within
 from pyported.migrate.translate.emit.ops.concatenation import concatenated
 from pyported.migrate.translate.emit.ops.convert import (
+    as_bool,
     as_matrix,
     as_number,
     as_scalar,
@@ -62,10 +63,7 @@ def store_numbers(
 ) -> Kind:
     """``place(...) = value`` for numbers. Returns the new kind of ``place``."""
     indices = store.expressions.subscripts(place, step.args, may_extend=True)
-    value = as_number(value)
-    is_binary = value.kind.type is Type.BOOL or value.number in (0, 1)
-    if store.scope.bindings[store.name].may_be_boolean and not is_binary:
-        raise Refusal(f"storing a number into `{place}`, which is logical on only some paths")
+    value = _for_elements_of(store, place, as_number(value))
     if len(indices) == 1 and store.is_next(place, indices[0]):
         indices = [replace(indices[0], appends=True)]
     grows = store.may_grow(require_rank(place), step, indices) or any(
@@ -77,13 +75,7 @@ def store_numbers(
     if (appended := _appended(place, indices, value)) is not None:
         return store.replace(place, appended).kind
     place = _with_dimensions(store, place, indices, seen)
-    if wider := inference.widen_for_store(store.scope, store.name, place.kind, value.kind):
-        place = store.replace(place, as_type(place, wider))
-    elif isinstance(step.base, tree.CellIndex) and place.kind.type is Type.FLOAT:
-        # The kind covers all the cell's items, and this one may hold integers.
-        place = store.replace(place, code("np.asarray({}, dtype=float)", place, kind=place.kind))
-    if place.kind.type in SIZED_INTEGERS and value.kind.type != place.kind.type:
-        value = saturated(value, place.kind.type)
+    place = _wide_enough(store, place, step, value)
     only = along_vector(place.kind, indices)
     indices = [only] if only else indices
     if grows and len(indices) >= place.kind.rank:  # one index cannot make a matrix grow
@@ -93,6 +85,29 @@ def store_numbers(
     slot = _linear_slot(place, indices[0], value) if only else block(place, indices, squeezed=True)
     store.statements.append(_assignment(slot, _fitted(value, slot.kind)))
     return replace(place.kind, is_whole=False, nullable=False, properties=frozenset())
+
+
+def _for_elements_of(store: Store, place: Code, value: Code) -> Code:
+    """A logical or integer array keeps its class, and converts what it is given."""
+    type_ = place.kind.type
+    if type_ in SIZED_INTEGERS and value.kind.type != type_:
+        return saturated(value, type_)
+    if type_ is Type.BOOL and value.kind.type is not Type.COMPLEX:
+        return as_bool(value)
+    is_binary = value.kind.type is Type.BOOL or value.number in (0, 1)
+    if store.scope.bindings[store.name].may_be_boolean and not is_binary:
+        raise Refusal(f"storing a number into `{place}`, which is logical on only some paths")
+    return value
+
+
+def _wide_enough(store: Store, place: Code, step: tree.Index, value: Code) -> Code:
+    """``place`` in a type that can hold ``value``."""
+    if wider := inference.widen_for_store(store.scope, store.name, place.kind, value.kind):
+        return store.replace(place, as_type(place, wider))
+    if isinstance(step.base, tree.CellIndex) and place.kind.type is Type.FLOAT:
+        # The kind covers all the cell's items, and this one may hold integers.
+        return store.replace(place, code("np.asarray({}, dtype=float)", place, kind=place.kind))
+    return place
 
 
 def _stays_inside(store: Store, place: Code, indices: list[Subscript], value: Code) -> bool:
