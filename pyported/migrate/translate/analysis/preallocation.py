@@ -62,7 +62,8 @@ def _is_extended(state: State, loop: Loop, name: str, target: tree.Index) -> boo
     if not kind.is_number or kind.form in (Form.EMPTY, Form.ANY) or kind.nullable:
         return False
     grew = state.grew(loop, name) or state.grew(target, name)
-    return grew and kind.rank == len(target.args) and name not in replaced_in(loop)
+    is_settled = name in replaced_in(loop) or name in state.preallocated
+    return grew and kind.rank == len(target.args) and not is_settled
 
 
 def _extension(
