@@ -27,6 +27,7 @@ from pyported.compat.text import (
     strtok,
     with_characters,
 )
+from pyported.compat.workbooks import xlsread
 from pyported.values.ranges import inclusive_range
 
 __all__ = [
@@ -63,4 +64,5 @@ __all__ = [
     "strfind",
     "strtok",
     "with_characters",
+    "xlsread",
 ]

@@ -22,6 +22,7 @@ from pyported.migrate.translate.builtins.operands import (
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_float, as_scalar, flattened, require_rank
+from pyported.migrate.translate.emit.ops.operators import binary
 from pyported.migrate.translate.emit.python.nodes import variables_in
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
@@ -41,6 +42,7 @@ table.define("rank", "M", "np.linalg.matrix_rank({})", INT)
 table.define("rank", "Mr", "np.linalg.matrix_rank({}, float({}))", INT)
 table.define("expm orth", "F", "scipy.linalg.{name}({})", MATRIX, floats=True)
 table.define("null", "F", "scipy.linalg.null_space({})", MATRIX, floats=True)
+table.define("hess", "F", "scipy.linalg.hessenberg({})", MATRIX, floats=True)
 table.define("rref", "F", "_rref({})", MATRIX, floats=True)
 table.define("issymmetric", "M", "np.array_equal({0}, {0}.T)", BOOL)
 table.define("ishermitian", "M", "np.array_equal({0}, {0}.conj().T)", BOOL)
@@ -61,6 +63,20 @@ def _inverse(call: BuiltinCall) -> Code:
     if call.args[0].kind.is_scalar:
         return code("np.divide(1, {})", call.args[0], kind=kind.shaped(Form.SCALAR))
     return code("np.linalg.inv({})", array, kind=kind)
+
+
+@table.builtin("linsolve")
+def _linsolve(call: BuiltinCall) -> Code:
+    return binary("\\", doubles(call.takes(2)[0]), doubles(call.args[1]))
+
+
+@table.builtin("schur", floats=True)
+def _schur(call: BuiltinCall) -> Code:
+    array, kind = _matrix(call)
+    both = code("scipy.linalg.schur({})", as_float(array))
+    if call.nargout < 2:
+        return code("{}[0]", both, kind=kind)
+    return code("{}[::-1]", both, kind=outputs(kind, kind))
 
 
 @table.builtin("pinv", floats=True)
@@ -174,16 +190,15 @@ def _svd(call: BuiltinCall) -> Code:
     if call.nargout < 2:
         return code("np.linalg.svd({}, compute_uv=False)", array, kind=COLUMN)
     # With 0, only a tall matrix has its economy size.
-    templates = {
-        "full": "np.linalg.svd({0})",
-        "econ": "np.linalg.svd({0}, full_matrices=False)",
-        0: "np.linalg.svd({0}, full_matrices={0}.shape[0] < {0}.shape[1])",
-    }
-    parts = call.scope.temporary(code(templates[extent], array), "factors")
-    template = "scipy.linalg.diagsvd({0}.S, {0}.U.shape[1], len({0}.Vh))"
-    diagonal = code("np.diag({}.S)" if extent == "econ" else template, parts, kind=MATRIX)
-    right = code("{}.Vh.conj().T" if kind.type is Type.COMPLEX else "{}.Vh.T", parts, kind=kind)
-    return several(code("{}.U", parts, kind=kind), diagonal, right)
+    is_full = {"econ": constant(False), 0: code("{0}.shape[0] < {0}.shape[1]", array)}.get(extent)
+    size = {"full_matrices": is_full} if is_full else {}
+    # With Octave's routine of LAPACK, the vectors have Octave's signs.
+    parts = call_code("scipy.linalg.svd", array, kind=kind, **size, lapack_driver="gesvd")
+    parts = call.scope.temporary(parts, "factors")
+    template = "scipy.linalg.diagsvd({0}[1], {0}[0].shape[1], len({0}[2]))"
+    diagonal = code("np.diag({}[1])" if extent == "econ" else template, parts, kind=MATRIX)
+    right = code("{}[2].conj().T" if kind.type is Type.COMPLEX else "{}[2].T", parts, kind=kind)
+    return several(code("{}[0]", parts, kind=kind), diagonal, right)
 
 
 @table.builtin("eig", probed_argument=0, floats=True)
@@ -220,10 +235,12 @@ def _are_symmetric(call: BuiltinCall, args: list[Code]) -> bool:
 
 
 def _symmetric_problem(call: BuiltinCall, arrays: list[Code]) -> tuple[Code, Code]:
-    module = "scipy.linalg" if arrays[1:] else "np.linalg"
     if call.nargout < 2:
+        module = "scipy.linalg" if arrays[1:] else "np.linalg"
         return call_code(f"{module}.eigvalsh", *arrays, kind=COLUMN), constant(None)
-    both = call.scope.temporary(call_code(f"{module}.eigh", *arrays), "eigen")
+    # With Octave's routine of LAPACK, the vectors have Octave's signs.
+    both = call_code("scipy.linalg.eigh", *arrays, lower=False, driver="gv" if arrays[1:] else "ev")
+    both = call.scope.temporary(both, "eigen")
     return code("{}[0]", both, kind=COLUMN), code("{}[1]", both, kind=MATRIX)
 
 

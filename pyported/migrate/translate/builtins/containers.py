@@ -1,6 +1,7 @@
 """Structs, cell arrays, maps, and functions that apply a function."""
 
 import ast
+from dataclasses import replace
 
 from pyported.migrate.kinds import BOOL, INT, TEXT, UNKNOWN, Form, Kind, Type, join_all
 from pyported.migrate.translate.builtins.common import TEXTS, several, vector_form
@@ -233,7 +234,7 @@ def _item(call: BuiltinCall, position: int, array: Kind) -> Code:
         name = function.parameters[position].name
     else:
         name = call.scope.unused_name(f"item{position or ''}")
-    kind = (array.item or UNKNOWN) if call.name == "cellfun" else array.shaped(Form.SCALAR)
+    kind = (array.item or UNKNOWN) if call.name != "arrayfun" else array.shaped(Form.SCALAR)
     return Code(source_name(name), kind, shared=True)
 
 
@@ -253,6 +254,25 @@ def _uniform(results: Code, item: Kind, like: Code) -> Code:
     if like.kind.rank > 1:
         return code("{}.reshape({}.shape, order='F')", flat, like, kind=like.kind.of(type_))
     return flat
+
+
+@table.builtin("structfun")
+def _apply_to_fields(call: BuiltinCall) -> Code:
+    if len(call.nodes) != 2:
+        raise call.refuse("with options")
+    struct = _one(call, call.expressions.value(call.nodes[1]))
+    fields = join_all(kind for _, kind in struct.kind.fields)
+    values = code("{}.values()", struct, kind=Kind(Type.CELL, Form.COLUMN, item=fields))
+    item = _item(call, 0, values.kind)
+    body = function_argument(call.expressions, call.nodes[0], [in_common_rank(item)])
+    return _uniform(_for_each(body, [item], [values], values.kind), body.kind, values)
+
+
+@table.builtin("orderfields")
+def _orderfields(call: BuiltinCall) -> Code:
+    struct = _one(call, *call.takes(1))
+    kind = replace(struct.kind, fields=tuple(sorted(struct.kind.fields)))
+    return code("dict(sorted({}.items()))", struct, kind=kind, shared=True)
 
 
 @table.builtin("feval")

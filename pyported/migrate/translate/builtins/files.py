@@ -15,6 +15,7 @@ from pyported.migrate.kinds import (
     NOTHING,
     SIZED_INTEGERS,
     TEXT,
+    UNKNOWN,
     Form,
     Kind,
     Type,
@@ -22,9 +23,9 @@ from pyported.migrate.kinds import (
 )
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, is_option
 from pyported.migrate.translate.builtins.context import is_compared
-from pyported.migrate.translate.builtins.operands import line, matrix, reals
+from pyported.migrate.translate.builtins.operands import line, matrix, reals, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, Trait, call_code, code
+from pyported.migrate.translate.emit.code import Code, Part, Trait, call_code, code
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_float,
@@ -34,7 +35,6 @@ from pyported.migrate.translate.emit.ops.convert import (
     in_form,
 )
 from pyported.migrate.translate.emit.ops.operators import saturated
-from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.migrate.translate.emit.variables import bind
 
@@ -58,6 +58,7 @@ table.define("feof", "*", "{0}.tell() >= Path({0}.name).stat().st_size", BOOL)
 table.define("isfile", "s", "Path({}).is_file()", BOOL)
 table.define("stdout", "", "sys.stdout", Kind(Type.STREAM), trait=Trait.STDOUT)
 table.define("stderr", "", "sys.stderr", Kind(Type.STREAM))
+table.define("ispc", "", "sys.platform == 'win32'", BOOL)
 table.define("filesep", "", "'/'", TEXT)
 
 
@@ -185,12 +186,43 @@ def _as_seen(call: BuiltinCall, value: Code, seen: Kind) -> Code:
     return in_form(value.having(seen.shaped(Form.MATRIX)), seen)
 
 
-@table.builtin("load", "csvread", "dlmread", floats=True)
+@table.builtin("csvread", "dlmread", floats=True)
+def _read_table(call: BuiltinCall) -> Code:
+    path, *rest = call.takes(1, 3 if call.name == "csvread" else 4)
+    delimiter = "," if call.name == "csvread" else unescape(call.text(1) or "")
+    corner = list(map(whole, rest if call.name == "csvread" else rest[1:]))
+    if len(corner) == 1 or (rest and (len(delimiter) != 1 or delimiter == " ")):
+        raise call.refuse("with a range, or with this delimiter")
+    if not delimiter:
+        return _as_seen(
+            call, code("_numbers_in(Path({}).read_text())", line(path)), call.seen or MATRIX
+        )
+    # Octave reads 0 for a field that is empty or is not a number.
+    options: dict[str, Part] = {"delimiter": delimiter, "filling_values": 0, "ndmin": 2}
+    if corner and corner[0].number != 0:
+        options["skip_header"] = corner[0]
+    numbers = call_code("np.genfromtxt", line(path), kind=MATRIX, **options)
+    if corner and corner[1].number != 0:
+        numbers = code("{}[:, {}:]", numbers, corner[1], kind=MATRIX)
+    return _as_seen(call, numbers, call.seen or MATRIX)
+
+
+@table.builtin("xlsread", "readcell")
+def _read_workbook(call: BuiltinCall) -> Code:
+    path = line(*call.takes(1))
+    texts = Kind(Type.CELL, Form.MATRIX, item=TEXT)
+    cells = Kind(Type.CELL, Form.MATRIX, item=UNKNOWN)
+    if call.name == "readcell":
+        return code("xlsread({})[2]", path, kind=cells)
+    return code("xlsread({})", path, kind=outputs(MATRIX, texts, cells))
+
+
+@table.builtin("load", floats=True)
 def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
     args = [arg for arg in call.args if not is_option(arg)]
-    if not args or (call.name != "load" and len(args) > 1):
+    if not args:
         raise call.refuse()
-    loaded = code("load({})", as_text(args[0]), kind=MATRIX)
+    loaded = call_code("load", *map(line, args), kind=MATRIX)
     if call.nargout:
         return _as_seen(call, loaded, call.seen or MATRIX)
     seen = call.scope.seen(call.node, "loaded")

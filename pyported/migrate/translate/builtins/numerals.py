@@ -90,6 +90,13 @@ def _in_base(call: BuiltinCall) -> Code:
     return code("{}.zfill({})", digits, *width, kind=TEXT) if width else digits
 
 
+@table.builtin("dec2base")
+def _dec2base(call: BuiltinCall) -> Code:
+    number, base, *width = map(whole, call.takes(2, 3))
+    digits = code("np.base_repr(_not_negative({}), {})", number, base, kind=TEXT)
+    return code("{}.zfill({})", digits, *width, kind=TEXT) if width else digits
+
+
 @table.builtin("bin2dec", "hex2dec", "base2dec")
 def _from_base(call: BuiltinCall) -> Code:
     digits, *rest = call.takes(2 if call.name == "base2dec" else 1)

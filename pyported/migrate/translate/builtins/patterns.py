@@ -20,7 +20,7 @@ _OUTPUTS = {
     "start": ("found.start() + 1", "np.array([])", INT, PLACES),
     "end": ("found.end()", "np.array([])", INT, PLACES),
     "match": ("found[0]", "''", TEXT, TEXTS),
-    "tokens": ("list(found.groups('') or [found[0]])", "[]", TEXTS, _TOKENS),
+    "tokens": ("list(found.groups('') or [found[0]])", "[]", TEXTS.shaped(Form.COLUMN), _TOKENS),
 }
 # Octave leaves some such groups out of the tokens.
 _GROUP_THAT_MAY_BE_UNSET = re.compile(r"\)[?*]|\)\{0|\).*\||\|.*\(")
@@ -73,8 +73,9 @@ def _regexp(call: BuiltinCall) -> Code:
     wanted = [name for name in options if name in (*_OUTPUTS, "split")] or ["start", "end"]
     if "tokens" in wanted and _GROUP_THAT_MAY_BE_UNSET.search(call.text(1) or ""):
         raise call.refuse("for the tokens of groups that need not match")
-    if "split" in wanted and "once" in options:
-        raise call.refuse("with split and once")
+    has_no_groups = "tokens" in wanted and not re.compile(pattern.text or "").groups
+    if "once" in options and ("split" in wanted or has_no_groups):
+        raise call.refuse("with once, for split or for the tokens of no groups")
     return several(*(_output(name, pattern, text, once="once" in options) for name in wanted))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Kind, Type
+from pyported.migrate.kinds import BOOL, FLOAT, INT, SIZED_INTEGERS, Kind, Type
 from pyported.migrate.translate.builtins.axes import Operand, along
 from pyported.migrate.translate.builtins.common import complex_if, several
 from pyported.migrate.translate.builtins.context import require
@@ -42,6 +42,7 @@ _NESTING = ("sum", "prod", "mean", "any", "all", "max", "min")
 _ON_NAN = ("omitnan", "includenan")
 
 table.define("nnz", "x", "np.count_nonzero({})", replace(INT, data_dependent=True))
+table.define("sumsqr", "r", "np.sum(np.asarray_chkfinite({}) ** 2.0)", FLOAT, floats=True)
 table.define("anynan", "x", "np.any(np.isnan({}))", BOOL)
 table.define("allfinite", "x", "np.all(np.isfinite({}))", BOOL)
 

@@ -70,7 +70,7 @@ def texts(value: Code) -> Code:
 def _in_case(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
     template = f"{{}}.{_CASES[call.name]}()"
-    if value.kind.is_number:
+    if value.kind.is_number and value.kind.type is not Type.BOOL:
         return value
     if value.kind.type is Type.TEXT and value.kind.rank > 1:
         return code("[{} for row in {}]", code(template, code("row")), value, kind=value.kind)
@@ -265,6 +265,28 @@ def _split(call: BuiltinCall) -> Code:
     return code("{}.split({})", text, delimiter, kind=TEXTS.shaped(Form.COLUMN))
 
 
+@table.builtin("splitlines")
+def _splitlines(call: BuiltinCall) -> Code:
+    pattern = raw_string(r"\r\n|\n|\r")
+    return code("re.split({}, {})", pattern, line(*call.takes(1)), kind=TEXTS.shaped(Form.COLUMN))
+
+
+@table.builtin("join")
+def _join(call: BuiltinCall) -> Code:
+    items, *between = call.takes(1, 2)
+    if items.kind.type is not Type.CELL:
+        raise call.refuse("of anything but a cell array")
+    delimiter = line(between[0]) if between else constant(" ")
+    return code("[{}.join({})]", delimiter, texts(items), kind=TEXTS)
+
+
+@table.builtin("pad")
+def _pad(call: BuiltinCall) -> Code:
+    value, width = call.takes(2, 3)[0], whole(call.args[1])
+    template = "{}.ljust({})" if call.word(2, "right", "left") == "right" else "{}.rjust({})"
+    return for_each_text(value, template, width)
+
+
 @table.builtin("strtok")
 def _strtok(call: BuiltinCall) -> Code:
     return call_code("strtok", *map(line, call.takes(1, 2)), kind=outputs(TEXT, TEXT))
@@ -289,6 +311,8 @@ def _char(call: BuiltinCall) -> Code:
     if len(args) == 1 and args[0].kind.type is Type.TEXT:
         return args[0]
     if len(args) == 1 and args[0].kind.type is not Type.CELL:
+        if args[0].kind.type is Type.BOOL:
+            raise call.refuse("of logical values")
         return as_text(args[0])
     rows = texts(args[0]) if len(args) == 1 else list_code(*map(line, args))
     if call.name == "strvcat":
@@ -302,7 +326,7 @@ def _char(call: BuiltinCall) -> Code:
 def _cellstr(call: BuiltinCall) -> Code:
     [value] = call.takes(1)
     if value.kind.type is Type.CELL:
-        return value
+        return texts(value)
     is_rows = value.kind.type is Type.TEXT and value.kind.rank > 1
     rows = value if is_rows else texts(value)
     return code("[row.rstrip(' ') for row in {}]", rows, kind=TEXTS.shaped(Form.COLUMN))

@@ -12,13 +12,15 @@ _is_symmetric = compat.is_symmetric
 
 def _eig(A: Any, rounding: float = 0) -> Any:
     """Return the eigenvalues and eigenvectors of A. They are sorted if A is symmetric."""
-    return np.linalg.eigh(A) if _is_symmetric(A, rounding) else np.linalg.eig(A)
+    if _is_symmetric(A, rounding):
+        return scipy.linalg.eigh(A, lower=False, driver="ev")
+    return np.linalg.eig(A)
 
 
 def _generalized_eig(A: Any, B: Any, rounding: float = 0) -> Any:
     """Solve A v = lambda B v. The values are sorted if A is symmetric and B positive definite."""
-    if _is_symmetric(A, rounding) and _is_symmetric(B, rounding) and min(_eig(B, 1)[0]) > 0:
-        return scipy.linalg.eigh(A, B)
+    if _is_symmetric(A, rounding) and _is_symmetric(B, rounding) and min(np.linalg.eigvalsh(B)) > 0:
+        return scipy.linalg.eigh(A, B, lower=False, driver="gv")
     values, vectors = scipy.linalg.eig(A, B)
     return values, vectors / np.max(np.abs(vectors.real) + np.abs(vectors.imag), axis=0)
 
