@@ -4,11 +4,17 @@
 
 import re
 
+import openpyxl
 import pytest
 
+from pyported.migrate.trace import Trace
 from pyported.migrate.translate.builtins import BUILTINS
+from pyported.runners import Call, Job, Program
+from pyported.values.containers import cell_row
 from tests.migrate.folders import migrate
-from tests.migrate.translate.forms.catalog import declared_forms
+from tests.migrate.translate.forms.arguments import DRAWS
+from tests.migrate.translate.forms.catalog import CallForm, declared_forms
+from tests.migrate.translate.forms.judging import Recorded, judge
 from tests.migrate.translate.observed.comparing import FORMS
 
 pytestmark = pytest.mark.parity
@@ -41,8 +47,23 @@ def test_script_agrees_with_octave(scripts, name):
     assert verdict.status == "verified", verdict
 
 
+def test_a_workbook_is_read_as_matlab_reads_it(runner, tmp_path, monkeypatch):
+    book = openpyxl.Workbook()
+    for row in [], [None, None, "a", "b"], [None, "x", 1, 2], [None, "y", None, 4]:
+        book.active.append(row)
+    book.save(tmp_path / "d.xlsx")
+    form = CallForm("[a, b, c] = xlsread('d.xlsx'); z = {a, b, c, readcell('d.xlsx')};")
+    program = {f"{form.name}.m": form.source.encode(), "d.xlsx": (tmp_path / "d.xlsx").read_bytes()}
+    [[outcome]] = runner.run(Program("octave", program), [Job(form.name, [Call(())])])
+    results = {DRAWS[0]: cell_row(["", *outcome.values])}
+    monkeypatch.chdir(tmp_path)
+    finding = judge(form, Recorded(results, Trace()))
+    assert (finding.faults, finding.equal) == ([], 1)
+
+
 def test_every_entry_has_an_example():
     named = set(re.findall(r"containers\.Map|\w+", " ".join(SCRIPTS.values())))
+    named |= {"xlsread", "readcell"}  # in the test above
     for forms in [*declared_forms().values(), *FORMS.values()]:
         named |= {name for form in forms for name in form.entries}
     assert BUILTINS.keys() - named == set()

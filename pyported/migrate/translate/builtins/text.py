@@ -193,6 +193,8 @@ def _strcmp(call: BuiltinCall) -> Code:
     template = f"{{0}}{lower} == {{1}}{lower}"
     if length:
         template = f"{{0}}[:{{2}}]{lower} == {{1}}[:{{2}}]{lower}"
+    if template != "{0} == {1}" and first.kind.item and first.kind.item.type is not Type.TEXT:
+        template = f"isinstance({{0}}, str) and {template}"
     counts = list(map(whole, length))
     if second.kind.type is not Type.CELL:
         return for_each_text(first, template, line(second), *counts, kind=BOOL)

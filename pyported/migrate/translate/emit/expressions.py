@@ -207,7 +207,7 @@ class Expressions:
                 self._check_orientation(node, array, indices)
                 if array.kind.type is Type.STRUCT and (single or was_one):
                     indices = [index.single() for index in indices]
-                return sparse.indexed(array, indices) or indexing.indexed(array, indices)
+                return sparse.indexed(array, indices) or indexing.part_of(array, indices)
         return self.values(node, single)
 
     def _check_orientation(self, node: tree.Index, array: Code, indices: list[Subscript]) -> None:

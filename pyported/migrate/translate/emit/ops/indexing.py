@@ -12,6 +12,7 @@ from pyported.migrate.translate.emit.code import (
     plus,
     split_constant,
 )
+from pyported.migrate.translate.emit.ops.concatenation import cell_code
 from pyported.migrate.translate.emit.ops.convert import flattened, require_rank, with_rank
 from pyported.migrate.translate.emit.ops.sizes import element_count, sizes
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
@@ -67,6 +68,16 @@ def indexed(base: Code, indices: list[Subscript]) -> Code:
     if kind.is_list or kind.type is Type.TEXT or (kind.type is Type.STRUCT and kind.is_scalar):
         raise Refusal(f"these indices into `{base}`")
     return block(with_rank(base, len(indices)), indices)
+
+
+def part_of(base: Code, indices: list[Subscript]) -> Code:
+    """Like `indexed`, but one cell or one line of a table of cells is a list, as elsewhere."""
+    part = indexed(base, indices)
+    if base.kind.type is not Type.CELL or base.kind.is_list or not part.kind.is_list:
+        return part
+    if not part.kind.is_scalar:
+        return code("list({})", part, kind=part.kind, shared=True)
+    return cell_code([[replace(part, kind=base.kind.item or UNKNOWN, shared=True)]])
 
 
 def _along_long_side(kind: Kind, indices: list[Subscript]) -> Subscript | None:
