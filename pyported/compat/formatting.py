@@ -72,14 +72,9 @@ def _converted(parts: dict[str, str], waiting: deque[Any]) -> str:
         part.replace("*", str(int(np.ravel(waiting.popleft())[0]))) if "*" in part else part
         for part in (parts["width"], parts["precision"])
     )
-    value = waiting.popleft() if waiting else None
-    if isinstance(value, _Element):
-        if type_ == "s":
-            raise ArithmeticError("expected text for %s; got a part of an array")
-        value = value.number
-    if value is None and type_ not in "cs":
+    value = _next_value(waiting, type_)
+    if value is None:
         return ""
-    value = "" if value is None else value
     as_text = f"%{'-' if '-' in flags else ''}{width}"
     if isinstance(value, str):
         if type_ == "s" or not value:
@@ -95,6 +90,16 @@ def _converted(parts: dict[str, str], waiting: deque[Any]) -> str:
             raise ArithmeticError(f"expected text or an ASCII code for %{type_}; got {value}")
         return f"{as_text}s" % chr(int(value))
     return _number(value, f"%{flags}{width}{precision}", type_)
+
+
+def _next_value(waiting: deque[Any], type_: str) -> Any:
+    """A number or text. An empty array is empty text to ``%s`` and ``%c``, and otherwise None."""
+    value = waiting.popleft() if waiting else None
+    if not isinstance(value, _Element):
+        return "" if value is None and type_ in "cs" else value
+    if type_ == "s":
+        raise ArithmeticError("expected text for %s; got a part of an array")
+    return value.number
 
 
 def _number(value: float, layout: str, type_: str) -> str:

@@ -39,6 +39,10 @@ def _num2str(call: BuiltinCall) -> Code:
     )
     if is_one and (text := _of_one_number(call, value, *precision)):
         return text
+    return _of_any_numbers(call, value, precision)
+
+
+def _of_any_numbers(call: BuiltinCall, value: Code, precision: list[Code]) -> Code:
     if value.kind.form in (Form.COLUMN, Form.MATRIX) and not (call.seen and call.seen.rank < 2):
         if value.kind.type is Type.COMPLEX or precision:
             raise call.refuse("of several rows of complex numbers, or with a format")

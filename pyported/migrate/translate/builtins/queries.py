@@ -1,5 +1,6 @@
 """Questions about a value's size and type."""
 
+import ast
 from functools import reduce
 
 from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Type
@@ -157,17 +158,16 @@ def _has_shape(call: BuiltinCall) -> Code:
 def _type_test(name: str, value: Code) -> Code:
     types, template = _TYPE_TESTS[name]
     kind = value.kind
-    # A variable may hold a type that the trace never saw, so it is tested at run time...
-    is_certain = kind.type is not Type.UNKNOWN and not value.shared
-    # ...unless Python's type would give the wrong answer.
-    is_array_of_structs = kind.type is Type.STRUCT and kind.rank
-    misleads = (
-        kind.type in (Type.CELL, Type.MAP, *SIZED_INTEGERS)
-        or is_array_of_structs
-        or (kind.type is Type.TEXT and kind.rank > 1)
-    )
-    if name == "iscell" and kind.is_list and kind.type is Type.CELL:
-        misleads = False
+    # A variable may hold a type that the trace never saw, and `fgetl` gives text or -1...
+    may_vary = value.shared or (kind.type is Type.TEXT and isinstance(value.node, ast.Call))
+    is_certain = kind.type is not Type.UNKNOWN and not may_vary
+    # ...so they are tested at run time, unless Python's type would give the wrong answer.
+    is_list = kind.is_list or (kind.type is Type.TEXT and kind.rank > 1)
+    misleads = is_list or kind.type in (Type.CELL, Type.MAP, *SIZED_INTEGERS)
+    if kind.type is Type.STRUCT:
+        misleads = kind.rank > 0
+    if name == "iscell" and kind.type is Type.CELL:
+        misleads = not kind.is_list
     if is_certain or misleads:
         return constant(kind.type in types)
     return code(template, value, kind=BOOL)
@@ -206,18 +206,24 @@ def _isequal(call: BuiltinCall) -> Code:
 
 def _equal(first: Code, second: Code) -> Code:
     kinds = first.kind, second.kind
-    plain = (Type.TEXT,), (Type.CELL, Type.TEXT)
-    contents = {(k.type, k.item.type) if k.item else (k.type,) for k in kinds}
-    if {kind.form for kind in kinds} == {Form.ROW, Form.COLUMN} and any(k.is_list for k in kinds):
-        return code("len({0}) == 1 and is_equal({0}, {1})", first, second, kind=BOOL)
-    are_texts = len(contents) == 1 and contents <= set(plain) and not any(k.rank > 1 for k in kinds)
-    if are_texts or all(k.is_number and k.is_scalar and not k.nullable for k in kinds):
-        return code("{} == {}", first, second, kind=BOOL)
     if any(kind.type is Type.TEXT and kind.rank > 1 for kind in kinds):
         raise Refusal("isequal of text in several rows")
+    if {kind.form for kind in kinds} == {Form.ROW, Form.COLUMN} and any(k.is_list for k in kinds):
+        return code("len({0}) == 1 and is_equal({0}, {1})", first, second, kind=BOOL)
+    if _compared_as(first.kind) and _compared_as(first.kind) == _compared_as(second.kind):
+        return code("{} == {}", first, second, kind=BOOL)
     if any(kind.type in (Type.CELL, Type.STRUCT, Type.UNKNOWN) for kind in kinds):
         return code("is_equal({}, {})", first, second, kind=BOOL)
     sides = [as_number(first), as_number(second)]
     if sides[0].kind.form is not sides[1].kind.form and Form.EMPTY not in (k.form for k in kinds):
         sides = [as_matrix(side) for side in sides]
     return code("np.array_equal({}, {})", *sides, kind=BOOL)
+
+
+def _compared_as(kind: Kind) -> str | None:
+    """The sort of value, if Python's ``==`` of two of that sort means the same as ``isequal``."""
+    if kind.is_number:
+        return "number" if kind.is_scalar and not kind.nullable else None
+    if kind.is_list and kind.item and kind.item.type is Type.TEXT:
+        return "texts"
+    return "text" if kind.type is Type.TEXT else None

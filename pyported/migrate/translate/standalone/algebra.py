@@ -56,7 +56,7 @@ def _correlations(X: Any, Y: Any) -> Any:
 
 def _corrcoef(X: Any) -> Any:
     """Return the correlations of the columns of X. Even a constant one has 1 with itself."""
-    return np.where(np.diag(np.isfinite(X).all(axis=0)), 1.0, _correlations(X, X))
+    return np.where(np.diag(~np.isnan(X).any(axis=0)), 1.0, _correlations(X, X))
 
 
 def _polyfit_report(x: Any, y: Any, p: Any) -> dict[str, Any]:

@@ -148,27 +148,40 @@ def _conversion(parts: dict[str, str], value: Code, for_display: bool) -> Code |
     """Python's way to write ``value`` by one conversion, if there is one that means the same."""
     flags, width, precision, type_ = (parts[k] for k in ("flags", "width", "precision", "type"))
     kind = value.kind
-    alignment = ("<" if "-" in flags else ">") + width if width else ""
+    precision = ".0" if precision == "." else precision
     if kind.type is Type.TEXT:
         if type_ != "s" and not (type_ == "c" and is_character(value)):
             return None
-        return _in_braces(value, alignment + (".0" if precision == "." else precision))
+        return _in_braces(value, _alignment(flags, width) + precision)
     is_real = kind.is_number and kind.type is not Type.COMPLEX
     if not (is_real and kind.is_scalar) or kind.nullable or "#" in flags:
         return None
     layout = _number_layout(flags, width)
     if type_ in "feg":
-        number = _in_braces(value, f"{layout}{'.0' if precision == '.' else precision}{type_}")
+        number = _in_braces(value, f"{layout}{precision}{type_}")
         if for_display or kind.type is not Type.FLOAT or value.number is not None:
             return number
         return None if "0" in flags else code("_spelled({})", number, kind=TEXT)
     if type_ not in "di" or precision:
         return None
-    if kind.type is not Type.FLOAT:
-        return _in_braces(
-            as_int(value) if kind.type is Type.BOOL else value, layout and f"{layout}d"
-        )
-    return None if flags.strip("-") else _in_braces(code("_in_full({})", value), alignment)
+    return _as_integer(value, flags, width)
+
+
+def _as_integer(value: Code, flags: str, width: str) -> Code | None:
+    """``%d``, which in Octave writes a fraction as ``%g`` would."""
+    if value.kind.type is not Type.FLOAT:
+        layout = _number_layout(flags, width)
+        whole = as_int(value) if value.kind.type is Type.BOOL else value
+        return _in_braces(whole, layout and f"{layout}d")
+    if flags.strip("-"):
+        return None
+    return _in_braces(code("_in_full({})", value), _alignment(flags, width))
+
+
+def _alignment(flags: str, width: str) -> str:
+    if not width:
+        return ""
+    return f"<{width}" if "-" in flags else f">{width}"
 
 
 def _in_braces(value: Code, specification: str) -> Code:
