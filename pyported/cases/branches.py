@@ -38,6 +38,7 @@ def branch_candidates(args: Args, names: Sequence[str], code: tree.Node) -> list
     places = list(islice(leaves(args), 2 * MAX_PLACES))
     numbers += [number for _, leaf in places for number in _numbers_in(leaf)]
     candidates = chain(
+        _fewer_arguments(args, code),
         _other_argument_lists(args, names, [*numbers, *words]),
         (
             Case(*replaced(args, place, value), edge=f"an unusual {place_name(place, names)}")
@@ -90,12 +91,25 @@ def _numbers_in(leaf: Leaf) -> list[float]:
     return [float(leaf.flat[0]), float(leaf.flat[-1]), float(leaf.size), leaf.size + 1.0]
 
 
+def _fewer_arguments(args: Args, code: tree.Node) -> Iterator[Case]:
+    """Only for code that looks for them. In other code, a missing ``e`` is Euler's number."""
+    if any(map(_allows_fewer, tree.walk(code))):
+        for count in reversed(range(len(args))):
+            yield Case(*args[:count], edge=f"{count} arguments")
+
+
+def _allows_fewer(node: tree.Node) -> bool:
+    if isinstance(node, tree.Parameter):
+        return node.default is not None or node.name == "varargin"
+    if isinstance(node, tree.Name):
+        return node.id in ("nargin", "exist")
+    return isinstance(node, tree.ArgumentsBlock)
+
+
 def _other_argument_lists(
     args: Args, names: Sequence[str], literals: Sequence[Value]
 ) -> Iterator[Case]:
-    """With fewer arguments, an empty one, or one more: the usual ways to get a default."""
-    for count in reversed(range(len(args))):
-        yield Case(*args[:count], edge=f"{count} arguments")
+    """With an empty argument, which often asks for a default, or with one more."""
     for position, name in enumerate(names[: len(args)]):
         yield Case(*args[:position], np.zeros((0, 0)), *args[position + 1 :], edge=f"{name} empty")
     if len(args) < len(names) or "varargin" in names:

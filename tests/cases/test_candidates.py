@@ -27,6 +27,12 @@ def test_edge_cases_keep_the_class_and_rank_of_any_arrays(args):
         assert [(a.dtype, a.ndim) for a in case.args] == [(a.dtype, a.ndim) for a in args]
 
 
+def test_arguments_are_left_out_only_if_the_code_looks_for_that():
+    for body, counts in {"y = e;": {2}, "y = nargin;": {0, 1, 2}}.items():
+        code = parse(f"function y = f(x, e)\n{body}")
+        assert {len(case.args) for case in branch_candidates((1, 2), "xe", code)} == counts
+
+
 def test_a_word_in_the_code_is_tried_alone_and_as_an_ending():
     code = parse("function y = f(name)\n y = numel(name) > 12 && endsWith(name, 'csv');")
     texts = [arg for case in branch_candidates(("a",), ["name"], code) for arg in case.args]
