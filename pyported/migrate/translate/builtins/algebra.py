@@ -14,6 +14,7 @@ from pyported.migrate.translate.builtins.operands import (
     doubles,
     floats,
     matrix,
+    narrowed,
     not_empty,
     only_doubles,
     reals,
@@ -207,7 +208,7 @@ def _eig(call: BuiltinCall) -> Code:
     layout = "vector" if call.nargout < 2 else "matrix"
     if len(args) > 1 and args[-1].kind.type is Type.TEXT:
         args, layout = args[:-1], call.word(len(args) - 1, "vector", "matrix")
-    arrays = [matrix(doubles(arg)) for arg in args]
+    arrays = [matrix(narrowed(doubles(arg))) for arg in args]
     if arrays[2:]:
         raise call.refuse()
     if _are_symmetric(call, args):

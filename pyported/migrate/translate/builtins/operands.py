@@ -84,3 +84,10 @@ def line(value: Code) -> Code:
     if value.kind.type not in (Type.TEXT, Type.UNKNOWN) or value.kind.form is Form.MATRIX:
         raise Refusal(f"`{value}` where one line of text is needed")
     return value
+
+
+def narrowed(value: Code) -> Code:
+    """Complex numbers as real ones if they all are, which changes the order of eigenvalues."""
+    if value.kind.type is not Type.COMPLEX:
+        return value
+    return code("np.real_if_close({}, tol=1e-300)", value, kind=value.kind)

@@ -8,6 +8,7 @@ from pyported.migrate.translate.builtins.operands import (
     doubles,
     floats,
     matrix,
+    narrowed,
     not_empty,
     only_doubles,
     reals,
@@ -73,7 +74,7 @@ def _polyfit(call: BuiltinCall) -> Code:
 
 @table.builtin("roots", floats=True)
 def _roots(call: BuiltinCall) -> Code:
-    roots = code("np.roots({})", flattened(floats(*call.takes(1))), kind=COLUMN)
+    roots = code("np.roots({})", flattened(narrowed(floats(*call.takes(1)))), kind=COLUMN)
     return real_if_traced_so(call, roots, call.seen)
 
 

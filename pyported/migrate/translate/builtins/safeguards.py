@@ -6,12 +6,12 @@ An option in a variable is obeyed, no argument is dropped, and none is worked ou
 import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from pyported.migrate.kinds import Type, join_all
 from pyported.migrate.translate.builtins.common import several
-from pyported.migrate.translate.emit.code import Code, code, constant, node_of
+from pyported.migrate.translate.builtins.context import assume
+from pyported.migrate.translate.emit.code import Code, code, constant, node_of, tuple_code
 from pyported.migrate.translate.emit.ops.convert import as_matrix
 from pyported.migrate.translate.emit.python.nodes import variables_in
 from pyported.migrate.translate.emit.table import BuiltinCall, BuiltinRule, OptionInVariable
@@ -106,7 +106,7 @@ def _needed_by(args: Sequence[Code], steps: list[ast.stmt]) -> list[ast.stmt]:
 
 
 def _for_each_choice(rule: BuiltinRule, call: BuiltinCall, option: OptionInVariable) -> Code:
-    """``{choice: result, ...}[option]``, which raises an error for any other option."""
+    """The result for whichever choice is made at run time. Any other raises an error."""
     for position, arg in enumerate(call.args):
         if any(_costly_calls(arg.node)):
             call = call.with_argument(position, _kept(call, arg))
@@ -114,19 +114,13 @@ def _for_each_choice(rule: BuiltinRule, call: BuiltinCall, option: OptionInVaria
     with call.scope.collecting(None):
         for choice in option.choices:
             result = _translate(rule, call.with_argument(option.position, constant(choice)))
-            if not isinstance(result, Code) or _has_effects(result):
+            if not isinstance(result, Code):
                 raise option
             results.append(result)
-    key = call.args[option.position]
     if results[0].kind.type is not Type.OUTPUTS:
-        return _picked(option, results, key)
+        return _picked(call, option, results)
     outputs = zip(*map(_each_output, results), strict=False)
-    return several(*(_picked(option, each, key) for each in outputs))
-
-
-def _has_effects(result: Code) -> bool:
-    """The Python works out the result of every choice, so none may touch a file."""
-    return result.kind.type in (Type.FILE, Type.NOTHING)
+    return several(*(_picked(call, option, each) for each in outputs))
 
 
 def _each_output(result: Code) -> Sequence[Code]:
@@ -134,7 +128,7 @@ def _each_output(result: Code) -> Sequence[Code]:
     return result.parts or [code("{}[{}]", result, k, kind=kind) for k, kind in kinds]
 
 
-def _picked(option: OptionInVariable, results: Sequence[Code], key: Code) -> Code:
+def _picked(call: BuiltinCall, option: OptionInVariable, results: Sequence[Code]) -> Code:
     if len({result.kind.type for result in results}) > 1:
         raise option
     if len({result.kind.form for result in results}) > 1:
@@ -143,6 +137,12 @@ def _picked(option: OptionInVariable, results: Sequence[Code], key: Code) -> Cod
         results = list(map(as_matrix, results))  # only a 2-D array keeps its orientation itself
     kind = join_all(result.kind for result in results)
     assert kind is not None
-    table = ast.Dict(list(map(node_of, option.choices)), [result.node for result in results])
-    picked = code("{}[{}]", table, key, kind=kind, shared=any(each.shared for each in results))
-    return replace(picked, has_floats=all(result.has_floats for result in results))
+    key, choices = call.args[option.position], option.choices
+    message = f"{key} must be {' or '.join(map(str, choices))}"
+    if len(choices) == 2 and assume(call, "{} in {}", key, tuple_code(*choices), message=message):
+        picked = code("{} if {} == {} else {}", results[0], key, choices[0], results[1])
+    else:
+        delayed = [code("lambda: {}", result).node for result in results]
+        picked = code("{}[{}]()", ast.Dict(list(map(node_of, choices)), delayed), key)
+    is_shared, has_floats = any(x.shared for x in results), all(x.has_floats for x in results)
+    return Code(picked.node, kind, shared=is_shared, has_floats=has_floats)

@@ -39,6 +39,8 @@ def _digits(numbers: Any, letter: str, width: int = 0) -> list[str]:
     if np.any(np.mod(numbers, 1) != 0):
         raise ValueError("expected whole numbers")
     bits = next(bits for bits in (8, 16, 32, 64) if min(numbers) >= -(2 ** (bits - 1)))
+    if min(numbers) < 0 and (width or max(numbers) >= 2 ** (bits - 1)):
+        raise ArithmeticError("expected no width, and no larger number, with a negative one")
     rows = [format(int(n) + 2**bits * bool(n < 0), letter) for n in numbers]
     return [row.zfill(max(width, *map(len, rows))) for row in rows]
 
