@@ -42,7 +42,9 @@ class Candidate:
 
     def added_lines(self) -> set[int]:
         """The lines that its edits put in. To edit those as well would be to write new code."""
-        new = {edit.new.strip() for _, edit in self.steps if edit.start == edit.end} - {""}
+        added = (edit.new for _, edit in self.steps if edit.start == edit.end)
+        new = {line.strip() for text in added for line in text.split("\n")}
+        new -= {line.strip() for text, _ in self.steps[:1] for line in text.split("\n")} | {""}
         return {n for n, line in enumerate(self.code.text.split("\n"), 1) if line.strip() in new}
 
     def without_trees(self) -> "Candidate":

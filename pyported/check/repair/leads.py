@@ -8,12 +8,12 @@ import numpy as np
 from pyported.check.repair.candidate import Candidate
 from pyported.check.repair.edits import Edit, Slip
 from pyported.check.repair.ordering import HOPELESS
-from pyported.check.repair.scores import RETURNS, Tried
+from pyported.check.repair.scores import RETURNS, Probe, Tried
 from pyported.check.repair.sketch import ERROR
 from pyported.check.repair.trials import Baseline
 
-_FOLLOWED = 4  # for their scores
-_FOLLOWED_ANYWAY = 2  # of the needed edits, and of those that get past a crash
+_FOLLOWED = 5  # for their scores
+_FOLLOWED_ANYWAY = 2  # of the needed edits, those that get past a crash, and new jumps
 # Against a score from 0 to 1:
 _COST_PENALTY = 0.015
 _FAULT_PENALTY = 0.1  # for each fault that the text still shows
@@ -44,9 +44,16 @@ class Screened(NamedTuple):
     def mark(self) -> bytes:
         """Tells it from other edits that behave alike, where those may differ later on."""
         is_hidden = (
-            self.score == 1 or self.is_past_a_crash or (self.edit.need and self.score < RETURNS)
+            self.score == 1
+            or self.edit.slip is Slip.FLOW
+            or self.is_past_a_crash
+            or (self.edit.need and self.score < RETURNS)
         )
         return self.edit.new.encode(errors="replace") if is_hidden else b""
+
+    def may_lead_on(self, before: float) -> bool:
+        """Whether it changes the score, or may matter only together with another edit."""
+        return self.score != before or bool(self.edit.need or self.mark)
 
     def promise(self, before: float) -> float:
         """What to multiply its cost by in later versions, given the score that it started from."""
@@ -75,27 +82,46 @@ def _best_distinct(results: Sequence[Screened], count: int) -> list[Screened]:
     return list(distinct.values())[:count]
 
 
+def _does_nothing(tried: Tried, probes: Sequence[Probe]) -> list[bool]:
+    """For each candidate, whether it returns one value always, or an argument unchanged.
+
+    Such code passes the easy cases, and is no nearer to a repair for that.
+    """
+    results = tried.records[..., :3]
+    is_constant = (results == results[:, :1]).all(axis=(1, 2)) & (results[:, 0, 0] >= 0)
+    given = np.array([probe.largest_argument[:3] for probe in probes])
+    is_unchanged = (results == given).all(axis=(1, 2))
+    return list((is_constant | is_unchanged) & (len(probes) > 2))
+
+
 def leads(
-    parent: Candidate, results: Sequence[Screened], run: Callable[[list[Edit]], Tried]
+    parent: Candidate,
+    results: Sequence[Screened],
+    probes: Sequence[Probe],
+    run: Callable[[list[Edit]], Tried],
 ) -> list[Lead]:
     """The edits that did best, and some that a score does not do justice to.
 
-    ``run`` tries edits on all the probes.
+    ``run`` tries edits on all the ``probes``.
     """
     groups = [
         (results, _FOLLOWED),
         ([each for each in results if each.edit.need], _FOLLOWED_ANYWAY),
         ([each for each in results if each.is_past_a_crash], _FOLLOWED_ANYWAY),
+        ([each for each in results if each.edit.slip is Slip.FLOW], _FOLLOWED_ANYWAY),
     ]
-    chosen = [_best_distinct(group, 3 * count) for group, count in groups]
+    chosen = [_best_distinct(group, 2 * count + 2) for group, count in groups]
     edits = list(dict.fromkeys(each.edit for group in chosen for each in group))
     if not edits:
         return []
     tried, rows = run(edits), {edit: row for row, edit in enumerate(edits)}
+    is_idle = _does_nothing(tried, probes)
     needs = sum(edit.need for _, edit in parent.steps)
 
     def merit(each: Screened) -> float:
         score = float(tried.scores[rows[each.edit]].mean())
+        if is_idle[rows[each.edit]] and not each.edit.need:
+            score = min(score, RETURNS)
         if each.is_past_a_crash:
             score = max(score, _PAST_A_CRASH + score / 10)
         bonus = _NEEDED_BONUS * (needs + each.edit.need)

@@ -138,7 +138,7 @@ def _sizes(
     found = re.findall(r" (\w+)=([-+.\w]{1,30})", outcome.error.message)
     found.sort(key=lambda pair: "x" not in pair[1])  # arrays matter most
     values = [f"`{name}` is {size.removesuffix('x')}" for name, size in found[:_MOST_DESCRIBED]]
-    return f"On this input, line {line} stops where {listed(values)}." if values else ""
+    return f"When line {line} stops on this input, {listed(values)}." if values else ""
 
 
 def why_it_hangs(scopes: Sequence[Scope], convention: CallingConvention, call: Call) -> str:

@@ -17,7 +17,6 @@ def missing_terms(scope: Scope, reference: Scope) -> Iterator[Edit]:
     """A short term with a parameter in it, added to a value that the student has worked out."""
     names = {name: name for name in scope.variables}
     names |= dict(zip(reference.header, scope.header, strict=False))
-    unread = {old for old in reference.parameters if names.get(old) not in scope.read}
     values = single_values(reference)
     for target, value in values.items():
         setting = [each for each in scope.node.body if names.get(target) in _targets_in(each)]
@@ -31,7 +30,8 @@ def missing_terms(scope: Scope, reference: Scope) -> Iterator[Edit]:
             if is_small and used <= names.keys() and not used.isdisjoint(reference.parameters):
                 line = f"{names[target]} = {names[target]} {sign} {text};"
                 edit = added(scope, setting[-1], line, 1.6, after=True)
-                need = Need.LIKELY if used & unread else Need.NONE
+                parameters = {names[each] for each in used.intersection(reference.parameters)}
+                need = Need.LIKELY if parameters - names_in(setting[-1]) else Need.NONE
                 yield edit._replace(slip=Slip.TERM, need=need, is_borrowed=True)
 
 

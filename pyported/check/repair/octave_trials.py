@@ -68,7 +68,7 @@ class OctaveTrials:
                 if lines.size == len(probes) and counts.shape == (2, len(probes)):
                     tried = self._scorer.of_outcomes(_outcomes(records, 1, probes), probes, 0)
                     crashes = error_lines(tried.records[0])
-                    idle = set() if any(crashes) else _lines_for_other_parts(code, probes[0])
+                    idle = _lines_for_other_parts(code, probes[0])
                     ran = [_with_continuations(code, each) for each in lines.flat]
                     work, steps = np.nan_to_num(abs(counts))
                     has_ended = tried.scores[0] > 0

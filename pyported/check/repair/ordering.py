@@ -42,7 +42,7 @@ def ordered_edits(version: Candidate, known: Baseline, promises: Promises) -> li
             return math.inf
         return edit.cost * promise / weight
 
-    edits = (_at_a_crash(e) if e.line in crashes else e for e in version.code.edits())
+    edits = (_at_a_crash(e, known) if e.line in crashes else e for e in version.code.edits())
     distinct: dict[tuple[int, int, str], Edit] = {}
     for value, edit in sorted((rank(edit), edit) for edit in edits):
         if value < math.inf and edit.new != text[edit.start : edit.end]:
@@ -50,9 +50,12 @@ def ordered_edits(version: Candidate, known: Baseline, promises: Promises) -> li
     return _plain_crash_first(list(distinct.values()), crashes)
 
 
-def _at_a_crash(edit: Edit) -> Edit:
-    """If deleting the line is enough, any other edit that passes has only made it harmless."""
-    return edit._replace(slip=Slip.CRASH, cost=0.5) if edit.slip is Slip.STRAY else edit
+def _at_a_crash(edit: Edit, known: Baseline) -> Edit:
+    if edit.slip is Slip.STRAY:
+        # If deleting the line is enough, any other edit that passes has only made it harmless.
+        return edit._replace(slip=Slip.CRASH, cost=0.5)
+    # No more is known of a line that serves other outputs than that it no longer crashes.
+    return edit._replace(slip=Slip.CRASH) if edit.line in known.idle else edit
 
 
 def _plain_crash_first(edits: list[Edit], crashes: set[int]) -> list[Edit]:
@@ -76,7 +79,7 @@ def _suspicion(known: Baseline, is_last: bool) -> Callable[[int], float]:
         bonus = 0.7 * (line in crashes)
         if not failing:
             return 1 + bonus
-        if not failing[line] or line in known.idle:
+        if not failing[line] or (line in known.idle and not any(crashes)):
             return bonus
         if is_last and failing[line] < failed.sum():
             return 0  # one edit has to mend every failure, and some do not run this line

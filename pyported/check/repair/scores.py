@@ -42,6 +42,11 @@ class Probe(NamedTuple):
         """How many numbers and texts its arguments hold."""
         return int(sum(each[0] for each in _argument_sketches(self)))
 
+    @property
+    def largest_argument(self) -> list[float]:
+        """Its sketch."""
+        return max(_argument_sketches(self), default=failure(NOT_RUN))
+
 
 class Tried(NamedTuple):
     """For each candidate and probe, a score and the record that it comes from."""
@@ -102,8 +107,7 @@ class Scorer:
         allowed = sum(map(probe.cases.part.tolerance.allowance, sizes.tolist()))
         slack = 2 * probe.cases.drawn[probe.number].slack * allowed + 1e-300
         backwards = sketch([_backwards(each) for each in outputs])
-        largest = max(_argument_sketches(probe), default=failure(NOT_RUN))
-        return [*sketch(outputs), slack, backwards[2], largest[2]]
+        return [*sketch(outputs), slack, backwards[2], probe.largest_argument[2]]
 
 
 @lru_cache(maxsize=1024)

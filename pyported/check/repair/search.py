@@ -66,12 +66,11 @@ class Search:
                 continue
             learnt = {key_of(parent.code.text, each.edit): each.promise(before) for each in results}
             promises = {**promises, **learnt}
-            changed = [e for e in results if e.score != before or e.edit.need or e.score == 1]
+            changed = [each for each in results if each.may_lead_on(before)]
             # A crash on one probe must not hide how an edit does on the others.
             anywhere = known._replace(crashes=[1] * len(known.work))
-            for merit, behaviour, child in leads(
-                parent, changed, partial(self._run, parent, anywhere)
-            ):
+            probes, run = self._probes[: len(known.work)], partial(self._run, parent, anywhere)
+            for merit, behaviour, child in leads(parent, changed, probes, run):
                 is_new = seen.isdisjoint({behaviour, child.code.text})
                 if is_new and child.keeps_the_method_of(self._start.code):
                     seen |= {behaviour, child.code.text}

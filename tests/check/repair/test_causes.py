@@ -81,7 +81,7 @@ def test_python_gets_a_cause(told, body, words):
             "if limit > 9|out = v;|end",
             "`out` is needed before it has a value. It is set only in line 3.",
         ),
-        ("error_at = v(1:2) * v(1:2);|out = limit;", "line 2 stops where `v` is 1x"),
+        ("error_at = v(1:2) * v(1:2);|out = limit;", "line 2 stops on this input, `v` is 1x"),
         (
             "out = v - limit;|out = v + 1;",
             "What line 2 puts in `out` is replaced before it is used.",
