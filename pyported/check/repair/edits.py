@@ -156,7 +156,7 @@ def together(text: str, edits: Iterable[Edit], cost: float) -> Edit:
         if edit.start >= end:
             new, end = new + text[end : edit.start] + edit.new, edit.end
     is_repeated = any(edit.line != first.line for edit in others)
-    summary = first.described(text) + (" throughout" if is_repeated else "")
+    summary = first.described(text) + (" throughout" if others else "")
     return first._replace(end=end, new=new, cost=cost, summary=summary, is_repeated=is_repeated)
 
 

@@ -200,7 +200,7 @@ def _with_repair(verdict: Verdict, copy: Copy, found: Candidate) -> Verdict:
     first = min(first, len(old) - 1, len(new) - 1)
     while len(old) > first + 1 < len(new) and old[-1] == new[-1]:
         del old[-1], new[-1]
-    summary = "; ".join(sorted(edit.described(text) for text, edit in found.steps))
+    summary = "; ".join(sorted({edit.described(text) for text, edit in found.steps}))
     repair = Repair(copy.path, first + 1, "\n".join(old[first:]), "\n".join(new[first:]), summary)
     changes = "One small change makes" if len(found.steps) == 1 else "A few small changes make"
     note = Note(NoteKind.SLIP, _in_its_cells(copy, f"{changes} this pass: {_places(found)}."))
