@@ -77,3 +77,14 @@ def test_recorded_tests_still_catch_a_wrong_edit():
     module = Path("migrated/twoPointMean.py")
     module.write_text(module.read_text().replace("/ 2", "/ 3"))
     assert "FAILED migrated/test_migration.py::test_twoPointMean" in run_recorded_tests().stdout
+
+
+def test_migrating_again_keeps_an_edited_module_and_replaces_the_others(cli):
+    source = Path("source")
+    source.mkdir()
+    (source / "twoPointMean.m").write_text("function m = twoPointMean(a, b)\nm = (a + b) / 2;\n")
+    (source / "lab.m").write_text("middle = twoPointMean(1, 4);\n")
+    module = Path("migrated/twoPointMean.py")
+    module.write_text(edited := "def twoPointMean(a, b):\n    return 0.5 * (a + b)\n")
+    assert cli("migrate", source, "-o", "migrated").exit_code == 0
+    assert module.read_text() == edited and "middle" in Path("migrated/lab.py").read_text()
