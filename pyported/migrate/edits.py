@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pyported.migrate.harness.port_files import read_port
-from pyported.migrate.model import MigratedFile, MigratedFolder
+from pyported.migrate.model import FileVerdict, MigratedFile, MigratedFolder
 from pyported.migrate.output.layout import port_laid_out
 from pyported.migrate.output.starter import STARTER
 from pyported.migrate.pipeline import MigrationSettings
@@ -75,6 +75,9 @@ class EditChecker:
         if item.name not in checked or (item.verdict.status == "refused" and not is_edited):
             return item
         check = checked[item.name]
+        if check.port_file not in ("", place + item.path):  # another folder has one of that name
+            lack = FileVerdict("unchecked", f"{item.path} no longer defines {item.name}")
+            check = replace(item, verdict=lack, recordings=(), pictures=(), is_translated=False)
         if is_edited:
             notes = [FileNote("edited", _KEPT)]
             item = replace(item, python=check.python, is_translated=check.is_translated, holes=())

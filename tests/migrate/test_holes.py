@@ -5,6 +5,7 @@ import re
 import pytest
 
 from pyported.errors import InputError
+from pyported.files.output_folder import OutputFolder
 from pyported.migrate.harness.recorded import read_recordings
 from pyported.migrate.sources import OctaveNames, Selection, find_project
 from pyported.migrate.trace import Trace
@@ -95,6 +96,14 @@ def test_the_users_line_is_judged_by_the_tests_and_by_migrating_again(runner, tm
     for folder, name in ("lib", "total"), ("week1", "go"):
         tests = read_recordings(out / folder, name)
         assert tests and not any(test.port_difference(out, out / folder) for test in tests)
+
+
+def test_another_folders_function_does_not_stand_in_for_a_broken_edit(runner, tmp_path):
+    files = {f"{place}/f.m": "function y = f()\ny = 2;\nend\n" for place in "ab"}
+    with OutputFolder(tmp_path / "out") as earlier:
+        earlier.write("a/f.py", "").write_text("def g(): return 2")
+    statuses = [file.status for file in migrate_all(runner, tmp_path, files).files]
+    assert statuses == ["unchecked", "verified"]
 
 
 def test_a_file_that_pyported_never_wrote_is_still_in_the_way(runner, tmp_path):

@@ -78,6 +78,13 @@ def test_a_script_above_may_set_the_path(tmp_path):
     assert ["f", "go"] in [folder.wanted for folder in find(write(tmp_path, files))]
 
 
+def test_data_in_a_folder_beside_is_copied_in(tmp_path):
+    files = {"a/go.m": "load ../data/x\ncsvread('..\\y.csv');", "data/x.mat": "1", "y.csv": "2"}
+    [folder] = find(write(tmp_path, files))
+    assert folder.sources["go"].text == "load data/x\ncsvread('y.csv');"
+    assert folder.data == {"data/x.mat": b"1", "y.csv": b"2"}
+
+
 def test_an_imported_package_function_is_found(tmp_path):
     files = {"+a/+b/f.m": function("f"), "go.m": "import a.b.*\nh = @a.b.f;\nf(1);"}
     [folder] = find(write(tmp_path, files))

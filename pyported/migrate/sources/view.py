@@ -1,5 +1,6 @@
 """One folder as its own scripts see it: its files, and all that they reach elsewhere."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -9,6 +10,7 @@ from pathlib import Path
 from pyported.assignments import Assignment
 from pyported.assignments.solutions import octave_solution
 from pyported.errors import InputError
+from pyported.files.entries import Entry
 from pyported.files.tree import MB
 from pyported.migrate.sources.folder import Folder, is_mentioned
 from pyported.migrate.sources.listing import CodeFile, Listing
@@ -18,6 +20,7 @@ from pyported.migrate.sources.search_path import SearchPath
 from pyported.migrate.trace import Source
 from pyported.syntax import ParseError
 from pyported.syntax.dialect import Dialect
+from pyported.syntax.octave import quoted_in
 
 MAX_DATA_BYTES = 256 * MB
 
@@ -87,6 +90,7 @@ class FolderView:
         self._complete()
         self._drop_idle_calls()
         self._choose(own, drivers)
+        self._bring_data_from_above()
         self._add_data()
 
     @property
@@ -234,17 +238,24 @@ class FolderView:
         if selection.functions_only:
             scripts = []
         folder.wanted = sorted(folder.with_callees(functions + scripts))
-        # An assignment gives inputs of its own. Without one, any script that calls a function may.
-        shared = (name for name, file in self.files.items() if file.place != self.place)
-        driven = {*functions, *(shared if selection.functions_only else ())}
-        folder.drivers = drivers or [
+        folder.drivers = drivers or self._drivers(scripts, functions)
+        self._remark_on_guesses()
+
+    def _drivers(self, scripts: list[str], functions: list[str]) -> list[str]:
+        """``scripts``, and whatever else runs without arguments and calls one of ``functions``."""
+        folder, selection = self.folder, self._course.selection
+        driven = set(functions)
+        if selection.assignment:  # it gives inputs of its own
+            driven = set()
+        elif selection.functions_only:
+            driven.update(name for name, file in self.files.items() if file.place != self.place)
+        return [
             name
             for name, source in folder.sources.items()
             if _needs_no_arguments(source) and name not in folder.calls
             if source.tree.is_script or name not in folder.wanted
-            if name in scripts or (not selection.assignment and driven & {*folder.callees(name)})
+            if name in scripts or driven.intersection(folder.callees(name))
         ]
-        self._remark_on_guesses()
 
     def _remark_on_guesses(self) -> None:
         folder = self.folder
@@ -260,6 +271,30 @@ class FolderView:
                 remark = f"no addpath leads to {', '.join(paths)}, but nothing nearer has that name"
                 folder.homes[name] = replace(folder.homes[name], remark=remark)
 
+    def _bring_data_from_above(self) -> None:
+        """Code runs in a folder of its own, so ``../data/x.mat`` is copied to ``data/x.mat``."""
+        folder = self.folder
+        entries = {entry.path: entry for entry in self._course.listing.data if not entry.obstacle}
+        for name in sorted({*folder.wanted, *folder.drivers} & folder.sources.keys()):
+            for word in quoted_in(folder.sources[name].text):
+                if not word.startswith(("../", "..\\")):
+                    continue
+                outside = posixpath.normpath(word.replace("\\", "/"))
+                whole, inside = posixpath.normpath(self.place + outside), outside.replace("../", "")
+                for suffix in "", ".mat":
+                    if whole + suffix in entries and self.place + inside + suffix not in entries:
+                        self._add_file(inside + suffix, entries[whole + suffix])
+                        folder.set_text(name, folder.sources[name].text.replace(word, inside))
+
+    def _add_file(self, path: str, entry: Entry) -> None:
+        if path in self.folder.data:
+            return
+        if entry.size + sum(map(len, self.folder.data.values())) > MAX_DATA_BYTES:
+            limit = f"{MAX_DATA_BYTES // MB} MB of data"
+            raise InputError(f"{entry.path} takes its folder past the limit of {limit}")
+        self.folder.data[path] = entry.read()
+        self.data_paths.append(entry.path)
+
     def _add_data(self) -> None:
         """Read the data files that the code names: from the path, or else from the assignment."""
         folder = self.folder
@@ -267,18 +302,12 @@ class FolderView:
         texts = (literal_text(folder.sources[name]) for name in involved & folder.sources.keys())
         words = "\n".join(texts)
         named = [e for e in self._course.listing.data if is_mentioned(e.path, words)]
-        size = 0
         for place in self.search_path.places:
             for entry in named:
                 path = entry.path.removeprefix(place)
                 is_near = entry.path.startswith(place) and _is_named_in_folder(path, words)
-                if is_near and not entry.obstacle and path not in folder.data:
-                    size += entry.size
-                    if size > MAX_DATA_BYTES:
-                        limit = f"{MAX_DATA_BYTES // MB} MB of data"
-                        raise InputError(f"{entry.path} takes its folder past the limit of {limit}")
-                    folder.data[path] = entry.read()
-                    self.data_paths.append(entry.path)
+                if is_near and not entry.obstacle:
+                    self._add_file(path, entry)
         _add_supplied_data(folder, self._course.supplied, words)
 
 

@@ -23,6 +23,8 @@ class Causes:
         self.missing_files = " and ".join(_missing_files(source, folder))
         names = {*free_names(source), *defined_names(source)} - folder.originals.keys()
         self._errors = folder.octave_names.undefined(names) if folder.octave_names else {}
+        inner = (node for function in source.tree.functions for node in function.body)
+        self._nested = {node.name for node in inner if isinstance(node, tree.FunctionDefinition)}
         self._called = {
             call.base.id
             for node in tree.walk(source.tree)
@@ -32,6 +34,8 @@ class Causes:
 
     def is_variable(self, name: str) -> bool:
         """Whether an unknown name is more likely a variable than a function."""
+        if name in self._nested:
+            return False
         if name in defined_names(self._source) and name not in BUILTINS:
             return True
         if name not in self._errors or (self._needs(name) and name in self._called):
@@ -52,6 +56,8 @@ class Causes:
                 return f"a variable that may come from {self.missing_files}, which is missing"
             setters = " or ".join(self._setters(name)[:_MOST_SETTERS])
             return f"a variable from elsewhere{f', such as {setters}' if setters else ''}"
+        if name in self._nested:
+            return "a function that is nested in another"
         if needs := self._needs(name):
             return f"which needs {needs}"
         if name in self._errors:

@@ -4,7 +4,7 @@ Python modules share no variables. So ``step``, which updates ``x`` from ``h``, 
 ``x = step(x, h)`` in Octave's own text, before anything runs. Every line keeps its number.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from pyported.migrate.sources import Folder, free_names
@@ -17,10 +17,8 @@ from pyported.syntax.dialect import declaring
 from pyported.syntax.splicing import spliced
 
 # These reach variables by other means than their names, or differ inside a function.
-_NEED_THE_WORKSPACE = frozenset(
-    "ans assignin clear clearvars eval evalc evalin exist inputname isvarname load nargin nargout "
-    "save who whos".split()
-)
+_SEE_ALL_VARIABLES = frozenset("ans assignin eval evalc evalin exist load save who whos".split())
+_NEED_THE_WORKSPACE = _SEE_ALL_VARIABLES | {"clear", "clearvars", "inputname", "nargin", "nargout"}
 _REMARK = "it works on the variables of the code that runs it, so it became a function of them"
 
 
@@ -44,9 +42,11 @@ def _can_be_function(folder: Folder, name: str) -> bool:
     )
 
 
-def _make_function(folder: Folder, name: str) -> None:
+def _interface(
+    folder: Folder, name: str, callers: Sequence[str]
+) -> tuple[Set[str], Set[str]] | None:
+    """The script's results and parameters. None if it needs no variable, or cannot be given one."""
     source = folder.sources[name]
-    callers = [other for other in folder.sources if name in folder.callees(other)]
     related = [folder.sources[n] for n in folder.with_callees(callers) & folder.sources.keys()]
     # All the code that may share a workspace with the script.
     sharing = [s for s in related if s is not source and (s.tree.is_script or s.name in callers)]
@@ -54,24 +54,34 @@ def _make_function(folder: Folder, name: str) -> None:
     assigned = replaced_in(source.tree) | stored_in(source.tree)
     needed = Liveness(source.tree.body, ()).at_entry & given
     if not needed or any(_declares(each, needed | assigned) for each in sharing):
-        return
+        return None
+    if any(_SEE_ALL_VARIABLES & free_names(each) for each in sharing):
+        return None
     results = assigned & (needed | names_read(*(each.tree for each in sharing)))
     # A result that the script may leave as it was must be passed in. A loop sets its counter.
     counters = {tree.root_name(n.target) for n in source.tree.body if isinstance(n, tree.For)}
     parameters = needed | (Liveness(source.tree.body, results).at_entry & results) - counters
-    sites = [(folder.sources[c], node) for c in callers for node in _runs(folder.sources[c], name)]
-    if not all(parameters <= _set_before(node, caller, folder) for caller, node in sites):
+    for caller in (folder.sources[each] for each in callers):
+        if any(parameters - _set_before(site, caller, folder) for site in _runs(caller, name)):
+            return None
+    return results, parameters
+
+
+def _make_function(folder: Folder, name: str) -> None:
+    source = folder.sources[name]
+    callers = [other for other in folder.sources if name in folder.callees(other)]
+    if not (interface := _interface(folder, name, callers)):
         return
     order = list(dict.fromkeys(n.id for n in tree.walk(source.tree) if isinstance(n, tree.Name)))
-    outputs, inputs = (", ".join(sorted(each, key=order.index)) for each in (results, parameters))
+    outputs, inputs = (", ".join(sorted(each, key=order.index)) for each in interface)
     call = f"[{outputs}] = {name}({inputs})" if outputs else f"{name}({inputs})"
     folder.prose.pop(name, None)
     folder.set_text(name, declaring(f"function {call}, {source.text}", source.tree.dialect))
     for caller in callers:
-        if splices := [
-            (*node.span[:2], f"{call};") for node in _runs(folder.sources[caller], name)
-        ]:
-            folder.set_text(caller, spliced(folder.sources[caller].text, splices))
+        text = folder.sources[caller].text
+        sites = [node.span for node in _runs(folder.sources[caller], name)]
+        if sites:
+            folder.set_text(caller, spliced(text, [(s.start, s.end, f"{call};") for s in sites]))
     folder.drivers = [driver for driver in folder.drivers if driver != name]
     folder.homes[name] = replace(folder.homes[name], remark=_REMARK)
 
@@ -91,7 +101,7 @@ def _set_before(site: tree.Node, caller: Source, folder: Folder) -> set[str]:
     return names
 
 
-def _declares(source: Source, names: frozenset[str] | set[str]) -> bool:
+def _declares(source: Source, names: Set[str]) -> bool:
     declarations = (n for n in tree.walk(source.tree) if isinstance(n, tree.Declaration))
     return any(variable.name in names for node in declarations for variable in node.names)
 
