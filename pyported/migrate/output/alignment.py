@@ -4,8 +4,12 @@ The Python may be anyone's, so this goes by what the lines say and not by how th
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
+
+import numpy as np
+
+from pyported.values import Array
 
 _WORD = re.compile(r"[^\W\d]\w*|\d+\.?\d*")
 _COMMENT = re.compile(r"\s*[%#]")
@@ -57,12 +61,22 @@ def _lines(texts: Sequence[str], others: Sequence[str]) -> list[_Line]:
     return lines
 
 
-def _likeness(left: _Line, right: _Line) -> float:
-    shared = len(left.words & right.words)
-    if not shared:
-        return 0.0
-    likeness = shared / len(left.words | right.words) + 0.25 * (left.first == right.first)
-    return likeness if left.is_comment == right.is_comment else 0.8 * likeness
+def _likenesses(left: Sequence[_Line], right: Sequence[_Line]) -> Array:
+    """For each pair: the share of their words that both have, more if they start alike."""
+    words = set[str]().union(*(line.words for line in left))
+    has_left, has_right = (
+        np.array([[word in line.words for word in words] for line in side], float)
+        for side in (left, right)
+    )
+    shared = has_left @ has_right.T
+
+    def pairwise(compare: np.ufunc, fact: Callable[[_Line], object]) -> Array:
+        return np.asarray(compare.outer(list(map(fact, left)), list(map(fact, right))))
+
+    either = pairwise(np.add, lambda line: len(line.words)) - shared
+    likeness = shared / np.maximum(either, 1)
+    likeness += 0.25 * pairwise(np.equal, lambda line: hash(line.first)) * (shared > 0)
+    return np.where(pairwise(np.equal, lambda line: line.is_comment), likeness, 0.8 * likeness)
 
 
 def _matches(left: Sequence[_Line], right: Sequence[_Line]) -> Iterator[tuple[int, int]]:
@@ -81,20 +95,18 @@ def _matches(left: Sequence[_Line], right: Sequence[_Line]) -> Iterator[tuple[in
 
 def _best_pairs(left: Sequence[_Line], right: Sequence[_Line]) -> list[tuple[int, int]]:
     """The pairs, in order on both sides, whose likenesses have the greatest sum."""
-    best = [[0.0] * (len(right) + 1) for _ in range(len(left) + 1)]
+    gains = _likenesses(left, right) - _LEAST_LIKENESS
+    best = np.zeros((len(left) + 1, len(right) + 1))  # for the lines from each pair on
     for i in reversed(range(len(left))):
-        row, below, line = best[i], best[i + 1], left[i]
-        for j in reversed(range(len(right))):
-            row[j] = max(row[j + 1], below[j])
-            if not line.words.isdisjoint(right[j].words):
-                row[j] = max(row[j], below[j + 1] + _likeness(line, right[j]) - _LEAST_LIKENESS)
+        from_here = np.maximum(best[i + 1, :-1], best[i + 1, 1:] + gains[i])
+        best[i, :-1] = np.maximum.accumulate(from_here[::-1])[::-1]
     pairs, i, j = [], 0, 0
     while i < len(left) and j < len(right):
-        gain = _likeness(left[i], right[j]) - _LEAST_LIKENESS
-        if gain > 0 and best[i + 1][j + 1] + gain >= best[i][j] - 1e-9:
+        gain = gains[i, j]
+        if gain > 0 and best[i + 1, j + 1] + gain >= best[i, j] - 1e-9:
             pairs.append((i, j))
             i, j = i + 1, j + 1
-        elif best[i][j] == best[i + 1][j]:
+        elif best[i, j] == best[i + 1, j]:
             i += 1
         else:
             j += 1
