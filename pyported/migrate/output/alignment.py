@@ -70,13 +70,14 @@ def _likenesses(left: Sequence[_Line], right: Sequence[_Line]) -> Array:
     )
     shared = has_left @ has_right.T
 
-    def pairwise(compare: np.ufunc, fact: Callable[[_Line], object]) -> Array:
+    def pairwise(compare: np.ufunc, fact: Callable[[_Line], int]) -> Array:
         return np.asarray(compare.outer(list(map(fact, left)), list(map(fact, right))))
 
     either = pairwise(np.add, lambda line: len(line.words)) - shared
-    likeness = shared / np.maximum(either, 1)
+    likeness: Array = shared / np.maximum(either, 1)
     likeness += 0.25 * pairwise(np.equal, lambda line: hash(line.first)) * (shared > 0)
-    return np.where(pairwise(np.equal, lambda line: line.is_comment), likeness, 0.8 * likeness)
+    likeness[~pairwise(np.equal, lambda line: line.is_comment)] *= 0.8
+    return likeness
 
 
 def _matches(left: Sequence[_Line], right: Sequence[_Line]) -> Iterator[tuple[int, int]]:
