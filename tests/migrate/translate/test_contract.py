@@ -98,7 +98,7 @@ def test_values_that_were_not_traced_give_octaves_result(snippets, text, args, e
 
 @pytest.mark.parametrize(("text", "args", "message"), RAISING, ids=range(len(RAISING)))
 def test_what_the_python_would_get_wrong_raises_an_error(snippets, text, args, message):
-    with pytest.raises((ValueError, IndexError, AssertionError, ArithmeticError), match=message):
+    with pytest.raises((TypeError, IndexError, AssertionError, ArithmeticError), match=message):
         function_of(snippets[text])(*args)
 
 

@@ -154,6 +154,8 @@ def _as_parameter(arg: Code, wanted: Kind) -> Code:
         return with_one_output(arg) if len(wanted.items) == 1 else arg
     if arg.kind.form is Form.EMPTY and wanted.nullable and wanted.type is not Type.STRUCT:
         return arg
+    if wanted.is_number and wanted.is_scalar and arg.kind.is_number and arg.kind.rank:
+        arg = _narrowed(arg)
     arg = in_form(arg, wanted)
     if wanted.type is Type.INT and arg.kind.is_number and arg.kind.is_scalar:
         return (
@@ -162,6 +164,13 @@ def _as_parameter(arg: Code, wanted: Kind) -> Code:
     if wanted.type is Type.FLOAT and arg.kind.type is Type.BOOL and arg.kind.rank:
         return as_float(arg)  # the function was written for numbers, and booleans do not subtract
     return arg
+
+
+def _narrowed(array: Code) -> Code:
+    """An array of one element as a number. The function's own check rejects any other."""
+    if array.kind.form in (Form.ANY, Form.EMPTY) or len(array.parts) == 1:
+        return array
+    return code("np.squeeze({})", array, kind=array.kind.shaped(Form.SCALAR))
 
 
 def with_one_output(handle: Code) -> Code:

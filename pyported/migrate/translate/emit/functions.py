@@ -45,12 +45,17 @@ class TranslatedFunction:
     signature: Signature
     notes: frozenset[LineNote]
     body: str  # what follows the checks of its arguments, to compare two translations by
+    any_shape: str = ""  # a parameter that was traced in one shape, and may have any
     # The same function, translated for parameters of other forms.
     variant: Callable[[_Forms], "TranslatedFunction"] | None = None
 
     def signature_for(self, given: Sequence[Kind]) -> Signature:
         """How to call it with arguments of these kinds, which may be rows for columns."""
-        pairs = zip(self.signature.parameters, given, strict=False)
+        pairs = list(zip(self.signature.parameters, given, strict=False))
+        for (name, kind), arg in pairs:
+            is_wider = arg.is_number and arg.rank > kind.rank
+            if name == self.any_shape and is_wider and (other := self.alike(((name, Form.ANY),))):
+                return other.signature
         turned = tuple((name, arg.form) for (name, kind), arg in pairs if is_turned(kind, arg))
         if not (turned and self.variant):
             return self.signature
@@ -101,7 +106,7 @@ def translate_function(
     # If the same body serves an argument of any shape, nothing need be assumed about its shape.
     widest = _widest_parameter(function.signature)
     if widest and function.alike(((widest, Form.ANY),)):
-        return translated(scope, any_shape=widest)
+        return replace(translated(scope, any_shape=widest), any_shape=widest)
     return function
 
 

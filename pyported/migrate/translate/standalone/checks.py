@@ -9,14 +9,14 @@ def _real(value: Any, ndim: int | None = 0) -> Any:
     """Return value as floats. It must hold real numbers, in ndim dimensions (None: any)."""
     array = np.asarray(value)
     if array.dtype not in (float, int, bool) or ndim not in (array.ndim, None):
-        raise ValueError(f"expected real numbers, {ndim=}; got {array.dtype}, shape {array.shape}")
+        raise TypeError(f"expected real numbers, {ndim=}; got {array.dtype}, shape {array.shape}")
     return array.astype(float, copy=False)[()]
 
 
 def _numbers(value: Any, ndim: int | None) -> Any:
     """Like _real, but booleans are an error: Octave would index or store by other rules."""
     if np.asarray(value).dtype == bool:
-        raise ValueError("expected numbers; got booleans")
+        raise TypeError("expected numbers; got booleans")
     return _real(value, ndim)
 
 
@@ -25,14 +25,14 @@ def _typed(value: Any, ndim: int | None, *dtypes: Any) -> Any:
     array = np.asarray(value)
     if array.dtype not in dtypes or ndim not in (array.ndim, None):
         wanted = np.dtype(dtypes[0])
-        raise ValueError(f"expected {wanted}, {ndim=}; got {array.dtype}, shape {array.shape}")
+        raise TypeError(f"expected {wanted}, {ndim=}; got {array.dtype}, shape {array.shape}")
     return array.astype(dtypes[0], copy=False)[()]
 
 
 def _whole(value: Any) -> int:
     """Return value as an int. It must be a whole number, such as 100 or 1e2."""
     if not _real(value).is_integer():
-        raise ValueError(f"expected a whole number; got {value}")
+        raise TypeError(f"expected a whole number; got {value}")
     return int(value)
 
 
@@ -48,15 +48,19 @@ def _giving_real(function: Any, ndim: int = 0) -> Any:
 
 def _vector(matrix: Any) -> Any:
     """Return a matrix that has one row or one column as a 1-D array."""
-    return matrix.reshape(max(matrix.shape) if matrix.size else 0)
+    if matrix.size not in (0, *matrix.shape):
+        raise TypeError(f"expected one row or one column; got shape {matrix.shape}")
+    return matrix.ravel()
 
 
 def _solve(A: Any, b: Any) -> Any:
     """Solve A x = b, by least squares if A is singular or is not square."""
     if A.size == 1:
         return b / A.item()
+    if not np.isfinite(A).all():
+        raise ArithmeticError("expected a matrix with no NaN or Inf")
     try:
-        return np.linalg.solve(np.asarray_chkfinite(A), b)
+        return np.linalg.solve(A, b)
     except np.linalg.LinAlgError:
         return np.linalg.lstsq(A, b, rcond=-1)[0]
 

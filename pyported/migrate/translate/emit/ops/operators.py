@@ -146,7 +146,8 @@ def short_circuit(op: str, left: Code, right: Code) -> Code:
         if isinstance(one.node, ast.Constant) and isinstance(one.node.value, bool):
             if one.node.value != decisive:
                 return other
-            if one is left or isinstance(other.node, ast.Compare):
+            may_fail = any(isinstance(x, ast.Subscript | ast.Call) for x in ast.walk(other.node))
+            if one is left or (isinstance(other.node, ast.Compare) and not may_fail):
                 return one
     operator = ast.Or() if decisive else ast.And()
     match left.node:
