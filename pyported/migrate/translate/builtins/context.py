@@ -173,10 +173,9 @@ def may_be_complex(call: BuiltinCall) -> bool:
         match around.parents.get(id(node)):
             case tree.Binary("+" | "-" | "*" | ".*" | "/" | "./") | tree.Unary("-") as result:
                 waiting.append(result)
-            case tree.Index(tree.Name(name), (_,)) if name in _OF_COMPLEX and _is_builtin(
-                call, name
-            ):
-                pass
+            case tree.Index(tree.Name(name), (_,)):
+                if name not in _OF_COMPLEX or not _is_builtin(call, name):
+                    return False
             case tree.Assign((tree.Name(name) as target,), "=") as step:
                 # Where paths meet, a real value would be made complex to match.
                 if scope.usage.assignments[name] > 1 and step not in scope.node.body:
@@ -188,11 +187,17 @@ def may_be_complex(call: BuiltinCall) -> bool:
                 pass
             case _:
                 return False
-    if scope.function is None or variables.isdisjoint(scope.function.outputs):
-        return variables.isdisjoint(scope.declared)
-    is_main = scope.function.span == scope.source.tree.functions[0].span
-    names = {scope.source.name, scope.function.name} if is_main else {scope.function.name}
-    return not any(is_mentioned(name, each.tree) for name in names for each in scope.module.sources)
+    return variables.isdisjoint(scope.declared) and not _reach_a_caller(call, variables)
+
+
+def _reach_a_caller(call: BuiltinCall, variables: set[str]) -> bool:
+    """Whether one of ``variables`` is an output of a function that other code here calls."""
+    scope, function = call.scope, call.scope.function
+    if function is None or variables.isdisjoint(function.outputs):
+        return False
+    is_main = function.span == scope.source.tree.functions[0].span
+    names = {scope.source.name, function.name} if is_main else {function.name}
+    return any(is_mentioned(name, each.tree) for name in names for each in scope.module.sources)
 
 
 def real_if_traced_so(call: BuiltinCall, value: Code, seen: Kind | None) -> Code:
