@@ -18,11 +18,6 @@ def complex_if(kind: Kind, *sources: Kind | None) -> Kind:
     return replace(kind, type=Type.COMPLEX) if is_complex and kind.type is Type.FLOAT else kind
 
 
-def like_first(first: Kind, *_: Kind) -> Kind:
-    """Floats in the shape of the first argument, or in a row if that is one number."""
-    return first.of(Type.FLOAT) if first.rank else ROW
-
-
 def is_option(argument: Code) -> bool:
     """Whether ``argument`` is a word such as ``-ascii``."""
     return (argument.text or "").startswith("-")

@@ -65,8 +65,8 @@ _OF_REAL_NUMBERS = {
     "asind": "np.rad2deg(np.arcsin(_within({}, -1, 1)))",
     "acosd": "np.rad2deg(np.arccos(_within({}, -1, 1)))",
     "log1p": "np.log1p(_within({}, -1, np.inf))",
-    "realsqrt": "np.sqrt(_not_negative({}))",
-    "reallog": "np.log(_not_negative({}))",
+    "realsqrt": "_sqrt({})",
+    "reallog": "_log({})",
 }
 _OF_TWO_REAL_NUMBERS = {
     "atan2": "np.arctan2({0}, {1})",
@@ -160,7 +160,7 @@ def _root_or_logarithm(call: BuiltinCall) -> Code:
         return code(f"np.{call.name}({{}})", x, kind=kind)
     if is_complex or may_be_complex(call):
         return code(f"np.emath.{call.name}({{}})", x, kind=kind.of(Type.COMPLEX))
-    return code(f"np.{call.name}(_not_negative({{}}))", x, kind=kind)
+    return code(f"_{call.name}({{}})", x, kind=kind)
 
 
 @table.builtin(*_BESSEL, floats=True)

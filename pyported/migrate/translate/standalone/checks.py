@@ -74,9 +74,9 @@ def _power(base: Any, exponent: Any) -> Any:
 
 
 def _not_negative(value: Any) -> Any:
-    """Return value. Its root or logarithm must be real."""
+    """Return value. It must not be negative."""
     if np.any(value < 0):
-        raise ArithmeticError("the root or logarithm of a negative number is complex")
+        raise ArithmeticError("expected numbers that are not negative")
     return value
 
 

@@ -22,6 +22,30 @@ def _real_part(z: Any) -> Any:
     return np.real(z)
 
 
+def _sqrt(x: Any) -> Any:
+    """Return np.sqrt(x), which must be real."""
+    if np.count_nonzero(x < 0):
+        raise ArithmeticError("the root of a negative number is complex")
+    return np.sqrt(x)
+
+
+def _log(x: Any, function: Any = np.log) -> Any:
+    """Return the logarithm of x, which must be real."""
+    if np.count_nonzero(x < 0):
+        raise ArithmeticError("the logarithm of a negative number is complex")
+    return function(x)
+
+
+def _log2(x: Any) -> Any:
+    """Return np.log2(x), which must be real."""
+    return _log(x, np.log2)
+
+
+def _log10(x: Any) -> Any:
+    """Return np.log10(x), which must be real."""
+    return _log(x, np.log10)
+
+
 def _within(value: Any, low: float, high: float) -> Any:
     """Return value. It must be from low to high, or else a function of it would be complex."""
     if np.any((value < low) | (value > high)):
