@@ -51,6 +51,11 @@ def test_pixels_count_from_one_where_coordinates_matter():
     assert list(image.get_extent()) == [-2.5, 12.5, 4, 0]
 
 
+def test_an_image_alone_needs_no_coordinates():
+    assert "extent" not in python("imagesc([1 2; 3 4]); set(gca, 'XTick', []); figure; plot(1, 1)")
+    assert "extent" in python("imagesc([1 2; 3 4]); set(gca, 'XTick', [1 2])")
+
+
 def test_an_image_of_fractions_runs_from_black_at_0_to_white_at_1():
     assert drawn("imshow([0.2 0.4; 0.3 0.5])").images[0].get_clim() == (0, 1)
 

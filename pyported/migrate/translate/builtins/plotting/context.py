@@ -6,6 +6,7 @@ entries. Where the code leaves a doubt, the answer is the one that calls for the
 
 import ast
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -63,12 +64,20 @@ def _words(source: Source) -> frozenset[str]:
     return _WORDS[source]
 
 
-def is_followed_by(call: BuiltinCall, names: Collection[str]) -> bool:
-    """Whether the source calls one of these after ``call``, before it turns to other axes."""
+def is_followed_by(call: BuiltinCall, words: Collection[str]) -> bool:
+    """Whether the source goes on with one of these words, before it turns to other axes.
+
+    The words are as for `mentions`. A property that is set to ``[]`` does not count.
+    """
     for node in tree.walk(call.scope.node):
-        name = getattr(node, "id", getattr(node, "name", ""))
-        if node.span.start > call.node.span.start and name in {*names, *_STARTING}:
-            return name in names
+        if node.span.start <= call.node.span.start:
+            continue
+        found = {getattr(node, "id", getattr(node, "name", ""))}
+        if isinstance(node, tree.Index):
+            pairs = ((name, x) for name, x in pairwise(node.args) if isinstance(name, tree.String))
+            found = {f"'{name.value.lower()}" for name, x in pairs if x != tree.Matrix(())}
+        if found & _STARTING or not found.isdisjoint(words):
+            return not found & _STARTING
     return False
 
 
@@ -117,6 +126,11 @@ def _projection(node: ast.expr) -> str:
         case ast.Call(ast.Name("_with_projection"), [_, ast.Constant(str() as name)]):
             return name
     return ""
+
+
+def may_call_drawing(call: BuiltinCall) -> bool:
+    """Whether this function or script calls another that may draw."""
+    return any(_may_draw(call, name) for name in call.scope.usage.names)
 
 
 def _may_draw(call: BuiltinCall, name: str) -> bool:

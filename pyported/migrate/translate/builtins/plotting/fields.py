@@ -31,7 +31,6 @@ table = PlotTable()
 _CONTOUR_PROPERTIES = {"linewidth": "linewidths", "linestyle": "linestyles"}
 _CONTOUR_PROPERTIES |= {"color": "colors", "linecolor": "colors", "edgecolor": "colors"}
 SURFACE_PROPERTIES = {"edgecolor": "edgecolor", "facealpha": "alpha", "linewidth": "linewidth"}
-# With any of these in the program, it matters that an image's pixels count from 1.
 _USING_COORDINATES = """plot line text scatter contour quiver rectangle fill patch xline yline xlim
     ylim xticks yticks xlabel ylabel 'xtick 'ytick 'xlim 'ylim""".split()
 
@@ -180,7 +179,7 @@ def _image(plot: PlotCall) -> Code | PlotSteps:
     pixels, *limits = data[len(ranges) :]
     pixels = real(pixels) if pixels.kind.form is Form.ANY else as_matrix(real(pixels))
     style = plot.style(rest, {"alphadata": "alpha"}) | _value_range(plot, pixels, *limits)
-    if ranges or context.mentions(plot.call, _USING_COORDINATES):
+    if ranges or _uses_coordinates(plot):
         pixels = plot.temporary(pixels, "pixels")
         style["extent"] = _extent(plot, pixels, ranges)
     plot.make_current()
@@ -190,6 +189,15 @@ def _image(plot: PlotCall) -> Code | PlotSteps:
         style["cmap"] = constant("gray")
     drawn = plot.pyplot("imshow", pixels, **style)
     return plot.result(drawn, "image", [plot.pyplot("axis", "off")])
+
+
+def _uses_coordinates(plot: PlotCall) -> bool:
+    """Whether it may matter that the image's pixels count from 1."""
+    call, past = plot.call, context.history(plot.call)
+    if past is None or call.scope.function or context.may_call_drawing(call):
+        return context.mentions(call, _USING_COORDINATES)
+    is_on_a_plot = not past.called.isdisjoint(_USING_COORDINATES)
+    return is_on_a_plot or context.is_followed_by(call, _USING_COORDINATES)
 
 
 def _value_range(plot: PlotCall, pixels: Code, limits: Code | None = None) -> dict[str, Code]:

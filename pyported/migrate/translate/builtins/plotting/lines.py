@@ -39,6 +39,7 @@ _COUNTED = Kind(Type.INT, Form.COLUMN)
 _METHODS = {"semilogx": "semilogx", "semilogy": "semilogy", "loglog": "loglog", "stairs": "step"}
 _SCATTER_PROPERTIES = {"linewidth": "linewidths", "markeredgecolor": "edgecolors"}
 _SCATTER_PROPERTIES |= {"markerfacealpha": "alpha", "displayname": "label", "marker": "marker"}
+_SCATTER_PROPERTIES |= {"sizedata": "s", "cdata": "c"}
 
 
 def real(value: Code) -> Code:

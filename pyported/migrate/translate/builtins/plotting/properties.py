@@ -28,6 +28,7 @@ _BY_ROLE = {
     **dict.fromkeys(["lines", "line", ""], LINE_PROPERTIES),
     **dict.fromkeys(["bars", "patch", "patches"], PATCH_PROPERTIES),
     "surface": SURFACE_PROPERTIES,
+    "points": {"markerfacecolor": "facecolor", "markeredgecolor": "edgecolor"},
     "contours": {"linewidth": "linewidth"},
 }
 _READINGS = {
@@ -147,6 +148,8 @@ def _new_data(plot: PlotCall, role: str, given: dict[str, Code]) -> dict[str, Co
     """Remove from ``given`` the new coordinates of a line or the pixels of an image."""
     if role == "image" and "cdata" in given:
         return {"data": given.pop("cdata")}
+    if role == "points" and "sizedata" in given:
+        return {"sizes": flattened(given.pop("sizedata"))}
     if role not in ("lines", ""):
         return {}
     names: list[str] = [name for name in ("xdata", "ydata", "zdata") if name in given]
