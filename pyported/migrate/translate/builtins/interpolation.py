@@ -4,6 +4,7 @@ from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.translate.builtins.common import MATRIX, complex_if
 from pyported.migrate.translate.builtins.context import require
 from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.migrate.translate.builtins.toolboxes.checks import finite
 from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.ops.convert import as_number, flattened, require_rank
 from pyported.migrate.translate.emit.ops.ranges import steps_of
@@ -78,6 +79,8 @@ def _interp1(call: BuiltinCall) -> Code:
         require(call, "np.all(np.diff({}) > 0)", x, message="the nodes must increase")
     if y.kind.rank == 2:
         require(call, "{}.shape[1] > 1", y, message="the values must have several columns")
+    if method in ("nearest", *_ONE_SIDED):
+        at = finite(at)
     if beyond:
         require(call, "not np.isnan({}).any()", at, message="no place may be NaN")
     x, y = _ascending(call, x, call.scope.temporary(y, "values"))
