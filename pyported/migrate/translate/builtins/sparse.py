@@ -37,6 +37,14 @@ def _type_of(*values: Code) -> Type:
     return complex_if(MATRIX, *(value.kind for value in values)).type
 
 
+def _numbers(call: BuiltinCall) -> Code:
+    """The only argument."""
+    [value] = call.takes(1)
+    if value.kind.type is Type.TEXT:
+        raise call.refuse("of text")
+    return as_number(value)
+
+
 def _floats(call: BuiltinCall, value: Code) -> Code:
     if as_number(value).kind.type not in (Type.INT, Type.FLOAT, Type.COMPLEX):
         raise call.refuse("of logical values, or of integers of a fixed size")
@@ -66,7 +74,7 @@ def _sparse(call: BuiltinCall) -> Code:
     if len(args) == 1:
         is_plain = args[0].kind.type in (Type.INT, Type.FLOAT, Type.COMPLEX)
         if inside(args[0]) or args[0].kind.form is not Form.MATRIX or not is_plain:
-            return as_number(args[0])
+            return _numbers(call)
         return in_full(_zeros(_floats(call, args[0])), _type_of(args[0]))
     if len(args) == 4 or (args[5:] and not args[5].kind.is_number):
         raise call.refuse()
@@ -126,7 +134,7 @@ def _spdiags(call: BuiltinCall) -> Code:
 
 @table.builtin("full")
 def _full(call: BuiltinCall) -> Code:
-    value = as_number(*call.takes(1))
+    value = _numbers(call)
     matrix = inside(value)
     return code("{}.todense()", matrix, kind=value.kind, has_floats=True) if matrix else value
 
@@ -143,7 +151,7 @@ def _issparse(call: BuiltinCall) -> Code:
 
 @table.builtin("nonzeros")
 def _nonzeros(call: BuiltinCall) -> Code:
-    value = as_number(*call.takes(1))
+    value = _numbers(call)
     kind = Kind(value.kind.type, Form.COLUMN, data_dependent=True)
     if matrix := inside(value):
         values = code("{}.tocsc().sorted_indices().data", matrix, has_floats=True)

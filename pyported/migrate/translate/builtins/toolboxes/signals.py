@@ -26,6 +26,13 @@ table.define("rectwin boxcar", "n", "np.ones({})", COLUMN, floats=True)
 table.define("triang blackmanharris", "n", "scipy.signal.windows.{name}({})", COLUMN, floats=True)
 
 
+def _refuse_unusual(call: BuiltinCall) -> None:
+    """For the functions that take only words and real numbers, and no ``[]`` for a default."""
+    for arg in call.args:
+        if arg.kind.form is Form.EMPTY or arg.kind.type in (Type.BOOL, Type.COMPLEX):
+            raise call.refuse("of [], logical values or complex numbers")
+
+
 def _vectors(call: BuiltinCall, count: int, most: int | None = None) -> list[Code]:
     """The first ``count`` arguments as 1-D arrays of real numbers."""
     given = [require_rank(as_number(arg)) for arg in call.takes(count, most or count)[:count]]
@@ -54,6 +61,7 @@ def _like(signal: Code) -> Kind:
 
 @table.builtin("kaiser", floats=True)
 def _kaiser(call: BuiltinCall) -> Code:
+    _refuse_unusual(call)
     length, *beta = call.takes(1, 2)
     return code(
         "np.kaiser({}, {})", as_count(length), as_scalar(beta[0]) if beta else 0.5, kind=COLUMN
@@ -62,6 +70,7 @@ def _kaiser(call: BuiltinCall) -> Code:
 
 @table.builtin(*_RIPPLES)
 def _filter_design(call: BuiltinCall) -> Code:
+    _refuse_unusual(call)
     count = 2 + _RIPPLES[call.name]
     order, *ripples, edges = call.takes(count, count + 2)[:count]
     words = call.args[count:]
@@ -82,6 +91,7 @@ def _filter_design(call: BuiltinCall) -> Code:
 
 @table.builtin("fir1", floats=True)
 def _fir1(call: BuiltinCall) -> Code:
+    _refuse_unusual(call)
     order, edges, *rest = call.takes(2, 4)
     windows = [flattened(arg) for arg in rest if arg.kind.is_number]
     is_band = require_rank(edges).kind.is_vector
@@ -97,6 +107,7 @@ def _fir1(call: BuiltinCall) -> Code:
 
 @table.builtin("bilinear")
 def _bilinear(call: BuiltinCall) -> Code:
+    _refuse_unusual(call)
     numerator, denominator = _vectors(call, 2, 3)
     if call.nargout != 2:
         raise call.refuse("with other outputs than a numerator and a denominator")
@@ -107,6 +118,7 @@ def _bilinear(call: BuiltinCall) -> Code:
 
 @table.builtin("buttord", "cheb1ord", "cheb2ord", "ellipord")
 def _filter_order(call: BuiltinCall) -> Code:
+    _refuse_unusual(call)
     given = call.takes(4, 5)[:4]
     if not all(each.kind.is_scalar for each in given):
         raise call.refuse("of a band")
@@ -117,12 +129,13 @@ def _filter_order(call: BuiltinCall) -> Code:
 
 @table.builtin("freqz")
 def _freqz(call: BuiltinCall) -> Code:
+    _refuse_unusual(call)
     numerator, *rest = call.takes(1, 5)
     if not call.nargout:
         raise call.refuse("that draws its own figure")
     polynomials = [require_rank(as_number(each)) for each in (numerator, *rest[:1])]
-    if any(each.kind.rank > 1 or each.kind.type is Type.COMPLEX for each in polynomials):
-        raise call.refuse("of a matrix or a complex filter")
+    if any(each.kind.rank > 1 for each in polynomials):
+        raise call.refuse("of a matrix")
     _assume_longer(call, polynomials[0], 0)
     points, *rest = rest[1:] or [constant(512)]
     options: dict[str, Code | bool] = {}

@@ -8,7 +8,7 @@ from pyported.migrate.translate.builtins.context import require
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.toolboxes.checks import finite
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
-from pyported.migrate.translate.emit.ops.convert import as_matrix, as_number, require_rank
+from pyported.migrate.translate.emit.ops.convert import as_matrix, as_number
 from pyported.migrate.translate.emit.ops.operators import binary, broadcast
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
@@ -77,7 +77,7 @@ def _random(call: BuiltinCall) -> Code:
 def _sample(call: BuiltinCall, count: int) -> tuple[Code, Code]:
     """A vector of observations, then the last argument."""
     values, last = (_real(call, call.takes(count))[k] for k in (0, -1))
-    if not values.kind.is_vector or require_rank(last).kind.rank > 1:
+    if not values.kind.is_vector or last.kind.form not in (Form.SCALAR, Form.ROW, Form.COLUMN):
         raise call.refuse("of other than a vector")
     require(call, "len({}) > 1", values, message="there must be several observations")
     return finite(values), last
