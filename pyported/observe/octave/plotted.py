@@ -16,7 +16,7 @@ Series = Iterable[list[Array]]
 
 def series_of(name: str, args: Sequence[Value]) -> Series:
     """The coordinates of each series that ``name(args)`` draws."""
-    numbers = leading_numbers(args)
+    numbers = [np.real(part) for part in leading_numbers(args)]
     if not numbers:
         return []
     match ALL_DRAWING[name]:
@@ -60,7 +60,7 @@ def _lines(name: str, args: Sequence[Value]) -> Iterator[list[Array]]:
 def _x_and_y(numbers: list[Array]) -> list[list[Array]]:
     """A single number after a vector is a width or a base, and no coordinate."""
     has_x = len(numbers) > 1 and (numbers[1].size != 1 or numbers[0].size == 1)
-    return list(columns([np.real(part) for part in numbers[: 1 + has_x]]))
+    return list(columns(numbers[: 1 + has_x]))
 
 
 def _bars(numbers: list[Array], is_stacked: bool) -> Series:
@@ -99,7 +99,7 @@ def _each_number(numbers: list[Array]) -> Series:
 
 
 _BY_KIND: dict[str, Callable[[list[Array]], Series]] = {
-    "stem": lambda numbers: columns([np.real(part) for part in numbers[:2]]),
+    "stem": lambda numbers: columns(numbers[:2]),
     "scatter": lambda numbers: [numbers[:2]],
     "quiver": lambda numbers: [arrows(numbers)],
     "image": lambda numbers: [[numbers[2 if len(numbers) > 2 else 0]]],

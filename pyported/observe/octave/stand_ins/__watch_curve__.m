@@ -1,8 +1,8 @@
 function outputs = __watch_curve__ (name, count, args)
   % Note the plot of a function as a line through evenly spaced points.
   limits = merge (strcmp (name, "fplot"), [-5, 5], [-2 * pi, 2 * pi]);
-  if (numel (args) > 1 && isnumeric (args{2}) && numel (args{2}) > 1)
-    limits = args{2};
+  if (numel (args) > 1 && ! ischar (args{2}) && numel (args{2}) > 1)
+    limits = double (args{2});
   end
   try
     curve = args{1};

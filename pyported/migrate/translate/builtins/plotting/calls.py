@@ -60,6 +60,10 @@ def is_text(value: Code) -> bool:
     return value.kind.type is Type.TEXT
 
 
+def is_data(value: Code) -> bool:
+    return value.kind.is_number or value.kind.type is Type.UNKNOWN
+
+
 def word_of(value: Code) -> str:
     """A literal in lower case, or "" for anything else."""
     return (value.text or "").lower()
@@ -194,7 +198,7 @@ class PlotCall:
     def split(self) -> tuple[list[Code], list[Code]]:
         """The arguments before the first text, and the rest."""
         count = next((k for k, arg in enumerate(self.args) if is_text(arg)), len(self.args))
-        if not all(x.kind.is_number or x.kind.type is Type.UNKNOWN for x in self.args[:count]):
+        if not all(map(is_data, self.args[:count])):
             raise self.refuse("of something other than numbers")
         return self.args[:count], self.args[count:]
 

@@ -43,6 +43,8 @@ def _grid(plot: PlotCall, data: list[Code]) -> list[Code]:
     """x, y and the matrix of heights. Octave's default coordinates count from 1."""
     if len(data) not in (1, 3) or data[-1].kind.form not in (Form.MATRIX, Form.ANY):
         raise plot.refuse()
+    if any(part.kind.is_scalar for part in data):
+        raise plot.refuse("with one number for a coordinate")
     if len(data) == 3:
         return list(map(real, data))
     heights = plot.temporary(real(data[0]), "heights")

@@ -12,6 +12,7 @@ from pyported.migrate.translate.builtins.plotting.calls import (
     PlotTable,
     elements,
     graphics_call,
+    is_data,
     is_text,
     word_of,
 )
@@ -49,8 +50,10 @@ def real(value: Code) -> Code:
 
 def coordinates(plot: PlotCall, data: list[Code]) -> list[Code]:
     """The coordinates of one line, or of a line for each column of a matrix."""
-    if any(part.kind.rank > 2 for part in data):
-        raise plot.refuse("of an array with three dimensions")
+    if not all(is_data(part) and part.kind.rank < 3 for part in data):
+        raise plot.refuse("of other than a matrix of numbers")
+    if len(data) == 3 and len({part.kind.is_scalar for part in data}) > 1:
+        raise plot.refuse("of coordinates with different lengths")
     if all(part.kind.form is Form.MATRIX for part in data):
         data = _with_several_rows(plot, data)
     if len(data) == 1:
@@ -146,7 +149,7 @@ def _take_lines(plot: PlotCall, rest: list[Code], size: int) -> tuple[list[Code]
         if any(map(is_spread, data)) or (plot.name == "plot3" and len(data) < 3):
             raise plot.refuse()
         positional += coordinates(plot, data)
-        if rest and is_text(rest[0]) and rest[0].text is None:
+        if rest and is_text(rest[0]) and rest[0].kind.rank < 2 and rest[0].text is None:
             positional.append(rest.pop(0))
         elif rest and rest[0].text is not None and is_line_format(rest[0].text):
             text, key = short_format(rest.pop(0).text or "")

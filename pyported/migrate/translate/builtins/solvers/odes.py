@@ -100,10 +100,10 @@ def _span_and_steps(call: BuiltinCall, times: Code) -> tuple[Code, dict[str, Cod
         step = code("np.ptp({}) / {}", times, _LEAST_STEPS)
         if _has_two_numbers(call, written):
             span, keywords = times, {}
-        elif not _is_spaced(written):
+        elif call.scope.function or not _is_spaced(written):  # a caller may make it two
             keywords["t_eval"] = code("{0} if len({0}) > 2 else None", times)
-    if not _is_spaced(written):
-        caution(call, f"SciPy chooses other times than {call.name}, with the same tolerances.")
+    chosen = "steps" if _is_spaced(written) else "times"
+    caution(call, f"SciPy chooses other {chosen} than {call.name}, with the same tolerances.")
     return span, keywords | {"max_step": step}
 
 
