@@ -5,7 +5,7 @@ import re
 from pyported.compat.formatting import unescape
 from pyported.migrate.kinds import BOOL, INT, TEXT, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import PLACES, TEXTS, several
-from pyported.migrate.translate.builtins.context import assume
+from pyported.migrate.translate.builtins.context import assume, require
 from pyported.migrate.translate.builtins.operands import line, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
@@ -300,8 +300,8 @@ def _strmatch(call: BuiltinCall) -> Code:
     if items.kind.type is not Type.CELL:
         raise call.refuse("in anything but a cell array")
     call.word(2, "exact")
-    if not _is_not_empty(call, start):
-        raise call.refuse("of a text that may be empty")
+    if not (start.text or "").strip():
+        require(call, "{}.strip() != ''", start, message="strmatch needs a text that is not blank")
     test = "text.rstrip(' ') == {}" if call.args[2:] else "text.startswith({})"
     template = f"np.flatnonzero([{test} for text in {{}}]) + 1"
     return code(template, _without_end_blanks(start), texts(items), kind=PLACES.shaped(Form.COLUMN))
