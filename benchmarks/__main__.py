@@ -19,7 +19,7 @@ def commands(octaves, corpus, peer):
     yield ["fminunc", *against]
     yield from (["builtins"], ["builtins", "--variants", "rule"])
     yield from (["logistic"], ["fit"], ["check"], ["grade"], ["grade", "--scale"])
-    yield ["migrate_speed"]
+    yield from (["programs"], ["migrate_speed"])
     if corpus:
         yield ["course", corpus, "--seeds", "3", *(f"--octave={path}" for path in octaves)]
         yield from ([name, corpus] for name in ("course_python", "grade_corpus", "authoring"))
