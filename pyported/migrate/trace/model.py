@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from pyported.migrate.kinds import Kind, Property, join_all
+from pyported.migrate.kinds import Kind, join_all
 from pyported.syntax import tree
 
 
@@ -78,11 +78,6 @@ class Trace:
     def seen(self, source: Source, node: tree.Node, label: str = "") -> Kind | None:
         """One kind that covers all that were seen at ``node``, or None if it never ran."""
         return join_all(self.each(source, node, label))
-
-    def ranks_with_nan(self, source: Source) -> set[int]:
-        """The ranks of the values in ``source`` that were seen to hold NaN."""
-        seen = (kinds for place, kinds in self.kinds.items() if place.path == source.path)
-        return {kind.rank for kinds in seen for kind in kinds if kind.has(Property.NAN)}
 
     def entered(self, source: Source, function: tree.FunctionDefinition) -> bool:
         """Whether the trace has a kind for each of the function's parameters."""

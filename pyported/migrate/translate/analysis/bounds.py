@@ -17,6 +17,7 @@ from pyported.migrate.translate.analysis.term_limits import TermLimits
 from pyported.syntax import tree
 
 _MOST_ATTEMPTS = 150  # for one goal
+_MOST_EVENTS = 200  # to go back through, so that time stays in proportion to a function's length
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
@@ -69,7 +70,9 @@ class Prover:
         names = {name for term in goal.terms for name in _names(term)}
         if not names.isdisjoint(self._unknown):
             return False
-        while event:
+        for _ in range(_MOST_EVENTS):
+            if event is None:
+                break
             if isinstance(event, Tested):
                 if self._follows_from(goal, event):
                     return True

@@ -15,6 +15,7 @@ from pyported.migrate.translate.analysis.history import History
 from pyported.migrate.translate.analysis.linear import Sum, as_sum
 from pyported.migrate.translate.analysis.liveness import Liveness
 from pyported.migrate.translate.analysis.output_count import depends_on_nargout
+from pyported.migrate.translate.analysis.parameters import tests_types
 from pyported.migrate.translate.analysis.usage import Usage
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
@@ -55,6 +56,10 @@ class State:
         listed = self.function.parameters if self.function else ()
         names = [parameter.name for parameter in listed if parameter.name != "varargin"]
         return [f"_unused{k + 1}" if name == "~" else name for k, name in enumerate(names)]
+
+    @cached_property
+    def tests_types(self) -> bool:
+        return tests_types(self.node)
 
     @cached_property
     def takes_nargout(self) -> bool:
@@ -108,10 +113,6 @@ class State:
     def grew(self, node: tree.Node, label: str = "") -> bool:
         """Whether the trace saw an array extended at ``node``."""
         return Place(self.source.path, node.span, label) in self.trace.grown
-
-    @cached_property
-    def ranks_with_nan(self) -> set[int]:
-        return self.trace.ranks_with_nan(self.source)
 
     @cached_property
     def may_divide_by_zero(self) -> bool:

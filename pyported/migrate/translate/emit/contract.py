@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pyported.migrate.kinds import SIZED_INTEGERS, Form, Kind, Property, Type
-from pyported.migrate.translate.analysis.parameters import is_only_tested, tests_types
+from pyported.migrate.translate.analysis.parameters import is_only_tested
 from pyported.migrate.translate.emit.code import Code, call_code, code, statement, tuple_code
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.syntax import tree
@@ -52,7 +52,7 @@ def checked(scope: Scope, name: str, value: Code, any_rank: bool = False) -> Cod
     kind = value.kind
     if kind.type is Type.HANDLE:
         return _function(scope, name, value)
-    if kind.type is Type.STRUCT and kind.rank < 2 and not tests_types(scope.node):
+    if kind.type is Type.STRUCT and kind.rank < 2 and not scope.tests_types:
         return _structs(scope, value)
     if not kind.is_number or kind.form is Form.EMPTY:
         return value

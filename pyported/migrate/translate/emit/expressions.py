@@ -9,7 +9,6 @@ from pyported.migrate.trace.nodes import replaced_in
 from pyported.migrate.translate.analysis import index_bases
 from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.linear import size_call
-from pyported.migrate.translate.analysis.parameters import tests_types
 from pyported.migrate.translate.emit import calls, handles, optional
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name
 from pyported.migrate.translate.emit.indices import Dimension
@@ -152,7 +151,7 @@ class Expressions:
         indices = self.subscripts(cell, args)
         item = indexing.content(cell, [index.single() if single else index for index in indices])
         is_given = cell.is_variable and str(cell) in (*self.scope.parameters, "varargin")
-        if is_given and not is_spread(item) and not tests_types(self.scope.node):
+        if is_given and not is_spread(item) and not self.scope.tests_types:
             return as_traced(item)
         return item
 
