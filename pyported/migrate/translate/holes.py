@@ -191,9 +191,8 @@ class _Cutter:
 
     def _supply(self, path: Sequence[tree.Statement], refusal: UnknownName) -> None:
         """Set a variable from elsewhere, before the outermost statement that reads it."""
-        node = next(
-            (each for each in path if not isinstance(each, tree.FunctionDefinition)), path[0]
-        )
+        statements = (each for each in path if not isinstance(each, tree.FunctionDefinition))
+        node = next(statements, path[0])
         hole = self._hole(tree.Node(), refusal, "", [refusal.name])
         stop = self._holes.stop(hole, node, ())
         self._put(node, [stop, self._assignment(hole, refusal.name, stop, 1), node])
@@ -268,9 +267,11 @@ class _Cutter:
     def _drop_stops_for(self, node: tree.Statement) -> None:
         """Remove the raise of an earlier, smaller cut of this statement."""
         for each in _statements(self.file):
-            is_made = each.span.start == node.span.start and each.span.end < 0
-            if is_made and isinstance(each, tree.ExpressionStatement) and each.value.args[1:]:  # type: ignore[attr-defined]
-                self._put(each, [])
+            match each:
+                # One that reads nothing may be for a variable, which is still lacking.
+                case tree.ExpressionStatement(tree.Index(tree.Name(name), (_, _, *_))):
+                    if name == _STOP and each.span.start == node.span.start:
+                        self._put(each, [])
 
     def _put(self, old: tree.Statement, new: Sequence[tree.Statement]) -> None:
         def rewritten(node: Any) -> Any:
