@@ -18,6 +18,7 @@ def commands(octaves, corpus, peer):
     yield ["ports", *against]
     yield ["fminunc", *against]
     yield from (["builtins"], ["builtins", "--variants", "rule"])
+    yield ["plots_and_solvers"]
     yield from (["logistic"], ["fit"], ["check"], ["grade"], ["grade", "--scale"])
     yield from (["programs"], ["migrate_speed"])
     if corpus:

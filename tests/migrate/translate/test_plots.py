@@ -38,6 +38,12 @@ def test_a_legend_lists_what_was_drawn_in_order(first, sort):
     assert same_color(legend.legend_handles[1].get_color(), "r")
 
 
+def test_a_later_contour_leaves_a_legend_plain():
+    start = "for k = 1:2, subplot(1, 2, k); end; plot([1 2]); "
+    assert "_in_drawing_order" not in python(start + "legend('a'); figure; contour([1 2; 3 4])")
+    assert "_in_drawing_order" in python(start + "hold on; contour([1 2; 3 4]); legend('a', 'b')")
+
+
 def test_limits_keep_a_reversed_axis_reversed():
     axes = drawn("plot([1 2]); set(gca, 'YDir', 'reverse'); ylim([0 5]); xlim([-Inf 7])")
     assert axes.get_ylim() == (5, 0)

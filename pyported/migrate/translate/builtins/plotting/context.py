@@ -47,21 +47,33 @@ def mentions(call: BuiltinCall, words: Collection[str]) -> bool:
     related = [call.scope.source]
     for source in related:
         related += [s for s in sources if source.name in _words(s) and s not in related]
-    for source in related:
-        related += [s for s in sources if s.name in _words(source) and s not in related]
-    return any(not _words(source).isdisjoint(words) for source in related)
+    return any(not _words(source).isdisjoint(words) for source in _with_callees(call, related))
+
+
+def _with_callees(call: BuiltinCall, callers: list[Source]) -> list[Source]:
+    sources, reached = call.scope.module.sources, list(callers)
+    for source in reached:
+        reached += [each for each in sources if each.name in _words(source) and each not in reached]
+    return reached
 
 
 def _words(source: Source) -> frozenset[str]:
+    """The functions that a file calls, and the words that it quotes."""
     if source not in _WORDS:
-        quoted = set()
-        for node in tree.walk(source.tree):
-            if isinstance(node, tree.String):
-                quoted.add(node.value)
-            elif isinstance(node, tree.Command):
-                quoted.update(node.words)
-        _WORDS[source] = free_names(source) | {f"'{word.lower()}" for word in quoted}
+        quoted = {word for word in _words_in(source.tree) if word.startswith("'")}
+        _WORDS[source] = free_names(source) | quoted
     return _WORDS[source]
+
+
+def _words_in(root: tree.Node) -> Iterator[str]:
+    for node in tree.walk(root):
+        match node:
+            case tree.Name(name) | tree.FunctionHandle(name):
+                yield name
+            case tree.String(text):
+                yield f"'{text.lower()}"
+            case tree.Command(name, words):
+                yield from (name, *(f"'{word.lower()}" for word in words))
 
 
 def is_followed_by(call: BuiltinCall, words: Collection[str]) -> bool:
@@ -139,9 +151,7 @@ def _may_draw(call: BuiltinCall, name: str) -> bool:
         return False
     sources = call.scope.module.sources
     reached = [source for source in sources if source.name == name] or [call.scope.source]
-    for source in reached:
-        reached += [s for s in sources if s.name in _words(source) and s not in reached]
-    return any(_words(source) & GRAPHICS for source in reached)
+    return any(_words(source) & GRAPHICS for source in _with_callees(call, reached))
 
 
 def _is_at_top_of_script(call: BuiltinCall) -> bool:
@@ -160,7 +170,15 @@ def may_follow(call: BuiltinCall, in_python: Collection[str], in_octave: Collect
     """Whether one of these functions, named in both languages, may have acted on the axes."""
     if past := history(call):
         return not past.called.isdisjoint(in_python)
-    return mentions(call, in_octave)
+    if not _is_at_top_of_script(call):
+        return mentions(call, in_octave)
+    # Only the earlier lines have run, with what they call.
+    source, start = call.scope.source, call.node.span.start
+    earlier = [step for step in source.tree.body if step.span.start < start]
+    earlier += source.tree.functions
+    words = _words(source) & {word for step in earlier for word in _words_in(step)}
+    called = _with_callees(call, [each for each in call.scope.module.sources if each.name in words])
+    return not words.union(*map(_words, called)).isdisjoint(in_octave)
 
 
 def may_be_3d(call: BuiltinCall) -> bool:
