@@ -95,13 +95,9 @@ class _WithoutChecks(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        match node:
-            case ast.Call(ast.Attribute(_, name), [ast.Call(ast.Name("_not_negative"), args)]):
-                return _emath(name, args)
-            case ast.Call(ast.Name("_power"), args):
-                return _emath("power", args)
+        match node.func:
+            case ast.Name("_log" | "_log2" | "_log10" | "_power" | "_sqrt" as name):
+                node.func = ast.parse(f"np.emath.{name[1:]}", mode="eval").body
+            case ast.Name("_not_negative" | "_within"):
+                return node.args[0]
         return node
-
-
-def _emath(name: str, args: list[ast.expr]) -> ast.Call:
-    return ast.Call(ast.Attribute(ast.Attribute(ast.Name("np"), "emath"), name), args, [])

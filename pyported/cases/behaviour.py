@@ -51,7 +51,7 @@ def _oddities(call: Solved) -> set[str]:
 
 def _largest(values: tuple[Value, ...]) -> float:
     arrays = (numbers_of(leaf) for _, leaf in leaves(values) if is_numeric(leaf))
-    return max((largest_magnitude(array * 1.0) for array in arrays), default=0)
+    return max((largest_magnitude(array + 0.0) for array in arrays), default=0)
 
 
 def agree(expected: Sequence[Value], actual: Sequence[Value]) -> bool:

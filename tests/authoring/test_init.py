@@ -148,7 +148,8 @@ def test_calls_before_an_error_are_kept_and_random_solutions_are_left_to_do(cli,
 def test_handles_get_python_text_that_gives_the_same_values(cli, tmp_path):
     files = {
         "step.m": "function y = step(f, t, y)\n y = y + 0.1 * f(t, y);\n",
-        "demo.m": "k = 2.5; step(@(t, y) [y(2); -k * y(1) + sqrt(t^k - 0.1)], 0.5, [1.5; -0.5]);\n",
+        "demo.m": "k = 2.5; f = @(t, y) [y(2); -k * y(1) + sqrt(t^k - 0.1) * abs(log(t))];\n"
+        "step(f, 0.5, [1.5; -0.5]);\n",
     }
     init(cli, tmp_path, files)
     case = run_path(tmp_path / "hw/cases/step.py")["RECORDED"][0]
