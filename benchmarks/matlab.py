@@ -23,7 +23,7 @@ from pyported.syntax.workspaces import workspaces
 TOOLBOX = re.compile(r"the\s(signal|statistics|control|image|optim)\spackage")
 # Tables are held by design, and so are toolboxes that have no supported package.
 HELD = set(
-    """table coeffs collect dsolve matlabFunction numden poles pretty simplify solve subs sym
+    """table dsolve matlabFunction poles pretty simplify solve subs sym
     syms fit fitoptions fittype awgn avifile""".split()
 )
 # The message for an undefined name says whether MATLAB or a package has it.

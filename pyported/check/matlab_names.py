@@ -7,22 +7,21 @@ from collections.abc import Collection
 # in the message for an undefined function.
 MATLAB_ONLY = frozenset(
     """addvars alphanumericsPattern array2table bucky bvp4c bvp5c bvpinit caldays calendarDuration
-    calmonths categorical categories cell2table coder coeffs collect combinations compose countcats
-    dateshift days dde23 decomposition dictionary digitsPattern digraph dirac dlarray dsolve
-    dummyvar duration expand extract fillmissing filloutliers findgroups fit fitcecoc fitcknn fitcnb
-    fitcsvm fitctree fitglm fitlm fitnlm fitoptions fitrsvm fittype fmincon ga gcp gpuArray graph
-    griddedInterpolant groupcounts groupsummary heaviside hours ilaplace im2gray imbinarize
-    imgaussfilt import ind2vec innerjoin insertAfter insertBefore int intlinprog isapprox isbetween
-    iscategorical isdatetime isduration islocalmax islocalmin ismembertol isoutlier istable
-    istimetable isuniform iztrans jacobian java laplace lettersPattern limit linprog logsig
-    lsqcurvefit lsqminnorm lsqnonlin mae makima mape mapminmax matlab matlabFunction membrane
-    milliseconds minutes missing mse NaT numden numgrid ode23t ode23tb ode78 ode89 onehotdecode
-    onehotencode outerjoin pagemldivide pagemtimes pagenorm parpool pattern pdepe polyshape poslin
-    purelin py quadprog RandStream readlines readtable readtimetable readvars replaceBetween
-    rmoutliers rmse scatteredInterpolant seconds sim simplify smooth softmax solve splitapply sse
-    struct2table subs sumabs sym syms symsum symvar table table2array table2cell tall tansig taylor
-    tensorprod timetable today topkrows train varfun vec2ind vpa vpasolve whitespacePattern
-    writecell writelines writetable xlswrite years ztrans""".split()
+    calmonths categorical categories cell2table coder combinations compose countcats dateshift days
+    dde23 decomposition dictionary digitsPattern digraph dirac dlarray dsolve dummyvar duration
+    extract fillmissing filloutliers findgroups fit fitcecoc fitcknn fitcnb fitcsvm fitctree fitglm
+    fitlm fitnlm fitoptions fitrsvm fittype fmincon ga gcp gpuArray graph griddedInterpolant
+    groupcounts groupsummary heaviside hours ilaplace im2gray imbinarize imgaussfilt import ind2vec
+    innerjoin insertAfter insertBefore intlinprog isapprox isbetween iscategorical isdatetime
+    isduration islocalmax islocalmin ismembertol isoutlier istable istimetable isuniform iztrans
+    java laplace lettersPattern linprog logsig lsqcurvefit lsqminnorm lsqnonlin mae makima mape
+    mapminmax matlab matlabFunction membrane milliseconds minutes missing mse NaT numgrid ode23t
+    ode23tb ode78 ode89 onehotdecode onehotencode outerjoin pagemldivide pagemtimes pagenorm parpool
+    pattern pdepe polyshape poslin purelin quadprog RandStream readlines readtable readtimetable
+    readvars replaceBetween rmoutliers rmse scatteredInterpolant seconds sim simplify smooth softmax
+    solve splitapply sse struct2table subs sumabs sym syms symsum symvar table table2array
+    table2cell tall tansig tensorprod timetable today topkrows varfun vec2ind vpa vpasolve
+    whitespacePattern writecell writelines writetable xlswrite ztrans""".split()
 )
 
 # A name that is one keystroke from one of these is taken for a misspelling.
