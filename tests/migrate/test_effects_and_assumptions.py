@@ -68,3 +68,9 @@ def test_whatever_numpy_prints_is_found(seed):
     shown = [value, value > 0]
     assert missing_value(shown, f"x1 =\n{value}\n{value > 0}", 1e-9) is None
     assert missing_value(shown, f"{value * 1.001}\n{value > 0}", 1e-9) is not None
+
+
+def test_a_complex_array_counts_as_real_only_without_imaginary_parts():
+    value = np.array([4.32, -0.5, 2])
+    assert missing_value([value], str(value + 0j), 1e-9) is None
+    assert missing_value([value], str(value + 0.25j), 1e-9) is not None

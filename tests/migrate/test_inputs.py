@@ -52,6 +52,7 @@ end
 """,
     "mirrored.m": "function yes = mirrored(text)\nyes = all(text == fliplr(text));\nend\n",
     "plane.m": "function f = plane(slope)\nf = @(x, y) slope * x - y;\nend\n",
+    "logged.m": "function y = logged(x)\ny = 0;\nif log(x) < 3\n  y = x;\nend\nend\n",
     "picky.m": """function y = picky(key, k)
 assert(sum(key) == 31.4159 && sum(key .^ 2) == 500);
 y = key(k);
@@ -76,7 +77,7 @@ def guesses(item):
     return [note.message for note in item.verdict.notes if note.kind == "guessed"]
 
 
-@pytest.mark.parametrize("name", ["root", "days", "outputs", "mirrored", "asking"])
+@pytest.mark.parametrize("name", ["root", "days", "outputs", "mirrored", "logged", "asking"])
 def test_guessed_inputs_reach_every_line_and_the_report_says_so(items, name):
     assert items[name].verdict.status == "verified", items[name].verdict
     assert len(guesses(items[name])) == 1

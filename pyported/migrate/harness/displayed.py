@@ -16,6 +16,8 @@ MOST_ELEMENTS = 1000  # NumPy leaves out the middle of a longer array
 _DISPLAYED_SHARE = 1e-4
 _NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?|-?\b(?:inf|nan|true|false)\b", re.IGNORECASE)
 _TYPE_NAME = re.compile(r"np\.\w+")  # as in a printed list: [np.float64(0.5)]
+# Octave shows a complex array as real if it has no imaginary parts. NumPy shows them.
+_ZERO_IMAGINARY = re.compile(r" *[-+]0\.?0*(?:e\+00)? *j")
 _LOGICALS = {"True": "1", "False": "0"}
 
 
@@ -35,7 +37,7 @@ def comparable(displayed: Sequence[Value]) -> list[Array]:
 def missing_value(displayed: Sequence[Value], printed: str, near_zero: float) -> Array | None:
     """The first value whose elements ``printed`` lacks, row by row and in order; None if none."""
     wanted = comparable(displayed)
-    words = _NUMBER.findall(_TYPE_NAME.sub("", printed)) if wanted else []
+    words = _NUMBER.findall(_ZERO_IMAGINARY.sub("", _TYPE_NAME.sub("", printed))) if wanted else []
     numbers = np.array([_LOGICALS.get(word.title(), word) for word in words], float)
     for value in wanted:
         start = _position(value.ravel(), numbers, near_zero)

@@ -156,7 +156,9 @@ def _is_outside_contract(item: Input, trial: Trial, run: PythonRun) -> bool:
         return False
     if item.origin == "attack" or item.case.edge.startswith(MISFIT):
         return True
-    is_guard = run.raised_in in vars(standalone) or error.startswith(AssertionError.__name__)
+    is_guard = run.raised_in in standalone.definitions() or error.startswith(
+        AssertionError.__name__
+    )
     return is_guard and not trial.port
 
 
