@@ -116,6 +116,8 @@ def _form_of_convolution(call: BuiltinCall, x: Code, y: Code, shape: str) -> For
 def _conv2(call: BuiltinCall) -> Code:
     image, kernel = (matrix(as_float(doubles(arg))) for arg in call.takes(2, 3)[:2])
     kind = complex_if(MATRIX, image.kind, kernel.kind)
+    if call.args[2:] and call.args[2].kind.is_number:
+        raise call.refuse("with two vectors and a matrix")
     shape = call.word(2, "full", "same", "valid")
     if shape == "full":
         # SciPy would multiply a NaN in the kernel by the zeros around the image.

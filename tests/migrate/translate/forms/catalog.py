@@ -38,6 +38,8 @@ OTHER_ARGUMENTS = """
 num9 count9 2 row9 col9 mat9 square9 cube9 (1:count9) [2,1] [] cnum9 crow9 cmat9 flag9 mask9
 maskmat9 bytes9 text9 'a' ['ab';'cd'] texts9 items9 record9
 """.split()
+# Python lays arrays out in its own way, and takes codes above 127 for characters, not bytes.
+_LIMITS = re.compile(r"disp\(|display\(|char\(bytes")
 _EXTRA_ARGUMENTS = ["dim9", "1", "2", "3", "row9", "'rows'", "'stable'", "'native'", "'all'"]
 
 
@@ -178,7 +180,7 @@ def variants(forms, each_entry=True):
     return [
         CallForm(text, False, near.left_out + _with_complex(text))
         for text, near in found.items()
-        if text not in declared
+        if text not in declared and not _LIMITS.match(text)
     ]
 
 

@@ -1,9 +1,9 @@
 """Run forms of built-ins in Octave and in Python, and say where they part."""
 
-import contextlib
 import io
 import re
 import warnings
+from contextlib import redirect_stderr, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -174,7 +174,8 @@ def _shown(args):
 
 
 def _run(function, args, count):
-    with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()) as printed:
+    printed = io.StringIO()  # Octave's evalc, too, takes both streams
+    with warnings.catch_warnings(), redirect_stdout(printed), redirect_stderr(printed):
         warnings.simplefilter("ignore")
         result = function(*args)
     return printed.getvalue(), list(result) if count > 1 else [result][:count]
