@@ -266,7 +266,7 @@ class Pipeline:
     def _retrace(self, comparisons: Sequence[Comparison]) -> bool:
         """Trace inputs that differ, and draw others in their place. Say if any was traced."""
         failing = defaultdict(list)
-        for item in (each.input for each in comparisons if each.differs):
+        for item in (each.input for each in comparisons if each.differs or each.excuse == "check"):
             if item not in self._traced and item.call is not SCRIPT:
                 failing[item.function].append(item)
         learnt = False

@@ -31,7 +31,8 @@ Excuse: TypeAlias = Literal[
     "nan_for_inf",  # given a NaN, one language answers with NaN and the other with Inf
     "size_of_one",  # given a size of 1, the original no longer returns its usual single number
     "not_a_count",  # Python raises an error for a fraction or negative where only counts were seen
-    "outside_contract",  # Python raises an error on an attack, or its guard refuses an edge case
+    "outside_contract",  # Python raises an error on an attack, or an assert refuses an edge case
+    "check",  # a copied check refuses an edge case. Tracing the case may yet mend that
     "outside_port",  # a port, which states no contract, gives another value for another type
     "not_replayed",  # a port has random numbers or an optimizer of its own
 ]
@@ -72,7 +73,8 @@ class ExcuseFinder:
         # Running out of replayed numbers shows only that the two have taken different paths.
         raises = python.error and not python.error.startswith(ReplayError.__name__)
         if raises and judgement.difference:
-            return _excuse_for_error(item, trial.expected)
+            by_check: Excuse | None = "check" if _is_stopped_by_check(item, trial, run) else None
+            return _excuse_for_error(item, trial.expected) or by_check
         has_nan = item.case.edge.startswith(NAN)
         if has_nan and judgement.difference and _differs_only_in_nan(trial, python):
             return "nan_for_inf"
@@ -156,10 +158,11 @@ def _is_outside_contract(item: Input, trial: Trial, run: PythonRun) -> bool:
         return False
     if item.origin == "attack" or item.case.edge.startswith(MISFIT):
         return True
-    is_guard = run.raised_in in standalone.definitions() or error.startswith(
-        AssertionError.__name__
-    )
-    return is_guard and not trial.port
+    return error.startswith(AssertionError.__name__) and not trial.port
+
+
+def _is_stopped_by_check(item: Input, trial: Trial, run: PythonRun) -> bool:
+    return item.origin == "edge" and not trial.port and run.raised_in in standalone.definitions()
 
 
 def _is_not_replayed(octave: Observation, python: Observation) -> bool:
