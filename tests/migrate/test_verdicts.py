@@ -62,11 +62,13 @@ def test_verified_means_fresh_and_edge_inputs_too(items):
     assert items["scaled"].verdict.inputs == len(labels)
 
 
-def test_a_mean_that_turns_on_one_row_is_followed_and_reported(items):
-    verdict = items["centre"].verdict
+def test_a_mean_that_turns_on_one_row_refuses_it_and_says_so(items):
+    verdict, names = items["centre"].verdict, {}
     assert verdict.status == "verified"
-    assert any(note.kind == "edge_case" and "mean" in note.message for note in verdict.notes)
-    assert any(len(recording.trial.args[0]) == 1 for recording in items["centre"].recordings)
+    assert any("X must have several rows" in note.message for note in verdict.notes)
+    exec(items["centre"].python, names)
+    with pytest.raises(AssertionError, match="several rows"):
+        names["centre"](np.ones((1, 3)))
 
 
 def test_refusals_name_the_line(items):
@@ -189,11 +191,14 @@ def test_reported_faults(runner, tmp_path):
         assert recording.trial.expected.outputs[0].ravel() == pytest.approx(expected)
 
 
-def test_a_whole_number_is_also_tried_negative(runner, tmp_path):
+def test_a_root_that_was_only_seen_real_refuses_a_negative_number(runner, tmp_path):
     files = {"root.m": "function y = root(n)\ny = sqrt(n);\nend\n", "driver.m": "root(9);\n"}
     root = migrate(runner, tmp_path, files)["root"]
     assert root.verdict.status == "verified"
-    assert "emath.sqrt" in root.python
+    names = {}
+    exec(root.python, names)
+    with pytest.raises(ArithmeticError, match="complex"):
+        names["root"](-9)
 
 
 def test_a_range_that_ends_below_one_stays_empty(runner, tmp_path):
