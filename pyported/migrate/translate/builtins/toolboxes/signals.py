@@ -218,7 +218,7 @@ def _hilbert(call: BuiltinCall) -> Code:
 def _dct(call: BuiltinCall) -> Code:
     call.takes(1)
     signal = _signal(call, 0)
-    return code(f"scipy.fft.{call.name}({{}}, norm='ortho')", signal, kind=_like(signal))
+    return code(f"scipy.fft.{call.name}({{}}, norm='ortho')", finite(signal), kind=_like(signal))
 
 
 @table.builtin("downsample", "upsample")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pyported.migrate.kinds import FLOAT, Form, Type
 from pyported.migrate.translate.builtins.common import MATRIX, ROW
-from pyported.migrate.translate.builtins.context import require
+from pyported.migrate.translate.builtins.context import assume, require
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.toolboxes.checks import finite
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
@@ -21,18 +21,19 @@ class _Distribution(NamedTuple):
     arguments: str  # SciPy's, from Octave's parameters {1}, {2}
     has_defaults: bool = False  # the parameters may be left out
     density: str = "pdf"
+    first_positive: int = 1  # the parameters from this one on must be above 0
 
 
 _DISTRIBUTIONS = {
-    "norm": _Distribution("norm", "{1}, {2}", has_defaults=True),
-    "unif": _Distribution("uniform", "{1}, {2} - {1}", has_defaults=True),
+    "norm": _Distribution("norm", "{1}, {2}", has_defaults=True, first_positive=2),
+    "unif": _Distribution("uniform", "{1}, {2} - {1}", has_defaults=True, first_positive=3),
     "exp": _Distribution("expon", "scale={1}"),
     "t": _Distribution("t", "{1}"),
     "chi2": _Distribution("chi2", "{1}"),
     "f": _Distribution("f", "{1}, {2}"),
     "gam": _Distribution("gamma", "{1}, scale={2}"),
     "beta": _Distribution("beta", "{1}, {2}"),
-    "bino": _Distribution("binom", "{1}, {2}", density="pmf"),
+    "bino": _Distribution("binom", "{1}, {2}", density="pmf", first_positive=3),
     "poiss": _Distribution("poisson", "{1}", density="pmf"),
 }
 _METRICS = ("euclidean", "cityblock", "chebychev", "cosine")
@@ -58,6 +59,13 @@ def _distribution(call: BuiltinCall) -> Code:
         [x] = _real(call, call.args)
         return code(f"{function}({{}})", x, kind=x.kind.of(Type.FLOAT))
     given, kind = broadcast(*_real(call, call.takes(3 if "{2}" in distribution.arguments else 2)))
+    # At a scale or a shape of 0, Octave gives the limit and SciPy NaN.
+    for parameter in given[distribution.first_positive :]:
+        if (parameter.number or 0) <= 0:
+            template = "{} > 0" if parameter.kind.is_scalar else "np.all({} > 0)"
+            assume(
+                call, template, parameter, message=f"this parameter of {call.name} must be positive"
+            )
     return code(f"{function}({{0}}, {distribution.arguments})", *given, kind=kind.of(Type.FLOAT))
 
 
