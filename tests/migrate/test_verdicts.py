@@ -156,6 +156,16 @@ def test_a_small_wobble_does_not_excuse_a_large_difference(runner, tmp_path, mon
     assert "edge case" not in verdict.reason
 
 
+def test_a_function_too_slow_to_nudge_is_never_verified(runner, tmp_path, monkeypatch):
+    monkeypatch.setattr(Draft, "_text", lambda self, name: "def rough(x):\n    return x + 1\n")
+    for limit in "_SLOW_SECONDS", "_NUDGING_SECONDS":
+        monkeypatch.setattr(f"pyported.migrate.verify.excuses.{limit}", -1)
+    rough = "function y = rough(x)\ny = x + 1e-4 * sin(1e17 * x);\nend\n"
+    files = {"rough.m": rough, "go.m": "rough([0.31; 0.47]);\n"}
+    verdict = migrate(runner, tmp_path, files)["rough"].verdict
+    assert verdict.status == "unchecked" and "too slow" in verdict.reason
+
+
 def test_tiny_results_are_not_passed_as_zero(runner, tmp_path, monkeypatch):
     monkeypatch.setattr(Draft, "_text", lambda self, name: "def energy(v):\n    return 3e-19 * v\n")
     files = {

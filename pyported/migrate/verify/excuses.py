@@ -34,10 +34,12 @@ Excuse: TypeAlias = Literal[
     "outside_contract",  # Python raises an error on an attack, or an assert refuses an edge case
     "check",  # a copied check refuses an edge case. Tracing the case may yet mend that
     "outside_port",  # a port, which states no contract, gives another value for another type
+    "too_slow",  # rounding moves Octave's answer on other inputs, and no time is left to try here
     "not_replayed",  # a port has random numbers or an optimizer of its own
 ]
 
 _NUDGES = 8
+_NUDGING_SECONDS = 3.0  # for the slow inputs of one function, once rounding is seen to matter
 _SLOW_SECONDS = 0.05  # more than a job of its own costs
 
 
@@ -47,6 +49,8 @@ class ExcuseFinder:
         self._input_set = input_set
         self._reruns: dict[Input, list[Observation]] = {}
         self._nudges = Counter[Input]()
+        self._seconds = defaultdict[str, float](float)
+        self._sensitive: set[str] = set()
 
     def judged(self, item: Input, trial: Trial, python: Observation) -> tuple[Trial, Judgement]:
         """The judgement. Where there is no argument to nudge, the trial first loses its noise."""
@@ -84,22 +88,30 @@ class ExcuseFinder:
         self, item: Input, trial: Trial, python: Observation, judgement: Judgement
     ) -> Excuse | None:
         if judgement.difference:
-            return "rounding" if self._is_decided_by_rounding(item, trial, python) else None
+            return self._excuse_for_difference(item, trial, python)
         self._rerun([item], _NUDGES)
         of_reruns = [judge(trial, rerun) for rerun in self._reruns[item]]
         # Tiny values that differ count as equal only if rounding moves them in Octave too.
         noise = {name for each in of_reruns for name in each.near_zero}
         return None if noise.issuperset(judgement.near_zero) else "rounding"
 
-    def _is_decided_by_rounding(self, item: Input, trial: Trial, python: Observation) -> bool:
-        """A slow input is nudged once at a time, as the first nudge often shows it."""
+    def _excuse_for_difference(
+        self, item: Input, trial: Trial, python: Observation
+    ) -> Excuse | None:
+        """A slow input is nudged once at a time, as the first nudge often shows enough."""
+        name = item.function
         for count in range(1 if _is_slow(item) else _NUDGES, _NUDGES + 1):
+            if item.run and _is_slow(item) and self._nudges[item] < count:
+                if name in self._sensitive and self._seconds[name] > _NUDGING_SECONDS:
+                    return "too_slow"
+                self._seconds[name] += item.run.seconds
             self._rerun([item], count)
             reruns = self._reruns[item]
-            is_sensitive = any(judge(trial, rerun).difference for rerun in reruns)
-            if is_sensitive and _is_within_sensitivity(trial.expected, python, reruns):
-                return True
-        return False
+            if any(judge(trial, rerun).difference for rerun in reruns):
+                self._sensitive.add(name)
+                if _is_within_sensitivity(trial.expected, python, reruns):
+                    return "rounding"
+        return None
 
     def _loses_a_number(self, name: str, octave: Observation) -> bool:
         """Whether an output that is one number on every ordinary input is something else here."""

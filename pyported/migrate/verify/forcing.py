@@ -40,7 +40,9 @@ def forced_comparisons(
     """Equal runs that reach lines which ``comparisons`` did not, in files that never differ."""
     equal = [each for each in comparisons if each.is_equal]
     covered, models = lines_run(equal), defaultdict(list)
-    failing = {each.input.function for each in comparisons if each.differs}
+    failing = {
+        each.input.function for each in comparisons if each.differs or each.excuse == "too_slow"
+    }
     for each in sorted(equal, key=lambda each: not each.input.is_ordinary):
         if each.input.function not in failing and each.input.origin != "attack":
             models[each.input.function].append(each)

@@ -237,6 +237,9 @@ def _of_agreement(name: str, evidence: Evidence, own: Sequence[Comparison]) -> F
     if 2 * sum(each.excuse == "rounding" for each in ordinary) > len(ordinary):
         reason = "on most inputs its result is decided by rounding errors, or is too near zero"
         return FileVerdict("unchecked", reason, len(equal))
+    if any(each.excuse == "too_slow" for each in own):
+        reason = "rounding moves its result, and it is too slow to tell if that is why it differs"
+        return FileVerdict("unchecked", reason, len(equal))
     reason = f"equal to Octave on {counted(len(equal), 'input')}"
     verdict = FileVerdict("verified", reason, len(equal))
     if any(is_function(value) for each in ordinary for value in each.test.trial.expected.outputs):
