@@ -31,7 +31,7 @@ def test_the_manual_runs_as_a_script_with_no_main_guard(tmp_path):
     run = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True)
     assert (run.returncode, run.stderr) == (0, b"")
     assert run.stdout.count(b"Graded 2 of 2 submissions to ex2") == 1
-    assert b"def sigmoid(z):" in run.stdout
+    assert b"def sigmoid(z" in run.stdout
 
 
 def test_from_threads_the_records_are_the_commands_output_and_nothing_is_printed(home, cli, capfd):

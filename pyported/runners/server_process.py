@@ -10,7 +10,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
@@ -26,7 +27,8 @@ if TYPE_CHECKING:
 
 # On macOS, a fork may crash once the system's BLAS is loaded, so each job gets a new server.
 FORKS = sys.platform not in ("win32", "darwin")
-_SET_CHILD_SUBREAPER = 36
+_SET_CHILD_SUBREAPER, _GET_CHILD_SUBREAPER = 36, 37
+_ADOPTING = threading.Lock()  # the setting is the whole process's
 
 
 class ServerProcess:
@@ -99,7 +101,6 @@ class ServerProcess:
             before = bubblewrap.namespaces(self.kind, self._box, software, *descriptors)
             orders["command"] = before + bubblewrap.limited(memory) + orders["command"]
             return
-        ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, ctypes.c_ulong(1))  # for ``kill``
         restrictions: Restrictions = {
             "steps": steps,
             "limits": limits.resource_limits(memory),
@@ -171,16 +172,33 @@ class ServerProcess:
     def kill(self) -> None:
         """End the server and all that it has started."""
         if self._process.returncode is None:
-            if sys.platform != "win32":
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.kill()
-            self._process.wait()
-            # Without namespaces we inherit the killed processes. They may write until gone.
-            with suppress(ChildProcessError):
-                while self.kind is not SandboxKind.NONE:
-                    os.waitpid(-self._process.pid, 0)
+            is_trusted = self.kind is SandboxKind.NONE
+            with nullcontext() if is_trusted else _awaiting_group(self._process.pid):
+                if sys.platform != "win32":
+                    with suppress(ProcessLookupError, PermissionError):
+                        os.killpg(self._process.pid, signal.SIGKILL)
+                self._process.kill()
+                self._process.wait()
         self._listener.join(timeout=5)
 
     def close(self) -> None:
         self._resources.close()
+
+
+@contextmanager
+def _awaiting_group(leader: int) -> Iterator[None]:
+    """Inherit the processes of a group that is killed in this block, and wait for them.
+
+    They may write until they are gone, and a container's process 1 may never wait for them.
+    """
+    prctl, before = ctypes.CDLL(None).prctl, ctypes.c_int()
+    with _ADOPTING:
+        prctl(_GET_CHILD_SUBREAPER, ctypes.byref(before))
+        prctl(_SET_CHILD_SUBREAPER, ctypes.c_ulong(1))
+        try:
+            yield
+            with suppress(ChildProcessError):
+                while True:
+                    os.waitpid(-leader, 0)
+        finally:
+            prctl(_SET_CHILD_SUBREAPER, ctypes.c_ulong(before.value))
