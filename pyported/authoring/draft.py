@@ -117,9 +117,12 @@ class _Drafting:
             raise InputError(f"rename {case_files.DRAFTED}{suffix}: the draft needs that name")
         materials = Materials(list(dict.fromkeys(folders)), suffix, without=[request.output])
         self.files = with_drivers(materials, request.drivers, embedded)
-        if request.problems and not self.drivers:
-            name, text = kinds.default_driver(request.problems)
-            self.drivers, self.files = [name], ChainMap({name: text}, self.files)  # type: ignore[arg-type]
+        named = reachable(self.files, self.drivers)
+        if unrun := [each for each in request.problems if kinds.problem_file(each) not in named]:
+            name, text = kinds.default_driver(unrun)
+            if name not in self.drivers:
+                self.drivers.append(name)
+                self.files = ChainMap({name: text}, self.files)  # type: ignore[arg-type]
         self.unreadable: dict[str, bytes] = {}  # a stand-in for each such solution, by file name
         self.stops: list[str] = []
 

@@ -66,11 +66,14 @@ def _run_rounds(progress: Progress) -> Info:
         newton = None if basis is None else newton_point(before, basis)
         if reason and newton and progress.same_cost(before, newton) and not more_to_gain(progress):
             return reason
+        iterations = len(progress.costs)
         reason = Round(progress, basis if newton else None, length).run()
         if reason in (Info.LIMIT, Info.STOPPED) or (reason and _is_flat(progress)):
             return reason
         if progress.negligible(before, progress.best):
             return _verdict_on_stall(progress, newton)
+        if len(progress.costs) == iterations:  # only a line search gained, which may never end
+            progress.costs.append(progress.best.cost)
     return Info.LIMIT
 
 

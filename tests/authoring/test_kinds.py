@@ -118,6 +118,14 @@ def test_a_script_that_is_given_nothing_needs_no_driver(runner, tmp_path):
     assert (script.definition.signature, len(script.cases), script.to_do) == ("d = debt()", 1, "")
 
 
+def test_such_a_script_need_not_be_in_the_driver_of_the_functions(runner, tmp_path):
+    files = {"debt.m": "d = 1000 * 1.1^2", "half.m": "function y = half(x)\ny = x / 2;\nend"}
+    folder = write(tmp_path / "solutions", files | {"driver.m": "half(3)"})
+    request = DraftRequest(folder, tmp_path / "hw", [folder / "driver.m"], problems=["debt.m:d"])
+    made = draft_assignment(runner, request)
+    assert {each.definition.name for each in made.functions if each.has_cases} == {"debt", "half"}
+
+
 def test_a_script_with_a_large_result_has_time_for_loops(runner, tmp_path):
     [script] = draft(runner, tmp_path, {"grid2.m": "G = magic(80);"}, ["grid2.m:G"]).functions
     assert script.chosen.seconds == 600

@@ -36,3 +36,18 @@ def test_maxiter_limits_iterations_or_if_negative_calls():
 def test_a_start_at_the_minimum_takes_no_iteration():
     x, fX, i = fmincg(lambda x: (x @ x, 2 * x), [0, 0])
     assert (x.tolist(), fX.tolist(), i) == ([0, 0], [], 0)
+
+
+def test_it_ends_where_the_cost_falls_for_ever():
+    """With every label 0, the best intercept is minus infinity."""
+    X = np.c_[np.ones(20), np.random.default_rng(0).normal(size=(20, 3))]
+    calls = []
+
+    def cost(theta):
+        calls.append(theta)
+        assert len(calls) < 20_000
+        h, rest = 1 / (1 + np.exp(-X @ theta)), np.r_[0, theta[1:]]
+        return -np.mean(np.log(1 - h)) + rest @ rest / 400, (X.T @ h + rest / 10) / 20
+
+    theta, costs, _ = fmincg(cost, np.zeros(4), optimset("MaxIter", 400))
+    assert theta[0] < -20 and costs[-1] < 1e-9
