@@ -70,9 +70,8 @@ class Explainer:
                 described, notes=verdict.notes, behaviour=feedback.behaviour(part.run)
             )
         fresh = self._fresh(part.run.cases)
-        # A task with no inputs has only the one case, so that is all the proof there can be.
-        is_provable = len(fresh.drawn) >= ENOUGH or not any(c.args for c in part.run.cases.drawn)
-        if is_provable and (found := self._repair(part, fresh, repairer)):
+        # With no fresh cases, as in a task with no inputs, a wrong edit could hit the one answer.
+        if len(fresh.drawn) >= ENOUGH and (found := self._repair(part, fresh, repairer)):
             return _with_repair(verdict, part.copy, found)
         runs = self._runs(part, fresh)
         causes = self._causes(part, shown, repairer, runs)

@@ -235,6 +235,16 @@ def test_a_script_is_repaired_too(runner, tmp_path):
     assert (verdict.repair.line, verdict.repair.summary) == (1, "`^` to `.^`")
 
 
+def test_a_task_with_no_inputs_gets_no_repair_as_a_wrong_one_may_pass(runner, tmp_path):
+    (tmp_path / "solutions").mkdir()
+    (tmp_path / "solutions/tank.m").write_text("r = 2.5; h = 4;\nvol = pi * r^2 * h;\n")
+    function = Function("vol = tank()", lambda rng: [Case()], [Part("tank", 1)], script=True)
+    checker = Checker(Assignment(2, "a", [function], folder=tmp_path), runner, explains=True)
+    answer = b"r = 2.5; h = 4;\nvol = pi * r*2 * h;"  # h = 5 would give the right number
+    [verdict] = checker.check(Submission({"tank.m": answer})).parts
+    assert (verdict.status, verdict.repair) == ("fail", None)
+
+
 def test_a_size_that_suits_only_the_courses_data_is_found_under_a_rule(runner):
     text = """function all_theta = oneVsAll(X, y, num_labels, lambda)
   [m, n] = size(X);
