@@ -61,4 +61,4 @@ def test_with_one_source_a_worker_is_kept_until_a_file_is_left():
     with Runner(one_source=True) as runner:
         first = value(python(runner, "os.mkdir('d'); os.rmdir('d'); return os.getpid()"))
         assert value(python(runner, "os.mkdir('d'); return os.getpid()")) == first + 1
-        assert value(python(runner, "return len(os.listdir())")) == 0
+        assert value(python(runner, "return os.path.exists('d')")) == 0

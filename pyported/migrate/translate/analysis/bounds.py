@@ -17,6 +17,7 @@ from pyported.migrate.translate.analysis.term_limits import TermLimits
 from pyported.syntax import tree
 
 _MOST_ATTEMPTS = 150  # for one goal
+_DEEPEST = 50  # goals within goals, so that Python's stack suffices
 _MOST_EVENTS = 200  # to go back through, so that time stays in proportion to a function's length
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
@@ -34,7 +35,7 @@ class Prover:
     ) -> None:
         self._history, self._read = history, SizeLimits(form_of)
         self._unknown, self._settings, self._asserted = unknown, settings, asserted
-        self._attempts = 0
+        self._attempts = self._depth = 0
         self._hypotheses: list[tuple[Ran, Sum]] = []
 
     def reaches(
@@ -54,17 +55,23 @@ class Prover:
     def proves(self, goal: Sum, event: Event | None) -> bool:
         """Whether ``goal`` is sure not to be negative, just after ``event``."""
         self._attempts += 1
-        if _is_evident(goal) or not goal.terms or self._attempts > _MOST_ATTEMPTS:
+        gives_up = self._attempts > _MOST_ATTEMPTS or self._depth >= _DEEPEST
+        if _is_evident(goal) or not goal.terms or gives_up:
             return _is_evident(goal)
+        self._depth += 1
+        is_proven = self._by_limits(goal, event) or self._going_back(goal, event)
+        self._depth -= 1
+        return is_proven
+
+    def _by_limits(self, goal: Sum, event: Event | None) -> bool:
+        """Put a limit in the place of the first term that is neither a variable nor a size."""
         for term, coefficient in goal.terms.items():
             is_variable = isinstance(term, tree.Name) and self._read.form_of(term.id)
             if not (is_variable or isinstance(term, Size)):
                 known = self._limits(event)
                 limits = known.lower(term) if coefficient > 0 else known.upper(term)
-                if any(self.proves(goal.replacing(term, limit), event) for limit in limits):
-                    return True
-                break
-        return self._going_back(goal, event)
+                return any(self.proves(goal.replacing(term, limit), event) for limit in limits)
+        return False
 
     def _going_back(self, goal: Sum, event: Event | None) -> bool:
         names = {name for term in goal.terms for name in _names(term)}
