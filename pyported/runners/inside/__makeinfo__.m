@@ -3,8 +3,8 @@ function [text, status] = __makeinfo__ (varargin)
   % Only the error's first line is ever shown, and that does not come from makeinfo.
   % The error for an undefined function passes here too, and must still name its package.
   text = "";
-  if (! isempty (strfind (varargin{1}, "missing.html")))
-    text = regexprep (varargin{1}, '@url\{(.*?)\}|@noindent', "$1");
+  if (isempty (strfind (varargin{1}, "@deftypefn")))
+    text = regexprep (varargin{1}, '@\w+\{(.*?)\}|@noindent', "$1");
   end
   status = 0;
 end
