@@ -52,13 +52,18 @@ _QUESTION = struct.Struct("Q8xi12xi44x")  # its id, the call's number and its fi
 
 def main(orders: Orders) -> NoReturn:
     os.set_inheritable(orders["lifeline"], False)
+    # Python would miss a signal that comes just before `select`, so it also writes to a pipe.
+    server_ended, on_signal = os.pipe()
+    os.set_blocking(on_signal, False)
+    signal.set_wakeup_fd(on_signal)
     signal.signal(signal.SIGCHLD, _end_all)
+    endings = [orders["lifeline"], server_ended]
     restrictions = orders.get("restrictions")
     if restrictions and "supervision" in restrictions:
-        _supervise(orders, restrictions)
+        _supervise(orders, restrictions, endings)
     else:
         _start(orders)
-        select.select([orders["lifeline"]], [], [])
+        select.select(endings, [], [])
     _end_all()
 
 
@@ -130,8 +135,8 @@ def _call(name: str, *arguments: int | bytes) -> int:
     return result
 
 
-def _supervise(orders: Orders, restrictions: Restrictions) -> None:
-    """Start the server, and answer the kernel's questions until pyported ends."""
+def _supervise(orders: Orders, restrictions: Restrictions, endings: list[int]) -> None:
+    """Start the server, and answer the kernel's questions until one of ``endings`` can be read."""
     import fcntl
     import socket
 
@@ -139,7 +144,7 @@ def _supervise(orders: Orders, restrictions: Restrictions) -> None:
     server = _start(orders, theirs.fileno())
     [listener] = socket.recv_fds(ours, 1, 1)[1]
     room = 0  # for more processes: counting them is slow, so it waits until this is used up
-    while orders["lifeline"] not in select.select([orders["lifeline"], listener], [], [])[0]:
+    while select.select([*endings, listener], [], [])[0] == [listener]:
         try:
             question, call, target = _QUESTION.unpack(
                 fcntl.ioctl(listener, _RECEIVE, bytes(_QUESTION.size))
