@@ -19,7 +19,12 @@ from pyported.migrate.translate.emit.code import (
 )
 from pyported.migrate.translate.emit.ops.convert import as_condition, as_int
 from pyported.migrate.translate.emit.ops.ranges import steps_of
-from pyported.migrate.translate.emit.ops.strings import formatted, in_rounds
+from pyported.migrate.translate.emit.ops.strings import (
+    displayed,
+    formatted,
+    in_rounds,
+    printed_line,
+)
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
 
@@ -33,6 +38,9 @@ def _without_newline(text: Code) -> Code | None:
             return Code(ast.Constant(value[:-1]), TEXT)
         case ast.JoinedStr([*values, ast.Constant(str() as last)]) if last.endswith("\n"):
             return Code(ast.JoinedStr([*values, ast.Constant(last[:-1])]), TEXT)
+        case ast.Call(ast.Name("_spelled"), [inner]):
+            if ended := _without_newline(Code(inner)):
+                return code("_spelled({})", ended, kind=TEXT)
     return None
 
 
@@ -42,8 +50,8 @@ def _print(text: Code, file: Code | None = None) -> Code:
         to = {"file": code("sys.stderr") if file.number == 2 else file}
     ended = _without_newline(text)
     if ended is None:
-        return call_code("print", text, end="", kind=NOTHING, **to)
-    return call_code("print", *([] if ended.text == "" else [ended]), kind=NOTHING, **to)
+        return printed_line(text, end="", **to)
+    return call_code("print", kind=NOTHING, **to) if ended.text == "" else printed_line(ended, **to)
 
 
 @table.builtin("fprintf", "printf")
@@ -56,14 +64,14 @@ def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
     call.ignore(*range(1, len(call.args)))  # a template may have no place for them
     template, *values = line(args[0]), *args[1:]
     is_statement = call.scope.prelude is not None and not (values[:1] and values[0].parts)
-    rounds = is_statement and in_rounds(unescape(template.text or ""), values, for_display=True)
+    rounds = is_statement and in_rounds(unescape(template.text or ""), values)
     if not rounds:
-        return _print(formatted(template, values, for_display=True), file)
+        return _print(formatted(template, values), file)
     rows = _stacked_rows(call)
     if len(rows) == rounds.width > 1:
         # The loop takes a number from each row, and `np.size` need only see the first.
         items = [_item_of(call, row, k) for k, row in enumerate(rows, 1)]
-        text, values = formatted(template, items, for_display=True), rows
+        text, values = formatted(template, items), rows
         loop = tuple_code(*items), call_code("zip", *rows, strict=True), _print(text, file)
     else:
         loop = code("value"), rounds.values, _print(rounds.text, file)
@@ -119,14 +127,17 @@ def _disp(call: BuiltinCall) -> Code:
     label = [f"{value} ="] if call.name == "display" and value.is_variable else []
     if value.kind.type is Type.TEXT and value.kind.form is Form.MATRIX:
         return call_code("print", *label, ast.Starred(value.node), sep="\n")
-    return call_code("print", *label, as_int(value) if value.kind.type is Type.BOOL else value)
+    if value.kind.type is Type.TEXT and not label:
+        return printed_line(value)
+    shown = as_int(value) if value.kind.type is Type.BOOL else value
+    return displayed(shown, f"{value} = " if label else "")
 
 
 def _message(args: list[Code]) -> Code:
     """The text of an error or warning, without any identifier before it."""
     has_identifier = len(args) > 1 and re.fullmatch(r"[\w-]+(:[\w-]+)+", args[0].text or "")
     template, *values = args[1:] if has_identifier else args
-    text = formatted(line(template), values, for_display=True)
+    text = formatted(line(template), values)
     return _without_newline(text) or text
 
 
@@ -189,5 +200,5 @@ def _input(call: BuiltinCall) -> Code:
 def _exception(call: BuiltinCall) -> Code:
     _, template, *values = call.takes(2, 99)
     call.ignore(*range(1, len(call.args)))
-    message = formatted(line(template), values, for_display=True)
+    message = formatted(line(template), values)
     return code("ValueError({})", _without_newline(message) or message, kind=Kind(Type.ERROR))

@@ -21,9 +21,14 @@ def _in_full(x: Any) -> str:
     return f"{x:g}".replace("inf", "Inf").replace("nan", "NaN")
 
 
-def _spelled(number: str) -> str:
-    """Return a formatted number, with Octave's spelling of Inf and NaN."""
-    return number.replace("inf", "Inf").replace("nan", "NaN")
+def _spelled(value: Any, layout: str = "") -> str:
+    """Return format(value, layout), with Octave's spelling of Inf and NaN."""
+    return format(value, layout).replace("inf", "Inf").replace("nan", "NaN")
+
+
+def _show(value: Any, **options: Any) -> None:
+    """Like print, with Octave's spelling of Inf and NaN."""
+    print(_spelled(value), **options)
 
 
 def _num2str(x: Any) -> str:

@@ -1,14 +1,17 @@
 """Text: joining it, and ``printf`` templates as f-strings."""
 
 import ast
+import re
 from functools import reduce
 from typing import NamedTuple
 
 from pyported.compat.formatting import CONVERSION, sprintf, unescape
 from pyported.migrate.kinds import TEXT, Form, Type
-from pyported.migrate.translate.emit.code import Code, call_code, code, constant
+from pyported.migrate.translate.emit.code import Code, Part, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_int, flattened, is_character
 from pyported.migrate.translate.model import Refusal
+
+_LIKE_INF_OR_NAN = re.compile("inf|nan|na(%|$)")
 
 
 def as_text(value: Code) -> Code:
@@ -42,7 +45,7 @@ def fits_in_f_string(value: Code) -> bool:
         or (
             isinstance(node, ast.Constant)
             and isinstance(node.value, str)
-            and not node.value.isidentifier()
+            and not re.fullmatch(r"[\w.+<]+", node.value)
         )
         for node in ast.walk(value.node)
     )
@@ -79,17 +82,34 @@ def _f_string(pieces: list[Code]) -> Code:
     return Code(values[0] if is_plain else ast.JoinedStr(values), TEXT)
 
 
-def formatted(template: Code, args: list[Code], for_display: bool = False) -> Code:
-    """What ``sprintf`` gives. Text that is only shown may spell Inf and NaN Python's way."""
+def printed_line(text: Code, **options: Part) -> Code:
+    """``print(text, **options)``. `_show` takes its place where numbers must be respelled."""
+    match text.node:
+        case ast.Call(ast.Name("_spelled"), [inner]):
+            return call_code("_show", inner, **options)
+    return call_code("print", text, **options)
+
+
+def displayed(value: Code, label: str = "") -> Code:
+    """The statement that prints ``label`` and then ``value``, in NumPy's layout."""
+    is_spelled = value.kind.type in (Type.FLOAT, Type.COMPLEX) and value.number is None
+    if is_spelled and _LIKE_INF_OR_NAN.search(label):
+        value, is_spelled = code("_spelled({})", value), False
+    text = joined_text([constant(label), placeholder(value)]) if label else value
+    return call_code("_show" if is_spelled else "print", text)
+
+
+def formatted(template: Code, args: list[Code]) -> Code:
+    """What ``sprintf`` gives."""
     for arg in args:
         is_text = arg.kind.type is Type.TEXT and arg.kind.form is not Form.MATRIX
         if not (is_text or arg.kind.is_number or arg.kind.type in (Type.UNKNOWN, Type.FILE)):
             raise Refusal(f"formatting `{arg}`, which is neither numbers nor one line of text")
     if template.text is not None:
         text = unescape(template.text)
-        if (direct := _as_f_string(text, args, for_display)) is not None:
+        if (direct := _as_f_string(text, args)) is not None:
             return direct
-        if (rounds := in_rounds(text, args, for_display)) is not None and rounds.width == 1:
+        if (rounds := in_rounds(text, args)) is not None and rounds.width == 1:
             each = code("''.join({} for value in {})", rounds.text, rounds.values, kind=TEXT)
             # With no values, Octave still writes the template once.
             return code("{} or {}", each, rounds.empty, kind=TEXT) if rounds.empty else each
@@ -107,7 +127,7 @@ class Rounds(NamedTuple):
     empty: str  # what Octave writes if there are no numbers
 
 
-def in_rounds(template: str, args: list[Code], for_display: bool) -> Rounds | None:
+def in_rounds(template: str, args: list[Code]) -> Rounds | None:
     """``template``, whose escapes are resolved, as an f-string for each round of one array."""
     count = sum(found["type"] != "%" for found in CONVERSION.finditer(template))
     if len(args) != 1 or not count or not args[0].kind.is_number or args[0].kind.is_scalar:
@@ -117,16 +137,19 @@ def in_rounds(template: str, args: list[Code], for_display: bool) -> Rounds | No
     if count > 1:
         values = code("{}.reshape(-1, {})", values, count)
         items = [code("value[{}]", k, kind=number) for k in range(count)]
-    text = _as_f_string(template, items, for_display)
+    text = _as_f_string(template, items)
     if text is None:
         return None
     return Rounds(text, values, count, sprintf(template.replace("\\", "\\\\"), []))
 
 
-def _as_f_string(template: str, args: list[Code], for_display: bool) -> Code | None:
+def _as_f_string(template: str, args: list[Code]) -> Code | None:
     # The elements of `[a, b]` count one by one.
     waiting = [part for arg in args for part in (arg.kind.is_number and arg.parts) or [arg]]
-    pieces, position = [], 0
+    pieces, position, has_floats = [], 0, False
+    # One call can respell Inf and NaN in the whole text, unless other words may hold those letters.
+    words = [template, *(arg.text for arg in waiting if arg.kind.type is Type.TEXT)]
+    at_once = all(each is not None and not _LIKE_INF_OR_NAN.search(each) for each in words)
     for found in CONVERSION.finditer(template):
         pieces.append(constant(template[position : found.start()]))
         position = found.end()
@@ -135,16 +158,22 @@ def _as_f_string(template: str, args: list[Code], for_display: bool) -> Code | N
             continue
         if not waiting or "*" in found[0] or isinstance(waiting[0].node, ast.Starred):
             return None
-        piece = _conversion(found.groupdict(""), waiting.pop(0), for_display)
+        has_floats |= found["type"] in "feg" and _may_be_nan(waiting[0])
+        piece = _conversion(found.groupdict(""), waiting.pop(0), at_once)
         if piece is None:
             return None
         pieces.append(piece)
     if waiting or "%" in CONVERSION.sub("", template):
         return None
-    return joined_text([*pieces, constant(template[position:])])
+    text = joined_text([*pieces, constant(template[position:])])
+    return code("_spelled({})", text, kind=TEXT) if at_once and has_floats else text
 
 
-def _conversion(parts: dict[str, str], value: Code, for_display: bool) -> Code | None:
+def _may_be_nan(value: Code) -> bool:
+    return value.kind.type is Type.FLOAT and value.number is None
+
+
+def _conversion(parts: dict[str, str], value: Code, is_respelled: bool) -> Code | None:
     """Python's way to write ``value`` by one conversion, if there is one that means the same."""
     flags, width, precision, type_ = (parts[k] for k in ("flags", "width", "precision", "type"))
     kind = value.kind
@@ -158,10 +187,12 @@ def _conversion(parts: dict[str, str], value: Code, for_display: bool) -> Code |
         return None
     layout = _number_layout(flags, width)
     if type_ in "feg":
-        number = _in_braces(value, f"{layout}{precision}{type_}")
-        if for_display or kind.type is not Type.FLOAT or value.number is not None:
-            return number
-        return None if "0" in flags else code("_spelled({})", number, kind=TEXT)
+        layout += precision + type_
+        if _may_be_nan(value) and set(flags) & set("0 "):  # Octave applies neither to Inf or NaN
+            return None
+        if is_respelled or not _may_be_nan(value):
+            return _in_braces(value, layout)
+        return _in_braces(code("_spelled({}, {})", value, layout, kind=TEXT), "")
     if type_ not in "di" or precision:
         return None
     return _as_integer(value, flags, width)
