@@ -232,10 +232,32 @@ elseif part.size_only
     if ~isempty(expected) && ~isequal(plain_size(expected), plain_size(size(actual)))
         problem = sprintf('%s should have the size %s, not %s.', name, mat2str(expected), mat2str(size(actual)));
     end
-elseif part.classes && isinteger(expected) && ~isempty(expected) && ~isa(actual, class(expected))
-    problem = sprintf('The class of %s should be %s, not %s.', name, class(expected), class(actual));
 elseif ~same(part, expected, actual)
     problem = sprintf('%s should be %s, not %s.', name, shown(expected), shown(actual));
+elseif part.classes
+    problem = class_problem(name, expected, actual);
+end
+end
+
+function problem = class_problem(name, expected, actual)
+% The two have the same values and the same form.
+problem = '';
+if isinteger(expected) && ~isempty(expected) && ~isa(actual, class(expected))
+    problem = sprintf('The class of %s should be %s, not %s.', name, class(expected), class(actual));
+elseif iscell(expected) && iscell(actual)
+    for k = 1:numel(expected)
+        if isempty(problem)
+            problem = class_problem(sprintf('%s{%d}', name, k), expected{k}, actual{k});
+        end
+    end
+elseif isstruct(expected)
+    for field = fieldnames(expected)'
+        for k = 1:numel(expected)
+            if isempty(problem)
+                problem = class_problem([name '.' field{1}], expected(k).(field{1}), actual(k).(field{1}));
+            end
+        end
+    end
 end
 end
 

@@ -20,7 +20,7 @@ from pyported.values.compare import difference
 from pyported.values.predicates import is_numeric_array
 from pyported.values.text import case_literal
 from pyported.values.tolerance import Tolerance
-from pyported.values.walk import element_count
+from pyported.values.walk import element_count, leaves
 
 QUICK_CALLS, QUICK_SECONDS = 30, 0.1  # a solution is quick if it makes that many in that time
 CATCHERS_TRIED = 3  # for each mutant, as rounding errors may rule some out
@@ -129,7 +129,7 @@ def _described(
             if not has_errors and _are_alike(values, tolerance)
         ],
         permutations=[at for at, values in enumerate(by_output) if _are_permutations(values)],
-        has_classes=any(map(_has_integer_class, chain(*by_output))),
+        has_classes=any(_has_integer_class(each.values) for each in graded),
     )
 
 
@@ -197,8 +197,8 @@ def _assorted(cases: Sequence[Solved]) -> list[Solved]:
     return [each for turn in zip_longest(*by_result.values()) for each in turn if each]
 
 
-def _has_integer_class(value: Value) -> bool:
-    return is_numeric_array(value) and value.dtype.kind in "iu"
+def _has_integer_class(values: tuple[Value, ...]) -> bool:
+    return any(is_numeric_array(leaf) and leaf.dtype.kind in "iu" for _, leaf in leaves(values))
 
 
 def _are_permutations(values: Sequence[Value]) -> bool:

@@ -16,7 +16,7 @@ from pyported.errors import RunnerError
 from pyported.observe.effects import Effect, effect_difference
 from pyported.runners import Call, Outcome
 from pyported.values import Handle, OctaveValue, Value
-from pyported.values.compare import difference, has_other_class, plain
+from pyported.values.compare import class_difference, difference, plain
 from pyported.values.convert import to_python
 from pyported.values.predicates import is_cell, is_numeric_array
 from pyported.values.tolerance import Tolerance
@@ -121,7 +121,7 @@ class PartCases:
             return bool(effect_difference(expected, actual, tolerance))
         if is_cell(actual) and actual.size and is_numeric_array(plain(expected)):
             return True  # numbers in a cell are of no use to the code that calls it
-        if self.part.classes and has_other_class(expected, actual):
+        if self.part.classes and class_difference(expected, actual):
             return True
         return difference(expected, actual, tolerance) is not None
 

@@ -17,7 +17,7 @@ from pyported.results import Counterexample, Diagnosis, Note, NoteKind, Verdict
 from pyported.runners import Outcome
 from pyported.syntax.python import loose
 from pyported.values import Handle, Row, Value
-from pyported.values.compare import has_other_class, plain
+from pyported.values.compare import class_difference, plain
 from pyported.values.containers import children, is_container
 from pyported.values.convert import to_octave
 from pyported.values.predicates import is_numeric_array
@@ -111,8 +111,9 @@ def _first_difference(
                 return at, f"It does not set {cases.function.outputs[at]}."
             if describe(plain(got)) != describe(plain(wanted)):
                 message += f" Here it is {describe(got)}, not {describe(wanted)}."
-            elif cases.part.classes and has_other_class(wanted, got):
-                message += f" Its class must be {np.asarray(wanted).dtype}."
+            elif cases.part.classes and (other := class_difference(wanted, got)):
+                place = cases.function.outputs[at] + other.where
+                message += f" The class of {place} must be {other.expected}."
             return at, message
     return cases.positions[0], f"The result is not accepted {count}."
 
@@ -146,7 +147,8 @@ def _shown(
             return describe(value)
         excerpt = flat.ravel(order="F")[start : start + 8]
         text = convention.output_text(run.cases.calls[number], at, excerpt)
-        place = f"has, after its first {start} elements," if start else "starts"
+        skipped = "element" if start == 1 else f"{start} elements"
+        place = f"has, after its first {skipped}," if start else "starts"
         return f"{describe(value)} that {place} {text}"
     if function.outputs[at] in function.rows and isinstance(value, np.ndarray) and value.ndim == 1:
         value = Row(value)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyported.values import Array, Handle, OctaveValue, Sparse, Value
-from pyported.values.containers import cell_of, cell_of_structs
+from pyported.values.containers import cell_of, cell_of_structs, is_container
 from pyported.values.convert import to_octave
 from pyported.values.predicates import (
     is_cell,
@@ -78,15 +78,23 @@ def difference(
     return Difference(describe(expected), describe(actual))
 
 
-def has_other_class(expected: Value, actual: Value) -> bool:
-    """Whether ``expected`` has one of Octave's integer classes, and ``actual`` has another class.
+def class_difference(expected: Value, actual: Value) -> Difference | None:
+    """The first place, at any depth, where ``expected`` has an integer class and ``actual`` not it.
 
-    Python's own integers count as doubles. ``difference`` already tells text from numbers.
+    Python's own integers count as doubles. Containers of other forms are left to ``difference``.
     """
     want, got = to_octave(expected), to_octave(actual)
-    if not isinstance(want, np.ndarray) or want.dtype.kind not in "iu" or not want.size:
-        return False
-    return not isinstance(got, np.ndarray) or got.dtype != want.dtype
+    if is_container(want):
+        for where, wanted_part, actual_part in _matching_parts(plain(want), plain(got)) or ():
+            # A list of numbers comes back from Python as one array, which has their class.
+            part = got if is_numeric_array(got) else actual_part
+            if found := class_difference(wanted_part, part):
+                return replace(found, where=where + found.where)
+    if not (is_numeric_array(want) and want.dtype.kind in "iu" and want.size):
+        return None
+    if is_numeric_array(got) and got.dtype == want.dtype:
+        return None
+    return Difference(want.dtype.name, describe(actual))
 
 
 def distance(expected: Value, actual: Value) -> float:

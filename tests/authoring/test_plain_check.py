@@ -26,7 +26,8 @@ Function("odds = fixed", given(Case()), [Part("odds", 1)], script=True),
 """
 GIVEN = "def given(*cases): return lambda rng: cases"
 RIGHT = {
-    "stats.m": "function [s, m] = stats(v)\nassert(~isempty(v)); s = sum(v); m = uint8(v(end));",
+    "stats.m": "function [s, m] = stats(v)\nassert(~isempty(v)); s = sum(v);"
+    "m.last = {uint8(v(end))};",
     "disc.m": "% The area.\nwho = input('', 's'); area = pi * r^2;\n"
     "fprintf('%s disc: %.2f\\n', who, area);",
     "scale.m": "function f = scale(g)\nf = @(x) 3 * g(x);",
@@ -41,7 +42,7 @@ ALSO_RIGHT = {
 }
 WRONG = {
     "stats.m": "function [s, m] = stats(v)\nif isempty(v), s = 0; m = 0; return; end\n"
-    "s = sum(v); m = v(end);",
+    "s = sum(v); m.last = {v(end)};",
     "disc.m": RIGHT["disc.m"].replace("disc:", "disk:"),
     "scale.m": RIGHT["scale.m"].replace("3 * g(x)", "num2str(3 * g(x))"),
     "store.m": RIGHT["store.m"].replace(",1", " 1"),
