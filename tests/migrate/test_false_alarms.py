@@ -31,6 +31,7 @@ FILES = {
     "tiny.m": "v = [2.3 4.1];\nE = 1.6e-19 * v;\n",
     "uncalled.m": "f = @(x) exp(sin(x + 1));\nv = [1 2];\n",
     "caught.m": "function y = caught()\ntry\n  y = 2;\ncatch\n  y = -1;\nend\nend\n",
+    "handled.m": "try\n  error('no');\ncatch e\n  disp(e.message);\nend\nx = 1;\n",
     "stepped.m": "h = 1;\ntotal = sum(0:h:4);\n",
 }
 # Edits of the translations: one that only rounds in another way, and three faults.
@@ -58,6 +59,7 @@ def items(runner, tmp_path_factory):
     ("name", "note"),
     [
         ("counted", ""),
+        ("handled", ""),
         ("timed", "a clock"),
         ("branches", "3 lines ran only when forced to"),
         ("slope", "rounding decides them: slope, some printed numbers"),

@@ -250,10 +250,10 @@ class Port:
         }
         code = self._folder.sources[script].tree
         used = {node.id for node in tree.walk(code) if isinstance(node, tree.Name)}
-        counters = loop_counters(code)
+        uncompared = uncompared_variables(code)
         respelt = {loose(name): name for name in sorted(stored - used)}
         own = {name: name if name in stored else respelt.get(loose(name)) for name in used}
-        return {name: (found, 0) for name in sorted(used - counters) if (found := own[name])}
+        return {name: (found, 0) for name in sorted(used - uncompared) if (found := own[name])}
 
     def statements(self, name: str) -> list[ast.stmt]:
         """A script's code, or a function's with that of the helpers in its file."""
@@ -277,13 +277,16 @@ class Port:
 PythonCode: TypeAlias = Draft | Port
 
 
-def loop_counters(script: tree.File) -> set[str]:
-    """They are not compared: Python's may count from 0, and are unset after a loop of no rounds.
+def uncompared_variables(script: tree.File) -> set[str]:
+    """Loop counters and caught errors. What a script does with one shows in its other results.
 
-    What a script does with one after its loop shows in its other results.
+    Python's counters may count from 0 and are unset after a loop of no rounds, and Python forgets
+    an error at the end of its handler.
     """
-    loops = (node for node in tree.walk(script) if isinstance(node, tree.For))
-    return {loop.target.id for loop in loops if isinstance(loop.target, tree.Name)}
+    nodes = list(tree.walk(script))
+    targets = (node.target for node in nodes if isinstance(node, tree.For))
+    errors = {node.error_name for node in nodes if isinstance(node, tree.Try) and node.error_name}
+    return {target.id for target in targets if isinstance(target, tree.Name)} | errors
 
 
 def _port_call(

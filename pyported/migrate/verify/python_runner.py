@@ -12,7 +12,7 @@ from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.trace import Source
 from pyported.migrate.translate.draft import Draft
 from pyported.migrate.verify.inputs import Input
-from pyported.migrate.verify.port import Port, PythonCode, loop_counters
+from pyported.migrate.verify.port import Port, PythonCode, uncompared_variables
 from pyported.observe.model import SOLVERS, Observation, PythonRun
 from pyported.optimize.catalog import OPTIMIZERS
 from pyported.runners import Call, Job, Outcome, Program, Runner
@@ -109,9 +109,9 @@ def _translated_trial(draft: Draft, item: Input, trial: Trial, source: Source) -
         args, nargout = signature.arguments(item.call.args), item.call.nargout
         trial = replace(trial, nargout=nargout) if signature.takes_nargout else trial
         return replace(trial, function=signature.name, args=args)
-    counters = loop_counters(source.tree)
+    skipped = uncompared_variables(source.tree)
     own = translation.variables.items()
-    variables = {name: (python, offset) for name, (python, offset) in own if name not in counters}
+    variables = {name: (python, offset) for name, (python, offset) in own if name not in skipped}
     return replace(trial, variables=variables)
 
 
