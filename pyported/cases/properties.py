@@ -222,7 +222,9 @@ def _between_sizes(
         if max(size, other_size) > 1:
             pair = f"dimension {axis + 1} of {{}} is %s dimension {other_axis + 1} of {{}}"
             yield (pair % "equal to", place, other), size == other_size
-            if place != other:
+            # Three points in the plane have one more row than columns only by chance.
+            is_table_of_pairs = other_size == 2 and sizes.get((other, 1 - other_axis), 1) > 1
+            if place != other and not is_table_of_pairs:
                 yield (pair % "one more than", place, other), size == other_size + 1
     for place, numbers in list(series.items())[:MAX_RELATED]:
         if numbers.size:

@@ -73,3 +73,13 @@ def test_fresh_arguments_have_the_types_of_their_model():
         held = redrawn(tuple(map(with_arrays, model)), rng, caution=0.2)
         assert types(tuple(map(in_form_of, model, held))) == types(model)
         assert types(variations.of(model)[0]) <= types(model)
+
+
+@pytest.mark.parametrize("count", [3, 4])
+def test_a_few_points_in_the_plane_may_become_more(count):
+    model = (np.linspace(1.5, 4, count)[None], np.random.default_rng(0).normal(size=(count, 2)))
+    rng = np.random.default_rng(0)
+    drawn = (redrawn(model, rng, caution=0.1) for _ in range(30))
+    shapes = {args[1].shape for args in drawn if not shared([model]).broken_by(args)}
+    assert {width for _, width in shapes} == {2}
+    assert len(shapes) > 2

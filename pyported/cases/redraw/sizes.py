@@ -27,6 +27,9 @@ def new_sizes(
             smaller = sorted(known for known in {*chosen, *free_counts} if known < size)
             new = partial(_new_count, chosen=chosen, rng=rng)
             derived = _derived(size, smaller, new) or 0
+            # Beside a pair, 3 = 2 + 1 and 4 = 2 * 2 are mostly chance, and would never change.
+            if derived == size <= 4 and 2 in held and rng.random() < 0.7:
+                derived = 0
             above = max(previous, sizes[size] - 1)
             chosen[size] = derived if derived >= sizes[size] else _independent(size, above, rng)
         previous = max(previous, chosen[size])
