@@ -109,9 +109,8 @@ def _script(script: Function, files: Mapping[str, bytes], language: Language) ->
     marked = blank_marked(text) if language == "octave" else blank_marked_python(text)
     if marked is not None:
         return marked
-    text = text or decode_text(files.get(f"{name}.m") or files.get(f"{name}.py", b""))
-    heading = takewhile(lambda line: line.startswith(("%", "#")), text.lstrip().splitlines())
-    comments = [line.lstrip("%#") for line in _before_marker("\n".join(heading))]
+    headings = (_heading(name + suffix, files) for suffix in (_SUFFIXES[language], ".m", ".py"))
+    comments = [line.lstrip("%#") for line in _before_marker(next(filter(None, headings), ""))]
     comments = [line for line in comments if not _is_old_code(line, name)]
     if script.inputs:
         given = ", ".join(script.inputs)
@@ -123,6 +122,16 @@ def _script(script: Function, files: Mapping[str, bytes], language: Language) ->
     else:
         lines.append("raise NotImplementedError")
     return "\n".join([*lines, ""])
+
+
+def _heading(file: str, files: Mapping[str, bytes]) -> str:
+    """The comments that a script starts with, or else its docstring as comments."""
+    text = decode_text(files.get(file, b""))
+    lines = [*takewhile(lambda line: line.startswith(("%", "#")), text.lstrip().splitlines())]
+    if not lines and file.endswith(".py"):
+        docstring = ast.get_docstring(parse_python(text, file)) or ""
+        lines = [f"# {line}" for line in docstring.splitlines()]
+    return "\n".join(lines)
 
 
 def _goal(function: Function) -> str:

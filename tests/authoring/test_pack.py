@@ -3,6 +3,8 @@ import zipfile
 
 import pytest
 
+from pyported.assignments import Assignment, Function, Part
+from pyported.authoring.starters import starter_files
 from tests.authoring.folders import assignment, statuses, write
 
 SOLUTION = """\
@@ -145,3 +147,17 @@ def test_code_that_was_commented_out_is_no_part_of_the_help_text(cli, tmp_path):
     starter = (tmp_path / "out/direction.m").read_text()
     assert "direction([3 4])" in starter
     assert "norm" not in starter
+
+
+@pytest.mark.parametrize(
+    "solutions",
+    [
+        {"debt.m": "% The debt after a year.\nd = 1.1 * a;", "debt.py": "def debt(a): pass"},
+        {"debt.py": '"""The debt after a year."""\nd = 1.1 * a'},
+    ],
+)
+def test_the_starter_of_a_script_keeps_the_task(tmp_path, solutions):
+    write(tmp_path / "solutions", solutions)
+    script = Function("d = debt(a)", list, [Part("d", 1)], script=True)
+    starters = starter_files(Assignment(2, "hw", [script], folder=tmp_path), "python")
+    assert starters["debt.py"].startswith(b"# The debt after a year.\n")
