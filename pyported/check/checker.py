@@ -11,7 +11,7 @@ import numpy as np
 from pyported.assignments import Assignment
 from pyported.check.answer import Answer
 from pyported.check.context import Context
-from pyported.check.copies import ScoredVersion, choose, misplaced
+from pyported.check.copies import ScoredVersion, choose, misnamed_scripts, misplaced
 from pyported.check.course_folders import CourseFolders
 from pyported.check.embedded_code import EmbeddedCode
 from pyported.check.octave_answer import OctaveAnswer
@@ -19,12 +19,14 @@ from pyported.check.octave_files import is_octave, octave_copies
 from pyported.check.python_answer import PythonAnswer
 from pyported.check.python_files import PythonFiles
 from pyported.check.scoring import Scoring, Unexplained, missing
-from pyported.check.submission import Copy, Submission, Version, versions
+from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, Submission, Version, versions
 from pyported.errors import InputError, PyportedError
 from pyported.files.mentions import first_name
+from pyported.files.text import decode_text
 from pyported.files.tree import Withheld
 from pyported.results import Note, NoteKind, Result, Verdict
 from pyported.runners import Runner
+from pyported.syntax.octave import main_header
 from pyported.syntax.python import loose
 
 if TYPE_CHECKING:
@@ -85,9 +87,27 @@ class Checker:
                 best = replace(best, verdicts=self._explained(best.verdicts, failed))
         absent = [f.name for f in self.assignment.functions if f.name not in best.version]
         notes += [*others, *misplaced(absent, handed_in, python.with_idle_cells(), copies)]
+        if scripts := [f for f in self.assignment.functions if f.script and f.name in absent]:
+            notes += misnamed_scripts(scripts, self._other_scripts(files, python, best.version))
         if len(best.attempted) < len(self.assignment.functions):
             notes += [Note(NoteKind.NEEDS_PERSON, problem) for problem in embedded.problems]
         return embedded.restored(self._result(best, notes))
+
+    def _other_scripts(
+        self, files: Mapping[str, bytes], python: PythonFiles, version: Version
+    ) -> dict[str, str]:
+        """The code of each file that may be a script, but for those graded as one or given out."""
+        octave = {path: decode_text(data) for path, data in files.items() if is_octave(path)}
+        texts = {path: text for path, text in octave.items() if not main_header(text)}
+        texts |= python.with_idle_cells()
+        graded = {
+            copy.path for name, copy in version.items() if self._context.functions[name].script
+        }
+        return {
+            path: text[:MAX_CODE_CHARACTERS]
+            for path, text in texts.items()
+            if path not in graded and first_name(path) not in self._context.helpers
+        }
 
     def _explained(
         self, verdicts: Sequence[Verdict], failed: Sequence[Unexplained]

@@ -1,8 +1,10 @@
 """Which of several scored copies counts, and what a person should know of the rest."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from pyported.assignments import Function
 from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, Version
 from pyported.files.text import decode_text
 from pyported.results import Note, NoteKind, Verdict
@@ -78,3 +80,20 @@ def misplaced(
                 "has to come first in a .m file of its own name, or be at the top level of a .py "
                 "file or notebook.",
             )
+
+
+def misnamed_scripts(scripts: Sequence[Function], texts: Mapping[str, str]) -> Iterator[Note]:
+    """A note on each missing script that one of these files, by path, may hold under another name.
+
+    A script that is graded only on what it prints, writes or plots may be in any of them.
+    """
+    for script in scripts:
+        assignments = [rf"\b{name}\b[^=\n;]{{0,80}}=(?!=)" for name in script.task.outputs]
+        for path, text in texts.items():
+            if all(re.search(pattern, text, re.IGNORECASE) for pattern in assignments):
+                yield Note(
+                    NoteKind.NEEDS_PERSON,
+                    f"{path} may hold the script {script.name}, which is graded only in a file of "
+                    "its own name.",
+                )
+                break

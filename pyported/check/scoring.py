@@ -229,6 +229,9 @@ def _is_unexplained(verdict: Verdict, function: Function, copy: Copy, is_blank: 
 def missing(function: Function) -> list[Verdict]:
     """The verdicts on the parts of a function that no file defines."""
     message = f"No file defines it. Expected: {function.signature}"
+    if function.script:
+        name = function.name
+        message = f"No script has its name. Expected: {name}.m, {name}.py or {name}.ipynb"
     return [
         Verdict(part.name, function.name, "missing", 0, part.points, message=message)
         for part in function.parts

@@ -44,8 +44,6 @@ def read(name: str, seen: Any) -> Effect:
     for series in np.ravel(seen["series"]):
         picture = f"axes {np.asarray(series['picture']).item():.0f}"
         coordinates = [plain(part) for part in np.ravel(series["data"])]
-        if series["kind"] == "histogram":
-            coordinates = [np.sort(np.ravel(np.asarray(coordinates[0])))]
         pictures.setdefault(picture, {})
         pictures[picture][f"series {len(pictures[picture]) + 1}"] = dict(
             zip("xyzw", coordinates, strict=False)

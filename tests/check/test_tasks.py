@@ -50,6 +50,25 @@ def test_a_script_is_graded_on_its_variables_whatever_it_clears_or_shows(grader)
     python = "import math\nimport matplotlib.pyplot as plt\nn = 4\ns = n * (n + 1) / 2\n"
     assert scores(python + "p = math.factorial(int(n))\nplt.plot(s)\nexit()", ".py") == [1, 1]
     assert scores(python, ".py") == [1, 0]
+    both = "s, p = sum(range(int(n) + 1)), math.factorial(int(n))"
+    for own in "n, unused = 4, 0", "n: float = 4", "m = n = 4":
+        assert scores(f"import math\nif __name__ == '__main__':\n {own}\n {both}", ".py") == [1, 1]
+    assert scores("[n] = deal(4); s = sum(1:n); p = prod(1:n);") == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("files", "is_held"),
+    [
+        ({"problem1.m": b"S = sum(1:n);"}, True),
+        ({"homework.py": b"s, t = n * (n + 1) / 2, 0"}, True),
+        ({"other.m": b"t = 1; s == 2", "f.m": b"function s = f(n)\ns = 1;"}, False),
+    ],
+)
+def test_a_script_under_another_name_is_held(runner, files, is_held):
+    function = Function("s = sums(n)", list, [Part("s", 1)], script=True)
+    result = Checker(Assignment(2, "a", [function]), runner).check(Submission(files))
+    assert "Expected: sums.m" in result.parts[0].message
+    assert any(note.kind.holds_grade for note in result.notes) == is_held
 
 
 def test_a_script_reads_typed_answers_and_prints(grader):
@@ -91,6 +110,16 @@ def test_an_integer_result_needs_its_class(grader):
     grade = grader("y = dim(x)", "function y = dim(x)\ny = uint8(x / 2);", [Case(8.0)], parts)
     assert "uint8" in grade("function y = dim(x)\ny = x / 2;").message
     assert grade("import numpy as np\ndef dim(x): return np.uint8(x / 2)", ".py").score == 10
+
+
+def test_an_integer_inside_a_struct_needs_its_class(grader):
+    solution = "function s = dim(x)\ns.level = {uint8(x / 2), uint8(1)};"
+    grade = grader("s = dim(x)", solution, [Case(8.0)], [Part("all", 10, classes=True)])
+    wrong = grade(solution.replace("uint8(1)", "1"))
+    assert "The class of s.level{2} must be uint8." in wrong.message
+    python = "import numpy as np\ndef dim(x): return {'level': [np.uint8(x / 2), np.uint8(1)]}"
+    assert grade(python, ".py").score == 10
+    assert grade(python.replace("uint8", "int16"), ".py").score == 0
 
 
 def test_a_returned_handle_is_judged_by_calling_it(grader):
@@ -137,6 +166,13 @@ def waves(t):
     plt.show()"""
     assert grade(python, ".py").score == 10
     assert grade(python.replace("cos", "tan"), ".py").status == "fail"
+
+
+def test_a_histogram_is_its_bars_in_both_languages(grader):
+    cases = [Case(Row([0.0, 0.5, 2.5, 4.2, 4.4, 6]))]
+    grade = grader("bins(x)", "function bins(x)\nhist(x, 3);", cases, effects=["plotted data"])
+    python = "import matplotlib.pyplot as plt\ndef bins(x): plt.hist(x, 3)"
+    assert [grade(text, ".py").score for text in (python, python.replace("3", "4"))] == [10, 0]
 
 
 def test_a_failure_of_the_harness_is_held_and_one_of_the_answer_is_not(grader):

@@ -21,9 +21,12 @@ def without_own_inputs(text: str, given: Collection[str]) -> str:
     for first, *rest in _top_level(text):
         if first[0].text in ("clear", "clearvars"):
             continue
-        name, *others = (token.text for token in first)
-        if name in unread and others[:1] == ["="] and set(given).isdisjoint(others):
-            skipped.append((first[0].start, first[-1].end))
+        words = [token.text for token in first]
+        if "=" in words:
+            at = words.index("=")
+            targets = set(words[:at]) - {"[", ",", "]"}
+            if targets <= unread and set(given).isdisjoint(words[at:]):
+                skipped.append((first[0].start, first[-1].end))
         unread -= {token.text for token in chain(first, *rest)}
     for start, end in reversed(skipped):
         text = f"{text[:start]}if false, {text[start:end]}; end{text[end:]}"

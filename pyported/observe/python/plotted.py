@@ -51,6 +51,11 @@ def _bars(drawn: Drawn) -> list[list[Any]]:
     return [[np.array(middles), drawn.result.datavalues]]
 
 
+def _histogram_bars(drawn: Drawn) -> Iterable[list[Any]]:
+    counts, edges, _ = drawn.result
+    return [[(edges[:-1] + edges[1:]) / 2, row] for row in np.atleast_2d(counts)]
+
+
 def _horizontal_bars(drawn: Drawn) -> list[list[Any]]:
     middles = [bar.get_y() + bar.get_height() / 2 for bar in drawn.result]
     return [[np.array(middles), drawn.result.datavalues]]
@@ -91,7 +96,7 @@ READERS: dict[tuple[type, str], tuple[str, Reader]] = {
     (Axes, "stem"): ("stem", lambda drawn: _lines([drawn.result.markerline])),
     (Axes, "scatter"): ("scatter", _first(2)),
     (Axes, "bar"): ("bar", _bars),
-    (Axes, "hist"): ("histogram", _first(1)),
+    (Axes, "hist"): ("bar", _histogram_bars),
     (Axes, "imshow"): ("image", _first(1)),
     (Axes, "contour"): ("contour", _grid),
     (Axes, "contourf"): ("contour", _grid),
@@ -103,6 +108,7 @@ READERS: dict[tuple[type, str], tuple[str, Reader]] = {
 }
 # The same for each method whose plots `migrate` and `verify` compare.
 ALL_READERS = READERS | {
+    (Axes, "hist"): ("histogram", _first(1)),
     (Axes, "barh"): ("horizontal bar", _horizontal_bars),
     (Axes, "fill"): ("polygon", lambda drawn: columns(drawn.arrays[:2])),
     (Axes, "fill_between"): ("filled area", _first(2)),

@@ -103,17 +103,38 @@ def run_script(
 
 def without_own_inputs(statements: list[ast.stmt], given: set[str]) -> Iterator[ast.stmt]:
     """A script without a first line such as ``n = 5`` for each variable that a case gives."""
-    unread = set(given)
+    return _without_first_settings(statements, given, unread=set(given))
+
+
+def _without_first_settings(
+    statements: list[ast.stmt], given: set[str], unread: set[str]
+) -> Iterator[ast.stmt]:
     for statement in statements:
+        used = () if isinstance(statement, ast.FunctionDef) else names_in(statement)
         match statement:
-            case ast.Assign([ast.Name(name)], value) if name in unread and not (
-                names_in(value) & given
-            ):
-                pass
-            case _:
-                yield statement
-        if not isinstance(statement, ast.FunctionDef):
-            unread -= names_in(statement)
+            case ast.If(ast.Compare(ast.Name("__name__")), body):
+                statement.body = [*_without_first_settings(body, given, unread)] or [
+                    _no_op(statement)
+                ]
+            case ast.Assign(targets, value) if not names_in(value) & given:
+                statement = _sparing(statement, targets, unread)
+            case ast.AnnAssign(target, _, ast.expr() as value) if not names_in(value) & given:
+                statement = _sparing(statement, [target], unread)
+        yield statement
+        unread.difference_update(used)
+
+
+def _sparing(assignment: ast.stmt, targets: list[ast.expr], spared: set[str]) -> ast.stmt:
+    """The assignment without the ``spared`` names. It is not run at all if it has no other."""
+    parts = [part for target in targets for part in getattr(target, "elts", [target])]
+    dropped = [part for part in parts if isinstance(part, ast.Name) and part.id in spared]
+    for name in dropped:
+        name.id = "_"
+    return _no_op(assignment) if dropped == parts else assignment
+
+
+def _no_op(place: ast.stmt) -> ast.stmt:
+    return ast.copy_location(ast.Pass(), place)
 
 
 def _abridged(value: Any) -> Any:
