@@ -186,9 +186,11 @@ def wider_type(first: Type, second: Type) -> Type:
         return first
     if first in NUMBER_TYPES and second in NUMBER_TYPES:
         return max(first, second, key=NUMBER_TYPES.index)
-    for sized, other in ((first, second), (second, first)):
-        if sized in SIZED_INTEGERS and other in NUMBER_TYPES:
-            return sized
+    for special, other in ((first, second), (second, first)):
+        if special in SIZED_INTEGERS and other in NUMBER_TYPES:
+            return special
+        if special is Type.GRAPHICS and other in NUMBER_TYPES:  # zeros that wait for handles
+            return special
     return Type.UNKNOWN
 
 

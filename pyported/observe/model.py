@@ -17,6 +17,7 @@ GRAPHICS_HANDLE = -987654321.0
 HANDLE_STEP = 2.0**-20
 # A plot of a function, such as `fplot` draws, has this many evenly spaced points.
 CURVE_POINTS = 400
+GRID_POINTS = 60  # along each side, for a function of two variables
 
 # How far the clock moves, in seconds, each time that observed code reads it.
 TICK = 0.125

@@ -38,6 +38,13 @@ def snapshot(value: Any, *, abridge: bool = False) -> Value:
     return _array_snapshot(array, abridge)
 
 
+def is_handle(value: Value) -> bool:
+    """Whether ``value`` holds only handles that the stand-ins gave."""
+    if not is_numeric_array(value) or not value.size:
+        return False
+    return bool(np.all(np.abs(value - GRAPHICS_HANDLE) < 1))
+
+
 def _as_double(integer: int) -> float:
     if abs(integer) < 2**1023:
         return float(integer)

@@ -22,7 +22,11 @@ ALL_DRAWING = DRAWING | {
     **{"contour3": "contour", "stem3": "stem", "quiver3": "quiver", "histogram": "histogram"},
     **{"barh": "horizontal bar", "xline": "vertical line", "yline": "horizontal line"},
     **{"area": "filled area", "errorbar": "line with error bars", "pie": "pie"},
-    **{"pcolor": "coloured grid", "spy": "sparsity pattern"},
+    **{"pcolor": "coloured grid", "spy": "sparsity pattern", "boxplot": "box plot"},
+    **dict.fromkeys("compass ezplot3 ezpolar fill3 fplot3".split(), "line"),
+    **dict.fromkeys("ezmesh ezmeshc ezsurf ezsurfc fmesh fsurf".split(), "surface"),
+    **dict.fromkeys("ezcontour ezcontourf fcontour fimplicit".split(), "contour"),
+    **{"feather": "quiver", "rose": "histogram", "pie3": "pie", "bar3": "bar in space"},
 }
 # These decide which axes the next series goes to, and what stays on them.
 ARRANGING = ("figure", "subplot", "hold", "clf", "cla", "close")
@@ -50,7 +54,7 @@ _WINDOWS = """dialog errordlg getpixelposition guidata guihandles helpdlg inputd
     warndlg""".split()
 _MATLAB_ONLY = """addpoints animatedline bar3 cameratoolbar colororder exportgraphics fcontour
     fimplicit fmesh fplot3 fsurf heatmap histogram nexttile polarplot sgtitle subtitle tiledlayout
-    xline yline yyaxis""".split()
+    xline yline yyaxis datacursormode rlim thetalim xtickformat ytickformat""".split()
 # What is set with these can be read back, so their stand-ins work even when no output is asked for.
 _REMEMBERING = """axis campos camtarget camup camva caxis clim colormap daspect get ishghandle
     pbaspect rticklabels rticks set thetaticklabels thetaticks view xlim xtickangle xticklabels

@@ -10,6 +10,7 @@ import numpy as np
 
 from pyported.observe.effects import file_difference, written_files
 from pyported.observe.model import Observation, Search
+from pyported.observe.snapshot import is_handle
 from pyported.values import Array, Struct, Value
 from pyported.values.compare import Difference, difference, distance
 from pyported.values.predicates import is_cell
@@ -84,6 +85,8 @@ def _translated_parts(want: Value, got: Value) -> list[tuple[str, Value, Value]]
 
 
 def _whole_difference(want: Value, got: Value) -> Difference | None:
+    if is_handle(want) and is_handle(np.asarray(got)):
+        return None  # Python's list of handles is noted as one
     if isinstance(want, str) and isinstance(got, str) and "\ufffd" in want:
         # Octave holds bytes, and these were not UTF-8: only the letters around them are known.
         return difference(_NOT_ASCII.sub("?", want), _NOT_ASCII.sub("?", got))

@@ -155,7 +155,7 @@ class Replay:
 
 
 def _replay_readings(readings: Iterator[Any], stack: ExitStack) -> None:
-    """Where the code reads the limits or ticks of its axes, give it those that Octave read."""
+    """Where the code reads limits, ticks or clicks, give it those that Octave read."""
     import matplotlib.pyplot as plt
 
     def stand_in(real: Callable[..., Any], *args: Any, **named: Any) -> Any:
@@ -165,6 +165,12 @@ def _replay_readings(readings: Iterator[Any], stack: ExitStack) -> None:
         numbers = np.ravel(reading).copy()
         return (numbers, []) if real.__name__.endswith("ticks") else tuple(numbers)
 
+    def clicks(*args: Any, **named: Any) -> list[Any]:
+        if (points := next(readings, None)) is None:
+            raise ReplayError("it asks for more clicks than Octave did")
+        return list(map(tuple, np.reshape(points, (-1, 2))))
+
+    stack.enter_context(replaced(plt, "ginput", clicks))
     for name in ("axis", "xlim", "xticks", "ylim", "yticks"):
         stack.enter_context(replaced(plt, name, partial(stand_in, getattr(plt, name))))
 

@@ -9,6 +9,7 @@ from typing import Self
 from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.trace import Source, Trace
 from pyported.migrate.trace.figures import Clearing
+from pyported.migrate.translate.builtins.plotting.display_only import without_display_values
 from pyported.migrate.translate.builtins.plotting.windows import with_figures
 from pyported.migrate.translate.causes import Causes
 from pyported.migrate.translate.holes import Holes
@@ -38,7 +39,10 @@ class Draft:
         self.unfinished: dict[str, Translation] = {}  # the refused files that have only holes
         self.holes: dict[str, list[Refusal]] = {}
         self._folder = folder
-        cleared = {name: with_figures(source, clearings) for name, source in sources.items()}
+        cleared = {
+            name: without_display_values(with_figures(source, clearings), sources)
+            for name, source in sources.items()
+        }
         holes = Holes(trace)
         translator = Translator(list(cleared.values()), trace, holes.builtins)
         for name in names:

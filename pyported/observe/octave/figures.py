@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyported.observe.model import CHANGE, GRAPHICS_HANDLE, PlottedSeries
-from pyported.observe.octave.plotted import leading_numbers, series_of
-from pyported.observe.snapshot import snapshot
+from pyported.observe.model import CHANGE, PlottedSeries
+from pyported.observe.octave.plotted import in_plain_form, leading_numbers, series_of
+from pyported.observe.snapshot import is_handle, snapshot
 from pyported.runners.plotting import ALL_ARRANGING, ALL_DRAWING
 from pyported.values import Array, Value
-from pyported.values.predicates import is_numeric_array
 
 _WHOLE = (1.0, 1.0, 1.0)  # as arguments of subplot
 _LOGARITHMIC = {"semilogx": "x", "semilogy": "y", "loglog": "xy"}
@@ -43,6 +42,8 @@ class _Axes:
     hold: bool = False
     picture: int = 0  # none while they are empty
     logarithmic: frozenset[str] = frozenset()
+    drawn: set[float] = field(default_factory=set)  # the handles of what the picture holds
+    right: "_Axes | None" = None  # those of the right-hand y axis
 
 
 @dataclass
@@ -50,13 +51,6 @@ class _Figure:
     axes: dict[tuple[float, ...], _Axes] = field(default_factory=dict)  # by their places
     current: _Axes | None = None
     left: _Axes | None = None  # while the current axes are those of a right-hand y axis
-
-
-def is_handle(value: Value) -> bool:
-    """Whether ``value`` holds only handles that the stand-ins gave."""
-    if not is_numeric_array(value) or not value.size:
-        return False
-    return bool(np.all(np.abs(value - GRAPHICS_HANDLE) < 1))
 
 
 class OctaveFigures:
@@ -75,6 +69,7 @@ class OctaveFigures:
         self.replacing_named: set[Site] = set()  # those that did so on axes that they were given
         self._figures: dict[float, _Figure] = {}  # the current one is last
         self._handles: dict[float, _Axes | float] = {}  # to axes, or to a figure's number
+        self._drawn_by: dict[float, tuple[str, _Axes]] = {}  # for the handle of each series
         self._count = 0
         previous: Sequence[Site] = ()
         if hold:
@@ -85,14 +80,17 @@ class OctaveFigures:
 
     def _follow(self, call: GraphicsCall, previous: Sequence[Site]) -> bool:
         """Says whether the call draws or arranges."""
-        target = None
-        if call.args and is_handle(call.args[0]):
-            target = self._handles.get(np.asarray(call.args[0]).flat[0])
-            call = call._replace(args=call.args[1:])
+        handles, args = _given_handles(call)
+        call = call._replace(args=args)
+        target = self._handles.get(handles[0]) if handles else None
         named = target if isinstance(target, _Axes) else None
         if call.name == "set":
-            self._set(call.args, named)
-        elif call.name == "gca":
+            self._set(call.args, handles)
+        elif call.name == "delete":
+            self._delete(handles)
+        elif call.name == "right side":  # of the `plotyy` just before
+            self._handles[call.handle] = self._axes.right or self._axes
+        elif call.name in ("gca", "newplot"):
             self._handles[call.handle] = self._axes
         elif call.name == "gcf":
             self._handles[call.handle] = self._number
@@ -173,7 +171,8 @@ class OctaveFigures:
     def _choose_side(self, is_right: bool) -> None:
         figure, axes = self._figure, self._axes
         if is_right and not figure.left:
-            figure.left, figure.current = axes, _Axes(axes.figure, False, axes.hold)
+            axes.right = axes.right or _Axes(axes.figure, False, axes.hold)
+            figure.left, figure.current = axes, axes.right
         elif figure.left and not is_right:
             figure.left, figure.current = None, figure.left
 
@@ -196,15 +195,35 @@ class OctaveFigures:
                 self.replacing_subplots.update([] if axes.is_whole else [site])
                 self.replacing_named.update([site] if named else [])
             axes.picture, axes.logarithmic = 0, frozenset()
-        axes.logarithmic |= set(_LOGARITHMIC.get(call.name, ""))
-        is_double = call.name == "plotyy"
-        for data in series_of(call.name, call.args[:2] if is_double else call.args):
-            self._add(axes, ALL_DRAWING[call.name], data)
+        if not axes.picture:
+            axes.drawn.clear()
+        axes.drawn.add(call.handle)
+        self._drawn_by[call.handle] = call.name, axes
+        if call.name != "plotyy":
+            self._add_all(axes, call.name, call.args)
+            return
+        names = [str(name) if str(name) in ALL_DRAWING else "plot" for name in call.args[4:]]
+        names = names or ["plot"]
+        self._handles[call.handle], axes.right = axes, _Axes(axes.figure, False)
+        self._add_all(axes, names[0], call.args[:2])
+        self._add_all(axes.right, names[-1], call.args[2:4])
+
+    def _add_all(self, axes: _Axes, name: str, args: Sequence[Value]) -> None:
+        axes.logarithmic |= set(_LOGARITHMIC.get(name, ""))
+        name, args = in_plain_form(name, args)
+        for data in series_of(name, args):
+            self._add(axes, ALL_DRAWING[name], data)
         self._note_scales(axes)
-        if is_double:
-            right = _Axes(axes.figure, False)
-            for data in series_of(call.name, call.args[2:4]):
-                self._add(right, "line", data)
+
+    def _delete(self, handles: Sequence[float]) -> None:
+        """Deleting the last series ends a picture, as clearing does."""
+        for handle in handles:
+            if isinstance(number := self._handles.get(handle), float):
+                self._figures.pop(number, None)
+            elif handle in self._drawn_by:
+                _, axes = self._drawn_by[handle]
+                axes.drawn.discard(handle)
+                axes.picture = axes.picture if axes.drawn else 0
 
     def _add(self, axes: _Axes, kind: str, data: list[Array]) -> None:
         if not data[-1].size:
@@ -215,16 +234,20 @@ class OctaveFigures:
         copies = [snapshot(part, abridge=True) for part in data]
         self.series.append(PlottedSeries(kind, axes.picture, copies))
 
-    def _set(self, args: Sequence[Value], named: _Axes | None) -> None:
+    def _set(self, args: Sequence[Value], handles: Sequence[float]) -> None:
         """A handle that is not known to be one of axes is taken for the current axes."""
         given = {name.lower(): value for name, value in pairwise(args) if isinstance(name, str)}
+        named = [axes for axes in map(self._handles.get, handles) if isinstance(axes, _Axes)]
         for name, scale in given.items():
             if len(name) > 2 and name[0] in "xy" and "scale".startswith(name[1:]):
-                axes = named or self._axes
                 is_log = isinstance(scale, str) and scale.lower() == "log"
-                others = axes.logarithmic - {name[0]}
-                axes.logarithmic = others | {name[0]} if is_log else others
-                self._note_scales(axes)
+                for axes in named or [self._axes]:
+                    others = axes.logarithmic - {name[0]}
+                    axes.logarithmic = others | {name[0]} if is_log else others
+                    self._note_scales(axes)
+        makers = {self._drawn_by[handle][0] for handle in handles if handle in self._drawn_by}
+        if makers & {"bar", "barh"}:
+            given.pop("cdata", None)  # of bars, it is only their colours
         for name in ("xdata", "ydata", "zdata", "cdata"):
             if name in given:
                 self.series.append(PlottedSeries(CHANGE, 0, [snapshot(given[name], abridge=True)]))
@@ -232,6 +255,17 @@ class OctaveFigures:
     def _note_scales(self, axes: _Axes) -> None:
         if axes.picture:
             self.log_axes[axes.picture] = "".join(sorted(axes.logarithmic))
+
+
+def _given_handles(call: GraphicsCall) -> tuple[list[float], Sequence[Value]]:
+    """The handles that a call acts on, given first or as its "Parent", and its other arguments."""
+    args = call.args
+    if args and is_handle(args[0]):
+        return np.ravel(np.asarray(args[0])).tolist(), args[1:]
+    for position, (name, value) in enumerate(pairwise(args)):
+        if isinstance(name, str) and name.lower() == "parent" and is_handle(value):
+            return np.ravel(np.asarray(value)).tolist(), [*args[:position], *args[position + 2 :]]
+    return [], args
 
 
 def _first_new(stack: Sequence[Site], previous: Sequence[Site]) -> Site:

@@ -14,6 +14,7 @@ from pyported.observe.model import (
     BLOCKS,
     CURVE_POINTS,
     GRAPHICS_HANDLE,
+    GRID_POINTS,
     HANDLE_STEP,
     LARGEST_ARRAY,
     SOLVERS,
@@ -22,8 +23,8 @@ from pyported.observe.model import (
     Search,
     SolverCall,
 )
-from pyported.observe.octave.figures import GraphicsCall, OctaveFigures, Site, is_handle
-from pyported.observe.snapshot import snapshot
+from pyported.observe.octave.figures import GraphicsCall, OctaveFigures, Site
+from pyported.observe.snapshot import is_handle, snapshot
 from pyported.observe.task import MAX_FILE_BYTES
 from pyported.optimize.catalog import OPTIMIZERS
 from pyported.runners import Call, Failure, Job, Outcome, Program, Runner, read_outcome
@@ -43,6 +44,7 @@ _CONSTANTS = {
     "BLOCKS": BLOCKS,
     "CURVE_POINTS": CURVE_POINTS,
     "GRAPHICS_HANDLE": GRAPHICS_HANDLE,
+    "GRID_POINTS": GRID_POINTS,
     "HANDLE_STEP": HANDLE_STEP,
     "LARGEST_ARRAY": LARGEST_ARRAY,
     "MAX_FILE_BYTES": MAX_FILE_BYTES,
@@ -53,11 +55,13 @@ function varargout = {0} (varargin)
   varargout = __watch_{1}__ ("{0}", nargout, varargin);
 end
 """
+_OF_FUNCTIONS = ("ez", "fcontour", "fimplicit", "fmesh", "fplot", "fsurf")
 # For each graphics function, the stand-in that notes its calls.
 _WATCHERS = {
     **dict.fromkeys([*ALL_DRAWING, *ALL_ARRANGING, *RETURNING_HANDLES, "print"], "graphics"),
-    **dict.fromkeys(["fplot", "ezplot"], "curve"),
-    **dict.fromkeys(["axis", "get", "xlim", "xticks", "ylim", "yticks"], "reading"),
+    **{name: "curve" for name in ALL_DRAWING if name.startswith(_OF_FUNCTIONS)},
+    "newplot": "graphics",
+    **dict.fromkeys(["axis", "get", "ginput", "xlim", "xticks", "ylim", "yticks"], "reading"),
     "hist": "hist",
 }
 # An optimizer is noted only where the code calls it by this other name.

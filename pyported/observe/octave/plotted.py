@@ -20,14 +20,47 @@ def series_of(name: str, args: Sequence[Value]) -> Series:
     if not numbers:
         return []
     match ALL_DRAWING[name]:
-        case "line":
+        case "line" if name not in _BY_NAME:
             return _lines(name, args)
         case "bar" | "horizontal bar":
             return _bars(numbers, _has_word(args, "stacked"))
         case "filled area":
             return _stacked_areas(numbers)
+        case "polygon":
+            return (line for shape in _shapes(args, 2) for line in columns(shape))
         case kind:
-            return _BY_NAME.get(name, _BY_KIND[kind])(numbers)
+            return (_BY_NAME.get(name) or _BY_KIND[kind])(numbers)
+
+
+def in_plain_form(name: str, args: Sequence[Value]) -> tuple[str, Sequence[Value]]:
+    """The call of a simpler function that draws the same, with its coordinates first."""
+    if name in ("line", "patch") and args and isinstance(args[0], str):
+        args = [*_named_coordinates(args), "k"]
+    numbers = leading_numbers(args)
+    # The colour follows the coordinates. It is a word if an odd number of arguments is left.
+    if name == "fill3" or (name == "patch" and len(numbers) + (len(args) - len(numbers)) % 2 == 4):
+        outlines = (line for shape in _shapes(args, 3) for line in columns(shape))
+        return "plot3", [np.append(part, part[0]) for line in outlines for part in line]
+    if name in ("compass", "feather") and len(numbers) == 1:
+        return name, [np.real(numbers[0]), np.imag(numbers[0])]
+    return name, args
+
+
+def _named_coordinates(args: Sequence[Value]) -> list[Value]:
+    given = {str(name).lower(): value for name, value in zip(args[::2], args[1::2], strict=False)}
+    if not {"faces", "vertices"} <= given.keys():
+        return [given[f"{axis}data"] for axis in "xyz" if f"{axis}data" in given]
+    faces, vertices = np.atleast_2d(given["faces"]), np.atleast_2d(given["vertices"])
+    if not np.isin(faces, np.arange(1, len(vertices) + 1)).all():
+        return []
+    return list(vertices[faces.T.astype(int) - 1].transpose(2, 0, 1))
+
+
+def _shapes(args: Sequence[Value], size: int) -> Iterator[list[Array]]:
+    """The coordinates in ``x, y, colour, x, y, colour`` and so on."""
+    while len(leading_numbers(args)) >= size:
+        yield [np.real(part) for part in leading_numbers(args)[:size]]
+        args = args[size + 1 :]
 
 
 def leading_numbers(args: Sequence[Value]) -> list[Array]:
@@ -40,7 +73,7 @@ def _has_word(args: Sequence[Value], word: str) -> bool:
 
 def _lines(name: str, args: Sequence[Value]) -> Iterator[list[Array]]:
     """Split arguments such as ``x, y, "r", x, z`` into the coordinates of each line."""
-    size = 3 if name in ("plot3", "comet3", "line") else 2
+    size = 3 if name in ("plot3", "comet3", "line", "ezplot3", "fplot3") else 2
     if name.startswith("comet"):
         args = args[:size]
     group: list[Array] = []
@@ -94,6 +127,17 @@ def _error_bars(numbers: list[Array]) -> Series:
     return [[x, y, *(np.resize(error, y.shape) for error in errors[:1] + errors[-1:])]]
 
 
+def _rays(numbers: list[Array]) -> Series:
+    """From the origin, in polar coordinates."""
+    tips = (numbers[0] + 1j * numbers[1]).ravel(order="F")
+    return [[np.full(2, np.angle(tip)), np.array([0, abs(tip)])] for tip in tips]
+
+
+def _arrows_along_a_line(numbers: list[Array]) -> Series:
+    u, v = (part.ravel(order="F") for part in numbers[:2])
+    return [[np.arange(1.0, len(u) + 1), np.zeros(len(u)), u, v]]
+
+
 def _each_number(numbers: list[Array]) -> Series:
     return [[np.asarray(number)] for number in numbers[0].flat]
 
@@ -105,7 +149,8 @@ _BY_KIND: dict[str, Callable[[list[Array]], Series]] = {
     "image": lambda numbers: [[numbers[2 if len(numbers) > 2 else 0]]],
     "histogram": lambda numbers: [[numbers[0].ravel(order="F")]],
     "pie": lambda numbers: [numbers[:1]],
-    "polygon": lambda numbers: columns(numbers[:2]),
+    "box plot": lambda numbers: [numbers[:1]],
+    "bar in space": lambda numbers: [[numbers[0].ravel(order="F")]],
     "sparsity pattern": lambda numbers: [numbers[:2]],
     "triangulation": lambda numbers: [[numbers[0], *(x.ravel(order="F") for x in numbers[1:4])]],
     "line with error bars": _error_bars,
@@ -116,4 +161,7 @@ _BY_NAME: dict[str, Callable[[list[Array]], Series]] = {
     "scatter3": lambda numbers: [numbers[:3]],
     "stem3": lambda numbers: [numbers[:3]],
     "quiver3": lambda numbers: [numbers[:6]],
+    "compass": _rays,
+    "feather": _arrows_along_a_line,
+    "rose": lambda numbers: [[numbers[0].ravel() % (2 * np.pi)]],
 }

@@ -10,8 +10,10 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
 from mpl_toolkits.mplot3d.art3d import Line3D
 
 from pyported.observe.model import CHANGE, PlottedSeries
@@ -22,9 +24,9 @@ from pyported.observe.snapshot import snapshot
 
 _MOST_PICTURES = 12
 
-# The methods that give new data to a line or an image.
+# The methods that give new data to something that was drawn.
 _SETTERS = [(Line2D, "set_xdata"), (Line2D, "set_ydata"), (AxesImage, "set_data")]
-_SETTERS += [(Line3D, "set_data_3d")]
+_SETTERS += [(Line3D, "set_data_3d"), (PathCollection, "set_offsets"), (Polygon, "set_xy")]
 
 
 class PythonFigures:
@@ -75,8 +77,10 @@ class PythonFigures:
                 return
             # Ticks are lines too, and each drawing of a 3-D line sets its projection.
             is_projection = isinstance(artist, Line3D) and method.__name__ != "set_data_3d"
-            if not is_projection and (artist in axes.lines or artist in axes.images):
-                for part in data[0] if isinstance(artist, Line3D) and not data[1:] else data:
+            is_projection |= axes.name == "3d" and not isinstance(artist, Line3D)
+            drawn = (axes.lines, axes.images, axes.collections, axes.patches)
+            if not is_projection and any(artist in each for each in drawn):
+                for part in _coordinates(artist, data):
                     copy = snapshot(np.asarray(part), abridge=True)
                     self.series.append(PlottedSeries(CHANGE, 0, [copy]))
 
@@ -132,6 +136,13 @@ class PythonFigures:
             figure.savefig(file, format="png", dpi=70)
             pictures.append(base64.b64encode(file.getvalue()).decode())
         return pictures
+
+
+def _coordinates(artist: Any, data: tuple[Any, ...]) -> Any:
+    """Each coordinate in the arguments of one of ``_SETTERS``."""
+    if isinstance(artist, PathCollection | Polygon):
+        return np.transpose(data[0])
+    return data[0] if isinstance(artist, Line3D) and not data[1:] else data
 
 
 def _check_format(path: Any, **named: Any) -> None:

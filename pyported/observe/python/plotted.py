@@ -114,6 +114,8 @@ ALL_READERS = READERS | {
     (Axes, "fill_between"): ("filled area", _first(2)),
     (Axes, "stackplot"): ("filled area", _stacked_areas),
     (Axes, "errorbar"): ("line with error bars", _error_bars),
+    (Axes, "boxplot"): ("box plot", _first(1)),
+    (Axes3D, "bar3d"): ("bar in space", lambda drawn: [[drawn.args[5]]]),
     (Axes, "pie"): ("pie", _first(1)),
     (Axes, "pcolor"): ("coloured grid", _grid),
     (Axes, "pcolormesh"): ("coloured grid", _grid),

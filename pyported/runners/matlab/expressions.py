@@ -155,7 +155,8 @@ class _Rewriter:
                 called = root_name(node.value)
                 is_drawn = called in GRAPHICS and called not in self._workspace.variables
                 plain = {root_name(target) for target in node.targets if not _has_field(target)}
-                (drawn if is_drawn and called != "get" else others).update(plain)
+                if called not in ("gobjects", "zeros"):  # these may only make room for handles
+                    (drawn if is_drawn and called != "get" else others).update(plain)
         return drawn - others
 
     def _is_property(self, target: tree.Expression) -> bool:

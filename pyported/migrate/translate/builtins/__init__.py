@@ -28,6 +28,8 @@ from pyported.migrate.translate.builtins.plotting import (
     colours,
     decoration,
     fields,
+    functions,
+    left_out,
     lines,
     properties,
 )
@@ -61,6 +63,8 @@ _TABLE = BuiltinTable(
     colours.table,
     decoration.table,
     fields.table,
+    functions.table,
+    left_out.table,
     lines.table,
     properties.table,
     integrals.table,
@@ -84,6 +88,7 @@ PROBED_ARGUMENTS = {
 _IMPORTED_FROM = {
     "collections.abc": ["Callable"],
     "copy": ["deepcopy"],
+    "glob": ["glob"],
     "itertools": ["combinations", "compress", "permutations"],
     "matplotlib.colors": ["ListedColormap"],
     "matplotlib.patches": ["Ellipse"],

@@ -161,6 +161,9 @@ class Expressions:
         struct = self.effect(node.base, 1, single=single)
         if not isinstance(struct, Code):
             raise Refusal("taking a field from a function that gives no value")
+        if struct.kind.type is Type.GRAPHICS:  # MATLAB's `ax.XLim`
+            asked = node.base, tree.String(node.name)
+            return self.outputs(tree.Index(tree.Name("get"), asked, span=node.span), 1)
         return indexing.field(_first(struct), constant(node.name))
 
     def outputs(

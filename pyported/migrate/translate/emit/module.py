@@ -260,7 +260,11 @@ class Module:
             helpers,
             tuple(source.path for source in imported),
             signature,
-            {k: ScriptVariable(own, last.offset) for k, (own, last) in self._variables.items()},
+            {
+                name: ScriptVariable(own, last.offset)
+                for name, (own, last) in self._variables.items()
+                if last.kind.type is not Type.GRAPHICS  # there is nothing to compare in a handle
+            },
             draws=not used.isdisjoint(_DRAWING),
         )
 

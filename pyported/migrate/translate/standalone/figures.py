@@ -85,3 +85,44 @@ def _sphere(n: int = 20) -> Any:
         np.linspace(0, 2 * np.pi, n + 1), np.linspace(-0.5, 0.5, n + 1) * np.pi
     )
     return np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)
+
+
+def _cylinder(radii: Any = (1, 1), n: int = 20) -> Any:
+    """Return x, y and z of a surface of revolution, with n faces around it."""
+    around, z = np.meshgrid(np.linspace(0, 2 * np.pi, n + 1), np.linspace(0, 1, len(radii)))
+    return (
+        np.reshape(radii, (-1, 1)) * np.cos(around),
+        np.reshape(radii, (-1, 1)) * np.sin(around),
+        z,
+    )
+
+
+def _with_item(items: Any, place: int, item: Any) -> Any:
+    """Return a list of items, made longer if need be, that has item at this place."""
+    longer = [*items, *[None] * (place + 1 - len(items))]
+    longer[place] = item
+    return longer
+
+
+def _y_side(axes: Any, side: str) -> Any:
+    """Return the axes whose y axis is on this side. Those on the right are made if need be."""
+    for twin in axes.get_shared_x_axes().get_siblings(axes):
+        if twin.yaxis.get_label_position() == side:
+            return twin
+    return axes.twinx()
+
+
+def _plot_columns(axes: Any, x: Any, y: Any, z: Any, *formats: str, **style: Any) -> Any:
+    """Draw a line in three dimensions for each column, and return the lines."""
+    columns = np.broadcast_arrays(np.transpose(x), np.transpose(y), np.transpose(z))
+    return [axes.plot(*line, *formats, **style)[0] for line in zip(*columns, strict=True)]
+
+
+def _fill3(axes: Any, x: Any, y: Any, z: Any, **style: Any) -> Any:
+    """Draw a polygon in three dimensions for each column, with its outline."""
+    from mpl_toolkits.mplot3d.art3d import Poly3DCollection
+
+    polygons = np.reshape([x, y, z], (3, len(x), -1)).T
+    for corners in polygons:
+        axes.plot(*np.vstack([corners, corners[0]]).T, color=style.get("edgecolor", "k"))
+    return axes.add_collection3d(Poly3DCollection(polygons, **style))

@@ -10,4 +10,22 @@ function outputs = __watch_graphics__ (name, count, args)
   places = [stack.line; stack.column];
   __watch_log__ ("graphics", name, __watch_plain__ (args, false), {stack.file}, places, handle);
   outputs = num2cell (handle * ones (1, count));
+  if (count && strcmp (name, "plotyy"))
+    outputs{1}(2) = __watch_graphics__ ("right side", 1, {}){1};
+  elseif (count && strncmp (name, "pie", 3))
+    outputs{1} = repmat (handle, 1, 2 * numel (args{1}));  % each slice, and its label
+  elseif (count == 1 && regexp (name, "^(area|barh?|line|loglog|plot|semilog.)$"))
+    outputs{1} = repmat (handle, series_count (name, args), 1);
+  end
+end
+
+function count = series_count (name, args)
+  % Octave gives a handle for each.
+  is_handle = @(arg) isnumeric (arg) && isscalar (arg) && abs (arg - GRAPHICS_HANDLE) < 1;
+  args = args(! cellfun (is_handle, args));
+  try
+    count = numel (__pyported_graphics__ (name, 1, args){1});
+  catch
+    count = 1;
+  end
 end

@@ -14,6 +14,7 @@ from pyported.migrate.harness.run import run_trial
 from pyported.migrate.trace import Source, trace_jobs
 from pyported.migrate.trace.figures import clearings_for
 from pyported.migrate.translate import PROBED_ARGUMENTS, Refusal, Translator
+from pyported.migrate.translate.builtins.plotting.display_only import without_display_values
 from pyported.migrate.translate.builtins.plotting.windows import with_figures
 from pyported.migrate.verify.octave_runner import _watched_text
 from pyported.observe.octave.observer import OctaveObserver, stand_ins
@@ -66,7 +67,7 @@ def _outcome(form, source, trace, runs, folder, render):
     if first.observed.error:
         faults = [f"Octave: {first.observed.error}"] if form.is_declared else []
         return FormOutcome(form, faults=faults)
-    source = with_figures(source, clearings_for(first.figures))
+    source = without_display_values(with_figures(source, clearings_for(first.figures)), ())
     try:
         translation = Translator([source], trace).translate(source)
     except Refusal as refusal:

@@ -2,8 +2,8 @@
 
 from pathlib import PurePosixPath
 
-from pyported.migrate.kinds import Form
-from pyported.migrate.translate.builtins.common import ROW, several
+from pyported.migrate.kinds import FLOAT, Form, outputs
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, several
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
@@ -13,7 +13,6 @@ from pyported.migrate.translate.builtins.plotting.calls import (
     graphics_call,
     is_text,
     listed,
-    role_of,
     whole,
     word_of,
 )
@@ -28,6 +27,7 @@ from pyported.migrate.translate.emit.code import (
     tuple_code,
 )
 from pyported.migrate.translate.emit.ops.convert import flattened
+from pyported.migrate.translate.emit.ops.graphics import role_of
 from pyported.migrate.translate.emit.table import BuiltinCall
 
 table = PlotTable()
@@ -35,23 +35,6 @@ table = PlotTable()
 _AXIS_WORDS = ("auto", "equal", "image", "off", "on", "tight")
 _FORMATS = {"jpeg": "jpg", "epsc": "eps", "epsc2": "eps", "eps2": "eps", "psc": "ps", "tif": "tiff"}
 _FORMATS |= {name: name for name in ("png", "jpg", "pdf", "eps", "ps", "svg", "tiff")}
-
-
-@table.graphics("hold", "shg", "box", "shading", "zoom", "rotate3d", "pan")
-def _dropped(call: BuiltinCall) -> PlotSteps:
-    return []
-
-
-@table.graphics(*"camlight lighting light lightangle material brighten hidden orient".split())
-def _styling(call: BuiltinCall) -> PlotSteps:
-    call.note("dropped", f"{call.name} is left out")
-    return []
-
-
-@table.plotting("annotation linkaxes datetick camzoom campos camorbit")
-def _left_out(plot: PlotCall) -> PlotSteps:
-    plot.leave_out(f"the call of {plot.name}")
-    return []
 
 
 @table.graphics("drawnow")
@@ -94,7 +77,9 @@ def _clear(plot: PlotCall) -> Code:
 
 
 @table.plotting("close")
-def _close(plot: PlotCall) -> Code:
+def _close(plot: PlotCall) -> Code | PlotSteps:
+    if plot.handle and plot.handle.kind.rank:
+        return plot.for_each("figure", plot.handle, lambda x: [graphics_call("plt.close", x)])
     if plot.handle:
         return graphics_call("plt.close", plot.handle)
     if any(is_text(arg) and word_of(arg) not in ("all", "hidden", "force") for arg in plot.args):
@@ -108,6 +93,8 @@ def _subplot(plot: PlotCall) -> Code | PlotSteps:
     if plot.handle and role_of(plot.handle) != "figure":
         plot.takes(0)
         return code("plt.sca({})", plot.handle)
+    if plot.args and word_of(plot.args[0]).isdigit():  # subplot 221
+        plot.args[0] = constant(int(word_of(plot.args[0])))
     numbers, rest = plot.split()
     given = plot.pairs([x for x in rest if word_of(x) not in ("align", "replace")], ["position"])
     box = given.pop("position", None)
@@ -129,12 +116,13 @@ def _subplot(plot: PlotCall) -> Code | PlotSteps:
 
 
 @table.plotting("tiledlayout")
-def _tiledlayout(plot: PlotCall) -> PlotSteps:
+def _tiledlayout(plot: PlotCall) -> Code | PlotSteps:
     numbers, _ = plot.split()
-    if len(numbers) != 2 or plot.nargout:
-        raise plot.refuse("in this form")
-    tiles = statement("tiles = iter(plt.gcf().add_gridspec({}, {}))", *map(whole, numbers))
-    return [code("plt.clf()"), tiles]
+    if len(numbers) != 2:
+        raise plot.refuse("without numbers of rows and columns")
+    plot.before(code("plt.clf()"))
+    plot.before(statement("tiles = iter(plt.gcf().add_gridspec({}, {}))", *map(whole, numbers)))
+    return plot.result(code("plt.gcf()"), "layout") if plot.nargout else []
 
 
 @table.plotting("nexttile")
@@ -148,9 +136,28 @@ def _nexttile(plot: PlotCall) -> Code | PlotSteps:
 @table.plotting("yyaxis")
 def _yyaxis(plot: PlotCall) -> PlotSteps:
     [side] = map(word_of, plot.takes(1))
-    if plot.handle or context.history(plot.call) is None or side not in ("left", "right"):
-        raise plot.refuse("on axes that may have two sides already")
+    if side not in ("left", "right"):
+        raise plot.refuse("of a side that is not written out")
+    if plot.handle or context.history(plot.call) is None:  # they may have two sides already
+        return [code("plt.sca(_y_side({}, {}))", plot.axes, side)]
     return [code("plt.twinx()")] if side == "right" else []
+
+
+@table.plotting("ginput")
+def _clicks(plot: PlotCall) -> Code:
+    counts = plot.takes(0, 1)
+    if plot.nargout > 2:
+        raise plot.refuse("with the buttons as an output")
+    plot.call.note("assumed", "both languages were given the same made-up clicks")
+    clicked = graphics_call("plt.ginput", whole(counts[0]) if counts else -1, timeout=0)
+    is_one = bool(counts) and counts[0].number == 1
+    if is_one and plot.nargout == 2:
+        return code("{}[0]", clicked, kind=outputs(FLOAT, FLOAT))
+    if plot.nargout == 2:
+        return code("np.transpose({})", clicked, kind=outputs(COLUMN, COLUMN), has_floats=True)
+    return code(
+        "np.array({}[0])" if is_one else "np.array({})", clicked, kind=ROW if is_one else MATRIX
+    )
 
 
 def reading(plot: PlotCall, template: str) -> Code:
@@ -274,6 +281,25 @@ def _tick_labels(plot: PlotCall) -> PlotSteps:
     return setter(plot, plot.name[0], *plot.takes(1))
 
 
+@table.plotting("rticks thetaticks rlim thetalim")
+def _polar_axis(plot: PlotCall) -> PlotSteps:
+    [values] = plot.takes(1)
+    if is_text(values):
+        plot.leave_out(f"the mode of {plot.name}", is_styling=True)
+        return []
+    if plot.name.endswith("ticks"):
+        return [
+            code(
+                f"{{}}.set_{plot.name.removesuffix('ticks')}grids({{}})", plot.axes, listed(values)
+            )
+        ]
+    return [
+        plot.setting("ylim", values)
+        if plot.name == "rlim"
+        else plot.setting("xlim", code("np.radians({})", values))
+    ]
+
+
 @table.plotting("grid")
 def _grid(plot: PlotCall) -> PlotSteps:
     words = list(map(word_of, plot.args))
@@ -302,6 +328,8 @@ def _view(plot: PlotCall) -> PlotSteps:
     if plot.nargout:
         raise plot.refuse("with outputs")
     angles = plot.takes(1, 2)
+    if len(angles) == 1 and not angles[0].kind.is_number:
+        raise plot.refuse()
     if len(angles) == 1:
         usual = {2: (0, 90), 3: (-37.5, 30)}.get(int(angles[0].number or 0), ())
         angles = list(map(constant, usual) if usual else elements(angles[0]))

@@ -2,9 +2,11 @@
 
 import ast
 from collections.abc import Callable, Collection, Mapping, Sequence
+from copy import copy
+from itertools import pairwise
 from typing import TypeAlias
 
-from pyported.migrate.kinds import NOTHING, Form, Kind, Type
+from pyported.migrate.kinds import NOTHING, Form, Type
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
@@ -14,8 +16,10 @@ from pyported.migrate.translate.emit.code import (
     code,
     constant,
     list_code,
+    source_name,
     tuple_code,
 )
+from pyported.migrate.translate.emit.ops.graphics import handle_kind, role_of
 from pyported.migrate.translate.emit.python.nodes import CommentLine
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.migrate.translate.model import Refusal
@@ -27,33 +31,27 @@ PlotRule: TypeAlias = Callable[["PlotCall"], Code | PlotSteps]
 # Properties that change only how a figure looks. Any other that is left out gets a comment.
 STYLING = frozenset(
     """ambientstrength autoscale autoscalefactor autoupdate backgroundcolor barwidth box capsize
-    clipping color colororderindex doublebuffer edgealpha edgecolor edgelighting erasemode facealpha
-    facecolor facelighting fontangle fontname fontsize fontweight gridalpha gridcolor gridlinestyle
-    hittest initialmagnification innerposition interpreter layer linecolor linesmoothing linestyle
-    linewidth margin marker markeredgecolor markerfacealpha markerfacecolor markersize maxheadsize
-    menubar name numbertitle orientation outerposition paperorientation paperposition
-    paperpositionmode papersize papertype paperunits position renderer resize rotation tag tickdir
-    ticklabelinterpreter ticklength toolbar units windowstate windowstyle xcolor xminortick ycolor
-    yminortick zcolor""".split()
+    clipping color colororderindex diffusestrength doublebuffer edgealpha edgecolor edgelighting
+    erasemode facealpha facecolor facelighting fontangle fontname fontsize fontsmoothing
+    fontunits fontweight gridalpha gridcolor gridlinestyle gridlinewidth hittest
+    initialmagnification innerposition interpreter inverthardcopy layer linecolor linejoin
+    linesmoothing linestyle linewidth margin marker markeredgealpha markeredgecolor
+    markerfacealpha markerfacecolor markerindices markersize maxheadsize menubar
+    minorgridlinestyle name numbertitle orientation outerposition paperorientation paperposition
+    paperpositionmode papersize papertype paperunits position renderer resize rotation
+    specularexponent specularstrength tag tickdir ticklabelinterpreter ticklength toolbar units
+    userdata windowstate windowstyle xcolor xminorgrid xminortick ycolor yminorgrid yminortick
+    zcolor
+    """.split()
 )
-LISTS = ("lines", "patches", "several")  # the roles of the handles that Python holds as lists
+# The roles of what matplotlib gives as a list, each with the role of one item.
+_LISTS = {"lines": "line", "patches": "patch", "groups": "bars"}
 _GCA = (tree.Name("gca"), tree.Index(tree.Name("gca"), ()))
 _UNTRANSLATED = constant(None)  # for the value of a styling property that has no translation
 
 
 def graphics_call(function: str | Code, *args: Part, **keywords: Part) -> Code:
     return call_code(function, *args, kind=NOTHING, **keywords)
-
-
-def handle_kind(role: str) -> Kind:
-    """The kind of a handle to "axes", a "figure", "lines" or another sort of object."""
-    return Kind(Type.GRAPHICS, fields=((role, NOTHING),))
-
-
-def role_of(value: Code) -> str:
-    """The sort of object that ``value`` is a handle to, or "" if that is not known."""
-    is_known = value.kind.type is Type.GRAPHICS and len(value.kind.fields) == 1
-    return value.kind.fields[0][0] if is_known else ""
 
 
 def is_text(value: Code) -> bool:
@@ -105,30 +103,25 @@ class PlotCall:
         self.handle: Code | None = None
         if self.args and self.args[0].kind.type is Type.GRAPHICS:
             self.handle, self.nodes = self.args.pop(0), call.nodes[1:]
+        elif parent := self._take_parent():
+            self.handle = parent
+
+    def _take_parent(self) -> Code | None:
+        """Remove ``"Parent", ax``, which says what a first argument ``ax`` does."""
+        for position, (name, value) in enumerate(pairwise(self.args)):
+            if word_of(name) == "parent" and role_of(value) == "axes" and self.name != "set":
+                del self.args[position : position + 2]
+                return value
+        return None
 
     def _argument(self, position: int) -> Code:
         node, before = self.call.nodes[position], self.call.nodes[position - 1]
-        if handles := self._handles_in(node):
-            return handles
         try:
             return self.call.expressions.arguments([node])[0]
         except Refusal:
             if position and isinstance(before, tree.String) and before.value.lower() in STYLING:
                 return _UNTRANSLATED
             raise
-
-    def _handles_in(self, node: tree.Expression) -> Code | None:
-        """``[h1, h2]`` as a list of matplotlib's objects."""
-        scope = self.call.scope
-        items = [item for row in node.rows for item in row] if isinstance(node, tree.Matrix) else []
-        names = [item.id for item in items if isinstance(item, tree.Name)]
-        handles = [scope.read(name) for name in names if name in scope.bindings]
-        roles = list(filter(None, map(role_of, handles)))
-        if not items or len(roles) < len(items):
-            return None
-        parts = [code("*{}", each) if role_of(each) in LISTS else each for each in handles]
-        role = "lines" if set(roles) == {"lines"} else "several"
-        return list_code(*parts, kind=handle_kind(role))
 
     @property
     def named_axes(self) -> Code | None:
@@ -137,8 +130,8 @@ class PlotCall:
             return None
         if role_of(self.handle) == "colorbar":
             return code("{}.ax", self.handle)
-        if role_of(self.handle) != "axes":
-            raise self.refuse("with a handle that is not one of axes")
+        if role_of(self.handle) != "axes" or self.handle.kind.rank:
+            raise self.refuse("with a handle that is not that of one pair of axes")
         return self.handle
 
     @property
@@ -154,6 +147,12 @@ class PlotCall:
     def setting(self, name: str, *args: Part, **keywords: Part) -> Code:
         """The same for a function such as ``plt.title``, whose method is ``set_title``."""
         return self.pyplot(f"set_{name}" if self.named_axes else name, *args, **keywords)
+
+    def on(self, axes: Code) -> "PlotCall":
+        """The same call, on other axes."""
+        other = copy(self)
+        other.handle = axes
+        return other
 
     def make_current(self) -> None:
         """Make the given axes the current ones, for a function that knows no others."""
@@ -172,6 +171,15 @@ class PlotCall:
             raise self.refuse("in this form inside an expression")
         self.call.scope.prelude.append(ast.Expr(step.node) if isinstance(step, Code) else step)
 
+    def for_each(self, name: str, values: Code, steps: Callable[[Code], PlotSteps]) -> PlotSteps:
+        """A loop over ``values``, whose body ``steps`` gives for the loop's variable."""
+        scope, body = self.call.scope, list[ast.stmt]()
+        variable = Code(source_name(scope.unused_name(name)), values.kind.shaped(Form.SCALAR))
+        with scope.collecting(body):
+            made = steps(variable)
+        body += (ast.Expr(step.node) if isinstance(step, Code) else step for step in made)
+        return [ast.For(variable.node, values.node, body, [])] if made else list(body)
+
     def temporary(self, value: Code, name: str) -> Code:
         return self.call.scope.temporary(value, name)
 
@@ -185,7 +193,7 @@ class PlotCall:
             made = self.temporary(made, role)
             for step in after:
                 self.before(step)
-        return made.having(handle_kind(role))
+        return made.having(handle_kind(_LISTS.get(role, role), role in _LISTS))
 
     def takes(self, least: int, most: int | None = None) -> list[Code]:
         if not least <= len(self.args) <= (least if most is None else most):

@@ -1,8 +1,8 @@
 """Bars, histograms, pies and filled shapes."""
 
 from pyported.migrate.kinds import Form, Type, outputs
-from pyported.migrate.translate.builtins.common import ROW
-from pyported.migrate.translate.builtins.context import assume
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, several
+from pyported.migrate.translate.builtins.context import assume, require
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
@@ -10,6 +10,7 @@ from pyported.migrate.translate.builtins.plotting.calls import (
     PlotTable,
     elements,
     graphics_call,
+    is_data,
     is_text,
     listed,
     whole,
@@ -17,8 +18,9 @@ from pyported.migrate.translate.builtins.plotting.calls import (
 )
 from pyported.migrate.translate.builtins.plotting.lines import coordinates, real, take_format
 from pyported.migrate.translate.builtins.plotting.tex import labels
+from pyported.migrate.translate.builtins.toolboxes.checks import finite
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, tuple_code
-from pyported.migrate.translate.emit.ops.convert import flattened, require_rank
+from pyported.migrate.translate.emit.ops.convert import as_matrix, flattened, require_rank
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 
 table = PlotTable()
@@ -39,10 +41,13 @@ def _patch_style(plot: PlotCall, rest: list[Code]) -> dict[str, Code]:
     colour = take_format(rest).get("color")
     if len(rest) % 2 and is_text(rest[0]):
         colour = rest.pop(0)
-    style = plot.style(rest, PATCH_PROPERTIES)
-    if word_of(style.get("facecolor", constant(""))) in ("flat", "interp"):
-        del style["facecolor"]
+    style = _patch_keywords(plot, plot.pairs(rest, PATCH_PROPERTIES))
     return ({"facecolor": colour} if colour else {}) | style
+
+
+def _patch_keywords(plot: PlotCall, given: dict[str, Code]) -> dict[str, Code]:
+    style = plot.keywords(given, PATCH_PROPERTIES)
+    return {name: x for name, x in style.items() if word_of(x) not in ("flat", "interp")}
 
 
 def _x_and_y(plot: PlotCall, data: list[Code]) -> tuple[list[Code], list[Code]]:
@@ -79,7 +84,7 @@ def _bar(plot: PlotCall) -> Code | PlotSteps:
         bar = code(f"{{}}.{plot.name}", plot.named_axes or code("plt"))
         options = {"stacked": constant(True)} if "stacked" in words else {}
         drawn = graphics_call("_bar_groups", bar, x, y, **options, **style)
-        return plot.result(drawn, "patches", after)
+        return plot.result(drawn, "groups", after)
     if not is_by_one:
         share = [_bar_width(x, *share[:1])]
     return plot.result(plot.pyplot(plot.name, x, y, *share[:1], **style), "bars", after)
@@ -95,8 +100,10 @@ def _bar_width(x: Code, share: Code | None = None) -> Code:
 @table.plotting("hist")
 def _hist(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
-    if len(data) not in (1, 2) or not data[0].kind.is_vector:
-        raise plot.refuse("of a matrix, or with a total")
+    if len(data) not in (1, 2) or require_rank(data[0]).kind.rank not in (1, 2):
+        raise plot.refuse("of one number, or with a total")
+    if data[0].kind.rank == 2:
+        return _hist_of_columns(plot, data)
     values, bins = data[0], require_rank(data[1]) if data[1:] else constant(10)
     counted = call_code("_hist", *data, kind=outputs(ROW, ROW))
     if plot.nargout:
@@ -110,6 +117,50 @@ def _hist(plot: PlotCall) -> Code | PlotSteps:
     return plot.pyplot(
         "bar", centres, code("{}[0]", both), _bar_width(centres, constant(1)), **style
     )
+
+
+def _hist_of_columns(plot: PlotCall, data: list[Code]) -> Code | PlotSteps:
+    """Each column is counted in the same bins."""
+    values = plot.temporary(data[0], "values")
+    require(plot.call, "min({}.shape) > 1", values, message="hist needs several rows and columns")
+    centres = plot.temporary(code("{}[1]", call_code("_hist", values, *data[1:])), "centres")
+    require(plot.call, "len({}) > 1", centres, message="hist needs several bins")
+    template = "np.column_stack([_hist(column, {})[0] for column in {}.T])"
+    counts = code(template, centres, values, kind=MATRIX)
+    if plot.nargout:
+        return several(counts, centres.having(COLUMN))
+    return graphics_call("_bar_groups", code("{}.bar", plot.axes), centres, counts)
+
+
+@table.plotting("rose")
+def _rose(plot: PlotCall) -> Code:
+    angles, *bins = plot.takes(1, 2)
+    if plot.nargout or not angles.kind.is_vector or not all(x.kind.is_scalar for x in bins):
+        raise plot.refuse("with outputs, of a matrix, or with the centres of its bins")
+    turn = code("2 * np.pi")
+    count, circle = whole(bins[0]) if bins else 20, tuple_code(0, turn)
+    return plot.projected("polar", "hist", code("{} % ({})", angles, turn), count, circle)
+
+
+@table.plotting("boxplot")
+def _boxplot(plot: PlotCall) -> Code:
+    [values] = plot.takes(1)
+    if plot.nargout or not values.kind.is_number or require_rank(values).kind.rank not in (1, 2):
+        raise plot.refuse("with outputs, or of other than a matrix")
+    return plot.pyplot("boxplot", finite(values))  # matplotlib draws no box if there is a NaN
+
+
+@table.plotting("bar3")
+def _bars_in_space(plot: PlotCall) -> Code:
+    [heights] = plot.takes(1)
+    if plot.nargout or not heights.kind.is_number or require_rank(heights).kind.rank not in (1, 2):
+        raise plot.refuse("with an output, or of other than a matrix")
+    heights = (
+        heights.having(heights.kind.shaped(Form.COLUMN)) if heights.kind.rank == 1 else heights
+    )
+    heights = plot.temporary(as_matrix(real(heights)), "heights")
+    corners = code("*np.indices({}.T.shape).reshape(2, -1) + 0.6", heights)
+    return plot.projected("3d", "bar3d", corners, 0, 0.8, 0.8, flattened(heights))
 
 
 @table.plotting("histogram")
@@ -142,7 +193,7 @@ def _histogram(plot: PlotCall) -> Code | PlotSteps:
     return plot.result(code("{}[2]", drawn) if plot.nargout else drawn, "bars")
 
 
-@table.plotting("pie")
+@table.plotting("pie pie3")
 def _pie(plot: PlotCall) -> Code:
     shares, *rest = plot.takes(1, 3)
     if plot.nargout or not shares.kind.is_vector:
@@ -155,6 +206,8 @@ def _pie(plot: PlotCall) -> Code:
             style["labels"] = labels(arg)
         else:
             style["explode"] = code("0.1 * ({} != 0)", arg)
+    if plot.name == "pie3":
+        plot.leave_out("the depth of the pie", is_styling=True)
     # Shares that add up to less than 1 leave a gap.
     return plot.pyplot("pie", shares, **style, startangle=90, normalize=code("sum({}) > 1", shares))
 
@@ -171,21 +224,78 @@ def _area(plot: PlotCall) -> Code | PlotSteps:
     return plot.result(plot.pyplot("fill_between", x, y, *base[:1], **style), "patch")
 
 
-@table.plotting("fill patch")
+@table.plotting("fill fill3 patch")
 def _fill(plot: PlotCall) -> Code | PlotSteps:
-    data, rest = plot.split()
-    has_named_colour = len(rest) % 2 == 1
-    if len(data) != (2 if has_named_colour else 3):
-        raise plot.refuse("in three dimensions, of faces, or of several shapes")
-    style = {"edgecolor": constant("k")}
-    if not has_named_colour:
-        colour = data[2]
-        if colour.kind.form is Form.ROW and len(colour.parts) in (0, 3):
-            style["facecolor"] = tuple_code(*colour.parts) if elements(colour) else colour
-        else:
-            plot.leave_out(f"the colouring of {plot.name} by value")
-    style |= _patch_style(plot, rest)
-    return plot.result(plot.pyplot("fill", *coordinates(plot, data[:2]), **style), "patches")
+    if plot.args and is_text(plot.args[0]):
+        corners, given = _named_corners(plot)
+        return _polygons(plot, corners, _patch_keywords(plot, given))
+    rest, drawn = list(plot.args), []
+    while rest and not is_text(rest[0]):
+        count = next((k for k, arg in enumerate(rest) if is_text(arg)), len(rest))
+        size = (
+            3 if plot.name == "fill3" or (plot.name == "patch" and _has_heights(rest, count)) else 2
+        )
+        if count < size or not all(map(is_data, rest[:count])):
+            raise plot.refuse()
+        drawn.append((rest[:size], _face_colour(plot, rest[size : size + 1])))
+        del rest[: size + 1]
+    if len(drawn) != 1 and (plot.nargout or not drawn):
+        raise plot.refuse("of several shapes, with an output")
+    style = _patch_keywords(plot, plot.pairs(rest, PATCH_PROPERTIES))
+    if len(drawn) == 1:
+        return _polygons(plot, drawn[0][0], drawn[0][1] | style)
+    steps = (_polygons(plot, corners, colour | style) for corners, colour in drawn)
+    return [step for each in steps for step in ([each] if isinstance(each, Code) else each)]
+
+
+def _has_heights(args: list[Code], numbers: int) -> bool:
+    """Whether the third argument of `patch` is z. The colour is a word if an odd number follow."""
+    return numbers + (len(args) - numbers) % 2 == 4
+
+
+def _face_colour(plot: PlotCall, given: list[Code]) -> dict[str, Code]:
+    if not given:
+        raise plot.refuse("without a colour")
+    [colour] = given
+    if is_text(colour):
+        return {"facecolor": take_format(given).get("color", colour)}
+    if colour.kind.form is Form.ROW and len(colour.parts) in (0, 3):
+        return {"facecolor": tuple_code(*colour.parts) if elements(colour) else colour}
+    plot.leave_out(f"the colouring of {plot.name} by value")
+    return {}
+
+
+def _named_corners(plot: PlotCall) -> tuple[list[Code], dict[str, Code]]:
+    """The coordinates that `patch` is given as properties, and its other properties."""
+    given = plot.pairs(plot.args, ("faces", "vertices", *PATCH_PROPERTIES))
+    if given.pop("facevertexcdata", None) or given.pop("cdata", None):
+        plot.leave_out("the colouring of patch by value")
+    if {"xdata", "ydata"} <= given.keys():
+        return [given.pop(f"{axis}data") for axis in "xyz" if f"{axis}data" in given], given
+    if not {"faces", "vertices"} <= given.keys():
+        raise plot.refuse("without coordinates")
+    vertices = plot.temporary(as_matrix(given.pop("vertices")), "vertices")
+    faces = plot.temporary(code("{}.T.astype(int) - 1", as_matrix(given.pop("faces"))), "faces")
+    count = 3 if context.mentions(plot.call, ["view", "zlabel", "zlim"]) else 2
+    require(
+        plot.call,
+        "{}.shape[1] == {}",
+        vertices,
+        constant(count),
+        message=f"a vertex must have {count} coordinates",
+    )
+    return [code("{}[{}, {}]", vertices, faces, k, kind=MATRIX) for k in range(count)], given
+
+
+def _polygons(plot: PlotCall, corners: list[Code], style: dict[str, Code]) -> Code | PlotSteps:
+    if len(corners) == 2:
+        style = {"edgecolor": constant("k")} | style
+        return plot.result(plot.pyplot("fill", *coordinates(plot, corners), **style), "patches")
+    if len({require_rank(each).kind.rank for each in corners}) > 1:
+        raise plot.refuse("of a matrix and a vector")
+    plot.make_current()
+    axes = context.projected_axes(plot.call, "3d")
+    return plot.result(graphics_call("_fill3", axes, *map(real, corners), **style), "surface")
 
 
 @table.plotting("rectangle")

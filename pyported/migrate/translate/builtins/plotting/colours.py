@@ -11,7 +11,7 @@ from pyported.migrate.translate.builtins.plotting.calls import (
     word_of,
 )
 from pyported.migrate.translate.emit.code import Code, code
-from pyported.migrate.translate.emit.ops.convert import as_matrix
+from pyported.migrate.translate.emit.ops.convert import as_count, as_matrix
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
 
@@ -38,6 +38,10 @@ _MAPPED_IN_OCTAVE = """image imagesc imshow contour contourf contour3 pcolor sca
 # matplotlib's maps of these names look alike, but hold other numbers.
 table.define("gray hot hsv jet lines", "", "_{name}()", MATRIX, floats=True)
 table.define("gray hot hsv jet lines", "n", "_{name}({})", MATRIX, floats=True)
+table.define("white", "n", "np.ones(({}, 3))", MATRIX, floats=True)
+table.define(
+    "copper", "n", "np.minimum(_gray({}) * [1.25, 0.7812, 0.4975], 1)", MATRIX, floats=True
+)
 for _name, _ends in _RAMPS.items():
     table.define(_name, "n", f"np.linspace({_ends}, {{}})", MATRIX, floats=True)
 
@@ -70,11 +74,21 @@ def _colormap(call: BuiltinCall) -> Code | PlotSteps:
         raise call.refuse("with an output")
     if name := _map_name(call, call.nodes[-1]):
         return graphics_call("plt.set_cmap", name)
-    colours = call.expressions.value(call.nodes[-1])
+    colours = _colours(call, call.nodes[-1])
     if not colours.kind.is_number:
         return graphics_call("plt.set_cmap", colours)
     own = code("ListedColormap({}, 'own')", as_matrix(colours))
     return [code("plt.colormaps.register({}, force=True)", own), code("plt.set_cmap('own')")]
+
+
+def _colours(call: BuiltinCall, node: tree.Expression) -> Code:
+    """The table that `colormap` is given. matplotlib's own serves for a map with no entry here."""
+    match node:
+        case tree.Index(tree.Name(name), (count,)) if name not in table.entries:
+            if own := _map_name(call, tree.Name(name)):
+                steps = code("np.linspace(0, 1, {})", as_count(call.expressions.value(count)))
+                return code("plt.get_cmap({})({})", own, steps, kind=MATRIX)
+    return call.expressions.value(node)
 
 
 def _map_name(call: BuiltinCall, node: tree.Expression) -> str:

@@ -19,7 +19,8 @@ from pyported.syntax import tree
 
 _IN_THREE_DIMENSIONS = frozenset(
     """plot3 comet3 scatter3 stem3 quiver3 contour3 surf surfc surfl surface mesh meshc meshz
-    waterfall trisurf trimesh zlabel""".split()
+    waterfall trisurf trimesh zlabel bar3 fill3 ezplot3 fplot3 ezsurf ezsurfc ezmesh ezmeshc fsurf
+    fmesh sphere cylinder peaks""".split()
 )
 # The functions of pyplot after which other axes are current.
 _STARTING = frozenset({"figure", "clf", "subplot", "axes"})

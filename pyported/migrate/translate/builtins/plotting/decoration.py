@@ -3,14 +3,12 @@
 from pyported.migrate.kinds import Form, Type
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
-    LISTS,
     STYLING,
     PlotCall,
     PlotSteps,
     PlotTable,
     graphics_call,
     is_text,
-    role_of,
     word_of,
 )
 from pyported.migrate.translate.builtins.plotting.tex import label, labels
@@ -24,6 +22,7 @@ from pyported.migrate.translate.emit.code import (
 )
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
 from pyported.migrate.translate.emit.ops.convert import flattened
+from pyported.migrate.translate.emit.ops.graphics import role_of
 
 table = PlotTable()
 
@@ -72,6 +71,10 @@ def _axis_label(plot: PlotCall) -> Code | PlotSteps:
     if lines == 2:
         text = code("{} + '\\n' + {}", text, label(plot.args[1], _interpreter(given)))
     style = text_keywords(plot, given)
+    if plot.handle and role_of(plot.handle) == "legend":
+        return code("{}.set_title({})", plot.handle, text)
+    if plot.handle and role_of(plot.handle) == "layout" and plot.name != "subtitle":
+        return plot.result(graphics_call(f"plt.gcf().sup{plot.name}", text, **style), "text")
     if plot.name == "subtitle":
         text = code("{}.get_title() + '\\n' + {}", plot.axes, text)
     if plot.name == "sgtitle":
@@ -104,10 +107,12 @@ def _text(plot: PlotCall) -> Code | PlotSteps:
 
     if all(part.kind.is_scalar for part in place):
         return plot.result(written(*place, label(words, interpreter)), "text")
-    if plot.nargout or any(part.kind.is_scalar for part in place):
-        raise plot.refuse("at several places, in this form")
+    if plot.nargout:
+        raise plot.refuse("at several places, with an output")
     point, caption = (Code(source_name(plot.call.scope.unused_name(x))) for x in ("point", "words"))
     points = graphics_call("zip", *map(flattened, place))
+    if any(part.kind.is_scalar for part in place):
+        points = graphics_call("np.broadcast", *map(flattened, place))
     if is_text(words) and words.kind.form is not Form.MATRIX:
         each = written(code("*{}", point), label(words, interpreter))
         return [statement("for {} in {}: {}", point, points, each)]
@@ -119,8 +124,10 @@ def _text(plot: PlotCall) -> Code | PlotSteps:
 def _legend(plot: PlotCall) -> Code | PlotSteps:
     args, handles = list(plot.args), []
     if plot.handle and role_of(plot.handle) != "axes":
-        is_list = role_of(plot.handle) in LISTS
-        handles, plot.handle = [plot.handle if is_list else list_code(plot.handle)], None
+        handles = [plot.handle if plot.handle.kind.rank else list_code(plot.handle)]
+        plot.handle = None
+    elif args and args[0].kind.type is Type.GRAPHICS:  # after the axes
+        handles = [args.pop(0) if args[0].kind.rank else list_code(args.pop(0))]
     words = list(map(word_of, args))
     if words in (["off"], ["hide"]):
         return code("{}.remove()", plot.pyplot("legend", list_code()))
@@ -135,6 +142,7 @@ def _legend(plot: PlotCall) -> Code | PlotSteps:
         past = context.history(plot.call)
         if past and "legend" in past.called and not plot.nargout:
             return legend_settings(code("{}.get_legend()", plot.axes), style)
+        style |= {"handles": handles[0]} if handles else {}
         return plot.result(plot.pyplot("legend", **style), "legend")
     if not handles and _needs_ordering(plot):
         handles = [graphics_call("_in_drawing_order", plot.axes)]

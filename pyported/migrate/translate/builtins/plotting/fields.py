@@ -3,6 +3,8 @@
 import ast
 
 from pyported.migrate.kinds import SIZED_INTEGERS, Form, Type, outputs
+from pyported.migrate.translate.builtins.common import MATRIX
+from pyported.migrate.translate.builtins.operands import doubles
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
@@ -10,7 +12,6 @@ from pyported.migrate.translate.builtins.plotting.calls import (
     PlotTable,
     elements,
     graphics_call,
-    handle_kind,
     whole,
     word_of,
 )
@@ -18,13 +19,16 @@ from pyported.migrate.translate.builtins.plotting.colours import colour_mapped, 
 from pyported.migrate.translate.builtins.plotting.lines import real, take_format
 from pyported.migrate.translate.emit.code import (
     Code,
+    call_code,
     code,
     constant,
     list_code,
+    plus,
     tuple_code,
 )
 from pyported.migrate.translate.emit.ops import sparse
-from pyported.migrate.translate.emit.ops.convert import as_matrix, flattened, require_rank
+from pyported.migrate.translate.emit.ops.convert import as_count, as_matrix, flattened, require_rank
+from pyported.migrate.translate.emit.ops.graphics import handle_kind
 
 table = PlotTable()
 
@@ -114,26 +118,45 @@ def _contour_labels(plot: PlotCall) -> Code | PlotSteps:
 
 @table.plotting("surf surfc surfl surface mesh meshc meshz waterfall")
 def _surface(plot: PlotCall) -> Code | PlotSteps:
-    data, rest = plot.split()
+    return surface(plot, plot.name, *plot.split())
+
+
+def surface(plot: PlotCall, sort: str, data: list[Code], rest: list[Code]) -> Code | PlotSteps:
+    """What the function named ``sort`` draws, given ``data`` and then the properties ``rest``."""
     if len(data) in (2, 4):
         data.pop()
-        plot.leave_out("the lighting" if plot.name == "surfl" else "the colouring by other values")
+        plot.leave_out("the lighting" if sort == "surfl" else "the colouring by other values")
     x, y, z = _grid(plot, data)
     is_full = x.kind.form in (Form.MATRIX, Form.ANY)
     grid = [x, y] if is_full else [code("*np.meshgrid({}, {})", x, y)]
-    if plot.name in ("surfc", "meshc"):
+    if sort in ("surfc", "meshc"):
         plot.leave_out(f"the contour plot below the surface of {plot.name}")
     given = plot.pairs(rest, SURFACE_PROPERTIES)
     if word_of(given.get("edgecolor", constant(""))) in ("flat", "interp"):
         del given["edgecolor"]
     style = plot.keywords(given, SURFACE_PROPERTIES)
-    if plot.name == "waterfall":
+    if sort == "waterfall":
         drawn = plot.projected("3d", "plot_wireframe", *grid, z, cstride=0, rstride=1, **style)
         return plot.result(drawn, "surface")
-    if plot.name.startswith("mesh") and not uses_colours(plot):
+    if sort.startswith("mesh") and not uses_colours(plot):
         return plot.result(plot.projected("3d", "plot_wireframe", *grid, z, **style), "surface")
     drawn = plot.projected("3d", "plot_surface", *grid, z, cmap=_colour_map(plot), **style)
     return colour_mapped(plot, drawn, "surface")
+
+
+@table.plotting("peaks sphere cylinder")
+def _example_surface(plot: PlotCall) -> Code | PlotSteps:
+    """These give their coordinates, or draw them if no output is taken."""
+    given = [doubles(arg) for arg in plot.takes(0, 2 if plot.name == "cylinder" else 1)]
+    radii = [flattened(given.pop(0))] if given and plot.name == "cylinder" else []
+    if not all(count.kind.is_scalar for count in given) or any(x.kind.rank > 1 for x in plot.args):
+        raise plot.refuse("at given points")
+    made = call_code(f"_{plot.name}", *radii, *map(as_count, given), kind=outputs(*[MATRIX] * 3))
+    if plot.nargout:
+        is_height = plot.name == "peaks" and plot.nargout == 1
+        return code("{}[2]", made, kind=MATRIX) if is_height else made
+    made = plot.temporary(made, "grid")
+    return surface(plot, "surf", [code("{}[{}]", made, k, kind=MATRIX) for k in range(3)], [])
 
 
 def _colour_map(plot: PlotCall) -> Code:
@@ -187,7 +210,9 @@ def _image(plot: PlotCall) -> Code | PlotSteps:
     plot.make_current()
     if plot.name != "imshow":
         return plot.result(plot.pyplot("imshow", pixels, **style, aspect="auto"), "image")
-    if pixels.kind.rank < 3:
+    if limits and limits[0].kind.rank == 2:
+        style["cmap"] = code("ListedColormap({})", limits[0])
+    elif pixels.kind.rank < 3:
         style["cmap"] = constant("gray")
     drawn = plot.pyplot("imshow", pixels, **style)
     return plot.result(drawn, "image", [plot.pyplot("axis", "off")])
@@ -204,8 +229,9 @@ def _uses_coordinates(plot: PlotCall) -> bool:
 
 def _value_range(plot: PlotCall, pixels: Code, limits: Code | None = None) -> dict[str, Code]:
     """The values that get the first colour and the last. If none are given, they are its own."""
-    if limits and limits.kind.rank == 2:
-        raise plot.refuse("with a colour map")
+    if limits and limits.kind.rank == 2:  # a colour map, in which integers count from 0
+        first = int(pixels.kind.type not in SIZED_INTEGERS)
+        return {"vmin": constant(first), "vmax": plus(code("len({})", limits), first - 1)}
     is_scaled = limits.kind.form is Form.EMPTY if limits else plot.name == "imagesc"
     if is_scaled or pixels.kind.rank > 2:
         return {}

@@ -1,11 +1,11 @@
-"""Lines, curves of functions, stems and points."""
+"""Lines, stems and points."""
 
 import ast
-from dataclasses import replace
 
 from pyported.compat.graphics import LINE_PROPERTIES, is_line_format, line_style, short_format
-from pyported.migrate.kinds import FLOAT, Form, Kind, Property, Type
+from pyported.migrate.kinds import Form, Kind, Property, Type, outputs
 from pyported.migrate.translate.builtins.context import assume
+from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
     PlotSteps,
@@ -20,19 +20,15 @@ from pyported.migrate.translate.builtins.plotting.colours import colour_mapped
 from pyported.migrate.translate.builtins.plotting.tex import label
 from pyported.migrate.translate.emit.code import (
     Code,
-    call_code,
     code,
     constant,
     source_name,
     statement,
     tuple_code,
 )
-from pyported.migrate.translate.emit.handles import function_argument
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
 from pyported.migrate.translate.emit.ops.convert import flattened, require_rank
-from pyported.migrate.translate.emit.table import BuiltinCall
-from pyported.observe.model import CURVE_POINTS
-from pyported.syntax import ParseError, parse_expression, tree
+from pyported.migrate.translate.emit.ops.graphics import handle_kind
 
 table = PlotTable()
 
@@ -119,7 +115,7 @@ def line_keywords(plot: PlotCall, rest: list[Code]) -> dict[str, Code]:
 def _lines(plot: PlotCall) -> Code | PlotSteps:
     if plot.nargout > 1:
         raise plot.refuse("with two outputs")
-    rest = list(plot.args)
+    rest = _with_coordinates_first(plot) if plot.name == "line" else list(plot.args)
     passed_on = rest.pop().node if rest and is_spread(rest[-1]) else None
     size = 3 if plot.name in ("plot3", "line") else 2
     drawn: list[Code] = []
@@ -137,6 +133,17 @@ def _lines(plot: PlotCall) -> Code | PlotSteps:
     if not plot.nargout:
         return [*drawn, *after]
     return plot.result(code(" + ".join(["{}"] * len(drawn)), *drawn), "lines", after)
+
+
+def _with_coordinates_first(plot: PlotCall) -> list[Code]:
+    """``line("XData", x, "YData", y)`` as ``line(x, y)``."""
+    if not plot.args or not is_text(plot.args[0]):
+        return list(plot.args)
+    given = plot.pairs(plot.args)
+    data = [given.pop(f"{axis}data") for axis in "xyz" if f"{axis}data" in given]
+    if len(data) < 2:
+        raise plot.refuse("without coordinates")
+    return [*data, *(part for name, value in given.items() for part in (constant(name), value))]
 
 
 def _take_lines(plot: PlotCall, rest: list[Code], size: int) -> tuple[list[Code], dict[str, Code]]:
@@ -179,10 +186,35 @@ def _line_call(plot: PlotCall, positional: list[Code], style: dict[str, Code]) -
     numbers = [part for part in positional if not is_text(part)]
     if plot.name == "plot3" or (plot.name == "line" and len(numbers) == 3):
         if any(part.kind.rank > 1 for part in numbers):
-            raise plot.refuse("of a matrix")
+            return _lines_in_space(plot, numbers, positional[3:], style)
         return plot.projected("3d", "plot", *positional, **style)
     where = {"where": constant("post")} if plot.name == "stairs" else {}
     return plot.pyplot(_METHODS.get(plot.name, "plot"), *positional, **where, **style)
+
+
+def _lines_in_space(
+    plot: PlotCall, data: list[Code], formats: list[Code], style: dict[str, Code]
+) -> Code:
+    """A line for each column."""
+    plot.make_current()
+    axes = context.projected_axes(plot.call, "3d")
+    return graphics_call("_plot_columns", axes, *data, *formats, **style)
+
+
+@table.plotting("compass feather")
+def _arrows(plot: PlotCall) -> Code:
+    data, rest = plot.split()
+    colour = {name: value for name, value in take_format(rest).items() if name == "color"}
+    if plot.nargout or rest or len(data) not in (1, 2):
+        raise plot.refuse()
+    tips = code("{} + 1j * {}", *map(flattened, data)) if data[1:] else flattened(data[0])
+    tips = plot.temporary(tips, "tips")
+    if plot.name == "compass":
+        ends = code("[np.angle({})] * 2", tips), code("np.outer([0, 1], np.abs({}))", tips)
+        return plot.projected("polar", "plot", *ends, **colour)
+    tails = code("np.arange(1, len({}) + 1)", tips), code("np.zeros(len({}))", tips)
+    parts = code("{}.real", tips), code("{}.imag", tips)
+    return plot.pyplot("quiver", *tails, *parts, angles="xy", scale_units="xy", scale=1, **colour)
 
 
 @table.plotting("comet comet3")
@@ -197,62 +229,22 @@ def _comet(plot: PlotCall) -> Code:
 
 
 @table.plotting("plotyy")
-def _two_scales(plot: PlotCall) -> PlotSteps:
-    data = plot.takes(4)
-    if plot.nargout or plot.handle:
-        raise plot.refuse("with handles")
-    left = plot.pyplot("plot", *coordinates(plot, data[:2]))
-    right = graphics_call("plt.gca().twinx().plot", *coordinates(plot, data[2:]), color="C1")
-    axes = source_name(plot.call.scope.unused_name("left_axes"))
-    return [left, statement("{} = plt.gca()", axes), right, graphics_call("plt.sca", axes)]
-
-
-@table.graphics("fplot", "ezplot")
-def _curve(call: BuiltinCall) -> Code | PlotSteps:
-    plot = PlotCall(call)
-    if not plot.args or plot.handle or plot.nargout > 1:
-        raise plot.refuse()
-    function, rest = _curve_function(plot), plot.args[1:]
-    ends = [constant(-5), constant(5)]
-    if plot.name == "ezplot":
-        ends = [code("-2 * np.pi"), code("2 * np.pi")]
-    if rest and rest[0].kind.is_number and rest[0].kind.rank:
-        limits = rest.pop(0)
-        ends = list(limits.parts[:2]) or [code("*{}[:2]", limits)]
-    while rest and rest[0].kind.is_number:  # a tolerance, or a least number of points
-        rest.pop(0)
-    spaced = call_code("np.linspace", *ends, CURVE_POINTS, kind=Kind(Type.FLOAT, Form.COLUMN))
-    x = plot.temporary(spaced, "points")
-    style = take_format(rest) | line_keywords(plot, rest)
-    if style.get("linestyle", x).text == "-":
-        del style["linestyle"]
-    drawn = plot.pyplot("plot", x, real(_values_at(plot, function, x)), **style)
-    return plot.result(drawn, "lines")
-
-
-def _curve_function(plot: PlotCall) -> tree.Expression:
-    """The function that the call is given, which may be a formula in ``x``."""
-    node = plot.nodes[0]
-    if isinstance(node, tree.String) and (node.value == "x" or not node.value.isidentifier()):
-        try:
-            node = replace(parse_expression(f"@(x) {node.value}"), span=node.span)
-        except ParseError:
-            raise plot.refuse("of an equation") from None
-    elif not isinstance(node, tree.String) and plot.args[0].kind.type is not Type.HANDLE:
-        raise plot.refuse("of something other than a function")
-    if isinstance(node, tree.AnonymousFunction) and len(node.parameters) != 1:
-        raise plot.refuse("of an implicit curve")
-    return node
-
-
-def _values_at(plot: PlotCall, function: tree.Expression, x: Code) -> Code:
-    results = plot.args[0].kind.items
-    if results and results[0].form is Form.ANY and results[0].is_number:  # element by element
-        return function_argument(plot.call.expressions, function, [x])
-    point = Code(source_name(plot.call.scope.unused_name("point")), FLOAT)
-    with plot.call.scope.collecting(None):
-        value = function_argument(plot.call.expressions, function, [point])
-    return code("[{} for {} in {}]", real(value), point, x)
+def _two_scales(plot: PlotCall) -> Code | PlotSteps:
+    data = plot.takes(4, 6)[:4]
+    names = [getattr(node, "name", getattr(node, "value", "")) for node in plot.nodes[4:]]
+    if plot.handle or not set(names) <= {"plot", "semilogx", "semilogy", "loglog"}:
+        raise plot.refuse("on given axes, or with other functions than those that draw lines")
+    first, second = (names or ["plot"])[0], (names or ["plot"])[-1]
+    both = plot.temporary(code("[plt.gca(), plt.gca().twinx()]"), "sides")
+    left = graphics_call(code(f"{{}}[0].{first}", both), *coordinates(plot, data[:2]))
+    right = graphics_call(code(f"{{}}[1].{second}", both), *coordinates(plot, data[2:]), color="C1")
+    plot.before(code("plt.sca({}[0])", both))
+    if plot.nargout < 2:
+        plot.before(left)
+        plot.before(right)
+        return both.having(handle_kind("axes", is_list=True)) if plot.nargout else []
+    kinds = [handle_kind(role, is_list=True) for role in ("axes", "line", "line")]
+    return tuple_code(both, left, right).having(outputs(*kinds))
 
 
 @table.plotting("xline yline")
@@ -291,11 +283,19 @@ def _stem(plot: PlotCall) -> Code | PlotSteps:
     if len(data) not in ((3,) if plot.name == "stem3" else (1, 2)):
         raise plot.refuse()
     if any(part.kind.rank > 1 for part in data):
-        raise plot.refuse("of a matrix")
+        return _stems_of_columns(plot, data, style)
     if plot.name == "stem3":
         return plot.result(plot.projected("3d", "stem", *data, **style), "stems")
     points = coordinates(plot, list(map(real, data)))
     return plot.result(plot.pyplot("stem", *points, **style), "stems")
+
+
+def _stems_of_columns(plot: PlotCall, data: list[Code], style: dict[str, Code]) -> PlotSteps:
+    if plot.nargout or plot.name == "stem3" or any(part.kind.rank > 1 for part in data[:-1]):
+        raise plot.refuse("of a matrix, in this form")
+    x, y = coordinates(plot, list(map(real, data)))
+    x = plot.temporary(x, "places")
+    return plot.for_each("column", code("{}.T", y), lambda y: [plot.pyplot("stem", x, y, **style)])
 
 
 @table.plotting("errorbar")

@@ -9,9 +9,8 @@ from pyported.migrate.translate.builtins.plotting.calls import (
     PlotSteps,
     PlotTable,
     graphics_call,
-    handle_kind,
+    is_text,
     listed,
-    role_of,
     word_of,
 )
 from pyported.migrate.translate.builtins.plotting.charts import PATCH_PROPERTIES
@@ -21,12 +20,13 @@ from pyported.migrate.translate.builtins.plotting.lines import real
 from pyported.migrate.translate.builtins.plotting.tex import label
 from pyported.migrate.translate.emit.code import Code, code, constant, tuple_code
 from pyported.migrate.translate.emit.ops.convert import flattened
+from pyported.migrate.translate.emit.ops.graphics import handle_kind, role_of
 
 table = PlotTable()
 
 _BY_ROLE = {
-    **dict.fromkeys(["lines", "line", ""], LINE_PROPERTIES),
-    **dict.fromkeys(["bars", "patch", "patches"], PATCH_PROPERTIES),
+    **dict.fromkeys(["line", ""], LINE_PROPERTIES),
+    **dict.fromkeys(["bars", "patch"], PATCH_PROPERTIES),
     "surface": SURFACE_PROPERTIES,
     "points": {"markerfacecolor": "facecolor", "markeredgecolor": "edgecolor"},
     "contours": {"linewidth": "linewidth"},
@@ -36,6 +36,7 @@ _READINGS = {
     **{f"{axis}tick": f"plt.{axis}ticks()[0]" for axis in "xy"},
 }
 _LABELS = {"title": "{}.title", "xlabel": "{}.xaxis.label", "ylabel": "{}.yaxis.label"}
+READABLE = frozenset({*_READINGS, *_LABELS})  # what `get` is translated for
 
 
 def _is_word(value: Code, word: str) -> Code:
@@ -86,6 +87,9 @@ _OF_EACH_AXIS: dict[str, Callable[[PlotCall, str, Code], PlotSteps]] = {
 _OF_AXES: dict[str, Callable[[PlotCall, Code], PlotSteps]] = {
     "clim": colour_limits,
     "label.string": lambda plot, text: [plot.setting("ylabel", label(text))],  # of a colour bar
+    "title.string": lambda plot, text: [plot.setting("title", label(text))],
+    "xlabel.string": lambda plot, text: [plot.setting("xlabel", label(text))],
+    "ylabel.string": lambda plot, text: [plot.setting("ylabel", label(text))],
     "dataaspectratio": axes.aspect,
     "color": lambda plot, colour: [code("{}.set_facecolor({})", plot.axes, listed(colour))],
     "fontsize": lambda plot, size: [plot.pyplot("tick_params", labelsize=size)],
@@ -107,9 +111,14 @@ def _set(plot: PlotCall) -> PlotSteps:
     given = plot.pairs(plot.args, [*_AXIS_PROPERTIES, *LINE_PROPERTIES])
     if not role and given.keys() & _AXIS_PROPERTIES:
         role, plot.handle = "axes", handle.having(handle_kind("axes"))
+    if role == "axes" and handle.kind.rank:
+        return plot.for_each("axes", handle, lambda each: _set_axes(plot.on(each), given))
     if role in ("axes", "colorbar"):
         return _set_axes(plot, given)
-    if role == "figure":
+    if len(handle.kind.fields) > 1:  # objects of several sorts have no keywords in common
+        plot.keywords(given, {})
+        return []
+    if role in ("figure", "layout"):
         plot.leave_out("the styling of a figure", is_styling=True)
         return []
     if role == "legend":
@@ -120,7 +129,8 @@ def _set(plot: PlotCall) -> PlotSteps:
     if role == "text":
         style |= _text_settings(plot, given)
     else:
-        style |= plot.keywords(given, _BY_ROLE.get(role, {}))
+        known = plot.keywords(given, _BY_ROLE.get(role, {}))
+        style |= {name: x for name, x in known.items() if word_of(x) not in ("flat", "interp")}
     return [graphics_call("plt.setp", handle, **style)] if style else []
 
 
@@ -148,9 +158,11 @@ def _new_data(plot: PlotCall, role: str, given: dict[str, Code]) -> dict[str, Co
     """Remove from ``given`` the new coordinates of a line or the pixels of an image."""
     if role == "image" and "cdata" in given:
         return {"data": given.pop("cdata")}
-    if role == "points" and "sizedata" in given:
-        return {"sizes": flattened(given.pop("sizedata"))}
-    if role not in ("lines", ""):
+    if role == "bars" and given.pop("cdata", None):
+        plot.leave_out("the colour of each bar", is_styling=True)
+    if role in ("points", "patch"):
+        return _new_points(role, given)
+    if role not in ("line", ""):
         return {}
     names: list[str] = [name for name in ("xdata", "ydata", "zdata") if name in given]
     data = {name: flattened(real(given.pop(name))) for name in names}
@@ -161,12 +173,41 @@ def _new_data(plot: PlotCall, role: str, given: dict[str, Code]) -> dict[str, Co
     return {"data_3d": tuple_code(*data.values())}
 
 
+def _new_points(role: str, given: dict[str, Code]) -> dict[str, Code]:
+    """The same for a scatter plot or a polygon, which matplotlib moves only as a whole."""
+    found = {}
+    if role == "points" and "sizedata" in given:
+        found["sizes"] = flattened(given.pop("sizedata"))
+    if {"xdata", "ydata"} <= given.keys():
+        x, y = (flattened(real(given.pop(name))) for name in ("xdata", "ydata"))
+        found["offsets" if role == "points" else "xy"] = code("np.column_stack([{}, {}])", x, y)
+    return found
+
+
 @table.plotting("get")
-def _get(plot: PlotCall) -> Code:
+def _get(plot: PlotCall) -> Code | PlotSteps:
     name = word_of(plot.args[-1]) if plot.args else ""
     if plot.handle and role_of(plot.handle) in ("axes", "colorbar") and len(plot.args) == 1:
         if name in _READINGS:
             return axes.reading(plot, _READINGS[name])
         if name in _LABELS:
             return code(_LABELS[name], plot.axes, kind=handle_kind("text"))
+    if not plot.nargout:
+        plot.leave_out("the listing of an object's properties")
+        return []
     raise plot.refuse(f"of the property {name}" if name else "of this property")
+
+
+@table.plotting("delete")
+def _delete(plot: PlotCall) -> Code | PlotSteps:
+    if plot.handle is None:
+        [name] = plot.takes(1)
+        if not is_text(name) or name.kind.rank > 1:
+            raise plot.refuse("of something other than one name or a known handle")
+        return plot.for_each(
+            "path", code("glob({})", name), lambda x: [code("Path({}).unlink()", x)]
+        )
+    template = "plt.close({})" if role_of(plot.handle) == "figure" else "{}.remove()"
+    if plot.handle.kind.rank:
+        return plot.for_each("drawn", plot.handle, lambda each: [code(template, each)])
+    return code(template, plot.handle)

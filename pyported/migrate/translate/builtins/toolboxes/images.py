@@ -1,11 +1,11 @@
-"""Images, and the surfaces that Octave supplies as examples."""
+"""Images."""
 
-from pyported.migrate.kinds import Form, Kind, Type, outputs
+from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.translate.builtins.common import MATRIX
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.toolboxes.checks import finite
 from pyported.migrate.translate.emit.code import Code, call_code, code
-from pyported.migrate.translate.emit.ops.convert import as_count, as_float, as_number, require_rank
+from pyported.migrate.translate.emit.ops.convert import as_float, as_number, require_rank
 from pyported.migrate.translate.emit.ops.operators import saturated
 from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import BuiltinCall
@@ -104,13 +104,3 @@ def _medfilt2(call: BuiltinCall) -> Code:
     return code(
         "scipy.ndimage.median_filter({}, 3, mode='constant')", finite(image), kind=image.kind
     )
-
-
-@table.builtin("peaks", "sphere")
-def _example_surface(call: BuiltinCall) -> Code:
-    sizes = call.takes(0, 1)
-    if not all(size.kind.is_scalar for size in sizes) or call.nargout not in (1, 3):
-        raise call.refuse("that draws its own figure, or at given points")
-    made = call_code(f"_{call.name}", *map(as_count, sizes), kind=outputs(MATRIX, MATRIX, MATRIX))
-    is_height = call.name == "peaks" and call.nargout == 1
-    return code("{}[2]", made, kind=MATRIX) if is_height else made

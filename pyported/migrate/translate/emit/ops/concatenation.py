@@ -28,6 +28,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     require_rank,
     with_rank,
 )
+from pyported.migrate.translate.emit.ops.graphics import joined_handles
 from pyported.migrate.translate.emit.ops.operators import saturated
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.ops.strings import as_text, joined_text
@@ -74,6 +75,8 @@ def concatenated(parts: list[Code], direction: Form) -> Code:
     types = {part.kind.type for part in parts}
     if types & {Type.CELL, Type.STRUCT}:
         return _joined_lists(parts, direction)
+    if Type.GRAPHICS in types:
+        return joined_handles(parts)
     if Type.TEXT in types:
         return _joined_texts(parts, direction)
     if types & {Type.HANDLE, Type.NOTHING, Type.MAP}:

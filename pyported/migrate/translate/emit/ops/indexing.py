@@ -14,6 +14,7 @@ from pyported.migrate.translate.emit.code import (
 )
 from pyported.migrate.translate.emit.ops.concatenation import cell_code
 from pyported.migrate.translate.emit.ops.convert import flattened, require_rank, with_rank
+from pyported.migrate.translate.emit.ops.graphics import some_handles
 from pyported.migrate.translate.emit.ops.sizes import element_count, sizes
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
 from pyported.migrate.translate.model import Refusal
@@ -64,6 +65,8 @@ def indexed(base: Code, indices: list[Subscript]) -> Code:
     if kind.type is Type.TEXT and kind.form is Form.MATRIX:
         return _text_row(base, indices)
     if only := along_vector(kind, indices) or _along_long_side(kind, indices):
+        if kind.type is Type.GRAPHICS and kind.rank:
+            return some_handles(base, only)
         return _by_one_index(base, only, is_alone=len(indices) == 1)
     if kind.is_list or kind.type is Type.TEXT or (kind.type is Type.STRUCT and kind.is_scalar):
         raise Refusal(f"these indices into `{base}`")

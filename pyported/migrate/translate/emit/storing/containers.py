@@ -28,6 +28,7 @@ from pyported.migrate.translate.emit.ops.convert import in_form
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
 from pyported.migrate.translate.emit.storing.arrays import store_characters, store_numbers
 from pyported.migrate.translate.emit.storing.deletion import delete
+from pyported.migrate.translate.emit.storing.properties import store_handle
 from pyported.migrate.translate.emit.storing.sparse import store_sparse
 from pyported.migrate.translate.emit.storing.store import Store
 from pyported.migrate.translate.emit.variables import copied, in_storage_type
@@ -93,6 +94,8 @@ def _into(
         return delete(store, place, expressions.subscripts(place, step.args))
     if {kind.type, value.kind.type} & {Type.CELL, Type.STRUCT}:
         return _element(store, place, step, rest, value, seen)
+    if value.kind.type is Type.GRAPHICS:
+        return store_handle(store, place, step, value)
     if kind.type is Type.TEXT or (kind.form is Form.EMPTY and value.kind.type is Type.TEXT):
         return store_characters(store, place, step.args, value)
     return store_numbers(store, place, step, value, seen)
