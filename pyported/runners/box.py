@@ -53,7 +53,7 @@ class Box:
         if files == self._staged:
             return
         code = self.path / "code"
-        if any("/" in name for name in self._staged):
+        if not _folders_of(self._staged) <= _folders_of(files):
             shutil.rmtree(code)
             self._make_folder(code)
             self._staged = {}
@@ -114,6 +114,10 @@ class Box:
         self._remove()
         if self._lock is not None:
             os.close(self._lock)
+
+
+def _folders_of(files: Mapping[str, bytes]) -> set[str]:
+    return {name.rpartition("/")[0] for name in files if "/" in name}
 
 
 def _remove(folder: Path) -> None:

@@ -272,7 +272,7 @@ def substituted(body: Code, values: Mapping[str, Code]) -> Code:
 
 def same(first: Code, second: Code) -> bool:
     """Whether the two are the same expression."""
-    return ast.dump(first.node) == ast.dump(second.node)
+    return first.node is second.node or ast.dump(first.node) == ast.dump(second.node)
 
 
 def split_constant(node: ast.expr) -> tuple[ast.expr | None, int]:
