@@ -62,7 +62,7 @@ def main():
     options = parser.parse_args()
     total = Counter()
     kept = shelve.open(options.cache) if options.cache else contextlib.nullcontext({})  # noqa: SIM115
-    with Runner() as runner, kept as cache:
+    with Runner(one_source=True) as runner, kept as cache:
         for topic, declared in declared_forms().items():
             if options.topics and topic not in options.topics:
                 continue

@@ -27,8 +27,8 @@ import psutil
 from examples.class_download import answer, zipped
 from pyported.assignments import draw_cases
 from pyported.course import open_assignment
-from pyported.grade.pool import usable_cores
 from pyported.runners import find_octave
+from pyported.runners.shared import usable_cores
 from pyported.values.binary import encode_file
 from pyported.values.convert import to_python
 

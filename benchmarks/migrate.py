@@ -169,7 +169,7 @@ def measured(options) -> dict[str, list[dict]]:
     known = {tuple(key): rows for key, rows in map(json.loads, lines)}
     names = options.repositories or sorted(path.name for path in options.corpus.iterdir())
     results = {measure: [] for measure in MEASURES}
-    with Runner() as runner:
+    with Runner(one_source=True) as runner:
         for repository in names:
             for measure, part, run in tasks(runner, options.corpus / repository, options):
                 key = measure, repository, part

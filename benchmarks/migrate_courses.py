@@ -186,7 +186,7 @@ def measured(options) -> Iterator[dict]:
     drawn = [drawn_files(path, options.files) for path in repositories if path.is_dir()]
     # Each repository's first file comes first, so that a run that is cut short is a fair sample.
     paths = [files[rank] for rank in range(options.files) for files in drawn if rank < len(files)]
-    with Runner() as runner:
+    with Runner(one_source=True) as runner:
         for path in map(Path.resolve, paths):
             in_octave, key = f"octave {path}", f"{options.command or 'this'} {path}"
             if in_octave not in results.known:

@@ -38,7 +38,7 @@ def main():
     parser.add_argument("--show", action="store_true", help="print each translation")
     options = parser.parse_args()
     counts = Counter()
-    with Runner() as runner, tempfile.TemporaryDirectory() as folder:
+    with Runner(one_source=True) as runner, tempfile.TemporaryDirectory() as folder:
         for topic in options.topics or FORMS:
             forms = variants(FORMS[topic]) if options.variants else FORMS[topic]
             if options.sample:

@@ -47,7 +47,7 @@ def main():
     parser.add_argument("--python", action="store_true", help="show the programs as well")
     options = parser.parse_args()
     runs, programs = Counter(), Counter()
-    with Runner() as runner, tempfile.TemporaryDirectory() as scratch:
+    with Runner(one_source=True) as runner, tempfile.TemporaryDirectory() as scratch:
         cache = options.cache or Path(scratch)
         cache.mkdir(exist_ok=True)
         for finding in islice(findings(runner, options.first, cache), options.count):

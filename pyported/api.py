@@ -192,7 +192,7 @@ def migrate(
         answers: What to type at each call of ``input``, in order.
         seconds: How long Octave may compute for one script.
         seed: Draw inputs from this seed.
-        progress: Called with a few words as each step begins.
+        progress: Called with a few words as each step begins, perhaps from several threads.
 
     Raises:
         RunnerError: The process that runs Octave or Python failed.
@@ -272,9 +272,9 @@ def _checked_options(
 
 @contextmanager
 def _own_code_runner(octave: StrPath | None, trusted: bool) -> Iterator["Runner"]:
-    from pyported.runners import Runner
+    from pyported.runners.shared import SharedRunner
 
-    with Runner(octave, trusted, one_source=True) as runner:
+    with SharedRunner(octave, trusted) as runner:
         runner.start("octave")  # while the translator is being imported
         yield runner
 

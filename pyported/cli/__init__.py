@@ -1,5 +1,6 @@
 """The ``pyported`` command. Each subcommand is the ``command`` of the module named after it."""
 
+import gc
 import importlib
 import io
 import os
@@ -13,6 +14,8 @@ import click
 
 from pyported.errors import PyportedError
 
+# Modules and syntax trees are many objects, and no garbage. Python's 700 would scan them often.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # Listed here so that --help imports none of them.
 COMMANDS = {
     "fit": "Fit a regularized linear or logistic model to a data file.",
@@ -51,6 +54,7 @@ class Commands(click.Group):
             encoding = "utf-8" if sys.platform == "win32" else None
             sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
         _end_as_ctrl_c_does(ctx)
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:

@@ -24,12 +24,6 @@ _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _START = "import sys; sys.path[:] = sys.argv[2:]; from pyported.grade.worker import main; main()"
 
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 class _WorkerProcess:
     """Our end of ``worker.main``."""
 

@@ -23,7 +23,7 @@ from pyported.grade.directory import Directory
 from pyported.grade.first_release import read_released_class
 from pyported.grade.listings import student_files
 from pyported.grade.overrides import Overrides, offer_file, read_overrides
-from pyported.grade.pool import WorkerPool, usable_cores
+from pyported.grade.pool import WorkerPool
 from pyported.grade.schedule import class_seed, grade_all
 from pyported.grade.sources import digest, fingerprint, package_files
 from pyported.grade.store import ResultStore
@@ -34,6 +34,7 @@ from pyported.lms.gradebook import Gradebook, parse_gradebook
 from pyported.lms.table import read_table_bytes
 from pyported.report import class_files
 from pyported.report.class_results import FEEDBACK_ZIP, OVERRIDES, ClassResults
+from pyported.runners.shared import usable_cores
 
 
 @dataclass(frozen=True)

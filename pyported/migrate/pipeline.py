@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import groupby
+from itertools import chain
 from operator import or_
 from pathlib import Path
 
-from pyported.assignments import Assignment, Case
-from pyported.errors import InputError
+from pyported.assignments import Assignment
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.model import FileVerdict, MigratedFile, MigratedFolder
 from pyported.migrate.output.starter import with_starter, without_solutions
@@ -19,10 +18,10 @@ from pyported.migrate.sources import (
     Project,
     Selection,
     find_project,
-    free_names,
 )
 from pyported.migrate.trace import Trace
 from pyported.migrate.trace.figures import clearings_for
+from pyported.migrate.tracing import Tracer, trace_inputs
 from pyported.migrate.translate.draft import Draft
 from pyported.migrate.translate.workspace import make_functions_of_scripts
 from pyported.migrate.verify.assumptions import with_constants_changed
@@ -38,15 +37,11 @@ from pyported.migrate.verify.python_runner import PythonRunner
 from pyported.migrate.verify.unfinished import unfinished
 from pyported.migrate.verify.verdicts import Evidence, verdicts
 from pyported.observe.model import Observation
-from pyported.recording import RecordedCall
-from pyported.runners import SCRIPT, Call, Job, Runner
-from pyported.runners.matlab.readings import ambiguity
+from pyported.runners import SCRIPT, Runner
 from pyported.syntax.dialect import Dialect
 
 _MOST_RETRACINGS = 3
 _MOST_RETRACED = 4  # inputs of one function at a time
-_PROBE_SLOWDOWN = 4  # how many times longer a run may take with probes
-_SLOW_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -78,10 +73,7 @@ class MigrationSettings:
 class Pipeline:
     """The migration of one folder.
 
-    1. Trace. Run the drivers, and record the calls that they make. Those calls, or the assignment's
-       cases, are each function's given inputs; without them, its examples or a guess. Run them with
-       probes, to learn types and shapes, and steer more to the lines that they miss. Draw fresh
-       and edge inputs and attacks too, which are not traced and so can test the translation.
+    1. Trace the originals, and gather their inputs: see ``Tracer``.
     2. Translate the folder from the trace, into a draft.
     3. Verify. Compare the draft with Octave on every input, and add inputs for lines that none ran.
     4. If an untraced input differs, trace it, draw new untraced ones, and go back to 2, at most
@@ -97,6 +89,7 @@ class Pipeline:
         settings: MigrationSettings,
         progress: Callable[[str], object] = lambda step: None,
     ) -> None:
+        self._runner = runner
         self._folder = folder
         self._settings = settings
         self._progress = progress
@@ -104,19 +97,16 @@ class Pipeline:
         self._python = PythonRunner(runner, folder)
         self.input_set = InputSet(self._octave, settings.assignment, settings.seed)
         self.comparer = Comparer(self._python, ExcuseFinder(self._octave, self.input_set))
-        readable = [name for name in folder.wanted if name in folder.sources]
-        self.functions = [name for name in readable if not folder.is_script(name)]
+        self.functions = folder.functions
         self.scripts: dict[str, Input] = {}
         self._reruns: list[Input] = []  # of scripts, with other answers
-        self._recorded: defaultdict[str, list[RecordedCall]] = defaultdict(list)  # by callee
         self._trace = Trace()
         self._edge_traces: dict[str, Trace] = {}
         self._traced: set[Input] = set()
         self._searched: set[str] = set()  # functions that have had their search for coverage
 
     def migrate(self) -> MigratedFolder:
-        self._trace_drivers()
-        self._trace_functions()
+        self._trace_originals()
         draft, comparisons = self._translate_and_verify()
         for _ in range(_MOST_RETRACINGS):
             if not self._retrace(comparisons):
@@ -128,109 +118,20 @@ class Pipeline:
 
     # 1. Trace
 
-    def _trace_drivers(self) -> None:
-        seconds = self._settings.seconds
-        for name, text in self._folder.calls.items():
-            self._record_written_call(name, text)
-        for name in self._folder.drivers:
-            self._progress(f"Running {self._folder.originals[name][0]} in Octave")
-            call = SCRIPT if self._folder.is_script(name) else Call((), 0)
-            lists = self.input_set.answer_lists(name)
-            if call is SCRIPT and name in self._folder.wanted:
-                self.scripts[name], *others = (self._trace_script(name, each) for each in lists)
-                self._reruns += [item for item in others if item.has_returned]
-            else:
-                self._record(name, name, [call], seconds)
-
-    def _trace_script(self, name: str, answers: Sequence[str]) -> Input:
-        seconds = self._settings.seconds
-        [run] = self._octave.observe(name, [SCRIPT], seconds, seed=0, answers=answers)
-        if run.ended:
-            self._record(name, name, [SCRIPT], _PROBE_SLOWDOWN * seconds, True, answers)
-        return Input(name, "given", Case(), name, SCRIPT, run, answers)
-
-    def _record_written_call(self, script: str, text: str) -> None:
-        """Make one of the user's calls an input. Raises InputError if it fails by accident."""
-        seconds = self._settings.seconds
-        called = free_names(self._folder.sources[script]).intersection(self.functions)
-        made, _ = self._octave.record(script, [SCRIPT], sorted(called), seconds, trace=False)
-        if called and not any(made.values()):
-            [run] = self._octave.observe(script, [SCRIPT], seconds)
-            cause = run.observed.error.removeprefix(f"{script}.m, line 1: ") or "it calls nothing"
-            if any(ambiguity(self._folder.sources[name].text) for name in called):
-                cause += ". If it is MATLAB code, give --dialect matlab"
-            raise InputError(f"the call {text} gives no result in Octave: {cause}")
-        for name, calls in made.items():
-            self._recorded[name] += calls
-            self.input_set[name].named += calls
-
-    def _trace_functions(self) -> None:
-        """Callers come first, as their calls are inputs for the functions that they call."""
-        uncalled = []
-        for name in sorted(self.functions, key=lambda name: -len(self._folder.callees(name))):
-            inputs = self.input_set[name]
-            self.input_set.answer_lists(name)
-            if inputs.needs_recorded_calls and not self._recorded[name]:
-                self._recorded[name] = inputs.finder.examples()
-            if self._recorded[name] or not inputs.needs_recorded_calls:
-                self._trace |= self._trace_function(name)
-            if inputs.needs_recorded_calls and not (inputs.returning or inputs.named):
-                uncalled.append(name)  # or none of its calls could be made again
-                self._recorded[name] = []
-        for name in uncalled:
-            self._recorded[name] = self._recorded[name] or self.input_set[name].finder.guess()
-            if self._recorded[name]:
-                self.input_set[name].is_guessed = True
-                # A guess must not shape the translation of a function whose real inputs are known.
-                self._trace |= _within(self._trace_function(name), uncalled)
-
-    def _trace_function(self, name: str) -> Trace:
-        """Gather the function's inputs, record the calls that it makes, and trace it."""
-        self._progress(f"Running {name} in Octave")
-        inputs = self.input_set[name]
-        inputs.add_given(self._recorded[name])
-        given = inputs.returning
-        if not given:
-            return Trace()
-        if any(item.run and item.run.seconds > _SLOW_SECONDS for item in given):
-            given = given[-1:]  # any other that then differs is traced later
-        trace, steered = self._trace_inputs(name, given + inputs.add_fewer_outputs()), []
-        missed = unreached_lines(self._folder.sources[name], self._trace | trace)
-        if missed or inputs.returns_only_zeros:
-            steered = inputs.add_steered()
-            trace |= self._trace_inputs(name, steered)
-        entry = given[-1].entry
-        calls = [item.call for item in given[-2:] + steered if item.entry == entry]
-        self._record(name, entry, calls, _PROBE_SLOWDOWN * inputs.time_limit(len(calls)))
-        inputs.add_untraced()
-        return trace
-
-    def _record(
-        self,
-        name: str,
-        entry: str,
-        calls: Sequence[Call],
-        seconds: float,
-        trace: bool = False,
-        answers: Sequence[str] | None = None,
-    ) -> None:
-        """Run ``name`` through ``entry``, and keep its calls to functions that need inputs."""
-        functions = (other for other in self._folder.callees(name) if other in self.functions)
-        callees = [other for other in functions if self.input_set[other].needs_recorded_calls]
-        if callees or trace:
-            made, seen = self._octave.record(entry, calls, callees, seconds, trace, answers)
-            self._trace |= seen
-            for callee in made:
-                self._recorded[callee] += made[callee]
+    def _trace_originals(self) -> None:
+        """Files that have nothing to do with each other are traced side by side."""
+        shared = self._octave, self.input_set, self._settings.seconds, self._progress
+        tracers = [Tracer(part, *shared) for part in self._folder.independent_parts()]
+        self._runner.map(Tracer.run, tracers)
+        for tracer in tracers:
+            self._trace |= tracer.trace
+            self._traced |= tracer.traced
+            self.scripts |= tracer.scripts
+            self._reruns += tracer.reruns
 
     def _trace_inputs(self, name: str, inputs: Sequence[Input]) -> Trace:
         self._traced.update(inputs)
-        jobs = []
-        for entry, group in groupby(inputs, lambda item: item.entry):
-            calls = [item.call for item in group]
-            seconds = _PROBE_SLOWDOWN * self.input_set[name].time_limit(len(calls))
-            jobs.append(Job(entry, calls, seconds))
-        return self._octave.trace(jobs)
+        return trace_inputs(self._octave, self.input_set[name], inputs)
 
     # 2 and 3. Translate and verify
 
@@ -298,8 +199,10 @@ class Pipeline:
     ) -> Evidence:
         """Add the runs of edited code: scripts with other constants, and lines that are forced."""
         equal = [c for c in comparisons if c.is_equal and c.input in self.scripts.values()]
-        inputs = [item for c in equal for item in with_constants_changed(c, draft, self._octave)]
-        comparisons = [*comparisons, *self.comparer.compare(draft, inputs)]
+        changed = self._runner.map(
+            lambda each: list(with_constants_changed(each, draft, self._octave)), equal
+        )
+        comparisons = [*comparisons, *self.comparer.compare(draft, list(chain(*changed)))]
         forced = list(forced_comparisons(comparisons, draft, self._octave, self.comparer))
         known = self._folder, draft, self.input_set, self.scripts
         return Evidence(*known, traced, comparisons, forced)
@@ -359,13 +262,3 @@ class Pipeline:
             return [each.observed for each in runs]
 
         return with_starter(item, run)
-
-
-def _within(trace: Trace, names: Sequence[str]) -> Trace:
-    """The part of a trace that is about these files."""
-    paths = {f"{name}.m" for name in names}
-    return replace(
-        trace,
-        kinds={place: kinds for place, kinds in trace.kinds.items() if place.path in paths},
-        grown=frozenset(place for place in trace.grown if place.path in paths),
-    )

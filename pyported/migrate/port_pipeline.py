@@ -13,6 +13,7 @@ from pyported.migrate.model import FileVerdict, MigratedCourse, MigratedFolder
 from pyported.migrate.output import REPORT, summarize, verification_files
 from pyported.migrate.output.layout import port_laid_out
 from pyported.migrate.pipeline import MigrationSettings, Pipeline
+from pyported.migrate.sources import Folder
 from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.coverage import add_covering_inputs, lines_run, unreached_lines
 from pyported.migrate.verify.inputs import Input
@@ -41,10 +42,12 @@ def verify_port(
     project = settings.project(runner, source, output)
     with OutputFolder(output, journal="verified") as target:
         target.check([REPORT])
-        folders = []
-        for folder in project.folders:
-            verified = PortPipeline(runner, folder, settings, progress).verify(code, files)
-            folders += port_laid_out(folder, verified)
+
+        def verified(folder: Folder) -> list[MigratedFolder]:
+            pipeline = PortPipeline(runner, folder, settings, progress)
+            return port_laid_out(folder, pipeline.verify(code, files))
+
+        folders = [place for places in runner.map(verified, project.folders) for place in places]
         octave = runner.version("octave")
         course = MigratedCourse(source.resolve().name, folders, project.passed_over, octave)
         target.write_all(verification_files(course, output, python))
@@ -62,8 +65,7 @@ class PortPipeline(Pipeline):
     """
 
     def verify(self, code: PythonFiles, files: Mapping[str, bytes]) -> MigratedFolder:
-        self._trace_drivers()
-        self._trace_functions()
+        self._trace_originals()
         self._progress("Comparing the Python with Octave")
         port = Port(self._folder, code, files, self.input_set, self.translate)
         names = [name for name in self.functions if port.can_run(name)]

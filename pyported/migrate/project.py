@@ -18,6 +18,7 @@ from pyported.migrate.output import (
 from pyported.migrate.output.layout import laid_out
 from pyported.migrate.output.manifest import manifests
 from pyported.migrate.pipeline import MigrationSettings, Pipeline
+from pyported.migrate.sources import Folder
 from pyported.report.migration import Migration
 from pyported.runners import Runner
 
@@ -38,10 +39,12 @@ def migrate_source(
         planned = planned_files(project.folders, settings.notebook)
         edited = set(filter(target.is_edited, planned))
         target.check([REPORT, *(path for path in planned if path not in edited)])
-        migrated = []
-        for folder in project.folders:
+
+        def migrate_folder(folder: Folder) -> list[MigratedFolder]:
             in_one_namespace = Pipeline(runner, folder, settings, progress).migrate()
-            migrated.append(laid_out(folder, in_one_namespace, settings.notebook))
+            return laid_out(folder, in_one_namespace, settings.notebook)
+
+        migrated = runner.map(migrate_folder, project.folders)
         files = code_files(_in_order(migrated), settings.starter)
         if edited:
             _write(target, _in_order(migrated), files)

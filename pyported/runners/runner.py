@@ -1,12 +1,12 @@
 """Run jobs on warm workers, replacing any worker on which a job has left a file or a process."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -23,14 +23,20 @@ from pyported.runners.sandbox import Confinement, SandboxKind, visible_paths
 from pyported.runners.worker import Ending, Worker
 from pyported.version import VERSION
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
 
 class Runner:
     """Runs code in a sandbox, unless it is ``trusted`` or is to run as another ``user``.
 
     Use one Runner for each process, from one thread, and close it to end its workers.
     With ``one_source``, all the code is the user's own, so a job that has removed its files again
-    costs no new worker, although a later job could tell when it did so.
+    costs no new worker, although a later job could tell when it did so. One worker then
+    serves every ``preload``.
     """
+
+    lanes = 1  # how many jobs of one language can run at a time
 
     def __init__(
         self,
@@ -57,6 +63,10 @@ class Runner:
     def close(self) -> None:
         while self._workers:
             self._workers.popitem()[1].close()
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        """The result for each item. A ``SharedRunner`` works on several at once, in threads."""
+        return list(map(work, items))
 
     def start(self, language: Language, preload: tuple[str, ...] = ()) -> None:
         """Let an interpreter start in the background, ahead of its first job."""
@@ -194,12 +204,15 @@ class Runner:
         return Outcome(error=Failure(cause, CUT_SHORT))
 
     def _worker(self, language: Language, preload: tuple[str, ...] = ()) -> Worker:
-        kind = (language, *preload)
+        at_start = () if self._confinement.one_source else preload
+        kind = (language, *at_start)
         if kind in self._workers and not self._workers[kind].reusable:
             self._workers.pop(kind).close()
         if kind not in self._workers:
-            interpreter = self._octave if language == "octave" else PythonInterpreter(preload)
+            interpreter = self._octave if language == "octave" else PythonInterpreter(at_start)
             self._workers[kind] = Worker(interpreter, self._confinement)
+        if self._confinement.one_source:
+            self._workers[kind].preload(preload)
         return self._workers[kind]
 
     @cached_property

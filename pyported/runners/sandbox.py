@@ -5,6 +5,7 @@ import os
 import shutil
 import stat
 import sys
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -48,6 +49,8 @@ class Confinement:
     memory: int = limits.MEMORY  # less where the whole machine has less
     one_source: bool = False  # all the code is one person's, so no job has secrets from another
     refusals: dict[SandboxKind, str] = field(default_factory=dict)  # why each kind has failed
+    # Ctrl-C reaches only the main thread, which sets this to stop the jobs of the others.
+    interrupted: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
         if self.user is not None:

@@ -20,6 +20,7 @@ _START_SECONDS = 120
 _HOME_FOLDERS = (".cache", ".config", ".local")
 _END_SECONDS = 5
 _SERVER_LISTS, _CHILD_LISTS, _ALREADY_LISTED, _RESUME, _END = b"s", b"c", b"-", b"r", b"e"
+_IMPORT = b"i"
 
 
 class Ending(Enum):
@@ -57,6 +58,7 @@ class Worker:
             self._resources = resources.pop_all()
 
     def _start_server(self) -> ServerProcess:
+        self._preloaded: set[str] = set()
         while True:
             kind = self._confinement.next_kind()
             try:
@@ -78,6 +80,13 @@ class Worker:
             else:
                 self._try_next_sandbox()
         return self._version
+
+    def preload(self, modules: Iterable[str]) -> None:
+        """Have a Python server import these in the background, for all later jobs."""
+        for module in modules:
+            if module not in self._preloaded:
+                self._preloaded.add(module)
+                self._server.send(_IMPORT + f"{module}\n".encode())
 
     def sandbox_kind(self) -> SandboxKind:
         self.version()
@@ -172,6 +181,8 @@ class Worker:
         self._server.send(order)
         meter = Meter(self._server.pid)
         while meter.seconds <= seconds:
+            if self._confinement.interrupted.is_set():
+                raise KeyboardInterrupt
             try:
                 reply = self._server.replies.get(timeout=POLL_SECONDS)
             except Empty:

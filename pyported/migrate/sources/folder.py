@@ -110,6 +110,29 @@ class Folder:
     def is_script(self, name: str) -> bool:
         return (self.unreadable.get(name) or self.sources[name].tree).is_script
 
+    @property
+    def functions(self) -> list[str]:
+        """The wanted files that can be parsed, and are not scripts."""
+        return [name for name in self.wanted if name in self.sources and not self.is_script(name)]
+
+    def independent_parts(self) -> list["Folder"]:
+        """Copies that share out the work, so that no file calls or quotes one of another part."""
+        groups: list[set[str]] = []
+        for name in dict.fromkeys([*self.calls, *self.drivers, *self.wanted]):
+            quoted = literal_text(self.sources[name]) if name in self.sources else ""
+            reach = self.with_callees([name, *(self.sources.keys() & re.findall(r"\w+", quoted))])
+            reach = reach.union(*(group for group in groups if reach & group))
+            groups = [*filter(reach.isdisjoint, groups), reach]
+        return [
+            replace(
+                self,
+                wanted=[name for name in self.wanted if name in group],
+                drivers=[name for name in self.drivers if name in group],
+                calls={name: text for name, text in self.calls.items() if name in group},
+            )
+            for group in groups
+        ]
+
     def callees(self, name: str) -> list[str]:
         """What ``name`` calls, directly or not."""
         found = [name]

@@ -2,6 +2,7 @@
 
 import copy
 import keyword
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Self
@@ -17,6 +18,9 @@ from pyported.migrate.translate.model import Refusal, Translation
 from pyported.migrate.translate.tidy import tidy
 from pyported.migrate.translate.translator import Translator
 from pyported.observe.octave.figures import Site
+
+# Threads could not translate any faster together, so the translator need not be safe for them.
+_TRANSLATING = threading.Lock()
 
 
 class Draft:
@@ -39,6 +43,21 @@ class Draft:
         self.unfinished: dict[str, Translation] = {}  # the refused files that have only holes
         self.holes: dict[str, list[Refusal]] = {}
         self._folder = folder
+        with _TRANSLATING:
+            self._translate(sources, names, trace, clearings)
+        written = self._written = self.translations | self.unfinished
+        self.modules = {name: self._module(name) for name in names}
+        self._imports = {name: self._imported(written[name], sources[name]) for name in written}
+        texts = tidy({self.modules[name]: self._text(name) for name in names})
+        self.texts = {name: texts[self.modules[name]] for name in names}
+
+    def _translate(
+        self,
+        sources: Mapping[str, Source],
+        names: Sequence[str],
+        trace: Trace,
+        clearings: Mapping[Site, Clearing],
+    ) -> None:
         cleared = {
             name: without_display_values(with_figures(source, clearings), sources)
             for name, source in sources.items()
@@ -47,18 +66,13 @@ class Draft:
         translator = Translator(list(cleared.values()), trace, holes.builtins)
         for name in names:
             with self._noting_refusal(name):
-                if unreadable := folder.unreadable.get(name):
+                if unreadable := self._folder.unreadable.get(name):
                     raise Refusal(f"this file: {unreadable.reason}", name, unreadable.line)
                 self.translations[name] = translator.translate(cleared[name])
         # A function with holes has a signature of its own, so its callers are translated after it.
         for name in self._resting_on_refusals(cleared):
             with self._noting_refusal(name):
                 self._translate_around_holes(cleared[name], translator, holes)
-        written = self._written = self.translations | self.unfinished
-        self.modules = {name: self._module(name) for name in names}
-        self._imports = {name: self._imported(written[name], sources[name]) for name in written}
-        texts = tidy({self.modules[name]: self._text(name) for name in names})
-        self.texts = {name: texts[self.modules[name]] for name in names}
 
     @contextmanager
     def _noting_refusal(self, name: str) -> Iterator[None]:

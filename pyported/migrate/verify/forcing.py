@@ -8,6 +8,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -46,8 +47,9 @@ def forced_comparisons(
     for each in sorted(equal, key=lambda each: not each.input.is_ordinary):
         if each.input.function not in failing and each.input.origin != "attack":
             models[each.input.function].append(each)
-    for own in models.values():
-        yield from _of_file(own, covered, draft, octave, comparer)
+    of_file = partial(_of_file, covered=covered, draft=draft, octave=octave, comparer=comparer)
+    for found in octave.runner.map(of_file, models.values()):
+        yield from found
 
 
 def _of_file(

@@ -2,8 +2,9 @@
 
 import copy
 import re
+import threading
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Self
@@ -35,15 +36,19 @@ from pyported.values.walk import Place, map_leaves
 
 CLOCKS = frozenset({"cputime", "tic", "toc"})
 
+_ADDING = threading.Lock()
 _PROBE = re.compile(r"__trace_sample__ ?\(\d+, (\w+)\)")
 
 
 class OctaveRunner:
-    """Runs the original. ``answers`` are typed whenever it asks for input."""
+    """Runs the original. ``answers`` are typed whenever it asks for input.
+
+    Several threads may use it, if no two of them run the same file.
+    """
 
     def __init__(self, runner: Runner, folder: Folder, answers: Sequence[str]) -> None:
         self.sources = dict(folder.sources)
-        self._runner = runner
+        self.runner = runner
         self._answers = answers
         self.guessed_answers: dict[str, Sequence[str]] = {}  # for a file, if the user gave none
         unreadable = {f"{name}.m": file.text.encode() for name, file in folder.unreadable.items()}
@@ -53,18 +58,20 @@ class OctaveRunner:
         }
         self._declaring = {n for n, source in self.sources.items() if declares_variables(source)}
         self._folder = folder
-        self._seeds = count(1)
+        self._seeds = defaultdict[str, Iterator[int]](lambda: count(1))  # by file
         # A function whose callers turn hold on is run with hold on when it is run alone, too.
         self._holding: set[str] = set()
 
     def add(self, source: Source) -> None:
-        self.sources[source.name] = source
-        self._watched[source.path] = _watched_text(source, self.sources).encode()
+        with _ADDING:  # to a new mapping, as another thread may be reading the old one
+            sources = self.sources | {source.name: source}
+            self._watched[source.path] = _watched_text(source, sources).encode()
+            self.sources = sources
 
     def with_texts(self, texts: Mapping[str, str]) -> Self:
         """A copy that observes these texts in place of those of the files with their names."""
         changed = copy.copy(self)
-        changed.sources, changed._watched = dict(self.sources), dict(self._watched)
+        changed._watched, changed._holding = dict(self._watched), set(self._holding)
         for name, text in texts.items():
             changed.add(Source.parse(f"{name}.m", text))
         return changed
@@ -103,7 +110,7 @@ class OctaveRunner:
         """Make a job's one call, unobserved, with ``files`` in place of the folder's own."""
         code = {source.path: source.text.encode() for source in self.sources.values()}
         kept = {"clear.m": stand_ins()["clear.m"]}
-        [[outcome]] = self._runner.run(
+        [[outcome]] = self.runner.run(
             Program("octave", {**kept, **self._others, **code, **files}), [job]
         )
         return outcome
@@ -125,10 +132,10 @@ class OctaveRunner:
         watched = {source.path: self._watched[source.path] for source in self._in_reach([name])}
         files = self._others | read_as(dialect, watched)
         answers = self.answers_for(name) if answers is None else answers
-        observer = OctaveObserver(self._runner, files, texts, answers)
+        observer = OctaveObserver(self.runner, files, texts, answers)
         runs = observer.observe(
             Job(name, calls, seconds),
-            seeds=[next(self._seeds) if seed is None else seed for _ in calls],
+            seeds=[next(self._seeds[name]) if seed is None else seed for _ in calls],
             # Global and persistent variables start afresh only in a new process.
             batch_size=1 if self._keeps_state(name) else None,
             hold=name in self._holding,
@@ -140,7 +147,7 @@ class OctaveRunner:
         sources = self._in_reach(job.function for job in jobs)
         files = stand_ins() | self._others
         answered = list(map(self._with_answers, jobs))
-        return trace_jobs(self._runner, sources, answered, files, probed=PROBED_ARGUMENTS)
+        return trace_jobs(self.runner, sources, answered, files, probed=PROBED_ARGUMENTS)
 
     def _with_answers(self, job: Job) -> Job:
         if not self.asks_for_input(job.function):
@@ -167,7 +174,7 @@ class OctaveRunner:
             job, code = traced_job(job), probes.files
         made: dict[str, list[RecordedCall]] = defaultdict(list)
         seen = Trace()
-        for log in record_calls(self._runner, stand_ins() | self._others | code, job, callees):
+        for log in record_calls(self.runner, stand_ins() | self._others | code, job, callees):
             for callee, logged in log.calls.items():
                 made[callee] += [replace(c, args=map_leaves(_unprobed, c.args)) for c in logged]
             if probes and log.values:

@@ -1,5 +1,6 @@
 """Run a draft or a port in the sandbox. ``octave_runner`` runs the original."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
@@ -25,6 +26,7 @@ def run(request):
     harness = importlib.import_module("pyported.migrate.harness.run")
     return harness.serve(str(pathlib.Path(__file__).with_name("translated")), request)
 """
+_SCIPY_MODULE = re.compile(r"^(?:from|import) (scipy(?:\.\w+)*)", re.MULTILINE | re.ASCII)
 _JOB_BYTES = 8_000_000  # what comes back is about as large, and the sandbox limits it
 _START_SECONDS = 30  # for loading matplotlib and SciPy
 _CANDIDATE_SECONDS = 0.2  # for an input that Octave has not run
@@ -88,7 +90,9 @@ class PythonRunner:
         else:
             own |= {f"{draft.modules[n]}.py": text.encode() for n, text in draft.texts.items()}
         contents = {f"translated/{path}": text for path, text in own.items()}
-        return Program("python", contents | {"entry.py": _ENTRY}, preload=self._preload)
+        texts = "\n".join(draft.texts.values())
+        preload = (*self._preload, *sorted(set(_SCIPY_MODULE.findall(texts))))
+        return Program("python", contents | {"entry.py": _ENTRY}, preload=preload)
 
 
 def _slow_imports(folder: Folder) -> tuple[str, ...]:

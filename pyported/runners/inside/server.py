@@ -9,6 +9,7 @@ import random
 import signal
 import sys
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,9 @@ def serve() -> None:
     os.write(1, f"ready {platform.python_version()}\n".encode())
     child = 0
     while order := os.read(0, 1):
+        if order == b"i":
+            _import_named()
+            continue
         if order in b"re":
             if order == b"e":
                 os.kill(child, signal.SIGTERM)
@@ -60,6 +64,13 @@ def _warm_up() -> None:
     np.random.seed(0)
     for module in ("cloudpickle", *sys.argv[1:]):  # a job's overrides are pickled by it
         importlib.import_module(module)
+
+
+def _import_named() -> None:
+    name = b"".join(iter(lambda: os.read(0, 1).strip(), b""))
+    with suppress(Exception):  # a job that needs the module will meet the error itself
+        importlib.import_module(name.decode())
+    gc.freeze()
 
 
 def _be_child(box: Path, pauses: bool) -> None:

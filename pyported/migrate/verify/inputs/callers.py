@@ -4,6 +4,7 @@ Nor can one that is returned be compared, so the caller calls it.
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from pyported.cases import Args
@@ -26,10 +27,11 @@ class Callers:
     def __init__(self, octave: OctaveRunner) -> None:
         self._octave = octave
         self._names: dict[str, str] = {}  # by the caller's text
+        self._counts = Counter[str]()  # by the function that they call
 
     @property
     def names(self) -> list[str]:
-        return list(self._names.values())
+        return sorted(self._names.values())
 
     def without_handles(
         self, function: str, call: Call, applied: Mapping[int, int]
@@ -46,7 +48,8 @@ class Callers:
             return None
         text = self._with_local_functions(as_written(text))
         if text not in self._names:
-            name = f"call_{function}_{len(self._names) + 1}"
+            self._counts[function] += 1
+            name = f"call_{function}_{self._counts[function]}"
             try:
                 self._octave.add(Source.parse(f"{name}.m", text.replace("CALLER", name, 1)))
             except ParseError:
