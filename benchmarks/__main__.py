@@ -20,7 +20,7 @@ def commands(octaves, corpus, peer):
     yield from (["builtins"], ["builtins", "--variants", "rule"])
     yield ["plots_and_solvers"]
     yield from (["logistic"], ["fit"], ["check"], ["grade"], ["grade", "--scale"])
-    yield from (["programs"], ["migrate_speed"])
+    yield from (["programs"], ["migrate_speed"], ["translated_speed"])
     if corpus:
         yield ["course", corpus, "--seeds", "3", *(f"--octave={path}" for path in octaves)]
         yield from ([name, corpus] for name in ("course_python", "grade_corpus", "authoring"))

@@ -121,7 +121,9 @@ class Reference:
         if function.solution or function.script or not (file := self._python_file(function)):
             return function.solution
         if function.name not in self._borrowed:
-            project = Project(file.parent, file.name, self._assignment.python_helpers)
+            file, home = file.resolve(), self._assignment.folder.resolve()
+            root = home if file.is_relative_to(home) else file.parent  # it may import a helper
+            project = Project(root, str(file.relative_to(root)), self._assignment.python_helpers)
             self._borrowed[function.name] = project.function(function.name)
         return self._borrowed[function.name]
 

@@ -27,6 +27,7 @@ from pyported.cases.places import located
 from pyported.cases.solution import Solution
 from pyported.errors import ArgumentError, InputError
 from pyported.files.output_folder import write_folder
+from pyported.migrate.output.helpers import HELPERS_FILE
 from pyported.observe.task import PRINTED
 from pyported.recording.driver import SECONDS
 from pyported.runners import Language, Runner
@@ -189,7 +190,7 @@ class _Drafting:
 
     def paths_in_use(self) -> list[Path]:
         """The solution files that are wanted or called. The others need not even parse."""
-        paths = self.paths
+        paths = [path for path in self.paths if path.name != HELPERS_FILE]
         if len(paths) > 1:  # a lone file may be its own driver
             paths = [path for path in paths if path.name not in self.drivers]
         if self.language == "octave" and self.request.names:
@@ -294,6 +295,7 @@ class _Drafting:
             function.definition.name: self.files_for_handles(function) for function in functions
         }
         given = set().union(*for_handles.values(), *map(self.files_named_by, functions))
+        given |= {HELPERS_FILE} & reachable(self.files, graded).keys()  # of migrated solutions
         for name, data in (reachable(self.files, graded | given)).items():
             is_data = not name.endswith((".m", ".py"))
             is_given = name in given or (self.language == "octave" and bool(self.request.names))

@@ -16,6 +16,7 @@ from pyported.files.notebooks import source_text
 from pyported.files.output_folder import write_folder
 from pyported.files.own_files import read_file, walk
 from pyported.migrate.output.manifest import ListedModule, Manifest, digest_of, read_manifest
+from pyported.migrate.translate.emit.python.naming import HELPERS
 from pyported.runners import Runner
 
 _SOLUTIONS, _HELPERS = "python-solutions", "python-helpers"
@@ -47,17 +48,24 @@ def write_python_assignment(runner: Runner, folder: Path, output: Path) -> list[
         given = {Path(name).stem for name in helper_files(original)} - graded
         names = [stem for stem, module in modules.items() if module.name in graded | given]
         texts = _texts(folder, modules, names)
-        write_folder(output, _copied(original, output, texts, graded, given), journal="drafted")
+        files = _copied(original, output, texts | _helpers(folder), graded, given | {HELPERS})
+        write_folder(output, files, journal="drafted")
         notes = []
     else:
         texts = _texts(folder, modules, _drivers(folder, modules))
-        notes = _draft(runner, folder, manifest, texts, output)
+        notes = _draft(runner, folder, manifest, texts | _helpers(folder), output)
     unchecked = [modules[stem].path for stem in texts if modules[stem].status != "verified"]
     return notes + [f"{path} is not verified: see the migration's report." for path in unchecked]
 
 
 def _code(folder: Path, module: ListedModule) -> str:
     return source_text(module.path, read_file(folder / module.path))
+
+
+def _helpers(folder: Path) -> dict[str, str]:
+    """The code of the module that the translations share, if they need one."""
+    path = folder / f"{HELPERS}.py"
+    return {HELPERS: source_text(path.name, read_file(path))} if path.is_file() else {}
 
 
 def _drivers(folder: Path, modules: Mapping[str, ListedModule]) -> list[str]:

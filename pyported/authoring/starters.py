@@ -181,7 +181,7 @@ def _python_files(graded: Sequence[Function], files: Mapping[str, bytes]) -> dic
 
 
 def _private_functions(text: str, module: ast.Module, used: Iterable[str]) -> dict[str, str]:
-    """Those such as ``_real`` that the starter still calls, directly or not."""
+    """Those such as ``_norm`` that the starter still calls, directly or not."""
     private = {
         node.name: node
         for node in module.body

@@ -15,6 +15,7 @@ from pyported.migrate.output import (
     summarize,
     test_modules,
 )
+from pyported.migrate.output.helpers import HELPERS_FILE, helper_modules
 from pyported.migrate.output.layout import laid_out
 from pyported.migrate.output.manifest import manifests
 from pyported.migrate.pipeline import MigrationSettings, Pipeline
@@ -38,7 +39,8 @@ def migrate_source(
     with OutputFolder(output) as target:
         planned = planned_files(project.folders, settings.notebook)
         edited = set(filter(target.is_edited, planned))
-        target.check([REPORT, *(path for path in planned if path not in edited)])
+        helpers = {home.place + HELPERS_FILE for f in project.folders for home in f.homes.values()}
+        target.check([REPORT, *helpers, *(path for path in planned if path not in edited)])
 
         def migrate_folder(folder: Folder) -> list[MigratedFolder]:
             in_one_namespace = Pipeline(runner, folder, settings, progress).migrate()
@@ -46,6 +48,7 @@ def migrate_source(
 
         migrated = runner.map(migrate_folder, project.folders)
         files = code_files(_in_order(migrated), settings.starter)
+        files |= helper_modules(_in_order(migrated), output, settings.starter)
         if edited:
             _write(target, _in_order(migrated), files)
             checker = EditChecker(runner, settings, progress, output, edited)

@@ -110,4 +110,4 @@ class PythonRun:
     pictures: list[str] = field(default_factory=list)  # a script's figures: PNG files in base 64
     # The sections of a script that drew on a figure from an earlier section.
     redrawn: list[int] = field(default_factory=list)
-    raised_in: str = ""  # the name of the function in which the error arose
+    raised_in: str = ""  # the name of the module in which the error arose

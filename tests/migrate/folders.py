@@ -1,9 +1,13 @@
 """Migrate a few files, written in the test."""
 
+import sys
+from types import ModuleType
+
 from pyported.course import open_assignment
 from pyported.migrate.pipeline import MigrationSettings, Pipeline
 from pyported.migrate.port_pipeline import verify_port
 from pyported.migrate.sources import find_folders
+from pyported.migrate.translate.emit.python.helpers import helpers_named_in, shared_module
 
 
 def write(folder, files):
@@ -28,3 +32,15 @@ def verify(runner, folder, octave, python, assignment=None, **settings):
     chosen = MigrationSettings(open_assignment(assignment) if assignment else None, **settings)
     done = verify_port(runner, source, port, folder / "out", chosen, lambda step: None)
     return {file.name: file for file in done.files}
+
+
+def names_of(python):
+    """What a migrated module defines, run with the helpers that it imports."""
+    helpers, names = ModuleType("octave_helpers"), {}
+    exec(shared_module(helpers_named_in([python])), vars(helpers))
+    sys.modules[helpers.__name__] = helpers
+    try:
+        exec(python, names)
+    finally:
+        del sys.modules[helpers.__name__]
+    return names

@@ -10,7 +10,7 @@ from pyported.migrate.harness.recorded import read_recordings
 from pyported.migrate.sources import OctaveNames, Selection, find_project
 from pyported.migrate.trace import Trace
 from pyported.migrate.translate.draft import Draft
-from tests.migrate.folders import write
+from tests.migrate.folders import names_of, write
 from tests.migrate.test_project import migrate_all
 
 COURSE = {
@@ -64,7 +64,7 @@ def test_the_rest_is_translated_and_the_hole_always_raises(runner, tmp_path, cod
     text = draft.texts["f"]
     assert len(draft.holes["f"]) == text.count("NotImplementedError(") == 1
     assert "41" in re.sub("#.*", "", text) and re.search("#.*nowhere.x.", text)
-    exec(text, namespace := {})
+    namespace = names_of(text)
     with pytest.raises(NotImplementedError, match=r"f\.m, line \d"):
         namespace["f"](1.0)
 

@@ -71,6 +71,7 @@ def test_with_an_assignment_only_what_students_are_given_is_copied(tmp_path):
     write(tmp_path / "code", files)
     migrate_command(tmp_path / "code", tmp_path / "out", assignment=file, starter=True)
     handed_out = {path.stem: path.read_text() for path in tmp_path.glob("out/starter/*.py")}
-    assert handed_out.keys() == {*given, "twice", "demo", "shared", "twice_solution"}
+    others = {"twice", "demo", "shared", "twice_solution", "octave_helpers"}
+    assert handed_out.keys() == {*given, *others}
     assert [name for name, text in handed_out.items() if "17" in text or "inner" in text] == []
     assert not any("NotImplementedError" in handed_out[name] for name in (*given, "demo"))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pyported.migrate.translate.draft import Draft
-from tests.migrate.folders import migrate
+from tests.migrate.folders import migrate, names_of
 
 FILES = {
     "scaled.m": "function y = scaled(x, k)\ny = k * x + 1;\nend\n",
@@ -63,10 +63,9 @@ def test_verified_means_fresh_and_edge_inputs_too(items):
 
 
 def test_a_mean_that_turns_on_one_row_refuses_it_and_says_so(items):
-    verdict, names = items["centre"].verdict, {}
+    verdict, names = items["centre"].verdict, names_of(items["centre"].python)
     assert verdict.status == "verified"
     assert any("X must have several rows" in note.message for note in verdict.notes)
-    exec(items["centre"].python, names)
     with pytest.raises(AssertionError, match="several rows"):
         names["centre"](np.ones((1, 3)))
 
@@ -205,8 +204,7 @@ def test_a_root_that_was_only_seen_real_refuses_a_negative_number(runner, tmp_pa
     files = {"root.m": "function y = root(n)\ny = sqrt(n);\nend\n", "driver.m": "root(9);\n"}
     root = migrate(runner, tmp_path, files)["root"]
     assert root.verdict.status == "verified"
-    names = {}
-    exec(root.python, names)
+    names = names_of(root.python)
     with pytest.raises(ArithmeticError, match="complex"):
         names["root"](-9)
 
@@ -216,8 +214,7 @@ def test_a_range_that_ends_below_one_stays_empty(runner, tmp_path):
         "head.m": "function y = head(x, n, d)\ny = x(1:n - d);\nend\n",
         "driver.m": "head([0.5; 1.5; 2.5; 3.5], 4, 1);\n",
     }
-    names = {}
-    exec(migrate(runner, tmp_path, files)["head"].python, names)
+    names = names_of(migrate(runner, tmp_path, files)["head"].python)
     assert len(names["head"](np.ones(4), 2, 3)) == 0
 
 
@@ -226,6 +223,5 @@ def test_a_vector_parameter_that_the_driver_also_gives_a_number_takes_one(runner
         "padded.m": "function y = padded(x)\ny = [ones(size(x, 1), 1), x];\n",
         "demo.m": "a = padded([1.5; 2; 3]);\nb = padded(2.5);\n",
     }
-    namespace = {}
-    exec(migrate(runner, tmp_path, files)["padded"].python, namespace)
+    namespace = names_of(migrate(runner, tmp_path, files)["padded"].python)
     assert namespace["padded"](2.5).ravel().tolist() == [1, 2.5]

@@ -13,6 +13,7 @@ from pyported.migrate.trace.figures import Clearing
 from pyported.migrate.translate.builtins.plotting.display_only import without_display_values
 from pyported.migrate.translate.builtins.plotting.windows import with_figures
 from pyported.migrate.translate.causes import Causes
+from pyported.migrate.translate.emit.python.helpers import helpers_named_in, shared_module
 from pyported.migrate.translate.holes import Holes
 from pyported.migrate.translate.model import Refusal, Translation
 from pyported.migrate.translate.tidy import tidy
@@ -48,7 +49,9 @@ class Draft:
         written = self._written = self.translations | self.unfinished
         self.modules = {name: self._module(name) for name in names}
         self._imports = {name: self._imported(written[name], sources[name]) for name in written}
-        texts = tidy({self.modules[name]: self._text(name) for name in names})
+        texts = {self.modules[name]: self._text(name) for name in names}
+        self.helpers = shared_module(helpers_named_in(texts.values()))
+        texts = tidy(texts)
         self.texts = {name: texts[self.modules[name]] for name in names}
 
     def _translate(
@@ -143,7 +146,7 @@ class Draft:
 
     def _text(self, name: str) -> str:
         if name in self._written:
-            return self._written[name].text
+            return self._written[name].short_text
         _, octave = self._folder.originals.get(name, ("", ""))
         quoted = "".join(f"# {line}\n" for line in octave.replace("\0", "").splitlines())
         stop = f"raise NotImplementedError({f'{name}.m has not been translated'!r})"

@@ -89,7 +89,8 @@ class Translation:
     """One file in Python."""
 
     module: str  # the name to import it by
-    text: str
+    text: str  # with its own copy of each helper, so that it runs alone
+    short_text: str  # which imports them from the folder's shared module
     notes: tuple[LineNote, ...] = ()
     helpers: tuple[str, ...] = ()  # from pyported.compat
     siblings: tuple[str, ...] = ()  # the paths of the sources that it imports

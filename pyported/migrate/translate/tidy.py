@@ -7,6 +7,8 @@ from pathlib import Path
 
 from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
+from pyported.migrate.translate.emit.python.naming import HELPERS
+
 # The original's names and unused variables are kept, so what is left after the fixes is waived in
 # place. An undefined name is a real fault, and is never waived.
 _WAIVE = ("check", "--add-noqa", "--extend-select", "E4,E7,F", "--ignore", "F821")
@@ -18,6 +20,7 @@ def tidy(modules: Mapping[str, str], keep_imports: bool = False) -> dict[str, st
     steps = ("check", "--fix", "--unsafe-fixes", "--select", fixes), ("format",), _WAIVE
     with tempfile.TemporaryDirectory() as scratch:
         paths = {name: Path(scratch, f"{name}.py") for name in modules}
+        Path(scratch, f"{HELPERS}.py").touch()  # so that its import is sorted with the folder's own
         for name, path in paths.items():
             path.write_text(modules[name], encoding="utf-8")
         for step in steps:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from pyported.migrate.trace.model import Place, Source, Trace, runs
-from pyported.migrate.translate import standalone
 from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.port import Port, PythonCode
@@ -39,14 +38,10 @@ def missed_statements(draft: PythonCode, name: str, ran: set[int]) -> list[ast.s
 
 
 def own_statements(draft: PythonCode, name: str) -> list[ast.stmt]:
-    """A file's top-level statements, without the functions that were copied into a translation."""
+    """A file's top-level statements."""
     if isinstance(draft, Port):
         return draft.statements(name)
-    return [
-        node
-        for node in ast.parse(draft.texts[name]).body
-        if not (isinstance(node, ast.FunctionDef) and node.name in standalone.definitions())
-    ]
+    return ast.parse(draft.texts[name]).body
 
 
 def unreached_lines(source: Source, trace: Trace) -> list[int]:

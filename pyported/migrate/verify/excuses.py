@@ -14,7 +14,7 @@ from pyported.cases.rounding import nudged
 from pyported.migrate.harness.judge import Judgement, gap, judge
 from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.replay import ReplayError
-from pyported.migrate.translate import standalone
+from pyported.migrate.translate.emit.python.naming import HELPERS
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.inputs.function_inputs import FEWER_OUTPUTS
 from pyported.migrate.verify.noise import SENSITIVITY_MARGIN, noisy_reruns, without_noise
@@ -174,7 +174,7 @@ def _is_outside_contract(item: Input, trial: Trial, run: PythonRun) -> bool:
 
 
 def _is_stopped_by_check(item: Input, trial: Trial, run: PythonRun) -> bool:
-    return item.origin == "edge" and not trial.port and run.raised_in in standalone.definitions()
+    return item.origin == "edge" and not trial.port and run.raised_in == HELPERS
 
 
 def _is_not_replayed(octave: Observation, python: Observation) -> bool:

@@ -12,6 +12,7 @@ from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.trace import Source
 from pyported.migrate.translate.draft import Draft
+from pyported.migrate.translate.emit.python.naming import HELPERS
 from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.port import Port, PythonCode, uncompared_variables
 from pyported.observe.model import SOLVERS, Observation, PythonRun
@@ -89,6 +90,7 @@ class PythonRunner:
             own |= draft.files
         else:
             own |= {f"{draft.modules[n]}.py": text.encode() for n, text in draft.texts.items()}
+            own[f"{HELPERS}.py"] = draft.helpers.encode()
         contents = {f"translated/{path}": text for path, text in own.items()}
         texts = "\n".join(draft.texts.values())
         preload = (*self._preload, *sorted(set(_SCIPY_MODULE.findall(texts))))

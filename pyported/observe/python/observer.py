@@ -137,7 +137,7 @@ class PythonObserver:
                     run.pictures.extend(figures.rendered())
             except (Exception, OutOfTime, SystemExit) as problem:
                 error, deliberate = self._describe(problem)
-                raised_in = traceback.extract_tb(problem.__traceback__)[-1].name
+                raised_in = Path(traceback.extract_tb(problem.__traceback__)[-1].filename).stem
         observed = replace(
             run.observed,
             printed=[printed.getvalue()],

@@ -32,6 +32,7 @@ end
 COST_IN_PYTHON = '''\
 import numpy as np
 from sigmoid import sigmoid
+from octave_helpers import as_matrix, as_vector, as_real
 
 def cost(theta: np.ndarray, X: np.ndarray, y: np.ndarray, lambda_: float):
     """Penalized logistic cost
@@ -41,7 +42,8 @@ def cost(theta: np.ndarray, X: np.ndarray, y: np.ndarray, lambda_: float):
     Takes theta and y as real 1-D columns; X as a real 2-D array.
     Returns grad as a 1-D column.
     """
-    theta, X, y, lambda_ = _real(theta, 1), _real(X, 2), _real(y, 1), _real(lambda_)
+    theta, X, y = as_vector(theta), as_matrix(X), as_vector(y)
+    lambda_ = as_real(lambda_)
 
     m = len(y)  # number of examples
 
@@ -126,7 +128,7 @@ def test_a_function_reads_as_if_written_for_numpy(runner):
     args = (np.array([0.5, -1]), np.array([[1.0, 2], [1, 3], [1, 5]]), np.array([1.0, 0, 1]), 2)
     trace = trace_calls(runner, sources, [Job("cost", [Call(args, nargout=2)])])
     translation = Translator(sources, trace).translate(sources[0])
-    assert translation.text.partition("\ndef _real(")[0] == COST_IN_PYTHON
+    assert translation.short_text == COST_IN_PYTHON
     assert (translation.siblings, translation.helpers) == (("sigmoid.m",), ())
 
 

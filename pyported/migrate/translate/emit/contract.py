@@ -14,6 +14,7 @@ from dataclasses import replace
 from pyported.migrate.kinds import SIZED_INTEGERS, Form, Kind, Property, Type
 from pyported.migrate.translate.analysis.parameters import is_only_tested
 from pyported.migrate.translate.emit.code import Code, call_code, code, statement, tuple_code
+from pyported.migrate.translate.emit.ops.convert import checked_real
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.syntax import tree
 
@@ -106,9 +107,9 @@ def _checked_numbers(value: Code, any_rank: bool, no_booleans: bool) -> Code:
     if kind.type is Type.INT and ndim == 0:
         return call_code("_whole", value)
     if kind.type in (Type.INT, Type.FLOAT):
-        if ndim == 0:
-            return call_code("_real", value)
-        return call_code("_numbers" if no_booleans else "_real", value, ndim)
+        if no_booleans and ndim != 0:
+            return call_code("_numbers", value, ndim)
+        return checked_real(value, ndim)
     if kind.type in SIZED_INTEGERS:
         return code(f"_typed({{}}, {{}}, np.{kind.type})", value, ndim)
     accepted = "bool" if kind.type is Type.BOOL else "complex, float, int"
@@ -120,7 +121,7 @@ def in_few_lines(assignments: Sequence[tuple[Code, Code]]) -> list[ast.stmt]:
     lines: list[list[tuple[Code, Code]]] = []
     room = 0
     for variable, value in assignments:
-        width = len(f"{variable}_, {value}, ")
+        width = len(f"{variable}_, as{value}, ")  # with room for their final names
         if width > room:
             lines.append([])
             room = _WIDTH + len("__, ")

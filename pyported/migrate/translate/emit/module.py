@@ -12,6 +12,7 @@ from pyported import compat
 from pyported.migrate.kinds import Kind, Type
 from pyported.migrate.sources import free_names
 from pyported.migrate.trace.model import Source, Trace
+from pyported.migrate.translate import standalone
 from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.declarations import declared_attributes
 from pyported.migrate.translate.analysis.defaults import with_defaults
@@ -28,10 +29,9 @@ from pyported.migrate.translate.emit.functions import (
     traced_signature,
     translate_function,
 )
-from pyported.migrate.translate.emit.python import naming
+from pyported.migrate.translate.emit.python import helpers, naming
 from pyported.migrate.translate.emit.python.comments import comment_lines, docstring
-from pyported.migrate.translate.emit.python.copied import standalone_functions
-from pyported.migrate.translate.emit.python.nodes import CommentLine, Verbatim
+from pyported.migrate.translate.emit.python.nodes import CommentLine
 from pyported.migrate.translate.emit.python.printer import module_text
 from pyported.migrate.translate.emit.scope import RunScript, Scope
 from pyported.migrate.translate.emit.statements import Statements
@@ -243,21 +243,13 @@ class Module:
         if file.is_script and self._draws(used, siblings.values()):
             script.body += [CommentLine(), statement("plt.show()")]  # Octave shows them unasked
             used.add("plt")
-        helpers = tuple(sorted(used & set(compat.__all__)))
-        definitions, modules = standalone_functions(used)
-        copied: list[ast.stmt] = [Verbatim(ast.unparse(each)) for each in definitions]
-        imports = self._imports(
-            definitions + functions + script.body, used | modules, helpers, siblings
-        )
-        # A script runs from the top, so it needs them first.
-        code = copied + functions + script.body if file.is_script else functions + copied
         self._variables = {k: (names[k], bindings[k]) for k in bindings if k in names}
         imported = [*siblings.values(), *self._scripts_run.values()]
         return Translation(
             naming.module_name(self.source.name),
-            module_text(opening + imports + code),
+            *self._texts(opening, functions + script.body, used, siblings),
             tuple(sorted(notes)),
-            helpers,
+            tuple(sorted(used & set(compat.__all__))),
             tuple(source.path for source in imported),
             signature,
             {
@@ -267,6 +259,28 @@ class Module:
             },
             draws=not used.isdisjoint(_DRAWING),
         )
+
+    def _texts(
+        self,
+        opening: list[ast.stmt],
+        code: list[ast.stmt],
+        used: set[str],
+        siblings: Mapping[str, Source],
+    ) -> tuple[str, str]:
+        """The module with its own copies of the helpers, and the module that imports them."""
+        imports = self._imports(code, used, siblings)
+        needed, modules = helpers.with_needed(used)
+        if not needed:
+            text = module_text(opening + imports + code)
+            return text, text
+        shared, renamed = helpers.importing(used.intersection(needed), imports + code)
+        renamed.insert(len(imports), shared)
+        definitions = [standalone.definitions()[name] for name in needed]
+        imports = self._imports([*definitions, *code], used | modules, siblings)
+        copies = list(map(helpers.own_copy, needed))
+        # A script runs from the top, so it needs them first.
+        alone = copies + code if self.source.tree.is_script else code + copies
+        return module_text(opening + imports + alone), module_text(opening + renamed)
 
     def _script_pass(self, scope: Scope) -> tuple[list[ast.stmt], Scope]:
         statements = Statements(Expressions(scope, self._package.builtins))
@@ -324,18 +338,14 @@ class Module:
         return not used.isdisjoint(_DRAWING)
 
     def _imports(
-        self,
-        code: list[ast.stmt],
-        used: set[str],
-        helpers: Sequence[str],
-        siblings: Mapping[str, Source],
+        self, code: list[ast.stmt], used: set[str], siblings: Mapping[str, Source]
     ) -> list[ast.stmt]:
         known = {self._package.imports[name] for name in used & self._package.imports.keys()}
         lines = sorted(known, key=lambda line: (line.startswith("from"), line))
         if "scipy" in used:
             lines += [f"import scipy.{part}" for part in naming.attributes_of("scipy", code)]
-        if helpers:
-            lines.append(f"from pyported.compat import {', '.join(helpers)}")
+        if from_compat := sorted(used & set(compat.__all__)):
+            lines.append(f"from pyported.compat import {', '.join(from_compat)}")
         for name, source in sorted(siblings.items()):
             lines.append(f"from {naming.module_name(source.name)} import {name}")
         return ast.parse("\n".join(lines)).body

@@ -1,4 +1,4 @@
-"""Small functions that are copied into the translations that call them.
+"""Small functions that are copied for the translations that call them, by `emit.python.helpers`.
 
 A translation thus needs nothing of pyported's. Each function in this package has a name that starts
 with an underscore, may use only ``np``, ``scipy``, ``math``, ``re`` and the others, and is copied

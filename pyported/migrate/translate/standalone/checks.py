@@ -7,10 +7,27 @@ import numpy as np
 
 def _real(value: Any, ndim: int | None = 0) -> Any:
     """Return value as floats. It must hold real numbers, in ndim dimensions (None: any)."""
+    if isinstance(value, float) and not ndim:
+        return np.float64(value)
     array = np.asarray(value)
     if array.dtype not in (float, int, bool) or ndim not in (array.ndim, None):
         raise TypeError(f"expected real numbers, {ndim=}; got {array.dtype}, shape {array.shape}")
     return array.astype(float, copy=False)[()]
+
+
+def _as_vector(value: Any) -> Any:
+    """Return value as a 1-D array of floats. Another shape is an error."""
+    return _real(value, 1)
+
+
+def _as_matrix(value: Any) -> Any:
+    """Return value as a 2-D array of floats. Another shape is an error."""
+    return _real(value, 2)
+
+
+def _as_array(value: Any) -> Any:
+    """Return value as floats, in any shape."""
+    return _real(value, None)
 
 
 def _numbers(value: Any, ndim: int | None) -> Any:
@@ -31,7 +48,7 @@ def _typed(value: Any, ndim: int | None, *dtypes: Any) -> Any:
 
 def _whole(value: Any) -> int:
     """Return value as an int. It must be a whole number, such as 100 or 1e2."""
-    if not _real(value).is_integer():
+    if type(value) is not int and not _real(value).is_integer():
         raise TypeError(f"expected a whole number; got {value}")
     return int(value)
 

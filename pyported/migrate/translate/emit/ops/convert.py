@@ -21,6 +21,7 @@ from pyported.migrate.translate.emit.code import (
 from pyported.migrate.translate.model import Refusal, UnknownShape
 
 _TAKE_DTYPE = ("zeros", "ones", "array", "arange", "eye", "full")
+_REAL_CHECKS = {0: "_real", 1: "_as_vector", 2: "_as_matrix", None: "_as_array"}
 _NOUNS = {
     Type.TEXT: "text",
     Type.HANDLE: "a function handle",
@@ -152,8 +153,14 @@ def as_traced(value: Code) -> Code:
     if kind.type is not Type.FLOAT or kind.nullable or kind.form is Form.EMPTY:
         return value
     ndim = None if kind.form is Form.ANY or kind.has(Property.MIXED_RANKS) else kind.rank
-    checked = call_code("_real", value, *([] if ndim == 0 else [ndim]))
-    return replace(value, node=checked.node, has_floats=True, origin=None)
+    return replace(value, node=checked_real(value, ndim).node, has_floats=True, origin=None)
+
+
+def checked_real(value: Code, ndim: int | None) -> Code:
+    """``value`` as floats in ``ndim`` dimensions, or in any for None. Anything else is an error."""
+    if ndim in _REAL_CHECKS:
+        return call_code(_REAL_CHECKS[ndim], value)
+    return call_code("_real", value, ndim)
 
 
 def as_bool(value: Code) -> Code:

@@ -14,6 +14,7 @@ from pyported.migrate.translate.emit.python.nodes import (
     rewritten,
 )
 
+HELPERS = "octave_helpers"  # the module that the translations of a folder share
 # Built-ins and modules that translations call, which a function of the same name would hide.
 _NEEDED = frozenset(
     "np plt scipy math re time abs all any bool chr complex dict enumerate float int isinstance "
@@ -30,10 +31,11 @@ def function_name(name: str) -> str:
 def module_name(name: str) -> str:
     """A module named like one in the standard library would be imported in its place."""
     name = function_name(name)
-    return f"{name}_" if name in stdlib_module_names or name in ("numpy", "matplotlib") else name
+    is_taken = name in stdlib_module_names or name in ("numpy", "matplotlib", HELPERS)
+    return f"{name}_" if is_taken else name
 
 
-def _identifiers(node: ast.AST, from_source: bool) -> set[str]:
+def identifiers(node: ast.AST, from_source: bool) -> set[str]:
     """The names in ``node`` that came from the source, or else those that did not."""
     names = set()
     for inner in ast.walk(node):
@@ -49,16 +51,16 @@ def _bound_by_templates(node: ast.AST) -> set[str]:
     names = set()
     for inner in ast.walk(node):
         if isinstance(inner, ast.comprehension | ast.For | ast.NamedExpr):
-            names |= _identifiers(inner.target, from_source=False)
+            names |= identifiers(inner.target, from_source=False)
         elif isinstance(inner, ast.Lambda):
             parameters = (arg for arg in ast.walk(inner.args) if isinstance(arg, ast.arg))
-            names.update(*(_identifiers(arg, from_source=False) for arg in parameters))
+            names.update(*(identifiers(arg, from_source=False) for arg in parameters))
     return names
 
 
 def library_names(node: ast.AST) -> set[str]:
     """The modules and functions that ``node`` needs, which no variable may hide."""
-    return _identifiers(node, from_source=False) - _bound_by_templates(node)
+    return identifiers(node, from_source=False) - _bound_by_templates(node)
 
 
 def attributes_of(module: str, body: list[ast.stmt]) -> list[str]:
@@ -78,7 +80,7 @@ def with_python_names(
 
     A variable in ``attributes`` becomes that attribute of ``GLOBALS``, and has no name.
     """
-    variables = _identifiers(node, from_source=True)
+    variables = identifiers(node, from_source=True)
     taken = library_names(node) | set(reserved)
     names = {}
     for name in variables - attributes.keys():
