@@ -4,8 +4,7 @@
 
 COUNT programs are judged, each of which runs in Octave on its traced input. A run is `equal`
 (the same values, or an error in both), `raises` in Python alone, is `outside` the contract and
-raises, is `lenient` (an error in Octave alone) or is `wrong`. It is `unset` if Octave fails on an
-array that a loop with no rounds never made, where Python has an empty one.
+raises, is `lenient` (an error in Octave alone) or is `wrong`.
 """
 
 import argparse

@@ -98,6 +98,10 @@ class _WithoutChecks(ast.NodeTransformer):
         match node.func:
             case ast.Name("_log" | "_log2" | "_log10" | "_power" | "_sqrt" as name):
                 node.func = ast.parse(f"np.emath.{name[1:]}", mode="eval").body
-            case ast.Name("_not_negative" | "_within"):
+            case ast.Name("_complex_power"):
+                node.func = ast.parse("np.emath.power", mode="eval").body
+            case ast.Name("_logical"):
+                return ast.Compare(node.args[0], [ast.NotEq()], [ast.Constant(0)])
+            case ast.Name("_no_nan" | "_not_negative" | "_within"):
                 return node.args[0]
         return node

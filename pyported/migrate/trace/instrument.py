@@ -33,6 +33,7 @@ _FLAGS = (
     Property.INFINITE,
     Property.ALL_ZERO,
     Property.ASYMMETRIC,
+    Property.DIAGONAL,
 )
 _TYPES = {
     "double": Type.FLOAT,

@@ -42,12 +42,13 @@ function __trace_event__(id, event)
 end
 
 function text = __trace_describe__(value, depth)
-  % JSON: [class, rows, columns, dimensions, complex, fraction, NaN, infinite, zero, asymmetric, contents]
-  facts = [0, 0, 0, 0, 0, 0];
+  % JSON: [class, rows, columns, dimensions, complex, fraction, NaN, infinite, zero, asymmetric, diagonal, contents]
+  facts = [0, 0, 0, 0, 0, 0, 0];
   inside = '';
   if isnumeric(value)
     facts = [iscomplex(value), nnz(value != fix(value)) > 0, nnz(value != value) > 0, ...
-             nnz(isinf(value)) > 0, !nnz(value), !issquare(value) || nnz(value != value') > 0];
+             nnz(isinf(value)) > 0, !nnz(value), !issquare(value) || nnz(value != value') > 0, ...
+             any(strcmp(typeinfo(value), {'diagonal matrix', 'complex diagonal matrix', 'permutation matrix'}))];
   elseif depth && iscell(value)
     for item = __trace_some__(value, 8)
       inside = [inside, ',', __trace_describe__(item{1}, depth - 1)];
@@ -62,7 +63,7 @@ function text = __trace_describe__(value, depth)
   elseif depth && isa(value, 'containers.Map')
     inside = [',', __trace_describe__(values(value), depth - 1)];
   end
-  text = sprintf('["%s",%d,%d,%d,%d,%d,%d,%d,%d,%d,[%s]]', class(value), size(value, 1), size(value, 2), ...
+  text = sprintf('["%s",%d,%d,%d,%d,%d,%d,%d,%d,%d,%d,[%s]]', class(value), size(value, 1), size(value, 2), ...
                  ndims(value), facts, inside(2:end));
 end
 

@@ -30,6 +30,7 @@ TRACED = {
     "t": "Hello, big World",
     "w": ["pear", "fig", "apple", "fig"],
     "p": {"mass": 2.0, "axis": np.array([1.0, 2, 3]), "name": "rod"},
+    "nest": {"tip": {"place": np.array([1.0, 2])}},
 }
 UNTRACED = TRACED | {
     "s": 0.75,

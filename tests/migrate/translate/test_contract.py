@@ -13,6 +13,7 @@ from pyported.values.convert import from_python
 from pyported.values.tolerance import Tolerance
 from tests.migrate.translate.agreement import run_snippets
 
+ERRORS = (ArithmeticError, AssertionError, IndexError, NameError, TypeError, ValueError)
 COLUMN = np.array([2.0, -1, 5])
 CENSUS = np.vander([1980, 1990, 2000, 2010])
 BY_NARGOUT = """[a, b] = f(c); if s > 9, a = f(c); end; z = a;
@@ -20,6 +21,9 @@ BY_NARGOUT = """[a, b] = f(c); if s > 9, a = f(c); end; z = a;
 TURNED = """z = f(c); if s > 9, z = f(c'); end
   function y = f(x), y = x * size(x, 1); end"""
 CATCHING = "try, z = numel(c) / numel(c(c > s)); catch, z = -1; end"
+COLLECTED = "for k = 1:numel(c), if c(k) > s, v(k) = 1; end, end; "
+SCALED = """z = f(eye(3), c);
+  function y = f(D, x), y = D * x; end"""
 EQUAL = [
     ("A * c", ([1, 1], [[1, 2], [3, 4]]), [3, 7]),
     ("c .^ s", (20, np.array([10, 2])), [1e20, 2**20]),
@@ -47,6 +51,11 @@ EQUAL = [
     ("f = @(a, b) a .* b; z = f(A, c) + f(s, s);", (0, [1, 2], np.ones((2, 2))), [[1, 1], [2, 2]]),
     ("v = [3000000, 2]; z = v(1) * v(1) * v(1) * v(1);", (), 8.1e25),
     ("[uint8(n), s]", (300.5, 2), [2, 255]),
+    ("1 / n + sum(zeros(1, n))", (0,), np.inf),
+    ("numel(c) ^ -1", ([],), np.inf),
+    ("A \\ c", ([1, 2], [[np.nan, 2], [2, 4]]), [np.nan, np.nan]),
+    (COLLECTED + "z = 0; if any(c > s), z = numel(v); end", (9, COLUMN), 0),
+    ("z = B; z(1:n - 2, :) = r;", (3, [5, 6], np.eye(2)), [[5, 6], [0, 1]]),
     ("2 * p.axis", ({"axis": [1, 2]},), [2, 4]),
 ]
 RAISING = [
@@ -64,7 +73,35 @@ RAISING = [
     ("z = c; z(2:n) = 0;", (4, COLUMN), "inside its array"),
     ("size(B(B > 0))", (np.ones((1, 3)),), "more than one row"),
     ("(s + 1) ^ 0.5", (-5,), "complex"),
-    ("A \\ c", ([1, 2], [[np.nan, 2], [2, 4]]), "NaN"),
+    ("A \\ c", ([1, 2], [[np.inf, 2], [2, 4]]), "Inf"),
+    ("s * eye(n)", (np.inf, 2), "diagonal"),
+    ("L = eye(3); L(1, 1) = 0; z = -L' * c;", ([1, np.nan, 2],), "diagonal"),
+    ("[U, S] = svd(A); z = S(1:2, 1:2) * c(1:2);", ([1, np.nan], np.eye(2)), "diagonal"),
+    (SCALED, ([1, np.nan, 2],), "diagonal"),
+    ("(c - s) .^ 0.5", (0, [-2, np.inf]), "finite"),
+    ("(1 - c .^ 0.5) .^ 0.5", ([-2, 4],), "sign of a zero"),
+    ("for k = 1:n, z(k) = k; end", (0,), "loop must run"),
+    (COLLECTED + "z = numel(v);", (9, COLUMN), "loop must make v"),
+    (COLLECTED + "v(end + 1) = 0; z = v;", (9, COLUMN), "loop must make v"),
+    (COLLECTED + "z = s > 0 && isempty(v);", (9, COLUMN), "no round"),
+    ("if s, z = 1; else, z = 2; end", (np.nan,), "neither true nor false"),
+    ("if s, z = 1; else, z = 2; end", ([0],), "ndim=0"),
+    ("z = 0; while s - z, z = s; end", (np.nan,), "neither true nor false"),
+    ("!c | y", ([1, 0], [1, np.nan]), "neither true nor false"),
+    ("1:n", (True,), "booleans"),
+    ("mod(s, 2)", (True,), "booleans"),
+    ("size(B(:, n), 2)", (3, np.eye(2)), "out of bounds"),
+    ("c(2, n - 2)", (4, COLUMN), "must be 1"),
+    ("z = B; z(1:n - 2, :) = r;", (4, [1, 2], np.eye(2)), "cannot store"),
+    ("z = A; z(:, :) = B(:, 1:3);", (np.eye(3), np.ones((1, 3))), "cannot store"),
+    ("z = A; z(1:n) = c;", (4, [1, 2], np.eye(2)), "cannot store"),
+    ("c(2:end)' * c(2:end)", ([1],), "single number"),
+    ("u = -r(r > s); z = size(u, 1);", (9, [1]), "single number"),
+    ("c([1, 1, 1]) - y", ([1], COLUMN), "single number"),
+    ("t(end:-1:1)", (["ab", "cd"],), "expected text"),
+    ("numel(w)", ("fig",), "list of texts"),
+    ("numel(p.name)", ({"name": ["rod"]},), "expected text"),
+    ("sum(nest.tip.place)", ({"tip": {"place": np.eye(2)}},), "ndim=1"),
 ]
 # Each is proven, so its Python needs no check.
 PROVEN = [
@@ -73,6 +110,9 @@ PROVEN = [
     "z = c; for k = 1:numel(c), if k == 1, continue; end; z(k) = z(k - 1); end",
     "z = 0; best = 1; for k = 2:numel(c), if c(k) > c(best), best = k; end, end; z = c(best);",
     "(s ^ 2 + abs(n)) ^ 0.5",
+    "for k = 1:4, z(k, :) = r / k; end",
+    "m = length(c); z = 1 / (2 * m) * sum(c(2:end) .^ 2) * A + 2 * eye(3);",
+    "z = B; z([1, 2], :) = z([2, 1], :); z(:, :) = z(:, :) - r;",
 ]
 
 
@@ -96,16 +136,18 @@ def test_values_that_were_not_traced_give_octaves_result(snippets, text, args, e
     assert difference(np.array(expected, float), result, Tolerance(rtol=1e-6)) is None
 
 
+@pytest.mark.filterwarnings("ignore:invalid value")
 @pytest.mark.parametrize(("text", "args", "message"), RAISING, ids=range(len(RAISING)))
 def test_what_the_python_would_get_wrong_raises_an_error(snippets, text, args, message):
-    with pytest.raises((TypeError, IndexError, AssertionError, ArithmeticError), match=message):
+    with pytest.raises(ERRORS, match=message):
         function_of(snippets[text])(*args)
 
 
 @pytest.mark.parametrize("text", PROVEN)
 def test_what_the_source_proves_is_not_checked(snippets, text):
     python = snippets[text].translation().text
-    assert not any(check in python for check in ("assert", "_index", "max(", "_power"))
+    checks = ("assert", "_index", "max(", "_power", "_no_nan", "_store", "np.divide")
+    assert not any(check in python for check in checks)
     snippets[text].assert_agrees()
 
 

@@ -26,6 +26,7 @@ class Binding:
     item_aliases: frozenset[AliasSite] = frozenset()  # and these if an item inside it is
     is_argument: bool = False  # it still holds what the caller passed
     may_be_unset: bool = False  # some path to this point never set it
+    may_be_unmade: bool = False  # Python made it before a loop, which may not have stored into it
     has_floats: bool = False  # NumPy is sure to hold floats in it
     may_be_boolean: bool = False  # it holds numbers, but on some paths Octave has booleans
     is_sparse: bool = False  # Python holds it as one of SciPy's sparse arrays
@@ -48,6 +49,7 @@ def _joined(first: Binding, second: Binding, is_settled: bool) -> Binding:
         first.item_aliases | second.item_aliases,
         first.is_argument and second.is_argument,
         first.may_be_unset or second.may_be_unset,
+        first.may_be_unmade or second.may_be_unmade,
         first.has_floats and second.has_floats,
         may_be_boolean=has_booleans and kind.type is not Type.BOOL,
         is_sparse=first.is_sparse or second.is_sparse,  # `MustBeFull` makes them agree

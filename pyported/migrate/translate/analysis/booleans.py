@@ -1,6 +1,7 @@
-"""Where an array of booleans cannot stand for one of numbers.
+"""Where booleans cannot stand for numbers.
 
-Octave turns a number that is stored into a logical array into true or false.
+Octave turns a number that is stored into a logical array into true or false, and rejects booleans
+in a range and in ``mod``.
 """
 
 from collections import defaultdict
@@ -35,6 +36,24 @@ def given_numbers(state: State) -> set[str]:
         reached |= new
         found += new
     return reached
+
+
+def never_boolean(state: State) -> set[str]:
+    """The variables that reach a range, ``mod`` or ``rem`` with no arithmetic done on them."""
+    waiting: list[tree.Node] = []
+    for node in tree.walk(state.node):
+        match node:
+            case tree.Range():
+                waiting += tree.children(node)
+            case tree.Index(tree.Name("mod" | "rem"), args):
+                waiting += args
+    found: set[str] = set()
+    while waiting:
+        match waiting.pop():
+            case tree.Name(name) | tree.Index(tree.Name(name)) if name not in found:
+                found.add(name)
+                waiting += state.usage.values.get(name, ())
+    return found
 
 
 def _passed_on(node: tree.Node, variables: Collection[str]) -> Iterator[str]:

@@ -71,6 +71,14 @@ class MayGrow:
 
 
 @dataclass(frozen=True)
+class OrientationMatters:
+    """A later result depends on whether this part of a vector is a row or a column."""
+
+    part: tree.Span
+    if_empty: bool  # even if the part has no elements
+
+
+@dataclass(frozen=True)
 class OptionalParameter:
     """The function asks whether the parameter was given, so it defaults to ``None``."""
 
@@ -112,6 +120,7 @@ Decision: TypeAlias = (
     | StoresFractions
     | CreateBeforeLoop
     | MayGrow
+    | OrientationMatters
     | OptionalParameter
     | CountArguments
     | StartAsNone

@@ -125,6 +125,8 @@ def assigned_kind(state: State, node: tree.Node, name: str, inferred: Kind) -> K
     if inferred.type in (Type.UNKNOWN, Type.NOTHING):
         rank_varies = seen.is_number and len({kind.rank for kind in each}) > 1
         return seen.shaped(Form.ANY) if rank_varies and state.is_generic else seen
+    if seen.has(Property.DIAGONAL):
+        inferred = replace(inferred, properties=inferred.properties | {Property.DIAGONAL})
     if state.is_variant and inferred.is_vector and seen.is_vector:
         return inferred
     return _refined(inferred, seen, {kind.form for kind in each})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -65,6 +65,22 @@ def size_call(name: str, position: int, count: int) -> tree.Expression:
     if count == 1:
         return tree.Index(tree.Name("numel"), (tree.Name(name),))
     return tree.Index(tree.Name("size"), (tree.Name(name), tree.Number(str(position + 1))))
+
+
+def is_multiple_of_size(
+    node: tree.Expression, values: Mapping[str, Sequence[tree.Expression]]
+) -> bool:
+    """Whether ``node`` is 0 only if some array is empty. Variables are given ``values``."""
+    match node:
+        case tree.Name(name) if name in values:
+            others = {other: each for other, each in values.items() if other != name}
+            return all(is_multiple_of_size(value, others) for value in values[name])
+        case tree.Binary("*" | ".*", left, right):
+            sides = (side for side in (left, right) if not isinstance(side, tree.Number))
+            return all(is_multiple_of_size(side, values) for side in sides)
+        case tree.Index(tree.Name("columns" | "length" | "numel" | "rows" | "size")):
+            return True
+    return False
 
 
 def as_sum(node: tree.Expression, form_of: FormOf) -> Sum:

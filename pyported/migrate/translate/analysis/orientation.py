@@ -1,6 +1,6 @@
-"""Where it makes no difference whether a vector is a row or a column."""
+"""Where it makes a difference, and where none, whether a vector is a row or a column."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pyported.migrate.trace.nodes import targets_in
 from pyported.syntax import tree
@@ -9,6 +9,35 @@ from pyported.syntax import tree
 REDUCTIONS = frozenset(
     "all any isempty length max mean median min nnz norm numel prod std sum sumsq var".split()
 )
+_SHAPE_QUERIES = frozenset({"columns", "iscolumn", "isrow", "repmat", "rows", "size"})
+_KEEP_SHAPE = frozenset("abs cos cumsum exp log round sin sort sqrt".split())
+
+
+def reads_orientation(function: str, count: int) -> bool:
+    """Whether a built-in, given ``count`` arguments, tells a row from a column in the first."""
+    has_dimension = count > (2 if function in ("max", "min", "std", "var") else 1)
+    return function in _SHAPE_QUERIES or (function in REDUCTIONS - {"norm"} and has_dimension)
+
+
+def parts_shaping(
+    nodes: Iterable[tree.Expression], values: Mapping[str, Sequence[tree.Expression]]
+) -> Iterator[tree.Index]:
+    """Each ``x(index)`` that may give ``nodes`` their shapes. Variables are given ``values``."""
+    waiting, followed = list(nodes), set()
+    while waiting:
+        match node := waiting.pop():
+            case tree.Name(name) if name not in followed:
+                followed.add(name)
+                waiting += values.get(name, ())
+            case tree.Unary(_, operand) | tree.Transpose(_, operand):
+                waiting.append(operand)
+            case tree.Binary(_, left, right):
+                waiting += left, right
+            case tree.Index(tree.Name(name), (only,)) if name in _KEEP_SHAPE:
+                waiting.append(only)
+            case tree.Index(tree.Name(), (index,)):
+                if not isinstance(index, tree.Number | tree.Colon | tree.End):
+                    yield node
 
 
 def either_way(nodes: Sequence[tree.Node], indices: Iterable[tree.Expression]) -> set[tree.Span]:

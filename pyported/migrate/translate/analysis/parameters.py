@@ -52,8 +52,11 @@ def tests_types(node: tree.Node) -> bool:
 
 def is_only_tested(name: str, node: tree.Node) -> bool:
     """Whether each use of ``name`` is the whole condition of an ``if``, or its negation."""
-    tests = [inner.test for inner in tree.walk(node) if isinstance(inner, tree.Clause)]
-    operands = [test.operand for test in tests if isinstance(test, tree.Unary)]
+    if name in getattr(node, "outputs", ()):
+        return False
+    statements = (inner for inner in tree.walk(node) if isinstance(inner, tree.If))
+    tests = [clause.test for each in statements for clause in each.clauses]
+    operands = [test.operand for test in tests if isinstance(test, tree.Unary) and test.op == "!"]
     allowed = set(map(id, tests + operands))
     return all(id(inner) in allowed for inner in tree.walk(node) if inner == tree.Name(name))
 

@@ -113,6 +113,16 @@ class Usage:
         self.counts = self._flowing_into(self._count_places(tree.Range), _terms)
 
     @cached_property
+    def values(self) -> dict[str, list[tree.Expression]]:
+        """What each variable is assigned as a whole: an expression, or one of its outputs."""
+        values = defaultdict(list)
+        for node in self._nodes:
+            if isinstance(node, tree.Assign):
+                for name in (each.id for each in node.targets if isinstance(each, tree.Name)):
+                    values[name].append(node.value)
+        return dict(values)
+
+    @cached_property
     def whole(self) -> set[str]:
         """Those of `counts` for which a fraction makes no sense, as it does in ``a + h * k``."""
         return self._flowing_into(self._count_places(tree.For), _summands)
@@ -189,15 +199,11 @@ class Usage:
         self, places: list[tree.Expression], terms: Callable[[tree.Expression], Iterator[tree.Name]]
     ) -> set[str]:
         """The ``terms`` of ``places``, and those of each assignment to one of them."""
-        values = defaultdict(list)
-        for node in self._nodes:
-            if isinstance(node, tree.Assign) and isinstance(node.targets[0], tree.Name):
-                values[node.targets[0].id].append(node.value)
         names: set[str] = set()
         for place in places:
             for name in {term.id for term in terms(place)} - names:
                 names.add(name)
-                places += values[name]
+                places += self.values.get(name, ())
         return names
 
     def _subscripts(self, nodes: list[tree.Node]) -> Iterator[tree.Expression]:

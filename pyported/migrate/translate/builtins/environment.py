@@ -68,7 +68,8 @@ def _exist(call: BuiltinCall) -> Code:
     binding = scope.bindings.get(name)
     if name in scope.parameters:
         return optional.was_given(scope, name)
-    if (binding and binding.may_be_unset) or (scope.loops and name in scope.usage.variables):
+    may_be_unset = binding and (binding.may_be_unset or binding.may_be_unmade)
+    if may_be_unset or (scope.loops and name in scope.usage.variables):
         raise call.refuse("of a variable that only some paths set")
     if binding or what == "var":
         return constant(int(binding is not None))

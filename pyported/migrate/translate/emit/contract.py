@@ -8,10 +8,11 @@ import ast
 import keyword
 import textwrap
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
-from pyported.migrate.kinds import SIZED_INTEGERS, Form, Kind, Property, Type
+from pyported.migrate.kinds import BOOL, SIZED_INTEGERS, Form, Kind, Property, Type
 from pyported.migrate.translate.analysis.parameters import is_only_tested
 from pyported.migrate.translate.emit.code import Code, call_code, code, statement, tuple_code
 from pyported.migrate.translate.emit.ops.convert import checked_real
@@ -35,7 +36,7 @@ def annotation(kind: Kind, may_be_none: bool) -> ast.expr | None:
         text = "float | np.ndarray"
     elif kind.is_number and kind.is_scalar:
         text = f"np.{kind.type}" if kind.type in SIZED_INTEGERS else kind.type.value
-    elif kind.type is Type.TEXT and kind.form is Form.MATRIX:
+    elif _is_list_of_texts(kind):
         text = "list[str]"
     elif kind.is_list:
         text = "list"
@@ -55,14 +56,16 @@ def checked(scope: Scope, name: str, value: Code, any_rank: bool = False) -> Cod
         return _function(scope, name, value)
     if kind.type is Type.STRUCT and kind.rank < 2 and not scope.tests_types:
         return _structs(scope, value)
+    if (_is_text(kind) or _is_list_of_texts(kind)) and not (scope.tests_types or kind.nullable):
+        return replace(value, node=call_code("_text" if _is_text(kind) else "_texts", value).node)
     if not kind.is_number or kind.form is Form.EMPTY:
         return value
     if kind.is_scalar and not kind.nullable and is_only_tested(name, scope.node):
-        return value  # an array of several elements raises an error there
+        return code("_flag({})", value, kind=BOOL)
     # Booleans are a mask as an index, and turn what is stored into them into true or false.
-    result = _checked_numbers(
-        value, any_rank, name in scope.usage.indices or name in scope.given_numbers
-    )
+    has_other_rules = name in scope.usage.indices or name in scope.given_numbers
+    no_booleans = name in scope.never_boolean or (has_other_rules and not kind.is_scalar)
+    result = _checked_numbers(value, any_rank, no_booleans)
     if kind.nullable and kind.rank != 1:
         result = code("{} if np.size({}) else np.array([])", result, value)
     has_floats = kind.type in (Type.FLOAT, Type.COMPLEX)
@@ -84,21 +87,43 @@ def _function(scope: Scope, name: str, value: Code) -> Code:
     return call_code("_giving_real", value, *([rank] if rank else []), kind=value.kind)
 
 
+def _is_list_of_texts(kind: Kind) -> bool:
+    if kind.type is Type.TEXT:
+        return kind.form is Form.MATRIX
+    return kind.type is Type.CELL and kind.is_list and kind.item is not None and _is_text(kind.item)
+
+
+def _is_text(kind: Kind) -> bool:
+    return kind.type is Type.TEXT and kind.form is not Form.MATRIX and not kind.nullable
+
+
 def _structs(scope: Scope, value: Code) -> Code:
-    """A struct or a list of them, with the fields of numbers that the function names checked."""
+    """A struct or a list of them, with the fields that the function names checked."""
     named = {node.name for node in tree.walk(scope.node) if isinstance(node, tree.Field)}
-    ndims = {
-        name: field.rank
-        for name, field in value.kind.fields
-        if name in named and field.type is Type.FLOAT and not keyword.iskeyword(name)
-        if not (field.nullable or field.form is Form.EMPTY or field.has(Property.MIXED_RANKS))
-    }
-    if not ndims or value.kind.nullable:
+    checks = _field_checks(value.kind, named)
+    if not checks or value.kind.nullable:
         return value
-    listed = ", ".join(f"{name}={ndim}" for name, ndim in ndims.items())
-    each = code(f"_fields({{}}, {listed})", code("item") if value.kind.is_list else value)
+    each = call_code("_fields", code("item") if value.kind.is_list else value, **checks)
     result = code("[{} for item in {}]", each, value) if value.kind.is_list else each
     return replace(value, node=result.node)
+
+
+def _field_checks(struct: Kind, named: Collection[str]) -> dict[str, Any]:
+    """What `_fields` takes for each of the fields of ``struct`` that are ``named``."""
+    checks: dict[str, Any] = {}
+    for name, field in struct.fields:
+        varies = field.nullable or field.form is Form.EMPTY or field.has(Property.MIXED_RANKS)
+        if name not in named or keyword.iskeyword(name) or varies:
+            continue
+        if field.type is Type.FLOAT:
+            checks[name] = field.rank
+        elif _is_text(field):
+            checks[name] = code("str")
+        elif field.type is Type.BOOL and field.rank:
+            checks[name] = code("bool")
+        elif field.rank < 2 and (inner := _field_checks(field, named)):
+            checks[name] = call_code("dict", **inner)
+    return checks
 
 
 def _checked_numbers(value: Code, any_rank: bool, no_booleans: bool) -> Code:
@@ -107,9 +132,9 @@ def _checked_numbers(value: Code, any_rank: bool, no_booleans: bool) -> Code:
     if kind.type is Type.INT and ndim == 0:
         return call_code("_whole", value)
     if kind.type in (Type.INT, Type.FLOAT):
-        if no_booleans and ndim != 0:
-            return call_code("_numbers", value, ndim)
-        return checked_real(value, ndim)
+        if not no_booleans:
+            return checked_real(value, ndim)
+        return call_code("_numbers", value) if ndim == 0 else call_code("_numbers", value, ndim)
     if kind.type in SIZED_INTEGERS:
         return code(f"_typed({{}}, {{}}, np.{kind.type})", value, ndim)
     accepted = "bool" if kind.type is Type.BOOL else "complex, float, int"

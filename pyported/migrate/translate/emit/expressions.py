@@ -4,13 +4,14 @@ import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from pyported.migrate.kinds import COMPLEX, UNKNOWN, Form, Property, Type
+from pyported.migrate.kinds import COMPLEX, INT, UNKNOWN, Form, Property, Type
 from pyported.migrate.trace.nodes import replaced_in
 from pyported.migrate.translate.analysis import index_bases
 from pyported.migrate.translate.analysis.bindings import Binding
-from pyported.migrate.translate.analysis.linear import size_call
-from pyported.migrate.translate.emit import calls, handles, optional
-from pyported.migrate.translate.emit.code import Code, code, constant, source_name
+from pyported.migrate.translate.analysis.linear import is_multiple_of_size, size_call
+from pyported.migrate.translate.analysis.orientation import reads_orientation
+from pyported.migrate.translate.emit import calls, diagonals, handles, optional, orientation, unmade
+from pyported.migrate.translate.emit.code import Code, code, constant, source_name, statement
 from pyported.migrate.translate.emit.indices import Dimension
 from pyported.migrate.translate.emit.ops import indexing, operators, sparse
 from pyported.migrate.translate.emit.ops.concatenation import cell_code, is_spread, matrix_code
@@ -55,7 +56,15 @@ class Expressions:
                     return first
                 with self.scope.collecting(None):
                     return operators.short_circuit(op, first, self.condition(right))
-        return as_condition(self.value(node))
+        return as_condition(self._tested(node))
+
+    def _tested(self, node: tree.Expression) -> Code:
+        """``node``, of which only the truth counts. One that is only given literals is no NaN."""
+        value, usage = self.value(node), self.scope.usage
+        if self.scope.function or not isinstance(node, tree.Name) or not value.kind.is_scalar:
+            return value
+        literals = sum(isinstance(each, tree.Number) for each in usage.values.get(node.id, ()))
+        return value.having(INT) if 0 < literals == usage.assignments[node.id] else value
 
     def subscripts(
         self, base: Code, nodes: Sequence[tree.Expression], may_extend: bool = False
@@ -105,7 +114,9 @@ class Expressions:
             case tree.End() if self._ends:
                 return self._ends[-1]
             case tree.Unary(op, operand):
-                return operators.unary(op, self.value(operand))
+                value = self._tested(operand) if op == "!" else self.value(operand)
+                result = operators.unary(op, value)
+                return diagonals.marked(result) if diagonals.is_diagonal(value) else result
             case tree.Transpose(op, operand):
                 return operators.transposed(self.value(operand), conjugate=op == "'")
             case tree.Binary():
@@ -117,13 +128,13 @@ class Expressions:
             case tree.Index():
                 return self.outputs(node, 1)
             case tree.CellIndex(base, args):
-                return self._content(self.value(base), args, single)
+                return self._content(self._indexed_value(base, args), args, single)
             case tree.Field():
                 return self._field(node, single)
             case tree.DynamicField(base, key):
                 return indexing.field(self.value(base), self.value(key))
             case tree.Matrix(rows):
-                return matrix_code(list(map(self.arguments, rows)))
+                return self._matrix(rows)
             case tree.Cell(rows):
                 return cell_code(list(map(self.arguments, rows)))
             case tree.FunctionHandle():
@@ -142,8 +153,16 @@ class Expressions:
     def _name(self, node: tree.Name) -> Code:
         if not self.is_variable(node.id):
             return self.outputs(node, 1)
-        variable = self.scope.read(node.id)
+        variable = unmade.checked(self.scope, node.id)
         return variable.having(UNKNOWN) if variable.kind.type is Type.NOTHING else variable
+
+    def _matrix(self, rows: Sequence[Sequence[tree.Expression]]) -> Code:
+        result = matrix_code(list(map(self.arguments, rows)))
+        if result.kind.is_number and result.kind.rank:
+            # Octave passes over an empty vector, unless it is to be a whole row or column.
+            parts = [part for row in rows for part in row]
+            orientation.observe(self.scope, parts, if_empty=result.kind.rank > 1)
+        return result
 
     def _content(self, cell: Code, args: Sequence[tree.Expression], single: bool) -> Code:
         if cell.kind.type is Type.UNKNOWN or cell.kind.form is Form.EMPTY:
@@ -185,19 +204,13 @@ class Expressions:
         """Like ``outputs``, but a call that is asked for no value may become statements."""
         match node:
             case tree.Name(name) if not self.is_variable(name):
-                return calls.translate_call(
-                    BuiltinCall(name, (), count, node, self, unused), self._builtins
-                )
+                return self._call(BuiltinCall(name, (), count, node, self, unused))
             case tree.Index(tree.Name(name), args) if not self.is_variable(name):
-                return calls.translate_call(
-                    BuiltinCall(name, args, count, node, self, unused), self._builtins
-                )
+                return self._call(BuiltinCall(name, args, count, node, self, unused))
             case tree.Index(base, args) if base == _MAP:
-                return calls.translate_call(
-                    BuiltinCall("containers.Map", args, count, node, self, unused), self._builtins
-                )
+                return self._call(BuiltinCall("containers.Map", args, count, node, self, unused))
             case tree.Index(base, args):
-                array = self.value(base)
+                array = self._indexed_value(base, args)
                 if array.kind.type is Type.HANDLE:
                     return handles.call_handle(self, array, self.arguments(args), node, count)
                 if array.kind.type is Type.MAP:
@@ -206,42 +219,94 @@ class Expressions:
                 array = indexing.folded(array, len(args))
                 indices, seen = self.subscripts(array, args), self.scope.seen(node)
                 was_one = seen is not None and seen.is_scalar and not self.scope.loops
-                self._check_orientation(node, array, indices)
+                orientation.check_part(self.scope, node, array, indices)
                 if array.kind.type is Type.STRUCT and (single or was_one):
                     indices = [index.single() for index in indices]
-                return sparse.indexed(array, indices) or indexing.part_of(array, indices)
+                part = sparse.indexed(array, indices) or indexing.part_of(array, indices)
+                return diagonals.marked(part) if diagonals.is_diagonal(array) else part
         return self.values(node, single)
 
-    def _check_orientation(self, node: tree.Index, array: Code, indices: list[Subscript]) -> None:
-        """Part of a matrix lies as its one index does, unless the matrix is a row or a column."""
-        if not (array.kind.is_number and array.kind.form is Form.MATRIX and len(indices) == 1):
-            return
-        [index] = indices
-        is_vector = index.mode == "mask" or (index.mode != "one" and index.code.kind.is_vector)
-        if is_vector and array.is_variable and node.span not in self.scope.usage.either_way:
-            axis, side = (1, "column") if index.code.kind.form is Form.ROW else (0, "row")
-            test = code("{}.shape[{}] != 1", array, axis)
-            self.scope.assume(node, test, f"{array} must have more than one {side}")
+    def _indexed_value(self, base: tree.Expression, args: Sequence[tree.Expression]) -> Code:
+        """An array that a loop has not made is empty, so to read one element fails by itself."""
+        match base:
+            case tree.Name(name) if name in self.scope.bindings and all(map(self._is_one, args)):
+                if self.scope.bindings[name].may_be_unmade:
+                    return self.scope.read(name)
+        return self.value(base)
+
+    def _is_one(self, index: tree.Expression) -> bool:
+        match index:
+            case tree.Name(name) if name in self.scope.bindings:
+                return self.scope.bindings[name].kind.is_scalar
+            case tree.Binary(_, left, right):
+                return self._is_one(left) and self._is_one(right)
+        return isinstance(index, tree.Number | tree.End)
+
+    def _call(self, call: BuiltinCall) -> Code | Sequence[Code | ast.stmt]:
+        result = calls.translate_call(call, self._builtins)
+        if not isinstance(result, Code) or self.scope.module.defines(call.name):
+            return result
+        if reads_orientation(call.name, len(call.nodes)):
+            orientation.observe(self.scope, call.nodes[:1])
+        if _is_known_beforehand(result, call.unused):
+            result = self._after_arguments(call, result)
+        return diagonals.of_call(call, result)
+
+    def _after_arguments(self, call: BuiltinCall, result: Code) -> Code:
+        """``result`` needs no argument, as a column's width does not, but one of them may fail."""
+        for position, node in enumerate(call.nodes):
+            if not any(map(self._may_fail, tree.walk(node))) or is_spread(call.args[position]):
+                continue
+            if self.scope.prelude is None:
+                result = code("({}, {})[1]", call.args[position], result, kind=result.kind)
+            else:
+                self.scope.prelude.append(statement("_ = {}", call.args[position]))
+        return result
+
+    def _may_fail(self, node: tree.Node) -> bool:
+        match node:
+            case tree.Index(tree.Name(name), args) if args != (tree.Colon(),):
+                return name in self.scope.bindings or self.scope.module.defines(name)
+            case tree.Binary(_, left, right):
+                return not (self._is_one(left) or self._is_one(right))
+        return False
 
     def _binary(self, node: tree.Binary) -> Code:
         if (about_arguments := optional.nargin_test(self.scope, node)) is not None:
             return about_arguments
-        left = self.value(node.left)
         if node.op in ("&&", "||"):
+            left = self._tested(node.left)
             with self.scope.collecting(None):
-                return operators.binary(node.op, left, self.value(node.right))
+                return operators.binary(node.op, left, self._tested(node.right))
+        left = self.value(node.left)
         probed = {"\\": node.left, "/": node.right, "./": node.right}.get(node.op, node)
         right, seen = self.value(node.right), self.scope.seen(probed)
-        if node.op in ("/", "./") and right.kind.is_scalar and right.number is None:
-            # Python's own integers raise an error for a divisor of 0, where Octave gives Inf.
-            is_suspect = self.scope.may_divide_by_zero and right.kind.type is Type.INT
-            if is_suspect or (seen and seen.has(Property.ALL_ZERO)):
-                right = right.having(replace(right.kind, data_dependent=True))
+        if node.op in ("/", "./") and self._may_divide_by_zero(node, left, right):
+            right = right.having(replace(right.kind, data_dependent=True))
         if node.op == "*" and left.kind.is_vector and left.kind.form is right.kind.form:
             one_is_a_number = code("1 in (len({}), len({}))", left, right)
             self.scope.check(one_is_a_number, "a product of two rows or two columns needs a number")
         is_positive = "^" in node.op and self.scope.is_at_least(node.left, 0)
-        return operators.binary(node.op, left, right, seen, is_positive)
+        if left.kind.rank and right.kind.rank:
+            orientation.observe(self.scope, [node.left, node.right], node.op in ("*", "/", "\\"))
+        result = operators.binary(node.op, left, right, seen, is_positive)
+        return diagonals.of_operation(node.op, left, right, result)
+
+    def _may_divide_by_zero(self, node: tree.Binary, left: Code, right: Code) -> bool:
+        """Python's own numbers raise an error for a divisor of 0, where Octave gives Inf."""
+        scope, seen = self.scope, self.scope.seen(node.right)
+        if not right.kind.is_scalar or right.number is not None:
+            return False
+        if seen and seen.has(Property.ALL_ZERO):
+            return True
+        if right.kind.type is not Type.INT:
+            return False
+        if scope.may_divide_by_zero:
+            return True
+        is_plain = left.kind.is_scalar and (left.number is not None or left.kind.type is Type.INT)
+        if not (is_plain and scope.function) or is_multiple_of_size(node.right, scope.usage.values):
+            return False
+        return not scope.is_at_least(node.right, 1, is_whole=True)
 
     def _range(self, node: tree.Range, is_index: bool = False) -> Code:
         step = self.value(node.step) if node.step else None
@@ -252,6 +317,13 @@ class Expressions:
             steps = range_code(start, step, stop)
             return code("_round({})", steps, kind=steps.kind)
         return range_code(start, step, stop, is_index)
+
+
+def _is_known_beforehand(result: Code, unused: frozenset[int]) -> bool:
+    """Whether each output that is read is a literal number."""
+    is_several = result.kind.type is Type.OUTPUTS and result.parts
+    read = [x for k, x in enumerate(result.parts) if k not in unused] if is_several else [result]
+    return bool(read) and all(each.number is not None for each in read)
 
 
 def _first(values: Code) -> Code:

@@ -10,6 +10,7 @@ from pyported.migrate.kinds import Type
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merged
 from pyported.migrate.translate.analysis.decisions import CountFromOne
 from pyported.migrate.translate.analysis.parameters import turned_by
+from pyported.migrate.translate.emit import unmade
 from pyported.migrate.translate.emit.code import Code, plus, same, source_name, statement
 from pyported.migrate.translate.emit.expressions import Expressions
 from pyported.migrate.translate.emit.ops.convert import as_type, in_form
@@ -68,6 +69,7 @@ class FlowWalker(ABC):
 
     def leave(self, out: list[ast.stmt]) -> None:
         """End ``out`` by returning from the function."""
+        out += unmade.before_return(self.scope)
         self.returns.append((ast.Return(), dict(self.scope.bindings)))
         out.append(self.returns[-1][0])
         self.reachable = False

@@ -30,6 +30,8 @@ class Dimension:
         plain = subscript(index, self._size)
         if index.kind.type is Type.BOOL or plain.mode == "mask":
             return plain
+        if self._is_the_only_one(node, index):
+            return subscript(constant(1), self._size)
         if steps := steps_of(index):
             return self._range(node, index, steps)
         if index.kind.type is Type.INT or index.kind.is_whole:
@@ -39,6 +41,14 @@ class Dimension:
             if index.kind.is_scalar and self._is_asserted(node, index):
                 return plain
         return _checked_as_it_runs(index)
+
+    def _is_the_only_one(self, node: tree.Expression, index: Code) -> bool:
+        """Whether the dimension has a size of 1, and ``index`` is proven or asserted to be 1."""
+        if self._size.number != 1 or self._may_extend or not index.kind.is_scalar:
+            return False
+        if self._holds(node, node, _ONE) and self._holds(node, _ONE, node):
+            return True
+        return self._scope.check(binary("==", index, constant(1)), "this index must be 1")
 
     def _range(self, node: tree.Expression, index: Code, steps: Steps) -> Subscript:
         first, last = _ends(node)

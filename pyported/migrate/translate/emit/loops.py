@@ -16,6 +16,7 @@ from pyported.migrate.translate.analysis.preallocation import (
     arrays_to_preallocate,
 )
 from pyported.migrate.translate.analysis.usage import only_accumulates
+from pyported.migrate.translate.emit import orientation, unmade
 from pyported.migrate.translate.emit.code import (
     Code,
     Steps,
@@ -60,7 +61,9 @@ def translate_loop(walker: FlowWalker, node: Loop, out: list[ast.stmt]) -> None:
     if len(scope.loops) >= MAX_LOOP_DEPTH:
         raise Refusal(f"loops nested more than {MAX_LOOP_DEPTH} deep")
     outer_preallocated = scope.preallocated
+    existing = set(scope.bindings)
     out += _new_arrays(walker.expressions, node)
+    unmade.mark(scope, scope.bindings.keys() - existing)
     header, emptying = None, []
     if isinstance(node, tree.For):
         header = _header(walker.expressions, node)
@@ -80,10 +83,14 @@ def translate_loop(walker: FlowWalker, node: Loop, out: list[ast.stmt]) -> None:
         if name in live and binding.kind.is_scalar and not binding.offset
         if only_accumulates(name, node)
     }
+    scope.bindings = dict(entry.bindings)
+    ends = [path.bindings for path in jumps.continues + jumps.breaks]
+    made = unmade.sure_to_be_made(walker.expressions, node, ends)
     walker.align(entry, head, live - totals)
     out.append(loop)
     is_endless = isinstance(loop, ast.While) and bool(Code(loop.test).number)
     scope.bindings, walker.reachable = dict(head), bool(jumps.breaks) or not is_endless
+    unmade.mark(scope, made, is_unmade=False)
     for name in header.bindings.keys() & head if header and emptying else ():
         scope.bindings[name] = replace(head[name], kind=replace(head[name].kind, nullable=True))
 
@@ -143,6 +150,7 @@ def _empty_counter(scope: Scope, loop: tree.For) -> list[ast.stmt]:
 
 def _header(expressions: Expressions, node: tree.For) -> _Header:
     scope, values = expressions.scope, expressions.value(node.values)
+    orientation.observe(scope, [node.values], if_empty=False)
     match node.target:
         case tree.Name(name):
             return _counter_header(scope, node, name, values)

@@ -80,6 +80,10 @@ class Scope(State):
     def given_numbers(self) -> set[str]:
         return booleans.given_numbers(self)
 
+    @cached_property
+    def never_boolean(self) -> set[str]:
+        return booleans.never_boolean(self)
+
     def note(self, node: tree.Node, kind: LineNoteKind, message: str) -> None:
         """Tell the user something about the translation of ``node``."""
         self.notes.add(LineNote(node.line, kind, message))

@@ -30,8 +30,8 @@ def _as_array(value: Any) -> Any:
     return _real(value, None)
 
 
-def _numbers(value: Any, ndim: int | None) -> Any:
-    """Like _real, but booleans are an error: Octave would index or store by other rules."""
+def _numbers(value: Any, ndim: int | None = 0) -> Any:
+    """Like _real, but booleans are an error: Octave has other rules for them here."""
     if np.asarray(value).dtype == bool:
         raise TypeError("expected numbers; got booleans")
     return _real(value, ndim)
@@ -48,14 +48,41 @@ def _typed(value: Any, ndim: int | None, *dtypes: Any) -> Any:
 
 def _whole(value: Any) -> int:
     """Return value as an int. It must be a whole number, such as 100 or 1e2."""
-    if type(value) is not int and not _real(value).is_integer():
+    if type(value) is not int and not _numbers(value).is_integer():
         raise TypeError(f"expected a whole number; got {value}")
     return int(value)
 
 
-def _fields(struct: Any, /, **ndims: int) -> Any:
-    """Return a copy of struct, with these fields as floats in that many dimensions."""
-    return struct | {name: _real(struct[name], ndims[name]) for name in ndims if name in struct}
+def _text(value: Any) -> str:
+    """Return value, which must be text."""
+    if not isinstance(value, str):
+        raise TypeError(f"expected text; got {type(value).__name__}")
+    return value
+
+
+def _texts(values: Any) -> list[str]:
+    """Return values, which must be a list of texts."""
+    if not isinstance(values, list | tuple):
+        raise TypeError(f"expected a list of texts; got {type(values).__name__}")
+    return list(map(_text, values))
+
+
+def _fields(struct: Any, /, **kinds: Any) -> Any:
+    """Return a copy of struct. Each of kinds is the ndim of floats, str, bool, or inner fields."""
+    checked = dict(struct)
+    for name in kinds.keys() & struct.keys():
+        value, kind = struct[name], kinds[name]
+        if kind is str:
+            checked[name] = _text(value)
+        elif kind is bool:
+            checked[name] = _typed(value, None, bool)
+        elif isinstance(kind, int):
+            checked[name] = _real(value, kind)
+        elif isinstance(value, list):
+            checked[name] = [_fields(item, **kind) for item in value]
+        else:
+            checked[name] = _fields(value, **kind)
+    return checked
 
 
 def _giving_real(function: Any, ndim: int = 0) -> Any:
@@ -75,7 +102,9 @@ def _solve(A: Any, b: Any) -> Any:
     if A.size == 1:
         return b / A.item()
     if not np.isfinite(A).all():
-        raise ArithmeticError("expected a matrix with no NaN or Inf")
+        if np.isinf(A).any() or not (np.triu(A, 1).any() and np.tril(A, -1).any()):
+            raise ArithmeticError("expected a matrix with no Inf, or a triangular one with no NaN")
+        return np.full(A.shape[::-1], np.nan) @ b
     try:
         return np.linalg.solve(A, b)
     except np.linalg.LinAlgError:

@@ -11,6 +11,10 @@ _first_output = compat.first_output
 
 def _is_true(condition: Any) -> bool:
     """Return whether condition has elements, and all of them are true."""
+    if isinstance(condition, float) and condition == condition:
+        return bool(condition)
+    if np.count_nonzero(condition != condition):
+        raise ValueError("NaN is neither true nor false")
     return bool(np.size(condition) > 0 and np.all(condition))
 
 

@@ -120,11 +120,8 @@ def _compare(finding, program, draw, values, outcome):
             "outside" if end == "raises" and draw == "another type" else end, draw, repr(error)
         )
         return
-    if not outcome.returned and "invalid types found in range" in outcome.error.message:
-        finding.add("outside", draw)  # Octave takes `true` for 1 everywhere but in a range
-    elif not outcome.returned:
-        is_unset = re.search(r"' undefined|only be used to index existing", outcome.error.message)
-        finding.add("unset" if is_unset else "lenient", draw, f"{outcome.error}, given {values}")
+    if not outcome.returned:
+        finding.add("lenient", draw, f"{outcome.error}, given {values}")
     elif found := _difference(outcome.values[0], result):
         finding.add("wrong", draw, f"{found}, given {values}")
     elif difference(from_python(before), from_python(values)):

@@ -170,13 +170,20 @@ def as_bool(value: Code) -> Code:
     if value.number is not None:
         return constant(bool(value.number))
     value = as_number(value)
+    if may_be_nan(value):
+        return code("_logical({})", value, kind=value.kind.of(Type.BOOL))
     return code("{} != 0", value, kind=value.kind.of(Type.BOOL), origin=Trait.COMPARISON)
+
+
+def may_be_nan(value: Code) -> bool:
+    """Python takes NaN for true, where Octave raises an error."""
+    return value.kind.type in (Type.FLOAT, Type.COMPLEX, Type.UNKNOWN) and value.number is None
 
 
 def as_condition(value: Code) -> Code:
     """What ``if`` makes of ``value``: it has elements, and all are true."""
     kind = value.kind
-    if kind.is_scalar and not kind.nullable:
+    if kind.is_scalar and not kind.nullable and not may_be_nan(value):
         return value
     if isinstance(value.origin, Occurrences):
         return code("{} in {}", value.origin.pattern, value.origin.text, kind=BOOL)

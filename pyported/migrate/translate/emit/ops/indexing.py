@@ -64,7 +64,7 @@ def indexed(base: Code, indices: list[Subscript]) -> Code:
         return plus(indexed(Code(rest, kind, shared=True), indices), offset)
     if kind.type is Type.TEXT and kind.form is Form.MATRIX:
         return _text_row(base, indices)
-    if only := along_vector(kind, indices) or _along_long_side(kind, indices):
+    if only := along_vector(kind, indices):
         if kind.type is Type.GRAPHICS and kind.rank:
             return some_handles(base, only)
         return _by_one_index(base, only, is_alone=len(indices) == 1)
@@ -83,14 +83,6 @@ def part_of(base: Code, indices: list[Subscript]) -> Code:
     return cell_code([[replace(part, kind=base.kind.item or UNKNOWN, shared=True)]])
 
 
-def _along_long_side(kind: Kind, indices: list[Subscript]) -> Subscript | None:
-    """A single index into a vector's short side must be 1, or Octave would raise an error."""
-    if not (kind.is_vector and len(indices) == 2):
-        return None
-    short, long = indices if kind.form is Form.ROW else reversed(indices)
-    return long if short.mode == "one" else None
-
-
 def _by_one_index(base: Code, index: Subscript, is_alone: bool) -> Code:
     """``is_alone`` tells ``x(i)`` from ``x(1, i)`` and ``x(i, 1)``."""
     kind = base.kind
@@ -101,7 +93,7 @@ def _by_one_index(base: Code, index: Subscript, is_alone: bool) -> Code:
         return replace(column, kind=replace(column.kind, form=Form.COLUMN))
     if kind.is_list or kind.type is Type.TEXT:
         return _from_sequence(base, index)
-    if index.mode == "one" and kind.is_scalar:
+    if index.is_first and kind.is_scalar:
         return base
     if index.mode == "one" and index.code.number in range(-len(base.parts), len(base.parts)):
         return base.parts[int(index.code.number or 0)]
@@ -222,7 +214,8 @@ def content(base: Code, indices: list[Subscript]) -> Code:
         raise Refusal(f"braces after `{base}`, which is not a cell array")
     if all(index.mode == "one" for index in indices):
         if kind.is_list:
-            only = along_vector(kind, indices) or indices[kind.form is Form.ROW]
+            if not (only := along_vector(kind, indices)):
+                raise Refusal(f"these indices into `{base}`")
             return in_common_rank(
                 subscripted(base, only.code, kind=_content_kind(kind, only), shared=True)
             )

@@ -41,6 +41,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     as_type,
     flattened,
     is_character,
+    may_be_nan,
     require_rank,
     with_floats,
     with_rank,
@@ -107,6 +108,7 @@ def unary(op: str, operand: Code) -> Code:
 
 def negation(operand: Code) -> Code:
     """``!operand``"""
+    operand = as_bool(operand) if may_be_nan(operand) else operand
     kind = operand.kind.of(Type.BOOL)
     match operand.node:
         case ast.Constant(bool() as value):
@@ -348,12 +350,18 @@ def _power(base: Code, exponent: Code, seen: Kind | None, is_positive: bool = Fa
         return code("np.exp({})", exponent, kind=kind, has_floats=True)
     is_whole = exponent.kind.type in (Type.BOOL, Type.INT) or exponent.kind.is_whole
     is_positive = is_positive or (base.number or 0) > 0 or base.kind.type is Type.BOOL
+    may_be_zero = (
+        base.kind.type in (Type.BOOL, Type.INT) and base.kind.is_scalar and not base.number
+    )
+    if may_be_zero and is_whole and (exponent.number or 0) < 0:
+        # Python's own numbers raise an error for this, where Octave gives Inf.
+        return code("np.float_power({}, {})", base, exponent, kind=kind, has_floats=True)
     if is_whole or is_positive or exponent.kind.type is Type.COMPLEX:
         kind = kind.of(Type.INT) if kind.type is Type.BOOL else kind
         return code("{} ** {}", base, exponent, kind=kind, origin=Trait.PRODUCT)
     if kind.type is Type.COMPLEX or (seen and seen.type is Type.COMPLEX):
         # NumPy may hold real numbers even where the kind is complex.
-        return code("np.emath.power({}, {})", base, exponent, kind=kind.of(Type.COMPLEX))
+        return code("_complex_power({}, {})", base, exponent, kind=kind.of(Type.COMPLEX))
     return code("_power({}, {})", base, exponent, kind=kind, has_floats=True)
 
 

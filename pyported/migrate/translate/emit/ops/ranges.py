@@ -40,12 +40,14 @@ def range_code(start: Code, step: Code | None, stop: Code, is_index: bool = Fals
 
 def _bound(value: Code) -> Code:
     """Of an array in a range, Octave takes the first element."""
+    if value.kind.type is Type.BOOL:
+        raise Refusal("true or false in a range, which Octave rejects")
     is_known = value.kind.type is not Type.UNKNOWN
     return first_element(require_rank(as_number(value)) if is_known else value)
 
 
 def _is_whole(value: Code) -> bool:
-    return value.kind.type in (Type.BOOL, Type.INT) or value.kind.is_whole
+    return value.kind.type is Type.INT or value.kind.is_whole
 
 
 def _integer_range(start: Code, step: Code, stop: Code) -> Code:

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.kinds import SIZED_INTEGERS, TEXT, Form, Kind, Type
+from pyported.migrate.kinds import SIZED_INTEGERS, TEXT, Form, Kind, Property, Type
 from pyported.migrate.translate.analysis import inference
 from pyported.migrate.translate.emit.code import (
     Code,
@@ -83,8 +83,47 @@ def store_numbers(
         indices = [replace(x, code=constant(-1)) if x.appends else x for x in indices]
     store.changes(place)
     slot = _linear_slot(place, indices[0], value) if only else block(place, indices, squeezed=True)
-    store.statements.append(_assignment(slot, _fitted(value, slot.kind)))
-    return replace(place.kind, is_whole=False, nullable=False, properties=frozenset())
+    if _may_repeat(place, slot, value):
+        assert isinstance(slot.node, ast.Subscript)
+        values = flattened(value) if only else value
+        store.emit("_store({}, {}, {})", slot.node.value, _as_argument(slot.node.slice), values)
+    else:
+        store.statements.append(_assignment(slot, _fitted(value, slot.kind)))
+    # A store on the diagonal leaves a matrix diagonal.
+    properties = place.kind.properties & ({Property.DIAGONAL} if slot.kind.is_scalar else set())
+    return replace(place.kind, is_whole=False, nullable=False, properties=properties)
+
+
+def _may_repeat(place: Code, slot: Code, value: Code) -> bool:
+    """Whether NumPy may repeat ``value`` to fill ``slot``, where Octave raises an error."""
+    if value.kind.is_scalar or slot.kind.is_scalar or not value.kind.is_number:
+        return False
+    match slot.node:
+        case ast.Subscript(ast.Attribute(_, "flat")):
+            return True
+    return slot.kind.rank > 1 and not _is_as_large(value.node, slot.node)
+
+
+def _is_as_large(value: ast.expr, slot: ast.expr) -> bool:
+    """Whether ``value`` is worked out element by element from ``slot``, or from a part like it."""
+    match value, slot:
+        case ast.BinOp(left, op, right), _ if not isinstance(op, ast.MatMult):
+            return _is_as_large(left, slot) or _is_as_large(right, slot)
+        case ast.Subscript(array, ast.Tuple(own)), ast.Subscript(place, ast.Tuple(wanted)):
+            is_same = same(Code(array), Code(place)) and len(own) == len(wanted)
+            return is_same and all(map(_are_as_long, own, wanted))
+    return same(Code(value), Code(slot))
+
+
+def _are_as_long(first: ast.expr, second: ast.expr) -> bool:
+    if isinstance(first, ast.List) and isinstance(second, ast.List):
+        return len(first.elts) == len(second.elts)
+    return same(Code(first), Code(second))
+
+
+def _as_argument(index: ast.expr) -> ast.expr:
+    has_slice = any(isinstance(node, ast.Slice) for node in getattr(index, "elts", [index]))
+    return ast.Subscript(code("np.s_").node, index) if has_slice else index
 
 
 def _for_elements_of(store: Store, place: Code, value: Code) -> Code:

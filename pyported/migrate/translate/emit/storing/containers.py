@@ -12,6 +12,7 @@ from pyported.migrate.trace.nodes import Chain
 from pyported.migrate.translate.analysis import aliasing
 from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.decisions import CreateBeforeLoop
+from pyported.migrate.translate.emit import unmade
 from pyported.migrate.translate.emit.code import (
     Code,
     call_code,
@@ -59,6 +60,9 @@ def store_into(
         store.emit("if {0} is None: {0} = np.array([])", source_name(name))
     if name not in scope.bindings or scope.bindings[name].kind.type is Type.NOTHING:
         scope.bindings[name] = Binding(EMPTY, has_floats=True)
+    if value is None or tree.End() in tree.walk(steps[0]):
+        unmade.checked(scope, name)  # such a store cannot make the variable
+    unmade.mark(scope, [name], is_unmade=False)
     before = scope.read(name)
     if store_sparse(store, before, steps, value):
         return store.statements

@@ -1,0 +1,58 @@
+"""Whether part of an array is a row or a column, which in Octave depends on the array's size.
+
+Part of a vector lies as the vector does, but part of a matrix or of one number lies as the index
+does. A translation settles that once, and so asserts the size wherever the difference could show.
+"""
+
+from collections.abc import Sequence
+
+from pyported.migrate.kinds import Form
+from pyported.migrate.translate.analysis.decisions import OrientationMatters
+from pyported.migrate.translate.analysis.linear import size_call
+from pyported.migrate.translate.analysis.orientation import parts_shaping
+from pyported.migrate.translate.emit.code import Code, code
+from pyported.migrate.translate.emit.ops.subscripts import Subscript
+from pyported.migrate.translate.emit.scope import Scope
+from pyported.syntax import tree
+
+
+def check_part(scope: Scope, node: tree.Index, array: Code, indices: Sequence[Subscript]) -> None:
+    """Assert what the orientation of ``node``, which is ``array(indices)``, depends on."""
+    if not (array.kind.is_number and array.is_variable and len(indices) == 1):
+        return
+    [index] = indices
+    if not (index.mode == "mask" or (index.mode != "one" and index.code.kind.is_vector)):
+        return
+    if array.kind.form is Form.MATRIX and node.span not in scope.usage.either_way:
+        axis, side = (1, "column") if index.code.kind.form is Form.ROW else (0, "row")
+        test = code("{}.shape[{}] != 1", array, axis)
+        scope.assume(node, test, f"{array} must have more than one {side}")
+    elif array.kind.is_vector and _matters_for_one_element(scope, node, array, index):
+        length = size_call(str(array), 0, 1)
+        if not scope.is_at_least(length, 2, at=node):
+            message = f"{array} must not be a single number"
+            scope.check(code("len({}) != 1", array), message, before_loops=True)
+
+
+def _matters_for_one_element(scope: Scope, node: tree.Index, array: Code, index: Subscript) -> bool:
+    # What selects nothing from one number gives 0 by 0, which is neither a row nor a column.
+    if index.code.kind.form is array.kind.form and not index.selects:
+        return False
+    may_repeat = index.mode == "list" and not index.selects
+    return OrientationMatters(node.span, if_empty=True) in scope.decisions or (
+        may_repeat and OrientationMatters(node.span, if_empty=False) in scope.decisions
+    )
+
+
+def observe(scope: Scope, nodes: Sequence[tree.Expression], if_empty: bool = True) -> None:
+    """Record that a result depends on the orientations of ``nodes``.
+
+    Without ``if_empty``, it does so only if they have elements.
+    """
+    for part in parts_shaping(nodes, scope.usage.values):
+        array = scope.bindings.get(tree.root_name(part) or "")
+        index = scope.bindings.get(part.args[0].id) if isinstance(part.args[0], tree.Name) else None
+        is_range = isinstance(part.args[0], tree.Range)
+        is_one = index is not None and index.kind.is_scalar
+        if array and array.kind.is_vector and not is_one and (if_empty or not is_range):
+            scope.decisions.add(OrientationMatters(part.span, if_empty))

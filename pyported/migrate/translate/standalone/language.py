@@ -1,0 +1,59 @@
+"""Where Octave's operators and assignments are stricter than NumPy's, or follow other rules."""
+
+from typing import Any
+
+import numpy as np
+
+from pyported.migrate.translate.standalone.checks import _power, _real
+
+
+def _logical(x: Any) -> Any:
+    """Return whether each element of x is not 0. NaN is neither true nor false."""
+    if x != x if isinstance(x, float) else np.any(x != x):
+        raise ValueError("NaN is neither true nor false")
+    return x != 0
+
+
+def _flag(value: Any) -> bool:
+    """Return value as True or False. It must be one number or boolean."""
+    return bool(_logical(_real(value)))
+
+
+def _no_nan(product: Any) -> Any:
+    """Return a product with a diagonal matrix. Octave's zeros stay 0 beside Inf or NaN."""
+    if np.isnan(product).any():
+        raise ArithmeticError("expected no Inf or NaN in a product with a diagonal matrix")
+    return product
+
+
+def _filled(array: Any) -> Any:
+    """Return an array that a loop makes. Until it has an element, it does not exist in Octave."""
+    if (array.size if isinstance(array, np.ndarray | np.generic) else len(array)) == 0:
+        raise NameError("no round of the loop gave this array an element")
+    return array
+
+
+def _store(array: Any, index: Any, values: Any) -> None:
+    """Set array[index] to values. Unlike NumPy, this repeats nothing but a single number."""
+    shape = array[index].shape
+    sizes = [[size for size in each if size != 1] for each in (shape, values.shape)]
+    if values.size == 1:
+        array[index] = values.item()
+    elif sizes[0] == sizes[1]:
+        array[index] = values.reshape(shape)
+    elif values.size or 0 not in shape:
+        raise ValueError(f"cannot store values of shape {values.shape} in shape {shape}")
+
+
+def _complex_power(base: Any, exponent: Any) -> Any:
+    """Return base ** exponent, which is complex for a root of a negative number."""
+    is_root = (np.imag(base) == 0) & (np.real(base) < 0) & (exponent != np.floor(exponent))
+    is_real = np.all(np.isreal(base))
+    if is_real and not np.any(is_root):
+        return _power(np.real(base), exponent)
+    if np.any(is_root) and not is_real:
+        raise ArithmeticError("among complex numbers, the sign of a zero would choose the root")
+    result = np.power(np.add(base, 0j), exponent)
+    if not np.all(np.isfinite(result)):
+        raise ArithmeticError("expected a complex power that is finite")
+    return result
