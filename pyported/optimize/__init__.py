@@ -1,4 +1,4 @@
-"""Octave's unconstrained minimizers over SciPy. SciPy loads with the first search."""
+"""Octave's unconstrained minimizers. They need only NumPy."""
 
 from pyported.optimize.minimizers import fmincg, fminunc
 from pyported.optimize.options import optimget, optimoptions, optimset

@@ -1,6 +1,7 @@
 """Measuring the Hessian, and the change of variables that makes it the identity."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
@@ -37,7 +38,7 @@ def measure_hessian(objective: Objective, point: Point) -> Vector:
 def whitening(objective: Objective, curvature: Vector, point: Point) -> Vector:
     """A basis (n, n) in which the Hessian is a multiple of the identity.
 
-    It is scaled so that Newton's step has length 1, like the first step that L-BFGS-B tries.
+    It is scaled so that Newton's step has length 1, like the first step that L-BFGS tries.
     Negative curvature counts as positive, so that the step leads away from a saddle.
     """
     curvature = np.where(np.isfinite(curvature), curvature, 0)
@@ -51,12 +52,9 @@ def whitening(objective: Objective, curvature: Vector, point: Point) -> Vector:
 
 
 def _inverse_root(matrix: Vector, noise: float) -> Vector:
-    from scipy.linalg.lapack import dpotrf, dtrtri
-
-    # Cholesky's factor takes a tenth of the time of the eigenvectors, where it exists.
-    factor, failed = dpotrf(matrix)
-    if not failed:
-        root = np.asarray(dtrtri(factor)[0])
+    # Cholesky's factor is several times quicker than the eigenvectors, where it exists.
+    with suppress(np.linalg.LinAlgError):
+        root = np.asarray(np.linalg.inv(np.linalg.cholesky(matrix).T), np.float64)
         if np.linalg.norm(root) ** 2 < 1 / noise:
             return root
     values, vectors = np.linalg.eigh(matrix)

@@ -36,7 +36,7 @@ def newton_steps(progress: Progress) -> Info | None:
 
 
 def _step(hessian: Vector, gradient: Vector) -> Vector | None:
-    """With NumPy alone, because importing SciPy takes longer than a thousand small fits."""
+    """Newton's step, or None unless the Hessian is safely positive definite."""
     try:
         factor = np.linalg.cholesky(hessian)
     except np.linalg.LinAlgError:

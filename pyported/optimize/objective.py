@@ -13,6 +13,8 @@ from pyported.optimize.settings import SearchSettings
 
 Vector: TypeAlias = NDArray[np.float64]
 
+_DOUBLE = np.dtype(np.float64)
+
 
 class Point(NamedTuple):
     x: Vector
@@ -32,11 +34,14 @@ class Objective:
         self.precision = sys.float_info.epsilon
         self.calls = 0
 
-    def evaluate(self, x: Vector) -> tuple[float, Vector | None]:
-        """The cost and gradient. The gradient is ``None`` if either is not finite."""
+    def evaluate(self, x: Vector, ceiling: float = math.inf) -> tuple[float, Vector | None]:
+        """The cost and gradient. The gradient is ``None`` if either is not finite.
+
+        Above ``ceiling``, it is not worth finite differences, and may be ``None`` too.
+        """
         if self.settings.has_gradient:
             returned = self._call(x)
-            if not isinstance(returned, tuple | list) or len(returned) < 2:
+            if not isinstance(returned, (tuple, list)) or len(returned) < 2:
                 raise ArgumentError(
                     "the function must return (cost, gradient); "
                     "if it has no gradient, use fminunc and leave GradObj off"
@@ -47,7 +52,7 @@ class Objective:
             gradient = _as_gradient(returned[1], x.size)
         else:
             cost = self.cost(x)
-            if not math.isfinite(cost):
+            if not math.isfinite(cost) or cost > ceiling:
                 return cost, None
             gradient = self._differences(x, cost)
         # One dot product finds any NaN or Inf, and any gradient too large to work with.
@@ -129,6 +134,9 @@ def as_real_scalar(value: Any) -> float:
 
 
 def _as_gradient(value: Any, size: int) -> Vector:
+    # Always a copy: the function may return the same buffer each time.
+    if type(value) is np.ndarray and value.dtype is _DOUBLE and value.shape == (size,):
+        return value.copy()
     gradient = np.asarray(value)
     if gradient.dtype.kind == "c":
         gradient = np.where(gradient.imag == 0, gradient.real, np.nan)
@@ -138,5 +146,4 @@ def _as_gradient(value: Any, size: int) -> Vector:
         raise ArgumentError(
             f"the gradient has shape {gradient.shape}, but there are {size} parameters"
         )
-    # Always a copy: the function may return the same buffer each time.
     return gradient.astype(np.float64, order="F").ravel(order="F")

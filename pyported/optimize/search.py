@@ -1,4 +1,4 @@
-"""The search behind ``fminunc`` and ``fmincg``: rounds of L-BFGS-B.
+"""The search behind ``fminunc`` and ``fmincg``: rounds of L-BFGS.
 
 Most problems end in the first round. When a round is slow or stalls, the Hessian is measured and
 the next round runs in variables in which it is the identity, so that badly scaled and
@@ -14,7 +14,7 @@ from pyported.optimize.newton import newton_steps
 from pyported.optimize.objective import Point, Vector
 from pyported.optimize.probing import more_to_gain, widen_steps
 from pyported.optimize.progress import Info, Progress, norm
-from pyported.optimize.round import Round
+from pyported.optimize.round import run_round
 
 SHORTEST_ROUND = 20  # iterations
 LARGEST_MEASURED = 1000  # parameters; past this a dense Hessian costs more than it saves
@@ -49,7 +49,7 @@ def _run_rounds(progress: Progress) -> Info:
     length = max(SHORTEST_EXACT_ROUND, exact.price / 2) if exact else max(SHORTEST_ROUND, size / 2)
     if size > LARGEST_MEASURED:
         length = math.inf
-    reason = Round(progress, None, max(length, progress.settings.first_round)).run()
+    reason = run_round(progress, None, max(length, progress.settings.first_round))
     if reason in (Info.LIMIT, Info.STOPPED):
         return reason
     # A flat gradient can hide a parameter on a much larger scale than the others, and only the
@@ -67,7 +67,7 @@ def _run_rounds(progress: Progress) -> Info:
         if reason and newton and progress.same_cost(before, newton) and not more_to_gain(progress):
             return reason
         iterations = len(progress.costs)
-        reason = Round(progress, basis if newton else None, length).run()
+        reason = run_round(progress, basis if newton else None, length)
         if reason in (Info.LIMIT, Info.STOPPED) or (reason and _is_flat(progress)):
             return reason
         if progress.negligible(before, progress.best):

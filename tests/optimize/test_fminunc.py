@@ -9,6 +9,7 @@ from benchmarks.minimization.problems import logistic, with_ones
 from pyported import costFunctionReg, fminunc, linearRegCostFunction, optimset
 from pyported.errors import ArgumentError, DivergenceError
 from pyported.optimize import Hessian
+from pyported.optimize.memory import LENGTH, Memory
 
 GRADIENT = optimset("GradObj", "on")
 START = [-1.2, 1]
@@ -289,3 +290,19 @@ def test_a_list_is_a_cost_and_its_gradient_but_never_a_vector_of_costs():
     assert_allclose(fminunc(lambda x: list(bowl(x)), [0, 0], nargout=1), 3, atol=1e-6)
     with pytest.raises(ArgumentError, match="must be one number"):
         fminunc(lambda x: list(x**2), [1, 2])
+
+
+@pytest.mark.parametrize("count", [1, 7, 45])
+def test_the_memory_gives_the_step_of_the_bfgs_formula(count):
+    rng = np.random.default_rng(count)
+    steps = rng.normal(size=(count, 30))
+    changes = steps * rng.uniform(1, 9, size=30)
+    memory = Memory(30)
+    for step, change in zip(steps, changes, strict=True):
+        memory.add(step, change)
+    inverse = np.eye(30) * (steps[-1] @ changes[-1]) / (changes[-1] @ changes[-1])
+    for s, y in zip(steps[-LENGTH:], changes[-LENGTH:], strict=True):
+        projection = np.eye(30) - np.outer(s, y) / (s @ y)
+        inverse = projection @ inverse @ projection.T + np.outer(s, s) / (s @ y)
+    gradient = rng.normal(size=30)
+    assert_allclose(memory.newton_step(gradient), inverse @ gradient, rtol=1e-9)
