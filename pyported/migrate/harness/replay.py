@@ -1,5 +1,6 @@
 """Give Python the random numbers that Octave drew, its optima and the limits of its axes."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -80,7 +81,7 @@ class Replay:
         return lambda *args, **named: (real if self.searching else replayed)(*args, **named)
 
     def _draw(self, shape: tuple[int, ...]) -> Any:
-        start, self._count = self._count, self._count + int(np.prod(shape))
+        start, self._count = self._count, self._count + int(math.prod(shape))
         if self._count > self._expected.draws.size:
             raise ReplayError("it draws more random numbers than Octave did")
         numbers = self._expected.draws[start : self._count]

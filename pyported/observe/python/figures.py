@@ -18,7 +18,6 @@ from mpl_toolkits.mplot3d.art3d import Line3D
 
 from pyported.observe.model import CHANGE, PlottedSeries
 from pyported.observe.python import replaced
-from pyported.observe.python.coverage import untraced
 from pyported.observe.python.plotted import ALL_READERS, READERS, Drawn, Reader
 from pyported.observe.snapshot import snapshot
 
@@ -58,8 +57,6 @@ class PythonFigures:
         stack.callback(plt.close, "all")
         for name in ("show", "pause"):
             stack.enter_context(replaced(plt, name, lambda *args, **named: None))
-        for name in ("gca", "figure", "subplot", "legend", "clf", "cla", "colorbar"):
-            stack.enter_context(replaced(plt, name, untraced(getattr(plt, name))))
         for (owner, name), (kind, read) in (READERS if self._is_graded else ALL_READERS).items():
             stack.enter_context(replaced(owner, name, self._spy(getattr(owner, name), kind, read)))
         for name in ("set_xscale", "set_yscale"):
@@ -115,7 +112,7 @@ class PythonFigures:
                     self._add(axes, kind, [np.asarray(part) for part in data])
             return drawn
 
-        return untraced(draw)
+        return draw
 
     def _add(self, axes: Axes, kind: str, data: list[Any]) -> None:
         if not data[-1].size:

@@ -15,10 +15,8 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
-from importlib.machinery import SourceFileLoader
+from functools import partial
 from pathlib import Path
-from types import CodeType
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -178,12 +176,6 @@ def _sections(text: str) -> list[ast.Module]:
     return sections
 
 
-@lru_cache(maxsize=256)
-def _compiled(source: bytes, path: str, *_: object) -> CodeType:
-    """Each run imports the modules anew, and compiling them would take most of its time."""
-    return compile(source, path, "exec", dont_inherit=True)
-
-
 @contextmanager
 def _importing_from(folder: Path, subfolders: Sequence[str]) -> Iterator[None]:
     """The folder's modules are imported anew, so that none keeps state from an earlier run."""
@@ -199,10 +191,7 @@ def _importing_from(folder: Path, subfolders: Sequence[str]) -> Iterator[None]:
 
     hidden = take_ours()
     try:
-        with (
-            replaced(sys, "path", [*map(str, places), *sys.path]),
-            replaced(SourceFileLoader, "source_to_code", staticmethod(_compiled)),
-        ):
+        with replaced(sys, "path", [*map(str, places), *sys.path]):
             yield
     finally:
         take_ours()
