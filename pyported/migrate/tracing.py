@@ -11,13 +11,13 @@ from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.trace import Trace
 from pyported.migrate.verify.coverage import unreached_lines
 from pyported.migrate.verify.inputs import FunctionInputs, Input, InputSet
+from pyported.migrate.verify.inputs.function_inputs import SLOW_SECONDS
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.recording import RecordedCall
 from pyported.runners import SCRIPT, Call, Job
 from pyported.runners.matlab.readings import ambiguity
 
 _PROBE_SLOWDOWN = 4  # how many times longer a run may take with probes
-_SLOW_SECONDS = 0.25
 
 
 class Tracer:
@@ -117,7 +117,7 @@ class Tracer:
         given = inputs.returning
         if not given:
             return Trace()
-        if any(item.run and item.run.seconds > _SLOW_SECONDS for item in given):
+        if any(item.run and item.run.seconds > SLOW_SECONDS for item in given):
             given = given[-1:]  # any other that then differs is traced later
         trace, steered = self._trace_inputs(name, given + inputs.add_fewer_outputs()), []
         missed = unreached_lines(self._folder.sources[name], self.trace | trace)

@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 _MOST_LANES = 4  # the threads share one interpreter, which could not feed more
 # How long a job waits for a busy worker before another is started: about what starting one costs.
-_PATIENCE_SECONDS = {"octave": 0.05, "python": 1.0}
+_PATIENCE_SECONDS = {"octave": 0.05, "python": 0.5}
 # After each of a job's many system calls, its thread waits this long for one that computes.
 _SWITCH_SECONDS = 0.0002
 

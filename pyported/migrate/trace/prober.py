@@ -13,6 +13,7 @@ from pyported.syntax.unparse import unparse
 
 INNER = "(inner)"  # the label of an array inside the variable that is assigned to
 ENTRY = "(entry)"  # the label of a function's start
+SAMPLE_PROBE = "__trace_sample__"  # the only probe inside an anonymous function
 
 
 def _raw(text: str) -> tree.Statement:
@@ -110,7 +111,7 @@ class Prober:
                 return node
             case tree.Index(tree.Name(name), args) if name in self._probed_arguments:
                 probed = (
-                    _probe("__trace_sample__", self._number(arg), self._sampled(arg))
+                    _probe(SAMPLE_PROBE, self._number(arg), self._sampled(arg))
                     if k == self._probed_arguments[name] and _can_probe(arg)
                     else self._sampled(arg)
                     for k, arg in enumerate(args)
@@ -217,7 +218,7 @@ class Prober:
             case tree.AnonymousFunction(parameters):
                 owners = owners | {parameter.name: node for parameter in parameters}
             case tree.Name(name) if name in owners and name != "varargin":
-                return _probe("__trace_sample__", self._number(owners[name], name), node)
+                return _probe(SAMPLE_PROBE, self._number(owners[name], name), node)
         return tree.map_children(node, lambda child: self._anonymous(child, owners))
 
 

@@ -1,18 +1,18 @@
 """A folder's Octave code, ready to be observed, traced and recorded."""
 
 import copy
-import re
 import threading
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 from typing import Self
 
 from pyported.cases.guesses.uses import input_calls
 from pyported.migrate.sources import Folder, declares_variables, free_names
 from pyported.migrate.sources.names import calls_by_name
 from pyported.migrate.trace import Instrumented, Source, Trace, trace_jobs, traced_job
+from pyported.migrate.trace.prober import SAMPLE_PROBE
 from pyported.migrate.translate import PROBED_ARGUMENTS
 from pyported.migrate.translate.analysis.help_text import is_section, leading_comments
 from pyported.observe.model import SOLVERS
@@ -27,7 +27,7 @@ from pyported.optimize.catalog import OPTIMIZERS
 from pyported.recording import RecordedCall, record_calls
 from pyported.runners import Call, Job, Outcome, Program, Runner
 from pyported.runners.matlab.readings import read_as
-from pyported.syntax import tree
+from pyported.syntax import parse_expression, tree
 from pyported.syntax.dialect import Dialect
 from pyported.syntax.splicing import spliced
 from pyported.values import Handle, Leaf
@@ -37,7 +37,6 @@ from pyported.values.walk import Place, map_leaves
 CLOCKS = frozenset({"cputime", "tic", "toc"})
 
 _ADDING = threading.Lock()
-_PROBE = re.compile(r"__trace_sample__ ?\(\d+, (\w+)\)")
 
 
 class OctaveRunner:
@@ -123,23 +122,27 @@ class OctaveRunner:
         seed: int | None = None,
         dialect: Dialect | None = None,
         answers: Sequence[str] | None = None,
+        apart: bool = False,
     ) -> list[OctaveRun]:
         """A run for each call, with random numbers of its own unless ``seed`` is given.
 
         Files that declare no dialect are read in ``dialect``. ``answers`` replace the usual ones.
+        The calls share ``seconds``, unless they run ``apart``: side by side, each in its own job.
         """
         texts = {each: source.text for each, source in self.sources.items()}
         watched = {source.path: self._watched[source.path] for source in self._in_reach([name])}
         files = self._others | read_as(dialect, watched)
         answers = self.answers_for(name) if answers is None else answers
         observer = OctaveObserver(self.runner, files, texts, answers)
-        runs = observer.observe(
-            Job(name, calls, seconds),
-            seeds=[next(self._seeds[name]) if seed is None else seed for _ in calls],
-            # Global and persistent variables start afresh only in a new process.
-            batch_size=1 if self._keeps_state(name) else None,
-            hold=name in self._holding,
-        )
+        seeds = [next(self._seeds[name]) if seed is None else seed for _ in calls]
+        # Global and persistent variables start afresh only in a new process.
+        batch_size, hold = 1 if self._keeps_state(name) else None, name in self._holding
+
+        def observe_part(part: slice) -> list[OctaveRun]:
+            return observer.observe(Job(name, calls[part], seconds), seeds[part], batch_size, hold)
+
+        parts = [slice(at, at + 1) for at in range(len(calls))] if apart else [slice(None)]
+        runs = list(chain(*self.runner.map(observe_part, parts)))
         self._holding.update(*(run.figures.entered_holding for run in runs))
         return runs
 
@@ -209,6 +212,12 @@ def _watched_text(source: Source, own: Container[str] = ()) -> str:
 
 def _unprobed(place: Place, leaf: Leaf) -> Leaf:
     """A handle that was made in probed code has probes in its text."""
-    if isinstance(leaf, Handle):
-        return replace(leaf, octave=_PROBE.sub(r"\1", leaf.octave))
-    return leaf
+    if not isinstance(leaf, Handle) or SAMPLE_PROBE not in leaf.octave:
+        return leaf
+    text = f"({leaf.octave})"  # which the spans refer to
+    edits = []
+    for node in tree.walk(parse_expression(leaf.octave)):
+        if isinstance(node, tree.Index) and node.base == tree.Name(SAMPLE_PROBE):
+            probed = node.args[1].span
+            edits += [(node.span.start, probed.start, ""), (probed.end, node.span.end, "")]
+    return replace(leaf, octave=spliced(text, edits)[1:-1])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 
 from pyported.cases.attacks import as_python_holds
@@ -30,6 +31,10 @@ def run(request):
 _SCIPY_MODULE = re.compile(r"^(?:from|import) (scipy(?:\.\w+)*)", re.MULTILINE | re.ASCII)
 _JOB_BYTES = 8_000_000  # what comes back is about as large, and the sandbox limits it
 _START_SECONDS = 30  # for loading matplotlib and SciPy
+_LEAST_SECONDS = 3  # that a test may take
+_SLOWDOWN = 10  # how many times longer than Octave it may take besides
+_FIGURE_SECONDS = 0.05
+_LONG_SECONDS = 3  # longer work is worth starting more workers for
 _CANDIDATE_SECONDS = 0.2  # for an input that Octave has not run
 
 
@@ -47,7 +52,7 @@ class PythonRunner:
         expected, seconds = Observation(), _CANDIDATE_SECONDS
         if item.run:
             expected = item.run.observed
-            seconds = int(3 + 10 * item.run.seconds + len(expected.marks) / 10)
+            seconds = int(_LEAST_SECONDS + _SLOWDOWN * item.run.seconds + len(expected.marks) / 10)
         answers = list(item.answers)
         trial = Trial(draft.modules[item.entry], expected, answers=answers, seconds=seconds)
         trial = replace(trial, constants=dict(item.constants))
@@ -72,6 +77,13 @@ class PythonRunner:
     def run(self, draft: PythonCode, tests: Sequence[RecordedTest]) -> list[PythonRun]:
         """A run for each test. A test that hangs or ends its process costs only itself."""
         program = self._program(draft, {path for test in tests for path in test.data})
+        is_long = sum(map(_likely_seconds, tests)) > _LONG_SECONDS
+        count = min(self._runner.lanes, len(tests)) if is_long else 1
+        shares = [tests[first::count] for first in range(count)]
+        runs = self._runner.map(partial(self._run_share, program), shares)
+        return [runs[at % count][at // count] for at in range(len(tests))]
+
+    def _run_share(self, program: Program, tests: Sequence[RecordedTest]) -> list[PythonRun]:
         requests = [
             codec.dumps([test.trial, test.plots, test.data, test.renders]) for test in tests
         ]
@@ -92,9 +104,14 @@ class PythonRunner:
             own |= {f"{draft.modules[n]}.py": text.encode() for n, text in draft.texts.items()}
             own[f"{HELPERS}.py"] = draft.helpers.encode()
         contents = {f"translated/{path}": text for path, text in own.items()}
-        texts = "\n".join(draft.texts.values())
-        preload = (*self._preload, *sorted(set(_SCIPY_MODULE.findall(texts))))
+        code = b"\n".join(text for path, text in own.items() if path.endswith(".py"))
+        imported = sorted(set(_SCIPY_MODULE.findall(code.decode(errors="replace"))))
+        preload = (*self._preload, *imported)
         return Program("python", contents | {"entry.py": _ENTRY}, preload=preload)
+
+
+def _likely_seconds(test: RecordedTest) -> float:
+    return max(test.trial.seconds - _LEAST_SECONDS, 0) / _SLOWDOWN + _FIGURE_SECONDS * test.plots
 
 
 def _slow_imports(folder: Folder) -> tuple[str, ...]:

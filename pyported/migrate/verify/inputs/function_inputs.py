@@ -37,6 +37,7 @@ from pyported.values.walk import Place, as_held, element_count, leaves
 Origin: TypeAlias = Literal["given", "fresh", "edge", "attack"]
 
 FEWER_OUTPUTS = "nargout ="  # the start of such an input's label
+SLOW_SECONDS = 0.25  # for one call
 
 _MAX_SECONDS = 20.0  # for one batch of calls
 _BATCH_SECONDS = 2.0  # what a batch should take
@@ -268,7 +269,10 @@ class FunctionInputs:
         for entry, group in groupby(sorted(inputs, key=attrgetter("entry")), attrgetter("entry")):
             batch = list(group)
             calls = [item.call for item in batch]
-            runs = self._octave.observe(entry, calls, self.time_limit(len(calls)))
+            # Slow calls run side by side, and one that never ends cannot use the others' time.
+            apart = (self._seconds_per_call or 0) > SLOW_SECONDS
+            seconds = self.time_limit(2 if apart else len(calls))
+            runs = self._octave.observe(entry, calls, seconds, apart=apart)
             for item, run in zip(batch, runs, strict=True):
                 item.run = run
 
