@@ -23,7 +23,7 @@ from pyported.migrate.trace import Trace
 from pyported.migrate.trace.figures import clearings_for
 from pyported.migrate.tracing import Tracer, trace_inputs
 from pyported.migrate.translate.draft import Draft
-from pyported.migrate.translate.workspace import make_functions_of_scripts
+from pyported.migrate.translate.rewrites import rewrite
 from pyported.migrate.verify.assumptions import with_constants_changed
 from pyported.migrate.verify.comparer import Comparer, Comparison
 from pyported.migrate.verify.coverage import add_covering_inputs, lines_run, unreached_lines
@@ -66,7 +66,7 @@ class MigrationSettings:
         )
         project = find_project(source, output, selection, OctaveNames(runner))
         for folder in project.folders:
-            make_functions_of_scripts(folder)
+            rewrite(folder)
         return project
 
 

@@ -87,7 +87,7 @@ class Observation:
     error: str = ""
     deliberate: bool = False  # the code itself raised the error
     changed_arguments: list[int] = field(default_factory=list)  # positions, from 0
-    # Octave only: the numbers that `disp` or a script's missing semicolon showed.
+    # Octave only: the numbers that `disp` or a missing semicolon showed.
     displayed: list[Value] = field(default_factory=list)
     files: dict[str, Value] = field(default_factory=dict)  # written: bytes, or a .mat's variables
     # For each picture, its logarithmic axes: "", "x", "y" or "xy".

@@ -8,6 +8,7 @@ from pyported.migrate.pipeline import MigrationSettings, Pipeline
 from pyported.migrate.port_pipeline import verify_port
 from pyported.migrate.sources import find_folders
 from pyported.migrate.translate.emit.python.helpers import helpers_named_in, shared_module
+from pyported.migrate.translate.rewrites import rewrite
 
 
 def write(folder, files):
@@ -22,6 +23,7 @@ def migrate(runner, folder, files, assignment=None, **settings):
     """Each file's result by its name."""
     loaded = open_assignment(assignment) if assignment else None
     [found] = find_folders(write(folder, files), folder / "out", assignment=loaded)
+    rewrite(found)
     migrated = Pipeline(runner, found, MigrationSettings(loaded, **settings)).migrate()
     return {item.name: item for item in migrated.files}
 

@@ -26,7 +26,7 @@ def test_each_verdict_says_what_the_dialect_changes(runner, tmp_path):
     assert 'counted.m, line 1: "hello" is one string' in verdicts["counted"].reason
     assert verdicts["alike"].status == verdicts["live"].status == "verified"
     assert "It was read as Octave" in verdicts["alike"].notes[-1].message
-    assert "cannot translate an arguments block" in verdicts["scaled"].reason
+    assert verdicts["scaled"].status == verdicts["caller"].status == "verified"
     assert "damaged" in verdicts["damaged"].reason
 
 

@@ -56,6 +56,7 @@ class Folder:
     place: str = ""  # where it goes in the output folder: empty, or a path that ends in a slash
     dialect: Dialect | None = None  # of the files that declare none
     sources: dict[str, Source] = field(default_factory=dict)
+    as_written: dict[str, Source] = field(default_factory=dict)  # of those that were rewritten
     unreadable: dict[str, UnparsedFile] = field(default_factory=dict)
     originals: dict[str, tuple[str, str]] = field(default_factory=dict)  # file name and text
     homes: dict[str, Home] = field(default_factory=dict)
@@ -100,6 +101,13 @@ class Folder:
         except ParseError as error:
             self.sources.pop(name, None)
             self.unreadable[name] = UnparsedFile(text, error.line, error.reason)
+
+    def rewrite(self, name: str, text: str) -> None:
+        """Translate ``text``, which means the same as the file. Text that is no code is ignored."""
+        if text != (source := self.sources[name]).text:
+            with suppress(ParseError):
+                self.sources[name] = _parsed(source.path, text, self.prose.get(name, ()))
+                self.as_written.setdefault(name, source)
 
     def rename_calls(self, name: str, names: Mapping[str, str], without_imports: bool) -> None:
         """Make the file ``name`` call ``names[called]`` wherever it calls ``called``."""

@@ -57,7 +57,7 @@ class Causes:
             setters = " or ".join(self._setters(name)[:_MOST_SETTERS])
             return f"a variable from elsewhere{f', such as {setters}' if setters else ''}"
         if name in self._nested:
-            return "a function that is nested in another"
+            return "a nested function whose shared variables cannot be passed to it"
         if needs := self._needs(name):
             return f"which needs {needs}"
         if name in self._errors:

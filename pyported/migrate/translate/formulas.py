@@ -16,11 +16,11 @@ def variables_of(formula: tree.Expression) -> list[str]:
 def as_function(text: str) -> tree.Expression | None:
     """The function that ``text`` names, spells out or is a formula for. None if it is none.
 
-    A single letter is a formula, and an equation stands for the difference of its sides.
+    ``x`` alone is a formula, and an equation stands for the difference of its sides.
     """
     left, is_equation, right = text.partition("=")
     try:
-        if text.startswith("@") or (text.isidentifier() and len(text) > 1):
+        if text.startswith("@") or (text.isidentifier() and text != "x"):
             return parse_expression(f"@{text.removeprefix('@')}")
         formula = parse_expression(f"({left}) - ({right.lstrip('=')})" if is_equation else text)
     except ParseError:

@@ -55,6 +55,7 @@ class OctaveRunner:
         self._watched = {
             s.path: _watched_text(s, folder.sources).encode() for s in self.sources.values()
         }
+        self._as_written = dict(folder.as_written)
         self._declaring = {n for n, source in self.sources.items() if declares_variables(source)}
         self._folder = folder
         self._seeds = defaultdict[str, Iterator[int]](lambda: count(1))  # by file
@@ -71,6 +72,7 @@ class OctaveRunner:
         """A copy that observes these texts in place of those of the files with their names."""
         changed = copy.copy(self)
         changed._watched, changed._holding = dict(self._watched), set(self._holding)
+        changed._as_written = {}  # an edit is one of the rewritten text
         for name, text in texts.items():
             changed.add(Source.parse(f"{name}.m", text))
         return changed
@@ -131,6 +133,9 @@ class OctaveRunner:
         """
         texts = {each: source.text for each, source in self.sources.items()}
         watched = {source.path: self._watched[source.path] for source in self._in_reach([name])}
+        for source in self._unrewritten(name):
+            texts[source.name] = source.text
+            watched[source.path] = _watched_text(source, self.sources).encode()
         files = self._others | read_as(dialect, watched)
         answers = self.answers_for(name) if answers is None else answers
         observer = OctaveObserver(self.runner, files, texts, answers)
@@ -145,6 +150,13 @@ class OctaveRunner:
         runs = list(chain(*self.runner.map(observe_part, parts)))
         self._holding.update(*(run.figures.entered_holding for run in runs))
         return runs
+
+    def _unrewritten(self, name: str) -> list[Source]:
+        """The files to run as they were written. A script that became a function cannot be."""
+        written = self._as_written
+        if name in written and written[name].tree.is_script != self.sources[name].tree.is_script:
+            return []
+        return [written[each.name] for each in self._in_reach([name]) if each.name in written]
 
     def trace(self, jobs: Sequence[Job]) -> Trace:
         sources = self._in_reach(job.function for job in jobs)

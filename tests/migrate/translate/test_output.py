@@ -113,7 +113,6 @@ REFUSED = {
     "z = 1;\neval('z = 2;');": (3, "`eval`, which runs text as code"),
     "z = 1;\nif s > 9\n  z = no_such_thing(s);\nend": (4, "`no_such_thing`"),
     "z = 0; k = 1;\nz = c(k++);": (3, "`k++` inside an expression"),
-    "z = 0;\ndo\n  z++;\n  if z < 2, continue; end\nuntil z > 3": (5, "continue inside do"),
     "[z, u] = cummax(r);": (2, "cummax with 2 outputs"),
 }
 

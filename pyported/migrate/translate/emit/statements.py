@@ -103,9 +103,11 @@ class Statements(FlowWalker):
         if isinstance(node, tree.Break):
             self.jumps[-1].breaks.append(path)
             out.append(ast.Break())
-        elif isinstance(self.scope.loops[-1], tree.DoUntil):
-            raise Refusal("continue inside do ... until")
         else:
+            if isinstance(loop := self.scope.loops[-1], tree.DoUntil):  # its test comes first
+                ending = tree.Clause(loop.test, (tree.Break(span=node.span),), span=node.span)
+                out += self._if(tree.If((ending,), span=node.span))
+                path = FlowPath(out, dict(self.scope.bindings))
             self.jumps[-1].continues.append(path)
             out.append(ast.Continue())
         self.reachable = False
@@ -125,8 +127,8 @@ class Statements(FlowWalker):
         return steps
 
     def _echo(self, node: tree.Assign) -> list[ast.stmt]:
-        """What Octave prints for want of a semicolon. In a function that is seldom meant."""
-        if self.scope.function:
+        """What Octave prints for want of a semicolon. A function with outputs seldom means it."""
+        if self.scope.function and self.scope.function.outputs:
             self.scope.note(node, "dropped", "no semicolon, so Octave prints this; Python does not")
             return []
         names = dict.fromkeys(filter(None, map(root_name, node.targets)))

@@ -31,10 +31,10 @@ function yes = is_function (value)
 end
 
 function f = as_function (f)
-  % A single letter is a formula, and an equation stands for the difference of its sides.
+  % `x` alone is a formula, and an equation stands for the difference of its sides.
   if (! ischar (f))
     return;
-  elseif (f(1) != "@" && ! (isvarname (f) && numel (f) > 1))
+  elseif (f(1) != "@" && ! (isvarname (f) && ! strcmp (f, "x")))
     f = regexprep (f, "^([^=]+)=+(.+)$", "($1) - ($2)");
     names = regexp (f, '(?<![\w.])[A-Za-z]\w*+(?! *\()', "match");
     names = setdiff (names, {"Inf", "NaN", "e", "eps", "i", "inf", "j", "nan", "pi"});

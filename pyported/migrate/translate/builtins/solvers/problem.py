@@ -18,7 +18,8 @@ from pyported.migrate.translate.emit.ops.convert import (
 )
 from pyported.migrate.translate.emit.python.nodes import CommentLine, SourceParameter
 from pyported.migrate.translate.emit.table import BuiltinCall
-from pyported.syntax import ParseError, parse_expression, tree
+from pyported.migrate.translate.formulas import as_function
+from pyported.syntax import tree
 
 
 class CallbackParameter(NamedTuple):
@@ -116,11 +117,9 @@ def _lambda(names: Sequence[str], body: Code) -> Code:
 
 def _function_node(call: BuiltinCall, node: tree.Expression) -> tree.Expression:
     if isinstance(node, tree.String):
-        text = node.value if node.value.startswith("@") else f"@{node.value}"
-        try:
-            return replace(parse_expression(text), span=node.span)
-        except ParseError:
-            raise call.refuse(f"of the formula {node.value!r}") from None
+        if (function := as_function(node.value)) is None:
+            raise call.refuse(f"of the formula {node.value!r}")
+        return replace(function, span=node.span)
     if isinstance(node, tree.AnonymousFunction | tree.FunctionHandle):
         return node
     with call.scope.collecting(None):

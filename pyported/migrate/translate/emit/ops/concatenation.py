@@ -31,7 +31,7 @@ from pyported.migrate.translate.emit.ops.convert import (
 from pyported.migrate.translate.emit.ops.graphics import joined_handles
 from pyported.migrate.translate.emit.ops.operators import saturated
 from pyported.migrate.translate.emit.ops.ranges import steps_of
-from pyported.migrate.translate.emit.ops.strings import as_text, joined_text
+from pyported.migrate.translate.emit.ops.strings import TEXT_ROWS, as_text, joined_text
 from pyported.migrate.translate.model import Refusal
 
 
@@ -148,7 +148,13 @@ def _joined_texts(parts: list[Code], direction: Form) -> Code:
     if direction is Form.COLUMN:
         if any(part.kind.is_number and part.kind.form is not Form.EMPTY for part in parts):
             raise Refusal("rows of numbers above or below text")
-        return list_code(*parts, kind=Kind(Type.TEXT, Form.MATRIX))
+        if len({len(part.text or "") for part in parts}) == 1 and parts[0].text:
+            return list_code(*parts, kind=TEXT_ROWS)
+        return call_code("_text_rows", *parts, kind=TEXT_ROWS)
+    if any(part.kind.type is Type.TEXT and part.kind.rank == 2 for part in parts):
+        if any(part.kind.is_number and part.kind.form is not Form.EMPTY for part in parts):
+            raise Refusal("numbers beside text of several rows")
+        return call_code("_side_by_side", *parts, kind=TEXT_ROWS)
     pieces = [
         code("''.join({})", _listed([part]), kind=TEXT) if is_spread(part) else as_text(part)
         for part in parts

@@ -45,6 +45,8 @@ def as_number(value: Code) -> Code:
         if is_character(value):
             return code("ord({})", value, kind=INT)
         return code("_character_codes({})", value, kind=Kind(Type.INT, Form.ROW))
+    if kind.type is Type.TEXT:
+        return code("_code_table({})", value, kind=Kind(Type.INT, Form.MATRIX))
     if kind.type is Type.FILE:
         return code("{}.fileno()", value, kind=INT)
     require_rank(value)
@@ -246,9 +248,10 @@ def in_form(value: Code, wanted: Kind) -> Code:
     if kind.is_number and kind.form is Form.EMPTY:
         return _empty(wanted) or value
     if kind.type is wanted.type and kind.is_list and wanted.rank == 2:
-        templates = {Form.EMPTY: "cell_table([])", Form.COLUMN: "cell_table([{}]).T"}
-        template = templates.get(kind.form, "cell_table([{}])")
+        template = "_as_table({}).T" if kind.form is Form.COLUMN else "_as_table({})"
         return code(template, value, kind=kind.shaped(Form.MATRIX), shared=True)
+    if kind.type is wanted.type is Type.TEXT and kind.rank < 2 == wanted.rank:
+        return code("_text_rows({})", value, kind=wanted.of(Type.TEXT))
     if kind.type is wanted.type is Type.STRUCT:
         return _structs_in_form(value, wanted)
     return value

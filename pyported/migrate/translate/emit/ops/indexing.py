@@ -13,9 +13,15 @@ from pyported.migrate.translate.emit.code import (
     split_constant,
 )
 from pyported.migrate.translate.emit.ops.concatenation import cell_code
-from pyported.migrate.translate.emit.ops.convert import flattened, require_rank, with_rank
+from pyported.migrate.translate.emit.ops.convert import (
+    as_number,
+    flattened,
+    require_rank,
+    with_rank,
+)
 from pyported.migrate.translate.emit.ops.graphics import some_handles
 from pyported.migrate.translate.emit.ops.sizes import element_count, sizes
+from pyported.migrate.translate.emit.ops.strings import from_codes
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
 from pyported.migrate.translate.model import Refusal
 
@@ -153,7 +159,7 @@ def _block_kind(base: Kind, indices: list[Subscript], kept: list[int]) -> Kind:
 
 def _text_row(base: Code, indices: list[Subscript]) -> Code:
     if len(indices) != 2 or indices[0].mode != "one":
-        raise Refusal("these indices into text with several rows")
+        return from_codes(indexed(as_number(base), indices))
     row = subscripted(base, indices[0].code, kind=TEXT)
     return row if indices[1].mode == "all" else indexed(row, indices[1:])
 

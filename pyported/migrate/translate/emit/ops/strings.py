@@ -8,10 +8,19 @@ from typing import NamedTuple
 from pyported.compat.formatting import CONVERSION, sprintf, unescape
 from pyported.migrate.kinds import TEXT, Form, Type
 from pyported.migrate.translate.emit.code import Code, Part, call_code, code, constant
-from pyported.migrate.translate.emit.ops.convert import as_int, flattened, is_character
+from pyported.migrate.translate.emit.ops.convert import as_int, as_matrix, flattened, is_character
 from pyported.migrate.translate.model import Refusal
 
 _LIKE_INF_OR_NAN = re.compile("inf|nan|na(%|$)")
+
+TEXT_ROWS = TEXT.shaped(Form.MATRIX)
+
+
+def from_codes(codes: Code) -> Code:
+    """The characters that have these codes, in one row or in several."""
+    if codes.kind.form not in (Form.COLUMN, Form.MATRIX):
+        return as_text(codes)
+    return code("_from_code_table({})", as_matrix(codes), kind=TEXT_ROWS)
 
 
 def as_text(value: Code) -> Code:

@@ -28,7 +28,7 @@ from pyported.migrate.translate.emit.ops.convert import (
 from pyported.migrate.translate.emit.ops.indexing import along_vector, block, extent
 from pyported.migrate.translate.emit.ops.operators import saturated
 from pyported.migrate.translate.emit.ops.sizes import element_count, sizes
-from pyported.migrate.translate.emit.ops.strings import as_text
+from pyported.migrate.translate.emit.ops.strings import TEXT_ROWS, as_text
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
 from pyported.migrate.translate.emit.storing.store import Store
 from pyported.migrate.translate.emit.variables import in_storage_type
@@ -42,9 +42,10 @@ def store_characters(
     """``place(args) = value`` for text. Returns the new kind of ``place``."""
     if place.kind.type is not Type.TEXT:
         place = store.replace(place, constant(""))
-    index = along_vector(TEXT, store.expressions.subscripts(place, args, may_extend=True))
-    if index is None or place.kind.form is Form.MATRIX:
-        raise Refusal("assigning into text with several rows")
+    indices = store.expressions.subscripts(place, args, may_extend=True)
+    index = along_vector(TEXT, indices)
+    if index is None or place.kind.form is Form.MATRIX or (indices[1:] and index.mode == "all"):
+        return _store_in_rows(store, place, indices, value)
     value = as_text(value)
     if index.appends:
         changed = code("{} + {}", place, value)
@@ -56,6 +57,24 @@ def store_characters(
             positions = index.as_array(code("max(len({}), {})", place, index.highest))
         changed = code("_with_characters({}, {}, {})", place, positions, value)
     return store.replace(place, changed.having(TEXT)).kind
+
+
+def _store_in_rows(store: Store, place: Code, indices: list[Subscript], value: Code) -> Kind:
+    """The same for text that has, or will have, several rows."""
+    if len(indices) != 2 or value.kind.type is not Type.TEXT:
+        raise Refusal("changing text of several rows by one index, or with numbers")
+    rows, columns = map(positions_to_store, indices, (extent(place, k, 2) for k in range(2)))
+    changed = code("_with_text_at({}, {}, {}, {})", place, rows, columns, value, kind=TEXT_ROWS)
+    return store.replace(place, changed).kind
+
+
+def positions_to_store(index: Subscript, size: Code) -> Code:
+    """An index as an array of positions, which may lie past the end. A colon gives None."""
+    if index.mode == "all":
+        return constant(None)
+    if index.appends:
+        return code("[{}]", size)
+    return index.as_array(code("max({}, {})", size, index.highest) if index.highest else size)
 
 
 def store_numbers(

@@ -27,7 +27,11 @@ from pyported.migrate.translate.emit.expressions import Expressions
 from pyported.migrate.translate.emit.ops import indexing
 from pyported.migrate.translate.emit.ops.convert import in_form
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
-from pyported.migrate.translate.emit.storing.arrays import store_characters, store_numbers
+from pyported.migrate.translate.emit.storing.arrays import (
+    positions_to_store,
+    store_characters,
+    store_numbers,
+)
 from pyported.migrate.translate.emit.storing.deletion import delete
 from pyported.migrate.translate.emit.storing.properties import store_handle
 from pyported.migrate.translate.emit.storing.sparse import store_sparse
@@ -176,9 +180,12 @@ def _element(
     elements = value if isinstance(step, tree.Index) and not steps else None
     grows = store.may_grow(place, step, [])
     place = _as_array(store, place, _array_type(place, step, elements), seen)
+    place = _as_table_if_needed(store, place, step)
     indices = _indices(store, place, step)
-    if elements and place.kind.is_list and indices[0].mode != "one":
-        return _several_elements(store, place, step, indices[0], elements)
+    if elements and any(index.mode != "one" for index in indices):
+        if place.kind.is_list:
+            return _several_elements(store, place, step, indices[0], elements)
+        return _block_of_cells(store, place, indices, elements)
     indices = [index.single() for index in indices]
     if any(index.mode != "one" for index in indices):
         raise Refusal(f"assigning to several elements of `{place}` at once")
@@ -189,9 +196,9 @@ def _element(
     if appends and value and not steps:
         store.emit("{}.append({})", place, store.kept(value))
         return _holding(place.kind, indices, value.kind)
-    if grows or appends:
+    if grows or appends or (place.kind.rank == 2 and any(index.appends for index in indices)):
         _make_room(store, place, indices, appends, seen)
-    positions = [constant(-1)] if appends else [index.code for index in indices]
+    positions = [constant(-1) if appends or index.appends else index.code for index in indices]
     return _holding(place.kind, indices, _into_item(store, place, positions, steps, value, seen))
 
 
@@ -200,6 +207,32 @@ def _array_type(place: Code, step: Chain, elements: Code | None) -> Type:
         return Type.CELL
     is_cell = elements is not None and Type.CELL in (place.kind.type, elements.kind.type)
     return Type.CELL if is_cell else Type.STRUCT
+
+
+def _as_table_if_needed(store: Store, place: Code, step: tree.Index | tree.CellIndex) -> Code:
+    """A list becomes 2-D if ``step`` may reach beyond its one row or column."""
+    if not place.kind.is_list or len(step.args) != 2:
+        return place
+    across = step.args[place.kind.form is Form.COLUMN]
+    if across == tree.Number("1") or store.scope.prelude is None:
+        return place
+    template = "_as_table({}).T" if place.kind.form is Form.COLUMN else "_as_table({})"
+    table = store.replace(place, code(template, place, kind=place.kind.shaped(Form.MATRIX)))
+    # The indices may add statements of their own, which must find the table.
+    store.scope.prelude += store.statements
+    store.statements.clear()
+    return table
+
+
+def _block_of_cells(store: Store, place: Code, indices: list[Subscript], value: Code) -> Kind:
+    """``c(i, :) = {a, b}``"""
+    if len(indices) != 2 or not place.kind.type is value.kind.type is Type.CELL:
+        raise Refusal(f"assigning `{value}` to several elements of `{place}` at once")
+    extents = (indexing.extent(place, axis, 2) for axis in range(2))
+    rows, columns = map(positions_to_store, indices, extents)
+    kind = _holding(place.kind, indices, _item_kind(value.kind) or EMPTY)
+    template = "_with_cells({}, {}, {}, {})"
+    return store.replace(place, code(template, place, rows, columns, value, kind=kind)).kind
 
 
 def _indices(store: Store, place: Code, step: tree.Index | tree.CellIndex) -> list[Subscript]:

@@ -1,7 +1,7 @@
 """Make a function of each script that works on the variables of the code that runs it.
 
 Python modules share no variables. So ``step``, which updates ``x`` from ``h``, becomes
-``x = step(x, h)`` in Octave's own text, before anything runs. Every line keeps its number.
+``x = step(x, h)`` in Octave's own text.
 """
 
 from collections.abc import Iterator, Sequence, Set
@@ -76,12 +76,12 @@ def _make_function(folder: Folder, name: str) -> None:
     outputs, inputs = (", ".join(sorted(each, key=order.index)) for each in interface)
     call = f"[{outputs}] = {name}({inputs})" if outputs else f"{name}({inputs})"
     folder.prose.pop(name, None)
-    folder.set_text(name, declaring(f"function {call}, {source.text}", source.tree.dialect))
+    folder.rewrite(name, declaring(f"function {call}, {source.text}", source.tree.dialect))
     for caller in callers:
         text = folder.sources[caller].text
         sites = [node.span for node in _runs(folder.sources[caller], name)]
         if sites:
-            folder.set_text(caller, spliced(text, [(s.start, s.end, f"{call};") for s in sites]))
+            folder.rewrite(caller, spliced(text, [(s.start, s.end, f"{call};") for s in sites]))
     folder.drivers = [driver for driver in folder.drivers if driver != name]
     folder.homes[name] = replace(folder.homes[name], remark=_REMARK)
 

@@ -1,0 +1,21 @@
+"""Rewrite what Python has no counterpart for into plainer Octave, before anything runs.
+
+The rewritten text is traced and translated. The Python is compared with the text as it was written,
+so a rewrite is verified with the translation. Every line keeps its number.
+"""
+
+from pyported.migrate.sources import Folder
+from pyported.migrate.translate.rewrites.argument_blocks import without_argument_blocks
+from pyported.migrate.translate.rewrites.nested import lift_nested_functions
+from pyported.migrate.translate.rewrites.spellings import in_plain_spellings
+from pyported.migrate.translate.rewrites.workspace import make_functions_of_scripts
+
+
+def rewrite(folder: Folder) -> None:
+    """Change ``folder``."""
+    for name in list(folder.sources):
+        folder.rewrite(name, in_plain_spellings(folder.sources[name], folder.originals))
+        folder.rewrite(name, without_argument_blocks(folder.sources[name]))
+    make_functions_of_scripts(folder)
+    for name in list(folder.sources):
+        lift_nested_functions(folder, name)

@@ -1,0 +1,52 @@
+"""``inline`` as an anonymous function, and ``k++`` in an expression as a statement of its own."""
+
+from collections.abc import Collection, Iterator
+
+from pyported.migrate.sources import free_names
+from pyported.migrate.trace import Source
+from pyported.migrate.translate.formulas import variables_of
+from pyported.runners.matlab.edits import Edit, edited, replacing
+from pyported.syntax import ParseError, parse_expression, tree
+from pyported.syntax.unparse import unparse
+
+
+def in_plain_spellings(source: Source, own: Collection[str]) -> str:
+    """``own`` names the program's files, which hide Octave's functions."""
+    has_inline = "inline" in free_names(source) and "inline" not in own
+    edits: list[Edit] = []
+    for node in tree.walk(source.tree):
+        match node:
+            case tree.Index(tree.Name("inline")) if has_inline:
+                edits += _anonymous_function(node)
+            case tree.Assign() | tree.ExpressionStatement():
+                edits += _without_increment(node)
+    return edited(source.text, edits, line_end=" ...\n")
+
+
+def _anonymous_function(call: tree.Index) -> Iterator[Edit]:
+    """For ``inline('x^2')`` and ``inline('x * y', 'x', 'y')``."""
+    texts = [arg.value for arg in call.args if isinstance(arg, tree.String)]
+    if not texts or len(texts) < len(call.args):
+        return
+    try:
+        formula = parse_expression(texts[0])
+    except ParseError:
+        return
+    names = texts[1:] or variables_of(formula) or ["x"]
+    if set(variables_of(formula)) <= set(names):  # or the new function would capture variables
+        yield replacing(call, f"(@({', '.join(names)}) {unparse(formula)})")
+
+
+def _without_increment(node: tree.Assign | tree.ExpressionStatement) -> list[Edit]:
+    """``y(k++) = 0;`` as ``y(k) = 0; k += 1;``, if nothing else in it depends on the order."""
+    nodes = list(tree.walk(node))
+    match [each for each in nodes if isinstance(each, tree.Increment)]:
+        case [tree.Increment(op, tree.Name(name) as variable, is_first) as increment]:
+            may_be_skipped = any(
+                isinstance(each, tree.AnonymousFunction) or getattr(each, "op", "") in ("&&", "||")
+                for each in nodes
+            )
+            if nodes.count(variable) == 1 and not may_be_skipped and not node.prints:
+                at = node.span.start if is_first else node.span.end
+                return [Edit(at, at, f" {name} {op[0]}= 1; "), replacing(increment, name)]
+    return []
