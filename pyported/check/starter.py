@@ -19,6 +19,7 @@ from pyported.values.predicates import is_blank
 _PLACEHOLDER_ERRORS = frozenset({"pyported:not-attempted", "NotImplementedError"})
 # Starters do arithmetic of their own to size an output or a loop.
 _SETTING_UP = frozenset({"zeros", "ones", "empty", "reshape", "for", "range"})
+_MEASURING = frozenset({"len", "shape", "size", "zeros_like"})
 _OCTAVE_ARITHMETIC = frozenset({"ADD", "MULTIPLY", "POWER", "UPDATE", "INCREMENT"})
 _PYTHON_WORK = (ast.For, ast.While, ast.If, ast.ListComp, ast.Compare, ast.Call)
 # Students shorten the line of `=` that ends a block, and then it still ends their work.
@@ -94,7 +95,7 @@ def shows_work(copy: Copy) -> bool:
         if isinstance(node, _PYTHON_WORK) and node.lineno - 1 in own:
             callee = getattr(node, "func", None)
             name = getattr(callee, "id", getattr(callee, "attr", ""))
-            if name not in _SETTING_UP | _PLACEHOLDER_ERRORS:
+            if name not in _SETTING_UP | _MEASURING | _PLACEHOLDER_ERRORS:
                 return True
     return False
 

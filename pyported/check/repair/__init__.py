@@ -2,6 +2,7 @@
 
 =================  ===========================================================================
 ``explainer``      The steps below, for each failing part of one answer
+``likeness``       Which answers are alike enough to share that work
 ``shrink``         A smaller failing input
 ``fresh``          Cases that were not graded, on which a repair or a condition is checked
 ``repairer``       Sets up the search for one function, and proves what it finds

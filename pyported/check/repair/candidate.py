@@ -47,11 +47,6 @@ class Candidate:
         new -= {line.strip() for text, _ in self.steps[:1] for line in text.split("\n")} | {""}
         return {n for n, line in enumerate(self.code.text.split("\n"), 1) if line.strip() in new}
 
-    def without_trees(self) -> "Candidate":
-        """The same, without what was worked out about each version, to keep for a whole class."""
-        parent = self.parent and self.parent.without_trees()
-        return Candidate(self.code.with_text(self.code.text), parent, self.edit)
-
     def slips(self) -> list[tuple[int, Slip, bool]]:
         """The line of each edit in the student's own text, its kind, and whether it recurs."""
         original = self.steps[0][0]

@@ -107,6 +107,10 @@ class Code(Protocol):
         """How many tokens those functions have, without their comments."""
 
     @property
+    def outline(self) -> str:
+        """Equal for two files in which those functions differ only in comments and layout."""
+
+    @property
     def unread(self) -> Mapping[int, str]:
         """The graded function's parameters that it does not read, by position."""
 

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from itertools import groupby
+from typing import NamedTuple
 
 from pyported.cases.loops import with_limited_loops
 from pyported.check import feedback
 from pyported.check.cases import PartCases, PartRun
 from pyported.check.context import Context
-from pyported.check.repair import shrink
+from pyported.check.repair import likeness, shrink
 from pyported.check.repair.borrowed import Pieces
 from pyported.check.repair.candidate import Candidate
 from pyported.check.repair.causes import Causes
@@ -29,57 +31,78 @@ from pyported.runners import Language
 from pyported.syntax import ParseError
 
 _MOST_CAUSES = 2
+_MOST_REMEMBERED = 2000
 _LOOP_STEPS = 20_000  # on a fresh case, for code whose loops all ended on the graded ones
 
 
+class Explanation(NamedTuple):
+    """What was found on one failing part."""
+
+    smaller: PartRun | None  # the run with a smaller counterexample
+    repair: Repair | None
+    notes: Sequence[Note]
+
+    def fits(self, copy: Copy) -> bool:
+        """Whether the lines that its repair quotes are this file's, comments and all."""
+        if not self.repair:
+            return True
+        before = self.repair.before.split("\n")
+        lines = re.split(r"\r\n?|\n", copy.code)
+        return lines[self.repair.line - 1 :][: len(before)] == before
+
+
 class Explainer:
-    """Serves a whole class, and works out what it needs of the assignment only once."""
+    """Serves a whole class. It works out what it needs of the assignment only once, and shares
+    its work among answers that are alike."""
 
     def __init__(self, context: Context, seed: int, strict: bool) -> None:
         self._context = context
         self._strict = strict
         self._limits = cache(shrink.task_limits)
+        self._shrinker = cache(lambda cases: shrink.Shrinker(context, cases, self._limits(cases)))
         self._fresh = cache(lambda cases: fresh_cases(context, cases, self._limits(cases), seed))
         self._is_needed = cache(
             lambda cases, at: is_needed(context, cases, self._limits(cases), at)
         )
         self._examples = cache(_examples)
         self._pieces = cache(self._read_pieces)
-        self._searched: dict[object, Candidate | None] = {}
+        self._explanations: dict[tuple[PartCases, bytes], Explanation] = {}
+        self._searched: dict[object, list[likeness.Step]] = {}
 
     def explained(
         self, verdicts: Sequence[Verdict], failed: Sequence[Unexplained]
     ) -> list[Verdict]:
         """The verdicts, with what was found on each of the ``failed`` parts. No score changes."""
         by_name = {verdict.name: verdict for verdict in verdicts}
-        repairers: dict[str, Repairer] = {}
-        # A part with more outputs needs more of the code, so its repair may serve the others too.
-        for part in sorted(failed, key=lambda part: -max(part.run.cases.positions)):
-            name, function = part.run.cases.part.name, part.run.cases.function
-            if function.name not in repairers:
-                pieces = self._pieces(function.name, part.copy.language)
-                repairers[function.name] = Repairer(self._context, part, pieces, self._strict)
-            by_name[name] = self._explained(by_name[name], part, repairers[function.name])
+        for name, group in groupby(failed, lambda part: part.run.cases.function.name):
+            # A part with more outputs needs more of the code, so its repair may serve the others.
+            parts = sorted(group, key=lambda part: -max(part.run.cases.positions))
+            pieces = self._pieces(name, parts[0].copy.language)
+            repairer = Repairer(self._context, parts[0], pieces, self._strict)
+            digest = likeness.all_that_runs(parts[0])
+            for part in parts:
+                verdict, key = by_name[part.run.cases.part.name], (part.run.cases, digest)
+                found = self._explanations.get(key)
+                if not (found and found.fits(part.copy)):
+                    found = self._explanation(verdict, part, repairer)
+                    if len(self._explanations) < _MOST_REMEMBERED:
+                        self._explanations[key] = found
+                by_name[verdict.name] = _with_explanation(verdict, part, found)
         return list(by_name.values())
 
-    def _explained(self, verdict: Verdict, part: Unexplained, repairer: Repairer) -> Verdict:
-        shown = self._with_smaller_case(part)
-        if shown is not part.run or verdict.status == "not_attempted":
-            described = feedback.describe_failure(verdict, shown, part.answer, part.own.convention)
-            verdict = replace(
-                described, notes=verdict.notes, behaviour=feedback.behaviour(part.run)
-            )
+    def _explanation(self, verdict: Verdict, part: Unexplained, repairer: Repairer) -> Explanation:
+        smaller = self._with_smaller_case(part)
         fresh = self._fresh(part.run.cases)
         # With no fresh cases, as in a task with no inputs, a wrong edit could hit the one answer.
         if len(fresh.drawn) >= ENOUGH and (found := self._repair(part, fresh, repairer)):
-            return _with_repair(verdict, part.copy, found)
+            return Explanation(smaller, _as_repair(part.copy, found), [_slip(part.copy, found)])
         runs = self._runs(part, fresh)
-        causes = self._causes(part, shown, repairer, runs)
+        causes = self._causes(part, smaller or part.run, repairer, runs)
         notes = [Note(NoteKind.CAUSE, _in_its_cells(part.copy, each)) for each in causes]
         is_told = verdict.mistake and verdict.mistake.id.startswith("only_for")
         if len(runs) > 1 and not is_told:
             notes += self._condition(*runs)
-        return replace(verdict, notes=(*verdict.notes, *notes))
+        return Explanation(smaller, None, notes)
 
     def _read_pieces(self, name: str, language: Language) -> Pieces:
         function = self._context.functions[name]
@@ -91,15 +114,18 @@ class Explainer:
         return python_pieces(text, "" if function.script else name)
 
     def _repair(self, part: Unexplained, fresh: PartCases, repairer: Repairer) -> Candidate | None:
-        """Equal wrong answers are searched once. Each gets its own proof, among its own files."""
-        behaviours = tuple(map(feedback.behaviour, part.judged.parts))
-        key = part.run.cases, part.copy.name, part.copy.code, behaviours
+        """Code with one outline is searched once. Each answer is proven among its own files."""
+        if not repairer.readings or repairer.code.error_line:
+            return repairer.repair(part, fresh)
+        key = part.run.cases, repairer.code.outline, likeness.behaviours(part.judged)
         if key in self._searched:
-            earlier = self._searched[key]
-            if not earlier or repairer.prover(part, fresh)(earlier.code.text):
-                return earlier
+            if not self._searched[key]:
+                return None
+            again = likeness.replayed(self._searched[key], repairer.code)
+            if again and repairer.prover(part, fresh)(again.code.text):
+                return again
         found = repairer.repair(part, fresh)
-        self._searched[key] = found and found.without_trees()
+        self._searched[key] = likeness.steps_of(found) if found else []
         return found
 
     def _runs(self, part: Unexplained, fresh: PartCases) -> list[PartRun]:
@@ -152,16 +178,24 @@ class Explainer:
         tried = len(graded) + len(fresh)
         return [Note(NoteKind.CONDITION, f"Of {tried} cases tried, it fails only when {found}.")]
 
-    def _with_smaller_case(self, part: Unexplained) -> PartRun:
+    def _with_smaller_case(self, part: Unexplained) -> PartRun | None:
         run, function = part.run, part.run.cases.function
         number = feedback.smallest_failure(run)
         # Code that hangs on one input may hang on a smaller one too.
         ends = not any(outcome.cut_short for outcome in run.outcomes)
         is_ordinary = number in run.cases.returning and ends
         if not is_ordinary or not function.task.is_plain or run.cases.part.rule:
-            return run
-        limits = self._limits(run.cases)
-        return shrink.shrunk(self._context, run, number, part.own.convention, limits) or run
+            return None
+        return self._shrinker(run.cases).shrunk(run, number, part.own.convention)
+
+
+def _with_explanation(verdict: Verdict, part: Unexplained, found: Explanation) -> Verdict:
+    notes = (*verdict.notes, *found.notes)
+    if found.smaller or verdict.status == "not_attempted":
+        shown, behaviour = found.smaller or part.run, feedback.behaviour(part.run)
+        verdict = feedback.describe_failure(verdict, shown, part.answer, part.own.convention)
+        verdict = replace(verdict, behaviour=behaviour)
+    return replace(verdict, repair=found.repair, notes=notes)
 
 
 def _examples(cases: PartCases) -> list[Example]:
@@ -192,7 +226,7 @@ def _places(found: Candidate) -> str:
     return "; ".join(places)
 
 
-def _with_repair(verdict: Verdict, copy: Copy, found: Candidate) -> Verdict:
+def _as_repair(copy: Copy, found: Candidate) -> Repair:
     original = found.steps[0][0]
     old, new = original.split("\n"), found.code.text.split("\n")
     first = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), len(old))
@@ -200,7 +234,9 @@ def _with_repair(verdict: Verdict, copy: Copy, found: Candidate) -> Verdict:
     while len(old) > first + 1 < len(new) and old[-1] == new[-1]:
         del old[-1], new[-1]
     summary = "; ".join(sorted({edit.described(text) for text, edit in found.steps}))
-    repair = Repair(copy.path, first + 1, "\n".join(old[first:]), "\n".join(new[first:]), summary)
+    return Repair(copy.path, first + 1, "\n".join(old[first:]), "\n".join(new[first:]), summary)
+
+
+def _slip(copy: Copy, found: Candidate) -> Note:
     changes = "One small change makes" if len(found.steps) == 1 else "A few small changes make"
-    note = Note(NoteKind.SLIP, _in_its_cells(copy, f"{changes} this pass: {_places(found)}."))
-    return replace(verdict, repair=repair, notes=(*verdict.notes, note))
+    return Note(NoteKind.SLIP, _in_its_cells(copy, f"{changes} this pass: {_places(found)}."))

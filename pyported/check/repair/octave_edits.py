@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import attrgetter
 
 from pyported.assignments import Function
 from pyported.cases.slips import BOUNDARIES, FUNCTIONS, OCTAVE_OPERATORS
@@ -21,6 +23,7 @@ from pyported.check.repair.octave_statements import guards_of, statement_edits
 from pyported.check.repair.octave_terms import missing_terms, single_values, written_out
 from pyported.check.repair.octave_text import Scope, is_code, names_in
 from pyported.syntax import ParseError, parse, tree
+from pyported.syntax.lexer import TRIVIA, scan
 from pyported.syntax.unparse import unparse
 
 _OTHER_FUNCTIONS = FUNCTIONS | {
@@ -75,6 +78,12 @@ class OctaveCode:
     def size(self) -> int:
         nodes = (node for scope in self.scopes for node in scope.nodes)
         return sum(2 - isinstance(node, tree.Name | tree.Number) for node in nodes)
+
+    @property
+    def outline(self) -> str:
+        lines = groupby((t for t in scan(self.text) if t.kind not in TRIVIA), attrgetter("line"))
+        words = ([token.text for token in line if token.kind != "NEWLINE"] for _, line in lines)
+        return repr([each for each in words if each])
 
     def with_text(self, text: str) -> "OctaveCode":
         return replace(self, text=text)

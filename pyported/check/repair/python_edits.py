@@ -20,7 +20,7 @@ from pyported.check.repair.edits import (
 from pyported.check.repair.python_expressions import expression_edits
 from pyported.check.repair.python_faults import faults_in, functions_in
 from pyported.check.repair.python_statements import guards_of, statement_edits
-from pyported.check.repair.python_text import FunctionText, Placed
+from pyported.check.repair.python_text import FunctionText, Placed, is_remark
 from pyported.syntax.python import TopLevel, loose, names_in, read_top_level
 
 _OPPOSITES = {ast.In: ast.NotIn, ast.NotIn: ast.In, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq}
@@ -58,6 +58,13 @@ class PythonCode:
     def size(self) -> int:
         leaves = (node for each in self.functions for node in each.nodes)
         return sum(2 - isinstance(node, ast.Name | ast.Constant) for node in leaves)
+
+    @property
+    def outline(self) -> str:
+        statements = ((each.parameters, each.node.body) for each in self.functions)
+        return repr(
+            [(p, [ast.dump(s) for s in body if not is_remark(s)]) for p, body in statements]
+        )
 
     @cached_property
     def error_line(self) -> int:

@@ -28,34 +28,43 @@ def task_limits(cases: PartCases) -> SharedProperties:
     return SharedProperties(calls, cases.function.inputs, Literals([], [], [], halves=True))
 
 
-def shrunk(
-    context: Context,
-    run: PartRun,
-    number: int,
-    convention: CallingConvention,
-    limits: SharedProperties,
-) -> PartRun | None:
-    """The run with a smaller case in the place of failed case ``number``, if one fails alike."""
-    cases, smaller = run.cases, None
-    case, kind = cases.drawn[number], _kind(run.outcomes[number])
-    for _ in range(_ROUNDS):
-        if _length(case.args) <= SMALL_ENOUGH:
-            break
-        shorter = (args for args in _smaller(case.args) if _length(args) < _length(case.args))
-        inside = islice((args for args in shorter if not limits.broken_by(args)), _TRIES)
-        tried = solvable(context, cases, [case.with_args(a) for a in sorted(inside, key=_length)])
-        if not tried.drawn:
-            break
-        after = tried.compare(convention.run(tried.calls))
-        at = next((n for n in after.wrong if _kind(after.outcomes[n]) == kind), None)
-        if at is None:
-            break
-        case = tried.drawn[at]
-        drawn, expected, outcomes = list(cases.drawn), list(cases.expected), list(run.outcomes)
-        drawn[number], expected[number] = case, tried.expected[at]
-        outcomes[number] = after.outcomes[at]
-        smaller = PartRun(replace(cases, drawn=drawn, expected=expected), outcomes, run.wrong)
-    return smaller
+class Shrinker:
+    """Serves one part for a whole class, as most answers fail on the same small cases."""
+
+    def __init__(self, context: Context, cases: PartCases, limits: SharedProperties) -> None:
+        self._context = context
+        self._cases = cases
+        self._limits = limits
+        self._next_to: dict[str, PartCases] = {}  # by the literal of the larger case
+
+    def shrunk(self, run: PartRun, number: int, convention: CallingConvention) -> PartRun | None:
+        """The run with a smaller case for failed case ``number``, if one fails alike."""
+        cases, smaller = self._cases, None
+        case, kind = cases.drawn[number], _kind(run.outcomes[number])
+        for _ in range(_ROUNDS):
+            if _length(case.args) <= SMALL_ENOUGH or not (tried := self._smaller(case)).drawn:
+                break
+            after = tried.compare(convention.run(tried.calls))
+            at = next((n for n in after.wrong if _kind(after.outcomes[n]) == kind), None)
+            if at is None:
+                break
+            case = tried.drawn[at]
+            drawn, expected, outcomes = list(cases.drawn), list(cases.expected), list(run.outcomes)
+            drawn[number], expected[number] = case, tried.expected[at]
+            outcomes[number] = after.outcomes[at]
+            smaller = PartRun(replace(cases, drawn=drawn, expected=expected), outcomes, run.wrong)
+        return smaller
+
+    def _smaller(self, case: Case) -> PartCases:
+        """A few shorter cases inside the task, the shortest first."""
+        key = f"{case.slack} {case_literal(case.args)}"
+        if key not in self._next_to:
+            length = _length(case.args)
+            shorter = (args for args in _simpler(case.args) if _length(args) < length)
+            inside = islice((each for each in shorter if not self._limits.broken_by(each)), _TRIES)
+            cases = [case.with_args(each) for each in sorted(inside, key=_length)]
+            self._next_to[key] = solvable(self._context, self._cases, cases)
+        return self._next_to[key]
 
 
 def _kind(outcome: Outcome) -> object:
@@ -83,7 +92,7 @@ def _is_finite(value: Value) -> bool:
     return not is_real or bool(np.isfinite(np.asarray(value)).all())
 
 
-def _smaller(args: Args) -> Iterator[Args]:
+def _simpler(args: Args) -> Iterator[Args]:
     """The arguments with rounder numbers, or with all their sides of one length cut alike."""
     yield from (tuple(_rounded(arg, digits) for arg in args) for digits in (0, 1))
     lengths = sorted({length for arg in args for length in _shape(arg) if length > 1}, reverse=True)

@@ -7,6 +7,7 @@ import pytest
 from pyported.assignments import Assignment, Case, Function, Mistake, Part, Row
 from pyported.check import Checker, Submission
 from pyported.check.repair.borrowed import LINE, Borrowed, Pieces
+from pyported.check.repair.repairer import Repairer
 from pyported.check.repair.search import Search
 from pyported.course import open_assignment
 from pyported.report.terminal import feedback_text
@@ -143,12 +144,27 @@ def test_without_a_repair_it_says_when_the_answer_fails(checker):
     assert notes(verdict, "condition")[0].endswith("only when v has an odd number of elements.")
 
 
-def test_equal_wrong_answers_are_searched_once(checker, monkeypatch):
-    text = PYTHON.replace("** 2", "** 4 ")
-    first = check(checker, text, ".py").parts[0].repair
+def test_answers_that_differ_in_layout_are_searched_once(checker, monkeypatch):
+    slips = {".py": ("** 2", "** 4"), ".m": ("^2", "^4")}
+    for suffix, slip in slips.items():
+        assert check(checker, RIGHT[suffix].replace(*slip), suffix).parts[0].repair
     monkeypatch.delattr(Search, "repair")
-    again = checker.check(Submission({"work/above.py": text.encode()})).parts[0].repair
-    assert again == replace(first, file="work/above.py")
+    for suffix, remark in (".py", "#"), (".m", "%"):
+        text = RIGHT[suffix].replace(*slips[suffix]).replace("4", f"4 {remark} mine\n")
+        text = f"{remark} By me\n" + text.replace("s + ", "s+").replace("\n;", "")
+        [verdict] = check(checker, text, suffix).parts
+        assert (verdict.repair.line, verdict.repair.after.endswith("mine")) == (6, True)
+        assert "at line 6" in notes(verdict, "slip")[0]
+
+
+def test_an_explanation_is_reused_unless_code_that_runs_differs(checker, monkeypatch):
+    text = "{}\ndef above(v, limit):\n return sum(v[v >= limit] ** power())\n"
+    text += "def power():\n return {}\ndef idle():\n return {}\n"
+    first = check(checker, text.format("# Ann", 2, 0), ".py").parts[0]
+    monkeypatch.delattr(Repairer, "prover")
+    assert check(checker, text.format("# Bo", 2, 1), ".py").parts[0] == first
+    with pytest.warns(UserWarning, match="prover"):
+        check(checker, text.format("# Cy", "1 + 1", 0), ".py")
 
 
 def test_a_fault_in_the_search_costs_no_grade(checker, monkeypatch):
