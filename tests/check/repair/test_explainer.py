@@ -1,5 +1,6 @@
 """Repairs, conditions and smaller counterexamples, through the checker."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -150,8 +151,8 @@ def test_answers_that_differ_in_layout_are_searched_once(checker, monkeypatch):
         assert check(checker, RIGHT[suffix].replace(*slip), suffix).parts[0].repair
     monkeypatch.delattr(Search, "repair")
     for suffix, remark in (".py", "#"), (".m", "%"):
-        text = RIGHT[suffix].replace(*slips[suffix]).replace("4", f"4 {remark} mine\n")
-        text = f"{remark} By me\n" + text.replace("s + ", "s+").replace("\n;", "")
+        text = re.sub("(4;?)", rf"\1 {remark} mine", RIGHT[suffix].replace(*slips[suffix]))
+        text = f"{remark} By me\n" + text.replace("s + ", "s+")
         [verdict] = check(checker, text, suffix).parts
         assert (verdict.repair.line, verdict.repair.after.endswith("mine")) == (6, True)
         assert "at line 6" in notes(verdict, "slip")[0]
