@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -20,6 +21,8 @@ from pyported.values.compare import class_difference, difference, plain
 from pyported.values.convert import to_python
 from pyported.values.predicates import is_cell, is_numeric_array
 from pyported.values.tolerance import Tolerance
+
+_MOST_REMEMBERED = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +112,9 @@ class PartCases:
     ) -> bool:
         assert self.part.rule
         case = self.drawn[number]
-        judged = tuple(map(to_python, case.args)), self.graded(expected), self.graded(actual)
+        # Other answers share these values, and a rule may sort one in place.
+        outputs = deepcopy((self.graded(expected), self.graded(actual)))
+        judged = tuple(map(to_python, case.args)), *outputs
         with np.errstate(all="ignore"):
             if case.slack != 1:
                 return bool(self.part.rule(*judged, case.slack))
@@ -135,7 +140,7 @@ class PartCases:
         return PartRun(self, outcomes, wrong)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PartRun:
     """What one implementation did on each of a part's cases."""
 
@@ -185,6 +190,7 @@ class FunctionCases:
         self._calls = {_call_key(part, number): part.calls[number] for part, number in slots}
         self.calls = tuple(self._calls.values())
         self.job = function.job(function.name, self.calls)  # encoded once for a class
+        self._compared: dict[tuple[int, ...], list[PartRun]] = {}  # by the outcomes' identities
 
     @cached_property
     def languages(self) -> set[str]:
@@ -194,6 +200,17 @@ class FunctionCases:
 
     def compare(self, outcomes: Sequence[Outcome]) -> list[PartRun]:
         """Split the outcomes of ``calls`` by part, and find the wrong ones."""
+        if not all(outcome.is_shared for outcome in outcomes):
+            return self._compare(outcomes)
+        # The runs keep their outcomes alive, so no other object can come to have these identities.
+        key = tuple(map(id, outcomes))
+        if key not in self._compared:
+            if len(self._compared) == _MOST_REMEMBERED:
+                del self._compared[next(iter(self._compared))]
+            self._compared[key] = self._compare(outcomes)
+        return self._compared[key]
+
+    def _compare(self, outcomes: Sequence[Outcome]) -> list[PartRun]:
         by_call = dict(zip(self._calls, outcomes, strict=True))
         runs = [
             part.compare([by_call[_call_key(part, number)] for number in range(len(part.drawn))])

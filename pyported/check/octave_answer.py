@@ -10,7 +10,7 @@ from pyported.check.octave_errors import plain_message
 from pyported.check.octave_folder import FolderLayout, OctaveFolder
 from pyported.check.octave_index import OctaveIndex
 from pyported.check.octave_source import read_source
-from pyported.check.octave_versions import agreeing_files, suspect_functions
+from pyported.check.octave_versions import VERSION_DEPENDENT, agreeing_files, suspect_functions
 from pyported.check.portability import (
     SIZE_VECTOR_FILES,
     SIZE_VECTOR_NOTE,
@@ -63,8 +63,6 @@ class OctaveAnswer:
             return
         folder = OctaveFolder(self._index, function.name)
         texts = {path: undeclared(source.text) for path, source in folder.own_sources().items()}
-        parts = self.context.cases(function).parts
-        expected = [value for part in parts for outputs in part.expected for value in outputs]
         for layout in folder.layouts():
             dialects = readings(texts.values())
             for dialect in dialects:
@@ -73,8 +71,7 @@ class OctaveAnswer:
                 if not lent and (function.name not in self._telling or dialect == "matlab"):
                     self._telling[function.name] = convention
                 yield convention
-                suspects = suspect_functions(convention.outcomes, expected, texts.values())
-                if varying := folder.core_functions_named(suspects):
+                if varying := self._varying_functions(folder, convention):
                     files = agreeing_files(varying) | dict(program.files)
                     agreeing = replace(program, files=files, usual_names=False)
                     yield OctaveConvention(self, function, agreeing, dialect, texts)
@@ -83,6 +80,15 @@ class OctaveAnswer:
             if self.context.passes_strings and all(map(may_be_matlab, texts.values())):
                 program = self._program(layout, borrowed, "matlab")
                 yield OctaveConvention(self, function, program, "matlab", texts, takes_strings=True)
+
+    def _varying_functions(self, folder: OctaveFolder, tried: "OctaveConvention") -> set[str]:
+        """The functions of Octave whose version may be why that run failed."""
+        named = folder.core_functions_named(VERSION_DEPENDENT)
+        if not named:
+            return named
+        parts = self.context.cases(tried.function).parts
+        expected = (value for part in parts for outputs in part.expected for value in outputs)
+        return named & suspect_functions(tried.outcomes, expected, tried.texts.values())
 
     def doubts(self, function: Function) -> list[Note]:
         folder = OctaveFolder(self._index, function.name)

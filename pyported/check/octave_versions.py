@@ -32,7 +32,7 @@ _PREPARATIONS = {
     "std": dict.fromkeys([*_INTEGERS, "logical"], _AS_DOUBLE),
     "var": dict.fromkeys([*_INTEGERS, "logical"], _AS_DOUBLE),
 }
-_VERSION_DEPENDENT = frozenset(_PREPARATIONS)
+VERSION_DEPENDENT = frozenset(_PREPARATIONS)
 # The others raise an error where a version lacks the agreed form, or give nothing instead of NaN.
 _QUIETLY_DIFFERENT = frozenset({"corr", "dec2bin", "median"})
 _HANDLES_TROUBLE = re.compile(r"try|eval|nan|isempty|isfinite|errorhandler", re.IGNORECASE)
@@ -53,10 +53,10 @@ def suspect_functions(
 ) -> frozenset[str]:
     """The functions whose version may be why this code gave these outcomes, not ``expected``."""
     if not all(outcome.returned for outcome in outcomes):
-        return _VERSION_DEPENDENT
+        return VERSION_DEPENDENT
     values = [*expected, *(value for outcome in outcomes for value in outcome.values)]
     if any(map(_HANDLES_TROUBLE.search, texts)) or not all(map(_is_ordinary, values)):
-        return _VERSION_DEPENDENT
+        return VERSION_DEPENDENT
     return _QUIETLY_DIFFERENT
 
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy as shallow_copy
 from dataclasses import dataclass, replace
+from operator import is_
 
 import numpy as np
 
@@ -188,7 +189,8 @@ class PythonConvention:
             doubts = self.answer.idle_versions(copy)
             if outcomes and outcomes[0].cut_short:
                 doubts += self._doubts_on_loading(program, job)
-            outcomes = [replace(o, doubts=o.doubts + doubts) for o in outcomes]
+            if doubts:
+                outcomes = [replace(o, doubts=o.doubts + doubts) for o in outcomes]
         by_arguments = dict(zip(distinct, outcomes, strict=True))
         return [by_arguments[id(call.args)] for call in calls]
 
@@ -208,6 +210,8 @@ class PythonConvention:
         values = map(_unboxed, outcome.values[self.skipped :])
         named = zip(self.layout.function.outputs, values, strict=False)
         converted = tuple(self.layout.from_student(*pair, call.args) for pair in named)
+        if len(converted) == len(outcome.values) and all(map(is_, converted, outcome.values)):
+            return outcome  # which may have been judged for another student
         return replace(outcome, values=converted)
 
     def revised(self, text: str) -> "PythonConvention":

@@ -74,7 +74,7 @@ def _serve(settings: GradingSettings, send: Callable[[Reply], None]) -> None:
     from pyported.runners import Runner
 
     try:
-        with Runner(settings.octave, settings.trusted) as runner:
+        with Runner(settings.octave, settings.trusted, shares_outcomes=True) as runner:
             assignment = replace(load_assignment(settings.assignment), course=settings.course)
             checker = Checker(assignment, runner, settings.seed, settings.strict, explains=True)
             while True:

@@ -106,6 +106,8 @@ class Outcome:
     doubts: tuple[str, ...] = field(default=(), compare=False)
     # Of the functions and keywords that the job's harness watches for, those that ran.
     used: frozenset[str] = frozenset()
+    # Other jobs with this result may get this very object, so its values must never be changed.
+    is_shared: bool = field(default=False, compare=False, repr=False)
 
     @property
     def returned(self) -> bool:

@@ -20,6 +20,7 @@ from pyported.runners.model import CUT_SHORT, Failure, Job, Language, Outcome, P
 from pyported.runners.octave_packages import installed_packages, with_packages
 from pyported.runners.records import read_outcomes
 from pyported.runners.sandbox import Confinement, SandboxKind, visible_paths
+from pyported.runners.shared_outcomes import SharedOutcomes
 from pyported.runners.worker import Ending, Worker
 from pyported.version import VERSION
 
@@ -34,6 +35,8 @@ class Runner:
     With ``one_source``, all the code is the user's own, so a job that has removed its files again
     costs no new worker, although a later job could tell when it did so. One worker then
     serves every ``preload``.
+    With ``shares_outcomes``, jobs with equal results may give the same objects, so that the few
+    different results of a class are each decoded and judged once.
     """
 
     lanes = 1  # how many jobs of one language can run at a time
@@ -45,7 +48,9 @@ class Runner:
         user: int | None = None,
         memory: int = limits.MEMORY,
         one_source: bool = False,
+        shares_outcomes: bool = False,
     ) -> None:
+        self._read_outcomes = SharedOutcomes().read if shares_outcomes else read_outcomes
         self._octave_path = octave
         self._confinement = Confinement(trusted, user, memory, one_source)
         self._workers: dict[tuple[str, ...], Worker] = {}
@@ -180,7 +185,7 @@ class Runner:
             ending, records = worker.run(program, job)
             self._last = program, job
             self._versions[program.language] = worker.version()
-            outcomes = read_outcomes(records, len(job.calls))
+            outcomes = self._read_outcomes(records, len(job.calls))
             outcomes += [self._unfinished(ending) for _ in job.calls[len(outcomes) :]]
             is_complete = not any(outcome.cut_short for outcome in outcomes)
             if not is_complete:
