@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
+from functools import cache
 from itertools import compress
 
 from pyported.assignments import Course
@@ -61,6 +62,7 @@ class CourseFolders:
         return counts[assignment] == max(counts.values())
 
 
+@cache
 def _in_a_path(name: str) -> re.Pattern[str]:
     """``hw3`` is found in ``HW_03`` and ``my-hw3-final``, but not in ``hw31``."""
     pieces = re.findall(r"\d+|[^\W\d_]+", name) or [re.escape(name)]

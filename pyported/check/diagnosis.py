@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -66,6 +67,7 @@ class MistakeCatalogue:
         return self._mistake_runs[cases]
 
 
+@lru_cache(maxsize=32)  # each run is asked about several times
 def _fingerprint(run: PartRun) -> bytes:
     """A hash of the exact outputs on every case. Empty unless they are all real numbers."""
     digest = hashlib.blake2b()

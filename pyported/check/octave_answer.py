@@ -36,7 +36,6 @@ from pyported.runners.matlab.readings import (
 from pyported.runners.matlab.string_inputs import argument_text, with_strings
 from pyported.syntax.dialect import DIALECT_NAMES, Dialect, undeclared
 from pyported.syntax.modernise import modernise
-from pyported.syntax.octave import words_in
 from pyported.values import Value
 from pyported.values.text import octave_literal
 
@@ -158,7 +157,7 @@ class OctaveAnswer:
             name = f"{unread.pop()}.m"
             if name in self.context.reference.octave.files and name not in borrowed:
                 borrowed[name] = self.context.reference.octave.files[name]
-                unread += words_in(decode_text(borrowed[name])) - self.context.functions.keys()
+                unread += read_source(decode_text(borrowed[name])).words - self.context.functions.keys()
         return borrowed
 
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:

@@ -1,15 +1,12 @@
 """Find the functions in a submission's ``.m`` files."""
 
 from collections.abc import Collection, Iterator, Mapping
-from functools import lru_cache
 
 from pyported.check.submission import MAX_CODE_CHARACTERS, Copy
 from pyported.files.mentions import first_name
 from pyported.files.text import decode_text
 from pyported.syntax.octave import main_header
 from pyported.syntax.python import loose
-
-_header = lru_cache(maxsize=256)(main_header)  # a class shares the files that it was given
 
 
 def stem_of(path: str) -> str:
@@ -29,7 +26,7 @@ def octave_copies(files: Mapping[str, bytes], wanted: Collection[str]) -> Iterat
         if not any(name in loose_stem for name in wanted):
             continue
         text = decode_text(files[path])
-        header = _header(text[:MAX_CODE_CHARACTERS])
+        header = main_header(text[:MAX_CODE_CHARACTERS])
         parameters = header.parameters if header and "varargin" not in header.parameters else None
         if loose_stem in wanted:
             yield Copy("octave", path, stem, parameters, text)

@@ -66,6 +66,7 @@ class OctaveFolder:
         self._function = function
         self._home = folder_of(files.version[function].path)
         self._current = posixpath.join(_WORK, self._home).rstrip("/")
+        self._reaches: dict[bool, _Reach] = {}
 
     def layouts(self) -> Iterator[FolderLayout]:
         """The distinct ways to run the function, likeliest first.
@@ -111,6 +112,11 @@ class OctaveFolder:
             yield f"It uses the result of {', '.join(sorted(used))}, and nothing is drawn here."
 
     def _reach(self, own_helpers: bool) -> _Reach:
+        if own_helpers not in self._reaches:
+            self._reaches[own_helpers] = self._follow_names(own_helpers)
+        return self._reaches[own_helpers]
+
+    def _follow_names(self, own_helpers: bool) -> _Reach:
         files, reach = self._files, _Reach()
         unread, seen = [self._function], {self._function}
         while unread:
@@ -160,7 +166,8 @@ class OctaveFolder:
             for path in sorted(elsewhere, key=self._distance, reverse=True):
                 layout.own[_name_on_path(path)] = path
         if computes:
-            reach.own |= self._callable_by_computed_name(reach, own_helpers)
+            computed = self._callable_by_computed_name(reach, own_helpers)
+            reach = _Reach(reach.own | computed, reach.given)
         self._add_code(layout, reach.own.keys() - files.graded_paths.keys())
         if uses_files := reach.names(FILE_FUNCTIONS):
             self._add_data(layout, reach, own_helpers, search)

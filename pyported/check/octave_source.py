@@ -24,7 +24,7 @@ class OctaveSource:
     def names(self, candidates: Collection[str]) -> set[str]:
         """Those candidates that occur outside comments."""
         found = {word for word in self._rough_words if word in candidates}
-        return found and found & self._words
+        return found and found & self.words
 
     def may_name(self, candidates: Collection[str]) -> set[str]:
         """Like ``names`` without lexing, so a comment at the end of a line counts too."""
@@ -72,7 +72,7 @@ class OctaveSource:
         return names
 
     @cached_property
-    def _words(self) -> frozenset[str]:
+    def words(self) -> frozenset[str]:
         return words_in(self.text)
 
     @cached_property

@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from pyported.errors import SetupError
@@ -23,7 +24,7 @@ class Octave:
     executable: Path
     env: Mapping[str, str]  # what it needs beyond an empty environment
 
-    @property
+    @cached_property
     def prefix(self) -> Path:
         return self.executable.parent.parent
 

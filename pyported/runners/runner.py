@@ -101,9 +101,10 @@ class Runner:
 
     @contextmanager
     def one_author(self) -> Iterator[None]:
-        """In this block, consecutive jobs with the same files and overrides share a process.
+        """In this block, consecutive jobs with the same files share a process, to save a fork.
 
-        That saves a fork for each job. All the code run in the block must be one person's.
+        A job that lacks an override of the last gets a new one. All the code run in the block must
+        be one person's.
         """
         self._sharing = True
         try:
@@ -177,7 +178,7 @@ class Runner:
     def _attempt(self, program: Program, job: Job) -> list[Outcome]:
         if program.language == "octave":
             program = with_packages(program, job, self._installation)
-        if self._last and _visible(*self._last) != _visible(program, job):
+        if self._last and not _may_follow(program, job, *self._last):
             self._end_children()
         worker = self._worker(program.language, program.preload)
         is_complete = False
@@ -229,9 +230,12 @@ class Runner:
         return OctaveInterpreter(self._installation)
 
 
-def _visible(program: Program, job: Job) -> object:
-    """All that a job's process can see.
+def _may_follow(program: Program, job: Job, last_program: Program, last_job: Job) -> bool:
+    """Whether this job may see all that the last one could, and so may have its process.
 
-    The process may have been lent reference code, so it is not reused if this changes.
+    That process may have been lent reference code.
     """
-    return program, {name: id(value) for name, value in job.overrides.items()}
+    return program == last_program and all(
+        name in job.overrides and job.overrides[name] is value
+        for name, value in last_job.overrides.items()
+    )

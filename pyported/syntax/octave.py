@@ -5,6 +5,7 @@ They work on code with syntax errors, and do not load the parser, which grading 
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ def quoted_in(text: str) -> list[str]:
     return [token.text.strip("'\"") for token in tokens]
 
 
+@lru_cache(maxsize=256)  # several steps ask of each file, and a class shares many
 def main_header(text: str) -> FunctionHeader | None:
     """The header that a function file starts with. A script has none."""
     tokens = _without_comments(text)
