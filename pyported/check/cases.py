@@ -63,6 +63,11 @@ class PartCases:
         """The numbers of the cases inside the task that have expected outputs."""
         return [number for number in self.ordinary if number not in self.raising]
 
+    @cached_property
+    def sizes(self) -> list[int]:
+        """The elements in each case's arguments. Text, a struct or a handle counts as one."""
+        return [sum(getattr(plain(arg), "size", 1) for arg in case.args) for case in self.drawn]
+
     def graded(self, values: tuple[Value, ...]) -> tuple[OctaveValue, ...]:
         """Those of a call's outputs that the part grades, in the form that a Rule gets."""
         return tuple(plain(values[position]) for position in self.positions)

@@ -3,6 +3,7 @@
 import hashlib
 import math
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -83,14 +84,10 @@ def _rule_notes(run: PartRun) -> list[Note]:
 
 def smallest_failure(run: PartRun) -> int:
     """The number of the failed case whose arguments have the fewest elements."""
-
-    def size(number: int) -> int:
-        # Text, a struct or a handle counts as one element.
-        return sum(getattr(plain(value), "size", 1) for value in run.cases.drawn[number].args)
-
     # After a call that stops the job, the later ones were not made.
     stop = next((n for n in run.costly if run.outcomes[n].cut_short), len(run.outcomes))
-    return min((number for number in run.costly if number <= stop), key=size)
+    made = (number for number in run.costly if number <= stop)
+    return min(made, key=run.cases.sizes.__getitem__)
 
 
 def _first_difference(
@@ -155,6 +152,7 @@ def _shown(
     return convention.output_text(run.cases.calls[number], at, value)[:MAX_SHOWN_CHARACTERS]
 
 
+@lru_cache(maxsize=32)  # students with equal results share a run
 def behaviour(run: PartRun) -> str:
     """A hash of the rounded outputs and the errors, by which reports group equal answers."""
     digest = hashlib.blake2b(digest_size=6)

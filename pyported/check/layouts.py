@@ -53,6 +53,8 @@ class Layout:
         if isinstance(value, Row):
             elements = self._convert(name, np.asarray(value.values), args, shift, orders)
             return Row(np.asarray(elements))
+        if not (shift or self.by_rows):
+            return value
         if not isinstance(value, np.ndarray | int | float) or np.asarray(value).dtype.kind in "OUV":
             return value
         if shift and name in self.function.indices:

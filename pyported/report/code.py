@@ -1,6 +1,7 @@
 """Colour source code for a page, a line at a time."""
 
 import html
+import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -12,6 +13,13 @@ if TYPE_CHECKING:
 # Past these, code is shown plain: a lexer's time grows faster than the length of a line.
 _MOST_CHARACTERS = 100_000
 _LONGEST_LINE = 2_000
+# What can be coloured alone: a line, or the lines that one comment or string spans.
+_PASSAGES = {
+    "octave": re.compile(r"[ \t]*[%#]\{[ \t]*\n(?s:.*?)(?:[%#]\}.*?\n|\Z)|.*\n"),
+    "python": re.compile(
+        r"""(?:\#.*|\"{3}(?s:.*?)\"{3}|'{3}(?s:.*?)'{3}|"[^"\n]*"|'[^'\n]*'|\\\n(?!\Z)|.)*+\n"""
+    ),
+}
 # The first of these that a token's type starts with gives its class in base.css.
 _CLASSES = {
     "Token.Comment": "comment",
@@ -43,14 +51,19 @@ def listing(
     return Markup(f'<pre class="listing">{"".join(lines)}</pre>')
 
 
-@lru_cache(maxsize=256)  # a class shares many files
 def coloured_lines(text: str, language: str) -> tuple[str, ...]:
     """Each line as HTML. ``language`` is "octave", "python", or empty for plain text."""
     plain = text.split("\n")
     if not language or len(text) > _MOST_CHARACTERS or max(map(len, plain)) > _LONGEST_LINE:
         return tuple(map(html.escape, plain))
+    passages = _PASSAGES[language].findall(f"{text}\n")
+    return tuple(line for passage in passages for line in _coloured(passage, language))
+
+
+@lru_cache(maxsize=10_000)  # a class shares most of its lines
+def _coloured(passage: str, language: str) -> tuple[str, ...]:
     lines = [""]
-    for _, kind, token in _lexer(language).get_tokens_unprocessed(f"{text}\n"):
+    for _, kind, token in _lexer(language).get_tokens_unprocessed(passage):
         name = _class_of(kind)
         for number, piece in enumerate(html.escape(token).split("\n")):
             if number:
