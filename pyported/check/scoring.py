@@ -113,6 +113,8 @@ class Scoring:
         """The run in the first convention that passes, or else in the one that comes closest."""
         cases, runs = self._context.cases(function), []
         for convention in conventions:
+            if runs and self._cannot_do_better(convention, runs[0]):
+                continue
             outcomes = convention.run(cases.calls)
             run = FunctionRun(convention, cases.compare(outcomes))
             if not self._failed(run):
@@ -125,6 +127,24 @@ class Scoring:
         if len(runs) == 1:
             return runs[0]  # ranking is slow, as it looks for mistakes
         return max(runs, key=self._closeness, default=None)
+
+    def _cannot_do_better(self, convention: CallingConvention, first: FunctionRun) -> bool:
+        """Whether listed mistakes explain the first run, and this one fails a case of each too.
+
+        That takes a call for each failed part, where a whole run would take one for each case.
+        """
+        failed = self._failed(first)
+        catalogue = self._context.catalogue
+        if not all(run.wrong and catalogue.known_mistake(run) for run in failed):
+            return False
+        if any(run.cases.part.partial for run in failed):
+            return False  # it could still pass more of the other cases
+        probes = [(run.cases, feedback.smallest_failure(run)) for run in failed]
+        outcomes = convention.run([cases.calls[number] for cases, number in probes])
+        return not any(
+            cases.agrees(number, cases.expected[number], outcome)
+            for (cases, number), outcome in zip(probes, outcomes, strict=True)
+        )
 
     def _closeness(self, run: FunctionRun) -> tuple[int, ...]:
         """Fewer failed parts, then more named mistakes, fewer failed cases and fewer errors."""

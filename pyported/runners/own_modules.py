@@ -1,8 +1,9 @@
 """Find the program's own files that an import names."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -34,11 +35,19 @@ class OwnModules:
             if not package.is_relative_to(self._root):
                 return []
             return _chain(package, steps) if steps else [_module(package.parent, package.name)]
+        if steps[0] in sys.modules and steps[0].lower() not in self._names:
+            return []  # the usual case, which then costs no search
         for folder in self._folders(importer, steps[0]):
             chain = _chain(folder, steps)
             if chain and (chain[-1].is_file() or self.submodules(chain[-1], items)):
                 return chain
         return []
+
+    @cached_property
+    def _names(self) -> set[str]:
+        """Those of all the program's files and folders, without suffixes."""
+        listings = (folders + files for _, folders, files in os.walk(self._root))
+        return {name.partition(".")[0].lower() for listing in listings for name in listing}
 
     def submodules(self, package: Path, items: Sequence[str]) -> dict[str, Path]:
         """Those of the items in ``from package import items`` that are modules themselves."""

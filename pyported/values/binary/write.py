@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,7 +26,12 @@ def encode_file(variables: Mapping[str, Value]) -> bytes:
 
 def encode_variable(name: str, value: Value) -> bytes:
     kind, payload = _value(to_octave(value))
-    return b"".join((_text(name), b"\0\0\0\0\0\xff", _text(kind), payload))
+    return _heading(name, kind) + payload
+
+
+@lru_cache(maxsize=256)
+def _heading(name: str, kind: str) -> bytes:
+    return _text(name) + b"\0\0\0\0\0\xff" + _text(kind)
 
 
 def _value(value: Value) -> tuple[str, bytes]:
@@ -92,6 +98,7 @@ def _fields(fields: Mapping[str, Value]) -> bytes:
     return b"".join(encode_variable(str(name), value) for name, value in fields.items())
 
 
+@lru_cache(maxsize=256)
 def _shape(shape: tuple[int, ...]) -> bytes:
     return _integers(-len(shape), *shape)
 
