@@ -130,31 +130,36 @@ def grade(
         student: Grade again only the student with this id or name, and return only their results.
         progress: Called with the number of submissions done and the number in all.
     """
-    from pyported.authoring.refresh import refresh_cases
-    from pyported.course import open_assignment
-    from pyported.grade.run import GradebookRequest, GradingRequest, grade_class
-    from pyported.grade.worker import GradingSettings
-    from pyported.runners import Runner
+    from pyported.grade.pool import WorkerPool, usable_cores
 
     _require_whole("seed", seed, least=0)
     _require_whole("jobs", jobs, least=1)
     _require_positive("out_of", out_of, most=MOST_POINTS)
-    book = None
-    if gradebook:
-        book = GradebookRequest(_existing_file(gradebook), column, out_of, replace_grades)
-    elif column or out_of or replace_grades:
+    if not gradebook and (column or out_of or replace_grades):
         raise ArgumentError("--column, --out-of and --replace-grades need --gradebook")
+    export = _existing_file(gradebook) if gradebook else None
     download = None if source is None else _existing(source)
-    loaded = open_assignment(assignment)
     chosen = None if student is None else str(student)
-    with Runner(octave, trusted) as runner:
-        refresh_cases(loaded, runner)
-    return grade_class(
-        GradingRequest(download, Path(output), lms, book, strict, chosen, jobs),
-        loaded,
-        GradingSettings(loaded.folder, loaded.course, seed, bool(strict), octave, trusted),
-        progress or _ignore,
-    )
+    with WorkerPool(jobs or usable_cores()) as pool:
+        if download and not chosen:
+            pool.start_early()  # so that they load at the same time as the imports below
+        from pyported.authoring.refresh import refresh_cases
+        from pyported.course import open_assignment
+        from pyported.grade.run import GradebookRequest, GradingRequest, grade_class
+        from pyported.grade.worker import GradingSettings
+        from pyported.runners import Runner
+
+        book = GradebookRequest(export, column, out_of, replace_grades) if export else None
+        loaded = open_assignment(assignment)
+        with Runner(octave, trusted) as runner:
+            refresh_cases(loaded, runner)
+        return grade_class(
+            GradingRequest(download, Path(output), lms, book, strict, chosen),
+            loaded,
+            GradingSettings(loaded.folder, loaded.course, seed, bool(strict), octave, trusted),
+            pool,
+            progress or _ignore,
+        )
 
 
 def migrate(

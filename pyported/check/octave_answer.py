@@ -157,7 +157,9 @@ class OctaveAnswer:
             name = f"{unread.pop()}.m"
             if name in self.context.reference.octave.files and name not in borrowed:
                 borrowed[name] = self.context.reference.octave.files[name]
-                unread += read_source(decode_text(borrowed[name])).words - self.context.functions.keys()
+                unread += (
+                    read_source(decode_text(borrowed[name])).words - self.context.functions.keys()
+                )
         return borrowed
 
     def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:

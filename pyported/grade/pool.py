@@ -10,7 +10,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, Self
 
 from pyported.errors import RunnerError
@@ -18,6 +18,7 @@ from pyported.grade.reads import FilesRead
 from pyported.grade.worker import FATAL, Files, GradingSettings, Reply
 
 TRIES = 2
+_EARLY_WORKERS = 2
 _SECONDS_TO_END = 5
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # A worker imports from the same places as we do.
@@ -27,7 +28,7 @@ _START = "import sys; sys.path[:] = sys.argv[2:]; from pyported.grade.worker imp
 class _WorkerProcess:
     """Our end of ``worker.main``."""
 
-    def __init__(self, settings: GradingSettings) -> None:
+    def __init__(self) -> None:
         self.process = subprocess.Popen(
             [sys.executable, "-c", _START, str(os.getpid()), *map(str, sys.path)],
             stdin=subprocess.PIPE,
@@ -40,15 +41,14 @@ class _WorkerProcess:
         assert self.process.stdin and self.process.stdout
         self._requests, self._replies = self.process.stdin, self.process.stdout
         self.files_read: FilesRead = frozenset()
-        self._write(settings)
 
-    def _write(self, request: GradingSettings | Files) -> None:
+    def write(self, request: GradingSettings | Files) -> None:
         with suppress(OSError):  # the worker has gone, and reading its reply will tell why
             pickle.dump(request, self._requests)
             self._requests.flush()
 
     def ask(self, files: Files) -> Reply:
-        self._write(files)
+        self.write(files)
         try:
             message: tuple[Reply, FilesRead] = pickle.load(self._replies)
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -77,10 +77,10 @@ class _Task(NamedTuple):
 
 
 class WorkerPool:
-    """Use it in a ``with`` block, from any one thread. Workers start when there is work."""
+    """Use it in a ``with`` block, from any one thread."""
 
-    def __init__(self, settings: GradingSettings, size: int) -> None:
-        self._settings = settings
+    def __init__(self, size: int) -> None:
+        self._settings: GradingSettings | None = None
         self._size = size
         self.files_read: FilesRead = frozenset()  # by the assignment's code, for the replies so far
         self._workers: list[_WorkerProcess] = []
@@ -91,13 +91,29 @@ class WorkerPool:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for task in self._tasks.values():
-            task.worker.process.terminate()
-        for worker in self._idle():
+        for worker in self._workers:
             worker.dismiss()
         for worker in self._workers:
             worker.reap()
         self._threads.shutdown()
+
+    def start_early(self) -> None:
+        """Let a few workers load while the caller finds out what they are to grade."""
+        self._workers += [_WorkerProcess() for _ in range(min(self._size, _EARLY_WORKERS))]
+
+    @contextmanager
+    def grading(self, settings: GradingSettings) -> Iterator[None]:
+        """Submit in this block, of which there is one. The workers begin to end as it closes."""
+        self._settings = settings
+        for worker in self._workers:
+            worker.write(settings)
+        try:
+            yield
+        finally:
+            for task in self._tasks.values():
+                task.worker.process.terminate()
+            for worker in self._idle():
+                worker.dismiss()
 
     def submit(self, key: str, files: Files) -> list[tuple[str, Reply]]:
         """Wait for a free worker, give it the files, and return what finished meanwhile."""
@@ -130,7 +146,9 @@ class WorkerPool:
 
     def _send(self, key: str, files: Files, tries: int) -> None:
         if not self._idle():
-            self._workers.append(_WorkerProcess(self._settings))
+            assert self._settings
+            self._workers.append(_WorkerProcess())
+            self._workers[-1].write(self._settings)
         worker = self._idle()[0]
         self._tasks[self._threads.submit(worker.ask, files)] = _Task(key, files, worker, tries)
 

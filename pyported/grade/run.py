@@ -25,7 +25,7 @@ from pyported.grade.listings import student_files
 from pyported.grade.overrides import Overrides, offer_file, read_overrides
 from pyported.grade.pool import WorkerPool
 from pyported.grade.schedule import class_seed, grade_all
-from pyported.grade.sources import digest, fingerprint, package_files
+from pyported.grade.sources import digest, fingerprint, release_digest
 from pyported.grade.store import ResultStore
 from pyported.grade.worker import GradingSettings
 from pyported.lms.download import SYSTEMS, layout_of, open_download, require_known
@@ -55,13 +55,13 @@ class GradingRequest:
     gradebook: GradebookRequest | None = None
     strict: bool | None = None
     student: str | None = None  # the only one to grade
-    jobs: int | None = None
 
 
 def grade_class(
     request: GradingRequest,
     assignment: Assignment,
     settings: GradingSettings,
+    pool: WorkerPool,
     progress: Callable[[int, int], object],
 ) -> ClassResults:
     """Join the download to the folder's class, grade what has changed, and write every report.
@@ -85,7 +85,7 @@ def grade_class(
         run.join_download(book)
         overrides = run.read_decisions(book)
         run.check_folder()
-        run.grade(settings, progress)
+        run.grade(settings, pool, progress)
         return run.publish(book, overrides)
 
 
@@ -208,7 +208,9 @@ class _Run:
                 "grade the whole class's download first, or choose another output folder"
             )
 
-    def grade(self, settings: GradingSettings, progress: Callable[[int, int], object]) -> None:
+    def grade(
+        self, settings: GradingSettings, pool: WorkerPool, progress: Callable[[int, int], object]
+    ) -> None:
         works = {work.stem: work for work in self.stored.works}
         seed = self.store.seed if settings.seed is None else settings.seed
         self.seed = class_seed(self.batch, self.files) if seed is None else seed
@@ -223,7 +225,7 @@ class _Run:
         salt = fingerprint(self.assignment, settings, elsewhere)
         self.store.keep_seed(self.seed)
         progress(0, len(due))
-        with WorkerPool(settings, self.request.jobs or usable_cores()) as pool:
+        with pool.grading(settings):
             finished = grade_all(due, self.files, pool, self.store, salt, afresh=[self.chosen])
             for done, (work, reused) in enumerate(finished, start=1):
                 works[work.stem] = work
@@ -303,10 +305,9 @@ class _Run:
 
     def _write_students(self, works: Sequence[Work], graded: ClassResults) -> None:
         """Colouring code takes longer than grading it, so only pages that change are drawn."""
-        release = digest(package_files())
         for work, page in zip(works, class_files.student_pages(graded), strict=True):
             shown = replace(page, student=replace(page.student, reused=False, result=None))
-            stamp = digest({}, json.dumps([release, work, shown], default=vars))
+            stamp = digest({}, json.dumps([release_digest(), work, shown], default=vars))
             class_files.write_student(
                 self.folder, page, partial(student_files, work, self.files), stamp
             )

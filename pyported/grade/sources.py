@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ def fingerprint(assignment: Assignment, settings: GradingSettings, without: Iter
             cases += [draw_cases(function, part, seed) for part in generators.values()]
     choices = seed, settings.strict, settings.trusted
     described = ascii([choices, _software(settings), as_data([assignment, cases])])
-    return digest(assignment_files(assignment, without), digest(package_files(), described))
+    return digest(assignment_files(assignment, without), release_digest() + described)
 
 
 def _software(settings: GradingSettings) -> list[object]:
@@ -84,6 +85,12 @@ def package_files() -> dict[str, bytes]:
     reference = {f"octave_ref/{name}": data for name, data in _read(OCTAVE_REF, ()).items()}
     package = _read(PACKAGE, (), skip=frozenset({".pyc"}))
     return {f"pyported/{name}": data for name, data in (package | reference).items()}
+
+
+@cache
+def release_digest() -> str:
+    """A digest of pyported's own files."""
+    return digest(package_files())
 
 
 def is_ours(path: Path) -> bool:

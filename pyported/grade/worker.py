@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -63,6 +64,7 @@ def main() -> None:
             pickle.dump((reply, log.files()), replies)
             replies.flush()
 
+        import_module("pyported.check")  # while the pool has yet to choose the settings
         settings: GradingSettings = pickle.load(sys.stdin.buffer)
         log.note(str(settings.assignment / "assignment.py"))  # it may be edited as we start
         _serve(settings, send)

@@ -21,9 +21,11 @@ def render_page(template: Path, /, **values: object) -> str:
 @cache
 def _environment(folder: Path) -> "Environment":
     import jinja2
+    from markupsafe import Markup
 
+    loader = jinja2.FileSystemLoader([folder, TEMPLATES])
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([folder, TEMPLATES]),
+        loader=loader,
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -32,5 +34,12 @@ def _environment(folder: Path) -> "Environment":
     )
     environment.filters["shortened"] = shortened
     environment.globals["listing"] = listing
+
+    @cache
+    def asset(name: str) -> Markup:
+        """A style sheet or a script. It is no template, which `include` would compile and run."""
+        return Markup(loader.get_source(environment, name)[0])
+
+    environment.globals["asset"] = asset
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment

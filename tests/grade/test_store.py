@@ -43,7 +43,8 @@ def test_a_change_to_anything_that_the_assignment_read_undoes_a_result(tmp_path)
     file.write_text(READS_ELSEWHERE + file.read_text().replace('e", 10', 'e", 10, rule=rule'))
     read = ["shared/early.py", "shared/late.py", "hw/key.xlsx"]
     write_folder(tmp_path, dict.fromkeys([*read, "shared/data/1.csv"], "1"))
-    with WorkerPool(GradingSettings(file.parent, None), 1) as pool, ResultStore(tmp_path) as store:
+    settings = GradingSettings(file.parent, None)
+    with WorkerPool(1) as pool, pool.grading(settings), ResultStore(tmp_path) as store:
         pool.submit("key", {"twice.m": RIGHT.encode()})
         [(key, result)] = pool.drain()
         store.put(key, result, pool.files_read)
