@@ -39,7 +39,7 @@ def student_files(work: Work, files: FileStore) -> StudentFiles:
         for path in filter(texts.get, paths):
             reasons.setdefault(path, reason)
     listings = [
-        Listing(path, texts.get(path), _language(path, work), reason, _suspects(path, texts, parts))
+        Listing(path, texts.get(path), language_of(path, work), reason, _suspects(path, texts, parts))
         for path, reason in reasons.items()
     ]
     if not work.doubts:
@@ -105,7 +105,7 @@ def _helpers(failing: list[str], texts: _Texts) -> Iterator[str]:
             yield from helpers
 
 
-def _language(path: str, work: Work) -> str:
+def language_of(path: str, work: Work) -> str:
     if path.lower().endswith(".py"):
         return "python"
     if path.lower().endswith((".m", ".mlx", ".asv")):

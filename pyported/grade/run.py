@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,7 +22,7 @@ from pyported.grade.class_store import (
 )
 from pyported.grade.directory import Directory
 from pyported.grade.first_release import read_released_class
-from pyported.grade.listings import student_files
+from pyported.grade.listings import language_of, student_files
 from pyported.grade.overrides import Overrides, offer_file, read_overrides
 from pyported.grade.pool import WorkerPool
 from pyported.grade.schedule import class_seed, grade_all
@@ -225,7 +226,9 @@ class _Run:
         salt = fingerprint(self.assignment, settings, elsewhere)
         self.store.keep_seed(self.seed)
         progress(0, len(due))
-        with pool.grading(settings):
+        languages = {language_of(path, work) for work in due for path in work.files}
+        with pool.grading(settings), ThreadPoolExecutor(1) as meanwhile:
+            meanwhile.submit(class_files.load_page_makers, languages)
             finished = grade_all(due, self.files, pool, self.store, salt, afresh=[self.chosen])
             for done, (work, reused) in enumerate(finished, start=1):
                 works[work.stem] = work

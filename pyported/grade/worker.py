@@ -1,5 +1,6 @@
 """One worker process: a Runner and a Checker, which it applies to one submission after another."""
 
+import gc
 import os
 import pickle
 import signal
@@ -65,6 +66,7 @@ def main() -> None:
             replies.flush()
 
         import_module("pyported.check")  # while the pool has yet to choose the settings
+        gc.freeze()  # or every full collection would go through those modules again
         settings: GradingSettings = pickle.load(sys.stdin.buffer)
         log.note(str(settings.assignment / "assignment.py"))  # it may be edited as we start
         _serve(settings, send)

@@ -3,7 +3,7 @@
 import json
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from urllib.parse import quote
 
 from pyported.files.output_folder import OutputFolder
@@ -17,8 +17,9 @@ from pyported.report.class_results import (
     StudentResult,
     page_name,
 )
+from pyported.report.code import coloured_lines
 from pyported.report.grades_csv import grades_csv
-from pyported.report.html import TEMPLATES, render_page
+from pyported.report.html import TEMPLATES, compiled, render_page
 from pyported.report.student_page import Neighbours, StudentFiles, StudentPage
 
 # The rows of overrides.csv as a script, since a page that is opened from disk can read no file.
@@ -36,6 +37,14 @@ def other_students(folder: OutputFolder, stems: Sequence[str]) -> list[str]:
     """The stems, beside these, for which the folder has feedback of an earlier run."""
     present = {path.stem for path in (folder.path / FEEDBACK).glob("*.txt")}
     return sorted(stem for stem in present - set(stems) if folder.has_made(_feedback_name(stem)))
+
+
+def load_page_makers(languages: Iterable[str]) -> None:
+    """Compile the templates and the lexers, which takes as long as drawing a hundred pages."""
+    for template in TEMPLATES.glob("*.html"):
+        compiled(template)
+    for language in languages:
+        coloured_lines("", language)
 
 
 def student_pages(graded: ClassResults) -> Iterator[StudentPage]:

@@ -8,14 +8,18 @@ from pyported.report.code import listing
 from pyported.report.wording import shortened
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
+    from jinja2 import Environment, Template
 
 TEMPLATES = Path(__file__).with_name("templates")
 
 
 def render_page(template: Path, /, **values: object) -> str:
     """The template extends ``base.html`` and fills its blocks: title, style, body and script."""
-    return _environment(template.parent).get_template(template.name).render(values)
+    return compiled(template).render(values)
+
+
+def compiled(template: Path) -> "Template":
+    return _environment(template.parent).get_template(template.name)
 
 
 @cache
