@@ -1,11 +1,12 @@
 """Grade made-up classes for ex2, beside the usual ways of running a class's code.
 
-    python -m benchmarks.grade [--students N] [--scale | --report]
+    python -m benchmarks.grade [--students N] [--scale | --report | --against COMMAND]
 
 Our side is the whole command: start-up, reading a Canvas zip, judging, naming mistakes and writing
 every report. The other sides make the same calls on the same cores; only pytest also compares.
 --scale grades ten times the class instead, and measures its memory and its page.
 --report gives ten times the class only 100 distinct answers, and times the page and an override.
+--against times another release beside this one, on a class with no mistakes and on one with some.
 """
 
 import argparse
@@ -19,22 +20,26 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import psutil
 
-from examples.class_download import answer, zipped
+from examples.class_download import WRONG, answer, zipped
 from pyported.assignments import draw_cases
+from pyported.cores import usable_cores
 from pyported.course import open_assignment
 from pyported.runners import find_octave
-from pyported.runners.shared import usable_cores
 from pyported.values.binary import encode_file
 from pyported.values.convert import to_python
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 CORES = usable_cores()
 SEED = 1
+OURS = (sys.executable, "-m", "pyported")
+REPEATS = 5
 PR_SET_CHILD_SUBREAPER = 36
 
 ONE_OCTAVE = """
@@ -91,16 +96,16 @@ def seconds_each(work, items):
     return (clocks() - started) / len(items)
 
 
-def ours(home, count, *, python, watch=False):
+def ours(home, count, *, python, watch=False, wrong=WRONG, program=OURS):
     """Seconds a submission, the peak memory of all processes together, and the output folder."""
     download, output = home / "class.zip", Path(tempfile.mkdtemp(dir=home))
     files = {
         f"student{number}_{1000 + number}_{number}_{name}": contents
         for number in range(count)
-        for name, contents in answer(number, python=python).items()
+        for name, contents in answer(number, python=python, wrong=wrong).items()
     }
     download.write_bytes(zipped(files))
-    command = [sys.executable, "-m", "pyported", "grade", download, "-a", "ex2", "-o", output]
+    command = [*program, "grade", download, "-a", "ex2", "-o", output]
     started, peak = clocks(), 0
     process = psutil.Popen([*command, "--seed", str(SEED)], stdout=subprocess.DEVNULL)
     while watch and process.poll() is None:
@@ -216,6 +221,17 @@ def compare(home, students):
         print(f"| {students:,} in {language} | {name} | {times} | {ratios} |")
 
 
+def against(home, students, other):
+    print("| Class | Seconds | The other release |")
+    print("|---|---|---|")
+    for python, wrong in product((False, True), (0, WRONG)):
+        timed = partial(ours, home, students, python=python, wrong=wrong)
+        runs = [[timed(program=each)[0][0] for each in (OURS, [other])] for _ in range(REPEATS)]
+        own, theirs = np.median(runs, axis=0) * students
+        kind = f"{'Python' if python else 'Octave'}, {'with mistakes' if wrong else 'all right'}"
+        print(f"| {students:,} in {kind} | {own:.2f} | {theirs:.2f} |")
+
+
 def scale(home, students):
     print("| Octave submissions | Seconds | Processor seconds | Peak MB | Page opens in, s |")
     print("|---|---|---|---|---|")
@@ -256,7 +272,10 @@ def main():
     parser.add_argument("--students", type=int, default=1000)
     parser.add_argument("--scale", action="store_const", const=scale, dest="run", default=compare)
     parser.add_argument("--report", action="store_const", const=report, dest="run")
+    parser.add_argument("--against", metavar="COMMAND")
     options = parser.parse_args()
+    if options.against:
+        options.run = partial(against, other=options.against)
     # Adopt orphans, or the time of a sandbox that was killed would go uncounted.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     calls = sum(len(cases) for _, _, cases in parts())

@@ -18,6 +18,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from pyported.cores import usable_cores
 from pyported.errors import ArgumentError, InputError
 from pyported.report.class_results import ClassResults, StudentResult
 from pyported.report.migration import FileSummary, Migration
@@ -69,7 +70,7 @@ def check(
         trusted: Run the code without a sandbox, with all your own rights.
 
     Raises:
-        RunnerError: pyported or Octave failed, through no fault of the student.
+        RunnerError: pyported or Octave failed, so nothing was scored.
     """
     from pyported.authoring.refresh import refresh_cases
     from pyported.check import Checker, Submission
@@ -130,7 +131,7 @@ def grade(
         student: Grade again only the student with this id or name, and return only their results.
         progress: Called with the number of submissions done and the number in all.
     """
-    from pyported.grade.pool import WorkerPool, usable_cores
+    from pyported.grade.pool import WorkerPool
 
     _require_whole("seed", seed, least=0)
     _require_whole("jobs", jobs, least=1)

@@ -111,7 +111,8 @@ class Scoring:
         self, function: Function, conventions: Iterable[CallingConvention]
     ) -> FunctionRun | None:
         """The run in the first convention that passes, or else in the one that comes closest."""
-        cases, runs = self._context.cases(function), []
+        cases = self._context.cases(function)
+        runs: list[FunctionRun] = []
         for convention in conventions:
             if runs and self._cannot_do_better(convention, runs[0]):
                 continue

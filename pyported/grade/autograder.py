@@ -34,7 +34,7 @@ def main(root: Path) -> None:
     started = time.monotonic()
     results = root / "results"
     results.mkdir(exist_ok=True)
-    # Containers seldom let bubblewrap start, so file modes keep the student's code out instead.
+    # Where the container has no Landlock, only file modes keep the student's code out.
     for folder in root, root / "source", results:
         folder.chmod(_PRIVATE)
     (results / "results.json").unlink(missing_ok=True)

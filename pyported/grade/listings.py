@@ -39,7 +39,9 @@ def student_files(work: Work, files: FileStore) -> StudentFiles:
         for path in filter(texts.get, paths):
             reasons.setdefault(path, reason)
     listings = [
-        Listing(path, texts.get(path), language_of(path, work), reason, _suspects(path, texts, parts))
+        Listing(
+            path, texts.get(path), language_of(path, work), reason, _suspects(path, texts, parts)
+        )
         for path, reason in reasons.items()
     ]
     if not work.doubts:

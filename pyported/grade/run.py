@@ -35,7 +35,6 @@ from pyported.lms.gradebook import Gradebook, parse_gradebook
 from pyported.lms.table import read_table_bytes
 from pyported.report import class_files
 from pyported.report.class_results import FEEDBACK_ZIP, OVERRIDES, ClassResults
-from pyported.runners.shared import usable_cores
 
 
 @dataclass(frozen=True)

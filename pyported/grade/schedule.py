@@ -71,7 +71,7 @@ def grade_all(
 def _review(work: Work, tree: Tree, reply: Reply) -> Work:
     remarks = list(work.hand_in.remarks)
     if isinstance(reply, RunnerError):
-        doubts = [f"pyported failed, through no fault of the student; run it again ({reply})"]
+        doubts = [f"pyported failed on it, so nothing is scored; run it again ({reply})"]
     elif not isinstance(reply, Result):
         doubts = [*tree.problems, str(reply)]
     else:

@@ -32,7 +32,7 @@ class Box:
         self._lock = _lock(self.outer)
         _remove_abandoned(self.outer.parent)
         self.path = self.outer / "box"
-        self.scratch = self.outer / "scratch"  # for workers that have no sandbox to supply one
+        self.scratch = self.outer / "scratch"  # unless bubblewrap makes one
         (self.path / "code").mkdir(parents=True)
         self.scratch.mkdir()
         self.scratch.chmod(0o777)

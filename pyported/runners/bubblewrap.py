@@ -1,6 +1,8 @@
 """The command that runs a server in namespaces of its own."""
 
 import os
+import platform
+import re
 import secrets
 import shutil
 from collections.abc import Sequence
@@ -17,6 +19,8 @@ SCRATCH = "/tmp"
 COMPLAINTS = ("bwrap:", "setpriv:", "nsenter:", "prlimit:")  # how the programs below begin an error
 
 _UNASSIGNED_UIDS = range(61184, 65520)  # kept free for short-lived users by systemd's convention
+_COUNTS_BY_NAMESPACE = (5, 14)
+_ROOM_FOR_THREADS = 1000  # for all the workers, and for what the user starts meanwhile
 
 
 def namespaces(
@@ -28,7 +32,7 @@ def namespaces(
     command += [f"--unshare-{name}" for name in ("pid", "net", "ipc", "uts", "cgroup-try")]
     # The scratch folder is mounted first, as software may be installed below /tmp.
     # There is no /proc, since a job could read the worker's memory through it.
-    if kind is SandboxKind.BUBBLEWRAP:
+    if kind.limits_disk:
         command += ["--size", str(limits.DISK), "--perms", "1777", "--tmpfs", SCRATCH]
     else:
         command += ["--bind", str(box.scratch), SCRATCH]
@@ -47,9 +51,21 @@ def namespaces(
 
 def limited(memory: int) -> list[str]:
     """Run the command that follows under the limits. A user's processes are counted from here."""
-    sizes = limits.resource_limits(memory) | {"NPROC": limits.PROCESSES}
+    sizes = limits.resource_limits(memory) | {"NPROC": _most_processes()}
     options = [f"--{name.lower()}={size}" for name, size in sizes.items()]
     return [_program("prlimit", "util-linux"), *options]
+
+
+def _most_processes() -> int:
+    """Older kernels count all the user's threads, in the sandbox or not, so they need room."""
+    kernel = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
+    if os.geteuid() == 0 or kernel >= _COUNTS_BY_NAMESPACE:
+        return limits.PROCESSES
+    import psutil
+
+    running = (process.info for process in psutil.process_iter(["uids", "num_threads"]))
+    own = [info for info in running if info["uids"] and info["uids"].real == os.getuid()]
+    return sum(info["num_threads"] or 1 for info in own) + _ROOM_FOR_THREADS
 
 
 def _as_user(kind: SandboxKind, uid: int) -> list[str]:

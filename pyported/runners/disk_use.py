@@ -36,7 +36,7 @@ def _sizes(scratch: Path, processes: Iterable[int]) -> Iterator[int]:
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:  # a folder that cannot be read could hold anything
-            yield limits.DISK
+            yield limits.DISK + 1
     yield from _deleted_sizes(processes, scratch.stat().st_dev).values()
 
 

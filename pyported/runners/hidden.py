@@ -22,7 +22,7 @@ import pyported
 # pip renames a package to ~yported while it removes it, and may leave it so.
 _OURS = ("yported", "octave_ref", "/.git/")
 _ARCHIVES = (".whl", ".zip", ".egg", ".pyz", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
-_MEMBERS_READ = 100  # of a tar archive, which has no index
+_MEMBERS_READ = 100  # of a tar archive, which has no index: a longer one is hidden
 # A folder with all the modules or subfolders of one of these sets is a copy under another name.
 _LAYOUTS = (("/recommender", "/anomaly", "/logistic", "/reduction"), ("/mistakes.", "/assignment."))
 _PORT_FILES = {f"{name}.m" for name in dir(pyported)} - {
@@ -150,7 +150,9 @@ def _holds_copy(archive: str) -> bool:
                 names = zipped.namelist()
         else:
             with tarfile.open(archive) as tar:
-                names = [member.name for member in islice(tar, _MEMBERS_READ)]
+                names = [member.name for member in islice(tar, _MEMBERS_READ + 1)]
+            if len(names) > _MEMBERS_READ:
+                return True
     except Exception:  # each format has errors of its own, and hiding is always safe
         return True
     return _is_ours("/".join(names))

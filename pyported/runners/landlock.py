@@ -1,6 +1,5 @@
 """The Landlock rules that show a server what bubblewrap would, where namespaces are forbidden."""
 
-import ctypes
 import os
 import stat
 import struct
@@ -11,6 +10,7 @@ from pathlib import Path
 from pyported.runners.box import Box
 from pyported.runners.hidden import paths_to_hide
 from pyported.runners.sandbox import DEVICES, SandboxRefused, visible_paths
+from pyported.runners.warden import call_libc
 
 _CREATE_RULESET, _ADD_RULE = 444, 445  # system calls
 _ASK_VERSION = _PATH_BENEATH = 1
@@ -70,11 +70,7 @@ def _allow(descriptor: int, path: Path, rights: int) -> None:
 
 
 def _call(*arguments: int | bytes) -> int:
-    words = [each if isinstance(each, bytes) else ctypes.c_long(each) for each in arguments]
-    result: int = _LIBC.syscall(*words)
-    if result < 0:
-        raise SandboxRefused(f"Landlock: {os.strerror(ctypes.get_errno())}")
-    return result
-
-
-_LIBC = ctypes.CDLL(None, use_errno=True)
+    try:
+        return call_libc("syscall", *arguments)
+    except OSError as error:
+        raise SandboxRefused(f"Landlock: {error.strerror}") from error

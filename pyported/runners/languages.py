@@ -42,6 +42,7 @@ class Interpreter(Protocol):
     """How to start one language's server, and how to write a job for it."""
 
     name: str
+    threads: int  # that the server has
 
     @property
     def installed(self) -> Sequence[Path]:
@@ -62,6 +63,7 @@ class Interpreter(Protocol):
 
 class OctaveInterpreter:
     name = "Octave"
+    threads = 2  # one waits for signals
 
     def __init__(self, octave: Octave) -> None:
         self._octave = octave
@@ -106,6 +108,7 @@ class OctaveInterpreter:
 
 class PythonInterpreter:
     name = "Python"
+    threads = 1
 
     def __init__(self, preload: Sequence[str]) -> None:
         self._preload = preload

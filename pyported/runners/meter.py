@@ -6,11 +6,12 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pyported.cores import usable_cores
+
 if TYPE_CHECKING:
     import psutil
 
 POLL_SECONDS = 0.1
-_BUSY = ("running", "disk-sleep")  # as psutil names them
 
 
 class Meter:
@@ -39,7 +40,8 @@ class Meter:
 
         own, reaped, busy, self.memory = {}, 0.0, 0, 0
         with contextlib.suppress(psutil.Error):
-            for process in _family(self._pid):
+            family = _family(self._pid)
+            for process in family:
                 with contextlib.suppress(psutil.Error), process.oneshot():
                     times = process.cpu_times()
                     own[process.pid] = times.user + times.system
@@ -47,7 +49,7 @@ class Meter:
                     if sys.platform == "win32":  # where every process is said to be running
                         busy += own[process.pid] > self._own.get(process.pid, 0)
                     else:
-                        busy += process.status() in _BUSY
+                        busy += _is_busy(process, family)
                     self.memory += process.memory_info().rss
         ended = [seconds for pid, seconds in self._own.items() if pid not in own]
         self._ended += sum(ended)
@@ -69,6 +71,22 @@ class Meter:
         self.seconds = max(used, self.seconds + POLL_SECONDS / 100)
 
 
+def _is_busy(process: "psutil.Process", family: "list[psutil.Process]") -> bool:
+    """Whether any of its threads computes, or waits for a core or for the disk."""
+    import psutil
+
+    statuses = {process.status()}
+    if sys.platform == "linux" and process.num_threads() > 1:
+        for thread in process.threads():
+            with contextlib.suppress(psutil.Error):
+                statuses.add(psutil.Process(thread.id).status())
+    if psutil.STATUS_RUNNING in statuses:
+        return True
+    # A process that waits for its child after `vfork` is said to wait for the disk, too.
+    is_waiting = psutil.STATUS_DISK_SLEEP in statuses
+    return is_waiting and all(other.ppid() != process.pid for other in family)
+
+
 def _family(leader: int) -> "list[psutil.Process]":
     """A process and all that it has started. Its group is far quicker to find than its children."""
     import psutil
@@ -86,7 +104,7 @@ def _family(leader: int) -> "list[psutil.Process]":
 
 def _share_of_cores(busy: int) -> float:
     """How many cores so many busy processes get, among all that want one now."""
-    cores, others = os.cpu_count() or 1, 0
+    cores, others = usable_cores(), 0
     with contextlib.suppress(OSError):
         running = Path("/proc/loadavg").read_text().split()[3].partition("/")[0]
         others = max(int(running) - busy - 1, 0)  # the reader is running too

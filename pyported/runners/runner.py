@@ -130,7 +130,7 @@ class Runner:
             raise RunnerError(f"could not run the code: {error}") from error
         finally:
             if self._confinement.user is not None:
-                self.close()  # with no sandbox to inspect, no worker is known to be clean
+                self.close()  # that user can leave files elsewhere too
 
     def run_each(
         self,

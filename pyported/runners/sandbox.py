@@ -15,7 +15,7 @@ from pyported.errors import ArgumentError, SetupError
 from pyported.runners import limits
 
 PACKAGE = Path(__file__).resolve().parent.parent
-DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
+DEVICES = ("/dev/null", "/dev/urandom")  # a mapping of /dev/zero would be shared memory
 CHOICE = "PYPORTED_SANDBOX"  # the variable that names the only kind to try
 
 _SYSTEM_FOLDERS = ("bin", "lib", "lib64", "libexec", "share")
@@ -35,6 +35,11 @@ class SandboxKind(StrEnum):
     def has_namespaces(self) -> bool:
         return self in (SandboxKind.BUBBLEWRAP, SandboxKind.OLDER_BUBBLEWRAP)
 
+    @property
+    def limits_disk(self) -> bool:
+        """Whether the scratch folder is a small file system of its own, and not the box's."""
+        return self is SandboxKind.BUBBLEWRAP
+
 
 class SandboxRefused(Exception):
     """This machine cannot give one kind of sandbox. Another kind may work."""
@@ -49,6 +54,7 @@ class Confinement:
     memory: int = limits.MEMORY  # less where the whole machine has less
     one_source: bool = False  # all the code is one person's, so no job has secrets from another
     refusals: dict[SandboxKind, str] = field(default_factory=dict)  # why each kind has failed
+    started: set[SandboxKind] = field(default_factory=set)  # the kinds that have worked
     # Ctrl-C reaches only the main thread, which sets this to stop the jobs of the others.
     interrupted: threading.Event = field(default_factory=threading.Event)
 

@@ -29,6 +29,8 @@ _FORBIDDEN = {
     "userfaultfd": (323, 282),
     "syslog": (103, 116),
     "socket": (41, 198),
+    "sendmsg": (46, 211),  # which can also park an open file where the meter does not see it
+    "sendmmsg": (307, 269),
     "add_key": (248, 217),
     "request_key": (249, 218),
     "keyctl": (250, 219),
@@ -61,8 +63,6 @@ _FORBIDDEN = {
 _FORBIDDEN_WITHOUT_NAMESPACES = {
     "connect": (42, 203),
     "bind": (49, 200),
-    "sendmsg": (46, 211),
-    "sendmmsg": (307, 269),
     "shmat": (30, 196),
     "shmctl": (31, 195),
     "semop": (65, 193),
@@ -107,8 +107,10 @@ _PRCTL, _SET_DUMPABLE = (157, 167), 4  # which would hide a process's open files
 _FUTEX = (202, 98)
 _FUTEX_PRIVATE = 128
 _FUTEX_WAITS = (0, 9, 256 | 9)  # all else, on a shared mapping of a file, could wake another job
-# Allowed only for a process id above 1: the worker is 1, and 0 or less means a whole group.
-# SIGKILL is refused, so that a death by it is known to come from outside. The last number says
+# Shared memory with no file keeps its pages when a part is unmapped, and no limit counts those.
+_MMAP, _SHARED_ANONYMOUS = (9, 222), 0x21
+# Allowed only for an id above those of the worker's threads: 0 or less means a whole group.
+# SIGKILL is refused, so that a death by it is taken to come from outside. The last number says
 # which argument is the signal.
 _SIGNALS = {
     "kill": (62, 129, 1),
@@ -171,7 +173,8 @@ def _this_machine() -> tuple[int, int]:
     return _ARCHITECTURES[platform.machine()]
 
 
-def seccomp_filter(has_namespaces: bool) -> bytes:
+def seccomp_filter(has_namespaces: bool, server_threads: int) -> bytes:
+    """In a namespace, the server's threads have the ids from 1 to ``server_threads``."""
     column, architecture = _this_machine()
     steps = [_step(_LOAD, _ARCHITECTURE), _step(_IF_EQUAL, architecture, 1), _UNKNOWN]
     steps += [_step(_LOAD, _NUMBER), _step(_IF_AT_LEAST, _FIRST_RECENT_CALL, 0, 1), _UNKNOWN]
@@ -190,10 +193,12 @@ def seccomp_filter(has_namespaces: bool) -> bytes:
     is_to_now = _Condition(2, _IF_EQUAL, 0)
     steps.append(_rule(_UTIMENSAT[column], is_by_descriptor, is_to_now, otherwise=_IGNORE))
     negative = _Condition(0, _IF_ANY_BIT, 0x80000000)
-    below_two = _Condition(0, _IF_AT_LEAST, 2, outcome=False)
+    at_server = _Condition(0, _IF_AT_LEAST, server_threads + 1, outcome=False)
     for call in _SIGNALS.values():
         kills = _Condition(call[-1], _IF_EQUAL, _SIGKILL)
-        steps.append(_rule(call[column], negative, below_two, kills))
+        steps.append(_rule(call[column], negative, at_server, kills))
+    is_shared = _Condition(3, _IF_EQUAL, _SHARED_ANONYMOUS, mask=_SHARED_ANONYMOUS)
+    steps.append(_rule(_MMAP[column], is_shared))
     steps.append(_rule(_PRLIMIT[column], _Condition(0, _IF_EQUAL, 0, outcome=False)))
     steps.append(_rule(_CLONE[column], _Condition(0, _IF_ANY_BIT, _CLONE_NEWUSER)))
     if not has_namespaces:

@@ -20,14 +20,14 @@ from pyported.runners import bubblewrap, limits, seccomp
 from pyported.runners.box import Box
 from pyported.runners.languages import Interpreter
 from pyported.runners.sandbox import PACKAGE, Confinement, SandboxKind
-from pyported.runners.warden import COMPLAINT
+from pyported.runners.warden import COMPLAINT, SET_CHILD_SUBREAPER
 
 if TYPE_CHECKING:
     from pyported.runners.warden import Orders, Restrictions
 
 # On macOS, a fork may crash once the system's BLAS is loaded, so each job gets a new server.
 FORKS = sys.platform not in ("win32", "darwin")
-_SET_CHILD_SUBREAPER, _GET_CHILD_SUBREAPER = 36, 37
+_GET_CHILD_SUBREAPER = 37
 _ADOPTING = threading.Lock()  # the setting is the whole process's
 
 
@@ -93,7 +93,7 @@ class ServerProcess:
     def _add_sandbox(self, orders: "Orders", until_started: ExitStack) -> None:
         if self.kind is SandboxKind.NONE:
             return
-        steps = seccomp.seccomp_filter(self.kind.has_namespaces)
+        steps = seccomp.seccomp_filter(self.kind.has_namespaces, self._interpreter.threads)
         software, memory = self._interpreter.installed, self._confinement.memory
         if self.kind.has_namespaces:
             self._passed.append(self._info.fileno())
@@ -154,7 +154,7 @@ class ServerProcess:
 
     def scratch(self) -> Path:
         """Where we find its scratch folder, once it is ready."""
-        if self.kind is not SandboxKind.BUBBLEWRAP:
+        if not self.kind.limits_disk:
             return self._box.scratch
         self._info.seek(0)
         return Path(f"/proc/{json.load(self._info)['child-pid']}/root{bubblewrap.SCRATCH}")
@@ -194,11 +194,11 @@ def _awaiting_group(leader: int) -> Iterator[None]:
     prctl, before = ctypes.CDLL(None).prctl, ctypes.c_int()
     with _ADOPTING:
         prctl(_GET_CHILD_SUBREAPER, ctypes.byref(before))
-        prctl(_SET_CHILD_SUBREAPER, ctypes.c_ulong(1))
+        prctl(SET_CHILD_SUBREAPER, ctypes.c_ulong(1))
         try:
             yield
             with suppress(ChildProcessError):
                 while True:
                     os.waitpid(-leader, 0)
         finally:
-            prctl(_SET_CHILD_SUBREAPER, ctypes.c_ulong(before.value))
+            prctl(SET_CHILD_SUBREAPER, ctypes.c_ulong(before.value))

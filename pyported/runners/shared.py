@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+from pyported.cores import usable_cores
 from pyported.runners.model import Job, Language, Outcome, Program
 from pyported.runners.runner import Runner
 
@@ -20,12 +21,6 @@ _MOST_LANES = 4  # the threads share one interpreter, which could not feed more
 _PATIENCE_SECONDS = {"octave": 0.05, "python": 0.5}
 # After each of a job's many system calls, its thread waits this long for one that computes.
 _SWITCH_SECONDS = 0.0002
-
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 class SharedRunner(Runner):

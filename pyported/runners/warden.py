@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 
 COMPLAINT = "sandbox:"  # how an error in confining begins
 
-_SET_SECCOMP, _FILTER_MODE, _SET_CHILD_SUBREAPER, _SET_NO_NEW_PRIVS = 22, 2, 36, 38  # for prctl
+_SET_SECCOMP, _FILTER_MODE, SET_CHILD_SUBREAPER, _SET_NO_NEW_PRIVS = 22, 2, 36, 38  # for prctl
 _SET_FILTER, _NEW_LISTENER, _RECEIVE, _SEND, _CONTINUE = 1, 8, 0xC0502100, 0xC0182101, 1
 _LANDLOCK_RESTRICT_SELF = 446
 _CAPABILITIES_VERSION = 0x20080522
@@ -101,17 +101,19 @@ def _confine(restrictions: Restrictions, to_warden: int) -> None:
         os.setgid(user)
         os.setuid(user)
         sizes["NPROC"] = restrictions["processes"]
-    _call("capset", struct.pack("Ii", _CAPABILITIES_VERSION, 0), bytes(24))  # root keeps none
-    _call("prctl", _SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    _call("prctl", _SET_CHILD_SUBREAPER, 1)  # as process 1 does, the server inherits orphans
+    call_libc("capset", struct.pack("Ii", _CAPABILITIES_VERSION, 0), bytes(24))  # root keeps none
+    call_libc("prctl", _SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    call_libc("prctl", SET_CHILD_SUBREAPER, 1)  # as process 1 does, the server inherits orphans
     if "landlock" in restrictions:
-        _call("syscall", _LANDLOCK_RESTRICT_SELF, restrictions["landlock"], 0)
+        call_libc("syscall", _LANDLOCK_RESTRICT_SELF, restrictions["landlock"], 0)
         os.close(restrictions["landlock"])
     if supervision := restrictions.get("supervision"):
         asking = _filter(supervision["steps"])
-        listener = _call("syscall", supervision["seccomp_call"], _SET_FILTER, _NEW_LISTENER, asking)
+        listener = call_libc(
+            "syscall", supervision["seccomp_call"], _SET_FILTER, _NEW_LISTENER, asking
+        )
         socket.send_fds(socket.socket(fileno=to_warden), [b"."], [listener])
-    _call("prctl", _SET_SECCOMP, _FILTER_MODE, _filter(restrictions["steps"]))
+    call_libc("prctl", _SET_SECCOMP, _FILTER_MODE, _filter(restrictions["steps"]))
     for name, size in sizes.items():
         limit = getattr(resource, f"RLIMIT_{name}")
         resource.setrlimit(limit, (size, size))
@@ -125,13 +127,14 @@ def _filter(steps: bytes) -> bytes:
     return struct.pack("HP", len(steps) // _STEP_BYTES, address)
 
 
-def _call(name: str, *arguments: int | bytes) -> int:
+def call_libc(name: str, *arguments: int | bytes) -> int:
     import ctypes
 
     words = [each if isinstance(each, bytes) else ctypes.c_long(each) for each in arguments]
     result: int = ctypes.CDLL(None, use_errno=True)[name](*words)
     if result < 0:
-        raise OSError(f"{name} {arguments[0]!r}: {os.strerror(ctypes.get_errno())}")
+        code = ctypes.get_errno()
+        raise OSError(code, os.strerror(code), name)
     return result
 
 
@@ -168,7 +171,7 @@ def _is_of_a_job(thread: int, server: int) -> bool:
 def _is_confined(thread: int) -> bool:
     """The filter lets no process leave the warden's group."""
     try:
-        return thread != os.getpid() == os.getpgid(thread)
+        return thread != os.getpid() and os.getpgid(thread) == os.getpid()
     except OSError:
         return False
 

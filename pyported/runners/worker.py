@@ -75,6 +75,7 @@ class Worker:
                 raise RunnerError(f"{self._interpreter.name} did not start in time") from None
             if reply.startswith(b"ready "):
                 self._version = reply.split()[1].decode()
+                self._confinement.started.add(self._server.kind)
                 self._scratch = self._server.scratch()
                 self._state_at_start = self._writable_state()
             else:
@@ -102,6 +103,8 @@ class Worker:
             raise RunnerError(f"{name} ended as it started, and said nothing")
         if not is_sandbox:
             raise SetupError(f"{self._server.program} did not start as {name}: {reason}")
+        if self._server.kind in self._confinement.started:  # a class is graded in one kind
+            raise RunnerError(f"the sandbox did not start again: {reason}")
         self._confinement.refusals[self._server.kind] = reason
         self._server.close()
         self._server = self._start_server()
@@ -142,7 +145,7 @@ class Worker:
             self._paused = True
         elif not self._clean:
             self._server.kill()  # before reading, so that nothing is still writing
-        if self._scratch == self._box.scratch and not self._is_as_at_start():
+        if not self._server.kind.limits_disk and not self._is_as_at_start():
             if self._is_out_of_disk():
                 ending = Ending.OUT_OF_DISK
             else:
@@ -151,8 +154,8 @@ class Worker:
         return ending, b"" if ending is Ending.OUT_OF_DISK else self._box.collect()
 
     def _is_out_of_disk(self, processes: Iterable[int] = ()) -> bool:
-        if self._server.kind in (SandboxKind.BUBBLEWRAP, SandboxKind.NONE):
-            return False  # the kernel limits the first, and nothing the second
+        if self._server.kind.limits_disk or self._confinement.trusted:
+            return False
         return is_too_full(self._scratch, processes)
 
     def require_room(self) -> None:

@@ -24,17 +24,19 @@ def octave_program(**bodies):
         (Program("python", {"f.py": b"from os import getpid"}), "f.py:getpid"),
     ],
 )
-def test_a_process_is_shared_only_inside_one_block_and_one_view(runner, program, function):
+def test_a_process_is_shared_only_inside_one_block_and_never_after_a_loan(
+    runner, program, function
+):
     more = Program(program.language, {**program.files, "lent.txt": b""})
     with runner.one_author():
         first = value(run(runner, program, function))
         assert value(run(runner, program, function)) == first
-        lent = value(run(runner, program, function, overrides={"g": 1}))
+        assert value(run(runner, program, function, overrides={"g": 1})) == first
         after_lent = value(run(runner, program, function))
         with_more = value(run(runner, more, function))
     with runner.one_author():
         next_author = value(run(runner, more, function))
-    assert len({first, lent, after_lent, with_more, next_author}) == 5
+    assert len({first, after_lent, with_more, next_author}) == 4
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,7 @@ def test_children_that_are_waited_for_hide_none_that_are_not(monkeypatch, share)
         fake.cpu_times.return_value = Mock(
             user=0, system=0, children_user=reaped, children_system=0
         )
+        fake.num_threads.return_value = 1
         fake.status.return_value, fake.memory_info.return_value.rss = status, 0
         return fake
 
@@ -126,6 +127,19 @@ def test_children_that_are_waited_for_hide_none_that_are_not(monkeypatch, share)
         monkeypatch.setattr(meter, "_family", Mock(return_value=[root, child]))
         measured.sample()
     assert measured.seconds == pytest.approx(20 * meter.POLL_SECONDS * share)
+
+
+def test_waiting_for_a_thread_that_computes_is_no_sleep(runner):
+    body = """
+        import threading
+        def compute():
+            while time.thread_time() < 0.7:
+                pass
+        thread = threading.Thread(target=compute)
+        thread.start(), thread.join()
+        return 1
+    """
+    assert value(python(runner, body, seconds=1)) == 1
 
 
 def test_a_smaller_memory_limit_is_an_error_of_the_call():

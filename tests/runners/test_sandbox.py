@@ -11,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from pyported.assignments import OCTAVE_REF
@@ -122,6 +123,16 @@ def test_the_users_other_processes_cannot_be_signalled(confined):
     assert bystander.returncode == 0
 
 
+def test_no_thread_of_the_worker_can_be_signalled(confined):
+    with Runner() as fresh:
+        kind = fresh.sandbox_kind("octave")
+        *_, server = psutil.Process(fresh._worker("octave")._server.pid).children(recursive=True)
+        for thread in server.threads():
+            status = Path(f"/proc/{thread.id}/status").read_text()
+            inside = float(re.search(r"NSpid:.*\b(\d+)", status)[1])
+            assert value(octave(fresh, "[y, ~] = kill(x, 0);", inside)) < 0, kind
+
+
 def test_the_users_own_sockets_cannot_be_reached(confined, tmp_path):
     address = str(tmp_path / "socket")
     pair = "near, far = socket.socketpair(type=socket.SOCK_DGRAM)"
@@ -136,6 +147,9 @@ def test_the_users_own_sockets_cannot_be_reached(confined, tmp_path):
 def test_memory_is_limited(confined):
     assert "out of memory" in octave(confined, "y = numel(ones(20000) + 1);").error.message
     assert python(confined, "return len(bytearray(3 * 2**30))").error.identifier == "MemoryError"
+    assert (
+        python(confined, "import mmap; mmap.mmap(-1, 4096)").error.identifier == "PermissionError"
+    )
 
 
 def test_disk_is_limited(confined):

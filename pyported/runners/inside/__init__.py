@@ -22,5 +22,5 @@ writes the reason instead, named ``not_started``.
 
 After its job the child stops itself, and the server replies ``paused``. If the child has ended
 instead, the server replies ``killed`` after a SIGKILL, ``clean`` if no other process is left, or
-else ``dirty``. Nothing in the sandbox can send SIGKILL, so it always comes from outside.
+else ``dirty``. Nothing in the sandbox can send SIGKILL, so it is taken to come from outside.
 """
