@@ -134,11 +134,19 @@ class SharedProperties:
                 yield from _named(structure.of_text(value), place)
                 if place in self.vocabularies:
                     yield ("{} is one of the same words", place), value in self.vocabularies[place]
-            elif is_cell(value) and (layout := self._layouts.get(place)):
-                shapes = _item_shapes(value)[: len(layout)]
-                yield ("{} starts with items of the same sizes", place), shapes == layout
+            elif is_cell(value):
+                yield from self._of_cell(place, _item_shapes(value))
             elif (matrix := _as_matrix(value)) is not None:
                 yield from _named(structure.of_matrix(matrix), place)
+
+    def _of_cell(self, place: Place, shapes: Sequence[tuple[int, ...]]) -> _Facts:
+        for form, holds in structure.of_item_shapes(shapes).items():
+            yield (f"{{}} holds no {form}", place), holds
+        if layout := self._layouts.get(place):
+            first, later = list(shapes[: len(layout)]), set(shapes[len(layout) :])
+            yield ("{} starts with items of the same sizes", place), first == layout
+            fixed = (size for at, size in self._sizes.items() if at[:-1] == place)
+            yield ("the later items of {} have the same sizes", place), later <= set(fixed)
 
 
 def _named(found: Mapping[str, bool], place: Place) -> _Facts:

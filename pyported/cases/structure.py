@@ -4,6 +4,8 @@ Each function maps the name of a property to whether it holds. A property that s
 the value, such as "no ties" about one number, is left out.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from pyported.values import Array
@@ -60,6 +62,13 @@ def of_length(length: int, with_parity: bool) -> dict[str, bool]:
     if length > 4 or length.bit_count() > 1:
         found["a power of 2"] = length.bit_count() == 1
     return found
+
+
+def of_item_shapes(shapes: Iterable[tuple[int, ...]]) -> dict[str, bool]:
+    """For each form of array, whether a cell with items of these shapes is free of it."""
+    found = {tuple(min(size, 2) for size in shape[:2]) for shape in shapes}
+    forms = {"row": (1, 2), "column": (2, 1), "matrix": (2, 2), "single value": (1, 1)}
+    return {name: form not in found for name, form in forms.items()}
 
 
 def of_matrix(matrix: Array) -> dict[str, bool]:

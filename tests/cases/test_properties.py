@@ -24,7 +24,7 @@ def shared(calls, code="pass"):
 
 
 def entry(*numbers):
-    return (cell_row([np.array([[3.0, 4]]), -1, np.array([numbers], float)]),)
+    return (cell_row([np.array([[3.0, 4]]), -1, np.array(numbers, float, ndmin=2)]),)
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,8 @@ def entry(*numbers):
         (PEOPLE, ([("M", 1), ("M", 2)],), ([("M", 2), ("F", 2)],), "free of ties"),
         (PEOPLE, ([("F", 5)],), ([("X", 5)],), "one of the same words"),
         (SPARSE, entry(3, 4, 8), entry(4, 4, 8), "is within"),
+        (SPARSE, entry(3, 4, 8), entry([3], [4], [8]), "holds no column"),
+        ([*SPARSE, (SPARSE[0][0][:, :2],)], entry(3, 4, 8), entry(3, 4, 8, 8), "later items"),
         ([(1, [2, 5]), (9, [0, 3, 4])], (3, [3, 8]), (3, [8, 3]), "b is sorted"),
         ([(20, 21), (30, 21)], (21, 21), (21.5, 21), "a is whole"),
         ([(18, 18)], (17, 18), (-1, 18), "a is positive"),
