@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, TextIO
 from pyported.errors import InputError
 
 BLOCK_CHARACTERS = 32_000
-BLANK = ' \t,;|"\xa0\x1a'
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))  # all that str.strip removes
+BLANK = ' ,;|"\x1a' + _SPACES
 
 # A spreadsheet writes an error in the user's language: #DIV/0!, #¡VALOR!, #N/D, #Н/Д, #NV.
 # Such a mark must pass for neither a comment nor a column's name.

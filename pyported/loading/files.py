@@ -121,9 +121,8 @@ def _decode(
         return decode_hdf5_mat(stream)
     if head[124:128] in (b"\0\1IM", b"\1\0MI"):
         return decode_mat(stream.read())
-    if (
-        suffix == ".mat" and b"\0" in head[:4]
-    ):  # it has no signature, and starts with a small number
+    # Version 4 has no signature, and starts with a small number.
+    if suffix == ".mat" and b"\0" in head[:4]:
         return decode_mat4(stream.read())
     if _OCTAVE_TEXT.match(head):
         return decode_octave_text(stream.read())

@@ -34,7 +34,7 @@ def decode_hdf5_mat(stream: BinaryIO) -> Variables:
             for name in file:
                 if not name.startswith("#"):  # those hold the contents of cells and objects
                     variables.read(name, partial(_member, file, name))
-    except (OSError, RuntimeError) as error:
+    except (OSError, RuntimeError, TypeError, ValueError) as error:
         raise InputError(f"the MAT file is damaged or cut short ({error})") from error
     return variables
 

@@ -1,101 +1,193 @@
-"""MAT files up to version 7, read by SciPy and given the types that Octave gives them."""
+"""MAT files up to version 7, with the types that Octave gives their variables.
+
+SciPy reads only version 4 here. For the later ones it garbles text that is not ASCII, loses either
+an array's class or its imaginary part, and can crash the process on a damaged file.
+"""
 
 import io
-import warnings
+import math
+import struct
+import zlib
+from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyported.errors import InputError
-from pyported.loading.mat_elements import DataElement, MatElements
-from pyported.loading.variables import HOLDS_OBJECT, Variables
+from pyported.loading.variables import HOLDS_OBJECT, Variables, text_of_codes, text_of_rows
 from pyported.values import Array, Value
 from pyported.values.containers import cell_of
 from pyported.values.predicates import is_sparse
 
+_HEADER_BYTES = 128
+# The codes of data types, array classes and flags, from MathWorks' "MAT-File Format".
+_MATRIX, _COMPRESSED, _UTF8 = 14, 15, 16
+_STORED_AS = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 9: "f8"}
+_STORED_AS |= {12: "i8", 13: "u8", _UTF8: "u1", 17: "u2", 18: "u4"}
+_CELL, _STRUCT, _CHAR, _SPARSE, _OPAQUE = 1, 2, 4, 5, 17
+_OBJECTS = (3, 16, _OPAQUE)
+_NUMERIC = dict(enumerate("f8 f4 i1 u1 i2 u2 i4 u4 i8 u8".split(), start=6))
+_CLASS_BITS, _LOGICAL, _COMPLEX = 0xFF, 0x200, 0x800
+_DAMAGE = (struct.error, zlib.error, ValueError, LookupError, StopIteration)
+
+
+class _Element(NamedTuple):
+    type: int
+    data: memoryview
+
 
 def decode_mat(data: bytes) -> Variables:
-    """The variables in a file of version 5, 6 or 7."""
-    elements, variables = MatElements(data), Variables()
-    for name, matrix in elements.variables():
-        variables.read(name, partial(_variable, elements, matrix))
+    """The variables in a file of version 5, 6 or 7. Raises InputError if it is damaged."""
+    reader = _Reader("<" if data[:_HEADER_BYTES].endswith(b"IM") else ">")
+    variables = Variables()
+    try:
+        for name, matrix in reader.matrices(memoryview(data)[_HEADER_BYTES:]):
+            variables.read(name, partial(reader.checked_value, matrix))
+    except _DAMAGE as error:
+        raise InputError(f"the MAT file is damaged or cut short ({error})") from error
     return variables
 
 
-def _variable(elements: MatElements, matrix: DataElement) -> Value:
-    [value] = _decode(elements.file_of(matrix)).values()
-    return value
+class _Reader:
+    def __init__(self, byte_order: str) -> None:
+        self._order = byte_order
+
+    def matrices(self, data: memoryview) -> Iterator[tuple[str, _Element]]:
+        """Each variable's name and element."""
+        for stored in self._split(data):
+            matrix = stored
+            if stored.type == _COMPRESSED:
+                matrix = next(self._split(memoryview(zlib.decompress(stored.data))))
+            flags, *others = islice(self._split(matrix.data), 3)
+            is_opaque = self._integers(flags).item(0) & _CLASS_BITS == _OPAQUE
+            name = others[0] if is_opaque else others[1]
+            if name.data:  # MATLAB keeps the insides of objects in a variable with no name
+                yield bytes(name.data).decode("latin-1"), matrix
+
+    def checked_value(self, matrix: _Element) -> Value:
+        try:
+            return self._value(matrix)
+        except InputError:
+            raise
+        except _DAMAGE as error:
+            raise InputError(f"its data is damaged ({error})") from error
+
+    def _split(self, data: memoryview) -> Iterator[_Element]:
+        position = 0
+        while position < len(data):
+            kind, size = struct.unpack_from(f"{self._order}2I", data, position)
+            start = position + 8
+            if kind >> 16:  # a small element shares its eight bytes with its tag
+                kind, size, start = kind & 0xFFFF, kind >> 16, position + 4
+            end = start + size
+            if end > len(data):
+                raise ValueError("a value runs past the end")
+            yield _Element(kind, data[start:end])
+            position = end if kind == _COMPRESSED else end + -end % 8
+
+    def _numbers(self, element: _Element) -> Array:
+        """As they are stored, which for whole numbers is often in fewer bytes than their class."""
+        if element.type not in _STORED_AS:
+            raise ValueError(f"numbers of the unknown type {element.type}")
+        return np.frombuffer(element.data, self._order + _STORED_AS[element.type])
+
+    def _integers(self, element: _Element) -> Array:
+        numbers = self._numbers(element)
+        if numbers.dtype.kind == "f" or not np.all((numbers >= 0) & (numbers < 2**31)):
+            raise ValueError("a size or an index is out of range")
+        return numbers.astype(np.int32)
+
+    def _value(self, matrix: _Element) -> Value:
+        if matrix.type != _MATRIX:
+            raise ValueError("an array is missing")
+        if not matrix.data:
+            return np.zeros((0, 0))
+        header, dimensions, _, *parts = self._split(matrix.data)
+        flags = self._integers(header).item(0)
+        kind = flags & _CLASS_BITS
+        if kind in _OBJECTS:
+            raise InputError(HOLDS_OBJECT)
+        shape = tuple(self._integers(dimensions).tolist())
+        if kind == _CELL:
+            return self._cell(parts, shape)
+        if kind == _STRUCT:
+            return self._structs(parts, shape)
+        if kind == _CHAR:
+            return self._text(parts[0], shape)
+        # Octave marks a sparse logical matrix as a full one.
+        if kind == _SPARSE or (flags & _LOGICAL and len(parts) == 3):
+            return self._sparse(parts, shape, flags)
+        dtype = "bool" if flags & _LOGICAL else _NUMERIC[kind]
+        return self._elements(parts, dtype, flags).reshape(shape, order="F")
+
+    def _elements(self, parts: list[_Element], dtype: str, flags: int) -> Array:
+        real = self._numbers(parts[0])
+        if not flags & _COMPLEX:
+            return real.astype(dtype)
+        numbers = real.astype(np.result_type(dtype, np.complex64))
+        numbers.imag = self._numbers(parts[1]).reshape(real.shape)
+        return numbers
+
+    def _cell(self, parts: list[_Element], shape: tuple[int, ...]) -> Array:
+        return cell_of(map(self._value, parts), shape[::-1]).T
+
+    def _structs(self, parts: list[_Element], shape: tuple[int, ...]) -> Value:
+        width, padded, members = self._integers(parts[0]).item(), parts[1].data, parts[2:]
+        fields = (bytes(padded[at : at + width]) for at in range(0, len(padded), width or 1))
+        names = [field.partition(b"\0")[0].decode("latin-1") for field in fields]
+        cells = {
+            name: self._cell(members[at :: len(names)], shape) for at, name in enumerate(names)
+        }
+        if shape == (1, 1):
+            return {name: cell[0, 0] for name, cell in cells.items()}
+        structs = np.empty(shape, [(name, object) for name in cells])
+        for name, cell in cells.items():
+            structs[name] = cell
+        return structs
+
+    def _text(self, part: _Element, shape: tuple[int, ...]) -> Value:
+        codes = self._numbers(part)
+        if not codes.size:  # some writers give an empty text a length
+            return ""
+        if part.type == _UTF8 and codes.size != math.prod(shape):  # the shape counts characters
+            codes = np.frombuffer(
+                bytes(part.data).decode(errors="replace").encode("utf-32-le"), "<u4"
+            )
+        return text_of_codes(codes.reshape(shape, order="F"))
+
+    def _sparse(self, parts: list[_Element], shape: tuple[int, ...], flags: int) -> Value:
+        from scipy.sparse import csc_array
+
+        starts = self._integers(parts[1])
+        count = starts.item(-1)
+        rows = self._integers(parts[0])[:count]
+        if flags & _LOGICAL:  # MATLAB gives the wrong type for these values, which are all true
+            values = np.ones(rows.size, bool)
+        else:
+            values = self._elements(parts[2:], "f8", flags)[:count]
+        matrix = csc_array((values, rows, starts), shape=(shape[0], shape[1]))
+        matrix.check_format(full_check=True)
+        return matrix
 
 
 def decode_mat4(data: bytes) -> Variables:
     """The variables in a file of version 4, which holds only matrices."""
-    variables = Variables()
-    variables.update(_decode(data))
-    return variables
-
-
-def _decode(data: bytes) -> dict[str, Value]:
-    # Whole numbers are stored as small integers. mat_dtype restores their class but drops
-    # imaginary parts, so a file that has any is read a second time without it.
-    typed, dropped_imaginary = _read(data, mat_dtype=True)
-    stored = _read(data, mat_dtype=False)[0] if dropped_imaginary else typed
-    return {
-        name: _as_in_octave(value, stored[name])
-        for name, value in typed.items()
-        if not name.startswith("__")
-    }
-
-
-def _read(data: bytes, mat_dtype: bool) -> tuple[dict[str, Any], bool]:
     from scipy.io import loadmat
-
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        stream: Any = io.BytesIO(data)  # the stubs allow only a path
-        try:
-            variables = loadmat(stream, mat_dtype=mat_dtype, chars_as_strings=False)
-        except Exception as error:  # SciPy raises half a dozen kinds for a damaged file
-            raise InputError(
-                f"the data is damaged, or of a type that SciPy cannot read ({error}). "
-                "If Octave can load it, save it from there without -v6 or -v7"
-            ) from error
-    return variables, any(item.category is np.exceptions.ComplexWarning for item in caught)
-
-
-def _as_in_octave(value: Any, stored: Any) -> Value:
-    """``value`` has the right class. ``stored`` is the same data with any imaginary parts."""
-    from scipy.io.matlab import MatlabFunction, MatlabObject, MatlabOpaque
     from scipy.sparse import csc_array
 
-    if is_sparse(value):
-        return csc_array(value, dtype=float if value.dtype.kind in "iu" else value.dtype)
-    if not isinstance(value, np.ndarray) or isinstance(
-        value, MatlabFunction | MatlabObject | MatlabOpaque
-    ):
-        raise InputError(HOLDS_OBJECT)
-    if value.dtype.names is not None:
-        return _structs(value, stored)
-    if value.dtype == object:
-        if value.shape == (1, 1) and value[0, 0] is None:  # how SciPy gives struct()
-            return {}
-        return _cell(value, stored)
-    if value.dtype.kind == "U":
-        return "".join(value.flat) if value.size == 0 or value.shape == (1, value.size) else value
-    if stored.dtype.kind == "c":
-        return np.asarray(stored, np.result_type(value.dtype, np.complex64))
-    return value.astype(value.dtype.newbyteorder("="), copy=False)
-
-
-def _structs(structs: Array, stored: Array) -> Value:
-    fields = {key: _cell(structs[key], stored[key]) for key in structs.dtype.names or ()}
-    if structs.shape == (1, 1):
-        return {key: cell[0, 0] for key, cell in fields.items()}
-    for key, cell in fields.items():
-        structs[key] = cell
-    return structs
-
-
-def _cell(cell: Array, stored: Array) -> Array:
-    pairs = zip(cell.flat, stored.flat, strict=True)
-    return cell_of((_as_in_octave(*pair) for pair in pairs), cell.shape)
+    stream: Any = io.BytesIO(data)  # the stubs allow only a path
+    try:
+        found = loadmat(stream, chars_as_strings=False)
+    except Exception as error:  # SciPy raises half a dozen kinds for a damaged file
+        raise InputError(f"the MAT file is damaged or cut short ({error})") from error
+    variables = Variables()
+    for name, value in found.items():
+        if is_sparse(value):
+            variables[name] = csc_array(value)
+        elif isinstance(value, np.ndarray) and value.dtype.kind == "U":
+            variables[name] = text_of_rows(["".join(row) for row in value])
+        else:
+            variables[name] = np.asarray(value, complex if np.iscomplexobj(value) else float)
+    return variables

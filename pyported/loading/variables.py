@@ -24,9 +24,7 @@ class Variables(dict[str, Value]):
         """Add the value that ``reader`` gives or, if it fails, the cause."""
         try:
             self[name] = reader()
-        except (
-            Exception
-        ) as error:  # SciPy and h5py raise a dozen kinds for a value they cannot read
+        except Exception as error:  # h5py raises a dozen kinds for a value that it cannot read
             self.unreadable[name] = str(error)
 
     @property
@@ -46,7 +44,7 @@ def text_of_rows(rows: Sequence[str]) -> Value:
 
 
 def text_of_codes(codes: Array) -> Value:
-    """The text in an array of Octave's bytes or MATLAB's UTF-16 units.
+    """The text in an array of Octave's bytes, MATLAB's UTF-16 units or whole characters.
 
     A character may take several codes, which lie along its row, so each row is decoded alone.
     """
@@ -56,8 +54,9 @@ def text_of_codes(codes: Array) -> Value:
 
 
 def _decoded(row: np.ndarray[Any, Any]) -> str:
-    if row.itemsize == 2:
-        return row.astype("<u2").tobytes().decode("utf-16-le", errors="replace")
+    if row.itemsize > 1:
+        units = row.astype(f"<u{row.itemsize}").tobytes()
+        return units.decode(f"utf-{8 * row.itemsize}-le", errors="replace")
     return text_of_bytes(row.tobytes())
 
 

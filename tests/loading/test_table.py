@@ -303,3 +303,8 @@ def test_a_table_of_single_digits_takes_under_five_times_its_files_size(saved, m
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5 * path.stat().st_size
+
+
+@pytest.mark.parametrize("blank", ["\f", "\v", "\u2003"])
+def test_a_line_of_any_kind_of_space_is_empty(saved, blank):
+    assert_array_equal(load(saved(f"{PLAIN}{blank}\n".replace(",", " "))), EXPECTED)

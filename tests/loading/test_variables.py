@@ -94,8 +94,23 @@ def test_text_keeps_its_characters_and_an_object_blocks_nothing(samples, form):
 
 
 @pytest.mark.filterwarnings("error")
-def test_a_variable_that_scipy_refuses_is_no_matter_unless_it_is_asked_for(samples):
-    assert load(samples / "mask.mat", "offset") == {"offset": 2}
+def test_a_sparse_logical_matrix_as_octave_writes_it(samples):
+    mask = load(samples / "mask.mat")["mask"].toarray()
+    assert_array_equal(mask, np.array([[0, 0, 1], [0, 1, 0]], bool), strict=True)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("form", ["text", "binary", "v6"])
+def test_a_damaged_byte_gives_no_crash_and_no_traceback(samples, tmp_path, form):
+    data, rng = (samples / f"{form}.mat").read_bytes(), np.random.default_rng(0)
+    refused = 0
+    for place in rng.integers(128, len(data), 150):
+        (tmp_path / "a.mat").write_bytes(data[:place] + rng.bytes(1) + data[place + 1 :])
+        try:
+            load(tmp_path / "a.mat")
+        except InputError:
+            refused += 1
+    assert refused > 10
 
 
 def element(kind, data, order):
