@@ -100,7 +100,7 @@ class Part:
     rtol: float = 1e-6  # relative to each element
     atol: float = 1e-9  # beside rtol, for elements that should be zero
     rule: Rule | None = None  # takes the place of the tolerances
-    classes: bool = False  # a result of an integer class, or text, must have that class
+    classes: bool = False  # a result of an integer class must have that class
     partial: bool = False  # it earns the share of its cases that pass, and not all or nothing
 
     def __post_init__(self) -> None:

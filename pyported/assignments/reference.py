@@ -12,6 +12,7 @@ from pyported.assignments.loading import FILE_NAME
 from pyported.assignments.model import Assignment, Function, Mistake, StoredOutputs
 from pyported.assignments.solutions import helper_files, octave_solution, solution_files
 from pyported.errors import AssignmentError, InputError
+from pyported.files.own_files import read_file
 from pyported.files.text import decode_text
 from pyported.runners import Call, Failure, Language, Outcome, Program, Runner
 from pyported.runners.current_folder import beside_its_data
@@ -111,9 +112,9 @@ class Reference:
         if not path.is_file():
             raise AssignmentError(f"{path} is missing: the mistake {mistake.id!r} names it")
         if path.suffix == ".m":
-            files = {**self.octave.files, f"{function.name}.m": path.read_bytes()}
+            files = {**self.octave.files, f"{function.name}.m": read_file(path)}
             return self._run(Program("octave", files), function.name, function, calls)
-        files = {**self._python.files, "mistaken.py": path.read_bytes()}
+        files = {**self._python.files, "mistaken.py": read_file(path)}
         return self._run(Program("python", files), f"mistaken.py:{function.name}", function, calls)
 
     def python_function(self, function: Function) -> Callable[..., Value] | None:

@@ -211,7 +211,7 @@ def zip_entries(file: IO[bytes], label: str, limit: int) -> list[Entry]:
             raise InputError(f"{label} is refused: its path {name!r} leads out of the archive")
         if parts and not any(map(_is_junk, parts)):
             path = "/".join([*parts, ""] if name.endswith("/") else parts)
-            entries.append(Entry(path, member.file_size, (archive, member), _obstacle(member)))
+            entries.append(Entry(path, member.file_size, (archive, member), obstacle_to(member)))
     return entries
 
 
@@ -296,7 +296,8 @@ def _member_names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
     return [unicodedata.normalize("NFC", name.replace("\\", "/")) for name in names]
 
 
-def _obstacle(member: zipfile.ZipInfo) -> str:
+def obstacle_to(member: zipfile.ZipInfo) -> str:
+    """Why the member is not read, as the rest of a sentence about it. Empty if it is read."""
     if stat.S_ISLNK(member.external_attr >> 16):
         return "is a link or a special file"
     if member.flag_bits & _ENCRYPTED_FLAG:

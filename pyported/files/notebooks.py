@@ -130,6 +130,7 @@ def read_notebook(data: bytes) -> Notebook:
 
 def _cell(number: int, cell: dict[str, str | list[str]]) -> NotebookCell:
     source = with_unix_line_endings("".join(cell.get("source") or cell.get("input") or ""))
+    source = source.encode(errors="replace").decode()  # JSON can hold half of a character
     is_code = cell["cell_type"] == "code"
     if is_code and (magic := _CELL_MAGIC.match(source)):
         body, first_line = source[magic.end() :], 1 + magic[0].count("\n")

@@ -16,6 +16,7 @@ from pyported.lms.model import Column, Companion, HandIn, Lms, Member, Roster, r
 from pyported.lms.table import CsvFile, parse_table
 
 _TITLE_ROWS = 10
+_LONGEST_TITLE = 1000  # characters, of a column
 _DECIMAL = re.compile(r"\d+([.,])\d\d?")
 # With a number, as in "Needs Grading(95.00)", an earlier attempt has a grade.
 _NO_GRADE = re.compile(r"-?|(needs (grading|marking)|in progress)\D*", re.IGNORECASE)
@@ -237,7 +238,7 @@ def _find_roster(table: CsvFile) -> tuple[int, Lms, Roster]:
     # Moodle's worksheet and a plain table have no telltale titles, so they are tried last.
     for system in sorted(SYSTEMS.values(), key=lambda system: system in (moodle, folders)):
         for first_row, header in enumerate(table.rows[:_TITLE_ROWS], start=1):
-            if sum(map(bool, header)) < 2:
+            if sum(map(bool, header)) < 2 or max(map(len, header)) > _LONGEST_TITLE:
                 continue
             rows = [row + [""] * (len(header) - len(row)) for row in table.rows[first_row:]]
             if (roster := system.roster(header, rows)) and roster.members:

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,7 +70,7 @@ def parse_table(data: bytes, path: str | Path) -> CsvFile:
     if "\0" in text or text.encode(encoding, "surrogateescape") != data:
         raise InputError(f"{path} is not a CSV file: save or export it as CSV")
     unquoted = re.sub(r'"[^"]*"', "", text[:MB]).splitlines()[:10]
-    separator = max(_SEPARATORS, key=lambda mark: sum(line.count(mark) for line in unquoted))
+    separator = max(_SEPARATORS, key=lambda mark: _regularity(mark, unquoted))
     rows, starts = [], []
     for cells in _scan(text, separator, int(text.startswith("\ufeff"))):
         if any(cell["broken"] for cell in cells):
@@ -78,6 +79,12 @@ def parse_table(data: bytes, path: str | Path) -> CsvFile:
         rows.append([_value(cell) for cell in cells])
         starts.append(cells[0].start())
     return CsvFile(text, encoding, separator, rows, starts)
+
+
+def _regularity(mark: str, lines: Sequence[str]) -> tuple[int, int]:
+    """How many lines hold the mark equally often, and how often. A comment may hold many commas."""
+    counts = Counter(line.count(mark) for line in lines if mark in line)
+    return max(((lines, count) for count, lines in counts.items()), default=(0, 0))
 
 
 def _scan(text: str, separator: str, start: int) -> Iterator[list[re.Match[str]]]:

@@ -69,3 +69,7 @@ def test_format_3_and_the_kernels_language():
     assert notebook.language == "python"
     assert place_in_notebook(notebook.python_code(), 3) == "cell 2, line 2"
     assert read(kernelspec={"language": "Octave"}).language == "octave"
+
+
+def test_half_of_a_character_does_not_spoil_a_notebook():
+    assert values(read("a = 1  # \ud83d").python_code().encode()) == {"a": 1}
