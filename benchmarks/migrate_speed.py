@@ -6,7 +6,8 @@
 ``length`` migrates one function of 1,000 lines and one of 4,000. ``courses`` migrates each COURSE
 whole, and divides by the number of its files.
 ``exercises`` migrates the graded functions of ex2 and ex6 from one solution of the course.
-Times are seconds of CPU, of the command and of all that it starts. It needs Linux.
+Each row gives seconds of wall time, which need a quiet machine, and seconds of CPU, of the command
+and of all that it starts. It needs Linux.
 """
 
 import argparse
@@ -16,8 +17,10 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.migrate import exercise_folders
 from benchmarks.migrate_courses import SCRIPT_SECONDS
@@ -28,23 +31,39 @@ BRANCH = "v{k} = y + {n} * x(1);\nif v{k} > 0\n  y = v{k} / 2;\nend\n"
 LOOP = "w = x * {n};\nfor j = 1:2\n  y = y + w(j) / 9;\nend\n"
 
 
-def timed(command: list[str], *arguments: object) -> tuple[float, list[str]]:
-    """The seconds of CPU, and the status of each file."""
-    before = sum(os.times()[2:4])
+class Timing(NamedTuple):
+    wall: float
+    cpu: float
+    statuses: list[str]  # of each file
+
+    def for_each_file(self) -> "Timing":
+        count = len(self.statuses)
+        return Timing(self.wall / count, self.cpu / count, self.statuses)
+
+
+def timed(command: list[str], *arguments: object) -> Timing:
+    before, started = sum(os.times()[2:4]), time.perf_counter()
     with tempfile.TemporaryDirectory() as scratch:
         words = [*command, "migrate", *map(str, arguments), "-o", "python", "--json"]
         done = subprocess.run(words, capture_output=True, cwd=scratch)
+        wall = time.perf_counter() - started
     with suppress(ChildProcessError):
         while os.wait():
             pass
-    report = json.loads(done.stdout or "{}")
-    files = report.get("functions", []) + report.get("scripts", [])
-    return sum(os.times()[2:4]) - before, [file["status"] for file in files]
+    if not done.stdout:
+        sys.exit(f"{' '.join(words)} failed: {done.stderr.decode()}")
+    report = json.loads(done.stdout)
+    statuses = [file["status"] for file in report["functions"] + report["scripts"]]
+    return Timing(wall, sum(os.times()[2:4]) - before, statuses)
 
 
-def row(label: str, seconds: list[float]) -> None:
-    ratio = [f"{seconds[0] / seconds[1]:.2f}"] if seconds[1:] else []
-    print(f"| {' | '.join([label, *(f'{each:.2f}' for each in seconds), *ratio])} |", flush=True)
+def row(label: str, timings: list[Timing]) -> None:
+    cells = [label]
+    for seconds in [each.wall for each in timings], [each.cpu for each in timings]:
+        ratio = [seconds[0] / seconds[1]] if seconds[1:] else []
+        cells += [f"{number:.2f}" for number in seconds + ratio]
+    counts = (f"{each.statuses.count('verified')} of {len(each.statuses)}" for each in timings)
+    print(f"| {' | '.join([*cells, *counts])} |", flush=True)
 
 
 def length(commands: list[list[str]]) -> None:
@@ -53,23 +72,21 @@ def length(commands: list[list[str]]) -> None:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "f.m").write_text(f"function y = f(x)\ny = 5;\n{body}end\n")
             Path(folder, "go.m").write_text("f([1 2 3]);\n")
-            times = [timed(command, Path(folder, "f.m"))[0] for command in commands]
+            times = [timed(command, Path(folder, "f.m")) for command in commands]
         row(f"A function of {lines:,} lines", times)
 
 
 def courses(commands: list[list[str]], folders: list[Path]) -> None:
     for folder in folders:
         runs = [timed(each, folder.resolve(), "--seconds", SCRIPT_SECONDS) for each in commands]
-        counts = (f"{statuses.count('verified')} of {len(statuses)}" for _, statuses in runs)
-        label = f"Each file of {folder.name} (verified: {'; '.join(counts)})"
-        row(label, [seconds / len(statuses) for seconds, statuses in runs])
+        row(f"Each file of {folder.name}", [each.for_each_file() for each in runs])
 
 
 def exercises(commands: list[list[str]], course: Path) -> None:
     homes = exercise_folders(course.resolve())
     for name in sorted(homes.keys() & {"ex2", "ex6"}):
         options = homes[name], "-a", name, "--functions-only"
-        row(f"The graded functions of {name}", [timed(each, *options)[0] for each in commands])
+        row(f"The graded functions of {name}", [timed(each, *options) for each in commands])
 
 
 def main() -> None:
@@ -82,7 +99,9 @@ def main() -> None:
     ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     commands = [[sys.executable, "-m", "pyported"]]
     commands += [[options.against]] if options.against else []
-    heads = ["Seconds of CPU", "This", *(["The other", "Ratio"] if options.against else [])]
+    heads = ["`migrate`", "Wall", "CPU", "Verified"]
+    if options.against:
+        heads[1:] = "Wall", "Other", "Ratio", "CPU", "Other", "Ratio", "Verified", "Other"
     print(f"| {' | '.join(heads)} |\n|{'---|' * len(heads)}")
     if "length" in options.measure:
         length(commands)
