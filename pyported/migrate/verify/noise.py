@@ -54,7 +54,7 @@ def noisy_reruns(octave: OctaveRunner, item: Input) -> list[Observation]:
     """What the original does when each product, quotient and function has a rounding error."""
     if not (item.run and item.has_returned) or item.run.seconds > _SLOWEST:
         return []
-    sources, seconds = octave.with_texts(item.edited).involved(item.entry), 15 * item.run.seconds
+    sources, seconds = octave.involved(item.entry, item.edited), 15 * item.run.seconds
     texts = {source.name: spliced(source.text, _nudges(source)) for source in sources}
     reruns = []
     for variant in range(1, _RERUNS + 1):

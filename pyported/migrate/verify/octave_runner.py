@@ -1,12 +1,10 @@
 """A folder's Octave code, ready to be observed, traced and recorded."""
 
-import copy
 import threading
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
-from typing import Self
 
 from pyported.cases.guesses.uses import input_calls
 from pyported.migrate.sources import Folder, declares_variables, free_names
@@ -68,24 +66,18 @@ class OctaveRunner:
             self._watched[source.path] = _watched_text(source, sources).encode()
             self.sources = sources
 
-    def with_texts(self, texts: Mapping[str, str]) -> Self:
-        """A copy that observes these texts in place of those of the files with their names."""
-        changed = copy.copy(self)
-        changed._watched, changed._holding = dict(self._watched), set(self._holding)
-        changed._as_written = {}  # an edit is one of the rewritten text
-        for name, text in texts.items():
-            changed.add(Source.parse(f"{name}.m", text))
-        return changed
-
     def add_data(self, files: Mapping[str, bytes]) -> None:
         """Give the folder more data files, for both languages and for the generated tests."""
         self._folder.data |= files
         self._others |= files
 
-    def involved(self, name: str) -> list[Source]:
-        """The file's source, then those of all that it calls."""
-        names = [name, *self._folder.callees(name)]
-        return [self.sources[each] for each in names if each in self.sources]
+    def involved(self, name: str, edited: Mapping[str, str] = {}) -> list[Source]:
+        """The file's source, then those of all that it calls. ``edited`` is as for ``observe``."""
+        names = (each for each in [name, *self._folder.callees(name)] if each in self.sources)
+        return [
+            Source.parse(f"{each}.m", edited[each]) if each in edited else self.sources[each]
+            for each in names
+        ]
 
     def _in_reach(self, names: Iterable[str]) -> list[Source]:
         """The sources that a run of these may use. In a large course, the others cost much time."""
@@ -125,15 +117,19 @@ class OctaveRunner:
         dialect: Dialect | None = None,
         answers: Sequence[str] | None = None,
         apart: bool = False,
+        edited: Mapping[str, str] = {},
     ) -> list[OctaveRun]:
         """A run for each call, with random numbers of its own unless ``seed`` is given.
 
         Files that declare no dialect are read in ``dialect``. ``answers`` replace the usual ones.
         The calls share ``seconds``, unless they run ``apart``: side by side, each in its own job.
+        ``edited`` gives texts by name, to replace or add files. They must call no further ones.
         """
         texts = {each: source.text for each, source in self.sources.items()}
         watched = {source.path: self._watched[source.path] for source in self._in_reach([name])}
-        for source in self._unrewritten(name):
+        texts |= edited
+        watched |= {f"{each}.m": self._watched_edit(each, text) for each, text in edited.items()}
+        for source in () if edited else self._unrewritten(name):  # edits are of the rewritten text
             texts[source.name] = source.text
             watched[source.path] = _watched_text(source, self.sources).encode()
         files = self._others | read_as(dialect, watched)
@@ -148,8 +144,16 @@ class OctaveRunner:
 
         parts = [slice(at, at + 1) for at in range(len(calls))] if apart else [slice(None)]
         runs = list(chain(*self.runner.map(observe_part, parts)))
-        self._holding.update(*(run.figures.entered_holding for run in runs))
+        if not edited:
+            self._holding.update(*(run.figures.entered_holding for run in runs))
         return runs
+
+    def _watched_edit(self, name: str, text: str) -> bytes:
+        """Parsing may take as long as the run, so a file with nothing to watch is not parsed."""
+        original = self.sources.get(name)
+        if original and self._watched[original.path] == original.text.encode():
+            return text.encode()
+        return _watched_text(Source.parse(f"{name}.m", text), self.sources).encode()
 
     def _unrewritten(self, name: str) -> list[Source]:
         """The files to run as they were written. A script that became a function cannot be."""

@@ -68,8 +68,8 @@ class Input:
     ) -> Self:
         """This input, run again with ``texts`` in place of the files that have their names."""
         edited, seed = {**self.edited, **texts}, self.run.seed if self.run else 0
-        [run] = octave.with_texts(edited).observe(
-            self.entry, [self.call], seconds, seed, answers=self.answers
+        [run] = octave.observe(
+            self.entry, [self.call], seconds, seed, answers=self.answers, edited=edited
         )
         return replace(self, run=run, edited=edited)
 

@@ -23,7 +23,10 @@ function files = take_new_files (folder, before)
   % Read and delete them, so that the next case starts as this one did.
   fclose ("all");
   files = struct ();
-  for name = setdiff (files_in (folder, ""), before)(:)'
+  for name = files_in (folder, "")
+    if (any (strcmp (name{1}, before)))  % `setdiff` takes longer to load than most runs take
+      continue;
+    end
     file = [folder "/" name{1}];
     id = fopen (file, "r");
     files.(name{1}) = fread (id, MAX_FILE_BYTES, "*uint8");

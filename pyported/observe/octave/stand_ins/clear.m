@@ -3,7 +3,7 @@ function clear (varargin)
   % task loses neither the variables that it was given nor those that are graded.
   names = "";
   everything = {"all", "-all", "-a", "variables", "global", "-global", "-g"};
-  if (nargin && ! any (ismember (varargin, everything)))
+  if (nargin && ! any (cellfun (@(word) any (strcmp (word, everything)), varargin)))
     names = sprintf (", '%s'", varargin{:});
   end
   code = ["builtin ('clear'" names ");"];

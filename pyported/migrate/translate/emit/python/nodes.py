@@ -76,9 +76,10 @@ def rewritten(node: Node, change: Callable[[ast.AST], ast.AST]) -> Node:
     def copied(value: object) -> object:
         if isinstance(value, list):
             return list(map(copied, value))
-        if not isinstance(value, ast.AST):
+        if not isinstance(value, ast.AST) or not value._fields:  # such as an operator
             return value
-        fields = {name: copied(field) for name, field in ast.iter_fields(value)}
+        own = vars(value)  # `ast.iter_fields` is slow where fields are missing, as `ctx` is here
+        fields = {name: copied(own[name]) for name in value._fields if name in own}
         return change(type(value)(**fields))
 
     return copied(node)  # type: ignore[return-value]
