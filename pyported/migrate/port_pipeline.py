@@ -18,7 +18,7 @@ from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.coverage import add_covering_inputs, lines_run, unreached_lines
 from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.port import Port, PortConvention
-from pyported.migrate.verify.port_faults import find_fault
+from pyported.migrate.verify.port_faults import FaultFinder
 from pyported.migrate.verify.verdicts import Evidence, simplest, verdicts
 from pyported.report.migration import FileNote, Migration
 from pyported.runners import Runner
@@ -149,7 +149,8 @@ class PortPipeline(Pipeline):
         if verdict.status != "differs":
             return verdict
         shown = simplest([each for each in own if each.differs])
-        if not (fault := find_fault(shown, own, port, self._python, self.comparer)):
+        finder = FaultFinder(port, self._octave, self._python, self.comparer)
+        if not (fault := finder.find(shown, own)):
             return verdict
         note = FileNote("cause", f"{port.paths[name]}, line {fault.line}: {fault.evidence}")
         return replace(verdict, line=fault.line, notes=(note, *verdict.notes))

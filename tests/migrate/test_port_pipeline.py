@@ -88,7 +88,7 @@ FUNCTIONS = {
         "v = NAME(A)\nv = A(:);",
         "NAME([1 2 3; 4 5 6])",
         "(A):\n    return A.ravel(order='F')",
-        ("'F'", "'C'"),
+        ("order='F'", ""),
     ),
     "label": (
         "p = NAME(S)\n[~, p] = max(S, [], 2);",

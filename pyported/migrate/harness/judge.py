@@ -30,6 +30,8 @@ BOTH_NEAR_ZERO = Tolerance(atol=2 * NEAR_ZERO)
 # Python's optimizer may fall short of Octave's cost by this share of Octave's descent.
 SHORTFALL = 1e-3
 
+FALLS_SHORT = "the optimizer reaches a cost of"  # how that difference starts
+
 _SAME_IN_FILE = replace(SAME_NUMBER, atol=NEAR_ZERO)
 _SCALES = {"": "linear axes", "x": "a log x axis", "y": "a log y axis", "xy": "two log axes"}
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
@@ -45,16 +47,20 @@ def judge(trial: Trial, actual: Observation) -> Judgement:
     """Compare what Python did with what the trial says that Octave did."""
     near_zero: list[str] = []
     for what, want, got in compared_values(trial, actual):
-        found = None if what in trial.left_out else _first_difference(want, got)
-        if found is None:
+        if what in trial.left_out or not _first_difference(want, got):
             continue
-        if not _are_near_zero(want, got):
-            place = what + found.where
-            if actual.solver_fault:  # the cause, most likely
-                return Judgement(actual.solver_fault)
-            return Judgement(f"{place} is {found.expected} in Octave, {found.actual} in Python")
+        if found := value_difference(what, want, got):
+            return Judgement(actual.solver_fault or found)  # a solver's is the likely cause
         near_zero.append(what)
     return Judgement(next(_other_differences(trial, actual), ""), tuple(dict.fromkeys(near_zero)))
+
+
+def value_difference(what: str, want: Value, got: Value) -> str:
+    """How one value differs, in words; nothing if it is equal or too near zero to tell."""
+    found = _first_difference(want, got)
+    if found is None or _are_near_zero(want, got):
+        return ""
+    return f"{what}{found.where} is {found.expected} in Octave, {found.actual} in Python"
 
 
 def gap(want: Value, got: Value) -> float:
@@ -169,7 +175,7 @@ def _other_differences(trial: Trial, actual: Observation) -> Iterator[str]:
         reached = np.real(np.asarray(own.reached).flat[0])
         allowed = SHORTFALL * abs(start - best) + SAME_NUMBER.allowance(best) + NEAR_ZERO**2
         if reached > best + allowed or (np.isnan(reached) and not np.isnan(best)):
-            yield f"the optimizer reaches a cost of {best:.6g} in Octave, {reached:.6g} in Python"
+            yield f"{FALLS_SHORT} {best:.6g} in Octave, {reached:.6g} in Python"
     yield from _effect_differences(expected, actual)
 
 
