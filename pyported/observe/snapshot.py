@@ -45,6 +45,11 @@ def is_handle(value: Value) -> bool:
     return bool(np.all(np.abs(value - GRAPHICS_HANDLE) < 1))
 
 
+def is_block_sums(value: Mapping[str, Value]) -> bool:
+    """Whether ``value`` stands for an array that was abridged."""
+    return value.keys() == {"size", "sums"}
+
+
 def _as_double(integer: int) -> float:
     if abs(integer) < 2**1023:
         return float(integer)

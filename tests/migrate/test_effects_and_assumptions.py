@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from pyported.migrate.harness.displayed import missing_value
+from pyported.values.containers import cell_of
 from tests.migrate.folders import verify
 
 PLOT = "import matplotlib.pyplot as plt\nplt.plot([1, 2], [3, 4])\n"
@@ -12,6 +13,8 @@ WRITING = "f = fopen('out.txt', 'w');\nfprintf(f, '%d\\n', 12);\nfclose(f);"
 SCRIPTS = {
     "shown": ("disp([1.5 2; 3 4])", "print([[1.5, 2], [3, 4]])", ("3", "5"), "Octave displays"),
     "echoed": ("1 + 2", "print(3)", ("3", "4"), "Octave displays 3"),
+    "listed": ("disp({2.5, 'ab', int8(3)})", "print([2.5, 'ab', 3])", ("b", "c"), "displays 'ab'"),
+    "fielded": ("struct('z', [1i 2])", "print({'z': [1j, 2 + 0j]})", ("1j", "-1j"), "displays"),
     "written": (WRITING, "out = open('out.txt', 'w')\nout.write('12\\n')", ("12", "13"), "out.txt"),
     "scaled": (
         "plot([1 2], [3 4]);\nset(gca, 'YScale', 'log');",
@@ -68,6 +71,16 @@ def test_whatever_numpy_prints_is_found(seed):
     shown = [value, value > 0]
     assert missing_value(shown, f"x1 =\n{value}\n{value > 0}", 1e-9) is None
     assert missing_value(shown, f"{value * 1.001}\n{value > 0}", 1e-9) is not None
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_complex_numbers_are_found_inside_cells_and_structs(seed):
+    rng = np.random.default_rng(seed)
+    value = np.round(rng.normal(size=(2, 3, 2)) @ [1, 1j] * 10.0 ** rng.integers(1, 9), seed % 3)
+    value[0, 0] = rng.choice([complex(np.nan, np.nan), complex(np.inf, 0), 1j])
+    shown = [{"a": cell_of([value, "it's"], (1, 2)), "b": np.array([[True]])}]
+    assert missing_value(shown, str({"b": np.True_, "a": [value, "it's"]}), 1e-9) is None
+    assert missing_value(shown, str({"b": True, "a": [value.conj(), "it's"]}), 1e-9) is not None
 
 
 def test_a_complex_array_counts_as_real_only_without_imaginary_parts():

@@ -1,6 +1,7 @@
 """``verify``: ports with the mistakes that people report, and right ones in each convention."""
 
 import json
+import re
 import runpy
 
 import numpy as np
@@ -139,27 +140,32 @@ def traps(runner, tmp_path_factory):
             octave[f"{name}Right.m"], python[f"{name}Right.py"] = original, right
     (folder / "octave").mkdir()
     scipy.io.savemat(folder / "octave/labels.mat", {"y": np.array([1.0, 0, 1])})
-    with pytest.MonkeyPatch.context() as patch:  # the search for each one's line is slow
-        patch.setattr("pyported.migrate.verify.port_faults._mending_edits", lambda *_: ())
-        return verify(runner, folder, octave, python, calls=calls)
+    return verify(runner, folder, octave, python, calls=calls)
 
 
-@pytest.mark.parametrize("name", [*FUNCTIONS, *SCRIPTS])
-def test_a_wrong_port_differs(traps, name):
+def line_at_fault(file):
+    return file.file.read_text().split("\n")[file.line - 1]
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_wrong_function_differs_on_a_small_input_at_its_line(traps, name):
+    *_, right, edit = FUNCTIONS[name]
+    right, file = right or LOGISTIC_PORT, traps[name]
+    assert file.status == "differs", file.reason
+    assert line_at_fault(file) in set(right.replace(*edit).split("\n")) - set(right.split("\n"))
+    numbers = re.findall(r"[\d.]+", file.input)
+    assert len(numbers) <= 9 and max(map(len, numbers)) <= 3, file.input
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_a_wrong_script_differs_at_its_line(traps, name):
     assert traps[name].status == "differs", traps[name].reason
+    assert ("loadmat(" if name == "wrapped" else "minimize(") in line_at_fault(traps[name])
 
 
 @pytest.mark.parametrize("name", RIGHT)
 def test_a_right_port_is_verified(traps, name):
     assert traps[f"{name}Right"].status == "verified", traps[f"{name}Right"]
-
-
-def test_a_difference_has_a_small_input(traps):
-    assert len(traps["unroll"].input) <= len("unroll([1 2; 4 5])")
-
-
-def test_an_error_has_its_line(traps):
-    assert "minimize(" in traps["column"].file.read_text().split("\n")[traps["column"].line - 1]
 
 
 @pytest.fixture(scope="module")
@@ -178,10 +184,13 @@ def others(runner, tmp_path_factory):
         "leaning.m": "function y = leaning(x)\ny = absent(x) + 1;\nend",
         "gain.m": "function y = gain(x)\ny = 3 * (x + 1);\nend",
         "quiet.m": "a = 1;\n",
+        "steps.m": "function y = steps(x)\na = x / 2;\nbigSum = sind(a);\ny = bigSum;\nend",
+        "chain.m": "a = 30;\nb = sind(a);\nc = b * 2;\n",
     }
     python = {
         "week/work.ipynb": json.dumps({"nbformat": 4, "cells": [cell]}),
         "quiet.py": "b = 2\n",
+        "chain.py": "import math\na = 30\nb = math.sin(a)\nc = b * 2\n",
         "rest.py": """import numpy as np
 def tax(x): return x / 10
 def hidden(x): return x
@@ -192,12 +201,17 @@ def parsed(x): return x + 1
 def gain(x):
     more = x - 1
     return 3 * more
+def steps(x):
+    a = x / 2
+    big_sum = np.sin(a)
+    y = big_sum
+    return y
 def noise(x): return x + np.random.default_rng().random()
 open("left.txt", "w").write("the rest of the file never runs")
 """,
     }
     calls = ["sumOfSquares([1.5; 2; 3])", "tax(20.5)", "hidden(0.5)", "parsed(0.5)", "noise(0.5)"]
-    calls += ["twice(@(x) x ^ 2 + 1, 0.5)", "apply(@(x) x ^ 2 + 1, 0.5)"]
+    calls += ["steps(60)", "twice(@(x) x ^ 2 + 1, 0.5)", "apply(@(x) x ^ 2 + 1, 0.5)"]
     return folder, verify(runner, folder, octave, python, calls=calls)
 
 
@@ -223,8 +237,15 @@ def test_verdicts(others, name, status, reason):
 
 def test_a_difference_has_the_line_that_mends_it(others):
     file = others[1]["gain"]
-    assert file.file.read_text().split("\n")[file.line - 1] == "    more = x - 1"
+    assert line_at_fault(file) == "    more = x - 1"
     assert "one change makes it equal" in file.notes[0].message
+
+
+@pytest.mark.parametrize("name", ["steps", "chain"])
+def test_a_difference_that_no_edit_mends_has_its_first_wrong_variable(others, name):
+    file = others[1][name]
+    assert "sin(a)" in line_at_fault(file)
+    assert "the first variable that differs" in file.notes[0].message
 
 
 def test_the_tests_follow_edits_and_the_port_is_only_read(others):
@@ -234,7 +255,7 @@ def test_the_tests_follow_edits_and_the_port_is_only_read(others):
     tests = runpy.run_path(str(out / "test_port.py"))
     for name in ("sumOfSquares", "apply", "parsed", "leaning"):
         tests[f"test_{name}"](read_recordings(out, name)[0])
-    assert {path.name for path in port.rglob("*.*")} == {"work.ipynb", "quiet.py", "rest.py"}
+    assert {path.stem for path in port.rglob("*.*")} == {"work", "quiet", "chain", "rest"}
     assert not list(port.rglob("__pycache__"))
     write(port, {"rest.py": "def parsed(x): return x + 2"})
     with pytest.raises(AssertionError):

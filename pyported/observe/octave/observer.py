@@ -40,6 +40,10 @@ END_OF_SECTION = "__watch_section__ (); "
 _MAX_STOPS = 2
 _MAX_MESSAGE = 300
 _RAISES = frozenset({"error", "assert", "print_usage", "narginchk", "validateattributes", "throw"})
+_DISPLAYED_CLASSES = (
+    *("cell", "char", "double", "logical", "single", "struct"),
+    *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)),
+)
 _CONSTANTS = {
     "BLOCKS": BLOCKS,
     "CURVE_POINTS": CURVE_POINTS,
@@ -200,7 +204,7 @@ def stand_ins() -> dict[str, bytes]:
     # Octave prefers its own disp to one on the path, but not to a method of the value's class.
     for name in ("disp.m", "display.m"):
         text = texts.pop(name)
-        texts |= {f"@{class_name}/{name}": text for class_name in ("char", "double", "logical")}
+        texts |= {f"@{class_name}/{name}": text for class_name in _DISPLAYED_CLASSES}
     return {name: text.encode() for name, text in texts.items()}
 
 
