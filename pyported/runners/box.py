@@ -40,7 +40,7 @@ class Box:
             self.outer.chmod(0o711)
         self._job = (self.path / "job").open("wb", buffering=0)
         self._results = (self.path / "results").open("w+b", buffering=0)
-        self._staged: Mapping[str, bytes] = {}
+        self.staged: Mapping[str, bytes] = {}
 
     def make_readable(self) -> None:
         """Let a worker that runs as another user read the box, whatever our umask."""
@@ -50,17 +50,17 @@ class Box:
 
     def stage(self, files: Mapping[str, bytes]) -> None:
         """Make the code folder hold these files and nothing else."""
-        if files == self._staged:
+        if files == self.staged:
             return
         code = self.path / "code"
-        if not _folders_of(self._staged) <= _folders_of(files):
+        if not _folders_of(self.staged) <= _folders_of(files):
             shutil.rmtree(code)
             self._make_folder(code)
-            self._staged = {}
-        kept = {name for name, data in self._staged.items() if files.get(name) == data}
-        for name in self._staged.keys() - kept:
+            self.staged = {}
+        kept = {name for name, data in self.staged.items() if files.get(name) == data}
+        for name in self.staged.keys() - kept:
             (code / name).unlink()
-        self._staged = dict(files)
+        self.staged = dict(files)
         for name in files.keys() - kept:
             relative = PurePosixPath(name)
             if relative.is_absolute() or ".." in relative.parts:

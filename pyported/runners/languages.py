@@ -5,7 +5,7 @@ import pickle
 import shutil
 import site
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
@@ -18,7 +18,7 @@ from pyported.runners.matlab import library
 from pyported.runners.model import Job
 from pyported.runners.plotting import stand_in_bodies
 from pyported.runners.sandbox import PACKAGE
-from pyported.values.binary import encode_file
+from pyported.values.binary import encode_file, encode_variable
 
 REFUSED_FUNCTIONS = {
     "exit": "exit would end Octave: use return",
@@ -58,7 +58,8 @@ class Interpreter(Protocol):
 
     def environment(self, box: str) -> Mapping[str, str]: ...
 
-    def encode(self, job: Job) -> bytes: ...
+    def encode(self, job: Job, forget: Collection[str]) -> bytes:
+        """``forget`` names files that the process may have read before they changed."""
 
 
 class OctaveInterpreter:
@@ -95,7 +96,7 @@ class OctaveInterpreter:
         # Symbols are then looked up once in the server, instead of anew in every child.
         return {**self._octave.env, "LD_BIND_NOW": "1"}
 
-    def encode(self, job: Job) -> bytes:
+    def encode(self, job: Job, forget: Collection[str]) -> bytes:
         if job not in self._encoded:
             calls = np.empty((3, len(job.calls)), object)  # columns for __pyported_call__
             for column, call in enumerate(job.calls):
@@ -103,7 +104,8 @@ class OctaveInterpreter:
                 calls[1, column] = call.nargout
                 calls[2, column] = call.args
             self._encoded[job] = encode_file({"calls": calls})
-        return self._encoded[job]
+        stale = [name.removesuffix(".m") for name in forget if name.endswith(".m")]
+        return self._encoded[job] + (encode_variable("stale", stale) if stale else b"")
 
 
 class PythonInterpreter:
@@ -153,7 +155,7 @@ class PythonInterpreter:
             environment["LD_LIBRARY_PATH"] = os.fspath(Path(sys.base_prefix, "lib"))
         return environment
 
-    def encode(self, job: Job) -> bytes:
+    def encode(self, job: Job, forget: Collection[str]) -> bytes:
         calls = [(call.args, call.nargout) for call in job.calls]
         overrides = {name: _PickledByValue(value) for name, value in job.overrides.items()}
         return pickle.dumps((job.function, calls, overrides))

@@ -103,8 +103,8 @@ class Runner:
     def one_author(self) -> Iterator[None]:
         """In this block, consecutive jobs with the same files share a process, to save a fork.
 
-        A job that lacks an override of the last gets a new one. All the code run in the block must
-        be one person's.
+        So does a job that is lent more than the last, but never one that is lent less. All the code
+        run in the block must be one person's.
         """
         self._sharing = True
         try:
@@ -235,7 +235,16 @@ def _may_follow(program: Program, job: Job, last_program: Program, last_job: Job
 
     That process may have been lent reference code.
     """
-    return program == last_program and all(
+    return (program == last_program or _lends_more(program, last_program)) and all(
         name in job.overrides and job.overrides[name] is value
         for name, value in last_job.overrides.items()
     )
+
+
+def _lends_more(program: Program, last: Program) -> bool:
+    """Whether it is the last Octave program, with provided files for some of the author's."""
+    if not (program.usual_names and last.usual_names and program.files.keys() == last.files.keys()):
+        return False
+    changed = {path for path, contents in last.files.items() if program.files[path] != contents}
+    can_forget = not any(b"mlock" in contents for contents in last.files.values())
+    return can_forget and changed <= program.provided - last.provided

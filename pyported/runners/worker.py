@@ -134,8 +134,9 @@ class Worker:
 
     def run(self, program: Program, job: Job) -> tuple[Ending, bytes]:
         """How the job ended, and the records that it wrote."""
-        encoded = self._interpreter.encode(job)
         resume = self._paused
+        is_stale = resume and program.files != self._box.staged
+        encoded = self._interpreter.encode(job, forget=program.files if is_stale else ())
         self.version()
         self._clean = self._paused = False
         self._box.stage(program.files)

@@ -1,5 +1,7 @@
 """One author's jobs may share a process. Nobody else's do."""
 
+from dataclasses import replace
+
 import pytest
 
 from pyported.runners import Call, Job, Program, Runner
@@ -37,6 +39,19 @@ def test_a_process_is_shared_only_inside_one_block_and_never_after_a_loan(
     with runner.one_author():
         next_author = value(run(runner, more, function))
     assert len({first, after_lent, with_more, next_author}) == 4
+
+
+@pytest.mark.parametrize("lock", ["", "mlock ();"])
+def test_a_lent_function_takes_the_place_of_one_that_has_run(runner, lock):
+    remembering = "persistent h = @g; persistent first = g(); y = [first, g(), h(), getpid()];"
+    own = replace(octave_program(f=remembering, g=f"{lock} y = 1;"), usual_names=True)
+    files = own.files | octave_program(g="y = 2;").files
+    lent = replace(own, files=files, provided=frozenset({"g.m"}))
+    with runner.one_author():
+        before, during, after = (run(runner, each, "f").values[0][0] for each in (own, lent, own))
+    assert [list(each[:3]) for each in (before, during, after)] == [[1] * 3, [2] * 3, [1] * 3]
+    assert (during[3] == before[3]) == (not lock)
+    assert after[3] != during[3]
 
 
 @pytest.mark.parametrize(

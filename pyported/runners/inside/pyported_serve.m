@@ -76,6 +76,9 @@ function run_job (box)
   try
     job = builtin ("load", "-binary", [box "/job"]);
     calls = job.calls;
+    if (builtin ("isfield", job, "stale"))
+      builtin ("clear", "-functions", job.stale{:});
+    end
   catch problem
     not_started = problem.message;
     builtin ("save", "-binary", "-append", results, "not_started");
