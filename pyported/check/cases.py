@@ -15,7 +15,7 @@ from pyported.check.failed_rules import answer_explains
 from pyported.check.rules import broken_rule
 from pyported.errors import RunnerError
 from pyported.observe.effects import Effect, effect_difference
-from pyported.runners import Call, Outcome
+from pyported.runners import Call, Job, Outcome
 from pyported.values import Handle, OctaveValue, Value
 from pyported.values.compare import class_difference, difference, plain
 from pyported.values.convert import to_python
@@ -196,6 +196,15 @@ class FunctionCases:
         self.calls = tuple(self._calls.values())
         self.job = function.job(function.name, self.calls)  # encoded once for a class
         self._compared: dict[tuple[int, ...], list[PartRun]] = {}  # by the outcomes' identities
+
+    @cached_property
+    def fullest_job(self) -> Job:
+        """Of the calls of each case, only the one that asks for the most outputs."""
+        fullest = {id(call.args): call for call in self.calls}
+        for call in self.calls:
+            if call.nargout > fullest[id(call.args)].nargout:
+                fullest[id(call.args)] = call
+        return replace(self.job, calls=tuple(fullest.values()))
 
     @cached_property
     def languages(self) -> set[str]:

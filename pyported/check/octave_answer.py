@@ -1,5 +1,6 @@
 """Run a student's Octave functions."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -38,6 +39,8 @@ from pyported.syntax.dialect import DIALECT_NAMES, Dialect, undeclared
 from pyported.syntax.modernise import modernise
 from pyported.values import Value
 from pyported.values.text import octave_literal
+
+_MAY_COUNT_OUTPUTS = re.compile(rb"argout|eval|str2func|source|run\b")
 
 
 class OctaveAnswer:
@@ -191,23 +194,42 @@ class OctaveConvention:
         return self.dialect == "matlab" or any("string" in text for text in self.texts.values())
 
     def run(self, calls: Sequence[Call]) -> list[Outcome]:
-        job = self.answer.context.cases(self.function).job
         if self.takes_strings:
             calls = with_strings(calls, len(self.function.inputs))
-        if calls is not job.calls:
-            job = replace(job, calls=calls)
-        outcomes = self.answer.context.runner.run(self.program, [job])[0]
+        outcomes = self._call(calls)
         if any(outcome.error and rejects_size_vector(outcome.error) for outcome in outcomes):
             files = {**SIZE_VECTOR_FILES, **self.program.files}
             provided = self.program.provided | (files.keys() - self.program.files.keys())
             self.program = Program("octave", files, provided=frozenset(provided))
             self.allowed_size_vectors = True
-            outcomes = self.answer.context.runner.run(self.program, [job])[0]
+            outcomes = self._call(calls)
         self.outcomes = outcomes
         errors = (outcome.error for outcome in outcomes if outcome.error)
         self.timed_out |= any(outcome.timeout for outcome in outcomes)
         self.failures = list(dict.fromkeys([*self.failures, *errors]))
         return outcomes
+
+    def _call(self, calls: Sequence[Call]) -> list[Outcome]:
+        cases, runner = self.answer.context.cases(self.function), self.answer.context.runner
+        if calls is not cases.calls:
+            return runner.run(self.program, [replace(cases.job, calls=calls)])[0]
+        if len(cases.fullest_job.calls) < len(calls) and self._ignores_output_count:
+            [outcomes] = runner.run(self.program, [cases.fullest_job])
+            # Any other error may be about an output that a shorter call does not ask for.
+            if all(each.returned or each.raised or each.timeout for each in outcomes):
+                made = (id(call.args) for call in cases.fullest_job.calls)
+                by_arguments = dict(zip(made, outcomes, strict=True))
+                return [by_arguments[id(call.args)] for call in calls]
+        return runner.run(self.program, [cases.job])[0]
+
+    @property
+    def _ignores_output_count(self) -> bool:
+        """Whether it does the same work, however many outputs it is asked for."""
+        return self.function.task.is_plain and not any(
+            _MAY_COUNT_OUTPUTS.search(contents)
+            for path, contents in self.program.files.items()
+            if path not in self.program.provided
+        )
 
     def revised(self, text: str) -> "OctaveConvention":
         code = modernise(undeclared(text)).text.encode(errors="replace")

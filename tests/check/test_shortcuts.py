@@ -54,3 +54,23 @@ def test_code_for_columns_passes_although_on_vectors_it_makes_a_listed_mistake(r
     checker = Checker(Assignment(2, "hw", [function]), runner)
     assert checker.check(python("x @ x.T")).score == 1
     assert checker.check(python("x.T @ x")).parts[0].mistake.id == "inner"
+
+
+@pytest.mark.parametrize(
+    ("header", "body", "statuses"),
+    [
+        ("[a, b]", "a = min(x); b = max(x);", ["pass", "pass"]),
+        ("[a, b]", "a = min(x);", ["pass", "error"]),
+        ("a", "a = min(x);", ["pass", "error"]),
+        ("[a, b]", "a = min(x) + (nargout < 2); b = max(x);", ["fail", "pass"]),
+        ("[a, b]", "a = min(x); if isargout(2), b = x(9); end", ["pass", "error"]),
+    ],
+)
+def test_each_part_is_judged_on_the_outputs_that_it_asks_for(runner, header, body, statuses):
+    parts = [Part("Least", 1, outputs=["a"]), Part("Most", 1, outputs=["b"])]
+    function = Function(
+        "[a, b] = f(x)", lambda rng: VECTORS, parts, solution=lambda x: (x.min(), x.max())
+    )
+    answer = Submission(files={"f.m": f"function {header} = f(x)\n{body}\nend".encode()})
+    result = Checker(Assignment(2, "hw", [function]), runner).check(answer)
+    assert [part.status for part in result.parts] == statuses
