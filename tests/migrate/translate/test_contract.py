@@ -56,6 +56,8 @@ EQUAL = [
     ("A \\ c", ([1, 2], [[np.nan, 2], [2, 4]]), [np.nan, np.nan]),
     (COLLECTED + "z = 0; if any(c > s), z = numel(v); end", (9, COLUMN), 0),
     ("z = B; z(1:n - 2, :) = r;", (3, [5, 6], np.eye(2)), [[5, 6], [0, 1]]),
+    ("imag((c - s) .^ 0.5)", (0, [-4, np.inf, -np.inf]), [2, 0, np.inf]),
+    ("real((c - s) .^ (s - 2))", (4, [2, np.inf]), [4, np.inf]),
     ("2 * p.axis", ({"axis": [1, 2]},), [2, 4]),
 ]
 RAISING = [
@@ -78,7 +80,6 @@ RAISING = [
     ("L = eye(3); L(1, 1) = 0; z = -L' * c;", ([1, np.nan, 2],), "diagonal"),
     ("[U, S] = svd(A); z = S(1:2, 1:2) * c(1:2);", ([1, np.nan], np.eye(2)), "diagonal"),
     (SCALED, ([1, np.nan, 2],), "diagonal"),
-    ("(c - s) .^ 0.5", (0, [-2, np.inf]), "finite"),
     ("(1 - c .^ 0.5) .^ 0.5", ([-2, 4],), "sign of a zero"),
     ("for k = 1:n, z(k) = k; end", (0,), "loop must run"),
     (COLLECTED + "z = numel(v);", (9, COLUMN), "loop must make v"),
@@ -129,7 +130,7 @@ def function_of(snippet):
     return namespace[translation.signature.name]
 
 
-@pytest.mark.filterwarnings("ignore:divide by zero")
+@pytest.mark.filterwarnings("ignore:divide by zero", "ignore:invalid value")
 @pytest.mark.parametrize(("text", "args", "expected"), EQUAL, ids=range(len(EQUAL)))
 def test_values_that_were_not_traced_give_octaves_result(snippets, text, args, expected):
     result = from_python(function_of(snippets[text])(*args))

@@ -53,7 +53,7 @@ def _complex_power(base: Any, exponent: Any) -> Any:
         return _power(np.real(base), exponent)
     if np.any(is_root) and not is_real:
         raise ArithmeticError("among complex numbers, the sign of a zero would choose the root")
-    result = np.power(np.add(base, 0j), exponent)
-    if not np.all(np.isfinite(result)):
-        raise ArithmeticError("expected a complex power that is finite")
-    return result
+    size, angle = np.abs(base) ** exponent, np.angle(np.add(base, 0j))
+    result = np.array(size * np.cos(angle * exponent), complex)
+    result.imag = np.where(angle == 0, 0, size * np.sin(angle * exponent))  # even if size is Inf
+    return result[()]
