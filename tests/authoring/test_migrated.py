@@ -35,7 +35,7 @@ def test_with_a_script_one_command_gives_the_assignment_and_its_handout(
     assert cli("pack", "out").exit_code == 0
     assert [each.name for each in load_assignment("out-assignment").functions] == ["half", "rise"]
     starter = Path("out-handout/answers.py").read_text()
-    assert "17" not in starter and "from octave_helpers import as_" in starter
+    assert "17" not in starter and "@checked\ndef rise(x: Row)" in starter
     assert Path("out-handout/octave_helpers.py").is_file()
 
     Path("out/half.py").write_text("def half(x):\n    return x / 3\n")

@@ -5,11 +5,13 @@ import runpy
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from pyported.errors import InputError
 from pyported.migrate.translate import standalone
 from pyported.migrate.translate.emit.python.helpers import plain_name, shared_module
+from tests.migrate.folders import names_of
 from tests.migrate.test_project import function, migrate_all
 
 
@@ -47,3 +49,25 @@ def test_the_files_of_a_folder_share_one_module_that_needs_only_numpy(runner, tm
     (out / "octave_helpers.py").write_text("")
     with pytest.raises(InputError, match=r"octave_helpers\.py was edited"):
         migrate_all(runner, tmp_path, {})
+
+
+DECLARED = """\
+from octave_helpers import Column, Function, NumericMatrix as octave_NumericMatrix, checked
+
+@checked
+def f(v: Column, n: int, A: octave_NumericMatrix | None = None, h: float = 2, g: Function = None):
+    return v, n, A, h, g
+"""
+
+
+@pytest.mark.parametrize("future", ["", "from __future__ import annotations\n"])
+def test_a_header_converts_its_arguments_and_defaults_or_names_the_one_that_is_wrong(future):
+    f = names_of(future + DECLARED)["f"]
+    v, n, matrix, h, g = f([1, 2], n=1e2, g=lambda: 3)
+    assert (v.dtype, type(n), matrix, type(h), type(g())) == (float, int, None, *[np.float64] * 2)
+    wrong = {"v": [[1], [2]], "n": 0.5, "A": [[True]], "h": 1j}
+    for name, value in wrong.items():
+        with pytest.raises(TypeError, match=f"^{name}: expected"):
+            f(**{"v": [1], "n": 1, name: value})
+    with pytest.raises(TypeError, match=r"^v: expected"):
+        f(None, 1)

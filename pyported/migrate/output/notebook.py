@@ -10,7 +10,7 @@ import nbformat
 from nbformat import v4
 
 from pyported.migrate.model import MigratedFile
-from pyported.migrate.output.warnings import warnings
+from pyported.migrate.output.warnings import notes, warnings
 from pyported.migrate.sources.documents import Prose, markdown_text
 from pyported.migrate.sources.folder import CELL_TITLE
 from pyported.observe.python.observer import SECTION
@@ -62,6 +62,7 @@ def _cells(item: MigratedFile) -> Iterator[_Cell]:
         redraw = "\nplt.gcf()" if number in item.redrawn else ""
         yield _Cell("code", "\n".join(lines).rstrip() + redraw)
     yield from _prose_cells(prose[shown:])
+    yield from (_Cell("markdown", markdown_text(text)) for text in notes(item))
 
 
 def _prose_cells(prose: Sequence[Prose]) -> list[_Cell]:

@@ -10,6 +10,8 @@ from pyported.migrate.harness.judge import gap, judge
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.model import FileVerdict, MigratedFile
 from pyported.migrate.output.given_files import GivenFiles
+from pyported.migrate.output.plain_headers import with_plain_headers
+from pyported.migrate.translate.emit.python.naming import HELPERS
 from pyported.migrate.translate.tidy import tidy
 from pyported.observe.model import Observation
 from pyported.report.migration import FileNote
@@ -70,7 +72,7 @@ def starters(items: Sequence[MigratedFile]) -> list[MigratedFile]:
     """The files to hand out: each exercise's starter, and the given files as they are."""
     withheld = {item.module for item in items if item.is_withheld}
     items = [item for item in items if not item.is_withheld]
-    texts = {item.module: _without_imports(item.starter or item.python, withheld) for item in items}
+    texts = {item.module: _without_imports(_for_students(item), withheld) for item in items}
     # ruff sorts imports by which modules lie side by side, so it is given them all.
     texts = tidy(texts, keep_imports=True)
     # Warnings about a solution do not apply to its starter.
@@ -80,6 +82,10 @@ def starters(items: Sequence[MigratedFile]) -> list[MigratedFile]:
         else item
         for item in items
     ]
+
+
+def _for_students(item: MigratedFile) -> str:
+    return with_plain_headers(item.starter) if item.starter else item.python
 
 
 def _without_imports(text: str, modules: set[str]) -> str:
@@ -112,7 +118,7 @@ def _without_unused_functions(text: str, main: str) -> str:
     lines = text.split("\n")
     body = ast.parse(text).body
     spans = {
-        node: slice(node.lineno - 1, node.end_lineno)
+        node: slice([*node.decorator_list, node][0].lineno - 1, node.end_lineno)
         for node in body
         if isinstance(node, ast.FunctionDef) and node.name != main
     }
@@ -158,4 +164,4 @@ def _header_only(item: MigratedFile) -> str:
 
 
 def _is_for_annotations(node: ast.stmt) -> bool:
-    return isinstance(node, ast.ImportFrom) and node.module == "collections.abc"
+    return isinstance(node, ast.ImportFrom) and node.module in ("collections.abc", HELPERS)

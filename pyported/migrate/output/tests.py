@@ -5,6 +5,7 @@ import re
 from pyported.migrate.harness.model import RECORDED
 from pyported.migrate.harness.recorded import recordings_text
 from pyported.migrate.model import MigratedFile, MigratedFolder
+from pyported.migrate.translate.emit.python.printer import LINE_WIDTH
 
 _HEAD = '''\
 """The Python against values recorded from Octave. Run with pytest; Octave is not needed."""
@@ -32,7 +33,6 @@ _SKIP = """
 def test_{name}():
     pytest.skip({reason})
 """
-_LONGEST_LINE = 88  # as ruff formats it
 
 
 def test_module(folder: MigratedFolder, port: str, subject: str) -> tuple[str, str]:
@@ -49,7 +49,7 @@ def test_module(folder: MigratedFolder, port: str, subject: str) -> tuple[str, s
             text += _TEST.format(name=name, module=item.module, difference=difference)
         else:
             reason = _quoted(f"{item.verdict.status}: {item.verdict.reason}")
-            if len(f"    pytest.skip({reason})") > _LONGEST_LINE:
+            if len(f"    pytest.skip({reason})") > LINE_WIDTH:
                 reason = f"\n        {reason}\n    "
             text += _SKIP.format(name=name, reason=reason)
     # pytest cannot collect two files of one name.

@@ -4,28 +4,41 @@ import textwrap
 
 from pyported.files.text import printable
 from pyported.migrate.model import MigratedFile
+from pyported.migrate.translate.emit.python.printer import LINE_WIDTH
+from pyported.migrate.translate.model import ASSERTED
 
-_WARNING_NOTES = ("assumed", "dropped", "edge_case", "rests_on")
+_NOTE_KINDS = ("assumed", "dropped", "edge_case")
 _LONGEST_INPUT = 400
 
 
 def warnings(item: MigratedFile) -> list[str]:
+    """Why the file may be wrong."""
     verdict = item.verdict
     found = []
     if verdict.status != "verified":
         found.append(f"NOT VERIFIED ({verdict.status}): {verdict.reason}")
     if verdict.input:
         found.append(f"Input: {textwrap.shorten(verdict.input, _LONGEST_INPUT)}")
-    notes = (note.message for note in verdict.notes if note.kind in _WARNING_NOTES)
-    return found + [f"Note on {item.file_name}: {message}" for message in notes]
+    doubts = (note.message for note in verdict.notes if note.kind == "rests_on")
+    return found + [f"Note on {item.file_name}: {message}" for message in doubts]
+
+
+def notes(item: MigratedFile) -> list[str]:
+    """What it does otherwise than its original, but for what an ``assert`` in it says already."""
+    messages = (note.message for note in item.verdict.notes if note.kind in _NOTE_KINDS)
+    return [f"Note on {item.file_name}: {text}" for text in messages if not text.endswith(ASSERTED)]
 
 
 def with_warnings(item: MigratedFile) -> str:
-    """The module, with its warnings as comments at the top."""
-    lines = [line for text in warnings(item) for line in textwrap.wrap(printable(text), 86)]
-    head = "".join(f"# {line.rstrip()}\n" for line in lines)
+    """The module, with its warnings as comments at the top and its notes at the end."""
     # Python takes "coding: x" in a file's first two lines for the name of its encoding.
-    head = head.replace("coding:", "coding :").replace("coding=", "coding =")
-    if not head or not item.python:
-        return head + item.python
-    return head + ("\n\n" if item.python.startswith("def ") else "\n") + item.python
+    head = _comments(warnings(item)).replace("coding:", "coding :").replace("coding=", "coding =")
+    if head and item.python:
+        head += "\n\n" if item.python.startswith("def ") else "\n"
+    foot = _comments(notes(item))
+    return head + item.python + (f"\n\n{foot}" if foot else "")
+
+
+def _comments(texts: list[str]) -> str:
+    lines = (line for text in texts for line in textwrap.wrap(printable(text), LINE_WIDTH - 2))
+    return "".join(f"# {line.rstrip()}\n" for line in lines)

@@ -11,6 +11,7 @@ from pyported.syntax import tree
 from pyported.values import Value
 
 LineNoteKind: TypeAlias = Literal["edge_case", "dropped", "assumed"]
+ASSERTED = ", or else Python raises an error"  # ends the note on an assumption that is asserted
 
 
 class Refusal(PyportedError):

@@ -12,7 +12,7 @@ from pyported.migrate.sources.names import calls_by_name
 from pyported.migrate.trace import Instrumented, Source, Trace, trace_jobs, traced_job
 from pyported.migrate.trace.prober import SAMPLE_PROBE
 from pyported.migrate.translate import PROBED_ARGUMENTS
-from pyported.migrate.translate.analysis.help_text import is_section, leading_comments
+from pyported.migrate.translate.analysis.help_text import is_section, script_help
 from pyported.observe.model import SOLVERS
 from pyported.observe.octave.observer import (
     END_OF_SECTION,
@@ -220,7 +220,7 @@ def _watched_text(source: Source, own: Container[str] = ()) -> str:
     if source.tree.is_script:
         edits += [
             (node.span.start, node.span.start, END_OF_SECTION)
-            for node in leading_comments(source.tree.body)[1]  # the others become the docstring
+            for node in script_help(source.tree.body)[1]  # the others become the docstring
             if isinstance(node, tree.Comment) and is_section(node) and not node.trailing
         ]
     return spliced(source.text, edits)

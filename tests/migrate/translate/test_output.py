@@ -32,18 +32,14 @@ end
 COST_IN_PYTHON = '''\
 import numpy as np
 from sigmoid import sigmoid
-from octave_helpers import as_matrix, as_vector, as_real
+from octave_helpers import Column, Matrix, checked
 
-def cost(theta: np.ndarray, X: np.ndarray, y: np.ndarray, lambda_: float):
+@checked
+def cost(theta: Column, X: Matrix, y: Column, lambda_: float):
     """Penalized logistic cost
 
     J = COST(theta, X, y, lambda) leaves the intercept out of the penalty.
-
-    Takes theta and y as real 1-D columns; X as a real 2-D array.
-    Returns grad as a 1-D column.
     """
-    theta, X, y = as_vector(theta), as_matrix(X), as_vector(y)
-    lambda_ = as_real(lambda_)
 
     m = len(y)  # number of examples
 

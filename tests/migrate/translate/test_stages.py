@@ -82,7 +82,7 @@ def test_a_view_shares_with_its_array_and_not_with_its_sizes():
 
 
 def test_a_variable_gives_way_only_to_a_name_that_python_needs():
-    assert python("len = 2;") == "len = 2\n"
+    assert python("time = 2; len = 3;") == "time = 2\nlen_ = 3\n"
     assert "len_ = len(t)" in python("t = 'ab'; len = numel(t);")
 
 

@@ -2,10 +2,18 @@
 
 import re
 import textwrap
+from itertools import takewhile
 
 from pyported.files.text import printable
+from pyported.migrate.trace.model import runs
+from pyported.migrate.trace.nodes import call_of
 from pyported.syntax import tree
 from pyported.syntax.starter_markers import has_marker
+
+_RULE = re.compile(r"\s*(?:[-=*%#_~+]\s*){5,}")
+# What MATLAB's editor writes into a new function.
+_TEMPLATE = re.compile(r"\s*(\w+ Summary of this function|Detailed explanation) goes here")
+_HOUSEKEEPING = frozenset({"clc", "clear", "clearvars", "clf", "close", "format", "more"})
 
 
 def printable_line(text: str) -> str:
@@ -20,7 +28,7 @@ def is_section(node: tree.Node) -> bool:
     )
 
 
-def leading_comments(body: tree.Block) -> tuple[list[tree.Comment], tree.Block]:
+def _leading_comments(body: tree.Block) -> tuple[list[tree.Comment], tree.Block]:
     """The first run of comment lines, and the rest of ``body``."""
     start = next((k for k, node in enumerate(body) if not isinstance(node, tree.Blank)), 0)
     found: list[tree.Comment] = []
@@ -33,14 +41,34 @@ def leading_comments(body: tree.Block) -> tuple[list[tree.Comment], tree.Block]:
     return found, body[start + len(found) :] if found else body
 
 
+def script_help(body: tree.Block) -> tuple[list[tree.Comment], tree.Block]:
+    """A script's help text, and its code. A ``%%`` title with code of its own is a section's."""
+    comments, rest = _leading_comments(body)
+    own = list(takewhile(lambda node: not is_section(node), rest))
+    is_one_of_several = bool(comments) and is_section(comments[0]) and len(own) < len(rest)
+    return ([], body) if is_one_of_several and any(map(_does_work, own)) else (comments, rest)
+
+
+def _does_work(node: tree.Statement) -> bool:
+    call = call_of(node)
+    return runs(node) and not (call and tree.root_name(call) in _HOUSEKEEPING)
+
+
 def function_help(
     file: tree.File, function: tree.FunctionDefinition
 ) -> tuple[list[tree.Comment], tree.Block]:
-    """A function's help text, which opens its body or else stands before it, and its code."""
-    comments, body = leading_comments(function.body)
-    if not comments and function is file.functions[0] and not file.is_script:
-        comments, _ = leading_comments(file.body)
-    return comments, body
+    """A function's help text, which stands before it or opens its body, and its code."""
+    inside, body = _leading_comments(function.body)
+    is_main = function is file.functions[0] and not file.is_script
+    before = _leading_comments(file.body)[0] if is_main else []
+    if not _names(inside, function) and (not inside or _names(before, function)):
+        return before, function.body
+    return inside, body
+
+
+def _names(comments: list[tree.Comment], function: tree.FunctionDefinition) -> bool:
+    """Whether they start with the function's name, as help text does by custom."""
+    return bool(comments and re.match(rf"(?i)\W*{function.name}\b", comments[0].text))
 
 
 def help_text(comments: list[tree.Comment], name: str = "") -> str:
@@ -50,11 +78,19 @@ def help_text(comments: list[tree.Comment], name: str = "") -> str:
         for node in comments
         for line in node.text.splitlines() or [""]
     ]
+    lines = [line for line in lines if not (_RULE.fullmatch(line) or _TEMPLATE.fullmatch(line))]
     first, *rest = "\n".join(lines).strip().splitlines() or [""]
     if name:
         first = re.sub(rf"^{re.escape(name.upper())}\b[\s:-]*(?=\w)", "", first)
+        first = re.sub(rf"^(?i:{re.escape(name)})\b[\s:-]*(?=[A-Z])", "", first)
     details = textwrap.dedent("\n".join(rest)).strip("\n")
     if not details:
         return first
-    continues = details[:1].islower() and not re.match(r"\w+\s*[=(]", details)
-    return first + ("\n" if continues else "\n\n") + details
+    return first + ("\n" if rest[0].strip() and _continues(first, details) else "\n\n") + details
+
+
+def _continues(first: str, details: str) -> bool:
+    """Whether the first sentence goes on in the second line."""
+    if first.endswith((",", ":")) or re.search(r"\b(a|an|and|by|for|in|of|the|to|with)$", first):
+        return True
+    return details[:1].islower() and not re.match(r"\w+\s*[=(]", details)

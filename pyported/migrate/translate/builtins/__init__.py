@@ -100,6 +100,7 @@ _IMPORTED_FROM = {
 # The import statement for each name that templates use, apart from scipy and pyported.compat.
 IMPORTS = {
     "np": "import numpy as np",
+    "functools": "import functools",
     "plt": "import matplotlib.pyplot as plt",
     **{module: f"import {module}" for module in ("math", "re", "runpy", "sys", "time", "warnings")},
     **{

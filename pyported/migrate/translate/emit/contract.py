@@ -1,4 +1,4 @@
-"""What a function takes: its annotations, its docstring's last lines, and the line that checks it.
+"""What a function takes: the check of each parameter, which `header` may turn into its type.
 
 The body is written for the kinds that were traced. The check turns lists and integers into those,
 and raises an error for anything on which the body could give another value than Octave.
@@ -162,24 +162,14 @@ def _together(assignments: Sequence[tuple[Code, Code]]) -> ast.stmt:
     return statement("{} = {}", tuple_code(*variables), tuple_code(*values))
 
 
-def described(parameters: Mapping[str, Kind], outputs: Mapping[str, Kind]) -> str:
-    """Sentences on the arrays that a function takes and gives, which differ most from Octave's."""
-    sentences = []
-    for verb, kinds in (("Takes", parameters), ("Returns", outputs)):
-        if clauses := _clauses(kinds, says_type=verb == "Takes"):
-            sentences.append(textwrap.fill(f"{verb} {'; '.join(clauses)}.", _WIDTH))
-    return "\n".join(sentences)
-
-
-def _clauses(kinds: Mapping[str, Kind], says_type: bool) -> list[str]:
+def described(parameters: Mapping[str, Kind]) -> str:
+    """A sentence on the arrays among ``parameters``, whose annotations do not give their shapes."""
     groups = defaultdict(list)
-    for name, kind in kinds.items():
-        if not kind.is_number or kind.form in (Form.SCALAR, Form.EMPTY):
-            continue
-        if kind.form is not Form.ANY or says_type:
-            elements = f"{_elements(kind)} " if says_type else ""
-            groups[elements, kind.form, kind.rank].append(name)
-    return [_clause(names, *key) for key, names in groups.items()]
+    for name, kind in parameters.items():
+        if kind.is_number and kind.form not in (Form.SCALAR, Form.EMPTY):
+            groups[f"{_elements(kind)} ", kind.form, kind.rank].append(name)
+    clauses = [_clause(names, *key) for key, names in groups.items()]
+    return textwrap.fill(f"Takes {'; '.join(clauses)}.", _WIDTH) if clauses else ""
 
 
 def _elements(kind: Kind) -> str:

@@ -13,7 +13,7 @@ from pyported.migrate.translate.analysis.bindings import AliasSite, Binding
 from pyported.migrate.translate.analysis.decisions import CountArguments, StartAsNone
 from pyported.migrate.translate.analysis.parameters import own_type_checks
 from pyported.migrate.translate.analysis.state import fixed_point
-from pyported.migrate.translate.emit import contract
+from pyported.migrate.translate.emit import contract, header
 from pyported.migrate.translate.emit.code import (
     Code,
     code,
@@ -174,13 +174,14 @@ class _FunctionBuilder:
         if any_shape:
             self._taken[any_shape] = self._kinds[any_shape].shaped(Form.ANY)
         self._required = inference.required_parameters(scope)
+        self._enforced: dict[str, str] = {}  # the types that the decorator gives parameters
 
     def build(self, name: str, summary: str) -> TranslatedFunction:
         scope, function, statements = self._scope, self._function, self._statements
         with scope.located(function):
             if function.arguments:
                 raise Refusal("an arguments block")
-            parameters = self._parameters()
+            defaults = self._defaults()
             # The function's own checks of types come first, or they could never act.
             count, tested = own_type_checks(function.body)
             opening = self._prologue(tested)
@@ -190,21 +191,27 @@ class _FunctionBuilder:
             if statements.reachable and function.outputs:
                 statements.leave(body)
             outputs = self._fill_returns()
-        if shapes := contract.described(self._taken, self._given_back(outputs)):
+        others = self._taken.keys() & scope.liveness.at_entry - self._enforced.keys()
+        if shapes := contract.described({k: v for k, v in self._taken.items() if k in others}):
             summary += f"\n\n{shapes}"
         if scope.takes_nargout:
             summary += "\n\nnargout is the number of results that are wanted, which changes them."
         definition = ast.FunctionDef(
-            name, parameters, docstring(summary.lstrip("\n")) + opening + body, []
+            name,
+            self._parameters(defaults),
+            docstring(summary.lstrip("\n")) + opening + body,
+            [code("_checked").node] if self._enforced else [],
+            self._result_annotation(outputs),
         )
         written = ast.dump(ast.Module(checks + body, []))
         return TranslatedFunction(
             definition, self._signature(name, outputs), frozenset(scope.notes), written
         )
 
-    def _given_back(self, outputs: dict[str, Kind]) -> dict[str, Kind]:
-        """The outputs whose shapes can be told: none, if they follow that of an argument."""
-        return outputs if self._taken == self._kinds else {}
+    def _result_annotation(self, outputs: dict[str, Kind]) -> ast.expr | None:
+        """None if the results may follow the shape of an argument, or vary in number."""
+        is_fixed = self._taken == self._kinds and "varargout" not in outputs
+        return header.result_annotation([*outputs.values()]) if is_fixed else None
 
     def _signature(self, name: str, outputs: dict[str, Kind]) -> Signature:
         returned = [
@@ -224,16 +231,25 @@ class _FunctionBuilder:
             returns_floats=all(each.has_floats for each in returned),
         )
 
-    def _parameters(self) -> ast.arguments:
-        names, value = self._scope.parameters, self._statements.expressions.value
-        parameters: list[ast.arg] = []
-        defaults = []
-        for position, name in enumerate(names):
-            default = self._function.parameters[position].default
-            annotation = contract.annotation(self._taken[name], self._may_be_none(position))
-            parameters.append(SourceParameter(name, annotation))
-            if position >= self._required:
-                defaults.append(value(default).node if default else ast.Constant(None))
+    def _defaults(self) -> list[ast.expr]:
+        optional = self._function.parameters[self._required : len(self._scope.parameters)]
+        value = self._statements.expressions.value
+        return [value(x.default).node if x.default else ast.Constant(None) for x in optional]
+
+    def _annotation(self, position: int, name: str) -> ast.expr | None:
+        may_be_none = self._may_be_none(position)
+        if name in self._enforced:
+            return header.annotation(self._enforced[name], may_be_none)
+        if name not in self._scope.liveness.at_entry:
+            return None  # any value will do
+        describe = header.passive_annotation if self._enforced else contract.annotation
+        return describe(self._taken[name], may_be_none)
+
+    def _parameters(self, defaults: list[ast.expr]) -> ast.arguments:
+        parameters: list[ast.arg] = [
+            SourceParameter(name, self._annotation(position, name))
+            for position, name in enumerate(self._scope.parameters)
+        ]
         rest = SourceParameter("varargin") if "varargin" in self._kinds else None
         if not self._scope.takes_nargout:
             return ast.arguments([], parameters, rest, [], [], None, defaults)
@@ -248,7 +264,7 @@ class _FunctionBuilder:
             steps.append(statement("{} = {}", source_name("nargin"), count))
         for name, kind in self._kinds.items():
             scope.bindings[name] = Binding(kind, is_argument=True)
-        steps += self._received([name for name in self._kinds if name not in postponed])
+        steps += self._received([x for x in self._kinds if x not in postponed], is_at_entry=True)
         for name in self._function.outputs:
             if name == "varargout":
                 scope.bindings[name] = Binding(Kind(Type.CELL, Form.ROW))
@@ -257,7 +273,7 @@ class _FunctionBuilder:
                 steps.append(statement("{} = None", source_name(name)))
         return steps
 
-    def _received(self, names: Sequence[str]) -> list[ast.stmt]:
+    def _received(self, names: Sequence[str], is_at_entry: bool = False) -> list[ast.stmt]:
         """Check these arguments, and convert or copy those that the body needs otherwise."""
         scope, assignments = self._scope, []
         for name in names:
@@ -267,7 +283,10 @@ class _FunctionBuilder:
             if not any_rank:
                 value = self._with_full_rank(name, position, value)
             if name in scope.liveness.at_entry:
-                value = in_storage_type(scope, name, contract.checked(scope, name, value, any_rank))
+                value = contract.checked(scope, name, value, any_rank)
+                if is_at_entry and (type_ := header.enforced_type(variable, value)):
+                    self._enforced[name], value = type_, replace(value, node=variable.node)
+                value = in_storage_type(scope, name, value)
             value, sites = kept(scope, AliasSite(self._function.span, name), value)
             scope.bindings[name] = Binding(
                 value.kind, 0, sites, sites, binding.is_argument, has_floats=value.has_floats

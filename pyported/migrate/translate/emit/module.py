@@ -17,7 +17,7 @@ from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.declarations import declared_attributes
 from pyported.migrate.translate.analysis.defaults import with_defaults
 from pyported.migrate.translate.analysis.fields import Fields
-from pyported.migrate.translate.analysis.help_text import function_help, help_text, leading_comments
+from pyported.migrate.translate.analysis.help_text import function_help, help_text, script_help
 from pyported.migrate.translate.analysis.history import History
 from pyported.migrate.translate.analysis.liveness import Liveness, names_read
 from pyported.migrate.translate.analysis.state import fixed_point
@@ -224,7 +224,7 @@ class Module:
         notes: set[LineNote] = set()
         signature, bindings = None, {}
         if file.is_script:
-            comments, body = leading_comments(file.body)
+            comments, body = script_help(file.body)
             opening = docstring(help_text(comments))
             start = self._scope(replace(file, body=body), self._wants_count)
             script.body, scope = fixed_point(start, self._script_pass)
@@ -278,9 +278,7 @@ class Module:
         definitions = [standalone.definitions()[name] for name in needed]
         imports = self._imports([*definitions, *code], used | modules, siblings)
         copies = list(map(helpers.own_copy, needed))
-        # A script runs from the top, so it needs them first.
-        alone = copies + code if self.source.tree.is_script else code + copies
-        return module_text(opening + imports + alone), module_text(opening + renamed)
+        return module_text(opening + imports + copies + code), module_text(opening + renamed)
 
     def _script_pass(self, scope: Scope) -> tuple[list[ast.stmt], Scope]:
         statements = Statements(Expressions(scope, self._package.builtins))

@@ -17,7 +17,7 @@ from pyported.migrate.translate.emit.code import Code, plus, source_name, statem
 from pyported.migrate.translate.emit.ops.convert import in_form, with_floats
 from pyported.migrate.translate.emit.ops.sparse import in_full
 from pyported.migrate.translate.emit.python.nodes import variables_in
-from pyported.migrate.translate.model import LineNote, LineNoteKind, Refusal, Signature
+from pyported.migrate.translate.model import ASSERTED, LineNote, LineNoteKind, Refusal, Signature
 from pyported.syntax import tree
 
 PlainLoops: TypeAlias = tuple[tuple[set[str], list[ast.stmt]], ...]
@@ -104,7 +104,7 @@ class Scope(State):
         than in Octave, so its operands should be variables or come from `temporary`.
         """
         if is_possible := self.check(condition, message):
-            self.note(node, "assumed", f"{message}, or else Python raises an error")
+            self.note(node, "assumed", message + ASSERTED)
         return is_possible
 
     def check(self, condition: Code, message: str, before_loops: bool = False) -> bool:

@@ -43,8 +43,11 @@ class Statements(FlowWalker):
     def block(self, body: tree.Block, sections: bool = False) -> list[ast.stmt]:
         """With ``sections``, as at the top level of a script, ``%%`` lines become cell marks."""
         out: list[ast.stmt] = []
-        was_dropped = False
+        was_dropped, echo = False, list[ast.stmt]()
         for node in body:
+            if not (isinstance(node, tree.Comment) and node.trailing):  # which is not the echo's
+                out += echo
+                echo = []
             if isinstance(node, tree.Comment):
                 # The comment after a statement that was dropped gets a line of its own.
                 comment = replace(node, trailing=False) if was_dropped else node
@@ -58,8 +61,10 @@ class Statements(FlowWalker):
                 self.scope.plain_loops = self._plain_loops(node, out)
                 with self.scope.located(node), self.scope.collecting(out):
                     self._statement(node, out)
+                    echo = self._echo(node) if isinstance(node, tree.Assign) and node.prints else []
                 self.scope.plain_loops, self.scope.statement = around, tree.NOWHERE
                 was_dropped = len(out) == length
+        out += echo
         return out
 
     def _plain_loops(self, node: tree.Statement, out: list[ast.stmt]) -> PlainLoops:
@@ -75,7 +80,6 @@ class Statements(FlowWalker):
         match node:
             case tree.Assign():
                 out += assignment(self.expressions, node)
-                out += self._echo(node) if node.prints else []
             case tree.ExpressionStatement() | tree.Command():
                 out += self._expression(node)
             case tree.If():

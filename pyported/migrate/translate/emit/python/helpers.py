@@ -13,7 +13,7 @@ from pyported.migrate.translate import standalone
 from pyported.migrate.translate.emit.python.naming import HELPERS, identifiers, library_names
 from pyported.migrate.translate.emit.python.nodes import Node, Verbatim, rewritten
 
-_MODULES = {"math": "math", "re": "re", "np": "numpy as np", "scipy": "scipy"}
+_MODULES = {name: name for name in ("functools", "math", "re", "scipy")} | {"np": "numpy as np"}
 _HEAD = '''"""What the translated files need beyond NumPy, to give Octave's results or an error.
 
 Keep this file beside them. pyported writes it anew with each migration, so do not edit it.
@@ -57,7 +57,7 @@ def plain_name(helper: str) -> str:
 
 @cache
 def _needs(helper: str) -> set[str]:
-    return library_names(standalone.definitions()[helper])
+    return library_names(standalone.definitions()[helper]) - {helper}
 
 
 def with_needed(used: Collection[str]) -> tuple[list[str], set[str]]:
@@ -111,7 +111,7 @@ def _words(text: str) -> Iterable[str]:
         match node:
             case ast.ImportFrom(module, aliases) if module == HELPERS:
                 yield from (alias.name for alias in aliases)
-            case ast.FunctionDef(name) if text.startswith(_HEAD):
+            case ast.FunctionDef(name) | ast.ClassDef(name) if text.startswith(_HEAD):
                 yield name
 
 

@@ -20,6 +20,11 @@ _NEEDED = frozenset(
     "np plt scipy math re time abs all any bool chr complex dict enumerate float int isinstance "
     "len list map max min open ord print range round sorted str sum zip".split()
 )
+# Students are taught not to hide these, even in code that does not call them.
+_NOT_TO_HIDE = frozenset(
+    "abs all any dict filter float format input int iter len list map max min next pow range round "
+    "set sorted str sum type zip".split()
+)
 
 
 def function_name(name: str) -> str:
@@ -81,7 +86,7 @@ def with_python_names(
     A variable in ``attributes`` becomes that attribute of ``GLOBALS``, and has no name.
     """
     variables = identifiers(node, from_source=True)
-    taken = library_names(node) | set(reserved)
+    taken = library_names(node) | set(reserved) | _NOT_TO_HIDE
     names = {}
     for name in variables - attributes.keys():
         final = name

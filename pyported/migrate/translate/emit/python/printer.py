@@ -1,8 +1,12 @@
 """Print the output tree. This is the only place where it becomes text."""
 
 import ast
+import math
+import re
 import textwrap
 from collections.abc import Sequence
+
+import numpy as np
 
 from pyported.migrate.translate.emit.python.nodes import (
     CommentLine,
@@ -16,6 +20,8 @@ from pyported.migrate.translate.emit.python.nodes import (
     Verbatim,
     rewritten,
 )
+
+LINE_WIDTH = 88  # as ruff formats
 
 
 def module_text(body: Sequence[ast.stmt]) -> str:
@@ -44,11 +50,33 @@ def _standard(node: ast.AST) -> ast.AST:
             return ast.Attribute(matrix, "shape")  # a sparse matrix knows its own
         case ast.Call(ast.Name("len"), [ast.Call(ast.Attribute(matrix, "toarray"))]):
             return ast.Subscript(ast.Attribute(matrix, "shape"), ast.Constant(0))
+        case ast.Constant(float() as value) if "e" in (text := _numeral(value)):
+            return ast.Name(text)
+        case ast.BoolOp(op, values):
+            return _condition(op, values)
         case Parentheses(value):
             return ast.Call(ast.Name(""), [value], [])
         case ast.Call(function, [ast.GeneratorExp() as only], []):
             return ast.Call(function, [ast.Name(ast.unparse(only)[1:-1])], [])
     return node
+
+
+def _numeral(value: float) -> str:
+    """``1e-6``, which `repr` writes as ``1e-06``. Likewise ``1e-4`` and ``2e6``."""
+    if value and not 1e-3 <= value < 1e6 and math.isfinite(value):
+        digits, exponent = np.format_float_scientific(value, trim="-").split("e")
+        return min(f"{digits}e{int(exponent)}", repr(value), key=len)
+    return repr(value)
+
+
+def _condition(op: ast.boolop, values: list[ast.expr]) -> ast.expr:
+    """`ast.unparse` would put parentheses round late operands, and none round ``a and b``."""
+    operands = []
+    for value in values:
+        is_weaker = isinstance(value, ast.BoolOp | ast.IfExp | ast.Lambda | ast.NamedExpr)
+        text = ast.unparse(value)
+        operands.append(ast.Name(f"({text})" if is_weaker else text))
+    return ast.BoolOp(op, operands)  # type: ignore[arg-type]
 
 
 def _without_parentheses(node: ast.expr) -> str:
@@ -80,12 +108,15 @@ class _Printer:
                 if "\n" in text:
                     text = textwrap.indent(text, indent).lstrip() + "\n" + indent
                 self.lines.append(indent + printed(ast.Module([ast.Expr(ast.Constant(text))], [])))
-            case ast.FunctionDef(name, parameters, body):
-                self.lines.append("")
-                self._suite(f"def {name}({printed(parameters)})", body, indent)
+            case ast.FunctionDef(name, parameters, body, decorators, returns):
+                self._leave_room()
+                self.lines += [f"{indent}@{printed(each)}" for each in decorators]
+                result = f" -> {printed(returns)}" if returns else ""
+                self._suite(f"def {name}({printed(parameters)}){result}", body, indent)
             case NamedLambda(targets=[name], value=ast.Lambda(parameters, result)):
-                self.lines += ["", f"{indent}def {printed(name)}({printed(parameters)}):"]
-                self._statement(ast.Return(result), indent + "    ")
+                self._leave_room()
+                header = f"def {printed(name)}({printed(parameters)})"
+                self._suite(header, [ast.Return(result)], indent)
             case ast.If():
                 self._if(node, indent)
             case ast.For(target, values, body):
@@ -112,11 +143,30 @@ class _Printer:
             case _:
                 self.lines.append(indent + printed(node))
 
+    def _leave_room(self) -> None:
+        """A blank line before a definition. The comments just above it stay with it."""
+        start = len(self.lines)
+        while start and re.match(r" *#(?! %%)", self.lines[start - 1]):
+            start -= 1
+        self.lines.insert(start, "")
+
+    def _after_code(self, comment: str) -> None:
+        """Put ``comment`` on the last line or, so that the code need not be broken, above it."""
+        line = self.lines[-1]
+        code = line.lstrip()
+        indent = line.removesuffix(code)
+        if len(f"{line}  {comment}") <= LINE_WIDTH or code.startswith(("#", '"', "'")):
+            self.lines[-1] += f"  {comment}"
+        elif re.match(r"(elif|else|except|finally)\b", code):
+            self.lines.append(f"{indent}    {comment}")
+        else:
+            self.lines.insert(-1, indent + comment)
+
     def _comment(self, node: CommentLine, indent: str) -> None:
         if node.trailing and any(self.lines):
             while not self.lines[-1]:
                 self.lines.pop()
-            self.lines[-1] += f"  {node.text}"
+            self._after_code(node.text)
         else:
             self.lines.append(indent + node.text if node.text else "")
 

@@ -1,0 +1,101 @@
+"""The types that a function's header declares, and the decorator that enforces them."""
+
+import functools
+import re
+from typing import Any
+
+from pyported.migrate.translate.standalone.checks import (
+    _giving_real,
+    _numbers,
+    _real,
+    _text,
+    _whole,
+)
+from pyported.migrate.translate.standalone.language import _flag
+
+
+class _Row:
+    """Real numbers in a list or a 1-D array, which Octave holds as a row."""
+
+
+class _Column:
+    """Real numbers in a list or a 1-D array, which Octave holds as a column."""
+
+
+class _Matrix:
+    """Real numbers in a 2-D array, or in a list of rows."""
+
+
+class _Array:
+    """One real number, or an array of them in any shape."""
+
+
+class _Number:
+    """A real number, but not True or False."""
+
+
+class _NumericRow:
+    """A Row that does not hold booleans."""
+
+
+class _NumericColumn:
+    """A Column that does not hold booleans."""
+
+
+class _NumericMatrix:
+    """A Matrix that does not hold booleans."""
+
+
+class _Function:
+    """A function that returns one real number."""
+
+
+class _VectorFunction:
+    """A function that returns real numbers in a 1-D array."""
+
+
+def _conversion(annotation: Any) -> tuple[Any, ...]:
+    """Return the function that gives a value the declared type, and its further arguments."""
+    name = annotation.__name__ if type(annotation) is type else str(annotation)
+    return {
+        "float": (_real,),
+        "int": (_whole,),
+        "bool": (_flag,),
+        "str": (_text,),
+        "Row": (_real, 1),
+        "Column": (_real, 1),
+        "Matrix": (_real, 2),
+        "Array": (_real, None),
+        "Number": (_numbers,),
+        "NumericRow": (_numbers, 1),
+        "NumericColumn": (_numbers, 1),
+        "NumericMatrix": (_numbers, 2),
+        "Function": (_giving_real,),
+        "VectorFunction": (_giving_real, 1),
+    }.get(re.sub(r".*[._]| \| None", "", name), (lambda value: value,))
+
+
+def _checked(function: Any) -> Any:
+    """Give each argument of function the type that its header declares, or raise TypeError."""
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    conversions = {name: _conversion(function.__annotations__.get(name)) for name in names}
+    defaults = function.__defaults__ or ()
+    optional = names[len(names) - len(defaults) :]
+
+    def converted(name: str, value: Any) -> Any:
+        if name not in conversions or (value is None and name in optional):
+            return value
+        convert, *details = conversions[name]
+        try:
+            return convert(value, *details)
+        except TypeError as error:
+            raise TypeError(f"{name}: {error}") from None
+
+    @functools.wraps(function)
+    def call(*args: Any, **keywords: Any) -> Any:
+        for name in keywords:
+            keywords[name] = converted(name, keywords[name])
+        return function(*map(converted, names, args), *args[len(names) :], **keywords)
+
+    function.__defaults__ = tuple(map(converted, optional, defaults))
+    return call
