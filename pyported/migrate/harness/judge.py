@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import zip_longest
 from textwrap import shorten
 
@@ -33,6 +34,7 @@ SHORTFALL = 1e-3
 FALLS_SHORT = "the optimizer reaches a cost of"  # how that difference starts
 
 _SAME_IN_FILE = replace(SAME_NUMBER, atol=NEAR_ZERO)
+_LONGEST_QUOTE = 100
 _SCALES = {"": "linear axes", "x": "a log x axis", "y": "a log y axis", "xy": "two log axes"}
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
@@ -191,9 +193,13 @@ def _effect_differences(expected: Observation, actual: Observation) -> Iterator[
             yield f"picture {picture} has {scales[0]} in Octave, {scales[1]} in Python"
     printed = "".join(actual.printed)
     if text := missing_text(expected.printed, printed, SAME_NUMBER, NEAR_ZERO):
-        yield f"Octave prints {text.strip()[:100]!r}, and Python does not"
+        wanted = text.strip()[:_LONGEST_QUOTE]
+        lines = {line.strip()[:_LONGEST_QUOTE] for line in printed.splitlines()} - {wanted}
+        instead = get_close_matches(wanted, sorted(lines), 1, cutoff=0.75)
+        yield f"Octave prints {wanted!r}, and Python {repr(instead[0]) if instead else 'does not'}"
     if (value := missing_value(expected.displayed, printed, NEAR_ZERO)) is not None:
-        yield f"Octave displays {shorten(octave_literal(value), 100)}, and Python does not"
+        shown = shorten(octave_literal(value), _LONGEST_QUOTE)
+        yield f"Octave displays {shown}, and Python does not"
     yield from _file_differences(expected, actual)
 
 

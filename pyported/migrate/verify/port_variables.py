@@ -16,10 +16,10 @@ from pyported.migrate.verify.port import Port, uncompared_variables
 from pyported.migrate.verify.python_runner import PythonRunner
 from pyported.observe.octave.observer import END_OF_SECTION
 from pyported.syntax import tree
-from pyported.syntax.python import loose
+from pyported.syntax.python import loose, names_in
 from pyported.syntax.splicing import spliced
 from pyported.values import Value
-from pyported.values.predicates import is_numeric_array, is_whole
+from pyported.values.predicates import is_numeric_array
 
 
 def first_unlike_variable(
@@ -41,7 +41,9 @@ def first_unlike_variable(
     respelt = {loose(each): each for each in wanted}
     for own in sorted(found.keys() & lines.keys(), key=lines.__getitem__):
         original = own if own in wanted else respelt.get(loose(own))
-        if not original or original in skipped or _counts_from_zero(wanted[original], found[own]):
+        if not original or original in skipped:
+            continue
+        if _is_an_index(own, code) and _is_one_less(found[own], wanted[original]):
             continue
         if difference := value_difference(original, wanted[original], found[own]):
             return lines[own], difference
@@ -69,10 +71,18 @@ def _last_assignments(code: FunctionText, ran: Collection[int]) -> dict[str, int
     return lines
 
 
-def _counts_from_zero(wanted: Value, found: Value) -> bool:
-    if not (is_numeric_array(wanted) and is_whole(wanted)):
-        return False
-    return not value_difference("", np.subtract(wanted, 1.0), found)
+def _is_an_index(name: str, code: FunctionText) -> bool:
+    """Whether the variable is inside a subscript, or 1 is added to it somewhere."""
+    for node in code.nodes:
+        match node:
+            case ast.Subscript(_, inner) | ast.BinOp(inner, ast.Add(), ast.Constant(1)):
+                if name in names_in(inner):
+                    return True
+    return False
+
+
+def _is_one_less(found: Value, wanted: Value) -> bool:
+    return is_numeric_array(wanted) and not value_difference("", np.subtract(wanted, 1.0), found)
 
 
 def _variables_in_octave(shown: Comparison, octave: OctaveRunner) -> dict[str, Value]:
