@@ -12,6 +12,7 @@ WRITING = "f = fopen('out.txt', 'w');\nfprintf(f, '%d\\n', 12);\nfclose(f);"
 # The original, a right port, the edit that makes it wrong, and the reason that is then given.
 SCRIPTS = {
     "shown": ("disp([1.5 2; 3 4])", "print([[1.5, 2], [3, 4]])", ("3", "5"), "Octave displays"),
+    "said": ("disp('well done')", "print('well done')", ("ne", "nw"), "and Python 'well donw'"),
     "echoed": ("1 + 2", "print(3)", ("3", "4"), "Octave displays 3"),
     "listed": ("disp({2.5, 'ab', int8(3)})", "print([2.5, 'ab', 3])", ("b", "c"), "displays 'ab'"),
     "fielded": ("struct('z', [1i 2])", "print({'z': [1j, 2 + 0j]})", ("1j", "-1j"), "displays"),

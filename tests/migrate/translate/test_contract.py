@@ -62,7 +62,7 @@ EQUAL = [
 ]
 RAISING = [
     ("c' * c", (np.array([1 + 2j, 3j]),), "expected real"),
-    ("sum(c)", (np.ones((2, 2)),), "ndim=1"),
+    *((f"{name}(c)", (np.eye(2),), "ndim=1") for name in ("max", "norm", "sort", "sum")),
     ("sum((A * c - y) .^ 2)", (COLUMN[:, None], COLUMN, np.eye(3)), r"shape \(3, 1\)"),
     ("z = A; z(2, :) = z(2, :) - z(1, :) / 2;", (np.eye(2) * 1j,), "complex"),
     ("B * 2 + 10", (np.full((2, 2), 200, np.uint8),), "uint8"),

@@ -24,6 +24,16 @@ def test_each_entry_does_what_octave_does(runner, tmp_path, topic):
     assert "\n".join(str(each) for each in outcomes if each.faults or not each.equal) == ""
 
 
+@pytest.mark.parametrize(
+    ("topic", "parts"),
+    [("plots", ["set(gca, 'YScale', 'log'"]), ("solvers", ["x - num, 1)", "exp(1i * x - x)"])],
+)
+def test_log_axes_a_zero_from_one_point_and_a_complex_integral(runner, tmp_path, topic, parts):
+    forms = [next(form for form in FORMS[topic] if part in form.text) for part in parts]
+    outcomes = compare(runner, forms, DRAWS[:1], tmp_path)
+    assert "\n".join(str(each) for each in outcomes if each.faults or not each.equal) == ""
+
+
 def test_every_graphics_entry_has_a_form():
     graphics = {name for name, entry in BUILTINS.items() if entry.is_graphics}
     assert graphics - set().union(*(form.entries for form in FORMS["plots"])) == set()
