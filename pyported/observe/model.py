@@ -28,8 +28,8 @@ BLOCKS = 5_000
 
 # The solvers whose answers are compared at their tolerance, by the sort of problem that they solve.
 SOLVERS = {
-    **dict.fromkeys(["ode45", "ode23", "ode23s", "ode15s", "lsode"], "ode"),
-    **dict.fromkeys(["fzero", "fsolve"], "zero"),
+    **dict.fromkeys("ode45 ode113 ode23 ode23s ode15s lsode".split(), "ode"),
+    **dict.fromkeys(["fzero", "fsolve", "lsqcurvefit", "lsqnonlin"], "zero"),
     **dict.fromkeys(["fminbnd", "fminsearch"], "minimum"),
     **dict.fromkeys("integral quad quadgk quadcc quadl quadv".split(), "integral"),
     **dict.fromkeys("integral2 integral3 dblquad triplequad quad2d".split(), "integral"),

@@ -23,7 +23,7 @@ ALL_DRAWING = DRAWING | {
     **{"barh": "horizontal bar", "xline": "vertical line", "yline": "horizontal line"},
     **{"area": "filled area", "errorbar": "line with error bars", "pie": "pie"},
     **{"pcolor": "coloured grid", "spy": "sparsity pattern", "boxplot": "box plot"},
-    **dict.fromkeys("compass ezplot3 ezpolar fill3 fplot3".split(), "line"),
+    **dict.fromkeys("compass ezplot3 ezpolar fill3 fplot3 zplane".split(), "line"),
     **dict.fromkeys("ezmesh ezmeshc ezsurf ezsurfc fmesh fsurf".split(), "surface"),
     **dict.fromkeys("ezcontour ezcontourf fcontour fimplicit".split(), "contour"),
     **{"feather": "quiver", "rose": "histogram", "pie3": "pie", "bar3": "bar in space"},

@@ -49,7 +49,7 @@ class SolutionReplay:
         checks: dict[tuple[object, str], dict[str, Any]] = {
             (scipy.integrate, "ode"): {"solve_ivp": _solve_ivp, "odeint": _odeint},
             (scipy.integrate, "integral"): dict.fromkeys(_INTEGRATORS, _integral),
-            (scipy.optimize, "zero"): dict.fromkeys(["brentq", "fsolve"], _point),
+            (scipy.optimize, "zero"): {"brentq": _point, "fsolve": _point, "least_squares": _fit},
             (scipy.optimize, "minimum"): dict.fromkeys(["fminbound", "fmin"], _point),
         }
         with ExitStack() as stack:
@@ -149,6 +149,16 @@ def _point(
     elif isinstance(own, tuple):
         answer = (answer, *own[1:])
     return answer, _share(gap, max(size, 1))
+
+
+def _fit(
+    octave: SolverCall, real: Any, own: Any, f: Any, *more: Any, **named: Any
+) -> tuple[Any, float]:
+    """The point at which the residuals are least."""
+    point, gap = _point(octave, real, own.x, f, args=named.get("args", ()))
+    residuals = np.ravel(np.asarray(octave.values)[-1]).copy()
+    own.update(x=point, fun=residuals, cost=residuals @ residuals / 2)
+    return own, gap
 
 
 def _check_path(octave: SolverCall, own: Array, exact: Callable[[], Array]) -> float:

@@ -45,7 +45,9 @@ function text = __trace_describe__(value, depth)
   % JSON: [class, rows, columns, dimensions, complex, fraction, NaN, infinite, zero, asymmetric, diagonal, contents]
   facts = [0, 0, 0, 0, 0, 0, 0];
   inside = '';
-  if isnumeric(value)
+  if isa(value, 'strel')  % Python holds only the neighbourhood
+    value = getnhood(value);
+  elseif isnumeric(value)
     facts = [iscomplex(value), nnz(value != fix(value)) > 0, nnz(value != value) > 0, ...
              nnz(isinf(value)) > 0, !nnz(value), !issquare(value) || nnz(value != value') > 0, ...
              any(strcmp(typeinfo(value), {'diagonal matrix', 'complex diagonal matrix', 'permutation matrix'}))];

@@ -32,7 +32,7 @@ from pyported.values import Handle, Leaf
 from pyported.values.expect import expect_text
 from pyported.values.walk import Place, map_leaves
 
-CLOCKS = frozenset({"cputime", "tic", "toc"})
+CLOCKS = frozenset({"clock", "cputime", "date", "now", "tic", "time", "toc"})
 
 _ADDING = threading.Lock()
 

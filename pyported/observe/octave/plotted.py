@@ -41,9 +41,21 @@ def in_plain_form(name: str, args: Sequence[Value]) -> tuple[str, Sequence[Value
     if name == "fill3" or (name == "patch" and len(numbers) + (len(args) - len(numbers)) % 2 == 4):
         outlines = (line for shape in _shapes(args, 3) for line in columns(shape))
         return "plot3", [np.append(part, part[0]) for line in outlines for part in line]
+    if name == "zplane":
+        return "plot", [
+            part for points in _zeros_and_poles(numbers) for part in (points.real, points.imag)
+        ]
     if name in ("compass", "feather") and len(numbers) == 1:
         return name, [np.real(numbers[0]), np.imag(numbers[0])]
     return name, args
+
+
+def _zeros_and_poles(numbers: list[Array]) -> list[Array]:
+    """Rows hold the coefficients of polynomials, which are padded to one length."""
+    length = max((np.atleast_2d(part).shape[1] for part in numbers), default=0)
+    if length == 1 or not all(np.isfinite(part).all() for part in numbers):
+        return numbers
+    return [np.roots(np.pad(part.ravel(), (0, max(length - part.size, 0)))) for part in numbers]
 
 
 def _named_coordinates(args: Sequence[Value]) -> list[Value]:

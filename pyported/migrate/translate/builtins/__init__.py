@@ -4,6 +4,7 @@ from pyported.migrate.translate.builtins import (
     algebra,
     containers,
     creation,
+    dates,
     elementwise,
     environment,
     extremes,
@@ -35,7 +36,13 @@ from pyported.migrate.translate.builtins.plotting import (
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.solvers import integrals, odes, optimizers
-from pyported.migrate.translate.builtins.toolboxes import control, images, signals, statistics
+from pyported.migrate.translate.builtins.toolboxes import (
+    control,
+    filters,
+    images,
+    signals,
+    statistics,
+)
 from pyported.optimize.catalog import OPTIMIZERS
 
 _TABLE = BuiltinTable(
@@ -72,7 +79,9 @@ _TABLE = BuiltinTable(
     optimizers.table,
     sparse.table,
     control.table,
+    filters.table,
     images.table,
+    dates.table,
     signals.table,
     statistics.table,
 )
@@ -90,10 +99,10 @@ _IMPORTED_FROM = {
     "copy": ["deepcopy"],
     "glob": ["glob"],
     "itertools": ["combinations", "compress", "permutations"],
-    "matplotlib.colors": ["ListedColormap"],
+    "matplotlib.colors": ["ListedColormap", "hsv_to_rgb", "rgb_to_hsv"],
     "matplotlib.patches": ["Ellipse"],
     "pathlib": ["Path"],
-    "PIL": ["Image"],
+    "PIL": ["Image", "ImageSequence"],
     "pyported": [*OPTIMIZERS, "load", "optimget", "optimset"],
     "pyported.compat.graphics": ["line_style"],
 }
@@ -102,7 +111,10 @@ IMPORTS = {
     "np": "import numpy as np",
     "functools": "import functools",
     "plt": "import matplotlib.pyplot as plt",
-    **{module: f"import {module}" for module in ("math", "re", "runpy", "sys", "time", "warnings")},
+    **{
+        module: f"import {module}"
+        for module in ("calendar", "math", "re", "runpy", "sys", "time", "warnings")
+    },
     **{
         name: f"from {module} import {name}"
         for module, names in _IMPORTED_FROM.items()

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import scipy.io
 
 
 def _fir1(order: int, edges: Any, passes_zero: bool, window: Any = None) -> Any:
@@ -20,3 +21,13 @@ def _fir1(order: int, edges: Any, passes_zero: bool, window: Any = None) -> Any:
     middle = edges[:2].mean() if len(edges) > 1 else 1
     middle *= not passes_zero
     return taps / abs(np.polyval(taps, np.exp(-1j * np.pi * middle)))
+
+
+def _audioread(path: str, ndim: int) -> Any:
+    """Return the samples of a .wav file, from -1 to 1, and how many there are in a second."""
+    rate, samples = scipy.io.wavfile.read(path)
+    if samples.ndim != ndim:
+        raise TypeError(f"expected a sound with {'one channel' if ndim == 1 else 'channels'}")
+    if samples.dtype.kind == "f":
+        return samples.astype(float), float(rate)
+    return samples / 2.0 ** (8 * samples.itemsize - 1) - (samples.dtype.kind == "u"), float(rate)

@@ -30,6 +30,8 @@ function value = __watch_plain__ (value, abridge)
     end
   elseif (isa (value, "function_handle") || isa (value, "inline"))
     value = "<function>";
+  elseif (isa (value, "strel"))
+    value = getnhood (value);
   elseif (isa (value, "containers.Map"))
     map = value;
     value = struct ();

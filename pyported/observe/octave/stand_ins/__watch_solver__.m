@@ -5,6 +5,9 @@ function outputs = __watch_solver__ (name, sort, count, args)
   [__watch_searching__, __watch_tolerance__] = deal (true, 0);
   tolerance = tolerance_of (name, args);
   details = {};
+  if (strncmp (name, "lsq", 3) && ! exist (name))
+    __pyported_packages__ ("optim");  % nothing else sees that the code needs it
+  end
   unwind_protect
     if (count || ! strcmp (sort, "ode") || strcmp (name, "lsode"))
       [outputs{1:max (count, 1)}] = feval (name, args{:});
@@ -30,13 +33,13 @@ end
 function tolerance = tolerance_of (name, args)
   % Relative, then absolute.
   switch (name)
-    case {"ode45", "ode23", "ode23s", "ode15s"}
+    case {"ode45", "ode113", "ode23", "ode23s", "ode15s"}
       tolerance = [option(args, "RelTol", 1e-3), option(args, "AbsTol", 1e-6)];
     case "lsode"
       tolerance = [lsode_options("relative tolerance"), max(lsode_options ("absolute tolerance"))];
     case "fzero"
       tolerance = [eps, option(args, "TolX", eps)];
-    case "fsolve"
+    case {"fsolve", "lsqcurvefit", "lsqnonlin"}
       tolerance = max (option (args, "TolX", 1e-6), option (args, "TolFun", 1e-6)) * [1, 1];
     case {"fminbnd", "fminsearch"}
       tolerance = option (args, "TolX", 1e-4) * [1, 1];
@@ -71,7 +74,9 @@ function details = sampled (name, sort, args, answer)
     details = {[], [], answer(1)};
   elseif (! strcmp (sort, "ode"))
     start = args{2};
-    if (! any (strcmp (name, {"fsolve", "fminsearch"})))
+    if (strcmp (name, "lsqcurvefit"))
+      f = @(parameters) feval (args{1}, parameters, args{3}) - args{4};
+    elseif (any (strcmp (name, {"fzero", "fminbnd"})))
       start = start(1) + (answer{1} - start(1)) * strcmp (name, "fminbnd") / 2;
     end
     points = [start(:), answer{1}(:)].';
@@ -83,7 +88,7 @@ function details = sampled (name, sort, args, answer)
       answer = {answer{1}.x(:), answer{1}.y.'};
     end
     events = option (args, "Events", []);
-    extra = args(4 + (numel (args) > 3 && isstruct (args{4})):end);
+    extra = args(4 + (numel (args) > 3 && (isstruct (args{4}) || isempty (args{4}))):end);
     points = [answer{1:2}](unique (round (linspace (1, numel (answer{1}), 24))), :);
     values = [];
     for point = points.'

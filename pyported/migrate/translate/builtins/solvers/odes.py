@@ -24,7 +24,7 @@ from pyported.syntax import tree
 
 table = BuiltinTable()
 
-_METHODS = {"ode45": "", "ode23": "RK23", "ode23s": "Radau", "ode15s": "BDF"}
+_METHODS = {"ode45": "", "ode113": "LSODA", "ode23": "RK23", "ode23s": "Radau", "ode15s": "BDF"}
 _KEYWORDS = {"RelTol": "rtol", "AbsTol": "atol", "MaxStep": "max_step", "InitialStep": "first_step"}
 # These change only how the solver gets to its answer, or at which times it gives it.
 _IGNORED = """BDF InitialSlope JConstant JPattern Jacobian MaxOrder MassSingular MStateDependence
@@ -57,7 +57,7 @@ def _ode(call: BuiltinCall) -> Code:
         raise call.refuse("without outputs, or without a vector of times")
     extra = call.expressions.arguments(call.nodes[3:])
     options = {}
-    if extra and extra[0].kind.type is Type.STRUCT:
+    if extra and (extra[0].kind.type is Type.STRUCT or extra[0].kind.form is Form.EMPTY):
         options = set_options(call, call.scope.temporary(extra.pop(0), "options"), _REFUSED)
     parameters = [CallbackParameter("t"), unknowns("y", start, Form.COLUMN)]
     slope = callback(call, parameters, _as_slope, extra)

@@ -1,9 +1,13 @@
 """Zeros and minima."""
 
 import ast
+from dataclasses import replace
+from itertools import zip_longest
 
-from pyported.migrate.kinds import FLOAT, INT, UNKNOWN, Kind, Type, outputs
+from pyported.migrate.kinds import BOOL, FLOAT, INT, UNKNOWN, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several
+from pyported.migrate.translate.builtins.context import require
+from pyported.migrate.translate.builtins.operands import doubles, reals
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.solvers.problem import (
     CallbackParameter,
@@ -15,9 +19,23 @@ from pyported.migrate.translate.builtins.solvers.problem import (
     set_options,
     unknowns,
 )
-from pyported.migrate.translate.emit.code import Code, call_code, code, source_name
+from pyported.migrate.translate.emit.code import (
+    Code,
+    call_code,
+    code,
+    constant,
+    source_name,
+    tuple_code,
+)
 from pyported.migrate.translate.emit.handles import function_value
-from pyported.migrate.translate.emit.ops.convert import as_count, as_scalar, flattened, require_rank
+from pyported.migrate.translate.emit.ops.convert import (
+    as_count,
+    as_int,
+    as_scalar,
+    flattened,
+    require_rank,
+)
+from pyported.migrate.translate.emit.ops.operators import binary
 from pyported.migrate.translate.emit.python.nodes import NamedLambda
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.optimize.catalog import OPTIMIZERS
@@ -76,8 +94,8 @@ def _optimizer(call: BuiltinCall) -> Code:
 def _options(call: BuiltinCall, position: int) -> dict[str, Code]:
     """SciPy is asked for full precision, so most options no longer matter."""
     given = call.expressions.arguments(call.nodes[position:])
-    if len(given) > 1 or call.nargout > 2:
-        raise call.refuse("with further arguments, or with a flag as an output")
+    if len(given) > 1 or call.nargout > 3:
+        raise call.refuse("with further arguments, or with its count of iterations as an output")
     return set_options(call, given[0], ["OutputFcn", "ComplexEqn"]) if given else {}
 
 
@@ -97,15 +115,23 @@ def _named(call: BuiltinCall, function: Code) -> Code:
     return Code(name, function.kind)
 
 
-def _with_value(call: BuiltinCall, root: Code, function: Code, finish: str, kind: Kind) -> Code:
-    """The root, and the function's value there. ``finish`` is a template for both."""
+def _with_value(
+    call: BuiltinCall, root: Code, function: Code, finish: str, kind: Kind, flag: Code
+) -> Code:
+    """The root, the function's value there, and the flag. ``finish`` is a template for the two."""
     if call.nargout < 2:
         return code(finish, root, kind=kind, has_floats=True)
     root = call.scope.temporary(root, "root")
     seen = function.kind.items[0]
     value = seen.of(Type.FLOAT) if seen.is_vector and not kind.is_scalar else kind
     at_root = code(finish, call_code(function, root), kind=value)
-    return several(code(finish, root, kind=kind, has_floats=True), at_root)
+    return several(code(finish, root, kind=kind, has_floats=True), at_root, flag)
+
+
+def _flag(call: BuiltinCall, has_converged: Code) -> Code:
+    if call.nargout > 2:
+        caution(call, "The flag is 1 if SciPy converged, and else 0. Octave's has more values.")
+    return as_int(has_converged.having(BOOL))
 
 
 @table.builtin("fzero")
@@ -120,7 +146,7 @@ def _fzero(call: BuiltinCall) -> Code:
         ends = list(start.parts) if len(start.parts) == 2 else [code("*{}[:2]", start)]
     caution(call, "If the bracket holds several zeros, SciPy may find another than fzero.")
     root = call_code("scipy.optimize.brentq", function, *ends, xtol=1e-15)
-    return _with_value(call, root, function, "{}", FLOAT)
+    return _with_value(call, root, function, "{}", FLOAT, _flag(call, constant(True)))
 
 
 @table.builtin("fsolve")
@@ -132,9 +158,16 @@ def _fsolve(call: BuiltinCall) -> Code:
     function = _named(call, function) if call.nargout > 1 else function
     caution(call, "If there are several solutions, SciPy may find another than Octave.")
     root = code("scipy.optimize.fsolve({}, {})", function, as_vector(start))
+    has_converged = constant(True)
+    if call.nargout > 2:
+        template = "scipy.optimize.fsolve({}, {}, full_output=True)"
+        found = call.scope.temporary(code(template, function, as_vector(start)), "solution")
+        root, has_converged = code("{}[0]", found), code("{}[2] == 1", found)
     finish = "np.ravel({})[0]" if call.nargout > 1 else "{}[0]"
     kind = start.kind.of(Type.FLOAT)
-    return _with_value(call, root, function, finish if kind.is_scalar else "{}", kind)
+    return _with_value(
+        call, root, function, finish if kind.is_scalar else "{}", kind, _flag(call, has_converged)
+    )
 
 
 def _as_residuals(result: Code) -> Code:
@@ -151,10 +184,13 @@ def _minimum(
         found = call_code(f"scipy.optimize.{name}", *args, kind=kind, **keywords)
         return code(point, found, kind=kind, has_floats=True)
     found = call_code(f"scipy.optimize.{name}", *args, kind=kind, **keywords, full_output=True)
-    if point == "{}":
+    if point == "{}" and call.nargout == 2:
         return code("{}[:2]", found, kind=outputs(kind, FLOAT))
     found = call.scope.temporary(found, "minimum")
-    return several(code("{}[0][0]", found, kind=kind), code("{}[1]", found, kind=FLOAT))
+    flag = _flag(call, code("{}[{}] == 0", found, 4 if name == "fmin" else 2))
+    return several(
+        code(point, code("{}[0]", found), kind=kind), code("{}[1]", found, kind=FLOAT), flag
+    )
 
 
 @table.builtin("fminbnd")
@@ -171,3 +207,40 @@ def _fminsearch(call: BuiltinCall) -> Code:
     limits = {_LIMITS[name]: as_count(options[name]) for name in _LIMITS if name in options}
     kind = start.kind.of(Type.FLOAT)
     return _minimum(call, "fmin", function, as_vector(start), kind=kind, xtol=1e-8, **limits)
+
+
+@table.builtin("lsqcurvefit", "lsqnonlin")
+def _least_squares(call: BuiltinCall) -> Code:
+    count = 3 if call.name == "lsqcurvefit" else 1
+    start, *data = (doubles(each) for each in numbers(call, 1, count))
+    bounds = call.expressions.arguments(call.nodes[count + 1 : count + 3])
+    _options(call, count + 3)
+    if start.kind.rank > 1 or any(each.kind.type is Type.COMPLEX for each in (start, *data)):
+        raise call.refuse("of complex numbers or of a matrix")
+
+    def residuals(result: Code) -> Code:
+        return _as_residuals(binary("-", result, data[1]) if data else result)
+
+    function = callback(call, [unknowns("p", start)], residuals, data[:1])
+    options: dict[str, Code | float] = {"ftol": 1e-14}
+    if any(each.kind.form is not Form.EMPTY for each in bounds):
+        given = zip_longest(bounds, (code("-np.inf"), code("np.inf")))
+        ends = (x if x and x.kind.form is not Form.EMPTY else free for x, free in given)
+        options["bounds"] = tuple_code(*ends)
+    caution(call, "If there are several best fits, SciPy may find another than Octave.")
+    fit = call_code(
+        "scipy.optimize.least_squares", function, as_vector(start), kind=UNKNOWN, **options
+    )
+    fit = call.scope.temporary(fit, "fit") if call.nargout > 1 else fit
+    point = code("{}.x[0]" if start.kind.is_scalar else "{}.x", fit, kind=start.kind.of(Type.FLOAT))
+    return several(replace(point, has_floats=True), code("2 * {}.cost", fit, kind=FLOAT))
+
+
+@table.builtin("lsqnonneg", floats=True)
+def _lsqnonneg(call: BuiltinCall) -> Code:
+    design, wanted = (reals(doubles(arg)) for arg in call.takes(2))
+    if design.kind.form is not Form.MATRIX or wanted.kind.form is not Form.COLUMN:
+        raise call.refuse("of other than a matrix and a column")
+    message = "the columns must be independent, or many answers are best"
+    require(call, "0 < np.linalg.matrix_rank({0}) == {0}.shape[1]", design, message=message)
+    return code("scipy.optimize.nnls({}, {})[0]", design, wanted, kind=COLUMN)

@@ -1,12 +1,14 @@
-"""Images."""
+"""Images: their files, classes, colours and contrast."""
 
-from pyported.migrate.kinds import Form, Kind, Type
-from pyported.migrate.translate.builtins.common import MATRIX
+from pyported.migrate.kinds import FLOAT, Form, Kind, Type
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several
+from pyported.migrate.translate.builtins.context import require
+from pyported.migrate.translate.builtins.operands import doubles, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.toolboxes.checks import finite
-from pyported.migrate.translate.emit.code import Code, call_code, code
-from pyported.migrate.translate.emit.ops.convert import as_float, as_number, require_rank
-from pyported.migrate.translate.emit.ops.operators import saturated
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus
+from pyported.migrate.translate.emit.ops.convert import as_float, as_number, as_scalar, require_rank
+from pyported.migrate.translate.emit.ops.operators import binary, saturated
 from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import BuiltinCall
 
@@ -14,93 +16,238 @@ table = BuiltinTable()
 
 _WHITE = {Type.UINT8: 255, Type.UINT16: 65535}
 _FRACTIONS = (Type.FLOAT, Type.INT, Type.BOOL)
-_EDGES = {"replicate": "nearest", "symmetric": "reflect", "circular": "wrap"}
+_COLOURS = Kind(Type.FLOAT, Form.ARRAY, 3)
+_OPERATORS = {"imadd": "+", "imsubtract": "-", "immultiply": ".*", "imdivide": "./"}
 
 
-def _image(call: BuiltinCall, count: int = 1, most: int | None = None) -> Code:
-    image = as_number(call.takes(count, most)[0])
-    if image.kind.type not in (*_WHITE, *_FRACTIONS):
+def image(call: BuiltinCall, count: int = 1, most: int | None = None) -> Code:
+    """The first of the call's ``count`` (up to ``most``) arguments."""
+    pixels = as_number(call.takes(count, most)[0])
+    if pixels.kind.type not in (*_WHITE, *_FRACTIONS):
         raise call.refuse("of an image of this type")
-    return image
+    return pixels
 
 
-def _in_type_of(image: Code, values: Code) -> Code:
-    return saturated(values, image.kind.type) if image.kind.type in _WHITE else values
+def plane(call: BuiltinCall, count: int = 1, most: int | None = None) -> Code:
+    """The same, for a function that is translated only for one colour."""
+    pixels = require_rank(image(call, count, most))
+    if pixels.kind.form is not Form.MATRIX:
+        raise call.refuse("of other than a matrix")
+    return pixels
+
+
+def without_nan(pixels: Code) -> Code:
+    return finite(pixels) if pixels.kind.type is Type.FLOAT else pixels
+
+
+def in_type_of(pixels: Code, values: Code) -> Code:
+    """``values``, which are on the scale of ``pixels``, in its class."""
+    return saturated(values, pixels.kind.type) if pixels.kind.type in _WHITE else values
+
+
+def as_fractions(pixels: Code) -> Code:
+    if white := _WHITE.get(pixels.kind.type):
+        return code("{} / {}", pixels, white, kind=pixels.kind.of(Type.FLOAT), has_floats=True)
+    return as_float(pixels)
+
+
+def _from_fractions(fractions: Code, type_: Type) -> Code:
+    if type_ not in _WHITE:
+        return fractions
+    return saturated(code("{} * {}", _WHITE[type_], fractions, kind=fractions.kind), type_)
 
 
 @table.builtin("imread")
 def _imread(call: BuiltinCall) -> Code:
-    kind = call.seen or Kind(Type.UINT8, Form.ARRAY, 3)
-    return code("np.array(Image.open({}))", as_text(*call.takes(1)), kind=kind)
+    path, *rest = call.takes(1, 3)
+    picture = code("Image.open({})", as_text(path))
+    words = [(arg.text or "").lower() for arg in rest]
+    if words[:1] not in ([], [""], ["index"], ["frames"]):
+        del rest[0], words[0]  # the format, which the file itself tells
+    if rest:
+        if words not in ([""], ["index", ""], ["frames", ""]):
+            raise call.refuse("with these options")
+        picture = code("ImageSequence.Iterator({})[{}]", picture, plus(whole(rest[-1]), -1))
+    kind = call.seen or _COLOURS.of(Type.UINT8)
+    return code(f"_pixels({{}}, {{}}, np.{kind.type})", picture, max(kind.rank, 2), kind=kind)
 
 
 @table.builtin("imwrite")
 def _imwrite(call: BuiltinCall) -> Code:
-    image, path = call.takes(2)
-    if image.kind.type is not Type.UINT8:
-        image = saturated(code("255 * {}", _as_fractions(image)), Type.UINT8)
-    return code("Image.fromarray({}).save({})", image, as_text(path))
+    pixels, path = image(call, 2, 3), call.args[1]
+    if path.kind.type is not Type.TEXT or (call.args[2:] and call.text(2) is None):
+        raise call.refuse("with a colour map, or a format that is not written out")
+    if pixels.kind.type not in (*_WHITE, Type.BOOL):
+        pixels = _from_fractions(as_fractions(pixels), Type.UINT8)
+    named = (call.text(2) or "").lower()
+    options = {"format": {"jpg": "jpeg", "tif": "tiff"}.get(named, named)} if named else {}
+    return call_code(code("Image.fromarray({}).save", pixels), path, **options)
 
 
-def _as_fractions(image: Code) -> Code:
-    if white := _WHITE.get(image.kind.type):
-        return code("{} / {}", image, white, kind=image.kind.of(Type.FLOAT), has_floats=True)
-    return as_float(image)
+@table.builtin("im2double", "im2uint8", "im2uint16")
+def _in_class(call: BuiltinCall) -> Code:
+    pixels, name = image(call), call.name.removeprefix("im2")
+    if pixels.kind.type == name:
+        return pixels
+    return _from_fractions(as_fractions(pixels), Type.FLOAT if name == "double" else Type(name))
 
 
-@table.builtin("im2double")
-def _im2double(call: BuiltinCall) -> Code:
-    return _as_fractions(_image(call))
+@table.builtin("mat2gray", floats=True)
+def _mat2gray(call: BuiltinCall) -> Code:
+    values = without_nan(require_rank(image(call, 1, 2)))
+    if not values.kind.rank:
+        raise call.refuse("of one number")
+    return call_code(
+        "_mat2gray", values, *map(doubles, call.args[1:]), kind=values.kind.of(Type.FLOAT)
+    )
 
 
-@table.builtin("im2uint8")
-def _im2uint8(call: BuiltinCall) -> Code:
-    image = _image(call)
-    if image.kind.type is Type.UINT8:
-        return image
-    return saturated(code("255 * {}", _as_fractions(image), kind=image.kind), Type.UINT8)
+def _in_colours(call: BuiltinCall) -> Code:
+    pixels = image(call)
+    if pixels.kind.rank != 3 or pixels.kind.type is Type.BOOL:
+        raise call.refuse("of other than an image in three colours")
+    return pixels
+
+
+def _gray(pixels: Code) -> Code:
+    return in_type_of(pixels, code("{} @ [0.298936, 0.587043, 0.114021]", pixels, kind=MATRIX))
 
 
 @table.builtin("rgb2gray")
 def _rgb2gray(call: BuiltinCall) -> Code:
-    image = _image(call)
-    if image.kind.rank != 3 or image.kind.type is Type.BOOL:
-        raise call.refuse("of other than an image in three colours")
-    return _in_type_of(image, code("{} @ [0.298936, 0.587043, 0.114021]", image, kind=MATRIX))
+    return _gray(_in_colours(call))
+
+
+@table.builtin("rgb2hsv", "hsv2rgb", floats=True)
+def _colour_space(call: BuiltinCall) -> Code:
+    colours = as_fractions(without_nan(image(call)))
+    if require_rank(colours).kind.form not in (Form.ROW, Form.MATRIX, Form.ARRAY):
+        raise call.refuse("of other than colours")
+    message = "each part of a colour must be from 0 to 1"
+    require(call, "0 <= np.min({0}) <= np.max({0}) <= 1", colours, message=message)
+    return call_code(call.name.replace("2", "_to_"), colours, kind=colours.kind.of(Type.FLOAT))
 
 
 @table.builtin("imcomplement")
 def _imcomplement(call: BuiltinCall) -> Code:
-    image = _image(call)
-    is_fraction = image.kind.type in (Type.FLOAT, Type.INT)
-    return code(
-        "1 - {}" if is_fraction else "np.invert({})", image, kind=image.kind.of(image.kind.type)
+    pixels = image(call)
+    template = "1 - {}" if pixels.kind.type in (Type.FLOAT, Type.INT) else "np.invert({})"
+    return code(template, pixels, kind=pixels.kind.of(pixels.kind.type))
+
+
+@table.builtin(*_OPERATORS, "imabsdiff")
+def _arithmetic(call: BuiltinCall) -> Code:
+    first, second = require_rank(image(call, 2)), require_rank(as_number(call.args[1]))
+    is_number = second.kind.is_scalar and second.kind.type in (Type.INT, Type.FLOAT)
+    is_alike = (first.kind.type, first.kind.form) == (second.kind.type, second.kind.form)
+    if first.kind.type is Type.BOOL or not (is_alike or (is_number and call.name in _OPERATORS)):
+        raise call.refuse("of logical values, or of images of two classes")
+    if call.name in _OPERATORS:
+        return binary(_OPERATORS[call.name], first, second)
+    if first.kind.type not in _WHITE:
+        return code("np.abs({} - {})", first, second, kind=first.kind.of(Type.FLOAT))
+    template = "np.maximum({0}, {1}) - np.minimum({0}, {1})"
+    return code(template, first, second, kind=first.kind.of(first.kind.type))
+
+
+@table.builtin("im2bw")
+def _im2bw(call: BuiltinCall) -> Code:
+    pixels = require_rank(image(call, 1, 2))
+    level = as_scalar(doubles(call.args[1])) if call.args[1:] else constant(0.5)
+    if pixels.kind.type is Type.BOOL or pixels.kind.rank < 2:
+        raise call.refuse("of other than an image in grays or colours")
+    gray = _gray(pixels) if pixels.kind.rank == 3 else pixels
+    return code("{} > {}", as_fractions(gray), level, kind=MATRIX.of(Type.BOOL))
+
+
+def _levels(call: BuiltinCall, pixels: Code) -> Code:
+    """How many pixels have each of the 256 levels of uint8."""
+    if pixels.kind.type is Type.BOOL:
+        raise call.refuse("of logical values")
+    if pixels.kind.type is not Type.UINT8:
+        pixels = _from_fractions(as_fractions(without_nan(pixels)), Type.UINT8)
+    return code("np.bincount({}.ravel(), minlength=256)", pixels, kind=COLUMN.of(Type.INT))
+
+
+@table.builtin("graythresh", floats=True)
+def _graythresh(call: BuiltinCall) -> Code:
+    pixels = plane(call)
+    if pixels.kind.type is Type.UINT16:
+        raise call.refuse("of uint16")
+    require(call, "min({}.shape) > 1", pixels, message="an image needs several rows and columns")
+    return code("_otsu_level({})", _levels(call, pixels), kind=FLOAT)
+
+
+@table.builtin("imhist")
+def _imhist(call: BuiltinCall) -> Code:
+    pixels = plane(call, 1, 2)
+    if call.args[1:] and call.number(1) != 256:
+        raise call.refuse("with other than 256 bins")
+    top = _WHITE.get(pixels.kind.type, 1)
+    counts, levels = _levels(call, pixels), code("np.linspace(0, {}, 256)", top, kind=COLUMN)
+    if call.nargout:
+        return several(counts, levels)
+    return call_code("plt.stem", levels, counts, markerfmt=" ")
+
+
+@table.builtin("imadjust")
+def _imadjust(call: BuiltinCall) -> Code:
+    pixels = without_nan(plane(call, 1, 4))
+    if pixels.kind.type is Type.BOOL:
+        raise call.refuse("of logical values")
+    if pixels.kind.type not in _WHITE:
+        require(call, "{}.shape[1] != 3", pixels, message="three columns would be a colour map")
+    fractions = call.scope.temporary(as_fractions(pixels), "fractions")
+    limits = [doubles(call.args[k]) if call.is_given(k) else code("(0, 1)") for k in (1, 2)]
+    if not call.args[1:]:
+        limits[0] = code("_stretchlim({})", fractions)
+    given = fractions, *limits, *(as_scalar(doubles(x)) for x in call.args[3:])
+    return _from_fractions(call_code("_imadjust", *given, kind=MATRIX), pixels.kind.type)
+
+
+@table.builtin("stretchlim", floats=True)
+def _stretchlim(call: BuiltinCall) -> Code:
+    return code("_stretchlim({})", as_fractions(without_nan(plane(call))), kind=COLUMN)
+
+
+@table.builtin("histeq", floats=True)
+def _histeq(call: BuiltinCall) -> Code:
+    return code("_histeq({})", without_nan(plane(call)), kind=MATRIX)
+
+
+@table.builtin("imnoise")
+def _imnoise(call: BuiltinCall) -> Code:
+    pixels, numbers = require_rank(image(call, 2, 4)), call.args[2:]
+    if pixels.kind.type is Type.BOOL or pixels.kind.rank < 2 or call.text(1) is None:
+        raise call.refuse("of logical values, or of a kind that is not written out")
+    sort = call.word(1, "gaussian", "speckle", "salt & pepper", "salt and pepper")
+    defaults = {"gaussian": [0, 0.01], "speckle": [0.04]}.get(sort, [0.05])
+    if len(numbers) > len(defaults):
+        raise call.refuse()
+    given = [*(as_scalar(doubles(x)) for x in numbers), *map(constant, defaults[len(numbers) :])]
+    fractions = call.scope.temporary(as_fractions(pixels), "fractions")
+    drawn = code(
+        f"np.random.{'rand' if sort.startswith('salt') else 'randn'}(*{{}}.shape)", fractions
     )
+    template = {
+        "gaussian": "{0} + ({2} + {1} * _sqrt({3}))",
+        "speckle": "{0} * (1 + {1} * _sqrt({2}))",
+    }.get(sort, "_salt_and_pepper({0}, {1}, {2})")
+    noisy = code(template, fractions, drawn, *given, kind=fractions.kind.of(Type.FLOAT))
+    return _from_fractions(noisy, pixels.kind.type)
 
 
-@table.builtin("imfilter")
-def _imfilter(call: BuiltinCall) -> Code:
-    image, weights = require_rank(_image(call, 2, 3)), as_number(call.args[1])
-    if image.kind.rank < 2 or weights.kind.form is not Form.MATRIX or image.kind.type is Type.BOOL:
-        raise call.refuse("of other than an image and a matrix")
-    mode = _EDGES[call.word(2, *_EDGES)] if call.args[2:] else "constant"
-    # Of an even number of weights, Octave takes the one before the middle for the centre.
-    origin = code("np.remainder(np.shape({}), 2) - 1", weights := _per_colour(image, weights))
-    given = code("np.asarray({}, float)", image), weights
-    kind = image.kind.of(Type.FLOAT)
-    filtered = call_code("scipy.ndimage.correlate", *given, kind=kind, mode=mode, origin=origin)
-    return _in_type_of(image, filtered)
-
-
-def _per_colour(image: Code, weights: Code) -> Code:
-    return code("{}[:, :, None]", weights) if image.kind.rank == 3 else weights
-
-
-@table.builtin("medfilt2")
-def _medfilt2(call: BuiltinCall) -> Code:
-    image = _image(call)
-    if image.kind.form is not Form.MATRIX:
-        raise call.refuse("of other than a matrix")
-    return code(
-        "scipy.ndimage.median_filter({}, 3, mode='constant')", finite(image), kind=image.kind
-    )
+@table.builtin("mean2", "std2", "corr2", "immse", floats=True)
+def _statistic(call: BuiltinCall) -> Code:
+    count = 1 if call.name in ("mean2", "std2") else 2
+    first, last = plane(call, count), require_rank(as_number(call.args[-1]))
+    if (first.kind.type, first.kind.form) != (last.kind.type, last.kind.form):
+        raise call.refuse("of images that are not alike")
+    require(call, "np.size({}) > 1", first, message=f"{call.name} needs several pixels")
+    template = {
+        "mean2": "np.mean({0})",
+        "std2": "np.std({0}, ddof=1)",
+        "corr2": "np.corrcoef({0}.ravel(), {1}.ravel())[0, 1]",
+        "immse": "np.mean(({0} - {1}) ** 2)",
+    }[call.name]
+    return code(template, as_float(without_nan(first)), as_float(without_nan(last)), kind=FLOAT)

@@ -1,11 +1,12 @@
 """Windows, filters and their responses."""
 
 from pyported.migrate.kinds import COMPLEX, FLOAT, INT, Form, Kind, Type, outputs
-from pyported.migrate.translate.builtins.common import COLUMN, ROW, complex_if, several
-from pyported.migrate.translate.builtins.context import require
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, complex_if, several
+from pyported.migrate.translate.builtins.context import parent, require
+from pyported.migrate.translate.builtins.operands import doubles
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.toolboxes.checks import finite
-from pyported.migrate.translate.emit.code import Code, call_code, code, constant
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_number,
@@ -13,14 +14,19 @@ from pyported.migrate.translate.emit.ops.convert import (
     flattened,
     require_rank,
 )
+from pyported.migrate.translate.emit.ops.operators import saturated
+from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.syntax import tree
 
 table = BuiltinTable()
 
 _RIPPLES = {"butter": 0, "cheby1": 1, "cheby2": 1}  # how many follow the order
-_ROOTS = COLUMN.of(Type.COMPLEX)
 
 table.define("hamming hanning blackman bartlett", "n", "np.{name}({})", COLUMN, floats=True)
+table.define("dftmtx", "n", "scipy.linalg.dft({})", MATRIX.of(Type.COMPLEX))
+table.define("db2pow", "r", "10 ** ({} / 10)", lambda x: x.of(Type.FLOAT), floats=True)
+table.define("pow2db", "r", "10 * _log10({})", lambda x: x.of(Type.FLOAT), floats=True)
 table.define("hann", "n", "np.hanning({})", COLUMN, floats=True)
 table.define("rectwin boxcar", "n", "np.ones({})", COLUMN, floats=True)
 table.define("triang blackmanharris", "n", "scipy.signal.windows.{name}({})", COLUMN, floats=True)
@@ -128,11 +134,9 @@ def _filter_order(call: BuiltinCall) -> Code:
 
 
 @table.builtin("freqz")
-def _freqz(call: BuiltinCall) -> Code:
+def _freqz(call: BuiltinCall) -> Code | list[Code]:
     _refuse_unusual(call)
     numerator, *rest = call.takes(1, 5)
-    if not call.nargout:
-        raise call.refuse("that draws its own figure")
     polynomials = [require_rank(as_number(each)) for each in (numerator, *rest[:1])]
     if any(each.kind.rank > 1 for each in polynomials):
         raise call.refuse("of a matrix")
@@ -148,8 +152,93 @@ def _freqz(call: BuiltinCall) -> Code:
     form = points.kind.form
     if points.kind.is_scalar:  # how many frequencies, and not which
         points, form = as_count(points), Form.COLUMN
+    if not call.nargout:
+        if options.get("whole") or not points.kind.is_scalar:
+            raise call.refuse("that draws the whole circle, or at given frequencies")
+        points, options["include_nyquist"] = plus(points, 1), True
     found = call_code("scipy.signal.freqz", *polynomials, kind=COMPLEX, worN=points, **options)
-    return _response(call, found, form)
+    if call.nargout:
+        return _response(call, found, form)
+    return _drawn_response(call.scope.temporary(found, "response"), has_rate="fs" in options)
+
+
+def _drawn_response(found: Code, has_rate: bool) -> list[Code]:
+    frequencies = code("{}[0]" if has_rate else "{}[0] / np.pi", found)
+    curves = {
+        "Magnitude (dB)": code("20 * np.log10(np.abs({}[1]))", found),
+        "Phase (degrees)": code("np.degrees(np.unwrap(np.angle({}[1])))", found),
+    }
+    steps = []
+    for place, (label, values) in enumerate(curves.items(), 1):
+        steps += [
+            code("plt.subplot(2, 1, {})", place),
+            code("plt.plot({}, {})", frequencies, values),
+        ]
+        steps += [code("plt.grid(True)"), code("plt.ylabel({})", label)]
+    return [*steps, code("plt.xlabel({})", "Hz" if has_rate else "Frequency (pi rad/sample)")]
+
+
+@table.graphics("zplane")
+def _zplane(call: BuiltinCall) -> list[Code]:
+    """Rows hold the coefficients of polynomials, and columns the zeros and poles themselves."""
+    given = [require_rank(as_number(arg)) for arg in call.takes(2)]
+    forms = {each.kind.form for each in given} - {Form.SCALAR}
+    if call.nargout or forms not in ({Form.ROW}, {Form.COLUMN}):
+        raise call.refuse("of other than two rows or two columns")
+    given = [
+        call.scope.temporary(flattened(each), name) for each, name in zip(given, "ba", strict=True)
+    ]
+    if forms == {Form.ROW}:
+        length = code("max(len({}), len({}))", *given)
+        given = [code("np.roots(np.pad({0}, (0, {1} - len({0}))))", x, length) for x in given]
+    steps = []
+    for points, name, marker in zip(given, ("zeros", "poles"), "ox", strict=True):
+        points = call.scope.temporary(points, name)
+        steps.append(code("plt.plot({0}.real, {0}.imag, {1})", points, marker))
+    circle = code("plt.gca().add_patch(plt.Circle((0, 0), 1, fill=False))")
+    return [*steps, circle, code("plt.axis('equal')")]
+
+
+@table.builtin("filtic", floats=True)
+def _filtic(call: BuiltinCall) -> Code:
+    b, a, *past = map(finite, _vectors(call, len(call.takes(3, 4))))
+    require(call, "{}[0] == 1", a, message="the denominator must start with 1")
+    return call_code("scipy.signal.lfiltic", b, a, *past, kind=COLUMN)
+
+
+@table.builtin("rectpuls", "tripuls", floats=True)
+def _pulse(call: BuiltinCall) -> Code:
+    _refuse_unusual(call)
+    times, *given = map(as_number, call.takes(1, 2))
+    width = as_scalar(given[0]) if given else constant(1)
+    require(call, "{} > 0", width, message="the width of a pulse must be positive")
+    template = "np.maximum(1 - 2 * np.abs({0}) / {1}, 0)"
+    if call.name == "rectpuls":
+        template = "1.0 * ((-{1} / 2 <= {0}) & ({0} < {1} / 2))"
+    return code(template, finite(times), width, kind=times.kind.of(Type.FLOAT))
+
+
+@table.builtin("audioread")
+def _audioread(call: BuiltinCall) -> Code:
+    [path] = call.takes(1)
+    if not (path.text or ".wav").lower().endswith(".wav"):
+        raise call.refuse("of other than a .wav file")
+    seen = call.seen if call.nargout == 1 else None
+    if isinstance(step := parent(call), tree.Assign) and isinstance(step.targets[0], tree.Name):
+        seen = call.scope.seen(step, step.targets[0].id)
+    kind = MATRIX if seen and seen.rank == 2 else COLUMN
+    return code("_audioread({}, {})", as_text(path), kind.rank, kind=outputs(kind, FLOAT))
+
+
+@table.builtin("audiowrite")
+def _audiowrite(call: BuiltinCall) -> Code:
+    path, samples, rate = call.takes(3)
+    if not (path.text or "").lower().endswith(".wav"):
+        raise call.refuse("of other than a .wav file whose name is written out")
+    whole_samples = saturated(
+        code("32768 * {}", finite(doubles(samples)), kind=samples.kind), Type.INT16
+    )
+    return code("scipy.io.wavfile.write({}, {}, {})", path, as_count(rate), whole_samples)
 
 
 def _response(call: BuiltinCall, found: Code, form: Form) -> Code:

@@ -106,6 +106,21 @@ def _moment(call: BuiltinCall) -> Code:
     return code("scipy.stats.skew({})" if call.name == "skewness" else template, values, kind=FLOAT)
 
 
+@table.builtin("geomean", "harmmean", floats=True)
+def _other_mean(call: BuiltinCall) -> Code:
+    values, _ = _sample(call, 1)
+    require(call, "np.all({} > 0)", values, message="the observations must be positive")
+    return code(f"scipy.stats.{call.name[0]}mean({{}})", values, kind=FLOAT)
+
+
+@table.builtin("regress", floats=True)
+def _regress(call: BuiltinCall) -> Code:
+    y, design = map(finite, _real(call, call.takes(2)))
+    if y.kind.form is not Form.COLUMN or design.kind.form is not Form.MATRIX:
+        raise call.refuse("of other than a column and a matrix")
+    return binary("\\", design, y)
+
+
 @table.builtin("pdist", "pdist2", floats=True)
 def _distances(call: BuiltinCall) -> Code:
     count = 1 if call.name == "pdist" else 2

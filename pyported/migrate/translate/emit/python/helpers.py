@@ -13,7 +13,8 @@ from pyported.migrate.translate import standalone
 from pyported.migrate.translate.emit.python.naming import HELPERS, identifiers, library_names
 from pyported.migrate.translate.emit.python.nodes import Node, Verbatim, rewritten
 
-_MODULES = {name: name for name in ("functools", "math", "re", "scipy")} | {"np": "numpy as np"}
+_MODULES = {name: name for name in ("calendar", "functools", "math", "re", "scipy", "time")}
+_MODULES["np"] = "numpy as np"
 _HEAD = '''"""What the translated files need beyond NumPy, to give Octave's results or an error.
 
 Keep this file beside them. pyported writes it anew with each migration, so do not edit it.

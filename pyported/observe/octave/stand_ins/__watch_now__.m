@@ -1,0 +1,3 @@
+function number = __watch_now__ ()
+  number = datenum (__watch_clock__ ());
+end
