@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -57,16 +58,15 @@ class Instrumented:
         self._places: list[Place] = []
         self.files: dict[str, bytes] = {}
         for source in sources:
-            rewritten = Prober(source.path, self._places, probed).file(source.tree)
-            self.files[source.path] = unparse(rewritten).encode()
-        probes = files("pyported.migrate.trace").joinpath("probes.m").read_text(encoding="utf-8")
+            text, places = _with_probes(source, len(self._places), frozenset(probed.items()))
+            self.files[source.path] = text
+            self._places += places
         entries = [k + 1 for k, place in enumerate(self._places) if place.label == ENTRY]
         constants = {"BUDGET": BUDGET, "PLACES": len(self._places), "ENTRIES": entries}
-        for word, value in constants.items():
-            probes = probes.replace(word, str(value))
-        for text in probes.split("\nend\n"):
-            if header := main_header(text):
-                self.files[f"{header.name}.m"] = f"{text}\nend\n".encode()
+        for path, text in _probe_files().items():
+            for word, value in constants.items():
+                text = text.replace(word, str(value))
+            self.files[path] = text.encode()
 
     def read(self, report: str) -> Trace:
         """The trace in the text that Octave's ``__trace_report__()`` returned."""
@@ -85,6 +85,22 @@ class Instrumented:
             frozenset(events["reached"]),
             frozenset(events["grown"]),
         )
+
+
+@lru_cache(maxsize=1024)  # code that calls functions by name is traced with its whole folder
+def _with_probes(
+    source: Source, earlier: int, probed: frozenset[tuple[str, int]]
+) -> tuple[bytes, Sequence[Place]]:
+    """The file's text and its places, which are numbered after the ``earlier`` ones."""
+    prober = Prober(source.path, earlier, dict(probed))
+    return unparse(prober.file(source.tree)).encode(), prober.places
+
+
+@cache
+def _probe_files() -> dict[str, str]:
+    probes = files("pyported.migrate.trace").joinpath("probes.m").read_text(encoding="utf-8")
+    texts = (f"{text}\nend\n" for text in probes.split("\nend\n"))
+    return {f"{header.name}.m": text for text in texts if (header := main_header(text))}
 
 
 def _kind(description: list[Any]) -> Kind:

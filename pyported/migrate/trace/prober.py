@@ -31,9 +31,11 @@ def _probe(function: str, number: int, value: tree.Expression) -> tree.Expressio
 class Prober:
     """Writes each simple statement twice: with probes for its first few runs, and without."""
 
-    def __init__(self, path: str, places: list[Place], probed: Mapping[str, int]) -> None:
+    def __init__(self, path: str, earlier: int, probed: Mapping[str, int]) -> None:
+        """``earlier`` is the number of places in the files before this one."""
+        self.places: list[Place] = []
         self._path = path
-        self._places = places
+        self._earlier = earlier
         self._probed_arguments = probed
 
     def file(self, node: tree.File) -> tree.File:
@@ -41,8 +43,8 @@ class Prober:
 
     def _number(self, node: tree.Node, label: str = "") -> int:
         """Add a place, and give the number by which Octave reports it."""
-        self._places.append(Place(self._path, node.span, label))
-        return len(self._places)
+        self.places.append(Place(self._path, node.span, label))
+        return self._earlier + len(self.places)
 
     def _variable(self, node: tree.Node, name: str, label: str = "") -> tree.Statement:
         return _raw(f"__trace_value__({self._number(node, label or name)}, {name})")
@@ -52,7 +54,7 @@ class Prober:
         probe = self._variable(node, name, label)
         return tree.If(
             (tree.Clause(test, (probe,)),),
-            (_raw(f"__trace_event__({len(self._places)}, 'unset')"),),
+            (_raw(f"__trace_event__({self._earlier + len(self.places)}, 'unset')"),),
         )
 
     def _counted(

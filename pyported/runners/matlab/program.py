@@ -28,7 +28,7 @@ def for_octave(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
     own = frozenset(path.rpartition("/")[2].removesuffix(".m") for path in files)
     ready = dict(files)
     for path in suspects:
-        ready |= _rewritten(path, files[path], own)
+        ready |= _rewritten(path, files[path], own & _words(files[path]))
     return ready
 
 
@@ -68,7 +68,13 @@ def _is_suspect(data: bytes) -> bool:
     )
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
+def _words(data: bytes) -> frozenset[str]:
+    """No other names affect the rewriting, so it need not be done anew for each set of files."""
+    return frozenset(re.findall(r"\w+", data.decode(errors="surrogateescape")))
+
+
+@lru_cache(maxsize=1024)
 def _rewritten(path: str, data: bytes, own: frozenset[str]) -> dict[str, bytes]:
     from pyported.runners.matlab import arguments, expressions, scripts
 
