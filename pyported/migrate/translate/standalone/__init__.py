@@ -3,10 +3,12 @@
 A translation thus needs nothing of pyported's. Each function in this package has a name that starts
 with an underscore, may use only NumPy, SciPy, a few standard modules and the others, and is copied
 without its annotations. Keep each to a few lines that a student can read. A short function of
-`pyported.compat` joins them if a module here gives it such a name.
+`pyported.compat` joins them if a module here gives it such a name. Write `import scipy`, which
+loads no part of it: every migration imports these modules.
 """
 
 import ast
+import copy
 import inspect
 import pkgutil
 from functools import cache
@@ -23,13 +25,19 @@ def definitions() -> dict[str, Definition]:
         for name, function in vars(import_module(f"{__name__}.{module.name}")).items():
             is_code = inspect.isfunction(function) or inspect.isclass(function)
             if name.startswith("_") and is_code and name not in found:
-                found[name] = _without_annotations(name, inspect.getsource(function))
+                definition = _defined_in(function.__module__)[function.__name__]
+                found[name] = _without_annotations(name, copy.copy(definition))
     return found
 
 
-def _without_annotations(name: str, source: str) -> Definition:
-    [definition] = ast.parse(source).body
-    assert isinstance(definition, Definition)
+@cache
+def _defined_in(module: str) -> dict[str, Definition]:
+    """Far quicker than ``inspect.getsource`` for each."""
+    body = ast.parse(inspect.getsource(import_module(module))).body
+    return {node.name: node for node in body if isinstance(node, Definition)}
+
+
+def _without_annotations(name: str, definition: Definition) -> Definition:
     definition.name = name
     for node in ast.walk(definition):
         if isinstance(node, ast.arg):

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-import scipy.ndimage
+import scipy
 
 
 def _pixels(picture: Any, ndim: int, dtype: Any) -> Any:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-import scipy.io
+import scipy
 
 
 def _fir1(order: int, edges: Any, passes_zero: bool, window: Any = None) -> Any:
