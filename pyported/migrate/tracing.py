@@ -12,6 +12,7 @@ from pyported.migrate.trace import Trace
 from pyported.migrate.verify.coverage import unreached_lines
 from pyported.migrate.verify.inputs import FunctionInputs, Input, InputSet
 from pyported.migrate.verify.inputs.function_inputs import SLOW_SECONDS
+from pyported.migrate.verify.inputs.global_values import GlobalValues
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.recording import RecordedCall
 from pyported.runners import SCRIPT, Call, Job
@@ -91,7 +92,9 @@ class Tracer:
 
     def _trace_functions(self) -> None:
         """Callers come first, as their calls are inputs for the functions that they call."""
-        uncalled = []
+        uncalled, values = [], GlobalValues(self._octave, self._seconds)
+        for name in self._functions:
+            self._octave.global_settings[name] = values.setting(name, self._folder.drivers)
         for name in sorted(self._functions, key=lambda name: -len(self._folder.callees(name))):
             inputs = self._input_set[name]
             self._input_set.answer_lists(name)

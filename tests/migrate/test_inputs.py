@@ -58,6 +58,9 @@ assert(sum(key) == 31.4159 && sum(key .^ 2) == 500);
 y = key(k);
 end
 """,
+    "rate.m": "function dy = rate(y)\nglobal k weights\ndy = -k * sum(weights(2:end)) * y;\nend\n",
+    "lightness.m": "function y = lightness(name)\ny = max(imread(name)(:, :, 2)(:));\nend\n",
+    "joined.m": "function text = joined(parts)\ntext = strjoin(parts, '-');\nend\n",
     "asking.m": """n = input('How many? ');
 if n > 40
   disp('too many');
@@ -77,7 +80,9 @@ def guesses(item):
     return [note.message for note in item.verdict.notes if note.kind == "guessed"]
 
 
-@pytest.mark.parametrize("name", ["root", "days", "outputs", "mirrored", "logged", "asking"])
+@pytest.mark.parametrize(
+    "name", "root days outputs mirrored logged rate lightness joined asking".split()
+)
 def test_guessed_inputs_reach_every_line_and_the_report_says_so(items, name):
     assert items[name].verdict.status == "verified", items[name].verdict
     assert len(guesses(items[name])) == 1
@@ -114,3 +119,11 @@ def test_a_draft_driver_calls_it(items):
     *values, call = (node for node in parse(text).body if runs(node))
     assert [node.targets[0].id for node in values] == ["key", "k"]
     assert unparse(call).strip() == "picky(key, k);"
+
+
+def test_a_global_variable_has_the_value_that_a_script_gives_it(runner, tmp_path):
+    script = "global k weights\nk = 2; weights = [1 2 4];\nslope = rate(3);\n"
+    items = migrate(runner, tmp_path, {"rate.m": FILES["rate.m"], "main.m": script})
+    assert [item.verdict.status for item in items.values()] == ["verified", "verified"]
+    trial = items["rate"].recordings[0].trial
+    assert trial.expected.outputs[0] == pytest.approx(-12 * trial.args[0])

@@ -33,6 +33,7 @@ class Sort(Enum):
     INDEX_TABLE = auto()
     IMAGE = auto()
     COLOUR_IMAGE = auto()
+    MASK = auto()
     TEXT = auto()
     LETTER = auto()
     WORD = auto()  # one that the code compares it with
@@ -48,15 +49,26 @@ Hint: TypeAlias = tuple[tuple[Sort, float], ...]
 SCALARS = (S.NUMBER, S.FRACTION, S.STEP, S.TOLERANCE, S.DEFAULT, S.FLAG)
 WHOLES = (S.LENGTH, S.COUNT, S.ONE, S.ITERATIONS, S.LARGE_WHOLE)
 VECTORS = (S.VECTOR, S.RISING, S.INDICES, S.PROBABILITIES, S.INTERVAL)
-MATRICES = (S.MATRIX, S.SQUARE, S.DEFINITE, S.INDEX_TABLE, S.IMAGE, S.COLOUR_IMAGE)
+MATRICES = (S.MATRIX, S.SQUARE, S.DEFINITE, S.INDEX_TABLE, S.IMAGE, S.COLOUR_IMAGE, S.MASK)
 TEXTS = (S.TEXT, S.LETTER, S.WORD, S.FILE)
 
-# What a function that reads a file is given. The first two hold prose, and the others a table.
+
+def _picture(width: int, height: int, colours: int) -> bytes:
+    """A file in the Netpbm format, which needs no library to write."""
+    pixels = bytes(k * (k + width) % 251 for k in range(width * height * colours))
+    return b"P%d %d %d 255\n" % (5 if colours == 1 else 6, width, height) + pixels
+
+
+# What a function that reads a file is given: prose, a table or a picture.
 SAMPLE_FILES = {
     "sample_text_a.txt": b"Four and twenty blackbirds, baked in 1 pie.\n\nA dish; set 2 BY 3!\n",
     "sample_text_b.txt": b"Seven maids, 7 mops: half a year.\nQuite a lazy job?",
     "sample_table_a.txt": b"1.5 2 -0.25\n3 4.75 6\n-2 0.5 9\n7 1 2.25\n",
     "sample_table_b.txt": b"0.5 8 1.25\n2.5 -4 3\n6 7.5 -1\n",
+    "sample_colour_a.ppm": _picture(9, 7, 3),
+    "sample_colour_b.ppm": _picture(6, 8, 3),
+    "sample_gray_a.pgm": _picture(9, 7, 1),
+    "sample_gray_b.pgm": _picture(6, 8, 1),
 }
 _WORDS = "Sphinx of black quartz, judge my vow: 12 Big jugs (47) fix level ZEBRA ~ noon".split()
 
@@ -118,6 +130,8 @@ def array(sort: Sort, rng: Generator, shape: tuple[int, int], largest_index: int
             return np.asarray(numbers + numbers.T + 6 * len(numbers) * np.eye(*shape))
         case S.IMAGE:
             return rng.integers(0, 256, shape, np.uint8)
+        case S.MASK:
+            return np.asarray(rng.random(shape) < 0.45)
         case S.COLOUR_IMAGE:
             return rng.integers(0, 256, (*shape, 3), np.uint8)
     return numbers

@@ -65,7 +65,7 @@ class GuessSpace:
         self._options = [_options(slot) for slot in self._slots]
         # Beside a matrix, a vector is usually a column.
         in_rows = not any(options[0].sort in MATRICES for options in self._options)
-        lengths = ((4, 0.0, False), (3, 2.6, True), (2, 2.7, True), (8, 2.8, True))
+        lengths = ((4, 0.0, False), (3, 2.6, True), (2, 2.7, True), (8, 2.8, True), (32, 3.4, True))
         self._sizes = [
             _Sizes(length, in_rows != is_turned, cost + 0.3 * is_turned, is_fixed)
             for (length, cost, is_fixed), is_turned in product(lengths, (False, True))
@@ -81,6 +81,15 @@ class GuessSpace:
         functions = {f.name: f for file in reversed(files) for f in file.functions}
         answers = [uses for file in files if with_answers for uses in _answers(file, functions)]
         return cls(answers + ([] if files[0].is_script else _parameters(files[0], functions)))
+
+    @classmethod
+    def of_globals(cls, files: Sequence[tree.File], names: Sequence[str]) -> "GuessSpace":
+        """For these global variables, which the functions of ``files`` read."""
+        functions = {f.name: f for file in reversed(files) for f in file.functions}
+        values = UseFinder(functions).of_globals(names)
+        for uses in values:
+            add_descriptions(uses, ())
+        return cls(values)
 
     @property
     def likeliest(self) -> Guess:
@@ -183,7 +192,8 @@ def _variants(uses: Uses, sort: Sort, cost: float) -> Iterator[Option]:
         for rank, text in enumerate(_handles(uses)):
             yield Option(sort, cost + 0.3 * rank, text=text)
     elif sort is S.FILE:
-        yield from (Option(sort, cost, text="text"), Option(sort, cost + 0.3, text="table"))
+        first, second = ("colour", "gray") if uses.is_picture else ("text", "table")
+        yield from (Option(sort, cost, text=first), Option(sort, cost + 0.3, text=second))
     else:
         yield Option(sort, cost)
 

@@ -46,14 +46,19 @@ _FIRST_ARGUMENT: Mapping[str, Hint] = {
         "isscalar": SCALAR,
         "ischar upper lower strtrim strsplit strrep strfind regexp regexprep strtok": TEXT,
         "isletter isspace isstrprop strlength str2num str2double strcat strcmp strcmpi": TEXT,
-        "fopen load fileread dlmread csvread importdata textread": FILE,
+        "fopen load fileread dlmread csvread importdata textread readmatrix imread": FILE,
         "feval fzero fminbnd fminsearch fminunc fsolve integral quad quadgk arrayfun": HANDLE,
         "ode23 ode45 func2str fplot": HANDLE,
-        "imshow im2double uint8": hint(5, S.IMAGE),
-        "rgb2gray": hint(12, S.COLOUR_IMAGE),
+        "imshow im2double uint8 imhist histeq imadjust im2bw graythresh": hint(5, S.IMAGE),
+        "imfilter medfilt2 imresize imrotate imcrop imnoise padarray": hint(5, S.IMAGE, S.MATRIX),
+        "bwlabel bwperim imfill regionprops imerode imdilate imopen imclose": hint(7, S.MASK),
+        "imagesc conv2 fft2 surf mesh contour rank rref qr svd pinv rot90": TABLE,
+        "rgb2gray rgb2hsv": hint(12, S.COLOUR_IMAGE),
     }.items()
     for name in names.split()
 }
+# What it says about the items of a cell that is its first argument or, for cellfun, its second.
+_ITEMS = {"cell2mat": SEQUENCE, "cellfun": (), "iscell": (), "iscellstr": TEXT, "strjoin": TEXT}
 _TAKES_SIZES = frozenset({"cell", "eye", "ones", "rand", "randn", "zeros", "NaN", "false", "true"})
 _LATER_ARGUMENTS_ARE_SIZES = {"repmat": 1, "reshape": 1, "linspace": 2, "nchoosek": 1, "polyfit": 2}
 _KEEPS_ITS_SHAPE = frozenset("abs double ceil floor round fix exp log sqrt sin cos lower".split())
@@ -80,6 +85,7 @@ class Uses:
     arity: int = 1  # if it is a function
     outputs: int = 1
     is_indexed: bool = False
+    is_picture: bool = False  # the name of a file that `imread` reads
     is_repeated: bool = False  # an answer that is asked for in a loop
     whole: Uses | None = None  # the array of which this is an element
 
@@ -119,6 +125,14 @@ class UseFinder:
         found = [Uses(parameter.name) for parameter in function.parameters]
         self._enter(function, found)
         return found
+
+    def of_globals(self, names: Sequence[str]) -> list[Uses]:
+        """One for each global variable, from all the functions."""
+        found = {name: Uses(name) for name in names}
+        for function in self._functions.values():
+            self._names = dict(found)
+            self._read(function)
+        return list(found.values())
 
     def of_answers(self, code: tree.File) -> list[Uses]:
         """One for each of the ``input_calls``."""
@@ -185,9 +199,11 @@ class UseFinder:
                 self._assignment(name, value)
             case tree.Assign((tree.Index(),), "=", value) if value.span in self._answers:
                 self._add(value, SCALAR)
+            case tree.Assign((tree.Index(base),)) if uses := self._uses(base):
+                uses.add(hint(-20, S.HANDLE))
             case tree.Assign((_, _, *_) as targets, "=", tree.Index(base, args)):
                 if base == tree.Name("size") and args:
-                    self._add(args[0], TABLE)
+                    self._add(args[0], hint(9, S.COLOUR_IMAGE) if targets[2:] else TABLE)
                 elif uses := self._uses(base):
                     uses.outputs = len(targets)
             case tree.Switch(subject, clauses) if uses := self._uses(subject):
@@ -297,6 +313,8 @@ class UseFinder:
             return
         if name == "double" and self._makes_text:
             self._add(args[0], TEXT)
+        elif name in _ITEMS and (cell := self._uses(args[min(name == "cellfun", len(args) - 1)])):
+            cell.part(cell.items, 0).add(_ITEMS[name])
         elif name in _FIRST_ARGUMENT:
             self._built_in(name, args)
         elif name in _TAKES_SIZES or any(map(self._is_subscript, args)):
@@ -320,6 +338,7 @@ class UseFinder:
             _compared(first, tree.String("output.txt"))
             return
         first.add(_FIRST_ARGUMENT[name])
+        first.is_picture |= name == "imread"
         if name == "size" and args[1:] == (tree.Number("2"),):
             first.add(hint(1, S.MATRIX))
         elif name.startswith("strcmp") and len(args) > 1:

@@ -36,7 +36,9 @@ def _about_source(name: str, folder: Folder) -> Iterator[FileNote]:
     if free_names(folder.sources[name]) & CLOCKS:
         yield FileNote("random", "compared with a clock that ticks once at each reading")
     if not folder.is_script(name) and declares_variables(folder.sources[name]):
-        yield FileNote("state", "each input started with its global and persistent variables unset")
+        yield FileNote(
+            "state", "no input saw what another left in its global or persistent variables"
+        )
 
 
 def _about_port(name: str, port: Port) -> Iterator[FileNote]:

@@ -48,6 +48,7 @@ class OctaveRunner:
         self.runner = runner
         self._answers = answers
         self.guessed_answers: dict[str, Sequence[str]] = {}  # for a file, if the user gave none
+        self.global_settings: dict[str, str] = {}  # the statements that a function needs first
         unreadable = {f"{name}.m": file.text.encode() for name, file in folder.unreadable.items()}
         self._others = folder.data | folder.untranslated | unreadable
         self._watched = {

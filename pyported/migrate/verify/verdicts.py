@@ -1,6 +1,7 @@
 """Decide each file's status from the evidence."""
 
 import ast
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from textwrap import shorten
@@ -125,6 +126,9 @@ def _about_guesses(name: str, evidence: Evidence) -> Iterator[FileNote]:
     if answers := evidence.input_set.guessed_answers(name):
         typed = shorten("; ".join(answers), _LONGEST_GUESS)
         yield FileNote("guessed", f"its answers were guessed: {typed}. Give yours with --answer")
+    if setting := evidence.input_set.global_setting(name):
+        shown = shorten(re.sub(r"global \w+; ", "", setting), _LONGEST_GUESS)
+        yield FileNote("state", f"it was compared with these global variables: {shown}")
     inputs = evidence.input_set[name]
     if inputs.is_guessed and inputs.returning:
         call = shorten(_call_text(inputs.returning[0]), _LONGEST_GUESS)
@@ -218,11 +222,20 @@ def _of_function(name: str, evidence: Evidence, own: Sequence[Comparison]) -> Fi
     if not inputs.returning:
         return FileVerdict("unchecked", _why_not_run(name, evidence))
     if not own:
-        reason = "the function handles that it is given cannot be translated"
-        return FileVerdict("unchecked", reason)
+        return FileVerdict("unchecked", _why_not_compared(inputs.returning[0], evidence.draft))
     if reason := skeleton_reason(evidence.folder.sources[name].text, inputs.kept, inputs.graded):
         return FileVerdict("unchecked", reason, equal, is_skeleton=True)
     return _of_agreement(name, evidence, own)
+
+
+def _why_not_compared(item: Input, draft: PythonCode) -> str:
+    """For a function whose inputs are passed by a caller that we wrote."""
+    refused = next((name for name in draft.needs(item.entry) if name in draft.refusals), None)
+    if refused is None:
+        return "its inputs cannot be passed to the Python"
+    if refused != item.entry:
+        return f"a handle that it is given calls what could not be translated: {refused}"
+    return f"to pass it its inputs, pyported cannot translate {draft.refusals[refused].construct}"
 
 
 def simplest(comparisons: Sequence[Comparison]) -> Comparison:

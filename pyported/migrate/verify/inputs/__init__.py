@@ -29,6 +29,9 @@ class InputSet(dict[str, FunctionInputs]):
     def guessed_answers(self, name: str) -> Sequence[str]:
         return self._octave.guessed_answers.get(name, ())
 
+    def global_setting(self, name: str) -> str:
+        return self._octave.global_settings.get(name, "")
+
     def __missing__(self, name: str) -> FunctionInputs:
         graded = self._graded.get(name)
         self[name] = FunctionInputs(name, graded, self._octave, self.callers, self._seed)

@@ -1,6 +1,7 @@
 """A function handle cannot be passed to Python, so it is written into a caller and translated.
 
-Nor can one that is returned be compared, so the caller calls it.
+Nor can one that is returned be compared, so the caller calls it. A caller also sets the
+global variables that its function needs.
 """
 
 import re
@@ -41,9 +42,10 @@ class Callers:
         ``applied`` gives, for the position of each output that is a handle, how many numbers to
         call it with. The result is None if a handle is inside a cell, or cannot be parsed.
         """
-        if not _has_handles(call.args) and not applied:
+        setting = self._octave.global_settings.get(function, "")
+        if not (_has_handles(call.args) or applied or setting):
             return function, call
-        text, args = _caller(function, call, applied)
+        text, args = _caller(function, call, applied, setting)
         if _has_handles(args):
             return None
         text = self._with_local_functions(as_written(text))
@@ -79,10 +81,12 @@ def _has_handles(args: Args) -> bool:
     return any(isinstance(leaf, Handle) for _, leaf in leaves(args))
 
 
-def _caller(function: str, call: Call, applied: Mapping[int, int]) -> tuple[str, Args]:
+def _caller(
+    function: str, call: Call, applied: Mapping[int, int], setting: str
+) -> tuple[str, Args]:
     """The text of a function named CALLER that makes the call, and the arguments that it needs."""
     data: dict[str, Value] = {}
-    steps: list[str] = []
+    steps = [setting] if setting else []
 
     def bind(name: str, value: Value) -> None:
         if isinstance(value, Handle):

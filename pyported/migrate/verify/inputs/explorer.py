@@ -66,6 +66,8 @@ class Explorer:
         self._files = {file.name: file.read_bytes() for file in sandboxed} | SAMPLE_FILES
         for source in self.sources:
             self._files[source.path] = self._probed(source, with_answers).encode()
+        setting = octave.global_settings.get(name, "")
+        self._files["__set_globals__.m"] = f"function __set_globals__ ()\n{setting}\nend".encode()
         self._probe_count = next(self._probes)
         self.statements.add(self._probe_count)  # it stands for a result that is not just zeros
 

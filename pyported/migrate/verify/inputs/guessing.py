@@ -1,6 +1,7 @@
 """Search for the likeliest guess at a file's inputs that the original accepts."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from numpy.random import Generator
 
 from pyported.cases import Args
 from pyported.cases.guesses import Guess, GuessSpace
+from pyported.migrate.sources.names import defined_names
 from pyported.migrate.verify.inputs.explorer import Exploration, Explorer
 
 _ROUNDS = 6
@@ -67,7 +69,11 @@ def search(explorer: Explorer, space: GuessSpace, nargout: int) -> list[TriedGue
             tried[guess] = TriedGuess(space, guess, args, run)
         ranked = _ranked(tried.values())
         is_late = len(runs) < len(pending)
-        if not runs or _is_hopeless(ranked) or (is_late and (round_ or ranked[0].may_return)):
+        if (
+            not runs
+            or _is_hopeless(ranked, explorer)
+            or (is_late and (round_ or ranked[0].may_return))
+        ):
             break
         leaders.append(ranked[0].guess)
         if leaders[-_BARREN_ROUNDS - 1 :].count(leaders[-1]) > _BARREN_ROUNDS:
@@ -81,9 +87,12 @@ def _ranked(tried: Iterable[TriedGuess]) -> list[TriedGuess]:
     return sorted(tried, key=lambda each: (not each.may_return, -each.score))
 
 
-def _is_hopeless(ranked: Sequence[TriedGuess]) -> bool:
-    """Whether the best guess stops at a name that does not exist, which no argument can mend."""
-    return "undefined" in ranked[0].run.error and all(not each.may_return for each in ranked)
+def _is_hopeless(ranked: Sequence[TriedGuess], explorer: Explorer) -> bool:
+    """Whether the best guess stops at a name that nothing sets, which no argument can mend."""
+    missing = re.search(r"'(\w+)' undefined", ranked[0].run.error)
+    if not missing or any(each.may_return for each in ranked):
+        return False
+    return not any(missing[1] in defined_names(source) for source in explorer.sources)
 
 
 def _next_guesses(ranked: Sequence[TriedGuess], rng: Generator) -> list[Guess]:

@@ -275,7 +275,7 @@ def _named_corners(plot: PlotCall) -> tuple[list[Code], dict[str, Code]]:
     if not {"faces", "vertices"} <= given.keys():
         raise plot.refuse("without coordinates")
     vertices = plot.temporary(as_matrix(given.pop("vertices")), "vertices")
-    faces = plot.temporary(code("{}.T.astype(int) - 1", as_matrix(given.pop("faces"))), "faces")
+    faces = plot.temporary(code("_indices({}).T", as_matrix(given.pop("faces"))), "faces")
     count = 3 if context.mentions(plot.call, ["view", "zlabel", "zlim"]) else 2
     require(
         plot.call,

@@ -169,7 +169,7 @@ def _triangulation(plot: PlotCall) -> Code | PlotSteps:
     data, rest = plot.split()
     if len(data) not in (3, 4, 5) or data[0].kind.rank != 2:
         raise plot.refuse()
-    triangles = code("{}.astype(int) - 1", data[0])
+    triangles = code("_indices({})", data[0])
     points = [flattened(part) for part in data[1:4]]
     if len(data) == 3:
         style = take_format(rest) | plot.style(rest, {"color": "color", "linewidth": "linewidth"})
