@@ -65,10 +65,14 @@ SAMPLE_FILES = {
     "sample_text_b.txt": b"Seven maids, 7 mops: half a year.\nQuite a lazy job?",
     "sample_table_a.txt": b"1.5 2 -0.25\n3 4.75 6\n-2 0.5 9\n7 1 2.25\n",
     "sample_table_b.txt": b"0.5 8 1.25\n2.5 -4 3\n6 7.5 -1\n",
-    "sample_colour_a.ppm": _picture(9, 7, 3),
-    "sample_colour_b.ppm": _picture(6, 8, 3),
-    "sample_gray_a.pgm": _picture(9, 7, 1),
-    "sample_gray_b.pgm": _picture(6, 8, 1),
+    "sample_text_c.txt": b"Who killed 0 robins?\nI, said the SPARROW\n",
+    "sample_text_d.txt": b"  One, two: buckle my shoe.\n3 4\tknock\n\n\nPick up 56 sticks",
+    "sample_text_e.txt": b"Exactly a dozen (12) quiz jobs.\n",
+    "sample_table_c.txt": b"2 0.75 5\n-1.5 3 3\n4 9 0.5\n8 2 -6\n1 1.25 7\n",
+    "sample_table_d.txt": b"3 1 4\n1.5 9 2\n6 5 3.5\n",
+    "sample_table_e.txt": b"0.25 7 1\n8 2.5 8\n-1 8 2\n4 -5 9\n",
+    **{f"sample_colour_{k}.ppm": _picture(4 + k, 9 - k // 2, 3) for k in range(1, 7)},
+    **{f"sample_gray_{k}.pgm": _picture(4 + k, 9 - k // 2, 1) for k in range(1, 7)},
 }
 _WORDS = "Sphinx of black quartz, judge my vow: 12 Big jugs (47) fix level ZEBRA ~ noon".split()
 
