@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from pyported.syntax.dialect import declared_dialect
 from pyported.syntax.errors import ParseError
-from pyported.syntax.lexer import CLOSERS, TRIVIA, Token
+from pyported.syntax.lexer import CLOSERS, SEPARATORS, TRIVIA, Token
 
 _OWN_END = {
     "if": "endif",
@@ -24,7 +24,6 @@ _OWN_END = {
 }
 _BRACKETS = {"LPAREN": "RPAREN", "LBRACKET": "RBRACKET", "LBRACE": "RBRACE"}
 _CLOSING_BRACKETS = frozenset(_BRACKETS.values())
-_SEPARATORS = frozenset({"NEWLINE", "COMMA", "SEMICOLON"})
 # Keywords that are complete in themselves: what comes next starts a statement.
 _STAND_ALONE = frozenset({"ELSE", "OTHERWISE", "DO", "TRY", "CATCH", "PROTECT", "CLEANUP", "END"})
 
@@ -44,7 +43,7 @@ def _separate(tokens: list[Token]) -> Iterator[Token]:
         kind = token.kind
         if kind in TRIVIA:
             comments += _comment_in(token, last)
-        elif kind in _SEPARATORS and not brackets:
+        elif kind in SEPARATORS and not brackets:
             if in_statement:
                 yield _as_separator(token, last_code)
                 in_statement = False
@@ -93,7 +92,7 @@ def _separator_after(token: Token) -> Token:
 
 
 def _ends_statement(tokens: list[Token], index: int) -> bool:
-    return index == len(tokens) or tokens[index].kind in _SEPARATORS | {"COMMENT"}
+    return index == len(tokens) or tokens[index].kind in SEPARATORS | {"COMMENT"}
 
 
 def _check_readable(token: Token) -> None:

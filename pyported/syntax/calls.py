@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pyported.syntax.lexer import TRIVIA, Token, scan
+from pyported.syntax.lexer import SEPARATORS, TRIVIA, Token, scan
 
 _DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _CALL = re.compile(r"(?<![\w.])(\w+) *\(")
@@ -56,7 +56,7 @@ def _statements(text: str) -> Iterator[list[Token]]:
     depth = 0
     for token in scan(text):
         depth += _DEPTH.get(token.text, 0)
-        if depth <= 0 and token.kind in ("NEWLINE", "SEMICOLON", "COMMA"):
+        if depth <= 0 and token.kind in SEPARATORS:
             if statement:
                 yield statement
             statement, depth = [], 0
@@ -71,7 +71,7 @@ def _targets(statement: list[Token]) -> list[Token]:
     names: list[Token] = []
     depth, previous = 0, ""
     for token in statement:
-        if token.text not in "[]":
+        if token.kind not in ("LBRACKET", "RBRACKET"):
             depth += _DEPTH.get(token.text, 0)
         if depth == 0 and token.kind == "ASSIGN":
             return names

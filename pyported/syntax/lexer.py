@@ -91,13 +91,13 @@ OPERATORS = _kinds(
 )
 # Not code: the grammar never sees these in the middle of a statement.
 TRIVIA = frozenset({"COMMENT", "BLOCK_COMMENT", "CONTINUATION"})
+SEPARATORS = frozenset({"NEWLINE", "COMMA", "SEMICOLON"})
 # The keywords that may follow a statement with no separator between.
 CLOSERS = frozenset({"END", "ELSEIF", "ELSE", "CASE", "OTHERWISE", "UNTIL", "CATCH", "CLEANUP"})
 
 _ATOMS = frozenset({"NAME", "NUMBER", "STRING", "STRING_SCALAR", "LAST"})
 _ENDS_VALUE = _ATOMS | {"TRANSPOSE", "RPAREN", "RBRACKET", "RBRACE"}
 _STARTS_VALUE = _ATOMS | {"LBRACKET", "AT", "NOT"}
-_SEPARATORS = frozenset({"NEWLINE", "COMMA", "SEMICOLON"})
 _TAKES_HEADER = frozenset({"IF", "ELSEIF", "SWITCH", "CASE", "FOR", "WHILE", "FUNCTION"})
 _OPENS_BLOCK = frozenset({"ELSE", "OTHERWISE", "DO", "TRY", "CATCH", "PROTECT", "CLEANUP"})
 _NEVER_COMMANDS = frozenset({"e", "pi", "I", "i", "Inf", "inf", "J", "j", "NaN", "nan"})
@@ -202,7 +202,7 @@ class _Lexer:
     def code(self, kind: str, text: str) -> None:
         if self.after_value:
             self.imply_separator(kind, text)
-        if self.statement_starts and not self.in_arguments and kind not in _SEPARATORS:
+        if self.statement_starts and not self.in_arguments and kind not in SEPARATORS:
             self.before_body = kind == "FUNCTION"
         self.emit(kind, text)
         self.previous = kind

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from pyported.syntax.lexer import Token, tokenize
+from pyported.syntax.splicing import spliced
 
 MODERN = {
     ".+": "+",
@@ -36,7 +37,7 @@ def modernise(text: str) -> Modernised:
     """``text`` with the same meaning and line numbers. Broken code is rewritten where it can be."""
     if not _SUSPECT.search(text):
         return Modernised(text)
-    pieces, changes, copied = [], [], 0
+    splices, changes = [], []
     for token in tokenize(text):
         if token.kind in ("ADD", "POWER", "UPDATE") and token.text in MODERN:
             change = Change(token.line, token.text, MODERN[token.text])
@@ -47,10 +48,9 @@ def modernise(text: str) -> Modernised:
             replacement = "..." if text[token.start - 1].isspace() else " ..."
         else:
             continue
-        pieces += [text[copied : token.start], replacement]
-        copied = token.start + len(change.old)
+        splices.append((token.start, token.start + len(change.old), replacement))
         changes.append(change)
-    return Modernised("".join(pieces) + text[copied:], tuple(changes))
+    return Modernised(spliced(text, splices), tuple(changes))
 
 
 def _spaced(sign: str, token: Token, text: str) -> str:

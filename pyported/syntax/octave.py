@@ -9,9 +9,9 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from pyported.syntax.lexer import TRIVIA, Token, scan
+from pyported.syntax.lexer import SEPARATORS, TRIVIA, Token, scan
+from pyported.syntax.splicing import spliced
 
-_SEPARATORS = ("NEWLINE", "SEMICOLON", "COMMA")
 _OPENS_BLOCK = frozenset("ARGUMENTS DO FOR FUNCTION IF PROTECT SWITCH TRY WHILE".split())
 
 
@@ -41,7 +41,7 @@ def quoted_in(text: str) -> list[str]:
 def main_header(text: str) -> FunctionHeader | None:
     """The header that a function file starts with. A script has none."""
     tokens = _without_comments(text)
-    first = next((token for token in tokens if token.kind not in _SEPARATORS), None)
+    first = next((token for token in tokens if token.kind not in SEPARATORS), None)
     return _read_header(tokens) if first and first.kind == "FUNCTION" else None
 
 
@@ -73,7 +73,7 @@ def renamed(text: str, name: str) -> str:
     header = main_header(text)
     if not header:
         return text
-    return text[: header.name_start] + name + text[header.name_start + len(header.name) :]
+    return spliced(text, [(header.name_start, header.name_start + len(header.name), name)])
 
 
 def _without_comments(text: str) -> Iterator[Token]:
@@ -93,7 +93,7 @@ def _read_header(tokens: Iterator[Token]) -> FunctionHeader | None:
         elif token.kind == "LPAREN":
             parameters = tuple(_parameters(tokens))
             break
-        elif token.kind in _SEPARATORS and not in_outputs:
+        elif token.kind in SEPARATORS and not in_outputs:
             break
     return FunctionHeader(name.text, parameters, name.start) if name else None
 

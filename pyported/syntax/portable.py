@@ -1,6 +1,7 @@
 """Spell Octave's literals and anonymous functions so that MATLAB reads them too."""
 
 from pyported.syntax.lexer import scan
+from pyported.syntax.splicing import spliced
 from pyported.syntax.strings import unquote
 from pyported.values.text import octave_literal
 
@@ -9,14 +10,10 @@ _SPELLINGS = {"!": "~", "!=": "~=", "**": "^", ".**": ".^"}
 
 def portable(code: str) -> str:
     """The code with single quotes, and with MATLAB's spelling of each operator."""
-    pieces, copied = [], 0
+    splices = []
     for token in scan(code):
-        spelt = (
-            octave_literal(unquote(token.text))
-            if token.kind == "STRING"
-            else _SPELLINGS.get(token.text)
-        )
-        if spelt:
-            pieces += [code[copied : token.start], spelt]
-            copied = token.end
-    return "".join([*pieces, code[copied:]])
+        if token.kind == "STRING":
+            splices.append((token.start, token.end, octave_literal(unquote(token.text))))
+        elif token.text in _SPELLINGS:
+            splices.append((token.start, token.end, _SPELLINGS[token.text]))
+    return spliced(code, splices)

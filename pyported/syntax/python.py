@@ -6,6 +6,7 @@ The sandbox has a copy of this module, so it imports nothing else from ``syntax`
 import ast
 import copy
 import re
+import threading
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ _DEF = re.compile(r"\bdef[ \t]+(\w+)")
 _MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 _EVALUATED = ast.expr | ast.arguments | ast.withitem
 _BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
+_CHANGING_FILTERS = threading.Lock()  # or two threads could leave all warnings ignored
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
@@ -195,7 +197,7 @@ def _without_print(found: re.Match[str]) -> str:
 def _read(text: str, first_line: int, filename: str, source: TopLevel) -> SyntaxError | None:
     """Add what this piece of a file binds, or return the reason why it cannot be read."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with _CHANGING_FILTERS, warnings.catch_warnings(action="ignore"):
             module = ast.parse(text, filename)
     except SyntaxError as error:
         error.lineno = (error.lineno or 1) + first_line
