@@ -76,6 +76,8 @@ def positions(items: ArrayLike, among: ArrayLike) -> Any:
 
 def sort_order(values: NDArray[Any], descending: bool = False) -> NDArray[np.intp]:
     """The indices that sort complex numbers: by magnitude, then angle, unless all are real."""
+    if not np.isfinite(values).all():
+        raise ArithmeticError("expected complex numbers with no Inf or NaN")
     sizes = np.hypot(values.real, values.imag)  # np.abs rounds some ties apart
     keys = [np.angle(values), sizes] if np.any(values.imag) else [values.real]
     return np.lexsort(np.negative(keys) if descending else keys)

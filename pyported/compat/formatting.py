@@ -118,12 +118,16 @@ def num2str(x: ArrayLike | str, precision: int | str | None = None) -> str:
     if np.ndim(x) > 1 and np.shape(x)[0] > 1:
         raise ArithmeticError("expected one row of numbers")
     values = np.ravel(x)
+    if not values.size:
+        return ""
     if np.iscomplexobj(values) and not np.any(values.imag):
         values = values.real
     if isinstance(precision, str):
         return sprintf(precision, values).strip()
     if np.iscomplexobj(values):
-        parts = np.asarray_chkfinite([values.real, values.imag])
+        parts = np.array([values.real, values.imag])
+        if not np.isfinite(parts).all():
+            raise ArithmeticError("expected complex numbers with no Inf or NaN")
         digits = precision or _significant_digits(parts)
         return "   ".join(sprintf(f"%.{digits}g%+.{digits}gi", pair) for pair in parts.T)
     return sprintf(_column_format(values.astype(float), precision), values).strip()
@@ -131,6 +135,8 @@ def num2str(x: ArrayLike | str, precision: int | str | None = None) -> str:
 
 def number_rows(matrix: NDArray[Any]) -> list[str]:
     """``num2str`` of a real matrix: a text for each row, all of one length."""
+    if not matrix.size:
+        return []
     template = _column_format(matrix.astype(float).ravel())
     rows = [sprintf(template, row) for row in matrix]
     indent = min(len(row) - len(row.lstrip()) for row in rows)
@@ -168,6 +174,6 @@ def mat2str(x: ArrayLike, digits: int = 15) -> str:
         return sprintf(f"%.{digits}g", value)
 
     if not matrix.size:
-        return "[]" if matrix.shape == (0, 0) else "zeros({},{})".format(*matrix.shape)
+        return "[]"
     rows = ";".join(" ".join(map(written, row)) for row in matrix)
     return rows if matrix.size == 1 else f"[{rows}]"

@@ -20,7 +20,8 @@ def round_half_away(x: ArrayLike) -> Any:
 
 def mod(x: Any, y: Any) -> Any:
     """Return x % y, but x if y is 0, and 0 within a rounding error of a multiple."""
-    if isinstance(y, int | float) and y % 1 == 0 and y:
+    is_exact = isinstance(x, int | float) and abs(x) < 2**52  # above that, Octave's rounds
+    if is_exact and isinstance(y, int | float) and y % 1 == 0 and y:
         return np.float64(x) % y
     return np.where(np.equal(y, 0), x, np.copysign(_remainder(x, y, np.floor), y))[()]
 

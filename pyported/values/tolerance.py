@@ -25,6 +25,9 @@ class Tolerance:
             near = np.asarray(np.abs(actual - expected) - self.rtol * np.abs(expected) <= self.atol)
         if near.all():
             return near
+        if np.iscomplexobj(expected):  # beside an infinite part, the other may still be rounded
+            parts = (self.accepts(part(expected), part(actual)) for part in (np.real, np.imag))
+            near = near | np.logical_and(*parts)
         return np.asarray(near | (actual == expected) | (np.isnan(actual) & np.isnan(expected)))
 
 

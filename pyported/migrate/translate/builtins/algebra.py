@@ -10,6 +10,12 @@ from pyported.migrate.translate.builtins.context import (
     real_if_traced_so,
     sole_value,
 )
+from pyported.migrate.translate.builtins.guards import (
+    finite,
+    finite_argument,
+    is_finite,
+    with_elements,
+)
 from pyported.migrate.translate.builtins.operands import (
     doubles,
     floats,
@@ -37,11 +43,11 @@ def _trace(array: Code) -> Code:
     return code("np.trace({})", array, kind=Kind(array.kind.type))
 
 
-table.define("det", "M", "np.linalg.det({})", FLOAT, floats=True)
 table.delegate("trace", "*", _trace)
 table.define("rank", "M", "np.linalg.matrix_rank({})", INT)
 table.define("rank", "Mr", "np.linalg.matrix_rank({}, float({}))", INT)
-table.define("expm orth", "F", "scipy.linalg.{name}({})", MATRIX, floats=True)
+table.define("expm", "F", "scipy.linalg.expm(_finite({}))", MATRIX, floats=True)
+table.define("orth", "F", "scipy.linalg.orth(_not_empty({}))", MATRIX, floats=True)
 table.define("null", "F", "scipy.linalg.null_space({})", MATRIX, floats=True)
 table.define("hess", "F", "scipy.linalg.hessenberg({})", MATRIX, floats=True)
 table.define("rref", "F", "_rref({})", MATRIX, floats=True)
@@ -63,7 +69,22 @@ def _inverse(call: BuiltinCall) -> Code:
     array, kind = _matrix(call)
     if call.args[0].kind.is_scalar:
         return code("np.divide(1, {})", call.args[0], kind=kind.shaped(Form.SCALAR))
-    return code("np.linalg.inv({})", array, kind=kind)
+    return _of_finite(call, "inv", array, kind)
+
+
+@table.builtin("det", floats=True)
+def _determinant(call: BuiltinCall) -> Code:
+    array, kind = _matrix(call)
+    return _of_finite(call, "det", array, kind.shaped(Form.SCALAR))
+
+
+def _of_finite(call: BuiltinCall, name: str, array: Code, kind: Kind) -> Code:
+    """A function that both libraries have. SciPy's raises an error for Inf or NaN by itself."""
+    if is_finite(call, 0):
+        return call_code(f"np.linalg.{name}", array, kind=kind)
+    if call.scope.tries:  # the handler would take SciPy's error for one of Octave's
+        return call_code(f"np.linalg.{name}", finite(array), kind=kind)
+    return call_code(f"scipy.linalg.{name}", array, kind=kind)
 
 
 @table.builtin("linsolve")
@@ -93,7 +114,8 @@ def _pinv(call: BuiltinCall) -> Code:
 @table.builtin("logm", "sqrtm", floats=True)
 def _matrix_function(call: BuiltinCall) -> Code:
     array = as_float(_matrix(call)[0])
-    result = code(f"scipy.linalg.{call.name}(np.asarray_chkfinite({{}}))", array, kind=MATRIX)
+    template = "_logm({})" if call.name == "logm" else "scipy.linalg.sqrtm(_finite({}))"
+    result = code(template, array, kind=MATRIX)
     return real_if_traced_so(call, result, call.seen)
 
 
@@ -113,9 +135,9 @@ def _order(call: BuiltinCall) -> Code:
 @table.builtin("cond", floats=True)
 def _cond(call: BuiltinCall) -> Code:
     array, _ = _matrix(call, 2)
-    return call_code(
-        "np.linalg.cond", array, *([_order(call)] if call.args[1:] else []), kind=FLOAT
-    )
+    if _order(call).number == 2:
+        return code("np.linalg.cond({})", finite_argument(call, 0, array), kind=FLOAT)
+    return code("_cond({}, {})", array, _order(call), kind=FLOAT)
 
 
 @table.builtin("norm", probed_argument=0, floats=True)
@@ -138,7 +160,7 @@ def _norm(call: BuiltinCall) -> Code:
         return code("abs({})", as_float(array), kind=FLOAT)
     if p.text == "fro" or (array.kind.rank == 1 and p.number == 2):
         return code("np.linalg.norm({})", array, kind=FLOAT)
-    if array.kind.rank == 2 and p.number != 2 and not has_several_rows(call):
+    if array.kind.rank == 2 and p.number != 2 and not has_several_rows(call, may_assume=False):
         array = code("_columns({})", array)  # one row is a vector, whose 1-norm is its sum
     return code("np.linalg.norm({}, {})", array, p, kind=FLOAT)
 
@@ -279,7 +301,9 @@ def _qr(call: BuiltinCall) -> Code:
         raise call.refuse("with one output, which Octave's versions treat differently")
     if call.nargout == 2:
         mode = {"mode": "complete"} if is_full else {}
-        return call_code("np.linalg.qr", array, kind=outputs(kind, kind), **mode)
+        return call_code(
+            "np.linalg.qr", finite_argument(call, 0, array), kind=outputs(kind, kind), **mode
+        )
     mode = {} if is_full else {"mode": "economic"}
     parts = call_code("scipy.linalg.qr", array, kind=kind, pivoting=True, **mode)
     parts = call.scope.temporary(parts, "factors")
@@ -313,7 +337,9 @@ def _cov(call: BuiltinCall) -> Code:
     is_pair = bool(rest) and not rest[0].kind.is_scalar
     if len(rest) > 1 + is_pair or x.kind.is_scalar:
         raise call.refuse()
-    x = call.scope.temporary(_observations(call, x), "values") if x.kind.rank > 1 else x
+    x = _observations(call, x) if x.kind.rank > 1 else x
+    if x.node is not call.args[0].node or x.kind.rank < 2:
+        x = call.scope.temporary(with_elements(call, 0, x), "values")
     ddof = constant(0)
     if call.word(1 + is_pair, 0, 1) == 0:
         is_proven = x.kind.rank > 1 and x.node is call.args[0].node

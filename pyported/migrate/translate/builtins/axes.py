@@ -63,7 +63,9 @@ def along(
         return _along_given(call, array, dimension, reduces)
     if kind.rank < 2:
         return Operand(array, is_trivial=kind.is_scalar and not kind.nullable)
-    if not kind.data_dependent and has_several_rows(call, position):
+    # Only for a matrix's sums and the like does an assertion read better than the general spelling.
+    is_by_column = reduces and kind.rank == 2
+    if not kind.data_dependent and has_several_rows(call, position, may_assume=is_by_column):
         return Operand(array, constant(0))
     if kind.data_dependent:
         message = (
@@ -71,7 +73,7 @@ def along(
             "so does the translation, but that may not be what was meant"
         )
         call.note("edge_case", message)
-    if reduces and kind.rank == 2:
+    if is_by_column:
         return Operand(code("_columns({})", array, kind=kind), constant(0))
     return Operand(array, code("_first_axis({})", array))
 

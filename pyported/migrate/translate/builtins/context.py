@@ -35,24 +35,32 @@ def require(call: BuiltinCall, template: str, *parts: Code, message: str) -> Non
         raise call.refuse(f"here, where it cannot be asserted that {message}")
 
 
-def has_several_rows(call: BuiltinCall, position: int = 0) -> bool:
+def has_several_rows(call: BuiltinCall, position: int = 0, *, may_assume: bool = True) -> bool:
     """Whether a matrix has more than one row: by proof, or else by an assertion made now.
 
     Octave's functions go along a single row, and not down its columns. The entry must have that
     argument probed, so that nothing is asserted which the trace has shown to be false.
     """
+    seen = {kind.form for kind in call.scope.each_seen(call.nodes[position])}
+    if seen & {Form.ROW, Form.SCALAR}:
+        return False
+    return has_rows(call, position, 2, may_assume=may_assume)
+
+
+def has_rows(call: BuiltinCall, position: int, count: int, *, may_assume: bool = True) -> bool:
+    """Whether a matrix has at least one or two rows, as ``count`` says, by proof or assertion."""
     node, scope = call.nodes[position], call.scope
-    seen = {kind.form for kind in scope.each_seen(node)}
-    if seen & {Form.ROW, Form.SCALAR, Form.EMPTY} or was_empty(call, position):
+    if any(kind.form is Form.EMPTY for kind in scope.each_seen(node)) or was_empty(call, position):
         return False
     source = _with_the_rows_of(call, node)
     if source is None or scope.bindings[source.id].kind.data_dependent:
         return False
     rows = tree.Index(tree.Name("size"), (source, tree.Number("1")))
-    if scope.is_at_least(rows, 2, at=call.node):
+    if scope.is_at_least(rows, count, at=call.node):
         return True
-    message = f"{source.id} must have several rows"
-    return assume(call, "len({}) > 1", scope.read(source.id), message=message)
+    message = f"{source.id} must have {'several rows' if count > 1 else 'rows'}"
+    test = f"len({{}}) > {count - 1}"
+    return may_assume and assume(call, test, scope.read(source.id), message=message)
 
 
 def was_empty(call: BuiltinCall, position: int = 0) -> bool:
@@ -74,12 +82,13 @@ def _with_the_rows_of(call: BuiltinCall, node: tree.Expression) -> tree.Name | N
             operands = (operand,)
         case tree.Unary(_, operand):
             operands = (operand,)
-        case tree.Index(tree.Name(name), args) if name in _KEEP_SHAPE and _is_builtin(call, name):
+        case tree.Index(tree.Name(name), args) if name in _KEEP_SHAPE and is_builtin(call, name):
             operands = args
     return next(filter(None, (_with_the_rows_of(call, each) for each in operands)), None)
 
 
-def _is_builtin(call: BuiltinCall, name: str) -> bool:
+def is_builtin(call: BuiltinCall, name: str) -> bool:
+    """Whether ``name`` is neither a variable nor a function of the sources."""
     return name not in call.scope.usage.variables and not call.scope.module.defines(name)
 
 
@@ -115,22 +124,29 @@ def sole_value(call: BuiltinCall, position: int) -> tree.Expression | None:
 
     A parameter that nothing assigns stands for itself. None if the variable has several values.
     """
-    node, scope, around = call.nodes[position], call.scope, _surroundings(call)
-    if not isinstance(node, tree.Name) or not scope.usage.assignments[node.id]:
+    node = call.nodes[position]
+    if not isinstance(node, tree.Name) or not call.scope.usage.assignments[node.id]:
         return node
-    if scope.usage.assignments[node.id] > 1 or node.id in (*scope.parameters, *scope.declared):
+    step = sole_assignment(call, node.id)
+    return step.value if step else None
+
+
+def sole_assignment(call: BuiltinCall, variable: str) -> tree.Assign | None:
+    """The statement that gives a variable the only value that it ever has."""
+    scope, around = call.scope, _surroundings(call)
+    if scope.usage.assignments[variable] != 1 or variable in (*scope.parameters, *scope.declared):
         return None
-    for name in around.names[node.id]:
+    for name in around.names[variable]:
         step = around.parents[id(name)]
         if isinstance(step, tree.Assign) and step.op == "=" and step.value is not name:
-            return step.value
+            return step
     return None
 
 
 def made_by(call: BuiltinCall, position: int) -> str | None:
     """The built-in whose call is an argument's `sole_value`."""
     match sole_value(call, position):
-        case tree.Index(tree.Name(function)) if _is_builtin(call, function):
+        case tree.Index(tree.Name(function)) if is_builtin(call, function):
             return function
     return None
 
@@ -139,7 +155,7 @@ def is_argument_of(call: BuiltinCall, *names: str) -> bool:
     """Whether the call's value goes straight into one of these built-ins."""
     match parent(call):
         case tree.Index(tree.Name(name)):
-            return name in names and _is_builtin(call, name)
+            return name in names and is_builtin(call, name)
     return False
 
 
@@ -169,7 +185,7 @@ def may_be_complex(call: BuiltinCall) -> bool:
             case tree.Binary("+" | "-" | "*" | ".*" | "/" | "./") | tree.Unary("-") as result:
                 waiting.append(result)
             case tree.Index(tree.Name(name), (_,)):
-                if name not in _OF_COMPLEX or not _is_builtin(call, name):
+                if name not in _OF_COMPLEX or not is_builtin(call, name):
                     return False
             case tree.Assign((tree.Name(name) as target,), "=") as step:
                 # Where paths meet, a real value would be made complex to match.
@@ -200,3 +216,10 @@ def real_if_traced_so(call: BuiltinCall, value: Code, seen: Kind | None) -> Code
     value = value.having(value.kind.of(Type.COMPLEX))
     is_general = seen is None or seen.type is Type.COMPLEX or may_be_complex(call)
     return value if is_general else reals(value)
+
+
+def require_widened(call: BuiltinCall) -> None:
+    """Refuse a value in single precision, unless no arithmetic is done in that precision."""
+    is_shown = isinstance(parent(call), tree.ExpressionStatement)
+    if not (is_shown or is_argument_of(call, "double", "disp", "fprintf", "printf", "sprintf")):
+        raise call.refuse("in single precision, unless `double` takes the result at once")

@@ -11,12 +11,12 @@ from pyported.migrate.kinds import (
     SIZED_INTEGERS,
     Form,
     Kind,
-    Property,
     Type,
     outputs,
 )
 from pyported.migrate.translate.builtins.common import MATRIX, ROW, complex_if
 from pyported.migrate.translate.builtins.context import assume, is_at_least, require
+from pyported.migrate.translate.builtins.guards import finite_argument, is_finite
 from pyported.migrate.translate.builtins.operands import doubles, only_doubles, reals, vector
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, Trait, call_code, code, constant, plus, same
@@ -158,26 +158,16 @@ def _spaced(call: BuiltinCall) -> Code:
     count = (
         _size(call.args[2]) if call.args[2:] else constant(100 if call.name == "linspace" else 50)
     )
+    origin = Trait.INCREASING if kind.type is Type.FLOAT else None
     if start.kind.rank or stop.kind.rank:
         require(call, "{} > 1", count, message="linspace must give several points")
-        ends = vector(start), vector(stop)
+        ends = (finite_argument(call, k, vector(end)) for k, end in enumerate([start, stop]))
         return code("np.linspace({}, {}, {}, axis=1)", *ends, count, kind=kind.shaped(Form.MATRIX))
-    if call.args[2:] and not _has_several_points(call, count):
-        # Of one point, Octave gives the end and NumPy the start.
-        start = code("{} if {} > 1 else {}", start, count, stop)
-    origin = Trait.INCREASING if kind.type is Type.FLOAT else None
-    return code(f"np.{call.name}({{}}, {{}}, {{}})", start, stop, count, kind=kind, origin=origin)
-
-
-def _has_several_points(call: BuiltinCall, count: Code) -> bool:
-    if is_at_least(call, 2, 2):
-        return True
-    had_fewer = any(
-        x.is_scalar or x.has(Property.NO_ELEMENTS) for x in call.scope.each_seen(call.node)
-    )
-    if had_fewer or count.number is not None:
-        return False
-    return assume(call, "{} > 1", count, message=f"{call.name} must give several points")
+    has_several = not call.args[2:] or is_at_least(call, 2, 2)
+    template = "_linspace({}, {}, {})" if call.name == "linspace" else "10 ** _linspace({}, {}, {})"
+    if has_several and is_finite(call, 0) and is_finite(call, 1):
+        template = f"np.{call.name}({{}}, {{}}, {{}})"
+    return code(template, start, stop, count, kind=kind, origin=origin)
 
 
 def _exponent(stop: Code) -> Code:

@@ -1,5 +1,6 @@
 """Functions that work on each element, and constants."""
 
+import math
 from dataclasses import replace
 from functools import partial, reduce
 
@@ -13,8 +14,15 @@ from pyported.migrate.kinds import (
     wider_type,
 )
 from pyported.migrate.translate.builtins.common import complex_if, several
-from pyported.migrate.translate.builtins.context import is_at_least, may_be_complex
-from pyported.migrate.translate.builtins.operands import doubles, reals, whole, whole_float
+from pyported.migrate.translate.builtins.context import is_at_least, may_be_complex, require_widened
+from pyported.migrate.translate.builtins.guards import finite
+from pyported.migrate.translate.builtins.operands import (
+    doubles,
+    narrowed,
+    reals,
+    whole,
+    whole_float,
+)
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, Ratio, Trait, code, constant
 from pyported.migrate.translate.emit.handles import function_argument
@@ -124,7 +132,7 @@ def _limit(call: BuiltinCall) -> Code:
     if not call.takes(0, 1) or call.name != "eps" or call.args[0].kind.type is Type.TEXT:
         if call.word(0, "double", "single") == "double":
             return code(f"np.finfo(float).{_LIMITS[call.name]}", kind=FLOAT)
-        call.note("assumed", "arithmetic in single precision is worked in double")
+        require_widened(call)
         return code(f"float(np.finfo(np.float32).{_LIMITS[call.name]})", kind=FLOAT)
     x = doubles(call.args[0])
     return code("np.spacing(np.abs({}), dtype=float)", x, kind=x.kind.of(Type.FLOAT))
@@ -133,7 +141,10 @@ def _limit(call: BuiltinCall) -> Code:
 @table.builtin(*_OF_ANY_NUMBER, floats=True)
 def _of_any_number(call: BuiltinCall) -> Code:
     x = doubles(*call.takes(1))
-    return code(_OF_ANY_NUMBER[call.name], x, kind=complex_if(x.kind.of(Type.FLOAT), x.kind))
+    result = code(_OF_ANY_NUMBER[call.name], x, kind=complex_if(x.kind.of(Type.FLOAT), x.kind))
+    # NumPy's complex division by Inf gives NaN, and Octave's 0.
+    is_quotient = call.name == "sinc" or _OF_ANY_NUMBER[call.name].startswith("1 /")
+    return finite(result) if is_quotient and x.kind.type is Type.COMPLEX else result
 
 
 @table.builtin(*_OF_REAL_NUMBERS, floats=True)
@@ -159,7 +170,7 @@ def _root_or_logarithm(call: BuiltinCall) -> Code:
     if not is_complex and (call.args[0].kind.type is Type.BOOL or is_at_least(call, 0, 0)):
         return code(f"np.{call.name}({{}})", x, kind=kind)
     if is_complex or may_be_complex(call):
-        return code(f"np.emath.{call.name}({{}})", x, kind=kind.of(Type.COMPLEX))
+        return code(f"np.emath.{call.name}({{}})", narrowed(x), kind=kind.of(Type.COMPLEX))
     return code(f"_{call.name}({{}})", x, kind=kind)
 
 
@@ -169,10 +180,9 @@ def _bessel(call: BuiltinCall) -> Code:
     is_whole = order.kind.type is Type.INT or order.kind.is_whole
     if not (is_whole and call.name in ("besselj", "besseli")):
         x = code("_positive({})", x)
-    x = code("np.asarray_chkfinite({})", x)  # Octave makes 0 of NaN
-    return code(
-        f"scipy.special.{_BESSEL[call.name]}({{}}, {{}})", order, x, kind=kind.of(Type.FLOAT)
-    )
+    # Octave makes 0 of NaN and a complex number of an overflow, and far out no digit is sure.
+    template = f"_finite(scipy.special.{_BESSEL[call.name]}({{}}, _within({{}}, -1e6, 1e6)))"
+    return code(template, order, x, kind=kind.of(Type.FLOAT))
 
 
 @table.builtin("nthroot", floats=True)
@@ -192,8 +202,7 @@ def _of_complex(call: BuiltinCall) -> Code:
         return code(
             "np.imag({}).copy()" if x.kind.rank else "np.imag({})", x, kind=x.kind.of(type_)
         )
-    template = "np.angle({})" if x.kind.type is Type.COMPLEX else "np.pi * ({} < 0)"
-    return code(template, x, kind=x.kind.of(Type.FLOAT))
+    return code("_angle({})", x, kind=x.kind.of(Type.FLOAT))
 
 
 @table.builtin("abs", "sign", "real")
@@ -202,6 +211,8 @@ def _keeps_type(call: BuiltinCall) -> Code:
     x = as_int(x) if x.kind.type is Type.BOOL else x
     if call.name == "abs" and x.kind.type in SIZED_INTEGERS:
         return saturated(code("np.abs({})", as_float(x), kind=x.kind), x.kind.type)
+    if call.name == "sign" and x.kind.type is Type.COMPLEX:
+        x = finite(x)
     is_real = x.kind.type is Type.COMPLEX and call.name != "sign"
     function = "abs" if call.name == "abs" and x.kind.is_scalar else f"np.{call.name}"
     kind = replace(x.kind.of(Type.FLOAT if is_real else x.kind.type), is_whole=x.kind.is_whole)
@@ -243,7 +254,9 @@ def _to_decimals(x: Code, digits: Code) -> Code:
 @table.builtin("mod", "rem")
 def _remainder(call: BuiltinCall) -> Code:
     args = [reals(arg) for arg in call.takes(2)]
-    (x, y), kind = broadcast(*(as_int(a) if a.kind.type is Type.BOOL else a for a in args))
+    if any(arg.kind.type is Type.BOOL for arg in args):
+        raise call.refuse("of logical values")
+    (x, y), kind = broadcast(*args)
     if kind.type in SIZED_INTEGERS:
         x, y = (as_float(saturated(side, kind.type)) for side in (x, y))
         return saturated(code(f"_{call.name}({{}}, {{}})", x, y, kind=kind), kind.type)
@@ -252,9 +265,20 @@ def _remainder(call: BuiltinCall) -> Code:
     if not (are_whole[1] and (y.number or is_at_least(call, 1, 1))):
         return code(f"_{call.name}({{}}, {{}})", x, y, kind=kind.of(Type.FLOAT), has_floats=True)
     kind = replace(kind, is_whole=all(are_whole) and kind.type is Type.FLOAT)
+    if not _divides_exactly(call, x, y):
+        kind = replace(kind.of(Type.FLOAT), is_whole=all(are_whole))
+        return code(f"_{call.name}({{}}, {{}})", x, y, kind=kind, has_floats=True)
     if call.name == "mod" or (is_at_least(call, 0, 0) and is_at_least(call, 1, 1)):
         return code("{} % {}", x, y, kind=kind)
     return code("np.fmod({}, {})", x, y, kind=kind)
+
+
+def _divides_exactly(call: BuiltinCall, x: Code, y: Code) -> bool:
+    """Python's remainder is always exact. Above 2**53, Octave's is so only for a power of 2."""
+    if x.kind.type is Type.INT or (y.number and math.frexp(abs(y.number))[0] == 0.5):
+        return True
+    negated = tree.Unary("-", call.nodes[0])
+    return is_at_least(call, 0, -(2**52)) and call.scope.is_at_least(negated, -(2**52), call.node)
 
 
 @table.builtin(*_OPERATORS)

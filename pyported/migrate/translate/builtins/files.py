@@ -22,10 +22,17 @@ from pyported.migrate.kinds import (
     outputs,
 )
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, is_option
-from pyported.migrate.translate.builtins.context import is_compared
-from pyported.migrate.translate.builtins.operands import line, matrix, reals, whole
+from pyported.migrate.translate.builtins.context import is_compared, require
+from pyported.migrate.translate.builtins.operands import (
+    doubles,
+    line,
+    matrix,
+    only_doubles,
+    reals,
+    whole,
+)
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, Part, Trait, call_code, code
+from pyported.migrate.translate.emit.code import Code, Trait, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
     as_float,
@@ -115,7 +122,30 @@ def _write_table(call: BuiltinCall) -> Code:
     if delimiter and (call.text(2) or "-").startswith("-"):
         raise call.refuse("with options, or a delimiter that is not written out")
     between = unescape(call.text(2) or ",")
-    return code("np.savetxt({}, {}, '%.16g', {})", line(path), matrix(reals(values)), between)
+    return code("_write_table({}, {}, {})", line(path), matrix(reals(doubles(values))), between)
+
+
+@table.builtin("writematrix")
+def _write_matrix(call: BuiltinCall) -> Code:
+    values, path = call.takes(2)
+    _require_text_file(call, path)
+    return code("_write_table({}, {}, ',', '.15g')", path, matrix(reals(only_doubles(values))))
+
+
+@table.builtin("readmatrix", floats=True)
+def _read_matrix(call: BuiltinCall) -> Code:
+    [path] = call.takes(1)
+    _require_text_file(call, path)
+    return _as_seen(call, code("_read_matrix({})", path, kind=MATRIX), call.seen or MATRIX)
+
+
+def _require_text_file(call: BuiltinCall, path: Code) -> None:
+    endings = ".txt", ".csv", ".dat"
+    if path.text is not None and not path.text.lower().endswith(endings):
+        raise call.refuse("for anything but a text file")
+    if path.text is None:
+        message = f"{call.name} needs a text file"
+        require(call, f"{{}}.lower().endswith({endings})", line(path), message=message)
 
 
 @table.builtin("fscanf")
@@ -155,7 +185,7 @@ def _save(call: BuiltinCall) -> Code:
         raise call.refuse("of anything but variables that are named one by one")
     arrays = [_to_save(call, name) for name in wanted]
     if "-ascii" in options and len(arrays) == 1:
-        return code("np.savetxt({}, np.atleast_2d({}), '%.8e')", path, arrays[0])
+        return code("_write_table({}, np.atleast_2d({}), ' ', '.8e', ' ')", path, reals(arrays[0]))
     call.note("assumed", "save writes a MAT file, which load reads in both languages")
     floats = [as_float(array) if array.kind.type is Type.INT else array for array in arrays]
     saved = ast.Dict([ast.Constant(name) for name in wanted], [array.node for array in floats])
@@ -193,17 +223,8 @@ def _read_table(call: BuiltinCall) -> Code:
     corner = list(map(whole, rest if call.name == "csvread" else rest[1:]))
     if len(corner) == 1 or (rest and (len(delimiter) != 1 or delimiter == " ")):
         raise call.refuse("with a range, or with this delimiter")
-    if not delimiter:
-        return _as_seen(
-            call, code("_numbers_in(Path({}).read_text())", line(path)), call.seen or MATRIX
-        )
-    # Octave reads 0 for a field that is empty or is not a number.
-    options: dict[str, Part] = {"delimiter": delimiter, "filling_values": 0, "ndmin": 2}
-    if corner and corner[0].number != 0:
-        options["skip_header"] = corner[0]
-    numbers = call_code("np.genfromtxt", line(path), kind=MATRIX, **options)
-    if corner and corner[1].number != 0:
-        numbers = code("{}[:, {}:]", numbers, corner[1], kind=MATRIX)
+    options = [constant(delimiter)] if delimiter else []
+    numbers = call_code("_read_table", line(path), *options, *corner, kind=MATRIX)
     return _as_seen(call, numbers, call.seen or MATRIX)
 
 

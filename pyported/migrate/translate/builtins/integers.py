@@ -4,7 +4,12 @@ from functools import reduce
 
 from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import MATRIX, ROW
-from pyported.migrate.translate.builtins.context import parent, require
+from pyported.migrate.translate.builtins.context import (
+    is_argument_of,
+    parent,
+    require,
+    require_widened,
+)
 from pyported.migrate.translate.builtins.operands import (
     doubles,
     only_doubles,
@@ -94,8 +99,9 @@ def _common(call: BuiltinCall) -> Code:
         exact = call_code(f"math.{call.name}", *map(whole, args), kind=INT)
         return exact if call.name == "gcd" else whole_float("float({})", exact)
     # A multiple may be too large for NumPy's integers.
+    args = [arg if arg.kind.type is Type.INT else code("_integers({})", arg) for arg in args]
     template = "np.gcd({}, {})" if call.name == "gcd" else "np.lcm({}, {}, dtype=object)"
-    result = reduce(lambda x, y: code(template, x, y), map(as_int, args))
+    result = reduce(lambda x, y: code(template, x, y), args)
     if call.name == "gcd":
         return result.having(kind.of(Type.INT))
     return whole_float("np.array({}, dtype=float)", result, like=kind)
@@ -177,8 +183,10 @@ def _converted(call: BuiltinCall, value: Code, class_name: str) -> Code:
         return value if value.kind.type is Type.INT else as_float(value)
     if class_name != "single":
         return saturated(reals(value), Type(class_name))
-    call.note("assumed", "arithmetic in single precision is worked in double")
     kind = value.kind.of(Type.FLOAT)
+    if is_argument_of(call, "typecast"):
+        return code("np.float32({})", reals(value), kind=kind, has_floats=True)
+    require_widened(call)
     return code("np.float64(np.float32({}))", reals(value), kind=kind, has_floats=True)
 
 

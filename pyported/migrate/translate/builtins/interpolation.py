@@ -3,8 +3,8 @@
 from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.translate.builtins.common import MATRIX, complex_if
 from pyported.migrate.translate.builtins.context import require
+from pyported.migrate.translate.builtins.guards import checked, finite, has_at_least, is_finite
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.builtins.toolboxes.checks import finite
 from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.ops.convert import as_number, flattened, require_rank
 from pyported.migrate.translate.emit.ops.ranges import steps_of
@@ -83,6 +83,9 @@ def _interp1(call: BuiltinCall) -> Code:
         at = finite(at)
     if beyond:
         require(call, "not np.isnan({}).any()", at, message="no place may be NaN")
+    if not has_at_least(call, 0, 2):
+        x = checked(call, x, "len({}) > 1", message="interp1 needs several nodes")
+    y = y if is_finite(call, 1) else code("_no_inf({})", y, kind=y.kind)
     x, y = _ascending(call, x, call.scope.temporary(y, "values"))
     if method == "linear" and y.kind.rank == 1 and not extrapolates:
         outside = beyond or code("np.nan")
@@ -116,6 +119,8 @@ def _interp2(call: BuiltinCall) -> Code:
     call.word(5, "linear")
     if z.kind.rank != 2 or x.kind.rank != y.kind.rank or not x.kind.rank:
         raise call.refuse()
+    z = checked(call, z, "min({}.shape) > 1", message="interp2 needs several rows and columns")
+    z = z if is_finite(call, 2) else code("_no_inf({})", z, kind=z.kind)
     if x.kind.rank == 2:
         x, y = code("{}[0]", x), code("{}[:, 0]", y)
     form = across.kind.form

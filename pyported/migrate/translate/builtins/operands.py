@@ -87,7 +87,7 @@ def line(value: Code) -> Code:
 
 
 def narrowed(value: Code) -> Code:
-    """Complex numbers as real ones if they all are, which changes the order of eigenvalues."""
+    """Complex numbers as real ones if they all are. Octave holds them so."""
     if value.kind.type is not Type.COMPLEX:
         return value
-    return code("np.real_if_close({}, tol=1e-300)", value, kind=value.kind)
+    return code("_narrowed({})", value, kind=value.kind)

@@ -4,6 +4,12 @@ from pyported.migrate.kinds import FLOAT, INT, Form, Kind, Type
 from pyported.migrate.translate.builtins.axes import along
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, complex_if, several
 from pyported.migrate.translate.builtins.context import is_argument_of, real_if_traced_so, require
+from pyported.migrate.translate.builtins.guards import (
+    finite_argument,
+    is_finite,
+    not_single,
+    with_elements,
+)
 from pyported.migrate.translate.builtins.operands import (
     doubles,
     floats,
@@ -27,8 +33,8 @@ from pyported.migrate.translate.emit.table import BuiltinCall
 
 table = BuiltinTable()
 
-table.define("polyint", "f", "np.polyint({})", ROW, floats=True)
-table.define("polyint", "fr", "np.polyint({}, k=float({}))", ROW, floats=True)
+table.define("polyint", "f", "np.polyint(_not_empty({}))", ROW, floats=True)
+table.define("polyint", "fr", "np.polyint(_not_empty({}), k=float({}))", ROW, floats=True)
 table.define("polyder", "f", "_polyder({})", ROW, floats=True)
 table.define("polyder", "ff", "_polyder(np.convolve({}, {}))", ROW, floats=True)
 
@@ -41,7 +47,8 @@ def _polyval(call: BuiltinCall) -> Code:
     if call.is_given(3):
         x = code("({0} - {1}[0]) / {1}[1]", x, vector(reals(call.args[3])), kind=kind)
     x = as_float(x) if p.kind.type is Type.INT or x.kind.rank else x
-    return code("np.polyval({}, {})", flattened(p), x, kind=kind)
+    is_plain = is_finite(call, 1) and not call.is_given(3) and kind.type is Type.FLOAT
+    return call_code("np.polyval" if is_plain else "_polyval", flattened(p), x, kind=kind)
 
 
 @table.builtin("polyfit", floats=True)
@@ -119,12 +126,7 @@ def _conv2(call: BuiltinCall) -> Code:
     if call.args[2:] and call.args[2].kind.is_number:
         raise call.refuse("with two vectors and a matrix")
     shape = call.word(2, "full", "same", "valid")
-    if shape == "full":
-        # SciPy would multiply a NaN in the kernel by the zeros around the image.
-        return code(
-            "scipy.signal.convolve2d({}, np.asarray_chkfinite({}))", image, kernel, kind=kind
-        )
-    return code("_conv2({}, {}, {})", image, kernel, shape, kind=kind)
+    return call_code("_conv2", image, kernel, *([shape] if call.args[2:] else []), kind=kind)
 
 
 @table.builtin("deconv", floats=True)
@@ -133,7 +135,8 @@ def _deconv(call: BuiltinCall) -> Code:
     if dividend.kind.form is not divisor.kind.form or not call.args[1].kind.is_vector:
         raise call.refuse("of anything but two rows or two columns")
     kind = complex_if(dividend.kind.of(Type.FLOAT), dividend.kind, divisor.kind)
-    both = code("scipy.signal.deconvolve({}, {})", dividend, divisor)
+    operands = (finite_argument(call, k, each) for k, each in enumerate([dividend, divisor]))
+    both = code("scipy.signal.deconvolve({}, {})", *operands)
     if call.nargout > 1:
         both = call.scope.temporary(both, "division")
     # Of a shorter dividend SciPy's quotient is empty, and Octave's is 0.
@@ -162,7 +165,8 @@ def _filter(call: BuiltinCall) -> Code:
     state = code("np.zeros(max(np.size({}), np.size({})) - 1)", *coefficients)
     if call.is_given(3):
         state = flattened(floats(call.args[3]))
-    both = call_code("scipy.signal.lfilter", *coefficients, operand.array, zi=state)
+    samples = with_elements(call, 2, operand.array)  # of none, SciPy forgets the state
+    both = call_code("scipy.signal.lfilter", *coefficients, samples, zi=state)
     if call.nargout > 1:
         both = call.scope.temporary(both, "filtered")
     result = code("{}[0]", both, kind=kind)
@@ -204,7 +208,11 @@ def _fourier(call: BuiltinCall) -> Code:
         if length:
             raise call.refuse("along a dimension of size 1")
         return as_float(only_doubles(array))
-    result = operand.applied(f"np.fft.{call.name}", operand.array.kind.of(Type.COMPLEX), **length)
+    samples = operand.array
+    if length and samples.kind.form is Form.ROW and not options[1:]:
+        samples = not_single(call, 0, samples)
+    samples, kind = finite_argument(call, 0, samples), samples.kind.of(Type.COMPLEX)
+    result = operand.applied(f"np.fft.{call.name}", kind, samples, **length)
     return _as_octave_holds(call, result)
 
 
@@ -213,7 +221,8 @@ def _fourier_of_matrix(call: BuiltinCall) -> Code:
     array, *sizes = call.takes(1) if len(call.args) < 3 else call.takes(3)
     shape = [tuple_code(*map(whole, sizes))] if sizes else []
     kind = MATRIX.of(Type.COMPLEX)
-    result = call_code(f"np.fft.{call.name}", matrix(doubles(array)), *shape, kind=kind)
+    samples = finite_argument(call, 0, matrix(doubles(array)))
+    result = call_code(f"np.fft.{call.name}", samples, *shape, kind=kind)
     return _as_octave_holds(call, result)
 
 
@@ -243,5 +252,5 @@ def _unwrap(call: BuiltinCall) -> Code:
     operand = along(call, floats(reals(*call.takes(1))))
     if operand.is_trivial:
         return operand.array
-    finite = code("np.asarray_chkfinite({})", operand.array)  # Octave's versions differ on NaN
-    return operand.applied("np.unwrap", operand.array.kind, finite)
+    angles = finite_argument(call, 0, operand.array)
+    return operand.applied("np.unwrap", operand.array.kind, angles)

@@ -209,15 +209,25 @@ def _equal(first: Code, second: Code) -> Code:
     if any(kind.type is Type.TEXT and kind.rank > 1 for kind in kinds):
         raise Refusal("isequal of text in several rows")
     if {kind.form for kind in kinds} == {Form.ROW, Form.COLUMN} and any(k.is_list for k in kinds):
-        return code("len({0}) == 1 and is_equal({0}, {1})", first, second, kind=BOOL)
+        return code("len(_not_empty({0})) == 1 and is_equal({0}, {1})", first, second, kind=BOOL)
     if _compared_as(first.kind) and _compared_as(first.kind) == _compared_as(second.kind):
         return code("{} == {}", first, second, kind=BOOL)
     if any(kind.type in (Type.CELL, Type.STRUCT, Type.UNKNOWN) for kind in kinds):
         return code("is_equal({}, {})", first, second, kind=BOOL)
     sides = [as_number(first), as_number(second)]
-    if sides[0].kind.form is not sides[1].kind.form and Form.EMPTY not in (k.form for k in kinds):
+    if Form.EMPTY in (kind.form for kind in kinds):
+        sides = list(map(_apart_from_brackets, [first, second], sides))
+    elif sides[0].kind.form is not sides[1].kind.form:
         sides = [as_matrix(side) for side in sides]
     return code("np.array_equal({}, {})", *sides, kind=BOOL)
+
+
+def _apart_from_brackets(value: Code, numbers: Code) -> Code:
+    """Python's empty vector may stand for ``[]`` or for a row of no elements, which is unequal."""
+    kind = value.kind
+    if not kind.is_number or kind.form is Form.EMPTY or (kind.nullable and not kind.data_dependent):
+        return numbers
+    return code("_not_empty({})", numbers, kind=kind) if kind.rank else numbers
 
 
 def _compared_as(kind: Kind) -> str | None:

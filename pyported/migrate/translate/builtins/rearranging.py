@@ -7,6 +7,7 @@ from pyported.migrate.translate.builtins.axes import along
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several, vector_form
 from pyported.migrate.translate.builtins.context import assume, made_by, require
 from pyported.migrate.translate.builtins.creation import dimensions
+from pyported.migrate.translate.builtins.guards import not_single
 from pyported.migrate.translate.builtins.operands import doubles, matrix, reals, vector, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus, tuple_code
@@ -131,6 +132,8 @@ def _repelem(call: BuiltinCall) -> Code:
     if array.kind.type is Type.TEXT:
         return code("''.join(np.repeat(list({}), {}))", as_text(array), *counts, kind=TEXT)
     flat = vector(_numbers(call, array))
+    if array.kind.form is Form.COLUMN:
+        flat = not_single(call, 0, flat)
     return code("np.repeat({}, {})", flat, *counts, kind=flat.kind.shaped(vector_form(array.kind)))
 
 
@@ -186,7 +189,9 @@ def _circshift(call: BuiltinCall) -> Code:
     if shift.kind.rank and kind.is_number and not dimension:
         if len(shift.parts) != 2:
             require(call, "len({}) == 2", vector(shift), message="circshift must have two shifts")
-        shifts = tuple_code(*map(whole, shift.parts)) if shift.parts else as_int(shift)
+        shifts = (
+            tuple_code(*map(whole, shift.parts)) if shift.parts else code("_integers({})", shift)
+        )
         array = as_matrix(array)
         return code("np.roll({}, {}, axis=(0, 1))", array, shifts, kind=array.kind)
     if dimension and kind.rank < 2:
@@ -315,4 +320,5 @@ def _accumarray(call: BuiltinCall) -> Code:
     indices, values = plus(as_int(reals(places)), -1), reals(doubles(values))
     if values.kind.is_scalar:
         values = code("np.full(len({}), {})", places, values, kind=COLUMN)
-    return call_code("np.bincount", indices, weights=flattened(values), kind=COLUMN, **more)
+    sums = call_code("np.bincount", indices, weights=flattened(values), kind=COLUMN, **more)
+    return code("{}.astype(float)", sums, kind=COLUMN)  # of no values, NumPy gives integers

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pyported.migrate.kinds import BOOL, FLOAT, INT, SIZED_INTEGERS, Kind, Type
 from pyported.migrate.translate.builtins.axes import Operand, along
 from pyported.migrate.translate.builtins.common import complex_if, several
-from pyported.migrate.translate.builtins.context import require
+from pyported.migrate.translate.builtins.context import has_rows, is_at_least, require
+from pyported.migrate.translate.builtins.guards import finite, with_elements
 from pyported.migrate.translate.builtins.operands import doubles, floats, reals, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
@@ -39,10 +40,12 @@ _CUMULATIVE = {
 }
 # For these, f(f(A)) and f(A(:)) both become NumPy's f(A).
 _NESTING = ("sum", "prod", "mean", "any", "all", "max", "min")
+# Down the columns of [], these give one value and not none.
+_ONE_OF_NOTHING = ("sum", "prod", "any", "all", "sumsq", "meansq", "rms", "vecnorm")
 _ON_NAN = ("omitnan", "includenan")
 
 table.define("nnz", "x", "np.count_nonzero({})", replace(INT, data_dependent=True))
-table.define("sumsqr", "r", "np.sum(np.asarray_chkfinite({}) ** 2.0)", FLOAT, floats=True)
+table.define("sumsqr", "r", "np.sum(_finite({}) ** 2.0)", FLOAT, floats=True)
 table.define("anynan", "x", "np.any(np.isnan({}))", BOOL)
 table.define("allfinite", "x", "np.all(np.isfinite({}))", BOOL)
 
@@ -58,6 +61,8 @@ def reduced_operand(call: BuiltinCall, position: int, options: tuple[str, ...] =
         raise call.refuse(f"with the option {args[-1]}")
     dimension = args[position] if position < len(args) else None
     operand = along(call, as_number(args[0]), dimension, reduces=True)
+    if dimension is not None and call.name in _ONE_OF_NOTHING:
+        operand = _with_a_column(call, operand)
     origin = operand.array.origin
     takes_any_shape = call.name in _NESTING and call.nargout < 2 and not operand.is_trivial
     if (
@@ -68,6 +73,14 @@ def reduced_operand(call: BuiltinCall, position: int, options: tuple[str, ...] =
         array = operand.array
         return Operand(Code(origin.array.node, array.kind, has_floats=array.has_floats))
     return operand
+
+
+def _with_a_column(call: BuiltinCall, operand: Operand) -> Operand:
+    """``operand``, made an empty column if it is ``[]``."""
+    array, axis = operand.array, operand.axis
+    if axis is None or axis.number or array.kind.rank != 2 or has_rows(call, 0, 1):
+        return operand
+    return replace(operand, array=code("_with_a_column({})", array, kind=array.kind))
 
 
 def _nested(call: BuiltinCall) -> Code | None:
@@ -129,7 +142,9 @@ def _product_or_average(call: BuiltinCall) -> Code:
         return _of_one_each(call, as_float(array))
     array = as_float(array) if call.name == "prod" else _unconverted(array)
     type_ = complex_if(Kind(Type.FLOAT), array.kind).type
-    return operand.reduced(_function(call, call.name), type_, array)
+    result = operand.reduced(_function(call, call.name), type_, array)
+    # In a complex product, Octave saves an infinity where NumPy gives NaN.
+    return finite(result) if call.name == "prod" and type_ is Type.COMPLEX else result
 
 
 @table.builtin("any", "all", probed_argument=0)
@@ -141,7 +156,7 @@ def _any_or_all(call: BuiltinCall) -> Code:
         array = code("np.abs({}) > 0", array, kind=truths)  # to `any`, NaN is not true
     elif array.kind.type in (Type.FLOAT, Type.COMPLEX) and call.nodes[1:] and call.number(1) != 1:
         # Along a later dimension, what Octave makes of NaN depends on the size.
-        array = code("np.asarray_chkfinite({})", array, kind=array.kind)
+        array = finite(array)
     if operand.is_trivial:
         return array if array.kind.type is Type.BOOL else code("{} != 0", array, kind=truths)
     return operand.reduced(f"np.{call.name}", Type.BOOL, array)
@@ -151,6 +166,8 @@ def _any_or_all(call: BuiltinCall) -> Code:
 def _of_squares(call: BuiltinCall) -> Code:
     operand = reduced_operand(call, 1)
     array = as_float(operand.array)
+    if call.name != "sumsq":
+        array = with_elements(call, 0, array)
     if array.kind.type is Type.COMPLEX:
         array = code("np.abs({})", array, kind=array.kind.of(Type.FLOAT))
     result = binary(".^", array, constant(2))
@@ -194,7 +211,7 @@ def _standardized(call: BuiltinCall) -> Code:
     ddof = code("1 if {} > 1 else 0", replace(operand, array=array).length)
     spread = operand.applied("np.std", array.kind, array, ddof=ddof, **kept)
     if call.name == "normalize":
-        return code("{} / {}", centred, code("np.asarray_chkfinite({})", spread), kind=array.kind)
+        return code("{} / {}", centred, finite(spread), kind=array.kind)
     # zscore makes a constant column zeros, and not NaN.
     spread = code("np.where({0} == 0, 1, {0})", call.scope.temporary(spread, "spread"))
     return code("{} / {}", centred, spread, kind=array.kind)
@@ -233,10 +250,11 @@ def _cumulative(call: BuiltinCall) -> Code:
     kind = operand.array.kind.of(array.kind.type)
     if operand.is_trivial:
         return as_int(call.args[0]) if array.kind.type is Type.INT else array
-    if not backwards:
-        return operand.applied(_CUMULATIVE[call.name], kind)
-    result = operand.applied(_CUMULATIVE[call.name], kind, operand.applied("np.flip", kind))
-    return operand.applied("np.flip", kind, result)
+    items = operand.applied("np.flip", kind) if backwards else operand.array
+    result = operand.applied(_CUMULATIVE[call.name], kind, items)
+    if call.name == "cumprod" and kind.type is Type.COMPLEX:
+        result = finite(result)
+    return operand.applied("np.flip", kind, result) if backwards else result
 
 
 @table.builtin("diff", probed_argument=0)
@@ -274,13 +292,15 @@ def _dot(call: BuiltinCall) -> Code:
 @table.builtin("vecnorm", probed_argument=0, floats=True)
 def _vecnorm(call: BuiltinCall) -> Code:
     operand = reduced_operand(call, 2)
-    array = floats(operand.array)
+    array = with_elements(call, 0, floats(operand.array))
     order: dict[str, Part] = {}
     if call.is_given(1) and call.number(1) != 2:
         order = {"ord": reals(doubles(call.args[1]))}
+        if not is_at_least(call, 1, 1):
+            order = {"ord": code("_positive({})", order["ord"])}
         if not call.args[1].kind.is_scalar or operand.is_trivial:
             raise call.refuse()
-        array = code("np.asarray_chkfinite({})", array)  # for p = Inf, Octave passes over NaN
+        array = finite(array)  # for p = Inf, Octave passes over NaN
     if operand.is_trivial:
         return code("np.abs({})", array, kind=array.kind.of(Type.FLOAT))
     return operand.reduced("np.linalg.norm", Type.FLOAT, array, **order)
@@ -293,9 +313,9 @@ def _trapezoids(call: BuiltinCall) -> Code:
     if y.kind.is_scalar or (x and y.kind.rank < x[0].kind.rank):
         raise call.refuse("of one number, or of more points than values")
     if x and y.kind.rank > 1 and not dimension:  # the probe is on x
-        operand = Operand(y, code("_first_axis({})", y))
+        operand = Operand(with_elements(call, 1, y), code("_first_axis({})", y))
     else:
-        operand = along(call, y, *dimension)
+        operand = along(call, with_elements(call, len(x), y) if y.kind.rank > 1 else y, *dimension)
     if operand.is_trivial:
         raise call.refuse("along a dimension of size 1")
     spacing = {"dx" if points.kind.is_scalar else "x": points for points in x}

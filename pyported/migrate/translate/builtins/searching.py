@@ -6,7 +6,8 @@ from pyported.migrate.kinds import BOOL, SIZED_INTEGERS, Form, Kind, Type
 from pyported.migrate.translate.builtins.axes import along, listed_form
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.context import has_several_rows, require
-from pyported.migrate.translate.builtins.operands import doubles, matrix, reals, vector, whole
+from pyported.migrate.translate.builtins.guards import at_least, checked, has_at_least
+from pyported.migrate.translate.builtins.operands import doubles, matrix, reals, vector
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
     Code,
@@ -53,7 +54,7 @@ def _find(call: BuiltinCall) -> Code:
     places = code("np.flatnonzero({})", transposed, kind=kind)
     if limit:
         template = "{}[:{}]" if call.word(2, "first", "last") == "first" else "{}[-{}:]"
-        places = code(template, places, whole(limit[0]), kind=kind)
+        places = code(template, places, at_least(call, 1, 1), kind=kind)
     if call.nargout > 1:
         places = call.scope.temporary(places, "places")
         rows = code("{} % len({})", places, array, kind=kind)
@@ -171,12 +172,14 @@ def _histc(call: BuiltinCall) -> Code:
     values, edges = (require_rank(_real_numbers(arg)) for arg in call.takes(2))
     if values.kind.form is Form.EMPTY:
         raise call.refuse("of []")
+    if values.kind.form is Form.ROW and not has_at_least(call, 0, 2):
+        values = checked(call, values, "len({}) > 1", message="histc needs several values")
     edges = call.scope.temporary(flattened(edges), "edges")
     bins = code("_bins({}, {})", values, edges, kind=values.kind.of(Type.INT))
     if call.nargout > 1:
         bins = call.scope.temporary(bins, "bins")
     if values.kind.rank < 2:
-        form = Form.COLUMN if values.kind.form is Form.COLUMN else Form.ROW
+        form = Form.ROW if values.kind.form is Form.ROW else Form.COLUMN
         template = "np.bincount({}, minlength=len({}) + 1)[1:]"
         return several(code(template, flattened(bins), edges, kind=Kind(Type.INT, form)), bins)
     if values.kind.rank > 2 or not has_several_rows(call):

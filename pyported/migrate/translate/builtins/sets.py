@@ -5,6 +5,7 @@ from dataclasses import replace
 from pyported.migrate.kinds import BOOL, INT, TEXT, Form, Kind, Type, wider_type
 from pyported.migrate.translate.builtins.axes import listed_form
 from pyported.migrate.translate.builtins.common import PLACES, several
+from pyported.migrate.translate.builtins.guards import checked, not_single, with_elements
 from pyported.migrate.translate.builtins.operands import matrix, reals
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.searching import rejoined
@@ -92,6 +93,8 @@ def _operation(call: BuiltinCall) -> Code:
         first.kind.type if call.name == "setdiff" else wider_type(first.kind.type, second.kind.type)
     )
     kind = Kind(type_, _form(call, first, second), data_dependent=True)
+    if call.name in ("union", "setxor"):
+        first, second = _with_a_true_column(call, first, second)
     if call.name == "setdiff" and (is_stable or call.nargout > 1 or type_ is Type.FLOAT):
         return _difference(call, flattened(first), second, kind, is_stable)
     if is_stable:
@@ -118,6 +121,19 @@ def _form(call: BuiltinCall, first: Code, second: Code) -> Form:
     if Form.MATRIX in forms:
         call.note("assumed", f"the result of {call.name} is taken to be a column")
     return Form.ROW if forms <= {Form.ROW, Form.SCALAR, Form.EMPTY} else Form.COLUMN
+
+
+def _with_a_true_column(call: BuiltinCall, first: Code, second: Code) -> tuple[Code, Code]:
+    """The arguments, which must not both be rows by having columns of one element."""
+    forms = first.kind.form, second.kind.form
+    if forms == (Form.COLUMN, Form.COLUMN):
+        if call.node.span in call.scope.usage.either_way:
+            return first, second
+        message = f"{call.name} needs a column of several elements"
+        return checked(call, first, "(len({}), len({})) != (1, 1)", second, message=message), second
+    if forms[0] is Form.COLUMN:
+        return not_single(call, 0, first), second
+    return first, not_single(call, 1, second) if forms[1] is Form.COLUMN else second
 
 
 def _outside(items: Code, others: Code) -> Code:
@@ -154,7 +170,7 @@ def _ismember(call: BuiltinCall) -> Code:
     items, known = call.takes(2, 3)[:2]
     if len(call.args) == 3:
         call.word(2, "rows")
-        rows, known = matrix(reals(items)), matrix(reals(known))
+        rows, known = with_elements(call, 0, matrix(reals(items))), matrix(reals(known))
         template = "np.array([row in {1}.tolist() for row in {0}.tolist()], dtype=bool)"
         found = code(template, rows, known, kind=Kind(Type.BOOL, Form.COLUMN))
         return as_scalar(found) if items.kind.form is Form.ROW else found

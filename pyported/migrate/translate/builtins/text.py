@@ -6,6 +6,7 @@ from pyported.compat.formatting import unescape
 from pyported.migrate.kinds import BOOL, INT, TEXT, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import PLACES, TEXTS, several
 from pyported.migrate.translate.builtins.context import assume, require
+from pyported.migrate.translate.builtins.guards import at_least, with_elements
 from pyported.migrate.translate.builtins.operands import line, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
@@ -41,7 +42,6 @@ _CHARACTER_TESTS = {
     "ispunct": "'!' <= {0} <= '~' and not {0}.isalnum()",
 }
 
-table.define("blanks", "n", "' ' * {}", TEXT)
 table.define("newline", "", "'\\n'", TEXT)
 
 
@@ -64,6 +64,12 @@ def texts(value: Code) -> Code:
     if not (value.kind.is_list and holds_text):
         raise Refusal(f"`{value}` where a row or column of texts is needed")
     return value
+
+
+@table.builtin("blanks")
+def _blanks(call: BuiltinCall) -> Code:
+    call.takes(1)
+    return code("' ' * {}", at_least(call, 0, 0), kind=TEXT)
 
 
 @table.builtin(*_CASES)
@@ -169,7 +175,9 @@ def _extract(call: BuiltinCall) -> Code:
     value, marker = call.takes(2)
     is_after = call.name == "extractAfter"
     if marker.kind.is_number:
-        template = "{}[{}:]" if is_after else "{}[: {} - 1]"
+        template = "{0}[_within({1}, 0, len({0})) :]"
+        if not is_after:
+            template = "{0}[: _within({1}, 1, len({0}) + 1) - 1]"
         return for_each_text(value, template, whole(marker))
     template = "{0}.partition({1})[2]" if is_after else "{0}[: max({0}.find({1}), 0)]"
     return for_each_text(value, template, line(marker))
@@ -178,7 +186,8 @@ def _extract(call: BuiltinCall) -> Code:
 @table.builtin("substr")
 def _substr(call: BuiltinCall) -> Code:
     text, start, length = line(call.takes(3)[0]), *map(whole, call.args[1:])
-    return code("{}[{} - 1 :][: {}]", text, start, length, kind=TEXT)
+    template = "{0}[_within({1}, 1, len({0})) - 1 :][: _within({2}, 1, len({0}) - {1} + 1)]"
+    return code(template, text, start, length, kind=TEXT)
 
 
 @table.builtin("strcmp", "strcmpi", "strncmp", "strncmpi")
@@ -195,7 +204,7 @@ def _strcmp(call: BuiltinCall) -> Code:
         template = f"{{0}}[:{{2}}]{lower} == {{1}}[:{{2}}]{lower}"
     if template != "{0} == {1}" and first.kind.item and first.kind.item.type is not Type.TEXT:
         template = f"isinstance({{0}}, str) and {template}"
-    counts = list(map(whole, length))
+    counts = [at_least(call, 2, 1)] if length else []
     if second.kind.type is not Type.CELL:
         return for_each_text(first, template, line(second), *counts, kind=BOOL)
     if first.kind.form is not second.kind.form:
@@ -279,7 +288,7 @@ def _join(call: BuiltinCall) -> Code:
     if items.kind.type is not Type.CELL:
         raise call.refuse("of anything but a cell array")
     delimiter = line(between[0]) if between else constant(" ")
-    return code("[{}.join({})]", delimiter, texts(items), kind=TEXTS)
+    return code("[{}.join({})]", delimiter, with_elements(call, 0, texts(items)), kind=TEXTS)
 
 
 @table.builtin("pad")

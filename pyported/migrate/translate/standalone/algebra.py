@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 
 from pyported import compat
+from pyported.migrate.translate.standalone.guards import _finite, _not_empty
 
 _is_symmetric = compat.is_symmetric
 
@@ -27,14 +28,26 @@ def _generalized_eig(A: Any, B: Any, rounding: float = 0) -> Any:
 
 def _chol(A: Any, lower: bool = False) -> tuple[Any, int]:
     """Return A's Cholesky factor and 0 or, if it fails at row p, that of the rows before and p."""
-    factorize = scipy.linalg.get_lapack_funcs("potrf", [np.asarray_chkfinite(A)])
+    factorize = scipy.linalg.get_lapack_funcs("potrf", [_finite(A)])
     factor, p = factorize(A, lower=lower)  # type: ignore[operator]
     return (factor[: p - 1, : p - 1] if p else factor), p
 
 
+def _cond(A: Any, p: Any) -> Any:
+    """Return the norm of A times that of its inverse, which for a matrix of zeros is 0 * Inf."""
+    return np.linalg.cond(_finite(A), p) if p == 2 or _not_empty(A).any() else np.nan
+
+
+def _logm(A: Any) -> Any:
+    """Return the logarithm of the matrix A, which must not be singular."""
+    if np.linalg.matrix_rank(_finite(A)) < len(A):
+        raise ArithmeticError("a singular matrix has no logarithm")
+    return scipy.linalg.logm(A)
+
+
 def _rref(A: Any) -> Any:
     """Return the reduced row echelon form of A."""
-    A, row = np.asarray_chkfinite(A).copy(), 0
+    A, row = _finite(_not_empty(A)).copy(), 0
     tolerance = np.finfo(float).eps * max(A.shape) * np.linalg.norm(A, np.inf)
     for column in range(A.shape[1]):
         if row < len(A) and np.max(np.abs(A[row:, column])) > tolerance:
@@ -49,7 +62,7 @@ def _rref(A: Any) -> Any:
 
 def _correlations(X: Any, Y: Any) -> Any:
     """Return the correlation of each column of X with each column of Y."""
-    if len(X) < 2:
+    if len(X) < 2 or not (X.size and Y.size):
         raise ArithmeticError("expected several observations")
     return np.corrcoef(X.T, Y.T)[: X.shape[1], X.shape[1] :]
 
@@ -68,14 +81,24 @@ def _polyfit_report(x: Any, y: Any, p: Any) -> dict[str, Any]:
     return fit | {"normr": np.linalg.norm(X @ p - y)}
 
 
+def _polyval(p: Any, x: Any) -> Any:
+    """Like np.polyval, which starts from 0 * x and so makes NaN of an infinite x."""
+    y = np.full(np.shape(x), p[0] if len(p) else 0.0)[()]
+    for coefficient in p[1:]:
+        y = y * x + coefficient
+    return _finite(y) if np.iscomplexobj(y) else y + 0.0
+
+
 def _polyder(p: Any) -> Any:
     """Return the derivative of the polynomial p, which for a constant is [0]."""
     return np.zeros(1) if len(p) == 1 else np.polyder(p)
 
 
-def _conv2(A: Any, B: Any, shape: str) -> Any:
-    """Return the "same" or "valid" part of the convolution of A with B."""
-    full = scipy.signal.convolve2d(A, np.asarray_chkfinite(B))
+def _conv2(A: Any, B: Any, shape: str = "full") -> Any:
+    """Return the "full", "same" or "valid" part of the convolution of A with B."""
+    full = scipy.signal.convolve2d(_not_empty(A), _finite(B))  # a NaN would meet the padding
+    if shape == "full":
+        return full
     if shape == "valid":
         return full[B.shape[0] - 1 : A.shape[0], B.shape[1] - 1 : A.shape[1]]
     return full[B.shape[0] // 2 :, B.shape[1] // 2 :][: A.shape[0], : A.shape[1]]

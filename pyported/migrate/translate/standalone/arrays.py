@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyported import compat
+from pyported.migrate.translate.standalone.guards import _no_inf
 
 _positions = compat.positions
 _sort_order = compat.sort_order
@@ -13,6 +14,20 @@ _sort_order = compat.sort_order
 def _columns(A: Any) -> Any:
     """Return the matrix A, but a single row or [] as one column, as Octave's functions take it."""
     return A.reshape(-1, 1) if len(A) == 1 or A.shape == (0, 0) else A
+
+
+def _with_a_column(A: Any) -> Any:
+    """Return the matrix A, but [] as an empty column, as Octave's sum(A, 1) takes it."""
+    return A.reshape(0, 1) if A.shape == (0, 0) else A
+
+
+def _linspace(start: Any, stop: Any, count: int) -> Any:
+    """Like np.linspace, but a single point is the end, and a NaN spares the other end."""
+    if count < 2:
+        return np.full(max(count, 0), stop + 0.0)
+    points = np.linspace(_no_inf(start), _no_inf(stop), count)
+    points[0] = start
+    return points
 
 
 def _first_axis(A: Any) -> int:
@@ -33,9 +48,10 @@ def _argmin(x: Any, axis: int = -1, keepdims: bool = False) -> Any:
 
 
 def _mode(x: Any, axis: int = 0, keepdims: bool = False) -> tuple[Any, Any]:
-    """Return the least of the commonest values, and its count. All must be finite."""
-    x = np.sort(np.asarray_chkfinite(x), axis)
+    """Return the least of the commonest values, and its count. Each Inf or NaN counts once."""
+    x = np.sort(x, axis)
     counts = np.apply_along_axis(lambda v: v.searchsorted(v, "right") - v.searchsorted(v), axis, x)
+    counts[~np.isfinite(x)] = 1
     modes = np.take_along_axis(x, counts.argmax(axis, keepdims=True), axis)
     return modes.max(axis, keepdims=keepdims), counts.max(axis, keepdims=keepdims)
 
@@ -53,6 +69,8 @@ def _nanstd(x: Any, axis: int = 0, keepdims: bool = False) -> Any:
 
 def _moving(function: Any, x: Any, width: int) -> Any:
     """Apply function to a window about each element of x. It is cut short at the ends."""
+    if width < 1:
+        raise ValueError(f"expected a window of at least one element; got {width}")
     starts = np.arange(len(x)) - width // 2
     return np.array([function(x[max(start, 0) : start + width]) for start in starts])
 

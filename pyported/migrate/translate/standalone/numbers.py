@@ -60,9 +60,21 @@ def _positive(value: Any) -> Any:
     return value
 
 
+def _narrowed(z: Any) -> Any:
+    """Return z, as real numbers if none of them has an imaginary part. Octave holds them so."""
+    return z if np.any(np.imag(z)) else np.real(z)
+
+
+def _angle(z: Any) -> Any:
+    """Like np.angle, but among real numbers it is 0 or pi, even for a NaN."""
+    return np.angle(z) if np.any(np.imag(z)) else np.pi * (np.real(z) < 0)
+
+
 def _sind(x: Any) -> Any:
     """Return the sine of x degrees, which is exactly 0 at multiples of 180."""
-    return np.sin(np.deg2rad(np.fmod(x, 360))) * (np.fmod(x, 180) != 0) + 0.0
+    x = x - 180.0
+    x = x - 360 * np.floor(x / 360) - 180  # from -180 to 180, rounded as in Octave
+    return np.sin(x / 180 * np.pi) * (x != -180) + 0.0
 
 
 def _cosd(x: Any) -> Any:
@@ -71,8 +83,10 @@ def _cosd(x: Any) -> Any:
 
 
 def _tand(x: Any) -> Any:
-    """Return the tangent of x degrees, which is infinite at a right angle."""
-    return np.where(_cosd(x) == 0, np.inf, _sind(x) / _cosd(x))[()]
+    """Return the tangent of x degrees: exactly 0 at multiples of 180, and Inf at a right angle."""
+    turns = x / 180
+    tangent = np.tan(turns * np.pi) * (turns != np.round(turns)) + 0.0
+    return np.where(np.abs(np.fmod(turns, 1)) == 0.5, np.inf, tangent)[()]
 
 
 def _gamma(x: Any) -> Any:
@@ -132,4 +146,11 @@ def _bits(x: Any) -> Any:
     """Return x as integers. It must hold whole numbers that are not negative."""
     if not np.all((x >= 0) & (x < 2**53) & (x == np.floor(x))):
         raise ArithmeticError("expected whole numbers from 0 to 2**53")
+    return np.int64(x)
+
+
+def _integers(x: Any) -> Any:
+    """Return x as integers. It must hold whole numbers."""
+    if not np.all((np.abs(x) < 2**63) & (x == np.floor(x))):
+        raise ValueError("expected whole numbers")
     return np.int64(x)

@@ -10,8 +10,12 @@ Each line of a ``.txt`` file here is one of:
 ``either('first', 'last')`` is a variable that is traced with its first value and later holds each.
 `arguments` lists the other variables.
 
-A line may end with ``% not empty, infinite`` or the like, to leave out draws on which Octave's
-versions disagree or which docs/translation.md names as a limit.
+A line may end with ``% not empty (versions), large (endless)`` or the like, to leave out draws on
+which Octave has no one answer. Each has one of these reasons:
+
+    endless     the call would not end, or would fill the memory
+    rounding    the last bit of some step decides the result
+    versions    Octave 7.3 and 10.3 disagree, and Python gives what one of them does
 """
 
 import ast
@@ -32,14 +36,15 @@ _HERE = Path(__file__).parent
 _CHOICE = re.compile(r"<(?![ =])((?:[^<>]| [<>]=? )*\|(?:[^<>]| [<>]=? )*)(?<! )>")
 _EITHER = re.compile(r"either\(([^()]*)\)")
 _QUOTED = re.compile(r"""(?<![\w)\]}.'])'(?:[^']|'')*'|"(?:[^"\\]|\\.)*\"""")
+_REASON = re.compile(r" \((endless|rounding|versions)\)")
 _ONE_CALL = re.compile(r"(?:\[([\w, ~]+)\] = )?(\w+)\((.*)\)(;?)")
 # One argument of each rank and type. Python holds some of the numbers as integers.
 OTHER_ARGUMENTS = """
 num9 count9 2 row9 col9 mat9 square9 cube9 (1:count9) [2,1] [] cnum9 crow9 cmat9 flag9 mask9
 maskmat9 bytes9 text9 'a' ['ab';'cd'] texts9 items9 record9
 """.split()
-# Python lays arrays out in its own way, and takes codes above 127 for characters, not bytes.
-_LIMITS = re.compile(r"disp\(|display\(|char\(bytes")
+# Python lays arrays, cells and structs out in its own way.
+_LIMITS = re.compile(r"disp\(|display\(")
 _EXTRA_ARGUMENTS = ["dim9", "1", "2", "3", "row9", "'rows'", "'stable'", "'native'", "'all'"]
 
 
@@ -99,8 +104,7 @@ class CallForm:
         return f"{header}\n{body.rstrip(';')};\nend\n"
 
     def leaves_out(self, draw):
-        sizes = {"empty": not draw.m * draw.n, "[]": draw.m == draw.n == 0, "single": draw.n == 1}
-        return any(sort == draw.numbers or sizes.get(sort) for sort in self.left_out)
+        return draw.numbers in self.left_out or ("empty" in self.left_out and not draw.m * draw.n)
 
     def arguments(self, draw, seed):
         turn = DRAWS.index(draw)
@@ -132,8 +136,11 @@ def expanded(line):
 
 
 def _forms_of(line):
-    code, _, left_out = line.partition(" % not ")
-    return [CallForm(text, left_out=tuple(left_out.split(", "))) for text in expanded(code)]
+    code, _, mark = line.partition(" % not ")
+    if _REASON.sub("", mark) == mark != "":
+        raise ValueError(f"no reason is given for what is left out: {line}")
+    left_out = tuple(_REASON.sub("", mark).split(", "))
+    return [CallForm(text, left_out=left_out) for text in expanded(code)]
 
 
 def declared_forms(folder=_HERE):
@@ -178,15 +185,10 @@ def variants(forms, each_entry=True):
             found[f"[{call[1] or 'first'}, more] = {call[2]}({call[3]})"] = form
     declared = {form.text for form in forms}
     return [
-        CallForm(text, False, near.left_out + _with_complex(text))
+        CallForm(text, False, near.left_out)
         for text, near in found.items()
         if text not in declared and not _LIMITS.match(text)
     ]
-
-
-def _with_complex(text):
-    """NaN inside a complex number is among the limits."""
-    return ("some NaN",) if re.search(r"\bc(num|row|mat)9", text) else ()
 
 
 def _split(text):

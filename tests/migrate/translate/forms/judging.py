@@ -187,6 +187,8 @@ def _fault(form, signature, expected, actual, args):
         return fault
     outputs = zip(signature.outputs, expected[1:], actual[1:], strict=True)
     for (name, kind), wanted, value in outputs:
+        if kind.type is Type.TEXT and isinstance(wanted, str) and _is_blank(wanted, value):
+            continue  # text with no characters comes from Octave without its number of rows
         wanted = _as_python_holds(wanted, kind)
         is_cell = kind.type is Type.CELL and isinstance(value, list)
         held = list(map(from_python, value)) if is_cell else from_python(value)
@@ -194,6 +196,10 @@ def _fault(form, signature, expected, actual, args):
         if fault := found or _other_kind(kind, wanted, value):
             return f"{name}: {fault}"
     return None
+
+
+def _is_blank(wanted, rows):
+    return isinstance(rows, list) and not wanted + "".join(rows)
 
 
 def _as_python_holds(value, kind):

@@ -3,6 +3,7 @@
 from pyported.migrate.kinds import Form, Type, outputs
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, several
 from pyported.migrate.translate.builtins.context import assume, require
+from pyported.migrate.translate.builtins.guards import finite
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
@@ -18,7 +19,6 @@ from pyported.migrate.translate.builtins.plotting.calls import (
 )
 from pyported.migrate.translate.builtins.plotting.lines import coordinates, real, take_format
 from pyported.migrate.translate.builtins.plotting.tex import labels
-from pyported.migrate.translate.builtins.toolboxes.checks import finite
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, tuple_code
 from pyported.migrate.translate.emit.ops.convert import as_matrix, flattened, require_rank
 from pyported.migrate.translate.emit.ops.ranges import steps_of

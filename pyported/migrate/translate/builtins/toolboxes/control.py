@@ -2,8 +2,8 @@
 
 from pyported.migrate.kinds import Form, Type
 from pyported.migrate.translate.builtins.common import MATRIX
+from pyported.migrate.translate.builtins.guards import finite
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.builtins.toolboxes.checks import finite
 from pyported.migrate.translate.emit.code import Code, code
 from pyported.migrate.translate.emit.ops.convert import as_matrix, as_number, flattened
 from pyported.migrate.translate.emit.table import BuiltinCall

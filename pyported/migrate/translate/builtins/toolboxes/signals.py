@@ -5,7 +5,7 @@ from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, comp
 from pyported.migrate.translate.builtins.context import parent, require
 from pyported.migrate.translate.builtins.operands import doubles
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.builtins.toolboxes.checks import finite
+from pyported.migrate.translate.builtins.guards import at_least, finite, finite_argument
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
@@ -23,13 +23,21 @@ table = BuiltinTable()
 
 _RIPPLES = {"butter": 0, "cheby1": 1, "cheby2": 1}  # how many follow the order
 
-table.define("hamming hanning blackman bartlett", "n", "np.{name}({})", COLUMN, floats=True)
+_WINDOWS = {
+    **{name: f"np.{name}" for name in ("hamming", "hanning", "blackman", "bartlett")},
+    **{name: f"scipy.signal.windows.{name}" for name in ("triang", "blackmanharris")},
+    **{"hann": "np.hanning", "rectwin": "np.ones", "boxcar": "np.ones"},
+}
+
 table.define("dftmtx", "n", "scipy.linalg.dft({})", MATRIX.of(Type.COMPLEX))
 table.define("db2pow", "r", "10 ** ({} / 10)", lambda x: x.of(Type.FLOAT), floats=True)
 table.define("pow2db", "r", "10 * _log10({})", lambda x: x.of(Type.FLOAT), floats=True)
-table.define("hann", "n", "np.hanning({})", COLUMN, floats=True)
-table.define("rectwin boxcar", "n", "np.ones({})", COLUMN, floats=True)
-table.define("triang blackmanharris", "n", "scipy.signal.windows.{name}({})", COLUMN, floats=True)
+
+
+@table.builtin(*_WINDOWS, floats=True)
+def _window(call: BuiltinCall) -> Code:
+    call.takes(1)
+    return call_code(_WINDOWS[call.name], at_least(call, 0, 1), kind=COLUMN)
 
 
 def _refuse_unusual(call: BuiltinCall) -> None:
@@ -141,6 +149,7 @@ def _freqz(call: BuiltinCall) -> Code | list[Code]:
     if any(each.kind.rank > 1 for each in polynomials):
         raise call.refuse("of a matrix")
     _assume_longer(call, polynomials[0], 0)
+    polynomials = [finite_argument(call, k, each) for k, each in enumerate(polynomials)]
     points, *rest = rest[1:] or [constant(512)]
     options: dict[str, Code | bool] = {}
     if rest and rest[0].kind.type is Type.TEXT:

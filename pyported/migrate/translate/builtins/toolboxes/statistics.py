@@ -5,8 +5,8 @@ from typing import NamedTuple
 from pyported.migrate.kinds import FLOAT, Form, Type
 from pyported.migrate.translate.builtins.common import MATRIX, ROW
 from pyported.migrate.translate.builtins.context import assume, require
+from pyported.migrate.translate.builtins.guards import finite
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.builtins.toolboxes.checks import finite
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_matrix, as_number
 from pyported.migrate.translate.emit.ops.operators import binary, broadcast
