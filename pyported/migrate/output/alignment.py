@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\W\d]\w*|\d+\.?\d*")
 _COMMENT = re.compile(r"\s*[%#]")
 # What each language says in its own way. Words that only one of them has count for nothing.
 _SYNONYMS = {
-    **dict.fromkeys(("disp", "fprintf", "printf", "display", "show", "_show"), "print"),
+    **dict.fromkeys(("disp", "fprintf", "printf", "display"), "print"),
     **dict.fromkeys(("elseif", "case"), "elif"),
     "function": "def",
     "otherwise": "else",

@@ -88,7 +88,7 @@ IDIOMS = {
     "z = [c, y]; for k = 2:n, z(:, k + 1) = 2 * z(:, k); end": "z = _grow(z, 0, n + 1)\n    for",
     "u = c; z = u + 1;": "u = c\n",
     "u = sprintf('%d items at %.2f', length(c), s); disp(u); z = 1;": "items at {s:.2f}'",
-    "fprintf('%d: %g\\n', [1:4; r]); z = 1;": "_show(f'{value1}: {r_k:g}')",
+    "fprintf('%d: %g\\n', [1:4; r]); z = 1;": "print(f'{value1}: {r_k:g}')",
     "['n = ', num2str(5)]": "z = 'n = 5'",
     "s / factorial(n)": "z = s / math.factorial(n)",
     "A - mean(A)": "z = A - np.mean(A, axis=0)",

@@ -111,8 +111,16 @@ class MustBeFull:
     name: str
 
 
+@dataclass(frozen=True)
+class MustBeAscii:
+    """The characters of the text that this variable or call gives are counted or picked later."""
+
+    entrance: str | tree.Span
+
+
 Decision: TypeAlias = (
-    MustCopy
+    MustBeAscii
+    | MustCopy
     | MustDeepCopy
     | StoredInto
     | CountFromOne

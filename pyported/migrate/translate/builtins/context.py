@@ -14,6 +14,11 @@ from pyported.syntax import tree
 _ELEMENTWISE = frozenset("+ - .* ./ .^ < <= == != >= > & |".split())
 _KEEP_SHAPE = frozenset("abs bsxfun cos double exp isnan log real round sign sin sqrt".split())
 _OF_COMPLEX = frozenset("abs angle disp imag isreal length numel real".split())
+# The text that these are given is only shown.
+_SHOWING = frozenset(
+    "disp display error fprintf input legend printf puts set sgtitle text title warning xlabel "
+    "xticklabels ylabel yticklabels zlabel".split()
+)
 
 
 def is_at_least(call: BuiltinCall, position: int, least: float) -> bool:
@@ -223,3 +228,31 @@ def require_widened(call: BuiltinCall) -> None:
     is_shown = isinstance(parent(call), tree.ExpressionStatement)
     if not (is_shown or is_argument_of(call, "double", "disp", "fprintf", "printf", "sprintf")):
         raise call.refuse("in single precision, unless `double` takes the result at once")
+
+
+def is_only_shown(call: BuiltinCall) -> bool:
+    """Whether the call's text is printed or drawn, and nothing is worked out from it."""
+    around = _surroundings(call)
+
+    def is_shown(node: tree.Node) -> bool:
+        match around.parents.get(id(node)):
+            case tree.Matrix() | tree.Cell() as joined:
+                return is_shown(joined)
+            case tree.Index(base) | tree.CellIndex(base) as part if base is node:
+                return is_shown(part)
+            case tree.Index(tree.Name("fprintf"), (first, _, *_)) if first is not node:
+                return isinstance(first, tree.String | tree.Number)  # and not a file
+            case tree.Index(tree.Name(name)) as outer if is_builtin(call, name):
+                return name in _SHOWING or (name in ("sprintf", "strcat") and is_shown(outer))
+            case tree.Assign((target,)):
+                return target is node
+            case tree.ExpressionStatement():
+                return True
+        return False
+
+    match parent(call):
+        case tree.Assign((target,), "=") if name := tree.root_name(target):
+            function = call.scope.function
+            is_output = function is not None and name in function.outputs
+            return not is_output and all(map(is_shown, around.names[name]))
+    return is_shown(call.node)

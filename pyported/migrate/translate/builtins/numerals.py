@@ -6,7 +6,7 @@ from dataclasses import replace
 from pyported import compat
 from pyported.migrate.kinds import FLOAT, TEXT, Form, Type
 from pyported.migrate.translate.builtins.common import COLUMN
-from pyported.migrate.translate.builtins.context import is_at_least
+from pyported.migrate.translate.builtins.context import is_at_least, is_only_shown
 from pyported.migrate.translate.builtins.operands import line, matrix, reals, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.text import ROWS_OF_TEXT, for_each_text
@@ -22,7 +22,7 @@ table = BuiltinTable()
 def _sprintf(call: BuiltinCall) -> Code:
     template, *args = call.takes(1, 99)
     call.ignore(*range(1, len(call.args)))  # a template may have no place for them
-    return formatted(line(template), args)
+    return formatted(line(template), args, for_display=is_only_shown(call))
 
 
 @table.builtin("num2str", "int2str")
@@ -37,7 +37,7 @@ def _num2str(call: BuiltinCall) -> Code:
     is_one = (
         value.kind.is_scalar and value.kind.type is not Type.COMPLEX and not value.kind.nullable
     )
-    if is_one and (text := _of_one_number(value, *precision)):
+    if is_one and (text := _of_one_number(call, value, *precision)):
         return text
     return _of_any_numbers(call, value, precision)
 
@@ -57,7 +57,7 @@ def _of_any_numbers(call: BuiltinCall, value: Code, precision: list[Code]) -> Co
     return call_code("num2str", value, *options, kind=TEXT)
 
 
-def _of_one_number(value: Code, precision: Code | None = None) -> Code | None:
+def _of_one_number(call: BuiltinCall, value: Code, precision: Code | None = None) -> Code | None:
     """``num2str`` of a real number, if that needs nothing from pyported.compat."""
     if precision is None:
         if value.number is not None:
@@ -68,7 +68,7 @@ def _of_one_number(value: Code, precision: Code | None = None) -> Code | None:
     template = precision.text or f"%.{precision.number or 0:.0f}g"
     if precision.text is None and not precision.number:
         return None
-    text = formatted(constant(template), [value])
+    text = formatted(constant(template), [value], for_display=is_only_shown(call))
     may_have_blanks = re.search(r"^\s|\s$|\\|%[-+ 0#]*[1-9 ]", template)
     return code("{}.strip()", text, kind=TEXT) if may_have_blanks else text
 

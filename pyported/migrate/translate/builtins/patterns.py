@@ -1,6 +1,7 @@
 """Regular expressions."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pyported.compat import python_pattern, python_replacement
@@ -26,14 +27,14 @@ _OUTPUTS = {
 _GROUP_THAT_MAY_BE_UNSET = re.compile(r"\)[?*]|\)\{0|\).*\||\|.*\(")
 
 
-def _pattern(call: BuiltinCall, options: set[str], may_be_empty: bool = False) -> Code:
+def _pattern(call: BuiltinCall, given: Code, options: set[str], may_be_empty: bool = False) -> Code:
     flags = "i" if "ignorecase" in options or call.name == "regexpi" else ""
     if "lineanchors" in options:
         flags += "m"
-    text = line(call.args[1]).text
+    text = line(given).text
     if text is None:
         more = [flags] if flags else []
-        return call.scope.temporary(call_code("python_pattern", call.args[1], *more), "pattern")
+        return call.scope.temporary(call_code("python_pattern", given, *more), "pattern")
     try:
         pattern = python_pattern(text, flags, may_be_empty)
         re.compile(pattern)
@@ -53,10 +54,32 @@ def _options(call: BuiltinCall, start: int, known: set[str]) -> list[str]:
 
 @table.builtin("regexprep")
 def _regexprep(call: BuiltinCall) -> Code:
-    text, _, replacement, *_ = call.takes(3, 6)
+    text, patterns, replacements, *_ = call.takes(3, 6)
     options = set(_options(call, 3, set()))
+    steps = _listed(call, patterns)
+    new = _listed(call, replacements)
+    if len(new) not in (1, len(steps)):
+        raise call.refuse("with another number of replacements than of patterns")
+    for position, pattern in enumerate(steps):  # each works on the result of the one before
+        if position:
+            text = call.scope.temporary(text, "replaced")
+        text = _replaced(call, text, pattern, new[position % len(new)], options)
+    return text
+
+
+def _listed(call: BuiltinCall, value: Code) -> Sequence[Code]:
+    if value.kind.type is not Type.CELL:
+        return [value]
+    if not value.parts:
+        raise call.refuse("with a cell array that is not written out")
+    return value.parts
+
+
+def _replaced(
+    call: BuiltinCall, text: Code, pattern: Code, replacement: Code, options: set[str]
+) -> Code:
     is_removal = replacement.text == "" and "once" not in options
-    pattern = _pattern(call, options, may_be_empty=is_removal)
+    pattern = _pattern(call, pattern, options, may_be_empty=is_removal)
     if replacement.text is None:
         replacement = code("python_replacement({})", line(replacement))
     else:
@@ -69,7 +92,7 @@ def _regexprep(call: BuiltinCall) -> Code:
 def _regexp(call: BuiltinCall) -> Code:
     text = line(call.takes(2, 8)[0])
     options = _options(call, 2, {*_OUTPUTS, "split"})
-    pattern = _pattern(call, set(options))
+    pattern = _pattern(call, call.args[1], set(options))
     wanted = [name for name in options if name in (*_OUTPUTS, "split")] or ["start", "end"]
     if "tokens" in wanted and _GROUP_THAT_MAY_BE_UNSET.search(call.text(1) or ""):
         raise call.refuse("for the tokens of groups that need not match")

@@ -4,7 +4,7 @@ import ast
 import re
 
 from pyported.compat.formatting import unescape
-from pyported.migrate.kinds import NOTHING, TEXT, Form, Kind, Type
+from pyported.migrate.kinds import TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.numerals import numbers_typed
 from pyported.migrate.translate.builtins.operands import line
 from pyported.migrate.translate.builtins.registry import BuiltinTable
@@ -20,10 +20,8 @@ from pyported.migrate.translate.emit.code import (
 from pyported.migrate.translate.emit.ops.convert import as_condition, as_int
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.ops.strings import (
-    displayed,
     formatted,
     in_rounds,
-    printed_line,
 )
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
@@ -50,8 +48,8 @@ def _print(text: Code, file: Code | None = None) -> Code:
         to = {"file": code("sys.stderr") if file.number == 2 else file}
     ended = _without_newline(text)
     if ended is None:
-        return printed_line(text, end="", **to)
-    return call_code("print", kind=NOTHING, **to) if ended.text == "" else printed_line(ended, **to)
+        return call_code("print", text, end="", **to)
+    return call_code("print", *([] if ended.text == "" else [ended]), **to)
 
 
 @table.builtin("fprintf", "printf")
@@ -64,14 +62,15 @@ def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
     call.ignore(*range(1, len(call.args)))  # a template may have no place for them
     template, *values = line(args[0]), *args[1:]
     is_statement = call.scope.prelude is not None and not (values[:1] and values[0].parts)
-    rounds = is_statement and in_rounds(unescape(template.text or ""), values)
+    is_shown = file is None or file.number is not None or file.kind.type is Type.STREAM
+    rounds = is_statement and in_rounds(unescape(template.text or ""), values, is_shown)
     if not rounds:
-        return _print(formatted(template, values), file)
+        return _print(formatted(template, values, is_shown), file)
     rows = _stacked_rows(call)
     if len(rows) == rounds.width > 1:
         # The loop takes a number from each row, and `np.size` need only see the first.
         items = [_item_of(call, row, k) for k, row in enumerate(rows, 1)]
-        text, values = formatted(template, items), rows
+        text, values = formatted(template, items, is_shown), rows
         loop = tuple_code(*items), call_code("zip", *rows, strict=True), _print(text, file)
     else:
         loop = code("value"), rounds.values, _print(rounds.text, file)
@@ -127,17 +126,14 @@ def _disp(call: BuiltinCall) -> Code:
     label = [f"{value} ="] if call.name == "display" and value.is_variable else []
     if value.kind.type is Type.TEXT and value.kind.form is Form.MATRIX:
         return call_code("print", *label, ast.Starred(value.node), sep="\n")
-    if value.kind.type is Type.TEXT and not label:
-        return printed_line(value)
-    shown = as_int(value) if value.kind.type is Type.BOOL else value
-    return displayed(shown, f"{value} = " if label else "")
+    return call_code("print", *label, as_int(value) if value.kind.type is Type.BOOL else value)
 
 
 def _message(args: list[Code]) -> Code:
     """The text of an error or warning, without any identifier before it."""
     has_identifier = len(args) > 1 and re.fullmatch(r"[\w-]+(:[\w-]+)+", args[0].text or "")
     template, *values = args[1:] if has_identifier else args
-    text = formatted(line(template), values)
+    text = formatted(line(template), values, for_display=True)
     return _without_newline(text) or text
 
 

@@ -270,6 +270,13 @@ def _strsplit(call: BuiltinCall) -> Code:
     return code("_split({}, {})", line(text), *delimiters, kind=TEXTS)
 
 
+@table.builtin("ostrsplit")
+def _ostrsplit(call: BuiltinCall) -> Code:
+    text, separators = map(line, call.takes(2, 3)[:2])
+    drops_empty = {"drop_empty": True} if call.word(2, 0, 1) else {}
+    return call_code("_split_at_any", text, separators, kind=TEXTS, **drops_empty)
+
+
 @table.builtin("split")
 def _split(call: BuiltinCall) -> Code:
     text, delimiter = map(line, call.takes(2))

@@ -10,7 +10,15 @@ from pyported.migrate.translate.analysis import index_bases
 from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.linear import is_multiple_of_size, size_call
 from pyported.migrate.translate.analysis.orientation import reads_orientation
-from pyported.migrate.translate.emit import calls, diagonals, handles, optional, orientation, unmade
+from pyported.migrate.translate.emit import (
+    calls,
+    characters,
+    diagonals,
+    handles,
+    optional,
+    orientation,
+    unmade,
+)
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name, statement
 from pyported.migrate.translate.emit.indices import Dimension
 from pyported.migrate.translate.emit.ops import indexing, operators, sparse
@@ -70,6 +78,7 @@ class Expressions:
         self, base: Code, nodes: Sequence[tree.Expression], may_extend: bool = False
     ) -> list[Subscript]:
         """``nodes`` as indices into ``base``. With ``may_extend``, they may pass its end."""
+        characters.inspect_variable(self.scope, base)
         result = []
         for position, node in enumerate(nodes):
             if isinstance(node, tree.Colon) or node == tree.String(":"):
@@ -115,10 +124,13 @@ class Expressions:
                 return self._ends[-1]
             case tree.Unary(op, operand):
                 value = self._tested(operand) if op == "!" else self.value(operand)
+                characters.inspect(self.scope, operand, value)
                 result = operators.unary(op, value)
                 return diagonals.marked(result) if diagonals.is_diagonal(value) else result
             case tree.Transpose(op, operand):
-                return operators.transposed(self.value(operand), conjugate=op == "'")
+                value = self.value(operand)
+                characters.inspect(self.scope, operand, value)
+                return operators.transposed(value, conjugate=op == "'")
             case tree.Binary():
                 return self._binary(node)
             case tree.Range():
@@ -154,6 +166,7 @@ class Expressions:
         if not self.is_variable(node.id):
             return self.outputs(node, 1)
         variable = unmade.checked(self.scope, node.id)
+        variable = characters.checked_variable(self.scope, node.id, variable)
         return variable.having(UNKNOWN) if variable.kind.type is Type.NOTHING else variable
 
     def _matrix(self, rows: Sequence[Sequence[tree.Expression]]) -> Code:
@@ -212,10 +225,11 @@ class Expressions:
             case tree.Index(base, args):
                 array = self._indexed_value(base, args)
                 if array.kind.type is Type.HANDLE:
-                    return handles.call_handle(self, array, self.arguments(args), node, count)
+                    return self._call_of_handle(node, array, count)
                 if array.kind.type is Type.MAP:
                     key = self.value(args[0])
                     return subscripted(array, key, kind=array.kind.item or UNKNOWN, shared=True)
+                characters.inspect(self.scope, base, array)
                 array = indexing.folded(array, len(args))
                 indices, seen = self.subscripts(array, args), self.scope.seen(node)
                 was_one = seen is not None and seen.is_scalar and not self.scope.loops
@@ -225,6 +239,13 @@ class Expressions:
                 part = sparse.indexed(array, indices) or indexing.part_of(array, indices)
                 return diagonals.marked(part) if diagonals.is_diagonal(array) else part
         return self.values(node, single)
+
+    def _call_of_handle(self, node: tree.Index, handle: Code, count: int) -> Code:
+        args = self.arguments(node.args)
+        for arg, value in zip(node.args, args, strict=True):
+            characters.inspect(self.scope, arg, value)  # an anonymous function checks nothing
+        result = handles.call_handle(self, handle, args, node, count)
+        return characters.checked(self.scope, node.span, result)
 
     def _indexed_value(self, base: tree.Expression, args: Sequence[tree.Expression]) -> Code:
         """An array that a loop has not made is empty, so to read one element fails by itself."""
@@ -244,6 +265,11 @@ class Expressions:
 
     def _call(self, call: BuiltinCall) -> Code | Sequence[Code | ast.stmt]:
         result = calls.translate_call(call, self._builtins)
+        builtin = None if self.scope.module.defines(call.name) else self._builtins.get(call.name)
+        if builtin and not builtin.is_graphics:
+            characters.inspect_arguments(call)
+        if isinstance(result, Code):
+            result = characters.checked(self.scope, call.node.span, result)
         if not isinstance(result, Code) or self.scope.module.defines(call.name):
             return result
         if reads_orientation(call.name, len(call.nodes)):
@@ -286,6 +312,8 @@ class Expressions:
         if node.op == "*" and left.kind.is_vector and left.kind.form is right.kind.form:
             one_is_a_number = code("1 in (len({}), len({}))", left, right)
             self.scope.check(one_is_a_number, "a product of two rows or two columns needs a number")
+        characters.inspect(self.scope, node.left, left)
+        characters.inspect(self.scope, node.right, right)
         is_positive = "^" in node.op and self.scope.is_at_least(node.left, 0)
         if left.kind.rank and right.kind.rank:
             orientation.observe(self.scope, [node.left, node.right], node.op in ("*", "/", "\\"))

@@ -13,7 +13,7 @@ from pyported.migrate.translate.analysis.bindings import AliasSite, Binding
 from pyported.migrate.translate.analysis.decisions import CountArguments, StartAsNone
 from pyported.migrate.translate.analysis.parameters import own_type_checks
 from pyported.migrate.translate.analysis.state import fixed_point
-from pyported.migrate.translate.emit import contract, header
+from pyported.migrate.translate.emit import characters, contract, header
 from pyported.migrate.translate.emit.code import (
     Code,
     code,
@@ -284,6 +284,7 @@ class _FunctionBuilder:
                 value = self._with_full_rank(name, position, value)
             if name in scope.liveness.at_entry:
                 value = contract.checked(scope, name, value, any_rank)
+                value = characters.checked(scope, name, value)
                 if is_at_entry and (type_ := header.enforced_type(variable, value)):
                     self._enforced[name], value = type_, replace(value, node=variable.node)
                 value = in_storage_type(scope, name, value)

@@ -13,6 +13,7 @@ _TYPES = {
     "_whole({})": "int",
     "_flag({})": "bool",
     "_text({})": "str",
+    "_ascii_text({})": "_AsciiText",
     "_as_vector({})": "_{vector}",
     "_as_matrix({})": "_Matrix",
     "_as_array({})": "_Array",

@@ -16,7 +16,7 @@ from pyported.migrate.translate.analysis.preallocation import (
     arrays_to_preallocate,
 )
 from pyported.migrate.translate.analysis.usage import only_accumulates
-from pyported.migrate.translate.emit import orientation, unmade
+from pyported.migrate.translate.emit import characters, orientation, unmade
 from pyported.migrate.translate.emit.code import (
     Code,
     Steps,
@@ -150,6 +150,7 @@ def _empty_counter(scope: Scope, loop: tree.For) -> list[ast.stmt]:
 
 def _header(expressions: Expressions, node: tree.For) -> _Header:
     scope, values = expressions.scope, expressions.value(node.values)
+    characters.inspect(scope, node.values, values)
     orientation.observe(scope, [node.values], if_empty=False)
     match node.target:
         case tree.Name(name):

@@ -12,11 +12,11 @@ from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.analysis.preallocation import has_jumps, resized_in
 from pyported.migrate.translate.emit.assigning import assignment
 from pyported.migrate.translate.emit.calls import first_output
-from pyported.migrate.translate.emit.code import Code, code, source_name, statement
+from pyported.migrate.translate.emit.code import Code, code, constant, source_name, statement
 from pyported.migrate.translate.emit.flow import FlowPath, FlowWalker
 from pyported.migrate.translate.emit.loops import translate_loop
 from pyported.migrate.translate.emit.ops.convert import in_form
-from pyported.migrate.translate.emit.ops.strings import displayed
+from pyported.migrate.translate.emit.ops.strings import joined_text, placeholder
 from pyported.migrate.translate.emit.python.comments import comment_lines
 from pyported.migrate.translate.emit.python.nodes import CommentLine, TryCatch
 from pyported.migrate.translate.emit.scope import PlainLoops
@@ -140,8 +140,8 @@ class Statements(FlowWalker):
 
     def _shown(self, name: str) -> ast.stmt:
         value = self.scope.read(name)
-        label = f"{name} =\n" if value.kind.rank > 1 else f"{name} = "
-        return ast.Expr(displayed(value, label).node)
+        label = constant(f"{name} =\n" if value.kind.rank > 1 else f"{name} = ")
+        return statement("print({})", joined_text([label, placeholder(value)]))
 
     def _expression(self, node: tree.ExpressionStatement | tree.Command) -> list[ast.stmt]:
         match node:
@@ -167,7 +167,7 @@ class Statements(FlowWalker):
             step = bind(self.scope, node, "ans", first_output(result))
             return [step, self._shown("ans")] if node.prints else [step]
         if result.kind.type is not Type.NOTHING and node.prints:
-            return [ast.Expr(displayed(result).node)]
+            return [statement("print({})", result)]
         return [ast.Expr(result.node)] if isinstance(result.node, ast.Call) else []
 
     def _if(self, node: tree.If) -> list[ast.stmt]:

@@ -11,6 +11,7 @@ from pyported.migrate.translate.standalone.checks import (
     _text,
     _whole,
 )
+from pyported.migrate.translate.standalone.guards import _ascii_text
 from pyported.migrate.translate.standalone.language import _flag
 
 
@@ -46,6 +47,10 @@ class _NumericMatrix:
     """A Matrix that does not hold booleans."""
 
 
+class _AsciiText:
+    """A str of ASCII characters. In any other text, Octave would count bytes."""
+
+
 class _Function:
     """A function that returns one real number."""
 
@@ -62,6 +67,7 @@ def _conversion(annotation: Any) -> tuple[Any, ...]:
         "int": (_whole,),
         "bool": (_flag,),
         "str": (_text,),
+        "AsciiText": (_ascii_text,),
         "Row": (_real, 1),
         "Column": (_real, 1),
         "Matrix": (_real, 2),

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyported.compat import graphics
+from pyported.migrate.translate.standalone.arrays import _linspace
 
 _gray, _hsv, _with_projection = graphics.gray, graphics.hsv, graphics.with_projection
 
@@ -81,9 +82,7 @@ def _peaks(n: int = 49) -> Any:
 
 def _sphere(n: int = 20) -> Any:
     """Return x, y and z of the unit sphere, in n by n faces."""
-    around, up = np.meshgrid(
-        np.linspace(0, 2 * np.pi, n + 1), np.linspace(-0.5, 0.5, n + 1) * np.pi
-    )
+    around, up = np.meshgrid(_linspace(0, 2 * np.pi, n + 1), _linspace(-0.5, 0.5, n + 1) * np.pi)
     return np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)
 
 

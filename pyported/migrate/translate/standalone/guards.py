@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from pyported.migrate.translate.standalone.checks import _text
+
 
 def _finite(x: Any) -> Any:
     """Return x. It must hold no Inf or NaN, which Octave spreads in another way."""
@@ -43,3 +45,8 @@ def _ascii(value: Any) -> Any:
         for item in value:
             _ascii(item)
     return value
+
+
+def _ascii_text(value: Any) -> str:
+    """Return value, which must be ASCII text."""
+    return str(_ascii(_text(value)))

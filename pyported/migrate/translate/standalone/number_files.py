@@ -15,13 +15,13 @@ def _lines_of(path: str, skipped: int = 0) -> list[str]:
         return [line.rstrip("\n") for line in file.readlines()[skipped:] if line.strip()]
 
 
-def _as_table(rows: list[list[float]], filler: float) -> Any:
+def _filled_out(rows: list[list[float]], filler: float) -> Any:
     """Return rows as a matrix, with filler after the short ones."""
     width = max(map(len, rows), default=0)
     return np.reshape([row + [filler] * (width - len(row)) for row in rows], (len(rows), width))
 
 
-def _field(text: str) -> float:
+def _number_in(text: str) -> float:
     """Return the number in a field, or 0 for a word or an empty field, as dlmread does."""
     if re.match(r"\s*[-+]?(\.?\d|(inf|nan?)(?![a-z]))", text, re.IGNORECASE):
         return float(text)
@@ -34,7 +34,7 @@ def _read_table(path: str, delimiter: str = "", top: int = 0, left: int = 0) -> 
     if not delimiter and lines:
         delimiter = "".join(re.findall("[,:; \t]", lines[0].lstrip())[:1]).strip()
     rows = [line.removesuffix(delimiter).split(delimiter or None) for line in lines]
-    return _as_table([list(map(_field, row)) for row in rows], 0.0)[:, left:]
+    return _filled_out([list(map(_number_in, row)) for row in rows], 0.0)[:, left:]
 
 
 def _read_matrix(path: str) -> Any:
@@ -44,7 +44,7 @@ def _read_matrix(path: str) -> Any:
     rows = [line.split(delimiter) for line in lines]
     if '"' in "".join(lines) or "," in "".join(rows[-1]):
         raise ArithmeticError(f"{path} has quoted fields or decimal commas")
-    table = _as_table([list(map(_str2double, row)) for row in rows], np.nan)
+    table = _filled_out([list(map(_str2double, row)) for row in rows], np.nan)
     return table[np.cumsum(~np.isnan(table).all(axis=1)) > 0]
 
 

@@ -26,9 +26,12 @@ def _spelled(value: Any, layout: str = "") -> str:
     return format(value, layout).replace("inf", "Inf").replace("nan", "NaN")
 
 
-def _show(value: Any, **options: Any) -> None:
-    """Like print, with Octave's spelling of Inf and NaN."""
-    print(_spelled(value), **options)
+def _char(codes: Any) -> str:
+    """Return the text that has these ASCII codes. Above 127, Octave's are bytes and no letters."""
+    numbers = np.ravel(codes).tolist()
+    if not all(0 <= code < 128 and code % 1 == 0 for code in numbers):
+        raise ArithmeticError(f"expected ASCII codes; got {codes}")
+    return "".join(chr(int(code)) for code in numbers)
 
 
 def _num2str(x: Any) -> str:
@@ -84,6 +87,12 @@ def _split(text: str, delimiter: str) -> list[str]:
     """Return the parts of text. Delimiters next to each other count as one."""
     first, *others = text.split(delimiter)
     return [first, *filter(None, others[:-1]), *others[-1:]]
+
+
+def _split_at_any(text: str, separators: str, drop_empty: bool = False) -> list[str]:
+    """Return the parts of text between any of these characters. Empty text has no parts."""
+    parts = re.split(f"[{re.escape(separators)}]", text) if text else []
+    return [part for part in parts if part or not drop_empty]
 
 
 def _only(rows: list[str]) -> str:

@@ -67,7 +67,7 @@ function [numbers, texts, is_text] = __cells_of__ (name, file, sheet = 1, area =
     [numbers, texts] = __sheet__ (name, load ("-binary", found), sheet);
   elseif (! isempty (regexpi (file, '\.(xls[xm]?|ods)$')) && exist (file, "file"))
     __unsupported__ ([name " of a workbook that was made while running"]);
-  elseif (! isempty (found = file_in_loadpath (file)))
+  elseif (isfile (found = file) || ! isempty (found = file_in_loadpath (file)))
     [numbers, texts] = __delimited__ (fileread (found));
   else
     error ("MATLAB:FileNotFound", "%s: there is no file %s", name, file);

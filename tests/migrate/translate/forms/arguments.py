@@ -72,6 +72,7 @@ _TEXTS = {
     "tenths": ["1.5e3", "-0.25", "1,5", "Inf", "1e", "2i", "0x1F", "infinity"],
     "negative": ["100% a\\nb", "$1 (x.*)", 'it\'s "so"'],
     "zeros": [""],
+    "tiny": ["café Über", "\u00a0naïve\u2003", "Straße 5 µm", "١٢ é"],
 }
 _WORDS = {
     "plain": ["big", "o", "Wor", ", "],
@@ -79,6 +80,7 @@ _WORDS = {
     "halves": [" ", "\t"],
     "negative": ["\\n", ".", "%", "$1"],
     "zeros": [""],
+    "tiny": ["é", "ß", "\u00a0"],
 }
 _ITEMS = ["pear", "fig", "Apple", "big", "date", "figs", "kiwi ", "o"]
 
@@ -230,6 +232,8 @@ class _Maker:
 
     def texts(self):
         items = _ITEMS if self._is_plain() else ["fig", "", "aa", " Fig "]
+        if self._draw.numbers == "tiny":
+            items = ["é", "Été", "fig", "zoë\u00a0"]
         chosen = self._rng.choice(items, self._n, replace=not self._is_plain())
         return list(map(str, chosen))
 

@@ -23,7 +23,6 @@ from tests.migrate.translate.forms.arguments import AS_INTEGERS, DRAWS
 
 _BATCH = 100
 _SECONDS = 15
-_NOT_FINITE = re.compile("inf|nan", re.IGNORECASE)
 # For each list of arguments: {printed text, outputs...}, or else the message of the error.
 _DRIVER = b"""
 function results = each_draw(name, count, draws)
@@ -217,12 +216,16 @@ def _other_text(form, expected, printed):
     expected = expected if isinstance(expected, str) else ""
     if form.entries & {"disp", "display"}:  # Python lays numbers out in its own way
         differs = missing_text([expected], printed, Tolerance(rtol=1e-4), 1e-4)
-        differs = differs or _NOT_FINITE.findall(expected) != _NOT_FINITE.findall(printed)
     elif expected.isspace():  # a loop over no numbers prints no line end
         differs = printed.strip()
     else:
-        differs = expected != printed
+        differs = _in_lower_case(expected) != _in_lower_case(printed)
     return f"expected to print {expected!r}, got {printed!r}" if differs else None
+
+
+def _in_lower_case(text):
+    """On the screen, Python may spell Inf and NaN its own way."""
+    return re.sub(r"Inf|NaN|INF|NAN", lambda found: found[0].lower(), text)
 
 
 def _tolerance(expected, args):

@@ -21,7 +21,7 @@ from pyported.migrate.translate.emit.ops.convert import (
 )
 from pyported.migrate.translate.emit.ops.graphics import some_handles
 from pyported.migrate.translate.emit.ops.sizes import element_count, sizes
-from pyported.migrate.translate.emit.ops.strings import from_codes
+from pyported.migrate.translate.emit.ops.strings import from_codes, transposed_text
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
 from pyported.migrate.translate.model import Refusal
 
@@ -93,8 +93,10 @@ def _by_one_index(base: Code, index: Subscript, is_alone: bool) -> Code:
     """``is_alone`` tells ``x(i)`` from ``x(1, i)`` and ``x(i, 1)``."""
     kind = base.kind
     if index.mode == "all":
-        if not is_alone or kind.is_scalar or kind.type is Type.TEXT:
+        if not is_alone or kind.is_scalar:
             return base
+        if kind.type is Type.TEXT:
+            return transposed_text(base)
         column = flattened(base)
         return replace(column, kind=replace(column.kind, form=Form.COLUMN))
     if kind.is_list or kind.type is Type.TEXT:

@@ -47,7 +47,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     with_rank,
 )
 from pyported.migrate.translate.emit.ops.ranges import steps_of
-from pyported.migrate.translate.model import Refusal
+from pyported.migrate.translate.emit.ops.strings import transposed_text
 
 COMPARISONS = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
 _OPPOSITES: dict[type, type] = {ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn}
@@ -131,7 +131,7 @@ def transposed(value: Code, conjugate: bool = False) -> Code:
     if conjugate and kind.type is Type.COMPLEX:
         value = code("np.conj({})", value, kind=kind)
     if kind.type is Type.TEXT and not is_character(value):
-        raise Refusal("the transpose of text")
+        return transposed_text(value)
     if kind.rank < 2:
         flipped = {Form.ROW: Form.COLUMN, Form.COLUMN: Form.ROW}.get(kind.form, kind.form)
         return replace(value, kind=replace(kind, form=flipped))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyported.compat.formatting import CONVERSION, sprintf, unescape
 from pyported.migrate.kinds import TEXT, Form, Type
-from pyported.migrate.translate.emit.code import Code, Part, call_code, code, constant
+from pyported.migrate.translate.emit.code import Code, Flattened, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_int, as_matrix, flattened, is_character
 from pyported.migrate.translate.model import Refusal
 
@@ -21,6 +21,15 @@ def from_codes(codes: Code) -> Code:
     if codes.kind.form not in (Form.COLUMN, Form.MATRIX):
         return as_text(codes)
     return code("_from_code_table({})", as_matrix(codes), kind=TEXT_ROWS)
+
+
+def transposed_text(text: Code) -> Code:
+    """The columns of ``text`` as rows. Those of one line are its characters."""
+    if text.kind.form is not Form.MATRIX:
+        return code("list({})", text, kind=TEXT_ROWS, origin=Flattened(text))
+    if isinstance(text.origin, Flattened):
+        return text.origin.array
+    return code("[''.join(column) for column in zip(*{})]", text, kind=TEXT_ROWS)
 
 
 def as_text(value: Code) -> Code:
@@ -37,8 +46,8 @@ def as_text(value: Code) -> Code:
     if value.number and value.number > 0:
         return constant(chr(int(value.number)))
     if kind.is_scalar:
-        return code("chr({})", as_int(value), kind=TEXT.shaped(Form.SCALAR))
-    return code("''.join(map(chr, {}))", as_int(flattened(value)), kind=TEXT)
+        return code("_char({})", value, kind=TEXT.shaped(Form.SCALAR))
+    return code("_char({})", flattened(value), kind=TEXT)
 
 
 def placeholder(value: Code, specification: str = "") -> Code:
@@ -91,34 +100,17 @@ def _f_string(pieces: list[Code]) -> Code:
     return Code(values[0] if is_plain else ast.JoinedStr(values), TEXT)
 
 
-def printed_line(text: Code, **options: Part) -> Code:
-    """``print(text, **options)``. `_show` takes its place where numbers must be respelled."""
-    match text.node:
-        case ast.Call(ast.Name("_spelled"), [inner]):
-            return call_code("_show", inner, **options)
-    return call_code("print", text, **options)
-
-
-def displayed(value: Code, label: str = "") -> Code:
-    """The statement that prints ``label`` and then ``value``, in NumPy's layout."""
-    is_spelled = value.kind.type in (Type.FLOAT, Type.COMPLEX) and value.number is None
-    if is_spelled and _LIKE_INF_OR_NAN.search(label):
-        value, is_spelled = code("_spelled({})", value), False
-    text = joined_text([constant(label), placeholder(value)]) if label else value
-    return call_code("_show" if is_spelled else "print", text)
-
-
-def formatted(template: Code, args: list[Code]) -> Code:
-    """What ``sprintf`` gives."""
+def formatted(template: Code, args: list[Code], for_display: bool = False) -> Code:
+    """What ``sprintf`` gives. Text that is only shown may spell Inf and NaN Python's way."""
     for arg in args:
         is_text = arg.kind.type is Type.TEXT and arg.kind.form is not Form.MATRIX
         if not (is_text or arg.kind.is_number or arg.kind.type in (Type.UNKNOWN, Type.FILE)):
             raise Refusal(f"formatting `{arg}`, which is neither numbers nor one line of text")
     if template.text is not None:
         text = unescape(template.text)
-        if (direct := _as_f_string(text, args)) is not None:
+        if (direct := _as_f_string(text, args, for_display)) is not None:
             return direct
-        if (rounds := in_rounds(text, args)) is not None and rounds.width == 1:
+        if (rounds := in_rounds(text, args, for_display)) is not None and rounds.width == 1:
             each = code("''.join({} for value in {})", rounds.text, rounds.values, kind=TEXT)
             # With no values, Octave still writes the template once.
             return code("{} or {}", each, rounds.empty, kind=TEXT) if rounds.empty else each
@@ -136,7 +128,7 @@ class Rounds(NamedTuple):
     empty: str  # what Octave writes if there are no numbers
 
 
-def in_rounds(template: str, args: list[Code]) -> Rounds | None:
+def in_rounds(template: str, args: list[Code], for_display: bool) -> Rounds | None:
     """``template``, whose escapes are resolved, as an f-string for each round of one array."""
     count = sum(found["type"] != "%" for found in CONVERSION.finditer(template))
     if len(args) != 1 or not count or not args[0].kind.is_number or args[0].kind.is_scalar:
@@ -146,13 +138,13 @@ def in_rounds(template: str, args: list[Code]) -> Rounds | None:
     if count > 1:
         values = code("{}.reshape(-1, {})", values, count)
         items = [code("value[{}]", k, kind=number) for k in range(count)]
-    text = _as_f_string(template, items)
+    text = _as_f_string(template, items, for_display)
     if text is None:
         return None
     return Rounds(text, values, count, sprintf(template.replace("\\", "\\\\"), []))
 
 
-def _as_f_string(template: str, args: list[Code]) -> Code | None:
+def _as_f_string(template: str, args: list[Code], for_display: bool) -> Code | None:
     # The elements of `[a, b]` count one by one.
     waiting = [part for arg in args for part in (arg.kind.is_number and arg.parts) or [arg]]
     pieces, position, has_floats = [], 0, False
@@ -167,8 +159,11 @@ def _as_f_string(template: str, args: list[Code]) -> Code | None:
             continue
         if not waiting or "*" in found[0] or isinstance(waiting[0].node, ast.Starred):
             return None
-        has_floats |= found["type"] in "feg" and _may_be_nan(waiting[0])
-        piece = _conversion(found.groupdict(""), waiting.pop(0), at_once)
+        if found["type"] in "feg" and _may_be_nan(waiting[0]) and not for_display:
+            if set(found["flags"]) & set("0 "):  # Octave applies neither flag to Inf or NaN
+                return None
+            has_floats = True
+        piece = _conversion(found.groupdict(""), waiting.pop(0), at_once or for_display)
         if piece is None:
             return None
         pieces.append(piece)
@@ -182,7 +177,7 @@ def _may_be_nan(value: Code) -> bool:
     return value.kind.type is Type.FLOAT and value.number is None
 
 
-def _conversion(parts: dict[str, str], value: Code, is_respelled: bool) -> Code | None:
+def _conversion(parts: dict[str, str], value: Code, keeps_spelling: bool) -> Code | None:
     """Python's way to write ``value`` by one conversion, if there is one that means the same."""
     flags, width, precision, type_ = (parts[k] for k in ("flags", "width", "precision", "type"))
     kind = value.kind
@@ -197,9 +192,7 @@ def _conversion(parts: dict[str, str], value: Code, is_respelled: bool) -> Code 
     layout = _number_layout(flags, width)
     if type_ in "feg":
         layout += precision + type_
-        if _may_be_nan(value) and set(flags) & set("0 "):  # Octave applies neither to Inf or NaN
-            return None
-        if is_respelled or not _may_be_nan(value):
+        if keeps_spelling or not _may_be_nan(value):
             return _in_braces(value, layout)
         return _in_braces(code("_spelled({}, {})", value, layout, kind=TEXT), "")
     if type_ not in "di" or precision:

@@ -22,6 +22,7 @@ Keep this file beside them. pyported writes it anew with each migration, so do n
 '''
 # Any other helper only loses its underscore.
 _PLAIN_NAMES = {
+    "_ascii": "ascii_only",
     "_columns": "as_columns",
     "_copy": "deep_copy",
     "_fields": "with_checked_fields",
@@ -36,6 +37,7 @@ _PLAIN_NAMES = {
     "_log": "real_log",
     "_log10": "real_log10",
     "_log2": "real_log2",
+    "_not_empty": "with_elements",
     "_numbers": "as_numbers",
     "_open": "open_or_none",
     "_power": "real_power",
