@@ -65,6 +65,7 @@ class Property(Enum):
     NO_ELEMENTS = auto()
     ASYMMETRIC = auto()
     NOT_SQUARE = auto()
+    SINGLE = auto()  # in single precision
     DIAGONAL = auto()  # Octave holds it as a diagonal or permutation matrix. Also inferred
     # Added by `join` when ranks differ: MIXED_RANKS, and the form that had the lower rank.
     MIXED_RANKS = auto()

@@ -113,6 +113,7 @@ def _kind(description: list[Any]) -> Kind:
     type_ = Type.COMPLEX if is_complex else _TYPES.get(class_name, Type.UNKNOWN)
     holds = dict(zip(_FLAGS, flags, strict=True))
     holds |= {Property.NOT_SQUARE: rows != columns, Property.NO_ELEMENTS: not rows * columns}
+    holds[Property.SINGLE] = class_name == "single"
     properties = frozenset(name for name in holds if holds[name])
     kind = Kind(type_, form, dimensions if form is Form.ARRAY else 0, properties=properties)
     if type_ is Type.TEXT:

@@ -256,3 +256,16 @@ def is_only_shown(call: BuiltinCall) -> bool:
             is_output = function is not None and name in function.outputs
             return not is_output and all(map(is_shown, around.names[name]))
     return is_shown(call.node)
+
+
+def is_widened_first(call: BuiltinCall, variable: str) -> bool:
+    """Whether only ``double`` reads the variable, until ``x = double(x)`` if there is that."""
+    around, name = _surroundings(call), tree.Name(variable)
+    widened = tree.Index(tree.Name("double"), (name,))
+    for mention in sorted(around.names[variable], key=lambda each: each.span.start):
+        user = around.parents[id(mention)]
+        if isinstance(user, tree.Assign) and (user.targets, user.value) == ((name,), widened):
+            return any(user is step for step in call.scope.node.body)
+        if user != widened:
+            return False
+    return True

@@ -73,12 +73,21 @@ _OF_REAL_NUMBERS = {
     "asind": "np.rad2deg(np.arcsin(_within({}, -1, 1)))",
     "acosd": "np.rad2deg(np.arccos(_within({}, -1, 1)))",
     "log1p": "np.log1p(_within({}, -1, np.inf))",
+    "acoth": "np.arctanh(_within(np.divide(1, {}), -1, 1))",
+    "asech": "np.arccosh(_within(np.divide(1, {}), 1, np.inf))",
+    "acsch": "np.arcsinh(np.divide(1, {}))",
+    "asecd": "np.rad2deg(np.arccos(_within(np.divide(1, {}), -1, 1)))",
+    "acscd": "np.rad2deg(np.arcsin(_within(np.divide(1, {}), -1, 1)))",
+    "expint": "scipy.special.exp1(_not_negative(_finite({})))",
+    "humps": "1 / ((_no_inf({0}) - 0.3) ** 2 + 0.01) + 1 / (({0} - 0.9) ** 2 + 0.04) - 6",
     "realsqrt": "_sqrt({})",
     "reallog": "_log({})",
 }
 _OF_TWO_REAL_NUMBERS = {
     "atan2": "np.arctan2({0}, {1})",
     "atan2d": "np.rad2deg(np.arctan2({0}, {1}))",
+    "realpow": "_power({0}, {1})",
+    "bincoeff": "np.round(scipy.special.binom(_within(_bits({0}), 0, 1000), _bits({1})))",
     "hypot": "np.hypot({0}, {1})",
     "beta": "scipy.special.beta(_positive({0}), _positive({1}))",
     "betaln": "scipy.special.betaln(_positive({0}), _positive({1}))",
@@ -183,6 +192,14 @@ def _bessel(call: BuiltinCall) -> Code:
     # Octave makes 0 of NaN and a complex number of an overflow, and far out no digit is sure.
     template = f"_finite(scipy.special.{_BESSEL[call.name]}({{}}, _within({{}}, -1e6, 1e6)))"
     return code(template, order, x, kind=kind.of(Type.FLOAT))
+
+
+@table.builtin("ellipke", floats=True)
+def _elliptic_integrals(call: BuiltinCall) -> Code:
+    m = reals(doubles(*call.takes(1)))
+    m = call.scope.temporary(code("_within(_finite({}), -np.inf, 1)", m, kind=m.kind), "parameter")
+    kind = m.kind.of(Type.FLOAT)
+    return several(*(code(f"scipy.special.ellip{k}({{}})", m, kind=kind) for k in "ke"))
 
 
 @table.builtin("nthroot", floats=True)

@@ -18,11 +18,12 @@ from pyported.migrate.kinds import (
     UNKNOWN,
     Form,
     Kind,
+    Property,
     Type,
     outputs,
 )
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, is_option
-from pyported.migrate.translate.builtins.context import is_compared, require
+from pyported.migrate.translate.builtins.context import is_compared, is_widened_first, require
 from pyported.migrate.translate.builtins.operands import (
     doubles,
     line,
@@ -94,10 +95,14 @@ def _fopen(call: BuiltinCall) -> Code:
 
 
 @table.builtin("fclose")
-def _fclose(call: BuiltinCall) -> Code:
+def _fclose(call: BuiltinCall) -> Code | list[Code]:
     [file] = call.takes(1)
     if file.kind.type is Type.TEXT:
-        raise call.refuse("of all files")
+        # Python closes by itself a file that no variable holds.
+        held = {k: x for k, x in call.scope.bindings.items() if x.kind.type is Type.FILE}
+        if file.text != "all" or call.nargout or any(x.may_be_unset for x in held.values()):
+            raise call.refuse("of all files here")
+        return [code("{}.close()", call.scope.read(name)) for name in held]
     return code("{}.close() or 0", file, kind=INT) if call.nargout else code("{}.close()", file)
 
 
@@ -238,6 +243,11 @@ def _read_workbook(call: BuiltinCall) -> Code:
     return code("xlsread({})", path, kind=outputs(MATRIX, texts, cells))
 
 
+def _holds_single(kind: Kind) -> bool:
+    inner = [kind.item, *(field for _, field in kind.fields)]
+    return kind.has(Property.SINGLE) or any(each and _holds_single(each) for each in inner)
+
+
 @table.builtin("load", floats=True)
 def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
     args = [arg for arg in call.args if not is_option(arg)]
@@ -245,6 +255,8 @@ def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
         raise call.refuse()
     loaded = call_code("load", *map(line, args), kind=MATRIX)
     if call.nargout:
+        if _holds_single(call.seen or MATRIX):
+            raise call.refuse("of numbers in single precision, with an output")
         return _as_seen(call, loaded, call.seen or MATRIX)
     seen = call.scope.seen(call.node, "loaded")
     if seen is None:
@@ -259,6 +271,11 @@ def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
         loaded = call.scope.temporary(loaded, "loaded" if is_taken else "data")
     steps = []
     for name, kind in seen.fields:
-        value = _as_seen(call, code("{}[{}]", loaded, name), kind)
+        value = code("{}[{}]", loaded, name)
+        if _holds_single(kind):
+            if not (kind.type is Type.FLOAT and is_widened_first(call, name)):
+                raise call.refuse(f"of {name} in single precision, unless `double` takes it first")
+            value = code("{}.astype(float)", value)
+        value = _as_seen(call, value, kind)
         steps.append(bind(call.scope, call.node, name, value))
     return steps

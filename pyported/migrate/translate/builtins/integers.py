@@ -190,6 +190,14 @@ def _converted(call: BuiltinCall, value: Code, class_name: str) -> Code:
     return code("np.float64(np.float32({}))", reals(value), kind=kind, has_floats=True)
 
 
+@table.builtin("swapbytes")
+def _swapbytes(call: BuiltinCall) -> Code:
+    [value] = call.takes(1)
+    if value.kind.type not in SIZED_INTEGERS:
+        raise call.refuse("of anything but integers of a fixed size")
+    return code("{}.byteswap()", value, kind=value.kind.of(value.kind.type))
+
+
 @table.builtin("typecast")
 def _typecast(call: BuiltinCall) -> Code:
     value, name = reals(call.takes(2)[0]), call.word(1, "double", *_CLASS_NAMES)

@@ -1,9 +1,10 @@
 """Interpolation in one and two dimensions."""
 
-from pyported.migrate.kinds import Form, Kind, Type
-from pyported.migrate.translate.builtins.common import MATRIX, complex_if
+from pyported.migrate.kinds import FLOAT, TEXT, Form, Kind, Type
+from pyported.migrate.translate.builtins.common import MATRIX, ROW, complex_if, several
 from pyported.migrate.translate.builtins.context import require
 from pyported.migrate.translate.builtins.guards import checked, finite, has_at_least, is_finite
+from pyported.migrate.translate.builtins.operands import doubles, matrix, reals, vector
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.ops.convert import as_number, flattened, require_rank
@@ -23,6 +24,13 @@ _METHODS = {
     "previous": "scipy.interpolate.interp1d({0}, {1}, 'previous', 0, bounds_error=False)({2})",
     "next": "scipy.interpolate.interp1d({0}, {1}, 'next', 0, bounds_error=False)({2})",
 }
+_PIECES = Kind(
+    Type.STRUCT,
+    fields=(
+        *{"form": TEXT, "breaks": ROW, "coefs": MATRIX}.items(),
+        *dict.fromkeys(("pieces", "order", "dim"), FLOAT).items(),
+    ),
+)
 _ONE_SIDED = ("previous", "next")
 
 
@@ -101,15 +109,56 @@ def _interp1(call: BuiltinCall) -> Code:
 
 @table.builtin("spline", "pchip")
 def _spline(call: BuiltinCall) -> Code:
-    call.takes(3)
-    x, y, at = _numbers(call, 3)
+    x, y, *places = _numbers(call, len(call.takes(2, 3)))
     if not (require_rank(x).kind.is_vector and require_rank(y).kind.is_vector):
         raise call.refuse("of a matrix")
+    if not places:
+        return _as_pieces(call, x, y)
+    [at] = places
     if call.name == "spline" and not (y.parts and len(y.parts) == len(x.parts)):
         return _like(at, code("_spline({}, {})({})", x, y, at))
     maker = "CubicSpline" if call.name == "spline" else "PchipInterpolator"
     curve = code(f"scipy.interpolate.{maker}({{}}, {{}})", *_ascending(call, x, y))
     return _like(at, code("{}({})", curve, at))
+
+
+def _as_pieces(call: BuiltinCall, x: Code, y: Code) -> Code:
+    if call.name == "pchip":
+        curve = code("scipy.interpolate.PchipInterpolator({}, {})", *_ascending(call, x, y))
+    else:
+        if not has_at_least(call, 0, 4):  # through fewer, Octave's has a lower order
+            x = checked(call, x, "len({}) > 3", message="spline needs four nodes or more")
+        curve = code("_spline({}, {})", x, y)
+    curve = call.scope.temporary(curve, "curve")
+    return code("_pieces({0}.x, {0}.c.T)", curve, kind=_PIECES)
+
+
+@table.builtin("mkpp")
+def _mkpp(call: BuiltinCall) -> Code:
+    breaks, coefficients = _numbers(call, len(call.takes(2)))
+    return code("_pieces({}, {})", vector(breaks), matrix(coefficients), kind=_PIECES)
+
+
+@table.builtin("unmkpp")
+def _unmkpp(call: BuiltinCall) -> Code:
+    pieces = call.scope.temporary(_struct(call, *call.takes(1)), "pieces")
+    fields = _PIECES.fields[1:]
+    return several(*(code("{}[{}]", pieces, k, kind=kind, shared=True) for k, kind in fields))
+
+
+@table.builtin("ppval")
+def _ppval(call: BuiltinCall) -> Code:
+    pieces, at = _struct(call, call.takes(2)[0]), reals(doubles(call.args[1]))
+    return _like(at, code("_ppval({}, {})", pieces, at))
+
+
+def _struct(call: BuiltinCall, pieces: Code) -> Code:
+    coefficients = pieces.kind.field("coefs")
+    if not pieces.kind.is_scalar or coefficients is None or coefficients.rank != 2:
+        raise call.refuse("of anything but one struct with a matrix of coefficients")
+    if coefficients.type is not Type.FLOAT:
+        raise call.refuse("of other than real numbers")
+    return pieces
 
 
 @table.builtin("interp2")

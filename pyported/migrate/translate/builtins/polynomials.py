@@ -37,6 +37,8 @@ table.define("polyint", "f", "np.polyint(_not_empty({}))", ROW, floats=True)
 table.define("polyint", "fr", "np.polyint(_not_empty({}), k=float({}))", ROW, floats=True)
 table.define("polyder", "f", "_polyder({})", ROW, floats=True)
 table.define("polyder", "ff", "_polyder(np.convolve({}, {}))", ROW, floats=True)
+table.define("polyvalm", "fF", "_matrix_polyval({}, {})", MATRIX, floats=True)
+table.define("filter2", "FF", "_conv2({1}, np.flip({0}), 'same')", MATRIX, floats=True)
 
 
 @table.builtin("polyval", floats=True)
@@ -172,6 +174,14 @@ def _filter(call: BuiltinCall) -> Code:
     result = code("{}[0]", both, kind=kind)
     final = code("{}[1]", both, kind=kind.shaped(Form.COLUMN))
     return several(as_scalar(result) if signal.kind.is_scalar else result, final)
+
+
+@table.builtin("detrend", floats=True)
+def _detrend(call: BuiltinCall) -> Code:
+    values = reals(floats(*call.takes(1)))
+    if not values.kind.is_vector:
+        raise call.refuse("of anything but a vector")
+    return code("scipy.signal.detrend({})", finite_argument(call, 0, values), kind=values.kind)
 
 
 @table.builtin("gradient", probed_argument=0, floats=True)

@@ -6,7 +6,7 @@ from functools import reduce
 from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.context import made_by
-from pyported.migrate.translate.builtins.operands import whole
+from pyported.migrate.translate.builtins.operands import doubles, matrix, reals, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, Occurrences, code, constant, list_code, plus
 from pyported.migrate.translate.emit.ops.convert import as_matrix, as_number, require_rank
@@ -21,6 +21,7 @@ _NUMERIC = (Type.INT, Type.FLOAT, Type.COMPLEX, *SIZED_INTEGERS)
 # The types that each test accepts, and the same test on a value whose type varies.
 _TYPE_TESTS = {
     "ischar": ((Type.TEXT,), "isinstance({}, str)"),
+    "isstr": ((Type.TEXT,), "isinstance({}, str)"),
     "iscell": ((Type.CELL,), "isinstance({}, list)"),
     "isstruct": ((Type.STRUCT,), "isinstance({}, dict)"),
     "is_function_handle": ((Type.HANDLE,), "callable({})"),
@@ -202,6 +203,12 @@ def _isequal(call: BuiltinCall) -> Code:
     first, *others = call.takes(2, 9)
     call.ignore(*range(1, 9))  # values of different classes may be known to differ
     return reduce(lambda a, b: short_circuit("&&", a, b), (_equal(first, x) for x in others))
+
+
+@table.builtin("isequaln")
+def _equal_with_nan(call: BuiltinCall) -> Code:
+    sides = [matrix(doubles(arg)) for arg in call.takes(2)]
+    return code("np.array_equal({}, {}, equal_nan=True)", *map(reals, sides), kind=BOOL)
 
 
 def _equal(first: Code, second: Code) -> Code:

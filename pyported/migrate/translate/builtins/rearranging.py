@@ -7,8 +7,15 @@ from pyported.migrate.translate.builtins.axes import along
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several, vector_form
 from pyported.migrate.translate.builtins.context import assume, made_by, require
 from pyported.migrate.translate.builtins.creation import dimensions
-from pyported.migrate.translate.builtins.guards import not_single
-from pyported.migrate.translate.builtins.operands import doubles, matrix, reals, vector, whole
+from pyported.migrate.translate.builtins.guards import at_least, checked, has_at_least, not_single
+from pyported.migrate.translate.builtins.operands import (
+    doubles,
+    matrix,
+    only_doubles,
+    reals,
+    vector,
+    whole,
+)
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus, tuple_code
 from pyported.migrate.translate.emit.ops.concatenation import along_axis, concatenated
@@ -137,6 +144,30 @@ def _repelem(call: BuiltinCall) -> Code:
     return code("np.repeat({}, {})", flat, *counts, kind=flat.kind.shaped(vector_form(array.kind)))
 
 
+@table.builtin("repelems")
+def _repelems(call: BuiltinCall) -> Code:
+    """The second argument has a row of positions and a row of counts."""
+    items, plan = flattened(_numbers(call, call.takes(2)[0])), matrix(reals(doubles(call.args[1])))
+    plan = checked(call, plan, "len({}) == 2", message="repelems needs two rows")
+    template = "np.repeat({0}[_indices({1}[0])], _integers({1}[1]))"
+    return code(template, items, plan, kind=items.kind.shaped(Form.ROW))
+
+
+@table.builtin("postpad", "prepad")
+def _padded(call: BuiltinCall) -> Code:
+    items, _, *filler = (reals(only_doubles(arg)) for arg in call.takes(2, 3))
+    if not items.kind.is_vector or not all(each.kind.is_scalar for each in filler):
+        raise call.refuse("of anything but a vector")
+    if not has_at_least(call, 0, 2):
+        items = checked(call, items, "len({}) > 1", message=f"{call.name} needs several elements")
+    length = at_least(call, 1, 1)
+    padding = code("np.full({}, {}, dtype=float)", length, *(filler or [0]))
+    template = (
+        "np.append({0}, {1})[:{2}]" if call.name == "postpad" else "np.append({1}, {0})[-{2}:]"
+    )
+    return code(template, items, padding, length, kind=items.kind.of(Type.FLOAT))
+
+
 @table.builtin("horzcat", "vertcat")
 def _concatenate(call: BuiltinCall) -> Code:
     return concatenated(call.takes(1, 99), Form.ROW if call.name == "horzcat" else Form.COLUMN)
@@ -152,9 +183,9 @@ def _cat(call: BuiltinCall) -> Code:
     return concatenated(parts, Form.ROW if dimension.number == 2 else Form.COLUMN)
 
 
-@table.builtin("fliplr", "flipud", "flip", probed_argument=0)
+@table.builtin("fliplr", "flipud", "flip", "flipdim", probed_argument=0)
 def _flip(call: BuiltinCall) -> Code:
-    array = require_rank(call.takes(1, 2 if call.name == "flip" else 1)[0])
+    array = require_rank(call.takes(1, 2 if call.name in ("flip", "flipdim") else 1)[0])
     kind = array.kind
     dimension = {"flipud": 1, "fliplr": 2}.get(call.name)
     if call.args[1:]:
@@ -168,7 +199,7 @@ def _flip(call: BuiltinCall) -> Code:
     if kind.type is Type.TEXT:
         template = "[row[::-1] for row in {}]" if dimension == 2 else "{}[::-1]"
         return code(template, array, kind=kind)
-    if call.name != "flip":
+    if call.name in ("fliplr", "flipud"):
         return code(f"np.{call.name}({{}})", array, kind=kind, view_of=array)
     axis = along(call, array).axis if dimension is None else dimension - 1
     return code("np.flip({}, axis={})", array, axis, kind=kind, view_of=array)

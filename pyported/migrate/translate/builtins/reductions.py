@@ -7,7 +7,7 @@ from pyported.migrate.translate.builtins.axes import Operand, along
 from pyported.migrate.translate.builtins.common import complex_if, several
 from pyported.migrate.translate.builtins.context import has_rows, is_at_least, require
 from pyported.migrate.translate.builtins.guards import finite, with_elements
-from pyported.migrate.translate.builtins.operands import doubles, floats, reals, whole
+from pyported.migrate.translate.builtins.operands import doubles, floats, only_doubles, reals, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
     Code,
@@ -215,6 +215,26 @@ def _standardized(call: BuiltinCall) -> Code:
     # zscore makes a constant column zeros, and not NaN.
     spread = code("np.where({0} == 0, 1, {0})", call.scope.temporary(spread, "spread"))
     return code("{} / {}", centred, spread, kind=array.kind)
+
+
+@table.builtin("nanmean", "nanmedian", "nanstd", "nanvar", probed_argument=0, floats=True)
+def _without_nan(call: BuiltinCall) -> Code:
+    is_spread = call.name in ("nanstd", "nanvar")
+    call.takes(1, 1 if is_spread else 2)
+    operand = reduced_operand(call, 1)
+    if operand.is_trivial:
+        raise call.refuse("along a dimension of size 1")
+    function = f"_{call.name}" if is_spread else f"np.{call.name}"
+    values = with_elements(call, 0, reals(only_doubles(operand.array)))
+    return operand.reduced(function, Type.FLOAT, values)
+
+
+@table.builtin("rescale", floats=True)
+def _rescale(call: BuiltinCall) -> Code:
+    values, *ends = (reals(doubles(arg)) for arg in call.takes(3 if call.args[1:] else 1))
+    if not all(end.kind.is_scalar for end in ends):
+        raise call.refuse("with arrays for its limits")
+    return call_code("_rescale", values, *ends, kind=values.kind.of(Type.FLOAT))
 
 
 @table.builtin("mode", probed_argument=0)

@@ -129,6 +129,8 @@ def rejoined(items: Code) -> Code:
 @table.builtin("sortrows")
 def _sortrows(call: BuiltinCall) -> Code:
     array, *columns = call.takes(1, 2)
+    if array.kind.type is Type.TEXT and array.kind.rank == 2 and not columns and call.nargout < 2:
+        return code("sorted({})", array, kind=array.kind)
     if not array.kind.is_number or array.kind.form is Form.ROW:
         raise call.refuse("of text, cells or one row")
     rows = call.scope.temporary(matrix(reals(array)), "table")

@@ -41,6 +41,8 @@ _CHARACTER_TESTS = {
     "isletter": "{}.isalpha()",
     "ispunct": "'!' <= {0} <= '~' and not {0}.isalnum()",
 }
+_CATEGORIES = {name: f"is{name}" for name in "alpha digit upper lower alnum punct space".split()}
+_CATEGORIES |= {"alphanum": "isalnum", "wspace": "isspace"}
 
 table.define("newline", "", "'\\n'", TEXT)
 
@@ -89,9 +91,11 @@ def _on_each(call: BuiltinCall) -> Code:
     return for_each_text(call.takes(1)[0], template, kind=kind)
 
 
-@table.builtin(*_CHARACTER_TESTS)
+@table.builtin(*_CHARACTER_TESTS, "isstrprop")
 def _character_test(call: BuiltinCall) -> Code:
-    value, template = line(*call.takes(1)), _CHARACTER_TESTS[call.name]
+    value, *sort = call.takes(2 if call.name == "isstrprop" else 1)
+    name = _CATEGORIES[call.word(1, *_CATEGORIES)] if sort else call.name
+    value, template = line(value), _CHARACTER_TESTS[name]
     if is_character(value):
         return code(template, value, kind=BOOL)
     each = "np.array([{} for c in {}], dtype=bool)"
@@ -115,6 +119,13 @@ def _strfind(call: BuiltinCall) -> Code:
     found = Occurrences(line(value), pattern)
     is_plain = bool(pattern.text) or is_character(pattern)
     return code("_strfind({}, {})", *found, kind=PLACES, origin=found if is_plain else None)
+
+
+@table.builtin("findstr")
+def _findstr(call: BuiltinCall) -> Code:
+    """It looks for the shorter text in the longer."""
+    texts = map(line, call.takes(2))
+    return code("_strfind(*sorted([{}, {}], key=len, reverse=True))", *texts, kind=PLACES)
 
 
 @table.builtin("index", "rindex")
@@ -212,6 +223,11 @@ def _strcmp(call: BuiltinCall) -> Code:
     test = code(template, code("a"), code("b"), *counts)
     each = "np.array([{} for a, b in zip({}, {}, strict=True)], dtype=bool)"
     return code(each, test, texts(first), texts(second), kind=first.kind.of(Type.BOOL))
+
+
+@table.builtin("cstrcat")
+def _cstrcat(call: BuiltinCall) -> Code:
+    return joined_text(list(map(line, call.takes(1, 99))))
 
 
 @table.builtin("strcat", "append")

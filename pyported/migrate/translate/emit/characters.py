@@ -21,13 +21,13 @@ from pyported.syntax import tree
 
 # These built-ins do the same with bytes as with characters.
 _TAKE_WHOLE = frozenset(
-    """append assert cell2struct class containers.Map contains convertStringsToChars count csvread
-    csvwrite deal deblank delete disp display dlmread dlmwrite endsWith erase exist fieldnames
-    fileparts fileread fopen fputs fullfile fwrite getfield horzcat imread imwrite input isa iscell
-    iscellstr ischar isempty isfield isfile isKey islogical isnumeric isreal isstring isstruct join
-    keys load matches num2str numfields orderfields puts readcell readmatrix remove replace repmat
-    rmfield save setfield split splitlines startsWith strcat strcmp strjoin strrep strsplit struct
-    struct2cell values writematrix xlsread""".split()
+    """append assert cell2struct class containers.Map contains convertStringsToChars count
+    cstrcat csvread csvwrite deal deblank delete disp display dlmread dlmwrite endsWith erase
+    exist fieldnames fileparts fileread fopen fputs fullfile fwrite getfield horzcat imread
+    imwrite input isa iscell iscellstr ischar isempty isfield isfile isKey islogical isnumeric
+    isreal isstring isstruct join keys load matches num2str numfields orderfields puts readcell
+    readmatrix remove replace repmat rmfield save setfield split splitlines startsWith strcat
+    strcmp strjoin strrep strsplit struct struct2cell values writematrix xlsread""".split()
 )
 # Given cells or structs, these do not look into the texts.
 _TAKE_ITEMS = frozenset(

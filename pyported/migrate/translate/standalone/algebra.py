@@ -89,6 +89,14 @@ def _polyval(p: Any, x: Any) -> Any:
     return _finite(y) if np.iscomplexobj(y) else y + 0.0
 
 
+def _matrix_polyval(p: Any, A: Any) -> Any:
+    """Return the polynomial p at the square matrix A, with matrix powers."""
+    result = np.zeros(_finite(A).shape)
+    for coefficient in _finite(p):
+        result = result @ A + coefficient * np.eye(len(A))
+    return result
+
+
 def _polyder(p: Any) -> Any:
     """Return the derivative of the polynomial p, which for a constant is [0]."""
     return np.zeros(1) if len(p) == 1 else np.polyder(p)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyported import compat
-from pyported.migrate.translate.standalone.guards import _no_inf
+from pyported.migrate.translate.standalone.guards import _finite, _no_inf
 
 _positions = compat.positions
 _sort_order = compat.sort_order
@@ -65,6 +65,13 @@ def _nanvar(x: Any, axis: int = 0, keepdims: bool = False) -> Any:
 def _nanstd(x: Any, axis: int = 0, keepdims: bool = False) -> Any:
     """Return the sample standard deviation of what is not NaN."""
     return np.sqrt(_nanvar(x, axis, keepdims))
+
+
+def _rescale(x: Any, low: float = 0, high: float = 1) -> Any:
+    """Return x, moved and stretched to reach from low to high. If x is constant, it becomes low."""
+    if not low <= high:
+        raise ValueError(f"expected a lower and an upper limit; got {low} and {high}")
+    return low + (x - np.min(x)) / (np.ptp(_finite(x)) or 1) * _finite(high - low)
 
 
 def _moving(function: Any, x: Any, width: int) -> Any:

@@ -15,7 +15,7 @@ def _lines_of(path: str, skipped: int = 0) -> list[str]:
         return [line.rstrip("\n") for line in file.readlines()[skipped:] if line.strip()]
 
 
-def _filled_out(rows: list[list[float]], filler: float) -> Any:
+def _filled_out(rows: list[list[Any]], filler: float) -> Any:
     """Return rows as a matrix, with filler after the short ones."""
     width = max(map(len, rows), default=0)
     return np.reshape([row + [filler] * (width - len(row)) for row in rows], (len(rows), width))
@@ -45,7 +45,10 @@ def _read_matrix(path: str) -> Any:
     if '"' in "".join(lines) or "," in "".join(rows[-1]):
         raise ArithmeticError(f"{path} has quoted fields or decimal commas")
     table = _filled_out([list(map(_str2double, row)) for row in rows], np.nan)
-    return table[np.cumsum(~np.isnan(table).all(axis=1)) > 0]
+    is_used = [[field.strip().lower() not in ("", "nan") for field in row] for row in rows]
+    down, across = np.nonzero(_filled_out(is_used, False))
+    top = np.nonzero(~np.isnan(table))[0].min()
+    return table[top : down.max() + 1, across.min() : across.max() + 1]
 
 
 def _write_table(path: str, A: Any, delimiter: str, layout: str = ".16g", margin: str = "") -> None:

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 import scipy
 
+from pyported.migrate.translate.standalone.guards import _finite
+
 
 def _bracket(f: Any, x0: float) -> Any:
     """Return x0 and a point where f has the other sign, found by ever longer steps from x0."""
@@ -54,3 +56,19 @@ def _spline(x: Any, y: Any) -> Any:
         return scipy.interpolate.CubicSpline(x[order], y[1:-1][order], 0, ((1, y[0]), (1, y[-1])))
     assert len(x) == len(y), "each node needs one value"
     return scipy.interpolate.CubicSpline(x[order], y[order])
+
+
+def _pieces(breaks: Any, coefs: Any) -> dict[str, Any]:
+    """Return the struct of a piecewise polynomial, with a row of coefs for each interval."""
+    if len(coefs) != len(breaks) - 1 or not coefs.size:
+        raise ArithmeticError("expected a row of coefficients for each interval")
+    pieces, order = np.array(coefs.shape, dtype=float)
+    arrays = {"breaks": breaks + 0.0, "coefs": coefs + 0.0}
+    return {"form": "pp", **arrays, "pieces": pieces, "order": order, "dim": 1.0}
+
+
+def _ppval(pp: Any, x: Any) -> Any:
+    """Return the piecewise polynomial pp at x. Its first and last pieces go on outwards."""
+    if pp["dim"] != 1 or not np.all(np.diff(pp["breaks"]) > 0):
+        raise ArithmeticError("expected one curve, with breaks that increase")
+    return scipy.interpolate.PPoly(_finite(pp["coefs"].T), pp["breaks"])(_finite(x))
