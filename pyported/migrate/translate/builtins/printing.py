@@ -48,8 +48,8 @@ def _print(text: Code, file: Code | None = None) -> Code:
         to = {"file": code("sys.stderr") if file.number == 2 else file}
     ended = _without_newline(text)
     if ended is None:
-        return call_code("print", text, end="", **to)
-    return call_code("print", *([] if ended.text == "" else [ended]), **to)
+        return call_code("print", text, end="", kind=NOTHING, **to)
+    return call_code("print", *([] if ended.text == "" else [ended]), kind=NOTHING, **to)
 
 
 @table.builtin("fprintf", "printf")

@@ -161,7 +161,7 @@ def _padded(call: BuiltinCall) -> Code:
     if not has_at_least(call, 0, 2):
         items = checked(call, items, "len({}) > 1", message=f"{call.name} needs several elements")
     length = at_least(call, 1, 1)
-    padding = code("np.full({}, {}, dtype=float)", length, *(filler or [0]))
+    padding = code("np.full({}, {}, dtype=float)", length, *(filler or [constant(0)]))
     template = (
         "np.append({0}, {1})[:{2}]" if call.name == "postpad" else "np.append({1}, {0})[-{2}:]"
     )

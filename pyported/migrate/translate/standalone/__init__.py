@@ -21,10 +21,15 @@ Definition = ast.FunctionDef | ast.ClassDef
 def definitions() -> dict[str, Definition]:
     """Each function or class by its name, as it is copied."""
     found = {}
+    functions: dict[str, object] = {}
     for module in pkgutil.iter_modules(__path__):
         for name, function in vars(import_module(f"{__name__}.{module.name}")).items():
             is_code = inspect.isfunction(function) or inspect.isclass(function)
-            if name.startswith("_") and is_code and name not in found:
+            if not (name.startswith("_") and is_code):
+                continue
+            if functions.setdefault(name, function) is not function:
+                raise ValueError(f"the helper {name} is defined twice")
+            if name not in found:
                 definition = _defined_in(function.__module__)[function.__name__]
                 found[name] = _without_annotations(name, copy.copy(definition))
     return found

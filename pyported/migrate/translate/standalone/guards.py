@@ -28,6 +28,14 @@ def _not_empty(x: Any) -> Any:
     return x
 
 
+def _resolved(x: Any, low: float, high: float) -> Any:
+    """Return the quantiles x. Any but 0, 1 and Inf must have a magnitude from low to high."""
+    size = np.abs(x)
+    if np.any(((size < low) | (size > high)) & ~np.isin(size, [0, 1, np.inf])):
+        raise ArithmeticError("expected a quantile that is not so far out; Octave's is inexact")
+    return x
+
+
 def _given(value: Any, condition: Any, message: str) -> Any:
     """Return value if condition holds. This stands for an assert inside an expression."""
     assert condition, message

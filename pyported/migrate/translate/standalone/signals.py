@@ -31,3 +31,15 @@ def _audioread(path: str, ndim: int) -> Any:
     if samples.dtype.kind == "f":
         return samples.astype(float), float(rate)
     return samples / 2.0 ** (8 * samples.itemsize - 1) - (samples.dtype.kind == "u"), float(rate)
+
+
+def _ellipord(passes: float, stops: float, ripple: float, loss: float, analog: bool = False) -> Any:
+    """Return the order of an elliptic filter by the series for the nome, and its edge."""
+    if not 0 < ripple < loss < 3000:
+        raise ValueError("expected a positive ripple, and a larger attenuation")
+    edges = np.array([passes, stops]) if analog else np.tan(np.pi / 2 * np.array([passes, stops]))
+    root = (1 - (edges.min() / edges.max()) ** 2) ** 0.25
+    q = (1 - root) / (2 + 2 * root)
+    nome = q + 2 * q**5 + 15 * q**9 + 150 * q**13
+    ratio = (10 ** (loss / 10) - 1) / (10 ** (ripple / 10) - 1)
+    return int(np.ceil(np.log(16 * ratio) / -np.log(nome))), passes + 0.0

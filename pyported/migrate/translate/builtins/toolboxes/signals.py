@@ -76,9 +76,9 @@ def _like(signal: Code) -> Kind:
 @table.builtin("kaiser", floats=True)
 def _kaiser(call: BuiltinCall) -> Code:
     _refuse_unusual(call)
-    length, *beta = call.takes(1, 2)
+    _, *beta = call.takes(1, 2)
     return code(
-        "np.kaiser({}, {})", as_count(length), as_scalar(beta[0]) if beta else 0.5, kind=COLUMN
+        "np.kaiser({}, {})", at_least(call, 0, 1), as_scalar(beta[0]) if beta else 0.5, kind=COLUMN
     )
 
 
@@ -86,7 +86,7 @@ def _kaiser(call: BuiltinCall) -> Code:
 def _filter_design(call: BuiltinCall) -> Code:
     _refuse_unusual(call)
     count = 2 + _RIPPLES[call.name]
-    order, *ripples, edges = call.takes(count, count + 2)[:count]
+    _, *ripples, edges = call.takes(count, count + 2)[:count]
     words = call.args[count:]
     if call.nargout != 2 or require_rank(edges).kind.rank > 1:
         raise call.refuse("with other outputs than a numerator and a denominator")
@@ -98,7 +98,7 @@ def _filter_design(call: BuiltinCall) -> Code:
             raise call.refuse("with these options")
         band = {"high": "highpass", "stop": "bandstop"}.get(word, band)
     options = {"analog": True} if is_analog else {}
-    given = [as_count(order), *map(as_scalar, ripples), edges]
+    given = [at_least(call, 0, 1), *map(as_scalar, ripples), edges]
     given += [constant(band)] if band != "lowpass" else []
     return call_code(f"scipy.signal.{call.name}", *given, kind=outputs(ROW, ROW), **options)
 
@@ -137,7 +137,8 @@ def _filter_order(call: BuiltinCall) -> Code:
     if not all(each.kind.is_scalar for each in given):
         raise call.refuse("of a band")
     options = {"analog": True} if call.args[4:] and call.word(4, "s") else {}
-    found = call_code(f"scipy.signal.{call.name}", *given, kind=INT, **options)
+    function = "_ellipord" if call.name == "ellipord" else f"scipy.signal.{call.name}"
+    found = call_code(function, *given, kind=INT, **options)
     return found.having(outputs(INT, FLOAT))
 
 
@@ -340,7 +341,9 @@ def _wave(call: BuiltinCall) -> Code:
         duty = code("{} / 100", shape[0]) if shape else 0.5
         wave = code("np.where({} / (2 * np.pi) % 1 >= {}, -1.0, 1.0)", times, duty)
     else:
-        wave = call_code("scipy.signal.sawtooth", finite(times), *shape)
+        wave = call_code(
+            "scipy.signal.sawtooth", code("_within({}, -1e6, 1e6)", finite(times)), *shape
+        )
     return code("{}" if times.kind.rank else "{}[()]", wave, kind=times.kind.of(Type.FLOAT))
 
 

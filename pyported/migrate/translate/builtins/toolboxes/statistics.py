@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pyported.migrate.kinds import FLOAT, Form, Type
 from pyported.migrate.translate.builtins.common import MATRIX, ROW
 from pyported.migrate.translate.builtins.context import assume, require
-from pyported.migrate.translate.builtins.guards import finite
+from pyported.migrate.translate.builtins.guards import finite, with_elements
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_matrix, as_number
@@ -36,6 +36,8 @@ _DISTRIBUTIONS = {
     "bino": _Distribution("binom", "{1}, {2}", density="pmf", first_positive=3),
     "poiss": _Distribution("poisson", "{1}", density="pmf"),
 }
+# Outside these magnitudes, Octave's search for a quantile stops short of it.
+_RESOLVED = {"tinv": "0, 500", "finv": "1e-6, 1e6", "betainv": "1e-6, 1 - 1e-6"}
 _METRICS = ("euclidean", "cityblock", "chebychev", "cosine")
 
 
@@ -66,7 +68,11 @@ def _distribution(call: BuiltinCall) -> Code:
             assume(
                 call, template, parameter, message=f"this parameter of {call.name} must be positive"
             )
-    return code(f"{function}({{0}}, {distribution.arguments})", *given, kind=kind.of(Type.FLOAT))
+    place = "_no_inf({0})" if call.name in ("fpdf", "poisscdf") else "{0}"
+    template = f"{function}({place}, {distribution.arguments})"
+    if limits := _RESOLVED.get(call.name):
+        template = f"_resolved({template}, {limits})"
+    return code(template, *given, kind=kind.of(Type.FLOAT))
 
 
 @table.builtin("normrnd", "unifrnd", floats=True)
@@ -79,7 +85,7 @@ def _random(call: BuiltinCall) -> Code:
     spread = second if call.name == "normrnd" else binary("-", second, first)
     require(call, "{} >= 0", spread, message=f"the spread of {call.name} must not be negative")
     call.ignore(*range(2, 2 + len(size)))
-    return binary("+", first, binary("*", spread, drawn))
+    return binary("+", finite(first), binary("*", spread, drawn))
 
 
 def _sample(call: BuiltinCall, count: int) -> tuple[Code, Code]:
@@ -127,7 +133,8 @@ def _distances(call: BuiltinCall) -> Code:
     points = [finite(as_matrix(each)) for each in _real(call, call.takes(count, count + 1)[:count])]
     metric = call.word(count, *_METRICS).replace("chebychev", "chebyshev")
     if count == 1:
-        return code("scipy.spatial.distance.pdist({}, {})", *points, constant(metric), kind=ROW)
+        rows = with_elements(call, 0, *points)
+        return code("scipy.spatial.distance.pdist({}, {})", rows, constant(metric), kind=ROW)
     return code("scipy.spatial.distance.cdist({}, {}, {})", *points, metric, kind=MATRIX)
 
 
