@@ -4,7 +4,7 @@ import ast
 import re
 
 from pyported.compat.formatting import unescape
-from pyported.migrate.kinds import TEXT, Form, Kind, Type
+from pyported.migrate.kinds import NOTHING, TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.numerals import numbers_typed
 from pyported.migrate.translate.builtins.operands import line
 from pyported.migrate.translate.builtins.registry import BuiltinTable

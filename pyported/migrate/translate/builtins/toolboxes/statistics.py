@@ -61,12 +61,17 @@ def _distribution(call: BuiltinCall) -> Code:
         [x] = _real(call, call.args)
         return code(f"{function}({{}})", x, kind=x.kind.of(Type.FLOAT))
     given, kind = broadcast(*_real(call, call.takes(3 if "{2}" in distribution.arguments else 2)))
-    # At a scale or a shape of 0, Octave gives the limit and SciPy NaN.
+    # At a scale or a shape of 0 or Inf, Octave gives the limit and SciPy NaN.
     for parameter in given[distribution.first_positive :]:
         if (parameter.number or 0) <= 0:
-            template = "{} > 0" if parameter.kind.is_scalar else "np.all({} > 0)"
+            template = "{} not in (0, np.inf)"
+            if not parameter.kind.is_scalar:
+                template = "not np.isin({}, (0, np.inf)).any()"
             assume(
-                call, template, parameter, message=f"this parameter of {call.name} must be positive"
+                call,
+                template,
+                parameter,
+                message=f"this parameter of {call.name} must not be 0 or Inf",
             )
     place = "_no_inf({0})" if call.name in ("fpdf", "poisscdf") else "{0}"
     template = f"{function}({place}, {distribution.arguments})"
