@@ -3,9 +3,9 @@
 from pyported.migrate.kinds import FLOAT, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several
 from pyported.migrate.translate.builtins.context import require
+from pyported.migrate.translate.builtins.guards import finite
 from pyported.migrate.translate.builtins.operands import doubles, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.builtins.guards import finite
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus
 from pyported.migrate.translate.emit.ops.convert import as_float, as_number, as_scalar, require_rank
 from pyported.migrate.translate.emit.ops.operators import binary, saturated

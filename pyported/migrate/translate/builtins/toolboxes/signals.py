@@ -3,9 +3,9 @@
 from pyported.migrate.kinds import COMPLEX, FLOAT, INT, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, complex_if, several
 from pyported.migrate.translate.builtins.context import parent, require
+from pyported.migrate.translate.builtins.guards import at_least, finite, finite_argument
 from pyported.migrate.translate.builtins.operands import doubles
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.builtins.guards import at_least, finite, finite_argument
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
