@@ -13,7 +13,7 @@ from pyported.values.convert import from_python
 from pyported.values.tolerance import Tolerance
 from tests.migrate.translate.agreement import run_snippets
 
-ERRORS = (ArithmeticError, AssertionError, IndexError, NameError, TypeError, ValueError)
+ERRORS = (ArithmeticError, AssertionError, IndexError, TypeError, ValueError)
 COLUMN = np.array([2.0, -1, 5])
 CENSUS = np.vander([1980, 1990, 2000, 2010])
 BY_NARGOUT = """[a, b] = f(c); if s > 9, a = f(c); end; z = a;
@@ -84,7 +84,8 @@ RAISING = [
     ("for k = 1:n, z(k) = k; end", (0,), "loop must run"),
     (COLLECTED + "z = numel(v);", (9, COLUMN), "loop must make v"),
     (COLLECTED + "v(end + 1) = 0; z = v;", (9, COLUMN), "loop must make v"),
-    (COLLECTED + "z = s > 0 && isempty(v);", (9, COLUMN), "no round"),
+    (COLLECTED + "z = s > 0 && isempty(v);", (9, COLUMN), "loop must make v"),
+    ("f = @(u) u(2:end)' * u(2:end); z = f(c);", ([1],), "single number"),
     ("if s, z = 1; else, z = 2; end", (np.nan,), "neither true nor false"),
     ("if s, z = 1; else, z = 2; end", ([0],), "ndim=0"),
     ("z = 0; while s - z, z = s; end", (np.nan,), "neither true nor false"),

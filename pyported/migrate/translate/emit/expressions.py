@@ -23,7 +23,7 @@ from pyported.migrate.translate.emit.code import Code, code, constant, source_na
 from pyported.migrate.translate.emit.indices import Dimension
 from pyported.migrate.translate.emit.ops import indexing, operators, sparse
 from pyported.migrate.translate.emit.ops.concatenation import cell_code, is_spread, matrix_code
-from pyported.migrate.translate.emit.ops.convert import as_condition, as_traced
+from pyported.migrate.translate.emit.ops.convert import as_condition, as_traced, provided
 from pyported.migrate.translate.emit.ops.ranges import range_code
 from pyported.migrate.translate.emit.ops.subscripts import ALL, Subscript, subscripted
 from pyported.migrate.translate.emit.scope import Scope
@@ -233,7 +233,7 @@ class Expressions:
                 array = indexing.folded(array, len(args))
                 indices, seen = self.subscripts(array, args), self.scope.seen(node)
                 was_one = seen is not None and seen.is_scalar and not self.scope.loops
-                orientation.check_part(self.scope, node, array, indices)
+                array = orientation.checked(self.scope, node, array, indices)
                 if array.kind.type is Type.STRUCT and (single or was_one):
                     indices = [index.single() for index in indices]
                 part = sparse.indexed(array, indices) or indexing.part_of(array, indices)
@@ -311,7 +311,9 @@ class Expressions:
             right = right.having(replace(right.kind, data_dependent=True))
         if node.op == "*" and left.kind.is_vector and left.kind.form is right.kind.form:
             one_is_a_number = code("1 in (len({}), len({}))", left, right)
-            self.scope.check(one_is_a_number, "a product of two rows or two columns needs a number")
+            message = "a product of two rows or two columns needs a number"
+            if not self.scope.check(one_is_a_number, message):
+                left = provided(left, one_is_a_number, message)
         characters.inspect(self.scope, node.left, left)
         characters.inspect(self.scope, node.right, right)
         is_positive = "^" in node.op and self.scope.is_at_least(node.left, 0)

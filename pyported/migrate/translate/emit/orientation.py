@@ -11,27 +11,32 @@ from pyported.migrate.translate.analysis.decisions import OrientationMatters
 from pyported.migrate.translate.analysis.linear import size_call
 from pyported.migrate.translate.analysis.orientation import parts_shaping
 from pyported.migrate.translate.emit.code import Code, code
+from pyported.migrate.translate.emit.ops.convert import provided
 from pyported.migrate.translate.emit.ops.subscripts import Subscript
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.syntax import tree
 
 
-def check_part(scope: Scope, node: tree.Index, array: Code, indices: Sequence[Subscript]) -> None:
-    """Assert what the orientation of ``node``, which is ``array(indices)``, depends on."""
+def checked(scope: Scope, node: tree.Index, array: Code, indices: Sequence[Subscript]) -> Code:
+    """``array``, after making sure of the orientation of ``node``, which is a part of it."""
     if not (array.kind.is_number and array.is_variable and len(indices) == 1):
-        return
+        return array
     [index] = indices
     if not (index.mode == "mask" or (index.mode != "one" and index.code.kind.is_vector)):
-        return
+        return array
     if array.kind.form is Form.MATRIX and node.span not in scope.usage.either_way:
         axis, side = (1, "column") if index.code.kind.form is Form.ROW else (0, "row")
         test = code("{}.shape[{}] != 1", array, axis)
-        scope.assume(node, test, f"{array} must have more than one {side}")
-    elif array.kind.is_vector and _matters_for_one_element(scope, node, array, index):
-        length = size_call(str(array), 0, 1)
-        if not scope.is_at_least(length, 2, at=node):
-            message = f"{array} must not be a single number"
-            scope.check(code("len({}) != 1", array), message, before_loops=True)
+        message = f"{array} must have more than one {side}"
+        return array if scope.assume(node, test, message) else provided(array, test, message)
+    if not (array.kind.is_vector and _matters_for_one_element(scope, node, array, index)):
+        return array
+    if scope.is_at_least(size_call(str(array), 0, 1), 2, at=node):
+        return array
+    test, message = code("len({}) != 1", array), f"{array} must not be a single number"
+    return (
+        array if scope.check(test, message, before_loops=True) else provided(array, test, message)
+    )
 
 
 def _matters_for_one_element(scope: Scope, node: tree.Index, array: Code, index: Subscript) -> bool:

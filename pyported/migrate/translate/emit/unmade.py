@@ -11,6 +11,7 @@ from dataclasses import replace
 from pyported.migrate.trace.nodes import Loop
 from pyported.migrate.translate.analysis.bindings import Bindings
 from pyported.migrate.translate.emit.code import Code, code, statement
+from pyported.migrate.translate.emit.ops.convert import provided
 from pyported.migrate.translate.emit.ops.operators import binary
 from pyported.migrate.translate.emit.scope import ExpressionWalker, Scope
 from pyported.syntax import tree
@@ -60,10 +61,11 @@ def checked(scope: Scope, name: str) -> Code:
     variable = scope.read(name)
     if not scope.bindings[name].may_be_unmade:
         return variable
-    if scope.check(_has_elements(variable), f"the loop must make {name}", before_loops=True):
+    test, message = _has_elements(variable), f"the loop must make {name}"
+    if scope.check(test, message, before_loops=True):
         mark(scope, [name], is_unmade=False)
         return variable
-    return code("_filled({})", variable, kind=variable.kind, view_of=variable)
+    return provided(variable, test, message)
 
 
 def before_return(scope: Scope) -> list[ast.stmt]:

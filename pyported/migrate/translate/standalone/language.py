@@ -26,11 +26,11 @@ def _no_nan(product: Any) -> Any:
     return product
 
 
-def _filled(array: Any) -> Any:
-    """Return an array that a loop makes. Until it has an element, it does not exist in Octave."""
-    if (array.size if isinstance(array, np.ndarray | np.generic) else len(array)) == 0:
-        raise NameError("no round of the loop gave this array an element")
-    return array
+def _provided(value: Any, condition: bool, message: str) -> Any:
+    """Return value if condition holds. This serves where there is no place for an assert."""
+    if not condition:
+        raise ArithmeticError(message)
+    return value
 
 
 def _store(array: Any, index: Any, values: Any) -> None:

@@ -33,6 +33,7 @@ _EXPRESSIONS = {
         <$row>(<j>) | <$col>(<i>) | <$mat>(<i>, <j>) | <$square>(<i>, <i>) | <$mat>(<j>) | <$row>(end) | <$col>(end - 1)
         <$row>(<count>) | <$col>(<i> - 1) | <$row>(end - <count>) | <$row>(<$num>) | <$list>(1) | <$mat>(end, 1) | <$row>(1, <j>)
         sum(<row>) | sum(<list>) | sum(<stack>) | sum(<$mat>(:)) | (<col>)' * <col> | (<row> * (<row>)')
+        <$col1>(2:end)' * <$col1>(2:end) | sum(<$row>(<mask>), 2) | <$square>(<i>, :) * <col> | 1 / <count>
         <$handle>(<num>) | <$struct>.a | <$cell>{1} | <$struct>.v(<i>) | <$cell>{2}(<j>) | <$structs>(end).a
         twice(<num>) | added(<num>) | added(<num>, <num>) | least(<row>) | total(<num>, <num>, <num>) | applied(<$handle>, <num>)
     """,
@@ -40,15 +41,16 @@ _EXPRESSIONS = {
         0 | 1 | 2 | 3 | <i> | <j> | (<count> + 1) | (<count> - 1) | 2 * <$count>
         numel(<list>) | length(<stack>) | size(<mat>, 1) | size(<table>, 1) | size(<row>, 2) | size(<col>, 2) | numel(<text>)
         sum(<mask>) | floor(<$count> / 2) | mod(<count>, 2) | numel(<$cell>) | numel(<$structs>) | size(<$either>, 1)
+        size(<$col>(2:end), 1) | size(<$row>(<mask>), 1) | size(<$mat>(:, <count>), 2)
     """,
     "step": "0.5 | <$step> / 2 | <count> / 2 | 0.3 / 0.1 | (<$step> + 1)",
     "i": "1 | numel(<$col>) | size(<$mat>, 1) | ceil(numel(<$col>) / 2)",
     "j": "1 | length(<$row>) | size(<$mat>, 2) | min(2, numel(<$row>))",
     "flag": r"""
-        (<num> > <num>) | (<num> <= <num>) | (<count> == <count>) | (<count> ~= 1) | ~<$flag> | true | false
+        (<num> > <num>) | (<num> <= <num>) | (<count> == <count>) | (<count> ~= 1) | ~<$flag> | true | false | ~<$num>
         (<flag> && <flag>) | (<flag> || <flag>) | (<flag> & <flag>) | isempty(<list>) | any(<mask>) | strcmp(<text>, 'ab')
     """,
-    "test": "<flag> | <flag> | <flag> | <mask> | <list> > 0 | <count> | ~(<count> > 1)",
+    "test": "<flag> | <flag> | <flag> | <mask> | <list> > 0 | <count> | ~(<count> > 1) | <num>",
     "mask": r"""
         (<row> > <num>) | (<row> == <row>) | (<mask> & <mask>) | (<mask>|<mask>) | ~<$mask> | (<row> <= 1)
     """,
@@ -71,7 +73,7 @@ _EXPRESSIONS = {
     """,
     "square": r"""
         (<square>)' | (<square> * <square>) | (<mat> * (<mat>)') | (<col> * (<col>)') | eye(numel(<$col>)) | (<square>) ^ 2
-        (<square> - <num>) | (<col> - (<col>)')
+        (<square> - <num>) | (<col> - (<col>)') | diag(<col>) | <num> * <square> | (<square> + <square>)
     """,
     "list": r"""
         <row> | [] | [1, 2, 3] | [<num>, <num>] | [<list>, <num>] | [<list>, <list>] | <list> * <num> | (<stack>)'
@@ -106,6 +108,7 @@ _STATEMENTS = r"""
     <$row>(<j>) = <num>; | <$col>(<i>) = <num>; | <$mat>(<i>, <j>) = <num>; | <$mat>(<i>, :) = <row>; | <$mat>(:, <j>) = <col>;
     <$row>(<mask>) = <num>; | <$row>(2:end) = <num>; | <$row>(<j>) += <num>; | <$mat1>(<$mat1> > <num>) = 0; | <$mat>(<j>) = <num>;
     <$mat1>([1, end], :) = <$mat1>([end, 1], :); | <$row1>(2:end) = <$row1>(1:end - 1); | <$mask>(<j>) = <num> > 0; | <$col>(:) = <num>;
+    <$mat>(1:<count>, :) = <row>; | <$mat>(:, :) = <table>; | <$mat>(1:<count>) = <list>; | <$square>(<i>, <i>) = <num>;
     <$list>(end + 1) = <num>; | <$list>(<count> + 1) = <num>; | <$list>(1:<count>) = <num>; | <$list1> = [<$list1>, <num>];
     <$stack1> = [<$stack1>; <num>]; | <$table>(end + 1, :) = <row>; | <$table1> = [<$table1>; <row>]; | <$stack>(end + 1, 1) = <num>;
     <$list>(1) = []; | <$list1>(<$list1> > <num>) = []; | <$list>(2:<count>) = []; | <$table>(<count>, :) = []; | <$stack>(end) = [];
@@ -124,6 +127,7 @@ _COMPOUNDS = r"""
     for <k num> = <row>, <block> end | for <k col> = <mat>, <block> end | for <k j> = find(<mask>), <block> end
     for <k j> = 1:numel(<$row>), if <flag>, continue; end; <block> if <flag>, break; end; end
     for <k j1> = 1:numel(<$row>), <=list1>(<$j1>) = <num>; end
+    for <k j1> = 1:numel(<$row>), if <flag>, <=list1>(<$j1>) = <num>; end, end
     <k count1> = 0; while <$count1> < 3 && <flag>, <$count1> = <$count1> + 1; <block> end
     <k j1> = numel(<$row>); while <$j1> > 0, <block> <$j1> = <$j1> - 1; end
     <k count1> = 0; do, <block> <$count1>++; until <$count1> >= 2

@@ -59,6 +59,12 @@ def is_character(value: Code) -> bool:
     return value.kind.type is Type.TEXT and (value.kind.is_scalar or one_long)
 
 
+def provided(value: Code, condition: Code, message: str) -> Code:
+    """``value``, which raises an error unless ``condition`` holds. It needs no statement."""
+    checked = call_code("_provided", value, condition, message)
+    return replace(value, node=checked.node, parts=(), origin=None)
+
+
 def as_scalar(value: Code) -> Code:
     """The one element of ``value``. At run time, more than one is an error."""
     if value.kind.is_scalar or value.kind.type is Type.UNKNOWN:

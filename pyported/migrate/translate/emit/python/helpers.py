@@ -26,7 +26,6 @@ _PLAIN_NAMES = {
     "_columns": "as_columns",
     "_copy": "deep_copy",
     "_fields": "with_checked_fields",
-    "_filled": "not_empty",
     "_flag": "as_flag",
     "_giving_real": "real_valued",
     "_grow": "extended",
