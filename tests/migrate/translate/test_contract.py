@@ -56,8 +56,8 @@ EQUAL = [
     ("A \\ c", ([1, 2], [[np.nan, 2], [2, 4]]), [np.nan, np.nan]),
     (COLLECTED + "z = 0; if any(c > s), z = numel(v); end", (9, COLUMN), 0),
     ("z = B; z(1:n - 2, :) = r;", (3, [5, 6], np.eye(2)), [[5, 6], [0, 1]]),
-    ("imag((c - s) .^ 0.5)", (0, [-4, np.inf, -np.inf]), [2, 0, np.inf]),
-    ("real((c - s) .^ (s - 2))", (4, [2, np.inf]), [4, np.inf]),
+    ("imag((-s) ^ 0.5)", (np.inf,), np.inf),
+    ("imag((c - s) .^ (s - 2))", (4, [2, 5]), [0, 0]),
     ("2 * p.axis", ({"axis": [1, 2]},), [2, 4]),
 ]
 RAISING = [
@@ -97,6 +97,10 @@ RAISING = [
     ("z = B; z(1:n - 2, :) = r;", (4, [1, 2], np.eye(2)), "cannot store"),
     ("z = A; z(:, :) = B(:, 1:3);", (np.eye(3), np.ones((1, 3))), "cannot store"),
     ("z = A; z(1:n) = c;", (4, [1, 2], np.eye(2)), "cannot store"),
+    ("for k = 1:3, z(k, :) = r(1:min(k, n - 2)); end", (4, [1, 2]), "broadcast"),
+    ("z = c; z(1:n) = y;", (4, COLUMN, COLUMN), "inside its array"),
+    ("z = B; z(2) = [];", (np.ones((3, 1)),), "single column"),
+    ("(c - s) .^ 0.5", (0, [-2, np.inf]), "spread"),
     ("c(2:end)' * c(2:end)", ([1],), "single number"),
     ("u = -r(r > s); z = size(u, 1);", (9, [1]), "single number"),
     ("c([1, 1, 1]) - y", ([1], COLUMN), "single number"),

@@ -34,6 +34,11 @@ def test_another_number_gives_octaves_result(script, old, new, expected):
     np.testing.assert_allclose(edited(script, old, new), expected, rtol=1e-12)
 
 
+def test_a_range_is_not_cut_short_by_a_shorter_vector():
+    with pytest.raises(AssertionError, match="inside its array"):
+        edited("v = [4 5 6]; z = sum(v(1:3));", "4, 5, 6", "4, 5")
+
+
 def test_a_count_stays_an_integer_and_rejects_a_fraction():
     script = "n = 3; z = 0; for k = 1:n, z = z + round(n); end"
     assert edited(script, "in range(n)", "in range(n)") == 9

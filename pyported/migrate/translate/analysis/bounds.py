@@ -189,7 +189,10 @@ class Prover:
         if event.output is not None or isinstance(event.statement, tree.For):
             return [Sum()] if is_lower else []
         if is_lower:
-            return [*self._read.least(term.measure, event.value), Sum()]
+            limits = self._read.least(term.measure, event.value)
+            if event.statement.span in self._settings:  # a reader may shorten it, to two numbers
+                limits = [Sum(min(limit.constant, 2)) for limit in limits]
+            return [*limits, Sum()]
         is_copy = isinstance(event.value, tree.Name) and self._read.form_of(event.value.id)
         return self._read.least(term.measure, event.value) if is_copy else []
 

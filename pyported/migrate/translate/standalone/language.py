@@ -49,11 +49,14 @@ def _complex_power(base: Any, exponent: Any) -> Any:
     """Return base ** exponent, which is complex for a root of a negative number."""
     is_root = (np.imag(base) == 0) & (np.real(base) < 0) & (exponent != np.floor(exponent))
     is_real = np.all(np.isreal(base))
-    if is_real and not np.any(is_root):
-        return _power(np.real(base), exponent)
     if np.any(is_root) and not is_real:
         raise ArithmeticError("among complex numbers, the sign of a zero would choose the root")
-    size, angle = np.abs(base) ** exponent, np.angle(np.add(base, 0j))
-    result = np.array(size * np.cos(angle * exponent), complex)
-    result.imag = np.where(angle == 0, 0, size * np.sin(angle * exponent))  # even if size is Inf
+    if is_real and not np.any(is_root):
+        result = np.asarray(_power(np.real(base), exponent))
+    else:
+        size, angle = np.abs(base) ** exponent, np.angle(np.add(base, 0j))
+        result = np.array(size * np.cos(angle * exponent), complex)
+        result.imag = np.where(angle == 0, 0, size * np.sin(angle * exponent))
+    if result.ndim and np.isinf(result).any():
+        raise ArithmeticError("among complex numbers, NumPy would spread this Inf as NaN")
     return result[()]

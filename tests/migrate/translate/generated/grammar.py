@@ -108,7 +108,7 @@ _STATEMENTS = r"""
     <$row>(<j>) = <num>; | <$col>(<i>) = <num>; | <$mat>(<i>, <j>) = <num>; | <$mat>(<i>, :) = <row>; | <$mat>(:, <j>) = <col>;
     <$row>(<mask>) = <num>; | <$row>(2:end) = <num>; | <$row>(<j>) += <num>; | <$mat1>(<$mat1> > <num>) = 0; | <$mat>(<j>) = <num>;
     <$mat1>([1, end], :) = <$mat1>([end, 1], :); | <$row1>(2:end) = <$row1>(1:end - 1); | <$mask>(<j>) = <num> > 0; | <$col>(:) = <num>;
-    <$mat>(1:<count>, :) = <row>; | <$mat>(:, :) = <table>; | <$mat>(1:<count>) = <list>; | <$square>(<i>, <i>) = <num>;
+    <$mat>(3:end, :) = <row>; | <$mat>(1:3, :) = <mat>; | <$mat>(1:4) = <row>; | <$col>(1:3) = <col>; | <$square>(<i>, <i>) = <num>;
     <$list>(end + 1) = <num>; | <$list>(<count> + 1) = <num>; | <$list>(1:<count>) = <num>; | <$list1> = [<$list1>, <num>];
     <$stack1> = [<$stack1>; <num>]; | <$table>(end + 1, :) = <row>; | <$table1> = [<$table1>; <row>]; | <$stack>(end + 1, 1) = <num>;
     <$list>(1) = []; | <$list1>(<$list1> > <num>) = []; | <$list>(2:<count>) = []; | <$table>(<count>, :) = []; | <$stack>(end) = [];

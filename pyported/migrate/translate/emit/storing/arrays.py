@@ -10,6 +10,7 @@ from pyported.migrate.translate.emit.code import (
     call_code,
     code,
     constant,
+    list_code,
     same,
     statement,
 )
@@ -88,7 +89,7 @@ def store_numbers(
     grows = store.may_grow(require_rank(place), step, indices) or any(
         index.appends for index in indices
     )
-    grows = grows or not _stays_inside(store, place, indices, value)
+    grows = grows or not _stays_inside(store, place, indices)
     if place.kind.is_scalar and all(index.is_first for index in indices):
         return store.replace(place, as_scalar(value)).kind
     if (appended := _appended(place, indices, value)) is not None:
@@ -168,9 +169,9 @@ def _wide_enough(store: Store, place: Code, step: tree.Index, value: Code) -> Co
     return place
 
 
-def _stays_inside(store: Store, place: Code, indices: list[Subscript], value: Code) -> bool:
-    """Make sure that no slice is cut short. NumPy itself objects, unless it is given one number."""
-    return value.kind.rank == sum(index.mode != "one" for index in indices) > 0 or all(
+def _stays_inside(store: Store, place: Code, indices: list[Subscript]) -> bool:
+    """Make sure that no slice is cut short."""
+    return all(
         is_within(store.scope, index.highest, extent(place, axis, len(indices)))
         for axis, index in enumerate(indices)
         if index.may_overrun and index.highest
@@ -232,7 +233,10 @@ def _grown(place: Code, indices: list[Subscript], value: Code) -> Code:
             wanted.append(element_count(value))
         else:
             wanted.append(sizes(value)[min(spanned.index(axis), value.kind.rank)])
-    return call_code("_grow", place, *wanted, kind=place.kind)
+    colons = [axis for axis, index in enumerate(indices) if index.mode == "all"]
+    if not colons or value.kind.is_scalar:
+        return call_code("_grow", place, *wanted, kind=place.kind)
+    return call_code("_grow", place, *wanted, colons=list_code(*colons), kind=place.kind)
 
 
 def _linear_slot(place: Code, index: Subscript, value: Code) -> Code:

@@ -18,6 +18,9 @@ def delete(store: Store, place: Code, indices: list[Subscript]) -> Kind:
     only = along_vector(kind, indices)
     if only is None:
         return store.replace(place, _without_lines(as_matrix(place), indices)).kind
+    if kind.form is Form.MATRIX and kind.is_number:  # what remains is a row, unless it is a column
+        test, message = code("{}.shape[1] != 1", place), f"{place} must not be a single column"
+        store.scope.check(test, message)
     remaining = replace(kind.shaped(kind.form if kind.is_vector else Form.ROW), data_dependent=True)
     if kind.is_list and not only.is_advanced:
         store.changes(place)
