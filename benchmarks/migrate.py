@@ -21,7 +21,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.migration.peer import right_in_peer
-from benchmarks.migration.published import PUBLISHED, figures_shown, printed_by
+from benchmarks.migration.published import PUBLISHED, figures_shown, printed_by, python_files
 from pyported.check import Checker, Submission
 from pyported.course import BUILT_IN, open_assignment
 from pyported.migrate.pipeline import MigrationSettings, Pipeline
@@ -97,10 +97,9 @@ def graded_functions(runner: Runner, home: Path, exercise: str, peer: Path | Non
 
     checker = Checker(assignment, runner)
     octave = {item.file_name: item.octave.encode() for item in migrated.files}
-    python = {f"{item.module}.py": item.python.encode() for item in migrated.files}
     failed = [
         {part.function for part in checker.check(Submission(files)).parts if part.status != "pass"}
-        for files in (octave, python)
+        for files in (octave, python_files(migrated))
     ]
     inputs = {row["name"]: pipeline.input_set[row["name"]].returning for row in rows}
     right = right_in_peer(peer, folder, inputs) if peer else ()

@@ -1,8 +1,10 @@
 """Run a translated driver as a user would, with nothing replayed, and read its numbers."""
 
 import re
+from pathlib import Path
 
 from pyported.migrate.model import MigratedFolder
+from pyported.migrate.output.helpers import helper_modules
 from pyported.runners import Call, Job, Program, Runner
 
 # The course's drivers whose data is public, and the figures that its handouts or scripts give.
@@ -34,9 +36,16 @@ def run(module):
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?")
 
 
+def python_files(folder: MigratedFolder) -> dict[str, bytes]:
+    """The translations, and the helpers that they import."""
+    texts = {f"{item.module}.py": item.python for item in folder.files}
+    texts |= helper_modules([folder], Path("/nonexistent"), starter=False)
+    return {name: text.encode() for name, text in texts.items()}
+
+
 def printed_by(runner: Runner, folder: MigratedFolder, module: str, seconds: float) -> str | None:
     """None unless it runs to its end."""
-    files = {f"{item.module}.py": item.python.encode() for item in folder.files} | dict(folder.data)
+    files = python_files(folder) | dict(folder.data)
     program = {f"translated/{name}": contents for name, contents in files.items()}
     job = Job("entry.py:run", [Call((module,))], seconds)
     [[outcome]] = runner.run(Program("python", program | {"entry.py": ENTRY}), [job])
