@@ -230,7 +230,7 @@ def _marked_python(text: str, node: ast.FunctionDef) -> str | None:
     lines = text.splitlines(keepends=True)
     # A closing marker may come after the last statement.
     after = takewhile(lambda line: line.startswith((" ", "\t")), lines[node.end_lineno :])
-    first = [*node.decorator_list, node][0].lineno
+    first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
     marked = blank_marked_python("".join([*lines[first - 1 : node.end_lineno], *after]))
     return marked.rstrip() if marked else None
 

@@ -1,5 +1,6 @@
 """Octave's rounding, and its remainders."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,10 @@ from numpy.typing import ArrayLike
 
 def _round(x: Any) -> Any:
     """Round halves away from zero, where np.round takes the even neighbour."""
-    return np.trunc(x + np.copysign(np.nextafter(0.5, 0), x))
+    nearly_half = 0.49999999999999994  # with 0.5, this number itself would be rounded up
+    if isinstance(x, float):
+        return np.trunc(x + math.copysign(nearly_half, x))
+    return np.trunc(x + np.copysign(nearly_half, x))
 
 
 def round_half_away(x: ArrayLike) -> Any:

@@ -118,7 +118,7 @@ def _without_unused_functions(text: str, main: str) -> str:
     lines = text.split("\n")
     body = ast.parse(text).body
     spans = {
-        node: slice([*node.decorator_list, node][0].lineno - 1, node.end_lineno)
+        node: slice(node.lineno - len(node.decorator_list) - 1, node.end_lineno)
         for node in body
         if isinstance(node, ast.FunctionDef) and node.name != main
     }

@@ -42,8 +42,8 @@ def before_formatting(text: str) -> str:
 
 
 def after_formatting(text: str) -> str:
-    """``text`` without the marks, with arrays in rows, and with long strings in pieces."""
-    text = _edited(text.replace(_MARK + "\n", "\n"), _laid_out_arrays)
+    """``text`` without the marks, with lists in rows, and with long strings in pieces."""
+    text = _edited(text.replace(_MARK + "\n", "\n"), _laid_out_lists)
     return _edited(text, _split_strings)
 
 
@@ -61,13 +61,13 @@ def _values(module: ast.Module) -> Iterator[tuple[ast.stmt, ast.expr]]:
     pending: list[ast.AST] = [module]
     for node in pending:
         pending += (x for x in ast.iter_child_nodes(node) if not isinstance(x, ast.expr))
-        if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value:
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.Return | ast.Expr) and node.value:
             yield node, node.value
 
 
 def _marked_formulas(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
     for statement, value in _values(module):
-        if not isinstance(value, ast.BinOp):
+        if not isinstance(value, ast.BinOp) or isinstance(statement, ast.Expr):
             continue
         formula = text.on_one_line(value)
         line = text.lines[statement.lineno - 1]
@@ -82,31 +82,40 @@ def _marked_formulas(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
             yield start, end, f"({_MARK}\n{text.text[start:end]}\n)"
 
 
-def _laid_out_arrays(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
+def _laid_out_lists(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
     """ruff would give each number of a long list its own line, and join the rows of a matrix."""
     for statement, value in _values(module):
         match value:
-            case ast.Call(ast.Attribute(_, "array"), [ast.List(items)], keywords) if items:
+            case ast.Call(function, [ast.List(items)], keywords) if items:
                 start, end = text.span(value)
-                is_broken = value.end_lineno != value.lineno
-                if not is_broken or "#" in text.text[start:end]:
+                is_broken = value.end_lineno != value.lineno and value.lineno == statement.lineno
+                rest = [f", {k.arg}={text.on_one_line(k.value)}" for k in keywords if k.arg]
+                if not is_broken or len(rest) < len(keywords) or _has_comment(text, value):
                     continue
                 indent = " " * statement.col_offset
-                if rows := _rows(text, items, indent + _INDENT):
-                    rest = "".join(f", {k.arg}={text.on_one_line(k.value)}" for k in keywords)
-                    yield start, end, "\n".join(["np.array([", *rows, f"{indent}]{rest})"])
+                lines = [*_rows(text, items, indent + _INDENT), f"{indent}]{''.join(rest)})"]
+                if max(map(len, lines)) <= LINE_WIDTH:
+                    yield start, end, "\n".join([f"{text.on_one_line(function)}([", *lines])
+    for node in module.body:
+        if isinstance(node, ast.ImportFrom) and node.end_lineno != node.lineno:
+            names = _filled(", ".join(map(ast.unparse, node.names)) + ",", _INDENT, _INDENT)
+            yield *text.span(node), "\n".join([f"from {node.module} import (", *names, ")"])
+
+
+def _has_comment(text: ModuleText, node: ast.expr) -> bool:
+    return "#" in text.text[slice(*text.span(node))]
 
 
 def _rows(text: ModuleText, items: list[ast.expr], indent: str) -> list[str]:
-    """The lines between the brackets, or none if an item is too long for one."""
-    if all(isinstance(item, ast.List) for item in items):
-        lines = [line for row in items for line in _row(text, row, indent)]
-    elif all(isinstance(item, ast.Constant | ast.UnaryOp | ast.Name) for item in items):
-        lines = _filled(", ".join(map(text.on_one_line, items)) + ",", indent, indent)
-    else:
-        lines = [f"{indent}{text.on_one_line(item)}," for item in items]
-    has_strings = any(quote in line for line in lines for quote in "'\"")
-    return [] if has_strings or max(map(len, lines)) > LINE_WIDTH else lines
+    """The lines between the brackets. Only numbers are broken apart or run together."""
+    nodes = [inner for item in items for inner in ast.walk(item)]
+    has_text = any(isinstance(getattr(node, "value", None), str) for node in nodes)
+    has_text |= any(isinstance(node, ast.JoinedStr) for node in nodes)
+    if not has_text and all(isinstance(item, ast.List) for item in items):
+        return [line for row in items for line in _row(text, row, indent)]
+    if not has_text and all(isinstance(x, ast.Constant | ast.UnaryOp | ast.Name) for x in items):
+        return _filled(", ".join(map(text.on_one_line, items)) + ",", indent, indent)
+    return [f"{indent}{text.on_one_line(item)}," for item in items]
 
 
 def _row(text: ModuleText, row: ast.expr, indent: str) -> list[str]:

@@ -70,9 +70,9 @@ RAISING = [
     ("zeros(1, n)", (2.5,), "whole number"),
     ("c(y)", (COLUMN, np.array([True, True, True])), "booleans"),
     ("c(y)", (COLUMN, [1, 0]), "from 1"),
-    ("c(n - 1)", (1, COLUMN), "at least 1"),
-    ("c(1:n)", (4, COLUMN), "inside its array"),
-    ("z = c; z(2:n) = 0;", (4, COLUMN), "inside its array"),
+    ("c(n - 1)", (1, COLUMN), "too small"),
+    ("c(1:n)", (4, COLUMN), "too short"),
+    ("z = c; z(2:n) = 0;", (4, COLUMN), "too short"),
     ("size(B(B > 0))", (np.ones((1, 3)),), "more than one row"),
     ("(s + 1) ^ 0.5", (-5,), "complex"),
     ("A \\ c", ([1, 2], [[np.inf, 2], [2, 4]]), "Inf"),
@@ -151,8 +151,8 @@ def test_what_the_python_would_get_wrong_raises_an_error(snippets, text, args, m
 
 @pytest.mark.parametrize("text", PROVEN)
 def test_what_the_source_proves_is_not_checked(snippets, text):
-    python = snippets[text].translation().text
-    checks = ("assert", "_index", "max(", "_power", "_no_nan", "_store", "np.divide")
+    python = snippets[text].translation().short_text
+    checks = ("assert", "from_zero", " max(", "_power", "no_nan", "store", "np.divide")
     assert not any(check in python for check in checks)
     snippets[text].assert_agrees()
 

@@ -1,5 +1,7 @@
 """What the Python looks like, what it tells the user, and what is refused."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -84,7 +86,7 @@ IDIOMS = {
     "zeros(size(B))": "np.zeros(B.shape)",
     "A \\ c": "z = _solve(A, c)",
     "for k = 1:n, z(k) = s / k; end": "z = np.zeros(n)",
-    "z = [1, 1]; for k = 3:n + 4, z(k) = z(k - 1) * s; end": "\n    z = _grow(z, n + 4)\n    for",
+    "z = r; for k = 5:n + 4, z(k) = z(k - 1) * s; end": "z = _grow(z, n + 4)\n    for",
     "z = [c, y]; for k = 2:n, z(:, k + 1) = 2 * z(:, k); end": "z = _grow(z, 0, n + 1)\n    for",
     "u = c; z = u + 1;": "u = c\n",
     "u = sprintf('%d items at %.2f', length(c), s); disp(u); z = 1;": "items at {s:.2f}'",
@@ -99,8 +101,21 @@ IDIOMS = {
     "z = 0; for k = 1:3, z += c([1:k - 1, k + 1:3]); end": "[np.arange(k), np.arange(k + 1, 3)]",
     "c .^ -2": "c ** (-2)",
     "z = by(s);\n function x = by(x, k), if nargin < 2, k = 2; end; x /= k; end": "k: float=2)",
+    "k = y(1); z = c(k) * y(k);": "k = _index(y[0])\n    z = c[k] * y[k]",
+    "z = zeros(size(r)); z(1) = s;": "z = np.zeros(len(r))\n    z[0] = s",
+    "z(1) = 1; z(2) = s;": "z = np.array([1, s])\n    return",
+    "r(3:-1:2)": "z = r[2:0:-1]",
+    "u = r(1:2); z = u + r(3:4);": ">= 4, 'r is too short for this range'\n    u = r[:2]\n    z",
+    "length(B)": "z = _length(B)",
+    "s * sqrt(-1)": "z = s * 1j",
     "k = y(1); z = c(k) + k;": "k = _whole(y[0])",
 }
+UNGUARDED = [
+    "k = length(c); z = c(k);",
+    "k = rows(A); z = zeros(k, 1); z(k) = s;",
+    "k = length(c); z = B(1, k + 1) - sum(B(1, 1:k));",
+    "k = rows(A); z = zeros(k, 1); for j = 2:k, z(j) = A(j, j) + A(j, 1:j - 1) * z(1:j - 1); end",
+]
 EDGE_CASES = {
     "mean(B)": ("assumed", "assert len(B) > 1"),
     "mean(B(c > 0, :))": ("edge_case", "np.mean(_columns(B[c > 0, :]), axis=0)"),
@@ -115,7 +130,7 @@ REFUSED = {
 
 @pytest.fixture(scope="module")
 def snippets(runner):
-    return run_snippets(runner, [*IDIOMS, *EDGE_CASES, *REFUSED])
+    return run_snippets(runner, [*IDIOMS, *UNGUARDED, *EDGE_CASES, *REFUSED])
 
 
 def test_a_function_reads_as_if_written_for_numpy(runner):
@@ -147,6 +162,12 @@ def test_a_script_keeps_its_sections_and_prints_the_same(runner, tmp_path, monke
 @pytest.mark.parametrize(("text", "python"), IDIOMS.items())
 def test_idiom(snippets, text, python):
     assert python in snippets[text].translation().text
+    snippets[text].assert_agrees()
+
+
+@pytest.mark.parametrize("text", UNGUARDED)
+def test_no_guard_is_written_where_python_raises_by_itself(snippets, text):
+    assert not re.search("assert|_index", snippets[text].translation().text)
     snippets[text].assert_agrees()
 
 

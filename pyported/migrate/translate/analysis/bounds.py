@@ -77,18 +77,23 @@ class Prover:
         names = {name for term in goal.terms for name in _names(term)}
         if not names.isdisjoint(self._unknown):
             return False
+        carried: list[Sum] = []  # that the ranges of the loops around here have elements
         for _ in range(_MOST_EVENTS):
             if event is None:
                 break
+            carried = [fact for fact in carried if not _changes(event, fact)]
             if isinstance(event, Tested):
                 if self._follows_from(goal, event):
                     return True
             elif isinstance(event, Assigned) and event.name in names:
-                return any(self.proves(x, event.before) for x in self._undone(goal, event))
+                known = [*self._asserted.get(event.statement.span, ()), *carried]
+                goals, before = self._undone(goal, event), event.before
+                return any(self.proves(x, before) or self._uses(x, known, before) for x in goals)
             elif isinstance(event, Ran) and not self._survives(goal, names, event):
                 return self._by_induction(goal, event)
             if not isinstance(event, Tested) and self._uses(goal, self._known(event), event.before):
                 return True
+            carried += self._known(event) if _is_loop_header(event) else []
             event = event.before
         return False
 
@@ -193,8 +198,8 @@ class Prover:
             if event.statement.span in self._settings:  # a reader may shorten it, to two numbers
                 limits = [Sum(min(limit.constant, 2)) for limit in limits]
             return [*limits, Sum()]
-        is_copy = isinstance(event.value, tree.Name) and self._read.form_of(event.value.id)
-        return self._read.least(term.measure, event.value) if is_copy else []
+        exact = self._read.exact(term.measure, event.value)
+        return [limit for limit in exact if self.proves(limit, event.before)]
 
     # Loops and branches
 
@@ -233,6 +238,13 @@ class Prover:
 
 def _names(term: Term) -> Collection[str]:
     return (term.name,) if isinstance(term, Size) else names_read(term)
+
+
+def _changes(event: Event, total: Sum) -> bool:
+    names = {name for term in total.terms for name in _names(term)}
+    if isinstance(event, Ran):
+        return event.sets_anything or not names.isdisjoint(event.setters)
+    return isinstance(event, Assigned) and event.name in names
 
 
 def _is_evident(goal: Sum) -> bool:

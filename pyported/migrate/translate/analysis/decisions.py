@@ -64,6 +64,14 @@ class CreateBeforeLoop:
 
 
 @dataclass(frozen=True)
+class KeepAsArray:
+    """The loop uses the vector that it lengthens in a way that a list would not serve."""
+
+    loop: tree.Span
+    name: str
+
+
+@dataclass(frozen=True)
 class MayGrow:
     """The assignment can meet an empty array, so it must be ready to extend it."""
 
@@ -127,6 +135,7 @@ Decision: TypeAlias = (
     | Widen
     | StoresFractions
     | CreateBeforeLoop
+    | KeepAsArray
     | MayGrow
     | OrientationMatters
     | OptionalParameter

@@ -8,7 +8,9 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import TypeGuard
 
+from pyported.migrate.trace.nodes import stored_in
 from pyported.syntax import tree
+from pyported.syntax.tree import root_name
 
 _ZERO, _ONE = tree.Number("0"), tree.Number("1")
 _TAKE_SIZES = frozenset({"cell", "eye", "false", "ones", "rand", "randn", "true", "zeros"})
@@ -33,6 +35,19 @@ class Settings:
             if node.op == "=" and _is_plain_numbers(node.value)
             if not (node.targets[0] in counters and node.value in (_ZERO, _ONE))
         }
+
+    @cached_property
+    def _arrays(self) -> set[str]:
+        """The variables that are sure not to be handles, as they are stored into or written out."""
+        assignments = [node for node in tree.walk(self._node) if isinstance(node, tree.Assign)]
+        written = {root_name(x.targets[0]) for x in assignments if _is_array(x.value)}
+        others = {
+            root_name(target)
+            for node in assignments
+            for target in node.targets
+            if isinstance(target, tree.Name) and not _is_array(node.value)
+        }
+        return {name for name in written | stored_in(self._node) if name and name not in others}
 
     def is_count(self, setting: tree.Assign) -> bool:
         """Whether the script is sure to use the value as a size, an index or the end of a loop."""
@@ -71,8 +86,21 @@ class Settings:
                 yield from args
             case tree.Index(tree.Name(name), args) if name in self._variables:
                 yield from (arg.stop for arg in args if _counts_from_one(arg))
+                if name in self._arrays:
+                    yield from (arg.start if _steps_up(arg) else arg for arg in args)
         for child in tree.children(node):
             yield from self._count_places(child)
+
+
+def _is_array(node: tree.Expression) -> bool:
+    match node:
+        case tree.Index(tree.Name(function)):
+            return function in _TAKE_SIZES or function == "linspace"
+    return isinstance(node, tree.Matrix | tree.Range | tree.Transpose | tree.Binary)
+
+
+def _steps_up(node: tree.Expression) -> TypeGuard[tree.Range]:
+    return isinstance(node, tree.Range) and node.step is None
 
 
 def _counts_from_one(node: tree.Expression) -> TypeGuard[tree.Range]:

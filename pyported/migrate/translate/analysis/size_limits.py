@@ -42,6 +42,19 @@ class SizeLimits(Reader):
                 return self._of_call(measure, function, args)
         return []
 
+    def exact(self, measure: str, value: tree.Expression) -> list[Sum]:
+        """That size itself, if ``value`` is a copy or is made to measure. It may be negative."""
+        match value:
+            case tree.Name(name) if self.form_of(name):
+                return self.least(measure, value)
+            case tree.Index(tree.Name(function), (tree.Index(tree.Name("size"), (array,)),)):
+                is_filled = function in _FILLED and not self.form_of(function)
+                return self.exact(measure, array) if is_filled else []
+            case tree.Index(tree.Name(function), args) if function in _FILLED:
+                if not self.form_of(function):
+                    return list(map(self.sum, self._filled(measure, args)))
+        return []
+
     def _scales(self, node: tree.Binary) -> bool:
         sides = {"*": [node.left, node.right], "/": [node.right]}.get(node.op, [])
         return any(self.is_one_number(self.sum(side)) for side in sides)

@@ -11,8 +11,9 @@ from pyported.migrate.trace.nodes import Loop
 from pyported.migrate.translate.analysis.bindings import Bindings
 from pyported.migrate.translate.analysis.bounds import Prover
 from pyported.migrate.translate.analysis.decisions import Decision
+from pyported.migrate.translate.analysis.element_reads import room_after_indices
 from pyported.migrate.translate.analysis.history import History
-from pyported.migrate.translate.analysis.linear import Sum, as_sum
+from pyported.migrate.translate.analysis.linear import Reader, Sum, as_sum
 from pyported.migrate.translate.analysis.liveness import Liveness
 from pyported.migrate.translate.analysis.output_count import depends_on_nargout
 from pyported.migrate.translate.analysis.parameters import tests_types
@@ -86,6 +87,18 @@ class State:
         """Start on a statement, which a loop may have had translated before."""
         self.statement = statement.span
         self.asserted[statement.span] = []
+        if isinstance(statement, tree.Assign):
+            self.asserted[statement.span] += room_after_indices(statement.value, self._of_numbers)
+
+    @property
+    def _of_numbers(self) -> Reader:
+        """It knows the forms only of arrays that Python indexes as they are."""
+
+        def form_of(name: str) -> Form | None:
+            is_other = name in self.bindings and not self.bindings[name].kind.is_number
+            return Form.ANY if is_other else self._form_of(name)
+
+        return Reader(form_of)
 
     def learn(self, node: tree.Expression) -> None:
         """Record that the current statement checks first that ``node`` is not negative."""

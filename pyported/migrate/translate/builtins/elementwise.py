@@ -175,6 +175,8 @@ def _root_or_logarithm(call: BuiltinCall) -> Code:
     if call.name == "log2" and call.nargout == 2:
         both = call.scope.temporary(code("np.frexp({})", reals(x)), "split")
         return several(code("{}[0]", both, kind=kind), whole_float("1.0 * {}[1]", both, like=kind))
+    if call.name == "sqrt" and x.number == -1:
+        return code("1j", kind=kind.of(Type.COMPLEX), has_floats=True)
     is_complex = complex_if(kind, x.kind, call.seen).type is Type.COMPLEX or (x.number or 0) < 0
     if not is_complex and (call.args[0].kind.type is Type.BOOL or is_at_least(call, 0, 0)):
         return code(f"np.{call.name}({{}})", x, kind=kind)

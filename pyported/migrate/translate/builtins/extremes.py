@@ -34,16 +34,19 @@ def _extreme(call: BuiltinCall) -> Code:
         results = _of_complex(call, operand)
     else:
         function = f"_arg{call.name}" if array.kind.type is Type.FLOAT else f"np.arg{call.name}"
-        results = [_value(call.name, operand), plus(operand.reduced(function, Type.INT), 1)]
+        value = _value(call.name, operand, bool(call.scope.function or call.scope.loops))
+        results = [value, plus(operand.reduced(function, Type.INT), 1)]
     if array.kind.form is Form.EMPTY or (operand.axis is None and was_empty(call)):
         # Of no elements Octave gives [], where NumPy raises an error.
         results = [_or_empty(result, operand.array) for result in results]
     return several(*results)
 
 
-def _value(name: str, operand: Operand) -> Code:
+def _value(name: str, operand: Operand, may_run_often: bool = False) -> Code:
     type_ = operand.array.kind.type
     may_be_nan = type_ in (Type.FLOAT, Type.UNKNOWN)
+    if may_be_nan and may_run_often and operand.axis is None:
+        return operand.reduced(f"_nan{name}", type_)
     return operand.reduced(f"np.nan{name}" if may_be_nan else f"np.{name}", type_)
 
 

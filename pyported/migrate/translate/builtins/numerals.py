@@ -131,8 +131,8 @@ def numbers_typed(call: BuiltinCall, text: Code) -> Code:
     numbers = code("_numbers_in({})", text, kind=FLOAT.shaped(Form.MATRIX), has_floats=True)
     if not seen.is_vector:
         return numbers
-    axis = int(seen.form is Form.COLUMN)
-    return code("{}.squeeze(axis={})", numbers, axis, kind=FLOAT.shaped(seen.form))
+    template = "_column_in({})" if seen.form is Form.COLUMN else "_row_in({})"
+    return code(template, text, kind=FLOAT.shaped(seen.form), has_floats=True)
 
 
 @table.builtin("sscanf", floats=True)

@@ -119,7 +119,7 @@ def _length(call: BuiltinCall) -> Code:
         return element_count(value)
     if value.kind.type is Type.TEXT:
         return code("max({0}, {1}) if {1} else 0", *sizes(value), kind=INT)
-    return code("max({0}.shape) if {0}.size else 0", value, kind=INT)
+    return code("_length({})", value, kind=INT)
 
 
 @table.builtin("isempty")

@@ -9,6 +9,7 @@ from pyported.migrate.trace.nodes import is_deletion
 from pyported.migrate.translate.analysis.bindings import AliasSite
 from pyported.migrate.translate.emit.code import Code, code, source_name, statement, tuple_code
 from pyported.migrate.translate.emit.expressions import Expressions
+from pyported.migrate.translate.emit.growing import added_to_list
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
 from pyported.migrate.translate.emit.ops.convert import as_int, with_floats
 from pyported.migrate.translate.emit.python.nodes import SourceName, variables_in
@@ -25,6 +26,8 @@ def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     """The statements for ``node``, apart from any printing of its result."""
     if (setting := store_property(expressions, node)) is not None:
         return setting
+    if (adding := added_to_list(expressions, node)) is not None:
+        return adding
     targets, value = node.targets, node.value
     if node.op != "=":
         value = tree.Binary(node.op[:-1], targets[0], value, span=node.span)

@@ -84,7 +84,7 @@ class FlowWalker(ABC):
             converted = self._converted(name, variable, have, want)
             if same(converted, variable):
                 continue
-            if last := _last_assignment(path.statements, name):
+            if last := last_assignment(path.statements, name):
                 value = Code(last.value, have.kind, has_floats=have.has_floats)
                 last.value = self._converted(name, value, have, want).node
             else:
@@ -100,7 +100,7 @@ class FlowWalker(ABC):
         return in_storage_type(self.scope, name, value) if have.kind.is_scalar else value
 
 
-def _last_assignment(statements: list[ast.stmt], name: str) -> ast.Assign | None:
+def last_assignment(statements: list[ast.stmt], name: str) -> ast.Assign | None:
     """The statement that set ``name``, if nothing has used the variable since."""
     for node in reversed(statements):
         match node:

@@ -12,10 +12,12 @@ from pyported.migrate.translate.emit.ops.convert import as_number, require_rank
 from pyported.migrate.translate.emit.ops.operators import binary
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscript
+from pyported.migrate.translate.emit.python.nodes import CommentLine, variables_in
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.syntax import tree
 
 _ONE = tree.Number("1")
+_LOOK_BACK = 20  # statements, in search of a weaker assertion
 
 
 class Dimension:
@@ -38,7 +40,7 @@ class Dimension:
             from_end = plain.mode == "one" and index.number is None and (plain.code.number or 0) < 0
             if from_end or self._holds(node, node, _ONE):
                 return plain
-            if index.kind.is_scalar and self._is_asserted(node, index):
+            if index.kind.is_scalar and (self._is_last(node) or self._is_asserted(node, index)):
                 return plain
         return _checked_as_it_runs(index)
 
@@ -49,6 +51,10 @@ class Dimension:
         if self._holds(node, node, _ONE) and self._holds(node, _ONE, node):
             return True
         return self._scope.check(binary("==", index, constant(1)), "this index must be 1")
+
+    def _is_last(self, node: tree.Expression) -> bool:
+        """Such an index is below 1 only in an empty array, where Python raises an error too."""
+        return self._holds(node, node, self._end)
 
     def _range(self, node: tree.Expression, index: Code, steps: Steps) -> Subscript:
         first, last = _ends(node)
@@ -100,7 +106,8 @@ class Dimension:
         rest, offset = split_constant(value.node)
         if rest is None or not (Code(rest).is_variable or str(Code(rest)) == str(self._size)):
             return False
-        if not self._scope.check(code("{} >= {}", rest, 1 - offset), "an index must be at least 1"):
+        test = code("{} >= {}", rest, 1 - offset)
+        if not self._scope.check(test, f"{Code(rest)} is too small for this index"):
             return False
         _drop_weaker(self._scope.prelude or [])
         self._scope.learn(self._without_end(tree.Binary("-", node, _ONE)))
@@ -109,19 +116,35 @@ class Dimension:
 
 def is_within(scope: Scope, highest: Code, size: Code) -> bool:
     """Assert that a range ends inside its array, and say whether that was possible."""
-    test = binary("<=", highest, size)
-    return scope.check(test, "a range must end inside its array", before_loops=True)
+    arrays = sorted(variables_in(size.node))
+    message = f"{arrays[0] if len(arrays) == 1 else 'the array'} is too short for this range"
+    is_possible = scope.check(binary(">=", size, highest), message, before_loops=True)
+    _drop_weaker(scope.prelude or [])
+    return is_possible
 
 
 def _drop_weaker(block: list[ast.stmt]) -> None:
-    """Of ``assert n >= 1`` and then ``assert n >= 2``, keep only the second."""
-    limits = []
-    for step in block[-2:]:
-        match step:
-            case ast.Assert(ast.Compare(value, [ast.GtE()], [ast.Constant(int() as least)])):
-                limits.append((str(Code(value)), least))
-    if len(limits) == 2 and limits[0][0] == limits[1][0] and limits[0] < limits[1]:
-        del block[-2]
+    """If ``block`` ends with ``assert n >= 2``, put that in the place of ``assert n >= 1``."""
+    if not block or not (last := _least(block[-1])):
+        return
+    for position in reversed(range(max(len(block) - _LOOK_BACK, 0), len(block) - 1)):
+        step = block[position]
+        if (earlier := _least(step)) and earlier[0] == last[0]:
+            stronger = max(step, block.pop(), key=lambda each: _least(each) or ())
+            block[position] = stronger
+            return
+        targets = step.targets if isinstance(step, ast.Assign) else None
+        if isinstance(step, ast.Assert | CommentLine):
+            continue
+        if not targets or variables_in(targets[0]) & variables_in(block[-1]):
+            return
+
+
+def _least(step: ast.stmt) -> tuple[str, int] | None:
+    match step:
+        case ast.Assert(ast.Compare(value, [ast.GtE()], [ast.Constant(int() as least)])):
+            return str(Code(value)), least
+    return None
 
 
 def _ends(node: tree.Expression) -> tuple[tree.Expression, tree.Expression]:

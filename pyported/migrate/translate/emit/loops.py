@@ -16,7 +16,7 @@ from pyported.migrate.translate.analysis.preallocation import (
     arrays_to_preallocate,
 )
 from pyported.migrate.translate.analysis.usage import only_accumulates
-from pyported.migrate.translate.emit import characters, orientation, unmade
+from pyported.migrate.translate.emit import characters, growing, orientation, unmade
 from pyported.migrate.translate.emit.code import (
     Code,
     Steps,
@@ -64,6 +64,8 @@ def translate_loop(walker: FlowWalker, node: Loop, out: list[ast.stmt]) -> None:
     existing = set(scope.bindings)
     out += _new_arrays(walker.expressions, node)
     unmade.mark(scope, scope.bindings.keys() - existing)
+    lists = growing.begin_lists(scope, node, out)
+    out += _extended_arrays(walker.expressions, node)
     header, emptying = None, []
     if isinstance(node, tree.For):
         header = _header(walker.expressions, node)
@@ -87,7 +89,8 @@ def translate_loop(walker: FlowWalker, node: Loop, out: list[ast.stmt]) -> None:
     ends = [path.bindings for path in jumps.continues + jumps.breaks]
     made = unmade.sure_to_be_made(walker.expressions, node, ends)
     walker.align(entry, head, live - totals)
-    out.append(loop)
+    joins = list(growing.joined_once(scope, loop, out))
+    out += [loop, *joins, *growing.end_lists(scope, node, lists, loop, head)]
     is_endless = isinstance(loop, ast.While) and bool(Code(loop.test).number)
     scope.bindings, walker.reachable = dict(head), bool(jumps.breaks) or not is_endless
     unmade.mark(scope, made, is_unmade=False)
@@ -225,12 +228,18 @@ def _new_arrays(expressions: Expressions, node: Loop) -> list[ast.stmt]:
         if not zeros.kind.is_scalar:
             made.append(bind(scope, node, name, zeros))
             scope.preallocated |= {name}
-    for extension in () if scope.tries else arrays_to_extend(scope, node):
-        assert isinstance(node, tree.For)
-        if steps := steps_of(expressions.value(node.values)):
-            made.append(_extended(scope.read(extension.name), steps, extension))
-            scope.preallocated |= {extension.name}
     for name in sorted(stored_in(node) - scope.bindings.keys()):
         if CreateBeforeLoop(node.span, name) in scope.decisions:
             made.append(bind(scope, node, name, empty_array()))
     return made
+
+
+def _extended_arrays(expressions: Expressions, node: Loop) -> list[ast.stmt]:
+    """Give their final size to the arrays that the loop lengthens in every round."""
+    scope, steps_before = expressions.scope, []
+    for extension in () if scope.tries else arrays_to_extend(scope, node):
+        assert isinstance(node, tree.For)
+        if steps := steps_of(expressions.value(node.values)):
+            steps_before.append(_extended(scope.read(extension.name), steps, extension))
+            scope.preallocated |= {extension.name}
+    return steps_before

@@ -31,6 +31,14 @@ class RunScript(NamedTuple):
     variables: Mapping[str, tuple[str, Binding]]
 
 
+class GrowingList(NamedTuple):
+    """A vector that Python holds in a list while a loop runs."""
+
+    loop: tree.Span
+    appending: set[tree.Span]  # the stores that are proven to be just past its end
+    is_read: bool  # the loop reads its elements, so each must be a float already
+
+
 class ModuleContext(Protocol):
     """What a function needs to know of its file, and of the other files in its folder."""
 
@@ -73,6 +81,9 @@ class Scope(State):
     # The loops in whose every round this statement runs, outermost first. Each has the variables
     # whose values or sizes it changes, and the block that it is in.
     plain_loops: PlainLoops = field(init=False, default=())
+    lists: dict[str, GrowingList] = field(init=False, default_factory=dict)
+    appended_lines: set[tree.Span] = field(init=False, default_factory=set)  # rows or columns
+    cleanups: int = field(init=False, default=0)  # how many `unwind_protect` blocks are around here
     tries: int = field(init=False, default=0)  # how many `try` blocks are around here
     _temporaries: set[str] = field(init=False, default_factory=set)
 

@@ -226,8 +226,10 @@ class Statements(FlowWalker):
     def _try(self, node: tree.Try | tree.UnwindProtect) -> ast.stmt:
         start = self.scope.bindings
         self.scope.tries += isinstance(node, tree.Try)
+        self.scope.cleanups += isinstance(node, tree.UnwindProtect)
         body, path = self.path(node.body, start)
         self.scope.tries -= isinstance(node, tree.Try)
+        self.scope.cleanups -= isinstance(node, tree.UnwindProtect)
         live = self.scope.liveness.after[node.span]
         # An error may come from anywhere in the block.
         anywhere = merged([start, self.scope.bindings], live, mark_unset=False)

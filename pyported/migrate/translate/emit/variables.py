@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.kinds import Form, Type
+from pyported.migrate.kinds import INT, Form, Type
 from pyported.migrate.translate.analysis import aliasing, index_bases, inference
 from pyported.migrate.translate.analysis.bindings import AliasSite, Binding
 from pyported.migrate.translate.analysis.decisions import GivenSparse, MustBeFull, MustDeepCopy
@@ -47,9 +47,9 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
         value = value.having(kind)
         value = as_traced(value) if was_unknown and kind.form is not Form.ANY else value
     value, offset = in_storage_type(scope, name, value), 0
-    if inference.is_count(scope, node, name, value.kind):
-        value = as_whole(value)
     may_shift = index_bases.may_count_from_zero(scope, name, value.kind, value.number is not None)
+    if inference.is_count(scope, node, name, value.kind):
+        value = _as_position(scope, node, value) if may_shift else as_whole(value)
     if may_shift and (shifted := _less_one(value)):
         value, offset = shifted, 1
     if value.number == 0 and scope.usage.assignments[name] > 1:
@@ -59,6 +59,16 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
     has_floats = value.has_floats and value.kind.type in (Type.FLOAT, Type.COMPLEX)
     scope.bindings[name] = Binding(value.kind, offset, aliases, sites, has_floats=has_floats)
     return _assignment(scope, name, value)
+
+
+def _as_position(scope: Scope, node: tree.Node, value: Code) -> Code:
+    """A number that only ever indexes. If it must be checked, one check serves all its uses."""
+    is_plain = isinstance(node, tree.Assign) and node.op == "=" and len(node.targets) == 1
+    if value.kind.is_whole or value.number is not None or not is_plain:
+        return as_whole(value)
+    assert isinstance(node, tree.Assign)
+    scope.learn(tree.Binary("-", node.value, tree.Number("1")))
+    return plus(code("_index({})", value, kind=INT), 1)
 
 
 def _bind_sparse(scope: Scope, name: str, value: Code) -> ast.stmt | None:

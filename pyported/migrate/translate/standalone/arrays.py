@@ -126,3 +126,18 @@ def _lookup(table: Any, x: Any) -> Any:
     if np.any(np.isnan(table)):
         raise ArithmeticError("expected a table with no NaN")
     return np.where(np.isnan(x), len(table), np.digitize(x, table, table[0] > table[-1]))[()]
+
+
+def _length(A: Any) -> int:
+    """Return the size of the longest side of A, or 0 if it has no elements."""
+    return int(max(A.shape)) if A.size else 0
+
+
+def _nanmax(x: Any) -> Any:
+    """Like np.nanmax of all of x, in a quarter of its time for a short array."""
+    return np.fmax.reduce(x, None)
+
+
+def _nanmin(x: Any) -> Any:
+    """Like np.nanmin of all of x, in a quarter of its time for a short array."""
+    return np.fmin.reduce(x, None)

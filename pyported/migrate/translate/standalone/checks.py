@@ -7,9 +7,11 @@ import numpy as np
 
 def _real(value: Any, ndim: int | None = 0) -> Any:
     """Return value as floats. It must hold real numbers, in ndim dimensions (None: any)."""
-    if isinstance(value, float) and not ndim:
+    if not ndim and (isinstance(value, float) or type(value) is int):
         return np.float64(value)
     array = np.asarray(value)
+    if ndim and array.ndim == ndim and array.dtype.char == "d":
+        return array
     if array.dtype not in (float, int, bool) or ndim not in (array.ndim, None):
         raise TypeError(f"expected real numbers, {ndim=}; got {array.dtype}, shape {array.shape}")
     return array.astype(float, copy=False)[()]
@@ -101,7 +103,7 @@ def _solve(A: Any, b: Any) -> Any:
     """Solve A x = b, by least squares if A is singular or is not square."""
     if A.size == 1:
         return b / A.item()
-    if not np.isfinite(A).all():
+    if np.count_nonzero(np.isfinite(A)) < A.size:
         if np.isinf(A).any() or not (np.triu(A, 1).any() and np.tril(A, -1).any()):
             raise ArithmeticError("expected a matrix with no Inf, or a triangular one with no NaN")
         return np.full(A.shape[::-1], np.nan) @ b
@@ -113,8 +115,10 @@ def _solve(A: Any, b: Any) -> Any:
 
 def _power(base: Any, exponent: Any) -> Any:
     """Return base ** exponent, which must be real."""
+    if isinstance(base, float) and base > 0:
+        return np.float64(base) ** exponent
     is_whole = (exponent == np.floor(exponent)) & (abs(exponent) < 2**31)
-    if np.any((base < 0) & ~is_whole):
+    if np.count_nonzero((base < 0) & ~is_whole):
         raise ArithmeticError("a fractional power of a negative number is complex")
     return np.float_power(base, exponent)
 

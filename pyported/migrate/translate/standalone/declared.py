@@ -59,26 +59,26 @@ class _VectorFunction:
     """A function that returns real numbers in a 1-D array."""
 
 
-def _conversion(annotation: Any) -> tuple[Any, ...]:
-    """Return the function that gives a value the declared type, and its further arguments."""
+def _conversion(annotation: Any) -> tuple[Any, Any]:
+    """Return the function that gives a value the declared type, and its ndim if it takes one."""
     name = annotation.__name__ if type(annotation) is type else str(annotation)
     return {
-        "float": (_real,),
-        "int": (_whole,),
-        "bool": (_flag,),
-        "str": (_text,),
-        "AsciiText": (_ascii_text,),
+        "float": (_real, 0),
+        "int": (_whole, ...),
+        "bool": (_flag, ...),
+        "str": (_text, ...),
+        "AsciiText": (_ascii_text, ...),
         "Row": (_real, 1),
         "Column": (_real, 1),
         "Matrix": (_real, 2),
         "Array": (_real, None),
-        "Number": (_numbers,),
+        "Number": (_numbers, 0),
         "NumericRow": (_numbers, 1),
         "NumericColumn": (_numbers, 1),
         "NumericMatrix": (_numbers, 2),
-        "Function": (_giving_real,),
+        "Function": (_giving_real, 0),
         "VectorFunction": (_giving_real, 1),
-    }.get(re.sub(r".*[._]| \| None", "", name), (lambda value: value,))
+    }.get(re.sub(r".*[._]| \| None", "", name), (None, ...))
 
 
 def _checked(function: Any) -> Any:
@@ -89,17 +89,17 @@ def _checked(function: Any) -> Any:
     optional = names[len(names) - len(defaults) :]
 
     def converted(name: str, value: Any) -> Any:
-        if name not in conversions or (value is None and name in optional):
+        convert, ndim = conversions[name]
+        if convert is None or (value is None and name in optional):
             return value
-        convert, *details = conversions[name]
         try:
-            return convert(value, *details)
+            return convert(value) if ndim is ... else convert(value, ndim)
         except TypeError as error:
             raise TypeError(f"{name}: {error}") from None
 
     @functools.wraps(function)
     def call(*args: Any, **keywords: Any) -> Any:
-        for name in keywords:
+        for name in keywords.keys() & names if keywords else ():
             keywords[name] = converted(name, keywords[name])
         return function(*map(converted, names, args), *args[len(names) :], **keywords)
 

@@ -5,9 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyported import compat
-from pyported.compat import arrays
 
-_grow = arrays.padded
 _inclusive_range = compat.inclusive_range
 _stack_rows = compat.stack_rows
 _stack_columns = compat.stack_columns
@@ -17,3 +15,32 @@ _with_characters = compat.with_characters
 def _steps(start: int, stop: int, step: int) -> Any:
     """Return the integers from start to stop, which is included. A step of 0 gives none."""
     return np.arange(start, stop + np.sign(step), step) if step else np.arange(0)
+
+
+class _Room(np.ndarray):
+    """Zeros, of which an array that may grow again uses a corner."""
+
+    used: tuple[int, ...] = ()
+
+
+def _grow(array: Any, *shape: int) -> Any:
+    """Return array padded with zeros to at least shape, as assigning past its end does."""
+    if array.ndim < len(shape):
+        array = array.reshape((0,) * len(shape))
+    wanted, room = tuple(map(max, array.shape, shape)), array.base
+    if wanted == array.shape:
+        return array
+    has_room = isinstance(room, _Room) and room.used == array.shape
+    if not has_room or tuple(map(max, wanted, room.shape)) != room.shape:
+        sizes = zip(wanted, array.shape, strict=True)
+        room = _Room([new if new == old else max(new, 2 * old) for new, old in sizes], array.dtype)
+        room.fill(0)
+        room[tuple(map(slice, array.shape))] = array
+    room.used = wanted
+    return np.ndarray(wanted, array.dtype, room, strides=room.strides)
+
+
+def _put(values: list[Any], index: int, value: Any) -> None:
+    """Set values[index]. A list that is too short is first padded with zeros."""
+    values.extend([0.0] * (index + 1 - len(values)))
+    values[index] = value

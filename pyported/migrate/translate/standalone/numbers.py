@@ -24,14 +24,14 @@ def _real_part(z: Any) -> Any:
 
 def _sqrt(x: Any) -> Any:
     """Return np.sqrt(x), which must be real."""
-    if np.count_nonzero(x < 0):
+    if x < 0 if isinstance(x, float) else np.count_nonzero(x < 0):
         raise ArithmeticError("the root of a negative number is complex")
     return np.sqrt(x)
 
 
 def _log(x: Any, function: Any = np.log) -> Any:
     """Return the logarithm of x, which must be real."""
-    if np.count_nonzero(x < 0):
+    if x < 0 if isinstance(x, float) else np.count_nonzero(x < 0):
         raise ArithmeticError("the logarithm of a negative number is complex")
     return function(x)
 

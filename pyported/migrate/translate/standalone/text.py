@@ -67,6 +67,16 @@ def _numbers_in(text: str) -> Any:
     return np.array([row.replace(",", " ").split() for row in rows if row.strip()], dtype=float)
 
 
+def _row_in(text: str) -> Any:
+    """Return the one row of numbers that text spells, such as [1 2 3]."""
+    return _numbers_in(text).squeeze(axis=0)
+
+
+def _column_in(text: str) -> Any:
+    """Return the one column of numbers that text spells, such as [1; 2; 3]."""
+    return _numbers_in(text).squeeze(axis=1)
+
+
 def _strrep(text: str, old: str, new: str) -> str:
     """Return text with new for each old, even for two that overlap."""
     result, end = "", 0

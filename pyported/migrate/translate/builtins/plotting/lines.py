@@ -124,7 +124,9 @@ def _lines(plot: PlotCall) -> Code | PlotSteps:
         positional, style = _take_lines(plot, rest, size)
         has_key |= "label" in style
         style |= line_keywords(plot, _take_properties(rest))
-        drawn.append(_line_call(plot, positional, style))
+        is_one_call = plot.nargout or passed_on or "label" in style or size == 3
+        for arguments in [positional] if is_one_call else _each_curve(positional):
+            drawn.append(_line_call(plot, arguments, style))
     if passed_on:
         assert isinstance(drawn[-1].node, ast.Call)
         options = graphics_call("line_style", passed_on)
@@ -133,6 +135,16 @@ def _lines(plot: PlotCall) -> Code | PlotSteps:
     if not plot.nargout:
         return [*drawn, *after]
     return plot.result(code(" + ".join(["{}"] * len(drawn)), *drawn), "lines", after)
+
+
+def _each_curve(arguments: list[Code]) -> list[list[Code]]:
+    """``x, y, "r", x, z`` as the arguments of two calls, which is how pyplot is usually called."""
+    curves: list[list[Code]] = []
+    for argument in arguments:
+        if not curves or (len(curves[-1]) > 1 and not is_text(argument)):
+            curves.append([])
+        curves[-1].append(argument)
+    return curves
 
 
 def _with_coordinates_first(plot: PlotCall) -> list[Code]:

@@ -20,5 +20,9 @@ def comment_lines(node: tree.Comment, sections: bool) -> list[ast.stmt]:
     return [CommentLine("#" + printable_line(text.expandtabs(4)), node.trailing)]
 
 
+def is_cell_mark(step: ast.stmt) -> bool:
+    return isinstance(step, CommentLine) and step.text.startswith("# %%")
+
+
 def docstring(text: str) -> list[ast.stmt]:
     return [Docstring(text)] if text else []

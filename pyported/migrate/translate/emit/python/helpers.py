@@ -23,6 +23,9 @@ Keep this file beside them. pyported writes it anew with each migration, so do n
 # Any other helper only loses its underscore.
 _PLAIN_NAMES = {
     "_ascii": "ascii_only",
+    "_column_in": "parse_column",
+    "_row_in": "parse_row",
+    "_numbers_in": "parse_matrix",
     "_columns": "as_columns",
     "_copy": "deep_copy",
     "_fields": "with_checked_fields",
@@ -40,6 +43,7 @@ _PLAIN_NAMES = {
     "_numbers": "as_numbers",
     "_open": "open_or_none",
     "_power": "real_power",
+    "_put": "set_item",
     "_real": "as_real",
     "_round": "round_half_away",
     "_sqrt": "real_sqrt",

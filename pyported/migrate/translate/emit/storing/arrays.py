@@ -86,6 +86,8 @@ def store_numbers(
     value = _for_elements_of(store, place, as_number(value))
     if len(indices) == 1 and store.is_next(place, indices[0]):
         indices = [replace(indices[0], appends=True)]
+    if store.node.span in store.scope.appended_lines and value.kind.is_vector:
+        indices = [replace(index, appends=index.mode == "one") for index in indices]
     grows = store.may_grow(require_rank(place), step, indices) or any(
         index.appends for index in indices
     )
@@ -93,6 +95,9 @@ def store_numbers(
     if place.kind.is_scalar and all(index.is_first for index in indices):
         return store.replace(place, as_scalar(value)).kind
     if (appended := _appended(place, indices, value)) is not None:
+        is_one_number = appended.kind.is_vector and value.kind.is_scalar
+        if is_one_number and store.write_out(place, value):
+            return appended.kind
         return store.replace(place, appended).kind
     place = _with_dimensions(store, place, indices, seen)
     place = _wide_enough(store, place, step, value)
@@ -225,9 +230,9 @@ def _with_dimensions(
 def _grown(place: Code, indices: list[Subscript], value: Code) -> Code:
     """``place``, extended to take ``indices``. For a colon, ``value`` gives the size."""
     spanned = [axis for axis, index in enumerate(indices) if index.mode != "one"]
-    wanted = []
+    wanted, has_its_sides = [], place.kind.form is Form.MATRIX and not place.kind.nullable
     for axis, index in enumerate(indices):
-        if index.mode != "all" or value.kind.is_scalar:
+        if index.mode != "all" or value.kind.is_scalar or has_its_sides:
             wanted.append(index.highest or constant(0))
         elif len(spanned) == 1:
             wanted.append(element_count(value))

@@ -3,14 +3,14 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.kinds import Form
+from pyported.migrate.kinds import Form, Type
 from pyported.migrate.trace.nodes import Chain
 from pyported.migrate.trace.prober import INNER
 from pyported.migrate.translate.analysis import aliasing
 from pyported.migrate.translate.analysis.bindings import AliasSite
 from pyported.migrate.translate.analysis.decisions import MayGrow
 from pyported.migrate.translate.emit import variables
-from pyported.migrate.translate.emit.code import Code, Part, same, statement
+from pyported.migrate.translate.emit.code import Code, Part, code, list_code, same, statement
 from pyported.migrate.translate.emit.expressions import Expressions
 from pyported.migrate.translate.emit.ops.subscripts import Subscript
 from pyported.migrate.translate.emit.python.nodes import variables_in
@@ -46,6 +46,20 @@ class Store:
                 earlier.pop()
             self.emit("{} = {}", place, value)
         return Code(place.node, value.kind, shared=True)
+
+    def write_out(self, place: Code, number: Code) -> bool:
+        """Add ``number`` to the statement just before, if that writes all of ``place`` out."""
+        earlier = self.statements or self.scope.prelude or []
+        items = written_items(earlier[-1], place) if earlier and place.is_variable else None
+        if items is None or _reads(number, place) or number.kind.type not in (Type.INT, Type.FLOAT):
+            return False
+        last = earlier[-1]
+        assert isinstance(last, ast.Assign)
+        if place.kind.type is not Type.FLOAT or "complex" in str(Code(last.value)):
+            return False
+        template = "np.array({})" if number.has_floats else "np.array({}, dtype=float)"
+        last.value = code(template, list_code(*items, number)).node
+        return True
 
     def fill_if_empty(self, place: Code, empty: str) -> None:
         """Where a cell or field may still hold [], put the ``empty`` container in it."""
@@ -103,10 +117,20 @@ class Store:
             if self.name not in variables_in(earlier) or _stores_inside(earlier, place):
                 continue
             if not _appends_to(earlier, place):
-                emptying = (statement(form, place) for form in ("{} = []", "{} = np.array([])"))
-                return ast.dump(earlier) in map(ast.dump, emptying) and index.code.number == length
+                is_empty = ast.dump(earlier) == ast.dump(statement("{} = []", place))
+                items = [] if is_empty else written_items(earlier, place)
+                return items is not None and index.code.number == len(items) + length
             length += 1
         return False
+
+
+def written_items(step: ast.stmt, variable: Code) -> list[ast.expr] | None:
+    """The items, if ``step`` is ``variable = np.array([a, b])``."""
+    match step:
+        case ast.Assign([target], ast.Call(ast.Attribute(_, "array"), [ast.List(items)])):
+            are_numbers = not any(isinstance(item, ast.Starred | ast.List) for item in items)
+            return items if are_numbers and same(Code(target), variable) else None
+    return None
 
 
 def _reads(value: Code, place: Code) -> bool:
