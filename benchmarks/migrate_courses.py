@@ -1,10 +1,11 @@
 """Measure ``pyported migrate`` on whole courses, with no driver of ours.
 
-    python -m benchmarks.migrate_courses CORPUS... [--files N] [--command PATH] [--keep FILE]
-                                         [--again] [--further] [--list]
+    python -m benchmarks.migrate_courses CORPUS... [--files N] [--skip N] [--command PATH]
+                                         [--keep FILE] [--again] [--further] [--list]
 
 Each CORPUS is a folder of repositories. From each repository it takes the N files whose paths have
-the lowest SHA-256, and migrates each on its own. All code runs in the sandbox, and submit.m never.
+the lowest SHA-256, after any that ``--skip`` passes over, and migrates each on its own. All code
+runs in the sandbox, and submit.m never.
 
 A script runs in Octave if it ends there without an error. A function, or a script that asks for
 input, counts as running unless it or a file that it calls cannot be parsed, uses a name that Octave
@@ -183,7 +184,8 @@ class Results:
 def measured(options) -> Iterator[dict]:
     results = Results(options.keep)
     repositories = [path for corpus in options.corpus for path in sorted(corpus.iterdir())]
-    drawn = [drawn_files(path, options.files) for path in repositories if path.is_dir()]
+    count = options.skip + options.files
+    drawn = [drawn_files(path, count)[options.skip :] for path in repositories if path.is_dir()]
     # Each repository's first file comes first, so that a run that is cut short is a fair sample.
     paths = [files[rank] for rank in range(options.files) for files in drawn if rank < len(files)]
     with Runner(one_source=True) as runner:
@@ -233,6 +235,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("corpus", type=Path, nargs="+", help="a folder of repositories")
     parser.add_argument("--files", type=int, default=5, help="from each repository")
+    parser.add_argument("--skip", type=int, default=0, help="the first of each repository")
     parser.add_argument("--command", help="another checkout's pyported; by default this code")
     parser.add_argument("--keep", type=Path, help="store each result here, and resume from it")
     parser.add_argument("--again", action="store_true", help="redo kept files that fell short")

@@ -60,6 +60,7 @@ end
 """,
     "rate.m": "function dy = rate(y)\nglobal k weights\ndy = -k * sum(weights(2:end)) * y;\nend\n",
     "lightness.m": "function y = lightness(name)\ny = max(imread(name)(:, :, 2)(:));\nend\n",
+    "ends.m": "function y = ends(F, a, varargin)\ny = F(a, varargin{:});\nend\n",
     "joined.m": "function text = joined(parts)\ntext = strjoin(parts, '-');\nend\n",
     "asking.m": """n = input('How many? ');
 if n > 40
@@ -81,7 +82,7 @@ def guesses(item):
 
 
 @pytest.mark.parametrize(
-    "name", "root days outputs mirrored logged rate lightness joined asking".split()
+    "name", "root days outputs mirrored logged rate lightness ends joined asking".split()
 )
 def test_guessed_inputs_reach_every_line_and_the_report_says_so(items, name):
     assert items[name].verdict.status == "verified", items[name].verdict

@@ -34,6 +34,13 @@ y = factor * x;
 end
 """,
     "shows.m": "function shows(n)\ntwice = 2 * n\nend\n",
+    "labels.m": """% dialect: matlab
+n = 2.5; name = "it's";
+label = upper(name) + (n + 1) + ", " + (n > 2) + 'x';
+if name == "other", label = "none"; end
+fprintf("%s\\n", label + string(n));
+total = sum([1 NaN], "omitnan"); plot(1:3, "r--"); title("n = " + n);
+""",
     "older.m": """f = inline('x^2 + y', 'x', 'y'); g = inline('sin(t)');
 a = f(2, 3); b = g(a) + 1;
 k = 1; v(k++) = 5; v(++k) = 6;
@@ -61,6 +68,16 @@ def test_a_function_stays_nested_if_passing_is_not_sharing(body):
     folder.add("f.m", f"function y = f()\n{body}\nend\n".encode())
     rewrite(folder)
     assert len(folder.sources["f"].tree.functions) == 1
+
+
+@pytest.mark.parametrize(
+    "code", ['n = length("abc");', 's = "ab"; t = s(1);', 'v = ["a", "b"];', 's = "a"; s = 1;']
+)
+def test_a_string_stays_one_where_characters_would_differ(code):
+    folder = Folder(dialect="matlab")
+    folder.add("s_.m", code.encode())
+    rewrite(folder)
+    assert not folder.as_written
 
 
 def test_a_wrong_rewrite_differs(runner, tmp_path):

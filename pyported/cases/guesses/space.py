@@ -128,10 +128,12 @@ class GuessSpace:
         drawing = _Drawing(dict(zip(self._slots, options, strict=True)), sizes, rng, resize)
         args: list[Value] = []
         for uses in self._values:
-            if uses.name == "varargin":
-                args += drawing.items(uses) if uses.items else [drawing.value(uses)] * 2
-            else:
+            if uses.name != "varargin":
                 args.append(drawing.value(uses))
+            elif uses.items:
+                args += drawing.items(uses)
+            elif not uses.is_passed_on or uses is self._values[0]:
+                args += [drawing.value(uses)] * 2
         return tuple(args)
 
 

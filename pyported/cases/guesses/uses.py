@@ -64,6 +64,7 @@ _LATER_ARGUMENTS_ARE_SIZES = {"repmat": 1, "reshape": 1, "linspace": 2, "nchoose
 _KEEPS_ITS_SHAPE = frozenset("abs double ceil floor round fix exp log sqrt sin cos lower".split())
 _COMPARISONS = frozenset({"<", "<=", "==", "!=", ">=", ">"})
 _INDEX_NAMES = frozenset("i j k l m n ii jj kk idx ind index row col r mid len pos".split())
+_PASSED_ON = tree.CellIndex(tree.Name("varargin"), (tree.Colon(),))
 _LONGEST_FIXED_SIZE = 40
 
 
@@ -85,6 +86,7 @@ class Uses:
     arity: int = 1  # if it is a function
     outputs: int = 1
     is_indexed: bool = False
+    is_passed_on: bool = False  # as ``varargin{:}``, to a function that may take no more
     is_picture: bool = False  # the name of a file that `imread` reads
     is_repeated: bool = False  # an answer that is asked for in a loop
     whole: Uses | None = None  # the array of which this is an element
@@ -175,6 +177,8 @@ class UseFinder:
             case tree.Field(base, name) if uses := self._uses(base):
                 struct = uses.whole or uses
                 return struct.part(struct.fields, name)
+            case tree.CellIndex() if node == _PASSED_ON:
+                return None
             case tree.CellIndex(base, (*_, last)) if uses := self._uses(base):
                 return uses.part(uses.items, _literal(last))
             case tree.Index(base, _) if uses := self._uses(base):
@@ -248,6 +252,8 @@ class UseFinder:
                 self._indexed(uses, args)
             case tree.Index(tree.Name(name), args) if args:
                 self._call(name, args)
+            case tree.CellIndex() if node == _PASSED_ON and "varargin" in self._names:
+                self._names["varargin"].is_passed_on = True
             case _:
                 self._uses(node)  # which notes a field or a cell's element
 
@@ -273,6 +279,9 @@ class UseFinder:
 
     def _indexed(self, uses: Uses, args: Sequence[tree.Expression]) -> None:
         """``x(...)``, where ``x`` is an array or a function."""
+        if args and args[-1] == _PASSED_ON:
+            args = args[:-1]
+            uses.add(HANDLE)
         uses.is_indexed, uses.arity = True, len(args)
         if not all(map(self._is_subscript, args)):
             uses.add(hint(5, S.HANDLE))
@@ -344,7 +353,7 @@ class UseFinder:
         elif name.startswith("strcmp") and len(args) > 1:
             _compared(first, args[1])
         elif name.startswith("ode") or name == "feval":
-            first.arity = len(args) - 1 if name == "feval" else 2
+            first.arity = len(args) - 1 - args.count(_PASSED_ON) if name == "feval" else 2
 
 
 def _compared(uses: Uses, other: tree.Node, for_equality: bool = True) -> None:

@@ -36,6 +36,8 @@ hits = 0; misses = 0; for k = 1:3, if c(k) > 99, hits = hits + 1; end, end; z = 
 m = length(c(2:1)); z = [1 / (2 * m), 0 ./ m];
 z = s; z += 1; z *= n; z -= 2; z /= 4; z ^= 2; z++; u = c; u += y; u(2) -= 1; z = {z, u, c};
 a = b = s; z = a + b;
+u = s; u(n, :) = 3; v = s; v(:, 2) = n; z = {u, v};
+m = containers.Map(); m(t) = s; z = {m.keys(), m.isKey('a'), m.values(), m.Count};
 k = 0; z = 0; do k++; if k > n, continue; end; z(k) = s; until k > 4
 z = [1, 1]; for k = 3:n + 100, z(k) = z(k - 1) + z(k - 2); end
 M = [2, 1; 1, 3]; z = M; for k = 1:50, z = z * M; end

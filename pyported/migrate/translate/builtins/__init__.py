@@ -21,6 +21,7 @@ from pyported.migrate.translate.builtins import (
     searching,
     sets,
     sparse,
+    strings,
     text,
 )
 from pyported.migrate.translate.builtins.plotting import (
@@ -64,6 +65,7 @@ _TABLE = BuiltinTable(
     rearranging.table,
     reductions.table,
     searching.table,
+    strings.table,
     text.table,
     axes.table,
     charts.table,

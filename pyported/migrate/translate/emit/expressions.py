@@ -222,6 +222,12 @@ class Expressions:
                 return self._call(BuiltinCall(name, args, count, node, self, unused))
             case tree.Index(base, args) if base == _MAP:
                 return self._call(BuiltinCall("containers.Map", args, count, node, self, unused))
+            case tree.Index(tree.Field(tree.Name(name) as owner, method), args) if self._is_map(
+                name
+            ):
+                return self.effect(
+                    replace(node, base=tree.Name(method), args=(owner, *args)), count
+                )
             case tree.Index(base, args):
                 array = self._indexed_value(base, args)
                 if array.kind.type is Type.HANDLE:
@@ -239,6 +245,10 @@ class Expressions:
                 part = sparse.indexed(array, indices) or indexing.part_of(array, indices)
                 return diagonals.marked(part) if diagonals.is_diagonal(array) else part
         return self.values(node, single)
+
+    def _is_map(self, name: str) -> bool:
+        """Whether ``name.f(x)`` is the call ``f(name, x)``."""
+        return name in self.scope.bindings and self.scope.bindings[name].kind.type is Type.MAP
 
     def _call_of_handle(self, node: tree.Index, handle: Code, count: int) -> Code:
         args = self.arguments(node.args)

@@ -8,6 +8,7 @@ from pyported.migrate.sources import Folder
 from pyported.migrate.translate.rewrites.argument_blocks import without_argument_blocks
 from pyported.migrate.translate.rewrites.nested import lift_nested_functions
 from pyported.migrate.translate.rewrites.spellings import in_plain_spellings
+from pyported.migrate.translate.rewrites.strings import with_characters
 from pyported.migrate.translate.rewrites.workspace import make_functions_of_scripts
 
 
@@ -15,6 +16,7 @@ def rewrite(folder: Folder) -> None:
     """Change ``folder``."""
     for name in list(folder.sources):
         folder.rewrite(name, in_plain_spellings(folder.sources[name], folder.originals))
+        folder.rewrite(name, with_characters(folder.sources[name], folder.originals))
         folder.rewrite(name, without_argument_blocks(folder.sources[name]))
     make_functions_of_scripts(folder)
     for name in list(folder.sources):

@@ -19,7 +19,7 @@ from pyported.runners import SCRIPT, Call
 from pyported.values.walk import leaves
 
 _EXAMPLE_SECONDS = 5.0
-_GUESS_SECONDS = 1.5
+_GUESS_SECONDS = 4.0
 _GUESSES_TO_STEER = 20
 
 

@@ -88,7 +88,7 @@ function details = sampled (name, sort, args, answer)
       answer = {answer{1}.x(:), answer{1}.y.'};
     end
     events = option (args, "Events", []);
-    extra = args(4 + (numel (args) > 3 && (isstruct (args{4}) || isempty (args{4}))):end);
+    extra = args(4 + (numel (args) > 3 && isstruct (args{4})):end);
     points = [answer{1:2}](unique (round (linspace (1, numel (answer{1}), 24))), :);
     values = [];
     for point = points.'

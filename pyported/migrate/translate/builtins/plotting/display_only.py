@@ -10,6 +10,7 @@ from typing import Any
 
 from pyported.migrate.sources import free_names
 from pyported.migrate.trace import Source
+from pyported.migrate.trace.model import runs
 from pyported.migrate.trace.nodes import call_of, targets_in
 from pyported.migrate.translate.builtins.plotting.calls import STYLING
 from pyported.migrate.translate.builtins.plotting.properties import READABLE
@@ -21,7 +22,7 @@ _ACTING = frozenset(
     """annotation camlight caxis clim colormap compass errordlg feather gtext helpdlg light msgbox
     pie pie3 rose view waitbar warndlg zlabel""".split()
 )
-_ASKING = frozenset("allchild findall findobj get getframe".split())
+_ASKING = frozenset("allchild findall findobj get getframe ishold".split())
 _HARMLESS = frozenset(
     "ceil floor gca gcf groot length max min num2str numel round size sprintf struct zeros".split()
 )
@@ -108,6 +109,8 @@ class _Workspace:
                 return self._without_outputs(node)
         if (call := call_of(node)) and self._only_shows(call):
             return self._comment(node)
+        if isinstance(node, tree.If) and self._only_holds(node):
+            return tree.Blank(span=node.span)
         if isinstance(node, tree.Index) and self._function(node) in GRAPHICS:
             node = replace(node, args=tuple(self._wanted_arguments(node.args)))
         return tree.map_children(node, self._without)
@@ -126,6 +129,16 @@ class _Workspace:
         words = (arg.value.lower() if isinstance(arg, tree.String) else "" for arg in args[1::2])
         is_styling = name != "set" or all(word in STYLING for word in words)
         return is_styling and any(self._is_unwanted(subject) for subject in subjects)
+
+    def _only_holds(self, node: tree.If) -> bool:
+        """Whether it only turns `hold` on or off, which matplotlib has no need of."""
+        steps = [
+            *(step for clause in node.clauses for step in clause.body),
+            *(node.otherwise or ()),
+        ]
+        calls = map(call_of, filter(runs, steps))
+        are_harmless = all(self._is_harmless(clause.test) for clause in node.clauses)
+        return are_harmless and all(call and self._function(call) == "hold" for call in calls)
 
     def _is_unwanted(self, node: tree.Expression) -> bool:
         return bool(self._unwanted & _names(node)) or self._is_source(node)

@@ -57,7 +57,7 @@ def _ode(call: BuiltinCall) -> Code:
         raise call.refuse("without outputs, or without a vector of times")
     extra = call.expressions.arguments(call.nodes[3:])
     options = {}
-    if extra and (extra[0].kind.type is Type.STRUCT or extra[0].kind.form is Form.EMPTY):
+    if extra and extra[0].kind.type is Type.STRUCT:
         options = set_options(call, call.scope.temporary(extra.pop(0), "options"), _REFUSED)
     parameters = [CallbackParameter("t"), unknowns("y", start, Form.COLUMN)]
     slope = callback(call, parameters, _as_slope, extra)

@@ -1,12 +1,13 @@
 """Images: filters, sizes and shapes."""
 
 from pyported.migrate.kinds import INT, Form, Kind, Type, outputs
-from pyported.migrate.translate.builtins.common import MATRIX, ROW
+from pyported.migrate.translate.builtins.common import MATRIX, ROW, several
 from pyported.migrate.translate.builtins.context import require
 from pyported.migrate.translate.builtins.operands import doubles, whole
 from pyported.migrate.translate.builtins.plotting.calls import elements
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.toolboxes.images import (
+    as_fractions,
     image,
     in_type_of,
     plane,
@@ -19,6 +20,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     as_matrix,
     as_scalar,
     require_rank,
+    with_floats,
 )
 from pyported.migrate.translate.emit.table import BuiltinCall
 
@@ -213,6 +215,43 @@ def _bwperim(call: BuiltinCall) -> Code:
     mask = as_bool(without_nan(plane(call, 1, 2)))
     template = "{0} & ~scipy.ndimage.binary_erosion({0}, {1})"
     return code(template, mask, _neighbours(call, 4), kind=_MASK)
+
+
+@table.builtin("bwareaopen")
+def _bwareaopen(call: BuiltinCall) -> Code:
+    mask, least = as_bool(without_nan(plane(call, 2))), as_scalar(doubles(call.args[1]))
+    labels = call.scope.temporary(
+        code("scipy.ndimage.label({}, np.ones((3, 3)))[0]", mask), "labels"
+    )
+    return code("({0} > 0) & (np.bincount({0}.ravel())[{0}] >= {1})", labels, least, kind=_MASK)
+
+
+@table.builtin("imclearborder")
+def _imclearborder(call: BuiltinCall) -> Code:
+    mask = plane(call)
+    if mask.kind.type is not Type.BOOL:
+        raise call.refuse("of other than a logical image")
+    return code("_without_border_regions({})", mask, kind=_MASK)
+
+
+@table.builtin("imgradientxy", "imgradient", floats=True)
+def _gradient(call: BuiltinCall) -> Code:
+    pixels, method = as_float(without_nan(plane(call, 1, 2))), call.word(1, "sobel", "prewitt")
+    pixels = call.scope.temporary(with_floats(pixels), "pixels")
+    template = f"scipy.ndimage.{method}({{}}, {{}}, mode='nearest')"
+    across, down = (code(template, pixels, axis, kind=MATRIX) for axis in (1, 0))
+    if call.name == "imgradientxy":
+        return several(across, down)
+    return code("np.hypot({}, {})", across, down, kind=MATRIX)
+
+
+@table.builtin("edge")
+def _edge(call: BuiltinCall) -> Code:
+    pixels = as_fractions(without_nan(plane(call, 1, 3)))
+    method = call.word(1, "sobel", "prewitt")
+    weights = code(f"{_KERNELS[method]} / {8 if method == 'sobel' else 6}")
+    levels = [as_scalar(doubles(call.args[2]))] if call.is_given(2) else []
+    return call_code("_edges", pixels, weights, *levels, kind=_MASK)
 
 
 @table.builtin("imfill")

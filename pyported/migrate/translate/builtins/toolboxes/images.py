@@ -128,6 +128,21 @@ def _colour_space(call: BuiltinCall) -> Code:
     return call_code(call.name.replace("2", "_to_"), colours, kind=colours.kind.of(Type.FLOAT))
 
 
+@table.builtin("ind2rgb", floats=True)
+def _ind2rgb(call: BuiltinCall) -> Code:
+    places, colours = plane(call, 2), doubles(call.args[1])
+    if colours.kind.form is not Form.MATRIX or places.kind.type is Type.BOOL:
+        raise call.refuse("of other than numbers and a colour map")
+    places = places if places.kind.type in _WHITE else code("_indices({})", places)
+    return code("{}[{}]", colours, places, kind=_COLOURS)
+
+
+@table.builtin("psnr", floats=True)
+def _psnr(call: BuiltinCall) -> Code:
+    peak = _WHITE.get(plane(call, 2).kind.type, 1)
+    return code("10 * np.log10({} / {})", peak**2, _statistic(call), kind=FLOAT)
+
+
 @table.builtin("imcomplement")
 def _imcomplement(call: BuiltinCall) -> Code:
     pixels = image(call)
@@ -248,6 +263,5 @@ def _statistic(call: BuiltinCall) -> Code:
         "mean2": "np.mean({0})",
         "std2": "np.std({0}, ddof=1)",
         "corr2": "np.corrcoef({0}.ravel(), {1}.ravel())[0, 1]",
-        "immse": "np.mean(({0} - {1}) ** 2)",
-    }[call.name]
+    }.get(call.name, "np.mean(({0} - {1}) ** 2)")
     return code(template, as_float(without_nan(first)), as_float(without_nan(last)), kind=FLOAT)

@@ -215,6 +215,8 @@ def _with_dimensions(
     """``place`` with as many dimensions as ``indices`` reach into."""
     kind = place.kind
     reaching = [axis for axis, x in enumerate(indices) if not (x.mode == "one" and x.is_first)]
+    if kind.is_scalar:  # a colon takes its one row or column
+        reaching = [axis for axis in reaching if not indices[axis].is_first]
     if kind.form in (Form.SCALAR, Form.EMPTY) and reaching in ([], [0], [1]):
         is_down = reaching == [0] if indices[1:] else seen is not None and seen.form is Form.COLUMN
         wider = flattened(place).having(kind.shaped(Form.COLUMN if is_down else Form.ROW))
