@@ -153,15 +153,3 @@ def _without_border_regions(mask: Any) -> Any:
     border = mask.copy()
     border[1:-1, 1:-1] = False
     return mask & ~scipy.ndimage.binary_propagation(border, np.ones((3, 3)), mask)
-
-
-def _edges(fractions: Any, weights: Any, level: Any = None) -> Any:
-    """Return where the slope of an image is above a level, and steeper than beside it."""
-    down, across = (
-        scipy.ndimage.correlate(fractions, w, mode="nearest") for w in (weights, weights.T)
-    )
-    slope = down**2 + across**2
-    around = np.pad(slope, 1, constant_values=np.inf)
-    is_ridge = (slope > around[1:-1, :-2]) & (slope > around[1:-1, 2:])
-    is_ridge |= (slope > around[:-2, 1:-1]) & (slope > around[2:, 1:-1])
-    return is_ridge & (slope > (4 * slope.mean() if level is None else level**2))

@@ -7,7 +7,6 @@ from pyported.migrate.translate.builtins.operands import doubles, whole
 from pyported.migrate.translate.builtins.plotting.calls import elements
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.toolboxes.images import (
-    as_fractions,
     image,
     in_type_of,
     plane,
@@ -231,6 +230,7 @@ def _imclearborder(call: BuiltinCall) -> Code:
     mask = plane(call)
     if mask.kind.type is not Type.BOOL:
         raise call.refuse("of other than a logical image")
+    require(call, "min({}.shape) > 1", mask, message="an image needs several rows and columns")
     return code("_without_border_regions({})", mask, kind=_MASK)
 
 
@@ -243,15 +243,6 @@ def _gradient(call: BuiltinCall) -> Code:
     if call.name == "imgradientxy":
         return several(across, down)
     return code("np.hypot({}, {})", across, down, kind=MATRIX)
-
-
-@table.builtin("edge")
-def _edge(call: BuiltinCall) -> Code:
-    pixels = as_fractions(without_nan(plane(call, 1, 3)))
-    method = call.word(1, "sobel", "prewitt")
-    weights = code(f"{_KERNELS[method]} / {8 if method == 'sobel' else 6}")
-    levels = [as_scalar(doubles(call.args[2]))] if call.is_given(2) else []
-    return call_code("_edges", pixels, weights, *levels, kind=_MASK)
 
 
 @table.builtin("imfill")
