@@ -24,7 +24,8 @@ def read_works(folder, files, other="2"):
 def test_a_failure_of_ours_is_neither_scored_nor_stored(tmp_path):
     with FileStore(tmp_path) as files, ResultStore(tmp_path) as store:
         graded = list(grade_all(read_works(tmp_path, files), files, FailingPool(), store, ""))
-    assert [(one.result, "no fault" in one.doubts[0]) for one, _ in graded] == [(None, True)] * 2
+    assert [one.result for one, _ in graded] == [None, None]
+    assert all("pyported failed" in one.doubts[0] for one, _ in graded)
     assert (tmp_path / "results.jsonl").read_text() == ""
 
 
