@@ -37,15 +37,10 @@ def grow(array: Any, *shape: int, fill: Any = None) -> Any:
     return grown
 
 
-def padded(array: NDArray[Any], *shape: int, colons: Sequence[int] = ()) -> NDArray[Any]:
-    """Return array padded with zeros to at least shape, as assigning past its end does.
-
-    The axes in colons grow only if array is [].
-    """
+def padded(array: NDArray[Any], *shape: int) -> NDArray[Any]:
+    """Return array padded with zeros to at least shape, as assigning past its end does."""
     if array.ndim < len(shape):
         array = array.reshape((0,) * len(shape))
-    if colons and any(array.shape):
-        shape = tuple(0 if axis in colons else size for axis, size in enumerate(shape))
     wanted = tuple(map(max, array.shape, shape))
     if wanted == array.shape:
         return array

@@ -23,10 +23,15 @@ class _Room(np.ndarray):
     used: tuple[int, ...] = ()
 
 
-def _grow(array: Any, *shape: int) -> Any:
-    """Return array padded with zeros to at least shape, as assigning past its end does."""
+def _grow(array: Any, *shape: int, colons: Any = ()) -> Any:
+    """Return array padded with zeros to at least shape, as assigning past its end does.
+
+    The axes in colons grow only if array is [].
+    """
     if array.ndim < len(shape):
         array = array.reshape((0,) * len(shape))
+    if colons and any(array.shape):
+        shape = tuple(0 if axis in colons else size for axis, size in enumerate(shape))
     wanted, room = tuple(map(max, array.shape, shape)), array.base
     if wanted == array.shape:
         return array

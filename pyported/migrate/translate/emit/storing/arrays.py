@@ -241,7 +241,7 @@ def _grown(place: Code, indices: list[Subscript], value: Code) -> Code:
         else:
             wanted.append(sizes(value)[min(spanned.index(axis), value.kind.rank)])
     colons = [axis for axis, index in enumerate(indices) if index.mode == "all"]
-    if not colons or value.kind.is_scalar:
+    if not colons or value.kind.is_scalar or has_its_sides:
         return call_code("_grow", place, *wanted, kind=place.kind)
     return call_code("_grow", place, *wanted, colons=list_code(*colons), kind=place.kind)
 
