@@ -34,7 +34,7 @@ def located_errors(source: object) -> Iterator[None]:
             at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == file
         ]
         cause = str(error)
-        if isinstance(error, SyntaxError):
+        if isinstance(error, SyntaxError) and error.filename:
             file, lines, cause = error.filename, [error.lineno], error.msg
         elif not isinstance(error, AssignmentError):
             cause = f"{type(error).__name__}: {error}"

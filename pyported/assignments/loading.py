@@ -44,7 +44,7 @@ def load_assignment(name: str | os.PathLike[str]) -> Assignment:
     module.__file__ = str(file)
     sys.modules[module.__name__] = module
     with located_errors(file):
-        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+        exec(compile(decode_text(file.read_bytes()), file, "exec"), vars(module))
     assignment = getattr(module, "assignment", None)
     if not isinstance(assignment, Assignment):
         raise AssignmentError(f"{file}, line 1: end the file with `assignment = Assignment(...)`")

@@ -82,6 +82,8 @@ def size_notes(own: OwnCases, kept: int, unrecorded: int) -> Iterator[str]:
             f"Left out {dropped} of the calls that a loop makes, as they catch no small change to "
             "the solution that the others miss."
         )
+    if own.untried:
+        yield f"Left out {own.untried} of the calls that a loop makes, as they are large."
     if own.too_large:
         yield f"Left out {len(own.too_large)} calls with over {MAX_ELEMENTS:,} numbers."
     if unrecorded > 0:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal, TypeAlias
 
 from pyported.assignments import Assignment, Function, Mistake, draw_cases
@@ -69,11 +70,13 @@ def validate(
                 findings[function.name].add("reference", str(error))
         if not solved:
             break
-        # One function's fault must not leave the others unchecked.
-        assignment = _only(assignment, solved)
-        definitions = {name: each for name, each in definitions.items() if name in solved}
-        _check_files(Checker(assignment, runner, seed, strict=True), definitions, findings)
-        _check_starters(Checker(assignment, runner, seed), findings)
+        if len(solved) < len(assignment.functions):  # the others are checked all the same
+            assignment = _only(assignment, solved)
+            context = Context(assignment, runner, seed)
+            definitions = {name: each for name, each in definitions.items() if name in solved}
+        checker = partial(Checker, assignment, runner, seed, context=context)
+        _check_files(checker(strict=True), definitions, findings)
+        _check_starters(checker(), findings)
         if mutants and seed == assignment.seed:
             for name, definition in definitions.items():
                 _check_mutants(context, definition, mutants, findings[name])

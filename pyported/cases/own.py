@@ -28,6 +28,7 @@ class OwnCases:
 
     kept: list[Solved] = field(default_factory=list)
     repeated: list[Solved] = field(default_factory=list)  # the rest of a long loop's calls
+    untried: int = 0  # how many more calls it made, which are too large to try on every mutant
     too_large: list[Solved] = field(default_factory=list)
     faults: list[tuple[Args, str]] = field(default_factory=list)  # the other calls, with reasons
     failures: set[Failure] = field(default_factory=set)  # of the cases that must raise an error
@@ -55,7 +56,9 @@ def own_cases(solution: Solution, calls: Sequence[RecordedCall]) -> OwnCases:
     kept = [call for sample, _ in samples for call in sample]
     own.seconds, outcomes = solution.timed([call.args for call in kept])
     own.kept = _repeatable(solution, kept, outcomes, own)
-    rest = [call for _, others in samples for call in others]
+    others = [call for _, others in samples for call in others]
+    rest = [call for call in others if element_count(call.args + call.values) <= SMALL]
+    own.untried = len(others) - len(rest)
     own.repeated = _repeatable(solution, rest, solution.run([call.args for call in rest]), own)
     return own
 

@@ -40,6 +40,7 @@ class Checker:
 
     It works out the expected values once, so reuse it for a class. With ``strict``, edge cases cost
     points. With ``explains``, a failure that no listed mistake fits is searched for a repair.
+    A ``context`` of the same assignment and seed lends the values that it has worked out.
     """
 
     def __init__(
@@ -49,12 +50,13 @@ class Checker:
         seed: int | None = None,
         strict: bool = False,
         explains: bool = False,
+        context: Context | None = None,
     ) -> None:
         self.assignment = assignment
         self.seed = assignment.seed if seed is None else seed
         self.strict = strict
         self._explains = explains
-        self._context = Context(assignment, runner, self.seed)
+        self._context = context or Context(assignment, runner, self.seed)
         self._names = {loose(function.name) for function in assignment.functions}
         if assignment.course:
             self._names |= CourseFolders(assignment.course).every_function

@@ -17,6 +17,7 @@ from pyported.recording.calls import (
 )
 from pyported.runners import SCRIPT, Call, Job, Program, Runner
 from pyported.syntax import parse, tree
+from pyported.syntax.python import parse_python
 from pyported.values import Handle
 
 SECONDS = 20.0
@@ -42,6 +43,7 @@ def record_driver(
         [log] = record_calls(runner, files, job, names, seconds, is_driver=True)
     else:
         path = driver
+        parse_python(program.files[driver].decode(), driver)  # so that an error has its line
         files = {**program.files, "__run_driver__.py": sandboxed_file("run_driver.py")}
         call = Call((driver, list(names), seconds, (MAX_CALLS, MAX_REPEATS, MAX_BYTES)), 3)
         job = Job("__run_driver__.py:run_driver", [call], limit)

@@ -95,9 +95,8 @@ def _adapted(task: Task, name: str, path: str, texts: Mapping[str, str]) -> str:
     if task.script and PurePosixPath(path).stem == name:
         text = without_own_inputs(text, task.inputs)
         if not (task.effects or task.watched):
-            scripts = [
-                PurePosixPath(other).stem for other in texts if not main_header(texts[other])
-            ]
+            named = (other for other in texts if PurePosixPath(other).stem in text)
+            scripts = [PurePosixPath(each).stem for each in named if not main_header(texts[each])]
             text = without_ending(text, task.outputs, scripts)
     return with_markers(text, task.watched)
 

@@ -29,6 +29,8 @@ def marker_files(watched: Collection[str]) -> dict[str, bytes]:
 
 def with_markers(text: str, watched: Collection[str]) -> str:
     """The code with a call before each watched keyword."""
+    if not any(keyword in watched for keyword in KEYWORDS):
+        return text
     pieces, copied = [], 0
     for token in scan(text):
         keyword = _SPELLINGS.get(token.text, token.text)
