@@ -61,7 +61,7 @@ class _Reader:
             if stored.type == _COMPRESSED:
                 matrix = next(self._split(memoryview(zlib.decompress(stored.data))))
             flags, *others = islice(self._split(matrix.data), 3)
-            is_opaque = self._integers(flags).item(0) & _CLASS_BITS == _OPAQUE
+            is_opaque = self._counts(flags)[0] & _CLASS_BITS == _OPAQUE
             name = others[0] if is_opaque else others[1]
             if name.data:  # MATLAB keeps the insides of objects in a variable with no name
                 yield bytes(name.data).decode("latin-1"), matrix
@@ -93,11 +93,12 @@ class _Reader:
             raise ValueError(f"numbers of the unknown type {element.type}")
         return np.frombuffer(element.data, self._order + _STORED_AS[element.type])
 
-    def _integers(self, element: _Element) -> Array:
-        numbers = self._numbers(element)
-        if numbers.dtype.kind == "f" or not np.all((numbers >= 0) & (numbers < 2**31)):
-            raise ValueError("a size or an index is out of range")
-        return numbers.astype(np.int32)
+    def _counts(self, element: _Element) -> list[int]:
+        """A few sizes or flags."""
+        counts: list[int] = self._numbers(element).tolist()
+        if not all(type(count) is int and count >= 0 for count in counts):
+            raise ValueError("a size is no count")
+        return counts
 
     def _value(self, matrix: _Element) -> Value:
         if matrix.type != _MATRIX:
@@ -105,11 +106,11 @@ class _Reader:
         if not matrix.data:
             return np.zeros((0, 0))
         header, dimensions, _, *parts = self._split(matrix.data)
-        flags = self._integers(header).item(0)
+        flags = self._counts(header)[0]
         kind = flags & _CLASS_BITS
         if kind in _OBJECTS:
             raise InputError(HOLDS_OBJECT)
-        shape = tuple(self._integers(dimensions).tolist())
+        shape = tuple(self._counts(dimensions))
         if kind == _CELL:
             return self._cell(parts, shape)
         if kind == _STRUCT:
@@ -134,17 +135,14 @@ class _Reader:
         return cell_of(map(self._value, parts), shape[::-1]).T
 
     def _structs(self, parts: list[_Element], shape: tuple[int, ...]) -> Value:
-        width, padded, members = self._integers(parts[0]).item(), parts[1].data, parts[2:]
+        width, padded, members = self._counts(parts[0])[0], parts[1].data, parts[2:]
         fields = (bytes(padded[at : at + width]) for at in range(0, len(padded), width or 1))
         names = [field.partition(b"\0")[0].decode("latin-1") for field in fields]
-        cells = {
-            name: self._cell(members[at :: len(names)], shape) for at, name in enumerate(names)
-        }
         if shape == (1, 1):
-            return {name: cell[0, 0] for name, cell in cells.items()}
-        structs = np.empty(shape, [(name, object) for name in cells])
-        for name, cell in cells.items():
-            structs[name] = cell
+            return dict(zip(names, map(self._value, members), strict=True))
+        structs = np.empty(shape, [(name, object) for name in dict.fromkeys(names)])
+        for at, name in enumerate(names):
+            structs[name] = self._cell(members[at :: len(names)], shape)
         return structs
 
     def _text(self, part: _Element, shape: tuple[int, ...]) -> Value:
@@ -160,13 +158,15 @@ class _Reader:
     def _sparse(self, parts: list[_Element], shape: tuple[int, ...], flags: int) -> Value:
         from scipy.sparse import csc_array
 
-        starts = self._integers(parts[1])
+        starts = self._numbers(parts[1]).astype(np.int32)
         count = starts.item(-1)
-        rows = self._integers(parts[0])[:count]
+        rows = self._numbers(parts[0])[:count].astype(np.int32)
         if flags & _LOGICAL:  # MATLAB gives the wrong type for these values, which are all true
             values = np.ones(rows.size, bool)
         else:
             values = self._elements(parts[2:], "f8", flags)[:count]
+        if np.any(np.diff(starts) < 0):
+            raise ValueError("a sparse matrix's columns are out of order")
         matrix = csc_array((values, rows, starts), shape=(shape[0], shape[1]))
         matrix.check_format(full_check=True)
         return matrix
