@@ -354,7 +354,7 @@ class ClassResults(Printed):
         if decided := sum(bool(student.decisions) for student in self.students):
             yield f"{OVERRIDES} applies to {decided} of them."
         if self.absent:
-            yield f"{len(self.absent)} in the gradebook handed in nothing, and were left as is."
+            yield f"{len(self.absent)} in the gradebook handed in nothing, and got no grade."
         yield from map(printable, [*self.news, *self.remarks])
         files = {"Report": INDEX, "Grades": GRADES, "Feedback": FEEDBACK, "Decisions": OVERRIDES}
         for title, name in files.items():

@@ -1,5 +1,6 @@
 """Render an HTML page. Every value is escaped, and the page loads nothing from the network."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment, Template
 
 TEMPLATES = Path(__file__).with_name("templates")
+_QUOTED_CODE = re.compile(r"`([^`\n]+)`")
 
 
 def render_page(template: Path, /, **values: object) -> str:
@@ -25,7 +27,7 @@ def compiled(template: Path) -> "Template":
 @cache
 def _environment(folder: Path) -> "Environment":
     import jinja2
-    from markupsafe import Markup
+    from markupsafe import Markup, escape
 
     loader = jinja2.FileSystemLoader([folder, TEMPLATES])
     environment = jinja2.Environment(
@@ -38,6 +40,12 @@ def _environment(folder: Path) -> "Environment":
     )
     environment.filters["shortened"] = shortened
     environment.globals["listing"] = listing
+
+    def with_code(message: str) -> Markup:
+        """A message whose `quoted code` is set as code."""
+        return Markup(_QUOTED_CODE.sub(r"<code>\1</code>", str(escape(message))))
+
+    environment.filters["with_code"] = with_code
 
     @cache
     def asset(name: str) -> Markup:
