@@ -58,6 +58,8 @@ class DraftedFunction:
         if effects := " and ".join(self.definition.kind.effects):
             also = "also " if self.definition.outputs else ""
             yield f"It is {also}graded on its {effects}: say in the task exactly what is wanted."
+        if self.chosen.has_classes:
+            yield "Its integer results must have their class, such as uint8: say which in the task."
         for name in filter(_ANY_TOLERANCE.search, self.definition.inputs):
             yield f"The answer depends on how `{name}` is applied: say that in the task."
         if keywords := ", ".join(self.definition.keywords):

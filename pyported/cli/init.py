@@ -89,7 +89,7 @@ def command(
     request = DraftRequest(
         solutions, output, drivers, names, seconds, problems, Rules(forbid, require)
     )
-    with Runner(octave, trusted) as runner:
+    with Runner(octave, trusted, one_source=True) as runner:
         draft = draft_assignment(runner, request)
     if as_json:
         options.print_json(_document(draft, output))

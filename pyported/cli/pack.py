@@ -8,6 +8,12 @@ from pyported.cli import options
 from pyported.course import open_assignment
 from pyported.runners import Language, Runner
 
+_FOR_GRADESCOPE = "Upload it to Gradescope as the autograder. It holds the solutions."
+_FOR_STUDENTS = (
+    "Skim the starter files, which keep your help text.\n"
+    "Its README.md tells students how to check their work."
+)
+
 
 @click.command("pack")
 @click.argument("name", metavar="ASSIGNMENT")
@@ -58,32 +64,26 @@ def command(
     if not gradescope and (strict or seed is not None):
         raise click.UsageError("--seed and --strict are for --gradescope")
     migrated = _migrated_folder(name)
-    if migrated:
-        name, language = str(_python_assignment(migrated, octave, trusted)), language or "python"
-    assignment = open_assignment(name)
-    with Runner(octave, trusted) as runner:
+    with Runner(octave, trusted, one_source=True) as runner:
+        if migrated:
+            name, language = str(_python_assignment(runner, migrated)), language or "python"
+        assignment = open_assignment(name)
         refresh_cases(assignment, runner)
-    stem = (migrated or assignment.folder).name
-    if gradescope:
-        from pyported.grade.gradescope import build_bundle
+        stem = (migrated or assignment.folder).name
+        if gradescope:
+            from pyported.grade.gradescope import build_bundle
 
-        output = output or Path(f"{stem}-gradescope.zip")
-        build_bundle(assignment, output, seed=seed, strict=strict)
-        advice = "Upload it to Gradescope as the autograder. It holds the solutions."
-    else:
-        from pyported.authoring.handout import write_handout
+            output = output or Path(f"{stem}-gradescope.zip")
+            build_bundle(assignment, output, seed=seed, strict=strict)
+        else:
+            from pyported.authoring.handout import write_handout
 
-        output = output or Path(f"{stem}-handout")
-        with Runner(octave, trusted) as runner:
+            output = output or Path(f"{stem}-handout")
             write_handout(assignment, runner, output, language)
-        advice = (
-            "Skim the starter files, which keep your help text.\n"
-            "Its README.md tells students how to check their work."
-        )
     if as_json:
         options.print_json({"assignment": assignment.name, "output": str(output)})
     else:
-        click.echo(f"Wrote {output}. {advice}")
+        click.echo(f"Wrote {output}. {_FOR_GRADESCOPE if gradescope else _FOR_STUDENTS}")
 
 
 def _migrated_folder(name: str) -> Path | None:
@@ -95,13 +95,11 @@ def _migrated_folder(name: str) -> Path | None:
     return folder.resolve() if (folder / MANIFEST).is_file() else None
 
 
-def _python_assignment(migrated: Path, octave: str | None, trusted: bool) -> Path:
+def _python_assignment(runner: Runner, migrated: Path) -> Path:
     from pyported.authoring.migrated import write_python_assignment
 
     output = Path(f"{migrated.name}-assignment")
-    with Runner(octave, trusted) as runner:
-        notes = write_python_assignment(runner, migrated, output)
-    for note in notes:
+    for note in write_python_assignment(runner, migrated, output):
         click.secho(note, fg="yellow", err=True)
     click.echo(
         f"Wrote {output}. It holds the solutions: check it with `pyported validate`.", err=True

@@ -40,7 +40,7 @@ def command(
     changes to the solution. The others are listed, with a call that catches each, if one is found.
     """
     assignment = open_assignment(name)
-    with Runner(octave, trusted) as runner:
+    with Runner(octave, trusted, one_source=True) as runner:
         refresh_cases(assignment, runner)
         findings = validate(assignment, runner, seeds, mutants)
     problems = sum(len(each.problems) for each in findings)

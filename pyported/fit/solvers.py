@@ -18,7 +18,7 @@ DESCENT_BATCH = 100
 # Columns are dependent if a combination of them cancels to this fraction of their length.
 DEPENDENT = 1e-12
 WELL_CONDITIONED = 1e5
-# Up to this many multiplications, NumPy alone has the answer before SciPy could be imported.
+# Up to this many multiplications, an exact Hessian or a general inverse is the quicker way.
 SMALL = 1e8
 
 

@@ -63,3 +63,9 @@ def test_the_folder_above_an_assignment_points_to_it(tmp_path):
     write(tmp_path / "samples", TEXT)
     with pytest.raises(AssignmentError, match=r"Did you mean .*samples\?"):
         load_assignment(tmp_path)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16"])
+def test_an_assignment_as_a_windows_editor_saves_it(tmp_path, encoding):
+    (tmp_path / "assignment.py").write_text(TEXT.replace("own", "Übung für Größen"), encoding)
+    assert load_assignment(tmp_path).name == "Übung für Größen"

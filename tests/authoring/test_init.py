@@ -101,6 +101,7 @@ def test_without_a_driver_it_says_what_to_fill_in(cli, tmp_path):
     assert cli("validate", tmp_path / "hw").exit_code == 0
 
 
+@pytest.mark.usefixtures("small_search")
 def test_helpers_are_given_and_other_solutions_are_used(cli, tmp_path):
     files = {
         "base.m": "function y = base(x)\n y = x .** 2 + load('offset.txt');\n",
@@ -127,6 +128,7 @@ def test_helpers_are_given_and_other_solutions_are_used(cli, tmp_path):
     assert not (tmp_path / "hw/solutions/base.m").exists()
 
 
+@pytest.mark.usefixtures("small_search")
 def test_calls_before_an_error_are_kept_and_random_solutions_are_left_to_do(cli, tmp_path):
     files = {
         "f.m": "function y = f(x)\n y = 2 * x;\n",
@@ -145,6 +147,7 @@ def test_calls_before_an_error_are_kept_and_random_solutions_are_left_to_do(cli,
     assert validated[0]["mutation"]["tried"] == 2
 
 
+@pytest.mark.usefixtures("small_search")
 def test_handles_get_python_text_that_gives_the_same_values(cli, tmp_path):
     files = {
         "step.m": "function y = step(f, t, y)\n y = y + 0.1 * f(t, y);\n",
@@ -220,6 +223,7 @@ def test_right_answers_by_other_means_pass_where_the_solution_assumes_things(cli
     assert statuses(cli, student, tmp_path / "hw")["root"] == "fail"
 
 
+@pytest.mark.usefixtures("small_search")
 def test_python_defaults_and_keyword_only_arguments(cli, tmp_path):
     solutions = """\
         import math

@@ -3,13 +3,14 @@
 import pytest
 
 from pyported.assignments import draw_cases, load_assignment
-from pyported.authoring import search
 from pyported.authoring.draft import DraftRequest, draft_assignment
 from pyported.authoring.kinds import Rules
 from pyported.authoring.refresh import refresh_cases
 from pyported.authoring.validate import validate
 from pyported.errors import InputError
 from tests.authoring.folders import write
+
+pytestmark = pytest.mark.usefixtures("small_search")
 
 OCTAVE = {
     "sums.m": "n = 3;\ns = 0;\nfor k = 1:n, s = s + a * k; end\ndisp(s); plot(s)",
@@ -57,11 +58,6 @@ PYTHON = {
         typed = [5]; count(1); count(2)
     """,
 }
-
-
-@pytest.fixture(autouse=True)
-def small_search(monkeypatch):
-    monkeypatch.setattr(search, "budget_for", lambda *args: search.Budget(1, 1, 0, (2,)))
 
 
 def draft(runner, folder, files, problems=(), driver="", **rules):

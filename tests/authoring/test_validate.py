@@ -21,9 +21,9 @@ def test_the_course_is_valid(runner, name):
     assert sum(each.mutation.tried for each in findings) > 0
 
 
-def report(cli, folder, cases=VARIED, part="", settings="", files=SQUARE):
+def report(cli, folder, cases=VARIED, part="", settings="", files=SQUARE, mutants=0):
     assignment(folder, f"Function('y = f(x)', {cases}, [Part('p', 1, {part})], {settings})", files)
-    result = cli("validate", folder, "--json", "--seeds", 2)
+    result = cli("validate", folder, "--json", "--seeds", 2, "--mutants", mutants)
     [function] = json.loads(result.stdout)["functions"]
     assert result.exit_code == bool(function["problems"])
     return function
@@ -73,7 +73,7 @@ def test_each_weakness_is_found(cli, tmp_path, changes, check, message):
     ],
 )
 def test_changes_to_code_that_no_case_reaches_are_listed(cli, tmp_path, file, text):
-    function = report(cli, tmp_path, files={f"solutions/{file}": text})
+    function = report(cli, tmp_path, files={f"solutions/{file}": text}, mutants=40)
     survivors = function["mutation"]["survivors"]
     assert [each["check"] for each in function["problems"]] == ["mutants"]
     assert any(each["call"].startswith("f(") for each in survivors)

@@ -1,5 +1,6 @@
 import pytest
 
+from pyported.errors import InputError
 from pyported.recording import record_driver
 from pyported.runners import Program
 from pyported.values.text import case_literal
@@ -56,3 +57,8 @@ def test_python_arguments_keep_their_exact_types(runner):
     written = [case_literal(call.args) for call in recording.calls["f"]]
     assert written == ["(0, 5, 1)", "()", *(f"({c.replace('10**30', str(10**30))})" for c in calls)]
     assert recording.counts == {"f": 6}
+
+
+def test_a_syntax_error_in_a_python_driver_has_its_line(runner):
+    with pytest.raises(InputError, match=r"demo\.py, line 2: "):
+        record_driver(runner, Program("python", {"demo.py": b"x = 1\nf(1 2)"}), "demo.py", ["f"])

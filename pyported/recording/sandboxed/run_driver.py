@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 
+from pyported.files.text import decode_text
 from pyported.runners.error_record import error_record
 from pyported.values.binary import encode_variable
 from pyported.values.containers import cell_row
@@ -273,7 +274,7 @@ def definition_of(code: CodeType) -> ast.FunctionDef | ast.Lambda | None:
     """A function's syntax tree, without annotations. Lambdas on one line are told apart."""
     starts = {(line, column) for line, _, column, end in code.co_positions() if end}
     try:
-        nodes = list(ast.walk(ast.parse(Path(code.co_filename).read_bytes())))
+        nodes = list(ast.walk(ast.parse(decode_text(Path(code.co_filename).read_bytes()))))
     except OSError:
         return None
     for node in nodes:
