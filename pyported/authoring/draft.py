@@ -27,7 +27,7 @@ from pyported.cases.places import located
 from pyported.cases.solution import Solution
 from pyported.errors import ArgumentError, InputError
 from pyported.files.output_folder import write_folder
-from pyported.migrate.output.helpers import HELPERS_FILE
+from pyported.migrate import HELPERS_FILE
 from pyported.observe.task import PRINTED
 from pyported.recording.driver import SECONDS
 from pyported.runners import Language, Runner

@@ -15,8 +15,8 @@ from pyported.errors import InputError
 from pyported.files.notebooks import source_text
 from pyported.files.output_folder import write_folder
 from pyported.files.own_files import read_file, walk
+from pyported.migrate import HELPERS
 from pyported.migrate.output.manifest import ListedModule, Manifest, digest_of, read_manifest
-from pyported.migrate.translate.emit.python.naming import HELPERS
 from pyported.runners import Runner
 
 _SOLUTIONS, _HELPERS = "python-solutions", "python-helpers"

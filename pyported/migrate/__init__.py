@@ -14,3 +14,6 @@ folder. The stages are:
 ``harness`` runs one translation and compares it with Octave's recorded run, both in the sandbox and
 in the generated tests. ``kinds`` is the type system, which ``trace`` and ``translate`` share.
 """
+
+HELPERS = "octave_helpers"  # the module that the translations of a folder share
+HELPERS_FILE = f"{HELPERS}.py"

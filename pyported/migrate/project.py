@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from pyported.files.output_folder import OutputFolder
+from pyported.migrate import HELPERS_FILE
 from pyported.migrate.edits import EditChecker
 from pyported.migrate.model import MigratedCourse, MigratedFolder
 from pyported.migrate.output import (
@@ -15,7 +16,7 @@ from pyported.migrate.output import (
     summarize,
     test_modules,
 )
-from pyported.migrate.output.helpers import HELPERS_FILE, helper_modules
+from pyported.migrate.output.helpers import helper_modules
 from pyported.migrate.output.layout import laid_out
 from pyported.migrate.output.manifest import manifests
 from pyported.migrate.pipeline import MigrationSettings, Pipeline

@@ -46,4 +46,5 @@ class Memory:
         weights = self._inverse.dot(self._steps.dot(gradient))
         rest = self._scale * (gradient - weights.dot(self._changes))
         corrections = (self._curvatures * weights - self._changes.dot(rest)).dot(self._inverse)
-        return rest + corrections.dot(self._steps)
+        step: Vector = rest + corrections.dot(self._steps)
+        return step

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from pyported.migrate import HELPERS, HELPERS_FILE
 from pyported.migrate.model import MigratedFolder
 from pyported.migrate.output.starter import STARTER
 from pyported.migrate.translate.emit.python.helpers import helpers_named_in, shared_module
-from pyported.migrate.translate.emit.python.naming import HELPERS
 from pyported.migrate.translate.tidy import tidy
-
-HELPERS_FILE = f"{HELPERS}.py"
 
 
 def helper_modules(

@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from pyported.migrate.translate.emit.python.naming import HELPERS
+from pyported.migrate import HELPERS
 from pyported.migrate.translate.line_breaks import ModuleText
 from pyported.syntax.python import names_in
 from pyported.syntax.splicing import Splice, spliced

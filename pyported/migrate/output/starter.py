@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from pyported.assignments import Assignment
 from pyported.assignments.solutions import helper_files
+from pyported.migrate import HELPERS
 from pyported.migrate.harness.judge import gap, judge
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.model import FileVerdict, MigratedFile
 from pyported.migrate.output.given_files import GivenFiles
 from pyported.migrate.output.plain_headers import with_plain_headers
-from pyported.migrate.translate.emit.python.naming import HELPERS
 from pyported.migrate.translate.tidy import tidy
 from pyported.observe.model import Observation
 from pyported.report.migration import FileNote

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
-from pyported.migrate.translate.emit.python.naming import HELPERS
+from pyported.migrate import HELPERS
 from pyported.migrate.translate.line_breaks import after_formatting, before_formatting
 
 

@@ -11,10 +11,10 @@ import numpy as np
 from pyported.cases.branches import MISFIT
 from pyported.cases.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE
 from pyported.cases.rounding import nudged
+from pyported.migrate import HELPERS
 from pyported.migrate.harness.judge import Judgement, gap, judge
 from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.replay import ReplayError
-from pyported.migrate.translate.emit.python.naming import HELPERS
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.inputs.function_inputs import FEWER_OUTPUTS
 from pyported.migrate.verify.noise import SENSITIVITY_MARGIN, noisy_reruns, without_noise

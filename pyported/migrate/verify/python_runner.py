@@ -7,13 +7,13 @@ from functools import partial
 from itertools import accumulate
 
 from pyported.cases.attacks import as_python_holds
+from pyported.migrate import HELPERS
 from pyported.migrate.harness import codec
 from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.trace import Source
 from pyported.migrate.translate.draft import Draft
-from pyported.migrate.translate.emit.python.naming import HELPERS
 from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.port import Port, PythonCode, uncompared_variables
 from pyported.observe.model import SOLVERS, Observation, PythonRun

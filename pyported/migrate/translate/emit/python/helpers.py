@@ -9,8 +9,9 @@ import builtins
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 
+from pyported.migrate import HELPERS
 from pyported.migrate.translate import standalone
-from pyported.migrate.translate.emit.python.naming import HELPERS, identifiers, library_names
+from pyported.migrate.translate.emit.python.naming import identifiers, library_names
 from pyported.migrate.translate.emit.python.nodes import Node, Verbatim, rewritten
 
 _MODULES = {name: name for name in ("calendar", "functools", "math", "re", "scipy", "time")}

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from itertools import count
 from sys import stdlib_module_names
 
+from pyported.migrate import HELPERS
 from pyported.migrate.translate.emit.python.nodes import (
     Node,
     SourceName,
@@ -14,7 +15,6 @@ from pyported.migrate.translate.emit.python.nodes import (
     rewritten,
 )
 
-HELPERS = "octave_helpers"  # the module that the translations of a folder share
 # Built-ins and modules that translations call, which a function of the same name would hide.
 _NEEDED = frozenset(
     "np plt scipy math re time abs all any bool chr complex dict enumerate float int isinstance "
