@@ -41,6 +41,7 @@ if name == "other", label = "none"; end
 fprintf("%s\\n", label + string(n));
 total = sum([1 NaN], "omitnan"); plot(1:3, "r--"); title("n = " + n);
 """,
+    "asks.m": "switch menu('Unit', 'm', 'ft')\ncase 1, f = 1;\ncase 2, f = 0.3048;\nend\n",
     "older.m": """f = inline('x^2 + y', 'x', 'y'); g = inline('sin(t)');
 a = f(2, 3); b = g(a) + 1;
 k = 1; v(k++) = 5; v(++k) = 6;

@@ -62,7 +62,7 @@ def _named_coordinates(args: Sequence[Value]) -> list[Value]:
     given = {str(name).lower(): value for name, value in zip(args[::2], args[1::2], strict=False)}
     if not {"faces", "vertices"} <= given.keys():
         return [given[f"{axis}data"] for axis in "xyz" if f"{axis}data" in given]
-    faces, vertices = np.atleast_2d(given["faces"]), np.atleast_2d(given["vertices"])
+    faces, vertices = (np.atleast_2d(np.asarray(given[name])) for name in ("faces", "vertices"))
     if not np.isin(faces, np.arange(1, len(vertices) + 1)).all():
         return []
     return list(vertices[faces.T.astype(int) - 1].transpose(2, 0, 1))

@@ -216,5 +216,8 @@ class ExpressionWalker(Protocol):
     def outputs(self, node: tree.Expression, count: int) -> Code:
         """``node``, asked for ``count`` outputs."""
 
+    def effect(self, node: tree.Expression) -> Code | Sequence[Code | ast.stmt]:
+        """``node`` as a whole statement."""
+
     def is_variable(self, name: str) -> bool:
         """Whether ``name`` is a variable here, and not a function."""

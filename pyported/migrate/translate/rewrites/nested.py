@@ -112,7 +112,7 @@ class _Family:
                 *(self._results[f] for f in called)
             )
             live = Liveness(function.body, {*results, *function.outputs}).at_entry
-            needs = (live & shared).union(*(self._needs[f] for f in called))
+            needs = (shared & live).union(*(self._needs[f] for f in called))
             has_grown |= (results, needs) != (self._results[name], self._needs[name])
             self._results[name], self._needs[name] = results, needs
         return has_grown

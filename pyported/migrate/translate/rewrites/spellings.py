@@ -1,4 +1,4 @@
-"""``inline`` as an anonymous function, and ``k++`` in an expression as a statement of its own."""
+"""``inline`` as an anonymous function, ``menu`` as ``input``, and ``k++`` as a statement."""
 
 from collections.abc import Collection, Iterator
 
@@ -7,17 +7,20 @@ from pyported.migrate.trace import Source
 from pyported.migrate.translate.formulas import variables_of
 from pyported.runners.matlab.edits import Edit, edited, replacing
 from pyported.syntax import ParseError, parse_expression, tree
+from pyported.syntax.strings import quote
 from pyported.syntax.unparse import unparse
 
 
 def in_plain_spellings(source: Source, own: Collection[str]) -> str:
     """``own`` names the program's files, which hide Octave's functions."""
-    has_inline = "inline" in free_names(source) and "inline" not in own
+    builtins = free_names(source).difference(own)
     edits: list[Edit] = []
     for node in tree.walk(source.tree):
         match node:
-            case tree.Index(tree.Name("inline")) if has_inline:
+            case tree.Index(tree.Name("inline")) if "inline" in builtins:
                 edits += _anonymous_function(node)
+            case tree.Index(tree.Name("menu"), (_, _, *_)) if "menu" in builtins:
+                edits += _question(node)
             case tree.Assign() | tree.ExpressionStatement():
                 edits += _without_increment(node)
     return edited(source.text, edits, line_end=" ...\n")
@@ -35,6 +38,14 @@ def _anonymous_function(call: tree.Index) -> Iterator[Edit]:
     names = texts[1:] or variables_of(formula) or ["x"]
     if set(variables_of(formula)) <= set(names):  # or the new function would capture variables
         yield replacing(call, f"(@({', '.join(names)}) {unparse(formula)})")
+
+
+def _question(call: tree.Index) -> Iterator[Edit]:
+    """For a menu whose title and items are written out."""
+    texts = [arg.value for arg in call.args if isinstance(arg, tree.String)]
+    if len(texts) == len(call.args):
+        items = ", ".join(f"{number} for {item}" for number, item in enumerate(texts[1:], 1))
+        yield replacing(call, f"input({quote(f'{texts[0]} (type {items}) ')})")
 
 
 def _without_increment(node: tree.Assign | tree.ExpressionStatement) -> list[Edit]:

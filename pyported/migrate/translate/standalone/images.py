@@ -152,4 +152,4 @@ def _without_border_regions(mask: Any) -> Any:
     """Return a mask without the regions that touch its border."""
     border = mask.copy()
     border[1:-1, 1:-1] = False
-    return mask & ~scipy.ndimage.binary_propagation(border, np.ones((3, 3)), mask)
+    return mask & ~scipy.ndimage.binary_propagation(border, np.ones((3, 3), bool), mask)

@@ -158,7 +158,8 @@ def _new_data(plot: PlotCall, role: str, given: dict[str, Code]) -> dict[str, Co
     """Remove from ``given`` the new coordinates of a line or the pixels of an image."""
     if role == "image" and "cdata" in given:
         return {"data": given.pop("cdata")}
-    if role == "bars" and given.pop("cdata", None):
+    if role == "bars" and "cdata" in given:
+        del given["cdata"]
         plot.leave_out("the colour of each bar", is_styling=True)
     if role in ("points", "patch"):
         return _new_points(role, given)

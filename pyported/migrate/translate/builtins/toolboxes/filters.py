@@ -238,7 +238,7 @@ def _imclearborder(call: BuiltinCall) -> Code:
 def _gradient(call: BuiltinCall) -> Code:
     pixels, method = as_float(without_nan(plane(call, 1, 2))), call.word(1, "sobel", "prewitt")
     pixels = call.scope.temporary(with_floats(pixels), "pixels")
-    template = f"scipy.ndimage.{method}({{}}, {{}}, mode='nearest')"
+    template = f"scipy.ndimage.{method}({{}}, {{}}, mode='constant')"
     across, down = (code(template, pixels, axis, kind=MATRIX) for axis in (1, 0))
     if call.name == "imgradientxy":
         return several(across, down)

@@ -79,9 +79,9 @@ def _imwrite(call: BuiltinCall) -> Code:
         raise call.refuse("with a colour map, or a format that is not written out")
     if pixels.kind.type not in (*_WHITE, Type.BOOL):
         pixels = _from_fractions(as_fractions(pixels), Type.UINT8)
-    named = (call.text(2) or "").lower()
-    options = {"format": {"jpg": "jpeg", "tif": "tiff"}.get(named, named)} if named else {}
-    return call_code(code("Image.fromarray({}).save", pixels), path, **options)
+    named = [word.lower() for word in [call.text(2)] if word]
+    formats = ({"jpg": "jpeg", "tif": "tiff"}.get(word, word) for word in named)
+    return call_code(code("Image.fromarray({}).save", pixels), path, *formats)
 
 
 @table.builtin("im2double", "im2uint8", "im2uint16")
@@ -135,12 +135,6 @@ def _ind2rgb(call: BuiltinCall) -> Code:
         raise call.refuse("of other than numbers and a colour map")
     places = places if places.kind.type in _WHITE else code("_indices({})", places)
     return code("{}[{}]", colours, places, kind=_COLOURS)
-
-
-@table.builtin("psnr", floats=True)
-def _psnr(call: BuiltinCall) -> Code:
-    peak = _WHITE.get(plane(call, 2).kind.type, 1)
-    return code("10 * np.log10({} / {})", peak**2, _statistic(call), kind=FLOAT)
 
 
 @table.builtin("imcomplement")
@@ -252,7 +246,7 @@ def _imnoise(call: BuiltinCall) -> Code:
     return _from_fractions(noisy, pixels.kind.type)
 
 
-@table.builtin("mean2", "std2", "corr2", "immse", floats=True)
+@table.builtin("mean2", "std2", "corr2", "immse", "psnr", floats=True)
 def _statistic(call: BuiltinCall) -> Code:
     count = 1 if call.name in ("mean2", "std2") else 2
     first, last = plane(call, count), require_rank(as_number(call.args[-1]))
@@ -263,5 +257,8 @@ def _statistic(call: BuiltinCall) -> Code:
         "mean2": "np.mean({0})",
         "std2": "np.std({0}, ddof=1)",
         "corr2": "np.corrcoef({0}.ravel(), {1}.ravel())[0, 1]",
-    }.get(call.name, "np.mean(({0} - {1}) ** 2)")
-    return code(template, as_float(without_nan(first)), as_float(without_nan(last)), kind=FLOAT)
+        "immse": "np.mean(({0} - {1}) ** 2)",
+        "psnr": "10 * np.log10({2} ** 2 / np.mean(({0} - {1}) ** 2))",
+    }[call.name]
+    values = (as_float(without_nan(each)) for each in (first, last))
+    return code(template, *values, _WHITE.get(first.kind.type, 1), kind=FLOAT)
