@@ -91,7 +91,7 @@ end
 function [text, failure] = __trace_call__(name, count, varargin)
   % The report of one call or script. The failure is {}, or the record of the error.
   __trace_start__();
-  IMAGE_PATH([fileparts(mfilename('fullpath')) '/']);  % or `imread` finds no file
+  IMAGE_PATH(['.' pathsep() fileparts(mfilename('fullpath')) '/']);  % or `imread` finds no file
   failure = __pyported_call__(name, count, varargin);
   if iscell(failure)
     failure = {};

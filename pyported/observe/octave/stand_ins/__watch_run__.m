@@ -9,7 +9,7 @@ function seen = __watch_run__ (name, count, answers, seed, varargin)
   __watch_answers__ = answers;
   builtin ("rand", "state", seed);
   builtin ("randn", "state", seed);
-  IMAGE_PATH (regexprep (mfilename ("fullpath"), '[^/\\]*$', ""));
+  IMAGE_PATH (["." pathsep() regexprep(mfilename ("fullpath"), '[^/\\]*$', "")]);
   folder = pwd ();
   before = __watch_files__ (folder);
   started = cputime ();

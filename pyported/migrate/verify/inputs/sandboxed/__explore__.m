@@ -8,7 +8,7 @@ function [hits, endings, texts] = __explore__ (name, count, candidates, sites, p
   endings = zeros (numel (candidates), 4);
   texts = cell (numel (candidates), 2);
   deadline = cputime () + seconds;
-  IMAGE_PATH ([fileparts(mfilename ("fullpath")) "/"]);  % or `imread` finds no file
+  IMAGE_PATH (["." pathsep() fileparts(mfilename ("fullpath")) "/"]);  % or `imread` finds no file
   __set_globals__ ();
   for k = 1:numel (candidates)
     __hits__ = zeros (1, probes);
