@@ -12,7 +12,7 @@ from pyported.cases.branches import MISFIT
 from pyported.cases.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE
 from pyported.cases.rounding import nudged
 from pyported.migrate import HELPERS
-from pyported.migrate.harness.judge import Judgement, gap, judge
+from pyported.migrate.harness.judge import FALLS_SHORT, Judgement, gap, judge
 from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.replay import ReplayError
 from pyported.migrate.verify.inputs import Input, InputSet
@@ -29,6 +29,7 @@ Excuse: TypeAlias = Literal[
     "rounding",  # Octave's own answer changes with rounding, or is too near zero to compare
     "nan_or_inf",  # Python raises an error on an edge case that Octave answers with NaN or Inf
     "nan_for_inf",  # given a NaN, one language answers with NaN and the other with Inf
+    "no_minimum",  # on an edge case the cost falls without end, and each optimizer stops elsewhere
     "size_of_one",  # given a size of 1, the original no longer returns its usual single number
     "not_a_count",  # Python raises an error for a fraction or negative where only counts were seen
     "outside_contract",  # Python raises an error on an attack, or an assert refuses an edge case
@@ -82,6 +83,8 @@ class ExcuseFinder:
         has_nan = item.case.edge.startswith(NAN)
         if has_nan and judgement.difference and _differs_only_in_nan(trial, python):
             return "nan_for_inf"
+        if judgement.difference.startswith(FALLS_SHORT) and self._has_no_minimum(item, trial):
+            return "no_minimum"
         return self._rounding(item, trial, python, judgement)
 
     def _rounding(
@@ -112,6 +115,12 @@ class ExcuseFinder:
                 if _is_within_sensitivity(trial.expected, python, reruns):
                     return "rounding"
         return None
+
+    def _has_no_minimum(self, item: Input, trial: Trial) -> bool:
+        """Whether a cost that no ordinary input makes negative is so here, as by a bad penalty."""
+        ordinary = (each for each in self._input_set[item.function].returning if each.is_ordinary)
+        usual = (_least_cost(each.run.observed) for each in ordinary if each.run)
+        return _least_cost(trial.expected) < 0 <= min(usual)
 
     def _loses_a_number(self, name: str, octave: Observation) -> bool:
         """Whether an output that is one number on every ordinary input is something else here."""
@@ -145,6 +154,11 @@ class ExcuseFinder:
                 ended = (run.observed for run in islice(runs, count - done) if run.ended)
                 self._reruns.setdefault(item, []).extend(ended)
                 self._nudges[item] = count
+
+
+def _least_cost(run: Observation) -> float:
+    costs = (np.real(np.asarray(search.at_optimum).flat[0]) for search in run.searches)
+    return float(min(costs, default=0))
 
 
 def _is_slow(item: Input) -> bool:

@@ -86,7 +86,8 @@ def _about_edge_cases(comparisons: Sequence[Comparison]) -> Iterator[FileNote]:
         yield FileNote("edge_case", message)
     if blurred := next((each for each in comparisons if each.excuse == "nan_for_inf"), None):
         yield FileNote("edge_case", f"with {blurred.input.case.edge}, {blurred.difference}")
-    if broken := next((each for each in comparisons if each.excuse == "size_of_one"), None):
+    breakdowns = (each for each in comparisons if each.excuse in ("no_minimum", "size_of_one"))
+    if broken := next(breakdowns, None):
         message = f"the original breaks down with {broken.input.case.edge}: {broken.difference}"
         yield FileNote("edge_case", message)
 

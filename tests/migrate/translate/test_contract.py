@@ -99,6 +99,7 @@ RAISING = [
     ("z = A; z(1:n) = c;", (4, [1, 2], np.eye(2)), "cannot store"),
     ("for k = 1:3, z(k, :) = r(1:min(k, n - 2)); end", (4, [1, 2]), "broadcast"),
     ("z = c; z(1:n) = y;", (4, COLUMN, COLUMN), "inside its array"),
+    ("z = B; try, z(4) = 0; catch, z = A; end", (np.eye(3), np.ones((1, 3))), "inside a matrix"),
     ("z = B; z(2) = [];", (np.ones((3, 1)),), "single column"),
     ("(c - s) .^ 0.5", (0, [-2, np.inf]), "spread"),
     ("c(2:end)' * c(2:end)", ([1],), "single number"),

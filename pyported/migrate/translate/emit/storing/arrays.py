@@ -23,11 +23,12 @@ from pyported.migrate.translate.emit.ops.convert import (
     as_scalar,
     as_type,
     flattened,
+    provided,
     require_rank,
     with_rank,
 )
 from pyported.migrate.translate.emit.ops.indexing import along_vector, block, extent
-from pyported.migrate.translate.emit.ops.operators import saturated
+from pyported.migrate.translate.emit.ops.operators import binary, saturated
 from pyported.migrate.translate.emit.ops.sizes import element_count, sizes
 from pyported.migrate.translate.emit.ops.strings import TEXT_ROWS, as_text
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
@@ -107,6 +108,10 @@ def store_numbers(
         place = store.replace(place, _grown(place, indices, value))
         indices = [replace(x, code=constant(-1)) if x.appends else x for x in indices]
     store.changes(place)
+    if only and only.highest and place.kind.rank > 1 and store.scope.tries:
+        # Octave extends a single row or column, so a handler must not take this for its error.
+        is_inside = binary("<=", only.highest, element_count(place))
+        place = provided(place, is_inside, "one index must stay inside a matrix")
     slot = _linear_slot(place, indices[0], value) if only else block(place, indices, squeezed=True)
     if _may_repeat(place, slot, value):
         assert isinstance(slot.node, ast.Subscript)

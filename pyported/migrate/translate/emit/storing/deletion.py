@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pyported.migrate.kinds import TEXT, Form, Kind, Type
 from pyported.migrate.translate.emit.code import Code, code
-from pyported.migrate.translate.emit.ops.convert import as_matrix, flattened, require_rank
+from pyported.migrate.translate.emit.ops.convert import as_matrix, flattened, provided, require_rank
 from pyported.migrate.translate.emit.ops.indexing import along_vector, indexed
 from pyported.migrate.translate.emit.ops.operators import negation
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
@@ -20,7 +20,8 @@ def delete(store: Store, place: Code, indices: list[Subscript]) -> Kind:
         return store.replace(place, _without_lines(as_matrix(place), indices)).kind
     if kind.form is Form.MATRIX and kind.is_number:  # what remains is a row, unless it is a column
         test, message = code("{}.shape[1] != 1", place), f"{place} must not be a single column"
-        store.scope.check(test, message)
+        if not store.scope.check(test, message):
+            store.emit("{}", provided(place, test, message))
     remaining = replace(kind.shaped(kind.form if kind.is_vector else Form.ROW), data_dependent=True)
     if kind.is_list and not only.is_advanced:
         store.changes(place)
