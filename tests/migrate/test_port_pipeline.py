@@ -185,6 +185,7 @@ def others(runner, tmp_path_factory):
         "gain.m": "function y = gain(x)\ny = 3 * (x + 1);\nend",
         "quiet.m": "a = 1;\n",
         "steps.m": "function y = steps(x)\na = x / 2;\nbigSum = sind(a);\ny = bigSum;\nend",
+        "ridge.m": "function t = ridge(y, a)\nt = fminunc(@(t) cosh(y) + a * (t - y) ^ 2, 0);\nend",
         "chain.m": "a = 30;\nb = sind(a);\nc = b * 2;\n",
     }
     python = {
@@ -206,12 +207,20 @@ def steps(x):
     big_sum = np.sin(a)
     y = big_sum
     return y
+from scipy.optimize import minimize
+def ridge(y, a):
+    return minimize(lambda t: np.cosh(y) + a * (t[0] - y) ** 2, [0.0], bounds=[(-50, 50)]).x
 def noise(x): return x + np.random.default_rng().random()
 open("left.txt", "w").write("the rest of the file never runs")
 """,
     }
     calls = ["sumOfSquares([1.5; 2; 3])", "tax(20.5)", "hidden(0.5)", "parsed(0.5)", "noise(0.5)"]
-    calls += ["steps(60)", "twice(@(x) x ^ 2 + 1, 0.5)", "apply(@(x) x ^ 2 + 1, 0.5)"]
+    calls += [
+        "ridge(1.5, 0.5)",
+        "steps(60)",
+        "twice(@(x) x ^ 2 + 1, 0.5)",
+        "apply(@(x) x ^ 2 + 1, 0.5)",
+    ]
     return folder, verify(runner, folder, octave, python, calls=calls)
 
 
@@ -223,6 +232,7 @@ open("left.txt", "w").write("the rest of the file never runs")
         ("apply", "verified", "equal"),
         ("leaning", "verified", "equal"),  # which is lent a translation of its helper
         ("twice", "verified", "equal"),
+        ("ridge", "verified", "equal"),  # though a negative `a` leaves no minimum to agree on
         ("tax", "differs", "t is 500 in Octave"),
         ("hidden", "unchecked", "line 4 of the original never ran"),
         ("noise", "unchecked", "random numbers"),

@@ -25,6 +25,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     as_int,
     as_scalar,
     as_type,
+    as_whole,
     require_rank,
 )
 from pyported.migrate.translate.emit.ops.sizes import layout
@@ -84,17 +85,17 @@ def dimensions(call: BuiltinCall, args: list[Code]) -> list[Code]:
 
 
 def _size(value: Code) -> Code:
-    """One size. Octave takes a fraction for an error, so Python may cut it off."""
+    """One size. A fraction is an error, as in Octave."""
     if value.kind.form is Form.EMPTY or len(value.parts) > 1:
         raise Refusal(f"`{value}` as one size")
-    return as_int(as_scalar(reals(value)))
+    return as_whole(as_scalar(reals(value)))
 
 
 def _listed_sizes(call: BuiltinCall, size: Code) -> list[Code]:
     """The sizes in a variable. Only the trace knows how many they are, and which of them are 1."""
     seen = call.seen or MATRIX
     count, item = max(seen.rank, 2), size.kind.shaped(Form.SCALAR)
-    listed = [as_int(code("{}[{}]", size, k, kind=item)) for k in range(count)]
+    listed = [as_whole(code("{}[{}]", size, k, kind=item)) for k in range(count)]
     one = {Form.ROW: 0, Form.COLUMN: 1}.get(seen.form)
     if one is not None:
         message = f"{size} must be the size of a {seen.form.value}"
