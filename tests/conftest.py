@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from pyported.cli import main
 from pyported.runners import Runner
+from tests.idle_workers import IdleWorkers
 
 settings.register_profile(
     "seeded",
@@ -46,3 +47,17 @@ def runner():
 @pytest.fixture(scope="session")
 def cli():
     return lambda *args: CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def idle_workers():
+    with IdleWorkers() as idle:
+        yield idle
+
+
+@pytest.fixture(scope="module")
+def warm_workers(idle_workers):
+    """Commands that run in this process take over the workers of earlier ones."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pyported.runners.runner.Worker", idle_workers.lend)
+        yield

@@ -15,6 +15,8 @@ from pyported.errors import ArgumentError, AssignmentError, InputError, SetupErr
 from tests.grade.classes import RIGHT, WRONG, write_assignment
 from tests.lms.archives import write_folder
 
+pytestmark = pytest.mark.usefixtures("warm_workers")
+
 MANUAL = Path(__file__).parents[1] / "docs/api.md"
 
 

@@ -69,6 +69,7 @@ class Box:
                 self._make_folder(code / relative.parent)
             (code / name).write_bytes(files[name])
             (code / name).chmod(0o644)
+        os.utime(code)  # or Octave would keep its listing of the subfolders
 
     def _make_folder(self, folder: Path) -> None:
         if not folder.is_dir():

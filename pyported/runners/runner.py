@@ -34,7 +34,7 @@ class Runner:
     Use one Runner for each process, from one thread, and close it to end its workers.
     With ``one_source``, all the code is the user's own, so a job that has removed its files again
     costs no new worker, although a later job could tell when it did so. One worker then
-    serves every ``preload``.
+    serves every ``preload``, and keeps its listing of a program's files for the next job.
     With ``shares_outcomes``, jobs with equal results may give the same objects, so that the few
     different results of a class are each decoded and judged once.
     """

@@ -9,6 +9,7 @@ from queue import Empty
 from pyported.errors import RunnerError, SetupError
 from pyported.runners import server_process
 from pyported.runners.box import Box
+from pyported.runners.current_folder import START
 from pyported.runners.disk_use import is_too_full
 from pyported.runners.languages import Interpreter
 from pyported.runners.meter import POLL_SECONDS, Meter
@@ -21,6 +22,11 @@ _HOME_FOLDERS = (".cache", ".config", ".local")
 _END_SECONDS = 5
 _SERVER_LISTS, _CHILD_LISTS, _ALREADY_LISTED, _RESUME, _END = b"s", b"c", b"-", b"r", b"e"
 _IMPORT = b"i"
+# Octave's server would call the program's own functions of these names, and run these files.
+_USED_BY_SERVER = frozenset(
+    f"""addpath builtin dup2 fflush fork fread kill stderr stdin stdout waitpid WIFSIGNALED
+    WIFSTOPPED WNOHANG WTERMSIG WUNTRACED PKG_ADD PKG_DEL {START}""".split()
+)
 
 
 class Ending(Enum):
@@ -59,6 +65,7 @@ class Worker:
 
     def _start_server(self) -> ServerProcess:
         self._preloaded: set[str] = set()
+        self._imports_pending = 0
         while True:
             kind = self._confinement.next_kind()
             try:
@@ -87,7 +94,17 @@ class Worker:
         for module in modules:
             if module not in self._preloaded:
                 self._preloaded.add(module)
+                self._imports_pending += 1
                 self._server.send(_IMPORT + f"{module}\n".encode())
+
+    def _await_imports(self) -> None:
+        """Or they would count against the next job's time."""
+        while self._imports_pending:
+            self._imports_pending -= 1
+            with contextlib.suppress(Empty):
+                if self._server.replies.get(timeout=_START_SECONDS) == b"imported":
+                    continue
+            raise RunnerError(f"{self._interpreter.name} failed as it loaded its libraries")
 
     def sandbox_kind(self) -> SandboxKind:
         self.version()
@@ -139,6 +156,7 @@ class Worker:
         encoded = self._interpreter.encode(job, forget=program.files if is_stale else ())
         self.version()
         self._clean = self._paused = False
+        self._await_imports()
         self._box.stage(program.files)
         self._box.post(encoded)
         ending, reply = self._ask(_RESUME if resume else self._order(program), job.seconds)
@@ -167,6 +185,7 @@ class Worker:
         """End the paused child, so that the next job gets a new process."""
         if self._paused:
             self._clean = self._paused = False
+            self._await_imports()
             self._clean = self._ask(_END, _END_SECONDS)[1] == b"clean"
             if not self._clean:
                 self._server.kill()
@@ -175,7 +194,7 @@ class Worker:
         """The order for a new child, which says who lists the program's files."""
         if program.files.keys() == self._listed_names:
             return _ALREADY_LISTED
-        if not program.usual_names:
+        if not (program.usual_names or (self._confinement.one_source and _spares_server(program))):
             return _CHILD_LISTS
         self._listed_names = set(program.files)
         return _SERVER_LISTS
@@ -209,3 +228,9 @@ class Worker:
 
     def close(self) -> None:
         self._resources.close()
+
+
+def _spares_server(program: Program) -> bool:
+    """Whether the server can list the program's files, and go on working as before."""
+    names = (path.rpartition("/")[2].partition(".")[0] for path in program.files)
+    return _USED_BY_SERVER.isdisjoint(names)

@@ -7,3 +7,8 @@ from pyported.authoring import search
 def small_search(monkeypatch):
     """For tests of `init` that are not about its fresh cases."""
     monkeypatch.setattr(search, "budget_for", lambda *args: search.Budget(2, 1, 0, (2,)))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _with_warm_workers(warm_workers):
+    pass

@@ -7,6 +7,8 @@ import pytest
 
 from tests.migrate.folders import write
 
+pytestmark = pytest.mark.usefixtures("warm_workers")
+
 COST = """function [J, grad] = costFunctionReg(theta, X, y, lambda)
 %COSTFUNCTIONREG Penalised logistic cost <b>and</b> gradient
 m = length(y);

@@ -14,6 +14,8 @@ from pyported.errors import AssignmentError
 from tests.grade.classes import RIGHT, WRONG, grades, write_assignment
 from tests.lms.archives import write_folder
 
+pytestmark = pytest.mark.usefixtures("warm_workers")
+
 
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):

@@ -15,6 +15,8 @@ from tests.grade.classes import grades, python, scores, snapshot, write_assignme
 from tests.lms.archives import write_folder, write_zip
 from tests.lms.layouts import canvas
 
+pytestmark = pytest.mark.usefixtures("warm_workers")
+
 RIGHT, WRONG = {"twice.py": python("2 * x")}, {"twice.py": python("x ** 2")}
 EXPORT = "Student,ID,Section,Midterm (1),Week 2 (2)\nPoints Possible,,,50,5\n" + "".join(
     f"Student {number},{number},A,40,\n" for number in range(101, 106)

@@ -17,6 +17,8 @@ from tests.grade.classes import grades, python, scores, snapshot, write_assignme
 from tests.lms.archives import write_folder, write_zip
 from tests.lms.layouts import canvas
 
+pytestmark = pytest.mark.usefixtures("warm_workers")
+
 HEADER = "student,part,mistake,score,comment\n"
 RIGHT, WRONG = {"twice.py": python("2 * x")}, {"twice.py": python("x ** 2")}
 HELD = {"a.py": RIGHT["twice.py"], "b.py": WRONG["twice.py"]}

@@ -7,6 +7,8 @@ from examples.class_download import answer
 from tests.grade.classes import grades
 from tests.lms.archives import write_folder
 
+pytestmark = pytest.mark.usefixtures("warm_workers")
+
 OCTAVE = answer(1, python=False, wrong=0)
 PREDICT = OCTAVE.pop("predict.m")
 PYTHON = answer(1, python=True, wrong=0)["ex2.py"]

@@ -79,3 +79,25 @@ def test_with_one_source_a_worker_is_kept_until_a_file_is_left():
         first = value(python(runner, "os.mkdir('d'); os.rmdir('d'); return os.getpid()"))
         assert value(python(runner, "os.mkdir('d'); return os.getpid()")) == first + 1
         assert value(python(runner, "return os.path.exists('d')")) == 0
+
+
+def test_with_one_source_each_job_sees_its_own_files_though_the_listing_is_kept():
+    def function(name, body):
+        return f"function y = {name}()\n y = {body};\nend\n".encode()
+
+    steps = [
+        ({"f.m": function("f", "1")}, 1),
+        ({"f.m": function("f", "2")}, 2),
+        ({"f.m": function("f", "mean()"), "mean.m": function("mean", "3")}, 3),
+        ({"f.m": function("f", "mean()"), "mean.m": function("mean", "4")}, 4),
+        ({"f.m": function("f", "mean([4 6])")}, 5),
+        ({"f.m": function("f", "g()"), "private/g.m": function("g", "6")}, 6),
+        ({"f.m": function("f", "h()"), "private/h.m": function("h", "7")}, 7),
+        ({"f.m": function("f", "fork()"), "fork.m": function("fork", "8")}, 8),
+        ({"f.m": function("f", "puts()"), "puts.m": function("puts", "9")}, 9),
+        ({"f.m": function("f", "exist('puts')")}, 5),
+    ]
+    with Runner(one_source=True) as runner:
+        for files, expected in steps:
+            [[outcome]] = runner.run(Program("octave", files), [Job("f", [Call(())])])
+            assert outcome.values == (expected,), outcome

@@ -16,6 +16,8 @@ import pytest
 
 from tests.grade.classes import grades
 
+pytestmark = pytest.mark.usefixtures("warm_workers")
+
 SCORES = {"student-01": 30, "student-02": 30, "student-03": 20, "student-04": 0}
 
 

@@ -8,7 +8,7 @@ A server first says ``ready VERSION``. It then reads orders, one byte each:
 ``-``  Fork a child. The files have the names that the server has listed.
 ``r``  Resume the paused child for another job.
 ``e``  End the paused child.
-``i``  Python only: import the module that the rest of the line names. There is no reply.
+``i``  Python only: import the module that the rest of the line names, and reply ``imported``.
 =====  ==========================================================================================
 
 Only Octave lists files. That takes longer than most jobs, and so does a fork: hence the orders.

@@ -56,13 +56,13 @@ function pyported_serve ()
     end
     [~, status] = waitpid (child, WUNTRACED);
     if (WIFSTOPPED (status))
-      puts ("paused\n");
+      builtin ("puts", "paused\n");
     elseif (WIFSIGNALED (status) && WTERMSIG (status) == signals.KILL)
-      puts ("killed\n");
+      builtin ("puts", "killed\n");
     elseif (waitpid (-1, WNOHANG) < 0)
-      puts ("clean\n");
+      builtin ("puts", "clean\n");
     else
-      puts ("dirty\n");
+      builtin ("puts", "dirty\n");
     end
     fflush (stdout);
   end

@@ -71,6 +71,7 @@ def _import_named() -> None:
     with suppress(Exception):  # a job that needs the module will meet the error itself
         importlib.import_module(name.decode())
     gc.freeze()
+    os.write(1, b"imported\n")
 
 
 def _be_child(box: Path, pauses: bool) -> None:
