@@ -23,7 +23,11 @@ def function_named(function: str | Callable[..., Any]) -> Any:
 
 
 def function_text(function: Any) -> str:
-    """Stands in for ``func2str``: a function's name, or the names that a lambda uses."""
+    """``func2str``. A function that was written in Python gives its name, or the names it uses."""
+    if hasattr(function, "text"):
+        if function.text is None:
+            raise ArithmeticError("the text of a function with brackets or quotes is not known")
+        return str(function.text)
     if function.__name__ != "<lambda>":
         return str(function.__name__)
     return "@() " + " ".join(function.__code__.co_names)

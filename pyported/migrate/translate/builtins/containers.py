@@ -4,7 +4,7 @@ import ast
 from dataclasses import replace
 
 from pyported.migrate.kinds import BOOL, INT, TEXT, UNKNOWN, Form, Kind, Type, join_all
-from pyported.migrate.translate.builtins.common import TEXTS, several, vector_form
+from pyported.migrate.translate.builtins.common import COLUMN, TEXTS, several, vector_form
 from pyported.migrate.translate.builtins.operands import line
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.text import texts
@@ -157,7 +157,11 @@ def _cell2mat(call: BuiltinCall) -> Code:
             return code("np.block({}.tolist())", cell, kind=kind)
     if not cell.kind.is_list or cell.kind.item is None:
         raise call.refuse("of anything but one row or column of cells")
-    return concatenated(list(cell.parts) or [spread(cell, cell.kind.item)], cell.kind.form)
+    item = cell.kind.item
+    if item.type is Type.UNKNOWN and call.seen and call.seen.form is cell.kind.form is Form.COLUMN:
+        numbers = code("np.array([_real(item) for item in {}])", cell, has_floats=True)
+        return numbers.having(COLUMN)
+    return concatenated(list(cell.parts) or [spread(cell, item)], cell.kind.form)
 
 
 @table.builtin("containers.Map")
@@ -297,5 +301,4 @@ def _str2func(call: BuiltinCall) -> Code:
 
 @table.builtin("func2str")
 def _func2str(call: BuiltinCall) -> Code:
-    call.note("assumed", "func2str gives a function's name, or the names that a lambda uses")
     return code("function_text({})", *call.takes(1), kind=TEXT)

@@ -150,10 +150,7 @@ def _limit(call: BuiltinCall) -> Code:
 @table.builtin(*_OF_ANY_NUMBER, floats=True)
 def _of_any_number(call: BuiltinCall) -> Code:
     x = doubles(*call.takes(1))
-    result = code(_OF_ANY_NUMBER[call.name], x, kind=complex_if(x.kind.of(Type.FLOAT), x.kind))
-    # NumPy's complex division by Inf gives NaN, and Octave's 0.
-    is_quotient = call.name == "sinc" or _OF_ANY_NUMBER[call.name].startswith("1 /")
-    return finite(result) if is_quotient and x.kind.type is Type.COMPLEX else result
+    return code(_OF_ANY_NUMBER[call.name], x, kind=complex_if(x.kind.of(Type.FLOAT), x.kind))
 
 
 @table.builtin(*_OF_REAL_NUMBERS, floats=True)
@@ -199,7 +196,7 @@ def _bessel(call: BuiltinCall) -> Code:
 @table.builtin("ellipke", floats=True)
 def _elliptic_integrals(call: BuiltinCall) -> Code:
     m = reals(doubles(*call.takes(1)))
-    m = call.scope.temporary(code("_within(_finite({}), -np.inf, 1)", m, kind=m.kind), "parameter")
+    m = call.scope.temporary(code("_within(_finite({}), -1e6, 1)", m, kind=m.kind), "parameter")
     kind = m.kind.of(Type.FLOAT)
     return several(*(code(f"scipy.special.ellip{k}({{}})", m, kind=kind) for k in "ke"))
 

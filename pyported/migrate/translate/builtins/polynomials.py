@@ -69,7 +69,7 @@ def _polyfit(call: BuiltinCall) -> Code:
     if call.nargout > 2:
         scaling = call.scope.temporary(scaling, "scaling")
         x = call.scope.temporary(code("({0} - {1}[0]) / {1}[1]", x, scaling, kind=ROW), "scaled")
-    fit = code("np.polyfit({}, {}, {})", x, y, degree, kind=kind)
+    fit = code("np.polyfit({}, {}, {})", x, finite_argument(call, 1, y), degree, kind=kind)
     if call.nargout < 2 or (1 in call.unused and call.nargout == 2):
         return several(fit, constant(None))
     if kind.type is Type.COMPLEX or call.args[1].kind.rank != 1:
@@ -262,5 +262,6 @@ def _unwrap(call: BuiltinCall) -> Code:
     operand = along(call, floats(reals(*call.takes(1))))
     if operand.is_trivial:
         return operand.array
-    angles = finite_argument(call, 0, operand.array)
+    # Far beyond these limits, the two round the multiples of 2 pi differently.
+    angles = code("_within({}, -1e9, 1e9)", finite_argument(call, 0, operand.array))
     return operand.applied("np.unwrap", operand.array.kind, angles)

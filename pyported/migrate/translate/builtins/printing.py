@@ -75,7 +75,7 @@ def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
     else:
         loop = code("value"), rounds.values, _print(rounds.text, file)
     steps = [statement("for {} in {}: {}", *loop)]
-    if rounds.empty.strip() and not _has_elements(call, values[0]):
+    if (rounds.empty.strip() if is_shown else rounds.empty) and not _has_elements(call, values[0]):
         once = _print(constant(rounds.empty), file)
         steps.append(statement("if np.size({}) == 0: {}", values[0], once))
     return steps

@@ -6,7 +6,7 @@ from pyported.migrate.kinds import BOOL, FLOAT, INT, SIZED_INTEGERS, Kind, Type
 from pyported.migrate.translate.builtins.axes import Operand, along
 from pyported.migrate.translate.builtins.common import complex_if, several
 from pyported.migrate.translate.builtins.context import has_rows, is_at_least, require
-from pyported.migrate.translate.builtins.guards import finite, with_elements
+from pyported.migrate.translate.builtins.guards import finite, finite_argument, with_elements
 from pyported.migrate.translate.builtins.operands import doubles, floats, only_doubles, reals, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
@@ -142,9 +142,7 @@ def _product_or_average(call: BuiltinCall) -> Code:
         return _of_one_each(call, as_float(array))
     array = as_float(array) if call.name == "prod" else _unconverted(array)
     type_ = complex_if(Kind(Type.FLOAT), array.kind).type
-    result = operand.reduced(_function(call, call.name), type_, array)
-    # In a complex product, Octave saves an infinity where NumPy gives NaN.
-    return finite(result) if call.name == "prod" and type_ is Type.COMPLEX else result
+    return operand.reduced(_function(call, call.name), type_, array)
 
 
 @table.builtin("any", "all", probed_argument=0)
@@ -272,8 +270,6 @@ def _cumulative(call: BuiltinCall) -> Code:
         return as_int(call.args[0]) if array.kind.type is Type.INT else array
     items = operand.applied("np.flip", kind) if backwards else operand.array
     result = operand.applied(_CUMULATIVE[call.name], kind, items)
-    if call.name == "cumprod" and kind.type is Type.COMPLEX:
-        result = finite(result)
     return operand.applied("np.flip", kind, result) if backwards else result
 
 
@@ -338,7 +334,9 @@ def _trapezoids(call: BuiltinCall) -> Code:
         operand = along(call, with_elements(call, len(x), y) if y.kind.rank > 1 else y, *dimension)
     if operand.is_trivial:
         raise call.refuse("along a dimension of size 1")
-    spacing = {"dx" if points.kind.is_scalar else "x": points for points in x}
+    spacing = {"x": x[0]} if x else {}
+    if x and x[0].kind.is_scalar:
+        spacing = {"dx": finite_argument(call, 0, x[0])}
     kind = complex_if(operand.array.kind.of(Type.FLOAT), *(arg.kind for arg in (*x, y)))
     if call.name == "cumtrapz":
         return operand.applied("scipy.integrate.cumulative_trapezoid", kind, **spacing, initial=0)

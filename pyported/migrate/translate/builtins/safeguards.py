@@ -1,6 +1,7 @@
 """What holds for every entry of the table, whatever its rule does.
 
-An option in a variable is obeyed, no argument is dropped, and none is worked out twice.
+An option in a variable is obeyed, no argument is dropped, none is worked out twice, and no product
+of complex numbers is silently NaN where Octave's is infinite.
 """
 
 import ast
@@ -11,12 +12,18 @@ from functools import partial
 from pyported.migrate.kinds import Type, join_all
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.context import assume
+from pyported.migrate.translate.builtins.guards import finite
 from pyported.migrate.translate.emit.code import Code, code, constant, node_of, tuple_code
 from pyported.migrate.translate.emit.ops.convert import as_matrix
 from pyported.migrate.translate.emit.python.nodes import variables_in
 from pyported.migrate.translate.emit.table import BuiltinCall, BuiltinRule, OptionInVariable
 
 _Result = Code | Sequence[Code | ast.stmt]
+# These multiply or divide. Beside a complex Inf, NumPy then gives NaN where Octave gives Inf or 0.
+_MULTIPLYING = frozenset(
+    """conv conv2 cot coth cross csc csch cumprod cumtrapz dot filter filter2 gradient kron mean
+    poly polyder polyint prod sec sech sinc trapz vander""".split()
+)
 
 
 def safeguarded(rule: BuiltinRule) -> BuiltinRule:
@@ -31,6 +38,8 @@ def _translate(rule: BuiltinRule, call: BuiltinCall) -> _Result:
         result = rule(call)
     except OptionInVariable as option:
         return _for_each_choice(rule, call, option)
+    if call.name in _MULTIPLYING and isinstance(result, Code):
+        result = _finite_if_complex(result)
     if "args" not in vars(call):  # the rule read the source itself, or drops the whole call
         return result
     written = [*prelude[start:], *_nodes(result, call)]
@@ -47,6 +56,12 @@ def _translate(rule: BuiltinRule, call: BuiltinCall) -> _Result:
         if variables and mentioned.isdisjoint(variables) and position not in call.ignored:
             raise call.refuse(f"with `{arg}` as argument {position + 1}")
     return result
+
+
+def _finite_if_complex(result: Code) -> Code:
+    if result.kind.type is Type.OUTPUTS and result.parts:
+        return several(*map(_finite_if_complex, result.parts))
+    return finite(result) if result.kind.type is Type.COMPLEX else result
 
 
 def _nodes(result: _Result, call: BuiltinCall) -> list[ast.AST]:

@@ -20,7 +20,7 @@ from pyported.migrate.translate.emit.code import (
     tuple_code,
 )
 from pyported.migrate.translate.emit.ops.convert import is_character
-from pyported.migrate.translate.emit.ops.strings import as_text, joined_text
+from pyported.migrate.translate.emit.ops.strings import from_codes, joined_text
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.migrate.translate.model import Refusal
 
@@ -347,7 +347,7 @@ def _char(call: BuiltinCall) -> Code:
     if len(args) == 1 and args[0].kind.type is not Type.CELL:
         if args[0].kind.type is Type.BOOL:
             raise call.refuse("of logical values")
-        return as_text(args[0])
+        return from_codes(args[0])
     rows = texts(args[0]) if len(args) == 1 else list_code(*map(line, args))
     if call.name == "strvcat":
         rows = code("[row for row in {} if row]", rows)

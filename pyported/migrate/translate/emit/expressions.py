@@ -20,6 +20,7 @@ from pyported.migrate.translate.emit import (
     unmade,
 )
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name, statement
+from pyported.migrate.translate.emit.handle_text import with_text
 from pyported.migrate.translate.emit.indices import Dimension
 from pyported.migrate.translate.emit.ops import indexing, operators, sparse
 from pyported.migrate.translate.emit.ops.concatenation import cell_code, is_spread, matrix_code
@@ -150,9 +151,9 @@ class Expressions:
             case tree.Cell(rows):
                 return cell_code(list(map(self.arguments, rows)))
             case tree.FunctionHandle():
-                return handles.named_function(self, node)
+                return with_text(self.scope, node, handles.named_function(self, node))
             case tree.AnonymousFunction():
-                return handles.anonymous_function(self, node)
+                return with_text(self.scope, node, handles.anonymous_function(self, node))
             case tree.AssignExpression((tree.Name(name),), "=", value):
                 assigned = self.value(value)
                 self.scope.bindings[name] = Binding(assigned.kind)

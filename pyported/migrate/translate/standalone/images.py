@@ -9,6 +9,8 @@ import scipy
 def _pixels(picture: Any, ndim: int, dtype: Any) -> Any:
     """Return a picture's pixels without their opacity, if they have this rank and type."""
     pixels = np.array(picture.convert(picture.mode[:-1]) if picture.mode[-1] == "A" else picture)
+    if pixels.dtype.kind == "u" and np.isin(pixels, [0, np.iinfo(pixels.dtype).max]).all():
+        pixels = pixels > 0  # Octave reads pure black and white as logical
     if (pixels.ndim, pixels.dtype.name) != (ndim, np.dtype(dtype).name):
         raise TypeError(f"expected a picture of {np.dtype(dtype)} in {ndim} dimensions")
     return pixels.astype(dtype)

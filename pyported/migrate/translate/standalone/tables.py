@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from pyported.migrate.translate.standalone.text import _char
 from pyported.migrate.translate.standalone.values import _copy
 
 
@@ -29,7 +30,7 @@ def _code_table(text: Any) -> Any:
 
 def _from_code_table(codes: Any) -> Any:
     """Return the rows of text whose characters have these codes."""
-    return [bytes(map(int, row)).decode("ascii") for row in codes]
+    return [_char(row) for row in codes]
 
 
 def _with_block(table: Any, rows: Any, columns: Any, block: Any, fill: Any) -> Any:

@@ -1,5 +1,6 @@
 """Conditions, comparisons and copies, as Octave makes them."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -41,3 +42,10 @@ def _with_character(text: str, index: int, character: str) -> str:
     characters = list(text.ljust(index + 1, "\0"))
     characters[index] = chr(ord(character))
     return "".join(characters)
+
+
+def _with_text(function: Any, text: str | None) -> Any:
+    """Return function, with the text that Octave's func2str gives for it."""
+    described = functools.partial(function)
+    vars(described)["text"] = text
+    return described

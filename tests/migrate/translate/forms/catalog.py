@@ -13,7 +13,7 @@ Each line of a ``.txt`` file here is one of:
 A line may end with ``% not empty (versions), large (endless)`` or the like, to leave out draws on
 which Octave has no one answer. Each has one of these reasons:
 
-    endless     the call would not end, or would fill the memory
+    endless     the call would not end, would fill the memory or would crash Octave
     rounding    the last bit of some step decides the result
     versions    Octave 7.3 and 10.3 disagree, and Python gives what one of them does
 """

@@ -74,6 +74,8 @@ def _distribution(call: BuiltinCall) -> Code:
                 message=f"this parameter of {call.name} must not be 0 or Inf",
             )
     place = "_no_inf({0})" if call.name in ("fpdf", "poisscdf") else "{0}"
+    if call.name in ("betapdf", "fpdf"):  # with other shapes, the two differ at the ends
+        given[1:] = [code("_within({}, 0, 1e9)", shape) for shape in given[1:]]
     template = f"{function}({place}, {distribution.arguments})"
     if limits := _RESOLVED.get(call.name):
         template = f"_resolved({template}, {limits})"
