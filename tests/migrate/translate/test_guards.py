@@ -61,7 +61,7 @@ def test_text_from_a_file_is_checked_only_if_its_characters_are_counted(tmp_path
         ("x = 0:0.25:1; y = polyval([1 2], x);", "np.polyval("),
         ("y = fft(rand(1, 8));", "np.fft.fft(np.random.rand(8))"),
         ("for k = 1:9, r = mod(k, 3); end", "k % 3"),
-        ("s = sum(rand(3, 2), 1);", "np.sum(np.random.rand(3, 2), axis=0)"),
+        ("A = rand(3, 2); s = sum(A, 1);", "(3, 2)\ns = np.sum(A, axis=0)"),
     ],
 )
 def test_a_proof_spares_the_check(text, spelling):

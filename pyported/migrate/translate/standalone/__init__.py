@@ -13,6 +13,7 @@ import inspect
 import pkgutil
 from functools import cache
 from importlib import import_module
+from typing import Any
 
 Definition = ast.FunctionDef | ast.ClassDef
 
@@ -21,7 +22,7 @@ Definition = ast.FunctionDef | ast.ClassDef
 def definitions() -> dict[str, Definition]:
     """Each function or class by its name, as it is copied."""
     found = {}
-    functions: dict[str, object] = {}
+    functions: dict[str, Any] = {}
     for module in pkgutil.iter_modules(__path__):
         for name, function in vars(import_module(f"{__name__}.{module.name}")).items():
             is_code = inspect.isfunction(function) or inspect.isclass(function)
