@@ -44,9 +44,9 @@ _READ = frozenset(
 
 
 def holds_text(kind: Kind) -> bool:
-    """Whether a value is text, or has text in a cell or field."""
-    inner = [kind.item, *kind.items, *(field for _, field in kind.fields)]
-    return kind.type is Type.TEXT or any(each and holds_text(each) for each in inner)
+    """Whether a value is text, or may have text in a cell or field."""
+    inner = filter(None, [kind.item, *kind.items, *(field for _, field in kind.fields)])
+    return kind.type is Type.TEXT or any(x.type is Type.UNKNOWN or holds_text(x) for x in inner)
 
 
 def inspect(scope: Scope, node: tree.Expression, value: Code) -> None:
@@ -74,13 +74,13 @@ def _inspected(call: BuiltinCall) -> Sequence[tree.Expression]:
     if "args" not in vars(call) or call.name in _TAKE_WHOLE:  # some rules drop the whole call
         return []
     pairs = list(zip(call.nodes, call.args, strict=True))
-    texts = [node for node, value in pairs if holds_text(value.kind)]
+    texts = [node for node, x in pairs if x.kind.type is Type.UNKNOWN or holds_text(x.kind)]
     if call.name in _FORMAT:
         return [] if _has_no_text_widths(call) else texts[1:]  # the first is the template
     if call.name == "isequal" and len(texts) == len(pairs):
         return []
     if call.name in _TAKE_ITEMS:
-        return [node for node, value in pairs if value.kind.type is Type.TEXT]
+        return [node for node, value in pairs if value.kind.type in (Type.TEXT, Type.UNKNOWN)]
     return texts
 
 
@@ -149,7 +149,10 @@ def _entrances_of_variable(scope: Scope, name: str, visited: set[str]) -> Iterat
 
 def checked(scope: Scope, entrance: tree.Span | str, value: Code) -> Code:
     """``value``, which enters by a call or a variable. Its text is checked if that is needed."""
-    if MustBeAscii(entrance) not in scope.decisions or not holds_text(value.kind):
+    if MustBeAscii(entrance) not in scope.decisions:
+        return value
+    traced = scope.each_seen(scope.node, entrance) if isinstance(entrance, str) else ()
+    if not any(map(holds_text, [value.kind, *traced])):
         return value
     match value.node:
         case ast.Starred():
