@@ -232,7 +232,7 @@ open("left.txt", "w").write("the rest of the file never runs")
         ("apply", "verified", "equal"),
         ("leaning", "verified", "equal"),  # which is lent a translation of its helper
         ("twice", "verified", "equal"),
-        ("ridge", "verified", "equal"),  # though a negative `a` leaves no minimum to agree on
+        ("ridge", "verified", "equal"),
         ("tax", "differs", "t is 500 in Octave"),
         ("hidden", "unchecked", "line 4 of the original never ran"),
         ("noise", "unchecked", "random numbers"),
@@ -243,6 +243,10 @@ open("left.txt", "w").write("the rest of the file never runs")
 def test_verdicts(others, name, status, reason):
     file = others[1][name]
     assert (file.status, reason in file.reason) == (status, True), file.reason
+
+
+def test_a_cost_with_no_minimum_is_noted(others):
+    assert any("breaks down with a negative" in each.message for each in others[1]["ridge"].notes)
 
 
 def test_a_difference_has_the_line_that_mends_it(others):

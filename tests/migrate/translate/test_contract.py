@@ -58,6 +58,8 @@ EQUAL = [
     ("z = B; z(1:n - 2, :) = r;", (3, [5, 6], np.eye(2)), [[5, 6], [0, 1]]),
     ("imag((-s) ^ 0.5)", (np.inf,), np.inf),
     ("imag((c - s) .^ (s - 2))", (4, [2, 5]), [0, 0]),
+    ("z = 0; for k = 1:3, try, z(k) = c(k); catch, end, end", ([4, 5],), [4, 5]),
+    ("z = []; try, for k = 1:3, z(k) = c(k); end; catch, end; z = 2 * z;", ([4, 5],), [8, 10]),
     ("2 * p.axis", ({"axis": [1, 2]},), [2, 4]),
 ]
 RAISING = [

@@ -223,7 +223,8 @@ def _extended(array: Code, steps: Steps, extension: Extension) -> ast.stmt:
 def _new_arrays(expressions: Expressions, node: Loop) -> list[ast.stmt]:
     """Make the arrays that the loop fills, at their full size if that is known."""
     scope, made = expressions.scope, []
-    for name, sizes in arrays_to_preallocate(scope, node).items():
+    # A handler would find the whole array, though an error had ended the loop.
+    for name, sizes in () if scope.tries else arrays_to_preallocate(scope, node).items():
         zeros = expressions.value(tree.Index(tree.Name("zeros"), sizes, span=node.span))
         if not zeros.kind.is_scalar:
             made.append(bind(scope, node, name, zeros))

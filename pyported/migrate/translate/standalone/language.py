@@ -42,7 +42,7 @@ def _store(array: Any, index: Any, values: Any) -> None:
     elif sizes[0] == sizes[1]:
         array[index] = values.reshape(shape)
     elif values.size or 0 not in shape:
-        raise ValueError(f"cannot store values of shape {values.shape} in shape {shape}")
+        raise ArithmeticError(f"cannot store values of shape {values.shape} in shape {shape}")
 
 
 def _complex_power(base: Any, exponent: Any) -> Any:

@@ -113,7 +113,9 @@ def store_numbers(
         is_inside = binary("<=", only.highest, element_count(place))
         place = provided(place, is_inside, "one index must stay inside a matrix")
     slot = _linear_slot(place, indices[0], value) if only else block(place, indices, squeezed=True)
-    if _may_repeat(place, slot, value):
+    # A handler must not go on with an array that grew for values which then do not fit.
+    may_misfit = grows and store.scope.tries and not (value.kind.is_scalar or slot.kind.is_scalar)
+    if may_misfit or _may_repeat(place, slot, value):
         assert isinstance(slot.node, ast.Subscript)
         values = flattened(value) if only else value
         store.emit("_store({}, {}, {})", slot.node.value, _as_argument(slot.node.slice), values)

@@ -56,6 +56,8 @@ def store_into(
         raise Refusal("assigning to something that is not a variable")
     scope, name = expressions.scope, root.id
     store = Store(expressions, node, target, name)
+    if value and scope.tries:
+        value = _worked_out_first(store, value)
     if name not in scope.bindings and scope.loops:
         scope.decisions.add(CreateBeforeLoop(scope.loops[0].span, name))
     elif name not in scope.bindings:
@@ -76,6 +78,16 @@ def store_into(
         scope.bindings[name], kind=kind, is_argument=False, has_floats=has_floats
     )
     return store.statements
+
+
+def _worked_out_first(store: Store, value: Code) -> Code:
+    """If working out ``value`` fails, the handler must find the variable as it was."""
+    can_fail = any(isinstance(node, ast.Call | ast.Subscript) for node in ast.walk(value.node))
+    if not can_fail or value.kind.type is Type.HANDLE:
+        return value
+    name = source_name(store.scope.unused_name("value"))
+    store.emit("{} = {}", name, value)
+    return replace(value, node=name, parts=(), viewed=value.owners, origin=None)
 
 
 def _into(
