@@ -58,8 +58,8 @@ class Instrumented:
         self._places: list[Place] = []
         self.files: dict[str, bytes] = {}
         for source in sources:
-            text, places = _with_probes(source, len(self._places), frozenset(probed.items()))
-            self.files[source.path] = text
+            code, places = _with_probes(source, len(self._places), frozenset(probed.items()))
+            self.files[source.path] = code
             self._places += places
         entries = [k + 1 for k, place in enumerate(self._places) if place.label == ENTRY]
         constants = {"BUDGET": BUDGET, "PLACES": len(self._places), "ENTRIES": entries}

@@ -24,8 +24,9 @@ def definitions() -> dict[str, Definition]:
     found = {}
     functions: dict[str, Any] = {}
     for module in pkgutil.iter_modules(__path__):
-        for name, function in vars(import_module(f"{__name__}.{module.name}")).items():
-            is_code = inspect.isfunction(function) or inspect.isclass(function)
+        members: dict[str, Any] = vars(import_module(f"{__name__}.{module.name}"))
+        for name, function in members.items():
+            is_code = bool(inspect.isfunction(function) or inspect.isclass(function))
             if not (name.startswith("_") and is_code):
                 continue
             if functions.setdefault(name, function) is not function:
