@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -132,6 +133,7 @@ def _python_definitions(file: str, text: str) -> list[Definition]:
     ]
 
 
+@lru_cache(maxsize=256)
 def mentioned_in(file: str, text: str) -> frozenset[str]:
     """The words of the code, those in strings too: ``feval("f")`` and ``load data`` need files."""
     return words_in(text) if file.endswith(".m") else frozenset(re.findall(r"\w+", text))

@@ -5,7 +5,7 @@ import random
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pyported.assignments import Function
 from pyported.cases import Args, Solved, loops
@@ -48,7 +48,7 @@ class Solution:
     @cached_property
     def literals(self) -> Literals:
         if self.program.language == "octave":
-            return octave_literals(parse(self.text, self.file))
+            return _octave_literals(self.text, self.file)
         module = ast.parse(self.text)
         named = (node for node in module.body if getattr(node, "name", "") == self.function.name)
         return python_literals(next(named, module))
@@ -150,6 +150,11 @@ class Solution:
                 jobs.append(replace(job, function=f"{stem}.py:{name}"))
         with self.runner.one_author():
             return self.runner.run(replace(self.program, files=files), jobs)
+
+
+@lru_cache(maxsize=16)  # each changed copy of a Solution asks again
+def _octave_literals(text: str, file: str) -> Literals:
+    return octave_literals(parse(text, file))
 
 
 def _renamed_throughout(text: str, old: str, new: str) -> str:

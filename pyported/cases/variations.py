@@ -107,7 +107,7 @@ class Variations:
         in_code = [number for number in self._literals.numbers if abs(number) <= largest]
         between = self._rng.uniform(low, high)
         is_whole = all(number.is_integer() for number in seen)
-        sources = [
+        sources: list[list[float] | None] = [
             [old - 1, old + 1, old - 1, old + 1, -old, old + 0.5],
             [0.0, 1.0, -1.0],
             [float(round(between)) if is_whole else float(f"{between:.3g}")],
@@ -115,9 +115,10 @@ class Variations:
             in_code,
             in_code,
             [number + step for number in in_code for step in (-1, 1)],
-            _numbers_in(args),
+            None,  # the call's own numbers, which are slow to gather
         ]
-        return float(f"{self._one_of(self._one_of([each for each in sources if each])):.12g}") + 0.0
+        source = self._one_of([each for each in sources if each != []]) or _numbers_in(args)
+        return float(f"{self._one_of(source):.12g}") + 0.0
 
     def _array(self, place: Place, array: Array, args: Args) -> Array:
         if array.size == 1 or self._rng.random() < 0.5:
