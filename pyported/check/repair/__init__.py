@@ -12,7 +12,8 @@
 ``edits``          What an edit is; ``borrowed`` makes edits from the reference's pieces
 ``octave_edits``   Octave's edits, with ``octave_statements``, ``octave_terms`` and ``octave_text``
 ``python_edits``   Python's, with ``python_expressions``, ``python_statements`` and ``python_text``
-``trials``         Runs candidates; ``octave_trials`` and ``python_trials`` run them in batches
+``trials``         Runs candidates; ``octave_trials`` and ``python_trials`` run them in batches,
+                   and ``octave_definitions`` makes the text of an Octave candidate
 ``scores``         How near a result is, by the ``sketch`` that ``python_batch`` also makes
 ``causes``         What the text shows (``octave_faults``, ``python_faults``), and what one run
                    shows (``python_watch``)

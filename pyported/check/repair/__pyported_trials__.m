@@ -1,6 +1,6 @@
-function [records, lines, counts] = __pyported_trials__ (name, definitions, candidates, cases, ...
-                                                         steps, watch)
-  % Define each candidate, which is the text of one function, and call `name` on each case.
+function [records, lines, counts] = __pyported_trials__ (batch, cases, steps, watch)
+  % Define each candidate, which is the text of one function and takes the place of one of the
+  % definitions, and call the function with the batch's name on each case.
   % A column of `cases` holds the arguments, the number of outputs, and whether it may crash.
   % A record is a cell of the outputs, or the line of the error and whether a name was undefined.
   % The line is -1 if the code's own checks counted more than `steps`.
@@ -8,18 +8,20 @@ function [records, lines, counts] = __pyported_trials__ (name, definitions, cand
   % With `watch`, the code's own marks note the lines that ran, and `counts` has a row of the
   % calls that the profiler saw and a row of the steps taken.
   global __pyported_lines__ __pyported_steps__
+  [name, definitions, candidates] = deal (batch.name, batch.definitions, batch.candidates);
   count = size (cases, 2);
-  records = cell (size (candidates, 2), count);
+  records = cell (numel (candidates), count);
   lines = cell (1, count);
   counts = zeros (2, count);
+  cellfun (@define_as_missing, batch.variables);
   changed = 1:numel (definitions);
-  for row = 1:size (candidates, 2)
+  for row = 1:numel (candidates)
     try
-      for k = changed(changed != candidates{1, row})
+      for k = changed(changed != batch.places(row))
         eval (definitions{k});
       end
-      changed = candidates{1, row};
-      eval (candidates{2, row});
+      changed = batch.places(row);
+      eval (candidates{row});
     catch
       continue;
     end
@@ -65,13 +67,18 @@ function record = failure (problem)
   if (strcmp (problem.identifier, "pyported:undefined"))
     own(1) = [];
   elseif (strcmp (problem.identifier, "Octave:undefined-function"))
-    % Octave searches its whole path for an undefined name, which takes 7 ms each time.
-    for name = regexp (problem.message, "^'(\\w+)' undefined", "tokens", "once")
-      eval (["function varargout = " name{1} " (varargin), ", ...
-             "error ('pyported:undefined', 'undefined'); end"]);
-    end
+    cellfun (@define_as_missing, regexp (problem.message, "^'(\\w+)' undefined", "tokens", "once"));
   end
   record = [[own.line, 0](1), any(strfind (problem.message, "undefined"))];
+end
+
+function define_as_missing (__name__)
+  % For an undefined name, and for a variable with a wrong index, Octave searches its whole path for
+  % a function. That takes as long as twenty candidates, unless it finds this one.
+  if (! exist (__name__))
+    eval (["function varargout = " __name__ " (varargin), ", ...
+           "error ('pyported:undefined', 'undefined'); end"]);
+  end
 end
 
 function value = storable (value)

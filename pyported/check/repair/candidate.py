@@ -28,13 +28,36 @@ class Candidate:
     def cost(self) -> float:
         return sum(edit.cost for _, edit in self.steps)
 
+    @property
+    def is_readable(self) -> bool:
+        return not self.code.error_line and self.code.size > 0
+
     def edited(self, edit: Edit) -> "Candidate":
         return Candidate(self.code.with_text(edit.applied(self.code.text)), self, edit)
 
+    def without(self, number: int) -> "Candidate | None":
+        """The version that its other edits give. None if one of them changes this edit's text."""
+        if not (self.parent and self.edit):
+            return None
+        text, dropped = self.steps[number]
+        if number == len(self.steps) - 1:
+            return self.parent
+        start = dropped.start
+        for _, between in self.steps[number + 1 : -1]:
+            start += (len(between.new) - between.end + between.start) * (between.end <= start)
+        edit, old = self.edit, text[dropped.start : dropped.end]
+        if edit.start >= start + len(dropped.new):
+            shift, lines = len(old) - len(dropped.new), old.count("\n") - dropped.new.count("\n")
+            edit = edit._replace(
+                start=edit.start + shift, end=edit.end + shift, line=max(edit.line + lines, 1)
+            )
+        elif edit.end > start:
+            return None
+        parent = self.parent.without(number)
+        return parent and parent.edited(edit)
+
     def keeps_the_method_of(self, original: Code) -> bool:
-        """Whether it can be read, and is still the student's own work."""
-        if self.code.error_line or not self.code.size:
-            return False
+        """Whether it is still the student's own work."""
         old, new = Counter(tokens(original.text)), Counter(tokens(self.code.text))
         changed = max((old - new).total(), (new - old).total())
         spare = 0 if any(edit.is_borrowed for _, edit in self.steps) else _SPARE_TOKENS
@@ -49,11 +72,15 @@ class Candidate:
 
     def slips(self) -> list[tuple[int, Slip, bool]]:
         """The line of each edit in the student's own text, its kind, and whether it recurs."""
-        original = self.steps[0][0]
-        places = (
-            (_line_in(original, text, e.line), e.slip, e.is_repeated) for text, e in self.steps
-        )
-        return sorted(set(places))
+        original, places = self.steps[0][0], set()
+        added: dict[str, int] = {}  # the text of each new line, and the line that it was told at
+        for text, edit in self.steps:
+            own = text.split("\n")[edit.line - 1].strip()
+            line = added.get(own) or _line_in(original, text, edit.line)
+            if edit.start == edit.end and "\n" in edit.new:
+                added |= {new.strip(): line for new in edit.new.split("\n") if new.strip()}
+            places.add((line, edit.slip, edit.is_repeated))
+        return sorted(places)
 
 
 def _line_in(original: str, edited: str, line: int) -> int:

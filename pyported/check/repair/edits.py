@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from enum import IntEnum, StrEnum
 from typing import NamedTuple, Protocol
@@ -33,6 +33,7 @@ class Slip(StrEnum):
     RESULT = "what is returned"
     EXPRESSION = "an expression"
     NESTING = "which block the line belongs to"
+    BRANCH = "whether both branches can apply"
     ORDER = "the order of the lines"
     FLOW = "where the code goes next"
     STRAY = "whether the line is needed"
@@ -118,8 +119,11 @@ class Code(Protocol):
     def fault_count(self) -> int:
         """How many things the text alone shows to be amiss."""
 
-    def edits(self) -> Iterator[Edit]:
-        """Every single edit that is worth a try."""
+    def edits(self, lines: Container[int] | None = None) -> Iterator[Edit]:
+        """Every single edit that is worth a try.
+
+        Given ``lines``, it may leave out edits of other lines, unless they are needed.
+        """
 
     @property
     def error_line(self) -> int:
@@ -169,7 +173,7 @@ def with_repeats(text: str, edits: Iterable[Edit]) -> Iterator[Edit]:
     alike: dict[tuple[str, str], list[Edit]] = defaultdict(list)
     for edit in edits:
         yield edit
-        if edit.slip in (Slip.COMPARISON, Slip.BOUND, Slip.BRACKETS):
+        if edit.slip in (Slip.COMPARISON, Slip.BOUND, Slip.BRACKETS, Slip.BRANCH):
             alike[text[edit.start : edit.end], edit.new].append(edit)
     for same in alike.values():
         if 1 < len(same) <= _MOST_REPEATS:

@@ -1,6 +1,7 @@
 """Add a repair, or else causes and a condition, to the verdicts on failing parts."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -18,7 +19,7 @@ from pyported.check.repair.candidate import Candidate
 from pyported.check.repair.causes import Causes
 from pyported.check.repair.conditions import Example, condition, facts_about
 from pyported.check.repair.fresh import ENOUGH, fresh_cases, is_needed
-from pyported.check.repair.octave_edits import octave_pieces, script_variables
+from pyported.check.repair.octave_edits import octave_pieces
 from pyported.check.repair.python_edits import python_pieces
 from pyported.check.repair.repairer import Repairer
 from pyported.check.repair.symptoms import items_of, symptom
@@ -110,7 +111,7 @@ class Explainer:
             return Pieces()
         text = decode_text(found[0].files[found[1]])
         if language == "octave":
-            return octave_pieces(text, script_variables(function))
+            return octave_pieces(text, function.task)
         return python_pieces(text, "" if function.script else name)
 
     def _repair(self, part: Unexplained, fresh: PartCases, repairer: Repairer) -> Candidate | None:
@@ -151,7 +152,9 @@ class Explainer:
         self, part: Unexplained, shown: PartRun, repairer: Repairer, runs: Sequence[PartRun]
     ) -> list[str]:
         if not repairer.readings:
-            return []
+            slip = repairer.first_slip()
+            words = "It has several errors of syntax. At line {0.line}, check {0.slip} first."
+            return [words.format(slip)] if slip else []
         if (nearest := repairer.readings[0]).steps:
             return [f"It can be read after a change: {_places(nearest)}."]
         # What a run with the reference's help returns is not for the student to see.
@@ -219,11 +222,10 @@ def _in_its_cells(copy: Copy, sentence: str) -> str:
 
 
 def _places(found: Candidate) -> str:
-    places = (
-        f"at line {line}{' and where that recurs' * is_repeated}, check {slip}"
-        for line, slip, is_repeated in found.slips()
-    )
-    return "; ".join(places)
+    by_place: dict[str, list[str]] = defaultdict(list)
+    for line, slip, is_repeated in found.slips():
+        by_place[f"at line {line}{' and where that recurs' * is_repeated}"].append(slip)
+    return "; ".join(f"{place}, check {', and '.join(slips)}" for place, slips in by_place.items())
 
 
 def _as_repair(copy: Copy, found: Candidate) -> Repair:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice, permutations
 
 import numpy as np
@@ -24,7 +25,7 @@ ENOUGH = 5  # with fewer, nothing is claimed
 _OTHER_SEEDS = 6
 _MOST_SMALL = 24
 _PAIRED = 6
-_CUTS = 40  # that are looked at, for each size
+_CUTS = 20  # that are looked at, for each size
 
 
 def fresh_cases(
@@ -43,9 +44,8 @@ def fresh_cases(
         new = (case for case in drawn if not case.edge and selector.is_new(case.args))
         cases = list(islice(new, WANTED))
         if len(cases) < len(graded.ordinary) or len(cases) < ENOUGH:
-            cases += [
-                case for case in _drafted(context, graded, seed) if selector.is_new(case.args)
-            ]
+            drafted = _drafted(context, _widest_like(context, graded), seed)
+            cases += [case for case in drafted if selector.is_new(case.args)]
         fresh = solved(context, graded, cases)
         least = [case for case in _smallest(graded, limits) if selector.is_new(case.args)]
         small = solvable(context, graded, least[:_MOST_SMALL])
@@ -53,6 +53,13 @@ def fresh_cases(
             fresh, drawn=[*small.drawn, *cases], expected=[*small.expected, *fresh.expected]
         )
     return fresh
+
+
+def _widest_like(context: Context, graded: PartCases) -> PartCases:
+    """Of the parts with these cases, the one with most outputs. What is drawn for it serves all."""
+    parts = context.cases(graded.function).parts
+    alike = (each for each in parts if each.part.cases == graded.part.cases)
+    return max(alike, key=lambda each: max(each.positions))
 
 
 def _smallest(graded: PartCases, limits: SharedProperties) -> Iterator[Case]:
@@ -91,6 +98,7 @@ def solved(context: Context, like: PartCases, cases: Sequence[Case]) -> PartCase
     return replace(unsolved, expected=expected)
 
 
+@lru_cache(maxsize=16)
 def _drafted(context: Context, graded: PartCases, seed: int) -> list[Case]:
     function = graded.function
     found = None if function.solution else context.reference.source(function)

@@ -133,9 +133,6 @@ def leads(
     found = []
     for each in dict.fromkeys(each for group in best for each in group):
         child = parent.edited(each.edit)
-        if not child.code.error_line and child.code.size:
-            behaviour = tried.records[rows[each.edit]].tobytes() + each.mark
-            found.append(
-                Lead(merit(each) - _FAULT_PENALTY * child.code.fault_count, behaviour, child)
-            )
+        behaviour = tried.records[rows[each.edit]].tobytes() + each.mark
+        found.append(Lead(merit(each) - _FAULT_PENALTY * child.code.fault_count, behaviour, child))
     return sorted(found, key=lambda lead: -lead.merit)

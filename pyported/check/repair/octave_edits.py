@@ -1,15 +1,24 @@
 """The single edits of a student's Octave: those of expressions, and ``octave_statements``'s."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import attrgetter
 
-from pyported.assignments import Function
 from pyported.cases.slips import BOUNDARIES, FUNCTIONS, OCTAVE_OPERATORS
-from pyported.check.repair.borrowed import GUARD, LINE, TEXT, Pieces, borrowed_for, called_in
+from pyported.check.repair.borrowed import (
+    GUARD,
+    LINE,
+    TEXT,
+    Borrowed,
+    Pieces,
+    borrowed_for,
+    called_in,
+)
 from pyported.check.repair.edits import (
     Edit,
     Need,
@@ -19,9 +28,16 @@ from pyported.check.repair.edits import (
     tokens,
     with_repeats,
 )
-from pyported.check.repair.octave_statements import guards_of, statement_edits
+from pyported.check.repair.octave_statements import (
+    guards_of,
+    missing_outputs,
+    remainders,
+    statement_edits,
+)
 from pyported.check.repair.octave_terms import missing_terms, single_values, written_out
-from pyported.check.repair.octave_text import Scope, is_code, names_in
+from pyported.check.repair.octave_text import Form, Scope, forms_in, is_code, names_in
+from pyported.files.mentions import without_comment_lines
+from pyported.observe.task import Task
 from pyported.syntax import ParseError, parse, tree
 from pyported.syntax.lexer import TRIVIA, scan
 from pyported.syntax.unparse import unparse
@@ -30,22 +46,25 @@ _OTHER_FUNCTIONS = FUNCTIONS | {
     "sum": ("mean",), "mean": ("sum",), "std": ("var",), "var": ("std",), "zeros": ("ones",),
     "ones": ("zeros", "eye"), "eye": ("ones",), "log10": ("log",), "log2": ("log",),
     "length": ("numel", "rows", "columns"), "size": ("numel", "rows", "columns"),
-    "rem": ("mod",), "mod": ("rem",), "sin": ("cos",), "cos": ("sin",), "inv": ("pinv",),
+    "rem": ("mod",), "mod": ("rem",), "inv": ("pinv",), "log": ("log10",),
+    "sin": ("cos", "sind"), "cos": ("sin", "cosd"), "tan": ("tand",), "atan": ("atand",),
+    "sind": ("sin", "cosd"), "cosd": ("cos", "sind"), "tand": ("tan",), "atand": ("atan",),
 }  # fmt: skip
 _ALONG_A_DIMENSION = frozenset("sum mean prod cumsum any all size sort median".split())
 _COMMON_FUNCTIONS = _ALONG_A_DIMENSION.union(_OTHER_FUNCTIONS, "numel sqrt true false".split())
+_GUIDED = 0.6  # of its cost, for an edit towards the reference
 _WITH_A_GAP = {"max": "[]", "min": "[]", "std": "0", "var": "0"}  # before the dimension
 
 _Changes = Iterator[tuple[tree.Expression, Slip, float]]  # a replacement, the slip and the cost
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class OctaveCode:
-    """A Code: a function file or a script. ``given`` are a script's inputs and outputs."""
+    """A Code: a function file, or a script with the inputs and outputs of ``task``."""
 
     text: str
     pieces: Pieces
-    given: tuple[str, ...] = ()
+    task: Task
     must_be_function: bool = False  # if so, it cannot be read as a script, or with a name twice
     undefined: frozenset[str] = frozenset()  # the names that Octave did not find in its runs
 
@@ -71,7 +90,7 @@ class OctaveCode:
         """The script or the main function, and then the others. None if it cannot be read."""
         if isinstance(self.parsed, ParseError):
             return []
-        script = [Scope(self.text, self.parsed, self.given)] if self.parsed.is_script else []
+        script = [Scope(self.text, self.parsed, self.task)] if self.parsed.is_script else []
         return [*script, *(Scope(self.text, each) for each in self.parsed.functions)]
 
     @cached_property
@@ -99,48 +118,99 @@ class OctaveCode:
 
     @property
     def fault_count(self) -> int:
-        return len(self.unread) + len(self.undefined.intersection(self.scopes[0].unset))
+        """It only ranks versions, most of which are never parsed, so it goes by their words."""
+        code = without_comment_lines(self.text)
+        counts = Counter(tokens(code))
+        parameters = (
+            tokens(code.partition(")")[0].partition("(")[2]) if not self.task.script else []
+        )
+        unread = sum(counts[name] == 1 for name in parameters if name.isidentifier())
+        named = (name for name in self.undefined if counts[name])
+        return unread + sum(not re.search(rf"\b{name} *=[^=]", code) for name in named)
 
-    def edits(self) -> Iterator[Edit]:
-        return with_repeats(self.text, self._single_edits())
+    def scope_number(self, place: int) -> int:
+        """That of the scope which holds this place in the text."""
+        spans = enumerate(scope.node.span for scope in self.scopes)
+        return max((at for at, span in spans if span.start <= place <= span.end), default=0)
 
-    def _single_edits(self) -> Iterator[Edit]:
+    def edits(self, lines: Container[int] | None = None) -> Iterator[Edit]:
+        return with_repeats(self.text, self._single_edits(lines))
+
+    def _single_edits(self, lines: Container[int] | None) -> Iterator[Edit]:
         for scope in self.scopes:
-            pieces = self.pieces if scope is self.scopes[0] else Pieces()
+            is_main = scope is self.scopes[0]
+            pieces = self.pieces if is_main else Pieces()
             borrowed = borrowed_for(pieces, scope.header, scope.variables, called_in(scope.code))
             yield from _renamings(scope, self.undefined, called_in(pieces.source))
-            for reference in _reference_scopes(pieces.source, self.given):
+            yield from remainders(scope)
+            yield from missing_outputs(scope, self.task.outputs if is_main else ())
+            for reference in _reference_scopes(pieces.source, self.task):
                 yield from missing_terms(scope, reference)
-            yield from statement_edits(scope, borrowed)
+            yield from statement_edits(scope, borrowed, lines)
             for node in scope.expressions:
-                yield from _operator_edits(scope, node)
-                for changes in _of_values, _of_operands, _of_calls, _in_context:
-                    for new, slip, cost in changes(scope, node):
-                        yield scope.put(node, new, slip, cost)
                 yield from _divisors(scope, node)
-                if role := _role(scope, node):
-                    for changed, text in borrowed.near(role, unparse(node)):
-                        slip, cost = (
-                            (Slip.TEXT, 0.8) if role == TEXT else (Slip.EXPRESSION, 1 + changed / 3)
-                        )
-                        edit = scope.put_text(node, text, slip, cost)
-                        yield edit._replace(is_borrowed=True)
+                if lines is None or node.line in lines:
+                    yield from self._edits_of(scope, node, borrowed)
+
+    def _edits_of(self, scope: Scope, node: tree.Expression, borrowed: Borrowed) -> list[Edit]:
+        """Kept, as each failing part searches the same version."""
+        if id(node) not in self._made:
+            made = list(_operator_edits(scope, node))
+            for changes in _of_values, _of_operands, _of_calls, _in_context:
+                made += (scope.put(node, *change) for change in changes(scope, node))
+            self._made[id(node)] = [*map(self._guided, made), *_borrowings(scope, node, borrowed)]
+        return self._made[id(node)]
+
+    def _guided(self, edit: Edit) -> Edit:
+        """Cheaper, if it brings in a form that the reference has and the student's code lacks."""
+        if edit.slip is not Slip.VARIABLE and self._lacking:
+            new = forms_in(edit.new, self._variables) - self._forms
+            if new and new <= self._lacking:
+                need = Need.LIKELY if edit.slip is Slip.CALL else edit.need
+                return edit._replace(cost=_GUIDED * edit.cost, need=need)
+        return edit
+
+    @cached_property
+    def _variables(self) -> frozenset[str]:
+        return frozenset(name for scope in self.scopes for name in scope.variables)
+
+    @cached_property
+    def _forms(self) -> set[Form]:
+        return {form for scope in self.scopes for form in scope.forms}
+
+    @cached_property
+    def _lacking(self) -> set[Form]:
+        scopes = _reference_scopes(self.pieces.source, self.task)
+        return {form for scope in scopes for form in scope.forms} - self._forms
+
+    @cached_property
+    def _made(self) -> dict[int, list[Edit]]:
+        return {}
 
 
-def script_variables(function: Function) -> tuple[str, ...]:
-    """What a script for this function is given, and what it has to set."""
-    return (*function.inputs, *function.task.outputs)
+def _borrowings(scope: Scope, node: tree.Expression, borrowed: Borrowed) -> Iterator[Edit]:
+    role = _role(scope, node)
+    for changed, text in borrowed.near(role, unparse(node)) if role else ():
+        used = set(tokens(text)).intersection(scope.variables if role != TEXT else ())
+        if not used <= scope.set_before(node).keys():
+            continue
+        slip, cost = Slip.EXPRESSION, 1 + changed / 3
+        if role == TEXT:
+            slip, cost = Slip.TEXT, 0.8
+        elif isinstance(node, tree.Number) and len(tokens(text)) <= 2:
+            slip = Slip.CONSTANT
+        yield scope.put_text(node, text, slip, cost)._replace(is_borrowed=True)
 
 
 @lru_cache(maxsize=16)
-def _reference_scopes(text: str, given: tuple[str, ...]) -> list[Scope]:
+def _reference_scopes(text: str, task: Task) -> list[Scope]:
     """The reference's main function or its script, if it can be read."""
-    return OctaveCode(text, Pieces(), given).scopes[:1] if text else []
+    return OctaveCode(text, Pieces(), task).scopes[:1] if text else []
 
 
-def octave_pieces(text: str, given: tuple[str, ...]) -> Pieces:
+def octave_pieces(text: str, task: Task) -> Pieces:
     """The pieces of the reference's main function, or of its script."""
-    for scope in _reference_scopes(text, given):
+    for scope in _reference_scopes(text, task):
         texts = [(_role(scope, node), unparse(node)) for node in scope.expressions]
         lines = (node for node in scope.statements if isinstance(node, tree.Assign))
         texts += [(LINE, unparse(line).strip()) for line in lines]
@@ -215,7 +285,7 @@ def _of_values(scope: Scope, node: tree.Expression) -> _Changes:
     """Another constant or variable."""
     match node:
         case tree.Number(value=float(number)):
-            yield from _of_number(scope, number, _is_bound(scope, node))
+            yield from _of_number(scope, node, number)
             if isinstance(scope.parent(node), tree.Assign):  # the best so far, at the start
                 yield tree.Name("Inf"), Slip.CONSTANT, 2
                 yield tree.Unary("-", tree.Name("Inf")), Slip.CONSTANT, 2
@@ -224,10 +294,8 @@ def _of_values(scope: Scope, node: tree.Expression) -> _Changes:
         case tree.Name("true" | "false" as truth):
             yield tree.Name("false" if truth == "true" else "true"), Slip.CONSTANT, 1
         case tree.Name(name) if name in scope.variables:
-            for other in scope.variables:
-                is_alike = other.lower()[:3] == name.lower()[:3] or other not in scope.read
-                if other != name:
-                    yield tree.Name(other), Slip.VARIABLE, 1.4 if is_alike else 2.4
+            for other in scope.choices(node, name):
+                yield tree.Name(other), Slip.VARIABLE, 1.4 if scope.is_likely(other, name) else 2.4
         case tree.Matrix([[tree.Number() as first, _, *_]]) if _is_bound(scope, node):
             yield tree.Range(first, None, tree.End()), Slip.BOUND, 1  # all, in the course's data
         case tree.Matrix([row]) if len(row) > 1:
@@ -237,12 +305,13 @@ def _of_values(scope: Scope, node: tree.Expression) -> _Changes:
             yield tree.Matrix((sum(rows, ()),)), Slip.BRACKETS, 1.5
 
 
-def _of_number(scope: Scope, number: float, is_bound: bool) -> _Changes:
+def _of_number(scope: Scope, node: tree.Expression, number: float) -> _Changes:
+    is_bound = _is_bound(scope, node)
     kind = Slip.BOUND if is_bound else Slip.CONSTANT
     is_a_size = is_bound and number > 2  # perhaps one that suits only the course's data
     for near in sorted({number + 1, number - 1, 0, 1} - {number}):
         yield _number(near), kind, 1.3
-    for name in scope.variables:
+    for name in scope.variables if is_a_size else scope.choices(node):
         cost = 0.7 if is_a_size else 3
         yield tree.Name(name), kind, cost + 0.2 * (name not in scope.header)
     for name in scope.parameters if is_a_size else ():
@@ -260,7 +329,10 @@ def _of_operands(scope: Scope, node: tree.Expression) -> _Changes:
         case tree.Unary(_, operand):
             yield operand, Slip.OPERATOR, 1
         case tree.Binary(op, left, right):
-            yield from ((side, Slip.EXPRESSION, 2) for side in (left, right))
+            if op in ("+", "-") and right == tree.Number("1"):
+                yield left, Slip.BOUND if _is_bound(scope, node) else Slip.EXPRESSION, 0.9
+            slip = Slip.CONDITION if op in ("&&", "||") else Slip.EXPRESSION
+            yield from ((side, slip, 2) for side in (left, right))
             if op in ("*", "-", "/", "./", "\\"):
                 yield tree.Binary(op, right, left), Slip.OPERATOR, 2
             if op == "*":
@@ -303,7 +375,7 @@ def _of_calls(scope: Scope, node: tree.Expression) -> _Changes:
         yield from _of_indices(node)
         return
     for other in _OTHER_FUNCTIONS.get(name, ()):
-        yield _call(other, *args), Slip.CALL, 1.5
+        yield _call(other, *args), Slip.CALL, 1.2
     if args:
         yield args[0], Slip.CALL, 1.1
     if len(args) > 1:
@@ -360,7 +432,7 @@ def _in_context(scope: Scope, node: tree.Expression) -> _Changes:
             yield tree.Transpose("'", node), Slip.TRANSPOSE, 2
             yield from ((_call(name, node), Slip.CALL, 2.5) for name in ("sum", "abs", "sqrt"))
             yield from ((tree.Binary(op, node, _number(1)), Slip.BOUND, 3) for op in "+-")
-            for factor in _number(2), *map(tree.Name, scope.variables):
+            for factor in _number(2), *map(tree.Name, scope.choices(node)):
                 yield tree.Binary("/", node, factor), Slip.EXPRESSION, 3
                 yield tree.Binary("*", factor, node), Slip.EXPRESSION, 3.5
         case tree.Clause() | tree.While():

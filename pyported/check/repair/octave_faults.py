@@ -6,13 +6,21 @@ from collections.abc import Iterator, Sequence
 from pyported.cases.loops import MESSAGE, with_limited_loops
 from pyported.cases.mutants import overwritten
 from pyported.check.answer import CallingConvention
-from pyported.check.repair.edits import Fault, listed, undefined_name
-from pyported.check.repair.octave_text import Scope, blocks_of, names_in
+from pyported.check.repair.edits import Fault, listed, quoted, undefined_name
+from pyported.check.repair.octave_text import Scope, blocks_of, calls_error, is_dropped, names_in
 from pyported.runners import Call, Failure
 from pyported.syntax import tree
 
 _TOO_FEW_OUTPUTS = "function called with too many outputs"
 _SIZES = "sizes:"
+# Adds a variable to `pyported_sizes`: a number by its value, and all else by its size and class.
+_REPORT = (
+    "if exist('{0}', 'var'), if isnumeric({0}) && isscalar({0}), pyported_text = num2str({0}); "
+    "else, pyported_text = [':' sprintf('%dx', builtin('size', {0})) builtin('class', {0})]; end; "
+    "pyported_sizes = [pyported_sizes ' {0}=' pyported_text]; end; "
+)
+_REPORTED = re.compile(r" (\w+)=(?:([-+.\w]{1,30})|:(\d+(?:x\d+){1,9})x(\w{1,30}))")
+_TOLD_CLASSES = frozenset({"cell", "struct", "char", "string", "function_handle"})
 _MOST_DESCRIBED = 5
 _LOOP_STEPS = 2000
 
@@ -28,6 +36,11 @@ def faults_in(scope: Scope, graded: Sequence[str]) -> Iterator[Fault]:
     for name in graded if is_function else ():
         if name not in (*scope.assigned, *scope.parameters):
             yield Fault(0, f"No line gives the output `{name}` a value.")
+    for line, _ in scope.remainder_signs:
+        yield Fault(line, f"In line {line}, `%` starts a comment: it does not give a remainder.")
+    for alone in filter(is_dropped, scope.statements if is_function else ()):
+        words = f"Line {alone.line} works out {quoted(scope.source(alone).rstrip(',;'))}"
+        yield Fault(alone.line, f"{words} and does not keep the result.", is_sure=False)
     for loop in scope.statements:
         goes_on = any(isinstance(each, tree.Continue) for each in tree.walk(loop))
         if isinstance(loop, tree.For | tree.While) and _always_exits(loop.body) and not goes_on:
@@ -79,9 +92,8 @@ def why_it_stops(scope: Scope, failure: Failure, convention: CallingConvention, 
     if not holding:
         return ""
     node = max(holding, key=lambda each: each.span.start)
-    match node:
-        case tree.ExpressionStatement(tree.Index(tree.Name("error"))):
-            return f"Line {line} calls `error` on this input, for which a result is expected."
+    if calls_error(node):
+        return f"Line {line} calls `error` on this input, for which a result is expected."
     names = [name for name in _suspects(node, failure) if name in scope.variables]
     return _sizes(scope, node, names, line, convention, call) if names else ""
 
@@ -111,6 +123,10 @@ def _unset(scope: Scope, name: str, line: int, call: Call) -> str:
         return f"Line {line} uses `{name}`, but no line gives it a value." if is_used else ""
     lines = scope.lines_setting(name)
     where = listed([f"line {each}" for each in lines]) if len(lines) < 5 else "other branches"
+    if name in scope.outputs and name not in scope.read:
+        return (
+            f"On this input it ends without giving `{name}` a value. That is set only in {where}."
+        )
     return f"On this input, `{name}` is needed before it has a value. It is set only in {where}."
 
 
@@ -123,21 +139,19 @@ def _sizes(
     call: Call,
 ) -> str:
     """Run it again, with the failing statement made to report its variables."""
-    reports = "".join(
-        f"if exist('{name}', 'var'), if isnumeric({name}) && isscalar({name}), "
-        f"pyported_text = num2str({name}); else, pyported_text = sprintf('%dx', size({name})); "
-        f"end; pyported_sizes = [pyported_sizes ' {name}=' pyported_text]; end; "
-        for name in names
-    )
+    reports = "".join(_REPORT.format(name) for name in names)
     handler = f"catch, pyported_sizes = '{_SIZES}'; {reports}error('%s', pyported_sizes); end;"
     start, end = node.span[:2]
     text = f"{scope.text[:start]}try, {scope.source(node)}\n{handler}{scope.text[end:]}"
     [outcome] = convention.revised(text).run([call])
     if not (outcome.error and outcome.error.message.startswith(_SIZES)):
         return ""
-    found = re.findall(r" (\w+)=([-+.\w]{1,30})", outcome.error.message)
-    found.sort(key=lambda pair: "x" not in pair[1])  # arrays matter most
-    values = [f"`{name}` is {size.removesuffix('x')}" for name, size in found[:_MOST_DESCRIBED]]
+    found = _REPORTED.findall(outcome.error.message)
+    found.sort(key=lambda each: bool(each[1]))  # arrays matter most
+    values = [
+        f"`{name}` is {number or (f'a {size} {kind}' if kind in _TOLD_CLASSES else size)}"
+        for name, number, size, kind in found[:_MOST_DESCRIBED]
+    ]
     return f"When line {line} stops on this input, {listed(values)}." if values else ""
 
 

@@ -1,33 +1,95 @@
 """Edits of whole Octave statements: a stray one, a missing one, or one in the wrong place."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
 
 from pyported.check.repair.borrowed import Borrowed
-from pyported.check.repair.edits import Edit, Need, Slip, one_line, operator_edits
-from pyported.check.repair.octave_text import Scope, blocks_of, is_code, names_in, portable
+from pyported.check.repair.edits import Edit, Need, Slip, one_line, operator_edits, together
+from pyported.check.repair.octave_text import (
+    Scope,
+    blocks_of,
+    calls_error,
+    forms_in,
+    is_code,
+    is_dropped,
+    names_in,
+    portable,
+)
 from pyported.syntax import tree
 from pyported.syntax.unparse import unparse
 
 _COMPOUND = (tree.If, tree.For, tree.While)
 _MAX_BORROWED_LINES = 10
+_OUTPUTS = re.compile(r"function\b *((?:[^=(\n]*= *)?)")
 
 
-def statement_edits(scope: Scope, borrowed: Borrowed) -> Iterator[Edit]:
+def statement_edits(
+    scope: Scope, borrowed: Borrowed, lines: Container[int] | None
+) -> Iterator[Edit]:
+    """Given ``lines``, it leaves out most edits of other lines, unless they are needed."""
     for owner in scope.node, *scope.nodes:
         for block in blocks_of(owner):
             for at, statement in enumerate(block):
-                yield from _rewritten(scope, statement)
-                yield from _moved(scope, owner, block, at)
-            for line in borrowed.lines(owner is scope.node)[:_MAX_BORROWED_LINES]:
-                yield added(scope, block[-1], line, 3.5, after=True)._replace(is_borrowed=True)
-            if isinstance(owner, tree.Clause):
-                for jump in "return;", "break;":
-                    yield added(scope, block[-1], jump, 2, after=True)
+                yield from _kept(scope, statement)
+                if lines is None or statement.line in lines:
+                    yield from _rewritten(scope, statement)
+                    yield from _moved(scope, owner, block, at)
+            if lines is None or block[-1].line in lines:
+                yield from _appended(scope, owner, block[-1], borrowed)
+    yield from _without_errors(scope)
     for block in blocks_of(scope.node):
         yield from _missing_values(scope, block)
         for guard in borrowed.guards():
-            edit = added(scope, block[0], guard, 2.5, after=False)
+            edit = added(scope, block[0], guard, 2.4 + len(guard) / 1000, after=False)
             yield edit._replace(slip=Slip.UNHANDLED, is_borrowed=True)
+
+
+def _appended(
+    scope: Scope, owner: tree.Node, last: tree.Statement, borrowed: Borrowed
+) -> Iterator[Edit]:
+    for line in borrowed.lines(owner is scope.node)[:_MAX_BORROWED_LINES]:
+        yield added(scope, last, line, 3.5, after=True)._replace(is_borrowed=True)
+    if isinstance(owner, tree.Clause):
+        yield from (added(scope, last, jump, 2, after=True) for jump in ("return;", "break;"))
+
+
+def _kept(scope: Scope, node: tree.Statement) -> Iterator[Edit]:
+    """A value that is worked out and dropped, given to an output."""
+    if isinstance(node, tree.ExpressionStatement):
+        start, source = node.span.start, one_line(scope.source(node.value))
+        need = Need.SURE if is_dropped(node) else Need.NONE
+        for name in scope.outputs:
+            summary = f"assign `{source}` to `{name}`"
+            yield Edit(start, start, f"{name} = ", Slip.RESULT, node.line, 1.5, summary, need=need)
+
+
+def _without_errors(scope: Scope) -> Iterator[Edit]:
+    """All the calls of ``error`` deleted, where a task wants a result for a wrong input too."""
+    raising = [each for each in scope.statements if calls_error(each)]
+    edits = [Edit(*each.span[:2], "", Slip.STRAY, each.line) for each in raising]
+    if len(edits) > 1:
+        yield together(scope.text, edits, 1.5)._replace(summary="delete each call of `error`")
+
+
+def missing_outputs(scope: Scope, wanted: Sequence[str]) -> Iterator[Edit]:
+    """A header that lists too few outputs, with the variables that nothing reads as its outputs."""
+    header = _OUTPUTS.match(scope.text, scope.node.span.start)
+    if header and isinstance(scope.node, tree.FunctionDefinition):
+        results = [n for n in scope.assigned if n in scope.outputs or n not in scope.read]
+        if len(scope.outputs) < len(wanted) == len(results):
+            new = f"[{', '.join(results)}] = " if results[1:] else f"{results[0]} = "
+            yield Edit(*header.span(1), new, Slip.RESULT, scope.node.line, need=Need.SURE)
+
+
+def remainders(scope: Scope) -> Iterator[Edit]:
+    """Each ``%`` that is meant for a remainder, as in other languages, written with ``mod``."""
+    edits = [
+        Edit(*found.span(), found.expand(r"mod(\1, \2)"), Slip.OPERATOR, line, need=Need.SURE)
+        for line, found in scope.remainder_signs
+    ]
+    if edits:
+        yield together(scope.text, edits, 1)
 
 
 def guards_of(scope: Scope) -> Iterator[str]:
@@ -42,11 +104,22 @@ def guards_of(scope: Scope) -> Iterator[str]:
             case tree.If([tree.Clause(test, body)], None):
                 *steps, last = [each for each in body if is_code(each)] or [node]
                 is_simple = all(isinstance(each, tree.Assign) for each in steps)
-                raises = "error" in names_in(last) and isinstance(last, tree.ExpressionStatement)
+                raises = calls_error(last)
                 if is_simple and (raises or isinstance(last, tree.Return)):
                     lines = [last] if raises else [*defaults, *steps, last]
                     code = " ".join(unparse(each).strip().rstrip(";") + ";" for each in lines)
-                    yield portable(f"if {unparse(test)}, {code} end")
+                    tests = dict.fromkeys([*_alike_tests(test, scope), unparse(test)])
+                    yield from (portable(f"if {each}, {code} end") for each in tests)
+
+
+def _alike_tests(test: tree.Expression, scope: Scope) -> list[str]:
+    """The alternatives of a test, in groups that ask the same of different parameters."""
+    groups: dict[object, list[str]] = defaultdict(list)
+    while isinstance(test, tree.Binary) and test.op == "||":
+        last, test = unparse(test.right), test.left
+        groups[frozenset(forms_in(last, scope.parameters))].insert(0, last)
+    groups[frozenset(forms_in(unparse(test), scope.parameters))].insert(0, unparse(test))
+    return [" || ".join(each) for each in groups.values()]
 
 
 def _rewritten(scope: Scope, node: tree.Statement) -> Iterator[Edit]:
@@ -54,7 +127,7 @@ def _rewritten(scope: Scope, node: tree.Statement) -> Iterator[Edit]:
     yield Edit(start, end, "", Slip.STRAY, node.line, 1.2 + (node.span.end_line - node.line) / 2)
     match node:
         case tree.Assign([tree.Name(name) as target], op, value):
-            for other in scope.variables:
+            for other in dict.fromkeys([*scope.outputs, *scope.choices(node, name)]):
                 cost = 1.4 if other in scope.outputs else 2.6
                 yield scope.put(target, tree.Name(other), Slip.VARIABLE, cost)
             if op == "=" and not isinstance(scope.parent(node), tree.FunctionDefinition):
@@ -62,18 +135,44 @@ def _rewritten(scope: Scope, node: tree.Statement) -> Iterator[Edit]:
             if op != "=":
                 span = target.span.end, value.span.start
                 yield from operator_edits(scope.text, *span, ("=", "+=", "-="), Slip.OPERATOR)
-        case tree.ExpressionStatement(value):
-            for name in scope.outputs:
-                summary = f"assign `{one_line(scope.source(value))}` to `{name}`"
-                yield Edit(start, start, f"{name} = ", Slip.RESULT, node.line, 1.5, summary)
+        case tree.If([_, *others]):
+            yield from (e._replace(anchor=node.line) for e in _separate_tests(scope, others))
+        case tree.For():
+            yield from _split_loop(scope, node)
         case tree.Break():
             yield Edit(start, end, "continue;", Slip.FLOW, node.line, 1.5)
         case tree.Continue() | tree.Return():
             yield Edit(start, end, "break;", Slip.FLOW, node.line, 1.5)
 
 
+def _separate_tests(scope: Scope, clauses: Sequence[tree.Clause]) -> Iterator[Edit]:
+    """An ``elseif`` made an ``if`` of its own, for two things that can both hold."""
+    for clause in clauses:
+        start = scope.text.rfind("elseif", 0, clause.test.span.start)
+        new = f"end\n{_indent_at(scope, start)}if"
+        summary = "`elseif` to `end` and `if`"
+        yield Edit(start, start + len("elseif"), new, Slip.BRANCH, clause.test.line, 1.5, summary)
+
+
+def _split_loop(scope: Scope, loop: tree.For) -> Iterator[Edit]:
+    """Its last line in a second loop, for an update that must wait until all else is worked out."""
+    for *before, last in blocks_of(loop):
+        target = last.targets[0] if isinstance(last, tree.Assign) else None
+        is_read = any(tree.root_name(target) in names_in(each) for each in before if target)
+        if isinstance(target, tree.Index) and is_read:
+            header = f"for {scope.source(loop.target)} = {unparse(loop.values)}"
+            outer, start = _indent(scope, loop), last.span.start
+            new = f"end\n{outer}{header}\n{_indent(scope, last)}"
+            summary = f"give `{one_line(scope.source(last))}` a loop of its own"
+            yield Edit(start, start, new, Slip.NESTING, last.line, 1.3, summary)
+
+
 def _indent(scope: Scope, node: tree.Node) -> str:
-    line = scope.text[scope.text.rfind("\n", 0, node.span.start) + 1 : node.span.start]
+    return _indent_at(scope, node.span.start)
+
+
+def _indent_at(scope: Scope, place: int) -> str:
+    line = scope.text[scope.text.rfind("\n", 0, place) + 1 : place]
     return line[: len(line) - len(line.lstrip())]
 
 
@@ -81,7 +180,8 @@ def added(scope: Scope, beside: tree.Statement, line: str, cost: float, after: b
     indent = _indent(scope, beside)
     if not after:
         start = beside.span.start
-        return Edit(start, start, f"{line}\n{indent}", Slip.MISSING, beside.line, cost)
+        new = f"{line}\n{indent}"
+        return Edit(start, start, new, Slip.MISSING, beside.line, cost, anchor=beside.line)
     end, told = beside.span.end, beside.span.end_line
     return Edit(end, end, f"\n{indent}{line}", Slip.MISSING, told, cost, anchor=beside.line)
 
@@ -117,7 +217,7 @@ def _missing_values(scope: Scope, block: list[tree.Statement]) -> Iterator[Edit]
         values = ["0", "1", "[]", "false", "true"] if name in scope.outputs else ["0", "1", "[]"]
         if name in scope.unset:
             values += [f"size({each}, {n})" for each in scope.parameters for n in (1, 2)]
-        if name not in scope.parameters:
+        if name not in scope.parameters and scope.may_be_read_unset(name):
             cost = 2.8 if name in scope.assigned and name not in scope.outputs else 1.8
             for value in values:
                 edit = added(scope, block[0], f"{name} = {value};", cost, after=False)

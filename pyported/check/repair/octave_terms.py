@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 
 from pyported.check.repair.edits import Edit, Need, Slip, tokens
 from pyported.check.repair.octave_statements import added
-from pyported.check.repair.octave_text import Scope, names_in
+from pyported.check.repair.octave_text import Scope, is_code, names_in
 from pyported.syntax import tree
 from pyported.syntax.unparse import unparse
 
@@ -18,8 +19,9 @@ def missing_terms(scope: Scope, reference: Scope) -> Iterator[Edit]:
     names = {name: name for name in scope.variables}
     names |= dict(zip(reference.header, scope.header, strict=False))
     values = single_values(reference)
+    statements = [(each, scope.set_inside(each)) for each in scope.node.body if is_code(each)]
     for target, value in values.items():
-        setting = [each for each in scope.node.body if names.get(target) in _targets_in(each)]
+        setting = [each for each, targets in statements if names.get(target) in targets]
         if not (setting and any(isinstance(each, tree.Binary) for each in tree.walk(setting[-1]))):
             continue
         for sign, term in _terms(value)[1:]:
@@ -35,6 +37,7 @@ def missing_terms(scope: Scope, reference: Scope) -> Iterator[Edit]:
                 yield edit._replace(slip=Slip.TERM, need=need, is_borrowed=True)
 
 
+@lru_cache(maxsize=16)
 def single_values(scope: Scope) -> dict[str, tree.Expression]:
     """The value of each variable that is set just once, outside any block."""
     counts = Counter(name for each in scope.node.body for name in _targets_in(each))

@@ -15,6 +15,7 @@ from pyported.check.repair.trials import Baseline
 
 _FAILING_PROBES, _PASSING_PROBES = 3, 1  # on which every candidate is run
 _CHEAP_SHARE = 1 / 5000  # of the budget, for a call that costs less than to define its function
+_OF_NAMES = (Slip.VARIABLE, Slip.SPELLING)
 HOPELESS = 3  # the promise of an edit that made its own line crash
 
 # What to multiply an edit's cost by, from how it did in earlier versions. The key outlasts edits.
@@ -26,15 +27,24 @@ def key_of(text: str, edit: Edit) -> tuple[str, str, str]:
     return before, text[edit.start : edit.end], edit.new
 
 
-def ordered_edits(version: Candidate, known: Baseline, promises: Promises) -> list[Edit]:
-    """The edits that could matter: small ones, and those on suspect lines, first."""
+def ordered_edits(
+    version: Candidate, known: Baseline, promises: Promises, is_narrow: bool
+) -> list[Edit]:
+    """The edits that could matter: small ones, and those on suspect lines, first.
+
+    If ``is_narrow``, only those that a fault in the text or a crash points at.
+    """
     text, added = version.code.text, version.added_lines()
     suspicion = _suspicion(known, is_last=len(version.steps) + 1 == MAX_EDITS)
     crashes = set(np.array(known.crashes)[known.scores < 1].tolist()) - {0}
+    lines = crashes if is_narrow else set(filter(suspicion, range(1, text.count("\n") + 2)))
 
     def rank(edit: Edit) -> float:
         if edit.need:  # it counts even if an earlier crash keeps its line from running
-            return edit.cost / (1 + edit.need)
+            is_idle = edit.slip in _OF_NAMES and not (crashes or suspicion(edit.line))
+            return math.inf if is_idle else edit.cost / (1 + edit.need)
+        if is_narrow and edit.line not in crashes:
+            return math.inf
         weight = suspicion(edit.anchor or edit.line)
         promise = 1 if edit.line in crashes else promises.get(key_of(text, edit), 1)
         is_new_code = edit.line in added and not edit.anchor
@@ -42,7 +52,7 @@ def ordered_edits(version: Candidate, known: Baseline, promises: Promises) -> li
             return math.inf
         return edit.cost * promise / weight
 
-    edits = (_at_a_crash(e, known) if e.line in crashes else e for e in version.code.edits())
+    edits = (_at_a_crash(e, known) if e.line in crashes else e for e in version.code.edits(lines))
     distinct: dict[tuple[int, int, str], Edit] = {}
     for value, edit in sorted((rank(edit), edit) for edit in edits):
         if value < math.inf and edit.new != text[edit.start : edit.end]:
@@ -54,8 +64,8 @@ def _at_a_crash(edit: Edit, known: Baseline) -> Edit:
     if edit.slip is Slip.STRAY:
         # If deleting the line is enough, any other edit that passes has only made it harmless.
         return edit._replace(slip=Slip.CRASH, cost=0.5)
-    # No more is known of a line that serves other outputs than that it no longer crashes.
-    return edit._replace(slip=Slip.CRASH) if edit.line in known.idle else edit
+    # No more is known of a line that the graded outputs do not need than that it no longer crashes.
+    return edit._replace(slip=Slip.CRASH) if edit.line in known.aside else edit
 
 
 def _plain_crash_first(edits: list[Edit], crashes: set[int]) -> list[Edit]:
@@ -86,6 +96,13 @@ def _suspicion(known: Baseline, is_last: bool) -> Callable[[int], float]:
         return 0.3 + bonus + failing[line] / math.sqrt(failed.sum() * running[line])
 
     return suspicion
+
+
+def cheaper_half(known: Baseline) -> list[int]:
+    """The places of the failing probes that take least work, and then of the passing ones."""
+    by_work = sorted(range(len(known.work)), key=known.work.__getitem__)
+    groups = ([at for at in by_work if (known.scores[at] == 1) == each] for each in (False, True))
+    return [at for group in groups for at in group[: (len(group) + 1) // 2]]
 
 
 def screening_probes(probes: Sequence[Probe], known: Baseline, budget: float) -> list[int]:

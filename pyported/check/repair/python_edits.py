@@ -3,7 +3,7 @@
 import ast
 import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -98,9 +98,9 @@ class PythonCode:
 
     @property
     def fault_count(self) -> int:
-        return sum(map(len, self.faults)) + len(self.unread)
+        return sum(map(len, self.faults)) + len(self.unread) if self.functions else 0
 
-    def edits(self) -> Iterator[Edit]:
+    def edits(self, lines: Container[int] | None = None) -> Iterator[Edit]:
         for function, faults in zip(self.functions, self.faults, strict=True):
             for fault in faults:
                 need = Need.SURE if fault.is_sure else Need.LIKELY

@@ -38,6 +38,7 @@ class PythonTrials:
     budget: float = 320_000
     batch = 200
     is_quick = True
+    starts_narrow = False
 
     def __init__(self, convention: PythonConvention) -> None:
         self._convention = convention

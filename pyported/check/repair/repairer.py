@@ -14,15 +14,15 @@ from pyported.check.octave_answer import OctaveConvention
 from pyported.check.python_answer import PythonConvention
 from pyported.check.repair.borrowed import Pieces
 from pyported.check.repair.candidate import MAX_EDITS, Candidate
-from pyported.check.repair.edits import Code, undefined_name
-from pyported.check.repair.octave_edits import OctaveCode, script_variables
+from pyported.check.repair.edits import Code, Edit, undefined_name
+from pyported.check.repair.octave_edits import OctaveCode
 from pyported.check.repair.octave_trials import OctaveTrials
 from pyported.check.repair.python_edits import PythonCode
 from pyported.check.repair.python_trials import PythonTrials
 from pyported.check.repair.scores import Probe
 from pyported.check.repair.search import Goal, Search
 from pyported.check.repair.trials import Trials, WholeRuns
-from pyported.check.repair.unreadable import readable_versions
+from pyported.check.repair.unreadable import first_slip, readable_versions
 from pyported.check.scoring import Unexplained
 from pyported.runners import Failure, Outcome
 from pyported.syntax.octave import main_header
@@ -52,9 +52,8 @@ class Repairer:
     def _read(self, text: str, pieces: Pieces) -> Code:
         if not isinstance(self._convention, PythonConvention):
             must_be_function = self._is_unreadable and not self._function.script
-            return OctaveCode(
-                text, pieces, script_variables(self._function), must_be_function, self._undefined
-            )
+            task = self._function.task
+            return OctaveCode(text, pieces, task, must_be_function, self._undefined)
         name = "" if self._function.script else self._copy.name
         given = self._function.inputs if self._function.script else ()
         supplied = {loose(each) for each in (*self._convention.overrides, *given)}
@@ -72,6 +71,17 @@ class Repairer:
             return [each for each in versions if 0 < each.code.size <= MAX_CODE_SIZE]
         return []
 
+    def first_slip(self) -> Edit | None:
+        """If the code does not parse, and has no readings: an edit that mends its first error."""
+        with suppress(RecursionError):
+            if (
+                self._is_unreadable
+                and len(self.code.text) <= MAX_FILE_SIZE
+                and self.code.error_line
+            ):
+                return first_slip(self.code)
+        return None
+
     @cached_property
     def _search(self) -> Search:
         return Search(self.readings[0], self._trials(self.readings[0]))
@@ -81,12 +91,12 @@ class Repairer:
         if start.steps:
             convention = convention.revised(start.code.text)
         # Rules such as a forbidden function need the harness, but only for the proof.
-        is_plain = replace(self._function.task, watched=frozenset()).is_plain
-        if is_plain and isinstance(convention, OctaveConvention):
-            header = main_header(start.code.text)
-            if header and convention.dialect != "matlab":
-                return OctaveTrials(convention, header.name)
-        if is_plain and isinstance(convention, PythonConvention):
+        task = replace(self._function.task, watched=frozenset())
+        if isinstance(convention, OctaveConvention) and replace(task, script=False).is_plain:
+            is_script = not main_header(start.code.text)
+            if is_script == task.script:
+                return OctaveTrials(convention)
+        if task.is_plain and isinstance(convention, PythonConvention):
             has_rule = any(part.rule for part in self._function.parts)
             if not (convention.gradient or convention.skipped or has_rule):
                 return PythonTrials(convention)
@@ -98,8 +108,11 @@ class Repairer:
             return None
         goal = self._goal(part, fresh)
         found = next(self._known(goal), None)
+        doubtful = len(found.steps) if found else 0
         if not found and len(self.readings[0].steps) < MAX_EDITS:
             found = self._search.repair(goal)
+            doubtful = len(found.steps) - 1 if found else 0  # it failed before its last edit
+        found = found and self._without_spare_edits(found, doubtful, goal)
         if found and found not in self._found:
             self._found.append(found)
         return found
@@ -107,9 +120,20 @@ class Repairer:
     def _known(self, goal: Goal) -> Iterator[Candidate]:
         """The repairs of earlier parts, and the readings, that reach this goal."""
         for each in *self._found, *(reading for reading in self.readings if reading.steps):
-            known = self._trials(each).baseline(each.code, goal.probes, is_patient=True)
-            if known and known.scores.min() == 1 and goal.proves(each.code.text):
+            if self._reaches(each, goal):
                 yield each
+
+    def _without_spare_edits(self, repair: Candidate, count: int, goal: Goal) -> Candidate:
+        """Less any of its first ``count`` edits that this part does not need."""
+        for number in reversed(range(count)):
+            shorter = repair.without(number) if len(repair.steps) > 1 else None
+            if shorter and shorter.is_readable and self._reaches(shorter, goal):
+                repair = shorter
+        return repair
+
+    def _reaches(self, version: Candidate, goal: Goal) -> bool:
+        known = self._trials(version).baseline(version.code, goal.probes, is_patient=True)
+        return bool(known and known.scores.min() == 1 and goal.proves(version.code.text))
 
     def _goal(self, part: Unexplained, fresh: PartCases) -> Goal:
         run, most = part.judged.parts[part.at], _MOST_PROBES[self._copy.language]

@@ -103,7 +103,9 @@ class Scorer:
         if not probe.expected:
             return [*failure(ERROR), 0, ABSENT, ABSENT]
         outputs = [self._as_returned(probe, at) for at in probe.cases.positions]
-        sizes = np.nan_to_num(abs(np.array(flattened(outputs), complex)), posinf=0)
+        sizes = np.nan_to_num(
+            abs(np.array([n for each in outputs for n in flattened(each)], complex)), posinf=0
+        )
         allowed = sum(map(probe.cases.part.tolerance.allowance, sizes.tolist()))
         slack = 2 * probe.cases.drawn[probe.number].slack * allowed + 1e-300
         backwards = sketch([_backwards(each) for each in outputs])

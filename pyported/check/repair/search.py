@@ -8,9 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from pyported.check.repair.candidate import MAX_EDITS, Candidate
-from pyported.check.repair.edits import Edit
+from pyported.check.repair.edits import Edit, Slip
 from pyported.check.repair.leads import Screened, leads, screened
-from pyported.check.repair.ordering import Promises, key_of, ordered_edits, screening_probes
+from pyported.check.repair.ordering import (
+    Promises,
+    cheaper_half,
+    key_of,
+    ordered_edits,
+    screening_probes,
+)
 from pyported.check.repair.scores import Probe, Tried
 from pyported.check.repair.trials import Baseline, Trials
 
@@ -18,7 +24,9 @@ MAX_PROOFS = 4  # candidates that pass every probe may still fail the real compa
 _LAST_PROBES = 2  # a last edit has to pass, so it needs no more probes to rank it
 # Of the budget, for the edits of the original, of a later version, and for a last edit.
 _SHARES = (0.4, 0.13, 0.08)
+_NARROW_SHARE = 0.25  # for a first search, among the edits that a fault or a crash points at
 _LEAST_SHARE = 0.25  # for a part, even if the function's other parts have used the budget up
+_COSTLY_SHARE = 1 / 500  # of the budget, for a call of code that gets only the cheaper probes
 # Code that takes this share of the budget for one call, as an optimiser does, is tried on one probe
 # and may take the work of so many calls.
 _SLOW_SHARE, _SLOW_RUNS = 0.05, 40
@@ -45,24 +53,38 @@ class Search:
         self._budget = trials.budget
         self._work = 0.0
         self._proofs = 0
-        self._is_slow = False
+        self._is_slow = self._has_failed = False
         self._crashing: set[str] = set()  # the text of the lines
         self._probes: list[Probe] = []
+        self._baselines: dict[tuple[str, int], Baseline | None] = {}  # by text and count of probes
 
     def repair(self, goal: Goal) -> Candidate | None:
         """A version that reaches the goal, if one is found."""
         self._prepare(goal)
+        found = None
+        if self._trials.starts_narrow:
+            found = self._search(goal, self._work + _NARROW_SHARE * self._budget, is_narrow=True)
+        found = found or self._search(goal, self._budget, is_narrow=False)
+        self._has_failed |= not found
+        if not self._has_failed:
+            self._work = (
+                0  # code that is so near to right is worth a whole search for its next part
+            )
+        return found
+
+    def _search(self, goal: Goal, limit: float, is_narrow: bool) -> Candidate | None:
         queue: list[tuple[float, int, Candidate, Promises]] = [(0, 0, self._start, {})]
         seen: set[object] = {self._start.code.text}
-        while queue and self._work < self._budget and self._proofs < MAX_PROOFS:
+        while queue and self._work < limit and self._proofs < MAX_PROOFS:
             _, _, parent, promises = heapq.heappop(queue)
-            known = self._baseline(parent, goal)
+            known = self._baseline(parent, goal) if parent.is_readable else None
             if known is None:
                 continue
-            found, results, before = self._try_edits(parent, known, promises, goal)
+            edits = ordered_edits(parent, known, promises, is_narrow)
+            found, results, before = self._try_edits(parent, known, edits, goal, limit)
             if found:
                 return found
-            if len(parent.steps) + 1 == MAX_EDITS or self._work >= self._budget:
+            if len(parent.steps) + 1 == MAX_EDITS or self._work >= limit:
                 continue
             learnt = {key_of(parent.code.text, each.edit): each.promise(before) for each in results}
             promises = {**promises, **learnt}
@@ -79,7 +101,7 @@ class Search:
 
     def _prepare(self, goal: Goal) -> None:
         """Fit the probes and the budget to the student's own version."""
-        self._probes = list(goal.probes)
+        self._probes, self._baselines = list(goal.probes), {}
         first = self._trials.baseline(self._start.code, self._probes[:1], goal.ends)
         self._is_slow = bool(first and first.work[0] > _SLOW_SHARE * self._trials.budget)
         crashed = set(first.crashes).intersection(first.lines[0] or ()) if first else set()
@@ -89,12 +111,21 @@ class Search:
             del self._probes[1:]
             self._budget = _SLOW_RUNS * min(first.work[0], self._trials.budget / 4)
         self._work, self._proofs = min(self._work, (1 - _LEAST_SHARE) * self._budget), 0
+        known = self._baseline(self._start, goal)
+        if known and np.mean(known.work) > _COSTLY_SHARE * self._trials.budget:
+            cheapest = cheaper_half(known)
+            self._probes = [self._probes[at] for at in cheapest]
+            self._baselines = {(self._start.code.text, len(cheapest)): known.on(cheapest)}
 
     def _baseline(self, version: Candidate, goal: Goal) -> Baseline | None:
         """None if there is no failure to go on from."""
         is_patient = goal.ends and version is self._start
-        known = self._trials.baseline(version.code, self._probes, is_patient)
-        self._work += sum(known.work) + self._trials.budget / 100 if known else self._budget
+        key = version.code.text, len(self._probes)
+        if key not in self._baselines:
+            known = self._trials.baseline(version.code, self._probes, is_patient)
+            self._work += sum(known.work) + self._trials.budget / 100 if known else self._budget
+            self._baselines[key] = known
+        known = self._baselines[key]
         return known if known and known.scores.min() < 1 else None
 
     def _run(self, parent: Candidate, known: Baseline, edits: list[Edit]) -> Tried:
@@ -104,23 +135,30 @@ class Search:
         return tried
 
     def _try_edits(
-        self, parent: Candidate, known: Baseline, promises: Promises, goal: Goal
+        self, parent: Candidate, known: Baseline, edits: list[Edit], goal: Goal, limit: float
     ) -> tuple[Candidate | None, list[Screened], float]:
         """A repair, or else what each edit did and the score that the version itself has."""
-        edits, depth = ordered_edits(parent, known, promises), len(parent.steps)
+        depth = len(parent.steps)
         places = screening_probes(self._probes, known, self._trials.budget)
         if depth + 1 == MAX_EDITS:
             del places[_LAST_PROBES:]
         screen, on_screen = [self._probes[at] for at in places], known.on(places)
-        share = _SHARES[depth - len(self._start.steps)]
-        stop = min(self._work + share * self._budget, self._budget)
+        steps = [edit for _, edit in parent.steps[len(self._start.steps) :]]
+        # The narrow search has tried the needed edits alone, so they now count as a start.
+        share = _SHARES[sum(not (edit.need and self._trials.starts_narrow) for edit in steps)]
+        stop = min(self._work + share * self._budget, limit)
         # Slow code gets small batches, so that it cannot overrun the budget by much.
         batch = int(np.clip((stop - self._work) / sum(on_screen.work) / 2, 2, self._trials.batch))
         found = None
         results: list[Screened] = []
-        while edits and not found and self._work < stop:
+        while edits and not found:
+            if self._work >= stop:
+                # The reference has few special cases, and long code would never get to them.
+                edits = [e for e in edits if e.is_borrowed and e.slip is Slip.UNHANDLED]
             size = batch if results else max(batch // 3, 2)  # most repairs are among the first
             some, edits = edits[:size], edits[size:]
+            if not some:
+                break
             tried = self._trials.run(parent.code, some, screen, on_screen)
             self._work += tried.work
             latest = list(screened(some, tried, on_screen))
@@ -139,7 +177,8 @@ class Search:
             if scores.min() < 1 or self._proofs == MAX_PROOFS:
                 continue
             child = parent.edited(edit)
-            if child.keeps_the_method_of(self._start.code) and self._passes_the_others(child, goal):
+            is_fit = child.keeps_the_method_of(self._start.code) and child.is_readable
+            if is_fit and self._passes_the_others(child, goal):
                 if goal.proves(child.code.text):
                     return child
                 self._proofs += 1
@@ -152,7 +191,8 @@ class Search:
         """
         if self._is_slow or not (self._trials.is_quick and goal.others):
             return True
-        probes = [*goal.others, *goal.probes[:1]]
+        left_out = (each for each in goal.probes if each not in self._probes)
+        probes = [*goal.others, *left_out, *self._probes[:1]]
         known = self._trials.baseline(candidate.code, probes, is_patient=True)
         if known is None:
             return False

@@ -51,7 +51,9 @@ def failure(kind: int, line: int = 0, is_accident: bool = False) -> list[float]:
 
 
 def flattened(value: Any) -> list[Any]:
-    """The first numbers in a value, in order. A text counts as one number."""
+    """The first numbers in a value, in order. A text inside it counts as one number."""
+    if isinstance(value, str):
+        return list(map(ord, value[:_MOST_ELEMENTS]))
     numbers: list[Any] = []
     _gather([value], numbers)
     return numbers

@@ -28,6 +28,7 @@ class Baseline(NamedTuple):
     steps: int = 0  # the most that a call took which did end, for the limit on its candidates
     step_work: float = 0  # that of one step
     idle: Collection[int] = ()  # the lines that serve only outputs which the part does not grade
+    aside: Collection[int] = ()  # those, and any others whose values no graded output needs
 
     def on(self, places: Sequence[int]) -> "Baseline":
         """The same for some of the probes."""
@@ -52,6 +53,7 @@ class Trials(Protocol):
     budget: float  # the work that one function's search may take
     is_quick: bool  # whether a candidate can be tried on every case before it is proven
     batch: int  # how many candidates to run at once
+    starts_narrow: bool  # whether to search first among the edits that a fault or a crash points at
 
     def baseline(self, code: Code, probes: Sequence[Probe], is_patient: bool) -> Baseline | None:
         """None if the code cannot be run in this way.
@@ -81,6 +83,7 @@ class WholeRuns:
     budget: float = 60
     batch: int = 4
     is_quick: bool = False
+    starts_narrow: bool = False
     _LOOP_STEPS = 2000
     _HANG = 20  # the work that a run counts as if it has to be stopped
 

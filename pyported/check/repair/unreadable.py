@@ -68,6 +68,17 @@ def readable_versions(code: Code) -> Iterator[Candidate]:
         level = [child for _, child in sorted(further, key=lambda each: each[0])[:_MOST_FOLLOWED]]
 
 
+def first_slip(code: Code) -> Edit | None:
+    """For code that no few edits make readable: the least that gets the parser past its line."""
+    tries = min(_MOST_TRIES // 5, _MOST_PARSED // (len(code.text) + 1))
+    edits = (e for e in _edits(code) if e.line == code.error_line and e.slip is not Slip.STRAY)
+    for edit in sorted(set(edits), key=lambda edit: (edit.cost, edit))[:tries]:
+        edited = code.with_text(edit.applied(code.text))
+        if edited.error_line and _lines_left(edited) < _lines_left(code):
+            return edit
+    return None
+
+
 def _lines_left(code: Code) -> int:
     return code.text.count("\n") - code.error_line
 

@@ -79,7 +79,17 @@ def test_python_gets_a_cause(told, body, words):
         ("out = v(v > lim);", "Line 2 uses `lim`, but no line gives it a value."),
         (
             "if limit > 9|out = v;|end",
-            "`out` is needed before it has a value. It is set only in line 3.",
+            "it ends without giving `out` a value. That is set only in line 3.",
+        ),
+        (
+            "c = {limit};|out = v * c;",
+            "line 3 stops on this input, `v` is 1x2 and `c` is a 1x1 cell",
+        ),
+        ("out = v;|v + limit", "Line 3 works out `v + limit` and does not keep the result."),
+        ("out = v;|if limit % 2 == 0|out = -v;|end", "In line 3, `%` starts a comment"),
+        (
+            "a = 2v;|b = 3v;|c = 4v;|out = 5v;",
+            "errors of syntax. At line 2, check an operator first",
         ),
         ("error_at = v(1:2) * v(1:2);|out = limit;", "line 2 stops on this input, `v` is 1x"),
         (
