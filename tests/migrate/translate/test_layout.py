@@ -22,6 +22,8 @@ SCRIPTS = {
     f"A = [{ROWS}];": "[\n    [1000.5, 2000.5, 3000.5],\n    [1000.5,",
     f"disp('{'many words ' * 10}');": 'many words "\n    "many',
     f"v = [1 2 3];  % {'long ' * 14}": "long\nv = np.array([1, 2, 3], dtype=float)\n",
+    "h = 0.5; m = 8; fprintf('%d, %d\\n', h, m); t = num2str(h);": '"{h}, {m}")\nt = num2str(h)',
+    "h = 0.5; h = h / 3; fprintf('%d\\n', h);": "{number_text(h)}",
     "x = 1 + 2  % the sum": "x = 1 + 2  # the sum\nprint(",
     "a = 1;\n% a line\nf = @(x) a * x;": "a = 1\n\n\n# a line\ndef f(x):",
     "tol = 1e-6; h = 0.0001; g = 0.001;": "tol = 1e-6\nh = 1e-4\ng = 0.001\n",

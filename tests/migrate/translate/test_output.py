@@ -111,6 +111,8 @@ IDIOMS = {
     "k = y(1); z = c(k) + k;": "k = _whole(y[0])",
 }
 UNGUARDED = [
+    "z = 0; for k = 1:2, z += c(k); for k = 2:3, z += c(k); end; end",
+    "z = s / sum(c > 9) + sin(n) / (n - 3); z = isinf(z);",
     "k = length(c); z = c(k);",
     "k = rows(A); z = zeros(k, 1); z(k) = s;",
     "k = length(c); z = B(1, k + 1) - sum(B(1, 1:k));",
@@ -167,7 +169,7 @@ def test_idiom(snippets, text, python):
 
 @pytest.mark.parametrize("text", UNGUARDED)
 def test_no_guard_is_written_where_python_raises_by_itself(snippets, text):
-    assert not re.search("assert|_index", snippets[text].translation().text)
+    assert not re.search("assert|_index|divide", snippets[text].translation().text)
     snippets[text].assert_agrees()
 
 

@@ -10,6 +10,16 @@ _INDICES = {Form.ROW: 1, Form.COLUMN: 1, Form.MATRIX: 2}
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "^", ".*", "./", ".^"})
 
 
+def values_of(statement: tree.Statement) -> tuple[tree.Expression, ...]:
+    """What the statement assigns or prints."""
+    match statement:
+        case tree.Assign():
+            return (statement.value,)
+        case tree.ExpressionStatement(tree.Index(tree.Name("disp" | "fprintf" | "printf"), args)):
+            return args
+    return ()
+
+
 def room_after_indices(node: tree.Expression, reader: Reader) -> Iterator[Sum]:
     """Size minus index, which is not negative, for each element that ``node`` is sure to read."""
     match node:

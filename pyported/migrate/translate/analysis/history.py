@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from pyported.migrate.trace.model import runs
 from pyported.migrate.trace.nodes import Loop, call_of, leaves, targets_in
+from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
 
@@ -125,6 +126,13 @@ class History:
             body = tree.DoUntil(node.body, node.values)
             if not isinstance(node.target, tree.Name):
                 self._block(node.body, self._ran(event, node))
+                return
+            changed = self._ran(event, body)
+            is_reset = node.target.id in changed.setters and not changed.sets_anything
+            if is_reset and names_read(node.values).isdisjoint(changed.setters):
+                # The body changes the counter, but each round starts by setting it again.
+                event = self.after[node.span] = Assigned(changed, node.target.id, node.values, node)
+                self._block(node.body, event)
                 return
             event = self.after[node.span] = Assigned(event, node.target.id, node.values, node)
             self._block(node.body, self._ran(event, body))

@@ -11,7 +11,7 @@ from pyported.migrate.trace.nodes import Loop
 from pyported.migrate.translate.analysis.bindings import Bindings
 from pyported.migrate.translate.analysis.bounds import Prover
 from pyported.migrate.translate.analysis.decisions import Decision
-from pyported.migrate.translate.analysis.element_reads import room_after_indices
+from pyported.migrate.translate.analysis.element_reads import room_after_indices, values_of
 from pyported.migrate.translate.analysis.history import History
 from pyported.migrate.translate.analysis.linear import Reader, Sum, as_sum
 from pyported.migrate.translate.analysis.liveness import Liveness
@@ -87,8 +87,8 @@ class State:
         """Start on a statement, which a loop may have had translated before."""
         self.statement = statement.span
         self.asserted[statement.span] = []
-        if isinstance(statement, tree.Assign):
-            self.asserted[statement.span] += room_after_indices(statement.value, self._of_numbers)
+        for value in values_of(statement):
+            self.asserted[statement.span] += room_after_indices(value, self._of_numbers)
 
     @property
     def _of_numbers(self) -> Reader:

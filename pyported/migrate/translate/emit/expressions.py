@@ -9,6 +9,7 @@ from pyported.migrate.trace.nodes import replaced_in
 from pyported.migrate.translate.analysis import index_bases
 from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.linear import is_multiple_of_size, size_call
+from pyported.migrate.translate.analysis.numpy_numbers import is_numpy_number
 from pyported.migrate.translate.analysis.orientation import reads_orientation
 from pyported.migrate.translate.emit import (
     calls,
@@ -318,7 +319,10 @@ class Expressions:
         left = self.value(node.left)
         probed = {"\\": node.left, "/": node.right, "./": node.right}.get(node.op, node)
         right, seen = self.value(node.right), self.scope.seen(probed)
-        if node.op in ("/", "./") and self._may_divide_by_zero(node, left, right):
+        is_division = node.op in ("/", "./")
+        if is_division and right.kind.is_scalar and is_numpy_number(self.scope, node):
+            right = right.having(replace(right.kind, data_dependent=False))
+        elif is_division and self._may_divide_by_zero(node, left, right):
             right = right.having(replace(right.kind, data_dependent=True))
         if node.op == "*" and left.kind.is_vector and left.kind.form is right.kind.form:
             one_is_a_number = code("1 in (len({}), len({}))", left, right)

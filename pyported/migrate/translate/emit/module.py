@@ -33,6 +33,7 @@ from pyported.migrate.translate.emit.python import helpers, naming
 from pyported.migrate.translate.emit.python.comments import comment_lines, docstring
 from pyported.migrate.translate.emit.python.nodes import CommentLine
 from pyported.migrate.translate.emit.python.printer import module_text
+from pyported.migrate.translate.emit.python.shown import with_plain_constants
 from pyported.migrate.translate.emit.scope import RunScript, Scope
 from pyported.migrate.translate.emit.statements import Statements
 from pyported.migrate.translate.emit.table import Builtin
@@ -228,6 +229,7 @@ class Module:
             opening = docstring(help_text(comments))
             start = self._scope(replace(file, body=body), self._wants_count)
             script.body, scope = fixed_point(start, self._script_pass)
+            script = script if declared_attributes(file) else with_plain_constants(script)
             notes, bindings = scope.notes, scope.bindings
         else:
             signature = self._translated(self.source.name).signature
