@@ -40,14 +40,14 @@ def test_a_long_file_stays_aligned_and_keeps_every_line_in_order():
 
 def test_the_page_fits_a_phone_and_its_links_lead_somewhere(tmp_path):
     hostile, long = "<script>alert(1)</script>", "a_long_name" * 12
-    verdict = FileVerdict("differs", hostile + long, input=f"total([{'1 ' * 200}])")
+    verdict = FileVerdict("differs", f"`total` {hostile}{long}", input=f"total([{'1 ' * 200}])")
     texts = f"{OCTAVE}\n% {hostile}{long}", "total", PYTHON
     item = MigratedFile(
         "total", False, "total.m", *texts, verdict, (), (), ["AAAA"], (), False, True, source=long
     )
     course = MigratedCourse(long, [MigratedFolder("", [item], {}, {})], {long: hostile}, "7.3")
     (tmp_path / "report.html").write_text(page := report_text(course, "Migration"))
-    assert "<script>" not in page
+    assert "<script>" not in page and "<code>total</code>" in page
     with open_chromium() as browser:
         size = {"width": 360, "height": 5000, "deviceScaleFactor": 1, "mobile": False}
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from pyported.migrate import HELPERS, HELPERS_FILE
 from pyported.migrate.model import MigratedCourse, MigratedFile
 from pyported.migrate.output.alignment import Row, aligned
 from pyported.report.code import coloured_lines
@@ -33,6 +34,7 @@ def report_text(course: MigratedCourse, activity: str) -> str:
         title=f"{activity} of {course.title}",
         octave=course.octave,
         entries=entries,
+        helpers_file=HELPERS_FILE * any(f"from {HELPERS} " in e.item.python for e in entries),
         counts=Counter(entry.item.verdict.status for entry in entries),
         passed_over=by_reason(PassedOver(*entry) for entry in course.passed_over.items()),
         passed_over_count=len(course.passed_over),

@@ -198,9 +198,11 @@ def _of_script(item: Input | None, own: Sequence[Comparison]) -> FileVerdict:
     is_printed = bool("".join(octave.printed).strip() or comparable(octave.displayed))
     if not (variables or octave.marks or is_printed or octave.files):
         return FileVerdict("unchecked", "it sets, prints and plots nothing that can be compared")
-    compared = f"{counted(len(variables), 'variable')}, {len(octave.marks)} plotted series"
-    compared += f", {counted(len(octave.files), 'written file')}" if octave.files else ""
-    compared += " and its printed text" if is_printed else ""
+    parts = [counted(len(variables), "variable")] if variables else []
+    parts += [f"{len(octave.marks)} plotted series"] if octave.marks else []
+    parts += [counted(len(octave.files), "written file")] if octave.files else []
+    *others, last = [*parts, "its printed text"] if is_printed else parts
+    compared = f"{', '.join(others)} and {last}" if others else last
     return FileVerdict("verified", f"equal to Octave in {compared}", sum(c.is_equal for c in own))
 
 

@@ -33,6 +33,12 @@ LOOPS = {
     "k = 0; z = []; for x = r, k = k + 1; if x > 1.2, z(k) = x; end; end": "set_item(",
     "k = 1; z = []; while k < 5, k = k + 1; z(k) = s; end": "set_item(",
     "k = 0; z = []; while k < 5, for j = 1:2, k = k + 1; end; z(k) = s; end": "set_item(",
+    # What is stored is worked out before the array grows.
+    "z = r; z(n + 4) = mean(z);": "value = np.mean(z)\n    z = extended(",
+    "z = r; z(n + 4) = z(end) + 1;": "value = z[-1] + 1\n",
+    "z = r; z(end + 2) = s;": "place = len(z) + 1\n",
+    "z = r; z(5:8) = z;": "value = z\n",
+    "z = A; z(n + 3, :) = sum(z(:, 1)) + z(1, :);": "value = ",
     # A list would not serve these.
     "z = 1; for k = 1:n, z(end + 1) = sum(z); end": "np.append(",
     "z = []; for k = 1:n, z(end + 1) = 1i * k; end": "np.append(",

@@ -105,6 +105,8 @@ IDIOMS = {
     "z = zeros(size(r)); z(1) = s;": "z = np.zeros(len(r))\n    z[0] = s",
     "z(1) = 1; z(2) = s;": "z = np.array([1, s])\n    return",
     "r(3:-1:2)": "z = r[2:0:-1]",
+    "k = length(r); z = r(k:-1:n);": "z = r[k - 1:",
+    "fprintf('%d\\n', y); z = 1;": "for value in y:\n        print(",
     "u = r(1:2); z = u + r(3:4);": ">= 4, 'r is too short for this range'\n    u = r[:2]\n    z",
     "length(B)": "z = _length(B)",
     "s * sqrt(-1)": "z = s * 1j",

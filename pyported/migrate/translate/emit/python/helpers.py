@@ -6,6 +6,7 @@ with. In the shared module they have the plain names that a reader sees.
 
 import ast
 import builtins
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 
@@ -132,8 +133,7 @@ def shared_module(helpers: Collection[str]) -> str:
 
 @cache
 def _shared_definition(helper: str) -> str:
-    definition = standalone.definitions()[helper]
-    names = {name: plain_name(name) for name in standalone.definitions()}
-    renamed = _renamed(definition, names)
-    renamed.name = names[helper]
-    return ast.unparse(ast.fix_missing_locations(renamed))
+    """Its docstring too names the others plainly."""
+    definitions = standalone.definitions()
+    text = ast.unparse(definitions[helper])
+    return re.sub(r"\b_\w+", lambda x: plain_name(x[0]) if x[0] in definitions else x[0], text)

@@ -11,7 +11,9 @@ from pyported.migrate.translate.emit.code import (
     code,
     constant,
     list_code,
+    plus,
     same,
+    source_name,
     statement,
 )
 from pyported.migrate.translate.emit.indices import is_within
@@ -105,6 +107,7 @@ def store_numbers(
     only = along_vector(place.kind, indices)
     indices = [only] if only else indices
     if grows and len(indices) >= place.kind.rank:  # one index cannot make a matrix grow
+        value, indices = _worked_out_first(store, place, indices, value)
         place = store.replace(place, _grown(place, indices, value))
         indices = [replace(x, code=constant(-1)) if x.appends else x for x in indices]
     store.changes(place)
@@ -124,6 +127,40 @@ def store_numbers(
     # A store on the diagonal leaves a matrix diagonal.
     properties = place.kind.properties & ({Property.DIAGONAL} if slot.kind.is_scalar else set())
     return replace(place.kind, is_whole=False, nullable=False, properties=properties)
+
+
+def _worked_out_first(
+    store: Store, place: Code, indices: list[Subscript], value: Code
+) -> tuple[Code, list[Subscript]]:
+    """``value`` and ``indices``, each in a variable if the growth of ``place`` would change it."""
+
+    def kept(part: Code, name: str) -> Code:
+        variable = Code(source_name(store.scope.unused_name(name)), part.kind)
+        store.emit("{} = {}", variable, part)
+        return variable
+
+    settled = list(indices)
+    for axis, index in enumerate(indices):
+        if (
+            index.mode == "one"
+            and not index.appends
+            and _sees_size(index.code.node, place, indices)
+        ):
+            position = kept(index.code, "row" if indices[1:] and not axis else "place")
+            settled[axis] = replace(index, code=position, highest=plus(position, 1))
+    return kept(value, "value") if _sees_size(value.node, place, indices) else value, settled
+
+
+def _sees_size(node: ast.AST, place: Code, indices: list[Subscript]) -> bool:
+    """Whether ``node`` would have another value once ``place`` has grown to take ``indices``."""
+    if isinstance(node, ast.Subscript) and same(Code(node.value), place):
+        own = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        growing = (x for x, index in zip(own, indices, strict=False) if index.mode != "all")
+        is_from_end = any(isinstance(x, ast.Slice | ast.UnaryOp) for x in growing)
+        return is_from_end or len(own) != len(indices) or _sees_size(node.slice, place, indices)
+    if isinstance(node, ast.expr) and same(Code(node), place):
+        return True
+    return any(_sees_size(inner, place, indices) for inner in ast.iter_child_nodes(node))
 
 
 def _may_repeat(place: Code, slot: Code, value: Code) -> bool:
