@@ -15,7 +15,7 @@ import click
 from pyported.errors import PyportedError
 
 # Modules and syntax trees are many objects, and no garbage. Python's 700 would scan them often.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # Listed here so that --help imports none of them.
 COMMANDS = {
     "fit": "Fit a regularized linear or logistic model to a data file.",

@@ -1,6 +1,5 @@
 """``pyported migrate``"""
 
-import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +11,6 @@ from pyported import api
 from pyported.cli import options
 from pyported.syntax.dialect import DIALECT_NAMES
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _INPUT_OPTIONS = (
     click.option(
         "-a", "--assignment", help="Take inputs from ex1..ex8, or an assignment's folder."
@@ -91,8 +89,6 @@ def command(as_json: bool, **arguments: Any) -> None:
     SOURCE is a file, a folder or a zip. Each function and script ends as verified, differs,
     unchecked or refused. The exit status is 1 unless all are verified.
     """
-    # Syntax trees are many small objects that live long, so looking for garbage often is wasted.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with status_line() as progress:
         migration = api.migrate(**arguments, progress=progress)
     options.print_record(migration, as_json)

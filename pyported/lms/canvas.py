@@ -118,19 +118,23 @@ def _reply_to(readings: Sequence[_Reading]) -> str:
 
     The student sees that file under the name of their attachment, so the best is one of text.
     """
-    kinds = (".txt", ".m", ".py", ".ipynb", ".zip", ".7z", ".rar")
-    for kind in kinds:
+    for suffix in (".txt", ".m", ".py", ".ipynb", ".zip", ".7z", ".rar"):
         for each in readings:
-            if each.attachment and "/" not in each.file and each.file.lower().endswith(kind):
-                # Canvas takes the first two numbers for the ids, and passes over "link..." names.
-                file = f"feedback{kind}" if "_link" in f"_{each.file}" else each.file
-                if each.id.startswith(ANONYMOUS):
-                    return f"{each.id}_{each.attachment}_{file}"
-                name = each.name.replace("_", "")
-                if not name[:1].isalpha() or name == ANONYMOUS:
-                    name = f"for{name}"
-                return f"{name}{'_LATE' * each.late}_{each.id}_{each.attachment}_{file}"
+            if each.attachment and "/" not in each.file and each.file.lower().endswith(suffix):
+                return _upload_name(each, suffix)
     return ""
+
+
+def _upload_name(reading: _Reading, suffix: str) -> str:
+    """Canvas takes the first two numbers for the ids, and passes over "link..." names."""
+    file = f"feedback{suffix}" if "_link" in f"_{reading.file}" else reading.file
+    ending = f"{reading.id}_{reading.attachment}_{file}"
+    if reading.id.startswith(ANONYMOUS):
+        return ending
+    name = reading.name.replace("_", "")
+    if not name[:1].isalpha() or name == ANONYMOUS:
+        name = f"for{name}"
+    return f"{name}_LATE_{ending}" if reading.late else f"{name}_{ending}"
 
 
 def roster(header: list[str], rows: list[list[str]]) -> Roster | None:

@@ -58,12 +58,14 @@ def student_pages(graded: ClassResults) -> Iterator[StudentPage]:
         if waiting[-1:] == [student.stem]:
             waiting.pop()
         following = waiting[-1] if waiting else first_waiting
+        if following == student.stem:  # nobody else needs a person
+            following = ""
         yield StudentPage(
             student,
             graded.assignment,
             graded.parts,
             [each for each in problems.get(student.stem, ()) if each not in student.doubts],
-            Neighbours(stems[place], stems[place + 2], following * (following != student.stem)),
+            Neighbours(stems[place], stems[place + 2], following),
         )
 
 
@@ -112,8 +114,11 @@ def class_page(graded: ClassResults) -> str:
 
 def _table_row(student: StudentResult, texts: dict[str, int]) -> dict[str, object]:
     parts = student.parts
-    notes = ["late"] * student.late + ["overridden"] * bool(student.decisions)
-    notes += dict.fromkeys(c for part in parts if part.mistake for c in part.mistake.id.split("+"))
+    notes = ["late"] if student.late else []
+    if student.decisions:
+        notes.append("overridden")
+    mistakes = [part.mistake for part in parts if part.mistake]
+    notes += dict.fromkeys(cause for mistake in mistakes for cause in mistake.id.split("+"))
     searched = [*student.doubts, student.comment]
     for part in parts:
         if part.status != "pass":

@@ -46,9 +46,8 @@ def score_bins(graded: ClassResults) -> list[StudentGroup]:
     bins.append(StudentGroup(f"Score of {graded.max_score:g}", f"{graded.max_score:g}"))
     for place, student in enumerate(graded.students):
         if student.score is not None:
-            bins[min(BINS, int(round(student.score / step, 9))) if step else BINS].places.append(
-                place
-            )
+            steps = int(round(student.score / step, 9)) if step else BINS
+            bins[min(steps, BINS)].places.append(place)
     return bins
 
 

@@ -10,6 +10,7 @@ import click
 
 from pyported.files.text import printable
 from pyported.report.terminal import Printed
+from pyported.report.wording import some
 
 FORMAT = 1
 
@@ -120,8 +121,7 @@ class Migration(Printed):
             for detail in details:
                 yield click.style(f"{'':13}{printable(detail)}", dim=True)
         for reason, paths in by_reason(self.passed_over).items():
-            more = len(paths) - _MOST_NAMED
-            named = ", ".join(paths[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+            named = some(paths, _MOST_NAMED)
             yield click.style(printable(f"passed over: {named} ({reason})"), dim=True)
         yield from (printable(f"kept, as it was edited: {path}") for path in self.kept)
         counts = Counter[str](file.status for file in self.files)

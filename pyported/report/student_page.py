@@ -16,9 +16,8 @@ class Listing:
     text: str
     language: str = ""
     reason: str = ""  # why it stands before the files that pass
-    suspects: Mapping[str, tuple[int, str]] = field(
-        default_factory=dict
-    )  # by part: a line, and why
+    # For each part, a line and why it is suspected.
+    suspects: Mapping[str, tuple[int, str]] = field(default_factory=dict)
 
 
 class FilePlace(NamedTuple):

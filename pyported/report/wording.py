@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 _LONGEST_LITERAL = 240
-_MOST_NAMED = 5
 
 
 def counted(number: int, noun: str) -> str:
@@ -11,10 +10,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def some(names: Sequence[str]) -> str:
+def some(names: Sequence[str], most: int = 5) -> str:
     """``a, b, c, d, e and 7 more``."""
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def shortened(literal: str) -> str:
