@@ -156,6 +156,15 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
+def outer_tokens(text: str) -> Iterator[str]:
+    """Those that stand outside all brackets."""
+    depth = 0
+    for token in tokens(text):
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        if not depth:
+            yield token
+
+
 def together(text: str, edits: Iterable[Edit], cost: float) -> Edit:
     """One edit that makes the same change in several places. It is told as the first of them."""
     first, *others = sorted(edits)
@@ -178,6 +187,28 @@ def with_repeats(text: str, edits: Iterable[Edit]) -> Iterator[Edit]:
     for same in alike.values():
         if 1 < len(same) <= _MOST_REPEATS:
             yield together(text, same, same[0].cost + 1.2)
+
+
+def own_for_borrowed(text: str, edits: Sequence[Edit]) -> Iterator[Edit]:
+    """The edits, with a plain one in the place of each borrowed expression that comes to the same.
+
+    The plain one says more exactly what kind of slip it is. It keeps the lower of the two costs.
+    """
+
+    def result(edit: Edit) -> tuple[int, str]:
+        before = text[text.rfind("\n", 0, edit.start) + 1 : edit.start]
+        after = text[edit.end : text.find("\n", edit.end) + 1 or None]
+        return edit.line, (before + edit.new + after).replace(" ", "")
+
+    def is_vague(edit: Edit) -> bool:
+        return edit.is_borrowed and edit.slip is Slip.EXPRESSION
+
+    lines = {edit.line for edit in edits if is_vague(edit)}
+    plain = (edit for edit in edits if edit.line in lines and not edit.is_borrowed)
+    twins = {result(edit): edit for edit in sorted(plain, key=lambda edit: -edit.cost)}
+    for edit in edits:
+        twin = twins.get(result(edit)) if is_vague(edit) else None
+        yield twin._replace(cost=min(twin.cost, edit.cost)) if twin else edit
 
 
 def renamed(text: str, places: Iterable[tuple[int, int]], name: str, line: int) -> Edit:

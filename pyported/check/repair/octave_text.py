@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TypeAlias
 
-from pyported.check.repair.edits import Edit, Slip, tokens
+from pyported.check.repair.edits import Edit, Slip, outer_tokens, tokens
 from pyported.observe.task import Task
 from pyported.syntax import tree
 from pyported.syntax.lexer import scan
@@ -242,6 +242,8 @@ class Scope:
         parent = self.parent(node)
         is_tight = isinstance(parent, tree.Expression) and not isinstance(parent, tree.Index)
         is_whole = slip is Slip.TEXT or (_CALL.fullmatch(new) and new.count("(") == 1)
+        if isinstance(parent, tree.Binary) and parent.op in ("+", "-"):
+            is_tight = any(token[0] in "+-:<>=!~&|@" for token in outer_tokens(new))
         text = f"({new})" if is_tight and not (has_brackets or is_whole) else new
         return Edit(start, end, portable(text), slip, node.line, cost)
 

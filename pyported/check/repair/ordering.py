@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from pyported.check.repair.candidate import MAX_EDITS, Candidate
-from pyported.check.repair.edits import Edit, Need, Slip
+from pyported.check.repair.edits import Edit, Need, Slip, own_for_borrowed
 from pyported.check.repair.scores import Probe
 from pyported.check.repair.trials import Baseline
 
@@ -52,7 +52,8 @@ def ordered_edits(
             return math.inf
         return edit.cost * promise / weight
 
-    edits = (_at_a_crash(e, known) if e.line in crashes else e for e in version.code.edits(lines))
+    made = own_for_borrowed(text, list(version.code.edits(lines)))
+    edits = (_at_a_crash(edit, known) if edit.line in crashes else edit for edit in made)
     distinct: dict[tuple[int, int, str], Edit] = {}
     for value, edit in sorted((rank(edit), edit) for edit in edits):
         if value < math.inf and edit.new != text[edit.start : edit.end]:

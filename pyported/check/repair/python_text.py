@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TypeAlias, TypeVar
 
-from pyported.check.repair.edits import Edit, Slip, tokens
+from pyported.check.repair.edits import Edit, Slip, outer_tokens
 from pyported.syntax.python import positional_parameters
 
 Placed: TypeAlias = ast.expr | ast.stmt
@@ -147,9 +147,5 @@ def is_remark(node: ast.AST) -> bool:
 
 
 def _has_operator(text: str) -> bool:
-    depth = 0
-    for token in tokens(text):
-        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
-        if not depth and (token[0] in "+-*/%@<>=!&|" or token in ("not", "and", "or", "in", "if")):
-            return True
-    return False
+    words = "not", "and", "or", "in", "if"
+    return any(token[0] in "+-*/%@<>=!&|" or token in words for token in outer_tokens(text))
