@@ -11,7 +11,7 @@ from pyported.migrate.translate.emit.code import Code, Steps, code, constant, pl
 from pyported.migrate.translate.emit.ops.convert import as_number, require_rank
 from pyported.migrate.translate.emit.ops.operators import binary
 from pyported.migrate.translate.emit.ops.ranges import steps_of
-from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscript
+from pyported.migrate.translate.emit.ops.subscripts import Subscript, falling_slice, subscript
 from pyported.migrate.translate.emit.python.nodes import CommentLine, variables_in
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.syntax import tree
@@ -68,6 +68,8 @@ class Dimension:
             stop = code("max({}, 0)", plus(steps.stop, -1), kind=INT)
             index = Steps(steps.start, plus(stop, 1), steps.step).written(form=index.kind.form)
         result = subscript(index, self._size)
+        if result.mode != "slice" and first is not node and self._starts_inside(node, first):
+            result = falling_slice(index, steps, self._holds(node, last, tree.Number("2")))
         if result.mode != "slice" or self._holds(node, self._end, high):
             return result
         if self._may_extend:
@@ -77,6 +79,10 @@ class Dimension:
             self._scope.learn(self._without_end(tree.Binary("-", self._end, high)))
             return result
         return Subscript("list", steps.shifted(constant(1), -1).written(form=index.kind.form))
+
+    def _starts_inside(self, node: tree.Expression, first: tree.Expression) -> bool:
+        """Whether a range starts below 1 only in an empty array, where any slice is empty."""
+        return self._holds(node, first, _ONE) or self._holds(node, first, self._end)
 
     def _cannot_wrap(self, node: tree.Expression, last: tree.Expression, stop: Code) -> bool:
         """Whether a slice that ends at ``stop`` is empty whenever Octave's range is."""

@@ -103,6 +103,8 @@ def subscript(index: Code, size: Code) -> Subscript:
         from_end = beyond is not None and beyond < 0
         return Subscript("one", constant(beyond) if from_end else position, index, beyond == 0)
     highest = _largest(index)
+    if steps:
+        position = steps.shifted(constant(1), -1).written(form=index.kind.form)
     if index.parts and all(part.kind.is_scalar for part in index.parts):
         listed = ast.List([plus(part, -1).node for part in index.parts])
         return Subscript("list", Code(listed, index.kind), highest)
@@ -113,6 +115,18 @@ def subscript(index: Code, size: Code) -> Subscript:
         case TruePlaces(mask) if mask.origin is Trait.COMPARISON:
             return Subscript("mask", Code(mask.node, index.kind.of(Type.BOOL)))
     return Subscript("list", position, highest)
+
+
+def falling_slice(index: Code, steps: Steps, ends_inside: bool) -> Subscript:
+    """A falling range that starts in the array. With ``ends_inside``, it ends above 1."""
+    upper = plus(steps.stop, -1)
+    if upper.number is not None:
+        upper = upper if upper.number >= 0 else constant(None)
+    elif not ends_inside:  # a slice would take -1 for the last element
+        upper = code("{} if {} > 1 else None", upper, plus(steps.stop, 1))
+    stop = None if same(upper, constant(None)) else upper.node
+    sliced = ast.Slice(plus(steps.start, -1).node, stop, node_of(steps.step))
+    return Subscript("slice", Code(sliced, index.kind), _largest(index))
 
 
 def _largest(indices: Code) -> Code:
