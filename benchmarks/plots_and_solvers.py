@@ -1,6 +1,6 @@
 """Every form of the plotting functions and the solvers against Octave.
 
-    python -m benchmarks.plots_and_solvers [TOPIC...] [--variants] [--sample N] [--quick]
+    python -m benchmarks.plots_and_solvers [TOPIC...] [--variants] [--sample N] [--seed N] [--quick]
 
 tests/migrate/translate/observed/ declares the forms. With --variants, each argument is also swapped
 for one of every other rank and type, which an entry may refuse but must not get wrong.
@@ -34,6 +34,7 @@ def main():
     parser.add_argument("--variants", action="store_true")
     parser.add_argument("--quick", action="store_true", help="one draw, and render its figures")
     parser.add_argument("--sample", type=int, help="only so many forms of each topic")
+    parser.add_argument("--seed", type=int, default=0, help="of the arguments and the sample")
     parser.add_argument("-k", default="", help="only the forms that match this pattern")
     parser.add_argument("--show", action="store_true", help="print each translation")
     options = parser.parse_args()
@@ -42,11 +43,12 @@ def main():
         for topic in options.topics or FORMS:
             forms = variants(FORMS[topic]) if options.variants else FORMS[topic]
             if options.sample:
-                forms = random.Random(0).sample(forms, min(options.sample, len(forms)))
+                forms = random.Random(options.seed).sample(forms, min(options.sample, len(forms)))
             draws = _DRAWS[topic][: 1 if options.quick or options.variants else None]
             waiting = (form for form in forms if re.search(options.k, form.text))
             while batch := list(islice(waiting, _BATCH)):
-                for outcome in compare(runner, batch, draws, Path(folder), options.quick):
+                outcomes = compare(runner, batch, draws, Path(folder), options.quick, options.seed)
+                for outcome in outcomes:
                     counts.update(forms=1, wrong=bool(outcome.faults))
                     counts.update(equal=outcome.equal, raised=outcome.raised)
                     if options.show:

@@ -68,6 +68,25 @@ def test_only_an_integral_within_the_tolerance_is_taken_over(upper, is_taken):
     assert (found == 0.500001) == is_taken
 
 
+def test_a_pulse_between_the_samples_is_not_taken_for_chaos():
+    def slope(t, y):
+        return -y + (0.4 < t < 0.6)
+
+    _, replay = replayed(ODE, lambda: scipy.integrate.solve_ivp(slope, [0, 2], [1], max_step=0.02))
+    assert "just after time 0.333" in replay.fault
+
+
+@pytest.mark.parametrize(
+    ("integrand", "limits", "is_taken"),
+    [(lambda x: x, (0, 1), True), (lambda x: 1 - x, (0, 1), False), (abs, (0, 1.0001), False)],
+)
+def test_an_integral_needs_the_same_integrand_and_limits(integrand, limits, is_taken):
+    values, answer = [[0.2, 0, 1], [0.7, 0, 1]], [np.array([[0.501]])]
+    octave = SolverCall("quadl", [1e-2, 1e-2], 0, [[0.2], [0.7]], values, answer)
+    (found, _), _ = replayed(octave, lambda: scipy.integrate.quad(integrand, *limits))
+    assert (found == 0.501) == is_taken
+
+
 def test_a_script_is_verified_and_says_how(runner, tmp_path):
     files = {
         "rate.m": "function d = rate(t, y)\nd = [y(2); -sin(y(1))];\nend\n",

@@ -22,6 +22,8 @@ MARGIN = 10
 _SAME_NUMBER = 1e-7
 _INTEGRATORS = ("quad", "quad_vec", "dblquad", "tplquad")
 _FINER = 1e-3  # the tolerances of a run that stands for the exact solution, as a share of the given
+# Gives that solution at some times, from its value at the first of them.
+_ExactSolver = Callable[[Array, Array], Any]
 
 
 class Searcher(Protocol):
@@ -95,26 +97,34 @@ def _share(gap: Any, size: Any) -> float:
     return float(np.max(gap) / (np.max(size) or 1))
 
 
-def _check_function(octave: SolverCall, values_at: Callable[[Array], Any]) -> None:
+def _check_function(
+    octave: SolverCall, values_at: Callable[[Array], Any], what: str = "the function"
+) -> None:
     """The function must have Octave's values at Octave's points."""
     wanted = np.asarray(octave.values)
     own = np.array([np.ravel(values_at(point.copy())) for point in np.asarray(octave.points)])
     if own.shape != wanted.shape:
-        raise _Fault(
-            f"the function gives {wanted.shape[1]} values in Octave, {own.shape[1]} in Python"
-        )
+        raise _Fault(f"{what} gives {wanted.shape[1]} values in Octave, {own.shape[1]} in Python")
     # Values that cancel, as they do at a zero, are judged on the scale of the others.
     share = max(_SAME_NUMBER, MARGIN * octave.inner_tolerance)
-    slack = share * _largest(wanted, axis=0) + 1e-13 * _largest(wanted)
-    differs = ~np.isclose(own, wanted, rtol=0, atol=slack, equal_nan=True)
+    floor = share if SOLVERS[octave.solver] == "zero" or octave.inner_tolerance else share / 100
+    slack = floor * _largest(wanted, axis=0) + 1e-13 * _largest(wanted)
+    differs = ~np.isclose(own, wanted, rtol=share, atol=slack, equal_nan=True)
     if differs.any():
         want, got = wanted[differs][0], own[differs][0]
-        raise _Fault(f"the function gives {want:.8g} in Octave, {got:.8g} in Python")
+        raise _Fault(f"{what} gives {want:.8g} in Octave, {got:.8g} in Python")
 
 
 def _integral(
-    octave: SolverCall, real: Any, own: Any, *args: Any, **named: Any
+    octave: SolverCall, real: Any, own: Any, f: Any, *limits: Any, args: Any = (), **named: Any
 ) -> tuple[Any, float]:
+    def values_at(point: Array) -> Array:
+        outer = (point[: k // 2] for k in range(2 * len(point)))
+        ends = [end(*at) if callable(end) else end for end, at in zip(limits, outer, strict=False)]
+        return np.append(f(*point[::-1], *args), ends)  # SciPy passes the innermost variable first
+
+    if np.size(np.asarray(octave.points)):
+        _check_function(octave, values_at, "the integrand or a limit")
     wanted = np.reshape(np.asarray(octave.answer[0]), np.shape(own[0]))
     gap, size = np.abs(own[0] - wanted), _largest(wanted)
     if not np.all(gap <= _allowance(octave, size)):
@@ -161,30 +171,38 @@ def _fit(
     return own, gap
 
 
-def _check_path(octave: SolverCall, own: Array, exact: Callable[[], Array]) -> float:
+def _check_path(octave: SolverCall, own: Array, exact: _ExactSolver) -> float:
     """``own`` is Python's solution at the first of Octave's times. Returns how far it is off."""
+    times = np.ravel(np.asarray(octave.answer[0]))[: len(own)]
     wanted = np.asarray(octave.answer[1])[: len(own)]
     gap, size = np.abs(own - wanted).max(axis=0), _largest(wanted, axis=0)
     if not np.allclose(own[0], wanted[0], rtol=_SAME_NUMBER, atol=1e-13 * _largest(wanted)):
         raise _Fault(f"the solution starts at {wanted[0]} in Octave, {own[0]} in Python")
     allowed = _allowance(octave, size)
-    if not np.all(gap <= allowed):
-        # Errors add up, above all in chaos. Python may still be as near the truth as Octave is.
-        truth = exact()
-        errors = [np.abs(path - truth).max(axis=0) for path in (own, wanted)]
-        if not np.all(errors[0] <= np.maximum(allowed, MARGIN * errors[1])):
-            raise _Fault(f"the solutions are up to {gap.max():.3g} apart")
+    if np.all(gap <= allowed):
+        return _share(gap, size)
+    # Errors add up, above all in chaos. Python may still be as near the truth as Octave is.
+    truth = exact(times, wanted[0])
+    errors = [np.abs(path - truth).max(axis=0) for path in (own, wanted)]
+    if not np.all(errors[0] <= np.maximum(allowed, MARGIN * errors[1])):
+        raise _Fault(f"the solutions are up to {gap.max():.3g} apart")
+    # That truth is Python's, so Octave's path must also solve Python's equation piece by piece.
+    for k in range(len(times) - 1):
+        miss = np.abs(exact(times[k : k + 2], wanted[k])[-1] - wanted[k + 1])
+        if not np.all(miss <= allowed):
+            raise _Fault(f"the solutions part by {miss.max():.3g} just after time {times[k]:g}")
     return _share(gap, size)
 
 
 def _odeint(
     octave: SolverCall, real: Any, own: Any, f: Any, y0: Any, t: Any, args: Any = (), **named: Any
 ) -> tuple[Any, float]:
-    times, wanted = np.ravel(np.asarray(octave.answer[0])), np.asarray(octave.answer[1])
-    _check_times(times, np.asarray(t))
+    def exact(times: Array, start: Array) -> Any:
+        return real(f, start, times, args, rtol=1e-12, atol=1e-13, mxstep=50_000)
+
+    _check_times(np.ravel(np.asarray(octave.answer[0])), np.asarray(t))
     _check_function(octave, lambda point: f(point[1:], point[0], *args))
-    exact = partial(real, f, y0, t, args, rtol=1e-12, atol=1e-13, mxstep=50_000)
-    return wanted.copy(), _check_path(octave, own, exact)
+    return np.array(octave.answer[1]), _check_path(octave, own, exact)
 
 
 def _check_times(wanted: Array, own: Array) -> None:
@@ -205,13 +223,15 @@ def _solve_ivp(
     shared = shared[np.abs(shared - times[0]) <= abs(_end(own) - times[0]) * (1 + _SAME_NUMBER)]
     common = named | {"t_eval": None, "events": None, "dense_output": True}
 
-    def path(share: float) -> Array:
-        tolerances = {"rtol": max(share * named.get("rtol", 1e-3), 1e-13)}
-        tolerances["atol"] = share * np.asarray(named.get("atol", 1e-6))
-        return np.asarray(real(f, (times[0], _end(own)), y0, **common | tolerances).sol(shared).T)
+    def path(share: float, at: Array, start: Any, end: float | None = None) -> Any:
+        options = common | {"rtol": max(share * named.get("rtol", 1e-3), 1e-13)}
+        options["atol"] = share * np.asarray(named.get("atol", 1e-6))
+        if end is None:
+            options["first_step"], end = None, at[-1]
+        return real(f, (at[0], end), start, **options).sol(at).T
 
     is_at_hand = named.get("t_eval") is not None
-    found = own.y.T[: len(shared)] if is_at_hand else path(1)
+    found = own.y.T[: len(shared)] if is_at_hand else path(1, shared, y0, _end(own))
     gap = _check_path(octave, found, partial(path, _FINER))
     if own.status == 1:
         gap = max(gap, abs(_end(own) - times[-1]) / np.ptp(times))

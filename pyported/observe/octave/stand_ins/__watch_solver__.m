@@ -69,36 +69,88 @@ end
 
 function details = sampled (name, sort, args, answer)
   % The points, the function's values there, and the answer.
-  f = args{1};
-  if (strcmp (sort, "integral"))
-    details = {[], [], answer(1)};
-  elseif (! strcmp (sort, "ode"))
-    start = args{2};
-    if (strcmp (name, "lsqcurvefit"))
-      f = @(parameters) feval (args{1}, parameters, args{3}) - args{4};
-    elseif (any (strcmp (name, {"fzero", "fminbnd"})))
-      start = start(1) + (answer{1} - start(1)) * strcmp (name, "fminbnd") / 2;
-    end
-    points = [start(:), answer{1}(:)].';
-    details = {points, [feval(f, start)(:), feval(f, answer{1})(:)].', answer(1)};
-  else
-    if (strcmp (name, "lsode"))
-      [answer, f, args] = deal ({args{3}(:), answer{1}}, @(t, y) feval (f, y, t), {});
-    elseif (isstruct (answer{1}))
-      answer = {answer{1}.x(:), answer{1}.y.'};
-    end
-    events = option (args, "Events", []);
-    extra = args(4 + (numel (args) > 3 && isstruct (args{4})):end);
-    points = [answer{1:2}](unique (round (linspace (1, numel (answer{1}), 24))), :);
-    values = [];
-    for point = points.'
-      row = feval (f, real (point(1)), point(2:end), extra{:})(:);
-      if (! isempty (events))
-        [value, stops, direction] = feval (events, real (point(1)), point(2:end), extra{:});
-        row = [row; value(:); (stops(:) != 0) + 0 * value(:); direction(:) + 0 * value(:)];
-      end
-      values(end + 1, :) = row;
-    end
-    details = {points, values, answer};
+  switch (sort)
+    case "integral"
+      details = along_limits (name, args, answer{1});
+    case "ode"
+      details = along_solution (name, args, answer);
+    otherwise
+      details = along_search (name, args, answer{1});
   end
+end
+
+function details = along_limits (name, args, answer)
+  % After the integrand's values come the limits of each variable.
+  count = 1 + any (strcmp (name, {"integral2", "dblquad", "quad2d"})) ...
+          + 2 * any (strcmp (name, {"integral3", "triplequad"}));
+  points = values = [];
+  try
+    for shares = mod ((1:16) .* [0.618; 0.414; 0.732](1:count), 1)
+      point = limits = {};
+      for k = 1:count
+        for limit = args(2 * k:2 * k + 1)
+          if (is_function_handle (limit{1}))
+            limit = {limit{1}(point{:})};
+          end
+          limits(end + 1) = double (limit{1});
+        end
+        point{k} = between (limits{end - 1:end}, shares(k));
+      end
+      values(end + 1, :) = [feval(args{1}, point{:}).'(:); [limits{:}].'];
+      points(end + 1, :) = [point{:}];
+    end
+  catch
+    points = values = [];  % the integrand is a formula in text, or takes further arguments
+  end
+  details = {points, values, {answer}};
+end
+
+function x = between (low, high, share)
+  x = low + share * (high - low);
+  if (! isfinite (x))
+    x = tan (between (atan (low), atan (high), share));
+  end
+end
+
+function details = along_search (name, args, answer)
+  % From the start to the answer, which comes last.
+  [f, start] = args{1:2};
+  extra = args(4:end * strcmp (name, "fminsearch"));
+  if (strcmp (name, "lsqcurvefit"))
+    f = @(parameters) feval (args{1}, parameters, args{3}) - args{4};
+  elseif (any (strcmp (name, {"fzero", "fminbnd"})))
+    start = start(1) + (answer - start(1)) * strcmp (name, "fminbnd") / 2;
+  end
+  points = values = [];
+  for share = (8:-1:0) / 8
+    point = answer + share * (reshape (start, size (answer)) - answer);
+    value = feval (f, point, extra{:})(:);
+    if (! share || (isreal (value) && all (isfinite (value))))
+      points(end + 1, :) = point(:);
+      values(end + 1, :) = value;
+    end
+  end
+  details = {points, values, {answer}};
+end
+
+function details = along_solution (name, args, answer)
+  f = args{1};
+  if (strcmp (name, "lsode"))
+    [answer, f, args] = deal ({args{3}(:), answer{1}}, @(t, y) feval (f, y, t), {});
+  elseif (isstruct (answer{1}))
+    answer = {answer{1}.x(:), answer{1}.y.'};
+  end
+  events = option (args, "Events", []);
+  extra = args(4 + (numel (args) > 3 && isstruct (args{4})):end);
+  points = [answer{1:2}](unique (round (linspace (1, numel (answer{1}), 200))), :);
+  values = [];
+  for point = points.'
+    row = feval (f, real (point(1)), point(2:end), extra{:})(:);
+    if (! isempty (events))
+      [value, stops, direction] = feval (events, real (point(1)), point(2:end), extra{:});
+      row = [row; value(:); (stops(:) != 0) + 0 * value(:); direction(:) + 0 * value(:)];
+    end
+    values(end + 1, :) = row;
+  end
+  details = {points, values, answer};
 end

@@ -39,14 +39,14 @@ class FormOutcome:
         return "\n  ".join([self.form.text, *self.faults]) + f"\n{self.python}"
 
 
-def compare(runner, forms, draws, folder, render=False):
+def compare(runner, forms, draws, folder, render=False, seed=0):
     """An outcome for each form. Only the first of ``draws`` is traced.
 
     With ``render``, matplotlib must also be able to draw each figure.
     """
     sources = [Source.parse(f"{form.name}.m", form.source) for form in forms]
     calls = [
-        Call((form.name, *form.arguments(draw, 0)), len(form.outputs))
+        Call((form.name, *form.arguments(draw, seed)), len(form.outputs))
         for form in forms
         for draw in draws
     ]
@@ -58,11 +58,11 @@ def compare(runner, forms, draws, folder, render=False):
     outcomes = []
     for number, (form, source) in enumerate(zip(forms, sources, strict=True)):
         own = dict(zip(draws, runs[number * len(draws) :], strict=False))
-        outcomes.append(_outcome(form, source, trace, own, folder, render))
+        outcomes.append(_outcome(form, source, trace, own, folder, render, seed))
     return outcomes
 
 
-def _outcome(form, source, trace, runs, folder, render):
+def _outcome(form, source, trace, runs, folder, render, seed):
     first = next(iter(runs.values()))
     if first.observed.error:
         faults = [f"Octave: {first.observed.error}"] if form.is_declared else []
@@ -79,7 +79,7 @@ def _outcome(form, source, trace, runs, folder, render):
     for draw, run in runs.items():
         if run.observed.error:
             continue
-        args = translation.signature.arguments(form.arguments(draw, 0))
+        args = translation.signature.arguments(form.arguments(draw, seed))
         trial = Trial(form.name, run.observed, form.name, args, form.outputs, seconds=60)
         python = _run(folder, trial, translation.draws, render).observed
         difference = judge(trial, python).difference
