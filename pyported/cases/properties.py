@@ -13,6 +13,7 @@ import numpy as np
 from pyported.cases import Args, structure
 from pyported.cases.literals import Literals
 from pyported.cases.places import distinct_numbers, is_number, real_numbers, values_by_place
+from pyported.cases.redraw.tables import is_within, points_and_grids
 from pyported.values import Array
 from pyported.values.predicates import is_cell, is_numeric_array
 from pyported.values.text import case_literal
@@ -26,6 +27,8 @@ ENOUGH_VALUES = 3  # this many different values show that a size or a range is n
 MAX_FIELDS = 8  # in a vector whose elements each have their own meaning
 MAX_RELATED = 24  # how many of a call's numbers and sizes are compared with each other
 _KINDS = ("is whole", "is positive", "is not negative", "is 1")  # the last is about a size
+_LABELS = ("labels with none missing", "labels that each occur twice")
+_ORDER = ("sorted", "sorted downward", "evenly spaced")
 _FILE_NAME = re.compile(r".*\.\w{1,4}")
 
 
@@ -40,12 +43,7 @@ class SharedProperties:
         self._sizes = _fixed_sizes(self.values)
         self._layouts = _layouts(self.values)
         self._limits = _limits(self.values, literals.numbers)
-        # A vector such as [1 2 3] stands for any numbers: it is no list of indices.
-        self._counting = {at for at, found in self.values.items() if all(map(_counts_up, found))}
-        # Nor does the order of the numbers in [1 2 3; 4 5 6] belong to the task.
-        self._filled_in_order = {
-            at for at in self._counting if all(_as_matrix(v) is not None for v in self.values[at])
-        }
+        self._accidents = {at: _accidents(found) for at, found in self.values.items()}
         held: dict[Property, bool] = {}
         with np.errstate(all="ignore"):
             for key, holds in chain.from_iterable(map(self._facts, calls)):
@@ -88,9 +86,10 @@ class SharedProperties:
                 sizes |= {(place, axis): size for axis, size in enumerate(_shape(values[0]))}
             series |= self._series(place, values)
         for place, numbers in series.items():
-            yield from _named(structure.of_numbers(numbers), place)
-            if place not in self._filled_in_order:
-                yield from _named(structure.of_series(numbers), place)
+            found = structure.of_numbers(numbers) | structure.of_series(numbers)
+            for name in self._accidents.get(place, ()):
+                found.pop(name, None)
+            yield from _named(found, place)
             if place in self._limits and numbers.size:
                 is_within = not abs(numbers).max() > self._limits[place]
                 yield ("{} is no larger than in your calls", place), is_within
@@ -98,7 +97,9 @@ class SharedProperties:
         if self._halves and len(args) > 1:
             yield from _parities(series)
         tops = {place: _as_index(each) for place, each in series.items() if each.size}
-        related = {at: each for at, each in series.items() if at not in self._counting}
+        # Numbers that stand for any others are no list of indices.
+        related = {at: each for at, each in series.items() if not self._accidents.get(at)}
+        yield from _within_tables(series)
         yield from _subscripts(series, tops)
         yield from _between_numbers(related, tops)
         yield from _between_sizes(sizes, related, tops)
@@ -159,9 +160,20 @@ def _shape(value: Any) -> tuple[int, ...]:
     return tuple(getattr(value, "shape", ()))
 
 
-def _counts_up(value: Any) -> bool:
+def _accidents(values: Sequence[Any]) -> tuple[str, ...]:
+    """The properties that ``1:n`` and ``ones(n, 1)`` have only because they are quick to type."""
+    if all(_rises_by(0, value) and _as_matrix(value) is None for value in values):
+        return (*_LABELS, *_ORDER, "between -1 and 1")
+    if not all(_rises_by(1, value) for value in values):
+        return ()
+    if all(_as_matrix(value) is not None for value in values):
+        return (*_LABELS, *_ORDER, "free of ties")
+    return _LABELS  # a vector in order may be a grid
+
+
+def _rises_by(step: int, value: Any) -> bool:
     numbers = real_numbers(value)
-    return numbers is not None and numbers.size > 2 and bool((np.diff(numbers) == 1).all())
+    return numbers is not None and numbers.size > 2 and bool((np.diff(numbers) == step).all())
 
 
 def _count_distinct(values: Sequence[Any]) -> int:
@@ -203,6 +215,14 @@ def _between_numbers(series: Mapping[Place, Array], tops: Mapping[Place, float])
                 yield ("{} is at most {}", place, other), top <= bound[0]
         elif numbers.size == bound.size > 4 and not bound.all():
             yield ("{} is zero where {} is", place, other), not numbers[bound == 0].any()
+
+
+def _within_tables(series: Mapping[Place, Array]) -> _Facts:
+    """Right ways to interpolate differ outside the table."""
+    arguments = {place: each for place, each in series.items() if len(place) == 1}
+    for points, grid in points_and_grids(arguments):
+        is_inside = is_within(arguments[points], arguments[grid])
+        yield ("{} is within the range of {}", points, grid), is_inside
 
 
 def _subscripts(series: Mapping[Place, Array], tops: Mapping[Place, float]) -> _Facts:

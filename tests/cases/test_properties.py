@@ -77,6 +77,31 @@ def test_fresh_arguments_have_the_types_of_their_model():
         assert types(variations.of(model)[0]) <= types(model)
 
 
+def kept_draws(model):
+    properties = SharedProperties([model], "abc", python_literals(ast.parse("pass")))
+    rng = np.random.default_rng(0)
+    drawn = (redrawn(model, rng, caution=0.1) for _ in range(60))
+    return [args for args in drawn if not properties.broken_by(args)]
+
+
+def test_vectors_that_are_quick_to_type_stand_for_others():
+    kept = kept_draws((-np.ones((4, 1)), 4 * np.ones((5, 1)), np.arange(1.0, 6)[:, None]))
+    assert len(kept) > 30
+    assert len({len(b) for _, b, _ in kept}) > 2
+    assert any(np.ptp(a) and np.ptp(b) and c[1] - c[0] != 1 for a, b, c in kept)
+
+
+@pytest.mark.parametrize("points", [[[1.5]], [[0.6, 1.1, 2.9, 1.7]]])
+def test_points_stay_inside_their_table(points):
+    model = (np.linspace(0.5, 3, 6)[None], np.array([[9.1, 7, 8, 6, 9, 7]]), np.array(points))
+    kept = kept_draws(model)
+    assert len(kept) > 30
+    assert all(x.min() <= u.min() and u.max() <= x.max() for x, _, u in kept)
+    beyond = (*model[:2], model[2] + 2)
+    properties = SharedProperties([model], "xyu", python_literals(ast.parse("pass")))
+    assert properties.broken_by(beyond) == "u is within the range of x"
+
+
 @pytest.mark.parametrize("count", [3, 4])
 def test_a_few_points_in_the_plane_may_become_more(count):
     model = (np.linspace(1.5, 4, count)[None], np.random.default_rng(0).normal(size=(count, 2)))

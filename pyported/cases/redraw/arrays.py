@@ -82,7 +82,12 @@ def _monotonic(model: Array, length: int, rng: Generator) -> Array:
     gaps = np.ones(length) if is_even else rng.uniform(0.5, 1.5, length)
     places = np.cumsum(gaps) - gaps[0]
     extent = (model[-1] - model[0]) * round(rng.uniform(0.7, 1), 2)
-    return np.asarray(model[0] + extent * places / max(places[-1], 1))
+    return without_noise(model[0] + extent * places / max(places[-1], 1))
+
+
+def without_noise(numbers: Array) -> Array:
+    """1.2025 for 1.2025000000000001, since people read these numbers."""
+    return np.reshape([float(f"{number:.14g}") for number in numbers.flat], numbers.shape)
 
 
 def sums_to_one(model: Array, axis: int | None = None) -> bool:
