@@ -32,7 +32,8 @@ ALL_DRAWING = DRAWING | {
 ARRANGING = ("figure", "subplot", "hold", "clf", "cla", "close")
 ALL_ARRANGING = (*ARRANGING, "axes", "gca", "gcf", "nexttile", "tiledlayout", "yyaxis")
 RETURNING_HANDLES = tuple(
-    "title xlabel ylabel zlabel sgtitle legend text colorbar rectangle clabel light".split()
+    """title xlabel ylabel zlabel sgtitle suptitle legend text colorbar rectangle clabel
+    light""".split()
 )
 
 # The rest, by what they do.

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.colors import same_color
 
 from pyported.migrate.trace import Source, Trace
-from pyported.migrate.translate import Translator
+from pyported.migrate.translate import Refusal, Translator
 
 
 @pytest.fixture(autouse=True)
@@ -97,8 +97,16 @@ def test_a_surface_gets_its_axes_where_they_are_made():
     assert "_with_projection" not in text
 
 
-def test_only_what_changes_meaning_is_written_in_the_python():
+def test_all_that_is_left_out_is_written_in_the_python():
     text = python("plot([1 2]); set(gca, 'TickDir', 'out', 'ColorScale', 'log'); camlight")
     assert [line for line in text.splitlines() if "#" in line] == [
-        "# The property colorscale of set is left out."
+        "# Left out: tickdir, colorscale of axes",
+        "# Left out: camlight",
     ]
+
+
+def test_a_label_without_a_translation_is_left_out_but_new_data_are_not():
+    start = "h = plot([1 2]); "
+    assert "# Left out: title(unheard(1))" in python(start + "title(unheard(1))")
+    with pytest.raises(Refusal):
+        python(start + "set(h, 'YData', unheard(1))")

@@ -7,6 +7,9 @@ function outputs = __watch_graphics__ (name, count, args)
     [down, across] = find (args{1});  % in full, a sparse matrix may not fit in memory
     args = {down(:), across(:)};
   end
+  if (strncmp (name, "tri", 3) && numel (args) > 2 && ! isscalar (args{1}))
+    args{2}(args{1});  % as in Octave, an index past the points is an error
+  end
   places = [stack.line; stack.column];
   __watch_log__ ("graphics", name, __watch_plain__ (args, false), {stack.file}, places, handle);
   outputs = num2cell (handle * ones (1, count));

@@ -58,7 +58,7 @@ def _pause(call: BuiltinCall) -> PlotSteps:
 @table.plotting("figure")
 def _figure(plot: PlotCall) -> Code | PlotSteps:
     numbers, rest = plot.split()
-    plot.pairs(rest)  # a window's properties are all styling
+    plot.leave_out_properties(plot.pairs(rest))
     chosen = [plot.handle] if plot.handle else map(whole, numbers[:1])
     return plot.result(graphics_call("plt.figure", *chosen), "figure")
 
@@ -167,7 +167,7 @@ def reading(plot: PlotCall, template: str) -> Code:
     return code(template, kind=ROW, has_floats=True)
 
 
-@table.plotting("axis")
+@table.decorating("axis")
 def _axis(plot: PlotCall) -> Code | PlotSteps:
     if plot.nargout:
         plot.takes(0)
@@ -187,7 +187,7 @@ def _axis_word(plot: PlotCall, word: str) -> PlotSteps:
         return [code("{}.set_box_aspect(1)", plot.axes)]
     if word in ("ij", "xy"):
         return [code("{}.yaxis.set_inverted({})", plot.axes, word == "ij")]
-    plot.leave_out(f"axis {word}".strip(), is_styling=word in ("vis3d", "fill", "manual"))
+    plot.leave_out(f"axis {word}".strip())
     return []
 
 
@@ -234,7 +234,7 @@ def limits(plot: PlotCall, axis: str, ends: Code) -> PlotSteps:
     return [plot.setting(f"{axis}lim", *given)]
 
 
-@table.plotting("xlim ylim zlim")
+@table.decorating("xlim ylim zlim")
 def _limits(plot: PlotCall) -> Code | PlotSteps:
     if not plot.args and plot.name != "zlim":
         return reading(plot, f"np.sort(plt.{plot.name}())")
@@ -243,7 +243,7 @@ def _limits(plot: PlotCall) -> Code | PlotSteps:
 
 def ticks(plot: PlotCall, axis: str, places: Code) -> PlotSteps:
     if is_text(places):
-        plot.leave_out(f"the mode of the {axis} ticks", is_styling=True)
+        plot.leave_out(f"the mode of the {axis} ticks")
         return []
     places = listed(places if places.kind.rank < 2 else flattened(places))
     if axis == "z":
@@ -268,39 +268,34 @@ def tick_angle(plot: PlotCall, axis: str, angle: Code) -> PlotSteps:
     return [plot.pyplot("tick_params", axis=axis, labelrotation=angle)]
 
 
-@table.plotting("xticks yticks zticks")
+@table.decorating("xticks yticks zticks")
 def _ticks(plot: PlotCall) -> Code | PlotSteps:
     if not plot.args and plot.name != "zticks":
         return reading(plot, f"plt.{plot.name}()[0]")
     return ticks(plot, plot.name[0], *plot.takes(1))
 
 
-@table.plotting("xticklabels yticklabels zticklabels xtickangle ytickangle")
+@table.decorating("xticklabels yticklabels zticklabels xtickangle ytickangle")
 def _tick_labels(plot: PlotCall) -> PlotSteps:
     setter = tick_angle if plot.name.endswith("angle") else tick_labels
     return setter(plot, plot.name[0], *plot.takes(1))
 
 
-@table.plotting("rticks thetaticks rlim thetalim")
+@table.decorating("rticks thetaticks rlim thetalim")
 def _polar_axis(plot: PlotCall) -> PlotSteps:
     [values] = plot.takes(1)
     if is_text(values):
-        plot.leave_out(f"the mode of {plot.name}", is_styling=True)
+        plot.leave_out(f"the mode of {plot.name}")
         return []
     if plot.name.endswith("ticks"):
-        return [
-            code(
-                f"{{}}.set_{plot.name.removesuffix('ticks')}grids({{}})", plot.axes, listed(values)
-            )
-        ]
-    return [
-        plot.setting("ylim", values)
-        if plot.name == "rlim"
-        else plot.setting("xlim", code("np.radians({})", values))
-    ]
+        method = f"set_{plot.name.removesuffix('ticks')}grids"
+        return [code(f"{{}}.{method}({{}})", plot.axes, listed(values))]
+    if plot.name == "rlim":
+        return [plot.setting("ylim", values)]
+    return [plot.setting("xlim", code("np.radians({})", values))]
 
 
-@table.plotting("grid")
+@table.decorating("grid")
 def _grid(plot: PlotCall) -> PlotSteps:
     words = list(map(word_of, plot.args))
     if "minor" in words:
@@ -308,14 +303,14 @@ def _grid(plot: PlotCall) -> PlotSteps:
     return [plot.pyplot("grid", words != ["off"])]
 
 
-@table.plotting("daspect pbaspect")
+@table.decorating("daspect pbaspect")
 def _aspect(plot: PlotCall) -> PlotSteps:
     return aspect(plot, plot.takes(1)[0], of_box=plot.name == "pbaspect")
 
 
 def aspect(plot: PlotCall, ratios: Code, of_box: bool = False) -> PlotSteps:
     if is_text(ratios) or context.may_be_3d(plot.call):
-        plot.leave_out("the aspect ratio", is_styling=True)
+        plot.leave_out("the aspect ratio")
         return []
     x, y = elements(ratios)[:2] or [code("{}[{}]", ratios, k) for k in range(2)]
     if of_box:
@@ -323,7 +318,7 @@ def aspect(plot: PlotCall, ratios: Code, of_box: bool = False) -> PlotSteps:
     return [code("{}.set_aspect({} / {})", plot.axes, x, y)]
 
 
-@table.plotting("view")
+@table.decorating("view")
 def _view(plot: PlotCall) -> PlotSteps:
     if plot.nargout:
         raise plot.refuse("with outputs")
@@ -335,7 +330,8 @@ def _view(plot: PlotCall) -> PlotSteps:
         angles = list(map(constant, usual) if usual else elements(angles[0]))
     plot.make_current()
     if len(angles) != 2 or not context.may_be_3d(plot.call):
-        plot.leave_out("the change of viewpoint", is_styling=plot.args[0].number == 2)
+        if plot.args[0].number != 2:
+            plot.leave_out("the change of viewpoint")
         return []
     azimuth, elevation = angles
     # Octave's azimuth starts from the negative y axis, matplotlib's from the x axis.
@@ -343,7 +339,7 @@ def _view(plot: PlotCall) -> PlotSteps:
     return context.if_3d(plot.call, "view_init", elevation, turned)
 
 
-@table.plotting("print saveas exportgraphics")
+@table.decorating("print saveas exportgraphics")
 def _save_figure(plot: PlotCall) -> PlotSteps:
     texts = [arg for arg in plot.args if is_text(arg)]
     names = [arg for arg in texts if not word_of(arg).startswith("-")]

@@ -3,10 +3,12 @@
 import ast
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
+from functools import partial
 from itertools import pairwise
 from typing import TypeAlias
 
 from pyported.migrate.kinds import NOTHING, Form, Type
+from pyported.migrate.translate.analysis.help_text import printable_line
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
@@ -28,7 +30,7 @@ from pyported.syntax import tree
 PlotSteps: TypeAlias = list[Code | ast.stmt]
 PlotRule: TypeAlias = Callable[["PlotCall"], Code | PlotSteps]
 
-# Properties that change only how a figure looks. Any other that is left out gets a comment.
+# Properties that change only how a figure looks, and whose values may thus be left out.
 STYLING = frozenset(
     """ambientstrength autoscale autoscalefactor autoupdate backgroundcolor barwidth box capsize
     clipping color colororderindex diffusestrength doublebuffer edgealpha edgecolor edgelighting
@@ -216,32 +218,57 @@ class PlotCall:
         if 2 * len(names) != len(rest):
             raise self.refuse()
         given = zip((full_name(name, known) for name in names), rest[1::2], strict=True)
-        return {name: value for name, value in given if value is not _UNTRANSLATED}
+        found = dict(given)
+        lacking = [name for name, value in found.items() if value is _UNTRANSLATED]
+        self.leave_out_properties(lacking)
+        return {name: value for name, value in found.items() if name not in lacking}
 
     def keywords(self, given: Mapping[str, Code], known: Mapping[str, str]) -> dict[str, Code]:
         """The properties as matplotlib's keywords. One that is not ``known`` is left out."""
-        found = {}
-        for name, value in given.items():
-            if name in known:
-                found[known[name]] = tuple_code(*value.parts) if _is_colour(value) else value
-            elif name.endswith("data") or (name == "parent" and role_of(value) != "figure"):
+        for name in sorted(given.keys() - known.keys()):
+            if _is_data(name) or (name == "parent" and role_of(given[name]) != "figure"):
                 raise self.refuse(f"with the property {name}")
-            else:
-                self.leave_out(f"the property {name} of {self.name}", name in STYLING)
-        return found
+        self.leave_out_properties([name for name in given if name not in known])
+        return {
+            known[name]: tuple_code(*value.parts) if _is_colour(value) else value
+            for name, value in given.items()
+            if name in known
+        }
 
     def style(self, rest: Sequence[Code], known: Mapping[str, str]) -> dict[str, Code]:
         return self.keywords(self.pairs(rest, known), known)
 
-    def leave_out(self, what: str, is_styling: bool = False) -> None:
-        """Report that ``what`` has no translation. Unless it is styling, the Python says so too."""
-        self.call.note("dropped", f"{what} is left out")
-        if not is_styling:
-            self.comment(f"{what[0].upper()}{what[1:]} is left out.")
+    def leave_out(self, what: str) -> None:
+        leave_out(self.call, what)
+
+    def leave_out_properties(self, names: Collection[str]) -> None:
+        if names:
+            subject = self.handle and role_of(self.handle) if self.name == "set" else self.name
+            self.leave_out(f"{', '.join(names)} of {subject or 'a plot'}")
 
     def comment(self, text: str) -> None:
-        if self.call.scope.prelude is not None and text.isprintable():
-            self.before(CommentLine(f"# {text}"))
+        _comment(self.call, text)
+
+
+def leave_out(call: BuiltinCall, what: str) -> None:
+    """Say in the report and in the Python that ``what`` has no translation."""
+    call.note("dropped", f"left out: {what}")
+    _comment(call, f"Left out: {what}")
+
+
+def leave_out_call(call: BuiltinCall) -> PlotSteps:
+    text = call.scope.source.text[call.node.span.start : call.node.span.end]
+    leave_out(call, " ".join(text.split()).rstrip(";,") or call.name)
+    return []
+
+
+def _comment(call: BuiltinCall, text: str) -> None:
+    if call.scope.prelude is not None:
+        call.scope.prelude.append(CommentLine(printable_line(f"# {text}")))
+
+
+def _is_data(name: str) -> bool:
+    return name in ("xdata", "ydata", "zdata", "cdata", "udata", "vdata", "wdata", "vertices")
 
 
 def _is_colour(value: Code) -> bool:
@@ -257,3 +284,38 @@ class PlotTable(BuiltinTable):
             return rule
 
         return register
+
+    def decorating(self, names: str) -> Callable[[PlotRule], PlotRule]:
+        """The same, for functions that draw no data. A call that the rule refuses is left out."""
+
+        def register(rule: PlotRule) -> PlotRule:
+            self.graphics(*names.split())(partial(_or_left_out, rule))
+            return rule
+
+        return register
+
+
+def _or_left_out(rule: PlotRule, call: BuiltinCall) -> Code | PlotSteps:
+    block = call.scope.prelude
+    if block is None or call.nargout or not _is_only_for_looks(call):
+        return rule(PlotCall(call))
+    before = list(block)
+    try:
+        return rule(PlotCall(call))
+    except Refusal:
+        block[:] = before
+        return leave_out_call(call)
+
+
+def _is_only_for_looks(call: BuiltinCall) -> bool:
+    """Whether the call runs none of the program's functions, and sets no data and no scale."""
+    for node in (inner for each in call.nodes for inner in tree.walk(each)):
+        match node:
+            case tree.Name(name) if call.scope.module.defines(name):
+                return False
+            case tree.String(text) if call.name == "set":
+                if _is_data(text.lower()) or text.lower() in ("xscale", "yscale"):
+                    return False
+    # Nor may a variable hide the name of a property.
+    names = call.nodes[1::2] if call.name == "set" else ()
+    return all(isinstance(name, tree.String | tree.Cell) for name in names)

@@ -207,7 +207,7 @@ def _pie(plot: PlotCall) -> Code:
         else:
             style["explode"] = code("0.1 * ({} != 0)", arg)
     if plot.name == "pie3":
-        plot.leave_out("the depth of the pie", is_styling=True)
+        plot.leave_out("the depth of the pie")
     # Shares that add up to less than 1 leave a gap.
     return plot.pyplot("pie", shares, **style, startangle=90, normalize=code("sum({}) > 1", shares))
 
@@ -298,7 +298,7 @@ def _polygons(plot: PlotCall, corners: list[Code], style: dict[str, Code]) -> Co
     return plot.result(graphics_call("_fill3", axes, *map(real, corners), **style), "surface")
 
 
-@table.plotting("rectangle")
+@table.decorating("rectangle")
 def _rectangle(plot: PlotCall) -> Code | PlotSteps:
     given = plot.pairs(plot.args, ("position", "curvature"))
     if "position" not in given:

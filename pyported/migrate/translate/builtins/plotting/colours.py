@@ -107,11 +107,11 @@ def _map_name(call: BuiltinCall, node: tree.Expression) -> str:
     return ""
 
 
-@table.plotting("colorbar")
+@table.decorating("colorbar")
 def _colorbar(plot: PlotCall) -> Code | PlotSteps:
     words = list(map(word_of, plot.args))
     if {"off", "hide", "delete"} & set(words):
-        plot.leave_out("the removal of a colour bar", is_styling=True)
+        plot.leave_out("the removal of a colour bar")
         return []
     if not _has_colours(plot):
         return []
@@ -120,7 +120,7 @@ def _colorbar(plot: PlotCall) -> Code | PlotSteps:
     return plot.result(graphics_call("plt.colorbar", **style), "colorbar")
 
 
-@table.plotting("caxis clim")
+@table.decorating("caxis clim")
 def _colour_limits(plot: PlotCall) -> PlotSteps:
     if plot.nargout:
         raise plot.refuse("with an output")

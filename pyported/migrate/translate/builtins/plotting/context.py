@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from pyported.migrate.kinds import NOTHING
 from pyported.migrate.sources import free_names
 from pyported.migrate.trace import Source
 from pyported.migrate.translate.emit.code import Code, call_code, code, source_name, statement
@@ -20,7 +21,7 @@ from pyported.syntax import tree
 _IN_THREE_DIMENSIONS = frozenset(
     """plot3 comet3 scatter3 stem3 quiver3 contour3 surf surfc surfl surface mesh meshc meshz
     waterfall trisurf trimesh zlabel bar3 fill3 ezplot3 fplot3 ezsurf ezsurfc ezmesh ezmeshc fsurf
-    fmesh sphere cylinder peaks""".split()
+    fmesh sphere cylinder peaks ellipsoid""".split()
 )
 # The functions of pyplot after which other axes are current.
 _STARTING = frozenset({"figure", "clf", "subplot", "axes"})
@@ -220,10 +221,11 @@ def _project_at_start(block: list[ast.stmt], start: int, axes: Code, projection:
     return True
 
 
-def if_3d(call: BuiltinCall, method: str, *args: Code) -> list[Code | ast.stmt]:
+def if_3d(call: BuiltinCall, method: str, *args: Code, **keywords: Code) -> list[Code | ast.stmt]:
     """Call a method that only three-dimensional axes have, if the current axes are such."""
     if not may_be_3d(call):
         return []
-    if history(call):
-        return [call_code(code(f"{{}}.{method}", projected_axes(call, "3d")), *args)]
-    return [statement("if plt.gca().name == '3d': {}", call_code(f"plt.gca().{method}", *args))]
+    is_certain = history(call) is not None
+    axes = projected_axes(call, "3d") if is_certain else code("plt.gca()")
+    made = call_code(code(f"{{}}.{method}", axes), *args, kind=NOTHING, **keywords)
+    return [made if is_certain else statement("if plt.gca().name == '3d': {}", made)]

@@ -61,7 +61,7 @@ def _interpreter(given: dict[str, Code]) -> str:
     return word_of(given.get("interpreter", constant("tex")))
 
 
-@table.plotting("title subtitle sgtitle xlabel ylabel zlabel")
+@table.decorating("title subtitle sgtitle suptitle xlabel ylabel zlabel")
 def _axis_label(plot: PlotCall) -> Code | PlotSteps:
     if not plot.args:
         raise plot.refuse("without a text")
@@ -77,15 +77,15 @@ def _axis_label(plot: PlotCall) -> Code | PlotSteps:
         return plot.result(graphics_call(f"plt.gcf().sup{plot.name}", text, **style), "text")
     if plot.name == "subtitle":
         text = code("{}.get_title() + '\\n' + {}", plot.axes, text)
-    if plot.name == "sgtitle":
+    if plot.name in ("sgtitle", "suptitle"):
         return plot.result(graphics_call("plt.suptitle", text, **style), "text")
     if plot.name == "zlabel":
         plot.make_current()
-        return context.if_3d(plot.call, "set_zlabel", text)
+        return context.if_3d(plot.call, "set_zlabel", text, **style)
     return plot.result(plot.setting(plot.name.removeprefix("sub"), text, **style), "text")
 
 
-@table.plotting("text")
+@table.decorating("text")
 def _text(plot: PlotCall) -> Code | PlotSteps:
     count = next((k for k, arg in enumerate(plot.args) if not arg.kind.is_number), 0)
     if count not in (2, 3):
@@ -120,7 +120,7 @@ def _text(plot: PlotCall) -> Code | PlotSteps:
     return [statement("for {}, {} in zip({}, {}): {}", point, caption, points, captions, each)]
 
 
-@table.plotting("legend")
+@table.decorating("legend")
 def _legend(plot: PlotCall) -> Code | PlotSteps:
     args, handles = list(plot.args), []
     if plot.handle and role_of(plot.handle) != "axes":
@@ -132,16 +132,18 @@ def _legend(plot: PlotCall) -> Code | PlotSteps:
     if words in (["off"], ["hide"]):
         return code("{}.remove()", plot.pyplot("legend", list_code()))
     if words in (["boxon"], ["boxoff"], ["left"], ["right"]):
-        plot.leave_out(f"legend {words[0]}", is_styling=True)
+        plot.leave_out(f"legend {words[0]}")
         return []
     count = next((k for k, word in enumerate(words[:-1]) if word in _LEGEND_OPTIONS), len(args))
     given = plot.pairs(args[count:])
     entries = [arg for arg in args[:count] if not arg.kind.is_number and arg.text != "show"]
+    if any(arg.kind.is_number for arg in args[:count]):
+        plot.leave_out("the legend's place, which is given as a number")
     style = legend_keywords(plot, dict(given))
     if not entries:
         past = context.history(plot.call)
         if past and "legend" in past.called and not plot.nargout:
-            return legend_settings(code("{}.get_legend()", plot.axes), style)
+            return legend_settings(plot, code("{}.get_legend()", plot.axes), style)
         style |= {"handles": handles[0]} if handles else {}
         return plot.result(plot.pyplot("legend", **style), "legend")
     if not handles and _needs_ordering(plot):
@@ -160,18 +162,26 @@ def _entries(plot: PlotCall, entries: list[Code], interpreter: str) -> Code:
 
 def legend_keywords(plot: PlotCall, given: dict[str, Code]) -> dict[str, Code]:
     given.pop("interpreter", None)
-    if "location" in given:
-        given["location"] = _location(given["location"])
-    return plot.keywords(given, {"location": "loc", "fontsize": "fontsize", "numcolumns": "ncols"})
+    style = _location(plot, word_of(given.pop("location"))) if "location" in given else {}
+    return style | plot.keywords(given, {"fontsize": "fontsize", "numcolumns": "ncols"})
 
 
-def _location(given: Code) -> Code:
-    return constant(_LOCATIONS.get(word_of(given).removesuffix("outside"), "best"))
+def _location(plot: PlotCall, word: str) -> dict[str, Code]:
+    side = word.removesuffix("outside")
+    if side != word:
+        plot.leave_out("the legend's place outside the axes")
+    return {"loc": constant(_LOCATIONS.get(side, "best"))}
 
 
-def legend_settings(legend: Code, style: dict[str, Code]) -> PlotSteps:
-    """Move a legend that exists. Nothing else about it can be changed."""
-    return [code("{}.set_loc({})", legend, style["loc"])] if "loc" in style else []
+def legend_settings(plot: PlotCall, legend: Code, style: dict[str, Code]) -> PlotSteps:
+    """Change a legend that exists."""
+    steps: PlotSteps = []
+    if "loc" in style:
+        steps.append(code("{}.set_loc({})", legend, style.pop("loc")))
+    if "fontsize" in style:
+        steps.append(code("plt.setp({}.get_texts(), size={})", legend, style.pop("fontsize")))
+    plot.leave_out_properties(style)
+    return steps
 
 
 def _needs_ordering(plot: PlotCall) -> bool:

@@ -20,14 +20,19 @@ from pyported.syntax import tree
 # These are translated for what they do, but their outputs are not.
 _ACTING = frozenset(
     """annotation camlight caxis clim colormap compass errordlg feather gtext helpdlg light msgbox
-    pie pie3 rose view waitbar warndlg zlabel""".split()
+    pie pie3 rose view waitbar warndlg zlabel zlim zticks""".split()
 )
+_QUERIES = frozenset("caxis clim colormap view zlim zticks".split())  # if they have no arguments
 _ASKING = frozenset("allchild findall findobj get getframe ishold".split())
 _HARMLESS = frozenset(
-    "ceil floor gca gcf groot length max min num2str numel round size sprintf struct zeros".split()
+    """abs ceil diff fliplr flipud floor gca gcf groot isempty length linspace max mean min num2str
+    numel ones round size sprintf struct sum zeros""".split()
 )
 # A statement that calls one of these on such a variable is left out with it.
-_SHOWING = frozenset("close delete movie set uiwait view waitbar".split())
+_SHOWING = frozenset(
+    """annotation caxis clim close colormap delete legend movie set text title uiwait view waitbar
+    xlabel ylabel zlabel zlim zticks""".split()
+)
 _SOURCES = _ACTING | _ASKING
 
 
@@ -117,7 +122,7 @@ class _Workspace:
 
     def _without_outputs(self, node: tree.Assign) -> Any:
         is_query = not getattr(node.value, "args", ())
-        if is_query and self._function(node.value) in ("caxis", "clim", "colormap", "view"):
+        if is_query and self._function(node.value) in _QUERIES:
             return self._comment(node)
         return self._without(tree.ExpressionStatement(node.value, span=node.span))
 
@@ -125,7 +130,7 @@ class _Workspace:
         name, args = self._function(call), call.args
         if name not in _SHOWING or not all(map(self._is_harmless, args)):
             return False
-        subjects = args if name == "waitbar" else args[:1]
+        subjects = args[:1] if name == "set" else args
         words = (arg.value.lower() if isinstance(arg, tree.String) else "" for arg in args[1::2])
         is_styling = name != "set" or all(word in STYLING for word in words)
         return is_styling and any(self._is_unwanted(subject) for subject in subjects)
@@ -144,15 +149,14 @@ class _Workspace:
         return bool(self._unwanted & _names(node)) or self._is_source(node)
 
     def _wanted_arguments(self, args: tuple[tree.Expression, ...]) -> Iterator[tree.Expression]:
-        """Without each styling property whose value is unwanted."""
+        """A styling property whose value is unwanted gets one that has no translation."""
         rest = list(args)
         while rest:
             name = rest.pop(0)
             is_styling = isinstance(name, tree.String) and name.value.lower() in STYLING
             if is_styling and rest and self._is_unwanted(rest[0]) and self._is_harmless(rest[0]):
-                rest.pop(0)
-            else:
-                yield name
+                rest[0] = tree.Name("__unwanted__", span=rest[0].span)
+            yield name
 
     def _comment(self, node: tree.Statement) -> tree.Comment:
         original = " ".join(self._text[node.span.start : node.span.end].split())

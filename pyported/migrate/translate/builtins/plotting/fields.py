@@ -35,6 +35,7 @@ table = PlotTable()
 _CONTOUR_PROPERTIES = {"linewidth": "linewidths", "linestyle": "linestyles"}
 _CONTOUR_PROPERTIES |= {"color": "colors", "linecolor": "colors", "edgecolor": "colors"}
 SURFACE_PROPERTIES = {"edgecolor": "edgecolor", "facealpha": "alpha", "linewidth": "linewidth"}
+_BY_VALUE = ("flat", "interp")  # in the place of a colour
 _USING_COORDINATES = """plot line text scatter contour quiver rectangle fill patch xline yline xlim
     ylim xticks yticks xlabel ylabel 'xtick 'ytick 'xlim 'ylim""".split()
 
@@ -109,7 +110,7 @@ def _levels(levels: Code) -> Code:
     return code("np.unique({})", levels, kind=levels.kind)
 
 
-@table.plotting("clabel")
+@table.decorating("clabel")
 def _contour_labels(plot: PlotCall) -> Code | PlotSteps:
     if plot.handle is None:
         raise plot.refuse("of a matrix")
@@ -132,14 +133,20 @@ def surface(plot: PlotCall, sort: str, data: list[Code], rest: list[Code]) -> Co
     if sort in ("surfc", "meshc"):
         plot.leave_out(f"the contour plot below the surface of {plot.name}")
     given = plot.pairs(rest, SURFACE_PROPERTIES)
-    if word_of(given.get("edgecolor", constant(""))) in ("flat", "interp"):
+    if word_of(given.get("edgecolor", constant(""))) in _BY_VALUE:
         del given["edgecolor"]
-    style = plot.keywords(given, SURFACE_PROPERTIES)
+    face = word_of(given.get("facecolor", constant("flat")))
+    if face in _BY_VALUE:
+        given.pop("facecolor", None)
+    is_plain = "facecolor" in given and face != "none" and sort.startswith("surf")
+    style = plot.keywords(given, SURFACE_PROPERTIES | ({"facecolor": "color"} if is_plain else {}))
     if sort == "waterfall":
         drawn = plot.projected("3d", "plot_wireframe", *grid, z, cstride=0, rstride=1, **style)
         return plot.result(drawn, "surface")
     if sort.startswith("mesh") and not uses_colours(plot):
         return plot.result(plot.projected("3d", "plot_wireframe", *grid, z, **style), "surface")
+    if is_plain:
+        return plot.result(plot.projected("3d", "plot_surface", *grid, z, **style), "surface")
     drawn = plot.projected("3d", "plot_surface", *grid, z, cmap=_colour_map(plot), **style)
     return colour_mapped(plot, drawn, "surface")
 

@@ -115,7 +115,7 @@ def _over_a_plane(plot: PlotCall) -> Code | PlotSteps:
     heights = code(template, _value_at(plot, function, a, b), a, x, b, y, kind=MATRIX)
     heights = plot.temporary(heights, "heights")
     if rest:
-        plot.leave_out(f"the style of {plot.name}", is_styling=True)
+        plot.leave_out(f"the style of {plot.name}")
     sort = plot.name.removeprefix("ez").removeprefix("f")
     if sort.startswith(("surf", "mesh")):
         return surface(plot, sort, [x, y, heights], [])

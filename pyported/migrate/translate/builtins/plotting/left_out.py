@@ -1,6 +1,13 @@
 """Graphics calls that leave little or nothing in the Python."""
 
-from pyported.migrate.translate.builtins.plotting.calls import PlotCall, PlotSteps, PlotTable
+from pyported.migrate.translate.builtins.plotting import context
+from pyported.migrate.translate.builtins.plotting.calls import (
+    PlotCall,
+    PlotSteps,
+    PlotTable,
+    leave_out_call,
+    word_of,
+)
 from pyported.migrate.translate.builtins.plotting.tex import label
 from pyported.migrate.translate.emit.code import Code, code, constant
 from pyported.migrate.translate.emit.table import BuiltinCall
@@ -11,8 +18,8 @@ table.delegate("groot", "", lambda: constant(0))
 
 
 @table.graphics(
-    *"""box cameratoolbar datacursormode graphics_toolkit hold newplot pan refresh rotate3d shading
-    shg uiwait zoom""".split()
+    *"""cameratoolbar datacursormode graphics_toolkit hold newplot pan refresh rotate3d shading shg
+    uiwait zoom""".split()
 )
 def _dropped(call: BuiltinCall) -> PlotSteps:
     """matplotlib needs none of these."""
@@ -22,22 +29,21 @@ def _dropped(call: BuiltinCall) -> PlotSteps:
     return []
 
 
-@table.graphics(
-    *"""brighten camlight colororder hidden light lightangle lighting material orient whitebg
-    xtickformat ytickformat ztickangle""".split()
-)
-def _styling(call: BuiltinCall) -> PlotSteps:
-    call.note("dropped", f"{call.name} is left out")
-    return []
+table.graphics(
+    *"""annotation brighten camlight camlookat camorbit campos camroll camtarget camup camva camzoom
+    colororder datetick gtext hgsave hidden light lightangle lighting linkaxes linkprop material
+    movegui movie orient rotate rticklabels savefig sound soundsc spinmap thetaticklabels waitbar
+    whitebg xtickformat ytickformat ztickangle""".split()
+)(leave_out_call)
 
 
-@table.plotting(
-    """annotation camorbit campos camroll camtarget camup camva camzoom datetick gtext hgsave
-    linkaxes movie rotate savefig sound soundsc waitbar"""
-)
-def _left_out(plot: PlotCall) -> PlotSteps:
-    plot.leave_out(f"the call of {plot.name}")
-    return []
+@table.decorating("box")
+def _box(plot: PlotCall) -> PlotSteps:
+    if [word_of(arg) for arg in plot.args] != ["off"]:
+        return []  # matplotlib starts with a box
+    if context.mentions(plot.call, ("polar", "polarplot", "compass", "rose", "ezpolar")):
+        raise plot.refuse("where the axes may be round")
+    return [code("{}.spines[['top', 'right']].set_visible(False)", plot.axes)]
 
 
 @table.plotting("errordlg helpdlg msgbox warndlg")

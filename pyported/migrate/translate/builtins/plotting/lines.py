@@ -289,9 +289,11 @@ def _stem(plot: PlotCall) -> Code | PlotSteps:
     rest = [arg for arg in rest if word_of(arg) not in ("fill", "filled")]
     given = take_format(rest)
     given |= line_keywords(plot, rest)
-    style = {"label": given["label"]} if "label" in given else {}
-    if "color" in given and len(given["color"].text or "") == 1:
-        style["linefmt"] = given["color"]
+    style = {"label": given.pop("label")} if "label" in given else {}
+    for keyword, names in (("linefmt", ("color", "linestyle")), ("markerfmt", ("marker",))):
+        letters = [given.pop(name).text or "" for name in names if _is_letters(given.get(name))]
+        style |= {keyword: constant("".join(letters))} if letters else {}
+    plot.leave_out_properties(given)
     if len(data) not in ((3,) if plot.name == "stem3" else (1, 2)):
         raise plot.refuse()
     if any(part.kind.rank > 1 for part in data):
@@ -300,6 +302,11 @@ def _stem(plot: PlotCall) -> Code | PlotSteps:
         return plot.result(plot.projected("3d", "stem", *data, **style), "stems")
     points = coordinates(plot, list(map(real, data)))
     return plot.result(plot.pyplot("stem", *points, **style), "stems")
+
+
+def _is_letters(value: Code | None) -> bool:
+    """Whether a colour, a line style or a marker can be part of one of matplotlib's formats."""
+    return value is not None and 0 < len(value.text or "") <= 2
 
 
 def _stems_of_columns(plot: PlotCall, data: list[Code], style: dict[str, Code]) -> PlotSteps:

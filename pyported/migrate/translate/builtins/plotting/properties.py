@@ -10,6 +10,7 @@ from pyported.migrate.translate.builtins.plotting.calls import (
     PlotTable,
     graphics_call,
     is_text,
+    leave_out_call,
     listed,
     word_of,
 )
@@ -98,14 +99,13 @@ _OF_AXES: dict[str, Callable[[PlotCall, Code], PlotSteps]] = {
 _AXIS_PROPERTIES = [axis + name for axis in "xyz" for name in _OF_EACH_AXIS]
 
 
-@table.plotting("set")
+@table.decorating("set")
 def _set(plot: PlotCall) -> PlotSteps:
     if plot.handle is None:
         if not plot.args:
             raise plot.refuse()
         if plot.args[0].number is not None:  # the screen, or a figure by its number
-            plot.leave_out("a default or a figure's property", is_styling=True)
-            return []
+            return leave_out_call(plot.call)
         plot.handle = plot.args.pop(0)  # one that a caller passed
     handle, role = plot.handle, role_of(plot.handle)
     given = plot.pairs(plot.args, [*_AXIS_PROPERTIES, *LINE_PROPERTIES])
@@ -113,16 +113,20 @@ def _set(plot: PlotCall) -> PlotSteps:
         role, plot.handle = "axes", handle.having(handle_kind("axes"))
     if role == "axes" and handle.kind.rank:
         return plot.for_each("axes", handle, lambda each: _set_axes(plot.on(each), given))
-    if role in ("axes", "colorbar"):
+    if role == "colorbar":  # its ticks are along whichever side is the long one
+        names = [name for name in ("ticks", "ticklabels") if name in given]
+        steps = [code(f"{{}}.set_{name}({{}})", handle, listed(given.pop(name))) for name in names]
+        return [*steps, *_set_axes(plot, given)]
+    if role == "axes":
         return _set_axes(plot, given)
     if len(handle.kind.fields) > 1:  # objects of several sorts have no keywords in common
         plot.keywords(given, {})
         return []
     if role in ("figure", "layout"):
-        plot.leave_out("the styling of a figure", is_styling=True)
+        plot.leave_out_properties(given)
         return []
     if role == "legend":
-        return decoration.legend_settings(handle, decoration.legend_keywords(plot, given))
+        return decoration.legend_settings(plot, handle, decoration.legend_keywords(plot, given))
     style = _new_data(plot, role, given)
     if "visible" in given:
         style["visible"] = _is_word(given.pop("visible"), "on")
@@ -142,8 +146,8 @@ def _set_axes(plot: PlotCall, given: dict[str, Code]) -> PlotSteps:
             steps += _OF_EACH_AXIS[name[1:]](plot, name[0], given[name])
         elif name in _OF_AXES:
             steps += _OF_AXES[name](plot, given[name])
-        else:
-            plot.keywords({name: given[name]}, {})
+    known = {*_AXIS_PROPERTIES, *_OF_AXES}
+    plot.keywords({name: value for name, value in given.items() if name not in known}, {})
     return steps
 
 
@@ -160,7 +164,7 @@ def _new_data(plot: PlotCall, role: str, given: dict[str, Code]) -> dict[str, Co
         return {"data": given.pop("cdata")}
     if role == "bars" and "cdata" in given:
         del given["cdata"]
-        plot.leave_out("the colour of each bar", is_styling=True)
+        plot.leave_out("the colour of each bar")
     if role in ("points", "patch"):
         return _new_points(role, given)
     if role not in ("line", ""):
