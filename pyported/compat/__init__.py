@@ -17,11 +17,10 @@ from pyported.compat.formatting import mat2str, num2str, number_rows, sprintf
 from pyported.compat.functions import first_output, function_named, function_text
 from pyported.compat.patterns import python_pattern, python_replacement
 from pyported.compat.rounding import mod, rem, round_half_away, saturate
+from pyported.compat.scanning import fscanf
 from pyported.compat.text import (
     character_codes,
-    fscanf,
     read_line,
-    scan_numbers,
     str2double,
     strfind,
     strtok,
@@ -55,7 +54,6 @@ __all__ = [
     "rem",
     "round_half_away",
     "saturate",
-    "scan_numbers",
     "sort_order",
     "sprintf",
     "stack_columns",

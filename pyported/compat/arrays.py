@@ -127,7 +127,7 @@ def _natural_array(array: NDArray[Any], ranks: Mapping[str, int], rank: int) -> 
     return array.ravel() if is_vector else array
 
 
-def magic(n: int) -> Any:
+def _magic(n: int) -> Any:
     """The magic square that Octave and MATLAB give."""
     if n == 2:
         return np.array([[4.0, 3], [1, 2]])  # no such square exists, and this is what they give
@@ -140,9 +140,12 @@ def magic(n: int) -> Any:
         return np.where(on_diagonals, n * n + 1 - count, count)
     # Strachey's method: four odd squares, with some of their columns exchanged.
     half, k = n // 2, (n - 2) // 4
-    square = np.tile(magic(half), (2, 2)) + half**2 * np.kron(
+    square = np.tile(_magic(half), (2, 2)) + half**2 * np.kron(
         [[0, 2], [3, 1]], np.ones((half, half))
     )
     exchanged = (column < k) | (column > n - k)
     exchanged ^= (row % half == k) & np.isin(column, (0, k)) & (k > 0)
     return np.where(exchanged, np.roll(square, half, axis=0), square)
+
+
+magic = _magic  # a helper that is copied must call itself by the name that it is copied under

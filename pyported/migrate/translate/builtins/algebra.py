@@ -160,8 +160,10 @@ def _norm(call: BuiltinCall) -> Code:
         return code("abs({})", as_float(array), kind=FLOAT)
     if p.text == "fro" or (array.kind.rank == 1 and p.number == 2):
         return code("np.linalg.norm({})", array, kind=FLOAT)
-    if array.kind.rank == 2 and p.number != 2 and not has_several_rows(call, may_assume=False):
-        array = code("_columns({})", array)  # one row is a vector, whose 1-norm is its sum
+    if array.kind.rank == 2 and p.number != 2:
+        array = finite_argument(call, 0, array)  # among sums, Octave passes over a later NaN
+        if not has_several_rows(call, may_assume=False):
+            array = code("_columns({})", array)  # one row is a vector, whose 1-norm is its sum
     return code("np.linalg.norm({}, {})", array, p, kind=FLOAT)
 
 

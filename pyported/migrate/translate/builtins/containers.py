@@ -4,13 +4,12 @@ import ast
 from dataclasses import replace
 
 from pyported.migrate.kinds import BOOL, INT, TEXT, UNKNOWN, Form, Kind, Type, join_all
-from pyported.migrate.translate.builtins.common import COLUMN, TEXTS, several, vector_form
+from pyported.migrate.translate.builtins.common import COLUMN, TEXTS, for_each, several, vector_form
 from pyported.migrate.translate.builtins.operands import line
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.text import texts
 from pyported.migrate.translate.emit.code import (
     Code,
-    call_code,
     code,
     list_code,
     source_name,
@@ -58,17 +57,7 @@ def _struct(call: BuiltinCall) -> Code:
         return one
     if cells[0].kind.form is Form.EMPTY:
         return code("[]", kind=_NO_STRUCTS)
-    return _for_each(one, items, cells, one.kind.shaped(cells[0].kind.form))
-
-
-def _for_each(body: Code, names: list[Code], sources: list[Code], kind: Kind) -> Code:
-    """``[body for names in zip(sources)]``."""
-    if len(names) == 1:
-        loop = ast.comprehension(names[0].node, sources[0].node, [], 0)
-    else:
-        zipped = call_code("zip", *sources, strict=True)
-        loop = ast.comprehension(ast.Tuple([name.node for name in names]), zipped.node, [], 0)
-    return Code(ast.ListComp(body.node, [loop]), kind, shared=True)
+    return for_each(one, items, cells, one.kind.shaped(cells[0].kind.form))
 
 
 def _one_struct(struct: Code) -> Code:
@@ -220,11 +209,11 @@ def _apply_to_each(call: BuiltinCall) -> Code:
     body = function_argument(call.expressions, call.nodes[0], list(map(in_common_rank, items)))
     first = args[0]
     kind = Kind(Type.CELL, vector_form(first.kind), item=body.kind)
-    results = _for_each(body, items, list(map(elements, args)), kind)
+    results = for_each(body, items, list(map(elements, args)), kind)
     if is_uniform:
         return _uniform(results, body.kind, first)
     if first.kind.rank > 1:
-        template = "cell_table([{}]).reshape({}.shape, order='F')"
+        template = "_cell_table([{}]).reshape({}.shape, order='F')"
         return code(template, results, first, kind=kind.shaped(Form.MATRIX), shared=True)
     return results
 
@@ -269,7 +258,7 @@ def _apply_to_fields(call: BuiltinCall) -> Code:
     values = code("{}.values()", struct, kind=Kind(Type.CELL, Form.COLUMN, item=fields))
     item = _item(call, 0, values.kind)
     body = function_argument(call.expressions, call.nodes[0], [in_common_rank(item)])
-    return _uniform(_for_each(body, [item], [values], values.kind), body.kind, values)
+    return _uniform(for_each(body, [item], [values], values.kind), body.kind, values)
 
 
 @table.builtin("orderfields")

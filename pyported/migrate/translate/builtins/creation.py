@@ -17,7 +17,13 @@ from pyported.migrate.kinds import (
 from pyported.migrate.translate.builtins.common import MATRIX, ROW, complex_if
 from pyported.migrate.translate.builtins.context import assume, is_at_least, require
 from pyported.migrate.translate.builtins.guards import finite_argument, is_finite
-from pyported.migrate.translate.builtins.operands import doubles, only_doubles, reals, vector
+from pyported.migrate.translate.builtins.operands import (
+    doubles,
+    not_empty,
+    only_doubles,
+    reals,
+    vector,
+)
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, Trait, call_code, code, constant, plus, same
 from pyported.migrate.translate.emit.ops.convert import (
@@ -63,7 +69,7 @@ table.define("pascal", "n", "scipy.linalg.pascal({}).astype(float)", MATRIX, flo
 table.define("invhilb", "n", "scipy.linalg.invhilbert({})", MATRIX, floats=True)
 table.define("hadamard", "n", "scipy.linalg.hadamard({}, dtype=float)", MATRIX, floats=True)
 table.define("compan", "f", "scipy.linalg.companion({})", MATRIX, floats=True)
-table.define("magic", "n", "magic({})", MATRIX, floats=True)
+table.define("magic", "n", "_magic({})", MATRIX, floats=True)
 table.define("randperm", "n", "np.random.permutation({}) + 1", ROW.of(Type.INT))
 table.define("randperm", "nn", "np.random.permutation({})[:{}] + 1", ROW.of(Type.INT))
 
@@ -159,9 +165,9 @@ def _spaced(call: BuiltinCall) -> Code:
     kind = complex_if(ROW, start.kind, stop.kind)
     if call.name == "logspace":
         start, stop = as_scalar(reals(start)), _exponent(as_scalar(reals(stop)))
-    count = (
-        _size(call.args[2]) if call.args[2:] else constant(100 if call.name == "linspace" else 50)
-    )
+    count = constant(100 if call.name == "linspace" else 50)
+    if call.args[2:]:
+        count = as_int(as_scalar(not_empty(reals(call.args[2]))))  # a fraction is cut off
     origin = Trait.INCREASING if kind.type is Type.FLOAT else None
     if start.kind.rank or stop.kind.rank:
         require(call, "{} > 1", count, message="linspace must give several points")

@@ -306,7 +306,7 @@ def _operator(call: BuiltinCall) -> Code:
 
 @table.builtin("xor")
 def _xor(call: BuiltinCall) -> Code:
-    (x, y), kind = broadcast(*call.takes(2))
+    (x, y), kind = broadcast(*map(as_bool, call.takes(2)))
     return code("np.logical_xor({}, {})", x, y, kind=kind.of(Type.BOOL))
 
 

@@ -4,6 +4,8 @@ import ast
 
 from pyported.migrate.kinds import FLOAT, INT
 from pyported.migrate.translate.builtins.common import is_option
+from pyported.migrate.translate.builtins.context import is_compared
+from pyported.migrate.translate.builtins.operands import line
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit import optional
 from pyported.migrate.translate.emit.code import Code, code, constant, empty_array, statement
@@ -57,23 +59,36 @@ def _nargout(call: BuiltinCall) -> Code:
 
 @table.builtin("exist")
 def _exist(call: BuiltinCall) -> Code:
-    scope, name, what = call.scope, call.text(0), call.text(1)
-    if what == "dir" or (what == "file" and not scope.module.defines(name or "")):
-        found = "7 * Path({}).is_dir()" if what == "dir" else "2 * Path({}).is_file()"
-        return code(found, call.takes(2)[0], kind=INT)
+    scope, name = call.scope, call.text(0)
+    given, *sort = call.takes(1, 2)
+    what = call.word(1, "var", "file", "dir", "builtin") if sort else "any"
+    if what == "dir":
+        return code("7 * Path({}).is_dir()", line(given), kind=INT)
+    is_path = what == "any" and name is not None and not name.isidentifier()
+    if is_path or (what == "file" and not scope.module.is_function(name or "")):
+        return code("7 if Path({0}).is_dir() else 2 * Path({0}).is_file()", line(given), kind=INT)
     if name is None:
         raise call.refuse("of a name that is not written out")
-    if name == "OCTAVE_VERSION":
+    if name == "OCTAVE_VERSION" and what in ("any", "builtin"):
         return constant(5)  # the branch that was traced is the one for Octave
-    binding = scope.bindings.get(name)
+    if what in ("any", "var") and (found := _is_variable(call, name, what)) is not None:
+        return found
+    if not scope.module.is_function(name):
+        return constant(0)
+    if not scope.module.defines(name) and (sort or is_compared(call)):
+        raise call.refuse("of one of Octave's functions, which may be a file or be built in")
+    return constant(2 * (what != "builtin"))
+
+
+def _is_variable(call: BuiltinCall, name: str, what: str) -> Code | None:
+    """Whether a variable is set. None if it is not, and ``name`` may still be a function."""
+    scope, binding = call.scope, call.scope.bindings.get(name)
     if name in scope.parameters:
         return optional.was_given(scope, name)
     may_be_unset = binding and (binding.may_be_unset or binding.may_be_unmade)
     if may_be_unset or (scope.loops and name in scope.usage.variables):
         raise call.refuse("of a variable that only some paths set")
-    if binding or what == "var":
-        return constant(int(binding is not None))
-    return constant(2 if scope.module.is_function(name) else 0)
+    return constant(int(binding is not None)) if binding or what == "var" else None
 
 
 @table.builtin("tic")

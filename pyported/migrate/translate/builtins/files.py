@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from pyported.migrate.kinds import (
     Type,
     outputs,
 )
-from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, is_option
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, is_option, written_options
 from pyported.migrate.translate.builtins.context import is_compared, is_widened_first, require
 from pyported.migrate.translate.builtins.operands import (
     doubles,
@@ -43,6 +44,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     in_form,
 )
 from pyported.migrate.translate.emit.ops.operators import saturated
+from pyported.migrate.translate.emit.ops.strings import transposed_text
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.migrate.translate.emit.variables import bind
 
@@ -55,6 +57,8 @@ _PRECISIONS = {
     **{"float32": "f4", "single": "f4", "float64": "f8", "double": "f8"},
 }
 
+_APPENDING: dict[str, Any] = {"mode": "a"}
+_ORIGINS: dict[str | int, int] = {"bof": 0, "cof": 1, "eof": 2, -1: 0, 0: 1, 1: 2}
 _AS_TEXT = {"encoding": "utf-8", "errors": "surrogateescape", "newline": ""}
 
 table.define("fileread", "s", "Path({}).read_bytes().decode(errors='surrogateescape')", TEXT)
@@ -64,9 +68,14 @@ table.define("fgetl", "*", "_read_line({})", TEXT)
 table.define("fgets", "*", "_read_line({}, keep_newline=True)", TEXT)
 table.define("feof", "*", "{0}.tell() >= Path({0}.name).stat().st_size", BOOL)
 table.define("isfile", "s", "Path({}).is_file()", BOOL)
+table.define("isfolder", "s", "Path({}).is_dir()", BOOL)
+table.define("mkdir", "s", "Path({}).mkdir(parents=True, exist_ok=True)", NOTHING)
+table.define("pwd", "", "str(Path.cwd())", TEXT)
 table.define("stdout", "", "sys.stdout", Kind(Type.STREAM), trait=Trait.STDOUT)
 table.define("stderr", "", "sys.stderr", Kind(Type.STREAM))
 table.define("ispc", "", "sys.platform == 'win32'", BOOL)
+table.define("ismac", "", "sys.platform == 'darwin'", BOOL)
+table.define("isunix", "", "sys.platform != 'win32'", BOOL)
 table.define("filesep", "", "'/'", TEXT)
 
 
@@ -87,6 +96,8 @@ def _fopen(call: BuiltinCall) -> Code:
     if mode not in ("r", "w", "a", "r+", "w+", "a+"):
         raise call.refuse("in a mode that is not written out")
     modes = [] if mode == "r" else [mode]
+    if call.nargout > 1:
+        return call_code("_open_with_message", path, *modes, kind=outputs(FILE, TEXT))
     if is_compared(call):  # Octave gives -1 for a file that does not open
         return call_code("_open", path, *modes, kind=FILE)
     if "r" in mode:  # a file may hold bytes that are not UTF-8
@@ -123,28 +134,36 @@ def _fwrite(call: BuiltinCall) -> Code | list[Code]:
 
 @table.builtin("csvwrite", "dlmwrite")
 def _write_table(call: BuiltinCall) -> Code:
-    path, values, *delimiter = call.takes(2, 3 if call.name == "dlmwrite" else 2)
-    if delimiter and (call.text(2) or "-").startswith("-"):
-        raise call.refuse("with options, or a delimiter that is not written out")
-    between = unescape(call.text(2) or ",")
-    return code("_write_table({}, {}, {})", line(path), matrix(reals(doubles(values))), between)
+    path, values, *rest = call.takes(2, 7 if call.name == "dlmwrite" else 2)
+    appends = call.text(2) == "-append"
+    options = {"delimiter": rest[0]} if len(rest) == 1 and not appends else None
+    options = options or written_options(call, 2 + appends, "delimiter", "precision")
+    delimiter = options.get("delimiter", constant(",")).text
+    precision = options.get("precision", constant(16))
+    layout = precision.text or f"%.{precision.number}g"
+    if (delimiter or "%")[0] in "%-" or not re.fullmatch(r"%([1-9]\d*)?(\.\d+)?[feg]", layout):
+        raise call.refuse("with this delimiter or precision")
+    more = _APPENDING if appends else {}
+    more = more | {"layout": layout[1:]} if "precision" in options else more
+    values = matrix(reals(doubles(values)))
+    return call_code("_write_table", line(path), values, unescape(delimiter or ""), **more)
 
 
 @table.builtin("writematrix")
 def _write_matrix(call: BuiltinCall) -> Code:
     values, path = call.takes(2)
-    _require_text_file(call, path)
+    require_text_file(call, path)
     return code("_write_table({}, {}, ',', '.15g')", path, matrix(reals(only_doubles(values))))
 
 
 @table.builtin("readmatrix", floats=True)
 def _read_matrix(call: BuiltinCall) -> Code:
     [path] = call.takes(1)
-    _require_text_file(call, path)
+    require_text_file(call, path)
     return _as_seen(call, code("_read_matrix({})", path, kind=MATRIX), call.seen or MATRIX)
 
 
-def _require_text_file(call: BuiltinCall, path: Code) -> None:
+def require_text_file(call: BuiltinCall, path: Code) -> None:
     endings = ".txt", ".csv", ".dat"
     if path.text is not None and not path.text.lower().endswith(endings):
         raise call.refuse("for anything but a text file")
@@ -153,22 +172,18 @@ def _require_text_file(call: BuiltinCall, path: Code) -> None:
         require(call, f"{{}}.lower().endswith({endings})", line(path), message=message)
 
 
-@table.builtin("fscanf")
-def _fscanf(call: BuiltinCall) -> Code:
-    file, _, *count = call.takes(2, 3)
-    conversion = (call.text(1) or "").strip()
-    if not re.fullmatch("%[scdfg]", conversion) or (count and not count[0].kind.is_scalar):
-        raise call.refuse("with more than one conversion, or into a matrix")
-    numbers = FLOAT if call.number(2) == 1 else COLUMN
-    kind = TEXT if conversion in ("%s", "%c") else numbers
-    if conversion == "%c" and (not count or count[0].origin is Trait.INFINITY):
-        return code("{}.read()", file, kind=kind)
-    return call_code("fscanf", file, conversion, *count, kind=kind)
+@table.builtin("fseek")
+def _fseek(call: BuiltinCall) -> Code:
+    file, offset = call.takes(2, 3)[:2]
+    origin = _ORIGINS[call.word(2, *_ORIGINS)]
+    return code("_seek({}, {}, {})", file, whole(offset), origin, kind=INT)
 
 
 @table.builtin("fread", floats=True)
 def _fread(call: BuiltinCall) -> Code:
     file, *rest = call.takes(1, 5)
+    if rest and rest[-1].text in ("*char", "char=>char", "uint8=>char"):
+        return _read_characters(call, file, rest[:-1])
     count = rest[0] if rest else code("np.inf", kind=FLOAT, origin=Trait.INFINITY)
     if not count.kind.is_scalar or any(arg.text is None for arg in rest[1::2]):
         raise call.refuse("into a matrix, or with an option that is not written out")
@@ -181,20 +196,44 @@ def _fread(call: BuiltinCall) -> Code:
     return as_scalar(numbers) if count.number == 1 else numbers
 
 
+def _read_characters(call: BuiltinCall, file: Code, size: list[Code]) -> Code:
+    """The rest of a file: a column of characters or, with the size ``[1, Inf]``, a row."""
+    text = code("_ascii({}.read())", file, kind=TEXT)
+    match [part.number or part.origin for each in size for part in each.parts or [each]]:
+        case [] | [Trait.INFINITY]:
+            return transposed_text(text)
+        case [1, Trait.INFINITY]:
+            return text
+    raise call.refuse("of a given number of characters")
+
+
 @table.builtin("save")
-def _save(call: BuiltinCall) -> Code:
+def _save(call: BuiltinCall) -> Code | list[Code]:
     options = {arg.text for arg in call.args if is_option(arg)}
     path, *names = [arg for arg in call.takes(1, 99) if not is_option(arg)]
     wanted = [name.text or "" for name in names] or list(call.scope.bindings)
     if not set(wanted) <= call.scope.bindings.keys() or options & {"-append", "-struct"}:
         raise call.refuse("of anything but variables that are named one by one")
     arrays = [_to_save(call, name) for name in wanted]
-    if "-ascii" in options and len(arrays) == 1:
-        return code("_write_table({}, np.atleast_2d({}), ' ', '.8e', ' ')", path, reals(arrays[0]))
+    if "-ascii" in options:
+        if not names:
+            raise call.refuse("as text, of variables that are not named")
+        return _save_as_text(path, arrays, options)
     call.note("assumed", "save writes a MAT file, which load reads in both languages")
     floats = [as_float(array) if array.kind.type is Type.INT else array for array in arrays]
     saved = ast.Dict([ast.Constant(name) for name in wanted], [array.node for array in floats])
     return code("scipy.io.savemat({}, {}, appendmat=False)", path, saved)
+
+
+def _save_as_text(path: Code, arrays: list[Code], options: set[str | None]) -> list[Code]:
+    """One array after another."""
+    layout = ".16e" if "-double" in options else ".8e"
+    style = ("\t", layout) if "-tabs" in options else (" ", layout, " ")
+    steps: list[Code] = []
+    for array in arrays:
+        rows = code("np.atleast_2d({})", reals(doubles(array)))
+        steps.append(call_code("_write_table", path, rows, *style, **_APPENDING if steps else {}))
+    return steps
 
 
 def _to_save(call: BuiltinCall, name: str) -> Code:
@@ -226,9 +265,10 @@ def _read_table(call: BuiltinCall) -> Code:
     path, *rest = call.takes(1, 3 if call.name == "csvread" else 4)
     delimiter = "," if call.name == "csvread" else unescape(call.text(1) or "")
     corner = list(map(whole, rest if call.name == "csvread" else rest[1:]))
-    if len(corner) == 1 or (rest and (len(delimiter) != 1 or delimiter == " ")):
+    is_written = call.name == "csvread" or not rest or rest[0].text is not None
+    if len(corner) == 1 or len(delimiter) > 1 or not is_written:
         raise call.refuse("with a range, or with this delimiter")
-    options = [constant(delimiter)] if delimiter else []
+    options = [constant(delimiter)] if delimiter or corner else []
     numbers = call_code("_read_table", line(path), *options, *corner, kind=MATRIX)
     return _as_seen(call, numbers, call.seen or MATRIX)
 

@@ -1,7 +1,6 @@
 """Numbers as text, and text as numbers."""
 
 import re
-from dataclasses import replace
 
 from pyported import compat
 from pyported.migrate.kinds import FLOAT, TEXT, Form, Type
@@ -133,14 +132,3 @@ def numbers_typed(call: BuiltinCall, text: Code) -> Code:
         return numbers
     template = "_column_in({})" if seen.form is Form.COLUMN else "_row_in({})"
     return code(template, text, kind=FLOAT.shaped(seen.form), has_floats=True)
-
-
-@table.builtin("sscanf", floats=True)
-def _sscanf(call: BuiltinCall) -> Code:
-    text, template = map(line, call.takes(2))
-    pieces = re.split(r"%l?([dfg])", template.text or "")
-    if len(pieces) < 3 or "%" in "".join(pieces[::2]) or "\\" in "".join(pieces):
-        raise call.refuse(
-            "with a template that is not written out, or that reads more than numbers"
-        )
-    return code("scan_numbers({}, {})", text, template, kind=replace(COLUMN, data_dependent=True))

@@ -21,10 +21,10 @@ _OUTPUTS = {
     "start": ("found.start() + 1", "np.array([])", INT, PLACES),
     "end": ("found.end()", "np.array([])", INT, PLACES),
     "match": ("found[0]", "''", TEXT, TEXTS),
-    "tokens": ("list(found.groups('') or [found[0]])", "[]", TEXTS.shaped(Form.COLUMN), _TOKENS),
+    "tokens": ("_tokens(found)", "[]", TEXTS.shaped(Form.COLUMN), _TOKENS),
 }
-# Octave leaves some such groups out of the tokens.
-_GROUP_THAT_MAY_BE_UNSET = re.compile(r"\)[?*]|\)\{0|\).*\||\|.*\(")
+# A group that is optional, nested or one of several choices.
+_UNSURE_GROUP = re.compile(r"\)[?*{]|\||\([^)]*\(")
 
 
 def _pattern(call: BuiltinCall, given: Code, options: set[str], may_be_empty: bool = False) -> Code:
@@ -80,12 +80,31 @@ def _replaced(
 ) -> Code:
     is_removal = replacement.text == "" and "once" not in options
     pattern = _pattern(call, pattern, options, may_be_empty=is_removal)
+    names_groups = replacement.text is None or re.search(r"\$[1-9]", replacement.text)
     if replacement.text is None:
         replacement = code("python_replacement({})", line(replacement))
     else:
         replacement = raw_string(python_replacement(replacement.text))
+    if names_groups and not _has_sure_groups(pattern):
+        replacement = code("_expanding({})", replacement)
     template = "re.sub({1}, {2}, {0}, count=1)" if "once" in options else "re.sub({1}, {2}, {0})"
     return for_each_text(text, template, pattern, replacement)
+
+
+def _has_sure_groups(pattern: Code) -> bool:
+    """Whether Octave numbers the groups as Python does. It leaves out some that match nothing."""
+    if pattern.text is None:
+        return False
+    if re.compile(pattern.text).groups < 2:
+        return True
+    if _UNSURE_GROUP.search(pattern.text) or "\\)" in pattern.text or "\\(" in pattern.text:
+        return False
+    try:
+        for group in re.findall(r"\((?!\?[a-z]+\)).*?\)", pattern.text):
+            python_pattern(group)
+    except (ArithmeticError, re.error):
+        return False
+    return True
 
 
 @table.builtin("regexp", "regexpi")
@@ -94,8 +113,6 @@ def _regexp(call: BuiltinCall) -> Code:
     options = _options(call, 2, {*_OUTPUTS, "split"})
     pattern = _pattern(call, call.args[1], set(options))
     wanted = [name for name in options if name in (*_OUTPUTS, "split")] or ["start", "end"]
-    if "tokens" in wanted and _GROUP_THAT_MAY_BE_UNSET.search(call.text(1) or ""):
-        raise call.refuse("for the tokens of groups that need not match")
     has_no_groups = "tokens" in wanted and not re.compile(pattern.text or "").groups
     if "once" in options and ("split" in wanted or has_no_groups):
         raise call.refuse("with once, for split or for the tokens of no groups")

@@ -1,7 +1,8 @@
 """What holds for every entry of the table, whatever its rule does.
 
-An option in a variable is obeyed, no argument is dropped, none is worked out twice, and no product
-of complex numbers is silently NaN where Octave's is infinite.
+An option in a variable is obeyed, no argument is dropped, none is worked out twice, a list such as
+``c{:}`` is not taken for one value, and no product of complex numbers is silently NaN where
+Octave's is infinite.
 """
 
 import ast
@@ -14,6 +15,7 @@ from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.context import assume
 from pyported.migrate.translate.builtins.guards import finite
 from pyported.migrate.translate.emit.code import Code, code, constant, node_of, tuple_code
+from pyported.migrate.translate.emit.ops.concatenation import is_spread, listed
 from pyported.migrate.translate.emit.ops.convert import as_matrix
 from pyported.migrate.translate.emit.python.nodes import variables_in
 from pyported.migrate.translate.emit.table import BuiltinCall, BuiltinRule, OptionInVariable
@@ -23,6 +25,11 @@ _Result = Code | Sequence[Code | ast.stmt]
 _MULTIPLYING = frozenset(
     """conv conv2 cot coth cross csc csch cumprod cumtrapz dot filter filter2 gradient kron mean
     poly polyder polyint prod sec sech sinc trapz vander""".split()
+)
+# These rules are right for any number of values in the place of one argument.
+_TAKE_LISTS = frozenset(
+    """append cat char cstrcat deal error fprintf fullfile horzcat MException optimset printf
+    sprintf strcat strvcat vertcat warning""".split()
 )
 
 
@@ -38,6 +45,9 @@ def _translate(rule: BuiltinRule, call: BuiltinCall) -> _Result:
         result = rule(call)
     except OptionInVariable as option:
         return _for_each_choice(rule, call, option)
+    if (position := _list_argument(call)) is not None:
+        prelude[start:] = _needed_by(call.args, prelude[start:])
+        return _translate(rule, call.with_argument(position, _only_value(call.args[position])))
     if call.name in _MULTIPLYING and isinstance(result, Code):
         result = _finite_if_complex(result)
     if "args" not in vars(call):  # the rule read the source itself, or drops the whole call
@@ -56,6 +66,18 @@ def _translate(rule: BuiltinRule, call: BuiltinCall) -> _Result:
         if variables and mentioned.isdisjoint(variables) and position not in call.ignored:
             raise call.refuse(f"with `{arg}` as argument {position + 1}")
     return result
+
+
+def _list_argument(call: BuiltinCall) -> int | None:
+    """The position of a list such as ``c{:}``, which the rule took for one value."""
+    if "args" not in vars(call) or call.name in _TAKE_LISTS:
+        return None
+    return next((k for k, arg in enumerate(call.args) if is_spread(arg)), None)
+
+
+def _only_value(values: Code) -> Code:
+    """The one value in such a list. At run time, any other number of them is an error."""
+    return code("_only({})", listed([values]), kind=values.kind, shared=True)
 
 
 def _finite_if_complex(result: Code) -> Code:
@@ -107,6 +129,7 @@ def _kept(call: BuiltinCall, value: Code) -> Code:
 def _needed_by(args: Sequence[Code], steps: list[ast.stmt]) -> list[ast.stmt]:
     """Those of ``steps`` that came from translating ``args``: all but the ones that use them."""
     calls = {id(inner) for arg in args for inner in _costly_calls(arg.node)}
+    calls |= {id(arg.node) for arg in args if is_spread(arg)}
     needed = []
     dropped: set[str] = set()
     for step in steps:

@@ -1,12 +1,13 @@
 """Text. Many of these functions also work on each text in a cell array."""
 
 import re
+from dataclasses import replace
 
 from pyported.compat.formatting import unescape
 from pyported.migrate.kinds import BOOL, INT, TEXT, Form, Kind, Type, outputs
-from pyported.migrate.translate.builtins.common import PLACES, TEXTS, several
+from pyported.migrate.translate.builtins.common import PLACES, TEXTS, for_each, several
 from pyported.migrate.translate.builtins.context import assume, require
-from pyported.migrate.translate.builtins.guards import at_least, with_elements
+from pyported.migrate.translate.builtins.guards import at_least, checked, with_elements
 from pyported.migrate.translate.builtins.operands import line, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
@@ -18,6 +19,12 @@ from pyported.migrate.translate.emit.code import (
     list_code,
     raw_string,
     tuple_code,
+)
+from pyported.migrate.translate.emit.ops.concatenation import (
+    cell_code,
+    concatenated,
+    is_spread,
+    listed,
 )
 from pyported.migrate.translate.emit.ops.convert import is_character
 from pyported.migrate.translate.emit.ops.strings import from_codes, joined_text
@@ -227,25 +234,42 @@ def _strcmp(call: BuiltinCall) -> Code:
 
 @table.builtin("cstrcat")
 def _cstrcat(call: BuiltinCall) -> Code:
-    return joined_text(list(map(line, call.takes(1, 99))))
+    return concatenated([constant(""), *map(line, call.takes(1, 99))], Form.ROW)
 
 
 @table.builtin("strcat", "append")
 def _strcat(call: BuiltinCall) -> Code:
     args = call.takes(1, 99)
-    cells = [arg for arg in args if arg.kind.type is Type.CELL]
-    pieces = [code("text", kind=TEXT) if arg in cells else line(arg) for arg in args]
-    if call.name == "strcat" and len(args) > 1:
-        pieces = [
-            piece if arg in cells else _without_end_blanks(piece)
-            for arg, piece in zip(args, pieces, strict=True)
-        ]
+    strips = call.name == "strcat" and (len(args) > 1 or is_spread(args[0]))
+    pieces, items, cells = [], [], []
+    for arg in args:
+        if is_spread(arg):
+            pieces.append(_joined_list(call, line(arg), strips))
+        elif arg.kind.type is not Type.CELL:
+            pieces.append(_without_end_blanks(arg) if strips else line(arg))
+        elif len(arg.parts) == 1:  # as {" "}, which keeps its blanks
+            pieces.append(line(arg.parts[0]))
+        else:
+            items.append(code(f"text{len(cells) + 1}" if cells else "text", kind=TEXT))
+            cells.append(texts(arg))
+            pieces.append(items[-1])
+    joined = joined_text(pieces)
     if not cells:
-        return joined_text(pieces)
-    if cells[1:]:
-        raise call.refuse("of several cell arrays")
-    kind = TEXTS.shaped(cells[0].kind.form)
-    return code("[{} for text in {}]", joined_text(pieces), texts(cells[0]), kind=kind)
+        has_cell = any(arg.kind.type is Type.CELL for arg in args)
+        return cell_code([[joined]]) if has_cell else joined
+    if len({cell.kind.form for cell in cells}) > 1:
+        raise call.refuse("of a row of cells with a column")
+    return for_each(joined, items, cells, TEXTS.shaped(cells[0].kind.form))
+
+
+def _joined_list(call: BuiltinCall, values: Code, strips: bool) -> Code:
+    """The texts of ``c{:}`` as one."""
+    items = listed([values])
+    if not strips:
+        return code("''.join({})", items, kind=TEXT)
+    if len(call.args) == 1:  # a text that is alone keeps its blanks
+        items = checked(call, items, "len({}) > 1", message="strcat needs several texts")
+    return code("''.join(text.rstrip(' ') for text in {})", items, kind=TEXT)
 
 
 def _delimiter(value: Code) -> Code:
@@ -323,7 +347,7 @@ def _pad(call: BuiltinCall) -> Code:
 
 @table.builtin("strtok")
 def _strtok(call: BuiltinCall) -> Code:
-    return call_code("strtok", *map(line, call.takes(1, 2)), kind=outputs(TEXT, TEXT))
+    return call_code("_strtok", *map(line, call.takes(1, 2)), kind=outputs(TEXT, TEXT))
 
 
 @table.builtin("strmatch")
@@ -342,6 +366,8 @@ def _strmatch(call: BuiltinCall) -> Code:
 @table.builtin("char", "strvcat")
 def _char(call: BuiltinCall) -> Code:
     args = call.takes(1, 99)
+    if len(args) == 1 and is_spread(args[0]):
+        args = [listed(args).having(replace(TEXTS, item=args[0].kind))]
     if len(args) == 1 and args[0].kind.type is Type.TEXT:
         return args[0]
     if len(args) == 1 and args[0].kind.type is not Type.CELL:

@@ -39,7 +39,8 @@ _APPLY_A_FUNCTION = frozenset("arrayfun bsxfun cellfun feval structfun".split())
 _FORMAT = frozenset("error fprintf MException printf sprintf warning".split())
 # The text that these give comes from outside the source.
 _READ = frozenset(
-    "feval fgetl fgets fileread fscanf input keys load readcell values xlsread".split()
+    """feval fgetl fgets fileread fscanf importdata input keys load readcell textread textscan
+    values xlsread""".split()
 )
 
 

@@ -9,6 +9,7 @@ from pyported import compat
 from pyported.migrate.translate.standalone.guards import _finite, _not_empty
 
 _is_symmetric = compat.is_symmetric
+_magic = compat.magic
 
 
 def _eig(A: Any, rounding: float = 0) -> Any:

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from pyported.migrate.translate.standalone.numbers import _within
+
 
 def _date_parts(seconds: float) -> Any:
     """Return the local year, month, day, hour, minute and second of a reading of the clock."""
@@ -39,5 +41,5 @@ def _datestr(number: float, layout: str = "") -> str:
 
 def _month_table(year: int, month: int) -> Any:
     """Return the days of a month in six weeks from Sunday, with zeros around them."""
-    weeks = calendar.Calendar(calendar.SUNDAY).monthdayscalendar(year, month)
+    weeks = calendar.Calendar(calendar.SUNDAY).monthdayscalendar(_within(year, 1, 9999), month)
     return np.pad(np.array(weeks, dtype=float), ((0, 6 - len(weeks)), (0, 0)))

@@ -51,8 +51,10 @@ def _read_matrix(path: str) -> Any:
     return table[top : down.max() + 1, across.min() : across.max() + 1]
 
 
-def _write_table(path: str, A: Any, delimiter: str, layout: str = ".16g", margin: str = "") -> None:
+def _write_table(
+    path: str, A: Any, delimiter: str, layout: str = ".16g", margin: str = "", mode: str = "w"
+) -> None:
     """Write the matrix A to a text file, with a line for each row."""
-    with open(path, "w", encoding="utf-8", newline="") as file:  # noqa: PTH123
+    with open(path, mode, encoding="utf-8", newline="") as file:  # noqa: PTH123
         for row in _not_empty(A):
             print(margin + delimiter.join(_spelled(x, layout) for x in row), file=file)

@@ -4,8 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from pyported import compat
 from pyported.migrate.translate.standalone.text import _char
 from pyported.migrate.translate.standalone.values import _copy
+
+_cell_table = compat.cell_table
 
 
 def _text_rows(*parts: Any) -> Any:

@@ -12,6 +12,7 @@ _character_codes = compat.character_codes
 _read_line = compat.read_line
 _str2double = compat.str2double
 _strfind = compat.strfind
+_strtok = compat.strtok
 
 
 def _in_full(x: Any) -> str:
@@ -105,10 +106,10 @@ def _split_at_any(text: str, separators: str, drop_empty: bool = False) -> list[
     return [part for part in parts if part or not drop_empty]
 
 
-def _only(rows: list[str]) -> str:
-    """Return the one text in rows."""
-    [row] = rows
-    return row
+def _only(values: Any) -> Any:
+    """Return the one item of values."""
+    [value] = values
+    return value
 
 
 def _padded(rows: list[str]) -> list[str]:
@@ -116,12 +117,25 @@ def _padded(rows: list[str]) -> list[str]:
     return [row.ljust(max(map(len, rows))) for row in rows]
 
 
+def _open_with_message(path: str, mode: str = "r") -> tuple[Any, str]:
+    """Return an open text file and no message or, if that fails, None and the reason."""
+    try:
+        return open(path, mode, encoding="utf-8", errors="surrogateescape", newline=""), ""  # noqa: PTH123
+    except OSError as error:
+        return None, str(error.strerror)
+
+
 def _open(path: str, mode: str = "r") -> Any:
     """Open a text file, or return None if that fails."""
-    try:
-        return open(path, mode, encoding="utf-8", errors="surrogateescape", newline="")  # noqa: PTH123
-    except OSError:
-        return None
+    return _open_with_message(path, mode)[0]
+
+
+def _seek(file: Any, offset: int, origin: int) -> int:
+    """Move by offset from the start, here or the end, and return 0. Outside the file, return -1."""
+    places = [0, file.tell(), file.seek(0, 2)]
+    is_inside = 0 <= places[origin] + offset <= places[2]
+    file.seek(places[origin] + offset if is_inside else places[1])
+    return 0 if is_inside else -1
 
 
 def _joined_path(*parts: str) -> str:
@@ -142,3 +156,16 @@ def _read_numbers(file: Any, dtype: str, count: int) -> Any:
     file.seek(file.tell())  # which gives back the text that was read ahead
     data = file.buffer.read(-1 if count < 0 else count * size)
     return np.frombuffer(data, dtype, len(data) // size).astype(float)
+
+
+def _tokens(found: re.Match[str]) -> list[str]:
+    """Return the groups of a match, or else the match. Octave must count the same groups."""
+    spans = [found.span(k + 1) for k in range(found.re.groups)]
+    if any(span[1] < 1 or (k and span == spans[k - 1]) for k, span in enumerate(spans)):
+        raise ArithmeticError("Octave would leave out a group that is unset, empty or repeated")
+    return list(found.groups() or [found[0]])
+
+
+def _expanding(replacement: str) -> Any:
+    """Return a replacement for re.sub that checks the groups of each match, as _tokens does."""
+    return lambda found: _tokens(found) and found.expand(replacement)

@@ -88,8 +88,8 @@ def concatenated(parts: list[Code], direction: Form) -> Code:
     )
     forms = {part.kind.form for part in parts}
     if forms == {Form.SCALAR} and not any(part.kind.nullable for part in parts):
-        listed = call_code("np.array", _listed(parts), kind=kind)
-        return listed if any(map(is_spread, parts)) else replace(listed, parts=tuple(parts))
+        array = call_code("np.array", listed(parts), kind=kind)
+        return array if any(map(is_spread, parts)) else replace(array, parts=tuple(parts))
     if forms <= {Form.SCALAR, Form.EMPTY, direction}:
         return _joined_vectors(parts, kind)
     if Form.ARRAY in forms:
@@ -106,7 +106,8 @@ def _in_class(part: Code, type_: Type) -> Code:
     return saturated(part, type_)
 
 
-def _listed(parts: list[Code]) -> Code:
+def listed(parts: list[Code]) -> Code:
+    """A list of all the values that ``parts`` stand for."""
     match parts:
         case [Code(ast.Starred(values))]:
             return Code(values, has_floats=parts[0].has_floats)
@@ -115,7 +116,7 @@ def _listed(parts: list[Code]) -> Code:
 
 def _joined_vectors(parts: list[Code], kind: Kind) -> Code:
     if any(is_spread(part) or (part.kind.is_scalar and part.kind.nullable) for part in parts):
-        return call_code("np.hstack", _listed(parts), kind=kind)
+        return call_code("np.hstack", listed(parts), kind=kind)
     if len(parts) == 2 and not parts[0].kind.is_scalar and parts[1].kind.is_scalar:
         return call_code("np.append", *parts, kind=kind)
     pieces = [list_code(part) if part.kind.is_scalar else part for part in parts]
@@ -131,7 +132,7 @@ def _stacked(parts: list[Code], direction: Form, kind: Kind) -> Code:
     if any(part.kind.nullable or part.kind.form is Form.EMPTY for part in parts):
         function = "_stack_columns" if direction is Form.ROW else "_stack_rows"
         kind = replace(kind, data_dependent=True)
-    return call_code(function, _listed(pieces), kind=kind)
+    return call_code(function, listed(pieces), kind=kind)
 
 
 def along_axis(parts: list[Code], axis: int) -> Code:
@@ -139,7 +140,9 @@ def along_axis(parts: list[Code], axis: int) -> Code:
     rank = max(axis + 1, *(require_rank(part).kind.rank for part in parts))
     kind = Kind(_common_type(parts), Form.ARRAY, rank)
     if axis == rank - 1 and all(part.kind.rank == axis for part in parts):
-        return call_code("np.stack", _listed(parts), axis=axis, kind=kind)
+        return call_code("np.stack", listed(parts), axis=axis, kind=kind)
+    if any(is_spread(part) and part.kind.rank < rank for part in parts):
+        raise Refusal("joining a list of vectors along a later dimension")
     pieces = list_code(*(with_rank(part, rank) for part in parts))
     return call_code("np.concatenate", pieces, axis=axis, kind=kind)
 
@@ -156,7 +159,7 @@ def _joined_texts(parts: list[Code], direction: Form) -> Code:
             raise Refusal("numbers beside text of several rows")
         return call_code("_side_by_side", *parts, kind=TEXT_ROWS)
     pieces = [
-        code("''.join({})", _listed([part]), kind=TEXT) if is_spread(part) else as_text(part)
+        code("''.join({})", listed([part]), kind=TEXT) if is_spread(part) else as_text(part)
         for part in parts
     ]
     return joined_text(pieces)
@@ -183,7 +186,7 @@ def _joined_lists(parts: list[Code], direction: Form) -> Code:
         else:
             is_turned = direction is Form.ROW and part.kind.rank == 2
             lines.append(ast.Starred(code("{}.T", part).node if is_turned else part.node))
-    template = "cell_table({})" if direction is Form.COLUMN else "cell_table({}).T"
+    template = "_cell_table({})" if direction is Form.COLUMN else "_cell_table({}).T"
     return code(template, ast.List(lines), kind=kind.shaped(Form.MATRIX), shared=True)
 
 
@@ -216,7 +219,7 @@ def cell_code(rows: list[list[Code]]) -> Code:
     if len(rows) > 1 and len(rows[0]) > 1:
         nested = list_code(*(list_code(*row) for row in rows))
         return code(
-            "cell_table({})", nested, kind=Kind(Type.CELL, Form.MATRIX, item=item), shared=True
+            "_cell_table({})", nested, kind=Kind(Type.CELL, Form.MATRIX, item=item), shared=True
         )
     form = Form.COLUMN if len(rows) > 1 else Form.ROW
     fixed = () if any(map(is_spread, parts)) else tuple(parts)

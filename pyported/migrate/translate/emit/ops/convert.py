@@ -308,6 +308,6 @@ def _with_fields_in_form(value: Code, wanted: Kind) -> Code:
 
 def _empty(kind: Kind) -> Code | None:
     if kind.type in (Type.CELL, Type.STRUCT) and kind.rank:
-        return code("[]" if kind.is_list else "cell_table([])", kind=kind)
+        return code("[]" if kind.is_list else "_cell_table([])", kind=kind)
     templates = {Type.TEXT: "''", Type.STRUCT: "{{}}"}
     return code(templates[kind.type], kind=kind) if kind.type in templates else None

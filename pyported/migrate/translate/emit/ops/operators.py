@@ -190,7 +190,7 @@ def binary(
     if op in ("/", "\\"):
         return _division(op, left, right, seen)
     if op == "^" and not (_is_scalar(left) and _is_scalar(right)):
-        return _matrix_power(left, right)
+        return _matrix_power(left, right, seen)
     if op in ("^", ".^"):
         return _power(left, right, seen, is_positive)
     if op == ".\\":
@@ -378,14 +378,17 @@ def _without_overflow(base: Code, exponent: Code) -> tuple[Code, Code]:
     return with_floats(base), exponent
 
 
-def _matrix_power(base: Code, exponent: Code) -> Code:
+def _matrix_power(base: Code, exponent: Code, seen: Kind | None) -> Code:
     base, exponent = require_rank(base), require_rank(exponent)
     if base.kind.is_vector or exponent.kind.is_vector:
         return _power(as_scalar(base), as_scalar(exponent), None)
     kind = Kind(wider_type(base.kind.type, Type.FLOAT), Form.MATRIX)
+    if exponent.kind.is_scalar and exponent.kind.type is Type.INT:
+        template = "np.linalg.matrix_power({}, {})"
+        return code(template, as_float(base), exponent, kind=kind, has_floats=True)
     template = "scipy.linalg.fractional_matrix_power({}, {})"
     if not exponent.kind.is_scalar:
-        template = "scipy.linalg.expm(np.log({}) * {})"
-    elif exponent.kind.type is Type.INT:
-        template, base = "np.linalg.matrix_power({}, {})", as_float(base)
-    return code(template, base, exponent, kind=kind, has_floats=True)
+        template = "scipy.linalg.expm(_finite(np.emath.log({}) * {}))"
+    if Type.COMPLEX in (kind.type, exponent.kind.type, seen and seen.type):
+        return code(template, base, exponent, kind=kind.of(Type.COMPLEX), has_floats=True)
+    return code(f"_real_part({template})", base, exponent, kind=kind, has_floats=True)

@@ -13,6 +13,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     first_element,
     require_rank,
 )
+from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.model import Refusal
 
 _LONGEST_RANGE_WORKED_OUT = 1e6
@@ -25,6 +26,8 @@ def steps_of(value: Code) -> Steps | None:
 
 def range_code(start: Code, step: Code | None, stop: Code, is_index: bool = False) -> Code:
     """``start:step:stop``. In an index, Octave insists that the elements are whole numbers."""
+    if Type.TEXT in (start.kind.type, stop.kind.type) and not is_index:
+        return as_text(range_code(_bound(start), step, _bound(stop)))
     start, step, stop = map(_bound, (start, step or constant(1), stop))
     if is_index or (_is_whole(start) and _is_whole(step) and (step.number or _is_whole(stop))):
         return _integer_range(start, step, stop)
