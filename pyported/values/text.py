@@ -119,6 +119,8 @@ def python_literal(value: Value, digits: int | None = None) -> str:
         if digits is None and value.size and value.dtype == np.float64:  # far quicker than by item
             return f"np.array({_with_numpy_names(repr(value.tolist()))})"
         return _python_array(value, literal)
+    if isinstance(value, np.generic) and not _is_implied(value.dtype):
+        return f"np.{value.dtype.name}({literal(value.item())})"
     value = value.item() if isinstance(value, np.ndarray | np.generic) else value
     if isinstance(value, complex):
         return f"complex({literal(value.real)}, {literal(value.imag)})"
@@ -168,6 +170,12 @@ def container_literal(value: object, literal: Callable[[Any], str]) -> str | Non
 
 def _python_array(array: Array, literal: Callable[[Value], str]) -> str:
     if array.size == 0:
-        return f"np.zeros({array.shape})"
-    usual = array.dtype in (np.float64, np.int64, np.complex128, bool) or array.dtype.kind == "U"
-    return f"np.array({literal(array.tolist())}{'' if usual else f', np.{array.dtype.name}'})"
+        is_plain = array.dtype == np.float64 or array.dtype.kind in "SU"
+        return f"np.zeros({array.shape}{'' if is_plain else f', {array.dtype.name!r}'})"
+    dtype = "" if _is_implied(array.dtype) else f", np.{array.dtype.name}"
+    return f"np.array({literal(array.tolist())}{dtype})"
+
+
+def _is_implied(dtype: np.dtype[Any]) -> bool:
+    """Whether NumPy gives this type to Python's own numbers or text."""
+    return dtype in (np.float64, np.int64, np.complex128, bool) or dtype.kind in "SU"

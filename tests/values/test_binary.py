@@ -49,6 +49,15 @@ def test_python_literals_give_the_value_back(value):
     assert difference(value, again, EXACT) is None
 
 
+@pytest.mark.parametrize(
+    "value", [np.uint8(200), np.float32(0.1), np.zeros(0, int), np.zeros((0, 2), bool)], ids=repr
+)
+def test_python_literals_keep_the_class_of_scalars_and_empty_arrays(value):
+    again = eval(python_literal(value), {"np": np})
+    assert (type(again), again.dtype, again.shape) == (type(value), value.dtype, value.shape)
+    assert again.tobytes() == value.tobytes()
+
+
 @pytest.mark.parity
 @pytest.mark.parametrize(
     ("value", "kind"),
