@@ -5,12 +5,20 @@ from pathlib import Path
 
 from pyported.assignments.model import Assignment
 from pyported.files.own_files import read_file, walk
+from pyported.files.tree import is_code
 from pyported.runners import Program
 
 
 def helper_files(assignment: Assignment) -> dict[str, bytes]:
-    """The files that students are given, by file name."""
-    return _read(assignment, assignment.helpers)
+    """The files that students are given, by file name. Data in a subfolder keeps its path."""
+    files = _read(assignment, assignment.helpers)
+    for place in assignment.helpers if assignment.format > 1 else ():
+        folder = assignment.folder / place
+        for file in walk(folder):
+            name = file.relative_to(folder).as_posix()
+            if name not in files and not is_code(name):
+                files[name] = read_file(file)
+    return files
 
 
 def solution_files(assignment: Assignment) -> dict[str, bytes]:

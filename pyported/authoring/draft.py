@@ -23,9 +23,9 @@ from pyported.authoring.embedded import EmbeddedFiles
 from pyported.authoring.materials import Materials, as_m_file, with_drivers
 from pyported.authoring.search import chosen_cases
 from pyported.cases.own import outputs_given
-from pyported.cases.places import located
 from pyported.cases.solution import Solution
 from pyported.errors import ArgumentError, InputError
+from pyported.files.mentions import Mentions, without_comment_lines
 from pyported.files.output_folder import write_folder
 from pyported.migrate import HELPERS_FILE
 from pyported.observe.task import PRINTED
@@ -296,14 +296,21 @@ class _Drafting:
         }
         given = set().union(*for_handles.values(), *map(self.files_named_by, functions))
         given |= {HELPERS_FILE} & reachable(self.files, graded).keys()  # of migrated solutions
-        for name, data in (reachable(self.files, graded | given)).items():
+        for name, data in self.without_strays(reachable(self.files, graded | given)).items():
             is_data = not name.endswith((".m", ".py"))
             is_given = name in given or (self.language == "octave" and bool(self.request.names))
             folder = "helpers" if is_data or (is_given and name not in graded) else "solutions"
-            self.draft.files[f"{folder}/{name.rpartition('/')[2]}"] = data
+            self.draft.files[f"{folder}/{name}"] = data
         definitions = (function.definition for function in functions)
         needs = {each.name: self.needs(each, for_handles[each.name]) for each in definitions}
         self.draft.functions = _in_dependency_order(functions, needs)
+
+    def without_strays(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
+        """Without the data in folders that neither this code nor a case's arguments name."""
+        code = (data.decode() for name, data in files.items() if name.endswith((".m", ".py")))
+        arguments = (text for function in self.draft.functions for text in function.texts)
+        mentions = Mentions([*map(without_comment_lines, code), *arguments])
+        return {n: data for n, data in files.items() if all(map(mentions.name, n.split("/")[:-1]))}
 
     def place_tests(self) -> list[str]:
         """Add the drivers, what they alone need, and the cases. Return the drivers' new paths."""
@@ -311,10 +318,10 @@ class _Drafting:
         functions = [function for function in self.draft.functions if function.has_cases]
         if not functions:
             return []
-        placed = {path.rpartition("/")[2]: path for path in files}
+        placed = {path.partition("/")[2]: path for path in files}
         needed = reachable(self.files, self.drivers)
         for name, data in needed.items():
-            if name.rpartition("/")[2] not in placed:
+            if name not in placed:
                 files[f"{case_files.TESTS}/{name}"] = self.unreadable.get(name, data)
         drafted = {function.definition: function.chosen.drafted for function in functions}
         text = case_files.drafted_text(self.language, drafted)
@@ -351,8 +358,7 @@ class _Drafting:
 
     def files_named_by(self, function: DraftedFunction) -> set[str]:
         """The data files whose names are among the arguments of its cases."""
-        values = (item.value for case in function.cases for item in located(case.args))
-        texts = {value.rpartition("/")[2] for value in values if isinstance(value, str)}
+        texts = {text.rpartition("/")[2] for text in function.texts}
         data = (name for name in self.files if not name.endswith((".m", ".py")))
         return {name for name in data if texts & {Path(name).name, Path(name).stem}}
 

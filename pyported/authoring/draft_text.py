@@ -12,6 +12,7 @@ from pyported.authoring.driver_calls import MAX_SHOWN, shown
 from pyported.authoring.kinds import Rules
 from pyported.authoring.python_handles import handles_in
 from pyported.authoring.search import ChosenCases
+from pyported.cases.places import located
 from pyported.values import Handle
 from pyported.values.tolerance import Tolerance
 
@@ -41,6 +42,12 @@ class DraftedFunction:
     @property
     def handles(self) -> list[Handle]:
         return [handle for case in self.cases for handle in handles_in(case.args)]
+
+    @property
+    def texts(self) -> list[str]:
+        """The texts among its cases' arguments. Any of them may name a file."""
+        values = (item.value for case in self.cases for item in located(case.args))
+        return [value for value in values if isinstance(value, str)]
 
     @property
     def to_do(self) -> str:

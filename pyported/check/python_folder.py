@@ -35,7 +35,8 @@ class PythonFolder:
             elif is_private(path) and path not in code.texts and not own_mentions.name(path):
                 continue  # a script that submits may name it, but the answer does not
             elif not path.lower().endswith(tuple(CODE)) and _is_used(path, homes, mentions):
-                self.files[path] = given.get(posixpath.basename(path), data)
+                same = (given[name] for name in given if f"/{path}".endswith(f"/{name}"))
+                self.files[path] = next(same, data)
                 if self.files[path] != data:
                     self.changed[path] = "was replaced by the assignment's own"
         for name, data in given.items():

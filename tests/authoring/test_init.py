@@ -104,7 +104,9 @@ def test_without_a_driver_it_says_what_to_fill_in(cli, tmp_path):
 @pytest.mark.usefixtures("small_search")
 def test_helpers_are_given_and_other_solutions_are_used(cli, tmp_path):
     files = {
-        "base.m": "function y = base(x)\n y = x .** 2 + load('offset.txt');\n",
+        "base.m": "function y = base(x)\n y = x .** load('data/n.txt') + load('offset.txt');\n",
+        "data/n.txt": "2\n",
+        "old/offset.txt": "7\n",
         "above.m": "function y = above(f, x)\n y = f(base(x));\n",
         "offset.txt": "0.25\n",
         "unrelated.m": "this does not parse (",
@@ -116,7 +118,11 @@ def test_helpers_are_given_and_other_solutions_are_used(cli, tmp_path):
     assert written == {
         *("solutions/base.m", "solutions/above.m", "cases/base.py", "cases/above.py"),
         *("helpers/offset.txt", "helpers/own.m", "tests/demo.m", "tests/drafted.m"),
+        *("helpers/data", "tests/old"),
     }
+    assert (tmp_path / "hw/helpers/offset.txt").read_text() == "0.25\n"
+    write(tmp_path / "student", {"base.m": "function y = base(x)\n y = x .^ 2 + 0.25;\n"})
+    assert statuses(cli, tmp_path / "student", tmp_path / "hw")["base"] == "pass"
     functions = load_assignment(tmp_path / "hw").functions
     assert [(each.name, list(each.uses)) for each in functions] == [
         ("base", []),
