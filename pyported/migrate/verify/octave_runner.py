@@ -1,5 +1,6 @@
 """A folder's Octave code, ready to be observed, traced and recorded."""
 
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
@@ -34,6 +35,7 @@ from pyported.values.walk import Place, map_leaves
 
 CLOCKS = frozenset({"clock", "cputime", "date", "now", "tic", "time", "toc"})
 
+_WATCHED_NAME = re.compile(rf"\b(?:{'|'.join([*OPTIMIZERS, *CLOCKS, *SOLVERS])})\b")
 _ADDING = threading.Lock()
 
 
@@ -150,10 +152,11 @@ class OctaveRunner:
         return runs
 
     def _watched_edit(self, name: str, text: str) -> bytes:
-        """Parsing may take as long as the run, so a file with nothing to watch is not parsed."""
-        original = self.sources.get(name)
-        if original and self._watched[original.path] == original.text.encode():
-            return text.encode()
+        """Parsing may take longer than the run, so the original's watched lines are used again."""
+        if original := self.sources.get(name):
+            watched = self._watched[original.path].decode()
+            if (joined := _with_watched_lines(text, original.text, watched)) is not None:
+                return joined.encode()
         return _watched_text(Source.parse(f"{name}.m", text), self.sources).encode()
 
     def _unrewritten(self, name: str) -> list[Source]:
@@ -225,6 +228,19 @@ def _watched_text(source: Source, own: Container[str] = ()) -> str:
             if isinstance(node, tree.Comment) and is_section(node) and not node.trailing
         ]
     return spliced(source.text, edits)
+
+
+def _with_watched_lines(edited: str, original: str, watched: str) -> str | None:
+    """``edited`` as it is to be watched. None if a line that changed may have a part to watch."""
+    old, new, ready = (text.split("\n") for text in (original, edited, watched))
+    if len(old) != len(new):
+        return None
+    changed = [at for at in range(len(new)) if new[at] != old[at]]
+    if any(ready[at] != old[at] or _WATCHED_NAME.search(f"{old[at]} {new[at]}") for at in changed):
+        return None
+    for at in changed:
+        ready[at] = new[at]
+    return "\n".join(ready)
 
 
 def _unprobed(place: Place, leaf: Leaf) -> Leaf:
