@@ -20,6 +20,7 @@ FileNoteKind: TypeAlias = Literal[
     "borrowed",  # the file was missing, so the assignment's copy was migrated
     "cause",  # the line of a port that makes it differ
     "convention",  # which of a port's definitions was called, and how
+    "costly",  # the function takes so long that it was compared on few inputs
     "dropped",  # a statement with no equivalent was left out
     "edge_case",  # on an unusual input the languages part, or the original changes meaning
     "forced",  # no input reaches some lines, so they were compared in edited code

@@ -155,6 +155,14 @@ def test_a_small_wobble_does_not_excuse_a_large_difference(runner, tmp_path, mon
     assert "edge case" not in verdict.reason
 
 
+def test_a_costly_function_gets_few_inputs_and_says_so(runner, tmp_path, monkeypatch):
+    monkeypatch.setattr("pyported.migrate.verify.inputs.function_inputs._COSTLY_SECONDS", -1)
+    files = {"twice.m": "function y = twice(x)\ny = 2 * x;\nend\n", "go.m": "twice([1 2 3]);"}
+    verdict = migrate(runner, tmp_path, files)["twice"].verdict
+    assert verdict.status == "verified" and "2 fresh, 2 edge" in verdict.reason
+    assert "costly" in [note.kind for note in verdict.notes]
+
+
 def test_a_function_too_slow_to_nudge_is_never_verified(runner, tmp_path, monkeypatch):
     monkeypatch.setattr(Draft, "_text", lambda self, name: "def rough(x):\n    return x + 1\n")
     for limit in "_SLOW_SECONDS", "_NUDGING_SECONDS":

@@ -99,7 +99,7 @@ def _of_file(name: str, evidence: Evidence, covered: Mapping[str, set[int]]) -> 
     if (unreached := evidence.unreached.get(name)) and verdict.status == "verified":
         line = f"line {unreached[0]} of the original never ran"
         verdict = replace(_unchecked(verdict, but=line), only_lines_missed=True)
-    notes = (*_about_guesses(name, evidence), *forcing, *file_notes(name, folder, draft, own))
+    notes = (*_about_inputs(name, evidence), *forcing, *file_notes(name, folder, draft, own))
     return replace(verdict, notes=notes)
 
 
@@ -122,7 +122,7 @@ def _with_coverage(
     return verdict, [FileNote("forced", described(unreached, "ran only when forced to"))]
 
 
-def _about_guesses(name: str, evidence: Evidence) -> Iterator[FileNote]:
+def _about_inputs(name: str, evidence: Evidence) -> Iterator[FileNote]:
     if answers := evidence.input_set.guessed_answers(name):
         typed = shorten("; ".join(answers), _LONGEST_GUESS)
         yield FileNote("guessed", f"its answers were guessed: {typed}. Give yours with --answer")
@@ -130,6 +130,8 @@ def _about_guesses(name: str, evidence: Evidence) -> Iterator[FileNote]:
         shown = shorten(re.sub(r"global \w+; ", "", setting), _LONGEST_GUESS)
         yield FileNote("state", f"it was compared with these global variables: {shown}")
     inputs = evidence.input_set[name]
+    if inputs.is_costly:
+        yield FileNote("costly", "each call takes so long in Octave that it was given few inputs")
     if inputs.is_guessed and inputs.returning:
         call = shorten(_call_text(inputs.returning[0]), _LONGEST_GUESS)
         message = f"nothing calls it, so its inputs were guessed, as in {call}. If it takes others"

@@ -43,6 +43,9 @@ _MAX_SECONDS = 20.0  # for one batch of calls
 _BATCH_SECONDS = 2.0  # what a batch should take
 _FIGURE_SECONDS = 0.2
 _MIN_BATCH = 3
+# A function is costly if no call takes less. It then gets so many inputs of each origin.
+_COSTLY_SECONDS = _BATCH_SECONDS / _MIN_BATCH
+_IF_COSTLY: Mapping[Origin, int] = {"given": 1, "fresh": 2, "edge": 1, "attack": 1}
 _FRESH_DRAWS = 8
 _FRESH_ASSIGNED = 10
 _FEWEST_FRESH = 3
@@ -126,6 +129,11 @@ class FunctionInputs:
         outputs = [value for run in runs for value in run.outputs]
         return bool(outputs) and all(map(is_blank, outputs))
 
+    @property
+    def is_costly(self) -> bool:
+        runs = (item.run for item in self.returning if item.run and item.is_ordinary)
+        return min((run.seconds for run in runs), default=-np.inf) > _COSTLY_SECONDS
+
     def add_given(self, recorded: Sequence[RecordedCall] = ()) -> None:
         """Run the assignment's cases, or else some recorded calls and a few drawn like them."""
         if self.graded:
@@ -135,11 +143,15 @@ class FunctionInputs:
             cases = [self._as_case(args) for args in self._models if _is_replayable(args)]
         else:
             cases = [Case()]
-        cases += [self._as_case(call.args) for call in self.named]
+        named = [self._as_case(call.args) for call in self.named]
         for nargout in self._output_counts(recorded):
             self._nargout, self._selector = nargout, Selector()
-            self._select([cases], "given")
-            if not cases:  # redrawn inputs are small, so one that takes long may never end
+            if self.graded:  # the first shows whether there is time for the others
+                self._select([cases[:1]], "given")
+            self._select([[*(cases[:1] if self.is_costly else cases), *named]], "given")
+            if (
+                not cases and not named
+            ):  # redrawn inputs are small, so one that takes long may never end
                 self._seconds_per_call = _BATCH_SECONDS / _FRESH_DRAWS
             self._select([self._redrawn(max(_MIN_BATCH, len(self._models)))], "given")
             if self.returning:
@@ -169,7 +181,8 @@ class FunctionInputs:
     def add_untraced(self) -> None:
         """Run new fresh inputs, and edge cases made from one. The first time, run attacks too."""
         assigned = self._assigned_cases() + self._assigned_cases()
-        added = self._select(self._fresh_batches(assigned), "fresh", enough=_FEWEST_FRESH)
+        enough = _IF_COSTLY["fresh"] if self.is_costly else _FEWEST_FRESH
+        added = self._select(self._fresh_batches(assigned), "fresh", enough)
         edges, attacks = [case for case in assigned if case.edge], list[Case]()
         if usable := [item for item in added if item.has_returned] or self.returning:
             model = max((item.case.args for item in usable), key=size_variety)
@@ -177,8 +190,9 @@ class FunctionInputs:
             edges += without_symmetry(model, self._parameters)
             edges += mixed_signs(model, self._parameters) if self.is_guessed else ()
             attacks += attack_cases(model, self._parameters) if not self.attacks else ()
-        new = [case for case in self._affordable(edges) if self._selector.is_new(case.args)]
-        inputs = self._inputs(new, "edge") + self._inputs(self._affordable(attacks), "attack")
+        new = [case for case in self._affordable(edges, "edge") if self._selector.is_new(case.args)]
+        inputs = self._inputs(new, "edge")
+        inputs += self._inputs(self._affordable(attacks, "attack"), "attack")
         for item in filter(self._changes_a_fixed_size, inputs):
             item.origin = "attack"
         self.admit(self._ending(inputs))
@@ -195,7 +209,7 @@ class FunctionInputs:
 
     def add(self, cases: Iterable[Case], origin: Origin) -> list[Input]:
         """Run as many of the cases as time allows, and give those that are new and usable."""
-        return self._select([self._affordable(list(cases))], origin)
+        return self._select([self._affordable(list(cases), origin)], origin)
 
     def add_fewer_outputs(self) -> list[Input]:
         """If the code reads ``nargout``, ask it for each smaller number of outputs."""
@@ -226,7 +240,7 @@ class FunctionInputs:
         # A translation is made from these, so others like them must test it.
         like = (each.case.with_args(fresh(each.case.args, self._rng())) for each in found)
         others = [each.case for each in found if not each.is_ordinary]
-        self._select([[*others, *self._affordable(list(like))]], "edge")
+        self._select([[*others, *self._affordable(list(like), "edge")]], "edge")
         return added
 
     def _ending(self, inputs: Sequence[Input]) -> Sequence[Input]:
@@ -271,7 +285,7 @@ class FunctionInputs:
             calls = [item.call for item in batch]
             # Slow calls run side by side, and one that never ends cannot use the others' time.
             apart = (self._seconds_per_call or 0) > SLOW_SECONDS
-            seconds = self.time_limit(2 if apart else len(calls))
+            seconds = self.time_limit(1 if self.is_costly else 2 if apart else len(calls))
             runs = self._octave.observe(entry, calls, seconds, apart=apart)
             for item, run in zip(batch, runs, strict=True):
                 item.run = run
@@ -313,15 +327,17 @@ class FunctionInputs:
         more = (case for _ in range(_FRESH_ASSIGNED) for case in self._assigned_cases())
         seen = Selector(item.case.args for item in self.kept)  # a generator may repeat a case
         ordinary = (c for c in chain(assigned, more) if not c.edge and seen.is_new(c.args))
-        yield self._affordable(list(islice(ordinary, _FRESH_ASSIGNED)))
+        yield self._affordable(list(islice(ordinary, _FRESH_ASSIGNED)), "fresh")
         self._models = self._models or [item.case.args for item in self.returning]
-        yield self._affordable(self._redrawn(_FRESH_DRAWS))
+        yield self._affordable(self._redrawn(_FRESH_DRAWS), "fresh")
         # The structure of the arguments may be more than a redraw keeps, as in a table of indices.
         rng = self._rng()
         yield [self._as_case(args) for model in self._models[:2] for args in nearby(model, rng)]
 
-    def _affordable(self, cases: Sequence[Case]) -> Sequence[Case]:
+    def _affordable(self, cases: Sequence[Case], origin: Origin) -> Sequence[Case]:
         """As many as fit in a batch's time, so that a slow function gets fewer."""
+        if self.is_costly:
+            return cases[: _IF_COSTLY[origin]]
         seconds = self._seconds_per_call or 0.0
         series = max((len(item.run.observed.marks) for item in self.kept if item.run), default=0)
         if series:
