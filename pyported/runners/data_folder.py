@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
+_NO_DESCRIPTOR = -1
 _CHANGES = frozenset({"os.mkdir", "os.remove", "os.rename", "os.symlink", "subprocess.Popen"})
 
 
@@ -34,6 +35,8 @@ def _has_data(root: Path) -> bool:
 def _before(event: str, args: tuple[Any, ...], root: Path) -> None:
     if not (event in _CHANGES or (event == "open" and args[2] & _WRITING)):
         return
+    if event.startswith("os.") and args[-1] != _NO_DESCRIPTOR:
+        return  # the path starts from an open folder, as when a temporary one is removed
     path = args[1] if event == "os.symlink" else args[0]
     if not isinstance(path, str | os.PathLike):
         return

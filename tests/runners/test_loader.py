@@ -98,3 +98,13 @@ def f():
     open("data/t.txt", "r+").write("0")
     return np.loadtxt("data/u.txt") + np.loadtxt("../w/data/t.txt")"""
     assert outcome(runner, {"w/a.py": code, "w/data/t.txt": "3"}, "w/a.py").values[0].item() == 7
+
+
+def test_removing_a_temporary_folder_makes_no_copy_of_the_data(runner):
+    code = """import os, tempfile
+def f():
+    before = os.getcwd()
+    with tempfile.TemporaryDirectory() as folder:
+        open(folder + "/u.txt", "w").close()
+    return float(os.getcwd() == before)"""
+    assert outcome(runner, {"a.py": code, "t.txt": "3"}, "a.py").values[0].item() == 1

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from pyported.migrate.trace.model import Source, runs
 from pyported.migrate.verify.comparer import Comparer, Comparison
 from pyported.migrate.verify.coverage import lines_run, missed_statements, own_statements
+from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.inputs.callers import SAMPLE_NUMBERS
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.migrate.verify.port import PythonCode
@@ -61,7 +62,8 @@ def _of_file(
 ) -> list[Comparison]:
     name = equal[0].input.function
     module, source = draft.modules[name], octave.sources[name]
-    ran, found, tries = set(covered[module]), list[Comparison](), 0
+    ran, found = set(covered[module]), list[Comparison]()
+    tried: set[tuple[str, Input]] = set()  # the statements of one block share their edit
     missed = missed_statements(draft, name, ran)
     forcer = _Forcer(source, draft.texts[name], own_statements(draft, name)) if missed else None
     for statement in missed:
@@ -70,8 +72,10 @@ def _of_file(
         line, original, python = forced
         reaching = [each.input for each in equal if line in each.python.lines.get(module, ())]
         for item in reaching[:_INPUTS_FOR_A_LINE]:
-            tries += 1
-            if tries > _MOST_RUNS or not item.run or item.run.seconds > _SLOWEST:
+            if (python, item) in tried:
+                continue
+            tried.add((python, item))
+            if len(tried) > _MOST_RUNS or not item.run or item.run.seconds > _SLOWEST:
                 return found
             again = item.in_edited_code(octave, {name: original}, 1 + 3 * item.run.seconds)
             if not again.is_usable:

@@ -66,8 +66,8 @@ class LineCoverage:
         """The lines that have run, by module."""
         seen = defaultdict[str, set[int]](set)
         for file, first, last in self._ran:
-            seen[module_of(file.removeprefix(self._folder))].update(range(first, last + 1))
-        return {module: sorted(seen[module]) for module in sorted(seen)}
+            seen[file].update(range(first, last + 1))
+        return {module_of(f.removeprefix(self._folder)): sorted(seen[f]) for f in sorted(seen)}
 
 
 @lru_cache(maxsize=256)
