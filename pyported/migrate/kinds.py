@@ -109,6 +109,11 @@ class Kind:
         """Whether the value has any of these properties."""
         return not self.properties.isdisjoint(properties)
 
+    def holds(self, type_: Type) -> bool:
+        """Whether the value is of ``type_``, or has a field or an item that is, at any depth."""
+        inner = [*dict(self.fields).values(), *filter(None, [self.item])]
+        return self.type is type_ or any(kind.holds(type_) for kind in inner)
+
     @property
     def is_number(self) -> bool:
         return self.type in NUMBER_TYPES or self.type in SIZED_INTEGERS

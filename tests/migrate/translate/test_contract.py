@@ -24,6 +24,8 @@ CATCHING = "try, z = numel(c) / numel(c(c > s)); catch, z = -1; end"
 COLLECTED = "for k = 1:numel(c), if c(k) > s, v(k) = 1; end, end; "
 SCALED = """z = f(eye(3), c);
   function y = f(D, x), y = D * x; end"""
+LENGTHENING = """try, z = f(c, n); catch, z = 0; end
+  function v = f(v, k), v(k) = 1; end"""
 EQUAL = [
     ("A * c", ([1, 1], [[1, 2], [3, 4]]), [3, 7]),
     ("c .^ s", (20, np.array([10, 2])), [1e20, 2**20]),
@@ -60,6 +62,7 @@ EQUAL = [
     ("imag((c - s) .^ (s - 2))", (4, [2, 5]), [0, 0]),
     ("z = 0; for k = 1:3, try, z(k) = c(k); catch, end, end", ([4, 5],), [4, 5]),
     ("z = []; try, for k = 1:3, z(k) = c(k); end; catch, end; z = 2 * z;", ([4, 5],), [8, 10]),
+    (LENGTHENING, (4, [5, 6]), [5, 6, 0, 1]),
     ("2 * p.axis", ({"axis": [1, 2]},), [2, 4]),
 ]
 RAISING = [
@@ -108,10 +111,21 @@ RAISING = [
     ("c(2:end)' * c(2:end)", ([1],), "single number"),
     ("u = -r(r > s); z = size(u, 1);", (9, [1]), "single number"),
     ("c([1, 1, 1]) - y", ([1], COLUMN), "single number"),
+    ("try, z = zeros(1, n - 2); catch, z = 2; end", (1,), "negative"),
+    ("x = uint8(n); if s > 9, x = s / 4; end; z = x / 2;", (10, 1), "uint8"),
+    ("v = {}; for k = 1:n, v{k} = k; end; z = rows(v);", (0,), "must not be empty"),
     ("t(end:-1:1)", (["ab", "cd"],), "expected text"),
     ("numel(w)", ("fig",), "list of texts"),
     ("numel(p.name)", ({"name": ["rod"]},), "expected text"),
     ("sum(nest.tip.place)", ({"tip": {"place": np.eye(2)}},), "ndim=1"),
+]
+REFUSED = [
+    ("z = [2 3 1]; [z(1), z(z(1))] = deal(3, s);", "depends on another target"),
+    ("x = s; try, x = [x, x]; u = r(n); catch, end; z = numel(x);", "several shapes"),
+    ("k = [1 1 1 1]; if s > 9, k = r > 0; end; z = r(k);", "logical on only some paths"),
+    ("q.m = containers.Map(); q.v = r; z = q; z.v(1) = 0; z = q.v;", "holds a map"),
+    ("unwind_protect, z = 1; return; unwind_protect_cleanup, z = 2; end", "after `return`"),
+    (TURNED, "a row as x of f"),
 ]
 # Each is proven, so its Python needs no check.
 PROVEN = [
@@ -128,7 +142,7 @@ PROVEN = [
 
 @pytest.fixture(scope="module")
 def snippets(runner):
-    texts = [*(row[0] for row in EQUAL + RAISING), *PROVEN, TURNED]
+    texts = [*(row[0] for row in EQUAL + RAISING + REFUSED), *PROVEN]
     return run_snippets(runner, list(dict.fromkeys(texts)))
 
 
@@ -161,6 +175,7 @@ def test_what_the_source_proves_is_not_checked(snippets, text):
     snippets[text].assert_agrees()
 
 
-def test_a_row_is_refused_where_the_function_was_written_for_columns(snippets):
-    with pytest.raises(Refusal, match="a row as x of f"):
-        snippets[TURNED].translation()
+@pytest.mark.parametrize(("text", "message"), REFUSED, ids=range(len(REFUSED)))
+def test_what_has_no_faithful_translation_is_refused(snippets, text, message):
+    with pytest.raises(Refusal, match=message):
+        snippets[text].translation()

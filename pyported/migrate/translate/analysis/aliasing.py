@@ -10,7 +10,7 @@ from dataclasses import replace
 from pyported.migrate.kinds import Kind, Type
 from pyported.migrate.trace.nodes import targets_in
 from pyported.migrate.translate.analysis.bindings import AliasSite
-from pyported.migrate.translate.analysis.decisions import MustCopy, MustDeepCopy
+from pyported.migrate.translate.analysis.decisions import MustCopy, MustDeepCopy, ReturnsHandle
 from pyported.migrate.translate.analysis.state import State
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
@@ -66,4 +66,17 @@ def changed_after_capture(state: State, handle: tree.AnonymousFunction) -> set[s
     targets = [target for target in targets_in(state.node) if target.span.start > handle.span.end]
     if state.loops:
         targets += targets_in(state.loops[0])
-    return set(filter(None, map(root_name, targets))) | state.assigning
+    changed = set(filter(None, map(root_name, targets))) | state.assigning
+    return changed | changed_elsewhere(state)
+
+
+def changed_elsewhere(state: State) -> set[str]:
+    """The variables that other code may change while a handle made here is still in use."""
+    names = set(state.declared)
+    if ReturnsHandle() in state.decisions:
+        names |= {
+            name
+            for name, binding in state.bindings.items()
+            if is_mutable(binding.kind) and (binding.aliases or binding.item_aliases)
+        }
+    return names

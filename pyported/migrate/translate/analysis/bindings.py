@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import NamedTuple, TypeAlias
 
-from pyported.migrate.kinds import Form, Kind, Type, is_turned, join
+from pyported.migrate.kinds import NUMBER_TYPES, SIZED_INTEGERS, Form, Kind, Type, is_turned, join
 from pyported.syntax import tree
 
 
@@ -29,6 +29,7 @@ class Binding:
     may_be_unmade: bool = False  # Python made it before a loop, which may not have stored into it
     has_floats: bool = False  # NumPy is sure to hold floats in it
     may_be_boolean: bool = False  # it holds numbers, but on some paths Octave has booleans
+    may_be_double: bool = False  # it has an integer class, but on some paths a double
     is_sparse: bool = False  # Python holds it as one of SciPy's sparse arrays
 
 
@@ -39,8 +40,10 @@ def _joined(first: Binding, second: Binding, is_settled: bool) -> Binding:
     kind = join(first.kind, second.kind)
     if is_turned(first.kind, second.kind) and not is_settled:
         kind = replace(kind, form=Form.MATRIX)  # a 1-D array would forget which it is
-    has_booleans = any(
-        x.may_be_boolean or (x.kind.type is Type.BOOL and x.kind.rank) for x in (first, second)
+    has_booleans = any(x.may_be_boolean or x.kind.type is Type.BOOL for x in (first, second))
+    has_doubles = any(
+        x.may_be_double or (x.kind.type in NUMBER_TYPES and x.kind.form is not Form.EMPTY)
+        for x in (first, second)
     )
     return Binding(
         kind,
@@ -52,6 +55,7 @@ def _joined(first: Binding, second: Binding, is_settled: bool) -> Binding:
         first.may_be_unmade or second.may_be_unmade,
         first.has_floats and second.has_floats,
         may_be_boolean=has_booleans and kind.type is not Type.BOOL,
+        may_be_double=has_doubles and kind.type in SIZED_INTEGERS,
         is_sparse=first.is_sparse or second.is_sparse,  # `MustBeFull` makes them agree
     )
 

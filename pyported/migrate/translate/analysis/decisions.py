@@ -27,6 +27,32 @@ class MustDeepCopy:
 
 
 @dataclass(frozen=True)
+class ReturnsHandle:
+    """A handle outlives the call, so it must keep its own copy of the caller's arrays."""
+
+
+@dataclass(frozen=True)
+class ValueFirst:
+    """The store reads the container that it extends, so its value is worked out beforehand."""
+
+    statement: tree.Span
+
+
+@dataclass(frozen=True)
+class CallsFirst:
+    """The statement would make a call twice or never, so each call gets a line of its own."""
+
+    statement: tree.Span
+
+
+@dataclass(frozen=True)
+class AddsField:
+    """The store gives one struct of an array a new field, which the others then have too."""
+
+    statement: tree.Span
+
+
+@dataclass(frozen=True)
 class StoredInto:
     """A callee stores numbers into its copy of the array, so that cannot stand for booleans."""
 
@@ -130,6 +156,10 @@ Decision: TypeAlias = (
     MustBeAscii
     | MustCopy
     | MustDeepCopy
+    | ReturnsHandle
+    | ValueFirst
+    | CallsFirst
+    | AddsField
     | StoredInto
     | CountFromOne
     | Widen

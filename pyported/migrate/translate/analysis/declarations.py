@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from pyported.migrate.kinds import UNKNOWN, Kind, Property, Type, join_all
 from pyported.migrate.trace import Source
+from pyported.migrate.trace.nodes import stored_in
 from pyported.migrate.translate.analysis.state import State
 from pyported.migrate.translate.analysis.usage import Usage
 from pyported.syntax import tree
@@ -45,3 +46,15 @@ def declared_kind(state: State, sources: Sequence[Source], name: str) -> Kind:
     if was_whole and any(name in Usage(owner).counts for _, owner in owners):
         return replace(kind, type=Type.INT)
     return kind
+
+
+def stored_globals(sources: Sequence[Source]) -> set[str]:
+    """The declared variables of which some function assigns a part."""
+    functions = (function for source in sources for function in source.tree.functions)
+    return {name for f in functions for name in stored_in(f) & declared_attributes(f).keys()}
+
+
+def keeping_state(sources: Sequence[Source]) -> set[str]:
+    """The functions that assign to a global or persistent variable."""
+    functions = (function for source in sources for function in source.tree.functions)
+    return {f.name for f in functions if declared_attributes(f).keys() & Usage(f).variables}

@@ -24,6 +24,7 @@ from pyported.migrate.translate.analysis.bindings import Bindings
 from pyported.migrate.translate.analysis.decisions import (
     CountArguments,
     OptionalParameter,
+    ReturnsHandle,
     StartAsNone,
     StoresFractions,
     Widen,
@@ -111,6 +112,8 @@ def output_kinds(state: State, returns: Sequence[Bindings]) -> dict[str, Kind]:
         kind = join_all(binding.kind for binding in found if binding) or NOTHING
         if kind.type is Type.UNKNOWN:
             kind = state.seen(state.node, f"={name}") or kind
+        if kind.holds(Type.HANDLE):
+            state.decisions.add(ReturnsHandle())
         kinds[name] = kind
     return kinds
 

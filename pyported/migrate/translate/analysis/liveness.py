@@ -16,10 +16,11 @@ def names_read(*nodes: tree.Node | None) -> Names:
 
 
 class _JumpTargets(NamedTuple):
-    """What is live where ``break`` and ``continue`` lead."""
+    """What is live where ``break``, ``continue`` and an error lead."""
 
     leave: Names = frozenset()
     repeat: Names = frozenset()
+    fail: Names = frozenset()
 
 
 class Liveness:
@@ -33,13 +34,14 @@ class Liveness:
         self.after: dict[tree.Span, Names] = {}
         self.at_head: dict[tree.Span, Names] = {}  # of a loop, before each round
         self.in_body: dict[tree.Span, Names] = {}  # of a loop, at the start of its block
+        self.in_handler: dict[tree.Span, Names] = {}  # at the start of a `catch` or a cleanup
         self.at_entry = self._block(body, self._outputs, _JumpTargets())
 
     def _block(self, body: tree.Block | None, live: Names, jumps: _JumpTargets) -> Names:
         for node in reversed(body or ()):
-            self.after[node.span] = live
+            self.after[node.span] = live = live | jumps.fail
             live = self._before(node, live, jumps)
-        return live
+        return live | jumps.fail
 
     def _before(self, node: tree.Statement, live: Names, jumps: _JumpTargets) -> Names:
         match node:
@@ -52,10 +54,12 @@ class Liveness:
                 blocks = [*(clause.body for clause in clauses), otherwise]
                 return tests.union(*(self._block(block, live, jumps) for block in blocks))
             case tree.For() | tree.While() | tree.DoUntil():
-                return self._loop(node, live)
+                return self._loop(node, live, jumps.fail)
             case tree.Try(body, _, other) | tree.UnwindProtect(body, other):
-                live |= self._block(other, live, jumps)
-                return live | self._block(body, live, jumps)
+                self.in_handler[node.span] = handled = self._block(other, live, jumps)
+                # An error may come at any statement, so none of them ends the life of these.
+                jumps = jumps._replace(fail=jumps.fail | handled)
+                return self._block(body, live, jumps)
             case tree.Break():
                 return jumps.leave
             case tree.Continue():
@@ -66,11 +70,11 @@ class Liveness:
                 return live
         return live | names_read(node)
 
-    def _loop(self, node: Loop, live: Names) -> Names:
+    def _loop(self, node: Loop, live: Names, fail: Names) -> Names:
         counter = names_read(node.target) if isinstance(node, tree.For) else frozenset()
         head = self.at_head.get(node.span, live) | live | names_read(getattr(node, "test", None))
         while True:
-            inside = self._block(node.body, head, _JumpTargets(live, head))
+            inside = self._block(node.body, head, _JumpTargets(live, head, fail))
             if inside - counter <= head:
                 break
             head |= inside - counter

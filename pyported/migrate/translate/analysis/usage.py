@@ -1,9 +1,10 @@
 """How a function uses its variables, as far as the source alone shows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from pyported.migrate.trace.model import Source
 from pyported.migrate.trace.nodes import Chain, Loop, replaced_in, stored_in, targets_in
 from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.analysis.orientation import either_way
@@ -74,6 +75,17 @@ def _operands(node: tree.Node, operators: tuple[str, ...] = ("=",)) -> Iterator[
         case tree.Unary() | tree.Transpose() | tree.Matrix():
             for child in tree.children(node):
                 yield from _operands(child, operators)
+
+
+def _assigned(node: tree.Assign) -> Iterator[tuple[tree.Expression, tree.Expression]]:
+    """The targets whose values ``node`` spells out, each with its value."""
+    match node.value:
+        case tree.Index(tree.Name("deal"), values):
+            yield from zip(node.targets, values, strict=False)
+        case value if node.op != "=":
+            yield node.targets[0], tree.Binary(node.op[:-1], node.targets[0], value)
+        case value:
+            yield node.targets[0], value
 
 
 class Usage:
@@ -148,32 +160,36 @@ class Usage:
         return either_way(self._nodes, self._subscripts(self._nodes))
 
     def compounds(self, name: str, by_adding: bool) -> bool:
-        """Whether a loop multiplies ``name`` in each round or, with ``by_adding``, adds to it."""
+        """Whether a loop multiplies ``name`` in each round or, with ``by_adding``, adds to it.
+
+        To add two of its earlier values, as Fibonacci's numbers do, counts as multiplying.
+        """
         operators = ("*", ".*", "^", ".^", *(("+", "-") if by_adding else ()))
         sources = self._sources(name)
-        return name in sources and any(
-            op in operators and result in sources and name in self._sources(operand)
-            for op, operand, result in self._loop_steps
-        )
+        for result, operands in self._loop_steps if name in sources else ():
+            if result in sources:
+                used = [op for op, operand in operands if name in self._sources(operand)]
+                if any(op in operators for op in used) or ("+" in used and used.count("=") > 1):
+                    return True
+        return False
 
     @cached_property
-    def _loop_steps(self) -> set[tuple[str, str, str]]:
-        """Each operator inside a loop, with a variable that it reads and the one that is set."""
+    def _loop_steps(self) -> list[tuple[str, list[tuple[str, str]]]]:
+        """Each variable that is set inside a loop, with the `_operands` of its value."""
         loops = (node for node in self._nodes if isinstance(node, Loop))
-        steps = set()
-        for node in (inner for loop in loops for inner in tree.walk(loop)):
-            if isinstance(node, tree.Assign) and (result := root_name(node.targets[0])):
-                value = node.value
-                if node.op != "=":
-                    value = tree.Binary(node.op[:-1], node.targets[0], value)
-                steps |= {(op, operand, result) for op, operand in _operands(value)}
-        return steps
+        inside = {id(node): node for loop in loops for node in tree.walk(loop)}
+        return [
+            (root_name(target) or "", list(_operands(value)))
+            for node in inside.values()
+            if isinstance(node, tree.Assign)
+            for target, value in _assigned(node)
+        ]
 
     def _sources(self, name: str) -> set[str]:
         """The variables whose values reach ``name`` inside loops."""
         operands = defaultdict(set)
-        for _, operand, result in self._loop_steps:
-            operands[result].add(operand)
+        for result, used in self._loop_steps:
+            operands[result].update(operand for _, operand in used)
         found: set[str] = set()
         waiting = [name]
         while waiting:
@@ -321,3 +337,17 @@ def is_mentioned(function: str, file: tree.File) -> bool:
         node in mentions or (isinstance(node, tree.String) and node.value == function)
         for node in tree.walk(file)
     )
+
+
+def tried(sources: Sequence[Source]) -> set[str]:
+    """The names that a ``try`` block mentions, itself or through the functions that it calls."""
+    files = [source.tree for source in sources if "try" in source.text]
+    blocks = (node.body for file in files for node in tree.walk(file) if isinstance(node, tree.Try))
+    waiting = [name for block in blocks for name in names_read(*block)]
+    functions = {function.name: function for each in sources for function in each.tree.functions}
+    found = set(waiting)
+    while waiting:
+        new = names_read(functions.get(waiting.pop())) - found
+        found |= new
+        waiting += new
+    return found

@@ -286,7 +286,8 @@ def _diff(call: BuiltinCall) -> Code:
             # When the dimension is used up, Octave goes on to another.
             message = "diff must leave something"
             require(call, "{} > {}", operand.length, order["n"], message=message)
-    return operand.applied("np.diff", kind, **order)
+    result = operand.applied("np.diff", kind, **order)
+    return replace(result, shared=bool(order))  # of order 0, it is the array itself
 
 
 @table.builtin("dot", probed_argument=0)

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyported.migrate.kinds import FLOAT, Kind, Type
-from pyported.migrate.trace.nodes import is_deletion
+from pyported.migrate.trace.nodes import is_deletion, targets_in
 from pyported.migrate.translate.analysis.bindings import AliasSite
+from pyported.migrate.translate.analysis.decisions import MustCopy
+from pyported.migrate.translate.analysis.declarations import keeping_state
+from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.emit.code import Code, code, source_name, statement, tuple_code
 from pyported.migrate.translate.emit.expressions import Expressions
 from pyported.migrate.translate.emit.growing import added_to_list
@@ -16,7 +19,7 @@ from pyported.migrate.translate.emit.python.nodes import SourceName, variables_i
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.emit.storing.containers import store_into
 from pyported.migrate.translate.emit.storing.properties import store_property
-from pyported.migrate.translate.emit.variables import bind, kept
+from pyported.migrate.translate.emit.variables import bind, kept, unshared
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
@@ -28,6 +31,7 @@ def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
         return setting
     if (adding := added_to_list(expressions, node)) is not None:
         return adding
+    _require_fixed_indices(expressions.scope, node)
     targets, value = node.targets, node.value
     if node.op != "=":
         value = tree.Binary(node.op[:-1], targets[0], value, span=node.span)
@@ -45,6 +49,20 @@ def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     if node.span in scope.usage.settings.spans:
         result = _as_setting(scope, node, result)
     return _one(expressions, node, targets[0], result)
+
+
+def _require_fixed_indices(scope: Scope, node: tree.Assign) -> None:
+    """Octave works out the targets' indices before all else, and Python after the value."""
+    changed = set(map(root_name, targets_in(node.value)))
+    for target in node.targets:
+        indices = (arg for step in tree.walk(target) for arg in getattr(step, "args", ()))
+        read = names_read(*indices)
+        if read & changed:
+            raise Refusal("an index that depends on another target of the same assignment")
+        changed.add(root_name(target))
+        called = set(filter(scope.module.defines, read))
+        if called and called & names_read(node.value) & keeping_state(scope.module.sources):
+            raise Refusal("a call that changes a global, in both an index and the value")
 
 
 def _as_setting(scope: Scope, node: tree.Assign, value: Code) -> Code:
@@ -102,7 +120,9 @@ def _several(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     if result.parts and not _reads_earlier_target(targets, result.parts, wanted):
         return [s for k in wanted for s in _one(expressions, node, targets[k], result.parts[k])]
     if result.parts:
-        result = tuple_code(*result.parts[: len(targets)])
+        parts = result.parts[: len(targets)]
+        owners = frozenset().union(*(part.owners for part in parts if part.shared))
+        result = replace(tuple_code(*parts), shared=bool(owners), viewed=owners)
         kinds = kinds[: len(targets)]
     return _unpacked(expressions, node, result, kinds)
 
@@ -125,6 +145,7 @@ def _unpacked(
     """Unpack straight into the targets, and through a temporary where a target needs more."""
     scope = expressions.scope
     names: list[ast.expr] = []
+    copies: list[ast.stmt] = []
     after: list[ast.stmt] = []
     for target, kind in zip(node.targets, kinds, strict=False):
         if isinstance(target, tree.Ignored):
@@ -133,10 +154,15 @@ def _unpacked(
         temporary = scope.unused_name(f"output{len(names) + 1}")
         name = target.id if isinstance(target, tree.Name) else temporary
         names.append(source_name(name))
-        kept(scope, AliasSite(node.span, name), replace(result, kind=kind))  # records aliases
+        site = AliasSite(node.span, name)
+        kept(scope, site, replace(result, kind=kind))  # records aliases
         has_floats = result.has_floats and not result.parts
         value = Code(source_name(name), kind, shared=result.shared, has_floats=has_floats)
+        if name == temporary and MustCopy(site) in scope.decisions:
+            # It may be a view of what an earlier target overwrites.
+            copies.append(statement("{} = {}", value, unshared(scope, value)))
+            value = replace(value, shared=False)
         after += _one(expressions, node, target, value)
     spare = len(kinds) - len(names)
     names += [ast.Name("_")] * spare if spare < 3 else [ast.Starred(ast.Name("_"))]
-    return [statement("{} = {}", ast.Tuple(names), result), *after]
+    return [statement("{} = {}", ast.Tuple(names), result), *copies, *after]

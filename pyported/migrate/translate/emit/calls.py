@@ -7,12 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pyported.migrate.kinds import NOTHING, UNKNOWN, Form, Kind, Type, join_all, outputs
+from pyported.migrate.translate.analysis.aliasing import is_mutable
 from pyported.migrate.translate.analysis.decisions import StoredInto
+from pyported.migrate.translate.analysis.declarations import stored_globals
 from pyported.migrate.translate.emit.code import Code, call_code, code
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
 from pyported.migrate.translate.emit.ops.convert import as_float, as_int, as_traced, in_form
 from pyported.migrate.translate.emit.ops.operators import broadcast
+from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.emit.table import Builtin, BuiltinCall
+from pyported.migrate.translate.emit.variables import unshared
 from pyported.migrate.translate.model import Refusal, Signature, UnknownName
 
 _NO_EQUIVALENT = {
@@ -36,6 +40,8 @@ def translate_call(
     result = builtins[name].translate(call)
     if not isinstance(result, Code):
         return result
+    if result.kind.type is Type.MAP and is_mutable(result.kind.item or UNKNOWN) and call.nodes:
+        result = code("_copy({})", result, kind=result.kind)  # no analysis follows a map's holders
     available = len(result.kind.items) if result.kind.type is Type.OUTPUTS else 1
     if available < call.nargout:
         raise Refusal(f"{name} with {call.nargout} outputs")
@@ -62,6 +68,8 @@ def _call_of_source(call: BuiltinCall, signature: Signature) -> Code:
             call.scope.decisions.update(map(StoredInto, arg.owners if arg.shared else ()))
             # The function raises an error for booleans, unless it was written for them.
             wanted = replace(wanted, type=Type.BOOL) if arg.kind.type is Type.BOOL else wanted
+        if not is_spread(arg):
+            arg = apart_from_globals(call.scope, arg)
         passed.append(arg if is_spread(arg) else _as_parameter(arg, wanted))
         is_widened |= arg.kind.rank < wanted.rank
         if wanted.form is Form.ANY and arg.kind.is_number:
@@ -75,6 +83,14 @@ def _call_of_source(call: BuiltinCall, signature: Signature) -> Code:
     if call.nargout != 1:
         return result
     return _refined_by_trace(first_output(result), call.scope.each_seen(call.node), is_widened)
+
+
+def apart_from_globals(scope: Scope, value: Code) -> Code:
+    """``value``, copied if it is part of a global that a call may change in place."""
+    declared = value.owners & scope.declared.keys() if value.shared else ()
+    if declared and not stored_globals(scope.module.sources).isdisjoint(declared):
+        return unshared(scope, value)
+    return value
 
 
 def _with_varargout(

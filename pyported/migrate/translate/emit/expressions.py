@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import permutations
 
-from pyported.migrate.kinds import COMPLEX, INT, UNKNOWN, Form, Property, Type
+from pyported.migrate.kinds import COMPLEX, INT, SIZED_INTEGERS, UNKNOWN, Form, Property, Type
 from pyported.migrate.trace.nodes import replaced_in
 from pyported.migrate.translate.analysis import index_bases
 from pyported.migrate.translate.analysis.bindings import Binding
@@ -16,6 +17,7 @@ from pyported.migrate.translate.emit import (
     characters,
     diagonals,
     handles,
+    once,
     optional,
     orientation,
     unmade,
@@ -30,11 +32,14 @@ from pyported.migrate.translate.emit.ops.ranges import range_code
 from pyported.migrate.translate.emit.ops.subscripts import ALL, Subscript, subscripted
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.migrate.translate.emit.table import Builtin, BuiltinCall
+from pyported.migrate.translate.emit.variables import unshared
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
+from pyported.syntax.tree import root_name
 
 # Past this a double is no longer exact, so a literal is better left a float.
 _LARGEST_INTEGER = 2**53
+_CLASS_TESTS = frozenset({"class", "isa", "isbool", "isfloat", "islogical", "isnumeric"})
 _MAP = tree.Field(tree.Name("containers"), "Map")
 
 
@@ -45,6 +50,7 @@ class Expressions:
         self.scope = scope
         self._builtins = builtins
         self._ends: list[Code] = []  # what "end" means, innermost last
+        self._any_class: set[tree.Span] = set()  # operands for which a double serves as an integer
 
     def value(self, node: tree.Expression) -> Code:
         return _first(self.values(node, single=True))
@@ -61,12 +67,22 @@ class Expressions:
         """``node`` as the test of an ``if`` or a loop."""
         match node:
             case tree.Binary("&&" | "||" as op, left, right):
-                first = self.condition(left)
-                if isinstance(first.node, ast.Constant) and bool(first.node.value) == (op == "||"):
-                    return first
-                with self.scope.collecting(None):
-                    return operators.short_circuit(op, first, self.condition(right))
+                return self._short_circuit(op, left, right)
+            case tree.Binary("&" | "|" as op, left, right) if self._is_one_value(left):
+                return self._short_circuit(op * 2, left, right)  # as Octave does, only in a test
         return as_condition(self._tested(node))
+
+    def _short_circuit(self, op: str, left: tree.Expression, right: tree.Expression) -> Code:
+        first = self.condition(left)
+        if isinstance(first.node, ast.Constant) and bool(first.node.value) == (op == "||"):
+            return first
+        with self.scope.collecting(None):
+            return operators.short_circuit(op, first, self.condition(right))
+
+    def _is_one_value(self, node: tree.Expression) -> bool:
+        with self.scope.collecting(None):
+            kind = self.value(node).kind
+        return kind.is_scalar and not kind.nullable
 
     def _tested(self, node: tree.Expression) -> Code:
         """``node``, of which only the truth counts. One that is only given literals is no NaN."""
@@ -81,6 +97,7 @@ class Expressions:
     ) -> list[Subscript]:
         """``nodes`` as indices into ``base``. With ``may_extend``, they may pass its end."""
         characters.inspect_variable(self.scope, base)
+        self._require_one_class([node for node in nodes if not self._is_one(node)])
         result = []
         for position, node in enumerate(nodes):
             if isinstance(node, tree.Colon) or node == tree.String(":"):
@@ -156,7 +173,7 @@ class Expressions:
             case tree.AnonymousFunction():
                 return with_text(self.scope, node, handles.anonymous_function(self, node))
             case tree.AssignExpression((tree.Name(name),), "=", value):
-                assigned = self.value(value)
+                assigned = unshared(self.scope, self.value(value))
                 self.scope.bindings[name] = Binding(assigned.kind)
                 return Code(
                     ast.NamedExpr(source_name(name), assigned.node), assigned.kind, shared=True
@@ -168,6 +185,9 @@ class Expressions:
         if not self.is_variable(node.id):
             return self.outputs(node, 1)
         variable = unmade.checked(self.scope, node.id)
+        if self.scope.bindings[node.id].may_be_double and node.span not in self._any_class:
+            template = f"_typed({{}}, None, np.{variable.kind.type})"
+            variable = code(template, variable, kind=variable.kind, view_of=variable)
         variable = characters.checked_variable(self.scope, node.id, variable)
         return variable.having(UNKNOWN) if variable.kind.type is Type.NOTHING else variable
 
@@ -257,7 +277,7 @@ class Expressions:
         for arg, value in zip(node.args, args, strict=True):
             characters.inspect(self.scope, arg, value)  # an anonymous function checks nothing
         result = handles.call_handle(self, handle, args, node, count)
-        return characters.checked(self.scope, node.span, result)
+        return characters.checked(self.scope, node.span, once.made(self.scope, node, result))
 
     def _indexed_value(self, base: tree.Expression, args: Sequence[tree.Expression]) -> Code:
         """An array that a loop has not made is empty, so to read one element fails by itself."""
@@ -280,15 +300,27 @@ class Expressions:
         builtin = None if self.scope.module.defines(call.name) else self._builtins.get(call.name)
         if builtin and not builtin.is_graphics:
             characters.inspect_arguments(call)
+        if builtin and call.name in _CLASS_TESTS:
+            self._require_one_class(call.nodes)
+        if isinstance(result, Code) and (not builtin or call.name in once.WITH_EFFECTS):
+            result = once.made(self.scope, call.node, result)
         if isinstance(result, Code):
             result = characters.checked(self.scope, call.node.span, result)
         if not isinstance(result, Code) or self.scope.module.defines(call.name):
             return result
         if reads_orientation(call.name, len(call.nodes)):
             orientation.observe(self.scope, call.nodes[:1])
+            result = orientation.with_both_sides(call, result)
         if _is_known_beforehand(result, call.unused):
             result = self._after_arguments(call, result)
         return diagonals.of_call(call, result)
+
+    def _require_one_class(self, nodes: Sequence[tree.Expression]) -> None:
+        """Python holds numbers in a variable that Octave has as booleans on only some paths."""
+        for node in nodes:
+            binding = self.scope.bindings.get(node.id) if isinstance(node, tree.Name) else None
+            if binding and binding.may_be_boolean:
+                raise Refusal(f"`{root_name(node)}` here, as it is logical on only some paths")
 
     def _after_arguments(self, call: BuiltinCall, result: Code) -> Code:
         """``result`` needs no argument, as a column's width does not, but one of them may fail."""
@@ -316,9 +348,15 @@ class Expressions:
             left = self._tested(node.left)
             with self.scope.collecting(None):
                 return operators.binary(node.op, left, self._tested(node.right))
+        for one, other in permutations((node.left, node.right)):
+            if self._may_be_double(one) and self._settles_class(node.op, other):
+                self._any_class.add(one.span)
         left = self.value(node.left)
         probed = {"\\": node.left, "/": node.right, "./": node.right}.get(node.op, node)
+        earlier_calls = len(self.scope.calls)
         right, seen = self.value(node.right), self.scope.seen(probed)
+        if self.scope.calls[earlier_calls:]:
+            left = calls.apart_from_globals(self.scope, left)
         is_division = node.op in ("/", "./")
         if is_division and right.kind.is_scalar and is_numpy_number(self.scope, node):
             right = right.having(replace(right.kind, data_dependent=False))
@@ -336,6 +374,18 @@ class Expressions:
             orientation.observe(self.scope, [node.left, node.right], node.op in ("*", "/", "\\"))
         result = operators.binary(node.op, left, right, seen, is_positive)
         return diagonals.of_operation(node.op, left, right, result)
+
+    def _may_be_double(self, node: tree.Expression) -> bool:
+        binding = self.scope.bindings.get(node.id) if isinstance(node, tree.Name) else None
+        return binding is not None and binding.may_be_double
+
+    def _settles_class(self, op: str, operand: tree.Expression) -> bool:
+        """Whether the result is the same if the other operand is an integer or a double."""
+        if op in operators.COMPARISONS:
+            return True
+        with self.scope.collecting(None):
+            is_integer = self.value(operand).kind.type in SIZED_INTEGERS
+        return is_integer and not self._may_be_double(operand)
 
     def _may_divide_by_zero(self, node: tree.Binary, left: Code, right: Code) -> bool:
         """Python's own numbers raise an error for a divisor of 0, where Octave gives Inf."""

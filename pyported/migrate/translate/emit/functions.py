@@ -288,6 +288,8 @@ class _FunctionBuilder:
                 if is_at_entry and (type_ := header.enforced_type(variable, value)):
                     self._enforced[name], value = type_, replace(value, node=variable.node)
                 value = in_storage_type(scope, name, value)
+            if name == "varargin" and name in scope.usage.stored:  # Python gives a tuple
+                value = code("list({})", value, kind=value.kind, view_of=value)
             value, sites = kept(scope, AliasSite(self._function.span, name), value)
             scope.bindings[name] = Binding(
                 value.kind, 0, sites, sites, binding.is_argument, has_floats=value.has_floats

@@ -38,7 +38,7 @@ from pyported.migrate.translate.emit.ops.convert import as_float, as_traced, in_
 from pyported.migrate.translate.emit.ops.operators import broadcast
 from pyported.migrate.translate.emit.python.nodes import SourceParameter, variables_in
 from pyported.migrate.translate.emit.scope import ExpressionWalker, Scope
-from pyported.migrate.translate.emit.variables import copied
+from pyported.migrate.translate.emit.variables import copied, unshared
 from pyported.migrate.translate.model import Refusal, UnknownShape
 from pyported.syntax import ParseError, parse_expression, tree
 
@@ -59,7 +59,9 @@ def named_function(expressions: ExpressionWalker, node: tree.FunctionHandle) -> 
         signature = scope.module.signature(node.name, None)
         require_one_reading(signature)
         results = tuple(kind for _, kind in signature.outputs)
-        return code(signature.name, kind=replace(HANDLE, items=results))
+        is_shared = signature.returns_argument and any(map(aliasing.is_mutable, results))
+        template = "lambda *args: _copy({}(*args))" if is_shared else "{}"
+        return code(template, code(signature.name), kind=replace(HANDLE, items=results))
     names = ("a", "b") if node.name in _TAKE_TWO else ("x",)
     body = tree.Index(tree.Name(node.name), tuple(map(tree.Name, names)), span=node.span)
     wrapper = tree.AnonymousFunction(tuple(map(tree.Parameter, names)), body, span=node.span)
@@ -82,9 +84,13 @@ def anonymous_function(expressions: ExpressionWalker, node: tree.AnonymousFuncti
     except UnknownShape:
         kinds = [join_all(x) or FLOAT.shaped(Form.COLUMN) for x in seen]
         body = _body(expressions, node, kinds, has_floats=True)
+    body = unshared(scope, body)  # so that no call of a handle need copy its result
     results = body.kind.items if body.kind.type is Type.OUTPUTS else (body.kind,)
-    parameters = _parameters(scope, node, variables_in(body.node) - set(names))
     used = variables_in(body.node)
+    bound = _bound(scope, node, used - set(names))
+    parameters = _parameters(scope, node, bound)
+    if renamed := {name: Code(source_name(own)) for name, own in bound.items() if own != name}:
+        body = substituted(body, renamed)
     taken = tuple(
         (name, kind if name in used else NOTHING) for name, kind in zip(names, kinds, strict=True)
     )
@@ -126,13 +132,19 @@ def _body(
         scope.bindings = outer
 
 
-def _parameters(scope: Scope, node: tree.AnonymousFunction, captured: set[str]) -> ast.arguments:
-    """The lambda's parameters. A captured variable that changes later is bound as a default."""
-    bound = sorted(captured & aliasing.changed_after_capture(scope, node) & scope.bindings.keys())
+def _bound(scope: Scope, node: tree.AnonymousFunction, captured: set[str]) -> dict[str, str]:
+    """The captured variables that may change later, each with its name inside the lambda."""
+    names = sorted(captured & aliasing.changed_after_capture(scope, node) & scope.bindings.keys())
+    # A global's own name stands for an attribute, which cannot be a parameter.
+    return {x: scope.unused_name(f"{x}_now") if x in scope.declared else x for x in names}
+
+
+def _parameters(scope: Scope, node: tree.AnonymousFunction, bound: dict[str, str]) -> ast.arguments:
+    """The lambda's parameters, and then the ``bound`` variables as defaults."""
     defaults = [_captured_value(scope, name) for name in bound]
     names = [f"_{k}" if p.name == "~" else p.name for k, p in enumerate(node.parameters)]
     plain: list[ast.arg] = [SourceParameter(name) for name in names if name != "varargin"]
-    fixed: list[ast.arg] = [SourceParameter(name) for name in bound]
+    fixed: list[ast.arg] = [SourceParameter(name) for name in bound.values()]
     if "varargin" in names:
         rest = SourceParameter("varargin")
         return ast.arguments([], plain, rest, fixed, list(defaults), None, [])
@@ -141,8 +153,11 @@ def _parameters(scope: Scope, node: tree.AnonymousFunction, captured: set[str]) 
 
 def _captured_value(scope: Scope, name: str) -> ast.expr:
     value = Code(source_name(name), scope.bindings[name].kind)
-    is_mutated = name in scope.usage.stored and aliasing.is_mutable(value.kind)
-    return copied(scope, value).node if is_mutated else value.node
+    if not aliasing.is_mutable(value.kind):
+        return value.node
+    if name in aliasing.changed_elsewhere(scope):
+        return copied(scope, value, deep=True).node
+    return copied(scope, value).node if name in scope.usage.stored else value.node
 
 
 def call_handle(
@@ -153,18 +168,23 @@ def call_handle(
     seen = expressions.scope.each_seen(node)
     was_traced = bool(seen) or count != 1 or expressions.scope.prelude is None
     result = replace(call_code(handle, *_as_taken(handle, args, was_traced)), has_floats=False)
+    # A function from outside may return its argument, unless its results are checked and copied.
+    is_own = bool(known) and known[0].type is not Type.UNKNOWN
+    is_copied = str(handle) in expressions.scope.result_ranks
+    result = replace(result, shared=not (is_own or is_copied))
     if count > 1:
         if 0 < len(known) < count and known[0].type is not Type.UNKNOWN:
             raise Refusal(f"asking `{handle}` for {count} outputs")
         if len(known) >= count and known[0].type is not Type.UNKNOWN:
             return result.having(outputs(*known))
         # Nothing says how many outputs it has beyond those asked for.
-        return code("{}[:{}]", result, count, kind=outputs(*[UNKNOWN] * count))
+        return code("{}[:{}]", result, count, kind=outputs(*[UNKNOWN] * count), view_of=result)
     first = known[0] if known else UNKNOWN
     if len(known) > 1 and count == 0 and first.type is not Type.UNKNOWN:
         return result.having(outputs(*known))
     if len(known) > 1:
-        result = code("_first_output({})" if first.type is Type.UNKNOWN else "{}[0]", result)
+        template = "_first_output({})" if first.type is Type.UNKNOWN else "{}[0]"
+        result = code(template, result, view_of=result)
     numbers = _numbers_used(handle, args)
     if kind := _inferred_result(first, numbers, join_all(seen)):
         return result.having(kind)

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from pyported.migrate.kinds import TEXT, UNKNOWN, Form, Kind, Property, Type, join_all
 from pyported.migrate.trace.nodes import Loop, stored_in
-from pyported.migrate.translate.analysis import index_bases
-from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merged
+from pyported.migrate.translate.analysis import aliasing, index_bases
+from pyported.migrate.translate.analysis.bindings import AliasSite, Binding, Bindings, merged
 from pyported.migrate.translate.analysis.decisions import CreateBeforeLoop
-from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.analysis.preallocation import (
     Extension,
     arrays_to_extend,
@@ -36,7 +35,7 @@ from pyported.migrate.translate.emit.ops.convert import require_rank
 from pyported.migrate.translate.emit.ops.operators import binary, transposed
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.scope import Scope
-from pyported.migrate.translate.emit.variables import bind, copied, in_storage_type
+from pyported.migrate.translate.emit.variables import bind, copied, in_storage_type, kept, unshared
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
@@ -162,6 +161,7 @@ def _header(expressions: Expressions, node: tree.For) -> _Header:
             kind = scope.seen_anywhere(value) or join_all(k for _, k in values.kind.fields)
             target = ast.Tuple([source_name(key), source_name(value)])
             bindings = {key: Binding(TEXT), value: Binding(kind or UNKNOWN)}
+            values, bindings[value] = _shared_with(scope, node, value, values, bindings[value])
             return _Header(target, code("{}.items()", values), bindings)
     raise Refusal("a loop whose variable is not a plain name")
 
@@ -170,14 +170,28 @@ def _counter_header(scope: Scope, node: tree.For, name: str, values: Code) -> _H
     if values.kind.type is Type.UNKNOWN:
         item = scope.seen(node, name) or UNKNOWN
         values = values.having(item.shaped(Form.ROW if item.is_scalar else Form.MATRIX))
+    if values.shared and values.owners & (stored_in(node) | scope.declared.keys()):
+        values = copied(scope, values)
     if name not in scope.liveness.in_body[node.span] | scope.liveness.after[node.span]:
         return _Header(ast.Name("_"), _iterable(values, from_zero=True)[0], {})
-    if values.shared and names_read(node.values) & stored_in(node):
-        values = copied(scope, values)
-    values, counter = _iterable(values, index_bases.loop_counts_from_zero(scope, node, name))
-    if counter.kind.rank and counter.kind.is_number and name in scope.usage.stored:
-        values = code("{}.copy()", in_storage_type(scope, name, values))
-    return _Header(source_name(name), values, {name: counter})
+    from_zero = index_bases.loop_counts_from_zero(scope, node, name)
+    counter = _iterable(values, from_zero)[1]
+    if counter.kind.rank and counter.kind.is_number:
+        values = in_storage_type(scope, name, values)
+    values, counter = _shared_with(scope, node, name, values, counter)
+    return _Header(source_name(name), _iterable(values, from_zero)[0], {name: counter})
+
+
+def _shared_with(
+    scope: Scope, node: tree.For, name: str, values: Code, counter: Binding
+) -> tuple[Code, Binding]:
+    """The loop's variable holds parts of ``values``, which are copied if either is changed."""
+    if not aliasing.is_mutable(counter.kind):
+        return values, counter
+    own, sites = kept(scope, AliasSite(node.span, name), values)
+    if own is not values:
+        return unshared(scope, values), counter
+    return values, replace(counter, aliases=sites, item_aliases=sites)
 
 
 def _iterable(values: Code, from_zero: bool) -> tuple[Code, Binding]:

@@ -6,7 +6,7 @@ does. A translation settles that once, and so asserts the size wherever the diff
 
 from collections.abc import Sequence
 
-from pyported.migrate.kinds import Form
+from pyported.migrate.kinds import Form, Type
 from pyported.migrate.translate.analysis.decisions import OrientationMatters
 from pyported.migrate.translate.analysis.linear import size_call
 from pyported.migrate.translate.analysis.orientation import parts_shaping
@@ -14,7 +14,10 @@ from pyported.migrate.translate.emit.code import Code, code
 from pyported.migrate.translate.emit.ops.convert import provided
 from pyported.migrate.translate.emit.ops.subscripts import Subscript
 from pyported.migrate.translate.emit.scope import Scope
-from pyported.syntax import tree
+from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.syntax import parse_expression, tree
+
+_EMPTIES = tuple(map(parse_expression, ("[]", "{}", "''", '""')))
 
 
 def checked(scope: Scope, node: tree.Index, array: Code, indices: Sequence[Subscript]) -> Code:
@@ -47,6 +50,21 @@ def _matters_for_one_element(scope: Scope, node: tree.Index, array: Code, index:
     return OrientationMatters(node.span, if_empty=True) in scope.decisions or (
         may_repeat and OrientationMatters(node.span, if_empty=False) in scope.decisions
     )
+
+
+def with_both_sides(call: BuiltinCall, result: Code) -> Code:
+    """``result``, which may take one side of a vector for 1, though ``[]`` is 0 by 0."""
+    name = call.nodes[0].id if call.nodes and isinstance(call.nodes[0], tree.Name) else ""
+    if not any(value in _EMPTIES for value in call.scope.usage.values.get(name, ())):
+        return result
+    read = [x for k, x in enumerate(result.parts or [result]) if k not in call.unused]
+    vector = call.scope.read(name)
+    if not (vector.kind.is_vector and any(each.number == 1 for each in read)):
+        return result
+    test, message = code("len({}) > 0", vector), f"{name} must not be empty"
+    if call.scope.check(test, message) or result.kind.type is Type.OUTPUTS:
+        return result
+    return provided(result, test, message)
 
 
 def observe(scope: Scope, nodes: Sequence[tree.Expression], if_empty: bool = True) -> None:

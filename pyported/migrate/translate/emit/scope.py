@@ -10,9 +10,10 @@ from typing import NamedTuple, Protocol, TypeAlias
 from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.trace.model import Source
 from pyported.migrate.translate.analysis import booleans
-from pyported.migrate.translate.analysis.bindings import Binding
+from pyported.migrate.translate.analysis.bindings import Binding, Bindings
 from pyported.migrate.translate.analysis.fields import Fields
 from pyported.migrate.translate.analysis.state import State
+from pyported.migrate.translate.analysis.usage import tried
 from pyported.migrate.translate.emit.code import Code, plus, source_name, statement
 from pyported.migrate.translate.emit.ops.convert import in_form, with_floats
 from pyported.migrate.translate.emit.ops.sparse import in_full
@@ -85,6 +86,11 @@ class Scope(State):
     appended_lines: set[tree.Span] = field(init=False, default_factory=set)  # rows or columns
     cleanups: int = field(init=False, default=0)  # how many `unwind_protect` blocks are around here
     tries: int = field(init=False, default=0)  # how many `try` blocks are around here
+    # The bindings before each statement inside the `try` blocks around here, for their handlers.
+    attempts: list[Bindings] = field(init=False, default_factory=list)
+    # The calls of this statement that must be made once, and the variables that hold any of them.
+    calls: list[tuple[tree.Span, list[ast.Call]]] = field(init=False, default_factory=list)
+    results: dict[tree.Span, ast.expr] = field(init=False, default_factory=dict)
     _temporaries: set[str] = field(init=False, default_factory=set)
 
     @cached_property
@@ -94,6 +100,10 @@ class Scope(State):
     @cached_property
     def never_boolean(self) -> set[str]:
         return booleans.never_boolean(self)
+
+    @cached_property
+    def is_called_in_try(self) -> bool:
+        return self.function is not None and self.function.name in tried(self.module.sources)
 
     def note(self, node: tree.Node, kind: LineNoteKind, message: str) -> None:
         """Tell the user something about the translation of ``node``."""
@@ -154,13 +164,18 @@ class Scope(State):
         candidates = (wanted if k == 1 else f"{wanted}{k}" for k in range(1, len(taken) + 2))
         return next(name for name in candidates if name not in taken)
 
+    def new_temporary(self, wanted: str) -> str:
+        """An unused name, which is taken until the statement ends."""
+        name = self.unused_name(wanted)
+        self._temporaries.add(name)
+        return name
+
     def temporary(self, value: Code, wanted: str) -> Code:
         """``value`` in a form that is cheap to repeat: if need be, a new variable."""
         costly = (ast.Call, ast.BinOp, ast.Compare, ast.Slice)
         if self.prelude is None or not any(isinstance(n, costly) for n in ast.walk(value.node)):
             return value
-        name = self.unused_name(wanted)
-        self._temporaries.add(name)
+        name = self.new_temporary(wanted)
         self.prelude.append(statement("{} = {}", source_name(name), value))
         return Code(source_name(name), value.kind, shared=True)
 

@@ -4,31 +4,28 @@ import ast
 from dataclasses import replace
 from typing import NamedTuple
 
-from pyported.migrate.kinds import BOOL, Kind, Type
+from pyported.migrate.kinds import BOOL, TEXT, Type
 from pyported.migrate.trace.nodes import call_of
-from pyported.migrate.translate.analysis.bindings import Binding, Bindings, merged
+from pyported.migrate.translate.analysis.bindings import Binding, Bindings
 from pyported.migrate.translate.analysis.declarations import declared_attributes, declared_kind
-from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.analysis.preallocation import has_jumps, resized_in
+from pyported.migrate.translate.emit import once
 from pyported.migrate.translate.emit.assigning import assignment
 from pyported.migrate.translate.emit.calls import first_output
+from pyported.migrate.translate.emit.catching import translate_try, translate_unwind_protect
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name, statement
 from pyported.migrate.translate.emit.flow import FlowPath, FlowWalker
 from pyported.migrate.translate.emit.loops import translate_loop
 from pyported.migrate.translate.emit.ops.convert import in_form
 from pyported.migrate.translate.emit.ops.strings import joined_text, placeholder
 from pyported.migrate.translate.emit.python.comments import comment_lines
-from pyported.migrate.translate.emit.python.nodes import CommentLine, TryCatch
+from pyported.migrate.translate.emit.python.nodes import CommentLine
 from pyported.migrate.translate.emit.scope import PlainLoops
 from pyported.migrate.translate.emit.scripts import run_script
 from pyported.migrate.translate.emit.variables import bind
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
-
-# What Octave goes on from, such as a division by zero, must not be taken for one of its errors.
-_CAUGHT = ("ValueError", "LookupError", "OSError")
-_RAISED_BY = {"assert": "AssertionError", "print_usage": "TypeError"}
 
 
 class _Branch(NamedTuple):
@@ -56,16 +53,26 @@ class Statements(FlowWalker):
                 out.append(CommentLine())
             elif self.reachable and not isinstance(node, tree.FunctionDefinition):
                 length = len(out)
-                self.scope.begin(node)
-                around = self.scope.plain_loops
-                self.scope.plain_loops = self._plain_loops(node, out)
-                with self.scope.located(node), self.scope.collecting(out):
-                    self._statement(node, out)
-                    echo = self._echo(node) if isinstance(node, tree.Assign) and node.prints else []
-                self.scope.plain_loops, self.scope.statement = around, tree.NOWHERE
+                echo = self._write(node, out)
                 was_dropped = len(out) == length
         out += echo
         return out
+
+    def _write(self, node: tree.Statement, out: list[ast.stmt]) -> list[ast.stmt]:
+        """Add ``node`` to ``out``, and return what prints its result."""
+        scope, start = self.scope, len(out)
+        scope.begin(node)
+        if scope.tries:
+            scope.attempts.append(dict(scope.bindings))
+        around = scope.plain_loops, scope.calls, scope.results
+        scope.plain_loops, scope.calls, scope.results = self._plain_loops(node, out), [], {}
+        with scope.located(node), scope.collecting(out):
+            self._statement(node, out)
+            echo = self._echo(node) if isinstance(node, tree.Assign) and node.prints else []
+        once.check(scope, node, out, start)
+        scope.plain_loops, scope.calls, scope.results = around
+        scope.statement = tree.NOWHERE
+        return echo
 
     def _plain_loops(self, node: tree.Statement, out: list[ast.stmt]) -> PlainLoops:
         """`Scope.plain_loops` inside ``node``."""
@@ -88,8 +95,10 @@ class Statements(FlowWalker):
                 out += self._switch(node)
             case tree.For() | tree.While() | tree.DoUntil():
                 translate_loop(self, node, out)
-            case tree.Try() | tree.UnwindProtect():
-                out.append(self._try(node))
+            case tree.Try():
+                out.append(translate_try(self, node))
+            case tree.UnwindProtect():
+                out.append(translate_unwind_protect(self, node))
             case tree.Break() | tree.Continue() if self.jumps:
                 self._jump(node, out)
             case tree.Return() if self.scope.function:
@@ -217,42 +226,25 @@ class Statements(FlowWalker):
                 choice = self.expressions.value(clause.test)
             if choice.kind.type is Type.CELL and len(choice.parts) == 1:
                 [choice] = choice.parts
-            template = "{} in {}" if choice.kind.type is Type.CELL else "{} == {}"
-            branches.append(
-                _Branch(code(template, subject, choice, kind=BOOL), *self.path(clause.body, start))
-            )
+            branches.append(_Branch(_takes(subject, choice), *self.path(clause.body, start)))
         return self._chain(node, branches, node.otherwise, start)
 
-    def _try(self, node: tree.Try | tree.UnwindProtect) -> ast.stmt:
-        start = self.scope.bindings
-        self.scope.tries += isinstance(node, tree.Try)
-        self.scope.cleanups += isinstance(node, tree.UnwindProtect)
-        body, path = self.path(node.body, start)
-        self.scope.tries -= isinstance(node, tree.Try)
-        self.scope.cleanups -= isinstance(node, tree.UnwindProtect)
-        live = self.scope.liveness.after[node.span]
-        # An error may come from anywhere in the block.
-        anywhere = merged([start, self.scope.bindings], live, mark_unset=False)
-        if isinstance(node, tree.UnwindProtect):
-            cleanup, _ = self.path(node.cleanup, path.bindings if path else anywhere)
-            self.reachable = self.reachable and path is not None
-            return ast.Try(body, [], [], cleanup)
-        name = node.error_name
-        if name:
-            anywhere[name] = Binding(Kind(Type.ERROR))
-        handler, handled = self.path(node.handler, anywhere)
-        self.meet(node, [path, handled])
-        called = names_read(*node.body)
-        caught = [*_CAUGHT, *(error for by, error in _RAISED_BY.items() if by in called)]
-        error = source_name(name) if name else None
-        if error and name in live:  # Python unbinds the name as the handler ends
-            handler.insert(
-                0, statement("{} = {}", error, source_name(self.scope.unused_name("error")))
-            )
-            error = source_name(self.scope.unused_name("error"))
-        # This is a ValueError, where Octave only warns that a matrix is singular.
-        passed = code("np.linalg.LinAlgError").node if "inv" in called else None
-        return TryCatch(body, passed, code(", ".join(caught)).node, error, handler)
+
+def _takes(subject: Code, choice: Code) -> Code:
+    """Whether a ``switch`` on ``subject`` takes the case ``choice``."""
+    is_text = subject.kind.type is Type.TEXT
+    if choice.kind.type is not Type.CELL:
+        is_mixed = Type.TEXT in (subject.kind.type, choice.kind.type) and (
+            subject.kind.is_number or choice.kind.is_number
+        )
+        return code("_is_among({}, [{}])" if is_mixed else "{} == {}", subject, choice, kind=BOOL)
+    if choice.kind.rank > 1 or any(case.kind.type is Type.CELL for case in choice.parts):
+        raise Refusal("a case that holds cells, or has several rows")
+    if subject.kind.type is Type.UNKNOWN or is_text:
+        is_plain = (choice.kind.item or TEXT).type is Type.TEXT or not is_text
+    else:  # Python would find NaN in a list
+        is_plain = bool(choice.parts) and all(case.number is not None for case in choice.parts)
+    return code("{} in {}" if is_plain else "_is_among({}, {})", subject, choice, kind=BOOL)
 
 
 def _may_have_effects(test: Code) -> bool:

@@ -96,10 +96,8 @@ def _bind_declared(scope: Scope, name: str, value: Code) -> ast.stmt:
         value = as_whole(value)
     if declared.type is Type.FLOAT and value.kind.rank:
         value = as_float(value)
-    if value.shared and aliasing.is_mutable(value.kind):
-        value = copied(scope, value)
     scope.bindings[name] = Binding(declared)
-    return statement("{} = {}", source_name(name), value)
+    return statement("{} = {}", source_name(name), unshared(scope, value))
 
 
 def _less_one(value: Code) -> Code | None:
@@ -147,10 +145,20 @@ def kept(scope: Scope, site: AliasSite, value: Code) -> tuple[Code, frozenset[Al
     ):
         return value, frozenset()
     if aliasing.must_copy(scope, site, value.owners):
-        deep = value.is_container_literal or MustDeepCopy(site) in scope.decisions
-        return copied(scope, value, deep), frozenset()
+        # A container that was just made has nothing to share but its items.
+        is_new = not isinstance(value.node, ast.Name | ast.Subscript)
+        return copied(scope, value, is_new or MustDeepCopy(site) in scope.decisions), frozenset()
     aliasing.record_alias(scope, site, value.owners, is_whole=value.is_variable)
     return value, frozenset({site})
+
+
+def unshared(scope: Scope, value: Code) -> Code:
+    """``value``, copied if it may share anything, for a holder that the analysis cannot follow."""
+    if not (value.shared and value.owners):
+        return value
+    if value.kind.type is Type.OUTPUTS or value.kind.form is Form.ANY:
+        return code("_copy({})", value, kind=value.kind)
+    return copied(scope, value, deep=True) if aliasing.is_mutable(value.kind) else value
 
 
 def copied(scope: Scope, value: Code, deep: bool = False) -> Code:
@@ -158,5 +166,7 @@ def copied(scope: Scope, value: Code, deep: bool = False) -> Code:
     kind = value.kind
     is_container = kind.type in (Type.CELL, Type.STRUCT)
     if kind.type is Type.UNKNOWN or (is_container and (deep or scope.usage.has_deep_stores)):
+        if kind.holds(Type.MAP):  # a dict, as a struct is, but all its holders must share it
+            raise Refusal(f"copying `{value}`, which holds a map")
         return code("_copy({})", value, kind=kind)
     return code("list({})" if kind.is_list else "{}.copy()", value, kind=kind)

@@ -88,8 +88,10 @@ def _fields(struct: Any, /, **kinds: Any) -> Any:
 
 
 def _giving_real(function: Any, ndim: int = 0) -> Any:
-    """Return function, with each of its results checked and given as floats."""
-    return lambda *args: _real(function(*args), ndim)
+    """Return function, with each of its results checked and given as floats of its own."""
+    if ndim:
+        return lambda *args: _real(function(*args), ndim).copy()
+    return lambda *args: _real(function(*args))
 
 
 def _vector(matrix: Any) -> Any:

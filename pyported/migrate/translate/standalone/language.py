@@ -40,7 +40,7 @@ def _store(array: Any, index: Any, values: Any) -> None:
     if values.size == 1:
         array[index] = values.item()
     elif sizes[0] == sizes[1]:
-        array[index] = values.reshape(shape)
+        array[index] = values.reshape(shape).copy()  # it may be a view of array
     elif values.size or 0 not in shape:
         raise ArithmeticError(f"cannot store values of shape {values.shape} in shape {shape}")
 
@@ -54,7 +54,8 @@ def _complex_power(base: Any, exponent: Any) -> Any:
     if is_real and not np.any(is_root):
         result = np.asarray(_power(np.real(base), exponent))
     else:
-        size, angle = np.abs(base) ** exponent, np.angle(np.add(base, 0j))
+        size = np.abs(base) ** exponent
+        angle = np.where(exponent == 0, 0, np.angle(np.add(base, 0j)))
         result = np.array(size * np.cos(angle * exponent), complex)
         result.imag = np.where(angle == 0, 0, size * np.sin(angle * exponent))
     if result.ndim and np.isinf(result).any():

@@ -1,6 +1,7 @@
 """Conditions, comparisons and copies, as Octave makes them."""
 
 import functools
+import re
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,25 @@ def _is_true(condition: Any) -> bool:
     return bool(np.size(condition) > 0 and np.all(condition))
 
 
+def _is_among(value: Any, cases: Any) -> bool:
+    """Return whether a switch on value takes one of cases. A character equals its code."""
+    codes = [list(map(ord, x)) if isinstance(x, str) else np.ravel(x) for x in (value, *cases)]
+    return any(np.array_equal(codes[0], case) for case in codes[1:])
+
+
+def _raise_unless_octaves(error: Exception) -> None:
+    """Raise error again if it is NumPy's, for a negative size or an empty array: Octave goes on."""
+    numpys = "negative dim|zero-size|empty seq|of size 1|at least one|truth value|to unpack"
+    if re.search(numpys, str(error)):
+        raise error
+
+
+def _add_field(structs: list[dict[str, Any]], name: str) -> None:
+    """Give each of structs the field name, empty, unless they have it."""
+    for struct in structs if structs and name not in structs[0] else ():
+        struct.setdefault(name, np.array([]))
+
+
 def _compared(a: Any, b: Any) -> Any:
     """Return a number with the sign of a - b. Complex numbers go by size, and then by angle."""
     if np.all(np.isreal(a)) and np.all(np.isreal(b)):
@@ -30,8 +50,8 @@ def _copy(value: Any) -> Any:
     """Return a copy of value in which no two items share anything."""
     if isinstance(value, dict):
         return {name: _copy(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_copy(item) for item in value]
+    if isinstance(value, list | tuple):
+        return type(value)(map(_copy, value))
     if isinstance(value, np.ndarray) and value.dtype == object:
         return np.frompyfunc(_copy, 1, 1)(value)
     return value.copy() if isinstance(value, np.ndarray) else value

@@ -190,13 +190,12 @@ def may_be_nan(value: Code) -> bool:
 
 def as_condition(value: Code) -> Code:
     """What ``if`` makes of ``value``: it has elements, and all are true."""
+    value = as_number(value) if value.kind.type is Type.TEXT else value
     kind = value.kind
     if kind.is_scalar and not kind.nullable and not may_be_nan(value):
         return value
     if isinstance(value.origin, Occurrences):
         return code("{} in {}", value.origin.pattern, value.origin.text, kind=BOOL)
-    if kind.type is Type.TEXT:
-        return code("bool({})", value, kind=BOOL)
     return code("_is_true({})", value, kind=BOOL)
 
 

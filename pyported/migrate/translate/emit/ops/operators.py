@@ -385,7 +385,8 @@ def _matrix_power(base: Code, exponent: Code, seen: Kind | None) -> Code:
     kind = Kind(wider_type(base.kind.type, Type.FLOAT), Form.MATRIX)
     if exponent.kind.is_scalar and exponent.kind.type is Type.INT:
         template = "np.linalg.matrix_power({}, {})"
-        return code(template, as_float(base), exponent, kind=kind, has_floats=True)
+        itself = base if exponent.number in (1, None) else None  # a first power is not copied
+        return code(template, as_float(base), exponent, kind=kind, view_of=itself, has_floats=True)
     template = "scipy.linalg.fractional_matrix_power({}, {})"
     if not exponent.kind.is_scalar:
         template = "scipy.linalg.expm(_finite(np.emath.log({}) * {}))"

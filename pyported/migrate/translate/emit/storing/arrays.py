@@ -33,7 +33,7 @@ from pyported.migrate.translate.emit.ops.indexing import along_vector, block, ex
 from pyported.migrate.translate.emit.ops.operators import binary, saturated
 from pyported.migrate.translate.emit.ops.sizes import element_count, sizes
 from pyported.migrate.translate.emit.ops.strings import TEXT_ROWS, as_text
-from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscripted
+from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscript, subscripted
 from pyported.migrate.translate.emit.storing.store import Store
 from pyported.migrate.translate.emit.variables import in_storage_type
 from pyported.migrate.translate.model import Refusal
@@ -102,6 +102,9 @@ def store_numbers(
         if is_one_number and store.write_out(place, value):
             return appended.kind
         return store.replace(place, appended).kind
+    if place.kind.form is Form.EMPTY and value.kind.is_scalar and indices[1:]:
+        first = subscript(constant(1), constant(0))  # a colon gives [] one row or column
+        indices = [first if index.mode == "all" else index for index in indices]
     place = _with_dimensions(store, place, indices, seen)
     place = _wide_enough(store, place, step, value)
     only = along_vector(place.kind, indices)
@@ -262,7 +265,10 @@ def _with_dimensions(
     if kind.is_scalar:  # a colon takes its one row or column
         reaching = [axis for axis in reaching if not indices[axis].is_first]
     if kind.form in (Form.SCALAR, Form.EMPTY) and reaching in ([], [0], [1]):
-        is_down = reaching == [0] if indices[1:] else seen is not None and seen.form is Form.COLUMN
+        if indices[1:] and not reaching:  # `x(1, 1)` may start either, so later stores decide
+            seen = store.scope.seen_anywhere(store.name) if place.is_variable else None
+        is_down = seen is not None and seen.form is Form.COLUMN
+        is_down = reaching == [0] if indices[1:] and reaching else is_down
         wider = flattened(place).having(kind.shaped(Form.COLUMN if is_down else Form.ROW))
     elif along_vector(kind, indices):
         return place

@@ -11,7 +11,7 @@ from pyported.migrate.kinds import EMPTY, Form, Kind, Property, Type, join
 from pyported.migrate.trace.nodes import Chain
 from pyported.migrate.translate.analysis import aliasing
 from pyported.migrate.translate.analysis.bindings import Binding
-from pyported.migrate.translate.analysis.decisions import CreateBeforeLoop
+from pyported.migrate.translate.analysis.decisions import AddsField, CreateBeforeLoop, ValueFirst
 from pyported.migrate.translate.emit import unmade
 from pyported.migrate.translate.emit.code import (
     Code,
@@ -38,9 +38,10 @@ from pyported.migrate.translate.emit.storing.sparse import store_sparse
 from pyported.migrate.translate.emit.storing.store import Store
 from pyported.migrate.translate.emit.variables import copied, in_storage_type
 from pyported.migrate.translate.model import Refusal
-from pyported.syntax import tree
+from pyported.syntax import parse_expression, tree
 
 _STRUCT = Kind(Type.STRUCT)
+_NOTHING = tuple(map(parse_expression, ("[]", "struct", "struct()", "struct([])")))
 
 
 def store_into(
@@ -56,7 +57,7 @@ def store_into(
         raise Refusal("assigning to something that is not a variable")
     scope, name = expressions.scope, root.id
     store = Store(expressions, node, target, name)
-    if value and scope.tries:
+    if value and (scope.tries or ValueFirst(node.span) in scope.decisions):
         value = _worked_out_first(store, value)
     if name not in scope.bindings and scope.loops:
         scope.decisions.add(CreateBeforeLoop(scope.loops[0].span, name))
@@ -81,7 +82,7 @@ def store_into(
 
 
 def _worked_out_first(store: Store, value: Code) -> Code:
-    """If working out ``value`` fails, the handler must find the variable as it was."""
+    """``value`` in a variable: both it and a handler must find the container as it was."""
     can_fail = any(isinstance(node, ast.Call | ast.Subscript) for node in ast.walk(value.node))
     if not can_fail or value.kind.type is Type.HANDLE:
         return value
@@ -105,6 +106,7 @@ def _into(
     if isinstance(step, tree.DynamicField):
         return _field(store, place, expressions.value(step.name), rest, value, seen)
     if kind.type is Type.MAP:
+        store.is_in_map = True
         entry = subscripted(place, expressions.value(step.args[0]), kind=kind.item or EMPTY)
         item = _into(store, entry, rest, value, None)
         return replace(kind, item=join(kind.item or item, item))
@@ -150,6 +152,7 @@ def _field(
     if steps and known is None:
         empty = _empty_for(steps)
         store.changes(place)
+        store.extends(value)
         store.emit("{}.setdefault({}, {})", place, key, empty)
         known = empty.kind
     inner_seen = indexing.field_kind(seen, key) if seen else None
@@ -209,9 +212,28 @@ def _element(
         store.emit("{}.append({})", place, store.kept(value))
         return _holding(place.kind, indices, value.kind)
     if grows or appends or (place.kind.rank == 2 and any(index.appends for index in indices)):
+        store.extends(value)
         _make_room(store, place, indices, appends, seen)
+    if steps and place.kind.type is Type.STRUCT:
+        _add_field(store, place, indices, steps[0])
     positions = [constant(-1) if appends or index.appends else index.code for index in indices]
     return _holding(place.kind, indices, _into_item(store, place, positions, steps, value, seen))
+
+
+def _add_field(store: Store, structs: Code, indices: list[Subscript], step: Chain) -> None:
+    """A field that is new to one struct of an array is new to them all."""
+    if not isinstance(step, tree.Field) or not structs.kind.is_list:
+        return
+    scope, decision = store.scope, AddsField(store.node.span)
+    # Stores that build an array from nothing give the first struct its fields before any other.
+    given = scope.usage.values.get(store.name, ())
+    is_built = store.name not in scope.parameters and all(each in _NOTHING for each in given)
+    is_first = is_built and indices[0].code.number in (0, None)
+    if structs.kind.fields and structs.kind.field(step.name) is None and not is_first:
+        scope.decisions.add(decision)
+    if decision in scope.decisions:
+        store.changes(code("{}[0]", structs))
+        store.emit("_add_field({}, {})", structs, step.name)
 
 
 def _array_type(place: Code, step: Chain, elements: Code | None) -> Type:
@@ -350,6 +372,7 @@ def _several_elements(
     """Assign to several items of a list, from another list or from one value for all."""
     store.changes(place)
     if index.highest and (index.may_overrun or store.may_grow(place, step, [index])):
+        store.extends(value)
         _grow(store, place, [index])
     positions = code("np.arange(len({}))[{}]", place, index.flat())
     if value.kind.is_list and value.kind.type == place.kind.type:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pyported.migrate.kinds import TEXT, Form, Kind, Type
-from pyported.migrate.translate.emit.code import Code, code
+from pyported.migrate.translate.emit.code import Code, code, empty_array
 from pyported.migrate.translate.emit.ops.convert import as_matrix, flattened, provided, require_rank
 from pyported.migrate.translate.emit.ops.indexing import along_vector, indexed
 from pyported.migrate.translate.emit.ops.operators import negation
@@ -18,6 +18,8 @@ def delete(store: Store, place: Code, indices: list[Subscript]) -> Kind:
     only = along_vector(kind, indices)
     if only is None:
         return store.replace(place, _without_lines(as_matrix(place), indices)).kind
+    if len(indices) == 1 and only.mode == "all" and kind.is_number:
+        return store.replace(place, empty_array()).kind
     if kind.form is Form.MATRIX and kind.is_number:  # what remains is a row, unless it is a column
         test, message = code("{}.shape[1] != 1", place), f"{place} must not be a single column"
         if not store.scope.check(test, message):

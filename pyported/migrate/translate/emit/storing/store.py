@@ -8,7 +8,7 @@ from pyported.migrate.trace.nodes import Chain
 from pyported.migrate.trace.prober import INNER
 from pyported.migrate.translate.analysis import aliasing
 from pyported.migrate.translate.analysis.bindings import AliasSite
-from pyported.migrate.translate.analysis.decisions import MayGrow
+from pyported.migrate.translate.analysis.decisions import MayGrow, ValueFirst
 from pyported.migrate.translate.emit import variables
 from pyported.migrate.translate.emit.code import Code, Part, code, list_code, same, statement
 from pyported.migrate.translate.emit.expressions import Expressions
@@ -32,6 +32,7 @@ class Store:
         self.node, self.name = node, name
         self.target = target
         self.statements: list[ast.stmt] = []
+        self.is_in_map = False
 
     def emit(self, template: str, *parts: Part) -> None:
         self.statements.append(statement(template, *parts))
@@ -81,6 +82,11 @@ class Store:
                 break
         return False
 
+    def extends(self, value: Code | None) -> None:
+        """Record that a container gets a new item before ``value`` is stored."""
+        if value and self.name in variables_in(value.node):
+            self.scope.decisions.add(ValueFirst(self.node.span))
+
     def changes(self, place: Code, itself: bool = True) -> None:
         """Record that ``place`` is changed in place or, if not ``itself``, that its holder is."""
         depth, node = int(itself), place.node
@@ -90,7 +96,9 @@ class Store:
             aliasing.record_mutation(self.scope, self.name, deep=depth > 1)
 
     def kept(self, value: Code) -> Code:
-        """``value``, about to be held by a cell or struct."""
+        """``value``, about to be held by a cell, a struct or a map."""
+        if self.is_in_map:  # other variables may hold the same map
+            return variables.unshared(self.scope, value)
         value, sites = variables.kept(self.scope, AliasSite(self.node.span, self.name), value)
         binding = self.scope.bindings[self.name]
         self.scope.bindings[self.name] = replace(binding, item_aliases=binding.item_aliases | sites)
@@ -101,7 +109,8 @@ class Store:
         scope, decision = self.scope, MayGrow(step.span)
         was_found = any(index.selects for index in indices)
         # A handler would catch Python's error for a store past the end.
-        if scope.tries or place.kind.form is Form.EMPTY or (place.kind.nullable and not was_found):
+        may_be_empty = place.kind.form is Form.EMPTY or (place.kind.nullable and not was_found)
+        if may_be_empty or scope.tries or scope.is_called_in_try:
             scope.decisions.add(decision)
         if not place.is_variable:
             return decision in scope.decisions or scope.grew(self.target, INNER)
