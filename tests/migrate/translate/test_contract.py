@@ -114,6 +114,7 @@ RAISING = [
     ("try, z = zeros(1, n - 2); catch, z = 2; end", (1,), "negative"),
     ("x = uint8(n); if s > 9, x = s / 4; end; z = x / 2;", (10, 1), "uint8"),
     ("v = {}; for k = 1:n, v{k} = k; end; z = rows(v);", (0,), "must not be empty"),
+    ("for k = 1:3, z(k) = k; if n > 3, z(k) = z(3); end; end", (4,), "out of"),
     ("t(end:-1:1)", (["ab", "cd"],), "expected text"),
     ("numel(w)", ("fig",), "list of texts"),
     ("numel(p.name)", ({"name": ["rod"]},), "expected text"),

@@ -248,16 +248,16 @@ def _changes(event: Event, total: Sum) -> bool:
 
 
 def _is_evident(goal: Sum) -> bool:
-    """Whether ``goal`` only adds up sizes, or takes a side of an array from its ``length``."""
+    """Whether ``goal`` only adds up sizes, or takes an array's ``length`` from its ``numel``."""
     if goal.constant < 0:
         return False
     for term, coefficient in goal.terms.items():
         if not isinstance(term, Size):
             return False
         if coefficient < 0:
-            larger = Size("numel" if term.measure == "length" else "length", term.name)
+            larger = Size("numel", term.name)
             return (
-                term.measure != "numel"
+                term.measure == "length"
                 and goal.terms.get(larger, 0) > 0
                 and _is_evident(goal.plus(alone(larger).plus(alone(term), -1), coefficient))
             )

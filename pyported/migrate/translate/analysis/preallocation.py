@@ -25,7 +25,8 @@ def arrays_to_preallocate(state: State, loop: Loop) -> dict[str, _Sizes]:
         else:
             is_new = binding.kind.form is Form.EMPTY and binding.kind.is_number
         holds_numbers = seen is not None and seen.type in (Type.FLOAT, Type.COMPLEX)
-        if is_new and holds_numbers and _size_is_unobserved(name, loop):
+        is_unobserved = _size_is_unobserved(name, loop) and _reads_only_behind(store, loop)
+        if is_new and holds_numbers and is_unobserved:
             found.setdefault(name, (_ONE, *sizes) if len(sizes) == 1 else sizes)
     return found
 
@@ -112,17 +113,33 @@ def _filling_stores(
     """Assignments such as ``A(i, j) = ...`` that run for every ``i = 1:m`` and ``j = 1:n``."""
     match node:
         case tree.For(tree.Name(counter), tree.Range(tree.Number("1"), None, stop), body):
-            if names_read(stop) & changing or has_jumps(node):
+            is_changed = any(counter in replaced_in(inner) for inner in body)
+            if is_changed or names_read(stop) & changing or has_jumps(node):
                 return
             for inner in body:
                 yield from _filling_stores(inner, bounds | {counter: stop}, changing)
         case tree.Assign((tree.Index(tree.Name(name), args),), "=") if name not in changing:
-            if set(args) <= {_ONE, *map(tree.Name, bounds)}:
+            if set(args) - {_ONE} == set(map(tree.Name, bounds)):
                 yield (
                     name,
                     node,
                     tuple(bounds[x.id] if isinstance(x, tree.Name) else x for x in args),
                 )
+
+
+def _reads_only_behind(store: tree.Assign, loop: Loop) -> bool:
+    """Whether ``loop`` reads only the elements that ``store`` has made. Octave has no others."""
+    [target] = store.targets
+    assert isinstance(target, tree.Index)
+    for use in tree.walk(loop):
+        if isinstance(use, tree.Index) and use.base == target.base and use is not target:
+            pairs = zip(use.args, target.args, strict=False)
+            leads = [as_sum(tree.Binary("-", *pair), lambda _: None) for pair in pairs]
+            if len(use.args) != len(target.args) or any(x.terms or x.constant > 0 for x in leads):
+                return False
+            if use.span.start < store.span.end and not any(x.constant for x in leads):
+                return False
+    return True
 
 
 def _size_is_unobserved(name: str, loop: Loop, axis: int = 0, rank: int = 0) -> bool:
