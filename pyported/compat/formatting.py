@@ -133,12 +133,13 @@ def num2str(x: ArrayLike | str, precision: int | str | None = None) -> str:
     return sprintf(_column_format(values.astype(float), precision), values).strip()
 
 
-def number_rows(matrix: NDArray[Any]) -> list[str]:
+def number_rows(matrix: NDArray[Any], precision: int | str | None = None) -> list[str]:
     """``num2str`` of a real matrix: a text for each row, all of one length."""
     if not matrix.size:
         return []
-    template = _column_format(matrix.astype(float).ravel())
-    rows = [sprintf(template, row) for row in matrix]
+    if not isinstance(precision, str):
+        precision = _column_format(matrix.astype(float).ravel(), precision)
+    rows = [sprintf(precision, row).rstrip() for row in matrix]
     indent = min(len(row) - len(row.lstrip()) for row in rows)
     return [row[indent:].ljust(max(map(len, rows)) - indent) for row in rows]
 

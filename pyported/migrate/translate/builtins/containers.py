@@ -3,13 +3,21 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.kinds import BOOL, INT, TEXT, UNKNOWN, Form, Kind, Type, join_all
-from pyported.migrate.translate.builtins.common import COLUMN, TEXTS, for_each, several, vector_form
-from pyported.migrate.translate.builtins.operands import line
+from pyported.migrate.kinds import BOOL, INT, TEXT, UNKNOWN, Form, Kind, Property, Type, join_all
+from pyported.migrate.translate.builtins.common import (
+    COLUMN,
+    MATRIX,
+    TEXTS,
+    for_each,
+    several,
+    vector_form,
+)
+from pyported.migrate.translate.builtins.operands import doubles, line, matrix, reals, vector
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.text import texts
 from pyported.migrate.translate.emit.code import (
     Code,
+    call_code,
     code,
     list_code,
     source_name,
@@ -82,7 +90,8 @@ def _isfield(call: BuiltinCall) -> Code:
         if not is_container:
             raise call.refuse("of several names in what is not a struct")
         template = "np.array([name in {} for name in {}], dtype=bool)"
-        return code(template, _one_struct(struct), name, kind=name.kind.of(Type.BOOL))
+        container = struct if struct.kind.type is Type.MAP else _one_struct(struct)
+        return code(template, container, name, kind=name.kind.of(Type.BOOL))
     if struct.kind.is_list and is_container:
         return code("any({1} in item for item in {0})", struct, name, kind=BOOL)
     if struct.kind.type not in (Type.STRUCT, Type.MAP) or struct.kind.nullable:
@@ -100,10 +109,13 @@ def _setfield(call: BuiltinCall) -> Code:
 
 @table.builtin("rmfield")
 def _rmfield(call: BuiltinCall) -> Code:
-    struct, name = _one(call, call.takes(2)[0]), call.args[1]
+    structs, name = call.takes(2)
+    is_array = structs.kind.type is Type.STRUCT and structs.kind.is_list
+    struct = code("item") if is_array else _one(call, structs)
     test = "not in" if name.kind.type is Type.CELL else "!="
     template = f"{{{{key: value for key, value in {{}}.items() if key {test} {{}}}}}}"
-    return code(template, struct, name, kind=struct.kind, shared=True)
+    rest = code(template, struct, name, kind=structs.kind, shared=True)
+    return for_each(rest, [struct], [structs], structs.kind) if is_array else rest
 
 
 @table.builtin("struct2cell")
@@ -116,6 +128,11 @@ def _struct2cell(call: BuiltinCall) -> Code:
 @table.builtin("cell2struct")
 def _cell2struct(call: BuiltinCall) -> Code:
     values, names, *_ = call.takes(2, 3)
+    if values.kind.type is Type.CELL and values.kind.rank == 2 and call.seen:
+        lines = values if call.word(2, 1, 2) == 2 else code("{}.T", values)
+        kind = call.seen.shaped(Form.COLUMN)
+        template = "[dict(zip({}, line, strict=True)) for line in {}]"
+        return code(template, texts(names), lines, kind=kind, shared=True)
     # Along the other dimension, each cell would give a struct of its own.
     if not values.kind.is_list or call.word(2, 1, 2) != 1 + (values.kind.form is Form.ROW):
         raise call.refuse("into a struct array")
@@ -126,7 +143,9 @@ def _cell2struct(call: BuiltinCall) -> Code:
 
 @table.builtin("num2cell")
 def _num2cell(call: BuiltinCall) -> Code:
-    array = require_rank(*call.takes(1))
+    array = require_rank(call.takes(1, 2)[0])
+    if call.args[1:]:
+        return _lines_in_cells(call, array)
     if array.kind.type is Type.CELL or array.kind.rank > 1 + array.kind.is_number:
         raise call.refuse("of cells, or of anything but numbers in several rows and columns")
     if array.kind.rank == 2:
@@ -137,6 +156,25 @@ def _num2cell(call: BuiltinCall) -> Code:
     return code("list({})", elements(array), kind=kind)
 
 
+def _lines_in_cells(call: BuiltinCall, array: Code) -> Code:
+    """``num2cell(A, 1)`` has a column of ``A`` in each cell, and ``num2cell(A, 2)`` a row."""
+    if not array.kind.is_number or array.kind.rank != 2 or call.number(1) not in (1, 2):
+        raise call.refuse("along a dimension, of anything but a matrix")
+    if call.number(1) == 1:
+        kind = Kind(Type.CELL, Form.ROW, item=array.kind.shaped(Form.COLUMN))
+        return code("list({}.T.copy())", array, kind=kind)
+    kind = Kind(Type.CELL, Form.COLUMN, item=array.kind.shaped(Form.ROW))
+    return code("list({}.copy())", array, kind=kind)
+
+
+@table.builtin("mat2cell")
+def _mat2cell(call: BuiltinCall) -> Code:
+    array, *sizes = call.takes(3)
+    array = matrix(doubles(array))
+    kind = Kind(Type.CELL, Form.MATRIX, item=array.kind)
+    return call_code("_blocks", array, *(vector(reals(doubles(x))) for x in sizes), kind=kind)
+
+
 @table.builtin("cell2mat")
 def _cell2mat(call: BuiltinCall) -> Code:
     [cell] = call.takes(1)
@@ -144,10 +182,14 @@ def _cell2mat(call: BuiltinCall) -> Code:
         kind = cell.kind.item.of(cell.kind.item.type).shaped(Form.MATRIX)
         if cell.kind.item.form is not Form.COLUMN:
             return code("np.block({}.tolist())", cell, kind=kind)
+    is_mixed = cell.kind.item is not None and cell.kind.item.type is Type.UNKNOWN
+    if cell.kind.rank == 2 and is_mixed and call.seen and call.seen.type is Type.FLOAT:
+        template = "np.vectorize(_real, otypes=[float])({})"  # each cell must hold one number
+        return code(template, cell, kind=MATRIX, has_floats=True)
     if not cell.kind.is_list or cell.kind.item is None:
         raise call.refuse("of anything but one row or column of cells")
     item = cell.kind.item
-    if item.type is Type.UNKNOWN and call.seen and call.seen.form is cell.kind.form is Form.COLUMN:
+    if is_mixed and call.seen and call.seen.form is cell.kind.form is Form.COLUMN:
         numbers = code("np.array([_real(item) for item in {}])", cell, has_floats=True)
         return numbers.having(COLUMN)
     return concatenated(list(cell.parts) or [spread(cell, item)], cell.kind.form)
@@ -180,8 +222,13 @@ def _map_contents(call: BuiltinCall) -> Code:
 
 
 @table.builtin("remove")
-def _remove(call: BuiltinCall) -> list[ast.stmt]:
-    return [statement("del {}[{}]", *call.takes(2))]
+def _remove(call: BuiltinCall) -> Code | list[ast.stmt]:
+    mapping, key = call.takes(2)
+    if key.kind.type is Type.CELL:
+        raise call.refuse("of several keys")
+    if call.nargout:  # the result is the map itself
+        return code("({0}.pop({1}), {0})[1]", mapping, key, kind=mapping.kind, shared=True)
+    return [statement("del {}[{}]", mapping, key)]
 
 
 @table.builtin("deal")
@@ -195,26 +242,46 @@ def _deal(call: BuiltinCall) -> Code:
 
 @table.builtin("cellfun", "arrayfun")
 def _apply_to_each(call: BuiltinCall) -> Code:
-    args = call.expressions.arguments(call.nodes[1:])
-    is_uniform = True
+    args, is_uniform = _arrays_and_uniformity(call)
+    if call.name == "cellfun" and any(x.kind.type not in (Type.CELL, Type.UNKNOWN) for x in args):
+        raise call.refuse("of anything but cell arrays")
+    items = [_item(call, position, require_rank(arg).kind) for position, arg in enumerate(args)]
+    count, sources = max(call.nargout, 1), list(map(elements, args))
+    given = list(map(in_common_rank, items))
+    body = function_argument(call.expressions, call.nodes[0], given, count)
+    if count == 1:
+        return _collected(body, items, sources, args[0], is_uniform)
+    if len(body.kind.items) < count:
+        raise call.refuse(f"of a function that does not give {count} outputs")
+    results = call.scope.temporary(for_each(body, items, sources, UNKNOWN), "results")
+    each = code(call.scope.unused_name("result"))
+    outputs = [code("{}[{}]", each, k, kind=kind) for k, kind in enumerate(body.kind.items[:count])]
+    return several(*(_collected(x, [each], [results], args[0], is_uniform) for x in outputs))
+
+
+def _arrays_and_uniformity(call: BuiltinCall) -> tuple[list[Code], bool]:
+    """The arguments after the function, and the value of UniformOutput."""
+    args, is_uniform = call.expressions.arguments(call.nodes[1:]), True
     if len(args) > 2 and (args[-2].text or "").lower().startswith("uni"):
         if args[-1].number is None:
             raise call.refuse("with a UniformOutput that is not written out")
         args, is_uniform = args[:-2], bool(args[-1].number)
-    if call.name == "cellfun" and any(x.kind.type not in (Type.CELL, Type.UNKNOWN) for x in args):
-        raise call.refuse("of anything but cell arrays")
-    if not args or any(arg.kind.type is Type.TEXT and arg.text for arg in args[1:]):
+    if not args or any(map(is_spread, args)) or any(arg.text for arg in args[1:]):
         raise call.refuse("with these options")
-    items = [_item(call, position, require_rank(arg).kind) for position, arg in enumerate(args)]
-    body = function_argument(call.expressions, call.nodes[0], list(map(in_common_rank, items)))
-    first = args[0]
-    kind = Kind(Type.CELL, vector_form(first.kind), item=body.kind)
-    results = for_each(body, items, list(map(elements, args)), kind)
+    return args, is_uniform
+
+
+def _collected(
+    body: Code, items: list[Code], sources: list[Code], like: Code, is_uniform: bool
+) -> Code:
+    """Each value of ``body``, in an array or else in cells, shaped as ``like`` is."""
+    kind = Kind(Type.CELL, vector_form(like.kind), item=body.kind)
+    results = for_each(body, items, sources, kind)
     if is_uniform:
-        return _uniform(results, body.kind, first)
-    if first.kind.rank > 1:
-        template = "_cell_table([{}]).reshape({}.shape, order='F')"
-        return code(template, results, first, kind=kind.shaped(Form.MATRIX), shared=True)
+        return _uniform(results, body.kind, like)
+    if like.kind.rank > 1:
+        template = "_as_table({}).reshape({}.shape, order='F')"
+        return code(template, results, like, kind=kind.shaped(Form.MATRIX), shared=True)
     return results
 
 
@@ -251,14 +318,29 @@ def _uniform(results: Code, item: Kind, like: Code) -> Code:
 
 @table.builtin("structfun")
 def _apply_to_fields(call: BuiltinCall) -> Code:
-    if len(call.nodes) != 2:
-        raise call.refuse("with options")
-    struct = _one(call, call.expressions.value(call.nodes[1]))
-    fields = join_all(kind for _, kind in struct.kind.fields)
+    [struct, *others], is_uniform = _arrays_and_uniformity(call)
+    if others:
+        raise call.refuse("with these options")
+    fields = join_all(kind for _, kind in _one(call, struct).kind.fields)
     values = code("{}.values()", struct, kind=Kind(Type.CELL, Form.COLUMN, item=fields))
     item = _item(call, 0, values.kind)
+    if not is_uniform:
+        return _with_each_field(call, struct, item)
     body = function_argument(call.expressions, call.nodes[0], [in_common_rank(item)])
     return _uniform(for_each(body, [item], [values], values.kind), body.kind, values)
+
+
+def _with_each_field(call: BuiltinCall, struct: Code, item: Code) -> Code:
+    """A struct of the function's results. One spelling must serve all the fields."""
+    if item.kind.type is Type.UNKNOWN or item.kind.has(Property.MIXED_RANKS):
+        raise call.refuse("of fields that differ in class or rank")
+    if len({kind.form for _, kind in struct.kind.fields}) > 1:
+        raise call.refuse("of rows and columns")
+    body = function_argument(call.expressions, call.nodes[0], [item])
+    kind = Kind(Type.STRUCT, fields=tuple((name, body.kind) for name, _ in struct.kind.fields))
+    name = code(call.scope.unused_name("name"))
+    template = "{{{0}: {1} for {0}, {2} in {3}.items()}}"
+    return code(template, name, body, item, struct, kind=kind, shared=True)
 
 
 @table.builtin("orderfields")

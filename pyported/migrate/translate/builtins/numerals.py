@@ -4,8 +4,9 @@ import re
 
 from pyported import compat
 from pyported.migrate.kinds import FLOAT, TEXT, Form, Type
-from pyported.migrate.translate.builtins.common import COLUMN
+from pyported.migrate.translate.builtins.common import COLUMN, TEXTS
 from pyported.migrate.translate.builtins.context import is_at_least, is_only_shown
+from pyported.migrate.translate.builtins.guards import at_least
 from pyported.migrate.translate.builtins.operands import line, matrix, reals, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.text import ROWS_OF_TEXT, for_each_text
@@ -43,9 +44,10 @@ def _num2str(call: BuiltinCall) -> Code:
 
 def _of_any_numbers(call: BuiltinCall, value: Code, precision: list[Code]) -> Code:
     if value.kind.form in (Form.COLUMN, Form.MATRIX) and not (call.seen and call.seen.rank < 2):
-        if value.kind.type is Type.COMPLEX or precision:
-            raise call.refuse("of several rows of complex numbers, or with a format")
-        return code("number_rows({})", matrix(value), kind=ROWS_OF_TEXT)
+        if value.kind.type is Type.COMPLEX:
+            raise call.refuse("of several rows of complex numbers")
+        layout = [_row_format(call, value, each) for each in precision]
+        return call_code("number_rows", matrix(value), *layout, kind=ROWS_OF_TEXT)
     if (value.kind.type is Type.COMPLEX and (value.kind.rank or precision)) or value.kind.rank > 2:
         raise call.refuse("of several complex numbers, or of more than two dimensions")
     if precision and value.kind.rank and value.kind.type not in (Type.INT, Type.FLOAT):
@@ -54,6 +56,14 @@ def _of_any_numbers(call: BuiltinCall, value: Code, precision: list[Code]) -> Co
         value = matrix(value)  # so that num2str can tell that it has several rows
     options = [line(each) if each.kind.type is Type.TEXT else whole(each) for each in precision]
     return call_code("num2str", value, *options, kind=TEXT)
+
+
+def _row_format(call: BuiltinCall, value: Code, given: Code) -> Code:
+    """A count of digits, or a template with one conversion and no escapes."""
+    is_template = given.text is not None and given.text.count("%") == 1 and "\\" not in given.text
+    if value.kind.type not in (Type.INT, Type.FLOAT) or not (is_template or given.kind.is_number):
+        raise call.refuse("of several rows, with this format")
+    return given if is_template else at_least(call, 1, 1)
 
 
 def _of_one_number(call: BuiltinCall, value: Code, precision: Code | None = None) -> Code | None:
@@ -95,7 +105,9 @@ def _in_base(call: BuiltinCall) -> Code:
 
 @table.builtin("dec2base")
 def _dec2base(call: BuiltinCall) -> Code:
-    number, base, *width = map(whole, call.takes(2, 3))
+    if call.takes(2, 3)[0].kind.rank:
+        raise call.refuse("of several numbers")
+    number, base, *width = map(whole, call.args)
     digits = code("np.base_repr(_not_negative({}), {})", number, base, kind=TEXT)
     return code("{}.zfill({})", digits, *width, kind=TEXT) if width else digits
 
@@ -114,12 +126,18 @@ def _from_base(call: BuiltinCall) -> Code:
 
 @table.builtin("str2double", floats=True)
 def _str2double(call: BuiltinCall) -> Code:
-    return for_each_text(call.takes(1)[0], "_str2double({})", kind=FLOAT)
+    [value] = call.takes(1)
+    if value.kind.type is Type.TEXT and value.kind.rank > 1:
+        value = code("_not_empty({})", value, kind=TEXTS.shaped(Form.COLUMN))
+    return for_each_text(value, "_str2double({})", kind=FLOAT)
 
 
 @table.builtin("str2num", floats=True)
 def _str2num(call: BuiltinCall) -> Code:
-    return numbers_typed(call, line(*call.takes(1)))
+    [text] = call.takes(1)
+    if text.kind.type is Type.TEXT and text.kind.rank > 1:
+        return code("_column_in({})", code("';'.join({})", text), kind=COLUMN)
+    return numbers_typed(call, line(text))
 
 
 def numbers_typed(call: BuiltinCall, text: Code) -> Code:

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from pyported.compat import python_pattern, python_replacement
 from pyported.migrate.kinds import INT, TEXT, Form, Kind, Type
-from pyported.migrate.translate.builtins.common import PLACES, TEXTS, several
+from pyported.migrate.translate.builtins.common import PLACES, TEXTS, for_each, several
 from pyported.migrate.translate.builtins.operands import line
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.builtins.text import for_each_text
+from pyported.migrate.translate.builtins.text import for_each_text, texts
 from pyported.migrate.translate.emit.code import Code, call_code, code, raw_string
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.migrate.translate.model import Refusal
 
 table = BuiltinTable()
 
@@ -109,22 +110,34 @@ def _has_sure_groups(pattern: Code) -> bool:
 
 @table.builtin("regexp", "regexpi")
 def _regexp(call: BuiltinCall) -> Code:
-    text = line(call.takes(2, 8)[0])
-    options = _options(call, 2, {*_OUTPUTS, "split"})
-    pattern = _pattern(call, call.args[1], set(options))
-    wanted = [name for name in options if name in (*_OUTPUTS, "split")] or ["start", "end"]
+    text = call.takes(2, 8)[0]
+    options = _options(call, 2, {*_OUTPUTS, "split", "names"})
+    pattern, once = _pattern(call, call.args[1], set(options)), "once" in options
+    wanted = [name for name in options if name in (*_OUTPUTS, "split", "names")] or ["start", "end"]
     has_no_groups = "tokens" in wanted and not re.compile(pattern.text or "").groups
-    if "once" in options and ("split" in wanted or has_no_groups):
+    if once and ("split" in wanted or has_no_groups):
         raise call.refuse("with once, for split or for the tokens of no groups")
-    return several(*(_output(name, pattern, text, once="once" in options) for name in wanted))
+    if text.kind.type is not Type.CELL:
+        return several(*(_output(name, pattern, line(text), once=once) for name in wanted))
+    results = [_output(name, pattern, code("text"), once=once) for name in wanted]
+    kinds = [Kind(Type.CELL, text.kind.form, item=result.kind) for result in results]
+    each = zip(results, kinds, strict=True)
+    return several(*(for_each(x, [code("text")], [texts(text)], kind) for x, kind in each))
 
 
 def _output(name: str, pattern: Code, text: Code, *, once: bool) -> Code:
     if name == "split":
         return code("re.split({0}, {1})[:: re.compile({0}).groups + 1]", pattern, text, kind=TEXTS)
+    if name == "names":
+        names = re.compile(pattern.text or "").groupindex
+        if not names:
+            raise Refusal("regexp for the names of groups that are not written out")
+        struct = Kind(Type.STRUCT, fields=tuple((each, TEXT) for each in names))
+        template = "re.search({}, {})" if once else "_only(re.finditer({}, {}))"
+        return code("_named_tokens({})", code(template, pattern, text), kind=struct)
     value, nothing, one, many = _OUTPUTS[name]
     if once:
-        template = f"{value} if (found := re.search({{}}, {{}})) else {nothing}"
+        template = f"next(({value} for found in re.finditer({{}}, {{}})), {nothing})"
         return code(template, pattern, text, kind=replace(one, nullable=one.is_number))
     template = f"[{value} for found in re.finditer({{}}, {{}})]"
     if many.is_number:

@@ -214,7 +214,9 @@ def _equal_with_nan(call: BuiltinCall) -> Code:
 def _equal(first: Code, second: Code) -> Code:
     kinds = first.kind, second.kind
     if any(kind.type is Type.TEXT and kind.rank > 1 for kind in kinds):
-        raise Refusal("isequal of text in several rows")
+        if any(kind.type is not Type.TEXT for kind in kinds):
+            raise Refusal("isequal of text in several rows with anything but text")
+        return code("_text_rows({}) == _text_rows({})", first, second, kind=BOOL)
     if {kind.form for kind in kinds} == {Form.ROW, Form.COLUMN} and any(k.is_list for k in kinds):
         return code("len(_not_empty({0})) == 1 and is_equal({0}, {1})", first, second, kind=BOOL)
     if _compared_as(first.kind) and _compared_as(first.kind) == _compared_as(second.kind):

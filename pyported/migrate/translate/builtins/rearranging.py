@@ -17,11 +17,13 @@ from pyported.migrate.translate.builtins.operands import (
     whole,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.migrate.translate.builtins.text import in_one_list
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus, tuple_code
 from pyported.migrate.translate.emit.ops.concatenation import along_axis, concatenated
 from pyported.migrate.translate.emit.ops.convert import (
     as_int,
     as_matrix,
+    as_number,
     as_scalar,
     flattened,
     require_rank,
@@ -29,7 +31,7 @@ from pyported.migrate.translate.emit.ops.convert import (
 )
 from pyported.migrate.translate.emit.ops.operators import broadcast
 from pyported.migrate.translate.emit.ops.sizes import layout, shape_code
-from pyported.migrate.translate.emit.ops.strings import as_text
+from pyported.migrate.translate.emit.ops.strings import as_text, from_codes
 from pyported.migrate.translate.emit.table import BuiltinCall
 
 table = BuiltinTable()
@@ -53,9 +55,13 @@ def _reshape(call: BuiltinCall) -> Code:
     if sizes[0].kind.type is Type.SHAPE:
         kind = array.kind.shaped(Form.ANY)
         return code("np.reshape({}, {}, order='F')", array, sizes[0], kind=kind, view_of=array)
-    if array.kind.type is Type.TEXT and (len(sizes) != 2 or sizes[0].number != 1):
-        raise call.refuse("of text into several rows")
-    array = _with_elements(call, array)
+    if array.kind.type is Type.TEXT and (
+        len(sizes) != 2 or sizes[0].number != 1 or array.kind.rank > 1
+    ):
+        codes = _reshape(call.with_argument(0, as_number(array)))
+        assert isinstance(codes, Code)
+        return from_codes(codes)
+    array = _with_elements(call, in_one_list(array))
     sizes = [constant(-1) if size.kind.form is Form.EMPTY else size for size in sizes]
     shape, new = layout(dimensions(call, sizes))
     kind = array.kind.shaped(new.form, new.dimensions)
@@ -63,8 +69,10 @@ def _reshape(call: BuiltinCall) -> Code:
         call.ignore(1, 2)  # a vector's length follows from the elements
         flat = array if array.kind.is_scalar and new.is_scalar else flattened(array)
         return as_scalar(flat) if new.is_scalar else flat.having(kind)
-    if not array.kind.is_number:
-        raise call.refuse("of text or cells into several rows and columns")
+    if array.kind.type is Type.CELL and new.rank == 2:
+        array = code("_as_table({})", array, kind=kind, shared=True)
+    elif not array.kind.is_number:
+        raise call.refuse("of structs into several rows and columns, or of cells into more")
     array = flattened(array) if array.kind.is_scalar else array
     template = "{}.reshape({}, order='F')"
     if array.kind.form is Form.ANY:  # it may be a Python number
@@ -109,9 +117,10 @@ def _repeated_items(call: BuiltinCall, array: Code, counts: list[Code]) -> Code:
     kind = array.kind.shaped(tiles.form)
     if tiles.rank > 2:
         raise call.refuse("of text, cells or structs in three directions")
-    if kind.type is Type.STRUCT and array.kind.is_scalar and tiles.rank == 2:
+    is_one_cell = kind.type is Type.CELL and len(array.parts) == 1
+    if tiles.rank == 2 and (is_one_cell or (kind.type is Type.STRUCT and array.kind.is_scalar)):
         template = "grow(np.empty((0, 0), dtype=object), {}, {}, fill={})"
-        return code(template, *counts, array, kind=kind)
+        return code(template, *counts, array.parts[0] if is_one_cell else array, kind=kind)
     if kind.type is Type.TEXT and array.kind.rank < 2 and tiles.form is not Form.ROW:
         rows, columns = counts
         return code("[{} * {}] * {}", array, columns, rows, kind=TEXT.shaped(Form.MATRIX))

@@ -128,23 +128,34 @@ def rejoined(items: Code) -> Code:
 
 @table.builtin("sortrows")
 def _sortrows(call: BuiltinCall) -> Code:
-    array, *columns = call.takes(1, 2)
-    if array.kind.type is Type.TEXT and array.kind.rank == 2 and not columns and call.nargout < 2:
+    array, *options = call.takes(1, 3)
+    if array.kind.type is Type.TEXT and array.kind.rank == 2 and not options and call.nargout < 2:
         return code("sorted({})", array, kind=array.kind)
-    if not array.kind.is_number or array.kind.form is Form.ROW:
-        raise call.refuse("of text, cells or one row")
-    rows = call.scope.temporary(matrix(reals(array)), "table")
-    keys = code("{}.T[::-1]", rows)
+    is_table = array.kind.type is Type.CELL and array.kind.rank == 2
+    if not (array.kind.is_number or is_table) or array.kind.form is Form.ROW:
+        raise call.refuse("of text, a list of cells or one row")
+    rows = call.scope.temporary(array if is_table else matrix(reals(array)), "table")
+    order = code("np.lexsort({})", _keys(call, rows, options), kind=Kind(Type.INT, Form.COLUMN))
+    return several(code("{}[{}]", rows, order, kind=rows.kind, shared=is_table), plus(order, 1))
+
+
+def _keys(call: BuiltinCall, rows: Code, options: list[Code]) -> Code:
+    """The keys of ``np.lexsort`` for the columns and the direction that ``options`` give."""
+    columns = [option for option in options[:1] if option.kind.is_number]
+    if options[len(columns) + 1 :]:
+        raise call.refuse(f"with the option {options[-1]}")
+    descends = call.word(1 + len(columns), "ascend", "descend") == "descend"
+    numbers = [part.number or 0 for each in columns for part in each.parts or [each]]
+    is_plain = all(number > 0 for number in numbers)
+    if options[1:] and not is_plain:
+        raise call.refuse("with a direction, for columns that are not written out")
+    if rows.kind.is_number and is_plain and not descends:
+        keys = [code("{}[:, {}]", rows, int(k) - 1) for k in reversed(numbers)]
+        return list_code(*keys) if keys else code("{}.T[::-1]", rows)
+    chosen = code("np.arange({}.shape[1]) + 1", rows)
     if columns:
-        numbers = [part.number or 0 for part in columns[0].parts or columns]
-        if all(number > 0 for number in numbers):
-            keys = list_code(*(code("{}[:, {}]", rows, int(k) - 1) for k in reversed(numbers)))
-        else:
-            keys = code("_sort_keys({}, {})", rows, vector(reals(doubles(columns[0]))))
-            if not columns[0].kind.is_number:
-                raise call.refuse(f"with the option {columns[0]}")
-    order = code("np.lexsort({})", keys, kind=Kind(Type.INT, Form.COLUMN))
-    return several(code("{}[{}]", rows, order, kind=rows.kind), plus(order, 1))
+        chosen = vector(reals(doubles(columns[0])))
+    return code("_sort_keys({}, -{})" if descends else "_sort_keys({}, {})", rows, chosen)
 
 
 @table.builtin("issorted")
@@ -171,7 +182,7 @@ def _real_numbers(value: Code) -> Code:
 
 @table.builtin("histc", probed_argument=0)
 def _histc(call: BuiltinCall) -> Code:
-    values, edges = (require_rank(_real_numbers(arg)) for arg in call.takes(2))
+    values, edges = (require_rank(reals(arg)) for arg in call.takes(2))
     if values.kind.form is Form.EMPTY:
         raise call.refuse("of []")
     if values.kind.form is Form.ROW and not has_at_least(call, 0, 2):

@@ -9,6 +9,7 @@ from pyported.migrate.translate.builtins.guards import checked, not_single, with
 from pyported.migrate.translate.builtins.operands import matrix, reals
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.searching import rejoined
+from pyported.migrate.translate.builtins.text import for_each_text, in_one_list
 from pyported.migrate.translate.emit.code import Code, Part, call_code, code, plus
 from pyported.migrate.translate.emit.ops.convert import (
     as_scalar,
@@ -41,7 +42,7 @@ def _unique(call: BuiltinCall) -> Code:
     known = ("sorted", "stable", "first", "last", "rows")
     words = {call.word(k + 1, *known) for k in range(len(options))}
     if array.kind.type in (Type.CELL, Type.TEXT):
-        return _unique_texts(call, array, words)
+        return _unique_texts(call, in_one_list(array), words)
     array = require_rank(reals(array))
     if "rows" in words:
         array, axis = matrix(array), {"axis": 0}
@@ -186,23 +187,12 @@ def _ismember(call: BuiltinCall) -> Code:
 
 
 def _among_texts(call: BuiltinCall, items: Code, known: Code) -> Code:
-    if any(x.kind.type not in (Type.CELL, Type.TEXT) or x.kind.rank > 1 for x in (items, known)):
+    known = in_one_list(known)
+    if not {items.kind.type, known.kind.type} <= {Type.CELL, Type.TEXT} or known.kind.rank > 1:
         raise call.refuse("of text with numbers, or in several rows")
     known = _as_texts(known)
     last = "len({1}) - {1}[::-1].index({0}) if {0} in {1} else 0"
-    if items.kind.type is Type.TEXT:
-        return several(
-            code("{} in {}", items, known, kind=BOOL), code(last, items, known, kind=INT)
-        )
-    tests = code("item in {}", known), code(last, code("item"), known)
     return several(
-        *(
-            code(
-                f"np.array([{{}} for item in {{}}], dtype={type_})",
-                test,
-                items,
-                kind=items.kind.of(type_),
-            )
-            for test, type_ in zip(tests, (Type.BOOL, Type.INT), strict=True)
-        )
+        for_each_text(items, "{} in {}", known, kind=BOOL),
+        for_each_text(items, last, known, kind=INT),
     )

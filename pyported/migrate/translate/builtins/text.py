@@ -5,7 +5,13 @@ from dataclasses import replace
 
 from pyported.compat.formatting import unescape
 from pyported.migrate.kinds import BOOL, INT, TEXT, Form, Kind, Type, outputs
-from pyported.migrate.translate.builtins.common import PLACES, TEXTS, for_each, several
+from pyported.migrate.translate.builtins.common import (
+    PLACES,
+    TEXTS,
+    for_each,
+    several,
+    written_options,
+)
 from pyported.migrate.translate.builtins.context import assume, require
 from pyported.migrate.translate.builtins.guards import at_least, checked, with_elements
 from pyported.migrate.translate.builtins.operands import line, whole
@@ -46,6 +52,7 @@ _ON_EACH = {
 _CHARACTER_TESTS = {
     **{f"is{name}": f"{{}}.is{name}()" for name in "space alpha digit upper lower alnum".split()},
     "isletter": "{}.isalpha()",
+    "isascii": "{}.isascii()",
     "ispunct": "'!' <= {0} <= '~' and not {0}.isalnum()",
 }
 _CATEGORIES = {name: f"is{name}" for name in "alpha digit upper lower alnum punct space".split()}
@@ -58,10 +65,22 @@ def for_each_text(value: Code, template: str, *more: Code, kind: Kind = TEXT) ->
     """``template`` applied to a text, or to each text in a cell array."""
     if value.kind.type is not Type.CELL:
         return code(template, line(value), *more, kind=kind)
-    results = code("[{} for text in {}]", code(template, code("text"), *more), texts(value))
-    if kind.is_number:
-        return code(f"np.array({{}}, dtype={kind.type})", results, kind=value.kind.of(kind.type))
-    return results.having(Kind(Type.CELL, value.kind.form, item=kind))
+    is_table = value.kind.rank == 2
+    items = code("{}.flat", value, kind=value.kind.shaped(Form.ROW)) if is_table else value
+    results = code("[{} for text in {}]", code(template, code("text"), *more), texts(items))
+    if kind.is_number and kind.is_scalar and not kind.nullable:
+        results = code(f"np.array({{}}, dtype={kind.type})", results, kind=value.kind.of(kind.type))
+    else:
+        cells = Kind(Type.CELL, value.kind.form, item=kind)
+        results = code("_as_table({})" if is_table else "{}", results, kind=cells)
+    return code("{}.reshape({}.shape)", results, value, kind=results.kind) if is_table else results
+
+
+def in_one_list(value: Code) -> Code:
+    """A table of cells as a column of them, and anything else as it is."""
+    if value.kind.type is not Type.CELL or value.kind.rank != 2:
+        return value
+    return code("list({}.T.flat)", value, kind=value.kind.shaped(Form.COLUMN), shared=True)
 
 
 def texts(value: Code) -> Code:
@@ -94,8 +113,10 @@ def _in_case(call: BuiltinCall) -> Code:
 
 @table.builtin(*_ON_EACH)
 def _on_each(call: BuiltinCall) -> Code:
-    template, kind = _ON_EACH[call.name]
-    return for_each_text(call.takes(1)[0], template, kind=kind)
+    [value], (template, kind) = call.takes(1), _ON_EACH[call.name]
+    if call.name == "strtrim" and value.kind.type is Type.TEXT and value.kind.rank > 1:
+        return code("_trimmed_rows({})", value, kind=value.kind)
+    return for_each_text(value, template, kind=kind)
 
 
 @table.builtin(*_CHARACTER_TESTS, "isstrprop")
@@ -144,9 +165,12 @@ def _index(call: BuiltinCall) -> Code:
 
 @table.builtin("startsWith", "endsWith", "contains", "matches")
 def _has_part(call: BuiltinCall) -> Code:
-    value, wanted = call.takes(2)
+    value, wanted = call.takes(2, 4 if call.name in ("contains", "matches") else 2)[:2]
     if call.name in ("contains", "matches"):
         test = "{1} in {0}" if call.name == "contains" else "{0} == {1}"
+        if written_options(call, 2, "ignorecase") and call.word(3, 0, 1):
+            test = test.replace("}", "}.lower()")
+            value = code("_ascii({})", value, kind=value.kind)
         if wanted.kind.type is Type.CELL:
             test = f"any({test.replace('{1}', 'part')} for part in {{1}})"
             return for_each_text(value, test, texts(wanted), kind=BOOL)
@@ -180,6 +204,10 @@ def _strrep(call: BuiltinCall) -> Code:
 @table.builtin("replace", "erase", "count")
 def _on_each_match(call: BuiltinCall) -> Code:
     value, *rest = call.takes(3 if call.name == "replace" else 2)
+    choices = [part.text or "" for part in rest[0].parts if rest[0].kind.type is Type.CELL]
+    if call.name == "erase" and choices and all(len(each) == 1 for each in choices):
+        removed = raw_string(f"[{re.escape(''.join(choices))}]")
+        return for_each_text(value, "re.sub({1}, '', {0})", removed)
     old, *new = map(line, rest)
     if not _is_not_empty(call, old):
         raise call.refuse("of a pattern that may be empty")
@@ -220,7 +248,7 @@ def _strcmp(call: BuiltinCall) -> Code:
     template = f"{{0}}{lower} == {{1}}{lower}"
     if length:
         template = f"{{0}}[:{{2}}]{lower} == {{1}}[:{{2}}]{lower}"
-    if template != "{0} == {1}" and first.kind.item and first.kind.item.type is not Type.TEXT:
+    if first.kind.item and first.kind.item.type is not Type.TEXT:
         template = f"isinstance({{0}}, str) and {template}"
     counts = [at_least(call, 2, 1)] if length else []
     if second.kind.type is not Type.CELL:
@@ -319,8 +347,11 @@ def _ostrsplit(call: BuiltinCall) -> Code:
 
 @table.builtin("split")
 def _split(call: BuiltinCall) -> Code:
-    text, delimiter = map(line, call.takes(2))
-    return code("{}.split({})", text, delimiter, kind=TEXTS.shaped(Form.COLUMN))
+    text, *delimiter = map(line, call.takes(1, 2))
+    kind = TEXTS.shaped(Form.COLUMN)
+    if not delimiter:
+        return code("re.split({}, {})", raw_string(r"(?a)\s+"), text, kind=kind)
+    return code("{}.split({})", text, *delimiter, kind=kind)
 
 
 @table.builtin("splitlines")

@@ -210,7 +210,8 @@ class Expressions:
         return item
 
     def _field(self, node: tree.Field, single: bool) -> Code:
-        if node == _MAP:
+        is_method = isinstance(node.base, tree.Name) and self._is_map(node.base.id)
+        if node == _MAP or (is_method and node.name in ("keys", "values", "length")):
             return self.outputs(tree.Index(node, (), span=node.span), 1)
         struct = self.effect(node.base, 1, single=single)
         if not isinstance(struct, Code):

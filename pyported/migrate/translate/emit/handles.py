@@ -102,6 +102,7 @@ def _body(
     node: tree.AnonymousFunction,
     kinds: list[Kind],
     has_floats: bool = False,
+    count: int = 1,
 ) -> Code:
     """The body of ``node``, for arguments of these kinds.
 
@@ -121,6 +122,8 @@ def _body(
         )
     try:
         with scope.collecting(None):
+            if count > 1:
+                return expressions.outputs(node.body, count)
             if isinstance(node.body, tree.Index) and isinstance(node.body.base, tree.Name):
                 name = node.body.base.id
                 if name in scope.bindings or scope.module.defines(name) or name in _PRINTING:
@@ -245,18 +248,19 @@ def _seen_result(seen: tuple[Kind, ...], numbers: list[Code]) -> Kind:
 
 
 def function_argument(
-    expressions: ExpressionWalker, node: tree.Expression, args: list[Code]
+    expressions: ExpressionWalker, node: tree.Expression, args: list[Code], count: int = 1
 ) -> Code:
-    """The function that ``node`` gives or names, applied to ``args``, as ``cellfun`` needs."""
+    """The function that ``node`` gives or names, applied to ``args``, for ``count`` outputs."""
     match node:
         case tree.FunctionHandle(name) | tree.String(name):
             names = [f"argument {k}" for k in range(len(args))]
             call = tree.Index(tree.Name(name), tuple(map(tree.Name, names)), span=node.span)
             node = tree.AnonymousFunction(tuple(map(tree.Parameter, names)), call, span=node.span)
     if not isinstance(node, tree.AnonymousFunction):
-        return call_handle(expressions, expressions.value(node), args, tree.Name(""), 1)
-    body = first_output(_body(expressions, node, [arg.kind for arg in args]))
-    return substituted(body, {p.name: arg for p, arg in zip(node.parameters, args, strict=False)})
+        return call_handle(expressions, expressions.value(node), args, tree.Name(""), count)
+    body = _body(expressions, node, [arg.kind for arg in args], count=count)
+    values = {p.name: arg for p, arg in zip(node.parameters, args, strict=False)}
+    return substituted(first_output(body) if count == 1 else body, values)
 
 
 def function_value(expressions: ExpressionWalker, node: tree.Expression) -> Code:

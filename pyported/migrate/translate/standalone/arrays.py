@@ -89,7 +89,7 @@ def _descending_order(x: Any, axis: int = 0) -> Any:
 
 def _sort_keys(A: Any, columns: Any) -> list[Any]:
     """Return np.lexsort's keys for these columns of A, from 1. A negative one descends."""
-    ranks = [np.unique(A[:, abs(int(k)) - 1], return_inverse=True)[1] for k in columns]
+    ranks = [np.unique(A[:, abs(int(k)) - 1].tolist(), return_inverse=True)[1] for k in columns]
     return [np.sign(k) * rank for k, rank in zip(columns, ranks, strict=True)][::-1]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyported import compat
+from pyported.migrate.translate.standalone.numbers import _integers
 from pyported.migrate.translate.standalone.text import _char
 from pyported.migrate.translate.standalone.values import _copy
 
@@ -69,3 +70,17 @@ def _with_cells(table: Any, rows: Any, columns: Any, cells: Any) -> Any:
     block = _as_table(cells) if isinstance(cells, list) else cells
     grown = _with_block(table, rows, columns, block, _as_table([np.array([])]))
     return _as_table([_copy(item) for item in grown.flat]).reshape(grown.shape)
+
+
+def _blocks(A: Any, heights: Any, widths: Any) -> Any:
+    """Return a table of cells with the blocks of A, which have these heights and widths."""
+    if (sum(heights), sum(widths)) != A.shape or min(*heights, *widths) < 0:
+        raise ValueError("the sizes of the blocks must add up to those of the matrix")
+    down, across = (np.cumsum(_integers(sizes))[:-1] for sizes in (heights, widths))
+    return _cell_table([np.hsplit(band, across) for band in np.vsplit(A.copy(), down)])
+
+
+def _trimmed_rows(rows: list[str]) -> list[str]:
+    """Return rows of text without the columns at either end that are blank in all of them."""
+    used = [k for row in rows for k, character in enumerate(row) if not character.isspace()]
+    return [row[min(used) : max(used) + 1] for row in rows]

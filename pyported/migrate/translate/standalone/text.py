@@ -166,6 +166,13 @@ def _tokens(found: re.Match[str]) -> list[str]:
     return list(found.groups() or [found[0]])
 
 
+def _named_tokens(found: re.Match[str] | None) -> dict[str, str]:
+    """Return the named groups of a match. Without a match, Octave's struct would be empty."""
+    if not (found and _tokens(found)):
+        raise ArithmeticError("expected the pattern to match")
+    return found.groupdict()
+
+
 def _expanding(replacement: str) -> Any:
     """Return a replacement for re.sub that checks the groups of each match, as _tokens does."""
     return lambda found: _tokens(found) and found.expand(replacement)
