@@ -1,8 +1,17 @@
 """Linear algebra."""
 
+from functools import reduce
+
 from pyported.migrate.kinds import BOOL, FLOAT, INT, Form, Kind, Property, Type, join_all, outputs
 from pyported.migrate.translate.analysis.liveness import names_read
-from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, complex_if, several
+from pyported.migrate.translate.builtins.common import (
+    COLUMN,
+    MATRIX,
+    PLACES,
+    ROW,
+    complex_if,
+    several,
+)
 from pyported.migrate.translate.builtins.context import (
     assume,
     has_several_rows,
@@ -50,7 +59,7 @@ table.define("expm", "F", "scipy.linalg.expm(_finite({}))", MATRIX, floats=True)
 table.define("orth", "F", "scipy.linalg.orth(_not_empty({}))", MATRIX, floats=True)
 table.define("null", "F", "scipy.linalg.null_space({})", MATRIX, floats=True)
 table.define("hess", "F", "scipy.linalg.hessenberg({})", MATRIX, floats=True)
-table.define("rref", "F", "_rref({})", MATRIX, floats=True)
+table.define("sylvester", "FFF", "scipy.linalg.solve_sylvester({}, {}, {})", MATRIX, floats=True)
 table.define("issymmetric", "M", "np.array_equal({0}, {0}.T)", BOOL)
 table.define("ishermitian", "M", "np.array_equal({0}, {0}.conj().T)", BOOL)
 table.define("istriu", "M", "not np.any(np.tril({}, -1))", BOOL)
@@ -85,6 +94,24 @@ def _of_finite(call: BuiltinCall, name: str, array: Code, kind: Kind) -> Code:
     if call.scope.tries:  # the handler would take SciPy's error for one of Octave's
         return call_code(f"np.linalg.{name}", finite(array), kind=kind)
     return call_code(f"scipy.linalg.{name}", array, kind=kind)
+
+
+@table.builtin("rref", floats=True)
+def _rref(call: BuiltinCall) -> Code:
+    array, kind = _matrix(call)
+    reduced = code("_rref({})", as_float(array), kind=kind)
+    if call.nargout < 2:
+        return reduced
+    reduced = call.scope.temporary(reduced, "reduced")
+    template = "np.argmax({0}[{0}.any(axis=1)] != 0, axis=1) + 1"
+    return several(reduced, code(template, reduced, kind=PLACES))
+
+
+@table.builtin("rotx", "roty", "rotz", floats=True)
+def _rotation(call: BuiltinCall) -> Code:
+    degrees = finite_argument(call, 0, as_scalar(reals(doubles(*call.takes(1)))))
+    template = "scipy.spatial.transform.Rotation.from_euler({}, {}, degrees=True).as_matrix()"
+    return code(template, call.name[-1], code("_within({}, -1e4, 1e4)", degrees), kind=MATRIX)
 
 
 @table.builtin("linsolve")
@@ -169,7 +196,10 @@ def _norm(call: BuiltinCall) -> Code:
 
 @table.builtin("kron", floats=True)
 def _kron(call: BuiltinCall) -> Code:
-    x, y = (require_rank(doubles(arg)) for arg in call.takes(2))
+    return reduce(_kronecker_product, (require_rank(doubles(arg)) for arg in call.takes(2, 9)))
+
+
+def _kronecker_product(x: Code, y: Code) -> Code:
     kind = complex_if(MATRIX, x.kind, y.kind)
     x = as_float(x) if y.kind.type is Type.INT else x
     if x.kind.is_vector and x.kind.form is y.kind.form:
@@ -370,17 +400,24 @@ def _correlation(call: BuiltinCall) -> Code:
     if not others:
         if x.kind.rank < 2:
             raise call.refuse("of one vector")
-        template = "_corrcoef({0})" if call.name == "corrcoef" else "_correlations({0}, {0})"
-        return code(template, _observations(call, x), kind=MATRIX)
+        if call.name == "corrcoef":
+            return _with_p_values(call, _observations(call, x))
+        return code("_correlations({0}, {0})", _observations(call, x), kind=MATRIX)
     [y] = others
     if not (x.kind.rank and y.kind.rank):
         raise call.refuse("of one number")
     if call.name == "corrcoef":
-        template = "_corrcoef(np.column_stack([{}, {}]))"
-        return code(template, flattened(x), flattened(y), kind=MATRIX)
+        return _with_p_values(call, code("np.column_stack([{}, {}])", flattened(x), flattened(y)))
     is_pair = x.kind.rank < 2 and y.kind.rank < 2
     if is_pair and assume(call, "len({}) > 1", x, message="corr needs several observations"):
         return code("np.corrcoef({}, {})[0, 1]", x, y, kind=FLOAT)
     x, y = (code("_columns({})", matrix(side)) for side in (x, y))
     result = code("_correlations({}, {})", x, y, kind=MATRIX)
     return as_scalar(result) if is_pair else result
+
+
+def _with_p_values(call: BuiltinCall, observations: Code) -> Code:
+    if call.nargout > 1:
+        observations = call.scope.temporary(observations, "observations")
+    functions = "_corrcoef", "_correlation_p_values"
+    return several(*(call_code(each, observations, kind=MATRIX) for each in functions))

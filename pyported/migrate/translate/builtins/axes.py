@@ -80,7 +80,8 @@ def along(
 
 def _along_given(call: BuiltinCall, array: Code, dimension: Code, reduces: bool) -> Operand:
     kind = array.kind
-    if dimension.text == "all" and reduces:
+    is_both = [part.number for part in dimension.parts] == [1, 2] and kind.rank <= 2
+    if (dimension.text == "all" or is_both) and reduces:
         return Operand(flattened(array))
     if not dimension.kind.is_number or not dimension.kind.is_scalar:
         raise call.refuse(f"along {dimension}")

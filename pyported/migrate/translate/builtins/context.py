@@ -11,7 +11,7 @@ from pyported.migrate.translate.emit.ops.operators import COMPARISONS
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
 
-_ELEMENTWISE = frozenset("+ - .* ./ .^ < <= == != >= > & |".split())
+ELEMENTWISE = frozenset("+ - .* ./ .^ < <= == != >= > & |".split())
 _KEEP_SHAPE = frozenset("abs bsxfun cos double exp isnan log real round sign sin sqrt".split())
 _OF_COMPLEX = frozenset("abs angle disp imag isreal length numel real".split())
 # The text that these are given is only shown.
@@ -81,7 +81,7 @@ def _with_the_rows_of(call: BuiltinCall, node: tree.Expression) -> tree.Name | N
         case tree.Name(name) if name in call.scope.bindings:
             kind = call.scope.bindings[name].kind
             return node if kind.is_number and kind.form in (Form.MATRIX, Form.ARRAY) else None
-        case tree.Binary(op, left, right) if op in _ELEMENTWISE:
+        case tree.Binary(op, left, right) if op in ELEMENTWISE:
             operands = left, right
         case tree.Binary("*", tree.Number(), operand) | tree.Binary("*" | "/", operand):
             operands = (operand,)

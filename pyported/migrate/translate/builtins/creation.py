@@ -34,6 +34,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     as_whole,
     require_rank,
 )
+from pyported.migrate.translate.emit.ops.operators import saturated
 from pyported.migrate.translate.emit.ops.sizes import layout
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.migrate.translate.model import Refusal
@@ -120,12 +121,17 @@ def _shape(call: BuiltinCall, args: list[Code], type_: Type) -> tuple[Code, Kind
     return layout(dimensions(call, args), type_)
 
 
+def _sizes_and_class(call: BuiltinCall, args: list[Code]) -> tuple[list[Code], Type | None]:
+    """``args``, which end the call, without any name of a class at their end; and that class."""
+    if not args or args[-1].kind.type is not Type.TEXT:
+        return args, None
+    return args[:-1], _CLASSES[call.word(len(call.args) - 1, *_CLASSES)]
+
+
 @table.builtin(*_FILLS, floats=_FILLS.keys() - {"true", "false"})
 def _filled(call: BuiltinCall) -> Code:
     value, template, kind = _FILLS[call.name]
-    args, type_ = call.args, None
-    if args and args[-1].kind.type is Type.TEXT:
-        args, type_ = args[:-1], _CLASSES[call.word(len(args) - 1, *_CLASSES)]
+    args, type_ = _sizes_and_class(call, call.args)
     shape, array = _shape(call, args, kind.type)
     if array.is_scalar:
         origin = Trait.INFINITY if call.name in ("Inf", "inf") else None
@@ -229,7 +235,8 @@ def _seeded(call: BuiltinCall, seed: Code) -> Code:
 
 @table.builtin("randi")
 def _random_integers(call: BuiltinCall) -> Code:
-    limits, *sizes = call.takes(1, 4)
+    limits, *rest = call.takes(1, 5)
+    sizes, type_ = _sizes_and_class(call, rest)
     limits = reals(doubles(limits))
     low, high = limits.parts if len(limits.parts) == 2 else (constant(1), limits)
     if not high.kind.is_scalar:
@@ -237,4 +244,5 @@ def _random_integers(call: BuiltinCall) -> Code:
         low, high = (code("{}[{}]", vector(limits), k, kind=item) for k in (0, 1))
     shape, kind = _shape(call, sizes, Type.INT)
     size = [] if kind.is_scalar else [shape]
-    return call_code("np.random.randint", as_int(low), plus(as_int(high), 1), *size, kind=kind)
+    drawn = call_code("np.random.randint", as_int(low), plus(as_int(high), 1), *size, kind=kind)
+    return saturated(drawn, type_) if type_ in SIZED_INTEGERS else drawn

@@ -14,7 +14,12 @@ from pyported.migrate.kinds import (
     wider_type,
 )
 from pyported.migrate.translate.builtins.common import complex_if, several
-from pyported.migrate.translate.builtins.context import is_at_least, may_be_complex, require_widened
+from pyported.migrate.translate.builtins.context import (
+    ELEMENTWISE,
+    is_at_least,
+    may_be_complex,
+    require_widened,
+)
 from pyported.migrate.translate.builtins.guards import finite
 from pyported.migrate.translate.builtins.operands import (
     doubles,
@@ -24,7 +29,7 @@ from pyported.migrate.translate.builtins.operands import (
     whole_float,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
-from pyported.migrate.translate.emit.code import Code, Ratio, Trait, code, constant
+from pyported.migrate.translate.emit.code import Code, Ratio, Trait, call_code, code, constant
 from pyported.migrate.translate.emit.handles import function_argument
 from pyported.migrate.translate.emit.ops.convert import as_bool, as_float, as_int, as_number
 from pyported.migrate.translate.emit.ops.operators import (
@@ -41,7 +46,7 @@ table = BuiltinTable()
 
 _OF_ANY_NUMBER = {
     **{name: f"np.{name}({{}})" for name in "exp expm1 sin cos tan sinh cosh tanh sinc".split()},
-    **{name: f"scipy.special.{name}({{}})" for name in "erf erfc erfcx".split()},
+    **{name: f"scipy.special.{name}({{}})" for name in "erf erfc erfcx erfi".split()},
     "sec": "1 / np.cos({})",
     "csc": "1 / np.sin({})",
     "cot": "1 / np.tan({})",
@@ -80,6 +85,9 @@ _OF_REAL_NUMBERS = {
     "acscd": "np.rad2deg(np.arcsin(_within(np.divide(1, {}), -1, 1)))",
     "expint": "scipy.special.exp1(_not_negative(_finite({})))",
     "humps": "1 / ((_no_inf({0}) - 0.3) ** 2 + 0.01) + 1 / (({0} - 0.9) ** 2 + 0.04) - 6",
+    "sinint": "scipy.special.sici({})[0]",
+    "cosint": "scipy.special.sici(_positive({}))[1]",
+    "dawson": "scipy.special.dawsn({})",
     "realsqrt": "_sqrt({})",
     "reallog": "_log({})",
 }
@@ -91,7 +99,7 @@ _OF_TWO_REAL_NUMBERS = {
     "hypot": "np.hypot({0}, {1})",
     "beta": "scipy.special.beta(_positive({0}), _positive({1}))",
     "betaln": "scipy.special.betaln(_positive({0}), _positive({1}))",
-    "gammainc": "scipy.special.gammainc(_positive({1}), _not_negative({0}))",
+    "gammaincinv": "scipy.special.gammaincinv(_positive(_finite({1})), _within({0}, 0, 1))",
 }
 _LIMITS = {"eps": "eps", "realmax": "max", "realmin": "tiny"}
 _BESSEL = {"besselj": "jv", "bessely": "yv", "besseli": "iv", "besselk": "kv"}
@@ -129,6 +137,7 @@ table.define("flintmax", "", "2.0**53", FLOAT, floats=True)
 table.define("isnan isinf isfinite", "x", "np.{name}({})", lambda x: x.of(Type.BOOL))
 table.define("conj", "d", "np.conj({})", lambda x: x.of(x.type))
 table.define("pow2", "r", "np.exp2({})", _as_floats, floats=True)
+table.delegate("uplus", "*", partial(unary, "+"))
 table.delegate("logical", "*", as_bool)
 table.delegate("not", "x", partial(unary, "!"))
 table.delegate("uminus", "*", partial(unary, "-"))
@@ -163,6 +172,22 @@ def _of_real_numbers(call: BuiltinCall) -> Code:
 def _of_two_real_numbers(call: BuiltinCall) -> Code:
     (x, y), kind = broadcast(*(reals(doubles(arg)) for arg in call.takes(2)))
     return code(_OF_TWO_REAL_NUMBERS[call.name], x, y, kind=kind.of(Type.FLOAT))
+
+
+@table.builtin("gammainc", "betainc", "betaincinv", floats=True)
+def _incomplete_integral(call: BuiltinCall) -> Code:
+    count = 2 if call.name == "gammainc" else 3
+    numbers = (reals(doubles(arg)) for arg in call.takes(count, count + 1)[:count])
+    (x, *shapes), kind = broadcast(*numbers)
+    function = call.name
+    if call.word(count, "lower", "upper") == "upper":
+        function = call.name.replace("inc", "incc")
+    if call.name == "gammainc":
+        x, shapes = code("_not_negative({})", x), [code("_positive({})", *shapes)]
+    else:  # beyond these limits, Octave's are inexact
+        x = code("_within(_finite({}), 0, 1)", x)
+        shapes = [code("_within(_finite({}), 0.1, 1e4)", shape) for shape in shapes]
+    return call_code(f"scipy.special.{function}", *shapes, x, kind=kind.of(Type.FLOAT))
 
 
 @table.builtin("sqrt", "log", "log2", "log10", floats=True)
@@ -332,9 +357,23 @@ def _bsxfun(call: BuiltinCall) -> Code:
     if len(call.nodes) != 3:
         raise call.refuse()
     function, x, y = call.nodes[0], *call.expressions.arguments(call.nodes[1:])
-    if not isinstance(function, tree.FunctionHandle) or function.name[1:] in _OPERATORS:
-        raise call.refuse("of anything but a named function that works on each element")
+    if not _works_on_each(function):
+        raise call.refuse("of anything but a function that works on each element")
     return function_argument(call.expressions, function, [x, y])
+
+
+def _works_on_each(function: tree.Expression) -> bool:
+    """Whether ``function`` may be given two whole arrays, in the place of their columns."""
+    match function:
+        case tree.FunctionHandle(name):
+            return name[1:] not in _OPERATORS
+        case tree.AnonymousFunction((first, second), body):
+            names = {tree.Name(first.name), tree.Name(second.name)}
+            nodes = list(tree.walk(body))
+            others = (node for node in nodes if not isinstance(node, tree.Name | tree.Number))
+            are_plain = all(isinstance(x, tree.Binary) and x.op in ELEMENTWISE for x in others)
+            return are_plain and names == {x for x in nodes if isinstance(x, tree.Name)}
+    return False
 
 
 @table.builtin("clip")
@@ -366,6 +405,8 @@ _COORDINATES = {
 @table.builtin(*_COORDINATES, floats=True)
 def _coordinates(call: BuiltinCall) -> Code:
     templates = _COORDINATES[call.name]
+    if len(call.args) == 3 and "pol" in call.name:
+        templates = [*templates, "{2} + 0.0"]  # the height stays as it is
     args = [reals(doubles(arg)) for arg in call.takes(len(templates))]
     if call.nargout < 2:
         raise call.refuse("with one output, which Octave's versions treat differently")

@@ -20,10 +20,16 @@ table.define("cputime", "", "time.process_time()", FLOAT)
 
 @table.builtin(
     *"addpath beep clc diary echo fflush format home more narginchk output_precision".split(),
-    *"page_output_immediately page_screen_output kbhit pkg rmpath".split(),
+    *"nargoutchk page_output_immediately page_screen_output kbhit pkg rmpath".split(),
 )
 def _dropped(call: BuiltinCall) -> list[Code]:
     """These act only on Octave's own window, path and settings."""
+    return []
+
+
+@table.builtin("doc", "help", "lookfor", "ver", "what", "which", "who", "whos")
+def _about_octave(call: BuiltinCall) -> list[Code]:
+    call.note("dropped", f"{call.name} is left out, as it only describes Octave's own session")
     return []
 
 
@@ -89,6 +95,12 @@ def _is_variable(call: BuiltinCall, name: str, what: str) -> Code | None:
     if may_be_unset or (scope.loops and name in scope.usage.variables):
         raise call.refuse("of a variable that only some paths set")
     return constant(int(binding is not None)) if binding or what == "var" else None
+
+
+@table.builtin("mfilename")
+def _mfilename(call: BuiltinCall) -> Code:
+    call.takes(0)
+    return constant(call.scope.source.name)
 
 
 @table.builtin("tic")

@@ -42,6 +42,7 @@ _ROUNDING = {
     "ceil": "np.ceil({})",
     "round": "_round({})",
 }
+_WIDTHS = {Type.INT: 53, Type.FLOAT: 53, Type.UINT8: 8, Type.UINT16: 16, Type.UINT32: 32}
 _CLASS_NAMES = [type_.value for type_ in SIZED_INTEGERS]
 
 table.define("primes", "r", "_primes({})", ROW.of(Type.INT))
@@ -128,20 +129,50 @@ def _as_bits(value: Code) -> Code:
 @table.builtin("bitshift")
 def _bitshift(call: BuiltinCall) -> Code:
     (x, places), kind = broadcast(reals(call.takes(2)[0]), reals(doubles(call.args[1])))
-    if kind.type not in (Type.INT, Type.FLOAT, Type.UINT8, Type.UINT16, Type.UINT32):
+    if kind.type not in _WIDTHS:
         raise call.refuse(f"of class {kind.type}")
-    bits = int(kind.type.removeprefix("uint")) if kind.type in SIZED_INTEGERS else 53
-    template = f"np.floor({{}} * 2.0 ** {{}}) % 2**{bits}"
+    template = f"np.floor({{}} * 2.0 ** {{}}) % 2**{_WIDTHS[kind.type]}"
     shifted = whole_float(template, _as_bits(as_float(x)), as_int(places), like=kind)
     return as_type(shifted, kind.type) if kind.type in SIZED_INTEGERS else shifted
 
 
 @table.builtin("bitget")
 def _bitget(call: BuiltinCall) -> Code:
-    (x, place), kind = broadcast(*(reals(doubles(arg)) for arg in call.takes(2)))
-    return code(
-        "{} >> {} & 1 == 1", _as_bits(x), plus(_as_bits(place), -1), kind=kind.of(Type.BOOL)
-    )
+    x, place, kind = _bit_places(call, *call.takes(2))
+    return code("{} >> {} & 1 == 1", x, place, kind=kind.of(Type.BOOL))
+
+
+@table.builtin("bitset")
+def _bitset(call: BuiltinCall) -> Code:
+    value, place, *bit = call.takes(2, 3)
+    x, place, kind = _bit_places(call, value, place)
+    result = code("{} | 1 << {}", x, place, kind=kind.of(Type.INT))
+    if bit:
+        (result, is_set), kind = broadcast(result, as_bool(bit[0]))
+        template = "np.where({}, {}, {} & ~(1 << {}))[()]"
+        if not (is_set.kind.is_scalar or is_set.kind.form is value.kind.form):
+            raise call.refuse("with bits of another shape")
+        result = code(template, is_set, result, x, place, kind=kind.of(Type.INT))
+    return as_type(result, value.kind.type) if value.kind.type in SIZED_INTEGERS else result
+
+
+def _bit_places(call: BuiltinCall, value: Code, place: Code) -> tuple[Code, Code, Kind]:
+    """The numbers as NumPy's integers, the places from 0, and the kind of the two together."""
+    type_ = value.kind.type
+    if type_ not in _WIDTHS:
+        raise call.refuse(f"of class {type_}")
+    (x, place), kind = broadcast(as_float(value), reals(doubles(place)))
+    if not 1 <= (place.number or 0) <= _WIDTHS[type_]:
+        place = code("_within({}, 1, {})", place, _WIDTHS[type_], kind=place.kind)
+    return _as_bits(x), plus(_as_bits(place), -1), kind
+
+
+@table.builtin("bitcmp")
+def _bitcmp(call: BuiltinCall) -> Code:
+    [value] = call.takes(1)
+    if value.kind.type not in (Type.UINT8, Type.UINT16, Type.UINT32):
+        raise call.refuse("of anything but unsigned integers")
+    return code("~{}", value, kind=value.kind.of(value.kind.type))
 
 
 @table.builtin("idivide")

@@ -1,7 +1,7 @@
 """Interpolation in one and two dimensions."""
 
 from pyported.migrate.kinds import FLOAT, TEXT, Form, Kind, Type
-from pyported.migrate.translate.builtins.common import MATRIX, ROW, complex_if, several
+from pyported.migrate.translate.builtins.common import MATRIX, ROW, several
 from pyported.migrate.translate.builtins.context import require
 from pyported.migrate.translate.builtins.guards import checked, finite, has_at_least, is_finite
 from pyported.migrate.translate.builtins.operands import doubles, matrix, reals, vector
@@ -23,6 +23,12 @@ _METHODS = {
     "nearest": "scipy.interpolate.interp1d({0}, {1}, 'nearest-up', 0, bounds_error=False)({2})",
     "previous": "scipy.interpolate.interp1d({0}, {1}, 'previous', 0, bounds_error=False)({2})",
     "next": "scipy.interpolate.interp1d({0}, {1}, 'next', 0, bounds_error=False)({2})",
+}
+# The arguments of interpn. With their signs changed, a place halfway goes to Octave's node.
+_SURFACES = {
+    "linear": "({}, {}), {}, ({}, {})",
+    "nearest": "(-{}, -{}), {}, (-{}, -{}), 'nearest'",
+    "spline": "({}, {}), {}, ({}, {}), 'splinef2d'",
 }
 _PIECES = Kind(
     Type.STRUCT,
@@ -71,7 +77,7 @@ def _interp1_options(call: BuiltinCall) -> tuple[str, bool, Code | None]:
     extrapolates = bool(options) and options[-1].text == "extrap"
     methods = [name for name in _METHODS if name not in _ONE_SIDED or _is_quoted(call, 3)]
     method = call.word(3, *methods) if len(options) > extrapolates else "linear"
-    if len(options) > 1 + extrapolates or (extrapolates and method in ("nearest", *_ONE_SIDED)):
+    if len(options) > 1 + extrapolates or (extrapolates and method in _ONE_SIDED):
         raise call.refuse("with these options")
     return method, extrapolates, beyond
 
@@ -99,9 +105,14 @@ def _interp1(call: BuiltinCall) -> Code:
         outside = beyond or code("np.nan")
         kind = at.kind.of(Type.FLOAT)
         return call_code("np.interp", at, x, y, kind=kind, left=outside, right=outside)
-    if beyond or (y.kind.rank == 2 and require_rank(at).kind.rank > 1):
-        raise call.refuse("with a value for outside the nodes, or of two matrices")
+    if y.kind.rank == 2 and (beyond or require_rank(at).kind.rank > 1):
+        raise call.refuse("of a matrix, at a matrix of places or with a value for outside")
+    if extrapolates and method == "nearest":
+        at = code("np.clip({0}, {1}[0], {1}[-1])", at, x, kind=at.kind)
     curve = code(_METHODS[method], x, y, at, extrapolates)
+    if beyond:
+        template = "np.where(({0} < {1}[0]) | ({0} > {1}[-1]), {2}, {3})"
+        curve = code(template, at, x, beyond, curve)
     if y.kind.rank == 1:
         return _like(at, curve)
     return curve.having(MATRIX if at.kind.rank else MATRIX.shaped(Form.ROW))
@@ -152,6 +163,13 @@ def _ppval(call: BuiltinCall) -> Code:
     return _like(at, code("_ppval({}, {})", pieces, at))
 
 
+@table.builtin("ppder", "ppint")
+def _calculus_of_pieces(call: BuiltinCall) -> Code:
+    method = "derivative" if call.name == "ppder" else "antiderivative"
+    curve = code(f"_curve({{}}).{method}()", _struct(call, *call.takes(1)))
+    return code("_pieces({0}.x, {0}.c.T)", call.scope.temporary(curve, "curve"), kind=_PIECES)
+
+
 def _struct(call: BuiltinCall, pieces: Code) -> Code:
     coefficients = pieces.kind.field("coefs")
     if not pieces.kind.is_scalar or coefficients is None or coefficients.rank != 2:
@@ -163,26 +181,37 @@ def _struct(call: BuiltinCall, pieces: Code) -> Code:
 
 @table.builtin("interp2")
 def _interp2(call: BuiltinCall) -> Code:
-    call.takes(5, 7)
-    x, y, z, across, down = (require_rank(each) for each in _numbers(call, 5))
-    call.word(5, "linear")
-    if z.kind.rank != 2 or x.kind.rank != y.kind.rank or not x.kind.rank:
+    count = 3 if len(call.takes(3, 7)) < 5 or call.args[3].kind.type is Type.TEXT else 5
+    *nodes, z, across, down = (require_rank(each) for each in _numbers(call, count))
+    method, beyond = call.word(count, *_SURFACES), call.args[count + 1 :]
+    if z.kind.rank != 2 or {each.kind.rank for each in nodes} not in (set(), {1}, {2}):
         raise call.refuse()
-    z = checked(call, z, "min({}.shape) > 1", message="interp2 needs several rows and columns")
-    z = z if is_finite(call, 2) else code("_no_inf({})", z, kind=z.kind)
+    least = 4 if method == "spline" else 2
+    message = f"interp2 needs {least} rows and columns or more"
+    z = checked(call, z, f"min({{}}.shape) >= {least}", message=message)
+    x, y = nodes or (code("np.arange({}.shape[{}]) + 1", z, axis) for axis in (1, 0))
+    if not is_finite(call, count - 3):
+        z = finite(z) if method == "spline" else code("_no_inf({})", z, kind=z.kind)
     if x.kind.rank == 2:
         x, y = code("{}[0]", x), code("{}[:, 0]", y)
-    form = across.kind.form
-    if across.kind.is_vector and down.kind.is_vector and down.kind.form is not form:
-        down, form = code("{}[:, None]", down), Form.MATRIX
-    elif down.kind.form is not form:
-        raise call.refuse("at places of these shapes")
-    outside = call.args[6] if call.args[6:] else code("np.nan")
-    if call.args[6:]:
+    down, kind = _lined_up(call, across, down)
+    if beyond:
         require(call, "not np.isnan({} + {}).any()", across, down, message="no place may be NaN")
+    if method != "linear":
+        across, down = finite(across), finite(down)
+    [outside] = beyond or [code("np.nan")]
     template = (
-        "scipy.interpolate.interpn(({}, {}), {}, ({}, {}), bounds_error=False, fill_value={})"
+        f"scipy.interpolate.interpn({_SURFACES[method]}, bounds_error=False, fill_value={{}})"
     )
-    kind = complex_if(Kind(Type.FLOAT, form), z.kind)
     values = code(template, y, x, z, down, across, outside, kind=kind, has_floats=True)
     return code("{}.item()", values, kind=kind) if kind.is_scalar else values
+
+
+def _lined_up(call: BuiltinCall, across: Code, down: Code) -> tuple[Code, Kind]:
+    """``down``, so that a row and a column of places span a grid; and the kind of the result."""
+    form = across.kind.form
+    if across.kind.is_vector and down.kind.is_vector and down.kind.form is not form:
+        return code("{}[:, None]", down, kind=down.kind), MATRIX
+    if down.kind.form is not form:
+        raise call.refuse("at places of these shapes")
+    return down, Kind(Type.FLOAT, form)

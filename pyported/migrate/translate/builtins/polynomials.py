@@ -38,7 +38,6 @@ table.define("polyint", "fr", "np.polyint(_not_empty({}), k=float({}))", ROW, fl
 table.define("polyder", "f", "_polyder({})", ROW, floats=True)
 table.define("polyder", "ff", "_polyder(np.convolve({}, {}))", ROW, floats=True)
 table.define("polyvalm", "fF", "_matrix_polyval({}, {})", MATRIX, floats=True)
-table.define("filter2", "FF", "_conv2({1}, np.flip({0}), 'same')", MATRIX, floats=True)
 
 
 @table.builtin("polyval", floats=True)
@@ -102,6 +101,8 @@ def _conv(call: BuiltinCall) -> Code:
     shape = call.word(2, "full", "same", "valid")
     kind = complex_if(FLOAT.shaped(_form_of_convolution(call, x, y, shape)), x.kind, y.kind)
     x, y = vector(as_float(x) if y.kind.type is Type.INT else x), vector(y)
+    if not (y.parts and all(part.number for part in y.parts)):
+        x = finite_argument(call, 0, x)  # to Octave, a weight of 0 hides Inf and NaN
     templates = {
         "full": "np.convolve({0}, {1})",
         "same": "np.convolve({0}, {1})[len({1}) // 2 :][: len({0})]",
@@ -121,14 +122,23 @@ def _form_of_convolution(call: BuiltinCall, x: Code, y: Code, shape: str) -> For
     return form
 
 
-@table.builtin("conv2", floats=True)
+@table.builtin("conv2", "filter2", floats=True)
 def _conv2(call: BuiltinCall) -> Code:
-    image, kernel = (matrix(as_float(doubles(arg))) for arg in call.takes(2, 3)[:2])
-    kind = complex_if(MATRIX, image.kind, kernel.kind)
-    if call.args[2:] and call.args[2].kind.is_number:
-        raise call.refuse("with two vectors and a matrix")
-    shape = call.word(2, "full", "same", "valid")
-    return call_code("_conv2", image, kernel, *([shape] if call.args[2:] else []), kind=kind)
+    arrays = [floats(arg) for arg in call.takes(2, 4) if arg.kind.type is not Type.TEXT]
+    shapes = ("same", "full", "valid") if call.name == "filter2" else ("full", "same", "valid")
+    shape = call.word(len(arrays), *shapes)
+    kind = complex_if(MATRIX, *(array.kind for array in arrays))
+    match call.name, arrays:
+        case "conv2", [image, kernel]:
+            kernel = matrix(kernel)
+        case "conv2", [down, across, image]:
+            kernel = code("np.outer({}, {})", vector(down), vector(across))
+        case "filter2", [kernel, image]:
+            kernel = code("np.flip({})", matrix(kernel))
+        case _:
+            raise call.refuse()
+    options = [] if shape == "full" else [shape]
+    return call_code("_conv2", matrix(image), kernel, *options, kind=kind)
 
 
 @table.builtin("deconv", floats=True)
@@ -178,10 +188,12 @@ def _filter(call: BuiltinCall) -> Code:
 
 @table.builtin("detrend", floats=True)
 def _detrend(call: BuiltinCall) -> Code:
-    values = reals(floats(*call.takes(1)))
+    values = reals(floats(call.takes(1, 2)[0]))
     if not values.kind.is_vector:
         raise call.refuse("of anything but a vector")
-    return code("scipy.signal.detrend({})", finite_argument(call, 0, values), kind=values.kind)
+    is_constant = call.word(1, "linear", "constant", 1, 0) in ("constant", 0)
+    template = "{0} - np.mean({0})" if is_constant else "scipy.signal.detrend({})"
+    return code(template, finite_argument(call, 0, values), kind=values.kind)
 
 
 @table.builtin("gradient", probed_argument=0, floats=True)

@@ -129,10 +129,23 @@ def _disp(call: BuiltinCall) -> Code:
     return call_code("print", *label, as_int(value) if value.kind.type is Type.BOOL else value)
 
 
+def _identifier(args: list[Code]) -> str:
+    """The identifier before the text of an error or warning, if there is one."""
+    first = args[0].text or ""
+    return first if args[1:] and re.fullmatch(r"[\w-]+(:[\w-]+)+", first) else ""
+
+
+def _exception_with(call: BuiltinCall, message: Code, identifier: Code) -> Code:
+    """The error to raise. It keeps its identifier only if some code reads one."""
+    nodes = (node for source in call.scope.module.sources for node in tree.walk(source.tree))
+    if any(isinstance(node, tree.Field) and node.name == "identifier" for node in nodes):
+        return code("_error({}, {})", identifier, message, kind=Kind(Type.ERROR))
+    return code("ValueError({})", message, kind=Kind(Type.ERROR))
+
+
 def _message(args: list[Code]) -> Code:
     """The text of an error or warning, without any identifier before it."""
-    has_identifier = len(args) > 1 and re.fullmatch(r"[\w-]+(:[\w-]+)+", args[0].text or "")
-    template, *values = args[1:] if has_identifier else args
+    template, *values = args[1:] if _identifier(args) else args
     text = formatted(line(template), values, for_display=True)
     return _without_newline(text) or text
 
@@ -140,7 +153,9 @@ def _message(args: list[Code]) -> Code:
 @table.builtin("error")
 def _error(call: BuiltinCall) -> list[ast.stmt]:
     call.ignore(*range(1, len(call.args)))  # a template may have no place for them
-    return [statement("raise ValueError({})", _message(call.takes(1, 99)))]
+    args = call.takes(1, 99)
+    error = _exception_with(call, _message(args), constant(_identifier(args)))
+    return [statement("raise {}", error)]
 
 
 @table.builtin("print_usage")
@@ -194,7 +209,7 @@ def _input(call: BuiltinCall) -> Code:
 
 @table.builtin("MException")
 def _exception(call: BuiltinCall) -> Code:
-    _, template, *values = call.takes(2, 99)
+    identifier, template, *values = call.takes(2, 99)
     call.ignore(*range(1, len(call.args)))
     message = formatted(line(template), values)
-    return code("ValueError({})", _without_newline(message) or message, kind=Kind(Type.ERROR))
+    return _exception_with(call, _without_newline(message) or message, line(identifier))

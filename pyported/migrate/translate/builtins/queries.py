@@ -6,9 +6,11 @@ from functools import reduce
 from pyported.migrate.kinds import BOOL, INT, SIZED_INTEGERS, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import several
 from pyported.migrate.translate.builtins.context import made_by
-from pyported.migrate.translate.builtins.operands import doubles, matrix, reals, whole
+from pyported.migrate.translate.builtins.guards import at_least
+from pyported.migrate.translate.builtins.operands import doubles, matrix, reals
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, Occurrences, code, constant, list_code, plus
+from pyported.migrate.translate.emit.ops.concatenation import concatenated
 from pyported.migrate.translate.emit.ops.convert import as_matrix, as_number, require_rank
 from pyported.migrate.translate.emit.ops.operators import binary, short_circuit
 from pyported.migrate.translate.emit.ops.sizes import element_count, shape_code, sizes
@@ -97,11 +99,12 @@ def _size(call: BuiltinCall) -> Code:
     if value.kind.form is Form.ANY and not axis and call.nargout <= 1:
         return code("np.shape({})", value, kind=Kind(Type.SHAPE, Form.ANY))
     lengths = sizes(value)
-    if axis and axis[0].number is not None:
-        position = int(axis[0].number) - 1
-        return lengths[position] if position < len(lengths) else constant(1)
+    numbers = [part.number or 0 for each in axis for part in each.parts or [each]]
+    if numbers and all(number >= 1 for number in numbers):
+        chosen = [lengths[int(k) - 1] if k <= len(lengths) else constant(1) for k in numbers]
+        return several(*chosen) if call.nargout > 1 else concatenated(chosen, Form.ROW)
     if axis:
-        return code("{}[{}]", shape_code(lengths), plus(whole(axis[0]), -1), kind=INT)
+        return code("{}[{}]", shape_code(lengths), plus(at_least(call, 1, 1), -1), kind=INT)
     if call.nargout <= 1:
         listed = shape_code(lengths) if value.kind.rank > 1 else list_code(*lengths)
         return Code(code("np.array({})", listed).node, Kind(Type.INT, Form.ROW), tuple(lengths))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pyported.migrate.kinds import TEXT, Form, Property, Type
 from pyported.migrate.translate.builtins.axes import along
-from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several, vector_form
+from pyported.migrate.translate.builtins.common import MATRIX, several, vector_form
 from pyported.migrate.translate.builtins.context import assume, made_by, require
 from pyported.migrate.translate.builtins.creation import dimensions
 from pyported.migrate.translate.builtins.guards import at_least, checked, has_at_least, not_single
@@ -348,17 +348,3 @@ def _ind2sub(call: BuiltinCall) -> Code:
     places = code("np.unravel_index({}, {}, order='F')", plus(index, -1), sizes)
     places, kind = call.scope.temporary(places, "position"), index.kind.of(Type.INT)
     return several(*(plus(code("{}[{}]", places, k, kind=kind), 1) for k in range(count)))
-
-
-@table.builtin("accumarray", floats=True)
-def _accumarray(call: BuiltinCall) -> Code:
-    places, values, *size = call.takes(2, 3)
-    is_column = not call.is_given(2) or (len(size[0].parts) == 2 and size[0].parts[1].number == 1)
-    if require_rank(places).kind.form is not Form.COLUMN or not is_column:
-        raise call.refuse("into more than one column")
-    more = {"minlength": whole(size[0].parts[0])} if call.is_given(2) else {}
-    indices, values = plus(as_int(reals(places)), -1), reals(doubles(values))
-    if values.kind.is_scalar:
-        values = code("np.full(len({}), {})", places, values, kind=COLUMN)
-    sums = call_code("np.bincount", indices, weights=flattened(values), kind=COLUMN, **more)
-    return code("{}.astype(float)", sums, kind=COLUMN)  # of no values, NumPy gives integers

@@ -42,6 +42,11 @@ _CUMULATIVE = {
 _NESTING = ("sum", "prod", "mean", "any", "all", "max", "min")
 # Down the columns of [], these give one value and not none.
 _ONE_OF_NOTHING = ("sum", "prod", "any", "all", "sumsq", "meansq", "rms", "vecnorm")
+_MOVING = {
+    **{f"mov{name}": f"np.{name}" for name in ("mean", "median", "prod", "sum")},
+    **{f"mov{name}": f"np.nan{name}" for name in ("max", "min")},
+    **{f"mov{name}": f"lambda x: np.{name}(x, ddof=min(len(x) - 1, 1))" for name in ("std", "var")},
+}
 _ON_NAN = ("omitnan", "includenan")
 
 table.define("nnz", "x", "np.count_nonzero({})", replace(INT, data_dependent=True))
@@ -112,7 +117,7 @@ def _of_one_each(call: BuiltinCall, array: Code) -> Code:
 
 @table.builtin("sum", probed_argument=0)
 def _sum(call: BuiltinCall) -> Code:
-    operand = reduced_operand(call, 1, _ON_NAN)
+    operand = reduced_operand(call, 1, (*_ON_NAN, "double"))
     array = operand.array if operand.is_trivial else _unconverted(operand.array)
     array = as_float(array) if array.kind.type in SIZED_INTEGERS else array
     if operand.is_trivial:
@@ -179,7 +184,8 @@ def _of_squares(call: BuiltinCall) -> Code:
 @table.builtin("std", "var", probed_argument=0, floats=True)
 def _spread(call: BuiltinCall) -> Code:
     operand = reduced_operand(call, 2, _ON_NAN)
-    array = doubles(operand.array)
+    array = operand.array
+    array = doubles(as_float(array) if array.kind.type in SIZED_INTEGERS else array)
     of_sample = (len(call.args) == 2 and call.text(1) in _ON_NAN) or call.word(1, 0, 1) == 0
     if operand.is_trivial:
         zeros = code("np.abs({0} - {0})", as_float(array), kind=array.kind.of(Type.FLOAT))
@@ -198,21 +204,41 @@ def _spread(call: BuiltinCall) -> Code:
 
 @table.builtin("zscore", "center", "normalize", probed_argument=0, floats=True)
 def _standardized(call: BuiltinCall) -> Code:
-    operand = along(call, floats(reals(*call.takes(1))))
-    array = call.scope.temporary(operand.array, "values")
-    kept = {"keepdims": True} if operand.axis and operand.axis.number is None else {}
-    centred = code("{} - {}", array, operand.applied("np.mean", array.kind, array, **kept))
+    values, *options = call.takes(1, {"zscore": 3, "normalize": 2, "center": 1}[call.name])
+    values = floats(reals(values))
+    values = with_elements(call, 0, values) if call.nargout > 1 else values
+    operand = along(call, values, *options[1:])
+    operand = replace(operand, array=call.scope.temporary(operand.array, "values"))
+    array = operand.array
+    if operand.is_trivial and call.name != "center":
+        raise call.refuse("along a dimension of size 1")
+    if call.name == "normalize" and call.word(1, "zscore", "range") == "range":
+        low, extent = (_kept(operand, name, finite(array)) for name in ("np.min", "np.ptp"))
+        return code("({} - {}) / {}", array, low, _nonzero(call, extent), kind=array.kind)
+    mean = _kept(operand, "np.mean")
     if call.name == "center":
-        return centred.having(array.kind)
-    if operand.is_trivial:
-        raise call.refuse("of one number")
-    ddof = code("1 if {} > 1 else 0", replace(operand, array=array).length)
-    spread = operand.applied("np.std", array.kind, array, ddof=ddof, **kept)
+        return code("{} - {}", array, mean, kind=array.kind)
+    is_sample = call.name == "normalize" or call.word(1, 0, 1) == 0
+    ddof = {"ddof": code("1 if {} > 1 else 0", operand.length)} if is_sample else {}
+    spread = _kept(operand, "np.std", array, **ddof)
     if call.name == "normalize":
-        return code("{} / {}", centred, finite(spread), kind=array.kind)
-    # zscore makes a constant column zeros, and not NaN.
-    spread = code("np.where({0} == 0, 1, {0})", call.scope.temporary(spread, "spread"))
-    return code("{} / {}", centred, spread, kind=array.kind)
+        return code("({} - {}) / {}", array, mean, finite(spread), kind=array.kind)
+    if call.nargout > 1:
+        mean, spread = call.scope.temporary(mean, "mean"), call.scope.temporary(spread, "spread")
+    scores = code("({} - {}) / {}", array, mean, _nonzero(call, spread), kind=array.kind)
+    return several(scores, mean, spread)
+
+
+def _kept(operand: Operand, function: str, array: Code | None = None, **more: Part) -> Code:
+    """A reduction that NumPy lines up with the operand's array."""
+    if operand.axis is None or (operand.axis.number == 0 and operand.array.kind.rank == 2):
+        return operand.reduced(function, Type.FLOAT, array, **more)
+    return operand.applied(function, operand.array.kind, array, **more, keepdims=True)
+
+
+def _nonzero(call: BuiltinCall, spread: Code) -> Code:
+    """A divisor that makes a constant column zeros, and not NaN."""
+    return code("np.where({0} == 0, 1, {0})", call.scope.temporary(spread, "spread"))
 
 
 @table.builtin("nanmean", "nanmedian", "nanstd", "nanvar", probed_argument=0, floats=True)
@@ -238,7 +264,7 @@ def _rescale(call: BuiltinCall) -> Code:
 @table.builtin("mode", probed_argument=0)
 def _mode(call: BuiltinCall) -> Code:
     operand = reduced_operand(call, 1)
-    array = reals(doubles(operand.array))
+    array = reals(operand.array)
     if call.args[0].kind.type in (Type.BOOL, Type.TEXT):
         raise call.refuse("of logical values or text")
     if operand.is_trivial:
@@ -347,11 +373,14 @@ def _trapezoids(call: BuiltinCall) -> Code:
     return code("np.expand_dims({}, {})", integrals, operand.axis, kind=kind)
 
 
-@table.builtin("movmean", "movsum", "movmax", "movmin", "movmedian", floats=True)
+@table.builtin(*_MOVING, floats=True)
 def _moving(call: BuiltinCall) -> Code:
-    array = require_rank(floats(reals(call.takes(2)[0])))
+    array, window = require_rank(floats(reals(call.takes(2)[0]))), call.args[1]
     if not array.kind.is_vector:
         raise call.refuse("of anything but a vector")
-    name = call.name.removeprefix("mov")
-    function = code(f"np.nan{name}" if name in ("max", "min") else f"np.{name}")
-    return code("_moving({}, {}, {})", function, array, whole(call.args[1]), kind=array.kind)
+    if len(window.parts) == 2:
+        before, after = (code("_not_negative({})", whole(part)) for part in window.parts)
+        sizes = [code("{} + {} + 1", before, after), before]
+    else:
+        sizes = [whole(window)]
+    return call_code("_moving", code(_MOVING[call.name]), array, *sizes, kind=array.kind)

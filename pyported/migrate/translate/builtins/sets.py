@@ -5,8 +5,8 @@ from dataclasses import replace
 from pyported.migrate.kinds import BOOL, INT, TEXT, Form, Kind, Type, wider_type
 from pyported.migrate.translate.builtins.axes import listed_form
 from pyported.migrate.translate.builtins.common import PLACES, several
-from pyported.migrate.translate.builtins.guards import checked, not_single, with_elements
-from pyported.migrate.translate.builtins.operands import matrix, reals
+from pyported.migrate.translate.builtins.guards import checked, finite, not_single, with_elements
+from pyported.migrate.translate.builtins.operands import matrix, only_doubles, reals
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.searching import rejoined
 from pyported.migrate.translate.builtins.text import for_each_text, in_one_list
@@ -81,11 +81,12 @@ def _unique_texts(call: BuiltinCall, items: Code, words: set[str]) -> Code:
 @table.builtin(*_OPERATIONS, probed_argument=0)
 def _operation(call: BuiltinCall) -> Code:
     first, second = map(require_rank, call.takes(2, 3)[:2])
-    is_stable = call.word(2, "sorted", "stable") == "stable"
+    option = call.word(2, "sorted", "stable", "rows")
+    if option == "rows":
+        return _of_rows(call, first, second)
+    is_stable = option == "stable"
     if not (first.kind.is_number and second.kind.is_number):
-        if is_stable:
-            raise call.refuse("of text in a stable order")
-        return _of_texts(call, first, second)
+        return _of_texts(call, first, second, is_stable)
     first, second = reals(first), reals(second)
     types = {first.kind.type, second.kind.type}
     if len(types) > 1 and types != {Type.INT, Type.FLOAT}:
@@ -96,10 +97,21 @@ def _operation(call: BuiltinCall) -> Code:
     kind = Kind(type_, _form(call, first, second), data_dependent=True)
     if call.name in ("union", "setxor"):
         first, second = _with_a_true_column(call, first, second)
+    return _of_numbers(call, first, second, kind, is_stable)
+
+
+def _of_numbers(call: BuiltinCall, first: Code, second: Code, kind: Kind, is_stable: bool) -> Code:
+    type_ = kind.type
     if call.name == "setdiff" and (is_stable or call.nargout > 1 or type_ is Type.FLOAT):
         return _difference(call, flattened(first), second, kind, is_stable)
     if is_stable:
-        raise call.refuse("in a stable order")
+        if call.name == "setxor":
+            raise call.refuse("in a stable order")
+        template = "np.append({0}, {1})"
+        if call.name == "intersect":
+            template = "{0}[np.isin({0}, {1})]"
+        chosen = code(template, flattened(first), flattened(second))
+        return code("_in_order({})", chosen, kind=kind)
     if call.name == "intersect" and call.nargout > 1:
         template = "np.intersect1d({}, {}, return_indices=True)"
         found = call.scope.temporary(code(template, flattened(first), flattened(second)), "common")
@@ -112,6 +124,23 @@ def _operation(call: BuiltinCall) -> Code:
             _outside(*map(flattened, pair)) for pair in [(first, second), (second, first)]
         )
     return _distinct(code("np.append({}, {})", first, second, kind=kind), kind)
+
+
+def _of_rows(call: BuiltinCall, first: Code, second: Code) -> Code:
+    first, second = (finite(matrix(reals(only_doubles(side)))) for side in (first, second))
+    templates = {
+        "union": "np.vstack([{0}, {1}])",
+        "intersect": "{0}[_row_positions({0}, {1}) > 0]",
+        "setdiff": "{0}[_row_positions({0}, {1}) == 0]",
+    }
+    if call.name not in templates:
+        raise call.refuse("of rows")
+    first = call.scope.temporary(with_elements(call, 0, first), "rows")
+    type_ = (
+        wider_type(first.kind.type, second.kind.type) if call.name == "union" else first.kind.type
+    )
+    kind = Kind(type_, Form.MATRIX, data_dependent=True)
+    return code("np.unique({}, axis=0)", code(templates[call.name], first, second), kind=kind)
 
 
 def _form(call: BuiltinCall, first: Code, second: Code) -> Form:
@@ -151,11 +180,12 @@ def _difference(call: BuiltinCall, items: Code, others: Code, kind: Kind, is_sta
     return several(code("{}[{}]", items, kept, kind=kind), plus(kept, 1))
 
 
-def _of_texts(call: BuiltinCall, first: Code, second: Code) -> Code:
+def _of_texts(call: BuiltinCall, first: Code, second: Code, is_stable: bool) -> Code:
     kinds = first.kind, second.kind
     if any(kind.type not in (Type.CELL, Type.TEXT) or kind.rank > 1 for kind in kinds):
         raise call.refuse("of text with numbers, or in several rows")
-    template = f"sorted(set({{}}) {_OPERATIONS[call.name][1]} set({{}}))"
+    order = ", key=[*{0}, *{1}].index" if is_stable else ""
+    template = f"sorted(set({{0}}) {_OPERATIONS[call.name][1]} set({{1}}){order})"
     if first.kind.type is second.kind.type is Type.TEXT:
         return rejoined(code(template, first, second, kind=TEXT))
     kind = Kind(Type.CELL, _form(call, first, second), item=TEXT)
@@ -171,10 +201,11 @@ def _ismember(call: BuiltinCall) -> Code:
     items, known = call.takes(2, 3)[:2]
     if len(call.args) == 3:
         call.word(2, "rows")
-        rows, known = with_elements(call, 0, matrix(reals(items))), matrix(reals(known))
-        template = "np.array([row in {1}.tolist() for row in {0}.tolist()], dtype=bool)"
-        found = code(template, rows, known, kind=Kind(Type.BOOL, Form.COLUMN))
-        return as_scalar(found) if items.kind.form is Form.ROW else found
+        rows = with_elements(call, 0, matrix(reals(items)))
+        places = code("_row_positions({}, {})", rows, matrix(reals(known)), kind=_INDICES)
+        places = as_scalar(places) if items.kind.form is Form.ROW else places
+        places = call.scope.temporary(places, "places") if call.nargout > 1 else places
+        return several(code("{} > 0", places, kind=places.kind.of(Type.BOOL)), places)
     if Type.CELL in (items.kind.type, known.kind.type):
         return _among_texts(call, items, known)
     is_line = known.kind.type is Type.TEXT and known.kind.rank < 2

@@ -269,7 +269,8 @@ def _cstrcat(call: BuiltinCall) -> Code:
 def _strcat(call: BuiltinCall) -> Code:
     args = call.takes(1, 99)
     strips = call.name == "strcat" and (len(args) > 1 or is_spread(args[0]))
-    pieces, items, cells = [], [], []
+    pieces, items = [], []
+    cells: list[Code] = []
     for arg in args:
         if is_spread(arg):
             pieces.append(_joined_list(call, line(arg), strips))

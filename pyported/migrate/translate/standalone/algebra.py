@@ -73,6 +73,14 @@ def _corrcoef(X: Any) -> Any:
     return np.where(np.diag(~np.isnan(X).any(axis=0)), 1.0, _correlations(X, X))
 
 
+def _correlation_p_values(X: Any) -> Any:
+    """Return the p-value of the correlation of each pair of columns of X."""
+    if len(X) < 3 or not np.ptp(_finite(X), axis=0).all():
+        raise ArithmeticError("expected three observations or more, and no constant column")
+    p = scipy.stats.pearsonr(X[:, :, None], X[:, None, :], axis=0).pvalue
+    return np.where(np.eye(len(p)), 1.0, p)
+
+
 def _polyfit_report(x: Any, y: Any, p: Any) -> dict[str, Any]:
     """Return what Octave's polyfit reports about the fit p."""
     X = np.vander(x, len(p))
@@ -105,6 +113,7 @@ def _polyder(p: Any) -> Any:
 
 def _conv2(A: Any, B: Any, shape: str = "full") -> Any:
     """Return the "full", "same" or "valid" part of the convolution of A with B."""
+    A = A if B.all() else _finite(A)  # to Octave, a weight of 0 hides Inf and NaN
     full = scipy.signal.convolve2d(_not_empty(A), _finite(B))  # a NaN would meet the padding
     if shape == "full":
         return full

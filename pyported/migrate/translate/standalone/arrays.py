@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 from pyported import compat
+from pyported.migrate.translate.standalone.checks import _indices
 from pyported.migrate.translate.standalone.guards import _finite, _no_inf
+from pyported.migrate.translate.standalone.numbers import _integers
 
 _positions = compat.positions
 _sort_order = compat.sort_order
@@ -74,11 +76,11 @@ def _rescale(x: Any, low: float = 0, high: float = 1) -> Any:
     return low + (x - np.min(x)) / (np.ptp(_finite(x)) or 1) * _finite(high - low)
 
 
-def _moving(function: Any, x: Any, width: int) -> Any:
+def _moving(function: Any, x: Any, width: int, before: int | None = None) -> Any:
     """Apply function to a window about each element of x. It is cut short at the ends."""
     if width < 1:
         raise ValueError(f"expected a window of at least one element; got {width}")
-    starts = np.arange(len(x)) - width // 2
+    starts = np.arange(len(x)) - (width // 2 if before is None else before)
     return np.array([function(x[max(start, 0) : start + width]) for start in starts])
 
 
@@ -141,3 +143,29 @@ def _nanmax(x: Any) -> Any:
 def _nanmin(x: Any) -> Any:
     """Like np.nanmin of all of x, in a quarter of its time for a short array."""
     return np.fmin.reduce(x, None)
+
+
+def _row_positions(A: Any, B: Any) -> Any:
+    """Return for each row of A its last position, from 1, among the rows of B; 0 if absent."""
+    if A.shape[1] != B.shape[1] and B.size:
+        raise ValueError("expected rows of one length")
+    last = {tuple(row): k for k, row in enumerate(B.tolist(), 1)}
+    return np.array([last.get(tuple(row), 0) for row in A.tolist()], dtype=int)
+
+
+def _in_order(x: Any) -> Any:
+    """Return the distinct elements of x, in the order in which they first occur."""
+    return x[np.sort(np.unique(x, return_index=True, equal_nan=False)[1])]
+
+
+def _accumulated(places: Any, values: Any, function: Any, shape: Any = None, fill: Any = 0) -> Any:
+    """Return an array with function of the values that have each row of places as their index."""
+    groups: dict[Any, list[Any]] = {}
+    for place, value in zip(_indices(places), np.broadcast_to(values, len(places)), strict=True):
+        groups.setdefault(tuple(place), []).append(value)
+    result = np.full(_integers(places.max(axis=0) if shape is None else shape), fill, dtype=float)
+    if fill is None and len(groups) < result.size:
+        raise ArithmeticError("expected a value for each index")
+    for place, group in groups.items():
+        result[place] = function(np.array(group, dtype=float))
+    return result

@@ -61,3 +61,10 @@ def _complex_power(base: Any, exponent: Any) -> Any:
     if result.ndim and np.isinf(result).any():
         raise ArithmeticError("among complex numbers, NumPy would spread this Inf as NaN")
     return result[()]
+
+
+def _error(identifier: str, message: str) -> ValueError:
+    """Return an error that has an identifier, such as "bisect:noRoot"."""
+    error = ValueError(message)
+    vars(error)["identifier"] = identifier
+    return error

@@ -67,8 +67,13 @@ def _pieces(breaks: Any, coefs: Any) -> dict[str, Any]:
     return {"form": "pp", **arrays, "pieces": pieces, "order": order, "dim": 1.0}
 
 
-def _ppval(pp: Any, x: Any) -> Any:
-    """Return the piecewise polynomial pp at x. Its first and last pieces go on outwards."""
+def _curve(pp: Any) -> Any:
+    """Return the piecewise polynomial pp as SciPy's. Its first and last pieces go on outwards."""
     if pp["dim"] != 1 or not np.all(np.diff(pp["breaks"]) > 0):
         raise ArithmeticError("expected one curve, with breaks that increase")
-    return scipy.interpolate.PPoly(_finite(pp["coefs"].T), pp["breaks"])(_finite(x))
+    return scipy.interpolate.PPoly(_finite(pp["coefs"].T), pp["breaks"])
+
+
+def _ppval(pp: Any, x: Any) -> Any:
+    """Return the piecewise polynomial pp at x."""
+    return _curve(pp)(_finite(x))

@@ -243,6 +243,8 @@ def field(base: Code, name: Code) -> Code:
     kind = base.kind
     if kind.type is Type.ERROR and name.text == "message":
         return code("str({})", base, kind=TEXT)
+    if kind.type is Type.ERROR and name.text == "identifier":
+        return code("{}.identifier", base, kind=TEXT)  # which Python's own errors lack
     if kind.type is Type.MAP and name.text == "Count":
         return element_count(base)
     if kind.type not in (Type.STRUCT, Type.UNKNOWN) and kind.form is not Form.EMPTY:
