@@ -302,13 +302,18 @@ class ClassResults(Printed):
         )
 
     def attention_groups(self) -> list[list[Attention]]:
-        """A message that many students share is one group, and comes first. Others stand alone."""
+        """A question, or a message that many share, is one group. Others follow, each alone."""
         by_message = defaultdict(list)
         for item in self.attention:
             by_message[item.message].append(item)
-        shared = [items for items in by_message.values() if len(items) >= _FEWEST_SHARING]
-        alone = [[it] for it in self.attention if len(by_message[it.message]) < _FEWEST_SHARING]
-        return shared + alone
+        questions = {each.doubt for student in self.students for each in student.questions}
+        shared = {
+            message: items
+            for message, items in by_message.items()
+            if len(items) >= _FEWEST_SHARING or message in questions
+        }
+        alone = [[item] for item in self.attention if item.message not in shared]
+        return [*shared.values(), *alone]
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -186,6 +186,7 @@ def test_a_drafted_case_that_fails_many_is_one_question(python, tmp_path):
     assert [student.score for student in first.students] == [10, None, None, 0]
     [question] = {doubt for student in first.students for doubt in student.doubts}
     assert question.startswith("does the task cover oldest([('Ann', 5), ('Cy', 12)])?")
+    assert str(first).count("does the task cover") == 1
     with (python / "tests/demo.py").open("a") as driver:
         driver.write("oldest([('Ann', 5), ('Cy', 12)])\n")
     assert [student.score for student in graded().students] == [10, 0, 0, 0]
