@@ -14,12 +14,15 @@ MARKERS = "%%% START CODE HERE %%%", "%%% END CODE HERE %%%"
 
 
 def test_the_starter_file_holds_no_solution(cli, tmp_path):
-    write(tmp_path, {"twice.m": twice(*MARKERS), "given.m": "function y = given(x)\ny = x + 1;"})
+    # The module of `code` is `code_`, as the standard library has one of that name.
+    given = "function y = code(word)\n% code('abc')\ny = word(1) + 1;"
+    write(tmp_path, {"twice.m": twice(*MARKERS), "code.m": given})
     result = cli("migrate", tmp_path, "-o", tmp_path / "out", "--starter")
     assert "17" in (tmp_path / "out/twice.py").read_text()
     starter = (tmp_path / "out/starter/twice.py").read_text()
     assert "17" not in starter
     assert "START CODE HERE" in starter
+    assert "def code(word: str):" in (tmp_path / "out/starter/code_.py").read_text()
     assert result.output.count("no block is marked in it") == 1
 
 

@@ -17,6 +17,7 @@ _PLAIN = {
     "Array": ("float | np.ndarray", ""),
     "Number": ("float", ""),
     "Function": ("Callable", ""),
+    "AsciiText": ("str", ""),
 }
 _IMPORTS = {"np": "import numpy as np", "Callable": "from collections.abc import Callable"}
 

@@ -12,6 +12,7 @@ from pyported.migrate.harness.recorded import RecordedTest
 from pyported.migrate.model import FileVerdict, MigratedFile
 from pyported.migrate.output.given_files import GivenFiles
 from pyported.migrate.output.plain_headers import with_plain_headers
+from pyported.migrate.translate.emit.python.naming import function_name
 from pyported.migrate.translate.tidy import tidy
 from pyported.observe.model import Observation
 from pyported.report.migration import FileNote
@@ -107,7 +108,7 @@ def _starter(item: MigratedFile, run: RunInstead) -> str:
     had_no_answer = ast.dump(ast.parse(blanked)) == ast.dump(ast.parse(item.python))
     if had_no_answer:
         return blanked if item.is_script or item.verdict.is_skeleton else _header_only(item)
-    blanked = _without_unused_functions(blanked, item.module)
+    blanked = _without_unused_functions(blanked, function_name(item.name))
     if not item.is_script and _still_solves(item, blanked, run):
         return _header_only(item)
     return blanked
@@ -156,7 +157,8 @@ def _header_only(item: MigratedFile) -> str:
     todo = ast.parse(f"raise NotImplementedError({PLACEHOLDER!r})").body
     body = ast.parse(item.python).body
     kept = [node for node in body if isinstance(node, ast.Import) or _is_for_annotations(node)]
-    main = [node for node in body if isinstance(node, ast.FunctionDef) and node.name == item.module]
+    name = function_name(item.name)
+    main = [node for node in body if isinstance(node, ast.FunctionDef) and node.name == name]
     for function in main:
         docstring = function.body[:1] if ast.get_docstring(function) else []
         function.body = docstring + todo
