@@ -11,6 +11,7 @@ from pyported.syntax.splicing import Splice, spliced
 
 # ruff keeps parentheses that hold a comment, and then breaks at the weakest operator in them.
 _MARK = "  # break at operators"
+_WIDE_TABLE = 56  # A matrix that takes more characters has a line for each row.
 _INDENT = "    "
 _LONE_STRING = re.compile(r'( +)(f?)"((?:[^"\\]|\\.)*)"(,?)')
 # A word with its blank or its newlines. Braces and escapes are never parted.
@@ -48,7 +49,7 @@ def after_formatting(text: str) -> str:
 
 
 def _edited(text: str, edits: Callable[[ModuleText, ast.Module], Iterator[Splice]]) -> str:
-    if not re.search(rf"(?m)^.{{{LINE_WIDTH + 1}}}|\($", text):
+    if not re.search(rf"(?m)^.{{{LINE_WIDTH + 1}}}|\($|\(\[\[", text):
         return text
     try:
         module = ast.parse(text)
@@ -86,11 +87,15 @@ def _laid_out_lists(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
     """ruff would give each number of a long list its own line, and join the rows of a matrix."""
     for statement, value in _values(module):
         match value:
-            case ast.Call(function, [ast.List(items)], keywords) if items:
+            case ast.Call(function, [ast.List(items)], keywords) if (
+                items and value.lineno == statement.lineno
+            ):
                 start, end = text.span(value)
-                is_broken = value.end_lineno != value.lineno and value.lineno == statement.lineno
+                is_broken = value.end_lineno != value.lineno
+                is_table = isinstance(items[-1], ast.List) and end - start > _WIDE_TABLE
                 rest = [f", {k.arg}={text.on_one_line(k.value)}" for k in keywords if k.arg]
-                if not is_broken or len(rest) < len(keywords) or _has_comment(text, value):
+                is_plain = len(rest) == len(keywords) and not _has_comment(text, value)
+                if not (is_plain and (is_broken or is_table)):
                     continue
                 indent = " " * statement.col_offset
                 lines = [*_rows(text, items, indent + _INDENT), f"{indent}]{''.join(rest)})"]

@@ -35,7 +35,7 @@ def test_another_number_gives_octaves_result(script, old, new, expected):
 
 
 def test_a_range_is_not_cut_short_by_a_shorter_vector():
-    with pytest.raises(AssertionError, match="v is too short for this range"):
+    with pytest.raises(AssertionError, match="v must have at least"):
         edited("v = [4 5 6]; z = sum(v(1:3));", "4, 5, 6", "4, 5")
 
 

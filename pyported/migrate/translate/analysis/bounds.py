@@ -32,7 +32,9 @@ class Prover:
         unknown: Collection[str],  # variables that other code may change
         settings: Collection[tree.Span],  # assignments whose values a reader may change
         asserted: Mapping[tree.Span, list[Sum]],  # what each statement checks is not negative
+        resized: Collection[str],  # arrays that a store may extend
     ) -> None:
+        self._resized = resized
         self._history, self._read = history, SizeLimits(form_of)
         self._unknown, self._settings, self._asserted = unknown, settings, asserted
         self._attempts = self._depth = 0
@@ -199,6 +201,8 @@ class Prover:
                 limits = [Sum(min(limit.constant, 2)) for limit in limits]
             return [*limits, Sum()]
         exact = self._read.exact(term.measure, event.value)
+        if tree.root_name(event.value) != "cell":  # NumPy raises an error for a negative size
+            return exact
         return [limit for limit in exact if self.proves(limit, event.before)]
 
     # Loops and branches
@@ -209,7 +213,7 @@ class Prover:
             return False
         for name in names & event.setters.keys():
             is_size = all(
-                isinstance(term, Size) and coefficient > 0
+                isinstance(term, Size) and (coefficient > 0 or name not in self._resized)
                 for term, coefficient in goal.terms.items()
                 if name in _names(term)
             )

@@ -105,6 +105,18 @@ class MayGrow:
 
 
 @dataclass(frozen=True)
+class Resized:
+    """A store may change the array's size in Python. Past the end of any other, it is an error."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class FloatSettings:
+    """The script needs floats somewhere, so its arrays are floats whatever is written in them."""
+
+
+@dataclass(frozen=True)
 class OrientationMatters:
     """A later result depends on whether this part of a vector is a row or a column."""
 
@@ -167,6 +179,8 @@ Decision: TypeAlias = (
     | CreateBeforeLoop
     | KeepAsArray
     | MayGrow
+    | Resized
+    | FloatSettings
     | OrientationMatters
     | OptionalParameter
     | CountArguments

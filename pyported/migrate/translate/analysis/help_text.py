@@ -13,12 +13,19 @@ from pyported.syntax.starter_markers import has_marker
 _RULE = re.compile(r"\s*(?:[-=*%#_~+]\s*){5,}")
 # What MATLAB's editor writes into a new function.
 _TEMPLATE = re.compile(r"\s*(\w+ Summary of this function|Detailed explanation) goes here")
+_UNFINISHED = re.compile(
+    r"\b(a|an|and|are|as|at|by|for|from|if|in|into|is|of|on|or|that|the|to|using|where|which|with)$"
+)
 _HOUSEKEEPING = frozenset({"clc", "clear", "clearvars", "clf", "close", "format", "more"})
 
 
 def printable_line(text: str) -> str:
     """``text`` without control characters, which could end a comment or a line in Python."""
     return printable(text, keep_tabs=True).rstrip()
+
+
+def is_template(text: str) -> bool:
+    return bool(_TEMPLATE.fullmatch(text.rstrip()))
 
 
 def is_section(node: tree.Node) -> bool:
@@ -78,7 +85,8 @@ def help_text(comments: list[tree.Comment], name: str = "") -> str:
         for node in comments
         for line in node.text.splitlines() or [""]
     ]
-    lines = [line for line in lines if not (_RULE.fullmatch(line) or _TEMPLATE.fullmatch(line))]
+    lines = [line for line in lines if not (_RULE.fullmatch(line) or is_template(line))]
+    lines = [re.sub(r"\s+%{3,}$", "", line) for line in lines]
     first, *rest = "\n".join(lines).strip().splitlines() or [""]
     if name:
         first = re.sub(rf"^{re.escape(name.upper())}\b[\s:-]*(?=\w)", "", first)
@@ -91,6 +99,6 @@ def help_text(comments: list[tree.Comment], name: str = "") -> str:
 
 def _continues(first: str, details: str) -> bool:
     """Whether the first sentence goes on in the second line."""
-    if first.endswith((",", ":")) or re.search(r"\b(a|an|and|by|for|in|of|the|to|with)$", first):
+    if first.endswith((",", ":")) or _UNFINISHED.search(first):
         return True
     return details[:1].islower() and not re.match(r"\w+\s*[=(]", details)

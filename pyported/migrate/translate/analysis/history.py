@@ -53,7 +53,9 @@ class Ran:
                     names = list(map(root_name, targets))
                 case tree.For(target):
                     names = [root_name(inner) for inner in targets_in(tree.For(target, target, ()))]
-                case tree.Parameter(name) | tree.Try(_, name):
+                case tree.Declaration(_, declared):
+                    names = [each.name for each in declared]
+                case tree.Try(_, name):
                     names = [name]
                 case _:
                     names = []

@@ -161,14 +161,16 @@ def is_count(state: State, node: tree.Node, name: str, kind: Kind) -> bool:
     return was_whole and name in state.usage.indices
 
 
-def storage_type(state: State, name: str, kind: Kind, has_floats: bool) -> Type | None:
+def storage_type(
+    state: State, name: str, kind: Kind, has_floats: bool, for_stores: bool
+) -> Type | None:
     """The type that a new value of ``name`` must be converted to, or None if it will do as it is.
 
     Octave's numbers are all doubles, but a NumPy array truncates what it is given to its own type.
     """
     if kind.type not in NUMBER_TYPES:
         return None
-    if not kind.is_scalar:
+    if for_stores and not kind.is_scalar:
         if Widen(name, Type.COMPLEX) in state.decisions:
             return Type.COMPLEX  # even if its kind is complex, as NumPy may hold real numbers
         if kind.type in (Type.BOOL, Type.INT) and Widen(name, Type.FLOAT) in state.decisions:

@@ -10,7 +10,7 @@ from pyported.migrate.trace.model import Place, Source, Trace
 from pyported.migrate.trace.nodes import Loop
 from pyported.migrate.translate.analysis.bindings import Bindings
 from pyported.migrate.translate.analysis.bounds import Prover
-from pyported.migrate.translate.analysis.decisions import Decision
+from pyported.migrate.translate.analysis.decisions import Decision, Resized
 from pyported.migrate.translate.analysis.element_reads import room_after_indices, values_of
 from pyported.migrate.translate.analysis.history import History
 from pyported.migrate.translate.analysis.linear import Reader, Sum, as_sum
@@ -77,8 +77,10 @@ class State:
 
         Give ``at``, the expression where it must hold, if ``node`` is not itself in the source.
         """
+        resized = {each.name for each in self.decisions if isinstance(each, Resized)}
+        settings = self.usage.settings.spans
         prover = Prover(
-            self.history, self._form_of, self.declared, self.usage.settings.spans, self.asserted
+            self.history, self._form_of, self.declared, settings, self.asserted, resized
         )
         known = self.asserted.get(self.statement, [])
         return prover.reaches(node, least, (at or node).span, is_whole, known)

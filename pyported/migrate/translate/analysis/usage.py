@@ -159,6 +159,16 @@ class Usage:
         """The expressions for which a row serves as well as a column."""
         return either_way(self._nodes, self._subscripts(self._nodes))
 
+    def is_stored_from(self, name: str, start: tree.Node) -> bool:
+        """Whether a part of ``name`` is assigned in ``start``, or further down."""
+        return self._last_stores.get(name, -1) >= start.span.start
+
+    @cached_property
+    def _last_stores(self) -> dict[str, int]:
+        stores = (node for node in self._nodes if isinstance(node, tree.Assign))
+        in_order = sorted(stores, key=lambda node: node.span.start)
+        return {name: node.span.start for node in in_order for name in stored_in(node)}
+
     def compounds(self, name: str, by_adding: bool) -> bool:
         """Whether a loop multiplies ``name`` in each round or, with ``by_adding``, adds to it.
 

@@ -274,8 +274,10 @@ def _rounding(call: BuiltinCall) -> Code:
         return _to_decimals(reals(doubles(x)), whole(call.args[1]))
     if x.kind.type not in (Type.FLOAT, Type.COMPLEX, Type.UNKNOWN):
         return as_int(x) if x.kind.type is Type.BOOL else x
-    if call.name == "floor" and isinstance(x.origin, Ratio) and x.origin.divisor.number:
-        return code("{} // {}", *x.origin, kind=x.kind.of(Type.INT))
+    if isinstance(x.origin, Ratio) and (divisor := int(x.origin.divisor.number or 0)) > 0:
+        added = {"floor": 0, "ceil": divisor - 1, "round": divisor // 2, "fix": 0}[call.name]
+        if call.name in ("floor", "ceil") or is_at_least(call, 0, 0):
+            return x.origin.rounded_down(x.kind.of(Type.INT), added)
     function = _ROUNDING[call.name]
     if x.kind.type is Type.COMPLEX:
         template = f"{function}(np.real({{0}})) + 1j * {function}(np.imag({{0}}))"

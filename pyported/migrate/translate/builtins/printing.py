@@ -3,7 +3,7 @@
 import ast
 import re
 
-from pyported.compat.formatting import unescape
+from pyported.compat.formatting import CONVERSION, unescape
 from pyported.migrate.kinds import NOTHING, TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.numerals import numbers_typed
 from pyported.migrate.translate.builtins.operands import line
@@ -61,7 +61,9 @@ def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
         raise call.refuse("with an output")
     call.ignore(*range(1, len(call.args)))  # a template may have no place for them
     template, *values = line(args[0]), *args[1:]
-    is_statement = call.scope.prelude is not None and not (values[:1] and values[0].parts)
+    places = sum(found["type"] != "%" for found in CONVERSION.finditer(template.text or ""))
+    is_one_round = bool(values) and 0 < len(values[0].parts) <= places
+    is_statement = call.scope.prelude is not None and not is_one_round
     is_shown = file is None or file.number is not None or file.kind.type is Type.STREAM
     rounds = is_statement and in_rounds(unescape(template.text or ""), values, is_shown)
     if not rounds:
@@ -103,6 +105,8 @@ def _item_of(call: BuiltinCall, vector: Code, position: int) -> Code:
 
 def _has_elements(call: BuiltinCall, array: Code) -> bool:
     """Whether the source proves that ``array``, the last argument or a row of it, is not empty."""
+    if array.parts:
+        return True
     steps = steps_of(array)
     if steps and steps.start.number is not None and steps.stop.number is not None:
         return (steps.stop.number - steps.start.number) * steps.step > 0

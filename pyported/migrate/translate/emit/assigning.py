@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyported.migrate.kinds import FLOAT, Kind, Type
-from pyported.migrate.trace.nodes import is_deletion, targets_in
+from pyported.migrate.trace.nodes import is_deletion, stored_in, targets_in
 from pyported.migrate.translate.analysis.bindings import AliasSite
-from pyported.migrate.translate.analysis.decisions import MustCopy
+from pyported.migrate.translate.analysis.decisions import FloatSettings, MustCopy, Resized
 from pyported.migrate.translate.analysis.declarations import keeping_state
 from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.emit.code import Code, code, source_name, statement, tuple_code
@@ -27,6 +27,36 @@ from pyported.syntax.tree import root_name
 
 def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     """The statements for ``node``, apart from any printing of its result."""
+    scope = expressions.scope
+    stored = {root_name(each) for each in node.targets if isinstance(each, tree.Index)}
+    arrays = {name for name in stored if name and _is_plain_array(scope, name)}
+    steps = _assignment(expressions, node)
+    kept_size = arrays - _replaced_by(steps) if steps else set()
+    scope.decisions.update(map(Resized, stored_in(node) - kept_size))
+    return steps
+
+
+def _is_plain_array(scope: Scope, name: str) -> bool:
+    binding = scope.bindings.get(name)
+    is_array = binding is not None and binding.kind.is_number and not binding.is_sparse
+    return is_array and name not in scope.preallocated
+
+
+def _replaced_by(steps: list[ast.stmt]) -> set[str]:
+    """The variables that get a new value, other than their own in another type."""
+    names = set()
+    for step in (inner for each in steps for inner in ast.walk(each)):
+        match step:
+            case ast.Assign([SourceName(id=name)], ast.Call(ast.Attribute(own, "astype"))) if (
+                isinstance(own, SourceName) and own.id == name
+            ):
+                pass
+            case ast.Assign([SourceName(id=name)]):
+                names.add(name)
+    return names
+
+
+def _assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     if (setting := store_property(expressions, node)) is not None:
         return setting
     if (adding := added_to_list(expressions, node)) is not None:
@@ -71,11 +101,33 @@ def _as_setting(scope: Scope, node: tree.Assign, value: Code) -> Code:
         return value
     if not value.kind.is_scalar:
         numbers = Code(value.node, value.kind.of(Type.FLOAT))
-        return numbers if isinstance(node.targets[0], tree.Index) else with_floats(numbers)
+        # Fractions make floats by themselves. Should they be edited away, later code would cast.
+        is_plain = _has_fraction(node.value) and FloatSettings() not in scope.decisions
+        is_part = isinstance(node.targets[0], tree.Index)
+        return numbers if is_plain or is_part else with_floats(numbers)
     is_whole = value.kind.type is Type.INT or value.kind.is_whole
     if is_whole and scope.usage.settings.is_count(node):
         return as_int(value)
     return Code(value.node, FLOAT)
+
+
+def _has_fraction(node: tree.Expression) -> bool:
+    numbers = (each.value for each in tree.walk(node) if isinstance(each, tree.Number))
+    return any(isinstance(number, float) and number % 1 for number in numbers)
+
+
+def decide_on_settings(scope: Scope, script: list[ast.stmt]) -> None:
+    """One ``dtype=float`` where an array is written out reads better than casts at its uses."""
+    assignments = (node for node in tree.walk(scope.node) if isinstance(node, tree.Assign))
+    settings = (node.value for node in assignments if node.span in scope.usage.settings.spans)
+    if not any(_has_fraction(x) and tree.Matrix in map(type, tree.walk(x)) for x in settings):
+        return
+    for node in ast.walk(ast.Module(script, [])):
+        match node:
+            case ast.Call(ast.Attribute(_, "astype"), [ast.Name("float")]) | ast.Call(
+                ast.Name("float"), [ast.Subscript()]
+            ):
+                scope.decisions.add(FloatSettings())
 
 
 def _one(

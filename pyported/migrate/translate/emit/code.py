@@ -136,10 +136,16 @@ class Converted(NamedTuple):
 
 
 class Ratio(NamedTuple):
-    """The quotient of two integers."""
+    """The quotient of two integers, plus ``offset``."""
 
     dividend: Code
     divisor: Code
+    offset: int = 0
+
+    def rounded_down(self, kind: Kind = INT, added: int = 0) -> Code:
+        """With ``added`` to the dividend first."""
+        quotient = code("{} // {}", plus(self.dividend, added), self.divisor, kind=kind)
+        return plus(quotient, self.offset)
 
 
 class Trait(Enum):

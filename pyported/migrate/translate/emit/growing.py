@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from pyported.migrate.kinds import FLOAT, Form, Kind, Type
-from pyported.migrate.trace.nodes import Loop
+from pyported.migrate.trace.nodes import Loop, stored_in
 from pyported.migrate.translate.analysis import growth
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings
 from pyported.migrate.translate.analysis.decisions import KeepAsArray
@@ -168,24 +168,26 @@ def _serves_as_list(loop: ast.stmt, name: str) -> bool:
     return all(use in served for use in _uses(loop, name))
 
 
-def joined_once(scope: Scope, loop: ast.stmt, out: list[ast.stmt]) -> Iterator[ast.stmt]:
+def joined_once(
+    scope: Scope, loop: Loop, written: ast.stmt, out: list[ast.stmt]
+) -> Iterator[ast.stmt]:
     """Where ``loop`` only joins blocks to an array, collect them. Gives the joins that follow it.
 
     ``out`` holds the statements before the loop.
     """
-    if scope.tries or scope.cleanups or any(isinstance(x, ast.Return) for x in ast.walk(loop)):
+    if scope.tries or scope.cleanups or any(isinstance(x, ast.Return) for x in ast.walk(written)):
         return
-    joins = list(_joins_in(loop))
+    joins = list(_joins_in(written))
     for name in dict.fromkeys(name for name, *_ in joins):
         own = [each[1:] for each in joins if each[0] == name]
         functions = {str(Code(value.func)) for _, _, value in own}
         is_local = name not in scope.declared and name in scope.bindings
-        if len(functions) > 1 or len(_uses(loop, name)) > 2 * len(own) or not is_local:
+        if len(functions) > 1 or len(_uses(written, name)) > 2 * len(own) or not is_local:
             continue
         variable, function = source_name(name), functions.pop()
         for block, step, value in own:
             assert isinstance(value.args[0], ast.List)
-            block[block.index(step)] = _collected(scope, variable, value.args[0].elts[1:])
+            block[block.index(step)] = _collected(scope, loop, variable, value.args[0].elts[1:])
         first = _setting(out, name)
         passes_over_it = function.startswith("_") and str(Code(first.value)) in _EMPTIES
         first.value = (list_code() if passes_over_it else list_code(first.value)).node
@@ -205,10 +207,10 @@ def _joins_in(loop: ast.stmt) -> Iterator[tuple[str, list[ast.stmt], ast.stmt, a
                     yield name, block, step, step.value
 
 
-def _collected(scope: Scope, variable: SourceName, parts: list[ast.expr]) -> ast.stmt:
+def _collected(scope: Scope, loop: Loop, variable: SourceName, parts: list[ast.expr]) -> ast.stmt:
     def kept(part: ast.expr) -> Code:
         is_new = isinstance(part, ast.BinOp) or str(Code(part)).startswith("np.array(")
-        may_change = not is_new and variables_in(part) & {*scope.usage.stored, *scope.declared}
+        may_change = not is_new and variables_in(part) & {*stored_in(loop), *scope.declared}
         return code("np.copy({})" if may_change else "{}", part)
 
     if len(parts) == 1:

@@ -54,7 +54,10 @@ class Dimension:
 
     def _is_last(self, node: tree.Expression) -> bool:
         """Such an index is below 1 only in an empty array, where Python raises an error too."""
-        return self._holds(node, node, self._end)
+        is_last = self._holds(node, node, self._end)
+        if is_last and self._scope.prelude is not None and not self._scope.tries:
+            self._scope.learn(self._without_end(tree.Binary("-", node, _ONE)))
+        return is_last
 
     def _range(self, node: tree.Expression, index: Code, steps: Steps) -> Subscript:
         first, last = _ends(node)
@@ -113,7 +116,7 @@ class Dimension:
         if rest is None or not (Code(rest).is_variable or str(Code(rest)) == str(self._size)):
             return False
         test = code("{} >= {}", rest, 1 - offset)
-        if not self._scope.check(test, f"{Code(rest)} is too small for this index"):
+        if not self._scope.check(test, f"{Code(rest)} must be at least {1 - offset}"):
             return False
         _drop_weaker(self._scope.prelude or [])
         self._scope.learn(self._without_end(tree.Binary("-", node, _ONE)))
@@ -123,7 +126,9 @@ class Dimension:
 def is_within(scope: Scope, highest: Code, size: Code) -> bool:
     """Assert that a range ends inside its array, and say whether that was possible."""
     arrays = sorted(variables_in(size.node))
-    message = f"{arrays[0] if len(arrays) == 1 else 'the array'} is too short for this range"
+    units = {".shape[0]": "rows", ".shape[1]": "columns"}.get(str(size)[-9:], "elements")
+    array = arrays[0] if len(arrays) == 1 else "the array"
+    message = f"{array} must have at least {highest} {units}"
     is_possible = scope.check(binary(">=", size, highest), message, before_loops=True)
     _drop_weaker(scope.prelude or [])
     return is_possible

@@ -88,7 +88,7 @@ def translate_loop(walker: FlowWalker, node: Loop, out: list[ast.stmt]) -> None:
     ends = [path.bindings for path in jumps.continues + jumps.breaks]
     made = unmade.sure_to_be_made(walker.expressions, node, ends)
     walker.align(entry, head, live - totals)
-    joins = list(growing.joined_once(scope, loop, out))
+    joins = list(growing.joined_once(scope, node, loop, out))
     out += [loop, *joins, *growing.end_lists(scope, node, lists, loop, head)]
     is_endless = isinstance(loop, ast.While) and bool(Code(loop.test).number)
     scope.bindings, walker.reachable = dict(head), bool(jumps.breaks) or not is_endless

@@ -22,6 +22,7 @@ from pyported.migrate.translate.analysis.history import History
 from pyported.migrate.translate.analysis.liveness import Liveness, names_read
 from pyported.migrate.translate.analysis.state import fixed_point
 from pyported.migrate.translate.analysis.usage import Usage, is_mentioned, passed_to
+from pyported.migrate.translate.emit.assigning import decide_on_settings
 from pyported.migrate.translate.emit.code import statement
 from pyported.migrate.translate.emit.expressions import Expressions
 from pyported.migrate.translate.emit.functions import (
@@ -31,7 +32,8 @@ from pyported.migrate.translate.emit.functions import (
 )
 from pyported.migrate.translate.emit.python import helpers, naming
 from pyported.migrate.translate.emit.python.comments import comment_lines, docstring
-from pyported.migrate.translate.emit.python.nodes import CommentLine
+from pyported.migrate.translate.emit.python.idioms import idiomatic
+from pyported.migrate.translate.emit.python.nodes import CommentLine, rewritten
 from pyported.migrate.translate.emit.python.printer import module_text
 from pyported.migrate.translate.emit.python.shown import with_plain_constants
 from pyported.migrate.translate.emit.scope import RunScript, Scope
@@ -270,6 +272,7 @@ class Module:
         siblings: Mapping[str, Source],
     ) -> tuple[str, str]:
         """The module with its own copies of the helpers, and the module that imports them."""
+        code = [rewritten(step, idiomatic) for step in code]
         imports = self._imports(code, used, siblings)
         needed, modules = helpers.with_needed(used)
         if not needed:
@@ -284,7 +287,9 @@ class Module:
 
     def _script_pass(self, scope: Scope) -> tuple[list[ast.stmt], Scope]:
         statements = Statements(Expressions(scope, self._package.builtins))
-        return statements.block(scope.node.body, sections=True), scope
+        body = statements.block(scope.node.body, sections=True)
+        decide_on_settings(scope, body)
+        return body, scope
 
     def _function_definitions(self, notes: set[LineNote]) -> tuple[list[ast.stmt], set[str]]:
         """The file's functions with the comments between them, and the library names they use.

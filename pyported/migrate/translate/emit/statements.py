@@ -1,6 +1,7 @@
 """Octave statements as Python."""
 
 import ast
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from pyported.migrate.translate.emit.scripts import run_script
 from pyported.migrate.translate.emit.variables import bind
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
+from pyported.syntax.starter_markers import has_marker
 from pyported.syntax.tree import root_name
 
 
@@ -41,20 +43,25 @@ class Statements(FlowWalker):
         """With ``sections``, as at the top level of a script, ``%%`` lines become cell marks."""
         out: list[ast.stmt] = []
         was_dropped, echo = False, list[ast.stmt]()
+        starts = defaultdict[int, list[int]](list)  # in `out`, of each line's statements
         for node in body:
             if not (isinstance(node, tree.Comment) and node.trailing):  # which is not the echo's
                 out += echo
                 echo = []
             if isinstance(node, tree.Comment):
                 # The comment after a statement that was dropped gets a line of its own.
-                comment = replace(node, trailing=False) if was_dropped else node
-                out += comment_lines(comment, sections)
+                # One about several statements goes above them all.
+                several = starts[node.line][:-1] if not has_marker(node.text) else []
+                comment = replace(node, trailing=False) if was_dropped or several else node
+                place = several[0] if several else len(out)
+                out[place:place] = comment_lines(comment, sections and not node.trailing)
             elif isinstance(node, tree.Blank):
                 out.append(CommentLine())
             elif self.reachable and not isinstance(node, tree.FunctionDefinition):
                 length = len(out)
                 echo = self._write(node, out)
                 was_dropped = len(out) == length
+                starts[node.line] += [] if was_dropped else [length]
         out += echo
         return out
 

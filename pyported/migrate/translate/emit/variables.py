@@ -46,7 +46,9 @@ def bind(scope: Scope, node: tree.Node, name: str, value: Code) -> ast.stmt:
         was_unknown = value.kind.type is Type.UNKNOWN
         value = value.having(kind)
         value = as_traced(value) if was_unknown and kind.form is not Form.ANY else value
-    value, offset = in_storage_type(scope, name, value), 0
+    is_itself = value.is_variable and str(value) == name
+    may_be_stored = bool(scope.loops) or scope.usage.is_stored_from(name, node)
+    value, offset = in_storage_type(scope, name, value, may_be_stored and not is_itself), 0
     may_shift = index_bases.may_count_from_zero(scope, name, value.kind, value.number is not None)
     if inference.is_count(scope, node, name, value.kind):
         value = _as_position(scope, node, value) if may_shift else as_whole(value)
@@ -123,10 +125,10 @@ def _assignment(scope: Scope, name: str, value: Code) -> ast.stmt:
     return statement("{} = {}", target, value)
 
 
-def in_storage_type(scope: Scope, name: str, value: Code) -> Code:
+def in_storage_type(scope: Scope, name: str, value: Code, for_stores: bool = True) -> Code:
     """``value`` in the type that later code needs the variable ``name`` to have."""
     kind = value.kind
-    wanted = inference.storage_type(scope, name, kind, value.has_floats)
+    wanted = inference.storage_type(scope, name, kind, value.has_floats, for_stores)
     if wanted is Type.FLOAT:
         return with_floats(value)
     if wanted is Type.COMPLEX:

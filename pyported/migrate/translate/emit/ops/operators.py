@@ -19,6 +19,7 @@ from pyported.migrate.kinds import (
 )
 from pyported.migrate.translate.emit.code import (
     Code,
+    Origin,
     Ratio,
     Steps,
     Trait,
@@ -225,6 +226,8 @@ def _comparison(op: str, left: Code, right: Code) -> Code:
         (_, first), (rest, second) = split_constant(left.node), split_constant(right.node)
         if first > 0 and left.number is None and (rest is None or second > 0):
             left, right = plus(left, -first), plus(right, -first)
+        elif first > 0 and left.number is None and op in ("<=", ">"):
+            left, template = plus(left, -1), "{} < {}" if op == "<=" else "{} >= {}"
     data_dependent = kind.data_dependent and not kind.is_scalar
     kind = replace(kind.of(Type.BOOL), data_dependent=data_dependent)
     return code(template, left, right, kind=kind, origin=Trait.COMPARISON)
@@ -251,7 +254,10 @@ def _elementwise(op: str, left: Code, right: Code) -> Code:
     whole = all(x.kind.is_whole or x.kind.type in (Type.INT, Type.BOOL) for x in (left, right))
     kind = replace(kind, is_whole=whole and kind.type is Type.FLOAT)
     is_scaled = left.number is not None or right.number is not None
-    origin = Trait.PRODUCT if op == "*" and not is_scaled else None
+    origin: Origin | None = Trait.PRODUCT if op == "*" and not is_scaled else None
+    if op != "*" and isinstance(left.origin, Ratio) and isinstance(right.number, int):
+        step = right.number if op == "+" else -right.number
+        origin = left.origin._replace(offset=left.origin.offset + step)
     return code(f"{{}} {op} {{}}", left, right, kind=kind, origin=origin)
 
 

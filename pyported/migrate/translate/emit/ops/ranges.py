@@ -71,7 +71,7 @@ def _last_integer(stop: Code, direction: int) -> Code:
     if stop.number is not None:
         return constant(math.floor(stop.number) if direction > 0 else math.ceil(stop.number))
     if direction > 0 and isinstance(stop.origin, Ratio):
-        return code("{} // {}", *stop.origin, kind=INT)
+        return stop.origin.rounded_down()
     return code("_last({})" if direction > 0 else "-_last(-{})", stop, kind=INT)
 
 

@@ -20,8 +20,10 @@ from pyported.migrate.translate.emit.python.nodes import (
     Verbatim,
     rewritten,
 )
+from pyported.syntax.starter_markers import has_marker
 
 LINE_WIDTH = 88  # as ruff formats
+_OVERHANG = 12  # by which a comment may be too long, and yet stay on its line
 
 
 def module_text(body: Sequence[ast.stmt]) -> str:
@@ -86,6 +88,24 @@ def _without_parentheses(node: ast.expr) -> str:
     return printed(node)[1:-1] if is_several else printed(node)
 
 
+def _without_outer_blanks(body: Sequence[ast.stmt]) -> Sequence[ast.stmt]:
+    filled = [k for k, node in enumerate(body) if not isinstance(node, CommentLine) or node.text]
+    return body[filled[0] : filled[-1] + 1] if filled else []
+
+
+def _wrapped(line: str, width: int) -> list[str]:
+    """A comment or a line of help text, in several lines if it is prose and far too long."""
+    lead = re.match(r"[#\s]*", line)[0]  # type: ignore[index]
+    words = line.removeprefix(lead)
+    is_prose = not (re.search(r"^%%|;$|\s{3}", words) or has_marker(words))
+    if len(line) <= width + _OVERHANG or not is_prose:
+        return [line]
+    room = max(width - len(lead), _OVERHANG)
+    even = min(room, len(words) // math.ceil(len(words) / room) + _OVERHANG)
+    pieces = textwrap.wrap(words, even, break_long_words=False, break_on_hyphens=False)
+    return [lead + piece for piece in pieces]
+
+
 class _Printer:
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -96,7 +116,7 @@ class _Printer:
 
     def _suite(self, header: str, body: Sequence[ast.stmt], indent: str) -> None:
         self.lines.append(f"{indent}{header}:")
-        self.block(body, indent + "    ")
+        self.block(_without_outer_blanks(body), indent + "    ")
         if all(isinstance(node, CommentLine | Docstring) for node in body):
             self.lines.append(f"{indent}    pass")
 
@@ -105,6 +125,8 @@ class _Printer:
             case CommentLine():
                 self._comment(node, indent)
             case Docstring(text):
+                width = LINE_WIDTH - len(f'{indent}"""')
+                text = "\n".join(x for line in text.split("\n") for x in _wrapped(line, width))
                 if "\n" in text:
                     text = textwrap.indent(text, indent).lstrip() + "\n" + indent
                 self.lines.append(indent + printed(ast.Module([ast.Expr(ast.Constant(text))], [])))
@@ -167,8 +189,10 @@ class _Printer:
             while not self.lines[-1]:
                 self.lines.pop()
             self._after_code(node.text)
-        else:
-            self.lines.append(indent + node.text if node.text else "")
+        elif node.text:
+            self.lines += [indent + line for line in _wrapped(node.text, LINE_WIDTH - len(indent))]
+        elif self.lines[-1:] != [""]:
+            self.lines.append("")
 
     def _if(self, node: ast.If, indent: str) -> None:
         self._suite(f"if {printed(node.test)}", node.body, indent)
