@@ -35,7 +35,7 @@ def _without_newline(text: Code) -> Code | None:
         case ast.Constant(str() as value) if value.endswith("\n"):
             return Code(ast.Constant(value[:-1]), TEXT)
         case ast.JoinedStr([*values, ast.Constant(str() as last)]) if last.endswith("\n"):
-            return Code(ast.JoinedStr([*values, ast.Constant(last[:-1])]), TEXT)
+            return Code(ast.JoinedStr(values + [ast.Constant(last[:-1])] * (last != "\n")), TEXT)
         case ast.Call(ast.Name("_spelled"), [inner]):
             if ended := _without_newline(Code(inner)):
                 return code("_spelled({})", ended, kind=TEXT)

@@ -125,6 +125,9 @@ class Dimension:
 
 def is_within(scope: Scope, highest: Code, size: Code) -> bool:
     """Assert that a range ends inside its array, and say whether that was possible."""
+    match highest.node:
+        case ast.Call(ast.Name("max"), [stop, ast.Constant(0)]):  # no size is below 0
+            highest = Code(stop, INT)
     arrays = sorted(variables_in(size.node))
     units = {".shape[0]": "rows", ".shape[1]": "columns"}.get(str(size)[-9:], "elements")
     array = arrays[0] if len(arrays) == 1 else "the array"
