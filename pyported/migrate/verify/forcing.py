@@ -1,6 +1,6 @@
 """Compare the lines that no input reaches, by forcing both languages to run them.
 
-A branch gets its condition replaced, a ``catch`` block an error to catch, and a script's function
+A branch gets its condition replaced, a ``catch`` block an error to catch, and a local function
 that nothing calls gets a call. The Python keeps its line numbers, so that coverage adds up.
 """
 
@@ -26,6 +26,10 @@ from pyported.syntax.splicing import Splice, spliced
 _MOST_RUNS = 16  # for one file
 _INPUTS_FOR_A_LINE = 2
 _SLOWEST = 2.0  # in seconds of CPU
+_PRECEDED = """\
+def {name}(*args, _function={name}, **options):
+    {step}
+    return _function(*args, **options)"""
 
 
 class _Decision(NamedTuple):
@@ -138,27 +142,40 @@ class _Forcer:
         return start + len(self._python[start : start + column].encode()[:column].decode())
 
     def _call(self, statement: ast.stmt) -> tuple[int, str, str] | None:
-        """For a line of one of a script's functions: both scripts, ending in a call of that."""
-        file = self._source.tree
-        code = [node for node in file.body if runs(node)]
-        names = {loose(name): name for name in _script_functions(file)} if file.is_script else {}
+        """For a line of a local function: both texts, with a call of that."""
+        local = {loose(name): (name, gives) for name, gives in _local_functions(self._source.tree)}
         for node in self._definitions:
-            if node.lineno < statement.lineno <= _end(node) and loose(node.name) in names and code:
+            if node.lineno < statement.lineno <= _end(node) and loose(node.name) in local:
+                name, gives_a_value = local[loose(node.name)]
                 args = ", ".join(SAMPLE_NUMBERS[: len(node.args.args)])
-                end = (self._source.text + "\n").index("\n", code[-1].span.end - 1)
-                shown = f"\ndisp({names[loose(node.name)]}({args}));"
-                original = spliced(self._source.text, [(end, end, shown)])
-                return node.lineno, original, f"{self._python}\nprint({node.name}({args}))\n"
+                calls = f"{name}({args})", f"{node.name}({args})"
+                if gives_a_value:
+                    calls = f"disp({calls[0]})", f"print({calls[1]})"
+                return self._with_step(*calls)
         return None
 
+    def _with_step(self, original: str, python: str) -> tuple[int, str, str] | None:
+        """Both texts with one more statement: the last of a script, or the first of a function."""
+        file, text, first = self._source.tree, self._source.text, self._definitions[0]
+        code = list(filter(runs, file.body if file.is_script else file.functions[0].body))
+        if not code:
+            return None
+        if file.is_script:
+            at = (text + "\n").index("\n", code[-1].span.end - 1)
+        else:
+            at, python = code[0].span.start, _PRECEDED.format(name=first.name, step=python)
+        edited = spliced(text, [(at, at, f"\n{original};\n")])
+        return first.lineno, edited, f"{self._python}\n{python}\n"
 
-def _script_functions(file: tree.File) -> Iterator[str]:
-    for node in file.body:
+
+def _local_functions(file: tree.File) -> Iterator[tuple[str, bool]]:
+    """The name of each, and whether it gives a value."""
+    for node in file.body if file.is_script else file.functions[1:]:
         match node:
-            case tree.FunctionDefinition(name):
-                yield name
+            case tree.FunctionDefinition(name, _, outputs):
+                yield name, bool(outputs)
             case tree.Assign((tree.Name(name),), "=", tree.AnonymousFunction()):
-                yield name
+                yield name, True
 
 
 def _end(node: ast.stmt | ast.expr) -> int:

@@ -9,12 +9,16 @@ from pyported.migrate.translate.rewrites.argument_blocks import without_argument
 from pyported.migrate.translate.rewrites.nested import lift_nested_functions
 from pyported.migrate.translate.rewrites.spellings import in_plain_spellings
 from pyported.migrate.translate.rewrites.strings import with_characters
+from pyported.migrate.translate.rewrites.unset_outputs import without_unset_outputs
 from pyported.migrate.translate.rewrites.workspace import make_functions_of_scripts
 
 
 def rewrite(folder: Folder) -> None:
     """Change ``folder``."""
     for name in list(folder.sources):
+        # Not a rewrite: with no outputs, what it displays is compared, so Octave must run this too.
+        if (text := without_unset_outputs(folder, name)) != folder.sources[name].text:
+            folder.set_text(name, text)
         folder.rewrite(name, in_plain_spellings(folder.sources[name], folder.originals))
         folder.rewrite(name, with_characters(folder.sources[name], folder.originals))
         folder.rewrite(name, without_argument_blocks(folder.sources[name]))

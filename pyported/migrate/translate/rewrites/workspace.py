@@ -17,8 +17,8 @@ from pyported.syntax.dialect import declaring
 from pyported.syntax.splicing import spliced
 
 # These reach variables by other means than their names, or differ inside a function.
-_SEE_ALL_VARIABLES = frozenset("ans assignin eval evalc evalin exist load save who whos".split())
-_NEED_THE_WORKSPACE = _SEE_ALL_VARIABLES | {"clear", "clearvars", "inputname", "nargin", "nargout"}
+SEE_ALL_VARIABLES = frozenset("ans assignin eval evalc evalin exist load save who whos".split())
+_NEED_THE_WORKSPACE = SEE_ALL_VARIABLES | {"clear", "clearvars", "inputname", "nargin", "nargout"}
 _REMARK = "it works on the variables of the code that runs it, so it became a function of them"
 
 
@@ -55,7 +55,7 @@ def _interface(
     needed = Liveness(source.tree.body, ()).at_entry & given
     if not needed or any(_declares(each, needed | assigned) for each in sharing):
         return None
-    if any(_SEE_ALL_VARIABLES & free_names(each) for each in sharing):
+    if any(SEE_ALL_VARIABLES & free_names(each) for each in sharing):
         return None
     results = assigned & (needed | names_read(*(each.tree for each in sharing)))
     # A result that the script may leave as it was must be passed in. A loop sets its counter.

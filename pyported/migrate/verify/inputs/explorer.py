@@ -13,6 +13,7 @@ from pyported.cases import Args
 from pyported.cases.guesses.sorts import SAMPLE_FILES
 from pyported.cases.guesses.uses import input_calls
 from pyported.migrate.trace.model import Source, runs
+from pyported.migrate.verify.inputs.callers import SAMPLE_NUMBERS
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.observe.octave.observer import raises_on_purpose
 from pyported.runners import Call, Job
@@ -81,7 +82,7 @@ class Explorer:
             return []
         steps = 5 * _STEPS if self.sites else _STEPS
         cells = cell_row([cell_row([to_octave(arg) for arg in args]) for args in candidates])
-        settings = (self.sites, self._probe_count, steps, _SECONDS)
+        settings = (self.sites, self._probe_count, steps, _SECONDS, np.array(SAMPLE_NUMBERS, float))
         call = Call((self._name, nargout, cells, *settings), nargout=3)
         outcome = self._octave.run(self._files, Job("__explore__", [call], _MOST_SECONDS))
         if not outcome.returned:  # one of them ended the process, so try only the first

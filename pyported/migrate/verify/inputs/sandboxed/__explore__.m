@@ -1,4 +1,4 @@
-function [hits, endings, texts] = __explore__ (name, count, candidates, sites, probes, steps, seconds)
+function [hits, endings, texts] = __explore__ (name, count, candidates, sites, probes, steps, seconds, samples)
   % Try each cell of arguments until the time is up. Its first `sites` items answer `input`.
   % For each: the steps left at each probe; whether it returned, its steps left, whether its outputs
   % are plain, and their size; and its error and its answers. A call that returns more than zeros
@@ -16,6 +16,9 @@ function [hits, endings, texts] = __explore__ (name, count, candidates, sites, p
     __answers__ = candidates{k}(1:sites);
     __answered__ = {};
     record = __pyported_call__ (name, count, candidates{k}(sites + 1:end));
+    if (iscell (record))
+      record = cellfun (@(value) applied (value, samples), record, "UniformOutput", false);
+    end
     hits(k, :) = __hits__;
     if (iscell (record))
       endings(k, :) = [true, __left__, all(cellfun (@is_plain, record)), sum(cellfun ("numel", record))];
@@ -31,6 +34,17 @@ function [hits, endings, texts] = __explore__ (name, count, candidates, sites, p
     end
   end
   [hits, endings, texts] = deal (hits(1:k, :), endings(1:k, :), texts(1:k, :));
+end
+
+function value = applied (value, samples)
+  % A handle is judged by what it gives for some numbers, and is empty if it takes none.
+  if (is_function_handle (value))
+    try
+      value = value (num2cell (samples(1:abs (nargin (value)))){:});
+    catch
+      value = [];
+    end
+  end
 end
 
 function plain = is_plain (value)
