@@ -110,7 +110,8 @@ class Tracer:
             if self._recorded[name]:
                 self._input_set[name].is_guessed = True
                 # A guess must not shape the translation of a function whose real inputs are known.
-                self.trace |= _within(self._trace_function(name), uncalled)
+                trace = self._trace_function(name)
+                self.trace |= _within(trace, [*uncalled, *self._input_set.callers.names])
 
     def _trace_function(self, name: str) -> Trace:
         """Gather the function's inputs, record the calls that it makes, and trace it."""

@@ -30,6 +30,11 @@ Guess: TypeAlias = tuple[int, ...]
 Size: TypeAlias = int | str
 
 _MOST_OPTIONS = 14
+_LONG_VECTOR = 64  # such as a signal, or several matrices end to end
+_ALIKE = (
+    (S.NUMBER, S.FRACTION, S.LENGTH, S.COUNT, S.ONE),
+    (S.VECTOR, S.RISING, S.INDICES, S.MATRIX, S.SQUARE, S.IMAGE),
+)
 _REPEATED_ANSWERS = 7
 _DERIVATIVE = re.compile(r"d_?[fg]\w*|\w*(prime|deriv|grad)\w*|[fg]_?(p|d|dash|1)", re.IGNORECASE)
 _SECOND_DERIVATIVE = re.compile(r"(dd|d2)[fg]\w*|[fg](pp|dd)", re.IGNORECASE)
@@ -112,6 +117,22 @@ class GuessSpace:
         ]
         return sorted(changed, key=self.cost)
 
+    def uniform(self) -> list[Guess]:
+        """The likeliest guess with one sort for all its numbers, or for all its arrays.
+
+        Two values must often change together, and then no neighbour gets further.
+        """
+        guesses = []
+        for family, sort in ((family, sort) for family in _ALIKE for sort in family):
+            chosen = [
+                next((at for at, option in enumerate(options) if option.sort is sort), 0)
+                if options[0].sort in family
+                else 0
+                for options in self._options
+            ]
+            guesses.append((*chosen, 0))
+        return guesses
+
     def random(self, rng: Generator) -> Guess:
         """A guess in which each choice is drawn by its likelihood."""
         costs = [[each.cost for each in options] for options in self._options]
@@ -162,15 +183,15 @@ def _answers(file: tree.File, functions: Mapping[str, tree.FunctionDefinition]) 
         yield Uses("", items={0: uses}, is_repeated=uses.is_repeated)
 
 
-def _slots(uses: Uses, is_in_list: bool = False) -> Iterator[Uses]:
+def _slots(uses: Uses, is_in_array: bool = False) -> Iterator[Uses]:
     parts = uses.fields or uses.items
     if not parts:
-        if is_in_list:  # a handle there could not be given to the Python
+        if is_in_array:  # a handle in a struct array could not be given to the Python
             uses.add(hint(-20, S.HANDLE))
         yield uses
-    is_list = uses.is_indexed or bool(uses.items)
+    is_array = bool(uses.fields) and uses.is_indexed
     for part in parts.values():
-        yield from _slots(part, is_in_list or is_list)
+        yield from _slots(part, is_in_array or is_array)
 
 
 def _options(uses: Uses) -> list[Option]:
@@ -206,6 +227,7 @@ def _vectors(uses: Uses, sort: Sort, cost: float) -> Iterator[Option]:
         lengths = [2]
     else:
         lengths += [size for size in uses.largest[:1] if size > 1] + ["n", "m"]
+        lengths += [_LONG_VECTOR] if sort is S.VECTOR else []
     for rank, length in enumerate(dict.fromkeys(lengths)):
         row, column = (1, length), (length, 1)
         if uses.orientation:
@@ -223,15 +245,16 @@ def _matrix_shapes(uses: Uses, sort: Sort) -> list[tuple[Size, Size]]:
     shapes: list[tuple[Size, Size]] = [(uses.shape[0], uses.shape[1])] if uses.shape else []
     if rows > 1 or columns > 1:
         shapes.append((rows if rows > 1 else "n", columns if columns > 1 else "n"))
-    return list(dict.fromkeys([*shapes, ("m", "n"), ("n", "m"), ("n", 2)]))
+    return list(dict.fromkeys([*shapes, ("m", "n"), ("n", "m"), ("n", 2), (3, 3)]))
 
 
 def _handles(uses: Uses) -> list[str]:
     """A function with a root between the first two NUMBERs, its derivatives, and other shapes."""
     if uses.arity != 1:
         names = [f"x{k + 1}" for k in range(uses.arity)]
-        head, terms = f"@({', '.join(names)})", names or ["1"]
-        return [f"{head} sin({terms[0]}) - {terms[-1]} / 2", f"{head} 1 - {terms[-1]} / 2"]
+        head, terms = f"@({', '.join(names)})", names or ["pi"]
+        slopes = f"sin({terms[0]}) - {terms[-1]}", f"1 - {terms[-1]}", f"1 - {terms[-1]}(:)"
+        return [f"{head} {slope} / 2" for slope in slopes]
     if uses.outputs > 1:
         return ["@(x) deal(sum(x .^ 2), 2 * x)"]
     cubic, slope, curvature = "@(x) x .^ 3 + x - 4", "@(x) 3 * x .^ 2 + 1", "@(x) 6 * x"

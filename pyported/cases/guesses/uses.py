@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from pyported.cases.guesses.sorts import (
@@ -28,6 +28,7 @@ FILE = hint(10, S.FILE)
 HANDLE = hint(9, S.HANDLE)
 INDEX = hint(3, S.COUNT, S.ONE) + hint(2, S.LENGTH, S.INDICES, S.INDEX_TABLE)
 _HOLDS_INDICES = hint(2.5, S.INDICES, S.INDEX_TABLE)
+_NOT_TEXT = hint(-3, S.TEXT)
 _ELEMENTWISE = hint(0.6, S.VECTOR, S.MATRIX)
 
 # What a built-in function says about its first argument.
@@ -49,6 +50,7 @@ _FIRST_ARGUMENT: Mapping[str, Hint] = {
         "fopen load fileread dlmread csvread importdata textread readmatrix imread": FILE,
         "feval fzero fminbnd fminsearch fminunc fsolve integral quad quadgk arrayfun": HANDLE,
         "ode23 ode45 func2str fplot": HANDLE,
+        "trisurf trimesh triplot": hint(9, S.INDEX_TABLE),
         "imshow im2double uint8 imhist histeq imadjust im2bw graythresh": hint(5, S.IMAGE),
         "imfilter medfilt2 imresize imrotate imcrop imnoise padarray": hint(5, S.IMAGE, S.MATRIX),
         "bwlabel bwperim imfill regionprops imerode imdilate imopen imclose": hint(7, S.MASK),
@@ -120,6 +122,7 @@ class UseFinder:
         self._entered: set[str] = set()
         self._names: dict[str, Uses] = {}
         self._counters: set[str] = set()
+        self._formulas: dict[str, tree.Expression] = {}  # of the variables that are not followed
         self._makes_text = False
         self._answers: dict[tree.Span, Uses] = {}
 
@@ -149,15 +152,15 @@ class UseFinder:
         if function.name in self._entered or not any(args):
             return
         self._entered.add(function.name)
-        outer = self._names, self._counters
+        outer = self._names, self._counters, self._formulas
         given = zip(function.parameters, args, strict=False)
         self._names = {parameter.name: uses for parameter, uses in given if uses}
         self._read(function)
-        self._names, self._counters = outer
+        self._names, self._counters, self._formulas = outer
         self._entered.remove(function.name)
 
     def _read(self, code: tree.Node) -> None:
-        nodes = list(tree.walk(code))
+        nodes, self._formulas = list(tree.walk(code)), {}
         self._makes_text |= tree.Name("char") in nodes
         loops = (node for node in nodes if isinstance(node, tree.For))
         self._counters = {name for loop in loops if (name := tree.root_name(loop.target))}
@@ -197,7 +200,20 @@ class UseFinder:
         elif uses := self._uses(node):
             uses.add(evidence)
 
+    def _add_index(self, node: tree.Node, seen: Set[str] = frozenset()) -> None:
+        """For a certain subscript: all that it is made of, even through variables, is whole."""
+        if uses := self._uses(node):
+            uses.add(INDEX)
+        elif isinstance(node, tree.Name) and node.id in self._formulas.keys() - seen:
+            self._add_index(self._formulas[node.id], {*seen, node.id})
+        elif isinstance(node, tree.Matrix) or getattr(node, "op", "") in ("+", "-", "*"):
+            for part in tree.children(node):
+                self._add_index(part, seen)
+
     def _statement(self, node: tree.Node) -> None:
+        for target in node.targets if isinstance(node, tree.Assign) else ():
+            for arg in target.args if isinstance(target, tree.Index) else ():
+                self._add_index(arg)
         match node:
             case tree.Assign((tree.Name(name),), "=", value):
                 self._assignment(name, value)
@@ -226,6 +242,8 @@ class UseFinder:
         if (uses := self._uses(value)) and (not known or value.span in self._answers):
             uses.name = uses.name or name
             self._names[name] = uses
+        elif not known:
+            self._formulas.setdefault(name, value)
 
     def _condition(self, test: tree.Expression) -> None:
         match test:
@@ -258,6 +276,9 @@ class UseFinder:
                 self._uses(node)  # which notes a field or a cell's element
 
     def _operator(self, node: tree.Binary) -> None:
+        if node.op.lstrip(".") in ("*", "/", "^", "\\"):
+            for side in filter(None, map(self._uses, (node.left, node.right))):
+                side.add(_NOT_TEXT)
         if node.op in _COMPARISONS:
             for side, other in (node.left, node.right), (node.right, node.left):
                 if uses := self._uses(side):

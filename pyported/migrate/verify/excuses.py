@@ -16,6 +16,7 @@ from pyported.migrate.harness.judge import FALLS_SHORT, Judgement, gap, judge
 from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.replay import ReplayError
 from pyported.migrate.verify.inputs import Input, InputSet
+from pyported.migrate.verify.inputs.explorer import Explorer
 from pyported.migrate.verify.inputs.function_inputs import FEWER_OUTPUTS
 from pyported.migrate.verify.noise import SENSITIVITY_MARGIN, noisy_reruns, without_noise
 from pyported.migrate.verify.octave_runner import OctaveRunner
@@ -78,14 +79,31 @@ class ExcuseFinder:
         # Running out of replayed numbers shows only that the two have taken different paths.
         raises = python.error and not python.error.startswith(ReplayError.__name__)
         if raises and judgement.difference:
-            by_check: Excuse | None = "check" if _is_stopped_by_check(item, trial, run) else None
-            return _excuse_for_error(item, trial.expected) or by_check
+            return self._excuse_for_error(item, trial, run)
         has_nan = item.case.edge.startswith(NAN)
         if has_nan and judgement.difference and _differs_only_in_nan(trial, python):
             return "nan_for_inf"
         if judgement.difference.startswith(FALLS_SHORT) and self._has_no_minimum(item, trial):
             return "no_minimum"
         return self._rounding(item, trial, python, judgement)
+
+    def _excuse_for_error(self, item: Input, trial: Trial, run: PythonRun) -> Excuse | None:
+        edge = item.case.edge
+        if edge.startswith((FRACTION, NEGATIVE)):
+            return "not_a_count"
+        if item.origin == "edge":
+            if edge.startswith(NAN) or _returns_nan_or_inf(trial.expected):
+                return "nan_or_inf"
+            if not trial.port and run.raised_in == HELPERS:
+                return "check"
+        return "not_a_count" if self._indexes_by_fractions(item) else None
+
+    def _indexes_by_fractions(self, item: Input) -> bool:
+        """Whether a drawn input makes Octave round a range, as ``x(n/2:n)`` with an odd n."""
+        if item.origin == "given" and not self._input_set[item.function].is_guessed:
+            return False
+        runs = Explorer(self._octave, item.function).run([item.case.args], item.call.nargout)
+        return any("non-integer range" in run.error for run in runs)
 
     def _rounding(
         self, item: Input, trial: Trial, python: Observation, judgement: Judgement
@@ -187,23 +205,11 @@ def _is_outside_contract(item: Input, trial: Trial, run: PythonRun) -> bool:
     return error.startswith(AssertionError.__name__) and not trial.port
 
 
-def _is_stopped_by_check(item: Input, trial: Trial, run: PythonRun) -> bool:
-    return item.origin == "edge" and not trial.port and run.raised_in == HELPERS
-
-
 def _is_not_replayed(octave: Observation, python: Observation) -> bool:
     if python.error:
         return python.error.startswith(ReplayError.__name__)
     counts = [(run.draws.size, len(run.searches)) for run in (octave, python)]
     return not octave.error and counts[0] != counts[1]
-
-
-def _excuse_for_error(item: Input, octave: Observation) -> Excuse | None:
-    if item.case.edge.startswith((FRACTION, NEGATIVE)):
-        return "not_a_count"
-    if item.origin == "edge" and (item.case.edge.startswith(NAN) or _returns_nan_or_inf(octave)):
-        return "nan_or_inf"
-    return None
 
 
 def _is_within_sensitivity(

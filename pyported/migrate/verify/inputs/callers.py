@@ -7,6 +7,7 @@ global variables that its function needs.
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from pyported.cases import Args
 from pyported.migrate.trace import Source
@@ -16,6 +17,8 @@ from pyported.runners.matlab.library import as_written
 from pyported.syntax import ParseError
 from pyported.syntax.unparse import unparse
 from pyported.values import Handle, Value
+from pyported.values.convert import to_octave
+from pyported.values.predicates import is_cell
 from pyported.values.walk import leaves
 
 # What a function is called with, where nothing else calls it.
@@ -40,7 +43,7 @@ class Callers:
         """A function and a call of it that do what ``call`` does, with only data as arguments.
 
         ``applied`` gives, for the position of each output that is a handle, how many numbers to
-        call it with. The result is None if a handle is inside a cell, or cannot be parsed.
+        call it with. The result is None if a handle is in a struct array, or cannot be parsed.
         """
         setting = self._octave.global_settings.get(function, "")
         if not (_has_handles(call.args) or applied or setting):
@@ -93,11 +96,17 @@ def _caller(
             for captured_name, captured in value.captured.items():
                 bind(captured_name, captured)
             steps.append(f"{name} = {value.octave};")
-        elif isinstance(value, Mapping):
-            handles = {field: item for field, item in value.items() if isinstance(item, Handle)}
+        elif isinstance(value, Mapping) and _has_handles((value,)):
+            handles = {field: item for field, item in value.items() if _has_handles((item,))}
             data[name] = {field: item for field, item in value.items() if field not in handles}
             for field, handle in handles.items():
-                bind(f"{name}.{field}", handle)
+                bind(f"{name}_{field}", handle)
+                steps.append(f"{name}.{field} = {name}_{field};")
+        elif _has_handles((value,)) and is_cell(cell := to_octave(value)) and cell.ndim == 2:
+            places = [[f"{name}_{r}_{c}" for c in range(len(row))] for r, row in enumerate(cell)]
+            for place, item in zip(chain(*places), cell.flat, strict=True):
+                bind(place, item)
+            steps.append(f"{name} = {{{'; '.join(map(', '.join, places))}}};")
         else:
             data[name] = value
 

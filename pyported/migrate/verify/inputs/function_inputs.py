@@ -312,7 +312,7 @@ class FunctionInputs:
                 answers = self._octave.answers_for(made[0])
                 inputs.append(Input(self.name, origin, case, *made, answers=answers))
             elif not self.failure:
-                self.failure = "a handle that it is given is inside a cell, or cannot be parsed"
+                self.failure = "it is given a handle in a struct array, or one that cannot be read"
         return inputs
 
     def _output_counts(self, recorded: Sequence[RecordedCall]) -> Iterable[int]:

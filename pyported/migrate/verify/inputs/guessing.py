@@ -61,7 +61,8 @@ def search(explorer: Explorer, space: GuessSpace, nargout: int) -> list[TriedGue
     """
     tried: dict[Guess, TriedGuess] = {}
     rng, leaders = np.random.default_rng(0), list[Guess]()
-    pending = [space.likeliest, *space.neighbours(space.likeliest)[:_FIRST_BATCH]]
+    nearest = space.neighbours(space.likeliest)[:_FIRST_BATCH]
+    pending = list(dict.fromkeys([space.likeliest, *nearest, *space.uniform()]))
     for round_ in range(_ROUNDS):
         drawn = [space.draw(guess, np.random.default_rng(0)) for guess in pending]
         runs = explorer.run(drawn, nargout)

@@ -9,6 +9,7 @@ function [hits, endings, texts] = __explore__ (name, count, candidates, sites, p
   texts = cell (numel (candidates), 2);
   deadline = cputime () + seconds;
   IMAGE_PATH (["." pathsep() fileparts(mfilename ("fullpath")) "/"]);  % or `imread` finds no file
+  warning ("error", "Octave:noninteger-range-as-index", "local");  % a guess must not need that
   __set_globals__ ();
   for k = 1:numel (candidates)
     __hits__ = zeros (1, probes);
