@@ -132,6 +132,9 @@ class Tracer:
         calls = [item.call for item in given[-2:] + steered if item.entry == entry]
         self._record(name, entry, calls, _PROBE_SLOWDOWN * inputs.time_limit(len(calls)))
         inputs.add_untraced()
+        if withheld := inputs.withhold_drawn(self._recorded[name]):
+            self.traced.difference_update(withheld)
+            return self._trace_inputs(name, [i for i in inputs.returning if i.origin == "given"])
         return trace
 
     def _record(

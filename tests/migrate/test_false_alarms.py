@@ -30,15 +30,17 @@ FILES = {
     "wrong_slope.m": SLOPE,
     "tiny.m": "v = [2.3 4.1];\nE = 1.6e-19 * v;\n",
     "uncalled.m": "f = @(x) exp(sin(x + 1));\nv = [1 2];\n",
+    "wrong_helper.m": "function y = wrong_helper()\ny = 1;\nfunction z = idle(x)\nz = 2 * x;\n",
     "caught.m": "function y = caught()\ntry\n  y = 2;\ncatch\n  y = -1;\nend\nend\n",
     "handled.m": "try\n  error('no');\ncatch e\n  disp(e.message);\nend\nx = 1;\n",
     "stepped.m": "h = 1;\ntotal = sum(0:h:4);\n",
 }
-# Edits of the translations: one that only rounds in another way, and three faults.
+# Edits of the translations: one that only rounds in another way, and four faults.
 EDITS = {
     "slope": ("np.exp(x + h[0])", "np.exp(x) * np.exp(h[0]) * (1 + 4e-16)"),
     "wrong_slope": ("np.exp(x + h[0])", "np.exp(x + 2 * h[0])"),
     "wrong_branch": ("2 * v", "3 * v"),
+    "wrong_helper": ("2 * x", "3 * x"),
     "tiny": ("1.6e-19", "3e-19"),
 }
 
@@ -75,7 +77,12 @@ def test_no_false_alarm(items, name, note):
 
 @pytest.mark.parametrize(
     ("name", "status"),
-    [("wrong_branch", "unchecked"), ("wrong_slope", "differs"), ("tiny", "differs")],
+    [
+        ("wrong_branch", "unchecked"),
+        ("wrong_helper", "unchecked"),
+        ("wrong_slope", "differs"),
+        ("tiny", "differs"),
+    ],
 )
 def test_a_fault_in_the_same_place_is_not_verified(items, name, status):
     assert items[name].verdict.status == status, items[name].verdict

@@ -62,6 +62,22 @@ end
     "lightness.m": "function y = lightness(name)\ny = max(imread(name)(:, :, 2)(:));\nend\n",
     "ends.m": "function y = ends(F, a, varargin)\ny = F(a, varargin{:});\nend\n",
     "joined.m": "function text = joined(parts)\ntext = strjoin(parts, '-');\nend\n",
+    "greets.m": "function res = greets(n)\ntwice = 2 * n\nend\n",
+    "spare.m": "function y = spare(x)\ny = x + 1;\nend\nfunction z = idle(x)\nz = 2 * x;\nend\n",
+    "added.m": "function K = added(K, k, a, b)\nd = [2*a-1, 2*b];\nK(d, d) = K(d, d) + k;\nend\n",
+    "pushed.m": "function y = pushed(t, p)\ny = p.gain * p.force(t / 2);\nend\n",
+    "basis.m": "function y = basis(fs, x)\ny = fs{1}(x / 2) + fs{2}(x / 3);\nend\n",
+    "later.m": "function y = later(v)\ny = v(numel(v) / 2 + 1:end);\nend\n",
+    "rule.m": """function w = rule(n)
+if n == 1
+  w = 2;
+elseif n == 2
+  w = [1 1];
+elseif n == 3
+  w = [5 8 5] / 9;
+end
+end
+""",
     "asking.m": """n = input('How many? ');
 if n > 40
   disp('too many');
@@ -82,7 +98,9 @@ def guesses(item):
 
 
 @pytest.mark.parametrize(
-    "name", "root days outputs mirrored logged rate lightness ends joined asking".split()
+    "name",
+    """root days outputs mirrored logged rate lightness ends joined asking
+    greets spare added pushed basis later rule""".split(),
 )
 def test_guessed_inputs_reach_every_line_and_the_report_says_so(items, name):
     assert items[name].verdict.status == "verified", items[name].verdict
@@ -98,6 +116,10 @@ def test_a_returned_function_is_compared_by_its_values(items):
     assert items["plane"].verdict.status == "verified", items["plane"].verdict
     trial = items["plane"].recordings[0].trial
     assert trial.expected.outputs[0] == pytest.approx(trial.args[0] * 0.7 - 1.3)
+
+
+def test_a_table_of_few_cases_is_translated_from_one_and_tested_on_the_others(items):
+    assert "(untraced: 2 fresh" in items["rule"].verdict.reason
 
 
 def test_each_list_of_answers_is_a_test(items):

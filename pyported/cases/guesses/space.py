@@ -257,11 +257,12 @@ def _handles(uses: Uses) -> list[str]:
         return [f"{head} {slope} / 2" for slope in slopes]
     if uses.outputs > 1:
         return ["@(x) deal(sum(x .^ 2), 2 * x)"]
-    cubic, slope, curvature = "@(x) x .^ 3 + x - 4", "@(x) 3 * x .^ 2 + 1", "@(x) 6 * x"
+    # Not a polynomial, for which many methods are exact at their first step.
+    curve, slope = "@(x) x .^ 3 + sin(x) - 4", "@(x) 3 * x .^ 2 + cos(x)"
     others = ["@(x) cos(x)", "@(x) sum(x .^ 2)", "@(x) (x - 1.5) .^ 2", "@(x) diag(3 * x .^ 2 + 1)"]
     if _SECOND_DERIVATIVE.fullmatch(uses.name):
-        return [curvature, *others]
-    return [slope, cubic, *others] if _DERIVATIVE.fullmatch(uses.name) else [cubic, slope, *others]
+        return ["@(x) 6 * x - sin(x)", *others]
+    return [slope, curve, *others] if _DERIVATIVE.fullmatch(uses.name) else [curve, slope, *others]
 
 
 class _Drawing:

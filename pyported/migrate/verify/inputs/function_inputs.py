@@ -197,6 +197,20 @@ class FunctionInputs:
             item.origin = "attack"
         self.admit(self._ending(inputs))
 
+    def withhold_drawn(self, recorded: Sequence[RecordedCall]) -> list[Input]:
+        """If no fresh input is left, as for a table of a few cases, the drawn ones become fresh.
+
+        Gives those, which must then be left out of the trace.
+        """
+        if self.graded or not recorded or any(item.origin == "fresh" for item in self.returning):
+            return []
+        seen = Selector(self._as_case(call.args).args for call in recorded)
+        given = [item for item in self.returning if item.origin == "given"]
+        drawn = [item for item in given[1:] if seen.is_new(item.case.args)]
+        for item in drawn:
+            item.origin = "fresh"
+        return drawn
+
     def _changes_a_fixed_size(self, item: Input) -> bool:
         """Whether it cuts a size that all ordinary inputs share, as that of a point in space."""
         if item.case.edge != SIZE_OF_ONE:
