@@ -122,16 +122,16 @@ class GuessSpace:
 
         Two values must often change together, and then no neighbour gets further.
         """
-        guesses = []
-        for family, sort in ((family, sort) for family in _ALIKE for sort in family):
-            chosen = [
-                next((at for at, option in enumerate(options) if option.sort is sort), 0)
-                if options[0].sort in family
-                else 0
-                for options in self._options
-            ]
-            guesses.append((*chosen, 0))
-        return guesses
+
+        def position(options: Sequence[Option], sort: Sort, family: Sequence[Sort]) -> int:
+            offered = [option.sort for option in options]
+            return offered.index(sort) if offered[0] in family and sort in offered else 0
+
+        return [
+            (*(position(options, sort, family) for options in self._options), 0)
+            for family in _ALIKE
+            for sort in family
+        ]
 
     def random(self, rng: Generator) -> Guess:
         """A guess in which each choice is drawn by its likelihood."""

@@ -40,6 +40,7 @@ Excuse: TypeAlias = Literal[
     "not_replayed",  # a port has random numbers or an optimizer of its own
 ]
 
+_NEGATIVE_SIZE = "negative dimensions are not allowed"  # NumPy's words. Octave makes it 0
 _NUDGES = 8
 _NUDGING_SECONDS = 3.0  # for the slow inputs of one function, once rounding is seen to matter
 _SLOW_SECONDS = 0.05  # more than a job of its own costs
@@ -94,6 +95,8 @@ class ExcuseFinder:
         if item.origin == "edge":
             if edge.startswith(NAN) or _returns_nan_or_inf(trial.expected):
                 return "nan_or_inf"
+            if _NEGATIVE_SIZE in run.observed.error:
+                return "not_a_count"
             if not trial.port and run.raised_in == HELPERS:
                 return "check"
         return "not_a_count" if self._indexes_by_fractions(item) else None

@@ -13,7 +13,8 @@ from pyported.cases.branches import MISFIT, branch_candidates, misfit_candidates
 from pyported.cases.select import Selector
 from pyported.migrate.verify.inputs.explorer import Exploration, Explorer
 from pyported.syntax import tree
-from pyported.values.predicates import is_numeric_array, is_whole
+from pyported.values.convert import to_octave
+from pyported.values.predicates import is_cell, is_numeric_array, is_whole
 from pyported.values.walk import Place, as_held, leaves
 
 _ROUNDS = 5
@@ -101,6 +102,10 @@ def _variations(
 ) -> Iterator[Case]:
     yield from branch_candidates(as_held(args), names, code)
     yield from mixed_candidates(args, code, rng, _MIXED)
+    for at, arg in enumerate(map(to_octave, args)):
+        if is_cell(arg) and arg.ndim == 2:
+            for cell in arg[:1, :1], np.hstack([arg, arg]):
+                yield Case(*args[:at], cell, *args[at + 1 :], edge="a cell of another size")
 
 
 def _strangeness(case: Case, models: Sequence[_Forms]) -> int:
