@@ -41,7 +41,7 @@ _MATLAB_ONLY = """Algorithm CheckGradients DerivativeCheck Diagnostics DiffMaxCh
     ObjectiveLimit PlotFcn PlotFcns PrecondBandWidth SubproblemAlgorithm TolPCG
     UseParallel""".split()
 # Every accepted spelling, with the standard name that it stands for.
-_SPELLINGS = {name: name for name in (*NAMES, *_MATLAB_ONLY)} | {
+SPELLINGS = {name: name for name in (*NAMES, *_MATLAB_ONLY)} | {
     spelling: name for name, spelling in _MATLAB_SPELLINGS.items()
 }
 
@@ -106,7 +106,7 @@ def optimoptions(solver: object, *args: Any, **named: Any) -> dict[str, Any]:
     for name, value in _pairs("optimoptions", args, named):
         options[_standard_name("optimoptions", name)] = value
     for name in options:
-        if name not in _SPELLINGS:
+        if name not in SPELLINGS:
             raise ArgumentError(f"optimoptions: fminunc has no option {name!r}")
     return {_MATLAB_SPELLINGS.get(name, name): value for name, value in options.items()}
 
@@ -155,18 +155,18 @@ def _starting_with(prefix: str, spellings: Iterable[str]) -> list[str]:
 def _standard_name(caller: str, name: object) -> str:
     if not isinstance(name, str):
         raise ArgumentError(f"{caller}: an option's name must be text, not {name!r}")
-    if name in _SPELLINGS:
-        return _SPELLINGS[name]
-    exact = [known for known in _SPELLINGS if known.lower() == name.lower()]
+    if name in SPELLINGS:
+        return SPELLINGS[name]
+    exact = [known for known in SPELLINGS if known.lower() == name.lower()]
     # Octave's names come first, so that a prefix means here what it means there.
-    matches = exact or _starting_with(name, NAMES) or _starting_with(name, _SPELLINGS)
+    matches = exact or _starting_with(name, NAMES) or _starting_with(name, SPELLINGS)
     if len(matches) > 1:
         raise ArgumentError(f"{caller}: option {name!r} could be {' or '.join(matches)}")
-    return _SPELLINGS[matches[0]] if matches else name
+    return SPELLINGS[matches[0]] if matches else name
 
 
 def _checked_name(caller: str, name: object) -> str:
     standard = _standard_name(caller, name)
-    if standard not in _SPELLINGS:
+    if standard not in SPELLINGS:
         warnings.warn(f"{caller}: unrecognized option: {standard!r}", stacklevel=3)
     return standard

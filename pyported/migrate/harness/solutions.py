@@ -171,13 +171,17 @@ def _fit(
     return own, gap
 
 
+def _check_start(wanted: Array, own: Array) -> None:
+    if not np.allclose(own[0], wanted[0], rtol=_SAME_NUMBER, atol=1e-13 * _largest(wanted[:2])):
+        raise _Fault(f"the solution starts at {wanted[0]} in Octave, {own[0]} in Python")
+
+
 def _check_path(octave: SolverCall, own: Array, exact: _ExactSolver) -> float:
     """``own`` is Python's solution at the first of Octave's times. Returns how far it is off."""
     times = np.ravel(np.asarray(octave.answer[0]))[: len(own)]
     wanted = np.asarray(octave.answer[1])[: len(own)]
     gap, size = np.abs(own - wanted).max(axis=0), _largest(wanted, axis=0)
-    if not np.allclose(own[0], wanted[0], rtol=_SAME_NUMBER, atol=1e-13 * _largest(wanted)):
-        raise _Fault(f"the solution starts at {wanted[0]} in Octave, {own[0]} in Python")
+    _check_start(wanted, own)
     allowed = _allowance(octave, size)
     if np.all(gap <= allowed):
         return _share(gap, size)
@@ -217,6 +221,8 @@ def _solve_ivp(
     events, args = named.get("events") or [], named.get("args") or ()
     events = [events] if callable(events) else events
     _check_function(octave, partial(_ode_values, f, events, args, own.t[0]))
+    if own.status < 0:
+        return _given_up(octave, own, t_span[-1])
     _check_ends(octave, own, named.get("t_eval") is not None)
     # Octave finds an event by a straight line between two of its points, so the last is left out.
     shared = times[:-1] if own.status == 1 else times
@@ -238,6 +244,17 @@ def _solve_ivp(
     # Octave's last point is that of the event already, so the status no longer asks for it.
     own.update(_events(octave, own) if events else {}, t=times.copy(), y=wanted.T.copy(), status=0)
     return own, gap
+
+
+def _given_up(octave: SolverCall, own: Any, end: float) -> tuple[Any, float]:
+    """Both solvers must give up at the same time, as they do where the solution has a pole."""
+    times, wanted = np.ravel(np.asarray(octave.answer[0])), np.asarray(octave.answer[1])
+    gap = abs(own.t[-1] - times[-1])
+    if times[-1] == end or own.t[0] != times[0] or gap > _allowance(octave, np.ptp(times)):
+        raise _Fault(f"the solution ends at time {times[-1]:g} in Octave, {own.t[-1]:g} in Python")
+    _check_start(wanted, own.y.T)
+    own.update(t=times.copy(), y=wanted.T.copy())
+    return own, _share(gap, np.ptp(times))
 
 
 def _ode_values(f: Any, events: Sequence[Any], args: Any, start: float, point: Array) -> Array:

@@ -70,6 +70,7 @@ class OctaveFigures:
         self._figures: dict[float, _Figure] = {}  # the current one is last
         self._handles: dict[float, _Axes | float] = {}  # to axes, or to a figure's number
         self._drawn_by: dict[float, tuple[str, _Axes]] = {}  # for the handle of each series
+        self._points: dict[float, list[Array]] = {}  # of each animated line and each surface
         self._count = 0
         previous: Sequence[Site] = ()
         if hold:
@@ -88,6 +89,8 @@ class OctaveFigures:
             self._set(call.args, handles)
         elif call.name == "delete":
             self._delete(handles)
+        elif call.name == "addpoints" and handles:
+            self._add_points(handles[0], leading_numbers(call.args))
         elif call.name == "right side":  # of the `plotyy` just before
             self._handles[call.handle] = self._axes.right or self._axes
         elif call.name in ("gca", "newplot"):
@@ -199,6 +202,8 @@ class OctaveFigures:
             axes.drawn.clear()
         axes.drawn.add(call.handle)
         self._drawn_by[call.handle] = call.name, axes
+        if ALL_DRAWING[call.name] == "surface":
+            self._points[call.handle] = next(iter(series_of(call.name, call.args)), [])
         if call.name != "plotyy":
             self._add_all(axes, call.name, call.args)
             return
@@ -214,6 +219,13 @@ class OctaveFigures:
         for data in series_of(name, args):
             self._add(axes, ALL_DRAWING[name], data)
         self._note_scales(axes)
+
+    def _add_points(self, handle: float, numbers: list[Array]) -> None:
+        known = self._points.get(handle) or [np.zeros(0)] * len(numbers)
+        pairs = zip(known, numbers, strict=False)
+        self._points[handle] = [np.append(old, new.real.ravel(order="F")) for old, new in pairs]
+        for coordinate in self._points[handle]:
+            self.series.append(PlottedSeries(CHANGE, 0, [snapshot(coordinate, abridge=True)]))
 
     def _delete(self, handles: Sequence[float]) -> None:
         """Deleting the last series ends a picture, as clearing does."""
@@ -248,6 +260,9 @@ class OctaveFigures:
         makers = {self._drawn_by[handle][0] for handle in handles if handle in self._drawn_by}
         if makers & {"bar", "barh"}:
             given.pop("cdata", None)  # of bars, it is only their colours
+        if "zdata" in given and handles and handles[0] in self._points.keys() & self._drawn_by:
+            grid = [*self._points[handles[0]][:2], np.real(np.asarray(given.pop("zdata")))]
+            self._add(self._drawn_by[handles[0]][1], "surface", grid)  # matplotlib draws it anew
         for name in ("xdata", "ydata", "zdata", "cdata"):
             if name in given:
                 self.series.append(PlottedSeries(CHANGE, 0, [snapshot(given[name], abridge=True)]))

@@ -64,7 +64,7 @@ _OF_FUNCTIONS = ("ez", "fcontour", "fimplicit", "fmesh", "fplot", "fsurf")
 _WATCHERS = {
     **dict.fromkeys([*ALL_DRAWING, *ALL_ARRANGING, *RETURNING_HANDLES, "print"], "graphics"),
     **{name: "curve" for name in ALL_DRAWING if name.startswith(_OF_FUNCTIONS)},
-    "newplot": "graphics",
+    **dict.fromkeys(["addpoints", "animatedline", "newplot"], "graphics"),
     **dict.fromkeys(["axis", "get", "ginput", "xlim", "xticks", "ylim", "yticks"], "reading"),
     "hist": "hist",
 }

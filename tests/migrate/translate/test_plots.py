@@ -72,6 +72,10 @@ def test_the_labels_of_bars_stand_under_them():
     assert shown == [(1, "a"), (2, "b"), (3, "c")]
 
 
+def test_a_value_on_the_edge_of_two_bins_is_drawn_in_the_lower():
+    assert [bar.get_height() for bar in drawn("hist([0 1 1 2 3], 3)").patches] == [3, 1, 1]
+
+
 def test_bars_fit_between_close_places():
     assert drawn("bar([0 0.1 0.2], [3 5 4])").patches[0].get_width() == pytest.approx(0.08)
 

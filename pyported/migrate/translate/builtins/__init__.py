@@ -42,6 +42,7 @@ from pyported.migrate.translate.builtins.solvers import integrals, odes, optimiz
 from pyported.migrate.translate.builtins.toolboxes import (
     control,
     filters,
+    geometry,
     images,
     signals,
     statistics,
@@ -86,6 +87,7 @@ _TABLE = BuiltinTable(
     sparse.table,
     control.table,
     filters.table,
+    geometry.table,
     images.table,
     dates.table,
     signals.table,

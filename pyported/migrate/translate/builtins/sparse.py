@@ -160,6 +160,14 @@ def _nonzeros(call: BuiltinCall) -> Code:
     return code("{0}[{0} != 0]", call.scope.temporary(values, "values"), kind=kind)
 
 
+@table.builtin("spones")
+def _spones(call: BuiltinCall) -> Code:
+    value = _numbers(call)
+    if matrix := inside(value):
+        return in_full(code("({} != 0).astype(float)", matrix))
+    return code("1.0 * ({} != 0)", value, kind=value.kind.of(Type.FLOAT), has_floats=True)
+
+
 @table.builtin("eigs", probed_argument=0)
 def _eigs(call: BuiltinCall) -> Code:
     matrix, *rest = call.takes(1, 4)

@@ -45,6 +45,15 @@ def _hist(values: Any, bins: Any = 10) -> Any:
     return np.bincount(places, minlength=len(centres)).astype(float), centres
 
 
+def _bin_edges(values: Any, count: int = 10) -> Any:
+    """Return the edges of equal bins, such that a value on an edge is in the lower bin."""
+    centres, finite = _hist(values, count)[1], values[np.isfinite(values)]
+    inner = np.nextafter((centres[:-1] + centres[1:]) / 2, np.inf)
+    margin = 0.5 * (finite.min() == finite.max())
+    ends = min(finite.min(), centres[0] - margin), max(finite.max(), centres[-1] + margin)
+    return np.concatenate([ends[:1], inner, ends[1:]])
+
+
 def _hot(count: int = 256) -> Any:
     """Return count colours in which red rises, then green, then blue."""
     if count < 3:
@@ -76,14 +85,24 @@ def _peaks(n: int = 49) -> Any:
     """Return x, y and z of a surface with three hills and three hollows, on an n by n grid."""
     steps = np.linspace(3, -3, n)[::-1]
     x, y = np.meshgrid(steps, steps)
+    return x, y, _peaks_at(x, y)
+
+
+def _peaks_at(x: Any, y: Any) -> Any:
+    """Return the height of a surface with three hills and three hollows."""
     z = 3 * (1 - x) ** 2 * np.exp(-(x**2) - (y + 1) ** 2) - np.exp(-((x + 1) ** 2) - y**2) / 3
-    return x, y, z - 10 * (x / 5 - x**3 - y**5) * np.exp(-(x**2) - y**2)
+    return z - 10 * (x / 5 - x**3 - y**5) * np.exp(-(x**2) - y**2)
 
 
 def _sphere(n: int = 20) -> Any:
     """Return x, y and z of the unit sphere, in n by n faces."""
     around, up = np.meshgrid(_linspace(0, 2 * np.pi, n + 1), _linspace(-0.5, 0.5, n + 1) * np.pi)
     return np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)
+
+
+def _ellipsoid(centre: Any, radii: Any, n: int = 20) -> Any:
+    """Return x, y and z of an ellipsoid, in n by n faces."""
+    return tuple(centre[k] + radii[k] * part for k, part in enumerate(_sphere(n)))
 
 
 def _cylinder(radii: Any = (1, 1), n: int = 20) -> Any:
@@ -125,3 +144,23 @@ def _fill3(axes: Any, x: Any, y: Any, z: Any, **style: Any) -> Any:
     for corners in polygons:
         axes.plot(*np.vstack([corners, corners[0]]).T, color=style.get("edgecolor", "k"))
     return axes.add_collection3d(Poly3DCollection(polygons, **style))
+
+
+def _add_points(lines: Any, x: Any, y: Any) -> None:
+    """Make a line longer, and make room for it."""
+    [line] = lines
+    line.set_data(np.append(line.get_xdata(), x), np.append(line.get_ydata(), y))
+    line.axes.relim()
+    line.axes.autoscale_view()
+
+
+def _moving_surface(axes: Any, x: Any, y: Any, z: Any, **style: Any) -> Any:
+    """Draw a surface whose set_heights(z) draws it anew, as matplotlib cannot change one."""
+    shown = [axes.plot_surface(x, y, z, **style)]
+
+    def set_heights(z: Any) -> None:
+        shown.append(axes.plot_surface(x, y, z, **style))
+        shown.pop(0).remove()
+
+    shown[0].set_heights = set_heights
+    return shown[0]

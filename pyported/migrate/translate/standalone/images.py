@@ -22,15 +22,17 @@ def _mat2gray(values: Any, limits: Any = None) -> Any:
     low, high = (values.min(), values.max()) if limits is None else limits
     if not low < high:
         raise ValueError("the lower limit must be below the upper one")
-    return np.clip((values - low) / (high - low), 0, 1)
+    return np.where(values < high, np.maximum(1 / (high - low) * (values - low), 0), 1)
 
 
 def _imadjust(fractions: Any, given: Any, wanted: Any, gamma: float = 1) -> Any:
     """Return an image whose given range of brightness is stretched over the wanted one."""
     if gamma != 1 and np.min(fractions) < given[0]:
         raise ValueError("with a gamma, no pixel may be below the given range")
-    low, high = wanted
-    return low + (high - low) * _mat2gray(fractions, given) ** gamma
+    if not given[0] < given[1]:
+        raise ValueError("the lower limit must be below the upper one")
+    shares = np.maximum((fractions - given[0]) / (given[1] - given[0]), 0) ** gamma
+    return np.where(shares < 1, wanted[0] + (wanted[1] - wanted[0]) * shares, wanted[1] + 0.0)
 
 
 def _stretchlim(fractions: Any) -> Any:
@@ -40,10 +42,25 @@ def _stretchlim(fractions: Any) -> Any:
     return ends if ends[0] < ends[1] else np.array([0.0, 1.0])
 
 
-def _histeq(pixels: Any) -> Any:
-    """Return for each pixel the share of all that are no brighter, among 64 levels."""
-    levels = np.floor(_mat2gray(pixels) * 63 + 0.5).astype(int)
-    return (np.cumsum(np.bincount(levels.ravel())) / levels.size)[levels]
+def _even_levels(count: int, white: float = 1) -> Any:
+    """Return count levels from 0 to white, rounded as Octave rounds them, which decides ties."""
+    levels = np.linspace(0, white, count)
+    levels[::-1][: count // 2] = white - levels[: count // 2]
+    return levels
+
+
+def _imhist(pixels: Any, count: int, white: float) -> Any:
+    """Return how many pixels are nearest to each of count levels, from 0 to white."""
+    levels = _even_levels(count, white)
+    places = np.searchsorted(levels - levels[1] / 2, np.maximum(pixels, 0).ravel(), "right") - 1
+    return np.bincount(places, minlength=count)
+
+
+def _histeq(pixels: Any, count: int = 64) -> Any:
+    """Return for each pixel the share of all that are no brighter, among count levels."""
+    fractions = _mat2gray(pixels)
+    shares = np.cumsum(_imhist(fractions, count, 1)) / fractions.size
+    return shares[np.floor(fractions * (count - 1) + 0.5).astype(int)]
 
 
 def _otsu_level(counts: Any) -> float:
@@ -72,6 +89,78 @@ def _laplacian_kernel(alpha: float) -> Any:
     """Return weights for the Laplacian, in which the corners have the share alpha."""
     edge = [alpha, 1 - alpha, alpha]
     return np.array([edge, [1 - alpha, -4, 1 - alpha], edge]) / (alpha + 1)
+
+
+def _log_kernel(shape: Any, sigma: float) -> Any:
+    """Return weights for the Laplacian of a Gaussian."""
+    down, across = (np.arange(side) - (side - 1) / 2 for side in shape)
+    squares = down[:, None] ** 2 + across**2
+    return _gaussian_kernel(shape, sigma) * (squares - 2 * sigma**2) / (2 * np.pi * sigma**6)
+
+
+def _disk_kernel(radius: int) -> Any:
+    """Return for each pixel its share of a disk."""
+    if radius < 1:
+        raise ValueError("the radius must be positive")
+    corners = (np.arange(-radius, radius + 2) - 0.5) / radius
+    x, y = np.meshgrid(*[np.minimum(np.abs(corners), 1)] * 2)
+    inside = np.minimum(x, np.sqrt(1 - y**2))  # up to here the rectangle lies in the unit disk
+    under_arc = [(t * np.sqrt(1 - t**2) + np.arcsin(t)) / 2 for t in (inside, x)]
+    areas = (inside * y + under_arc[1] - under_arc[0]) * np.sign(np.outer(corners, corners))
+    shares = np.diff(np.diff(areas, axis=0)) / np.pi
+    return np.where(shares > 1e-14, shares, 0)
+
+
+def _motion_kernel(length: int, degrees: float) -> Any:
+    """Return weights along a line."""
+    line = np.zeros((length // 2 * 2 + 1,) * 2)
+    line[length // 2, :length] = 1
+    line = _imrotate(line, degrees, "bilinear")
+    return line / line.sum()
+
+
+def _wiener(fractions: Any, shape: Any, noise: Any = None) -> Any:
+    """Return an image smoothed where it varies no more than noise, and the variance of that."""
+    box = np.ones(shape) / np.prod(shape)
+    mean, squares = (
+        scipy.ndimage.convolve(x, box, mode="constant") for x in (fractions, fractions**2)
+    )
+    noise = np.mean(squares - mean**2) if noise is None else noise
+    signal = np.maximum(squares - mean**2 - noise, 0)
+    return mean + signal / (signal + noise) * (fractions - mean), noise + 0.0
+
+
+def _ycbcr(colours: Any, inverse: bool = False) -> Any:
+    """Return red, green and blue as luma and chroma by BT.601, or the other way round."""
+    luma = np.array([0.299, 0.587, 0.114])
+    blue, red = ([0, 0, 1] - luma) / 1.772, ([1, 0, 0] - luma) / 1.402
+    matrix = np.column_stack([219 * luma, 224 * blue, 224 * red]) / 255
+    black = np.array([16, 128, 128]) / 255
+    return (colours - black) @ np.linalg.inv(matrix) if inverse else colours @ matrix + black
+
+
+def _imrotate(pixels: Any, degrees: float, method: str = "nearest", crop: bool = False) -> Any:
+    """Return an image turned anticlockwise, on a black ground that holds it all unless cropped."""
+    size, angle = np.array(pixels.shape[1::-1]), degrees % 360 * np.pi / 180
+    if degrees % 180 == 0 or (degrees % 90 == 0 and (not crop or size[0] == size[1])):
+        return np.rot90(pixels, int(degrees // 90)).astype(float)
+    if degrees % 90 == 0 or size.min() < 2:
+        raise ValueError("expected several rows and columns, and no cropping at a right angle")
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    turned = size if crop else np.floor(np.abs(turn) @ (size - 1) + 0.5) + 1
+    move = np.eye(3)
+    move[:2] = np.column_stack([turn, (turned + 1) / 2 - turn @ ((size + 1) / 2)])
+    corners = move[:2] @ [[1, 1, size[0], size[0]], [1, size[1], 1, size[1]], [1, 1, 1, 1]]
+    corners = np.trunc(corners + np.copysign(0.5, corners))
+    margins = crop * (np.ptp(corners, axis=1) + 1 - size) / 2
+    x, y = np.meshgrid(*map(np.arange, corners.min(1) + margins, corners.max(1) - margins + 0.5))
+    across, down, _ = np.linalg.inv(move) @ [x.ravel(), y.ravel(), np.ones(x.size)]
+    is_inside = (across >= 1) & (across <= size[0]) & (down >= 1) & (down <= size[1])
+    places = np.array([down, across]) - 1
+    places = np.floor(places + 0.5) if method == "nearest" else places
+    planes = np.moveaxis(np.atleast_3d(pixels).astype(float), 2, 0)
+    found = [scipy.ndimage.map_coordinates(plane, places, order=1) * is_inside for plane in planes]
+    return np.transpose(found).reshape(x.shape + pixels.shape[2:])
 
 
 def _resampling(old: int, new: int, scale: float, method: str) -> Any:
@@ -146,8 +235,17 @@ def _regionprops(labels: Any, *names: str) -> Any:
         points = np.argwhere(labels == number)[:, ::-1] + 1.0
         box = np.r_[points.min(axis=0) - 0.5, np.ptp(points, axis=0) + 1]
         known = {"Area": float(len(points)), "Centroid": points.mean(axis=0), "BoundingBox": box}
+        known["Extent"] = len(points) / np.prod(box[2:])
+        known["EquivDiameter"] = np.sqrt(4 * len(points) / np.pi)
         regions.append({name: known[name] for name in names})
     return regions
+
+
+def _bwarea(mask: Any) -> float:
+    """Return an estimate of the area, from the pattern in each block of two by two pixels."""
+    patterns = scipy.signal.convolve2d(mask.astype(int), [[1, 2], [4, 8]])
+    eighths = np.array([0, 2, 2, 4, 2, 4, 6, 7, 2, 6, 4, 7, 4, 7, 7, 8])
+    return float(eighths[patterns].sum() / 8)
 
 
 def _without_border_regions(mask: Any) -> Any:

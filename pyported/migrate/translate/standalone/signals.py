@@ -1,4 +1,4 @@
-"""Filter design."""
+"""Filters, spectra and sound."""
 
 from typing import Any
 
@@ -43,3 +43,52 @@ def _ellipord(passes: float, stops: float, ripple: float, loss: float, analog: b
     nome = q + 2 * q**5 + 15 * q**9 + 150 * q**13
     ratio = (10 ** (loss / 10) - 1) / (10 ** (ripple / 10) - 1)
     return int(np.ceil(np.log(16 * ratio) / -np.log(nome))), passes + 0.0
+
+
+def _xcorr(x: Any, y: Any, most: Any, scale: str) -> Any:
+    """Return the correlation of x and y at each lag up to most, and the lags."""
+    if scale != "none" and len(x) != len(y):
+        raise ValueError("only the correlation of signals of one length can be scaled")
+    count = max(len(x), len(y))
+    most = count - 1 if most is None else most
+    if not 0 <= most < count:
+        raise ValueError("the largest lag must be less than the length")
+    x, y = (np.pad(each + 0.0, (0, count - len(each))) for each in (x, y))
+    lags = np.arange(-most, most + 1)
+    divisors = {"none": 1, "biased": count, "unbiased": count - np.abs(lags)}
+    divisors["coeff"] = np.linalg.norm(x) * np.linalg.norm(y)
+    return np.correlate(x, y, "full")[lags + count - 1] / divisors[scale], lags
+
+
+def _interp(x: Any, factor: int) -> Any:
+    """Return x at a higher rate: zeros go between the samples, and a low-pass filter follows."""
+    delay = 4 * factor + 1
+    filtered = scipy.signal.upfirdn(_fir1(2 * delay - 1, 0.5 / factor, True), x + 0.0, factor)
+    return factor * filtered[delay : delay + factor * len(x)]
+
+
+def _decimate(x: Any, factor: int) -> Any:
+    """Return x at a lower rate, after a low-pass filter."""
+    b, a = scipy.signal.cheby1(8, 0.05, 0.8 / factor)
+    return scipy.signal.filtfilt(b, a, x, padlen=24)[::factor]
+
+
+def _periodogram(x: Any, window: Any = None, count: Any = None, rate: float = 2 * np.pi) -> Any:
+    """Return the one-sided power spectral density from count frequencies, and those."""
+    count = max(256, 1 << (len(x) - 1).bit_length()) if count is None else count
+    if count < len(x) or len(x) < 2:
+        raise ValueError("expected several samples, and at least as many frequencies")
+    window = "boxcar" if window is None else window + 0.0
+    return scipy.signal.periodogram(x + 0.0, rate, window, count, detrend=False)[::-1]
+
+
+def _impinvar(b: Any, a: Any, rate: float = 1) -> Any:
+    """Return the digital filter whose impulse response samples that of an analog one."""
+    if not (a[0] and b[0]) or len(b) >= len(a):
+        raise ValueError("expected more poles than zeros, and no leading zeros")
+    per_sample = float(rate) ** -np.arange(len(a))
+    system = scipy.linalg.companion(a * per_sample)
+    outputs = np.pad(b * per_sample[-len(b) :], (len(a) - 1 - len(b), 0)) / a[0]
+    response = [outputs @ scipy.linalg.expm(k * system)[:, 0] for k in range(len(system))]
+    a = np.poly(np.exp(np.roots(a) / rate)).real
+    return np.convolve(a, response)[: len(system)], a

@@ -49,6 +49,23 @@ def _solve_to_event(f: Any, span: Any, y0: Any, events: Any, **options: Any) -> 
     return rows[:, 0].real, rows[:, 1:], hits[:, 1].real, hits[:, 2:], hits[:, 0].real
 
 
+def _deval(solution: Any, times: Any) -> Any:
+    """Return a column for each time, by four Runge-Kutta steps from the point before it."""
+    known, found = solution["x"], []
+    if not known[0] <= np.min(times) <= np.max(times) <= known[-1]:
+        raise ValueError("each time must lie in the solution's interval, which must run forwards")
+    for time in np.ravel(times):
+        last = np.searchsorted(known, time, "right") - 1
+        y, h = np.atleast_2d(solution["y"])[:, last], (time - known[last]) / 4
+        for t in known[last] + h * np.arange(4):
+            slopes = [np.ravel(solution["slope"](t, y))]
+            for step in (h / 2, h / 2, h):
+                slopes.append(np.ravel(solution["slope"](t + step, y + step * slopes[-1])))
+            y = y + h / 6 * np.dot([1, 2, 2, 1], slopes)
+        found.append(y)
+    return np.transpose(found)
+
+
 def _spline(x: Any, y: Any) -> Any:
     """Return the cubic spline. If y has two more values than x, they are the slopes at its ends."""
     order = np.argsort(x)

@@ -7,6 +7,9 @@ function outputs = __watch_graphics__ (name, count, args)
     [down, across] = find (args{1});  % in full, a sparse matrix may not fit in memory
     args = {down(:), across(:)};
   end
+  if (strcmp (name, "imshow") && ! isempty (args) && ischar (args{1}))
+    args{1} = imread (args{1});
+  end
   if (strncmp (name, "tri", 3) && numel (args) > 2 && ! isscalar (args{1}))
     args{2}(args{1});  % as in Octave, an index past the points is an error
   end

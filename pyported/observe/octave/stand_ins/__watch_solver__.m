@@ -15,6 +15,9 @@ function outputs = __watch_solver__ (name, sort, count, args)
       outputs = {};
       feval (name, args{:});  % it only draws
     end
+    if (count == 1 && strcmp (sort, "ode") && isstruct (outputs{1}))
+      outputs{1}.slope = args{1};  % for deval
+    end
     if (! any (outer) && ! isempty (outputs))
       try
         details = sampled (name, sort, args, outputs);

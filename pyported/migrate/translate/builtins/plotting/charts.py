@@ -110,8 +110,9 @@ def _hist(plot: PlotCall) -> Code | PlotSteps:
         return counted
     style = {"edgecolor": constant("k")} | _patch_style(plot, rest)
     if bins.kind.is_scalar:
-        plot.call.note("edge_case", "a value on the edge of two bins is drawn in the upper one")
-        return plot.pyplot("hist", values, bins=whole(bins), **style)
+        values = plot.temporary(values, "values")
+        edges = call_code("_bin_edges", values, *map(whole, data[1:]))
+        return plot.pyplot("hist", values, bins=edges, **style)
     both = plot.temporary(counted, "histogram")
     centres = code("{}[1]", both)
     return plot.pyplot(
@@ -144,7 +145,8 @@ def _rose(plot: PlotCall) -> Code:
 
 @table.plotting("boxplot")
 def _boxplot(plot: PlotCall) -> Code:
-    [values] = plot.takes(1)
+    values, *rest = plot.takes(1, 9)
+    plot.style(rest, {})
     if plot.nargout or not values.kind.is_number or require_rank(values).kind.rank not in (1, 2):
         raise plot.refuse("with outputs, or of other than a matrix")
     return plot.pyplot("boxplot", finite(values))  # matplotlib draws no box if there is a NaN
@@ -152,7 +154,11 @@ def _boxplot(plot: PlotCall) -> Code:
 
 @table.plotting("bar3")
 def _bars_in_space(plot: PlotCall) -> Code:
-    [heights] = plot.takes(1)
+    heights, *rest = plot.takes(1, 2)
+    if any(x.kind.rank for x in rest):
+        raise plot.refuse("with places, or with a style")
+    if rest:
+        plot.leave_out("the width of the bars")
     if plot.nargout or not heights.kind.is_number or require_rank(heights).kind.rank not in (1, 2):
         raise plot.refuse("with an output, or of other than a matrix")
     heights = (

@@ -74,6 +74,8 @@ def _words_in(root: tree.Node) -> Iterator[str]:
                 yield name
             case tree.String(text):
                 yield f"'{text.lower()}"
+            case tree.Field(_, name):  # it may be a property
+                yield f"'{name.lower()}"
             case tree.Command(name, words):
                 yield from (name, *(f"'{word.lower()}" for word in words))
 

@@ -33,12 +33,14 @@ _SHOWING = frozenset(
     """annotation caxis clim close colormap delete legend movie set text title uiwait view waitbar
     xlabel ylabel zlabel zlim zticks""".split()
 )
+# The colour maps whose numbers are not matplotlib's.
+_MAPS = frozenset("bone cubehelix flag ocean parula pink prism rainbow turbo viridis".split())
 _SOURCES = _ACTING | _ASKING
 
 
 def without_display_values(source: Source, own: Collection[str]) -> Source:
     """``own`` are the names of the program's functions, which hide Octave's."""
-    if free_names(source).isdisjoint(_SOURCES):
+    if free_names(source).isdisjoint(_SOURCES | _MAPS):
         return source
     own = {*own, *(function.name for function in source.tree.functions)}
     file = _Workspace(source.tree, source.text, own).rewritten()
@@ -82,7 +84,9 @@ class _Workspace:
             more = {
                 name
                 for node in self._assignments
-                if self._is_source(node.value) or found & _names(node.value)
+                if self._is_source(node.value)
+                or self._function(node.value) in _MAPS
+                or found & _names(node.value)
                 for name in _targets(node)
                 if name not in needed
             }
@@ -101,7 +105,7 @@ class _Workspace:
     def _is_harmless(self, node: tree.Node) -> bool:
         """Whether nothing is lost if ``node`` is never worked out."""
         functions = _names(node) - self._variables
-        is_builtin = functions <= (_HARMLESS | _ASKING) - self._hidden
+        is_builtin = functions <= (_HARMLESS | _ASKING | _MAPS) - self._hidden
         return is_builtin and not any(map(_is_readable, tree.walk(node)))
 
     def _without(self, node: Any) -> Any:

@@ -4,7 +4,8 @@ import ast
 
 from pyported.migrate.kinds import SIZED_INTEGERS, Form, Type, outputs
 from pyported.migrate.translate.builtins.common import MATRIX
-from pyported.migrate.translate.builtins.operands import doubles
+from pyported.migrate.translate.builtins.context import require
+from pyported.migrate.translate.builtins.operands import doubles, floats
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
@@ -12,6 +13,7 @@ from pyported.migrate.translate.builtins.plotting.calls import (
     PlotTable,
     elements,
     graphics_call,
+    is_text,
     whole,
     word_of,
 )
@@ -27,7 +29,13 @@ from pyported.migrate.translate.emit.code import (
     tuple_code,
 )
 from pyported.migrate.translate.emit.ops import sparse
-from pyported.migrate.translate.emit.ops.convert import as_count, as_matrix, flattened, require_rank
+from pyported.migrate.translate.emit.ops.convert import (
+    as_count,
+    as_matrix,
+    as_scalar,
+    flattened,
+    require_rank,
+)
 from pyported.migrate.translate.emit.ops.graphics import handle_kind
 
 table = PlotTable()
@@ -143,6 +151,12 @@ def surface(plot: PlotCall, sort: str, data: list[Code], rest: list[Code]) -> Co
     if sort == "waterfall":
         drawn = plot.projected("3d", "plot_wireframe", *grid, z, cstride=0, rstride=1, **style)
         return plot.result(drawn, "surface")
+    if plot.nargout and context.mentions(plot.call, ["'zdata"]):
+        plot.make_current()
+        axes = context.projected_axes(plot.call, "3d")
+        style |= {} if is_plain else {"cmap": _colour_map(plot)}
+        drawn = graphics_call("_moving_surface", axes, *grid, z, **style)
+        return colour_mapped(plot, drawn, "moving_surface")
     if sort.startswith("mesh") and not uses_colours(plot):
         return plot.result(plot.projected("3d", "plot_wireframe", *grid, z, **style), "surface")
     if is_plain:
@@ -154,6 +168,11 @@ def surface(plot: PlotCall, sort: str, data: list[Code], rest: list[Code]) -> Co
 @table.plotting("peaks sphere cylinder")
 def _example_surface(plot: PlotCall) -> Code | PlotSteps:
     """These give their coordinates, or draw them if no output is taken."""
+    if plot.name == "peaks" and len(plot.args) == 2 and plot.nargout == 1:
+        x, y = map(floats, plot.args)
+        if x.kind.form is y.kind.form is Form.MATRIX:
+            require(plot.call, "min({}.shape) > 1", x, message="a grid needs rows and columns")
+            return code("_peaks_at({}, {})", x, y, kind=MATRIX)
     given = [doubles(arg) for arg in plot.takes(0, 2 if plot.name == "cylinder" else 1)]
     radii = [flattened(given.pop(0))] if given and plot.name == "cylinder" else []
     if not all(count.kind.is_scalar for count in given) or any(x.kind.rank > 1 for x in plot.args):
@@ -162,6 +181,18 @@ def _example_surface(plot: PlotCall) -> Code | PlotSteps:
     if plot.nargout:
         is_height = plot.name == "peaks" and plot.nargout == 1
         return code("{}[2]", made, kind=MATRIX) if is_height else made
+    return _drawn_grid(plot, made)
+
+
+@table.plotting("ellipsoid")
+def _ellipsoid(plot: PlotCall) -> Code | PlotSteps:
+    given = [as_scalar(doubles(arg)) for arg in plot.takes(6, 7)]
+    centre, radii, counts = list_code(*given[:3]), list_code(*given[3:6]), map(as_count, given[6:])
+    made = call_code("_ellipsoid", centre, radii, *counts, kind=outputs(*[MATRIX] * 3))
+    return made if plot.nargout else _drawn_grid(plot, made)
+
+
+def _drawn_grid(plot: PlotCall, made: Code) -> Code | PlotSteps:
     made = plot.temporary(made, "grid")
     return surface(plot, "surf", [code("{}[{}]", made, k, kind=MATRIX) for k in range(3)], [])
 
@@ -202,6 +233,9 @@ def _pcolor(plot: PlotCall) -> Code | PlotSteps:
 
 @table.plotting("imagesc image imshow")
 def _image(plot: PlotCall) -> Code | PlotSteps:
+    if plot.name == "imshow" and len(plot.args) == 1 and is_text(plot.args[0]):
+        drawn = plot.pyplot("imshow", code("Image.open({})", plot.args[0]), cmap="gray")
+        return plot.result(drawn, "image", [plot.pyplot("axis", "off")])
     data, rest = plot.split()
     if len(rest) % 2:  # the limits may come last
         data.append(rest.pop())

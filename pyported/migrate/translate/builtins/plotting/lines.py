@@ -22,6 +22,7 @@ from pyported.migrate.translate.emit.code import (
     Code,
     code,
     constant,
+    list_code,
     source_name,
     statement,
     tuple_code,
@@ -211,6 +212,23 @@ def _lines_in_space(
     plot.make_current()
     axes = context.projected_axes(plot.call, "3d")
     return graphics_call("_plot_columns", axes, *data, *formats, **style)
+
+
+@table.plotting("animatedline")
+def _animated_line(plot: PlotCall) -> Code | PlotSteps:
+    data, rest = plot.split()
+    if data:
+        raise plot.refuse("that starts with points")
+    empty = list_code()
+    return plot.result(plot.pyplot("plot", empty, empty, **line_keywords(plot, rest)), "lines")
+
+
+@table.plotting("addpoints")
+def _add_points(plot: PlotCall) -> Code:
+    if plot.handle is None or not plot.handle.kind.rank:
+        raise plot.refuse("of other than an animated line")
+    points = [flattened(x) if x.kind.rank > 1 else x for x in map(real, plot.takes(2))]
+    return graphics_call("_add_points", plot.handle, *points)
 
 
 @table.plotting("compass feather")

@@ -127,6 +127,10 @@ def _set(plot: PlotCall) -> PlotSteps:
         return []
     if role == "legend":
         return decoration.legend_settings(plot, handle, decoration.legend_keywords(plot, given))
+    if role == "moving_surface":
+        heights = given.pop("zdata", None)
+        plot.keywords(given, {})
+        return [code("{}.set_heights({})", handle, real(heights))] if heights else []
     style = _new_data(plot, role, given)
     if "visible" in given:
         style["visible"] = _is_word(given.pop("visible"), "on")

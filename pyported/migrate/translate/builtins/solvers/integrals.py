@@ -3,9 +3,10 @@
 import ast
 
 from pyported.migrate.kinds import COMPLEX, FLOAT, Form, Type
-from pyported.migrate.translate.builtins.common import complex_if
+from pyported.migrate.translate.builtins.common import complex_if, several
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.solvers.problem import (
+    UNREAD,
     CallbackParameter,
     callback,
     definition,
@@ -83,7 +84,10 @@ def _integral(call: BuiltinCall) -> Code:
     if kind == COMPLEX:
         keywords["complex_func"] = code("True")
     found = call_code("scipy.integrate.quad", function, *limits, kind=kind, **keywords)
-    return code("{}[0]", found, kind=kind, has_floats=True)
+    value = code("{}[0]", found, kind=kind, has_floats=True)
+    if not call.unused.issuperset(range(1, call.nargout)):
+        raise call.refuse("with its own error or its count of points as an output")
+    return several(value, *[UNREAD] * (call.nargout - 1)) if call.nargout > 1 else value
 
 
 @table.builtin("integral2", "dblquad", "quad2d", "integral3", "triplequad")

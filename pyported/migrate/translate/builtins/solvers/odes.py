@@ -2,8 +2,9 @@
 
 import ast
 
-from pyported.migrate.kinds import UNKNOWN, Form, Kind, Type, outputs
+from pyported.migrate.kinds import UNKNOWN, Form, Kind, Type, form_with, outputs
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, complex_if, several
+from pyported.migrate.translate.builtins.operands import doubles, reals
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.solvers.problem import (
     CallbackParameter,
@@ -18,7 +19,7 @@ from pyported.migrate.translate.builtins.solvers.problem import (
     with_all_outputs,
 )
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, node_of
-from pyported.migrate.translate.emit.ops.convert import as_type, flattened
+from pyported.migrate.translate.emit.ops.convert import as_type, flattened, require_rank
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
 
@@ -75,7 +76,7 @@ def _ode(call: BuiltinCall) -> Code:
             call, call_code("_solve_to_event", *problem, events, kind=UNKNOWN, **keywords), values
         )
     solution = call_code("scipy.integrate.solve_ivp", *problem, kind=UNKNOWN, **keywords)
-    return _times_and_values(call, solution, values)
+    return _times_and_values(call, solution, values, slope)
 
 
 def _as_slope(result: Code) -> Code:
@@ -127,7 +128,7 @@ def _is_spaced(node: tree.Expression) -> bool:
     return False
 
 
-def _times_and_values(call: BuiltinCall, solution: Code, values: Kind) -> Code:
+def _times_and_values(call: BuiltinCall, solution: Code, values: Kind, slope: Code) -> Code:
     if call.nargout > 2:
         raise call.refuse("with outputs for events, but no events")
     if call.scope.prelude is None:
@@ -137,11 +138,28 @@ def _times_and_values(call: BuiltinCall, solution: Code, values: Kind) -> Code:
         template = "{}.y[0]" if values.is_vector else "{}.y.T"
         return several(code("{}.t", solution, kind=COLUMN), code(template, solution, kind=values))
     rows = values.shaped(Form.ROW if values.is_vector else Form.MATRIX)
-    kind = Kind(Type.STRUCT).with_field("x", ROW).with_field("y", rows)
-    kind = kind.with_field("solver", constant("").kind)
-    template = "{0}.y[0]" if values.is_vector else "{0}.y"
+    fields = {
+        "x": code("{}.t", solution, kind=ROW),
+        "y": code("{}.y[0]" if values.is_vector else "{}.y", solution, kind=rows),
+        "solver": constant(call.name),
+        "slope": slope,  # for deval
+    }
+    kind = Kind(Type.STRUCT, fields=tuple((name, value.kind) for name, value in fields.items()))
+    return Code(ast.Dict(list(map(node_of, fields)), list(map(node_of, fields.values()))), kind)
+
+
+@table.builtin("deval")
+def _deval(call: BuiltinCall) -> Code:
+    first, second = call.takes(2)
+    solution, times = (first, second) if first.kind.type is Type.STRUCT else (second, first)
+    rows = solution.kind.field("y")
+    if rows is None or not solution.kind.field("slope") or require_rank(times).kind.rank > 1:
+        raise call.refuse("of other than a solution and its times")
+    form = form_with(many_rows=rows.rank > 1, many_columns=times.kind.rank > 0)
+    part = {Form.SCALAR: "[0, 0]", Form.ROW: "[0]", Form.COLUMN: "[:, 0]"}.get(form, "")
+    kind = Kind(rows.type, form)
     return code(
-        f"{{{{'x': {{0}}.t, 'y': {template}, 'solver': {{1}}}}}}", solution, call.name, kind=kind
+        "_deval({}, {})" + part, solution, reals(doubles(times)), kind=kind, has_floats=True
     )
 
 

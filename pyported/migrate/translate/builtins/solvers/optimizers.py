@@ -4,12 +4,13 @@ import ast
 from dataclasses import replace
 from itertools import zip_longest
 
-from pyported.migrate.kinds import BOOL, FLOAT, INT, UNKNOWN, Form, Kind, Type, outputs
+from pyported.migrate.kinds import BOOL, FLOAT, INT, TEXT, UNKNOWN, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several
 from pyported.migrate.translate.builtins.context import require
 from pyported.migrate.translate.builtins.operands import doubles, reals
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.solvers.problem import (
+    UNREAD,
     CallbackParameter,
     as_vector,
     callback,
@@ -39,7 +40,7 @@ from pyported.migrate.translate.emit.ops.operators import binary
 from pyported.migrate.translate.emit.python.nodes import NamedLambda
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.optimize.catalog import OPTIMIZERS
-from pyported.optimize.options import NAMES
+from pyported.optimize.options import SPELLINGS
 
 table = BuiltinTable()
 
@@ -52,6 +53,7 @@ _OUTPUT_KINDS = {
     "report": _STRUCT,
 }
 _DEFAULT_NARGOUT = 3  # of an optimizer that takes nargout
+_SPELLINGS = {spelling.lower(): name for spelling, name in SPELLINGS.items()}
 _LIMITS = {"MaxIter": "maxiter", "MaxFunEvals": "maxfun"}
 
 table.define("optimget", "**", "optimget({}, {})", UNKNOWN)
@@ -66,12 +68,30 @@ table.define(
 @table.builtin("optimset")
 def _optimset(call: BuiltinCall) -> Code:
     older = call.args[:1] if call.args and call.args[0].kind.type is Type.STRUCT else []
-    pairs, spellings = call.args[len(older) :], {name.lower(): name for name in NAMES}
+    return _with_options(older, call.args[len(older) :])
+
+
+@table.builtin("optimoptions")
+def _optimoptions(call: BuiltinCall) -> Code:
+    """MATLAB's form of `optimset`, which starts with the solver or with older options."""
+    if len(call.args) < 3:
+        raise call.refuse("without options")
+    first, *pairs = call.args
+    for k, name in enumerate(pairs[:-1]):
+        word = (name.text or "").lower()
+        if word in ("functiontolerance", "specifyobjectivegradient"):
+            pairs[k] = constant("TolFun" if word == "functiontolerance" else "GradObj")
+        if pairs[k].text == "GradObj" and pairs[k + 1].kind.is_number:
+            pairs[k + 1] = code("'on' if {} else 'off'", pairs[k + 1], kind=TEXT)
+    return _with_options([first] if first.kind.type is Type.STRUCT else [], pairs)
+
+
+def _with_options(older: list[Code], pairs: list[Code]) -> Code:
     kind = older[0].kind if older else _STRUCT
     for name, value in zip(pairs[::2], pairs[1::2], strict=False):
-        if known := spellings.get((name.text or "").lower()):
+        if known := _SPELLINGS.get((name.text or "").lower()):
             kind = kind.with_field(known, value.kind)
-    return call_code("optimset", *call.args, kind=kind)
+    return call_code("optimset", *older, *pairs, kind=kind)
 
 
 @table.builtin(*OPTIMIZERS)
@@ -93,9 +113,11 @@ def _optimizer(call: BuiltinCall) -> Code:
 
 def _options(call: BuiltinCall, position: int) -> dict[str, Code]:
     """SciPy is asked for full precision, so most options no longer matter."""
-    given = call.expressions.arguments(call.nodes[position:])
-    if len(given) > 1 or call.nargout > 3:
-        raise call.refuse("with further arguments, or with its count of iterations as an output")
+    if call.nodes[position + 1 :] and call.name != "fminsearch":
+        raise call.refuse("with arguments after its options")
+    if not call.unused.issuperset(range(3, call.nargout)):
+        raise call.refuse("with its count of iterations as an output")
+    given = call.expressions.arguments(call.nodes[position : position + 1])
     return set_options(call, given[0], ["OutputFcn", "ComplexEqn"]) if given else {}
 
 
@@ -125,7 +147,7 @@ def _with_value(
     seen = function.kind.items[0]
     value = seen.of(Type.FLOAT) if seen.is_vector and not kind.is_scalar else kind
     at_root = code(finish, call_code(function, root), kind=value)
-    return several(code(finish, root, kind=kind, has_floats=True), at_root, flag)
+    return several(code(finish, root, kind=kind, has_floats=True), at_root, flag, UNREAD)
 
 
 def _flag(call: BuiltinCall, has_converged: Code) -> Code:
@@ -189,7 +211,7 @@ def _minimum(
     found = call.scope.temporary(found, "minimum")
     flag = _flag(call, code("{}[{}] == 0", found, 4 if name == "fmin" else 2))
     return several(
-        code(point, code("{}[0]", found), kind=kind), code("{}[1]", found, kind=FLOAT), flag
+        code(point, code("{}[0]", found), kind=kind), code("{}[1]", found, kind=FLOAT), flag, UNREAD
     )
 
 
@@ -203,7 +225,8 @@ def _fminbnd(call: BuiltinCall) -> Code:
 @table.builtin("fminsearch")
 def _fminsearch(call: BuiltinCall) -> Code:
     [start], options = _real_numbers(call, 1), _options(call, 2)
-    function = callback(call, [unknowns("x", start)], one_number)
+    extra = call.expressions.arguments(call.nodes[3:])
+    function = callback(call, [unknowns("x", start)], one_number, extra)
     limits = {_LIMITS[name]: as_count(options[name]) for name in _LIMITS if name in options}
     kind = start.kind.of(Type.FLOAT)
     return _minimum(call, "fmin", function, as_vector(start), kind=kind, xtol=1e-8, **limits)
@@ -233,7 +256,10 @@ def _least_squares(call: BuiltinCall) -> Code:
     )
     fit = call.scope.temporary(fit, "fit") if call.nargout > 1 else fit
     point = code("{}.x[0]" if start.kind.is_scalar else "{}.x", fit, kind=start.kind.of(Type.FLOAT))
-    return several(replace(point, has_floats=True), code("2 * {}.cost", fit, kind=FLOAT))
+    found = [replace(point, has_floats=True), code("2 * {}.cost", fit, kind=FLOAT)]
+    if data and data[1].kind.is_vector:
+        found.append(code("{}.fun", fit, kind=data[1].kind.of(Type.FLOAT), has_floats=True))
+    return several(*found)
 
 
 @table.builtin("lsqnonneg", floats=True)

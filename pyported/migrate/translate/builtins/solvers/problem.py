@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pyported.migrate.kinds import FLOAT, HANDLE, Form, Kind, Type
 from pyported.migrate.trace.nodes import targets_in
 from pyported.migrate.translate.analysis.liveness import names_read
-from pyported.migrate.translate.emit.code import Code, code, same, source_name, tuple_code
+from pyported.migrate.translate.emit.code import Code, code, constant, same, source_name, tuple_code
 from pyported.migrate.translate.emit.handles import call_handle, function_argument
 from pyported.migrate.translate.emit.ops.convert import (
     as_number,
@@ -20,6 +20,9 @@ from pyported.migrate.translate.emit.python.nodes import CommentLine, SourcePara
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.migrate.translate.formulas import as_function
 from pyported.syntax import tree
+
+# For an output that counts the solver's own work, if nothing reads it.
+UNREAD = constant(None)
 
 
 class CallbackParameter(NamedTuple):

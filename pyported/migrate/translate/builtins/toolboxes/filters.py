@@ -1,18 +1,20 @@
 """Images: filters, sizes and shapes."""
 
-from pyported.migrate.kinds import INT, Form, Kind, Type, outputs
+from pyported.migrate.kinds import FLOAT, INT, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import MATRIX, ROW, several
 from pyported.migrate.translate.builtins.context import require
-from pyported.migrate.translate.builtins.operands import doubles, whole
+from pyported.migrate.translate.builtins.operands import doubles, reals, whole
 from pyported.migrate.translate.builtins.plotting.calls import elements
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.builtins.toolboxes.images import (
+    as_fractions,
+    from_fractions,
     image,
     in_type_of,
     plane,
     without_nan,
 )
-from pyported.migrate.translate.emit.code import Code, call_code, code, constant, tuple_code
+from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus, tuple_code
 from pyported.migrate.translate.emit.ops.convert import (
     as_bool,
     as_float,
@@ -39,6 +41,12 @@ _MORPHOLOGY = {
     "imclose": "_eroded(_dilated({0}, {1}), {1})",
     "imtophat": "{0} - _dilated(_eroded({0}, {1}), {1})",
     "imbothat": "_eroded(_dilated({0}, {1}), {1}) - {0}",
+}
+_IN_THREE_BY_THREE = {
+    **{name: _MORPHOLOGY[f"im{name}"] for name in ("erode", "dilate", "open", "close")},
+    "remove": "{0} & ~scipy.ndimage.binary_erosion({0})",
+    "clean": "{0} & (scipy.ndimage.correlate(1 * {0}, {1}, mode='constant') > 1)",
+    "majority": "scipy.ndimage.correlate(1 * {0}, {1}, mode='constant') > 4",
 }
 
 
@@ -76,14 +84,78 @@ def _fspecial(call: BuiltinCall) -> Code:
         alpha = as_scalar(doubles(call.args[1])) if call.takes(1, 2)[1:] else 0.2
         template = "{}" if sort == "laplacian" else "np.diag([0, 1, 0]) - {}"
         return code(template, code("_laplacian_kernel({})", alpha), kind=MATRIX)
-    if sort not in ("average", "gaussian"):
-        raise call.refuse("of this kind")
-    _, *given = call.takes(1, 2 if sort == "average" else 3)
-    shape = _two_sizes(call, given[0] if call.is_given(1) else constant(3))
+    if sort == "disk":
+        _, radius = _with_defaults(call, 5)
+        return code("_disk_kernel({})", whole(radius), kind=MATRIX)
+    if sort == "motion":
+        _, length, degrees = _with_defaults(call, 9, 0)
+        return code("_motion_kernel({}, {})", whole(length), _number(degrees), kind=MATRIX)
     if sort == "average":
-        return code("np.ones({0}) / np.prod({0})", shape, kind=MATRIX)
-    sigma = as_scalar(doubles(given[1])) if given[1:] else 0.5
-    return code("_gaussian_kernel({}, {})", shape, sigma, kind=MATRIX)
+        _, size = _with_defaults(call, 3)
+        return code("np.ones({0}) / np.prod({0})", _two_sizes(call, size), kind=MATRIX)
+    if sort not in ("gaussian", "log"):
+        raise call.refuse("of this kind")
+    _, size, sigma = _with_defaults(call, 5 if sort == "log" else 3, 0.5)
+    return code(f"_{sort}_kernel({{}}, {{}})", _two_sizes(call, size), _number(sigma), kind=MATRIX)
+
+
+def _with_defaults(call: BuiltinCall, *defaults: float) -> list[Code]:
+    """The arguments, of which all but the first have ``defaults``."""
+    given = call.takes(1, 1 + len(defaults))
+    return [*given, *map(constant, defaults[len(given) - 1 :])]
+
+
+def _number(value: Code) -> Code:
+    return as_scalar(reals(doubles(value)))
+
+
+@table.builtin("edge")
+def _edge(call: BuiltinCall) -> Code:
+    pixels = without_nan(plane(call, 1, 4))
+    if not call.nargout or (call.args[1:] and call.text(1) is None):
+        raise call.refuse("without an output, or by a method that is not written out")
+    method = call.word(1, "sobel", "prewitt", "roberts", "log", "canny")
+    if method == "roberts" and (pixels.kind.type is not Type.FLOAT or call.args[3:]):
+        raise call.refuse("by Roberts's method, of other than floats or with options")
+    options: dict[str, Code | str] = {}
+    if call.is_given(2):
+        level = reals(doubles(call.args[2]))
+        options = {"levels": level} if method == "canny" else {"level": as_scalar(level)}
+    call.note("edge_case", "where two slopes are equal but for rounding, edge may take the other")
+    # Octave filters for the Laplacian on the image's own scale.
+    given = [as_float(pixels) if method == "log" else as_fractions(pixels)]
+    if method in ("log", "canny"):
+        options |= {"sigma": _number(call.args[3])} if call.args[3:] else {}
+    else:
+        given.append(constant(method))
+        if call.args[3:]:
+            options["direction"] = call.word(3, "both", "horizontal", "vertical")
+    helper = f"_{method}_edges" if method in ("log", "canny") else "_gradient_edges"
+    kind = outputs(_MASK, ROW if method == "canny" else FLOAT)
+    return call_code(helper, *given, kind=kind, **options)
+
+
+@table.builtin("wiener2")
+def _wiener2(call: BuiltinCall) -> Code:
+    pixels, rest = without_nan(plane(call, 1, 3)), call.args[1:]
+    if pixels.kind.type is Type.BOOL or (rest and not rest[0].kind.is_vector):
+        raise call.refuse("of logical values, or without a number of rows and of columns")
+    shape = _two_sizes(call, rest[0] if rest else constant(3))
+    found = call_code("_wiener", as_fractions(pixels), shape, *map(_number, rest[1:]))
+    found = call.scope.temporary(found, "smoothed") if call.nargout > 1 else found
+    smoothed = from_fractions(code("{}[0]", found, kind=MATRIX, has_floats=True), pixels.kind.type)
+    return several(smoothed, code("{}[1]", found, kind=FLOAT))
+
+
+@table.builtin("ordfilt2")
+def _ordfilt2(call: BuiltinCall) -> Code:
+    pixels, rank = without_nan(plane(call, 3, 4)), whole(call.args[1])
+    mask = call.scope.temporary(as_bool(as_matrix(call.args[2])), "window")
+    require(call, "np.prod({}.shape) % 2", mask, message="the sides of a window must be odd")
+    require(call, "0 < {} <= {}.sum()", rank, mask, message="the rank must be in the window")
+    mode = "reflect" if _words(call, 3, "symmetric") else "constant"
+    given, kind = (pixels, plus(rank, -1)), pixels.kind.of(pixels.kind.type)
+    return call_code("scipy.ndimage.rank_filter", *given, kind=kind, footprint=mask, mode=mode)
 
 
 @table.builtin("imfilter")
@@ -148,10 +220,17 @@ def _imresize(call: BuiltinCall) -> Code:
 
 @table.builtin("imrotate")
 def _imrotate(call: BuiltinCall) -> Code:
-    pixels, degrees = _pixels(call, 2, 2), as_scalar(doubles(call.args[1]))
-    if (degrees.number or 0) % 90:
-        raise call.refuse("by other than right angles")
-    return code("np.rot90({}, _whole({} / 90))", pixels, degrees, kind=pixels.kind, view_of=pixels)
+    pixels, degrees = _pixels(call, 2, 4), _number(call.args[1])
+    method = call.word(2, "nearest", "bilinear")
+    options = {"crop": True} if call.word(3, "loose", "crop") == "crop" else {}
+    if degrees.number is not None and not degrees.number % 90 and not options:
+        turns = int(degrees.number // 90)
+        return code("np.rot90({}, {})", pixels, turns, kind=pixels.kind, view_of=pixels)
+    if pixels.kind.type is Type.BOOL and method != "nearest":
+        raise call.refuse("of logical values, by interpolation")
+    given = [without_nan(pixels), degrees, *([constant(method)] if method != "nearest" else [])]
+    turned = call_code("_imrotate", *given, kind=pixels.kind.of(Type.FLOAT), **options)
+    return as_bool(turned) if pixels.kind.type is Type.BOOL else in_type_of(pixels, turned)
 
 
 @table.builtin("imcrop")
@@ -179,6 +258,10 @@ def _strel(call: BuiltinCall) -> Code:
             return as_bool(as_matrix(mask))
         case "square" | "rectangle", [size]:
             return code("np.ones({}, bool)", _two_sizes(call, size), kind=_MASK)
+        case "line", [length, degrees] if degrees.number in (0, 90, 180):
+            count = code("2 * int({} // 2) + 1", _number(length))
+            sides = tuple_code(count, 1) if degrees.number == 90 else tuple_code(1, count)
+            return code("np.ones({}, bool)", sides, kind=_MASK)
         case "diamond", [radius]:
             template = "np.abs(np.mgrid[-{0} : {0} + 1, -{0} : {0} + 1]).sum(axis=0) <= {0}"
             return code(template, whole(radius), kind=_MASK)
@@ -207,6 +290,21 @@ def _neighbours(call: BuiltinCall, default: int) -> Code:
 def _bwlabel(call: BuiltinCall) -> Code:
     mask = as_bool(without_nan(plane(call, 1, 2)))
     return code("_bwlabel({}, {})", mask, _neighbours(call, 8), kind=outputs(MATRIX, INT))
+
+
+@table.builtin("bwarea", floats=True)
+def _bwarea(call: BuiltinCall) -> Code:
+    mask = plane(call)
+    if mask.kind.type is not Type.BOOL:
+        raise call.refuse("of other than a logical image")
+    return code("_bwarea({})", mask, kind=FLOAT)
+
+
+@table.builtin("bwmorph")
+def _bwmorph(call: BuiltinCall) -> Code:
+    mask = as_bool(without_nan(plane(call, 2)))
+    template = _IN_THREE_BY_THREE[call.word(1, *_IN_THREE_BY_THREE)]
+    return code(template, mask, code("np.ones((3, 3), bool)"), kind=_MASK)
 
 
 @table.builtin("bwperim")
@@ -242,7 +340,10 @@ def _gradient(call: BuiltinCall) -> Code:
     across, down = (code(template, pixels, axis, kind=MATRIX) for axis in (1, 0))
     if call.name == "imgradientxy":
         return several(across, down)
-    return code("np.hypot({}, {})", across, down, kind=MATRIX)
+    if call.nargout > 1:
+        across, down = call.scope.temporary(across, "across"), call.scope.temporary(down, "down")
+    angle = code("np.degrees(np.arctan2(-{}, {}))", down, across, kind=MATRIX)
+    return several(code("np.hypot({}, {})", across, down, kind=MATRIX), angle)
 
 
 @table.builtin("imfill")
@@ -255,11 +356,14 @@ def _imfill(call: BuiltinCall) -> Code:
 
 @table.builtin("regionprops")
 def _regionprops(call: BuiltinCall) -> Code:
-    regions = plane(call, 2, 4)
-    known = {"area": ("Area", MATRIX.shaped(Form.SCALAR)), "centroid": ("Centroid", ROW)}
+    regions = plane(call, 1, 6)
+    known = {"area": ("Area", FLOAT), "centroid": ("Centroid", ROW)}
     known["boundingbox"] = "BoundingBox", ROW
+    basic = list(known)
+    known |= {"equivdiameter": ("EquivDiameter", FLOAT), "extent": ("Extent", FLOAT)}
     words = _words(call, 1, *known, "basic")
-    fields = tuple(known[word] for word in known if words & {word, "basic"})
+    words |= set(basic if "basic" in words or not words else ())
+    fields = tuple(known[word] for word in known if word in words)
     if regions.kind.type is Type.BOOL:
         regions = code("_bwlabel({}, np.ones((3, 3)))[0]", regions)
     kind = Kind(Type.STRUCT, Form.COLUMN, fields=fields, data_dependent=True)

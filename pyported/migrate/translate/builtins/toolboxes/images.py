@@ -51,7 +51,7 @@ def as_fractions(pixels: Code) -> Code:
     return as_float(pixels)
 
 
-def _from_fractions(fractions: Code, type_: Type) -> Code:
+def from_fractions(fractions: Code, type_: Type) -> Code:
     if type_ not in _WHITE:
         return fractions
     return saturated(code("{} * {}", _WHITE[type_], fractions, kind=fractions.kind), type_)
@@ -78,7 +78,7 @@ def _imwrite(call: BuiltinCall) -> Code:
     if path.kind.type is not Type.TEXT or (call.args[2:] and call.text(2) is None):
         raise call.refuse("with a colour map, or a format that is not written out")
     if pixels.kind.type not in (*_WHITE, Type.BOOL):
-        pixels = _from_fractions(as_fractions(pixels), Type.UINT8)
+        pixels = from_fractions(as_fractions(pixels), Type.UINT8)
     named = [word.lower() for word in [call.text(2)] if word]
     formats = ({"jpg": "jpeg", "tif": "tiff"}.get(word, word) for word in named)
     return call_code(code("Image.fromarray({}).save", pixels), path, *formats)
@@ -89,7 +89,7 @@ def _in_class(call: BuiltinCall) -> Code:
     pixels, name = image(call), call.name.removeprefix("im2")
     if pixels.kind.type == name:
         return pixels
-    return _from_fractions(as_fractions(pixels), Type.FLOAT if name == "double" else Type(name))
+    return from_fractions(as_fractions(pixels), Type.FLOAT if name == "double" else Type(name))
 
 
 @table.builtin("mat2gray", floats=True)
@@ -174,7 +174,7 @@ def _levels(call: BuiltinCall, pixels: Code) -> Code:
     if pixels.kind.type is Type.BOOL:
         raise call.refuse("of logical values")
     if pixels.kind.type is not Type.UINT8:
-        pixels = _from_fractions(as_fractions(without_nan(pixels)), Type.UINT8)
+        pixels = from_fractions(as_fractions(without_nan(pixels)), Type.UINT8)
     return code("np.bincount({}.ravel(), minlength=256)", pixels, kind=COLUMN.of(Type.INT))
 
 
@@ -189,14 +189,32 @@ def _graythresh(call: BuiltinCall) -> Code:
 
 @table.builtin("imhist")
 def _imhist(call: BuiltinCall) -> Code:
-    pixels = plane(call, 1, 2)
-    if call.args[1:] and call.number(1) != 256:
-        raise call.refuse("with other than 256 bins")
-    top = _WHITE.get(pixels.kind.type, 1)
-    counts, levels = _levels(call, pixels), code("np.linspace(0, {}, 256)", top, kind=COLUMN)
+    pixels = without_nan(require_rank(image(call, 1, 2)))
+    count = constant(2 if pixels.kind.type is Type.BOOL else 256)
+    count = call.scope.temporary(whole(call.args[1]), "bins") if call.args[1:] else count
+    white = _WHITE.get(pixels.kind.type, 1)
+    counts = code("_imhist({}, {}, {})", pixels, count, white, kind=COLUMN.of(Type.INT))
+    if pixels.kind.type is Type.UINT8 and count.number == 256:
+        counts = _levels(call, pixels)
+    levels = code("np.linspace(0, {}, {})", white, count, kind=COLUMN)
     if call.nargout:
         return several(counts, levels)
     return call_code("plt.stem", levels, counts, markerfmt=" ")
+
+
+@table.builtin("entropy", floats=True)
+def _entropy(call: BuiltinCall) -> Code:
+    pixels = plane(call)
+    require(call, "np.size({})", pixels, message="an image needs pixels")
+    return code("scipy.stats.entropy({}, base=2)", _levels(call, pixels), kind=FLOAT)
+
+
+@table.builtin("rgb2ycbcr", "ycbcr2rgb")
+def _luma_and_chroma(call: BuiltinCall) -> Code:
+    pixels = _in_colours(call)
+    options = {"inverse": True} if call.name == "ycbcr2rgb" else {}
+    colours = call_code("_ycbcr", as_fractions(without_nan(pixels)), kind=_COLOURS, **options)
+    return from_fractions(colours, pixels.kind.type)
 
 
 @table.builtin("imadjust")
@@ -206,12 +224,15 @@ def _imadjust(call: BuiltinCall) -> Code:
         raise call.refuse("of logical values")
     if pixels.kind.type not in _WHITE:
         require(call, "{}.shape[1] != 3", pixels, message="three columns would be a colour map")
-    fractions = call.scope.temporary(as_fractions(pixels), "fractions")
+    fractions = as_fractions(pixels)
+    if white := _WHITE.get(pixels.kind.type):
+        fractions = code("_even_levels({})[{}]", white + 1, pixels, kind=fractions.kind)
+    fractions = call.scope.temporary(fractions, "fractions")
     limits = [doubles(call.args[k]) if call.is_given(k) else code("(0, 1)") for k in (1, 2)]
     if not call.args[1:]:
-        limits[0] = code("_stretchlim({})", fractions)
+        limits[0] = code("_stretchlim({})", as_fractions(pixels))
     given = fractions, *limits, *(as_scalar(doubles(x)) for x in call.args[3:])
-    return _from_fractions(call_code("_imadjust", *given, kind=MATRIX), pixels.kind.type)
+    return from_fractions(call_code("_imadjust", *given, kind=MATRIX), pixels.kind.type)
 
 
 @table.builtin("stretchlim", floats=True)
@@ -221,7 +242,8 @@ def _stretchlim(call: BuiltinCall) -> Code:
 
 @table.builtin("histeq", floats=True)
 def _histeq(call: BuiltinCall) -> Code:
-    return code("_histeq({})", without_nan(plane(call)), kind=MATRIX)
+    pixels = without_nan(plane(call, 1, 2))
+    return call_code("_histeq", pixels, *map(whole, call.args[1:]), kind=MATRIX)
 
 
 @table.builtin("imnoise")
@@ -243,7 +265,7 @@ def _imnoise(call: BuiltinCall) -> Code:
         "speckle": "{0} * (1 + {1} * _sqrt({2}))",
     }.get(sort, "_salt_and_pepper({0}, {1}, {2})")
     noisy = code(template, fractions, drawn, *given, kind=fractions.kind.of(Type.FLOAT))
-    return _from_fractions(noisy, pixels.kind.type)
+    return from_fractions(noisy, pixels.kind.type)
 
 
 @table.builtin("mean2", "std2", "corr2", "immse", "psnr", floats=True)

@@ -4,7 +4,7 @@ from pyported.migrate.kinds import COMPLEX, FLOAT, INT, Form, Kind, Type, output
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, complex_if, several
 from pyported.migrate.translate.builtins.context import parent, require
 from pyported.migrate.translate.builtins.guards import at_least, finite, finite_argument
-from pyported.migrate.translate.builtins.operands import doubles
+from pyported.migrate.translate.builtins.operands import doubles, reals, vector
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus
 from pyported.migrate.translate.emit.ops.convert import (
@@ -31,6 +31,8 @@ _WINDOWS = {
 
 table.define("dftmtx", "n", "scipy.linalg.dft({})", MATRIX.of(Type.COMPLEX))
 table.define("db2pow", "r", "10 ** ({} / 10)", lambda x: x.of(Type.FLOAT), floats=True)
+table.define("db2mag", "r", "10 ** ({} / 20)", lambda x: x.of(Type.FLOAT), floats=True)
+table.define("mag2db", "r", "20 * _log10({})", lambda x: x.of(Type.FLOAT), floats=True)
 table.define("pow2db", "r", "10 * _log10({})", lambda x: x.of(Type.FLOAT), floats=True)
 
 
@@ -62,11 +64,11 @@ def _signal(call: BuiltinCall, position: int) -> Code:
     return signal
 
 
-def _assume_longer(call: BuiltinCall, vector: Code, length: int) -> None:
+def _assume_longer(call: BuiltinCall, signal: Code, length: int) -> None:
     """A caller may pass a vector so short that Octave takes it for something else."""
-    if call.scope.function and vector.kind.is_vector and not vector.parts:
+    if call.scope.function and signal.kind.is_vector and not signal.parts:
         message = f"{call.name} needs a vector of more than {length} numbers"
-        call.scope.assume(call.node, code("len({}) > {}", vector, length), message)
+        call.scope.assume(call.node, code("len({}) > {}", signal, length), message)
 
 
 def _like(signal: Code) -> Kind:
@@ -113,7 +115,9 @@ def _fir1(call: BuiltinCall) -> Code:
         raise call.refuse()
     word = "bandpass" if is_band else "low"
     for position in (k for k, arg in enumerate(rest, 2) if not arg.kind.is_number):
-        word = call.word(position, *(("bandpass", "pass", "stop") if is_band else ("low", "high")))
+        word = call.word(
+            position, "bandpass", "pass", "stop", *([] if is_band else ["low", "high"])
+        )
     if is_band:
         require(call, "len({}) == 2", edges, message="a band must have two edges")
     return call_code("_fir1", as_count(order), edges, word in ("low", "stop"), *windows, kind=ROW)
@@ -262,10 +266,10 @@ def _response(call: BuiltinCall, found: Code, form: Form) -> Code:
 
 @table.builtin("freqs")
 def _freqs(call: BuiltinCall) -> Code:
-    numerator, denominator, _ = _vectors(call, 3)
+    numerator, denominator, _ = map(finite, _vectors(call, 3))
     if not call.nargout:
         raise call.refuse("that draws its own figure")
-    at = call.args[2]
+    at = finite(call.args[2])
     template = "np.polyval({0}, 1j * {2}) / np.polyval({1}, 1j * {2})"
     return code(template, numerator, denominator, at, kind=at.kind.of(Type.COMPLEX))
 
@@ -291,11 +295,21 @@ def _filtfilt(call: BuiltinCall) -> Code:
 
 @table.builtin("xcorr")
 def _xcorr(call: BuiltinCall) -> Code:
+    rest = call.takes(1, 4)[1:]
     x = y = _signal(call, 0)
-    if call.takes(1, 2)[1:]:
+    scale = "none"
+    if rest and rest[-1].kind.type is Type.TEXT:
+        scale = call.word(len(rest), "none", "biased", "unbiased", "coeff")
+        rest.pop()
+    if rest and not require_rank(rest[0]).kind.is_scalar:
         y = _signal(call, 1)
-        _assume_longer(call, y, 1)  # or else it is the largest lag
+        _assume_longer(call, rest.pop(0), 1)  # or else it is the largest lag
+    if rest[1:]:
+        raise call.refuse()
     kind = complex_if(x.kind.of(Type.FLOAT), x.kind, y.kind)
+    if rest or scale != "none":
+        given = finite(x), finite(y), as_count(rest[0]) if rest else constant(None), scale
+        return call_code("_xcorr", *given, kind=outputs(kind, ROW.of(Type.INT)))
     count = code("len({})", x)
     if y is not x:
         count = call.scope.temporary(code("max(len({}), len({}))", x, y), "length")
@@ -304,6 +318,57 @@ def _xcorr(call: BuiltinCall) -> Code:
     return several(
         code("np.correlate({}, {}, 'full')", finite(x), y if y is x else finite(y), kind=kind), lags
     )
+
+
+@table.builtin("fftfilt", floats=True)
+def _fftfilt(call: BuiltinCall) -> Code:
+    weights, signal = map(finite, _vectors(call, 2))
+    _assume_longer(call, signal, 1)
+    return code("scipy.signal.lfilter({}, 1, {})", weights, signal, kind=_like(_signal(call, 1)))
+
+
+@table.builtin("interp", "decimate", floats=True)
+def _at_another_rate(call: BuiltinCall) -> Code:
+    [signal], factor = _vectors(call, 1, 2), as_count(call.takes(2)[1])
+    _assume_longer(call, signal, 1)
+    return call_code(f"_{call.name}", finite(signal), factor, kind=_like(_signal(call, 0)))
+
+
+@table.builtin("gausswin", floats=True)
+def _gausswin(call: BuiltinCall) -> Code:
+    _, *given = call.takes(1, 2)
+    width = as_scalar(reals(doubles(*given))) if given else 2.5
+    template = "np.exp(-0.5 * ({1} * np.linspace(-1, 1, {0})) ** 2)"
+    return code(template, at_least(call, 0, 2), width, kind=COLUMN)
+
+
+@table.builtin("chirp", floats=True)
+def _chirp(call: BuiltinCall) -> Code:
+    _refuse_unusual(call)
+    times, *sweep = map(doubles, call.takes(4))
+    turns = code("({1} + ({3} - {1}) / {2} * {0} / 2) * {0}", times, *map(as_scalar, sweep))
+    template = "np.cos(2 * np.pi * _within({}, -1e6, 1e6))"
+    return code(template, turns, kind=times.kind.of(Type.FLOAT))
+
+
+@table.builtin("periodogram", floats=True)
+def _periodogram(call: BuiltinCall) -> Code:
+    [signal] = _vectors(call, 1, 4)
+    if not call.nargout:
+        raise call.refuse("that draws its own figure")
+    conversions = {"window": vector, "count": as_count, "rate": as_scalar}
+    options = {
+        name: convert(reals(doubles(call.args[k])))
+        for k, (name, convert) in enumerate(conversions.items(), 1)
+        if call.is_given(k)
+    }
+    return call_code("_periodogram", finite(signal), kind=outputs(COLUMN, COLUMN), **options)
+
+
+@table.builtin("impinvar")
+def _impinvar(call: BuiltinCall) -> Code:
+    given = [*map(finite, _vectors(call, 2, 3)), *(as_scalar(doubles(x)) for x in call.args[2:])]
+    return call_code("_impinvar", *given, kind=outputs(ROW, ROW))
 
 
 @table.builtin("hilbert", floats=True)

@@ -33,6 +33,7 @@ _DISTRIBUTIONS = {
     "f": _Distribution("f", "{1}, {2}"),
     "gam": _Distribution("gamma", "{1}, scale={2}"),
     "beta": _Distribution("beta", "{1}, {2}"),
+    "wbl": _Distribution("weibull_min", "{2}, scale={1}"),
     "bino": _Distribution("binom", "{1}, {2}", density="pmf", first_positive=3),
     "poiss": _Distribution("poisson", "{1}", density="pmf"),
 }
@@ -117,6 +118,19 @@ def _moment(call: BuiltinCall) -> Code:
     values, _ = _sample(call, 1)
     template = "scipy.stats.kurtosis({}, fisher=False)"
     return code("scipy.stats.skew({})" if call.name == "skewness" else template, values, kind=FLOAT)
+
+
+@table.builtin("iqr", floats=True)
+def _iqr(call: BuiltinCall) -> Code:
+    values, _ = _sample(call, 1)
+    return code("np.ptp(np.quantile({}, [0.25, 0.75], method='hazen'))", values, kind=FLOAT)
+
+
+@table.builtin("mad", floats=True)
+def _mad(call: BuiltinCall) -> Code:
+    values, _ = _sample(call, len(call.takes(1, 2)))
+    centre = "np.median" if call.word(1, 0, 1) else "np.mean"
+    return code(f"{centre}(np.abs({{0}} - {centre}({{0}})))", values, kind=FLOAT)
 
 
 @table.builtin("geomean", "harmmean", floats=True)
