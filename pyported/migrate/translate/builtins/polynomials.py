@@ -243,7 +243,8 @@ def _fourier_of_matrix(call: BuiltinCall) -> Code:
     array, *sizes = call.takes(1) if len(call.args) < 3 else call.takes(3)
     shape = [tuple_code(*map(whole, sizes))] if sizes else []
     kind = MATRIX.of(Type.COMPLEX)
-    samples = finite_argument(call, 0, matrix(doubles(array)))
+    is_image = array.kind.type in (Type.UINT8, Type.UINT16)
+    samples = finite_argument(call, 0, matrix(as_float(array) if is_image else doubles(array)))
     result = call_code(f"np.fft.{call.name}", samples, *shape, kind=kind)
     return _as_octave_holds(call, result)
 

@@ -5,16 +5,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from pyported.migrate.translate.standalone.images import _gaussian_kernel, _log_kernel
-
-
-def _filtered(pixels: Any, weights: Any) -> Any:
-    """Return weighted sums around each pixel, added in Octave's order, which decides ties."""
-    margins = [((side - 1) // 2, side // 2) for side in weights.shape]
-    windows = np.lib.stride_tricks.sliding_window_view(
-        np.pad(pixels, margins, "edge"), pixels.shape
-    )
-    return sum(weights[i, j] * windows[i, j] for j, i in list(np.ndindex(weights.T.shape))[::-1])
+from pyported.migrate.translate.standalone.images import _filtered, _gaussian_kernel, _log_kernel
 
 
 def _gradient_edges(pixels: Any, method: str, level: Any = None, direction: str = "both") -> Any:

@@ -119,6 +119,18 @@ def _motion_kernel(length: int, degrees: float) -> Any:
     return line / line.sum()
 
 
+def _filtered(pixels: Any, weights: Any, mode: str = "edge") -> Any:
+    """Return weighted sums around each pixel, added as Octave adds them, which decides ties."""
+    margins = [((side - 1) // 2, side // 2) for side in weights.shape]
+    padded = np.pad(pixels.astype(float), margins + [(0, 0)] * (pixels.ndim - 2), mode)
+    columns, totals = np.ascontiguousarray(padded.T), np.zeros(pixels.T.shape)
+    for *colour, k in np.ndindex(totals.shape[:-1]):
+        total, near = totals[(*colour, k)], columns[tuple(colour)][k:]
+        for j, i in reversed(list(np.ndindex(weights.T.shape))):
+            scipy.linalg.blas.daxpy(near[j, i : i + len(total)], total, a=weights[i, j])
+    return totals.T
+
+
 def _wiener(fractions: Any, shape: Any, noise: Any = None) -> Any:
     """Return an image smoothed where it varies no more than noise, and the variance of that."""
     box = np.ones(shape) / np.prod(shape)

@@ -180,7 +180,8 @@ def _axis(plot: PlotCall) -> Code | PlotSteps:
 
 def _axis_word(plot: PlotCall, word: str) -> PlotSteps:
     if word in ("square", "image") and context.may_be_3d(plot.call):
-        word = "vis3d"
+        plot.leave_out(f"axis {word}")
+        return []
     if word in _AXIS_WORDS or word == "normal":
         return [plot.pyplot("axis", "auto" if word == "normal" else word)]
     if word == "square":

@@ -1,6 +1,6 @@
 """Images: filters, sizes and shapes."""
 
-from pyported.migrate.kinds import FLOAT, INT, Form, Kind, Type, outputs
+from pyported.migrate.kinds import FLOAT, INT, SIZED_INTEGERS, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import MATRIX, ROW, several
 from pyported.migrate.translate.builtins.context import require
 from pyported.migrate.translate.builtins.operands import doubles, reals, whole
@@ -121,7 +121,6 @@ def _edge(call: BuiltinCall) -> Code:
     if call.is_given(2):
         level = reals(doubles(call.args[2]))
         options = {"levels": level} if method == "canny" else {"level": as_scalar(level)}
-    call.note("edge_case", "where two slopes are equal but for rounding, edge may take the other")
     # Octave filters for the Laplacian on the image's own scale.
     given = [as_float(pixels) if method == "log" else as_fractions(pixels)]
     if method in ("log", "canny"):
@@ -161,17 +160,33 @@ def _ordfilt2(call: BuiltinCall) -> Code:
 @table.builtin("imfilter")
 def _imfilter(call: BuiltinCall) -> Code:
     pixels, weights = _pixels(call, 2, 5), as_matrix(doubles(call.args[1]))
-    words = _words(call, 2, *_EDGES, "conv", "corr", "same")
+    has_zero = call.number(2) == 0  # the value beyond the edges, as it is by default
+    words = _words(call, 2 + has_zero, *_EDGES, "conv", "corr", "same")
     if weights.kind.rank > 2 or pixels.kind.type is Type.BOOL:
         raise call.refuse("of other than an image and a matrix")
-    mode = next((_EDGES[word] for word in words if word in _EDGES), "constant")
+    edge = next((word for word in _EDGES if word in words), "")
     weights = code("np.flip({})", weights) if "conv" in words else weights
+    if pixels.kind.type in SIZED_INTEGERS:  # a sum may fall halfway between two levels
+        given = pixels, weights, _PADDINGS.get(edge, "constant")
+        return in_type_of(pixels, call_code("_filtered", *given, kind=pixels.kind.of(Type.FLOAT)))
+    mode = _EDGES.get(edge, "constant")
     weights = code("{}[:, :, None]", weights) if pixels.kind.rank == 3 else weights
     # Of an even number of weights, Octave takes the one before the middle for the centre.
     origin = code("np.remainder(np.shape({}), 2) - 1", weights)
-    given, kind = (code("np.asarray({}, float)", pixels), weights), pixels.kind.of(Type.FLOAT)
-    filtered = call_code("scipy.ndimage.correlate", *given, kind=kind, mode=mode, origin=origin)
-    return in_type_of(pixels, filtered)
+    values, kind = code("np.asarray({}, float)", pixels), pixels.kind.of(Type.FLOAT)
+    return call_code(
+        "scipy.ndimage.correlate", values, weights, kind=kind, mode=mode, origin=origin
+    )
+
+
+@table.builtin("imsharpen")
+def _imsharpen(call: BuiltinCall) -> Code:
+    pixels = without_nan(plane(call))
+    if pixels.kind.type is Type.BOOL:
+        raise call.refuse("of logical values")
+    fractions = call.scope.temporary(as_fractions(pixels), "fractions")
+    template = "{0} + 0.8 * ({0} - _filtered({0}, _gaussian_kernel((5, 5), 1)))"
+    return from_fractions(code(template, fractions, kind=MATRIX), pixels.kind.type)
 
 
 @table.builtin("medfilt2")

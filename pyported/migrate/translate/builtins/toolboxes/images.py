@@ -180,7 +180,8 @@ def _levels(call: BuiltinCall, pixels: Code) -> Code:
 
 @table.builtin("graythresh", floats=True)
 def _graythresh(call: BuiltinCall) -> Code:
-    pixels = plane(call)
+    pixels = _gray(_in_colours(call)) if image(call).kind.rank == 3 else plane(call)
+    pixels = call.scope.temporary(pixels, "gray")
     if pixels.kind.type is Type.UINT16:
         raise call.refuse("of uint16")
     require(call, "min({}.shape) > 1", pixels, message="an image needs several rows and columns")
@@ -219,10 +220,11 @@ def _luma_and_chroma(call: BuiltinCall) -> Code:
 
 @table.builtin("imadjust")
 def _imadjust(call: BuiltinCall) -> Code:
-    pixels = without_nan(plane(call, 1, 4))
-    if pixels.kind.type is Type.BOOL:
-        raise call.refuse("of logical values")
-    if pixels.kind.type not in _WHITE:
+    has_colours = image(call, 1, 4).kind.rank == 3 and call.is_given(1)
+    pixels = without_nan(image(call, 1, 4) if has_colours else plane(call, 1, 4))
+    if pixels.kind.type is Type.BOOL or any(x.kind.rank > 1 for x in call.args[1:]):
+        raise call.refuse("of logical values, or with limits for each colour")
+    if pixels.kind.type not in _WHITE and not has_colours:
         require(call, "{}.shape[1] != 3", pixels, message="three columns would be a colour map")
     fractions = as_fractions(pixels)
     if white := _WHITE.get(pixels.kind.type):
@@ -232,7 +234,7 @@ def _imadjust(call: BuiltinCall) -> Code:
     if not call.args[1:]:
         limits[0] = code("_stretchlim({})", as_fractions(pixels))
     given = fractions, *limits, *(as_scalar(doubles(x)) for x in call.args[3:])
-    return from_fractions(call_code("_imadjust", *given, kind=MATRIX), pixels.kind.type)
+    return from_fractions(call_code("_imadjust", *given, kind=fractions.kind), pixels.kind.type)
 
 
 @table.builtin("stretchlim", floats=True)
@@ -271,7 +273,8 @@ def _imnoise(call: BuiltinCall) -> Code:
 @table.builtin("mean2", "std2", "corr2", "immse", "psnr", floats=True)
 def _statistic(call: BuiltinCall) -> Code:
     count = 1 if call.name in ("mean2", "std2") else 2
-    first, last = plane(call, count), require_rank(as_number(call.args[-1]))
+    first = image(call) if call.name == "mean2" else plane(call, count)
+    last = require_rank(as_number(call.args[-1]))
     if (first.kind.type, first.kind.form) != (last.kind.type, last.kind.form):
         raise call.refuse("of images that are not alike")
     require(call, "np.size({}) > 1", first, message=f"{call.name} needs several pixels")
