@@ -59,7 +59,7 @@ _OF_REAL_NUMBERS = {
     **{name: f"scipy.special.{name}({{}})" for name in "erfinv erfcinv".split()},
     **{name: f"_{name}({{}})" for name in "sind cosd tand gamma".split()},
     **dict.fromkeys(("gammaln", "lgamma"), "scipy.special.gammaln(_not_negative({}))"),
-    "psi": "scipy.special.psi(_positive({}))",
+    "psi": "scipy.special.psi(_positive(_no_inf({})))",
     "acotd": "np.rad2deg(np.arctan(np.divide(1, {})))",
     "asec": "np.arccos(_within(np.divide(1, {}), -1, 1))",
     "acsc": "np.arcsin(_within(np.divide(1, {}), -1, 1))",

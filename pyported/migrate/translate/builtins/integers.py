@@ -61,13 +61,13 @@ def _perms(call: BuiltinCall) -> Code:
 @table.builtin("factorial")
 def _factorial(call: BuiltinCall) -> Code:
     n = reals(doubles(*call.takes(1)))
-    if not n.kind.is_scalar:
+    if not n.kind.is_scalar or n.kind.type is not Type.INT:
         return whole_float("_factorial({})", n, like=n.kind)
     match parent(call):
         case tree.Binary("/" | "./", _, divisor) if divisor is call.node:
-            return whole_float("math.factorial({})", whole(n))
+            return whole_float("math.factorial({})", n)
     # Python's exact integer soon grows too large for NumPy.
-    return whole_float("float(math.factorial({}))", whole(n))
+    return whole_float("float(math.factorial({}))", n)
 
 
 @table.builtin("nchoosek")

@@ -3,7 +3,13 @@
 from pyported.migrate.kinds import FLOAT, TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.common import MATRIX, ROW, several
 from pyported.migrate.translate.builtins.context import require
-from pyported.migrate.translate.builtins.guards import checked, finite, has_at_least, is_finite
+from pyported.migrate.translate.builtins.guards import (
+    checked,
+    finite,
+    has_at_least,
+    is_finite,
+    not_single,
+)
 from pyported.migrate.translate.builtins.operands import doubles, matrix, reals, vector
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code
@@ -194,15 +200,17 @@ def _interp2(call: BuiltinCall) -> Code:
         z = finite(z) if method == "spline" else code("_no_inf({})", z, kind=z.kind)
     if x.kind.rank == 2:
         x, y = code("{}[0]", x), code("{}[:, 0]", y)
+    if method == "spline" and across.kind.is_vector:
+        across = not_single(call, count - 2, across)
     down, kind = _lined_up(call, across, down)
     if beyond:
         require(call, "not np.isnan({} + {}).any()", across, down, message="no place may be NaN")
     if method != "linear":
         across, down = finite(across), finite(down)
     [outside] = beyond or [code("np.nan")]
-    template = (
-        f"scipy.interpolate.interpn({_SURFACES[method]}, bounds_error=False, fill_value={{}})"
-    )
+    # Outside the nodes Octave's spline goes on, and SciPy's raises an error.
+    filling = ", bounds_error=False, fill_value={}" if beyond or method != "spline" else ""
+    template = f"scipy.interpolate.interpn({_SURFACES[method]}{filling})"
     values = code(template, y, x, z, down, across, outside, kind=kind, has_floats=True)
     return code("{}.item()", values, kind=kind) if kind.is_scalar else values
 

@@ -184,8 +184,7 @@ def _of_squares(call: BuiltinCall) -> Code:
 @table.builtin("std", "var", probed_argument=0, floats=True)
 def _spread(call: BuiltinCall) -> Code:
     operand = reduced_operand(call, 2, _ON_NAN)
-    array = operand.array
-    array = doubles(as_float(array) if array.kind.type in SIZED_INTEGERS else array)
+    array = doubles(operand.array)
     of_sample = (len(call.args) == 2 and call.text(1) in _ON_NAN) or call.word(1, 0, 1) == 0
     if operand.is_trivial:
         zeros = code("np.abs({0} - {0})", as_float(array), kind=array.kind.of(Type.FLOAT))
