@@ -12,8 +12,11 @@ from pyported.values.predicates import is_numeric_array, is_whole
 from pyported.values.walk import Place, as_held, leaves
 
 INTEGER_ARRAYS = "integer arrays"
-LARGE_INTEGER_ARRAYS = "integer arrays of large numbers"
+LARGE_INTEGER_ARRAYS = "large integer arrays"
 LISTS = "lists"
+_TALL = "a tall matrix"
+# The attacks that keep each argument's type in Octave and its rank, and are arrays in Python.
+SAME_KIND = (_TALL, INTEGER_ARRAYS)
 
 
 def attack_cases(args: Args, names: Sequence[str]) -> Iterator[Case]:
@@ -59,7 +62,7 @@ def _changes(array: Array) -> dict[str, Callable[[Array], Array]]:
         "a 3-D array": lambda matrix: np.dstack([matrix, np.flip(matrix)]),
     }
     if len(array) == array.shape[1]:
-        changes["a tall matrix"] = lambda square: square[:, 1:]
+        changes[_TALL] = lambda square: square[:, 1:]
     return changes
 
 

@@ -1,5 +1,6 @@
 """Run the stages of one folder's migration: trace, translate and verify."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
@@ -42,6 +43,7 @@ from pyported.syntax.dialect import Dialect
 
 _MOST_RETRACINGS = 3
 _MOST_RETRACED = 4  # inputs of one function at a time
+_NOT_REAL = re.compile(r"number is complex(?:, at `(.*)`$)?")  # as `real_sqrt` and the like say
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ class Pipeline:
         self._trace_originals()
         draft, comparisons = self._translate_and_verify()
         for _ in range(_MOST_RETRACINGS):
-            if not self._retrace(comparisons):
+            if not (self._retrace(comparisons) or self._allow_complex(draft, comparisons)):
                 break
             draft, comparisons = self._translate_and_verify()
         if self._drop_vain_edge_traces(draft, comparisons):
@@ -183,6 +185,18 @@ class Pipeline:
                 self.input_set[name].add_untraced()
                 learnt = True
         return learnt
+
+    def _allow_complex(self, draft: Draft, comparisons: Sequence[Comparison]) -> bool:
+        """Mark the files whose numbers turned complex where no probe saw it. Say if any did."""
+        paths = set()
+        for each in (each for each in comparisons if each.differs and each.input.origin == "given"):
+            if error := _NOT_REAL.search(each.python.observed.error):
+                names = draft.needs(each.input.function)
+                names = [name for name in names if (error[1] or "") in draft.texts[name]]
+                paths |= {self._octave.sources[name].path for name in names}
+        paths -= self._trace.turned_complex
+        self._trace |= Trace(turned_complex=frozenset(paths))
+        return bool(paths)
 
     def _drop_vain_edge_traces(self, draft: Draft, comparisons: Sequence[Comparison]) -> bool:
         """Drop those of functions that still fail, or whose callees do. Say if there were any."""

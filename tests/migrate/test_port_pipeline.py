@@ -103,6 +103,12 @@ FUNCTIONS = {
         "(A):\n    return A.std(axis=0, ddof=min(1, len(A) - 1))",
         ("axis=0, ", ""),
     ),
+    "truncated": (
+        "y = NAME(x)\ny = x / 2;",
+        "NAME([1.5 2 4])",
+        "(x):\n    y = np.zeros(len(x))\n    y[:] = x / 2\n    return y",
+        ("np.zeros(len(x))", "np.zeros_like(x)"),
+    ),
     "singular": (
         "B = NAME(A)\n[U, S, V] = svd(A, 'econ');\nB = V * S * U';",
         "NAME([3 1; 2 4])",
@@ -178,6 +184,8 @@ def others(runner, tmp_path_factory):
         "hidden.m": "function t = hidden(x)\nt = x;\nif x ^ 2 == 7569\nt = 0;\nend\nend",
         "twice.m": "function y = twice(f, x)\ny = eval('f(f(x))');\nend",
         "apply.m": "function y = apply(f, x)\ny = f(f(x));\nend",
+        "repeated.m": "function x = repeated(f, x, n)\nfor k = 1:n, x = f(x); end\nend",
+        "short.m": "function x = short(f, x, n)\nfor k = 1:n, x = f(x); end\nend",
         "parsed.m": "function y = parsed(x)\ny = eval('x + 1');\nend",
         "noise.m": "function y = noise(x)\ny = x + rand();\nend",
         "absent.m": "function y = absent(x)\ny = x;\nend",
@@ -199,6 +207,13 @@ def leaning(x): return absent(x) + 1
 def twice(f, x): return f(f(x))
 def apply(f, x): return f(f(x))
 def parsed(x): return x + 1
+def repeated(f, x, n):
+    for _ in range(n): x = f(x)
+    return x
+def short(f, x, n):
+    for _ in range(1, n):
+        x = f(x)
+    return x
 def gain(x):
     more = x - 1
     return 3 * more
@@ -218,6 +233,8 @@ open("left.txt", "w").write("the rest of the file never runs")
     calls += [
         "ridge(1.5, 0.5)",
         "steps(60)",
+        "repeated(@(x) x / 2 + 1, 0.5, 3)",
+        "short(@(x) x / 2 + 1, 0.5, 3)",
         "twice(@(x) x ^ 2 + 1, 0.5)",
         "apply(@(x) x ^ 2 + 1, 0.5)",
     ]
@@ -232,6 +249,7 @@ open("left.txt", "w").write("the rest of the file never runs")
         ("apply", "verified", "equal"),
         ("leaning", "verified", "equal"),  # which is lent a translation of its helper
         ("twice", "verified", "equal"),
+        ("repeated", "verified", "equal"),  # which takes a handle and a count
         ("ridge", "verified", "equal"),
         ("tax", "differs", "t is 500 in Octave"),
         ("hidden", "unchecked", "line 4 of the original never ran"),
@@ -249,9 +267,10 @@ def test_a_cost_with_no_minimum_is_noted(others):
     assert any("breaks down with a negative" in each.message for each in others[1]["ridge"].notes)
 
 
-def test_a_difference_has_the_line_that_mends_it(others):
-    file = others[1]["gain"]
-    assert line_at_fault(file) == "    more = x - 1"
+@pytest.mark.parametrize(("name", "line"), [("gain", "more = x - 1"), ("short", "range(1, n)")])
+def test_a_difference_has_the_line_that_mends_it(others, name, line):
+    file = others[1][name]
+    assert line in line_at_fault(file)
     assert "one change makes it equal" in file.notes[0].message
 
 

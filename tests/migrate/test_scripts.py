@@ -46,6 +46,7 @@ FILES = {
     "points.txt": "1,2.1\n2,3.9\n3,6.2\n4,7.8\n",
     "gallery.m": GALLERY,
     "segment.m": "function segment(a, b, varargin)\nplot(a, b, varargin{:});\nplot(b, a);\n",
+    "turns.m": "f = @(x) x ^ 0.5 - 0.5;\nx = 99;\nfor k = 1:30, x = f(x) + 0 * sqrt(x); end\n",
     "asks.m": "n = input('How many? ');\ntotal = sum(1:n);\n",
     "lacks.m": "x = 1;\ny = load('absent.txt');\n",
 }
@@ -127,3 +128,7 @@ def test_faults_in_a_script_are_found(runner, tmp_path, monkeypatch):
     for name, (old, _, reason) in FAULTS.items():
         assert items[name].verdict.status == ("differs" if old else "verified")
         assert reason in items[name].verdict.reason
+
+
+def test_a_script_that_turns_complex_late_is_translated_with_complex_numbers(items):
+    assert items["turns"].verdict.status == "verified", items["turns"].verdict

@@ -16,6 +16,8 @@ class PortCall:
     path: str
     # By their Octave names: the port's functions that a caller calls, or those lent to the port.
     called: dict[str, tuple[str, str]] = field(default_factory=dict)
+    # For those functions: the positions at which they are given a whole number as an int.
+    counts: dict[str, list[int]] = field(default_factory=dict)
     skipped: int = 0  # extra outputs before the original's
     gradient: tuple[str, str] | None = None  # a second function that gives the second output
     counted_from_zero: list[int] = field(default_factory=list)  # positions of outputs

@@ -22,6 +22,7 @@ def port_function(folder: Path, trial: Trial, port: PortCall, plots: bool) -> Ca
         return project.function(name)
 
     called = {name: load(*place) for name, place in port.called.items()}
+    called |= {name: _given_counts(called[name], at) for name, at in port.counts.items()}
     function = load(port.path, trial.function, **called)
     gradient = load(*port.gradient) if port.gradient else None
 
@@ -34,6 +35,11 @@ def port_function(folder: Path, trial: Trial, port: PortCall, plots: bool) -> Ca
         return _in_octave_terms(outputs[port.skipped :], port)
 
     return call
+
+
+def _given_counts(function: Callable[..., Any], positions: list[int]) -> Callable[..., Any]:
+    """A translated caller holds a count as a float, where a person's code passes an int."""
+    return lambda *args: function(*(int(x) if k in positions else x for k, x in enumerate(args)))
 
 
 def _in_octave_terms(outputs: list[Any], port: PortCall) -> tuple[Any, ...]:

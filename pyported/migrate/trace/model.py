@@ -59,6 +59,8 @@ class Trace:
     grown: frozenset[Place] = frozenset()  # assignments past the end of an array
     # The rank that each argument had in Python, as (function, position, rank).
     given_ranks: frozenset[tuple[str, int, int]] = frozenset()
+    # The paths of the files in which a root or a logarithm was complex, though no probe saw it.
+    turned_complex: frozenset[str] = frozenset()
 
     def __or__(self, other: Trace) -> Trace:
         kinds = dict(self.kinds)
@@ -69,6 +71,7 @@ class Trace:
             self.reached | other.reached,
             self.grown | other.grown,
             self.given_ranks | other.given_ranks,
+            self.turned_complex | other.turned_complex,
         )
 
     def each(self, source: Source, node: tree.Node, label: str = "") -> tuple[Kind, ...]:

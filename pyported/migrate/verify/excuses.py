@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from pyported.cases.attacks import SAME_KIND
 from pyported.cases.branches import MISFIT
 from pyported.cases.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE
 from pyported.cases.rounding import nudged
@@ -195,7 +196,8 @@ def _outside(item: Input, trial: Trial, run: PythonRun) -> Excuse | None:
     """For a difference on an input that the Python does not claim to take."""
     if _is_outside_contract(item, trial, run):
         return "outside_contract"
-    is_unusual = item.origin == "attack" or item.case.edge.startswith(FEWER_OUTPUTS)
+    is_other_type = item.origin == "attack" and not item.case.edge.startswith(SAME_KIND)
+    is_unusual = is_other_type or item.case.edge.startswith(FEWER_OUTPUTS)
     return "outside_port" if trial.port and trial.function and is_unusual else None
 
 

@@ -213,7 +213,9 @@ class Port:
         if item.entry != item.function and (caller := self._translations[item.entry].signature):
             args = caller.arguments(item.call.args)
             called = self._functions_named_in(self.texts[item.entry])
-            return replace(trial, function=caller.name, args=args, port=PortCall(path, called))
+            counts = [k for k, arg in enumerate(self.arguments(item)) if type(arg) is int]
+            call = PortCall(path, called, {item.function: counts})
+            return replace(trial, function=caller.name, args=args, port=call)
         convention = self.conventions[item.function]
         args = self.arguments(item)
         call = _port_call(path, convention, args, trial.expected.outputs)

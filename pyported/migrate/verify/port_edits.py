@@ -14,6 +14,7 @@ _COST = 0.8  # below that of any other edit, so that these are tried first
 _AS_IN_OCTAVE = {
     **dict.fromkeys(("flatten", "ravel", "reshape"), ("order", '"F"')),
     **dict.fromkeys(("nanstd", "nanvar", "std", "var"), ("ddof", "1")),
+    **dict.fromkeys(("empty_like", "ones_like", "zeros_like"), ("dtype", "float")),
     "argsort": ("kind", '"stable"'),
     "loadmat": ("mat_dtype", "True"),
 }
@@ -33,8 +34,10 @@ def _changes(function: FunctionText, node: ast.expr) -> Iterator[tuple[str, Slip
             yield _with_keyword(function, node, *_AS_IN_OCTAVE[name]), Slip.CALL
         case ast.Call(ast.Name("norm") | ast.Attribute(_, "norm")):
             yield f"{text} ** 2", Slip.OPERATOR
-        case ast.Call(ast.Attribute(array, "astype")):
+        case ast.Call(ast.Attribute(array, "astype" | "copy")):
             yield f"{function.operand(array)}.astype(float)", Slip.CALL
+        case ast.BinOp(left, ast.Mod(), right):  # `rem` keeps the sign of the dividend
+            yield f"np.fmod({function.source(left)}, {function.source(right)})", Slip.OPERATOR
         case ast.Name(name, ast.Load()) if name in function.variables:
             if isinstance(parent, ast.Assign):
                 yield f"{name}.copy()", Slip.EXPRESSION

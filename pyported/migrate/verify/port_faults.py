@@ -85,7 +85,7 @@ class FaultFinder:
     def _mending_edits(self, shown: Comparison, code: EditableCode) -> Iterator[Edit]:
         """The edits after which the port is equal on this one input, the smallest first."""
         item, trial = shown.input, shown.test.trial
-        if item.entry != item.function or item.constants or not item.run:
+        if item.constants or not item.run:
             return
         ran, path = self._lines(shown), PurePosixPath(self.port.paths[item.function])
         possible = chain(code.edits(), *map(porting_edits, code.functions))
@@ -100,7 +100,7 @@ class FaultFinder:
                     limited = with_limited_loops("port.py", edit.applied(code.text), _LOOP_STEPS)
                     versions[str(path.with_name(f"edited_{number}__.py"))] = edit, limited
             staged = self.port.with_files({file: text for file, (_, text) in versions.items()})
-            runs = self.python.run(staged, [_in_file(shown.test, file) for file in versions])
+            runs = self.python.run(staged, [_in_file(shown, file) for file in versions])
             for (edit, _), run in zip(versions.values(), runs, strict=True):
                 if not judge(trial, run.observed).difference:
                     yield edit
@@ -115,10 +115,12 @@ class FaultFinder:
 
     def _where_a_value_differs(self, shown: Comparison, code: EditableCode) -> PortFault | None:
         item, trial = shown.input, shown.test.trial
-        if item.entry != item.function or not code.functions or shown.python.observed.error:
+        if not code.functions or shown.python.observed.error:
             return None
-        main = code.functions[0]
-        if found := first_unlike_variable(shown, main, self.port, self.octave, self.python):
+        main, is_direct = code.functions[0], item.entry == item.function
+        if is_direct and (
+            found := first_unlike_variable(shown, main, self.port, self.octave, self.python)
+        ):
             return PortFault(found[0], f"it sets the first variable that differs: {found[1]}")
         outputs = zip(trial.expected.outputs, shown.python.observed.outputs, strict=False)
         returns = [
@@ -127,8 +129,7 @@ class FaultFinder:
             if isinstance(node, ast.Return) and node.lineno in self._lines(shown)
         ]
         if returns and any(value_difference("", want, got) for want, got in outputs):
-            evidence = "what it returns differs, but no variable that the original has too"
-            return PortFault(returns[-1], evidence)
+            return PortFault(returns[-1], "what it returns differs")
         return None
 
 
@@ -155,7 +156,13 @@ def _where_it_raises(
     return None
 
 
-def _in_file(test: RecordedTest, file: str) -> RecordedTest:
-    assert test.trial.port is not None
-    port = replace(test.trial.port, path=file)
-    return replace(test, trial=replace(test.trial, module=file.removesuffix(".py"), port=port))
+def _in_file(shown: Comparison, file: str) -> RecordedTest:
+    """The same test, of the port's function as ``file`` has it."""
+    trial, name = shown.test.trial, shown.input.function
+    assert trial.port is not None
+    if shown.input.entry == name:
+        trial = replace(trial, module=file.removesuffix(".py"), port=replace(trial.port, path=file))
+    else:
+        called = trial.port.called | {name: (file, trial.port.called[name][1])}
+        trial = replace(trial, port=replace(trial.port, called=called))
+    return replace(shown.test, trial=trial)

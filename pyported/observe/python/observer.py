@@ -150,13 +150,17 @@ class PythonObserver:
     def _describe(self, problem: BaseException) -> tuple[str, bool]:
         """The message with its place, and whether the code there raises an error on purpose."""
         frames = traceback.extract_tb(problem.__traceback__)
-        own = [frame.line for frame in frames if self.folder in Path(frame.filename).parents]
+        own = [frame for frame in frames if self.folder in Path(frame.filename).parents]
         cause = f"{type(problem).__name__}: {problem}"
         if isinstance(problem, OutOfTime):
             cause = f"no end after {self.seconds:g} s"
-        if not own or not own[-1]:
+        if not own or not (line := own[-1].line):
             return cause, False
-        return f"{cause}, at `{own[-1]}`", own[-1].startswith(("raise ", "assert "))
+        is_deliberate = line.startswith(("raise ", "assert "))
+        callers = [frame for frame in own if frame.filename != own[-1].filename]
+        if callers and line.startswith("raise "):  # which would only repeat the message
+            line = callers[-1].line or line
+        return f"{cause}, at `{line}`", is_deliberate
 
 
 def _script_text(path: Path) -> str:

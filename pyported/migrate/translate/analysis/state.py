@@ -129,6 +129,11 @@ class State:
         """Whether the trace saw an array extended at ``node``."""
         return Place(self.source.path, node.span, label) in self.trace.grown
 
+    @property
+    def turns_complex(self) -> bool:
+        """Whether a root, power or logarithm of this file was complex, unseen by any probe."""
+        return self.source.path in self.trace.turned_complex
+
     @cached_property
     def may_divide_by_zero(self) -> bool:
         """Whether finite arguments were seen to give Inf or NaN.

@@ -202,7 +202,7 @@ def _root_or_logarithm(call: BuiltinCall) -> Code:
     is_complex = complex_if(kind, x.kind, call.seen).type is Type.COMPLEX or (x.number or 0) < 0
     if not is_complex and (call.args[0].kind.type is Type.BOOL or is_at_least(call, 0, 0)):
         return code(f"np.{call.name}({{}})", x, kind=kind)
-    if is_complex or may_be_complex(call):
+    if is_complex or call.scope.turns_complex or may_be_complex(call):
         return code(f"np.emath.{call.name}({{}})", narrowed(x), kind=kind.of(Type.COMPLEX))
     return code(f"_{call.name}({{}})", x, kind=kind)
 

@@ -358,6 +358,8 @@ class Expressions:
         right, seen = self.value(node.right), self.scope.seen(probed)
         if self.scope.calls[earlier_calls:]:
             left = calls.apart_from_globals(self.scope, left)
+        if "^" in node.op and self.scope.turns_complex:
+            seen = COMPLEX
         is_division = node.op in ("/", "./")
         if is_division and right.kind.is_scalar and is_numpy_number(self.scope, node):
             right = right.having(replace(right.kind, data_dependent=False))

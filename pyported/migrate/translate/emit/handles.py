@@ -78,6 +78,8 @@ def anonymous_function(expressions: ExpressionWalker, node: tree.AnonymousFuncti
     scope = expressions.scope
     names = [parameter.name for parameter in node.parameters]
     seen = [scope.each_seen(node, name) for name in names]
+    if scope.turns_complex:
+        seen = [tuple(x.of(Type.COMPLEX) if x.type is Type.FLOAT else x for x in xs) for xs in seen]
     try:
         kinds = [generic_kind(x) or FLOAT.shaped(Form.ANY) for x in seen]
         body = _body(expressions, node, kinds, has_floats=True)
