@@ -45,7 +45,8 @@ def smaller_cases(case: Case) -> Iterator[Case]:
     arrays = [leaf for _, leaf in leaves(case.args) if is_numeric_array(leaf)]
     sizes = sorted({size for array in arrays for size in array.shape if size > 1})
     free = _free_sizes(arrays, sizes)
-    shorter = [_cut(case.args, size, to) for size in free for to in (2, 3) if to < size]
+    lengths = [(size, to) for size in free for to in (2, 3) if to < size]
+    shorter = [_cut(case.args, *each, at_start) for each in lengths for at_start in (False, True)]
     places = [place for place, _ in leaves(case.args)]
     for args in (case.args, *shorter):
         yield case.with_args(args)
@@ -128,13 +129,14 @@ def changed_case(
     return Case(*map_leaves(changed, args), edge=edge)
 
 
-def _cut(args: Args, size: int, to: int) -> Args:
-    """``args`` with every dimension of this ``size`` cut short."""
+def _cut(args: Args, size: int, to: int, at_start: bool = False) -> Args:
+    """``args`` with every dimension of this ``size`` cut short, at its end or its start."""
+    kept = slice(size - to, None) if at_start else slice(to)
 
     def cut(place: Place, leaf: Leaf) -> Value:
         if not is_numeric_array(leaf):
             return leaf
-        return leaf[tuple(slice(to if length == size else None) for length in leaf.shape)]
+        return leaf[tuple(kept if length == size else slice(None) for length in leaf.shape)]
 
     return map_leaves(cut, args)
 

@@ -116,13 +116,14 @@ class PortPipeline(Pipeline):
 
     def _shrink(self, port: Port, name: str) -> None:
         """Add smaller and rounder inputs, for as long as they still differ."""
+        inputs, model = self.input_set[name], None
         for _ in range(_SHRINKING_ROUNDS):
-            differing = [each for each in self._compare(port, name) if each.differs]
-            if not differing:
+            comparisons = self.comparer.compare(port, inputs.kept + inputs.attacks)
+            differing = [each for each in comparisons if each.differs]
+            if not differing or simplest(differing).input is model:
                 return
             model = simplest(differing).input
-            if not self.input_set[name].add(smaller_cases(model.case), model.origin):
-                return
+            inputs.add(smaller_cases(model.case), model.origin)
 
     def _conclude_port(self, port: Port, unreached: Mapping[str, list[int]]) -> MigratedFolder:
         folder, comparisons = self._folder, self._compare(port)

@@ -104,9 +104,9 @@ FUNCTIONS = {
         ("axis=0, ", ""),
     ),
     "truncated": (
-        "y = NAME(x)\ny = x / 2;",
+        "y = NAME(x)\ny = x / 97;",
         "NAME([1.5 2 4])",
-        "(x):\n    y = np.zeros(len(x))\n    y[:] = x / 2\n    return y",
+        "(x):\n    y = np.zeros(len(x))\n    y[:] = x / 97\n    return y",
         ("np.zeros(len(x))", "np.zeros_like(x)"),
     ),
     "singular": (

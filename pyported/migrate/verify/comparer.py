@@ -63,6 +63,8 @@ class Comparer:
 def _code(draft: PythonCode, entry: str) -> str:
     """All that a run of ``entry`` depends on."""
     if isinstance(draft, Port):
-        return draft.texts[entry] + repr(draft.conventions.get(entry))
+        # One of our callers may call any function of the port.
+        texts = [draft.texts[entry]] if entry in draft.copies else list(draft.texts.values())
+        return "\n".join([*texts, repr(draft.conventions.get(entry))])
     texts = [draft.texts[name] for name in draft.needs(entry)]
     return "\n".join([*texts, repr(draft.translations[entry].signature)])
