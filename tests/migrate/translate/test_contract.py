@@ -115,6 +115,7 @@ RAISING = [
     ("x = uint8(n); if s > 9, x = s / 4; end; z = x / 2;", (10, 1), "uint8"),
     ("v = {}; for k = 1:n, v{k} = k; end; z = rows(v);", (0,), "must not be empty"),
     ("for k = 1:3, z(k) = k; if n > 3, z(k) = z(3); end; end", (4,), "out of"),
+    ("x = 0; for k = 1:n, x = x * x + s * 1i; end; z = abs(x) > 2;", (2, 20), "overflow"),
     ("t(end:-1:1)", (["ab", "cd"],), "expected text"),
     ("numel(w)", ("fig",), "list of texts"),
     ("numel(p.name)", ({"name": ["rod"]},), "expected text"),
@@ -161,7 +162,7 @@ def test_values_that_were_not_traced_give_octaves_result(snippets, text, args, e
     assert difference(np.array(expected, float), result, Tolerance(rtol=1e-6)) is None
 
 
-@pytest.mark.filterwarnings("ignore:invalid value")
+@pytest.mark.filterwarnings("ignore:invalid value", "ignore:overflow")
 @pytest.mark.parametrize(("text", "args", "message"), RAISING, ids=range(len(RAISING)))
 def test_what_the_python_would_get_wrong_raises_an_error(snippets, text, args, message):
     with pytest.raises(ERRORS, match=message):

@@ -10,6 +10,7 @@ from pyported.migrate.trace.nodes import replaced_in
 from pyported.migrate.translate.analysis import index_bases
 from pyported.migrate.translate.analysis.bindings import Binding
 from pyported.migrate.translate.analysis.linear import is_multiple_of_size, size_call
+from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.analysis.numpy_numbers import is_numpy_number
 from pyported.migrate.translate.analysis.orientation import reads_orientation
 from pyported.migrate.translate.emit import (
@@ -370,6 +371,10 @@ class Expressions:
             message = "a product of two rows or two columns needs a number"
             if not self.scope.check(one_is_a_number, message):
                 left = provided(left, one_is_a_number, message)
+        if node.op in (">", ">="):
+            left = self._unless_overflowed(node.left, left)
+        elif node.op in ("<", "<="):
+            right = self._unless_overflowed(node.right, right)
         characters.inspect(self.scope, node.left, left)
         characters.inspect(self.scope, node.right, right)
         is_positive = "^" in node.op and self.scope.is_at_least(node.left, 0)
@@ -377,6 +382,17 @@ class Expressions:
             orientation.observe(self.scope, [node.left, node.right], node.op in ("*", "/", "\\"))
         result = operators.binary(node.op, left, right, seen, is_positive)
         return diagonals.of_operation(node.op, left, right, result)
+
+    def _unless_overflowed(self, node: tree.Expression, larger: Code) -> Code:
+        """A complex number that a loop multiplies ends as NaN in NumPy, and as Inf in Octave."""
+        for name in sorted(names_read(node) & self.scope.bindings.keys()):
+            variable = self.scope.read(name)
+            if variable.kind.type is Type.COMPLEX and self.scope.usage.compounds(name, False):
+                test = code("not np.isnan({}).any()", variable)
+                message = f"{name} must not overflow"
+                if not self.scope.check(test, message):
+                    larger = provided(larger, test, message)
+        return larger
 
     def _may_be_double(self, node: tree.Expression) -> bool:
         binding = self.scope.bindings.get(node.id) if isinstance(node, tree.Name) else None
