@@ -75,6 +75,8 @@ elseif n == 2
   w = [1 1];
 elseif n == 3
   w = [5 8 5] / 9;
+else
+  disp('no such rule');
 end
 end
 """,

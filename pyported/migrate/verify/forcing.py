@@ -5,6 +5,7 @@ that nothing calls gets a call. The Python keeps its line numbers, so that cover
 """
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
@@ -19,13 +20,14 @@ from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.inputs.callers import SAMPLE_NUMBERS
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.migrate.verify.port import PythonCode
-from pyported.syntax import tree
+from pyported.syntax import parse, tree
 from pyported.syntax.python import loose
 from pyported.syntax.splicing import Splice, spliced
 
 _MOST_RUNS = 16  # for one file
 _INPUTS_FOR_A_LINE = 2
 _SLOWEST = 2.0  # in seconds of CPU
+_UNSET = re.compile("undefined|never sets its output")
 _PRECEDED = """\
 def {name}(*args, _function={name}, **options):
     {step}
@@ -81,7 +83,10 @@ def _of_file(
             tried.add((python, item))
             if len(tried) > _MOST_RUNS or not item.run or item.run.seconds > _SLOWEST:
                 return found
-            again = item.in_edited_code(octave, {name: original}, 1 + 3 * item.run.seconds)
+            seconds = 1 + 3 * item.run.seconds
+            again = item.in_edited_code(octave, {name: original}, seconds)
+            if again.run and _UNSET.search(again.run.observed.error):
+                again = item.in_edited_code(octave, {name: _with_empty_outputs(original)}, seconds)
             if not again.is_usable:
                 continue
             [comparison] = comparer.compare(draft.with_text(name, python), [again])
@@ -91,6 +96,17 @@ def _of_file(
             if statement.lineno in ran or comparison.differs:
                 break
     return found
+
+
+def _with_empty_outputs(text: str) -> str:
+    """For a branch that only complains and returns. The Python gives None there, which is []."""
+    edits = []
+    for function in parse(text).functions:
+        unset = {*function.outputs} - {"varargout", *(each.name for each in function.parameters)}
+        if first := next(filter(runs, function.body), None):
+            at = first.span.start
+            edits.append((at, at, "".join(f"{name} = []; " for name in sorted(unset))))
+    return spliced(text, edits)
 
 
 class _Forcer:

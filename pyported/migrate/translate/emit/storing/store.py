@@ -66,7 +66,7 @@ class Store:
         """Where a cell or field may still hold [], put the ``empty`` container in it."""
         if not (place.kind.nullable and isinstance(place.node, ast.Subscript)):
             return
-        guard = statement(f"if len({{0}}) == 0: {{0}} = {empty}", place)
+        guard = statement(f"{{0}} = {{0}} if len({{0}}) else {empty}", place)
         if not self.has_just_run(guard):
             self.changes(place, itself=False)
             self.statements.append(guard)
