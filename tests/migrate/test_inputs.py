@@ -68,6 +68,7 @@ end
     "pushed.m": "function y = pushed(t, p)\ny = p.gain * p.force(t / 2);\nend\n",
     "basis.m": "function y = basis(fs, x)\ny = fs{1}(x / 2) + fs{2}(x / 3);\nend\n",
     "later.m": "function y = later(v)\ny = v(numel(v) / 2 + 1:end);\nend\n",
+    "pooled.m": "function y = pooled(w, X)\ny = sum(X(1, 2, 1:w, 2));\nend\n",
     "rule.m": """function w = rule(n)
 if n == 1
   w = 2;
@@ -102,7 +103,7 @@ def guesses(item):
 @pytest.mark.parametrize(
     "name",
     """root days outputs mirrored logged rate lightness ends joined asking
-    greets spare added pushed basis later rule""".split(),
+    greets spare added pushed basis later pooled rule""".split(),
 )
 def test_guessed_inputs_reach_every_line_and_the_report_says_so(items, name):
     assert items[name].verdict.status == "verified", items[name].verdict

@@ -34,6 +34,7 @@ class Sort(Enum):
     IMAGE = auto()
     COLOUR_IMAGE = auto()
     MASK = auto()
+    STACK = auto()  # of more than two dimensions
     TEXT = auto()
     LETTER = auto()
     WORD = auto()  # one that the code compares it with
@@ -49,7 +50,8 @@ Hint: TypeAlias = tuple[tuple[Sort, float], ...]
 SCALARS = (S.NUMBER, S.FRACTION, S.STEP, S.TOLERANCE, S.DEFAULT, S.FLAG)
 WHOLES = (S.LENGTH, S.COUNT, S.ONE, S.ITERATIONS, S.LARGE_WHOLE)
 VECTORS = (S.VECTOR, S.RISING, S.INDICES, S.PROBABILITIES, S.INTERVAL)
-MATRICES = (S.MATRIX, S.SQUARE, S.DEFINITE, S.INDEX_TABLE, S.IMAGE, S.COLOUR_IMAGE, S.MASK)
+_PICTURES = (S.IMAGE, S.COLOUR_IMAGE, S.MASK)
+MATRICES = (S.MATRIX, S.SQUARE, S.DEFINITE, S.INDEX_TABLE, S.STACK, *_PICTURES)
 TEXTS = (S.TEXT, S.LETTER, S.WORD, S.FILE)
 
 
@@ -117,7 +119,7 @@ def scalar(sort: Sort, rng: Generator, length: int, order: int) -> float:
     return float(draws[sort]())
 
 
-def array(sort: Sort, rng: Generator, shape: tuple[int, int], largest_index: int) -> Array:
+def array(sort: Sort, rng: Generator, shape: tuple[int, ...], largest_index: int) -> Array:
     """A vector or a matrix. Its numbers are positive, so that few functions refuse them."""
     numbers = np.round(rng.uniform(0.2, 2.9, shape), 2)
     match sort:
@@ -129,9 +131,9 @@ def array(sort: Sort, rng: Generator, shape: tuple[int, int], largest_index: int
             indices = np.resize(np.arange(1.0, largest_index + 1), numbers.size)
             return rng.permutation(indices).reshape(shape)
         case S.SQUARE:
-            return np.asarray(numbers + 3 * len(numbers) * np.eye(*shape))
+            return np.asarray(numbers + 3 * len(numbers) * np.eye(len(numbers)))
         case S.DEFINITE:
-            return np.asarray(numbers + numbers.T + 6 * len(numbers) * np.eye(*shape))
+            return np.asarray(numbers + numbers.T + 6 * len(numbers) * np.eye(len(numbers)))
         case S.IMAGE:
             return rng.integers(0, 256, shape, np.uint8)
         case S.MASK:

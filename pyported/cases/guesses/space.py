@@ -46,7 +46,7 @@ class Option:
 
     sort: Sort
     cost: float
-    shape: tuple[Size, Size] = (1, 1)
+    shape: tuple[Size, ...] = (1, 1)
     follows: bool = False  # a vector that lies as the guess's other vectors do
     text: str = ""  # of a handle, or the kind of file
 
@@ -237,12 +237,15 @@ def _vectors(uses: Uses, sort: Sort, cost: float) -> Iterator[Option]:
             yield Option(sort, cost + 0.4 * rank + 0.9, column, follows=True)
 
 
-def _matrix_shapes(uses: Uses, sort: Sort) -> list[tuple[Size, Size]]:
+def _matrix_shapes(uses: Uses, sort: Sort) -> list[tuple[Size, ...]]:
+    if sort is S.STACK:
+        dimensions = max(len(uses.largest), 3)
+        return [("n",) * dimensions, ("m", "n", *(3,) * (dimensions - 2))]
     rows, columns = (*uses.largest, 0, 0)[:2] if len(uses.largest) > 1 else (0, 0)
     if sort in (S.SQUARE, S.DEFINITE):
         side = max(rows, columns)
         return [("n", "n"), (side, side)] if side > 1 else [("n", "n")]
-    shapes: list[tuple[Size, Size]] = [(uses.shape[0], uses.shape[1])] if uses.shape else []
+    shapes = [uses.shape] if uses.shape else []
     if rows > 1 or columns > 1:
         shapes.append((rows if rows > 1 else "n", columns if columns > 1 else "n"))
     return list(dict.fromkeys([*shapes, ("m", "n"), ("n", "m"), ("n", 2), (3, 3)]))
@@ -309,10 +312,10 @@ class _Drawing:
         if sort in TEXTS:
             return str(rng.choice(uses.words)) if sort is S.WORD else sorts.text(sort, rng)
         if sort in VECTORS or sort in MATRICES:
-            rows, columns = map(self._size, option.shape)
+            shape = tuple(map(self._size, option.shape))
             if option.follows and not self._in_rows:
-                rows, columns = columns, rows
-            return sorts.array(sort, rng, (rows, columns), min(self._letters.values()))
+                shape = shape[::-1]
+            return sorts.array(sort, rng, shape, min(self._letters.values()))
         if sort is S.DEFAULT:
             return np.full((1, 1), uses.default)
         order = next(self._numbers) % 5 if sort is S.NUMBER else 0

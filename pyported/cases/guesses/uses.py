@@ -28,6 +28,7 @@ FILE = hint(10, S.FILE)
 HANDLE = hint(9, S.HANDLE)
 INDEX = hint(3, S.COUNT, S.ONE) + hint(2, S.LENGTH, S.INDICES, S.INDEX_TABLE)
 _HOLDS_INDICES = hint(2.5, S.INDICES, S.INDEX_TABLE)
+_DEEP = hint(9, S.COLOUR_IMAGE) + hint(8.5, S.STACK)
 _NOT_TEXT = hint(-3, S.TEXT)
 _ELEMENTWISE = hint(0.6, S.VECTOR, S.MATRIX)
 
@@ -223,7 +224,7 @@ class UseFinder:
                 uses.add(hint(-20, S.HANDLE))
             case tree.Assign((_, _, *_) as targets, "=", tree.Index(base, args)):
                 if base == tree.Name("size") and args:
-                    self._add(args[0], hint(9, S.COLOUR_IMAGE) if targets[2:] else TABLE)
+                    self._add(args[0], _DEEP if targets[2:] else TABLE)
                 elif uses := self._uses(base):
                     uses.outputs = len(targets)
             case tree.Switch(subject, clauses) if uses := self._uses(subject):
@@ -304,10 +305,11 @@ class UseFinder:
             args = args[:-1]
             uses.add(HANDLE)
         uses.is_indexed, uses.arity = True, len(args)
-        if not all(map(self._is_subscript, args)):
+        is_array = all(map(self._is_subscript, args))
+        if not is_array:
             uses.add(hint(5, S.HANDLE))
-        elif len(args) > 2:
-            uses.add(hint(9, S.COLOUR_IMAGE))
+        if len(args) > 2 and (is_array or tree.Colon() in args):
+            uses.add(_DEEP if len(args) == 3 else hint(12, S.STACK))
         uses.add(hint(1.5, *VECTORS, S.TEXT, S.HANDLE) + hint(-3, *SCALARS, *WHOLES))
         if any(isinstance(part, tree.Colon | tree.End) for arg in args for part in tree.walk(arg)):
             uses.add(hint(-4, S.HANDLE))
@@ -319,9 +321,8 @@ class UseFinder:
             uses.largest = tuple(map(max, literals, uses.largest))
         elif len(literals) > len(uses.largest):
             uses.largest = literals
-        if all(map(self._is_subscript, args)):
-            for arg in args:
-                self._add(arg, INDEX)
+        for arg in args if is_array else ():
+            self._add(arg, INDEX)
 
     def _is_subscript(self, node: tree.Expression) -> bool:
         """Whether an expression looks like an index, and not like the argument of a function."""

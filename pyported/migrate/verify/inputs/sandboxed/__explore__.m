@@ -9,7 +9,9 @@ function [hits, endings, texts] = __explore__ (name, count, candidates, sites, p
   texts = cell (numel (candidates), 2);
   deadline = cputime () + seconds;
   IMAGE_PATH (["." pathsep() fileparts(mfilename ("fullpath")) "/"]);  % or `imread` finds no file
-  warning ("error", "Octave:noninteger-range-as-index", "local");  % a guess must not need that
+  % Octave goes on after these, but they show that a candidate is not what the code is for.
+  warning ("error", "Octave:noninteger-range-as-index", "local");
+  warning ("error", "Octave:colon-nonscalar-argument", "local");
   __set_globals__ ();
   for k = 1:numel (candidates)
     __hits__ = zeros (1, probes);
