@@ -47,13 +47,15 @@ def migrate_source(
             in_one_namespace = Pipeline(runner, folder, settings, progress).migrate()
             return laid_out(folder, in_one_namespace, settings.notebook)
 
-        migrated = runner.map(migrate_folder, project.folders)
+        # Those with the longest files come first, so that no core is left alone with one.
+        queue = sorted(project.folders, key=_longest_file, reverse=True)
+        migrated = runner.map(migrate_folder, queue)
         files = code_files(_in_order(migrated), settings.starter)
         files |= helper_modules(_in_order(migrated), output, settings.starter)
         if edited:
             _write(target, _in_order(migrated), files)
             checker = EditChecker(runner, settings, progress, output, edited)
-            migrated = list(map(checker.checked, project.folders, migrated))
+            migrated = list(map(checker.checked, queue, migrated))
         folders, octave = _in_order(migrated), runner.version("octave")
         course = MigratedCourse(source.resolve().name, folders, project.passed_over, octave)
         files |= code_files(folders, starter=False)
@@ -61,6 +63,10 @@ def migrate_source(
         assignment = settings.assignment.folder if settings.assignment else None
         target.write_all(manifests(folders, output, assignment))
     return summarize(course, output, kept=sorted(set(kept) - edited))
+
+
+def _longest_file(folder: Folder) -> int:
+    return max((len(source.text) for source in folder.sources.values()), default=0)
 
 
 def _in_order(migrated: Sequence[Sequence[MigratedFolder]]) -> list[MigratedFolder]:
