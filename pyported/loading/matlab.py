@@ -138,6 +138,8 @@ class _Reader:
         width, padded, members = self._counts(parts[0])[0], parts[1].data, parts[2:]
         fields = (bytes(padded[at : at + width]) for at in range(0, len(padded), width or 1))
         names = [field.partition(b"\0")[0].decode("latin-1") for field in fields]
+        if len(members) != len(names) * math.prod(shape):
+            raise ValueError("a struct's size does not fit its contents")
         if shape == (1, 1):
             return dict(zip(names, map(self._value, members), strict=True))
         structs = np.empty(shape, [(name, object) for name in dict.fromkeys(names)])
