@@ -30,10 +30,11 @@ from pyported.runners import Runner
 WAYS = ["repair", "cause", "condition", "unwritten", "nothing"]
 
 
-def cpu_seconds():
-    """That of this process, its sandboxes and all that they have waited for."""
+def sandbox_seconds():
+    """The CPU time of this process's sandboxes, with all that has been waited for."""
     own = psutil.Process()
-    return sum(sum(each.cpu_times()[:4]) for each in (own, *own.children(recursive=True)))
+    running = sum(sum(each.cpu_times()[:4]) for each in own.children(recursive=True))
+    return running + sum(own.cpu_times()[2:4])
 
 
 def way(part):
@@ -50,12 +51,12 @@ class TimedChecker(Checker):
     seconds = 0.0
 
     def _explained(self, verdicts, failed):
-        cpu, own = cpu_seconds(), time.process_time()
+        before, start = sandbox_seconds(), time.process_time()
         explained = super()._explained(verdicts, failed)
-        spent = cpu_seconds() - cpu
-        if spent < 0:  # the count is lost with a sandbox that was killed, so charge its time limit
-            spent = time.process_time() - own + self.assignment.functions[0].seconds
-        self.seconds += spent
+        self.seconds += time.process_time() - start
+        spent = sandbox_seconds() - before
+        # The count is lost with a sandbox that was killed, so its time limit is charged.
+        self.seconds += spent if spent > -0.05 else self.assignment.functions[0].seconds
         return explained
 
 

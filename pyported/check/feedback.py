@@ -15,7 +15,7 @@ from pyported.check.submission import Copy
 from pyported.observe.effects import Effect, effect_difference
 from pyported.observe.task import UNSET
 from pyported.results import Counterexample, Diagnosis, Note, NoteKind, Verdict
-from pyported.runners import Outcome
+from pyported.runners import Language, Outcome
 from pyported.syntax.python import loose
 from pyported.values import Handle, Row, Value
 from pyported.values.compare import class_difference, plain
@@ -58,7 +58,7 @@ def describe_failure(
         message = f"It returns {returned}. Expected: {', '.join(function.task.outputs)}"
         verdict = replace(verdict, status="error", message=message)
     else:
-        at, message = _first_difference(run, expected, outcome)
+        at, message = _first_difference(run, expected, outcome, answer.language)
         start = _first_wrong_element(cases.part, expected[at], outcome.values[at])
         actual = _shown(convention, run, number, at, outcome.values[at], start)
         notes = _rule_notes(run)
@@ -91,7 +91,7 @@ def smallest_failure(run: PartRun) -> int:
 
 
 def _first_difference(
-    run: PartRun, expected: tuple[Value, ...], outcome: Outcome
+    run: PartRun, expected: tuple[Value, ...], outcome: Outcome, language: Language
 ) -> tuple[int, str]:
     """The position of the first output that is wrong, and a message about it."""
     cases = run.cases
@@ -106,13 +106,20 @@ def _first_difference(
                 return at, f"It gets the {cases.function.outputs[at]} wrong {count}. {found}"
             if isinstance(got, str) and got == UNSET:
                 return at, f"It does not set {cases.function.outputs[at]}."
-            if describe(plain(got)) != describe(plain(wanted)):
-                message += f" Here it is {describe(got)}, not {describe(wanted)}."
+            given, right = (_described(each, language) for each in (got, wanted))
+            if describe(plain(got)) != describe(plain(wanted)) and given != right:
+                message += f" Here it is {given}, not {right}."
             elif cases.part.classes and (other := class_difference(wanted, got)):
                 place = cases.function.outputs[at] + other.where
                 message += f" The class of {place} must be {other.expected}."
             return at, message
     return cases.positions[0], f"The result is not accepted {count}."
+
+
+def _described(value: Value, language: Language) -> str:
+    if language == "python" and isinstance(value, list | tuple):
+        return f"a {type(value).__name__} of length {len(value)}"
+    return describe(value)
 
 
 def _first_wrong_element(part: Part, expected: Value, actual: Value) -> int:

@@ -169,7 +169,7 @@ def _conditions(run: PartRun, right: set[int]) -> Iterator[Diagnosis]:
     for label, sizes in _sizes(run.cases).items():
         size = sizes[min(right)]
         if exactly([each == size for each in sizes]):
+            hint = " Is that number in your code?" if size > 1 else ""
             yield Diagnosis(
-                "only_for_one_size",
-                f"It is right only when the {label} is {size}. Is that number in your code?",
+                "only_for_one_size", f"It is right only when the {label} is {size}.{hint}"
             )

@@ -228,7 +228,8 @@ class PythonConvention:
 
     def output_text(self, call: Call, position: int, value: Value) -> str:
         name = self.layout.function.outputs[position]
-        return python_literal(self.layout.to_student(name, plain(value), call.args), digits=7)
+        shown = value if isinstance(value, int | list | tuple | dict) else plain(value)
+        return python_literal(self.layout.to_student(name, shown, call.args), digits=7)
 
     def notes(self) -> list[Note]:
         return [_OLDER_NUMPY] if older_numpy.SWITCH in self.overrides else []

@@ -10,7 +10,8 @@
 ``search``         Best-first search over ``candidate`` versions. ``ordering`` ranks the edits
                    of one version by fault localisation, and ``leads`` picks those to go on from
 ``edits``          What an edit is; ``borrowed`` makes edits from the reference's pieces
-``octave_edits``   Octave's edits, with ``octave_statements``, ``octave_terms`` and ``octave_text``
+``octave_edits``   Octave's edits, with ``octave_statements``, ``octave_terms``, ``octave_scalars``
+                   and ``octave_text``
 ``python_edits``   Python's, with ``python_expressions``, ``python_statements`` and ``python_text``
 ``trials``         Runs candidates; ``octave_trials`` and ``python_trials`` run them in batches,
                    and ``octave_definitions`` makes the text of an Octave candidate

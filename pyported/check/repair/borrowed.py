@@ -12,7 +12,7 @@ from itertools import islice, permutations
 from math import inf, perm
 from typing import NamedTuple
 
-from pyported.check.repair.edits import tokens
+from pyported.check.repair.edits import Slip, tokens
 
 MAX_CHANGED_TOKENS = 9
 MAX_LINE_TOKENS = 12
@@ -26,12 +26,16 @@ _CALLED = re.compile(r"([A-Za-z_]\w*)\(")
 LINE = "line"  # the role of a whole statement
 GUARD = "guard"  # that of an opening `if` which deals with a special case
 TEXT = "text"  # that of a string
+TEST = "test"  # that of a condition, or of one of its clauses
+ITEMS = "items"  # that of what a loop goes through, or of a range that is an index
+VALUE = "value"  # that of any other expression
+SLIPS = {TEXT: Slip.TEXT, TEST: Slip.CONDITION, ITEMS: Slip.BOUND}  # else it is an expression
 
 
 class Pieces(NamedTuple):
     """The parts of a reference function."""
 
-    texts: tuple[tuple[str, str], ...] = ()  # each with its role, such as "test" or LINE
+    texts: tuple[tuple[str, str], ...] = ()  # each with its role, such as TEST or LINE
     header: tuple[str, ...] = ()  # its parameters, then any named outputs
     variables: tuple[str, ...] = ()
     source: str = ""  # its whole file
@@ -145,7 +149,7 @@ def _piece(role: str, text: str, variables: Collection[str], fixed: Mapping[str,
 def _change(role: str, new: int, old: int, shared: int) -> float:
     """How many tokens change, given the counts of tokens. Infinite if too few are shared."""
     changed = max(new - shared, old - shared, 1)
-    is_short_test = role == "test" and new <= _SHORT
+    is_short_test = role == TEST and new <= _SHORT
     return changed if is_short_test or changed <= max(3, shared + 2) else inf
 
 

@@ -56,6 +56,18 @@ class Candidate:
         parent = self.parent.without(number)
         return parent and parent.edited(edit)
 
+    def joined(self) -> "Candidate":
+        """The same version, with one edit where a later one only changes an earlier one's text."""
+        if not (self.parent and self.edit):
+            return self
+        parent = self.parent.joined()
+        first, before = parent.edit, parent.parent
+        if first and before and not (first.summary or self.edit.summary):
+            if self.edit[:2] == (first.start, first.start + len(first.new)):
+                slip = first.slip if first.slip is self.edit.slip else Slip.EXPRESSION
+                return Candidate(self.code, before, first._replace(new=self.edit.new, slip=slip))
+        return Candidate(self.code, parent, self.edit)
+
     def keeps_the_method_of(self, original: Code) -> bool:
         """Whether it is still the student's own work."""
         old, new = Counter(tokens(original.text)), Counter(tokens(self.code.text))

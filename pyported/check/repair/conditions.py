@@ -32,6 +32,8 @@ def condition(graded: Sequence[Example], fresh: Sequence[Example]) -> str:
 
     It is chosen on the graded cases, and the fresh ones must bear it out on both sides.
     """
+    if sum(not each.fails for each in fresh) < _LEAST_PASSING:
+        return ""
     everything = [*graded, *fresh]
     facts = list(dict.fromkeys(fact for each in graded if each.fails for fact in each.facts))
     meeting = {

@@ -31,12 +31,14 @@ class Slip(StrEnum):
     DIMENSION = "the dimension that a function works along"
     CALL = "a function call"
     RESULT = "what is returned"
+    KEPT = "whether a result is kept"
     EXPRESSION = "an expression"
     NESTING = "which block the line belongs to"
     BRANCH = "whether both branches can apply"
     ORDER = "the order of the lines"
     FLOW = "where the code goes next"
     STRAY = "whether the line is needed"
+    UNNEEDED = "whether the branch is needed"
     CRASH = "why it raises an error"
     TERM = "whether a term is missing"
     SPELLING = "how a name is spelt"
@@ -201,7 +203,7 @@ def own_for_borrowed(text: str, edits: Sequence[Edit]) -> Iterator[Edit]:
         return edit.line, (before + edit.new + after).replace(" ", "")
 
     def is_vague(edit: Edit) -> bool:
-        return edit.is_borrowed and edit.slip is Slip.EXPRESSION
+        return edit.is_borrowed and edit.slip in (Slip.EXPRESSION, Slip.CONDITION)
 
     lines = {edit.line for edit in edits if is_vague(edit)}
     plain = (edit for edit in edits if edit.line in lines and not edit.is_borrowed)

@@ -96,6 +96,7 @@ class Explainer:
         fresh = self._fresh(part.run.cases)
         # With no fresh cases, as in a task with no inputs, a wrong edit could hit the one answer.
         if len(fresh.drawn) >= ENOUGH and (found := self._repair(part, fresh, repairer)):
+            found = found.joined()
             return Explanation(smaller, _as_repair(part.copy, found), [_slip(part.copy, found)])
         runs = self._runs(part, fresh)
         causes = self._causes(part, smaller or part.run, repairer, runs)
@@ -133,10 +134,10 @@ class Explainer:
         """The graded run, and then one on the fresh cases if that could show anything."""
         run = part.judged.parts[part.at]
         counted = run.outcomes if self._strict else run.outcomes[: len(run.cases.ordinary)]
-        if len(fresh.drawn) < ENOUGH or any(outcome.cut_short for outcome in counted):
+        if any(each.cut_short for each in counted) or not any(e.returned for e in run.outcomes):
             return []
-        if not any(outcome.returned for outcome in run.outcomes):
-            return []
+        if len(fresh.drawn) < ENOUGH:
+            return [run]
         with suppress(ParseError, SyntaxError, RecursionError):
             file = "answer.m" if part.copy.language == "octave" else "answer.py"
             limited = with_limited_loops(file, part.copy.code, _LOOP_STEPS)
@@ -152,13 +153,12 @@ class Explainer:
         self, part: Unexplained, shown: PartRun, repairer: Repairer, runs: Sequence[PartRun]
     ) -> list[str]:
         if not repairer.readings:
-            slip = repairer.first_slip()
-            words = "It has several errors of syntax. At line {0.line}, check {0.slip} first."
-            return [words.format(slip)] if slip else []
+            edit = repairer.first_slip()
+            return [f"Line {edit.line} cannot be read: check {edit.slip}."] if edit else []
         if (nearest := repairer.readings[0]).steps:
             return [f"It can be read after a change: {_places(nearest)}."]
         # What a run with the reference's help returns is not for the student to see.
-        is_own = feedback.behaviour(part.run) == feedback.behaviour(part.judged.parts[part.at])
+        is_own = _fails_alike(part.run, part.judged.parts[part.at])
         matters = partial(self._is_needed, part.run.cases)
         found = Causes(part, shown, repairer.code, matters, is_own).sentences()
         sentences = list(dict.fromkeys(found))[:_MOST_CAUSES]
@@ -199,6 +199,14 @@ def _with_explanation(verdict: Verdict, part: Unexplained, found: Explanation) -
         verdict = feedback.describe_failure(verdict, shown, part.answer, part.own.convention)
         verdict = replace(verdict, behaviour=behaviour)
     return replace(verdict, repair=found.repair, notes=notes)
+
+
+def _fails_alike(own: PartRun, helped: PartRun) -> bool:
+    """Whether both runs give the same results, or stop in one way on the counterexample."""
+    number = feedback.smallest_failure(own)
+    error = own.outcomes[number].error
+    stops_alike = error is not None and error == helped.outcomes[number].error
+    return stops_alike or feedback.behaviour(own) == feedback.behaviour(helped)
 
 
 def _examples(cases: PartCases) -> list[Example]:

@@ -12,8 +12,12 @@ from operator import attrgetter
 from pyported.cases.slips import BOUNDARIES, FUNCTIONS, OCTAVE_OPERATORS
 from pyported.check.repair.borrowed import (
     GUARD,
+    ITEMS,
     LINE,
+    SLIPS,
+    TEST,
     TEXT,
+    VALUE,
     Borrowed,
     Pieces,
     borrowed_for,
@@ -28,6 +32,7 @@ from pyported.check.repair.edits import (
     tokens,
     with_repeats,
 )
+from pyported.check.repair.octave_scalars import Scalars
 from pyported.check.repair.octave_statements import (
     guards_of,
     missing_outputs,
@@ -67,6 +72,7 @@ class OctaveCode:
     task: Task
     must_be_function: bool = False  # if so, it cannot be read as a script, or with a name twice
     undefined: frozenset[str] = frozenset()  # the names that Octave did not find in its runs
+    scalars: frozenset[int] = frozenset()  # the positions of the inputs that are single numbers
 
     @cached_property
     def parsed(self) -> tree.File | ParseError:
@@ -155,9 +161,11 @@ class OctaveCode:
     def _edits_of(self, scope: Scope, node: tree.Expression, borrowed: Borrowed) -> list[Edit]:
         """Kept, as each failing part searches the same version."""
         if id(node) not in self._made:
-            made = list(_operator_edits(scope, node))
-            for changes in _of_values, _of_operands, _of_calls, _in_context:
-                made += (scope.put(node, *change) for change in changes(scope, node))
+            scalars = self._scalars[scope]
+            made = list(_operator_edits(scope, node, scalars))
+            for kind in _of_values, _of_operands, _of_calls, _in_context:
+                changes = (each for each in kind(scope, node) if not _is_idle(each[0], scalars))
+                made += (scope.put(node, *change) for change in changes)
             self._made[id(node)] = [*map(self._guided, made), *_borrowings(scope, node, borrowed)]
         return self._made[id(node)]
 
@@ -169,6 +177,12 @@ class OctaveCode:
                 need = Need.LIKELY if edit.slip is Slip.CALL else edit.need
                 return edit._replace(cost=_GUIDED * edit.cost, need=need)
         return edit
+
+    @cached_property
+    def _scalars(self) -> dict[Scope, Scalars]:
+        main, *others = self.scopes
+        given = [name for at, name in enumerate(main.parameters) if at in self.scalars]
+        return {main: Scalars(main, given)} | {each: Scalars(each, ()) for each in others}
 
     @cached_property
     def _variables(self) -> frozenset[str]:
@@ -194,10 +208,8 @@ def _borrowings(scope: Scope, node: tree.Expression, borrowed: Borrowed) -> Iter
         used = set(tokens(text)).intersection(scope.variables if role != TEXT else ())
         if not used <= scope.set_before(node).keys():
             continue
-        slip, cost = Slip.EXPRESSION, 1 + changed / 3
-        if role == TEXT:
-            slip, cost = Slip.TEXT, 0.8
-        elif isinstance(node, tree.Number) and len(tokens(text)) <= 2:
+        slip, cost = SLIPS.get(role, Slip.EXPRESSION), 0.8 if role == TEXT else 1 + changed / 3
+        if isinstance(node, tree.Number) and len(tokens(text)) <= 2:
             slip = Slip.CONSTANT
         yield scope.put_text(node, text, slip, cost)._replace(is_borrowed=True)
 
@@ -218,7 +230,7 @@ def octave_pieces(text: str, task: Task) -> Pieces:
         values = single_values(scope)
         for value in values.values():  # the student may have no such variable
             for name in sorted(names_in(value).intersection(values)):
-                texts.append(("value", unparse(written_out(value, {name: values[name]}))))
+                texts.append((VALUE, unparse(written_out(value, {name: values[name]}))))
         pieces = tuple(piece for piece in dict.fromkeys(texts) if piece[0])
         return Pieces(pieces, tuple(scope.header), tuple(scope.variables), text)
     return Pieces()
@@ -230,13 +242,13 @@ def _role(scope: Scope, node: tree.Expression) -> str:
         return TEXT
     match scope.parent(node):
         case tree.Clause() | tree.While() | tree.Binary("&&" | "||"):
-            return "test"
+            return TEST
         case tree.For() | tree.Index() if isinstance(node, tree.Range):
-            return "items"
+            return ITEMS
         case tree.Assign(value=value) if value is node:
-            return "value"
+            return VALUE
         case tree.Binary() | tree.Index() if len(tokens(unparse(node))) > 2:
-            return "value"
+            return VALUE
     return ""
 
 
@@ -259,10 +271,20 @@ def _renamings(
             yield edit._replace(need=max(edit.need, Need.SURE))
 
 
-def _operator_edits(scope: Scope, node: tree.Expression) -> Iterator[Edit]:
+def _is_idle(new: tree.Expression, scalars: Scalars) -> bool:
+    """Whether it transposes or indexes a single number."""
+    match new:
+        case tree.Transpose(_, operand) | tree.Index(operand):
+            return operand in scalars
+    return False
+
+
+def _operator_edits(scope: Scope, node: tree.Expression, scalars: Scalars) -> Iterator[Edit]:
     if isinstance(node, tree.Binary):
         # MATLAB knows only this spelling.
-        others = (each.replace("!", "~") for each in OCTAVE_OPERATORS.get(node.op, ()))
+        others = [each.replace("!", "~") for each in OCTAVE_OPERATORS.get(node.op, ())]
+        if scalars.ignores_dot(node):
+            others = [each for each in others if each.lstrip(".") != node.op.lstrip(".")]
         slip = Slip.COMPARISON if node.op in (*BOUNDARIES, "==", "!=") else Slip.OPERATOR
         yield from operator_edits(
             scope.text, node.left.span.end, node.right.span.start, others, slip
@@ -374,9 +396,10 @@ def _of_calls(scope: Scope, node: tree.Expression) -> _Changes:
     if name in scope.variables:
         yield from _of_indices(node)
         return
-    for other in _OTHER_FUNCTIONS.get(name, ()):
-        yield _call(other, *args), Slip.CALL, 1.2
-    if args:
+    if name != "size" or len(args) == 1:
+        for other in _OTHER_FUNCTIONS.get(name, ()):
+            yield _call(other, *args), Slip.CALL, 1.2
+    if len(args) == 1 or (args and name not in ("size", "zeros", "ones", "reshape")):
         yield args[0], Slip.CALL, 1.1
     if len(args) > 1:
         yield _call(name, *args[:-1]), Slip.CALL, 2
@@ -443,9 +466,14 @@ def _without_the_first(scope: Scope, node: tree.Name) -> _Changes:
     """A whole array that is summed or raised to a power, less its first element or column."""
     rest = tree.Range(_number(2), None, tree.End())
     match scope.parent(node):
-        case tree.Binary(".^" | ".*" | "*") | tree.Index(tree.Name("sum" | "sumsq" | "norm")):
-            yield tree.Index(node, (rest,)), Slip.BOUND, 2
-            yield tree.Index(node, (tree.Colon(), rest)), Slip.BOUND, 2
+        case tree.Binary(".^") | tree.Index(tree.Name("sum" | "sumsq" | "norm")):
+            cost = 1.2
+        case tree.Binary(".*" | "*"):
+            cost = 2
+        case _:
+            return
+    yield tree.Index(node, (rest,)), Slip.BOUND, cost
+    yield tree.Index(node, (tree.Colon(), rest)), Slip.BOUND, cost
 
 
 def _is_bound(scope: Scope, node: tree.Expression) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
 
 from pyported.check.repair.borrowed import Borrowed
 from pyported.check.repair.edits import Edit, Need, Slip, one_line, operator_edits, together
@@ -32,6 +33,7 @@ def statement_edits(
         for block in blocks_of(owner):
             for at, statement in enumerate(block):
                 yield from _kept(scope, statement)
+                yield from _separate_tests(scope, statement)
                 if lines is None or statement.line in lines:
                     yield from _rewritten(scope, statement)
                     yield from _moved(scope, owner, block, at)
@@ -125,6 +127,7 @@ def _alike_tests(test: tree.Expression, scope: Scope) -> list[str]:
 def _rewritten(scope: Scope, node: tree.Statement) -> Iterator[Edit]:
     start, end = node.span[:2]
     yield Edit(start, end, "", Slip.STRAY, node.line, 1.2 + (node.span.end_line - node.line) / 2)
+    yield from _with_dependants(scope, node)
     match node:
         case tree.Assign([tree.Name(name) as target], op, value):
             for other in dict.fromkeys([*scope.outputs, *scope.choices(node, name)]):
@@ -135,8 +138,6 @@ def _rewritten(scope: Scope, node: tree.Statement) -> Iterator[Edit]:
             if op != "=":
                 span = target.span.end, value.span.start
                 yield from operator_edits(scope.text, *span, ("=", "+=", "-="), Slip.OPERATOR)
-        case tree.If([_, *others]):
-            yield from (e._replace(anchor=node.line) for e in _separate_tests(scope, others))
         case tree.For():
             yield from _split_loop(scope, node)
         case tree.Break():
@@ -145,13 +146,25 @@ def _rewritten(scope: Scope, node: tree.Statement) -> Iterator[Edit]:
             yield Edit(start, end, "break;", Slip.FLOW, node.line, 1.5)
 
 
-def _separate_tests(scope: Scope, clauses: Sequence[tree.Clause]) -> Iterator[Edit]:
+def _with_dependants(scope: Scope, node: tree.Statement) -> Iterator[Edit]:
+    """An assignment deleted with all that need it: unfinished work on another output may crash."""
+    chain = scope.with_dependants(node)
+    if len(chain) > 1:
+        edits = (Edit(*each.span[:2], "", Slip.STRAY, node.line) for each in chain)
+        summary = f"delete `{one_line(scope.source(node))}` and the lines that need it"
+        yield together(scope.text, edits, 6)._replace(summary=summary)
+
+
+def _separate_tests(scope: Scope, node: tree.Statement) -> Iterator[Edit]:
     """An ``elseif`` made an ``if`` of its own, for two things that can both hold."""
-    for clause in clauses:
+    for before, clause in pairwise(node.clauses) if isinstance(node, tree.If) else ():
         start = scope.text.rfind("elseif", 0, clause.test.span.start)
         new = f"end\n{_indent_at(scope, start)}if"
         summary = "`elseif` to `end` and `if`"
-        yield Edit(start, start + len("elseif"), new, Slip.BRANCH, clause.test.line, 1.5, summary)
+        span = start, start + len("elseif")
+        edit = Edit(*span, new, Slip.BRANCH, clause.test.line, 1.5, summary, anchor=node.line)
+        is_apart = names_in(before).isdisjoint(names_in(clause).intersection(scope.variables))
+        yield edit._replace(need=Need.LIKELY) if is_apart else edit
 
 
 def _split_loop(scope: Scope, loop: tree.For) -> Iterator[Edit]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TypeAlias
 
+from pyported.cases.mutants import overwritten
 from pyported.check.repair.edits import Edit, Slip, outer_tokens, tokens
 from pyported.observe.task import Task
 from pyported.syntax import tree
@@ -22,6 +23,8 @@ _BY_TEXT = frozenset("eval evalc evalin assignin load run source varargout".spli
 _CALL = re.compile(r"\w+\(.*\)")
 _REMAINDER = re.compile(r"(\w+) *% *(\w+)(?= *[=~!<>]=? *\d+ *\n)")
 _CLOSING = re.compile(r"\s*\)")
+# For an operator, the first signs of those that hold their operands no more tightly.
+_AS_LOOSE = {"+": "+-:<>=!~&|@", "-": "+-:<>=!~&|@", "&&": "&|@", "||": "|@"}
 _WHOLE = (tree.Name, tree.Number, tree.Index, tree.CellIndex, tree.End, tree.Transpose, tree.Matrix)
 
 Form: TypeAlias = str | tuple[str, str]
@@ -148,6 +151,23 @@ class Scope:
     def lines_setting(self, name: str) -> list[int]:
         return sorted({target.line for target in self._targets if target.id == name})
 
+    def names_on(self, lines: Collection[int]) -> set[str]:
+        """Those in the statements on these lines. All its variables, for a line outside it."""
+        if any(line and not self.node.line <= line <= self.node.span.end_line for line in lines):
+            return set(self.variables)
+        flows = (used for node, (_, used) in self._flows if _lines_of(node).intersection(lines))
+        return set().union(*flows)
+
+    def with_dependants(self, first: tree.Statement) -> list[tree.Assign]:
+        """An assignment, and the later ones that need its value. Empty for another statement."""
+        found: list[tree.Assign] = []
+        names: set[str] = set()
+        for node, (targets, used) in self._flows:
+            if node is first or used & names:
+                found.append(node)
+                names |= targets
+        return found
+
     def lines_for_others(self, wanted: Collection[str]) -> set[int]:
         """The lines of the assignments that feed other outputs, and none of the ``wanted`` ones."""
         return self._lines_setting_only(self._sources(self.outputs) - self._sources(wanted))
@@ -158,7 +178,16 @@ class Scope:
 
     def _lines_setting_only(self, names: set[str]) -> set[int]:
         idle = (node for node, (targets, _) in self._flows if targets <= names)
-        return {line for node in idle for line in range(node.line, node.span.end_line + 1)}
+        return set().union(*map(_lines_of, idle))
+
+    def placeholder_lines(self) -> set[int]:
+        """Those that only give a variable a first value, which is replaced before it is used."""
+        if any(isinstance(each, tree.Return) for each in self.statements):
+            return set()
+        dead = [each for each in overwritten(self.node.body) if isinstance(each, tree.Assign)]
+        idle = {id(each) for each in dead if not isinstance(each.value, tree.Binary)}
+        others = (each.line for each in self.statements if id(each) not in idle)
+        return {each.line for each in dead}.difference(others)
 
     @cached_property
     def _flows(self) -> list[tuple[tree.Assign, tuple[set[str], set[str]]]]:
@@ -214,7 +243,7 @@ class Scope:
         """Whether ``name`` may well be meant in the place of another."""
         new, old = name.lower()[:3], written.lower()[:3]
         is_alike = bool(old) and (new.startswith(old) or old.startswith(new))
-        return is_alike or name not in self.read
+        return is_alike or not (name in self.read or name in self.outputs)
 
     def set_inside(self, node: tree.Node) -> set[str]:
         start, end = node.span[:2]
@@ -242,10 +271,14 @@ class Scope:
         parent = self.parent(node)
         is_tight = isinstance(parent, tree.Expression) and not isinstance(parent, tree.Index)
         is_whole = slip is Slip.TEXT or (_CALL.fullmatch(new) and new.count("(") == 1)
-        if isinstance(parent, tree.Binary) and parent.op in ("+", "-"):
-            is_tight = any(token[0] in "+-:<>=!~&|@" for token in outer_tokens(new))
+        if isinstance(parent, tree.Binary) and parent.op in _AS_LOOSE:
+            is_tight = any(token[0] in _AS_LOOSE[parent.op] for token in outer_tokens(new))
         text = f"({new})" if is_tight and not (has_brackets or is_whole) else new
         return Edit(start, end, portable(text), slip, node.line, cost)
+
+
+def _lines_of(node: tree.Node) -> set[int]:
+    return set(range(node.line, node.span.end_line + 1))
 
 
 def forms_in(code: str, variables: Container[str]) -> set[Form]:

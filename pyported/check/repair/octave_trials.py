@@ -54,7 +54,7 @@ _LEAST_STEP_WORK = 10
 class OctaveTrials:
     """Trials whose unit of work is a call or an operation, as Octave's profiler counts them."""
 
-    budget: float = 220_000
+    budget: float = 160_000
     batch = 64
     is_quick = True
     starts_narrow = True
@@ -89,8 +89,10 @@ class OctaveTrials:
                     step_work = _LEAST_STEP_WORK + work.sum() / max(steps.sum(), 1)
                     main, positions = code.scopes[0], probes[0].cases.positions
                     graded = [name for at, name in enumerate(main.outputs) if at in positions]
-                    aside = main.lines_for_others(graded), main.lines_aside(graded)
-                    return Baseline(tried.scores[0], ran, crashes, costs, most, step_work, *aside)
+                    idle = main.lines_for_others({*graded, *main.names_on(crashes)})
+                    idle |= main.placeholder_lines()
+                    known = Baseline(tried.scores[0], ran, crashes, costs, most, step_work, idle)
+                    return known._replace(aside=main.lines_aside(graded))
         return None
 
     def run(

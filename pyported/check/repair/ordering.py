@@ -16,6 +16,7 @@ from pyported.check.repair.trials import Baseline
 _FAILING_PROBES, _PASSING_PROBES = 3, 1  # on which every candidate is run
 _CHEAP_SHARE = 1 / 5000  # of the budget, for a call that costs less than to define its function
 _OF_NAMES = (Slip.VARIABLE, Slip.SPELLING)
+_SAME_LINE = 0.7  # of its cost, for an edit of a line in which the text has just shown a fault
 HOPELESS = 3  # the promise of an edit that made its own line crash
 
 # What to multiply an edit's cost by, from how it did in earlier versions. The key outlasts edits.
@@ -32,25 +33,31 @@ def ordered_edits(
 ) -> list[Edit]:
     """The edits that could matter: small ones, and those on suspect lines, first.
 
-    If ``is_narrow``, only those that a fault in the text or a crash points at.
+    If ``is_narrow``, only those on a line that crashes or whose text has shown a fault.
     """
     text, added = version.code.text, version.added_lines()
+    latest = version.edit.line if version.edit and version.edit.need else 0
     suspicion = _suspicion(known, is_last=len(version.steps) + 1 == MAX_EDITS)
     crashes = set(np.array(known.crashes)[known.scores < 1].tolist()) - {0}
-    lines = crashes if is_narrow else set(filter(suspicion, range(1, text.count("\n") + 2)))
+    idle = set(known.idle) - crashes
+    lines = {*crashes, latest}
+    if not is_narrow:
+        lines = set(filter(suspicion, range(1, text.count("\n") + 2))) - idle
 
     def rank(edit: Edit) -> float:
+        is_suspect = suspicion(edit.line) and edit.line not in idle
+        if edit.line in added and not edit.anchor and edit.need < Need.SURE:
+            return math.inf
         if edit.need:  # it counts even if an earlier crash keeps its line from running
-            is_idle = edit.slip in _OF_NAMES and not (crashes or suspicion(edit.line))
+            is_idle = edit.slip in _OF_NAMES and not (crashes or is_suspect)
             return math.inf if is_idle else edit.cost / (1 + edit.need)
-        if is_narrow and edit.line not in crashes:
+        if is_narrow and edit.line not in lines:
             return math.inf
         weight = suspicion(edit.anchor or edit.line)
         promise = 1 if edit.line in crashes else promises.get(key_of(text, edit), 1)
-        is_new_code = edit.line in added and not edit.anchor
-        if not weight or promise == HOPELESS or is_new_code:
+        if not (weight and (is_suspect or edit.anchor)) or promise == HOPELESS:
             return math.inf
-        return edit.cost * promise / weight
+        return edit.cost * promise / weight * (_SAME_LINE if edit.line == latest else 1)
 
     made = own_for_borrowed(text, list(version.code.edits(lines)))
     edits = (_at_a_crash(edit, known) if edit.line in crashes else edit for edit in made)
@@ -64,7 +71,7 @@ def ordered_edits(
 def _at_a_crash(edit: Edit, known: Baseline) -> Edit:
     if edit.slip is Slip.STRAY:
         # If deleting the line is enough, any other edit that passes has only made it harmless.
-        return edit._replace(slip=Slip.CRASH, cost=0.5)
+        return edit._replace(slip=Slip.CRASH, cost=0.4 + edit.cost / 20)
     # No more is known of a line that the graded outputs do not need than that it no longer crashes.
     return edit._replace(slip=Slip.CRASH) if edit.line in known.aside else edit
 
@@ -90,7 +97,7 @@ def _suspicion(known: Baseline, is_last: bool) -> Callable[[int], float]:
         bonus = 0.7 * (line in crashes)
         if not failing:
             return 1 + bonus
-        if not failing[line] or (line in known.idle and not any(crashes)):
+        if not failing[line]:
             return bonus
         if is_last and failing[line] < failed.sum():
             return 0  # one edit has to mend every failure, and some do not run this line
@@ -106,10 +113,14 @@ def cheaper_half(known: Baseline) -> list[int]:
     return [at for group in groups for at in group[: (len(group) + 1) // 2]]
 
 
+def is_cheap(known: Baseline, budget: float) -> bool:
+    """Whether one more probe adds little to the cost of trying a candidate."""
+    return bool(known.lines[0] is None or np.mean(known.work) < _CHEAP_SHARE * budget)
+
+
 def screening_probes(probes: Sequence[Probe], known: Baseline, budget: float) -> list[int]:
     """A few probes that take different paths: a passing one, and then a typical failing one."""
-    is_cheap = known.lines[0] is None or np.mean(known.work) < _CHEAP_SHARE * budget
-    alike = _FAILING_PROBES if is_cheap else 1  # how many may take the same path
+    alike = _FAILING_PROBES if is_cheap(known, budget) else 1  # how many may take the same path
     by_size = sorted(range(len(probes)), key=lambda at: probes[at].size)
     chosen: list[int] = []
     for passes in False, True:

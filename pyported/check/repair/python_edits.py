@@ -7,7 +7,18 @@ from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from pyported.check.repair.borrowed import GUARD, LINE, TEXT, Pieces, borrowed_for, called_in
+from pyported.check.repair.borrowed import (
+    GUARD,
+    ITEMS,
+    LINE,
+    SLIPS,
+    TEST,
+    TEXT,
+    VALUE,
+    Pieces,
+    borrowed_for,
+    called_in,
+)
 from pyported.check.repair.edits import (
     Edit,
     Fault,
@@ -120,8 +131,9 @@ class PythonCode:
                 yield from _same_subscripts(function, node)
             if role := _role(function, node):
                 for changed, new in borrowed.near(role, function.source(node)):
-                    slip = Slip.TEXT if role == TEXT else Slip.EXPRESSION
-                    edit = function.put(node, new, slip, 1 + changed / 2)
+                    edit = function.put(
+                        node, new, SLIPS.get(role, Slip.EXPRESSION), 1 + changed / 2
+                    )
                     yield edit._replace(is_borrowed=True)
 
     @cached_property
@@ -134,7 +146,7 @@ def python_pieces(text: str, name: str) -> Pieces:
     for function in PythonCode(text, name, Pieces()).functions[:1]:
         roles = ((_role(function, node), ast.unparse(node)) for node in function.nodes)
         texts = list(dict.fromkeys((role, text) for role, text in roles if role))
-        texts += [("test", text) for node in function.nodes for text in _opposite(node)]
+        texts += [(TEST, text) for node in function.nodes for text in _opposite(node)]
         texts += [(GUARD, guard) for guard in guards_of(function)]
         return Pieces(tuple(texts), function.parameters, tuple(function.variables))
     return Pieces()
@@ -163,13 +175,13 @@ def _role(function: FunctionText, node: Placed) -> str:
         return TEXT
     match function.parents[node]:
         case ast.If() | ast.While() | ast.BoolOp():
-            return "test"
+            return TEST
         case ast.For(iter=items) | ast.comprehension(iter=items) if items is node:
-            return "items"
+            return ITEMS
         case ast.Assign(value=value) | ast.AugAssign(value=value) if value is node:
-            return "value"
+            return VALUE
         case ast.Return() | ast.BinOp() if not isinstance(node, ast.Name | ast.Constant):
-            return "value"
+            return VALUE
     return ""
 
 

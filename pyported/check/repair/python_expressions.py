@@ -150,7 +150,8 @@ def _of_operands(function: FunctionText, node: ast.expr) -> _Changes:
                 yield f"not {operand(left)}", Slip.CONDITION, 1.5
         case ast.BinOp(left, op, right):
             sign = _sign(function, node)
-            yield source(left), Slip.EXPRESSION, 0.9 if source(right) == "1" else 1.8
+            slip = Slip.BOUND if _is_bound(function, node) else Slip.EXPRESSION
+            yield source(left), slip, 0.9 if source(right) == "1" else 1.8
             yield source(right), Slip.EXPRESSION, 1.8
             yield f"{operand(right)} {sign} {operand(left)}", Slip.OPERATOR, 2.5
             if isinstance(op, ast.MatMult):
@@ -239,6 +240,8 @@ def _in_context(function: FunctionText, node: ast.expr) -> _Changes:
         case ast.If() | ast.While():
             yield f"not {operand}", Slip.CONDITION, 2
             yield "True", Slip.CONDITION, 3.5
+            if parent.orelse:  # or some odd comparison would be found that never holds
+                yield "False", Slip.UNNEEDED, 1.1
             yield from _guarded(function, node, isinstance(parent, ast.While))
         case ast.For(iter=items) if items is node:
             yield from ((f"{operand}[{cut}]", Slip.BOUND, 2) for cut in (":", "1:", ":-1", "::-1"))

@@ -228,7 +228,7 @@ def _kept(function: FunctionText, value: ast.expr) -> Iterator[tuple[str, Slip]]
     source = function.source
     yield f"return {source(value)}", Slip.RESULT
     for name in sorted(names_in(value).intersection(function.variables)):
-        yield f"{name} = {source(value)}", Slip.VARIABLE
+        yield f"{name} = {source(value)}", Slip.KEPT
     match value:
         case ast.BinOp(left, _, right) | ast.Compare(left, [_], [right]):
             yield f"{source(left)} = {source(right)}", Slip.OPERATOR

@@ -99,7 +99,7 @@ def _other_statements(function: FunctionText, node: ast.stmt) -> Iterator[tuple[
         case ast.Expr(ast.Call() as call):
             yield f"return {source(call)}", Slip.RESULT
             for name in sorted(names_in(call).intersection(function.variables)):
-                yield f"{name} = {source(call)}", Slip.VARIABLE
+                yield f"{name} = {source(call)}", Slip.KEPT
             yield from _other_additions(function, call)
         case ast.Assign(
             [ast.Name() | ast.Subscript() as target], ast.Name() | ast.Subscript() as value

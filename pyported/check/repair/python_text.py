@@ -121,7 +121,11 @@ class FunctionText:
     def operand(self, node: ast.expr) -> str:
         """The source, in brackets unless it can take a suffix as it is."""
         is_whole = isinstance(node, ast.Name | ast.Call | ast.Subscript | ast.Attribute | ast.List)
-        return self.source(node) if is_whole else f"({self.source(node)})"
+        return (
+            self.source(node)
+            if is_whole or self.source(node).isdecimal()
+            else f"({self.source(node)})"
+        )
 
     def indent(self, statement: ast.stmt) -> str | None:
         """What stands before it on its line, or None unless that is only space."""

@@ -71,6 +71,8 @@ class _Watcher:
             return self._crash(error) if graded == type(error).__name__ else ""
         finally:
             sys.settrace(None)
+        if isinstance(returned, tuple) and not returned and not graded:
+            return "On this input it returns an empty tuple, which counts as no result."
         return self._nothing_returned() if returned is None and not graded else ""
 
     def _on_line(self, frame: FrameType, event: str, _: object) -> Any:

@@ -1,7 +1,7 @@
 """Set up the search for one student's function, and prove what it finds."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -24,9 +24,11 @@ from pyported.check.repair.search import Goal, Search
 from pyported.check.repair.trials import Trials, WholeRuns
 from pyported.check.repair.unreadable import first_slip, readable_versions
 from pyported.check.scoring import Unexplained
-from pyported.runners import Failure, Outcome
+from pyported.runners import Call, Failure, Outcome
 from pyported.syntax.octave import main_header
 from pyported.syntax.python import loose
+from pyported.values.compare import plain
+from pyported.values.predicates import is_scalar
 
 MAX_CODE_SIZE = 1500  # tokens in the functions that are searched
 MAX_FILE_SIZE = 200_000  # characters, as each version that is followed is parsed whole
@@ -44,6 +46,7 @@ class Repairer:
         self._convention = _without_skipping(first)
         self._strict = strict
         self._found: list[Candidate] = []
+        self._given_up: set[tuple[int, ...]] = set()  # the outputs of each part with no repair
         errors = [outcome.error for outcome in first.run.outcomes if outcome.error]
         self._undefined = frozenset(filter(None, map(undefined_name, errors)))
         self._is_unreadable = any(map(_is_about_syntax, errors))
@@ -53,7 +56,8 @@ class Repairer:
         if not isinstance(self._convention, PythonConvention):
             must_be_function = self._is_unreadable and not self._function.script
             task = self._function.task
-            return OctaveCode(text, pieces, task, must_be_function, self._undefined)
+            scalars = _scalar_inputs(self._context.cases(self._function).calls)
+            return OctaveCode(text, pieces, task, must_be_function, self._undefined, scalars)
         name = "" if self._function.script else self._copy.name
         given = self._function.inputs if self._function.script else ()
         supplied = {loose(each) for each in (*self._convention.overrides, *given)}
@@ -84,10 +88,11 @@ class Repairer:
 
     @cached_property
     def _search(self) -> Search:
-        return Search(self.readings[0], self._trials(self.readings[0]))
+        return Search(self.readings[0], self._trials)
 
-    def _trials(self, start: Candidate) -> Trials:
-        convention = self._convention
+    @cached_property
+    def _trials(self) -> Trials:
+        convention, start = self._convention, self.readings[0]
         if start.steps:
             convention = convention.revised(start.code.text)
         # Rules such as a forbidden function need the harness, but only for the proof.
@@ -109,11 +114,14 @@ class Repairer:
         goal = self._goal(part, fresh)
         found = next(self._known(goal), None)
         doubtful = len(found.steps) if found else 0
-        if not found and len(self.readings[0].steps) < MAX_EDITS:
+        outputs = part.run.cases.positions
+        if not (found or outputs in self._given_up) and len(self.readings[0].steps) < MAX_EDITS:
             found = self._search.repair(goal)
             doubtful = len(found.steps) - 1 if found else 0  # it failed before its last edit
         found = found and self._without_spare_edits(found, doubtful, goal)
-        if found and found not in self._found:
+        if not found:
+            self._given_up.add(outputs)
+        elif found not in self._found:
             self._found.append(found)
         return found
 
@@ -132,7 +140,7 @@ class Repairer:
         return repair
 
     def _reaches(self, version: Candidate, goal: Goal) -> bool:
-        known = self._trials(version).baseline(version.code, goal.probes, is_patient=True)
+        known = self._trials.baseline(version.code, goal.probes, is_patient=True)
         return bool(known and known.scores.min() == 1 and goal.proves(version.code.text))
 
     def _goal(self, part: Unexplained, fresh: PartCases) -> Goal:
@@ -169,6 +177,12 @@ class Repairer:
             return passes and not fresh.compare(outcomes[len(calls) :]).wrong
 
         return proves
+
+
+def _scalar_inputs(calls: Sequence[Call]) -> frozenset[int]:
+    """The positions at which every call passes a single number."""
+    columns = enumerate(zip(*(call.args for call in calls), strict=False))
+    return frozenset(at for at, args in columns if all(is_scalar(plain(arg)) for arg in args))
 
 
 def _is_about_syntax(error: Failure) -> bool:

@@ -13,6 +13,7 @@ from pyported.check.repair.leads import Screened, leads, screened
 from pyported.check.repair.ordering import (
     Promises,
     cheaper_half,
+    is_cheap,
     key_of,
     ordered_edits,
     screening_probes,
@@ -25,6 +26,7 @@ _LAST_PROBES = 2  # a last edit has to pass, so it needs no more probes to rank 
 # Of the budget, for the edits of the original, of a later version, and for a last edit.
 _SHARES = (0.4, 0.13, 0.08)
 _NARROW_SHARE = 0.25  # for a first search, among the edits that a fault or a crash points at
+_LEAD_SHARE = 0.08  # with less left, choosing the edits to go on from would use it all up
 _LEAST_SHARE = 0.25  # for a part, even if the function's other parts have used the budget up
 _COSTLY_SHARE = 1 / 500  # of the budget, for a call of code that gets only the cheaper probes
 # Code that takes this share of the budget for one call, as an optimiser does, is tried on one probe
@@ -57,6 +59,7 @@ class Search:
         self._crashing: set[str] = set()  # the text of the lines
         self._probes: list[Probe] = []
         self._baselines: dict[tuple[str, int], Baseline | None] = {}  # by text and count of probes
+        self._results: dict[object, dict[Edit, Screened]] = {}  # by text and screening probes
 
     def repair(self, goal: Goal) -> Candidate | None:
         """A version that reaches the goal, if one is found."""
@@ -66,10 +69,8 @@ class Search:
             found = self._search(goal, self._work + _NARROW_SHARE * self._budget, is_narrow=True)
         found = found or self._search(goal, self._budget, is_narrow=False)
         self._has_failed |= not found
-        if not self._has_failed:
-            self._work = (
-                0  # code that is so near to right is worth a whole search for its next part
-            )
+        if not self._has_failed:  # code that is so near to right is worth another whole search
+            self._work = 0
         return found
 
     def _search(self, goal: Goal, limit: float, is_narrow: bool) -> Candidate | None:
@@ -84,7 +85,10 @@ class Search:
             found, results, before = self._try_edits(parent, known, edits, goal, limit)
             if found:
                 return found
-            if len(parent.steps) + 1 == MAX_EDITS or self._work >= limit:
+            if (
+                len(parent.steps) + 1 == MAX_EDITS
+                or self._work + _LEAD_SHARE * self._budget >= limit
+            ):
                 continue
             learnt = {key_of(parent.code.text, each.edit): each.promise(before) for each in results}
             promises = {**promises, **learnt}
@@ -101,7 +105,7 @@ class Search:
 
     def _prepare(self, goal: Goal) -> None:
         """Fit the probes and the budget to the student's own version."""
-        self._probes, self._baselines = list(goal.probes), {}
+        self._probes, self._baselines, self._results = list(goal.probes), {}, {}
         first = self._trials.baseline(self._start.code, self._probes[:1], goal.ends)
         self._is_slow = bool(first and first.work[0] > _SLOW_SHARE * self._trials.budget)
         crashed = set(first.crashes).intersection(first.lines[0] or ()) if first else set()
@@ -112,10 +116,15 @@ class Search:
             self._budget = _SLOW_RUNS * min(first.work[0], self._trials.budget / 4)
         self._work, self._proofs = min(self._work, (1 - _LEAST_SHARE) * self._budget), 0
         known = self._baseline(self._start, goal)
-        if known and np.mean(known.work) > _COSTLY_SHARE * self._trials.budget:
+        if known and self._needs_few_probes(known):
             cheapest = cheaper_half(known)
             self._probes = [self._probes[at] for at in cheapest]
             self._baselines = {(self._start.code.text, len(cheapest)): known.on(cheapest)}
+
+    def _needs_few_probes(self, known: Baseline) -> bool:
+        """Whether calls are costly, or are not cheap and all take one path."""
+        is_straight = len(set(known.lines)) == 1 and not is_cheap(known, self._trials.budget)
+        return bool(is_straight or np.mean(known.work) > _COSTLY_SHARE * self._trials.budget)
 
     def _baseline(self, version: Candidate, goal: Goal) -> Baseline | None:
         """None if there is no failure to go on from."""
@@ -150,21 +159,22 @@ class Search:
         # Slow code gets small batches, so that it cannot overrun the budget by much.
         batch = int(np.clip((stop - self._work) / sum(on_screen.work) / 2, 2, self._trials.batch))
         found = None
-        results: list[Screened] = []
+        results = self._results.setdefault((parent.code.text, *screen), {})
+        edits = [edit for edit in edits if edit not in results]  # from the narrow search
+        size = max(batch // 3, 2)  # most repairs are among the first
         while edits and not found:
             if self._work >= stop:
                 # The reference has few special cases, and long code would never get to them.
                 edits = [e for e in edits if e.is_borrowed and e.slip is Slip.UNHANDLED]
-            size = batch if results else max(batch // 3, 2)  # most repairs are among the first
-            some, edits = edits[:size], edits[size:]
+            some, edits, size = edits[:size], edits[size:], batch
             if not some:
                 break
             tried = self._trials.run(parent.code, some, screen, on_screen)
             self._work += tried.work
             latest = list(screened(some, tried, on_screen))
             found = self._proven(parent, [e.edit for e in latest if e.score == 1], goal, known)
-            results += latest
-        return found, results, on_screen.scores.mean()
+            results |= {each.edit: each for each in latest}
+        return found, list(results.values()), on_screen.scores.mean()
 
     def _proven(
         self, parent: Candidate, edits: list[Edit], goal: Goal, known: Baseline

@@ -27,7 +27,7 @@ class Baseline(NamedTuple):
     work: Sequence[float]  # in the units of ``Trials.budget``
     steps: int = 0  # the most that a call took which did end, for the limit on its candidates
     step_work: float = 0  # that of one step
-    idle: Collection[int] = ()  # the lines that serve only outputs which the part does not grade
+    idle: Collection[int] = ()  # the lines that serve other outputs, and no crashing line
     aside: Collection[int] = ()  # those, and any others whose values no graded output needs
 
     def on(self, places: Sequence[int]) -> "Baseline":

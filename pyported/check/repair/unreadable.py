@@ -183,5 +183,5 @@ def _surroundings(text: str, error_line: int, starts: list[int]) -> Iterator[Edi
     for start, end in spans:
         if code := _CODE_LINE.search(text, start, end):
             line = text.count("\n", 0, code.start()) + 1
-            summary = f"delete the text from {quoted(code[0])} on"
+            summary = f"delete the text that starts with {quoted(code[0])}"
             yield Edit(code.start(), end, "", Slip.OUTSIDE, line, 2, summary)

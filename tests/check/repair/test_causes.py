@@ -87,10 +87,7 @@ def test_python_gets_a_cause(told, body, words):
         ),
         ("out = v;|v + limit", "Line 3 works out `v + limit` and does not keep the result."),
         ("out = v;|if limit % 2 == 0|out = -v;|end", "In line 3, `%` starts a comment"),
-        (
-            "a = 2v;|b = 3v;|c = 4v;|out = 5v;",
-            "errors of syntax. At line 2, check an operator first",
-        ),
+        ("a = 2v;|b = 3v;|c = 4v;|out = 5v;", "Line 2 cannot be read: check an operator."),
         ("error_at = v(1:2) * v(1:2);|out = limit;", "line 2 stops on this input, `v` is 1x"),
         (
             "out = v - limit;|out = v + 1;",

@@ -118,6 +118,18 @@ def test_an_error_keeps_its_line_below_a_comment_and_in_a_second_function(repair
     assert repaired("smooth_out", text)[1] == "at line 9, check why it raises an error."
 
 
+def test_unfinished_work_that_crashes_is_deleted_and_not_made_harmless(repaired):
+    text = SMOOTH.replace("end", "  a = v * v;\n  b = a(9);\n  c = b + 1;\nend")
+    summary, told = repaired("smooth_out", text)
+    assert summary == "delete `a = v * v;` and the lines that need it"
+    assert told == "at line 3, check why it raises an error."
+
+
+def test_a_range_from_the_reference_is_told_as_a_bound(repaired):
+    text = SPRING.replace("1:steps", "0:steps - 1")
+    assert repaired("spring", text)[1] == "at line 2, check an index or a bound."
+
+
 def test_an_update_that_comes_too_early_gets_a_loop_of_its_own(repaired):
     text = """function v = smooth_out(v)
   for k = 1:numel(v)
