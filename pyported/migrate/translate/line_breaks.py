@@ -45,7 +45,7 @@ def before_formatting(text: str) -> str:
 def after_formatting(text: str) -> str:
     """``text`` without the marks, with lists in rows, and with long strings in pieces."""
     text = _edited(text.replace(_MARK + "\n", "\n"), _laid_out_lists)
-    return _edited(text, _split_strings)
+    return _edited(_edited(text, _scaled_sums), _split_strings)
 
 
 def _edited(text: str, edits: Callable[[ModuleText, ast.Module], Iterator[Splice]]) -> str:
@@ -81,6 +81,22 @@ def _marked_formulas(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
         start, end = text.span(value)
         if not (is_broken and "#" in line):
             yield start, end, f"({_MARK}\n{text.text[start:end]}\n)"
+
+
+def _scaled_sums(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
+    """ruff would give a line to each factor of ``h / 3 * (a long sum)``."""
+    for statement, value in _values(module):
+        match value:
+            case ast.BinOp(_, ast.Mult() | ast.Div(), ast.BinOp(op=ast.Add() | ast.Sub()) as total):
+                (start, end), (inside, _) = text.span(statement), text.span(total)
+                head = re.sub(r"\(\n *", "", text.text[start:inside], count=1)
+                head, indent = " ".join(head.split()), " " * statement.col_offset
+                is_in_parentheses = value.lineno > statement.lineno and head.endswith("(")
+                if is_in_parentheses and len(indent + head) <= LINE_WIDTH and "#" not in head:
+                    terms = text.text[slice(*text.span(total))].replace(f"\n{_INDENT}", "\n")
+                    if len(f"{indent}{_INDENT}{text.on_one_line(total)}") <= LINE_WIDTH:
+                        terms = text.on_one_line(total)
+                    yield start, end, f"{head}\n{indent}{_INDENT}{terms}\n{indent})"
 
 
 def _laid_out_lists(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
@@ -139,7 +155,9 @@ def _filled(items: str, first_indent: str, indent: str) -> list[str]:
 def _split_strings(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
     long = {k for k, line in enumerate(text.lines, 1) if len(line) > LINE_WIDTH}
     calls = (node for node in ast.walk(module) if isinstance(node, ast.Call)) if long else ()
-    for argument in (each for call in calls for each in call.args if each.lineno in long):
+    values = [each for call in calls for each in call.args]
+    values += (value for step, value in _values(module) if value.lineno > step.lineno)
+    for argument in (each for each in values if each.lineno in long):
         found = _LONE_STRING.fullmatch(text.lines[argument.lineno - 1])
         is_string = isinstance(argument, ast.Constant | ast.JoinedStr)
         if found and is_string and argument.end_lineno == argument.lineno:

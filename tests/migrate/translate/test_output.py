@@ -40,7 +40,7 @@ from octave_helpers import Column, Matrix, checked
 def cost(theta: Column, X: Matrix, y: Column, lambda_: float):
     """Penalized logistic cost
 
-    J = COST(theta, X, y, lambda) leaves the intercept out of the penalty.
+    J = cost(theta, X, y, lambda) leaves the intercept out of the penalty.
     """
 
     m = len(y)  # number of examples

@@ -91,6 +91,8 @@ def help_text(comments: list[tree.Comment], name: str = "") -> str:
     if name:
         first = re.sub(rf"^{re.escape(name.upper())}\b[\s:-]*(?=\w)", "", first)
         first = re.sub(rf"^(?i:{re.escape(name)})\b[\s:-]*(?=[A-Z])", "", first)
+    if name and name != name.upper():  # MATLAB's custom is to write it in capitals
+        rest = [re.sub(rf"\b{re.escape(name.upper())}(?=\()", name, line) for line in rest]
     details = textwrap.dedent("\n".join(rest)).strip("\n")
     if not details:
         return first

@@ -13,6 +13,7 @@ from pyported.syntax import tree
 FormOf: TypeAlias = Callable[[str], Form | None]
 
 MARGIN = 2.0**-30  # by which a strict inequality holds
+_PI = tree.Name("pi")
 _LONG_SIDES = {Form.COLUMN: "rows", Form.ROW: "columns"}
 _SIDES = {tree.Number("1"): "rows", tree.Number("2"): "columns"}
 
@@ -121,6 +122,7 @@ class Reader:
     def is_one_number(self, total: Sum) -> bool:
         return all(
             isinstance(term, Size)
+            or (term == _PI and not self.form_of("pi"))
             or (isinstance(term, tree.Name) and self.form_of(term.id) is Form.SCALAR)
             for term in total.terms
         )

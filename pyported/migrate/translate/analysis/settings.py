@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import TypeGuard
 
-from pyported.migrate.trace.nodes import stored_in
+from pyported.migrate.trace.nodes import stored_in, targets_in
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
 
@@ -66,6 +66,17 @@ class Settings:
             if not holders:
                 break
         return False
+
+    def is_meant_as_count(self, setting: tree.Assign) -> bool:
+        """Whether the value, which never changes, is that of ``n`` in ``1:n`` or ``0:n - 1``."""
+        [name] = setting.targets
+        nodes = list(tree.walk(self._node))
+        assert isinstance(self._node, tree.File)
+        is_top = any(node is setting for node in self._node.body)
+        if not is_top or [*targets_in(self._node)].count(name) > 1:
+            return False
+        fewer = tree.Binary("-", name, _ONE)
+        return tree.Range(_ONE, None, name) in nodes or tree.Range(_ZERO, None, fewer) in nodes
 
     def _count_places(self, node: tree.Node) -> Iterator[tree.Expression]:
         """The expressions that must be integers in Python, in the parts of ``node`` that run."""

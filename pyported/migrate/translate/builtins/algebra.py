@@ -249,11 +249,13 @@ def _svd(call: BuiltinCall) -> Code:
     size = {"full_matrices": is_full} if is_full else {}
     # With Octave's routine of LAPACK, the vectors have Octave's signs.
     parts = call_code("scipy.linalg.svd", array, kind=kind, **size, lapack_driver="gesvd")
-    parts = call.scope.temporary(parts, "factors")
-    template = "scipy.linalg.diagsvd({0}[1], {0}[0].shape[1], len({0}[2]))"
-    diagonal = code("np.diag({}[1])" if extent == "econ" else template, parts, kind=MATRIX)
-    right = code("{}[2].conj().T" if kind.type is Type.COMPLEX else "{}[2].T", parts, kind=kind)
-    return several(code("{}[0]", parts, kind=kind), diagonal, right)
+    left, values, right = call.scope.unpacked(parts, left=kind, singular_values=COLUMN, Vh=kind)
+    template = (
+        "np.diag({0})" if extent == "econ" else "scipy.linalg.diagsvd({}, {}.shape[1], len({}))"
+    )
+    diagonal = code(template, values, left, right, kind=MATRIX)
+    right = code("{}.conj().T" if kind.type is Type.COMPLEX else "{}.T", right, kind=kind)
+    return several(left, diagonal, right)
 
 
 @table.builtin("eig", probed_argument=0, floats=True)
@@ -295,8 +297,8 @@ def _symmetric_problem(call: BuiltinCall, arrays: list[Code]) -> tuple[Code, Cod
         return call_code(f"{module}.eigvalsh", *arrays, kind=COLUMN), constant(None)
     # With Octave's routine of LAPACK, the vectors have Octave's signs.
     both = call_code("scipy.linalg.eigh", *arrays, lower=False, driver="gv" if arrays[1:] else "ev")
-    both = call.scope.temporary(both, "eigen")
-    return code("{}[0]", both, kind=COLUMN), code("{}[1]", both, kind=MATRIX)
+    values, vectors = call.scope.unpacked(both, eigenvalues=COLUMN, eigenvectors=MATRIX)
+    return values, vectors
 
 
 def _any_problem(call: BuiltinCall, arrays: list[Code]) -> tuple[Code, Code]:
@@ -307,9 +309,9 @@ def _any_problem(call: BuiltinCall, arrays: list[Code]) -> tuple[Code, Code]:
     rounding = {"rounding": 1e-14} if was_symmetric and is_computed else {}
     function = "_generalized_eig" if arrays[1:] else "_eig"
     both = call_code(function, *arrays, kind=MATRIX, **rounding)
-    if call.nargout > 1:
-        both = call.scope.temporary(both, "eigen")
     values, vectors = code("{}[0]", both, kind=COLUMN), code("{}[1]", both, kind=MATRIX)
+    if call.nargout > 1:
+        values, vectors = call.scope.unpacked(both, eigenvalues=COLUMN, eigenvectors=MATRIX)
     values = real_if_traced_so(call, values, call.seen if call.nargout < 2 else _seen_outputs(call))
     is_real = values.kind.type is Type.FLOAT and Type.COMPLEX not in {x.kind.type for x in arrays}
     return values, real_if_traced_so(call, vectors, MATRIX if is_real else None)

@@ -49,8 +49,7 @@ def _is_finite(call: BuiltinCall, node: tree.Expression, visited: frozenset[str]
                 return all(_is_modest(call, end) for end in args[:2])
             return name in _MAKE_FINITE
         case tree.Name(name) if name not in visited and (step := sole_assignment(call, name)):
-            is_setting = step.span in call.scope.usage.settings.spans
-            return not is_setting and _is_finite(call, step.value, visited | {name})
+            return _is_finite(call, step.value, visited | {name})  # a setting stays finite
     return _is_modest(call, node)
 
 
@@ -60,6 +59,9 @@ def _is_modest(call: BuiltinCall, node: tree.Expression) -> bool:
         case tree.Number():
             return abs(node.value) < _MODEST
         case tree.Name(name) if name in call.scope.bindings:
+            step = sole_assignment(call, name)
+            if step and step.span in call.scope.usage.settings.spans:
+                return _is_modest(call, step.value)
             return call.scope.bindings[name].kind.type in _WHOLE_TYPES
         case tree.Name("pi" | "e" | "i" | "j" as name):
             return is_builtin(call, name)

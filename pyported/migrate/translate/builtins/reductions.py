@@ -6,7 +6,12 @@ from pyported.migrate.kinds import BOOL, FLOAT, INT, SIZED_INTEGERS, Kind, Type
 from pyported.migrate.translate.builtins.axes import Operand, along
 from pyported.migrate.translate.builtins.common import complex_if, several
 from pyported.migrate.translate.builtins.context import has_rows, is_at_least, require
-from pyported.migrate.translate.builtins.guards import finite, finite_argument, with_elements
+from pyported.migrate.translate.builtins.guards import (
+    finite,
+    finite_argument,
+    has_at_least,
+    with_elements,
+)
 from pyported.migrate.translate.builtins.operands import doubles, floats, only_doubles, reals, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import (
@@ -197,6 +202,7 @@ def _spread(call: BuiltinCall) -> Code:
     # Of a single number Octave gives 0, and NumPy with ddof=1 gives NaN.
     has_several = operand.axis and not call.is_given(2) and operand.array.node is call.args[0].node
     is_plain = len(array.parts) > 1 or (has_several and operand.axis and operand.axis.number == 0)
+    is_plain = is_plain or (call.args[0].kind.is_vector and has_at_least(call, 0, 2))
     ddof = constant(1) if is_plain else code("1 if {} > 1 else 0", operand.length)
     return operand.reduced(function, Type.FLOAT, array, ddof=ddof)
 

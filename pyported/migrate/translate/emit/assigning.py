@@ -77,7 +77,11 @@ def _assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
         return store_into(expressions, node, targets[0], None)
     result = expressions.value(value)
     if node.span in scope.usage.settings.spans:
-        result = _as_setting(scope, node, result)
+        setting = _as_setting(scope, node, result)
+        is_number = result.kind.type is Type.INT and result.kind.is_scalar
+        if is_number and setting.kind == FLOAT and scope.usage.settings.is_meant_as_count(node):
+            return _asserted_count(expressions, node, result)
+        result = setting
     return _one(expressions, node, targets[0], result)
 
 
@@ -109,6 +113,13 @@ def _as_setting(scope: Scope, node: tree.Assign, value: Code) -> Code:
     if is_whole and scope.usage.settings.is_count(node):
         return as_int(value)
     return Code(value.node, FLOAT)
+
+
+def _asserted_count(expressions: Expressions, node: tree.Assign, value: Code) -> list[ast.stmt]:
+    """One assertion reads better than rounding at each use."""
+    steps = _one(expressions, node, node.targets[0], value)
+    name = root_name(node.targets[0]) or ""
+    return [*steps, statement("assert isinstance({}, int)", source_name(name))]
 
 
 def _has_fraction(node: tree.Expression) -> bool:

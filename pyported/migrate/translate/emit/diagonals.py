@@ -4,6 +4,7 @@ Octave multiplies by one without touching its zeros, where NumPy makes NaN of 0 
 So values that may be held in that way have `Property.DIAGONAL`, and their products are checked.
 """
 
+import ast
 from dataclasses import replace
 
 from pyported.migrate.kinds import Form, Kind, Property, Type
@@ -53,8 +54,18 @@ def of_operation(op: str, left: Code, right: Code, result: Code) -> Code:
     if len(others) == 2 or op not in ("*", "/", "\\", "^"):
         return result
     if not (others and _keeps_zeros(op, others[0])):
-        result = _checked(result)
+        result = _scaled_identity(op, left, right, result.kind) or _checked(result)
     return marked(result) if all(side.kind.is_scalar for side in others) else result
+
+
+def _scaled_identity(op: str, left: Code, right: Code, kind: Kind) -> Code | None:
+    """``s * eye(n)`` with no product, so that nothing need be checked."""
+    for scale, identity in ((left, right), (right, left)):
+        match identity.node:
+            case ast.Call(ast.Attribute(ast.Name("np"), "eye"), [size], []) if op == "*":
+                if scale.kind.is_scalar and not scale.kind.nullable:
+                    return code("np.diag(np.full({}, {}))", size, scale, kind=kind)
+    return None
 
 
 def _keeps_zeros(op: str, operand: Code) -> bool:

@@ -12,6 +12,7 @@ from pyported.migrate.translate.emit.ops.convert import as_number, require_rank
 from pyported.migrate.translate.emit.ops.operators import binary
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, falling_slice, subscript
+from pyported.migrate.translate.emit.python.naming import library_names
 from pyported.migrate.translate.emit.python.nodes import CommentLine, variables_in
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.syntax import tree
@@ -93,7 +94,11 @@ class Dimension:
             case tree.End() | tree.Binary("-", tree.End(), tree.Number()):
                 return True
         before_end = tree.Binary("-", self._end, _ONE)  # -1 only in an empty array
-        return self._holds(node, last, tree.Number("0")) or self._holds(node, last, before_end)
+        if self._holds(node, last, tree.Number("0")) or self._holds(node, last, before_end):
+            return True
+        # A function must serve a count of 0, but no count is negative, and a script's is not 0.
+        is_absurd = split_constant(stop.node)[1] >= (0 if self._scope.function else -2)
+        return is_absurd and self._is_asserted(tree.Binary("+", last, _ONE), plus(stop, 1))
 
     def _holds(self, at: tree.Node, larger: tree.Expression, smaller: tree.Expression) -> bool:
         gap = self._without_end(tree.Binary("-", larger, smaller))
@@ -116,9 +121,8 @@ class Dimension:
         if rest is None or not (Code(rest).is_variable or str(Code(rest)) == str(self._size)):
             return False
         test = code("{} >= {}", rest, 1 - offset)
-        if not self._scope.check(test, f"{Code(rest)} must be at least {1 - offset}"):
+        if not _asserted(self._scope, test, f"{Code(rest)} must be at least {1 - offset}"):
             return False
-        _drop_weaker(self._scope.prelude or [])
         self._scope.learn(self._without_end(tree.Binary("-", node, _ONE)))
         return True
 
@@ -131,9 +135,15 @@ def is_within(scope: Scope, highest: Code, size: Code) -> bool:
     arrays = sorted(variables_in(size.node))
     units = {".shape[0]": "rows", ".shape[1]": "columns"}.get(str(size)[-9:], "elements")
     array = arrays[0] if len(arrays) == 1 else "the array"
-    message = f"{array} must have at least {highest} {units}"
-    is_possible = scope.check(binary(">=", size, highest), message, before_loops=True)
-    _drop_weaker(scope.prelude or [])
+    is_plain = not any(name.startswith("_") for name in library_names(highest.node))
+    message = f"{array} must have {f'at least {highest}' if is_plain else 'more'} {units}"
+    return _asserted(scope, binary(">=", size, highest), message)
+
+
+def _asserted(scope: Scope, test: Code, message: str) -> bool:
+    is_possible = scope.check(test, message, before_loops=True)
+    for block in (scope.prelude or [], *(around for _, around in scope.plain_loops)):
+        _drop_weaker(block)
     return is_possible
 
 
@@ -156,8 +166,9 @@ def _drop_weaker(block: list[ast.stmt]) -> None:
 
 def _least(step: ast.stmt) -> tuple[str, int] | None:
     match step:
-        case ast.Assert(ast.Compare(value, [ast.GtE()], [ast.Constant(int() as least)])):
-            return str(Code(value)), least
+        case ast.Assert(ast.Compare(value, [ast.GtE()], [least])):
+            rest, offset = split_constant(least)
+            return f"{Code(value)} >= {Code(rest) if rest else 0}", offset
     return None
 
 

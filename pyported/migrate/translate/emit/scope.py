@@ -14,7 +14,14 @@ from pyported.migrate.translate.analysis.bindings import Binding, Bindings
 from pyported.migrate.translate.analysis.fields import Fields
 from pyported.migrate.translate.analysis.state import State
 from pyported.migrate.translate.analysis.usage import tried
-from pyported.migrate.translate.emit.code import Code, plus, source_name, statement
+from pyported.migrate.translate.emit.code import (
+    Code,
+    code,
+    plus,
+    source_name,
+    statement,
+    tuple_code,
+)
 from pyported.migrate.translate.emit.ops.convert import in_form, with_floats
 from pyported.migrate.translate.emit.ops.sparse import in_full
 from pyported.migrate.translate.emit.python.nodes import variables_in
@@ -91,6 +98,8 @@ class Scope(State):
     # The calls of this statement that must be made once, and the variables that hold any of them.
     calls: list[tuple[tree.Span, list[ast.Call]]] = field(init=False, default_factory=list)
     results: dict[tree.Span, ast.expr] = field(init=False, default_factory=dict)
+    # The temporaries of the latest statement that are there only to spare work.
+    spares: set[str] = field(init=False, default_factory=set)
     _temporaries: set[str] = field(init=False, default_factory=set)
 
     @cached_property
@@ -176,8 +185,18 @@ class Scope(State):
         if self.prelude is None or not any(isinstance(n, costly) for n in ast.walk(value.node)):
             return value
         name = self.new_temporary(wanted)
+        self.spares.add(name)
         self.prelude.append(statement("{} = {}", source_name(name), value))
         return Code(source_name(name), value.kind, shared=True)
+
+    def unpacked(self, results: Code, **kinds: Kind) -> list[Code]:
+        """All the new values in the tuple ``results``, in variables if that is possible."""
+        if self.prelude is None:
+            return [code("{}[{}]", results, k, kind=kind) for k, kind in enumerate(kinds.values())]
+        parts = [Code(source_name(self.new_temporary(name)), kinds[name]) for name in kinds]
+        self.spares.update(map(str, parts))
+        self.prelude.append(statement("{} = {}", tuple_code(*parts), results))
+        return parts
 
     @contextmanager
     def collecting(self, prelude: list[ast.stmt] | None) -> Iterator[None]:

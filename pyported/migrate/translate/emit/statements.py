@@ -21,6 +21,7 @@ from pyported.migrate.translate.emit.ops.convert import in_form
 from pyported.migrate.translate.emit.ops.strings import joined_text, placeholder
 from pyported.migrate.translate.emit.python.comments import comment_lines
 from pyported.migrate.translate.emit.python.nodes import CommentLine
+from pyported.migrate.translate.emit.python.temporaries import without_needless
 from pyported.migrate.translate.emit.scope import PlainLoops
 from pyported.migrate.translate.emit.scripts import run_script
 from pyported.migrate.translate.emit.variables import bind
@@ -60,6 +61,9 @@ class Statements(FlowWalker):
             elif self.reachable and not isinstance(node, tree.FunctionDefinition):
                 length = len(out)
                 echo = self._write(node, out)
+                if self.scope.spares:
+                    out[length:] = without_needless(out[length:], self.scope.spares)
+                    self.scope.spares = set()
                 was_dropped = len(out) == length
                 starts[node.line] += [] if was_dropped else [length]
         out += echo

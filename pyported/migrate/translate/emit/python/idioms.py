@@ -17,6 +17,10 @@ def idiomatic(node: ast.AST) -> ast.AST:
             return _joined(op, _with_memberships(tests))
         case ast.Compare(value, [ast.In() | ast.NotIn() as test], [choices]):
             return ast.Compare(value, [test], [_plain_choices(choices)])
+        case ast.Call(ast.Name("len"), [ast.Attribute(matrix, "T")]):
+            return ast.Subscript(ast.Attribute(matrix, "shape"), ast.Constant(1))
+        case ast.Subscript(ast.Attribute(ast.Attribute(matrix, "T"), "shape"), ast.Constant(1)):
+            return ast.Subscript(ast.Attribute(matrix, "shape"), ast.Constant(0))
         case ast.Call(ast.Name("print"), [ast.JoinedStr([ast.FormattedValue(value, -1, None)])]):
             return ast.Call(node.func, [value], node.keywords)
         case ast.Call(ast.Attribute(ast.Name("np"), name), [first, *rest]) if name in _TAKE_LISTS:

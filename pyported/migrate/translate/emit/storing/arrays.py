@@ -89,6 +89,9 @@ def store_numbers(
     value = _for_elements_of(store, place, as_number(value))
     if len(indices) == 1 and store.is_next(place, indices[0]):
         indices = [replace(indices[0], appends=True)]
+    elif _adds_to_column(store, place, indices) and value.kind.is_scalar:
+        place = place.having(place.kind.shaped(Form.COLUMN)) if place.kind.rank == 1 else place
+        indices = [replace(indices[0], appends=True), indices[1]]
     if store.node.span in store.scope.appended_lines and value.kind.is_vector:
         indices = [replace(index, appends=index.mode == "one") for index in indices]
     grows = store.may_grow(require_rank(place), step, indices) or any(
@@ -130,6 +133,14 @@ def store_numbers(
     # A store on the diagonal leaves a matrix diagonal.
     properties = place.kind.properties & ({Property.DIAGONAL} if slot.kind.is_scalar else set())
     return replace(place.kind, is_whole=False, nullable=False, properties=properties)
+
+
+def _adds_to_column(store: Store, place: Code, indices: list[Subscript]) -> bool:
+    """As in ``dx(1, 1) = a; dx(2, 1) = b``."""
+    if len(indices) != 2 or indices[1].code.number != 0:
+        return False
+    is_column = place.kind.form in (Form.EMPTY, Form.COLUMN) or indices[0].code.number == 1
+    return is_column and store.is_next(place, indices[0])
 
 
 def _worked_out_first(

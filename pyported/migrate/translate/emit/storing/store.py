@@ -43,8 +43,9 @@ class Store:
             self.changes(place, itself=False)
             earlier = self.statements or self.scope.prelude or []
             emptying = ast.dump(statement("{} = np.array([])", place))
-            if earlier and ast.dump(earlier[-1]) == emptying and not _reads(value, place):
-                earlier.pop()
+            if earlier and ast.dump(earlier[-1]) == emptying:
+                value = _made_anew(place, value)
+                earlier[-1:] = earlier[-1:] if _reads(value, place) else []
             self.emit("{} = {}", place, value)
         return Code(place.node, value.kind, shared=True)
 
@@ -140,6 +141,14 @@ def written_items(step: ast.stmt, variable: Code) -> list[ast.expr] | None:
             are_numbers = not any(isinstance(item, ast.Starred | ast.List) for item in items)
             return items if are_numbers and same(Code(target), variable) else None
     return None
+
+
+def _made_anew(empty: Code, value: Code) -> Code:
+    """Zeros, if ``value`` only extends the array ``empty`` to a length."""
+    match value.node:
+        case ast.Call(ast.Name("_grow"), [array, size], []) if same(Code(array), empty):
+            return code("np.zeros({})", size, kind=value.kind)
+    return value
 
 
 def _reads(value: Code, place: Code) -> bool:
