@@ -278,8 +278,8 @@ class UseFinder:
 
     def _operator(self, node: tree.Binary) -> None:
         if node.op.lstrip(".") in ("*", "/", "^", "\\"):
-            for side in filter(None, map(self._uses, (node.left, node.right))):
-                side.add(_NOT_TEXT)
+            for operand in filter(None, map(self._uses, (node.left, node.right))):
+                operand.add(_NOT_TEXT)
         if node.op in _COMPARISONS:
             for side, other in (node.left, node.right), (node.right, node.left):
                 if uses := self._uses(side):

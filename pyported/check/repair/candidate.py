@@ -62,11 +62,12 @@ class Candidate:
             return self
         parent = self.parent.joined()
         first, before = parent.edit, parent.parent
-        if first and before and not (first.summary or self.edit.summary):
-            if self.edit[:2] == (first.start, first.start + len(first.new)):
-                slip = first.slip if first.slip is self.edit.slip else Slip.EXPRESSION
-                return Candidate(self.code, before, first._replace(new=self.edit.new, slip=slip))
-        return Candidate(self.code, parent, self.edit)
+        if not (first and before) or first.summary or self.edit.summary:
+            return Candidate(self.code, parent, self.edit)
+        if (self.edit.start, self.edit.end) != (first.start, first.start + len(first.new)):
+            return Candidate(self.code, parent, self.edit)
+        slip = first.slip if first.slip is self.edit.slip else Slip.EXPRESSION
+        return Candidate(self.code, before, first._replace(new=self.edit.new, slip=slip))
 
     def keeps_the_method_of(self, original: Code) -> bool:
         """Whether it is still the student's own work."""

@@ -159,10 +159,11 @@ def _where_it_raises(
 def _in_file(shown: Comparison, file: str) -> RecordedTest:
     """The same test, of the port's function as ``file`` has it."""
     trial, name = shown.test.trial, shown.input.function
-    assert trial.port is not None
+    port = trial.port
+    assert port is not None
     if shown.input.entry == name:
-        trial = replace(trial, module=file.removesuffix(".py"), port=replace(trial.port, path=file))
+        trial = replace(trial, module=file.removesuffix(".py"), port=replace(port, path=file))
     else:
-        called = trial.port.called | {name: (file, trial.port.called[name][1])}
-        trial = replace(trial, port=replace(trial.port, called=called))
+        called = port.called | {name: (file, port.called[name][1])}
+        trial = replace(trial, port=replace(port, called=called))
     return replace(shown.test, trial=trial)

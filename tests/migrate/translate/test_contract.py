@@ -63,6 +63,7 @@ EQUAL = [
     ("z = 0; for k = 1:3, try, z(k) = c(k); catch, end, end", ([4, 5],), [4, 5]),
     ("z = []; try, for k = 1:3, z(k) = c(k); end; catch, end; z = 2 * z;", ([4, 5],), [8, 10]),
     (LENGTHENING, (4, [5, 6]), [5, 6, 0, 1]),
+    ("s * eye(n)", (np.inf, 2), [[np.inf, 0], [0, np.inf]]),
     ("2 * p.axis", ({"axis": [1, 2]},), [2, 4]),
 ]
 RAISING = [
@@ -81,7 +82,7 @@ RAISING = [
     ("size(B(B > 0))", (np.ones((1, 3)),), "more than one row"),
     ("(s + 1) ^ 0.5", (-5,), "complex"),
     ("A \\ c", ([1, 2], [[np.inf, 2], [2, 4]]), "Inf"),
-    ("s * eye(n)", (np.inf, 2), "diagonal"),
+    ("eye(n) / s", (0, 2), "diagonal"),
     ("L = eye(3); L(1, 1) = 0; z = -L' * c;", ([1, np.nan, 2],), "diagonal"),
     ("[U, S] = svd(A); z = S(1:2, 1:2) * c(1:2);", ([1, np.nan], np.eye(2)), "diagonal"),
     (SCALED, ([1, np.nan, 2],), "diagonal"),

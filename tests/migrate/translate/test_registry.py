@@ -75,5 +75,5 @@ def test_whatever_is_compared_as_drawing_is_translated():
 
 def test_the_sandbox_has_a_stand_in_for_each_graphics_function():
     graphics = {name for name, entry in BUILTINS.items() if entry.is_graphics}
-    through_others = {"cylinder", "delete", "peaks", "sphere"}  # they call a stand-in to draw
+    through_others = {"cylinder", "delete", "ellipsoid", "peaks", "sphere"}  # they call stand-ins
     assert graphics - ALL_DRAWING.keys() - GRAPHICS - WAITING == through_others

@@ -197,7 +197,7 @@ class Usage:
 
     def _sources(self, name: str) -> set[str]:
         """The variables whose values reach ``name`` inside loops."""
-        operands = defaultdict(set)
+        operands: defaultdict[str, set[str]] = defaultdict(set)
         for result, used in self._loop_steps:
             operands[result].update(operand for _, operand in used)
         found: set[str] = set()

@@ -57,8 +57,8 @@ def _replaced_by(steps: list[ast.stmt]) -> set[str]:
 
 
 def _assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
-    if (setting := store_property(expressions, node)) is not None:
-        return setting
+    if (storing := store_property(expressions, node)) is not None:
+        return storing
     if (adding := added_to_list(expressions, node)) is not None:
         return adding
     _require_fixed_indices(expressions.scope, node)

@@ -9,6 +9,7 @@ from pyported.migrate.kinds import BOOL, TEXT, Type
 from pyported.migrate.trace.nodes import call_of
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings
 from pyported.migrate.translate.analysis.declarations import declared_attributes, declared_kind
+from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.analysis.preallocation import has_jumps, resized_in
 from pyported.migrate.translate.emit import once
 from pyported.migrate.translate.emit.assigning import assignment
@@ -92,6 +93,10 @@ class Statements(FlowWalker):
             return scope.plain_loops
         if not isinstance(node, tree.For) or has_jumps(node):
             return ()
+        commands = {step.name for step in tree.walk(node) if isinstance(step, tree.Command)}
+        names = names_read(node) | commands
+        if "load" in names or any(map(scope.module.is_script, names)):
+            return ()  # these set variables that the loop does not name
         return (*scope.plain_loops, (resized_in(scope, node), out))
 
     def _statement(self, node: tree.Statement, out: list[ast.stmt]) -> None:

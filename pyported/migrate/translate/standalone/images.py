@@ -119,7 +119,7 @@ def _motion_kernel(length: int, degrees: float) -> Any:
     return line / line.sum()
 
 
-def _filtered(pixels: Any, weights: Any, mode: str = "edge") -> Any:
+def _filtered(pixels: Any, weights: Any, mode: Any = "edge") -> Any:
     """Return weighted sums around each pixel, added as Octave adds them, which decides ties."""
     margins = [((side - 1) // 2, side // 2) for side in weights.shape]
     padded = np.pad(pixels.astype(float), margins + [(0, 0)] * (pixels.ndim - 2), mode)
