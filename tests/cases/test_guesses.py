@@ -33,6 +33,7 @@ def described(value):
         ("(rate, span, y0)\n y = ode45(rate, span, y0);", ["@(x1,", (1, 2), "number"]),
         ("(state)\n y = state(1:3) + state(4:6);", [(1, 6)]),
         ("(P)\n y = P(:, 1) .* P(:, 3);", [(4, 3)]),
+        ("(g, x)\n y = g(x / 2);\n g = zeros(3, 1);\n g(1) = y;", ["@(x)", "number"]),
         ("(q)\n y = upper(q);", ["text"]),
         ("(q)\n y = fgetl(fopen(q));", ["file"]),
         ("(o)\n w = o.grid; y = inv(w) * o.maxIter;", [{"grid": (4, 4), "maxIter": "count"}]),

@@ -33,14 +33,18 @@ FILES = {
     "wrong_helper.m": "function y = wrong_helper()\ny = 1;\nfunction z = idle(x)\nz = 2 * x;\n",
     "caught.m": "function y = caught()\ntry\n  y = 2;\ncatch\n  y = -1;\nend\nend\n",
     "handled.m": "try\n  error('no');\ncatch e\n  disp(e.message);\nend\nx = 1;\n",
+    "idle_loop.m": "n = 4;\nwhile (mod(n, 2) == 1 && n > 90), n = n + 3; end\n",
+    "wrong_loop.m": "n = 4;\nwhile n > 90\n  n = n - 3;\nend\n",
+    "redrawn.m": "function redrawn()\nshow(1);\nshow(2);\nfunction show(a)\nplot(a * (1:3));\n",
     "stepped.m": "h = 1;\ntotal = sum(0:h:4);\n",
 }
-# Edits of the translations: one that only rounds in another way, and four faults.
+# Edits of the translations: one that only rounds in another way, and five faults.
 EDITS = {
     "slope": ("np.exp(x + h[0])", "np.exp(x) * np.exp(h[0]) * (1 + 4e-16)"),
     "wrong_slope": ("np.exp(x + h[0])", "np.exp(x + 2 * h[0])"),
     "wrong_branch": ("2 * v", "3 * v"),
     "wrong_helper": ("2 * x", "3 * x"),
+    "wrong_loop": ("3", "2"),
     "tiny": ("1.6e-19", "3e-19"),
 }
 
@@ -66,6 +70,8 @@ def items(runner, tmp_path_factory):
         ("branches", "3 lines ran only when forced to"),
         ("slope", "rounding decides them: slope, some printed numbers"),
         ("uncalled", ""),
+        ("redrawn", ""),
+        ("idle_loop", "1 line ran only when forced to"),
         ("caught", "1 line ran only when forced to"),
     ],
 )
@@ -80,6 +86,7 @@ def test_no_false_alarm(items, name, note):
     [
         ("wrong_branch", "unchecked"),
         ("wrong_helper", "unchecked"),
+        ("wrong_loop", "unchecked"),
         ("wrong_slope", "differs"),
         ("tiny", "differs"),
     ],

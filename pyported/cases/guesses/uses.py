@@ -165,11 +165,21 @@ class UseFinder:
         self._makes_text |= tree.Name("char") in nodes
         loops = (node for node in nodes if isinstance(node, tree.For))
         self._counters = {name for loop in loops if (name := tree.root_name(loop.target))}
+        unconditional = {id(step) for step in getattr(code, "body", ())}
         for node in nodes:
             if isinstance(node, tree.Expression):
                 self._expression(node)
-            else:
-                self._statement(node)
+                continue
+            if id(node) in unconditional:
+                self._forget_replaced(node)
+            self._statement(node)
+
+    def _forget_replaced(self, node: tree.Node) -> None:
+        """After ``f = zeros(n, 1)``, the uses of ``f`` say nothing about the argument ``f``."""
+        match node:
+            case tree.Assign((tree.Name(name) as target,), "=", value):
+                if target not in tree.walk(value):
+                    self._names.pop(name, None)
 
     def _uses(self, node: tree.Node | None) -> Uses | None:
         """The evidence for what an expression is, or is an element of, if that is followed."""

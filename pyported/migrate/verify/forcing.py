@@ -1,7 +1,8 @@
 """Compare the lines that no input reaches, by forcing both languages to run them.
 
-A branch gets its condition replaced, a ``catch`` block an error to catch, and a local function
-that nothing calls gets a call. The Python keeps its line numbers, so that coverage adds up.
+A branch gets its condition replaced, a ``while`` loop one round, a ``catch`` block an error to
+catch, and a local function that nothing calls gets a call. The Python keeps its line numbers, so
+that coverage adds up.
 """
 
 import ast
@@ -11,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from pyported.migrate.trace.model import Source, runs
 from pyported.migrate.verify.comparer import Comparer, Comparison
@@ -23,6 +24,8 @@ from pyported.migrate.verify.port import PythonCode
 from pyported.syntax import parse, tree
 from pyported.syntax.python import loose
 from pyported.syntax.splicing import Splice, spliced
+
+_Branching: TypeAlias = ast.If | ast.Try | ast.While
 
 _MOST_RUNS = 16  # for one file
 _INPUTS_FOR_A_LINE = 2
@@ -110,13 +113,13 @@ def _with_empty_outputs(text: str) -> str:
 
 
 class _Forcer:
-    """Pairs each ``if`` and ``try`` of the Python with the original's, by order and by names."""
+    """Pairs each ``if``, ``try`` and ``while`` with the original's, by order and by names."""
 
     def __init__(self, source: Source, python: str, statements: Sequence[ast.stmt]) -> None:
         self._source, self._python = source, python
         self._starts = [0, *accumulate(len(line) + 1 for line in python.split("\n"))]
         nodes = [node for root in statements for node in ast.walk(root)]
-        self._branching = [node for node in nodes if isinstance(node, ast.If | ast.Try)]
+        self._branching = [node for node in nodes if isinstance(node, _Branching)]
         self._branching.sort(key=lambda node: node.lineno)
         self._definitions = [node for node in statements if isinstance(node, ast.FunctionDef)]
         self._twins = dict(_paired(self._branching, _decisions(source)))
@@ -136,6 +139,10 @@ class _Forcer:
                 return None
             if isinstance(node, ast.If):
                 python.append(self._replacing(node.test, node.test, f"({is_into}", ")"))
+            elif isinstance(node, ast.While):
+                start = self._offset(node.lineno, node.col_offset)
+                python.append((start, start + len("while"), "for _ in"))
+                python.append(self._replacing(node.test, node.test, "(1,"))
             elif block is not node.body:
                 python.append(self._replacing(node.body[0], node.body[-1], "raise ValueError(1"))
             else:
@@ -198,9 +205,9 @@ def _end(node: ast.stmt | ast.expr) -> int:
     return node.end_lineno or node.lineno
 
 
-def _block_with(node: ast.If | ast.Try, statement: ast.stmt) -> list[ast.stmt]:
+def _block_with(node: _Branching, statement: ast.stmt) -> list[ast.stmt]:
     """The block of ``node`` that holds the statement, at any depth, or an empty list."""
-    others = [node.orelse] if isinstance(node, ast.If) else [each.body for each in node.handlers]
+    others = [each.body for each in node.handlers] if isinstance(node, ast.Try) else [node.orelse]
     for block in filter(None, [node.body, *others]):
         if block[0].lineno <= statement.lineno <= _end(block[-1]):
             return block
@@ -229,17 +236,21 @@ def _decisions_at(node: tree.Node, text: str) -> Iterator[_Decision]:
         case tree.Switch(subject, clauses):
             itself = f"({text[subject.span.start : subject.span.end]})"
             yield from (decision(clause.test, itself, "{}", subject) for clause in clauses)
+        case tree.While(test):
+            opening = text[node.span.start + len("while") : test.span.start]
+            once = node.span.start, test.span.end, f"for once__ = {opening}(1)"
+            yield decision(test, "", "")._replace(into=once, past=None)
         case tree.Try(body) if first := next(filter(runs, body), None):
             yield _Decision(frozenset(), (first.span.start, first.span.start, "error('1'); "), None)
 
 
 def _paired(
-    nodes: Sequence[ast.If | ast.Try], decisions: Sequence[_Decision]
-) -> Iterator[tuple[ast.If | ast.Try, _Decision]]:
+    nodes: Sequence[_Branching], decisions: Sequence[_Decision]
+) -> Iterator[tuple[_Branching, _Decision]]:
     """The translation may have dropped a test, or added one. Then only like ones are paired."""
     own = [
         frozenset(loose(n.id) for n in ast.walk(node.test) if isinstance(n, ast.Name))
-        if isinstance(node, ast.If)
+        if not isinstance(node, ast.Try)
         else frozenset[str]()
         for node in nodes
     ]

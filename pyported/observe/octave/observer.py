@@ -153,7 +153,7 @@ class OctaveObserver:
         return OctaveRun(observed, figures, seen["seconds"].item(), seed)
 
     def _graphics_calls(self, events: Sequence[Any]) -> list[GraphicsCall]:
-        stacks = [self._frames(name, files, places) for name, _, files, places, _ in events]
+        stacks = [self._frames(name, callers, places) for name, _, callers, places, _ in events]
         # Staging may shift a line's columns, so only their order tells its calls apart.
         columns = defaultdict(list)
         for site, column in sorted({frame for stack in stacks for frame in stack}):
@@ -164,14 +164,15 @@ class OctaveObserver:
             calls.append(GraphicsCall(name, list(args.flat), sites, handle.item()))
         return calls
 
-    def _frames(self, name: str, files: Any, places: Any) -> list[tuple[Site, int]]:
+    def _frames(self, name: str, callers: Any, places: Any) -> list[tuple[Site, int]]:
         """The lines that led to a call, outermost first, each with its column."""
         frames, callee = [], name
-        for file, (line, column) in zip(files.flat, places.T, strict=True):
+        for (file, function), (line, column) in zip(callers.T, places.T, strict=True):
             caller = PurePosixPath(as_written(file)).stem
             if caller in self.sources:
                 frames.append((Site(caller, int(line), callee), int(column)))
-            callee = caller
+            local_name = function.rpartition(">")[2]
+            callee = local_name if local_name.isidentifier() else caller
         return frames[::-1]
 
     def _describe(self, failure: Failure) -> tuple[str, bool]:

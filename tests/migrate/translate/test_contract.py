@@ -64,6 +64,8 @@ EQUAL = [
     ("z = []; try, for k = 1:3, z(k) = c(k); end; catch, end; z = 2 * z;", ([4, 5],), [8, 10]),
     (LENGTHENING, (4, [5, 6]), [5, 6, 0, 1]),
     ("s * eye(n)", (np.inf, 2), [[np.inf, 0], [0, np.inf]]),
+    ("v = {1:2, 'text'}; v{1}(n) = s; z = v{1};", (0.5, 2), [1, 0.5]),
+    ("sum(A, find(size(A) > 1, 1))", ([[1, 2]],), 3),
     ("2 * p.axis", ({"axis": [1, 2]},), [2, 4]),
 ]
 RAISING = [

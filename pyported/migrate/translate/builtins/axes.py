@@ -6,7 +6,12 @@ from pyported.migrate.kinds import INT, Form, Kind, Type
 from pyported.migrate.translate.builtins.context import assume, has_several_rows, is_argument_of
 from pyported.migrate.translate.builtins.operands import reals
 from pyported.migrate.translate.emit.code import Code, Part, call_code, code, constant
-from pyported.migrate.translate.emit.ops.convert import as_matrix, flattened, require_rank
+from pyported.migrate.translate.emit.ops.convert import (
+    as_matrix,
+    as_scalar,
+    flattened,
+    require_rank,
+)
 from pyported.migrate.translate.emit.table import BuiltinCall
 
 
@@ -83,8 +88,9 @@ def _along_given(call: BuiltinCall, array: Code, dimension: Code, reduces: bool)
     is_both = [part.number for part in dimension.parts] == [1, 2] and kind.rank <= 2
     if (dimension.text == "all" or is_both) and reduces:
         return Operand(flattened(array))
-    if not dimension.kind.is_number or not dimension.kind.is_scalar:
+    if not dimension.kind.is_number or dimension.parts[1:] or dimension.kind.rank > 1:
         raise call.refuse(f"along {dimension}")
+    dimension = as_scalar(dimension)  # `find(size(x) > 1, 1)` is a vector of at most one
     if dimension.number is None:
         # Only a 2-D result keeps its orientation, whichever dimension it is.
         return Operand(as_matrix(array), code("_index({})", reals(dimension), kind=INT))

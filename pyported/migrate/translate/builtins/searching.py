@@ -214,7 +214,9 @@ def _histcounts(call: BuiltinCall) -> Code:
     counts = code("np.histogram({}, {})[0]", values, edges)
     kind = Kind(Type.INT if scaling.endswith("count") else Type.FLOAT, Form.ROW)
     row = edges.having(edges.kind.shaped(Form.ROW))
-    return several(code(_SCALINGS[scaling], counts, values, edges, kind=kind), row)
+    bins = code("np.minimum(_bins({0}, {1}), len({1}) - 1)", values, edges)
+    scaled = code(_SCALINGS[scaling], counts, values, edges, kind=kind)
+    return several(scaled, row, bins.having(values.kind.of(Type.INT)))
 
 
 @table.builtin("discretize", floats=True)

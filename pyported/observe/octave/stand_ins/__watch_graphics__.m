@@ -14,7 +14,7 @@ function outputs = __watch_graphics__ (name, count, args)
     args{2}(args{1});  % as in Octave, an index past the points is an error
   end
   places = [stack.line; stack.column];
-  __watch_log__ ("graphics", name, __watch_plain__ (args, false), {stack.file}, places, handle);
+  __watch_log__ ("graphics", name, __watch_plain__ (args, false), {stack.file; stack.name}, places, handle);
   outputs = num2cell (handle * ones (1, count));
   if (count && strcmp (name, "plotyy"))
     outputs{1}(2) = __watch_graphics__ ("right side", 1, {}){1};

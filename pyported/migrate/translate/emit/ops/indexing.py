@@ -80,9 +80,9 @@ def indexed(base: Code, indices: list[Subscript]) -> Code:
 
 
 def part_of(base: Code, indices: list[Subscript]) -> Code:
-    """Like `indexed`, but one cell or one line of a table of cells is a list, as elsewhere."""
+    """Like `indexed`, but one cell, or one line of a table of cells or structs, is a list."""
     part = indexed(base, indices)
-    if base.kind.type is not Type.CELL or base.kind.is_list or not part.kind.is_list:
+    if base.kind.type not in (Type.CELL, Type.STRUCT) or base.kind.is_list or not part.kind.is_list:
         return part
     if not part.kind.is_scalar:
         return code("list({})", part, kind=part.kind, shared=True)

@@ -229,6 +229,10 @@ def _wide_enough(store: Store, place: Code, step: tree.Index, value: Code) -> Co
     if isinstance(step.base, tree.CellIndex) and place.kind.type is Type.FLOAT:
         # The kind covers all the cell's items, and this one may hold integers.
         return store.replace(place, code("np.asarray({}, dtype=float)", place, kind=place.kind))
+    if place.kind.type is Type.UNKNOWN:  # as among the items of a cell that also holds text
+        floats = code("_real({}, None)", place, kind=place.kind)
+        is_complex = value.kind.type is Type.COMPLEX
+        return store.replace(place, as_type(floats, Type.COMPLEX) if is_complex else floats)
     return place
 
 
