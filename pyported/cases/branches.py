@@ -11,7 +11,7 @@ from numpy.random import Generator
 from pyported.assignments import Case
 from pyported.cases import Args
 from pyported.cases.edges import MAX_PLACES, place_name, replaced
-from pyported.cases.literals import octave_literals
+from pyported.cases.literals import octave_literals, reads_pairs
 from pyported.syntax import tree
 from pyported.values import Array, Leaf, Value
 from pyported.values.predicates import is_numeric_array, is_whole
@@ -40,6 +40,7 @@ def branch_candidates(args: Args, names: Sequence[str], code: tree.Node) -> list
     candidates = chain(
         _fewer_arguments(args, code),
         _other_argument_lists(args, names, [*numbers, *words]),
+        _named_options(args, words) if reads_pairs(code) else (),
         (
             Case(*replaced(args, place, value), edge=f"an unusual {place_name(place, names)}")
             for place, leaf in places
@@ -115,6 +116,13 @@ def _other_argument_lists(
     if len(args) < len(names) or "varargin" in names:
         for value in literals:
             yield Case(*args, value, edge=f"{place_name((len(args),), names)} given")
+
+
+def _named_options(args: Args, words: Sequence[str]) -> Iterator[Case]:
+    """With one more name-value pair. Numbers come first, since text also passes for numbers."""
+    values: list[Value] = [np.full((1, 1), 2.5), np.zeros((1, 1)), *words]
+    for value, name in islice(product(values, words), MAX_CANDIDATES // 4):
+        yield Case(*args, name, value, edge=f"the option {name}")
 
 
 def _unusual_values(leaf: Leaf, numbers: Sequence[float], words: Sequence[str]) -> Sequence[Value]:

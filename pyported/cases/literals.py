@@ -78,3 +78,10 @@ def _sorted(values: Iterable[object], compared: Iterable[object], halves: bool) 
     every = list(values)
     words = sorted({value for value in every if isinstance(value, str)})
     return Literals(numbers(every), numbers(compared), words, halves)
+
+
+def reads_pairs(code: tree.Node) -> bool:
+    """Whether ``code`` goes through ``varargin`` in steps of two, as for name-value pairs."""
+    ranges = (node for node in tree.walk(code) if isinstance(node, tree.Range))
+    ends = (part for each in ranges if each.step == tree.Number("2") for part in tree.walk(each))
+    return any(part in (tree.Name("varargin"), tree.Name("nargin")) for part in ends)

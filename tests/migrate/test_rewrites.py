@@ -33,6 +33,31 @@ end
 y = factor * x;
 end
 """,
+    "checks.m": """function y = checks(x, n)
+error(nargchk(2, 2, nargin));
+validateattributes(x, {'numeric', 'logical'}, {'vector', 'real'});
+validateattributes(n, {'numeric'}, {'scalar', '>=', 0, ...
+  'finite'}, 'checks');
+y = n * x;
+end
+""",
+    "named.m": """function y = named(x, varargin)
+p = inputParser;
+addRequired(p, 'x', @isnumeric);
+addParameter(p, 'Gain', 2, @(v) v > 0);
+p.addParameter('Offset', 0);
+parse(p, x, varargin{:});
+y = p.Results.Gain * p.Results.x + p.Results.Offset;
+end
+""",
+    "optional.m": """function y = optional(x, varargin)
+p = inputParser();
+p.addOptional('power', 2);
+p.parse(varargin{:});
+y = abs(x) .^ p.Results.power;
+end
+""",
+    "solved.m": "x = fzero(inline('x^2 - 2'), [0 2]);\n",
     "shows.m": "function shows(n)\ntwice = 2 * n\nend\n",
     "labels.m": """% dialect: matlab
 n = 2.5; name = "it's";

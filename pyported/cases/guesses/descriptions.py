@@ -23,6 +23,7 @@ _BY_NAME: dict[str, Hint] = {
     r"(?i:file_?(name|path)?|fname)": hint(7, S.FILE),
     r"[ij]|ii|jj|row|col|pos|index": hint(1.6, S.COUNT, S.ONE),
     r"(?i:labels?|idx|indices|perm\w*)": hint(3, S.INDICES),
+    r"(?i:elements|faces|triangles|connectivity)": hint(4, S.INDEX_TABLE),
     r"(?i:im|\w*img\w*|\w*image\w*)": hint(4, S.IMAGE) + hint(3, S.COLOUR_IMAGE),
     r"first|low?|left|start": hint(2.5, S.ONE),
     r"last|hi(gh)?|right|stop": hint(2.5, S.LENGTH),

@@ -19,6 +19,7 @@ from pyported.cases.guesses.descriptions import (
 )
 from pyported.cases.guesses.sorts import MATRICES, SAMPLE_FILES, TEXTS, VECTORS, Sort, hint
 from pyported.cases.guesses.uses import UseFinder, Uses, input_calls
+from pyported.cases.literals import reads_pairs
 from pyported.syntax import tree
 from pyported.values import Handle, Value
 from pyported.values.containers import cell_row
@@ -161,6 +162,8 @@ class GuessSpace:
 def _parameters(file: tree.File, functions: Mapping[str, tree.FunctionDefinition]) -> list[Uses]:
     main = file.functions[0]
     values = UseFinder(functions).of_parameters(main)
+    if reads_pairs(main):  # steering adds those, with the names that the code tests for
+        values = [uses for uses in values if uses.name != "varargin"] or values
     rules = {rule.name: rule for block in main.arguments for rule in block.rules}
     comments = comment_lines(file)
     for uses in values:

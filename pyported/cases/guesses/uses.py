@@ -415,5 +415,5 @@ def _printed_as_text(args: Sequence[tree.Expression]) -> Iterator[tree.Expressio
     if isinstance(template := args[0], tree.String):
         conversions = template.value.replace("%%", "").split("%")[1:]
         for conversion, arg in zip(conversions, args[1:], strict=False):
-            if conversion.startswith("s"):
+            if conversion.startswith(("s", "c")):
                 yield arg

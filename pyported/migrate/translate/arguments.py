@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyported.migrate.kinds import Form, Kind, Type
+from pyported.migrate.kinds import Form, Kind, Property, Type
 from pyported.values import Array, Handle, Row, Value
 from pyported.values.predicates import is_sparse
 
@@ -48,6 +48,8 @@ def _cell(items: list[Value], kind: Kind | None) -> list[Value]:
 
 def _numbers(array: Array, kind: Kind | None) -> Value:
     form = kind.form if kind else Form.ANY
+    if kind and kind.type is Type.UNKNOWN and kind.has(Property.MIXED_RANKS):
+        form = Form.ANY  # as for a number among texts, each keeps its own rank
     if kind and form is Form.ARRAY:
         return array.reshape(array.shape + (1,) * (kind.dimensions - array.ndim))
     if form is Form.MATRIX:

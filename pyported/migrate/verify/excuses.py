@@ -1,5 +1,6 @@
 """Recognise the differences that say nothing about a translation."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -32,7 +33,7 @@ Excuse: TypeAlias = Literal[
     "nan_or_inf",  # Python raises an error on an edge case that Octave answers with NaN or Inf
     "nan_for_inf",  # given a NaN, one language answers with NaN and the other with Inf
     "no_minimum",  # on an edge case the cost falls without end, and each optimizer stops elsewhere
-    "size_of_one",  # given a size of 1, the original no longer returns its usual single number
+    "size_of_one",  # given a size of 1, the original's result or a product changes its meaning
     "not_a_count",  # Python raises an error for a fraction or negative where only counts were seen
     "outside_contract",  # Python raises an error on an attack, or an assert refuses an edge case
     "check",  # a copied check refuses an edge case. Tracing the case may yet mend that
@@ -42,6 +43,8 @@ Excuse: TypeAlias = Literal[
 ]
 
 _NEGATIVE_SIZE = "negative dimensions are not allowed"  # NumPy's words. Octave makes it 0
+# Octave takes a vector of one element for a number, and so multiplies any matrix by it.
+_FACTOR_OF_ONE = re.compile(r"matmul: .*\(size (1 is different from \d+|\d+ is different from 1)\)")
 _NUDGES = 8
 _NUDGING_SECONDS = 3.0  # for the slow inputs of one function, once rounding is seen to matter
 _SLOW_SECONDS = 0.05  # more than a job of its own costs
@@ -98,6 +101,8 @@ class ExcuseFinder:
                 return "nan_or_inf"
             if _NEGATIVE_SIZE in run.observed.error:
                 return "not_a_count"
+            if _FACTOR_OF_ONE.search(run.observed.error):
+                return "size_of_one"
             if not trial.port and run.raised_in == HELPERS:
                 return "check"
         return "not_a_count" if self._indexes_by_fractions(item) else None

@@ -24,6 +24,15 @@ def _extreme(call: BuiltinCall) -> Code:
     if len(call.nodes) > 2 and call.is_given(1):
         raise call.refuse("of two arrays along a dimension")
     operand = reduced_operand(call, 2, ("omitnan",))
+    seen = call.scope.seen(call.nodes[0])
+    if (
+        operand.array.kind.type is Type.COMPLEX
+        and operand.axis
+        and seen
+        and seen.type is not Type.COMPLEX
+    ):
+        # As after `U = log(C); U(C <= 0) = -Inf`, which leaves no complex element.
+        operand = replace(operand, array=reals(operand.array))
     array = operand.array
     if operand.is_trivial:
         ones = code("np.ones({}.shape, dtype=int)", array, kind=array.kind.of(Type.INT))

@@ -17,7 +17,7 @@ _TESTED = {
     "struct": "isstruct",
 }
 # {0} is the argument, and {1} and {2} are the validator's other arguments.
-_CONDITIONS = {
+CONDITIONS = {
     "mustBeFinite": "all(isfinite({0}(:)))",
     "mustBeGreaterThan": "all({0}(:) > {1})",
     "mustBeGreaterThanOrEqual": "all({0}(:) >= {1})",
@@ -95,7 +95,7 @@ def _for_size(name: str, size: tuple[str, ...]) -> list[str]:
 def _for_validator(name: str, validator: tree.Expression) -> str:
     args = validator.args if isinstance(validator, tree.Index) else (tree.Name(name),)
     function = tree.root_name(validator) or ""
-    template = _CONDITIONS.get(function, "")
+    template = CONDITIONS.get(function, "")
     if not args or len(args) != sum(f"{{{k}}}" in template for k in range(3)):
         raise _Unlisted
     condition = template.format(*map(unparse, args))

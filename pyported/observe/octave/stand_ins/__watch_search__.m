@@ -5,7 +5,7 @@ function outputs = __watch_search__ (name, needs_gradient, count, cost, start, o
   __watch_searching__ = true;
   unwind_protect
     outputs = cell (1, max (count, 1));
-    [outputs{:}] = feval (name, cost, start, options, varargin{:});
+    [outputs{:}] = str2func (name)(cost, start, options, varargin{:});
     has_gradient = needs_gradient || strcmpi (optimget (options, "GradObj", "off"), "on");
     at_start = cell (1, 1 + has_gradient);
     [at_start{:}] = feval (cost, start, varargin{:});

@@ -8,12 +8,13 @@ function outputs = __watch_solver__ (name, sort, count, args)
   if (strncmp (name, "lsq", 3) && ! exist (name))
     __pyported_packages__ ("optim");  % nothing else sees that the code needs it
   end
+  solver = str2func (name);  % feval would be that of an inline object among the arguments
   unwind_protect
     if (count || ! strcmp (sort, "ode") || strcmp (name, "lsode"))
-      [outputs{1:max (count, 1)}] = feval (name, args{:});
+      [outputs{1:max (count, 1)}] = solver (args{:});
     else
       outputs = {};
-      feval (name, args{:});  % it only draws
+      solver (args{:});  % it only draws
     end
     if (count == 1 && strcmp (sort, "ode") && isstruct (outputs{1}))
       outputs{1}.slope = args{1};  % for deval

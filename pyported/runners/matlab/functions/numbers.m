@@ -230,7 +230,7 @@ end
 
 function varargout = __ode__ (name, slope, varargin)
   % A solution that comes as one struct keeps its equation, for deval.
-  [varargout{1:nargout}] = feval (name, slope, varargin{:});
+  [varargout{1:nargout}] = str2func (name)(slope, varargin{:});
   if (nargout == 1)
     varargout{1}.slope = slope;
   end
