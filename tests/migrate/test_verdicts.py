@@ -22,7 +22,7 @@ end
 """,
     "rare.m": """function y = rare(x)
 y = sum(x);
-while abs(y ^ 2 - 12345.678) < 1e-3
+for k = 1:double(abs(y ^ 2 - 12345.678) < 1e-3)
   y = -1;
 end
 end
