@@ -46,7 +46,15 @@ def test_a_worker_that_is_running_takes_more_modules_to_preload(shared):
         assert [outcome.values[0].item() for outcome in outcomes] == expected
 
 
-def test_ctrl_c_ends_the_jobs_of_every_thread():
+@pytest.fixture
+def ctrl_c_is_heard():
+    """A shell starts its background jobs with the signal ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_ends_the_jobs_of_every_thread(ctrl_c_is_heard):
     endless = Program("octave", {"spin.m": b"function spin()\n while true, end\nend\n"})
     both = threading.Barrier(2)
     ended = []
