@@ -64,6 +64,11 @@ def test_a_package_is_gone_for_the_next_program(runner):
         assert "packages" not in value(runner, program("y = which('mean');"))
 
 
+def test_a_package_that_fails_to_load_leaves_the_programs_files_in_reach(runner):
+    body = "try, __pyported_packages__('absent'); end\ny = other();"
+    assert value(runner, program(body, other="function y = other()\ny = 7;\nend\n")) == 7
+
+
 def test_plain_code_is_left_as_it_is():
     code = program("sigma(1) = mean(x); % range(x)\ny = pca(sigma(1));", pca="")
     assert with_packages(code, Job("f", []), find_octave()) is code

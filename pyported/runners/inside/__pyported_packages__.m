@@ -3,6 +3,9 @@ function __pyported_packages__ (varargin)
   box = builtin ("getenv", "PYPORTED_BOX");
   ours = {[box "/code"], [box "/stubs"]};
   builtin ("rmpath", ours{:});  % their files may shadow what `pkg` calls
-  pkg ("load", varargin{:});
-  addpath (ours{:});
+  unwind_protect
+    pkg ("load", varargin{:});
+  unwind_protect_cleanup
+    addpath (ours{:});
+  end_unwind_protect
 end

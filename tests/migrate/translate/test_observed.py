@@ -6,7 +6,10 @@ from pyported.migrate.translate.builtins import BUILTINS
 from tests.migrate.translate.forms.arguments import DRAWS
 from tests.migrate.translate.observed.comparing import FORMS, compare
 
-pytestmark = pytest.mark.parity
+# The second Octave of the parity tests has no packages.
+TOPICS = [
+    pytest.param(topic, marks=() if topic == "packages" else pytest.mark.parity) for topic in FORMS
+]
 
 
 def covering(forms):
@@ -18,12 +21,13 @@ def covering(forms):
     return chosen
 
 
-@pytest.mark.parametrize("topic", FORMS)
+@pytest.mark.parametrize("topic", TOPICS)
 def test_each_entry_does_what_octave_does(runner, tmp_path, topic):
     outcomes = compare(runner, covering(FORMS[topic]), DRAWS[:1], tmp_path)
     assert "\n".join(str(each) for each in outcomes if each.faults or not each.equal) == ""
 
 
+@pytest.mark.parity
 @pytest.mark.parametrize(
     ("topic", "parts"),
     [("plots", ["set(gca, 'YScale', 'log'"]), ("solvers", ["x - num, 1)", "exp(1i * x - x)"])],
