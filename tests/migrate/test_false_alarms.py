@@ -36,6 +36,10 @@ FILES = {
     "idle_loop.m": "n = 4;\nwhile (mod(n, 2) == 1 && n > 90), n = n + 3; end\n",
     "wrong_loop.m": "n = 4;\nwhile n > 90\n  n = n - 3;\nend\n",
     "redrawn.m": "function redrawn()\nshow(1);\nshow(2);\nfunction show(a)\nplot(a * (1:3));\n",
+    "left_early.m": "x = 3;\n%% Test\nif x > 2\n  y = 1\n  return\nend\n%% Rest\ny = 2\n",
+    "nested.m": "x = 3;\nif x > 50\n  x = 1;\n  if x > 9\n    x = 2;\n  end\nend\n",
+    "padded.m": "t = 0:0.5:2;\nn = numel(t);\nif t(n) < -7\n  t(n + 1) = 9;\nend\n",
+    "listed.m": "v = [1 2; 3 5] * [1; 2];\nfprintf('at %g and %g\\n', v);\n",
     "stepped.m": "h = 1;\ntotal = sum(0:h:4);\n",
 }
 # Edits of the translations: one that only rounds in another way, and five faults.
@@ -66,6 +70,10 @@ def items(runner, tmp_path_factory):
     [
         ("counted", ""),
         ("handled", ""),
+        ("left_early", "2 lines ran only when forced to"),
+        ("nested", "3 lines ran only when forced to"),
+        ("padded", "2 lines ran only when forced to"),
+        ("listed", ""),
         ("timed", "a clock"),
         ("branches", "3 lines ran only when forced to"),
         ("slope", "rounding decides them: slope, some printed numbers"),

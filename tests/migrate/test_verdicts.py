@@ -233,3 +233,14 @@ def test_a_vector_parameter_that_the_driver_also_gives_a_number_takes_one(runner
     }
     namespace = names_of(migrate(runner, tmp_path, files)["padded"].python)
     assert namespace["padded"](2.5).ravel().tolist() == [1, 2.5]
+
+
+def test_a_complex_output_of_a_handle_is_not_stored_as_its_real_part(runner, tmp_path):
+    files = {
+        "both.m": "function v = both(f)\nv = zeros(1, 2);\n[v(1), v(2)] = f(2);\nend\n",
+        "go.m": "v = both(@(x) deal(x, 3 * x));\n",
+    }
+    both = names_of(migrate(runner, tmp_path, files)["both"].python)["both"]
+    assert list(both(lambda x: (x, 0.5))) == [2, 0.5]
+    with pytest.raises(TypeError, match="real numbers"):
+        both(lambda x: (x, np.complex128(1j)))

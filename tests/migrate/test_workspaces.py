@@ -55,3 +55,10 @@ def test_each_kind_of_script_is_run_in_its_own_way(files):
     assert "v = v.copy()" in main or "v = v.astype" in main
     assert 'variables = runpy.run_module("greet")' in main
     assert "x = step(h, x)" in main and not files["step"].is_script
+
+
+def test_a_return_that_would_end_the_calling_script_too_is_refused(runner, tmp_path):
+    scripts = {"inner.m": "n = 2;\nif n > 5\n  return\nend\n", "outer.m": "inner\nm = n + 1;\n"}
+    files = {file.name: file for file in migrate_all(runner, tmp_path, scripts).files}
+    assert "`return` in a script that another file runs" in files["inner"].reason
+    assert files["outer"].status != "verified"

@@ -198,7 +198,8 @@ def _slots(uses: Uses, is_in_array: bool = False) -> Iterator[Uses]:
 
 
 def _options(uses: Uses) -> list[Option]:
-    hints = {*uses.hints, hint(5, S.DEFAULT)} if uses.default is not None else uses.hints
+    is_number = hint(5, S.DEFAULT) + hint(-4, *MATRICES)
+    hints = {*uses.hints, is_number} if uses.default is not None else uses.hints
     lacking = {S.WORD: not uses.words, S.DEFAULT: uses.default is None}
     usable = ((sort, cost) for sort, cost in sorts.ranked(hints) if not lacking.get(sort))
     options = [option for sort, cost in usable for option in _variants(uses, sort, cost)]

@@ -159,8 +159,8 @@ def _split_strings(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
     values += (value for step, value in _values(module) if value.lineno > step.lineno)
     for argument in (each for each in values if each.lineno in long):
         found = _LONE_STRING.fullmatch(text.lines[argument.lineno - 1])
-        is_string = isinstance(argument, ast.Constant | ast.JoinedStr)
-        if found and is_string and argument.end_lineno == argument.lineno:
+        # A call between the braces of the string has arguments on that line too.
+        if found and text.text[slice(*text.span(argument))] == found[0].strip(" ,"):
             indent, prefix, inside, _ = found.groups()
             pieces = _pieces(inside, LINE_WIDTH - len(f'{indent}f"",'))
             quoted = (f'{prefix * bool({*"{}"} & {*piece})}"{piece}"' for piece in pieces)

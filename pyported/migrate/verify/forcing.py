@@ -76,7 +76,10 @@ def _of_file(
     missed = missed_statements(draft, name, ran)
     forcer = _Forcer(source, draft.texts[name], own_statements(draft, name)) if missed else None
     for statement in missed:
-        if not forcer or statement.lineno in ran or not (forced := forcer.edits(statement, ran)):
+        if not forcer or statement.lineno in ran:
+            continue
+        # A block that an earlier edit entered must be forced again, to reach one inside it.
+        if not (forced := forcer.edits(statement, covered[module])):
             continue
         line, original, python = forced
         reaching = [each.input for each in equal if line in each.python.lines.get(module, ())]
@@ -131,7 +134,8 @@ class _Forcer:
         first = 0
         for node in self._branching:
             block = _block_with(node, statement)
-            if not block or not ran.isdisjoint(range(block[0].lineno, _end(block[-1]) + 1)):
+            is_shut = block and ran.isdisjoint(range(block[0].lineno, _end(block[-1]) + 1))
+            if not (is_shut or _always_jumps_over(node, statement, ran)):
                 continue
             is_into = block is node.body or isinstance(node, ast.Try)
             twin = self._twins.get(node)
@@ -203,6 +207,16 @@ def _local_functions(file: tree.File) -> Iterator[tuple[str, bool]]:
 
 def _end(node: ast.stmt | ast.expr) -> int:
     return node.end_lineno or node.lineno
+
+
+def _always_jumps_over(node: _Branching, statement: ast.stmt, ran: set[int]) -> bool:
+    """Whether ``node`` is a guard before the statement, which no run has got past."""
+    if not isinstance(node, ast.If) or statement.lineno <= _end(node):
+        return False
+    last = node.body[-1]
+    jumps = isinstance(last, ast.Return | ast.Raise | ast.Break | ast.Continue)
+    is_last_to_run = ran.isdisjoint(range(_end(last) + 1, statement.lineno + 1))
+    return jumps and last.lineno in ran and is_last_to_run
 
 
 def _block_with(node: _Branching, statement: ast.stmt) -> list[ast.stmt]:

@@ -90,12 +90,14 @@ class PythonObserver:
             sections = _sections(edit(_script_text(path)))
             for number, section in enumerate(sections):
                 earlier = len(drawn_on)
-                exec(compile(section, path, "exec"), namespace)
-                chosen = choose(namespace, -1 if section is sections[-1] else number)
+                is_last = _exits(section, path, namespace) or section is sections[-1]
+                chosen = choose(namespace, -1 if is_last else number)
                 copies = {name: snapshot(value, abridge=True) for name, value in chosen.items()}
                 run.observed.sections.append(copies)
                 if set(drawn_on[:earlier]) & set(drawn_on[earlier:]):
                     run.redrawn.append(number)
+                if is_last:
+                    break
             for value in namespace.values():  # as the end of a process would
                 if isinstance(value, io.IOBase) and not value.closed:
                     value.flush()
@@ -161,6 +163,17 @@ class PythonObserver:
         if callers and line.startswith("raise "):  # which would only repeat the message
             line = callers[-1].line or line
         return f"{cause}, at `{line}`", is_deliberate
+
+
+def _exits(section: ast.Module, path: Path, namespace: dict[str, Any]) -> bool:
+    """Run the section, and say whether it ends the script early, with no error."""
+    try:
+        exec(compile(section, path, "exec"), namespace)
+    except SystemExit as ending:
+        if ending.code:
+            raise
+        return True
+    return False
 
 
 def _script_text(path: Path) -> str:

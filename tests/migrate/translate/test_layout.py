@@ -23,6 +23,7 @@ SCRIPTS = {
     f"disp('{'many words ' * 10}');": 'many words "\n    "many',
     f"v = [1 2 3];  % {'long ' * 14}": "long\nv = np.array([1, 2, 3], dtype=float)\n",
     "h = 0.5; m = 8; fprintf('%d, %d\\n', h, m); t = num2str(h);": '"{h}, {m}")\nt = num2str(h)',
+    f"fprintf('{'many words ' * 7}%g and %g\\n', exp(16), exp(64));": '"\n    f"{',
     "h = 0.5; h = h / 3; fprintf('%d\\n', h);": "print(number_text(h))",
     "a = 1; b = 2;  %# of sides": "# # of sides\na = 1\nb = 2\n",
     "a = 1;\n%%% Grid %%%%%%\nb = 2;\n%!test\n%! assert(b, 2)": "a = 1\n# Grid\nb = 2\n",

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from pyported.migrate.kinds import Form, Kind, Property, join_all
-from pyported.migrate.trace.model import Place, Source, Trace
+from pyported.migrate.trace.model import Place, Source, Trace, runs
 from pyported.migrate.trace.nodes import Loop
 from pyported.migrate.translate.analysis.bindings import Bindings
 from pyported.migrate.translate.analysis.bounds import Prover
@@ -128,6 +128,12 @@ class State:
     def grew(self, node: tree.Node, label: str = "") -> bool:
         """Whether the trace saw an array extended at ``node``."""
         return Place(self.source.path, node.span, label) in self.trace.grown
+
+    def was_passed_over(self, node: tree.Statement) -> bool:
+        """Whether the code around ``node`` was traced, but no run came to it."""
+        first = next(filter(runs, self.node.body), node)
+        reached, path = self.trace.reached, self.source.path
+        return Place(path, first.span) in reached and Place(path, node.span) not in reached
 
     @property
     def turns_complex(self) -> bool:

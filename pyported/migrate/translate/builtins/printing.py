@@ -78,8 +78,9 @@ def _printf(call: BuiltinCall) -> Code | list[ast.stmt]:
         loop = code("value"), rounds.values, _print(rounds.text, file)
     steps = [statement("for {} in {}: {}", *loop)]
     if (rounds.empty.strip() if is_shown else rounds.empty) and not _has_elements(call, values[0]):
-        once = _print(constant(rounds.empty), file)
-        steps.append(statement("if np.size({}) == 0: {}", values[0], once))
+        # One statement, since a script's runs would never enter a branch for it.
+        once = code("'' if np.size({}) else {}", values[0], constant(rounds.empty), kind=TEXT)
+        steps.append(ast.Expr(_print(once, file).node))
     return steps
 
 

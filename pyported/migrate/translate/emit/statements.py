@@ -119,6 +119,8 @@ class Statements(FlowWalker):
                 self._jump(node, out)
             case tree.Return() if self.scope.function:
                 self.leave(out)
+            case tree.Return() if self.scope.module.is_run():
+                raise Refusal("`return` in a script that another file runs")
             case tree.Return():
                 out.append(statement("raise SystemExit"))
                 self.reachable = False

@@ -212,6 +212,8 @@ def _as_argument(index: ast.expr) -> ast.expr:
 def _for_elements_of(store: Store, place: Code, value: Code) -> Code:
     """A logical or integer array keeps its class, and converts what it is given."""
     type_ = place.kind.type
+    if value.kind.type is Type.UNKNOWN and type_ is not Type.COMPLEX:
+        value = code("_real({}, None)", value, kind=value.kind)  # NumPy would drop imaginary parts
     if type_ in SIZED_INTEGERS and value.kind.type != type_:
         return saturated(value, type_)
     if type_ is Type.BOOL and value.kind.type is not Type.COMPLEX:

@@ -116,6 +116,8 @@ class Store:
         if not place.is_variable:
             return decision in scope.decisions or scope.grew(self.target, INNER)
         grew = any(scope.grew(node, self.name) for node in (self.target, *scope.loops))
+        if scope.was_passed_over(self.node) and all(index.mode == "one" for index in indices):
+            grew |= self.node.op == "=" and self.target not in tree.walk(self.node.value)
         return (grew or decision in scope.decisions) and self.name not in scope.preallocated
 
     def is_next(self, place: Code, index: Subscript) -> bool:
