@@ -40,6 +40,9 @@ FILES = {
     "nested.m": "x = 3;\nif x > 50\n  x = 1;\n  if x > 9\n    x = 2;\n  end\nend\n",
     "padded.m": "t = 0:0.5:2;\nn = numel(t);\nif t(n) < -7\n  t(n + 1) = 9;\nend\n",
     "listed.m": "v = [1 2; 3 5] * [1; 2];\nfprintf('at %g and %g\\n', v);\n",
+    "written.m": "fid = fopen('a.txt', 'w');\nfprintf(fid, 'a');\nfclose(fid);\n",
+    "helped.m": "help sin\nx = sin(1)\n",
+    "chosen.m": "k = menu('Shape', 'ring', 'box');\nif k == 1\n  a = 3\nelse\n  a = 4\nend\n",
     "stepped.m": "h = 1;\ntotal = sum(0:h:4);\n",
 }
 # Edits of the translations: one that only rounds in another way, and five faults.
@@ -70,6 +73,9 @@ def items(runner, tmp_path_factory):
     [
         ("counted", ""),
         ("handled", ""),
+        ("written", ""),
+        ("helped", "help is left out"),
+        ("chosen", ""),
         ("left_early", "2 lines ran only when forced to"),
         ("nested", "3 lines ran only when forced to"),
         ("padded", "2 lines ran only when forced to"),

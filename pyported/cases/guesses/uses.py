@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
@@ -69,6 +70,7 @@ _COMPARISONS = frozenset({"<", "<=", "==", "!=", ">=", ">"})
 _INDEX_NAMES = frozenset("i j k l m n ii jj kk idx ind index row col r mid len pos".split())
 _PASSED_ON = tree.CellIndex(tree.Name("varargin"), (tree.Colon(),))
 _LONGEST_FIXED_SIZE = 40
+_NUMBERED_CHOICE = re.compile(r"\b1( for | to |\)|\. | ?[-=:] ?[A-Za-z])")
 
 
 @dataclass(eq=False)
@@ -115,6 +117,12 @@ def input_calls(code: tree.Node) -> list[tree.Index]:
     return [n for n in nodes if isinstance(n, tree.Index) and n.base == tree.Name("input")]
 
 
+def _first_choice(question: tree.Index) -> float | None:
+    """1, if the prompt is a menu, as in "Type 1 for a circle"."""
+    prompt = "".join(part.value for part in tree.walk(question) if isinstance(part, tree.String))
+    return 1.0 if _NUMBERED_CHOICE.search(prompt) else None
+
+
 class UseFinder:
     """Follows values through variables, and into the ``functions`` that they are passed to."""
 
@@ -142,7 +150,9 @@ class UseFinder:
 
     def of_answers(self, code: tree.File) -> list[Uses]:
         """One for each of the ``input_calls``."""
-        self._answers = {call.span: Uses("") for call in input_calls(code)}
+        self._answers = {
+            call.span: Uses("", default=_first_choice(call)) for call in input_calls(code)
+        }
         for loop in tree.walk(code):
             for call in input_calls(loop) if isinstance(loop, tree.For | tree.While) else ():
                 self._answers[call.span].is_repeated = True

@@ -280,15 +280,19 @@ PythonCode: TypeAlias = Draft | Port
 
 
 def uncompared_variables(script: tree.File) -> set[str]:
-    """Loop counters and caught errors. What a script does with one shows in its other results.
+    """Loop counters, caught errors and open files. Their use shows in the script's other results.
 
-    Python's counters may count from 0 and are unset after a loop of no rounds, and Python forgets
-    an error at the end of its handler.
+    Python's counters may count from 0 and are unset after a loop of no rounds, Python forgets an
+    error at the end of its handler, and its files are not numbers.
     """
-    nodes = list(tree.walk(script))
-    targets = (node.target for node in nodes if isinstance(node, tree.For))
-    errors = {node.error_name for node in nodes if isinstance(node, tree.Try) and node.error_name}
-    return {target.id for target in targets if isinstance(target, tree.Name)} | errors
+    names = set()
+    for node in tree.walk(script):
+        match node:
+            case tree.For(target=tree.Name(name)) | tree.Try(error_name=str(name)):
+                names.add(name)
+            case tree.Assign((tree.Name(name), *_), "=", tree.Index(tree.Name("fopen"))):
+                names.add(name)
+    return names
 
 
 def _port_call(

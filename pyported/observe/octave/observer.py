@@ -44,6 +44,7 @@ _DISPLAYED_CLASSES = (
     *("cell", "char", "double", "logical", "single", "struct"),
     *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)),
 )
+_SHOWING_THE_MANUAL = ("doc", "help", "lookfor")
 _CONSTANTS = {
     "BLOCKS": BLOCKS,
     "CURVE_POINTS": CURVE_POINTS,
@@ -198,6 +199,7 @@ def stand_ins() -> dict[str, bytes]:
     for name, optimizer in OPTIMIZERS.items():
         texts[f"__watch_{name}__.m"] = _OPTIMIZER.format(name, optimizer.needs_gradient)
     texts |= {f"__watch_{name}__.m": _SOLVER.format(name, sort) for name, sort in SOLVERS.items()}
+    texts |= {f"{name}.m": f"function {name} (varargin)\nend\n" for name in _SHOWING_THE_MANUAL}
     for file in package_files(__package__).joinpath("stand_ins").iterdir():
         texts[file.name] = file.read_text(encoding="utf-8")
         for constant, value in _CONSTANTS.items():

@@ -11,6 +11,7 @@ from pyported.migrate.kinds import (
     SIZED_INTEGERS,
     Form,
     Kind,
+    Property,
     Type,
     outputs,
 )
@@ -146,6 +147,10 @@ def _eye(call: BuiltinCall) -> Code:
     rows, columns, *more = dimensions(call, call.takes(1, 2))
     if more:
         raise call.refuse()
+    _, kind = layout([rows, columns])
+    if kind.is_vector:
+        kind = replace(kind, properties=frozenset({Property.DIAGONAL}))
+        return code("np.eye({}, {}).ravel()", rows, columns, kind=kind)
     return call_code("np.eye", *([rows] if same(rows, columns) else [rows, columns]), kind=MATRIX)
 
 

@@ -246,15 +246,17 @@ def _nonzero(call: BuiltinCall, spread: Code) -> Code:
     return code("np.where({0} == 0, 1, {0})", call.scope.temporary(spread, "spread"))
 
 
-@table.builtin("nanmean", "nanmedian", "nanstd", "nanvar", probed_argument=0, floats=True)
+@table.builtin(
+    *"nanmax nanmean nanmedian nanmin nanstd nansum nanvar".split(), probed_argument=0, floats=True
+)
 def _without_nan(call: BuiltinCall) -> Code:
     is_spread = call.name in ("nanstd", "nanvar")
-    call.takes(1, 1 if is_spread else 2)
+    call.takes(1, 2 if call.name in ("nanmean", "nanmedian", "nansum") else 1)
     operand = reduced_operand(call, 1)
     if operand.is_trivial:
         raise call.refuse("along a dimension of size 1")
     function = f"_{call.name}" if is_spread else f"np.{call.name}"
-    values = with_elements(call, 0, reals(only_doubles(operand.array)))
+    values = with_elements(call, 0, as_float(reals(only_doubles(operand.array))))
     return operand.reduced(function, Type.FLOAT, values)
 
 
