@@ -362,6 +362,8 @@ class UseFinder:
         if name in self._functions:
             self._enter(self._functions[name], [self._uses(arg) for arg in args])
             return
+        if name.startswith("ode") and args[2:]:  # the times
+            self._add(args[1], hint(6, S.RISING, S.INTERVAL))
         if name == "double" and self._makes_text:
             self._add(args[0], TEXT)
         elif name in _ITEMS and (cell := self._uses(args[min(name == "cellfun", len(args) - 1)])):
