@@ -154,7 +154,7 @@ def _limit(call: BuiltinCall) -> Code:
         require_widened(call)
         return code(f"float(np.finfo(np.float32).{_LIMITS[call.name]})", kind=FLOAT)
     x = doubles(call.args[0])
-    return code("np.spacing(np.abs({}), dtype=float)", x, kind=x.kind.of(Type.FLOAT))
+    return code("_spacing({})", x, kind=x.kind.of(Type.FLOAT))
 
 
 @table.builtin(*_OF_ANY_NUMBER, floats=True)

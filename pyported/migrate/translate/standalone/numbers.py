@@ -154,3 +154,9 @@ def _integers(x: Any) -> Any:
     if not np.all((np.abs(x) < 2**63) & (x == np.floor(x))):
         raise ValueError("expected whole numbers")
     return np.int64(x)
+
+
+def _spacing(x: Any) -> Any:
+    """Return the gap between floats at x. Unlike NumPy's, it is finite at the largest float."""
+    size = np.abs(x, dtype=float)
+    return np.spacing(np.where(size == np.finfo(float).max, 1e308, size))

@@ -34,6 +34,7 @@ from pyported.migrate.translate.emit.ops.operators import binary, saturated
 from pyported.migrate.translate.emit.ops.sizes import element_count, sizes
 from pyported.migrate.translate.emit.ops.strings import TEXT_ROWS, as_text
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, subscript, subscripted
+from pyported.migrate.translate.emit.python.nodes import variables_in
 from pyported.migrate.translate.emit.storing.store import Store
 from pyported.migrate.translate.emit.variables import in_storage_type
 from pyported.migrate.translate.model import Refusal
@@ -108,7 +109,13 @@ def store_numbers(
     if place.kind.form is Form.EMPTY and value.kind.is_scalar and indices[1:]:
         first = subscript(constant(1), constant(0))  # a colon gives [] one row or column
         indices = [first if index.mode == "all" else index for index in indices]
+    rank, position = place.kind.rank, len(store.statements)
+    reads_place = place.kind.form is not Form.EMPTY and store.name in variables_in(value.node)
     place = _with_dimensions(store, place, indices, seen)
+    if reads_place and place.kind.rank != rank:  # the value was written for the old rank
+        early = Code(source_name(store.scope.unused_name("value")), value.kind)
+        store.statements.insert(position, statement("{} = {}", early, value))
+        value = early
     place = _wide_enough(store, place, step, value)
     only = along_vector(place.kind, indices)
     indices = [only] if only else indices
