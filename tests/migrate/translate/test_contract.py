@@ -132,6 +132,7 @@ REFUSED = [
     ("q.m = containers.Map(); q.v = r; z = q; z.v(1) = 0; z = q.v;", "holds a map"),
     ("unwind_protect, z = 1; return; unwind_protect_cleanup, z = 2; end", "after `return`"),
     (TURNED, "a row as x of f"),
+    ("for k = 1:n, if k > 1, z(k) = true; else, z(k) = s; end, end", "logical on only some paths"),
 ]
 # Each is proven, so its Python needs no check.
 PROVEN = [

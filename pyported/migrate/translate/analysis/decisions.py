@@ -87,6 +87,7 @@ class CreateBeforeLoop:
 
     loop: tree.Span
     name: str
+    is_logical: bool = False  # it takes the class of the first value that is stored
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from pyported.syntax import tree
 def may_count_from_zero(state: State, name: str, kind: Kind, is_literal: bool) -> bool:
     """Whether ``name`` is only an index, so that Python may hold one less than Octave does."""
     is_output = state.function is not None and name in state.function.outputs
-    # A constant that is set once is a setting, which a reader expects to find as it was.
-    is_setting = is_literal and state.usage.assignments[name] == 1
+    # A reader expects to find a setting as it was. A constant that is set once counts as one.
+    is_set_once = state.usage.assignments[name] == 1
+    is_setting = is_literal and (is_set_once or state.statement in state.usage.settings.spans)
     if is_output or is_setting or not kind.is_number or kind.type is Type.BOOL:
         return False
     return CountFromOne(name) not in state.decisions and state.usage.only_indexes(name)

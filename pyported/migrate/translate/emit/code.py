@@ -254,8 +254,10 @@ def list_code(*parts: Part, kind: Kind = NOTHING) -> Code:
     return Code(ast.List(list(map(node_of, parts))), kind, has_floats=any_floats(parts))
 
 
-def empty_array() -> Code:
+def empty_array(is_logical: bool = False) -> Code:
     """Octave's ``[]``."""
+    if is_logical:
+        return code("np.array([], dtype=bool)", kind=EMPTY.of(Type.BOOL))
     return code("np.array([])", kind=EMPTY, has_floats=True)
 
 

@@ -246,6 +246,8 @@ def _new_arrays(expressions: Expressions, node: Loop) -> list[ast.stmt]:
     for name in sorted(stored_in(node) - scope.bindings.keys()):
         if CreateBeforeLoop(node.span, name) in scope.decisions:
             made.append(bind(scope, node, name, empty_array()))
+        elif CreateBeforeLoop(node.span, name, is_logical=True) in scope.decisions:
+            made.append(bind(scope, node, name, empty_array(is_logical=True)))
     return made
 
 

@@ -102,6 +102,8 @@ def store_numbers(
     if place.kind.is_scalar and all(index.is_first for index in indices):
         return store.replace(place, as_scalar(value)).kind
     if (appended := _appended(place, indices, value)) is not None:
+        if place.kind.type is Type.BOOL and value.kind.type is Type.BOOL:
+            appended = appended.having(appended.kind.of(Type.BOOL))  # even if it was empty
         is_one_number = appended.kind.is_vector and value.kind.is_scalar
         if is_one_number and store.write_out(place, value):
             return appended.kind

@@ -59,16 +59,10 @@ def store_into(
     store = Store(expressions, node, target, name)
     if value and (scope.tries or ValueFirst(node.span) in scope.decisions):
         value = _worked_out_first(store, value)
-    if name not in scope.bindings and scope.loops:
-        scope.decisions.add(CreateBeforeLoop(scope.loops[0].span, name))
-    elif name not in scope.bindings:
-        store.emit("{} = np.array([])", source_name(name))
-    elif scope.bindings[name].kind.type is Type.NOTHING:
-        store.emit("if {0} is None: {0} = np.array([])", source_name(name))
-    if name not in scope.bindings or scope.bindings[name].kind.type is Type.NOTHING:
-        scope.bindings[name] = Binding(EMPTY, has_floats=True)
-    if value is None or tree.End() in tree.walk(steps[0]):
-        unmade.checked(scope, name)  # such a store cannot make the variable
+    _make_if_missing(store, value if isinstance(steps[0], tree.Index) and not steps[1:] else None)
+    cannot_make_it = value is None or tree.End() in tree.walk(steps[0])
+    if cannot_make_it and not (checked := unmade.checked(scope, name)).is_variable:
+        store.emit("{}", checked)
     unmade.mark(scope, [name], is_unmade=False)
     before = scope.read(name)
     if store_sparse(store, before, steps, value):
@@ -79,6 +73,28 @@ def store_into(
         scope.bindings[name], kind=kind, is_argument=False, has_floats=has_floats
     )
     return store.statements
+
+
+def _make_if_missing(store: Store, elements: Code | None) -> None:
+    """Start the variable empty. ``elements`` are what is stored, if it is a plain array."""
+    scope, name = store.scope, store.name
+    binding = scope.bindings.get(name)
+    if binding and binding.kind.type is not Type.NOTHING:
+        is_number = (
+            elements and elements.kind.type is not Type.BOOL and elements.number not in (0, 1)
+        )
+        if binding.may_be_unmade and binding.kind.type is Type.BOOL and is_number:
+            raise Refusal(f"storing a number into `{name}`, which is logical on only some paths")
+        return
+    is_logical = elements is not None and elements.kind.type is Type.BOOL
+    empty = empty_array(is_logical)
+    if binding:
+        store.emit("if {0} is None: {0} = {1}", source_name(name), empty)
+    elif scope.loops:
+        scope.decisions.add(CreateBeforeLoop(scope.loops[0].span, name, is_logical))
+    else:
+        store.emit("{} = {}", source_name(name), empty)
+    scope.bindings[name] = Binding(empty.kind, has_floats=empty.has_floats)
 
 
 def _worked_out_first(store: Store, value: Code) -> Code:
