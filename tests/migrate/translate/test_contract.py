@@ -121,6 +121,10 @@ RAISING = [
     ("for k = 1:3, z(k) = k; if n > 3, z(k) = z(3); end; end", (4,), "out of"),
     ("x = 0; for k = 1:n, x = x * x + s * 1i; end; z = abs(x) > 2;", (2, 20), "overflow"),
     ("t(end:-1:1)", (["ab", "cd"],), "expected text"),
+    ("reshape(c, 1, numel(y))", ([1, 2], COLUMN), "number of elements"),
+    ("accumarray([1; n], 1, [9, 1])", (12,), "index|shape|bound|invalid"),
+    ("u = 'abcdefgh'; z = u(r > -99);", (np.ones(9),), "out of range"),
+    ("(A(1:2, 1:2) ^ 2) .^ 0.5", ([[0, 1], [-1, 0]],), "complex"),
     ("numel(w)", ("fig",), "list of texts"),
     ("numel(p.name)", ({"name": ["rod"]},), "expected text"),
     ("sum(nest.tip.place)", ({"tip": {"place": np.eye(2)}},), "ndim=1"),
@@ -132,6 +136,7 @@ REFUSED = [
     ("q.m = containers.Map(); q.v = r; z = q; z.v(1) = 0; z = q.v;", "holds a map"),
     ("unwind_protect, z = 1; return; unwind_protect_cleanup, z = 2; end", "after `return`"),
     (TURNED, "a row as x of f"),
+    ("v = {int8(n), s}; z = v{2} / 2;", "integers and other numbers"),
     ("for k = 1:n, if k > 1, z(k) = true; else, z(k) = s; end, end", "logical on only some paths"),
 ]
 # Each is proven, so its Python needs no check.

@@ -65,19 +65,20 @@ def _default_in(
     for position, parameter in enumerate(parameters):
         match list(filter(runs, clause.body)):
             case [tree.Assign((tree.Name(parameter.name),), "=", value)]:
-                if _asks_if_missing(clause.test, position, parameters):
+                if _asks_if_missing(clause.test, position, parameters, value):
                     return position, value
     return 0, None
 
 
 def _asks_if_missing(
-    test: tree.Expression, position: int, parameters: list[tree.Parameter]
+    test: tree.Expression, position: int, parameters: list[tree.Parameter], value: tree.Expression
 ) -> bool:
     """Python need not take ``[]`` for a default: `_is_like` says whether any caller passed it."""
     name = parameters[position].name
     tests = _tests_for_missing(position, name)
     is_empty = tree.Index(tree.Name("isempty"), (tree.Name(name),))
-    tests += [tree.Binary(op, each, is_empty) for each in tests for op in ("||", "|")]
+    if not isinstance(value, tree.String):  # a caller may well pass empty text
+        tests += [tree.Binary(op, each, is_empty) for each in tests for op in ("||", "|")]
     if not any(each.default for each in parameters[:position]):  # so no call has fewer
         tests.append(tree.Binary("==", tree.Name("nargin"), tree.Number(str(position))))
     return test in tests

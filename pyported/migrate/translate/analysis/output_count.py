@@ -1,5 +1,6 @@
 """Whether a function's results depend on how many of them its caller asks for."""
 
+from collections.abc import Set
 from dataclasses import replace
 
 from pyported.migrate.trace.model import runs
@@ -12,8 +13,11 @@ _RANDOM = frozenset({"rand", "randi", "randn", "randperm"})
 _WITH_EFFECTS = (tree.ExpressionStatement, tree.Command, tree.Return, tree.Break, tree.Continue)
 
 
-def depends_on_nargout(function: tree.FunctionDefinition) -> bool:
-    """False if ``nargout`` only spares the work for outputs that were not asked for."""
+def depends_on_nargout(function: tree.FunctionDefinition, stateful: Set[str]) -> bool:
+    """False if ``nargout`` only spares the work for outputs that were not asked for.
+
+    ``stateful`` names the functions that change global or persistent variables.
+    """
     if _NAMES.isdisjoint(names_read(function)):
         return False
     extras = {
@@ -34,7 +38,8 @@ def depends_on_nargout(function: tree.FunctionDefinition) -> bool:
         fewer = without(function, least)
         assert isinstance(fewer, tree.FunctionDefinition)
         live = Liveness(fewer.body, function.outputs[: least - 1]).after.get(node.span, frozenset())
-        if _has_effects(node) or live & (replaced_in(node) | stored_in(node)):
+        has_effects = _has_effects(node) or not stateful.isdisjoint(names_read(node))
+        if has_effects or live & (replaced_in(node) | stored_in(node)):
             return True
     return False
 

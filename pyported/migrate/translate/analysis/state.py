@@ -15,7 +15,6 @@ from pyported.migrate.translate.analysis.element_reads import room_after_indices
 from pyported.migrate.translate.analysis.history import History
 from pyported.migrate.translate.analysis.linear import Reader, Sum, as_sum
 from pyported.migrate.translate.analysis.liveness import Liveness
-from pyported.migrate.translate.analysis.output_count import depends_on_nargout
 from pyported.migrate.translate.analysis.parameters import tests_types
 from pyported.migrate.translate.analysis.usage import Usage
 from pyported.migrate.translate.model import Refusal
@@ -61,10 +60,6 @@ class State:
     @cached_property
     def tests_types(self) -> bool:
         return tests_types(self.node)
-
-    @cached_property
-    def takes_nargout(self) -> bool:
-        return self.function is not None and depends_on_nargout(self.function)
 
     def is_at_least(
         self,

@@ -19,6 +19,7 @@ _KEEP_BOUNDS = frozenset(
     "unique".split()
 )
 _KEEP_SIGNS = frozenset({"cumsum", "prod", "sum"})
+_ARRAYS = (Form.ROW, Form.COLUMN, Form.MATRIX, Form.ARRAY)
 _LOGICAL = ("<", "<=", "==", "!=", ">=", ">", "&", "|", "&&", "||")
 
 
@@ -61,9 +62,9 @@ class TermLimits(Reader):
             return [Sum()]
         if node.op in (".^", "^"):
             power = self.sum(right)
-            is_number = all(self.form_of(name) in (Form.SCALAR, None) for name in names_read(left))
+            is_number = self._is_scalar(left)
             is_even = not power.terms and power.constant % 2 == 0
-            if is_even and (node.op == ".^" or is_number or isinstance(left, tree.Index)):
+            if is_even and (node.op == ".^" or is_number):
                 return [Sum()]
             if is_number or node.op == ".^":
                 base = self.constants(left)
@@ -72,6 +73,18 @@ class TermLimits(Reader):
             return self._lower_of_product(node)
         return []
 
+    def _is_scalar(self, node: tree.Expression) -> bool:
+        """Whether ``node`` is worked out from single numbers and single elements alone."""
+        match node:
+            case tree.Binary(_, left, right):
+                return self._is_scalar(left) and self._is_scalar(right)
+            case tree.Index(tree.Name(name), args) if self.form_of(name) in _ARRAYS:
+                return bool(args) and all(map(self._is_scalar, args))
+            case tree.Colon() | tree.Range() | tree.Matrix():
+                return False
+        of_numbers = all(self.form_of(name) in (Form.SCALAR, None) for name in names_read(node))
+        return of_numbers or self.is_one_number(self.sum(node))
+
     def _lower_of_product(self, node: tree.Binary) -> list[Sum]:
         left, right = node.left, node.right
         is_elementwise = "." in node.op or self.is_one_number(self.sum(right))
@@ -79,11 +92,7 @@ class TermLimits(Reader):
             return [Sum()]
         if node.op == "*" and left == tree.Transpose("'", right) and isinstance(right, tree.Name):
             return [Sum()] if self.form_of(right.id) is Form.COLUMN else []
-        if (
-            node.op == "/"
-            and not is_elementwise
-            and not isinstance(right, tree.Index | tree.Binary)
-        ):
+        if node.op == "/" and not (is_elementwise or self._is_scalar(right)):
             return []
         first, second = (self.constants(side) for side in (left, right))
         if not (first and second):

@@ -106,7 +106,7 @@ _IMPORTED_FROM = {
     "collections.abc": ["Callable"],
     "copy": ["deepcopy"],
     "glob": ["glob"],
-    "itertools": ["combinations", "compress", "permutations"],
+    "itertools": ["combinations", "permutations"],
     "matplotlib.colors": ["ListedColormap", "hsv_to_rgb", "rgb_to_hsv"],
     "matplotlib.patches": ["Ellipse"],
     "pathlib": ["Path"],

@@ -369,7 +369,8 @@ def _works_on_each(function: tree.Expression) -> bool:
     """Whether ``function`` may be given two whole arrays, in the place of their columns."""
     match function:
         case tree.FunctionHandle(name):
-            return name[1:] not in _OPERATORS
+            named = (*_OF_TWO_REAL_NUMBERS, "ldivide", "max", "min", "mod", "rem", "xor")
+            return _OPERATORS.get(name) in ELEMENTWISE or name in named
         case tree.AnonymousFunction((first, second), body):
             names = {tree.Name(first.name), tree.Name(second.name)}
             nodes = list(tree.walk(body))

@@ -1,9 +1,9 @@
 """The workspace, a function's own call, and the clock."""
 
 import ast
+from fnmatch import fnmatchcase
 
 from pyported.migrate.kinds import FLOAT, INT
-from pyported.migrate.translate.builtins.common import is_option
 from pyported.migrate.translate.builtins.context import is_compared
 from pyported.migrate.translate.builtins.operands import line
 from pyported.migrate.translate.builtins.registry import BuiltinTable
@@ -36,14 +36,26 @@ def _about_octave(call: BuiltinCall) -> list[Code]:
 @table.builtin("clear", "clearvars")
 def _clear(call: BuiltinCall) -> list[ast.stmt]:
     scope = call.scope
-    named = [arg.text for arg in call.args if arg.text != "all" and not is_option(arg)]
     steps = []
-    for name in filter(None, named or list(scope.bindings)):
+    for name in _cleared(call):
         if name in scope.usage.stored and scope.loops:
             steps.append(bind(scope, call.node, name, empty_array()))
         else:
             scope.bindings.pop(name, None)
     return steps
+
+
+def _cleared(call: BuiltinCall) -> list[str]:
+    """The variables that a call of ``clear`` removes."""
+    words = [arg.text or "" for arg in call.args]
+    if "" in words or {"-r", "-regexp"} & set(words) or "-except" in words[1:]:
+        raise call.refuse("of other than names and patterns that are written out")
+    patterns = [word for word in words if word != "all" and not word.startswith("-")] or ["*"]
+    names = dict.fromkeys([*call.scope.bindings, *filter(str.isidentifier, patterns)])
+    is_inverted = bool({"-x", "-exclusive", "-except"} & set(words))
+    return [
+        name for name in names if any(fnmatchcase(name, each) for each in patterns) != is_inverted
+    ]
 
 
 @table.builtin("nargin")

@@ -44,8 +44,8 @@ def _accumarray(call: BuiltinCall) -> Code:
     places, values = reals(doubles(places)), reals(only_doubles(values))
     sizes = _result_sizes(call, places, rest[:1])
     function = _group_function(call)
-    if places.kind.rank == 1 and not function and not rest[1:]:
-        return _sums(places, values, sizes)
+    if places.kind.rank == 1 and not function and not sizes and not rest[1:]:
+        return _sums(places, values)
     more = {"shape": code("np.array({})", list_code(*sizes))} if sizes else {}
     if call.nodes[3:4] in _EXTREMES and call.nodes[4:] != (tree.Name("NaN"),):
         more["fill"] = constant(None)  # what Octave fills in depends on the signs of the values
@@ -80,10 +80,9 @@ def _group_function(call: BuiltinCall) -> Code | None:
     return Code(ast.Lambda(parameters, result.node))
 
 
-def _sums(places: Code, values: Code, sizes: list[Code]) -> Code:
+def _sums(places: Code, values: Code) -> Code:
     if values.kind.is_scalar:
         values = code("np.full(len({}), {})", places, values, kind=COLUMN)
-    more = {"minlength": sizes[0]} if sizes else {}
     indices = plus(as_int(places), -1)
-    sums = call_code("np.bincount", indices, weights=flattened(values), kind=COLUMN, **more)
+    sums = call_code("np.bincount", indices, weights=flattened(values), kind=COLUMN)
     return code("{}.astype(float)", sums, kind=COLUMN)  # of no values, NumPy gives integers

@@ -9,6 +9,7 @@ from pyported.migrate.translate.builtins.context import (
 )
 from pyported.migrate.translate.builtins.operands import whole
 from pyported.migrate.translate.emit.code import Code, code
+from pyported.migrate.translate.emit.ops.convert import provided
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.syntax import tree
 
@@ -79,8 +80,7 @@ def checked(call: BuiltinCall, value: Code, test: str, *others: Code, message: s
     value = call.scope.temporary(value, "values")
     if assume(call, test, value, *others, message=message):
         return value
-    condition = code(test, value, *others)
-    return code("_given({}, {}, {})", value, condition, message, kind=value.kind, view_of=value)
+    return provided(value, code(test, value, *others), message)
 
 
 def has_at_least(call: BuiltinCall, position: int, count: int) -> bool:

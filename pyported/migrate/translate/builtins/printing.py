@@ -5,6 +5,7 @@ import re
 
 from pyported.compat.formatting import CONVERSION, unescape
 from pyported.migrate.kinds import NOTHING, TEXT, Form, Kind, Type
+from pyported.migrate.translate.builtins.context import require
 from pyported.migrate.translate.builtins.numerals import numbers_typed
 from pyported.migrate.translate.builtins.operands import line
 from pyported.migrate.translate.builtins.registry import BuiltinTable
@@ -193,6 +194,8 @@ def _assert(call: BuiltinCall) -> list[ast.stmt]:
         return [statement("assert {} == {}", first, rest[0])]
     if len(rest) == 1:
         return [statement("np.testing.assert_equal({}, {})", first, rest[0])]
+    if rest[1].number is None and not call.scope.is_at_least(call.nodes[2], 0):
+        require(call, "np.all({} >= 0)", rest[1], message="the tolerance must not be negative")
     # A negative tolerance is a relative one.
     relative = (rest[1].number or 0) < 0
     tolerances = (-(rest[1].number or 0), 0) if relative else (0, rest[1])

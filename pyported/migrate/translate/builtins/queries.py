@@ -30,8 +30,14 @@ _TYPE_TESTS = {
     "islogical": ((Type.BOOL,), "np.asarray({}).dtype == bool"),
     "isbool": ((Type.BOOL,), "np.asarray({}).dtype == bool"),
     "isnumeric": (_NUMERIC, "not isinstance({0}, list) and np.asarray({0}).dtype.kind in 'iufc'"),
-    "isfloat": ((Type.INT, Type.FLOAT, Type.COMPLEX), "np.asarray({}).dtype.kind in 'ifc'"),
-    "isinteger": (SIZED_INTEGERS, "np.asarray({}).dtype.kind == 'u'"),
+    "isfloat": (
+        (Type.INT, Type.FLOAT, Type.COMPLEX),
+        "np.asarray({}).dtype in (int, float, complex)",
+    ),
+    "isinteger": (
+        SIZED_INTEGERS,
+        "np.asarray({0}).dtype.kind in 'iu' and np.asarray({0}).dtype != int",
+    ),
 }
 _CLASSES = {
     **dict.fromkeys((Type.INT, Type.FLOAT, Type.COMPLEX), "double"),
@@ -133,7 +139,7 @@ def _isempty(call: BuiltinCall) -> Code:
             "not (len({0}) if isinstance({0}, str | list) else np.size({0}))", value, kind=BOOL
         )
     is_dict = value.kind.type is Type.STRUCT and value.kind.is_scalar
-    if is_dict and (value.kind.fields or value.kind.nullable):
+    if is_dict and value.kind.nullable:
         return code("len({}) == 0", value, kind=BOOL)
     if value.kind.is_scalar:
         return code("np.size({}) == 0", value, kind=BOOL)

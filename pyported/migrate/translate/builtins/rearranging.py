@@ -68,6 +68,9 @@ def _reshape(call: BuiltinCall) -> Code:
     if new.rank < 2:
         call.ignore(1, 2)  # a vector's length follows from the elements
         flat = array if array.kind.is_scalar and new.is_scalar else flattened(array)
+        if new.is_vector and shape.number != -1:
+            message = "reshape must keep the number of elements"
+            flat = checked(call, flat, "len({}) == {}", shape, message=message)
         return as_scalar(flat) if new.is_scalar else flat.having(kind)
     if array.kind.type is Type.CELL and new.rank == 2:
         array = code("_as_table({})", array, kind=kind, shared=True)

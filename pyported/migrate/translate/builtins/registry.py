@@ -8,7 +8,7 @@ from pyported.migrate.translate.builtins import operands
 from pyported.migrate.translate.builtins.common import complex_if
 from pyported.migrate.translate.builtins.safeguards import safeguarded
 from pyported.migrate.translate.emit.code import Code, Trait, code
-from pyported.migrate.translate.emit.ops.convert import as_float, as_number, flattened
+from pyported.migrate.translate.emit.ops.convert import as_float, as_number
 from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import Builtin, BuiltinCall, BuiltinRule
 
@@ -22,7 +22,6 @@ _CONVERSIONS: dict[str, Callable[[Code], Code]] = {
     "f": lambda value: operands.vector(
         as_float(operands.only_doubles(value))
     ),  # the same, of floats
-    "e": lambda value: flattened(operands.doubles(value)),  # the elements of any array, 1-D
     "M": lambda value: operands.matrix(operands.doubles(value)),  # a 2-D array
     "F": lambda value: operands.matrix(operands.floats(value)),  # the same, of floats
     "s": as_text,

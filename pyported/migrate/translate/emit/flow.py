@@ -106,7 +106,9 @@ def last_assignment(statements: list[ast.stmt], name: str) -> ast.Assign | None:
         match node:
             case ast.Assign([SourceName(id=target)]) if target == name:
                 return node
-        leaves = any(isinstance(inner, ast.Break | ast.Continue) for inner in ast.walk(node))
+        leaves = any(
+            isinstance(inner, ast.Break | ast.Continue | ast.Return) for inner in ast.walk(node)
+        )
         if name in variables_in(node) or leaves:
             break
     return None

@@ -88,7 +88,8 @@ def _only_reads_elements(step: ast.stmt, name: str) -> bool:
             reads = (x for x in ast.walk(value) if isinstance(x, ast.Subscript))
             known = [x.value for x in reads if Code(x.slice).number is not None]
             return all(use in known for use in _uses(value, name))
-    return name not in variables_in(step)
+    returns = any(isinstance(node, ast.Return) for node in ast.walk(step))  # with every output
+    return name not in variables_in(step) and not returns
 
 
 def _uses(node: ast.AST, name: str) -> list[ast.AST]:

@@ -244,10 +244,9 @@ def _new_arrays(expressions: Expressions, node: Loop) -> list[ast.stmt]:
             made.append(bind(scope, node, name, zeros))
             scope.preallocated |= {name}
     for name in sorted(stored_in(node) - scope.bindings.keys()):
-        if CreateBeforeLoop(node.span, name) in scope.decisions:
-            made.append(bind(scope, node, name, empty_array()))
-        elif CreateBeforeLoop(node.span, name, is_logical=True) in scope.decisions:
-            made.append(bind(scope, node, name, empty_array(is_logical=True)))
+        is_logical = CreateBeforeLoop(node.span, name, is_logical=True) in scope.decisions
+        if is_logical or CreateBeforeLoop(node.span, name) in scope.decisions:
+            made.append(bind(scope, node, name, empty_array(is_logical)))
     return made
 
 

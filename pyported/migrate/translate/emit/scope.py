@@ -11,7 +11,9 @@ from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.trace.model import Source
 from pyported.migrate.translate.analysis import booleans
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings
+from pyported.migrate.translate.analysis.declarations import keeping_state
 from pyported.migrate.translate.analysis.fields import Fields
+from pyported.migrate.translate.analysis.output_count import depends_on_nargout
 from pyported.migrate.translate.analysis.state import State
 from pyported.migrate.translate.analysis.usage import tried
 from pyported.migrate.translate.emit.code import (
@@ -105,6 +107,11 @@ class Scope(State):
     @cached_property
     def given_numbers(self) -> set[str]:
         return booleans.given_numbers(self)
+
+    @cached_property
+    def takes_nargout(self) -> bool:
+        stateful = keeping_state(self.module.sources)
+        return self.function is not None and depends_on_nargout(self.function, stateful)
 
     @cached_property
     def never_boolean(self) -> set[str]:

@@ -36,12 +36,6 @@ def _resolved(x: Any, low: float, high: float) -> Any:
     return x
 
 
-def _given(value: Any, condition: Any, message: str) -> Any:
-    """Return value if condition holds. This stands for an assert inside an expression."""
-    assert condition, message
-    return value
-
-
 def _ascii(value: Any) -> Any:
     """Return value. Any text in it must be ASCII: Octave counts bytes, and Python characters."""
     if isinstance(value, str):

@@ -168,7 +168,10 @@ def _fzero(call: BuiltinCall) -> Code:
         ends = list(start.parts) if len(start.parts) == 2 else [code("*{}[:2]", start)]
     caution(call, "If the bracket holds several zeros, SciPy may find another than fzero.")
     root = call_code("scipy.optimize.brentq", function, *ends, xtol=1e-15)
-    return _with_value(call, root, function, "{}", FLOAT, _flag(call, constant(True)))
+    if call.nargout > 2:  # at a pole or a jump, Octave's flag is -5
+        root = call.scope.temporary(root, "root")
+        require(call, "abs({}({})) < 1e-6", function, root, message="fzero must find a zero")
+    return _with_value(call, root, function, "{}", FLOAT, constant(1))
 
 
 @table.builtin("fsolve")

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pyported.migrate.kinds import FLOAT, HANDLE, Form, Kind, Type
-from pyported.migrate.trace.nodes import targets_in
 from pyported.migrate.translate.analysis.liveness import names_read
+from pyported.migrate.translate.builtins.context import sole_assignment
 from pyported.migrate.translate.emit.code import Code, code, constant, same, source_name, tuple_code
 from pyported.migrate.translate.emit.handles import call_handle, function_argument
 from pyported.migrate.translate.emit.ops.convert import (
@@ -133,15 +133,8 @@ def _function_node(call: BuiltinCall, node: tree.Expression) -> tree.Expression:
 
 def definition(call: BuiltinCall, node: tree.Expression) -> tree.Expression:
     """The expression that ``node`` stands for, if it is a variable that is assigned only once."""
-    scope = call.scope
-    if not isinstance(node, tree.Name) or node.id in scope.parameters or node.id in scope.declared:
-        return node
-    if sum(tree.root_name(target) == node.id for target in targets_in(scope.node)) != 1:
-        return node
-    for step in tree.walk(scope.node):
-        if isinstance(step, tree.Assign) and step.targets == (node,) and step.op == "=":
-            return step.value
-    return node
+    step = sole_assignment(call, node.id) if isinstance(node, tree.Name) else None
+    return step.value if step and step.targets == (node,) else node
 
 
 def set_options(call: BuiltinCall, options: Code, refused: Collection[str]) -> dict[str, Code]:

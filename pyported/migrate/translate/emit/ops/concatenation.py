@@ -216,7 +216,10 @@ def cell_code(rows: list[list[Code]]) -> Code:
     """``{a, b; c, d}``"""
     parts = [part for row in rows for part in row]
     item = join_all(part.kind for part in parts)
-    if len(rows) > 1 and len(rows[0]) > 1:
+    types = {part.kind.type for part in parts if part.kind.form is not Form.EMPTY}
+    if item and item.type in SIZED_INTEGERS and len(types) > 1:
+        raise Refusal("a cell array of integers and other numbers")
+    if len(rows) > 1 and (len(rows[0]) > 1 or any(map(is_spread, parts))):
         nested = list_code(*(list_code(*row) for row in rows))
         return code(
             "_cell_table({})", nested, kind=Kind(Type.CELL, Form.MATRIX, item=item), shared=True

@@ -183,11 +183,9 @@ def _from_sequence(base: Code, index: Subscript) -> Code:
         )
     if index.mode == "slice":
         return subscripted(base, index.code, kind=part, shared=True)
-    if index.mode == "mask":
-        template = "''.join(compress({}, {}))" if is_text else "list(compress({}, {}))"
-    else:
-        template = "''.join({}[k] for k in {})" if is_text else "[{}[k] for k in {}]"
-    return code(template, base, index.flat(), kind=part, shared=True)
+    positions = code("np.flatnonzero({})", index.flat()) if index.mode == "mask" else index.flat()
+    template = "''.join({}[k] for k in {})" if is_text else "[{}[k] for k in {}]"
+    return code(template, base, positions, kind=part, shared=True)
 
 
 def _content_kind(cell: Kind, index: Subscript) -> Kind:

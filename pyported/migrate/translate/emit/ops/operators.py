@@ -177,7 +177,8 @@ def binary(
         return short_circuit(op, *(as_bool(as_condition(side)) for side in (left, right)))
     if op in ("&", "|"):
         (left, right), kind = broadcast(as_bool(left), as_bool(right))
-        if kind.is_scalar:
+        must_run = any(isinstance(node, ast.Call) for node in ast.walk(right.node))
+        if kind.is_scalar and not must_run:
             return short_circuit(op * 2, left, right)
         return code(f"{{}} {op} {{}}", left, right, kind=kind.of(Type.BOOL))
     left, right = as_number(left), as_number(right)
