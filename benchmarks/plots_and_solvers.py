@@ -21,11 +21,9 @@ from tests.migrate.translate.forms.catalog import variants
 from tests.migrate.translate.observed.comparing import FORMS, compare
 
 _BATCH = 25
-_DRAWS = {
-    "plots": [draw for draw in DRAWS if draw.numbers in ("plain", "ties", "some NaN")],
-    # On the other draws an equation has no solution, or one that takes for ever.
-    "solvers": [draw for draw in DRAWS if draw.is_ordinary or draw.numbers == "tenths"],
-}
+_PLOT_DRAWS = [draw for draw in DRAWS if draw.numbers in ("plain", "ties", "some NaN")]
+# On the other draws an equation has no solution, or one that takes for ever.
+_SOLVER_DRAWS = [draw for draw in DRAWS if draw.is_ordinary or draw.numbers == "tenths"]
 
 
 def main():
@@ -44,7 +42,8 @@ def main():
             forms = variants(FORMS[topic]) if options.variants else FORMS[topic]
             if options.sample:
                 forms = random.Random(options.seed).sample(forms, min(options.sample, len(forms)))
-            draws = _DRAWS[topic][: 1 if options.quick or options.variants else None]
+            draws = _PLOT_DRAWS if topic == "plots" else _SOLVER_DRAWS
+            draws = draws[:1] if options.quick or options.variants else draws
             waiting = (form for form in forms if re.search(options.k, form.text))
             while batch := list(islice(waiting, _BATCH)):
                 outcomes = compare(runner, batch, draws, Path(folder), options.quick, options.seed)
