@@ -146,3 +146,14 @@ def test_a_range_has_the_elements_that_octave_gives_it(runner):
     """
     for stored, expanded in octave(runner, body).values[0]:
         assert difference(expanded, stored, Tolerance(rtol=1e-15, atol=1e-15)) is None
+
+
+@pytest.mark.parity
+def test_bytes_that_are_not_utf8_stay_distinct_and_return_to_octave(runner):
+    codes = ["char([65 200])", "char([65 201])", "char([65 195 136])", r"'A\xc8'"]
+    texts = [call(runner, "evaluate", code)[0] for code in codes]
+    assert len({text.encode() for text in texts}) == len(codes)
+    assert difference(texts[0], texts[1])
+    assert "\ufffd" in texts[0]  # by which migrate knows that the text was not UTF-8
+    [returned] = call(runner, "apply", Handle("@double"), texts[0] + "é")
+    assert returned.tolist() == [[65, 200, 195, 169]]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pyported.errors import InputError
 from pyported.values import Array, Handle, Value
+from pyported.values.binary.characters import decode_characters
 from pyported.values.binary.layout import ANONYMOUS, EXACT, FLOATING, HEADER, MAX_DEPTH, STORAGE
 from pyported.values.expect import expect_array
 from pyported.values.ranges import inclusive_range
@@ -138,7 +139,7 @@ class Reader:
         shape = self.shape()
         data = self.take(math.prod(shape))
         if not data or shape == (1, len(data)):
-            return data.decode(errors="replace")
+            return decode_characters(data)
         codes = np.frombuffer(data, np.uint8).astype(np.uint32)
         return codes.view("U1").reshape(shape, order="F")
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from pyported.errors import ArgumentError
 from pyported.values import Array, Handle, Sparse, Value
+from pyported.values.binary.characters import encode_characters
 from pyported.values.binary.layout import ANONYMOUS, CELL_ELEMENT, EXACT, FLOATING, HEADER, STORAGE
 from pyported.values.convert import to_octave
 from pyported.values.predicates import is_sparse
@@ -38,7 +39,7 @@ def _value(value: Value) -> tuple[str, bytes]:
     if isinstance(value, np.ndarray):
         return _array(value)
     if isinstance(value, str):
-        data = value.encode(errors="replace")
+        data = encode_characters(value)
         return "sq_string", _shape((1 if data else 0, len(data))) + data
     if isinstance(value, StringArray):
         return "class", _text("string") + _integers(1) + _fields({"texts": [value["texts"]]})
