@@ -58,7 +58,7 @@ def parse_table(text: TextIO, decimal: str | None, separator: str | None = None)
 
     header = header and body.columns.of_header(header)
     if separator == "," and decimal is None:
-        _refuse_if_in_doubt(header, first, values)
+        _refuse_if_in_doubt(header, first, values, body.first_text())
     if separator == "\t" and decimal is None:
         _refuse_if_spaces_may_separate(body.blocks(), first)
     r_names = header and len(header.cells) == values.shape[1] - 1 and body.starts_as_r_writes()
@@ -95,8 +95,12 @@ class _TableBody:
     def blocks(self) -> Iterator[TextBlock]:
         return read_blocks(self._text, self._first_line)
 
+    def first_text(self) -> str:
+        """The first row, as it stands in the file."""
+        return next(self.blocks()).text.partition("\n")[0]
+
     def starts_as_r_writes(self) -> bool:
-        return bool(_R_ROW.match(next(self.blocks()).text))
+        return bool(_R_ROW.match(self.first_text()))
 
     def read(self, decimal: str | None) -> tuple[NDArray[np.float64], RowLines]:
         """The values, in the one notation that fits them all, and the line of each row."""
@@ -168,9 +172,15 @@ def _names(header: TextRow | None, first: TextRow, width: int, separator: str) -
 
 
 def _refuse_if_in_doubt(
-    header: TextRow | None, first: TextRow, values: NDArray[np.float64]
+    header: TextRow | None, first: TextRow, values: NDArray[np.float64], first_text: str
 ) -> None:
-    """Two forms that are valid CSV, but seldom mean what they say."""
+    """Three forms that are valid CSV, but seldom mean what they say."""
+    # Quotes, or a space after a comma, show that the commas separate.
+    if re.search(r"\d \d", first_text) and not re.search(r'"|,\s', first_text):
+        raise InputError(
+            f"line {first.line}: commas or spaces may separate the numbers in "
+            f"{first_text.strip()[:60]!r}. {SAY_WHICH_MARK}"
+        )
     width = values.shape[1]
     one_name = header and len(header.cells) == 1 and " " not in header.cells[0]
     if width == 2 and one_name and _all_whole(values):

@@ -308,3 +308,13 @@ def test_a_table_of_single_digits_takes_under_five_times_its_files_size(saved, m
 @pytest.mark.parametrize("blank", ["\f", "\v", "\u2003"])
 def test_a_line_of_any_kind_of_space_is_empty(saved, blank):
     assert_array_equal(load(saved(f"{PLAIN}{blank}\n".replace(",", " "))), EXPECTED)
+
+
+def test_commas_or_spaces_as_the_separator_are_in_doubt():
+    text = "1,5 120,3\n2,5 130,7\n"
+    with pytest.raises(InputError, match="line 1: commas or spaces may separate"):
+        parse_table(text, None)
+    assert parse_table(text, ",").values.tolist() == [[1.5, 120.3], [2.5, 130.7]]
+    assert parse_table(text, ".").values.tolist() == [[1, 5120, 3], [2, 5130, 7]]
+    for settled in '1,"5 120",3\n', "1, 5 120, 3\n":
+        assert parse_table(settled, None).values.tolist() == [[1, 5120, 3]]
