@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from posixpath import basename, dirname, splitext
 
-# What an LMS or a browser adds to a name that it has seen before.
-_UPLOAD_MARKS = re.compile(r"(?>(?:-\d+|-[0-9a-f-]{36}| ?\(\d+\)|\.m)+)$")
+# What an LMS or a browser adds to a name that it has seen before. A UUID is tried first,
+# because it may start with digits.
+_UPLOAD_MARKS = re.compile(r"(?>(?:-[0-9a-f-]{36}|-\d+| ?\(\d+\)|\.m)+)$")
 _LONGEST_NAME = 255
 _COMMENT_LINE = re.compile(r"^[ \t]*+[%#].*", re.MULTILINE)
 # Digits are left out, since code computes names such as run1.dat and run2.dat.

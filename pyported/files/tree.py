@@ -38,7 +38,6 @@ _MAX_PROBLEMS = 10
 _PRIVATE = re.compile("token|login|credential|password|secret", re.IGNORECASE)
 # Such a name is hardly ever data, as "tokens.txt" or "secret_message.txt" may be.
 _CREDENTIAL = re.compile(r"(token|credentials?|password|.*login[_-]data)(-\d+)?(\..*)?", re.I)
-_CODE_NAME = re.compile(r"(?:^|/)([^/]*?)(?:-\d+| ?\(\d+\))?\.(m|mlx|py|ipynb)$")
 
 
 class Withheld(bytes):
@@ -142,9 +141,9 @@ def _mentions(code: Iterable[bytes]) -> Mentions:
 
 
 def _code_names(paths: Iterable[str]) -> set[tuple[str, bool]]:
-    """Each code file's name without its copy number, and whether it is Octave."""
-    found = (_CODE_NAME.search(path.lower()) for path in paths)
-    return {(name[1], name[2] in ("m", "mlx")) for name in found if name}
+    """Each code file's name as first uploaded, less its suffix, and whether it is Octave."""
+    names = (first_name(path.lower()).rpartition(".") for path in paths if is_code(path))
+    return {(stem, suffix in ("m", "mlx")) for stem, _, suffix in names}
 
 
 def _may_be_loaded(entry: Entry, mentions: Mentions) -> bool:

@@ -137,3 +137,13 @@ def test_named_data_comes_from_an_earlier_attempt(tmp_path):
     with open_entries(tmp_path / "1", 9) as first, open_entries(tmp_path / "2", 9) as second:
         tree, earlier = read_attempts([first, second], "work")
     assert (set(tree.files), earlier) == ({"a.m", "k.bin"}, ["k.bin"])
+
+
+@pytest.mark.parametrize(
+    "name", ["score-1 (2).m", "score.m.m", "score-3f2b8c1e-9d4a-4e7b-a1c2-5e6f7a8b9c0d.m"]
+)
+def test_a_marked_upload_supersedes_the_earlier_one(tmp_path, name):
+    write_folder(tmp_path, {"1/score.m": "old", f"2/{name}": "new"})
+    with open_entries(tmp_path / "1", 9) as first, open_entries(tmp_path / "2", 9) as second:
+        tree, earlier = read_attempts([first, second], "work")
+    assert (set(tree.files), earlier) == ({name}, [])
