@@ -91,7 +91,14 @@ def is_equal(first: Any, second: Any) -> bool:
         return len(first) == len(second) and all(map(is_equal, first, second))
     if isinstance(first, dict | list) or isinstance(second, dict | list):
         return False
-    return np.array_equal(np.atleast_1d(first), np.atleast_1d(second))
+    return np.array_equal(_comparable(first, second), _comparable(second, first))
+
+
+def _comparable(value: Any, other: Any) -> NDArray[Any]:
+    """``value`` as an array. Text is compared with numbers by the codes of its bytes."""
+    if isinstance(value, str) and np.asarray(other).dtype.kind != "U":
+        return np.frombuffer(value.encode(errors="surrogateescape"), np.uint8)
+    return np.asarray(np.atleast_1d(value))
 
 
 def is_symmetric(A: NDArray[Any], rounding: float = 1e-14) -> bool:

@@ -89,7 +89,7 @@ def _converted(parts: dict[str, str], waiting: deque[Any]) -> str:
         if not (value == int(value) and 0 <= value < 128):
             raise ArithmeticError(f"expected text or an ASCII code for %{type_}; got {value}")
         return f"{as_text}s" % chr(int(value))
-    return _number(value, f"%{flags}{width}{precision}", type_)
+    return _number(value, flags, width + precision, type_)
 
 
 def _next_value(waiting: deque[Any], type_: str) -> Any:
@@ -102,13 +102,22 @@ def _next_value(waiting: deque[Any], type_: str) -> Any:
     return value.number
 
 
-def _number(value: float, layout: str, type_: str) -> str:
+def _number(value: float, flags: str, size: str, type_: str) -> str:
     """Octave changes to ``%g`` where the conversion ``type_`` cannot show ``value``."""
-    is_whole = value == int(value)
-    if type_ in "diuoxX":
-        fits = is_whole and abs(value) < 2**63 and (value >= 0 or type_ in "di")
-        value, type_ = (int(value), type_) if fits else (value, "g")
-    return (layout + type_) % (value,)
+    if type_ not in "diuoxX":
+        return f"%{flags}{size}{type_}" % value
+    is_signed = type_ in "di"
+    lowest, limit = (-(2**63), 2**63) if is_signed else (0, 2**64)
+    if value != int(value) or not lowest <= value <= limit:
+        return f"%{flags}{size}g" % value
+    if "#" in flags and type_ == "o":
+        raise ArithmeticError("the conversion %#o is not supported")
+    # Unlike Python, C gives no sign to an unsigned number and no 0x to zero.
+    if not is_signed:
+        flags = flags.replace("+", "").replace(" ", "")
+    if value == 0:
+        flags = flags.replace("#", "")
+    return f"%{flags}{size}{type_}" % min(int(value), limit - 1)
 
 
 def num2str(x: ArrayLike | str, precision: int | str | None = None) -> str:

@@ -6,6 +6,14 @@ from typing import Any
 
 import numpy as np
 
+# NumPy's functions that have an Octave function's name and give its results.
+_ALIKE = """abs ceil conj cos cosh exp expm1 floor hypot imag isfinite isinf isnan real sign sin
+    sinh tan tanh"""
+_BUILT_IN = {
+    **{name: getattr(np, name) for name in _ALIKE.split()},
+    **{name: getattr(np.emath, name) for name in ("log", "log10", "sqrt")},  # complex below zero
+}
+
 
 def first_output(result: Any) -> Any:
     """The first output of a function that may have returned one or several."""
@@ -13,13 +21,18 @@ def first_output(result: Any) -> Any:
 
 
 def function_named(function: str | Callable[..., Any]) -> Any:
-    """What ``feval`` calls. A name is looked up among the translated files, then in NumPy."""
+    """What ``feval`` calls. A name is looked up among the translated files, then in NumPy.
+
+    Raises ArithmeticError unless NumPy's function is known to equal Octave's.
+    """
     if callable(function):
         return function
     try:
         return getattr(import_module(function), function)
     except ModuleNotFoundError:
-        return getattr(np, function)
+        if function not in _BUILT_IN:
+            raise ArithmeticError(f"cannot call {function!r} by name; pass a function") from None
+        return _BUILT_IN[function]
 
 
 def function_text(function: Any) -> str:

@@ -36,8 +36,11 @@ def strfind(text: str, pattern: str) -> NDArray[np.int64]:
 def str2double(text: str) -> float:
     """The real number that ``text`` spells, or else NaN. A complex one raises an error."""
     text = text.replace(",", "").strip().lower()
-    if re.fullmatch(r"[-+]? *(inf|(\d+\.?\d*|\.\d+)([de][-+]?\d+)?)", text):
-        return float(text.replace("d", "e").replace(" ", ""))
+    if found := re.fullmatch(r"([-+]?) *(inf|[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)", text):
+        number = float(found[2])
+        if math.isinf(number) and found[2] != "inf":
+            return math.nan  # too large for a double
+        return -number if found[1] == "-" else number
     if re.fullmatch(r"[-+*. \de]*[ij][-+*. \de]*", text):
         raise ArithmeticError(f"expected a real number; got {text!r}")
     return math.nan
