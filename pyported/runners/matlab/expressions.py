@@ -80,7 +80,7 @@ class _Rewriter:
         """Give characters to those of Octave's own functions that know nothing of strings."""
         if not isinstance(node, tree.Index) or not (name := root_name(node.base)):
             return
-        if node.base == tree.Name(name) and (name in self._maps or name in ("isKey", "remove")):
+        if node.base == tree.Name(name) and self._takes_key(name, node.args):
             for key in node.args[-1:]:
                 yield from wrapping(key, "__plain__")
             return
@@ -99,6 +99,13 @@ class _Rewriter:
             if isinstance(arg, tree.StringScalar):
                 done.add(id(arg))
                 yield replacing(arg, quote(arg.value))
+
+    def _takes_key(self, name: str, args: tuple[tree.Expression, ...]) -> bool:
+        """Whether this indexes a map or calls its method, which wins over a program's function."""
+        if name in self._maps:
+            return True
+        is_on_map = any(isinstance(arg, tree.Name) and arg.id in self._maps for arg in args[:1])
+        return name in ("isKey", "remove") and (is_on_map or name not in self._taken)
 
     def _replaced(self, node: tree.Node, done: set[int]) -> Iterator[Edit]:
         match node:

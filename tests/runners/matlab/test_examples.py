@@ -16,6 +16,11 @@ pytestmark = pytest.mark.parity
 HERE = Path(__file__).parent
 FILES = {
     "marks.csv": "id,mark\r\n1,2.5\r\n2,absent\r\n",
+    "ragged.csv": "1,2\n3,4\n5\n",
+    "commas.csv": "1,5;2,25\n3;4\n",
+    "mixed.txt": "1\t2\n3 4\n",
+    "indexed.csv": "i,j\n1,2\n3,4\n",
+    "spaced.txt": "time (s), height (m)\n1 2 NaN\n3 4 NaN\n",
     "scaled.m": """function y = scaled(x, factor)
         arguments
             x (1,:) double  % a comment

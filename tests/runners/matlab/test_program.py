@@ -9,6 +9,7 @@ import pytest
 from pyported.runners import SCRIPT, Call, Job, Program
 from pyported.runners.matlab.program import for_octave
 from pyported.runners.matlab.readings import readings
+from pyported.syntax.dialect import declaring
 
 pytestmark = pytest.mark.parity
 
@@ -49,6 +50,18 @@ def test_a_programs_own_function_wins(runner):
     }
     [[outcome]] = runner.run(Program("octave", files), [Job("f", [Call(())])])
     assert outcome.values[0].tolist() == [[7, 8]]
+
+
+def test_a_programs_own_remove_gets_strings_and_a_maps_gets_characters(runner):
+    text = """function y = f()
+        m = containers.Map(); m("k") = 1; remove(m, "k");
+        y = [remove("abc", "xyz"), double(m.Count)];"""
+    files = {
+        "f.m": declaring(text, "matlab").encode(),
+        "remove.m": b"function n = remove(a, b), n = numel(b);",
+    }
+    [[outcome]] = runner.run(Program("octave", files), [Job("f", [Call(())])])
+    assert outcome.values[0].tolist() == [[1, 0]]
 
 
 def test_strings_leave_octave_as_text(runner):

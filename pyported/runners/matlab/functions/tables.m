@@ -68,7 +68,7 @@ function [numbers, texts, is_text] = __cells_of__ (name, file, sheet = 1, area =
   elseif (! isempty (regexpi (file, '\.(xls[xm]?|ods)$')) && exist (file, "file"))
     __unsupported__ ([name " of a workbook that was made while running"]);
   elseif (isfile (found = file) || ! isempty (found = file_in_loadpath (file)))
-    [numbers, texts] = __delimited__ (fileread (found));
+    [numbers, texts] = __delimited__ (name, fileread (found));
   else
     error ("MATLAB:FileNotFound", "%s: there is no file %s", name, file);
   end
@@ -109,25 +109,53 @@ function [numbers, texts] = __sheet__ (name, workbook, wanted)
   texts(sheet.places) = sheet.texts;
 end
 
-function [numbers, texts] = __delimited__ (text)
+function [numbers, texts] = __delimited__ (name, text)
   if (any (text == '"'))
     __unsupported__ ("reading text with quoted fields");
   end
   lines = regexp (strrep (text, "\xEF\xBB\xBF", ""), '[^\r\n]*\S[^\r\n]*', "match");
+  % Lines of nothing but numbers decide the separator, since a title may hold any punctuation.
+  is_numeric = ! cellfun ("isempty", regexp (lines, '^[-+.eE;,\s]*\d[-+.\deE;,\s]*$', "once"));
+  deciding = lines(is_numeric);
+  if (isempty (deciding))
+    deciding = lines(max (end, 1):end);
+  end
   separators = ";\t,";
-  separator = separators(find (ismember (separators, ["", lines{max (end, 1):end}]), 1));
+  separator = separators(find (ismember (separators, ["", deciding{:}]), 1));
   if (isempty (separator))
     fields = regexp (lines, '\S+', "match");
   else
     fields = regexp (lines, separator, "split");
   end
-  texts = repmat ({""}, numel (lines), max ([0, cellfun("numel", fields)]));
+  widths = cellfun ("numel", fields);
+  texts = repmat ({""}, numel (lines), max ([0, widths]));
   for k = 1:numel (lines)
-    texts(k, 1:numel (fields{k})) = strtrim (fields{k});
-  end
-  if (any (cellfun (@(field) any (field == ","), texts(end, :))))
-    __unsupported__ ("reading numbers with decimal commas");
+    texts(k, 1:widths(k)) = strtrim (fields{k});
   end
   numbers = str2double (texts);
+  numbers(strcmp (texts, "i") | strcmp (texts, "j")) = NaN;  % names, not the imaginary unit
+  __check_fields__ (texts, isnan (numbers) & is_numeric(:));
   texts(! isnan (numbers) | strcmpi (texts, "NaN")) = {""};
+
+  % Between spaces, a heading such as "time (s)" has more words than the data has columns.
+  width = max (widths(find (any (! isnan (numbers), 2), 1):end));
+  if (isempty (separator) && any (width < columns (texts)))
+    if (strcmp (name, "readcell"))
+      __unsupported__ ("readcell of a heading with more words than there are columns");
+    elseif (strcmp (name, "readmatrix"))
+      [numbers, texts] = deal (numbers(:, 1:width), texts(:, 1:width));
+    end
+  end
+end
+
+function __check_fields__ (texts, is_unread)
+  % Refuse fields that still hold a separator. `is_unread` marks those that should be numbers.
+  has_comma = ! cellfun ("isempty", strfind (texts, ","));
+  has_semicolon = ! cellfun ("isempty", strfind (texts, ";"));
+  any_match = @(fields, pattern) ! all (cellfun ("isempty", regexp (fields, pattern, "once")));
+  if (any (has_comma(end, :)) || any_match (texts(has_comma), ',[-+.]?\d'))
+    __unsupported__ ("reading numbers with decimal commas");
+  elseif (any_match (texts(has_semicolon), ';[-+.]?\d') || any_match (texts(is_unread), '\s'))
+    __unsupported__ ("reading text with several kinds of separator");
+  end
 end

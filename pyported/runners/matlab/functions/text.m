@@ -132,7 +132,7 @@ function result = strip (text, varargin)
   if (! isempty (args))
     unwanted = __any_of__ (args{1});
   end
-  pattern = strjoin ({["^" unwanted "+"], [unwanted "+$"]}([on_left, on_right]), "|");
+  pattern = strjoin ({["^" unwanted "+"], [unwanted '+\z']}([on_left, on_right]), "|");
   result = __in_kind__ (regexprep (__texts__ (text), pattern, ""), text);
 end
 
@@ -192,7 +192,21 @@ function [first, last] = __place_of__ (text, marker)
   if (ischar (marker))
     first = strfind (text, marker)(1:min (end, 1));
     last = first + numel (marker) - 1;
+  else
+    __check_position__ (text, marker);
   end
+end
+
+function __check_position__ (text, position)
+  % MATLAB counts characters and Octave bytes, so they agree only as far as the text is ASCII.
+  if (any (text(1:min (end, position)) > 127))
+    __unsupported__ ("a position in text outside ASCII");
+  end
+end
+
+function part = __between__ (text, first, last)
+  __check_position__ (text, last);
+  part = {text(first:last)};
 end
 
 function part = __beside__ (text, marker, side, is_string)
@@ -216,7 +230,7 @@ end
 function result = extractBetween (text, first, last, varargin)
   __no_other_options__ ("extractBetween", __plain__ (varargin));
   if (isnumeric (first))
-    pieces = __pairwise__ (@(each, a, b) {each(a:b)}, __texts__ (text), num2cell (first), num2cell (last));
+    pieces = __pairwise__ (@__between__, __texts__ (text), num2cell (first), num2cell (last));
   else
     found = regexp (__texts__ (text), [__any_of__(first) "(.*?)" __any_of__(last)], "tokens");
     pieces = cellfun (@(tokens) [cell(1, 0), tokens{:}], found, "UniformOutput", false);
@@ -254,7 +268,15 @@ function varargout = __with_characters__ (name, result, args)
   is_string = cellfun ("isobject", args);
   first = args{1};
   args = __plain__ (args);
-  if (strcmp (result, "array") && is_string(1))
+  % Octave would take the characters of a single text for the elements of a set or a list.
+  takes_sets = any (strcmp (name, {"intersect", "ismember", "mustBeMember", "setdiff", "union"}));
+  takes_list = strcmp (result, "array") || any (strcmp (name, {"issorted", "strjoin"}));
+  if (takes_sets && any (is_string(1:min (end, 2))))
+    for k = find (cellfun (@(arg) ischar (arg) && rows (arg) <= 1, args(1:min (end, 2))))
+      args{k} = args(k);
+    end
+    is_string(1) = true;  % a string in either set makes the result one
+  elseif (takes_list && is_string(1))
     args{1} = cellstr (first);
   end
   varargout = {};
