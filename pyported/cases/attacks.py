@@ -62,8 +62,15 @@ def _changes(array: Array) -> dict[str, Callable[[Array], Array]]:
         "a 3-D array": lambda matrix: np.dstack([matrix, np.flip(matrix)]),
     }
     if len(array) == array.shape[1]:
-        changes[_TALL] = lambda square: square[:, 1:]
+        changes[_TALL] = _tall
     return changes
+
+
+def _tall(square: Array) -> Array:
+    """A column fewer or, where that would leave a vector, a row more."""
+    if len(square) > 2:
+        return square[:, 1:]
+    return np.vstack([square, np.flip(square[:1])])
 
 
 def as_python_holds(case: Case, args: Args, names: Sequence[str]) -> Args:

@@ -72,12 +72,30 @@ def overwritten(body: tree.Block) -> Iterator[tree.Statement]:
     """Assignments such as a starter's ``J = 0``, whose value is replaced before it is used."""
     for position, statement in enumerate(body):
         if isinstance(statement, tree.Assign) and isinstance(statement.targets[0], tree.Name):
-            name = statement.targets[0]
-            later = next((each for each in body[position + 1 :] if name in tree.walk(each)), None)
-            match later:
-                case tree.Assign(targets, "=", value) if name in targets:
-                    if name not in tree.walk(value):
-                        yield statement
+            kept = (each for each in statement.targets if not isinstance(each, tree.Ignored))
+            if all(_is_replaced(target, body[position + 1 :]) for target in kept):
+                yield statement
+
+
+def _is_replaced(target: tree.Node, following: tree.Block) -> bool:
+    """Whether ``target`` is a variable that is set again before any use or any way out."""
+    if not isinstance(target, tree.Name):
+        return False
+    for statement in following:
+        match statement:
+            case tree.Assign(targets, "=", value) if target in targets:
+                return target not in tree.walk(value)
+        if target in tree.walk(statement) or _may_leave(statement):
+            return False
+    return False
+
+
+def _may_leave(node: tree.Node) -> bool:
+    """Whether it may jump out of the block that holds it."""
+    if isinstance(node, tree.For | tree.While | tree.DoUntil):
+        return any(isinstance(each, tree.Return) for each in tree.walk(node))
+    is_jump = isinstance(node, tree.Return | tree.Break | tree.Continue)
+    return is_jump or any(map(_may_leave, tree.children(node)))
 
 
 def _live_nodes(

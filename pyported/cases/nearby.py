@@ -38,10 +38,10 @@ def nearby(args: Args, rng: Generator) -> Iterator[Args]:
 
 
 def mixed_signs(args: Args, names: Sequence[str]) -> Iterator[Case]:
-    """For each array of positive fractions, ``args`` with every other element of it negated."""
+    """For each array of fractions, ``args`` with every other element of it made negative."""
 
     def mixed(array: Array) -> Array:
-        return np.asarray(array * np.resize([1, -1], array.shape))
+        return np.where(np.resize([False, True], array.shape), -np.abs(array), array)
 
     for place, leaf in islice(leaves(args), MAX_PLACES):
         if is_numeric_array(leaf) and leaf.dtype == float and leaf.size > 1 and not is_whole(leaf):

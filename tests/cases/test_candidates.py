@@ -1,9 +1,13 @@
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pyported.cases.attacks import attack_cases
 from pyported.cases.branches import branch_candidates
 from pyported.cases.edges import SIZE_OF_ONE, edge_cases
+from pyported.cases.mutants import overwritten
+from pyported.cases.nearby import mixed_signs
 from pyported.syntax import parse
 from tests.cases.test_fresh import ANY_ARRAY
 
@@ -39,3 +43,32 @@ def test_a_word_in_the_code_is_tried_alone_and_as_an_ending():
     endings = [text for text in texts if isinstance(text, str) and text.endswith("csv")]
     assert "csv" in endings
     assert max(map(len, endings)) > 12
+
+
+@pytest.mark.parametrize(
+    ("code", "is_dead"),
+    [
+        ("y = 7; y = 1;", True),
+        ("y = 7; if x, return, end; y = 1;", False),
+        ("y = 7; if x, break, end; y = 1;", False),
+        ("y = 7; if x, continue, end; y = 1;", False),
+        ("y = 7; while x, return, end; y = 1;", False),
+        ("y = 7; while x, break, end; y = 1;", True),
+        ("[q, r] = size(x); q = 0; y = q * r;", False),
+        ("[q, ~, r] = size(x); q = 0; r = 0;", True),
+    ],
+)
+def test_an_assignment_is_dead_only_if_all_it_sets_is_always_replaced(code, is_dead):
+    [loop] = parse(f"for k = 1:2\n{code}\nend").body
+    assert list(overwritten(loop.body)) == ([loop.body[0]] if is_dead else [])
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_a_tall_matrix_is_no_vector(size):
+    [tall] = [c for c in attack_cases((np.eye(size),), "A") if c.edge == "a tall matrix for A"]
+    assert tall.args[0].shape == (3, 2)
+
+
+def test_mixed_signs_keep_a_negative_number_negative():
+    [case] = mixed_signs((np.array([[1.5, -2.5, 0.5, 3.5]]),), "v")
+    assert case.args[0].tolist() == [[1.5, -2.5, 0.5, -3.5]]
