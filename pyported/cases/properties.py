@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pyported.cases import Args, structure
+from pyported.cases.edges import place_name
 from pyported.cases.literals import Literals
 from pyported.cases.places import distinct_numbers, is_number, real_numbers, values_by_place
 from pyported.cases.redraw.tables import is_within, points_and_grids
@@ -69,9 +70,8 @@ class SharedProperties:
         return (key for key, holds in self._facts(args) if not holds and key in self._shared)
 
     def _name(self, place: Place) -> str:
-        position, *steps = place
-        name = self._names[min(int(position), len(self._names) - 1)]  # the last may be varargin
-        return f"part of {name}" if steps else name
+        name = place_name(place[:1], self._names)
+        return f"part of {name}" if place[1:] else name
 
     def _facts(self, args: Args) -> _Facts:
         series: dict[Place, Array] = {}

@@ -14,7 +14,7 @@ from pyported.errors import InputError
 from pyported.loading.octave_binary import FileReader
 from pyported.loading.variables import Variables, text_of_bytes, text_of_rows
 from pyported.values import Array, Handle, Value
-from pyported.values.binary.layout import EXACT, FLOATING, MAX_DEPTH
+from pyported.values.binary.layout import ANONYMOUS, EXACT, FLOATING, MAX_DEPTH
 
 _DTYPES: dict[str, Any] = {**EXACT, **FLOATING}
 _KEYWORD = re.compile(rb"\s*[#%] (\w+): ?(.*)(?:\n|\Z)")
@@ -140,7 +140,7 @@ class _TextReader(FileReader):
         while self.optional("octaveroot", "path", "subtype") is not None:
             pass
         name = self.line()
-        if name != "@<anonymous>":
+        if name != ANONYMOUS:
             return Handle(f"@{name}")
         return Handle(self.line(), captured=self.fields(int(self.optional("length") or 0), depth))
 

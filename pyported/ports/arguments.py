@@ -137,6 +137,12 @@ def examples(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     return X, vector(y, "y", len(X), "row of X")
 
 
+def validation_set(Xval: ArrayLike, yval: ArrayLike, X: Floats) -> tuple[Floats, Floats]:
+    """Further examples, with as many columns as the training set X."""
+    Xval = matrix(Xval, "Xval", X.shape[1], "like X")
+    return Xval, vector(yval, "yval", len(Xval), "row of Xval")
+
+
 def regression(
     X: ArrayLike, y: ArrayLike, theta: ArrayLike
 ) -> tuple[Floats, Floats, Floats, tuple[int, ...]]:

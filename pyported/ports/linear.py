@@ -19,6 +19,7 @@ from pyported.ports.arguments import (
     penalty,
     regression,
     require_finite,
+    validation_set,
     vector,
 )
 from pyported.ports.optimize import descend
@@ -187,7 +188,7 @@ def learningCurve(
     trained on, and error_val (m,). Neither includes the penalty.
     """
     X, y = examples(X, y)
-    Xval, yval = _validation_set(Xval, yval, X)
+    Xval, yval = validation_set(Xval, yval, X)
     error_train, error_val = np.empty((2, len(X)))
     for i in range(1, len(X) + 1):
         theta = trainLinearReg(X[:i], y[:i], lambda_)
@@ -205,14 +206,9 @@ def validationCurve(
     error_val, each (10,). Neither error includes the penalty.
     """
     X, y = examples(X, y)
-    Xval, yval = _validation_set(Xval, yval, X)
+    Xval, yval = validation_set(Xval, yval, X)
     lambda_vec = np.array([0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10])
     thetas = [trainLinearReg(X, y, lambda_) for lambda_ in lambda_vec]
     error_train = np.array([_error(X, y, theta) for theta in thetas])
     error_val = np.array([_error(Xval, yval, theta) for theta in thetas])
     return lambda_vec, error_train, error_val
-
-
-def _validation_set(Xval: ArrayLike, yval: ArrayLike, X: Floats) -> tuple[Floats, Floats]:
-    Xval = matrix(Xval, "Xval", X.shape[1], "like X")
-    return Xval, vector(yval, "yval", len(Xval), "row of Xval")

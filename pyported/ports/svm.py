@@ -19,6 +19,7 @@ from pyported.ports.arguments import (
     require_finite,
     row_blocks,
     scalar,
+    validation_set,
     vector,
 )
 
@@ -185,8 +186,7 @@ def dataset3Params(
 ) -> tuple[float, float]:
     """The C and sigma on an 8x8 grid with the fewest validation errors; the smallest, if tied."""
     X, y = examples(X, y)
-    Xval = matrix(Xval, "Xval", X.shape[1], "like X")
-    yval = vector(yval, "yval", len(Xval), "row of Xval")
+    Xval, yval = validation_set(Xval, yval, X)
     require_binary(y, "y")
     require_binary(yval, "yval")
     require_finite(X, "X")

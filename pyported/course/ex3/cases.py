@@ -10,6 +10,7 @@ from pyported.assignments.model import Case
 from pyported.course import draw
 from pyported.course.anchoring import anchored
 from pyported.course.arrays import with_ones
+from pyported.course.network import forward
 from pyported.values import Array
 
 
@@ -52,8 +53,8 @@ def predict(rng: Generator) -> Iterator[Case]:
             Theta1 = draw.decimals(rng, hidden, columns + 1)
             Theta2 = draw.decimals(rng, classes, hidden + 1)
             pool = draw.decimals(rng, 30 * rows, columns)
-            activations = 1 / (1 + np.exp(-with_ones(pool) @ Theta1.T))
-            chosen = _spread(rng, with_ones(activations) @ Theta2.T, rows)
+            *_, scores = forward(Theta1, Theta2, pool)
+            chosen = _spread(rng, scores, rows)
         yield Case(Theta1, Theta2, pool[chosen])
     Theta2 = np.array([[0.5, -2, 2], [0.5, 2, -2], [-3, 0.2, 0.4]])
     yield Case(np.array([[0.3, 1], [0.3, -1]]), Theta2, draw.NEAR_ZERO[:, None])
