@@ -48,5 +48,5 @@ class Answer(Protocol):
     def doubts(self, function: Function) -> list[Note]:
         """For a function that lost points, a note on each thing it touches that we changed."""
 
-    def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
-        """The failure in terms of the student's own files, and what else is known about it."""
+    def explain(self, failure: Failure) -> Failure:
+        """The failure in terms of the student's own files."""

@@ -125,8 +125,12 @@ class PartCases:
                 return bool(self.part.rule(*judged, case.slack))
             return bool(self.part.rule(*judged))
 
+    def tolerance(self, slack: float) -> Tolerance:
+        """The part's tolerance on a case with this slack."""
+        return Tolerance(slack * self.part.rtol, slack * self.part.atol)
+
     def differs(self, expected: Value, actual: Value, slack: float = 1) -> bool:
-        tolerance = Tolerance(slack * self.part.rtol, slack * self.part.atol)
+        tolerance = self.tolerance(slack)
         if isinstance(actual, Effect):
             return bool(effect_difference(expected, actual, tolerance))
         if is_cell(actual) and actual.size and is_numeric_array(plain(expected)):
@@ -194,6 +198,8 @@ class FunctionCases:
         slots.sort(key=lambda slot: slot[1] not in slot[0].ordinary)
         self._calls = {_call_key(part, number): part.calls[number] for part, number in slots}
         self.calls = tuple(self._calls.values())
+        ordinary = {_call_key(part, number) for part in self.parts for number in part.ordinary}
+        self.ordinary_calls = self.calls[: len(ordinary)]
         self.job = function.job(function.name, self.calls)  # encoded once for a class
         self._compared: dict[tuple[int, ...], list[PartRun]] = {}  # by the outcomes' identities
 

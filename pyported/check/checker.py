@@ -19,7 +19,14 @@ from pyported.check.octave_files import is_octave, octave_copies
 from pyported.check.python_answer import PythonAnswer
 from pyported.check.python_files import PythonFiles
 from pyported.check.scoring import Scoring, Unexplained, missing
-from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, Submission, Version, versions
+from pyported.check.submission import (
+    MAX_CODE_CHARACTERS,
+    Copy,
+    Submission,
+    Version,
+    stem_of,
+    versions,
+)
 from pyported.errors import InputError, PyportedError
 from pyported.files.mentions import first_name
 from pyported.files.text import decode_text
@@ -169,7 +176,7 @@ def python_scripts(python: PythonFiles, assignment: Assignment) -> Iterator[Copy
     """The Python files and notebooks that are named after one of the assignment's scripts."""
     scripts = {loose(function.name) for function in assignment.functions if function.script}
     for path in python.texts if scripts else ():
-        name, text = first_name(path).rpartition(".")[0], python.texts[path]
+        name, text = stem_of(path), python.texts[path]
         if loose(name) in scripts:
             slow_imports = ("scipy.optimize",) if "scipy" in text else ()
             yield Copy("python", path, name, None, text, slow_imports=slow_imports)

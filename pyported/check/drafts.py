@@ -1,16 +1,15 @@
 """What a failure may owe to the way in which the assignment was drafted, and not to the student."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from pyported.check.cases import PartRun
 from pyported.check.context import Context
+from pyported.check.octave_errors import UNDEFINED
 from pyported.results import Note, NoteKind
 from pyported.runners import Language
 
 MAX_CALL_TEXT = 200
-_UNDEFINED = re.compile(r"'(\w+)' undefined")
 
 
 def drafted_failures(context: Context, run: PartRun) -> tuple[str, ...]:
@@ -31,7 +30,7 @@ def drafted_failures(context: Context, run: PartRun) -> tuple[str, ...]:
 def withheld_helpers(context: Context, run: PartRun) -> Iterator[Note]:
     """A note on each function that the answer lacks, and that the instructor has but kept back."""
     errors = (outcome.error.message for outcome in run.outcomes if outcome.error)
-    for name in sorted({found[1] for found in map(_UNDEFINED.match, errors) if found}):
+    for name in sorted({found[1] for found in map(UNDEFINED.match, errors) if found}):
         if name not in context.functions and f"{name}.m" in context.reference.octave.files:
             yield Note(
                 NoteKind.NEEDS_PERSON,

@@ -1,13 +1,13 @@
 """Give ``.m`` files to the Octave code that is inside live scripts, notebooks and scripts."""
 
 import posixpath
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from pyported.check.octave_files import is_octave, octave_copies
-from pyported.check.submission import MAX_CODE_CHARACTERS, is_notebook
+from pyported.check.submission import MAX_CODE_CHARACTERS, is_notebook, stem_of
 from pyported.files.live_scripts import is_mlx, mlx_code, without_live_markup
-from pyported.files.mentions import first_name
 from pyported.files.notebooks import place_in_notebook, read_notebook
 from pyported.files.text import decode_text
 from pyported.results import Note, Result, Verdict
@@ -65,9 +65,12 @@ class EmbeddedCode:
         return part
 
     def _restored_notes(self, notes: tuple[Note, ...]) -> tuple[Note, ...]:
-        for path, origin in self._origins.items():
-            notes = tuple(replace(n, message=n.message.replace(path, origin)) for n in notes)
-        return notes
+        return tuple(replace(note, message=self._restored_text(note.message)) for note in notes)
+
+    def _restored_text(self, text: str) -> str:
+        """Only whole paths are replaced: ``hw.m`` is also the start of ``hw.mlx``."""
+        paths = "|".join(map(re.escape, sorted(self._origins, key=len, reverse=True)))
+        return re.sub(rf"(?<![\w/])(?:{paths})(?!\w)", lambda path: self._origins[path[0]], text)
 
     def _add(self, origin: str, name: str, text: str, beside: bool = False) -> None:
         """Add a file beside its origin if asked and if the name is free, or else inside it."""
@@ -84,7 +87,7 @@ class EmbeddedCode:
             self.problems.append(f"{path} is not a readable live script: {error}")
             return
         defined = {} if main_header(code) else self._add_functions(path, code)
-        if (stem := _stem(path)) not in defined:
+        if (stem := stem_of(path)) not in defined:
             self._add(path, f"{stem}.m", code, beside=True)
 
     def _add_functions(self, path: str, script: str) -> dict[str, str]:
@@ -119,9 +122,9 @@ class EmbeddedCode:
                 latest[name] = text
         for name, text in latest.items():
             self._add(path, name, text)
-        if notebook.is_octave and loose(_stem(path)) in self._wanted - _loose_stems(latest):
+        if notebook.is_octave and loose(stem_of(path)) in self._wanted - _loose_stems(latest):
             # The answer is a script, even if its first cell defines a function.
-            self._add(path, f"{_stem(path)}.m", f"1; {code}")
+            self._add(path, f"{stem_of(path)}.m", f"1; {code}")
 
     def _add_functions_of_scripts(self) -> None:
         """Look in scripts for the graded functions that have no function file."""
@@ -139,16 +142,12 @@ class EmbeddedCode:
             if any(name in loose(text) for name in absent) and (defined := _defined_in(text)):
                 if defined & absent:
                     self._add_functions(path, text)
-                if loose(_stem(path)) in defined & absent:
+                if loose(stem_of(path)) in defined & absent:
                     del self.files[path]
 
 
-def _stem(path: str) -> str:
-    return first_name(path).rpartition(".")[0]
-
-
 def _loose_stems(names: Collection[str]) -> set[str]:
-    return {loose(_stem(name)) for name in names}
+    return {loose(stem_of(name)) for name in names}
 
 
 def _as_files(code: str) -> dict[str, str]:

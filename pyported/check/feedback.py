@@ -1,13 +1,16 @@
 """Put what went wrong on a part into words."""
 
 import hashlib
+import keyword
 import math
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
-from pyported.assignments import Function, Part
+from pyported.assignments import Function
 from pyported.check.answer import Answer, CallingConvention
 from pyported.check.case_text import case_text
 from pyported.check.cases import PartRun
@@ -15,7 +18,7 @@ from pyported.check.submission import Copy
 from pyported.observe.effects import Effect, effect_difference
 from pyported.observe.task import UNSET
 from pyported.results import Counterexample, Diagnosis, Note, NoteKind, Verdict
-from pyported.runners import Language, Outcome
+from pyported.runners import Language
 from pyported.syntax.python import loose
 from pyported.values import Handle, Row, Value
 from pyported.values.compare import class_difference, plain
@@ -23,9 +26,11 @@ from pyported.values.containers import children, is_container
 from pyported.values.convert import to_octave
 from pyported.values.predicates import is_numeric_array
 from pyported.values.text import describe
+from pyported.values.tolerance import Tolerance
 
 MAX_SHOWN_ELEMENTS = 60
 MAX_SHOWN_CHARACTERS = 2000
+_MAX_HASHED_ELEMENTS = 200
 # A script sets its own sizes, so a right one with plain loops may need minutes here.
 _SLOW_SCRIPT = Note(
     NoteKind.NEEDS_MATLAB, "MATLAB runs loops far faster than Octave, so it may finish there."
@@ -47,9 +52,9 @@ def describe_failure(
         if function.script and answer.language == "octave":
             verdict = replace(verdict, notes=(*verdict.notes, _SLOW_SCRIPT))
     elif outcome.error:
-        error, notes = answer.explain(outcome.error)
+        error = answer.explain(outcome.error)
         verdict = replace(verdict, status="error", message=error.message, line=error.line)
-        verdict = replace(verdict, file=error.file or verdict.file, notes=(*verdict.notes, *notes))
+        verdict = replace(verdict, file=error.file or verdict.file)
     elif number in cases.raising:
         verdict = replace(verdict, status="fail", message="It must raise an error here.")
         actual = "no error"
@@ -58,8 +63,9 @@ def describe_failure(
         message = f"It returns {returned}. Expected: {', '.join(function.task.outputs)}"
         verdict = replace(verdict, status="error", message=message)
     else:
-        at, message = _first_difference(run, expected, outcome, answer.language)
-        start = _first_wrong_element(cases.part, expected[at], outcome.values[at])
+        at, message = _first_difference(run, number, answer.language)
+        tolerance = cases.tolerance(cases.drawn[number].slack)
+        start = _first_wrong_element(tolerance, expected[at], outcome.values[at])
         actual = _shown(convention, run, number, at, outcome.values[at], start)
         notes = _rule_notes(run)
         verdict = replace(verdict, status="fail", message=message, notes=(*verdict.notes, *notes))
@@ -90,19 +96,19 @@ def smallest_failure(run: PartRun) -> int:
     return min(made, key=run.cases.sizes.__getitem__)
 
 
-def _first_difference(
-    run: PartRun, expected: tuple[Value, ...], outcome: Outcome, language: Language
-) -> tuple[int, str]:
-    """The position of the first output that is wrong, and a message about it."""
+def _first_difference(run: PartRun, number: int, language: Language) -> tuple[int, str]:
+    """The position of the first output that is wrong on a case, and a message about it."""
     cases = run.cases
+    expected, outcome = cases.expected[number], run.outcomes[number]
+    slack = cases.drawn[number].slack
     total = len(cases.drawn if run.right_inside_task else cases.ordinary)
-    count = f"on {sum(number < total for number in run.wrong)} of {total} cases"
+    count = f"on {sum(wrong < total for wrong in run.wrong)} of {total} cases"
     for at in cases.positions:
-        if cases.differs(expected[at], outcome.values[at]):
+        if cases.differs(expected[at], outcome.values[at], slack):
             message = f"{cases.function.outputs[at]} is wrong {count}."
             got, wanted = outcome.values[at], expected[at]
             if isinstance(got, Effect):
-                found = effect_difference(wanted, got, cases.part.tolerance)
+                found = effect_difference(wanted, got, cases.tolerance(slack))
                 return at, f"It gets the {cases.function.outputs[at]} wrong {count}. {found}"
             if isinstance(got, str) and got == UNSET:
                 return at, f"It does not set {cases.function.outputs[at]}."
@@ -122,13 +128,13 @@ def _described(value: Value, language: Language) -> str:
     return describe(value)
 
 
-def _first_wrong_element(part: Part, expected: Value, actual: Value) -> int:
+def _first_wrong_element(tolerance: Tolerance, expected: Value, actual: Value) -> int:
     want, got = plain(expected), plain(actual)
     if not (is_numeric_array(want) and is_numeric_array(got)):
         return 0
     if want.shape != got.shape or not want.size:
         return 0
-    return int(np.argmin(part.tolerance.accepts(want, got).ravel(order="F")))
+    return int(np.argmin(tolerance.accepts(want, got).ravel(order="F")))
 
 
 def _elements(value: Value) -> int:
@@ -168,11 +174,26 @@ def behaviour(run: PartRun) -> str:
             digest.update((outcome.error.message if outcome.error else "").encode())
             continue
         for value in run.cases.graded(outcome.values):
-            digest.update(describe(value).encode())
-            if isinstance(value, np.ndarray) and value.dtype.kind in "fc":
-                numbers = np.round(value.ravel()[:200], 9) + 0.0
-                digest.update(" ".join(f"{number:.5g}" for number in numbers.tolist()).encode())
+            digest.update("".join(_rounded_text(value)).encode(errors="replace"))
     return digest.hexdigest()
+
+
+def _rounded_text(value: Value) -> Iterator[str]:
+    """The size, kind and contents of a plain value, with its numbers rounded."""
+    yield describe(value)
+    if isinstance(value, str):
+        yield value
+    elif is_container(value):
+        if isinstance(value, Mapping):
+            value = {name: value[name] for name in sorted(value, key=str)}
+        for child in islice(children(value), _MAX_HASHED_ELEMENTS):
+            yield from _rounded_text(plain(child))
+    elif isinstance(value, np.ndarray):
+        first = value.ravel()[:_MAX_HASHED_ELEMENTS]
+        if value.dtype.kind in "fc":
+            yield " ".join(f"{number:.5g}" for number in (np.round(first, 9) + 0.0).tolist())
+        else:
+            yield str(first.tolist())
 
 
 def edge_notes(run: PartRun, strict: bool, mistake: Diagnosis | None) -> list[Note]:
@@ -218,7 +239,8 @@ def signature_note(function: Function, copy: Copy) -> Note | None:
         return None
     expected = function.signature
     if copy.language == "python":
-        inputs = ", ".join(function.inputs).replace("lambda", "lambda_")
+        names = (f"{name}_" if keyword.iskeyword(name) else name for name in function.inputs)
+        inputs = ", ".join(names)
         expected = f"{function.name}({inputs}), returning {', '.join(function.outputs)}"
     return Note(
         NoteKind.SIGNATURE,

@@ -165,10 +165,10 @@ class OctaveAnswer:
                 )
         return borrowed
 
-    def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
+    def explain(self, failure: Failure) -> Failure:
         path = self._paths.get(failure.file, "")
         own = replace(failure, file=path, line=failure.line if path else 0)
-        return replace(own, message=plain_message(own, self._code_of(failure))), []
+        return replace(own, message=plain_message(own, self._code_of(failure)))
 
     def _code_of(self, failure: Failure) -> str:
         """The text of the file that failed, if it is the student's."""

@@ -2,16 +2,10 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from pyported.check.submission import MAX_CODE_CHARACTERS, Copy
-from pyported.files.mentions import first_name
+from pyported.check.submission import MAX_CODE_CHARACTERS, Copy, stem_of
 from pyported.files.text import decode_text
 from pyported.syntax.octave import main_header
 from pyported.syntax.python import loose
-
-
-def stem_of(path: str) -> str:
-    """The name of a ``.m`` file, without its folder, suffix or copy number."""
-    return first_name(path)[:-2]
 
 
 def is_octave(path: str) -> bool:

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
-from pyported.check.octave_files import is_octave, stem_of
+from pyported.check.octave_files import is_octave
 from pyported.check.octave_index import OctaveIndex
 from pyported.check.octave_source import OctaveSource, read_source
-from pyported.check.submission import MAX_CODE_CHARACTERS, folder_of
+from pyported.check.submission import MAX_CODE_CHARACTERS, folder_distance, folder_of, stem_of
 from pyported.files.mentions import Mentions
 from pyported.files.text import decode_text
 from pyported.files.tree import Withheld, is_private
@@ -272,7 +272,7 @@ class OctaveFolder:
         return self._is_below(path) and all(f == "private" or f[0] in "+@" for f in folders)
 
     def _distance(self, path: str) -> tuple[int, str]:
-        return len(set(self._home.split("/")) ^ set(folder_of(path).split("/"))), path
+        return folder_distance(self._home, folder_of(path)), path
 
 
 def _in_work(*parts: str) -> str:

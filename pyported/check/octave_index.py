@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
-from pyported.check.octave_files import is_octave, stem_of
+from pyported.check.octave_files import is_octave
 from pyported.check.octave_source import OctaveSource, read_source
-from pyported.check.submission import MAX_CODE_CHARACTERS, Version, folder_of
+from pyported.check.submission import MAX_CODE_CHARACTERS, Version, folder_of, stem_of
 from pyported.errors import InputError
 from pyported.files.mentions import first_name, upload_order
 from pyported.files.text import decode_text

@@ -115,7 +115,7 @@ def _factors(output: _Output) -> Iterator[Diagnosis]:
             constant = round(ratio / sizes[first] ** power, 9)
             scaled = [constant * s**power * e for s, e in zip(sizes, output.expected, strict=True)]
             if constant in (1, 2, 0.5) and output.equals(scaled):
-                twice = "" if constant == 1 else f", and then by a factor of {constant:g}"
+                twice = "" if constant == 1 else f", and then by a factor of {constant**power:g}"
                 yield Diagnosis(
                     "factor", f"{output.name} is the right value {verb} by the {label}{twice}."
                 )

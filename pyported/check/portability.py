@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from pyported.check.matlab_names import MATLAB_ONLY, may_be_matlab_function
+from pyported.check.octave_errors import UNDEFINED
 from pyported.check.octave_source import OctaveSource
 from pyported.results import Note, NoteKind
 from pyported.runners import Failure
@@ -37,7 +38,6 @@ SLOW_LAYER_NOTE = Note(
 )
 
 _LIKENESS = 0.8
-_UNDEFINED = re.compile(r"'(\w+)' undefined")
 _COMPLAINER = re.compile(r"Invalid call to (\w+)|(\w+): ")
 _TOO_MANY = re.compile(r"called with too many (?:inputs|outputs)")
 _NOT_IMPLEMENTED = re.compile(r"not (?:yet )?implemented")
@@ -68,7 +68,7 @@ def portability_note(
     variables of the task.
     """
     message = failure.message
-    undefined = _UNDEFINED.match(message)
+    undefined = UNDEFINED.match(message)
     if undefined and _is_own_variable(undefined[1], source, failure.line):
         return None
     if advice := package_advice(message, source.statement_at(failure.line)):

@@ -130,9 +130,9 @@ class PythonAnswer:
             return ()
         return (f"There is another version of {copy.name}, in a cell that does not run.",)
 
-    def explain(self, failure: Failure) -> tuple[Failure, list[Note]]:
+    def explain(self, failure: Failure) -> Failure:
         if failure.file not in self._code.texts:
-            return replace(failure, file="", line=0), []
+            return replace(failure, file="", line=0)
         if undefined := _UNDEFINED.match(failure.message):
             source = self._code.source(failure.file)
             if undefined[1] in source.bindings:
@@ -142,8 +142,8 @@ class PythonAnswer:
                 )
         if is_notebook(failure.file):
             place = place_in_notebook(self._code.texts[failure.file], failure.line)
-            return replace(failure, message=f"{place}: {failure.message}", line=0), []
-        return failure, []
+            return replace(failure, message=f"{place}: {failure.message}", line=0)
+        return failure
 
 
 @dataclass
@@ -252,4 +252,8 @@ def _joined(cost: Outcome, gradient: Outcome) -> Outcome:
         return gradient
     if not cost.values:
         return cost
-    return Outcome(cost.values + gradient.values[-1:], doubts=cost.doubts + gradient.doubts)
+    return Outcome(
+        cost.values + gradient.values[-1:],
+        doubts=cost.doubts + gradient.doubts,
+        used=cost.used | gradient.used,
+    )

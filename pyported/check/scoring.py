@@ -147,10 +147,14 @@ class Scoring:
             for (cases, number), outcome in zip(probes, outcomes, strict=True)
         )
 
-    def _closeness(self, run: FunctionRun) -> tuple[int, ...]:
-        """Fewer failed parts, then more named mistakes, fewer failed cases and fewer errors."""
+    def _closeness(self, run: FunctionRun) -> tuple[float, ...]:
+        """Fewer points lost, then fewer failed parts, more named mistakes, fewer failed cases and
+        fewer errors.
+        """
         failed = self._failed(run)
+        lost = sum(each.cases.part.points - each.share_of_points(self._strict) for each in failed)
         return (
+            -round(lost, 9),
             -len(failed),
             sum(bool(self._context.catalogue.known_mistake(part)) for part in failed),
             -sum(len(part.wrong) for part in failed),

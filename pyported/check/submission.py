@@ -8,6 +8,7 @@ from itertools import compress
 from pyported.assignments import Assignment, Function
 from pyported.check.course_folders import CourseFolders
 from pyported.errors import InputError
+from pyported.files.mentions import first_name
 from pyported.runners import Language
 from pyported.syntax.python import loose
 
@@ -53,6 +54,16 @@ def is_notebook(path: str) -> bool:
 
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
+
+
+def stem_of(path: str) -> str:
+    """The name of a file, without its folder, suffix or copy number."""
+    return first_name(path).rpartition(".")[0]
+
+
+def folder_distance(first: str, second: str) -> int:
+    """How many folder names are in only one of the two paths."""
+    return len(set(first.split("/")) ^ set(second.split("/")))
 
 
 def versions(assignment: Assignment, copies: Iterable[Copy]) -> list[tuple[Version, bool]]:
@@ -116,7 +127,7 @@ def _completed(key: tuple[Language, str], places: _Places) -> _Place:
     """A place's copies, with each missing function from the nearest place in that language."""
 
     def distance(other: tuple[Language, str]) -> tuple[int, str]:
-        return len(set(key[1].split("/")) ^ set(other[1].split("/"))), other[1]
+        return folder_distance(key[1], other[1]), other[1]
 
     completed: _Place = {}
     for other in sorted((other for other in places if other[0] == key[0]), key=distance):

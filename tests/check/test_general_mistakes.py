@@ -47,6 +47,7 @@ def failed(runner, slip):
         ("E *= 2;", "factor", "2 times"),
         ("E *= rows(A);", "factor", "multiplied by the number of rows of A."),
         ("g /= 2 * rows(A);", "factor", "divided by the number of rows of A, and then"),
+        ("g /= 2 * rows(A);", "factor", "and then by a factor of 2."),
         ("B = B';", "transposed", "transposed"),
         ("E += 1;", "off_by_one", "too high"),
         ("g(end) = [];", "off_by_one", "lacks its last"),

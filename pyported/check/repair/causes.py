@@ -80,7 +80,7 @@ class Causes:
             if number in self.run.cases.raising and not raises:
                 return "No line of it raises an error, as the task asks for this input."
             return ""
-        failure, _ = self.part.answer.explain(outcome.error)
+        failure = self.part.answer.explain(outcome.error)
         if failure.file not in ("", self.part.copy.path) or outcome.cut_short:
             return ""
         inside = [s for s in scopes if s.node.line <= failure.line <= s.node.span.end_line]

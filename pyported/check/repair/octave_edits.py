@@ -93,7 +93,7 @@ class OctaveCode:
 
     @cached_property
     def scopes(self) -> list[Scope]:
-        """The script or the main function, and then the others. None if it cannot be read."""
+        """The script or the main function, and then the others. Empty if it cannot be read."""
         if isinstance(self.parsed, ParseError):
             return []
         script = [Scope(self.text, self.parsed, self.task)] if self.parsed.is_script else []
@@ -319,7 +319,7 @@ def _of_values(scope: Scope, node: tree.Expression) -> _Changes:
             for other in scope.choices(node, name):
                 yield tree.Name(other), Slip.VARIABLE, 1.4 if scope.is_likely(other, name) else 2.4
         case tree.Matrix([[tree.Number() as first, _, *_]]) if _is_bound(scope, node):
-            yield tree.Range(first, None, tree.End()), Slip.BOUND, 1  # all, in the course's data
+            yield tree.Range(first, None, tree.End()), Slip.BOUND, 1  # a list that may mean all
         case tree.Matrix([row]) if len(row) > 1:
             yield tree.Matrix(tuple((item,) for item in row)), Slip.BRACKETS, 1.5
             yield tree.Matrix((row[::-1],)), Slip.ORDER, 2.5
@@ -330,7 +330,7 @@ def _of_values(scope: Scope, node: tree.Expression) -> _Changes:
 def _of_number(scope: Scope, node: tree.Expression, number: float) -> _Changes:
     is_bound = _is_bound(scope, node)
     kind = Slip.BOUND if is_bound else Slip.CONSTANT
-    is_a_size = is_bound and number > 2  # perhaps one that suits only the course's data
+    is_a_size = is_bound and number > 2  # perhaps a size that suits only one input
     for near in sorted({number + 1, number - 1, 0, 1} - {number}):
         yield _number(near), kind, 1.3
     for name in scope.variables if is_a_size else scope.choices(node):

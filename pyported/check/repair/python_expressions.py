@@ -60,7 +60,7 @@ def _operator_edits(function: FunctionText, node: ast.expr) -> Iterator[Edit]:
             return
     for left, right in pairwise(operands):
         start, end = function.end(left), function.start(right)
-        others = _OTHER_OPERATORS.get(function.text[start:end].strip("() \n"), ())
+        others = _OTHER_OPERATORS.get(_between(function, left, right), ())
         yield from operator_edits(function.text, start, end, others, slip)
 
 
@@ -142,7 +142,7 @@ def _of_operands(function: FunctionText, node: ast.expr) -> _Changes:
                 yield word.join(map(source, values[:at] + values[at + 1 :])), Slip.CONDITION, 2
             yield word.join(map(source, reversed(values))), Slip.CONDITION, 2
         case ast.Compare(left, [_], [right]):
-            sign = function.text[function.end(left) : function.start(right)].strip("() \n")
+            sign = _between(function, left, right)
             for index in "[0]", "[1]", "[-1]":
                 if isinstance(left, ast.Name | ast.Subscript) and type(left) is type(right):
                     yield f"{source(left)}{index} {sign} {source(right)}{index}", Slip.BOUND, 3
@@ -163,7 +163,12 @@ def _of_operands(function: FunctionText, node: ast.expr) -> _Changes:
 
 
 def _sign(function: FunctionText, node: ast.BinOp) -> str:
-    return function.text[function.end(node.left) : function.start(node.right)].strip("() \n")
+    return _between(function, node.left, node.right)
+
+
+def _between(function: FunctionText, left: ast.expr, right: ast.expr) -> str:
+    """The operator between two operands, as it is written."""
+    return function.text[function.end(left) : function.start(right)].strip("() \n")
 
 
 def _regrouped(function: FunctionText, node: ast.BinOp, sign: str) -> _Changes:

@@ -247,7 +247,7 @@ def _single_pass(function: FunctionText, node: ast.AST) -> Iterator[Fault]:
 
 
 def _exits(block: Sequence[ast.stmt]) -> list[ast.stmt]:
-    """The jumps, one of which ends every way through the block. None if some way gets through."""
+    """The jumps, one of which ends every way through the block. Empty if some way gets through."""
     for statement in block:
         if isinstance(statement, ast.Return | ast.Break):
             return [statement]

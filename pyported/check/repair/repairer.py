@@ -166,8 +166,7 @@ class Repairer:
         every = self._context.cases(self._function)
         kept = [at for at, each in enumerate(part.judged.parts) if each.passes(self._strict)]
         # Edge cases come last. Unless they count, a repair may hang on one: leave them out.
-        inside = sum(len(each.ordinary) for each in every.parts)
-        calls = every.calls if self._strict else every.calls[:inside]
+        calls = every.calls if self._strict else every.ordinary_calls
         left_out = [Outcome()] * (len(every.calls) - len(calls))
 
         def proves(text: str) -> bool:
