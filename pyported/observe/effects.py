@@ -3,7 +3,7 @@
 Each is plain data, in a class of its own that says how it is compared.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from pyported.values import Value
 from pyported.values.compare import difference, plain
 from pyported.values.predicates import is_numeric_array
 from pyported.values.printed import lines_difference, output_difference
-from pyported.values.tolerance import Tolerance
+from pyported.values.tolerance import EXACT, Tolerance
 
 MAX_PRINTED_CHARACTERS = 1_000_000
 
@@ -113,7 +113,7 @@ def _plot_difference(expected: Any, actual: Any, tolerance: Tolerance) -> str:
         return "It plots something, where no plot is expected."
     unused = sorted((list(picture.values()) for picture in actual.values()), key=len)
     for picture in sorted(expected.values(), key=len, reverse=True):
-        wanted = list(picture.values())
+        wanted = _distinct(picture.values())
         shown = [_count_shown(wanted, drawn, tolerance) for drawn in unused]
         if len(wanted) not in shown:
             if not actual:
@@ -124,5 +124,26 @@ def _plot_difference(expected: Any, actual: Any, tolerance: Tolerance) -> str:
     return ""
 
 
+def _distinct(series: Iterable[Value]) -> list[Value]:
+    """The very same points drawn again, as a line and then as markers, are only a style."""
+    distinct: list[Value] = []
+    for each in series:
+        if all(difference(each, other, EXACT) for other in distinct):
+            distinct.append(each)
+    return distinct
+
+
 def _count_shown(wanted: Sequence[Value], drawn: Sequence[Value], tolerance: Tolerance) -> int:
-    return sum(any(not difference(want, got, tolerance) for got in drawn) for want in wanted)
+    """How many wanted series can each have a drawn one of their own: a maximum matching."""
+    owners: dict[int, Value] = {}  # the wanted series, by the number of the drawn one
+
+    def match(want: Value, tried: set[int]) -> bool:
+        for number in sorted(range(len(drawn)), key=owners.__contains__):  # free ones first
+            if number not in tried and not difference(want, drawn[number], tolerance):
+                tried.add(number)
+                if number not in owners or match(owners[number], tried):
+                    owners[number] = want
+                    return True
+        return False
+
+    return sum(match(want, set()) for want in wanted)

@@ -1,11 +1,10 @@
 """Which functions Octave code calls, told from its tokens without loading the parser."""
 
 import re
-from collections.abc import Iterator
 
-from pyported.syntax.lexer import SEPARATORS, TRIVIA, Token, scan
+from pyported.syntax.lexer import Token
+from pyported.syntax.octave import BRACKET_DEPTH, statements_in
 
-_DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _CALL = re.compile(r"(?<![\w.])(\w+) *\(")
 _PASSED = re.compile(r"""(?:@ *|(?:feval|fun|str2func) *\( *["'])(\w+)""")  # as a handle or text
 
@@ -24,7 +23,7 @@ def outside_calls(text: str) -> set[str]:
     calls: set[str] = set()
     variables: set[str] = set()
     defined: set[str] = set()
-    for statement in _statements(text):
+    for statement in statements_in(text):
         names = [token.text for token in statement if token.kind == "NAME"]
         targets = _targets(statement)
         if statement[0].kind == "FUNCTION":
@@ -43,27 +42,12 @@ def outside_calls(text: str) -> set[str]:
 def loaded_packages(text: str) -> set[str]:
     """The packages that the code names in ``pkg load``, as a command or as a call."""
     names = set()
-    for statement in _statements(text):
+    for statement in statements_in(text):
         words = [token.text.strip("'\"") for token in statement if token.text not in "(,)"]
         start = words.index("pkg") if "pkg" in words else len(words)
         if words[start + 1 : start + 2] == ["load"]:
             names.update(words[start + 2 :])
     return names
-
-
-def _statements(text: str) -> Iterator[list[Token]]:
-    statement: list[Token] = []
-    depth = 0
-    for token in scan(text):
-        depth += _DEPTH.get(token.text, 0)
-        if depth <= 0 and token.kind in SEPARATORS:
-            if statement:
-                yield statement
-            statement, depth = [], 0
-        elif token.kind not in TRIVIA:
-            statement.append(token)
-    if statement:
-        yield statement
 
 
 def _targets(statement: list[Token]) -> list[Token]:
@@ -72,7 +56,7 @@ def _targets(statement: list[Token]) -> list[Token]:
     depth, previous = 0, ""
     for token in statement:
         if token.kind not in ("LBRACKET", "RBRACKET"):
-            depth += _DEPTH.get(token.text, 0)
+            depth += BRACKET_DEPTH.get(token.text, 0)
         if depth == 0 and token.kind == "ASSIGN":
             return names
         if depth == 0 and token.kind == "NAME" and previous != ".":

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from pyported.syntax.lexer import SEPARATORS, TRIVIA, Token, scan
 from pyported.syntax.splicing import spliced
 
+BRACKET_DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _OPENS_BLOCK = frozenset("ARGUMENTS DO FOR FUNCTION IF PROTECT SWITCH TRY WHILE".split())
 
 
@@ -24,6 +25,27 @@ class FunctionHeader(NamedTuple):
 def code_tokens(text: str) -> Iterator[Token]:
     """The tokens other than comments and line ends."""
     return (token for token in _without_comments(text) if token.kind != "NEWLINE")
+
+
+def statements_in(text: str) -> Iterator[list[Token]]:
+    """The tokens between each two separators that are outside brackets, without comments."""
+    statement: list[Token] = []
+    depth = 0
+    for token in scan(text):
+        depth += BRACKET_DEPTH.get(token.text, 0)
+        if depth <= 0 and token.kind in SEPARATORS:
+            if statement:
+                yield statement
+            statement, depth = [], 0
+        elif token.kind not in TRIVIA:
+            statement.append(token)
+    if statement:
+        yield statement
+
+
+def block_depth_change(token: Token) -> int:
+    """1 for a keyword that opens a block, -1 for one that closes it, and otherwise 0."""
+    return (token.kind in _OPENS_BLOCK) - (token.kind in ("END", "UNTIL"))
 
 
 def words_in(text: str) -> frozenset[str]:
@@ -58,7 +80,7 @@ def functions_alone(script: str) -> dict[str, str]:
     for token in scan(script):
         if token.kind == "FUNCTION" and not opener:
             opener, depth = token, 0
-        depth += (token.kind in _OPENS_BLOCK) - (token.kind in ("END", "UNTIL"))
+        depth += block_depth_change(token)
         if opener and depth == 0:
             found.append((opener, token.end))
             opener = None

@@ -253,3 +253,49 @@ def test_a_script_that_runs_out_of_time_is_held(grader):
         "timeout",
         [True],
     )
+
+
+def test_skipping_a_setting_is_no_use_of_if(grader):
+    grade = grader("y = twice(n)", "y = 2 * n;", [Case(3.0)], script=True, forbid=["if"])
+    assert grade("n = 5;\ny = n + n;").score == 10
+    assert grade("n = 5;\nif n, y = n + n; end").score == 0
+
+
+def test_a_given_variable_is_spared_in_a_list_of_targets(grader):
+    grade = grader("y = twice(n)", "y = 2 * n;", [Case(3.0)], script=True)
+    for own in "[n, k] = deal(5, 2)", "[n k] = deal(5, 2)", "[k(1, 1) n ] = deal(2, 5)":
+        assert grade(f"{own};\ny = k * n;").score == 10, own
+
+
+def test_clearing_globals_leaves_the_other_variables(grader):
+    grade = grader("y = twice(n)", "y = 2 * n;", [Case(3.0)], script=True)
+    for clear in "clear global g", "clear global", "clear -g *", "clear global h; clear global g":
+        text = f"k = 2;\nglobal g\ng = 1;\n{clear}\nglobal g\ny = k * n + numel(g);"
+        assert grade(text).score == 10, clear
+
+
+def test_a_plot_goes_to_the_axes_that_it_is_given(grader):
+    solution = """function two(t)
+        subplot(2, 1, 1); plot(t, t, t, 2 * t); subplot(2, 1, 2); plot(t, 3 * t);"""
+    grade = grader("two(t)", solution, [Case(Row([1.0, 2]))], effects=["plotted data"])
+    right = """function two(t)
+        a = subplot(2, 1, 1); b = subplot(2, 1, 2); hold(a, 'on');
+        plot(a, t, t); plot(b, t, 3 * t); plot(a, t, 2 * t);"""
+    assert grade(right).score == 10
+    assert grade(right.replace("plot(b", "plot(a")).score == 0
+    assert grade(right.replace("plot(b", "cla(a); plot(b")).score == 0
+
+
+def test_the_points_of_a_scatter_plot_may_be_given_by_name(grader):
+    solution = "function dots(t)\nscatter(t, 2 * t);"
+    grade = grader("dots(t)", solution, [Case(Row([1.0, 2]))], effects=["plotted data"])
+    for points in "y=2 * t, x=t", "t, y=2 * t":
+        text = f"import matplotlib.pyplot as plt\ndef dots(t): plt.gca().scatter({points})"
+        assert grade(text, ".py").score == 10
+
+
+def test_each_series_needs_its_own_unless_it_repeats_the_same_points(grader):
+    solution = "function fit(t)\nplot(t, t, '-', t, t, 'o', t, t * (1 + 1e-13));"
+    grade = grader("fit(t)", solution, [Case(Row([1.0, 2]))], effects=["plotted data"])
+    assert grade("function fit(t)\nplot(t, t, '-o', t, t * (1 + 1e-13));").score == 10
+    assert "closest has 1 right" in grade("function fit(t)\nplot(t, t, '-o');").message

@@ -1,13 +1,12 @@
 """Adapt a script's text to a task. Its line numbers stay, and a syntax error stays one."""
 
 from collections.abc import Collection, Iterator
-from itertools import chain
+from itertools import accumulate, chain
 
-from pyported.syntax.lexer import TRIVIA, Token, scan
+from pyported.syntax.lexer import Token
+from pyported.syntax.octave import BRACKET_DEPTH, block_depth_change, statements_in
+from pyported.syntax.splicing import Splice, spliced
 
-_OPENERS = frozenset({"IF", "SWITCH", "FOR", "WHILE", "DO", "TRY", "PROTECT", "FUNCTION"})
-_SEPARATORS = frozenset({"NEWLINE", "SEMICOLON", "COMMA"})
-_BRACKETS = {"LPAREN": 1, "LBRACKET": 1, "LBRACE": 1, "RPAREN": -1, "RBRACKET": -1, "RBRACE": -1}
 # These can set a variable without naming it.
 _SETTERS = frozenset({"eval", "evalc", "load", "run", "source"})
 _DISTANT_SETTERS = frozenset({"global", "assignin", "evalin"})
@@ -17,7 +16,8 @@ _Line = list[Token]  # the tokens between two separators
 
 def without_own_inputs(text: str, given: Collection[str]) -> str:
     """The script, skipping a first line such as ``n = 5`` for each variable that a case gives."""
-    unread, skipped = set(given), []
+    unread = set(given)
+    splices: list[Splice] = []
     for first, *rest in _top_level(text):
         if first[0].text in ("clear", "clearvars"):
             continue
@@ -25,12 +25,26 @@ def without_own_inputs(text: str, given: Collection[str]) -> str:
         if "=" in words:
             at = words.index("=")
             targets = set(words[:at]) - {"[", ",", "]"}
-            if targets <= unread and set(given).isdisjoint(words[at:]):
-                skipped.append((first[0].start, first[-1].end))
+            needs_no_input = set(given).isdisjoint(words[at:])
+            if needs_no_input and targets <= unread:
+                start, end = first[0].start, first[-1].end
+                splices.append((start, end, f"if false, {text[start:end]}; end"))
+            elif needs_no_input and words[0] == "[":
+                splices += _ignoring(first[:at], unread)
         unread -= {token.text for token in chain(first, *rest)}
-    for start, end in reversed(skipped):
-        text = f"{text[:start]}if false, {text[start:end]}; end{text[end:]}"
-    return text
+    return spliced(text, splices)
+
+
+def _ignoring(targets: _Line, names: Collection[str]) -> Iterator[Splice]:
+    """Put ``~`` in the place of each of these names in a list such as ``[n, k]``."""
+    depths = accumulate(BRACKET_DEPTH.get(token.text, 0) for token in targets[1:])
+    neighbours = zip(targets, targets[1:], targets[2:], depths, strict=False)
+    for before, token, after, depth in neighbours:
+        is_alone = before.kind in ("LBRACKET", "COMMA") and after.kind in ("COMMA", "RBRACKET")
+        if depth == 0 and is_alone and token.text in names:
+            yield token.start, token.end, "~"
+        elif depth == 0 and token.kind == "COMMA" and not token.text:
+            yield token.start, token.start, ","  # `[~ k]` would be a negation
 
 
 def without_ending(text: str, wanted: Collection[str], scripts: Collection[str]) -> str:
@@ -63,26 +77,10 @@ def _top_level(text: str) -> Iterator[list[_Line]]:
     """Each statement outside the functions, with all the lines of its block if it has one."""
     statement: list[_Line] = []
     depth = 0
-    for line in _lines(text):
+    for line in statements_in(text):
         statement.append(line)
-        depth += sum((t.kind in _OPENERS) - (t.kind in ("END", "UNTIL")) for t in line)
-        depth += depth > 0 and [token.text for token in line] == ["arguments"]
+        depth += sum(map(block_depth_change, line))
         if depth <= 0:
             if statement[0][0].kind != "FUNCTION":
                 yield statement
             statement = []
-
-
-def _lines(text: str) -> Iterator[_Line]:
-    line: _Line = []
-    nesting = 0
-    for token in scan(text):
-        nesting += _BRACKETS.get(token.kind, 0)
-        if token.kind in _SEPARATORS and nesting <= 0:
-            if line:
-                yield line
-            line = []
-        elif token.kind not in TRIVIA:
-            line.append(token)
-    if line:
-        yield line

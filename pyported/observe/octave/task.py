@@ -9,6 +9,7 @@ from typing import Any
 
 from pyported.files.text import decode_text
 from pyported.observe import task as terms
+from pyported.observe.model import GRAPHICS_HANDLE, HANDLE_STEP
 from pyported.observe.octave.figures import GraphicsCall, OctaveFigures, Site
 from pyported.observe.octave.observer import stand_ins
 from pyported.observe.octave.scripts import without_ending, without_own_inputs
@@ -22,7 +23,15 @@ from pyported.values.containers import cell_row
 from pyported.values.text import octave_literal
 
 # The .m files spell these names where they need the values.
-_CONSTANTS = ("UNSET", "END_OF_PROMPT", "NO_MORE_ANSWERS", "NO_HANDLE", "LARGEST_VARIABLE")
+_CONSTANTS = {
+    "END_OF_PROMPT": terms.END_OF_PROMPT,
+    "GRAPHICS_HANDLE": GRAPHICS_HANDLE,
+    "HANDLE_STEP": HANDLE_STEP,
+    "LARGEST_VARIABLE": terms.LARGEST_VARIABLE,
+    "NO_HANDLE": terms.NO_HANDLE,
+    "NO_MORE_ANSWERS": terms.NO_MORE_ANSWERS,
+    "UNSET": terms.UNSET,
+}
 _GRAPHICS = """\
 function varargout = {0} (varargin)
   varargout = __watch_drawing__ ("{0}", nargout, varargin);
@@ -76,8 +85,8 @@ def harness_files(task: Task) -> dict[str, bytes]:
             files[f"{name}.m"] = _GRAPHICS.format(name).encode()
     for file in package_files(__package__).joinpath("for_tasks").iterdir():
         text = file.read_text(encoding="utf-8")
-        for constant in _CONSTANTS:
-            text = text.replace(constant, str(getattr(terms, constant)))
+        for constant, value in _CONSTANTS.items():
+            text = text.replace(constant, str(value))
         files[file.name] = text.encode()
     return files | marker_files(task.watched)
 
@@ -91,21 +100,22 @@ def _own_texts(program: Program) -> dict[str, str]:
 
 
 def _adapted(task: Task, name: str, path: str, texts: Mapping[str, str]) -> str:
-    text = texts[path]
+    # The markers go in first, so that the keywords that we add do not count as the student's.
+    text = with_markers(texts[path], task.watched)
     if task.script and PurePosixPath(path).stem == name:
         text = without_own_inputs(text, task.inputs)
         if not (task.effects or task.watched):
             named = (other for other in texts if PurePosixPath(other).stem in text)
             scripts = [PurePosixPath(each).stem for each in named if not main_header(texts[each])]
             text = without_ending(text, task.outputs, scripts)
-    return with_markers(text, task.watched)
+    return text
 
 
 def translated(task: Task, program: Program, seen: Any) -> Value:
     """What ``__watch_task__`` saw, in the terms in which Python's side reports it."""
     calls = [
-        GraphicsCall(name, list(args.flat), [Site("", 0, name)])
-        for name, args in (event.flat for event in seen["events"].flat)
+        GraphicsCall(name, list(args.flat), [Site("", 0, name)], handle.item())
+        for name, args, handle in (event.flat for event in seen["events"].flat)
     ]
     series: list[Value] = [
         {"kind": each.kind, "picture": each.picture, "data": cell_row(each.data)}

@@ -14,6 +14,7 @@ from pyported.observe.task import KEYWORDS, OWN, RECURSION
 from pyported.runners.matlab.library import as_written
 from pyported.syntax.lexer import scan
 from pyported.syntax.octave import function_names, words_in
+from pyported.syntax.splicing import Splice, spliced
 
 _MARKER = "__watch_keyword_{}__"
 _SPELLINGS = {"parfor": "for"}
@@ -31,13 +32,12 @@ def with_markers(text: str, watched: Collection[str]) -> str:
     """The code with a call before each watched keyword."""
     if not any(keyword in watched for keyword in KEYWORDS):
         return text
-    pieces, copied = [], 0
+    markers: list[Splice] = []
     for token in scan(text):
         keyword = _SPELLINGS.get(token.text, token.text)
         if keyword in KEYWORDS and keyword in watched and token.kind not in ("NAME", "WORD"):
-            pieces += [text[copied : token.start], f" {_MARKER.format(keyword)} (); "]
-            copied = token.start
-    return "".join([*pieces, text[copied:]])
+            markers.append((token.start, token.start, f" {_MARKER.format(keyword)} (); "))
+    return spliced(text, markers)
 
 
 class OwnCode:

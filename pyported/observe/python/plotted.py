@@ -36,8 +36,14 @@ def _lines_in_space(drawn: Drawn) -> list[list[Any]]:
     return [data[:2] if is_flat else data for data in _lines(drawn.result)]
 
 
-def _first(count: int) -> Reader:
-    return lambda drawn: [list(drawn.args[:count])]
+def _arguments(*names: str) -> Reader:
+    """Reads a method's first parameters, which a call may give by position or by these names."""
+
+    def read(drawn: Drawn) -> list[list[Any]]:
+        given = dict(zip(names, drawn.args, strict=False)) | drawn.named
+        return [[given[name] for name in names if name in given]]
+
+    return read
 
 
 def _grid(drawn: Drawn) -> list[list[Any]]:
@@ -94,29 +100,29 @@ _LINE_METHODS = ("plot", "semilogx", "semilogy", "loglog", "step")
 READERS: dict[tuple[type, str], tuple[str, Reader]] = {
     **{(Axes, name): ("line", lambda drawn: _lines(drawn.result)) for name in _LINE_METHODS},
     (Axes, "stem"): ("stem", lambda drawn: _lines([drawn.result.markerline])),
-    (Axes, "scatter"): ("scatter", _first(2)),
+    (Axes, "scatter"): ("scatter", _arguments("x", "y")),
     (Axes, "bar"): ("bar", _bars),
     (Axes, "hist"): ("bar", _histogram_bars),
-    (Axes, "imshow"): ("image", _first(1)),
+    (Axes, "imshow"): ("image", _arguments("X")),
     (Axes, "contour"): ("contour", _grid),
     (Axes, "contourf"): ("contour", _grid),
     (Axes, "quiver"): ("quiver", lambda drawn: [arrows(drawn.arrays)]),
     (Axes3D, "plot"): ("line", _lines_in_space),
-    (Axes3D, "scatter"): ("scatter", _first(3)),
+    (Axes3D, "scatter"): ("scatter", _arguments("xs", "ys", "zs")),
     (Axes3D, "plot_surface"): ("surface", _grid),
     (Axes3D, "plot_wireframe"): ("surface", _grid),
 }
 # The same for each method whose plots `migrate` and `verify` compare.
 ALL_READERS = READERS | {
-    (Axes, "hist"): ("histogram", _first(1)),
+    (Axes, "hist"): ("histogram", _arguments("x")),
     (Axes, "barh"): ("horizontal bar", _horizontal_bars),
     (Axes, "fill"): ("polygon", lambda drawn: columns(drawn.arrays[:2])),
-    (Axes, "fill_between"): ("filled area", _first(2)),
+    (Axes, "fill_between"): ("filled area", _arguments("x", "y1")),
     (Axes, "stackplot"): ("filled area", _stacked_areas),
     (Axes, "errorbar"): ("line with error bars", _error_bars),
-    (Axes, "boxplot"): ("box plot", _first(1)),
+    (Axes, "boxplot"): ("box plot", _arguments("x")),
     (Axes3D, "bar3d"): ("bar in space", lambda drawn: [[drawn.args[5]]]),
-    (Axes, "pie"): ("pie", _first(1)),
+    (Axes, "pie"): ("pie", _arguments("x")),
     (Axes, "pcolor"): ("coloured grid", _grid),
     (Axes, "pcolormesh"): ("coloured grid", _grid),
     (Axes, "spy"): ("sparsity pattern", _pattern),
@@ -124,6 +130,6 @@ ALL_READERS = READERS | {
     (Axes, "axhline"): ("horizontal line", _reference_line("y")),
     (Axes, "triplot"): ("triangulation", _triangles),
     (Axes3D, "plot_trisurf"): ("triangulation", _triangles),
-    (Axes3D, "stem"): ("stem", _first(3)),
-    (Axes3D, "quiver"): ("quiver", _first(6)),
+    (Axes3D, "stem"): ("stem", _arguments("x", "y", "z")),
+    (Axes3D, "quiver"): ("quiver", _arguments("X", "Y", "Z", "U", "V", "W")),
 }

@@ -3,7 +3,14 @@ function clear (varargin)
   % task loses neither the variables that it was given nor those that are graded.
   names = "";
   everything = {"all", "-all", "-a", "variables", "global", "-global", "-g"};
-  if (nargin && ! any (cellfun (@(word) any (strcmp (word, everything)), varargin)))
+  if (nargin && any (strcmp (varargin{1}, {"global", "-global", "-g"})))
+    globals = builtin ("who", "global", varargin{2:end});
+    globals(strncmp (globals, "__", 2)) = [];
+    if (isempty (globals))
+      return;
+    end
+    names = sprintf (", '%s'", "-global", globals{:});
+  elseif (nargin && ! any (cellfun (@(word) any (strcmp (word, everything)), varargin)))
     names = sprintf (", '%s'", varargin{:});
   end
   code = ["builtin ('clear'" names ");"];
