@@ -77,11 +77,12 @@ def defined_in(file: str, data: bytes) -> list[Definition]:
 def graded_definitions(assignment: Assignment, suffix: str = "") -> dict[str, Definition]:
     """Where the solution files define each graded function. A ``.m`` file wins over a ``.py``.
 
+    Of several ``.py`` files the first wins, as it is the one that runs as the reference.
     With a ``suffix``, only the files that have it count.
     """
     names = [function.name for function in assignment.functions]
     files = solution_files(assignment)
-    python = [file for file in files if file.endswith(".py")]
+    python = [file for file in reversed(files) if file.endswith(".py")]
     octave = [f"{name}.m" for name in names if f"{name}.m" in files]
     chosen = [file for file in python + octave if file.endswith(suffix)]
     found = {each.name: each for file in chosen for each in defined_in(file, files[file])}

@@ -144,7 +144,8 @@ def _goal(function: Function) -> str:
 def _python_definitions(
     files: Mapping[str, bytes],
 ) -> Iterator[tuple[str, ast.Module, ast.FunctionDef]]:
-    for name, data in files.items():
+    """The one that counts comes last: the first file's, as that file runs as the reference."""
+    for name, data in reversed(list(files.items())):
         if name.endswith(".py"):
             text = decode_text(data)
             module = parse_python(text, name)

@@ -23,8 +23,10 @@ def variables_of(file: str, text: str, is_driver: bool = False) -> Variables | N
     """None for an Octave function file, unless it is a driver."""
     statements: list[tuple[list[_Use], bool]]
     if file.endswith(".py"):
-        module = parse_python(text, file)
-        statements = [(list(_python_uses(s)), isinstance(s, ast.Assign)) for s in module.body]
+        statements = [
+            (list(_python_uses(s)), isinstance(s, ast.Assign | ast.AnnAssign))
+            for s in _top_level(parse_python(text, file).body)
+        ]
     else:
         parsed = parse(text, file)
         if not (parsed.is_script or is_driver):
@@ -45,6 +47,16 @@ def variables_of(file: str, text: str, is_driver: bool = False) -> Variables | N
     return found
 
 
+def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """A script's statements, with those under ``if __name__ == "__main__"`` among them."""
+    for statement in body:
+        match statement:
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), guarded):
+                yield from guarded
+            case _:
+                yield statement
+
+
 def _python_uses(node: ast.AST) -> Iterator[_Use]:
     """In the order in which they happen."""
     children = list(ast.iter_child_nodes(node))
@@ -58,7 +70,9 @@ def _python_uses(node: ast.AST) -> Iterator[_Use]:
                 yield from ((str(k.value), True) for k in keys if isinstance(k, ast.Constant))
         case ast.AugAssign(target=ast.Name(name)):
             yield name, False
-        case ast.Assign() | ast.ListComp() | ast.GeneratorExp():
+        case ast.AnnAssign(value=None):
+            return  # a declaration sets nothing
+        case ast.Assign() | ast.AnnAssign() | ast.ListComp() | ast.GeneratorExp():
             children.reverse()
         case ast.FunctionDef(args=arguments) | ast.Lambda(args=arguments):
             own = {each.arg for each in ast.walk(arguments) if isinstance(each, ast.arg)}
