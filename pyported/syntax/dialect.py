@@ -13,7 +13,7 @@ _DECLARATION = re.compile(r"(?mi)^[ \t]*[%#]+ *dialect: *(matlab|octave-7|octave
 TAKES_TEXT = frozenset(
     """addpath assert cast cd cellfun csvread csvwrite disp dlmread dlmwrite error eval exist eye
     false fopen fprintf fread fscanf fseek fwrite fzero getfield imread imwrite importdata Inf input
-    integral interp1 interp2 intmax intmin isfield isfile isfolder legend load mustBeMember NaN nan
+    integral interp1 interp2 intmax intmin isfield isfile isfolder legend load NaN nan
     norm num2str odeset ones optimget optimset rand randi randn rmfield rng save sscanf str2double
     str2func str2num strfind textscan title true validateattributes warning xlabel ylabel zeros
     zlabel""".split()
