@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pyported.migrate.sources.listing import CodeFile, Listing
 from pyported.migrate.sources.names import free_names
@@ -20,6 +20,14 @@ class SearchPath:
         self.places = [place]
         self._listing = listing
 
+    def extended_by(self, sources: Iterable[Source]) -> "SearchPath":
+        """A copy that has also followed these files' calls of ``addpath``."""
+        copy = SearchPath(self._listing, self.places[0])
+        copy.places = list(self.places)
+        for source in sources:
+            copy.add_from(source, self.places[0])
+        return copy
+
     def add_from(self, source: Source, start: str) -> None:
         """Follow the file's calls of ``addpath``, made from the place ``start``."""
         for node in tree.walk(source.tree) if "addpath" in free_names(source) else ():
@@ -28,7 +36,8 @@ class SearchPath:
                 named = [
                     place for arg in call.args for place in self._places_named(_path(arg), start)
                 ]
-                new = [place for place in dict.fromkeys(named) if place not in self.places]
+                new = [place for place in dict.fromkeys(named) if place != self.places[0]]
+                self.places = [place for place in self.places if place not in new]
                 position = len(self.places) if tree.String("-end") in call.args else 1
                 self.places[position:position] = new
 

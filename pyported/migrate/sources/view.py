@@ -73,6 +73,8 @@ class FolderView:
         self.search_path = SearchPath(course.listing, place)
         self.data_paths: list[str] = []
         self._course = course
+        self._setup_path = self.search_path.extended_by([])  # before any file of this folder runs
+        self._caller_paths: dict[str, SearchPath] = {}  # searched before ``search_path``
         self._names: dict[CodeFile, str] = {}
         self._guessed: set[CodeFile] = set()
         self._own = [file for file in course.listing.code[place] if not file.is_private]
@@ -81,6 +83,7 @@ class FolderView:
         """``home`` is the folder on disk. With ``only``, that file alone is asked for."""
         selection = self._course.selection
         self._follow_setup_scripts()
+        self.search_path = self._setup_path.extended_by([])
         asked = self._asked_for(only)
         own = list(map(self._add, asked))
         for file in [] if selection.assignment else self._with_callers(asked):
@@ -90,6 +93,8 @@ class FolderView:
         self._complete()
         self._drop_idle_calls()
         self._choose(own, drivers)
+        for name in sorted({*self.folder.wanted, *self.folder.drivers}):
+            self._check_path_of(name)
         self._bring_data_from_above()
         self._add_data()
 
@@ -107,7 +112,7 @@ class FolderView:
                 if "addpath" in file.words and not file.declared_name:
                     above = Folder()
                     if source := above.sources.get(above.add(file.file_name, file.read())):
-                        self.search_path.add_from(source, place)
+                        self._setup_path.add_from(source, place)
 
     def _asked_for(self, only: str) -> list[CodeFile]:
         selection = self._course.selection
@@ -132,8 +137,10 @@ class FolderView:
             shown = file.path.removeprefix(self._course.top)
             name = self.folder.add(file.file_name, file.read(), file.package, shown)
             self._names[file], self.files[name] = name, file
-            if name in self.folder.sources:
-                self.search_path.add_from(self.folder.sources[name], self.place)
+            if source := self.folder.sources.get(name):
+                self.search_path.add_from(source, self.place)
+                if "addpath" in free_names(source):
+                    self._caller_paths[name] = self._setup_path.extended_by([source])
         return self._names[file]
 
     def _driver(self, script: Path, home: Path) -> str:
@@ -147,7 +154,9 @@ class FolderView:
         source = folder.sources.get(name)
         if not source or not _needs_no_arguments(source):
             raise InputError(f"{script} needs arguments, so it cannot be a driver: name a script")
-        self.search_path.add_from(source, self.place)
+        called = [self._add(file) for file in self._own if file.name in free_names(source)]
+        for each in filter(None, map(folder.sources.get, [*called, name])):
+            self.search_path.add_from(each, self.place)
         return name
 
     def _add_calls(self, calls: Sequence[str]) -> None:
@@ -194,8 +203,8 @@ class FolderView:
         place = self.files[caller].place if caller in self.files else self.place
         qualified = [each.replace("*", used) for each in imported]
         for name in [*(each for each in qualified if each.endswith(f".{used}")), used]:
-            if file := self.search_path.find(name, place):
-                return self._add(file)
+            if found := self._find_on_path(name, caller, place):
+                return found
         if used in folder.originals and used not in self.files:
             return used
         if (file_name := f"{used}.m") in course.supplied:
@@ -207,6 +216,36 @@ class FolderView:
             return ""
         self._guessed.add(file)
         return self._add(file)
+
+    def _find_on_path(self, name: str, caller: str, place: str) -> str:
+        """The caller's own ``addpath`` comes first, unless one script sets the path for all."""
+        path = self._caller_paths.get(caller)
+        if path and len(self._course.selection.scripts) != 1 and (file := path.find(name, place)):
+            if file not in self._names:  # it runs with its caller's path
+                self._caller_paths.setdefault(self._add(file), path)
+        else:
+            file = self.search_path.find(name, place)
+        return self._add(file) if file else ""
+
+    def _check_path_of(self, entry: str) -> None:
+        """Refuse if the path that ``entry`` sets leads to other code than it is translated with."""
+        folder = self.folder
+        reached = [name for name in [*folder.callees(entry), entry] if name in folder.sources]
+        sources = [folder.sources[name] for name in reached]
+        if not any("addpath" in free_names(source) for source in sources):
+            return
+        path = self._setup_path.extended_by(sources)
+        for caller, source in zip(reached, sources, strict=True):
+            place = self.files[caller].place if caller in self.files else self.place
+            paths = [path, path.extended_by([source])]
+            for used in filter(None, map(self.files.get, sorted(free_names(source)))):
+                for meant in filter(None, (each.find(used.name, place) for each in paths)):
+                    if meant is not used and meant.read() != used.read():
+                        raise InputError(
+                            f"{folder.homes[caller].path} calls {used.name}, which is {used.path} "
+                            f"after one addpath and {meant.path} after another: "
+                            "use --script to name one script that needs only one of them"
+                        )
 
     def _declaring(self, name: str, caller: str) -> CodeFile | None:
         """The file whose function is declared as ``name``, although the file has another name."""
@@ -275,6 +314,7 @@ class FolderView:
         """Code runs in a folder of its own, so ``../data/x.mat`` is copied to ``data/x.mat``."""
         folder = self.folder
         entries = {entry.path: entry for entry in self._course.listing.data if not entry.obstacle}
+        origins: dict[str, Entry] = {}
         for name in sorted({*folder.wanted, *folder.drivers} & folder.sources.keys()):
             for word in quoted_in(folder.sources[name].text):
                 if not word.startswith(("../", "..\\")):
@@ -282,9 +322,16 @@ class FolderView:
                 outside = posixpath.normpath(word.replace("\\", "/"))
                 whole, inside = posixpath.normpath(self.place + outside), outside.replace("../", "")
                 for suffix in "", ".mat":
-                    if whole + suffix in entries and self.place + inside + suffix not in entries:
-                        self._add_file(inside + suffix, entries[whole + suffix])
-                        folder.set_text(name, folder.sources[name].text.replace(word, inside))
+                    entry, copy = entries.get(whole + suffix), inside + suffix
+                    if not entry or self.place + copy in entries:
+                        continue
+                    if origins.setdefault(copy, entry) is entry:  # no other file has that name
+                        self._add_file(copy, entry)
+                        # The word may also be the end of a longer path, which must stay.
+                        alone = rf"(?<![\w./\\]){re.escape(word)}"
+                        folder.set_text(
+                            name, inside.join(re.split(alone, folder.sources[name].text))
+                        )
 
     def _add_file(self, path: str, entry: Entry) -> None:
         if path in self.folder.data:
