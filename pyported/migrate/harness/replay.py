@@ -34,6 +34,7 @@ class Replay:
         self._with_scipy = with_scipy
         self._expected = expected
         self._count = 0  # of random numbers asked for
+        self._misfit = ""  # the first call that could not have given Octave's numbers
         self.searches: list[Search] = []
         # The two optimizers take different paths, so nothing along them is recorded or replayed.
         self.searching = False
@@ -44,15 +45,22 @@ class Replay:
         """Those of Octave's random numbers that Python has used."""
         return self._expected.draws[: self._count]
 
+    @property
+    def draw_error(self) -> str:
+        """After the run: an error if Python was given a number that its call cannot give.
+
+        With unequal counts there is none, as the numbers may then have gone to the wrong calls.
+        """
+        if self._misfit and self._count == self._expected.draws.size:
+            return f"{ValueError.__name__}: {self._misfit}"
+        return ""
+
     @contextmanager
     def installed(self) -> Iterator[None]:
-        def draw(*shape: int) -> Any:
-            return self._draw(shape)
-
         generators: dict[str, Callable[..., Any]] = {
-            "rand": draw,
-            "randn": draw,
-            "randint": lambda low, high=None, size=None: self._draw_whole(size),
+            "rand": self._rand,
+            "randn": self._randn,
+            "randint": self._randint,
             "permutation": lambda count: self._draw_whole(count) - 1,
         }
         with ExitStack() as stack:
@@ -86,6 +94,30 @@ class Replay:
             raise ReplayError("it draws more random numbers than Octave did")
         numbers = self._expected.draws[start : self._count]
         return numbers.reshape(shape, order="F").copy() if shape else float(numbers[0])
+
+    def _rand(self, *shape: int) -> Any:
+        numbers = self._draw(shape)
+        self._check("rand", numbers, (numbers >= 0) & (numbers <= 1))
+        return numbers
+
+    def _randn(self, *shape: int) -> Any:
+        return self._draw(shape)
+
+    def _randint(self, low: Any, high: Any = None, size: Any = None) -> Any:
+        if high is None:
+            low, high = 0, low
+        start, whole = self._count, self._draw_whole(size)
+        # Octave's stand-in for `randi` accepts an empty range, so that shows no fault.
+        if np.ndim(low) == np.ndim(high) == 0 and low < high:
+            numbers = self.drawn[start:]
+            fits = (numbers >= low) & (numbers < high) & (numbers == np.floor(numbers))
+            self._check(f"randint({low}, {high})", numbers, fits)
+        return whole
+
+    def _check(self, call: str, numbers: Any, fits: Any) -> None:
+        if not self._misfit and not np.all(fits):
+            number = np.ravel(numbers)[np.argmin(np.ravel(fits))]
+            self._misfit = f"np.random.{call} cannot give {number:g}, which Octave drew"
 
     def _draw_whole(self, size: Any) -> Any:
         if size is None:

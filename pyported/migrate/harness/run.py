@@ -53,6 +53,7 @@ def run_trial(
             edit = partial(with_constants, constants=trial.constants)
             run = observer.script(trial.module, partial(_variables, trial), edit)
     observed = replace(run.observed, searches=replay.searches, draws=replay.drawn)
+    observed = replace(observed, error=observed.error or replay.draw_error)
     solutions = replay.solutions
     observed = replace(observed, solver_gaps=solutions.gaps, solver_fault=solutions.fault)
     return replace(run, observed=observed)
