@@ -20,9 +20,8 @@ from pyported.values.text import octave_literal
 from pyported.values.tolerance import Tolerance, largest_magnitude
 
 from .displayed import missing_value
-from .model import Trial
+from .model import SAME_NUMBER, Trial
 
-SAME_NUMBER = Tolerance(rtol=1e-7)
 # Elements that cancel may also be off by this share of the largest element of their array.
 SHARE_OF_LARGEST = 1e-10
 # Two unequal values that are both below this may be rounding errors, or may not.
@@ -32,6 +31,8 @@ BOTH_NEAR_ZERO = Tolerance(atol=2 * NEAR_ZERO)
 SHORTFALL = 1e-3
 
 FALLS_SHORT = "the optimizer reaches a cost of"  # how that difference starts
+
+PRINTED_NUMBERS = "printed numbers"  # their name among the values that are near zero
 
 _SAME_IN_FILE = replace(SAME_NUMBER, atol=NEAR_ZERO)
 _LONGEST_QUOTE = 100
@@ -54,7 +55,19 @@ def judge(trial: Trial, actual: Observation) -> Judgement:
         if found := value_difference(what, want, got):
             return Judgement(actual.solver_fault or found)  # a solver's is the likely cause
         near_zero.append(what)
+    if not _shows_same_numbers(trial.expected, actual):
+        near_zero.append(PRINTED_NUMBERS)
     return Judgement(next(_other_differences(trial, actual), ""), tuple(dict.fromkeys(near_zero)))
+
+
+def _shows_same_numbers(expected: Observation, actual: Observation) -> bool:
+    """Whether all that is printed and displayed is equal, with no allowance near zero."""
+    printed = "".join(actual.printed)
+    if missing_text(expected.printed, printed, SAME_NUMBER, near_zero=0):
+        return False
+    if actual.displayed:  # another run of Octave
+        return not any(map(gap, expected.displayed, actual.displayed))
+    return missing_value(expected.displayed, printed, near_zero=0) is None
 
 
 def value_difference(what: str, want: Value, got: Value) -> str:
@@ -204,13 +217,24 @@ def _effect_differences(expected: Observation, actual: Observation) -> Iterator[
 
 
 def _file_differences(expected: Observation, actual: Observation) -> Iterator[str]:
-    wanted, written = (written_files(run.files) for run in (expected, actual))
-    for path, contents in wanted.items():
-        # Each library encodes a picture in its own way, and Octave's own format holds the date.
-        is_comparable = isinstance(contents, dict) or (
-            isinstance(contents, str) and not contents.startswith("# Created by Octave")
-        )
+    wanted, written = comparable_files(expected), written_files(actual.files)
+    for path in expected.files:
         if path not in written:
             yield f"Octave writes {path}, and Python does not"
-        elif is_comparable and (found := file_difference(contents, written[path], _SAME_IN_FILE)):
+        elif path in wanted and (
+            found := file_difference(wanted[path], written[path], _SAME_IN_FILE)
+        ):
             yield f"Python's {path} is not Octave's. {found.removesuffix('.')}"
+
+
+def comparable_files(run: Observation) -> dict[str, Value]:
+    """The contents of the written files that hold text or the variables of a .mat file.
+
+    Each library encodes a picture in its own way, and Octave's own format holds the date.
+    """
+    return {
+        path: contents
+        for path, contents in written_files(run.files).items()
+        if isinstance(contents, dict)
+        or (isinstance(contents, str) and not contents.startswith("# Created by Octave"))
+    }

@@ -4,9 +4,12 @@ from dataclasses import dataclass, field
 
 from pyported.observe.model import Observation
 from pyported.values import Array, Value
+from pyported.values.tolerance import Tolerance
 
 # The folder, beside the Python, for what only its tests need.
 RECORDED = "recorded"
+
+SAME_NUMBER = Tolerance(rtol=1e-7)
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,10 @@ from pyported.observe.model import SOLVERS, SolverCall
 from pyported.observe.python import replaced
 from pyported.values import Array
 
+from .model import SAME_NUMBER
+
 # A solver's tolerance bounds the error of one step, so its answer may be off by this many times it.
 MARGIN = 10
-_SAME_NUMBER = 1e-7
 _INTEGRATORS = ("quad", "quad_vec", "dblquad", "tplquad")
 _FINER = 1e-3  # the tolerances of a run that stands for the exact solution, as a share of the given
 # Gives that solution at some times, from its value at the first of them.
@@ -106,7 +107,7 @@ def _check_function(
     if own.shape != wanted.shape:
         raise _Fault(f"{what} gives {wanted.shape[1]} values in Octave, {own.shape[1]} in Python")
     # Values that cancel, as they do at a zero, are judged on the scale of the others.
-    share = max(_SAME_NUMBER, MARGIN * octave.inner_tolerance)
+    share = max(SAME_NUMBER.rtol, MARGIN * octave.inner_tolerance)
     floor = share if SOLVERS[octave.solver] == "zero" or octave.inner_tolerance else share / 100
     slack = floor * _largest(wanted, axis=0) + 1e-13 * _largest(wanted)
     differs = ~np.isclose(own, wanted, rtol=share, atol=slack, equal_nan=True)
@@ -172,7 +173,7 @@ def _fit(
 
 
 def _check_start(wanted: Array, own: Array) -> None:
-    if not np.allclose(own[0], wanted[0], rtol=_SAME_NUMBER, atol=1e-13 * _largest(wanted[:2])):
+    if not np.allclose(own[0], wanted[0], rtol=SAME_NUMBER.rtol, atol=1e-13 * _largest(wanted[:2])):
         raise _Fault(f"the solution starts at {wanted[0]} in Octave, {own[0]} in Python")
 
 
@@ -210,7 +211,7 @@ def _odeint(
 
 
 def _check_times(wanted: Array, own: Array) -> None:
-    if own.shape != wanted.shape or _largest(own - wanted) > _SAME_NUMBER * np.ptp(wanted):
+    if own.shape != wanted.shape or _largest(own - wanted) > SAME_NUMBER.rtol * np.ptp(wanted):
         raise _Fault(f"Octave solves at {wanted.size} times up to {wanted[-1]:g}, Python at others")
 
 
@@ -226,7 +227,7 @@ def _solve_ivp(
     _check_ends(octave, own, named.get("t_eval") is not None)
     # Octave finds an event by a straight line between two of its points, so the last is left out.
     shared = times[:-1] if own.status == 1 else times
-    shared = shared[np.abs(shared - times[0]) <= abs(_end(own) - times[0]) * (1 + _SAME_NUMBER)]
+    shared = shared[np.abs(shared - times[0]) <= abs(_end(own) - times[0]) * (1 + SAME_NUMBER.rtol)]
     common = named | {"t_eval": None, "events": None, "dense_output": True}
 
     def path(share: float, at: Array, start: Any, end: float | None = None) -> Any:
@@ -278,7 +279,7 @@ def _end(own: Any) -> float:
 
 def _check_ends(octave: SolverCall, own: Any, has_given_times: bool) -> None:
     times = np.ravel(np.asarray(octave.answer[0]))
-    slack = _SAME_NUMBER * np.ptp(times)
+    slack = SAME_NUMBER.rtol * np.ptp(times)
     if abs(own.t[0] - times[0]) > slack:
         raise _Fault(f"the solution starts at time {times[0]:g} in Octave, {own.t[0]:g} in Python")
     count = len(times)

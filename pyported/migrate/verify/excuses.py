@@ -14,7 +14,7 @@ from pyported.cases.branches import MISFIT
 from pyported.cases.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE
 from pyported.cases.rounding import nudged
 from pyported.migrate import HELPERS
-from pyported.migrate.harness.judge import FALLS_SHORT, Judgement, gap, judge
+from pyported.migrate.harness.judge import FALLS_SHORT, PRINTED_NUMBERS, Judgement, gap, judge
 from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.replay import ReplayError
 from pyported.migrate.verify.inputs import Input, InputSet
@@ -62,7 +62,9 @@ class ExcuseFinder:
     def judged(self, item: Input, trial: Trial, python: Observation) -> tuple[Trial, Judgement]:
         """The judgement. Where there is no argument to nudge, the trial first loses its noise."""
         judgement = judge(trial, python)
-        if judgement == Judgement() or python.error or not _has_no_arguments(item):
+        # Printed digits are too few to show whether a tiny number is steady.
+        is_settled = not judgement.difference and {*judgement.near_zero} <= {PRINTED_NUMBERS}
+        if is_settled or python.error or not _has_no_arguments(item):
             return trial, judgement
         if item not in self._reruns:
             self._reruns[item] = noisy_reruns(self._octave, item)

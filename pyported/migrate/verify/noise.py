@@ -3,6 +3,7 @@
 A function's arguments can be nudged instead, as ``excuses`` does. A script has none.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,15 +12,8 @@ import numpy as np
 
 from pyported.cases.rounding import FEW_ULPS
 from pyported.migrate.harness.displayed import comparable
-from pyported.migrate.harness.judge import (
-    NEAR_ZERO,
-    SAME_NUMBER,
-    Judgement,
-    compared_values,
-    gap,
-    judge,
-)
-from pyported.migrate.harness.model import Trial
+from pyported.migrate.harness.judge import NEAR_ZERO, Judgement, compared_values, gap, judge
+from pyported.migrate.harness.model import SAME_NUMBER, Trial
 from pyported.migrate.trace import Source
 from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.octave_runner import OctaveRunner
@@ -39,6 +33,7 @@ _ROUNDING = frozenset({"*", "/", "^", ".*", "./", ".^", "\\"})
 _ROUNDING_FUNCTIONS = frozenset("sin cos tan exp log sqrt sum norm dot polyval fft ifft".split())
 # These round as if their argument had errors, even a whole one.
 _FACTORISING = frozenset("chol cond det eig inv lu pinv polyfit qr roots svd".split())
+_NUMBER = re.compile(r"([-+]?(?:[0-9]+(?:\.[0-9]+)?(?:[eE][-+][0-9]+)?|\b(?:NaN|Inf)\b))")
 _NUDGE = """\
 function x = __nudged__ (x, even_if_exact)
   if (isa (x, "double") && ! issparse (x))
@@ -51,7 +46,10 @@ end
 
 
 def noisy_reruns(octave: OctaveRunner, item: Input) -> list[Observation]:
-    """What the original does when each product, quotient and function has a rounding error."""
+    """What the original does when each product, quotient and function has a rounding error.
+
+    Tiny constants get one too, which tells them from the residuals that no nudge reaches.
+    """
     if not (item.run and item.has_returned) or item.run.seconds > _SLOWEST:
         return []
     sources, seconds = octave.involved(item.entry, item.edited), 15 * item.run.seconds
@@ -78,6 +76,8 @@ def _nudges(source: Source) -> Iterator[Splice]:
     for node in nodes:
         splices: list[Splice] = []
         match node:
+            case tree.Number() if 0 < abs(node.value) <= NEAR_ZERO:
+                splices += wrapped(node, ")")
             case tree.Binary(op, left, _) if op in _ROUNDING:
                 splices += wrapped(node, ")")
                 splices += wrapped(left, ", true)") if op == "\\" else ()
@@ -118,28 +118,46 @@ def _is_count(value: Value) -> bool:
 
 
 def _is_steady(value: Value, move: float) -> bool:
-    """Whether a value is not zero, and rounding moves it by much less than the tolerance."""
+    """Whether a value is not zero, and rounding moves it by much less than the tolerance.
+
+    A value that does not move at all may be the residual of a sum, since sums are not nudged.
+    """
     if not is_numeric_array(value) or not value.size:
         return False
     return bool(SENSITIVITY_MARGIN * move < SAME_NUMBER.rtol * np.abs(value).max() and move > 0)
 
 
 def _without_noisy_output(trial: Trial, reruns: Sequence[Observation]) -> Trial:
-    """The trial with nothing for each text or displayed value that a rerun changes."""
+    """The trial without the printed numbers and displayed values that a rerun changes."""
     first = trial.expected
-    texts, values = set(), set()
+    texts, values = defaultdict[int, list[str]](list), set()
     for rerun in reruns:
         if len(first.printed) == len(rerun.printed):
             for at, (text, again) in enumerate(zip(first.printed, rerun.printed, strict=True)):
                 if missing_text([text], again, SAME_NUMBER, NEAR_ZERO):
-                    texts.add(at)
+                    texts[at].append(again)
         if len(first.displayed) == len(rerun.displayed):
             for at, (value, other) in enumerate(zip(first.displayed, rerun.displayed, strict=True)):
                 if comparable([value]) and NEAR_ZERO < gap(value, other) < np.inf:
                     values.add(at)
     if not (texts or values):
         return trial
-    printed = ["\n" if at in texts else text for at, text in enumerate(first.printed)]
+    printed = [_steady_part(text, texts.get(at, [])) for at, text in enumerate(first.printed)]
     displayed = [value for at, value in enumerate(first.displayed) if at not in values]
     expected = replace(first, printed=printed, displayed=displayed)
     return replace(trial, expected=expected, left_out=[*trial.left_out, "some printed numbers"])
+
+
+def _steady_part(text: str, reruns: Sequence[str]) -> str:
+    """The text with a line break, which matches anything, for each number that a rerun changes.
+
+    Nothing is kept if the words change too.
+    """
+    parts = _NUMBER.split(text)  # the numbers are at the odd positions
+    words = [part.split() for part in parts[::2]]
+    for again in map(_NUMBER.split, reruns):
+        if [part.split() for part in again[::2]] != words:
+            return "\n"
+        numbers = zip(parts[1::2], again[1::2], strict=True)
+        parts[1::2] = [number if number == other else "\n" for number, other in numbers]
+    return "".join(parts)

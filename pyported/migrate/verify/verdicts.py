@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from textwrap import shorten
 
 from pyported.migrate.harness.displayed import comparable
+from pyported.migrate.harness.judge import comparable_files
 from pyported.migrate.model import DRAFT_DRIVER, FileVerdict
 from pyported.migrate.sources import Folder
 from pyported.migrate.translate.model import UnknownShape
@@ -198,13 +199,16 @@ def _of_script(item: Input | None, own: Sequence[Comparison]) -> FileVerdict:
         return FileVerdict("unchecked", "most of its variables are decided by rounding errors")
     variables.difference_update(comparison.test.trial.left_out)
     is_printed = bool("".join(octave.printed).strip() or comparable(octave.displayed))
-    if not (variables or octave.marks or is_printed or octave.files):
+    files = comparable_files(octave)
+    if not (variables or octave.marks or is_printed or files):
         return FileVerdict("unchecked", "it sets, prints and plots nothing that can be compared")
     parts = [counted(len(variables), "variable")] if variables else []
     parts += [f"{len(octave.marks)} plotted series"] if octave.marks else []
-    parts += [counted(len(octave.files), "written file")] if octave.files else []
+    parts += [counted(len(files), "written file")] if files else []
     *others, last = [*parts, "its printed text"] if is_printed else parts
     compared = f"{', '.join(others)} and {last}" if others else last
+    if uncompared := sorted(octave.files.keys() - files.keys()):
+        compared += f" (written, but not compared: {', '.join(uncompared)})"
     return FileVerdict("verified", f"equal to Octave in {compared}", sum(c.is_equal for c in own))
 
 
