@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pyported.migrate.harness.judge import comparable_files
 from pyported.migrate.model import FileVerdict
 from pyported.migrate.sources import Folder
 from pyported.migrate.verify.inputs import Input
@@ -57,4 +58,10 @@ def _tells_apart(first: Observation, other: Observation) -> bool:
 
 def _values(observed: Observation) -> Value:
     plotted = [series.data for series in observed.marks]
-    return {"outputs": observed.outputs, "variables": observed.sections[-1:], "plotted": plotted}
+    return {
+        "outputs": observed.outputs,
+        "variables": observed.sections[-1:],
+        "plotted": plotted,
+        "displayed": observed.displayed,
+        "written": dict.fromkeys(observed.files, "") | comparable_files(observed),
+    }
