@@ -44,7 +44,7 @@ def _changes(function: FunctionText, node: ast.expr) -> Iterator[tuple[str, Slip
             if isinstance(parent, ast.BinOp) and name in _from_svd(function):
                 yield f"{name}.T", Slip.TRANSPOSE
             if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Pow):
-                yield f"{name}[1:]", Slip.BOUND  # a penalty leaves out the intercept
+                yield f"{name}[1:]", Slip.BOUND  # the original may have `x(2:end)`
 
 
 def _with_keyword(function: FunctionText, call: ast.Call, keyword: str, value: str) -> str:
