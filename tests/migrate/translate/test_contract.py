@@ -113,6 +113,7 @@ RAISING = [
     ("z = B; z(2) = [];", (np.ones((3, 1)),), "single column"),
     ("(c - s) .^ 0.5", (0, [-2, np.inf]), "spread"),
     ("c(2:end)' * c(2:end)", ([1],), "single number"),
+    ("z = c(2:end); z(end + 1, 1) = 7;", ([1],), "single number"),
     ("u = -r(r > s); z = size(u, 1);", (9, [1]), "single number"),
     ("c([1, 1, 1]) - y", ([1], COLUMN), "single number"),
     ("try, z = zeros(1, n - 2); catch, z = 2; end", (1,), "negative"),

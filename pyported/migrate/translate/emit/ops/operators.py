@@ -363,7 +363,7 @@ def _power(base: Code, exponent: Code, seen: Kind | None, is_positive: bool = Fa
     if may_be_zero and is_whole and (exponent.number or 0) < 0:
         # Python's own numbers raise an error for this, where Octave gives Inf.
         return code("np.float_power({}, {})", base, exponent, kind=kind, has_floats=True)
-    if is_whole or is_positive or exponent.kind.type is Type.COMPLEX:
+    if is_whole or is_positive:
         kind = kind.of(Type.INT) if kind.type is Type.BOOL else kind
         return code("{} ** {}", base, exponent, kind=kind, origin=Trait.PRODUCT)
     if kind.type is Type.COMPLEX or (seen and seen.type is Type.COMPLEX):

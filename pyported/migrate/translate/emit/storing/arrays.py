@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pyported.migrate.kinds import SIZED_INTEGERS, TEXT, Form, Kind, Property, Type
 from pyported.migrate.translate.analysis import inference
+from pyported.migrate.translate.emit import orientation
 from pyported.migrate.translate.emit.code import (
     Code,
     call_code,
@@ -88,6 +89,8 @@ def store_numbers(
     """``place(...) = value`` for numbers. Returns the new kind of ``place``."""
     indices = store.expressions.subscripts(place, step.args, may_extend=True)
     value = _for_elements_of(store, place, as_number(value))
+    if indices[1:] and place.kind.is_vector:
+        orientation.observe(store.scope, [step.base])
     if len(indices) == 1 and store.is_next(place, indices[0]):
         indices = [replace(indices[0], appends=True)]
     elif _adds_to_column(store, place, indices) and value.kind.is_scalar:
