@@ -3,7 +3,7 @@
 from pyported.migrate.kinds import Form, Type, outputs
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, several
 from pyported.migrate.translate.builtins.context import assume, require
-from pyported.migrate.translate.builtins.guards import finite
+from pyported.migrate.translate.builtins.guards import checked, finite
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
@@ -299,6 +299,9 @@ def _polygons(plot: PlotCall, corners: list[Code], style: dict[str, Code]) -> Co
         return plot.result(plot.pyplot("fill", *coordinates(plot, corners), **style), "patches")
     if len({require_rank(each).kind.rank for each in corners}) > 1:
         raise plot.refuse("of a matrix and a vector")
+    if corners[0].kind.rank == 2:  # of one row, Octave draws one polygon
+        message = "the corners must have several rows"
+        corners[0] = checked(plot.call, corners[0], "len({}) > 1", message=message)
     plot.make_current()
     axes = context.projected_axes(plot.call, "3d")
     return plot.result(graphics_call("_fill3", axes, *map(real, corners), **style), "surface")

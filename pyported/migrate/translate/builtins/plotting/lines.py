@@ -238,7 +238,7 @@ def _arrows(plot: PlotCall) -> Code:
     if plot.nargout or rest or len(data) not in (1, 2):
         raise plot.refuse()
     tips = code("{} + 1j * {}", *map(flattened, data)) if data[1:] else flattened(data[0])
-    tips = plot.temporary(tips, "tips")
+    tips = plot.temporary(code("_finite({})", tips), "tips")
     if plot.name == "compass":
         ends = code("[np.angle({})] * 2", tips), code("np.outer([0, 1], np.abs({}))", tips)
         return plot.projected("polar", "plot", *ends, **colour)
