@@ -64,23 +64,21 @@ class Expressions:
     def arguments(self, nodes: Sequence[tree.Expression]) -> list[Code]:
         return [constant(":") if isinstance(n, tree.Colon) else self.values(n) for n in nodes]
 
-    def condition(self, node: tree.Expression, is_test: bool = True) -> Code:
-        """``node`` as the test of an ``if`` or a loop, or else as a side of ``&&`` or ``||``."""
+    def condition(self, node: tree.Expression) -> Code:
+        """``node`` as the test of an ``if`` or a loop."""
         match node:
             case tree.Binary("&&" | "||" as op, left, right):
-                return self._short_circuit(op, left, right, is_test=False)
-            case tree.Binary("&" | "|" as op, left, right) if is_test and self._is_one_value(left):
+                return self._short_circuit(op, left, right)
+            case tree.Binary("&" | "|" as op, left, right) if self._is_one_value(left):
                 return self._short_circuit(op * 2, left, right)  # as Octave does, only in a test
         return as_condition(self._tested(node))
 
-    def _short_circuit(
-        self, op: str, left: tree.Expression, right: tree.Expression, is_test: bool = True
-    ) -> Code:
-        first = self.condition(left, is_test)
+    def _short_circuit(self, op: str, left: tree.Expression, right: tree.Expression) -> Code:
+        first = self.condition(left)
         if isinstance(first.node, ast.Constant) and bool(first.node.value) == (op == "||"):
             return first
         with self.scope.collecting(None):
-            return operators.short_circuit(op, first, self.condition(right, is_test))
+            return operators.short_circuit(op, first, self.condition(right))
 
     def _is_one_value(self, node: tree.Expression) -> bool:
         with self.scope.collecting(None):
