@@ -1,10 +1,11 @@
 """Whether a function's results depend on how many of them its caller asks for."""
 
-from collections.abc import Set
+from collections.abc import Sequence
 from dataclasses import replace
 
-from pyported.migrate.trace.model import runs
+from pyported.migrate.trace.model import Source, runs
 from pyported.migrate.trace.nodes import replaced_in, stored_in
+from pyported.migrate.translate.analysis.declarations import keeping_state
 from pyported.migrate.translate.analysis.liveness import Liveness, names_read
 from pyported.syntax import tree
 
@@ -13,13 +14,11 @@ _RANDOM = frozenset({"rand", "randi", "randn", "randperm"})
 _WITH_EFFECTS = (tree.ExpressionStatement, tree.Command, tree.Return, tree.Break, tree.Continue)
 
 
-def depends_on_nargout(function: tree.FunctionDefinition, stateful: Set[str]) -> bool:
-    """False if ``nargout`` only spares the work for outputs that were not asked for.
-
-    ``stateful`` names the functions that change global or persistent variables.
-    """
+def depends_on_nargout(function: tree.FunctionDefinition, sources: Sequence[Source]) -> bool:
+    """False if ``nargout`` only spares the work for outputs that were not asked for."""
     if _NAMES.isdisjoint(names_read(function)):
         return False
+    stateful = keeping_state(sources)
     extras = {
         node.span: (node, least)
         for node in tree.walk(function)

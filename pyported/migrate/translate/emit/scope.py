@@ -11,7 +11,6 @@ from pyported.migrate.kinds import Form, Kind, Type
 from pyported.migrate.trace.model import Source
 from pyported.migrate.translate.analysis import booleans
 from pyported.migrate.translate.analysis.bindings import Binding, Bindings
-from pyported.migrate.translate.analysis.declarations import keeping_state
 from pyported.migrate.translate.analysis.fields import Fields
 from pyported.migrate.translate.analysis.output_count import depends_on_nargout
 from pyported.migrate.translate.analysis.state import State
@@ -110,8 +109,7 @@ class Scope(State):
 
     @cached_property
     def takes_nargout(self) -> bool:
-        stateful = keeping_state(self.module.sources)
-        return self.function is not None and depends_on_nargout(self.function, stateful)
+        return self.function is not None and depends_on_nargout(self.function, self.module.sources)
 
     @cached_property
     def never_boolean(self) -> set[str]:

@@ -18,14 +18,13 @@ from pyported.migrate.translate.emit.catching import translate_try, translate_un
 from pyported.migrate.translate.emit.code import Code, code, constant, source_name, statement
 from pyported.migrate.translate.emit.flow import FlowPath, FlowWalker
 from pyported.migrate.translate.emit.loops import translate_loop
-from pyported.migrate.translate.emit.ops.convert import as_float, in_form
 from pyported.migrate.translate.emit.ops.strings import joined_text, placeholder
 from pyported.migrate.translate.emit.python.comments import comment_lines
 from pyported.migrate.translate.emit.python.nodes import CommentLine
 from pyported.migrate.translate.emit.python.temporaries import without_needless
 from pyported.migrate.translate.emit.scope import PlainLoops
 from pyported.migrate.translate.emit.scripts import run_script
-from pyported.migrate.translate.emit.variables import bind, unshared
+from pyported.migrate.translate.emit.variables import as_declared, bind
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 from pyported.syntax.starter_markers import has_marker
@@ -149,8 +148,7 @@ class Statements(FlowWalker):
             name = variable.name
             kind = declared_kind(scope, scope.module.sources, name)
             if variable.default:
-                first = unshared(scope, in_form(self.expressions.value(variable.default), kind))
-                first = as_float(first) if kind.type is Type.FLOAT and kind.rank else first
+                first = as_declared(scope, self.expressions.value(variable.default), kind)
                 attribute = declared_attributes(scope.node)[name]
                 template = "if {} not in vars(GLOBALS): {} = {}"
                 steps.append(statement(template, attribute, source_name(name), first))

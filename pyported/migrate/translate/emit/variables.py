@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from pyported.migrate.kinds import INT, Form, Type
+from pyported.migrate.kinds import INT, Form, Kind, Type
 from pyported.migrate.translate.analysis import aliasing, index_bases, inference
 from pyported.migrate.translate.analysis.bindings import AliasSite, Binding
 from pyported.migrate.translate.analysis.decisions import GivenSparse, MustBeFull, MustDeepCopy
@@ -91,15 +91,19 @@ def _bind_sparse(scope: Scope, name: str, value: Code) -> ast.stmt | None:
 
 
 def _bind_declared(scope: Scope, name: str, value: Code) -> ast.stmt:
-    """A global or persistent variable has one kind everywhere, and shares with nothing."""
     declared = scope.declared[name]
+    scope.bindings[name] = Binding(declared)
+    return statement("{} = {}", source_name(name), as_declared(scope, value, declared))
+
+
+def as_declared(scope: Scope, value: Code, declared: Kind) -> Code:
+    """A global or persistent variable has one kind everywhere, and shares with nothing."""
     value = in_form(value, declared)
     if declared.type is Type.INT and value.kind.is_scalar:
         value = as_whole(value)
     if declared.type is Type.FLOAT and value.kind.rank:
         value = as_float(value)
-    scope.bindings[name] = Binding(declared)
-    return statement("{} = {}", source_name(name), unshared(scope, value))
+    return unshared(scope, value)
 
 
 def _less_one(value: Code) -> Code | None:

@@ -5,6 +5,7 @@ import ast
 from pyported.compat.graphics import LINE_PROPERTIES, is_line_format, line_style, short_format
 from pyported.migrate.kinds import Form, Kind, Property, Type, outputs
 from pyported.migrate.translate.builtins.context import assume
+from pyported.migrate.translate.builtins.guards import finite
 from pyported.migrate.translate.builtins.plotting import context
 from pyported.migrate.translate.builtins.plotting.calls import (
     PlotCall,
@@ -238,7 +239,7 @@ def _arrows(plot: PlotCall) -> Code:
     if plot.nargout or rest or len(data) not in (1, 2):
         raise plot.refuse()
     tips = code("{} + 1j * {}", *map(flattened, data)) if data[1:] else flattened(data[0])
-    tips = plot.temporary(code("_finite({})", tips), "tips")
+    tips = plot.temporary(finite(tips), "tips")
     if plot.name == "compass":
         ends = code("[np.angle({})] * 2", tips), code("np.outer([0, 1], np.abs({}))", tips)
         return plot.projected("polar", "plot", *ends, **colour)
