@@ -1,5 +1,6 @@
 import signal
 import threading
+import time
 
 import pytest
 
@@ -61,6 +62,7 @@ def test_ctrl_c_ends_the_jobs_of_every_thread(ctrl_c_is_heard):
 
     def spin(number):
         if both.wait() == 0:
+            time.sleep(0.5)  # Python puts off a signal that comes just as a thread begins to wait
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
         ended.append(runner.run(endless, [Job("spin", [Call((), 0)], seconds=20)]))
 
