@@ -6,13 +6,11 @@ import textwrap
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
-from pyported.migrate.translate.emit.python.printer import LINE_WIDTH
+from pyported.migrate.translate.emit.python.printer import INDENT, LINE_WIDTH
+from pyported.migrate.translate.long_formulas import statement_lines
 from pyported.syntax.splicing import Splice, spliced
 
-# ruff keeps parentheses that hold a comment, and then breaks at the weakest operator in them.
-_MARK = "  # break at operators"
 _WIDE_TABLE = 56  # A matrix that takes more characters has a line for each row.
-_INDENT = "    "
 _LONE_STRING = re.compile(r'( +)(f?)"((?:[^"\\]|\\.)*)"(,?)')
 # A word with its blank or its newlines. Braces and escapes are never parted.
 _WORD = re.compile(r"(?:\{\{|\{(?:[^{}]|\{[^{}]*\})*\}|\\[^n]|[^ \\])*(?:(?:\\n)+| +|$)")
@@ -33,23 +31,23 @@ class ModuleText:
         return self._starts[line - 1] + len(self.lines[line - 1].encode()[:column].decode())
 
     def on_one_line(self, node: ast.expr) -> str:
-        text = re.sub(r",?\n *(?=[\])}])|(?<=[\[({])\n *", "", self.text[slice(*self.span(node))])
+        text = self.text[slice(*self.span(node))]
+        # ruff ends a broken list with a comma, but that of `(x,)` must stay.
+        has_single = any(isinstance(x, ast.Tuple) and len(x.elts) == 1 for x in ast.walk(node))
+        comma = "" if has_single else ",?"
+        text = re.sub(rf"{comma}\n *(?=[\])}}])|(?<=[\[({{])\n *", "", text)
         return re.sub(r"\n *", " ", text)
 
 
-def before_formatting(text: str) -> str:
-    """``text`` with each long formula marked, so that it is not broken inside ``(2 * m)``."""
-    return _edited(text, _marked_formulas)
-
-
 def after_formatting(text: str) -> str:
-    """``text`` without the marks, with lists in rows, and with long strings in pieces."""
-    text = _edited(text.replace(_MARK + "\n", "\n"), _laid_out_lists)
-    return _edited(_edited(text, _scaled_sums), _split_strings)
+    """``text`` with lists in rows, formulas in terms, and long strings in pieces."""
+    for edits in (_laid_out_lists, _laid_out_formulas, _split_strings):
+        text = _edited(text, edits)
+    return text
 
 
 def _edited(text: str, edits: Callable[[ModuleText, ast.Module], Iterator[Splice]]) -> str:
-    if not re.search(rf"(?m)^.{{{LINE_WIDTH + 1}}}|\($|\(\[\[", text):
+    if not re.search(rf"(?m)^.{{{LINE_WIDTH + 1}}}|[(\[]$|\(\[\[", text):
         return text
     try:
         module = ast.parse(text)
@@ -66,37 +64,19 @@ def _values(module: ast.Module) -> Iterator[tuple[ast.stmt, ast.expr]]:
             yield node, node.value
 
 
-def _marked_formulas(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
+def _laid_out_formulas(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
+    """ruff would break one inside ``(2 * m)``, or give a line to each factor."""
     for statement, value in _values(module):
-        if not isinstance(value, ast.BinOp) or isinstance(statement, ast.Expr):
-            continue
-        formula = text.on_one_line(value)
-        line = text.lines[statement.lineno - 1]
         is_broken = statement.end_lineno != statement.lineno
-        is_long = is_broken or value.col_offset + len(formula.replace(" ** ", "**")) > LINE_WIDTH
-        # In `0.5 * (a long sum)`, the parentheses that are there serve best.
-        ends_long = 2 * len(text.on_one_line(value.right)) > len(formula)
-        if not is_long or (ends_long and not isinstance(value.op, ast.Add | ast.Sub)):
+        if not (is_broken and isinstance(value, ast.BinOp)) or isinstance(statement, ast.Expr):
             continue
-        start, end = text.span(value)
-        if not (is_broken and "#" in line):
-            yield start, end, f"({_MARK}\n{text.text[start:end]}\n)"
-
-
-def _scaled_sums(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
-    """ruff would give a line to each factor of ``h / 3 * (a long sum)``."""
-    for statement, value in _values(module):
-        match value:
-            case ast.BinOp(_, ast.Mult() | ast.Div(), ast.BinOp(op=ast.Add() | ast.Sub()) as total):
-                (start, end), (inside, _) = text.span(statement), text.span(total)
-                head = re.sub(r"\(\n *", "", text.text[start:inside], count=1)
-                head, indent = " ".join(head.split()), " " * statement.col_offset
-                is_in_parentheses = value.lineno > statement.lineno and head.endswith("(")
-                if is_in_parentheses and len(indent + head) <= LINE_WIDTH and "#" not in head:
-                    terms = text.text[slice(*text.span(total))].replace(f"\n{_INDENT}", "\n")
-                    if len(f"{indent}{_INDENT}{text.on_one_line(total)}") <= LINE_WIDTH:
-                        terms = text.on_one_line(total)
-                    yield start, end, f"{head}\n{indent}{_INDENT}{terms}\n{indent})"
+        start, end = text.span(statement)
+        head = text.text[start : text.span(value)[0]].rstrip("( \n") + " "
+        if "\n" in head or _has_comment(text, statement):
+            continue
+        lines = statement_lines(head, text.on_one_line(value), " " * statement.col_offset)
+        if lines:
+            yield start, end, "\n".join(lines).lstrip()
 
 
 def _laid_out_lists(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
@@ -114,16 +94,16 @@ def _laid_out_lists(text: ModuleText, module: ast.Module) -> Iterator[Splice]:
                 if not (is_plain and (is_broken or is_table)):
                     continue
                 indent = " " * statement.col_offset
-                lines = [*_rows(text, items, indent + _INDENT), f"{indent}]{''.join(rest)})"]
+                lines = [*_rows(text, items, indent + INDENT), f"{indent}]{''.join(rest)})"]
                 if max(map(len, lines)) <= LINE_WIDTH:
                     yield start, end, "\n".join([f"{text.on_one_line(function)}([", *lines])
     for node in module.body:
         if isinstance(node, ast.ImportFrom) and node.end_lineno != node.lineno:
-            names = _filled(", ".join(map(ast.unparse, node.names)) + ",", _INDENT, _INDENT)
+            names = _filled(", ".join(map(ast.unparse, node.names)) + ",", INDENT, INDENT)
             yield *text.span(node), "\n".join([f"from {node.module} import (", *names, ")"])
 
 
-def _has_comment(text: ModuleText, node: ast.expr) -> bool:
+def _has_comment(text: ModuleText, node: ast.expr | ast.stmt) -> bool:
     return "#" in text.text[slice(*text.span(node))]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
 from pyported.migrate import HELPERS
-from pyported.migrate.translate.line_breaks import after_formatting, before_formatting
+from pyported.migrate.translate.line_breaks import after_formatting
 
 
 def tidy(modules: Mapping[str, str], keep_imports: bool = False) -> dict[str, str]:
@@ -21,7 +21,7 @@ def tidy(modules: Mapping[str, str], keep_imports: bool = False) -> dict[str, st
         paths = {name: Path(scratch, f"{name}.py") for name in modules}
         Path(scratch, f"{HELPERS}.py").touch()  # so that its import is sorted with the folder's own
         for name, path in paths.items():
-            path.write_text(before_formatting(modules[name]), encoding="utf-8")
+            path.write_text(modules[name], encoding="utf-8")
         for step in steps:
             command = [find_ruff_bin(), *step, "--isolated", "--no-cache", "--quiet", "."]
             # A module that ruff cannot read stays as it is, and fails when it is run.

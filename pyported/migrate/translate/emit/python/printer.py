@@ -23,6 +23,7 @@ from pyported.migrate.translate.emit.python.nodes import (
 from pyported.syntax.starter_markers import has_marker
 
 LINE_WIDTH = 88  # as ruff formats
+INDENT = "    "
 _OVERHANG = 12  # by which a comment may be too long, and yet stay on its line
 
 
@@ -116,7 +117,7 @@ class _Printer:
 
     def _suite(self, header: str, body: Sequence[ast.stmt], indent: str) -> None:
         self.lines.append(f"{indent}{header}:")
-        self.block(_without_outer_blanks(body), indent + "    ")
+        self.block(_without_outer_blanks(body), indent + INDENT)
         if all(isinstance(node, CommentLine | Docstring) for node in body):
             self.lines.append(f"{indent}    pass")
 
