@@ -48,10 +48,13 @@ def _other_copy(best: ScoredVersion, other: ScoredVersion, paths: Sequence[str])
         )
     if max(gains) <= 0 and best.is_intended and not other.is_intended:
         return Note(NoteKind.COPIES, f"This looks like a draft, and earns less: {listed}.")
+    cause = "There are differing copies."
+    languages = {copy.language for each in (best, other) for copy in each.version.values()}
+    if len(languages) > 1 and other.attempted - best.attempted:
+        cause = "Some answers are in Octave and others in Python, but only one language is graded."
     return Note(
         NoteKind.NEEDS_PERSON,
-        f"There are differing copies. The files graded earn {best.score:g}; "
-        f"with {listed} it would be {other.score:g}.",
+        f"{cause} The files graded earn {best.score:g}; with {listed} it would be {other.score:g}.",
     )
 
 

@@ -54,6 +54,13 @@ def test_differing_copies_need_a_person(runner):
     assert kinds(check(runner, wrong | {"ex2.py": PYTHON})) == ["needs_person"]
 
 
+def test_answers_split_between_the_languages_are_not_called_copies(runner):
+    in_python = PYTHON.replace("def predict", "def unused")
+    [note] = check(runner, {"ex2.py": in_python, "predict.m": OCTAVE["predict.m"]}).notes
+    assert note.kind.holds_grade
+    assert "only one language is graded" in note.message
+
+
 def test_a_whole_class_is_refused(runner):
     files = {f"{n}/sigmoid.m": f"{OCTAVE['sigmoid.m']} % {n}" for n in range(20)}
     with pytest.raises(InputError, match="pyported grade"):
