@@ -29,7 +29,8 @@ def doubts_about(result: Result, tree: Tree) -> list[str]:
     told = " ".join(doubts)
     if paths := [path for path in _overlooked(result, tree) if path not in told]:
         lacking = {part.function: None for part in result.parts if part.status in _UNANSWERED}
-        doubts.append(f"{_some(paths)} may hold {' or '.join(lacking)}, misnamed or not as code")
+        names = " or ".join(lacking)
+        doubts.append(f"{_some(paths)} may hold {names}, under a wrong name or file type")
     return doubts
 
 
