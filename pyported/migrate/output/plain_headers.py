@@ -15,6 +15,7 @@ _PLAIN = {
     "Column": ("np.ndarray", "1-D"),
     "Matrix": ("np.ndarray", "2-D"),
     "Array": ("float | np.ndarray", ""),
+    "OrEmpty": ("float | np.ndarray", ""),
     "Number": ("float", ""),
     "Function": ("Callable", ""),
     "AsciiText": ("str", ""),
@@ -46,7 +47,7 @@ def _shared_import(module: ast.Module) -> ast.ImportFrom | None:
 
 def _edits(text: ModuleText, node: ast.FunctionDef, names: Mapping[str, str]) -> Iterator[Splice]:
     shapes = defaultdict(list)
-    annotations = [(each.arg, each.annotation) for each in node.args.args]
+    annotations = [(each.arg, each.annotation) for each in node.args.posonlyargs + node.args.args]
     for parameter, annotation in (*annotations, ("", node.returns)):
         for inner in ast.walk(annotation) if annotation else ():
             if isinstance(inner, ast.Name) and inner.id in names:

@@ -7,7 +7,6 @@ from pyported.migrate.model import MigratedFile
 from pyported.migrate.translate.emit.python.printer import LINE_WIDTH
 from pyported.migrate.translate.model import ASSERTED
 
-_NOTE_KINDS = ("assumed", "dropped", "edge_case")
 _LONGEST_INPUT = 400
 
 
@@ -24,8 +23,8 @@ def warnings(item: MigratedFile) -> list[str]:
 
 
 def notes(item: MigratedFile) -> list[str]:
-    """What it does otherwise than its original, but for what an ``assert`` in it says already."""
-    messages = (note.message for note in item.verdict.notes if note.kind in _NOTE_KINDS)
+    """What it assumes and does not assert. The report has the other notes."""
+    messages = (note.message for note in item.verdict.notes if note.kind == "assumed")
     return [f"Note on {item.file_name}: {text}" for text in messages if not text.endswith(ASSERTED)]
 
 

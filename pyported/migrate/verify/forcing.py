@@ -22,7 +22,7 @@ from pyported.migrate.verify.inputs.callers import SAMPLE_NUMBERS
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.migrate.verify.port import PythonCode
 from pyported.syntax import parse, tree
-from pyported.syntax.python import loose
+from pyported.syntax.python import loose, positional_parameters
 from pyported.syntax.splicing import Splice, spliced
 
 _Branching: TypeAlias = ast.If | ast.Try | ast.While
@@ -174,7 +174,7 @@ class _Forcer:
         for node in self._definitions:
             if node.lineno < statement.lineno <= _end(node) and loose(node.name) in local:
                 name, gives_a_value = local[loose(node.name)]
-                args = ", ".join(SAMPLE_NUMBERS[: len(node.args.args)])
+                args = ", ".join(SAMPLE_NUMBERS[: len(positional_parameters(node.args))])
                 calls = f"{name}({args})", f"{node.name}({args})"
                 if gives_a_value:
                     calls = f"disp({calls[0]})", f"print({calls[1]})"

@@ -13,11 +13,15 @@ from pyported.migrate.translate.tidy import tidy
 
 NUMBERS = " ".join(f"{k}.25" for k in range(100, 120))
 ROWS = "; ".join(["1000.5 2000.5 3000.5"] * 4)
+SUM = " + ".join(f"{k}.5 * h" for k in range(1000, 1008))
 SCRIPTS = {
     "m = 3; first_of_the_terms = 1; second_of_the_terms = 2;\ncost_of_it = first_of_the_terms * "
     "first_of_the_terms / m + second_of_the_terms * second_of_the_terms / (2 * m);": (
         "/ m\n    + second_of_the_terms * second_of_the_terms / (2 * m)\n)"
     ),
+    f"h = 1; y = ({SUM}) / 4;": "y = (\n    1000.5 * h\n    + 1001.5 * h\n",
+    f"h = 1; y = h + h / 12 * ({SUM});": "    h\n    + h / 12 * (\n        1000.5 * h\n",
+    "function [a, b] = f()\n% Two\n% [a,b] = f() gives 1\na = 1; b = 1;\nend": " a, b = f() gives",
     f"v = [{NUMBERS}];": "v = np.array([\n    100.25, 101.25, ",
     f"A = [{ROWS}];": "[\n    [1000.5, 2000.5, 3000.5],\n    [1000.5,",
     f"disp('{'many words ' * 10}');": 'many words "\n    "many',
@@ -72,4 +76,20 @@ PIECES = ["word", " ", "\\n", "\\\\", "\\\\n", '\\"', "{{", "}}", "{x + 1:>{w}}"
 @given(st.lists(st.sampled_from(PIECES), min_size=30, max_size=60), st.sampled_from(["", "f"]))
 def test_a_string_in_pieces_is_the_same_string(pieces, prefix):
     text = f'print(\n    {prefix}"{{x}}{"".join(pieces)}"\n)\n'
+    assert ast.dump(ast.parse(after_formatting(text))) == ast.dump(ast.parse(text))
+
+
+FORMULAS = st.recursive(
+    st.sampled_from(["a_long_name", "x[k - 1]", "d['a + (b']", "f(a, (b,))", "2"]),
+    lambda parts: st.builds(
+        str.format, st.sampled_from(["{} + {}", "({} - {})", "{} / {}", "g({} * {})"]), parts, parts
+    ),
+    max_leaves=40,
+)
+
+
+@settings(max_examples=60)
+@given(FORMULAS)
+def test_a_formula_on_several_lines_is_the_same_formula(formula):
+    text = f"y = (\n    {formula} + 1\n)\n"
     assert ast.dump(ast.parse(after_formatting(text))) == ast.dump(ast.parse(text))

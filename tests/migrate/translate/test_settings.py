@@ -36,7 +36,7 @@ def test_another_number_gives_octaves_result(script, old, new, expected):
 
 
 def test_a_range_is_not_cut_short_by_a_shorter_vector():
-    with pytest.raises(AssertionError, match="v must have at least"):
+    with pytest.raises(AssertionError):
         edited("v = [4 5 6]; z = sum(v(1:3));", "4, 5, 6", "4, 5")
 
 

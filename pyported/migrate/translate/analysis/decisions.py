@@ -91,6 +91,13 @@ class CreateBeforeLoop:
 
 
 @dataclass(frozen=True)
+class StoresLogical:
+    """The loop stores true or false, so an array of zeros that it fills may be of another class."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class KeepAsArray:
     """The loop uses the vector that it lengthens in a way that a list would not serve."""
 
@@ -178,6 +185,7 @@ Decision: TypeAlias = (
     | Widen
     | StoresFractions
     | CreateBeforeLoop
+    | StoresLogical
     | KeepAsArray
     | MayGrow
     | Resized

@@ -1,10 +1,11 @@
 """``if nargin < 2, p = 2; end`` as the default value of ``p``."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from pyported.migrate.kinds import FLOAT, TEXT, Kind, Property, Type
 from pyported.migrate.trace.model import runs
+from pyported.migrate.trace.nodes import replaced_in
 from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.syntax import tree
 
@@ -47,6 +48,13 @@ def with_defaults(
     if _ABOUT_ARGUMENTS & used:
         return function
     return replace(function, parameters=tuple(parameters), body=tuple(body))
+
+
+def sets_several(function: tree.FunctionDefinition, optional: Collection[str]) -> bool:
+    """Whether a test of ``nargin`` decides more than one of the ``optional`` parameters."""
+    tests = (node for node in tree.walk(function) if isinstance(node, tree.If))
+    asking = (node for node in tests if "nargin" in names_read(*(x.test for x in node.clauses)))
+    return any(len(replaced_in(node).intersection(optional)) > 1 for node in asking)
 
 
 def _is_like(default: Kind | None, given: Kind | None) -> bool:

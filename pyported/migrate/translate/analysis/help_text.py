@@ -88,15 +88,23 @@ def help_text(comments: list[tree.Comment], name: str = "") -> str:
     lines = [line for line in lines if not (_RULE.fullmatch(line) or is_template(line))]
     lines = [re.sub(r"\s+%{3,}$", "", line) for line in lines]
     first, *rest = "\n".join(lines).strip().splitlines() or [""]
+    first = re.sub(r"^\w+\.m\s*[-:]+\s+(?=\w)", "", first)  # the file's own name
     if name:
         first = re.sub(rf"^{re.escape(name.upper())}\b[\s:-]*(?=\w)", "", first)
         first = re.sub(rf"^(?i:{re.escape(name)})\b[\s:-]*(?=[A-Z])", "", first)
     if name and name != name.upper():  # MATLAB's custom is to write it in capitals
         rest = [re.sub(rf"\b{re.escape(name.upper())}(?=\()", name, line) for line in rest]
+    if name:  # a call with several outputs, as Python writes it
+        call = re.compile(rf"\[(\w+(?:[, ]+\w+)*)\] *= *(?={re.escape(name)} *\()")
+        first, *rest = (call.sub(_as_targets, line) for line in (first, *rest))
     details = textwrap.dedent("\n".join(rest)).strip("\n")
     if not details:
         return first
     return first + ("\n" if rest[0].strip() and _continues(first, details) else "\n\n") + details
+
+
+def _as_targets(outputs: re.Match[str]) -> str:
+    return ", ".join(re.split(r"[, ]+", outputs[1])) + " = "
 
 
 def _continues(first: str, details: str) -> bool:

@@ -163,8 +163,9 @@ class History:
         return event
 
     def _outputs(self, node: tree.Assign, ran: Ran) -> Event:
-        """One event for each output, unless the call reads a variable that it sets."""
-        if any(target in tree.walk(node.value) for target in node.targets):
+        """One event for each output, unless it is the size of a variable that it sets."""
+        is_size = root_name(node.value) == "size"
+        if is_size and any(target in tree.walk(node.value) for target in node.targets):
             return ran
         event = ran.before
         for position, target in enumerate(node.targets):

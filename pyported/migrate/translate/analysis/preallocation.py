@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pyported.migrate.kinds import EMPTY, Form, Type
 from pyported.migrate.trace.nodes import Loop, is_deletion, replaced_in, stored_in, targets_in
+from pyported.migrate.translate.analysis.decisions import StoresLogical
 from pyported.migrate.translate.analysis.linear import as_sum, size_call
 from pyported.migrate.translate.analysis.liveness import names_read
 from pyported.migrate.translate.analysis.state import State
@@ -26,7 +27,8 @@ def arrays_to_preallocate(state: State, loop: Loop) -> dict[str, _Sizes]:
             is_new = binding.kind.form is Form.EMPTY and binding.kind.is_number
         holds_numbers = seen is not None and seen.type in (Type.FLOAT, Type.COMPLEX)
         is_unobserved = _size_is_unobserved(name, loop) and _reads_only_behind(store, loop)
-        if is_new and holds_numbers and is_unobserved:
+        is_logical = StoresLogical(name) in state.decisions
+        if is_new and holds_numbers and is_unobserved and not is_logical:
             found.setdefault(name, (_ONE, *sizes) if len(sizes) == 1 else sizes)
     return found
 
@@ -118,6 +120,13 @@ def _filling_stores(
                 return
             for inner in body:
                 yield from _filling_stores(inner, bounds | {counter: stop}, changing)
+        case tree.If(clauses, otherwise) if otherwise:
+            first, *others = (
+                [found for inner in body for found in _filling_stores(inner, bounds, changing)]
+                for body in (*(clause.body for clause in clauses), otherwise)
+            )
+            filled = [{(name, sizes) for name, _, sizes in stores} for stores in others]
+            yield from (x for x in first if all((x[0], x[2]) in each for each in filled))
         case tree.Assign((tree.Index(tree.Name(name), args),), "=") if name not in changing:
             if set(args) - {_ONE} == set(map(tree.Name, bounds)):
                 yield (
@@ -131,13 +140,17 @@ def _reads_only_behind(store: tree.Assign, loop: Loop) -> bool:
     """Whether ``loop`` reads only the elements that ``store`` has made. Octave has no others."""
     [target] = store.targets
     assert isinstance(target, tree.Index)
+    plain = (x for x in tree.walk(loop) if isinstance(x, tree.Assign) and x.op == "=")
+    stores = [each.targets[0] for each in plain if each.targets == (target,)]
     for use in tree.walk(loop):
-        if isinstance(use, tree.Index) and use.base == target.base and use is not target:
+        is_read = not any(use is each for each in stores)
+        if isinstance(use, tree.Index) and use.base == target.base and is_read:
             pairs = zip(use.args, target.args, strict=False)
             leads = [as_sum(tree.Binary("-", *pair), lambda _: None) for pair in pairs]
             if len(use.args) != len(target.args) or any(x.terms or x.constant > 0 for x in leads):
                 return False
-            if use.span.start < store.span.end and not any(x.constant for x in leads):
+            is_too_soon = use.span.start < store.span.end or len(stores) > 1
+            if is_too_soon and not any(x.constant for x in leads):
                 return False
     return True
 

@@ -250,7 +250,7 @@ class Usage:
         return any(term.id == name for arg in self._subscripts(nodes) for term in _terms(arg))
 
     def only_indexes(self, name: str) -> bool:
-        """Whether ``name`` is read as an index, and otherwise only to be counted or stepped."""
+        """Whether ``name`` is read as an index, and otherwise only counted, stepped or matched."""
         if name not in self._only_indexes:
             self._only_indexes[name] = False  # ends the search if variables feed each other
             self._only_indexes[name] = self._is_only_an_index(name)
@@ -287,6 +287,10 @@ class Usage:
                     query in _SIZE_QUERIES
                 ):
                     roles[id(arg)] = "neutral"
+                case tree.For(tree.Name() as counter):
+                    roles[id(counter)] = "neutral"
+                case tree.Binary("==" | "!=", tree.Name() as first, tree.Name() as second):
+                    roles |= {id(first): "neutral", id(second): "neutral"}
                 case tree.Assign((first, *others), _, value):
                     roles |= {id(target): "neutral" for target in node.targets}
                     if isinstance(first, tree.Name):

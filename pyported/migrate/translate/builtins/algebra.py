@@ -357,11 +357,11 @@ def _lu(call: BuiltinCall) -> Code:
         return code("scipy.linalg.lu_factor({})[0]", array, kind=kind)
     if call.nargout == 2:
         return code("scipy.linalg.lu({}, permute_l=True)", array, kind=outputs(kind, kind))
-    parts = call.scope.temporary(code("scipy.linalg.lu({})", array), "factors")
-    lower, upper = (code("{}[{}]", parts, k, kind=kind) for k in (1, 2))
-    order = code("{}[0].T", parts, kind=MATRIX)
+    factors = code("scipy.linalg.lu({})", array)
+    swaps, lower, upper = call.scope.unpacked(factors, swaps=MATRIX, lower=kind, upper=kind)
+    order = code("{}.T", swaps, kind=MATRIX)
     if call.args[1:]:
-        order = code("np.argmax({}[0], axis=0) + 1.0", parts, kind=ROW)
+        order = code("np.argmax({}, axis=0) + 1.0", swaps, kind=ROW)
     return several(lower, upper, order)
 
 

@@ -234,7 +234,7 @@ def _rng(call: BuiltinCall) -> Code:
 
 
 def _seeded(call: BuiltinCall, seed: Code) -> Code:
-    call.note("assumed", "NumPy draws other random numbers than Octave from the same seed")
+    call.note("edge_case", "NumPy draws other random numbers than Octave from the same seed")
     return call_code("np.random.seed", as_count(seed) if seed.kind.is_number else 0, kind=NOTHING)
 
 

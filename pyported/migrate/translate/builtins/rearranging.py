@@ -33,6 +33,7 @@ from pyported.migrate.translate.emit.ops.operators import broadcast
 from pyported.migrate.translate.emit.ops.sizes import layout, shape_code
 from pyported.migrate.translate.emit.ops.strings import as_text, from_codes
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.syntax import tree
 
 table = BuiltinTable()
 
@@ -47,6 +48,17 @@ def _with_elements(call: BuiltinCall, array: Code) -> Code:
     """``array``, if it holds numbers or else is one line of text, cells or structs."""
     is_sequence = array.kind.is_list or (array.kind.type is Type.TEXT and array.kind.rank < 2)
     return array if is_sequence else _numbers(call, array)
+
+
+def _keeps_length(call: BuiltinCall) -> bool:
+    """Whether the source proves that ``n`` in ``reshape(x, 1, n)`` is the number of elements."""
+    array, *sizes = call.nodes
+    lengths = [size for size in sizes if size != tree.Number("1")]
+    if len(sizes) != 2 or len(lengths) != 1:
+        return False
+    count = tree.Index(tree.Name("numel"), (array,))
+    gaps = tree.Binary("-", count, lengths[0]), tree.Binary("-", lengths[0], count)
+    return all(call.scope.is_at_least(gap, 0, at=call.node) for gap in gaps)
 
 
 @table.builtin("reshape")
@@ -68,7 +80,7 @@ def _reshape(call: BuiltinCall) -> Code:
     if new.rank < 2:
         call.ignore(1, 2)  # a vector's length follows from the elements
         flat = array if array.kind.is_scalar and new.is_scalar else flattened(array)
-        if new.is_vector and shape.number != -1:
+        if new.is_vector and shape.number != -1 and not _keeps_length(call):
             message = "reshape must keep the number of elements"
             flat = checked(call, flat, "len({}) == {}", shape, message=message)
         return as_scalar(flat) if new.is_scalar else flat.having(kind)

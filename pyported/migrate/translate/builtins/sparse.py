@@ -18,6 +18,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     require_rank,
     with_floats,
 )
+from pyported.migrate.translate.emit.ops.sizes import element_count
 from pyported.migrate.translate.emit.ops.sparse import in_full, inside
 from pyported.migrate.translate.emit.table import Builtin, BuiltinCall
 
@@ -88,8 +89,8 @@ def _from_entries(call: BuiltinCall, rows: Code, columns: Code, values: Code, *s
         places = [code("*np.broadcast_arrays({}, {})", *places)]
     given = _floats(call, require_rank(values))
     if values.kind.is_scalar:
-        count = code("np.size({})", columns if rows.kind.is_scalar else rows)
-        given = code("np.full({}, {})", count, given)
+        count = element_count(columns if rows.kind.is_scalar else rows)
+        given = code("np.ones({0})" if given.number == 1 else "np.full({}, {})", count, given)
     entries = tuple_code(given if values.kind.is_scalar else flattened(given), tuple_code(*places))
 
     def made(shape: Code) -> Code:

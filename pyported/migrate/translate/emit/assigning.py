@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from pyported.migrate.kinds import FLOAT, Kind, Type
 from pyported.migrate.trace.nodes import is_deletion, stored_in, targets_in
@@ -180,8 +181,10 @@ def _several(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     else:
         kinds = result.kind.items
     wanted = [k for k in range(len(targets)) if k not in unused] or [0]
-    if result.parts and not _reads_earlier_target(targets, result.parts, wanted):
-        return [s for k in wanted for s in _one(expressions, node, targets[k], result.parts[k])]
+    are_distinct = len({root_name(targets[k]) for k in wanted}) == len(wanted)
+    for order in (wanted, wanted[::-1]) if are_distinct and _only_computes(node) else (wanted,):
+        if result.parts and not _reads_earlier_target(targets, result.parts, order):
+            return [s for k in order for s in _one(expressions, node, targets[k], result.parts[k])]
     if result.parts:
         parts = result.parts[: len(targets)]
         owners = frozenset().union(*(part.owners for part in parts if part.shared))
@@ -190,15 +193,19 @@ def _several(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     return _unpacked(expressions, node, result, kinds)
 
 
+def _only_computes(node: tree.Assign) -> bool:
+    """Whether it is like ``[x, order] = sort(x)``, whose outputs may be worked out in any order."""
+    parts = [*node.targets, *getattr(node.value, "args", ())]
+    return all(isinstance(part, tree.Name | tree.Number | tree.String) for part in parts)
+
+
 def _reads_earlier_target(
     targets: tuple[tree.Expression, ...], parts: tuple[Code, ...], wanted: list[int]
 ) -> bool:
     """Whether assigning the outputs in turn would change what a later one reads."""
     return any(
         root_name(targets[earlier]) in variables_in(parts[later].node)
-        for later in wanted
-        for earlier in wanted
-        if earlier < later
+        for earlier, later in combinations(wanted, 2)
     )
 
 

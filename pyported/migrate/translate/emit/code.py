@@ -301,6 +301,8 @@ def split_constant(node: ast.expr) -> tuple[ast.expr | None, int]:
 
 def plus(value: Code, amount: int) -> Code:
     """``value + amount``, with constants folded: this is what turns ``x(i + 1)`` into ``x[i]``."""
+    if amount and isinstance(value.origin, Steps) and value.kind.type is Type.INT:
+        return value.origin.shifted(constant(amount)).written(form=value.kind.form)
     rest, offset = split_constant(value.node)
     offset += amount
     if rest is None:

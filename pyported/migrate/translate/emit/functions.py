@@ -11,6 +11,7 @@ from pyported.migrate.kinds import NOTHING, UNKNOWN, Form, Kind, Type, is_turned
 from pyported.migrate.translate.analysis import inference
 from pyported.migrate.translate.analysis.bindings import AliasSite, Binding
 from pyported.migrate.translate.analysis.decisions import CountArguments, StartAsNone
+from pyported.migrate.translate.analysis.defaults import sets_several
 from pyported.migrate.translate.analysis.parameters import own_type_checks
 from pyported.migrate.translate.analysis.state import fixed_point
 from pyported.migrate.translate.emit import characters, contract, header
@@ -251,10 +252,19 @@ class _FunctionBuilder:
             for position, name in enumerate(self._scope.parameters)
         ]
         rest = SourceParameter("varargin") if "varargin" in self._kinds else None
-        if not self._scope.takes_nargout:
-            return ast.arguments([], parameters, rest, [], [], None, defaults)
-        keyword, every = SourceParameter("nargout", code("int").node), len(self._function.outputs)
-        return ast.arguments([], parameters, rest, [keyword], [ast.Constant(every)], None, defaults)
+        arguments = ast.arguments([], parameters, rest, [], [], None, defaults)
+        if self._scope.takes_nargout:
+            arguments.kwonlyargs = [SourceParameter("nargout", code("int").node)]
+            arguments.kw_defaults = [ast.Constant(len(self._function.outputs))]
+        if self._needs_arguments_in_order():
+            arguments.posonlyargs, arguments.args = parameters, []
+        return arguments
+
+    def _needs_arguments_in_order(self) -> bool:
+        """Whether a keyword that skips an optional parameter could be passed over."""
+        optional = self._scope.parameters[self._required :]
+        is_counted = CountArguments() in self._scope.decisions
+        return len(optional) > 1 and (is_counted or sets_several(self._function, optional))
 
     def _prologue(self, postponed: set[str]) -> list[ast.stmt]:
         """Count the arguments, receive those that are not ``postponed``, and start the outputs."""

@@ -12,7 +12,6 @@ from pyported.migrate.translate.emit.ops.convert import as_number, require_rank
 from pyported.migrate.translate.emit.ops.operators import binary
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.ops.subscripts import Subscript, falling_slice, subscript
-from pyported.migrate.translate.emit.python.naming import library_names
 from pyported.migrate.translate.emit.python.nodes import CommentLine, variables_in
 from pyported.migrate.translate.emit.scope import Scope
 from pyported.syntax import tree
@@ -121,7 +120,7 @@ class Dimension:
         if rest is None or not (Code(rest).is_variable or str(Code(rest)) == str(self._size)):
             return False
         test = code("{} >= {}", rest, 1 - offset)
-        if not _asserted(self._scope, test, f"{Code(rest)} must be at least {1 - offset}"):
+        if not _asserted(self._scope, test):
             return False
         self._scope.learn(self._without_end(tree.Binary("-", node, _ONE)))
         return True
@@ -132,16 +131,11 @@ def is_within(scope: Scope, highest: Code, size: Code) -> bool:
     match highest.node:
         case ast.Call(ast.Name("max"), [stop, ast.Constant(0)]):  # no size is below 0
             highest = Code(stop, INT)
-    arrays = sorted(variables_in(size.node))
-    units = {".shape[0]": "rows", ".shape[1]": "columns"}.get(str(size)[-9:], "elements")
-    array = arrays[0] if len(arrays) == 1 else "the array"
-    is_plain = not any(name.startswith("_") for name in library_names(highest.node))
-    message = f"{array} must have {f'at least {highest}' if is_plain else 'more'} {units}"
-    return _asserted(scope, binary(">=", size, highest), message)
+    return _asserted(scope, binary(">=", size, highest))
 
 
-def _asserted(scope: Scope, test: Code, message: str) -> bool:
-    is_possible = scope.check(test, message, before_loops=True)
+def _asserted(scope: Scope, test: Code) -> bool:
+    is_possible = scope.check(test, before_loops=True)
     for block in (scope.prelude or [], *(around for _, around in scope.plain_loops)):
         _drop_weaker(block)
     return is_possible

@@ -1,6 +1,7 @@
 """Loops. A body is translated again until the bindings at its head reach a fixed point."""
 
 import ast
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from pyported.migrate.translate.analysis.usage import only_accumulates
 from pyported.migrate.translate.emit import characters, growing, orientation, unmade
 from pyported.migrate.translate.emit.code import (
     Code,
+    JoinedSteps,
     Steps,
     call_code,
     code,
@@ -198,10 +200,9 @@ def _iterable(values: Code, from_zero: bool) -> tuple[Code, Binding]:
     """What Python iterates over for the columns of ``values``, and the loop variable's binding."""
     kind = require_rank(values).kind
     if kind.form is Form.ROW and (steps := steps_of(values)):
-        lowest = steps.start if steps.step > 0 else plus(steps.stop, 1)
-        offset = int(from_zero and (lowest.number is None or lowest.number > 0))
-        counter = Binding(kind.shaped(Form.SCALAR), offset)
-        return steps.shifted(constant(offset), -1).written("range"), counter
+        return _over_ranges([steps], kind, from_zero)
+    if kind.form is Form.ROW and kind.type is Type.INT and isinstance(values.origin, JoinedSteps):
+        return _over_ranges(values.origin.ranges, kind, from_zero)
     if kind.form in (Form.ROW, Form.EMPTY):
         return _row_iterable(values, from_zero)
     if kind.form is Form.MATRIX and kind.is_number:
@@ -209,6 +210,14 @@ def _iterable(values: Code, from_zero: bool) -> tuple[Code, Binding]:
     if kind.rank < 2:
         return code("[{}]", values), Binding(kind)  # a single column, so a single round
     raise Refusal(f"a loop over `{values}`")
+
+
+def _over_ranges(ranges: Sequence[Steps], kind: Kind, from_zero: bool) -> tuple[Code, Binding]:
+    lowest = (steps.start if steps.step > 0 else plus(steps.stop, 1) for steps in ranges)
+    offset = int(from_zero and all(each.number is None or each.number > 0 for each in lowest))
+    written = [steps.shifted(constant(offset), -1).written("range") for steps in ranges]
+    joined = list_code(*(ast.Starred(each.node) for each in written))
+    return joined if written[1:] else written[0], Binding(kind.shaped(Form.SCALAR), offset)
 
 
 def _row_iterable(values: Code, from_zero: bool) -> tuple[Code, Binding]:

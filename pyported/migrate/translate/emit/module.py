@@ -272,7 +272,7 @@ class Module:
         siblings: Mapping[str, Source],
     ) -> tuple[str, str]:
         """The module with its own copies of the helpers, and the module that imports them."""
-        code = [rewritten(step, idiomatic) for step in code]
+        code = rewritten(ast.Module(code, []), idiomatic).body
         imports = self._imports(code, used, siblings)
         needed, modules = helpers.with_needed(used)
         if not needed:

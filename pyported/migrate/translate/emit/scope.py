@@ -142,14 +142,15 @@ class Scope(State):
             self.note(node, "assumed", message + ASSERTED)
         return is_possible
 
-    def check(self, condition: Code, message: str, before_loops: bool = False) -> bool:
+    def check(self, condition: Code, message: str = "", before_loops: bool = False) -> bool:
         """Like `assume`, with no note, for a condition without which Octave fails too.
 
         With ``before_loops``, the assertion goes before the loops that cannot change its outcome.
         """
         if self.prelude is None or self.tries:  # a handler would take the failure for Octave's
             return False
-        step, block = statement("assert {}, {}", condition, message), self.prelude
+        step = ast.Assert(condition.node, ast.Constant(message) if message else None)
+        block = self.prelude
         for changed, around in reversed(self.plain_loops if before_loops else ()):
             if changed & variables_in(step):
                 break

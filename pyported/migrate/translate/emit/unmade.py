@@ -45,8 +45,7 @@ def sure_to_be_made(
                 return names
             if not scope.loops and _is_plain(start) and _is_plain(stop):
                 has_rounds = binary(">=", expressions.value(stop), expressions.value(start))
-                message = f"the loop must run, to make {' and '.join(sorted(names))}"
-                return names if scope.check(has_rounds, message) else []
+                return names if scope.check(has_rounds) else []
     return []
 
 
@@ -61,7 +60,7 @@ def checked(scope: Scope, name: str) -> Code:
     variable = scope.read(name)
     if not scope.bindings[name].may_be_unmade:
         return variable
-    test, message = _has_elements(variable), f"the loop must make {name}"
+    test, message = _has_elements(variable), f"{name} was never set"
     if scope.check(test, message, before_loops=True):
         mark(scope, [name], is_unmade=False)
         return variable
@@ -76,7 +75,7 @@ def before_return(scope: Scope) -> list[ast.stmt]:
         if name in scope.bindings and scope.bindings[name].may_be_unmade:
             variable = scope.read(name)
             if position == 0:
-                message = f"the loop must make {name}"
+                message = f"{name} was never set"
                 steps.append(statement("assert {}, {}", _has_elements(variable), message))
             else:
                 steps.append(statement("if {} == 0: {} = None", _count(variable), variable))

@@ -4,6 +4,8 @@ import functools
 import re
 from typing import Any
 
+import numpy as np
+
 from pyported.migrate.translate.standalone.checks import (
     _giving_real,
     _numbers,
@@ -47,6 +49,22 @@ class _NumericMatrix:
     """A Matrix that does not hold booleans."""
 
 
+class _NumberOrRow:
+    """A Row, or one real number, which then becomes its only element."""
+
+
+class _NumberOrColumn:
+    """A Column, or one real number, which then becomes its only element."""
+
+
+class _NumberOrEmpty:
+    """One real number, or an empty list or array."""
+
+
+class _MatrixOrEmpty:
+    """A Matrix, or an empty list or array."""
+
+
 class _AsciiText:
     """A str of ASCII characters. In any other text, Octave would count bytes."""
 
@@ -57,6 +75,16 @@ class _Function:
 
 class _VectorFunction:
     """A function that returns real numbers in a 1-D array."""
+
+
+def _real_or_one(value: Any, ndim: int) -> Any:
+    """Like _real, but one number becomes an array of one element."""
+    return _real(np.atleast_1d(value), ndim)
+
+
+def _real_or_empty(value: Any, ndim: int) -> Any:
+    """Like _real, but anything with no elements becomes an empty array."""
+    return _real(value, ndim) if np.size(value) else np.array([])
 
 
 def _conversion(annotation: Any) -> tuple[Any, Any]:
@@ -76,6 +104,10 @@ def _conversion(annotation: Any) -> tuple[Any, Any]:
         "NumericRow": (_numbers, 1),
         "NumericColumn": (_numbers, 1),
         "NumericMatrix": (_numbers, 2),
+        "NumberOrRow": (_real_or_one, 1),
+        "NumberOrColumn": (_real_or_one, 1),
+        "NumberOrEmpty": (_real_or_empty, 0),
+        "MatrixOrEmpty": (_real_or_empty, 2),
         "Function": (_giving_real, 0),
         "VectorFunction": (_giving_real, 1),
     }.get(re.sub(r".*[._]| \| None", "", name), (None, ...))

@@ -22,6 +22,12 @@ def _in_drawing_order(axes: Any) -> Any:
     return handles
 
 
+def _make_room(axes: Any, x: Any, y: Any) -> None:
+    """Widen the limits of axes to take in these points."""
+    axes.update_datalim(np.column_stack([np.ravel(x), np.ravel(y)]))
+    axes.autoscale_view()
+
+
 def _bar_groups(bar: Any, x: Any, heights: Any, stacked: bool = False, **style: Any) -> Any:
     """Draw a group at each x, side by side or stacked, with a bar for each column of heights."""
     width, columns = 0.8 * min(np.diff(np.sort(x)), default=1), heights.T

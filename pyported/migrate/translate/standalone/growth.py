@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyported import compat
+from pyported.migrate.translate.standalone.checks import _last
 
 _inclusive_range = compat.inclusive_range
 _stack_rows = compat.stack_rows
@@ -12,8 +13,10 @@ _stack_columns = compat.stack_columns
 _with_characters = compat.with_characters
 
 
-def _steps(start: int, stop: int, step: int) -> Any:
+def _steps(start: int, stop: float, step: int = 1) -> Any:
     """Return the integers from start to stop, which is included. A step of 0 gives none."""
+    if step > 0 and not isinstance(stop, int):
+        stop = _last(stop)
     return np.arange(start, stop + np.sign(step), step) if step else np.arange(0)
 
 

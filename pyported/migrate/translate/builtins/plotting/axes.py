@@ -148,7 +148,7 @@ def _clicks(plot: PlotCall) -> Code:
     counts = plot.takes(0, 1)
     if plot.nargout > 2:
         raise plot.refuse("with the buttons as an output")
-    plot.call.note("assumed", "both languages were given the same made-up clicks")
+    plot.call.note("edge_case", "both languages were given the same made-up clicks")
     clicked = graphics_call("plt.ginput", whole(counts[0]) if counts else -1, timeout=0)
     is_one = bool(counts) and counts[0].number == 1
     if is_one and plot.nargout == 2:
@@ -163,7 +163,7 @@ def _clicks(plot: PlotCall) -> Code:
 def reading(plot: PlotCall, template: str) -> Code:
     """Limits or ticks that the program reads from its axes."""
     plot.make_current()
-    plot.call.note("assumed", "matplotlib chooses its own limits and ticks")
+    plot.call.note("edge_case", "matplotlib chooses its own limits and ticks")
     return code(template, kind=ROW, has_floats=True)
 
 

@@ -1,6 +1,7 @@
 """The parts of a graphics call: the object that it acts on, its data and its properties."""
 
 import ast
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from functools import partial
@@ -47,6 +48,8 @@ STYLING = frozenset(
     """.split()
 )
 # The roles of what matplotlib gives as a list, each with the role of one item.
+# The properties that change only how a picture or its window looks.
+_LOOKS = re.compile(r".*(width|size|alpha|bar)|font.*|tick(dir|length)|erasemode|renderer")
 _LISTS = {"lines": "line", "patches": "patch", "groups": "bars"}
 _GCA = (tree.Name("gca"), tree.Index(tree.Name("gca"), ()))
 _UNTRANSLATED = constant(None)  # for the value of a styling property that has no translation
@@ -242,9 +245,15 @@ class PlotCall:
         leave_out(self.call, what)
 
     def leave_out_properties(self, names: Collection[str]) -> None:
-        if names:
-            subject = self.handle and role_of(self.handle) if self.name == "set" else self.name
-            self.leave_out(f"{', '.join(names)} of {subject or 'a plot'}")
+        """Only the report names them, unless one changes what the picture says."""
+        if not names:
+            return
+        subject = self.handle and role_of(self.handle) if self.name == "set" else self.name
+        what = f"{', '.join(names)} of {subject or 'a plot'}"
+        if all(map(_LOOKS.fullmatch, names)):
+            self.call.note("dropped", f"left out: {what}")
+        else:
+            self.leave_out(what)
 
     def comment(self, text: str) -> None:
         _comment(self.call, text)

@@ -337,11 +337,14 @@ def _quiver(plot: PlotCall) -> Code | PlotSteps:
     style["angles"] = constant("xy")
     if not is_to_scale:
         return plot.result(plot.pyplot("quiver", *data, **style), "arrows")
+    style |= {"scale_units": constant("xy"), "scale": constant(1)}
+    if (
+        context.is_followed_by(plot.call, ("xlim", "ylim"))
+        or data[0].kind.rank != data[2].kind.rank
+    ):
+        return plot.result(plot.pyplot("quiver", *data, **style), "arrows")
     # matplotlib makes room for the tails alone.
     x, y, u, v = (plot.temporary(part, name) for part, name in zip(data, "xyuv", strict=True))
-    drawn = plot.pyplot("quiver", x, y, u, v, **style, scale_units="xy", scale=1)
-    tips = "{}.update_datalim(np.c_[np.ravel({} + {}), np.ravel({} + {})])"
-    if context.is_followed_by(plot.call, ("xlim", "ylim")) or x.kind.rank != u.kind.rank:
-        return plot.result(drawn, "arrows")
-    after = [code(tips, plot.axes, x, u, y, v), code("{}.autoscale_view()", plot.axes)]
-    return plot.result(drawn, "arrows", after)
+    drawn = plot.pyplot("quiver", x, y, u, v, **style)
+    tips = code("_make_room({}, {} + {}, {} + {})", plot.axes, x, u, y, v)
+    return plot.result(drawn, "arrows", [tips])

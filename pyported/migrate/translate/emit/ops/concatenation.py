@@ -39,12 +39,19 @@ def matrix_code(rows: list[list[Code]]) -> Code:
     """``[a, b; c, d]``"""
     if not rows:
         return empty_array()
+    if rows[1:] and all(len(row) == 1 and _is_row_of_numbers(row[0]) for row in rows):
+        rows = [list(row[0].parts) for row in rows]  # as in `[[1 2]; [3 4]]`
     parts = [part for row in rows for part in row]
     if len(rows) > 1 and len(rows[0]) > 1 and all(map(_is_one_number, parts)):
         type_ = _common_type(parts)
         nested = list_code(*(list_code(*(_in_class(x, type_) for x in row)) for row in rows))
         return call_code("np.array", nested, kind=Kind(type_, Form.MATRIX))
     return concatenated([concatenated(row, Form.ROW) for row in rows], Form.COLUMN)
+
+
+def _is_row_of_numbers(part: Code) -> bool:
+    is_plain = part.kind.form is Form.ROW and part.kind.type in (Type.INT, Type.FLOAT)
+    return is_plain and len(part.parts) > 1 and all(map(_is_one_number, part.parts))
 
 
 def _is_one_number(part: Code) -> bool:

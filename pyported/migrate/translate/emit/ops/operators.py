@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import reduce
 from operator import eq, ge, gt, le, lt, ne
 
+import numpy as np
+
 from pyported.migrate.kinds import (
     BOOL,
     SIZED_INTEGERS,
@@ -202,6 +204,9 @@ def binary(
 
 def saturated(value: Code, type_: Type) -> Code:
     """``value`` rounded and clipped to one of Octave's integer classes."""
+    limits = np.iinfo(type_.value)
+    if isinstance(value.number, int) and limits.min <= value.number <= limits.max:
+        return code(f"np.{type_}({{}})", int(value.number), kind=value.kind.of(type_))
     return code(f"_saturate({{}}, np.{type_})", value, kind=value.kind.of(type_))
 
 

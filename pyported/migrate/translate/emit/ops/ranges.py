@@ -2,6 +2,7 @@
 in an index and ``range`` in a loop."""
 
 import math
+from dataclasses import replace
 
 from pyported.compat import inclusive_range
 from pyported.migrate.kinds import INT, Form, Kind, Type
@@ -62,7 +63,14 @@ def _integer_range(start: Code, step: Code, stop: Code) -> Code:
     if not float(step.number).is_integer():
         raise Refusal("an index that steps by a fraction")
     direction = 1 if step.number > 0 else -1
-    return Steps(start, plus(_last_integer(stop, direction), direction), int(step.number)).written()
+    steps = Steps(start, plus(_last_integer(stop, direction), direction), int(step.number))
+    if step.number == 1 and _needs_rounding(stop):
+        return replace(steps.written(), node=code("_steps({}, {})", start, stop).node)
+    return steps.written()
+
+
+def _needs_rounding(stop: Code) -> bool:
+    return not (_is_whole(stop) or stop.number is not None or isinstance(stop.origin, Ratio))
 
 
 def _last_integer(stop: Code, direction: int) -> Code:

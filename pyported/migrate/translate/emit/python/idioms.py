@@ -3,6 +3,9 @@
 import ast
 from itertools import groupby
 
+from pyported.migrate.translate.emit.python.blocks import condensed, without_known_tests
+from pyported.migrate.translate.emit.python.printer import printed
+
 _TAKE_LISTS = frozenset("abs diag mean median nanmax nanmin polyval prod roots sort sum".split())
 _MIRRORED: dict[type, type] = {ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 _FEWEST_CHOICES = 3  # `x == 1 or x == 2` reads well as it is
@@ -10,7 +13,12 @@ _FEWEST_CHOICES = 3  # `x == 1 or x == 2` reads well as it is
 
 def idiomatic(node: ast.AST) -> ast.AST:
     """``node``, whose parts have been through this already."""
+    for part in ("body", "orelse"):
+        if isinstance(block := getattr(node, part, None), list):
+            setattr(node, part, condensed(block))
     match node:
+        case ast.If():
+            return without_known_tests(node)
         case ast.BoolOp(ast.And() as op, tests):
             return _joined(op, _with_chains(tests))
         case ast.BoolOp(ast.Or() as op, tests):
@@ -23,9 +31,34 @@ def idiomatic(node: ast.AST) -> ast.AST:
             return ast.Subscript(ast.Attribute(matrix, "shape"), ast.Constant(0))
         case ast.Call(ast.Name("print"), [ast.JoinedStr([ast.FormattedValue(value, -1, None)])]):
             return ast.Call(node.func, [value], node.keywords)
+        case ast.Assign([ast.Subscript() as place], value) if _has_slice(place):
+            return ast.Assign([place], _listed(value) or value)
+        case ast.Call(ast.Attribute(ast.Name("np"), "all"), [ast.Compare() as test], []):
+            return _pair_by_pair(test) or node
         case ast.Call(ast.Attribute(ast.Name("np"), name), [first, *rest]) if name in _TAKE_LISTS:
             return ast.Call(node.func, [_listed(first) or first, *rest], node.keywords)
     return node
+
+
+def _has_slice(place: ast.Subscript) -> bool:
+    """Only an array is stored into by a slice and an index together."""
+    return any(isinstance(index, ast.Slice) for index in getattr(place.slice, "elts", ()))
+
+
+def _pair_by_pair(test: ast.Compare) -> ast.expr | None:
+    """``len(x) == len(y)`` for all of ``np.array([1, len(x)]) == np.array([1, len(y)])``."""
+    left, right = _listed(test.left), _listed(test.comparators[0])
+    if not (left and right and isinstance(test.ops[0], ast.Eq)):
+        return None
+    items = [*left.elts, *right.elts]
+    if len(left.elts) != len(right.elts) or any(isinstance(x, ast.Starred) for x in items):
+        return None
+    tests: list[ast.expr] = [
+        ast.Compare(first, test.ops, [second])
+        for first, second in zip(left.elts, right.elts, strict=True)
+        if not (_is_number(first) and printed(first) == printed(second))
+    ]
+    return tests[0] if len(tests) == 1 else None
 
 
 def _joined(op: ast.boolop, tests: list[ast.expr]) -> ast.expr:

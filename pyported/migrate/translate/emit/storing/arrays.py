@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pyported.migrate.kinds import SIZED_INTEGERS, TEXT, Form, Kind, Property, Type
 from pyported.migrate.translate.analysis import inference
+from pyported.migrate.translate.analysis.decisions import StoresLogical
 from pyported.migrate.translate.emit import orientation
 from pyported.migrate.translate.emit.code import (
     Code,
@@ -224,6 +225,8 @@ def _as_argument(index: ast.expr) -> ast.expr:
 def _for_elements_of(store: Store, place: Code, value: Code) -> Code:
     """A logical or integer array keeps its class, and converts what it is given."""
     type_ = place.kind.type
+    if value.kind.type is Type.BOOL and store.name in store.scope.preallocated:
+        store.scope.decisions.add(StoresLogical(store.name))
     if value.kind.type is Type.UNKNOWN and type_ is not Type.COMPLEX:
         value = code("_real({}, None)", value, kind=value.kind)  # NumPy would drop imaginary parts
     if type_ in SIZED_INTEGERS and value.kind.type != type_:
