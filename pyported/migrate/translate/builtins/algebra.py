@@ -22,9 +22,9 @@ from pyported.migrate.translate.builtins.context import (
 from pyported.migrate.translate.builtins.guards import (
     finite,
     finite_argument,
-    is_finite,
     with_elements,
 )
+from pyported.migrate.translate.builtins.magnitudes import is_finite
 from pyported.migrate.translate.builtins.operands import (
     doubles,
     floats,

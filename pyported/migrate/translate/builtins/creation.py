@@ -17,7 +17,8 @@ from pyported.migrate.kinds import (
 )
 from pyported.migrate.translate.builtins.common import MATRIX, ROW, complex_if
 from pyported.migrate.translate.builtins.context import assume, is_at_least, require
-from pyported.migrate.translate.builtins.guards import finite_argument, is_finite
+from pyported.migrate.translate.builtins.guards import finite_argument
+from pyported.migrate.translate.builtins.magnitudes import is_finite
 from pyported.migrate.translate.builtins.operands import (
     doubles,
     not_empty,

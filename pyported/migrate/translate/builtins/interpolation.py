@@ -7,9 +7,9 @@ from pyported.migrate.translate.builtins.guards import (
     checked,
     finite,
     has_at_least,
-    is_finite,
     not_single,
 )
+from pyported.migrate.translate.builtins.magnitudes import is_finite
 from pyported.migrate.translate.builtins.operands import doubles, matrix, reals, vector
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code

@@ -6,10 +6,10 @@ from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, comp
 from pyported.migrate.translate.builtins.context import is_argument_of, real_if_traced_so, require
 from pyported.migrate.translate.builtins.guards import (
     finite_argument,
-    is_finite,
     not_single,
     with_elements,
 )
+from pyported.migrate.translate.builtins.magnitudes import is_finite
 from pyported.migrate.translate.builtins.operands import (
     doubles,
     floats,
