@@ -21,6 +21,7 @@
 ``tolerances``  Tolerances that suit the size of the results
 ``forms``       Arguments as Octave holds them, converted to suit both languages
 ``places``      The parts of a call's arguments; ``literals`` has those of the code
+``roles``       Which variables the code uses as the step of a grid, or as a flag
 ==============  ==============================================================================
 
 ``redraw``, ``edges``, ``branches`` and ``guesses`` give arguments as Octave holds them, so with

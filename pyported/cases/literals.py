@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pyported.cases.roles import Roles, octave_roles, python_roles
 from pyported.syntax import tree
 
 _COMPARISONS = frozenset({"<", "<=", "==", "!=", ">=", ">"})
@@ -16,6 +17,7 @@ class Literals(NamedTuple):
     compared: list[float]  # those on one side of a comparison
     words: list[str]
     halves: bool  # whether the code halves a number or steps by two, so that parity may matter
+    roles: Roles = Roles()
 
 
 def octave_literals(code: tree.Node) -> Literals:
@@ -26,6 +28,7 @@ def octave_literals(code: tree.Node) -> Literals:
         (node.value for node in nodes if isinstance(node, tree.Number | tree.String)),
         (side.value for side in sides if isinstance(side, tree.Number)),
         any(map(_halves_in_octave, nodes)),
+        octave_roles(code),
     )
 
 
@@ -37,6 +40,7 @@ def python_literals(code: ast.AST) -> Literals:
         (node.value for node in nodes if isinstance(node, ast.Constant)),
         (side.value for side in sides if isinstance(side, ast.Constant)),
         any(map(_halves_in_python, nodes)),
+        python_roles(code),
     )
 
 
@@ -71,13 +75,15 @@ def _halves_in_python(node: ast.AST) -> bool:
     return False
 
 
-def _sorted(values: Iterable[object], compared: Iterable[object], halves: bool) -> Literals:
+def _sorted(
+    values: Iterable[object], compared: Iterable[object], halves: bool, roles: Roles
+) -> Literals:
     def numbers(among: Iterable[object]) -> list[float]:
         return sorted({float(n) for n in among if isinstance(n, int | float) and abs(n) < 1e300})
 
     every = list(values)
     words = sorted({value for value in every if isinstance(value, str)})
-    return Literals(numbers(every), numbers(compared), words, halves)
+    return Literals(numbers(every), numbers(compared), words, halves, roles)
 
 
 def reads_pairs(code: tree.Node) -> bool:

@@ -14,6 +14,7 @@ from pyported.cases import Args, structure
 from pyported.cases.edges import place_name
 from pyported.cases.literals import Literals
 from pyported.cases.places import distinct_numbers, is_number, real_numbers, values_by_place
+from pyported.cases.redraw.steps import is_multiple
 from pyported.cases.redraw.tables import is_within, points_and_grids
 from pyported.values import Array
 from pyported.values.predicates import is_cell, is_numeric_array
@@ -41,6 +42,12 @@ class SharedProperties:
         self._halves = literals.halves
         self.values = values_by_place(calls)
         self.vocabularies = _vocabularies(self.values, literals.words)
+        self._steps = [
+            place
+            for place, found in self.values.items()
+            if self._name(place) in literals.roles.steps
+            and any(number % 1 for number in distinct_numbers(found))
+        ]
         self._sizes = _fixed_sizes(self.values)
         self._layouts = _layouts(self.values)
         self._limits = _limits(self.values, literals.numbers)
@@ -100,6 +107,7 @@ class SharedProperties:
         # Numbers that stand for any others are no list of indices.
         related = {at: each for at, each in series.items() if not self._accidents.get(at)}
         yield from _within_tables(series)
+        yield from _whole_steps(series, self._steps)
         yield from _subscripts(series, tops)
         yield from _between_numbers(related, tops)
         yield from _between_sizes(sizes, related, tops)
@@ -223,6 +231,18 @@ def _within_tables(series: Mapping[Place, Array]) -> _Facts:
     for points, grid in points_and_grids(arguments):
         is_inside = is_within(arguments[points], arguments[grid])
         yield ("{} is within the range of {}", points, grid), is_inside
+
+
+def _whole_steps(series: Mapping[Place, Array], steps: Sequence[Place]) -> _Facts:
+    """Right ways to step through an interval differ if a part of a step is left over."""
+    for step in steps:
+        if step in series and series[step].size == 1:
+            for place, numbers in series.items():
+                if place != step and numbers.size == 1:
+                    yield (
+                        ("{} is a multiple of {}", place, step),
+                        is_multiple(numbers, *series[step]),
+                    )
 
 
 def _subscripts(series: Mapping[Place, Array], tops: Mapping[Place, float]) -> _Facts:

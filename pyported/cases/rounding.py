@@ -1,8 +1,7 @@
 """Add rounding errors to arguments and quotients, to see whether a result is sensitive to them."""
 
 import ast
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from functools import lru_cache
@@ -13,6 +12,8 @@ from pyported.cases import Args
 from pyported.files.text import decode_text
 from pyported.runners import Program
 from pyported.syntax import ParseError, parse, tree
+from pyported.syntax.splicing import Splice, spliced
+from pyported.syntax.unparse import unparse
 from pyported.values import Array, Leaf, Value
 from pyported.values.predicates import is_numeric_array, is_whole
 from pyported.values.walk import Place, map_leaves
@@ -31,6 +32,19 @@ function x = __nudged__(x)
 end
 """
 _PYTHON_NUDGE = "lambda x: x * (1 + {size} * (x != __import__('numpy').round(x)))"
+
+# A nudged step must not change the number of points, as a:h:b forgives real rounding errors.
+# So the limit of each range moves by a millionth of its step: outward, or inward if it is left out.
+_OCTAVE_LIMIT = """\
+function limit = __limit__(limit, step)
+  if isfloat(limit) && isfloat(step)
+    limit += 1e-6 * step;
+  end
+end
+"""
+_PYTHON_LIMIT = """\
+lambda start, stop, step: (start, stop - 1e-6 * step if isinstance(step, float) else stop, step)
+"""
 
 
 class Exact(Enum):
@@ -84,22 +98,37 @@ def with_nudged_quotients(program: Program, size: float) -> Program:
             elif name.endswith(".py"):
                 files[name] = ast.unparse(_PythonQuotients(size).visit(ast.parse(data))).encode()
     files["__nudged__.m"] = _OCTAVE_NUDGE.format(size=size).encode()
+    files["__limit__.m"] = _OCTAVE_LIMIT.encode()
     return Program(program.language, files)
 
 
 @lru_cache(maxsize=256)
 def _octave_quotients(text: str) -> str:
-    """The text with each division wrapped in a call of ``__nudged__``."""
-    if "/" not in text:
+    """The text with each division inside ``__nudged__``, and each range's limit in ``__limit__``."""
+    if "/" not in text and ":" not in text:
         return text
-    nodes = tree.walk(parse(text))
-    spans = [node.span for node in nodes if isinstance(node, tree.Binary) and "/" in node.op]
-    starts, ends = Counter(span.start for span in spans), Counter(span.end for span in spans)
-    pieces, copied = [], 0
-    for place in sorted(starts | ends):
-        pieces += [text[copied:place], ")" * ends[place], " __nudged__(" * starts[place]]
-        copied = place
-    return "".join(pieces) + text[copied:]
+    return spliced(text, _wrappers(parse(text)))
+
+
+def _wrappers(node: tree.Node) -> Iterator[Splice]:
+    """The insertions in the order of the text, so that calls which share an end nest properly."""
+    is_quotient = isinstance(node, tree.Binary) and "/" in node.op
+    if is_quotient:
+        yield node.span.start, node.span.start, " __nudged__("
+    for child in tree.children(node):
+        if isinstance(node, tree.Range) and child is node.stop and _may_lose_a_point(node):
+            step = unparse(node.step) if node.step else "1"
+            yield child.span.start, child.span.start, "__limit__("
+            yield from _wrappers(child)
+            yield child.span.end, child.span.end, f", {step})"
+        else:
+            yield from _wrappers(child)
+    if is_quotient:
+        yield node.span.end, node.span.end, ")"
+
+
+def _may_lose_a_point(points: tree.Range) -> bool:
+    return not all(isinstance(each, tree.Number | tree.End) for each in tree.children(points))
 
 
 class _PythonQuotients(ast.NodeTransformer):
@@ -111,3 +140,11 @@ class _PythonQuotients(ast.NodeTransformer):
         if not isinstance(node.op, ast.Div):
             return node
         return ast.Call(ast.parse(self.nudge, mode="eval").body, [node], [])
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        match node:
+            case ast.Call(ast.Attribute(attr="arange") | ast.Name("arange"), [_, _, _]):
+                moved = ast.Call(ast.parse(_PYTHON_LIMIT, mode="eval").body, node.args, [])
+                node.args = [ast.Starred(moved, ast.Load())]
+        return node

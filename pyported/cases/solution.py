@@ -53,6 +53,12 @@ class Solution:
         named = (node for node in module.body if getattr(node, "name", "") == self.function.name)
         return python_literals(next(named, module))
 
+    @cached_property
+    def steps(self) -> list[int]:
+        """The positions of the arguments that the code uses as the spacing of a grid."""
+        names = self.function.inputs
+        return [at for at, name in enumerate(names) if name in self.literals.roles.steps]
+
     def mutants(self, limit: int) -> list[Mutant]:
         """At most ``limit`` mutants, by line. A higher limit gives the same ones, and more."""
         in_printing = bool(self.function.effects)
@@ -109,7 +115,8 @@ class Solution:
     def _nudged(self, args: Args, size: float, exact: Exact) -> Args:
         # A number that is exactly on a boundary is there on purpose.
         scalars = distinct_numbers(arg for arg in args if getattr(arg, "size", 1) == 1)
-        spared = [*self.literals.compared, *(number for number in scalars if number.is_integer())]
+        unit = 1 / 1024 if self.steps else 1  # steps of 1/4 reach their end with no rounding error
+        spared = [*self.literals.compared, *(number for number in scalars if number % unit == 0)]
         held = nudged(tuple(map(with_arrays, args)), size=size, exact=exact, spared=spared)
         return tuple(map(in_form_of, args, held))
 

@@ -14,6 +14,7 @@ from pyported.cases.forms import in_form_of, with_arrays
 from pyported.cases.limits import TaskLimits
 from pyported.cases.own import SMALL
 from pyported.cases.redraw import redrawn
+from pyported.cases.redraw.steps import with_whole_steps
 from pyported.cases.rounding import Exact
 from pyported.cases.select import Selector
 from pyported.cases.solution import Solution
@@ -72,7 +73,9 @@ class FreshCases:
 
     def _redrawn(self, caution: float) -> Args:
         model = self._returning[self._rng.integers(len(self._returning))].case.args
-        held = redrawn(tuple(map(with_arrays, model)), self._rng, caution)
+        recorded = tuple(map(with_arrays, model))
+        held = redrawn(recorded, self._rng, caution)
+        held = with_whole_steps(recorded, held, self._solution.steps, self._rng)
         return tuple(map(in_form_of, model, held))
 
     def rejected(self) -> list[Solved]:
