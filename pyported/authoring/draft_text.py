@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pyported.assignments import Case
 from pyported.assignments.model import FORMAT, Function, Part
-from pyported.authoring.case_files import cases_path, quoted
+from pyported.authoring.case_files import cases_path, drafted_path, quoted
 from pyported.authoring.definitions import Definition
 from pyported.authoring.driver_calls import MAX_SHOWN, shown
 from pyported.authoring.kinds import Rules
@@ -58,6 +58,12 @@ class DraftedFunction:
             return f"write {name}_cases in assignment.py{cause}"
         if self.definition.task.case_inputs and len(chosen.constant) == len(chosen.tolerances):
             return f"add calls of {name} to the driver: all of these have the same answer"
+        hidden = [case for case in chosen.drafted if not (case.edge or case.raises)]
+        if self.definition.task.case_inputs and not hidden:
+            return (
+                f"add calls of {name} to {drafted_path(self.definition.language)}: no fresh case "
+                "behaved like yours, so copying the handout's results would pass"
+            )
         return ""
 
     @property
@@ -77,8 +83,6 @@ class DraftedFunction:
         for args in self.chosen.sensitive[:MAX_SHOWN]:
             call = " ".join(shown(self.definition, args).split())
             yield f"Rounding errors change the result of {call}: other methods may fail it."
-        if self.definition.task.case_inputs and self.has_cases and not self.chosen.drafted:
-            yield "No fresh case behaved like yours, so the handout shows every case."
 
 
 def listed(names: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from numpy.random import Generator
 
-from pyported.assignments import Assignment, Case, Function, Mistake, Part
+from pyported.assignments import Assignment, Case, Function, Mistake, Part, draw_cases
 from pyported.assignments.model import FORMAT, Cases
 from pyported.assignments.reference import attempt
 from pyported.assignments.solutions import helper_files, solution_files
@@ -108,13 +108,21 @@ def _row(function: Function) -> str:
     return f"| {task} | {sum(part.points for part in function.parts):g} | {', '.join(rules)} |"
 
 
+def sample_cases(assignment: Assignment, function: Function, part: Part) -> list[Case]:
+    """The cases of a part that the handout shows."""
+    return _public(draw_cases(function, part, _sample_seed(assignment)))
+
+
+def _public(drawn: list[Case]) -> list[Case]:
+    own = [case for case in drawn if not case.drafted]
+    return drawn[:1] if all(case.edge for case in own) else own
+
+
 def _with_public_cases(assignment: Assignment) -> Assignment:
     """The assignment without the cases that `init` drafted, which only grading uses."""
 
     def public(cases: Cases, rng: Generator) -> list[Case]:
-        drawn = list(cases(rng))
-        own = [case for case in drawn if not case.drafted]
-        return drawn[:1] if all(case.edge for case in own) else own
+        return _public(list(cases(rng)))
 
     functions = [
         replace(

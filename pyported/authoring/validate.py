@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 from pyported.assignments import Assignment, Function, Mistake, draw_cases
 from pyported.assignments.solutions import solution_files
 from pyported.authoring.definitions import Definition, graded_definitions, reachable
+from pyported.authoring.handout import sample_cases
 from pyported.authoring.starters import solution_language, starter_files
 from pyported.authoring.survivors import MutationScore, mutation_score
 from pyported.check import Checker, Submission
@@ -23,7 +24,7 @@ MUTANTS = 40  # for each function
 SECONDS_FOR_MUTANTS = 40  # the same; a solution that is too slow for that gets fewer
 
 CheckName: TypeAlias = Literal[
-    "reference", "repeatable", "starter", "constant", "mistakes", "mutants"
+    "reference", "repeatable", "starter", "constant", "hidden", "mistakes", "mutants"
 ]
 
 
@@ -147,6 +148,19 @@ def _faults(context: Context, cases: PartCases, seed: int) -> Iterator[tuple[Che
     constant = cases.compare([_as_outcome(cases.expected[0])] * len(cases.drawn))
     if constant.right_inside_task and function.task.case_inputs and cases.part.points:
         yield "constant", "one fixed answer passes every case: vary the cases, or tighten the part"
+    if function.task.case_inputs and cases.part.points and _shows_every_case(context, cases):
+        remedy = "draw some from rng"
+        if context.assignment.drivers:
+            remedy = "add calls like yours to tests/drafted"
+        yield "hidden", f"the handout shows every case, so copying its results passes: {remedy}"
+
+
+def _shows_every_case(context: Context, cases: PartCases) -> bool:
+    """Whether the handout has the result of each case that costs points."""
+    samples = sample_cases(context.assignment, cases.function, cases.part)
+    shown = {case_literal(case.args) for case in samples}
+    numbers = cases.returning or cases.ordinary
+    return all(case_literal(cases.drawn[number].args) in shown for number in numbers)
 
 
 def _as_outcome(expected: tuple[Value, ...]) -> Outcome:
