@@ -9,6 +9,7 @@
 ``branches``    Candidates that may reach lines which have not run
 ``guesses``     Arguments for a function that nothing calls, from its code and its comments
 ``mutants``     Small wrong versions of a solution, which good cases must catch
+``script_code`` The part of a script that grading runs, which alone has mutants
 ``slips``       The operators and functions that people confuse, for mutants and for repairs
 ``select``      The loop that drops repeated candidates, runs the rest and keeps those that pass
 ``solution``    Runs an instructor's solution and its mutants; ``loops`` ends endless ones

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from pyported.assignments import Function
 from pyported.cases import Args, Solved, loops
@@ -14,6 +15,7 @@ from pyported.cases.literals import Literals, octave_literals, python_literals
 from pyported.cases.mutants import Mutant, octave_mutants, python_mutants
 from pyported.cases.places import distinct_numbers
 from pyported.cases.rounding import Exact, nudged, with_nudged_quotients
+from pyported.cases.script_code import code_that_runs
 from pyported.files.mentions import without_comment_lines
 from pyported.files.text import decode_text
 from pyported.observe.octave.observer import raises_on_purpose
@@ -67,7 +69,17 @@ class Solution:
         else:
             found = python_mutants(self.text, self.function.name, in_printing)
         random.Random(0).shuffle(found)
-        return sorted(found[:limit], key=lambda mutant: mutant.line)
+        return sorted(islice(filter(self._runs, found), limit), key=lambda mutant: mutant.line)
+
+    def _runs(self, mutant: Mutant) -> bool:
+        """Whether the change is to code that grading runs."""
+        return not self.function.script or self._script_code != code_that_runs(
+            mutant.text, self.function.task, self.program
+        )
+
+    @cached_property
+    def _script_code(self) -> str:
+        return code_that_runs(self.text, self.function.task, self.program)
 
     def raises_at(self, file: str, line: int) -> bool:
         """Whether this line of one of the program's files is there to raise errors."""
