@@ -15,11 +15,12 @@ from pyported.files.entries import matches
 from pyported.observe.task import EFFECTS, Task, rule_problem
 from pyported.runners import Call, Job
 from pyported.values import Value
-from pyported.values.tolerance import Tolerance
+from pyported.values.tolerance import Tolerance, positive_number
 
 FORMAT = 2  # it only adds settings to format 1, whose defaults grade as that format does
 # By custom, these send a student's answers to a course's server.
 SUBMIT_SCRIPTS = ("submit*.m",)
+TIGHTEST = 1e-8  # `within` goes no lower, as rounding errors can move a minimum about this far
 
 
 def _require(condition: object, remedy: str) -> None:
@@ -102,6 +103,8 @@ class Part:
     rule: Rule | None = None  # takes the place of the tolerances
     classes: bool = False  # a result of an integer class must have that class
     partial: bool = False  # it earns the share of its cases that pass, and not all or nothing
+    # For an argument that says when to stop, a factor: a case allows at most that times its value.
+    within: Mapping[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for setting in ("points", "rtol", "atol"):
@@ -110,6 +113,11 @@ class Part:
                 isinstance(number, int | float) and 0 <= number < math.inf,
                 f"give the part {self.name!r} a number from 0 up as its {setting}, not {number!r}",
             )
+        _require(
+            isinstance(self.within, Mapping)
+            and all(isinstance(each, int | float) and each > 0 for each in self.within.values()),
+            f'write `within` for the part {self.name!r} as {{"tol": 10}}, not {self.within!r}',
+        )
 
     @property
     def tolerance(self) -> Tolerance:
@@ -178,6 +186,7 @@ class Function:
                 isinstance(part, Part), f"write each part of {self.name} as Part(name, points)"
             )
             _require_names(part.outputs, self.outputs, f"the outputs of {part.name!r}")
+            _require_names(part.within, self.inputs, f"`within` of {part.name!r}")
         _require_names(self.rows, self.outputs, f"the rows of {self.name}")
         _require_names(self.indices, self.inputs + self.outputs, f"the indices of {self.name}")
         _require_names(self.unrolled, self.inputs + self.outputs, f"what {self.name} unrolls")
@@ -223,6 +232,17 @@ class Function:
     @property
     def _runs_in_file(self) -> bool:
         return any((self.script, self.effects, self.typed, self.handle_calls, self.one_result))
+
+    def tolerance(self, part: Part, case: Case) -> Tolerance:
+        """How far the outputs of one of its parts may be off on this case."""
+        given = dict(zip(self.inputs, case.args, strict=False))
+        limits = [
+            factor * tol
+            for name, factor in part.within.items()
+            if (tol := positive_number(given.get(name)))
+        ]
+        limit = max([TIGHTEST, *limits]) if limits else math.inf
+        return Tolerance(case.slack * min(part.rtol, limit), case.slack * min(part.atol, limit))
 
     def job(
         self, target: str, calls: Sequence[Call], overrides: Mapping[str, object] | None = None

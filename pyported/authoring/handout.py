@@ -273,5 +273,7 @@ def _part(part: Part, cases: str, excerpts: Excerpts) -> str:
         judged = f"rule={excerpts.expression(part.rule)}"
     else:
         judged = f"rtol={part.rtol!r}, atol={part.atol!r}"
+        if part.within:
+            judged += f", within={dict(part.within)!r}"
     judged += "".join(f", {each}=True" for each in ("classes", "partial") if getattr(part, each))
     return f"Part({quoted(part.name)}, {part.points!r}, {listed(part.outputs)}, {cases}, {judged})"

@@ -94,8 +94,8 @@ def _sample(cases: PartCases, number: int, compared: Sequence[int]) -> Value:
         "typed": list(map(as_typed, typed)),
         "calls": handle_calls,
         "raises": case.raises,
-        "rtol": cases.part.rtol * case.slack,
-        "atol": cases.part.atol * case.slack,
+        "rtol": cases.tolerance(number).rtol,
+        "atol": cases.tolerance(number).atol,
         "expected": [] if case.raises else [_expected(cases, number, at) for at in compared],
     }
 

@@ -82,10 +82,9 @@ class PartCases:
             return outcome.raised
         if not self.answered(outcome):
             return False
-        slack = self.drawn[number].slack
         if self.part.rule is None:
             pairs = ((expected[at], outcome.values[at]) for at in self.positions)
-            return not any(self.differs(*pair, slack) for pair in pairs)
+            return not any(self.differs(*pair, number) for pair in pairs)
         return self._try_rule(number, expected, outcome.values) is True
 
     def rule_failure(self, number: int, outcome: Outcome) -> BaseException | None:
@@ -125,12 +124,12 @@ class PartCases:
                 return bool(self.part.rule(*judged, case.slack))
             return bool(self.part.rule(*judged))
 
-    def tolerance(self, slack: float) -> Tolerance:
-        """The part's tolerance on a case with this slack."""
-        return Tolerance(slack * self.part.rtol, slack * self.part.atol)
+    def tolerance(self, number: int) -> Tolerance:
+        """The part's tolerance on this case."""
+        return self.function.tolerance(self.part, self.drawn[number])
 
-    def differs(self, expected: Value, actual: Value, slack: float = 1) -> bool:
-        tolerance = self.tolerance(slack)
+    def differs(self, expected: Value, actual: Value, number: int | None = None) -> bool:
+        tolerance = self.part.tolerance if number is None else self.tolerance(number)
         if isinstance(actual, Effect):
             return bool(effect_difference(expected, actual, tolerance))
         if is_cell(actual) and actual.size and is_numeric_array(plain(expected)):

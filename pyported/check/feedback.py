@@ -64,7 +64,7 @@ def describe_failure(
         verdict = replace(verdict, status="error", message=message)
     else:
         at, message = _first_difference(run, number, answer.language)
-        tolerance = cases.tolerance(cases.drawn[number].slack)
+        tolerance = cases.tolerance(number)
         start = _first_wrong_element(tolerance, expected[at], outcome.values[at])
         actual = _shown(convention, run, number, at, outcome.values[at], start)
         notes = _rule_notes(run)
@@ -100,15 +100,14 @@ def _first_difference(run: PartRun, number: int, language: Language) -> tuple[in
     """The position of the first output that is wrong on a case, and a message about it."""
     cases = run.cases
     expected, outcome = cases.expected[number], run.outcomes[number]
-    slack = cases.drawn[number].slack
     total = len(cases.drawn if run.right_inside_task else cases.ordinary)
     count = f"on {sum(wrong < total for wrong in run.wrong)} of {total} cases"
     for at in cases.positions:
-        if cases.differs(expected[at], outcome.values[at], slack):
+        if cases.differs(expected[at], outcome.values[at], number):
             message = f"{cases.function.outputs[at]} is wrong {count}."
             got, wanted = outcome.values[at], expected[at]
             if isinstance(got, Effect):
-                found = effect_difference(wanted, got, cases.tolerance(slack))
+                found = effect_difference(wanted, got, cases.tolerance(number))
                 return at, f"It gets the {cases.function.outputs[at]} wrong {count}. {found}"
             if isinstance(got, str) and got == UNSET:
                 return at, f"It does not set {cases.function.outputs[at]}."

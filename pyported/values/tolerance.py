@@ -36,6 +36,16 @@ EXACT = Tolerance()
 ROUNDING = Tolerance(rtol=1e-12)
 
 
+def positive_number(value: object) -> float | None:
+    """The value as a float, if it is one finite number above 0, alone or in an array."""
+    if not isinstance(value, int | float | np.number | np.ndarray):
+        return None
+    array = np.asarray(value)
+    if array.size == 1 and array.dtype.kind in "fiu" and 0 < array.item() < np.inf:
+        return float(array.item())
+    return None
+
+
 def largest_magnitude(array: Array) -> float:
     """The largest finite absolute value, or 0 if there is none."""
     sizes = np.abs(np.ravel(array))

@@ -106,8 +106,8 @@ class Scorer:
         sizes = np.nan_to_num(
             abs(np.array([n for each in outputs for n in flattened(each)], complex)), posinf=0
         )
-        allowed = sum(map(probe.cases.part.tolerance.allowance, sizes.tolist()))
-        slack = 2 * probe.cases.drawn[probe.number].slack * allowed + 1e-300
+        allowed = sum(map(probe.cases.tolerance(probe.number).allowance, sizes.tolist()))
+        slack = 2 * allowed + 1e-300
         backwards = sketch([_backwards(each) for each in outputs])
         return [*sketch(outputs), slack, backwards[2], probe.largest_argument[2]]
 
