@@ -20,11 +20,15 @@ def drafted_failures(context: Context, run: PartRun) -> tuple[str, ...]:
         return ()
     from pyported.recording.tasks import driver_line  # slow to load
 
-    in_python = any(Path(driver).suffix == ".py" for driver in context.assignment.drivers)
-    language: Language = "python" if in_python else "octave"
+    language = drivers_language(context)
     function = run.cases.function
     lines = (driver_line(function.name, function.task, case.args, language) for case in failed)
     return tuple(line[:MAX_CALL_TEXT] for line in lines)
+
+
+def drivers_language(context: Context) -> Language:
+    in_python = any(Path(driver).suffix == ".py" for driver in context.assignment.drivers)
+    return "python" if in_python else "octave"
 
 
 def withheld_helpers(context: Context, run: PartRun) -> Iterator[Note]:

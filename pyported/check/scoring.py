@@ -11,6 +11,7 @@ from pyported.check.context import Context
 from pyported.check.drafts import drafted_failures, withheld_helpers
 from pyported.check.gradients import inconsistent_gradient
 from pyported.check.patterns import general_mistake
+from pyported.check.shifted_indices import shifted_indices
 from pyported.check.starter import has_arithmetic, is_untouched, shows_work
 from pyported.check.submission import Copy, Version
 from pyported.results import Diagnosis, Note, NoteKind, Verdict
@@ -190,6 +191,7 @@ class Scoring:
             return replace(verdict, status="not_attempted", score=0, message=message, notes=doubts)
         notes += [*doubts, *known]
         notes += withheld_helpers(self._context, run)
+        notes += shifted_indices(self._context, run, self._answer.language)
         if run.broken_rule and run.right_inside_task:
             rule = Diagnosis("broken_rule", run.broken_rule)
             message = "Its results are right, but it breaks a rule of the task."
