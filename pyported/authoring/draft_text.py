@@ -1,5 +1,6 @@
 """The text of a drafted assignment's files."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -75,6 +76,8 @@ class DraftedFunction:
             yield "Its integer results must have their class, such as uint8: say which in the task."
         for name in filter(_ANY_TOLERANCE.search, self.definition.inputs):
             yield f"The answer depends on how `{name}` is applied: say that in the task."
+        for name in self.chosen.unvaried if self.chosen.drafted else ():
+            yield f"`{name}` is the same in every case: if it may differ, add a call with another."
         if keywords := ", ".join(self.definition.keywords):
             yield f"Keyword-only arguments ({keywords}) keep their defaults in every case."
         for language in ("Octave", "Python"):
@@ -149,8 +152,8 @@ def _settings(function: DraftedFunction) -> Iterator[str]:
     for name, value in (definition.settings | vars(function.rules)).items():
         if value:
             yield f"{name}={True if value is True else listed(value)},"
-    if indices := [name for at, name in enumerate(definition.outputs) if at in chosen.permutations]:
-        yield f"indices={listed(indices)},  # Python answers may count these from 0"
+    if chosen.indices:
+        yield f"indices={listed(chosen.indices)},  # Python answers may count these from 0"
     if function.uses:
         yield f"uses={listed(function.uses)},"
     if chosen.seconds > Function.seconds:
@@ -168,17 +171,19 @@ def _parts(function: DraftedFunction) -> Iterator[str]:
     if len(outputs) == 1 or chosen.constant:
         varying = [each for at, each in enumerate(allowed) if at not in chosen.constant] or allowed
         widest = Tolerance(max(each.rtol for each in varying), max(each.atol for each in varying))
-        yield f"[Part({quoted(name)}, {POINTS_PER_PART}{_judging(widest, chosen)})],"
+        yield f"[Part({quoted(name)}, {POINTS_PER_PART}{_judging(widest, chosen, True)})],"
         return
     yield "["
     for output, tolerance in zip(outputs, allowed, strict=True):
-        settings = listed([output]) + _judging(tolerance, chosen)
+        settings = listed([output]) + _judging(tolerance, chosen, output == outputs[0])
         yield f"    Part({quoted(f'{name}: {output}')}, {POINTS_PER_PART}, {settings}),"
     yield "],"
 
 
-def _judging(tolerance: Tolerance, chosen: ChosenCases) -> str:
+def _judging(tolerance: Tolerance, chosen: ChosenCases, has_first_output: bool) -> str:
     """The settings of a Part that differ from the defaults, each after a comma."""
     changed = [name for name in ("rtol", "atol") if getattr(tolerance, name) != getattr(Part, name)]
     settings = "".join(f", {name}={getattr(tolerance, name):.3g}" for name in changed)
+    if has_first_output and chosen.within:
+        settings += f", within={json.dumps(chosen.within)}"
     return settings + (", classes=True" if chosen.has_classes else "")

@@ -1,18 +1,22 @@
 """Choose one function's cases: the instructor's own, and fresh ones that catch wrong answers."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from pyported.assignments import Case, Function, Part
+from pyported.authoring.ignored_arguments import cases_that_need
+from pyported.authoring.index_names import index_names
 from pyported.authoring.mutation import Mutation
 from pyported.cases import Args, Solved
+from pyported.cases.fixed_numbers import fixed_numbers
 from pyported.cases.own import SMALL, OwnCases
 from pyported.cases.rounding import Exact
 from pyported.cases.solution import SLOWDOWN_ALLOWED, TIME_LIMITS, Solution
+from pyported.cases.stopping import tolerance_names
 from pyported.cases.tolerances import tolerances
 from pyported.cases.vetting import FreshCases, is_stable
 from pyported.values import Value
@@ -39,6 +43,11 @@ class Budget(NamedTuple):
     mutants: int
     rounds: tuple[int, ...]  # how many variations each one tries on the mutants that are left
 
+    @property
+    def tries(self) -> int:
+        """How many calls to try at a time with another value for a number that never changes."""
+        return 2 * self.redrawn
+
 
 QUICK = Budget(redrawn=10, varied=14, mutants=60, rounds=(80, 80))
 MODERATE = Budget(redrawn=8, varied=4, mutants=12, rounds=(16,))
@@ -52,8 +61,10 @@ class ChosenCases:
     own: Sequence[Case] = ()
     drafted: Sequence[Case] = ()
     tolerances: Sequence[Tolerance] = ()  # for each output
+    within: Mapping[str, float] = field(default_factory=dict)  # for the first output
     constant: Sequence[int] = ()  # the positions of the outputs that never change
-    permutations: Sequence[int] = ()  # the positions of the outputs that reorder 1..n
+    indices: Sequence[str] = ()  # the arguments and outputs that are positions in an array
+    unvaried: Sequence[str] = ()  # the arguments that are the same in every case
     has_classes: bool = False  # whether some result is of an integer class
     seconds: float = Function.seconds
     sensitive: Sequence[Args] = ()  # own calls whose results depend on rounding errors
@@ -94,7 +105,8 @@ def chosen_cases(solution: Solution, own: OwnCases) -> ChosenCases:
     measured = [*own.kept, *redrawn]
     nudged = solution.run_nudged(measured, Exact.WHOLE_ARRAYS) if budget is not SLOW else []
     allowed = tolerances(solution.function, measured, nudged or [()] * len(measured))
-    solution = replace(solution, function=_with_tolerances(solution.function, allowed))
+    within = _within(solution.function, fresh, allowed[0])
+    solution = replace(solution, function=_with_tolerances(solution.function, allowed, within))
     kept = [*own.kept, *needed_from_loops(solution, own)]
     drafted = _searched(solution, fresh, kept, redrawn, budget) if fresh else []
     seconds = own.seconds
@@ -107,14 +119,25 @@ def chosen_cases(solution: Solution, own: OwnCases) -> ChosenCases:
         seconds = max(seconds, LARGE_RESULT_SECONDS if is_large else FULL_SIZE_SECONDS)
     runs = zip(own.kept, nudged, strict=False)
     return replace(
-        _described(kept, drafted, allowed),
+        _described(solution, kept, drafted, allowed),
+        within=within,
         seconds=SLOWDOWN_ALLOWED * seconds,
         sensitive=[each.case.args for each, run in runs if not is_stable(each, run)],
     )
 
 
+def _within(function: Function, fresh: FreshCases | None, allowed: Tolerance) -> dict[str, float]:
+    is_single_precision = allowed.rtol > Part.rtol
+    if not (fresh and fresh.stopping_factor) or is_single_precision:
+        return {}
+    return dict.fromkeys(tolerance_names(function), fresh.stopping_factor)
+
+
 def _described(
-    own: Sequence[Solved], drafted: Sequence[Solved], allowed: Sequence[Tolerance]
+    solution: Solution,
+    own: Sequence[Solved],
+    drafted: Sequence[Solved],
+    allowed: Sequence[Tolerance],
 ) -> ChosenCases:
     graded = [each for each in (*own, *drafted) if not each.case.edge]
     by_output = list(zip(*(each.values for each in graded if each.values), strict=False))
@@ -128,21 +151,35 @@ def _described(
             for at, (values, tolerance) in enumerate(zip(by_output, allowed, strict=False))
             if not has_errors and _are_alike(values, tolerance)
         ],
-        permutations=[at for at, values in enumerate(by_output) if _are_permutations(values)],
+        indices=index_names(solution, [each for each in graded if each.values]),
+        unvaried=_unvaried(solution.function, graded),
         has_classes=any(_has_integer_class(each.values) for each in graded),
     )
+
+
+def _unvaried(function: Function, cases: Sequence[Solved]) -> list[str]:
+    """Not a ``tol``: it stays only if another one gives the same results."""
+    names = []
+    for at, name in enumerate(function.inputs):
+        given = (each.case.args[at : at + 1] for each in cases)
+        first = case_literal(next(given))
+        if at < len(cases[0].case.args) and all(case_literal(each) == first for each in given):
+            names.append(name)
+    return [name for name in names if name not in tolerance_names(function)]
 
 
 def _are_alike(values: Sequence[Value], tolerance: Tolerance) -> bool:
     return not any(difference(values[0], value, tolerance) for value in values)
 
 
-def _with_tolerances(function: Function, allowed: Sequence[Tolerance]) -> Function:
+def _with_tolerances(
+    function: Function, allowed: Sequence[Tolerance], within: Mapping[str, float]
+) -> Function:
     parts = [
         Part(output, 1, [output], rtol=each.rtol, atol=each.atol, classes=True)
         for output, each in zip(function.outputs, allowed, strict=True)
     ]
-    return replace(function, parts=parts)
+    return replace(function, parts=[replace(parts[0], within=within), *parts[1:]])
 
 
 def _searched(
@@ -157,6 +194,8 @@ def _searched(
     chosen = list(redrawn)
     if budget.rounds:
         chosen += [*fresh.rejected(), *fresh.across_boundaries()]
+    for fixed in fixed_numbers([each.case.args for each in own if each.values]):
+        chosen += cases_that_need(fixed, solution, fresh, [*own, *chosen], budget.tries)
     mutation.run([*own, *chosen])
     beyond: dict[object, Solved] = {}  # for each mutant that only an edge case catches
     for number, count in enumerate(budget.rounds):
@@ -175,6 +214,9 @@ def _searched(
             elif usable:
                 beyond.setdefault(mutant, usable[0])
     edges = _covering(([beyond[m]] for m in mutation.survivors if m in beyond), [])
+    if not chosen:  # as when every argument is tiny, and so taken for a setting
+        for number_in_call in fixed_numbers([each.case.args for each in own if each.values][:1]):
+            chosen += cases_that_need(number_in_call, solution, fresh, own[:1], budget.tries)
     return [*chosen, *edges[:MAX_EDGE_CASES]]
 
 
@@ -199,11 +241,3 @@ def _assorted(cases: Sequence[Solved]) -> list[Solved]:
 
 def _has_integer_class(values: tuple[Value, ...]) -> bool:
     return any(is_numeric_array(leaf) and leaf.dtype.kind in "iu" for _, leaf in leaves(values))
-
-
-def _are_permutations(values: Sequence[Value]) -> bool:
-    """Whether each holds 1..n, and not all of them are in order."""
-    lists = [v.ravel().tolist() for v in values if is_numeric_array(v) and v.dtype.kind in "fi"]
-    if len(lists) < len(values) or all(each == sorted(each) for each in lists):
-        return False
-    return all(sorted(each) == list(range(1, len(each) + 1)) for each in lists)

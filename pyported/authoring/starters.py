@@ -115,6 +115,8 @@ def _script(script: Function, files: Mapping[str, bytes], language: Language) ->
     if script.inputs:
         given = ", ".join(script.inputs)
         comments.append(f" Each case sets {given} before this runs. To try it, set your own first.")
+    if language == "python":
+        comments += _about_indices(script)
     mark = "%" if language == "octave" else "#"
     lines = [mark + line for line in (*comments, f" {PLACEHOLDER}: {_goal(script)}")]
     if language == "octave":
@@ -132,6 +134,14 @@ def _heading(file: str, files: Mapping[str, bytes]) -> str:
         docstring = ast.get_docstring(parse_python(text, file)) or ""
         lines = [f"# {line}" for line in docstring.splitlines()]
     return "\n".join(lines)
+
+
+def _about_indices(function: Function) -> list[str]:
+    """The text of a comment for Python answers, if the task has indices."""
+    if not function.indices:
+        return []
+    names = " and ".join(function.indices)
+    return [f" Count {names} from 1, as Octave does, or else from 0, with every value 1 less."]
 
 
 def _goal(function: Function) -> str:
@@ -241,6 +251,7 @@ def _python_stub(function: Function, parameters: str, described: str) -> str:
     docstring = f'"""{escaped}"""'.splitlines() if described else []
     body = [
         *docstring,
+        *(f"#{line}" for line in _about_indices(function)),
         f"# {PLACEHOLDER}: {_goal(function)}",
         "raise NotImplementedError",
     ]

@@ -49,6 +49,16 @@ class MutationScore:
         return 2 * (len(self.survivors) - guards) > self.tried - guards > 1
 
 
+def solution_of(context: Context, definition: Definition) -> Solution:
+    assignment, function = context.assignment, context.functions[definition.name]
+    files = context.helpers | reachable(
+        context.helpers | solution_files(assignment), [definition.file]
+    )
+    overrides = assignment.python_helpers if definition.language == "python" else {}
+    program = Program(definition.language, files)
+    return Solution(context.runner, program, definition.file, function, overrides)
+
+
 def mutation_score(
     context: Context, definition: Definition, limit: int, budget: float = math.inf
 ) -> MutationScore:
@@ -56,13 +66,8 @@ def mutation_score(
 
     It runs fewer, but at least ``FEWEST``, if they may take more than ``budget`` seconds.
     """
-    assignment, function = context.assignment, context.functions[definition.name]
-    files = context.helpers | reachable(
-        context.helpers | solution_files(assignment), [definition.file]
-    )
-    overrides = assignment.python_helpers if definition.language == "python" else {}
-    program = Program(definition.language, files)
-    solution = Solution(context.runner, program, definition.file, function, overrides)
+    solution = solution_of(context, definition)
+    function = solution.function
 
     groups: dict[object, list[Part]] = {}  # the parts that share their cases
     for part in function.parts:

@@ -7,10 +7,12 @@ from typing import Literal, TypeAlias
 
 from pyported.assignments import Assignment, Function, Mistake, draw_cases
 from pyported.assignments.solutions import solution_files
+from pyported.authoring.case_files import call_text
 from pyported.authoring.definitions import Definition, graded_definitions, reachable
 from pyported.authoring.handout import sample_cases
+from pyported.authoring.ignored_arguments import ignorable
 from pyported.authoring.starters import solution_language, starter_files
-from pyported.authoring.survivors import MutationScore, mutation_score
+from pyported.authoring.survivors import MutationScore, mutation_score, solution_of
 from pyported.check import Checker, Submission
 from pyported.check.cases import PartCases
 from pyported.check.context import Context
@@ -24,7 +26,7 @@ MUTANTS = 40  # for each function
 SECONDS_FOR_MUTANTS = 40  # the same; a solution that is too slow for that gets fewer
 
 CheckName: TypeAlias = Literal[
-    "reference", "repeatable", "starter", "constant", "hidden", "mistakes", "mutants"
+    "reference", "repeatable", "starter", "constant", "hidden", "arguments", "mistakes", "mutants"
 ]
 
 
@@ -78,6 +80,9 @@ def validate(
         checker = partial(Checker, assignment, runner, seed, context=context)
         _check_files(checker(strict=True), definitions, findings)
         _check_starters(checker(), findings)
+        if assignment.drivers and seed == assignment.seed:
+            for name, definition in definitions.items():
+                _check_arguments(context, definition, findings[name])
         if mutants and seed == assignment.seed:
             for name, definition in definitions.items():
                 _check_mutants(context, definition, mutants, findings[name])
@@ -93,6 +98,17 @@ def _has_fixed_cases(function: Function, seed: int) -> bool:
         if list(map(id, these)) != list(map(id, following)):
             return False
     return True
+
+
+def _check_arguments(context: Context, definition: Definition, findings: Findings) -> None:
+    """A generator may fix an argument on purpose, so this is for drafts alone."""
+    parts = context.cases(context.functions[definition.name]).parts
+    for name, case in ignorable(solution_of(context, definition), parts):
+        findings.add(
+            "arguments",
+            f"a number in {name} is the same in every case, so an answer that ignores it passes: "
+            f"add a call such as {call_text(definition, case.args)} to the driver",
+        )
 
 
 def _check_mutants(

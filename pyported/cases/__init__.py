@@ -20,6 +20,8 @@
 ``behaviour``   Whether a fresh case's results are like the recorded ones
 ``rounding``    Rounding errors, added to show whether a result is sensitive to them
 ``tolerances``  Tolerances that suit the size of the results
+``stopping``    How far right answers may differ, when an argument says where to stop
+``fixed_numbers`` The numbers that all the calls share, and other values for them
 ``forms``       Arguments as Octave holds them, converted to suit both languages
 ``places``      The parts of a call's arguments; ``literals`` has those of the code
 ``roles``       Which variables the code uses as the step of a grid, or as a flag

@@ -14,9 +14,10 @@ from pyported.cases import Args, structure
 from pyported.cases.edges import place_name
 from pyported.cases.literals import Literals
 from pyported.cases.places import distinct_numbers, is_number, real_numbers, values_by_place
+from pyported.cases.redraw.arguments import TINY
 from pyported.cases.redraw.steps import is_multiple
 from pyported.cases.redraw.tables import is_within, points_and_grids
-from pyported.values import Array
+from pyported.values import Array, Handle
 from pyported.values.predicates import is_cell, is_numeric_array
 from pyported.values.text import case_literal
 from pyported.values.walk import Place
@@ -31,6 +32,9 @@ MAX_RELATED = 24  # how many of a call's numbers and sizes are compared with eac
 _KINDS = ("is whole", "is positive", "is not negative", "is 1")  # the last is about a size
 _LABELS = ("labels with none missing", "labels that each occur twice")
 _ORDER = ("sorted", "sorted downward", "evenly spaced")
+_BINARY = "{} is 0 or 1"
+_ORDERINGS = ("{} is below {}", "{} is at most {}", "{} is within {}")
+_SUBSCRIPTS = ("{} is within the product of {}", "each row of {} is within {}")
 _FILE_NAME = re.compile(r".*\.\w{1,4}")
 
 
@@ -52,11 +56,16 @@ class SharedProperties:
         self._layouts = _layouts(self.values)
         self._limits = _limits(self.values, literals.numbers)
         self._accidents = {at: _accidents(found) for at, found in self.values.items()}
+        self._flags = {at for at in self.values if self._name(at) in literals.roles.flags}
+        self._singles = _single_numbers(self.values)
+        self._has_handle = any(isinstance(found[0], Handle) for found in self.values.values())
+        self._unit_axes = _unit_axes(self.values)
         held: dict[Property, bool] = {}
         with np.errstate(all="ignore"):
             for key, holds in chain.from_iterable(map(self._facts, calls)):
                 held[key] = held.get(key, True) and holds
-        self._shared = {key for key, holds in held.items() if holds}
+        self._shared = {key for key, holds in held.items() if holds and not self._is_chance(key)}
+        self._shared = {key for key in self._shared if key[0] != _BINARY} | set(self._assumed())
         self._broken: dict[str, str] = {}  # by the literal of the arguments
 
     def broken_by(self, args: Args) -> str:
@@ -72,6 +81,35 @@ class SharedProperties:
         """The shared properties that ``args`` lack, of those that code checks its input for."""
         with np.errstate(all="ignore"):
             return {key for key in self._lacked_by(args) if key[0].endswith(_KINDS)}
+
+    def _is_chance(self, key: Property) -> bool:
+        """Whether a relation holds only because a number is 0, and would keep it there."""
+        words, places = key[0], key[1:]
+        if len(places) != 2 or self._singles.get(places[0]) != [0]:
+            return False
+        place, other = places[0], places[1]
+        if words in _SUBSCRIPTS:
+            return True
+        if words in _ORDERINGS and (bounds := self._singles.get(other)):
+            # The next argument may be the other end of an interval. No tolerance is.
+            is_next = len(place) == 1 and other == (int(place[0]) + 1,)
+            return bounds[-1] <= TINY or (bounds[-1] < 1 and not is_next)
+        return False
+
+    def _assumed(self) -> Iterator[Property]:
+        """What is safe to take for a number that is always 0 or 1, as it may be a flag or a count.
+
+        Beside a function, a 0 is a point at which to call it.
+        """
+        for place, numbers in self._singles.items():
+            is_flag = place in self._flags or (numbers == [0, 1] and not self._has_handle)
+            if is_flag and len(place) == 1 and set(numbers) <= {0, 1}:
+                yield _BINARY, place
+            elif numbers == [0] and len(place) == 1 and not self._has_handle:
+                yield "{} is not negative", place
+                following = self._singles.get((int(place[0]) + 1,), [])
+                if not any(TINY < number < 1 for number in following):
+                    yield "{} is whole", place
 
     def _lacked_by(self, args: Args) -> Iterator[Property]:
         return (key for key, holds in self._facts(args) if not holds and key in self._shared)
@@ -97,6 +135,8 @@ class SharedProperties:
             for name in self._accidents.get(place, ()):
                 found.pop(name, None)
             yield from _named(found, place)
+            if place in self._singles and set(self._singles[place]) <= {0, 1} and numbers.size == 1:
+                yield (_BINARY, place), numbers[0] in (0, 1)
             if place in self._limits and numbers.size:
                 is_within = not abs(numbers).max() > self._limits[place]
                 yield ("{} is no larger than in your calls", place), is_within
@@ -110,7 +150,7 @@ class SharedProperties:
         yield from _whole_steps(series, self._steps)
         yield from _subscripts(series, tops)
         yield from _between_numbers(related, tops)
-        yield from _between_sizes(sizes, related, tops)
+        yield from _between_sizes(sizes, self._unit_axes, related, tops)
 
     def _series(self, place: Place, values: Sequence[Any]) -> dict[Place, Array]:
         """The numbers at a place, and those at each position if it holds vectors of one size."""
@@ -261,10 +301,14 @@ def _subscripts(series: Mapping[Place, Array], tops: Mapping[Place, float]) -> _
 
 def _between_sizes(
     sizes: Mapping[tuple[Place, int], int],
+    unit_axes: Collection[tuple[Place, int]],
     series: Mapping[Place, Array],
     tops: Mapping[Place, float],
 ) -> _Facts:
-    """Sizes that are equal or one apart, and whole numbers that count or index an array."""
+    """Sizes that are equal or one apart, and whole numbers that count or index an array.
+
+    Nothing counts or indexes one of the ``unit_axes``, whose size is 1 in every call.
+    """
     listed = list(sizes.items())[:MAX_RELATED]
     for ((place, axis), size), ((other, other_axis), other_size) in permutations(listed, 2):
         if max(size, other_size) > 1:
@@ -273,17 +317,44 @@ def _between_sizes(
             # Three points in the plane have one more row than columns only by chance.
             is_table_of_pairs = other_size == 2 and sizes.get((other, 1 - other_axis), 1) > 1
             if place != other and not is_table_of_pairs:
-                yield (pair % "one more than", place, other), size == other_size + 1
+                if (other, other_axis) in unit_axes:
+                    yield (f"dimension {axis + 1} of {{}} is 2", place), size == 2
+                else:
+                    yield (pair % "one more than", place, other), size == other_size + 1
     for place, numbers in list(series.items())[:MAX_RELATED]:
         if numbers.size:
             top = tops[place]
             for (other, axis), size in listed:
-                if other[0] != place[0]:
+                if other[0] != place[0] and (other, axis) not in unit_axes:
                     pair = f"{{}} is %s dimension {axis + 1} of {{}}"
                     yield (pair % "within", place, other), top <= size
                     yield (pair % "below", place, other), top < size
                     if numbers.size == 1:
                         yield (pair % "equal to", place, other), top == size
+
+
+def _unit_axes(values: Mapping[Place, Sequence[Any]]) -> set[tuple[Place, int]]:
+    """The axes of arrays that have a size of 1 in every call."""
+    return {
+        (place, axis)
+        for place, found in values.items()
+        if all(isinstance(value, np.ndarray) for value in found)
+        for axis, sizes in enumerate(zip(*map(_shape, found), strict=False))
+        if set(sizes) == {1}
+    }
+
+
+def _single_numbers(values: Mapping[Place, Sequence[Any]]) -> dict[Place, list[float]]:
+    """The different values at each place that always holds one number, or one half of a pair."""
+    singles = {}
+    for place, found in values.items():
+        rows = [row for row in map(real_numbers, found) if row is not None]
+        sizes = {row.size for row in rows} if len(rows) == len(found) else set()
+        if sizes == {1}:
+            singles[place] = distinct_numbers(rows)
+        elif sizes == {2}:
+            singles |= {(*place, f"{k} of 2"): distinct_numbers(r[k] for r in rows) for k in (0, 1)}
+    return singles
 
 
 def _fixed_sizes(values: Mapping[Place, Sequence[Any]]) -> dict[Place, tuple[int, ...]]:

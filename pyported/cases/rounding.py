@@ -104,7 +104,7 @@ def with_nudged_quotients(program: Program, size: float) -> Program:
 
 @lru_cache(maxsize=256)
 def _octave_quotients(text: str) -> str:
-    """The text with each division inside ``__nudged__``, and each range's limit in ``__limit__``."""
+    """The text with each division in ``__nudged__``, and each range's limit in ``__limit__``."""
     if "/" not in text and ":" not in text:
         return text
     return spliced(text, _wrappers(parse(text)))

@@ -1,7 +1,6 @@
 """The part of a script that grading runs."""
 
 import ast
-import os
 import re
 from pathlib import PurePosixPath
 
@@ -24,5 +23,7 @@ def code_that_runs(text: str, task: Task, program: Program) -> str:
     text = scripts.without_own_inputs(text, task.inputs)
     if not (task.effects or task.watched):
         others = [PurePosixPath(name).stem for name in program.files]
-        text = os.path.commonprefix([text, scripts.without_ending(text, task.outputs, others)])
+        ended = scripts.without_ending(text, task.outputs, others)
+        if ended != text:
+            text = ended.rpartition(" return; ")[0]
     return _SKIPPED.sub("", text)

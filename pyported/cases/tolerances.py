@@ -1,7 +1,6 @@
 """Tolerances that suit the size of a solution's results."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from statistics import median_low
 
@@ -9,8 +8,8 @@ import numpy as np
 
 from pyported.assignments import Function, Part
 from pyported.cases import Solved
-from pyported.cases.places import distinct_numbers
 from pyported.cases.redraw.arguments import TINY
+from pyported.cases.stopping import FACTORS, tolerances_given
 from pyported.runners import Outcome
 from pyported.values import Array, Value
 from pyported.values.compare import distance
@@ -18,11 +17,9 @@ from pyported.values.predicates import is_numeric, is_whole, numbers_of
 from pyported.values.tolerance import Tolerance, largest_magnitude
 from pyported.values.walk import leaves
 
-SLACK_PER_TOLERANCE = 10
 NOISE = 1e-3  # a result is rounding noise if other rounding errors change it by this share
 SINGLE = 100  # how much wider the tolerances are in single precision
 WHOLE_RTOL = 1e-12
-_STOPPING_TOLERANCE = re.compile(r"tol(erance)?$|^tol", re.IGNORECASE)
 
 
 def tolerances(
@@ -76,10 +73,5 @@ def _arrays(value: Value) -> Iterator[Array]:
 
 def _slack(function: Function, cases: Sequence[Solved]) -> float:
     """How far right answers may differ, when each may stop anywhere within its ``tol``."""
-    given = distinct_numbers(
-        value
-        for each in cases
-        for name, value in zip(function.inputs, each.case.args, strict=False)
-        if _STOPPING_TOLERANCE.search(name)
-    )
-    return SLACK_PER_TOLERANCE * max((tol for tol in given if 0 < tol <= TINY), default=0)
+    given = (tol for each in cases for tol in tolerances_given(function, each.case.args).values())
+    return FACTORS[0] * max((tol for tol in given if tol <= TINY), default=0)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from numpy.random import Generator
 
@@ -10,6 +11,7 @@ from pyported.assignments import Case
 from pyported.cases import Args, Solved
 from pyported.cases.behaviour import NormalBehaviour, agree
 from pyported.cases.edges import edge_cases
+from pyported.cases.fixed_numbers import FixedNumber
 from pyported.cases.forms import in_form_of, with_arrays
 from pyported.cases.limits import TaskLimits
 from pyported.cases.own import SMALL
@@ -18,6 +20,7 @@ from pyported.cases.redraw.steps import with_whole_steps
 from pyported.cases.rounding import Exact
 from pyported.cases.select import Selector
 from pyported.cases.solution import Solution
+from pyported.cases.stopping import FACTORS, factors_needed, tolerance_names, tolerances_given
 from pyported.cases.variations import Change, Variations
 from pyported.runners import Failure, Outcome
 from pyported.values.text import case_literal
@@ -152,6 +155,26 @@ class FreshCases:
         )
         return [each for each in solved if each]
 
+    def with_another(
+        self, number: FixedNumber, parents: Sequence[Solved], count: int
+    ) -> list[Solved]:
+        """At most ``count`` new cases inside the task: ``parents`` with only ``number`` changed.
+
+        Rounding errors may change their results: pass those that are wanted through ``stable``.
+        """
+        candidates = [
+            args
+            for model in (each.case.args for each in parents if _is_small(each))
+            for args in number.changes_of(
+                model, number.address[0] in tolerances_given(self._solution.function, model)
+            )
+        ]
+        shuffled = (candidates[at] for at in self._rng.permutation(len(candidates)))
+        inside = (args for args in shuffled if not self._limits.returning.broken_by(args))
+        cases = [Case(*args) for args in islice(filter(self._selector.is_new, inside), count)]
+        solved = map(self._solved, cases, self._solution.run([case.args for case in cases]))
+        return [each for each in solved if each and each.values]
+
     def _solved(self, case: Case, outcome: Outcome) -> Solved | None:
         """The case with its outputs, if the solution behaves on it as it does on the own cases."""
         if outcome.error in self._failures:
@@ -166,9 +189,21 @@ class FreshCases:
         )
 
     def stable(self, cases: Sequence[Solved]) -> list[Solved]:
-        """The cases whose results survive rounding errors in the arguments and the quotients."""
+        """The cases whose results survive rounding errors, and stopping at another point."""
         runs = self._solution.run_nudged(cases, self._exact) if cases else []
-        return [each for each, run in zip(cases, runs, strict=True) if is_stable(each, run)]
+        kept = [each for each, run in zip(cases, runs, strict=True) if is_stable(each, run)]
+        if not self.stopping_factor:
+            return kept
+        needs = zip(kept, factors_needed(self._solution, kept), strict=True)
+        return [each for each, factor in needs if factor and factor <= self.stopping_factor]
+
+    @cached_property
+    def stopping_factor(self) -> int | None:
+        """How many times their ``tol`` right answers may be off, if the own calls show a limit."""
+        if not tolerance_names(self._solution.function):
+            return None
+        factors = factors_needed(self._solution, self._small[:MAX_REPLAYED])
+        return max(filter(None, factors), default=FACTORS[0]) if all(factors) else None
 
     @cached_property
     def _exact(self) -> Exact:

@@ -47,6 +47,7 @@ def report(cli, folder, cases=VARIED, part="", settings="", files=SQUARE, mutant
         ),
         ({"cases": "lambda rng: [Case(0)]"}, "starter", "the empty starter earns"),
         ({"cases": "lambda rng: [Case(2), Case(-2)]"}, "constant", "one fixed answer"),
+        ({"cases": "lambda rng: [Case(2), Case(3)]"}, "hidden", "the handout shows every case"),
         (
             {"settings": "mistakes=[Mistake('a', '', lambda x: x * abs(x))]"},
             "mistakes",
@@ -94,10 +95,20 @@ def test_changes_to_a_guard_that_make_no_difference_do_not_count(cli, tmp_path):
     solution = (
         "function y = half(x)\nif ~isnumeric(x) || numel(x) < 0\n error('no');\nend\ny = x / 2;"
     )
-    cases = "lambda rng: [Case(3.0), Case(8.0), Case([1.0], raises=True)]"
+    cases = "lambda rng: [Case(3.0), Case(rng.uniform(5, 9)), Case([1.0], raises=True)]"
     function = f"Function('y = half(x)', {cases}, [Part('half', 1)])"
     folder = assignment(tmp_path, function, {"solutions/half.m": solution})
     result = cli("validate", folder)
     assert result.exit_code == 0 and result.stdout.count("not caught: half.m, line 2") > 3, (
         result.stdout
     )
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [("f.m", "x = 1.5;\ny = x - 1;\ndisp(y * 2); z = y + 3;\n"), ("f.py", "x = 1.5\ny = x - 1\n")],
+)
+def test_lines_of_a_script_that_grading_skips_are_not_changed(cli, tmp_path, file, text):
+    files = {f"solutions/{file}": text}
+    function = report(cli, tmp_path, settings="script=True", files=files, mutants=40)
+    assert function["mutation"] == {"tried": 2, "survivors": []}

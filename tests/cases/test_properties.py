@@ -46,6 +46,9 @@ def entry(*numbers):
             "within the product of b",
         ),
         ([(2,), (7,), (12,)], (9,), (20,), "no larger"),
+        ([(0, 1e-6), (0, 1e-8)], (2, 1e-6), (0.5, 1e-6), "a is whole"),
+        ([(0, 3), (0, 5)], (2, 3), (4, 3), "a is below b"),
+        ([(0, 3), (1, 5)], (1, 3), (2, 5), "a is 0 or 1"),
     ],
 )
 def test_a_call_that_lacks_a_shared_property_is_told_apart(calls, inside, outside, words):
