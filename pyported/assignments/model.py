@@ -20,7 +20,7 @@ from pyported.values.tolerance import Tolerance, positive_number
 FORMAT = 2  # it only adds settings to format 1, whose defaults grade as that format does
 # By custom, these send a student's answers to a course's server.
 SUBMIT_SCRIPTS = ("submit*.m",)
-TIGHTEST = 1e-8  # `within` goes no lower, as rounding errors can move a minimum about this far
+TIGHTEST = 1e-7  # `within` goes no lower, as rounding errors can move a minimum about this far
 
 
 def _require(condition: object, remedy: str) -> None:

@@ -1,8 +1,8 @@
 """The numbers that are the same in all of some calls, and other values to try for them."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -48,7 +48,7 @@ class FixedNumber:
         return [float(f"{each:.12g}") for each in others]
 
     def _held_by(self, args: Args) -> Any:
-        return dict(_candidates(args, only_zeros=False)).get(self.address)
+        return dict(_real_parts(args)).get(self.address)
 
     def _with(self, args: Args, value: float) -> Args:
         held = self._held_by(args)
@@ -58,22 +58,21 @@ class FixedNumber:
 
 
 def fixed_numbers(calls: Sequence[Args]) -> list[FixedNumber]:
-    """Those that have one value in every call that gives them."""
-    seen: defaultdict[Address, set[float]] = defaultdict(set)
-    zeros_or_single: set[Address] = set()
-    for args in calls:
-        zeros_or_single.update(dict(_candidates(args, only_zeros=True)))
-        for address, held in _candidates(args, only_zeros=False):
-            seen[address].update(np.unique(np.asarray(held, float))[:2].tolist())
-    return [
-        FixedNumber(address, min(values))
-        for address, values in seen.items()
-        if address in zeros_or_single and len(values) == 1 and np.isfinite(min(values))
-    ]
+    """Those that have one value in every call that gives their argument."""
+    parts = [dict(_real_parts(args)) for args in calls]
+    found = []
+    for address in dict.fromkeys(chain.from_iterable(parts)):
+        giving = (each for each, args in zip(parts, calls, strict=True) if address[0] < len(args))
+        rows = [real_numbers(each.get(address)) for each in giving]
+        usable = [row for row in rows if row is not None and (row.size == 1 or not row.any())]
+        values = np.unique(np.concatenate([[], *usable]))
+        if len(usable) == len(rows) and values.size == 1 and np.isfinite(values[0]):
+            found.append(FixedNumber(address, float(values[0])))
+    return found
 
 
-def _candidates(args: Args, only_zeros: bool) -> Iterator[tuple[Address, Any]]:
-    """Each real argument, field and half of a pair. With ``only_zeros``, no other long array."""
+def _real_parts(args: Args) -> Iterator[tuple[Address, Any]]:
+    """Each argument, field and half of a pair that holds real numbers."""
     for position, arg in enumerate(args):
         parts: dict[Address, Any] = {(position,): arg}
         if isinstance(arg, Mapping):
@@ -82,7 +81,4 @@ def _candidates(args: Args, only_zeros: bool) -> Iterator[tuple[Address, Any]]:
             parts |= {(position, index): arg[index] for index in np.ndindex(arg.shape)}
         elif isinstance(arg, list | tuple) and len(arg) == 2:
             parts = {(position, index): value for index, value in enumerate(arg)}
-        for address, value in parts.items():
-            numbers = real_numbers(value)
-            if numbers is not None and (numbers.size == 1 or not (only_zeros and numbers.any())):
-                yield address, value
+        yield from (part for part in parts.items() if real_numbers(part[1]) is not None)

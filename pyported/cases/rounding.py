@@ -128,7 +128,8 @@ def _wrappers(node: tree.Node) -> Iterator[Splice]:
 
 
 def _may_lose_a_point(points: tree.Range) -> bool:
-    return not all(isinstance(each, tree.Number | tree.End) for each in tree.children(points))
+    is_subscript = any(isinstance(each, tree.End) for each in tree.walk(points))
+    return not (is_subscript or all(isinstance(n, tree.Number) for n in tree.children(points)))
 
 
 class _PythonQuotients(ast.NodeTransformer):
