@@ -7,7 +7,7 @@ a Python answer that is 1 too low.
 from collections.abc import Collection, Iterator, Sequence
 
 from pyported.cases import Args, Solved
-from pyported.cases.places import real_numbers
+from pyported.cases.places import distinct_numbers, real_numbers
 from pyported.cases.roles import only_among
 from pyported.cases.solution import Solution
 from pyported.syntax import parse, tree
@@ -111,7 +111,12 @@ def _position_outputs(value: tree.Node, target: tree.Node, known: Collection[str
 
 
 def _are_positions(values: Sequence[Value], calls: Sequence[Args]) -> bool:
-    """Whether each fits an array in its call, or is 0 or -1 for "none", and not all are a size."""
+    """Whether each fits an array in its call, or is 0 or -1 for "none", and not all are a size.
+
+    Values that are never above 1 are a mask.
+    """
+    if max(distinct_numbers(values), default=0) <= 1:
+        return False
     is_size = True
     for value, args in zip(values, calls, strict=True):
         numbers = real_numbers(value)

@@ -31,7 +31,7 @@ SOLUTIONS = {
     "bisect.m": BISECT.format("tol", "(a + b) / 2"),
     "big.m": "function [m, i] = big(v)\n [m, i] = max(v);\n",
     "look.m": "function k = look(v, x)\n k = -1;\n for i = 1:numel(v), if v(i)==x, k=i; end; end",
-    "above.m": "function n = above(v)\n n = numel(find(v > 0));\n",
+    "above.m": "function [is, n] = above(v)\n is = v > 0; n = numel(v(is));\n",
     "demo.m": """\
         trap(@(x) sin(x), 0, pi, 10); trap(@(x) exp(x), 0, 1, 4);
         march(@(t, y) t - y, [0 1], 1, 0.1); march(@(t, y) t * y, [0 2], 3, 0.2);
@@ -76,7 +76,7 @@ def checker(runner, draft):
         ("big.py", "def big(v): return v.max(), v.argmax() + 1", "pass"),
         ("big.py", "def big(v): return v.max(), v.argmin()", "fail"),
         ("look.py", "def look(v, x): return list(v).index(x) if x in v else -1", "held"),
-        ("above.py", "def above(v): return (v > 0).sum() - 1", "held"),
+        ("above.py", "def above(v): return v > 0, (v > 0).sum() - 1", "held"),
     ],
 )
 def test_only_right_answers_pass(checker, name, code, outcome):
