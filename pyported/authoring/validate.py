@@ -164,10 +164,10 @@ def _faults(context: Context, cases: PartCases, seed: int) -> Iterator[tuple[Che
     constant = cases.compare([_as_outcome(cases.expected[0])] * len(cases.drawn))
     if constant.right_inside_task and function.task.case_inputs and cases.part.points:
         yield "constant", "one fixed answer passes every case: vary the cases, or tighten the part"
-    if function.task.case_inputs and cases.part.points and _shows_every_case(context, cases):
-        remedy = "draw some from rng"
-        if context.assignment.drivers:
-            remedy = "add calls like yours to tests/drafted"
+    # An author who writes the cases by hand may mean them all to be known.
+    is_drafted = context.assignment.drivers and function.task.case_inputs
+    if is_drafted and cases.part.points and _shows_every_case(context, cases):
+        remedy = "add calls like yours to tests/drafted"
         yield "hidden", f"the handout shows every case, so copying its results passes: {remedy}"
 
 

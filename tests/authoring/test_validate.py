@@ -47,7 +47,6 @@ def report(cli, folder, cases=VARIED, part="", settings="", files=SQUARE, mutant
         ),
         ({"cases": "lambda rng: [Case(0)]"}, "starter", "the empty starter earns"),
         ({"cases": "lambda rng: [Case(2), Case(-2)]"}, "constant", "one fixed answer"),
-        ({"cases": "lambda rng: [Case(2), Case(3)]"}, "hidden", "the handout shows every case"),
         (
             {"settings": "mistakes=[Mistake('a', '', lambda x: x * abs(x))]"},
             "mistakes",
@@ -95,7 +94,7 @@ def test_changes_to_a_guard_that_make_no_difference_do_not_count(cli, tmp_path):
     solution = (
         "function y = half(x)\nif ~isnumeric(x) || numel(x) < 0\n error('no');\nend\ny = x / 2;"
     )
-    cases = "lambda rng: [Case(3.0), Case(rng.uniform(5, 9)), Case([1.0], raises=True)]"
+    cases = "lambda rng: [Case(3.0), Case(8.0), Case([1.0], raises=True)]"
     function = f"Function('y = half(x)', {cases}, [Part('half', 1)])"
     folder = assignment(tmp_path, function, {"solutions/half.m": solution})
     result = cli("validate", folder)
