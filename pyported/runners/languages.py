@@ -93,8 +93,13 @@ class OctaveInterpreter:
         return [str(self._octave.executable), *quiet, "--eval", f"{start} pyported_serve"]
 
     def environment(self, box: str) -> Mapping[str, str]:
-        # Symbols are then looked up once in the server, instead of anew in every child.
-        return {**self._octave.env, "LD_BIND_NOW": "1"}
+        return {
+            **self._octave.env,
+            # Symbols are then looked up once in the server, instead of anew in every child.
+            "LD_BIND_NOW": "1",
+            # Octave allocates for every value. With glibc's usual 7, it takes a sixth longer.
+            "GLIBC_TUNABLES": "glibc.malloc.tcache_count=1000",
+        }
 
     def encode(self, job: Job, forget: Collection[str]) -> bytes:
         if job not in self._encoded:
