@@ -1,5 +1,6 @@
 """The ``pyported`` command. Each subcommand is the ``command`` of the module named after it."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -15,7 +16,7 @@ import click
 from pyported.errors import PyportedError
 
 # Modules and syntax trees are many objects, and no garbage. Python's 700 would scan them often.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 # Listed here so that --help imports none of them.
 COMMANDS = {
     "fit": "Fit a regularized linear or logistic model to a data file.",
@@ -55,6 +56,7 @@ class Commands(click.Group):
             sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
         _end_as_ctrl_c_does(ctx)
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # or Python would scan them all as it ends
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:

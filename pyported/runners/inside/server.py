@@ -68,9 +68,11 @@ def _warm_up() -> None:
 
 def _import_named() -> None:
     name = b"".join(iter(lambda: os.read(0, 1).strip(), b""))
+    gc.disable()  # an import leaves little garbage
     with suppress(Exception):  # a job that needs the module will meet the error itself
         importlib.import_module(name.decode())
     gc.freeze()
+    gc.enable()
     os.write(1, b"imported\n")
 
 
