@@ -24,7 +24,12 @@ end
 
 function value = __trace_value__(id, value)
   global __trace_log__
-  __trace_log__{end + 1} = sprintf('[%d,%s]', id, __trace_describe__(value, 4));
+  if strcmp(typeinfo(value), 'scalar')  % most are, and the full description takes four times as long
+    __trace_log__{end + 1} = sprintf('[%d,["double",1,1,2,0,%d,%d,%d,%d,%d,0,[]]]', id, ...
+      value != fix(value), value != value, isinf(value), value == 0, value != value);
+  else
+    __trace_log__{end + 1} = sprintf('[%d,%s]', id, __trace_describe__(value, 4));
+  end
 end
 
 function value = __trace_sample__(id, value)
@@ -85,13 +90,17 @@ end
 
 function text = __trace_report__()
   global __trace_log__
-  text = ['[', strjoin(unique(__trace_log__), ','), ']'];
+  % `unique` and `strjoin` take longer to load than most runs take.
+  entries = sort(__trace_log__);
+  entries(strcmp(entries(1:end - 1), entries(2:end))) = [];
+  text = ['[', sprintf('%s,', entries{:})(1:end - 1), ']'];
 end
 
 function [text, failure] = __trace_call__(name, count, varargin)
   % The report of one call or script. The failure is {}, or the record of the error.
   __trace_start__();
-  IMAGE_PATH(['.' pathsep() fileparts(mfilename('fullpath')) '/']);  % or `imread` finds no file
+  % Or `imread` finds no file.
+  IMAGE_PATH(['.' pathsep() regexprep(mfilename('fullpath'), '[^/\\]*$', '')]);
   failure = __pyported_call__(name, count, varargin);
   if iscell(failure)
     failure = {};

@@ -63,6 +63,16 @@ def test_a_script_that_clears_everything_and_then_fails_keeps_its_trace(runner):
     assert (struct.field("m").type, struct.field("m").form) == ("complex", Form.MATRIX)
 
 
+def test_a_single_number_is_described_as_it_is_inside_a_cell(runner):
+    numbers = ["0", "-0", "3", "2.5", "NaN", "Inf", "-Inf", "1e300", "single(1)", "2i", "true"]
+    source = Source.parse("one.m", "".join(f"x = {each}; c = {{x}};\n" for each in numbers))
+    trace, _ = trace_script(runner, [source], "one")
+    body = source.tree.body
+    alone = [trace.each(source, node, "x") for node in body[::2]]
+    assert alone == [trace.each(source, node, "c")[0].items for node in body[1::2]]
+    assert len(set(alone)) == 8
+
+
 def test_one_odd_element_shows_in_a_long_struct_array(runner):
     text = "s = struct('v', num2cell(1:50));\ns(37).v = [1, 2];\n"
     source = Source.parse("long.m", text)
