@@ -61,10 +61,10 @@ def _like_starter(cases: PartCases, number: int, outcome: Outcome) -> bool:
 def has_empty_blocks(octave_text: str) -> bool:
     """Whether the text has marked blocks, and each is closed and holds no code."""
     blocks = marked_blocks(octave_text.split("\n"))
+    if not blocks:
+        return False
     with_code = {token.line - 1 for token in code_tokens(octave_text)}
-    return bool(blocks) and all(
-        block.is_closed and with_code.isdisjoint(block.answer) for block in blocks
-    )
+    return all(block.is_closed and with_code.isdisjoint(block.answer) for block in blocks)
 
 
 def has_arithmetic(copy: Copy) -> bool:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from pyported.syntax.dialect import Dialect
@@ -39,6 +40,14 @@ class Node:
     def _children(self) -> tuple[Node, ...]:
         fields = (getattr(self, name) for name in self.__dataclass_fields__ if name != "span")
         return tuple(node for value in fields for node in _nodes_in(value))
+
+    @cached_property
+    def _descendants(self) -> tuple[Node, ...]:
+        found, pending = [], list(reversed(self._children))
+        while pending:
+            found.append(node := pending.pop())
+            pending += node._children[::-1]
+        return tuple(found)
 
 
 class Expression(Node):
@@ -398,11 +407,7 @@ def _nodes_in(value: object) -> Iterator[Node]:
 
 def walk(node: Node) -> Iterator[Node]:
     """``node`` and everything inside it, parents first, in source order."""
-    pending = [node]
-    while pending:
-        current = pending.pop()
-        yield current
-        pending += current._children[::-1]
+    return chain((node,), node._descendants)
 
 
 AnyNode = TypeVar("AnyNode", bound=Node)

@@ -316,7 +316,8 @@ class FolderView:
         entries = {entry.path: entry for entry in self._course.listing.data if not entry.obstacle}
         origins: dict[str, Entry] = {}
         for name in sorted({*folder.wanted, *folder.drivers} & folder.sources.keys()):
-            for word in quoted_in(folder.sources[name].text):
+            text = folder.sources[name].text
+            for word in quoted_in(text) if ".." in text else ():
                 if not word.startswith(("../", "..\\")):
                     continue
                 outside = posixpath.normpath(word.replace("\\", "/"))

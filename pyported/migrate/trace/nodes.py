@@ -8,6 +8,7 @@ from pyported.syntax.tree import root_name
 
 Chain = tree.Index | tree.CellIndex | tree.Field | tree.DynamicField
 Loop = tree.For | tree.While | tree.DoUntil
+_Assignment = tree.Assign | tree.AssignExpression
 
 
 def call_of(node: tree.Node) -> tree.Index | None:
@@ -26,7 +27,7 @@ def call_of(node: tree.Node) -> tree.Index | None:
 def targets_in(node: tree.Node) -> Iterator[tree.Expression]:
     """Everything that is assigned to within ``node``."""
     for inner in tree.walk(node):
-        if isinstance(inner, tree.Assign | tree.AssignExpression):
+        if isinstance(inner, _Assignment):
             yield from inner.targets
         elif isinstance(inner, tree.For):
             yield from (
