@@ -195,15 +195,20 @@ class Usage:
             for target, value in _assigned(node)
         ]
 
-    def _sources(self, name: str) -> set[str]:
-        """The variables whose values reach ``name`` inside loops."""
+    @cached_property
+    def _loop_operands(self) -> defaultdict[str, set[str]]:
+        """The variables from which each is computed inside loops."""
         operands: defaultdict[str, set[str]] = defaultdict(set)
         for result, used in self._loop_steps:
             operands[result].update(operand for _, operand in used)
+        return operands
+
+    def _sources(self, name: str) -> set[str]:
+        """The variables whose values reach ``name`` inside loops."""
         found: set[str] = set()
         waiting = [name]
         while waiting:
-            new = operands[waiting.pop()] - found
+            new = self._loop_operands[waiting.pop()] - found
             found |= new
             waiting += new
         return found

@@ -32,7 +32,7 @@ def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     stored = {root_name(each) for each in node.targets if isinstance(each, tree.Index)}
     arrays = {name for name in stored if name and _is_plain_array(scope, name)}
     steps = _assignment(expressions, node)
-    kept_size = arrays - _replaced_by(steps) if steps else set()
+    kept_size = arrays - _replaced_by(steps) if steps and arrays else set()
     scope.decisions.update(map(Resized, stored_in(node) - kept_size))
     return steps
 

@@ -13,7 +13,10 @@ from pyported.migrate.translate.emit.python.nodes import (
     SourceName,
     SourceParameter,
     rewritten,
+    walk,
 )
+
+_Binding = ast.comprehension | ast.For | ast.NamedExpr
 
 # Built-ins and modules that translations call, which a function of the same name would hide.
 _NEEDED = frozenset(
@@ -43,7 +46,7 @@ def module_name(name: str) -> str:
 def identifiers(node: ast.AST, from_source: bool) -> set[str]:
     """The names in ``node`` that came from the source, or else those that did not."""
     names = set()
-    for inner in ast.walk(node):
+    for inner in walk(node):
         match inner:
             case ast.Name(name) | ast.arg(name) | ast.FunctionDef(name):
                 if isinstance(inner, SourceName | SourceParameter) == from_source:
@@ -54,11 +57,11 @@ def identifiers(node: ast.AST, from_source: bool) -> set[str]:
 def _bound_by_templates(node: ast.AST) -> set[str]:
     """The variables of loops, comprehensions and lambdas that the translation brought in."""
     names = set()
-    for inner in ast.walk(node):
-        if isinstance(inner, ast.comprehension | ast.For | ast.NamedExpr):
+    for inner in walk(node):
+        if isinstance(inner, _Binding):
             names |= identifiers(inner.target, from_source=False)
         elif isinstance(inner, ast.Lambda):
-            parameters = (arg for arg in ast.walk(inner.args) if isinstance(arg, ast.arg))
+            parameters = (arg for arg in walk(inner.args) if isinstance(arg, ast.arg))
             names.update(*(identifiers(arg, from_source=False) for arg in parameters))
     return names
 
@@ -71,7 +74,7 @@ def library_names(node: ast.AST) -> set[str]:
 def attributes_of(module: str, body: list[ast.stmt]) -> list[str]:
     """The attributes of ``module`` that ``body`` uses, in alphabetical order."""
     found = set()
-    for node in ast.walk(ast.Module(body, [])):
+    for node in walk(ast.Module(body, [])):
         match node:
             case ast.Attribute(ast.Name(name), attribute) if name == module:
                 found.add(attribute)

@@ -85,6 +85,20 @@ def rewritten(node: Node, change: Callable[[ast.AST], ast.AST]) -> Node:
     return copied(node)  # type: ignore[return-value]
 
 
+def walk(node: ast.AST) -> list[ast.AST]:
+    """As `ast.walk`, which is slow where fields are missing."""
+    found = [node]
+    for inner in found:
+        own = vars(inner)
+        for name in inner._fields:
+            value = own.get(name)
+            if isinstance(value, ast.AST):
+                found.append(value)
+            elif isinstance(value, list):
+                found += [item for item in value if isinstance(item, ast.AST)]
+    return found
+
+
 def variables_in(node: ast.AST) -> set[str]:
     """The variables of the source that ``node`` mentions."""
-    return {inner.id for inner in ast.walk(node) if isinstance(inner, SourceName)}
+    return {inner.id for inner in walk(node) if isinstance(inner, SourceName)}
