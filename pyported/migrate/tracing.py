@@ -1,9 +1,10 @@
 """The first stage of a migration: run the originals, to gather inputs and learn their kinds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import TypeAlias
 
 from pyported.assignments import Case
 from pyported.errors import InputError
@@ -19,6 +20,8 @@ from pyported.runners import SCRIPT, Call, Job
 from pyported.runners.matlab.readings import ambiguity
 
 _PROBE_SLOWDOWN = 4  # how many times longer a run may take with probes
+
+_CallsMade: TypeAlias = Mapping[str, Sequence[RecordedCall]]  # by callee
 
 
 class Tracer:
@@ -66,13 +69,14 @@ class Tracer:
                 self.scripts[name], *others = (self._trace_script(name, each) for each in lists)
                 self.reruns += [item for item in others if item.has_returned]
             else:
-                self._record(name, name, [call], seconds)
+                self._keep(*self._record(name, name, [call], seconds))
 
     def _trace_script(self, name: str, answers: Sequence[str]) -> Input:
         seconds = self._seconds
         [run] = self._octave.observe(name, [SCRIPT], seconds, seed=0, answers=answers)
         if run.ended:
-            self._record(name, name, [SCRIPT], _PROBE_SLOWDOWN * seconds, True, answers)
+            seconds *= _PROBE_SLOWDOWN
+            self._keep(*self._record(name, name, [SCRIPT], seconds, True, answers))
         return Input(name, "given", Case(), name, SCRIPT, run, answers)
 
     def _record_written_call(self, script: str, text: str) -> None:
@@ -95,32 +99,39 @@ class Tracer:
         uncalled, values = [], GlobalValues(self._octave, self._seconds)
         for name in self._functions:
             self._octave.global_settings[name] = values.setting(name, self._folder.drivers)
-        for name in sorted(self._functions, key=lambda name: -len(self._folder.callees(name))):
-            inputs = self._input_set[name]
-            self._input_set.answer_lists(name)
-            if inputs.needs_recorded_calls and not self._recorded[name]:
-                self._recorded[name] = inputs.finder.examples()
-            if self._recorded[name] or not inputs.needs_recorded_calls:
-                self.trace |= self._trace_function(name)
-            if inputs.needs_recorded_calls and not (inputs.returning or inputs.named):
-                uncalled.append(name)  # or none of its calls could be made again
-                self._recorded[name] = []
+        for names in _callers_first(self._folder, self._functions):
+            results = self._octave.runner.map(self._trace_unless_uncalled, names)
+            for name, (trace, made) in zip(names, results, strict=True):
+                self._keep(trace, made)
+                inputs = self._input_set[name]
+                if inputs.needs_recorded_calls and not (inputs.returning or inputs.named):
+                    uncalled.append(name)  # or none of its calls could be made again
+                    self._recorded[name] = []
         for name in uncalled:
             self._recorded[name] = self._recorded[name] or self._input_set[name].finder.guess()
             if self._recorded[name]:
                 self._input_set[name].is_guessed = True
                 # A guess must not shape the translation of a function whose real inputs are known.
-                trace = self._trace_function(name)
-                self.trace |= _within(trace, [*uncalled, *self._input_set.callers.names])
+                trace, made = self._trace_function(name)
+                self._keep(_within(trace, [*uncalled, *self._input_set.callers.names]), made)
 
-    def _trace_function(self, name: str) -> Trace:
-        """Gather the function's inputs, record the calls that it makes, and trace it."""
+    def _trace_unless_uncalled(self, name: str) -> tuple[Trace, _CallsMade]:
+        inputs = self._input_set[name]
+        self._input_set.answer_lists(name)
+        if inputs.needs_recorded_calls and not self._recorded[name]:
+            self._recorded[name] = inputs.finder.examples()
+            if not self._recorded[name]:
+                return Trace(), {}
+        return self._trace_function(name)
+
+    def _trace_function(self, name: str) -> tuple[Trace, _CallsMade]:
+        """Gather the function's inputs, trace it, and record the calls that it makes."""
         self._progress(f"Running {name} in Octave")
         inputs = self._input_set[name]
         inputs.add_given(self._recorded[name])
         given = inputs.returning
         if not given:
-            return Trace()
+            return Trace(), {}
         if any(item.run and item.run.seconds > SLOW_SECONDS for item in given):
             given = given[-1:]  # any other that then differs is traced later
         trace, steered = self._trace_inputs(name, given + inputs.add_fewer_outputs()), []
@@ -130,12 +141,12 @@ class Tracer:
             trace |= self._trace_inputs(name, steered)
         entry = given[-1].entry
         calls = [item.call for item in given[-2:] + steered if item.entry == entry]
-        self._record(name, entry, calls, _PROBE_SLOWDOWN * inputs.time_limit(len(calls)))
+        _, made = self._record(name, entry, calls, _PROBE_SLOWDOWN * inputs.time_limit(len(calls)))
         inputs.add_untraced()
         if withheld := inputs.withhold_drawn(self._recorded[name]):
             self.traced.difference_update(withheld)
-            return self._trace_inputs(name, [i for i in inputs.returning if i.origin == "given"])
-        return trace
+            trace = self._trace_inputs(name, [i for i in inputs.returning if i.origin == "given"])
+        return trace, made
 
     def _record(
         self,
@@ -145,19 +156,34 @@ class Tracer:
         seconds: float,
         trace: bool = False,
         answers: Sequence[str] | None = None,
-    ) -> None:
-        """Run ``name`` through ``entry``, and keep its calls to functions that need inputs."""
+    ) -> tuple[Trace, _CallsMade]:
+        """Run ``name`` through ``entry``, for its calls to functions that need inputs."""
         functions = (other for other in self._folder.callees(name) if other in self._functions)
         callees = [other for other in functions if self._input_set[other].needs_recorded_calls]
-        if callees or trace:
-            made, seen = self._octave.record(entry, calls, callees, seconds, trace, answers)
-            self.trace |= seen
-            for callee in made:
-                self._recorded[callee] += made[callee]
+        if not (callees or trace):
+            return Trace(), {}
+        made, seen = self._octave.record(entry, calls, callees, seconds, trace, answers)
+        return seen, made
+
+    def _keep(self, trace: Trace, made: _CallsMade) -> None:
+        self.trace |= trace
+        for callee in made:
+            self._recorded[callee] += made[callee]
 
     def _trace_inputs(self, name: str, inputs: Sequence[Input]) -> Trace:
         self.traced.update(inputs)
         return trace_inputs(self._octave, self._input_set[name], inputs)
+
+
+def _callers_first(folder: Folder, functions: Sequence[str]) -> list[list[str]]:
+    """The functions, in groups that can run side by side, since none runs another of its group."""
+    groups: list[list[str]] = []
+    reach = {name: folder.reach(name) for name in functions}
+    for name in sorted(functions, key=lambda name: -len(folder.callees(name))):
+        if not groups or any(name in reach[other] or other in reach[name] for other in groups[-1]):
+            groups.append([])
+        groups[-1].append(name)
+    return groups
 
 
 def trace_inputs(octave: OctaveRunner, function: FunctionInputs, inputs: Sequence[Input]) -> Trace:

@@ -5,6 +5,7 @@ import pytest
 from pyported.migrate.model import MigratedFolder
 from pyported.migrate.output.draft_driver import draft_driver
 from pyported.migrate.trace.model import runs
+from pyported.runners.shared import SharedRunner
 from pyported.syntax import parse
 from pyported.syntax.unparse import unparse
 from tests.migrate.folders import migrate
@@ -153,3 +154,20 @@ def test_a_global_variable_has_the_value_that_a_script_gives_it(runner, tmp_path
     assert [item.verdict.status for item in items.values()] == ["verified", "verified"]
     trial = items["rate"].recordings[0].trial
     assert trial.expected.outputs[0] == pytest.approx(-12 * trial.args[0])
+
+
+def test_callers_that_run_side_by_side_give_their_callee_the_same_inputs(runner, tmp_path):
+    files = {
+        "row.m": "function y = row(x)\n% Example:\n%   y = row(3)\ny = half([x, x]);\nend\n",
+        "tall.m": "function y = tall(x)\n% Example:\n%   y = tall(5)\ny = half([x; x; x]);\nend\n",
+        "half.m": "function y = half(x)\ny = x / 2;\nend\n",
+    }
+    with SharedRunner(lanes=2) as shared:
+        both = [migrate(each, tmp_path, files)["half"] for each in (runner, shared)]
+    serial, parallel = (
+        [test.trial.args[0].tolist() for test in each.recordings if test.label == "given"]
+        for each in both
+    )
+    assert serial == parallel and {len(x) for x in serial} >= {2, 3}
+    assert both[0].python == both[1].python
+    assert (both[1].verdict.status, both[1].verdict.notes) == ("verified", ())

@@ -137,7 +137,9 @@ def test_wrong_translations_differ(runner, tmp_path, monkeypatch):
         assert verdict.input.startswith(f"f_{name}(")
 
 
-def test_inputs_that_rounding_decides_are_left_out(runner, tmp_path, monkeypatch):
+@pytest.mark.parametrize("is_slow", [False, True])
+def test_inputs_that_rounding_decides_are_left_out(runner, tmp_path, monkeypatch, is_slow):
+    monkeypatch.setattr("pyported.migrate.verify.excuses._is_slow", lambda item: is_slow)
     monkeypatch.setattr(Draft, "_text", lambda self, name: "def chaos(x):\n    return x\n")
     chaos = "function x = chaos(x)\nfor k = 1:200\n  x = sin(40 * x);\nend\nend\n"
     files = {"chaos.m": chaos, "go.m": "chaos([0.31; 0.47]);\n"}

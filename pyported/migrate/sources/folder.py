@@ -127,8 +127,7 @@ class Folder:
         """Copies that share out the work, so that no file calls or quotes one of another part."""
         groups: list[set[str]] = []
         for name in dict.fromkeys([*self.calls, *self.drivers, *self.wanted]):
-            quoted = literal_text(self.sources[name]) if name in self.sources else ""
-            reach = self.with_callees([name, *(self.sources.keys() & re.findall(r"\w+", quoted))])
+            reach = self.reach(name)
             reach = reach.union(*(group for group in groups if reach & group))
             groups = [*filter(reach.isdisjoint, groups), reach]
         return [
@@ -140,6 +139,11 @@ class Folder:
             )
             for group in groups
         ]
+
+    def reach(self, name: str) -> set[str]:
+        """The file and those that it quotes, with all that they call."""
+        quoted = literal_text(self.sources[name]) if name in self.sources else ""
+        return self.with_callees([name, *(self.sources.keys() & re.findall(r"\w+", quoted))])
 
     def callees(self, name: str) -> list[str]:
         """What ``name`` calls, directly or not."""

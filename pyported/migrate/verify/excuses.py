@@ -161,8 +161,18 @@ class ExcuseFinder:
         )
 
     def rerun_nudged(self, items: Sequence[Input]) -> None:
-        """Learn what Octave does when the quick inputs move by rounding errors, in few jobs."""
+        """Learn what Octave does when the inputs move by rounding errors, in few jobs.
+
+        The slow ordinary ones for which there is time get their first nudge here, side by side.
+        """
         self._rerun([item for item in items if not _is_slow(item)], _NUDGES)
+        slow = []
+        for item in filter(_is_slow, items):
+            is_new = item.is_ordinary and not (self._nudges[item] or _has_no_arguments(item))
+            if item.run and is_new and self._seconds[item.function] <= _NUDGING_SECONDS:
+                self._seconds[item.function] += item.run.seconds
+                slow.append(item)
+        self._octave.runner.map(lambda item: self._rerun([item], 1), slow)
 
     def _rerun(self, items: Sequence[Input], count: int) -> None:
         """Bring each input up to ``count`` nudged runs."""

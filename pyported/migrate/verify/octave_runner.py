@@ -42,7 +42,7 @@ _ADDING = threading.Lock()
 class OctaveRunner:
     """Runs the original. ``answers`` are typed whenever it asks for input.
 
-    Several threads may use it, if no two of them run the same file.
+    Several threads may use it, if none of them runs a file that another is observing.
     """
 
     def __init__(self, runner: Runner, folder: Folder, answers: Sequence[str]) -> None:
