@@ -1,6 +1,7 @@
 """Migrate a whole source: each of its folders, and then the files that tell of them all."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from pyported.files.output_folder import OutputFolder
@@ -19,8 +20,10 @@ from pyported.migrate.output import (
 from pyported.migrate.output.helpers import helper_modules
 from pyported.migrate.output.layout import laid_out
 from pyported.migrate.output.manifest import manifests
+from pyported.migrate.output.report import load_page_makers
 from pyported.migrate.pipeline import MigrationSettings, Pipeline
 from pyported.migrate.sources import Folder
+from pyported.migrate.translate.draft import load_helpers
 from pyported.report.migration import Migration
 from pyported.runners import Runner
 
@@ -49,7 +52,10 @@ def migrate_source(
 
         # Those with the longest files come first, so that no core is left alone with one.
         queue = sorted(project.folders, key=_longest_file, reverse=True)
-        migrated = runner.map(migrate_folder, queue)
+        with ThreadPoolExecutor(1) as meanwhile:  # while Octave runs the originals
+            meanwhile.submit(load_helpers)
+            meanwhile.submit(load_page_makers)
+            migrated = runner.map(migrate_folder, queue)
         files = code_files(_in_order(migrated), settings.starter)
         files |= helper_modules(_in_order(migrated), output, settings.starter)
         if edited:

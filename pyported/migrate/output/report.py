@@ -8,7 +8,7 @@ from pyported.migrate import HELPERS, HELPERS_FILE
 from pyported.migrate.model import MigratedCourse, MigratedFile
 from pyported.migrate.output.alignment import Row, aligned
 from pyported.report.code import coloured_lines
-from pyported.report.html import render_page
+from pyported.report.html import compiled, render_page
 from pyported.report.migration import PassedOver, by_reason
 
 _TEMPLATE = Path(__file__).with_name("templates") / "migration.html"
@@ -23,6 +23,13 @@ class _Entry:
     original: tuple[str, ...]
     python: tuple[str, ...]
     rows: list[Row]
+
+
+def load_page_makers() -> None:
+    """Compile the template and the lexers, which takes longer than drawing most pages."""
+    compiled(_TEMPLATE)
+    for language in "octave", "python":
+        coloured_lines("", language)
 
 
 def report_text(course: MigratedCourse, activity: str) -> str:

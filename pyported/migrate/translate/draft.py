@@ -10,6 +10,7 @@ from typing import Self
 from pyported.migrate.sources import Folder, free_names
 from pyported.migrate.trace import Source, Trace
 from pyported.migrate.trace.figures import Clearing
+from pyported.migrate.translate import standalone
 from pyported.migrate.translate.builtins.plotting.display_only import without_display_values
 from pyported.migrate.translate.builtins.plotting.windows import with_figures
 from pyported.migrate.translate.causes import Causes
@@ -22,6 +23,12 @@ from pyported.observe.octave.figures import Site
 
 # Threads could not translate any faster together, so the translator need not be safe for them.
 _TRANSLATING = threading.Lock()
+
+
+def load_helpers() -> None:
+    """Read the helpers' definitions now, which takes longer than translating a short file."""
+    with _TRANSLATING:
+        standalone.definitions()
 
 
 class Draft:
