@@ -61,3 +61,17 @@ def test_python_notes_a_changed_argument_and_leaves_the_callers_alone(tmp_path):
     args = (float("nan"), {"x": []})
     assert PythonObserver(tmp_path).call("work", "f", args).observed.changed_arguments == [1]
     assert args[1] == {"x": []}
+
+
+def test_each_frame_of_an_animation_is_a_picture_of_its_own(tmp_path):
+    (tmp_path / "frames.py").write_text(
+        "import matplotlib.pyplot as plt\n"
+        "for draw in plt.semilogy, plt.plot:\n"
+        "    plt.clf()\n"
+        "    [line] = draw([1, 2], [3, 4])\n"
+        "plt.clf()\n"
+        "line.set_ydata([5, 6])\n"  # it is no longer shown
+    )
+    observer = PythonObserver(tmp_path, seconds=60, plots=True, renders=False)
+    seen = observer.script("frames", lambda namespace, section: {}).observed
+    assert (seen.error, len(seen.marks), seen.log_axes) == ("", 2, {1: "y", 2: ""})

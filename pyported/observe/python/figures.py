@@ -6,11 +6,14 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
@@ -48,7 +51,7 @@ class PythonFigures:
         self._is_graded = is_graded
         self._own_work = own_work
         self._drawing = False
-        self._pictures: dict[Axes, int] = {}
+        self._pictures = WeakKeyDictionary[Axes, int]()  # each frame of an animation has new axes
         self._count = 0
 
     def install(self, stack: ExitStack) -> None:
@@ -63,6 +66,7 @@ class PythonFigures:
             stack.enter_context(replaced(Axes, name, self._scale_spy(getattr(Axes, name))))
         if not self._is_graded:
             stack.enter_context(replaced(plt, "savefig", _check_format))
+            stack.enter_context(replaced(Figure, "clear", _without_new_ticks(Figure.clear)))
             for owner, name in _SETTERS:
                 stack.enter_context(replaced(owner, name, self._change_spy(getattr(owner, name))))
 
@@ -140,6 +144,16 @@ def _coordinates(artist: Any, data: tuple[Any, ...]) -> Any:
     if isinstance(artist, PathCollection | Polygon):
         return np.transpose(data[0])
     return data[0] if isinstance(artist, Line3D) and not data[1:] else data
+
+
+def _without_new_ticks(method: Callable[..., None]) -> Callable[..., None]:
+    """``Figure.clear`` gives new ticks to the axes that it discards: a third of a frame's time."""
+
+    def clear(*args: Any, **named: Any) -> None:
+        with replaced(Axis, "clear", lambda axis: None):
+            method(*args, **named)
+
+    return clear
 
 
 def _check_format(path: Any, **named: Any) -> None:
