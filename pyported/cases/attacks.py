@@ -73,11 +73,17 @@ def _tall(square: Array) -> Array:
     return np.vstack([square, np.flip(square[:1])])
 
 
+def _as_integers(array: Array) -> Array:
+    """``array`` as integers, if they can hold its numbers."""
+    fits = is_whole(array) and bool((np.abs(array) < 2.0**63).all())
+    return array.astype(int) if fits else array
+
+
 def as_python_holds(case: Case, args: Args, names: Sequence[str]) -> Args:
     """The Python arguments of one of those cases, in a form that Octave cannot tell apart."""
     changes: dict[str, Callable[[Array], Value]] = {
-        INTEGER_ARRAYS: lambda array: array.astype(int) if is_whole(array) else array,
-        LARGE_INTEGER_ARRAYS: lambda array: array.astype(int) if is_whole(array) else array,
+        INTEGER_ARRAYS: _as_integers,
+        LARGE_INTEGER_ARRAYS: _as_integers,
         LISTS: lambda array: array.tolist(),
     }
     held = list(args)
