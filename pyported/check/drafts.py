@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pyported.check.cases import PartRun
 from pyported.check.context import Context
-from pyported.check.octave_errors import UNDEFINED
 from pyported.results import Note, NoteKind
 from pyported.runners import Language
+from pyported.runners.model import UNDEFINED
 
 MAX_CALL_TEXT = 200
 

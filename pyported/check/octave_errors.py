@@ -8,7 +8,6 @@ from pyported.runners import Failure
 from pyported.syntax.lexer import TRIVIA, scan
 from pyported.syntax.octave import code_tokens
 
-UNDEFINED = re.compile(r"'(\w+)' undefined")
 _INVALID_CALL = re.compile(r"Invalid call to (\w+)")
 _UNSET_OUTPUT = re.compile(r"element number (\d+) undefined in return list")
 # What a word processor, a PDF or another keyboard layout puts in the place of ASCII.

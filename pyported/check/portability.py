@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from pyported.check.matlab_names import MATLAB_ONLY, may_be_matlab_function
-from pyported.check.octave_errors import UNDEFINED
 from pyported.check.octave_source import OctaveSource
 from pyported.results import Note, NoteKind
 from pyported.runners import Failure
 from pyported.runners.matlab.library import NEEDS_MATLAB
 from pyported.runners.matlab.readings import may_be_matlab
+from pyported.runners.model import UNDEFINED
 from pyported.runners.octave_packages import package_advice
 from pyported.syntax.calls import possible_calls
 from pyported.syntax.octave import code_tokens

@@ -1,5 +1,6 @@
 """What goes into a runner and what comes out."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeAlias
@@ -9,6 +10,7 @@ from pyported.values import Value
 Language: TypeAlias = Literal["octave", "python"]
 
 CUT_SHORT = "pyported:cut-short"  # the identifier of a failure that ended the whole job
+UNDEFINED = re.compile(r"'(\w+)' undefined")  # Octave's message for a name that it cannot find
 # Errors that no code raises on purpose: it cannot be read, lacks a name, or is still the starter.
 _ACCIDENTS = frozenset(
     {

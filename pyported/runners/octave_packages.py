@@ -14,7 +14,7 @@ from pathlib import Path
 from pyported.runners.current_folder import START
 from pyported.runners.installation import Octave, install_command
 from pyported.runners.matlab import library
-from pyported.runners.model import Job, Program
+from pyported.runners.model import UNDEFINED, Job, Program
 from pyported.runners.plotting import GRAPHICS
 from pyported.syntax.calls import loaded_packages, outside_calls, possible_calls
 from pyported.syntax.octave import words_in
@@ -34,7 +34,6 @@ _UNKNOWN_TO_OCTAVE = {
     "signal": "boxcar cohere csd dst dwt idst remez specgram tfe wconv wkeep wrev",
     "statistics": "bvncdf chi2test confusionchart fitgmdist fstat",
 }
-_UNDEFINED = re.compile(r"'(\w+)' undefined")
 _NAMED_IN_ERROR = re.compile(r"belongs to the (\w+) package|package (\w+) is not installed")
 _AUTOLOAD = re.compile(r"""autoload *\( *["'](\w+)""")
 
@@ -90,7 +89,7 @@ def package_named_in(message: str) -> str:
     message = " ".join(message.split())
     if named := _NAMED_IN_ERROR.search(message):
         return named[1] or named[2]
-    undefined = _UNDEFINED.match(message)
+    undefined = UNDEFINED.match(message)
     name = undefined[1] if undefined else ""
     return next((home for home, names in _UNKNOWN_TO_OCTAVE.items() if name in names.split()), "")
 
@@ -98,7 +97,7 @@ def package_named_in(message: str) -> str:
 def package_advice(message: str, line: str) -> str:
     """What to do about an error on this line, if a package would mend it. Otherwise empty."""
     message = " ".join(message.split())
-    undefined = _UNDEFINED.match(message)
+    undefined = UNDEFINED.match(message)
     name = undefined[1] if undefined else ""
     package = package_named_in(message)
     is_unset_variable = name in words_in(line) and name not in possible_calls(line)

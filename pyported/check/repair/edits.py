@@ -9,10 +9,11 @@ from enum import IntEnum, StrEnum
 from typing import NamedTuple, Protocol
 
 from pyported.runners import Failure
+from pyported.runners.model import UNDEFINED
 
 _MOST_REPEATS = 4
 _UNDEFINED = re.compile(
-    r"'(\w+)' undefined|Invalid call to (\w+)|(?:Name|UnboundLocal)Error: [^']*'(\w+)'"
+    rf"{UNDEFINED.pattern}|Invalid call to (\w+)|(?:Name|UnboundLocal)Error: [^']*'(\w+)'"
 )
 _TOKEN = re.compile(r"\d+\.\d+|\w+|[<>=!~+\-*/]=|\.[*/^]|\S")
 

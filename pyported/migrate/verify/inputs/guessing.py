@@ -1,7 +1,6 @@
 """Search for the likeliest guess at a file's inputs that the original accepts."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +11,7 @@ from pyported.cases import Args
 from pyported.cases.guesses import Guess, GuessSpace
 from pyported.migrate.sources.names import defined_names
 from pyported.migrate.verify.inputs.explorer import Exploration, Explorer
+from pyported.runners.model import UNDEFINED
 
 _ROUNDS = 6
 _BARREN_ROUNDS = 2  # in a row, that find no better guess
@@ -90,7 +90,7 @@ def _ranked(tried: Iterable[TriedGuess]) -> list[TriedGuess]:
 
 def _is_hopeless(ranked: Sequence[TriedGuess], explorer: Explorer) -> bool:
     """Whether the best guess stops at a name that nothing sets, which no argument can mend."""
-    missing = re.search(r"'(\w+)' undefined", ranked[0].run.error)
+    missing = UNDEFINED.search(ranked[0].run.error)
     if not missing or any(each.may_return for each in ranked):
         return False
     return not any(missing[1] in defined_names(source) for source in explorer.sources)
