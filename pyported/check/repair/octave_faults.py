@@ -70,9 +70,7 @@ def _wasted(block: Sequence[tree.Statement]) -> Iterator[Fault]:
     """Work whose result the very next use of its variable throws away."""
     for node in overwritten(tuple(block)):
         assert isinstance(node, tree.Assign)
-        jumps = (tree.Return, tree.Break, tree.Continue)
-        may_leave = any(isinstance(n, jumps) for each in block for n in tree.walk(each))
-        if isinstance(node.value, tree.Binary) and not may_leave:
+        if isinstance(node.value, tree.Binary):
             name = tree.root_name(node.targets[0])
             words = f"What line {node.line} puts in `{name}` is replaced before it is used."
             yield Fault(node.line, words, is_sure=False)

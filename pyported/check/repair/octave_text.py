@@ -182,8 +182,6 @@ class Scope:
 
     def placeholder_lines(self) -> set[int]:
         """Those that only give a variable a first value, which is replaced before it is used."""
-        if any(isinstance(each, tree.Return) for each in self.statements):
-            return set()
         dead = [each for each in overwritten(self.node.body) if isinstance(each, tree.Assign)]
         idle = {id(each) for each in dead if not isinstance(each.value, tree.Binary)}
         others = (each.line for each in self.statements if id(each) not in idle)
