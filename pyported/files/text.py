@@ -11,6 +11,11 @@ import webencodings
 # Control characters, line separators, marks that reverse the text, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+# After a separator inside a text: "=", or a sign that may lead to a call or a link. A number with a
+# word after it, as in "-2 for style (line 3)", is no formula. decision.js has the same pattern.
+_INNER_FORMULA = re.compile(
+    r'([;\t\n\r])(?=[\s"]*(?:=|[+\-@](?! *\d+(?:\.\d+)? +[a-zA-Z]{2})[^\n\r]*(?:[(|[#]|!\S)))'
+)
 
 
 def decode_text(data: bytes, keep_line_endings: bool = False) -> str:
@@ -43,9 +48,9 @@ def spreadsheet_text(text: str) -> str:
     """Put an apostrophe before what a spreadsheet would take for a formula.
 
     Some spreadsheets split at another separator than the file's, so a formula after one is
-    marked too.
+    marked too. Mere words and numbers there, as in "late; -2", can do no harm and stay as they are.
     """
-    text = re.sub(r"([;\t\n\r])(?=[\s\"]*[=+\-@])", r"\1'", text)
+    text = _INNER_FORMULA.sub(r"\1'", text)
     return f"'{text}" if _FORMULA.match(text) else text
 
 

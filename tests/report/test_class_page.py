@@ -248,8 +248,21 @@ def test_file_names_are_distinct_and_safe(students):
     assert all(0 < len(s.encode()) < 200 and not set(s) & set('./\\:*?"<>|\0') for s in stems)
 
 
-@given(st.text('=+-@a \t\n;,"', max_size=6), st.sampled_from(",;\t"))
-def test_no_name_becomes_a_formula_whichever_separator_a_spreadsheet_expects(name, separator):
+def cells_for(name, separator=","):
     text = grades_csv(make_roll([(name, name, PASSED)]))
-    cells = [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
-    assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)
+    return [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
+
+
+@given(st.text('=+-@a \t\n;,"', max_size=6), st.sampled_from(",;\t"))
+def test_no_name_becomes_a_formula_whichever_separator_a_spreadsheet_expects(start, separator):
+    for call in "SUM(A1)", "1+SUM (A1)", "app|topic!A1", "[other.xls]a!A1":
+        cells = cells_for(start + call, separator)
+        assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)
+    assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells_for(start))
+
+
+@pytest.mark.parametrize(
+    "text", ["late; -2", "ok; -2 for style (line 3); +1 bonus", "To do:\n- labels!\n- units; @Jo"]
+)
+def test_words_after_a_sign_stay_as_they_were_typed(text):
+    assert cells_for(text).count(text) == 2

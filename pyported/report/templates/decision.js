@@ -19,7 +19,8 @@ function remembered(storage, root, name) {
 
 function csvCell(text) {
   // As files.text.spreadsheet_text does, so that no cell is a formula.
-  const safe = text.replace(/([;\t\n\r])(?=[\s"]*[=+\-@])/g, "$1'").replace(/^(?=\s*[=+\-@＝＋－＠])/, "'");
+  const inner = /([;\t\n\r])(?=[\s"]*(?:=|[+\-@](?! *\d+(?:\.\d+)? +[a-zA-Z]{2})[^\n\r]*(?:[(|[#]|!\S)))/g;
+  const safe = text.replace(inner, "$1'").replace(/^(?=\s*[=+\-@＝＋－＠])/, "'");
   return `"${safe.replaceAll('"', '""')}"`;
 }
 
