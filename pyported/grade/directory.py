@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from pyported.errors import InputError
-from pyported.lms.model import HandIn, name_words
+from pyported.lms.model import HandIn, name_words, plain_id
 
 _SHOWN = 5
 
@@ -47,6 +47,6 @@ class Directory:
 
 def _loosely(key: str) -> str:
     """A spreadsheet drops the zeros that lead a number, and may add ".0"."""
-    key = key.strip().casefold().removeprefix("#")
-    number = re.fullmatch(r"0*(\d+)(\.0+)?", key)
+    key = plain_id(key.strip().casefold().removeprefix("#"))
+    number = re.fullmatch(r"0*(\d+)", key)
     return number[1] if number else key

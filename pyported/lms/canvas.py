@@ -9,7 +9,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pyported.files.entries import Entry
-from pyported.lms.model import Column, Download, HandIn, Member, Roster, cells_under, places_of
+from pyported.lms.model import (
+    Column,
+    Download,
+    HandIn,
+    Member,
+    Roster,
+    cells_under,
+    places_of,
+    plain_id,
+)
 
 TITLE = "Canvas"
 ANONYMOUS = "anon"  # stands for the name, and starts the id
@@ -144,7 +153,7 @@ def roster(header: list[str], rows: list[list[str]]) -> Roster | None:
     name, keys = cells_under(header, *_NAMES), cells_under(header, *_KEYS)
     user = folded.index("id")
     members = [
-        Member(number, ", ".join(name(row)), keys(row), row[user])
+        Member(number, ", ".join(name(row)), keys(row), plain_id(row[user]))
         for number, row in enumerate(rows)
         if row[user]
     ]

@@ -12,7 +12,7 @@ from pyported.lms import blackboard, canvas, folders, moodle
 from pyported.lms.columns import choose_column, named_column
 from pyported.lms.download import SYSTEMS, layout_of
 from pyported.lms.matching import Match, Matcher
-from pyported.lms.model import Column, Companion, HandIn, Lms, Member, Roster, read_number
+from pyported.lms.model import Column, Companion, HandIn, Lms, Member, Roster, plain_id, read_number
 from pyported.lms.table import CsvFile, parse_table
 
 _TITLE_ROWS = 10
@@ -163,8 +163,8 @@ class Gradebook:
         return self.table.with_rows(rows, quote_all=self.system is blackboard)
 
     def _identity(self, member: Member) -> list[str]:
-        """Ids have to go back exactly. A name is only for people, and must not be a formula."""
-        cells = [self._cell(member, at) for at in self.roster.identity]
+        """Ids go back as the LMS has them. A name is only for people, and must not be a formula."""
+        cells = [plain_id(self._cell(member, at)) for at in self.roster.identity]
         return [cell if cell in member.keys else spreadsheet_text(cell) for cell in cells]
 
     def _beside(self, member: Member, companion: Companion, grade: Grade) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pyported.lms.model import HandIn, Member, Roster, name_words, ordered_words
+from pyported.lms.model import HandIn, Member, Roster, name_words, ordered_words, plain_id
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,8 @@ class Matcher:
     def match(self, hand_in: HandIn) -> Match:
         if hand_in.layout == self.layout:
             return self._by_own_id(hand_in)
-        keyed = [member for key in hand_in.keys for member in self.by_key.get(key.casefold(), [])]
+        keys = (plain_id(key).casefold() for key in hand_in.keys)
+        keyed = [member for key in keys for member in self.by_key.get(key, [])]
         if keyed:
             return _only(_distinct(keyed), "id")
         # Work that came by e-mail joins an LMS's class in a folder named with that LMS's id.

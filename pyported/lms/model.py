@@ -127,7 +127,12 @@ def read_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if is_number else None
 
 
+def plain_id(text: str) -> str:
+    """An id without the decimals that a spreadsheet gives a number, as in ``4821.0``."""
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", text)
+
+
 def cells_under(header: Sequence[str], *titles: str) -> Callable[[Sequence[str]], tuple[str, ...]]:
     """A function that picks a row's filled cells under those titles that the header has."""
     places = places_of(header, *titles)
-    return lambda row: tuple(row[place] for place in places if row[place])
+    return lambda row: tuple(plain_id(row[place]) for place in places if row[place])

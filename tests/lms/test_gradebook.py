@@ -76,6 +76,15 @@ def test_canvas_gets_only_who_and_the_one_grade():
     assert (filled.problems, [member.id for member in filled.absent]) == ([], ["4821"])
 
 
+@pytest.mark.parametrize("saved", ["4823.0", "4823.00", '"4823,0"'])
+def test_an_id_that_a_spreadsheet_gave_decimals_is_matched_and_goes_back_whole(saved):
+    rows, filled = fill(CANVAS.replace("4823,00125", f"{saved},125.0"), "canvas", JANE)
+    assert (rows[1][1:3], rows[1][-1], filled.problems) == (["4823", "125"], "8.5", [])
+    table = f"Student ID,Grade\n{saved},{{}}\n"
+    for key in "4823", "4823.0":
+        assert fill(table, "folders", [(student("a", "a", key), 85)])[1].written == 1
+
+
 def test_a_canvas_group_is_pointed_out():
     rows, filled = fill(CANVAS, "canvas", [(student("4821", "team3"), 50)])
     assert given_to(rows, 1, -1) == {"4821": "5"}
