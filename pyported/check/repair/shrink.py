@@ -8,6 +8,7 @@ import numpy as np
 
 from pyported.assignments import Case
 from pyported.cases import Args
+from pyported.cases.invariants import Invariants
 from pyported.cases.literals import Literals
 from pyported.cases.properties import SharedProperties
 from pyported.check.answer import CallingConvention
@@ -35,6 +36,7 @@ class Shrinker:
         self._context = context
         self._cases = cases
         self._limits = limits
+        self._invariants = Invariants([cases.drawn[number].args for number in cases.returning])
         self._next_to: dict[str, PartCases] = {}  # by the literal of the larger case
 
     def shrunk(self, run: PartRun, number: int, convention: CallingConvention) -> PartRun | None:
@@ -61,10 +63,13 @@ class Shrinker:
         if key not in self._next_to:
             length = _length(case.args)
             shorter = (args for args in _simpler(case.args) if _length(args) < length)
-            inside = islice((each for each in shorter if not self._limits.broken_by(each)), _TRIES)
+            inside = islice(filter(self._is_inside, shorter), _TRIES)
             cases = [case.with_args(each) for each in sorted(inside, key=_length)]
             self._next_to[key] = solvable(self._context, self._cases, cases)
         return self._next_to[key]
+
+    def _is_inside(self, args: Args) -> bool:
+        return self._invariants.hold_in(args) and not self._limits.broken_by(args)
 
 
 def _kind(outcome: Outcome) -> object:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from pyported.assignments import Assignment, Case, Function, Mistake, Part, Row
@@ -232,6 +233,19 @@ def test_a_long_counterexample_is_shrunk_and_still_true(runner, tmp_path):
     assert float(example.expected) == pytest.approx(sum(x * x for x in v))
     assert float(example.actual) == pytest.approx(v[0] ** 2 + v[1] ** 2)
     assert "4 of 5 cases" in verdict.message
+
+
+def test_a_shrunk_counterexample_keeps_the_key_in_its_list(runner, tmp_path):
+    def keyed_cases(rng):
+        lists = [np.sort(rng.uniform(1, 99, size)) for size in (19, 20, 30, 31)]
+        return [Case(Row(v), float(v[-2])) for v in lists]
+
+    checker = make_checker(runner, tmp_path, keyed_cases)
+    [verdict] = check(checker, "def above(v, limit):\n    return -1\n", ".py").parts
+    inputs = verdict.counterexample.inputs
+    v = [float(x) for x in inputs["v"].partition("[")[2].partition("]")[0].split(",")]
+    assert len(v) < 19
+    assert float(inputs["limit"]) in v
 
 
 def test_passes_and_listed_mistakes_start_no_search(runner, tmp_path):
