@@ -87,3 +87,19 @@ def test_single_precision_from_a_file_must_be_widened_first(runner, tmp_path, mo
     namespace = {}
     exec(traced("load d.mat\nx = double(x); y = x / 3;"), namespace)
     assert namespace["y"].tolist() == [float(np.float32(x)) / 3 for x in (0.1, 0.2)]
+
+
+@pytest.mark.parametrize(
+    "args", ["[1 1 1], 1", "1, [1 1]", "[1 1], [1; 1]", "[1 1], 1, 0.1", "[], 1"]
+)
+def test_assert_of_unequal_sizes_fails_as_in_octave(args):
+    with pytest.raises(AssertionError):
+        variables(f"assert({args});")
+
+
+def test_assert_of_equal_sizes_passes_and_of_unequal_classes_is_refused():
+    assert variables("v = [1 2]; assert(v, 1:2); assert(v', [1; 2], 0.1); assert(v(1), 1); z = 1;")[
+        "z"
+    ]
+    with pytest.raises(Refusal, match="different classes"):
+        translated("assert(2 > 1, 1);")

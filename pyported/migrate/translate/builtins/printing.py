@@ -4,7 +4,7 @@ import ast
 import re
 
 from pyported.compat.formatting import CONVERSION, unescape
-from pyported.migrate.kinds import NOTHING, TEXT, Form, Kind, Type
+from pyported.migrate.kinds import NOTHING, SIZED_INTEGERS, TEXT, Form, Kind, Type
 from pyported.migrate.translate.builtins.context import require
 from pyported.migrate.translate.builtins.numerals import numbers_typed
 from pyported.migrate.translate.builtins.operands import line
@@ -15,11 +15,13 @@ from pyported.migrate.translate.emit.code import (
     call_code,
     code,
     constant,
+    same,
     statement,
     tuple_code,
 )
 from pyported.migrate.translate.emit.ops.convert import as_condition, as_int
 from pyported.migrate.translate.emit.ops.ranges import steps_of
+from pyported.migrate.translate.emit.ops.sizes import element_count, shape_code, sizes
 from pyported.migrate.translate.emit.ops.strings import (
     formatted,
     in_rounds,
@@ -192,15 +194,28 @@ def _assert(call: BuiltinCall) -> list[ast.stmt]:
         return [statement("assert {}, {}", as_condition(first), _message(rest))]
     if first.kind.type is Type.TEXT:
         return [statement("assert {} == {}", first, rest[0])]
+    same_size = _assert_same_size(first, rest[0])
     if len(rest) == 1:
-        return [statement("np.testing.assert_equal({}, {})", first, rest[0])]
+        types = {first.kind.type, rest[0].kind.type} - {Type.UNKNOWN}
+        if len(types) > 1 and types & {Type.BOOL, *SIZED_INTEGERS}:
+            raise call.refuse("of values of different classes, which Octave takes for unequal")
+        return [*same_size, statement("np.testing.assert_equal({}, {})", first, rest[0])]
     if rest[1].number is None and not call.scope.is_at_least(call.nodes[2], 0):
         require(call, "np.all({} >= 0)", rest[1], message="the tolerance must not be negative")
     # A negative tolerance is a relative one.
     relative = (rest[1].number or 0) < 0
     tolerances = (-(rest[1].number or 0), 0) if relative else (0, rest[1])
     template = "np.testing.assert_allclose({}, {}, rtol={}, atol={})"
-    return [statement(template, first, rest[0], *tolerances)]
+    return [*same_size, statement(template, first, rest[0], *tolerances)]
+
+
+def _assert_same_size(*sides: Code) -> list[ast.stmt]:
+    """NumPy compares one number with each element, and does not tell a row from a column."""
+    if any(side.kind.form is Form.ANY for side in sides):
+        first, second = map(element_count, sides)
+    else:
+        first, second = (shape_code(sizes(side)) for side in sides)
+    return [] if same(first, second) else [statement("assert {} == {}", first, second)]
 
 
 @table.builtin("input")
