@@ -23,7 +23,7 @@ _ONE = tree.Number("1")
 _SIZE_QUERIES = frozenset({"length", "numel", "size", "isempty", "rows", "columns"})
 
 
-def _terms(node: tree.Expression, products: bool = True) -> Iterator[tree.Name]:
+def terms_of(node: tree.Expression, products: bool = True) -> Iterator[tree.Name]:
     """The names that ``node`` adds up, lists or ranges over.
 
     With ``products``, factors count too. Without, an array that is indexed counts instead.
@@ -32,14 +32,14 @@ def _terms(node: tree.Expression, products: bool = True) -> Iterator[tree.Name]:
         case tree.Name():
             yield node
         case tree.Binary(op, left, right) if op in ("+", "-") or (products and op in "*.*.^"):
-            yield from _terms(left, products)
-            yield from _terms(right, products)
+            yield from terms_of(left, products)
+            yield from terms_of(right, products)
         case tree.Index(tree.Name() as array) if not products:
             yield array
         case tree.Range() | tree.Unary("-") | tree.Transpose() | tree.Matrix():
             for child in tree.children(node):
                 assert isinstance(child, tree.Expression)
-                yield from _terms(child, products)
+                yield from terms_of(child, products)
 
 
 def _summands(node: tree.Expression) -> Iterator[tree.Name]:
@@ -122,7 +122,7 @@ class Usage:
             arg.id for arg in self._subscripts(self._nodes) if isinstance(arg, tree.Name)
         }
         # The variables whose values flow into an index, a size or a range of integers.
-        self.counts = self._flowing_into(self._count_places(tree.Range), _terms)
+        self.counts = self._flowing_into(self._count_places(tree.Range), terms_of)
 
     @cached_property
     def values(self) -> dict[str, list[tree.Expression]]:
@@ -247,7 +247,7 @@ class Usage:
             for node in tree.walk(within)
             if not (isinstance(node, tree.Index) and root_name(node.base) in handles)
         ]
-        return any(term.id == name for arg in self._subscripts(nodes) for term in _terms(arg))
+        return any(term.id == name for arg in self._subscripts(nodes) for term in terms_of(arg))
 
     def only_indexes(self, name: str) -> bool:
         """Whether ``name`` is read as an index, and otherwise only to be counted or stepped."""
@@ -291,10 +291,10 @@ class Usage:
                     roles |= {id(target): "neutral" for target in node.targets}
                     if isinstance(first, tree.Name):
                         terms = (
-                            term for term in _terms(value, False) if not others or term != first
+                            term for term in terms_of(value, False) if not others or term != first
                         )
                         roles |= dict.fromkeys(map(id, terms), first)
-        indices = (term for arg in self._subscripts(self._nodes) for term in _terms(arg, False))
+        indices = (term for arg in self._subscripts(self._nodes) for term in terms_of(arg, False))
         return roles | dict.fromkeys(map(id, indices), "index")
 
     def outputs_asked(self, name: str) -> set[int]:
