@@ -35,6 +35,9 @@ SOLVERS = {
     **dict.fromkeys("integral2 integral3 dblquad triplequad quad2d".split(), "integral"),
 }
 
+# Octave's functions for random numbers. An observation names one by its place here.
+GENERATORS = ("rand", "randn", "randi", "randperm")
+
 # The kind of a PlottedSeries that holds one new coordinate for something drawn earlier.
 CHANGE = "change of data"
 
@@ -99,6 +102,9 @@ class Observation:
     # share of their size; and why it could not take over the next one, if it tried.
     solver_gaps: dict[str, float] = field(default_factory=dict)
     solver_fault: str = ""
+    # Octave only: a row for each run of draws from one distribution. It holds the count of draws at
+    # the run's end, the place in GENERATORS, and the least and greatest of any whole numbers.
+    distributions: NDArray[np.float64] = field(default_factory=lambda: np.zeros((0, 4)))
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,10 @@ RECORDED = "recorded"
 SAME_NUMBER = Tolerance(rtol=1e-7)
 
 
+class ReplayError(Exception):
+    """The Python asked for something that Octave did not."""
+
+
 @dataclass(frozen=True)
 class PortCall:
     """How to run Python that pyported did not write. A function's place is its path and name."""

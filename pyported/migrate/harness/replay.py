@@ -1,6 +1,5 @@
 """Give Python the random numbers that Octave drew, its optima and the limits of its axes."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -15,13 +14,10 @@ from pyported.observe.model import Observation, Search
 from pyported.observe.python import replaced
 from pyported.observe.snapshot import snapshot
 from pyported.optimize.catalog import OPTIMIZERS
-from pyported.values import Array
 
+from .draws import DrawReplay
+from .model import ReplayError
 from .solutions import SolutionReplay
-
-
-class ReplayError(Exception):
-    """The Python asked for something that Octave did not."""
 
 
 class Replay:
@@ -33,39 +29,19 @@ class Replay:
     def __init__(self, expected: Observation, with_scipy: bool = False) -> None:
         self._with_scipy = with_scipy
         self._expected = expected
-        self._count = 0  # of random numbers asked for
-        self._misfit = ""  # the first call that could not have given Octave's numbers
+        self.draws = DrawReplay(expected)
         self.searches: list[Search] = []
         # The two optimizers take different paths, so nothing along them is recorded or replayed.
         self.searching = False
         self.solutions = SolutionReplay(expected.solutions, self)
 
-    @property
-    def drawn(self) -> Array:
-        """Those of Octave's random numbers that Python has used."""
-        return self._expected.draws[: self._count]
-
-    @property
-    def draw_error(self) -> str:
-        """After the run: an error if Python was given a number that its call cannot give.
-
-        With unequal counts there is none, as the numbers may then have gone to the wrong calls.
-        """
-        if self._misfit and self._count == self._expected.draws.size:
-            return f"{ValueError.__name__}: {self._misfit}"
-        return ""
-
     @contextmanager
     def installed(self) -> Iterator[None]:
-        generators: dict[str, Callable[..., Any]] = {
-            "rand": self._rand,
-            "randn": self._randn,
-            "randint": self._randint,
-            "permutation": lambda count: self._draw_whole(count) - 1,
-        }
         with ExitStack() as stack:
-            for name, generator in generators.items():
-                stand_in = self._unless_searching(getattr(np.random, name), generator)
+            for name in ("rand", "randn", "randint", "permutation"):
+                stand_in = self._unless_searching(
+                    getattr(np.random, name), getattr(self.draws, name)
+                )
                 stack.enter_context(replaced(np.random, name, stand_in))
             for name in OPTIMIZERS:
                 real = getattr(optimize, name)
@@ -87,42 +63,6 @@ class Replay:
         self, real: Callable[..., Any], replayed: Callable[..., Any]
     ) -> Callable[..., Any]:
         return lambda *args, **named: (real if self.searching else replayed)(*args, **named)
-
-    def _draw(self, shape: tuple[int, ...]) -> Any:
-        start, self._count = self._count, self._count + int(math.prod(shape))
-        if self._count > self._expected.draws.size:
-            raise ReplayError("it draws more random numbers than Octave did")
-        numbers = self._expected.draws[start : self._count]
-        return numbers.reshape(shape, order="F").copy() if shape else float(numbers[0])
-
-    def _rand(self, *shape: int) -> Any:
-        numbers = self._draw(shape)
-        self._check("rand", numbers, (numbers >= 0) & (numbers <= 1))
-        return numbers
-
-    def _randn(self, *shape: int) -> Any:
-        return self._draw(shape)
-
-    def _randint(self, low: Any, high: Any = None, size: Any = None) -> Any:
-        if high is None:
-            low, high = 0, low
-        start, whole = self._count, self._draw_whole(size)
-        # Octave's stand-in for `randi` accepts an empty range, so that shows no fault.
-        if np.ndim(low) == np.ndim(high) == 0 and low < high:
-            numbers = self.drawn[start:]
-            fits = (numbers >= low) & (numbers < high) & (numbers == np.floor(numbers))
-            self._check(f"randint({low}, {high})", numbers, fits)
-        return whole
-
-    def _check(self, call: str, numbers: Any, fits: Any) -> None:
-        if not self._misfit and not np.all(fits):
-            number = np.ravel(numbers)[np.argmin(np.ravel(fits))]
-            self._misfit = f"np.random.{call} cannot give {number:g}, which Octave drew"
-
-    def _draw_whole(self, size: Any) -> Any:
-        if size is None:
-            return int(self._draw(()))
-        return self._draw(tuple(np.atleast_1d(size))).astype(int)
 
     def _optimize(
         self,

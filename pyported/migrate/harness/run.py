@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from pyported.compat import GLOBALS
 from pyported.observe.model import PythonRun
 from pyported.observe.python.observer import PythonObserver
@@ -52,8 +54,8 @@ def run_trial(
         else:
             edit = partial(with_constants, constants=trial.constants)
             run = observer.script(trial.module, partial(_variables, trial), edit)
-    observed = replace(run.observed, searches=replay.searches, draws=replay.drawn)
-    observed = replace(observed, error=observed.error or replay.draw_error)
+    observed = replace(run.observed, searches=replay.searches, draws=replay.draws.drawn)
+    observed = replace(observed, error=observed.error or replay.draws.error)
     solutions = replay.solutions
     observed = replace(observed, solver_gaps=solutions.gaps, solver_fault=solutions.fault)
     return replace(run, observed=observed)
@@ -63,7 +65,7 @@ def _variables(trial: Trial, namespace: dict[str, Any], section: int) -> dict[st
     """The variables that Octave noted for this section, with Octave's names and index bases."""
     noted = next(iter(trial.expected.sections[section:]), {})
     return {
-        name: namespace[own] + offset if offset else namespace[own]
+        name: np.add(namespace[own], offset) if offset else namespace[own]
         for name, (own, offset) in trial.variables.items()
         if own in namespace and name in noted
     }

@@ -15,8 +15,7 @@ from pyported.cases.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE
 from pyported.cases.rounding import nudged
 from pyported.migrate import HELPERS
 from pyported.migrate.harness.judge import FALLS_SHORT, PRINTED_NUMBERS, Judgement, gap, judge
-from pyported.migrate.harness.model import Trial
-from pyported.migrate.harness.replay import ReplayError
+from pyported.migrate.harness.model import ReplayError, Trial
 from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.inputs.explorer import Explorer
 from pyported.migrate.verify.inputs.function_inputs import FEWER_OUTPUTS

@@ -13,6 +13,7 @@ import numpy as np
 from pyported.observe.model import (
     BLOCKS,
     CURVE_POINTS,
+    GENERATORS,
     GRAPHICS_HANDLE,
     GRID_POINTS,
     HANDLE_STEP,
@@ -31,8 +32,10 @@ from pyported.runners import Call, Failure, Job, Outcome, Program, Runner, read_
 from pyported.runners.matlab.library import as_written
 from pyported.runners.plotting import ALL_ARRANGING, ALL_DRAWING, RETURNING_HANDLES
 from pyported.syntax.octave import code_tokens
-from pyported.values import Value
+from pyported.values import Array, Value
+from pyported.values.containers import cell_row
 from pyported.values.fingerprint import fingerprint
+from pyported.values.text import octave_literal
 
 # Put this statement in a script wherever its variables are to be noted. Its end needs none.
 END_OF_SECTION = "__watch_section__ (); "
@@ -48,6 +51,7 @@ _SHOWING_THE_MANUAL = ("doc", "help", "lookfor")
 _CONSTANTS = {
     "BLOCKS": BLOCKS,
     "CURVE_POINTS": CURVE_POINTS,
+    "GENERATORS": octave_literal(cell_row(GENERATORS)),
     "GRAPHICS_HANDLE": GRAPHICS_HANDLE,
     "GRID_POINTS": GRID_POINTS,
     "HANDLE_STEP": HANDLE_STEP,
@@ -143,6 +147,7 @@ class OctaveObserver:
             marks=figures.series,
             searches=[_search(*details) for details in events["search"]],
             draws=np.ravel(seen["draws"]),
+            distributions=_joined(np.reshape(seen["distributions"], (-1, 4))),
             error=error,
             deliberate=deliberate,
             displayed=[snapshot(value) for [value] in events["display"] if not is_handle(value)],
@@ -229,6 +234,14 @@ def _changes(sections: list[Any]) -> list[dict[str, Value]]:
         changes.append({name: section[name] for name in now if now[name] != before.get(name)})
         before = now
     return changes + sections[-1:]
+
+
+def _joined(calls: Array) -> Array:
+    """``Observation.distributions``, from a row for each call that starts with its own count."""
+    rows = np.column_stack([np.cumsum(calls[:, 0]), calls[:, 1:]])
+    is_last = np.ones(len(rows), bool)
+    is_last[:-1] = np.any(rows[:-1, 1:] != rows[1:, 1:], axis=1)
+    return rows[is_last]
 
 
 def _search(start: Value, options: Value, at_start: Any, cost: Value, outputs: Any) -> Search:

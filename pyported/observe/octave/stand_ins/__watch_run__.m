@@ -1,7 +1,8 @@
 function seen = __watch_run__ (name, count, answers, seed, varargin)
   % Call a function for `count` outputs or, if `count` is negative, run a script. Say what it did.
   global __watch_events__ __watch_draws__ __watch_searching__ __watch_answers__
-  __watch_events__ = __watch_draws__ = {};
+  __watch_events__ = {};
+  __watch_draws__ = cell (2, 0);
   global __watch_ticks__ __watch_started__
   __watch_ticks__ = 0;
   __watch_started__ = [];
@@ -25,7 +26,8 @@ function seen = __watch_run__ (name, count, answers, seed, varargin)
   seen.seconds = cputime () - started;
   seen.files = __watch_plain__ (__watch_files__ (folder, before), false);
   seen.events = __watch_events__;
-  seen.draws = vertcat (__watch_draws__{:});
+  seen.draws = vertcat (__watch_draws__{1, :});
+  seen.distributions = vertcat (zeros (0, 4), __watch_draws__{2, :});
 end
 
 function run_script (__watch_name__)

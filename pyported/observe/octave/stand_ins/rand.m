@@ -3,6 +3,6 @@ function numbers = rand (varargin)
     builtin ("rand", varargin{:});
     numbers = [];
   else
-    numbers = __watch_random__ (builtin ("rand", varargin{:}));
+    numbers = __watch_random__ (builtin ("rand", varargin{:}), "rand");
   end
 end

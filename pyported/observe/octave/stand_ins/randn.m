@@ -3,6 +3,6 @@ function numbers = randn (varargin)
     builtin ("randn", varargin{:});
     numbers = [];
   else
-    numbers = __watch_random__ (builtin ("randn", varargin{:}));
+    numbers = __watch_random__ (builtin ("randn", varargin{:}), "randn");
   end
 end
