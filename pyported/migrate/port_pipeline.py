@@ -59,6 +59,7 @@ class PortPipeline(Pipeline):
 
     1. Gather inputs, as a migration does. No port was made from them, so all of them test it.
     2. Choose each function's calling convention: the first under which it is equal to Octave.
+       For a script, find the indices that count from 0.
     3. Compare, and add inputs for the lines that none ran, in either language. A port may lack a
        branch altogether, which only the original's coverage shows.
     4. Shrink an input that differs, find the line at fault, and give each file its verdict.
@@ -71,6 +72,10 @@ class PortPipeline(Pipeline):
         names = [name for name in self.functions if port.can_run(name)]
         for name in names:
             port = port.with_convention(name, self._best_convention(port, name))
+        for script in filter(self._folder.is_script, port.copies):
+            own = (each for each in self._compare(port) if each.input.function == script)
+            runs = [(each.test.trial.expected, each.python.observed) for each in own]
+            port = port.with_indices_of(script, runs)
         covered = lines_run(self._compare(port))
         add_covering_inputs(self._python, self.input_set, port, names, covered)
         unreached = {name: self._unreached(port, name) for name in names}

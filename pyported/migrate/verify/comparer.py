@@ -65,6 +65,7 @@ def _code(draft: PythonCode, entry: str) -> str:
     if isinstance(draft, Port):
         # One of our callers may call any function of the port.
         texts = [draft.texts[entry]] if entry in draft.copies else list(draft.texts.values())
-        return "\n".join([*texts, repr(draft.conventions.get(entry))])
+        conventions = draft.conventions.get(entry), draft.counted_from_zero.get(entry) or None
+        return "\n".join([*texts, repr(conventions)])
     texts = [draft.texts[name] for name in draft.needs(entry)]
     return "\n".join([*texts, repr(draft.translations[entry].signature)])

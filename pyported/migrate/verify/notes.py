@@ -47,6 +47,8 @@ def _about_port(name: str, port: Port) -> Iterator[FileNote]:
         yield FileNote("convention", f"the one in {used} was compared, not {', '.join(others)}")
     if name in port.conventions and (phrases := port.conventions[name].describe()):
         yield FileNote("convention", f"it was called with {'; '.join(phrases)}")
+    if indices := port.counted_from_zero.get(name):
+        yield FileNote("convention", f"it counts {', '.join(indices)} from 0")
 
 
 def _about_lines(name: str, draft: Draft) -> Iterator[FileNote]:

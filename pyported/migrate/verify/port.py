@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Self, TypeAlias
@@ -21,6 +21,7 @@ from pyported.migrate.translate.arguments import python_argument
 from pyported.migrate.translate.draft import Draft
 from pyported.migrate.translate.model import Refusal, Translation
 from pyported.migrate.verify.inputs import Input, InputSet
+from pyported.migrate.verify.port_indices import indices_in_octave, indices_in_python, is_one_less
 from pyported.observe.model import Observation
 from pyported.observe.python.coverage import module_of
 from pyported.recording import RecordedCall
@@ -98,6 +99,7 @@ class Port:
         self.files = dict(files)
         self.refusals: dict[str, Refusal] = {}
         self.conventions: dict[str, PortConvention] = {}
+        self.counted_from_zero: dict[str, list[str]] = {}  # each script's indices, if they are
         self._folder = folder
         self._code = code
         self._input_set = input_set
@@ -170,6 +172,25 @@ class Port:
     def with_convention(self, name: str, convention: PortConvention) -> Self:
         changed = copy.copy(self)
         changed.conventions = self.conventions | {name: convention}
+        return changed
+
+    def with_indices_of(self, script: str, runs: Iterable[tuple[Observation, Observation]]) -> Self:
+        """A copy in which the script's indices count from 0, if they do so in one of its runs.
+
+        Each run is Octave's and the port's. An index must serve as one in both languages, so that
+        a wrong one shows in what it selects.
+        """
+        nodes = (node for each in self.statements(script) for node in ast.walk(each))
+        in_port, variables = indices_in_python(nodes), self._shared_variables(script)
+        shifted = set()
+        for octave, python in runs:
+            for wanted, found in zip(octave.sections[-1:], python.sections[-1:], strict=False):
+                indices = indices_in_octave(self._folder.sources[script].tree, wanted)
+                for name in indices & variables.keys() & wanted.keys() & found.keys():
+                    if variables[name][0] in in_port and is_one_less(found[name], wanted[name]):
+                        shifted.add(name)
+        changed = copy.copy(self)
+        changed.counted_from_zero = self.counted_from_zero | {script: sorted(shifted)}
         return changed
 
     def possible_conventions(self, name: str, inputs: Sequence[Input]) -> Iterator[PortConvention]:
@@ -255,7 +276,12 @@ class Port:
         uncompared = uncompared_variables(code)
         respelt = {loose(name): name for name in sorted(stored - used)}
         own = {name: name if name in stored else respelt.get(loose(name)) for name in used}
-        return {name: (found, 0) for name in sorted(used - uncompared) if (found := own[name])}
+        shifted = self.counted_from_zero.get(script, ())
+        return {
+            name: (found, int(name in shifted))
+            for name in sorted(used - uncompared)
+            if (found := own[name])
+        }
 
     def statements(self, name: str) -> list[ast.stmt]:
         """A script's code, or a function's with that of the helpers in its file."""

@@ -4,8 +4,6 @@ import ast
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from pyported.check.repair.python_text import FunctionText
 from pyported.migrate.harness.judge import value_difference
 from pyported.migrate.harness.model import PortCall
@@ -13,13 +11,13 @@ from pyported.migrate.trace.model import Source, runs
 from pyported.migrate.verify.comparer import Comparison
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.migrate.verify.port import Port, uncompared_variables
+from pyported.migrate.verify.port_indices import indices_in_python, is_one_less
 from pyported.migrate.verify.python_runner import PythonRunner
 from pyported.observe.octave.observer import END_OF_SECTION
 from pyported.syntax import tree
-from pyported.syntax.python import loose, names_in
+from pyported.syntax.python import loose
 from pyported.syntax.splicing import spliced
 from pyported.values import Value
-from pyported.values.predicates import is_numeric_array
 
 
 def first_unlike_variable(
@@ -39,11 +37,12 @@ def first_unlike_variable(
         found = {trial.variables[each][0]: value for each, value in found.items()}
     skipped = {*uncompared_variables(octave.sources[name].tree), *trial.left_out}
     respelt = {loose(each): each for each in wanted}
+    indices = indices_in_python(code.nodes)
     for own in sorted(found.keys() & lines.keys(), key=lines.__getitem__):
         original = own if own in wanted else respelt.get(loose(own))
         if not original or original in skipped:
             continue
-        if _is_an_index(own, code) and _is_one_less(found[own], wanted[original]):
+        if own in indices and is_one_less(found[own], wanted[original]):
             continue
         if difference := value_difference(original, wanted[original], found[own]):
             return lines[own], difference
@@ -69,20 +68,6 @@ def _last_assignments(code: FunctionText, ran: Collection[int]) -> dict[str, int
                 if isinstance(each, ast.Name):
                     lines[each.id] = node.lineno
     return lines
-
-
-def _is_an_index(name: str, code: FunctionText) -> bool:
-    """Whether the variable is inside a subscript, or 1 is added to it somewhere."""
-    for node in code.nodes:
-        match node:
-            case ast.Subscript(_, inner) | ast.BinOp(inner, ast.Add(), ast.Constant(1)):
-                if name in names_in(inner):
-                    return True
-    return False
-
-
-def _is_one_less(found: Value, wanted: Value) -> bool:
-    return is_numeric_array(wanted) and not value_difference("", np.subtract(wanted, 1.0), found)
 
 
 def _variables_in_octave(shown: Comparison, octave: OctaveRunner) -> dict[str, Value]:
