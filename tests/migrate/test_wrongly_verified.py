@@ -45,6 +45,31 @@ def test_two_data_files_from_above_do_not_become_one(tmp_path, paths):
     assert folder.sources["s"].text == f"p = load('x.txt');\nq = load('{paths[1]}');\n"
 
 
+DATA = {"v1/d.txt": "1", "v2/d.txt": "2", "w/read.m": "function d = read()\nd = load('d.txt');"}
+
+
+def test_each_use_of_a_name_reads_the_data_on_the_path_at_that_time(runner, tmp_path):
+    scripts = {
+        "w/one.m": "addpath('../v1');\ny = 10 * read();\n",
+        "w/two.m": "addpath('../v2');\nload d.txt\ny = 10 * d;\n",
+        "w/both.m": "addpath ../v1\ny = load('d.txt');\naddpath ../v2\ny += 10 * load('d.txt');\n",
+    }
+    assert migrate_all(runner, tmp_path, DATA | scripts).verified
+    for script, value in ("one", 10), ("two", 20), ("both", 21):
+        check = f"import runpy; assert runpy.run_path('{script}.py')['y'] == {value}"
+        subprocess.run([sys.executable, "-c", check], cwd=tmp_path / "out", check=True)
+
+
+def test_a_line_that_reads_two_data_files_needs_one_script_named(tmp_path):
+    scripts = {f"w/s{n}.m": f"addpath('../v{n}');\ny = read();\n" for n in "12"}
+    write(tmp_path, DATA | scripts)
+    with pytest.raises(InputError, match=r"read\.m reads d\.txt, which is v1/d\.txt .*--script"):
+        find_folders(tmp_path, tmp_path / "out")
+    for n in "12":
+        [folder] = find_folders(tmp_path, tmp_path / "out", [tmp_path / f"w/s{n}.m"])
+        assert folder.data == {"d.txt": n.encode()}
+
+
 NOISY = "n = 12;\nfprintf('det %.6g, total %d\\n', det(hilb(12)) * 1e78, n * 3);"
 NOISY_PORT = """from scipy.linalg import hilbert
 n = 12
@@ -54,6 +79,8 @@ DISPLAY = "function NAME(x)\ndisp(x * 2e-12);\nend"
 RESIDUAL = "function NAME(x)\nfprintf('%g %g\\n', x, (x + 0.1) * 3 - 3 * x - 0.3);\nend"
 SAVE = "x = [1 2 3];\nsave('NAME.txt', 'x');"
 DICE = "d = randi(6, 1, 99);"
+FIND = "v = [1 5 7];\nk = find(v > 2, 1);\ny = v(k);"
+FOUND = "v = np.array([1, 5, 7])\nk = np.argmax(v > 2)"
 # The original, the port, and its status.
 PORTS = {
     "tiny": ("h = 6.626e-34;", "h = 5e-12", "differs"),
@@ -63,6 +90,21 @@ PORTS = {
     "dice": (DICE, "d = np.random.randint(1, 6, 99)", "differs"),
     "dice_right": (DICE, "d = np.random.randint(1, 7, 99)", "verified"),
     "uniform": ("d = randn(1, 99);", "d = np.random.rand(99)", "differs"),
+    "normal": ("d = rand(1, 9);", "d = np.random.randn(9)", "differs"),
+    "dice_wide": (DICE, "d = np.random.randint(0, 8, 99)", "differs"),
+    "dice_narrow": ("d = randi(1e6);", "d = np.random.randint(1, 10**6)", "differs"),
+    "dice_low": (DICE, "d = np.random.randint(6, size=99)", "differs"),
+    "dice_shifted": (DICE, "d = np.random.randint(6, size=99) + 1", "verified"),
+    "shuffle": ("d = randperm(9);", "d = np.random.randint(1, 10, 9)", "differs"),
+    "index": (FIND, f"{FOUND}\ny = v[k]", "verified"),
+    "indices": (
+        "v = [1 5 7];\nk = find(v > 2);\ny = v(k);",
+        "v = [1, 5, 7]\nk = [1, 2]\ny = np.array(v)[k]",
+        "verified",
+    ),
+    "index_misused": (FIND, f"{FOUND}\ny = v[k + 1]", "differs"),
+    "index_shown": (f"{FIND}\ndisp(k)", f"{FOUND}\ny = v[k]\nprint(k)", "differs"),
+    "no_index": (FIND.replace("v(k)", "5"), f"{FOUND}\ny = v[k]", "differs"),
     "unreplayed": (
         "a = randn(1, 99);\nb = rand(1, 99);",
         "a = np.random.normal(size=99)\nb = np.random.rand(99)",

@@ -92,6 +92,11 @@ class Listing:
             if entry.name and (reason := self._why_left_out(entry) or self._add(entry)):
                 self.left_out[entry.path] = reason
 
+    @cached_property
+    def folders(self) -> list[str]:
+        """The places that hold code or data."""
+        return sorted({*self.code, *map(_folder_of, self.data)})
+
     def places(self) -> list[str]:
         """The folders to migrate: all, or those that hold the most graded functions."""
         if not self._assignment:

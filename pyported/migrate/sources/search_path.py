@@ -33,19 +33,24 @@ class SearchPath:
         for node in tree.walk(source.tree) if "addpath" in free_names(source) else ():
             call = call_of(node)
             if call and call.base == tree.Name("addpath"):
-                named = [
-                    place for arg in call.args for place in self._places_named(_path(arg), start)
-                ]
-                new = [place for place in dict.fromkeys(named) if place != self.places[0]]
-                self.places = [place for place in self.places if place not in new]
-                position = len(self.places) if tree.String("-end") in call.args else 1
-                self.places[position:position] = new
+                self.follow(call, start)
+
+    def follow(self, call: tree.Index, start: str) -> None:
+        """Follow one call of ``addpath`` or ``rmpath``."""
+        named = [place for arg in call.args for place in self._places_named(_path(arg), start)]
+        new = [place for place in dict.fromkeys(named) if place != self.places[0]]
+        self.places = [place for place in self.places if place not in new]
+        if call.base == tree.Name("addpath"):
+            position = len(self.places) if tree.String("-end") in call.args else 1
+            self.places[position:position] = new
 
     def find(self, name: str, caller_place: str) -> CodeFile | None:
         """The file that Octave would call from a file of ``caller_place``."""
         code = self._listing.code
         private = (file for file in code.get(caller_place, ()) if file.is_private)
-        public = (file for place in self.places for file in code[place] if not file.is_private)
+        public = (
+            file for place in self.places for file in code.get(place, ()) if not file.is_private
+        )
         return next((f for files in (private, public) for f in files if f.name == name), None)
 
     def nearest(self, candidates: list[CodeFile]) -> CodeFile | None:
@@ -64,7 +69,7 @@ class SearchPath:
         for path in filter(None, re.split("[:;]", paths.replace("\\", "/"))):
             whole = posixpath.normpath(f"{start}./{path.removesuffix(_AND_BELOW)}")
             wanted = f"{whole}/".removeprefix("./").lower()
-            for place in sorted(self._listing.code):
+            for place in self._listing.folders:
                 is_below = path.endswith(_AND_BELOW) and place.lower().startswith(wanted)
                 if is_below or place.lower() == wanted:
                     yield place

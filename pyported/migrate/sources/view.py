@@ -16,6 +16,7 @@ from pyported.migrate.sources.folder import Folder, is_mentioned
 from pyported.migrate.sources.listing import CodeFile, Listing
 from pyported.migrate.sources.names import free_names, imports, literal_text, mentions, without_run
 from pyported.migrate.sources.octave_names import OctaveNames
+from pyported.migrate.sources.path_data import told_apart
 from pyported.migrate.sources.search_path import SearchPath
 from pyported.migrate.trace import Source
 from pyported.syntax import ParseError
@@ -349,12 +350,19 @@ class FolderView:
         texts = (literal_text(folder.sources[name]) for name in involved & folder.sources.keys())
         words = "\n".join(texts)
         named = [e for e in self._course.listing.data if is_mentioned(e.path, words)]
+        found = defaultdict[str, dict[str, Entry]](dict)  # by name, and then by place
         for place in self.search_path.places:
             for entry in named:
                 path = entry.path.removeprefix(place)
                 is_near = entry.path.startswith(place) and _is_named_in_folder(path, words)
                 if is_near and not entry.obstacle:
-                    self._add_file(path, entry)
+                    found[path][place] = entry
+        for path, rivals in found.items():
+            copies = {path: next(iter(rivals.values()))}
+            if len(rivals) > 1 and self.place not in rivals:
+                copies |= told_apart(folder, self._setup_path, path, rivals)
+            for copy, entry in copies.items():
+                self._add_file(copy, entry)
         _add_supplied_data(folder, self._course.supplied, words)
 
 
