@@ -14,10 +14,10 @@ def xlsread(path: str) -> tuple[NDArray[np.float64], NDArray[np.object_], NDArra
 
     An empty cell is NaN among the numbers and the cells, and a date raises an error.
     """
-    from pyported.loading.workbook import sheets
+    from pyported.files.workbooks import sheets_within_limits
 
-    with Path(path if Path(path).suffix else f"{path}.xlsx").open("rb") as stream:
-        rows = next(iter(sheets(stream).values()))
+    workbook = Path(path if Path(path).suffix else f"{path}.xlsx").read_bytes()
+    rows = next(iter(sheets_within_limits(workbook).values()))
     texts = cell_table([[cell if isinstance(cell, str) else "" for cell in row] for row in rows])
     numbers = np.array(
         [[np.nan if isinstance(cell, str) else float(cell) for cell in row] for row in rows]

@@ -21,7 +21,7 @@ _ZIP_TIMES = (315_619_200, 4_102_444_800)  # from 1980 to 2100
 
 
 def main(kind: str, compression: str, most_files: int, most_bytes: int) -> int:
-    _limit_resources(_LEAST_SECONDS + most_bytes // _BYTES_A_SECOND)
+    limit_resources(_LEAST_SECONDS + most_bytes // _BYTES_A_SECOND)
     try:
         import libarchive
     except (ImportError, OSError, AttributeError, TypeError):
@@ -66,7 +66,8 @@ def _member(entry: Any) -> zipfile.ZipInfo:
     return member
 
 
-def _limit_resources(seconds: int) -> None:
+def limit_resources(seconds: int) -> None:
+    """Bound this process's memory, and its processor time."""
     if sys.platform != "win32":
         import resource
 

@@ -1,43 +1,18 @@
-"""Excel and OpenDocument workbooks, read by calamine."""
+"""The table on a sheet of an Excel or OpenDocument workbook."""
 
 import csv
 import io
-from typing import Any, BinaryIO, TypeAlias
+from typing import BinaryIO
 
 from pyported.errors import InputError
+from pyported.files.workbooks import SheetRows, sheets_within_limits
 from pyported.loading.numbers import SAY_WHICH_MARK, is_number
 from pyported.loading.table import Table, parse_table
-
-SheetRows: TypeAlias = list[list[Any]]
-
-
-def sheets(stream: BinaryIO) -> dict[str, SheetRows]:
-    """Each sheet's rows, from cell A1 on. Raises InputError if this is no readable workbook.
-
-    A cell is a number, a ``bool``, a date or time, or text. An empty cell is ``""``, and an error
-    is its text, such as ``"#DIV/0!"``. A formula gives the value that was saved with it.
-    """
-    from python_calamine import CalamineError, CalamineWorkbook, CellError
-
-    found = {}
-    try:
-        with CalamineWorkbook.from_filelike(stream) as workbook:
-            for name in workbook.sheet_names:
-                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-                found[name] = [
-                    [cell.value if isinstance(cell, CellError) else cell for cell in row]
-                    for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
-                ]
-    except CalamineError as error:
-        raise InputError(
-            f"the file cannot be read as a workbook ({error}). If it is an archive, unpack it"
-        ) from error
-    return found
 
 
 def read_sheet(stream: BinaryIO, name: str | None, decimal: str | None) -> Table:
     """The table on the named sheet or, with no name, on the only sheet that has numbers."""
-    found = sheets(stream)
+    found = sheets_within_limits(stream.read())
     if name is None:
         candidates = [title for title, rows in found.items() if _has_numbers(rows)]
         if len(candidates) > 1:
@@ -58,7 +33,7 @@ def read_sheet(stream: BinaryIO, name: str | None, decimal: str | None) -> Table
 
 
 def _has_numbers(rows: SheetRows) -> bool:
-    return any(is_number(str(cell)) for row in rows for cell in row)
+    return any(is_number(str(cell)) for row in rows for cell in row if cell != "")
 
 
 def _as_csv(rows: SheetRows, decimal: str | None) -> io.StringIO:

@@ -63,3 +63,12 @@ def test_a_fault_names_the_sheet_and_the_row(saved, row, message):
 
 def test_the_decimal_mark_is_for_numbers_stored_as_text(saved):
     assert load(saved(Data=[[1.234, "1,5"]]), decimal=",").tolist() == [[1.234, 1.5]]
+
+
+@pytest.mark.parametrize("place", ["ZZ39999", "XFD1048576"])
+def test_a_stray_cell_far_away_is_a_clear_error(tmp_path, place):
+    workbook = Workbook()
+    workbook.active["A1"] = workbook.active[place] = 1
+    workbook.save(tmp_path / "book.xlsx")
+    with pytest.raises(InputError, match=r"book\.xlsx: .*(stray cell|Cell limit)"):
+        load(tmp_path / "book.xlsx")

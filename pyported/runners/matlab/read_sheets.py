@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyported.loading.workbook import sheets
+from pyported.files.workbooks import sheets
 
 
 def read_sheets() -> list[dict[str, Any]]:
