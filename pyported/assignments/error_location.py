@@ -13,8 +13,15 @@ def _code_of(function: object) -> CodeType | None:
     return getattr(getattr(function, "func", function), "__code__", None)
 
 
+def _file_of(source: object) -> Path | None:
+    """The file itself, or the one that a generator from ``stored_cases`` reads."""
+    return source if isinstance(source, Path) else getattr(source, "cases_file", None)
+
+
 def place_of(function: object) -> str:
     """The file and line where a function, or the one inside a ``partial``, is defined."""
+    if file := _file_of(function):
+        return str(file)
     code = _code_of(function)
     return f"{code.co_filename}, line {code.co_firstlineno}" if code else "assignment.py"
 
@@ -28,6 +35,8 @@ def located_errors(source: object) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
+        if isinstance(error, AssignmentError) and hasattr(source, "cases_file"):
+            raise  # it names that file already
         code = _code_of(source)
         file = str(source) if isinstance(source, Path) else code and code.co_filename
         lines = [

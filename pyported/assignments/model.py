@@ -1,8 +1,8 @@
 """What an assignment is. An ``assignment.py`` builds one from these classes."""
 
-import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +18,7 @@ from pyported.values import Value
 from pyported.values.tolerance import Tolerance
 
 FORMAT = 2  # it only adds settings to format 1, whose defaults grade as that format does
+_MOST_SECONDS = 1_000_000
 # By custom, these send a student's answers to a course's server.
 SUBMIT_SCRIPTS = ("submit*.m",)
 
@@ -27,8 +28,15 @@ def _require(condition: object, remedy: str) -> None:
         raise AssignmentError(remedy)
 
 
-def _require_list(value: object, what: str) -> None:
-    _require(not isinstance(value, str | Path), f"write {what} as a list: [{value!r}]")
+def _require_list(value: object, what: str, kinds: tuple[type, ...] = (str,)) -> None:
+    if isinstance(value, str) or not isinstance(value, Collection):
+        raise AssignmentError(f"write {what} as a list: [{value!r}]")
+    for item in value:
+        _require(isinstance(item, kinds), f"{item!r} in {what} must be a {kinds[0].__name__}")
+
+
+def _require_text(value: object, what: str) -> None:
+    _require(isinstance(value, str), f"write {what} in quotation marks, not as {value!r}")
 
 
 def _require_names(names: Iterable[str], known: Sequence[str], what: str) -> None:
@@ -104,10 +112,11 @@ class Part:
     partial: bool = False  # it earns the share of its cases that pass, and not all or nothing
 
     def __post_init__(self) -> None:
+        _require_text(self.name, "a part's name")
         for setting in ("points", "rtol", "atol"):
             number = getattr(self, setting)
             _require(
-                isinstance(number, int | float) and 0 <= number < math.inf,
+                isinstance(number, int | float) and 0 <= number <= sys.float_info.max,
                 f"give the part {self.name!r} a number from 0 up as its {setting}, not {number!r}",
             )
 
@@ -123,6 +132,10 @@ class Mistake:
     id: str
     hint: str
     wrong: Callable[..., Value] | str
+
+    def __post_init__(self) -> None:
+        _require_text(self.id, "a mistake's id")
+        _require_text(self.hint, f"the hint for {self.id}")
 
 
 @dataclass(frozen=True)
@@ -172,7 +185,11 @@ class Function:
         )
         _require(callable(self.cases), f"the cases of {self.name} must be a function of rng")
         _require(self.parts, f"give {self.name} at least one Part")
-        _require(self.seconds > 0, f"give {self.name} a time limit above 0 seconds")
+        _require(
+            0 < self.seconds <= _MOST_SECONDS,
+            f"give {self.name} a time limit above 0 seconds, and of at most {_MOST_SECONDS:,}",
+        )
+        _require_list(self.mistakes, f"the mistakes of {self.name}", (Mistake,))
         for part in self.parts:
             _require(
                 isinstance(part, Part), f"write each part of {self.name} as Part(name, points)"
@@ -283,8 +300,16 @@ class Assignment:
             f"this pyported reads formats up to {FORMAT}, not {self.format!r}: upgrade pyported",
         )
         _require(self.functions, "give the assignment at least one Function")
-        for setting in ("solutions", "helpers", "ignored", "drivers"):
-            _require_list(getattr(self, setting), setting)
+        _require_list(self.functions, "functions", (Function,))
+        _require_text(self.name, "the assignment's name")
+        _require_text(self.title, "the assignment's title")
+        _require(
+            isinstance(self.seed, int | np.integer) and self.seed >= 0,
+            f"give the assignment a whole number from 0 up as its seed, not {self.seed!r}",
+        )
+        for setting in ("solutions", "helpers", "drivers"):
+            _require_list(getattr(self, setting), setting, (str, Path))
+        _require_list(self.ignored, "ignored")
         names = [function.name for function in self.functions]
         if self.course:
             _require(

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from runpy import run_path
+from typing import Any
 
 from numpy.random import Generator
 
 from pyported.assignments.error_location import located_errors
 from pyported.assignments.model import Case, Cases
 from pyported.errors import AssignmentError
+from pyported.files.text import decode_text
 
 
 def stored_cases(file: Path, count: int = 10) -> Cases:
@@ -22,8 +23,9 @@ def stored_cases(file: Path, count: int = 10) -> Cases:
 
     @cache
     def read() -> tuple[list[Case], list[Case]]:
+        names: dict[str, Any] = {"__file__": str(file), "__name__": file.stem}
         with located_errors(file):
-            names = run_path(str(file))
+            exec(compile(decode_text(file.read_bytes()), file, "exec"), names)
             return list(names.get("RECORDED", ())), list(names.get("FRESH", ()))
 
     def cases(rng: Generator) -> Iterator[Case]:
@@ -34,4 +36,5 @@ def stored_cases(file: Path, count: int = 10) -> Cases:
         for index in rng.permutation(len(fresh))[: min(count, (len(fresh) + 1) // 2)]:
             yield fresh[index]
 
+    vars(cases)["cases_file"] = file  # errors name that file, and not this one
     return cases
