@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from typing import TYPE_CHECKING, NamedTuple
 
+from pyported.errors import InputError
 from pyported.files.entries import obstacle_to
 from pyported.files.text import decode_text, with_unix_line_endings
 
@@ -16,7 +17,16 @@ MAX_DOCUMENT_BYTES = 16 * 2**20
 
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_DAMAGE = (zipfile.BadZipFile, zlib.error, LookupError, EOFError, RuntimeError, SyntaxError)
+# What a damaged zip, or the XML in it, raises.
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    LookupError,
+    EOFError,
+    RuntimeError,
+    SyntaxError,
+    ValueError,
+)
 _MARKUP = re.compile(r"^%\[(?:text|appendix)[]:]", re.MULTILINE)
 _APPENDIX = re.compile(r"(?<!\n)\n*+^%\[appendix\].*", re.MULTILINE | re.DOTALL)
 _NOT_CODE = re.compile(r"^(?:%\[text[]:].*|%%[ \t]*$)\n?| ?%\[(?:output|control):.*", re.MULTILINE)
@@ -57,12 +67,14 @@ def mlx_paragraphs(data: bytes) -> list[Paragraph]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             member = archive.getinfo("matlab/document.xml")
             if problem := obstacle_to(member):
-                raise ValueError(f"its text {problem}")
+                raise InputError(f"its text {problem}")
             xml = archive.open(member).read(MAX_DOCUMENT_BYTES + 1)
         if len(xml) > MAX_DOCUMENT_BYTES:
-            raise ValueError(f"its text is past the limit of {MAX_DOCUMENT_BYTES // 2**20} MB")
+            raise InputError(f"its text is past the limit of {MAX_DOCUMENT_BYTES // 2**20} MB")
         document = ElementTree.fromstring(xml)
-    except _DAMAGE as error:
+    except InputError:
+        raise
+    except DAMAGE as error:
         raise ValueError("it is damaged, or was not saved by MATLAB") from error
     for fallback in list(document.iter(_FALLBACK)):
         fallback.clear()  # it repeats the choice before it

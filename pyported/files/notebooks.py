@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from pyported.files.live_scripts import is_mlx, mlx_code, without_live_markup
-from pyported.files.text import decode_text, with_unix_line_endings
+from pyported.files.text import decode_text, printable, with_unix_line_endings
 
 CELL_MARK = "# pyported cell "  # begins each cell in a notebook's code
 
@@ -120,8 +120,8 @@ def read_notebook(data: bytes) -> Notebook:
         kernel, info = metadata.get("kernelspec") or {}, metadata.get("language_info") or {}
         language = kernel.get("language") or info.get("name") or metadata.get("language")
         return Notebook(
-            str(language or "python").lower(),
-            str(info.get("version", "")),
+            printable(str(language or "python")).lower(),
+            printable(str(info.get("version", ""))),
             tuple(_cell(number, cell) for number, cell in enumerate(cells, 1)),
         )
     except (KeyError, TypeError, AttributeError, RecursionError) as error:

@@ -18,7 +18,7 @@ from pyported.files.tree import Tree, Withheld
 from pyported.lms.model import HandIn
 from pyported.results import Result, from_json
 
-FORMAT = 1
+FORMAT = 2  # it only adds a checksum to format 1
 _FILE = f"{PRIVATE}/class.json"
 _DIGEST_LENGTH = 32
 
@@ -141,8 +141,11 @@ def load_class(folder: OutputFolder) -> StoredClass | None:
         return None
     try:
         document = json.loads(path.read_bytes())
-        if document.pop("format") != FORMAT:
+        number = document.pop("format")
+        if number > FORMAT:
             raise InputError(f"{path} has a later format: upgrade pyported")
+        if number != 1 and document.pop("checksum") != _checksum(json.dumps(document)):
+            raise ValueError("its checksum is wrong")
         book = document["gradebook"]
         return _record(
             StoredClass,
@@ -150,12 +153,20 @@ def load_class(folder: OutputFolder) -> StoredClass | None:
             works=tuple(map(_work, document["works"])),
             gradebook=book and GradebookChoice(**book),
         )
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
+    except InputError:
+        raise
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError) as error:
         raise InputError(f"{path} is damaged: grade the class into a new folder") from error
 
 
 def save_class(folder: OutputFolder, stored: StoredClass) -> None:
-    folder.write(_FILE, json.dumps({"format": FORMAT, **vars(stored)}, default=vars))
+    text = json.dumps(vars(stored), default=vars)
+    header = f'"format": {FORMAT}, "checksum": "{_checksum(text)}", '
+    folder.write(_FILE, "{" + header + text.removeprefix("{"))
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
 def _work(document: dict[str, Any]) -> Work:

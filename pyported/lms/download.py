@@ -48,7 +48,11 @@ def open_download(
     if source.is_file() and source.suffix.lower() not in ARCHIVES:
         raise InputError(f"{source} is neither a folder nor an archive")
     with open_entries(source, MAX_FILES, without, MAX_UNPACKED_BYTES) as entries:
-        system, download = _recognise(entries, [SYSTEMS[lms]] if lms else list(SYSTEMS.values()))
+        systems = [SYSTEMS[lms]] if lms else list(SYSTEMS.values())
+        try:
+            system, download = _recognise(entries, systems)
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from error
         if not download.hand_ins:
             raise InputError(
                 f"found no submissions in {source}: expected an LMS download, or a folder or zip "

@@ -4,10 +4,15 @@ Users' tests import ``read_recordings``, use ``label``, ``difference`` and ``por
 keep the JSONL files.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from pyported.errors import InputError
+
 from . import codec
+from .fields import check_fields
 from .judge import judge
 from .model import RECORDED, Trial
 from .port_files import copy_of_port
@@ -42,9 +47,37 @@ def recordings_text(tests: list[RecordedTest]) -> str:
 
 
 def read_recordings(folder: Path, module: str) -> list[RecordedTest]:
-    """The tests that were recorded for a module of ``folder``."""
+    """The tests that were recorded for a module of ``folder``. Raises InputError if damaged."""
     path = folder / RECORDED / f"{module}.jsonl"
-    header, *lines = path.read_text(encoding="utf-8").splitlines()
-    if codec.loads(header) not in [{"format": number} for number in range(1, FORMAT + 1)]:
-        raise ValueError(f"{path} is from another version of pyported: migrate again")
-    return [RecordedTest(*codec.loads(line)) for line in lines]
+    lines = enumerate(path.read_bytes().splitlines(), start=1)
+    header, *tests = [(number, line) for number, line in lines if line.strip()] or [(1, b"")]
+    with _naming(path, header[0]):
+        is_known = codec.loads(header[1].decode("utf-8-sig"))["format"] in range(1, FORMAT + 1)
+    if not is_known:
+        raise InputError(f"{path} is from another version of pyported: migrate again")
+    recorded = []
+    for number, line in tests:
+        with _naming(path, number):
+            test = RecordedTest(*codec.loads(line.decode()))
+            check_fields(test)
+            if test.trial.expected.outputs and not test.trial.outputs:
+                raise ValueError("its outputs have no names")
+        recorded.append(test)
+    return recorded
+
+
+@contextmanager
+def _naming(path: Path, line: int) -> Iterator[None]:
+    try:
+        yield
+    except (
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise InputError(
+            f"{path}, line {line} is damaged: restore the file, or migrate again"
+        ) from error

@@ -7,7 +7,6 @@ import mimetypes
 import posixpath
 import re
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
 from pyported.files.live_scripts import (
+    DAMAGE,
     MAX_DOCUMENT_BYTES,
     WORD,
     is_mlx,
@@ -182,8 +182,7 @@ def _mlx_images(contents: bytes) -> dict[str, str]:
     from xml.etree import ElementTree  # slow to load
 
     images, room = {}, MAX_DOCUMENT_BYTES
-    damage = (KeyError, SyntaxError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
-    with zipfile.ZipFile(io.BytesIO(contents)) as archive, suppress(*damage):
+    with zipfile.ZipFile(io.BytesIO(contents)) as archive, suppress(*DAMAGE):
         links = archive.open("matlab/_rels/document.xml.rels").read(room)
         for link in ElementTree.fromstring(links):
             path = posixpath.normpath(posixpath.join("matlab", link.get("Target", "")))
