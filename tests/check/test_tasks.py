@@ -173,6 +173,7 @@ def test_a_histogram_is_its_bars_in_both_languages(grader):
     grade = grader("bins(x)", "function bins(x)\nhist(x, 3);", cases, effects=["plotted data"])
     python = "import matplotlib.pyplot as plt\ndef bins(x): plt.hist(x, 3)"
     assert [grade(text, ".py").score for text in (python, python.replace("3", "4"))] == [10, 0]
+    assert grade("function bins(x)\na = gca; figure; hist(a, x, 3);").score == 10
 
 
 def test_a_failure_of_the_harness_is_held_and_one_of_the_answer_is_not(grader):
@@ -297,6 +298,7 @@ def test_a_handle_keeps_meaning_its_own_axes_or_figure(grader):
         f"tiledlayout(1, 2); a = nexttile; nexttile; {drawing}",
         "a = gca; plot(t, t); figure; plot(t, 3 * t); axes(a); hold on; plot(t, 2 * t);",
         "a = gca; plot(t, t); figure; plot(t, 3 * t); line(t, 2 * t, 'Parent', a);",
+        "a = gca; figure; hold([gca a], 'on'); plot(t, 3 * t); plot(a, t, t); plot(a, t, 2 * t);",
         "figure; f = figure; plot(t, t); figure; plot(t, 3 * t); figure(f); line(t, 2 * t);",
         "figure(4); f = gcf; plot(t, t); figure; plot(t, 3 * t); figure(f); line(t, 2 * t);",
         "f = figure; figure; plot(t, t); clf(f); line(t, 2 * t); figure; plot(t, 3 * t);",

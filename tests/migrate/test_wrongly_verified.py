@@ -95,6 +95,11 @@ PORTS = {
     "dice_narrow": ("d = randi(1e6);", "d = np.random.randint(1, 10**6)", "differs"),
     "dice_low": (DICE, "d = np.random.randint(6, size=99)", "differs"),
     "dice_shifted": (DICE, "d = np.random.randint(6, size=99) + 1", "verified"),
+    "bytes": (
+        "d = randi(6, 1, 9, 'uint8');",
+        "d = np.random.randint(1, 7, 9, dtype='uint8')",
+        "verified",
+    ),
     "shuffle": ("d = randperm(9);", "d = np.random.randint(1, 10, 9)", "differs"),
     "index": (FIND, f"{FOUND}\ny = v[k]", "verified"),
     "indices": (

@@ -43,13 +43,13 @@ class DrawReplay:
         numbers = self._draw("randn", "randn", shape)
         return numbers if shape else float(numbers)
 
-    def randint(self, low: Any, high: Any = None, size: Any = None) -> Any:
+    def randint(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int) -> Any:
         if high is None:
             low, high = 0, low
         shape = np.broadcast(low, high).shape if size is None else tuple(np.atleast_1d(size))
         call = f"randint({low}, {high})"
         numbers = self._draw(call, "randi", shape, low, np.subtract(high, 1))
-        return numbers.astype(int) if shape else int(numbers)
+        return numbers.astype(dtype) if shape else int(numbers)
 
     def permutation(self, items: Any) -> Any:
         count = len(items) if np.ndim(items) else items

@@ -107,7 +107,7 @@ class OctaveFigures:
             elif call.name in ("figure", "close", "clf", "tiledlayout"):
                 self._arrange_figures(call, target if isinstance(target, float) else None)
             else:
-                self._arrange_axes(call, site, named)
+                self._arrange_axes(call, site, named, handles)
             return True
         return False
 
@@ -124,6 +124,11 @@ class OctaveFigures:
     @property
     def _axes(self) -> _Axes:
         return self._figure.current or self._choose_place(_WHOLE)
+
+    def _axes_among(self, handles: Sequence[float]) -> list[_Axes]:
+        """If none is known to be a handle of axes, the current axes are meant."""
+        named = [axes for axes in map(self._handles.get, handles) if isinstance(axes, _Axes)]
+        return named or [self._axes]
 
     def _choose_place(self, place: tuple[float, ...]) -> _Axes:
         figure = self._figure
@@ -152,12 +157,14 @@ class OctaveFigures:
     def _choose_figure(self, number: float) -> None:
         self._figures[number] = self._figures.pop(number, _Figure())
 
-    def _arrange_axes(self, call: GraphicsCall, site: Site, named: _Axes | None) -> None:
+    def _arrange_axes(
+        self, call: GraphicsCall, site: Site, named: _Axes | None, handles: Sequence[float]
+    ) -> None:
         words = [arg.lower() for arg in call.args if isinstance(arg, str)]
         match call.name:
             case "hold":
-                axes = named or self._axes
-                axes.hold = words != ["off"] if words else not axes.hold
+                for axes in self._axes_among(handles):
+                    axes.hold = words != ["off"] if words else not axes.hold
             case "cla":
                 axes = named or self._axes
                 axes.picture, axes.logarithmic = 0, frozenset()
@@ -249,13 +256,11 @@ class OctaveFigures:
         self.series.append(PlottedSeries(kind, axes.picture, copies))
 
     def _set(self, args: Sequence[Value], handles: Sequence[float]) -> None:
-        """A handle that is not known to be one of axes is taken for the current axes."""
         given = {name.lower(): value for name, value in pairwise(args) if isinstance(name, str)}
-        named = [axes for axes in map(self._handles.get, handles) if isinstance(axes, _Axes)]
         for name, scale in given.items():
             if len(name) > 2 and name[0] in "xy" and "scale".startswith(name[1:]):
                 is_log = isinstance(scale, str) and scale.lower() == "log"
-                for axes in named or [self._axes]:
+                for axes in self._axes_among(handles):
                     others = axes.logarithmic - {name[0]}
                     axes.logarithmic = others | {name[0]} if is_log else others
                     self._note_scales(axes)
