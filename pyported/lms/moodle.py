@@ -11,7 +11,7 @@ from pyported.lms.model import Column, Companion, Download, HandIn, Member, Rost
 TITLE = "Moodle"
 
 _PATH = re.compile(r"([^/]+?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_?/|_)(.*)", re.S)
-_IDENTIFIER = re.compile(r"(\D+?)\s*(\d+)")
+_IDENTIFIER = re.compile(r"(\D*[^\d\s])\s*(\d+)")
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _DATE = re.compile(r"-|.{0,40}\d[:.h]\d\d\b.{0,20}")
 

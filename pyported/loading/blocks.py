@@ -23,7 +23,7 @@ _SPREADSHEET_ERROR = (
 MISSING = rf"(?m:{_SPREADSHEET_ERROR}|Err:\d+|(?i:#?n/a|null|none)|[-?]){_CELL_END}"
 # A comment starts a line, or follows a space and has words after it. "40 %" is not one,
 # and nor is anything in a quoted cell.
-_COMMENT = rf"(?=[#%])(?!{MISSING})[#%](?:(?<![^\n].).*|(?<=[ \t].) *[^\s,;\"].*)"
+_COMMENT = rf"(?=[#%])(?<![^\n \t])(?!{MISSING})[#%](?:(?<![^\n].).*|(?<=[ \t].) *[^\s,;\"].*)"
 _QUOTED_OR_COMMENT = re.compile(rf'("[^"\n]*")|{_COMMENT}')
 _MOST_LINES_IN_A_CELL = 100
 
