@@ -1,12 +1,13 @@
 """The text of a drafted assignment's files."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pyported.assignments import Case
 from pyported.assignments.model import FORMAT, Function, Part
-from pyported.authoring.case_files import cases_path, quoted
+from pyported.authoring.case_files import cases_path, drafted_path, quoted
 from pyported.authoring.definitions import Definition
 from pyported.authoring.driver_calls import MAX_SHOWN, shown
 from pyported.authoring.kinds import Rules
@@ -58,6 +59,12 @@ class DraftedFunction:
             return f"write {name}_cases in assignment.py{cause}"
         if self.definition.task.case_inputs and len(chosen.constant) == len(chosen.tolerances):
             return f"add calls of {name} to the driver: all of these have the same answer"
+        hidden = [case for case in chosen.drafted if not (case.edge or case.raises)]
+        if self.definition.task.case_inputs and not hidden:
+            return (
+                f"add calls of {name} to {drafted_path(self.definition.language)}: no fresh case "
+                "behaved like yours, so copying the handout's results would pass"
+            )
         return ""
 
     @property
@@ -69,6 +76,8 @@ class DraftedFunction:
             yield "Its integer results must have their class, such as uint8: say which in the task."
         for name in filter(_ANY_TOLERANCE.search, self.definition.inputs):
             yield f"The answer depends on how `{name}` is applied: say that in the task."
+        for name in self.chosen.unvaried if self.chosen.drafted else ():
+            yield f"`{name}` is the same in every case: if it may differ, add a call with another."
         if keywords := ", ".join(self.definition.keywords):
             yield f"Keyword-only arguments ({keywords}) keep their defaults in every case."
         for language in ("Octave", "Python"):
@@ -77,8 +86,6 @@ class DraftedFunction:
         for args in self.chosen.sensitive[:MAX_SHOWN]:
             call = " ".join(shown(self.definition, args).split())
             yield f"Rounding errors change the result of {call}: other methods may fail it."
-        if self.definition.task.case_inputs and self.has_cases and not self.chosen.drafted:
-            yield "No fresh case behaved like yours, so the handout shows every case."
 
 
 def listed(names: Iterable[str]) -> str:
@@ -145,8 +152,8 @@ def _settings(function: DraftedFunction) -> Iterator[str]:
     for name, value in (definition.settings | vars(function.rules)).items():
         if value:
             yield f"{name}={True if value is True else listed(value)},"
-    if indices := [name for at, name in enumerate(definition.outputs) if at in chosen.permutations]:
-        yield f"indices={listed(indices)},  # Python answers may count these from 0"
+    if chosen.indices:
+        yield f"indices={listed(chosen.indices)},  # Python answers may count these from 0"
     if function.uses:
         yield f"uses={listed(function.uses)},"
     if chosen.seconds > Function.seconds:
@@ -164,17 +171,19 @@ def _parts(function: DraftedFunction) -> Iterator[str]:
     if len(outputs) == 1 or chosen.constant:
         varying = [each for at, each in enumerate(allowed) if at not in chosen.constant] or allowed
         widest = Tolerance(max(each.rtol for each in varying), max(each.atol for each in varying))
-        yield f"[Part({quoted(name)}, {POINTS_PER_PART}{_judging(widest, chosen)})],"
+        yield f"[Part({quoted(name)}, {POINTS_PER_PART}{_judging(widest, chosen, True)})],"
         return
     yield "["
     for output, tolerance in zip(outputs, allowed, strict=True):
-        settings = listed([output]) + _judging(tolerance, chosen)
+        settings = listed([output]) + _judging(tolerance, chosen, output == outputs[0])
         yield f"    Part({quoted(f'{name}: {output}')}, {POINTS_PER_PART}, {settings}),"
     yield "],"
 
 
-def _judging(tolerance: Tolerance, chosen: ChosenCases) -> str:
+def _judging(tolerance: Tolerance, chosen: ChosenCases, has_first_output: bool) -> str:
     """The settings of a Part that differ from the defaults, each after a comma."""
     changed = [name for name in ("rtol", "atol") if getattr(tolerance, name) != getattr(Part, name)]
     settings = "".join(f", {name}={getattr(tolerance, name):.3g}" for name in changed)
+    if has_first_output and chosen.within:
+        settings += f", within={json.dumps(chosen.within)}"
     return settings + (", classes=True" if chosen.has_classes else "")

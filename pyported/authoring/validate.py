@@ -7,9 +7,12 @@ from typing import Literal, TypeAlias
 
 from pyported.assignments import Assignment, Function, Mistake, draw_cases
 from pyported.assignments.solutions import solution_files
+from pyported.authoring.case_files import call_text
 from pyported.authoring.definitions import Definition, graded_definitions, reachable
+from pyported.authoring.handout import sample_cases
+from pyported.authoring.ignored_arguments import ignorable
 from pyported.authoring.starters import solution_language, starter_files
-from pyported.authoring.survivors import MutationScore, mutation_score
+from pyported.authoring.survivors import MutationScore, mutation_score, solution_of
 from pyported.check import Checker, Submission
 from pyported.check.cases import PartCases
 from pyported.check.context import Context
@@ -23,7 +26,7 @@ MUTANTS = 40  # for each function
 SECONDS_FOR_MUTANTS = 40  # the same; a solution that is too slow for that gets fewer
 
 CheckName: TypeAlias = Literal[
-    "reference", "repeatable", "starter", "constant", "mistakes", "mutants"
+    "reference", "repeatable", "starter", "constant", "hidden", "arguments", "mistakes", "mutants"
 ]
 
 
@@ -77,6 +80,9 @@ def validate(
         checker = partial(Checker, assignment, runner, seed, context=context)
         _check_files(checker(strict=True), definitions, findings)
         _check_starters(checker(), findings)
+        if assignment.drivers and seed == assignment.seed:
+            for name, definition in definitions.items():
+                _check_arguments(context, definition, findings[name])
         if mutants and seed == assignment.seed:
             for name, definition in definitions.items():
                 _check_mutants(context, definition, mutants, findings[name])
@@ -92,6 +98,17 @@ def _has_fixed_cases(function: Function, seed: int) -> bool:
         if list(map(id, these)) != list(map(id, following)):
             return False
     return True
+
+
+def _check_arguments(context: Context, definition: Definition, findings: Findings) -> None:
+    """A generator may fix an argument on purpose, so this is for drafts alone."""
+    parts = context.cases(context.functions[definition.name]).parts
+    for name, case in ignorable(solution_of(context, definition), parts):
+        findings.add(
+            "arguments",
+            f"a number in {name} is the same in every case, so an answer that ignores it passes: "
+            f"add a call such as {call_text(definition, case.args)} to the driver",
+        )
 
 
 def _check_mutants(
@@ -147,6 +164,19 @@ def _faults(context: Context, cases: PartCases, seed: int) -> Iterator[tuple[Che
     constant = cases.compare([_as_outcome(cases.expected[0])] * len(cases.drawn))
     if constant.right_inside_task and function.task.case_inputs and cases.part.points:
         yield "constant", "one fixed answer passes every case: vary the cases, or tighten the part"
+    # An author who writes the cases by hand may mean them all to be known.
+    is_drafted = context.assignment.drivers and function.task.case_inputs
+    if is_drafted and cases.part.points and _shows_every_case(context, cases):
+        remedy = "add calls like yours to tests/drafted"
+        yield "hidden", f"the handout shows every case, so copying its results passes: {remedy}"
+
+
+def _shows_every_case(context: Context, cases: PartCases) -> bool:
+    """Whether the handout has the result of each case that costs points."""
+    samples = sample_cases(context.assignment, cases.function, cases.part)
+    shown = {case_literal(case.args) for case in samples}
+    numbers = cases.returning or cases.ordinary
+    return all(case_literal(cases.drawn[number].args) in shown for number in numbers)
 
 
 def _as_outcome(expected: tuple[Value, ...]) -> Outcome:

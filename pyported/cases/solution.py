@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from pyported.assignments import Function
 from pyported.cases import Args, Solved, loops
@@ -14,6 +15,7 @@ from pyported.cases.literals import Literals, octave_literals, python_literals
 from pyported.cases.mutants import Mutant, octave_mutants, python_mutants
 from pyported.cases.places import distinct_numbers
 from pyported.cases.rounding import Exact, nudged, with_nudged_quotients
+from pyported.cases.script_code import code_that_runs
 from pyported.files.mentions import without_comment_lines
 from pyported.files.text import decode_text
 from pyported.observe.octave.observer import raises_on_purpose
@@ -53,6 +55,12 @@ class Solution:
         named = (node for node in module.body if getattr(node, "name", "") == self.function.name)
         return python_literals(next(named, module))
 
+    @cached_property
+    def steps(self) -> list[int]:
+        """The positions of the arguments that the code uses as the spacing of a grid."""
+        names = self.function.inputs
+        return [at for at, name in enumerate(names) if name in self.literals.roles.steps]
+
     def mutants(self, limit: int) -> list[Mutant]:
         """At most ``limit`` mutants, by line. A higher limit gives the same ones, and more."""
         in_printing = bool(self.function.effects)
@@ -61,7 +69,17 @@ class Solution:
         else:
             found = python_mutants(self.text, self.function.name, in_printing)
         random.Random(0).shuffle(found)
-        return sorted(found[:limit], key=lambda mutant: mutant.line)
+        return sorted(islice(filter(self._runs, found), limit), key=lambda mutant: mutant.line)
+
+    def _runs(self, mutant: Mutant) -> bool:
+        """Whether the change is to code that grading runs."""
+        return not self.function.script or self._script_code != code_that_runs(
+            mutant.text, self.function.task, self.program
+        )
+
+    @cached_property
+    def _script_code(self) -> str:
+        return code_that_runs(self.text, self.function.task, self.program)
 
     def raises_at(self, file: str, line: int) -> bool:
         """Whether this line of one of the program's files is there to raise errors."""
@@ -109,7 +127,8 @@ class Solution:
     def _nudged(self, args: Args, size: float, exact: Exact) -> Args:
         # A number that is exactly on a boundary is there on purpose.
         scalars = distinct_numbers(arg for arg in args if getattr(arg, "size", 1) == 1)
-        spared = [*self.literals.compared, *(number for number in scalars if number.is_integer())]
+        unit = 1 / 1024 if self.steps else 1  # steps of 1/4 reach their end with no rounding error
+        spared = [*self.literals.compared, *(number for number in scalars if number % unit == 0)]
         held = nudged(tuple(map(with_arrays, args)), size=size, exact=exact, spared=spared)
         return tuple(map(in_form_of, args, held))
 

@@ -101,3 +101,13 @@ def test_changes_to_a_guard_that_make_no_difference_do_not_count(cli, tmp_path):
     assert result.exit_code == 0 and result.stdout.count("not caught: half.m, line 2") > 3, (
         result.stdout
     )
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [("f.m", "x = 1.5;\ny = x - 1;\ndisp(y * 2); z = y + 3;\n"), ("f.py", "x = 1.5\ny = x - 1\n")],
+)
+def test_lines_of_a_script_that_grading_skips_are_not_changed(cli, tmp_path, file, text):
+    files = {f"solutions/{file}": text}
+    function = report(cli, tmp_path, settings="script=True", files=files, mutants=40)
+    assert function["mutation"] == {"tried": 2, "survivors": []}

@@ -17,7 +17,8 @@ from pyported.migrate.kinds import (
 )
 from pyported.migrate.translate.builtins.common import MATRIX, ROW, complex_if
 from pyported.migrate.translate.builtins.context import assume, is_at_least, require
-from pyported.migrate.translate.builtins.guards import finite_argument, is_finite
+from pyported.migrate.translate.builtins.guards import finite_argument
+from pyported.migrate.translate.builtins.magnitudes import is_finite
 from pyported.migrate.translate.builtins.operands import (
     doubles,
     not_empty,
@@ -234,7 +235,7 @@ def _rng(call: BuiltinCall) -> Code:
 
 
 def _seeded(call: BuiltinCall, seed: Code) -> Code:
-    call.note("assumed", "NumPy draws other random numbers than Octave from the same seed")
+    call.note("edge_case", "NumPy draws other random numbers than Octave from the same seed")
     return call_code("np.random.seed", as_count(seed) if seed.kind.is_number else 0, kind=NOTHING)
 
 
