@@ -1,5 +1,6 @@
 """What an assignment is. An ``assignment.py`` builds one from these classes."""
 
+import math
 import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
