@@ -17,7 +17,7 @@ function outputs = __pyported_graphics__ (name, count, args)
       end
       set_properties (outputs{1}, "type", "figure", named_values (args){:});
     case "gca"
-      outputs = {current_axes()};
+      outputs = {current_axes(args{:})};
     case "axis"
       if (! isempty (args) && isnumeric (args{end}) && numel (args{end}) >= 4)
         set_properties (current_axes (), "xlim", args{end}(1:2), "ylim", args{end}(3:4));
@@ -121,15 +121,18 @@ function value = axes_setting (property, args)
   value = get_properties (current_axes (), property);
 end
 
-function h = current_axes ()
+function h = current_axes (chosen)
   persistent handle = new_handles (1, "axes", {});
+  if (nargin)
+    handle = chosen;
+  end
   h = handle;
 end
 
 function handles = new_handles (count, type, args)
-  % As in Octave, only figures have whole numbers.
+  % As in Octave, only figures have whole numbers, and no coordinate is likely to equal a handle.
   persistent made = 0;
-  handles = -0.5 - made - (1:count)';
+  handles = -0.5772156649 - made - (1:count)';
   made += count;
   set_properties (handles, "type", type, named_values (args){:});
 end
@@ -215,7 +218,7 @@ end
 function known = stored (h, known)
   % The properties of a handle; with two arguments, these replace them.
   persistent objects = struct ();
-  key = sprintf ("%.1f", h);
+  key = sprintf ("%.8f", h);
   if (nargin == 2)
     objects.(key) = known;
   else
