@@ -29,8 +29,9 @@ ALL_DRAWING = DRAWING | {
     **{"feather": "quiver", "rose": "histogram", "pie3": "pie", "bar3": "bar in space"},
 }
 # These decide which axes the next series goes to, and what stays on them.
-ARRANGING = ("figure", "subplot", "hold", "clf", "cla", "close")
-ALL_ARRANGING = (*ARRANGING, "axes", "gca", "gcf", "nexttile", "tiledlayout", "yyaxis")
+ALL_ARRANGING = tuple(
+    "figure subplot hold clf cla close axes gca gcf nexttile tiledlayout yyaxis".split()
+)
 RETURNING_HANDLES = tuple(
     """title xlabel ylabel zlabel sgtitle suptitle legend text colorbar rectangle clabel
     light""".split()

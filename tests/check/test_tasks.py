@@ -286,6 +286,32 @@ def test_a_plot_goes_to_the_axes_that_it_is_given(grader):
     assert grade(right.replace("plot(b", "cla(a); plot(b")).score == 0
 
 
+def test_a_handle_keeps_meaning_its_own_axes_or_figure(grader):
+    solution = "function two(t)\nplot(t, t, t, 2 * t); figure; plot(t, 3 * t);"
+    grade = grader("two(t)", solution, [Case(Row([1.0, 2]))], effects=["plotted data"])
+    drawing = "hold(a, 'on'); plot(a, t, t); plot(t, 3 * t); plot(a, t, 2 * t);"
+    for right in (
+        f"a = gca; figure; b = gca; assert(a != b && b == gca); {drawing}",
+        f"a = axes; axes('Position', [0 0 0.2 0.2]); {drawing}",
+        f"subplot(1, 2, 1); a = gca; subplot(1, 2, 2); {drawing}",
+        f"tiledlayout(1, 2); a = nexttile; nexttile; {drawing}",
+        "a = gca; plot(t, t); figure; plot(t, 3 * t); axes(a); hold on; plot(t, 2 * t);",
+        "a = gca; plot(t, t); figure; plot(t, 3 * t); line(t, 2 * t, 'Parent', a);",
+        "figure; f = figure; plot(t, t); figure; plot(t, 3 * t); figure(f); line(t, 2 * t);",
+        "figure(4); f = gcf; plot(t, t); figure; plot(t, 3 * t); figure(f); line(t, 2 * t);",
+        "f = figure; figure; plot(t, t); clf(f); line(t, 2 * t); figure; plot(t, 3 * t);",
+    ):
+        assert grade(f"function two(t)\n{right}").score == 10, right
+    wrong = "a = gca; plot(t, 3 * t); figure; plot(t, t); hold on; plot(a, t, 2 * t);"
+    assert grade(f"function two(t)\n{wrong}").score == 0
+
+
+def test_a_coordinate_is_not_taken_for_a_handle(grader):
+    cases = [Case(-n - 0.5) for n in range(1, 4)]
+    grade = grader("dot_at(x)", "function dot_at(x)\nplot(x, 7);", cases, effects=["plotted data"])
+    assert grade("function dot_at(x)\na = gca; h = title('a'); plot(x, 7);").score == 10
+
+
 def test_the_points_of_a_scatter_plot_may_be_given_by_name(grader):
     solution = "function dots(t)\nscatter(t, 2 * t);"
     grade = grader("dots(t)", solution, [Case(Row([1.0, 2]))], effects=["plotted data"])

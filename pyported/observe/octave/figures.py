@@ -144,6 +144,8 @@ class OctaveFigures:
             closes_all = any(isinstance(arg, str) for arg in call.args)
             for number in known if closes_all else numbers or known[-1:]:
                 self._figures.pop(number, None)
+        elif call.name == "clf" and numbers:
+            self._figures[numbers[0]] = _Figure()
         else:
             self._figures[self._number if target is None else target] = _Figure()
 

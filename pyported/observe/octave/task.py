@@ -16,7 +16,7 @@ from pyported.observe.octave.scripts import without_ending, without_own_inputs
 from pyported.observe.octave.usage import OwnCode, marker_files, with_markers
 from pyported.observe.task import FILES, PLOTS, PRINTED, Task
 from pyported.runners import Call, Job, Program
-from pyported.runners.plotting import ARRANGING, DRAWING
+from pyported.runners.plotting import ALL_ARRANGING, DRAWING
 from pyported.syntax.octave import main_header
 from pyported.values import Value
 from pyported.values.containers import cell_row
@@ -81,7 +81,7 @@ def harness_files(task: Task) -> dict[str, bytes]:
     }
     if PLOTS in task.effects:
         # `hist` also computes, so it stays itself and draws through `bar`.
-        for name in {*DRAWING, *ARRANGING} - {"hist"}:
+        for name in {*DRAWING, *ALL_ARRANGING} - {"hist"}:
             files[f"{name}.m"] = _GRAPHICS.format(name).encode()
     for file in package_files(__package__).joinpath("for_tasks").iterdir():
         text = file.read_text(encoding="utf-8")
