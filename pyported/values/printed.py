@@ -14,7 +14,16 @@ _NOT_NUMBERS = {"nan": "NaN", "inf": "Inf"}
 _NUMBER = re.compile(r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 # A hyphen that follows a word or a number is no sign.
 _OUTPUT_TOKEN = re.compile(rf"(?<=\w)-|{_NUMBER.pattern}|[^\W\d]+|\S")
-_PUNCTUATION = re.compile(r"""[,:;!?'"()\[\]=]|\.(?![0-9])""")
+_SUM = r"[^()\n]*\w *[-+][^()\n]*\)"  # up to its closing bracket
+# Punctuation that changes the meaning. Of a pair of brackets, the first is enough to show that.
+_SIGNS = (
+    r"[<>!~]=",
+    r"\[(?=[^][()\n]*,[^][()\n]*\))|\((?=[^][()\n]*,[^][()\n]*\])",  # a half-open interval
+    rf"\((?={_SUM} *[*/^])|[*/^] *\((?={_SUM})",  # a sum that is a factor
+)
+_PUNCTUATION = re.compile(rf"""({"|".join(_SIGNS)})|[,:;!?'"()\[\]=]|\.(?![0-9])""")
+_WORD_OR_SIGN = re.compile(rf"[<>!~]=|{_OUTPUT_TOKEN.pattern}")
+_FACTORIAL_EQUALS = re.compile(r"! +=")
 # How Octave shows a variable: on one line, as a matrix, or as a cell.
 _ECHO = re.compile(
     r"^([A-Za-z_]\w*) =(?: .*\n|\n\n(?:.+\n)++\n?|\n\{\n(?:(?: .*)?\n)*+\}\n)", re.MULTILINE
@@ -82,20 +91,27 @@ def _same(want: str | Decimal, got: str | Decimal, tolerance: Tolerance, near_ze
 def output_difference(expected: str, actual: str, tolerance: Tolerance) -> str:
     """A sentence on where two whole outputs differ in their words and numbers, or "".
 
-    Spacing and punctuation do not count, nor does a value that a missing semicolon shows. A drawing
-    that has no word or number is compared line by line.
+    Spacing and mere punctuation do not count, nor does a value that a missing semicolon shows. A
+    drawing that has no word or number is compared line by line.
     """
     if expected.strip() and not re.search(r"\w", expected):
         same = _drawing(expected) == _drawing(actual)
         return "" if same else "The lines that it prints are not the expected ones."
-    wanted = _OUTPUT_TOKEN.findall(_PUNCTUATION.sub(" ", expected))
     shown = set(re.findall(r"\b(\w+) ?=", expected))
     quiet = _ECHO.sub(lambda echo: echo[0] if echo[1] in shown else "", actual)
+    pairs = [(expected, quiet), (expected, actual)]
+    # "5!=120" may be "5! = 120" without its spaces.
+    squeezed = _FACTORIAL_EQUALS.sub("!=", expected)
+    pairs += [(squeezed, _FACTORIAL_EQUALS.sub("!=", text)) for text in (quiet, actual)]
     found = [
-        _first_mismatch(wanted, _OUTPUT_TOKEN.findall(_PUNCTUATION.sub(" ", text)), tolerance)
-        for text in dict.fromkeys([actual, quiet])
+        _first_mismatch(_words_and_signs(want), _words_and_signs(got), tolerance)
+        for want, got in dict.fromkeys(pairs)
     ]
-    return found[-1] if all(found) else ""
+    return found[0] if all(found) else ""
+
+
+def _words_and_signs(text: str) -> list[str]:
+    return _WORD_OR_SIGN.findall(_PUNCTUATION.sub(r" \1 ", text))
 
 
 def lines_difference(expected: str, actual: str, tolerance: Tolerance) -> str:
