@@ -31,6 +31,8 @@ _INTERACTIVE = ("breakpoint", "display", "input")  # with nobody there, they do 
 # An override under this key makes each call in the server's place: harness(project, name, args).
 # It gives what the call returned, and a value to add to its outputs.
 HARNESS = "<harness>"
+REAL_PLOTS = "<real plots>"  # with an override under this key, the code gets the real libraries
+NOT_PLOTTED = "Its plotting calls were not made."  # the doubt that it leaves otherwise
 OWN_FAILURE = "pyported itself failed as it ran this code"  # how the doubt about that begins
 _LEAST_SECONDS = 0.05  # for a statement, once the top level's time is used up
 _MAX_DOUBTS = 3
@@ -87,13 +89,13 @@ class Project:
         self.overrides = {loose(name): value for name, value in overrides.items()}
         self.seconds = seconds
         self.doubts: list[str] = []  # a sentence on each way in which a whole run may differ
-        self.stand_in = _DoNothing(lambda: self.doubt("Its plotting calls were not made."))
+        self.stand_in = _DoNothing(lambda: self.doubt(NOT_PLOTTED))
         self.builtins = vars(builtins) | {"xrange": range, "open": self.open_data}
         self.builtins |= dict.fromkeys(_INTERACTIVE, lambda *args, **kwargs: "")
         self.builtins |= {"__import__": self.import_module, "get_ipython": lambda: self.stand_in}
         # Gives what to run in a statement's place. Set it before any module is loaded.
         self.rewrite: Callable[[ast.stmt, Path], ast.stmt] = lambda statement, path: statement
-        self.draws = False  # whether the code gets the real plotting libraries
+        self.draws = REAL_PLOTS in overrides  # whether the code gets the real plotting libraries
         self.older_numpy = older_numpy.SWITCH in overrides
         if self.older_numpy:
             older_numpy.restore(self.builtins)
