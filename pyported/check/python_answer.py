@@ -21,6 +21,7 @@ from pyported.files.mentions import Mentions, without_comment_lines
 from pyported.files.notebooks import place_in_notebook
 from pyported.results import Note, NoteKind
 from pyported.runners import Call, Failure, Job, Language, Outcome, Program, older_numpy
+from pyported.runners.loader import NOT_PLOTTED, REAL_PLOTS
 from pyported.syntax.python import loose, read_top_level
 from pyported.values import Value
 from pyported.values.compare import plain
@@ -72,6 +73,8 @@ class PythonAnswer:
                     convention = PythonConvention(self, copy, layout, overrides, bool(borrowed))
                     yield convention
                     yield from self._other_outputs(convention)
+                    if convention.skips_plots:  # which may be why it failed
+                        yield replace(convention, overrides=overrides | {REAL_PLOTS: True})
 
     def _helper_choices(self, copy: Copy) -> Iterator[Mapping[str, object]]:
         """The assignment's helpers, then those that the student defines or imports."""
@@ -156,10 +159,12 @@ class PythonConvention:
     skipped: int = 0  # extra outputs before the ones asked for
     gradient: Copy | None = None  # a second function that gives the second output
     returned_count: int = 0  # the most outputs that the last run gave
+    skips_plots: bool = False  # whether the last run called a stand-in for a plotting library
 
     def run(self, calls: Sequence[Call]) -> list[Outcome]:
         outcomes = self._call(self.copy, calls)
         self.returned_count = max((len(outcome.values) for outcome in outcomes), default=0)
+        self.skips_plots = any(NOT_PLOTTED in outcome.doubts for outcome in outcomes)
         if self.gradient:
             outcomes = [
                 _joined(cost, gradient) if call.nargout > 1 else cost
@@ -178,7 +183,8 @@ class PythonConvention:
         count = 1 if copy is self.gradient else len(function.outputs)
         converted = [Call(self.layout.arguments(args), count) for args in distinct.values()]
         job = function.job(f"{copy.path}:{copy.name}", converted, self.overrides)
-        program = replace(self.answer.program, preload=copy.slow_imports)
+        plotting = ["matplotlib.pyplot"] if REAL_PLOTS in self.overrides else []
+        program = replace(self.answer.program, preload=(*copy.slow_imports, *plotting))
         outcomes = self.answer.context.runner.run(program, [job])[0]
         if any(o.error and older_numpy.SYMPTOMS.search(o.error.message) for o in outcomes):
             self.overrides = {**self.overrides, older_numpy.SWITCH: True}

@@ -14,6 +14,7 @@ from pyported.check.patterns import general_mistake
 from pyported.check.starter import has_arithmetic, is_untouched, shows_work
 from pyported.check.submission import Copy, Version
 from pyported.results import Diagnosis, Note, NoteKind, Verdict
+from pyported.runners.loader import NOT_PLOTTED
 
 
 @dataclass(frozen=True)
@@ -148,8 +149,8 @@ class Scoring:
         )
 
     def _closeness(self, run: FunctionRun) -> tuple[float, ...]:
-        """Fewer points lost, then fewer failed parts, more named mistakes, fewer failed cases and
-        fewer errors.
+        """Fewer points lost, then fewer failed parts, more named mistakes, fewer failed cases,
+        fewer errors, and no plotting call left out.
         """
         failed = self._failed(run)
         lost = sum(each.cases.part.points - each.share_of_points(self._strict) for each in failed)
@@ -159,6 +160,7 @@ class Scoring:
             sum(bool(self._context.catalogue.known_mistake(part)) for part in failed),
             -sum(len(part.wrong) for part in failed),
             sum(part.cases.answered(outcome) for part in failed for outcome in part.outcomes),
+            not any(NOT_PLOTTED in outcome.doubts for part in failed for outcome in part.outcomes),
         )
 
     def _verdict(
