@@ -4,10 +4,14 @@ Each is plain data, in a class of its own that says how it is compared.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from pyported.errors import InputError
+from pyported.loading.matlab import decode_mat
+from pyported.observe.model import SCALES
 from pyported.observe.task import END_OF_PROMPT, FILES, PRINTED
 from pyported.values import Value
 from pyported.values.compare import difference, plain
@@ -17,35 +21,52 @@ from pyported.values.tolerance import EXACT, Tolerance
 
 MAX_PRINTED_CHARACTERS = 1_000_000
 
+_SCALES = "scales"  # its key in a picture. A handout of release 0.1 has none
+
 
 class PrintedText(str):
     __slots__ = ()
 
 
 class WrittenFiles(dict[str, Value]):
-    """By path: a file's text, the variables of a .mat file, or else its doubles or bytes."""
+    """By path: a file's text, the variables of a .mat file, or else its doubles or bytes.
+
+    ``given`` has the bytes with which the assignment's own files started. Octave's side cannot tell
+    an untouched one from one that was written again with the same bytes.
+    """
+
+    given: Mapping[str, bytes] = {}
+
+    def as_given(self, path: str) -> Value:
+        data = self.given[path]
+        if path.endswith(".mat"):
+            with suppress(InputError):
+                return decode_mat(data)
+        return _contents(np.frombuffer(data, np.uint8))
 
 
 class PlottedData(dict[str, Value]):
-    """For each pair of axes, the coordinates of each series on it."""
+    """For each pair of axes, the coordinates of each series on it, and its scales."""
 
 
 Effect = PrintedText | WrittenFiles | PlottedData
 
 
-def read(name: str, seen: Any) -> Effect:
-    """One of the EFFECTS, from the struct that a harness returned."""
+def read(name: str, seen: Any, given: Mapping[str, bytes]) -> Effect:
+    """One of the EFFECTS, from the struct that a harness returned and the assignment's files."""
     if name == PRINTED:
         *before_input, rest = str(seen["printed"])[:MAX_PRINTED_CHARACTERS].split(END_OF_PROMPT)
         return PrintedText("".join(text[: text.rfind("\n") + 1] for text in before_input) + rest)
     if name == FILES:
-        return written_files(seen["files"])
+        files = written_files(seen["files"])
+        files.given = given
+        return files
     pictures: dict[str, Any] = {}
     for series in np.ravel(seen["series"]):
         picture = f"axes {np.asarray(series['picture']).item():.0f}"
         coordinates = [plain(part) for part in np.ravel(series["data"])]
-        pictures.setdefault(picture, {})
-        pictures[picture][f"series {len(pictures[picture]) + 1}"] = dict(
+        pictures.setdefault(picture, {_SCALES: SCALES[str(series["log_axes"])]})
+        pictures[picture][f"series {len(pictures[picture])}"] = dict(
             zip("xyzw", coordinates, strict=False)
         )
     return PlottedData(pictures)
@@ -79,13 +100,22 @@ def effect_difference(expected: Any, actual: Effect, tolerance: Tolerance) -> st
         return output_difference(expected, actual, tolerance)
     if isinstance(actual, PlottedData):
         return _plot_difference(expected, actual, tolerance)
+    return _files_difference(expected, actual, tolerance)
+
+
+def _files_difference(expected: Any, actual: WrittenFiles, tolerance: Tolerance) -> str:
     for path, wanted in expected.items():
-        if path not in actual:
+        if path in actual:
+            if found := file_difference(wanted, actual[path], tolerance):
+                return f"In {path}: {found}"
+        elif path not in actual.given or file_difference(wanted, actual.as_given(path), tolerance):
             return f"It does not write {path}."
-        if found := file_difference(wanted, actual[path], tolerance):
-            return f"In {path}: {found}"
-    if actual and not expected:
-        return f"It writes {min(actual)}, where no file is expected."
+    for path in sorted(actual.keys() - expected.keys()):
+        if path in actual.given:
+            if file_difference(actual.as_given(path), actual[path], tolerance):
+                return f"It changes {path}, which must stay as it is."
+        elif not expected:
+            return f"It writes {path}, where no file is expected."
     return ""
 
 
@@ -108,20 +138,28 @@ def _holds_doubles(data: bytes) -> bool:
 
 
 def _plot_difference(expected: Any, actual: Any, tolerance: Tolerance) -> str:
-    """Each expected picture needs one of its own with all its series, in any order."""
+    """Each expected picture needs one of its own with its scales and all its series."""
     if actual and not expected:
         return "It plots something, where no plot is expected."
-    unused = sorted((list(picture.values()) for picture in actual.values()), key=len)
+    unused = sorted(actual.values(), key=len)
     for picture in sorted(expected.values(), key=len, reverse=True):
-        wanted = _distinct(picture.values())
-        shown = [_count_shown(wanted, drawn, tolerance) for drawn in unused]
+        wanted = _distinct(_series(picture))
+        shown = [_count_shown(wanted, _series(drawn), tolerance) for drawn in unused]
         if len(wanted) not in shown:
             if not actual:
                 return "It plots nothing."
             best = max(shown, default=0)
             return f"A plot must have {len(wanted)} series, and the closest has {best} right."
-        del unused[shown.index(len(wanted))]
+        scales = {at: unused[at][_SCALES] for at, count in enumerate(shown) if count == len(wanted)}
+        fitting = [at for at in scales if scales[at] == picture.get(_SCALES, scales[at])]
+        if not fitting:
+            return f"A plot must have {picture[_SCALES]}, and it has {min(scales.values())}."
+        del unused[fitting[0]]
     return ""
+
+
+def _series(picture: Mapping[str, Value]) -> list[Value]:
+    return [series for name, series in picture.items() if name != _SCALES]
 
 
 def _distinct(series: Iterable[Value]) -> list[Value]:

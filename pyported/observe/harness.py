@@ -41,7 +41,8 @@ class TaskHarness:
             if self.task.handle_calls:
                 values = list(map(_joined, values))
             if len(values) >= len(self.task.outputs):
-                values += [effects.read(name, seen) for name in self.task.effects]
+                given = {path: program.files[path] for path in program.provided & {*program.files}}
+                values += [effects.read(name, seen, given) for name in self.task.effects]
             return replace(outcome, values=tuple(values), used=effects.names_used(seen))
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             # The code under test could have written anything in that struct, but so could we.

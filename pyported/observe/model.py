@@ -37,6 +37,8 @@ SOLVERS = {
 
 # The kind of a PlottedSeries that holds one new coordinate for something drawn earlier.
 CHANGE = "change of data"
+# A picture's logarithmic axes, in words.
+SCALES = {"": "linear axes", "x": "a log x axis", "y": "a log y axis", "xy": "two log axes"}
 
 
 @dataclass(frozen=True)

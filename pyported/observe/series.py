@@ -1,10 +1,12 @@
 """The arguments of a plot as the coordinates of its series, in the same form for both languages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from pyported.values import Array
+from pyported.observe.model import PlottedSeries
+from pyported.values import Array, Value
+from pyported.values.containers import cell_row
 
 
 def columns(group: Sequence[Array]) -> Iterator[list[Array]]:
@@ -40,3 +42,17 @@ def arrows(numbers: Sequence[Array]) -> list[Array]:
     if len(numbers) >= 4:
         return list(numbers[:4])
     return [*counted_grid(numbers[0]), *numbers[:2]]
+
+
+def series_records(series: Sequence[PlottedSeries], log_axes: Mapping[int, str]) -> Value:
+    """The series as a task's harness reports them: a cell of structs."""
+    return cell_row(
+        [
+            {
+                "picture": each.picture,
+                "data": cell_row(each.data),
+                "log_axes": log_axes.get(each.picture, ""),
+            }
+            for each in series
+        ]
+    )

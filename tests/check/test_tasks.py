@@ -325,3 +325,60 @@ def test_each_series_needs_its_own_unless_it_repeats_the_same_points(grader):
     grade = grader("fit(t)", solution, [Case(Row([1.0, 2]))], effects=["plotted data"])
     assert grade("function fit(t)\nplot(t, t, '-o', t, t * (1 + 1e-13));").score == 10
     assert "closest has 1 right" in grade("function fit(t)\nplot(t, t, '-o');").message
+
+
+APPENDING = (
+    "function n = log_it(x)\nn = numel(load('log.txt'));\ndlmwrite('log.txt', x, '-append');"
+)
+
+
+def test_a_change_to_a_given_file_is_graded_and_undone(grader):
+    cases = [Case(4.0), Case(7.0)]
+    helpers = {"log.txt": "1\n2\n", "units.txt": "3\n"}
+    grade = grader("n = log_it(x)", APPENDING, cases, helpers=helpers, effects=["written files"])
+    assert grade(APPENDING.replace("numel(load('log.txt'))", "2")).score == 10
+    assert "In log.txt" in grade(APPENDING.replace(" x,", " -x,")).message
+    assert "does not write log.txt" in grade(APPENDING.rpartition("\n")[0]).message
+    assert "changes units.txt" in grade(f"{APPENDING} csvwrite('units.txt', 4);").message
+    assert grade(f"{APPENDING} load('units.txt'); delete('units.txt');").score == 10
+    python = """def log_it(x):
+    n = len(open('log.txt').readlines())
+    with open('log.txt', 'a') as file: print(x, file=file)
+    return n"""
+    assert grade(python, ".py").score == 10
+    assert grade(python.replace("print(x", "print(-x"), ".py").score == 0
+
+
+def test_a_given_file_may_already_hold_what_is_to_be_written(grader):
+    solution = "function keep(x)\nf = fopen('a.txt', 'w'); fprintf(f, '%d\\n', x); fclose(f);"
+    cases, helpers = [Case(1.0), Case(2.0)], {"a.txt": "1.0\n"}
+    grade = grader("keep(x)", solution, cases, helpers=helpers, effects=["written files"])
+    assert grade(solution.replace("%d", "%.1f")).score == 10
+
+
+def test_a_plot_needs_the_scales_of_the_solution(grader):
+    solution = "function fall(t)\nsemilogy(t, 2 .^ -t);"
+    grade = grader("fall(t)", solution, [Case(Row([1.0, 2]))], effects=["plotted data"])
+    linear = solution.replace("semilogy", "plot")
+    assert "must have a log y axis, and it has linear axes" in grade(linear).message
+    assert grade(solution.replace("semilogy", "loglog")).score == 0
+    for right in (
+        f"{linear} set(gca, 'FontSize', 9, 'YScale', 'log');",
+        f"{linear} a = gca; figure; set(a, 'yscale', 'log');",
+        f"{linear} a = gca; a.YScale = 'log';",
+        linear.replace("plot", "axes('YScale', 'log'); hold on; plot"),
+    ):
+        assert grade(right).score == 10, right
+    python = "import matplotlib.pyplot as plt\ndef fall(t): plt.plot(t, 2 ** -t)"
+    assert [grade(python + end, ".py").score for end in ("", "; plt.yscale('log')")] == [0, 10]
+
+
+def test_a_python_script_that_plots_is_graded_like_any_other(grader):
+    grade = grader("y = twice(n)", "y = 2 * n;", [Case(3.0), Case(4.0)], script=True)
+    head = "import matplotlib.pyplot as plt\n"
+    for wrong in "y = 3 * n\nplt.plot(y)\nplt.show()", "plt.plot(n)\ny = 2 * m":
+        verdict = grade(head + wrong, ".py")
+        assert verdict.score == 0
+        assert not any(note.kind.holds_grade for note in verdict.notes), wrong
+    for right in "line, = plt.plot(n)\ny = 2 * line.get_ydata()[0]", "y = 2 * n\nplt.plot([], y)":
+        assert grade(head + right, ".py").score == 10, right

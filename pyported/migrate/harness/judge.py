@@ -10,7 +10,7 @@ from textwrap import shorten
 import numpy as np
 
 from pyported.observe.effects import file_difference, written_files
-from pyported.observe.model import Observation, Search
+from pyported.observe.model import SCALES, Observation, Search
 from pyported.observe.snapshot import is_handle
 from pyported.values import Array, Struct, Value
 from pyported.values.compare import Difference, difference, distance
@@ -36,7 +36,6 @@ PRINTED_NUMBERS = "printed numbers"  # their name among the values that are near
 
 _SAME_IN_FILE = replace(SAME_NUMBER, atol=NEAR_ZERO)
 _LONGEST_QUOTE = 100
-_SCALES = {"": "linear axes", "x": "a log x axis", "y": "a log y axis", "xy": "two log axes"}
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
 
@@ -202,7 +201,7 @@ def _effect_differences(expected: Observation, actual: Observation) -> Iterator[
             yield f"plot {number} is {want} in Octave, {got} in Python"
     for picture, axes in expected.log_axes.items():
         if axes != (own := actual.log_axes.get(picture, "")):
-            scales = _SCALES[axes], _SCALES[own]
+            scales = SCALES[axes], SCALES[own]
             yield f"picture {picture} has {scales[0]} in Octave, {scales[1]} in Python"
     printed = "".join(actual.printed)
     if text := missing_text(expected.printed, printed, SAME_NUMBER, NEAR_ZERO):

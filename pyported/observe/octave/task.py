@@ -14,6 +14,7 @@ from pyported.observe.octave.figures import GraphicsCall, OctaveFigures, Site
 from pyported.observe.octave.observer import stand_ins
 from pyported.observe.octave.scripts import without_ending, without_own_inputs
 from pyported.observe.octave.usage import OwnCode, marker_files, with_markers
+from pyported.observe.series import series_records
 from pyported.observe.task import FILES, PLOTS, PRINTED, Task
 from pyported.runners import Call, Job, Program
 from pyported.runners.plotting import ALL_ARRANGING, DRAWING
@@ -81,7 +82,7 @@ def harness_files(task: Task) -> dict[str, bytes]:
     }
     if PLOTS in task.effects:
         # `hist` also computes, so it stays itself and draws through `bar`.
-        for name in {*DRAWING, *ALL_ARRANGING} - {"hist"}:
+        for name in {*DRAWING, *ALL_ARRANGING, "set"} - {"hist"}:
             files[f"{name}.m"] = _GRAPHICS.format(name).encode()
     for file in package_files(__package__).joinpath("for_tasks").iterdir():
         text = file.read_text(encoding="utf-8")
@@ -117,14 +118,11 @@ def translated(task: Task, program: Program, seen: Any) -> Value:
         GraphicsCall(name, list(args.flat), [Site("", 0, name)], handle.item())
         for name, args, handle in (event.flat for event in seen["events"].flat)
     ]
-    series: list[Value] = [
-        {"kind": each.kind, "picture": each.picture, "data": cell_row(each.data)}
-        for each in OctaveFigures(calls).series
-    ]
+    figures = OctaveFigures(calls)
     used = ""
     if task.watched:
         used = " ".join(_own_code(tuple(_own_texts(program).items())).used(seen["profile"]))
-    return {**seen, "series": cell_row(series), "used": used}
+    return {**seen, "series": series_records(figures.series, figures.log_axes), "used": used}
 
 
 @lru_cache(maxsize=4)  # each call of a job asks for it

@@ -86,8 +86,9 @@ class PythonFigures:
     def _scale_spy(self, method: Callable[..., Any]) -> Callable[..., Any]:
         def set_scale(axes: Axes, *args: Any, **named: Any) -> None:
             method(axes, *args, **named)
-            if axes in self._pictures and axes.has_data():
-                self._note_scales(axes)
+            for each in self._pictures:  # others may share the axis
+                if each.figure is axes.figure and each.has_data():
+                    self._note_scales(each)
 
         return set_scale
 

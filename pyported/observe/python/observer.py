@@ -24,7 +24,7 @@ import numpy as np
 from pyported.observe.model import Observation, PythonRun
 from pyported.observe.python import replaced
 from pyported.observe.python.coverage import LineCoverage
-from pyported.observe.python.written_files import files_here, take_new_files
+from pyported.observe.python.written_files import files_here, take_written_files
 from pyported.observe.snapshot import snapshot
 from pyported.runners.time_limit import OutOfTime, time_limit
 from pyported.values.fingerprint import fingerprint
@@ -116,7 +116,7 @@ class PythonObserver:
                 (scratch / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(self.folder / name, scratch / name)
             stack.enter_context(chdir(scratch))
-            stack.callback(take_new_files, set(files_here()), files)
+            stack.callback(take_written_files, files_here(), files)
             stack.enter_context(warnings.catch_warnings(action="ignore"))
             stack.enter_context(np.errstate(all="ignore"))
             stack.enter_context(_importing_from(self.folder, self.subfolders))

@@ -14,7 +14,8 @@ import numpy as np
 from pyported.files.text import decode_text
 from pyported.observe import task as terms
 from pyported.observe.python.usage import NOTE, Usage
-from pyported.observe.python.written_files import files_here, take_new_files
+from pyported.observe.python.written_files import files_here, take_written_files
+from pyported.observe.series import series_records
 from pyported.observe.snapshot import snapshot
 from pyported.observe.task import FILES, PLOTS, PRINTED, Task
 from pyported.runners.loader import Project
@@ -31,7 +32,7 @@ class PythonTask:
         """What the function returned or the script set, and what it was seen to do."""
         own_args, typed, handle_calls = self.task.split(args)
         seen: dict[str, Any] = {"files": {}}
-        printed, series = io.StringIO(), []
+        printed, figures = io.StringIO(), None
         project.builtins["input"] = Keyboard(typed)
         with ExitStack() as stack:
             with project.own_work():
@@ -39,10 +40,10 @@ class PythonTask:
                 if PRINTED in self.task.effects:
                     stack.enter_context(redirect_stdout(printed))
                 if FILES in self.task.effects:
-                    take = project.own_work()(take_new_files)
-                    stack.callback(take, set(files_here()), seen["files"])
+                    take = project.own_work()(take_written_files)
+                    stack.callback(take, files_here(), seen["files"])
                 if PLOTS in self.task.effects:
-                    series = _watch_plots(project, stack)
+                    figures = _watch_plots(project, stack)
             if self.task.script:
                 returned = self._run_script(project, own_args)
             else:
@@ -51,9 +52,9 @@ class PythonTask:
                 returned = (returned,)
             if handle_calls:
                 returned = _with_handles_called(returned, handle_calls)
-        with project.own_work():
-            drawn = [vars(each) | {"data": cell_row(each.data)} for each in series]
-            seen["series"] = cell_row(drawn)
+        if figures:
+            with project.own_work():
+                seen["series"] = series_records(figures.series, figures.log_axes)
         seen |= {"printed": printed.getvalue(), "used": " ".join(usage.used)}
         return (returned if self.task.outputs else None), seen
 
@@ -167,11 +168,11 @@ def _with_handles_called(returned: Any, calls: Sequence[Sequence[Any]]) -> tuple
     )
 
 
-def _watch_plots(project: Project, stack: ExitStack) -> list[Any]:
-    """Let the code import matplotlib. Returns the list that gathers what it draws."""
+def _watch_plots(project: Project, stack: ExitStack) -> Any:
+    """Let the code import matplotlib. Returns the PythonFigures that gathers what it draws."""
     from pyported.observe.python.figures import PythonFigures
 
     project.draws = True
     figures = PythonFigures(paused=lambda: False, is_graded=True, own_work=project.own_work)
     figures.install(stack)
-    return figures.series
+    return figures

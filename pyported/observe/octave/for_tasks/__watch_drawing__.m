@@ -5,6 +5,11 @@ function outputs = __watch_drawing__ (name, count, args)
   for k = find (cellfun (@are_handles, args))
     data{k} = as_noted (args{k});
   end
+  if (strcmp (name, "set"))
+    outputs = __pyported_graphics__ (name, count, args);
+    note_scales (data);
+    return;
+  end
   outputs = {};
   axes_handle = 0;
   switch (name)
@@ -31,6 +36,17 @@ function outputs = __watch_drawing__ (name, count, args)
   end
   outputs = outputs(1:count);
   __watch_events__{end + 1} = {name, __watch_plain__(data, false), as_noted(axes_handle)};
+  if (axes_handle)
+    note_scales ([{as_noted(axes_handle)}, data]);
+  end
+end
+
+function note_scales (args)
+  % Of a handle and its properties, only the scales are graded.
+  global __watch_events__
+  for k = find (strncmpi (args(1:end - 1), "xsc", 3) | strncmpi (args(1:end - 1), "ysc", 3))
+    __watch_events__{end + 1} = {"set", __watch_plain__(args([1, k, k + 1]), false), 0};
+  end
 end
 
 function yes = are_handles (value)
