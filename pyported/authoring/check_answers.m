@@ -68,6 +68,11 @@ function outputs = run_case(part, sample, work)
 % The outputs are followed by the effects that the task grades, such as the printed text.
 global typed_answers
 typed_answers = sample.typed;
+for k = 1:size(part.given, 1)
+    id = fopen(fullfile(work, part.given{k, 1}), 'w');
+    fwrite(id, part.given{k, 2});
+    fclose(id);
+end
 printed = evalc('outputs = run_answer(part, sample);');
 if ~isempty(sample.calls)
     for k = 1:numel(outputs)
@@ -313,14 +318,30 @@ if ~isempty(strtrim(expected)) && isempty(regexp(expected, '\w', 'once'))
     yes = strcmp(lines(expected), lines(actual));
     return
 end
-words = @(text) regexprep(text, ['[,:;!?''' char(34) '()\[\]=]|\.(?![0-9])'], ' ');
 quiet = actual;
 for name = regexp(actual, '(?<![^\n])[A-Za-z]\w*(?= =)', 'match')
     if isempty(regexp(expected, ['(?<!\w)' name{1} ' ?='], 'once'))
         quiet = regexprep(quiet, ['(?<![^\n])' name{1} ' =( [^\n]*\n|\n(\n| [^\n]*\n)*)'], '');
     end
 end
-yes = same_words(part, words(expected), words(actual)) || same_words(part, words(expected), words(quiet));
+yes = false;
+for text = {actual, quiet}
+    for equals = {'! =', '!='}  % 5!=120 may be 5! = 120 without its spaces
+        words = @(text) words_and_signs(regexprep(text, '! +=', equals{1}));
+        yes = yes || same_words(part, words(expected), words(text{1}));
+    end
+end
+end
+
+function text = words_and_signs(text)
+% Comparisons count, and so do the brackets of a half-open interval or of a sum that is a factor.
+terms = '[^()\n]*\w *[-+][^()\n]*\)';
+ends = '[^\]\[()\n]*,[^\]\[()\n]*';
+signs = ['[<>!~]=|\[(?=' ends '\))|\((?=' ends '\])|\((?=' terms ' *[*/^])|[*/^] *\((?=' terms ')'];
+[kept, rest] = regexp(text, signs, 'match', 'split');
+rest = regexprep(rest, ['[,:;!?''' char(34) '()\[\]=]|\.(?![0-9])'], ' ');
+pieces = [rest; kept, {''}];
+text = strjoin(pieces(:)', ' ');
 end
 
 function yes = same_words(part, expected, actual)

@@ -75,7 +75,7 @@ def _handout_files(assignment: Assignment, runner: Runner, language: Language) -
     checkers = {}
     if language == "octave":
         cases = map(context.cases, context.assignment.functions)
-        checkers[plain_check.FILE_NAME] = plain_check.plain_check(cases)
+        checkers[plain_check.FILE_NAME] = plain_check.plain_check(cases, helper_files(assignment))
     readme = _README.format(
         title=assignment.title or assignment.name,
         files=", ".join(f"`{name}`" for name in starters),

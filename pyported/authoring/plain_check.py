@@ -1,6 +1,6 @@
 """Write check_answers.m, which checks the sample cases in MATLAB or Octave with no install."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files as package_files
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from pyported.authoring.samples import has_one_answer
 from pyported.check.cases import FunctionCases, PartCases
+from pyported.observe.effects import WrittenFiles
 from pyported.observe.octave.task import as_typed
 from pyported.observe.task import EFFECTS, FILES, PLOTS
 from pyported.recording.tasks import driver_line
@@ -22,14 +23,14 @@ FILE_NAME = "check_answers.m"
 _LONGEST_SHOWN_CASE = 300
 
 
-def plain_check(functions: Iterable[FunctionCases]) -> bytes:
-    """The file, with the cases of these functions at its end."""
+def plain_check(functions: Iterable[FunctionCases], given: Mapping[str, bytes]) -> bytes:
+    """The file, with the cases of these functions at its end. Students get the ``given`` files."""
     lines = [
         line
         for function in functions
         if "octave" in function.languages
         for part in function.parts
-        for line in _part(part)
+        for line in _part(part, given)
     ]
     template = package_files(__package__).joinpath(FILE_NAME).read_text(encoding="utf-8")
     return "\n".join([template.rstrip(), *lines, "end", ""]).encode()
@@ -39,7 +40,7 @@ def _literal(value: Value) -> str:
     return portable(octave_literal(value))
 
 
-def _part(cases: PartCases) -> Iterator[str]:
+def _part(cases: PartCases, given: Mapping[str, bytes]) -> Iterator[str]:
     function, part = cases.function, cases.part
     compared = [at for at in cases.positions if _is_compared(cases, function.outputs[at])]
     settings: dict[str, Value] = {
@@ -55,6 +56,7 @@ def _part(cases: PartCases) -> Iterator[str]:
         "positions": np.array(compared) + 1.0,
         "classes": part.classes,
         "size_only": has_one_answer(function),
+        "given": _changed_files(cases, given),
         "cases": [],
     }
     yield f"part = {_literal(settings)};"
@@ -98,6 +100,14 @@ def _sample(cases: PartCases, number: int, compared: Sequence[int]) -> Value:
         "atol": cases.part.atol * case.slack,
         "expected": [] if case.raises else [_expected(cases, number, at) for at in compared],
     }
+
+
+def _changed_files(cases: PartCases, given: Mapping[str, bytes]) -> Value:
+    """The name and the original bytes of each given file that the solution changes."""
+    outputs = (value for values in cases.expected for value in values)
+    written = {path for files in outputs if isinstance(files, WrittenFiles) for path in files}
+    rows = [(path, np.frombuffer(given[path], np.uint8)) for path in sorted(written & {*given})]
+    return cell_of((item for row in rows for item in row), (len(rows), 2))
 
 
 def _expected(cases: PartCases, number: int, at: int) -> Value:

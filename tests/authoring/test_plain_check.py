@@ -50,6 +50,14 @@ WRONG = {
 }
 
 
+def run_octave(code, folder):
+    octave = find_octave(None)
+    command = [octave.executable, "--norc", "--quiet", "--eval", code]
+    return subprocess.run(
+        command, cwd=folder, env=octave.env, capture_output=True, text=True, check=True
+    ).stdout
+
+
 @pytest.fixture(scope="module")
 def handout(runner, tmp_path_factory):
     folder = tmp_path_factory.mktemp("handout")
@@ -64,15 +72,7 @@ def handout(runner, tmp_path_factory):
 )
 def test_it_agrees_with_pyported_check(handout, runner, tmp_path, answers, passes):
     files = {path.name: path.read_text() for path in handout.glob("*.m")} | answers
-    octave = find_octave(None)
-    printed = subprocess.run(
-        [octave.executable, "--norc", "--quiet", "--eval", "check_answers"],
-        cwd=write(tmp_path, files),
-        env=octave.env,
-        capture_output=True,
-        text=True,
-        check=True,
-    ).stdout
+    printed = run_octave("check_answers", write(tmp_path, files))
     assert re.findall(r"^(pass|FAIL)", printed, re.M) == ["pass" if passes else "FAIL"] * 6, printed
     assert "does not use: max" in printed
     assert {path.name for path in tmp_path.iterdir()} == files.keys()
@@ -94,3 +94,19 @@ def test_a_handout_shows_no_drafted_case_and_no_only_answer(handout):
     assert "987654" not in everything
     assert "424241" not in everything
     assert (handout / "disc.m").read_text().startswith("% The area.\n% Each case sets r")
+
+
+def test_it_knows_signs_and_changes_to_given_files(runner, tmp_path):
+    function = """Function("note(x)", given(Case(2.), Case(3.)), [Part("note", 1)],
+        effects=["printed text", "written files"]),"""
+    right = "function note(x)\nfprintf('%d != 0 in [0, 9), 5! = 120\\n', x);"
+    right += "dlmwrite('log.txt', x, '-append');"
+    files = {"solutions/note.m": right, "helpers/log.txt": "1\n"}
+    assignment(tmp_path / "hw", function, files, GIVEN, 'helpers=["helpers"]')
+    write_handout(load_assignment(tmp_path / "hw"), runner, tmp_path / "out")
+    edits = [("5! = ", "5!="), ("!= 0", "== 0"), ("9)", "9]"), (", x, '-", ", -x, '-")]
+    for number, edit in enumerate(edits):
+        write(tmp_path / "out", {f"{number}/note.m": right.replace(*edit)})
+    code = "for k = 0:3, copyfile(sprintf('%d/note.m', k), '.'); clear note; check_answers; end"
+    printed = run_octave(code, tmp_path / "out")
+    assert re.findall(r"^(pass|FAIL)", printed, re.M) == ["pass", "FAIL", "FAIL", "FAIL"], printed
