@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -32,6 +32,11 @@ assignment = replace(
 )
 """
 _IMPORTED = re.compile(r"^from (\w+) import ", re.MULTILINE)
+_RUN = re.compile(r'runpy\.run_module\(\s*"(\w+)"')
+_RUN_FOR_NO_VARIABLE = re.compile(rf"^ *{_RUN.pattern}", re.MULTILINE)
+_TO_GRADE_A_SCRIPT = (
+    "To grade a script, run `pyported init` on the originals with --problem, and migrate with -a."
+)
 
 
 def write_python_assignment(runner: Runner, folder: Path, output: Path) -> list[str]:
@@ -52,8 +57,12 @@ def write_python_assignment(runner: Runner, folder: Path, output: Path) -> list[
         write_folder(output, files, journal="drafted")
         notes = []
     else:
-        texts = _texts(folder, modules, _drivers(folder, modules))
+        drivers = _drivers(folder, modules)
+        texts = _texts(folder, modules, drivers)
+        _refuse_script_problems(folder, texts, drivers)
         notes = _draft(runner, folder, manifest, texts | _helpers(folder), output)
+        if left := [m.path for stem, m in modules.items() if m.is_script and stem not in texts]:
+            notes.append(f"Left out, as scripts: {', '.join(left)}. {_TO_GRADE_A_SCRIPT}")
     unchecked = [modules[stem].path for stem in texts if modules[stem].status != "verified"]
     return notes + [f"{path} is not verified: see the migration's report." for path in unchecked]
 
@@ -79,10 +88,22 @@ def _drivers(folder: Path, modules: Mapping[str, ListedModule]) -> list[str]:
     return found
 
 
+def _refuse_script_problems(folder: Path, texts: Mapping[str, str], drivers: Sequence[str]) -> None:
+    """A script that is run for its own sake may be a problem, whose variables nothing names."""
+    for driver in drivers:
+        for script in _RUN_FOR_NO_VARIABLE.findall(texts[driver]):
+            if script not in drivers:
+                raise InputError(
+                    f"{folder / driver}.py runs the script {script}, and pack cannot tell what of "
+                    f"it to grade. {_TO_GRADE_A_SCRIPT} Or else take that line out of the "
+                    "original, and migrate again."
+                )
+
+
 def _texts(
     folder: Path, modules: Mapping[str, ListedModule], names: Iterable[str]
 ) -> dict[str, str]:
-    """The code of these modules and of all that they import, once each is known to be fit."""
+    """The code of these modules and of all that they use, once each is known to be fit."""
     texts, pending = {}, list(names)
     for stem in pending:
         module = modules[stem]
@@ -92,7 +113,8 @@ def _texts(
         if module.status in ("differs", "refused"):
             raise InputError(f"{path} is marked {module.status}: mend it, and migrate again")
         texts[stem] = _code(folder, module)
-        pending += sorted(modules.keys() & set(_IMPORTED.findall(texts[stem])) - set(pending))
+        used = {*_IMPORTED.findall(texts[stem]), *_RUN.findall(texts[stem])}
+        pending += sorted(modules.keys() & used - set(pending))
     return texts
 
 

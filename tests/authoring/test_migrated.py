@@ -53,3 +53,20 @@ def test_with_an_assignment_the_handout_has_the_translated_helpers(runner, tmp_p
     assert "def half(" in (tmp_path / "handout/half.py").read_text()
     starter = (tmp_path / "handout/answers.py").read_text()
     assert "from half import half" in starter and "17" not in starter
+
+
+def test_a_script_that_may_be_a_problem_is_never_dropped_unsaid(runner, tmp_path):
+    files = {
+        "half.m": COURSE["half.m"],
+        "decay.m": "T = 90 * exp(-0.1);\n",
+        "alone.m": "a = 2 ^ 3;\n",
+        "demo.m": "for k = 1:2\ndecay\nhalf(T + k);\nend\n",
+    }
+    migrate_all(runner, tmp_path / "used", files)
+    notes = write_python_assignment(runner, tmp_path / "used/out", tmp_path / "first")
+    assert "Left out, as scripts: alone.py" in notes[-1]
+    assert not any("stopped" in note for note in notes)
+
+    migrate_all(runner, tmp_path / "run", files | {"demo.m": "half(2);\ndecay\n"})
+    with pytest.raises(InputError, match=r"demo\.py runs the script decay.*--problem"):
+        write_python_assignment(runner, tmp_path / "run/out", tmp_path / "second")
