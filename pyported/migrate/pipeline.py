@@ -35,6 +35,7 @@ from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.octave_runner import OctaveRunner
 from pyported.migrate.verify.port import PythonCode
 from pyported.migrate.verify.python_runner import PythonRunner
+from pyported.migrate.verify.state import later_calls
 from pyported.migrate.verify.unfinished import unfinished
 from pyported.migrate.verify.verdicts import Evidence, verdicts
 from pyported.observe.model import Observation
@@ -211,11 +212,13 @@ class Pipeline:
     def _evidence(
         self, draft: PythonCode, comparisons: Sequence[Comparison], traced: Collection[Input]
     ) -> Evidence:
-        """Add the runs of edited code: scripts with other constants, and lines that are forced."""
+        """Add scripts with other constants, calls after other calls, and lines that are forced."""
         equal = [c for c in comparisons if c.is_equal and c.input in self.scripts.values()]
         changed = self._runner.map(
             lambda each: list(with_constants_changed(each, draft, self._octave)), equal
         )
+        runnable = (self.input_set[name] for name in self.functions if draft.can_run(name))
+        changed += [list(later_calls(each, self._folder, self._octave)) for each in runnable]
         comparisons = [*comparisons, *self.comparer.compare(draft, list(chain(*changed)))]
         forced = list(forced_comparisons(comparisons, draft, self._octave, self.comparer))
         known = self._folder, draft, self.input_set, self.scripts

@@ -19,6 +19,7 @@ from pyported.migrate.verify.coverage import add_covering_inputs, lines_run, unr
 from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.port import Port, PortConvention
 from pyported.migrate.verify.port_faults import FaultFinder
+from pyported.migrate.verify.port_results import renamed_results
 from pyported.migrate.verify.verdicts import Evidence, simplest, verdicts
 from pyported.report.migration import FileNote, Migration
 from pyported.runners import Runner
@@ -68,6 +69,11 @@ class PortPipeline(Pipeline):
         self._trace_originals()
         self._progress("Comparing the Python with Octave")
         port = Port(self._folder, code, files, self.input_set, self.translate)
+        for run in self.comparer.compare(
+            port, [i for i in self.scripts.values() if i.has_returned]
+        ):
+            if renamed := renamed_results(run, self._folder, port, self._python):
+                port = port.with_renamed(run.input.function, renamed)
         names = [name for name in self.functions if port.can_run(name)]
         for name in names:
             port = port.with_convention(name, self._best_convention(port, name))

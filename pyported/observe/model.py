@@ -48,6 +48,8 @@ class PlottedSeries:
     kind: str
     picture: int
     data: list[Value]
+    # Of a histogram, as far as they are known: its "bins", their "edges", and their "total" height.
+    binning: dict[str, Value] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,8 @@ class Observation:
     # Octave only: the numbers that `disp` or a missing semicolon showed.
     displayed: list[Value] = field(default_factory=list)
     files: dict[str, Value] = field(default_factory=dict)  # written: bytes, or a .mat's variables
+    # The global variables that a function's call left.
+    globals: dict[str, Value] = field(default_factory=dict)
     # For each picture, its logarithmic axes: "", "x", "y" or "xy".
     log_axes: dict[int, str] = field(default_factory=dict)
     # The limits and ticks that the code read from its axes. Each library chooses its own.

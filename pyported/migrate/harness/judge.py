@@ -13,8 +13,8 @@ from pyported.observe.effects import file_difference, written_files
 from pyported.observe.model import SCALES, Observation, Search
 from pyported.observe.snapshot import is_handle
 from pyported.values import Array, Struct, Value
-from pyported.values.compare import Difference, difference, distance
-from pyported.values.predicates import is_cell
+from pyported.values.compare import Difference, difference, distance, plain
+from pyported.values.predicates import is_cell, is_empty
 from pyported.values.printed import missing_text
 from pyported.values.text import octave_literal
 from pyported.values.tolerance import Tolerance, largest_magnitude
@@ -32,10 +32,12 @@ SHORTFALL = 1e-3
 
 FALLS_SHORT = "the optimizer reaches a cost of"  # how that difference starts
 
-PRINTED_NUMBERS = "printed numbers"  # their name among the values that are near zero
+# Their names among the values that are near zero.
+PRINTED_NUMBERS, WRITTEN_NUMBERS = "printed numbers", "written numbers"
 
 _SAME_IN_FILE = replace(SAME_NUMBER, atol=NEAR_ZERO)
 _LONGEST_QUOTE = 100
+_BINNING = {"bins": "the number of bins", "edges": "the edges", "total": "the total height"}
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
 
@@ -49,13 +51,16 @@ def judge(trial: Trial, actual: Observation) -> Judgement:
     """Compare what Python did with what the trial says that Octave did."""
     near_zero: list[str] = []
     for what, want, got in compared_values(trial, actual):
-        if what in trial.left_out or not _first_difference(want, got):
+        allowance = trial.allowances.get(what, np.inf)
+        if what in trial.left_out or not _first_difference(want, got, allowance):
             continue
-        if found := value_difference(what, want, got):
+        if found := value_difference(what, want, got, allowance):
             return Judgement(actual.solver_fault or found)  # a solver's is the likely cause
         near_zero.append(what)
     if not _shows_same_numbers(trial.expected, actual):
         near_zero.append(PRINTED_NUMBERS)
+    if not _writes_same_numbers(trial.expected, actual):
+        near_zero.append(WRITTEN_NUMBERS)
     return Judgement(next(_other_differences(trial, actual), ""), tuple(dict.fromkeys(near_zero)))
 
 
@@ -69,12 +74,23 @@ def _shows_same_numbers(expected: Observation, actual: Observation) -> bool:
     return missing_value(expected.displayed, printed, near_zero=0) is None
 
 
-def value_difference(what: str, want: Value, got: Value) -> str:
-    """How one value differs, in words; nothing if it is equal or too near zero to tell."""
-    found = _first_difference(want, got)
+def _writes_same_numbers(expected: Observation, actual: Observation) -> bool:
+    """The same for the written text."""
+    wanted, written = text_files(expected), text_files(actual)
+    pairs = ((wanted[path], written[path]) for path in wanted.keys() & written.keys())
+    return not any(file_difference(*pair, SAME_NUMBER) for pair in pairs)
+
+
+def value_difference(what: str, want: Value, got: Value, allowance: float = np.inf) -> str:
+    """How one value differs, in words; nothing if it is equal or too near zero to tell.
+
+    ``allowance`` caps what an element may be off by for being beside a larger one.
+    """
+    found = _first_difference(want, got, allowance)
     if found is None or _are_near_zero(want, got):
         return ""
-    return f"{what}{found.where} is {found.expected} in Octave, {found.actual} in Python"
+    name = what + found.where if found.where else what.rstrip()
+    return f"{name} is {found.expected} in Octave, {found.actual} in Python"
 
 
 def gap(want: Value, got: Value) -> float:
@@ -82,13 +98,13 @@ def gap(want: Value, got: Value) -> float:
     return distance(want, got) if _first_difference(want, got) else 0.0
 
 
-def _first_difference(want: Value, got: Value) -> Difference | None:
+def _first_difference(want: Value, got: Value, allowance: float = np.inf) -> Difference | None:
     """Like ``difference``, but it allows for the forms in which translated code holds values."""
     parts = _translated_parts(want, got)
     if parts is None:
-        return _whole_difference(want, got)
+        return _whole_difference(want, got, allowance)
     for where, wanted_part, actual_part in parts:
-        if found := _first_difference(wanted_part, actual_part):
+        if found := _first_difference(wanted_part, actual_part, allowance):
             return replace(found, where=where + found.where)
     return None
 
@@ -104,7 +120,7 @@ def _translated_parts(want: Value, got: Value) -> list[tuple[str, Value, Value]]
     return None
 
 
-def _whole_difference(want: Value, got: Value) -> Difference | None:
+def _whole_difference(want: Value, got: Value, allowance: float) -> Difference | None:
     if is_handle(want) and is_handle(np.asarray(got)):
         return None  # Python's list of handles is noted as one
     if isinstance(want, str) and isinstance(got, str) and "\ufffd" in want:
@@ -117,7 +133,8 @@ def _whole_difference(want: Value, got: Value) -> Difference | None:
         and isinstance(got, list)
     ):
         return difference(["".join(row) for row in want], got)
-    return difference(want, got, replace(SAME_NUMBER, atol=SHARE_OF_LARGEST * _largest_float(want)))
+    allowance = min(allowance, SHARE_OF_LARGEST * _largest_float(want))
+    return difference(want, got, replace(SAME_NUMBER, atol=allowance))
 
 
 def _are_near_zero(want: Value, got: Value) -> bool:
@@ -151,10 +168,21 @@ def compared_values(trial: Trial, actual: Observation) -> Iterator[tuple[str, Va
             name = trial.outputs[min(position, len(trial.outputs) - 1)]
             returned = position < len(actual.outputs)
             yield name, value, actual.outputs[position] if returned else "<not returned>"
+        for name in comparable_globals(trial, actual):
+            yield f"the global {name}", expected.globals[name], actual.globals[name]
     for number, (octave_mark, mark) in enumerate(zip(expected.marks, actual.marks, strict=False)):
         if (mark.kind, len(mark.data)) == (octave_mark.kind, len(octave_mark.data)):
             for want, got in zip(octave_mark.data, mark.data, strict=True):
                 yield f"the data of plot {number + 1} ({mark.kind}) ", want, got
+            for part, want in octave_mark.binning.items():
+                yield f"{_BINNING[part]} of plot {number + 1} ", want, mark.binning.get(part, [])
+
+
+def comparable_globals(trial: Trial, actual: Observation) -> list[str]:
+    """Those that both languages have. An empty one may be unset, where Python needs a value."""
+    wanted, found = trial.expected.globals, actual.globals
+    shared = (name for name in trial.globals if name in wanted and name in found)
+    return [n for n in shared if not is_empty(plain(wanted[n])) or is_empty(plain(found[n]))]
 
 
 def _sections(expected: Observation, actual: Observation) -> Iterator[tuple[Struct, Struct]]:
@@ -191,6 +219,16 @@ def _other_differences(trial: Trial, actual: Observation) -> Iterator[str]:
         if reached > best + allowed or (np.isnan(reached) and not np.isnan(best)):
             yield f"{FALLS_SHORT} {best:.6g} in Octave, {reached:.6g} in Python"
     yield from _effect_differences(expected, actual)
+    if trial.tiny:
+        yield from _tiny_differences(trial.tiny, actual)
+
+
+def _tiny_differences(tiny: Observation, actual: Observation) -> Iterator[str]:
+    yield from _printed_differences(tiny, actual, near_zero=0)
+    written = text_files(actual)
+    for path, numbers in tiny.files.items():
+        if number := missing_text([str(numbers)], written.get(path, ""), SAME_NUMBER, near_zero=0):
+            yield f"Octave writes {number} in {path}, and Python does not"
 
 
 def _effect_differences(expected: Observation, actual: Observation) -> Iterator[str]:
@@ -203,16 +241,22 @@ def _effect_differences(expected: Observation, actual: Observation) -> Iterator[
         if axes != (own := actual.log_axes.get(picture, "")):
             scales = SCALES[axes], SCALES[own]
             yield f"picture {picture} has {scales[0]} in Octave, {scales[1]} in Python"
+    yield from _printed_differences(expected, actual, NEAR_ZERO)
+    yield from _file_differences(expected, actual)
+
+
+def _printed_differences(
+    expected: Observation, actual: Observation, near_zero: float
+) -> Iterator[str]:
     printed = "".join(actual.printed)
-    if text := missing_text(expected.printed, printed, SAME_NUMBER, NEAR_ZERO):
+    if text := missing_text(expected.printed, printed, SAME_NUMBER, near_zero):
         wanted = text.strip()[:_LONGEST_QUOTE]
         lines = {line.strip()[:_LONGEST_QUOTE] for line in printed.splitlines()} - {wanted}
         instead = get_close_matches(wanted, sorted(lines), 1, cutoff=0.75)
         yield f"Octave prints {wanted!r}, and Python {repr(instead[0]) if instead else 'does not'}"
-    if (value := missing_value(expected.displayed, printed, NEAR_ZERO)) is not None:
+    if (value := missing_value(expected.displayed, printed, near_zero)) is not None:
         shown = shorten(octave_literal(value), _LONGEST_QUOTE)
         yield f"Octave displays {shown}, and Python does not"
-    yield from _file_differences(expected, actual)
 
 
 def _file_differences(expected: Observation, actual: Observation) -> Iterator[str]:
@@ -237,3 +281,8 @@ def comparable_files(run: Observation) -> dict[str, Value]:
         if isinstance(contents, dict)
         or (isinstance(contents, str) and not contents.startswith("# Created by Octave"))
     }
+
+
+def text_files(run: Observation) -> dict[str, str]:
+    """Those of them that hold text."""
+    return {path: text for path, text in comparable_files(run).items() if isinstance(text, str)}

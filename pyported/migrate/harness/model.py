@@ -46,3 +46,10 @@ class Trial:
     constants: dict[str, float] = field(default_factory=dict)  # changed in the script, by name
     port: PortCall | None = None  # none for a translation
     search_path: list[str] = field(default_factory=list)  # other folders that it imports from
+    # The arguments of the calls to make first, for what they leave in the function's variables.
+    earlier: list[tuple[Value, ...]] = field(default_factory=list)
+    globals: list[str] = field(default_factory=list)  # those to compare, after a port's call
+    # By name: what an array's elements may be off by, where its small ones are no rounding errors.
+    allowances: dict[str, float] = field(default_factory=dict)
+    # The tiny numbers that Octave printed, displayed or wrote, and that are no rounding errors.
+    tiny: Observation | None = None

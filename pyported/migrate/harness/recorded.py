@@ -13,7 +13,7 @@ from .model import RECORDED, Trial
 from .port_files import copy_of_port
 from .run import run_trial
 
-FORMAT = 2  # it only adds fields to format 1, whose defaults test as that format does
+FORMAT = 3  # each only adds fields to the one before, with defaults that ask for nothing
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,6 @@ def read_recordings(folder: Path, module: str) -> list[RecordedTest]:
     """The tests that were recorded for a module of ``folder``."""
     path = folder / RECORDED / f"{module}.jsonl"
     header, *lines = path.read_text(encoding="utf-8").splitlines()
-    if codec.loads(header) not in ({"format": 1}, {"format": FORMAT}):
+    if codec.loads(header) not in [{"format": number} for number in range(1, FORMAT + 1)]:
         raise ValueError(f"{path} is from another version of pyported: migrate again")
     return [RecordedTest(*codec.loads(line)) for line in lines]

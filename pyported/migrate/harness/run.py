@@ -14,7 +14,7 @@ from . import codec
 from .clock import ticking_clock
 from .constants import with_constants
 from .model import RECORDED, Trial
-from .port import port_function
+from .port import port_function, port_globals
 from .replay import Replay
 
 
@@ -41,11 +41,14 @@ def run_trial(
         renders=renders,
         is_paused=lambda: replay.searching,
         subfolders=[RECORDED, str(Path(trial.module).parent), *trial.search_path],
+        earlier=trial.earlier,
     )
+    loaded: list[Any] = []
     with replay.installed(), ticking_clock(folder.resolve()):
         if trial.function and trial.port:
-            load = partial(port_function, folder.resolve(), trial, trial.port, plots)
+            load = partial(port_function, folder.resolve(), trial, trial.port, plots, loaded)
             run = observer.load_and_call(load, trial.args)
+            run.observed.globals.update(port_globals(loaded, trial.globals))
         elif trial.function:
             keywords = {"nargout": trial.nargout} if trial.nargout else {}
             run = observer.call(trial.module, trial.function, trial.args, **keywords)

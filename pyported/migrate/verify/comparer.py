@@ -63,8 +63,9 @@ class Comparer:
 def _code(draft: PythonCode, entry: str) -> str:
     """All that a run of ``entry`` depends on."""
     if isinstance(draft, Port):
+        texts = [repr(draft.renamed.get(entry))]
         # One of our callers may call any function of the port.
-        texts = [draft.texts[entry]] if entry in draft.copies else list(draft.texts.values())
+        texts += [draft.texts[entry]] if entry in draft.copies else draft.texts.values()
         return "\n".join([*texts, repr(draft.conventions.get(entry))])
     texts = [draft.texts[name] for name in draft.needs(entry)]
     return "\n".join([*texts, repr(draft.translations[entry].signature)])

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 from typing import Literal, TypeAlias
 
@@ -14,7 +15,14 @@ from pyported.cases.branches import MISFIT
 from pyported.cases.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE
 from pyported.cases.rounding import nudged
 from pyported.migrate import HELPERS
-from pyported.migrate.harness.judge import FALLS_SHORT, PRINTED_NUMBERS, Judgement, gap, judge
+from pyported.migrate.harness.judge import (
+    FALLS_SHORT,
+    PRINTED_NUMBERS,
+    WRITTEN_NUMBERS,
+    Judgement,
+    gap,
+    judge,
+)
 from pyported.migrate.harness.model import Trial
 from pyported.migrate.harness.replay import ReplayError
 from pyported.migrate.verify.inputs import Input, InputSet
@@ -22,6 +30,7 @@ from pyported.migrate.verify.inputs.explorer import Explorer
 from pyported.migrate.verify.inputs.function_inputs import FEWER_OUTPUTS
 from pyported.migrate.verify.noise import SENSITIVITY_MARGIN, noisy_reruns, without_noise
 from pyported.migrate.verify.octave_runner import OctaveRunner
+from pyported.migrate.verify.small_numbers import COARSE_ERRORS, with_allowances, with_tiny_numbers
 from pyported.observe.model import Observation, PythonRun
 from pyported.runners import SCRIPT, Call
 from pyported.values import Value
@@ -45,6 +54,7 @@ Excuse: TypeAlias = Literal[
 _NEGATIVE_SIZE = "negative dimensions are not allowed"  # NumPy's words. Octave makes it 0
 # Octave takes a vector of one element for a number, and so multiplies any matrix by it.
 _FACTOR_OF_ONE = re.compile(r"matmul: .*\(size (1 is different from \d+|\d+ is different from 1)\)")
+_IN_TEXT = {PRINTED_NUMBERS, WRITTEN_NUMBERS}
 _NUDGES = 8
 _NUDGING_SECONDS = 3.0  # for the slow inputs of one function, once rounding is seen to matter
 _SLOW_SECONDS = 0.05  # more than a job of its own costs
@@ -60,10 +70,31 @@ class ExcuseFinder:
         self._sensitive: set[str] = set()
 
     def judged(self, item: Input, trial: Trial, python: Observation) -> tuple[Trial, Judgement]:
-        """The judgement. Where there is no argument to nudge, the trial first loses its noise."""
+        """The judgement, on a trial that tells small results from rounding errors."""
+        trial, judgement = self._without_noise(item, trial, python)
+        if judgement.difference or python.error or trial.expected.error:
+            return trial, judgement
+        nudged_runs = cache(partial(self._nudged_throughout, item))
+        strict = with_allowances(trial, python, nudged_runs)
+        if _has_no_arguments(item) and _IN_TEXT.intersection(judgement.near_zero):
+            coarse = noisy_reruns(self._octave, item, COARSE_ERRORS, in_sums=True)
+            strict = with_tiny_numbers(strict, nudged_runs(), coarse)
+        if strict is not trial and (stricter := judge(strict, python)).difference:
+            return strict, stricter
+        return trial, judgement
+
+    def _nudged_throughout(self, item: Input) -> list[Observation]:
+        if _has_no_arguments(item):
+            return noisy_reruns(self._octave, item, in_sums=True)
+        self._rerun([item], _NUDGES)
+        return self._reruns[item]
+
+    def _without_noise(
+        self, item: Input, trial: Trial, python: Observation
+    ) -> tuple[Trial, Judgement]:
+        """Where there is no argument to nudge, the trial loses its noise."""
         judgement = judge(trial, python)
-        # Printed digits are too few to show whether a tiny number is steady.
-        is_settled = not judgement.difference and {*judgement.near_zero} <= {PRINTED_NUMBERS}
+        is_settled = not judgement.difference and {*judgement.near_zero} <= _IN_TEXT
         if is_settled or python.error or not _has_no_arguments(item):
             return trial, judgement
         if item not in self._reruns:
@@ -170,15 +201,17 @@ class ExcuseFinder:
         for item in items:
             if self._nudges[item] < count and not _has_no_arguments(item):
                 seed = item.run.seed if item.run and item.run.observed.draws.size else 0
-                batches[item.function, item.entry, seed, self._nudges[item]].append(item)
-        for (function, entry, seed, done), batch in batches.items():
+                key = item.function, item.entry, seed, self._nudges[item], item.earlier
+                batches[key].append(item)
+        for (function, entry, seed, done, earlier), batch in batches.items():
             calls = [
                 Call(nudged(item.call.args, k), item.call.nargout)
                 for item in batch
                 for k in range(done, count)
             ]
             seconds = len(batch) * self._input_set[function].time_limit(count - done)
-            runs = iter(self._octave.observe(entry, calls, seconds, seed))
+            after = [each.call for each in earlier]
+            runs = iter(self._octave.observe(entry, calls, seconds, seed, after=after))
             for item in batch:
                 ended = (run.observed for run in islice(runs, count - done) if run.ended)
                 self._reruns.setdefault(item, []).extend(ended)

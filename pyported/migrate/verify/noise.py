@@ -33,7 +33,7 @@ _ROUNDING = frozenset({"*", "/", "^", ".*", "./", ".^", "\\"})
 _ROUNDING_FUNCTIONS = frozenset("sin cos tan exp log sqrt sum norm dot polyval fft ifft".split())
 # These round as if their argument had errors, even a whole one.
 _FACTORISING = frozenset("chol cond det eig inv lu pinv polyfit qr roots svd".split())
-_NUMBER = re.compile(r"([-+]?(?:[0-9]+(?:\.[0-9]+)?(?:[eE][-+][0-9]+)?|\b(?:NaN|Inf)\b))")
+NUMBER = re.compile(r"([-+]?(?:[0-9]+(?:\.[0-9]+)?(?:[eE][-+][0-9]+)?|\b(?:NaN|Inf)\b))")
 _NUDGE = """\
 function x = __nudged__ (x, even_if_exact)
   if (isa (x, "double") && ! issparse (x))
@@ -45,18 +45,24 @@ end
 """
 
 
-def noisy_reruns(octave: OctaveRunner, item: Input) -> list[Observation]:
+def noisy_reruns(
+    octave: OctaveRunner,
+    item: Input,
+    sizes: Sequence[float] = (FEW_ULPS,) * _RERUNS,
+    in_sums: bool = False,
+) -> list[Observation]:
     """What the original does when each product, quotient and function has a rounding error.
 
-    Tiny constants get one too, which tells them from the residuals that no nudge reaches.
+    Tiny constants get one too, which tells them from the residuals that no nudge reaches. There
+    is a run for each relative size of error. With ``in_sums``, the terms of sums get one too.
     """
     if not (item.run and item.has_returned) or item.run.seconds > _SLOWEST:
         return []
     sources, seconds = octave.involved(item.entry, item.edited), 15 * item.run.seconds
-    texts = {source.name: spliced(source.text, _nudges(source)) for source in sources}
+    texts = {source.name: spliced(source.text, _nudges(source, in_sums)) for source in sources}
     reruns = []
-    for variant in range(1, _RERUNS + 1):
-        nudge = _NUDGE.format(variant=variant, size=FEW_ULPS)
+    for variant, size in enumerate(sizes, 1):
+        nudge = _NUDGE.format(variant=variant, size=size)
         again = item.in_edited_code(octave, texts | {"__nudged__": nudge}, 2 + seconds)
         if not (again.run and again.has_returned):
             break
@@ -64,7 +70,7 @@ def noisy_reruns(octave: OctaveRunner, item: Input) -> list[Observation]:
     return reruns
 
 
-def _nudges(source: Source) -> Iterator[Splice]:
+def _nudges(source: Source, in_sums: bool) -> Iterator[Splice]:
     def wrapped(node: tree.Node, ending: str) -> Iterator[Splice]:
         yield node.span.start, node.span.start, "__nudged__("
         yield node.span.end, node.span.end, ending
@@ -81,6 +87,9 @@ def _nudges(source: Source) -> Iterator[Splice]:
             case tree.Binary(op, left, _) if op in _ROUNDING:
                 splices += wrapped(node, ")")
                 splices += wrapped(left, ", true)") if op == "\\" else ()
+            case tree.Binary("+" | "-", left, right) if in_sums:
+                for term in left, right:
+                    splices += () if tree.End() in tree.walk(term) else wrapped(term, ")")
             case tree.Index(tree.Name(name), (first, *_)) if name not in variables:
                 splices += wrapped(node, ")") if name in _ROUNDING_FUNCTIONS else ()
                 splices += wrapped(first, ", true)") if name in _FACTORISING else ()
@@ -104,7 +113,7 @@ def without_noise(
             move = max((distance(want, other) for _, _, other in others), default=0)
             if off > NEAR_ZERO:
                 is_noise[what] &= off <= SENSITIVITY_MARGIN * move < np.inf and not _is_count(want)
-            if others and _is_steady(want, move):
+            if others and is_steady(want, move):
                 tiny.append(f"{what} differs by {off:.3g}, which is more than its rounding errors")
     trial = replace(trial, left_out=[what for what in is_noise if is_noise[what]])
     if judge(trial, python).difference:
@@ -117,7 +126,7 @@ def _is_count(value: Value) -> bool:
     return is_numeric_array(value) and is_whole(value) and bool(value.any())
 
 
-def _is_steady(value: Value, move: float) -> bool:
+def is_steady(value: Value, move: float) -> bool:
     """Whether a value is not zero, and rounding moves it by much less than the tolerance.
 
     A value that does not move at all may be the residual of a sum, since sums are not nudged.
@@ -153,9 +162,9 @@ def _steady_part(text: str, reruns: Sequence[str]) -> str:
 
     Nothing is kept if the words change too.
     """
-    parts = _NUMBER.split(text)  # the numbers are at the odd positions
+    parts = NUMBER.split(text)  # the numbers are at the odd positions
     words = [part.split() for part in parts[::2]]
-    for again in map(_NUMBER.split, reruns):
+    for again in map(NUMBER.split, reruns):
         if [part.split() for part in again[::2]] != words:
             return "\n"
         numbers = zip(parts[1::2], again[1::2], strict=True)

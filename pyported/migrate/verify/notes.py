@@ -22,6 +22,7 @@ def file_notes(
     """``comparisons`` are those on the file's own inputs."""
     return (
         *_about_source(name, folder),
+        *_about_state(name, folder, comparisons),
         *(_about_port(name, draft) if isinstance(draft, Port) else _about_lines(name, draft)),
         *_about_replays(comparisons),
         *_about_edge_cases(comparisons),
@@ -35,7 +36,11 @@ def _about_source(name: str, folder: Folder) -> Iterator[FileNote]:
         yield FileNote("borrowed", f"{name}.m was missing, so the assignment's was used")
     if free_names(folder.sources[name]) & CLOCKS:
         yield FileNote("random", "compared with a clock that ticks once at each reading")
-    if not folder.is_script(name) and declares_variables(folder.sources[name]):
+
+
+def _about_state(name: str, folder: Folder, own: Sequence[Comparison]) -> Iterator[FileNote]:
+    is_repeated = any(each.input.earlier for each in own)
+    if not (folder.is_script(name) or is_repeated) and declares_variables(folder.sources[name]):
         yield FileNote(
             "state", "no input saw what another left in its global or persistent variables"
         )
@@ -45,6 +50,8 @@ def _about_port(name: str, port: Port) -> Iterator[FileNote]:
     used, *others = dict.fromkeys(copy.path for copy in port.copies[name])
     if others:
         yield FileNote("convention", f"the one in {used} was compared, not {', '.join(others)}")
+    for original, own in port.renamed.get(name, {}).items():
+        yield FileNote("convention", f"its {own} was taken for {original}")
     if name in port.conventions and (phrases := port.conventions[name].describe()):
         yield FileNote("convention", f"it was called with {'; '.join(phrases)}")
 

@@ -121,12 +121,14 @@ class OctaveRunner:
         answers: Sequence[str] | None = None,
         apart: bool = False,
         edited: Mapping[str, str] = {},
+        after: Sequence[Call] = (),
     ) -> list[OctaveRun]:
         """A run for each call, with random numbers of its own unless ``seed`` is given.
 
         Files that declare no dialect are read in ``dialect``. ``answers`` replace the usual ones.
         The calls share ``seconds``, unless they run ``apart``: side by side, each in its own job.
         ``edited`` gives texts by name, to replace or add files. They must call no further ones.
+        Each call is made ``after`` those, and sees their global and persistent variables.
         """
         texts = {each: source.text for each, source in self.sources.items()}
         watched = {source.path: self._watched[source.path] for source in self._in_reach([name])}
@@ -143,9 +145,13 @@ class OctaveRunner:
         batch_size, hold = 1 if self._keeps_state(name) else None, name in self._holding
 
         def observe_part(part: slice) -> list[OctaveRun]:
+            if after:
+                job = Job(name, [*after, *calls[part]], seconds)
+                return observer.observe(job, seeds[part] * len(job.calls), hold=hold)[-1:]
             return observer.observe(Job(name, calls[part], seconds), seeds[part], batch_size, hold)
 
-        parts = [slice(at, at + 1) for at in range(len(calls))] if apart else [slice(None)]
+        singles = [slice(at, at + 1) for at in range(len(calls))]
+        parts = singles if apart or after else [slice(None)]
         runs = list(chain(*self.runner.map(observe_part, parts)))
         if not edited:
             self._holding.update(*(run.figures.entered_holding for run in runs))

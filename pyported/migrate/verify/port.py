@@ -96,6 +96,7 @@ class Port:
         translate: Callable[[], Draft],
     ) -> None:
         self.files = dict(files)
+        self.renamed: dict[str, dict[str, str]] = {}  # the port's names for each script's results
         self.refusals: dict[str, Refusal] = {}
         self.conventions: dict[str, PortConvention] = {}
         self._folder = folder
@@ -165,6 +166,11 @@ class Port:
         """A copy that has these files too, by their paths."""
         changed = copy.copy(self)
         changed.files = self.files | {path: text.encode() for path, text in texts.items()}
+        return changed
+
+    def with_renamed(self, script: str, names: dict[str, str]) -> Self:
+        changed = copy.copy(self)
+        changed.renamed = self.renamed | {script: names}
         return changed
 
     def with_convention(self, name: str, convention: PortConvention) -> Self:
@@ -240,20 +246,24 @@ class Port:
         names = self.copies.keys() & set(names_in(ast.parse(text)))
         return {name: (self.paths[name], self.copies[name][0].name) for name in sorted(names)}
 
-    def _shared_variables(self, script: str) -> dict[str, tuple[str, int]]:
-        """The variables that both scripts set, but for loop counters, which may count from 0."""
+    def variables_of(self, script: str) -> set[str]:
+        """Those that the port's script sets."""
         top_level = read_top_level(self.texts[script], self.paths[script])
-        stored = {
+        return {
             node.id
             for statement in top_level.statements
             if not isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
             for node in ast.walk(statement.node)
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
         }
-        code = self._folder.sources[script].tree
+
+    def _shared_variables(self, script: str) -> dict[str, tuple[str, int]]:
+        """The variables that both scripts set, but for loop counters, which may count from 0."""
+        stored, code = self.variables_of(script), self._folder.sources[script].tree
         used = {node.id for node in tree.walk(code) if isinstance(node, tree.Name)}
         uncompared = uncompared_variables(code)
         respelt = {loose(name): name for name in sorted(stored - used)}
+        respelt |= {loose(name): own for name, own in self.renamed.get(script, {}).items()}
         own = {name: name if name in stored else respelt.get(loose(name)) for name in used}
         return {name: (found, 0) for name in sorted(used - uncompared) if (found := own[name])}
 

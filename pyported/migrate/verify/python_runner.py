@@ -16,6 +16,7 @@ from pyported.migrate.trace import Source
 from pyported.migrate.translate.draft import Draft
 from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.port import Port, PythonCode, uncompared_variables
+from pyported.migrate.verify.state import assigned_globals
 from pyported.observe.model import SOLVERS, Observation, PythonRun
 from pyported.optimize.catalog import OPTIMIZERS
 from pyported.runners import Call, Job, Outcome, Program, Runner
@@ -58,7 +59,10 @@ class PythonRunner:
         trial = replace(trial, constants=dict(item.constants))
         if not self._folder.is_script(item.function):
             outputs = self._folder.sources[item.function].tree.functions[0].outputs
-            trial = replace(trial, outputs=list(outputs))
+            earlier = [self.test_for(draft, each).trial.args for each in item.earlier]
+            trial = replace(trial, outputs=list(outputs), earlier=earlier)
+            if isinstance(draft, Port):
+                trial = replace(trial, globals=assigned_globals(item.function, self._folder))
         if isinstance(draft, Port):
             trial, plots, data = draft.trial(item, trial), draft.draws(item), draft.data(item.entry)
         else:

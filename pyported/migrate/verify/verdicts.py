@@ -17,6 +17,7 @@ from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.inputs.function_inputs import is_function, is_missing_file
 from pyported.migrate.verify.notes import file_notes
 from pyported.migrate.verify.port import Port, PythonCode
+from pyported.migrate.verify.port_results import what_was_not_compared
 from pyported.migrate.verify.skeleton import skeleton_reason
 from pyported.report.migration import FileNote
 from pyported.report.wording import counted
@@ -94,6 +95,9 @@ def _of_file(name: str, evidence: Evidence, covered: Mapping[str, set[int]]) -> 
         verdict = _of_script(evidence.scripts.get(name), own)
     else:
         verdict = _of_function(name, evidence, own)
+    is_verified_port = isinstance(draft, Port) and verdict.status == "verified"
+    if is_verified_port and (uncompared := what_was_not_compared(name, folder, own)):
+        verdict = _unchecked(verdict, but=uncompared)
     forcing: list[FileNote] = []
     if verdict.status == "verified":
         verdict, forcing = _with_coverage(verdict, name, evidence, covered[draft.modules[name]])
@@ -302,4 +306,4 @@ def _call_text(item: Input) -> str:
     shown = (
         text if len(text) <= _LONGEST_ARGUMENT else f"<{describe(arg)}>" for text, arg in literals
     )
-    return f"{item.function}({', '.join(shown)})"
+    return "; ".join([*map(_call_text, item.earlier), f"{item.function}({', '.join(shown)})"])

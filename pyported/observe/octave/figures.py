@@ -1,7 +1,7 @@
 """Work out from Octave's graphics calls what was drawn, and on which picture."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyported.observe.model import CHANGE, PlottedSeries
-from pyported.observe.octave.plotted import in_plain_form, leading_numbers, series_of
+from pyported.observe.octave.plotted import binning_of, in_plain_form, leading_numbers, series_of
 from pyported.observe.snapshot import is_handle, snapshot
 from pyported.runners.plotting import ALL_ARRANGING, ALL_DRAWING
 from pyported.values import Array, Value
@@ -219,7 +219,7 @@ class OctaveFigures:
         axes.logarithmic |= set(_LOGARITHMIC.get(name, ""))
         name, args = in_plain_form(name, args)
         for data in series_of(name, args):
-            self._add(axes, ALL_DRAWING[name], data)
+            self._add(axes, ALL_DRAWING[name], data, binning_of(name, args))
         self._note_scales(axes)
 
     def _add_points(self, handle: float, numbers: list[Array]) -> None:
@@ -239,14 +239,16 @@ class OctaveFigures:
                 axes.drawn.discard(handle)
                 axes.picture = axes.picture if axes.drawn else 0
 
-    def _add(self, axes: _Axes, kind: str, data: list[Array]) -> None:
+    def _add(
+        self, axes: _Axes, kind: str, data: list[Array], binning: Mapping[str, Value] = {}
+    ) -> None:
         if not data[-1].size:
             return
         if not axes.picture:
             self._count += 1
             axes.picture = self._count
         copies = [snapshot(part, abridge=True) for part in data]
-        self.series.append(PlottedSeries(kind, axes.picture, copies))
+        self.series.append(PlottedSeries(kind, axes.picture, copies, dict(binning)))
 
     def _set(self, args: Sequence[Value], handles: Sequence[float]) -> None:
         """A handle that is not known to be one of axes is taken for the current axes."""

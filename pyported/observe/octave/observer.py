@@ -147,6 +147,7 @@ class OctaveObserver:
             deliberate=deliberate,
             displayed=[snapshot(value) for [value] in events["display"] if not is_handle(value)],
             files={path: snapshot(contents) for path, contents in seen["files"].items()},
+            globals={name: snapshot(value) for name, value in seen["globals"].items()},
             log_axes=figures.log_axes,
             solutions=[_solution(*details) for details in events["solution"]],
             readings=[snapshot(value) for [value] in events["reading"]],

@@ -13,6 +13,8 @@ from pyported.values.predicates import is_numeric_array
 
 Series = Iterable[list[Array]]
 
+_USUAL_BINS = {"hist": 10, "rose": 20}
+
 
 def series_of(name: str, args: Sequence[Value]) -> Series:
     """The coordinates of each series that ``name(args)`` draws."""
@@ -30,6 +32,27 @@ def series_of(name: str, args: Sequence[Value]) -> Series:
             return (line for shape in _shapes(args, 2) for line in columns(shape))
         case kind:
             return (_BY_NAME.get(name) or _BY_KIND[kind])(numbers)
+
+
+def binning_of(name: str, args: Sequence[Value]) -> dict[str, Value]:
+    """What the arguments of a histogram settle about its bins. Empty for any other plot."""
+    numbers = leading_numbers(args)
+    if ALL_DRAWING[name] != "histogram" or not numbers:
+        return {}
+    values, rest = np.real(numbers[0]).astype(float), args[len(numbers) :]
+    named = {str(key).lower(): value for key, value in zip(rest[::2], rest[1::2], strict=False)}
+    bins = next(iter(numbers[1:]), named.get("numbins", named.get("binedges")))
+    if bins is None and name == "histogram":
+        return {}  # each library chooses its own
+    bins = np.ravel(_USUAL_BINS[name] if bins is None else np.asarray(bins))
+    if bins.size != 1:
+        return {"bins": bins.size - 1.0, "edges": bins} if name == "histogram" else {}
+    binning: dict[str, Value] = {"bins": float(bins[0])}
+    if name == "hist" and values.size and np.isfinite(values).all():
+        binning["total"] = float(values.size)
+        if values.min() < values.max():
+            binning["edges"] = np.linspace(values.min(), values.max(), int(abs(bins[0])) + 1)
+    return binning
 
 
 def in_plain_form(name: str, args: Sequence[Value]) -> tuple[str, Sequence[Value]]:

@@ -18,7 +18,7 @@ from mpl_toolkits.mplot3d.art3d import Line3D
 
 from pyported.observe.model import CHANGE, PlottedSeries
 from pyported.observe.python import replaced
-from pyported.observe.python.plotted import ALL_READERS, READERS, Drawn, Reader
+from pyported.observe.python.plotted import ALL_READERS, READERS, Drawn, Reader, binning_of
 from pyported.observe.snapshot import snapshot
 
 _MOST_PICTURES = 12
@@ -109,20 +109,21 @@ class PythonFigures:
             finally:
                 self._drawing = False
             with self._own_work():
+                binning = binning_of(*drawn[:2]) if kind == "histogram" else {}
                 for data in read(Drawn(drawn, args, named)):
-                    self._add(axes, kind, [np.asarray(part) for part in data])
+                    self._add(axes, kind, [np.asarray(part) for part in data], binning)
             return drawn
 
         return draw
 
-    def _add(self, axes: Axes, kind: str, data: list[Any]) -> None:
+    def _add(self, axes: Axes, kind: str, data: list[Any], binning: dict[str, Any]) -> None:
         if not data[-1].size:
             return
         if axes not in self._pictures:
             self._count += 1
             self._pictures[axes] = self._count
         copies = [snapshot(part, abridge=True) for part in data]
-        self.series.append(PlottedSeries(kind, self._pictures[axes], copies))
+        self.series.append(PlottedSeries(kind, self._pictures[axes], copies, binning))
         self.drawn_on.append(axes.figure)
         self._note_scales(axes)
 

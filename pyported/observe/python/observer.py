@@ -52,6 +52,7 @@ class PythonObserver:
     is_paused: Callable[[], bool] = lambda: False  # while it is true, no plot is noted
     subfolders: Sequence[str] = ()  # to import from as well
     renders: bool = True  # whether a script's figures become pictures
+    earlier: Sequence[Sequence[Any]] = ()  # the arguments of calls to make first, unobserved
 
     def call(self, module: str, function: str, args: Sequence[Any], **keywords: Any) -> PythonRun:
         """Call the function with a copy of ``args``."""
@@ -67,7 +68,11 @@ class PythonObserver:
         before = list(map(fingerprint, given))
 
         def work(run: PythonRun, drawn_on: list[Any]) -> None:
-            returned = load()(*given)
+            function = load()
+            with redirect_stdout(io.StringIO()):
+                for others in self.earlier:
+                    function(*copy.deepcopy(others))
+            returned = function(*given)
             values = returned if isinstance(returned, tuple) else [returned]
             run.observed.outputs.extend(map(snapshot, values))
             changed = (at for at, arg in enumerate(given) if fingerprint(arg) != before[at])

@@ -62,6 +62,11 @@ def _histogram_bars(drawn: Drawn) -> Iterable[list[Any]]:
     return [[(edges[:-1] + edges[1:]) / 2, row] for row in np.atleast_2d(counts)]
 
 
+def binning_of(counts: Any, edges: Any) -> dict[str, Any]:
+    """``PlottedSeries.binning``, from what ``hist`` returns."""
+    return {"bins": len(edges) - 1.0, "edges": np.array(edges), "total": float(np.sum(counts))}
+
+
 def _horizontal_bars(drawn: Drawn) -> list[list[Any]]:
     middles = [bar.get_y() + bar.get_height() / 2 for bar in drawn.result]
     return [[np.array(middles), drawn.result.datavalues]]

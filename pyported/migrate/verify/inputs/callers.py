@@ -7,7 +7,7 @@ global variables that its function needs.
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import chain, cycle
 
 from pyported.cases import Args
 from pyported.migrate.trace import Source
@@ -23,6 +23,7 @@ from pyported.values.walk import leaves
 
 # What a function is called with, where nothing else calls it.
 SAMPLE_NUMBERS = ("0.7", "1.3", "0.4", "2.1")
+_USUAL_POINT = tuple(map(float, SAMPLE_NUMBERS))
 
 
 class Callers:
@@ -38,17 +39,18 @@ class Callers:
         return sorted(self._names.values())
 
     def without_handles(
-        self, function: str, call: Call, applied: Mapping[int, int]
+        self, function: str, call: Call, applied: Mapping[int, int], point: Sequence[float] = ()
     ) -> tuple[str, Call] | None:
         """A function and a call of it that do what ``call`` does, with only data as arguments.
 
-        ``applied`` gives, for the position of each output that is a handle, how many numbers to
-        call it with. The result is None if a handle is in a struct array, or cannot be parsed.
+        ``applied`` gives, for the position of each output that is a handle, how many numbers of
+        ``point`` to call it with. The result is None if a handle is in a struct array, or cannot be
+        parsed.
         """
         setting = self._octave.global_settings.get(function, "")
         if not (_has_handles(call.args) or applied or setting):
             return function, call
-        text, args = _caller(function, call, applied, setting)
+        text, args = _caller(function, call, applied, setting, point or _USUAL_POINT)
         if _has_handles(args):
             return None
         text = self._with_local_functions(as_written(text))
@@ -85,7 +87,7 @@ def _has_handles(args: Args) -> bool:
 
 
 def _caller(
-    function: str, call: Call, applied: Mapping[int, int], setting: str
+    function: str, call: Call, applied: Mapping[int, int], setting: str, point: Sequence[float]
 ) -> tuple[str, Args]:
     """The text of a function named CALLER that makes the call, and the arguments that it needs."""
     data: dict[str, Value] = {}
@@ -113,12 +115,14 @@ def _caller(
     names = [f"argument{position + 1}" for position in range(len(call.args))]
     for name, value in zip(names, call.args, strict=True):
         bind(name, value)
+    coordinates = [f"coordinate{k + 1}" for k in range(max(applied.values(), default=0))]
+    data |= dict(zip(coordinates, cycle(point)))
     outputs = [f"output{position + 1}" for position in range(call.nargout)]
     taken = [f"handle{at + 1}" if at in applied else name for at, name in enumerate(outputs)]
     lines = [f"function {_receiving(outputs)}CALLER({', '.join(data)})", *steps]
     lines.append(f"{_receiving(taken)}{function}({', '.join(names)});")
     for at in sorted(applied.keys() & range(call.nargout)):
-        lines.append(f"{outputs[at]} = {taken[at]}({', '.join(SAMPLE_NUMBERS[: applied[at]])});")
+        lines.append(f"{outputs[at]} = {taken[at]}({', '.join(coordinates[: applied[at]])});")
     return "\n".join([*lines, "end", ""]), tuple(data.values())
 
 

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, groupby, islice, product
+from itertools import chain, cycle, groupby, islice, product
 from operator import attrgetter
 from typing import Literal, Self, TypeAlias
 
@@ -29,7 +29,8 @@ from pyported.recording import RecordedCall
 from pyported.runners import Call
 from pyported.syntax import tree
 from pyported.values import Value
-from pyported.values.predicates import is_blank
+from pyported.values.compare import plain
+from pyported.values.predicates import is_blank, is_numeric_array, is_scalar
 from pyported.values.walk import Place, as_held, element_count, leaves
 
 # Given inputs are traced, so the translation is made from them. The others test it. On an
@@ -49,6 +50,7 @@ _IF_COSTLY: Mapping[Origin, int] = {"given": 1, "fresh": 2, "edge": 1, "attack":
 _FRESH_DRAWS = 8
 _FRESH_ASSIGNED = 10
 _FEWEST_FRESH = 3
+_OTHER_POINTS = (-1.3, 0.0, 3.7, -0.4, -12.6, 41.9, 0.03, 1.0)
 _MAX_ELEMENTS_REPLAYED = 2_500  # a larger recorded call is only a model for fresh ones
 
 
@@ -65,14 +67,16 @@ class Input:
     answers: Sequence[str] = ()  # typed at each call of ``input``
     constants: Mapping[str, float] = field(default_factory=dict)  # changed in a script's Python
     edited: Mapping[str, str] = field(default_factory=dict)  # the originals that ran, if changed
+    earlier: tuple["Input", ...] = ()  # called first, in the same process
 
     def in_edited_code(
         self, octave: OctaveRunner, texts: Mapping[str, str], seconds: float
     ) -> Self:
         """This input, run again with ``texts`` in place of the files that have their names."""
         edited, seed = {**self.edited, **texts}, self.run.seed if self.run else 0
+        after = [each.call for each in self.earlier]
         [run] = octave.observe(
-            self.entry, [self.call], seconds, seed, answers=self.answers, edited=edited
+            self.entry, [self.call], seconds, seed, answers=self.answers, edited=edited, after=after
         )
         return replace(self, run=run, edited=edited)
 
@@ -161,7 +165,7 @@ class FunctionInputs:
 
     def _call_returned_handles(self) -> None:
         """From now on, compare what each returned handle gives, if it accepts some numbers."""
-        first, plain = self.returning[0], self.kept
+        first, uncalled = self.returning[0], self.kept
         assert first.run is not None
         arities = {
             node.targets[0]: len(node.value.parameters)
@@ -174,9 +178,9 @@ class FunctionInputs:
                 self._applied[position] = arities.get(tree.Name(name), 1)
         if self._applied:
             self.kept = []
-            self.admit(self._inputs((item.case for item in plain), "given"))
+            self.admit(self._inputs((item.case for item in uncalled), "given"))
             if not self.returning:
-                self.kept, self._applied, self.failure = plain, {}, ""
+                self.kept, self._applied, self.failure = uncalled, {}, ""
 
     def add_untraced(self) -> None:
         """Run new fresh inputs, and edge cases made from one. The first time, run attacks too."""
@@ -196,6 +200,29 @@ class FunctionInputs:
         for item in filter(self._changes_a_fixed_size, inputs):
             item.origin = "attack"
         self.admit(self._ending(inputs))
+        self._add_other_points(usable)
+
+    def _add_other_points(self, models: Sequence[Input]) -> None:
+        """Call each returned handle with numbers of other signs and sizes, and with an argument."""
+        if not (count := max(self._applied.values(), default=0)) or not models:
+            return
+        numbers = [
+            float(np.real(x).item()) for x in map(plain, models[0].case.args) if is_scalar(x)
+        ]
+        numbers = [*numbers[:2], *_OTHER_POINTS]
+        inputs = []
+        for start, model in zip(range(len(numbers)), cycle(models)):
+            point = np.resize(np.roll(numbers, -start), count).tolist()
+            edge = f"its function called with {', '.join(f'{x:g}' for x in point)}"
+            call = Call(model.case.args, self._nargout)
+            if made := self._callers.without_handles(self.name, call, self._applied, point):
+                case = Case(*call.args, edge=edge)
+                inputs.append(Input(self.name, "edge", case, *made, answers=model.answers))
+        inputs = inputs[: _MIN_BATCH if self.is_costly else None]
+        self._run(inputs)
+        # Where a real function turns complex, the point is outside its domain.
+        is_real = not any(map(_returns_complex, models))
+        self.kept += [i for i in inputs if i.has_returned and not (is_real and _returns_complex(i))]
 
     def withhold_drawn(self, recorded: Sequence[RecordedCall]) -> list[Input]:
         """If no fresh input is left, as for a table of a few cases, the drawn ones become fresh.
@@ -403,6 +430,11 @@ def _sizes(args: Args) -> dict[tuple[Place, int], int]:
     """The length of each axis of each array."""
     shapes = ((place, getattr(leaf, "shape", ())) for place, leaf in leaves(args))
     return {(place, axis): size for place, shape in shapes for axis, size in enumerate(shape)}
+
+
+def _returns_complex(item: Input) -> bool:
+    outputs = item.run.observed.outputs if item.run else []
+    return any(is_numeric_array(value) and value.dtype.kind == "c" for value in outputs)
 
 
 def _is_replayable(args: Args) -> bool:

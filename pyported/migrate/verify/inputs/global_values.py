@@ -17,9 +17,10 @@ from pyported.values.text import octave_literal
 _MOST_ELEMENTS = 400  # as a value is written out in a caller's text
 
 
-def globals_in(sources: Iterable[Source]) -> set[str]:
+def globals_in(sources: Iterable[Source], kind: str = "global") -> set[str]:
+    """The variables that are declared as global, or else as the other ``kind``: persistent."""
     nodes = (node for source in sources for node in tree.walk(source.tree))
-    declarations = (n for n in nodes if isinstance(n, tree.Declaration) and n.kind == "global")
+    declarations = (n for n in nodes if isinstance(n, tree.Declaration) and n.kind == kind)
     return {variable.name for node in declarations for variable in node.names}
 
 

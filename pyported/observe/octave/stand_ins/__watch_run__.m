@@ -24,6 +24,12 @@ function seen = __watch_run__ (name, count, answers, seed, varargin)
   seen.record = __watch_plain__ (record, false);
   seen.seconds = cputime () - started;
   seen.files = __watch_plain__ (__watch_files__ (folder, before), false);
+  seen.globals = struct ();
+  for variable = builtin ("who", "global")(:)'
+    if (count >= 0 && ! strncmp (variable{1}, "__", 2))
+      seen.globals.(variable{1}) = __watch_plain__ (global_value (variable{1}), true);
+    end
+  end
   seen.events = __watch_events__;
   seen.draws = vertcat (__watch_draws__{:});
 end
@@ -31,4 +37,8 @@ end
 function run_script (__watch_name__)
   eval ([__watch_name__ ";"]);
   __watch_section__ ();
+end
+
+function __value__ = global_value (__name__)
+  eval (["global " __name__ "; __value__ = " __name__ ";"]);
 end
