@@ -20,6 +20,7 @@ from pyported.migrate.verify.inputs import Input
 from pyported.migrate.verify.port import Port, PortConvention
 from pyported.migrate.verify.port_faults import FaultFinder
 from pyported.migrate.verify.port_results import renamed_results
+from pyported.migrate.verify.state import from_zero
 from pyported.migrate.verify.verdicts import Evidence, simplest, verdicts
 from pyported.report.migration import FileNote, Migration
 from pyported.runners import Runner
@@ -133,6 +134,11 @@ class PortPipeline(Pipeline):
 
     def _conclude_port(self, port: Port, unreached: Mapping[str, list[int]]) -> MigratedFolder:
         folder, comparisons = self._folder, self._compare(port)
+        for name in filter(port.can_run, self.functions):
+            zeroed = list(from_zero(self.input_set[name], folder, self._octave))
+            runs = self.comparer.compare(port, zeroed)
+            if all(each.is_equal for each in runs):  # or else the port may start at another number
+                comparisons += runs
         evidence = replace(self._evidence(port, comparisons, ()), unreached=unreached)
         files = [
             replace(

@@ -12,7 +12,7 @@ HIST = "x = [1 2 2 3 3 3 4 5]; hist(x, 4);", PLT + "x = [1, 2, 2, 3, 3, 3, 4, 5]
 PORTS = {
     "renamed": (
         "n = 4; h = 1 / n; unused = 9.81; squares = (1:n) .^ 2; [top, at] = max(squares);\n"
-        "area = h * sum(squares) + top;",
+        "area = h * sum(squares) + top; [r, c] = size(squares);",
         "n = 4\ntotal_area = sum(k**2 for k in range(n + 1)) / n + n**2",
         ("k**2", "k**3"),
         "unchecked",
@@ -72,6 +72,12 @@ PORTS = {
         "def NAME(x):\n    global G\n    G = 2 * x\n    return x + 1",
         ("2 * x", "3 * x"),
         "differs",
+    ),
+    "tally": (
+        "function y = NAME(x)\nglobal calls\ncalls = calls + 1; y = x;",
+        "calls = 0\ndef NAME(x):\n    global calls\n    calls += 1\n    return x",
+        ("+= 1", "+= 2"),
+        "unchecked",
     ),
     "forgetter": (
         "function y = NAME(x)\nglobal H\nH = 2 * x; y = x + 1;",

@@ -54,7 +54,7 @@ def what_was_not_compared(name: str, folder: Folder, own: Sequence[Comparison]) 
         return "a function that it returns inside a struct or a cell could not be called"
     compared = {n for c in equal for n in comparable_globals(c.test.trial, c.python.observed)}
     if unseen := [each for each in assigned_globals(name, folder) if each not in compared]:
-        return f"the global {unseen[0]} is not in the Python's module, or stays empty in Octave"
+        return f"the global {unseen[0]} is not in the Python's module, or has no first value"
     if has_persistent(name, folder) and not any(each.input.earlier for each in equal):
         return "it has persistent variables, and could not be compared in a series of calls"
     return ""

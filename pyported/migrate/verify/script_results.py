@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pyported.migrate.verify.octave_runner import CLOCKS
 from pyported.syntax import tree
 
 _Loop = tree.For | tree.While | tree.DoUntil
@@ -70,8 +71,12 @@ def _names_read(node: tree.Node) -> set[str]:
 
 def _is_computed(name: str, script: tree.File) -> bool:
     assignments = (node for node in tree.walk(script) if isinstance(node, tree.Assign))
-    return any(
-        node.op != "=" or any(isinstance(each, tree.Name) for each in tree.walk(node.value))
-        for node in assignments
-        if name in _targets(node)
-    )
+    return any(_computes(node) for node in assignments if name in _targets(node))
+
+
+def _computes(node: tree.Assign) -> bool:
+    """A timing is no result, nor is the customary ``[m, n] = size(A)``."""
+    called = tree.root_name(node.value)
+    if called in CLOCKS or (called == "size" and len(node.targets) > 1):
+        return False
+    return node.op != "=" or any(isinstance(each, tree.Name) for each in tree.walk(node.value))

@@ -10,6 +10,10 @@ from pyported.migrate.trace.nodes import replaced_in, stored_in
 from pyported.migrate.verify.inputs import FunctionInputs, Input
 from pyported.migrate.verify.inputs.global_values import globals_in
 from pyported.migrate.verify.octave_runner import CLOCKS, OctaveRunner
+from pyported.syntax import tree
+from pyported.syntax.splicing import spliced
+from pyported.values.compare import plain
+from pyported.values.predicates import is_empty
 
 _LONGEST_SERIES = 4  # of calls
 
@@ -47,6 +51,33 @@ def later_calls(inputs: FunctionInputs, folder: Folder, octave: OctaveRunner) ->
         item = item.in_edited_code(octave, {}, inputs.time_limit(_LONGEST_SERIES))
         if item.has_returned and _needs_no_replay(item):
             yield item
+
+
+def from_zero(inputs: FunctionInputs, folder: Folder, octave: OctaveRunner) -> Iterator[Input]:
+    """Some inputs again, with 0 in each global that they leave empty, as ``n = n + 1`` does."""
+    usable = [item for item in inputs.returning if item.is_ordinary][:_LONGEST_SERIES]
+    left = [item.run.observed.globals for item in usable if item.run]
+    names = assigned_globals(inputs.name, folder)
+    empty = {name for name in names if all(is_empty(plain(run.get(name, 0))) for run in left)}
+    if not empty:
+        return
+    texts = {each.name: _started_at_zero(each, empty) for each in _involved(inputs.name, folder)}
+    for item in usable:
+        again = replace(item, origin="edge", case=Case(*item.case.args, edge="globals from 0"))
+        again = again.in_edited_code(octave, texts, inputs.time_limit(1))
+        if again.has_returned:
+            yield again
+
+
+def _started_at_zero(source: Source, names: set[str]) -> str:
+    splices = [
+        (node.span.end, node.span.end, f"; if isempty({each.name}), {each.name} = 0; end")
+        for node in tree.walk(source.tree)
+        if isinstance(node, tree.Declaration) and node.kind == "global"
+        for each in node.names
+        if each.name in names
+    ]
+    return spliced(source.text, splices)
 
 
 def _series(items: Sequence[Input]) -> Iterator[Sequence[Input]]:
