@@ -60,6 +60,7 @@ WRONG_ANSWERS = [
     f"{NUMPY}import absent, pandas\n{WRONG}data = np.loadtxt('absent.txt')\nprint(sigmoid(data))",
     [NUMPY, Markdown("Write `def sigmoid(z)` here."), WRONG, NUMPY, WRONG],
     [using("k") + "k = 1\nk += 1"],
+    using("len(plt.hist(z)[0])") + "import matplotlib.pyplot as plt",
 ]
 HELD_ANSWERS = [
     [NUMPY, RIGHT, STUB],
@@ -79,7 +80,7 @@ HELD_ANSWERS = [
     f"{NUMPY}try:\n import absent\n {RIGHT}except ImportError:\n {WRONG}",
     using("one()") + "def one():\n try: import absent\n except ImportError: return 2\n return 1",
     using("k") + "import os\nk = os._exit(0)",
-    using("len(plt.hist(z)[0])") + "import matplotlib.pyplot as plt",
+    using("len(sns.histplot([1], bins=1).patches)") + "import seaborn as sns",
     using("np.loadtxt('absent.txt')"),
     {
         "a.py": using("1 if os.path.exists('big.npy') else 2") + "import os",
