@@ -24,7 +24,7 @@ import numpy as np
 from pyported.observe.model import Observation, PythonRun
 from pyported.observe.python import replaced
 from pyported.observe.python.coverage import LineCoverage
-from pyported.observe.python.written_files import files_here, take_new_files
+from pyported.observe.python.written_files import files_here, take_written_files
 from pyported.observe.snapshot import snapshot
 from pyported.runners.time_limit import OutOfTime, time_limit
 from pyported.values.fingerprint import fingerprint
@@ -52,6 +52,7 @@ class PythonObserver:
     is_paused: Callable[[], bool] = lambda: False  # while it is true, no plot is noted
     subfolders: Sequence[str] = ()  # to import from as well
     renders: bool = True  # whether a script's figures become pictures
+    earlier: Sequence[Sequence[Any]] = ()  # the arguments of calls to make first, unobserved
 
     def call(self, module: str, function: str, args: Sequence[Any], **keywords: Any) -> PythonRun:
         """Call the function with a copy of ``args``."""
@@ -67,7 +68,11 @@ class PythonObserver:
         before = list(map(fingerprint, given))
 
         def work(run: PythonRun, drawn_on: list[Any]) -> None:
-            returned = load()(*given)
+            function = load()
+            with redirect_stdout(io.StringIO()):
+                for others in self.earlier:
+                    function(*copy.deepcopy(others))
+            returned = function(*given)
             values = returned if isinstance(returned, tuple) else [returned]
             run.observed.outputs.extend(map(snapshot, values))
             changed = (at for at, arg in enumerate(given) if fingerprint(arg) != before[at])
@@ -116,7 +121,7 @@ class PythonObserver:
                 (scratch / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(self.folder / name, scratch / name)
             stack.enter_context(chdir(scratch))
-            stack.callback(take_new_files, set(files_here()), files)
+            stack.callback(take_written_files, files_here(), files)
             stack.enter_context(warnings.catch_warnings(action="ignore"))
             stack.enter_context(np.errstate(all="ignore"))
             stack.enter_context(_importing_from(self.folder, self.subfolders))
