@@ -21,7 +21,7 @@ from pyported.values.tolerance import EXACT, Tolerance
 
 MAX_PRINTED_CHARACTERS = 1_000_000
 
-_SCALES = "scales"  # its key in a picture. A handout of release 0.1 has none
+_SCALES = "scales"  # its key in a picture
 
 
 class PrintedText(str):
@@ -151,7 +151,7 @@ def _plot_difference(expected: Any, actual: Any, tolerance: Tolerance) -> str:
             best = max(shown, default=0)
             return f"A plot must have {len(wanted)} series, and the closest has {best} right."
         scales = {at: unused[at][_SCALES] for at, count in enumerate(shown) if count == len(wanted)}
-        fitting = [at for at in scales if scales[at] == picture.get(_SCALES, scales[at])]
+        fitting = [at for at in scales if scales[at] == picture[_SCALES]]
         if not fitting:
             return f"A plot must have {picture[_SCALES]}, and it has {min(scales.values())}."
         del unused[fitting[0]]
