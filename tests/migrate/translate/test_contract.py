@@ -82,6 +82,7 @@ RAISING = [
     ("c(y)", (COLUMN, [1, 0]), "from 1"),
     ("c(n - 1)", (1, COLUMN), BOUND),
     ("c(1:n)", (4, COLUMN), BOUND),
+    ("c \\ y", ([2.0], COLUMN), "size 1"),
     ("z = c; z(2:n) = 0;", (4, COLUMN), BOUND),
     ("size(B(B > 0))", (np.ones((1, 3)),), "more than one row"),
     ("(s + 1) ^ 0.5", (-5,), "complex"),

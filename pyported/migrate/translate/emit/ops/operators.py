@@ -353,7 +353,10 @@ def solution(matrix: Code, values: Code) -> Code:
     result = code("_solve({}, {})", as_matrix(matrix), values, kind=kind, has_floats=True)
     if many_rows:
         return result
-    return code("{}[0]", result, kind=kind.shaped(Form.ROW if many_columns else Form.SCALAR))
+    # Both raise an error if the divisor is one number after all, and so leaves several rows.
+    if many_columns:
+        return code("{}.squeeze(0)", result, kind=kind.shaped(Form.ROW))
+    return code("{}.item()", result, kind=kind.shaped(Form.SCALAR))
 
 
 def _power(base: Code, exponent: Code, seen: Kind | None, is_positive: bool = False) -> Code:
