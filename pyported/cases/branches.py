@@ -39,7 +39,8 @@ def branch_candidates(args: Args, names: Sequence[str], code: tree.Node) -> list
     numbers += [number for _, leaf in places for number in _numbers_in(leaf)]
     candidates = chain(
         _fewer_arguments(args, code),
-        _other_argument_lists(args, names, [*numbers, *words]),
+        # Where a name is due, no caller gives a number.
+        _other_argument_lists(args, names, words if reads_pairs(code) else [*numbers, *words]),
         _named_options(args, words) if reads_pairs(code) else (),
         (
             Case(*replaced(args, place, value), edge=f"an unusual {place_name(place, names)}")

@@ -44,6 +44,7 @@ class Type(StrEnum):
     STRUCT = auto()  # a dict, or a list of them for a struct array
     MAP = auto()  # containers.Map, as a dict
     HANDLE = auto()  # a function handle
+    SYSTEM = auto()  # a transfer function of the control package
     GRAPHICS = auto()  # a graphics handle, as matplotlib's object; `fields` name what it may be
     FILE = auto()  # an open file, where Octave has a file number
     STREAM = auto()  # stdout or stderr
@@ -166,6 +167,7 @@ BOOL, INT, FLOAT, COMPLEX = (Kind(name) for name in NUMBER_TYPES)
 TEXT = Kind(Type.TEXT, Form.ROW)
 EMPTY = Kind(Type.FLOAT, Form.EMPTY)
 HANDLE = Kind(Type.HANDLE)
+SYSTEM = Kind(Type.SYSTEM)
 NOTHING = Kind(Type.NOTHING)
 UNKNOWN = Kind(Type.UNKNOWN, Form.ANY)
 

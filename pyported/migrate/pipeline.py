@@ -44,7 +44,8 @@ from pyported.syntax.dialect import Dialect
 
 _MOST_RETRACINGS = 3
 _MOST_RETRACED = 4  # inputs of one function at a time
-_NOT_REAL = re.compile(r"number is complex(?:, at `(.*)`$)?")  # as `real_sqrt` and the like say
+# What `real_sqrt` and the like say, and the check before an arcsine.
+_NOT_REAL = re.compile(r"(?:number is complex|numbers from -?1 to (?:1|inf)\b)(?:, at `(.*)`$)?")
 
 
 @dataclass(frozen=True)

@@ -43,15 +43,22 @@ FILES = {
     "written.m": "fid = fopen('a.txt', 'w');\nfprintf(fid, 'a');\nfclose(fid);\n",
     "helped.m": "help sin\nx = sin(1)\n",
     "chosen.m": "k = menu('Shape', 'ring', 'box');\nif k == 1\n  a = 3\nelse\n  a = 4\nend\n",
+    "response.m": "b = [1 4 6 4 1] / 53;\nfreqz(b, [1 -0.4]);\n",
+    "wrong_response.m": "b = [1 4 6 4 1] / 53;\nfreqz(b, [1 -0.4]);\n",
+    "saved.m": "a = 1;\nb = [1 2];\nsave all.mat\nclear\nload all.mat\nc = a + b;\n",
+    "rate.m": "function d = rate(x)\n% rate([0.31 0.72 1.13])\n"
+    "d = ((x + 1e-4) .^ 3 / 7 - x .^ 3 / 7) / 1e-4;\n",
     "stepped.m": "h = 1;\ntotal = sum(0:h:4);\n",
 }
-# Edits of the translations: one that only rounds in another way, and five faults.
+# Edits of the translations: two that only round in another way, and some faults.
 EDITS = {
     "slope": ("np.exp(x + h[0])", "np.exp(x) * np.exp(h[0]) * (1 + 4e-16)"),
     "wrong_slope": ("np.exp(x + h[0])", "np.exp(x + 2 * h[0])"),
     "wrong_branch": ("2 * v", "3 * v"),
     "wrong_helper": ("2 * x", "3 * x"),
     "wrong_loop": ("3", "2"),
+    "rate": ("x ** 3 / 7", "x ** 3 * (1 / 7)"),
+    "wrong_response": ("-0.4", "-0.41"),
     "tiny": ("1.6e-19", "3e-19"),
 }
 
@@ -83,6 +90,9 @@ def items(runner, tmp_path_factory):
         ("timed", "a clock"),
         ("branches", "3 lines ran only when forced to"),
         ("slope", "rounding decides them: slope, some printed numbers"),
+        ("response", ""),
+        ("saved", ""),
+        ("rate", ""),
         ("uncalled", ""),
         ("redrawn", ""),
         ("idle_loop", "1 line ran only when forced to"),
@@ -98,6 +108,7 @@ def test_no_false_alarm(items, name, note):
 @pytest.mark.parametrize(
     ("name", "status"),
     [
+        ("wrong_response", "differs"),
         ("wrong_branch", "unchecked"),
         ("wrong_helper", "unchecked"),
         ("wrong_loop", "unchecked"),

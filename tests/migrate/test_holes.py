@@ -14,7 +14,7 @@ from tests.migrate.folders import names_of, write
 from tests.migrate.test_project import migrate_all
 
 COURSE = {
-    "lib/total.m": "function s = total(x)\ny = eval('2 * x');\ns = sum(y) + 1;\nend\n",
+    "lib/total.m": "function s = total(x)\ny = eval(['2 * ' 'x']);\ns = sum(y) + 1;\nend\n",
     "week1/go.m": "addpath ../lib\nz = total([1 2 3]);\n",
 }
 HOLE = re.compile(r"raise NotImplementedError\(.*\)\n +y = \.\.\.")

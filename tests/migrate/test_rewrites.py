@@ -9,6 +9,10 @@ from tests.migrate.folders import write
 from tests.migrate.test_project import migrate_all
 
 FILES = {
+    "evaluated.m": "eval('a = 3;');\nb = eval('a^2');\nf = 'x^2 - 2';\nx = 1.5;\ny = eval(f);\n"
+    "fdisp(stdout, y);\n",
+    "halfway.m": "function y = halfway(text, a, b)\nerror(nargchk(3, 3, nargin));\n"
+    "f = inline(text);\ny = f((a + b) / 2);\n",
     "decay.m": """function total = decay()
 k = 0.5; y = 2; calls = 0;
 function note(amount)

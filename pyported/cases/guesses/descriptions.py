@@ -15,6 +15,7 @@ _BY_NAME: dict[str, Hint] = {
     r"h|d[tx]|step\w*|delta\w*": hint(3, S.STEP),
     r"alpha|beta|lambda|rate|rho|prob\w*": hint(2, S.FRACTION),
     r"(?i:[fg]\d?|fn|fcn|fun\w*|\w*func?|\w*handle|d+f\w*|fp\w*|dydt|jac\w*)": hint(2, S.HANDLE),
+    r"(?i:d[uxy]d[tx]|ode(fu?n|fcn)?)": hint(2, S.HANDLE),
     r"(?i:\w*span|\w*interval|range|bounds)": hint(5, S.INTERVAL),
     r"[A-M]\w?|[Q-Z]\d?|(?i:mat\w*|data)": hint(1.2, S.MATRIX, S.SQUARE),
     r"(?i:v\d?|\w*vec\w*|arr\w*|list|seq\w*|signal|values|coef\w*)": hint(1.5, S.VECTOR),

@@ -39,6 +39,7 @@ class Sort(Enum):
     LETTER = auto()
     WORD = auto()  # one that the code compares it with
     FILE = auto()
+    FORMULA = auto()  # in x, as text
     HANDLE = auto()
     DEFAULT = auto()  # the number that the code gives it if it is left out
 
@@ -52,7 +53,7 @@ WHOLES = (S.LENGTH, S.COUNT, S.ONE, S.ITERATIONS, S.LARGE_WHOLE)
 VECTORS = (S.VECTOR, S.RISING, S.INDICES, S.PROBABILITIES, S.INTERVAL)
 _PICTURES = (S.IMAGE, S.COLOUR_IMAGE, S.MASK)
 MATRICES = (S.MATRIX, S.SQUARE, S.DEFINITE, S.INDEX_TABLE, S.STACK, *_PICTURES)
-TEXTS = (S.TEXT, S.LETTER, S.WORD, S.FILE)
+TEXTS = (S.TEXT, S.LETTER, S.WORD, S.FILE, S.FORMULA)
 
 
 def _picture(width: int, height: int, colours: int) -> bytes:
@@ -144,6 +145,8 @@ def array(sort: Sort, rng: Generator, shape: tuple[int, ...], largest_index: int
 
 
 def text(sort: Sort, rng: Generator) -> Value:
+    if sort is S.FORMULA:  # it has a root between the first two NUMBERs
+        return f"x.^3 + sin(x) - {rng.uniform(3, 5):.1f}"
     if sort is S.LETTER:
         return str(rng.choice(list("aeiost")))
     return " ".join(rng.choice(_WORDS, rng.integers(2, 5), replace=False))

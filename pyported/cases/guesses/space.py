@@ -38,6 +38,7 @@ _ALIKE = (
 )
 _REPEATED_ANSWERS = 7
 _DERIVATIVE = re.compile(r"d_?[fg]\w*|\w*(prime|deriv|grad)\w*|[fg]_?(p|d|dash|1)", re.IGNORECASE)
+_OF_A_LINEAR_SYSTEM = re.compile(r"b|[uvxy]_?[0o]?|x_?init\w*|\w*guess", re.IGNORECASE)
 _SECOND_DERIVATIVE = re.compile(r"(dd|d2)[fg]\w*|[fg](pp|dd)", re.IGNORECASE)
 
 
@@ -173,6 +174,9 @@ def _parameters(file: tree.File, functions: Mapping[str, tree.FunctionDefinition
     for slot in (slot for uses in values for slot in _slots(uses)):
         if any(_options(factor)[0].sort in MATRICES for factor in slot.multiplies):
             slot.add(hint(1.5, S.MATRIX, S.SQUARE))
+    if any(_options(uses)[0].sort in (S.SQUARE, S.DEFINITE) for uses in values):
+        for uses in (each for each in values if _OF_A_LINEAR_SYSTEM.fullmatch(each.name)):
+            uses.add(hint(2, S.VECTOR))
     return values
 
 

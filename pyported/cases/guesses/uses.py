@@ -27,6 +27,7 @@ SQUARE = hint(4, S.SQUARE, S.DEFINITE)
 TEXT = hint(5, S.TEXT, S.LETTER)
 FILE = hint(10, S.FILE)
 HANDLE = hint(9, S.HANDLE)
+_FORMULA = hint(30, S.FORMULA)
 INDEX = hint(3, S.COUNT, S.ONE) + hint(2, S.LENGTH, S.INDICES, S.INDEX_TABLE)
 _HOLDS_INDICES = hint(2.5, S.INDICES, S.INDEX_TABLE)
 _DEEP = hint(9, S.COLOUR_IMAGE) + hint(8.5, S.STACK)
@@ -47,10 +48,12 @@ _FIRST_ARGUMENT: Mapping[str, Hint] = {
         "inv det eig lu trace triu tril cond expm": SQUARE,
         "chol": hint(6, S.DEFINITE),
         "isscalar": SCALAR,
+        "fieldnames": (),
         "ischar upper lower strtrim strsplit strrep strfind regexp regexprep strtok": TEXT,
         "isletter isspace isstrprop strlength str2num str2double strcat strcmp strcmpi": TEXT,
         "fopen load fileread dlmread csvread importdata textread readmatrix imread": FILE,
         "feval fzero fminbnd fminsearch fminunc fsolve integral quad quadgk arrayfun": HANDLE,
+        "inline eval vectorize": _FORMULA,
         "ode23 ode45 func2str fplot": HANDLE,
         "trisurf trimesh triplot": hint(9, S.INDEX_TABLE),
         "imshow im2double uint8 imhist histeq imadjust im2bw graythresh": hint(5, S.IMAGE),
@@ -128,7 +131,7 @@ class UseFinder:
 
     def __init__(self, functions: Mapping[str, tree.FunctionDefinition]) -> None:
         self._functions = functions
-        self._entered: set[str] = set()
+        self._entered: list[str] = []
         self._names: dict[str, Uses] = {}
         self._counters: set[str] = set()
         self._formulas: dict[str, tree.Expression] = {}  # of the variables that are not followed
@@ -160,15 +163,16 @@ class UseFinder:
         return list(self._answers.values())
 
     def _enter(self, function: tree.FunctionDefinition, args: Sequence[Uses | None]) -> None:
-        if function.name in self._entered or not any(args):
+        # A recursive call is followed once, as it may pass the arguments in another order.
+        if self._entered.count(function.name) > 1 or not any(args):
             return
-        self._entered.add(function.name)
+        self._entered.append(function.name)
         outer = self._names, self._counters, self._formulas
         given = zip(function.parameters, args, strict=False)
         self._names = {parameter.name: uses for parameter, uses in given if uses}
         self._read(function)
         self._names, self._counters, self._formulas = outer
-        self._entered.remove(function.name)
+        self._entered.pop()
 
     def _read(self, code: tree.Node) -> None:
         nodes, self._formulas = list(tree.walk(code)), {}
@@ -260,6 +264,8 @@ class UseFinder:
                 known.default = value.value
             elif isinstance(value, tree.String):
                 _compared(known, value)
+            elif isinstance(value, tree.FunctionHandle | tree.AnonymousFunction):
+                known.add(HANDLE)
         if (uses := self._uses(value)) and (not known or value.span in self._answers):
             uses.name = uses.name or name
             self._names[name] = uses
@@ -331,7 +337,7 @@ class UseFinder:
         if len(args) > 2 and (is_array or tree.Colon() in args):
             uses.add(_DEEP if len(args) == 3 else hint(12, S.STACK))
         uses.add(hint(1.5, *VECTORS, S.TEXT, S.HANDLE) + hint(-3, *SCALARS, *WHOLES))
-        if any(isinstance(part, tree.Colon | tree.End) for arg in args for part in tree.walk(arg)):
+        if any(map(_needs_an_array, args)):
             uses.add(hint(-4, S.HANDLE))
         uses.add(SEQUENCE if len(args) == 1 else TABLE)
         if len(args) == 2 and args[0] == args[1] and isinstance(args[0], tree.Name):
@@ -364,7 +370,10 @@ class UseFinder:
             return
         if name.startswith("ode") and args[2:]:  # the times
             self._add(args[1], hint(6, S.RISING, S.INTERVAL))
-        if name == "double" and self._makes_text:
+        if name == "str2func" and not self._uses(args[0]):  # as in str2func(['@(x) ' text])
+            for part in tree.walk(args[0]):
+                self._add(part, _FORMULA)
+        elif name == "double" and self._makes_text:
             self._add(args[0], TEXT)
         elif name in _ITEMS and (cell := self._uses(args[min(name == "cellfun", len(args) - 1)])):
             cell.part(cell.items, 0).add(_ITEMS[name])
@@ -390,6 +399,9 @@ class UseFinder:
         if name == "fopen" and _is_for_writing(args):
             _compared(first, tree.String("output.txt"))
             return
+        if name == "fieldnames":  # any fields will do
+            for word in ("first", "second"):
+                first.part(first.fields, word)
         first.add(_FIRST_ARGUMENT[name])
         first.is_picture |= name == "imread"
         if name == "size" and args[1:] == (tree.Number("2"),):
@@ -398,6 +410,13 @@ class UseFinder:
             _compared(first, args[1])
         elif name.startswith("ode") or name == "feval":
             first.arity = len(args) - 1 - args.count(_PASSED_ON) if name == "feval" else 2
+
+
+def _needs_an_array(arg: tree.Node) -> bool:
+    """Whether it has a colon or ``end`` of its own. That in ``f(y(:, k))`` belongs to ``y``."""
+    if isinstance(arg, tree.Index | tree.CellIndex):
+        return False
+    return isinstance(arg, tree.Colon | tree.End) or any(map(_needs_an_array, tree.children(arg)))
 
 
 def _compared(uses: Uses, other: tree.Node, for_equality: bool = True) -> None:
@@ -427,5 +446,5 @@ def _printed_as_text(args: Sequence[tree.Expression]) -> Iterator[tree.Expressio
     if isinstance(template := args[0], tree.String):
         conversions = template.value.replace("%%", "").split("%")[1:]
         for conversion, arg in zip(conversions, args[1:], strict=False):
-            if conversion.startswith(("s", "c")):
+            if conversion.lstrip("-.0123456789").startswith(("s", "c")):
                 yield arg

@@ -276,7 +276,7 @@ def comparable_files(run: Observation) -> dict[str, Value]:
     Each library encodes a picture in its own way, and Octave's own format holds the date.
     """
     return {
-        path: contents
+        path: _without_our_variables(contents)
         for path, contents in written_files(run.files).items()
         if isinstance(contents, dict)
         or (isinstance(contents, str) and not contents.startswith("# Created by Octave"))
@@ -286,3 +286,10 @@ def comparable_files(run: Observation) -> dict[str, Value]:
 def text_files(run: Observation) -> dict[str, str]:
     """Those of them that hold text."""
     return {path: text for path, text in comparable_files(run).items() if isinstance(text, str)}
+
+
+def _without_our_variables(contents: Value) -> Value:
+    """A script that saves its whole workspace also saves what the observer keeps there."""
+    if not isinstance(contents, dict):
+        return contents
+    return {name: value for name, value in contents.items() if not name.startswith("__watch_")}

@@ -1,6 +1,6 @@
 """The names by which a file reaches other files, and the text by which it reaches data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -90,6 +90,22 @@ def _dotted(node: tree.Node) -> str:
         case tree.Field(base, name) if start := _dotted(base):
             return f"{start}.{name}"
     return ""
+
+
+def functions_passed(source: Source, receivers: Collection[str]) -> set[str]:
+    """The names in the handles and quotes that a file passes to ``receivers``, even by variable."""
+    nodes = list(tree.walk(source.tree))
+    calls = (node for node in nodes if isinstance(node, tree.Index))
+    given = [arg for call in calls if _dotted(call.base) in receivers for arg in call.args]
+    variables = set(map(tree.root_name, given)) - {None}
+    for node in nodes:
+        if isinstance(node, tree.Assign) and tree.root_name(node.targets[0]) in variables:
+            given.append(node.value)
+    names = {arg.value for arg in given if isinstance(arg, tree.String)}
+    for part in (part for arg in given for part in tree.walk(arg)):
+        if isinstance(part, tree.FunctionHandle | tree.AnonymousFunction):
+            names.update(map(_dotted, tree.walk(part)))
+    return names - defined_names(source)
 
 
 def imports(source: Source) -> dict[tree.Span, list[str]]:

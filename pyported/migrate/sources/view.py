@@ -14,7 +14,14 @@ from pyported.files.entries import Entry
 from pyported.files.tree import MB
 from pyported.migrate.sources.folder import Folder, is_mentioned
 from pyported.migrate.sources.listing import CodeFile, Listing
-from pyported.migrate.sources.names import free_names, imports, literal_text, mentions, without_run
+from pyported.migrate.sources.names import (
+    free_names,
+    functions_passed,
+    imports,
+    literal_text,
+    mentions,
+    without_run,
+)
 from pyported.migrate.sources.octave_names import OctaveNames
 from pyported.migrate.sources.path_data import told_apart
 from pyported.migrate.sources.search_path import SearchPath
@@ -279,7 +286,16 @@ class FolderView:
             scripts = []
         folder.wanted = sorted(folder.with_callees(functions + scripts))
         folder.drivers = drivers or self._drivers(scripts, functions)
+        folder.wanted = sorted(folder.with_callees([*folder.wanted, *self._passed_as_inputs()]))
         self._remark_on_guesses()
+
+    def _passed_as_inputs(self) -> list[str]:
+        """The functions that drivers pass to the wanted ones, whose Python must be given them."""
+        folder = self.folder
+        running = folder.with_callees([*folder.drivers, *folder.calls]) & folder.sources.keys()
+        passed = (functions_passed(folder.sources[name], folder.wanted) for name in running)
+        names = folder.sources.keys() & set[str]().union(*passed)
+        return [name for name in names if not folder.is_script(name)]
 
     def _drivers(self, scripts: list[str], functions: list[str]) -> list[str]:
         """``scripts``, and whatever else runs without arguments and calls one of ``functions``."""

@@ -45,6 +45,7 @@ _TYPES = {
     "struct": Type.STRUCT,
     "function_handle": Type.HANDLE,
     "inline": Type.HANDLE,
+    "tf": Type.SYSTEM,
     "containers.Map": Type.MAP,
     "MException": Type.ERROR,
 } | {type_.value: type_ for type_ in SIZED_INTEGERS}

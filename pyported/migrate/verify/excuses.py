@@ -13,7 +13,7 @@ import numpy as np
 from pyported.cases.attacks import SAME_KIND
 from pyported.cases.branches import MISFIT
 from pyported.cases.edges import FRACTION, NAN, NEGATIVE, SIZE_OF_ONE
-from pyported.cases.rounding import nudged
+from pyported.cases.rounding import Exact, nudged
 from pyported.migrate import HELPERS
 from pyported.migrate.harness.judge import (
     FALLS_SHORT,
@@ -54,6 +54,7 @@ _NEGATIVE_SIZE = "negative dimensions are not allowed"  # NumPy's words. Octave 
 # Octave takes a vector of one element for a number, and so multiplies any matrix by it.
 _FACTOR_OF_ONE = re.compile(r"matmul: .*\(size (1 is different from \d+|\d+ is different from 1)\)")
 _IN_TEXT = {PRINTED_NUMBERS, WRITTEN_NUMBERS}
+_NO_GRID = "must be at least a (2, 2)"  # Octave's contour refuses it too, but its stand-in does not
 _NUDGES = 8
 _NUDGING_SECONDS = 3.0  # for the slow inputs of one function, once rounding is seen to matter
 _SLOW_SECONDS = 0.05  # more than a job of its own costs
@@ -64,6 +65,7 @@ class ExcuseFinder:
         self._octave = octave
         self._input_set = input_set
         self._reruns: dict[Input, list[Observation]] = {}
+        self._noisy_runs: dict[Input, list[Observation]] = {}
         self._nudges = Counter[Input]()
         self._seconds = defaultdict[str, float](float)
         self._sensitive: set[str] = set()
@@ -133,7 +135,7 @@ class ExcuseFinder:
                 return "nan_or_inf"
             if _NEGATIVE_SIZE in run.observed.error:
                 return "not_a_count"
-            if _FACTOR_OF_ONE.search(run.observed.error):
+            if _FACTOR_OF_ONE.search(run.observed.error) or _NO_GRID in run.observed.error:
                 return "size_of_one"
             if not trial.port and run.raised_in == HELPERS:
                 return "check"
@@ -173,7 +175,19 @@ class ExcuseFinder:
                 self._sensitive.add(name)
                 if _is_within_sensitivity(trial.expected, python, reruns):
                     return "rounding"
-        return None
+        return "rounding" if self._rounds_inside(item, trial, python) else None
+
+    def _rounds_inside(self, item: Input, trial: Trial, python: Observation) -> bool:
+        """Whole numbers get no nudge, so on them only errors in the code's own steps can show."""
+        arrays = [x for _, x in leaves(item.call.args) if is_numeric_array(x) and x.size > 1]
+        is_exact = all(np.all(Exact.BINARY_FRACTIONS.holds_for(1.0 * x)) for x in arrays)
+        if item.is_ordinary or not (arrays and is_exact) or _is_slow(item):
+            return False
+        if item not in self._noisy_runs:
+            self._noisy_runs[item] = noisy_reruns(self._octave, item)
+        reruns = self._noisy_runs[item]
+        is_moved = any(judge(trial, rerun).difference for rerun in reruns)
+        return is_moved and _is_within_sensitivity(trial.expected, python, reruns)
 
     def _has_no_minimum(self, item: Input, trial: Trial) -> bool:
         """Whether a cost that no ordinary input makes negative is so here, as by a bad penalty."""

@@ -28,6 +28,8 @@ from pyported.values.printed import missing_text
 SENSITIVITY_MARGIN = 30  # Python may be off by this many times what rounding does to Octave
 
 _RERUNS = 3
+_FIRST_DIGITS = 1e-3
+_FEW_POINTS = 0.1  # the share of a curve that may be noise altogether
 _SLOWEST = 1.0  # in seconds of CPU: a nudged loop takes about ten times as long
 _ROUNDING = frozenset({"*", "/", "^", ".*", "./", ".^", "\\"})
 _ROUNDING_FUNCTIONS = frozenset("sin cos tan exp log sqrt sum norm dot polyval fft ifft".split())
@@ -35,10 +37,12 @@ _ROUNDING_FUNCTIONS = frozenset("sin cos tan exp log sqrt sum norm dot polyval f
 _FACTORISING = frozenset("chol cond det eig inv lu pinv polyfit qr roots svd".split())
 NUMBER = re.compile(r"([-+]?(?:[0-9]+(?:\.[0-9]+)?(?:[eE][-+][0-9]+)?|\b(?:NaN|Inf)\b))")
 _NUDGE = """\
-function x = __nudged__ (x, even_if_exact)
+function x = __nudged__ (x, even_if_exact, each_apart)
   if (isa (x, "double") && ! issparse (x))
-    noise = sin ({variant} * double (mod (typecast (abs (x(:)), "uint64"), 1000003)));
-    noise(! isfinite (x) | (nargin < 2 & 1024 * x == round (1024 * x))) = 0;
+    keys = double (mod (typecast (abs (x(:)), "uint64"), 1000003));
+    noise = sin ({variant} * (keys + (nargin > 2) * (1:numel (x))' .^ 2));
+    is_exact = abs (x) < flintmax & 1024 * x == round (1024 * x);
+    noise(! isfinite (x) | (nargin < 2 & is_exact)) = 0;
     x = x .* reshape (1 + {size} * noise, size (x));
   end
 end
@@ -93,6 +97,8 @@ def _nudges(source: Source, in_sums: bool) -> Iterator[Splice]:
             case tree.Index(tree.Name(name), (first, *_)) if name not in variables:
                 splices += wrapped(node, ")") if name in _ROUNDING_FUNCTIONS else ()
                 splices += wrapped(first, ", true)") if name in _FACTORISING else ()
+                # Equal coefficients would get equal errors, and so still cancel at a filter's zero.
+                splices += wrapped(first, ", true, true)") if name == "freqz" else ()
         yield from splices[::2]
         closings += splices[1::2]
     yield from reversed(closings)  # the innermost first
@@ -112,7 +118,9 @@ def without_noise(
         if off := gap(want, got):
             move = max((distance(want, other) for _, _, other in others), default=0)
             if off > NEAR_ZERO:
-                is_noise[what] &= off <= SENSITIVITY_MARGIN * move < np.inf and not _is_count(want)
+                is_near = off <= SENSITIVITY_MARGIN * move < np.inf and not _is_count(want)
+                again = [other for _, _, other in others]
+                is_noise[what] &= is_near or _differs_only_at_noise(want, got, again)
             if others and is_steady(want, move):
                 tiny.append(f"{what} differs by {off:.3g}, which is more than its rounding errors")
     trial = replace(trial, left_out=[what for what in is_noise if is_noise[what]])
@@ -120,6 +128,24 @@ def without_noise(
         trial = _without_noisy_output(trial, reruns)
     judgement = judge(trial, python)
     return trial, judgement if judgement.difference or not tiny else Judgement(tiny[0])
+
+
+def _differs_only_at_noise(want: Value, got: Value, reruns: Sequence[Value]) -> bool:
+    """Whether a curve is equal but for a few points that rounding changes in their first digits.
+
+    The decibels of a filter's zero are such a point: -Inf in one run, and -320 in the next.
+    """
+    arrays = [x.ravel(order="F") for x in (want, got, *reruns) if is_numeric_array(x)]
+    if len(arrays) < 2 + len(reruns) or len(set(map(len, arrays))) > 1:
+        return False
+    own, python, *others = arrays
+    is_noise = np.zeros(own.size, bool)
+    for other in others:
+        is_noise |= ~np.isclose(other, own, rtol=_FIRST_DIGITS, atol=NEAR_ZERO, equal_nan=True)
+    if _is_count(want) or not 0 < is_noise.sum() <= _FEW_POINTS * own.size:
+        return False
+    move = max(distance(own[~is_noise], other[~is_noise]) for other in others)
+    return gap(own[~is_noise], python[~is_noise]) <= SENSITIVITY_MARGIN * move
 
 
 def _is_count(value: Value) -> bool:

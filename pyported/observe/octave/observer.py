@@ -44,7 +44,7 @@ _MAX_STOPS = 2
 _MAX_MESSAGE = 300
 _RAISES = frozenset({"error", "assert", "print_usage", "narginchk", "validateattributes", "throw"})
 _DISPLAYED_CLASSES = (
-    *("cell", "char", "double", "logical", "single", "struct"),
+    *("cell", "char", "double", "logical", "single", "struct", "tf"),
     *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)),
 )
 _SHOWING_THE_MANUAL = ("doc", "help", "lookfor")

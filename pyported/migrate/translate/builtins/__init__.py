@@ -9,6 +9,7 @@ from pyported.migrate.translate.builtins import (
     environment,
     extremes,
     files,
+    formulas,
     grouping,
     integers,
     interpolation,
@@ -46,6 +47,8 @@ from pyported.migrate.translate.builtins.toolboxes import (
     images,
     signals,
     statistics,
+    systems,
+    transfer,
 )
 from pyported.optimize.catalog import OPTIMIZERS
 
@@ -57,6 +60,7 @@ _TABLE = BuiltinTable(
     environment.table,
     extremes.table,
     files.table,
+    formulas.table,
     grouping.table,
     integers.table,
     numerals.table,
@@ -92,6 +96,8 @@ _TABLE = BuiltinTable(
     dates.table,
     signals.table,
     statistics.table,
+    systems.table,
+    transfer.table,
 )
 BUILTINS = sparse.keeping_sparse(_TABLE.entries)
 

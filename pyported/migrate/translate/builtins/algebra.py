@@ -34,6 +34,7 @@ from pyported.migrate.translate.builtins.operands import (
     only_doubles,
     reals,
     vector,
+    widened,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
@@ -55,6 +56,7 @@ def _trace(array: Code) -> Code:
 table.delegate("trace", "*", _trace)
 table.define("rank", "M", "np.linalg.matrix_rank({})", INT)
 table.define("rank", "Mr", "np.linalg.matrix_rank({}, float({}))", INT)
+table.define("wilkinson", "n", "_wilkinson({})", MATRIX, floats=True)
 table.define("expm", "F", "scipy.linalg.expm(_finite({}))", MATRIX, floats=True)
 table.define("orth", "F", "scipy.linalg.orth(_not_empty({}))", MATRIX, floats=True)
 table.define("null", "F", "scipy.linalg.null_space({})", MATRIX, floats=True)
@@ -78,7 +80,15 @@ def _inverse(call: BuiltinCall) -> Code:
     array, kind = _matrix(call)
     if call.args[0].kind.is_scalar:
         return code("np.divide(1, {})", call.args[0], kind=kind.shaped(Form.SCALAR))
+    if _may_show_a_singular_matrix(call):
+        return code("_inverse({})", array, kind=kind)
     return _of_finite(call, "inv", array, kind)
+
+
+def _may_show_a_singular_matrix(call: BuiltinCall) -> bool:
+    """No probe sees the value of a whole statement."""
+    is_shown = isinstance(parent(call), tree.ExpressionStatement)
+    return is_shown or (call.seen is not None and call.seen.has(Property.INFINITE))
 
 
 @table.builtin("det", floats=True)
@@ -94,6 +104,23 @@ def _of_finite(call: BuiltinCall, name: str, array: Code, kind: Kind) -> Code:
     if call.scope.tries:  # the handler would take SciPy's error for one of Octave's
         return call_code(f"np.linalg.{name}", finite(array), kind=kind)
     return call_code(f"scipy.linalg.{name}", array, kind=kind)
+
+
+@table.builtin("rcond", floats=True)
+def _rcond(call: BuiltinCall) -> Code:
+    return code("_rcond({})", matrix(floats(reals(*call.takes(1)))), kind=FLOAT)
+
+
+@table.builtin("givens", "planerot", floats=True)
+def _plane_rotation(call: BuiltinCall) -> Code:
+    if call.name == "planerot":
+        pair = call.scope.temporary(vector(floats(reals(*call.takes(1)))), "pair")
+        rotation = code("_givens(*{})", pair, kind=MATRIX)
+        return several(rotation, code("{} @ {}", rotation, pair, kind=COLUMN))
+    rotation = call_code("_givens", *(as_scalar(reals(doubles(x))) for x in call.takes(2)))
+    if call.nargout < 2:
+        return rotation.having(MATRIX)
+    return code("tuple({}[0])", rotation, kind=outputs(FLOAT, FLOAT))
 
 
 @table.builtin("rref", floats=True)
@@ -196,7 +223,7 @@ def _norm(call: BuiltinCall) -> Code:
 
 @table.builtin("kron", floats=True)
 def _kron(call: BuiltinCall) -> Code:
-    return reduce(_kronecker_product, (require_rank(doubles(arg)) for arg in call.takes(2, 9)))
+    return reduce(_kronecker_product, (require_rank(widened(arg)) for arg in call.takes(2, 9)))
 
 
 def _kronecker_product(x: Code, y: Code) -> Code:

@@ -364,12 +364,6 @@ def _feval(call: BuiltinCall) -> Code:
     raise call.refuse()
 
 
-@table.builtin("str2func")
-def _str2func(call: BuiltinCall) -> Code:
-    call.takes(1)
-    return function_value(call.expressions, call.nodes[0])
-
-
 @table.builtin("func2str")
 def _func2str(call: BuiltinCall) -> Code:
     return code("function_text({})", *call.takes(1), kind=TEXT)

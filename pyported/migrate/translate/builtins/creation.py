@@ -130,10 +130,22 @@ def _sizes_and_class(call: BuiltinCall, args: list[Code]) -> tuple[list[Code], T
     return args[:-1], _CLASSES[call.word(len(call.args) - 1, *_CLASSES)]
 
 
+def _class_like(call: BuiltinCall) -> Type | None:
+    """The class of the last argument, for ``zeros(n, 'like', x)``. None for doubles."""
+    type_ = call.args[-1].kind.type
+    call.ignore(len(call.args) - 1)
+    if call.name not in ("zeros", "ones") or type_ not in (Type.INT, Type.FLOAT, *SIZED_INTEGERS):
+        raise call.refuse("like a value of this class")
+    return type_ if type_ in SIZED_INTEGERS else None
+
+
 @table.builtin(*_FILLS, floats=_FILLS.keys() - {"true", "false"})
 def _filled(call: BuiltinCall) -> Code:
     value, template, kind = _FILLS[call.name]
-    args, type_ = _sizes_and_class(call, call.args)
+    if call.args[1:] and call.args[-2].text == "like":
+        args, type_ = call.args[:-2], _class_like(call)
+    else:
+        args, type_ = _sizes_and_class(call, call.args)
     shape, array = _shape(call, args, kind.type)
     if array.is_scalar:
         origin = Trait.INFINITY if call.name in ("Inf", "inf") else None

@@ -91,6 +91,14 @@ _OF_REAL_NUMBERS = {
     "realsqrt": "_sqrt({})",
     "reallog": "_log({})",
 }
+# For the arguments at which these are complex.
+_BEYOND_THE_REAL_RANGE = {
+    "asin": "_complex_arc(np.emath.arcsin, {})",
+    "acos": "_complex_arc(np.emath.arccos, {})",
+    "asind": "_complex_arc(np.emath.arcsin, {}) * 180 / np.pi",
+    "acosd": "_complex_arc(np.emath.arccos, {}) * 180 / np.pi",
+    "acosh": "np.arccosh(_finite({}) + 0j)",
+}
 _OF_TWO_REAL_NUMBERS = {
     "atan2": "np.arctan2({0}, {1})",
     "atan2d": "np.rad2deg(np.arctan2({0}, {1}))",
@@ -165,8 +173,17 @@ def _of_any_number(call: BuiltinCall) -> Code:
 
 @table.builtin(*_OF_REAL_NUMBERS, floats=True)
 def _of_real_numbers(call: BuiltinCall) -> Code:
-    x = reals(doubles(*call.takes(1)))
+    x = doubles(*call.takes(1))
+    if call.name in _BEYOND_THE_REAL_RANGE and _leaves_the_reals(call, x):
+        return code(_BEYOND_THE_REAL_RANGE[call.name], narrowed(x), kind=x.kind.of(Type.COMPLEX))
+    x = reals(x)
     return code(_OF_REAL_NUMBERS[call.name], x, kind=x.kind.of(Type.FLOAT))
+
+
+def _leaves_the_reals(call: BuiltinCall, x: Code) -> bool:
+    was_complex = call.seen is not None and call.seen.type is Type.COMPLEX
+    is_outside = call.name != "acosh" and abs(x.number or 0) > 1
+    return was_complex or is_outside or call.scope.turns_complex
 
 
 @table.builtin(*_OF_TWO_REAL_NUMBERS, floats=True)
@@ -334,7 +351,11 @@ def _operator(call: BuiltinCall) -> Code:
 
 @table.builtin("xor")
 def _xor(call: BuiltinCall) -> Code:
-    (x, y), kind = broadcast(*map(as_bool, call.takes(2)))
+    return reduce(_one_of_two, map(as_bool, call.takes(2, 9)))
+
+
+def _one_of_two(first: Code, second: Code) -> Code:
+    (x, y), kind = broadcast(first, second)
     return code("np.logical_xor({}, {})", x, y, kind=kind.of(Type.BOOL))
 
 

@@ -23,7 +23,13 @@ from pyported.migrate.kinds import (
     Type,
     outputs,
 )
-from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, is_option, written_options
+from pyported.migrate.translate.builtins.common import (
+    COLUMN,
+    MATRIX,
+    ROW,
+    is_option,
+    written_options,
+)
 from pyported.migrate.translate.builtins.context import is_compared, is_widened_first, require
 from pyported.migrate.translate.builtins.operands import (
     doubles,
@@ -43,7 +49,7 @@ from pyported.migrate.translate.emit.ops.convert import (
     flattened,
     in_form,
 )
-from pyported.migrate.translate.emit.ops.operators import saturated
+from pyported.migrate.translate.emit.ops.operators import binary, saturated
 from pyported.migrate.translate.emit.ops.strings import transposed_text
 from pyported.migrate.translate.emit.table import BuiltinCall
 from pyported.migrate.translate.emit.variables import bind
@@ -185,14 +191,21 @@ def _fread(call: BuiltinCall) -> Code:
     if rest and rest[-1].text in ("*char", "char=>char", "uint8=>char"):
         return _read_characters(call, file, rest[:-1])
     count = rest[0] if rest else code("np.inf", kind=FLOAT, origin=Trait.INFINITY)
+    rows = None
+    if len(count.parts) == 2:
+        rows, columns = call.scope.temporary(as_count(count.parts[0]), "rows"), count.parts[1]
+        count = columns if columns.origin is Trait.INFINITY else binary("*", rows, columns)
     if not count.kind.is_scalar or any(arg.text is None for arg in rest[1::2]):
-        raise call.refuse("into a matrix, or with an option that is not written out")
+        raise call.refuse("with a size or an option that is not written out")
     precision = _PRECISIONS[call.word(2, *_PRECISIONS)]
     call.word(3, 0)
     is_little = call.word(4, "l", "ieee-le", "n", "native", "b", "ieee-be") not in ("b", "ieee-be")
     order = "<" if is_little else ">"
     limit = -1 if count.origin is Trait.INFINITY else as_count(count)
     numbers = code("_read_numbers({}, {}, {})", file, order + precision, limit, kind=COLUMN)
+    if rows:
+        numbers = code("_not_empty({}).reshape(({}, -1), order='F')", numbers, rows, kind=MATRIX)
+        return code("{}[0]", numbers, kind=ROW) if rows.number == 1 else numbers
     return as_scalar(numbers) if count.number == 1 else numbers
 
 
@@ -214,14 +227,13 @@ def _save(call: BuiltinCall) -> Code | list[Code]:
     wanted = [name.text or "" for name in names] or list(call.scope.bindings)
     if not set(wanted) <= call.scope.bindings.keys() or options & {"-append", "-struct"}:
         raise call.refuse("of anything but variables that are named one by one")
-    arrays = [_to_save(call, name) for name in wanted]
+    arrays = [_to_save(call, call.scope.read(name)) for name in wanted]
     if "-ascii" in options:
         if not names:
             raise call.refuse("as text, of variables that are not named")
         return _save_as_text(path, arrays, options)
     call.note("assumed", "save writes a MAT file, which load reads in both languages")
-    floats = [as_float(array) if array.kind.type is Type.INT else array for array in arrays]
-    saved = ast.Dict([ast.Constant(name) for name in wanted], [array.node for array in floats])
+    saved = _by_name(dict(zip(wanted, arrays, strict=True)))
     return code("scipy.io.savemat({}, {}, appendmat=False)", path, saved)
 
 
@@ -236,14 +248,28 @@ def _save_as_text(path: Code, arrays: list[Code], options: set[str | None]) -> l
     return steps
 
 
-def _to_save(call: BuiltinCall, name: str) -> Code:
-    """A variable's value. A column is made 2-D, as a 1-D array would be saved as a row."""
-    value = call.scope.read(name)
-    if value.kind.type is Type.TEXT:
+def _to_save(call: BuiltinCall, value: Code) -> Code:
+    """A column is made 2-D, as a 1-D array would be saved as a row."""
+    kind = value.kind
+    if kind.type is Type.TEXT:
         return value
-    if not value.kind.is_number:
-        raise call.refuse("of cells, structs or handles")
-    return as_matrix(value) if value.kind.form is Form.COLUMN else value
+    if kind.type is Type.STRUCT and kind.is_scalar and kind.fields:
+        count = constant(len(kind.fields))
+        require(call, "len({}) == {}", value, count, message=f"{value} must have {count} fields")
+        fields = {x: code("{}[{}]", value, x, kind=inner) for x, inner in kind.fields}
+        return _by_name({name: _to_save(call, field) for name, field in fields.items()}, kind)
+    if kind.type is Type.CELL and kind.is_vector and (kind.item or UNKNOWN).type is Type.TEXT:
+        template = "[{}]" if kind.form is Form.ROW else "[[text] for text in {}]"
+        return code(f"np.array({template}, dtype=object)", value, kind=kind)
+    if not kind.is_number:
+        raise call.refuse("of handles, struct arrays, or cells of other than texts")
+    return as_matrix(value) if kind.form is Form.COLUMN else value
+
+
+def _by_name(values: dict[str, Code], kind: Kind = NOTHING) -> Code:
+    """A dict for ``savemat``, in which Python's integers are floats."""
+    floats = [as_float(x) if x.kind.type is Type.INT else x for x in values.values()]
+    return Code(ast.Dict(list(map(ast.Constant, values)), [x.node for x in floats]), kind)
 
 
 def _as_seen(call: BuiltinCall, value: Code, seen: Kind) -> Code:
@@ -306,11 +332,14 @@ def _load(call: BuiltinCall) -> Code | Sequence[ast.stmt]:
             raise call.refuse("into a variable named after a file whose name is not written out")
         name = re.sub(r"\W", "_", PurePosixPath(args[0].text).stem)
         return [bind(call.scope, call.node, name, _as_seen(call, loaded, seen))]
-    if len(seen.fields) > 1:
+    # A workspace that was saved whole also holds what the probes left in it.
+    unread = {"ans"} - call.scope.usage.names
+    fields = [(x, kind) for x, kind in seen.fields if x not in unread and not x.startswith("__")]
+    if len(fields) > 1:
         is_taken = "data" in call.scope.bindings or seen.field("data")
         loaded = call.scope.temporary(loaded, "loaded" if is_taken else "data")
     steps = []
-    for name, kind in seen.fields:
+    for name, kind in fields:
         value = code("{}[{}]", loaded, name)
         if _holds_single(kind):
             if not (kind.type is Type.FLOAT and is_widened_first(call, name)):

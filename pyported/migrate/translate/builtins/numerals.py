@@ -6,6 +6,7 @@ from pyported import compat
 from pyported.migrate.kinds import FLOAT, TEXT, Form, Type
 from pyported.migrate.translate.builtins.common import COLUMN, TEXTS
 from pyported.migrate.translate.builtins.context import is_at_least, is_only_shown
+from pyported.migrate.translate.builtins.formulas import anonymous_function_in
 from pyported.migrate.translate.builtins.guards import at_least
 from pyported.migrate.translate.builtins.operands import line, matrix, reals, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
@@ -141,8 +142,13 @@ def _str2num(call: BuiltinCall) -> Code:
 
 
 def numbers_typed(call: BuiltinCall, text: Code) -> Code:
-    """The numbers in ``text``, which Octave would run as code. Anything else raises an error."""
+    """The numbers or the function in ``text``, which Octave would run as code.
+
+    Anything else raises an error.
+    """
     seen = call.seen or FLOAT
+    if seen.type is Type.HANDLE:
+        return anonymous_function_in(call, text)
     if seen.is_scalar:
         return code("float({})", text, kind=FLOAT, has_floats=True)
     numbers = code("_numbers_in({})", text, kind=FLOAT.shaped(Form.MATRIX), has_floats=True)

@@ -38,6 +38,11 @@ def floats(value: Code) -> Code:
     return as_float(doubles(value))
 
 
+def widened(value: Code) -> Code:
+    """Like `doubles`, for a function that also takes Octave's integers, and gives doubles."""
+    return as_float(value) if value.kind.type in SIZED_INTEGERS else doubles(value)
+
+
 def reals(value: Code) -> Code:
     """Numbers with no imaginary part. At run time, any other raises an error."""
     value = as_number(value)

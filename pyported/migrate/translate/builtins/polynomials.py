@@ -1,10 +1,11 @@
 """Polynomials, and the differences, filters and transforms of sampled values."""
 
-from pyported.migrate.kinds import FLOAT, INT, Form, Kind, Type
+from pyported.migrate.kinds import FLOAT, INT, SIZED_INTEGERS, Form, Kind, Type
 from pyported.migrate.translate.builtins.axes import along
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, complex_if, several
 from pyported.migrate.translate.builtins.context import is_argument_of, real_if_traced_so, require
 from pyported.migrate.translate.builtins.guards import (
+    checked,
     finite_argument,
     not_single,
     with_elements,
@@ -20,6 +21,7 @@ from pyported.migrate.translate.builtins.operands import (
     reals,
     vector,
     whole,
+    widened,
 )
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, tuple_code
@@ -95,9 +97,21 @@ def _poly(call: BuiltinCall) -> Code:
     )
 
 
+@table.builtin("legendre", floats=True)
+def _legendre(call: BuiltinCall) -> Code:
+    x = require_rank(reals(floats(call.takes(2)[1])))
+    if x.kind.rank > 1:
+        raise call.refuse("of a matrix")
+    degree = code("_within({}, 1, 50)", whole(call.args[0]), kind=INT)
+    degree = call.scope.temporary(degree, "degree")
+    orders = "np.arange({0} + 1)[:, None]" if x.kind.rank else "np.arange({0} + 1)"
+    template = f"scipy.special.lpmv({orders}, {{0}}, _within(_finite({{1}}), -1, 1))"
+    return code(template, degree, not_empty(x), kind=MATRIX if x.kind.rank else COLUMN)
+
+
 @table.builtin("conv", floats=True)
 def _conv(call: BuiltinCall) -> Code:
-    x, y = (require_rank(doubles(arg)) for arg in call.takes(2, 3)[:2])
+    x, y = (require_rank(widened(arg)) for arg in call.takes(2, 3)[:2])
     shape = call.word(2, "full", "same", "valid")
     kind = complex_if(FLOAT.shaped(_form_of_convolution(call, x, y, shape)), x.kind, y.kind)
     x, y = vector(as_float(x) if y.kind.type is Type.INT else x), vector(y)
@@ -124,7 +138,7 @@ def _form_of_convolution(call: BuiltinCall, x: Code, y: Code, shape: str) -> For
 
 @table.builtin("conv2", "filter2", floats=True)
 def _conv2(call: BuiltinCall) -> Code:
-    arrays = [floats(arg) for arg in call.takes(2, 4) if arg.kind.type is not Type.TEXT]
+    arrays = [floats(widened(arg)) for arg in call.takes(2, 4) if arg.kind.type is not Type.TEXT]
     shapes = ("same", "full", "valid") if call.name == "filter2" else ("full", "same", "valid")
     shape = call.word(len(arrays), *shapes)
     kind = complex_if(MATRIX, *(array.kind for array in arrays))
@@ -224,7 +238,10 @@ def _slopes(values: Code, spacing: list[Code], axis: int | None, kind: Kind) -> 
 @table.builtin("fft", "ifft", probed_argument=0, floats=True)
 def _fourier(call: BuiltinCall) -> Code:
     array, *options = call.takes(1, 3)
-    operand = along(call, not_empty(doubles(array)), *options[1:])
+    samples = doubles(array) if options else widened(array)
+    if array.kind.type in SIZED_INTEGERS:  # one of them would keep its class
+        samples = checked(call, samples, "np.size({}) != 1", message="fft needs several integers")
+    operand = along(call, not_empty(samples), *options[1:])
     length = {"n": whole(options[0])} if call.is_given(1) else {}
     if operand.is_trivial:
         if length:
@@ -243,8 +260,7 @@ def _fourier_of_matrix(call: BuiltinCall) -> Code:
     array, *sizes = call.takes(1) if len(call.args) < 3 else call.takes(3)
     shape = [tuple_code(*map(whole, sizes))] if sizes else []
     kind = MATRIX.of(Type.COMPLEX)
-    is_image = array.kind.type in (Type.UINT8, Type.UINT16)
-    samples = finite_argument(call, 0, matrix(as_float(array) if is_image else doubles(array)))
+    samples = finite_argument(call, 0, matrix(widened(array)))
     result = call_code(f"np.fft.{call.name}", samples, *shape, kind=kind)
     return _as_octave_holds(call, result)
 
@@ -254,6 +270,16 @@ def _as_octave_holds(call: BuiltinCall, transform: Code) -> Code:
     was_real = call.seen is not None and call.seen.type is not Type.COMPLEX
     is_inverse = call.name.startswith("i") and not is_argument_of(call, "abs", "real")
     return reals(transform) if was_real and is_inverse else transform
+
+
+@table.builtin("interpft", floats=True)
+def _interpft(call: BuiltinCall) -> Code:
+    values, count = reals(floats(call.takes(2)[0])), whole(call.args[1])
+    if not values.kind.is_vector:
+        raise call.refuse("of anything but a vector")
+    require(call, "1 < len({}) <= {}", values, count, message="interpft must not drop points")
+    samples = finite_argument(call, 0, values)
+    return code("scipy.signal.resample({}, {})", samples, count, kind=values.kind.of(Type.FLOAT))
 
 
 @table.builtin("fftshift", "ifftshift")

@@ -147,6 +147,8 @@ def _product_or_average(call: BuiltinCall) -> Code:
     if call.name == "median":
         if array.kind.type is Type.BOOL:
             raise call.refuse("of logical values")
+        if array.kind.type in SIZED_INTEGERS and not operand.is_trivial:
+            return operand.reduced("_integer_median", array.kind.type)
         array = reals(doubles(array))
     if operand.is_trivial:
         return _of_one_each(call, as_float(array))

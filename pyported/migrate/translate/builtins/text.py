@@ -428,3 +428,11 @@ def _cellstr(call: BuiltinCall) -> Code:
 def _as_characters(call: BuiltinCall) -> Code:
     """Code that makes a string is refused, so no value here is one."""
     return several(*call.takes(1, 99))
+
+
+@table.builtin("validatestring")
+def _validatestring(call: BuiltinCall) -> Code:
+    text, choices = call.takes(2)
+    if choices.kind.type is not Type.CELL:
+        raise call.refuse("of other than a cell of texts")
+    return code("_completed({}, {})", line(text), texts(choices), kind=TEXT)

@@ -25,6 +25,8 @@ from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
 
+_ABOUT_OVERFLOW = {"Inf", "inf", "isfinite", "isinf", "realmax"}
+
 
 def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     """The statements for ``node``, apart from any printing of its result."""
@@ -113,6 +115,9 @@ def _as_setting(scope: Scope, node: tree.Assign, value: Code) -> Code:
     is_whole = value.kind.type is Type.INT or value.kind.is_whole
     if is_whole and scope.usage.settings.is_count(node):
         return as_int(value)
+    name = root_name(node.targets[0]) or ""
+    if scope.usage.compounds(name, by_adding=False) and _ABOUT_OVERFLOW & scope.usage.names:
+        return with_floats(Code(value.node, FLOAT))  # Python's integers never overflow
     return Code(value.node, FLOAT)
 
 
@@ -165,11 +170,12 @@ def _several(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
     """``[a, b] = f(x)``"""
     scope, targets = expressions.scope, node.targets
     live = scope.liveness.after.get(node.span, frozenset())
+    may_drop = scope.function and (scope.function.outputs or not node.prints)  # or it is shown
     unused = frozenset(
         k
         for k, target in enumerate(targets)
         if isinstance(target, tree.Ignored)
-        or (scope.function and isinstance(target, tree.Name) and target.id not in live)
+        or (may_drop and isinstance(target, tree.Name) and target.id not in live)
     )
     result = expressions.outputs(node.value, len(targets), unused)
     if is_spread(result):

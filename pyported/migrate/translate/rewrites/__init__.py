@@ -6,6 +6,7 @@ so a rewrite is verified with the translation. Every line keeps its number.
 
 from pyported.migrate.sources import Folder
 from pyported.migrate.translate.rewrites.argument_blocks import without_argument_blocks
+from pyported.migrate.translate.rewrites.evaluations import without_eval
 from pyported.migrate.translate.rewrites.input_parsers import without_input_parsers
 from pyported.migrate.translate.rewrites.nested import lift_nested_functions
 from pyported.migrate.translate.rewrites.spellings import in_plain_spellings
@@ -21,6 +22,7 @@ def rewrite(folder: Folder) -> None:
         # Not a rewrite: with no outputs, what it displays is compared, so Octave must run this too.
         if (text := without_unset_outputs(folder, name)) != folder.sources[name].text:
             folder.set_text(name, text)
+        folder.rewrite(name, without_eval(folder.sources[name], folder.originals))
         folder.rewrite(name, in_plain_spellings(folder.sources[name], folder.originals))
         folder.rewrite(name, with_characters(folder.sources[name], folder.originals))
         folder.rewrite(name, without_argument_blocks(folder.sources[name]))

@@ -1,4 +1,4 @@
-"""``inline`` as an anonymous function, ``menu`` as ``input``, and ``k++`` as a statement."""
+"""Older and rarer spellings, such as ``inline``, ``menu`` and ``k++``, as the usual ones."""
 
 from collections.abc import Collection, Iterator
 
@@ -21,6 +21,13 @@ def in_plain_spellings(source: Source, own: Collection[str]) -> str:
                 edits += _anonymous_function(node)
             case tree.Index(tree.Name("menu"), (_, _, *_)) if "menu" in builtins:
                 edits += _question(node)
+            case tree.Index(tree.Name("error"), (tree.Index(tree.Name("nargchk"), args),)):
+                if "nargchk" in builtins and args[2:3] == (tree.Name("nargin"),):
+                    limits = ", ".join(map(unparse, args[:2]))
+                    edits.append(replacing(node, f"narginchk({limits})"))
+            case tree.Index(tree.Name("fdisp"), (tree.Name("stdout"), value)):
+                if {"fdisp", "stdout"} <= builtins:
+                    edits.append(Edit(node.span.start, value.span.start, "disp("))
             case tree.Assign() | tree.ExpressionStatement():
                 edits += _without_increment(node)
     return edited(source.text, edits, line_end=" ...\n")

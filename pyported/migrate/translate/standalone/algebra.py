@@ -34,6 +34,38 @@ def _chol(A: Any, lower: bool = False) -> tuple[Any, int]:
     return (factor[: p - 1, : p - 1] if p else factor), p
 
 
+def _inverse(A: Any) -> Any:
+    """Return the inverse of A, which is all Inf if A is singular."""
+    if np.linalg.slogdet(_finite(A))[0] == 0 and not np.array_equal(A, np.diag(A.diagonal())):
+        return np.full(A.shape, np.inf)
+    return np.linalg.inv(A)
+
+
+def _rcond(A: Any) -> Any:
+    """Return LAPACK's estimate of 1 / cond(A, 1), by the routine that Octave picks for A."""
+    norm, lapack = np.linalg.norm(_finite(_not_empty(A)), 1), scipy.linalg.lapack
+    if A.shape != A.T.shape:
+        raise ValueError("expected a square matrix")
+    if A.diagonal().all() and not (np.tril(A, -1).any() and np.triu(A, 1).any()):
+        return lapack.dtrcon(A, uplo="L" if np.tril(A, -1).any() else "U")[0]
+    factor, failure = lapack.dpotrf(A)
+    if np.array_equal(A, A.T) and not failure:
+        return lapack.dpocon(factor, norm)[0]
+    factors, _, failure = lapack.dgetrf(A)
+    return 0.0 if failure else lapack.dgecon(factors, norm)[0]
+
+
+def _givens(x: float, y: float) -> Any:
+    """Return the rotation that turns (x, y) onto the first axis."""
+    cosine, sine, _ = scipy.linalg.lapack.dlartg(_finite(x), _finite(y))  # type: ignore[call-arg]
+    return np.array([[cosine, sine], [-sine, cosine]])
+
+
+def _wilkinson(n: int) -> Any:
+    """Return Wilkinson's tridiagonal matrix, whose eigenvalues come in close pairs."""
+    return np.diag(np.abs(np.arange(n) - (n - 1) / 2)) + np.eye(n, k=1) + np.eye(n, k=-1)
+
+
 def _cond(A: Any, p: Any) -> Any:
     """Return the norm of A times that of its inverse, which for a matrix of zeros is 0 * Inf."""
     return np.linalg.cond(_finite(A), p) if p == 2 or _not_empty(A).any() else np.nan
@@ -120,3 +152,11 @@ def _conv2(A: Any, B: Any, shape: str = "full") -> Any:
     if shape == "valid":
         return full[B.shape[0] - 1 : A.shape[0], B.shape[1] - 1 : A.shape[1]]
     return full[B.shape[0] // 2 :, B.shape[1] // 2 :][: A.shape[0], : A.shape[1]]
+
+
+def _ackermann(A: Any, b: Any, poles: Any) -> Any:
+    """Return the gains k that give A - b k these poles, by Ackermann's formula."""
+    steps = np.hstack([np.linalg.matrix_power(A, k) @ b for k in range(len(A))])
+    if len(poles) != len(A) or np.linalg.cond(steps) > 1e8:
+        raise ArithmeticError("expected a pole for each state, and a controllable system")
+    return np.linalg.solve(steps, _matrix_polyval(np.poly(poles).real, A))[-1]

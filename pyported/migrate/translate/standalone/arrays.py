@@ -169,3 +169,14 @@ def _accumulated(places: Any, values: Any, function: Any, shape: Any = None, fil
     for place, group in groups.items():
         result[place] = function(np.array(group, dtype=float))
     return result
+
+
+def _integer_median(values: Any, axis: Any = None, keepdims: bool = False) -> Any:
+    """Return the median in the type of values. Octave 7 clips the sum of the middle two."""
+    middle = np.median(values, axis=axis, keepdims=keepdims)
+    count = values.size if axis is None else values.shape[axis]
+    limits = np.iinfo(values.dtype)
+    overflows = np.any((2 * middle > limits.max) | (2 * middle < limits.min))
+    if not count or (count % 2 == 0 and overflows):
+        raise ArithmeticError("Octave's versions disagree on this median; convert to float first")
+    return np.trunc(middle + np.copysign(0.5, middle)).astype(values.dtype)

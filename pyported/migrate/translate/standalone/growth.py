@@ -33,7 +33,7 @@ def _grow(array: Any, *shape: int, colons: Any = ()) -> Any:
     """
     if array.ndim < len(shape):
         array = array.reshape((0,) * len(shape))
-    if colons and any(array.shape):
+    if colons and any(array.shape[:2]):
         shape = tuple(0 if axis in colons else size for axis, size in enumerate(shape))
     wanted, room = tuple(map(max, array.shape, shape)), array.base
     if wanted == array.shape:

@@ -131,6 +131,12 @@ def _filtered(pixels: Any, weights: Any, mode: Any = "edge") -> Any:
     return totals.T
 
 
+def _psf2otf(weights: Any, shape: Any) -> Any:
+    """Return the spectrum of a filter in an image of this shape, with its middle at the origin."""
+    padded = np.pad(weights, [(0, extra) for extra in np.subtract(shape, weights.shape)])
+    return np.fft.fft2(np.roll(padded, [-(side // 2) for side in weights.shape], (0, 1)))
+
+
 def _wiener(fractions: Any, shape: Any, noise: Any = None) -> Any:
     """Return an image smoothed where it varies no more than noise, and the variance of that."""
     box = np.ones(shape) / np.prod(shape)
@@ -196,6 +202,8 @@ def _resampling(old: int, new: int, scale: float, method: str) -> Any:
 
 def _imresize(pixels: Any, size: Any, method: str) -> Any:
     """Return an image at another scale, or with the given numbers of rows and columns."""
+    if np.ndim(size) and np.isnan(size).any():  # that side keeps the proportions
+        size = np.nanmax(np.divide(size, pixels.shape[:2]))
     for axis, old in enumerate(pixels.shape[:2]):
         new = int(np.ceil(size[axis] if np.ndim(size) else old * size))
         matrix = _resampling(old, new, new / old if np.ndim(size) else size, method)

@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 
 from pyported.compat import rounding
+from pyported.migrate.translate.standalone.guards import _finite
 
 _mod = rounding.mod
 _rem = rounding.rem
@@ -51,6 +52,12 @@ def _within(value: Any, low: float, high: float) -> Any:
     if np.any((value < low) | (value > high)):
         raise ArithmeticError(f"expected numbers from {low} to {high}")
     return value
+
+
+def _complex_arc(function: Any, x: Any) -> Any:
+    """Return the arcsine or arccosine of x. Above 1, Octave's is the conjugate of NumPy's."""
+    angle = function(_finite(x))
+    return np.where((np.imag(x) == 0) & (np.real(x) > 1), np.conj(angle), angle)[()]
 
 
 def _positive(value: Any) -> Any:

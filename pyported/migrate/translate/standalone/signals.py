@@ -45,6 +45,28 @@ def _ellipord(passes: float, stops: float, ripple: float, loss: float, analog: b
     return int(np.ceil(np.log(16 * ratio) / -np.log(nome))), passes + 0.0
 
 
+def _band_order(
+    order: Any, passes: Any, stops: Any, ripple: float, loss: float, analog: bool = False
+) -> Any:
+    """Return the order and the edges of a filter for a band, by SciPy's function order.
+
+    For a band that stops, SciPy only searches for the best edges, which have a formula.
+    """
+    if not 0 < ripple < loss:
+        raise ValueError("expected a positive ripple, and a larger attenuation")
+    if passes[0] > stops[0]:
+        return order(passes, stops, ripple, loss, analog)
+    (low, high), inner = (x if analog else np.tan(np.pi / 2 * x) for x in (passes, stops))
+    if not 0 < low < inner[0] < inner[1] < high:
+        raise ValueError("one band must lie inside the other")
+    square = inner[0] * inner[1]  # of the middle frequency
+    widest = min(square / low - low, high - square / high)
+    count, edge = order(1, widest / (inner[1] - inner[0]), ripple, loss, analog=True)
+    half = widest / edge / 2
+    edges = np.sqrt(half**2 + square) + np.array([-half, half])
+    return count, edges if analog else np.arctan(edges) * 2 / np.pi
+
+
 def _xcorr(x: Any, y: Any, most: Any, scale: str) -> Any:
     """Return the correlation of x and y at each lag up to most, and the lags."""
     if scale != "none" and len(x) != len(y):
@@ -92,3 +114,29 @@ def _impinvar(b: Any, a: Any, rate: float = 1) -> Any:
     response = [outputs @ scipy.linalg.expm(k * system)[:, 0] for k in range(len(system))]
     a = np.poly(np.exp(np.roots(a) / rate)).real
     return np.convolve(a, response)[: len(system)], a
+
+
+def _circular_convolution(x: Any, y: Any, count: Any = None) -> Any:
+    """Return the convolution of x and y, wrapped round after count samples."""
+    linear = np.convolve(x, y)
+    count = len(linear) if count is None else count
+    return np.bincount(np.arange(len(linear)) % count, linear, count)
+
+
+def _group_delay(b: Any, a: Any, count: int = 512) -> Any:
+    """Return a filter's delay in samples at count frequencies from 0 to pi, and those."""
+    frequencies = np.pi * np.arange(count) / count
+    gains = [np.abs(np.polyval(each, np.exp(1j * frequencies))) for each in (b, a)]
+    if 2 * count < len(b) + len(a) or np.min(gains[0] * gains[1]) < 1e-13:
+        raise ArithmeticError("expected more frequencies, and none at a zero or a pole")
+    return scipy.signal.group_delay((b, a), frequencies)[::-1]
+
+
+def _decay_length(b: Any, a: Any) -> int:
+    """Return how many samples an impulse response takes to change by 120 dB."""
+    if len(a) == 1:
+        return len(b)
+    decades = abs(np.log10(np.abs(np.roots(a)).max()))  # in each sample
+    if decades < 1e-6:
+        raise ArithmeticError("for a pole on the unit circle, give the number of samples")
+    return int(6 / decades) + len(b)

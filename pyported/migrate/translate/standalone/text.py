@@ -176,3 +176,11 @@ def _named_tokens(found: re.Match[str] | None) -> dict[str, str]:
 def _expanding(replacement: str) -> Any:
     """Return a replacement for re.sub that checks the groups of each match, as _tokens does."""
     return lambda found: _tokens(found) and found.expand(replacement)
+
+
+def _completed(start: str, choices: list[str]) -> str:
+    """Return the choice that starts so, in any case. Of several, one must begin all the others."""
+    found = sorted((x for x in choices if start and x.lower().startswith(start.lower())), key=len)
+    if not found or not all(x.lower().startswith(found[0].lower()) for x in found):
+        raise ValueError(f"{start!r} does not match exactly one of {choices}")
+    return found[0]

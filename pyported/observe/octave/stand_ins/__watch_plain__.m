@@ -32,6 +32,9 @@ function value = __watch_plain__ (value, abridge)
     value = "<function>";
   elseif (isa (value, "strel"))
     value = getnhood (value);
+  elseif (isa (value, "tf") && issiso (value) && isct (value))
+    [num, den] = tfdata (value, "vector");
+    value = struct ("num", polyreduce (num), "den", polyreduce (den));
   elseif (isa (value, "containers.Map"))
     map = value;
     value = struct ();

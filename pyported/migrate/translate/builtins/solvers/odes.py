@@ -60,6 +60,8 @@ def _ode(call: BuiltinCall) -> Code:
     options = {}
     if extra and extra[0].kind.type is Type.STRUCT:
         options = set_options(call, call.scope.temporary(extra.pop(0), "options"), _REFUSED)
+    elif extra and extra[0].kind.form is Form.EMPTY:  # no options, before the parameters
+        del extra[0]
     parameters = [CallbackParameter("t"), unknowns("y", start, Form.COLUMN)]
     slope = callback(call, parameters, _as_slope, extra)
     if slope.kind.items[0].type is Type.COMPLEX and start.kind.type is not Type.COMPLEX:

@@ -55,3 +55,12 @@ def _place(call: BuiltinCall) -> Code:
         raise call.refuse("with several inputs, for which many gains place the same poles")
     template = "scipy.signal.place_poles({}, {}, {}).gain_matrix"
     return _gain(call, code(template, *_matrices(call, system), flattened(as_number(poles))))
+
+
+@table.builtin("acker")
+def _acker(call: BuiltinCall) -> Code:
+    *system, poles = call.takes(3)
+    if system[1].kind.form is not Form.COLUMN:
+        raise call.refuse("with several inputs")
+    given = *_matrices(call, system), flattened(as_number(poles))
+    return code("_ackermann({}, {}, {})", *given, kind=MATRIX.shaped(Form.ROW))

@@ -3,6 +3,7 @@
 from pyported.migrate.kinds import FLOAT, INT, SIZED_INTEGERS, Form, Kind, Type, outputs
 from pyported.migrate.translate.builtins.common import MATRIX, ROW, several
 from pyported.migrate.translate.builtins.context import require
+from pyported.migrate.translate.builtins.guards import at_least
 from pyported.migrate.translate.builtins.operands import doubles, reals, whole
 from pyported.migrate.translate.builtins.plotting.calls import elements
 from pyported.migrate.translate.builtins.registry import BuiltinTable
@@ -260,6 +261,42 @@ def _imcrop(call: BuiltinCall) -> Code:
 def _dct2(call: BuiltinCall) -> Code:
     values = without_nan(doubles(plane(call)))
     return code(f"scipy.fft.{call.name[:-1]}n({{}}, norm='ortho')", values, kind=MATRIX)
+
+
+@table.builtin("dctmtx", floats=True)
+def _dctmtx(call: BuiltinCall) -> Code:
+    call.takes(1)
+    return code(
+        "scipy.fft.dct(np.eye({}), axis=0, norm='ortho')", at_least(call, 0, 2), kind=MATRIX
+    )
+
+
+@table.builtin("psf2otf", floats=True)
+def _psf2otf(call: BuiltinCall) -> Code:
+    weights = without_nan(doubles(plane(call, 2)))
+    if call.args[1].kind.is_scalar:
+        raise call.refuse("with other than a number of rows and of columns")
+    shape = _two_sizes(call, call.args[1])
+    return code("_psf2otf({}, {})", weights, shape, kind=MATRIX.of(Type.COMPLEX))
+
+
+@table.builtin("imreconstruct")
+def _imreconstruct(call: BuiltinCall) -> Code:
+    marker, mask = plane(call, 2), require_rank(call.args[1])
+    if {marker.kind.type, mask.kind.type} != {Type.BOOL} or mask.kind.form is not Form.MATRIX:
+        raise call.refuse("of other than logical images")
+    template = "scipy.ndimage.binary_propagation({0} & {1}, np.ones((3, 3)), {1})"
+    return code(template, marker, mask, kind=_MASK)
+
+
+@table.builtin("bwhitmiss")
+def _bwhitmiss(call: BuiltinCall) -> Code:
+    mask = as_bool(without_nan(plane(call, 3)))
+    hits, misses = (as_bool(as_matrix(arg)) for arg in call.args[1:])
+    require(call, "np.prod({}.shape + {}.shape) % 2", hits, misses, message="sides must be odd")
+    template = "scipy.ndimage.binary_erosion({}, {}, border_value=1)"
+    ground = code("~{}", mask)
+    return code("{} & {}", code(template, mask, hits), code(template, ground, misses), kind=_MASK)
 
 
 @table.builtin("strel")

@@ -1,16 +1,20 @@
 """Images: their files, classes, colours and contrast."""
 
-from pyported.migrate.kinds import FLOAT, Form, Kind, Type
-from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several
+from functools import partial, reduce
+
+from pyported.migrate.kinds import FLOAT, INT, NOTHING, Form, Kind, Type
+from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, several, written_options
 from pyported.migrate.translate.builtins.context import require
 from pyported.migrate.translate.builtins.guards import finite
-from pyported.migrate.translate.builtins.operands import doubles, whole
+from pyported.migrate.translate.builtins.operands import doubles, reals, vector, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus
+from pyported.migrate.translate.emit.handles import function_argument
 from pyported.migrate.translate.emit.ops.convert import as_float, as_number, as_scalar, require_rank
 from pyported.migrate.translate.emit.ops.operators import binary, saturated
 from pyported.migrate.translate.emit.ops.strings import as_text
 from pyported.migrate.translate.emit.table import BuiltinCall
+from pyported.syntax import tree
 
 table = BuiltinTable()
 
@@ -74,14 +78,19 @@ def _imread(call: BuiltinCall) -> Code:
 
 @table.builtin("imwrite")
 def _imwrite(call: BuiltinCall) -> Code:
-    pixels, path = image(call, 2, 3), call.args[1]
-    if path.kind.type is not Type.TEXT or (call.args[2:] and call.text(2) is None):
+    pixels, path = image(call, 2, 5), call.args[1]
+    has_format = len(call.args) % 2
+    options = written_options(call, 2 + has_format, "quality")
+    if path.kind.type is not Type.TEXT or (has_format and call.text(2) is None):
         raise call.refuse("with a colour map, or a format that is not written out")
     if pixels.kind.type not in (*_WHITE, Type.BOOL):
         pixels = from_fractions(as_fractions(pixels), Type.UINT8)
-    named = [word.lower() for word in [call.text(2)] if word]
+    named = [word.lower() for word in [call.text(2)] if word and has_format]
     formats = ({"jpg": "jpeg", "tif": "tiff"}.get(word, word) for word in named)
-    return call_code(code("Image.fromarray({}).save", pixels), path, *formats)
+    quality = {name: whole(value) for name, value in options.items()}
+    return call_code(
+        code("Image.fromarray({}).save", pixels), path, *formats, kind=NOTHING, **quality
+    )
 
 
 @table.builtin("im2double", "im2uint8", "im2uint16")
@@ -135,6 +144,34 @@ def _ind2rgb(call: BuiltinCall) -> Code:
         raise call.refuse("of other than numbers and a colour map")
     places = places if places.kind.type in _WHITE else code("_indices({})", places)
     return code("{}[{}]", colours, places, kind=_COLOURS)
+
+
+@table.builtin("label2rgb")
+def _label2rgb(call: BuiltinCall) -> Code:
+    labels = call.scope.temporary(doubles(plane(call)), "labels")
+    count = code("int({}.max())", labels, kind=INT)
+    jet = tree.FunctionHandle("jet", span=call.node.span)
+    colours = function_argument(call.expressions, jet, [count])
+    template = "np.vstack([[1, 1, 1], {}])[_indices({} + 1)]"
+    return from_fractions(code(template, colours, labels, kind=_COLOURS), Type.UINT8)
+
+
+@table.builtin("imlincomb")
+def _imlincomb(call: BuiltinCall) -> Code:
+    weights, images = call.takes(2, 8)[::2], [require_rank(x) for x in call.args[1::2]]
+    if len(weights) != len(images) or len({(x.kind.type, x.kind.form) for x in images}) > 1:
+        raise call.refuse("of other than weights and images that are alike")
+    if images[0].kind.type not in (*_WHITE, Type.FLOAT):
+        raise call.refuse("of an image of this type")
+    pairs = zip(weights, images, strict=True)
+    terms = (binary("*", as_scalar(reals(doubles(k))), as_float(x)) for k, x in pairs)
+    return in_type_of(images[0], reduce(partial(binary, "+"), terms))
+
+
+@table.builtin("imquantize", floats=True)
+def _imquantize(call: BuiltinCall) -> Code:
+    pixels, levels = without_nan(plane(call, 2)), finite(vector(reals(doubles(call.args[1]))))
+    return code("np.searchsorted(np.sort({}), {}) + 1.0", levels, pixels, kind=MATRIX)
 
 
 @table.builtin("imcomplement")

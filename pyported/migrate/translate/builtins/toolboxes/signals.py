@@ -4,15 +4,18 @@ from pyported.migrate.kinds import COMPLEX, FLOAT, INT, Form, Kind, Type, output
 from pyported.migrate.translate.builtins.common import COLUMN, MATRIX, ROW, complex_if, several
 from pyported.migrate.translate.builtins.context import parent, require
 from pyported.migrate.translate.builtins.guards import at_least, finite, finite_argument
-from pyported.migrate.translate.builtins.operands import doubles, reals, vector
+from pyported.migrate.translate.builtins.operands import doubles, reals, vector, whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.migrate.translate.builtins.toolboxes.transfer import zeros_poles_and_gain
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant, plus
 from pyported.migrate.translate.emit.ops.convert import (
     as_count,
+    as_float,
     as_number,
     as_scalar,
     flattened,
     require_rank,
+    with_floats,
 )
 from pyported.migrate.translate.emit.ops.operators import saturated
 from pyported.migrate.translate.emit.ops.strings import as_text
@@ -38,7 +41,10 @@ table.define("pow2db", "r", "10 * _log10({})", lambda x: x.of(Type.FLOAT), float
 
 @table.builtin(*_WINDOWS, floats=True)
 def _window(call: BuiltinCall) -> Code:
-    call.takes(1)
+    call.takes(1, 2 if call.name in ("hamming", "hann", "hanning", "blackman") else 1)
+    if call.word(1, "symmetric", "periodic") == "periodic":
+        longer = call_code(_WINDOWS[call.name], plus(at_least(call, 0, 2), 1), kind=COLUMN)
+        return code("{}[:-1]", longer, kind=COLUMN)
     return call_code(_WINDOWS[call.name], at_least(call, 0, 1), kind=COLUMN)
 
 
@@ -90,7 +96,8 @@ def _filter_design(call: BuiltinCall) -> Code:
     count = 2 + _RIPPLES[call.name]
     _, *ripples, edges = call.takes(count, count + 2)[:count]
     words = call.args[count:]
-    if call.nargout != 2 or require_rank(edges).kind.rank > 1:
+    has_roots = call.nargout == 3 and call.name == "butter" and edges.kind.is_scalar
+    if (call.nargout != 2 and not has_roots) or require_rank(edges).kind.rank > 1:
         raise call.refuse("with other outputs than a numerator and a denominator")
     is_analog = bool(words) and words[-1].text == "s"
     band = "lowpass" if edges.kind.is_scalar else "bandpass"
@@ -102,6 +109,9 @@ def _filter_design(call: BuiltinCall) -> Code:
     options = {"analog": True} if is_analog else {}
     given = [at_least(call, 0, 1), *map(as_scalar, ripples), edges]
     given += [constant(band)] if band != "lowpass" else []
+    if has_roots:
+        designed = call_code("scipy.signal.butter", *given, kind=ROW, **options, output="zpk")
+        return zeros_poles_and_gain(call, designed)
     return call_code(f"scipy.signal.{call.name}", *given, kind=outputs(ROW, ROW), **options)
 
 
@@ -138,12 +148,15 @@ def _bilinear(call: BuiltinCall) -> Code:
 def _filter_order(call: BuiltinCall) -> Code:
     _refuse_unusual(call)
     given = call.takes(4, 5)[:4]
-    if not all(each.kind.is_scalar for each in given):
+    is_band = call.name in ("buttord", "cheb1ord") and all(x.kind.is_vector for x in given[:2])
+    if not all(each.kind.is_scalar for each in given[2 * is_band :]):
         raise call.refuse("of a band")
     options = {"analog": True} if call.args[4:] and call.word(4, "s") else {}
     function = "_ellipord" if call.name == "ellipord" else f"scipy.signal.{call.name}"
+    if is_band:
+        function, given = "_band_order", [code(function), *map(finite, given)]
     found = call_code(function, *given, kind=INT, **options)
-    return found.having(outputs(INT, FLOAT))
+    return found.having(outputs(INT, ROW if is_band else FLOAT))
 
 
 @table.builtin("freqz")
@@ -274,15 +287,39 @@ def _freqs(call: BuiltinCall) -> Code:
     return code(template, numerator, denominator, at, kind=at.kind.of(Type.COMPLEX))
 
 
-@table.builtin("impz")
-def _impz(call: BuiltinCall) -> Code:
-    numerator, denominator = _vectors(call, 2, 3)
-    if not call.nargout or len(call.args) < 3 or not call.args[2].kind.is_scalar:
-        raise call.refuse("without outputs, or without a number of samples")
-    count = as_count(call.args[2])
-    template = "scipy.signal.lfilter({}, {}, scipy.signal.unit_impulse({}))"
-    response = code(template, numerator, denominator, count, kind=ROW, has_floats=True)
-    return several(response, code("np.arange({})", count, kind=ROW.of(Type.INT)))
+@table.builtin("cconv", floats=True)
+def _cconv(call: BuiltinCall) -> Code:
+    x, y = map(finite, _vectors(call, 2, 3))
+    first = _signal(call, 0)
+    _assume_longer(call, first, 1)
+    counts = [at_least(call, 2, 2)] if call.args[2:] else []
+    return call_code("_circular_convolution", x, y, *counts, kind=_like(first))
+
+
+@table.builtin("medfilt1", floats=True)
+def _medfilt1(call: BuiltinCall) -> Code:
+    [values], signal = _vectors(call, 1, 2), _signal(call, 0)
+    count = as_count(call.args[1]) if call.args[1:] else constant(3)
+    require(call, "{} % 2", count, message="the length of the window must be odd")
+    template = "scipy.ndimage.median_filter({}, {}, mode='constant')"
+    return code(template, finite(with_floats(values)), count, kind=_like(signal))
+
+
+@table.builtin("sgolayfilt", floats=True)
+def _sgolayfilt(call: BuiltinCall) -> Code:
+    [values], signal = _vectors(call, 1, 3), _signal(call, 0)
+    degree, count = map(as_count, call.takes(3)[1:])
+    require(call, "{} % 2", count, message="the length of the window must be odd")
+    given = finite(values), count, degree
+    return call_code("scipy.signal.savgol_filter", *given, kind=_like(signal))
+
+
+@table.builtin("chebwin", "tukeywin", floats=True)
+def _shaped_window(call: BuiltinCall) -> Code:
+    _, *given = call.takes(1, 2)
+    name, default = ("chebwin", 100) if call.name == "chebwin" else ("tukey", 0.5)
+    shape = code("_positive({})", finite(as_scalar(reals(doubles(*given))))) if given else default
+    return call_code(f"scipy.signal.windows.{name}", at_least(call, 0, 2), shape, kind=COLUMN)
 
 
 @table.builtin("filtfilt", floats=True)
@@ -387,14 +424,21 @@ def _dct(call: BuiltinCall) -> Code:
 
 @table.builtin("downsample", "upsample")
 def _resample(call: BuiltinCall) -> Code:
-    factor, signal = as_count(call.takes(2)[1]), _signal(call, 0)
+    factor, signal = whole(call.takes(2, 3)[1]), _signal(call, 0)
+    phase = whole(call.args[2]) if call.args[2:] else None
+    if call.args[0].kind.type is Type.TEXT:
+        raise call.refuse("of text")
+    if phase:
+        require(call, "0 <= {} < {}", phase, factor, message="the phase must be below the factor")
     if call.name == "downsample":
         if not call.scope.is_at_least(call.nodes[1], 1):
             call.scope.assume(call.node, code("{} > 0", factor), "the factor must be positive")
-        return code("{}[::{}]", signal, factor, kind=signal.kind, view_of=signal)
+        template = "{0}[{2}::{1}]" if phase else "{0}[::{1}]"
+        return code(template, signal, factor, phase, kind=signal.kind, view_of=signal)
     _assume_longer(call, signal, 1)
-    template = "np.pad({}[:, None], ((0, 0), (0, {} - 1))).ravel()"
-    return code(template, signal, factor, kind=_like(signal))
+    padding = "({2}, {1} - 1 - {2})" if phase else "(0, {1} - 1)"
+    template = f"np.pad({{0}}[:, None], ((0, 0), {padding})).ravel()"
+    return code(template, as_float(signal), factor, phase, kind=_like(signal))
 
 
 @table.builtin("square", "sawtooth", floats=True)

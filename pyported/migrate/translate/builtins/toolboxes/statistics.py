@@ -6,6 +6,7 @@ from pyported.migrate.kinds import FLOAT, Form, Type
 from pyported.migrate.translate.builtins.common import MATRIX, ROW
 from pyported.migrate.translate.builtins.context import assume, require
 from pyported.migrate.translate.builtins.guards import finite, with_elements
+from pyported.migrate.translate.builtins.operands import whole
 from pyported.migrate.translate.builtins.registry import BuiltinTable
 from pyported.migrate.translate.emit.code import Code, call_code, code, constant
 from pyported.migrate.translate.emit.ops.convert import as_matrix, as_number
@@ -34,11 +35,19 @@ _DISTRIBUTIONS = {
     "gam": _Distribution("gamma", "{1}, scale={2}"),
     "beta": _Distribution("beta", "{1}, {2}"),
     "wbl": _Distribution("weibull_min", "{2}, scale={1}"),
+    "logn": _Distribution("lognorm", "{2}, scale=np.exp(_no_inf({1}))", first_positive=2),
+    "rayl": _Distribution("rayleigh", "scale={1}"),
+    "geo": _Distribution("geom", "{1}, loc=-1", density="pmf"),
     "bino": _Distribution("binom", "{1}, {2}", density="pmf", first_positive=3),
     "poiss": _Distribution("poisson", "{1}", density="pmf"),
 }
 # Outside these magnitudes, Octave's search for a quantile stops short of it.
 _RESOLVED = {"tinv": "0, 500", "finv": "1e-6, 1e6", "betainv": "1e-6, 1 - 1e-6"}
+# Elsewhere, one library gives NaN and the other a number.
+_PLACES = {
+    **dict.fromkeys(("fpdf", "poisscdf"), "_no_inf({0})"),
+    **{"raylpdf": "_not_negative(_no_inf({0}))", "geocdf": "_bits({0})"},
+}
 _METRICS = ("euclidean", "cityblock", "chebychev", "cosine")
 
 
@@ -74,7 +83,7 @@ def _distribution(call: BuiltinCall) -> Code:
                 parameter,
                 message=f"this parameter of {call.name} must not be 0 or Inf",
             )
-    place = "_no_inf({0})" if call.name in ("fpdf", "poisscdf") else "{0}"
+    place = _PLACES.get(call.name, "{0}")
     if call.name in ("betapdf", "fpdf"):  # with other shapes, the two differ at the ends
         given[1:] = [code("_within({}, 0, 1e9)", shape) for shape in given[1:]]
     template = f"{function}({place}, {distribution.arguments})"
@@ -94,6 +103,15 @@ def _random(call: BuiltinCall) -> Code:
     require(call, "{} >= 0", spread, message=f"the spread of {call.name} must not be negative")
     call.ignore(*range(2, 2 + len(size)))
     return binary("+", finite(first), binary("*", spread, drawn))
+
+
+@table.builtin("mvnrnd", floats=True)
+def _mvnrnd(call: BuiltinCall) -> Code:
+    mean, covariance, count = _real(call, call.takes(3))
+    if not mean.kind.is_vector or covariance.kind.form is not Form.MATRIX:
+        raise call.refuse("of other than one mean and a matrix of covariances")
+    template = "np.random.randn({2}, len({0})) @ scipy.linalg.cholesky({1}) + {0}"
+    return code(template, finite(mean), covariance, whole(count), kind=MATRIX)
 
 
 def _sample(call: BuiltinCall, count: int) -> tuple[Code, Code]:
@@ -118,6 +136,19 @@ def _moment(call: BuiltinCall) -> Code:
     values, _ = _sample(call, 1)
     template = "scipy.stats.kurtosis({}, fisher=False)"
     return code("scipy.stats.skew({})" if call.name == "skewness" else template, values, kind=FLOAT)
+
+
+@table.builtin("mvnpdf", floats=True)
+def _mvnpdf(call: BuiltinCall) -> Code:
+    points, mean, covariance = map(finite, _real(call, call.takes(3)))
+    forms = [each.kind.form for each in (points, mean, covariance)]
+    if forms not in ([Form.MATRIX, Form.ROW, Form.MATRIX], [Form.ROW, Form.ROW, Form.MATRIX]):
+        raise call.refuse("of other than rows, one mean and a matrix of covariances")
+    require(call, "np.allclose({0}, {0}.T)", covariance, message="covariances must be symmetric")
+    density = code("scipy.stats.multivariate_normal({}, {}).pdf({})", mean, covariance, points)
+    if points.kind.is_vector:
+        return density.having(FLOAT)
+    return code("np.reshape({}, len({}))", density, points, kind=FLOAT.shaped(Form.COLUMN))
 
 
 @table.builtin("iqr", floats=True)

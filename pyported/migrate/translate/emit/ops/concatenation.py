@@ -86,7 +86,7 @@ def concatenated(parts: list[Code], direction: Form) -> Code:
         return joined_handles(parts)
     if Type.TEXT in types:
         return _joined_texts(parts, direction)
-    if types & {Type.HANDLE, Type.NOTHING, Type.MAP}:
+    if types & {Type.HANDLE, Type.NOTHING, Type.MAP, Type.SYSTEM}:
         raise Refusal("a matrix of things that are not numbers")
     kind = Kind(_common_type([require_rank(part) for part in parts]), direction)
     parts = [_in_class(part, kind.type) for part in parts]

@@ -11,6 +11,7 @@ import numpy as np
 from pyported.migrate.kinds import (
     BOOL,
     SIZED_INTEGERS,
+    SYSTEM,
     UNKNOWN,
     Form,
     Kind,
@@ -51,6 +52,7 @@ from pyported.migrate.translate.emit.ops.convert import (
 )
 from pyported.migrate.translate.emit.ops.ranges import steps_of
 from pyported.migrate.translate.emit.ops.strings import transposed_text
+from pyported.migrate.translate.model import Refusal
 
 COMPARISONS = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
 _OPPOSITES: dict[type, type] = {ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn}
@@ -94,6 +96,8 @@ def unary(op: str, operand: Code) -> Code:
     """``-x``, ``+x`` or ``!x``"""
     if op == "!":
         return negation(operand)
+    if operand.kind.type is Type.SYSTEM:
+        return code(f"{op}{{}}", operand, kind=SYSTEM) if op == "-" else operand
     if op == "-" and (matrix := sparse.inside(operand)):
         return sparse.in_full(code("-{}", matrix), operand.kind.type)
     operand = as_number(operand)
@@ -129,6 +133,8 @@ def negation(operand: Code) -> Code:
 def transposed(value: Code, conjugate: bool = False) -> Code:
     """The transpose. A vector is 1-D in Python, so only its kind changes."""
     kind = require_rank(value).kind
+    if kind.type is Type.SYSTEM:
+        raise Refusal("the transpose of a transfer function")
     if turned := sparse.transposed(value, conjugate):
         return turned
     if conjugate and kind.type is Type.COMPLEX:
@@ -169,6 +175,8 @@ def binary(
     ``seen`` is the traced kind of the divisor in a division, or of the result of a power.
     ``is_positive`` says that the base of a power is proven not to be negative.
     """
+    if Type.SYSTEM in (left.kind.type, right.kind.type) and op in ("+", "-", "*", "/", "^"):
+        return code(f"{{}} {op.replace('^', '**')} {{}}", left, right, kind=SYSTEM)
     if kept_sparse := sparse.binary(
         op, left, right, bool(seen and not seen.has(Property.NOT_SQUARE))
     ):
