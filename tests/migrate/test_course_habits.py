@@ -11,6 +11,7 @@ FILES = {
     "corner.m": "function t = corner(a, b, c)\nt = acosd((a^2 + b^2 - c^2) / (2 * a * b));\n",
     "pages.m": "A = [];\nfor k = 1:2\n  A(:, :, k) = k * eye(2);\nend\n",
     "doubled.m": "w = 1;\nwhile w < Inf\n  largest = w;\n  w = 2 * w;\nend\n",
+    "noisy.m": "function y = noisy(x)\ny = x + rand(size(x)) + randi(6);\n",
     "shown.m": "function shown()\n[least, place] = min([4 2 7])\n",
     "loop.m": "G = tf(1, [1 2]);\nT = feedback(3 * G, 1)\n",
     "sweep.m": """function x = sweep(A, b, x0)
