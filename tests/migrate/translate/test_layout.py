@@ -34,6 +34,7 @@ SCRIPTS = {
     f"a = 1;\n% {'many words ' * 11}": "words many\n# words many",
     "a = 1;\nif a > 0\n\n  b = 1;\n\nelse\n  b = 2;\nend": "0:\n    b = 1\nelse:",
     "A = [2.5 1.2 0.3; 3.5 1.5 0.4; 1.8 2.5 0.3];": "([\n    [2.5, 1.2, 0.3],\n    [3.5,",
+    "p = 2; for k = 1:9, p = p * floor(p); end": "p = float(2)\n",
     "v = [0.5 1]; w = v + 1;": "v = np.array([0.5, 1])\n",
     "v = [0.5 1]; w = v .* v .* v;": "v = np.array([0.5, 1], dtype=float)\nw = v * v * v",
     "v = [0.5 1]; v(1) = 0.25;": "v = np.array([0.5, 1], dtype=float)\n",

@@ -11,7 +11,14 @@ from pyported.migrate.translate.analysis.bindings import AliasSite
 from pyported.migrate.translate.analysis.decisions import FloatSettings, MustCopy, Resized
 from pyported.migrate.translate.analysis.declarations import keeping_state
 from pyported.migrate.translate.analysis.liveness import names_read
-from pyported.migrate.translate.emit.code import Code, code, source_name, statement, tuple_code
+from pyported.migrate.translate.emit.code import (
+    Code,
+    code,
+    node_of,
+    source_name,
+    statement,
+    tuple_code,
+)
 from pyported.migrate.translate.emit.expressions import Expressions
 from pyported.migrate.translate.emit.growing import added_to_list
 from pyported.migrate.translate.emit.ops.concatenation import is_spread
@@ -24,8 +31,6 @@ from pyported.migrate.translate.emit.variables import bind, kept, unshared
 from pyported.migrate.translate.model import Refusal
 from pyported.syntax import tree
 from pyported.syntax.tree import root_name
-
-_ABOUT_OVERFLOW = {"Inf", "inf", "isfinite", "isinf", "realmax"}
 
 
 def assignment(expressions: Expressions, node: tree.Assign) -> list[ast.stmt]:
@@ -116,8 +121,11 @@ def _as_setting(scope: Scope, node: tree.Assign, value: Code) -> Code:
     if is_whole and scope.usage.settings.is_count(node):
         return as_int(value)
     name = root_name(node.targets[0]) or ""
-    if scope.usage.compounds(name, by_adding=False) and _ABOUT_OVERFLOW & scope.usage.names:
-        return with_floats(Code(value.node, FLOAT))  # Python's integers never overflow
+    if is_whole and scope.usage.compounds(name, by_adding=False):
+        # An integer would wrap round, or never overflow. Nobody edits the 1 that starts a product.
+        if value.number in (0, 1):
+            return Code(node_of(float(value.number)), FLOAT)
+        return code("float({})", value, kind=FLOAT, has_floats=True)
     return Code(value.node, FLOAT)
 
 

@@ -149,7 +149,7 @@ def _run(program, python, values):
         return namespace[f"p{program.seed}"](*values.values())
     for name, value in values.items():
         written = inputs.literal(name, value, "python")
-        start = rf"^({name} = (?:np\.array\()?)(\[.*\]|.*)"
+        start = rf"^({name} = (?:np\.array\(|float\()?)(\[.*\]|[^)\n]*)"
         python = re.sub(start, rf"\g<1>{written}", python, count=1, flags=re.MULTILINE)
     exec(python, namespace)
     return namespace["z"]
