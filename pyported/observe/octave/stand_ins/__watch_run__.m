@@ -1,8 +1,7 @@
 function seen = __watch_run__ (name, count, answers, seed, varargin)
   % Call a function for `count` outputs or, if `count` is negative, run a script. Say what it did.
   global __watch_events__ __watch_draws__ __watch_searching__ __watch_answers__
-  __watch_events__ = {};
-  __watch_draws__ = cell (2, 0);
+  __watch_events__ = __watch_draws__ = {};
   global __watch_ticks__ __watch_started__
   __watch_ticks__ = 0;
   __watch_started__ = [];
@@ -32,8 +31,8 @@ function seen = __watch_run__ (name, count, answers, seed, varargin)
     end
   end
   seen.events = __watch_events__;
-  seen.draws = vertcat (__watch_draws__{1, :});
-  seen.distributions = vertcat (zeros (0, 4), __watch_draws__{2, :});
+  seen.draws = vertcat (__watch_draws__{1:2:end});
+  seen.distributions = vertcat (zeros (0, 4), __watch_draws__{2:2:end});
 end
 
 function run_script (__watch_name__)
