@@ -59,7 +59,7 @@ function files = take_written_files (folder, before)
     end
     unlink (file);
   end
-  for k = find (! is_intact)
+  for k = find (! is_intact)(:)'  % Octave 10 would run a round for an empty column
     file = [folder "/" before.names{k}];
     [~] = mkdir (fileparts (file));
     id = fopen (file, "w");
