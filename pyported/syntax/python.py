@@ -8,7 +8,7 @@ import copy
 import re
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from pyported.errors import InputError
@@ -153,6 +153,14 @@ def function_names(text: str, in_remarks: bool = False) -> list[str]:
 
 def names_in(node: ast.AST) -> set[str]:
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def with_inner_statements(nodes: Iterable[ast.AST]) -> list[ast.AST]:
+    """Like ``ast.walk``, but it skips the expressions, which are most of the nodes."""
+    found = list(nodes)
+    for node in found:
+        found += (inner for inner in ast.iter_child_nodes(node) if not isinstance(inner, ast.expr))
+    return found
 
 
 def positional_parameters(arguments: ast.arguments) -> tuple[str, ...]:

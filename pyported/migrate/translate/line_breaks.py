@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from pyported.migrate.translate.emit.python.printer import INDENT, LINE_WIDTH
 from pyported.migrate.translate.long_formulas import statement_lines
+from pyported.syntax.python import with_inner_statements
 from pyported.syntax.splicing import Splice, spliced
 
 _WIDE_TABLE = 56  # A matrix that takes more characters has a line for each row.
@@ -57,9 +58,7 @@ def _edited(text: str, edits: Callable[[ModuleText, ast.Module], Iterator[Splice
 
 
 def _values(module: ast.Module) -> Iterator[tuple[ast.stmt, ast.expr]]:
-    pending: list[ast.AST] = [module]
-    for node in pending:
-        pending += (x for x in ast.iter_child_nodes(node) if not isinstance(x, ast.expr))
+    for node in with_inner_statements([module]):
         if isinstance(node, ast.Assign | ast.AugAssign | ast.Return | ast.Expr) and node.value:
             yield node, node.value
 

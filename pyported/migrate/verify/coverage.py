@@ -10,6 +10,7 @@ from pyported.migrate.verify.inputs import Input, InputSet
 from pyported.migrate.verify.port import Port, PythonCode
 from pyported.migrate.verify.python_runner import PythonRunner
 from pyported.syntax import tree
+from pyported.syntax.python import with_inner_statements
 
 _SEARCH_ROUNDS = 2
 
@@ -26,7 +27,7 @@ def lines_run(comparisons: Iterable[Comparison]) -> defaultdict[str, set[int]]:
 def missed_statements(draft: PythonCode, name: str, ran: set[int]) -> list[ast.stmt]:
     """Those of a file's statements that have no line among those that ``ran``, in order."""
     missed = []
-    for node in _with_inner_statements(own_statements(draft, name)):
+    for node in with_inner_statements(own_statements(draft, name)):
         match node:
             case ast.Global() | ast.Nonlocal() | ast.Pass() | ast.Expr(ast.Constant()):
                 pass
@@ -35,14 +36,6 @@ def missed_statements(draft: PythonCode, name: str, ran: set[int]) -> list[ast.s
             case ast.stmt() if ran.isdisjoint(range(node.lineno, (node.end_lineno or 0) + 1)):
                 missed.append(node)
     return sorted(missed, key=lambda node: node.lineno)
-
-
-def _with_inner_statements(nodes: Iterable[ast.AST]) -> list[ast.AST]:
-    """Like ``ast.walk``, but for the expressions, which are most of the nodes."""
-    found = list(nodes)
-    for node in found:
-        found += (inner for inner in ast.iter_child_nodes(node) if not isinstance(inner, ast.expr))
-    return found
 
 
 def own_statements(draft: PythonCode, name: str) -> list[ast.stmt]:

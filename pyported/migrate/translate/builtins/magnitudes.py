@@ -65,7 +65,8 @@ class _Limits:
         step = sole_assignment(self._call, name)
         if step is None or len(step.targets) > 1:
             return math.inf
-        return max(self.of(step.value), _MODEST if self._is_setting(name) else 1)
+        is_setting = step.span in self._call.scope.usage.settings.spans
+        return max(self.of(step.value), _MODEST if is_setting else 1)
 
     def _is_in_call(self, node: tree.Node) -> bool:
         return self._call.node.span.start <= node.span.start < self._call.node.span.end
@@ -73,10 +74,6 @@ class _Limits:
     def _has_one_value(self, name: str) -> bool:
         scope = self._call.scope
         return scope.usage.assignments[name] + (name in scope.parameters) <= 1
-
-    def _is_setting(self, name: str) -> bool:
-        step = sole_assignment(self._call, name)
-        return step is not None and step.span in self._call.scope.usage.settings.spans
 
     def _of_operation(self, node: tree.Binary) -> float:
         match node:

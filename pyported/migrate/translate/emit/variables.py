@@ -10,7 +10,6 @@ from pyported.migrate.translate.analysis.decisions import GivenSparse, MustBeFul
 from pyported.migrate.translate.emit.code import (
     Code,
     code,
-    constant,
     plus,
     source_name,
     split_constant,
@@ -111,8 +110,6 @@ def _less_one(value: Code) -> Code | None:
     steps = steps_of(value)
     if split_constant(steps.start.node if steps else value.node)[1] < 1:
         return None
-    if steps:
-        return steps.shifted(constant(1), -1).written(form=value.kind.form)
     is_whole = value.kind.type is Type.INT or value.kind.is_whole
     return plus(as_int(value), -1) if is_whole else None
 

@@ -91,15 +91,10 @@ def _lsim(system: Any, signal: Any, times: Any) -> Any:
     return times, scipy.signal.lsim((system["num"], system["den"]), signal, times - times[0])[1]
 
 
-def _frequency_response(system: Any, frequencies: Any) -> Any:
-    """Return the system's value at s = i * frequencies."""
-    top, bottom = (np.polyval(each, 1j * _finite(frequencies)) for each in system.values())
-    return _finite(top / bottom)
-
-
 def _bode(system: Any, frequencies: Any) -> Any:
     """Return the gain, the phase in degrees and the frequencies."""
     zeros, poles = (len(each) - len(np.trim_zeros(each, "b")) for each in system.values())
     turns = (zeros + 1) // 4 - (poles + 2) // 4  # those at 0 each turn it by a quarter
-    response = _frequency_response(system, frequencies)
+    top, bottom = (np.polyval(each, 1j * _finite(frequencies)) for each in system.values())
+    response = _finite(top / bottom)
     return np.abs(response), np.degrees(np.unwrap(np.angle(response))) + 360 * turns, frequencies

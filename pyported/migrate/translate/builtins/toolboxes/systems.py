@@ -1,12 +1,13 @@
 """Transfer functions as values, and their responses."""
 
 from pyported.compat.graphics import is_line_format, short_format
-from pyported.migrate.kinds import FLOAT, NOTHING, SYSTEM, Form, Kind, Type, outputs
+from pyported.migrate.kinds import FLOAT, NOTHING, SYSTEM, Form, Type, outputs
 from pyported.migrate.translate.builtins.common import COLUMN, ROW, several
 from pyported.migrate.translate.builtins.context import real_if_traced_so, require
 from pyported.migrate.translate.builtins.guards import finite
 from pyported.migrate.translate.builtins.operands import floats, reals, vector
 from pyported.migrate.translate.builtins.registry import BuiltinTable
+from pyported.migrate.translate.builtins.toolboxes.transfer import ROOTS
 from pyported.migrate.translate.emit.code import Code, call_code, code, list_code
 from pyported.migrate.translate.emit.ops.convert import as_scalar, flattened, require_rank
 from pyported.migrate.translate.emit.ops.operators import binary
@@ -14,7 +15,6 @@ from pyported.migrate.translate.emit.table import BuiltinCall
 
 table = BuiltinTable()
 
-_ROOTS = Kind(Type.COMPLEX, Form.COLUMN, data_dependent=True)
 _Curve = tuple[Code, list[str]]  # a system, and the format of its line if one is given
 
 
@@ -89,7 +89,7 @@ def _roots(call: BuiltinCall) -> Code:
 
 
 def _roots_of(system: Code, part: str) -> Code:
-    return code("np.roots({}[{}])", system, part, kind=_ROOTS)
+    return code("np.roots({}[{}])", system, part, kind=ROOTS)
 
 
 @table.builtin("dcgain", floats=True)

@@ -13,7 +13,7 @@ from pyported.syntax import tree
 
 table = BuiltinTable()
 
-_ROOTS = Kind(Type.COMPLEX, Form.COLUMN, data_dependent=True)
+ROOTS = Kind(Type.COMPLEX, Form.COLUMN, data_dependent=True)
 _QUOTIENT = Kind(Type.FLOAT, Form.ROW, data_dependent=True)
 
 
@@ -34,7 +34,7 @@ def with_real_roots(call: BuiltinCall, results: Code, **kinds: Kind) -> Code:
 
 
 def zeros_poles_and_gain(call: BuiltinCall, results: Code) -> Code:
-    return with_real_roots(call, results, zeros=_ROOTS, poles=_ROOTS, gain=FLOAT)
+    return with_real_roots(call, results, zeros=ROOTS, poles=ROOTS, gain=FLOAT)
 
 
 @table.builtin("residue", "residuez")
@@ -42,7 +42,7 @@ def _residue(call: BuiltinCall) -> Code:
     function = "_partial_fractions" if call.name == "residue" else "_residuez"
     results, powers = call_code(function, *_polynomials(call)), COLUMN.of(Type.INT)
     return with_real_roots(
-        call, results, residues=_ROOTS, poles=_ROOTS, quotient=_QUOTIENT, powers=powers
+        call, results, residues=ROOTS, poles=ROOTS, quotient=_QUOTIENT, powers=powers
     )
 
 

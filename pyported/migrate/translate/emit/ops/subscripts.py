@@ -103,8 +103,6 @@ def subscript(index: Code, size: Code) -> Subscript:
         from_end = beyond is not None and beyond < 0
         return Subscript("one", constant(beyond) if from_end else position, index, beyond == 0)
     highest = _largest(index)
-    if steps:
-        position = steps.shifted(constant(1), -1).written(form=index.kind.form)
     if index.parts and all(part.kind.is_scalar for part in index.parts):
         listed = ast.List([plus(part, -1).node for part in index.parts])
         return Subscript("list", Code(listed, index.kind), highest)
